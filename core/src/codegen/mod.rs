@@ -1,0 +1,3 @@
+//! From a configuration to construct code.
+
+pub mod program;

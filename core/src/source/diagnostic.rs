@@ -1,0 +1,72 @@
+//! One shape for everything Twinform has to say about its input.
+
+use serde::{Deserialize, Serialize};
+
+use super::Span;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// What is wrong, as a sentence.
+    pub message: String,
+    /// What to do about it, as one or more sentences.
+    pub remedy: String,
+    /// Absent when the subject is a whole file or folder, which the message then names.
+    pub span: Option<Span>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Severity {
+    /// There is no output.
+    Error,
+    /// There is output, and it needs a look.
+    Warning,
+    Notice,
+}
+
+impl Diagnostic {
+    pub fn new(
+        severity: Severity,
+        span: impl Into<Option<Span>>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self { severity, message: message.into(), remedy: remedy.into(), span: span.into() }
+    }
+
+    pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(Severity::Error, span, message, remedy)
+    }
+
+    pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, span, message, remedy)
+    }
+
+    pub fn notice(span: impl Into<Option<Span>>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self::new(Severity::Notice, span, message, remedy)
+    }
+
+    /// Opens the remedy with "Did you mean", if there is a suggestion.
+    pub fn suggesting(mut self, suggestion: Option<&str>) -> Self {
+        if let Some(name) = suggestion {
+            self.remedy = format!("Did you mean \"{name}\"? {}", self.remedy).trim_end().to_owned();
+        }
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// The candidate that `name` is most likely a misspelling of.
+pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let tolerance = (name.len() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance)
+        .map(|candidate| (strsim::osa_distance(name, candidate), candidate))
+        .filter(|&(distance, _)| (1..=tolerance).contains(&distance))
+        .min()
+        .map(|(_, candidate)| candidate)
+}

@@ -1,0 +1,38 @@
+//! Paths inside a [`Workspace`](super::Workspace): parts joined by `/`, with no `.` or `..`. The top is `""`.
+
+/// Follows `relative` from `folder`. `None` if that leaves the workspace.
+pub fn resolve(folder: &str, relative: &str) -> Option<String> {
+    let mut resolved: Vec<&str> = parts(folder).collect();
+    for part in relative.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(resolved.pop()?),
+            name => resolved.push(name),
+        }
+    }
+    Some(resolved.join("/"))
+}
+
+pub fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() || name.is_empty() { format!("{folder}{name}") } else { format!("{folder}/{name}") }
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The part of `path` below `folder`, if it lies there. A folder lies in itself.
+pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    match path.strip_prefix(folder)? {
+        rest if folder.is_empty() || rest.is_empty() => Some(rest),
+        rest => rest.strip_prefix('/'),
+    }
+}
+
+pub fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.split('/').filter(|part| !part.is_empty())
+}
