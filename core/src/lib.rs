@@ -12,4 +12,6 @@
 
 pub mod cdk;
 pub mod codegen;
+pub mod config;
+pub mod hcl;
 pub mod source;

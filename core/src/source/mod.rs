@@ -68,6 +68,12 @@ impl Sources {
         self.files.get(id.0 as usize)
     }
 
+    /// `main.tf:7`, for a message that mentions a second place.
+    pub fn describe(&self, span: Span) -> String {
+        let place = |location: Location| format!("{}:{}", path::file_name(&location.path), location.start.line);
+        self.locate(span).map(place).unwrap_or_default()
+    }
+
     pub fn locate(&self, span: Span) -> Option<Location> {
         let file = self.file(span.file)?;
         Some(Location {

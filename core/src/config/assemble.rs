@@ -1,0 +1,239 @@
+//! Joins a module's files into one [`Config`], merging override files as Terraform does.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::language::{TOP_LEVEL, is_identifier};
+use super::{Address, Attribute, Block, Body, Config, Declaration, Expr, Item, Kind, Mode};
+use crate::source::{CommentLine, Diagnostic, Sources, Span, closest};
+
+/// One file as a reader leaves it.
+#[derive(Debug, Default)]
+pub struct ParsedFile {
+    pub body: Body,
+    /// The comments of a file that holds nothing else.
+    pub comments: Vec<CommentLine>,
+    /// The keyword and labels of each block that had a syntax error.
+    pub unreadable: Vec<Vec<String>>,
+    pub is_override: bool,
+}
+
+pub fn assemble(mut files: Vec<ParsedFile>, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Config {
+    files.sort_by_key(|file| file.is_override);
+    let mut assembly = Assembly { config: Config::default(), positions: BTreeMap::new(), sources, diagnostics };
+    let mut headers = Vec::new();
+    for mut file in files {
+        let header = take_licence(&mut file.body).unwrap_or(file.comments);
+        if !header.is_empty() && !headers.contains(&header) {
+            headers.push(header);
+        }
+        assembly.config.unreadable.append(&mut file.unreadable);
+        for item in file.body.items {
+            for declaration in assembly.declarations(item) {
+                assembly.add(declaration, file.is_override);
+            }
+        }
+    }
+    assembly.config.header = headers.join(&CommentLine::Blank);
+    assembly.config
+}
+
+/// A licence is repeated in every file and belongs to none of their blocks.
+fn take_licence(body: &mut Body) -> Option<Vec<CommentLine>> {
+    let above = &mut body.items.first_mut()?.comments_mut().above;
+    let length = above.iter().position(|line| *line == CommentLine::Blank)?;
+    let is_legal = |line: &CommentLine| {
+        matches!(line, CommentLine::Text(text) if ["Copyright", "License", "Licence"].iter().any(|word| text.contains(word)))
+    };
+    above.iter().take(length).any(is_legal).then(|| above.drain(..=length).take(length).collect())
+}
+
+struct Assembly<'a> {
+    config: Config,
+    /// Where each declaration that must be unique is, by the name that messages give it.
+    positions: BTreeMap<String, usize>,
+    sources: &'a Sources,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Assembly<'_> {
+    fn declarations(&mut self, item: Item) -> Vec<Declaration> {
+        let block = match item {
+            Item::Block(block) => block,
+            Item::Attribute(attribute) => {
+                let message = format!("The argument \"{}\" is outside any block.", attribute.name);
+                let remedy = "Move it into a block. Values for variables belong in a .tfvars file.";
+                self.diagnostics.push(Diagnostic::error(attribute.span, message, remedy));
+                return Vec::new();
+            }
+        };
+        match kind(&block) {
+            Ok(Some(kind)) => vec![Declaration { kind, body: block.body, span: block.span, comments: block.comments }],
+            Ok(None) => self.locals(block),
+            Err(diagnostic) => {
+                self.diagnostics.push(diagnostic);
+                Vec::new()
+            }
+        }
+    }
+
+    fn locals(&mut self, block: Block) -> Vec<Declaration> {
+        let mut locals = Vec::new();
+        for item in block.body.items {
+            match item {
+                Item::Attribute(Attribute { name, value, span, comments, .. }) => {
+                    let body = Body { items: vec![Item::Attribute(Attribute::new("value", value))] };
+                    locals.push(Declaration { kind: Kind::Named(Address::Local(name)), body, span, comments });
+                }
+                Item::Block(inner) => {
+                    let remedy = format!("Write \"{} = {{\" to make it an object.", inner.keyword);
+                    self.diagnostics.push(Diagnostic::error(inner.span, "A locals block cannot hold a block.", remedy));
+                }
+            }
+        }
+        if let Some(first) = locals.first_mut() {
+            first.comments.above.splice(..0, block.comments.above);
+            first.comments.blank_line_before = true;
+        }
+        if let Some(last) = locals.last_mut() {
+            last.comments.below.extend(block.comments.beside.map(CommentLine::Text));
+            last.comments.below.extend(block.comments.below);
+        }
+        locals
+    }
+
+    fn add(&mut self, declaration: Declaration, is_override: bool) {
+        let name = unique_name(&declaration);
+        let position = name.as_ref().and_then(|name| self.positions.get(name));
+        let Some(earlier) = position.and_then(|&position| self.config.declarations.get_mut(position)) else {
+            let stands_alone = matches!(declaration.kind, Kind::Settings)
+                || matches!(declaration.kind, Kind::Provider(_)) && !declaration.body.sets("alias");
+            if is_override && !stands_alone && self.config.unreadable.is_empty() {
+                let message = format!("There is no {} to override.", name.as_deref().unwrap_or("such block"));
+                let remedy = "Declare it in a file that is not an override file.";
+                self.diagnostics.push(Diagnostic::error(declaration.span, message, remedy));
+            }
+            self.positions.extend(name.map(|name| (name, self.config.declarations.len())));
+            self.config.declarations.push(declaration);
+            return;
+        };
+
+        earlier.comments.absorb(&declaration.comments);
+        if is_override {
+            apply_override(&mut earlier.body, declaration.body);
+        } else if declaration.kind == Kind::Settings {
+            for (name, span, first) in merge_settings(&mut earlier.body, declaration.body) {
+                self.report_duplicate(&name, span, first);
+            }
+        } else {
+            let first = earlier.span;
+            self.report_duplicate(&name.unwrap_or_default(), declaration.span, first);
+        }
+    }
+
+    fn report_duplicate(&mut self, name: &str, span: Span, first: Span) {
+        let place = self.sources.describe(first);
+        let remedy = format!("Rename or remove one of them. The other is at {place}.");
+        self.diagnostics.push(Diagnostic::error(span, format!("{name} is declared twice."), remedy));
+    }
+}
+
+/// `None` for a `locals` block, which declares several things.
+fn kind(block: &Block) -> Result<Option<Kind>, Diagnostic> {
+    let Some(&(keyword, label_count)) = TOP_LEVEL.iter().find(|(keyword, _)| *keyword == block.keyword) else {
+        let message = format!("Terraform has no \"{}\" block.", block.keyword);
+        let remedy = "A file holds blocks such as resource, data, variable, locals, module and output.";
+        let suggestion = closest(&block.keyword, TOP_LEVEL.map(|(keyword, _)| keyword));
+        return Err(Diagnostic::error(block.span, message, remedy).suggesting(suggestion));
+    };
+    if block.labels.len() != label_count {
+        let labels = ["", " \"name\"", " \"type\" \"name\""].get(label_count).copied().unwrap_or_default();
+        let message = format!("This {keyword} block has the wrong number of labels.");
+        return Err(Diagnostic::error(block.span, message, format!("Write it as: {keyword}{labels} {{")));
+    }
+    if let Some(label) = block.labels.iter().find(|label| !is_identifier(label)) {
+        let remedy = "A name starts with a letter or underscore, and holds letters, digits, underscores and dashes.";
+        return Err(Diagnostic::error(block.span, format!("{label:?} is not a valid name."), remedy));
+    }
+
+    Ok(Some(match (keyword, block.labels.as_slice()) {
+        ("locals", _) => return Ok(None),
+        ("terraform", _) => Kind::Settings,
+        ("moved", _) => Kind::Moved,
+        ("import", _) => Kind::Import,
+        ("removed", _) => Kind::Removed,
+        ("provider", [name]) => Kind::Provider(name.clone()),
+        ("variable", [name]) => Kind::Named(Address::Variable(name.clone())),
+        ("module", [name]) => Kind::Named(Address::Module(name.clone())),
+        ("output", [name]) => Kind::Named(Address::Output(name.clone())),
+        ("check", [name]) => Kind::Named(Address::Check(name.clone())),
+        ("resource", [type_name, name]) => Kind::Named(Address::resource(Mode::Managed, type_name, name)),
+        ("data", [type_name, name]) => Kind::Named(Address::resource(Mode::Data, type_name, name)),
+        ("ephemeral", [type_name, name]) => Kind::Named(Address::resource(Mode::Ephemeral, type_name, name)),
+        (_, labels) => Kind::Other { keyword, labels: labels.to_vec() },
+    }))
+}
+
+fn unique_name(declaration: &Declaration) -> Option<String> {
+    match &declaration.kind {
+        Kind::Named(address) => Some(address.to_string()),
+        Kind::Provider(_) => declaration.provider_name().map(|name| format!("provider {name}")),
+        Kind::Settings | Kind::Other { .. } => Some([vec![declaration.keyword()], declaration.labels()].concat().join(".")),
+        Kind::Moved | Kind::Import | Kind::Removed => None,
+    }
+}
+
+/// A module has one place for its state, so `backend` and `cloud` count as one setting.
+fn slot(item: &Item) -> &str {
+    match item {
+        Item::Block(block) if block.keyword == "cloud" => "backend",
+        other => other.name(),
+    }
+}
+
+/// Adds a further `terraform` block. Returns what both set: its name, and the later and the earlier place.
+fn merge_settings(settings: &mut Body, more: Body) -> Vec<(String, Span, Span)> {
+    let mut duplicates = Vec::new();
+    for item in more.items {
+        let earlier = settings.items.iter_mut().find(|earlier| slot(earlier) == slot(&item) && slot(&item) != "provider_meta");
+        match (earlier, item) {
+            (None, item) => settings.items.push(item),
+            (Some(Item::Block(earlier)), Item::Block(block)) if block.keyword == "required_providers" => {
+                earlier.comments.absorb(&block.comments);
+                duplicates.extend(merge_settings(&mut earlier.body, block.body));
+            }
+            (Some(Item::Attribute(earlier)), Item::Attribute(attribute)) if attribute.name == "required_version" => {
+                if let (Some(first), Some(second)) = (earlier.value.as_text(), attribute.value.as_text())
+                    && first != second
+                {
+                    earlier.value = Expr::text(format!("{first}, {second}"), earlier.value.span);
+                }
+                earlier.comments.absorb(&attribute.comments);
+            }
+            (Some(earlier), item) => duplicates.push((slot(&item).to_owned(), item.span(), earlier.span())),
+        }
+    }
+    duplicates
+}
+
+/// An override replaces arguments, and all blocks of a type at once. Only two kinds of block are merged.
+fn apply_override(base: &mut Body, changes: Body) {
+    let mut replaced = BTreeSet::new();
+    for item in changes.items {
+        match (base.block_mut(item.name()), item) {
+            (Some(earlier), Item::Block(block)) if matches!(block.keyword.as_str(), "lifecycle" | "required_providers") => {
+                apply_override(&mut earlier.body, block.body);
+            }
+            (_, item) => {
+                let name = slot(&item).to_owned();
+                let position = if replaced.insert(name.clone()) {
+                    let first = base.items.iter().position(|earlier| slot(earlier) == name);
+                    base.items.retain(|earlier| slot(earlier) != name);
+                    first
+                } else {
+                    base.items.iter().rposition(|earlier| slot(earlier) == name).map(|last| last + 1)
+                };
+                base.items.insert(position.unwrap_or(base.items.len()), item);
+            }
+        }
+    }
+}

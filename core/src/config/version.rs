@@ -1,0 +1,91 @@
+//! Provider versions, and Terraform's constraints on them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Version(pub [u32; 3]);
+
+/// Terms that must all hold, as in `>= 5.2, < 7.0`. With none, any version will do.
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+pub struct Constraint {
+    terms: Vec<String>,
+}
+
+impl Version {
+    /// A release. Missing parts are zero.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut parts = text.trim().trim_start_matches('v').split('.').map(str::parse);
+        let mut next = || parts.next().unwrap_or(Ok(0)).ok();
+        let version = Self([next()?, next()?, next()?]);
+        parts.next().is_none().then_some(version)
+    }
+}
+
+impl Constraint {
+    pub fn add(&mut self, text: &str) {
+        self.terms.extend(text.split(',').map(str::trim).filter(|term| !term.is_empty()).map(str::to_owned));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
+    /// A term that cannot be read, such as one with a pre-release, admits nothing.
+    pub fn admits(&self, version: Version) -> bool {
+        self.terms.iter().all(|term| holds(term, version) == Some(true))
+    }
+}
+
+fn holds(term: &str, version: Version) -> Option<bool> {
+    let (operator, number) = term.split_at_checked(term.find(|letter: char| letter.is_ascii_alphanumeric())?)?;
+    let wanted = Version::parse(number)?;
+    Some(match operator.trim() {
+        "" | "=" => version == wanted,
+        "!=" => version != wanted,
+        ">" => version > wanted,
+        ">=" => version >= wanted,
+        "<" => version < wanted,
+        "<=" => version <= wanted,
+        "~>" => {
+            // Only the last part given may grow; `~> 5` still holds the major version.
+            let fixed = number.matches('.').count().max(1);
+            version >= wanted && version.0.iter().take(fixed).eq(wanted.0.iter().take(fixed))
+        }
+        _ => return None,
+    })
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [major, minor, patch] = self.0;
+        write!(formatter, "{major}.{minor}.{patch}")
+    }
+}
+
+impl fmt::Display for Constraint {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.terms.join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Constraint, Version};
+
+    #[test]
+    fn constraints_follow_terraform() {
+        let admits = |text| {
+            let mut constraint = Constraint::default();
+            constraint.add(text);
+            constraint.admits(Version([6, 46, 0]))
+        };
+        for text in ["", "6.46.0", "= 6.46", ">=5", "~> 6", "~> 6.0", "~>6.46.0", ">= 5.2, < 7, != 6.1.0"] {
+            assert!(admits(text), "{text}");
+        }
+        for text in ["6", "~> 5", "~> 5.0", "~> 6.45.0", "~> 6.47", "> 6.46.0", ">= 5, < 6", "6.46.0-beta1", "new"] {
+            assert!(!admits(text), "{text}");
+        }
+    }
+}

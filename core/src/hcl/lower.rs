@@ -1,0 +1,299 @@
+//! From the parser's tree to the model.
+
+use std::ops::Range;
+
+use hcl_edit::expr::{self as syntax, Expression, ObjectKey, TraversalOperator};
+use hcl_edit::structure::{BlockLabel, Structure};
+use hcl_edit::{Decorated, parser};
+
+use super::comments::CommentQueue;
+use super::parse::parse;
+use super::scan::Code;
+use super::{Fault, Origin};
+use crate::config::language::{self, Reading};
+use crate::config::{Attribute, Block, Body, Call, Element, Entry, Expr, ExprKind, ForExpr, Item, Loop, Number, Step, UnaryOperator};
+use crate::source::{Comments, Diagnostic, Span, limits};
+
+/// Operators and splats nest without brackets, so the scanner's limit does not bound the tree. This one does.
+const MAX_DEPTH: usize = 3 * limits::NESTING;
+
+pub struct Lowering<'a> {
+    pub text: &'a str,
+    pub comments: CommentQueue<'a>,
+    pub notices: Vec<Diagnostic>,
+    origin: Origin,
+    depth: usize,
+}
+
+/// The code that a tree was parsed from, and the offset that the tree's spans count from.
+#[derive(Clone, Copy)]
+struct Parsed<'c> {
+    code: &'c Code,
+    base: usize,
+}
+
+impl Parsed<'_> {
+    fn range(&self, node: &impl hcl_edit::Span) -> Range<usize> {
+        let range = node.span().unwrap_or_default();
+        self.base + range.start..self.base + range.end
+    }
+
+    /// The parser gives an operation inside another no span of its own.
+    fn extent(&self, expr: &Expression) -> Range<usize> {
+        match expr {
+            Expression::BinaryOp(operation) => self.extent(&operation.lhs_expr).start..self.extent(&operation.rhs_expr).end,
+            other => self.range(other),
+        }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(text: &'a str, origin: Origin) -> Self {
+        Self { text, comments: CommentQueue::new(text), notices: Vec::new(), origin, depth: 0 }
+    }
+
+    pub fn top_level(&mut self, code: &Code) -> Result<Vec<Item>, Fault> {
+        let body = parse(self.text, code.start, &code.masked, parser::parse_body)?;
+        self.depth = 0;
+        self.items(&body, Parsed { code, base: code.start }, &mut Vec::new(), 0)
+    }
+
+    /// Reads code as one expression, after its first `skip` bytes.
+    pub fn expression(&mut self, code: &Code, skip: usize) -> Result<Expr, Fault> {
+        let rest = code.masked.get(skip..).unwrap_or_default().trim_ascii_start();
+        let base = code.start + code.masked.len() - rest.len();
+        let expr = parse(self.text, base, rest.trim_ascii_end(), parser::parse_expr)?;
+        self.expr(&expr, Parsed { code, base })
+    }
+
+    pub fn span(&self, range: Range<usize>) -> Span {
+        match self.origin {
+            Origin::File(file) => Span::new(file, range),
+            // Offsets carry over only from a string with no escapes.
+            Origin::String(span) if span.range().len() == self.text.len() + 2 => {
+                let start = span.range().start + 1;
+                Span::new(span.file, start + range.start..start + range.end)
+            }
+            Origin::String(span) => span,
+        }
+    }
+
+    pub fn diagnostic(&self, fault: Fault) -> Diagnostic {
+        Diagnostic::error(self.span(fault.range), fault.message, fault.remedy)
+    }
+
+    fn source(&self, range: Range<usize>) -> &'a str {
+        self.text.get(range).unwrap_or_default()
+    }
+
+    pub fn nested<T>(&mut self, offset: usize, lower: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        self.depth += 1;
+        let lowered = if self.depth > MAX_DEPTH { Err(Fault::too_deep(offset)) } else { lower(self) };
+        self.depth -= 1;
+        lowered
+    }
+
+    fn commented<T>(&mut self, range: Range<usize>, lower: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<(T, Comments), Fault> {
+        let mut comments = self.comments.open(range.start);
+        let lowered = lower(self)?;
+        self.comments.close(&mut comments, range.end);
+        Ok((lowered, comments))
+    }
+
+    /// Gives the last item of a bracket that ends at `end` the comments left inside it.
+    fn close_bracket(&mut self, last: Option<&mut Comments>, end: usize) {
+        if let Some(last) = last {
+            last.below = self.comments.before(end);
+        }
+    }
+
+    fn items<'b>(&mut self, body: &'b hcl_edit::structure::Body, at: Parsed<'_>, place: &mut Vec<&'b str>, end: usize) -> Result<Vec<Item>, Fault> {
+        let mut items = Vec::new();
+        for structure in body {
+            items.push(match structure {
+                Structure::Attribute(attribute) => {
+                    let (name, key) = (attribute.key.as_str(), at.range(&attribute.key));
+                    let range = key.start..at.extent(&attribute.value).end;
+                    let (mut value, comments) = self.commented(range, |this| this.expr(&attribute.value, at))?;
+                    if matches!(language::reading(place, name), Reading::Keyword | Reading::Dependency) {
+                        unquote(&mut value);
+                    }
+                    Item::Attribute(Attribute { name: name.to_owned(), value, span: self.span(key), comments, may_be_block: false })
+                }
+                Structure::Block(block) => {
+                    let (keyword, range) = (block.ident.as_str(), at.range(block));
+                    let labels = block.labels.iter().map(|label| self.label(label, at)).collect::<Result<_, _>>()?;
+                    let header_end = block.labels.last().map_or(at.range(&block.ident), |label| at.range(label)).end;
+                    place.push(keyword);
+                    let (items, comments) = self.commented(range.clone(), |this| this.items(&block.body, at, place, range.end))?;
+                    place.pop();
+                    let span = self.span(range.start..header_end);
+                    Item::Block(Block { keyword: keyword.to_owned(), labels, body: Body { items }, span, comments })
+                }
+            });
+        }
+        self.close_bracket(items.last_mut().map(Item::comments_mut), end);
+        Ok(items)
+    }
+
+    fn label(&mut self, label: &BlockLabel, at: Parsed<'_>) -> Result<String, Fault> {
+        let BlockLabel::String(_) = label else { return Ok(label.as_str().to_owned()) };
+        let range = at.range(label);
+        match self.string(range.clone(), at)?.kind {
+            ExprKind::Text(text) => Ok(text),
+            _ => Err(Fault::new(range, "A label cannot be computed.", "Write a fixed name, and use count or for_each for several.")),
+        }
+    }
+
+    fn string(&mut self, range: Range<usize>, at: Parsed<'_>) -> Result<Expr, Fault> {
+        let templates = &at.code.templates;
+        match templates.get(templates.partition_point(|template| template.range.start < range.start)) {
+            Some(template) => self.template(template),
+            None => Err(Fault::new(range, "This string cannot be read.", "Check its quotes.")),
+        }
+    }
+
+    fn expr(&mut self, expr: &Expression, at: Parsed<'_>) -> Result<Expr, Fault> {
+        let range = at.extent(expr);
+        let kind = self.nested(range.start, |this| this.kind(expr, range.clone(), at))?;
+        Ok(Expr::new(kind, self.span(range)))
+    }
+
+    fn boxed(&mut self, expr: &Expression, at: Parsed<'_>) -> Result<Box<Expr>, Fault> {
+        self.expr(expr, at).map(Box::new)
+    }
+
+    fn kind(&mut self, expr: &Expression, range: Range<usize>, at: Parsed<'_>) -> Result<ExprKind, Fault> {
+        Ok(match expr {
+            Expression::Null(_) => ExprKind::Null,
+            Expression::Bool(value) => ExprKind::Bool(**value),
+            Expression::Number(_) => {
+                let number = Number::parse(self.source(range.clone()));
+                ExprKind::Number(number.ok_or_else(|| Fault::new(range, "This number is out of range.", "Use a smaller exponent."))?)
+            }
+            Expression::String(_) | Expression::StringTemplate(_) | Expression::HeredocTemplate(_) => self.string(range, at)?.kind,
+            Expression::Array(array) => ExprKind::Tuple(self.elements(array.iter(), range.end, at)?),
+            Expression::Object(object) => ExprKind::Object(self.entries(object, range.end, at)?),
+            Expression::Parenthesis(inner) => self.expr(inner.inner(), at)?.kind,
+            Expression::Variable(name) => ExprKind::Name(name.as_str().to_owned(), Vec::new()),
+            Expression::Conditional(conditional) => ExprKind::Conditional {
+                condition: self.boxed(&conditional.cond_expr, at)?,
+                then: self.boxed(&conditional.true_expr, at)?,
+                otherwise: self.boxed(&conditional.false_expr, at)?,
+            },
+            Expression::FuncCall(call) => {
+                let names: Vec<&str> = call.name.namespace.iter().chain([&call.name.name]).map(|name| name.as_str()).collect();
+                let arguments = self.elements(call.args.iter(), range.end, at)?;
+                ExprKind::Call(Call { name: names.join("::"), arguments, expands: call.args.expand_final() })
+            }
+            Expression::Traversal(traversal) => {
+                let source = self.expr(&traversal.expr, at)?;
+                let mut steps = self.steps(&traversal.operators, at)?;
+                match source.kind {
+                    ExprKind::Name(root, mut earlier) => {
+                        earlier.append(&mut steps);
+                        ExprKind::Name(root, earlier)
+                    }
+                    _ => ExprKind::Traversal(Box::new(source), steps),
+                }
+            }
+            Expression::UnaryOp(operation) => {
+                let is_not = *operation.operator == syntax::UnaryOperator::Not;
+                ExprKind::Unary(if is_not { UnaryOperator::Not } else { UnaryOperator::Negate }, self.boxed(&operation.expr, at)?)
+            }
+            Expression::BinaryOp(operation) => {
+                ExprKind::Binary(self.boxed(&operation.lhs_expr, at)?, *operation.operator, self.boxed(&operation.rhs_expr, at)?)
+            }
+            Expression::ForExpr(each) => ExprKind::For(Box::new(self.for_expr(each, at)?)),
+        })
+    }
+
+    fn elements<'e>(&mut self, values: impl Iterator<Item = &'e Expression>, end: usize, at: Parsed<'_>) -> Result<Vec<Element>, Fault> {
+        let mut elements = Vec::new();
+        for value in values {
+            let (value, comments) = self.commented(at.extent(value), |this| this.expr(value, at))?;
+            elements.push(Element { value, comments });
+        }
+        self.close_bracket(elements.last_mut().map(|element| &mut element.comments), end);
+        Ok(elements)
+    }
+
+    fn entries(&mut self, object: &syntax::Object, end: usize, at: Parsed<'_>) -> Result<Vec<Entry>, Fault> {
+        let mut entries = Vec::new();
+        for (key, value) in object {
+            let key_range = match key {
+                ObjectKey::Ident(name) => at.range(name),
+                ObjectKey::Expression(expr) => at.extent(expr),
+            };
+            let ((key, value), comments) = self.commented(key_range.start..at.extent(value.expr()).end, |this| {
+                let key = match key {
+                    ObjectKey::Ident(_) | ObjectKey::Expression(Expression::Null(_) | Expression::Bool(_)) => {
+                        Expr::text(this.source(key_range.clone()), this.span(key_range))
+                    }
+                    ObjectKey::Expression(expr) => this.expr(expr, at)?,
+                };
+                let key = key.literal_as_string().map_or(key.clone(), |text| Expr::text(text, key.span));
+                Ok((key, this.expr(value.expr(), at)?))
+            })?;
+            entries.push(Entry { key, value, comments });
+        }
+        self.close_bracket(entries.last_mut().map(|entry| &mut entry.comments), end);
+        Ok(entries)
+    }
+
+    fn steps(&mut self, mut operators: &[Decorated<TraversalOperator>], at: Parsed<'_>) -> Result<Vec<Step>, Fault> {
+        let mut steps = Vec::new();
+        while let Some((operator, rest)) = operators.split_first() {
+            let range = at.range(operator);
+            // `.*` takes only the dotted steps after it, and `[*]` takes all.
+            let is_dotted = |next: &&Decorated<_>| matches!(***next, TraversalOperator::GetAttr(_) | TraversalOperator::LegacyIndex(_));
+            let taken = match **operator {
+                TraversalOperator::AttrSplat(_) => rest.iter().take_while(is_dotted).count(),
+                TraversalOperator::FullSplat(_) => rest.len(),
+                _ => 0,
+            };
+            let (each, rest) = rest.split_at_checked(taken).unwrap_or_default();
+            steps.push(match &**operator {
+                TraversalOperator::GetAttr(name) => Step::Attribute(name.as_str().to_owned()),
+                TraversalOperator::Index(key) => Step::Index(self.expr(key, at)?),
+                TraversalOperator::LegacyIndex(index) => {
+                    Step::Index(Expr::new(ExprKind::Number(i128::from(**index).into()), self.span(range)))
+                }
+                TraversalOperator::AttrSplat(_) | TraversalOperator::FullSplat(_) => {
+                    Step::Splat(self.nested(range.start, |this| this.steps(each, at))?)
+                }
+            });
+            operators = rest;
+        }
+        Ok(steps)
+    }
+
+    fn for_expr(&mut self, each: &syntax::ForExpr, at: Parsed<'_>) -> Result<ForExpr, Fault> {
+        let head = Loop {
+            key_name: each.intro.key_var.as_ref().map(|name| name.as_str().to_owned()),
+            value_name: each.intro.value_var.as_str().to_owned(),
+            collection: self.expr(&each.intro.collection_expr, at)?,
+        };
+        Ok(ForExpr {
+            head,
+            key: each.key_expr.as_ref().map(|key| self.expr(key, at)).transpose()?,
+            value: self.expr(&each.value_expr, at)?,
+            groups: each.grouping,
+            condition: each.cond.as_ref().map(|condition| self.expr(&condition.expr, at)).transpose()?,
+        })
+    }
+}
+
+/// Terraform still accepts the quotes that 0.11 needed around keywords and references.
+fn unquote(expr: &mut Expr) {
+    match &mut expr.kind {
+        ExprKind::Text(text) => {
+            if let Ok(inner @ Expr { kind: ExprKind::Name(..), .. }) = super::read_expression(text, expr.span) {
+                *expr = inner;
+            }
+        }
+        ExprKind::Tuple(elements) => elements.iter_mut().for_each(|element| unquote(&mut element.value)),
+        ExprKind::Object(entries) => entries.iter_mut().for_each(|entry| unquote(&mut entry.value)),
+        _ => {}
+    }
+}

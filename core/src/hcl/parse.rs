@@ -1,0 +1,72 @@
+//! Runs `hcl-edit` on masked code, and turns its errors into ones that a person can act on.
+
+use hcl_edit::parser::Error;
+
+use super::Fault;
+
+/// Each repeated key costs another run of the parser.
+const MAX_REPEATED_KEYS: usize = 64;
+
+/// `start` is the offset of `masked` in `text`.
+pub fn parse<T>(text: &str, start: usize, masked: &[u8], parser: fn(&str) -> Result<T, Error>) -> Result<T, Fault> {
+    let mut masked = String::from_utf8_lossy(masked).into_owned();
+    let mut repeated = 0;
+    loop {
+        let error = match parser(&masked) {
+            Ok(parsed) => return Ok(parsed),
+            Err(error) => error,
+        };
+        let offset = error.location().offset();
+        repeated += 1;
+        if !error.message().contains("redefined object key") || repeated > MAX_REPEATED_KEYS || disguise_key(&mut masked, offset).is_none() {
+            return Err(explain(&error, text, start + offset));
+        }
+    }
+}
+
+/// Terraform lets an object repeat a key and the parser does not. Keys are read from the source, so any letter will do.
+fn disguise_key(masked: &mut String, offset: usize) -> Option<()> {
+    let (index, letter) = masked.get(offset..)?.char_indices().find(|(_, letter)| *letter != '"')?;
+    let other = match letter {
+        'z' => 'A',
+        'Z' | '_' => 'a',
+        '9' => '0',
+        _ if letter.is_ascii_alphanumeric() => char::from_u32(u32::from(letter) + 1)?,
+        _ if index == 1 && letter.is_ascii() => 'a',
+        _ => return None,
+    };
+    masked.replace_range(offset + index..=offset + index, other.encode_utf8(&mut [0; 4]));
+    Some(())
+}
+
+fn explain(error: &Error, text: &str, offset: usize) -> Fault {
+    let offset = text.floor_char_boundary(offset);
+    let found = text.get(offset..).and_then(|rest| rest.chars().next()).unwrap_or('\n');
+    let message = error.message();
+    let says = |words: &str| message.contains(words);
+    let (message, remedy) = match found {
+        '\'' | '‘' | '’' | '“' | '”' | '`' => ("HCL has no such quote.".to_owned(), "Put strings in straight double quotes."),
+        ';' => ("HCL has no semicolons.".to_owned(), "Put each argument on a line of its own."),
+        _ if !found.is_ascii() && !found.is_alphanumeric() || found.is_control() && !found.is_whitespace() => {
+            (format!("The character U+{:04X} is not valid here.", u32::from(found)), "Delete it, or type it again as plain text.")
+        }
+        _ if says("at most") => return Fault::new(offset..offset + 1, format!("This is too large: HCL allows {}.", after_expected(message)), "Move a part into a local value."),
+        _ if says("redefined attribute") => ("This argument is set twice.".to_owned(), "Remove one of them."),
+        _ if says("redefined object key") => ("This key is repeated.".to_owned(), "Remove the earlier one, which has no effect."),
+        _ if says("invalid expression") => ("A value is missing here.".to_owned(), "Write one, such as a string, a number or a reference. To continue a value on the next line, put it in parentheses."),
+        _ if says("invalid structure") => ("This is neither an argument nor a block.".to_owned(), "Write \"name = value\" or \"name {\"."),
+        _ if says("object value assignment") => ("This key has no value.".to_owned(), "Write \"key = value\"."),
+        _ if says("object item") => ("This entry does not end where it should.".to_owned(), "Put a comma or a line break between entries."),
+        _ if says("traversal operator") => ("A name is missing after the dot.".to_owned(), "Write the name of an attribute."),
+        _ if says("block body") => ("This line is not a valid argument or block.".to_owned(), "Write \"name = value\" or \"name {\", one to a line."),
+        _ if says("expected newline") => ("There is more on this line than one argument or block.".to_owned(), "Start a new line here, or add the missing operator or quotes."),
+        _ if says("`]`") || says("`)`") => ("This does not continue the list or call before it.".to_owned(), "Add the missing comma, or close the bracket."),
+        _ if says("expected") => (format!("Expected {} here.", after_expected(message).replace('`', "\"")), "Add it, or remove what stands in its place."),
+        _ => ("This is not valid HCL.".to_owned(), "Write \"name = value\" or \"name {\", and check the brackets before it."),
+    };
+    Fault::new(offset..offset + found.len_utf8(), message, remedy)
+}
+
+fn after_expected(message: &str) -> &str {
+    message.split_once("expected ").map_or(message, |(_, expected)| expected)
+}

@@ -1,0 +1,350 @@
+//! Writes expressions as HCL source.
+
+use std::fmt::Write as _;
+
+use crate::config::language::is_identifier;
+use crate::config::{Element, Entry, Expr, ExprKind, ForExpr, Loop, Part, Step, UnaryOperator};
+use crate::source::{CommentLine, Comments};
+
+/// A bracket whose contents are wider than this is spread over several lines.
+const WIDTH: usize = 60;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// One line, without comments.
+    Flat,
+    /// Over as many lines as reads well, with comments.
+    Spread,
+}
+
+/// Source text, with the offset of each name in it that no loop in it binds.
+#[derive(Debug, Default)]
+pub struct Written<'a> {
+    pub text: String,
+    pub names: Vec<(usize, &'a Expr)>,
+}
+
+pub fn expression(expr: &Expr, layout: Layout) -> Written<'_> {
+    let mut writer = Writer::new(layout);
+    writer.expr(expr);
+    writer.out
+}
+
+/// The string that stands for `expr` in JSON: a template, without quotes or backslash escapes.
+pub fn json_template(expr: &Expr, layout: Layout) -> Written<'_> {
+    let mut writer = Writer::new(layout);
+    match &expr.kind {
+        ExprKind::Text(text) => writer.push(&escape_template(text)),
+        ExprKind::Template(parts) => writer.template(parts, escape_template),
+        _ => writer.interpolation(expr),
+    }
+    writer.out
+}
+
+/// Keeps text from being read as an interpolation or directive.
+pub fn escape_template(text: &str) -> String {
+    text.replace("${", "$${").replace("%{", "%%{")
+}
+
+/// The text as it stands between double quotes.
+pub fn escape_quoted(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for letter in escape_template(text).chars() {
+        match letter {
+            '"' | '\\' | '\n' | '\r' | '\t' => escaped.extend(letter.escape_default()),
+            _ if letter.is_control() => drop(write!(escaped, "\\u{:04X}", u32::from(letter))),
+            _ => escaped.push(letter),
+        }
+    }
+    escaped
+}
+
+/// How tightly an expression binds. One that binds less than its place needs gets parentheses.
+fn precedence(expr: &Expr) -> u8 {
+    match &expr.kind {
+        ExprKind::Conditional { .. } => 0,
+        ExprKind::Binary(_, operator, _) => operator.precedence(),
+        ExprKind::Unary(..) | ExprKind::Number(_) => UNARY,
+        _ => UNARY + 1,
+    }
+}
+
+const UNARY: u8 = 10;
+
+struct Writer<'a> {
+    out: Written<'a>,
+    layout: Layout,
+    indent: usize,
+    bound: Vec<&'a str>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(layout: Layout) -> Self {
+        Self { out: Written::default(), layout, indent: 0, bound: Vec::new() }
+    }
+
+    fn push(&mut self, text: &str) {
+        self.out.text.push_str(text);
+    }
+
+    /// A line break if `spread`, and otherwise `flat`.
+    fn gap(&mut self, spread: bool, flat: &str) {
+        if spread {
+            self.push("\n");
+            self.push(&"  ".repeat(self.indent));
+        } else {
+            self.push(flat);
+        }
+    }
+
+    fn needs_spreading(&self, expr: &Expr) -> bool {
+        let has_comments = |inner: &Expr| match &inner.kind {
+            ExprKind::Object(entries) => entries.iter().any(|entry| entry.comments.has_text()),
+            ExprKind::Tuple(elements) => elements.iter().any(|element| element.comments.has_text()),
+            ExprKind::Call(call) => call.arguments.iter().any(|element| element.comments.has_text()),
+            _ => false,
+        };
+        self.layout == Layout::Spread && (expression(expr, Layout::Flat).text.len() > WIDTH || expr.contains(has_comments))
+    }
+
+    fn expr(&mut self, expr: &'a Expr) {
+        match &expr.kind {
+            ExprKind::Null => self.push("null"),
+            ExprKind::Bool(value) => self.push(&value.to_string()),
+            ExprKind::Number(number) => self.push(number.as_str()),
+            ExprKind::Text(text) => self.push(&format!("\"{}\"", escape_quoted(text))),
+            ExprKind::Template(parts) => {
+                self.push("\"");
+                self.template(parts, escape_quoted);
+                self.push("\"");
+            }
+            ExprKind::Tuple(elements) => self.elements(["[", "]"], elements, ",", self.needs_spreading(expr)),
+            ExprKind::Object(entries) => self.entries(entries, self.needs_spreading(expr)),
+            ExprKind::Name(root, steps) => self.traversal(steps, &mut |this| {
+                if !this.bound.contains(&root.as_str()) {
+                    this.out.names.push((this.out.text.len(), expr));
+                }
+                this.push(root);
+            }),
+            ExprKind::Traversal(source, steps) => self.traversal(steps, &mut |this| {
+                let ends_in_splat = matches!(&source.kind, ExprKind::Traversal(_, steps) if matches!(steps.last(), Some(Step::Splat(_))));
+                this.operand(source, UNARY + 1 + u8::from(ends_in_splat));
+            }),
+            ExprKind::Call(call) => {
+                self.push(&call.name);
+                let hugs = matches!(call.arguments.as_slice(), [only] if !only.comments.has_text());
+                let spread = !hugs && self.needs_spreading(expr);
+                self.elements(["(", if call.expands && !spread { "...)" } else { ")" }], &call.arguments, if call.expands { "..." } else { "," }, spread);
+            }
+            ExprKind::Unary(operator, operand) => {
+                self.push(if *operator == UnaryOperator::Not { "!" } else { "-" });
+                self.operand(operand, UNARY);
+            }
+            ExprKind::Binary(left, operator, right) => {
+                self.operand(left, operator.precedence());
+                self.push(&format!(" {operator} "));
+                self.operand(right, operator.precedence() + 1);
+            }
+            ExprKind::Conditional { condition, then, otherwise } => {
+                self.operand(condition, 1);
+                self.push(" ? ");
+                self.operand(then, 1);
+                self.push(" : ");
+                self.expr(otherwise);
+            }
+            ExprKind::For(each) => self.for_expr(each, self.needs_spreading(expr)),
+        }
+    }
+
+    fn operand(&mut self, expr: &'a Expr, needed: u8) {
+        if precedence(expr) >= needed {
+            return self.expr(expr);
+        }
+        self.push("(");
+        self.expr(expr);
+        self.push(")");
+    }
+
+    /// A splat takes all the steps after it, so one that others follow is closed with a parenthesis.
+    fn traversal(&mut self, steps: &'a [Step], source: &mut dyn FnMut(&mut Self)) {
+        let closed = steps.iter().rev().skip(1).filter(|step| matches!(step, Step::Splat(_))).count();
+        self.push(&"(".repeat(closed));
+        source(self);
+        for (index, step) in steps.iter().enumerate() {
+            self.step(step, false);
+            if matches!(step, Step::Splat(_)) && index + 1 < steps.len() {
+                self.push(")");
+            }
+        }
+    }
+
+    /// Inside a splat there is no room for parentheses, so a splat that others follow takes its dotted form.
+    fn step(&mut self, step: &'a Step, is_dotted: bool) {
+        match (step, step.as_position()) {
+            (Step::Attribute(name), _) => self.push(&format!(".{name}")),
+            (Step::Index(_), Some(position)) if is_dotted => self.push(&format!(".{position}")),
+            (Step::Index(key), _) => {
+                self.push("[");
+                self.expr(key);
+                self.push("]");
+            }
+            (Step::Splat(each), _) => {
+                self.push(if is_dotted { ".*" } else { "[*]" });
+                for (index, inner) in each.iter().enumerate() {
+                    self.step(inner, is_dotted || matches!(inner, Step::Splat(_)) && index + 1 < each.len());
+                }
+            }
+        }
+    }
+
+    fn elements(&mut self, [open, close]: [&str; 2], elements: &'a [Element], last_mark: &str, spread: bool) {
+        self.push(open);
+        self.indent += usize::from(spread);
+        for (index, element) in elements.iter().enumerate() {
+            self.gap(spread, if index == 0 { "" } else { " " });
+            self.commented(&element.comments, spread, &mut |this| {
+                // After an opening bracket, a name `for` would start a loop.
+                let is_for = matches!(&element.value.kind, ExprKind::Name(root, _) if root == "for");
+                this.operand(&element.value, if is_for { u8::MAX } else { 0 });
+                this.push(if index + 1 < elements.len() { "," } else if spread { last_mark } else { "" });
+            });
+        }
+        self.indent -= usize::from(spread);
+        self.gap(spread, "");
+        self.push(close);
+    }
+
+    fn entries(&mut self, entries: &'a [Entry], spread: bool) {
+        self.push("{");
+        self.indent += usize::from(spread);
+        for (index, entry) in entries.iter().enumerate() {
+            self.gap(spread, if index == 0 { " " } else { ", " });
+            self.commented(&entry.comments, spread, &mut |this| {
+                match &entry.key.kind {
+                    ExprKind::Text(key) if is_identifier(key) && !matches!(key.as_str(), "for" | "null" | "true" | "false") => this.push(key),
+                    ExprKind::Text(_) | ExprKind::Template(_) => this.expr(&entry.key),
+                    _ => this.operand(&entry.key, u8::MAX),
+                }
+                this.push(" = ");
+                this.expr(&entry.value);
+            });
+        }
+        self.indent -= usize::from(spread);
+        self.gap(spread, if entries.is_empty() { "" } else { " " });
+        self.push("}");
+    }
+
+    fn commented(&mut self, comments: &Comments, spread: bool, item: &mut dyn FnMut(&mut Self)) {
+        if !spread {
+            return item(self);
+        }
+        let lines = |lines: &[CommentLine]| -> Vec<String> {
+            lines.iter().filter_map(|line| if let CommentLine::Text(text) = line { Some(comment(text)) } else { None }).collect()
+        };
+        for line in lines(&comments.above) {
+            self.push(&line);
+            self.gap(true, "");
+        }
+        item(self);
+        if let Some(text) = &comments.beside {
+            self.push(&format!(" {}", comment(text)));
+        }
+        for line in lines(&comments.below) {
+            self.gap(true, "");
+            self.push(&line);
+        }
+    }
+
+    fn for_expr(&mut self, each: &'a ForExpr, spread: bool) {
+        let (open, pad, close) = if each.key.is_some() { ("{", " ", "}") } else { ("[", "", "]") };
+        self.push(open);
+        self.indent += usize::from(spread);
+        self.gap(spread, pad);
+        let depth = self.loop_head(&each.head);
+        self.push(" :");
+        self.gap(spread && !matches!(each.value.kind, ExprKind::Object(_) | ExprKind::For(_)), " ");
+        if let Some(key) = &each.key {
+            self.expr(key);
+            self.push(" => ");
+        }
+        self.operand(&each.value, if each.groups && matches!(each.value.kind, ExprKind::Number(_)) { u8::MAX } else { 0 });
+        self.push(if each.groups { "..." } else { "" });
+        if let Some(condition) = &each.condition {
+            self.gap(spread, " ");
+            self.push("if ");
+            self.expr(condition);
+        }
+        self.bound.truncate(depth);
+        self.indent -= usize::from(spread);
+        self.gap(spread, pad);
+        self.push(close);
+    }
+
+    /// Binds the loop's names, and returns the length to cut `bound` back to.
+    fn loop_head(&mut self, head: &'a Loop) -> usize {
+        self.push(&format!("for {} in ", head.names().collect::<Vec<_>>().join(", ")));
+        self.operand(&head.collection, 1);
+        let depth = self.bound.len();
+        self.bound.extend(head.names());
+        depth
+    }
+
+    fn template(&mut self, parts: &'a [Part], escape: fn(&str) -> String) {
+        let layout = std::mem::replace(&mut self.layout, Layout::Flat);
+        self.parts(parts, escape, false);
+        if let [Part::Value(_)] = parts {
+            // Alone, the interpolation would keep its type instead of becoming a string.
+            self.push("${\"\"}");
+        }
+        self.layout = layout;
+    }
+
+    fn parts(&mut self, parts: &'a [Part], escape: fn(&str) -> String, is_followed: bool) {
+        for (index, part) in parts.iter().enumerate() {
+            match part {
+                Part::Text(text) => {
+                    // A sign just before a sequence that starts with the same sign would escape it.
+                    let sign = match parts.get(index + 1) {
+                        Some(Part::Value(_)) => Some('$'),
+                        next => (is_followed || next.is_some()).then_some('%'),
+                    };
+                    let safe = text.trim_end_matches(|letter| Some(letter) == sign);
+                    self.push(&escape(safe));
+                    if let Some(signs) = text.get(safe.len()..).filter(|signs| !signs.is_empty()) {
+                        self.push(&format!("${{\"{signs}\"}}"));
+                    }
+                }
+                Part::Value(value) => self.interpolation(value),
+                Part::If { condition, then, otherwise } => {
+                    self.push("%{if ");
+                    self.expr(condition);
+                    self.push("}");
+                    self.parts(then, escape, true);
+                    if !otherwise.is_empty() {
+                        self.push("%{else}");
+                        self.parts(otherwise, escape, true);
+                    }
+                    self.push("%{endif}");
+                }
+                Part::For { head, body } => {
+                    self.push("%{");
+                    let depth = self.loop_head(head);
+                    self.push("}");
+                    self.parts(body, escape, true);
+                    self.bound.truncate(depth);
+                    self.push("%{endfor}");
+                }
+            }
+        }
+    }
+
+    fn interpolation(&mut self, expr: &'a Expr) {
+        self.push("${");
+        self.expr(expr);
+        self.push("}");
+    }
+}
+
+fn comment(text: &str) -> String {
+    format!("# {}", text.replace(|letter: char| letter.is_control(), " ")).trim_end().to_owned()
+}
