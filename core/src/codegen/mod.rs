@@ -1,3 +1,4 @@
 //! From a configuration to construct code.
 
+pub mod print;
 pub mod program;

@@ -1,0 +1,173 @@
+//! Documents: text with the places where it may break, laid out by `prettyless`.
+//!
+//! A document here also knows whether it must span lines, which formatters ask of every argument and element.
+//! Alternatives share their parts and are judged by their first line alone, so layout never backtracks.
+
+use std::borrow::Cow;
+use std::ops::{Add, AddAssign};
+
+use prettyless::{Arena, DocAllocator, DocBuilder, IndentationPolicy, RefDoc, RenderOptions};
+
+/// Makes the leaves of documents.
+#[derive(Clone, Copy)]
+pub struct Documents<'a> {
+    arena: &'a Arena<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Document<'a> {
+    documents: Documents<'a>,
+    node: RefDoc<'a>,
+    must_break: bool,
+}
+
+type Builder<'a> = DocBuilder<'a, Arena<'a>>;
+
+impl<'a> Documents<'a> {
+    pub fn new(arena: &'a Arena<'a>) -> Self {
+        Self { arena }
+    }
+
+    pub fn empty(self) -> Document<'a> {
+        self.finish(self.arena.nil(), false)
+    }
+
+    /// Text without a line break.
+    pub fn text(self, text: impl Into<Cow<'a, str>>) -> Document<'a> {
+        self.finish(self.arena.text(text), false)
+    }
+
+    /// Text whose later lines start at the margin, whatever the indentation.
+    pub fn verbatim(self, text: String) -> Document<'a> {
+        let must_break = text.contains('\n');
+        self.finish(self.arena.multiline_text(text), must_break)
+    }
+
+    /// A space, or a line break if its group breaks.
+    pub fn line(self) -> Document<'a> {
+        self.finish(self.arena.line(), false)
+    }
+
+    /// Nothing, or a line break if its group breaks.
+    pub fn soft_line(self) -> Document<'a> {
+        self.finish(self.arena.line_(), false)
+    }
+
+    pub fn hard_line(self) -> Document<'a> {
+        self.finish(self.arena.hard_line(), true)
+    }
+
+    /// A comma, if its group breaks.
+    pub fn trailing_comma(self) -> Document<'a> {
+        self.text(",").or_flat(self.empty())
+    }
+
+    /// Text at the end of the line, where it may pass the margin.
+    pub fn line_end(self, text: String) -> Document<'a> {
+        self.finish(self.arena.line_suffix(self.arena.text(text)), true)
+    }
+
+    pub fn concat(self, parts: impl IntoIterator<Item = Document<'a>>) -> Document<'a> {
+        parts.into_iter().fold(self.empty(), Add::add)
+    }
+
+    pub fn join(self, parts: impl IntoIterator<Item = Document<'a>>, separator: Document<'a>) -> Document<'a> {
+        parts.into_iter().reduce(|joined, part| joined + separator + part).unwrap_or_else(|| self.empty())
+    }
+
+    /// The columns that one line of text takes.
+    pub fn width(self, text: &str) -> usize {
+        if text.is_ascii() {
+            return text.len();
+        }
+        match *self.arena.text(text.to_owned()) {
+            prettyless::Doc::TextWithLen(width, _) => width,
+            _ => text.len(),
+        }
+    }
+
+    fn finish(self, builder: Builder<'a>, must_break: bool) -> Document<'a> {
+        Document { documents: self, node: builder.into_doc(), must_break }
+    }
+}
+
+impl<'a> Document<'a> {
+    pub fn render(self, width: usize) -> String {
+        let options = RenderOptions::new(width).with_indentation_policy(IndentationPolicy::Deferred);
+        let mut text = String::new();
+        let outcome = self.node.render_fmt_with(options, &mut text);
+        debug_assert!(outcome.is_ok(), "only a hard line laid flat can fail, and `must_break` prevents that");
+        text
+    }
+
+    pub fn must_break(self) -> bool {
+        self.must_break
+    }
+
+    /// On one line if all of it fits, and otherwise with each of its own lines broken.
+    pub fn group(self) -> Self {
+        if self.must_break { self } else { self.map(Builder::group) }
+    }
+
+    /// Breaks every group around it.
+    pub fn broken(self) -> Self {
+        Self { must_break: true, ..self }
+    }
+
+    /// On one line however long, unless it must break.
+    pub fn flat(self) -> Self {
+        if self.must_break { self } else { self.map(Builder::flatten) }
+    }
+
+    pub fn indent(self, columns: usize) -> Self {
+        self.map(|builder| builder.indent(columns))
+    }
+
+    /// Counts indentation from the margin again.
+    pub fn unindented(self) -> Self {
+        self.map(Builder::dedent_to_root)
+    }
+
+    /// This if its group breaks, and otherwise `flat`.
+    pub fn or_flat(self, flat: Self) -> Self {
+        self.documents.finish(self.builder().flat_alt(flat.builder()), flat.must_break)
+    }
+
+    /// This if its group is flat or it fits as far as its first possible break, and otherwise `fallback`.
+    pub fn or_if_too_wide(self, fallback: Self) -> Self {
+        self.map(|builder| builder.partial_union(fallback.builder()))
+    }
+
+    fn builder(self) -> Builder<'a> {
+        DocBuilder(self.documents.arena, self.node.into())
+    }
+
+    fn map(self, change: impl FnOnce(Builder<'a>) -> Builder<'a>) -> Self {
+        self.documents.finish(change(self.builder()), self.must_break)
+    }
+}
+
+impl Add for Document<'_> {
+    type Output = Self;
+
+    fn add(self, next: Self) -> Self {
+        self.documents.finish(self.builder().append(next.builder()), self.must_break || next.must_break)
+    }
+}
+
+impl<'a> Add<&'a str> for Document<'a> {
+    type Output = Self;
+
+    fn add(self, text: &'a str) -> Self {
+        self + self.documents.text(text)
+    }
+}
+
+impl<Next> AddAssign<Next> for Document<'_>
+where
+    Self: Add<Next, Output = Self>,
+{
+    fn add_assign(&mut self, next: Next) {
+        *self = *self + next;
+    }
+}

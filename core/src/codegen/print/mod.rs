@@ -1,0 +1,6 @@
+//! From a program tree to source text: one printer for each language, over parts that they share.
+
+mod document;
+mod imports;
+mod rows;
+pub mod typescript;

@@ -1,0 +1,89 @@
+//! Argument lists.
+
+use super::collection::is_number_list;
+use super::value::{array_size, object_size, uncast};
+use super::{Document, INDENT, Printer};
+use crate::codegen::program::{Symbol, Text, Value};
+
+/// The ways to lay out an argument list, parentheses included.
+#[derive(Clone, Copy)]
+pub struct Arguments<'a> {
+    /// The last argument opens on the line of the call and breaks by itself.
+    hugged: Option<Document<'a>>,
+    /// All on one line, or one to a line.
+    listed: Document<'a>,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn document(self) -> Document<'a> {
+        self.hugged.map_or(self.listed, |hugged| hugged.or_if_too_wide(self.listed)).group()
+    }
+
+    /// The layout that is tried first, with no fallback.
+    pub fn preferred(self) -> Document<'a> {
+        self.hugged.unwrap_or(self.listed)
+    }
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn construction(self, class: &'a Symbol, arguments: &'a [Value]) -> Document<'a> {
+        let callee = self.documents.text("new ") + self.imports.name(class);
+        if let Some(template) = self.lone_template(arguments) {
+            return callee + "(" + self.text(template) + ")";
+        }
+        let Some((last, leading)) = arguments.split_last() else { return callee + "()" };
+        let last_code = match uncast(last) {
+            Value::Struct(fields) => self.structure(fields, true),
+            _ => self.value(last),
+        };
+        let leading_code = leading.iter().map(|argument| self.value(argument)).collect();
+        callee + self.lay_out(leading_code, last_code, can_hug(leading.last(), last)).document()
+    }
+
+    pub(super) fn reference(self, text: &'a Text) -> Document<'a> {
+        let callee = self.documents.text("ref");
+        if self.spans_lines(text) {
+            return callee + "(" + self.text(text) + ")";
+        }
+        callee + self.lay_out(Vec::new(), self.text(text), false).document()
+    }
+
+    /// A template of several lines that is the only argument stays next to its parentheses.
+    pub(super) fn lone_template(self, arguments: &'a [Value]) -> Option<&'a Text> {
+        let [only] = arguments else { return None };
+        match uncast(only) {
+            Value::Text(text) if self.spans_lines(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn arguments(self, mut arguments: impl DoubleEndedIterator<Item = &'a Value> + Clone) -> Arguments<'a> {
+        let Some(last) = arguments.next_back() else {
+            return Arguments { hugged: None, listed: self.documents.text("()") };
+        };
+        let hugs = can_hug(arguments.clone().next_back(), last);
+        self.lay_out(arguments.map(|argument| self.value(argument)).collect(), self.value(last), hugs)
+    }
+
+    fn lay_out(self, leading: Vec<Document<'a>>, last: Document<'a>, hugs: bool) -> Arguments<'a> {
+        let documents = self.documents;
+        let leading = documents.concat(leading.into_iter().map(|argument| argument + "," + documents.line()));
+        let open = documents.text("(");
+        let inside = (documents.soft_line() + leading + last).indent(INDENT);
+        Arguments {
+            hugged: (hugs && !leading.must_break()).then(|| open + leading.flat() + last + ")"),
+            listed: open + inside + documents.trailing_comma() + documents.soft_line() + ")",
+        }
+    }
+}
+
+/// An object or array hugs, unless it follows another of its kind or is a list of numbers after anything.
+fn can_hug(previous: Option<&Value>, last: &Value) -> bool {
+    match uncast(last) {
+        Value::List(elements) => {
+            !elements.is_empty()
+                && previous.is_none_or(|previous| array_size(previous).is_none() && !is_number_list(elements))
+        }
+        _ => object_size(last) > Some(0) && previous.and_then(object_size).is_none(),
+    }
+}

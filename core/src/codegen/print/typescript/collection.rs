@@ -1,0 +1,178 @@
+//! Object and array literals.
+
+use std::borrow::Cow;
+
+use super::assignment::SHORT_KEY;
+use super::escape::string_literal;
+use super::text::literal;
+use super::value::{array_size, object_size, uncast};
+use super::{Content, Document, INDENT, Place, Printer, Row, rows};
+use crate::codegen::program::{Element, Entry, Struct, Value};
+
+/// An object with more members than this is expanded even if it would fit.
+const MEMBERS_ON_ONE_LINE: usize = 3;
+
+#[derive(PartialEq, Eq)]
+pub enum KeyForm {
+    Bare,
+    Quoted,
+    Computed,
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn structure(self, fields: &'a Struct, configures_construct: bool) -> Document<'a> {
+        let properties = &fields.properties;
+        let expands = (configures_construct && properties.len() > 1)
+            || reads_better_expanded(properties.iter().map(|property| &property.value));
+        let members = properties
+            .iter()
+            .map(|property| (&property.comments, self.named_member(Cow::Borrowed(&property.name), &property.value)));
+        self.object(&rows(members), expands)
+    }
+
+    pub(super) fn map(self, entries: &'a [Entry]) -> Document<'a> {
+        let members = entries.iter().map(|entry| {
+            let member = match literal(&entry.key) {
+                Some(key) => self.named_member(key, &entry.value),
+                None => {
+                    let key = self.documents.text("[") + self.at(Place::Inline).text(&entry.key) + "]";
+                    self.property(key, false, &entry.value)
+                }
+            };
+            (&entry.comments, member)
+        });
+        self.object(&rows(members), reads_better_expanded(entries.iter().map(|entry| &entry.value)))
+    }
+
+    pub(super) fn array(self, elements: &'a [Element]) -> Document<'a> {
+        let documents = self.documents;
+        if elements.is_empty() {
+            return documents.text("[]");
+        }
+        let rows = rows(elements.iter().map(|element| (&element.comments, self.value(&element.value))));
+        let inside = if is_number_list(elements) {
+            self.filled(&rows)
+        } else {
+            // An empty line between elements does not break an array that fits.
+            self.listed(&rows, documents.soft_line())
+        };
+        let array = documents.text("[") + (documents.soft_line() + inside).indent(INDENT) + documents.soft_line() + "]";
+        if is_table(elements) { array.broken() } else { array.group() }
+    }
+
+    pub(super) fn is_shorthand(self, key: &str, value: &Value) -> bool {
+        matches!(uncast(value), Value::Variable(variable) if self.variable_name(*variable) == key)
+    }
+
+    fn named_member(self, name: Cow<'a, str>, value: &'a Value) -> Document<'a> {
+        let key = match key_form(&name) {
+            KeyForm::Bare if self.is_shorthand(&name, value) => return self.documents.text(name),
+            KeyForm::Bare => name,
+            KeyForm::Quoted => string_literal(&name).into(),
+            KeyForm::Computed => format!("[{}]", string_literal(&name)).into(),
+        };
+        let is_short = self.documents.width(&key) < SHORT_KEY;
+        self.property(self.documents.text(key), is_short, value)
+    }
+
+    fn object(self, rows: &[Row<'a, Document<'a>>], expands: bool) -> Document<'a> {
+        let documents = self.documents;
+        if rows.is_empty() {
+            return documents.text("{}");
+        }
+        let (expands, gap) = match self.place {
+            Place::Anywhere => (expands, documents.hard_line()),
+            Place::ChainEnd => (true, documents.hard_line()),
+            Place::Inline => (false, documents.soft_line()),
+        };
+        let inside = documents.line() + self.listed(rows, gap);
+        let object = documents.text("{") + inside.indent(INDENT) + documents.line() + "}";
+        if expands { object.broken() } else { object.group() }
+    }
+
+    /// All on one line, or one to a line.
+    fn listed(self, rows: &[Row<'a, Document<'a>>], gap: Document<'a>) -> Document<'a> {
+        let spelled = rows.iter().map(|row| if row.after_gap { gap + self.row(row) } else { self.row(row) });
+        self.documents.join(spelled, self.documents.line())
+    }
+
+    /// As many to a line as fit.
+    fn filled(self, rows: &[Row<'a, Document<'a>>]) -> Document<'a> {
+        let documents = self.documents;
+        let line = documents.hard_line();
+        let mut filled = documents.empty();
+        let mut previous: Option<&Row<Document>> = None;
+        for row in rows {
+            filled += match previous {
+                None => documents.empty(),
+                Some(_) if row.after_gap => line + line,
+                Some(previous) if previous.ends_in_comment() || row.is_comment() => line,
+                Some(_) => documents.line().group(),
+            };
+            filled += self.row(row);
+            previous = Some(row);
+        }
+        filled
+    }
+
+    fn row(self, row: &Row<'a, Document<'a>>) -> Document<'a> {
+        match row.content {
+            Content::Comment(text) => self.comment(text),
+            Content::Item { item, beside, is_last } => {
+                let comma = if is_last { self.documents.trailing_comma() } else { self.documents.text(",") };
+                item + comma + self.comment_beside(beside)
+            }
+        }
+    }
+}
+
+fn reads_better_expanded<'a>(mut values: impl ExactSizeIterator<Item = &'a Value>) -> bool {
+    let has_members = |value: &Value| object_size(value) > Some(0);
+    let holds_object = |value: &Value| match uncast(value) {
+        Value::List(elements) => elements.iter().any(|element| has_members(&element.value)),
+        other => has_members(other),
+    };
+    values.len() > MEMBERS_ON_ONE_LINE || (values.len() > 1 && values.any(holds_object))
+}
+
+/// Numbers fill their lines, unless one has a comment beside it.
+pub fn is_number_list(elements: &[Element]) -> bool {
+    elements.iter().all(|it| matches!(uncast(&it.value), Value::Number(_)) && it.comments.beside.is_none())
+}
+
+/// Several objects, or several arrays, with several members each.
+fn is_table(elements: &[Element]) -> bool {
+    let all_have_several = |size: fn(&Value) -> Option<usize>| elements.iter().all(|it| size(&it.value) > Some(1));
+    elements.len() > 1 && (all_have_several(object_size) || all_have_several(array_size))
+}
+
+/// Prettier takes the quotes off any key that is an identifier. Where that depends on the version of Unicode
+/// that a tool knows, a computed key is right for all of them.
+pub fn key_form(key: &str) -> KeyForm {
+    let rules_out_identifier =
+        |c: char| (c.is_ascii() && !is_identifier_part(c)) || c.is_whitespace() || c > '\u{ffff}';
+    if key == "__proto__" {
+        // Spelled in any other way, it would set the object's prototype.
+        KeyForm::Computed
+    } else if key.chars().next().is_none_or(|first| first.is_ascii_digit()) || key.contains(rules_out_identifier) {
+        KeyForm::Quoted
+    } else if key.chars().all(is_identifier_part) {
+        KeyForm::Bare
+    } else {
+        KeyForm::Computed
+    }
+}
+
+/// Digits, and the letters of widely used scripts that every version of JavaScript allows in a name.
+fn is_identifier_part(character: char) -> bool {
+    matches!(
+        character,
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '$'
+            | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ȟ'
+            | 'Α'..='Ρ' | 'Σ'..='ώ'
+            | 'Ѐ'..='џ'
+            | 'ぁ'..='ゔ' | 'ァ'..='ヺ' | 'ー'
+            | '一'..='龥'
+            | '가'..='힣'
+    )
+}

@@ -1,0 +1,59 @@
+//! Comments, made harmless: they hold text that was never meant for a compiler.
+
+use super::escape::push_visible;
+use super::{Document, Printer};
+
+/// Words that some tool obeys, in any case, each with a spelling that no tool does.
+const DIRECTIVES: &[(&str, &str)] = &[
+    ("@ts-", "@ ts-"),
+    ("@jsx", "@ jsx"),
+    ("__pure__", "__ PURE __"),
+    ("<reference", "< reference"),
+    ("<amd-", "< amd-"),
+    ("prettier-ignore", "prettier ignore"),
+    ("eslint-disable", "eslint disable"),
+    ("eslint-enable", "eslint enable"),
+    ("sourcemappingurl", "source mapping URL"),
+    ("sourceurl=", "source URL="),
+];
+
+impl<'a> Printer<'a> {
+    /// A comment on a line of its own.
+    pub(super) fn comment(self, text: &str) -> Document<'a> {
+        self.documents.text(line_comment(text)).broken()
+    }
+
+    pub(super) fn comment_beside(self, text: Option<&str>) -> Document<'a> {
+        match text {
+            Some(text) => self.documents.line_end(format!(" {}", line_comment(text))),
+            None => self.documents.empty(),
+        }
+    }
+}
+
+fn line_comment(text: &str) -> String {
+    let text = text.trim_end();
+    let mut comment = String::with_capacity(text.len() + 3);
+    comment.push_str(if text.is_empty() { "//" } else { "// " });
+    let mut characters = text.chars();
+    loop {
+        if let Some((defused, rest)) = strip_directive(characters.as_str()) {
+            comment.push_str(defused);
+            characters = rest.chars();
+            continue;
+        }
+        match characters.next() {
+            Some('\t') => comment.push('\t'),
+            Some(character) => push_visible(&mut comment, character),
+            None => return comment,
+        }
+    }
+}
+
+/// The harmless spelling of the directive that `text` starts with, and the text after it.
+fn strip_directive(text: &str) -> Option<(&'static str, &str)> {
+    DIRECTIVES.iter().find_map(|(directive, defused)| {
+        let (start, rest) = text.split_at_checked(directive.len())?;
+        start.eq_ignore_ascii_case(directive).then_some((*defused, rest))
+    })
+}

@@ -1,0 +1,120 @@
+//! String and template literals.
+
+use std::borrow::Cow;
+
+use super::escape::{string_literal, template_run};
+use super::value::uncast;
+use super::{Document, INDENT, Place, Printer};
+use crate::codegen::program::{Piece, Text, Value};
+
+/// Where the line of a template that holds an interpolation starts, which is what its code is indented from.
+#[derive(Clone, Copy)]
+enum LineStart {
+    WithTheCode,
+    PastTheCode(usize),
+    PastTheMargin(usize),
+}
+
+impl<'a> Printer<'a> {
+    pub(super) fn text(self, text: &'a Text) -> Document<'a> {
+        match self.plain(text) {
+            Some(plain) => self.documents.text(string_literal(&plain)),
+            None => self.template(text),
+        }
+    }
+
+    /// The characters of a text that is spelled as a string literal, not as a template.
+    pub(super) fn plain(self, text: &'a Text) -> Option<Cow<'a, str>> {
+        if self.spans_lines(text) { None } else { literal(text) }
+    }
+
+    /// Line breaks that only end the text, as in a separator, read better as escapes.
+    pub(super) fn spans_lines(self, text: &Text) -> bool {
+        if self.place == Place::Inline {
+            return false;
+        }
+        let mut is_at_end = true;
+        text.pieces.iter().rev().any(|piece| {
+            let Piece::Literal(run) = piece else {
+                is_at_end = false;
+                return false;
+            };
+            let run = if is_at_end { run.trim_end_matches('\n') } else { run };
+            is_at_end &= run.is_empty();
+            run.contains('\n')
+        })
+    }
+
+    fn template(self, text: &'a Text) -> Document<'a> {
+        let spans_lines = self.spans_lines(text);
+        let mut template = self.documents.text("`");
+        let mut line_start = LineStart::WithTheCode;
+        // Neighbouring literals are escaped as one, since `$` and `{` may meet at the seam.
+        let mut run = String::new();
+        for piece in &text.pieces {
+            match piece {
+                Piece::Literal(literal) => run.push_str(literal),
+                Piece::Value(value) => {
+                    let source = template_run(&std::mem::take(&mut run), spans_lines);
+                    line_start = line_start.after(&source, text.indentable);
+                    template += self.run(source, text.indentable) + self.interpolation(value, line_start);
+                }
+            }
+        }
+        template + self.run(template_run(&run, spans_lines), text.indentable) + "`"
+    }
+
+    fn run(self, source: String, indentable: bool) -> Document<'a> {
+        let documents = self.documents;
+        if indentable {
+            documents.join(source.split('\n').map(|line| documents.text(line.to_owned())), documents.hard_line())
+        } else {
+            documents.verbatim(source)
+        }
+    }
+
+    /// The width never breaks an interpolation. Only a comment, a table of values or a complex chain does.
+    fn interpolation(self, value: &'a Value, line_start: LineStart) -> Document<'a> {
+        let documents = self.documents;
+        let mut code = self.at(Place::Inline).value(value).flat();
+        if code.must_break() {
+            if matches!(uncast(value), Value::Member(..)) {
+                code = (documents.hard_line() + code).indent(INDENT) + documents.hard_line();
+            }
+            // A line break takes the indentation of what follows it, so the brace belongs inside.
+            code += "}";
+            code = match line_start {
+                LineStart::WithTheCode => code,
+                LineStart::PastTheCode(columns) => code.indent(columns),
+                LineStart::PastTheMargin(columns) => code.indent(columns).unindented(),
+            };
+            return documents.text("${") + code;
+        }
+        documents.text("${") + code + "}"
+    }
+}
+
+impl LineStart {
+    fn after(self, source: &str, indentable: bool) -> Self {
+        let Some((_, line)) = source.rsplit_once('\n') else {
+            return if matches!(self, Self::PastTheMargin(0)) { Self::WithTheCode } else { self };
+        };
+        match line.len() - line.trim_start_matches(' ').len() {
+            columns if indentable => Self::PastTheCode(columns),
+            0 if !line.is_empty() => Self::WithTheCode,
+            columns => Self::PastTheMargin(columns),
+        }
+    }
+}
+
+/// The characters of a text that has no values.
+pub fn literal(text: &Text) -> Option<Cow<'_, str>> {
+    if let [Piece::Literal(only)] = text.pieces.as_slice() {
+        return Some(Cow::Borrowed(only));
+    }
+    let runs = text.pieces.iter().map(|piece| match piece {
+        Piece::Literal(run) => Some(run.as_str()),
+        Piece::Value(_) => None,
+    });
+    runs.collect()
+}
