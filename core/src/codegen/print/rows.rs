@@ -38,11 +38,6 @@ impl<Item> Row<'_, Item> {
     pub fn is_comment(&self) -> bool {
         matches!(self.content, Content::Comment(_))
     }
-
-    /// Whether anything that followed on the same line would become part of a comment.
-    pub fn ends_in_comment(&self) -> bool {
-        !matches!(self.content, Content::Item { beside: None, .. })
-    }
 }
 
 struct Block<'a, Item> {

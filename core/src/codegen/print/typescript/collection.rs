@@ -101,18 +101,30 @@ impl<'a> Printer<'a> {
         let documents = self.documents;
         let line = documents.hard_line();
         let mut filled = documents.empty();
+        // A number with the comments above it.
+        let mut unit = documents.empty();
         let mut previous: Option<&Row<Document>> = None;
         for row in rows {
-            filled += match previous {
-                None => documents.empty(),
-                Some(_) if row.after_gap => line + line,
-                Some(previous) if previous.ends_in_comment() || row.is_comment() => line,
-                Some(_) => documents.line().group(),
-            };
-            filled += self.row(row);
+            let line_break = if row.after_gap { line + line } else { line };
+            match previous {
+                None => {}
+                Some(previous) if previous.is_comment() => unit += line_break,
+                Some(_) => {
+                    filled += if row.after_gap || row.is_comment() {
+                        unit + line_break
+                    } else if unit.must_break() {
+                        // Prettier measures the comment here, in place of the numbers.
+                        (unit + " ").or_if_too_wide(unit + line)
+                    } else {
+                        unit + documents.line().group()
+                    };
+                    unit = documents.empty();
+                }
+            }
+            unit += self.row(row);
             previous = Some(row);
         }
-        filled
+        filled + unit
     }
 
     fn row(self, row: &Row<'a, Document<'a>>) -> Document<'a> {
