@@ -92,12 +92,11 @@ impl<'a> Documents<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn render(self, width: usize) -> String {
+    /// Appends to `source`, which must be at the start of a line.
+    pub fn render(self, width: usize, source: &mut String) {
         let options = RenderOptions::new(width).with_indentation_policy(IndentationPolicy::Deferred);
-        let mut text = String::new();
-        let outcome = self.node.render_fmt_with(options, &mut text);
+        let outcome = self.node.render_fmt_with(options, source);
         debug_assert!(outcome.is_ok(), "only a hard line laid flat can fail, and `must_break` prevents that");
-        text
     }
 
     pub fn must_break(self) -> bool {

@@ -31,13 +31,16 @@ impl<'a> Printer<'a> {
         if let Some(template) = self.lone_template(arguments) {
             return callee + "(" + self.text(template) + ")";
         }
-        let Some((last, leading)) = arguments.split_last() else { return callee + "()" };
-        let last_code = match uncast(last) {
+        let spell_last = |last| match uncast(last) {
             Value::Struct(fields) => self.structure(fields, true),
             _ => self.value(last),
         };
-        let leading_code = leading.iter().map(|argument| self.value(argument)).collect();
-        callee + self.lay_out(leading_code, last_code, can_hug(leading.last(), last)).document()
+        callee + self.arguments_ending_in(arguments, spell_last).document()
+    }
+
+    pub(super) fn folder_copy(self, from: &'a Value, to: &'a Value) -> Document<'a> {
+        let options = self.braces(self.documents.text("recursive: true") + self.documents.trailing_comma()).group();
+        self.documents.text("cpSync") + self.lay_out([from, to], options, object_size(to).is_none()).document()
     }
 
     pub(super) fn reference(self, text: &'a Text) -> Document<'a> {
@@ -45,7 +48,7 @@ impl<'a> Printer<'a> {
         if self.spans_lines(text) {
             return callee + "(" + self.text(text) + ")";
         }
-        callee + self.lay_out(Vec::new(), self.text(text), false).document()
+        callee + self.lay_out([], self.text(text), false).document()
     }
 
     /// A template of several lines that is the only argument stays next to its parentheses.
@@ -57,17 +60,25 @@ impl<'a> Printer<'a> {
         }
     }
 
-    pub(super) fn arguments(self, mut arguments: impl DoubleEndedIterator<Item = &'a Value> + Clone) -> Arguments<'a> {
-        let Some(last) = arguments.next_back() else {
-            return Arguments { hugged: None, listed: self.documents.text("()") };
-        };
-        let hugs = can_hug(arguments.clone().next_back(), last);
-        self.lay_out(arguments.map(|argument| self.value(argument)).collect(), self.value(last), hugs)
+    pub(super) fn arguments(self, arguments: &'a [Value]) -> Arguments<'a> {
+        self.arguments_ending_in(arguments, |last| self.value(last))
     }
 
-    fn lay_out(self, leading: Vec<Document<'a>>, last: Document<'a>, hugs: bool) -> Arguments<'a> {
+    fn arguments_ending_in(
+        self,
+        arguments: &'a [Value],
+        spell_last: impl FnOnce(&'a Value) -> Document<'a>,
+    ) -> Arguments<'a> {
+        let Some((last, leading)) = arguments.split_last() else {
+            return Arguments { hugged: None, listed: self.documents.text("()") };
+        };
+        self.lay_out(leading, spell_last(last), can_hug(leading.last(), last))
+    }
+
+    fn lay_out(self, leading: impl IntoIterator<Item = &'a Value>, last: Document<'a>, hugs: bool) -> Arguments<'a> {
         let documents = self.documents;
-        let leading = documents.concat(leading.into_iter().map(|argument| argument + "," + documents.line()));
+        let leading =
+            documents.concat(leading.into_iter().map(|argument| self.value(argument) + "," + documents.line()));
         let open = documents.text("(");
         let inside = (documents.soft_line() + leading + last).indent(INDENT);
         Arguments {

@@ -1,6 +1,6 @@
 //! Chains of members and method calls: `cluster.kubeConfig.get(0).host`.
 
-use super::collection::{KeyForm, key_form};
+use super::key::{KeyForm, key_form};
 use super::text::literal;
 use super::value::uncast;
 use super::{Document, INDENT, Place, Printer};
@@ -143,7 +143,7 @@ impl<'a> Printer<'a> {
             one_line += code;
         }
 
-        let arguments = self.at(Place::ChainEnd).arguments(last.arguments.unwrap_or_default().iter());
+        let arguments = self.at(Place::ChainEnd).arguments(last.arguments.unwrap_or_default());
         let expanded = first_line + (later_lines + arguments.document()).indent(INDENT);
         if one_line.must_break() || self.is_complex(chain) {
             return expanded;
@@ -158,7 +158,7 @@ impl<'a> Printer<'a> {
 
     fn link(self, link: &Link<'a>) -> Document<'a> {
         match link.arguments {
-            Some(arguments) => self.member(link) + self.arguments(arguments.iter()).document(),
+            Some(arguments) => self.member(link) + self.arguments(arguments).document(),
             None => self.member(link),
         }
     }

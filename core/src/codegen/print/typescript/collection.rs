@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::assignment::SHORT_KEY;
 use super::escape::string_literal;
+use super::key::{KeyForm, key_form};
 use super::text::literal;
 use super::value::{array_size, object_size, uncast};
 use super::{Content, Document, INDENT, Place, Printer, Row, rows};
@@ -11,13 +12,6 @@ use crate::codegen::program::{Element, Entry, Struct, Value};
 
 /// An object with more members than this is expanded even if it would fit.
 const MEMBERS_ON_ONE_LINE: usize = 3;
-
-#[derive(PartialEq, Eq)]
-pub enum KeyForm {
-    Bare,
-    Quoted,
-    Computed,
-}
 
 impl<'a> Printer<'a> {
     pub(super) fn structure(self, fields: &'a Struct, configures_construct: bool) -> Document<'a> {
@@ -64,6 +58,11 @@ impl<'a> Printer<'a> {
         matches!(uncast(value), Value::Variable(variable) if self.variable_name(*variable) == key)
     }
 
+    pub(super) fn braces(self, members: Document<'a>) -> Document<'a> {
+        let line = self.documents.line();
+        self.documents.text("{") + (line + members).indent(INDENT) + line + "}"
+    }
+
     fn named_member(self, name: Cow<'a, str>, value: &'a Value) -> Document<'a> {
         let key = match key_form(&name) {
             KeyForm::Bare if self.is_shorthand(&name, value) => return self.documents.text(name),
@@ -85,8 +84,7 @@ impl<'a> Printer<'a> {
             Place::ChainEnd => (true, documents.hard_line()),
             Place::Inline => (false, documents.soft_line()),
         };
-        let inside = documents.line() + self.listed(rows, gap);
-        let object = documents.text("{") + inside.indent(INDENT) + documents.line() + "}";
+        let object = self.braces(self.listed(rows, gap));
         if expands { object.broken() } else { object.group() }
     }
 
@@ -156,35 +154,4 @@ pub fn is_number_list(elements: &[Element]) -> bool {
 fn is_table(elements: &[Element]) -> bool {
     let all_have_several = |size: fn(&Value) -> Option<usize>| elements.iter().all(|it| size(&it.value) > Some(1));
     elements.len() > 1 && (all_have_several(object_size) || all_have_several(array_size))
-}
-
-/// Prettier takes the quotes off any key that is an identifier. Where that depends on the version of Unicode
-/// that a tool knows, a computed key is right for all of them.
-pub fn key_form(key: &str) -> KeyForm {
-    let rules_out_identifier =
-        |c: char| (c.is_ascii() && !is_identifier_part(c)) || c.is_whitespace() || c > '\u{ffff}';
-    if key == "__proto__" {
-        // Spelled in any other way, it would set the object's prototype.
-        KeyForm::Computed
-    } else if key.chars().next().is_none_or(|first| first.is_ascii_digit()) || key.contains(rules_out_identifier) {
-        KeyForm::Quoted
-    } else if key.chars().all(is_identifier_part) {
-        KeyForm::Bare
-    } else {
-        KeyForm::Computed
-    }
-}
-
-/// Digits, and the letters of widely used scripts that every version of JavaScript allows in a name.
-fn is_identifier_part(character: char) -> bool {
-    matches!(
-        character,
-        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '$'
-            | 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ȟ'
-            | 'Α'..='Ρ' | 'Σ'..='ώ'
-            | 'Ѐ'..='џ'
-            | 'ぁ'..='ゔ' | 'ァ'..='ヺ' | 'ー'
-            | '一'..='龥'
-            | '가'..='힣'
-    )
 }

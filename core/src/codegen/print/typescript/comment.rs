@@ -31,7 +31,7 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn line_comment(text: &str) -> String {
+pub fn line_comment(text: &str) -> String {
     let text = text.trim_end();
     let mut comment = String::with_capacity(text.len() + 3);
     comment.push_str(if text.is_empty() { "//" } else { "// " });
@@ -43,7 +43,8 @@ fn line_comment(text: &str) -> String {
             continue;
         }
         match characters.next() {
-            Some('\t') => comment.push('\t'),
+            // Spaces and joiners are part of ordinary prose in many languages, and cannot end a line.
+            Some(kept @ ('\t' | '\u{a0}' | '\u{200c}' | '\u{200d}' | '\u{202f}' | '\u{3000}')) => comment.push(kept),
             Some(character) => push_visible(&mut comment, character),
             None => return comment,
         }

@@ -7,7 +7,10 @@ mod collection;
 mod comment;
 mod escape;
 mod import;
+mod key;
 mod names;
+#[cfg(test)]
+mod tests;
 mod text;
 mod value;
 
@@ -16,26 +19,38 @@ use prettyless::Arena;
 use super::document::{Document, Documents};
 use super::imports::{Imports, Language};
 use super::rows::{Content, Row, comment_rows, rows};
-use crate::codegen::program::{Class, File, Package, Property, Statement, StatementKind, Struct, Symbol, Value};
-use crate::source::Comments;
+use crate::codegen::program::{Class, File, Package, Statement, StatementKind, Symbol};
+use comment::line_comment;
 
 pub use names::is_reserved;
 
 const WIDTH: usize = 80;
 const INDENT: usize = 2;
 
+/// The source text of a file.
 pub fn print(file: &File) -> String {
-    let construct = Symbol { package: Package::Constructs, name: "Construct".to_owned() };
-    let implied = if file.classes.is_empty() { &[] } else { std::slice::from_ref(&construct) };
+    let scope_type = Symbol { package: Package::Constructs, name: "Construct".to_owned() };
+    let implied = if file.classes.is_empty() { &[] } else { std::slice::from_ref(&scope_type) };
     let imports = Imports::of(file, &Language { implied, globals: names::GLOBALS, spells_struct_classes: false });
-    let recursive = Property { comments: Comments::default(), name: "recursive".to_owned(), value: Value::Bool(true) };
-    let copy_options = Value::Struct(Struct { class: None, properties: vec![recursive] });
 
-    let arena = Arena::new();
-    let printer = Printer { file, imports: &imports, documents: Documents::new(&arena), place: Place::Anywhere };
-    printer.file(&construct, &copy_options).render(WIDTH)
+    let mut writer = Writer { file, imports: &imports, source: String::new() };
+    writer.section(&comment_rows(&file.header), 0);
+    writer.import_section();
+    for class in &file.classes {
+        writer.class(class, imports.name(&scope_type));
+    }
+    writer.section(&statement_rows(&file.main), 0);
+    writer.source
 }
 
+/// Writes the parts of a file that always take whole lines.
+struct Writer<'a> {
+    file: &'a File,
+    imports: &'a Imports<'a>,
+    source: String,
+}
+
+/// Turns one statement into a document.
 #[derive(Clone, Copy)]
 struct Printer<'a> {
     file: &'a File,
@@ -55,58 +70,72 @@ enum Place {
     ChainEnd,
 }
 
-impl<'a> Printer<'a> {
-    fn file(self, construct: &'a Symbol, copy_options: &'a Value) -> Document<'a> {
-        let header = self.block(comment_rows(&self.file.header));
-        let classes = self.file.classes.iter().map(|class| self.class(class, construct, copy_options));
-        let main = self.statements(&self.file.main, copy_options);
-        let sections = header.into_iter().chain(self.import_declarations()).chain(classes).chain(main);
-        let line = self.documents.hard_line();
-        self.documents.join(sections.map(|section| section + line), line)
-    }
-
-    fn class(self, class: &'a Class, construct: &'a Symbol, copy_options: &'a Value) -> Document<'a> {
-        let documents = self.documents;
-        let line = documents.hard_line();
-        let mut body = line + "super(scope, id);";
-        if let Some(statements) = self.statements(&class.body, copy_options) {
-            body += line + line + statements;
+impl Writer<'_> {
+    fn import_section(&mut self) {
+        let declarations = import::declarations(self.imports, self.file.library);
+        if !declarations.is_empty() {
+            self.open_section();
+            self.source += &declarations;
         }
-        let signature = line + "constructor(scope: " + self.imports.name(construct) + ", id: string) {";
-        let constructor = signature + body.indent(INDENT) + line + "}";
-        let heading = documents.text("export class ") + &*class.name + " extends " + self.imports.name(&class.base);
-        heading + " {" + constructor.indent(INDENT) + line + "}"
     }
 
-    fn statements(self, statements: &'a [Statement], copy_options: &'a Value) -> Option<Document<'a>> {
-        let spelled = statements.iter().map(|statement| {
-            let code = match &statement.kind {
-                StatementKind::Let(variable, value) => self.declaration(*variable, value),
-                StatementKind::Run(value) => self.expression_statement(value),
-                StatementKind::CopyFolder { from, to } => {
-                    self.documents.text("cpSync") + self.arguments([from, to, copy_options].into_iter()).document()
-                }
-            };
-            (&statement.comments, code + ";")
-        });
-        self.block(rows(spelled))
+    fn class(&mut self, class: &Class, scope_type: &str) {
+        self.open_section();
+        self.source += &format!("export class {} extends {} {{\n", class.name, self.imports.name(&class.base));
+        self.source += &format!("  constructor(scope: {scope_type}, id: string) {{\n");
+        self.source += "    super(scope, id);\n";
+        self.section(&statement_rows(&class.body), 2 * INDENT);
+        self.source += "  }\n}\n";
     }
 
-    /// One row to a line. `None` if there are no rows.
-    fn block(self, rows: Vec<Row<'a, Document<'a>>>) -> Option<Document<'a>> {
-        let line = self.documents.hard_line();
-        let spelled = rows.into_iter().map(|row| {
-            let code = match row.content {
-                Content::Comment(text) => self.comment(text),
-                Content::Item { item, beside, .. } => item + self.comment_beside(beside),
-            };
-            if row.after_gap { line + code } else { code }
-        });
-        spelled.reduce(|above, below| above + line + below)
+    fn section(&mut self, rows: &[Row<&StatementKind>], indent: usize) {
+        if !rows.is_empty() {
+            self.open_section();
+        }
+        let margin = " ".repeat(indent);
+        for row in rows {
+            if row.after_gap {
+                self.source.push('\n');
+            }
+            match row.content {
+                Content::Comment(text) => self.source.extend([&margin, line_comment(text).as_str()]),
+                Content::Item { item, beside, .. } => self.statement(item, beside, &margin),
+            }
+            self.source.push('\n');
+        }
+    }
+
+    /// Each statement has an arena of its own, so a large file reuses the same little memory.
+    fn statement(&mut self, statement: &StatementKind, beside: Option<&str>, margin: &str) {
+        let arena = Arena::new();
+        let documents = Documents::new(&arena);
+        let printer = Printer { file: self.file, imports: self.imports, documents, place: Place::Anywhere };
+        let line = documents.text(margin) + printer.statement(statement) + ";" + printer.comment_beside(beside);
+        line.indent(margin.len()).render(WIDTH, &mut self.source);
+    }
+
+    fn open_section(&mut self) {
+        if !self.source.is_empty() {
+            self.source.push('\n');
+        }
+    }
+}
+
+impl<'a> Printer<'a> {
+    fn statement(self, statement: &'a StatementKind) -> Document<'a> {
+        match statement {
+            StatementKind::Let(variable, value) => self.declaration(*variable, value),
+            StatementKind::Run(value) => self.expression_statement(value),
+            StatementKind::CopyFolder { from, to } => self.folder_copy(from, to),
+        }
     }
 
     /// Inside `${…}` everything stays on one line, whatever else encloses it.
     fn at(self, place: Place) -> Self {
         if self.place == Place::Inline { self } else { Self { place, ..self } }
     }
+}
+
+fn statement_rows(statements: &[Statement]) -> Vec<Row<'_, &StatementKind>> {
+    rows(statements.iter().map(|statement| (&statement.comments, &statement.kind)))
 }

@@ -77,20 +77,16 @@ impl<'a> Printer<'a> {
     fn interpolation(self, value: &'a Value, line_start: LineStart) -> Document<'a> {
         let documents = self.documents;
         let mut code = self.at(Place::Inline).value(value).flat();
-        if code.must_break() {
-            if matches!(uncast(value), Value::Member(..)) {
-                code = (documents.hard_line() + code).indent(INDENT) + documents.hard_line();
-            }
-            // A line break takes the indentation of what follows it, so the brace belongs inside.
-            code += "}";
-            code = match line_start {
-                LineStart::WithTheCode => code,
-                LineStart::PastTheCode(columns) => code.indent(columns),
-                LineStart::PastTheMargin(columns) => code.indent(columns).unindented(),
-            };
-            return documents.text("${") + code;
+        if code.must_break() && matches!(uncast(value), Value::Member(..)) {
+            code = (documents.hard_line() + code).indent(INDENT) + documents.hard_line();
         }
-        documents.text("${") + code + "}"
+        // A line break takes the indentation of what follows it, so the closing brace is indented too.
+        let interpolation = documents.text("${") + code + "}";
+        match line_start {
+            LineStart::WithTheCode => interpolation,
+            LineStart::PastTheCode(columns) => interpolation.indent(columns),
+            LineStart::PastTheMargin(columns) => interpolation.indent(columns).unindented(),
+        }
     }
 }
 
