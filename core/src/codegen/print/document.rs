@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::ops::{Add, AddAssign};
 
-use prettyless::{Arena, DocAllocator, DocBuilder, IndentationPolicy, RefDoc, RenderOptions};
+use prettyless::{Arena, Doc, DocAllocator, DocBuilder, IndentationPolicy, RefDoc, RenderOptions};
 
 /// Makes the leaves of documents.
 #[derive(Clone, Copy)]
@@ -34,7 +34,13 @@ impl<'a> Documents<'a> {
 
     /// Text without a line break.
     pub fn text(self, text: impl Into<Cow<'a, str>>) -> Document<'a> {
-        self.finish(self.arena.text(text), false)
+        let text = text.into();
+        if text.is_ascii() {
+            return self.finish(self.arena.ascii_text(text), false);
+        }
+        let width = self.width(&text);
+        let measured = Doc::TextWithLen(width, self.arena.alloc(Doc::Text(text.into())));
+        self.finish(DocBuilder(self.arena, measured.into()), false)
     }
 
     /// Text whose later lines start at the margin, whatever the indentation.
@@ -80,10 +86,12 @@ impl<'a> Documents<'a> {
         if text.is_ascii() {
             return text.len();
         }
-        match *self.arena.text(text.to_owned()) {
-            prettyless::Doc::TextWithLen(width, _) => width,
-            _ => text.len(),
-        }
+        // Terminals draw the Arabic lam and a following alef in one column, but formatters count two.
+        let widths = text.split_inclusive('\u{644}').map(|part| match *self.arena.text(part.to_owned()) {
+            Doc::TextWithLen(width, _) => width,
+            _ => part.len(),
+        });
+        widths.sum()
     }
 
     fn finish(self, builder: Builder<'a>, must_break: bool) -> Document<'a> {

@@ -124,9 +124,12 @@ const web = {
 }
 
 #[test]
-fn wide_characters_take_two_columns() {
-    check(
-        [32, 33].map(|count| declare("name", string(&"日".repeat(count)))),
-        &format!("\nconst name = \"{}\";\nconst name =\n  \"{}\";\n", "日".repeat(32), "日".repeat(33)),
-    );
+fn wide_characters_and_ligatures_take_two_columns() {
+    for unit in ["日", "🚀", "\u{644}\u{627}"] {
+        let [fits, too_wide] = [32, 33].map(|count| unit.repeat(count));
+        check(
+            [declare("name", string(&fits)), declare("name", string(&too_wide))],
+            &format!("\nconst name = \"{fits}\";\nconst name =\n  \"{too_wide}\";\n"),
+        );
+    }
 }
