@@ -45,8 +45,7 @@ impl<'a> Documents<'a> {
 
     /// Text whose later lines start at the margin, whatever the indentation.
     pub fn verbatim(self, text: String) -> Document<'a> {
-        let must_break = text.contains('\n');
-        self.finish(self.arena.multiline_text(text), must_break)
+        if text.contains('\n') { self.finish(self.arena.multiline_text(text), true) } else { self.text(text) }
     }
 
     /// A space, or a line break if its group breaks.

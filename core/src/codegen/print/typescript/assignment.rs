@@ -27,7 +27,11 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn property(self, key: Document<'a>, is_short: bool, value: &'a Value) -> Document<'a> {
-        let layout = if is_short { Layout::SameLine } else { self.layout(value) };
+        let layout = match self.layout(value) {
+            _ if is_short => Layout::SameLine,
+            Layout::SameLine if key.must_break() => Layout::Fluid,
+            layout => layout,
+        };
         self.assignment(key + ":", self.value(value), layout)
     }
 

@@ -3,7 +3,7 @@
 use super::key::{KeyForm, key_form};
 use super::text::literal;
 use super::value::uncast;
-use super::{Document, INDENT, Place, Printer};
+use super::{Document, INDENT, Printer};
 use crate::codegen::program::{Piece, Text, Value};
 
 /// What holds an expression, as far as that bears on a chain.
@@ -143,7 +143,7 @@ impl<'a> Printer<'a> {
             one_line += code;
         }
 
-        let arguments = self.at(Place::ChainEnd).arguments(last.arguments.unwrap_or_default());
+        let arguments = self.at_end_of_long_chain().arguments(last.arguments.unwrap_or_default());
         let expanded = first_line + (later_lines + arguments.document()).indent(INDENT);
         if one_line.must_break() || self.is_complex(chain) {
             return expanded;
@@ -202,7 +202,7 @@ impl<'a> Printer<'a> {
         !self.spans_lines(text)
             && text.pieces.iter().all(|piece| match piece {
                 Piece::Literal(_) => true,
-                Piece::Value(value) => self.at(Place::Inline).is_simple(value, depth.saturating_sub(1)),
+                Piece::Value(value) => self.inline().is_simple(value, depth.saturating_sub(1)),
             })
     }
 }

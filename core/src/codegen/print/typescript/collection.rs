@@ -7,7 +7,7 @@ use super::escape::string_literal;
 use super::key::{KeyForm, key_form};
 use super::text::literal;
 use super::value::{array_size, object_size, uncast};
-use super::{Content, Document, INDENT, Place, Printer, Row, rows};
+use super::{Content, Document, INDENT, Printer, Row, rows};
 use crate::codegen::program::{Element, Entry, Struct, Value};
 
 /// An object with more members than this is expanded even if it would fit.
@@ -29,7 +29,7 @@ impl<'a> Printer<'a> {
             let member = match literal(&entry.key) {
                 Some(key) => self.named_member(key, &entry.value),
                 None => {
-                    let key = self.documents.text("[") + self.at(Place::Inline).text(&entry.key) + "]";
+                    let key = self.documents.text("[") + self.inline().text(&entry.key) + "]";
                     self.property(key, false, &entry.value)
                 }
             };
@@ -79,11 +79,8 @@ impl<'a> Printer<'a> {
         if rows.is_empty() {
             return documents.text("{}");
         }
-        let (expands, gap) = match self.place {
-            Place::Anywhere => (expands, documents.hard_line()),
-            Place::ChainEnd => (true, documents.hard_line()),
-            Place::Inline => (false, documents.soft_line()),
-        };
+        let expands = self.place.ends_long_chain || (expands && !self.place.is_inline);
+        let gap = if self.place.is_inline { documents.soft_line() } else { documents.hard_line() };
         let object = self.braces(self.listed(rows, gap));
         if expands { object.broken() } else { object.group() }
     }

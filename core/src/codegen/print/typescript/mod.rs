@@ -60,14 +60,13 @@ struct Printer<'a> {
 }
 
 /// Where a value stands, as far as that bears on the choices that Prettier leaves to the author.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    Anywhere,
+#[derive(Clone, Copy, Default)]
+struct Place {
     /// In `${…}` or a key, which read best on one line.
-    Inline,
+    is_inline: bool,
     /// In the last call of a long chain. Prettier lays the chain out anew once an object there spans lines,
     /// so that cannot be left to the width: objects are always expanded.
-    ChainEnd,
+    ends_long_chain: bool,
 }
 
 impl Writer<'_> {
@@ -109,7 +108,7 @@ impl Writer<'_> {
     fn statement(&mut self, statement: &StatementKind, beside: Option<&str>, margin: &str) {
         let arena = Arena::new();
         let documents = Documents::new(&arena);
-        let printer = Printer { file: self.file, imports: self.imports, documents, place: Place::Anywhere };
+        let printer = Printer { file: self.file, imports: self.imports, documents, place: Place::default() };
         let line = documents.text(margin) + printer.statement(statement) + ";" + printer.comment_beside(beside);
         line.indent(margin.len()).render(WIDTH, &mut self.source);
     }
@@ -130,9 +129,12 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Inside `${…}` everything stays on one line, whatever else encloses it.
-    fn at(self, place: Place) -> Self {
-        if self.place == Place::Inline { self } else { Self { place, ..self } }
+    fn inline(self) -> Self {
+        Self { place: Place { is_inline: true, ends_long_chain: false }, ..self }
+    }
+
+    fn at_end_of_long_chain(self) -> Self {
+        Self { place: Place { ends_long_chain: true, ..self.place }, ..self }
     }
 }
 

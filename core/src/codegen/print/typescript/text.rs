@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::escape::{string_literal, template_run};
 use super::value::uncast;
-use super::{Document, INDENT, Place, Printer};
+use super::{Document, INDENT, Printer};
 use crate::codegen::program::{Piece, Text, Value};
 
 /// Where the line of a template that holds an interpolation starts, which is what its code is indented from.
@@ -30,7 +30,7 @@ impl<'a> Printer<'a> {
 
     /// Line breaks that only end the text, as in a separator, read better as escapes.
     pub(super) fn spans_lines(self, text: &Text) -> bool {
-        if self.place == Place::Inline {
+        if self.place.is_inline {
             return false;
         }
         let mut is_at_end = true;
@@ -76,7 +76,7 @@ impl<'a> Printer<'a> {
     /// The width never breaks an interpolation. Only a comment, a table of values or a complex chain does.
     fn interpolation(self, value: &'a Value, line_start: LineStart) -> Document<'a> {
         let documents = self.documents;
-        let mut code = self.at(Place::Inline).value(value).flat();
+        let mut code = self.inline().value(value).flat();
         if code.must_break() && matches!(uncast(value), Value::Member(..)) {
             code = (documents.hard_line() + code).indent(INDENT) + documents.hard_line();
         }
