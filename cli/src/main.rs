@@ -1,1 +1,53 @@
-fn main() {}
+//! The command line: arguments and files. All that is known about Terraform is in the core.
+
+mod arguments;
+mod disk;
+mod output;
+mod report;
+mod schemas;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use twinform_core::Options;
+
+use arguments::{Arguments, Command, Convert};
+use disk::Disk;
+
+/// Why a command stopped.
+enum Failure {
+    /// The input has errors, which have been reported.
+    Input,
+    /// The call cannot be carried out as given.
+    Call(String),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Convert(arguments) => convert(&arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Input) => ExitCode::from(1),
+        Err(Failure::Call(message)) => {
+            report::failure(&message);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn convert(arguments: &Convert) -> Result<(), Failure> {
+    let disk = Disk::open(&arguments.path)?;
+    let input = twinform_core::read(&disk, disk.input(), arguments.from.map(Into::into));
+    let schemas = schemas::load(&input, &arguments.schema)?;
+    let options =
+        Options { target: arguments.to.into(), bindings: arguments.bindings.map(Into::into), ..Options::default() };
+    let conversion = twinform_core::convert(&disk, &input, &schemas, &options);
+    report::diagnostics(&conversion.diagnostics, &input.sources, &disk);
+
+    let output = conversion.output.ok_or(Failure::Input)?;
+    match &arguments.out {
+        Some(folder) => output::write_folder(&output.files, folder, arguments.force, &disk),
+        None => output::print(&output.main),
+    }
+}

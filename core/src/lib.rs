@@ -1,4 +1,7 @@
 //! Twinform's core: Terraform configurations in, construct code out.
+//!
+//! A caller first [`read`]s a module from a [`source::Workspace`], then loads the schemas that it names, and then
+//! [`convert`]s it. Nothing here touches a file, a clock or the network.
 
 #![deny(
     clippy::unwrap_used,
@@ -13,5 +16,13 @@
 pub mod cdk;
 pub mod codegen;
 pub mod config;
-pub mod hcl;
+mod convert;
+mod hcl;
+mod input;
+mod json;
+mod project;
+pub mod schema;
 pub mod source;
+
+pub use convert::{Content, Conversion, Options, Output, OutputFile, Target, convert};
+pub use input::{Form, Input, is_configuration_file, read};

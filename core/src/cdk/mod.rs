@@ -1,6 +1,18 @@
 //! What the CDK library offers, stated once.
 
+mod ids;
+mod providers;
+pub mod surface;
+mod targets;
+
 use serde::{Deserialize, Serialize};
+
+pub use ids::construct_ids;
+pub use providers::{BoundProvider, Providers};
+pub use targets::target_versions;
+
+/// The ID of the one stack that a module becomes.
+pub const STACK_NAME: &str = "main";
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Library {
@@ -26,6 +38,14 @@ impl Library {
         match self {
             Self::Cdktn => "cdktn",
             Self::Cdktf => "cdktf",
+        }
+    }
+
+    /// The release that generated code is written for.
+    pub fn version(self) -> &'static str {
+        match self {
+            Self::Cdktn => "0.24.0",
+            Self::Cdktf => "0.21.0",
         }
     }
 }

@@ -35,7 +35,9 @@ impl Address {
 
     pub fn name(&self) -> &str {
         match self {
-            Self::Variable(name) | Self::Local(name) | Self::Module(name) | Self::Output(name) | Self::Check(name) => name,
+            Self::Variable(name) | Self::Local(name) | Self::Module(name) | Self::Output(name) | Self::Check(name) => {
+                name
+            }
             Self::Resource(resource) => &resource.name,
         }
     }
@@ -77,7 +79,9 @@ impl fmt::Display for Address {
             Self::Variable(name) => write!(formatter, "var.{name}"),
             Self::Local(name) => write!(formatter, "local.{name}"),
             Self::Resource(resource) => resource.fmt(formatter),
-            Self::Module(name) | Self::Output(name) | Self::Check(name) => write!(formatter, "{}.{name}", self.keyword()),
+            Self::Module(name) | Self::Output(name) | Self::Check(name) => {
+                write!(formatter, "{}.{name}", self.keyword())
+            }
         }
     }
 }

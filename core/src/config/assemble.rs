@@ -41,9 +41,7 @@ pub fn assemble(mut files: Vec<ParsedFile>, sources: &Sources, diagnostics: &mut
 fn take_licence(body: &mut Body) -> Option<Vec<CommentLine>> {
     let above = &mut body.items.first_mut()?.comments_mut().above;
     let length = above.iter().position(|line| *line == CommentLine::Blank)?;
-    let is_legal = |line: &CommentLine| {
-        matches!(line, CommentLine::Text(text) if ["Copyright", "License", "Licence"].iter().any(|word| text.contains(word)))
-    };
+    let is_legal = |line: &CommentLine| matches!(line, CommentLine::Text(text) if ["Copyright", "License", "Licence"].iter().any(|word| text.contains(word)));
     above.iter().take(length).any(is_legal).then(|| above.drain(..=length).take(length).collect())
 }
 
@@ -177,7 +175,9 @@ fn unique_name(declaration: &Declaration) -> Option<String> {
     match &declaration.kind {
         Kind::Named(address) => Some(address.to_string()),
         Kind::Provider(_) => declaration.provider_name().map(|name| format!("provider {name}")),
-        Kind::Settings | Kind::Other { .. } => Some([vec![declaration.keyword()], declaration.labels()].concat().join(".")),
+        Kind::Settings | Kind::Other { .. } => {
+            Some([vec![declaration.keyword()], declaration.labels()].concat().join("."))
+        }
         Kind::Moved | Kind::Import | Kind::Removed => None,
     }
 }
@@ -194,7 +194,8 @@ fn slot(item: &Item) -> &str {
 fn merge_settings(settings: &mut Body, more: Body) -> Vec<(String, Span, Span)> {
     let mut duplicates = Vec::new();
     for item in more.items {
-        let earlier = settings.items.iter_mut().find(|earlier| slot(earlier) == slot(&item) && slot(&item) != "provider_meta");
+        let earlier =
+            settings.items.iter_mut().find(|earlier| slot(earlier) == slot(&item) && slot(&item) != "provider_meta");
         match (earlier, item) {
             (None, item) => settings.items.push(item),
             (Some(Item::Block(earlier)), Item::Block(block)) if block.keyword == "required_providers" => {
@@ -220,7 +221,9 @@ fn apply_override(base: &mut Body, changes: Body) {
     let mut replaced = BTreeSet::new();
     for item in changes.items {
         match (base.block_mut(item.name()), item) {
-            (Some(earlier), Item::Block(block)) if matches!(block.keyword.as_str(), "lifecycle" | "required_providers") => {
+            (Some(earlier), Item::Block(block))
+                if matches!(block.keyword.as_str(), "lifecycle" | "required_providers") =>
+            {
                 apply_override(&mut earlier.body, block.body);
             }
             (_, item) => {

@@ -178,7 +178,11 @@ impl Block {
     }
 
     pub fn content_mut(&mut self) -> Option<&mut Body> {
-        if self.is_dynamic() { self.body.block_mut("content").map(|content| &mut content.body) } else { Some(&mut self.body) }
+        if self.is_dynamic() {
+            self.body.block_mut("content").map(|content| &mut content.body)
+        } else {
+            Some(&mut self.body)
+        }
     }
 
     /// The address of a `data` block inside a `check` block.

@@ -11,7 +11,9 @@ impl Expr {
             ExprKind::Object(entries) => ExprKind::Object(entries.iter().map(entry).collect::<Option<_>>()?),
             ExprKind::Template(parts) => ExprKind::Text(parts.iter().map(part).collect::<Option<_>>()?),
             ExprKind::Unary(UnaryOperator::Not, operand) => ExprKind::Bool(!truth(operand)?),
-            ExprKind::Unary(UnaryOperator::Negate, operand) => ExprKind::Number(integer(operand)?.checked_neg()?.into()),
+            ExprKind::Unary(UnaryOperator::Negate, operand) => {
+                ExprKind::Number(integer(operand)?.checked_neg()?.into())
+            }
             ExprKind::Binary(left, BinaryOperator::And, right) => ExprKind::Bool(truth(left)? & truth(right)?),
             ExprKind::Binary(left, BinaryOperator::Or, right) => ExprKind::Bool(truth(left)? | truth(right)?),
             ExprKind::Binary(left, operator, right) => arithmetic(integer(left)?, *operator, integer(right)?)?,

@@ -26,7 +26,11 @@ pub enum ExprKind {
     Call(Call),
     Unary(UnaryOperator, Box<Expr>),
     Binary(Box<Expr>, BinaryOperator, Box<Expr>),
-    Conditional { condition: Box<Expr>, then: Box<Expr>, otherwise: Box<Expr> },
+    Conditional {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
     For(Box<ForExpr>),
 }
 
@@ -132,7 +136,8 @@ impl Expr {
     /// Names joined by dots, up to the first index: `aws.west`.
     pub fn dotted_name(&self) -> Option<String> {
         let ExprKind::Name(root, steps) = &self.kind else { return None };
-        let names: Vec<&str> = std::iter::once(root.as_str()).chain(steps.iter().map_while(Step::as_attribute)).collect();
+        let names: Vec<&str> =
+            std::iter::once(root.as_str()).chain(steps.iter().map_while(Step::as_attribute)).collect();
         Some(names.join("."))
     }
 

@@ -104,17 +104,39 @@ pub struct Vocabulary {
 pub fn vocabulary(place: &[&str]) -> Option<Vocabulary> {
     let (required, optional): (&[&str], &[&str]) = match without_check(place) {
         [.., "dynamic"] => (&["for_each", "content"], &["iterator", "labels"]),
-        ["variable"] => {
-            (&[], &["type", "default", "description", "sensitive", "nullable", "ephemeral", "deprecated", "const", "validation"])
+        ["variable"] => (
+            &[],
+            &[
+                "type",
+                "default",
+                "description",
+                "sensitive",
+                "nullable",
+                "ephemeral",
+                "deprecated",
+                "const",
+                "validation",
+            ],
+        ),
+        ["output"] => {
+            (&["value"], &["description", "sensitive", "ephemeral", "deprecated", "type", "depends_on", "precondition"])
         }
-        ["output"] => (&["value"], &["description", "sensitive", "ephemeral", "deprecated", "type", "depends_on", "precondition"]),
         ["moved"] => (&["from", "to"], &[]),
         ["import"] => (&["to"], &["id", "identity", "provider", "for_each"]),
         ["removed"] => (&["from"], &["lifecycle", "provisioner", "connection"]),
         ["check"] => (&["assert"], &["data"]),
         ["terraform"] => (
             &[],
-            &["required_version", "required_providers", "backend", "cloud", "provider_meta", "encryption", "experiments", "language"],
+            &[
+                "required_version",
+                "required_providers",
+                "backend",
+                "cloud",
+                "provider_meta",
+                "encryption",
+                "experiments",
+                "language",
+            ],
         ),
         [_, "lifecycle"] => (
             &[],
@@ -130,7 +152,9 @@ pub fn vocabulary(place: &[&str]) -> Option<Vocabulary> {
                 "destroy",
             ],
         ),
-        ["variable", "validation"] | ["output", "precondition"] | ["check", "assert"] => (&["condition", "error_message"], &[]),
+        ["variable", "validation"] | ["output", "precondition"] | ["check", "assert"] => {
+            (&["condition", "error_message"], &[])
+        }
         [_, "lifecycle", "precondition" | "postcondition"] => (&["condition", "error_message"], &[]),
         _ => return None,
     };
@@ -147,4 +171,9 @@ fn without_check<'a>(place: &'a [&'a str]) -> &'a [&'a str] {
 
 pub fn is_identifier(text: &str) -> bool {
     hcl_edit::Ident::try_new(text).is_ok()
+}
+
+/// Whether a module's source is a path, and not an address to download from.
+pub fn is_local_source(source: &str) -> bool {
+    ["./", "../", ".\\", "..\\"].iter().any(|prefix| source.starts_with(prefix))
 }

@@ -9,6 +9,7 @@ pub mod language;
 mod number;
 mod providers;
 mod references;
+mod rewrite;
 mod validate;
 mod version;
 
@@ -59,7 +60,10 @@ pub enum Kind {
     Import,
     Removed,
     /// A block that Terraform knows and that needs nothing but carrying over.
-    Other { keyword: &'static str, labels: Vec<String> },
+    Other {
+        keyword: &'static str,
+        labels: Vec<String>,
+    },
 }
 
 impl Config {

@@ -59,7 +59,8 @@ mod tests {
 
     #[test]
     fn numbers_are_written_out_in_full() {
-        let cases = [("007", "7"), ("1.50", "1.5"), ("1e3", "1000"), ("25E-3", "0.025"), ("- 1.0", "-1"), ("-0.0", "0")];
+        let cases =
+            [("007", "7"), ("1.50", "1.5"), ("1e3", "1000"), ("25E-3", "0.025"), ("- 1.0", "-1"), ("-0.0", "0")];
         for (text, expected) in cases {
             assert_eq!(Number::parse(text).unwrap().as_str(), expected);
         }

@@ -34,7 +34,9 @@ impl Config {
         for entry in declared.flat_map(|block| block.body.attributes()) {
             let source = entry.value.entry("source").and_then(Expr::as_text).unwrap_or(&entry.name);
             let mut requirement = self.requirement(source, entry.span);
-            requirement.constraint.add(entry.value.entry("version").unwrap_or(&entry.value).as_text().unwrap_or_default());
+            requirement
+                .constraint
+                .add(entry.value.entry("version").unwrap_or(&entry.value).as_text().unwrap_or_default());
             requirements.insert(entry.name.clone(), requirement);
         }
 

@@ -19,13 +19,16 @@ pub enum Reference<'a> {
 impl<'a> Reference<'a> {
     pub fn of(root: &'a str, steps: &'a [Step]) -> Self {
         use Step::Attribute as Name;
-        let resource = |mode, type_name: &str, name: &str, rest| Self::Declared(Address::resource(mode, type_name, name), rest);
+        let resource =
+            |mode, type_name: &str, name: &str, rest| Self::Declared(Address::resource(mode, type_name, name), rest);
         match (root, steps) {
             ("self", rest) => Self::Itself(rest),
             ("var", [Name(name), rest @ ..]) => Self::Declared(Address::Variable(name.clone()), rest),
             ("local", [Name(name), rest @ ..]) => Self::Declared(Address::Local(name.clone()), rest),
             ("module", [Name(name), rest @ ..]) => Self::Declared(Address::Module(name.clone()), rest),
-            ("count" | "each" | "path" | "terraform" | "tofu", [Name(name), rest @ ..]) => Self::Provided(root, name, rest),
+            ("count" | "each" | "path" | "terraform" | "tofu", [Name(name), rest @ ..]) => {
+                Self::Provided(root, name, rest)
+            }
             ("data", [Name(type_name), Name(name), rest @ ..]) => resource(Mode::Data, type_name, name, rest),
             ("ephemeral", [Name(type_name), Name(name), rest @ ..]) => resource(Mode::Ephemeral, type_name, name, rest),
             ("resource", [Name(type_name), Name(name), rest @ ..]) => resource(Mode::Managed, type_name, name, rest),
@@ -66,11 +69,17 @@ impl Declaration {
 
 impl Body {
     /// As [`Declaration::walk`], for a body at `place`.
-    pub fn walk<'a>(&'a self, place: &mut Vec<&'a str>, bound: &mut Vec<&'a str>, visit: &mut impl FnMut(&'a Expr, &[&'a str])) {
+    pub fn walk<'a>(
+        &'a self,
+        place: &mut Vec<&'a str>,
+        bound: &mut Vec<&'a str>,
+        visit: &mut impl FnMut(&'a Expr, &[&'a str]),
+    ) {
         for item in &self.items {
             match item {
                 Item::Attribute(Attribute { name, value, .. }) => {
-                    if matches!(language::reading(place, name), Reading::Value | Reading::Literal | Reading::Dependency) {
+                    if matches!(language::reading(place, name), Reading::Value | Reading::Literal | Reading::Dependency)
+                    {
                         value.walk(bound, visit);
                     }
                 }

@@ -16,7 +16,9 @@ pub fn validate(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
         validation.body(&declaration.body, &mut vec![declaration.keyword()], declaration.span);
         validation.meta_arguments(declaration);
         declaration.walk(&mut |expr, bound| {
-            if let Some(diagnostic) = expr.reference(bound).and_then(|found| validation.reference(declaration, expr, found)) {
+            if let Some(diagnostic) =
+                expr.reference(bound).and_then(|found| validation.reference(declaration, expr, found))
+            {
                 validation.diagnostics.push(diagnostic);
             }
         });
@@ -64,7 +66,9 @@ impl Validation<'_> {
                 self.error(attribute.span, format!("\"{name}\" is both an argument and a block."), "Keep one form.");
             }
             let is_single = matches!(name, "lifecycle" | "connection" | "content" | "backend" | "cloud");
-            if let (Some(second), true) = (group.blocks.get(1), is_single && language::nested_block(place, name).is_some()) {
+            if let (Some(second), true) =
+                (group.blocks.get(1), is_single && language::nested_block(place, name).is_some())
+            {
                 self.error(second.span, format!("There can be only one {name} block here."), "Merge them into one.");
             }
         }
@@ -81,7 +85,8 @@ impl Validation<'_> {
     /// Whether an item is an argument or a block, as the language wants it.
     fn form(&mut self, item: &Item, place: &[&str]) {
         let is_language = |name: &str| {
-            language::vocabulary(place).is_some_and(|known| known.required.contains(&name) || known.optional.contains(&name))
+            language::vocabulary(place)
+                .is_some_and(|known| known.required.contains(&name) || known.optional.contains(&name))
                 || matches!(place, ["module"] | ["terraform", "required_providers"])
                 || matches!(place, [keyword] if language::meta_arguments(keyword).contains(&name))
         };
@@ -98,7 +103,8 @@ impl Validation<'_> {
                 self.error(block.span, message, &format!("It takes {labels}."));
             }
             (Item::Block(block), None) if is_language(block.name()) => {
-                let remedy = format!("Write \"{} = {{\". Terraform 0.11 was the last to allow a block here.", block.name());
+                let remedy =
+                    format!("Write \"{} = {{\". Terraform 0.11 was the last to allow a block here.", block.name());
                 self.error(block.span, format!("\"{}\" is an argument, not a block.", block.name()), &remedy);
             }
             (Item::Block(block), None) if block.is_dynamic() && block.as_dynamic().is_none() => {
@@ -114,13 +120,18 @@ impl Validation<'_> {
     fn value(&mut self, Attribute { name, value, .. }: &Attribute, place: &[&str]) {
         match (language::reading(place, name), &value.kind) {
             (Reading::Type, ExprKind::Text(text)) => {
-                let modern = if matches!(text.as_str(), "list" | "map") { format!("{text}(string)") } else { text.clone() };
+                let modern =
+                    if matches!(text.as_str(), "list" | "map") { format!("{text}(string)") } else { text.clone() };
                 let message = "A type in quotes is Terraform 0.11 syntax.".to_owned();
                 self.error(value.span, message, &format!("Write: type = {modern}"));
             }
             (Reading::Dependency, ExprKind::Tuple(_)) => {}
             (Reading::Dependency, _) if name != "to" => {
-                self.error(value.span, format!("\"{name}\" must be a list of references."), "Put them in square brackets.");
+                self.error(
+                    value.span,
+                    format!("\"{name}\" must be a list of references."),
+                    "Put them in square brackets.",
+                );
             }
             (Reading::Literal, _) if name == "default" && place == ["variable"] && value.constant().is_none() => {
                 let remedy = "Write out its value: a default cannot use references or functions, and JSON holds no expression there.";
@@ -143,16 +154,24 @@ impl Validation<'_> {
         }
         let passed = body.value("providers").and_then(Expr::as_entries).into_iter().flatten().map(|entry| &entry.value);
         let named: Vec<&Expr> = if is_module { passed.collect() } else { body.value("provider").into_iter().collect() };
-        let is_muted = self.config.unreadable.iter().flat_map(|words| words.first()).any(|word| word == "provider" || word == "terraform");
+        let is_muted = self
+            .config
+            .unreadable
+            .iter()
+            .flat_map(|words| words.first())
+            .any(|word| word == "provider" || word == "terraform");
         for expr in named {
             match expr.dotted_name() {
                 Some(name) if is_muted || !name.contains('.') || self.providers.contains(&name) => {}
                 Some(name) => {
                     let message = format!("There is no provider configuration {name}.");
                     let diagnostic = Diagnostic::error(expr.span, message, "Add a provider block with that alias.");
-                    self.diagnostics.push(diagnostic.suggesting(closest(&name, self.providers.iter().map(String::as_str))));
+                    self.diagnostics
+                        .push(diagnostic.suggesting(closest(&name, self.providers.iter().map(String::as_str))));
                 }
-                None => self.error(expr.span, "This does not name a provider.".to_owned(), "Write a name such as aws.west."),
+                None => {
+                    self.error(expr.span, "This does not name a provider.".to_owned(), "Write a name such as aws.west.")
+                }
             }
         }
     }
@@ -161,10 +180,16 @@ impl Validation<'_> {
         let error = |message: String, remedy: &str| Diagnostic::error(expr.span, message, remedy);
         match reference {
             // Encryption settings have names of their own, and an import may be the first mention of its resource.
-            Reference::Declared(Address::Resource(_), _) if matches!(declaration.kind, Kind::Settings | Kind::Import) => None,
+            Reference::Declared(Address::Resource(_), _)
+                if matches!(declaration.kind, Kind::Settings | Kind::Import) =>
+            {
+                None
+            }
             Reference::Declared(address, _) => self.undeclared(declaration, &address, expr.span),
             Reference::Itself(_) if declaration.resource().is_some() || declaration.kind == Kind::Removed => None,
-            Reference::Itself(_) => Some(error("\"self\" means nothing here.".to_owned(), "Name the resource instead.")),
+            Reference::Itself(_) => {
+                Some(error("\"self\" means nothing here.".to_owned(), "Name the resource instead."))
+            }
             Reference::Provided(root, name, _) => {
                 let (names, needs): (&[&str], _) = match root {
                     "count" => (&["index"], Some("count")),
@@ -178,13 +203,19 @@ impl Validation<'_> {
                     return Some(error(format!("\"{root}\" has no \"{name}\"."), &remedy).suggesting(suggestion));
                 }
                 let needs = needs.filter(|needs| !declaration.body.sets(needs) && declaration.kind != Kind::Removed)?;
-                Some(error(format!("{root}.{name} is used in a block without {needs}."), &format!("Add {needs} to the block.")))
+                Some(error(
+                    format!("{root}.{name} is used in a block without {needs}."),
+                    &format!("Add {needs} to the block."),
+                ))
             }
             Reference::Incomplete => {
                 let name = expr.dotted_name()?;
                 let is_type = ["string", "number", "bool", "any"].contains(&name.as_str());
-                let remedy = format!("If it is text, put it in quotes. If it is a variable or local value, write var.{name} or local.{name}.");
-                (!is_type || !converts(declaration)).then(|| error(format!("\"{name}\" does not refer to anything."), &remedy))
+                let remedy = format!(
+                    "If it is text, put it in quotes. If it is a variable or local value, write var.{name} or local.{name}."
+                );
+                (!is_type || !converts(declaration))
+                    .then(|| error(format!("\"{name}\" does not refer to anything."), &remedy))
             }
         }
     }
@@ -208,7 +239,8 @@ impl Validation<'_> {
             _ => format!("Declare it in a {} block, or include the file that does.", address.keyword()),
         };
         let peers = self.index.keys().filter(|peer| peer.keyword() == address.keyword());
-        let peers: Vec<String> = peers.take_while(|_| self.diagnostics.len() < MAX_SUGGESTIONS).map(ToString::to_string).collect();
+        let peers: Vec<String> =
+            peers.take_while(|_| self.diagnostics.len() < MAX_SUGGESTIONS).map(ToString::to_string).collect();
         Some(Diagnostic::error(span, message, remedy).suggesting(closest(&name, peers.iter().map(String::as_str))))
     }
 }
@@ -216,6 +248,7 @@ impl Validation<'_> {
 /// The `convert` function takes a type, whose keywords look like names.
 fn converts(declaration: &Declaration) -> bool {
     let mut found = false;
-    declaration.walk(&mut |expr, _| found = found || matches!(&expr.kind, ExprKind::Call(call) if call.name == "convert"));
+    declaration
+        .walk(&mut |expr, _| found = found || matches!(&expr.kind, ExprKind::Call(call) if call.name == "convert"));
     found
 }

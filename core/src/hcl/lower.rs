@@ -11,7 +11,9 @@ use super::parse::parse;
 use super::scan::Code;
 use super::{Fault, Origin};
 use crate::config::language::{self, Reading};
-use crate::config::{Attribute, Block, Body, Call, Element, Entry, Expr, ExprKind, ForExpr, Item, Loop, Number, Step, UnaryOperator};
+use crate::config::{
+    Attribute, Block, Body, Call, Element, Entry, Expr, ExprKind, ForExpr, Item, Loop, Number, Step, UnaryOperator,
+};
 use crate::source::{Comments, Diagnostic, Span, limits};
 
 /// Operators and splats nest without brackets, so the scanner's limit does not bound the tree. This one does.
@@ -41,7 +43,9 @@ impl Parsed<'_> {
     /// The parser gives an operation inside another no span of its own.
     fn extent(&self, expr: &Expression) -> Range<usize> {
         match expr {
-            Expression::BinaryOp(operation) => self.extent(&operation.lhs_expr).start..self.extent(&operation.rhs_expr).end,
+            Expression::BinaryOp(operation) => {
+                self.extent(&operation.lhs_expr).start..self.extent(&operation.rhs_expr).end
+            }
             other => self.range(other),
         }
     }
@@ -93,7 +97,11 @@ impl<'a> Lowering<'a> {
         lowered
     }
 
-    fn commented<T>(&mut self, range: Range<usize>, lower: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<(T, Comments), Fault> {
+    fn commented<T>(
+        &mut self,
+        range: Range<usize>,
+        lower: impl FnOnce(&mut Self) -> Result<T, Fault>,
+    ) -> Result<(T, Comments), Fault> {
         let mut comments = self.comments.open(range.start);
         let lowered = lower(self)?;
         self.comments.close(&mut comments, range.end);
@@ -107,7 +115,13 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn items<'b>(&mut self, body: &'b hcl_edit::structure::Body, at: Parsed<'_>, place: &mut Vec<&'b str>, end: usize) -> Result<Vec<Item>, Fault> {
+    fn items<'b>(
+        &mut self,
+        body: &'b hcl_edit::structure::Body,
+        at: Parsed<'_>,
+        place: &mut Vec<&'b str>,
+        end: usize,
+    ) -> Result<Vec<Item>, Fault> {
         let mut items = Vec::new();
         for structure in body {
             items.push(match structure {
@@ -118,14 +132,21 @@ impl<'a> Lowering<'a> {
                     if matches!(language::reading(place, name), Reading::Keyword | Reading::Dependency) {
                         unquote(&mut value);
                     }
-                    Item::Attribute(Attribute { name: name.to_owned(), value, span: self.span(key), comments, may_be_block: false })
+                    Item::Attribute(Attribute {
+                        name: name.to_owned(),
+                        value,
+                        span: self.span(key),
+                        comments,
+                        may_be_block: false,
+                    })
                 }
                 Structure::Block(block) => {
                     let (keyword, range) = (block.ident.as_str(), at.range(block));
                     let labels = block.labels.iter().map(|label| self.label(label, at)).collect::<Result<_, _>>()?;
                     let header_end = block.labels.last().map_or(at.range(&block.ident), |label| at.range(label)).end;
                     place.push(keyword);
-                    let (items, comments) = self.commented(range.clone(), |this| this.items(&block.body, at, place, range.end))?;
+                    let (items, comments) =
+                        self.commented(range.clone(), |this| this.items(&block.body, at, place, range.end))?;
                     place.pop();
                     let span = self.span(range.start..header_end);
                     Item::Block(Block { keyword: keyword.to_owned(), labels, body: Body { items }, span, comments })
@@ -141,7 +162,11 @@ impl<'a> Lowering<'a> {
         let range = at.range(label);
         match self.string(range.clone(), at)?.kind {
             ExprKind::Text(text) => Ok(text),
-            _ => Err(Fault::new(range, "A label cannot be computed.", "Write a fixed name, and use count or for_each for several.")),
+            _ => Err(Fault::new(
+                range,
+                "A label cannot be computed.",
+                "Write a fixed name, and use count or for_each for several.",
+            )),
         }
     }
 
@@ -169,9 +194,14 @@ impl<'a> Lowering<'a> {
             Expression::Bool(value) => ExprKind::Bool(**value),
             Expression::Number(_) => {
                 let number = Number::parse(self.source(range.clone()));
-                ExprKind::Number(number.ok_or_else(|| Fault::new(range, "This number is out of range.", "Use a smaller exponent."))?)
+                ExprKind::Number(
+                    number
+                        .ok_or_else(|| Fault::new(range, "This number is out of range.", "Use a smaller exponent."))?,
+                )
             }
-            Expression::String(_) | Expression::StringTemplate(_) | Expression::HeredocTemplate(_) => self.string(range, at)?.kind,
+            Expression::String(_) | Expression::StringTemplate(_) | Expression::HeredocTemplate(_) => {
+                self.string(range, at)?.kind
+            }
             Expression::Array(array) => ExprKind::Tuple(self.elements(array.iter(), range.end, at)?),
             Expression::Object(object) => ExprKind::Object(self.entries(object, range.end, at)?),
             Expression::Parenthesis(inner) => self.expr(inner.inner(), at)?.kind,
@@ -182,7 +212,8 @@ impl<'a> Lowering<'a> {
                 otherwise: self.boxed(&conditional.false_expr, at)?,
             },
             Expression::FuncCall(call) => {
-                let names: Vec<&str> = call.name.namespace.iter().chain([&call.name.name]).map(|name| name.as_str()).collect();
+                let names: Vec<&str> =
+                    call.name.namespace.iter().chain([&call.name.name]).map(|name| name.as_str()).collect();
                 let arguments = self.elements(call.args.iter(), range.end, at)?;
                 ExprKind::Call(Call { name: names.join("::"), arguments, expands: call.args.expand_final() })
             }
@@ -199,16 +230,26 @@ impl<'a> Lowering<'a> {
             }
             Expression::UnaryOp(operation) => {
                 let is_not = *operation.operator == syntax::UnaryOperator::Not;
-                ExprKind::Unary(if is_not { UnaryOperator::Not } else { UnaryOperator::Negate }, self.boxed(&operation.expr, at)?)
+                ExprKind::Unary(
+                    if is_not { UnaryOperator::Not } else { UnaryOperator::Negate },
+                    self.boxed(&operation.expr, at)?,
+                )
             }
-            Expression::BinaryOp(operation) => {
-                ExprKind::Binary(self.boxed(&operation.lhs_expr, at)?, *operation.operator, self.boxed(&operation.rhs_expr, at)?)
-            }
+            Expression::BinaryOp(operation) => ExprKind::Binary(
+                self.boxed(&operation.lhs_expr, at)?,
+                *operation.operator,
+                self.boxed(&operation.rhs_expr, at)?,
+            ),
             Expression::ForExpr(each) => ExprKind::For(Box::new(self.for_expr(each, at)?)),
         })
     }
 
-    fn elements<'e>(&mut self, values: impl Iterator<Item = &'e Expression>, end: usize, at: Parsed<'_>) -> Result<Vec<Element>, Fault> {
+    fn elements<'e>(
+        &mut self,
+        values: impl Iterator<Item = &'e Expression>,
+        end: usize,
+        at: Parsed<'_>,
+    ) -> Result<Vec<Element>, Fault> {
         let mut elements = Vec::new();
         for value in values {
             let (value, comments) = self.commented(at.extent(value), |this| this.expr(value, at))?;
@@ -246,7 +287,9 @@ impl<'a> Lowering<'a> {
         while let Some((operator, rest)) = operators.split_first() {
             let range = at.range(operator);
             // `.*` takes only the dotted steps after it, and `[*]` takes all.
-            let is_dotted = |next: &&Decorated<_>| matches!(***next, TraversalOperator::GetAttr(_) | TraversalOperator::LegacyIndex(_));
+            let is_dotted = |next: &&Decorated<_>| {
+                matches!(***next, TraversalOperator::GetAttr(_) | TraversalOperator::LegacyIndex(_))
+            };
             let taken = match **operator {
                 TraversalOperator::AttrSplat(_) => rest.iter().take_while(is_dotted).count(),
                 TraversalOperator::FullSplat(_) => rest.len(),

@@ -18,7 +18,10 @@ pub fn parse<T>(text: &str, start: usize, masked: &[u8], parser: fn(&str) -> Res
         };
         let offset = error.location().offset();
         repeated += 1;
-        if !error.message().contains("redefined object key") || repeated > MAX_REPEATED_KEYS || disguise_key(&mut masked, offset).is_none() {
+        if !error.message().contains("redefined object key")
+            || repeated > MAX_REPEATED_KEYS
+            || disguise_key(&mut masked, offset).is_none()
+        {
             return Err(explain(&error, text, start + offset));
         }
     }
@@ -45,24 +48,59 @@ fn explain(error: &Error, text: &str, offset: usize) -> Fault {
     let message = error.message();
     let says = |words: &str| message.contains(words);
     let (message, remedy) = match found {
-        '\'' | '‘' | '’' | '“' | '”' | '`' => ("HCL has no such quote.".to_owned(), "Put strings in straight double quotes."),
-        ';' => ("HCL has no semicolons.".to_owned(), "Put each argument on a line of its own."),
-        _ if !found.is_ascii() && !found.is_alphanumeric() || found.is_control() && !found.is_whitespace() => {
-            (format!("The character U+{:04X} is not valid here.", u32::from(found)), "Delete it, or type it again as plain text.")
+        '\'' | '‘' | '’' | '“' | '”' | '`' => {
+            ("HCL has no such quote.".to_owned(), "Put strings in straight double quotes.")
         }
-        _ if says("at most") => return Fault::new(offset..offset + 1, format!("This is too large: HCL allows {}.", after_expected(message)), "Move a part into a local value."),
+        ';' => ("HCL has no semicolons.".to_owned(), "Put each argument on a line of its own."),
+        _ if !found.is_ascii() && !found.is_alphanumeric() || found.is_control() && !found.is_whitespace() => (
+            format!("The character U+{:04X} is not valid here.", u32::from(found)),
+            "Delete it, or type it again as plain text.",
+        ),
+        _ if says("at most") => {
+            return Fault::new(
+                offset..offset + 1,
+                format!("This is too large: HCL allows {}.", after_expected(message)),
+                "Move a part into a local value.",
+            );
+        }
         _ if says("redefined attribute") => ("This argument is set twice.".to_owned(), "Remove one of them."),
-        _ if says("redefined object key") => ("This key is repeated.".to_owned(), "Remove the earlier one, which has no effect."),
-        _ if says("invalid expression") => ("A value is missing here.".to_owned(), "Write one, such as a string, a number or a reference. To continue a value on the next line, put it in parentheses."),
-        _ if says("invalid structure") => ("This is neither an argument nor a block.".to_owned(), "Write \"name = value\" or \"name {\"."),
+        _ if says("redefined object key") => {
+            ("This key is repeated.".to_owned(), "Remove the earlier one, which has no effect.")
+        }
+        _ if says("invalid expression") => (
+            "A value is missing here.".to_owned(),
+            "Write one, such as a string, a number or a reference. To continue a value on the next line, put it in parentheses.",
+        ),
+        _ if says("invalid structure") => {
+            ("This is neither an argument nor a block.".to_owned(), "Write \"name = value\" or \"name {\".")
+        }
         _ if says("object value assignment") => ("This key has no value.".to_owned(), "Write \"key = value\"."),
-        _ if says("object item") => ("This entry does not end where it should.".to_owned(), "Put a comma or a line break between entries."),
-        _ if says("traversal operator") => ("A name is missing after the dot.".to_owned(), "Write the name of an attribute."),
-        _ if says("block body") => ("This line is not a valid argument or block.".to_owned(), "Write \"name = value\" or \"name {\", one to a line."),
-        _ if says("expected newline") => ("There is more on this line than one argument or block.".to_owned(), "Start a new line here, or add the missing operator or quotes."),
-        _ if says("`]`") || says("`)`") => ("This does not continue the list or call before it.".to_owned(), "Add the missing comma, or close the bracket."),
-        _ if says("expected") => (format!("Expected {} here.", after_expected(message).replace('`', "\"")), "Add it, or remove what stands in its place."),
-        _ => ("This is not valid HCL.".to_owned(), "Write \"name = value\" or \"name {\", and check the brackets before it."),
+        _ if says("object item") => {
+            ("This entry does not end where it should.".to_owned(), "Put a comma or a line break between entries.")
+        }
+        _ if says("traversal operator") => {
+            ("A name is missing after the dot.".to_owned(), "Write the name of an attribute.")
+        }
+        _ if says("block body") => (
+            "This line is not a valid argument or block.".to_owned(),
+            "Write \"name = value\" or \"name {\", one to a line.",
+        ),
+        _ if says("expected newline") => (
+            "There is more on this line than one argument or block.".to_owned(),
+            "Start a new line here, or add the missing operator or quotes.",
+        ),
+        _ if says("`]`") || says("`)`") => (
+            "This does not continue the list or call before it.".to_owned(),
+            "Add the missing comma, or close the bracket.",
+        ),
+        _ if says("expected") => (
+            format!("Expected {} here.", after_expected(message).replace('`', "\"")),
+            "Add it, or remove what stands in its place.",
+        ),
+        _ => (
+            "This is not valid HCL.".to_owned(),
+            "Write \"name = value\" or \"name {\", and check the brackets before it.",
+        ),
     };
     Fault::new(offset..offset + found.len_utf8(), message, remedy)
 }

@@ -161,7 +161,11 @@ impl<'a> Scanner<'a> {
                     Some(bracket) if bracket.closer != b'}' => return Err(self.unclosed(&bracket)),
                     _ => {
                         let message = format!("This \"{}\" closes nothing.", char::from(mask));
-                        return Err(Fault::new(start..self.offset, message, "Remove it, or add the bracket that it closes."));
+                        return Err(Fault::new(
+                            start..self.offset,
+                            message,
+                            "Remove it, or add the bracket that it closes.",
+                        ));
                     }
                 },
                 _ => {}
@@ -187,7 +191,8 @@ impl<'a> Scanner<'a> {
         let mut ahead = Self { offset: self.offset, ..Self::new(self.text) };
         ahead.next_item_start();
         let Some(after) = ahead.rest().strip_prefix(b"for") else { return false };
-        after.first().is_some_and(u8::is_ascii_whitespace) && !matches!(after.trim_ascii_start(), [b'=' | b'{' | b'"', ..])
+        after.first().is_some_and(u8::is_ascii_whitespace)
+            && !matches!(after.trim_ascii_start(), [b'=' | b'{' | b'"', ..])
     }
 
     /// Passes one comment, if there is one.
@@ -228,8 +233,16 @@ impl<'a> Scanner<'a> {
 
     fn template(&mut self, start: usize, form: Form, marker: &str) -> Result<Template, Fault> {
         let unclosed = || match marker {
-            "" => Fault::new(start..start + 1, "This string is never closed.", "End it with a quote on the same line, or use a heredoc."),
-            _ => Fault::new(start..start + 2, "This heredoc is never closed.", format!("End it with a line that holds only {marker}.")),
+            "" => Fault::new(
+                start..start + 1,
+                "This string is never closed.",
+                "End it with a quote on the same line, or use a heredoc.",
+            ),
+            _ => Fault::new(
+                start..start + 2,
+                "This heredoc is never closed.",
+                format!("End it with a line that holds only {marker}."),
+            ),
         };
         let mut tokens = Vec::new();
         let (mut literal, mut at_line_start) = (self.offset, true);
@@ -312,9 +325,10 @@ impl<'a> Scanner<'a> {
 fn next_header(text: &str, offset: usize) -> usize {
     let rest = text.get(offset..).unwrap_or_default();
     let is_header = |line: &str| {
-        TOP_LEVEL.iter().filter_map(|(keyword, _)| line.strip_prefix(keyword)).any(|after| {
-            after.starts_with([' ', '\t', '{']) && after.trim_start().starts_with(['"', '{'])
-        })
+        TOP_LEVEL
+            .iter()
+            .filter_map(|(keyword, _)| line.strip_prefix(keyword))
+            .any(|after| after.starts_with([' ', '\t', '{']) && after.trim_start().starts_with(['"', '{']))
     };
     let mut line_starts = rest.match_indices('\n').map(|(index, _)| index + 1);
     line_starts.find(|&start| rest.get(start..).is_some_and(is_header)).map_or(text.len(), |start| offset + start)

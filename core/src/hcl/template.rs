@@ -30,16 +30,26 @@ impl Lowering<'_> {
             remove_indentation(&mut pieces);
         }
         let is_heredoc = matches!(template.form, Form::Heredoc | Form::IndentedHeredoc);
-        if is_heredoc && self.notices.is_empty() && pieces.iter().any(|piece| matches!(piece, Piece::Text(text) if text.ends_with("\r\n"))) {
+        if is_heredoc
+            && self.notices.is_empty()
+            && pieces.iter().any(|piece| matches!(piece, Piece::Text(text) if text.ends_with("\r\n")))
+        {
             let message = "This file has Windows line endings, and Terraform keeps them in the text of a heredoc.";
-            let remedy = "They are kept here too. If Terraform reads the file with Unix line endings, save it that way first.";
-            self.notices.push(Diagnostic::notice(self.span(template.range.start..template.range.start + 2), message, remedy));
+            let remedy =
+                "They are kept here too. If Terraform reads the file with Unix line endings, save it that way first.";
+            self.notices.push(Diagnostic::notice(
+                self.span(template.range.start..template.range.start + 2),
+                message,
+                remedy,
+            ));
         }
         match self.parts(&mut pieces.into_iter())? {
             (parts, None) => Ok(Expr::template(parts, span)),
-            (_, Some((word, range))) => {
-                Err(Fault::new(range, format!("\"{word}\" is not valid here."), "Directives are if, else and endif, or for and endfor, in that order."))
-            }
+            (_, Some((word, range))) => Err(Fault::new(
+                range,
+                format!("\"{word}\" is not valid here."),
+                "Directives are if, else and endif, or for and endfor, in that order.",
+            )),
         }
     }
 
@@ -50,7 +60,11 @@ impl Lowering<'_> {
             match token {
                 Token::Literal(range) => {
                     let text = decode(self.text.get(range.clone()).unwrap_or_default(), range.start, template.form)?;
-                    pieces.push(Piece::Text(if std::mem::take(&mut strips) { text.trim_start().to_owned() } else { text }));
+                    pieces.push(Piece::Text(if std::mem::take(&mut strips) {
+                        text.trim_start().to_owned()
+                    } else {
+                        text
+                    }));
                 }
                 Token::Sequence { is_directive, code, strips_before, strips_after } => {
                     if let (true, Some(Piece::Text(text))) = (strips_before, pieces.last_mut()) {
@@ -74,8 +88,12 @@ impl Lowering<'_> {
                     let source = str::from_utf8(&code.masked).unwrap_or_default();
                     let range = code.start..code.start + source.len();
                     match word(source) {
-                        ("if", rest) => self.nested(range.start, |this| this.if_directive(code, rest, pieces, range))?,
-                        ("for", rest) => self.nested(range.start, |this| this.for_directive(code, rest, pieces, range))?,
+                        ("if", rest) => {
+                            self.nested(range.start, |this| this.if_directive(code, rest, pieces, range))?
+                        }
+                        ("for", rest) => {
+                            self.nested(range.start, |this| this.for_directive(code, rest, pieces, range))?
+                        }
                         _ => return Ok((Part::join(parts), Some((source.trim(), range)))),
                     }
                 }
@@ -84,17 +102,30 @@ impl Lowering<'_> {
         Ok((Part::join(parts), None))
     }
 
-    fn if_directive<'t>(&mut self, code: &Code, rest: &str, pieces: &mut impl Iterator<Item = Piece<'t>>, range: Range<usize>) -> Result<Part, Fault> {
+    fn if_directive<'t>(
+        &mut self,
+        code: &Code,
+        rest: &str,
+        pieces: &mut impl Iterator<Item = Piece<'t>>,
+        range: Range<usize>,
+    ) -> Result<Part, Fault> {
         let condition = self.expression(code, code.masked.len() - rest.len())?;
         let (then, ending) = self.parts(pieces)?;
-        let (otherwise, ending) = if let Some(("else", _)) = ending { self.parts(pieces)? } else { (Vec::new(), ending) };
+        let (otherwise, ending) =
+            if let Some(("else", _)) = ending { self.parts(pieces)? } else { (Vec::new(), ending) };
         match ending {
             Some(("endif", _)) => Ok(Part::If { condition, then, otherwise }),
             _ => Err(Fault::new(range, "This if directive is never closed.", "End it with %{ endif }.")),
         }
     }
 
-    fn for_directive<'t>(&mut self, code: &Code, rest: &str, pieces: &mut impl Iterator<Item = Piece<'t>>, range: Range<usize>) -> Result<Part, Fault> {
+    fn for_directive<'t>(
+        &mut self,
+        code: &Code,
+        rest: &str,
+        pieces: &mut impl Iterator<Item = Piece<'t>>,
+        range: Range<usize>,
+    ) -> Result<Part, Fault> {
         let (first, rest) = word(rest);
         let (key_name, (value_name, rest)) = match rest.trim_start().strip_prefix(',') {
             Some(rest) => (Some(first), word(rest)),

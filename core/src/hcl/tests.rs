@@ -56,7 +56,10 @@ fn objects_may_repeat_keys() {
 
 #[test]
 fn loops_may_span_lines() {
-    check("{\n for k, v in a\n ? b : c :\n k\n => v\n + 1 ... if\n v }", "{ for k, v in (a ? b : c) : k => v + 1... if v }");
+    check(
+        "{\n for k, v in a\n ? b : c :\n k\n => v\n + 1 ... if\n v }",
+        "{ for k, v in (a ? b : c) : k => v + 1... if v }",
+    );
     check("f(\n  [for x in y : x] # all\n...)", "f([for x in y : x]...)");
 }
 
@@ -110,7 +113,14 @@ fn every_broken_block_is_reported_and_the_rest_are_read() {
 fn deep_nesting_is_refused() {
     let repeated = |open: &str, close: &str| format!("x = {}1{}\n", open.repeat(5_000), close.repeat(5_000));
     let directives = format!("x = \"{}\"\n", "%{if a}".repeat(5_000));
-    for text in [repeated("[", "]"), repeated("\"${", "}\""), repeated("!", ""), repeated("", "[*]"), repeated("1+", ""), directives] {
+    for text in [
+        repeated("[", "]"),
+        repeated("\"${", "}\""),
+        repeated("!", ""),
+        repeated("", "[*]"),
+        repeated("1+", ""),
+        directives,
+    ] {
         assert_eq!(read(&text).1.len(), 1, "{}", text.get(..20).unwrap());
     }
 }

@@ -104,7 +104,8 @@ impl<'a> Writer<'a> {
             ExprKind::Call(call) => call.arguments.iter().any(|element| element.comments.has_text()),
             _ => false,
         };
-        self.layout == Layout::Spread && (expression(expr, Layout::Flat).text.len() > WIDTH || expr.contains(has_comments))
+        self.layout == Layout::Spread
+            && (expression(expr, Layout::Flat).text.len() > WIDTH || expr.contains(has_comments))
     }
 
     fn expr(&mut self, expr: &'a Expr) {
@@ -206,7 +207,13 @@ impl<'a> Writer<'a> {
                 // After an opening bracket, a name `for` would start a loop.
                 let is_for = matches!(&element.value.kind, ExprKind::Name(root, _) if root == "for");
                 this.operand(&element.value, if is_for { u8::MAX } else { 0 });
-                this.push(if index + 1 < elements.len() { "," } else if spread { last_mark } else { "" });
+                this.push(if index + 1 < elements.len() {
+                    ","
+                } else if spread {
+                    last_mark
+                } else {
+                    ""
+                });
             });
         }
         self.indent -= usize::from(spread);
@@ -221,7 +228,11 @@ impl<'a> Writer<'a> {
             self.gap(spread, if index == 0 { " " } else { ", " });
             self.commented(&entry.comments, spread, &mut |this| {
                 match &entry.key.kind {
-                    ExprKind::Text(key) if is_identifier(key) && !matches!(key.as_str(), "for" | "null" | "true" | "false") => this.push(key),
+                    ExprKind::Text(key)
+                        if is_identifier(key) && !matches!(key.as_str(), "for" | "null" | "true" | "false") =>
+                    {
+                        this.push(key)
+                    }
                     ExprKind::Text(_) | ExprKind::Template(_) => this.expr(&entry.key),
                     _ => this.operand(&entry.key, u8::MAX),
                 }
@@ -239,7 +250,10 @@ impl<'a> Writer<'a> {
             return item(self);
         }
         let lines = |lines: &[CommentLine]| -> Vec<String> {
-            lines.iter().filter_map(|line| if let CommentLine::Text(text) = line { Some(comment(text)) } else { None }).collect()
+            lines
+                .iter()
+                .filter_map(|line| if let CommentLine::Text(text) = line { Some(comment(text)) } else { None })
+                .collect()
         };
         for line in lines(&comments.above) {
             self.push(&line);
@@ -267,7 +281,10 @@ impl<'a> Writer<'a> {
             self.expr(key);
             self.push(" => ");
         }
-        self.operand(&each.value, if each.groups && matches!(each.value.kind, ExprKind::Number(_)) { u8::MAX } else { 0 });
+        self.operand(
+            &each.value,
+            if each.groups && matches!(each.value.kind, ExprKind::Number(_)) { u8::MAX } else { 0 },
+        );
         self.push(if each.groups { "..." } else { "" });
         if let Some(condition) = &each.condition {
             self.gap(spread, " ");

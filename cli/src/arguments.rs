@@ -1,0 +1,102 @@
+//! What the command line accepts.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use twinform_core::cdk;
+
+const EXAMPLES: &str = "\
+Examples:
+  twinform convert ./infra --to typescript
+  twinform convert ./infra --to typescript --out ./infra-cdk
+  twinform convert main.tf --to json
+  terraform providers schema -json > schema.json && twinform convert . --to typescript --schema schema.json
+
+Exit status: 0 done, 1 the input has errors, 2 wrong call.";
+
+/// Converts Terraform and OpenTofu configurations to typed construct code.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Convert a module to another form
+    #[command(after_help = EXAMPLES)]
+    Convert(Convert),
+}
+
+#[derive(Args)]
+pub struct Convert {
+    /// A module's folder, one file, or - for standard input
+    pub path: PathBuf,
+    /// The form to write
+    #[arg(long)]
+    pub to: Target,
+    /// The form of a file, if its name does not tell
+    #[arg(long)]
+    pub from: Option<Form>,
+    /// Write a whole project into this folder, instead of the main file to standard output
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Overwrite files in the output folder
+    #[arg(long, requires = "out")]
+    pub force: bool,
+    /// Where provider classes come from [default: prebuilt, where a package meets the version constraint]
+    #[arg(long)]
+    pub bindings: Option<Bindings>,
+    /// The output of `terraform providers schema -json`, for other providers or versions (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub schema: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Target {
+    Typescript,
+    /// What the code synthesizes: cdk.tf.json
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Form {
+    Hcl,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Bindings {
+    /// Published packages
+    Prebuilt,
+    /// Made by `cdktn get`
+    Generated,
+}
+
+impl From<Target> for twinform_core::Target {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Typescript => Self::TypeScript,
+            Target::Json => Self::Json,
+        }
+    }
+}
+
+impl From<Form> for twinform_core::Form {
+    fn from(form: Form) -> Self {
+        match form {
+            Form::Hcl => Self::Hcl,
+            Form::Json => Self::Json,
+        }
+    }
+}
+
+impl From<Bindings> for cdk::Bindings {
+    fn from(bindings: Bindings) -> Self {
+        match bindings {
+            Bindings::Prebuilt => Self::Prebuilt,
+            Bindings::Generated => Self::Generated,
+        }
+    }
+}

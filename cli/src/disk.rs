@@ -1,0 +1,100 @@
+//! The file system as the core's workspace.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use twinform_core::source::{EntryKind, Workspace, path};
+
+use crate::Failure;
+
+/// Standard input stands in the current folder under this name.
+const STANDARD_INPUT: &str = "<stdin>";
+
+pub struct Disk {
+    /// The top of the file system, since a module may refer to anything above itself.
+    top: PathBuf,
+    input: String,
+    /// The input as the user wrote it.
+    given: PathBuf,
+    is_piped: bool,
+}
+
+impl Disk {
+    pub fn open(given: &Path) -> Result<Self, Failure> {
+        let is_piped = given == Path::new("-");
+        let given = if is_piped { Path::new(STANDARD_INPUT) } else { given };
+        let cannot_read = |error: io::Error| Failure::Call(format!("cannot read {}: {error}", given.display()));
+        // A link to a file belongs to the module whose folder it is in, so only folders are resolved.
+        let absolute = match (given.parent(), given.file_name()) {
+            (Some(folder), Some(name)) if is_piped || !fs::metadata(given).map_err(cannot_read)?.is_dir() => {
+                Path::new(".").join(folder).canonicalize().map_err(cannot_read)?.join(name)
+            }
+            _ => given.canonicalize().map_err(cannot_read)?,
+        };
+        let top = absolute.ancestors().last().unwrap_or(&absolute).to_owned();
+        let parts: Option<Vec<&str>> =
+            absolute.strip_prefix(&top).into_iter().flatten().map(|part| part.to_str()).collect();
+        let input =
+            parts.ok_or_else(|| Failure::Call(format!("the path {} is not Unicode", absolute.display())))?.join("/");
+        Ok(Self { top, input, given: given.to_owned(), is_piped })
+    }
+
+    /// The workspace path of the input.
+    pub fn input(&self) -> &str {
+        &self.input
+    }
+
+    pub fn real_path(&self, path: &str) -> PathBuf {
+        self.top.join(path)
+    }
+
+    /// A path as the user would write it.
+    pub fn shown_path(&self, path: &str) -> String {
+        let shown = match path::below(path, &self.input) {
+            Some("") => self.given.clone(),
+            Some(rest) => self.given.join(rest),
+            None => self.real_path(path),
+        };
+        shown.strip_prefix(".").unwrap_or(&shown).display().to_string()
+    }
+
+    fn is_standard_input(&self, path: &str) -> bool {
+        self.is_piped && path == self.input
+    }
+}
+
+impl Workspace for Disk {
+    fn kind(&self, path: &str) -> Option<EntryKind> {
+        match fs::metadata(self.real_path(path)) {
+            Ok(metadata) if metadata.is_dir() => Some(EntryKind::Folder),
+            Ok(metadata) if metadata.is_file() => Some(EntryKind::File),
+            // The input may be a pipe, but no other special file is read.
+            _ => (path == self.input).then_some(EntryKind::File),
+        }
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
+        let entries = fs::read_dir(self.real_path(folder)).map_err(|error| error.to_string())?;
+        let names = entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()));
+        let mut names = names.collect::<io::Result<Vec<_>>>().map_err(|error| error.to_string())?;
+        names.sort();
+        Ok(names)
+    }
+
+    fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
+        let bytes = if self.is_standard_input(path) {
+            read_up_to(io::stdin(), limit)
+        } else {
+            File::open(self.real_path(path)).and_then(|file| read_up_to(file, limit))
+        };
+        bytes.map_err(|error| error.to_string())
+    }
+}
+
+/// Reads one byte past the limit, so that the core can tell that there was more.
+pub fn read_up_to(source: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

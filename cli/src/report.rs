@@ -1,0 +1,54 @@
+//! Messages on standard error.
+
+use std::io::Write;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use twinform_core::source::{Diagnostic, Severity, Sources};
+
+use crate::disk::Disk;
+
+/// Past this many, diagnostics are only counted.
+const MAX_SHOWN: usize = 500;
+
+pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, disk: &Disk) {
+    let mut shown: Vec<&Diagnostic> = diagnostics.iter().collect();
+    if shown.len() > MAX_SHOWN {
+        shown.sort_by_key(|diagnostic| diagnostic.severity);
+    }
+    for diagnostic in shown.iter().take(MAX_SHOWN) {
+        show(group(diagnostic, sources, disk), "\n");
+    }
+    if let Some(more @ 1..) = shown.len().checked_sub(MAX_SHOWN) {
+        show(Group::with_title(Level::NOTE.primary_title(format!("{more} more are not shown."))), "");
+    }
+}
+
+pub fn failure(message: &str) {
+    show(Group::with_title(Level::ERROR.primary_title(message)), "");
+}
+
+fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources, disk: &Disk) -> Group<'a> {
+    let level = match diagnostic.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Notice => Level::NOTE,
+    };
+    let snippet = diagnostic.span.and_then(|span| {
+        let (file, location) = (sources.file(span.file)?, sources.locate(span)?);
+        // Only the first line of the span is shown.
+        let start = file.text.floor_char_boundary(span.range().start);
+        let line_start = file.text[..start].rfind('\n').map_or(0, |index| index + 1);
+        let line = file.text[line_start..].lines().next().unwrap_or_default();
+        let clamp = |offset: usize| line.ceil_char_boundary(offset.saturating_sub(line_start).min(line.len()));
+        let snippet = Snippet::source(line).line_start(location.start.line).path(disk.shown_path(&file.path));
+        Some(snippet.annotation(AnnotationKind::Primary.span(clamp(start)..clamp(span.range().end))))
+    });
+    Group::with_title(level.primary_title(&diagnostic.message))
+        .elements(snippet)
+        .element(Level::HELP.message(&diagnostic.remedy))
+}
+
+fn show(group: Group<'_>, gap: &str) {
+    // With standard error closed, there is nowhere left to complain.
+    let _ = writeln!(anstream::stderr(), "{}{gap}", Renderer::styled().render(&[group]));
+}

@@ -1,0 +1,119 @@
+//! What belongs to the stack and not to a construct in it: settings, checks, and `moved`, `import` and `removed`.
+
+use super::typed::Site;
+use crate::codegen::Generator;
+use crate::codegen::express::Context;
+use crate::codegen::program::{Element, Value};
+use crate::config::language::Reading;
+use crate::config::{Address, Body, Declaration, Expr, Kind, Mode, Reference};
+use crate::schema::Type;
+use crate::source::Comments;
+
+impl Generator<'_> {
+    pub(super) fn settings(&mut self, declaration: &Declaration) {
+        let body = &declaration.body;
+        let state = body.all_blocks().find(|block| matches!(block.keyword.as_str(), "backend" | "cloud"));
+        let declared = state.filter(|block| self.backend(block)).map(|block| block.keyword.as_str());
+        if state.is_some() && declared.is_none() {
+            // With no backend class, the library adds a local one.
+            self.add_override("terraform.backend.local".to_owned(), Value::Absent, Comments::default());
+        }
+        let site = Site::library(&["terraform"], "terraform.");
+        for (name, group) in &body.groups() {
+            match (*name, group.blocks.as_slice()) {
+                ("required_providers", blocks) => {
+                    for block in blocks {
+                        self.floating.absorb(&block.comments);
+                        self.requirements(&block.body);
+                    }
+                }
+                _ if declared == Some(name) => {}
+                ("backend", [block]) => {
+                    let (value, comments) = self.with_comments(&block.comments, |this| {
+                        this.untyped_body(&block.body, &["terraform", "backend"], None)
+                    });
+                    self.add_override(format!("terraform.backend.{}", block.labels.concat()), value, comments);
+                }
+                _ => drop(self.property(name, group, None, &site)),
+            }
+        }
+        if !body.sets("required_providers") {
+            self.requirements(&Body::default());
+        }
+        self.apply_overrides(&Value::This);
+    }
+
+    pub(super) fn moved(&mut self, declaration: &Declaration) {
+        match (self.sole_target(declaration), declaration.body.value("from")) {
+            (Some(resource), Some(from)) => {
+                declaration.body.attributes().for_each(|attribute| self.floating.absorb(&attribute.comments));
+                let from = self.spelled(from, Reading::Keyword);
+                self.call_on(resource, "moveFromId", [from], Comments::default());
+            }
+            _ => self.append_to_stack("moved", declaration),
+        }
+    }
+
+    pub(super) fn import(&mut self, declaration: &Declaration) {
+        let body = &declaration.body;
+        let provider = body.value("provider").and_then(|name| self.provider_construct(name));
+        let is_plain = body.items.len() == 2 + usize::from(provider.is_some());
+        match (self.sole_target(declaration).filter(|_| is_plain), body.value("id")) {
+            (Some(resource), Some(id)) => {
+                body.attributes().for_each(|attribute| self.floating.absorb(&attribute.comments));
+                let id = self.value(id, &Type::String, Context::Json);
+                self.call_on(resource, "importFrom", [id].into_iter().chain(provider), Comments::default());
+            }
+            _ => self.append_to_stack("import", declaration),
+        }
+    }
+
+    /// The resource that a block's `to` names as a whole, if no other block of its kind does: a construct takes only one.
+    fn sole_target(&self, declaration: &Declaration) -> Option<Value> {
+        let target =
+            |declaration: &Declaration| match declaration.body.value("to").and_then(|to: &Expr| to.reference(&[]))? {
+                Reference::Declared(Address::Resource(resource), []) if resource.mode == Mode::Managed => {
+                    Some(Address::Resource(resource))
+                }
+                _ => None,
+            };
+        let address = target(declaration)?;
+        let peers = self.config.declarations.iter().filter(|other| other.kind == declaration.kind);
+        let is_sole = peers.filter(|other| target(other).as_ref() == Some(&address)).count() == 1;
+        self.constructs.get(&address).filter(|_| is_sole).copied().map(Value::Variable)
+    }
+
+    pub(super) fn set_on_stack(&mut self, declaration: &Declaration) {
+        let value = self.untyped_body(&declaration.body, &[declaration.keyword()], None);
+        self.add_override(
+            [vec![declaration.keyword()], declaration.labels()].concat().join("."),
+            value,
+            Comments::default(),
+        );
+        self.apply_overrides(&Value::This);
+    }
+
+    /// A second override of a path would replace the first, so these blocks are gathered.
+    pub(super) fn append_to_stack(&mut self, path: &str, declaration: &Declaration) {
+        let fields = self.providers.schemas.declaration(declaration).map(|binding| &binding.fields);
+        let value = self.untyped_body(&declaration.body, &[declaration.keyword()], fields);
+        let comments = if matches!(declaration.kind, Kind::Provider(_)) {
+            Comments::default()
+        } else {
+            std::mem::take(&mut self.floating)
+        };
+        self.stack_lists.entry(path.to_owned()).or_default().push(Element { comments, value });
+    }
+
+    pub(super) fn flush_stack_list(&mut self, path: &str) {
+        if let Some(blocks) = self.stack_lists.shift_remove(path) {
+            self.add_override(path.to_owned(), Value::List(blocks), Comments::default());
+            self.apply_overrides(&Value::This);
+        }
+    }
+
+    pub(super) fn flush_stack_lists(&mut self) {
+        let paths: Vec<String> = self.stack_lists.keys().cloned().collect();
+        paths.iter().for_each(|path| self.flush_stack_list(path));
+    }
+}

@@ -1,0 +1,191 @@
+//! Expressions as code.
+//!
+//! The library turns a value into JSON, or into HCL source once it is inside a function, operator or loop. It gets
+//! some things wrong on the second way. Whatever would meet one is [`Unfaithful`], and the nearest value around it
+//! that is plain JSON is then left as HCL.
+
+mod call;
+mod loops;
+mod reference;
+mod text;
+mod token;
+
+use std::collections::BTreeMap;
+
+pub use token::{Kind, Token};
+
+use super::Generator;
+use super::program::{self, Text, Value};
+use crate::cdk::Library;
+use crate::config::{Element, Entry, Expr, ExprKind, Number};
+use crate::hcl::write::escape_quoted;
+use crate::schema::Type;
+
+/// The library has no form of this expression that synthesizes the same thing.
+pub struct Unfaithful;
+
+/// What the library makes of a value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Context {
+    /// JSON that Terraform evaluates.
+    Json,
+    /// JSON that Terraform takes as it is.
+    Literal,
+    /// Part of an expression's source.
+    Source,
+}
+
+impl Generator<'_> {
+    /// An expression in a place that is JSON, as a value of the wanted type.
+    pub(super) fn value(&mut self, expr: &Expr, wanted: &Type, context: Context) -> Value {
+        let comments = self.floating.clone();
+        self.lower(expr, wanted, context).unwrap_or_else(|Unfaithful| {
+            // The HCL has them in place.
+            self.floating = comments;
+            Token::new(Value::Text(self.raw(expr)), Kind::String).cast(wanted)
+        })
+    }
+
+    fn inner(&mut self, expr: &Expr, wanted: &Type, context: Context) -> Result<Value, Unfaithful> {
+        if context == Context::Source {
+            self.lower(expr, wanted, context)
+        } else {
+            Ok(self.value(expr, wanted, context))
+        }
+    }
+
+    fn lower(&mut self, expr: &Expr, wanted: &Type, context: Context) -> Result<Value, Unfaithful> {
+        let (literal, own) = match (&expr.kind, wanted) {
+            (ExprKind::Null, Type::Any) if context != Context::Source || self.library == Library::Cdktn => {
+                return Ok(Value::Null);
+            }
+            (ExprKind::Null, _) => return Ok(self.null(context).cast(wanted)),
+            (ExprKind::Bool(flag), _) => (Value::Bool(*flag), Type::Bool),
+            (ExprKind::Number(number), _) if number.fits_double() => (Value::Number(number.to_string()), Type::Number),
+            (ExprKind::Text(text), _) => (Value::text(&text::escape(text, context)), Type::String),
+            (ExprKind::Template(parts), _) => (Value::Text(self.template(parts, context)?), Type::String),
+            (ExprKind::Tuple(elements), Type::List(element) | Type::Set(element)) if !element.holds_objects() => {
+                return self.list(elements, element, context).map(Value::List);
+            }
+            (ExprKind::Object(entries), Type::Map(element)) if !element.holds_objects() => {
+                return self.map(entries, element, context);
+            }
+            (ExprKind::Tuple(elements), _) => {
+                (Value::List(self.list(elements, &Type::Any, context)?), Type::list(Type::Any))
+            }
+            (ExprKind::Object(entries), _) => (self.map(entries, &Type::Any, context)?, Type::map(Type::Any)),
+            _ => return self.token(expr, wanted).map(|token| token.cast_in(wanted, context)),
+        };
+        if *wanted == Type::Any || *wanted == own {
+            return Ok(literal);
+        }
+        if let Some(converted) = convert(expr, wanted).filter(|_| context != Context::Source) {
+            return Ok(converted);
+        }
+        // A cast hides a string's quotes and a collection's elements from the code that writes source.
+        let is_plain = matches!(own, Type::Bool | Type::Number);
+        if !is_plain && (context == Context::Source || *wanted == Type::String) {
+            return Err(Unfaithful);
+        }
+        Ok(Token::new(literal, Kind::Literal).cast(wanted))
+    }
+
+    /// `null` where the library drops or refuses a plain one.
+    fn null(&self, context: Context) -> Token {
+        match (context, self.library) {
+            (Context::Source, Library::Cdktf) => {
+                Token::new(Value::library("Token", "asAny", [Value::text("null")]), Kind::Resolvable)
+            }
+            _ => Token::new(Value::null_token(), Kind::Resolvable),
+        }
+    }
+
+    fn list(
+        &mut self,
+        elements: &[Element],
+        wanted: &Type,
+        context: Context,
+    ) -> Result<Vec<program::Element>, Unfaithful> {
+        let element = |element: &Element| {
+            let (value, comments) =
+                self.with_comments(&element.comments, |this| this.inner(&element.value, wanted, context));
+            Ok(program::Element { comments, value: value? })
+        };
+        elements.iter().map(element).collect()
+    }
+
+    fn map(&mut self, entries: &[Entry], wanted: &Type, context: Context) -> Result<Value, Unfaithful> {
+        let last: BTreeMap<&str, usize> =
+            entries.iter().enumerate().filter_map(|(index, entry)| Some((entry.key.as_text()?, index))).collect();
+        // JSON loses the order that settles a clash between computed keys, and the library loses these keys outright.
+        let is_special = |key| last.contains_key(key);
+        if context != Context::Literal && (is_special("__proto__") || is_special("_children")) {
+            return Err(Unfaithful);
+        }
+        let mut lowered = Vec::with_capacity(entries.len());
+        for (index, entry) in entries.iter().enumerate() {
+            let key = match (entry.key.as_text(), context) {
+                (Some(key), _) if last.get(key) != Some(&index) => {
+                    self.floating.absorb(&entry.comments);
+                    continue;
+                }
+                (Some(key), Context::Source) => Text::literal(&escape_quoted(key)),
+                (Some(key), _) => Text::literal(&text::escape(key, context)),
+                (None, Context::Source) => return Err(Unfaithful),
+                (None, _) => match self.value(&entry.key, &Type::String, context) {
+                    Value::Text(text) => text,
+                    token => Text { pieces: vec![program::Piece::Value(token)], indentable: false },
+                },
+            };
+            let (value, comments) =
+                self.with_comments(&entry.comments, |this| this.inner(&entry.value, wanted, context));
+            lowered.push(program::Entry { comments, key, value: value? });
+        }
+        Ok(Value::Map(lowered))
+    }
+
+    /// An expression that is not a literal. `wanted` only picks among getters.
+    fn token(&mut self, expr: &Expr, wanted: &Type) -> Result<Token, Unfaithful> {
+        match &expr.kind {
+            ExprKind::Name(root, steps) => self.reference(root, steps, wanted),
+            ExprKind::Traversal(source, steps) => {
+                if matches!(&source.kind, ExprKind::Unary(..) | ExprKind::Number(_) | ExprKind::Traversal(..)) {
+                    return Err(Unfaithful);
+                }
+                let source = self.operand(source)?;
+                self.take_steps(Token::new(source, Kind::Literal), steps, false)
+            }
+            ExprKind::Call(call) => self.call(call),
+            ExprKind::Unary(operator, operand) => self.unary(*operator, operand),
+            ExprKind::Binary(left, operator, right) => self.binary(left, *operator, right),
+            ExprKind::Conditional { condition, then, otherwise } => {
+                let arguments = [self.operand(condition)?, self.source(then)?, self.source(otherwise)?];
+                Ok(Token::new(Value::library("Fn", "conditional", arguments), Kind::AnyResolvable))
+            }
+            ExprKind::For(each) => self.for_expr(each),
+            _ => Err(Unfaithful),
+        }
+    }
+
+    fn source(&mut self, expr: &Expr) -> Result<Value, Unfaithful> {
+        self.lower(expr, &Type::Any, Context::Source)
+    }
+
+    /// The library puts no parentheses around a conditional.
+    fn operand(&mut self, expr: &Expr) -> Result<Value, Unfaithful> {
+        if matches!(expr.kind, ExprKind::Conditional { .. }) { Err(Unfaithful) } else { self.source(expr) }
+    }
+}
+
+/// A literal as the type that Terraform would convert it to, if nothing is lost.
+fn convert(literal: &Expr, wanted: &Type) -> Option<Value> {
+    let text = literal.literal_as_string()?;
+    match wanted {
+        Type::String => Some(Value::text(&text)),
+        Type::Bool => text.parse().ok().map(Value::Bool),
+        Type::Number => Number::parse(&text)
+            .is_some_and(|number| number.as_str() == text && number.fits_double())
+            .then_some(Value::Number(text)),
+        _ => None,
+    }
+}

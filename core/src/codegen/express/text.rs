@@ -1,0 +1,85 @@
+//! Strings, templates, and expressions that stay HCL.
+
+use super::{Context, Unfaithful};
+use crate::codegen::Generator;
+use crate::codegen::program::{Piece, Text, Value};
+use crate::codegen::scope::Meaning;
+use crate::config::{Expr, ExprKind, Part, Reference};
+use crate::hcl::write::{Layout, escape_template, json_template};
+use crate::schema::Type;
+
+/// Text as it must be handed to the library for Terraform to read the same characters.
+pub fn escape(text: &str, context: Context) -> String {
+    match context {
+        Context::Literal => text.to_owned(),
+        Context::Json => escape_template(text),
+        // The library escapes line breaks and `${` here, and nothing else.
+        Context::Source => text.replace('\\', "\\\\").replace('"', "\\\"").replace('\r', "\\r").replace("%{", "%%{"),
+    }
+}
+
+impl Generator<'_> {
+    pub(super) fn template(&mut self, parts: &[Part], context: Context) -> Result<Text, Unfaithful> {
+        // Alone, an interpolation would keep its type instead of becoming a string.
+        let [_, _, ..] = parts else { return Err(Unfaithful) };
+        let mut text = Text::default();
+        for part in parts {
+            match (part, text.pieces.last()) {
+                (Part::Text(literal), _) => text.push_literal(&escape(literal, context)),
+                (Part::Value(_), Some(Piece::Literal(before))) if before.ends_with('$') => return Err(Unfaithful),
+                (Part::Value(value), _) => text.push_value(self.token(value, &Type::String)?.cast(&Type::String)),
+                (Part::If { .. } | Part::For { .. }, _) => return Err(Unfaithful),
+            }
+        }
+        if context == Context::Json && tokens_in_interpolation(&text).any(|is_inside| is_inside) {
+            return Err(Unfaithful);
+        }
+        Ok(text)
+    }
+
+    /// An expression as HCL in a string. What it refers to is interpolated as code, where the library gets that right.
+    pub(super) fn raw(&mut self, expr: &Expr) -> Text {
+        let is_template = matches!(expr.kind, ExprKind::Text(_) | ExprKind::Template(_));
+        let written = json_template(expr, Layout::Spread);
+        let splice = |as_code: bool| {
+            let mut text = Text { pieces: Vec::new(), indentable: !is_template };
+            let mut done = 0;
+            for (offset, name) in &written.names {
+                let ExprKind::Name(root, steps) = &name.kind else { continue };
+                text.push_literal(written.text.get(done..*offset).unwrap_or_default());
+                done = *offset;
+                match (self.scope.meaning(root), Reference::of(root, steps)) {
+                    (Some(Meaning::Each(_)), _) => {
+                        text.push_literal("each");
+                        done += root.len();
+                    }
+                    (None, Reference::Declared(address, _)) if as_code && root != "resource" => {
+                        if let Some(construct) = self.constructs.get(&address) {
+                            text.push_value(Value::Variable(*construct).member("fqn"));
+                            done += address.to_string().len();
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            text.push_literal(written.text.get(done..).unwrap_or_default());
+            text
+        };
+        Some(splice(!is_template))
+            .filter(|text| tokens_in_interpolation(text).all(|is_inside| is_inside))
+            .unwrap_or_else(|| splice(false))
+    }
+}
+
+/// Whether the library takes each token to be inside `${ }`, and so leaves out its own. It does not count brackets.
+fn tokens_in_interpolation(text: &Text) -> impl Iterator<Item = bool> {
+    let mut is_inside = false;
+    text.pieces.iter().filter_map(move |piece| match piece {
+        Piece::Value(_) => Some(is_inside),
+        Piece::Literal(literal) => {
+            let (opened, closed) = (literal.rfind("${"), literal.rfind('}'));
+            is_inside = if opened == closed { is_inside } else { opened > closed };
+            None
+        }
+    })
+}

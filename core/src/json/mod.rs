@@ -1,0 +1,10 @@
+//! Terraform's JSON syntax, read and written.
+
+mod prepare;
+mod read;
+pub mod spelling;
+mod write;
+
+pub use prepare::prepare;
+pub use read::read;
+pub use write::write;

@@ -1,0 +1,100 @@
+//! Rewrites what would mean something else in JSON with sorted keys, which is all that the library can write.
+
+use crate::config::{Attribute, Block, Body, Config, Element, Entry, Expr, ExprKind, Item};
+use crate::schema::{Field, Fields, Form, ModuleSchemas, Type};
+use crate::source::Comments;
+
+pub fn prepare(config: &mut Config, schemas: &ModuleSchemas<'_>) {
+    for declaration in &mut config.declarations {
+        let fields = schemas.declaration(declaration).map(|binding| binding.fields.clone());
+        prepare_body(&mut declaration.body, &fields.unwrap_or_default());
+    }
+}
+
+fn prepare_body(body: &mut Body, fields: &Fields) {
+    for block in body.all_blocks_mut() {
+        let inner = fields.get(block.name()).map(|field| field.fields.clone()).unwrap_or_default();
+        block.content_mut().into_iter().for_each(|content| prepare_body(content, &inner));
+    }
+    let groups = body.groups();
+    let with_blocks = groups.iter().filter(|(_, group)| !group.blocks.is_empty() && group.attribute.is_none());
+    let names: Vec<(String, bool)> =
+        with_blocks.map(|(name, group)| ((*name).to_owned(), !group.dynamics.is_empty())).collect();
+    for (name, has_dynamic) in names {
+        match fields.get(&name) {
+            Some(field) if field.form != Form::Block && !has_dynamic && make_attribute(body, field) => {}
+            // In JSON, the attribute would hide the dynamic blocks of the same name.
+            Some(field) if field.is_attribute_as_blocks() => make_dynamic(body, &name),
+            Some(Field { value: Type::Set(_), .. }) => {}
+            _ if has_dynamic && !survives_sorting(body, &name) => make_dynamic(body, &name),
+            _ => {}
+        }
+    }
+}
+
+/// Blocks come in the order of their keys: the name for written ones, and "dynamic" for the others.
+fn survives_sorting(body: &Body, name: &str) -> bool {
+    body.all_blocks().filter(|block| block.name() == name).is_sorted_by_key(|block| &block.keyword)
+}
+
+/// Turns each written block into a dynamic one that runs once, so that all are in one list.
+fn make_dynamic(body: &mut Body, name: &str) {
+    for block in body.all_blocks_mut().filter(|block| block.keyword == name) {
+        let span = block.span;
+        let once = Expr::new(ExprKind::Tuple(vec![Element::new(Expr::new(ExprKind::Number(1.into()), span))]), span);
+        let mut items = vec![Item::Attribute(Attribute::new("for_each", once))];
+        if block.body.reads(name) {
+            let iterator = Expr::new(ExprKind::Name(format!("{name}_once"), Vec::new()), span);
+            items.push(Item::Attribute(Attribute::new("iterator", iterator)));
+        }
+        items.push(Item::Block(Block::new("content", Vec::new(), std::mem::take(&mut block.body.items), span)));
+        *block = Block {
+            comments: std::mem::take(&mut block.comments),
+            ..Block::new("dynamic", vec![name.to_owned()], items, span)
+        };
+    }
+}
+
+/// JSON has no blocks for an attribute: it takes the value, with `null` for each field left out.
+fn make_attribute(body: &mut Body, field: &Field) -> bool {
+    let Some(mut objects) = body.blocks(&field.name).map(|block| as_object(block, field)).collect::<Option<Vec<_>>>()
+    else {
+        return false;
+    };
+    let (Some(position), Some(first)) =
+        (body.items.iter().position(|item| item.name() == field.name), objects.first_mut())
+    else {
+        return false;
+    };
+    let (span, mut comments) = (first.value.span, std::mem::take(&mut first.comments));
+    let value = match objects.as_mut_slice() {
+        [only] if field.value == Type::Object => only.value.clone(),
+        [first, ..] if field.value.is_sequence_of_objects() => {
+            let blank_line_before = comments.blank_line_before;
+            first.comments = std::mem::replace(&mut comments, Comments { blank_line_before, ..Comments::default() });
+            Expr::new(ExprKind::Tuple(objects), span)
+        }
+        _ => return false,
+    };
+    body.items.retain(|item| item.name() != field.name);
+    body.items.insert(position, Item::Attribute(Attribute { comments, ..Attribute::new(&field.name, value) }));
+    true
+}
+
+fn as_object(block: &Block, field: &Field) -> Option<Element> {
+    if block.body.all_blocks().next().is_some() {
+        return None;
+    }
+    let entry = |name: &str, span, value, comments| Entry { key: Expr::text(name, span), value, comments };
+    let written = block
+        .body
+        .attributes()
+        .map(|inner| entry(&inner.name, inner.span, inner.value.clone(), inner.comments.clone()));
+    let omitted = field.fields.iter().filter(|inner| field.form == Form::Attribute && !block.body.sets(&inner.name));
+    let nulls =
+        omitted.map(|inner| entry(&inner.name, block.span, Expr::new(ExprKind::Null, block.span), Comments::default()));
+    Some(Element {
+        value: Expr::new(ExprKind::Object(written.chain(nulls).collect()), block.span),
+        comments: block.comments.clone(),
+    })
+}

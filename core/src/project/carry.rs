@@ -1,0 +1,270 @@
+//! Gathers the local modules and files that a configuration needs beside it.
+//!
+//! Terraform will run in the stack's folder. What lay in the module's folder keeps its place there, so no path
+//! changes. What lay above it goes under [`OUTSIDE`], and the module source or file function that names it follows.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::mentions::{self, Anchor, Kind, Mention};
+use crate::config::{Config, Expr, ExprKind, Item, Part};
+use crate::input::{self, LOCK_FILE, is_configuration_file};
+use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
+use crate::{hcl, json};
+
+const OUTSIDE: &str = "external";
+
+/// The workspace path of each file to copy, by its path in the stack's folder.
+pub type Carried = BTreeMap<String, String>;
+
+pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnostics: &mut Vec<Diagnostic>) -> Carried {
+    let mut carrier = Carrier {
+        workspace,
+        root,
+        in_place: BTreeSet::new(),
+        moved: BTreeSet::new(),
+        followed: BTreeMap::new(),
+        steps: 0,
+        diagnostics,
+    };
+    let mut mentions: Vec<Mention> = config.declarations.iter().flat_map(mentions::in_declaration).collect();
+    carrier.read_by_terraform(&mut mentions);
+    for mention in &mentions {
+        carrier.follow(mention, true);
+    }
+    if carrier.is_exhausted() {
+        let message = format!("This module refers to more than {} files.", limits::CARRIED_FILES);
+        carrier.diagnostics.push(Diagnostic::error(
+            None,
+            message,
+            "Look for a folder that holds far more than it should, or a link to its own parent.",
+        ));
+    }
+
+    let top = carrier
+        .moved
+        .iter()
+        .fold(root, |top, file| ancestors(top).find(|folder| path::below(file, folder).is_some()).unwrap_or_default());
+    let new_place = |target: &str| path::join(OUTSIDE, path::below(target, top).unwrap_or_default());
+    let is_moved = |target: &String| carrier.followed.get(target) == Some(&true);
+    if !carrier.moved.is_empty() {
+        redirect(config, |relative| path::resolve(root, relative).filter(is_moved).map(|target| new_place(&target)));
+    }
+    let in_place = carrier.in_place.iter().filter_map(|file| Some((path::below(file, root)?.to_owned(), file.clone())));
+    in_place.chain(carrier.moved.iter().map(|file| (new_place(file), file.clone()))).collect()
+}
+
+fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| path::parent(folder)))
+}
+
+struct Carrier<'a> {
+    workspace: &'a dyn Workspace,
+    root: &'a str,
+    in_place: BTreeSet<String>,
+    moved: BTreeSet<String>,
+    /// Whether each path that the root module names has moved.
+    followed: BTreeMap<String, bool>,
+    steps: usize,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+/// All that one mention in the root module leads to.
+struct Closure {
+    files: BTreeSet<String>,
+    modules: BTreeSet<String>,
+    /// The root module's mention. Those of other modules are in files that messages cannot show.
+    span: Span,
+}
+
+impl Carrier<'_> {
+    fn is_exhausted(&self) -> bool {
+        self.steps > limits::CARRIED_FILES
+    }
+
+    /// Terraform reads these from its folder without being asked.
+    fn read_by_terraform(&mut self, mentions: &mut Vec<Mention>) {
+        for name in self.workspace.list(self.root).unwrap_or_default() {
+            let (file, stem) = (path::join(self.root, &name), name.trim_end_matches(".json"));
+            if stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars") {
+                let text = input::read_text(self.workspace, &file, &mut { limits::MODULE_BYTES }).unwrap_or_default();
+                let read = if stem == name { hcl::read } else { json::read };
+                let mut found = Vec::new();
+                mentions::in_body(&read(Default::default(), &text, &mut Vec::new()).body, &mut found);
+                mentions.extend(
+                    found
+                        .into_iter()
+                        .filter(|mention| !mention.path.contains(".."))
+                        .map(|mention| Mention { kind: Kind::MaybeFile, ..mention }),
+                );
+                self.in_place.insert(file);
+            } else if name == LOCK_FILE {
+                self.in_place.insert(file);
+            }
+        }
+    }
+
+    /// `may_move`: the mention is in the root module, where it can be pointed elsewhere.
+    fn follow(&mut self, mention: &Mention, may_move: bool) {
+        let may_move = may_move && matches!(mention.kind, Kind::ModuleSource | Kind::Read { .. });
+        let target = path::resolve(self.root, &mention.path);
+        let is_inside = |file: &String| path::below(file, self.root).is_some();
+        if mention.path.ends_with(".tfstate") {
+            let message =
+                format!("The state at {} is not copied, and Terraform will run in another folder.", mention.path);
+            return self.warn(
+                mention.span,
+                message,
+                "Make the path absolute before you plan, or Terraform will find no state.",
+            );
+        }
+        if !may_move && !target.as_ref().is_some_and(is_inside) {
+            if mention.kind != Kind::MaybeFile {
+                let message = format!(
+                    "{} lies outside the module's folder, and Terraform will run in another folder.",
+                    mention.path
+                );
+                self.warn(
+                    mention.span,
+                    message,
+                    "The path is kept as it is. Make it absolute, or move the files into the module.",
+                );
+            }
+            return;
+        }
+        if target.as_ref().is_some_and(|target| self.followed.contains_key(target)) {
+            return;
+        }
+
+        let mut closure = Closure { files: BTreeSet::new(), modules: BTreeSet::new(), span: mention.span };
+        self.gather(self.root, mention, &mut closure);
+        let moves = !closure.files.iter().all(is_inside);
+        if moves {
+            let message = format!(
+                "{} needs files from outside the module's folder. They are copied to {OUTSIDE}/, and the path follows.",
+                mention.path
+            );
+            let remedy = "If a path.module in there ends up in a resource's argument, the plan will show the new path.";
+            self.diagnostics.push(Diagnostic::notice(
+                mention.span,
+                message,
+                if mention.kind == Kind::ModuleSource { remedy } else { "What is read stays the same." },
+            ));
+        } else {
+            // In the stack's folder, Terraform would read the old configuration beside the new one.
+            let count = closure.files.len();
+            closure
+                .files
+                .retain(|file| path::parent(file) != self.root || !is_configuration_file(path::file_name(file)));
+            if closure.files.len() < count && !mention.path.is_empty() && mention.kind != Kind::MaybeFile {
+                self.warn(
+                    mention.span,
+                    format!("{} is part of this configuration, so it is not copied.", mention.path),
+                    "Keep a copy under another name, and refer to that.",
+                );
+            }
+        }
+        self.followed.extend(
+            target.filter(|_| !closure.files.is_empty() && mention.kind != Kind::Path).map(|target| (target, moves)),
+        );
+        if moves { &mut self.moved } else { &mut self.in_place }.append(&mut closure.files);
+    }
+
+    fn gather(&mut self, folder: &str, mention: &Mention, closure: &mut Closure) {
+        let target = path::resolve(folder, &mention.path);
+        let found = target.and_then(|target| Some((self.workspace.kind(&target)?, target)));
+        match (mention.kind, found) {
+            (Kind::ModuleSource, Some((EntryKind::Folder, module))) => self.gather_module(module, closure),
+            (Kind::ModuleSource, _) => {
+                self.warn(
+                    closure.span,
+                    format!("The module {} was not supplied.", mention.path),
+                    "Put it where the source says, as seen from the stack's folder.",
+                );
+            }
+            (Kind::Read { must_exist: true }, None) => {
+                self.warn(
+                    closure.span,
+                    format!("The file {} was not supplied.", mention.path),
+                    "Put it where the path says, as seen from the stack's folder.",
+                );
+            }
+            (_, None) | (Kind::MaybeFile, Some((EntryKind::Folder, _))) => {}
+            (_, Some((_, target))) => self.gather_tree(target, closure),
+        }
+    }
+
+    fn gather_module(&mut self, module: String, closure: &mut Closure) {
+        if closure.modules.len() >= limits::CARRIED_FILES / 20 {
+            self.steps = usize::MAX;
+        }
+        if self.is_exhausted() || !closure.modules.insert(module.clone()) {
+            return;
+        }
+        let names =
+            self.workspace.list(&module).unwrap_or_default().into_iter().filter(|name| is_configuration_file(name));
+        closure.files.extend(names.map(|name| path::join(&module, &name)));
+        for mention in
+            input::read(self.workspace, &module, None).config.declarations.iter().flat_map(mentions::in_declaration)
+        {
+            match mention.anchor {
+                Anchor::Module => self.gather(&module, &mention, closure),
+                Anchor::Root => self.follow(&Mention { span: closure.span, ..mention }, false),
+            }
+        }
+    }
+
+    fn gather_tree(&mut self, top: String, closure: &mut Closure) {
+        let mut pending = vec![top];
+        while let Some(entry) = pending.pop().filter(|_| !self.is_exhausted()) {
+            self.steps += 1;
+            match self.workspace.kind(&entry) {
+                Some(EntryKind::File) => drop(closure.files.insert(entry)),
+                Some(EntryKind::Folder) => {
+                    let names = self.workspace.list(&entry).unwrap_or_default();
+                    let is_generated_project = entry != self.root && names.iter().any(|name| name == "cdktf.json");
+                    let is_kept = |name: &&String| {
+                        !is_generated_project
+                            && !matches!(name.as_str(), ".git" | ".terraform" | "cdktf.out")
+                            && !name.contains(".tfstate")
+                    };
+                    pending.extend(names.iter().filter(is_kept).map(|name| path::join(&entry, name)));
+                }
+                None => {}
+            }
+        }
+    }
+
+    fn warn(&mut self, span: Span, message: String, remedy: &str) {
+        self.diagnostics.push(Diagnostic::warning(span, message, remedy));
+    }
+}
+
+/// Points module sources and file functions at the new place of what they name.
+fn redirect(config: &mut Config, new_place: impl Fn(&str) -> Option<String>) {
+    for declaration in &mut config.declarations {
+        let is_module = declaration.keyword() == "module";
+        for item in declaration.body.items.iter_mut().filter(|item| is_module && item.name() == "source") {
+            if let Item::Attribute(source) = item
+                && let Some(place) = source.value.as_text().and_then(&new_place)
+            {
+                source.value = Expr::text(format!("./{place}"), source.value.span);
+            }
+        }
+        declaration.body.rewrite(&mut |expr| {
+            let Some((old, new)) = mentions::read_by(expr)
+                .and_then(|(_, mention)| Some((mention.path.clone(), new_place(&mention.path)?)))
+            else {
+                return;
+            };
+            let ExprKind::Call(call) = &mut expr.kind else { return };
+            let text = match call.arguments.first_mut().map(|argument| &mut argument.value.kind) {
+                Some(ExprKind::Text(text)) => Some(text),
+                Some(ExprKind::Template(parts)) => {
+                    parts.iter_mut().find_map(|part| if let Part::Text(text) = part { Some(text) } else { None })
+                }
+                _ => None,
+            };
+            text.into_iter().for_each(|text| *text = text.replacen(&old, &new, 1));
+        });
+    }
+}

@@ -1,0 +1,96 @@
+//! The schemas at hand, which the caller fills, and the ones among them that a module uses.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+
+use super::{Binding, Field, Presence, Provider, Type};
+use crate::config::{Body, Config, Declaration, Kind, Mode, ProviderSource, Requirement, ResourceAddress};
+
+/// The providers in `assets/schemas/`. Each file is named after the last part.
+pub const BUNDLED: [&str; 14] = [
+    "hashicorp/archive",
+    "hashicorp/aws",
+    "hashicorp/azurerm",
+    "kreuzwerker/docker",
+    "hashicorp/external",
+    "hashicorp/google",
+    "hashicorp/helm",
+    "hashicorp/http",
+    "hashicorp/kubernetes",
+    "hashicorp/local",
+    "hashicorp/null",
+    "hashicorp/random",
+    "hashicorp/time",
+    "hashicorp/tls",
+];
+
+#[derive(Debug, Default, Clone)]
+pub struct Schemas {
+    providers: BTreeMap<ProviderSource, Provider>,
+}
+
+impl Schemas {
+    /// Adds a file of `assets/schemas/`, unless the user gave a schema for the same provider.
+    pub fn add_bundled(&mut self, bytes: &[u8]) -> Result<(), String> {
+        let provider = Provider::from_compact(bytes)?;
+        self.providers.entry(provider.source.clone()).or_insert(provider);
+        Ok(())
+    }
+
+    /// Adds the output of `terraform providers schema -json`, and returns the providers in it.
+    pub fn add_json(&mut self, bytes: &[u8]) -> Result<Vec<String>, String> {
+        let providers = Provider::all_from_json(bytes)?;
+        let sources = providers.iter().map(|provider| provider.source.to_string()).collect();
+        self.providers.extend(providers.into_iter().map(|provider| (provider.source.clone(), provider)));
+        Ok(sources)
+    }
+
+    pub fn for_module(&self, config: &Config) -> ModuleSchemas<'_> {
+        ModuleSchemas { schemas: self, requirements: config.requirements() }
+    }
+}
+
+/// Schemas by the local names that one module gives its providers.
+pub struct ModuleSchemas<'a> {
+    schemas: &'a Schemas,
+    pub requirements: IndexMap<String, Requirement>,
+}
+
+impl<'a> ModuleSchemas<'a> {
+    pub fn provider(&self, local_name: &str) -> Option<&'a Provider> {
+        self.schemas.providers.get(&self.requirements.get(local_name)?.source)
+    }
+
+    pub fn resource(&self, address: &ResourceAddress, body: &Body) -> Option<&'a Binding> {
+        if address.mode == Mode::Managed && address.type_name == "terraform_data" {
+            return Some(&TERRAFORM_DATA);
+        }
+        self.provider(address.provider(body))?.resource(address.mode, &address.type_name)
+    }
+
+    /// The schema of a provider block or a resource.
+    pub fn declaration(&self, declaration: &Declaration) -> Option<&'a Binding> {
+        match &declaration.kind {
+            Kind::Provider(name) => self.provider(name).map(|provider| &provider.configuration),
+            _ => self.resource(declaration.resource()?, &declaration.body),
+        }
+    }
+}
+
+/// Built into Terraform, and into the library.
+static TERRAFORM_DATA: LazyLock<Binding> = LazyLock::new(|| Binding {
+    class: "DataResource".to_owned(),
+    module: String::new(),
+    struct_prefix: String::new(),
+    needs_properties: false,
+    fields: [
+        Field::new("id", Type::String, Presence::ReadOnly),
+        Field::new("input", Type::map(Type::Any), Presence::Optional),
+        Field::new("output", Type::map(Type::Any), Presence::ReadOnly),
+        Field::new("triggers_replace", Type::map(Type::Any), Presence::Optional),
+    ]
+    .into_iter()
+    .collect(),
+});

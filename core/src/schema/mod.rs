@@ -1,0 +1,197 @@
+//! Provider schemas, with the names that the library's generator gives to everything in them.
+
+mod check;
+mod compact;
+mod conform;
+mod generator;
+mod lookup;
+pub mod naming;
+mod published;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Mode, ProviderSource, Version};
+
+pub use check::check;
+pub use conform::{as_body, conform};
+pub use lookup::{BUNDLED, ModuleSchemas, Schemas};
+
+#[derive(Debug, Clone)]
+pub struct Provider {
+    pub source: ProviderSource,
+    /// Unknown for a schema that the user gives, which is taken to be the one the module runs with.
+    pub version: Option<Version>,
+    pub configuration: Binding,
+    pub resources: BTreeMap<Mode, BTreeMap<String, Binding>>,
+}
+
+/// A resource type or a provider's configuration, and the class that stands for it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Binding {
+    pub class: String,
+    /// The class's folder, in kebab-case.
+    pub module: String,
+    /// What the names of its structs start with.
+    pub struct_prefix: String,
+    /// The constructor cannot be called without its properties, even if none is set.
+    pub needs_properties: bool,
+    #[serde(skip)]
+    pub fields: Fields,
+}
+
+/// The arguments and attributes of a block or object.
+#[derive(Debug, Default, Clone)]
+pub struct Fields(Arc<[Field]>);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Field {
+    pub name: String,
+    /// For a block, the type of the value that it gives.
+    pub value: Type,
+    pub form: Form,
+    pub presence: Presence,
+    pub property: Property,
+    /// A list or set of at most one block, which code writes as the object alone.
+    pub is_single: bool,
+    pub is_write_only: bool,
+    /// The binding writes `null` for it when it is not set.
+    pub is_null_by_default: bool,
+    pub struct_name: StructName,
+    /// The fields of the [`Type::Object`] in `value`.
+    #[serde(skip)]
+    pub fields: Fields,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Type {
+    String,
+    Number,
+    Bool,
+    Any,
+    Object,
+    List(Box<Type>),
+    Set(Box<Type>),
+    Map(Box<Type>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Form {
+    /// An object in it must have every field. A list or set of objects may be written as blocks too.
+    Attribute,
+    /// An attribute whose objects may leave fields out.
+    NestedAttribute,
+    Block,
+}
+
+/// What Terraform expects of a field.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Presence {
+    Required,
+    Optional,
+    ReadOnly,
+}
+
+/// What the binding offers for a field. It does not always follow from [`Presence`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Property {
+    Required,
+    Optional,
+    /// A getter alone.
+    ReadOnly,
+    /// An optional property that takes anything, with Terraform's own keys.
+    Untyped,
+    /// Nothing that can be relied on.
+    Missing,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StructName {
+    /// By [`naming::struct_class`].
+    Derived,
+    /// The derived name was taken, so it has an `A` after it.
+    Suffixed,
+    Given(String),
+}
+
+impl Provider {
+    pub fn resource(&self, mode: Mode, type_name: &str) -> Option<&Binding> {
+        self.resources.get(&mode)?.get(type_name)
+    }
+}
+
+impl Fields {
+    pub fn get(&self, name: &str) -> Option<&Field> {
+        self.iter().find(|field| field.name == name)
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Field> {
+        self.0.iter()
+    }
+}
+
+impl FromIterator<Field> for Fields {
+    fn from_iter<I: IntoIterator<Item = Field>>(fields: I) -> Self {
+        Self(fields.into_iter().collect())
+    }
+}
+
+impl Field {
+    /// An attribute whose property agrees with what Terraform expects.
+    pub fn new(name: &str, value: Type, presence: Presence) -> Self {
+        let property = match presence {
+            Presence::Required => Property::Required,
+            Presence::Optional => Property::Optional,
+            Presence::ReadOnly => Property::ReadOnly,
+        };
+        Self {
+            name: name.to_owned(),
+            value,
+            form: Form::Attribute,
+            presence,
+            property,
+            is_single: false,
+            is_write_only: false,
+            is_null_by_default: false,
+            struct_name: StructName::Derived,
+            fields: Fields::default(),
+        }
+    }
+
+    pub fn is_settable_in_code(&self) -> bool {
+        matches!(self.property, Property::Required | Property::Optional | Property::Untyped)
+    }
+
+    /// An attribute that HCL also lets one write as blocks, and JSON does not.
+    pub fn is_attribute_as_blocks(&self) -> bool {
+        self.form == Form::Attribute && self.value.is_sequence_of_objects()
+    }
+
+    /// Whether code writes it as one object.
+    pub fn is_one_object(&self) -> bool {
+        self.is_single || self.value == Type::Object
+    }
+}
+
+impl Type {
+    pub fn list(element: Self) -> Self {
+        Self::List(Box::new(element))
+    }
+
+    pub fn map(element: Self) -> Self {
+        Self::Map(Box::new(element))
+    }
+
+    pub fn is_sequence_of_objects(&self) -> bool {
+        matches!(self, Self::List(element) | Self::Set(element) if **element == Self::Object)
+    }
+
+    pub fn holds_objects(&self) -> bool {
+        match self {
+            Self::List(element) | Self::Set(element) | Self::Map(element) => element.holds_objects(),
+            other => *other == Self::Object,
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! How the library's generator spells Terraform's names.
+
+use super::StructName;
+
+/// As the `camelcase` package does it: a letter after a digit is raised too.
+pub fn camel_case(name: &str) -> String {
+    let words = snake_case(name);
+    let mut camel = String::with_capacity(words.len());
+    let mut raises = false;
+    for letter in words.trim_start_matches(is_separator).chars() {
+        match letter {
+            _ if is_separator(letter) => {}
+            _ if raises => camel.extend(letter.to_uppercase()),
+            _ => camel.push(letter),
+        }
+        raises = is_separator(letter) || letter.is_ascii_digit();
+    }
+    camel
+}
+
+pub fn pascal_case(name: &str) -> String {
+    let camel = camel_case(name);
+    let mut letters = camel.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// As the `decamelize` package does it.
+pub fn snake_case(name: &str) -> String {
+    let mut snake = String::with_capacity(name.len());
+    let mut previous = '_';
+    let mut letters = name.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let ends_acronym = previous.is_uppercase() && letters.peek().is_some_and(|next| next.is_lowercase());
+        if letter.is_uppercase() && (previous.is_lowercase() || previous.is_ascii_digit() || ends_acronym) {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+        previous = letter;
+    }
+    snake
+}
+
+fn is_separator(letter: char) -> bool {
+    matches!(letter, '_' | '.' | '-' | ' ')
+}
+
+/// The property for an argument or attribute.
+pub fn property(name: &str) -> String {
+    let camel = camel_case(name);
+    match camel.as_str() {
+        "self" | "build" | "node" | "system" | "software" | "tfResourceType" | "importFrom" | "moveTo" => {
+            camel + "Attribute"
+        }
+        "equals" => "equalTo".to_owned(),
+        _ => match camel.strip_prefix("get") {
+            Some(rest) if rest.starts_with(|letter: char| letter.is_ascii_alphabetic()) => format!("fetch{rest}"),
+            _ => camel,
+        },
+    }
+}
+
+/// The class of the struct at `path`: a binding's `struct_prefix` and the field names down to it, joined by `_`.
+pub fn struct_class(path: &str, name: &StructName) -> String {
+    let derived = pascal_case(path);
+    let clash = if derived.to_lowercase().ends_with("list") { "Struct" } else { "" };
+    match name {
+        StructName::Derived => format!("{derived}{clash}"),
+        StructName::Suffixed => format!("{derived}{clash}A"),
+        StructName::Given(class) => class.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{property, snake_case};
+
+    #[test]
+    fn properties_are_named_as_the_generator_names_them() {
+        let cases = [
+            ("enable_k8s_beta_apis", "enableK8SBetaApis"),
+            ("address_line_1", "addressLine1"),
+            ("self", "selfAttribute"),
+            ("get_password_data", "fetchPasswordData"),
+            ("geth_details", "fetchhDetails"),
+            ("get", "get"),
+            ("equals", "equalTo"),
+        ];
+        for (name, expected) in cases {
+            assert_eq!(property(name), expected);
+        }
+        assert_eq!(snake_case("enableK8SBetaApis"), "enable_k8_s_beta_apis");
+    }
+}
