@@ -18,6 +18,8 @@ need_site_tools() {
   need_trunk
   need_wasm_bindgen
   need_wasm_opt
+  # Trunk is to use the tools found above, and download none of its own.
+  export TRUNK_OFFLINE=true TRUNK_SKIP_VERSION_CHECK=true
 }
 
 need_rust() {

@@ -1,0 +1,91 @@
+// CodeMirror, as web/src/page/editor.rs sees it.
+
+import { setDiagnostics } from "@codemirror/lint";
+import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import { EditorView, type ViewUpdate } from "@codemirror/view";
+
+import { editing, type Language, languages, reading } from "./extensions.ts";
+import { offsetOf, type Position, type Problem, toDiagnostics } from "./positions.ts";
+
+type EditListener = (key: number, text: string) => void;
+
+interface Document {
+  readonly key: number;
+  /** CodeMirror forgets line endings, but inside a heredoc they are part of the value. */
+  readonly lineEnding: string;
+  state: EditorState;
+  scroll?: StateEffect<unknown>;
+}
+
+/** Shows one document at a time, and remembers the others. */
+export class Editor {
+  readonly #view: EditorView;
+  readonly #extensions: Extension;
+  /** What changes when a file is renamed. */
+  readonly #identity = new Compartment();
+  /** Those of closed files stay, since closing can be undone. */
+  readonly #documents = new Map<number, Document>();
+  #shown: Document | undefined;
+
+  constructor(parent: Element, isEditable: boolean, onEdit: EditListener) {
+    const reportEdits = EditorView.updateListener.of(({ docChanged, state: { doc } }: ViewUpdate): void => {
+      if (docChanged && this.#shown) onEdit(this.#shown.key, doc.sliceString(0, doc.length, this.#shown.lineEnding));
+    });
+    this.#extensions = [isEditable ? [editing, reportEdits] : reading, this.#identity.of([])];
+    this.#view = new EditorView({ parent });
+  }
+
+  show(key: number, label: string, language: Language, text: string): void {
+    if (this.#shown?.key !== key) this.#switchTo(this.#documents.get(key) ?? this.#create(key, text));
+    const identity = [languages[language], EditorView.contentAttributes.of({ "aria-label": label })];
+    this.#view.dispatch({ effects: this.#identity.reconfigure(identity) });
+  }
+
+  /** Changes only the part that differs, so that the selection and the scroll position hold. */
+  replaceText(text: string): void {
+    const old = this.#view.state.doc.toString();
+    const shorter = Math.min(old.length, text.length);
+    let head = 0;
+    while (head < shorter && old[head] === text[head]) head++;
+    let tail = 0;
+    while (head + tail < shorter && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
+    const insert = text.slice(head, text.length - tail);
+    this.#view.dispatch({ changes: { from: head, to: old.length - tail, insert } });
+  }
+
+  underline(problems: Problem[]): void {
+    const { state } = this.#view;
+    this.#view.dispatch(setDiagnostics(state, toDiagnostics(state.doc, problems)));
+  }
+
+  moveCaret(position: Position): void {
+    const anchor = offsetOf(this.#view.state.doc, position);
+    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    this.focus();
+  }
+
+  focus(): void {
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#view.destroy();
+  }
+
+  #create(key: number, text: string): Document {
+    const state = EditorState.create({ doc: text, extensions: this.#extensions });
+    const created = { key, state, lineEnding: /\r?\n/.exec(text)?.[0] ?? "\n" };
+    this.#documents.set(key, created);
+    return created;
+  }
+
+  #switchTo(next: Document): void {
+    if (this.#shown) {
+      this.#shown.state = this.#view.state;
+      this.#shown.scroll = this.#view.scrollSnapshot();
+    }
+    this.#shown = next;
+    this.#view.setState(next.state);
+    this.#view.dispatch({ effects: next.scroll ?? EditorView.scrollIntoView(0) });
+  }
+}

@@ -1,0 +1,3 @@
+fn main() {
+    yew::Renderer::<twinform_web::page::App>::new().render();
+}

@@ -1,0 +1,204 @@
+//! Keeps the worker on the newest job and supplies the schemas it asks for.
+//!
+//! At most one conversion is under way. Edits made meanwhile collapse into one next job, and the result that they
+//! outdated is dropped. A worker that fails is replaced when there is next something to ask.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::mem;
+
+use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{Blob, File};
+use yew::Callback;
+
+use super::connection::Connection;
+use super::notices::Notice;
+use crate::protocol::{Job, Report, Request, Response};
+
+pub struct Converter {
+    signals: Callback<Signal>,
+    connection: Option<Connection>,
+    /// What each unanswered request was for, oldest first.
+    awaited: VecDeque<Purpose>,
+    job: Job,
+    /// Whether the job or the schemas have changed since the conversion under way began.
+    outdated: bool,
+    downloads: BTreeSet<String>,
+    /// The user's schemas, kept for the worker that follows a failed one.
+    schema_files: Vec<File>,
+}
+
+/// Something that happened in the background, to be handed to [`Converter::hear`].
+pub enum Signal {
+    Answered(Response),
+    Failed,
+    Downloaded { schema: String, result: Result<Blob, String> },
+}
+
+/// What the user should see of a [`Signal`].
+pub enum Outcome {
+    Converted(Report),
+    Stopped,
+    Notice(Notice),
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Activity {
+    Idle,
+    Converting,
+    Downloading(Vec<String>),
+}
+
+#[derive(PartialEq)]
+enum Purpose {
+    Conversion,
+    BundledSchema(String),
+    SchemaFile(File),
+    Housekeeping,
+}
+
+impl Converter {
+    pub fn new(signals: Callback<Signal>) -> Self {
+        Self {
+            signals,
+            connection: None,
+            awaited: VecDeque::new(),
+            job: Job::default(),
+            outdated: false,
+            downloads: BTreeSet::new(),
+            schema_files: Vec::new(),
+        }
+    }
+
+    pub fn convert(&mut self, job: Job) {
+        if job != self.job {
+            self.job = job;
+            self.refresh();
+        }
+    }
+
+    pub fn refresh(&mut self) {
+        self.outdated = self.awaited.contains(&Purpose::Conversion);
+        if !self.outdated {
+            self.send(Purpose::Conversion, &Request::Convert(self.job.clone()), None);
+        }
+    }
+
+    pub fn add_schema_file(&mut self, file: File) {
+        self.send(Purpose::SchemaFile(file.clone()), &Request::AddSchemaFile, Some(&file));
+        self.refresh();
+    }
+
+    pub fn download(&mut self, schema: String) {
+        if self.downloads.insert(schema.clone()) {
+            let signals = self.signals.clone();
+            spawn_local(async move {
+                let result = fetch(&format!("./schemas/{schema}.bin")).await;
+                signals.emit(Signal::Downloaded { schema, result });
+            });
+        }
+    }
+
+    pub fn activity(&self) -> Activity {
+        if !self.downloads.is_empty() {
+            Activity::Downloading(self.downloads.iter().cloned().collect())
+        } else if self.awaited.is_empty() {
+            Activity::Idle
+        } else {
+            Activity::Converting
+        }
+    }
+
+    pub fn hear(&mut self, signal: Signal) -> Option<Outcome> {
+        match signal {
+            Signal::Answered(response) => self.answered(response),
+            Signal::Downloaded { schema, result } => self.downloaded(schema, result).map(Outcome::Notice),
+            Signal::Failed => {
+                self.connection = None;
+                self.awaited.clear();
+                // The input that the worker failed on may have been corrected already.
+                if mem::take(&mut self.outdated) {
+                    self.refresh();
+                }
+                Some(Outcome::Stopped)
+            }
+        }
+    }
+
+    fn answered(&mut self, response: Response) -> Option<Outcome> {
+        match (self.awaited.pop_front()?, response) {
+            (Purpose::Conversion, _) if self.outdated => {
+                self.refresh();
+                None
+            }
+            (_, Response::Converted(report)) => Some(Outcome::Converted(report)),
+            (_, Response::NeedsSchemas(schemas)) => {
+                schemas.into_iter().for_each(|schema| self.download(schema));
+                None
+            }
+            (Purpose::SchemaFile(file), Response::SchemaAccepted(providers)) => {
+                let notice = Notice::SchemaAdded { file: file.name(), providers };
+                self.schema_files.push(file);
+                Some(Outcome::Notice(notice))
+            }
+            (Purpose::SchemaFile(file), Response::SchemaRefused(reason)) => {
+                Some(Outcome::Notice(Notice::NotOpened(vec![(file.name(), reason)])))
+            }
+            (Purpose::BundledSchema(schema), Response::SchemaRefused(_)) => {
+                Some(Outcome::Notice(Notice::DownloadFailed { schema, reason: "the file is damaged".to_owned() }))
+            }
+            _ => None,
+        }
+    }
+
+    fn downloaded(&mut self, schema: String, result: Result<Blob, String>) -> Option<Notice> {
+        self.downloads.remove(&schema);
+        let notice = match result {
+            Ok(blob) => {
+                self.send(Purpose::BundledSchema(schema.clone()), &Request::AddBundledSchema(schema), Some(&blob));
+                None
+            }
+            Err(reason) => {
+                self.send(Purpose::Housekeeping, &Request::SkipBundledSchema(schema.clone()), None);
+                Some(Notice::DownloadFailed { schema, reason })
+            }
+        };
+        self.refresh();
+        notice
+    }
+
+    fn send(&mut self, purpose: Purpose, request: &Request, attachment: Option<&Blob>) {
+        match self.connect().and_then(|connection| connection.send(request, attachment)) {
+            Ok(()) => self.awaited.push_back(purpose),
+            Err(_) => self.signals.emit(Signal::Failed),
+        }
+    }
+
+    fn connect(&mut self) -> Result<&Connection, JsValue> {
+        let connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => self.start_worker()?,
+        };
+        Ok(self.connection.insert(connection))
+    }
+
+    fn start_worker(&mut self) -> Result<Connection, JsValue> {
+        let connection =
+            Connection::open(self.signals.reform(Signal::Answered), self.signals.reform(|()| Signal::Failed))?;
+        for file in &self.schema_files {
+            connection.send(&Request::AddSchemaFile, Some(file))?;
+            self.awaited.push_back(Purpose::Housekeeping);
+        }
+        Ok(connection)
+    }
+}
+
+async fn fetch(url: &str) -> Result<Blob, String> {
+    let broken = |_| "the connection failed".to_owned();
+    let response = gloo::net::http::Request::get(url).send().await.map_err(broken)?;
+    if !response.ok() {
+        return Err(format!("the server answered {}", response.status()));
+    }
+    let bytes = response.binary().await.map_err(broken)?;
+    Ok(gloo::file::Blob::new(bytes.as_slice()).into())
+}

@@ -1,0 +1,19 @@
+//! The parts of the page. Each is given state and reports what the user did; `assets/styles/` has a sheet for most.
+
+mod copy_button;
+mod drop_zone;
+mod file_tabs;
+mod header;
+mod icon;
+mod name_field;
+mod notice_list;
+mod output_pane;
+mod problem_list;
+mod source_pane;
+
+pub use drop_zone::DropZone;
+pub use header::Header;
+pub use notice_list::NoticeList;
+pub use output_pane::OutputPane;
+pub use problem_list::ProblemList;
+pub use source_pane::{Caret, SourcePane};

@@ -1,0 +1,72 @@
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub name: AttrValue,
+    pub check: Callback<String, Result<(), &'static str>>,
+    /// With the new name, if it is a good one.
+    pub on_finish: Callback<Option<String>>,
+    /// Must move the focus elsewhere, which finishes the field.
+    pub on_leave: Callback<()>,
+}
+
+/// Edits a file's name in place. Enter or a click elsewhere accepts it, and Escape keeps the old one.
+#[component]
+pub fn NameField(Props { name, check, on_finish, on_leave }: &Props) -> Html {
+    let node = use_node_ref();
+    use_effect_with((), {
+        let (node, name) = (node.clone(), name.clone());
+        move |()| {
+            node.cast().and_then(|input| begin(&input, &name));
+        }
+    });
+
+    let onkeydown = {
+        let (name, check, on_leave) = (name.clone(), check.clone(), on_leave.clone());
+        move |event: KeyboardEvent| {
+            let input: HtmlInputElement = event.target_unchecked_into();
+            input.set_custom_validity("");
+            match event.key().as_str() {
+                "Enter" if !event.is_composing() => {}
+                "Escape" => input.set_value(&name),
+                _ => return,
+            }
+            // Or the key would land in whatever takes the focus.
+            event.prevent_default();
+            input.set_custom_validity(check.emit(typed(&input)).err().unwrap_or_default());
+            if input.report_validity() {
+                on_leave.emit(());
+            }
+        }
+    };
+    let onblur = {
+        let check = check.clone();
+        on_finish.reform(move |event: FocusEvent| {
+            Some(typed(&event.target_unchecked_into())).filter(|name| check.emit(name.clone()).is_ok())
+        })
+    };
+    html! {
+        <input
+            ref={node}
+            class="name-field"
+            aria-label="File name"
+            spellcheck="false"
+            autocapitalize="off"
+            {onkeydown}
+            {onblur}
+        />
+    }
+}
+
+/// Selects the name up to its extension.
+fn begin(input: &HtmlInputElement, name: &str) -> Option<()> {
+    let stem = name.split('.').next()?.encode_utf16().count();
+    input.set_value(name);
+    input.focus().ok()?;
+    input.set_selection_range(0, u32::try_from(stem).ok()?).ok()
+}
+
+fn typed(input: &HtmlInputElement) -> String {
+    input.value().trim().to_owned()
+}

@@ -1,0 +1,61 @@
+use std::rc::Rc;
+
+use twinform_core::source::{Location, Severity};
+use yew::prelude::*;
+
+use super::icon::Icon;
+use crate::protocol::Problem;
+
+/// Drawing thousands of rows would hold up typing.
+const MOST_SHOWN: usize = 200;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub problems: Rc<[Problem]>,
+    pub on_reveal: Callback<Location>,
+}
+
+#[component]
+pub fn ProblemList(Props { problems, on_reveal }: &Props) -> Html {
+    html! {
+        <section class="problems" aria-label="Problems">
+            <div class="problems-title">
+                <h2 aria-live="polite">{format!("Problems ({})", problems.len())}</h2>
+                <span class="tab-hint">{"Esc, then Tab, leaves the editor"}</span>
+            </div>
+            <ul>
+                {for problems.iter().take(MOST_SHOWN).map(|problem| row(problem, on_reveal))}
+                if problems.len() > MOST_SHOWN {
+                    <li class="problem">{format!("And {} more.", problems.len() - MOST_SHOWN)}</li>
+                }
+            </ul>
+        </section>
+    }
+}
+
+fn row(problem: &Problem, on_reveal: &Callback<Location>) -> Html {
+    let (severity, icon) = match problem.severity {
+        Severity::Error => ("error", Icon::Error),
+        Severity::Warning => ("warning", Icon::Warning),
+        Severity::Notice => ("notice", Icon::Notice),
+    };
+    let content = html! {
+        <>
+            <span class="severity" data-severity={severity} role="img" aria-label={severity}>{icon.view()}</span>
+            <span>
+                if let Some(Location { path, start, .. }) = &problem.location {
+                    <span class="place">{format!("{path}:{}:{}", start.line, start.column)}</span>{" "}
+                }
+                {&problem.message}{" "}
+                <span class="remedy">{&problem.remedy}</span>
+            </span>
+        </>
+    };
+    match problem.location.clone() {
+        Some(location) => {
+            let onclick = on_reveal.reform(move |_| location.clone());
+            html! { <li><button class="problem" {onclick}>{content}</button></li> }
+        }
+        None => html! { <li class="problem">{content}</li> },
+    }
+}

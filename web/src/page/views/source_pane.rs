@@ -1,0 +1,79 @@
+use std::rc::Rc;
+
+use twinform_core::source::Position;
+use yew::prelude::*;
+
+use super::copy_button::CopyButton;
+use super::file_tabs::FileTabs;
+use crate::page::editor::{Document, Language, use_editor};
+use crate::page::files::{FileChange, FileId, Files};
+use crate::protocol::Problem;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub files: Files,
+    pub problems: Rc<[Problem]>,
+    pub caret: Option<Caret>,
+    pub on_change: Callback<FileChange>,
+}
+
+#[component]
+pub fn SourcePane(Props { files, problems, caret, on_change }: &Props) -> Html {
+    let editor = use_editor(Some(on_change.reform(|(key, text)| FileChange::Edit(FileId(key), text))));
+    let active = files.active().cloned();
+    let name = active.as_ref().map(|file| file.name.clone()).unwrap_or_default();
+    let text = active.as_ref().map(|file| file.text.clone());
+    let identity = active.as_ref().map(|file| (file.id, file.name.clone()));
+
+    use_effect_with(identity.clone(), {
+        let editor = editor.clone();
+        move |_| {
+            if let Some(file) = active {
+                let language = if file.name.ends_with(".json") { Language::Json } else { Language::Hcl };
+                editor.show(Document { key: file.id.0, label: &file.name, language, text: &file.text });
+            }
+        }
+    });
+    use_effect_with((identity, problems.clone()), {
+        let (editor, name) = (editor.clone(), name.clone());
+        move |(_, problems)| {
+            let is_here = |problem: &&Problem| problem.location.as_ref().is_some_and(|place| *place.path == *name);
+            editor.underline(&problems.iter().filter(is_here).collect::<Vec<_>>());
+        }
+    });
+    use_effect_with(caret.clone(), {
+        let editor = editor.clone();
+        move |caret| {
+            if let Some(Caret(position)) = caret {
+                editor.move_caret(**position);
+            }
+        }
+    });
+
+    let node = editor.node.clone();
+    html! {
+        <section class="pane source" aria-label="Source">
+            <div class="pane-bar">
+                <FileTabs files={files.clone()} problems={problems.clone()} {on_change} on_done={move |()| editor.focus()} />
+                <CopyButton subject={name} {text} />
+            </div>
+            <div class="pane-body"><div class="editor" ref={node} /></div>
+        </section>
+    }
+}
+
+/// A request to move the caret in the active file. Each is distinct, so asking for a place twice goes there twice.
+#[derive(Clone)]
+pub struct Caret(Rc<Position>);
+
+impl Caret {
+    pub fn new(position: Position) -> Self {
+        Self(Rc::new(position))
+    }
+}
+
+impl PartialEq for Caret {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
