@@ -1,0 +1,103 @@
+// The page as a user sees it.
+
+import type { Locator, Page } from "playwright-core";
+
+export class Playground {
+  readonly page: Page;
+  readonly source: Locator;
+  readonly output: Locator;
+  readonly problems: Locator;
+  readonly notices: Locator;
+  readonly staleMark: Locator;
+  readonly requests: string[] = [];
+  uncaughtErrors: string[] = [];
+  readonly #address: string;
+
+  constructor(page: Page, address: string) {
+    this.page = page;
+    this.#address = address;
+    this.source = page.getByRole("region", { name: "Source" }).locator(".cm-content");
+    this.output = page.getByRole("region", { name: "Output" }).locator(".cm-content");
+    this.problems = page.getByRole("region", { name: "Problems" });
+    this.notices = page.getByRole("log", { name: "Notices" });
+    this.staleMark = page.getByText("Out of date");
+    page.context().on("request", (request) => this.requests.push(request.url()));
+    page.on("pageerror", (error) => this.uncaughtErrors.push(error.message));
+  }
+
+  async goto(): Promise<void> {
+    await this.page.goto(this.#address);
+  }
+
+  /** Opens the page, and waits for the example's code. */
+  async load(): Promise<void> {
+    await this.goto();
+    await this.shows("TerraformStack");
+  }
+
+  /** Opens the page, and closes the example's files. */
+  async loadEmpty(): Promise<void> {
+    await this.load();
+    for (const name of await this.fileNames()) await this.button(`Close ${name}`).click();
+    await this.settle();
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  fileNames(): Promise<string[]> {
+    return this.page.getByRole("list", { name: "Files" }).getByRole("listitem").allInnerTexts();
+  }
+
+  async paste(text: string): Promise<void> {
+    await this.source.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+  }
+
+  async pick(files: Record<string, string | Buffer>): Promise<void> {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button("Open…").click()]);
+    await chooser.setFiles(
+      Object.entries(files).map(([name, content]) => ({ name, mimeType: "", buffer: Buffer.from(content) })),
+    );
+  }
+
+  async drop(name: string, text: string): Promise<void> {
+    const dataTransfer = await this.page.evaluateHandle(
+      (file) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([file.text], file.name));
+        return transfer;
+      },
+      { name, text },
+    );
+    await this.source.dispatchEvent("drop", { dataTransfer });
+  }
+
+  /** Waits for text in the part of the output that is on screen. */
+  async shows(text: string): Promise<void> {
+    await this.output.filter({ hasText: text }).waitFor();
+  }
+
+  /** Waits until nothing is being converted or downloaded. */
+  async settle(): Promise<void> {
+    await this.page.locator(".activity:empty").waitFor({ state: "attached" });
+  }
+
+  /** The whole text of a view, by way of its copy button: the editor draws only the lines on screen. */
+  async read(view: "TypeScript" | "JSON"): Promise<string> {
+    await this.settle();
+    await this.page.getByRole("tab", { name: view }).click();
+    return this.copy(view);
+  }
+
+  async copy(subject: string): Promise<string> {
+    await this.button(`Copy ${subject}`).click();
+    await this.button(`Copied ${subject}`).waitFor();
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  downloadedSchemas(): string[] {
+    return this.requests.flatMap((url) => /\/schemas\/(.+)\.bin$/.exec(url)?.[1] ?? []);
+  }
+}
