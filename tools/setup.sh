@@ -124,12 +124,12 @@ conda_tool() {
 cargo_tool() {
   local program=$1 crate=$2 version=$3 folder=$TWINFORM_TOOLS/$1
   shift 3
+  PATH=$folder/bin:$PATH
   if [[ $(version_of "$folder/bin/$program") != "$version" ]]; then
     say "compiling $crate $version in $folder; this takes some minutes, once"
     env -u CARGO_TARGET_DIR cargo install --force --root "$folder" --version "$version" "$@" "$crate" ||
       fail "could not compile $crate. Put $program $version on PATH, then run this again."
   fi
-  PATH=$folder/bin:$PATH
 }
 
 # has PROGRAM [OLDEST_VERSION]
