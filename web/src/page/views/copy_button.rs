@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use gloo::timers::future::TimeoutFuture;
+use gloo::timers::callback::Timeout;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
@@ -17,19 +17,27 @@ pub struct Props {
 
 #[component]
 pub fn CopyButton(Props { subject, text }: &Props) -> Html {
-    let copied = use_state(|| None);
+    // The text last copied, and whether that worked.
+    let attempt = use_state(|| None::<(Rc<str>, bool)>);
+    use_effect_with((*attempt).clone(), {
+        let forget = attempt.setter();
+        move |attempt| {
+            let timer = attempt.is_some().then(|| Timeout::new(FEEDBACK_MILLISECONDS, move || forget.set(None)));
+            move || drop(timer)
+        }
+    });
     let onclick = {
-        let (copied, text) = (copied.setter(), text.clone().unwrap_or_default());
+        let (attempt, text) = (attempt.setter(), text.clone().unwrap_or_default());
         move |_| {
-            let (copied, text) = (copied.clone(), text.clone());
+            let (attempt, text) = (attempt.clone(), text.clone());
             spawn_local(async move {
-                copied.set(Some(copy(&text).await));
-                TimeoutFuture::new(FEEDBACK_MILLISECONDS).await;
-                copied.set(None);
+                let worked = copy(&text).await;
+                attempt.set(Some((text, worked)));
             });
         }
     };
-    let (icon, label) = match *copied {
+    let outcome = attempt.as_ref().filter(|(copied, _)| Some(copied) == text.as_ref()).map(|&(_, worked)| worked);
+    let (icon, label) = match outcome {
         None => (Icon::Copy, "Copy"),
         Some(true) => (Icon::Check, "Copied"),
         Some(false) => (Icon::Error, "Could not copy"),
