@@ -4,6 +4,8 @@ use super::program::Variable;
 
 #[derive(Default)]
 pub struct Scope {
+    /// Names for the block being declared, best first, from which those of its iterators are made.
+    pub owner: Vec<String>,
     /// The `TerraformCount` of the block being declared.
     pub count: Option<Variable>,
     /// Innermost last.
@@ -25,6 +27,11 @@ pub enum Meaning {
 }
 
 impl Scope {
+    /// Names for an iterator: its own, and then that after each of the owner's.
+    pub fn names_for(&self, name: &str) -> Vec<String> {
+        std::iter::once(name.to_owned()).chain(self.owner.iter().map(|owner| format!("{owner}_{name}"))).collect()
+    }
+
     pub fn meaning(&self, name: &str) -> Option<Meaning> {
         self.names.iter().rfind(|(bound, _)| bound == name).map(|(_, meaning)| *meaning)
     }

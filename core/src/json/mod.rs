@@ -1,5 +1,6 @@
 //! Terraform's JSON syntax, read and written.
 
+mod policies;
 mod prepare;
 mod read;
 pub mod spelling;

@@ -1,20 +1,30 @@
 //! Rewrites what would mean something else in JSON with sorted keys, which is all that the library can write.
 
+use super::policies::unordered_documents;
 use crate::config::{Attribute, Block, Body, Config, Element, Entry, Expr, ExprKind, Item};
 use crate::schema::{Field, Fields, Form, ModuleSchemas, Type};
-use crate::source::Comments;
+use crate::source::{CommentLine, Comments};
+
+const ONCE: &str = "only_once";
 
 pub fn prepare(config: &mut Config, schemas: &ModuleSchemas<'_>) {
+    let unordered = unordered_documents(config);
     for declaration in &mut config.declarations {
+        let is_ordered = declaration.address().is_none_or(|address| !unordered.contains(address));
         let fields = schemas.declaration(declaration).map(|binding| binding.fields.clone());
-        prepare_body(&mut declaration.body, &fields.unwrap_or_default());
+        prepare_body(&mut declaration.body, &fields.unwrap_or_default(), is_ordered);
+        for block in declaration.body.all_blocks_mut() {
+            if let Some(binding) = block.data_address().and_then(|address| schemas.resource(&address, &block.body)) {
+                prepare_body(&mut block.body, &binding.fields, true);
+            }
+        }
     }
 }
 
-fn prepare_body(body: &mut Body, fields: &Fields) {
+fn prepare_body(body: &mut Body, fields: &Fields, is_ordered: bool) {
     for block in body.all_blocks_mut() {
         let inner = fields.get(block.name()).map(|field| field.fields.clone()).unwrap_or_default();
-        block.content_mut().into_iter().for_each(|content| prepare_body(content, &inner));
+        block.content_mut().into_iter().for_each(|content| prepare_body(content, &inner, true));
     }
     let groups = body.groups();
     let with_blocks = groups.iter().filter(|(_, group)| !group.blocks.is_empty() && group.attribute.is_none());
@@ -26,7 +36,7 @@ fn prepare_body(body: &mut Body, fields: &Fields) {
             // In JSON, the attribute would hide the dynamic blocks of the same name.
             Some(field) if field.is_attribute_as_blocks() => make_dynamic(body, &name),
             Some(Field { value: Type::Set(_), .. }) => {}
-            _ if has_dynamic && !survives_sorting(body, &name) => make_dynamic(body, &name),
+            _ if has_dynamic && is_ordered && !survives_sorting(body, &name) => make_dynamic(body, &name),
             _ => {}
         }
     }
@@ -42,16 +52,18 @@ fn make_dynamic(body: &mut Body, name: &str) {
     for block in body.all_blocks_mut().filter(|block| block.keyword == name) {
         let span = block.span;
         let once = Expr::new(ExprKind::Tuple(vec![Element::new(Expr::new(ExprKind::Number(1.into()), span))]), span);
-        let mut items = vec![Item::Attribute(Attribute::new("for_each", once))];
-        if block.body.reads(name) {
-            let iterator = Expr::new(ExprKind::Name(format!("{name}_once"), Vec::new()), span);
-            items.push(Item::Attribute(Attribute::new("iterator", iterator)));
-        }
+        // The iterator has a name of its own, so that it hides none that the block reads.
+        let iterator = Expr::new(ExprKind::Name(ONCE.to_owned(), Vec::new()), span);
+        let mut items = vec![
+            Item::Attribute(Attribute::new("for_each", once)),
+            Item::Attribute(Attribute::new("iterator", iterator)),
+        ];
+        let mut comments = std::mem::take(&mut block.comments);
+        comments.above.push(CommentLine::Text(
+            "Runs once. A plain block would lose its place among the dynamic ones.".to_owned(),
+        ));
         items.push(Item::Block(Block::new("content", Vec::new(), std::mem::take(&mut block.body.items), span)));
-        *block = Block {
-            comments: std::mem::take(&mut block.comments),
-            ..Block::new("dynamic", vec![name.to_owned()], items, span)
-        };
+        *block = Block { comments, ..Block::new("dynamic", vec![name.to_owned()], items, span) };
     }
 }
 

@@ -4,18 +4,18 @@ use super::typed::Site;
 use crate::cdk::surface;
 use crate::codegen::Generator;
 use crate::codegen::express::Context;
-use crate::codegen::names::{self, Role};
+use crate::codegen::names::Role;
 use crate::codegen::program::{Element, Property, StatementKind, Struct, Symbol, Value};
 use crate::codegen::scope::Meaning;
-use crate::config::{Address, Attribute, Block, Body, Expr, ExprKind, Group, Mode, Reference};
+use crate::config::{Attribute, Block, Body, Expr, ExprKind, Group, Mode, Reference};
 use crate::schema::Type;
 use crate::schema::naming::pascal_case;
 use crate::source::Comments;
 
 impl Generator<'_> {
     /// The `count` or `for_each` property. It must be lowered before whatever reads `count` or `each`.
-    pub(super) fn repetition(&mut self, address: &Address, body: &Body) -> Option<Property> {
-        let stems = names::candidates(address);
+    pub(super) fn repetition(&mut self, body: &Body) -> Option<Property> {
+        let stems = self.scope.owner.clone();
         if let Some(Attribute { value, comments, .. }) = body.attribute("for_each") {
             let names = stems.iter().map(|stem| format!("each_{stem}")).collect();
             let (iterator, comments) = self.with_comments(comments, |this| this.for_each_iterator(value, names));

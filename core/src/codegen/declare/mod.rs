@@ -13,7 +13,7 @@ mod values;
 use super::order::declaration_order;
 use super::program::{Property, StatementKind, Symbol, Value, Variable};
 use super::scope::Scope;
-use super::{Generator, Override};
+use super::{Generator, Override, names};
 use crate::config::{Address, Body, Declaration, Kind};
 use crate::source::{CommentLine, Comments};
 
@@ -70,6 +70,7 @@ impl<'a> Generator<'a> {
     }
 
     fn declare(&mut self, declaration: &'a Declaration) {
+        self.scope.owner = declaration.address().map(names::candidates).unwrap_or_default();
         match &declaration.kind {
             Kind::Settings => self.settings(declaration),
             Kind::Provider(name) => self.provider(name, declaration),

@@ -11,7 +11,7 @@ impl<'a> Generator<'a> {
     pub(super) fn module(&mut self, address: &'a Address, declaration: &Declaration) {
         let (body, site) = (&declaration.body, Site::library(&["module"], ""));
         // A module takes an iterator, but no count.
-        let mut for_each = if body.sets("for_each") { self.repetition(address, body) } else { None };
+        let mut for_each = if body.sets("for_each") { self.repetition(body) } else { None };
         let (mut properties, mut inputs) = (Vec::new(), Vec::new());
         for (name, group) in &body.groups() {
             let typed = match (*name, group.attribute) {

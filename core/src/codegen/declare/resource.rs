@@ -33,7 +33,7 @@ impl<'a> Generator<'a> {
                 Comments::default(),
             ));
         }
-        let mut repetition = self.repetition(address, body);
+        let mut repetition = self.repetition(body);
         for (name, group) in &body.groups() {
             properties.extend(match *name {
                 "count" | "for_each" => repetition.take(),

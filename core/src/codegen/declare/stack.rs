@@ -5,7 +5,7 @@ use crate::codegen::Generator;
 use crate::codegen::express::Context;
 use crate::codegen::program::{Element, Value};
 use crate::config::language::Reading;
-use crate::config::{Address, Body, Declaration, Expr, Kind, Mode, Reference};
+use crate::config::{Address, Body, Declaration, Kind, Reference};
 use crate::schema::Type;
 use crate::source::Comments;
 
@@ -44,7 +44,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn moved(&mut self, declaration: &Declaration) {
-        match (self.sole_target(declaration), declaration.body.value("from")) {
+        match (self.claim_target(declaration), declaration.body.value("from")) {
             (Some(resource), Some(from)) => {
                 declaration.body.attributes().for_each(|attribute| self.floating.absorb(&attribute.comments));
                 let from = self.spelled(from, Reading::Keyword);
@@ -58,7 +58,7 @@ impl Generator<'_> {
         let body = &declaration.body;
         let provider = body.value("provider").and_then(|name| self.provider_construct(name));
         let is_plain = body.items.len() == 2 + usize::from(provider.is_some());
-        match (self.sole_target(declaration).filter(|_| is_plain), body.value("id")) {
+        match (is_plain.then(|| self.claim_target(declaration)).flatten(), body.value("id")) {
             (Some(resource), Some(id)) => {
                 body.attributes().for_each(|attribute| self.floating.absorb(&attribute.comments));
                 let id = self.value(id, &Type::String, Context::Json);
@@ -68,19 +68,14 @@ impl Generator<'_> {
         }
     }
 
-    /// The resource that a block's `to` names as a whole, if no other block of its kind does: a construct takes only one.
-    fn sole_target(&self, declaration: &Declaration) -> Option<Value> {
-        let target =
-            |declaration: &Declaration| match declaration.body.value("to").and_then(|to: &Expr| to.reference(&[]))? {
-                Reference::Declared(Address::Resource(resource), []) if resource.mode == Mode::Managed => {
-                    Some(Address::Resource(resource))
-                }
-                _ => None,
-            };
-        let address = target(declaration)?;
-        let peers = self.config.declarations.iter().filter(|other| other.kind == declaration.kind);
-        let is_sole = peers.filter(|other| target(other).as_ref() == Some(&address)).count() == 1;
-        self.constructs.get(&address).filter(|_| is_sole).copied().map(Value::Variable)
+    /// The resource that a block's `to` names as a whole. A construct takes only one block of each kind.
+    fn claim_target(&mut self, declaration: &Declaration) -> Option<Value> {
+        let Reference::Declared(address @ Address::Resource(_), []) = declaration.body.value("to")?.reference(&[])?
+        else {
+            return None;
+        };
+        let construct = *self.constructs.get(&address).filter(|_| address.keyword() == "resource")?;
+        self.claimed.insert((declaration.keyword(), construct)).then_some(Value::Variable(construct))
     }
 
     pub(super) fn set_on_stack(&mut self, declaration: &Declaration) {

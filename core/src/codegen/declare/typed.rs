@@ -227,7 +227,7 @@ impl Generator<'_> {
         let (value, comments) = self.with_comments(&dynamic.block.comments, |this| {
             let attributes = dynamic.block.body.attributes().map(|attribute| &attribute.comments);
             attributes.chain([&dynamic.content.comments]).for_each(|comments| this.floating.absorb(comments));
-            let names = vec![dynamic.iterator.to_owned(), format!("each_{}", dynamic.iterator)];
+            let names = this.scope.names_for(dynamic.iterator);
             let iterator = this.for_each_iterator(&dynamic.for_each.value, names);
             let mark = this.scope.bind(dynamic.iterator, Meaning::Each(iterator));
             let place = [site.place(), vec!["dynamic", "content"]].concat();

@@ -83,10 +83,7 @@ impl Generator<'_> {
             }
         };
         let name = &each.head.value_name;
-        let source =
-            collection.dotted_name().and_then(|dotted| dotted.rsplit('.').next().map(|last| format!("{last}_item")));
-        let names = [(name.len() > 2).then(|| name.clone()), source, Some(format!("{name}_item"))];
-        Ok(self.declare_iterator(iterator, names.into_iter().flatten().collect()))
+        Ok(self.declare_iterator(iterator, self.scope.names_for(if name.len() > 2 { name } else { "item" })))
     }
 
     fn loop_body(&mut self, iterator: Value, each: &ForExpr) -> Result<Value, Unfaithful> {
