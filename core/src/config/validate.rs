@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::language::{self, Reading};
 use super::{Address, Attribute, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Reference};
-use crate::source::{Diagnostic, Span, closest};
+use crate::source::{Diagnostic, Severity, Span, closest};
 
 /// Suggestions compare a name with every declaration, so only the first mistakes get one.
 const MAX_SUGGESTIONS: usize = 100;
@@ -19,10 +19,37 @@ pub fn validate(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
             if let Some(diagnostic) =
                 expr.reference(bound).and_then(|found| validation.reference(declaration, expr, found))
             {
-                validation.diagnostics.push(diagnostic);
+                validation.diagnostics.push(if is_in_dynamic(&declaration.body, expr) {
+                    latent(diagnostic)
+                } else {
+                    diagnostic
+                });
             }
         });
     }
+}
+
+fn is_in_dynamic(body: &Body, expr: &Expr) -> bool {
+    body.all_blocks().any(|block| {
+        let mut found = false;
+        match block.as_dynamic() {
+            Some(dynamic) => dynamic
+                .content
+                .body
+                .walk(&mut Vec::new(), &mut Vec::new(), &mut |inner, _| found |= std::ptr::eq(inner, expr)),
+            None => found = is_in_dynamic(&block.body, expr),
+        }
+        found
+    })
+}
+
+/// Terraform looks at a dynamic block's content only when it runs, so modules in use can have such a fault.
+fn latent(diagnostic: Diagnostic) -> Diagnostic {
+    let remedy = format!(
+        "{} Terraform will fail once this dynamic block runs. It is carried over as written.",
+        diagnostic.remedy
+    );
+    Diagnostic { severity: Severity::Warning, remedy, ..diagnostic }
 }
 
 /// The provider configurations that a module expects from its caller.

@@ -93,7 +93,7 @@ fn explain(error: &Error, text: &str, offset: usize) -> Fault {
             "This does not continue the list or call before it.".to_owned(),
             "Add the missing comma, or close the bracket.",
         ),
-        _ if says("expected") => (
+        _ if says("; expected") => (
             format!("Expected {} here.", after_expected(message).replace('`', "\"")),
             "Add it, or remove what stands in its place.",
         ),

@@ -16,7 +16,7 @@ pub fn check(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec
         if let Kind::Provider(name) = &declaration.kind
             && let Some(mut check) = Check::new(schemas, name, diagnostics)
         {
-            let (fields, subject) = (&check.provider.configuration.fields, format!("The {name} provider"));
+            let (fields, subject) = (&check.provider.configuration.fields, format!("provider.{name}"));
             check.arguments(&declaration.body, fields, &subject, language::meta_arguments("provider"));
         }
     }
@@ -62,7 +62,7 @@ impl<'a> Check<'a> {
             return self.unknown(span, message, type_name, closest(type_name, known));
         };
         self.arguments(body, &binding.fields, type_name, language::meta_arguments(address.mode.keyword()));
-        self.required(body, &binding.fields, type_name, span);
+        self.required(body, &binding.fields, type_name, span, self.slip);
     }
 
     fn arguments(&mut self, body: &Body, fields: &Fields, subject: &str, meta: &[&str]) {
@@ -97,7 +97,9 @@ impl<'a> Check<'a> {
                 Item::Block(block) if field.form == Form::Block || field.is_attribute_as_blocks() => {
                     let subject = format!("{subject}.{name}");
                     self.arguments(block.content(), &field.fields, &subject, &[]);
-                    self.required(block.content(), &field.fields, &subject, block.span);
+                    // Terraform does not mind a missing block in a dynamic one that never runs.
+                    let slip = if block.is_dynamic() { Severity::Warning } else { self.slip };
+                    self.required(block.content(), &field.fields, &subject, block.span, slip);
                 }
                 Item::Block(block) => {
                     let message = format!("In {subject}, \"{name}\" is an argument, not a block.");
@@ -112,14 +114,18 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn required(&mut self, body: &Body, fields: &Fields, subject: &str, span: Span) {
-        let unknown = || body.items.iter().map(Item::name).filter(|name| fields.get(name).is_none());
+    fn required(&mut self, body: &Body, fields: &Fields, subject: &str, span: Span, slip: Severity) {
+        let meta = language::meta_arguments("resource");
+        let unknown =
+            || body.items.iter().map(Item::name).filter(|name| fields.get(name).is_none() && !meta.contains(name));
+        // Beside an unknown argument, it may be that argument's successor.
+        let severity = if unknown().next().is_some() { Severity::Warning } else { slip };
         for field in fields.iter().filter(|field| field.presence == Presence::Required && !body.sets(&field.name)) {
             // A misspelling of it has been reported already.
             if closest(&field.name, unknown()).is_none() {
                 let what = if field.form == Form::Block { "block" } else { "argument" };
                 self.report(
-                    self.slip,
+                    severity,
                     span,
                     format!("{subject} lacks the required {what} \"{}\".", field.name),
                     "Add it.",
@@ -147,16 +153,19 @@ impl<'a> Check<'a> {
     fn other_version(&self, severity: Severity) -> String {
         let kept = if severity == Severity::Error { "" } else { "It is carried over as written. " };
         match self.provider.version {
-            Some(version) => format!("{kept}If you use another version than {version}, {GIVE_SCHEMA}."),
+            Some(version) => {
+                format!("{kept}If you do not use version {version}, say so in required_providers, or {GIVE_SCHEMA}.")
+            }
             None => format!("{kept}Check that the schema you gave is the one you use."),
         }
     }
 }
 
-/// Whether a name is more likely a slip of the hand than a sibling from another version, as `ipv6_x` is of `ipv4_x`.
+/// Whether a name is more likely a slip of the hand than a sibling from another version, such as `ids` for `id`.
 fn is_misspelling(name: &str, known: &str) -> bool {
     let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
-    let is_affix = name.len().abs_diff(known.len()) > 1 && (name.contains(known) || known.contains(name));
+    let is_plural = name.trim_end_matches('s') == known.trim_end_matches('s');
+    let is_affix = is_plural || name.len().abs_diff(known.len()) > 1 && (name.contains(known) || known.contains(name));
     strsim::osa_distance(name, known) <= (name.len() / 6).clamp(1, 2) && digits(name) == digits(known) && !is_affix
 }
 
