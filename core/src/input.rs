@@ -30,8 +30,11 @@ pub enum Form {
 pub fn read(workspace: &dyn Workspace, path: &str, form: Option<Form>) -> Input {
     let is_file = workspace.kind(path) == Some(EntryKind::File);
     let mut input = Input { folder: if is_file { path::parent(path) } else { path }.to_owned(), ..Input::default() };
-    let listed =
-        if is_file { Ok(vec![path::file_name(path).to_owned()]) } else { configuration_files(workspace, path) };
+    let listed = if is_file {
+        Ok(vec![path::file_name(path).to_owned()])
+    } else {
+        configuration_files(workspace, path, &mut input.diagnostics)
+    };
     let names = listed.unwrap_or_else(|diagnostic| {
         input.diagnostics.push(diagnostic);
         Vec::new()
@@ -100,7 +103,11 @@ impl FileName {
     }
 }
 
-fn configuration_files(workspace: &dyn Workspace, folder: &str) -> Result<Vec<String>, Diagnostic> {
+fn configuration_files(
+    workspace: &dyn Workspace,
+    folder: &str,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<String>, Diagnostic> {
     let names = workspace.list(folder).map_err(|cause| unreadable(folder, &cause))?;
     let files = names.into_iter().filter(|name| workspace.kind(&path::join(folder, name)) != Some(EntryKind::Folder));
     let mut files: Vec<(String, FileName)> =
@@ -119,12 +126,19 @@ fn configuration_files(workspace: &dyn Workspace, folder: &str) -> Result<Vec<St
             "Split it into several.",
         ));
     }
-    // OpenTofu reads x.tofu in place of x.tf.
     let shadows: Vec<(String, Form)> =
         files.iter().filter(|(_, file)| file.is_for_opentofu).map(|(_, file)| (file.stem.clone(), file.form)).collect();
-    files.retain(|(_, file)| {
-        file.is_for_opentofu || !shadows.iter().any(|(stem, form)| *stem == file.stem && *form == file.form)
-    });
+    let is_shadowed = |(_, file): &mut (String, FileName)| {
+        !file.is_for_opentofu && shadows.iter().any(|(stem, form)| *stem == file.stem && *form == file.form)
+    };
+    for (name, _) in files.extract_if(.., is_shadowed) {
+        let message = format!("{name} is left out: as in OpenTofu, the .tofu file of that name takes its place.");
+        diagnostics.push(Diagnostic::notice(
+            None,
+            message,
+            "If you run Terraform, convert the module without the .tofu file.",
+        ));
+    }
     Ok(files.into_iter().map(|(name, _)| name).collect())
 }
 

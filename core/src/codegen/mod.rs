@@ -12,7 +12,7 @@ pub mod print;
 pub mod program;
 mod scope;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
@@ -45,7 +45,7 @@ pub fn generate<'a>(config: &'a Config, providers: &'a Providers<'a>, options: &
         constructs: BTreeMap::new(),
         provider_constructs: BTreeMap::new(),
         references: BTreeMap::new(),
-        claimed: BTreeSet::new(),
+        fits_constructs: BTreeMap::new(),
         scope: Scope::default(),
         overrides: Vec::new(),
         stack_lists: IndexMap::new(),
@@ -80,8 +80,8 @@ struct Generator<'a> {
     provider_constructs: BTreeMap<String, Variable>,
     /// The variables that hold a [`Value::Reference`], by what it names.
     references: BTreeMap<String, Variable>,
-    /// The constructs that have their `moved` or `import` block.
-    claimed: BTreeSet<(&'static str, Variable)>,
+    /// Whether the `moved` blocks, and the `import` blocks, become calls on their resources.
+    fits_constructs: BTreeMap<&'static str, bool>,
     scope: Scope,
     /// For the construct being declared.
     overrides: Vec<Override>,

@@ -48,3 +48,8 @@ pub fn is_lone_object(place: &[&str], keyword: &str, field: Option<&Field>) -> b
         None => field.map_or(place.first() == Some(&"terraform"), Field::is_one_object),
     }
 }
+
+/// Whether blocks of one type share an object, each under its label. Those whose order counts go in a list instead.
+pub fn shares_object(keyword: &str) -> bool {
+    keyword == "provider_meta"
+}

@@ -99,7 +99,11 @@ fn body<'a>(source: &'a Body, place: &mut Vec<&'a str>, fields: Option<&Fields>)
                 reading => value(&spelling::literal(&attribute.value, reading), false),
             };
         }
-        if !group.blocks.is_empty() {
+        if spelling::shares_object(name) {
+            for source in &group.blocks {
+                *slot(&mut object, &[name, &source.labels.concat()]) = block(source, &[], place, inner);
+            }
+        } else if !group.blocks.is_empty() {
             let is_lone_object = spelling::is_lone_object(place, name, field);
             *slot(&mut object, &[name]) = one_or_many(
                 group.blocks.iter().map(|source| block(source, &source.labels, place, inner)),

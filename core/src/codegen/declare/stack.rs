@@ -3,9 +3,10 @@
 use super::typed::Site;
 use crate::codegen::Generator;
 use crate::codegen::express::Context;
-use crate::codegen::program::{Element, Value};
+use crate::codegen::program::{Element, Value, Variable};
 use crate::config::language::Reading;
-use crate::config::{Address, Body, Declaration, Kind, Reference};
+use crate::config::{Body, Declaration, Kind, Reference};
+use crate::json::spelling;
 use crate::schema::Type;
 use crate::source::Comments;
 
@@ -28,11 +29,13 @@ impl Generator<'_> {
                     }
                 }
                 _ if declared == Some(name) => {}
-                ("backend", [block]) => {
-                    let (value, comments) = self.with_comments(&block.comments, |this| {
-                        this.untyped_body(&block.body, &["terraform", "backend"], None)
-                    });
-                    self.add_override(format!("terraform.backend.{}", block.labels.concat()), value, comments);
+                (_, blocks) if name == &"backend" || spelling::shares_object(name) => {
+                    for block in blocks {
+                        let (value, comments) = self.with_comments(&block.comments, |this| {
+                            this.untyped_body(&block.body, &["terraform", name], None)
+                        });
+                        self.add_override(format!("terraform.{name}.{}", block.labels.concat()), value, comments);
+                    }
                 }
                 _ => drop(self.property(name, group, None, &site)),
             }
@@ -44,9 +47,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn moved(&mut self, declaration: &Declaration) {
-        match (self.claim_target(declaration), declaration.body.value("from")) {
+        match (self.own_target(declaration), declaration.body.value("from")) {
             (Some(resource), Some(from)) => {
-                declaration.body.attributes().for_each(|attribute| self.floating.absorb(&attribute.comments));
                 let from = self.spelled(from, Reading::Keyword);
                 self.call_on(resource, "moveFromId", [from], Comments::default());
             }
@@ -55,12 +57,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn import(&mut self, declaration: &Declaration) {
-        let body = &declaration.body;
-        let provider = body.value("provider").and_then(|name| self.provider_construct(name));
-        let is_plain = body.items.len() == 2 + usize::from(provider.is_some());
-        match (is_plain.then(|| self.claim_target(declaration)).flatten(), body.value("id")) {
+        match (self.own_target(declaration), declaration.body.value("id")) {
             (Some(resource), Some(id)) => {
-                body.attributes().for_each(|attribute| self.floating.absorb(&attribute.comments));
+                let provider = declaration.body.value("provider").and_then(|name| self.provider_construct(name));
                 let id = self.value(id, &Type::String, Context::Json);
                 self.call_on(resource, "importFrom", [id].into_iter().chain(provider), Comments::default());
             }
@@ -68,14 +67,28 @@ impl Generator<'_> {
         }
     }
 
-    /// The resource that a block's `to` names as a whole. A construct takes only one block of each kind.
-    fn claim_target(&mut self, declaration: &Declaration) -> Option<Value> {
-        let Reference::Declared(address @ Address::Resource(_), []) = declaration.body.value("to")?.reference(&[])?
-        else {
-            return None;
-        };
-        let construct = *self.constructs.get(&address).filter(|_| address.keyword() == "resource")?;
-        self.claimed.insert((declaration.keyword(), construct)).then_some(Value::Variable(construct))
+    /// The construct that takes a `moved` or `import` block. Either each block of the kind has one, a different one and
+    /// in the same order, or all stay together in the author's list.
+    fn own_target(&mut self, declaration: &Declaration) -> Option<Value> {
+        let keyword = declaration.keyword();
+        let fits = self.fits_constructs.get(keyword).copied().unwrap_or_else(|| {
+            let blocks = self.config.declarations.iter().filter(|other| other.kind == declaration.kind);
+            let targets: Option<Vec<Variable>> = blocks.map(|block| self.target(block)).collect();
+            targets.is_some_and(|targets| targets.is_sorted_by(|earlier, later| earlier < later))
+        });
+        self.fits_constructs.insert(keyword, fits);
+        let target = self.target(declaration).filter(|_| fits)?;
+        declaration.body.attributes().for_each(|attribute| self.floating.absorb(&attribute.comments));
+        Some(Value::Variable(target))
+    }
+
+    /// The resource that a block names as a whole, if the block says no more than a construct's method can.
+    fn target(&self, declaration: &Declaration) -> Option<Variable> {
+        let body = &declaration.body;
+        let Reference::Declared(address, []) = body.value("to")?.reference(&[])? else { return None };
+        let has_provider = body.value("provider").and_then(|name| self.provider_construct(name)).is_some();
+        let is_plain = body.items.len() == 2 + usize::from(has_provider) && (body.sets("from") || body.sets("id"));
+        self.constructs.get(&address).copied().filter(|_| is_plain && address.keyword() == "resource")
     }
 
     pub(super) fn set_on_stack(&mut self, declaration: &Declaration) {
