@@ -62,14 +62,18 @@ impl Value {
             | Self::Class(_) => {}
             Self::Text(text) | Self::Reference(text) => text.visit(visit),
             Self::List(elements) => elements.iter_mut().for_each(|element| element.value.visit(visit)),
-            Self::Map(entries) => {
+            Self::Map(entries) | Self::Record(_, entries) => {
                 for entry in entries {
                     entry.key.visit(visit);
                     entry.value.visit(visit);
                 }
             }
             Self::Struct(inner) => inner.properties.iter_mut().for_each(|property| property.value.visit(visit)),
-            Self::Member(inner, _) | Self::RuntimeCast(_, inner) => inner.visit(visit),
+            Self::Member(inner, _)
+            | Self::Index(inner, _)
+            | Self::ParseJson(inner)
+            | Self::Data { value: inner, .. }
+            | Self::RuntimeCast(_, inner) => inner.visit(visit),
             Self::Call(receiver, _, arguments) => {
                 arguments.iter_mut().chain([&mut **receiver]).for_each(|inner| inner.visit(visit))
             }
@@ -82,7 +86,11 @@ impl Value {
 impl StatementKind {
     pub fn visit(&mut self, visit: &mut impl FnMut(&mut Value)) {
         match self {
-            Self::Let(_, value) | Self::Run(value) => value.visit(visit),
+            Self::Let(_, value)
+            | Self::Run(value)
+            | Self::SetField(_, value)
+            | Self::Assert(value)
+            | Self::AssertHas(value, _) => value.visit(visit),
             Self::CopyFolder { from, to } => [from, to].into_iter().for_each(|value| value.visit(visit)),
         }
     }

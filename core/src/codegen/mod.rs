@@ -56,13 +56,16 @@ pub fn generate<'a>(config: &'a Config, providers: &'a Providers<'a>, options: &
     generator.main(options);
 
     let (body, variable_names) = generator.names.settle(body, options.is_reserved);
-    let stack = Class { name: STACK_CLASS.to_owned(), base: Symbol::library("TerraformStack"), body };
+    let stack =
+        Class { name: STACK_CLASS.to_owned(), base: Some(Symbol::library("TerraformStack")), body, ..Class::default() };
     File {
         library: options.library,
+        module: "main".to_owned(),
         header: config.header.clone(),
         classes: vec![stack],
         main: generator.statements,
         variable_names,
+        ..File::default()
     }
 }
 

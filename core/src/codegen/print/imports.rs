@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::walk;
 use crate::cdk::Library;
-use crate::codegen::program::{File, Package, Piece, StatementKind, Symbol, Text, Value};
+use crate::codegen::program::{File, Package, StatementKind, Symbol, Type, Value};
 
 /// What a language adds to the names that the program tree states outright.
 pub struct Language<'a> {
     /// Classes that its own spelling brings in, such as the type of `scope`.
-    pub implied: &'a [Symbol],
+    pub implied: &'a [&'a Symbol],
     /// Names that an import must not hide.
     pub globals: &'a [&'a str],
     pub spells_struct_classes: bool,
@@ -18,6 +19,8 @@ pub struct Language<'a> {
 pub struct Imports<'a> {
     /// Each class from outside the file, with its alias if it needs one.
     classes: BTreeMap<&'a Symbol, Option<String>>,
+    /// What the file declares or imports.
+    taken: BTreeSet<String>,
     pub uses_reference: bool,
     pub copies_folders: bool,
 }
@@ -28,6 +31,8 @@ impl<'a> Imports<'a> {
         language.implied.iter().for_each(|symbol| imports.add(symbol));
         imports.collect(file, language);
         imports.alias_clashes(file, language);
+        let imported = imports.classes.iter().map(|(symbol, alias)| alias.as_ref().unwrap_or(&symbol.name));
+        imports.taken = declared_names(file).chain(imported).cloned().collect();
         imports
     }
 
@@ -41,6 +46,16 @@ impl<'a> Imports<'a> {
         self.classes.get(symbol).and_then(Option::as_deref).unwrap_or(&symbol.name)
     }
 
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.taken.contains(name)
+    }
+
+    /// A name for something that the printer brings in: `wanted`, with a number if the file has that already.
+    pub fn free_name(&self, wanted: &str) -> String {
+        let numbered = (2_usize..).map(|number| format!("{wanted}{number}"));
+        std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !self.is_taken(name)).unwrap_or_default()
+    }
+
     fn add(&mut self, symbol: &'a Symbol) {
         if symbol.package != Package::Here {
             self.classes.entry(symbol).or_default();
@@ -48,46 +63,21 @@ impl<'a> Imports<'a> {
     }
 
     fn collect(&mut self, file: &'a File, language: &Language) {
-        file.classes.iter().for_each(|class| self.add(&class.base));
-        let mut pending = Vec::new();
-        for statement in file.classes.iter().flat_map(|class| &class.body).chain(&file.main) {
-            match &statement.kind {
-                StatementKind::Let(_, value) | StatementKind::Run(value) => pending.push(value),
-                StatementKind::CopyFolder { from, to } => {
-                    self.copies_folders = true;
-                    pending.extend([from, to]);
-                }
-            }
-            while let Some(value) = pending.pop() {
-                self.visit(value, language, &mut pending);
+        file.classes.iter().flat_map(|class| &class.base).for_each(|base| self.add(base));
+        self.copies_folders = walk::statements(file).any(|it| matches!(it.kind, StatementKind::CopyFolder { .. }));
+        for stated in walk::types(file) {
+            if let Type::Named(symbol) = stated {
+                self.add(symbol);
             }
         }
-    }
-
-    fn visit(&mut self, value: &'a Value, language: &Language, pending: &mut Vec<&'a Value>) {
-        match value {
-            Value::Null | Value::Absent | Value::Bool(_) | Value::Number(_) | Value::Variable(_) | Value::This => {}
-            Value::Text(text) => pending.extend(interpolated(text)),
-            Value::List(elements) => pending.extend(elements.iter().map(|element| &element.value)),
-            Value::Map(entries) => {
-                pending.extend(entries.iter().flat_map(|entry| interpolated(&entry.key).chain([&entry.value])));
-            }
-            Value::Struct(fields) => {
-                if let Some(class) = fields.class.as_ref().filter(|_| language.spells_struct_classes) {
-                    self.add(class);
+        for value in walk::values(file) {
+            match value {
+                Value::Class(class) | Value::New(class, _) => self.add(class),
+                Value::Struct(fields) if language.spells_struct_classes => {
+                    fields.class.iter().for_each(|class| self.add(class));
                 }
-                pending.extend(fields.properties.iter().map(|property| &property.value));
-            }
-            Value::Class(class) => self.add(class),
-            Value::Member(inner, _) | Value::RuntimeCast(_, inner) => pending.push(inner),
-            Value::Call(receiver, _, arguments) => pending.extend(arguments.iter().chain([&**receiver])),
-            Value::New(class, arguments) => {
-                self.add(class);
-                pending.extend(arguments);
-            }
-            Value::Reference(text) => {
-                self.uses_reference = true;
-                pending.extend(interpolated(text));
+                Value::Reference(_) => self.uses_reference = true,
+                _ => {}
             }
         }
     }
@@ -95,9 +85,8 @@ impl<'a> Imports<'a> {
     /// The file's own names come first, then the library's. Providers that share a name all give it up,
     /// so that a reader never has to guess whose `Instance` it is.
     fn alias_clashes(&mut self, file: &File, language: &Language) {
-        let declared = file.classes.iter().map(|class| &class.name).chain(&file.variable_names);
         let mut claimed: BTreeSet<&str> =
-            declared.map(String::as_str).chain(language.globals.iter().copied()).collect();
+            declared_names(file).map(String::as_str).chain(language.globals.iter().copied()).collect();
         let mut claimants = BTreeMap::<&str, usize>::new();
         for symbol in self.classes.keys() {
             *claimants.entry(&symbol.name).or_default() += 1;
@@ -125,11 +114,9 @@ impl<'a> Imports<'a> {
     }
 }
 
-fn interpolated(text: &Text) -> impl Iterator<Item = &Value> {
-    text.pieces.iter().filter_map(|piece| match piece {
-        Piece::Value(value) => Some(value),
-        Piece::Literal(_) => None,
-    })
+fn declared_names(file: &File) -> impl Iterator<Item = &String> {
+    let records = file.records.iter().map(|record| &record.name);
+    file.classes.iter().map(|class| &class.name).chain(records).chain(&file.variable_names)
 }
 
 /// `GoogleBeta` for the provider `google-beta`.
@@ -138,6 +125,7 @@ fn owner_prefix(package: &Package, library: Library) -> String {
         Package::Provider { provider, .. } => provider,
         Package::Library => library.name(),
         Package::Constructs => "constructs",
+        Package::Project(module) => module,
         Package::Here => "",
     };
     let mut prefix = String::new();

@@ -2,5 +2,7 @@
 
 mod document;
 mod imports;
+mod prose;
 mod rows;
 pub mod typescript;
+mod walk;

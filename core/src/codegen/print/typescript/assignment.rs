@@ -26,13 +26,18 @@ impl<'a> Printer<'a> {
         self.assignment(left, self.value_in(value, Parent::Declaration), self.layout(value))
     }
 
+    pub(super) fn field_assignment(self, name: &'a str, value: &'a Value) -> Document<'a> {
+        let left = self.documents.text("this.") + name + " =";
+        self.assignment(left, self.value_in(value, Parent::Field), self.layout(value))
+    }
+
     pub(super) fn property(self, key: Document<'a>, is_short: bool, value: &'a Value) -> Document<'a> {
         let layout = match self.layout(value) {
-            _ if is_short => Layout::SameLine,
+            _ if is_short && !matches!(uncast(value), Value::Data { .. }) => Layout::SameLine,
             Layout::SameLine if key.must_break() => Layout::Fluid,
             layout => layout,
         };
-        self.assignment(key + ":", self.value(value), layout)
+        self.assignment(key + ":", self.value_in(value, Parent::Property), layout)
     }
 
     fn assignment(self, left: Document<'a>, right: Document<'a>, layout: Layout) -> Document<'a> {
@@ -51,7 +56,12 @@ impl<'a> Printer<'a> {
             Value::Text(text) if self.plain(text).is_some() => Layout::Whole,
             Value::Text(_) | Value::Bool(_) => Layout::SameLine,
             Value::Number(digits) if !digits.starts_with('-') => Layout::SameLine,
-            Value::Member(..) | Value::Call(..) | Value::Reference(_) if self.breaks_poorly(value) => Layout::Whole,
+            Value::Data { .. } => Layout::Whole,
+            Value::Member(..) | Value::Call(..) | Value::Index(..) | Value::ParseJson(_) | Value::Reference(_)
+                if self.breaks_poorly(value) =>
+            {
+                Layout::Whole
+            }
             _ => Layout::Fluid,
         }
     }

@@ -1,6 +1,7 @@
 //! Argument lists.
 
 use super::collection::is_number_list;
+use super::escape::string_literal;
 use super::value::{array_size, object_size, uncast};
 use super::{Document, INDENT, Printer};
 use crate::codegen::program::{Symbol, Text, Value};
@@ -41,6 +42,18 @@ impl<'a> Printer<'a> {
     pub(super) fn folder_copy(self, from: &'a Value, to: &'a Value) -> Document<'a> {
         let options = self.braces(self.documents.text("recursive: true") + self.documents.trailing_comma()).group();
         self.documents.text("cpSync") + self.lay_out([from, to], options, object_size(to).is_none()).document()
+    }
+
+    pub(super) fn expectation(self, value: &'a Value) -> Document<'a> {
+        self.documents.text(self.imports.free_name("expect")) + self.arguments(std::slice::from_ref(value)).document()
+    }
+
+    /// In an array, a key with dots is not taken for a path.
+    pub(super) fn property_matcher(self, key: &str) -> Document<'a> {
+        let documents = self.documents;
+        let key = documents.soft_line() + documents.text(string_literal(key)) + documents.trailing_comma();
+        let path = (documents.text("[") + key.indent(INDENT) + documents.soft_line() + "]").group();
+        documents.text(".toHaveProperty") + self.lay_out([], path, true).document()
     }
 
     pub(super) fn reference(self, text: &'a Text) -> Document<'a> {

@@ -1,16 +1,21 @@
 //! Chains of members and method calls: `cluster.kubeConfig.get(0).host`.
 
+use std::sync::LazyLock;
+
+use super::escape::string_literal;
 use super::key::{KeyForm, key_form};
 use super::text::literal;
 use super::value::uncast;
 use super::{Document, INDENT, Printer};
-use crate::codegen::program::{Piece, Text, Value};
+use crate::codegen::program::{Package, Piece, Symbol, Text, Value};
 
 /// What holds an expression, as far as that bears on a chain.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Parent {
     Statement,
     Declaration,
+    Field,
+    Property,
     Other,
 }
 
@@ -30,14 +35,18 @@ struct Link<'a> {
 /// How deeply a simple argument may nest.
 const SIMPLE_DEPTH: usize = 2;
 
+static JSON: LazyLock<Value> =
+    LazyLock::new(|| Value::Class(Symbol { package: Package::Here, name: "JSON".to_owned() }));
+
 impl<'a> Chain<'a> {
     pub fn of(value: &'a Value) -> Self {
         let mut head = uncast(value);
         let mut links = Vec::new();
         loop {
             let (receiver, name, arguments) = match head {
-                Value::Member(receiver, name) => (receiver, name, None),
-                Value::Call(receiver, name, arguments) => (receiver, name, Some(arguments.as_slice())),
+                Value::Member(receiver, name) | Value::Index(receiver, name) => (&**receiver, name.as_str(), None),
+                Value::Call(receiver, name, arguments) => (&**receiver, name.as_str(), Some(arguments.as_slice())),
+                Value::ParseJson(text) => (&*JSON, "parse", Some(std::slice::from_ref(&**text))),
                 _ => break,
             };
             links.push(Link { name, arguments });
@@ -77,10 +86,13 @@ impl<'a> Printer<'a> {
             Some(link) => link.has_arguments(),
             None => matches!(chain.head, Value::Reference(_)),
         };
+        let first_of_last_members = tail.iter().rposition(|link| link.arguments.is_some()).map_or(0, |index| index + 1);
         for (index, link) in tail.iter().enumerate() {
             let is_last = index + 1 == tail.len();
             let is_callee = link.arguments.is_some();
-            let stays = (follows_name && (is_last || is_callee))
+            let stays = link.is_computed()
+                || (parent == Parent::Field && index >= first_of_last_members)
+                || (follows_name && (is_last || is_callee))
                 || (is_last && !is_callee && parent == Parent::Declaration && (follows_arguments || is_long));
             let member = self.member(link);
             code += if stays { member } else { (self.documents.soft_line() + member).indent(INDENT).group() };
@@ -115,7 +127,7 @@ impl<'a> Printer<'a> {
 
     /// Breaks only inside its parentheses.
     fn short_chain(self, chain: &Chain<'a>) -> Document<'a> {
-        chain.links.iter().fold(self.value(chain.head), |code, link| code + self.link(link))
+        chain.links.iter().fold(self.head(chain), |code, link| code + self.link(link))
     }
 
     fn long_chain(self, chain: &Chain<'a>, parent: Parent) -> Document<'a> {
@@ -126,7 +138,7 @@ impl<'a> Printer<'a> {
         let mut has_left_first_line = false;
 
         // Both layouts are built up to the last argument list.
-        let mut first_line = self.value(chain.head);
+        let mut first_line = self.head(chain);
         let mut later_lines = documents.empty();
         let mut one_line = first_line;
         let mut starts_segment = true;
@@ -153,7 +165,17 @@ impl<'a> Printer<'a> {
     }
 
     fn member(self, link: &Link<'a>) -> Document<'a> {
-        self.documents.text(".") + link.name
+        let documents = self.documents;
+        if !link.is_computed() {
+            return documents.text(".") + link.name;
+        }
+        let key = documents.soft_line() + documents.text(string_literal(link.name));
+        (documents.text("[") + key.indent(INDENT) + documents.soft_line() + "]").group()
+    }
+
+    fn head(self, chain: &Chain<'a>) -> Document<'a> {
+        let head = self.value(chain.head);
+        if matches!(chain.head, Value::Data { .. }) { self.documents.text("(") + head + ")" } else { head }
     }
 
     fn link(self, link: &Link<'a>) -> Document<'a> {
@@ -184,11 +206,12 @@ impl<'a> Printer<'a> {
         match uncast(value) {
             Value::Text(text) => self.is_simple_text(text, depth),
             Value::List(elements) => elements.iter().all(|element| self.is_simple(&element.value, deeper)),
-            Value::Map(entries) => {
+            Value::Data { .. } => false,
+            Value::Map(entries) | Value::Record(_, entries) => {
                 entries.iter().all(|entry| literal(&entry.key).is_some_and(|key| is_simple_member(&key, &entry.value)))
             }
             Value::Struct(fields) => fields.properties.iter().all(|it| is_simple_member(&it.name, &it.value)),
-            Value::Member(..) | Value::Call(..) => {
+            Value::Member(..) | Value::Call(..) | Value::Index(..) | Value::ParseJson(_) => {
                 let chain = Chain::of(value);
                 self.is_simple(chain.head, depth) && chain.calls().all(are_simple)
             }
@@ -208,6 +231,10 @@ impl<'a> Printer<'a> {
 }
 
 impl Link<'_> {
+    fn is_computed(&self) -> bool {
+        key_form(self.name) != KeyForm::Bare
+    }
+
     fn has_arguments(&self) -> bool {
         self.arguments.is_some_and(|arguments| !arguments.is_empty())
     }

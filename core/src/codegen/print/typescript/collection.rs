@@ -86,7 +86,7 @@ impl<'a> Printer<'a> {
     }
 
     /// All on one line, or one to a line.
-    fn listed(self, rows: &[Row<'a, Document<'a>>], gap: Document<'a>) -> Document<'a> {
+    pub(super) fn listed(self, rows: &[Row<'a, Document<'a>>], gap: Document<'a>) -> Document<'a> {
         let spelled = rows.iter().map(|row| if row.after_gap { gap + self.row(row) } else { self.row(row) });
         self.documents.join(spelled, self.documents.line())
     }

@@ -1,11 +1,13 @@
 //! Comments, made harmless: they hold text that was never meant for a compiler.
 
 use super::escape::push_visible;
-use super::{Document, Printer};
+use super::{Document, Printer, WIDTH};
+use crate::codegen::print::prose::wrap;
 
 /// Words that some tool obeys, in any case, each with a spelling that no tool does.
 const DIRECTIVES: &[(&str, &str)] = &[
     ("@ts-", "@ ts-"),
+    ("@internal", "@ internal"),
     ("@jsx", "@ jsx"),
     ("__pure__", "__ PURE __"),
     ("<reference", "< reference"),
@@ -33,8 +35,34 @@ impl<'a> Printer<'a> {
 
 pub fn line_comment(text: &str) -> String {
     let text = text.trim_end();
-    let mut comment = String::with_capacity(text.len() + 3);
-    comment.push_str(if text.is_empty() { "//" } else { "// " });
+    if text.is_empty() { "//".to_owned() } else { format!("// {}", harmless(text)) }
+}
+
+/// A JSDoc comment in whole lines, or nothing if there is nothing to say.
+pub fn documentation(description: &str, default: Option<&str>, indent: usize) -> String {
+    let in_block = |line: &str| harmless(line).replace("*/", "*\\/");
+    // An `@` that opens a word would be a tag.
+    let untagged = |line: &str| {
+        let spaced = format!(" {}", in_block(line)).replace(" @", " \\@").replace("{@", "{\\@");
+        spaced.get(1..).unwrap_or_default().to_owned()
+    };
+    let mut lines = wrap(description, WIDTH.saturating_sub(indent + " * ".len()), untagged);
+    for (index, line) in default.unwrap_or_default().lines().enumerate() {
+        lines.push(format!("{}{}", if index == 0 { "@default " } else { "" }, untagged(line)));
+    }
+    let margin = " ".repeat(indent);
+    match lines.as_slice() {
+        [] => String::new(),
+        [only] if indent + only.chars().count() + "/**  */".len() <= WIDTH => format!("{margin}/** {only} */\n"),
+        _ => {
+            let line = |line: &String| format!("{margin} *{}{line}\n", if line.is_empty() { "" } else { " " });
+            format!("{margin}/**\n{}{margin} */\n", lines.iter().map(line).collect::<String>())
+        }
+    }
+}
+
+fn harmless(text: &str) -> String {
+    let mut comment = String::with_capacity(text.len());
     let mut characters = text.chars();
     loop {
         if let Some((defused, rest)) = strip_directive(characters.as_str()) {

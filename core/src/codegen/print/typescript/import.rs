@@ -4,33 +4,37 @@ use std::collections::BTreeMap;
 
 use super::escape::string_literal;
 use super::{Imports, WIDTH};
-use crate::cdk::{Bindings, Library};
-use crate::codegen::program::Package;
+use crate::cdk::Bindings;
+use crate::codegen::print::walk;
+use crate::codegen::program::{File, Package, StatementKind};
 
 /// Modules in the order in which they are imported.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Module {
     FileSystem,
+    Jest,
     Library,
     Constructs,
     Prebuilt(String),
     Generated(String),
+    Project(String),
 }
 
 /// One declaration for each module, each ending in a line break.
-pub fn declarations(imports: &Imports, library: Library) -> String {
-    let library = library.name();
+pub fn declarations(imports: &Imports, file: &File) -> String {
+    let library = file.library.name();
     let mut modules = BTreeMap::<Module, Vec<String>>::new();
     for (symbol, alias) in imports.classes() {
         let module = match &symbol.package {
             Package::Here => continue,
+            Package::Project(module) => Module::Project(relative_path(&file.module, module)),
             Package::Library => Module::Library,
             Package::Constructs => Module::Constructs,
             Package::Provider { provider, module, bindings: Bindings::Prebuilt } => {
                 Module::Prebuilt(format!("@{library}/provider-{provider}/lib/{module}"))
             }
             Package::Provider { provider, module, bindings: Bindings::Generated } => {
-                Module::Generated(format!("./.gen/providers/{provider}/{module}"))
+                Module::Generated(relative_path(&file.module, &format!(".gen/providers/{provider}/{module}")))
             }
         };
         let name = &symbol.name;
@@ -42,17 +46,38 @@ pub fn declarations(imports: &Imports, library: Library) -> String {
     if imports.copies_folders {
         modules.entry(Module::FileSystem).or_default().push("cpSync".to_owned());
     }
+    let asserts =
+        walk::statements(file).any(|it| matches!(it.kind, StatementKind::Assert(_) | StatementKind::AssertHas(..)));
+    for (name, is_used) in [("expect", asserts), ("test", !file.tests.is_empty())] {
+        if is_used {
+            let local = imports.free_name(name);
+            let specifier = if local == name { local } else { format!("{name} as {local}") };
+            modules.entry(Module::Jest).or_default().push(specifier);
+        }
+    }
 
     let declarations = modules.iter().map(|(module, names)| {
         let path = match module {
             Module::FileSystem => "node:fs",
+            Module::Jest => "@jest/globals",
             Module::Library => library,
             Module::Constructs => "constructs",
-            Module::Prebuilt(path) | Module::Generated(path) => path,
+            Module::Prebuilt(path) | Module::Generated(path) | Module::Project(path) => path,
         };
         declaration(names, &string_literal(path))
     });
     declarations.collect()
+}
+
+/// How the module `from` spells `to`. Both are paths in the project.
+fn relative_path(from: &str, to: &str) -> String {
+    let mut rest = to;
+    let mut folders = from.split('/').rev().skip(1).collect::<Vec<_>>();
+    while let Some(inside) = folders.last().and_then(|folder| rest.strip_prefix(folder)?.strip_prefix('/')) {
+        rest = inside;
+        folders.pop();
+    }
+    if folders.is_empty() { format!("./{rest}") } else { "../".repeat(folders.len()) + rest }
 }
 
 /// A single name stays on its line, however long that is.

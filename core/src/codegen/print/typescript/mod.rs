@@ -5,6 +5,7 @@ mod call;
 mod chain;
 mod collection;
 mod comment;
+mod declaration;
 mod escape;
 mod import;
 mod key;
@@ -14,12 +15,16 @@ mod tests;
 mod text;
 mod value;
 
+use std::sync::LazyLock;
+
 use prettyless::Arena;
 
 use super::document::{Document, Documents};
 use super::imports::{Imports, Language};
 use super::rows::{Content, Row, comment_rows, rows};
-use crate::codegen::program::{Class, File, Package, Statement, StatementKind, Symbol};
+use super::walk;
+use crate::codegen::program::{File, Package, Statement, StatementKind, Symbol, Type, Value};
+use crate::source::Comments;
 use comment::line_comment;
 
 pub use names::is_reserved;
@@ -27,19 +32,30 @@ pub use names::is_reserved;
 const WIDTH: usize = 80;
 const INDENT: usize = 2;
 
+static SCOPE_TYPE: LazyLock<Symbol> =
+    LazyLock::new(|| Symbol { package: Package::Constructs, name: "Construct".to_owned() });
+static RESOLVABLE: LazyLock<Symbol> = LazyLock::new(|| Symbol::library("IResolvable"));
+static NO_COMMENTS: LazyLock<Comments> = LazyLock::new(Comments::default);
+
 /// The source text of a file.
 pub fn print(file: &File) -> String {
-    let scope_type = Symbol { package: Package::Constructs, name: "Construct".to_owned() };
-    let implied = if file.classes.is_empty() { &[] } else { std::slice::from_ref(&scope_type) };
-    let imports = Imports::of(file, &Language { implied, globals: names::GLOBALS, spells_struct_classes: false });
+    let mut implied = Vec::new();
+    if file.classes.iter().any(|class| class.base.is_some()) {
+        implied.push(&*SCOPE_TYPE);
+    }
+    if walk::types(file).any(|stated| matches!(stated, Type::Bool | Type::Resolvable)) {
+        implied.push(&*RESOLVABLE);
+    }
+    let language = Language { implied: &implied, globals: names::GLOBALS, spells_struct_classes: false };
+    let imports = Imports::of(file, &language);
 
     let mut writer = Writer { file, imports: &imports, source: String::new() };
-    writer.section(&comment_rows(&file.header), 0);
+    writer.section(&comment_rows(&file.header));
     writer.import_section();
-    for class in &file.classes {
-        writer.class(class, imports.name(&scope_type));
-    }
-    writer.section(&statement_rows(&file.main), 0);
+    file.records.iter().for_each(|record| writer.record(record));
+    file.classes.iter().for_each(|class| writer.class(class));
+    writer.section(&statement_rows(&file.main));
+    file.tests.iter().for_each(|test| writer.test(test));
     writer.source
 }
 
@@ -59,6 +75,9 @@ struct Printer<'a> {
     place: Place,
 }
 
+/// Tells a closure that the tree outlives the documents that it makes.
+type Outlives<'documents, 'tree> = &'documents [&'tree (); 0];
+
 /// Where a value stands, as far as that bears on the choices that Prettier leaves to the author.
 #[derive(Clone, Copy, Default)]
 struct Place {
@@ -69,48 +88,50 @@ struct Place {
     ends_long_chain: bool,
 }
 
-impl Writer<'_> {
+impl<'w> Writer<'w> {
     fn import_section(&mut self) {
-        let declarations = import::declarations(self.imports, self.file.library);
+        let declarations = import::declarations(self.imports, self.file);
         if !declarations.is_empty() {
             self.open_section();
             self.source += &declarations;
         }
     }
 
-    fn class(&mut self, class: &Class, scope_type: &str) {
-        self.open_section();
-        self.source += &format!("export class {} extends {} {{\n", class.name, self.imports.name(&class.base));
-        self.source += &format!("  constructor(scope: {scope_type}, id: string) {{\n");
-        self.source += "    super(scope, id);\n";
-        self.section(&statement_rows(&class.body), 2 * INDENT);
-        self.source += "  }\n}\n";
-    }
-
-    fn section(&mut self, rows: &[Row<&StatementKind>], indent: usize) {
+    fn section(&mut self, rows: &[Row<'w, &'w StatementKind>]) {
         if !rows.is_empty() {
             self.open_section();
         }
-        let margin = " ".repeat(indent);
+        self.rows(rows, 0);
+    }
+
+    fn rows(&mut self, rows: &[Row<'w, &'w StatementKind>], indent: usize) {
         for row in rows {
             if row.after_gap {
                 self.source.push('\n');
             }
             match row.content {
-                Content::Comment(text) => self.source.extend([&margin, line_comment(text).as_str()]),
-                Content::Item { item, beside, .. } => self.statement(item, beside, &margin),
+                Content::Comment(text) => self.source += &format!("{:indent$}{}\n", "", line_comment(text)),
+                Content::Item { item, beside, .. } => {
+                    self.line(indent, |printer, _| printer.statement(item) + ";" + printer.comment_beside(beside));
+                }
             }
-            self.source.push('\n');
         }
     }
 
-    /// Each statement has an arena of its own, so a large file reuses the same little memory.
-    fn statement(&mut self, statement: &StatementKind, beside: Option<&str>, margin: &str) {
+    /// Each line of code has an arena of its own, so a large file reuses the same little memory.
+    fn line(&mut self, indent: usize, spell: impl for<'a> FnOnce(Printer<'a>, Outlives<'a, 'w>) -> Document<'a>) {
         let arena = Arena::new();
         let documents = Documents::new(&arena);
         let printer = Printer { file: self.file, imports: self.imports, documents, place: Place::default() };
-        let line = documents.text(margin) + printer.statement(statement) + ";" + printer.comment_beside(beside);
-        line.indent(margin.len()).render(WIDTH, &mut self.source);
+        (documents.text(" ".repeat(indent)) + spell(printer, &[])).indent(indent).render(WIDTH, &mut self.source);
+        self.source.push('\n');
+    }
+
+    /// A value on one line if that is short, for a comment to quote.
+    fn spelled(&self, value: &'w Value) -> String {
+        let mut writer = Writer { source: String::new(), ..*self };
+        writer.line(0, |printer, _| printer.inline().value(value));
+        writer.source
     }
 
     fn open_section(&mut self) {
@@ -125,6 +146,9 @@ impl<'a> Printer<'a> {
         match statement {
             StatementKind::Let(variable, value) => self.declaration(*variable, value),
             StatementKind::Run(value) => self.expression_statement(value),
+            StatementKind::SetField(name, value) => self.field_assignment(name, value),
+            StatementKind::Assert(value) => self.expectation(value) + ".toBe(true)",
+            StatementKind::AssertHas(value, key) => self.expectation(value) + self.property_matcher(key),
             StatementKind::CopyFolder { from, to } => self.folder_copy(from, to),
         }
     }

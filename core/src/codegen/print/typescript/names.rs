@@ -17,4 +17,4 @@ const NAMES_IN_USE: &str = "scope id ref cpSync undefined require exports module
 
 /// Built-in classes that the compiler's output relies on, or that nobody expects to mean something else.
 pub const GLOBALS: &[&str] =
-    &["Array", "Boolean", "Error", "Function", "Number", "Object", "Promise", "Reflect", "String", "Symbol"];
+    &["Array", "Boolean", "Error", "Function", "JSON", "Number", "Object", "Promise", "Reflect", "String", "Symbol"];

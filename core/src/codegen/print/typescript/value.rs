@@ -1,7 +1,7 @@
 //! Expressions, sorted by kind.
 
 use super::chain::Parent;
-use super::{Document, Printer};
+use super::{Document, INDENT, Printer};
 use crate::codegen::program::{Value, Variable};
 
 impl<'a> Printer<'a> {
@@ -23,15 +23,21 @@ impl<'a> Printer<'a> {
             Value::Number(digits) => documents.text(digits),
             Value::Text(text) => self.text(text),
             Value::List(elements) => self.array(elements),
-            Value::Map(entries) => self.map(entries),
+            Value::Map(entries) | Value::Record(_, entries) => self.map(entries),
             Value::Struct(fields) => self.structure(fields, false),
             Value::Variable(variable) => documents.text(self.variable_name(*variable)),
             Value::This => documents.text("this"),
             Value::Class(class) => documents.text(self.imports.name(class)),
-            Value::Member(..) | Value::Call(..) => self.chain(value, parent),
+            Value::Member(..) | Value::Call(..) | Value::Index(..) | Value::ParseJson(_) => self.chain(value, parent),
             Value::New(class, arguments) => self.construction(class, arguments),
             Value::Reference(text) => self.reference(text),
-            Value::RuntimeCast(_, inner) => self.value_in(inner, parent),
+            Value::RuntimeCast(_, inner) | Value::Data { value: inner, may_be_absent: false, .. } => {
+                self.value_in(inner, parent)
+            }
+            Value::Data { value: inner, .. } => {
+                let indent = if parent == Parent::Other { INDENT } else { 0 };
+                (self.value(inner) + " ??" + (documents.line() + "null").indent(indent)).group()
+            }
         }
     }
 
@@ -53,7 +59,7 @@ impl<'a> Printer<'a> {
 
 /// The value as TypeScript spells it, which is what layout goes by.
 pub fn uncast(mut value: &Value) -> &Value {
-    while let Value::RuntimeCast(_, inner) = value {
+    while let Value::RuntimeCast(_, inner) | Value::Data { value: inner, may_be_absent: false, .. } = value {
         value = inner;
     }
     value
@@ -62,7 +68,7 @@ pub fn uncast(mut value: &Value) -> &Value {
 /// How many members a value has, if it is spelled as an object literal.
 pub fn object_size(value: &Value) -> Option<usize> {
     match uncast(value) {
-        Value::Map(entries) => Some(entries.len()),
+        Value::Map(entries) | Value::Record(_, entries) => Some(entries.len()),
         Value::Struct(fields) => Some(fields.properties.len()),
         _ => None,
     }

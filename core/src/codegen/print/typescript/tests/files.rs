@@ -10,7 +10,7 @@ fn binding(provider: &str, module: &str, name: &str, bindings: Bindings) -> Symb
 }
 
 fn stack(name: &str, body: Vec<Statement>) -> Class {
-    Class { name: name.to_owned(), base: library("TerraformStack"), body }
+    Class { name: name.to_owned(), base: Some(library("TerraformStack")), body, ..Class::default() }
 }
 
 #[test]
