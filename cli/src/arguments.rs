@@ -9,6 +9,7 @@ const EXAMPLES: &str = "\
 Examples:
   twinform convert ./infra --to typescript
   twinform convert ./infra --to typescript --out ./infra-cdk
+  twinform convert ./modules/vm --to python --as construct --name web --out ./vm-cdk
   twinform convert main.tf --to json
   terraform providers schema -json > schema.json && twinform convert . --to typescript --schema schema.json
 
@@ -39,6 +40,12 @@ pub struct Convert {
     /// The form of a file, if its name does not tell
     #[arg(long)]
     pub from: Option<Form>,
+    /// What the module becomes in code
+    #[arg(long = "as", value_name = "SHAPE", default_value = "stack")]
+    pub shape: Shape,
+    /// With --as construct: the name of the module block that the class replaces [default: the folder's name]
+    #[arg(long)]
+    pub name: Option<String>,
     /// Write a whole project into this folder, instead of the main file to standard output
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
@@ -58,6 +65,14 @@ pub enum Target {
     Typescript,
     /// What the code synthesizes: cdk.tf.json
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Shape {
+    /// A stack, with every address kept
+    Stack,
+    /// A reusable class, with the moved blocks that lead to it
+    Construct,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

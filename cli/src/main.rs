@@ -9,9 +9,9 @@ mod schemas;
 use std::process::ExitCode;
 
 use clap::Parser;
-use twinform_core::Options;
+use twinform_core::{Options, Target};
 
-use arguments::{Arguments, Command, Convert};
+use arguments::{Arguments, Command, Convert, Shape};
 use disk::Disk;
 
 /// Why a command stopped.
@@ -37,11 +37,10 @@ fn main() -> ExitCode {
 }
 
 fn convert(arguments: &Convert) -> Result<(), Failure> {
+    let options = options(arguments)?;
     let disk = Disk::open(&arguments.path)?;
     let input = twinform_core::read(&disk, disk.input(), arguments.from.map(Into::into));
     let schemas = schemas::load(&input, &arguments.schema)?;
-    let options =
-        Options { target: arguments.to.into(), bindings: arguments.bindings.map(Into::into), ..Options::default() };
     let conversion = twinform_core::convert(&disk, &input, &schemas, &options);
     report::diagnostics(&conversion.diagnostics, &input.sources, &disk);
 
@@ -50,4 +49,23 @@ fn convert(arguments: &Convert) -> Result<(), Failure> {
         Some(folder) => output::write_folder(&output.files, folder, arguments.force, &disk),
         None => output::print(&output.main),
     }
+}
+
+fn options(arguments: &Convert) -> Result<Options, Failure> {
+    let target = arguments.to.into();
+    let shape = match (arguments.shape, &arguments.name) {
+        (Shape::Stack, None) => twinform_core::Shape::Stack,
+        (Shape::Stack, Some(_)) => return Err(Failure::Call("--name needs --as construct".to_owned())),
+        (Shape::Construct, _) if target == Target::Json => {
+            return Err(Failure::Call("--as construct needs --to typescript or --to python".to_owned()));
+        }
+        (Shape::Construct, name) => twinform_core::Shape::Construct { name: name.clone() },
+    };
+    Ok(Options {
+        target,
+        shape,
+        bindings: arguments.bindings.map(Into::into),
+        whole_project: arguments.out.is_some(),
+        ..Options::default()
+    })
 }

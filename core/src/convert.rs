@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::cdk::{Bindings, Library, Providers};
-use crate::codegen::print::typescript;
+use crate::codegen::print::{typescript, typescript as python};
+use crate::codegen::program::File;
+use crate::config::Config;
 use crate::input::Input;
-use crate::project::{self, FILES_FOLDER};
+use crate::project::{self, FILES_FOLDER, Language, Project, StatePlace};
 use crate::schema::{self, Schemas};
 use crate::source::{Diagnostic, Workspace, path};
 use crate::{codegen, json};
@@ -16,14 +18,28 @@ pub struct Options {
     pub library: Library,
     /// By default, prebuilt where there is a package that the module may run with.
     pub bindings: Option<Bindings>,
+    /// For code only.
+    pub shape: Shape,
+    /// Make all the files of a project. Otherwise there is just the main file, with all the code in it.
+    pub whole_project: bool,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Target {
     #[default]
     TypeScript,
-    /// What the code synthesizes.
+    Python,
+    /// What the code of a stack synthesizes.
     Json,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    /// A stack with the module's own addresses.
+    #[default]
+    Stack,
+    /// A reusable class, and a stack that uses it in place of `module.<name>`. By default, the name is the folder's.
+    Construct { name: Option<String> },
 }
 
 #[derive(Debug, Clone)]
@@ -62,37 +78,107 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
     schema::conform(&mut config, &schemas);
     schema::check(&config, &schemas, &mut diagnostics);
     let carried = project::carry(workspace, &input.folder, &mut config, &mut diagnostics);
+    let state = StatePlace::of(&config, workspace, &input.folder, &mut diagnostics);
     json::prepare(&mut config, &schemas);
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-    diagnostics.dedup();
-    if diagnostics.iter().any(Diagnostic::is_error) {
-        return Conversion { diagnostics, output: None };
-    }
 
     let providers = Providers::choose(&schemas, options.library, options.bindings);
-    let text = |path: &str, text: String| OutputFile { path: path.to_owned(), content: Content::Text(text) };
-    let (main, mut files, files_folder) = match options.target {
-        Target::Json => {
-            let main = json::write(&config, &providers, options.library);
-            (main.clone(), vec![text("cdk.tf.json", main)], "")
-        }
-        Target::TypeScript => {
-            let files_folder = (!carried.is_empty()).then_some(FILES_FOLDER);
-            let generating =
-                codegen::Options { library: options.library, files_folder, is_reserved: typescript::is_reserved };
-            let main = typescript::print(&codegen::generate(&config, &providers, &generating));
-            (
-                main.clone(),
-                vec![text("main.ts", main), text("cdktf.json", project::cdktf_json(&providers))],
-                FILES_FOLDER,
-            )
-        }
+    let writing =
+        Writing { input, config: &config, providers: &providers, options, has_files: !carried.is_empty(), state };
+    let (texts, files_folder) = match options.target {
+        _ if diagnostics.iter().any(Diagnostic::is_error) => (Vec::new(), ""),
+        Target::Json => (vec![("cdk.tf.json".to_owned(), json::write(&config, &providers, options.library))], ""),
+        Target::TypeScript => (writing.code(Language::TypeScript, &mut diagnostics), FILES_FOLDER),
+        Target::Python => (writing.code(Language::Python, &mut diagnostics), FILES_FOLDER),
     };
-    files.extend(
-        carried.into_iter().map(|(place, source)| OutputFile {
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span);
+    diagnostics.dedup();
+
+    let output = texts.first().map(|(_, main)| main.clone()).map(|main| {
+        let texts = texts.into_iter().map(|(path, text)| OutputFile { path, content: Content::Text(text) });
+        let copies = carried.into_iter().filter(|_| options.whole_project);
+        let copies = copies.map(|(place, source)| OutputFile {
             path: path::join(files_folder, &place),
             content: Content::Copy(source),
-        }),
-    );
-    Conversion { diagnostics, output: Some(Output { main, files }) }
+        });
+        Output { main, files: texts.chain(copies).collect() }
+    });
+    Conversion { diagnostics, output }
+}
+
+struct Writing<'a> {
+    input: &'a Input,
+    config: &'a Config,
+    providers: &'a Providers<'a>,
+    options: &'a Options,
+    has_files: bool,
+    state: StatePlace,
+}
+
+/// What differs between languages, besides their manifests.
+struct Printer {
+    print: fn(&File) -> String,
+    is_reserved: fn(&str) -> bool,
+    extension: &'static str,
+    test_module: &'static str,
+}
+
+impl Writing<'_> {
+    /// Each file's path and text, the main one first. None if there is an error.
+    fn code(self, language: Language, diagnostics: &mut Vec<Diagnostic>) -> Vec<(String, String)> {
+        let Self { input, config, providers, options, has_files, state } = self;
+        let printer = match language {
+            Language::TypeScript => Printer {
+                print: typescript::print,
+                is_reserved: typescript::is_reserved,
+                extension: "ts",
+                test_module: "main.test",
+            },
+            Language::Python => Printer {
+                print: python::print,
+                is_reserved: python::is_reserved,
+                extension: "py",
+                test_module: "test_main",
+            },
+        };
+        let folder = path::file_name(&input.folder);
+        let construct = match &options.shape {
+            Shape::Stack => None,
+            Shape::Construct { name } => Some(name.clone().unwrap_or_else(|| module_name(folder))),
+        };
+        let generating = codegen::Options {
+            library: options.library,
+            construct: construct.as_deref(),
+            test_module: options.whole_project.then_some(printer.test_module),
+            files_folder: has_files.then_some(FILES_FOLDER),
+            is_reserved: printer.is_reserved,
+        };
+        let files = codegen::generate(config, &input.sources, providers, &generating, diagnostics);
+        let mut texts: Vec<(String, String)> = files
+            .iter()
+            .map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)))
+            .collect();
+        if options.whole_project && !files.is_empty() {
+            let has_tests = files.iter().any(|file| !file.tests.is_empty());
+            let name = project::package_name(folder);
+            let project = Project {
+                name,
+                language,
+                library: options.library,
+                providers,
+                state,
+                construct: construct.as_deref(),
+                has_files,
+                has_tests,
+            };
+            texts.extend(project.files().into_iter().map(|(path, text)| (path.to_owned(), text)));
+        }
+        texts
+    }
+}
+
+/// What a module block for this folder would likely be called.
+fn module_name(folder: &str) -> String {
+    let name = folder.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
+    let name = name.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic());
+    if name.is_empty() { "component" } else { name }.to_owned()
 }

@@ -24,5 +24,5 @@ mod project;
 pub mod schema;
 pub mod source;
 
-pub use convert::{Content, Conversion, Options, Output, OutputFile, Target, convert};
+pub use convert::{Content, Conversion, Options, Output, OutputFile, Shape, Target, convert};
 pub use input::{Form, Input, is_configuration_file, read};

@@ -2,15 +2,37 @@
 
 use std::collections::BTreeSet;
 
+use md5::{Digest, Md5};
+
 use crate::config::{Address, Config, Declaration, Mode};
+
+const MAX_LENGTH: usize = 255;
+
+/// The library gives the first to the backend, and leaves the second out of logical IDs. The others are members of
+/// every JavaScript object, which it mistakes for constructs that exist already.
+const UNUSABLE: [&str; 14] = [
+    "backend",
+    "Default",
+    "__defineGetter__",
+    "__defineSetter__",
+    "__lookupGetter__",
+    "__lookupSetter__",
+    "__proto__",
+    "constructor",
+    "hasOwnProperty",
+    "isPrototypeOf",
+    "propertyIsEnumerable",
+    "toLocaleString",
+    "toString",
+    "valueOf",
+];
 
 /// The ID of each declaration, by position. Where it is not the declaration's name, code must override the logical ID.
 pub fn construct_ids(config: &Config) -> Vec<String> {
     let mut by_claim: Vec<(usize, &Declaration)> = config.declarations.iter().enumerate().collect();
     by_claim.sort_by_key(|(_, declaration)| claim(declaration));
 
-    // The library gives the first to the backend and leaves the second out of logical IDs.
-    let mut taken = BTreeSet::from(["backend", "Default"]);
+    let mut taken = BTreeSet::from(UNUSABLE);
     let mut ids: Vec<(usize, String)> = Vec::with_capacity(by_claim.len());
     for (position, declaration) in by_claim {
         let id = match declaration.address() {
@@ -38,5 +60,62 @@ fn claim(declaration: &Declaration) -> u8 {
 }
 
 fn survives(id: &str) -> bool {
-    id.len() <= 255 && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
+    id.len() <= MAX_LENGTH && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
+}
+
+/// IDs for the declarations inside a construct. They become part of the addresses, so they read as names.
+pub fn inner_ids(config: &Config) -> Vec<String> {
+    let mut taken = BTreeSet::new();
+    let readable = |(declaration, id): (&Declaration, String)| {
+        let Some(address) = declaration.address() else { return id };
+        let kind = match address {
+            Address::Resource(resource) => resource.type_name.split_once('_').map_or("", |(_, kind)| kind),
+            Address::Variable(_) => "input",
+            Address::Local(_) => "local",
+            _ => address.keyword(),
+        };
+        let name = if id == address.name() { id } else { format!("{}_{kind}", address.name()) };
+        let numbered = (2..).map(|number: u32| format!("{name}_{number}"));
+        std::iter::once(name.clone())
+            .chain(numbered)
+            .find(|candidate| taken.insert(candidate.clone()))
+            .unwrap_or_default()
+    };
+    config.declarations.iter().zip(construct_ids(config)).map(readable).collect()
+}
+
+/// The Terraform name of the construct with these IDs below its stack.
+pub fn logical_id(path: &[&str]) -> String {
+    let clean =
+        |id: &str| id.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_' && letter != '-', "");
+    let path: Vec<&str> = path.iter().copied().filter(|id| *id != "Default").collect();
+    if let [only] = path.as_slice()
+        && clean(only).len() <= MAX_LENGTH
+    {
+        return clean(only);
+    }
+    let mut words: Vec<&str> = Vec::new();
+    for id in &path {
+        if !words.last().is_some_and(|last| last.ends_with(id)) {
+            words.push(id);
+        }
+    }
+    let mut readable = words.into_iter().filter(|id| *id != "Resource").map(clean).collect::<Vec<_>>().join("_");
+    readable.truncate(240);
+    let hash: String = Md5::digest(path.join("/")).iter().take(4).map(|byte| format!("{byte:02X}")).collect();
+    format!("{readable}_{hash}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::logical_id;
+
+    #[test]
+    fn logical_ids_are_the_librarys() {
+        assert_eq!(logical_id(&["a b.c"]), "abc");
+        assert_eq!(logical_id(&["net", "Default"]), "net");
+        assert_eq!(logical_id(&["net", "vpc"]), "net_vpc_189A1278");
+        assert_eq!(logical_id(&["net", "Resource"]), "net_D62CF713");
+        assert_eq!(logical_id(&["my-vpc", "vpc"]), "my-vpc_9E0C3955");
+    }
 }

@@ -7,7 +7,7 @@ mod targets;
 
 use serde::{Deserialize, Serialize};
 
-pub use ids::construct_ids;
+pub use ids::{construct_ids, inner_ids, logical_id};
 pub use providers::{BoundProvider, Providers};
 pub use targets::target_versions;
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use crate::config::Block;
 use crate::schema::naming::pascal_case;
 use crate::schema::{Field, Fields, Form, Presence, StructName, Type};
 
@@ -87,6 +88,18 @@ fn fields_of(source: &Struct) -> Fields {
         }
     };
     source.fields.iter().map(field).collect()
+}
+
+/// The fields that the library types for a provisioner, connection or backend block.
+pub fn block_fields(block: &Block) -> Option<Fields> {
+    let label = pascal_case(&block.labels.concat());
+    match block.keyword.as_str() {
+        "provisioner" => fields(&format!("{label}Provisioner")),
+        "backend" => fields(&format!("{label}BackendConfig")),
+        "connection" if block.body.text("type") == Some("winrm") => fields("WinrmProvisionerConnection"),
+        "connection" => fields("SSHProvisionerConnection"),
+        _ => None,
+    }
 }
 
 /// The classes for one kind of backend.

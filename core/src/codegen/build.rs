@@ -1,6 +1,9 @@
 //! Short ways to build and walk the program tree.
 
-use super::program::{Element, Entry, Package, Piece, Property, StatementKind, Struct, Symbol, Text, Value};
+use super::program::{
+    Element, Entry, Package, Parameter, Piece, Property, Statement, StatementKind, Struct, Symbol, Text, Type, Value,
+    Variable,
+};
 use crate::source::Comments;
 
 impl Symbol {
@@ -80,6 +83,18 @@ impl Value {
             Self::New(_, arguments) => arguments.iter_mut().for_each(|inner| inner.visit(visit)),
         }
         visit(self);
+    }
+}
+
+impl Statement {
+    pub fn new(kind: StatementKind) -> Self {
+        Self { comments: Comments::default(), kind }
+    }
+}
+
+impl Parameter {
+    pub fn new(variable: Variable, value: Type) -> Self {
+        Self { variable, description: String::new(), comments: Comments::default(), value, default: None }
     }
 }
 

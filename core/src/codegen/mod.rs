@@ -1,4 +1,4 @@
-//! From a configuration to construct code: first a [`program::File`], then its text in one language.
+//! From a configuration to construct code: first [`program::File`]s, then their text in one language.
 //!
 //! Each part of the configuration takes the library's typed form where that synthesizes the same thing. Where it
 //! does not, an expression is left as HCL in a string, and an argument or block is set with `addOverride`.
@@ -6,134 +6,135 @@
 mod build;
 mod declare;
 mod express;
+mod generator;
 mod names;
 mod order;
 pub mod print;
 pub mod program;
+mod prune;
+mod reusable;
 mod scope;
-
-use std::collections::BTreeMap;
-
-use indexmap::IndexMap;
+mod split;
+mod unit_test;
 
 use crate::cdk::{self, Library, Providers, STACK_NAME};
-use crate::config::{Address, Config};
-use crate::source::Comments;
+use crate::config::Config;
+use crate::source::{Comments, Diagnostic, Sources};
+use generator::Generator;
 use names::Names;
-use program::{Class, Element, File, Package, Statement, StatementKind, Symbol, Value, Variable};
-use scope::Scope;
+use program::{Class, File, Package, Statement, StatementKind, Symbol, Text, Value};
 
 pub struct Options<'a> {
     pub library: Library,
+    /// Make the module a reusable class, which the stack uses under this name.
+    pub construct: Option<&'a str>,
+    /// Write the files of a project, and give its tests this module name. Otherwise all is in one file.
+    pub test_module: Option<&'a str>,
     /// The project's folder of local modules and referenced files, if it has one.
     pub files_folder: Option<&'a str>,
     /// Whether the language keeps a variable name for itself.
     pub is_reserved: fn(&str) -> bool,
 }
 
+const MAIN_MODULE: &str = "main";
 const STACK_CLASS: &str = "MainStack";
 
-pub fn generate<'a>(config: &'a Config, providers: &'a Providers<'a>, options: &Options<'_>) -> File {
-    let mut generator = Generator {
-        config,
-        providers,
-        library: options.library,
-        index: config.index(),
-        ids: cdk::construct_ids(config),
-        names: Names::default(),
-        statements: Vec::new(),
-        constructs: BTreeMap::new(),
-        provider_constructs: BTreeMap::new(),
-        references: BTreeMap::new(),
-        fits_constructs: BTreeMap::new(),
-        scope: Scope::default(),
-        overrides: Vec::new(),
-        stack_lists: IndexMap::new(),
-        floating: Comments::default(),
+/// The body of the stack's constructor, and the files of the classes that it uses.
+struct Stack {
+    body: Vec<Statement>,
+    files: Vec<File>,
+    /// What it must synthesize.
+    expected: Vec<unit_test::Expected>,
+}
+
+/// The main file comes first. There is none if the module cannot take the form asked for; `diagnostics` then says why.
+pub fn generate(
+    config: &Config,
+    sources: &Sources,
+    providers: &Providers<'_>,
+    options: &Options<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<File> {
+    let mut names = Names::new(options.is_reserved);
+    let stack = match options.construct {
+        Some(name) => reusable::generate(config, name, providers, options, &mut names, diagnostics),
+        None => Some(stack(config, sources, providers, options, &mut names)),
     };
-    generator.declare_all();
-    let body = std::mem::take(&mut generator.statements);
-    generator.main(options);
+    let Some(Stack { body, mut files, expected }) = stack else { return Vec::new() };
 
-    let (body, variable_names) = generator.names.settle(body, options.is_reserved);
-    let stack =
-        Class { name: STACK_CLASS.to_owned(), base: Some(Symbol::library("TerraformStack")), body, ..Class::default() };
-    File {
-        library: options.library,
-        module: "main".to_owned(),
-        header: config.header.clone(),
-        classes: vec![stack],
-        main: generator.statements,
-        variable_names,
+    let mut main = File {
+        module: MAIN_MODULE.to_owned(),
+        main: entry_point(config, providers, options, &mut names),
         ..File::default()
-    }
-}
-
-struct Generator<'a> {
-    config: &'a Config,
-    providers: &'a Providers<'a>,
-    library: Library,
-    index: BTreeMap<&'a Address, usize>,
-    ids: Vec<String>,
-    names: Names,
-    statements: Vec<Statement>,
-    /// What has been declared so far.
-    constructs: BTreeMap<&'a Address, Variable>,
-    /// By `aws` or `aws.west`.
-    provider_constructs: BTreeMap<String, Variable>,
-    /// The variables that hold a [`Value::Reference`], by what it names.
-    references: BTreeMap<String, Variable>,
-    /// Whether the `moved` blocks, and the `import` blocks, become calls on their resources.
-    fits_constructs: BTreeMap<&'static str, bool>,
-    scope: Scope,
-    /// For the construct being declared.
-    overrides: Vec<Override>,
-    /// Blocks that the stack takes as one list each, by the path to override.
-    stack_lists: IndexMap<String, Vec<Element>>,
-    /// Comments of things that have no line in the code. The next thing that has one takes them.
-    floating: Comments,
-}
-
-struct Override {
-    path: String,
-    value: Value,
-    comments: Comments,
-}
-
-impl Generator<'_> {
-    fn main(&mut self, options: &Options<'_>) {
-        let app = self.names.fixed("app");
-        let targets = cdk::target_versions(self.config, self.providers.schemas);
-        let mut arguments = Vec::new();
-        if !targets.is_empty() && self.library == Library::Cdktn {
-            let targets = Value::map(targets.iter().map(|(product, range)| (*product, Value::text(range))));
-            arguments.push(Value::keywords([("context", Value::map([("targetVersions", targets)]))]));
-        }
-        self.push(StatementKind::Let(app, Value::New(Symbol::library("App"), arguments)), Comments::default());
-
-        let class = Symbol { package: Package::Here, name: STACK_CLASS.to_owned() };
-        let stack = Value::New(class, vec![Value::Variable(app), Value::text(STACK_NAME)]);
-        self.push(StatementKind::Run(stack), Comments::default());
-        self.push(StatementKind::Run(Value::Variable(app).call("synth", [])), Comments::default());
-
-        if let Some(folder) = options.files_folder {
-            let mut to = program::Text::default();
-            to.push_value(Value::Variable(app).member("outdir"));
-            to.push_literal(&format!("/stacks/{STACK_NAME}"));
-            let note = Comments::note("Terraform runs in the stack's folder, and looks for modules and files there.");
-            let copy = StatementKind::CopyFolder { from: Value::text(folder), to: Value::Text(to) };
-            self.push(copy, Comments { blank_line_before: true, ..note });
+    };
+    if options.test_module.is_none() {
+        for file in files.drain(..) {
+            main.records.extend(file.records);
+            main.classes.extend(file.classes);
         }
     }
+    main.classes.push(Class {
+        name: STACK_CLASS.to_owned(),
+        base: Some(Symbol::library("TerraformStack")),
+        body,
+        ..Class::default()
+    });
+    files.insert(0, main);
+    files.extend(options.test_module.and_then(|module| unit_test::file(module, &expected, &mut names)));
 
-    fn push(&mut self, kind: StatementKind, comments: Comments) {
-        self.statements.push(Statement { comments, kind });
-    }
+    let variable_names = names.finish();
+    let complete = |file| File {
+        library: options.library,
+        header: config.header.clone(),
+        variable_names: variable_names.clone(),
+        ..file
+    };
+    files.into_iter().map(complete).collect()
+}
 
-    /// Lowers something that has a line of its own, and gives it the comments that came loose inside it.
-    fn with_comments<T>(&mut self, comments: &Comments, lower: impl FnOnce(&mut Self) -> T) -> (T, Comments) {
-        let outer = std::mem::replace(&mut self.floating, comments.clone());
-        let lowered = lower(self);
-        (lowered, std::mem::replace(&mut self.floating, outer))
+fn stack(
+    config: &Config,
+    sources: &Sources,
+    providers: &Providers<'_>,
+    options: &Options<'_>,
+    names: &mut Names,
+) -> Stack {
+    let mut generator = Generator::new(config, providers, options.library, names);
+    generator.declare_all();
+    let drafts = generator.finish();
+    let (body, files) = if options.test_module.is_some() && split::is_large(sources) {
+        split::by_source_file(drafts, sources, names)
+    } else {
+        (names.settle(drafts, &[]), Vec::new())
+    };
+    let expected = config
+        .declarations
+        .iter()
+        .filter_map(|declaration| unit_test::Expected::of(declaration, declaration.address()?.name(), providers));
+    Stack { body, files, expected: expected.collect() }
+}
+
+fn entry_point(config: &Config, providers: &Providers<'_>, options: &Options<'_>, names: &mut Names) -> Vec<Statement> {
+    let app = names.fixed("app");
+    let targets = cdk::target_versions(config, providers.schemas);
+    let mut arguments = Vec::new();
+    if !targets.is_empty() && options.library == Library::Cdktn {
+        let targets = Value::map(targets.iter().map(|(product, range)| (*product, Value::text(range))));
+        arguments.push(Value::keywords([("context", Value::map([("targetVersions", targets)]))]));
     }
+    let class = Symbol { package: Package::Here, name: STACK_CLASS.to_owned() };
+    let mut statements = vec![
+        Statement::new(StatementKind::Let(app, Value::New(Symbol::library("App"), arguments))),
+        Statement::new(StatementKind::Run(Value::New(class, vec![Value::Variable(app), Value::text(STACK_NAME)]))),
+        Statement::new(StatementKind::Run(Value::Variable(app).call("synth", []))),
+    ];
+    if let Some(folder) = options.files_folder {
+        let mut to = Text::default();
+        to.push_value(Value::Variable(app).member("outdir"));
+        to.push_literal(&format!("/stacks/{STACK_NAME}"));
+        let note = Comments::note("Terraform runs in the stack's folder, and looks for modules and files there.");
+        let kind = StatementKind::CopyFolder { from: Value::text(folder), to: Value::Text(to) };
+        statements.push(Statement { comments: Comments { blank_line_before: true, ..note }, kind });
+    }
+    statements
 }

@@ -1,8 +1,9 @@
-//! Variables. Everything gets one while the code is built; only those that turn out to be needed stay, and get names.
+//! Names for variables: the shortest that says what a thing is, and that nothing else in its constructor wants.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::program::{Statement, StatementKind, Value, Variable};
+use super::generator::Draft;
+use super::program::{Statement, Variable};
 use crate::config::{Address, Mode};
 use crate::schema::naming::camel_case;
 
@@ -32,29 +33,35 @@ pub enum Role {
     Iterator,
     /// Has no effect.
     Reference,
-    /// Outside the constructor, where no other name is in sight.
-    Fixed,
 }
 
-#[derive(Default)]
 pub struct Names {
     variables: Vec<Wish>,
+    is_reserved: fn(&str) -> bool,
 }
 
 struct Wish {
     role: Role,
     /// Words joined by `_`, best first.
     candidates: Vec<String>,
+    /// Empty until it is settled.
+    name: String,
 }
 
 impl Names {
+    pub fn new(is_reserved: fn(&str) -> bool) -> Self {
+        Self { variables: Vec::new(), is_reserved }
+    }
+
     pub fn add(&mut self, role: Role, candidates: Vec<String>) -> Variable {
-        self.variables.push(Wish { role, candidates });
+        self.variables.push(Wish { role, candidates, name: String::new() });
         Variable(self.variables.len() - 1)
     }
 
+    /// For a variable outside any constructor, where no other name is in sight.
     pub fn fixed(&mut self, name: &str) -> Variable {
-        self.add(Role::Fixed, vec![name.to_owned()])
+        self.variables.push(Wish { role: Role::Construct, candidates: Vec::new(), name: name.to_owned() });
+        Variable(self.variables.len() - 1)
     }
 
     pub fn construct(&mut self, address: &Address) -> Variable {
@@ -64,82 +71,56 @@ impl Names {
         )
     }
 
-    /// Removes the variables that the statements do not need, and names all.
-    pub fn settle(self, statements: Vec<Statement>, is_reserved: fn(&str) -> bool) -> (Vec<Statement>, Vec<String>) {
-        let statements = self.prune(statements);
-        let declared = statements.iter().filter_map(|statement| match statement.kind {
-            StatementKind::Let(variable, _) => Some(variable),
-            _ => None,
-        });
-        let mut names = self.assign(declared.collect(), is_reserved);
-        let name = |(index, wish): (usize, &Wish)| {
-            names.remove(&Variable(index)).or(wish.candidates.first().cloned()).unwrap_or_default()
-        };
-        (statements, self.variables.iter().enumerate().map(name).collect())
+    pub fn role(&self, variable: Variable) -> Role {
+        self.variables.get(variable.0).map_or(Role::Construct, |wish| wish.role)
     }
 
-    fn role(&self, variable: Variable) -> Option<Role> {
-        self.variables.get(variable.0).map(|wish| wish.role)
+    pub fn name(&self, variable: Variable) -> &str {
+        self.variables.get(variable.0).map_or("", |wish| &wish.name)
     }
 
-    fn prune(&self, statements: Vec<Statement>) -> Vec<Statement> {
-        let mut uses: BTreeMap<Variable, usize> = BTreeMap::new();
-        let mut kept: Vec<Statement> = Vec::new();
-        for mut statement in statements.into_iter().rev() {
-            if let StatementKind::Let(variable, _) = statement.kind
-                && matches!(self.role(variable), Some(Role::Iterator | Role::Reference))
-                && !uses.contains_key(&variable)
-            {
-                kept.last_mut().into_iter().for_each(|next| hand_over(&statement, next));
-                continue;
-            }
-            statement.kind.visit(&mut |value| {
-                if let Value::Variable(variable) = value {
-                    *uses.entry(*variable).or_default() += 1;
-                }
-            });
-            kept.push(statement);
-        }
+    /// Names the parameters and variables of one constructor.
+    pub fn settle(&mut self, drafts: Vec<Draft>, parameters: &[Variable]) -> Vec<Statement> {
+        self.name_all(parameters.iter().copied().chain(drafts.iter().filter_map(Draft::declares)).collect());
+        drafts.into_iter().map(|Draft { comments, kind, .. }| Statement { comments, kind }).collect()
+    }
 
-        let mut in_place: BTreeMap<Variable, Value> = BTreeMap::new();
-        let mut settled = Vec::new();
-        while let Some(mut statement) = kept.pop() {
-            statement.kind.visit(&mut |value| {
-                if let Value::Variable(variable) = value
-                    && let Some(definition) = in_place.remove(variable)
-                {
-                    *value = definition;
-                }
-            });
-            let StatementKind::Let(variable, value) = &mut statement.kind else {
-                settled.push(statement);
-                continue;
-            };
-            let (variable, next) = (*variable, kept.last_mut());
-            match (uses.get(&variable), next) {
-                (None, _) => statement.kind = StatementKind::Run(std::mem::replace(value, Value::Null)),
-                (Some(1), Some(next)) if self.role(variable) == Some(Role::Iterator) || only_names(next, variable) => {
-                    in_place.insert(variable, std::mem::replace(value, Value::Null));
-                    hand_over(&statement, next);
-                    continue;
-                }
-                _ => {}
-            }
-            settled.push(statement);
+    /// A different name from each list of candidates, for things that are not variables.
+    pub fn distinct(&mut self, wishes: Vec<Vec<String>>) -> Vec<String> {
+        let variables: Vec<Variable> = wishes.into_iter().map(|candidates| self.add(Role::Input, candidates)).collect();
+        self.name_all(variables.clone());
+        variables.into_iter().map(|variable| self.name(variable).to_owned()).collect()
+    }
+
+    pub fn finish(self) -> Vec<String> {
+        self.variables.into_iter().map(|wish| wish.name).collect()
+    }
+
+    fn name_all(&mut self, variables: Vec<Variable>) {
+        // A reference that several constructors declare keeps the name that the first gave it.
+        let (waiting, named): (Vec<Variable>, Vec<Variable>) =
+            variables.into_iter().partition(|variable| self.name(*variable).is_empty());
+        let taken = named.into_iter().map(|variable| self.name(variable).to_lowercase()).collect();
+        for (variable, name) in self.assign(waiting, taken) {
+            self.variables.get_mut(variable.0).into_iter().for_each(|wish| wish.name.clone_from(&name));
         }
-        settled
     }
 
     /// A name that several want goes to none of them, unless one is an input, so that like things get like names.
-    fn assign(&self, mut waiting: Vec<Variable>, is_reserved: fn(&str) -> bool) -> BTreeMap<Variable, String> {
+    fn assign(&self, mut waiting: Vec<Variable>, mut taken: BTreeSet<String>) -> BTreeMap<Variable, String> {
         let mut names = BTreeMap::new();
-        let mut taken = BTreeSet::new();
+        let is_reserved = self.is_reserved;
         let candidate = |variable: Variable, round: usize| {
             let candidates = &self.variables.get(variable.0)?.candidates;
             Some(identifier(candidates.get(round).or(candidates.last())?))
         };
-        waiting.sort_by_key(|variable| self.role(*variable) != Some(Role::Input));
-        let rounds = self.variables.iter().map(|wish| wish.candidates.len()).max().unwrap_or_default();
+        waiting.sort_by_key(|variable| self.role(*variable) != Role::Input);
+        let rounds = waiting
+            .iter()
+            .filter_map(|variable| self.variables.get(variable.0))
+            .map(|wish| wish.candidates.len())
+            .max()
+            .unwrap_or_default();
         for round in 0..rounds {
             let mut wanted: BTreeMap<String, usize> = BTreeMap::new();
             for name in waiting.iter().filter_map(|&variable| candidate(variable, round)) {
@@ -147,7 +128,7 @@ impl Names {
             }
             waiting.retain(|&variable| {
                 let Some(name) = candidate(variable, round) else { return true };
-                let may_take = wanted.get(&name.to_lowercase()) == Some(&1) || self.role(variable) == Some(Role::Input);
+                let may_take = wanted.get(&name.to_lowercase()) == Some(&1) || self.role(variable) == Role::Input;
                 let takes = may_take && !is_reserved(&name) && taken.insert(name.to_lowercase());
                 names.extend(takes.then_some((variable, name)));
                 !takes
@@ -170,21 +151,6 @@ impl Names {
         }
         names
     }
-}
-
-/// Whether all that a statement does with a construct is give it its Terraform name.
-fn only_names(statement: &Statement, construct: Variable) -> bool {
-    matches!(&statement.kind, StatementKind::Run(Value::Call(receiver, method, _))
-        if method == "overrideLogicalId" && matches!(**receiver, Value::Variable(variable) if variable == construct))
-}
-
-/// Moves the comments of a statement that goes away to the one after it.
-fn hand_over(from: &Statement, to: &mut Statement) {
-    let own = std::mem::replace(&mut to.comments, from.comments.clone());
-    to.comments.blank_line_before |= own.blank_line_before;
-    to.comments.above.extend(own.above);
-    to.comments.below.extend(own.below);
-    to.comments.beside = own.beside.or(to.comments.beside.take());
 }
 
 pub fn candidates(address: &Address) -> Vec<String> {
@@ -213,7 +179,8 @@ pub fn candidates(address: &Address) -> Vec<String> {
 }
 
 /// Plain ASCII, which every language takes.
-fn identifier(words: &str) -> String {
-    let name = camel_case(&words.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
+pub fn identifier(words: &str) -> String {
+    let ascii: String = words.chars().filter(char::is_ascii).collect();
+    let name = camel_case(&ascii.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
     if name.starts_with(|letter: char| letter.is_ascii_lowercase()) { name } else { format!("item{name}") }
 }

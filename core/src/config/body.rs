@@ -75,6 +75,11 @@ impl Body {
         self.value(name)?.as_text()
     }
 
+    /// Whether an argument is set to `true`.
+    pub fn flag(&self, name: &str) -> bool {
+        self.value(name).and_then(Expr::literal_as_string).is_some_and(|value| value == "true")
+    }
+
     pub fn all_blocks(&self) -> impl Iterator<Item = &Block> {
         self.items.iter().filter_map(|item| match item {
             Item::Block(block) => Some(block),

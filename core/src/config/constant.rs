@@ -1,6 +1,6 @@
 //! Works out constant expressions, for the places where JSON has room only for a value.
 
-use super::{BinaryOperator, Element, Entry, Expr, ExprKind, Part, UnaryOperator};
+use super::{BinaryOperator, Element, Entry, Expr, ExprKind, Number, Part, UnaryOperator};
 
 impl Expr {
     /// The same value made of literals alone, if it can be worked out exactly.
@@ -20,6 +20,29 @@ impl Expr {
             _ => return None,
         };
         Some(Self::new(kind, self.span))
+    }
+
+    /// Converts a literal to a string, as Terraform does where it expects one.
+    pub fn coerce_to_string(&mut self) {
+        if let Some(text) = self.literal_as_string() {
+            self.kind = ExprKind::Text(text);
+        }
+    }
+
+    /// Converts a string that spells a number exactly as Terraform would write it.
+    pub fn coerce_to_number(&mut self) {
+        if let Some(number) = self
+            .as_text()
+            .and_then(|text| Number::parse(text).filter(|number| number.as_str() == text && number.fits_double()))
+        {
+            self.kind = ExprKind::Number(number);
+        }
+    }
+
+    pub fn coerce_to_bool(&mut self) {
+        if let Some(flag) = self.as_text().and_then(|text| text.parse().ok()) {
+            self.kind = ExprKind::Bool(flag);
+        }
     }
 
     /// The string that Terraform converts a literal to.

@@ -108,6 +108,23 @@ impl Expr {
         Self::new(ExprKind::Text(text.into()), span)
     }
 
+    /// Names joined by dots.
+    pub fn name<const COUNT: usize>(root: &str, attributes: [&str; COUNT], span: Span) -> Self {
+        Self::new(ExprKind::Name(root.to_owned(), attributes.map(|name| Step::Attribute(name.to_owned())).into()), span)
+    }
+
+    pub fn call<const COUNT: usize>(name: &str, arguments: [Self; COUNT]) -> Self {
+        let span = arguments.first().map(|first| first.span).unwrap_or_default();
+        Self::new(
+            ExprKind::Call(Call {
+                name: name.to_owned(),
+                arguments: arguments.map(Element::new).into(),
+                expands: false,
+            }),
+            span,
+        )
+    }
+
     /// The string that `parts` make.
     pub fn template(parts: Vec<Part>, span: Span) -> Self {
         let mut parts = Part::join(parts);

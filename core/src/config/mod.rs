@@ -10,6 +10,7 @@ mod number;
 mod providers;
 mod references;
 mod rewrite;
+mod types;
 mod validate;
 mod version;
 
@@ -20,6 +21,7 @@ pub use expr::{BinaryOperator, Call, Element, Entry, Expr, ExprKind, ForExpr, Lo
 pub use number::Number;
 pub use providers::{ProviderSource, Requirement};
 pub use references::Reference;
+pub use types::{ObjectAttribute, VariableType};
 pub use validate::validate;
 pub use version::{Constraint, Version};
 
@@ -75,6 +77,18 @@ impl Config {
     pub fn index(&self) -> BTreeMap<&Address, usize> {
         let positions = self.declarations.iter().enumerate();
         positions.filter_map(|(position, declaration)| Some((declaration.address()?, position))).collect()
+    }
+
+    /// `name`, or that with a number, so that nothing of the kind has it yet.
+    pub fn unused_name(&self, name: &str, kind: fn(String) -> Address) -> String {
+        let is_free = |name: &String| {
+            let address = kind(name.clone());
+            self.declarations.iter().all(|declaration| declaration.address() != Some(&address))
+        };
+        std::iter::once(name.to_owned())
+            .chain((2..).map(|number: u32| format!("{name}_{number}")))
+            .find(is_free)
+            .unwrap_or_default()
     }
 
     /// Every resource, data source and ephemeral resource, those inside `check` blocks too.

@@ -35,9 +35,9 @@ impl Number {
         &self.0
     }
 
-    /// Whether JavaScript reads it and writes it out again unchanged.
+    /// Whether JavaScript reads it and writes it out again unchanged, and the library cannot take it for a number token.
     pub fn fits_double(&self) -> bool {
-        self.0.parse::<f64>().is_ok_and(|double| double.to_string() == self.0)
+        self.0.parse::<f64>().is_ok_and(|double| double.to_string() == self.0 && double > -1e280)
     }
 }
 

@@ -225,6 +225,8 @@ impl<'a> Lowering<'a> {
                         earlier.append(&mut steps);
                         ExprKind::Name(root, earlier)
                     }
+                    // The null provider's configurations are called null.alias.
+                    ExprKind::Null => ExprKind::Name("null".to_owned(), steps),
                     _ => ExprKind::Traversal(Box::new(source), steps),
                 }
             }
@@ -335,6 +337,7 @@ fn unquote(expr: &mut Expr) {
                 *expr = inner;
             }
         }
+        ExprKind::Null => expr.kind = ExprKind::Name("null".to_owned(), Vec::new()),
         ExprKind::Tuple(elements) => elements.iter_mut().for_each(|element| unquote(&mut element.value)),
         ExprKind::Object(entries) => entries.iter_mut().for_each(|entry| unquote(&mut entry.value)),
         _ => {}

@@ -61,6 +61,10 @@ pub fn read_template(text: &str, span: Span) -> Result<Expr, Diagnostic> {
 
 /// Reads a string that holds the source of an expression.
 pub fn read_expression(text: &str, span: Span) -> Result<Expr, Diagnostic> {
+    // Such a string is a name or a type, so this can only be the null provider.
+    if text == "null" {
+        return Ok(Expr::name(text, [], span));
+    }
     let mut lowering = Lowering::new(text, Origin::String(span));
     let code = Scanner::new(text).bare_expression();
     code.and_then(|code| lowering.expression(&code, 0)).map_err(|fault| lowering.diagnostic(fault))

@@ -99,7 +99,7 @@ fn explain(error: &Error, text: &str, offset: usize) -> Fault {
         ),
         _ => (
             "This is not valid HCL.".to_owned(),
-            "Write \"name = value\" or \"name {\", and check the brackets before it.",
+            "Look for a missing value, operator, equals sign or bracket here or just before.",
         ),
     };
     Fault::new(offset..offset + found.len_utf8(), message, remedy)

@@ -1,6 +1,7 @@
 //! Rewrites what would mean something else in JSON with sorted keys, which is all that the library can write.
 
 use super::policies::unordered_documents;
+use crate::cdk::surface;
 use crate::config::{Attribute, Block, Body, Config, Element, Entry, Expr, ExprKind, Item};
 use crate::schema::{Field, Fields, Form, ModuleSchemas, Type};
 use crate::source::{CommentLine, Comments};
@@ -22,8 +23,17 @@ pub fn prepare(config: &mut Config, schemas: &ModuleSchemas<'_>) {
 }
 
 fn prepare_body(body: &mut Body, fields: &Fields, is_ordered: bool) {
+    for item in &mut body.items {
+        if let (Some(field), Item::Attribute(attribute)) = (fields.get(item.name()), item) {
+            coerce(&mut attribute.value, &field.value, &field.fields);
+        }
+    }
     for block in body.all_blocks_mut() {
-        let inner = fields.get(block.name()).map(|field| field.fields.clone()).unwrap_or_default();
+        let inner = fields
+            .get(block.name())
+            .map(|field| field.fields.clone())
+            .or_else(|| surface::block_fields(block))
+            .unwrap_or_default();
         block.content_mut().into_iter().for_each(|content| prepare_body(content, &inner, true));
     }
     let groups = body.groups();
@@ -39,6 +49,29 @@ fn prepare_body(body: &mut Body, fields: &Fields, is_ordered: bool) {
             _ if has_dynamic && is_ordered && !survives_sorting(body, &name) => make_dynamic(body, &name),
             _ => {}
         }
+    }
+}
+
+/// Gives literals the type that the provider converts them to, since a typed property takes no other.
+fn coerce(value: &mut Expr, wanted: &Type, fields: &Fields) {
+    match (&mut value.kind, wanted) {
+        (ExprKind::Tuple(elements), Type::List(element) | Type::Set(element)) => {
+            elements.iter_mut().for_each(|inner| coerce(&mut inner.value, element, fields))
+        }
+        (ExprKind::Object(entries), Type::Map(element)) => {
+            entries.iter_mut().for_each(|entry| coerce(&mut entry.value, element, fields))
+        }
+        (ExprKind::Object(entries), Type::Object) => {
+            for entry in entries {
+                if let Some(field) = entry.key.as_text().and_then(|key| fields.get(key)) {
+                    coerce(&mut entry.value, &field.value, &field.fields);
+                }
+            }
+        }
+        (_, Type::String) => value.coerce_to_string(),
+        (_, Type::Number) => value.coerce_to_number(),
+        (_, Type::Bool) => value.coerce_to_bool(),
+        _ => {}
     }
 }
 

@@ -39,7 +39,10 @@ impl Reader<'_> {
             let line_start: usize =
                 self.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let offset = line_start + error.column().saturating_sub(1);
-            invalid(Span::new(self.file, offset..offset + 1), &error)
+            invalid(
+                Span::new(self.file, self.text.floor_char_boundary(offset)..self.text.ceil_char_boundary(offset + 1)),
+                &error,
+            )
         })?;
         self.node(raw, 0)
     }

@@ -108,14 +108,9 @@ impl Carrier<'_> {
         let may_move = may_move && matches!(mention.kind, Kind::ModuleSource | Kind::Read { .. });
         let target = path::resolve(self.root, &mention.path);
         let is_inside = |file: &String| path::below(file, self.root).is_some();
-        if mention.path.ends_with(".tfstate") {
-            let message =
-                format!("The state at {} is not copied, and Terraform will run in another folder.", mention.path);
-            return self.warn(
-                mention.span,
-                message,
-                "Make the path absolute before you plan, or Terraform will find no state.",
-            );
+        // State is never copied. `StatePlace` says what to do with it.
+        if mention.path.contains(".tfstate") {
+            return;
         }
         if !may_move && !target.as_ref().is_some_and(is_inside) {
             if mention.kind != Kind::MaybeFile {

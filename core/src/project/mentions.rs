@@ -47,7 +47,10 @@ pub fn in_declaration(declaration: &Declaration) -> Vec<Mention> {
             span: source.span,
         });
     }
-    in_body(&declaration.body, &mut mentions);
+    // A backend's keys and prefixes are no files.
+    if declaration.keyword() != "terraform" {
+        in_body(&declaration.body, &mut mentions);
+    }
     mentions.retain(|mention| {
         mention.kind == Kind::ModuleSource || source.is_none_or(|source| source.span != mention.span)
     });

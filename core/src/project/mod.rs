@@ -1,36 +1,66 @@
 //! The files around the code that make it a project.
 
 mod carry;
+mod manifests;
 mod mentions;
-
-use serde_json::json;
+mod readme;
+mod state;
 
 pub use carry::carry;
+pub use state::StatePlace;
 
-use crate::cdk::{Bindings, BoundProvider, Providers};
+use crate::cdk::{Library, Providers};
 
 /// The project's folder for what is copied into the stack's.
 pub const FILES_FOLDER: &str = "files";
 
-pub fn cdktf_json(providers: &Providers<'_>) -> String {
-    let generated = providers.bound.values().filter(|provider| provider.bindings == Bindings::Generated);
-    let settings = json!({
-        "language": "typescript",
-        "app": "npx tsx main.ts",
-        "sendCrashReports": "false",
-        "terraformProviders": generated.map(generator_target).collect::<Vec<_>>(),
-        "terraformModules": [],
-        "context": {},
-    });
-    format!("{settings:#}\n")
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    TypeScript,
+    Python,
 }
 
-/// The code is written against one version's classes, so that is the one to generate.
-fn generator_target(provider: &BoundProvider<'_>) -> String {
-    let requirement = provider.requirement;
-    match provider.version.or(requirement.locked) {
-        Some(version) => format!("{}@{version}", requirement.source),
-        None if requirement.constraint.is_empty() => requirement.source.to_string(),
-        None => format!("{}@{}", requirement.source, requirement.constraint),
+pub struct Project<'a> {
+    /// Lower-case words joined by dashes.
+    pub name: String,
+    pub language: Language,
+    pub library: Library,
+    pub providers: &'a Providers<'a>,
+    pub state: StatePlace,
+    /// The name of the module block that a reusable class replaces.
+    pub construct: Option<&'a str>,
+    pub has_files: bool,
+    pub has_tests: bool,
+}
+
+impl Project<'_> {
+    /// Each file's path and text.
+    pub fn files(&self) -> Vec<(&'static str, String)> {
+        let mut files = vec![("cdktf.json", manifests::cdktf_json(self))];
+        match self.language {
+            Language::TypeScript => files.extend([
+                ("package.json", manifests::package_json(self)),
+                ("tsconfig.json", manifests::tsconfig_json()),
+            ]),
+            Language::Python => files.push(("pyproject.toml", manifests::pyproject_toml(self))),
+        }
+        files.extend([(".gitignore", manifests::gitignore(self)), ("README.md", readme::write(self))]);
+        files
     }
+
+    /// Runs the library's command line, which neither language's manifest needs to install.
+    fn command(&self, task: &str) -> String {
+        format!("npx --yes {}-cli@{} {task}", self.library.name(), self.library.version())
+    }
+
+    fn generates_bindings(&self) -> bool {
+        self.providers.bound.values().any(|provider| provider.package_version.is_none())
+    }
+}
+
+/// A name that npm and pip both take.
+pub fn package_name(folder: &str) -> String {
+    let words: Vec<&str> =
+        folder.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    [words.as_slice(), &["stack"]].concat().join("-").to_lowercase()
 }

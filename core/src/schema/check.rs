@@ -94,6 +94,8 @@ impl<'a> Check<'a> {
                     );
                 }
                 Item::Attribute(_) => {}
+                // A malformed dynamic block has been reported already.
+                Item::Block(block) if block.is_dynamic() && block.as_dynamic().is_none() => {}
                 Item::Block(block) if field.form == Form::Block || field.is_attribute_as_blocks() => {
                     let subject = format!("{subject}.{name}");
                     self.arguments(block.content(), &field.fields, &subject, &[]);

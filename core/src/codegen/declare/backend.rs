@@ -2,8 +2,8 @@
 
 use super::typed::Site;
 use crate::cdk::surface::{self, Backend};
-use crate::codegen::Generator;
 use crate::codegen::express::Context;
+use crate::codegen::generator::Generator;
 use crate::codegen::names::Role;
 use crate::codegen::program::{Property, StatementKind, Symbol, Value};
 use crate::config::{Address, Block, Body, Declaration, Expr, Mode};

@@ -2,8 +2,8 @@
 
 use super::typed::Site;
 use crate::cdk::surface;
-use crate::codegen::Generator;
 use crate::codegen::express::Context;
+use crate::codegen::generator::Generator;
 use crate::codegen::names::Role;
 use crate::codegen::program::{Element, Property, StatementKind, Struct, Symbol, Value};
 use crate::codegen::scope::Meaning;

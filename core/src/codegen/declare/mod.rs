@@ -10,34 +10,44 @@ mod typed;
 mod untyped;
 mod values;
 
+use super::generator::{Generator, Override};
+use super::names;
 use super::order::declaration_order;
 use super::program::{Property, StatementKind, Symbol, Value, Variable};
 use super::scope::Scope;
-use super::{Generator, Override, names};
 use crate::config::{Address, Body, Declaration, Kind};
 use crate::source::{CommentLine, Comments};
 
 impl<'a> Generator<'a> {
     pub(super) fn declare_all(&mut self) {
         let config = self.config;
-        if config.settings().is_none() {
+        // A reusable class leaves the providers to its stack.
+        let mut needs_providers = self.interface.is_none();
+        if needs_providers && config.settings().is_none() {
             self.requirements(&Body::default());
             self.apply_overrides(&Value::This);
         }
-        let mut needs_providers = true;
+
         let mut follows_local = false;
         for position in declaration_order(config, &self.index) {
             let Some(declaration) = config.declarations.get(position) else { continue };
+            self.origin = Some(declaration.span.file);
             let is_early = matches!(declaration.kind, Kind::Settings | Kind::Named(Address::Variable(_)));
             if !is_early && std::mem::take(&mut needs_providers) {
                 self.implied_providers();
             }
             // Local values keep the author's grouping. Everything else stands apart.
-            let is_local = matches!(declaration.kind, Kind::Named(Address::Local(_)));
-            let stands_apart = !(is_local && follows_local) || declaration.comments.blank_line_before;
+            let is_option = self.interface.is_some() && declaration.keyword() == "variable";
+            let is_local = is_option || declaration.keyword() == "locals";
+            let stands_apart = !(is_local && follows_local) || declaration.comments.blank_line_before && !is_option;
             self.paragraph(&declaration.comments, stands_apart, |this| this.declare(declaration));
             follows_local = is_local;
         }
+    }
+
+    /// Adds what has been gathered along the way.
+    pub(super) fn declare_rest(&mut self) {
+        self.origin = None;
         self.paragraph(&Comments::default(), true, Self::flush_stack_lists);
 
         let left = std::mem::take(&mut self.floating);
@@ -74,9 +84,16 @@ impl<'a> Generator<'a> {
         match &declaration.kind {
             Kind::Settings => self.settings(declaration),
             Kind::Provider(name) => self.provider(name, declaration),
+            Kind::Named(address @ Address::Variable(_)) if self.interface.is_some() => {
+                self.option(address, declaration)
+            }
             Kind::Named(address @ Address::Variable(_)) => self.variable(address, declaration),
             Kind::Named(address @ Address::Local(_)) => self.local(address, declaration),
-            Kind::Named(address @ Address::Output(_)) => self.output(address, declaration),
+            Kind::Named(address @ Address::Output(_)) => {
+                if !self.field(address, declaration) {
+                    self.output(address, declaration);
+                }
+            }
             Kind::Named(address @ Address::Module(_)) => self.module(address, declaration),
             Kind::Named(address @ Address::Resource(resource)) => self.resource(address, resource, declaration),
             Kind::Moved => self.moved(declaration),
@@ -88,11 +105,11 @@ impl<'a> Generator<'a> {
 
     /// Declares the construct for an address, under its Terraform name, with the overrides gathered for it.
     fn construct(&mut self, address: &'a Address, class: Symbol, argument: Option<Value>) -> Variable {
-        let id = self.index.get(address).and_then(|&position| self.ids.get(position)).cloned().unwrap_or_default();
+        let id = self.construct_id(address);
         let variable = self.names.construct(address);
         let arguments = [Value::This, Value::text(&id)].into_iter().chain(argument).collect();
         self.push(StatementKind::Let(variable, Value::New(class, arguments)), Comments::default());
-        if id != address.name() {
+        if id != address.name() && self.interface.is_none() {
             self.call_on(
                 Value::Variable(variable),
                 "overrideLogicalId",
@@ -103,6 +120,10 @@ impl<'a> Generator<'a> {
         self.apply_overrides(&Value::Variable(variable));
         self.constructs.insert(address, variable);
         variable
+    }
+
+    pub(super) fn construct_id(&self, address: &Address) -> String {
+        self.index.get(address).and_then(|&position| self.ids.get(position)).cloned().unwrap_or_default()
     }
 
     fn call_on(

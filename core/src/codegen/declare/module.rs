@@ -1,7 +1,7 @@
 //! Module calls.
 
 use super::typed::Site;
-use crate::codegen::Generator;
+use crate::codegen::generator::Generator;
 use crate::codegen::program::{Element, Entry, Property, Struct, Symbol, Value};
 use crate::config::language::{self, Reading};
 use crate::config::{Address, Attribute, Declaration};

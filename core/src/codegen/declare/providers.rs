@@ -3,7 +3,7 @@
 use super::optional_properties;
 use super::resource::binding_site;
 use crate::cdk::BoundProvider;
-use crate::codegen::Generator;
+use crate::codegen::generator::Generator;
 use crate::codegen::names::Role;
 use crate::codegen::program::{StatementKind, Value};
 use crate::config::language::Reading;

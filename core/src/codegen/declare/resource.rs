@@ -3,7 +3,7 @@
 use super::optional_properties;
 use super::typed::Site;
 use crate::cdk::BoundProvider;
-use crate::codegen::Generator;
+use crate::codegen::generator::Generator;
 use crate::codegen::program::{Package, Property, Symbol, Value};
 use crate::config::{Address, Declaration, Mode, ResourceAddress, language};
 use crate::schema::{Binding, Fields};

@@ -1,9 +1,9 @@
 //! What belongs to the stack and not to a construct in it: settings, checks, and `moved`, `import` and `removed`.
 
 use super::typed::Site;
-use crate::codegen::Generator;
 use crate::codegen::express::Context;
-use crate::codegen::program::{Element, Value, Variable};
+use crate::codegen::generator::Generator;
+use crate::codegen::program::{Element, Text, Value, Variable};
 use crate::config::language::Reading;
 use crate::config::{Body, Declaration, Kind, Reference};
 use crate::json::spelling;
@@ -93,12 +93,19 @@ impl Generator<'_> {
 
     pub(super) fn set_on_stack(&mut self, declaration: &Declaration) {
         let value = self.untyped_body(&declaration.body, &[declaration.keyword()], None);
-        self.add_override(
-            [vec![declaration.keyword()], declaration.labels()].concat().join("."),
-            value,
-            Comments::default(),
-        );
-        self.apply_overrides(&Value::This);
+        let mut labels = declaration.labels();
+        let name = labels.pop();
+        let mut path = Text::literal(&[vec![declaration.keyword()], labels].concat().join("."));
+        path.push_literal(if name.is_some() { "." } else { "" });
+        // Each use of a reusable class adds a check of its own to the stack.
+        if self.interface.is_some() && declaration.keyword() == "check" {
+            path.push_value(Value::This.member("node").member("id"));
+            path.push_literal("_");
+        }
+        path.push_literal(name.unwrap_or_default());
+        let stack =
+            if self.interface.is_some() { Value::library("TerraformStack", "of", [Value::This]) } else { Value::This };
+        self.call_on(stack, "addOverride", [Value::Text(path), value], Comments::default());
     }
 
     /// A second override of a path would replace the first, so these blocks are gathered.

@@ -1,8 +1,8 @@
 //! Bodies as typed properties. What a struct cannot take becomes an override at its path.
 
 use crate::cdk::surface::{stops_snake_casing, survives_snake_casing};
-use crate::codegen::Generator;
 use crate::codegen::express::Context;
+use crate::codegen::generator::Generator;
 use crate::codegen::program::{Element, Package, Property, Struct, Symbol, Value};
 use crate::codegen::scope::Meaning;
 use crate::config::language::{self, Reading};
@@ -172,7 +172,7 @@ impl Generator<'_> {
             && !has_plain_keys(expr);
         // The library's own booleans are not typed to take a token.
         let is_strict = site.package == Package::Library && field.value == Type::Bool;
-        let is_bool = expr.literal_as_string().is_some_and(|text| text == "true" || text == "false");
+        let is_bool = matches!(expr.kind, ExprKind::Bool(_));
         (!is_mangled && (!is_strict || is_bool)).then(|| self.value(expr, &field.value, context))
     }
 

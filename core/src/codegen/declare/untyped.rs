@@ -1,7 +1,7 @@
 //! Bodies as plain data in the shape of Terraform's JSON: for overrides, and the content of dynamic blocks.
 
-use crate::codegen::Generator;
 use crate::codegen::express::Context;
+use crate::codegen::generator::Generator;
 use crate::codegen::program::{Element, Entry, Text, Value};
 use crate::codegen::scope::Meaning;
 use crate::config::language::{self, Reading};
@@ -56,6 +56,13 @@ impl Generator<'_> {
     pub(super) fn spelled(&mut self, expr: &Expr, reading: Reading) -> Value {
         if reading == Reading::Value {
             return self.value(expr, &Type::Any, Context::Json);
+        }
+        if let (Reading::Dependency, Some(elements), Some(_)) = (reading, expr.as_elements(), &self.interface) {
+            let address = |element: &crate::config::Element| Element {
+                comments: element.comments.clone(),
+                value: Value::Text(self.address(&element.value)),
+            };
+            return Value::List(elements.iter().map(address).collect());
         }
         match self.value(&spelling::literal(expr, reading), &Type::Any, Context::Literal) {
             Value::Text(text) => Value::Text(Text { indentable: reading == Reading::Type, ..text }),

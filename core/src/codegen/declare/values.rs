@@ -2,13 +2,14 @@
 
 use super::typed::Site;
 use crate::cdk::surface::{self, stops_snake_casing, survives_snake_casing};
-use crate::codegen::Generator;
 use crate::codegen::express::Context;
+use crate::codegen::generator::Generator;
 use crate::codegen::program::{Property, Symbol, Value};
 use crate::config::language::Reading;
 use crate::config::{Address, Declaration, Expr, ExprKind};
 use crate::json::spelling;
 use crate::schema::{Field, Fields, Presence, Type};
+use crate::source::{CommentLine, Comments};
 
 impl<'a> Generator<'a> {
     pub(super) fn variable(&mut self, address: &'a Address, declaration: &Declaration) {
@@ -23,10 +24,10 @@ impl<'a> Generator<'a> {
         for (name, group) in declaration.body.groups().iter().filter(|(name, _)| **name != "validation") {
             properties.extend(match group.attribute.filter(|_| *name == "default") {
                 Some(default) => {
-                    let (value, comments) = self.untyped_argument(default, Reading::Literal);
+                    let (value, mut comments) = self.untyped_argument(default, Reading::Literal);
                     Some(Property::new(
                         name,
-                        protect_default(&spelling::literal(&default.value, Reading::Literal), value),
+                        protect_default(&spelling::literal(&default.value, Reading::Literal), value, &mut comments),
                         comments,
                     ))
                 }
@@ -89,10 +90,13 @@ fn optional_fields<const COUNT: usize>(fields: [(&str, Type); COUNT]) -> Fields 
 }
 
 /// The library snake-cases the keys of a default and throws on `null` in it, but leaves a token alone.
-fn protect_default(literal: &Expr, value: Value) -> Value {
+fn protect_default(literal: &Expr, value: Value, comments: &mut Comments) -> Value {
     match value {
         Value::Null => Value::null_token(),
-        _ if is_mangled(literal) => Value::library("Token", "asAny", [value]),
+        _ if is_mangled(literal) => {
+            comments.above.push(CommentLine::Text("As a token, it keeps its keys and nulls.".to_owned()));
+            Value::library("Token", "asAny", [value])
+        }
         _ => value,
     }
 }

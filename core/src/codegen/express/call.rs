@@ -2,7 +2,7 @@
 
 use super::{Context, Kind, Token, Unfaithful};
 use crate::cdk::{Library, surface};
-use crate::codegen::Generator;
+use crate::codegen::generator::Generator;
 use crate::codegen::program::Value;
 use crate::config::{BinaryOperator, Call, Element, Expr, ExprKind, UnaryOperator};
 use crate::schema::Type;

@@ -1,7 +1,7 @@
 //! Iterators, and the `for` expressions that they can write.
 
 use super::{Context, Kind, Token, Unfaithful};
-use crate::codegen::Generator;
+use crate::codegen::generator::Generator;
 use crate::codegen::names::Role;
 use crate::codegen::program::{StatementKind, Value, Variable};
 use crate::codegen::scope::Meaning;

@@ -14,10 +14,10 @@ use std::collections::BTreeMap;
 
 pub use token::{Kind, Token};
 
-use super::Generator;
+use super::generator::Generator;
 use super::program::{self, Text, Value};
 use crate::cdk::Library;
-use crate::config::{Element, Entry, Expr, ExprKind, Number};
+use crate::config::{Element, Entry, Expr, ExprKind};
 use crate::hcl::write::escape_quoted;
 use crate::schema::Type;
 
@@ -55,6 +55,9 @@ impl Generator<'_> {
     }
 
     fn lower(&mut self, expr: &Expr, wanted: &Type, context: Context) -> Result<Value, Unfaithful> {
+        if let Some(option) = self.as_option(expr, wanted).filter(|_| context == Context::Json) {
+            return Ok(option);
+        }
         let (literal, own) = match (&expr.kind, wanted) {
             (ExprKind::Null, Type::Any) if context != Context::Source || self.library == Library::Cdktn => {
                 return Ok(Value::Null);
@@ -78,9 +81,6 @@ impl Generator<'_> {
         };
         if *wanted == Type::Any || *wanted == own {
             return Ok(literal);
-        }
-        if let Some(converted) = convert(expr, wanted).filter(|_| context != Context::Source) {
-            return Ok(converted);
         }
         // A cast hides a string's quotes and a collection's elements from the code that writes source.
         let is_plain = matches!(own, Type::Bool | Type::Number);
@@ -117,7 +117,7 @@ impl Generator<'_> {
     fn map(&mut self, entries: &[Entry], wanted: &Type, context: Context) -> Result<Value, Unfaithful> {
         let last: BTreeMap<&str, usize> =
             entries.iter().enumerate().filter_map(|(index, entry)| Some((entry.key.as_text()?, index))).collect();
-        // JSON loses the order that settles a clash between computed keys, and the library loses these keys outright.
+        // The library loses the first of these keys, and takes an object with the second for a construct.
         let is_special = |key| last.contains_key(key);
         if context != Context::Literal && (is_special("__proto__") || is_special("_children")) {
             return Err(Unfaithful);
@@ -138,14 +138,28 @@ impl Generator<'_> {
                 },
             };
             let (value, comments) =
-                self.with_comments(&entry.comments, |this| this.inner(&entry.value, wanted, context));
+                self.with_comments(&entry.comments, |this| this.entry_value(&entry.value, wanted, context));
             lowered.push(program::Entry { comments, key, value: value? });
         }
         Ok(Value::Map(lowered))
     }
 
+    /// One entry may stay HCL by itself, so that it does not take a whole policy or manifest with it.
+    fn entry_value(&mut self, expr: &Expr, wanted: &Type, context: Context) -> Result<Value, Unfaithful> {
+        let comments = self.floating.clone();
+        self.inner(expr, wanted, context).or_else(|Unfaithful| {
+            self.floating = comments;
+            // The library has renamed the variables of the loops around it.
+            if self.scope.loops > 0 {
+                Err(Unfaithful)
+            } else {
+                Ok(Value::library("Token", "asAny", [Value::Text(self.raw_source(expr))]))
+            }
+        })
+    }
+
     /// An expression that is not a literal. `wanted` only picks among getters.
-    fn token(&mut self, expr: &Expr, wanted: &Type) -> Result<Token, Unfaithful> {
+    pub(super) fn token(&mut self, expr: &Expr, wanted: &Type) -> Result<Token, Unfaithful> {
         match &expr.kind {
             ExprKind::Name(root, steps) => self.reference(root, steps, wanted),
             ExprKind::Traversal(source, steps) => {
@@ -174,18 +188,5 @@ impl Generator<'_> {
     /// The library puts no parentheses around a conditional.
     fn operand(&mut self, expr: &Expr) -> Result<Value, Unfaithful> {
         if matches!(expr.kind, ExprKind::Conditional { .. }) { Err(Unfaithful) } else { self.source(expr) }
-    }
-}
-
-/// A literal as the type that Terraform would convert it to, if nothing is lost.
-fn convert(literal: &Expr, wanted: &Type) -> Option<Value> {
-    let text = literal.literal_as_string()?;
-    match wanted {
-        Type::String => Some(Value::text(&text)),
-        Type::Bool => text.parse().ok().map(Value::Bool),
-        Type::Number => Number::parse(&text)
-            .is_some_and(|number| number.as_str() == text && number.fits_double())
-            .then_some(Value::Number(text)),
-        _ => None,
     }
 }

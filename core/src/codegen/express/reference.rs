@@ -3,7 +3,7 @@
 use super::text::escape;
 use super::{Context, Kind, Token, Unfaithful};
 use crate::cdk::surface::survives_snake_casing;
-use crate::codegen::Generator;
+use crate::codegen::generator::Generator;
 use crate::codegen::names::Role;
 use crate::codegen::program::{StatementKind, Text, Value};
 use crate::codegen::scope::Meaning;
@@ -108,14 +108,16 @@ impl Generator<'_> {
         let getter = |name: &str, kind| Token::new(construct.clone().member(name), kind);
         let scalars = [Kind::String, Kind::Number, Kind::StringList];
         let is_bool = *wanted == Type::Bool && steps.is_empty();
+        // In a reusable class, a variable is a local value.
+        let is_variable = matches!(address, Address::Variable(_)) && self.interface.is_none();
         let (token, rest) = match (address, steps) {
-            (Address::Variable(_), _) if is_bool => (getter("booleanValue", Kind::Resolvable), steps),
-            (Address::Variable(_), _) => match offered(wanted, steps, &scalars) {
+            _ if is_variable && is_bool => (getter("booleanValue", Kind::Resolvable), steps),
+            _ if is_variable => match offered(wanted, steps, &scalars) {
                 Some(kind) => (getter(&format!("{}Value", kind.word().to_lowercase()), kind), steps),
                 None => (getter("value", Kind::AnyResolvable), steps),
             },
-            (Address::Local(_), _) if is_bool => (getter("asBoolean", Kind::Resolvable), steps),
-            (Address::Local(_), _) => match offered(
+            (Address::Local(_) | Address::Variable(_), _) if is_bool => (getter("asBoolean", Kind::Resolvable), steps),
+            (Address::Local(_) | Address::Variable(_), _) => match offered(
                 wanted,
                 steps,
                 &[&scalars[..], &[Kind::StringMap, Kind::NumberMap, Kind::BoolMap]].concat(),

@@ -1,11 +1,11 @@
 //! Strings, templates, and expressions that stay HCL.
 
 use super::{Context, Unfaithful};
-use crate::codegen::Generator;
+use crate::codegen::generator::Generator;
 use crate::codegen::program::{Piece, Text, Value};
 use crate::codegen::scope::Meaning;
 use crate::config::{Expr, ExprKind, Part, Reference};
-use crate::hcl::write::{Layout, escape_template, json_template};
+use crate::hcl::write::{Layout, Written, escape_template, expression, json_template};
 use crate::schema::Type;
 
 /// Text as it must be handed to the library for Terraform to read the same characters.
@@ -27,7 +27,12 @@ impl Generator<'_> {
             match (part, text.pieces.last()) {
                 (Part::Text(literal), _) => text.push_literal(&escape(literal, context)),
                 (Part::Value(_), Some(Piece::Literal(before))) if before.ends_with('$') => return Err(Unfaithful),
-                (Part::Value(value), _) => text.push_value(self.token(value, &Type::String)?.cast(&Type::String)),
+                (Part::Value(value), _) => {
+                    let option = self.as_option(value, &Type::String).filter(|_| context == Context::Json);
+                    text.push_value(
+                        option.map_or_else(|| Ok(self.token(value, &Type::String)?.cast(&Type::String)), Ok)?,
+                    );
+                }
                 (Part::If { .. } | Part::For { .. }, _) => return Err(Unfaithful),
             }
         }
@@ -37,37 +42,54 @@ impl Generator<'_> {
         Ok(text)
     }
 
-    /// An expression as HCL in a string. What it refers to is interpolated as code, where the library gets that right.
-    pub(super) fn raw(&mut self, expr: &Expr) -> Text {
+    /// An expression as HCL in a JSON string. What it refers to is interpolated as code, where the library gets that right.
+    pub(super) fn raw(&self, expr: &Expr) -> Text {
         let is_template = matches!(expr.kind, ExprKind::Text(_) | ExprKind::Template(_));
         let written = json_template(expr, Layout::Spread);
-        let splice = |as_code: bool| {
-            let mut text = Text { pieces: Vec::new(), indentable: !is_template };
-            let mut done = 0;
-            for (offset, name) in &written.names {
-                let ExprKind::Name(root, steps) = &name.kind else { continue };
-                text.push_literal(written.text.get(done..*offset).unwrap_or_default());
-                done = *offset;
-                match (self.scope.meaning(root), Reference::of(root, steps)) {
-                    (Some(Meaning::Each(_)), _) => {
-                        text.push_literal("each");
-                        done += root.len();
-                    }
-                    (None, Reference::Declared(address, _)) if as_code && root != "resource" => {
-                        if let Some(construct) = self.constructs.get(&address) {
-                            text.push_value(Value::Variable(*construct).member("fqn"));
-                            done += address.to_string().len();
-                        }
-                    }
-                    _ => {}
+        let with_tokens = Some(self.splice(&written, true))
+            .filter(|text| !is_template && tokens_in_interpolation(text).all(|is_inside| is_inside));
+        Text { indentable: !is_template, ..with_tokens.unwrap_or_else(|| self.splice(&written, false)) }
+    }
+
+    /// An expression as HCL, to be pasted into another's source.
+    pub(super) fn raw_source(&self, expr: &Expr) -> Text {
+        Text { indentable: true, ..self.splice(&expression(expr, Layout::Spread), true) }
+    }
+
+    /// An address as a plain string.
+    pub(in crate::codegen) fn address(&self, expr: &Expr) -> Text {
+        self.splice(&expression(expr, Layout::Flat), false)
+    }
+
+    /// Replaces the names in HCL source with what they are called in the stack.
+    fn splice(&self, written: &Written<'_>, as_tokens: bool) -> Text {
+        let mut text = Text::default();
+        let mut done = 0;
+        for (offset, name) in &written.names {
+            let ExprKind::Name(root, steps) = &name.kind else { continue };
+            text.push_literal(written.text.get(done..*offset).unwrap_or_default());
+            done = *offset;
+            match (self.scope.meaning(root), Reference::of(root, steps)) {
+                (Some(Meaning::Each(_)), _) => {
+                    text.push_literal("each");
+                    done += root.len();
                 }
+                (None, Reference::Declared(address, _)) if as_tokens || self.interface.is_some() => {
+                    let Some(construct) = self.constructs.get(&address).copied().map(Value::Variable) else { continue };
+                    let spelled = address.to_string();
+                    if !as_tokens {
+                        // In a reusable class, a variable is a local value.
+                        let prefix = spelled.strip_suffix(address.name()).filter(|_| root != "var");
+                        text.push_literal(prefix.unwrap_or("local."));
+                    }
+                    text.push_value(construct.member(if as_tokens { "fqn" } else { "friendlyUniqueId" }));
+                    done += spelled.len() + if root == "resource" { "resource.".len() } else { 0 };
+                }
+                _ => {}
             }
-            text.push_literal(written.text.get(done..).unwrap_or_default());
-            text
-        };
-        Some(splice(!is_template))
-            .filter(|text| tokens_in_interpolation(text).all(|is_inside| is_inside))
-            .unwrap_or_else(|| splice(false))
+        }
+        text.push_literal(written.text.get(done..).unwrap_or_default());
+        text
     }
 }
 

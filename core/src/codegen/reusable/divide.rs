@@ -1,0 +1,220 @@
+//! Divides a module into what goes inside the class and what stays with the stack that uses it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::conversion::convert_variables;
+use crate::codegen::order::declaration_order;
+use crate::config::{
+    Address, Attribute, Block, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Mode, Reference, Step,
+};
+use crate::source::{CommentLine, Comments, Diagnostic, Span};
+
+/// The class's own configuration. `None` if it cannot be written.
+pub fn inside(module: &Config, diagnostics: &mut Vec<Diagnostic>) -> Option<Config> {
+    let belongs =
+        |declaration: &&Declaration| matches!(declaration.kind, Kind::Named(_)) || declaration.keyword() == "action";
+    let mut config =
+        Config { declarations: module.declarations.iter().filter(belongs).cloned().collect(), ..Config::default() };
+    gather_conditions(&mut config);
+    convert_variables(&mut config);
+    for output in config.declarations.iter_mut().filter(|declaration| declaration.keyword() == "output") {
+        if let Some(depends_on) = output.body.attribute("depends_on") {
+            let remedy = "Where the order matters, add the dependency to whatever reads this field.";
+            diagnostics.push(Diagnostic::warning(
+                depends_on.span,
+                "An output becomes a field, which cannot have depends_on.",
+                remedy,
+            ));
+        }
+    }
+
+    let index = config.index();
+    let mut declared = BTreeSet::new();
+    for position in declaration_order(&config, &index) {
+        let declaration = config.declarations.get(position)?;
+        let is_later = |address: &Address| index.get(address).is_some_and(|needed| !declared.contains(needed));
+        if let Some(needed) = declaration.dependencies().into_iter().find(is_later) {
+            let message =
+                format!("This block and {needed} refer to each other, and in a class one must be made first.");
+            diagnostics.push(Diagnostic::error(
+                declaration.span,
+                message,
+                "Break the circle, or convert the module as a stack.",
+            ));
+            return None;
+        }
+        declared.insert(position);
+    }
+    Some(config)
+}
+
+/// Only variables have validations, and a class has none. An output's preconditions stop a plan just as they do, and
+/// an output that is null leaves no trace in the plan or the state.
+fn gather_conditions(config: &mut Config) {
+    let mut conditions = Vec::new();
+    for declaration in
+        config.declarations.iter_mut().filter(|declaration| matches!(declaration.keyword(), "variable" | "output"))
+    {
+        for item in declaration.body.items.extract_if(.., |item| matches!(item.name(), "validation" | "precondition")) {
+            if let Item::Block(block) = item {
+                conditions.push(Item::Block(Block { keyword: "precondition".to_owned(), ..block }));
+            }
+        }
+    }
+    let Some(span) = conditions.first().map(Item::span) else { return };
+    conditions.insert(0, Item::Attribute(Attribute::new("value", Expr::new(ExprKind::Null, span))));
+    let kind = Kind::Named(Address::Output(config.unused_name("validation", Address::Output)));
+    let comments = Comments::note("Terraform checks these when it plans. The output itself is never shown or stored.");
+    config.declarations.push(Declaration { kind, body: Body { items: conditions }, span, comments });
+}
+
+/// The stack's configuration: settings, providers, the variables that it must pass, and the moves from `module.NAME`.
+/// `renamed` has each declaration of the class with its name in the stack.
+pub fn outside(
+    module: &Config,
+    name: &str,
+    renamed: &[(&Declaration, String)],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Config> {
+    let new_names: BTreeMap<&Address, &str> =
+        renamed.iter().filter_map(|(declaration, id)| Some((declaration.address()?, id.as_str()))).collect();
+    let is_roots =
+        |declaration: &&Declaration| !matches!(declaration.kind, Kind::Named(_)) && declaration.keyword() != "action";
+    let mut declarations: Vec<Declaration> = module.declarations.iter().filter(is_roots).cloned().collect();
+    for declaration in &mut declarations {
+        let is_import = declaration.kind == Kind::Import;
+        for item in declaration.body.items.iter_mut().filter(|item| matches!(item.name(), "from" | "to")) {
+            match item {
+                Item::Attribute(attribute) if is_import => rename(&mut attribute.value, &new_names),
+                // The module's own moves still apply, before the one into the class.
+                Item::Attribute(attribute) if matches!(declaration.kind, Kind::Moved | Kind::Removed) => {
+                    attribute.value = in_module(name, &attribute.value)
+                }
+                _ => {}
+            }
+        }
+    }
+    let passed = take_aliases(&mut declarations);
+    declarations.extend(passed);
+    declarations.splice(..0, needed_values(module, &declarations, diagnostics)?);
+
+    let mut moves: Vec<Declaration> =
+        renamed.iter().filter_map(|(declaration, _)| move_into_class(declaration, name, &new_names)).collect();
+    if let Some(first) = moves.first_mut() {
+        first
+            .comments
+            .above
+            .push(CommentLine::Text(format!("From module.{name} to the class. Remove these once they are applied.")));
+    }
+    declarations.extend(moves);
+    Some(Config { declarations, locked: module.locked.clone(), ..Config::default() })
+}
+
+/// The variables without a default, and the variables and local values that the stack's own blocks read.
+fn needed_values(
+    module: &Config,
+    readers: &[Declaration],
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Vec<Declaration>> {
+    let index = module.index();
+    let is_required =
+        |declaration: &&Declaration| declaration.keyword() == "variable" && !declaration.body.sets("default");
+    let required = module
+        .declarations
+        .iter()
+        .filter(is_required)
+        .filter_map(|variable| Some((variable.address()?.clone(), variable.span)));
+    let read_by = |reader: &Declaration| {
+        reader.dependencies().into_iter().map(|address| (address, reader.span)).collect::<Vec<_>>()
+    };
+    let mut pending: Vec<(Address, Span)> = required.chain(readers.iter().flat_map(read_by)).collect();
+    let mut positions = BTreeSet::new();
+    while let Some((address, span)) = pending.pop() {
+        let Some((position, declaration)) =
+            index.get(&address).and_then(|&position| Some((position, module.declarations.get(position)?)))
+        else {
+            continue;
+        };
+        if !matches!(address, Address::Variable(_) | Address::Local(_)) {
+            let message =
+                format!("This block belongs to the stack, and it needs {address}, which would be inside the class.");
+            diagnostics.push(Diagnostic::error(
+                span,
+                message,
+                "Move the block out of the module, or convert the module as a stack.",
+            ));
+            return None;
+        }
+        if positions.insert(position) && matches!(address, Address::Local(_)) {
+            pending.extend(declaration.dependencies().into_iter().map(|address| (address, span)));
+        }
+    }
+    let mut values: Vec<Declaration> =
+        positions.into_iter().filter_map(|position| module.declarations.get(position)).cloned().collect();
+    for value in &mut values {
+        // The class has the validations and the comments.
+        value.body.items.retain(|item| item.name() != "validation");
+        value.comments = Comments::default();
+    }
+    Some(values)
+}
+
+/// A stack has no caller, so each configuration that the module expects becomes a provider block to fill in.
+fn take_aliases(declarations: &mut [Declaration]) -> Vec<Declaration> {
+    let declared: BTreeSet<String> = declarations.iter().filter_map(Declaration::provider_name).collect();
+    let settings = declarations.iter_mut().filter(|declaration| declaration.kind == Kind::Settings);
+    let entries = settings
+        .filter_map(|settings| settings.body.block_mut("required_providers"))
+        .flat_map(|block| &mut block.body.items);
+    let mut aliases = Vec::new();
+    for entry in entries {
+        if let Item::Attribute(Attribute { value: Expr { kind: ExprKind::Object(settings), .. }, .. }) = entry {
+            aliases.extend(
+                settings
+                    .extract_if(.., |setting| setting.key.as_text() == Some("configuration_aliases"))
+                    .map(|setting| setting.value),
+            );
+        }
+    }
+    let block = |alias: &Expr| {
+        let full_name = alias.dotted_name().filter(|name| !declared.contains(name))?;
+        let (provider, name) = full_name.split_once('.')?;
+        let body = Body { items: vec![Item::Attribute(Attribute::new("alias", Expr::text(name, alias.span)))] };
+        let comments = Comments::note("The class expects this provider from its caller: configure it here.");
+        Some(Declaration { kind: Kind::Provider(provider.to_owned()), body, span: alias.span, comments })
+    };
+    aliases.iter().filter_map(Expr::as_elements).flatten().filter_map(|alias| block(&alias.value)).collect()
+}
+
+fn move_into_class(
+    declaration: &Declaration,
+    module: &str,
+    new_names: &BTreeMap<&Address, &str>,
+) -> Option<Declaration> {
+    let (root, name) = match declaration.address()? {
+        Address::Resource(resource) if resource.mode == Mode::Managed => (resource.type_name.as_str(), &resource.name),
+        Address::Module(name) => ("module", name),
+        _ => return None,
+    };
+    let mut address = Expr::name(root, [name.as_str()], declaration.span);
+    let from = Attribute::new("from", in_module(module, &address));
+    rename(&mut address, new_names);
+    let body = Body { items: [from, Attribute::new("to", address)].map(Item::Attribute).into() };
+    Some(Declaration { kind: Kind::Moved, body, span: declaration.span, comments: Comments::default() })
+}
+
+fn in_module(module: &str, address: &Expr) -> Expr {
+    let ExprKind::Name(root, steps) = &address.kind else { return address.clone() };
+    let steps = [module, root].map(|name| Step::Attribute(name.to_owned())).into_iter().chain(steps.iter().cloned());
+    Expr::new(ExprKind::Name("module".to_owned(), steps.collect()), address.span)
+}
+
+/// Gives the resource or module at the start of an address its name in the stack.
+fn rename(address: &mut Expr, new_names: &BTreeMap<&Address, &str>) {
+    let Some(Reference::Declared(old, _)) = address.reference(&[]) else { return };
+    if let (ExprKind::Name(_, steps), Some(new)) = (&mut address.kind, new_names.get(&old))
+        && let Some(name) = steps.first_mut()
+    {
+        *name = Step::Attribute((*new).to_owned());
+    }
+}

@@ -1,0 +1,93 @@
+//! A module as a reusable class, and a stack that uses it in place of `module.NAME`.
+//!
+//! Variables become options and outputs become fields. What only a root module may have goes to the stack.
+
+mod conversion;
+mod divide;
+mod interface;
+mod types;
+
+pub use interface::Interface;
+
+use super::generator::Generator;
+use super::names::{Names, identifier};
+use super::program::{Class, File, Package, Symbol};
+use super::unit_test::Expected;
+use super::{Options, STACK_CLASS, Stack};
+use crate::cdk::{self, Providers};
+use crate::config::{Address, Config, language};
+use crate::schema::naming::{pascal_case, snake_case};
+use crate::source::Diagnostic;
+
+/// Classes that the code around it needs, or that the languages have.
+const TAKEN_CLASSES: [&str; 12] = [
+    STACK_CLASS,
+    "Any",
+    "App",
+    "Construct",
+    "False",
+    "Mapping",
+    "None",
+    "Object",
+    "Record",
+    "Sequence",
+    "Testing",
+    "True",
+];
+
+pub fn generate(
+    config: &Config,
+    name: &str,
+    providers: &Providers<'_>,
+    options: &Options<'_>,
+    names: &mut Names,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<Stack> {
+    if !language::is_identifier(name) || !cdk::logical_id(&[name, "x"]).starts_with(name) {
+        let remedy =
+            "Give the name of the module block that the class replaces: ASCII letters, digits, underscores and dashes.";
+        diagnostics.push(Diagnostic::error(None, format!("{name:?} cannot be the name of a construct."), remedy));
+        return None;
+    }
+    let inner = divide::inside(config, diagnostics)?;
+    let ids = cdk::inner_ids(&inner);
+    let logical_ids =
+        || inner.declarations.iter().zip(&ids).map(|(declaration, id)| (declaration, cdk::logical_id(&[name, id])));
+    let outer = divide::outside(config, name, &logical_ids().collect::<Vec<_>>(), diagnostics)?;
+    let expected = logical_ids().filter(|(declaration, _)| !matches!(declaration.address(), Some(Address::Output(_))));
+    let expected = expected.filter_map(|(declaration, id)| Expected::of(declaration, &id, providers)).collect();
+
+    let words = snake_case(&identifier(name));
+    let class_name = Some(pascal_case(&words)).filter(|class| !TAKEN_CLASSES.contains(&class.as_str()));
+    let class_name = class_name.unwrap_or_else(|| format!("{}Construct", pascal_case(&words)));
+    // With its suffix, the file hides no module that the language or the library has.
+    let module = format!("{words}_construct");
+    let package = if options.test_module.is_some() { Package::Project(module.clone()) } else { Package::Here };
+
+    let mut generator = Generator {
+        ids,
+        interface: Some(Interface::new(&class_name)),
+        ..Generator::new(&inner, providers, options.library, names)
+    };
+    generator.take_providers(&outer);
+    generator.declare_all();
+    let mut interface = generator.interface.take().unwrap_or_default();
+    let drafts = generator.finish();
+    let body = names.settle(drafts, &interface.options.iter().map(|option| option.variable).collect::<Vec<_>>());
+
+    let mut generator = Generator::new(&outer, providers, options.library, names);
+    generator.declare_all();
+    generator.instantiate(Symbol { package, name: class_name.clone() }, name, &interface);
+    let drafts = generator.finish();
+
+    let class = Class {
+        name: class_name,
+        base: Some(Symbol { package: Package::Constructs, name: "Construct".to_owned() }),
+        fields: interface.fields,
+        options: std::mem::take(&mut interface.options),
+        body,
+        ..Class::default()
+    };
+    let file = File { module, records: interface.records.finish(), classes: vec![class], ..File::default() };
+    Some(Stack { body: names.settle(drafts, &[]), files: vec![file], expected })
+}
