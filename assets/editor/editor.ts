@@ -85,6 +85,9 @@ export class Editor {
       this.#shown.scroll = this.#view.scrollSnapshot();
     }
     this.#shown = next;
+    // The browser's selection outlives the focus, and would put the caret somewhere in the next document.
+    const selection = getSelection();
+    if (!this.#view.hasFocus && this.#view.contentDOM.contains(selection?.anchorNode ?? null)) selection?.empty();
     this.#view.setState(next.state);
     this.#view.dispatch({ effects: next.scroll ?? EditorView.scrollIntoView(0) });
   }

@@ -6,7 +6,7 @@ visit("the first visit shows the example as typed code, with no problems", async
   await playground.load();
   const code = await playground.read("TypeScript");
   assert.match(code, /new Vpc\(this, "main", \{\n\s+cidrBlock: "10.0.0.0\/16"/);
-  assert.match(code, /\/\/ Only the network itself may reach the servers\./);
+  assert.match(code, /\/\/ Only the network itself may reach the server\./);
   assert.equal(await playground.problems.getByRole("listitem").count(), 0);
   assert.deepEqual(playground.downloadedSchemas(), ["aws"]);
 });

@@ -46,6 +46,17 @@ visit("each file has its own undo history", async (playground) => {
   assert.equal(await playground.source.innerText(), "# second");
 });
 
+visit("a file keeps its caret when the keyboard returns to it", async (playground) => {
+  await playground.load();
+  await playground.paste("# one\n# two");
+  await playground.button("outputs.tf").click();
+  await playground.source.click();
+  await playground.button("main.tf").click();
+  await playground.button("Copy main.tf").press("Tab");
+  await playground.page.keyboard.type("!");
+  assert.equal(await playground.copy("main.tf"), "# one\n# two!");
+});
+
 visit("opened files are decoded, and those that cannot be are named", async (playground) => {
   await playground.load();
   await playground.pick({
@@ -57,7 +68,7 @@ visit("opened files are decoded, and those that cannot be are named", async (pla
   await playground.shows("héllo");
   assert.deepEqual(await playground.fileNames(), ["wide.tf", "more.tf.json"]);
   assert.equal(JSON.parse(await playground.read("JSON")).output.b.value, 2);
-  assert.match(await playground.notices.innerText(), /binary\.tf: it is not text.*\n.*photo\.png: it is neither/);
+  assert.match(await playground.notices.innerText(), /binary\.tf: it is not UTF-8 text.*\n.*photo\.png: it is neither/);
 });
 
 visit("editing a dropped file keeps its line endings", async (playground) => {

@@ -7,9 +7,9 @@ use twinform_core::is_configuration_file;
 use crate::protocol::Job;
 
 const EXAMPLE: [(&str, &str); 3] = [
-    ("main.tf", include_str!("../../../assets/examples/web-servers/main.tf")),
-    ("variables.tf", include_str!("../../../assets/examples/web-servers/variables.tf")),
-    ("outputs.tf", include_str!("../../../assets/examples/web-servers/outputs.tf")),
+    ("main.tf", include_str!("../../../assets/examples/web-server/main.tf")),
+    ("variables.tf", include_str!("../../../assets/examples/web-server/variables.tf")),
+    ("outputs.tf", include_str!("../../../assets/examples/web-server/outputs.tf")),
 ];
 
 #[derive(Debug, Default, Clone, PartialEq)]

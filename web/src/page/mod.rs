@@ -91,9 +91,10 @@ impl Component for App {
 
 impl App {
     fn change(&mut self, change: FileChange) {
+        let notice = if matches!(change, FileChange::Close(_)) { Notice::Closed } else { Notice::Replaced };
         let removed = self.files.apply(change);
         if !removed.is_empty() {
-            self.notices.post(Notice::Removed(removed));
+            self.notices.post(notice(removed));
         }
         self.converter.convert(self.files.job());
     }
@@ -118,7 +119,7 @@ impl App {
     fn resolve(&mut self, notice: &Rc<Notice>) {
         self.notices.dismiss(notice);
         match &**notice {
-            Notice::Removed(files) => self.change(FileChange::Restore(files.clone())),
+            Notice::Closed(files) | Notice::Replaced(files) => self.change(FileChange::Restore(files.clone())),
             Notice::DownloadFailed { schema, .. } => self.converter.download(schema.clone()),
             Notice::Stopped => self.converter.refresh(),
             Notice::NotOpened(_) | Notice::SchemaAdded { .. } => {}

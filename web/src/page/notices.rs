@@ -10,7 +10,8 @@ pub struct Notices(Vec<Rc<Notice>>);
 
 #[derive(PartialEq)]
 pub enum Notice {
-    Removed(Vec<File>),
+    Closed(Vec<File>),
+    Replaced(Vec<File>),
     /// Names of files, each with the reason.
     NotOpened(Vec<(String, String)>),
     SchemaAdded {
@@ -42,10 +43,12 @@ impl Notices {
 impl Notice {
     pub fn text(&self) -> String {
         match self {
-            Self::Removed(files) => format!("Removed {}.", list(files.iter().map(|file| file.name.to_string()), ", ")),
+            Self::Closed(files) => format!("Closed {}.", names(files)),
+            Self::Replaced(files) => format!("Replaced {}.", names(files)),
             Self::NotOpened(refusals) => {
-                list(refusals.iter().map(|(file, reason)| format!("Could not open {file}: {reason}")), "\n")
+                list(refusals.iter().map(|(file, reason)| format!("Could not open {file}: {reason}.")), "\n")
             }
+            Self::SchemaAdded { file, providers } if providers.is_empty() => format!("{file} holds no provider."),
             Self::SchemaAdded { file, providers } => {
                 format!("Using {file} as the schema of {}.", list(providers.iter().cloned(), ", "))
             }
@@ -61,7 +64,7 @@ impl Notice {
     /// The label of the button that sets things right, if there is one.
     pub fn offer(&self) -> Option<&'static str> {
         match self {
-            Self::Removed(_) => Some("Undo"),
+            Self::Closed(_) | Self::Replaced(_) => Some("Undo"),
             Self::DownloadFailed { .. } | Self::Stopped => Some("Try again"),
             Self::NotOpened(_) | Self::SchemaAdded { .. } => None,
         }
@@ -77,6 +80,10 @@ impl Notice {
             _ => discriminant(self) == discriminant(older),
         }
     }
+}
+
+fn names(files: &[File]) -> String {
+    list(files.iter().map(|file| file.name.to_string()), ", ")
 }
 
 fn list(items: impl ExactSizeIterator<Item = String>, separator: &str) -> String {

@@ -23,7 +23,7 @@ pub async fn read(files: Vec<File>) -> Opened {
         } else if name.ends_with(".json") {
             check_size(&file, limits::SCHEMA_BYTES).map(|()| opened.schemas.push(file))
         } else {
-            Err("it is neither a configuration file nor a provider schema in JSON.".to_owned())
+            Err("it is neither a configuration file nor a provider schema in JSON".to_owned())
         };
         opened.refusals.extend(outcome.err().map(|reason| (name, reason)));
     }
@@ -38,10 +38,10 @@ async fn read_text(file: File) -> Result<String, String> {
     check_size(&file, limits::MODULE_BYTES)?;
     let bytes = gloo::file::futures::read_as_bytes(&gloo::file::File::from(file))
         .await
-        .map_err(|_| "the browser cannot read it.")?;
-    decode(&bytes).ok_or_else(|| "it is not text. Save it as UTF-8.".to_owned())
+        .map_err(|_| "the browser cannot read it")?;
+    decode(&bytes).ok_or_else(|| "it is not UTF-8 text".to_owned())
 }
 
 fn check_size(file: &File, limit: usize) -> Result<(), String> {
-    if file.size() > limit as f64 { Err(format!("it is larger than {} MiB.", limit >> 20)) } else { Ok(()) }
+    if file.size() > limit as f64 { Err(format!("it is larger than {} MiB", limit >> 20)) } else { Ok(()) }
 }

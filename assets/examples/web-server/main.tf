@@ -1,7 +1,5 @@
-# Edit anything here, and the code follows as you type.
-
 provider "aws" {
-  region = var.region
+  region = "eu-west-1"
 }
 
 resource "aws_vpc" "main" {
@@ -18,7 +16,7 @@ resource "aws_subnet" "app" {
   cidr_block = cidrsubnet(aws_vpc.main.cidr_block, 8, 1)
 }
 
-# Only the network itself may reach the servers.
+# Only the network itself may reach the server.
 resource "aws_security_group" "https" {
   name   = "https-${var.environment}"
   vpc_id = aws_vpc.main.id
@@ -42,15 +40,13 @@ data "aws_ami" "linux" {
 }
 
 resource "aws_instance" "web" {
-  count = var.server_count
-
   ami                    = data.aws_ami.linux.id
   instance_type          = var.environment == "prod" ? "m7g.large" : "t4g.micro"
   subnet_id              = aws_subnet.app.id
   vpc_security_group_ids = [aws_security_group.https.id]
 
   tags = {
-    Name = "web-${count.index}"
+    Name = "web-${var.environment}"
   }
 
   lifecycle {
