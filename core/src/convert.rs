@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cdk::{Bindings, Library, Providers};
+use crate::cdk::{self, Bindings, Library, Providers};
 use crate::codegen::print::{typescript, typescript as python};
 use crate::codegen::program::File;
 use crate::config::Config;
@@ -77,6 +77,7 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
     let schemas = schemas.for_module(&config);
     schema::conform(&mut config, &schemas);
     schema::check(&config, &schemas, &mut diagnostics);
+    cdk::check(&config, &mut diagnostics);
     let carried = project::carry(workspace, &input.folder, &mut config, &mut diagnostics);
     let state = StatePlace::of(&config, workspace, &input.folder, &mut diagnostics);
     json::prepare(&mut config, &schemas);

@@ -1,5 +1,6 @@
 //! What the CDK library offers, stated once.
 
+mod check;
 mod ids;
 mod providers;
 pub mod surface;
@@ -7,6 +8,7 @@ mod targets;
 
 use serde::{Deserialize, Serialize};
 
+pub use check::check;
 pub use ids::{construct_ids, inner_ids, logical_id};
 pub use providers::{BoundProvider, Providers};
 pub use targets::target_versions;

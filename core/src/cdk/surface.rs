@@ -65,6 +65,15 @@ pub fn function(name: &str, arguments: usize) -> Option<Function> {
     }
 }
 
+/// Every function of Terraform and OpenTofu.
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    SURFACE.functions.keys().map(String::as_str).chain(["bcrypt", "join", "lookup", "range"])
+}
+
+pub fn is_function(name: &str) -> bool {
+    function_names().any(|known| known == name)
+}
+
 /// The fields of one of the library's structs.
 pub fn fields(class: &str) -> Option<Fields> {
     SURFACE.structs.iter().find(|candidate| candidate.class == class).map(fields_of)

@@ -21,8 +21,9 @@ pub fn assemble(mut files: Vec<ParsedFile>, sources: &Sources, diagnostics: &mut
     files.sort_by_key(|file| file.is_override);
     let mut assembly = Assembly { config: Config::default(), positions: BTreeMap::new(), sources, diagnostics };
     let mut headers = Vec::new();
+    let is_one_file = files.len() == 1;
     for mut file in files {
-        let header = take_licence(&mut file.body).unwrap_or(file.comments);
+        let header = take_header(&mut file.body, is_one_file).unwrap_or(file.comments);
         if !header.is_empty() && !headers.contains(&header) {
             headers.push(header);
         }
@@ -37,12 +38,14 @@ pub fn assemble(mut files: Vec<ParsedFile>, sources: &Sources, diagnostics: &mut
     assembly.config
 }
 
-/// A licence is repeated in every file and belongs to none of their blocks.
-fn take_licence(body: &mut Body) -> Option<Vec<CommentLine>> {
+/// An opening comment that belongs to no block: a licence, or the introduction to a module of one file.
+fn take_header(body: &mut Body, is_one_file: bool) -> Option<Vec<CommentLine>> {
     let above = &mut body.items.first_mut()?.comments_mut().above;
     let length = above.iter().position(|line| *line == CommentLine::Blank)?;
     let is_legal = |line: &CommentLine| matches!(line, CommentLine::Text(text) if ["Copyright", "License", "Licence"].iter().any(|word| text.contains(word)));
-    above.iter().take(length).any(is_legal).then(|| above.drain(..=length).take(length).collect())
+    let is_banner = matches!(above.first(), Some(CommentLine::Text(text)) if !text.contains(char::is_alphanumeric));
+    (above.iter().take(length).any(is_legal) || is_one_file && !is_banner)
+        .then(|| above.drain(..=length).take(length).collect())
 }
 
 struct Assembly<'a> {

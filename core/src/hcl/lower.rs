@@ -225,6 +225,13 @@ impl<'a> Lowering<'a> {
                         earlier.append(&mut steps);
                         ExprKind::Name(root, earlier)
                     }
+                    ExprKind::Number(_) => {
+                        return Err(Fault::new(
+                            range,
+                            "This is not a number.",
+                            "If it is an address or a version, put it in quotes.",
+                        ));
+                    }
                     // The null provider's configurations are called null.alias.
                     ExprKind::Null => ExprKind::Name("null".to_owned(), steps),
                     _ => ExprKind::Traversal(Box::new(source), steps),

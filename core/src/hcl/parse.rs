@@ -93,6 +93,14 @@ fn explain(error: &Error, text: &str, offset: usize) -> Fault {
             "This does not continue the list or call before it.".to_owned(),
             "Add the missing comma, or close the bracket.",
         ),
+        _ if says("`:`") => (
+            "A colon is missing here.".to_owned(),
+            "A conditional is \"test ? a : b\", and a loop starts \"for x in list :\".",
+        ),
+        '\n' | '\r' if says("`{`") => (
+            "This is neither an argument nor a block.".to_owned(),
+            "Write \"name = value\", or put a block's \"{\" on this line.",
+        ),
         _ if says("; expected") => (
             format!("Expected {} here.", after_expected(message).replace('`', "\"")),
             "Add it, or remove what stands in its place.",

@@ -49,9 +49,8 @@ pub fn unordered_documents(config: &Config) -> BTreeSet<Address> {
             }
             _ if measured.contains(&std::ptr::from_ref(expr)) => {}
             (_, Some(Reference::Declared(source, _)), Some(target)) if passed.contains(&std::ptr::from_ref(expr)) => {
-                if is_document(target) || matches!(target, Address::Local(_)) {
-                    handed_on.entry(target).or_default().push(source);
-                }
+                let is_passing = is_document(target) || matches!(target, Address::Local(_));
+                handed_on.entry(target).or_default().extend(is_passing.then_some(source));
             }
             (_, Some(Reference::Declared(source, _)), _) => seen.push(source),
             _ => {}

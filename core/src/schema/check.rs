@@ -44,6 +44,7 @@ struct Check<'a> {
     provider: &'a Provider,
     /// What a slip is: an error, unless the module asks for a version that is not the schema's.
     slip: Severity,
+    is_other_version: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -51,7 +52,12 @@ impl<'a> Check<'a> {
     fn new(schemas: &ModuleSchemas<'a>, local_name: &str, diagnostics: &'a mut Vec<Diagnostic>) -> Option<Self> {
         let (provider, requirement) = (schemas.provider(local_name)?, schemas.requirements.get(local_name)?);
         let is_admitted = provider.version.is_none_or(|version| requirement.admits(version));
-        Some(Self { provider, slip: if is_admitted { Severity::Error } else { Severity::Warning }, diagnostics })
+        Some(Self {
+            provider,
+            slip: if is_admitted { Severity::Error } else { Severity::Warning },
+            is_other_version: !is_admitted,
+            diagnostics,
+        })
     }
 
     fn resource(&mut self, address: &ResourceAddress, body: &Body, span: Span) {
@@ -155,6 +161,9 @@ impl<'a> Check<'a> {
     fn other_version(&self, severity: Severity) -> String {
         let kept = if severity == Severity::Error { "" } else { "It is carried over as written. " };
         match self.provider.version {
+            Some(version) if self.is_other_version => {
+                format!("{kept}The schema is that of version {version}. For yours, {GIVE_SCHEMA}.")
+            }
             Some(version) => {
                 format!("{kept}If you do not use version {version}, say so in required_providers, or {GIVE_SCHEMA}.")
             }

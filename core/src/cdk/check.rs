@@ -1,0 +1,41 @@
+//! What needs the library's tables to notice.
+
+use super::surface;
+use crate::config::{Config, Expr, ExprKind, VariableType};
+use crate::source::{Diagnostic, closest};
+
+pub fn check(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
+    for declaration in &config.declarations {
+        declaration.walk(&mut |expr, _| diagnostics.extend(unknown_function(expr)));
+        if let ("variable", Some(default)) = (declaration.keyword(), declaration.body.value("default")) {
+            let wanted = declaration.body.value("type").map_or(VariableType::Any, VariableType::read);
+            diagnostics.extend(
+                inexact_default(default).filter(|_| wanted.contains(&|inner| matches!(inner, VariableType::Any))),
+            );
+        }
+    }
+}
+
+/// A warning, since a later Terraform may have it.
+fn unknown_function(expr: &Expr) -> Option<Diagnostic> {
+    let ExprKind::Call(call) = &expr.kind else { return None };
+    let name = call.name.as_str();
+    if name.contains("::") || surface::is_function(name) {
+        return None;
+    }
+    let remedy = match name {
+        "list" | "map" => {
+            format!("It was removed in Terraform 0.15: use to{name} with a literal. It is carried over as written.")
+        }
+        _ => "It is carried over as written.".to_owned(),
+    };
+    let diagnostic = Diagnostic::warning(expr.span, format!("Terraform has no function \"{name}\"."), remedy);
+    Some(diagnostic.suggesting(closest(name, surface::function_names())))
+}
+
+fn inexact_default(default: &Expr) -> Option<Diagnostic> {
+    let is_inexact = |inner: &Expr| matches!(&inner.kind, ExprKind::Number(number) if !number.fits_double());
+    let message = "This default has a number that the library cannot hold, so it is written as a string.";
+    let remedy = "Give the variable a type that says number, and Terraform converts it back exactly.";
+    default.constant()?.contains(is_inexact).then(|| Diagnostic::warning(default.span, message, remedy))
+}
