@@ -150,6 +150,20 @@ impl<'a> Scanner<'a> {
             self.offset += 1;
             match mask {
                 b'\r' if self.rest().first() == Some(&b'\n') => mask = b' ',
+                b'\r' => {
+                    return Err(Fault::new(
+                        start..self.offset,
+                        "This line ends in a carriage return alone.",
+                        "Save the file with Unix or Windows line endings.",
+                    ));
+                }
+                0x1b => {
+                    return Err(Fault::new(
+                        start..self.offset,
+                        "This is a terminal's colour code.",
+                        "Copy the text again, from a command run with -no-color.",
+                    ));
+                }
                 b'\n' if open.last().is_none_or(|bracket| bracket.ignores_line_breaks) => mask = b' ',
                 b'(' | b'[' | b'{' => {
                     self.descend(start)?;

@@ -5,7 +5,7 @@ use crate::codegen::generator::Generator;
 use crate::codegen::names::Role;
 use crate::codegen::program::{StatementKind, Value, Variable};
 use crate::codegen::scope::Meaning;
-use crate::config::{Expr, ExprKind, ForExpr, Step};
+use crate::config::{Element, Expr, ExprKind, ForExpr, Step};
 use crate::hcl::write::{Layout, expression};
 use crate::schema::Type;
 use crate::source::Comments;
@@ -14,7 +14,7 @@ impl Generator<'_> {
     /// Declares the iterator for a `for_each` argument.
     pub(in crate::codegen) fn for_each_iterator(&mut self, collection: &Expr, names: Vec<String>) -> Variable {
         let comments = self.floating.clone();
-        let iterator = self.iterator_over_set(collection).unwrap_or_else(|Unfaithful| {
+        let iterator = set_source(collection).and_then(|list| self.iterator_over_set(list).ok()).unwrap_or_else(|| {
             self.floating = comments;
             let map = match &collection.kind {
                 ExprKind::Tuple(_) if may_hold_exponent(collection) => {
@@ -34,12 +34,7 @@ impl Generator<'_> {
         self.declare_iterator(iterator, names)
     }
 
-    /// `fromList` adds `toset()`, so it fits only where the author wrote that. `fromMap` takes anything, and adds nothing.
-    fn iterator_over_set(&mut self, collection: &Expr) -> Result<Value, Unfaithful> {
-        let ExprKind::Call(call) = &collection.kind else { return Err(Unfaithful) };
-        let ([list], "toset", false) = (call.arguments.as_slice(), call.name.as_str(), call.expands) else {
-            return Err(Unfaithful);
-        };
+    fn iterator_over_set(&mut self, list: &Element) -> Result<Value, Unfaithful> {
         self.floating.absorb(&list.comments);
         Ok(Value::library(
             "TerraformIterator",
@@ -76,11 +71,9 @@ impl Generator<'_> {
 
     fn loop_iterator(&mut self, each: &ForExpr) -> Result<Variable, Unfaithful> {
         let collection = &each.head.collection;
-        let iterator = match self.iterator_over_set(collection) {
-            Ok(iterator) => iterator,
-            Err(Unfaithful) => {
-                Value::library("TerraformIterator", "fromMap", [as_map(self.token(collection, &Type::Any)?)])
-            }
+        let iterator = match set_source(collection) {
+            Some(list) => self.iterator_over_set(list)?,
+            None => Value::library("TerraformIterator", "fromMap", [as_map(self.token(collection, &Type::Any)?)]),
         };
         let name = &each.head.value_name;
         Ok(self.declare_iterator(iterator, self.scope.names_for(if name.len() > 2 { name } else { "item" })))
@@ -116,6 +109,13 @@ impl Generator<'_> {
             token.cast(&Type::String)
         })
     }
+}
+
+/// `fromList` adds `toset()`, so it fits only where the author wrote that. `fromMap` takes anything, and adds nothing.
+fn set_source(collection: &Expr) -> Option<&Element> {
+    let ExprKind::Call(call) = &collection.kind else { return None };
+    let ([list], "toset", false) = (call.arguments.as_slice(), call.name.as_str(), call.expands) else { return None };
+    Some(list)
 }
 
 /// `fromMap` is typed to take any object, and a list is one.
