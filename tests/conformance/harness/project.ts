@@ -1,0 +1,63 @@
+// A fixture converted for one target. Each step runs at most once, when a test first needs it.
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Synthesis, Target } from "../targets/target.ts";
+import type { Fixture } from "./fixtures.ts";
+import { ROOT, TWINFORM, WORK } from "./folders.ts";
+import { run } from "./process.ts";
+
+export class Project {
+  readonly fixture: Fixture;
+  readonly target: Target;
+  /** Holds all that the tests make of the fixture. */
+  readonly work: string;
+  readonly folder: string;
+  #converted?: Promise<void>;
+  #synthesis?: Promise<Synthesis>;
+
+  constructor(fixture: Fixture, target: Target) {
+    this.fixture = fixture;
+    this.target = target;
+    this.work = join(WORK, target.name, fixture.name);
+    this.folder = join(this.work, "project");
+  }
+
+  converted(): Promise<void> {
+    return (this.#converted ??= this.#convert());
+  }
+
+  /** The text of each file of code. */
+  async code(): Promise<string[]> {
+    await this.converted();
+    return this.target.codeFiles(this.folder).map((file) => readFileSync(file, "utf8"));
+  }
+
+  synthesis(): Promise<Synthesis> {
+    return (this.#synthesis ??= this.converted().then(() => this.target.synthesize(this.folder)));
+  }
+
+  async stack(): Promise<string> {
+    await this.synthesis();
+    return join(this.folder, "cdktf.out/stacks/main");
+  }
+
+  /** The folder that `--to json` writes. */
+  async preview(): Promise<string> {
+    await this.converted();
+    const folder = join(this.work, "preview");
+    await this.#twinform("json", folder);
+    return folder;
+  }
+
+  async #convert(): Promise<void> {
+    rmSync(this.work, { recursive: true, force: true });
+    await this.#twinform(this.target.language, this.folder);
+    await this.target.install(this.folder, this.fixture);
+  }
+
+  async #twinform(form: string, out: string): Promise<void> {
+    const { module, schema } = this.fixture;
+    const options = [...this.target.options, ...(schema ? ["--schema", schema] : [])];
+    await run(TWINFORM, ["convert", module, "--to", form, "--out", out, ...options], ROOT);
+  }
+}

@@ -1,0 +1,40 @@
+// What OpenTofu makes of a synthesized stack. It has only the local mirror, and no backend but the local one is opened.
+import { cpSync, readFileSync, statSync } from "node:fs";
+import { basename, join, relative } from "node:path";
+import type { Fixture } from "./fixtures.ts";
+import { run } from "./process.ts";
+import { attachProviders } from "./providers.ts";
+
+export async function validate(stack: string): Promise<void> {
+  const environment = await providersOf(stack);
+  await tofu(stack, environment, ["init", "-backend=false"]);
+  await tofu(stack, environment, ["validate"]);
+}
+
+/** Applies a copy of the fixture in `folder`, and gives the path of its state. */
+export async function apply(fixture: Fixture, folder: string, stack: string): Promise<string> {
+  const isFolder = statSync(fixture.path).isDirectory();
+  cpSync(fixture.path, isFolder ? folder : join(folder, basename(fixture.path)), { recursive: true });
+  const [module, state] = [join(folder, relative(fixture.path, fixture.module)), join(folder, "applied.tfstate")];
+  const environment = await providersOf(stack);
+  await tofu(module, environment, ["init"]);
+  await tofu(module, environment, ["apply", "-auto-approve", `-state=${state}`]);
+  return state;
+}
+
+/** Fails with the plan, if it changes a resource or an output. */
+export async function assertEmptyPlan(stack: string, state: string): Promise<void> {
+  const environment = await providersOf(stack);
+  await tofu(stack, environment, ["init"]);
+  // A refresh would miss the files that were written beside the original.
+  await tofu(stack, environment, ["plan", "-refresh=false", "-detailed-exitcode", `-state=${state}`]);
+}
+
+function providersOf(stack: string): Promise<NodeJS.ProcessEnv> {
+  const { provider = {} } = JSON.parse(readFileSync(join(stack, "cdk.tf.json"), "utf8")) as { provider?: object };
+  return attachProviders(Object.keys(provider));
+}
+
+function tofu(folder: string, providers: NodeJS.ProcessEnv, args: string[]): Promise<string> {
+  return run("tofu", [...args, "-no-color"], folder, { ...providers, TF_INPUT: "0", TF_IN_AUTOMATION: "1" });
+}

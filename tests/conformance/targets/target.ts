@@ -1,0 +1,29 @@
+import type { Fixture } from "../harness/fixtures.ts";
+
+/** A language with a library, and the real tools that check its code. */
+export interface Target {
+  name: string;
+  /** The value of `--to`. */
+  language: string;
+  /** Further arguments of `twinform convert`. */
+  options: string[];
+  /** The paths of a project's code, without its unit tests and bindings. */
+  codeFiles(project: string): string[];
+  /** Gives a project its library and its bindings. */
+  install(project: string, fixture: Fixture): Promise<void>;
+  /** Checks all the projects in one go, and gives the errors by project. */
+  typeErrors(projects: string[]): Promise<Map<string, string[]>>;
+  /** The code as the language's usual formatter would have it. */
+  format(code: string): Promise<string>;
+  /** How often Terraform's own `${ }` is left in a string. */
+  countRawExpressions(code: string): number;
+  /** Runs a project. */
+  synthesize(project: string): Promise<Synthesis>;
+}
+
+export interface Synthesis {
+  /** The arguments and blocks that the resources and data sources set, without meta-arguments. */
+  arguments: number;
+  /** Those of them that no override touches. */
+  typedArguments: number;
+}
