@@ -1,0 +1,8 @@
+//! The core from the outside: files in, code and diagnostics out. Review changed snapshots with `cargo insta review`.
+
+#![expect(clippy::disallowed_methods, reason = "fixtures and schemas are read from disk")]
+
+mod diagnostics;
+mod fixtures;
+mod module;
+mod mutations;

@@ -1,0 +1,111 @@
+//! A module under test, and the one way in which snapshots show it.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use twinform_core::schema::Schemas;
+use twinform_core::source::{Diagnostic, MemoryWorkspace, Sources, path};
+use twinform_core::{Conversion, Input, Options, Target, is_configuration_file};
+
+static BUNDLED: LazyLock<Schemas> = LazyLock::new(|| {
+    let mut schemas = Schemas::default();
+    for file in entries(&in_project("assets/schemas")) {
+        schemas.add_bundled(&fs::read(file).unwrap()).unwrap();
+    }
+    schemas
+});
+
+#[derive(Clone)]
+pub struct Module {
+    pub files: BTreeMap<String, Vec<u8>>,
+    folder: &'static str,
+}
+
+impl Module {
+    pub fn of<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Self {
+        let files = files.iter().map(|(name, bytes)| ((*name).to_owned(), bytes.as_ref().to_owned()));
+        Self { files: files.collect(), folder: "" }
+    }
+
+    /// Every fixture, by its group and name: `applied-strings`.
+    pub fn fixtures() -> BTreeMap<String, Self> {
+        let groups = entries(&in_project("tests/fixtures")).into_iter().filter(|entry| entry.is_dir());
+        let name = |path: &Path| path.file_prefix().unwrap().to_string_lossy().into_owned();
+        let fixtures = groups.flat_map(|group| entries(&group));
+        fixtures.map(|path| (format!("{}-{}", name(path.parent().unwrap()), name(&path)), Self::load(&path))).collect()
+    }
+
+    fn load(fixture: &Path) -> Self {
+        let top = if fixture.is_dir() { fixture } else { fixture.parent().unwrap() };
+        let (mut files, mut pending) = (BTreeMap::new(), vec![fixture.to_owned()]);
+        while let Some(entry) = pending.pop() {
+            if entry.is_dir() {
+                pending.extend(entries(&entry));
+            } else {
+                let name = entry.strip_prefix(top).unwrap().to_string_lossy().replace('\\', "/");
+                files.insert(name, fs::read(&entry).unwrap());
+            }
+        }
+        Self { files, folder: if fixture.join("root").is_dir() { "root" } else { "" } }
+    }
+
+    /// The paths of the module's own `.tf` files and their like.
+    pub fn configuration_files(&self) -> Vec<&str> {
+        let is_own = |file: &&str| path::parent(file) == self.folder && is_configuration_file(path::file_name(file));
+        self.files.keys().map(String::as_str).filter(is_own).collect()
+    }
+
+    pub fn convert(&self, target: Target) -> (Input, Conversion) {
+        let workspace: MemoryWorkspace = self.files.clone().into_iter().collect();
+        let input = twinform_core::read(&workspace, self.folder, None);
+        let with_given = self.files.get("schema.json").map(|given| {
+            let mut schemas = BUNDLED.clone();
+            schemas.add_json(given).unwrap();
+            schemas
+        });
+        let schemas = with_given.as_ref().unwrap_or(&BUNDLED);
+        let options = Options { target, whole_project: true, ..Options::default() };
+        let conversion = twinform_core::convert(&workspace, &input, schemas, &options);
+        (input, conversion)
+    }
+
+    /// Checks the input, the diagnostics and the output against the snapshot of this name.
+    pub fn assert_snapshot(&self, name: &str, target: Target) {
+        let (input, Conversion { diagnostics, output }) = self.convert(target);
+        let mut shown = String::new();
+        let mut section = |title: &str, text: &str| shown += &format!("──── {title}\n{}\n\n", text.trim_end());
+        for file in self.configuration_files() {
+            section(file, &String::from_utf8_lossy(&self.files[file]));
+        }
+        for diagnostic in &diagnostics {
+            section(&heading(diagnostic, &input.sources), &format!("{}\n{}", diagnostic.message, diagnostic.remedy));
+        }
+        match output {
+            Some(output) => {
+                let paths: Vec<&str> = output.files.iter().map(|file| file.path.as_str()).collect();
+                section(&format!("output: {}", paths.join(", ")), &output.main);
+            }
+            None => section("no output", ""),
+        }
+        insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(name, shown);
+        });
+    }
+}
+
+fn heading(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    match diagnostic.span.and_then(|span| sources.locate(span)) {
+        Some(at) => format!("{:?} at {}:{}:{}", diagnostic.severity, at.path, at.start.line, at.start.column),
+        None => format!("{:?}", diagnostic.severity),
+    }
+}
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
