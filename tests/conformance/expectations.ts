@@ -14,6 +14,7 @@ export const REWORDED: Record<`applied/${string}`, string[]> = {
     "resource.null_resource.converted.triggers.big",
     // A string keeps the digits, and the variable's type makes it a number again.
     "variable.big.default",
+    "variable.limits.default.most",
   ],
   // The file above the module is copied into the stack's folder.
   "applied/referenced-files": ["output.all.value[1]"],

@@ -191,6 +191,18 @@ resource "random_pet" "server" {
 }
 
 #[test]
+fn an_untyped_default_that_the_library_cannot_hold_has_a_warning() {
+    check(
+        "inexact-default",
+        r#"
+variable "limits" {
+  default = { most = 18446744073709551615 }
+}
+"#,
+    );
+}
+
+#[test]
 fn files_that_were_not_supplied_are_named() {
     check(
         "not-supplied",
