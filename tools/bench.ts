@@ -13,7 +13,9 @@ const folder = mkdtempSync(join(tmpdir(), "twinform-bench-"));
 try {
   const module = awsModule();
   writeFileSync(join(folder, "main.tf"), module);
-  console.log(`${String(module.split("\n").length)} lines of AWS, ${String(RUNS)} runs each, ${cpus()[0]?.model ?? ""}`);
+  console.log(
+    `${String(module.split("\n").length)} lines of AWS, ${String(RUNS)} runs each, ${cpus()[0]?.model ?? ""}`,
+  );
   for (const target of ["typescript", "python", "json"]) report(target);
 } finally {
   rmSync(folder, { recursive: true });

@@ -2,27 +2,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type Assembly, type AssemblyType, type Type, describeType, readAssembly } from "./assembly.ts";
 
-interface TypeReference {
-  primitive?: string;
-  fqn?: string;
-  collection?: { kind: string; elementtype: TypeReference };
-}
-interface Member {
-  name: string;
-  type: TypeReference;
-  optional?: boolean;
-}
-interface AssemblyType {
-  name: string;
-  datatype?: boolean;
-  interfaces?: string[];
-  properties?: Member[];
-  methods?: { name: string; parameters?: Member[]; returns: { type: TypeReference } }[];
-}
-
-/** A type as `schema::Type` is serialized. */
-type Type = string | Record<string, unknown>;
 interface Struct {
   class: string;
   fields: { name: string; type: Type; required: boolean; struct?: Struct }[];
@@ -30,19 +12,20 @@ interface Struct {
 
 const require = createRequire(import.meta.url);
 const folderOf = (name: string): string => dirname(require.resolve(`${name}/package.json`));
-const { types } = JSON.parse(readFileSync(join(folderOf("cdktn"), ".jsii"), "utf8")) as {
-  types: Record<string, AssemblyType | undefined>;
-};
 
 /** Typed as unions of string literals, which a token does not fit, or not data at all. */
 const NOT_PLAIN = ["targetPlatform", "proxyScheme", "connection", "workspaces"];
 
+/** All of cdktn, and how cdktf differs from it. */
 export function describeLibrary(): Record<string, object> {
-  const isWanted = /^(\w+BackendConfig|\w+Provisioner(Connection)?|DataTerraformRemoteStateConfig)$/;
-  const structs = Object.values(types)
-    .filter((type) => type !== undefined)
-    .filter((type) => type.datatype && isWanted.test(type.name));
-  return { functions: describeFunctions(), structs: structs.map(describeStruct) };
+  const [live, archived] = [readSurface("cdktn"), readSurface("cdktf")];
+  const retyped = [...archived.functions].filter(([name, it]) => !isDeepStrictEqual(it, live.functions.get(name)));
+  return {
+    functions: Object.fromEntries(live.functions),
+    structs: live.structs,
+    cdktf_functions: Object.fromEntries(retyped),
+    missing_from_cdktf: live.names.filter((name) => !archived.names.includes(name)),
+  };
 }
 
 export function describeGenerator(): Record<string, object> {
@@ -56,10 +39,26 @@ export function describeGenerator(): Record<string, object> {
   };
 }
 
-function describeFunctions(): object {
-  const file = join(folderOf("cdktn"), "lib/functions/terraform-functions.generated.js");
+function readSurface(library: string): { functions: Map<string, object>; structs: Struct[]; names: string[] } {
+  const assembly = readAssembly(folderOf(library));
+  const isWanted = /^(\w+BackendConfig|\w+Provisioner(Connection)?|DataTerraformRemoteStateConfig)$/;
+  const types = [...assembly.values()];
+  const structs = types
+    .filter((type) => type.datatype && isWanted.test(type.name))
+    .map((type) => describeStruct(type, assembly));
+  const functions = describeFunctions(library, assembly);
+  const names = [
+    ...types.map(({ name }) => name),
+    ...[...functions.keys()].map((name) => `Fn.${name}`),
+    ...structs.flatMap((struct) => struct.fields.map(({ name }) => `${struct.class}.${name}`)),
+  ];
+  return { functions, structs, names };
+}
+
+function describeFunctions(library: string, assembly: Assembly): Map<string, object> {
+  const file = join(folderOf(library), "lib/functions/terraform-functions.generated.js");
   const calls = readFileSync(file, "utf8").split(/^\s*static /m);
-  const methods = (types["cdktn.FnGenerated"]?.methods ?? []).map(({ name, parameters = [], returns }) => {
+  const methods = (assembly.get(`${library}.FnGenerated`)?.methods ?? []).map(({ name, parameters = [], returns }) => {
     // Only the implementation tells a list argument from one that is spread into several.
     const call = calls.find((source) => source.startsWith(`${name}(`)) ?? "";
     const signature = {
@@ -68,26 +67,23 @@ function describeFunctions(): object {
       is_variadic: call.includes("variadic"),
       returns: describeType(returns.type),
     };
-    return [name === "lengthOf" ? "length" : name, signature];
+    return [name === "lengthOf" ? "length" : name, signature] as const;
   });
-  return Object.fromEntries(methods) as object;
+  return new Map(methods);
 }
 
-function describeStruct(type: AssemblyType): Struct {
+function describeStruct(type: AssemblyType, assembly: Assembly): Struct {
   const fields = (type.properties ?? [])
     .filter(({ name }) => !NOT_PLAIN.includes(name))
     .map(({ name, type, optional = false }) => {
-      const inner = types[type.fqn ?? ""];
+      const inner = assembly.get(type.fqn ?? "");
       const terraformName = name.replace(/(?<=[a-z0-9])[A-Z]/g, "_$&").toLowerCase();
-      return { name: terraformName, type: describeType(type), required: !optional, struct: inner && describeStruct(inner) };
+      return {
+        name: terraformName,
+        type: describeType(type),
+        required: !optional,
+        struct: inner && describeStruct(inner, assembly),
+      };
     });
   return { class: type.name, fields };
-}
-
-function describeType({ primitive, fqn, collection }: TypeReference): Type {
-  if (collection) {
-    return { [collection.kind === "map" ? "Map" : "List"]: describeType(collection.elementtype) };
-  }
-  if (fqn) return fqn === "cdktn.IResolvable" ? "Bool" : "Object";
-  return { string: "String", number: "Number", boolean: "Bool" }[primitive ?? ""] ?? "Any";
 }

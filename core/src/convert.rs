@@ -82,7 +82,7 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
     let state = StatePlace::of(&config, workspace, &input.folder, &mut diagnostics);
     json::prepare(&mut config, &schemas);
 
-    let providers = Providers::choose(&schemas, options.library, options.bindings);
+    let providers = Providers::choose(&config, &schemas, options.library, options.bindings);
     let writing =
         Writing { input, config: &config, providers: &providers, options, has_files: !carried.is_empty(), state };
     let (texts, files_folder) = match options.target {
@@ -127,6 +127,7 @@ impl Writing<'_> {
     /// Each file's path and text, the main one first. None if there is an error.
     fn code(self, language: Language, diagnostics: &mut Vec<Diagnostic>) -> Vec<(String, String)> {
         let Self { input, config, providers, options, has_files, state } = self;
+        diagnostics.extend(providers.advice());
         let printer = match language {
             Language::TypeScript => Printer {
                 print: typescript::print,

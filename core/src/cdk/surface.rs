@@ -1,10 +1,11 @@
 //! The library's own functions and structs. `./dev schemas` reads them out of its package.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::Library;
 use crate::config::Block;
 use crate::schema::naming::pascal_case;
 use crate::schema::{Field, Fields, Form, Presence, StructName, Type};
@@ -23,6 +24,10 @@ pub struct Function {
 struct Surface {
     functions: BTreeMap<String, Function>,
     structs: Vec<Struct>,
+    /// The functions that cdktf types differently.
+    cdktf_functions: BTreeMap<String, Function>,
+    /// Classes, `Fn.<function>` and `<struct>.<field>`, with Terraform's names for functions and fields.
+    missing_from_cdktf: BTreeSet<String>,
 }
 
 #[derive(Deserialize)]
@@ -42,8 +47,15 @@ struct StructField {
 static SURFACE: LazyLock<Surface> =
     LazyLock::new(|| serde_json::from_str(include_str!("../../../assets/cdk/library.json")).unwrap_or_default());
 
+/// Whether the library has one of cdktn's classes, or a member of one.
+pub fn has(library: Library, name: &str) -> bool {
+    library == Library::Cdktn || !SURFACE.missing_from_cdktf.contains(name)
+}
+
 /// The method for a Terraform function with this many arguments.
-pub fn function(name: &str, arguments: usize) -> Option<Function> {
+pub fn function(library: Library, name: &str, arguments: usize) -> Option<Function> {
+    let retyped = SURFACE.cdktf_functions.get(name).filter(|_| library == Library::Cdktf);
+    let generated = retyped.or(SURFACE.functions.get(name)).filter(|_| has(library, &format!("Fn.{name}")));
     let by_hand = |parameters: &[Type], returns| Function {
         method: name.to_owned(),
         parameters: parameters.to_vec(),
@@ -58,7 +70,7 @@ pub fn function(name: &str, arguments: usize) -> Option<Function> {
         ("bcrypt", 1) => Some(by_hand(&[Type::String], Type::String)),
         // Its second argument is a type, which no value stands for.
         ("convert", _) => None,
-        _ => SURFACE.functions.get(name).cloned().filter(|function| match function.is_variadic {
+        _ => generated.cloned().filter(|function| match function.is_variadic {
             true => arguments + 1 >= function.parameters.len(),
             false => arguments == function.parameters.len(),
         }),
@@ -118,9 +130,11 @@ pub struct Backend {
     pub fields: Fields,
 }
 
-pub fn backend(name: &str) -> Option<Backend> {
+pub fn backend(library: Library, name: &str) -> Option<Backend> {
     let stem = pascal_case(name);
-    let fields = fields(&format!("{stem}BackendConfig")).filter(|_| stem.to_lowercase() == name)?;
+    let config = format!("{stem}BackendConfig");
+    let all = fields(&config).filter(|_| stem.to_lowercase() == name)?;
+    let fields = all.iter().filter(|field| has(library, &format!("{config}.{}", field.name))).cloned().collect();
     let remote_state_class = format!("DataTerraformRemoteState{}", if name == "remote" { "" } else { &stem });
     Some(Backend { class: format!("{stem}Backend"), remote_state_class, fields })
 }

@@ -1,7 +1,7 @@
 //! cdktn refuses newer Terraform features unless the app says which versions it targets.
 
-use crate::config::{Config, ExprKind, Mode};
-use crate::schema::ModuleSchemas;
+use crate::config::{Config, Declaration, ExprKind, Mode};
+use crate::schema::{ModuleSchemas, Provider};
 
 /// The first minor version of Terraform 1 and of OpenTofu 1 with a feature. `None` if it has none.
 type Since = [Option<u32>; 2];
@@ -26,8 +26,7 @@ pub fn target_versions(config: &Config, schemas: &ModuleSchemas<'_>) -> Vec<(&'s
                 need(function(&call.name));
             }
         });
-        let mut fields = schemas.declaration(declaration).into_iter().flat_map(|binding| binding.fields.iter());
-        if fields.any(|field| field.is_write_only && declaration.body.sets(&field.name)) {
+        if sets_write_only(declaration, schemas) {
             need(WRITE_ONLY_ARGUMENTS);
         }
         if declaration.resource().is_some_and(|resource| resource.mode == Mode::Ephemeral) {
@@ -39,6 +38,14 @@ pub fn target_versions(config: &Config, schemas: &ModuleSchemas<'_>) -> Vec<(&'s
     }
     let targets = PRODUCTS.into_iter().zip(needed).filter(|_| needed != BY_DEFAULT);
     targets.filter_map(|(product, minor)| Some((product, format!(">=1.{}.0", minor?)))).collect()
+}
+
+/// By any set of classes, since a package may be newer than the schema.
+fn sets_write_only(declaration: &Declaration, schemas: &ModuleSchemas<'_>) -> bool {
+    let Some(resource) = declaration.resource() else { return false };
+    let editions = schemas.provider(resource.provider(&declaration.body)).into_iter().flat_map(Provider::with_editions);
+    let mut fields = editions.filter_map(|it| it.binding(Some(resource))).flat_map(|binding| binding.fields.iter());
+    fields.any(|field| field.is_write_only && declaration.body.sets(&field.name))
 }
 
 fn function(name: &str) -> Since {

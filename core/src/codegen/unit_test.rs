@@ -23,7 +23,7 @@ impl Expected {
             Address::Output(_) => Address::Output(name.to_owned()),
             _ => return None,
         };
-        let fields = providers.schemas.declaration(declaration).map(|binding| &binding.fields);
+        let fields = providers.fields_of(declaration);
         let literal = |attribute: &Attribute| {
             let (value, own) = match &attribute.value.kind {
                 ExprKind::Text(text) if !text.contains(['{', '\n']) => (Value::text(text), Type::String),

@@ -13,7 +13,7 @@ pub fn write(config: &Config, providers: &Providers<'_>, library: Library) -> St
     let mut document = Value::Object(Map::new());
     let mut outputs = Map::new();
     for (declaration, id) in config.declarations.iter().zip(construct_ids(config)) {
-        let fields = providers.schemas.declaration(declaration).map(|binding| &binding.fields);
+        let fields = providers.fields_of(declaration);
         let mut value = body(&declaration.body, &mut vec![declaration.keyword()], fields);
         let slot = slot(&mut document, &[vec![declaration.keyword()], declaration.labels()].concat());
         match &declaration.kind {

@@ -3,11 +3,11 @@
 //! The schema at hand may be of another version than the module's. So a difference is an error only where it is
 //! surely a slip, and otherwise a warning, with the configuration carried over as it is.
 
-use super::{Fields, Form, ModuleSchemas, Presence, Provider, Type};
+use super::{Fields, Form, ModuleSchemas, Presence, Provider, Type, gaps};
 use crate::config::{Address, Body, Config, Item, Kind, Reference, ResourceAddress, Step, language};
 use crate::source::{Diagnostic, Severity, Span, closest};
 
-const GIVE_SCHEMA: &str =
+pub const GIVE_SCHEMA: &str =
     "give the output of \"terraform providers schema -json\" with --schema, or drop it on the page";
 
 pub fn check(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) {
@@ -21,11 +21,25 @@ pub fn check(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec
         }
     }
     for (address, body, span) in config.resources() {
-        if let Some(mut check) = Check::new(schemas, address.provider(body), diagnostics) {
+        let (name, mut found) = (address.provider(body), Vec::new());
+        if let Some(mut check) = Check::new(schemas, name, &mut found) {
             check.resource(&address, body, span);
+        }
+        if !found.is_empty()
+            && !admitted_packages(schemas, name).any(|package| gaps::fits(package, &address, body, span))
+        {
+            diagnostics.extend(found);
         }
     }
     check_references(config, schemas, diagnostics);
+}
+
+/// A prebuilt package tells what another version of the provider has, and the module may be written for that one.
+fn admitted_packages<'a>(schemas: &'a ModuleSchemas<'_>, local_name: &str) -> impl Iterator<Item = &'a Provider> {
+    let requirement = schemas.requirements.get(local_name);
+    let bundled = schemas.provider(local_name).filter(|provider| provider.version.is_some());
+    let editions = bundled.into_iter().flat_map(|provider| &provider.editions).map(|edition| &edition.provider);
+    editions.filter(move |edition| requirement.zip(edition.version).is_some_and(|(it, version)| it.admits(version)))
 }
 
 fn without_schema(schemas: &ModuleSchemas<'_>) -> Option<Diagnostic> {
@@ -198,6 +212,9 @@ fn check_references(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &
             if let (Some(Step::Attribute(name)), Some(binding), Some(resource)) =
                 (step, schemas.declaration(target), target.resource())
                 && binding.fields.get(name).is_none()
+                && !admitted_packages(schemas, resource.provider(&target.body))
+                    .filter_map(|package| package.binding(Some(resource)))
+                    .any(|binding| binding.fields.get(name).is_some())
                 && let Some(mut check) = Check::new(schemas, resource.provider(&target.body), diagnostics)
             {
                 let suggestion = closest(name, binding.fields.iter().map(|field| field.name.as_str()));

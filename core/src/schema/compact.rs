@@ -1,35 +1,68 @@
 //! The format of `assets/schemas/*.bin`: postcard, deflated, with each distinct block stored once.
+//!
+//! The editions of a type lie side by side, so that they cost little more than their differences.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Binding, Field, Fields, Provider};
+use super::{Binding, Edition, Field, Fields, Origin, Provider};
 use crate::config::{Mode, ProviderSource, Version};
 use crate::source::limits;
 
 /// A value, with the position of its fields in [`Stored::blocks`].
 type Linked<T> = (T, usize);
 
+/// Each list by edition starts with the provider itself, which has no origin.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     source: ProviderSource,
-    version: Option<Version>,
     /// Each refers only to those before it.
     blocks: Vec<Vec<Linked<Field>>>,
-    configuration: Linked<Binding>,
-    resources: Vec<(Mode, String, Linked<Binding>)>,
+    origins: Vec<Origin>,
+    configurations: Vec<(Option<Version>, Linked<Binding>)>,
+    resources: Vec<(Mode, String, Vec<Entry>)>,
+}
+
+/// What one edition has for a type.
+#[derive(Serialize, Deserialize)]
+enum Entry {
+    Absent,
+    /// The same as the first edition that has the type.
+    Same,
+    Own(Linked<Binding>),
 }
 
 impl Provider {
     pub fn from_compact(bytes: &[u8]) -> Result<Self, String> {
-        let damaged = || "it is damaged, or not a schema of this release".to_owned();
-        let bytes = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(bytes, limits::SCHEMA_BYTES)
-            .map_err(|_| damaged())?;
-        let stored: Stored = postcard::from_bytes(&bytes).map_err(|_| damaged())?;
+        let bytes = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(bytes, limits::SCHEMA_BYTES).ok();
+        let stored = bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        stored.and_then(Stored::restore).ok_or_else(|| "it is damaged, or not a schema of this release".to_owned())
+    }
 
-        let mut blocks: Vec<Fields> = Vec::with_capacity(stored.blocks.len());
-        for block in stored.blocks {
+    pub fn to_compact(&self) -> Result<Vec<u8>, postcard::Error> {
+        let mut table = Table::default();
+        let all = self.with_editions().flat_map(|provider| &provider.resources);
+        let types: BTreeSet<_> = all.flat_map(|(mode, types)| types.keys().map(|name| (*mode, name))).collect();
+        let mut resources = Vec::new();
+        for (mode, type_name) in types {
+            let bindings = self.with_editions().map(|provider| provider.resource(mode, type_name));
+            resources.push((mode, type_name.clone(), table.entries(bindings)?));
+        }
+        let configurations = self
+            .with_editions()
+            .map(|provider| Ok((provider.version, table.link(&provider.configuration)?)))
+            .collect::<Result<_, _>>()?;
+        let origins = self.editions.iter().map(|edition| edition.origin.clone()).collect();
+        let stored = Stored { source: self.source.clone(), blocks: table.blocks, origins, configurations, resources };
+        Ok(miniz_oxide::deflate::compress_to_vec_zlib(&postcard::to_allocvec(&stored)?, 9))
+    }
+}
+
+impl Stored {
+    fn restore(self) -> Option<Provider> {
+        let mut blocks: Vec<Fields> = Vec::with_capacity(self.blocks.len());
+        for block in self.blocks {
             let link = |(field, position): Linked<Field>| Field {
                 fields: blocks.get(position).cloned().unwrap_or_default(),
                 ..field
@@ -40,35 +73,30 @@ impl Provider {
             fields: blocks.get(position).cloned().unwrap_or_default(),
             ..binding
         };
-        let mut resources: BTreeMap<Mode, BTreeMap<String, Binding>> = BTreeMap::new();
-        for (mode, type_name, binding) in stored.resources {
-            resources.entry(mode).or_default().insert(type_name, link(binding));
-        }
-        Ok(Self {
-            source: stored.source,
-            version: stored.version,
-            configuration: link(stored.configuration),
-            resources,
-        })
-    }
-
-    pub fn to_compact(&self) -> Result<Vec<u8>, postcard::Error> {
-        let mut table = Table::default();
-        let mut resources = Vec::new();
-        for (mode, bindings) in &self.resources {
-            for (type_name, binding) in bindings {
-                resources.push((*mode, type_name.clone(), (binding.clone(), table.store(&binding.fields)?)));
+        let provider = |(version, configuration)| Provider {
+            source: self.source.clone(),
+            version,
+            configuration: link(configuration),
+            resources: BTreeMap::new(),
+            editions: Vec::new(),
+        };
+        let mut providers: Vec<Provider> = self.configurations.into_iter().map(provider).collect();
+        for (mode, type_name, entries) in self.resources {
+            let mut first = None;
+            for (provider, entry) in providers.iter_mut().zip(entries) {
+                let binding = match entry {
+                    Entry::Absent => continue,
+                    Entry::Same => first.clone()?,
+                    Entry::Own(linked) => link(linked),
+                };
+                first.get_or_insert_with(|| binding.clone());
+                provider.resources.entry(mode).or_default().insert(type_name.clone(), binding);
             }
         }
-        let configuration = (self.configuration.clone(), table.store(&self.configuration.fields)?);
-        let stored = Stored {
-            source: self.source.clone(),
-            version: self.version,
-            blocks: table.blocks,
-            configuration,
-            resources,
-        };
-        Ok(miniz_oxide::deflate::compress_to_vec_zlib(&postcard::to_allocvec(&stored)?, 9))
+        let mut providers = providers.into_iter();
+        let own = providers.next()?;
+        let editions = self.origins.into_iter().zip(providers).map(|(origin, provider)| Edition { origin, provider });
+        Some(Provider { editions: editions.collect(), ..own })
     }
 }
 
@@ -79,6 +107,26 @@ struct Table {
 }
 
 impl Table {
+    fn entries<'a>(
+        &mut self,
+        bindings: impl Iterator<Item = Option<&'a Binding>>,
+    ) -> Result<Vec<Entry>, postcard::Error> {
+        let mut first = None;
+        let entry = |binding: Option<&Binding>| {
+            let Some(binding) = binding else { return Ok(Entry::Absent) };
+            let linked = self.link(binding)?;
+            let bytes = postcard::to_allocvec(&linked)?;
+            let is_same = first.as_ref() == Some(&bytes);
+            first.get_or_insert(bytes);
+            Ok(if is_same { Entry::Same } else { Entry::Own(linked) })
+        };
+        bindings.map(entry).collect()
+    }
+
+    fn link(&mut self, binding: &Binding) -> Result<Linked<Binding>, postcard::Error> {
+        Ok((binding.clone(), self.store(&binding.fields)?))
+    }
+
     fn store(&mut self, fields: &Fields) -> Result<usize, postcard::Error> {
         let block = fields
             .iter()

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::naming::{self, pascal_case, snake_case};
 use super::published::{self, Nesting};
-use super::{Binding, Field, Fields, Form, Presence, Property, Provider, StructName, Type};
+use super::{Binding, Edition, Field, Fields, Form, Origin, Presence, Property, Provider, StructName, Type};
 use crate::config::{Mode, ProviderSource};
 use crate::source::{decode, limits};
 
@@ -58,34 +58,25 @@ struct Exceptions {
 }
 
 fn generate(source: ProviderSource, mut schema: published::Provider, exceptions: &Exceptions) -> Provider {
-    let mut generator =
-        Generator { provider: source.name(), exceptions, classes: BTreeSet::new(), spellings: BTreeMap::new() };
-    let kinds = [
-        (Mode::Managed, "", &schema.resource_schemas),
-        (Mode::Data, "data_", &schema.data_source_schemas),
-        (Mode::Ephemeral, "ephemeral_", &schema.ephemeral_resource_schemas),
-    ];
-    let resources = kinds.map(|(mode, prefix, types)| {
-        let bindings = types
-            .iter()
-            .map(|(name, schema)| (name.clone(), generator.resource(&format!("{prefix}{name}"), &schema.block)));
-        (mode, bindings.collect())
-    });
-
     let alias = published::Attribute { r#type: "string".into(), optional: true, ..Default::default() };
     schema.provider.block.attributes.insert("alias".to_owned(), alias);
-    let base = format!("{}_provider", source.name());
-    let configuration =
-        Binding { module: "provider".to_owned(), ..generator.binding(base.clone(), &base, &schema.provider.block) };
-    Provider { source, version: None, configuration, resources: resources.into() }
+
+    let mut generator = Generator::new(&source, exceptions, Some(BTreeMap::new()));
+    let mut provider = generator.provider(&schema);
+    if generator.has_respelled {
+        let archived = Generator::new(&source, exceptions, None).provider(&schema);
+        provider.editions.push(Edition { origin: Origin::CdktfGenerator, provider: archived });
+    }
+    provider
 }
 
 struct Generator<'a> {
-    provider: &'a str,
+    source: &'a ProviderSource,
     exceptions: &'a Exceptions,
     classes: BTreeSet<String>,
-    /// Each class name by its lower-case form.
-    spellings: BTreeMap<String, String>,
+    /// Each class name by its lower-case form. cdktf keeps none, and so lets names differ by case alone.
+    spellings: Option<BTreeMap<String, String>>,
+    has_respelled: bool,
 }
 
 /// Where a field is: as struct names spell it, and as the exceptions do.
@@ -102,22 +93,55 @@ struct Flags {
     is_nested_type: bool,
 }
 
-impl Generator<'_> {
+impl<'a> Generator<'a> {
+    fn new(
+        source: &'a ProviderSource,
+        exceptions: &'a Exceptions,
+        spellings: Option<BTreeMap<String, String>>,
+    ) -> Self {
+        Self { source, exceptions, classes: BTreeSet::new(), spellings, has_respelled: false }
+    }
+
+    fn provider(&mut self, schema: &published::Provider) -> Provider {
+        let kinds = [
+            (Mode::Managed, "", &schema.resource_schemas),
+            (Mode::Data, "data_", &schema.data_source_schemas),
+            (Mode::Ephemeral, "ephemeral_", &schema.ephemeral_resource_schemas),
+        ];
+        let resources = kinds.map(|(mode, prefix, types)| {
+            let bindings = types
+                .iter()
+                .map(|(name, schema)| (name.clone(), self.resource(&format!("{prefix}{name}"), &schema.block)));
+            (mode, bindings.collect())
+        });
+        let base = format!("{}_provider", self.source.name());
+        let configuration =
+            Binding { module: "provider".to_owned(), ..self.binding(base.clone(), &base, &schema.provider.block) };
+        Provider {
+            source: self.source.clone(),
+            version: None,
+            configuration,
+            resources: resources.into(),
+            editions: Vec::new(),
+        }
+    }
+
     fn resource(&mut self, type_name: &str, block: &published::Block) -> Binding {
-        let base = type_name.strip_prefix(&format!("{}_", self.provider)).unwrap_or(type_name);
+        let base = type_name.strip_prefix(&format!("{}_", self.source.name())).unwrap_or(type_name);
         let base =
             if RESERVED.contains(&base.to_lowercase().as_str()) { format!("{base}_resource") } else { base.to_owned() };
-        let path = format!("{}.{base}", self.provider);
+        let path = format!("{}.{base}", self.source.name());
         self.binding(base, &path, block)
     }
 
     fn binding(&mut self, mut base: String, path: &str, block: &published::Block) -> Binding {
-        loop {
+        while let Some(spellings) = &mut self.spellings {
             let spelling = pascal_case(&base);
-            if *self.spellings.entry(spelling.to_lowercase()).or_insert_with(|| spelling.clone()) == spelling {
+            if *spellings.entry(spelling.to_lowercase()).or_insert_with(|| spelling.clone()) == spelling {
                 break;
             }
             base.push('A');
+            self.has_respelled = true;
         }
         let class = self.claim(pascal_case(&base));
         self.claim(format!("{class}Config"));

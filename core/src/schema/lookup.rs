@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 
-use super::{Binding, Field, Presence, Provider, Type};
+use super::{Binding, Edition, Field, Origin, Presence, Provider, Type};
 use crate::config::{Body, Config, Declaration, Kind, Mode, ProviderSource, Requirement, ResourceAddress};
 
 /// The providers in `assets/schemas/`. Each file is named after the last part.
@@ -32,10 +32,13 @@ pub struct Schemas {
 }
 
 impl Schemas {
-    /// Adds a file of `assets/schemas/`, unless the user gave a schema for the same provider.
+    /// Adds a file of `assets/schemas/`. If the user gave a schema for the same provider, only its packages count.
     pub fn add_bundled(&mut self, bytes: &[u8]) -> Result<(), String> {
         let provider = Provider::from_compact(bytes)?;
-        self.providers.entry(provider.source.clone()).or_insert(provider);
+        match self.providers.get_mut(&provider.source) {
+            Some(given) => take_packages(given, provider),
+            None => drop(self.providers.insert(provider.source.clone(), provider)),
+        }
         Ok(())
     }
 
@@ -43,13 +46,24 @@ impl Schemas {
     pub fn add_json(&mut self, bytes: &[u8]) -> Result<Vec<String>, String> {
         let providers = Provider::all_from_json(bytes)?;
         let sources = providers.iter().map(|provider| provider.source.to_string()).collect();
-        self.providers.extend(providers.into_iter().map(|provider| (provider.source.clone(), provider)));
+        for mut given in providers {
+            if let Some(earlier) = self.providers.remove(&given.source) {
+                take_packages(&mut given, earlier);
+            }
+            self.providers.insert(given.source.clone(), given);
+        }
         Ok(sources)
     }
 
     pub fn for_module(&self, config: &Config) -> ModuleSchemas<'_> {
         ModuleSchemas { schemas: self, requirements: config.requirements() }
     }
+}
+
+fn take_packages(provider: &mut Provider, from: Provider) {
+    let is_package = |edition: &Edition| matches!(edition.origin, Origin::Package { .. });
+    provider.editions.retain(|edition| !is_package(edition));
+    provider.editions.extend(from.editions.into_iter().filter(is_package));
 }
 
 /// Schemas by the local names that one module gives its providers.

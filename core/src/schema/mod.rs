@@ -3,6 +3,7 @@
 mod check;
 mod compact;
 mod conform;
+mod gaps;
 mod generator;
 mod lookup;
 pub mod naming;
@@ -13,10 +14,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Mode, ProviderSource, Version};
+use crate::config::{Mode, ProviderSource, ResourceAddress, Version};
 
-pub use check::check;
+pub use check::{GIVE_SCHEMA, check};
 pub use conform::{as_body, conform};
+pub use gaps::{Gap, gaps};
 pub use lookup::{BUNDLED, ModuleSchemas, Schemas};
 
 #[derive(Debug, Clone)]
@@ -26,6 +28,23 @@ pub struct Provider {
     pub version: Option<Version>,
     pub configuration: Binding,
     pub resources: BTreeMap<Mode, BTreeMap<String, Binding>>,
+    /// Its other sets of classes. Those above are the ones that cdktn generates.
+    pub editions: Vec<Edition>,
+}
+
+/// Another set of classes for a provider, which may be for another version of it.
+#[derive(Debug, Clone)]
+pub struct Edition {
+    pub origin: Origin,
+    pub provider: Provider,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    /// A prebuilt package, as it was published.
+    Package { library: String, version: String },
+    /// cdktf's generator. There is such an edition only where it names something differently.
+    CdktfGenerator,
 }
 
 /// A resource type or a provider's configuration, and the class that stands for it.
@@ -120,6 +139,16 @@ impl Provider {
     pub fn resource(&self, mode: Mode, type_name: &str) -> Option<&Binding> {
         self.resources.get(&mode)?.get(type_name)
     }
+
+    /// The class for a resource, or else for a provider block.
+    pub fn binding(&self, resource: Option<&ResourceAddress>) -> Option<&Binding> {
+        resource.map_or(Some(&self.configuration), |address| self.resource(address.mode, &address.type_name))
+    }
+
+    /// Itself, and then its editions.
+    pub fn with_editions(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.editions.iter().map(|edition| &edition.provider))
+    }
 }
 
 impl Fields {
@@ -167,6 +196,12 @@ impl Field {
     /// An attribute that HCL also lets one write as blocks, and JSON does not.
     pub fn is_attribute_as_blocks(&self) -> bool {
         self.form == Form::Attribute && self.value.is_sequence_of_objects()
+    }
+
+    /// Whether a configuration writes and reads the two alike, leaving aside the fields inside them.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let shape = |field: &Self| (field.is_single, field.form == Form::Block);
+        self.value == other.value && shape(self) == shape(other)
     }
 
     /// Whether code writes it as one object.

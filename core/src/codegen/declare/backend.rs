@@ -15,7 +15,9 @@ impl<'a> Generator<'a> {
     pub(super) fn backend(&mut self, block: &Block) -> bool {
         let is_cloud = block.keyword == "cloud";
         let name = block.labels.first().map_or("cloud", String::as_str);
-        let Some(backend) = surface::backend(name).filter(|_| is_cloud == (name == "cloud")) else { return false };
+        let Some(backend) = surface::backend(self.library, name).filter(|_| is_cloud == (name == "cloud")) else {
+            return false;
+        };
         let site = Site::library(&["terraform", &block.keyword], "");
         let (properties, comments) =
             self.with_comments(&block.comments, |this| this.backend_properties(name, &backend, &block.body, &site));
@@ -93,7 +95,7 @@ impl<'a> Generator<'a> {
         let is_plain =
             body.items.iter().all(|item| matches!(item.name(), "backend" | "config" | "workspace" | "defaults"));
         let has_names = body.value("config").and_then(super::typed::unique_body).is_some();
-        surface::backend(body.text("backend").filter(|name| is_plain && has_names && *name != "cloud")?)
+        surface::backend(self.library, body.text("backend").filter(|name| is_plain && has_names && *name != "cloud")?)
     }
 
     pub(super) fn remote_state(&mut self, address: &'a Address, declaration: &Declaration, backend: &Backend) {

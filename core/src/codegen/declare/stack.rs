@@ -92,7 +92,8 @@ impl Generator<'_> {
     }
 
     pub(super) fn set_on_stack(&mut self, declaration: &Declaration) {
-        let value = self.untyped_body(&declaration.body, &[declaration.keyword()], None);
+        let fields = self.providers.fields_of(declaration);
+        let value = self.untyped_body(&declaration.body, &[declaration.keyword()], fields);
         let mut labels = declaration.labels();
         let name = labels.pop();
         let mut path = Text::literal(&[vec![declaration.keyword()], labels].concat().join("."));
@@ -110,7 +111,7 @@ impl Generator<'_> {
 
     /// A second override of a path would replace the first, so these blocks are gathered.
     pub(super) fn append_to_stack(&mut self, path: &str, declaration: &Declaration) {
-        let fields = self.providers.schemas.declaration(declaration).map(|binding| &binding.fields);
+        let fields = self.providers.fields_of(declaration);
         let value = self.untyped_body(&declaration.body, &[declaration.keyword()], fields);
         let comments = if matches!(declaration.kind, Kind::Provider(_)) {
             Comments::default()

@@ -13,7 +13,7 @@ impl Generator<'_> {
             return Err(Unfaithful);
         }
         if let ["provider", provider, name] = call.name.split("::").collect::<Vec<_>>().as_slice()
-            && self.library == Library::Cdktn
+            && surface::has(self.library, "TerraformProviderFunction")
         {
             let arguments = [
                 Value::text(provider),
@@ -23,7 +23,7 @@ impl Generator<'_> {
             return Ok(Token::new(Value::library("TerraformProviderFunction", "invoke", arguments), Kind::Resolvable));
         }
 
-        let function = surface::function(&call.name, call.arguments.len()).ok_or(Unfaithful)?;
+        let function = surface::function(self.library, &call.name, call.arguments.len()).ok_or(Unfaithful)?;
         let fixed = function.parameters.len() - usize::from(function.is_variadic);
         let (named, rest) = call.arguments.split_at_checked(fixed).ok_or(Unfaithful)?;
         let mut arguments = Vec::new();
@@ -72,6 +72,11 @@ impl Generator<'_> {
             BinaryOperator::And => ("and", Kind::Resolvable),
             BinaryOperator::Or => ("or", Kind::Resolvable),
         };
+        // cdktf takes a subtraction of zero for a negation, however the zero is wrapped.
+        let is_zero = matches!(&right.kind, ExprKind::Number(number) if number.as_str() == "0");
+        if self.library == Library::Cdktf && operator == BinaryOperator::Minus && is_zero {
+            return Err(Unfaithful);
+        }
         let (first, second) = (self.operand(left)?, self.operand(right)?);
         let second = if self.library == Library::Cdktf { self.truthy(right, second) } else { second };
         Ok(Token::new(Value::library("Op", method, [first, second]), kind))

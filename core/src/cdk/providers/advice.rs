@@ -1,0 +1,62 @@
+//! What the user should know about the bindings that were chosen.
+
+use indexmap::IndexSet;
+
+use super::{BoundProvider, Providers};
+use crate::cdk::Bindings;
+use crate::schema::GIVE_SCHEMA;
+use crate::source::Diagnostic;
+
+/// How many gaps a warning names.
+const NAMED_GAPS: usize = 4;
+
+impl Providers<'_> {
+    /// At most one diagnostic for each provider.
+    pub fn advice(&self) -> impl Iterator<Item = Diagnostic> {
+        self.bound.values().filter_map(|provider| {
+            self.without_package(provider).or_else(|| self.lacking(provider)).or_else(|| not_admitted(provider))
+        })
+    }
+
+    fn without_package(&self, provider: &BoundProvider<'_>) -> Option<Diagnostic> {
+        let (library, requirement) = (self.library.name(), provider.requirement);
+        (self.wanted == Some(Bindings::Prebuilt) && provider.bindings == Bindings::Generated).then(|| {
+            Diagnostic::warning(
+                requirement.span,
+                format!("No prebuilt package is known for {}, so its bindings are generated.", requirement.source),
+                format!("Run \"{library} get\" before the code."),
+            )
+        })
+    }
+
+    fn lacking(&self, provider: &BoundProvider<'_>) -> Option<Diagnostic> {
+        let (first, package_version, version) = (provider.gaps.first()?, provider.package_version?, provider.version?);
+        let subjects: IndexSet<&str> = provider.gaps.iter().map(|gap| gap.subject.as_str()).collect();
+        let mut list = subjects.iter().copied().take(NAMED_GAPS).collect::<Vec<_>>().join(", ");
+        if subjects.len() > NAMED_GAPS {
+            list += &format!(" and {} more", subjects.len() - NAMED_GAPS);
+        }
+        let package = format!("@{}/provider-{}", self.library.name(), provider.requirement.source.name());
+        Some(Diagnostic::warning(
+            first.span,
+            format!("{package} {package_version}, made from provider version {version}, lacks or differs in {list}."),
+            format!(
+                "What its classes cannot take is carried over without types, and version {version} is not pinned. \
+                 Generated bindings may fit better."
+            ),
+        ))
+    }
+}
+
+fn not_admitted(provider: &BoundProvider<'_>) -> Option<Diagnostic> {
+    let (requirement, version) = (provider.requirement, provider.version.filter(|_| !provider.is_admitted())?);
+    let reason = match requirement.locked {
+        Some(locked) if requirement.constraint.admits(version) => format!("the lock file names {locked}"),
+        _ => format!("the configuration asks for \"{}\"", requirement.constraint),
+    };
+    Some(Diagnostic::notice(
+        requirement.span,
+        format!("The classes for {} are those of version {version}, and {reason}.", requirement.source),
+        format!("Your version stays in force. To generate its own classes, {GIVE_SCHEMA}."),
+    ))
+}
