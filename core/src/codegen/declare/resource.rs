@@ -2,7 +2,7 @@
 
 use super::optional_properties;
 use super::typed::Site;
-use crate::cdk::BoundProvider;
+use crate::cdk::{BoundProvider, surface};
 use crate::codegen::generator::Generator;
 use crate::codegen::program::{Package, Property, Symbol, Value};
 use crate::config::{Address, Declaration, Mode, ResourceAddress, language};
@@ -13,6 +13,9 @@ impl<'a> Generator<'a> {
     pub(super) fn resource(&mut self, address: &'a Address, resource: &ResourceAddress, declaration: &Declaration) {
         if let Some(backend) = self.remote_state_backend(declaration) {
             return self.remote_state(address, declaration, &backend);
+        }
+        if !surface::has(self.library, generic_class(resource.mode)) {
+            return self.set_on_stack(declaration);
         }
         let (body, keyword) = (&declaration.body, resource.mode.keyword());
         let class = self.providers.class_of(declaration);

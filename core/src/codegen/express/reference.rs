@@ -2,6 +2,7 @@
 
 use super::text::escape;
 use super::{Context, Kind, Token, Unfaithful};
+use crate::cdk::Library;
 use crate::cdk::surface::survives_snake_casing;
 use crate::codegen::generator::Generator;
 use crate::codegen::names::Role;
@@ -47,6 +48,10 @@ impl Generator<'_> {
     ) -> Result<Start<'s>, Unfaithful> {
         let (iterator, is_key, rest) = match (meaning, steps) {
             (Meaning::Loop { iterator, is_key, depth }, _) if depth == self.scope.loop_bodies => {
+                // In cdktf, an iterator's key and value are those of `each` even in a loop.
+                if self.library == Library::Cdktf {
+                    return Ok((self.reference_to(if is_key { "key" } else { "val" }), steps));
+                }
                 (iterator, is_key, steps)
             }
             (Meaning::Each(iterator), [Step::Attribute(name), rest @ ..]) if name == "key" || name == "value" => {
@@ -81,6 +86,10 @@ impl Generator<'_> {
         if self.scope.loop_bodies > 0 && matches!(name.split('.').next(), Some("key" | "val")) {
             return Err(Unfaithful);
         }
+        Ok(self.reference_to(name))
+    }
+
+    fn reference_to(&mut self, name: &str) -> Token {
         let is_string = name.starts_with("path.") || name.ends_with(".workspace");
         let variable = self.references.get(name).copied().unwrap_or_else(|| {
             let short = name.strip_suffix(".value").filter(|short| *short != "each");
@@ -94,7 +103,7 @@ impl Generator<'_> {
             self.references.insert(name.to_owned(), variable);
             variable
         });
-        Ok(Token::new(Value::Variable(variable), if is_string { Kind::String } else { Kind::Resolvable }))
+        Token::new(Value::Variable(variable), if is_string { Kind::String } else { Kind::Resolvable })
     }
 
     fn declared(&mut self, address: &Address, steps: &[Step], wanted: &Type) -> Result<Token, Unfaithful> {

@@ -14,8 +14,8 @@ use super::names::{Names, identifier};
 use super::program::{Class, File, Package, Symbol};
 use super::unit_test::Expected;
 use super::{Options, STACK_CLASS, Stack};
-use crate::cdk::{self, Providers};
-use crate::config::{Address, Config, language};
+use crate::cdk::{self, Providers, surface};
+use crate::config::{Address, Config, Mode, language};
 use crate::schema::naming::{pascal_case, snake_case};
 use crate::source::Diagnostic;
 
@@ -47,6 +47,12 @@ pub fn generate(
         let remedy =
             "Give the name of the module block that the class replaces: ASCII letters, digits, underscores and dashes.";
         diagnostics.push(Diagnostic::error(None, format!("{name:?} cannot be the name of a construct."), remedy));
+        return None;
+    }
+    let ephemeral = config.resources().find(|(address, ..)| address.mode == Mode::Ephemeral);
+    if let Some((.., span)) = ephemeral.filter(|_| !surface::has(options.library, "TerraformEphemeralResource")) {
+        let message = "cdktf has no construct for an ephemeral resource, so a class cannot hold one.";
+        diagnostics.push(Diagnostic::error(span, message, "Use cdktn, or convert the module as a stack."));
         return None;
     }
     let inner = divide::inside(config, diagnostics)?;
