@@ -52,7 +52,10 @@ pub struct Convert {
     /// Overwrite files in the output folder
     #[arg(long, requires = "out")]
     pub force: bool,
-    /// Where provider classes come from [default: prebuilt, where a package meets the version constraint]
+    /// The construct library to write code for
+    #[arg(long, default_value = "cdktn")]
+    pub library: Library,
+    /// Where provider classes come from [default: prebuilt, where a package fits the configuration]
     #[arg(long)]
     pub bindings: Option<Bindings>,
     /// The output of `terraform providers schema -json`, for other providers or versions (repeatable)
@@ -82,10 +85,18 @@ pub enum Form {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum Library {
+    /// CDK Terrain 0.24
+    Cdktn,
+    /// The archived CDK for Terraform 0.21
+    Cdktf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Bindings {
     /// Published packages
     Prebuilt,
-    /// Made by `cdktn get`
+    /// Made by the library's `get` command
     Generated,
 }
 
@@ -103,6 +114,15 @@ impl From<Form> for twinform_core::Form {
         match form {
             Form::Hcl => Self::Hcl,
             Form::Json => Self::Json,
+        }
+    }
+}
+
+impl From<Library> for cdk::Library {
+    fn from(library: Library) -> Self {
+        match library {
+            Library::Cdktn => Self::Cdktn,
+            Library::Cdktf => Self::Cdktf,
         }
     }
 }

@@ -66,6 +66,6 @@ fn options(arguments: &Convert) -> Result<Options, Failure> {
         shape,
         bindings: arguments.bindings.map(Into::into),
         whole_project: arguments.out.is_some(),
-        ..Options::default()
+        library: arguments.library.into(),
     })
 }
