@@ -52,6 +52,11 @@ need_node() {
   PATH=$root/node_modules/.bin:$PATH
 }
 
+need_python() {
+  has python3 3.10 && python3 -c 'import ensurepip' 2>/dev/null || conda_tool python3 python=3.12 pip ||
+    missing "Python 3.10 or newer, with venv"
+}
+
 need_trunk() {
   has trunk 0.21 || conda_tool trunk trunk=0.21.14 || cargo_tool trunk trunk 0.21.14 --locked
 }
@@ -85,7 +90,7 @@ need_terraform() {
   conda_tool terraform "${terraform_packages[@]}" "${providers[@]/#/terraform-provider-}" ||
     fail "Terraform, OpenTofu and the providers come from conda-forge. Install micromamba, then run this again."
   export TF_CLI_CONFIG_FILE=$TWINFORM_TOOLS/terraform/mirror.tfrc
-  export CHECKPOINT_DISABLE=1 DISABLE_VERSION_CHECK=1 AWS_EC2_METADATA_DISABLED=true
+  export CHECKPOINT_DISABLE=1 DISABLE_VERSION_CHECK=1 AWS_EC2_METADATA_DISABLED=true PIP_DISABLE_PIP_VERSION_CHECK=1
   [[ -e $TF_CLI_CONFIG_FILE ]] || write_mirror "$TWINFORM_TOOLS/terraform/plugins"
 }
 

@@ -8,22 +8,32 @@ import { changes, mismatches } from "./comparison/compare.ts";
 import { moduleFiles } from "./comparison/configuration.ts";
 import { REWORDED } from "./expectations.ts";
 import { authorsComments, words } from "./harness/comments.ts";
-import { FIXTURES } from "./harness/fixtures.ts";
+import { FIXTURES, type Fixture } from "./harness/fixtures.ts";
 import { Project } from "./harness/project.ts";
 import { stopProviders } from "./harness/providers.ts";
 import { apply, assertEmptyPlan, validate } from "./harness/tofu.ts";
-import type { Target } from "./targets/target.ts";
-import { typescript } from "./targets/typescript.ts";
+import { python } from "./targets/python.ts";
+import type { Synthesis, Target } from "./targets/target.ts";
+import { countRawExpressions, typescript } from "./targets/typescript.ts";
 
-const TARGETS = [typescript];
+const REFERENCE = typescript("cdktn");
+const isFirstParty = (fixture: Fixture): boolean => fixture.schema === undefined;
+const isAboutTheLibrary = (fixture: Fixture): boolean => isFirstParty(fixture) && fixture.group !== "realistic";
+/** The others synthesize the same as the reference, so OpenTofu need not see all of them again. */
+const LANES = [
+  { target: REFERENCE, fixtures: FIXTURES, planned: true },
+  { target: python("cdktn"), fixtures: FIXTURES.filter(isFirstParty), planned: true },
+  { target: typescript("cdktf"), fixtures: FIXTURES.filter(isAboutTheLibrary), planned: false },
+  { target: python("cdktf"), fixtures: FIXTURES.filter(({ group }) => group === "applied"), planned: false },
+];
 /** OpenTofu takes much memory for a large provider's schema. */
 const concurrency = Math.min(availableParallelism(), 4);
 
 after(stopProviders);
 
-for (const target of TARGETS) {
+for (const { target, fixtures, planned } of LANES) {
   describe(target.name, { concurrency }, () => {
-    const projects = FIXTURES.map((fixture) => new Project(fixture, target));
+    const projects = fixtures.map((fixture) => new Project(fixture, target));
     let typeErrors: Promise<Map<string, string[]>> | undefined;
 
     for (const project of projects) {
@@ -37,11 +47,14 @@ for (const target of TARGETS) {
         it("keeps every comment", () => keepsComments(project));
         it("synthesizes the same configuration", () => saysTheSame(project));
         it("synthesizes what --to json gives", () => matchesPreview(project));
-        if (project.fixture.group === "applied") it("plans no change", () => plansNoChange(project));
-        else if (project.fixture.group !== "synthesized") it("is valid", async () => validate(await project.stack()));
+        const { group } = project.fixture;
+        if (planned && group === "applied") it("plans no change", () => plansNoChange(project));
+        else if (target === REFERENCE && group !== "synthesized")
+          it("is valid", async () => validate(await project.stack()));
       });
     }
 
+    if (target !== REFERENCE) return;
     const realistic = projects.filter(({ fixture }) => fixture.group === "realistic");
     it("types at least 97% of the arguments of realistic fixtures", (test) => isMostlyTyped(realistic, test));
     it("has at most 2 raw expressions per 100 lines of those", (test) => hasFewRawExpressions(realistic, test));
@@ -51,7 +64,7 @@ for (const target of TARGETS) {
 it("the check of the plan fails on one changed digit", async () => {
   const fixture = FIXTURES.find(({ name }) => name === "applied/numbers");
   assert.ok(fixture);
-  const project = new Project(fixture, { ...typescript, name: "tampered" });
+  const project = new Project(fixture, { ...REFERENCE, name: "tampered" });
   const file = join(await project.stack(), "cdk.tf.json");
   writeFileSync(file, readFileSync(file, "utf8").replace("9007199254740993", "9007199254740992"));
   await assert.rejects(plansNoChange(project), /Changes to Outputs:[^]*9007199254740992/);
@@ -97,7 +110,9 @@ async function plansNoChange(project: Project): Promise<void> {
 }
 
 async function isMostlyTyped(projects: Project[], test: TestContext): Promise<void> {
-  const results = await Promise.all(projects.map((project) => project.synthesis()));
+  const results = await Promise.all(
+    projects.map(async (project) => JSON.parse(await project.synthesis()) as Synthesis),
+  );
   const all = sum(results.map((result) => result.arguments));
   const typed = sum(results.map((result) => result.typedArguments));
   test.diagnostic(`${typed} of ${all} arguments are typed`);
@@ -109,7 +124,7 @@ async function hasFewRawExpressions(projects: Project[], test: TestContext): Pro
   for (const project of projects) {
     for (const code of await project.code()) {
       lines += code.split("\n").length;
-      raw += project.target.countRawExpressions(code);
+      raw += countRawExpressions(code);
     }
   }
   test.diagnostic(`${raw} raw expressions in ${lines} lines`);

@@ -13,7 +13,7 @@ for (const source of PROVIDERS) {
     const schema = join(ROOT, "assets/schemas", `${basename(source)}.bin`);
     const listed = await run("cargo", ["run", "--quiet", "--locked", "--example", "binding_names", "--", schema], ROOT);
     const ours = new Set(listed.trim().split("\n"));
-    const theirs = new Set(generatedNames(await bundledBindings(source)));
+    const theirs = new Set(generatedNames(await bundledBindings(source, "cdktn")));
 
     const invented = [...ours].filter((name) => !theirs.has(name));
     // The generator also declares structs that nothing can be set to, so only a construct's own properties count.

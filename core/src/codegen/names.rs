@@ -5,7 +5,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::generator::Draft;
 use super::program::{Statement, Variable};
 use crate::config::{Address, Mode};
-use crate::schema::naming::camel_case;
+use crate::schema::naming::{camel_case, pascal_case};
+
+const TAKEN_CLASSES: [&str; 12] = [
+    super::STACK_CLASS,
+    "Any",
+    "App",
+    "Construct",
+    "False",
+    "Mapping",
+    "None",
+    "Object",
+    "Record",
+    "Sequence",
+    "Testing",
+    "True",
+];
 
 /// Labels that say nothing about what they label.
 const GENERIC: [&str; 12] = [
@@ -176,6 +191,12 @@ pub fn candidates(address: &Address) -> Vec<String> {
     candidates.retain(|candidate| !candidate.is_empty());
     candidates.push(format!("{}_{mode}", candidates.last().map_or(name, String::as_str)));
     candidates
+}
+
+/// The name of a class of our own. It gets `suffix` where it would hide one that the code around it needs.
+pub fn class_name(words: &str, suffix: &str) -> String {
+    let name = pascal_case(words);
+    if TAKEN_CLASSES.contains(&name.as_str()) { name + suffix } else { name }
 }
 
 /// Plain ASCII, which every language takes.

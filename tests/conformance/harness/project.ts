@@ -1,7 +1,7 @@
 // A fixture converted for one target. Each step runs at most once, when a test first needs it.
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Synthesis, Target } from "../targets/target.ts";
+import type { Target } from "../targets/target.ts";
 import type { Fixture } from "./fixtures.ts";
 import { ROOT, TWINFORM, WORK } from "./folders.ts";
 import { run } from "./process.ts";
@@ -12,10 +12,13 @@ export class Project {
   /** Holds all that the tests make of the fixture. */
   readonly work: string;
   readonly folder: string;
+  readonly #codeOptions: string[];
   #converted?: Promise<void>;
-  #synthesis?: Promise<Synthesis>;
+  #synthesis?: Promise<string>;
 
-  constructor(fixture: Fixture, target: Target) {
+  /** `codeOptions` are arguments for the code alone. */
+  constructor(fixture: Fixture, target: Target, codeOptions: string[] = []) {
+    this.#codeOptions = codeOptions;
     this.fixture = fixture;
     this.target = target;
     this.work = join(WORK, target.name, fixture.name);
@@ -32,7 +35,7 @@ export class Project {
     return this.target.codeFiles(this.folder).map((file) => readFileSync(file, "utf8"));
   }
 
-  synthesis(): Promise<Synthesis> {
+  synthesis(): Promise<string> {
     return (this.#synthesis ??= this.converted().then(() => this.target.synthesize(this.folder)));
   }
 
@@ -51,13 +54,13 @@ export class Project {
 
   async #convert(): Promise<void> {
     rmSync(this.work, { recursive: true, force: true });
-    await this.#twinform(this.target.language, this.folder);
+    await this.#twinform(this.target.language, this.folder, this.#codeOptions);
     await this.target.install(this.folder, this.fixture);
   }
 
-  async #twinform(form: string, out: string): Promise<void> {
+  async #twinform(form: string, out: string, more: string[] = []): Promise<void> {
     const { module, schema } = this.fixture;
-    const options = [...this.target.options, ...(schema ? ["--schema", schema] : [])];
+    const options = [...this.target.options, ...more, ...(schema ? ["--schema", schema] : [])];
     await run(TWINFORM, ["convert", module, "--to", form, "--out", out, ...options], ROOT);
   }
 }

@@ -1,5 +1,5 @@
 // What OpenTofu makes of a synthesized stack. It has only the local mirror, and no backend but the local one is opened.
-import { cpSync, readFileSync, statSync } from "node:fs";
+import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Fixture } from "./fixtures.ts";
 import { run } from "./process.ts";
@@ -24,10 +24,41 @@ export async function apply(fixture: Fixture, folder: string, stack: string): Pr
 
 /** Fails with the plan, if it changes a resource or an output. */
 export async function assertEmptyPlan(stack: string, state: string): Promise<void> {
+  await plan(stack, state, ["-detailed-exitcode"]);
+}
+
+export interface ResourceChange {
+  previous_address?: string;
+  change: { actions: string[] };
+}
+
+export async function plannedChanges(
+  stack: string,
+  state: string,
+  variables: Record<string, string>,
+): Promise<ResourceChange[]> {
+  const values = Object.entries(variables).map(([name, value]) => `-var=${name}=${value}`);
+  await plan(stack, state, ["-out=plan", ...values]);
+  const shown = await run("tofu", ["show", "-json", "plan"], stack, await providersOf(stack));
+  return (JSON.parse(shown) as { resource_changes: ResourceChange[] }).resource_changes;
+}
+
+async function plan(stack: string, state: string, options: string[]): Promise<void> {
   const environment = await providersOf(stack);
+  useMirroredVersions(stack);
   await tofu(stack, environment, ["init"]);
   // A refresh would miss the files that were written beside the original.
-  await tofu(stack, environment, ["plan", "-refresh=false", "-detailed-exitcode", `-state=${state}`]);
+  await tofu(stack, environment, ["plan", "-refresh=false", `-state=${state}`, ...options]);
+}
+
+/** Prebuilt bindings pin versions that the mirror lacks. Only OpenTofu reads this override file. */
+function useMirroredVersions(stack: string): void {
+  const { terraform } = JSON.parse(readFileSync(join(stack, "cdk.tf.json"), "utf8")) as {
+    terraform: { required_providers?: Record<string, { source?: string }> };
+  };
+  const unpinned = Object.entries(terraform.required_providers ?? {}).map(([name, { source }]) => [name, { source }]);
+  const settings = { terraform: { required_providers: Object.fromEntries(unpinned) as object } };
+  writeFileSync(join(stack, "override.tofu.json"), JSON.stringify(settings));
 }
 
 function providersOf(stack: string): Promise<NodeJS.ProcessEnv> {

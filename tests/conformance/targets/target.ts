@@ -1,11 +1,13 @@
 import type { Fixture } from "../harness/fixtures.ts";
 
+export type Library = "cdktn" | "cdktf";
+
 /** A language with a library, and the real tools that check its code. */
 export interface Target {
   name: string;
   /** The value of `--to`. */
   language: string;
-  /** Further arguments of `twinform convert`. */
+  /** Further arguments of `twinform convert`, for the JSON too. */
   options: string[];
   /** The paths of a project's code, without its unit tests and bindings. */
   codeFiles(project: string): string[];
@@ -15,12 +17,11 @@ export interface Target {
   typeErrors(projects: string[]): Promise<Map<string, string[]>>;
   /** The code as the language's usual formatter would have it. */
   format(code: string): Promise<string>;
-  /** How often Terraform's own `${ }` is left in a string. */
-  countRawExpressions(code: string): number;
-  /** Runs a project. */
-  synthesize(project: string): Promise<Synthesis>;
+  /** Runs a project, and gives what it printed. */
+  synthesize(project: string): Promise<string>;
 }
 
+/** What the run of a TypeScript project for cdktn prints. */
 export interface Synthesis {
   /** The arguments and blocks that the resources and data sources set, without meta-arguments. */
   arguments: number;

@@ -1,5 +1,5 @@
-// TypeScript for cdktn, with generated bindings.
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+// TypeScript, with generated bindings.
+import { globSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { format } from "prettier";
@@ -8,19 +8,25 @@ import { bundledBindings, generateBindings } from "../harness/bindings.ts";
 import type { Fixture } from "../harness/fixtures.ts";
 import { ROOT } from "../harness/folders.ts";
 import { run } from "../harness/process.ts";
-import type { Synthesis, Target } from "./target.ts";
+import type { Library, Target } from "./target.ts";
 
-export const typescript: Target = {
-  name: "typescript",
-  language: "typescript",
-  options: ["--bindings", "generated"],
-  codeFiles,
-  install,
-  typeErrors,
-  format: (code) => format(code, { parser: "typescript" }),
-  countRawExpressions: (code) => rawExpressions(ts.createSourceFile("main.ts", code, ts.ScriptTarget.ES2022)),
-  synthesize,
-};
+export function typescript(library: Library): Target {
+  return {
+    name: `typescript-${library}`,
+    language: "typescript",
+    options: ["--library", library, "--bindings", "generated"],
+    codeFiles,
+    install: (project, fixture) => install(project, fixture, library),
+    typeErrors,
+    format: (code) => format(code, { parser: "typescript" }),
+    synthesize,
+  };
+}
+
+/** How often Terraform's own `${ }` is left in a string. */
+export function countRawExpressions(code: string): number {
+  return rawExpressions(ts.createSourceFile("main.ts", code, ts.ScriptTarget.ES2022));
+}
 
 const COMPILER_OPTIONS: ts.CompilerOptions = {
   strict: true,
@@ -33,7 +39,7 @@ const COMPILER_OPTIONS: ts.CompilerOptions = {
 };
 
 function codeFiles(project: string): string[] {
-  return readdirSync(project)
+  return globSync(["*.ts", "stack/*.ts"], { cwd: project })
     .filter((name) => /(?<!\.test)\.ts$/.test(name))
     .map((name) => join(project, name));
 }
@@ -43,14 +49,14 @@ function settings(project: string): { terraformProviders: string[]; context: obj
 }
 
 /** Stands in for `npm install` and `cdktn get`: only the providers that cdktf.json lists get bindings. */
-async function install(project: string, { schema }: Fixture): Promise<void> {
+async function install(project: string, { schema }: Fixture, library: Library): Promise<void> {
   symlinkSync(join(ROOT, "node_modules"), join(project, "node_modules"));
   mkdirSync(join(project, ".gen/providers"), { recursive: true });
   for (const provider of settings(project).terraformProviders) {
     const [source = "", version = ""] = provider.split("@");
     const folder = join(project, ".gen/providers", basename(source));
-    if (schema) await generateBindings(readFileSync(schema, "utf8"), source, version, folder);
-    else symlinkSync(await bundledBindings(source), folder);
+    if (schema) await generateBindings(readFileSync(schema, "utf8"), source, version, folder, library);
+    else symlinkSync(await bundledBindings(source, library), folder);
   }
 }
 
@@ -74,7 +80,7 @@ function rawExpressions(node: ts.Node): number {
   return count;
 }
 
-async function synthesize(project: string): Promise<Synthesis> {
+async function synthesize(project: string): Promise<string> {
   await build({
     entryPoints: [join(project, "main.ts")],
     outfile: join(project, "main.cjs"),
@@ -86,5 +92,5 @@ async function synthesize(project: string): Promise<Synthesis> {
   });
   const counter = join(import.meta.dirname, "count-arguments.ts");
   const environment = { CDKTF_CONTEXT_JSON: JSON.stringify(settings(project).context) };
-  return JSON.parse(await run(process.execPath, ["--import", counter, "main.cjs"], project, environment)) as Synthesis;
+  return run(process.execPath, ["--import", counter, "main.cjs"], project, environment);
 }

@@ -10,30 +10,14 @@ mod types;
 pub use interface::Interface;
 
 use super::generator::Generator;
-use super::names::{Names, identifier};
+use super::names::{Names, class_name, identifier};
 use super::program::{Class, File, Package, Symbol};
 use super::unit_test::Expected;
-use super::{Options, STACK_CLASS, Stack};
+use super::{Options, Stack};
 use crate::cdk::{self, Providers, surface};
 use crate::config::{Address, Config, Mode, language};
-use crate::schema::naming::{pascal_case, snake_case};
+use crate::schema::naming::snake_case;
 use crate::source::Diagnostic;
-
-/// Classes that the code around it needs, or that the languages have.
-const TAKEN_CLASSES: [&str; 12] = [
-    STACK_CLASS,
-    "Any",
-    "App",
-    "Construct",
-    "False",
-    "Mapping",
-    "None",
-    "Object",
-    "Record",
-    "Sequence",
-    "Testing",
-    "True",
-];
 
 pub fn generate(
     config: &Config,
@@ -64,8 +48,7 @@ pub fn generate(
     let expected = expected.filter_map(|(declaration, id)| Expected::of(declaration, &id, providers)).collect();
 
     let words = snake_case(&identifier(name));
-    let class_name = Some(pascal_case(&words)).filter(|class| !TAKEN_CLASSES.contains(&class.as_str()));
-    let class_name = class_name.unwrap_or_else(|| format!("{}Construct", pascal_case(&words)));
+    let class_name = class_name(&words, "Construct");
     // With its suffix, the file hides no module that the language or the library has.
     let module = format!("{words}_construct");
     let package = if options.test_module.is_some() { Package::Project(module.clone()) } else { Package::Here };
