@@ -1,27 +1,14 @@
-// Provider bindings, made by the generator behind `cdktn get`.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync } from "node:fs";
+// Provider bindings, made by the generator behind each library's `get` command.
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-// The package's index would load a second HCL parser, and two cannot share a process.
-import * as cdktf from "@cdktf/provider-generator/lib/get/generator/provider-generator.js";
-import cdktfPackage from "@cdktf/provider-generator/package.json" with { type: "json" };
-import * as cdktn from "@cdktn/provider-generator";
-import cdktnPackage from "@cdktn/provider-generator/package.json" with { type: "json" };
 import { PROVIDERS, readSchema } from "../../../tools/providers.ts";
-import { TOOLS } from "./folders.ts";
-import type { Library } from "../targets/target.ts";
-
-type Schema = ConstructorParameters<typeof cdktn.TerraformProviderGenerator>[1];
-type GeneratorTarget = Parameters<cdktn.TerraformProviderGenerator["generate"]>[0];
-
-const GENERATORS = {
-  cdktn: { version: cdktnPackage.version, Generator: cdktn.TerraformProviderGenerator },
-  cdktf: {
-    version: cdktfPackage.version,
-    Generator: cdktf.TerraformProviderGenerator as unknown as typeof cdktn.TerraformProviderGenerator,
-  },
-};
+import { LIBRARY_VERSIONS, type Library } from "../targets/target.ts";
+import { ROOT, TOOLS } from "./folders.ts";
+import { run } from "./process.ts";
 
 export const MIRROR = join(TOOLS, "terraform/plugins/registry.terraform.io");
+
+const generated = new Map<string, Promise<void>>();
 
 export function mirroredVersion(source: string): string {
   return readdirSync(join(MIRROR, source)).join();
@@ -31,8 +18,11 @@ export function mirroredVersion(source: string): string {
 export async function bundledBindings(source: string, library: Library): Promise<string> {
   if (!PROVIDERS.includes(source)) throw new Error(`${source} is not in the mirror`);
   const version = mirroredVersion(source);
-  const folder = join(TOOLS, "bindings", `${library}-${GENERATORS[library].version}`, `${basename(source)}-${version}`);
-  if (!existsSync(folder)) await generateBindings(readSchema(source).json, source, version, folder, library);
+  const folder = join(TOOLS, "bindings", `${library}-${LIBRARY_VERSIONS[library]}`, `${basename(source)}-${version}`);
+  if (!existsSync(folder) && !generated.has(folder)) {
+    generated.set(folder, generateBindings(readSchema(source).json, source, version, folder, library));
+  }
+  await generated.get(folder);
   return folder;
 }
 
@@ -44,17 +34,12 @@ export async function generateBindings(
   folder: string,
   library: Library,
 ): Promise<void> {
-  const name = basename(source);
-  const versions = { [`registry.terraform.io/${source}`]: version };
-  const schema = { ...(JSON.parse(json) as Schema), provider_versions: versions };
-
-  const code = new cdktn.CodeMaker();
-  new GENERATORS[library].Generator(code, schema).generate({ name, version, source, fqn: source } as GeneratorTarget);
-
   mkdirSync(dirname(folder), { recursive: true });
   const draft = mkdtempSync(`${folder}-draft-`);
-  await code.save(draft);
-  // Test files run side by side, so another may have finished first.
-  if (!existsSync(folder)) renameSync(join(draft, "providers", name), folder);
+  const schema = join(draft, "schema.json");
+  writeFileSync(schema, json);
+  const script = join(import.meta.dirname, "generate.ts");
+  await run(process.execPath, ["--max-old-space-size=8000", script, library, schema, source, version, draft], ROOT);
+  renameSync(join(draft, "providers", basename(source)), folder);
   rmSync(draft, { recursive: true });
 }

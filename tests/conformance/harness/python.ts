@@ -1,11 +1,10 @@
 // One Python environment for each library, with its prebuilt bindings, mypy and Ruff.
 import { existsSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Library } from "../targets/target.ts";
+import { LIBRARY_VERSIONS, type Library } from "../targets/target.ts";
 import { ROOT, TOOLS } from "./folders.ts";
 import { run } from "./process.ts";
 
-const LIBRARY_VERSIONS = { cdktn: "0.24.0", cdktf: "0.21.0" };
 const CHECKERS = ["mypy==2.5.0", "ruff==0.17.8", "pytest>=8"];
 
 const prepared = new Map<Library, Promise<string>>();

@@ -1,6 +1,7 @@
 import type { Fixture } from "../harness/fixtures.ts";
 
-export type Library = "cdktn" | "cdktf";
+export const LIBRARY_VERSIONS = { cdktn: "0.24.0", cdktf: "0.21.0" };
+export type Library = keyof typeof LIBRARY_VERSIONS;
 
 /** A language with a library, and the real tools that check its code. */
 export interface Target {
