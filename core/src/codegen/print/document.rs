@@ -21,6 +21,9 @@ pub struct Document<'a> {
     must_break: bool,
 }
 
+/// Tells a closure that the tree outlives the documents that it makes.
+pub type Outlives<'documents, 'tree> = &'documents [&'tree (); 0];
+
 type Builder<'a> = DocBuilder<'a, Arena<'a>>;
 
 impl<'a> Documents<'a> {
@@ -39,6 +42,11 @@ impl<'a> Documents<'a> {
             return self.finish(self.arena.ascii_text(text), false);
         }
         let width = self.width(&text);
+        self.measured(text, width)
+    }
+
+    /// Text without a line break, for a formatter that counts its columns in another way.
+    pub fn measured(self, text: Cow<'a, str>, width: usize) -> Document<'a> {
         let measured = Doc::TextWithLen(width, self.arena.alloc(Doc::Text(text.into())));
         self.finish(DocBuilder(self.arena, measured.into()), false)
     }

@@ -1,14 +1,20 @@
 //! What a file has to import, and the name that each imported class goes by.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use super::walk;
 use crate::cdk::Library;
 use crate::codegen::program::{File, Package, StatementKind, Symbol, Type, Value};
 
+/// The type of `scope`.
+pub static SCOPE_TYPE: LazyLock<Symbol> =
+    LazyLock::new(|| Symbol { package: Package::Constructs, name: "Construct".to_owned() });
+pub static RESOLVABLE: LazyLock<Symbol> = LazyLock::new(|| Symbol::library("IResolvable"));
+
 /// What a language adds to the names that the program tree states outright.
 pub struct Language<'a> {
-    /// Classes that its own spelling brings in, such as the type of `scope`.
+    /// Classes that its own spelling brings in.
     pub implied: &'a [&'a Symbol],
     /// Names that an import must not hide.
     pub globals: &'a [&'a str],
@@ -63,11 +69,16 @@ impl<'a> Imports<'a> {
     }
 
     fn collect(&mut self, file: &'a File, language: &Language) {
-        file.classes.iter().flat_map(|class| &class.base).for_each(|base| self.add(base));
+        for base in file.classes.iter().flat_map(|class| &class.base) {
+            self.add(base);
+            self.add(&SCOPE_TYPE);
+        }
         self.copies_folders = walk::statements(file).any(|it| matches!(it.kind, StatementKind::CopyFolder { .. }));
         for stated in walk::types(file) {
-            if let Type::Named(symbol) = stated {
-                self.add(symbol);
+            match stated {
+                Type::Named(symbol) => self.add(symbol),
+                Type::Bool | Type::Resolvable => self.add(&RESOLVABLE),
+                _ => {}
             }
         }
         for value in walk::values(file) {

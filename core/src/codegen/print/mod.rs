@@ -3,6 +3,9 @@
 mod document;
 mod imports;
 mod prose;
+pub mod python;
 mod rows;
+mod shape;
 pub mod typescript;
+mod visibility;
 mod walk;

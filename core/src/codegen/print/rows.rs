@@ -1,6 +1,11 @@
 //! Where comments and empty lines go among the items of a block.
 
+use crate::codegen::program::{Statement, StatementKind};
 use crate::source::{CommentLine, Comments};
+
+/// For an item that the printer adds among the author's.
+pub static NO_COMMENTS: Comments =
+    Comments { blank_line_before: false, above: Vec::new(), beside: None, below: Vec::new() };
 
 /// An item, or a comment on a line of its own.
 pub struct Row<'a, Item> {
@@ -25,6 +30,10 @@ pub fn rows<'a, Item>(items: impl ExactSizeIterator<Item = (&'a Comments, Item)>
         block.push_comments(&comments.below);
     }
     block.rows
+}
+
+pub fn statement_rows(statements: &[Statement]) -> Vec<Row<'_, &StatementKind>> {
+    rows(statements.iter().map(|statement| (&statement.comments, &statement.kind)))
 }
 
 /// The rows of comments that belong to no item.

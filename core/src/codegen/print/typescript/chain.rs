@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use super::escape::string_literal;
 use super::key::{KeyForm, key_form};
-use super::text::literal;
 use super::value::uncast;
 use super::{Document, INDENT, Printer};
+use crate::codegen::print::shape::literal;
 use crate::codegen::program::{Package, Piece, Symbol, Text, Value};
 
 /// What holds an expression, as far as that bears on a chain.

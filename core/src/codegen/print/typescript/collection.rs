@@ -5,13 +5,10 @@ use std::borrow::Cow;
 use super::assignment::SHORT_KEY;
 use super::escape::string_literal;
 use super::key::{KeyForm, key_form};
-use super::text::literal;
 use super::value::{array_size, object_size, uncast};
 use super::{Content, Document, INDENT, Printer, Row, rows};
+use crate::codegen::print::shape::{literal, reads_better_expanded};
 use crate::codegen::program::{Element, Entry, Struct, Value};
-
-/// An object with more members than this is expanded even if it would fit.
-const MEMBERS_ON_ONE_LINE: usize = 3;
 
 impl<'a> Printer<'a> {
     pub(super) fn structure(self, fields: &'a Struct, configures_construct: bool) -> Document<'a> {
@@ -131,15 +128,6 @@ impl<'a> Printer<'a> {
             }
         }
     }
-}
-
-fn reads_better_expanded<'a>(mut values: impl ExactSizeIterator<Item = &'a Value>) -> bool {
-    let has_members = |value: &Value| object_size(value) > Some(0);
-    let holds_object = |value: &Value| match uncast(value) {
-        Value::List(elements) => elements.iter().any(|element| has_members(&element.value)),
-        other => has_members(other),
-    };
-    values.len() > MEMBERS_ON_ONE_LINE || (values.len() > 1 && values.any(holds_object))
 }
 
 /// Numbers fill their lines, unless one has a comment beside it.

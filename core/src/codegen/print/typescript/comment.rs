@@ -3,6 +3,7 @@
 use super::escape::push_visible;
 use super::{Document, Printer, WIDTH};
 use crate::codegen::print::prose::wrap;
+use crate::codegen::print::visibility::belongs_in_prose;
 
 /// Words that some tool obeys, in any case, each with a spelling that no tool does.
 const DIRECTIVES: &[(&str, &str)] = &[
@@ -71,8 +72,7 @@ fn harmless(text: &str) -> String {
             continue;
         }
         match characters.next() {
-            // Spaces and joiners are part of ordinary prose in many languages, and cannot end a line.
-            Some(kept @ ('\t' | '\u{a0}' | '\u{200c}' | '\u{200d}' | '\u{202f}' | '\u{3000}')) => comment.push(kept),
+            Some(kept) if kept == '\t' || belongs_in_prose(kept) => comment.push(kept),
             Some(character) => push_visible(&mut comment, character),
             None => return comment,
         }

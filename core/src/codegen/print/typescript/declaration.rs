@@ -6,6 +6,8 @@ use super::comment::documentation;
 use super::escape::string_literal;
 use super::key::{KeyForm, key_form};
 use super::{Content, Document, INDENT, Printer, Writer, rows, statement_rows};
+use crate::codegen::print::imports::{RESOLVABLE, SCOPE_TYPE};
+use crate::codegen::print::rows::NO_COMMENTS;
 use crate::codegen::print::walk::variables_read;
 use crate::codegen::program::{Class, Parameter, Record, Test, Type, Value, Variable};
 
@@ -110,10 +112,10 @@ impl<'w> Writer<'w> {
 impl<'a> Printer<'a> {
     fn parameters(self, class: &'a Class, read: &BTreeSet<Variable>, config: Option<String>) -> Document<'a> {
         let documents = self.documents;
-        let scope = documents.text("scope: ") + self.imports.name(&super::SCOPE_TYPE);
+        let scope = documents.text("scope: ") + self.imports.name(&SCOPE_TYPE);
         let inherited = class.base.iter().flat_map(|_| [scope, documents.text("id: string")]);
         let own = class.parameters.iter().map(|it| (&it.comments, self.parameter(it, read.contains(&it.variable))));
-        let plain = |parameter| (&*super::NO_COMMENTS, parameter);
+        let plain = |parameter| (&NO_COMMENTS, parameter);
         let all: Vec<_> = inherited.map(plain).chain(own).chain(config.map(|it| plain(documents.text(it)))).collect();
         if all.is_empty() {
             return documents.text("()");
@@ -168,7 +170,7 @@ impl<'a> Printer<'a> {
     /// A union breaks with the group around it if `shares_group`.
     fn type_name(self, value: &'a Type, shares_group: bool) -> Document<'a> {
         let documents = self.documents;
-        let resolvable = self.imports.name(&super::RESOLVABLE);
+        let resolvable = self.imports.name(&RESOLVABLE);
         let enclosed = |open: &'static str, inside: Document<'a>, close: &'static str| {
             (documents.text(open) + (documents.soft_line() + inside).indent(INDENT) + documents.soft_line() + close)
                 .group()

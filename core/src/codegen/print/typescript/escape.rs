@@ -1,5 +1,7 @@
 //! Characters as JavaScript source spells them.
 
+use crate::codegen::print::visibility::shows_after;
+
 /// In double quotes, unless single ones need fewer escapes.
 pub fn string_literal(text: &str) -> String {
     let count = |quote| text.bytes().filter(|&byte| byte == quote).count();
@@ -39,43 +41,8 @@ pub fn push_visible(source: &mut String, character: char) {
         '\n' => source.push_str("\\n"),
         '\r' => source.push_str("\\r"),
         '\t' => source.push_str("\\t"),
-        // After a symbol, these choose between its text and emoji forms, which does show.
-        '\u{fe0e}' | '\u{fe0f}'
-            if source.ends_with(|previous: char| !previous.is_ascii() && !is_invisible(previous)) =>
-        {
-            source.push(character);
-        }
-        _ if !is_invisible(character) => source.push(character),
+        _ if shows_after(source, character) => source.push(character),
         '\0'..='\u{ffff}' => source.push_str(&format!("\\u{code:04x}")),
         _ => source.push_str(&format!("\\u{{{code:x}}}")),
     }
-}
-
-/// Controls, white space, Unicode's default-ignorable characters, and noncharacters.
-fn is_invisible(character: char) -> bool {
-    character.is_control()
-        || character.is_whitespace()
-        || matches!(
-            character,
-            '\u{ad}'
-                | '\u{34f}'
-                | '\u{61c}'
-                | '\u{115f}'..='\u{1160}'
-                | '\u{17b4}'..='\u{17b5}'
-                | '\u{180b}'..='\u{180f}'
-                | '\u{200b}'..='\u{200f}'
-                | '\u{202a}'..='\u{202e}'
-                | '\u{2060}'..='\u{206f}'
-                | '\u{3164}'
-                | '\u{fdd0}'..='\u{fdef}'
-                | '\u{fe00}'..='\u{fe0f}'
-                | '\u{feff}'
-                | '\u{ffa0}'
-                | '\u{fff0}'..='\u{fffb}'
-                // The compiler takes a replacement character as a sign of a binary file.
-                | '\u{fffd}'..='\u{ffff}'
-                | '\u{1bca0}'..='\u{1bca3}'
-                | '\u{1d173}'..='\u{1d17a}'
-                | '\u{e0000}'..='\u{e0fff}'
-        )
 }

@@ -15,16 +15,12 @@ mod tests;
 mod text;
 mod value;
 
-use std::sync::LazyLock;
-
 use prettyless::Arena;
 
-use super::document::{Document, Documents};
+use super::document::{Document, Documents, Outlives};
 use super::imports::{Imports, Language};
-use super::rows::{Content, Row, comment_rows, rows};
-use super::walk;
-use crate::codegen::program::{File, Package, Statement, StatementKind, Symbol, Type, Value};
-use crate::source::Comments;
+use super::rows::{Content, Row, comment_rows, rows, statement_rows};
+use crate::codegen::program::{File, StatementKind, Value};
 use comment::line_comment;
 
 pub use names::is_reserved;
@@ -32,21 +28,9 @@ pub use names::is_reserved;
 const WIDTH: usize = 80;
 const INDENT: usize = 2;
 
-static SCOPE_TYPE: LazyLock<Symbol> =
-    LazyLock::new(|| Symbol { package: Package::Constructs, name: "Construct".to_owned() });
-static RESOLVABLE: LazyLock<Symbol> = LazyLock::new(|| Symbol::library("IResolvable"));
-static NO_COMMENTS: LazyLock<Comments> = LazyLock::new(Comments::default);
-
 /// The source text of a file.
 pub fn print(file: &File) -> String {
-    let mut implied = Vec::new();
-    if file.classes.iter().any(|class| class.base.is_some()) {
-        implied.push(&*SCOPE_TYPE);
-    }
-    if walk::types(file).any(|stated| matches!(stated, Type::Bool | Type::Resolvable)) {
-        implied.push(&*RESOLVABLE);
-    }
-    let language = Language { implied: &implied, globals: names::GLOBALS, spells_struct_classes: false };
+    let language = Language { implied: &[], globals: names::GLOBALS, spells_struct_classes: false };
     let imports = Imports::of(file, &language);
 
     let mut writer = Writer { file, imports: &imports, source: String::new() };
@@ -74,9 +58,6 @@ struct Printer<'a> {
     documents: Documents<'a>,
     place: Place,
 }
-
-/// Tells a closure that the tree outlives the documents that it makes.
-type Outlives<'documents, 'tree> = &'documents [&'tree (); 0];
 
 /// Where a value stands, as far as that bears on the choices that Prettier leaves to the author.
 #[derive(Clone, Copy, Default)]
@@ -160,8 +141,4 @@ impl<'a> Printer<'a> {
     fn at_end_of_long_chain(self) -> Self {
         Self { place: Place { ends_long_chain: true, ..self.place }, ..self }
     }
-}
-
-fn statement_rows(statements: &[Statement]) -> Vec<Row<'_, &StatementKind>> {
-    rows(statements.iter().map(|statement| (&statement.comments, &statement.kind)))
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::escape::{string_literal, template_run};
 use super::value::uncast;
 use super::{Document, INDENT, Printer};
+use crate::codegen::print::shape::{literal, reads_better_on_lines};
 use crate::codegen::program::{Piece, Text, Value};
 
 /// Where the line of a template that holds an interpolation starts, which is what its code is indented from.
@@ -28,21 +29,8 @@ impl<'a> Printer<'a> {
         if self.spans_lines(text) { None } else { literal(text) }
     }
 
-    /// Line breaks that only end the text, as in a separator, read better as escapes.
     pub(super) fn spans_lines(self, text: &Text) -> bool {
-        if self.place.is_inline {
-            return false;
-        }
-        let mut is_at_end = true;
-        text.pieces.iter().rev().any(|piece| {
-            let Piece::Literal(run) = piece else {
-                is_at_end = false;
-                return false;
-            };
-            let run = if is_at_end { run.trim_end_matches('\n') } else { run };
-            is_at_end &= run.is_empty();
-            run.contains('\n')
-        })
+        !self.place.is_inline && reads_better_on_lines(text)
     }
 
     fn template(self, text: &'a Text) -> Document<'a> {
@@ -101,16 +89,4 @@ impl LineStart {
             columns => Self::PastTheMargin(columns),
         }
     }
-}
-
-/// The characters of a text that has no values.
-pub fn literal(text: &Text) -> Option<Cow<'_, str>> {
-    if let [Piece::Literal(only)] = text.pieces.as_slice() {
-        return Some(Cow::Borrowed(only));
-    }
-    let runs = text.pieces.iter().map(|piece| match piece {
-        Piece::Literal(run) => Some(run.as_str()),
-        Piece::Value(_) => None,
-    });
-    runs.collect()
 }

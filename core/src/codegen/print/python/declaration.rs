@@ -1,0 +1,153 @@
+//! Dataclasses, classes and tests.
+
+use super::comment::{docstring, docstring_lines};
+use super::expression::Expression;
+use super::names::{self, Namespace};
+use super::{Document, INDENT, Printer, Writer};
+use crate::codegen::print::imports::SCOPE_TYPE;
+use crate::codegen::print::rows::{NO_COMMENTS, statement_rows};
+use crate::codegen::program::{Class, Parameter, Record, RecordField, Value};
+
+impl<'w> Writer<'w> {
+    pub(super) fn record(&mut self, record: &'w Record) {
+        self.open_definition();
+        self.line(0, "@dataclass(frozen=True, kw_only=True)");
+        self.line(0, &format!("class {}:", names::unlike_keywords(record.name.clone())));
+        if record.fields.is_empty() {
+            self.line(INDENT, "pass");
+        }
+        for (index, field) in record.fields.iter().enumerate() {
+            let code = self.record_field(self.context.fields.get(&record.name, &field.key), field);
+            self.attribute(&code, &field.description, index + 1 == record.fields.len());
+        }
+    }
+
+    pub(super) fn class(&mut self, class: &'w Class) {
+        self.open_definition();
+        let head = self.lay_out(0, |printer, _| {
+            let documents = printer.documents;
+            let base = class.base.iter().map(|base| documents.text(printer.context.class_name(base)));
+            let name = documents.text(format!("class {}", names::unlike_keywords(class.name.clone())));
+            name + documents.concat(base.map(|base| printer.around("(", base, ")").group())) + ":"
+        });
+        self.line(0, &head);
+        let description = docstring(&docstring_lines(&class.description, INDENT), INDENT);
+        if !description.is_empty() {
+            self.source.extend([&description, "\n"]);
+        }
+        for (index, field) in class.fields.iter().enumerate() {
+            let code = self.lay_out(INDENT, |printer, _| {
+                let annotation = printer.generic("Final", printer.annotation(&field.value, false));
+                printer.documents.text(names::member(&field.name)) + ": " + annotation
+            });
+            self.attribute(&code, &field.description, index + 1 == class.fields.len());
+        }
+        if !class.fields.is_empty() {
+            self.source.push('\n');
+        }
+        self.constructor(class);
+    }
+
+    pub(super) fn tests(&mut self) {
+        let file = self.context.file;
+        let mut namespace = Namespace::holding(file.variable_names.iter().map(|name| names::member(name)));
+        for test in &file.tests {
+            self.open_definition();
+            let name = namespace.claim(&format!("test_{}", names::slug(&test.name)));
+            self.line(0, &format!("def {name}() -> None:"));
+            if test.body.is_empty() {
+                self.line(INDENT, "pass");
+            }
+            self.rows(&statement_rows(&test.body), INDENT);
+        }
+    }
+
+    /// Editors show the string after an attribute as its documentation.
+    fn attribute(&mut self, code: &str, description: &str, is_last: bool) {
+        self.line(0, code);
+        let description = docstring(&docstring_lines(description, INDENT), INDENT);
+        self.source += &description;
+        if !description.is_empty() && !is_last {
+            self.source.push('\n');
+        }
+    }
+
+    fn record_field(&self, name: &str, field: &'w RecordField) -> String {
+        let has_own_name = name == field.key;
+        self.lay_out(INDENT, |printer, _| {
+            let documents = printer.documents;
+            let alternatives = printer.alternatives(&field.value, field.is_optional);
+            let annotation = match alternatives.as_slice() {
+                [only] => *only,
+                _ => printer.parenthesized_if_broken(printer.annotation(&field.value, field.is_optional)),
+            };
+            let start = documents.text(name.to_owned()) + ": " + annotation;
+            if has_own_name {
+                return if field.is_optional { start + " = None" } else { start };
+            }
+            let key = (&NO_COMMENTS, documents.text("\"key\": ") + printer.string(&field.key));
+            let metadata = documents.text("metadata=") + printer.listed("{", vec![key], "}", false);
+            let arguments = field.is_optional.then(|| documents.text("default=None")).into_iter().chain([metadata]);
+            start
+                + " = "
+                + printer.bare(&printer.call_with(Expression::atom(documents.text("field")), arguments.collect()))
+        })
+    }
+
+    fn constructor(&mut self, class: &'w Class) {
+        let head = self.lay_out(INDENT, |printer, _| printer.signature(class));
+        self.line(0, &head);
+        let description = docstring(&self.parameter_descriptions(class), 2 * INDENT);
+        self.source += &description;
+        if class.base.is_some() {
+            self.line(2 * INDENT, "super().__init__(scope, id)");
+            if !class.body.is_empty() {
+                self.source.push('\n');
+            }
+        } else if class.body.is_empty() && description.is_empty() {
+            self.line(2 * INDENT, "pass");
+        }
+        self.rows(&statement_rows(&class.body), 2 * INDENT);
+    }
+
+    /// In Google's style, which editors show at a call.
+    fn parameter_descriptions(&self, class: &Class) -> Vec<String> {
+        let mut lines = Vec::new();
+        for parameter in class.parameters.iter().chain(&class.options).filter(|it| !it.description.trim().is_empty()) {
+            let entry = format!("{}: {}", self.context.variable_name(parameter.variable), parameter.description.trim());
+            for (index, line) in docstring_lines(&entry, 4 * INDENT).into_iter().enumerate() {
+                let indent = if index == 0 { INDENT } else { 2 * INDENT };
+                lines.push(format!("{:indent$}{line}", "").trim_end().to_owned());
+            }
+        }
+        if !lines.is_empty() {
+            lines.splice(..0, [String::new(), "Args:".to_owned()]);
+        }
+        lines
+    }
+}
+
+impl<'a> Printer<'a> {
+    fn signature(self, class: &'a Class) -> Document<'a> {
+        let documents = self.documents;
+        let plain = |text: String| (&NO_COMMENTS, documents.text(text));
+        let own = |parameter: &'a Parameter| (&parameter.comments, self.parameter(parameter));
+        let mut parameters = vec![plain("self".to_owned())];
+        if class.base.is_some() {
+            parameters
+                .extend([format!("scope: {}", self.context.class_name(&SCOPE_TYPE)), "id: str".to_owned()].map(plain));
+        }
+        parameters.extend(class.parameters.iter().map(own));
+        parameters.extend((!class.options.is_empty()).then(|| plain("*".to_owned())));
+        parameters.extend(class.options.iter().map(own));
+        let parameters = self.items(parameters);
+        let parameters = if class.options.len() > 1 { parameters.broken() } else { parameters.group() };
+        documents.text("def __init__") + (self.around("(", parameters, ")") + " -> None:").group()
+    }
+
+    fn parameter(self, parameter: &'a Parameter) -> Document<'a> {
+        let annotation = self.annotation(&parameter.value, matches!(parameter.default, Some(Value::Absent)));
+        let start = self.documents.text(self.context.variable_name(parameter.variable)) + ": " + annotation;
+        parameter.default.as_ref().map_or(start, |default| start + " = " + self.value(default))
+    }
+}

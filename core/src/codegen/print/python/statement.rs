@@ -1,0 +1,114 @@
+//! Statements, and whether parentheses let their last expression move to lines of its own.
+
+use super::comment::{comment_beside, line_comment, telling_rows};
+use super::expression::{Expression, Link, Start};
+use super::text::columns;
+use super::{Document, Outlives, Printer, WIDTH, Writer, names};
+use crate::codegen::print::rows::{Content, Row};
+use crate::codegen::program::{StatementKind, Value};
+
+/// When the formatter puts parentheses around what follows `=` or `assert`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Parentheses {
+    Never,
+    /// The first line is too long without them, and no line is with them.
+    IfAllThenFits,
+    IfFirstLineIsTooLong,
+    IfBroken,
+}
+
+impl<'w> Writer<'w> {
+    pub(super) fn rows(&mut self, rows: &[Row<'w, &'w StatementKind>], indent: usize) {
+        for (index, row) in telling_rows(rows).enumerate() {
+            if row.after_gap && index > 0 {
+                self.source.push('\n');
+            }
+            match row.content {
+                Content::Comment(text) => self.line(indent, &line_comment(text)),
+                Content::Item { item, beside, .. } => self.statement(item, beside, indent),
+            }
+        }
+    }
+
+    /// `spell` gives the start of a statement, and the expression that ends it.
+    pub(super) fn fit(
+        &self,
+        indent: usize,
+        spell: impl for<'a> Fn(Printer<'a>, Outlives<'a, 'w>) -> (Document<'a>, Expression<'a>),
+    ) -> String {
+        let mut parentheses = Parentheses::Never;
+        let preferred = self.lay_out(indent, |printer, outlives| {
+            let (start, last) = spell(printer, outlives);
+            parentheses = Parentheses::around(&last);
+            match parentheses {
+                Parentheses::IfBroken => start + printer.parenthesized_if_broken(printer.enclosed(&last)),
+                _ => start + printer.bare(&last),
+            }
+        });
+        if matches!(parentheses, Parentheses::Never | Parentheses::IfBroken) || preferred.lines().take(1).all(fits) {
+            return preferred;
+        }
+        let parenthesized = self.lay_out(indent, |printer, outlives| {
+            let (start, last) = spell(printer, outlives);
+            start + printer.around("(", printer.enclosed(&last), ")").broken()
+        });
+        let helps = parentheses == Parentheses::IfFirstLineIsTooLong || parenthesized.lines().all(fits);
+        if helps { parenthesized } else { preferred }
+    }
+
+    fn statement(&mut self, statement: &'w StatementKind, beside: Option<&str>, indent: usize) {
+        let ending_in = |start: String, value: &'w Value| {
+            self.fit(indent, |printer, _| (printer.documents.text(start.clone()), printer.expression(value)))
+        };
+        let code = match statement {
+            StatementKind::Let(variable, value) => ending_in(self.context.variable_name(*variable) + " = ", value),
+            StatementKind::SetField(name, value) => ending_in(format!("self.{} = ", names::member(name)), value),
+            StatementKind::Assert(value) => ending_in("assert ".to_owned(), value),
+            StatementKind::AssertHas(map, key) => self.fit(indent, |printer, _| {
+                let operands = vec![Expression::atom(printer.string(key)), printer.expression(map)];
+                (printer.documents.text("assert "), Expression::Operation("in ", operands))
+            }),
+            StatementKind::Run(value) => self.lay_out(indent, |printer, _| printer.bare(&printer.expression(value))),
+            StatementKind::CopyFolder { from, to } => self.lay_out(indent, |printer, _| printer.folder_copy(from, to)),
+        };
+
+        // The formatter would take the code apart to make room for a comment, so one that lacks it goes above.
+        let last_line = code.rsplit('\n').next().unwrap_or_default();
+        let is_parenthesized = code.lines().next().is_some_and(|line| line.ends_with(" ("));
+        match comment_beside(beside) {
+            Some(comment) if !is_parenthesized && fits(&format!("{last_line}{comment}")) => {
+                self.line(0, &(code + &comment))
+            }
+            Some(comment) => {
+                self.line(indent, comment.trim_start());
+                self.line(0, &code);
+            }
+            None => self.line(0, &code),
+        }
+    }
+}
+
+impl<'a> Printer<'a> {
+    fn folder_copy(self, from: &'a Value, to: &'a Value) -> Document<'a> {
+        let arguments = vec![self.value(from), self.value(to), self.documents.text("dirs_exist_ok=True")];
+        self.bare(&self.call_with(Expression::atom(self.documents.text("shutil.copytree")), arguments))
+    }
+}
+
+impl Parentheses {
+    fn around(expression: &Expression) -> Self {
+        match expression {
+            Expression::Chain(chain) if chain.is_long() => Self::IfBroken,
+            Expression::Chain(chain) if chain.start == Start::Atom => Self::IfAllThenFits,
+            Expression::Chain(_) => Self::Never,
+            Expression::Operation(_, operands) => match operands.as_slice() {
+                [_, Expression::Chain(last)] if last.last_link() == Some(Link::Call) => Self::IfFirstLineIsTooLong,
+                _ => Self::IfBroken,
+            },
+        }
+    }
+}
+
+fn fits(line: &str) -> bool {
+    columns(line) <= WIDTH
+}
