@@ -66,6 +66,7 @@ pub struct Convert {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Target {
     Typescript,
+    Python,
     /// What the code synthesizes: cdk.tf.json
     Json,
 }
@@ -104,6 +105,7 @@ impl From<Target> for twinform_core::Target {
     fn from(target: Target) -> Self {
         match target {
             Target::Typescript => Self::TypeScript,
+            Target::Python => Self::Python,
             Target::Json => Self::Json,
         }
     }

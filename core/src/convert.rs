@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::cdk::{self, Bindings, Library, Providers};
-use crate::codegen::print::{typescript, typescript as python};
+use crate::codegen::print::{python, typescript};
 use crate::codegen::program::File;
 use crate::config::Config;
 use crate::input::Input;
