@@ -32,7 +32,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Convert {
-    /// A module's folder, one file, or - for standard input
+    /// A module's folder, a cdktf.out folder, one file, or - for standard input
     pub path: PathBuf,
     /// The form to write
     #[arg(long)]
@@ -40,6 +40,12 @@ pub struct Convert {
     /// The form of a file, if its name does not tell
     #[arg(long)]
     pub from: Option<Form>,
+    /// Convert only this stack
+    #[arg(long, value_name = "NAME")]
+    pub stack: Option<String>,
+    /// With --to hcl: swap hashed names for readable ones, and write the moved blocks
+    #[arg(long)]
+    pub rename: bool,
     /// What the module becomes in code
     #[arg(long = "as", value_name = "SHAPE", default_value = "stack")]
     pub shape: Shape,
@@ -69,6 +75,8 @@ pub enum Target {
     Python,
     /// What the code synthesizes: cdk.tf.json
     Json,
+    /// Terraform's own syntax
+    Hcl,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -107,6 +115,7 @@ impl From<Target> for twinform_core::Target {
             Target::Typescript => Self::TypeScript,
             Target::Python => Self::Python,
             Target::Json => Self::Json,
+            Target::Hcl => Self::Hcl,
         }
     }
 }

@@ -9,7 +9,8 @@ mod schemas;
 use std::process::ExitCode;
 
 use clap::Parser;
-use twinform_core::{Options, Target};
+use twinform_core::source::Diagnostic;
+use twinform_core::{Input, Options, Target};
 
 use arguments::{Arguments, Command, Convert, Shape};
 use disk::Disk;
@@ -39,7 +40,12 @@ fn main() -> ExitCode {
 fn convert(arguments: &Convert) -> Result<(), Failure> {
     let options = options(arguments)?;
     let disk = Disk::open(&arguments.path)?;
-    let input = twinform_core::read(&disk, disk.input(), arguments.from.map(Into::into));
+    let mut input = twinform_core::read(&disk, disk.input(), arguments.from.map(Into::into));
+    choose_stack(&mut input, arguments.stack.as_deref())?;
+    if arguments.out.is_none() && input.stacks.len() > 1 {
+        let stacks = stack_names(&input);
+        return Err(Failure::Call(format!("there are several stacks; give --out, or --stack with one of: {stacks}")));
+    }
     let schemas = schemas::load(&input, &arguments.schema)?;
     let conversion = twinform_core::convert(&disk, &input, &schemas, &options);
     report::diagnostics(&conversion.diagnostics, &input.sources, &disk);
@@ -47,8 +53,22 @@ fn convert(arguments: &Convert) -> Result<(), Failure> {
     let output = conversion.output.ok_or(Failure::Input)?;
     match &arguments.out {
         Some(folder) => output::write_folder(&output.files, folder, arguments.force, &disk),
-        None => output::print(&output.main),
+        None => output::print(output.main()),
     }
+}
+
+fn choose_stack(input: &mut Input, name: Option<&str>) -> Result<(), Failure> {
+    let Some(name) = name else { return Ok(()) };
+    // Errors in the input may be why the stack is not there, and they say more.
+    if !input.stacks.iter().any(|stack| stack.name == name) && !input.diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(Failure::Call(format!("there is no stack {name}; the stacks are: {}", stack_names(input))));
+    }
+    input.stacks.retain(|stack| stack.name == name);
+    Ok(())
+}
+
+fn stack_names(input: &Input) -> String {
+    input.stacks.iter().map(|stack| stack.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
 fn options(arguments: &Convert) -> Result<Options, Failure> {
@@ -56,12 +76,16 @@ fn options(arguments: &Convert) -> Result<Options, Failure> {
     let shape = match (arguments.shape, &arguments.name) {
         (Shape::Stack, None) => twinform_core::Shape::Stack,
         (Shape::Stack, Some(_)) => return Err(Failure::Call("--name needs --as construct".to_owned())),
-        (Shape::Construct, _) if target == Target::Json => {
+        (Shape::Construct, _) if matches!(target, Target::Json | Target::Hcl) => {
             return Err(Failure::Call("--as construct needs --to typescript or --to python".to_owned()));
         }
         (Shape::Construct, name) => twinform_core::Shape::Construct { name: name.clone() },
     };
+    if arguments.rename && target != Target::Hcl {
+        return Err(Failure::Call("--rename needs --to hcl".to_owned()));
+    }
     Ok(Options {
+        rename: arguments.rename,
         target,
         shape,
         bindings: arguments.bindings.map(Into::into),

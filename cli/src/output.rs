@@ -38,6 +38,7 @@ fn write(content: &Content, path: &Path, disk: &Disk) -> io::Result<()> {
     // Renaming a finished file into place is safe even where the old one is a link, or is the file being copied.
     let finished = tempfile::Builder::new().make_in(folder, |draft| match content {
         Content::Text(text) => fs::File::create_new(draft)?.write_all(text.as_bytes()),
+        Content::Bytes(bytes) => fs::File::create_new(draft)?.write_all(bytes),
         Content::Copy(source) => fs::copy(disk.real_path(source), draft).map(drop),
     })?;
     finished.persist(path).map_err(|error| error.error)

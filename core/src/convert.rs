@@ -1,4 +1,6 @@
-//! A module that has been read, to code or JSON.
+//! Stacks that have been read, to code, JSON or HCL.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -6,11 +8,11 @@ use crate::cdk::{self, Bindings, Library, Providers};
 use crate::codegen::print::{python, typescript};
 use crate::codegen::program::File;
 use crate::config::Config;
-use crate::input::Input;
+use crate::input::{Input, STACK_FILE, Stack};
 use crate::project::{self, FILES_FOLDER, Language, Project, StatePlace};
 use crate::schema::{self, Schemas};
-use crate::source::{Diagnostic, Workspace, path};
-use crate::{codegen, json};
+use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, path};
+use crate::{codegen, hcl, json};
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
@@ -20,7 +22,9 @@ pub struct Options {
     pub bindings: Option<Bindings>,
     /// For code only.
     pub shape: Shape,
-    /// Make all the files of a project. Otherwise there is just the main file, with all the code in it.
+    /// For HCL only: give hashed logical IDs readable names, and write the `moved` blocks that lead to them.
+    pub rename: bool,
+    /// Make all the files of a project. Otherwise there is just the main file, with all of the stack in it.
     pub whole_project: bool,
 }
 
@@ -31,6 +35,7 @@ pub enum Target {
     Python,
     /// What the code of a stack synthesizes.
     Json,
+    Hcl,
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,12 +55,21 @@ pub struct Conversion {
     pub output: Option<Output>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Default, Clone)]
 pub struct Output {
-    /// The text of the main file.
-    pub main: String,
-    /// Everything that belongs in the output folder, the main file first.
+    /// In the order of the input's.
+    pub stacks: Vec<OutputStack>,
+    /// Everything that belongs in the output folder, each stack's main file before its others.
     pub files: Vec<OutputFile>,
+}
+
+#[derive(Debug, Clone)]
+pub struct OutputStack {
+    pub name: String,
+    /// The folder that holds its files and no others. For a lone stack, that is the output folder itself: `""`.
+    pub folder: String,
+    /// The text of its main file.
+    pub main: String,
 }
 
 #[derive(Debug, Clone)]
@@ -65,54 +79,50 @@ pub struct OutputFile {
     pub content: Content,
 }
 
-#[derive(Debug, Clone)]
-pub enum Content {
-    Text(String),
-    /// The file at this path of the workspace.
-    Copy(String),
-}
-
 pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
-    let (mut config, mut diagnostics) = (input.config.clone(), input.diagnostics.clone());
-    let schemas = schemas.for_module(&config);
-    schema::conform(&mut config, &schemas);
-    schema::check(&config, &schemas, &mut diagnostics);
-    cdk::check(&config, &mut diagnostics);
-    let carried = project::carry(workspace, &input.folder, &mut config, &mut diagnostics);
-    let state = StatePlace::of(&config, workspace, &input.folder, &mut diagnostics);
-    json::prepare(&mut config, &schemas);
-
-    let providers = Providers::choose(&config, &schemas, options.library, options.bindings);
-    let writing =
-        Writing { input, config: &config, providers: &providers, options, has_files: !carried.is_empty(), state };
-    let (texts, files_folder) = match options.target {
-        _ if diagnostics.iter().any(Diagnostic::is_error) => (Vec::new(), ""),
-        Target::Json => (vec![("cdk.tf.json".to_owned(), json::write(&config, &providers, options.library))], ""),
-        Target::TypeScript => (writing.code(Language::TypeScript, &mut diagnostics), FILES_FOLDER),
-        Target::Python => (writing.code(Language::Python, &mut diagnostics), FILES_FOLDER),
-    };
+    let (mut output, mut diagnostics) = (Output::default(), input.diagnostics.clone());
+    for stack in &input.stacks {
+        let writing =
+            Writing { workspace: &stack.workspace(workspace), sources: &input.sources, stack, schemas, options };
+        let files = writing.files(&mut diagnostics);
+        let folder = if input.stacks.len() > 1 { output.unused_folder(&stack.name) } else { String::new() };
+        output.add(&stack.name, folder, files);
+    }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup();
-
-    let output = texts.first().map(|(_, main)| main.clone()).map(|main| {
-        let texts = texts.into_iter().map(|(path, text)| OutputFile { path, content: Content::Text(text) });
-        let copies = carried.into_iter().filter(|_| options.whole_project);
-        let copies = copies.map(|(place, source)| OutputFile {
-            path: path::join(files_folder, &place),
-            content: Content::Copy(source),
-        });
-        Output { main, files: texts.chain(copies).collect() }
-    });
+    let output = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(output);
     Conversion { diagnostics, output }
 }
 
+impl Output {
+    /// The text of the first stack's main file.
+    pub fn main(&self) -> &str {
+        self.stacks.first().map_or("", |stack| &stack.main)
+    }
+
+    fn add(&mut self, name: &str, folder: String, files: Vec<(String, Content)>) {
+        let main = if let Some((_, Content::Text(text))) = files.first() { text.clone() } else { String::new() };
+        let in_folder = |(place, content): (String, Content)| OutputFile { path: path::join(&folder, &place), content };
+        self.files.extend(files.into_iter().map(in_folder));
+        self.stacks.push(OutputStack { name: name.to_owned(), folder, main });
+    }
+
+    /// Some file systems do not tell upper from lower case.
+    fn unused_folder(&self, stack: &str) -> String {
+        let name = if path::is_name(stack) { stack } else { "stack" };
+        let is_free = |folder: &String| !self.stacks.iter().any(|other| other.folder.eq_ignore_ascii_case(folder));
+        let numbered = (2..).map(|number: u32| format!("{name}-{number}"));
+        std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
+    }
+}
+
+/// The conversion of one stack.
 struct Writing<'a> {
-    input: &'a Input,
-    config: &'a Config,
-    providers: &'a Providers<'a>,
+    workspace: &'a Overlay<'a>,
+    sources: &'a Sources,
+    stack: &'a Stack,
+    schemas: &'a Schemas,
     options: &'a Options,
-    has_files: bool,
-    state: StatePlace,
 }
 
 /// What differs between languages, besides their manifests.
@@ -124,9 +134,54 @@ struct Printer {
 }
 
 impl Writing<'_> {
+    /// Each file's path and content, the main one first.
+    fn files(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<(String, Content)> {
+        let Self { workspace, stack, options, .. } = *self;
+        let mut config = stack.config.clone();
+        let schemas = self.schemas.for_module(&config);
+        schema::conform(&mut config, &schemas);
+        schema::check(&config, &schemas, diagnostics);
+        cdk::check(&config, diagnostics);
+        let carried = project::carry(workspace, &stack.folder, &mut config, diagnostics);
+        let mut carried: BTreeMap<String, Content> =
+            carried.into_iter().map(|(place, source)| (place, workspace.content(&source))).collect();
+        carried.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
+        let state = StatePlace::of(&config, workspace, &stack.folder, diagnostics);
+        if options.target != Target::Hcl {
+            json::prepare(&mut config, &schemas);
+        }
+
+        let providers = Providers::choose(&config, &schemas, options.library, options.bindings);
+        let has_files = !carried.is_empty();
+        let json = |text: String| vec![(STACK_FILE.to_owned(), text)];
+        let (texts, files_folder) = match (options.target, &stack.synthesis) {
+            _ if diagnostics.iter().any(Diagnostic::is_error) => (Vec::new(), ""),
+            (Target::Hcl, _) => (hcl::files(&config, options.whole_project), ""),
+            (Target::Json, Some(synthesis)) => (json(synthesis.json.clone()), ""),
+            (Target::Json, None) => (json(json::write(&config, &providers, options.library)), ""),
+            (Target::TypeScript, _) => {
+                (self.code(Language::TypeScript, &config, &providers, has_files, state, diagnostics), FILES_FOLDER)
+            }
+            (Target::Python, _) => {
+                (self.code(Language::Python, &config, &providers, has_files, state, diagnostics), FILES_FOLDER)
+            }
+        };
+        let copies = carried.into_iter().filter(|_| options.whole_project);
+        let copies = copies.map(|(place, content)| (path::join(files_folder, &place), content));
+        texts.into_iter().map(|(path, text)| (path, Content::Text(text))).chain(copies).collect()
+    }
+
     /// Each file's path and text, the main one first. None if there is an error.
-    fn code(self, language: Language, diagnostics: &mut Vec<Diagnostic>) -> Vec<(String, String)> {
-        let Self { input, config, providers, options, has_files, state } = self;
+    fn code(
+        &self,
+        language: Language,
+        config: &Config,
+        providers: &Providers<'_>,
+        has_files: bool,
+        state: StatePlace,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Vec<(String, String)> {
+        let options = self.options;
         diagnostics.extend(providers.advice());
         let printer = match language {
             Language::TypeScript => Printer {
@@ -142,7 +197,7 @@ impl Writing<'_> {
                 test_module: "test_main",
             },
         };
-        let folder = path::file_name(&input.folder);
+        let folder = self.stack.name.as_str();
         let construct = match &options.shape {
             Shape::Stack => None,
             Shape::Construct { name } => Some(name.clone().unwrap_or_else(|| module_name(folder))),
@@ -154,7 +209,7 @@ impl Writing<'_> {
             files_folder: has_files.then_some(FILES_FOLDER),
             is_reserved: printer.is_reserved,
         };
-        let files = codegen::generate(config, &input.sources, providers, &generating, diagnostics);
+        let files = codegen::generate(config, self.sources, providers, &generating, diagnostics);
         let mut texts: Vec<(String, String)> = files
             .iter()
             .map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)))

@@ -24,5 +24,6 @@ mod project;
 pub mod schema;
 pub mod source;
 
-pub use convert::{Content, Conversion, Options, Output, OutputFile, Shape, Target, convert};
-pub use input::{Form, Input, is_configuration_file, read};
+pub use convert::{Conversion, Options, Output, OutputFile, OutputStack, Shape, Target, convert};
+pub use input::{Form, Input, Stack, Synthesis, is_configuration_file, read};
+pub use source::Content;

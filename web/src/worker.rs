@@ -49,7 +49,7 @@ impl Engine {
             let options = Options { target: target(view), ..Options::default() };
             let conversion = convert(&workspace, &input, &self.schemas, &options);
             diagnostics.extend(conversion.diagnostics);
-            outputs.extend(conversion.output.map(|output| (view, output.main.into())));
+            outputs.extend(conversion.output.map(|output| (view, output.main().into())));
         }
         Response::Converted(Report { problems: problems(diagnostics, &input), outputs })
     }

@@ -7,6 +7,7 @@ mod constant;
 mod expr;
 pub mod language;
 mod number;
+mod order;
 mod providers;
 mod references;
 mod rewrite;
@@ -37,6 +38,8 @@ pub struct Config {
     pub declarations: Vec<Declaration>,
     /// The provider versions in the module's lock file.
     pub locked: BTreeMap<ProviderSource, Version>,
+    /// For a synthesized stack: the construct IDs, below the stack's, that lead to each resource and module.
+    pub construct_paths: BTreeMap<Address, Vec<String>>,
     /// The keyword and labels of each block that could not be read, so that references to it are not reported too.
     pub unreadable: Vec<Vec<String>>,
 }

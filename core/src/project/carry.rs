@@ -198,8 +198,7 @@ impl Carrier<'_> {
         let names =
             self.workspace.list(&module).unwrap_or_default().into_iter().filter(|name| is_configuration_file(name));
         closure.files.extend(names.map(|name| path::join(&module, &name)));
-        for mention in
-            input::read(self.workspace, &module, None).config.declarations.iter().flat_map(mentions::in_declaration)
+        for mention in input::read_child(self.workspace, &module).declarations.iter().flat_map(mentions::in_declaration)
         {
             match mention.anchor {
                 Anchor::Module => self.gather(&module, &mention, closure),

@@ -3,6 +3,7 @@
 mod comments;
 mod diagnostic;
 pub mod limits;
+mod overlay;
 pub mod path;
 mod workspace;
 
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use comments::{CommentLine, Comments};
 pub use diagnostic::{Diagnostic, Severity, closest};
+pub use overlay::{Content, Overlay};
 pub use workspace::{EntryKind, MemoryWorkspace, Workspace};
 
 /// The text of every file that was read, so that a [`Span`] can be turned into a [`Location`].

@@ -36,3 +36,8 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 pub fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.split('/').filter(|part| !part.is_empty())
 }
+
+/// Whether this is one part of a path, and so cannot lead out of the folder that it is joined to.
+pub fn is_name(text: &str) -> bool {
+    !matches!(text, "" | "." | "..") && !text.contains(['/', '\\', '\0'])
+}

@@ -85,7 +85,7 @@ impl Module {
         match output {
             Some(output) => {
                 let paths: Vec<&str> = output.files.iter().map(|file| file.path.as_str()).collect();
-                section(&format!("output: {}", paths.join(", ")), &output.main);
+                section(&format!("output: {}", paths.join(", ")), output.main());
             }
             None => section("no output", ""),
         }

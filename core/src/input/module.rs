@@ -2,85 +2,77 @@
 
 use std::collections::BTreeMap;
 
-use crate::config::{self, Config, ParsedFile, ProviderSource, Version};
-use crate::schema::BUNDLED;
-use crate::source::{Diagnostic, EntryKind, Sources, Workspace, decode, limits, path};
+use super::synthesized::{self, STACK_FILE};
+use super::{Form, Input, Stack};
+use crate::config::{self, ParsedFile, ProviderSource, Version};
+use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
 use crate::{hcl, json};
 
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
 
-/// A module as it was read. With errors among its diagnostics, it holds what could be read all the same.
-#[derive(Debug, Default, Clone)]
-pub struct Input {
-    /// The module's folder in the workspace.
-    pub folder: String,
-    pub config: Config,
-    pub sources: Sources,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-/// The syntax of a file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Hcl,
-    Json,
-}
-
-/// Reads the module in a folder, or one file as a module. `form` says what a file is, whatever its name.
-pub fn read(workspace: &dyn Workspace, path: &str, form: Option<Form>) -> Input {
-    let is_file = workspace.kind(path) == Some(EntryKind::File);
-    let mut input = Input { folder: if is_file { path::parent(path) } else { path }.to_owned(), ..Input::default() };
-    let listed = if is_file {
-        Ok(vec![path::file_name(path).to_owned()])
-    } else {
-        configuration_files(workspace, path, &mut input.diagnostics)
-    };
-    let names = listed.unwrap_or_else(|diagnostic| {
-        input.diagnostics.push(diagnostic);
-        Vec::new()
-    });
-
-    let mut budget = limits::MODULE_BYTES;
-    let mut files = Vec::new();
-    for name in &names {
-        match read_text(workspace, &path::join(&input.folder, name), &mut budget) {
-            Ok(text) => files.push(input.parse(name, text, form.filter(|_| is_file))),
-            Err(diagnostic) => {
-                input.diagnostics.push(diagnostic);
-                return input;
-            }
-        }
-    }
-    input.config = config::assemble(files, &input.sources, &mut input.diagnostics);
-    input.config.locked = locked_versions(workspace, &input.folder);
-    config::validate(&input.config, &mut input.diagnostics);
-    input
-}
-
 impl Input {
-    /// The files of `assets/schemas/` that the module needs, without their extension.
-    pub fn bundled_schemas(&self) -> Vec<&'static str> {
-        let requirements = self.config.requirements();
-        let is_used = |source: &&str| {
-            requirements.values().any(|requirement| requirement.is_used && requirement.source.as_str() == *source)
+    /// Adds the module in a folder, or one file as a module.
+    pub(super) fn add_module(&mut self, workspace: &dyn Workspace, path: &str, form: Option<Form>) {
+        let is_file = workspace.kind(path) == Some(EntryKind::File);
+        let folder = if is_file { path::parent(path) } else { path };
+        let names = if is_file {
+            Ok(vec![path::file_name(path).to_owned()])
+        } else {
+            configuration_files(workspace, path, &mut self.diagnostics)
         };
-        BUNDLED.into_iter().filter(is_used).map(path::file_name).collect()
+        let mut budget = limits::MODULE_BYTES;
+        let with_text = |name: String| Ok((read_text(workspace, &path::join(folder, &name), &mut budget)?, name));
+        let mut texts: Vec<(String, String)> = match names.and_then(|names| names.into_iter().map(with_text).collect())
+        {
+            Ok(texts) => texts,
+            Err(diagnostic) => return self.diagnostics.push(diagnostic),
+        };
+
+        let form = form.filter(|_| is_file);
+        if let [(text, name)] = texts.as_mut_slice()
+            && form_of(name, text, form) == Form::Json
+            && let stack_name = json::stack_name(text)
+            && (name == STACK_FILE || stack_name.is_some())
+        {
+            let assets = synthesized::assets(workspace, folder, &mut self.diagnostics);
+            let stack_name = stack_name.unwrap_or_else(|| path::file_name(folder).to_owned());
+            self.add_synthesized(workspace, &stack_name, &path::join(folder, name), std::mem::take(text), assets);
+            return;
+        }
+        let files = texts.into_iter().map(|(text, name)| self.parse(&path::join(folder, &name), text, form)).collect();
+        self.add_stack(workspace, path::file_name(folder), folder, files, None);
     }
 
-    fn parse(&mut self, name: &str, text: String, form: Option<Form>) -> ParsedFile {
-        let named = FileName::parse(name);
-        let guessed = if text.trim_start().starts_with('{') { Form::Json } else { Form::Hcl };
-        let file = self.sources.add(path::join(&self.folder, name), text);
+    pub(super) fn parse(&mut self, path: &str, text: String, form: Option<Form>) -> ParsedFile {
+        let name = path::file_name(path);
+        let form = form_of(name, &text, form);
+        let file = self.sources.add(path.to_owned(), text);
         let text = self.sources.file(file).map_or("", |file| &file.text);
-        let parsed = match form.or(named.as_ref().map(|name| name.form)).unwrap_or(guessed) {
+        let parsed = match form {
             Form::Hcl => hcl::read(file, text, &mut self.diagnostics),
             Form::Json => json::read(file, text, &mut self.diagnostics),
         };
-        ParsedFile {
-            is_override: named.is_some_and(|name| name.stem == "override" || name.stem.ends_with("_override")),
-            ..parsed
-        }
+        let is_override = |name: FileName| name.stem == "override" || name.stem.ends_with("_override");
+        ParsedFile { is_override: FileName::parse(name).is_some_and(is_override), ..parsed }
     }
+
+    pub(super) fn add_stack(
+        &mut self,
+        workspace: &dyn Workspace,
+        name: &str,
+        folder: &str,
+        files: Vec<ParsedFile>,
+        synthesis: Option<super::Synthesis>,
+    ) -> &mut Stack {
+        let mut config = config::assemble(files, &self.sources, &mut self.diagnostics);
+        config.locked = locked_versions(workspace, folder);
+        self.stacks.push_mut(Stack { name: name.to_owned(), folder: folder.to_owned(), config, synthesis })
+    }
+}
+
+fn form_of(name: &str, text: &str, stated: Option<Form>) -> Form {
+    let guessed = if text.trim_start().starts_with('{') { Form::Json } else { Form::Hcl };
+    stated.or(FileName::parse(name).map(|name| name.form)).unwrap_or(guessed)
 }
 
 /// Whether Terraform or OpenTofu reads a file of this name as part of its folder's module.

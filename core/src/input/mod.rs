@@ -1,0 +1,91 @@
+//! Reads what a path holds: a module, or the stacks that the library synthesized.
+
+mod module;
+mod synthesized;
+
+use std::collections::BTreeMap;
+
+pub use module::is_configuration_file;
+pub(crate) use module::{LOCK_FILE, read_text};
+pub(crate) use synthesized::STACK_FILE;
+
+use crate::config::{self, Config};
+use crate::schema::BUNDLED;
+use crate::source::{Content, Diagnostic, EntryKind, Overlay, Sources, Workspace, path};
+
+/// What was read. With errors among its diagnostics, it holds what could be read all the same.
+#[derive(Debug, Default, Clone)]
+pub struct Input {
+    /// The folder that was given, or that of the file.
+    pub folder: String,
+    pub stacks: Vec<Stack>,
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// One root module, with a state of its own.
+#[derive(Debug, Clone)]
+pub struct Stack {
+    /// For a module, its folder's.
+    pub name: String,
+    /// Where Terraform runs, and so where relative paths start. For code, it need not exist yet.
+    pub folder: String,
+    pub config: Config,
+    pub synthesis: Option<Synthesis>,
+}
+
+/// What the library writes into a stack's folder.
+#[derive(Debug, Clone)]
+pub struct Synthesis {
+    /// The text of `cdk.tf.json`.
+    pub json: String,
+    /// The other files, such as assets and local modules, by their paths in the folder.
+    pub files: BTreeMap<String, Content>,
+}
+
+/// The syntax of a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Hcl,
+    Json,
+}
+
+/// Reads a module's folder, one file as a module, or a `cdktf.out` folder. `form` says what a file is, whatever its name.
+pub fn read(workspace: &dyn Workspace, path: &str, form: Option<Form>) -> Input {
+    let is_file = workspace.kind(path) == Some(EntryKind::File);
+    let mut input = Input { folder: if is_file { path::parent(path) } else { path }.to_owned(), ..Input::default() };
+    if !input.add_output_folder(workspace, path) {
+        input.add_module(workspace, path, form);
+    }
+    for stack in &input.stacks {
+        config::validate(&stack.config, &mut input.diagnostics);
+    }
+    input
+}
+
+/// The configuration of a module that another one calls, as far as it can be read.
+pub(crate) fn read_child(workspace: &dyn Workspace, folder: &str) -> Config {
+    let mut input = Input::default();
+    input.add_module(workspace, folder, None);
+    input.stacks.pop().map(|stack| stack.config).unwrap_or_default()
+}
+
+impl Input {
+    /// The files of `assets/schemas/` that the stacks need, without their extension.
+    pub fn bundled_schemas(&self) -> Vec<&'static str> {
+        let requirements: Vec<_> =
+            self.stacks.iter().flat_map(|stack| stack.config.requirements().into_values()).collect();
+        let is_used = |source: &&str| {
+            requirements.iter().any(|requirement| requirement.is_used && requirement.source.as_str() == *source)
+        };
+        BUNDLED.into_iter().filter(is_used).map(path::file_name).collect()
+    }
+}
+
+impl Stack {
+    /// The workspace as Terraform would find it: with the synthesized files in the stack's folder.
+    pub(crate) fn workspace<'a>(&'a self, base: &'a dyn Workspace) -> Overlay<'a> {
+        static NONE: BTreeMap<String, Content> = BTreeMap::new();
+        Overlay::new(base, &self.folder, self.synthesis.as_ref().map_or(&NONE, |synthesis| &synthesis.files))
+    }
+}
