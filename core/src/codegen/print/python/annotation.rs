@@ -11,8 +11,17 @@ impl<'a> Printer<'a> {
         self.documents.join(self.alternatives(value, admits_none), self.documents.line() + "| ").group()
     }
 
+    /// `name: annotation` in a statement, where a union can break only in parentheses.
+    pub(super) fn target(self, name: &str, value: &Type, admits_none: bool) -> Document<'a> {
+        let annotation = match self.alternatives(value, admits_none).as_slice() {
+            [only] => *only,
+            _ => self.parenthesized_if_broken(self.annotation(value, admits_none)),
+        };
+        self.documents.text(format!("{name}: ")) + annotation
+    }
+
     /// The members of the union that a type is.
-    pub(super) fn alternatives(self, value: &Type, admits_none: bool) -> Vec<Document<'a>> {
+    fn alternatives(self, value: &Type, admits_none: bool) -> Vec<Document<'a>> {
         let documents = self.documents;
         let class = |symbol| documents.text(self.context.class_name(symbol));
         let mut alternatives = match value {

@@ -69,7 +69,9 @@ pub fn comment_beside(text: Option<&str>) -> Option<String> {
 
 /// A description as lines of a docstring that is indented by `indent`.
 pub fn docstring_lines(description: &str, indent: usize) -> Vec<String> {
-    wrap(description, WIDTH.saturating_sub(indent + DOCSTRING.opening().len()), |line| DOCSTRING.escape(line, false))
+    wrap(description, WIDTH.saturating_sub(indent + 2 * DOCSTRING.closing().len()), |line| {
+        DOCSTRING.escape(line, false)
+    })
 }
 
 /// A docstring in whole lines, or nothing if there is nothing to say.
@@ -78,8 +80,12 @@ pub fn docstring(lines: &[String], indent: usize) -> String {
     let (margin, quotes) = (" ".repeat(indent), DOCSTRING.closing());
     // The formatter would pad a quote that touches the delimiters.
     let mut source = format!("{margin}{quotes}{}{first}", if first.starts_with('"') { "\\" } else { "" });
-    if later.is_empty() && !first.ends_with(['"', '\\']) && source.chars().count() + quotes.len() <= WIDTH {
-        return format!("{source}{quotes}\n");
+    if later.is_empty() {
+        let is_escaped = |before: &str| (before.len() - before.trim_end_matches('\\').len()) % 2 == 1;
+        return match source.strip_suffix('"').filter(|before| !is_escaped(before)) {
+            Some(before) => format!("{before}\\\"{quotes}\n"),
+            None => format!("{source}{quotes}\n"),
+        };
     }
     // It also takes off the indentation that all later lines share.
     let depths = later.iter().filter(|line| !line.is_empty()).map(|line| line.len() - line.trim_start().len());

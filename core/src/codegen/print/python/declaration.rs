@@ -1,12 +1,20 @@
 //! Dataclasses, classes and tests.
 
+use std::collections::BTreeMap;
+
 use super::comment::{docstring, docstring_lines};
 use super::expression::Expression;
 use super::names::{self, Namespace};
-use super::{Document, INDENT, Printer, Writer};
+use super::{Document, INDENT, Printer, WIDTH, Writer};
 use crate::codegen::print::imports::SCOPE_TYPE;
 use crate::codegen::print::rows::{NO_COMMENTS, statement_rows};
-use crate::codegen::program::{Class, Parameter, Record, RecordField, Value};
+use crate::codegen::program::{Class, Parameter, Record, RecordField, Type, Value, Variable};
+
+/// Leaves room on the line of its `def` for a number that tells it from another.
+const LONGEST_TEST_NAME: usize = WIDTH - "def _9999() -> None:".len();
+
+/// The names of the defaults that are set before their class.
+type Constants = BTreeMap<Variable, String>;
 
 impl<'w> Writer<'w> {
     pub(super) fn record(&mut self, record: &'w Record) {
@@ -23,6 +31,7 @@ impl<'w> Writer<'w> {
     }
 
     pub(super) fn class(&mut self, class: &'w Class) {
+        let constants = self.default_constants(class);
         self.open_definition();
         let head = self.lay_out(0, |printer, _| {
             let documents = printer.documents;
@@ -45,7 +54,7 @@ impl<'w> Writer<'w> {
         if !class.fields.is_empty() {
             self.source.push('\n');
         }
-        self.constructor(class);
+        self.constructor(class, &constants);
     }
 
     pub(super) fn tests(&mut self) {
@@ -53,7 +62,7 @@ impl<'w> Writer<'w> {
         let mut namespace = Namespace::holding(file.variable_names.iter().map(|name| names::member(name)));
         for test in &file.tests {
             self.open_definition();
-            let name = namespace.claim(&format!("test_{}", names::slug(&test.name)));
+            let name = namespace.claim(&test_name(&test.name));
             self.line(0, &format!("def {name}() -> None:"));
             if test.body.is_empty() {
                 self.line(INDENT, "pass");
@@ -73,29 +82,52 @@ impl<'w> Writer<'w> {
     }
 
     fn record_field(&self, name: &str, field: &'w RecordField) -> String {
-        let has_own_name = name == field.key;
-        self.lay_out(INDENT, |printer, _| {
-            let documents = printer.documents;
-            let alternatives = printer.alternatives(&field.value, field.is_optional);
-            let annotation = match alternatives.as_slice() {
-                [only] => *only,
-                _ => printer.parenthesized_if_broken(printer.annotation(&field.value, field.is_optional)),
-            };
-            let start = documents.text(name.to_owned()) + ": " + annotation;
-            if has_own_name {
-                return if field.is_optional { start + " = None" } else { start };
-            }
-            let key = (&NO_COMMENTS, documents.text("\"key\": ") + printer.string(&field.key));
-            let metadata = documents.text("metadata=") + printer.listed("{", vec![key], "}", false);
-            let arguments = field.is_optional.then(|| documents.text("default=None")).into_iter().chain([metadata]);
-            start
-                + " = "
-                + printer.bare(&printer.call_with(Expression::atom(documents.text("field")), arguments.collect()))
-        })
+        if name == field.key && !field.is_optional {
+            return self.lay_out(INDENT, |printer, _| printer.target(name, &field.value, false));
+        }
+        self.annotated(
+            INDENT,
+            |printer| printer.target(name, &field.value, field.is_optional),
+            |printer, _| {
+                let documents = printer.documents;
+                if name == field.key {
+                    return Expression::atom(documents.text("None"));
+                }
+                let key = (&NO_COMMENTS, documents.text("\"key\": ") + printer.string(&field.key));
+                let metadata = documents.text("metadata=") + printer.listed("{", vec![key], "}", false);
+                let arguments = field.is_optional.then(|| documents.text("default=None")).into_iter().chain([metadata]);
+                printer.call_with(Expression::atom(documents.text("field")), arguments.collect())
+            },
+        )
     }
 
-    fn constructor(&mut self, class: &'w Class) {
-        let head = self.lay_out(INDENT, |printer, _| printer.signature(class));
+    /// Linters take a default that is built in the signature for a mistake, unless its annotation is read-only.
+    fn default_constants(&mut self, class: &'w Class) -> Constants {
+        let mut constants = Constants::new();
+        for parameter in class.parameters.iter().chain(&class.options) {
+            let default = match (&parameter.value, &parameter.default) {
+                (Type::List(_) | Type::Map(_), Some(Value::List(_) | Value::Map(_))) => continue,
+                (_, None | Some(Value::Absent | Value::Bool(_) | Value::Number(_) | Value::Text(_))) => continue,
+                (_, Some(default)) => default,
+            };
+            if constants.is_empty() {
+                self.open_section();
+            }
+            let wanted = format!("default_{}", self.context.variable_name(parameter.variable));
+            let name = self.constants.claim(&wanted.to_uppercase());
+            let code = self.annotated(
+                0,
+                |printer| printer.target(&name, &parameter.value, false),
+                |printer, _| printer.expression(default),
+            );
+            self.line(0, &code);
+            constants.insert(parameter.variable, name);
+        }
+        constants
+    }
+
+    fn constructor(&mut self, class: &'w Class, constants: &Constants) {
+        let head = self.lay_out(INDENT, |printer, _| printer.signature(class, constants));
         self.line(0, &head);
         let description = docstring(&self.parameter_descriptions(class), 2 * INDENT);
         self.source += &description;
@@ -128,10 +160,10 @@ impl<'w> Writer<'w> {
 }
 
 impl<'a> Printer<'a> {
-    fn signature(self, class: &'a Class) -> Document<'a> {
+    fn signature(self, class: &'a Class, constants: &Constants) -> Document<'a> {
         let documents = self.documents;
         let plain = |text: String| (&NO_COMMENTS, documents.text(text));
-        let own = |parameter: &'a Parameter| (&parameter.comments, self.parameter(parameter));
+        let own = |parameter: &'a Parameter| (&parameter.comments, self.parameter(parameter, constants));
         let mut parameters = vec![plain("self".to_owned())];
         if class.base.is_some() {
             parameters
@@ -145,9 +177,21 @@ impl<'a> Printer<'a> {
         documents.text("def __init__") + (self.around("(", parameters, ")") + " -> None:").group()
     }
 
-    fn parameter(self, parameter: &'a Parameter) -> Document<'a> {
+    fn parameter(self, parameter: &'a Parameter, constants: &Constants) -> Document<'a> {
         let annotation = self.annotation(&parameter.value, matches!(parameter.default, Some(Value::Absent)));
         let start = self.documents.text(self.context.variable_name(parameter.variable)) + ": " + annotation;
-        parameter.default.as_ref().map_or(start, |default| start + " = " + self.value(default))
+        match (constants.get(&parameter.variable), &parameter.default) {
+            (Some(constant), _) => start + " = " + self.documents.text(constant.clone()),
+            (None, Some(default)) => start + " = " + self.value(default),
+            (None, None) => start,
+        }
+    }
+}
+
+fn test_name(title: &str) -> String {
+    let name = format!("test_{}", names::slug(&title.to_ascii_lowercase()));
+    match name.get(..=LONGEST_TEST_NAME).and_then(|too_long| too_long.rsplit_once('_')) {
+        Some((whole_words, _)) => whole_words.to_owned(),
+        None => name,
     }
 }

@@ -23,7 +23,7 @@ use super::imports::{Imports, Language};
 use super::rows::{comment_rows, statement_rows};
 use crate::codegen::program::{File, Symbol, Variable};
 use helpers::Needs;
-use names::FieldNames;
+use names::{FieldNames, Namespace};
 
 pub use names::is_reserved;
 
@@ -37,7 +37,8 @@ pub fn print(file: &File) -> String {
     let imports = Imports::of(file, &language);
     let context = Context { file, imports: &imports, fields: FieldNames::of(file, &imports) };
 
-    let mut writer = Writer { context: &context, source: String::new(), follows_definition: false };
+    let mut writer =
+        Writer { context: &context, source: String::new(), follows_definition: false, constants: Namespace::default() };
     writer.rows(&comment_rows(&file.header), 0);
     writer.imports(&needs);
     writer.helpers(&needs);
@@ -60,6 +61,7 @@ struct Writer<'a> {
     context: &'a Context<'a>,
     source: String,
     follows_definition: bool,
+    constants: Namespace,
 }
 
 /// Turns one statement into a document.

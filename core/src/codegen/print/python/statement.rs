@@ -30,8 +30,21 @@ impl<'w> Writer<'w> {
         }
     }
 
+    /// `name: annotation = value`. The annotation breaks only if the value cannot move below it.
+    pub(super) fn annotated(
+        &self,
+        indent: usize,
+        target: impl for<'a> Fn(Printer<'a>) -> Document<'a>,
+        value: impl for<'a> Fn(Printer<'a>, Outlives<'a, 'w>) -> Expression<'a>,
+    ) -> String {
+        if fits(&self.lay_out(indent, |printer, _| target(printer).flat() + " = (")) {
+            return self.fit(indent, |printer, outlives| (target(printer).flat() + " = ", value(printer, outlives)));
+        }
+        self.lay_out(indent, |printer, outlives| target(printer) + " = " + printer.bare(&value(printer, outlives)))
+    }
+
     /// `spell` gives the start of a statement, and the expression that ends it.
-    pub(super) fn fit(
+    fn fit(
         &self,
         indent: usize,
         spell: impl for<'a> Fn(Printer<'a>, Outlives<'a, 'w>) -> (Document<'a>, Expression<'a>),
