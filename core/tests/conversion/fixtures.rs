@@ -12,6 +12,22 @@ fn as_typescript() {
 }
 
 #[test]
+fn as_python() {
+    let fixtures = Module::fixtures();
+    for name in [
+        "applied-comments",
+        "applied-name-clashes",
+        "applied-object-keys",
+        "applied-strings",
+        "applied-templates",
+        "realistic-aws-service",
+        "validated-binding-names",
+    ] {
+        fixtures[name].assert_snapshot(&format!("python-{name}"), Target::Python);
+    }
+}
+
+#[test]
 fn as_json() {
     let fixtures = Module::fixtures();
     for name in

@@ -6,6 +6,8 @@ mod prose;
 pub mod python;
 mod rows;
 mod shape;
+#[cfg(test)]
+mod trees;
 pub mod typescript;
 mod visibility;
 mod walk;

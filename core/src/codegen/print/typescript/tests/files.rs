@@ -4,15 +4,6 @@ use super::*;
 use crate::cdk::{Bindings, Library};
 use crate::codegen::print::typescript::is_reserved;
 
-fn binding(provider: &str, module: &str, name: &str, bindings: Bindings) -> Symbol {
-    let package = Package::Provider { provider: provider.to_owned(), module: module.to_owned(), bindings };
-    Symbol { package, name: name.to_owned() }
-}
-
-fn stack(name: &str, body: Vec<Statement>) -> Class {
-    Class { name: name.to_owned(), base: Some(library("TerraformStack")), body, ..Class::default() }
-}
-
 #[test]
 fn a_file_imports_what_it_spells_and_no_more() {
     let instance = binding("aws", "instance", "Instance", Bindings::Prebuilt);
