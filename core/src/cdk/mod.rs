@@ -43,6 +43,14 @@ impl Library {
         }
     }
 
+    /// A provider's prebuilt package on PyPI. It is imported under the same name, with underscores.
+    pub fn python_package(self, provider: &str) -> String {
+        match self {
+            Self::Cdktn => format!("cdktn-provider-{provider}"),
+            Self::Cdktf => format!("cdktf-cdktf-provider-{provider}"),
+        }
+    }
+
     /// The release that generated code is written for.
     pub fn version(self) -> &'static str {
         match self {

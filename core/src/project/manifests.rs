@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::{FILES_FOLDER, Language, Project};
-use crate::cdk::BoundProvider;
+use crate::cdk::{BoundProvider, Library};
 
 /// The newest release that both libraries, and their prebuilt packages, accept.
 const CONSTRUCTS: &str = "10.7.2";
@@ -36,19 +36,18 @@ fn generator_target(provider: &BoundProvider<'_>) -> String {
 }
 
 /// The library and the prebuilt packages, with their exact versions. `package` names a provider's.
-fn dependencies(project: &Project<'_>, package: impl Fn(&str, &str) -> String) -> Vec<(String, String)> {
+fn dependencies(project: &Project<'_>, package: impl Fn(Library, &str) -> String) -> Vec<(String, String)> {
     let library = project.library.name();
-    let prebuilt = project
-        .providers
-        .bound
-        .iter()
-        .filter_map(|(name, provider)| Some((package(library, name), provider.package_version?.to_string())));
+    let prebuilt =
+        project.providers.bound.iter().filter_map(|(name, provider)| {
+            Some((package(project.library, name), provider.package_version?.to_string()))
+        });
     let common = [(library, project.library.version()), ("constructs", CONSTRUCTS)];
     common.into_iter().map(|(name, version)| (name.to_owned(), version.to_owned())).chain(prebuilt).collect()
 }
 
 pub fn package_json(project: &Project<'_>) -> String {
-    let dependencies = dependencies(project, |library, provider| format!("@{library}/provider-{provider}"));
+    let dependencies = dependencies(project, |library, provider| format!("@{}/provider-{provider}", library.name()));
     pretty(&json!({
         "name": project.name,
         "private": true,
@@ -92,7 +91,7 @@ pub fn tsconfig_json() -> String {
 }
 
 pub fn pyproject_toml(project: &Project<'_>) -> String {
-    let dependencies = dependencies(project, |library, provider| format!("{library}-provider-{provider}"));
+    let dependencies = dependencies(project, Library::python_package);
     let lines: String = dependencies.iter().map(|(name, version)| format!("    \"{name}=={version}\",\n")).collect();
     format!(
         r#"[project]

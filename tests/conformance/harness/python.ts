@@ -37,8 +37,9 @@ async function prepare(library: Library): Promise<string> {
 
 function requirements(library: Library): string[] {
   const table = readFileSync(join(ROOT, "assets/cdk/prebuilt.json"), "utf8");
+  const prefix = library === "cdktf" ? "cdktf-cdktf" : library;
   const bindings = (JSON.parse(table) as { library: string; source: string; package_version: string }[])
     .filter((row) => row.library.toLowerCase() === library)
-    .map((row) => `${library}-provider-${basename(row.source)}==${row.package_version}`);
+    .map((row) => `${prefix}-provider-${basename(row.source)}==${row.package_version}`);
   return [`${library}==${LIBRARY_VERSIONS[library]}`, ...bindings, ...CHECKERS];
 }

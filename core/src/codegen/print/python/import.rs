@@ -100,11 +100,11 @@ fn module_of(package: &Package, library: Library) -> Option<(Section, String)> {
         Package::Constructs => (Section::Installed, "constructs".to_owned()),
         Package::Project(module) => (Section::Project, module.replace('/', ".")),
         Package::Provider { provider, module, bindings } => {
-            let path = format!("{}.{}", provider.replace('-', "_"), binding_module(module));
-            match bindings {
-                Bindings::Prebuilt => (Section::Installed, format!("{}_provider_{path}", library.name())),
-                Bindings::Generated => (Section::Project, format!("imports.{path}")),
-            }
+            let (section, package) = match bindings {
+                Bindings::Prebuilt => (Section::Installed, library.python_package(provider)),
+                Bindings::Generated => (Section::Project, format!("imports.{provider}")),
+            };
+            (section, format!("{}.{}", package.replace('-', "_"), binding_module(module)))
         }
     })
 }

@@ -23,7 +23,7 @@ fn a_nested_struct_is_built_by_its_class_and_the_last_gives_keywords() {
         &File { library: Library::Cdktf, classes: vec![stack("MainStack", body)], ..file([]) },
         r#"
 from cdktf import TerraformStack, Token
-from cdktf_provider_aws.instance import Instance, InstanceEbsBlockDevice
+from cdktf_cdktf_provider_aws.instance import Instance, InstanceEbsBlockDevice
 from constructs import Construct
 
 
