@@ -24,7 +24,7 @@ const LANES = [
   { target: REFERENCE, fixtures: FIXTURES, planned: true },
   { target: python("cdktn"), fixtures: FIXTURES.filter(isFirstParty), planned: true },
   { target: typescript("cdktf"), fixtures: FIXTURES.filter(isAboutTheLibrary), planned: false },
-  { target: python("cdktf"), fixtures: FIXTURES.filter(({ group }) => group === "applied"), planned: false },
+  { target: python("cdktf"), fixtures: FIXTURES.filter(isAboutTheLibrary), planned: false },
 ];
 /** OpenTofu takes much memory for a large provider's schema. */
 const concurrency = Math.min(availableParallelism(), 4);

@@ -4,12 +4,14 @@ import { copyFileSync, globSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { TOOLS } from "../harness/folders.ts";
+import { Interpreter } from "../harness/interpreter.ts";
 import { run } from "../harness/process.ts";
 import { pythonTools } from "../harness/python.ts";
 import type { Library, Target } from "./target.ts";
 
 export function python(library: Library): Target {
   const tool = async (name: string): Promise<string> => join(await pythonTools(library), name);
+  let interpreter: Promise<Interpreter> | undefined;
   return {
     name: `python-${library}`,
     language: "python",
@@ -19,7 +21,10 @@ export function python(library: Library): Target {
     typeErrors: (projects) => typeErrors(projects, library),
     format: async (input) =>
       execFileSync(await tool("ruff"), ["format", "--isolated", "-"], { input, encoding: "utf8" }),
-    synthesize: async (project) => run(await tool("python"), ["main.py"], project),
+    synthesize: async (project) => {
+      interpreter ??= tool("python").then((program) => new Interpreter(program));
+      return (await interpreter).run(project);
+    },
   };
 }
 

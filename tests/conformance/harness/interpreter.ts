@@ -1,0 +1,43 @@
+// Runs Python projects one after another in one process. Loading the library and its bindings takes most of a run.
+import { spawn, type ChildProcessByStdio } from "node:child_process";
+import type { Socket } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable, Writable } from "node:stream";
+
+export class Interpreter {
+  readonly #child: ChildProcessByStdio<Writable, Readable, Readable>;
+  readonly #answers: AsyncIterator<string, undefined>;
+  #previous: Promise<unknown> = Promise.resolve();
+  /** What the current run has written to standard error, which is shown only if it fails. */
+  #complaints = "";
+
+  /** The process ends with this one, which closes its input. */
+  constructor(python: string) {
+    this.#child = spawn(python, [join(import.meta.dirname, "interpreter.py")], {
+      env: { ...process.env, NODE_OPTIONS: `--import=${import.meta.resolve("./lazy-bindings.ts")}` },
+    });
+    this.#child.unref();
+    (this.#child.stderr as Socket).unref().on("data", (chunk: Buffer) => (this.#complaints += chunk.toString()));
+    this.#answers = createInterface(this.#child.stdout)[Symbol.asyncIterator]();
+  }
+
+  /** Gives what the project's main.py printed, or fails with its traceback. */
+  run(project: string): Promise<string> {
+    const printed = this.#previous.then(() => this.#ask(project));
+    this.#previous = Promise.allSettled([printed]);
+    return printed;
+  }
+
+  async #ask(project: string): Promise<string> {
+    const output = this.#child.stdout as Socket;
+    output.ref();
+    this.#complaints = "";
+    this.#child.stdin.write(`${project}\n`);
+    const { value = '{ "error": "Python stopped" }' } = await this.#answers.next();
+    output.unref();
+    const { printed = "", error } = JSON.parse(value) as { printed?: string; error?: string };
+    if (error !== undefined) throw new Error(`in ${project}\n${this.#complaints}${error}`);
+    return printed;
+  }
+}
