@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use crate::cdk::{self, Bindings, Library, Providers};
 use crate::codegen::print::{python, typescript};
 use crate::codegen::program::File;
-use crate::config::Config;
+use crate::config::{Config, Declaration};
 use crate::input::{Input, STACK_FILE, Stack};
 use crate::project::{self, FILES_FOLDER, Language, Project, StatePlace};
-use crate::schema::{self, Schemas};
+use crate::schema::{self, ModuleSchemas, Schemas};
 use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, path};
 use crate::{codegen, hcl, json};
 
@@ -116,6 +116,9 @@ impl Output {
     }
 }
 
+/// Each file's path and text, the main one first.
+type Texts = Vec<(String, String)>;
+
 /// The conversion of one stack.
 struct Writing<'a> {
     workspace: &'a Overlay<'a>,
@@ -140,30 +143,25 @@ impl Writing<'_> {
         let mut config = stack.config.clone();
         let schemas = self.schemas.for_module(&config);
         schema::conform(&mut config, &schemas);
-        schema::check(&config, &schemas, diagnostics);
-        cdk::check(&config, diagnostics);
+        // The library has taken these arguments already, perhaps for another version, and they need no types now.
+        if stack.synthesis.is_none() || !matches!(options.target, Target::Hcl | Target::Json) {
+            schema::check(&config, &schemas, diagnostics);
+        }
         let carried = project::carry(workspace, &stack.folder, &mut config, diagnostics);
         let mut carried: BTreeMap<String, Content> =
             carried.into_iter().map(|(place, source)| (place, workspace.content(&source))).collect();
         carried.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
-        let state = StatePlace::of(&config, workspace, &stack.folder, diagnostics);
-        if options.target != Target::Hcl {
-            json::prepare(&mut config, &schemas);
-        }
 
-        let providers = Providers::choose(&config, &schemas, options.library, options.bindings);
         let has_files = !carried.is_empty();
-        let json = |text: String| vec![(STACK_FILE.to_owned(), text)];
         let (texts, files_folder) = match (options.target, &stack.synthesis) {
-            _ if diagnostics.iter().any(Diagnostic::is_error) => (Vec::new(), ""),
-            (Target::Hcl, _) => (hcl::files(&config, options.whole_project), ""),
-            (Target::Json, Some(synthesis)) => (json(synthesis.json.clone()), ""),
-            (Target::Json, None) => (json(json::write(&config, &providers, options.library)), ""),
+            (Target::Hcl, _) => (self.hcl(config, &schemas, diagnostics), ""),
+            (Target::Json, Some(synthesis)) => (vec![(STACK_FILE.to_owned(), synthesis.json.clone())], ""),
+            (Target::Json, None) => (self.for_library(None, config, &schemas, has_files, diagnostics), ""),
             (Target::TypeScript, _) => {
-                (self.code(Language::TypeScript, &config, &providers, has_files, state, diagnostics), FILES_FOLDER)
+                (self.for_library(Some(Language::TypeScript), config, &schemas, has_files, diagnostics), FILES_FOLDER)
             }
             (Target::Python, _) => {
-                (self.code(Language::Python, &config, &providers, has_files, state, diagnostics), FILES_FOLDER)
+                (self.for_library(Some(Language::Python), config, &schemas, has_files, diagnostics), FILES_FOLDER)
             }
         };
         let copies = carried.into_iter().filter(|_| options.whole_project);
@@ -171,7 +169,43 @@ impl Writing<'_> {
         texts.into_iter().map(|(path, text)| (path, Content::Text(text))).chain(copies).collect()
     }
 
-    /// Each file's path and text, the main one first. None if there is an error.
+    fn hcl(&self, mut config: Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) -> Texts {
+        diagnostics.extend(project::state_in_new_folder(&config, self.workspace, self.stack));
+        diagnostics.extend(schema::choose_blocks(&mut config, schemas));
+        for declaration in config.declarations.iter_mut().filter(|declaration| self.is_from_json(declaration)) {
+            json::restore(&mut declaration.body);
+            hcl::write::arrange(declaration);
+        }
+        hcl::write::check(&config, diagnostics);
+        hcl::write::files(&config, self.options.whole_project)
+    }
+
+    fn is_from_json(&self, declaration: &Declaration) -> bool {
+        let file = self.sources.file(declaration.span.file);
+        self.stack.synthesis.is_some() || file.is_some_and(|file| file.text.trim_start().starts_with(['{', '[']))
+    }
+
+    /// Code in a language, or else the JSON that such code synthesizes. Nothing if there is an error.
+    fn for_library(
+        &self,
+        language: Option<Language>,
+        mut config: Config,
+        schemas: &ModuleSchemas<'_>,
+        has_files: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Texts {
+        let options = self.options;
+        cdk::check(&config, diagnostics);
+        let state = StatePlace::of(&config, self.workspace, &self.stack.folder, diagnostics);
+        json::prepare(&mut config, schemas);
+        let providers = Providers::choose(&config, schemas, options.library, options.bindings);
+        match language {
+            _ if diagnostics.iter().any(Diagnostic::is_error) => Vec::new(),
+            Some(language) => self.code(language, &config, &providers, has_files, state, diagnostics),
+            None => vec![(STACK_FILE.to_owned(), json::write(&config, &providers, options.library))],
+        }
+    }
+
     fn code(
         &self,
         language: Language,
@@ -180,7 +214,7 @@ impl Writing<'_> {
         has_files: bool,
         state: StatePlace,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Vec<(String, String)> {
+    ) -> Texts {
         let options = self.options;
         diagnostics.extend(providers.advice());
         let printer = match language {
@@ -210,7 +244,7 @@ impl Writing<'_> {
             is_reserved: printer.is_reserved,
         };
         let files = codegen::generate(config, self.sources, providers, &generating, diagnostics);
-        let mut texts: Vec<(String, String)> = files
+        let mut texts: Texts = files
             .iter()
             .map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)))
             .collect();

@@ -75,7 +75,7 @@ pub fn nested_block(place: &[&str], keyword: &str) -> Option<usize> {
         (["check"], "data") | (["terraform", "encryption"], "key_provider" | "method") => Some(2),
         (["terraform"], "backend" | "provider_meta") => Some(1),
         (["terraform"], "required_providers" | "cloud" | "encryption") => Some(0),
-        (["terraform", "cloud" | "backend"], "workspaces") => Some(0),
+        (["terraform", "cloud" | "backend"], "workspaces") | (["terraform", "backend"], "exec") => Some(0),
         (["terraform", "encryption"], "state" | "plan" | "remote_state_data_sources") => Some(0),
         (["terraform", "encryption", "state" | "plan"], "fallback") => Some(0),
         (["terraform", "encryption", "remote_state_data_sources"], "default") => Some(0),

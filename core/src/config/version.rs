@@ -32,6 +32,22 @@ impl Constraint {
         self.terms.is_empty()
     }
 
+    /// Whether it rules out every release of this one's major version, and all after.
+    pub fn ends_before_major(&self, Version([major, ..]): Version) -> bool {
+        let is_ceiling = |term: &&String| !term.starts_with(['>', '!']);
+        self.terms.iter().filter(is_ceiling).any(|term| {
+            let named = Version::parse(term.trim_start_matches(['~', '>', '<', '=', ' ']));
+            named.is_some_and(|named| named < Version([major, 0, 0]))
+                || term.starts_with('<') && holds(term, Version([major, 0, 0])) == Some(false)
+        })
+    }
+
+    /// The one release that it admits, if it names one.
+    pub fn pinned(&self) -> Option<Version> {
+        let [term] = self.terms.as_slice() else { return None };
+        Version::parse(term.trim_start_matches('='))
+    }
+
     /// A term that cannot be read, such as one with a pre-release, admits nothing.
     pub fn admits(&self, version: Version) -> bool {
         self.terms.iter().all(|term| holds(term, version) == Some(true))

@@ -4,7 +4,6 @@
 //! so [`scan`] finds those first and hides them from it, and they are read from the source text.
 
 mod comments;
-mod files;
 mod lower;
 mod parse;
 mod scan;
@@ -16,7 +15,6 @@ pub mod write;
 use crate::config::{Expr, ParsedFile};
 use crate::source::{Diagnostic, FileId, Span};
 
-pub use files::files;
 use lower::Lowering;
 use scan::Scanner;
 

@@ -4,10 +4,12 @@ mod metadata;
 mod policies;
 mod prepare;
 mod read;
+mod restore;
 pub mod spelling;
 mod write;
 
 pub use metadata::{construct_paths, stack_name};
 pub use prepare::prepare;
 pub use read::read;
+pub use restore::restore;
 pub use write::write;

@@ -6,7 +6,8 @@ use crate::config::{Attribute, Block, Body, Config, Element, Entry, Expr, ExprKi
 use crate::schema::{Field, Fields, Form, ModuleSchemas, Type};
 use crate::source::{CommentLine, Comments};
 
-const ONCE: &str = "only_once";
+pub const ONCE: &str = "only_once";
+pub const ONCE_COMMENT: &str = "Runs once. A plain block would lose its place among the dynamic ones.";
 
 pub fn prepare(config: &mut Config, schemas: &ModuleSchemas<'_>) {
     let unordered = unordered_documents(config);
@@ -92,9 +93,7 @@ fn make_dynamic(body: &mut Body, name: &str) {
             Item::Attribute(Attribute::new("iterator", iterator)),
         ];
         let mut comments = std::mem::take(&mut block.comments);
-        comments.above.push(CommentLine::Text(
-            "Runs once. A plain block would lose its place among the dynamic ones.".to_owned(),
-        ));
+        comments.above.push(CommentLine::Text(ONCE_COMMENT.to_owned()));
         items.push(Item::Block(Block::new("content", Vec::new(), std::mem::take(&mut block.body.items), span)));
         *block = Block { comments, ..Block::new("dynamic", vec![name.to_owned()], items, span) };
     }

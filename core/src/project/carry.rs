@@ -57,6 +57,12 @@ fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| path::parent(folder)))
 }
 
+/// The library copies an asset to `assets/<logical ID>/<MD5>`.
+fn is_asset(place: &str) -> bool {
+    let is_hash = |part: &str| part.len() == 32 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    matches!(path::parts(place).collect::<Vec<_>>().as_slice(), ["assets", _, hash, ..] if is_hash(hash))
+}
+
 struct Carrier<'a> {
     workspace: &'a dyn Workspace,
     root: &'a str,
@@ -174,6 +180,13 @@ impl Carrier<'_> {
                     closure.span,
                     format!("The module {} was not supplied.", mention.path),
                     "Put it where the source says, as seen from the stack's folder.",
+                );
+            }
+            (Kind::Path | Kind::MaybeFile, None) if is_asset(&mention.path) => {
+                self.warn(
+                    closure.span,
+                    format!("The asset {} was not supplied.", mention.path),
+                    "Synthesize again and convert the stack's whole folder, or put it where the path says.",
                 );
             }
             (Kind::Read { must_exist: true }, None) => {

@@ -1,10 +1,12 @@
-//! Where a module's state is, and what must happen to it when Terraform runs in the stack's folder.
+//! Where a module's state is, and what must happen to it when Terraform runs in another folder.
 
 use crate::cdk::STACK_NAME;
-use crate::config::{Config, Expr, Mode};
+use crate::config::{Block, Config, Expr, Mode};
+use crate::input::Stack;
 use crate::source::{Diagnostic, Span, Workspace, path};
 
 const DEFAULT_FILE: &str = "terraform.tfstate";
+const NOT_COPIED: &str = "This module keeps its state in a local file, which is not copied.";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum StatePlace {
@@ -20,10 +22,7 @@ impl StatePlace {
     /// Warns wherever Terraform would otherwise find no state, and so plan to create everything again.
     pub fn of(config: &Config, workspace: &dyn Workspace, folder: &str, diagnostics: &mut Vec<Diagnostic>) -> Self {
         diagnostics.extend(remote_states(config));
-        let backend = config.settings().and_then(|settings| {
-            settings.body.all_blocks().find(|block| matches!(block.keyword.as_str(), "backend" | "cloud"))
-        });
-        let (place, span) = match backend {
+        let (place, span) = match backend(config) {
             None => (Self::Default, None),
             Some(block) => match block.body.text("path").unwrap_or(DEFAULT_FILE) {
                 path if block.labels == ["local"] && !is_absolute(path) => {
@@ -32,13 +31,8 @@ impl StatePlace {
                 _ => (Self::Elsewhere, None),
             },
         };
-        let exists = |name: &&str| workspace.kind(&path::join(folder, name)).is_some();
-        if span.is_some() || place == Self::Default && [DEFAULT_FILE, "terraform.tfstate.d"].iter().any(exists) {
-            diagnostics.push(Diagnostic::warning(
-                span,
-                "This module keeps its state in a local file, which is not copied.",
-                place.advice().replace('`', ""),
-            ));
+        if span.is_some() || place == Self::Default && has_default_state(workspace, folder) {
+            diagnostics.push(Diagnostic::warning(span, NOT_COPIED, place.advice().replace('`', "")));
         }
         place
     }
@@ -59,6 +53,41 @@ impl StatePlace {
             ),
         }
     }
+}
+
+/// What to say about the state of a stack that is written as HCL, with its backend as it was.
+pub fn state_in_new_folder(config: &Config, workspace: &dyn Workspace, stack: &Stack) -> Vec<Diagnostic> {
+    let not_copied = |span: Option<Span>, step: &str| {
+        let remedy = format!("Before the first plan, {step}. Without it, Terraform plans to create everything again.");
+        Diagnostic::warning(span, NOT_COPIED, remedy)
+    };
+    let own = match backend(config) {
+        Some(block) if block.labels != ["local"] => None,
+        Some(block) => Some(match block.body.text("path") {
+            Some(path) if is_absolute(path) => Diagnostic::notice(
+                block.span,
+                format!("The state stays in the local file {path}."),
+                "Check that it is there. To move it, change the path and run \"terraform init -migrate-state\".",
+            ),
+            _ => not_copied(Some(block.span), "give the backend the state's absolute path"),
+        }),
+        // Early releases wrote no backend, and named the file on Terraform's command line.
+        None if stack.synthesis.is_some() => Some(not_copied(
+            None,
+            &format!("copy the project's terraform.{}.tfstate or {DEFAULT_FILE} here as {DEFAULT_FILE}", stack.name),
+        )),
+        None => has_default_state(workspace, &stack.folder)
+            .then(|| not_copied(None, &format!("copy {DEFAULT_FILE} and any {DEFAULT_FILE}.d into the new folder"))),
+    };
+    remote_states(config).chain(own).collect()
+}
+
+fn backend(config: &Config) -> Option<&Block> {
+    config.settings()?.body.all_blocks().find(|block| matches!(block.keyword.as_str(), "backend" | "cloud"))
+}
+
+fn has_default_state(workspace: &dyn Workspace, folder: &str) -> bool {
+    [DEFAULT_FILE, "terraform.tfstate.d"].iter().any(|name| workspace.kind(&path::join(folder, name)).is_some())
 }
 
 fn remote_states(config: &Config) -> impl Iterator<Item = Diagnostic> {

@@ -37,7 +37,8 @@ fn conform_body(body: &mut Body, fields: &Fields) {
     }
 }
 
-fn as_blocks(attribute: &Attribute) -> Option<Vec<Item>> {
+/// The blocks that an attribute from JSON would be.
+pub fn as_blocks(attribute: &Attribute) -> Option<Vec<Item>> {
     let block = |object: &Expr| {
         let mut block = Block::new(&attribute.name, Vec::new(), Vec::new(), attribute.span);
         for item in as_body(object)?.items {
@@ -56,7 +57,9 @@ fn as_blocks(attribute: &Attribute) -> Option<Vec<Item>> {
     };
     match &attribute.value.kind {
         ExprKind::Null => Some(Vec::new()),
-        ExprKind::Tuple(elements) => elements.iter().map(|element| block(&element.value)).collect(),
+        ExprKind::Tuple(elements) => {
+            elements.iter().filter(|element| !element.value.is_null()).map(|element| block(&element.value)).collect()
+        }
         _ => Some(vec![block(&attribute.value)?]),
     }
 }

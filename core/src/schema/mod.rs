@@ -1,5 +1,6 @@
 //! Provider schemas, with the names that the library's generator gives to everything in them.
 
+mod blocks;
 mod check;
 mod compact;
 mod conform;
@@ -16,8 +17,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::{Mode, ProviderSource, ResourceAddress, Version};
 
+pub use blocks::choose_blocks;
 pub use check::{GIVE_SCHEMA, check};
-pub use conform::{as_body, conform};
+pub use conform::{as_blocks, as_body, conform};
 pub use gaps::{Gap, gaps};
 pub use lookup::{BUNDLED, ModuleSchemas, Schemas};
 

@@ -1,4 +1,12 @@
-//! Writes expressions as HCL source.
+//! Writes HCL source: expressions here, and whole [`files`] around them.
+
+mod arrange;
+mod body;
+mod breaks;
+mod files;
+mod format;
+mod heredoc;
+mod tokens;
 
 use std::fmt::Write as _;
 
@@ -6,8 +14,8 @@ use crate::config::language::is_identifier;
 use crate::config::{Element, Entry, Expr, ExprKind, ForExpr, Loop, Part, Step, UnaryOperator};
 use crate::source::{CommentLine, Comments};
 
-/// A bracket whose contents are wider than this is spread over several lines.
-const WIDTH: usize = 60;
+pub use arrange::arrange;
+pub use files::{check, files};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
@@ -15,6 +23,8 @@ pub enum Layout {
     Flat,
     /// Over as many lines as reads well, with comments.
     Spread,
+    /// As in a `.tf` file, once [`format`] has indented and aligned it.
+    File,
 }
 
 /// Source text, with the offset of each name in it that no loop in it binds.
@@ -76,11 +86,13 @@ struct Writer<'a> {
     layout: Layout,
     indent: usize,
     bound: Vec<&'a str>,
+    /// Terraform reads the keys of objects as names, and not as values.
+    has_bare_keys: bool,
 }
 
 impl<'a> Writer<'a> {
     fn new(layout: Layout) -> Self {
-        Self { out: Written::default(), layout, indent: 0, bound: Vec::new() }
+        Self { out: Written::default(), layout, indent: 0, bound: Vec::new(), has_bare_keys: false }
     }
 
     fn push(&mut self, text: &str) {
@@ -97,19 +109,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn needs_spreading(&self, expr: &Expr) -> bool {
-        let has_comments = |inner: &Expr| match &inner.kind {
-            ExprKind::Object(entries) => entries.iter().any(|entry| entry.comments.has_text()),
-            ExprKind::Tuple(elements) => elements.iter().any(|element| element.comments.has_text()),
-            ExprKind::Call(call) => call.arguments.iter().any(|element| element.comments.has_text()),
-            _ => false,
-        };
-        self.layout == Layout::Spread
-            && (expression(expr, Layout::Flat).text.len() > WIDTH || expr.contains(has_comments))
-    }
-
     fn expr(&mut self, expr: &'a Expr) {
         match &expr.kind {
+            _ if self.needs_operator_breaks(expr) => self.operator_lines(expr),
             ExprKind::Null => self.push("null"),
             ExprKind::Bool(value) => self.push(&value.to_string()),
             ExprKind::Number(number) => self.push(number.as_str()),
@@ -133,8 +135,7 @@ impl<'a> Writer<'a> {
             }),
             ExprKind::Call(call) => {
                 self.push(&call.name);
-                let hugs = matches!(call.arguments.as_slice(), [only] if !only.comments.has_text());
-                let spread = !hugs && self.needs_spreading(expr);
+                let spread = !self.hugs(call) && self.needs_spreading(expr);
                 self.elements(["(", if call.expands && !spread { "...)" } else { ")" }], &call.arguments, if call.expands { "..." } else { "," }, spread);
             }
             ExprKind::Unary(operator, operand) => {
@@ -158,7 +159,7 @@ impl<'a> Writer<'a> {
     }
 
     fn operand(&mut self, expr: &'a Expr, needed: u8) {
-        if precedence(expr) >= needed {
+        if precedence(expr) >= needed || self.needs_operator_breaks(expr) {
             return self.expr(expr);
         }
         self.push("(");
@@ -228,6 +229,8 @@ impl<'a> Writer<'a> {
             self.gap(spread, if index == 0 { " " } else { ", " });
             self.commented(&entry.comments, spread, &mut |this| {
                 match &entry.key.kind {
+                    ExprKind::Text(key) if this.has_bare_keys && key.split('.').all(is_identifier) => this.push(key),
+                    ExprKind::Name(..) if this.has_bare_keys => this.expr(&entry.key),
                     ExprKind::Text(key)
                         if is_identifier(key) && !matches!(key.as_str(), "for" | "null" | "true" | "false") =>
                     {
@@ -237,7 +240,7 @@ impl<'a> Writer<'a> {
                     _ => this.operand(&entry.key, u8::MAX),
                 }
                 this.push(" = ");
-                this.expr(&entry.value);
+                if spread { this.assigned(&entry.value) } else { this.expr(&entry.value) }
             });
         }
         self.indent -= usize::from(spread);
@@ -249,21 +252,25 @@ impl<'a> Writer<'a> {
         if !spread {
             return item(self);
         }
-        let lines = |lines: &[CommentLine]| -> Vec<String> {
-            lines
-                .iter()
-                .filter_map(|line| if let CommentLine::Text(text) = line { Some(comment(text)) } else { None })
-                .collect()
+        let lines = |lines: &[CommentLine], layout| -> Vec<String> {
+            let written = lines.iter().map(comment_line);
+            written.filter(|line| !line.is_empty() || layout == Layout::File).collect()
         };
-        for line in lines(&comments.above) {
+        let follows_item = || !self.out.text.trim_end().ends_with(['{', '[', '(']);
+        if self.layout == Layout::File && comments.blank_line_before && follows_item() {
+            self.gap(true, "");
+        }
+        for line in lines(&comments.above, self.layout) {
             self.push(&line);
             self.gap(true, "");
         }
         item(self);
         if let Some(text) = &comments.beside {
-            self.push(&format!(" {}", comment(text)));
+            // Nothing may follow the word that ends a heredoc.
+            self.gap(self.layout == Layout::File && heredoc::is_at_end(&self.out.text), " ");
+            self.push(&comment(text));
         }
-        for line in lines(&comments.below) {
+        for line in lines(&comments.below, self.layout) {
             self.gap(true, "");
             self.push(&line);
         }
@@ -360,6 +367,10 @@ impl<'a> Writer<'a> {
         self.expr(expr);
         self.push("}");
     }
+}
+
+fn comment_line(line: &CommentLine) -> String {
+    if let CommentLine::Text(text) = line { comment(text) } else { String::new() }
 }
 
 fn comment(text: &str) -> String {

@@ -1,0 +1,185 @@
+//! Chooses between block and attribute wherever [`super::conform`] leaves that open. Only HCL has to.
+//!
+//! Terraform rejects a wrong choice, so a guess can cost an edit but never change a plan.
+
+use std::collections::BTreeSet;
+
+use super::{Field, Fields, Form, GIVE_SCHEMA, ModuleSchemas, Type, as_blocks};
+use crate::config::{Attribute, Body, Config, Entry, Expr, Item, Kind, ResourceAddress, language};
+use crate::source::{Diagnostic, Span};
+
+/// What the names of maps end in, across providers.
+const MAP_NAMES: [&str; 14] = [
+    "annotations",
+    "attributes",
+    "env",
+    "headers",
+    "keepers",
+    "labels",
+    "map",
+    "parameters",
+    "properties",
+    "tags",
+    "tags_all",
+    "triggers",
+    "variables",
+    "vars",
+];
+
+/// Returns the one notice that lists the guesses.
+pub fn choose_blocks(config: &mut Config, schemas: &ModuleSchemas<'_>) -> Option<Diagnostic> {
+    let mut guesses = Guesses::default();
+    for declaration in &mut config.declarations {
+        match &declaration.kind {
+            Kind::Provider(name) => {
+                let fields = schemas.provider(name).map(|provider| provider.configuration.fields.clone());
+                let mut choice = Choice::new(schemas, name, fields.as_ref(), &mut guesses);
+                choice.body(&mut declaration.body, &fields.unwrap_or_default(), &format!("provider.{name}"), &[]);
+            }
+            _ => match declaration.resource().cloned() {
+                Some(address) => resource(&address, &mut declaration.body, schemas, &mut guesses),
+                None => {
+                    for block in declaration.body.all_blocks_mut() {
+                        block
+                            .data_address()
+                            .inspect(|address| resource(address, &mut block.body, schemas, &mut guesses));
+                    }
+                }
+            },
+        }
+    }
+    guesses.notice()
+}
+
+fn resource(address: &ResourceAddress, body: &mut Body, schemas: &ModuleSchemas<'_>, guesses: &mut Guesses) {
+    // Terraform's own resources have no blocks.
+    if address.provider(body) != "terraform" {
+        let fields = schemas.resource(address, body).map(|binding| binding.fields.clone());
+        let mut choice = Choice::new(schemas, address.provider(body), fields.as_ref(), guesses);
+        let meta = language::meta_arguments(address.mode.keyword());
+        choice.body(body, &fields.unwrap_or_default(), &address.type_name, meta);
+    }
+}
+
+struct Choice<'a> {
+    /// Terraform takes blocks for a list of objects only if the whole schema could be of the old plugin SDK.
+    allows_attribute_blocks: bool,
+    /// Attributes with fields of their own are mostly what an earlier major version had as blocks.
+    is_earlier_major: bool,
+    guesses: &'a mut Guesses,
+}
+
+impl<'a> Choice<'a> {
+    fn new(schemas: &ModuleSchemas<'_>, provider: &str, fields: Option<&Fields>, guesses: &'a mut Guesses) -> Self {
+        let version = schemas.provider(provider).and_then(|provider| provider.version);
+        let required = schemas.requirements.get(provider).zip(version);
+        let is_earlier_major = required.is_some_and(|(it, version)| it.constraint.ends_before_major(version));
+        Self { allows_attribute_blocks: fields.is_some_and(fits_old_sdk), is_earlier_major, guesses }
+    }
+
+    fn body(&mut self, body: &mut Body, fields: &Fields, subject: &str, meta: &[&str]) {
+        let with_blocks: BTreeSet<String> = body.all_blocks().map(|block| block.name().to_owned()).collect();
+        for item in std::mem::take(&mut body.items) {
+            let blocks = match &item {
+                Item::Attribute(it) if it.may_be_block && !meta.contains(&item.name()) => {
+                    self.blocks(it, fields.get(&it.name), with_blocks.contains(&it.name), subject)
+                }
+                _ => None,
+            };
+            body.items.extend(blocks.unwrap_or_else(|| vec![item]));
+        }
+        for block in body.all_blocks_mut().filter(|block| !meta.contains(&block.name())) {
+            let inner = fields.get(block.name()).map(|field| field.fields.clone()).unwrap_or_default();
+            let subject = format!("{subject}.{}", block.name());
+            block.content_mut().into_iter().for_each(|content| self.body(content, &inner, &subject, &[]));
+        }
+    }
+
+    /// `None` if it stays an attribute. An empty list always does: it says "none", and no blocks say "whatever is there".
+    fn blocks(&mut self, it: &Attribute, field: Option<&Field>, has_dynamic: bool, subject: &str) -> Option<Vec<Item>> {
+        let objects: Vec<&[Entry]> = match it.value.as_elements() {
+            Some(elements) => elements.iter().map(|element| element.value.as_entries()).collect::<Option<_>>()?,
+            None => vec![it.value.as_entries()?],
+        };
+        let entries = || objects.iter().copied().flatten();
+        let is_list = it.value.as_elements().is_some();
+        if objects.is_empty() && field.is_none() {
+            self.guesses.add(format!("{subject}.{}", it.name), false, it.span);
+        }
+        if objects.is_empty() || !entries().all(|entry| entry.key.as_text().is_some_and(is_argument_name)) {
+            return None;
+        }
+        let is_block = match field {
+            Some(field) if field.is_attribute_as_blocks() => {
+                // An object may have keys that Terraform drops. A block may not.
+                let is_known = |entry: &Entry| entry.key.as_text().and_then(|key| field.fields.get(key)).is_some();
+                let is_whole = entries().all(|entry| entry.value.is_null() || is_known(entry));
+                self.allows_attribute_blocks && is_list && is_whole && !has_dynamic
+            }
+            Some(field) if field.form != Form::NestedAttribute || !self.is_earlier_major => false,
+            _ if has_dynamic => true,
+            _ => {
+                let is_block = is_list || !is_map(&it.name, &it.value);
+                self.guesses.add(format!("{subject}.{}", it.name), is_block, it.span);
+                is_block
+            }
+        };
+        let mut blocks = as_blocks(it).filter(|_| is_block)?;
+        for item in &mut blocks {
+            if let Item::Block(block) = item {
+                block.body.items.retain(|inner| !matches!(inner, Item::Attribute(it) if it.value.is_null()));
+            }
+        }
+        Some(blocks)
+    }
+}
+
+/// Providers name their arguments in snake case.
+fn is_argument_name(key: &str) -> bool {
+    language::is_identifier(key) && key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'))
+}
+
+fn is_map(name: &str, object: &Expr) -> bool {
+    let is_flat = |entry: &Entry| entry.value.as_entries().is_none() && entry.value.as_elements().is_none();
+    let has_map_name = |map: &&str| name.strip_suffix(map).is_some_and(|rest| rest.is_empty() || rest.ends_with('_'));
+    MAP_NAMES.iter().any(has_map_name) && object.as_entries().into_iter().flatten().all(is_flat)
+}
+
+/// Terraform's own test, in `blocktoattr`.
+fn fits_old_sdk(fields: &Fields) -> bool {
+    fields.iter().all(|field| match (field.form, &field.value) {
+        (Form::Block, _) => fits_old_sdk(&field.fields),
+        (Form::NestedAttribute, _) | (_, Type::Object | Type::Any) => false,
+        (_, Type::Map(element)) if matches!(**element, Type::Object | Type::Any) => false,
+        (_, Type::List(element) | Type::Set(element) | Type::Map(element)) => match &**element {
+            Type::List(inner) | Type::Set(inner) | Type::Map(inner) => **inner == Type::String,
+            _ => true,
+        },
+        _ => true,
+    })
+}
+
+#[derive(Default)]
+struct Guesses {
+    blocks: BTreeSet<String>,
+    attributes: BTreeSet<String>,
+    first: Option<Span>,
+}
+
+impl Guesses {
+    fn add(&mut self, subject: String, is_block: bool, span: Span) {
+        if is_block { &mut self.blocks } else { &mut self.attributes }.insert(subject);
+        self.first.get_or_insert(span);
+    }
+
+    fn notice(self) -> Option<Diagnostic> {
+        let mut message = "JSON spells blocks and attributes alike, and no schema tells these apart.".to_owned();
+        for (form, subjects) in [("blocks", self.blocks), ("attributes", self.attributes)] {
+            if !subjects.is_empty() {
+                message += &format!(" Guessed to be {form}: {}.", Vec::from_iter(subjects).join(", "));
+            }
+        }
+        let remedy = format!("Run \"terraform validate\", which rejects a wrong guess. To need none, {GIVE_SCHEMA}.");
+        Some(Diagnostic::notice(self.first?, message, remedy))
+    }
+}
