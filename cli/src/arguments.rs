@@ -11,11 +11,13 @@ Examples:
   twinform convert ./infra --to typescript --out ./infra-cdk
   twinform convert ./modules/vm --to python --as construct --name web --out ./vm-cdk
   twinform convert main.tf --to json
+  twinform convert ./cdktf.out --to hcl --rename --out ./infra
+  twinform diff ./cdktf.out ./infra
   terraform providers schema -json > schema.json && twinform convert . --to typescript --schema schema.json
 
-Exit status: 0 done, 1 the input has errors, 2 wrong call.";
+Exit status: 0 done, 1 the input has errors or diff found differences, 2 wrong call.";
 
-/// Converts Terraform and OpenTofu configurations to typed construct code.
+/// Converts Terraform and OpenTofu configurations to typed construct code, and back.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -28,6 +30,25 @@ pub enum Command {
     /// Convert a module to another form
     #[command(after_help = EXAMPLES)]
     Convert(Convert),
+    /// Compare two configurations, in any forms, by what they say to Terraform
+    #[command(after_help = EXAMPLES)]
+    Diff(Diff),
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// Anything that convert reads, or a folder with one folder for each stack
+    #[arg(value_name = "A")]
+    pub first: PathBuf,
+    /// The same for the other side
+    #[arg(value_name = "B")]
+    pub second: PathBuf,
+    /// Of a side with several stacks, compare only this one
+    #[arg(long, value_name = "NAME")]
+    pub stack: Option<String>,
+    /// The output of `terraform providers schema -json`, for other providers or versions (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub schema: Vec<PathBuf>,
 }
 
 #[derive(Args)]

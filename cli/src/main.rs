@@ -1,6 +1,7 @@
 //! The command line: arguments and files. All that is known about Terraform is in the core.
 
 mod arguments;
+mod diff;
 mod disk;
 mod output;
 mod report;
@@ -17,7 +18,7 @@ use disk::Disk;
 
 /// Why a command stopped.
 enum Failure {
-    /// The input has errors, which have been reported.
+    /// The input has errors or differences, which have been reported.
     Input,
     /// The call cannot be carried out as given.
     Call(String),
@@ -26,6 +27,7 @@ enum Failure {
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Convert(arguments) => convert(&arguments),
+        Command::Diff(arguments) => diff::diff(&arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -46,9 +48,10 @@ fn convert(arguments: &Convert) -> Result<(), Failure> {
         let stacks = stack_names(&input);
         return Err(Failure::Call(format!("there are several stacks; give --out, or --stack with one of: {stacks}")));
     }
-    let schemas = schemas::load(&input, &arguments.schema)?;
+    let schemas = schemas::load([&input], &arguments.schema)?;
     let conversion = twinform_core::convert(&disk, &input, &schemas, &options);
     report::diagnostics(&conversion.diagnostics, &input.sources, &disk);
+    report::round_trip(&conversion.round_trip, &disk);
 
     let output = conversion.output.ok_or(Failure::Input)?;
     match &arguments.out {

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use twinform_core::source::{Diagnostic, Severity, Sources};
+use twinform_core::{Difference, RoundTrip};
 
 use crate::disk::Disk;
 
@@ -21,6 +22,34 @@ pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, disk: &Disk) {
     if let Some(more @ 1..) = shown.len().checked_sub(MAX_SHOWN) {
         show(Group::with_title(Level::NOTE.primary_title(format!("{more} more are not shown."))), "");
     }
+}
+
+pub fn round_trip(result: &RoundTrip, disk: &Disk) {
+    let (title, details) = match result {
+        RoundTrip::Verified | RoundTrip::NotChecked(_) => return,
+        RoundTrip::Unreadable(error) => ("The round trip failed: the output cannot be read back.", vec![error.clone()]),
+        RoundTrip::Differs(differences) => {
+            let lines = |it: &Difference| difference(it, [&|path| disk.shown_path(path), &str::to_owned]);
+            let details = differences.iter().take(MAX_SHOWN).map(lines).collect();
+            ("The round trip failed: the output (+) does not say the same as the source (-).", details)
+        }
+    };
+    let group = Group::with_title(Level::WARNING.primary_title(title))
+        .elements(details.iter().map(|detail| Level::NOTE.no_name().message(detail)))
+        .element(Level::HELP.message("This is a fault in Twinform. Read the plan before you apply the output."));
+    show(group, "\n");
+}
+
+/// The subject, and a line for each side. `shown_paths` words a path of each.
+pub fn difference(difference: &Difference, shown_paths: [&dyn Fn(&str) -> String; 2]) -> String {
+    let mut text = difference.subject.clone();
+    for ((sign, excerpt), shown_path) in [('-', &difference.first), ('+', &difference.second)].iter().zip(shown_paths) {
+        text += &format!("\n  {sign} {}", excerpt.as_ref().map_or("(absent)", |excerpt| &excerpt.text));
+        if let Some(at) = excerpt.as_ref().and_then(|excerpt| excerpt.location.as_ref()) {
+            text += &format!("  at {}:{}:{}", shown_path(&at.path), at.start.line, at.start.column);
+        }
+    }
+    text
 }
 
 pub fn failure(message: &str) {

@@ -31,7 +31,7 @@ const BUILT_IN: &[(&str, &[u8])] = built_in![
     "tls"
 ];
 
-pub fn load(input: &Input, given: &[PathBuf]) -> Result<Schemas, Failure> {
+pub fn load<'a>(inputs: impl IntoIterator<Item = &'a Input>, given: &[PathBuf]) -> Result<Schemas, Failure> {
     let mut schemas = Schemas::default();
     for path in given {
         let bytes =
@@ -39,7 +39,7 @@ pub fn load(input: &Input, given: &[PathBuf]) -> Result<Schemas, Failure> {
         let added = bytes.and_then(|bytes| schemas.add_json(&bytes));
         added.map_err(|cause| Failure::Call(format!("cannot use the schema {}: {cause}", path.display())))?;
     }
-    let needed = input.bundled_schemas();
+    let needed: Vec<&str> = inputs.into_iter().flat_map(Input::bundled_schemas).collect();
     for (name, bytes) in BUILT_IN.iter().filter(|(name, _)| needed.contains(name)) {
         schemas
             .add_bundled(bytes)

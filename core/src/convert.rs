@@ -10,6 +10,7 @@ use crate::codegen::program::File;
 use crate::config::{Config, Declaration};
 use crate::input::{Input, STACK_FILE, Stack};
 use crate::project::{self, FILES_FOLDER, Language, Project, StatePlace};
+use crate::round_trip::{RoundTrip, round_trip};
 use crate::schema::{self, ModuleSchemas, Schemas};
 use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, path};
 use crate::{codegen, hcl, json};
@@ -53,6 +54,7 @@ pub struct Conversion {
     pub diagnostics: Vec<Diagnostic>,
     /// Absent if any diagnostic is an error.
     pub output: Option<Output>,
+    pub round_trip: RoundTrip,
 }
 
 #[derive(Debug, Default, Clone)]
@@ -82,8 +84,14 @@ pub struct OutputFile {
 pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
     let (mut output, mut diagnostics) = (Output::default(), input.diagnostics.clone());
     for stack in &input.stacks {
-        let writing =
-            Writing { workspace: &stack.workspace(workspace), sources: &input.sources, stack, schemas, options };
+        let writing = Writing {
+            base: workspace,
+            workspace: &stack.workspace(workspace),
+            sources: &input.sources,
+            stack,
+            schemas,
+            options,
+        };
         let files = writing.files(&mut diagnostics);
         let folder = if input.stacks.len() > 1 { output.unused_folder(&stack.name) } else { String::new() };
         output.add(&stack.name, folder, files);
@@ -91,7 +99,11 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup();
     let output = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(output);
-    Conversion { diagnostics, output }
+    let round_trip = match &output {
+        Some(output) => round_trip(workspace, input, schemas, options, output),
+        None => RoundTrip::NotChecked("There is no output.".to_owned()),
+    };
+    Conversion { diagnostics, output, round_trip }
 }
 
 impl Output {
@@ -121,6 +133,8 @@ type Texts = Vec<(String, String)>;
 
 /// The conversion of one stack.
 struct Writing<'a> {
+    base: &'a dyn Workspace,
+    /// With the stack's synthesized files.
     workspace: &'a Overlay<'a>,
     sources: &'a Sources,
     stack: &'a Stack,
@@ -147,7 +161,14 @@ impl Writing<'_> {
         if stack.synthesis.is_none() || !matches!(options.target, Target::Hcl | Target::Json) {
             schema::check(&config, &schemas, diagnostics);
         }
-        let carried = project::carry(workspace, &stack.folder, &mut config, diagnostics);
+        let carried = if options.target == Target::Json && stack.synthesis.is_some() {
+            // The text stays the library's, so no path in it can follow a file.
+            let mut carried = project::carry(workspace, &stack.folder, &mut config, &mut Vec::new());
+            carried.retain(|place, source| path::join(&stack.folder, place) == *source);
+            carried
+        } else {
+            project::carry(workspace, &stack.folder, &mut config, diagnostics)
+        };
         let mut carried: BTreeMap<String, Content> =
             carried.into_iter().map(|(place, source)| (place, workspace.content(&source))).collect();
         carried.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
@@ -170,11 +191,14 @@ impl Writing<'_> {
     }
 
     fn hcl(&self, mut config: Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) -> Texts {
-        diagnostics.extend(project::state_in_new_folder(&config, self.workspace, self.stack));
+        diagnostics.extend(project::state_in_new_folder(&mut config, self.base, self.stack));
         diagnostics.extend(schema::choose_blocks(&mut config, schemas));
         for declaration in config.declarations.iter_mut().filter(|declaration| self.is_from_json(declaration)) {
             json::restore(&mut declaration.body);
             hcl::write::arrange(declaration);
+        }
+        if self.options.rename {
+            config.rename_hashed(diagnostics);
         }
         hcl::write::check(&config, diagnostics);
         hcl::write::files(&config, self.options.whole_project)

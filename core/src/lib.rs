@@ -15,15 +15,19 @@
 
 pub mod cdk;
 pub mod codegen;
+mod compare;
 pub mod config;
 mod convert;
 mod hcl;
 mod input;
 mod json;
 mod project;
+mod round_trip;
 pub mod schema;
 pub mod source;
 
+pub use compare::{Cause, Difference, Excerpt, Operand, compare};
 pub use convert::{Conversion, Options, Output, OutputFile, OutputStack, Shape, Target, convert};
 pub use input::{Form, Input, Stack, Synthesis, is_configuration_file, read};
+pub use round_trip::{RoundTrip, round_trip};
 pub use source::Content;

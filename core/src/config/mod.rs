@@ -10,6 +10,7 @@ mod number;
 mod order;
 mod providers;
 mod references;
+mod rename;
 mod rewrite;
 mod types;
 mod validate;
@@ -22,6 +23,7 @@ pub use expr::{BinaryOperator, Call, Element, Entry, Expr, ExprKind, ForExpr, Lo
 pub use number::Number;
 pub use providers::{ProviderSource, Requirement};
 pub use references::Reference;
+pub use rename::Renames;
 pub use types::{ObjectAttribute, VariableType};
 pub use validate::validate;
 pub use version::{Constraint, Version};

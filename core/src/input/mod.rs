@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 pub use module::is_configuration_file;
 pub(crate) use module::{LOCK_FILE, read_text};
-pub(crate) use synthesized::STACK_FILE;
+pub(crate) use synthesized::{ASSETS_FOLDER, STACK_FILE};
 
 use crate::config::{self, Config};
 use crate::schema::BUNDLED;

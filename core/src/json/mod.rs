@@ -9,7 +9,8 @@ pub mod spelling;
 mod write;
 
 pub use metadata::{construct_paths, stack_name};
+pub use policies::unordered_documents;
 pub use prepare::prepare;
 pub use read::read;
-pub use restore::restore;
+pub use restore::{restore, restore_written_blocks};
 pub use write::write;

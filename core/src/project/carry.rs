@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::mentions::{self, Anchor, Kind, Mention};
 use crate::config::{Config, Expr, ExprKind, Item, Part};
-use crate::input::{self, LOCK_FILE, is_configuration_file};
+use crate::input::{self, ASSETS_FOLDER, LOCK_FILE, is_configuration_file};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 use crate::{hcl, json};
 
@@ -60,7 +60,7 @@ fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
 /// The library copies an asset to `assets/<logical ID>/<MD5>`.
 fn is_asset(place: &str) -> bool {
     let is_hash = |part: &str| part.len() == 32 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
-    matches!(path::parts(place).collect::<Vec<_>>().as_slice(), ["assets", _, hash, ..] if is_hash(hash))
+    matches!(path::parts(place).collect::<Vec<_>>().as_slice(), [ASSETS_FOLDER, _, hash, ..] if is_hash(hash))
 }
 
 struct Carrier<'a> {

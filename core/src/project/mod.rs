@@ -7,7 +7,7 @@ mod readme;
 mod state;
 
 pub use carry::carry;
-pub use state::{StatePlace, state_in_new_folder};
+pub use state::{StatePlace, drop_unused_backend, state_in_new_folder};
 
 use crate::cdk::{Library, Providers};
 

@@ -1,8 +1,8 @@
 //! Where a module's state is, and what must happen to it when Terraform runs in another folder.
 
 use crate::cdk::STACK_NAME;
-use crate::config::{Block, Config, Expr, Mode};
-use crate::input::Stack;
+use crate::config::{Block, Config, Expr, Kind, Mode};
+use crate::input::{STACK_FILE, Stack};
 use crate::source::{Diagnostic, Span, Workspace, path};
 
 const DEFAULT_FILE: &str = "terraform.tfstate";
@@ -55,8 +55,37 @@ impl StatePlace {
     }
 }
 
-/// What to say about the state of a stack that is written as HCL, with its backend as it was.
-pub fn state_in_new_folder(config: &Config, workspace: &dyn Workspace, stack: &Stack) -> Vec<Diagnostic> {
+/// Leaves out the library's own backend where it can be seen to hold no state. `true` if it did.
+pub fn drop_unused_backend(config: &mut Config, workspace: &dyn Workspace, stack: &Stack) -> bool {
+    let own =
+        backend(config).filter(|it| stack.synthesis.is_some() && it.labels == ["local"] && it.body.items.len() == 1);
+    let Some(place) = own.and_then(|block| block.body.text("path")) else { return false };
+    let in_stack = |name: &str| path::join(&stack.folder, name);
+    let state = match place.strip_prefix('/') {
+        // A synthesized file may come from another machine, but the path in a program's is one that Twinform worked out.
+        Some(file) if workspace.kind(&in_stack(STACK_FILE)).is_none() => {
+            Some(file.to_owned()).filter(|file| path::below(&stack.folder, path::parent(file)).is_some())
+        }
+        Some(_) => None,
+        None => path::is_name(place).then(|| in_stack(place)),
+    };
+    let is_unused = state.is_some_and(|file| {
+        path::file_name(&file) == format!("terraform.{}.tfstate", stack.name) && workspace.kind(&file).is_none()
+    });
+    if !is_unused || has_default_state(workspace, &stack.folder) {
+        return false;
+    }
+    config.declarations.retain_mut(|declaration| {
+        let is_settings = declaration.kind == Kind::Settings;
+        declaration.body.items.retain(|item| !is_settings || item.name() != "backend");
+        !is_settings || !declaration.body.items.is_empty()
+    });
+    true
+}
+
+/// Settles the backend of a stack that is written as HCL, and returns what there is to say about its state.
+pub fn state_in_new_folder(config: &mut Config, workspace: &dyn Workspace, stack: &Stack) -> Vec<Diagnostic> {
+    let is_dropped = drop_unused_backend(config, workspace, stack);
     let not_copied = |span: Option<Span>, step: &str| {
         let remedy = format!("Before the first plan, {step}. Without it, Terraform plans to create everything again.");
         Diagnostic::warning(span, NOT_COPIED, remedy)
@@ -71,6 +100,11 @@ pub fn state_in_new_folder(config: &Config, workspace: &dyn Workspace, stack: &S
             ),
             _ => not_copied(Some(block.span), "give the backend the state's absolute path"),
         }),
+        None if is_dropped => Some(Diagnostic::notice(
+            None,
+            format!("There is no terraform.{}.tfstate here, so the library's local backend is left out.", stack.name),
+            format!("If the stack is deployed, copy that file beside the HCL as {DEFAULT_FILE} before the first plan."),
+        )),
         // Early releases wrote no backend, and named the file on Terraform's command line.
         None if stack.synthesis.is_some() => Some(not_copied(
             None,

@@ -73,7 +73,7 @@ impl Module {
 
     /// Checks the input, the diagnostics and the output against the snapshot of this name.
     pub fn assert_snapshot(&self, name: &str, target: Target) {
-        let (input, Conversion { diagnostics, output }) = self.convert(target);
+        let (input, Conversion { diagnostics, output, .. }) = self.convert(target);
         let mut shown = String::new();
         let mut section = |title: &str, text: &str| shown += &format!("──── {title}\n{}\n\n", text.trim_end());
         for file in self.configuration_files() {

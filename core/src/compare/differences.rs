@@ -1,0 +1,159 @@
+//! Finds the smallest parts in which two configurations differ, and words them.
+
+use std::collections::BTreeSet;
+
+use super::declarations::{Declared, REQUIREMENTS};
+use super::value::{Meaning, Origin, Value};
+use super::{Cause, Difference, Excerpt};
+use crate::config::language::is_identifier;
+use crate::config::{Constraint, Version};
+use crate::hcl::write::{Layout, escape_quoted, expression};
+use crate::source::Sources;
+
+const EXCERPT_LENGTH: usize = 100;
+/// Of two long excerpts, this much is shown before the place where they part.
+const LEAD_LENGTH: usize = 30;
+
+type Pair<'p, 'a> = [Option<&'p Value<'a>>; 2];
+
+pub fn between<'a>(first: &Declared<'a>, second: &Declared<'a>, sources: [&Sources; 2]) -> Vec<Difference> {
+    let mut search = Search { sources, cause: Cause::Change, found: Vec::new() };
+    for name in first.keys().chain(second.keys()).collect::<BTreeSet<_>>() {
+        let (first, second) = (first.get(name), second.get(name));
+        search.cause = match () {
+            () if is_added_by_library(name, first, second) => Cause::LibraryAddedToFirst,
+            () if is_added_by_library(name, second, first) => Cause::LibraryAddedToSecond,
+            () => Cause::Change,
+        };
+        search.pair(name, [first, second]);
+    }
+    search.found
+}
+
+/// The first line in which two files differ.
+pub fn in_file(place: &str, first: &[u8], second: &[u8]) -> Option<Difference> {
+    let [mut first, mut second] = [first, second].map(|bytes| bytes.split_inclusive(|&byte| byte == b'\n'));
+    let lines = std::iter::repeat_with(|| [first.next(), second.next()]).take_while(|lines| *lines != [None, None]);
+    let (index, lines) = lines.enumerate().find(|(_, [first, second])| first != second)?;
+    let texts = lines.map(|line| line.map(|line| format!("{:?}", String::from_utf8_lossy(line))));
+    let [first, second] = shortened(texts).map(|text| text.map(|text| Excerpt { text, location: None }));
+    Some(Difference { subject: format!("file {place}, line {}", index + 1), first, second, cause: Cause::Change })
+}
+
+fn is_added_by_library(name: &str, added: Option<&Value<'_>>, written: Option<&Value<'_>>) -> bool {
+    if name == "terraform.backend.local" {
+        // The folder is whichever one the library ran in.
+        let file = added.and_then(default_state_file);
+        return file.is_some() && written.is_none_or(|written| default_state_file(written) == file);
+    }
+    let constraint = |value: Option<&Value<'_>>| {
+        let mut constraint = Constraint::default();
+        constraint.add(value.and_then(Value::as_text).unwrap_or_default());
+        constraint
+    };
+    let is_admitted = |version: Version| constraint(written).admits(version);
+    name.starts_with(REQUIREMENTS) && name.ends_with(".version") && constraint(added).pinned().is_some_and(is_admitted)
+}
+
+fn default_state_file<'v>(backend: &'v Value<'_>) -> Option<&'v str> {
+    let Meaning::Members(members) = &backend.meaning else { return None };
+    let (_, path) = members.iter().find(|(key, _)| key.as_text() == Some("path") && members.len() == 1)?;
+    let file = path.as_text()?.rsplit(['/', '\\']).next()?;
+    file.strip_prefix("terraform.")?.ends_with(".tfstate").then_some(file)
+}
+
+struct Search<'s> {
+    sources: [&'s Sources; 2],
+    cause: Cause,
+    found: Vec<Difference>,
+}
+
+impl Search<'_> {
+    fn pair(&mut self, subject: &str, pair: Pair<'_, '_>) {
+        match pair.map(|value| value.map(|value| &value.meaning)) {
+            [first, second] if first == second => {}
+            [Some(Meaning::Members(first)), Some(Meaning::Members(second))] => {
+                for key in first.keys().chain(second.keys()).collect::<BTreeSet<_>>() {
+                    self.pair(&format!("{subject}{}", step(key)), [first.get(key), second.get(key)]);
+                }
+            }
+            [Some(Meaning::List(first)), Some(Meaning::List(second))] => self.lists(subject, first, second),
+            [Some(Meaning::Set(first)), Some(Meaning::Set(second))] => {
+                let (first, second) = (unmatched(first, second), unmatched(second, first));
+                for index in 0..first.len().max(second.len()) {
+                    self.pair(&format!("{subject}[*]"), [first.get(index).copied(), second.get(index).copied()]);
+                }
+            }
+            [Some(Meaning::Call(name, first)), Some(Meaning::Call(other, second))]
+                if name == other && first.len() == second.len() =>
+            {
+                first.iter().zip(second).for_each(|(first, second)| self.pair(subject, [Some(first), Some(second)]));
+            }
+            _ => self.report(subject, pair),
+        }
+    }
+
+    /// What both end with is set aside, so that one more element does not shift all those after it.
+    fn lists<'a>(&mut self, subject: &str, first: &[Value<'a>], second: &[Value<'a>]) {
+        let shared = first.iter().rev().zip(second.iter().rev()).take_while(|(first, second)| first == second).count();
+        let [first, second] = [first, second].map(|list| list.get(..list.len() - shared).unwrap_or_default());
+        for index in 0..first.len().max(second.len()) {
+            self.pair(&format!("{subject}[{index}]"), [first.get(index), second.get(index)]);
+        }
+    }
+
+    fn report(&mut self, subject: &str, [first, second]: Pair<'_, '_>) {
+        let [first_text, second_text] = shortened([first.map(shown), second.map(shown)]);
+        let excerpt = |text: Option<String>, value: Option<&Value<'_>>, sources: &Sources| {
+            let span = match value?.origin {
+                Origin::Expr(expr) => Some(expr.span),
+                Origin::Block(_, span) => Some(span),
+                Origin::Implied => None,
+            };
+            Some(Excerpt { text: text?, location: span.and_then(|span| sources.locate(span)) })
+        };
+        let [first_sources, second_sources] = self.sources;
+        let (first, second) = (excerpt(first_text, first, first_sources), excerpt(second_text, second, second_sources));
+        self.found.push(Difference { subject: subject.to_owned(), first, second, cause: self.cause });
+    }
+}
+
+/// The elements of one sorted list that the other has fewer of.
+fn unmatched<'p, 'a>(own: &'p [Value<'a>], other: &[Value<'a>]) -> Vec<&'p Value<'a>> {
+    let mut other = other.iter().peekable();
+    let is_unmatched = |element: &&Value<'a>| {
+        while other.next_if(|candidate| candidate < element).is_some() {}
+        other.next_if_eq(element).is_none()
+    };
+    own.iter().filter(is_unmatched).collect()
+}
+
+fn step(key: &Value<'_>) -> String {
+    match (key.as_text(), key.origin) {
+        (Some(name), Origin::Implied) => format!(".{name}"),
+        (Some(name), _) if is_identifier(name) => format!(".{name}"),
+        _ => format!("[{}]", shown(key)),
+    }
+}
+
+fn shown(value: &Value<'_>) -> String {
+    match (value.origin, value.as_text()) {
+        (Origin::Expr(expr), _) => expression(expr, Layout::Flat).text,
+        (Origin::Block(keyword, _), _) => format!("{keyword} {{ ... }}"),
+        (Origin::Implied, Some(text)) => format!("\"{}\"", escape_quoted(text)),
+        (Origin::Implied, None) => "...".to_owned(),
+    }
+}
+
+fn shortened(texts: [Option<String>; 2]) -> [Option<String>; 2] {
+    let [first, second] = texts.each_ref().map(|text| text.as_deref().unwrap_or_default().chars());
+    let shared = first.zip(second).take_while(|(first, second)| first == second).count();
+    let skipped = if shared + LEAD_LENGTH > EXCERPT_LENGTH { shared - LEAD_LENGTH } else { 0 };
+    let dots = |is_cut: bool| if is_cut { "..." } else { "" };
+    texts.map(|text| {
+        let text = text?;
+        let mut letters = text.chars().skip(skipped);
+        let kept: String = letters.by_ref().take(EXCERPT_LENGTH).collect();
+        Some(format!("{}{kept}{}", dots(skipped > 0), dots(letters.next().is_some())))
+    })
+}

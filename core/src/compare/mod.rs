@@ -1,0 +1,89 @@
+//! Whether two stacks say the same to Terraform, whatever form each is in.
+//!
+//! Each becomes a tree of [`value::Value`]s, which no writer has a hand in, so a writer's fault cannot cancel out.
+
+mod declarations;
+mod differences;
+mod expressions;
+mod renames;
+mod value;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::Config;
+use crate::input::{ASSETS_FOLDER, LOCK_FILE, Stack};
+use crate::project;
+use crate::schema::Schemas;
+use crate::source::{Location, Sources, Workspace, limits, path};
+
+/// One of the two stacks, with what it was read from.
+#[derive(Clone, Copy)]
+pub struct Operand<'a> {
+    pub workspace: &'a dyn Workspace,
+    pub sources: &'a Sources,
+    pub stack: &'a Stack,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Difference {
+    /// An address and the way to the value in it: `aws_instance.web.tags.Name`.
+    pub subject: String,
+    /// `None` where a side has nothing there.
+    pub first: Option<Excerpt>,
+    pub second: Option<Excerpt>,
+    pub cause: Cause,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    /// One short line of HCL.
+    pub text: String,
+    pub location: Option<Location>,
+}
+
+/// By itself, the library adds a local backend, and pins each provider to a version that meets the constraint.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    Change,
+    LibraryAddedToFirst,
+    LibraryAddedToSecond,
+}
+
+/// Compares the configurations, and then the local modules and files that both have.
+pub fn compare(first: Operand<'_>, second: Operand<'_>, schemas: &Schemas) -> Vec<Difference> {
+    let ((first_config, first_files), (second_config, second_files)) = (first.gathered(), second.gathered());
+    let mut found = configs((first_config, first.sources), (second_config, second.sources), schemas);
+    for (place, first_file) in &first_files {
+        // An asset's path has its hash, and two archives of one folder need not have the same bytes.
+        let is_exempt = place == LOCK_FILE || path::below(place, ASSETS_FOLDER).is_some();
+        let Some(second_file) = second_files.get(place).filter(|_| !is_exempt) else { continue };
+        found.extend(differences::in_file(place, &first.read(first_file), &second.read(second_file)));
+    }
+    found
+}
+
+pub(crate) fn configs(
+    (mut first, first_sources): (Config, &Sources),
+    (mut second, second_sources): (Config, &Sources),
+    schemas: &Schemas,
+) -> Vec<Difference> {
+    let (forward, backward) = (renames::follow(&first, &mut second), renames::follow(&second, &mut first));
+    let (first, second) =
+        (declarations::read(&mut first, schemas, &forward), declarations::read(&mut second, schemas, &backward));
+    differences::between(&first, &second, [first_sources, second_sources])
+}
+
+impl Operand<'_> {
+    /// The configuration with its paths as a conversion leaves them, and the files that it needs.
+    pub(crate) fn gathered(&self) -> (Config, BTreeMap<String, String>) {
+        let (mut config, workspace) = (self.stack.config.clone(), self.stack.workspace(self.workspace));
+        let files = project::carry(&workspace, &self.stack.folder, &mut config, &mut Vec::new());
+        (config, files)
+    }
+
+    fn read(&self, file: &str) -> Vec<u8> {
+        self.stack.workspace(self.workspace).read(file, limits::MODULE_BYTES).unwrap_or_else(String::into_bytes)
+    }
+}

@@ -1,0 +1,152 @@
+//! Readable names in place of the library's hashed logical IDs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Address, Attribute, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Mode, Reference, Step};
+use crate::source::{Comments, Diagnostic, Span};
+
+/// New addresses by the old ones.
+pub type Renames = BTreeMap<Address, Address>;
+
+const HASH_LENGTH: usize = 8;
+
+impl Config {
+    /// Renames what can be renamed with no change to the plan, and adds the `moved` blocks that this needs.
+    pub fn rename_hashed(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+        let renames = self.readable_names();
+        diagnostics.extend(self.kept_names(&renames));
+        let mut moves = Vec::new();
+        for declaration in &mut self.declarations {
+            redirect_references(declaration, &renames);
+            let Some((old, new)) = declaration.address().and_then(|address| renames.get_key_value(address)) else {
+                continue;
+            };
+            declaration.kind = Kind::Named(new.clone());
+            moves.extend(old.has_state().then(|| moved(old, new, declaration.span)));
+        }
+        self.declarations.extend(moves);
+    }
+
+    /// Variables and outputs are left out: variable files, pipelines and other stacks know them by name.
+    pub fn readable_names(&self) -> Renames {
+        let moved_away: BTreeSet<Address> = self.named_by_moves("from").collect();
+        let mut taken: BTreeSet<Address> = self.index().into_keys().cloned().collect();
+        taken.extend(self.resources().map(|(address, ..)| Address::Resource(address)));
+        taken.extend(self.named_by_moves("to").chain(moved_away.iter().cloned()));
+
+        let mut renames = Renames::new();
+        for old in self.index().into_keys() {
+            // Terraform refuses two moves from one address.
+            let is_fixed = matches!(old, Address::Variable(_) | Address::Output(_)) || moved_away.contains(old);
+            let Some(name) = self.readable_name(old).filter(|_| !is_fixed) else { continue };
+            let numbered = (2..).map(|number: u32| format!("{name}_{number}"));
+            let mut candidates = std::iter::once(name.clone()).chain(numbered).map(|name| old.with_name(name));
+            renames.extend(candidates.find(|new| taken.insert(new.clone())).map(|new| (old.clone(), new)));
+        }
+        renames
+    }
+
+    /// `None` if the name has no hash.
+    fn readable_name(&self, address: &Address) -> Option<String> {
+        let (stem, hash) = address.name().rsplit_once('_')?;
+        let ids = self.construct_paths.get(address).map_or(&[][..], Vec::as_slice);
+        let is_hash = hash.len() == HASH_LENGTH && hash.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F'));
+        let may_be_date = hash.bytes().all(|byte| byte.is_ascii_digit()) && self.construct_paths.is_empty();
+        if !is_hash || may_be_date || ids.last().is_some_and(|id| id.ends_with(hash)) {
+            return None;
+        }
+        // The IDs still have the separators that early releases deleted from names, and lack the stack's prefix.
+        let mut words: Vec<String> = Vec::new();
+        for id in ids.iter().filter(|id| !matches!(id.as_str(), "Default" | "Resource")) {
+            let own = words_of(id);
+            let repeated = (0..=own.len()).rfind(|&count| own.get(..count).is_some_and(|start| words.ends_with(start)));
+            words.extend(own.into_iter().skip(repeated.unwrap_or_default()));
+        }
+        let name = if words.is_empty() { words_of(stem) } else { words }.join("_");
+        Some(match name.chars().next() {
+            None => "this".to_owned(),
+            Some('0'..='9') => format!("_{name}"),
+            Some(_) => name,
+        })
+    }
+
+    fn named_by_moves<'a>(&'a self, argument: &'a str) -> impl Iterator<Item = Address> {
+        let moves = self.declarations.iter().filter(|it| matches!(it.kind, Kind::Moved | Kind::Removed));
+        moves.filter_map(move |declaration| match declaration.body.value(argument)?.reference(&[])? {
+            Reference::Declared(address, _) => Some(address),
+            _ => None,
+        })
+    }
+
+    fn kept_names(&self, renames: &Renames) -> Option<Diagnostic> {
+        let addresses = self.declarations.iter().filter_map(|it| Some((it.span, it.address()?)));
+        let kept = addresses.filter(|(_, it)| !renames.contains_key(it) && self.readable_name(it).is_some());
+        let (spans, names): (Vec<Span>, Vec<String>) = kept.map(|(span, address)| (span, address.to_string())).unzip();
+        Some(Diagnostic::notice(
+            *spans.first()?,
+            format!("These names keep their hash: {}.", names.join(", ")),
+            "Variable files, other stacks or a moved block may name them. Rename each together with what names it.",
+        ))
+    }
+}
+
+impl Address {
+    /// Whether Terraform destroys something if this address goes away.
+    pub fn has_state(&self) -> bool {
+        matches!(self, Self::Module(_)) || matches!(self, Self::Resource(resource) if resource.mode == Mode::Managed)
+    }
+
+    fn with_name(&self, name: String) -> Self {
+        match self {
+            Self::Variable(_) => Self::Variable(name),
+            Self::Local(_) => Self::Local(name),
+            Self::Module(_) => Self::Module(name),
+            Self::Resource(resource) => Self::resource(resource.mode, &resource.type_name, &name),
+            Self::Output(_) => Self::Output(name),
+            Self::Check(_) => Self::Check(name),
+        }
+    }
+}
+
+/// In lower case. `S3BucketACLRule` has the words s3, bucket, acl and rule.
+fn words_of(id: &str) -> Vec<String> {
+    let letters: Vec<char> = id.chars().collect();
+    let mut spaced = String::new();
+    for (index, letter) in letters.iter().enumerate() {
+        let follows_capital = index.checked_sub(1).and_then(|it| letters.get(it)).is_some_and(char::is_ascii_uppercase);
+        let leads_word = letters.get(index + 1).is_some_and(char::is_ascii_lowercase);
+        if letter.is_ascii_uppercase() && (!follows_capital || leads_word) {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+/// An earlier `moved` block still leads to the old name, from which the new block goes on.
+fn redirect_references(declaration: &mut Declaration, renames: &Renames) {
+    // For each reference: how many steps follow the name, and the new name.
+    let mut uses: BTreeMap<*const Expr, (usize, &str)> = BTreeMap::new();
+    declaration.walk(&mut |expr, bound| {
+        if let Some(Reference::Declared(address, rest)) = expr.reference(bound) {
+            uses.extend(renames.get(&address).map(|new| (std::ptr::from_ref(expr), (rest.len(), new.name()))));
+        }
+    });
+    declaration.body.rewrite(&mut |expr| {
+        if let Some((following, name)) = uses.get(&std::ptr::from_ref(expr))
+            && let ExprKind::Name(_, steps) = &mut expr.kind
+            && let Some(step) = steps.iter_mut().nth_back(*following)
+        {
+            *step = Step::Attribute((*name).to_owned());
+        }
+    });
+}
+
+fn moved(old: &Address, new: &Address, span: Span) -> Declaration {
+    let argument = |name: &str, address: &Address| {
+        let root = if let Address::Resource(resource) = address { &resource.type_name } else { "module" };
+        Item::Attribute(Attribute::new(name, Expr::name(root, [address.name()], span)))
+    };
+    let body = Body { items: vec![argument("from", old), argument("to", new)] };
+    Declaration { kind: Kind::Moved, body, span, comments: Comments::default() }
+}

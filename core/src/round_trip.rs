@@ -1,0 +1,85 @@
+//! Reads a conversion's output back, as any other input is read, and compares it with the source.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::compare::{self, Cause, Difference, Operand};
+use crate::convert::{Options, Output, OutputStack, Shape, Target};
+use crate::input::{self, Input};
+use crate::project;
+use crate::schema::Schemas;
+use crate::source::{Content, Overlay, Workspace, path};
+
+/// Where the output seems to be while it is read.
+const OUTPUT_FOLDER: &str = "<output>";
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RoundTrip {
+    Verified,
+    /// The first side is the source. The second is the output, with paths from the output folder.
+    Differs(Vec<Difference>),
+    /// The output could not be read back. This is the first error.
+    Unreadable(String),
+    /// Why not, as a sentence.
+    NotChecked(String),
+}
+
+/// [`crate::convert`] has done this for its own output.
+pub fn round_trip(
+    workspace: &dyn Workspace,
+    input: &Input,
+    schemas: &Schemas,
+    options: &Options,
+    output: &Output,
+) -> RoundTrip {
+    if matches!(options.target, Target::TypeScript | Target::Python) {
+        let reason = match options.shape {
+            Shape::Stack => "Code is not read back.",
+            Shape::Construct { .. } => "A reusable class has other addresses than its module.",
+        };
+        return RoundTrip::NotChecked(reason.to_owned());
+    }
+    let files: BTreeMap<String, Content> =
+        output.files.iter().map(|file| (file.path.clone(), file.content.clone())).collect();
+    let with_output = Overlay::new(workspace, OUTPUT_FOLDER, &files);
+    let mut differences = Vec::new();
+    for (stack, written) in input.stacks.iter().zip(&output.stacks) {
+        let source = Operand { workspace, sources: &input.sources, stack };
+        match check_stack(source, written, &with_output, schemas, options) {
+            Ok(found) if input.stacks.len() == 1 => differences = found,
+            Ok(found) => differences.extend(
+                found.into_iter().map(|it| Difference { subject: format!("{}: {}", stack.name, it.subject), ..it }),
+            ),
+            Err(message) => return RoundTrip::Unreadable(message),
+        }
+    }
+    if differences.is_empty() { RoundTrip::Verified } else { RoundTrip::Differs(differences) }
+}
+
+fn check_stack(
+    source: Operand<'_>,
+    written: &OutputStack,
+    with_output: &dyn Workspace,
+    schemas: &Schemas,
+    options: &Options,
+) -> Result<Vec<Difference>, String> {
+    let mut returned = input::read(with_output, &path::join(OUTPUT_FOLDER, &written.folder), None);
+    if let Some(error) = returned.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+        let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));
+        return Err(place.unwrap_or_default() + &error.message);
+    }
+    let returned_stack = returned.stacks.pop().ok_or("It holds no stack.")?;
+
+    let is_verbatim = options.target == Target::Json && source.stack.synthesis.is_some();
+    let mut config = if is_verbatim { source.stack.config.clone() } else { source.gathered().0 };
+    if options.target == Target::Hcl {
+        project::drop_unused_backend(&mut config, source.workspace, source.stack);
+    }
+    let mut found = compare::configs((config, source.sources), (returned_stack.config, &returned.sources), schemas);
+    found.retain(|it| it.cause != Cause::LibraryAddedToSecond || options.target == Target::Hcl);
+    for location in found.iter_mut().filter_map(|it| it.second.as_mut()?.location.as_mut()) {
+        location.path = path::below(&location.path, OUTPUT_FOLDER).unwrap_or(&location.path).to_owned();
+    }
+    Ok(found)
+}
