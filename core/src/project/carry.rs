@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::mentions::{self, Anchor, Kind, Mention};
 use crate::config::{Config, Expr, ExprKind, Item, Part};
-use crate::input::{self, LOCK_FILE, is_configuration_file};
+use crate::input::{self, ASSETS_FOLDER, LOCK_FILE, is_configuration_file};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 use crate::{hcl, json};
 
@@ -55,6 +55,12 @@ pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnos
 
 fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| path::parent(folder)))
+}
+
+/// The library copies an asset to `assets/<logical ID>/<MD5>`.
+fn is_asset(place: &str) -> bool {
+    let is_hash = |part: &str| part.len() == 32 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    matches!(path::parts(place).collect::<Vec<_>>().as_slice(), [ASSETS_FOLDER, _, hash, ..] if is_hash(hash))
 }
 
 struct Carrier<'a> {
@@ -174,6 +180,13 @@ impl Carrier<'_> {
                     closure.span,
                     format!("The module {} was not supplied.", mention.path),
                     "Put it where the source says, as seen from the stack's folder.",
+                );
+            }
+            (Kind::Path | Kind::MaybeFile, None) if is_asset(&mention.path) => {
+                self.warn(
+                    closure.span,
+                    format!("The asset {} was not supplied.", mention.path),
+                    "Synthesize again and convert the stack's whole folder, or put it where the path says.",
                 );
             }
             (Kind::Read { must_exist: true }, None) => {
