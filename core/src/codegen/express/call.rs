@@ -29,7 +29,7 @@ impl Generator<'_> {
         let mut arguments = Vec::new();
         for (Element { value, comments }, parameter) in named.iter().zip(&function.parameters) {
             self.floating.absorb(comments);
-            let lowered = self.lower(value, parameter, Context::Source)?;
+            let lowered = self.item(value, parameter, Context::Source)?;
             arguments.push(if call.name == "lookup" && arguments.len() == 2 {
                 self.truthy(value, lowered)
             } else {
@@ -38,13 +38,6 @@ impl Generator<'_> {
         }
         if let (true, Some(Type::List(element))) = (function.is_variadic, function.parameters.last()) {
             arguments.push(Value::List(self.list(rest, element, Context::Source)?));
-        }
-        for (argument, parameter) in arguments.iter_mut().zip(&function.parameters) {
-            // A list parameter drops its nulls.
-            if let (Value::List(elements), Type::List(_)) = (argument, parameter) {
-                let nulls = elements.iter_mut().filter(|element| matches!(element.value, Value::Null));
-                nulls.for_each(|element| element.value = self.null(Context::Source).value);
-            }
         }
         let kind = Kind::standing_for(&function.returns).unwrap_or(Kind::AnyString);
         Ok(Token::new(Value::library("Fn", &function.method, arguments), kind))
@@ -85,7 +78,6 @@ impl Generator<'_> {
     /// Wraps a value that JavaScript counts as false, where the library would take it for a missing argument.
     fn truthy(&self, expr: &Expr, lowered: Value) -> Value {
         match &expr.kind {
-            ExprKind::Null => self.null(Context::Source).value,
             ExprKind::Text(text) if text.is_empty() => Value::library("Fn", "rawString", [lowered]),
             ExprKind::Bool(false) => Value::library("Token", "asAny", [lowered]),
             ExprKind::Number(number) if number.as_str() == "0" => Value::library("Token", "asAny", [lowered]),

@@ -91,12 +91,20 @@ impl Generator<'_> {
     }
 
     /// `null` where the library drops or refuses a plain one.
-    fn null(&self, context: Context) -> Token {
-        match (context, self.library) {
-            (Context::Source, Library::Cdktf) => {
-                Token::new(Value::library("Token", "asAny", [Value::text("null")]), Kind::Resolvable)
-            }
-            _ => Token::new(Value::null_token(), Kind::Resolvable),
+    fn null(&mut self, context: Context) -> Token {
+        // Before cdktn 0.24 the library's own null token vanishes from source, silently.
+        if context == Context::Source {
+            self.reference_to("null")
+        } else {
+            Token::new(Value::null_token(), Kind::Resolvable)
+        }
+    }
+
+    /// An element of a list or an argument of a function. In source, the library drops a plain null from both.
+    fn item(&mut self, expr: &Expr, wanted: &Type, context: Context) -> Result<Value, Unfaithful> {
+        match (&expr.kind, context) {
+            (ExprKind::Null, Context::Source) => Ok(self.null(context).cast(wanted)),
+            _ => self.inner(expr, wanted, context),
         }
     }
 
@@ -108,7 +116,7 @@ impl Generator<'_> {
     ) -> Result<Vec<program::Element>, Unfaithful> {
         let element = |element: &Element| {
             let (value, comments) =
-                self.with_comments(&element.comments, |this| this.inner(&element.value, wanted, context));
+                self.with_comments(&element.comments, |this| this.item(&element.value, wanted, context));
             Ok(program::Element { comments, value: value? })
         };
         elements.iter().map(element).collect()

@@ -89,12 +89,10 @@ impl Generator<'_> {
         Ok(self.reference_to(name))
     }
 
-    fn reference_to(&mut self, name: &str) -> Token {
+    pub(super) fn reference_to(&mut self, name: &str) -> Token {
         let is_string = name.starts_with("path.") || name.ends_with(".workspace");
         let variable = self.references.get(name).copied().unwrap_or_else(|| {
-            let short = name.strip_suffix(".value").filter(|short| *short != "each");
-            let variable =
-                self.names.add(Role::Reference, short.into_iter().chain([name]).map(str::to_owned).collect());
+            let variable = self.names.add(Role::Reference, names_for_reference(name));
             let reference = Token::new(Value::Reference(Text::literal(name)), Kind::Resolvable);
             self.push(
                 StatementKind::Let(variable, if is_string { reference.cast(&Type::String) } else { reference.value }),
@@ -219,6 +217,14 @@ impl Generator<'_> {
         }
         Ok(())
     }
+}
+
+fn names_for_reference(name: &str) -> Vec<String> {
+    if name == "null" {
+        return vec!["null_value".to_owned(), "terraform_null".to_owned()];
+    }
+    let short = name.strip_suffix(".value").filter(|short| *short != "each");
+    short.into_iter().chain([name]).map(str::to_owned).collect()
 }
 
 /// The kind of getter to use, if the reference ends here and the class has one for the wanted type.
