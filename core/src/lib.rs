@@ -1,4 +1,4 @@
-//! Twinform's core: Terraform configurations in, construct code out.
+//! Twinform's core: Terraform configurations, from any of their forms to any other.
 //!
 //! A caller first [`read`]s a module from a [`source::Workspace`], then loads the schemas that it names, and then
 //! [`convert`]s it. Nothing here touches a file, a clock or the network.
@@ -22,12 +22,12 @@ mod hcl;
 mod input;
 mod json;
 mod project;
-mod round_trip;
 pub mod schema;
 pub mod source;
 
 pub use compare::{Cause, Difference, Excerpt, Operand, compare};
-pub use convert::{Conversion, Options, Output, OutputFile, OutputStack, Shape, Target, convert};
+pub use convert::{
+    Conversion, Options, Output, OutputFile, OutputStack, RoundTrip, Shape, Target, convert, round_trip,
+};
 pub use input::{Form, Input, Stack, Synthesis, is_configuration_file, read};
-pub use round_trip::{RoundTrip, round_trip};
 pub use source::Content;

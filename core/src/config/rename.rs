@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::language::is_local_source;
 use super::{Address, Attribute, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Mode, Reference, Step};
 use crate::source::{Comments, Diagnostic, Span};
 
@@ -21,6 +22,7 @@ impl Config {
             let Some((old, new)) = declaration.address().and_then(|address| renames.get_key_value(address)) else {
                 continue;
             };
+            diagnostics.extend(downloaded_module(declaration, new));
             declaration.kind = Kind::Named(new.clone());
             moves.extend(old.has_state().then(|| moved(old, new, declaration.span)));
         }
@@ -140,6 +142,16 @@ fn redirect_references(declaration: &mut Declaration, renames: &Renames) {
             *step = Step::Attribute((*name).to_owned());
         }
     });
+}
+
+/// Terraform downloads a module into a folder that it names after the block.
+fn downloaded_module(declaration: &Declaration, new: &Address) -> Option<Diagnostic> {
+    declaration.body.text("source").filter(|source| matches!(new, Address::Module(_)) && !is_local_source(source))?;
+    Some(Diagnostic::notice(
+        declaration.span,
+        format!("As {new}, this module is downloaded into another folder."),
+        "If its path.module ends up in a resource's argument, the plan will show the new path.",
+    ))
 }
 
 fn moved(old: &Address, new: &Address, span: Span) -> Declaration {

@@ -53,6 +53,20 @@ pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnos
     in_place.chain(carrier.moved.iter().map(|file| (new_place(file), file.clone()))).collect()
 }
 
+/// The variable files in the project that synthesized a stack. The library's command line passes them to Terraform.
+pub fn variable_files(workspace: &dyn Workspace, stack_folder: &str) -> Carried {
+    let is_project = |folder: &&str| workspace.kind(&path::join(folder, "cdktf.json")).is_some();
+    // The stack is at most in `cdktf.out/stacks/NAME`.
+    let Some(project) = ancestors(stack_folder).take(4).find(is_project) else { return Carried::new() };
+    let names = workspace.list(project).into_iter().flatten().filter(|name| is_variable_file(name));
+    names.map(|name| (name.clone(), path::join(project, &name))).collect()
+}
+
+fn is_variable_file(name: &str) -> bool {
+    let stem = name.trim_end_matches(".json");
+    stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
+}
+
 fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| path::parent(folder)))
 }
@@ -90,10 +104,10 @@ impl Carrier<'_> {
     /// Terraform reads these from its folder without being asked.
     fn read_by_terraform(&mut self, mentions: &mut Vec<Mention>) {
         for name in self.workspace.list(self.root).unwrap_or_default() {
-            let (file, stem) = (path::join(self.root, &name), name.trim_end_matches(".json"));
-            if stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars") {
+            let file = path::join(self.root, &name);
+            if is_variable_file(&name) {
                 let text = input::read_text(self.workspace, &file, &mut { limits::MODULE_BYTES }).unwrap_or_default();
-                let read = if stem == name { hcl::read } else { json::read };
+                let read = if name.ends_with(".json") { json::read } else { hcl::read };
                 let mut found = Vec::new();
                 mentions::in_body(&read(Default::default(), &text, &mut Vec::new()).body, &mut found);
                 mentions.extend(

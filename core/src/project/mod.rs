@@ -6,7 +6,7 @@ mod mentions;
 mod readme;
 mod state;
 
-pub use carry::carry;
+pub use carry::{carry, variable_files};
 pub use state::{StatePlace, drop_unused_backend, state_in_new_folder};
 
 use crate::cdk::{Library, Providers};

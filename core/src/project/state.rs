@@ -72,7 +72,9 @@ pub fn drop_unused_backend(config: &mut Config, workspace: &dyn Workspace, stack
     let is_unused = state.is_some_and(|file| {
         path::file_name(&file) == format!("terraform.{}.tfstate", stack.name) && workspace.kind(&file).is_none()
     });
-    if !is_unused || has_default_state(workspace, &stack.folder) {
+    // Another stack would go on looking for the state at the old path.
+    let is_shared = config.index().keys().any(|address| address.name().starts_with("cross-stack-output-"));
+    if !is_unused || is_shared || has_default_state(workspace, &stack.folder) {
         return false;
     }
     config.declarations.retain_mut(|declaration| {

@@ -2,7 +2,11 @@
 
 #![expect(clippy::disallowed_methods, reason = "fixtures and schemas are read from disk")]
 
+mod back;
+mod comparison;
 mod diagnostics;
 mod fixtures;
+mod generated;
 mod module;
 mod mutations;
+mod round_trip;

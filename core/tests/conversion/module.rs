@@ -1,5 +1,6 @@
 //! A module under test, and the one way in which snapshots show it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,9 @@ use std::sync::LazyLock;
 
 use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, MemoryWorkspace, Sources, path};
-use twinform_core::{Conversion, Input, Options, Target, is_configuration_file};
+use twinform_core::{
+    Cause, Content, Conversion, Difference, Input, Operand, Options, RoundTrip, Target, is_configuration_file,
+};
 
 static BUNDLED: LazyLock<Schemas> = LazyLock::new(|| {
     let mut schemas = Schemas::default();
@@ -58,22 +61,69 @@ impl Module {
     }
 
     pub fn convert(&self, target: Target) -> (Input, Conversion) {
+        self.convert_with(&project(target))
+    }
+
+    pub fn convert_with(&self, options: &Options) -> (Input, Conversion) {
+        let (workspace, input) = self.read();
+        let conversion = twinform_core::convert(&workspace, &input, &self.schemas(), options);
+        (input, conversion)
+    }
+
+    /// The output as a module of its own. It must have passed the round-trip check.
+    #[track_caller]
+    pub fn converted(&self, options: &Options) -> Self {
+        let (_, Conversion { diagnostics, output, round_trip }) = self.convert_with(options);
+        let output = output.unwrap_or_else(|| panic!("{diagnostics:#?}\n{}", self.text()));
+        assert_eq!(round_trip, RoundTrip::Verified, "{}\nbecame\n{}", self.text(), output.main());
+        let bytes = |content| match content {
+            Content::Text(text) => text.into_bytes(),
+            Content::Bytes(bytes) => bytes,
+            Content::Copy(source) => self.files[&source].clone(),
+        };
+        let mut files: BTreeMap<_, _> = output.files.into_iter().map(|file| (file.path, bytes(file.content))).collect();
+        files.extend(self.files.get_key_value("schema.json").map(|(name, bytes)| (name.clone(), bytes.clone())));
+        Self { files, folder: "" }
+    }
+
+    /// The differences that are not the library's doing.
+    #[track_caller]
+    pub fn changes(&self, other: &Self) -> Vec<Difference> {
+        let sides = [self.read(), other.read()];
+        let [first, second] = sides.each_ref().map(|(workspace, input)| {
+            assert!(!input.diagnostics.iter().any(Diagnostic::is_error), "{:#?}", input.diagnostics);
+            Operand { workspace, sources: &input.sources, stack: &input.stacks[0] }
+        });
+        let found = twinform_core::compare(first, second, &self.schemas());
+        found.into_iter().filter(|difference| difference.cause == Cause::Change).collect()
+    }
+
+    pub fn read(&self) -> (MemoryWorkspace, Input) {
         let workspace: MemoryWorkspace = self.files.clone().into_iter().collect();
         let input = twinform_core::read(&workspace, self.folder, None);
-        let with_given = self.files.get("schema.json").map(|given| {
-            let mut schemas = BUNDLED.clone();
-            schemas.add_json(given).unwrap();
-            schemas
-        });
-        let schemas = with_given.as_ref().unwrap_or(&BUNDLED);
-        let options = Options { target, whole_project: true, ..Options::default() };
-        let conversion = twinform_core::convert(&workspace, &input, schemas, &options);
-        (input, conversion)
+        (workspace, input)
+    }
+
+    pub fn schemas(&self) -> Cow<'static, Schemas> {
+        let mut schemas = Cow::Borrowed(&*BUNDLED);
+        if let Some(given) = self.files.get("schema.json") {
+            schemas.to_mut().add_json(given).unwrap();
+        }
+        schemas
+    }
+
+    /// All of its configuration.
+    pub fn text(&self) -> String {
+        self.configuration_files().iter().map(|file| String::from_utf8_lossy(&self.files[*file])).collect()
     }
 
     /// Checks the input, the diagnostics and the output against the snapshot of this name.
     pub fn assert_snapshot(&self, name: &str, target: Target) {
-        let (input, Conversion { diagnostics, output, .. }) = self.convert(target);
+        self.assert_snapshot_with(name, &project(target));
+    }
+
+    pub fn assert_snapshot_with(&self, name: &str, options: &Options) {
+        let (input, Conversion { diagnostics, output, .. }) = self.convert_with(options);
         let mut shown = String::new();
         let mut section = |title: &str, text: &str| shown += &format!("──── {title}\n{}\n\n", text.trim_end());
         for file in self.configuration_files() {
@@ -86,6 +136,11 @@ impl Module {
             Some(output) => {
                 let paths: Vec<&str> = output.files.iter().map(|file| file.path.as_str()).collect();
                 section(&format!("output: {}", paths.join(", ")), output.main());
+                for file in output.files.iter().skip(1).filter(|_| options.target == Target::Hcl) {
+                    if let Content::Text(text) = &file.content {
+                        section(&file.path, text);
+                    }
+                }
             }
             None => section("no output", ""),
         }
@@ -93,6 +148,10 @@ impl Module {
             insta::assert_snapshot!(name, shown);
         });
     }
+}
+
+pub fn project(target: Target) -> Options {
+    Options { target, whole_project: true, ..Options::default() }
 }
 
 fn heading(diagnostic: &Diagnostic, sources: &Sources) -> String {

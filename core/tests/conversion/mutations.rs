@@ -3,8 +3,8 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use fastrand::Rng;
-use twinform_core::Target;
 use twinform_core::source::Diagnostic;
+use twinform_core::{RoundTrip, Target};
 
 use crate::module::Module;
 
@@ -21,7 +21,7 @@ fn damaged_fixtures_give_output_or_an_error() {
             for _ in 0..MUTANTS_PER_FILE {
                 let mut mutant = module.clone();
                 mutate(mutant.files.get_mut(file).unwrap(), &mut random);
-                let target = if random.bool() { Target::TypeScript } else { Target::Json };
+                let target = random.choice([Target::TypeScript, Target::Json, Target::Hcl]).unwrap();
                 let outcome = panic::catch_unwind(AssertUnwindSafe(|| check(&mutant, target)));
                 assert!(outcome.is_ok(), "{name}, with this {file}:\n{}", String::from_utf8_lossy(&mutant.files[file]));
             }
@@ -49,6 +49,14 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Rng) {
 fn check(mutant: &Module, target: Target) {
     let (input, conversion) = mutant.convert(target);
     assert_eq!(conversion.output.is_none(), conversion.diagnostics.iter().any(Diagnostic::is_error));
+    // What Terraform would refuse, such as a resource inside another, may have no faithful JSON.
+    if conversion.output.is_some() && (target == Target::Hcl || conversion.diagnostics.is_empty()) {
+        assert!(
+            matches!(conversion.round_trip, RoundTrip::Verified | RoundTrip::NotChecked(_)),
+            "{:?}",
+            conversion.round_trip
+        );
+    }
     for diagnostic in &conversion.diagnostics {
         assert!(!diagnostic.remedy.is_empty(), "no remedy: {diagnostic:?}");
         if let Some(span) = diagnostic.span {

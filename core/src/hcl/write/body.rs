@@ -1,9 +1,9 @@
 //! Writes blocks and arguments.
 
-use super::{Layout, Writer, escape_quoted};
+use super::{Layout, Writer, comment_line, escape_quoted};
 use crate::config::language::{self, Reading};
 use crate::config::{Address, Attribute, Body, Declaration, Item};
-use crate::source::Comments;
+use crate::source::{CommentLine, Comments};
 
 /// Declarations one after another, with neighbouring local values in one block.
 pub fn declarations(declarations: &[&Declaration]) -> String {
@@ -36,12 +36,19 @@ impl<'a> Writer<'a> {
     }
 
     fn locals(&mut self, locals: &[&'a Declaration]) {
+        let mut comments: Vec<Comments> = locals.iter().map(|local| local.comments.clone()).collect();
+        // What an empty line parts from the first value is about more than that value.
+        if let Some(Comments { above, .. }) = comments.first_mut()
+            && let Some(gap) = above.iter().rposition(|line| *line == CommentLine::Blank)
+        {
+            above.drain(..=gap).for_each(|line| self.push(&(comment_line(&line) + "\n")));
+        }
         self.push("locals {");
         self.indent += 1;
-        for local in locals {
+        for (local, comments) in locals.iter().zip(&comments) {
             let (Some(address), Some(value)) = (local.address(), local.body.value("value")) else { continue };
             self.gap(true, "");
-            self.commented(&local.comments, true, &mut |this| {
+            self.commented(comments, true, &mut |this| {
                 this.push(&format!("{} = ", address.name()));
                 this.assigned(value);
             });

@@ -1,11 +1,6 @@
-//! `twinform convert` as a process: its streams, its exit status and the files it writes.
+//! `twinform convert`.
 
-use std::fs;
-use std::io::{Seek, Write};
-use std::path::Path;
-use std::process::Command;
-
-use tempfile::TempDir;
+use crate::folder::{Folder, assert_contains};
 
 const PET: &str = "# A name.\nresource \"random_pet\" \"server\" {\n  length = 3\n}\n";
 
@@ -114,8 +109,8 @@ fn bindings_choose_where_classes_come_from() {
 #[test]
 fn a_schema_gives_types_and_without_one_a_notice_says_so() {
     let folder = Folder::with(&[
-        ("main.tf", include_str!("../../tests/fixtures/synthesized/own-schema/main.tf")),
-        ("schema.json", include_str!("../../tests/fixtures/synthesized/own-schema/schema.json")),
+        ("main.tf", include_str!("../../../tests/fixtures/synthesized/own-schema/main.tf")),
+        ("schema.json", include_str!("../../../tests/fixtures/synthesized/own-schema/schema.json")),
     ]);
     let untyped = folder.run("convert . --to typescript");
     assert_eq!((untyped.status, untyped.stderr.matches("providers schema -json").count()), (0, 1));
@@ -142,59 +137,4 @@ fn a_byte_order_mark_and_windows_line_ends_change_nothing() {
 fn a_heredoc_keeps_its_windows_line_ends_as_terraform_does() {
     let run = Folder::with(&[]).pipe("convert - --to json", "locals {\r\n  a = <<E\r\none\r\nE\r\n}\r\n");
     assert_contains(&run.stdout, r#""a": "one\r\n""#);
-}
-
-struct Folder(TempDir);
-
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = TempDir::new().unwrap();
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        Self(folder)
-    }
-
-    fn run(&self, arguments: &str) -> Run {
-        self.pipe(arguments, "")
-    }
-
-    fn pipe(&self, arguments: &str, input: &str) -> Run {
-        let mut stdin = tempfile::tempfile().unwrap();
-        stdin.write_all(input.as_bytes()).unwrap();
-        stdin.rewind().unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_twinform"));
-        command.args(arguments.split_whitespace()).current_dir(self.path()).env("NO_COLOR", "1").stdin(stdin);
-        let output = command.output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
-
-    fn read(&self, file: &str) -> String {
-        fs::read_to_string(self.path().join(file)).unwrap()
-    }
-
-    fn names(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.path().join(folder)).unwrap();
-        let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    fn path(&self) -> &Path {
-        self.0.path()
-    }
-}
-
-#[track_caller]
-fn assert_contains(text: &str, part: &str) {
-    assert!(text.contains(part), "{part:?} is not in:\n{text}");
 }

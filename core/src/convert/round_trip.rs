@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Options, Output, OutputStack, Shape, Target};
 use crate::compare::{self, Cause, Difference, Operand};
-use crate::convert::{Options, Output, OutputStack, Shape, Target};
 use crate::input::{self, Input};
 use crate::project;
 use crate::schema::Schemas;

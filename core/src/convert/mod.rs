@@ -1,8 +1,12 @@
 //! Stacks that have been read, to code, JSON or HCL.
 
+mod round_trip;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+
+pub use round_trip::{RoundTrip, round_trip};
 
 use crate::cdk::{self, Bindings, Library, Providers};
 use crate::codegen::print::{python, typescript};
@@ -10,7 +14,6 @@ use crate::codegen::program::File;
 use crate::config::{Config, Declaration};
 use crate::input::{Input, STACK_FILE, Stack};
 use crate::project::{self, FILES_FOLDER, Language, Project, StatePlace};
-use crate::round_trip::{RoundTrip, round_trip};
 use crate::schema::{self, ModuleSchemas, Schemas};
 use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, path};
 use crate::{codegen, hcl, json};
@@ -161,7 +164,7 @@ impl Writing<'_> {
         if stack.synthesis.is_none() || !matches!(options.target, Target::Hcl | Target::Json) {
             schema::check(&config, &schemas, diagnostics);
         }
-        let carried = if options.target == Target::Json && stack.synthesis.is_some() {
+        let mut carried = if options.target == Target::Json && stack.synthesis.is_some() {
             // The text stays the library's, so no path in it can follow a file.
             let mut carried = project::carry(workspace, &stack.folder, &mut config, &mut Vec::new());
             carried.retain(|place, source| path::join(&stack.folder, place) == *source);
@@ -169,6 +172,9 @@ impl Writing<'_> {
         } else {
             project::carry(workspace, &stack.folder, &mut config, diagnostics)
         };
+        if options.target == Target::Hcl && stack.synthesis.is_some() {
+            carried.extend(project::variable_files(workspace, &stack.folder));
+        }
         let mut carried: BTreeMap<String, Content> =
             carried.into_iter().map(|(place, source)| (place, workspace.content(&source))).collect();
         carried.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));

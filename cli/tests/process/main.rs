@@ -1,0 +1,5 @@
+//! The command line as a process: its streams, its exit status and the files it writes.
+
+mod convert;
+mod folder;
+mod stacks;
