@@ -29,7 +29,7 @@ describe("a project", { concurrency: 2 }, () => {
       );
 
       const [setUp = [], plan = []] = commandsInReadme(folder);
-      const shell = (commands: string[]) =>
+      const shell = (commands: string[]): Promise<string> =>
         run("bash", ["-ec", `exec 2>&1\n${commands.join("\n")}`], folder, { TF_CLI_ARGS_plan: "-no-color" });
       assert.match(await shell(setUp), /\b2 passed\b/);
       const activate = setUp.filter((command) => command.includes("activate"));
