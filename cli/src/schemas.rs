@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use twinform_core::Input;
-use twinform_core::schema::Schemas;
+use twinform_core::schema::{BUNDLED, Schemas};
 use twinform_core::source::limits;
 
 use crate::Failure;
@@ -14,7 +14,7 @@ macro_rules! built_in {
     ($($name:literal),*) => { &[$(($name, include_bytes!(concat!("../../assets/schemas/", $name, ".bin")))),*] };
 }
 
-const BUILT_IN: &[(&str, &[u8])] = built_in![
+const BUILT_IN: &[(&str, &[u8]); BUNDLED.len()] = built_in![
     "archive",
     "aws",
     "azurerm",

@@ -10,6 +10,10 @@ use crate::source::{Diagnostic, Severity, Span, closest};
 const MAX_SUGGESTIONS: usize = 100;
 
 pub fn validate(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
+    if config.declarations.is_empty() && !diagnostics.iter().any(Diagnostic::is_error) {
+        let remedy = "If another command wrote it, see whether that one failed.";
+        diagnostics.push(Diagnostic::notice(None, "This configuration declares nothing.", remedy));
+    }
     let providers = config.declarations.iter().filter_map(Declaration::provider_name).chain(passed_aliases(config));
     let mut validation = Validation { config, index: config.index(), providers: providers.collect(), diagnostics };
     for declaration in &config.declarations {

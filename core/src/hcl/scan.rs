@@ -150,13 +150,7 @@ impl<'a> Scanner<'a> {
             self.offset += 1;
             match mask {
                 b'\r' if self.rest().first() == Some(&b'\n') => mask = b' ',
-                b'\r' => {
-                    return Err(Fault::new(
-                        start..self.offset,
-                        "This line ends in a carriage return alone.",
-                        "Save the file with Unix or Windows line endings.",
-                    ));
-                }
+                b'\r' => return Err(lone_return(start)),
                 0x1b => {
                     return Err(Fault::new(
                         start..self.offset,
@@ -213,7 +207,11 @@ impl<'a> Scanner<'a> {
     fn comment(&mut self) -> Result<bool, Fault> {
         let start = self.offset;
         let length = match self.rest() {
-            [b'#', ..] | [b'/', b'/', ..] => self.line().len(),
+            [b'#', ..] | [b'/', b'/', ..] => match self.line().trim_end().find('\r') {
+                // With no other line ending, the whole file would pass for one comment.
+                Some(length) if !self.text.trim_end().contains('\n') => return Err(lone_return(start + length)),
+                _ => self.line().len(),
+            },
             [b'/', b'*', inside @ ..] => {
                 let unclosed = || Fault::new(start..start + 2, "This comment is never closed.", "End it with \"*/\".");
                 inside.windows(2).position(|pair| pair == b"*/").ok_or_else(unclosed)? + 4
@@ -333,6 +331,11 @@ impl<'a> Scanner<'a> {
         code.masked.extend(serial.chain(std::iter::repeat(b'?')).take(source.len().saturating_sub(2)));
         code.masked.push(b'"');
     }
+}
+
+fn lone_return(offset: usize) -> Fault {
+    let remedy = "Save the file with Unix or Windows line endings.";
+    Fault::new(offset..offset + 1, "This line ends in a carriage return alone.", remedy)
 }
 
 /// The start of the first line after `offset` that opens a top-level block, or the end of the text.

@@ -94,6 +94,13 @@ fn comments_stay_with_their_items() {
 }
 
 #[test]
+fn carriage_returns_alone_do_not_make_a_file_one_comment() {
+    let refusal = (1, 4, "This line ends in a carriage return alone.".to_owned());
+    assert_eq!(read("# a\rlocals {}\r").1, [refusal]);
+    assert_eq!(read("# a\rb\r\nlocals {}\n").1, []);
+}
+
+#[test]
 fn every_broken_block_is_reported_and_the_rest_are_read() {
     let text = "variable \"a\" {\n  default = \"é\n}\nvariable \"b\" {\n  default = [1\n}\nvariable \"c\" {\n\
                 variable \"d\" {}\noutput \"e\" {\n  value = \"${a\"\n}\noutput \"f\" {\n  value =\n}\n";

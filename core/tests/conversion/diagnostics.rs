@@ -222,6 +222,15 @@ fn input_that_is_no_configuration_is_refused() {
 }
 
 #[test]
+fn an_empty_file_has_a_notice() {
+    for name in ["main.tf", "main.tf.json"] {
+        let (_, conversion) = Module::of(&[(name, "")]).convert(Target::Hcl);
+        let messages: Vec<_> = conversion.diagnostics.iter().map(|diagnostic| &diagnostic.message).collect();
+        assert_eq!(messages, ["This configuration declares nothing."]);
+    }
+}
+
+#[test]
 fn deep_nesting_is_an_error_and_no_stack_overflow() {
     let brackets = format!("{}{}", "[".repeat(100_000), "]".repeat(100_000));
     let sources = [
