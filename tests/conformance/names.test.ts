@@ -1,17 +1,17 @@
 // The modules, classes and properties that the core expects are those of the real generator, for every bundled provider.
 import assert from "node:assert/strict";
 import { globSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { it } from "node:test";
 import { PROVIDERS } from "../../tools/providers.ts";
 import { bundledBindings } from "./harness/bindings.ts";
-import { ROOT } from "./harness/folders.ts";
+import { ROOT, TWINFORM } from "./harness/folders.ts";
 import { run } from "./harness/process.ts";
 
 for (const source of PROVIDERS) {
   it(`${source} has the generator's names`, async () => {
     const schema = join(ROOT, "assets/schemas", `${basename(source)}.bin`);
-    const listed = await run("cargo", ["run", "--quiet", "--locked", "--example", "binding_names", "--", schema], ROOT);
+    const listed = await run(join(dirname(TWINFORM), "examples/binding_names"), [schema], ROOT);
     const ours = new Set(listed.trim().split("\n"));
     const theirs = new Set(generatedNames(await bundledBindings(source, "cdktn")));
 
