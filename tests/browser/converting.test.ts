@@ -11,11 +11,12 @@ visit("the first visit shows the example as typed code, with no problems", async
   assert.deepEqual(playground.downloadedSchemas(), ["aws"]);
 });
 
-visit("typed HCL becomes TypeScript and JSON, and each schema is downloaded once", async (playground) => {
+visit("typed HCL becomes TypeScript, Python and JSON, and each schema is downloaded once", async (playground) => {
   await playground.loadEmpty();
   await playground.source.pressSequentially('resource "random_pet" "dog" {\nlength = 3');
   await playground.shows("length: 3");
   assert.match(await playground.read("TypeScript"), /new Pet\(this, "dog"/);
+  assert.match(await playground.read("Python"), /Pet\(self, "dog", length=3\)/);
   assert.equal(JSON.parse(await playground.read("JSON")).resource.random_pet.dog.length, 3);
   assert.deepEqual(playground.downloadedSchemas(), ["aws", "random"]);
 });
@@ -72,6 +73,8 @@ visit("the keyboard can leave the editor and switch views", async (playground) =
   await playground.load();
   await playground.source.press("Escape");
   await playground.page.keyboard.press("Tab");
+  await playground.page.keyboard.press("ArrowRight");
+  await playground.page.getByRole("tab", { name: "Python", selected: true }).waitFor();
   await playground.page.keyboard.press("ArrowRight");
   await playground.page.getByRole("tab", { name: "JSON", selected: true }).waitFor();
   assert.match(await playground.output.innerText(), /^\{/);

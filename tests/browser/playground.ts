@@ -1,6 +1,10 @@
 // The page as a user sees it.
 
-import type { Locator, Page } from "playwright-core";
+import assert from "node:assert/strict";
+
+import type { Download, Locator, Page } from "playwright-core";
+
+type View = "TypeScript" | "Python" | "JSON";
 
 export class Playground {
   readonly page: Page;
@@ -56,10 +60,26 @@ export class Playground {
   }
 
   async pick(files: Record<string, string | Buffer>): Promise<void> {
-    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button("Open…").click()]);
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button("Open files…").click()]);
     await chooser.setFiles(
       Object.entries(files).map(([name, content]) => ({ name, mimeType: "", buffer: Buffer.from(content) })),
     );
+  }
+
+  async pickFolder(path: string): Promise<void> {
+    const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.button("Open folder…").click()]);
+    await chooser.setFiles(path);
+  }
+
+  /** A script cannot make a drag that holds a folder, so the browser is asked to. */
+  async dropFromDisk(...paths: string[]): Promise<void> {
+    const browser = await this.page.context().newCDPSession(this.page);
+    const box = await this.page.getByRole("region", { name: "Source" }).boundingBox();
+    assert.ok(box);
+    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+      await browser.send("Input.dispatchDragEvent", { type, data, x: box.x + 100, y: box.y + 100 });
+    }
   }
 
   async drop(name: string, text: string): Promise<void> {
@@ -85,10 +105,23 @@ export class Playground {
   }
 
   /** The whole text of a view, by way of its copy button: the editor draws only the lines on screen. */
-  async read(view: "TypeScript" | "JSON"): Promise<string> {
+  async read(view: View): Promise<string> {
     await this.settle();
-    await this.page.getByRole("tab", { name: view }).click();
+    await this.show(view);
     return this.copy(view);
+  }
+
+  async show(view: View): Promise<void> {
+    await this.page.getByRole("tab", { name: view }).click();
+  }
+
+  async choose(setting: string, option: string): Promise<void> {
+    await this.page.getByRole("combobox", { name: setting }).selectOption(option);
+  }
+
+  async download(): Promise<Download> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Download").click()]);
+    return download;
   }
 
   async copy(subject: string): Promise<string> {

@@ -3,11 +3,16 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use twinform_core::cdk::{Bindings, Library};
 use twinform_core::source::{Location, Severity};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     Convert(Job),
+    /// Make the whole project of this view. The job must have been converted, so that its schemas are there.
+    Pack(Job, View),
+    /// The attachment is the bytes of these files, one after another. They replace those sent before.
+    SetOtherFiles(Manifest),
     /// The attachment is the downloaded schema of this name.
     AddBundledSchema(String),
     /// The schema of this name could not be downloaded, so convert without it.
@@ -16,11 +21,26 @@ pub enum Request {
     AddSchemaFile,
 }
 
-/// Everything that a conversion depends on, apart from schemas.
+/// Paths in the workspace, and their sizes.
+pub type Manifest = Vec<(String, usize)>;
+
+/// Everything that a conversion depends on, apart from schemas and other files.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Job {
-    /// Paths and their text.
+    /// The module's path in the workspace.
+    pub folder: Rc<str>,
+    /// Names and their text.
     pub files: Vec<(Rc<str>, Rc<str>)>,
+    pub settings: Settings,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub library: Library,
+    pub bindings: Option<Bindings>,
+    pub is_construct: bool,
+    /// As typed, and kept while the shape is a stack.
+    pub construct_name: String,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +51,16 @@ pub enum Response {
     /// With the sources of the providers in a schema file; empty for a bundled schema.
     SchemaAccepted(Vec<String>),
     SchemaRefused(String),
+    OtherFilesSet,
+    /// Or the reason that there is no archive.
+    Packed(Result<Archive, String>),
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Archive {
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,9 +83,10 @@ pub struct Problem {
 pub enum View {
     #[default]
     TypeScript,
+    Python,
     Json,
 }
 
 impl View {
-    pub const ALL: [Self; 2] = [Self::TypeScript, Self::Json];
+    pub const ALL: [Self; 3] = [Self::TypeScript, Self::Python, Self::Json];
 }

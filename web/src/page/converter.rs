@@ -1,7 +1,8 @@
 //! Keeps the worker on the newest job and supplies the schemas it asks for.
 //!
 //! At most one conversion is under way. Edits made meanwhile collapse into one next job, and the result that they
-//! outdated is dropped. A worker that fails is replaced when there is next something to ask.
+//! outdated is dropped. Packing counts as a conversion, so an archive is never of earlier input.
+//! A worker that fails is replaced when there is next something to ask.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
@@ -13,7 +14,8 @@ use yew::Callback;
 
 use super::connection::Connection;
 use super::notices::Notice;
-use crate::protocol::{Job, Report, Request, Response};
+use super::other_files::OtherFiles;
+use crate::protocol::{Archive, Job, Report, Request, Response, View};
 
 pub struct Converter {
     signals: Callback<Signal>,
@@ -21,7 +23,10 @@ pub struct Converter {
     /// What each unanswered request was for, oldest first.
     awaited: VecDeque<Purpose>,
     job: Job,
-    /// Whether the job or the schemas have changed since the conversion under way began.
+    other_files: OtherFiles,
+    /// The view whose project is to be packed as soon as the job is converted.
+    to_pack: Option<View>,
+    /// Whether the job, the other files or the schemas have changed since the conversion under way began.
     outdated: bool,
     downloads: BTreeSet<String>,
     /// The user's schemas, kept for the worker that follows a failed one.
@@ -38,6 +43,9 @@ pub enum Signal {
 /// What the user should see of a [`Signal`].
 pub enum Outcome {
     Converted(Report),
+    Packed(Result<Archive, String>),
+    SchemaAdded { file: String, providers: Vec<String> },
+    NotSchema { file: String, reason: String },
     Stopped,
     Notice(Notice),
 }
@@ -46,6 +54,7 @@ pub enum Outcome {
 pub enum Activity {
     Idle,
     Converting,
+    Packing,
     Downloading(Vec<String>),
 }
 
@@ -64,17 +73,32 @@ impl Converter {
             connection: None,
             awaited: VecDeque::new(),
             job: Job::default(),
+            other_files: OtherFiles::default(),
+            to_pack: None,
             outdated: false,
             downloads: BTreeSet::new(),
             schema_files: Vec::new(),
         }
     }
 
-    pub fn convert(&mut self, job: Job) {
-        if job != self.job {
-            self.job = job;
+    pub fn convert(&mut self, job: Job, other_files: &OtherFiles) {
+        let others_changed = *other_files != self.other_files;
+        let job_changed = job != self.job;
+        self.job = job;
+        self.other_files = other_files.clone();
+        // A worker that is yet to start gets them then.
+        if others_changed && self.connection.is_some() {
+            let (request, bundle) = self.other_files_request();
+            self.send(Purpose::Housekeeping, &request, Some(&bundle));
+        }
+        if others_changed || job_changed {
             self.refresh();
         }
+    }
+
+    pub fn pack(&mut self, view: View) {
+        self.to_pack = Some(view);
+        self.refresh();
     }
 
     pub fn refresh(&mut self) {
@@ -104,6 +128,8 @@ impl Converter {
             Activity::Downloading(self.downloads.iter().cloned().collect())
         } else if self.awaited.is_empty() {
             Activity::Idle
+        } else if self.to_pack.is_some() {
+            Activity::Packing
         } else {
             Activity::Converting
         }
@@ -116,6 +142,7 @@ impl Converter {
             Signal::Failed => {
                 self.connection = None;
                 self.awaited.clear();
+                self.to_pack = None;
                 // The input that the worker failed on may have been corrected already.
                 if mem::take(&mut self.outdated) {
                     self.refresh();
@@ -131,18 +158,27 @@ impl Converter {
                 self.refresh();
                 None
             }
-            (_, Response::Converted(report)) => Some(Outcome::Converted(report)),
+            (_, Response::Converted(report)) => {
+                if let Some(view) = self.to_pack {
+                    self.send(Purpose::Conversion, &Request::Pack(self.job.clone(), view), None);
+                }
+                Some(Outcome::Converted(report))
+            }
+            (_, Response::Packed(archive)) => self.to_pack.take().map(|_| Outcome::Packed(archive)),
             (_, Response::NeedsSchemas(schemas)) => {
                 schemas.into_iter().for_each(|schema| self.download(schema));
                 None
             }
+            (Purpose::SchemaFile(file), Response::SchemaAccepted(providers)) if providers.is_empty() => {
+                Some(Outcome::NotSchema { file: file.name(), reason: "it holds no provider".to_owned() })
+            }
             (Purpose::SchemaFile(file), Response::SchemaAccepted(providers)) => {
-                let notice = Notice::SchemaAdded { file: file.name(), providers };
+                let outcome = Outcome::SchemaAdded { file: file.name(), providers };
                 self.schema_files.push(file);
-                Some(Outcome::Notice(notice))
+                Some(outcome)
             }
             (Purpose::SchemaFile(file), Response::SchemaRefused(reason)) => {
-                Some(Outcome::Notice(Notice::NotOpened(vec![(file.name(), reason)])))
+                Some(Outcome::NotSchema { file: file.name(), reason })
             }
             (Purpose::BundledSchema(schema), Response::SchemaRefused(_)) => {
                 Some(Outcome::Notice(Notice::DownloadFailed { schema, reason: "the file is damaged".to_owned() }))
@@ -189,7 +225,15 @@ impl Converter {
             connection.send(&Request::AddSchemaFile, Some(file))?;
             self.awaited.push_back(Purpose::Housekeeping);
         }
+        let (request, bundle) = self.other_files_request();
+        connection.send(&request, Some(&bundle))?;
+        self.awaited.push_back(Purpose::Housekeeping);
         Ok(connection)
+    }
+
+    fn other_files_request(&self) -> (Request, Blob) {
+        let (manifest, bytes) = self.other_files.bundle();
+        (Request::SetOtherFiles(manifest), gloo::file::Blob::new(bytes.as_slice()).into())
     }
 }
 

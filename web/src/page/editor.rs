@@ -24,6 +24,7 @@ pub struct Document<'a> {
 pub enum Language {
     Hcl,
     Json,
+    Python,
     TypeScript,
 }
 
@@ -62,6 +63,7 @@ impl Editor {
         let language = match language {
             Language::Hcl => "hcl",
             Language::Json => "json",
+            Language::Python => "python",
             Language::TypeScript => "typescript",
         };
         self.with(|glue| glue.show(key, label, language, text));

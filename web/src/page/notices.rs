@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use super::files::File;
+use super::files::{File, Files};
 
 #[derive(Default, Clone, PartialEq)]
 pub struct Notices(Vec<Rc<Notice>>);
@@ -12,6 +12,21 @@ pub struct Notices(Vec<Rc<Notice>>);
 pub enum Notice {
     Closed(Vec<File>),
     Replaced(Vec<File>),
+    /// The module that made way for another.
+    Displaced(Files),
+    /// The opened folder is no module, so one below it got the tabs.
+    Descended {
+        folder: String,
+        module: String,
+    },
+    /// Names of files and folders that got no tab.
+    Added(Vec<String>),
+    NotSchema {
+        file: String,
+        reason: String,
+    },
+    /// With the reason.
+    NotPacked(String),
     /// Names of files, each with the reason.
     NotOpened(Vec<(String, String)>),
     SchemaAdded {
@@ -35,6 +50,17 @@ impl Notices {
         self.0.retain(|other| **other != *notice);
     }
 
+    pub fn dismiss_not_packed(&mut self) {
+        self.0.retain(|notice| !matches!(**notice, Notice::NotPacked(_)));
+    }
+
+    /// Above all, Undo must not put one module's files into another.
+    pub fn leave_module(&mut self) {
+        self.0.retain(|notice| {
+            !matches!(**notice, Notice::Closed(_) | Notice::Replaced(_) | Notice::Descended { .. } | Notice::Added(_))
+        });
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Rc<Notice>> {
         self.0.iter()
     }
@@ -45,10 +71,18 @@ impl Notice {
         match self {
             Self::Closed(files) => format!("Closed {}.", names(files)),
             Self::Replaced(files) => format!("Replaced {}.", names(files)),
+            Self::Displaced(_) => "Closed the module that was open.".to_owned(),
+            Self::Descended { folder, module } => {
+                format!("{folder} has no configuration of its own, so {module} is open.")
+            }
+            Self::Added(names) => format!("Added {} to the other files.", list(names.iter().cloned(), ", ")),
+            Self::NotSchema { file, reason } => {
+                format!("Added {file} to the other files. It was not taken as a provider schema: {reason}.")
+            }
+            Self::NotPacked(reason) => format!("Nothing was downloaded. {reason}"),
             Self::NotOpened(refusals) => {
                 list(refusals.iter().map(|(file, reason)| format!("Could not open {file}: {reason}.")), "\n")
             }
-            Self::SchemaAdded { file, providers } if providers.is_empty() => format!("{file} holds no provider."),
             Self::SchemaAdded { file, providers } => {
                 format!("Using {file} as the schema of {}.", list(providers.iter().cloned(), ", "))
             }
@@ -64,14 +98,14 @@ impl Notice {
     /// The label of the button that sets things right, if there is one.
     pub fn offer(&self) -> Option<&'static str> {
         match self {
-            Self::Closed(_) | Self::Replaced(_) => Some("Undo"),
+            Self::Closed(_) | Self::Replaced(_) | Self::Displaced(_) => Some("Undo"),
             Self::DownloadFailed { .. } | Self::Stopped => Some("Try again"),
-            Self::NotOpened(_) | Self::SchemaAdded { .. } => None,
+            _ => None,
         }
     }
 
     pub fn is_failure(&self) -> bool {
-        matches!(self, Self::NotOpened(_) | Self::DownloadFailed { .. } | Self::Stopped)
+        matches!(self, Self::NotOpened(_) | Self::NotPacked(_) | Self::DownloadFailed { .. } | Self::Stopped)
     }
 
     fn supersedes(&self, older: &Self) -> bool {

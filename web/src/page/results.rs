@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use twinform_core::source::Severity;
+
 use crate::protocol::{Problem, Report, View};
 
 #[derive(Default, Clone, PartialEq)]
@@ -32,6 +34,17 @@ impl Results {
 
     pub fn problems(&self) -> Rc<[Problem]> {
         self.problems.clone()
+    }
+
+    /// Why this view has no project to download, if so.
+    pub fn obstacle(&self, view: View) -> Option<&'static str> {
+        match self.output(view) {
+            Some(output) if !output.is_stale => None,
+            _ if self.problems.iter().any(|problem| problem.severity == Severity::Error) => {
+                Some("Fix the errors under Problems first.")
+            }
+            _ => Some("The files have not been converted yet."),
+        }
     }
 
     pub fn output(&self, view: View) -> Option<&Output> {

@@ -1,17 +1,17 @@
 use gloo::events::{EventListener, EventListenerOptions, EventListenerPhase};
 use wasm_bindgen::JsCast;
-use web_sys::{DataTransfer, File};
+use web_sys::DataTransfer;
 use yew::prelude::*;
 
-use crate::page::opening::files_in;
+use crate::page::selection::Selection;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub on_drop: Callback<Vec<File>>,
+    pub on_drop: Callback<Selection>,
     pub children: Html,
 }
 
-/// Takes files dropped anywhere in the window.
+/// Takes files and folders dropped anywhere in the window.
 #[component]
 pub fn DropZone(Props { on_drop, children }: &Props) -> Html {
     let is_hovered = use_state_eq(|| false);
@@ -23,7 +23,7 @@ pub fn DropZone(Props { on_drop, children }: &Props) -> Html {
             intercept("dragleave", move |_| leave.set(false)),
             intercept("drop", move |transfer| {
                 land.set(false);
-                on_drop.emit(files_in(transfer.files()));
+                on_drop.emit(Selection::dropped(&transfer));
             }),
         ];
         move || drop(listeners)
@@ -32,7 +32,7 @@ pub fn DropZone(Props { on_drop, children }: &Props) -> Html {
         <div class="app">
             {children.clone()}
             if *is_hovered {
-                <div class="drop-hint">{"Drop configuration files or a provider schema"}</div>
+                <div class="drop-hint">{"Drop a module's folder, single files or a provider schema"}</div>
             }
         </div>
     }

@@ -5,10 +5,14 @@ mod drop_zone;
 mod file_tabs;
 mod header;
 mod icon;
+mod module_picker;
 mod name_field;
 mod notice_list;
+mod open_button;
+mod other_file_list;
 mod output_pane;
 mod problem_list;
+mod settings_bar;
 mod source_pane;
 
 pub use drop_zone::DropZone;

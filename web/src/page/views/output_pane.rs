@@ -5,31 +5,41 @@ use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;
+use super::settings_bar::SettingsBar;
 use crate::page::editor::{Document, Language, use_editor};
 use crate::page::results::Results;
-use crate::protocol::View;
+use crate::protocol::{Settings, View};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub results: Results,
+    pub view: View,
+    pub settings: Settings,
+    pub on_show: Callback<View>,
+    pub on_configure: Callback<Settings>,
 }
 
 #[component]
-pub fn OutputPane(Props { results }: &Props) -> Html {
-    let selected = use_state_eq(View::default);
-    let view = *selected;
+pub fn OutputPane(Props { results, view, settings, on_show, on_configure }: &Props) -> Html {
+    let view = *view;
     let output = results.output(view);
     let text = output.map(|output| output.text.clone());
     let is_stale = output.is_some_and(|output| output.is_stale);
     html! {
         <section class={classes!("pane", "output", is_stale.then_some("stale"))} aria-label="Output">
             <div class="pane-bar">
-                <ViewTabs selected={view} on_select={move |view| selected.set(view)} />
+                <ViewTabs selected={view} on_select={on_show} />
                 if is_stale {
                     <span class="stale-mark" title="This is the last result that converted.">{"Out of date"}</span>
                 }
                 <CopyButton subject={title(view)} text={text.clone()} />
             </div>
+            <SettingsBar settings={settings.clone()} on_change={on_configure} />
+            <p class="view-note" role="status">
+                if view == View::Json && settings.is_construct {
+                    {"The JSON is always that of the stack. The shape applies to code only."}
+                }
+            </p>
             <div class="pane-body" role="tabpanel" aria-label={title(view)}>
                 <CodeView {view} text={text.unwrap_or_default()} />
             </div>
@@ -40,6 +50,7 @@ pub fn OutputPane(Props { results }: &Props) -> Html {
 fn title(view: View) -> &'static str {
     match view {
         View::TypeScript => "TypeScript",
+        View::Python => "Python",
         View::Json => "JSON",
     }
 }
@@ -57,6 +68,7 @@ fn CodeView(CodeProps { view, text }: &CodeProps) -> Html {
     use_effect_with((*view, text.clone()), move |(view, text)| {
         let language = match view {
             View::TypeScript => Language::TypeScript,
+            View::Python => Language::Python,
             View::Json => Language::Json,
         };
         editor.show(Document { key: *view as u32, label: title(*view), language, text: "" });

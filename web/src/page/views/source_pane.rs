@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::copy_button::CopyButton;
 use super::file_tabs::FileTabs;
+use super::other_file_list::OtherFileList;
 use crate::page::editor::{Document, Language, use_editor};
 use crate::page::files::{FileChange, FileId, Files};
 use crate::protocol::Problem;
@@ -51,13 +52,17 @@ pub fn SourcePane(Props { files, problems, caret, on_change }: &Props) -> Html {
     });
 
     let node = editor.node.clone();
+    let on_done = Callback::from(move |()| editor.focus());
     html! {
         <section class="pane source" aria-label="Source">
             <div class="pane-bar">
-                <FileTabs files={files.clone()} problems={problems.clone()} {on_change} on_done={move |()| editor.focus()} />
+                <FileTabs files={files.clone()} problems={problems.clone()} {on_change} on_done={&on_done} />
                 <CopyButton subject={name} {text} />
             </div>
             <div class="pane-body"><div class="editor" ref={node} /></div>
+            if !files.others().is_empty() {
+                <OtherFileList files={files.clone()} {on_change} {on_done} />
+            }
         </section>
     }
 }

@@ -1,0 +1,53 @@
+//! The files without a tab: local modules, templates and whatever else a project may need, byte for byte.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use twinform_core::is_configuration_file;
+use twinform_core::source::path;
+
+use crate::protocol::Manifest;
+
+/// By their paths in the workspace. Cheap to clone and to compare with a clone.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct OtherFiles(Rc<BTreeMap<String, Rc<[u8]>>>);
+
+impl OtherFiles {
+    pub fn insert(&mut self, path: String, bytes: Rc<[u8]>) {
+        Rc::make_mut(&mut self.0).insert(path, bytes);
+    }
+
+    pub fn remove(&mut self, path: &str) {
+        Rc::make_mut(&mut self.0).remove(path);
+    }
+
+    pub fn contains(&self, path: &str) -> bool {
+        self.0.contains_key(path)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&String, &Rc<[u8]>)> {
+        self.0.iter()
+    }
+
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &String> {
+        self.0.keys()
+    }
+
+    /// The folders that hold configuration.
+    pub fn modules(&self) -> BTreeSet<&str> {
+        self.paths()
+            .filter(|file| is_configuration_file(path::file_name(file)))
+            .map(|file| path::parent(file))
+            .collect()
+    }
+
+    /// All the bytes in one run, and what divides them again.
+    pub fn bundle(&self) -> (Manifest, Vec<u8>) {
+        let manifest = self.iter().map(|(path, bytes)| (path.clone(), bytes.len())).collect();
+        (manifest, self.0.values().map(|bytes| &**bytes).collect::<Vec<_>>().concat())
+    }
+}

@@ -1,0 +1,113 @@
+//! What the user picked or dropped, as files with their paths. Nothing is read yet.
+
+use js_sys::{Array, Function, Promise, Reflect};
+use twinform_core::source::path;
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
+
+/// All files are held in memory.
+pub const MOST_FILES: usize = 5_000;
+
+/// Large, and never copied into a project.
+const IGNORED_FOLDERS: [&str; 3] = [".git", ".terraform", "cdktf.out"];
+/// Large too, but a module may pack it into an archive, so the user is told.
+const REFUSED_FOLDER: &str = "node_modules";
+
+pub const UNREADABLE: &str = "the browser cannot read it";
+
+#[derive(Default)]
+pub struct Selection {
+    pub entries: Vec<Entry>,
+    /// Paths, each with the reason.
+    pub refusals: Vec<(String, String)>,
+    unexplored: Vec<(String, FileSystemEntry)>,
+}
+
+pub struct Entry {
+    /// Starts with the name of the chosen folder, if the file is in one.
+    pub path: String,
+    pub file: File,
+}
+
+impl Selection {
+    pub fn picked(files: Option<FileList>) -> Self {
+        let mut selection = Self::default();
+        for file in files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))) {
+            let in_folder = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
+            let path = in_folder.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name());
+            if selection.admits(&path) {
+                selection.entries.push(Entry { path, file });
+            }
+        }
+        selection
+    }
+
+    /// The transfer is emptied when the event ends, so this takes hold of its folders for [`Self::explore`].
+    pub fn dropped(transfer: &DataTransfer) -> Self {
+        let (mut selection, items) = (Self::default(), transfer.items());
+        for item in (0..items.length()).filter_map(|index| items.get(index)) {
+            match (item.webkit_get_as_entry(), item.get_as_file()) {
+                (Ok(Some(folder)), _) if folder.is_directory() => selection.unexplored.push((folder.name(), folder)),
+                (_, Ok(Some(file))) => selection.entries.push(Entry { path: file.name(), file }),
+                _ => {}
+            }
+        }
+        selection
+    }
+
+    /// Finds the files in dropped folders, and gives up as soon as there are too many.
+    pub async fn explore(&mut self) {
+        while let Some((path, entry)) = self.unexplored.pop().filter(|_| self.entries.len() <= MOST_FILES) {
+            if self.admits(&path) && self.visit(&path, entry).await.is_err() {
+                self.refusals.push((path, UNREADABLE.to_owned()));
+            }
+        }
+    }
+
+    /// The name of the folder, if one folder is all that was chosen.
+    pub fn sole_folder(&self) -> Option<&str> {
+        let mut folders = self.entries.iter().map(|entry| entry.path.split_once('/').map(|(folder, _)| folder));
+        let first = folders.next()?;
+        first.filter(|_| folders.all(|other| other == first))
+    }
+
+    async fn visit(&mut self, path: &str, entry: FileSystemEntry) -> Result<(), JsValue> {
+        if entry.is_file() {
+            let entry: FileSystemFileEntry = entry.unchecked_into();
+            let file = called_back(|done, failed| entry.file_with_callback_and_callback(done, failed)).await?;
+            self.entries.push(Entry { path: path.to_owned(), file: file.unchecked_into() });
+            return Ok(());
+        }
+        let reader = entry.unchecked_into::<FileSystemDirectoryEntry>().create_reader();
+        // A folder is listed in batches, and an empty one ends the list.
+        loop {
+            let batch = called_back(|done, failed| {
+                if let Err(error) = reader.read_entries_with_callback_and_callback(done, failed) {
+                    drop(failed.call1(&JsValue::NULL, &error));
+                }
+            });
+            let batch: Array = batch.await?.unchecked_into();
+            if batch.length() == 0 {
+                return Ok(());
+            }
+            let children = batch.iter().map(JsValue::unchecked_into::<FileSystemEntry>);
+            self.unexplored.extend(children.map(|child| (path::join(path, &child.name()), child)));
+        }
+    }
+
+    /// The chosen folder itself is admitted whatever its name.
+    fn admits(&mut self, path: &str) -> bool {
+        let is_left_out = |part: &str| part == REFUSED_FOLDER || IGNORED_FOLDERS.contains(&part);
+        let Some(depth) = path::parts(path).skip(1).position(is_left_out) else { return true };
+        let folder = path::parts(path).take(depth + 2).collect::<Vec<_>>().join("/");
+        if path::file_name(&folder) == REFUSED_FOLDER && self.refusals.iter().all(|(other, _)| *other != folder) {
+            self.refusals.push((folder, "only the command line copies installed packages".to_owned()));
+        }
+        false
+    }
+}
+
+async fn called_back(start: impl Fn(&Function, &Function)) -> Result<JsValue, JsValue> {
+    JsFuture::from(Promise::new(&mut |done, failed| start(&done, &failed))).await
+}

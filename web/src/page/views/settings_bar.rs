@@ -1,0 +1,89 @@
+use twinform_core::cdk::{Bindings, Library};
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::protocol::Settings;
+
+const LIBRARY: Choice<Library> = Choice {
+    label: "Library",
+    help: "CDK Terrain, or the archived CDK for Terraform 0.21",
+    options: &[("cdktn", Library::Cdktn), ("cdktf", Library::Cdktf)],
+};
+const BINDINGS: Choice<Option<Bindings>> = Choice {
+    label: "Bindings",
+    help: "Provider classes from published packages, or generated in the project. Automatic prefers a package that fits",
+    options: &[("automatic", None), ("prebuilt", Some(Bindings::Prebuilt)), ("generated", Some(Bindings::Generated))],
+};
+const SHAPE: Choice<bool> = Choice {
+    label: "Shape",
+    help: "A stack with the same addresses, or a reusable class with typed options",
+    options: &[("stack", false), ("construct", true)],
+};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub settings: Settings,
+    pub on_change: Callback<Settings>,
+}
+
+#[component]
+pub fn SettingsBar(props: &Props) -> Html {
+    let Settings { library, bindings, is_construct, construct_name } = &props.settings;
+    let rename = setter(props, |settings, event: InputEvent| {
+        settings.construct_name = event.target_unchecked_into::<HtmlInputElement>().value();
+    });
+    html! {
+        <div class="settings" role="group" aria-label="Settings">
+            {LIBRARY.view(*library, setter(props, |settings, value| settings.library = value))}
+            {BINDINGS.view(*bindings, setter(props, |settings, value| settings.bindings = value))}
+            {SHAPE.view(*is_construct, setter(props, |settings, value| settings.is_construct = value))}
+            if *is_construct {
+                <label class="setting" title="The name of the module block that the class replaces">
+                    <span>{"Name"}</span>
+                    <input
+                        value={construct_name.clone()}
+                        placeholder="automatic"
+                        spellcheck="false"
+                        autocapitalize="off"
+                        autocomplete="off"
+                        oninput={rename}
+                    />
+                </label>
+            }
+        </div>
+    }
+}
+
+fn setter<T: 'static>(props: &Props, set: fn(&mut Settings, T)) -> Callback<T> {
+    let settings = props.settings.clone();
+    props.on_change.reform(move |value| {
+        let mut settings = settings.clone();
+        set(&mut settings, value);
+        settings
+    })
+}
+
+struct Choice<T: 'static> {
+    label: &'static str,
+    help: &'static str,
+    options: &'static [(&'static str, T)],
+}
+
+impl<T: Copy + PartialEq> Choice<T> {
+    fn view(self, chosen: T, on_choose: Callback<T>) -> Html {
+        let Self { label, help, options } = self;
+        let onchange = move |event: Event| {
+            let name = event.target_unchecked_into::<HtmlSelectElement>().value();
+            if let Some(&(_, value)) = options.iter().find(|(other, _)| *other == name) {
+                on_choose.emit(value);
+            }
+        };
+        let option = |&(name, value): &(&str, T)| html! { <option selected={value == chosen}>{name}</option> };
+        html! {
+            <label class="setting" title={help}>
+                <span>{label}</span>
+                <select autocomplete="off" {onchange}>{for options.iter().map(option)}</select>
+            </label>
+        }
+    }
+}
