@@ -10,7 +10,7 @@ use web_sys::{DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystem
 pub const MOST_FILES: usize = 5_000;
 
 /// Large, and never copied into a project.
-const IGNORED_FOLDERS: [&str; 3] = [".git", ".terraform", "cdktf.out"];
+const IGNORED_FOLDERS: [&str; 2] = [".git", ".terraform"];
 /// Large too, but a module may pack it into an archive, so the user is told.
 const REFUSED_FOLDER: &str = "node_modules";
 

@@ -58,7 +58,7 @@ impl Engine {
         for view in View::ALL {
             let conversion = convert(&workspace, &input, &self.schemas, &options(&job.settings, view));
             diagnostics.extend(conversion.diagnostics);
-            outputs.extend(conversion.output.map(|output| (view, output.main.into())));
+            outputs.extend(conversion.output.map(|output| (view, output.main().into())));
         }
         Response::Converted(Report { problems: problems(diagnostics, &input), outputs })
     }
@@ -85,7 +85,7 @@ fn options(settings: &Settings, view: View) -> Options {
     };
     let name = Some(settings.construct_name.trim().to_owned()).filter(|name| !name.is_empty());
     let shape = if settings.is_construct && view != View::Json { Shape::Construct { name } } else { Shape::Stack };
-    Options { target, library: settings.library, bindings: settings.bindings, shape, whole_project: false }
+    Options { target, library: settings.library, bindings: settings.bindings, shape, ..Options::default() }
 }
 
 /// Never the module's own name, so that unpacking beside the module leaves it alone.
