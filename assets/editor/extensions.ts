@@ -55,7 +55,7 @@ export const editing: Extension = [
   closeBrackets(),
   highlightActiveLine(),
   highlightActiveLineGutter(),
-  placeholder("Type or paste a configuration, or drop its files here."),
+  placeholder("Type or paste HCL, TypeScript, Python or cdk.tf.json, or drop files here."),
   keymap.of([...closeBracketsKeymap, ...historyKeymap, indentWithTab]),
   common,
 ];

@@ -28,6 +28,6 @@ pub mod source;
 
 pub use compare::{Cause, Difference, Excerpt, Operand, compare};
 pub use convert::{Conversion, Options, Output, OutputFile, OutputStack, Shape, Target, convert};
-pub use input::{Form, Input, Stack, Synthesis, is_configuration_file, read};
+pub use input::{Form, Input, Layout, Stack, Synthesis, is_configuration_file, read};
 pub use round_trip::{RoundTrip, round_trip};
 pub use source::Content;

@@ -32,6 +32,7 @@ visit("an error keeps the last good result of every view, marked, until it is me
   await playground.loadEmpty();
   await playground.paste('output "greeting" {\n  value = "hello"\n}\n');
   await playground.shows('"hello"');
+  await playground.settle();
 
   await playground.paste('output "greeting" {\n  value =\n');
   await playground.staleMark.waitFor();
@@ -75,8 +76,9 @@ visit("the keyboard can leave the editor and switch views", async (playground) =
   await playground.page.keyboard.press("Tab");
   await playground.page.keyboard.press("ArrowRight");
   await playground.page.getByRole("tab", { name: "Python", selected: true }).waitFor();
-  await playground.page.keyboard.press("ArrowRight");
+  await playground.page.keyboard.press("End");
   await playground.page.getByRole("tab", { name: "JSON", selected: true }).waitFor();
+  await playground.settle();
   assert.match(await playground.output.innerText(), /^\{/);
 });
 

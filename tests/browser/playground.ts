@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import type { Download, Locator, Page } from "playwright-core";
 
-type View = "TypeScript" | "Python" | "JSON";
+type View = "TypeScript" | "Python" | "HCL" | "JSON";
 
 export class Playground {
   readonly page: Page;
@@ -113,6 +113,18 @@ export class Playground {
 
   async show(view: View): Promise<void> {
     await this.page.getByRole("tab", { name: view }).click();
+  }
+
+  /** `view` is the form of the source, which the right side then shows. */
+  async swap(view: View): Promise<void> {
+    await this.settle();
+    await this.button("Swap the sides").click();
+    await this.page.getByRole("tab", { name: view, selected: true }).waitFor();
+  }
+
+  async verdict(): Promise<string | undefined> {
+    await this.settle();
+    return (await this.page.getByRole("banner").getByText("Round trip").allInnerTexts())[0];
   }
 
   async choose(setting: string, option: string): Promise<void> {

@@ -29,13 +29,14 @@ visit("the download of each view is the project that the command line writes", a
   await playground.pickFolder(shop);
   await playground.shows("./modules/pets");
 
-  for (const view of ["TypeScript", "Python", "JSON"] as const) {
+  for (const view of ["TypeScript", "Python", "HCL", "JSON"] as const) {
     await playground.show(view);
+    await playground.settle();
     const download = await playground.download();
     assert.equal(download.suggestedFilename(), `shop-${view.toLowerCase()}.zip`);
     const files = await unzip(download);
     assert.deepEqual(files, convertOnCommandLine(shop, "--to", view.toLowerCase()));
-    const carried = (end: string) => Object.entries(files).find(([path]) => path.endsWith(end))?.[1];
+    const carried = (end: string): Buffer | undefined => Object.entries(files).find(([path]) => path.endsWith(end))?.[1];
     for (const path of ["files/lögo.bin", "modules/pets/main.tf", "modules/pets/name.txt"] as const) {
       assert.deepEqual(carried(path), Buffer.from(SHOP[path]), path);
     }
@@ -90,7 +91,7 @@ visit("dropping what a warning names supplies it, and removing it brings the war
 });
 
 visit("any module of a dropped repository can be converted, with what lies above it", async (playground) => {
-  const stage = (name: string) => `module "${name}" {\n  source = "../../modules/deep/label"\n}\n`;
+  const stage = (name: string): string => `module "${name}" {\n  source = "../../modules/deep/label"\n}\n`;
   const repository = makeFolder("infra", {
     "stages/dev/main.tf": stage("dev"),
     "stages/prod/main.tf": stage("prod"),
@@ -106,7 +107,7 @@ visit("any module of a dropped repository can be converted, with what lies above
   await playground.button("112 other files").waitFor();
   assert.match(await playground.notices.innerText(), /infra\/tools\/node_modules[^]*infra\/stages\/dev is open/);
 
-  await playground.choose("Module", "infra/stages/prod");
+  await playground.choose("Folder", "infra/stages/prod");
   await playground.shows('"prod"');
   const files = await unzip(await playground.download());
   assert.deepEqual(files, convertOnCommandLine(join(repository, "stages/prod"), "--to", "typescript"));

@@ -1,16 +1,19 @@
 //! What the page and the worker say to each other. Every request gets one response, in order.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use twinform_core::cdk::{Bindings, Library};
 use twinform_core::source::{Location, Severity};
+use twinform_core::{RoundTrip, Target};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    Convert(Job),
-    /// Make the whole project of this view. The job must have been converted, so that its schemas are there.
-    Pack(Job, View),
+    Convert(Job, Target),
+    /// Make the whole project. The job must have been converted, so that its schemas are there.
+    Deliver(Job, Order),
     /// The attachment is the bytes of these files, one after another. They replace those sent before.
     SetOtherFiles(Manifest),
     /// The attachment is the downloaded schema of this name.
@@ -21,16 +24,26 @@ pub enum Request {
     AddSchemaFile,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    Archive(Target),
+    Project(Target),
+}
+
+/// The values that a program's environment variables are to have.
+pub type Environment = BTreeMap<String, String>;
+
 /// Paths in the workspace, and their sizes.
 pub type Manifest = Vec<(String, usize)>;
 
 /// Everything that a conversion depends on, apart from schemas and other files.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Job {
-    /// The module's path in the workspace.
+    /// The source's path in the workspace.
     pub folder: Rc<str>,
     /// Names and their text.
     pub files: Vec<(Rc<str>, Rc<str>)>,
+    pub environment: Environment,
     pub settings: Settings,
 }
 
@@ -41,6 +54,7 @@ pub struct Settings {
     pub is_construct: bool,
     /// As typed, and kept while the shape is a stack.
     pub construct_name: String,
+    pub renames: bool,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -54,6 +68,8 @@ pub enum Response {
     OtherFilesSet,
     /// Or the reason that there is no archive.
     Packed(Result<Archive, String>),
+    /// Or the reason that there is no project.
+    Made(Result<Project, String>),
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -63,11 +79,30 @@ pub struct Archive {
     pub bytes: Vec<u8>,
 }
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Project {
+    /// Paths and their bytes.
+    pub files: Vec<(String, ByteBuf)>,
+    /// Names and their folders.
+    pub stacks: Vec<(String, String)>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
+    pub view: Target,
     pub problems: Vec<Problem>,
-    /// A view is absent when errors stand in its way.
-    pub outputs: Vec<(View, Rc<str>)>,
+    /// Names, each with the text to show. Empty when errors stand in the way.
+    pub stacks: Vec<(Rc<str>, Rc<str>)>,
+    pub round_trip: RoundTrip,
+    /// The environment variables that the program reads.
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    /// The program cannot be followed without a value.
+    pub is_needed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -78,15 +113,5 @@ pub struct Problem {
     pub location: Option<Location>,
 }
 
-/// One tab of the right-hand side.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum View {
-    #[default]
-    TypeScript,
-    Python,
-    Json,
-}
-
-impl View {
-    pub const ALL: [Self; 3] = [Self::TypeScript, Self::Python, Self::Json];
-}
+/// The tabs of the right-hand side.
+pub const VIEWS: [Target; 4] = [Target::TypeScript, Target::Python, Target::Hcl, Target::Json];

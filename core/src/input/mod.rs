@@ -1,10 +1,12 @@
 //! Reads what a path holds: a module, or the stacks that the library synthesized.
 
+mod layout;
 mod module;
 mod synthesized;
 
 use std::collections::BTreeMap;
 
+pub use layout::Layout;
 pub use module::is_configuration_file;
 pub(crate) use module::{LOCK_FILE, read_text};
 pub(crate) use synthesized::{ASSETS_FOLDER, STACK_FILE};

@@ -1,12 +1,14 @@
 //! Keeps the worker on the newest job and supplies the schemas it asks for.
 //!
-//! At most one conversion is under way. Edits made meanwhile collapse into one next job, and the result that they
-//! outdated is dropped. Packing counts as a conversion, so an archive is never of earlier input.
+//! At most one conversion is under way: first the view on screen, then those out of sight, so that each has a last good
+//! result. Edits made meanwhile collapse into one next job, and the result that they outdated is dropped. An order
+//! counts as a conversion, so a project is never of earlier input.
 //! A worker that fails is replaced when there is next something to ask.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
 
+use twinform_core::Target;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File};
@@ -15,7 +17,7 @@ use yew::Callback;
 use super::connection::Connection;
 use super::notices::Notice;
 use super::other_files::OtherFiles;
-use crate::protocol::{Archive, Job, Report, Request, Response, View};
+use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, VIEWS};
 
 pub struct Converter {
     signals: Callback<Signal>,
@@ -24,8 +26,11 @@ pub struct Converter {
     awaited: VecDeque<Purpose>,
     job: Job,
     other_files: OtherFiles,
-    /// The view whose project is to be packed as soon as the job is converted.
-    to_pack: Option<View>,
+    /// The views that the job is yet to be converted for, the most wanted first.
+    unconverted: Vec<Target>,
+    shown: Target,
+    /// To be placed as soon as the job is converted.
+    order: Option<Order>,
     /// Whether the job, the other files or the schemas have changed since the conversion under way began.
     outdated: bool,
     downloads: BTreeSet<String>,
@@ -44,6 +49,7 @@ pub enum Signal {
 pub enum Outcome {
     Converted(Report),
     Packed(Result<Archive, String>),
+    Made(Result<Project, String>),
     SchemaAdded { file: String, providers: Vec<String> },
     NotSchema { file: String, reason: String },
     Stopped,
@@ -74,7 +80,9 @@ impl Converter {
             awaited: VecDeque::new(),
             job: Job::default(),
             other_files: OtherFiles::default(),
-            to_pack: None,
+            unconverted: Vec::new(),
+            shown: Target::default(),
+            order: None,
             outdated: false,
             downloads: BTreeSet::new(),
             schema_files: Vec::new(),
@@ -96,15 +104,22 @@ impl Converter {
         }
     }
 
-    pub fn pack(&mut self, view: View) {
-        self.to_pack = Some(view);
+    pub fn prefer(&mut self, view: Target) {
+        self.shown = view;
+        self.unconverted.sort_by_key(|other| *other != view);
+    }
+
+    pub fn order(&mut self, order: Order) {
+        self.order = Some(order);
         self.refresh();
     }
 
     pub fn refresh(&mut self) {
+        self.unconverted = VIEWS.into();
+        self.prefer(self.shown);
         self.outdated = self.awaited.contains(&Purpose::Conversion);
         if !self.outdated {
-            self.send(Purpose::Conversion, &Request::Convert(self.job.clone()), None);
+            self.convert_next();
         }
     }
 
@@ -128,7 +143,7 @@ impl Converter {
             Activity::Downloading(self.downloads.iter().cloned().collect())
         } else if self.awaited.is_empty() {
             Activity::Idle
-        } else if self.to_pack.is_some() {
+        } else if matches!(self.order, Some(Order::Archive(_))) {
             Activity::Packing
         } else {
             Activity::Converting
@@ -142,7 +157,7 @@ impl Converter {
             Signal::Failed => {
                 self.connection = None;
                 self.awaited.clear();
-                self.to_pack = None;
+                self.order = None;
                 // The input that the worker failed on may have been corrected already.
                 if mem::take(&mut self.outdated) {
                     self.refresh();
@@ -159,12 +174,15 @@ impl Converter {
                 None
             }
             (_, Response::Converted(report)) => {
-                if let Some(view) = self.to_pack {
-                    self.send(Purpose::Conversion, &Request::Pack(self.job.clone(), view), None);
+                self.unconverted.retain(|view| *view != report.view);
+                match self.order {
+                    Some(order) => self.send(Purpose::Conversion, &Request::Deliver(self.job.clone(), order), None),
+                    None => self.convert_next(),
                 }
                 Some(Outcome::Converted(report))
             }
-            (_, Response::Packed(archive)) => self.to_pack.take().map(|_| Outcome::Packed(archive)),
+            (_, Response::Packed(archive)) => self.delivered(Outcome::Packed(archive)),
+            (_, Response::Made(project)) => self.delivered(Outcome::Made(project)),
             (_, Response::NeedsSchemas(schemas)) => {
                 schemas.into_iter().for_each(|schema| self.download(schema));
                 None
@@ -185,6 +203,17 @@ impl Converter {
             }
             _ => None,
         }
+    }
+
+    fn convert_next(&mut self) {
+        if let Some(&view) = self.unconverted.first() {
+            self.send(Purpose::Conversion, &Request::Convert(self.job.clone(), view), None);
+        }
+    }
+
+    fn delivered(&mut self, outcome: Outcome) -> Option<Outcome> {
+        self.convert_next();
+        self.order.take().map(|_| outcome)
     }
 
     fn downloaded(&mut self, schema: String, result: Result<Blob, String>) -> Option<Notice> {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use twinform_core::Target;
 use twinform_core::source::Position;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -15,17 +16,9 @@ pub struct Document<'a> {
     pub key: u32,
     /// What a screen reader calls the editor.
     pub label: &'a str,
-    pub language: Language,
+    pub language: Target,
     /// Read only the first time that this key is shown.
     pub text: &'a str,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Language {
-    Hcl,
-    Json,
-    Python,
-    TypeScript,
 }
 
 /// Mounts an editor in the element that is given [`Editor::node`]. Without `on_edit` it is read-only.
@@ -61,10 +54,10 @@ pub struct Editor {
 impl Editor {
     pub fn show(&self, Document { key, label, language, text }: Document) {
         let language = match language {
-            Language::Hcl => "hcl",
-            Language::Json => "json",
-            Language::Python => "python",
-            Language::TypeScript => "typescript",
+            Target::Hcl => "hcl",
+            Target::Json => "json",
+            Target::Python => "python",
+            Target::TypeScript => "typescript",
         };
         self.with(|glue| glue.show(key, label, language, text));
     }

@@ -3,6 +3,7 @@
 mod connection;
 mod converter;
 mod editor;
+mod examples;
 mod files;
 mod notices;
 mod opening;
@@ -10,26 +11,33 @@ mod other_files;
 mod results;
 mod saving;
 mod selection;
+mod shelf;
 mod views;
 
 use std::rc::Rc;
 
+use twinform_core::Target;
 use twinform_core::source::{Location, path};
 use yew::prelude::*;
 
-use crate::protocol::{Archive, Settings, View};
+use crate::protocol::{Archive, Order, Project, Settings};
 use converter::{Converter, Outcome, Signal};
+use examples::Example;
 use files::{FileChange, Files};
 use notices::{Notice, Notices};
 use opening::Opened;
 use results::Results;
 use selection::Selection;
+use shelf::Shelf;
 use views::{Caret, DropZone, Header, NoticeList, OutputPane, ProblemList, SourcePane};
 
 pub struct App {
     files: Files,
+    shelf: Shelf,
     settings: Settings,
-    view: View,
+    view: Target,
+    /// The name of the stack to show, where there are several.
+    stack: String,
     results: Results,
     notices: Notices,
     converter: Converter,
@@ -42,7 +50,12 @@ pub enum Message {
     Open(Opened),
     Reveal(Location),
     Configure(Settings),
-    Show(View),
+    Show(Target),
+    ShowStack(String),
+    ShowExample(&'static Example),
+    /// The source at this place on the shelf is wanted back.
+    Return(usize),
+    Swap,
     Download,
     /// The button that a notice offers was pressed.
     Resolve(Rc<Notice>),
@@ -55,13 +68,15 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let (files, settings) = (Files::example(), Settings::default());
+        let (files, settings) = (Files::first(), Settings::default());
         let mut converter = Converter::new(context.link().callback(Message::Converter));
         converter.convert(files.job(&settings), files.others());
         Self {
             files,
             settings,
-            view: View::default(),
+            shelf: Shelf::default(),
+            view: Target::default(),
+            stack: String::new(),
             converter,
             results: Results::default(),
             notices: Notices::default(),
@@ -72,14 +87,21 @@ impl Component for App {
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Change(change) => self.change(change),
-            Message::Pick(picked) => context.link().send_future(async { Message::Open(opening::read(picked).await) }),
+            Message::Pick(picked) => {
+                let reading = opening::read(picked, self.files.layout());
+                context.link().send_future(async { Message::Open(reading.await) });
+            }
             Message::Open(opened) => self.open(opened),
             Message::Reveal(location) => self.reveal(location),
             Message::Configure(settings) => {
                 self.settings = settings;
                 self.convert();
             }
-            Message::Show(view) => self.view = view,
+            Message::Show(view) => self.show(view),
+            Message::ShowStack(name) => self.stack = name,
+            Message::ShowExample(example) => self.displace(self.files.example(example)),
+            Message::Return(index) => self.shelf.take(index).into_iter().for_each(|source| self.displace(source)),
+            Message::Swap => self.swap(),
             Message::Download => self.download(),
             Message::Resolve(notice) => self.resolve(&notice),
             Message::Dismiss(notice) => self.notices.dismiss(&notice),
@@ -89,27 +111,35 @@ impl Component for App {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let link = context.link();
+        let (link, rendering) = (context.link(), self.results.of(self.view));
         html! {
             <DropZone on_drop={link.callback(Message::Pick)}>
                 <Header
                     activity={self.converter.activity()}
-                    obstacle={self.results.obstacle(self.view)}
+                    obstacle={rendering.obstacle()}
+                    round_trip={rendering.round_trip.clone()}
+                    earlier={self.shelf.titles()}
+                    on_example={link.callback(Message::ShowExample)}
+                    on_return={link.callback(Message::Return)}
                     on_pick={link.callback(Message::Pick)}
                     on_download={link.callback(|()| Message::Download)}
                 />
                 <main class="workbench">
                     <SourcePane
                         files={self.files.clone()}
-                        problems={self.results.problems()}
+                        problems={rendering.problems.clone()}
+                        variables={self.results.variables()}
                         caret={self.caret.clone()}
                         on_change={link.callback(Message::Change)}
                     />
                     <OutputPane
-                        results={self.results.clone()}
+                        rendering={rendering.clone()}
                         view={self.view}
+                        stack={self.stack.clone()}
                         settings={self.settings.clone()}
                         on_show={link.callback(Message::Show)}
+                        on_show_stack={link.callback(Message::ShowStack)}
+                        on_swap={link.callback(|()| Message::Swap)}
                         on_configure={link.callback(Message::Configure)}
                     />
                     <NoticeList
@@ -117,7 +147,7 @@ impl Component for App {
                         on_resolve={link.callback(Message::Resolve)}
                         on_dismiss={link.callback(Message::Dismiss)}
                     />
-                    <ProblemList problems={self.results.problems()} on_reveal={link.callback(Message::Reveal)} />
+                    <ProblemList problems={rendering.problems.clone()} on_reveal={link.callback(Message::Reveal)} />
                 </main>
             </DropZone>
         }
@@ -126,23 +156,69 @@ impl Component for App {
 
 impl App {
     fn change(&mut self, change: FileChange) {
-        let notice = if matches!(change, FileChange::Close(_)) { Notice::Closed } else { Notice::Replaced };
-        if matches!(change, FileChange::Enter(_)) {
-            self.notices.leave_module();
+        if let Some(source) = self.files.spin_off(&change) {
+            return self.displace(source);
         }
+        let is_closing = matches!(change, FileChange::Close(_) | FileChange::Edit(..));
+        let notice = if is_closing { Notice::Closed } else { Notice::Replaced };
+        if matches!(change, FileChange::Enter(_)) {
+            self.notices.leave_source();
+        }
+        let form = self.files.form();
         let removed = self.files.apply(change);
         if !removed.is_empty() {
             self.notices.post(notice(removed));
         }
+        if self.view != form && self.view == self.files.form() {
+            self.show(form);
+        }
         self.convert();
     }
 
-    fn switch_to(&mut self, module: Files) {
-        self.notices.leave_module();
-        if let Some(previous) = self.files.switch_to(module) {
-            self.notices.post(Notice::Displaced(previous));
+    /// Opens another source, in the view that is most likely wanted of it.
+    fn displace(&mut self, source: Files) {
+        let title = self.files.title();
+        let view = match source.form() {
+            form if form == self.files.form() => self.view,
+            Target::Hcl => Target::TypeScript,
+            _ => Target::Hcl,
+        };
+        if self.switch_to(source, view) {
+            self.notices.post(Notice::Displaced(title));
         }
+    }
+
+    /// Returns whether the source that made way went on the shelf.
+    fn switch_to(&mut self, source: Files, view: Target) -> bool {
+        self.notices.leave_source();
+        let previous = self.files.switch_to(source);
+        self.show(view);
         self.convert();
+        self.shelf.put(previous)
+    }
+
+    fn show(&mut self, view: Target) {
+        self.view = view;
+        self.converter.prefer(view);
+    }
+
+    /// Swapping back gives the user's own files, and not a conversion of their conversion.
+    fn swap(&mut self) {
+        if let Some(source) = self.files.before_swaps(self.view).cloned() {
+            self.shelf.forget(&source);
+            self.switch_to(source, self.files.form());
+        } else if let Some(reason) = self.results.of(self.view).obstacle() {
+            self.notices.post(Notice::NotSwapped(reason.to_owned()));
+        } else {
+            self.converter.order(Order::Project(self.view));
+        }
+    }
+
+    fn swap_in(&mut self, project: Result<Project, String>) {
+        match project {
+            Ok(project) => drop(self.switch_to(self.files.swapped(project, &self.stack), self.files.form())),
+            Err(reason) => self.notices.post(Notice::NotSwapped(reason)),
+        }
     }
 
     fn convert(&mut self) {
@@ -150,9 +226,9 @@ impl App {
     }
 
     fn download(&mut self) {
-        match self.results.obstacle(self.view) {
+        match self.results.of(self.view).obstacle() {
             Some(reason) => self.notices.post(Notice::NotPacked(reason.to_owned())),
-            None => self.converter.pack(self.view),
+            None => self.converter.order(Order::Archive(self.view)),
         }
     }
 
@@ -163,7 +239,7 @@ impl App {
         }
     }
 
-    fn open(&mut self, Opened { folder, sources, others, possible_schemas, refusals }: Opened) {
+    fn open(&mut self, Opened { folder, mut sources, stands_alone, others, possible_schemas, refusals }: Opened) {
         if !refusals.is_empty() {
             self.notices.post(Notice::NotOpened(refusals));
         }
@@ -171,21 +247,24 @@ impl App {
             && let Some(successor) = self.files.successor(&folder, &others)
         {
             let module = successor.folder().to_owned();
-            self.switch_to(successor);
+            self.displace(successor);
             if module != folder {
                 self.notices.post(Notice::Descended { folder, module });
             }
             return;
         }
 
+        if stands_alone {
+            self.displace(self.files.of_texts(std::mem::take(&mut sources)));
+        }
         let mut added: Vec<String> = others.paths().flat_map(|file| path::parts(file).next()).map(Into::into).collect();
         added.dedup();
         added.retain(|name| possible_schemas.iter().all(|file| file.name() != *name));
         if !added.is_empty() {
             self.notices.post(Notice::Added(added));
         }
-        self.files.apply(FileChange::AddOthers(others));
         self.change(FileChange::Open(sources));
+        self.change(FileChange::AddOthers(others));
         for file in possible_schemas {
             self.converter.add_schema_file(file);
         }
@@ -202,7 +281,7 @@ impl App {
         self.notices.dismiss(notice);
         match &**notice {
             Notice::Closed(files) | Notice::Replaced(files) => self.change(FileChange::Restore(files.clone())),
-            Notice::Displaced(module) => self.switch_to(module.clone()),
+            Notice::Displaced(_) => self.shelf.take_newest().into_iter().for_each(|source| self.displace(source)),
             Notice::DownloadFailed { schema, .. } => self.converter.download(schema.clone()),
             Notice::Stopped => self.converter.refresh(),
             _ => {}
@@ -214,11 +293,12 @@ impl App {
             Some(Outcome::Converted(report)) => {
                 self.notices.dismiss(&Notice::Stopped);
                 self.results.accept(report);
-                if self.results.obstacle(self.view).is_none() {
-                    self.notices.dismiss_not_packed();
+                if self.results.of(self.view).obstacle().is_none() {
+                    self.notices.dismiss_obstacles();
                 }
             }
             Some(Outcome::Packed(archive)) => self.save(archive),
+            Some(Outcome::Made(project)) => self.swap_in(project),
             Some(Outcome::SchemaAdded { file, providers }) => {
                 self.change(FileChange::RemoveOther(path::join(self.files.folder(), &file)));
                 self.notices.post(Notice::SchemaAdded { file, providers });

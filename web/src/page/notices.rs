@@ -3,7 +3,7 @@
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use super::files::{File, Files};
+use super::files::File;
 
 #[derive(Default, Clone, PartialEq)]
 pub struct Notices(Vec<Rc<Notice>>);
@@ -12,9 +12,9 @@ pub struct Notices(Vec<Rc<Notice>>);
 pub enum Notice {
     Closed(Vec<File>),
     Replaced(Vec<File>),
-    /// The module that made way for another.
-    Displaced(Files),
-    /// The opened folder is no module, so one below it got the tabs.
+    /// The title of the source that made way for another, and is the newest on the shelf.
+    Displaced(String),
+    /// The opened folder is no input, so one below it got the tabs.
     Descended {
         folder: String,
         module: String,
@@ -27,6 +27,8 @@ pub enum Notice {
     },
     /// With the reason.
     NotPacked(String),
+    /// With the reason.
+    NotSwapped(String),
     /// Names of files, each with the reason.
     NotOpened(Vec<(String, String)>),
     SchemaAdded {
@@ -50,14 +52,15 @@ impl Notices {
         self.0.retain(|other| **other != *notice);
     }
 
-    pub fn dismiss_not_packed(&mut self) {
-        self.0.retain(|notice| !matches!(**notice, Notice::NotPacked(_)));
+    pub fn dismiss_obstacles(&mut self) {
+        self.0.retain(|notice| !matches!(**notice, Notice::NotPacked(_) | Notice::NotSwapped(_)));
     }
 
-    /// Above all, Undo must not put one module's files into another.
-    pub fn leave_module(&mut self) {
+    /// Above all, Undo must not put one source's files into another.
+    pub fn leave_source(&mut self) {
         self.0.retain(|notice| {
-            !matches!(**notice, Notice::Closed(_) | Notice::Replaced(_) | Notice::Descended { .. } | Notice::Added(_))
+            let is_about_files = matches!(**notice, Notice::Closed(_) | Notice::Replaced(_) | Notice::Added(_));
+            !is_about_files && !matches!(**notice, Notice::Displaced(_) | Notice::Descended { .. })
         });
     }
 
@@ -71,7 +74,7 @@ impl Notice {
         match self {
             Self::Closed(files) => format!("Closed {}.", names(files)),
             Self::Replaced(files) => format!("Replaced {}.", names(files)),
-            Self::Displaced(_) => "Closed the module that was open.".to_owned(),
+            Self::Displaced(title) => format!("Set aside {title}. It is kept under Earlier."),
             Self::Descended { folder, module } => {
                 format!("{folder} has no configuration of its own, so {module} is open.")
             }
@@ -80,6 +83,7 @@ impl Notice {
                 format!("Added {file} to the other files. It was not taken as a provider schema: {reason}.")
             }
             Self::NotPacked(reason) => format!("Nothing was downloaded. {reason}"),
+            Self::NotSwapped(reason) => format!("The sides were not swapped. {reason}"),
             Self::NotOpened(refusals) => {
                 list(refusals.iter().map(|(file, reason)| format!("Could not open {file}: {reason}.")), "\n")
             }
@@ -105,7 +109,10 @@ impl Notice {
     }
 
     pub fn is_failure(&self) -> bool {
-        matches!(self, Self::NotOpened(_) | Self::NotPacked(_) | Self::DownloadFailed { .. } | Self::Stopped)
+        matches!(
+            self,
+            Self::NotOpened(_) | Self::NotPacked(_) | Self::NotSwapped(_) | Self::DownloadFailed { .. } | Self::Stopped
+        )
     }
 
     fn supersedes(&self, older: &Self) -> bool {

@@ -1,6 +1,6 @@
 //! Reads a selection, and sorts it into sources, other files, possible schemas and what cannot be opened.
 
-use twinform_core::is_configuration_file;
+use twinform_core::Layout;
 use twinform_core::source::{decode, limits};
 use web_sys::File;
 
@@ -14,8 +14,10 @@ const MOST_BYTES: usize = 64 << 20;
 pub struct Opened {
     /// The name of the folder, if one folder is all that was chosen.
     pub folder: Option<String>,
-    /// The names and text of configuration files that came in no folder.
+    /// The names and text of source files that came in no folder.
     pub sources: Vec<(String, String)>,
+    /// Whether the sources are of another kind than the open ones, and so take their place.
+    pub stands_alone: bool,
     pub others: OtherFiles,
     /// Only the worker can tell whether these are schemas. Until then they are among the others too, if they fit.
     pub possible_schemas: Vec<File>,
@@ -23,7 +25,8 @@ pub struct Opened {
     pub refusals: Vec<(String, String)>,
 }
 
-pub async fn read(mut selection: Selection) -> Opened {
+/// `open` is the layout of the files that are open.
+pub async fn read(mut selection: Selection, open: Layout) -> Opened {
     selection.explore().await;
     let folder = selection.sole_folder().map(str::to_owned);
     if let Err(reason) = check_totals(&selection.entries) {
@@ -31,20 +34,34 @@ pub async fn read(mut selection: Selection) -> Opened {
         return Opened { refusals: vec![(subject, reason)], ..Opened::default() };
     }
     let mut opened = Opened { folder, refusals: selection.refusals, ..Opened::default() };
-    for entry in selection.entries {
-        let outcome = opened.take(&entry).await;
-        opened.refusals.extend(outcome.err().map(|reason| (entry.path, reason)));
+    for entry in &selection.entries {
+        let outcome = opened.take(entry).await;
+        opened.refusals.extend(outcome.err().map(|reason| (entry.path.clone(), reason)));
     }
+    opened.pick_sources(&selection.entries, open);
     opened
 }
 
 impl Opened {
+    /// Code that does not use the library is a source only beside code that does.
+    fn pick_sources(&mut self, entries: &[Entry], open: Layout) {
+        let content = self.others.clone();
+        let loose = entries.iter().filter_map(|entry| Some((&entry.path, layout(entry)?, content.get(&entry.path)?)));
+        let telling = loose.clone().filter(|(_, layout, bytes)| !layout.is_code() || Layout::uses_library(bytes));
+        let layout = telling.map(|(_, layout, _)| layout).min().unwrap_or(open);
+        for (name, _, bytes) in loose.filter(|(name, ..)| layout.holds(name)) {
+            self.others.remove(name);
+            match decode(bytes) {
+                Some(text) => self.sources.push((name.clone(), text)),
+                None => self.refusals.push((name.clone(), "it is not UTF-8 text".to_owned())),
+            }
+        }
+        self.stands_alone = !self.sources.is_empty() && (layout != open || layout == Layout::Synthesized);
+    }
+
     async fn take(&mut self, entry: &Entry) -> Result<(), String> {
-        if is_source(entry) {
+        if layout(entry).is_some() {
             check_size(entry.file.size(), limits::MODULE_BYTES)?;
-            let text = decode(&bytes(entry).await?).ok_or("it is not UTF-8 text")?;
-            self.sources.push((entry.path.clone(), text));
-            return Ok(());
         }
         if may_be_schema(entry) {
             check_size(entry.file.size(), limits::SCHEMA_BYTES)?;
@@ -57,12 +74,16 @@ impl Opened {
     }
 }
 
-fn is_source(entry: &Entry) -> bool {
-    !entry.path.contains('/') && is_configuration_file(&entry.path)
+/// Of a source file that came in no folder.
+fn layout(entry: &Entry) -> Option<Layout> {
+    Layout::of_file(&entry.path).filter(|_| !entry.path.contains('/'))
 }
 
 fn may_be_schema(entry: &Entry) -> bool {
-    !entry.path.contains('/') && !is_source(entry) && entry.path.to_lowercase().ends_with(".json")
+    !entry.path.contains('/')
+        && layout(entry).is_none()
+        && !Layout::marks_project(&entry.path)
+        && entry.path.to_lowercase().ends_with(".json")
 }
 
 /// A schema may be larger than other files, since only the worker reads it.

@@ -1,10 +1,9 @@
 //! The files without a tab: local modules, templates and whatever else a project may need, byte for byte.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use twinform_core::is_configuration_file;
-use twinform_core::source::path;
+use twinform_core::Layout;
 
 use crate::protocol::Manifest;
 
@@ -25,6 +24,10 @@ impl OtherFiles {
         self.0.contains_key(path)
     }
 
+    pub fn get(&self, path: &str) -> Option<&[u8]> {
+        self.0.get(path).map(|bytes| &**bytes)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -37,12 +40,9 @@ impl OtherFiles {
         self.0.keys()
     }
 
-    /// The folders that hold configuration.
-    pub fn modules(&self) -> BTreeSet<&str> {
-        self.paths()
-            .filter(|file| is_configuration_file(path::file_name(file)))
-            .map(|file| path::parent(file))
-            .collect()
+    /// The folders that can be converted.
+    pub fn inputs(&self) -> BTreeMap<&str, Layout> {
+        Layout::find(self.iter().map(|(file, bytes)| (file.as_str(), &**bytes)))
     }
 
     /// All the bytes in one run, and what divides them again.

@@ -1,53 +1,68 @@
-//! The newest problems, and the last good output of each view.
+//! For each view, the newest problems and the last good output.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use twinform_core::source::Severity;
+use twinform_core::{RoundTrip, Target};
 
-use crate::protocol::{Problem, Report, View};
+use crate::protocol::{Problem, Report, VIEWS, Variable};
 
-#[derive(Default, Clone, PartialEq)]
+#[derive(Default)]
 pub struct Results {
-    problems: Rc<[Problem]>,
-    outputs: BTreeMap<View, Output>,
+    views: [Rendering; VIEWS.len()],
+    variables: Rc<[Variable]>,
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Output {
-    pub text: Rc<str>,
-    /// Made from earlier input, since the present input gives nothing.
+#[derive(Default, Clone, PartialEq)]
+pub struct Rendering {
+    pub problems: Rc<[Problem]>,
+    /// Names, each with its text.
+    pub stacks: Rc<[(Rc<str>, Rc<str>)]>,
+    /// The stacks are those of earlier input, since the present input gives nothing.
     pub is_stale: bool,
+    /// Absent without output.
+    pub round_trip: Option<Rc<RoundTrip>>,
 }
 
 impl Results {
-    pub fn accept(&mut self, report: Report) {
-        self.outdate();
-        self.problems = report.problems.into();
-        self.outputs.extend(report.outputs.into_iter().map(|(view, text)| (view, Output { text, is_stale: false })));
+    pub fn accept(&mut self, Report { view, problems, stacks, round_trip, variables }: Report) {
+        let Some(rendering) = self.views.get_mut(view as usize) else { return };
+        let has_failed = stacks.is_empty();
+        let stacks = if has_failed { rendering.stacks.clone() } else { stacks.into() };
+        let is_stale = has_failed && !stacks.is_empty();
+        let round_trip = (!has_failed).then(|| round_trip.into());
+        *rendering = Rendering { problems: problems.into(), stacks, is_stale, round_trip };
+        self.variables = variables.into();
     }
 
     pub fn outdate(&mut self) {
-        self.problems = Rc::default();
-        self.outputs.values_mut().for_each(|output| output.is_stale = true);
-    }
-
-    pub fn problems(&self) -> Rc<[Problem]> {
-        self.problems.clone()
-    }
-
-    /// Why this view has no project to download, if so.
-    pub fn obstacle(&self, view: View) -> Option<&'static str> {
-        match self.output(view) {
-            Some(output) if !output.is_stale => None,
-            _ if self.problems.iter().any(|problem| problem.severity == Severity::Error) => {
-                Some("Fix the errors under Problems first.")
-            }
-            _ => Some("The files have not been converted yet."),
+        for rendering in &mut self.views {
+            let stacks = rendering.stacks.clone();
+            *rendering = Rendering { is_stale: !stacks.is_empty(), stacks, ..Rendering::default() };
         }
     }
 
-    pub fn output(&self, view: View) -> Option<&Output> {
-        self.outputs.get(&view)
+    pub fn of(&self, view: Target) -> Rendering {
+        self.views.get(view as usize).cloned().unwrap_or_default()
+    }
+
+    pub fn variables(&self) -> Rc<[Variable]> {
+        self.variables.clone()
+    }
+}
+
+impl Rendering {
+    /// Why there is no project to download or swap in, if so.
+    pub fn obstacle(&self) -> Option<&'static str> {
+        if self.problems.iter().any(|problem| problem.severity == Severity::Error) {
+            Some("Fix the errors under Problems first.")
+        } else {
+            (self.is_stale || self.stacks.is_empty()).then_some("The files have not been converted yet.")
+        }
+    }
+
+    /// The stack of this name, or else the first.
+    pub fn stack(&self, name: &str) -> Option<&(Rc<str>, Rc<str>)> {
+        self.stacks.iter().find(|(other, _)| **other == *name).or(self.stacks.first())
     }
 }

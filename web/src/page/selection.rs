@@ -1,6 +1,9 @@
 //! What the user picked or dropped, as files with their paths. Nothing is read yet.
 
+use std::collections::BTreeSet;
+
 use js_sys::{Array, Function, Promise, Reflect};
+use twinform_core::Layout;
 use twinform_core::source::path;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
@@ -22,6 +25,8 @@ pub struct Selection {
     /// Paths, each with the reason.
     pub refusals: Vec<(String, String)>,
     unexplored: Vec<(String, FileSystemEntry)>,
+    /// The folders of programs, as far as they have been seen.
+    projects: BTreeSet<String>,
 }
 
 pub struct Entry {
@@ -32,15 +37,16 @@ pub struct Entry {
 
 impl Selection {
     pub fn picked(files: Option<FileList>) -> Self {
-        let mut selection = Self::default();
-        for file in files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))) {
+        let entry = |file: File| {
             let in_folder = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
-            let path = in_folder.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name());
-            if selection.admits(&path) {
-                selection.entries.push(Entry { path, file });
-            }
-        }
-        selection
+            Entry { path: in_folder.filter(|path| !path.is_empty()).unwrap_or_else(|| file.name()), file }
+        };
+        let files = files.iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)));
+        let mut entries: Vec<Entry> = files.map(entry).collect();
+        let mut selection = Self::default();
+        entries.iter().for_each(|entry| selection.note_project(&entry.path));
+        entries.retain(|entry| selection.admits(&entry.path));
+        Self { entries, ..selection }
     }
 
     /// The transfer is emptied when the event ends, so this takes hold of its folders for [`Self::explore`].
@@ -91,13 +97,24 @@ impl Selection {
             if batch.length() == 0 {
                 return Ok(());
             }
-            let children = batch.iter().map(JsValue::unchecked_into::<FileSystemEntry>);
-            self.unexplored.extend(children.map(|child| (path::join(path, &child.name()), child)));
+            for child in batch.iter().map(JsValue::unchecked_into::<FileSystemEntry>) {
+                let path = path::join(path, &child.name());
+                self.note_project(&path);
+                self.unexplored.push((path, child));
+            }
         }
+    }
+
+    fn note_project(&mut self, file: &str) {
+        self.projects.extend(Layout::marks_project(file).then(|| path::parent(file).to_owned()));
     }
 
     /// The chosen folder itself is admitted whatever its name.
     fn admits(&mut self, path: &str) -> bool {
+        let mut inside = self.projects.iter().filter_map(|project| path::below(path, project));
+        if inside.any(|place| path::parts(place).next().is_some_and(Layout::is_installed)) {
+            return false;
+        }
         let is_left_out = |part: &str| part == REFUSED_FOLDER || IGNORED_FOLDERS.contains(&part);
         let Some(depth) = path::parts(path).skip(1).position(is_left_out) else { return true };
         let folder = path::parts(path).take(depth + 2).collect::<Vec<_>>().join("/");

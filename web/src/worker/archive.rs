@@ -1,23 +1,18 @@
 //! Packs a project as a zip with one top folder.
 
-use std::borrow::Cow;
 use std::io::{Cursor, Write};
 
-use twinform_core::source::{Workspace, path};
-use twinform_core::{Content, OutputFile};
+use twinform_core::source::path;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-pub fn pack(top: &str, files: &[OutputFile], workspace: &dyn Workspace) -> Result<Vec<u8>, String> {
+use super::ProjectFile;
+
+pub fn pack(top: &str, files: &[ProjectFile]) -> Result<Vec<u8>, String> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for file in files {
-        let bytes = match &file.content {
-            Content::Text(text) => Ok(Cow::Borrowed(text.as_bytes())),
-            Content::Copy(source) => workspace.read(source, usize::MAX).map(Cow::Owned),
-        };
-        bytes
-            .and_then(|bytes| add(&mut archive, &path::join(top, &file.path), &bytes))
-            .map_err(|cause| format!("{} cannot be packed: {cause}.", file.path))?;
+    for (file, bytes) in files {
+        add(&mut archive, &path::join(top, file), bytes)
+            .map_err(|cause| format!("{file} cannot be packed: {cause}."))?;
     }
     archive.finish().map(Cursor::into_inner).map_err(|cause| format!("The zip cannot be written: {cause}."))
 }
@@ -36,16 +31,11 @@ fn add(archive: &mut ZipWriter<Cursor<Vec<u8>>>, name: &str, bytes: &[u8]) -> Re
 
 #[cfg(test)]
 mod tests {
-    use twinform_core::source::MemoryWorkspace;
-
     use super::*;
 
     #[test]
     fn a_path_that_could_leave_the_top_folder_is_refused() {
-        let packs = |path: &str| {
-            let file = OutputFile { path: path.to_owned(), content: Content::Text(String::new()) };
-            pack("top", &[file], &MemoryWorkspace::default()).is_ok()
-        };
+        let packs = |path: &str| pack("top", &[(path.to_owned(), Vec::new())]).is_ok();
         assert!(packs("a/b..c"));
         for path in ["../a", "a/../../b", "..\\a", "/a"] {
             assert!(!packs(path), "{path}");

@@ -1,15 +1,17 @@
 //! Answers the page's requests by calling the core. It touches no browser API.
 
 mod archive;
+mod problems;
 mod workspace;
 
 use std::collections::BTreeSet;
 
+use serde_bytes::ByteBuf;
 use twinform_core::schema::Schemas;
-use twinform_core::source::{Diagnostic, Location, MemoryWorkspace, path};
-use twinform_core::{Input, Options, Shape, Target, convert, read};
+use twinform_core::source::{Diagnostic, MemoryWorkspace, Workspace, path};
+use twinform_core::{Content, Options, Output, Shape, Target, convert, read};
 
-use crate::protocol::{Archive, Job, Problem, Report, Request, Response, Settings, View};
+use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings};
 use workspace::PageWorkspace;
 
 #[derive(Default)]
@@ -23,8 +25,9 @@ pub struct Engine {
 impl Engine {
     pub fn answer(&mut self, request: Request, attachment: &[u8]) -> Response {
         let providers = match request {
-            Request::Convert(job) => return self.convert(&job),
-            Request::Pack(job, view) => return Response::Packed(self.pack(&job, view)),
+            Request::Convert(job, view) => return self.convert(&job, view),
+            Request::Deliver(job, Order::Archive(view)) => return Response::Packed(self.pack(&job, view)),
+            Request::Deliver(job, Order::Project(view)) => return Response::Made(self.project(&job, view)),
             Request::SetOtherFiles(manifest) => {
                 self.other_files = workspace::unbundle(manifest, attachment);
                 return Response::OtherFilesSet;
@@ -42,7 +45,7 @@ impl Engine {
         providers.map_or_else(Response::SchemaRefused, Response::SchemaAccepted)
     }
 
-    fn convert(&self, job: &Job) -> Response {
+    fn convert(&self, job: &Job, view: Target) -> Response {
         let workspace = PageWorkspace::new(job, &self.other_files);
         let input = read(&workspace, &job.folder, None);
 
@@ -52,71 +55,77 @@ impl Engine {
             return Response::NeedsSchemas(missing.into_iter().map(str::to_owned).collect());
         }
 
-        // Views out of sight are made too, so that each has a last good result to show beside errors.
-        let mut diagnostics = Vec::new();
-        let mut outputs = Vec::new();
-        for view in View::ALL {
-            let conversion = convert(&workspace, &input, &self.schemas, &options(&job.settings, view));
-            diagnostics.extend(conversion.diagnostics);
-            outputs.extend(conversion.output.map(|output| (view, output.main().into())));
-        }
-        Response::Converted(Report { problems: problems(diagnostics, &input), outputs })
+        let conversion = convert(&workspace, &input, &self.schemas, &options(&job.settings, view));
+        let stacks = conversion.output.into_iter().flat_map(|output| output.stacks);
+        Response::Converted(Report {
+            view,
+            problems: problems::list(conversion.diagnostics, &conversion.round_trip, &input),
+            stacks: stacks.map(|stack| (stack.name.into(), stack.main.into())).collect(),
+            round_trip: conversion.round_trip,
+            variables: Vec::new(),
+        })
     }
 
-    fn pack(&self, job: &Job, view: View) -> Result<Archive, String> {
+    fn pack(&self, job: &Job, view: Target) -> Result<Archive, String> {
+        let (files, _) = self.make(job, view)?;
+        let top = top_folder(path::file_name(&job.folder), view);
+        Ok(Archive { bytes: archive::pack(&top, &files)?, name: format!("{top}.zip") })
+    }
+
+    /// A lone stack gets a folder too, since a module is named after its folder.
+    fn project(&self, job: &Job, view: Target) -> Result<Project, String> {
+        let (files, output) = self.make(job, view)?;
+        let top = match output.stacks.as_slice() {
+            [stack] if path::is_name(&stack.name) => stack.name.as_str(),
+            _ => "",
+        };
+        Ok(Project {
+            files: files.into_iter().map(|(file, bytes)| (path::join(top, &file), ByteBuf::from(bytes))).collect(),
+            stacks: output.stacks.iter().map(|stack| (stack.name.clone(), path::join(top, &stack.folder))).collect(),
+        })
+    }
+
+    fn make(&self, job: &Job, view: Target) -> Result<(Vec<ProjectFile>, Output), String> {
         let workspace = PageWorkspace::new(job, &self.other_files);
         let input = read(&workspace, &job.folder, None);
         let options = Options { whole_project: true, ..options(&job.settings, view) };
         let conversion = convert(&workspace, &input, &self.schemas, &options);
-        let Some(output) = conversion.output else {
+        let Some(mut output) = conversion.output else {
             let error = conversion.diagnostics.into_iter().find(Diagnostic::is_error);
             return Err(error.map(|error| error.message).unwrap_or_default());
         };
-        let top = top_folder(path::file_name(&job.folder), view);
-        Ok(Archive { bytes: archive::pack(&top, &output.files, &workspace)?, name: format!("{top}.zip") })
+        let files = output.files.drain(..).map(|file| match file.content {
+            Content::Text(text) => Ok((file.path, text.into_bytes())),
+            Content::Bytes(bytes) => Ok((file.path, bytes)),
+            Content::Copy(source) => match workspace.read(&source, usize::MAX) {
+                Ok(bytes) => Ok((file.path, bytes)),
+                Err(cause) => Err(format!("{source} cannot be read: {cause}.")),
+            },
+        });
+        Ok((files.collect::<Result<_, _>>()?, output))
     }
 }
 
-fn options(settings: &Settings, view: View) -> Options {
-    let target = match view {
-        View::TypeScript => Target::TypeScript,
-        View::Python => Target::Python,
-        View::Json => Target::Json,
-    };
-    let name = Some(settings.construct_name.trim().to_owned()).filter(|name| !name.is_empty());
-    let shape = if settings.is_construct && view != View::Json { Shape::Construct { name } } else { Shape::Stack };
-    Options { target, library: settings.library, bindings: settings.bindings, shape, ..Options::default() }
+/// Its path and its bytes.
+type ProjectFile = (String, Vec<u8>);
+
+fn options(settings: &Settings, target: Target) -> Options {
+    let Settings { library, bindings, is_construct, ref construct_name, renames } = *settings;
+    let name = Some(construct_name.trim().to_owned()).filter(|name| !name.is_empty());
+    let is_code = matches!(target, Target::TypeScript | Target::Python);
+    let shape = if is_construct && is_code { Shape::Construct { name } } else { Shape::Stack };
+    Options { target, library, bindings, shape, rename: renames && target == Target::Hcl, ..Options::default() }
 }
 
 /// Never the module's own name, so that unpacking beside the module leaves it alone.
-fn top_folder(module: &str, view: View) -> String {
+fn top_folder(module: &str, view: Target) -> String {
     let form = match view {
-        View::TypeScript => "typescript",
-        View::Python => "python",
-        View::Json => "json",
+        Target::TypeScript => "typescript",
+        Target::Python => "python",
+        Target::Hcl => "hcl",
+        Target::Json => "json",
     };
     let words: Vec<&str> =
         module.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { format!("twinform-{form}") } else { format!("{}-{form}", words.join("-")) }
-}
-
-/// The gravest come first, and what several views have to say is said once.
-fn problems(diagnostics: Vec<Diagnostic>, input: &Input) -> Vec<Problem> {
-    let distinct: BTreeSet<_> = diagnostics
-        .into_iter()
-        .map(|Diagnostic { severity, span, message, remedy }| (severity, span, message, remedy))
-        .collect();
-    distinct
-        .into_iter()
-        .map(|(severity, span, message, remedy)| {
-            let location = span.and_then(|span| input.sources.locate(span)).map(|place| in_tab(place, input));
-            Problem { severity, message, remedy, location }
-        })
-        .collect()
-}
-
-/// The page knows a file by its name alone.
-fn in_tab(location: Location, input: &Input) -> Location {
-    let name = path::below(&location.path, &input.folder).unwrap_or(&location.path);
-    Location { path: name.into(), ..location }
 }

@@ -1,5 +1,6 @@
 use std::rc::Rc;
 
+use twinform_core::Layout;
 use twinform_core::source::Severity;
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
@@ -59,7 +60,9 @@ pub fn FileTabs(props: &Props) -> Html {
     html! {
         <>
             <ul class="tabs" aria-label="Files" ref={list}>{for files.iter().map(tab)}</ul>
-            {Icon::Add.button("Add a file".to_owned(), add)}
+            if files.layout() != Layout::Synthesized {
+                {Icon::Add.button("Add a file".to_owned(), add)}
+            }
             {Icon::Rename.button("Rename this file".to_owned(), rename)}
         </>
     }
@@ -80,6 +83,7 @@ fn controls(props: &Props, file: &File, is_active: bool, rename: &Callback<Mouse
         <>
             <button
                 class={classes!("file-name", has_errors.then_some("has-errors"))}
+                title={name.clone()}
                 aria-current={is_active.to_string()}
                 onclick={props.on_change.reform(move |_| FileChange::Select(id))}
                 ondblclick={rename}

@@ -1,8 +1,14 @@
+use std::rc::Rc;
+
+use twinform_core::RoundTrip;
 use yew::prelude::*;
 
 use super::icon::Icon;
+use super::menu::Menu;
 use super::open_button::OpenButton;
+use super::verdict::Verdict;
 use crate::page::converter::Activity;
+use crate::page::examples::{self, Example};
 use crate::page::selection::Selection;
 
 #[derive(Properties, PartialEq)]
@@ -10,12 +16,18 @@ pub struct Props {
     pub activity: Activity,
     /// Why there is nothing to download, if so.
     pub obstacle: Option<&'static str>,
+    pub round_trip: Option<Rc<RoundTrip>>,
+    /// The titles of the sources on the shelf.
+    pub earlier: Vec<String>,
+    pub on_example: Callback<&'static Example>,
+    pub on_return: Callback<usize>,
     pub on_pick: Callback<Selection>,
     pub on_download: Callback<()>,
 }
 
 #[component]
-pub fn Header(Props { activity, obstacle, on_pick, on_download }: &Props) -> Html {
+pub fn Header(props: &Props) -> Html {
+    let Props { activity, obstacle, round_trip, earlier, on_example, on_return, on_pick, on_download } = props;
     let status = match activity {
         Activity::Idle => String::new(),
         Activity::Converting => "Converting…".to_owned(),
@@ -25,18 +37,33 @@ pub fn Header(Props { activity, obstacle, on_pick, on_download }: &Props) -> Htm
     html! {
         <header class="header">
             <h1><img src="./icon.svg" alt="" width="20" height="20" /><span>{"Twinform"}</span></h1>
-            <OpenButton label="Open files…" title="Open configuration, files it needs, or a provider schema" {on_pick} />
+            <Menu
+                label="Examples"
+                title="Open an example"
+                items={examples::ALL.iter().map(|example| example.title.to_owned()).collect::<Vec<_>>()}
+                on_choose={on_example.reform(|index: usize| examples::ALL.get(index).unwrap_or(&examples::FIRST))}
+            />
+            <OpenButton label="Open files…" title="Open source files, files they need, or a provider schema" {on_pick} />
             <OpenButton
                 label="Open folder…"
-                title="Open a module with its local modules and the files it refers to"
+                title="Open a module, a program or a cdktf.out folder, with the files it refers to"
                 takes_folder=true
                 {on_pick}
             />
+            if !earlier.is_empty() {
+                <Menu
+                    label="Earlier"
+                    title="Go back to a source that made way for another"
+                    items={(1..).zip(earlier).map(|(number, title)| format!("{number}. {title}")).collect::<Vec<_>>()}
+                    on_choose={on_return}
+                />
+            }
             <span class="activity">{status}</span>
-            <p class="tagline">{"Terraform to CDK Terrain. Nothing leaves your browser."}</p>
+            <p class="tagline">{"Terraform to CDK code and back. Nothing leaves your browser."}</p>
+            <Verdict round_trip={round_trip.clone()} />
             // Not `disabled`, which would keep the reason from the keyboard and from touch.
             <button
-                class="button"
+                class="button download"
                 title={obstacle.unwrap_or("Download the whole project as a zip")}
                 aria-disabled={obstacle.is_some().to_string()}
                 onclick={on_download.reform(|_| ())}

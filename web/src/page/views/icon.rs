@@ -11,6 +11,7 @@ pub enum Icon {
     Expand,
     Notice,
     Rename,
+    Swap,
     Warning,
 }
 
@@ -27,6 +28,7 @@ impl Icon {
             Self::Expand => "M6 4l4 4-4 4",
             Self::Notice => "M8 2a6 6 0 100 12A6 6 0 008 2M8 7.5V11M8 5v.1",
             Self::Rename => "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
+            Self::Swap => "M2.5 5h11M11 2.5L13.5 5 11 7.5M13.5 11h-11M5 8.5L2.5 11 5 13.5",
             Self::Warning => "M8 2l6.5 11.5h-13zM8 6.5V9M8 11.3v.1",
         };
         html! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d={path} /></svg> }

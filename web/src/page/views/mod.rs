@@ -2,9 +2,11 @@
 
 mod copy_button;
 mod drop_zone;
+mod environment_list;
 mod file_tabs;
 mod header;
 mod icon;
+mod menu;
 mod module_picker;
 mod name_field;
 mod notice_list;
@@ -14,6 +16,7 @@ mod output_pane;
 mod problem_list;
 mod settings_bar;
 mod source_pane;
+mod verdict;
 
 pub use drop_zone::DropZone;
 pub use header::Header;

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
@@ -9,10 +11,12 @@ pub struct Props {
     pub on_change: Callback<FileChange>,
 }
 
-/// Chooses the folder to convert, where several hold configuration.
+/// Chooses the folder to convert, where several can be.
 #[component]
 pub fn ModulePicker(Props { files, on_change }: &Props) -> Html {
-    let mut modules = files.others().modules();
+    let inputs =
+        use_memo(files.others().clone(), |others| others.inputs().into_keys().map(str::to_owned).collect::<Vec<_>>());
+    let mut modules: BTreeSet<&str> = inputs.iter().map(String::as_str).collect();
     modules.insert(files.folder());
     let onchange =
         on_change.reform(|event: Event| FileChange::Enter(event.target_unchecked_into::<HtmlSelectElement>().value()));
@@ -26,7 +30,7 @@ pub fn ModulePicker(Props { files, on_change }: &Props) -> Html {
     html! {
         if modules.len() > 1 {
             <label class="setting module-picker" title="The folder to convert">
-                <span>{"Module"}</span>
+                <span>{"Folder"}</span>
                 <select autocomplete="off" {onchange}>{for modules.iter().map(option)}</select>
             </label>
         }

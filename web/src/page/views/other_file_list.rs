@@ -41,8 +41,8 @@ pub fn OtherFileList(Props { files, on_change, on_done }: &Props) -> Html {
         html! { <li key={path.as_str()}><span>{path}</span>{Icon::Close.button(format!("Remove {path}"), remove)}</li> }
     };
     html! {
-        <div class="other-files">
-            <div class="other-files-bar">
+        <div class="drawer other-files">
+            <div class="drawer-bar">
                 <button class="quiet-button" ref={&summary} aria-expanded={is_open.to_string()} onclick={toggle}>
                     {Icon::Expand.view()}
                     {format!("{count} other {}", if count == 1 { "file" } else { "files" })}

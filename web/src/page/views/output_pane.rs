@@ -1,45 +1,53 @@
 use std::rc::Rc;
 
+use twinform_core::Target;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;
+use super::icon::Icon;
 use super::settings_bar::SettingsBar;
-use crate::page::editor::{Document, Language, use_editor};
-use crate::page::results::Results;
-use crate::protocol::{Settings, View};
+use crate::page::editor::{Document, use_editor};
+use crate::page::results::Rendering;
+use crate::protocol::{Settings, VIEWS};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub results: Results,
-    pub view: View,
+    pub rendering: Rendering,
+    pub view: Target,
+    pub stack: String,
     pub settings: Settings,
-    pub on_show: Callback<View>,
+    pub on_show: Callback<Target>,
+    pub on_show_stack: Callback<String>,
+    pub on_swap: Callback<()>,
     pub on_configure: Callback<Settings>,
 }
 
 #[component]
-pub fn OutputPane(Props { results, view, settings, on_show, on_configure }: &Props) -> Html {
+pub fn OutputPane(props: &Props) -> Html {
+    let Props { rendering, view, stack, settings, on_show, on_show_stack, on_swap, on_configure } = props;
     let view = *view;
-    let output = results.output(view);
-    let text = output.map(|output| output.text.clone());
-    let is_stale = output.is_some_and(|output| output.is_stale);
+    let (stack, text) = rendering.stack(stack).cloned().unzip();
+    let stacks: Vec<_> = rendering.stacks.iter().map(|(name, _)| name.clone()).collect();
     html! {
-        <section class={classes!("pane", "output", is_stale.then_some("stale"))} aria-label="Output">
+        <section class={classes!("pane", "output", rendering.is_stale.then_some("stale"))} aria-label="Output">
             <div class="pane-bar">
                 <ViewTabs selected={view} on_select={on_show} />
-                if is_stale {
+                <button
+                    class="icon-button swap"
+                    aria-label="Swap the sides"
+                    title={format!("Swap the sides: edit the {}", title(view))}
+                    onclick={on_swap.reform(|_| ())}
+                >
+                    {Icon::Swap.view()}
+                </button>
+                if rendering.is_stale {
                     <span class="stale-mark" title="This is the last result that converted.">{"Out of date"}</span>
                 }
                 <CopyButton subject={title(view)} text={text.clone()} />
             </div>
-            <SettingsBar settings={settings.clone()} on_change={on_configure} />
-            <p class="view-note" role="status">
-                if view == View::Json && settings.is_construct {
-                    {"The JSON is always that of the stack. The shape applies to code only."}
-                }
-            </p>
+            <SettingsBar {view} {stacks} {stack} settings={settings.clone()} {on_show_stack} on_change={on_configure} />
             <div class="pane-body" role="tabpanel" aria-label={title(view)}>
                 <CodeView {view} text={text.unwrap_or_default()} />
             </div>
@@ -47,17 +55,18 @@ pub fn OutputPane(Props { results, view, settings, on_show, on_configure }: &Pro
     }
 }
 
-fn title(view: View) -> &'static str {
+fn title(view: Target) -> &'static str {
     match view {
-        View::TypeScript => "TypeScript",
-        View::Python => "Python",
-        View::Json => "JSON",
+        Target::TypeScript => "TypeScript",
+        Target::Python => "Python",
+        Target::Hcl => "HCL",
+        Target::Json => "JSON",
     }
 }
 
 #[derive(Properties, PartialEq)]
 struct CodeProps {
-    view: View,
+    view: Target,
     text: Rc<str>,
 }
 
@@ -66,12 +75,7 @@ fn CodeView(CodeProps { view, text }: &CodeProps) -> Html {
     let editor = use_editor(None);
     let node = editor.node.clone();
     use_effect_with((*view, text.clone()), move |(view, text)| {
-        let language = match view {
-            View::TypeScript => Language::TypeScript,
-            View::Python => Language::Python,
-            View::Json => Language::Json,
-        };
-        editor.show(Document { key: *view as u32, label: title(*view), language, text: "" });
+        editor.show(Document { key: *view as u32, label: title(*view), language: *view, text: "" });
         editor.replace_text(text);
     });
     html! { <div class="editor" ref={node} /> }
@@ -79,14 +83,14 @@ fn CodeView(CodeProps { view, text }: &CodeProps) -> Html {
 
 #[derive(Properties, PartialEq)]
 struct TabsProps {
-    selected: View,
-    on_select: Callback<View>,
+    selected: Target,
+    on_select: Callback<Target>,
 }
 
 /// Follows the ARIA tabs pattern: one stop for the Tab key, and arrow keys within it.
 #[component]
 fn ViewTabs(TabsProps { selected, on_select }: &TabsProps) -> Html {
-    let tab = |(index, view): (usize, View)| {
+    let tab = |(index, view): (usize, Target)| {
         let is_selected = view == *selected;
         html! {
             <button
@@ -101,11 +105,11 @@ fn ViewTabs(TabsProps { selected, on_select }: &TabsProps) -> Html {
             </button>
         }
     };
-    html! { <div class="tabs" role="tablist" aria-label="Views">{for View::ALL.into_iter().enumerate().map(tab)}</div> }
+    html! { <div class="tabs" role="tablist" aria-label="Views">{for VIEWS.into_iter().enumerate().map(tab)}</div> }
 }
 
 fn move_between_tabs(event: &KeyboardEvent, index: usize) -> Option<()> {
-    let count = View::ALL.len();
+    let count = VIEWS.len();
     let next = match event.key().as_str() {
         "ArrowLeft" => (index + count - 1) % count,
         "ArrowRight" => (index + 1) % count,

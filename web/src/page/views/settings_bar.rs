@@ -1,3 +1,6 @@
+use std::rc::Rc;
+
+use twinform_core::Target;
 use twinform_core::cdk::{Bindings, Library};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
@@ -19,25 +22,45 @@ const SHAPE: Choice<bool> = Choice {
     help: "A stack with the same addresses, or a reusable class with typed options",
     options: &[("stack", false), ("construct", true)],
 };
+const NAMES: Choice<bool> = Choice {
+    label: "Names",
+    help: "Keep every address, or rename hashed ones and write the moved blocks that lead to the new names",
+    options: &[("as in the state", false), ("readable, with moved blocks", true)],
+};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
+    pub view: Target,
+    pub stacks: Vec<Rc<str>>,
+    pub stack: Option<Rc<str>>,
     pub settings: Settings,
+    pub on_show_stack: Callback<String>,
     pub on_change: Callback<Settings>,
 }
 
+/// Only what applies to the view.
 #[component]
 pub fn SettingsBar(props: &Props) -> Html {
-    let Settings { library, bindings, is_construct, construct_name } = &props.settings;
+    let Settings { library, bindings, is_construct, construct_name, renames } = &props.settings;
+    let is_code = matches!(props.view, Target::TypeScript | Target::Python);
     let rename = setter(props, |settings, event: InputEvent| {
         settings.construct_name = event.target_unchecked_into::<HtmlInputElement>().value();
     });
     html! {
         <div class="settings" role="group" aria-label="Settings">
-            {LIBRARY.view(*library, setter(props, |settings, value| settings.library = value))}
-            {BINDINGS.view(*bindings, setter(props, |settings, value| settings.bindings = value))}
-            {SHAPE.view(*is_construct, setter(props, |settings, value| settings.is_construct = value))}
-            if *is_construct {
+            if props.stacks.len() > 1 {
+                {stack_picker(props)}
+            }
+            if props.view == Target::Hcl {
+                {NAMES.view(*renames, setter(props, |settings, value| settings.renames = value))}
+            } else {
+                {LIBRARY.view(*library, setter(props, |settings, value| settings.library = value))}
+                {BINDINGS.view(*bindings, setter(props, |settings, value| settings.bindings = value))}
+            }
+            if is_code {
+                {SHAPE.view(*is_construct, setter(props, |settings, value| settings.is_construct = value))}
+            }
+            if is_code && *is_construct {
                 <label class="setting" title="The name of the module block that the class replaces">
                     <span>{"Name"}</span>
                     <input
@@ -51,6 +74,19 @@ pub fn SettingsBar(props: &Props) -> Html {
                 </label>
             }
         </div>
+    }
+}
+
+fn stack_picker(Props { stacks, stack, on_show_stack, .. }: &Props) -> Html {
+    let onchange = on_show_stack.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
+    let option = |name: &Rc<str>| {
+        html! { <option key={&**name} value={name.clone()} selected={Some(name) == stack.as_ref()}>{&**name}</option> }
+    };
+    html! {
+        <label class="setting" title="Each stack has a state of its own, and a folder of its own in the download">
+            <span>{"Stack"}</span>
+            <select autocomplete="off" {onchange}>{for stacks.iter().map(option)}</select>
+        </label>
     }
 }
 
@@ -80,7 +116,7 @@ impl<T: Copy + PartialEq> Choice<T> {
         };
         let option = |&(name, value): &(&str, T)| html! { <option selected={value == chosen}>{name}</option> };
         html! {
-            <label class="setting" title={help}>
+            <label key={label} class="setting" title={help}>
                 <span>{label}</span>
                 <select autocomplete="off" {onchange}>{for options.iter().map(option)}</select>
             </label>

@@ -1,25 +1,28 @@
 use std::rc::Rc;
 
+use twinform_core::Target;
 use twinform_core::source::Position;
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;
+use super::environment_list::EnvironmentList;
 use super::file_tabs::FileTabs;
 use super::other_file_list::OtherFileList;
-use crate::page::editor::{Document, Language, use_editor};
+use crate::page::editor::{Document, use_editor};
 use crate::page::files::{FileChange, FileId, Files};
-use crate::protocol::Problem;
+use crate::protocol::{Problem, Variable};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub files: Files,
     pub problems: Rc<[Problem]>,
+    pub variables: Rc<[Variable]>,
     pub caret: Option<Caret>,
     pub on_change: Callback<FileChange>,
 }
 
 #[component]
-pub fn SourcePane(Props { files, problems, caret, on_change }: &Props) -> Html {
+pub fn SourcePane(Props { files, problems, variables, caret, on_change }: &Props) -> Html {
     let editor = use_editor(Some(on_change.reform(|(key, text)| FileChange::Edit(FileId(key), text))));
     let active = files.active().cloned();
     let name = active.as_ref().map(|file| file.name.clone()).unwrap_or_default();
@@ -30,7 +33,7 @@ pub fn SourcePane(Props { files, problems, caret, on_change }: &Props) -> Html {
         let editor = editor.clone();
         move |_| {
             if let Some(file) = active {
-                let language = if file.name.ends_with(".json") { Language::Json } else { Language::Hcl };
+                let language = Target::of_file(&file.name).unwrap_or(Target::Hcl);
                 editor.show(Document { key: file.id.0, label: &file.name, language, text: &file.text });
             }
         }
@@ -60,6 +63,7 @@ pub fn SourcePane(Props { files, problems, caret, on_change }: &Props) -> Html {
                 <CopyButton subject={name} {text} />
             </div>
             <div class="pane-body"><div class="editor" ref={node} /></div>
+            <EnvironmentList variables={variables.clone()} supplied={files.environment().clone()} {on_change} />
             if !files.others().is_empty() {
                 <OtherFileList files={files.clone()} {on_change} {on_done} />
             }

@@ -1,0 +1,190 @@
+//! What names and first lines tell about input. Nothing here calls a parser, so the page can ask without linking one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{STACK_FILE, is_configuration_file};
+use crate::Target;
+use crate::source::path;
+
+const PROJECT_FILE: &str = "cdktf.json";
+const OUTPUT_FOLDER: &str = "cdktf.out";
+
+/// The ways in which files make up one input.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layout {
+    Module,
+    /// One stack's folder, or the `cdktf.out` around several.
+    Synthesized,
+    TypeScript,
+    Python,
+}
+
+impl Layout {
+    /// The folders that can be read, among these files.
+    pub fn find<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> BTreeMap<&'a str, Self> {
+        let mut files: Vec<_> = files.collect();
+        files.sort_by_key(|(file, _)| path::parts(file).count());
+        let projects: BTreeSet<&str> =
+            files.iter().filter(|(file, _)| Self::marks_project(file)).map(|(file, _)| path::parent(file)).collect();
+        let sources = files.iter().filter_map(|&(file, bytes)| Some((file, bytes, Self::of_file(file)?)));
+        let (code, configuration): (Vec<_>, Vec<_>) = sources.partition(|(.., layout)| layout.is_code());
+
+        let mut found = BTreeMap::new();
+        for (file, _, layout) in configuration {
+            let known = found.entry(path::parent(file)).or_insert(layout);
+            *known = layout.min(*known);
+            if let Some(output) = output_folder(file) {
+                found.entry(output).or_insert(Self::Synthesized);
+            }
+        }
+        for (file, _, layout) in code.into_iter().filter(|(_, bytes, _)| Self::uses_library(bytes)) {
+            if ancestors(file).any(|folder| found.get(folder).is_some_and(|known| known.is_code())) {
+                continue;
+            }
+            match ancestors(file).find(|folder| projects.contains(folder)) {
+                Some(project) => drop(found.insert(project, layout)),
+                None => drop(found.entry(path::parent(file)).or_insert(layout)),
+            }
+        }
+        found
+    }
+
+    pub fn of_file(file: &str) -> Option<Self> {
+        let name = path::file_name(file);
+        match name.rsplit_once('.')? {
+            _ if name == STACK_FILE => Some(Self::Synthesized),
+            _ if is_configuration_file(name) => Some(Self::Module),
+            (stem, "ts") if !stem.is_empty() && !stem.ends_with(".d") => Some(Self::TypeScript),
+            (stem, "py") if !stem.is_empty() => Some(Self::Python),
+            _ => None,
+        }
+    }
+
+    /// Whether the file at this path in an input's folder is one of its sources.
+    pub fn holds(self, file: &str) -> bool {
+        match self {
+            Self::Module => is_configuration_file(file) && !file.contains('/'),
+            Self::Synthesized => file == STACK_FILE || output_folder(file) == Some(""),
+            _ => Self::of_file(file) == Some(self) && path::parts(file).all(|part| part != OUTPUT_FOLDER),
+        }
+    }
+
+    pub fn main_file(self) -> &'static str {
+        match self {
+            Self::Module => "main.tf",
+            Self::Synthesized => STACK_FILE,
+            Self::TypeScript => "main.ts",
+            Self::Python => "main.py",
+        }
+    }
+
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::TypeScript | Self::Python)
+    }
+
+    /// Tells construct code from other code, such as a function's that a module packs.
+    pub fn uses_library(code: &[u8]) -> bool {
+        code.windows(5).any(|word| matches!(word, b"cdktf" | b"cdktn"))
+    }
+
+    pub fn marks_project(file: &str) -> bool {
+        path::file_name(file) == PROJECT_FILE
+    }
+
+    /// Whether a project's folder of this name holds installed packages, generated bindings or caches.
+    pub fn is_installed(name: &str) -> bool {
+        matches!(name, "node_modules" | ".gen" | "imports" | ".venv" | "venv" | "__pycache__" | ".mypy_cache")
+    }
+
+    /// The name for a file that holds this text, if the text shows its form.
+    pub fn name_for(text: &str) -> Option<&'static str> {
+        if text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+            return Some(if text.contains("\"stackName\"") { STACK_FILE } else { "main.tf.json" });
+        }
+        text.lines().find_map(told_by).map(Self::main_file)
+    }
+}
+
+impl Target {
+    /// The syntax of a source file.
+    pub fn of_file(file: &str) -> Option<Self> {
+        Layout::of_file(file).map(|layout| match layout {
+            Layout::TypeScript => Self::TypeScript,
+            Layout::Python => Self::Python,
+            _ if file.to_lowercase().ends_with(".json") => Self::Json,
+            _ => Self::Hcl,
+        })
+    }
+}
+
+/// For `out/stacks/NAME/cdk.tf.json`, that is `out`.
+fn output_folder(file: &str) -> Option<&str> {
+    let stacks = path::parent(path::parent(file));
+    (path::file_name(file) == STACK_FILE && path::file_name(stacks) == "stacks").then(|| path::parent(stacks))
+}
+
+fn ancestors(file: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path::parent(file)), |folder| (!folder.is_empty()).then(|| path::parent(folder)))
+}
+
+/// Only lines that no other language has. `import {` opens a block of HCL too.
+fn told_by(line: &str) -> Option<Layout> {
+    let (word, rest) = line.trim_end().split_once(' ')?;
+    match word {
+        "resource" | "data" | "ephemeral" | "variable" | "output" | "provider" | "module" | "check" => {
+            rest.starts_with('"').then_some(Layout::Module)
+        }
+        "terraform" | "locals" | "moved" | "removed" => rest.starts_with('{').then_some(Layout::Module),
+        "import" | "}" if rest.contains("from \"") || rest.contains("from '") => Some(Layout::TypeScript),
+        "const" | "let" if rest.contains('=') => Some(Layout::TypeScript),
+        "class" | "interface" | "function" | "export" if rest.ends_with('{') => Some(Layout::TypeScript),
+        "new" if rest.contains('(') => Some(Layout::TypeScript),
+        "class" | "def" if rest.ends_with(':') => Some(Layout::Python),
+        "from" if rest.contains(" import ") => Some(Layout::Python),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_telling_line_names_a_text() {
+        for (text, name) in [
+            ("# from a import b\nlocals {\n  a = <<EOT\nfrom a import b\nEOT\n}", Some("main.tf")),
+            ("import {\n  to = a.b\n}\nresource \"a\" \"b\" {}", Some("main.tf")),
+            ("import {\n  App,\n} from 'cdktf';", Some("main.ts")),
+            ("new Vpc(this, \"main\", {});", Some("main.ts")),
+            ("#!/usr/bin/env python\r\nclass Web(TerraformStack):\r\n", Some("main.py")),
+            ("{\n  \"output\": {}\n}", Some("main.tf.json")),
+            ("{\"//\": {\"metadata\": {\"stackName\": \"a\"}}}", Some("cdk.tf.json")),
+            ("import App", None),
+            ("{}", None),
+        ] {
+            assert_eq!(Layout::name_for(text), name, "{text}");
+        }
+    }
+
+    #[test]
+    fn inputs_are_found_and_other_code_is_passed_over() {
+        let files = [
+            ("app/cdktf.json", ""),
+            ("app/src/main.ts", "from 'cdktf'"),
+            ("app/tools/deep/old.py", "import cdktf"),
+            ("app/cdktf.out/stacks/dev/cdk.tf.json", ""),
+            ("bare/stack.py", "import cdktn"),
+            ("module/main.tf", ""),
+            ("module/lambda/main.py", "import boto3"),
+        ];
+        let found = Layout::find(files.into_iter().map(|(file, text)| (file, text.as_bytes())));
+        let expected = [
+            ("app", Layout::TypeScript),
+            ("app/cdktf.out", Layout::Synthesized),
+            ("app/cdktf.out/stacks/dev", Layout::Synthesized),
+            ("bare", Layout::Python),
+            ("module", Layout::Module),
+        ];
+        assert_eq!(found, expected.into());
+    }
+}

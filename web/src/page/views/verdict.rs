@@ -1,0 +1,32 @@
+use std::rc::Rc;
+
+use twinform_core::RoundTrip;
+use yew::prelude::*;
+
+use super::icon::Icon;
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub round_trip: Option<Rc<RoundTrip>>,
+}
+
+#[component]
+pub fn Verdict(Props { round_trip }: &Props) -> Html {
+    let (class, icon, text, title) = match round_trip.as_deref() {
+        None => return Html::default(),
+        Some(RoundTrip::Verified) => (
+            "verified",
+            Icon::Check,
+            "Round trip verified",
+            "This output was read back, and has the same addresses and values as the source",
+        ),
+        Some(RoundTrip::NotChecked(reason)) => ("unchecked", Icon::Notice, "Round trip not checked", reason.as_str()),
+        Some(RoundTrip::Differs(_) | RoundTrip::Unreadable(_)) => (
+            "differs",
+            Icon::Warning,
+            "Round trip differs",
+            "This output was read back, and is not the same as the source. The differences are under Problems",
+        ),
+    };
+    html! { <span class={classes!("verdict", class)} title={title.to_owned()}>{icon.view()}{text}</span> }
+}

@@ -1,0 +1,67 @@
+//! The core's diagnostics and the round trip's differences, as rows of one list.
+
+use std::collections::BTreeSet;
+
+use twinform_core::source::{Diagnostic, Location, Severity, path};
+use twinform_core::{Difference, Input, RoundTrip};
+
+use crate::protocol::Problem;
+
+const OUR_FAULT: &str = "This is a fault in Twinform. Read the plan before you apply the output.";
+
+/// The gravest come first, and what several stacks have to say is said once.
+pub fn list(diagnostics: Vec<Diagnostic>, round_trip: &RoundTrip, input: &Input) -> Vec<Problem> {
+    let mut problems = match round_trip {
+        RoundTrip::Verified | RoundTrip::NotChecked(_) => Vec::new(),
+        RoundTrip::Differs(differences) => differences.iter().map(difference).collect(),
+        RoundTrip::Unreadable(error) => vec![fault(format!("The output cannot be read back: {error}"), None)],
+    };
+    let distinct: BTreeSet<_> = diagnostics
+        .into_iter()
+        .map(|Diagnostic { severity, span, message, remedy }| (severity, span, message, remedy))
+        .collect();
+    problems.extend(distinct.into_iter().map(|(severity, span, message, remedy)| {
+        let location = span.and_then(|span| input.sources.locate(span));
+        Problem { severity, message, remedy, location }
+    }));
+    // The page knows a file by its path in the source's folder.
+    for location in problems.iter_mut().filter_map(|problem| problem.location.as_mut()) {
+        location.path = path::below(&location.path, &input.folder).unwrap_or(&location.path).to_owned();
+    }
+    problems
+}
+
+fn difference(Difference { subject, first, second, .. }: &Difference) -> Problem {
+    let [source, output] = [first, second].map(|side| side.as_ref().map_or("absent", |excerpt| &excerpt.text));
+    let location = first.as_ref().and_then(|excerpt| excerpt.location.clone());
+    fault(format!("{subject} is {source} in the source, but {output} in the output."), location)
+}
+
+fn fault(message: String, location: Option<Location>) -> Problem {
+    Problem { severity: Severity::Warning, message, remedy: OUR_FAULT.to_owned(), location }
+}
+
+#[cfg(test)]
+mod tests {
+    use twinform_core::schema::Schemas;
+    use twinform_core::source::MemoryWorkspace;
+    use twinform_core::{Content, Options, Target, convert, read, round_trip};
+
+    use super::*;
+
+    #[test]
+    fn a_difference_is_a_warning_at_its_place_in_the_source() {
+        let workspace = MemoryWorkspace::from_iter([("shop/main.tf", "output \"a\" {\n  value = 1\n}\n")]);
+        let (input, schemas) = (read(&workspace, "shop", None), Schemas::default());
+        let options = Options { target: Target::Hcl, ..Options::default() };
+        let mut output = convert(&workspace, &input, &schemas, &options).output.unwrap_or_default();
+        output.files.iter_mut().for_each(|file| file.content = Content::Text("output \"a\" { value = 2 }".into()));
+
+        let problems = list(Vec::new(), &round_trip(&workspace, &input, &schemas, &options, &output), &input);
+        let rows: Vec<_> = problems
+            .iter()
+            .map(|it| (it.message.as_str(), it.location.as_ref().map(|at| (at.path.as_str(), at.start.line))))
+            .collect();
+        assert_eq!(rows, [("output.a.value is 1 in the source, but 2 in the output.", Some(("main.tf", 2)))]);
+    }
+}
