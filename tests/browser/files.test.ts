@@ -68,7 +68,10 @@ visit("opened files are decoded, and those that cannot be are named", async (pla
   await playground.shows("héllo");
   assert.deepEqual(await playground.fileNames(), ["wide.tf", "more.tf.json"]);
   assert.equal(JSON.parse(await playground.read("JSON")).output.b.value, 2);
-  assert.match(await playground.notices.innerText(), /binary\.tf: it is not UTF-8 text[^]*Added photo\.png to the other/);
+  assert.match(
+    await playground.notices.innerText(),
+    /binary\.tf: it is not UTF-8 text[^]*Added photo\.png to the other/,
+  );
 });
 
 visit("editing a dropped file keeps its line endings", async (playground) => {
@@ -92,5 +95,7 @@ visit("a dropped schema gives types to its provider", async (playground) => {
   assert.match(await playground.notices.innerText(), /Using schema\.json as the schema of .*acme/);
 
   await playground.drop("other.json", "[1, 2");
-  await playground.notices.getByText("Added other.json to the other files. It was not taken as a provider schema").waitFor();
+  await playground.notices
+    .getByText("Added other.json to the other files. It was not taken as a provider schema")
+    .waitFor();
 });

@@ -36,7 +36,8 @@ visit("the download of each view is the project that the command line writes", a
     assert.equal(download.suggestedFilename(), `shop-${view.toLowerCase()}.zip`);
     const files = await unzip(download);
     assert.deepEqual(files, convertOnCommandLine(shop, "--to", view.toLowerCase()));
-    const carried = (end: string): Buffer | undefined => Object.entries(files).find(([path]) => path.endsWith(end))?.[1];
+    const carried = (end: string): Buffer | undefined =>
+      Object.entries(files).find(([path]) => path.endsWith(end))?.[1];
     for (const path of ["files/lögo.bin", "modules/pets/main.tf", "modules/pets/name.txt"] as const) {
       assert.deepEqual(carried(path), Buffer.from(SHOP[path]), path);
     }

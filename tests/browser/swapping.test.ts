@@ -9,7 +9,9 @@ function synthesized(stackName: string, length: number): string {
   return JSON.stringify({
     "//": { metadata: { backend: "local", stackName, version: "0.21.0" } },
     output: { name: { value: `\${random_pet.${PET}.id}` } },
-    resource: { random_pet: { [PET]: { "//": { metadata: { path: `${stackName}/pets/dog`, uniqueId: PET } }, length } } },
+    resource: {
+      random_pet: { [PET]: { "//": { metadata: { path: `${stackName}/pets/dog`, uniqueId: PET } }, length } },
+    },
     terraform: { required_providers: { random: { source: "hashicorp/random", version: "3.7.2" } } },
   });
 }

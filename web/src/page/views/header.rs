@@ -58,8 +58,8 @@ pub fn Header(props: &Props) -> Html {
                     on_choose={on_return}
                 />
             }
-            <span class="activity">{status}</span>
             <p class="tagline">{"Terraform to CDK code and back. Nothing leaves your browser."}</p>
+            <span class="activity">{status}</span>
             <Verdict round_trip={round_trip.clone()} />
             // Not `disabled`, which would keep the reason from the keyboard and from touch.
             <button
