@@ -16,7 +16,4 @@ pub struct Example {
 pub const FIRST: Example =
     Example { title: "Web server (HCL)", files: files!("web-server": "main.tf", "variables.tf", "outputs.tf") };
 
-pub const ALL: &[Example] = &[
-    FIRST,
-    Example { title: "Leaving CDKTF (TypeScript)", files: files!("leaving-cdktf": "main.ts", "work-queue.ts") },
-];
+pub const ALL: &[Example] = &[FIRST];
