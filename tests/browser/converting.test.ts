@@ -11,11 +11,12 @@ visit("the first visit shows the example as typed code, with no problems", async
   assert.deepEqual(playground.downloadedSchemas(), ["aws"]);
 });
 
-visit("typed HCL becomes TypeScript and JSON, and each schema is downloaded once", async (playground) => {
+visit("typed HCL becomes TypeScript, Python and JSON, and each schema is downloaded once", async (playground) => {
   await playground.loadEmpty();
   await playground.source.pressSequentially('resource "random_pet" "dog" {\nlength = 3');
   await playground.shows("length: 3");
   assert.match(await playground.read("TypeScript"), /new Pet\(this, "dog"/);
+  assert.match(await playground.read("Python"), /Pet\(self, "dog", length=3\)/);
   assert.equal(JSON.parse(await playground.read("JSON")).resource.random_pet.dog.length, 3);
   assert.deepEqual(playground.downloadedSchemas(), ["aws", "random"]);
 });
@@ -31,6 +32,7 @@ visit("an error keeps the last good result of every view, marked, until it is me
   await playground.loadEmpty();
   await playground.paste('output "greeting" {\n  value = "hello"\n}\n');
   await playground.shows('"hello"');
+  await playground.settle();
 
   await playground.paste('output "greeting" {\n  value =\n');
   await playground.staleMark.waitFor();
@@ -73,7 +75,10 @@ visit("the keyboard can leave the editor and switch views", async (playground) =
   await playground.source.press("Escape");
   await playground.page.keyboard.press("Tab");
   await playground.page.keyboard.press("ArrowRight");
+  await playground.page.getByRole("tab", { name: "Python", selected: true }).waitFor();
+  await playground.page.keyboard.press("End");
   await playground.page.getByRole("tab", { name: "JSON", selected: true }).waitFor();
+  await playground.settle();
   assert.match(await playground.output.innerText(), /^\{/);
 });
 

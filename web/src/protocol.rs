@@ -1,13 +1,21 @@
 //! What the page and the worker say to each other. Every request gets one response, in order.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use twinform_core::cdk::{Bindings, Library};
 use twinform_core::source::{Location, Severity};
+use twinform_core::{RoundTrip, Target};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
-    Convert(Job),
+    Convert(Job, Target),
+    /// Make the whole project. The job must have been converted, so that its schemas are there.
+    Deliver(Job, Order),
+    /// The attachment is the bytes of these files, one after another. They replace those sent before.
+    SetOtherFiles(Manifest),
     /// The attachment is the downloaded schema of this name.
     AddBundledSchema(String),
     /// The schema of this name could not be downloaded, so convert without it.
@@ -16,11 +24,37 @@ pub enum Request {
     AddSchemaFile,
 }
 
-/// Everything that a conversion depends on, apart from schemas.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    Archive(Target),
+    Project(Target),
+}
+
+/// The values that a program's environment variables are to have.
+pub type Environment = BTreeMap<String, String>;
+
+/// Paths in the workspace, and their sizes.
+pub type Manifest = Vec<(String, usize)>;
+
+/// Everything that a conversion depends on, apart from schemas and other files.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Job {
-    /// Paths and their text.
+    /// The source's path in the workspace.
+    pub folder: Rc<str>,
+    /// Names and their text.
     pub files: Vec<(Rc<str>, Rc<str>)>,
+    pub environment: Environment,
+    pub settings: Settings,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub library: Library,
+    pub bindings: Option<Bindings>,
+    pub is_construct: bool,
+    /// As typed, and kept while the shape is a stack.
+    pub construct_name: String,
+    pub renames: bool,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -31,13 +65,44 @@ pub enum Response {
     /// With the sources of the providers in a schema file; empty for a bundled schema.
     SchemaAccepted(Vec<String>),
     SchemaRefused(String),
+    OtherFilesSet,
+    /// Or the reason that there is no archive.
+    Packed(Result<Archive, String>),
+    /// Or the reason that there is no project.
+    Made(Result<Project, String>),
 }
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Archive {
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Project {
+    /// Paths and their bytes.
+    pub files: Vec<(String, ByteBuf)>,
+    /// Names and their folders.
+    pub stacks: Vec<(String, String)>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
+    pub view: Target,
     pub problems: Vec<Problem>,
-    /// A view is absent when errors stand in its way.
-    pub outputs: Vec<(View, Rc<str>)>,
+    /// Names, each with the text to show. Empty when errors stand in the way.
+    pub stacks: Vec<(Rc<str>, Rc<str>)>,
+    pub round_trip: RoundTrip,
+    /// The environment variables that the program reads.
+    pub variables: Vec<Variable>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Variable {
+    pub name: String,
+    /// The program cannot be followed without a value.
+    pub is_needed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,14 +113,5 @@ pub struct Problem {
     pub location: Option<Location>,
 }
 
-/// One tab of the right-hand side.
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum View {
-    #[default]
-    TypeScript,
-    Json,
-}
-
-impl View {
-    pub const ALL: [Self; 2] = [Self::TypeScript, Self::Json];
-}
+/// The tabs of the right-hand side.
+pub const VIEWS: [Target; 4] = [Target::TypeScript, Target::Python, Target::Hcl, Target::Json];

@@ -3,26 +3,41 @@
 mod connection;
 mod converter;
 mod editor;
+mod examples;
 mod files;
 mod notices;
 mod opening;
+mod other_files;
 mod results;
+mod saving;
+mod selection;
+mod shelf;
 mod views;
 
 use std::rc::Rc;
 
-use twinform_core::source::Location;
+use twinform_core::Target;
+use twinform_core::source::{Location, path};
 use yew::prelude::*;
 
+use crate::protocol::{Archive, Order, Project, Settings};
 use converter::{Converter, Outcome, Signal};
+use examples::Example;
 use files::{FileChange, Files};
 use notices::{Notice, Notices};
 use opening::Opened;
 use results::Results;
+use selection::Selection;
+use shelf::Shelf;
 use views::{Caret, DropZone, Header, NoticeList, OutputPane, ProblemList, SourcePane};
 
 pub struct App {
     files: Files,
+    shelf: Shelf,
+    settings: Settings,
+    view: Target,
+    /// The name of the stack to show, where there are several.
+    stack: String,
     results: Results,
     notices: Notices,
     converter: Converter,
@@ -31,9 +46,17 @@ pub struct App {
 
 pub enum Message {
     Change(FileChange),
-    Pick(Vec<web_sys::File>),
+    Pick(Selection),
     Open(Opened),
     Reveal(Location),
+    Configure(Settings),
+    Show(Target),
+    ShowStack(String),
+    ShowExample(&'static Example),
+    /// The source at this place on the shelf is wanted back.
+    Return(usize),
+    Swap,
+    Download,
     /// The button that a notice offers was pressed.
     Resolve(Rc<Notice>),
     Dismiss(Rc<Notice>),
@@ -45,18 +68,41 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let files = Files::example();
+        let (files, settings) = (Files::first(), Settings::default());
         let mut converter = Converter::new(context.link().callback(Message::Converter));
-        converter.convert(files.job());
-        Self { files, converter, results: Results::default(), notices: Notices::default(), caret: None }
+        converter.convert(files.job(&settings), files.others());
+        Self {
+            files,
+            settings,
+            shelf: Shelf::default(),
+            view: Target::default(),
+            stack: String::new(),
+            converter,
+            results: Results::default(),
+            notices: Notices::default(),
+            caret: None,
+        }
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
         match message {
             Message::Change(change) => self.change(change),
-            Message::Pick(picked) => context.link().send_future(async { Message::Open(opening::read(picked).await) }),
+            Message::Pick(picked) => {
+                let reading = opening::read(picked, self.files.layout());
+                context.link().send_future(async { Message::Open(reading.await) });
+            }
             Message::Open(opened) => self.open(opened),
             Message::Reveal(location) => self.reveal(location),
+            Message::Configure(settings) => {
+                self.settings = settings;
+                self.convert();
+            }
+            Message::Show(view) => self.show(view),
+            Message::ShowStack(name) => self.stack = name,
+            Message::ShowExample(example) => self.displace(self.files.example(example)),
+            Message::Return(index) => self.shelf.take(index).into_iter().for_each(|source| self.displace(source)),
+            Message::Swap => self.swap(),
+            Message::Download => self.download(),
             Message::Resolve(notice) => self.resolve(&notice),
             Message::Dismiss(notice) => self.notices.dismiss(&notice),
             Message::Converter(signal) => self.hear(signal),
@@ -65,24 +111,43 @@ impl Component for App {
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let link = context.link();
+        let (link, rendering) = (context.link(), self.results.of(self.view));
         html! {
             <DropZone on_drop={link.callback(Message::Pick)}>
-                <Header activity={self.converter.activity()} on_pick={link.callback(Message::Pick)} />
+                <Header
+                    activity={self.converter.activity()}
+                    obstacle={rendering.obstacle()}
+                    round_trip={rendering.round_trip.clone()}
+                    earlier={self.shelf.titles()}
+                    on_example={link.callback(Message::ShowExample)}
+                    on_return={link.callback(Message::Return)}
+                    on_pick={link.callback(Message::Pick)}
+                    on_download={link.callback(|()| Message::Download)}
+                />
                 <main class="workbench">
                     <SourcePane
                         files={self.files.clone()}
-                        problems={self.results.problems()}
+                        problems={rendering.problems.clone()}
+                        variables={self.results.variables()}
                         caret={self.caret.clone()}
                         on_change={link.callback(Message::Change)}
                     />
-                    <OutputPane results={self.results.clone()} />
+                    <OutputPane
+                        rendering={rendering.clone()}
+                        view={self.view}
+                        stack={self.stack.clone()}
+                        settings={self.settings.clone()}
+                        on_show={link.callback(Message::Show)}
+                        on_show_stack={link.callback(Message::ShowStack)}
+                        on_swap={link.callback(|()| Message::Swap)}
+                        on_configure={link.callback(Message::Configure)}
+                    />
                     <NoticeList
                         notices={self.notices.clone()}
                         on_resolve={link.callback(Message::Resolve)}
                         on_dismiss={link.callback(Message::Dismiss)}
                     />
-                    <ProblemList problems={self.results.problems()} on_reveal={link.callback(Message::Reveal)} />
+                    <ProblemList problems={rendering.problems.clone()} on_reveal={link.callback(Message::Reveal)} />
                 </main>
             </DropZone>
         }
@@ -91,22 +156,118 @@ impl Component for App {
 
 impl App {
     fn change(&mut self, change: FileChange) {
-        let notice = if matches!(change, FileChange::Close(_)) { Notice::Closed } else { Notice::Replaced };
+        if let Some(source) = self.files.spin_off(&change) {
+            return self.displace(source);
+        }
+        let is_closing = matches!(change, FileChange::Close(_) | FileChange::Edit(..));
+        let notice = if is_closing { Notice::Closed } else { Notice::Replaced };
+        if matches!(change, FileChange::Enter(_)) {
+            self.notices.leave_source();
+        }
+        let form = self.files.form();
         let removed = self.files.apply(change);
         if !removed.is_empty() {
             self.notices.post(notice(removed));
         }
-        self.converter.convert(self.files.job());
+        if self.view != form && self.view == self.files.form() {
+            self.show(form);
+        }
+        self.convert();
     }
 
-    fn open(&mut self, Opened { sources, schemas, refusals }: Opened) {
+    /// Opens another source, in the view that is most likely wanted of it.
+    fn displace(&mut self, source: Files) {
+        let title = self.files.title();
+        let view = match source.form() {
+            form if form == self.files.form() => self.view,
+            Target::Hcl => Target::TypeScript,
+            _ => Target::Hcl,
+        };
+        if self.switch_to(source, view) {
+            self.notices.post(Notice::Displaced(title));
+        }
+    }
+
+    /// Returns whether the source that made way went on the shelf.
+    fn switch_to(&mut self, source: Files, view: Target) -> bool {
+        self.notices.leave_source();
+        let previous = self.files.switch_to(source);
+        self.show(view);
+        self.convert();
+        self.shelf.put(previous)
+    }
+
+    fn show(&mut self, view: Target) {
+        self.view = view;
+        self.converter.prefer(view);
+    }
+
+    /// Swapping back gives the user's own files, and not a conversion of their conversion.
+    fn swap(&mut self) {
+        if let Some(source) = self.files.before_swaps(self.view).cloned() {
+            self.shelf.forget(&source);
+            self.switch_to(source, self.files.form());
+        } else if let Some(reason) = self.results.of(self.view).obstacle() {
+            self.notices.post(Notice::NotSwapped(reason.to_owned()));
+        } else {
+            self.converter.order(Order::Project(self.view));
+        }
+    }
+
+    fn swap_in(&mut self, project: Result<Project, String>) {
+        match project {
+            Ok(project) => drop(self.switch_to(self.files.swapped(project, &self.stack), self.files.form())),
+            Err(reason) => self.notices.post(Notice::NotSwapped(reason)),
+        }
+    }
+
+    fn convert(&mut self) {
+        self.converter.convert(self.files.job(&self.settings), self.files.others());
+    }
+
+    fn download(&mut self) {
+        match self.results.of(self.view).obstacle() {
+            Some(reason) => self.notices.post(Notice::NotPacked(reason.to_owned())),
+            None => self.converter.order(Order::Archive(self.view)),
+        }
+    }
+
+    fn save(&mut self, archive: Result<Archive, String>) {
+        let refused = |_| "The browser refused to save it.".to_owned();
+        if let Err(reason) = archive.and_then(|archive| saving::save(&archive).map_err(refused)) {
+            self.notices.post(Notice::NotPacked(reason));
+        }
+    }
+
+    fn open(&mut self, Opened { folder, mut sources, stands_alone, others, possible_schemas, refusals }: Opened) {
         if !refusals.is_empty() {
             self.notices.post(Notice::NotOpened(refusals));
         }
-        for schema in schemas {
-            self.converter.add_schema_file(schema);
+        if let Some(folder) = folder
+            && let Some(successor) = self.files.successor(&folder, &others)
+        {
+            let module = successor.folder().to_owned();
+            self.displace(successor);
+            if module != folder {
+                self.notices.post(Notice::Descended { folder, module });
+            }
+            return;
+        }
+
+        if stands_alone {
+            self.displace(self.files.of_texts(std::mem::take(&mut sources)));
+        }
+        let mut added: Vec<String> = others.paths().flat_map(|file| path::parts(file).next()).map(Into::into).collect();
+        added.dedup();
+        added.retain(|name| possible_schemas.iter().all(|file| file.name() != *name));
+        if !added.is_empty() {
+            self.notices.post(Notice::Added(added));
         }
         self.change(FileChange::Open(sources));
+        self.change(FileChange::AddOthers(others));
+        for file in possible_schemas {
+            self.converter.add_schema_file(file);
+        }
     }
 
     fn reveal(&mut self, location: Location) {
@@ -120,9 +281,10 @@ impl App {
         self.notices.dismiss(notice);
         match &**notice {
             Notice::Closed(files) | Notice::Replaced(files) => self.change(FileChange::Restore(files.clone())),
+            Notice::Displaced(_) => self.shelf.take_newest().into_iter().for_each(|source| self.displace(source)),
             Notice::DownloadFailed { schema, .. } => self.converter.download(schema.clone()),
             Notice::Stopped => self.converter.refresh(),
-            Notice::NotOpened(_) | Notice::SchemaAdded { .. } => {}
+            _ => {}
         }
     }
 
@@ -131,6 +293,23 @@ impl App {
             Some(Outcome::Converted(report)) => {
                 self.notices.dismiss(&Notice::Stopped);
                 self.results.accept(report);
+                if self.results.of(self.view).obstacle().is_none() {
+                    self.notices.dismiss_obstacles();
+                }
+            }
+            Some(Outcome::Packed(archive)) => self.save(archive),
+            Some(Outcome::Made(project)) => self.swap_in(project),
+            Some(Outcome::SchemaAdded { file, providers }) => {
+                self.change(FileChange::RemoveOther(path::join(self.files.folder(), &file)));
+                self.notices.post(Notice::SchemaAdded { file, providers });
+            }
+            Some(Outcome::NotSchema { file, reason }) => {
+                let is_kept = self.files.others().contains(&path::join(self.files.folder(), &file));
+                self.notices.post(if is_kept {
+                    Notice::NotSchema { file, reason }
+                } else {
+                    Notice::NotOpened(vec![(file, reason)])
+                });
             }
             Some(Outcome::Stopped) => {
                 self.notices.post(Notice::Stopped);

@@ -1,24 +1,28 @@
 use std::rc::Rc;
 
+use twinform_core::Target;
 use twinform_core::source::Position;
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;
+use super::environment_list::EnvironmentList;
 use super::file_tabs::FileTabs;
-use crate::page::editor::{Document, Language, use_editor};
+use super::other_file_list::OtherFileList;
+use crate::page::editor::{Document, use_editor};
 use crate::page::files::{FileChange, FileId, Files};
-use crate::protocol::Problem;
+use crate::protocol::{Problem, Variable};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub files: Files,
     pub problems: Rc<[Problem]>,
+    pub variables: Rc<[Variable]>,
     pub caret: Option<Caret>,
     pub on_change: Callback<FileChange>,
 }
 
 #[component]
-pub fn SourcePane(Props { files, problems, caret, on_change }: &Props) -> Html {
+pub fn SourcePane(Props { files, problems, variables, caret, on_change }: &Props) -> Html {
     let editor = use_editor(Some(on_change.reform(|(key, text)| FileChange::Edit(FileId(key), text))));
     let active = files.active().cloned();
     let name = active.as_ref().map(|file| file.name.clone()).unwrap_or_default();
@@ -29,7 +33,7 @@ pub fn SourcePane(Props { files, problems, caret, on_change }: &Props) -> Html {
         let editor = editor.clone();
         move |_| {
             if let Some(file) = active {
-                let language = if file.name.ends_with(".json") { Language::Json } else { Language::Hcl };
+                let language = Target::of_file(&file.name).unwrap_or(Target::Hcl);
                 editor.show(Document { key: file.id.0, label: &file.name, language, text: &file.text });
             }
         }
@@ -51,13 +55,18 @@ pub fn SourcePane(Props { files, problems, caret, on_change }: &Props) -> Html {
     });
 
     let node = editor.node.clone();
+    let on_done = Callback::from(move |()| editor.focus());
     html! {
         <section class="pane source" aria-label="Source">
             <div class="pane-bar">
-                <FileTabs files={files.clone()} problems={problems.clone()} {on_change} on_done={move |()| editor.focus()} />
+                <FileTabs files={files.clone()} problems={problems.clone()} {on_change} on_done={&on_done} />
                 <CopyButton subject={name} {text} />
             </div>
             <div class="pane-body"><div class="editor" ref={node} /></div>
+            <EnvironmentList variables={variables.clone()} supplied={files.environment().clone()} {on_change} />
+            if !files.others().is_empty() {
+                <OtherFileList files={files.clone()} {on_change} {on_done} />
+            }
         </section>
     }
 }
