@@ -91,11 +91,19 @@ pub struct Project {
 pub struct Report {
     pub view: Target,
     pub problems: Vec<Problem>,
-    /// Names, each with the text to show. Empty when errors stand in the way.
-    pub stacks: Vec<(Rc<str>, Rc<str>)>,
+    /// Empty when errors stand in the way.
+    pub stacks: Vec<Stack>,
     pub round_trip: RoundTrip,
     /// The environment variables that the program reads.
     pub variables: Vec<Variable>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Stack {
+    pub name: Rc<str>,
+    /// Its own folder, if that is inside the source's.
+    pub folder: Option<Rc<str>>,
+    pub text: Rc<str>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

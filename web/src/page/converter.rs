@@ -90,6 +90,20 @@ impl Converter {
     }
 
     pub fn convert(&mut self, job: Job, other_files: &OtherFiles) {
+        if self.take_on(job, other_files) {
+            self.refresh();
+        }
+    }
+
+    /// Converts even if nothing changed. What was ordered of the earlier source is no longer wanted.
+    pub fn start_over(&mut self, job: Job, other_files: &OtherFiles) {
+        self.order = None;
+        self.take_on(job, other_files);
+        self.refresh();
+    }
+
+    /// Returns whether anything changed.
+    fn take_on(&mut self, job: Job, other_files: &OtherFiles) -> bool {
         let others_changed = *other_files != self.other_files;
         let job_changed = job != self.job;
         self.job = job;
@@ -99,9 +113,7 @@ impl Converter {
             let (request, bundle) = self.other_files_request();
             self.send(Purpose::Housekeeping, &request, Some(&bundle));
         }
-        if others_changed || job_changed {
-            self.refresh();
-        }
+        others_changed || job_changed
     }
 
     pub fn prefer(&mut self, view: Target) {

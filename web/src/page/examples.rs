@@ -16,4 +16,10 @@ pub struct Example {
 pub const FIRST: Example =
     Example { title: "Web server (HCL)", files: files!("web-server": "main.tf", "variables.tf", "outputs.tf") };
 
-pub const ALL: &[Example] = &[FIRST];
+/// What cdktf 0.21 synthesizes from `leaving-cdktf/`, with `PAYMENT_TOKEN=example`.
+pub const SYNTHESIZED: Example = Example {
+    title: "Two stacks (cdktf.out)",
+    files: files!("synthesized-app": "stacks/production/cdk.tf.json", "stacks/staging/cdk.tf.json"),
+};
+
+pub const ALL: &[Example] = &[FIRST, SYNTHESIZED];

@@ -36,8 +36,8 @@ pub struct App {
     shelf: Shelf,
     settings: Settings,
     view: Target,
-    /// The name of the stack to show, where there are several.
-    stack: String,
+    /// The name of the stack that was chosen, where there are several.
+    stack: Rc<str>,
     results: Results,
     notices: Notices,
     converter: Converter,
@@ -76,7 +76,7 @@ impl Component for App {
             settings,
             shelf: Shelf::default(),
             view: Target::default(),
-            stack: String::new(),
+            stack: Rc::default(),
             converter,
             results: Results::default(),
             notices: Notices::default(),
@@ -98,7 +98,7 @@ impl Component for App {
                 self.convert();
             }
             Message::Show(view) => self.show(view),
-            Message::ShowStack(name) => self.stack = name,
+            Message::ShowStack(name) => self.show_stack(&name),
             Message::ShowExample(example) => self.displace(self.files.example(example)),
             Message::Return(index) => self.shelf.take(index).into_iter().for_each(|source| self.displace(source)),
             Message::Swap => self.swap(),
@@ -135,7 +135,8 @@ impl Component for App {
                     <OutputPane
                         rendering={rendering.clone()}
                         view={self.view}
-                        stack={self.stack.clone()}
+                        stack={self.shown_stack()}
+                        layout={self.files.layout()}
                         settings={self.settings.clone()}
                         on_show={link.callback(Message::Show)}
                         on_show_stack={link.callback(Message::ShowStack)}
@@ -161,7 +162,8 @@ impl App {
         }
         let is_closing = matches!(change, FileChange::Close(_) | FileChange::Edit(..));
         let notice = if is_closing { Notice::Closed } else { Notice::Replaced };
-        if matches!(change, FileChange::Enter(_)) {
+        let is_leaving = matches!(change, FileChange::Enter(_));
+        if is_leaving {
             self.notices.leave_source();
         }
         let form = self.files.form();
@@ -172,7 +174,7 @@ impl App {
         if self.view != form && self.view == self.files.form() {
             self.show(form);
         }
-        self.convert();
+        if is_leaving { self.convert_afresh() } else { self.convert() }
     }
 
     /// Opens another source, in the view that is most likely wanted of it.
@@ -193,13 +195,29 @@ impl App {
         self.notices.leave_source();
         let previous = self.files.switch_to(source);
         self.show(view);
-        self.convert();
+        self.convert_afresh();
         self.shelf.put(previous)
     }
 
     fn show(&mut self, view: Target) {
         self.view = view;
         self.converter.prefer(view);
+    }
+
+    /// It follows the tab, or else an edit could go to a stack that is out of sight.
+    fn shown_stack(&self) -> Rc<str> {
+        let rendering = self.results.of(self.view);
+        let edited = self.files.active().and_then(|file| rendering.stack_of(&file.name));
+        edited.map_or(&self.stack, |stack| &stack.name).clone()
+    }
+
+    fn show_stack(&mut self, name: &str) {
+        self.stack = name.into();
+        let rendering = self.results.of(self.view);
+        let tab = self.files.iter().find(|file| rendering.stack_of(&file.name).is_some_and(|it| *it.name == *name));
+        if let Some(id) = tab.map(|file| file.id) {
+            self.change(FileChange::Select(id));
+        }
     }
 
     /// Swapping back gives the user's own files, and not a conversion of their conversion.
@@ -216,13 +234,19 @@ impl App {
 
     fn swap_in(&mut self, project: Result<Project, String>) {
         match project {
-            Ok(project) => drop(self.switch_to(self.files.swapped(project, &self.stack), self.files.form())),
+            Ok(project) => drop(self.switch_to(self.files.swapped(project, &self.shown_stack()), self.files.form())),
             Err(reason) => self.notices.post(Notice::NotSwapped(reason)),
         }
     }
 
     fn convert(&mut self) {
         self.converter.convert(self.files.job(&self.settings), self.files.others());
+    }
+
+    /// One source's last good result, and its verdict, must not pass for another's.
+    fn convert_afresh(&mut self) {
+        self.results = Results::default();
+        self.converter.start_over(self.files.job(&self.settings), self.files.others());
     }
 
     fn download(&mut self) {

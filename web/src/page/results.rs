@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use twinform_core::source::Severity;
+use twinform_core::source::{Severity, path};
 use twinform_core::{RoundTrip, Target};
 
-use crate::protocol::{Problem, Report, VIEWS, Variable};
+use crate::protocol::{Problem, Report, Stack, VIEWS, Variable};
 
 #[derive(Default)]
 pub struct Results {
@@ -16,8 +16,7 @@ pub struct Results {
 #[derive(Default, Clone, PartialEq)]
 pub struct Rendering {
     pub problems: Rc<[Problem]>,
-    /// Names, each with its text.
-    pub stacks: Rc<[(Rc<str>, Rc<str>)]>,
+    pub stacks: Rc<[Stack]>,
     /// The stacks are those of earlier input, since the present input gives nothing.
     pub is_stale: bool,
     /// Absent without output.
@@ -54,15 +53,24 @@ impl Results {
 impl Rendering {
     /// Why there is no project to download or swap in, if so.
     pub fn obstacle(&self) -> Option<&'static str> {
-        if self.problems.iter().any(|problem| problem.severity == Severity::Error) {
+        if self.has_errors() {
             Some("Fix the errors under Problems first.")
         } else {
             (self.is_stale || self.stacks.is_empty()).then_some("The files have not been converted yet.")
         }
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(|problem| problem.severity == Severity::Error)
+    }
+
     /// The stack of this name, or else the first.
-    pub fn stack(&self, name: &str) -> Option<&(Rc<str>, Rc<str>)> {
-        self.stacks.iter().find(|(other, _)| **other == *name).or(self.stacks.first())
+    pub fn stack(&self, name: &str) -> Option<&Stack> {
+        self.stacks.iter().find(|stack| *stack.name == *name).or(self.stacks.first())
+    }
+
+    /// The stack whose own folder holds this file of the source.
+    pub fn stack_of(&self, file: &str) -> Option<&Stack> {
+        self.stacks.iter().find(|stack| stack.folder.as_deref() == Some(path::parent(file)))
     }
 }

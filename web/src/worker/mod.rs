@@ -11,7 +11,7 @@ use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, MemoryWorkspace, Workspace, path};
 use twinform_core::{Content, Options, Output, Shape, Target, convert, read};
 
-use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings};
+use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings, Stack};
 use workspace::PageWorkspace;
 
 #[derive(Default)]
@@ -56,11 +56,16 @@ impl Engine {
         }
 
         let conversion = convert(&workspace, &input, &self.schemas, &options(&job.settings, view));
-        let stacks = conversion.output.into_iter().flat_map(|output| output.stacks);
+        let written = conversion.output.into_iter().flat_map(|output| output.stacks);
+        let stacks = written.zip(&input.stacks).map(|(written, source)| Stack {
+            name: written.name.into(),
+            folder: path::below(&source.folder, &input.folder).map(Into::into),
+            text: written.main.into(),
+        });
         Response::Converted(Report {
             view,
             problems: problems::list(conversion.diagnostics, &conversion.round_trip, &input),
-            stacks: stacks.map(|stack| (stack.name.into(), stack.main.into())).collect(),
+            stacks: stacks.collect(),
             round_trip: conversion.round_trip,
             variables: Vec::new(),
         })

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use twinform_core::source::path;
 use twinform_core::{Layout, Target};
 
-use super::{File, FileChange, Files};
+use super::{File, FileChange, FileId, Files};
 use crate::page::examples::Example;
 use crate::page::other_files::OtherFiles;
 use crate::protocol::Project;
@@ -69,6 +69,12 @@ impl Files {
     /// A file that this change turns into another language cannot stay among these, and becomes a source of its own.
     pub fn spin_off(&mut self, change: &FileChange) -> Option<Self> {
         let (id, name, text) = match change {
+            // Nor can a stack that is pasted over the example's, whose folder would give it a wrong name.
+            FileChange::Edit(id, text)
+                if self.layout() == Layout::Synthesized && self.is_pasted_over_example(*id, text) =>
+            {
+                return Some(self.split_off(*id, Layout::name_for(text)?, text.as_str().into()));
+            }
             FileChange::Edit(id, text) => (*id, self.get(*id)?.name_after_edit(text)?, text.as_str().into()),
             FileChange::Rename(id, name) if self.check_name(*id, name).is_ok() => {
                 (*id, name.as_str(), self.get(*id)?.text.clone())
@@ -78,13 +84,17 @@ impl Files {
         if Layout::of_file(name) == Some(self.layout()) || *self.get(id)?.name == *name {
             return None;
         }
-        // The editor's history goes with the text that is being typed.
+        Some(self.split_off(id, name, text))
+    }
+
+    /// The editor's history goes with the text that is being typed.
+    fn split_off(&mut self, id: FileId, name: &str, text: Rc<str>) -> Self {
         let unused = self.new_file("", "").id;
         self.update(id, |file| file.id = unused);
         self.active = unused;
         let mut files = self.blank();
         files.insert(vec![File { id, name: name.into(), text, original: None }]);
-        Some(files)
+        files
     }
 
     fn blank(&self) -> Self {

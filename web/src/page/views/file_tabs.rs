@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use twinform_core::Layout;
-use twinform_core::source::Severity;
+use twinform_core::source::{Severity, path};
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
@@ -88,11 +88,17 @@ fn controls(props: &Props, file: &File, is_active: bool, rename: &Callback<Mouse
                 onclick={props.on_change.reform(move |_| FileChange::Select(id))}
                 ondblclick={rename}
             >
-                {&*name}
+                {label(&name)}
             </button>
             {Icon::Close.button(format!("Close {name}"), close)}
         </>
     }
+}
+
+/// Stacks' files all have one name, so their folders tell them apart.
+fn label(name: &str) -> &str {
+    let folder = path::file_name(path::parent(name));
+    if Layout::of_file(name) == Some(Layout::Synthesized) && !folder.is_empty() { folder } else { name }
 }
 
 fn name_field(props: &Props, file: &File, is_renaming: UseStateSetter<bool>) -> Html {

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use twinform_core::Target;
+use twinform_core::{Layout, Target};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
@@ -16,7 +16,9 @@ use crate::protocol::{Settings, VIEWS};
 pub struct Props {
     pub rendering: Rendering,
     pub view: Target,
-    pub stack: String,
+    pub stack: Rc<str>,
+    /// The source's.
+    pub layout: Layout,
     pub settings: Settings,
     pub on_show: Callback<Target>,
     pub on_show_stack: Callback<String>,
@@ -26,10 +28,10 @@ pub struct Props {
 
 #[component]
 pub fn OutputPane(props: &Props) -> Html {
-    let Props { rendering, view, stack, settings, on_show, on_show_stack, on_swap, on_configure } = props;
+    let Props { rendering, view, stack, layout, settings, on_show, on_show_stack, on_swap, on_configure } = props;
     let view = *view;
-    let (stack, text) = rendering.stack(stack).cloned().unzip();
-    let stacks: Vec<_> = rendering.stacks.iter().map(|(name, _)| name.clone()).collect();
+    let (stack, text) = rendering.stack(stack).map(|stack| (stack.name.clone(), stack.text.clone())).unzip();
+    let stacks: Vec<_> = rendering.stacks.iter().map(|stack| stack.name.clone()).collect();
     html! {
         <section class={classes!("pane", "output", rendering.is_stale.then_some("stale"))} aria-label="Output">
             <div class="pane-bar">
@@ -47,9 +49,20 @@ pub fn OutputPane(props: &Props) -> Html {
                 }
                 <CopyButton subject={title(view)} text={text.clone()} />
             </div>
-            <SettingsBar {view} {stacks} {stack} settings={settings.clone()} {on_show_stack} on_change={on_configure} />
+            <SettingsBar
+                {view}
+                layout={*layout}
+                {stacks}
+                {stack}
+                settings={settings.clone()}
+                {on_show_stack}
+                on_change={on_configure}
+            />
             <div class="pane-body" role="tabpanel" aria-label={title(view)}>
                 <CodeView {view} text={text.unwrap_or_default()} />
+                if rendering.stacks.is_empty() && rendering.has_errors() {
+                    <p class="placeholder">{format!("The {} appears once the errors are fixed.", title(view))}</p>
+                }
             </div>
         </section>
     }

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
-use twinform_core::Target;
 use twinform_core::cdk::{Bindings, Library};
+use twinform_core::{Layout, Target};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -31,6 +31,8 @@ const NAMES: Choice<bool> = Choice {
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub view: Target,
+    /// The source's.
+    pub layout: Layout,
     pub stacks: Vec<Rc<str>>,
     pub stack: Option<Rc<str>>,
     pub settings: Settings,
@@ -53,6 +55,8 @@ pub fn SettingsBar(props: &Props) -> Html {
             }
             if props.view == Target::Hcl {
                 {NAMES.view(*renames, setter(props, |settings, value| settings.renames = value))}
+            } else if props.view == Target::Json && props.layout != Layout::Module {
+                <p class="setting note">{"As the library synthesizes it"}</p>
             } else {
                 {LIBRARY.view(*library, setter(props, |settings, value| settings.library = value))}
                 {BINDINGS.view(*bindings, setter(props, |settings, value| settings.bindings = value))}

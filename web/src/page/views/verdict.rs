@@ -18,15 +18,23 @@ pub fn Verdict(Props { round_trip }: &Props) -> Html {
             "verified",
             Icon::Check,
             "Round trip verified",
-            "This output was read back, and has the same addresses and values as the source",
+            "This output was read back, and has the same addresses and values as the source.",
         ),
         Some(RoundTrip::NotChecked(reason)) => ("unchecked", Icon::Notice, "Round trip not checked", reason.as_str()),
         Some(RoundTrip::Differs(_) | RoundTrip::Unreadable(_)) => (
             "differs",
             Icon::Warning,
             "Round trip differs",
-            "This output was read back, and is not the same as the source. The differences are under Problems",
+            "This output was read back, and is not the same as the source. The differences are under Problems.",
         ),
     };
-    html! { <span class={classes!("verdict", class)} title={title.to_owned()}>{icon.view()}{text}</span> }
+    // A tooltip alone would keep the explanation from the keyboard and from touch.
+    html! {
+        <>
+            <button class={classes!("verdict", class)} title={title.to_owned()} popovertarget="verdict-explanation">
+                {icon.view()}{text}
+            </button>
+            <p id="verdict-explanation" class="explanation" popover="auto">{title}</p>
+        </>
+    }
 }

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+
+import { visit } from "./site.ts";
+
+visit("each view has its own verdict, which explains itself when pressed", async (playground) => {
+  await playground.load();
+  await playground.show("JSON");
+  assert.equal(await playground.verdict(), "Round trip verified");
+
+  await playground.show("TypeScript");
+  await playground.choose("Shape", "construct");
+  assert.equal(await playground.verdict(), "Round trip not checked");
+  const reason = playground.page.getByText("A reusable class has other addresses");
+  assert.equal(await reason.isVisible(), false);
+  await playground.button("Round trip not checked").press("Enter");
+  await reason.waitFor();
+});
+
+visit("a fault in a writer is shown as a difference, which leads to its place", async (playground) => {
+  // The core is not known to get any input wrong, so its HCL writer is made to spell `list` as `list(map)`.
+  let patches = 0;
+  await playground.page.context().route("**/worker_bg.wasm", async (route) => {
+    const parts = (await (await route.fetch()).body()).toString("latin1").split("(any)");
+    patches = parts.length - 1;
+    await route.fulfill({ contentType: "application/wasm", body: Buffer.from(parts.join("(map)"), "latin1") });
+  });
+  await playground.load();
+  assert.equal(patches, 1, "The writer's text is no longer where this test patches it.");
+  await playground.pick({ "main.tf": "# Nothing yet.\n", "zones.tf": 'variable "zones" {\n  type = list\n}\n' });
+  await playground.show("HCL");
+  await playground.shows("list(map)");
+  assert.equal(await playground.verdict(), "Round trip differs");
+
+  await playground.problems
+    .getByText(/zones\.tf:2:\d+ var\.zones\.type is list.* but list\(map\) in the output/)
+    .click();
+  await playground.source.locator(".cm-activeLine", { hasText: "type = list" }).waitFor();
+  await playground.show("JSON");
+  assert.equal(await playground.verdict(), "Round trip verified");
+});
