@@ -1,8 +1,10 @@
 //! The format of `assets/schemas/*.bin`: postcard, deflated, with each distinct block stored once.
 //!
 //! The editions of a type lie side by side, so that they cost little more than their differences.
+//! A module uses few of a provider's thousands of blocks, so each is decoded when it is first read.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,10 +17,11 @@ type Linked<T> = (T, usize);
 
 /// Each list by edition starts with the provider itself, which has no origin.
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct Stored<'a> {
     source: ProviderSource,
-    /// Each refers only to those before it.
-    blocks: Vec<Vec<Linked<Field>>>,
+    /// Each is an encoded list of [`Linked`] fields, which refer only to the blocks before it.
+    #[serde(borrow)]
+    blocks: Vec<&'a [u8]>,
     origins: Vec<Origin>,
     configurations: Vec<(Option<Version>, Linked<Binding>)>,
     resources: Vec<(Mode, String, Vec<Entry>)>,
@@ -33,10 +36,29 @@ enum Entry {
     Own(Linked<Binding>),
 }
 
+/// One of a file's blocks, not yet decoded.
+#[derive(Debug)]
+pub(super) struct Encoded {
+    blocks: Arc<[Box<[u8]>]>,
+    position: usize,
+}
+
+impl Encoded {
+    pub(super) fn decode(&self) -> Option<Vec<Field>> {
+        let fields: Vec<Linked<Field>> = postcard::from_bytes(self.blocks.get(self.position)?).ok()?;
+        let link = |(field, position)| (position < self.position).then(|| Field { fields: self.at(position), ..field });
+        fields.into_iter().map(link).collect()
+    }
+
+    fn at(&self, position: usize) -> Fields {
+        Fields::encoded(Self { blocks: Arc::clone(&self.blocks), position })
+    }
+}
+
 impl Provider {
     pub fn from_compact(bytes: &[u8]) -> Result<Self, String> {
         let bytes = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(bytes, limits::SCHEMA_BYTES).ok();
-        let stored = bytes.and_then(|bytes| postcard::from_bytes(&bytes).ok());
+        let stored = bytes.as_deref().and_then(|bytes| postcard::from_bytes(bytes).ok());
         stored.and_then(Stored::restore).ok_or_else(|| "it is damaged, or not a schema of this release".to_owned())
     }
 
@@ -54,25 +76,19 @@ impl Provider {
             .map(|provider| Ok((provider.version, table.link(&provider.configuration)?)))
             .collect::<Result<_, _>>()?;
         let origins = self.editions.iter().map(|edition| edition.origin.clone()).collect();
-        let stored = Stored { source: self.source.clone(), blocks: table.blocks, origins, configurations, resources };
+        let blocks = table.blocks.iter().map(Vec::as_slice).collect();
+        let stored = Stored { source: self.source.clone(), blocks, origins, configurations, resources };
         Ok(miniz_oxide::deflate::compress_to_vec_zlib(&postcard::to_allocvec(&stored)?, 9))
     }
 }
 
-impl Stored {
+impl Stored<'_> {
     fn restore(self) -> Option<Provider> {
-        let mut blocks: Vec<Fields> = Vec::with_capacity(self.blocks.len());
-        for block in self.blocks {
-            let link = |(field, position): Linked<Field>| Field {
-                fields: blocks.get(position).cloned().unwrap_or_default(),
-                ..field
-            };
-            blocks.push(block.into_iter().map(link).collect());
-        }
-        let link = |(binding, position): Linked<Binding>| Binding {
-            fields: blocks.get(position).cloned().unwrap_or_default(),
-            ..binding
-        };
+        let position = self.blocks.len().checked_sub(1)?;
+        let last = Encoded { blocks: self.blocks.into_iter().map(Box::from).collect(), position };
+        // zlib's checksum vouches for the bytes, and one block for their format.
+        last.decode()?;
+        let link = |(binding, position): Linked<Binding>| Binding { fields: last.at(position), ..binding };
         let provider = |(version, configuration)| Provider {
             source: self.source.clone(),
             version,
@@ -102,7 +118,7 @@ impl Stored {
 
 #[derive(Default)]
 struct Table {
-    blocks: Vec<Vec<Linked<Field>>>,
+    blocks: Vec<Vec<u8>>,
     positions: BTreeMap<Vec<u8>, usize>,
 }
 
@@ -132,9 +148,28 @@ impl Table {
             .iter()
             .map(|field| Ok((field.clone(), self.store(&field.fields)?)))
             .collect::<Result<Vec<_>, _>>()?;
-        Ok(*self.positions.entry(postcard::to_allocvec(&block)?).or_insert_with(|| {
-            self.blocks.push(block);
+        Ok(*self.positions.entry(postcard::to_allocvec(&block)?).or_insert_with_key(|bytes| {
+            self.blocks.push(bytes.clone());
             self.blocks.len() - 1
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Provider;
+
+    const KUBERNETES: &[u8] = include_bytes!("../../../assets/schemas/kubernetes.bin");
+
+    #[test]
+    fn every_block_decodes_to_what_was_stored() {
+        assert!(Provider::from_compact(KUBERNETES).unwrap().to_compact().unwrap() == KUBERNETES);
+    }
+
+    #[test]
+    fn a_damaged_file_is_refused_at_once() {
+        let mut damaged = KUBERNETES.to_vec();
+        *damaged.get_mut(KUBERNETES.len() / 2).unwrap() ^= 1;
+        assert!(Provider::from_compact(&damaged).is_err());
     }
 }

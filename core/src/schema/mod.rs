@@ -11,7 +11,7 @@ pub mod naming;
 mod published;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +65,13 @@ pub struct Binding {
 
 /// The arguments and attributes of a block or object.
 #[derive(Debug, Default, Clone)]
-pub struct Fields(Arc<[Field]>);
+pub struct Fields(Option<Arc<LazyFields>>);
+
+#[derive(Debug)]
+struct LazyFields {
+    decoded: OnceLock<Vec<Field>>,
+    encoded: Option<compact::Encoded>,
+}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Field {
@@ -154,18 +160,23 @@ impl Provider {
 }
 
 impl Fields {
+    fn encoded(block: compact::Encoded) -> Self {
+        Self(Some(Arc::new(LazyFields { decoded: OnceLock::new(), encoded: Some(block) })))
+    }
+
     pub fn get(&self, name: &str) -> Option<&Field> {
         self.iter().find(|field| field.name == name)
     }
 
     pub fn iter(&self) -> std::slice::Iter<'_, Field> {
-        self.0.iter()
+        let Some(lazy) = &self.0 else { return [].iter() };
+        lazy.decoded.get_or_init(|| lazy.encoded.as_ref().and_then(compact::Encoded::decode).unwrap_or_default()).iter()
     }
 }
 
 impl FromIterator<Field> for Fields {
     fn from_iter<I: IntoIterator<Item = Field>>(fields: I) -> Self {
-        Self(fields.into_iter().collect())
+        Self(Some(Arc::new(LazyFields { decoded: Vec::from_iter(fields).into(), encoded: None })))
     }
 }
 
