@@ -11,7 +11,7 @@ import { authorsComments, words } from "./harness/comments.ts";
 import { FIXTURES, type Fixture } from "./harness/fixtures.ts";
 import { Project } from "./harness/project.ts";
 import { stopProviders } from "./harness/providers.ts";
-import { apply, assertEmptyPlan, validate } from "./harness/tofu.ts";
+import { appliedState, assertEmptyPlan, validate } from "./harness/tofu.ts";
 import { python } from "./targets/python.ts";
 import type { Synthesis, Target } from "./targets/target.ts";
 import { countRawExpressions, typescript } from "./targets/typescript.ts";
@@ -106,7 +106,7 @@ async function matchesPreview(project: Project): Promise<void> {
 
 async function plansNoChange(project: Project): Promise<void> {
   const stack = await project.stack();
-  await assertEmptyPlan(stack, await apply(project.fixture, join(project.work, "original"), stack));
+  await assertEmptyPlan(stack, await appliedState(project.fixture, stack));
 }
 
 async function isMostlyTyped(projects: Project[], test: TestContext): Promise<void> {

@@ -6,7 +6,7 @@ import { describe, it } from "node:test";
 import type { Fixture } from "./harness/fixtures.ts";
 import { ROOT, WORK } from "./harness/folders.ts";
 import { Project } from "./harness/project.ts";
-import { apply, assertEmptyPlan, plannedChanges } from "./harness/tofu.ts";
+import { appliedState, assertEmptyPlan, plannedChanges } from "./harness/tofu.ts";
 import { python } from "./targets/python.ts";
 import { typescript } from "./targets/typescript.ts";
 
@@ -21,7 +21,7 @@ for (const target of [typescript("cdktn"), python("cdktn"), typescript("cdktf"),
       ]);
       await assertClean(project);
       const stack = await project.stack();
-      const state = await apply(fixture("caller", caller(project.work)), join(project.work, "original"), stack);
+      const state = await appliedState(fixture("caller", caller(project.work)), stack);
 
       const changes = await plannedChanges(stack, state, { name: "shop" });
       assert.equal(changes.length, 7);
@@ -39,7 +39,7 @@ for (const target of [typescript("cdktn"), python("cdktn"), typescript("cdktf"),
       // pets.tf and tags.tf need each other, so they share a file.
       assert.deepEqual(stems.sort(), ["class_part", "main", "outputs", "pets", "variables"]);
       const stack = await project.stack();
-      await assertEmptyPlan(stack, await apply(project.fixture, join(project.work, "original"), stack));
+      await assertEmptyPlan(stack, await appliedState(project.fixture, stack));
     });
   });
 }

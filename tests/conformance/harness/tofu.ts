@@ -1,9 +1,12 @@
 // What OpenTofu makes of a synthesized stack. It has only the local mirror, and no backend but the local one is opened.
-import { cpSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Fixture } from "./fixtures.ts";
+import { WORK } from "./folders.ts";
 import { run } from "./process.ts";
 import { attachProviders } from "./providers.ts";
+
+const states = new Map<string, Promise<string>>();
 
 export async function validate(stack: string): Promise<void> {
   const environment = await providersOf(stack);
@@ -11,8 +14,16 @@ export async function validate(stack: string): Promise<void> {
   await tofu(stack, environment, ["validate"]);
 }
 
-/** Applies a copy of the fixture in `folder`, and gives the path of its state. */
-export async function apply(fixture: Fixture, folder: string, stack: string): Promise<string> {
+/** The path of the state that the fixture's own HCL makes. Plans only read it, so every target shares one. */
+export function appliedState(fixture: Fixture, stack: string): Promise<string> {
+  const state = states.get(fixture.name) ?? apply(fixture, stack);
+  states.set(fixture.name, state);
+  return state;
+}
+
+async function apply(fixture: Fixture, stack: string): Promise<string> {
+  const folder = join(WORK, "originals", fixture.name);
+  rmSync(folder, { recursive: true, force: true });
   const isFolder = statSync(fixture.path).isDirectory();
   cpSync(fixture.path, isFolder ? folder : join(folder, basename(fixture.path)), { recursive: true });
   const [module, state] = [join(folder, relative(fixture.path, fixture.module)), join(folder, "applied.tfstate")];

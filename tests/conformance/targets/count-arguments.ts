@@ -1,4 +1,4 @@
-// Loaded before a TypeScript stack, to print its Synthesis. Only the constructs know what came from an override.
+// Bundled with a TypeScript stack, to print its Synthesis. Only the constructs know what came from an override.
 import { App, TerraformDataSource, TerraformResource } from "cdktn";
 import type { Synthesis } from "./target.ts";
 

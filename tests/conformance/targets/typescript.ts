@@ -19,7 +19,7 @@ export function typescript(library: Library): Target {
     install: (project, fixture) => install(project, fixture, library),
     typeErrors,
     format: (code) => format(code, { parser: "typescript" }),
-    synthesize,
+    synthesize: (project) => synthesize(project, library),
   };
 }
 
@@ -80,17 +80,17 @@ function rawExpressions(node: ts.Node): number {
   return count;
 }
 
-async function synthesize(project: string): Promise<string> {
+async function synthesize(project: string, library: Library): Promise<string> {
   await build({
     entryPoints: [join(project, "main.ts")],
     outfile: join(project, "main.cjs"),
     bundle: true,
+    inject: library === "cdktn" ? [join(import.meta.dirname, "count-arguments.ts")] : [],
     packages: "external",
     platform: "node",
     tsconfigRaw: {},
     logLevel: "silent",
   });
-  const counter = join(import.meta.dirname, "count-arguments.ts");
   const environment = { CDKTF_CONTEXT_JSON: JSON.stringify(settings(project).context) };
-  return run(process.execPath, ["--import", counter, "main.cjs"], project, environment);
+  return run(process.execPath, ["main.cjs"], project, environment);
 }
