@@ -89,27 +89,28 @@ impl Stored<'_> {
         // zlib's checksum vouches for the bytes, and one block for their format.
         last.decode()?;
         let link = |(binding, position): Linked<Binding>| Binding { fields: last.at(position), ..binding };
-        let provider = |(version, configuration)| Provider {
-            source: self.source.clone(),
-            version,
-            configuration: link(configuration),
-            resources: BTreeMap::new(),
-            editions: Vec::new(),
-        };
-        let mut providers: Vec<Provider> = self.configurations.into_iter().map(provider).collect();
+        // A map is made much faster from a sorted list than by insertion.
+        let mut lists: Vec<BTreeMap<Mode, Vec<_>>> = vec![BTreeMap::new(); self.configurations.len()];
         for (mode, type_name, entries) in self.resources {
             let mut first = None;
-            for (provider, entry) in providers.iter_mut().zip(entries) {
+            for (list, entry) in lists.iter_mut().zip(entries) {
                 let binding = match entry {
                     Entry::Absent => continue,
                     Entry::Same => first.clone()?,
                     Entry::Own(linked) => link(linked),
                 };
                 first.get_or_insert_with(|| binding.clone());
-                provider.resources.entry(mode).or_default().insert(type_name.clone(), binding);
+                list.entry(mode).or_default().push((type_name.clone(), binding));
             }
         }
-        let mut providers = providers.into_iter();
+        let mut providers =
+            self.configurations.into_iter().zip(lists).map(|((version, configuration), list)| Provider {
+                source: self.source.clone(),
+                version,
+                configuration: link(configuration),
+                resources: list.into_iter().map(|(mode, types)| (mode, BTreeMap::from_iter(types))).collect(),
+                editions: Vec::new(),
+            });
         let own = providers.next()?;
         let editions = self.origins.into_iter().zip(providers).map(|(origin, provider)| Edition { origin, provider });
         Some(Provider { editions: editions.collect(), ..own })
