@@ -1,0 +1,266 @@
+//! Functions, and calls of them.
+
+use std::cell::Cell;
+
+use super::scope::{HOME_CLASS, Scope, ScopeKind, THIS, YIELDED};
+use super::statement::Flow;
+use super::{Class, List, Machine, Outcome, Result, Table, Value};
+use crate::synth::standard;
+use crate::synth::syntax::{self, Argument, Collection, Expr, Kind, Passing, Pattern};
+
+pub type Native<'a> = fn(&Machine<'a>, &Call<'a>) -> Outcome<'a>;
+
+#[derive(Clone, Copy)]
+pub struct Function<'a> {
+    pub name: &'a str,
+    pub code: Code<'a>,
+    /// What it is bound to.
+    pub this: Option<Value<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Code<'a> {
+    Written(Closure<'a>),
+    Native(Native<'a>),
+}
+
+#[derive(Clone, Copy)]
+pub struct Closure<'a> {
+    pub syntax: &'a syntax::Function,
+    scope: &'a Scope<'a>,
+    /// Python works them out once, where the function is defined.
+    defaults: Option<&'a List<'a>>,
+    pub members: &'a Table<'a>,
+}
+
+#[derive(Default, Clone)]
+pub struct Call<'a> {
+    /// The function's.
+    pub name: &'a str,
+    pub this: Value<'a>,
+    pub positional: Vec<Value<'a>>,
+    pub keywords: Vec<(&'a str, Value<'a>)>,
+    /// A bit for each keyword that has been read. A native function that leaves one unread does not know it.
+    pub(super) read: Cell<u64>,
+    pub(super) yields_to: Option<usize>,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(positional: impl IntoIterator<Item = Value<'a>>, keywords: Vec<(&'a str, Value<'a>)>) -> Self {
+        Self { positional: positional.into_iter().collect(), keywords, ..Self::default() }
+    }
+
+    pub fn on(self, this: Value<'a>) -> Self {
+        Self { this, ..self }
+    }
+
+    pub fn at(&self, position: usize) -> Value<'a> {
+        self.positional.get(position).copied().into()
+    }
+
+    pub fn from(&self, position: usize) -> Vec<Value<'a>> {
+        self.positional.iter().skip(position).copied().collect()
+    }
+
+    pub fn keyword(&self, name: &str) -> Option<Value<'a>> {
+        let (position, (_, value)) = self.keywords.iter().enumerate().find(|(_, (keyword, _))| *keyword == name)?;
+        self.read.set(self.read.get() | 1 << position.min(63));
+        Some(*value)
+    }
+
+    pub fn named(&self, position: usize, name: &str) -> Value<'a> {
+        self.positional.get(position).copied().or_else(|| self.keyword(name)).into()
+    }
+
+    /// The keywords that have not been read.
+    pub fn other_keywords(&self) -> Vec<(&'a str, Value<'a>)> {
+        let read = self.read.replace(u64::MAX);
+        self.keywords.iter().enumerate().filter(|(at, _)| read & 1 << at.min(&63) == 0).map(|(_, it)| *it).collect()
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn native(&self, name: &'a str, this: Value<'a>, run: Native<'a>) -> Value<'a> {
+        Value::Function(self.store(Function { name, code: Code::Native(run), this: Some(this) }))
+    }
+
+    /// As a lookup gives it.
+    pub fn method(&self, name: &'a str, this: Value<'a>, run: Native<'a>) -> Result<'a, Option<Value<'a>>> {
+        Ok(Some(self.native(name, this, run)))
+    }
+
+    pub fn bind(&self, function: Value<'a>, this: Value<'a>) -> Value<'a> {
+        match function {
+            Value::Function(function @ Function { this: None, .. }) => {
+                Value::Function(self.store(Function { this: Some(this), ..*function }))
+            }
+            other => other,
+        }
+    }
+
+    /// A function that puts these arguments before those that it is called with.
+    pub fn partial(&self, function: Value<'a>, call: &Call<'a>) -> Value<'a> {
+        let keywords = self.record(call.other_keywords()).into();
+        let held = self.list([function, call.this, self.list(call.positional.clone()), keywords]);
+        self.native("partial", held, |m, call| {
+            let held = Call::new(m.items(call.this)?, Vec::new());
+            let keywords = m.record(held.at(3).as_table().map(Table::fields).into_iter().flatten().chain(call.other_keywords()));
+            m.call(held.at(0), Call::new(m.items(held.at(2))?.into_iter().chain(call.from(0)), keywords.fields()).on(held.at(1)))
+        })
+    }
+
+    pub(super) fn closure(&self, syntax: &'a syntax::Function, scope: &'a Scope<'a>) -> Outcome<'a> {
+        let defaults = self.is_python().then(|| self.sequence(Collection::List, []));
+        for (defaults, parameter) in defaults.iter().flat_map(|list| syntax.parameters.iter().map(move |it| (list, it))) {
+            defaults.push(parameter.default.as_ref().map(|default| self.evaluate(default, scope)).transpose()?.into());
+        }
+        let code = Code::Written(Closure { syntax, scope: scope.for_closure(), defaults, members: self.record([]) });
+        Ok(Value::Function(self.store(Function { name: &syntax.name, code, this: None })))
+    }
+
+    pub(super) fn evaluate_call(
+        &self,
+        whole: &'a Expr,
+        callee: &'a Expr,
+        arguments: &'a [Argument],
+        scope: &'a Scope<'a>,
+    ) -> Outcome<'a> {
+        let (target, is_optional) = if let Kind::Optional(inner) = &callee.kind { (&**inner, true) } else { (callee, false) };
+        let (this, function) = match &target.kind {
+            Kind::Super => return self.call_base(self.arguments(arguments, scope)?, scope),
+            Kind::Member(owner, _) if matches!(owner.kind, Kind::Super) => (scope.find(THIS).into(), self.evaluate(target, scope)?),
+            Kind::Member(_, name) => {
+                let (owner, _) = self.place(target, scope)?;
+                (owner, self.member(owner, name)?)
+            }
+            Kind::Index(..) => {
+                let (owner, key) = self.place(target, scope)?;
+                (owner, self.item(owner, key)?)
+            }
+            _ => (Value::Undefined, self.evaluate(target, scope)?),
+        };
+        match (&target.kind, function) {
+            (_, Value::Undefined | Value::Null) if is_optional => return Err(super::Fault::ShortCircuit),
+            (Kind::Member(_, name), Value::Undefined) => return Err(self.unsupported(format!("{name} of {}", self.kind_of(this)))),
+            _ => {}
+        }
+        let call = self.arguments(arguments, scope)?.on(this);
+        self.span.set(whole.span);
+        if let Value::Unknown(unknown) = function {
+            return self.call_unknown(unknown, &call, Some(arguments));
+        }
+        self.call(function, call)
+    }
+
+    pub fn apply(&self, function: Value<'a>, arguments: impl IntoIterator<Item = Value<'a>>) -> Outcome<'a> {
+        self.call(function, Call::new(arguments, Vec::new()))
+    }
+
+    pub fn call_method(&self, this: Value<'a>, name: &'a str, arguments: impl IntoIterator<Item = Value<'a>>) -> Outcome<'a> {
+        self.call(self.member(this, name)?, Call::new(arguments, Vec::new()).on(this))
+    }
+
+    /// Calls a method such as `__len__` or `toJSON`, if this is an object that has it.
+    pub fn try_method<const COUNT: usize>(
+        &self,
+        this: Value<'a>,
+        name: &'a str,
+        arguments: [Value<'a>; COUNT],
+    ) -> Result<'a, Option<Value<'a>>> {
+        let method = match this {
+            Value::Object(object) => self.class_member(object.class.lineage(), this, name)?,
+            Value::Table(table) if !self.is_python() => table.get(name),
+            _ => None,
+        };
+        let method = method.filter(|method| matches!(method, Value::Function(_)));
+        method.map(|method| self.call(method, Call::new(arguments, Vec::new()).on(this))).transpose()
+    }
+
+    pub fn call(&self, callee: Value<'a>, call: Call<'a>) -> Outcome<'a> {
+        let span = self.span.get();
+        let result = self.nested(|| match callee {
+            Value::Function(function) => match function.code {
+                Code::Native(run) => self.run_native(run, function.name, call.on(function.this.into())),
+                Code::Written(closure) => self.run_closure(closure, function.this, call, None),
+            },
+            Value::Class(class) => self.instantiate(class, call),
+            Value::Unknown(unknown) => self.call_unknown(unknown, &call, None),
+            _ => match self.find_member(callee, "__call__")? {
+                Some(method) => self.call(method, call),
+                None => Err(self.unsupported(format!("a call of {}", self.kind_of(callee)))),
+            },
+        });
+        result.inspect(|_| self.span.set(span))
+    }
+
+    pub(super) fn run_native(&self, run: Native<'a>, name: &'a str, call: Call<'a>) -> Outcome<'a> {
+        let call = Call { name, read: Cell::new(0), ..call };
+        let texts = call.positional.iter().chain([&call.this]).filter_map(|value| value.as_text());
+        self.spend(texts.map(|text| text.len() / 8).sum())?;
+        let result = run(self, &call)?;
+        match call.other_keywords().first() {
+            Some((keyword, _)) => Err(self.unsupported(format!("the argument {keyword} of {name}"))),
+            None => Ok(result),
+        }
+    }
+
+    /// `base_of` is the class without a base that this is the constructor of.
+    pub(super) fn run_closure(
+        &self,
+        closure: Closure<'a>,
+        bound: Option<Value<'a>>,
+        mut call: Call<'a>,
+        base_of: Option<&'a Class<'a>>,
+    ) -> Outcome<'a> {
+        let (syntax, scope) = (closure.syntax, self.scope(ScopeKind::Function, Some(closure.scope)));
+        if self.is_python() {
+            call.positional.splice(0..0, bound);
+            if closure.scope.variables.get(HOME_CLASS).is_some() {
+                scope.variables.set(THIS, call.at(0));
+            }
+        } else if !syntax.is_arrow {
+            scope.variables.set(THIS, bound.unwrap_or(call.this));
+        }
+        let yielded = syntax.is_generator.then(|| call.yields_to.map_or_else(|| self.iterator([]), Value::from));
+        yielded.inspect(|yielded| scope.variables.set(YIELDED, *yielded));
+        self.bind_parameters(closure, &call, scope)?;
+        if let Some(class) = base_of {
+            self.initialize_fields(class, call.this, Some(scope))?;
+        }
+        let result = self.run(&syntax.body, scope).map(|flow| match flow {
+            Flow::Return(value) => yielded.unwrap_or(value),
+            _ => yielded.into(),
+        });
+        if syntax.is_async && !self.is_python() { standard::promise(self, result) } else { result }
+    }
+
+    fn bind_parameters(&self, closure: Closure<'a>, call: &Call<'a>, scope: &'a Scope<'a>) -> Result<'a, ()> {
+        let wrong = |what: String| self.throw("TypeError", format!("{}() {what}", closure.syntax.name));
+        let mut positional = call.positional.iter().copied();
+        call.read.set(0);
+        for (position, parameter) in closure.syntax.parameters.iter().enumerate() {
+            let name = if let Pattern::Variable(name, _) = &parameter.binding { name.as_str() } else { "" };
+            let given = match parameter.passing {
+                Passing::Position => positional.next(),
+                Passing::Either => positional.next().or_else(|| call.keyword(name)),
+                Passing::Keyword => call.keyword(name),
+                Passing::OtherPositions => Some(self.tuple(positional.by_ref())),
+                Passing::OtherKeywords => Some(self.record(call.other_keywords()).into()),
+            };
+            let value = match (given, &parameter.default, closure.defaults) {
+                (None | Some(Value::Undefined), Some(default), None) => self.evaluate(default, scope)?,
+                (Some(value), Some(default), None) if self.outsider(value).is_some() => self.or_default(value, default, scope)?,
+                (Some(value), ..) => value,
+                (None, Some(_), Some(defaults)) => defaults.get(position).into(),
+                (None, None, Some(_)) => return Err(wrong(format!("needs the argument {name}"))),
+                (None, None, None) => Value::Undefined,
+            };
+            self.assign(&parameter.binding, value, scope)?;
+        }
+        match call.other_keywords().first() {
+            Some((keyword, _)) => Err(wrong(format!("got an unexpected argument {keyword}"))),
+            None if self.is_python() && positional.next().is_some() => Err(wrong("got too many arguments".to_owned())),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Truth, equality and order.
+
+use std::cmp::Ordering;
+
+use super::{Machine, Result, TableKind, Value};
+use crate::synth::syntax::Collection;
+
+impl<'a> Machine<'a> {
+    pub fn truthy(&self, value: Value<'a>) -> Result<'a, bool> {
+        if let Some(outsider) = self.outsider(value) {
+            return self.ask_if_set(outsider).map(|()| true);
+        }
+        if self.is_python()
+            && let Some(answer) = self.try_method(value, "__bool__", [])?.map_or_else(|| self.try_method(value, "__len__", []), |it| Ok(Some(it)))?
+        {
+            return self.nested(|| self.truthy(answer));
+        }
+        Ok(match value.primitive() {
+            Value::Undefined | Value::Null => false,
+            Value::Bool(value) => value,
+            Value::Number(number) => number != 0.0 && (self.is_python() || !number.is_nan()),
+            Value::Integer(integer) => integer != 0,
+            Value::Text(text) => !text.is_empty(),
+            Value::Unknown(_) => self.truthy(self.plain(value)?)?,
+            Value::Bytes(bytes) if self.is_python() => !bytes.is_empty(),
+            Value::List(list) if self.is_python() => list.kind == Collection::Iterator || !list.is_empty(),
+            Value::Table(table) if self.is_python() => table.kind == TableKind::Struct || !table.is_empty(),
+            _ => true,
+        })
+    }
+
+    /// `===` or `is`
+    pub fn same(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, bool> {
+        self.spend(left.as_text().map_or(0, |text| text.len() / 32))?;
+        Ok(left.is(right) || self.compared(left, right)?.is(self.compared(right, left)?))
+    }
+
+    /// `==`
+    pub fn equal(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, bool> {
+        if !self.is_python() {
+            let is_scalar = |value: Value| value.address().is_none() && !value.is_nullish();
+            return Ok(self.same(left, right)?
+                || left.is_nullish() && right.is_nullish()
+                || is_scalar(left) && is_scalar(right) && left.as_text().zip(right.as_text()).is_none() && self.to_number(left)? == self.to_number(right)?);
+        }
+        if let Some(answer) = self.try_method(left, "__eq__", [right])? {
+            return self.truthy(answer);
+        }
+        match (left.primitive(), right.primitive()) {
+            (Value::List(left), Value::List(right)) => {
+                let mut pairs = self.items(left.into())?.into_iter().zip(right.to_vec());
+                let is_alike = left.kind == right.kind && left.len() == right.len();
+                self.nested(|| pairs.try_fold(is_alike, |equal, (left, right)| Ok(equal && self.equal(left, right)?)))
+            }
+            (Value::Table(left), Value::Table(right)) => self.nested(|| {
+                self.entries(left.into())?.into_iter().try_fold(left.len() == right.len(), |equal, (key, value)| {
+                    right.lookup(key).filter(|_| equal).map_or(Ok(false), |other| self.equal(value, other))
+                })
+            }),
+            (Value::Bool(flag), number @ (Value::Integer(_) | Value::Number(_)))
+            | (number @ (Value::Integer(_) | Value::Number(_)), Value::Bool(flag)) => self.same(number, i64::from(flag).into()),
+            (left, right) => self.same(left, right),
+        }
+    }
+
+    /// `None` where one is not a number.
+    pub fn order(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, Option<Ordering>> {
+        if let Some(is_less) = self.try_method(left, "__lt__", [right])? {
+            let otherwise = if self.equal(left, right)? { Ordering::Equal } else { Ordering::Greater };
+            return Ok(Some(if self.truthy(is_less)? { Ordering::Less } else { otherwise }));
+        }
+        match (self.plain(left.primitive())?, self.plain(right.primitive())?) {
+            (Value::Text(left), Value::Text(right)) => {
+                self.spend(left.len().min(right.len()) / 8)?;
+                Ok(Some(if self.is_python() { left.cmp(right) } else { left.encode_utf16().cmp(right.encode_utf16()) }))
+            }
+            (Value::Integer(left), Value::Integer(right)) => Ok(Some(left.cmp(&right))),
+            (Value::List(left), Value::List(right)) if self.is_python() => {
+                for (left, right) in self.items(left.into())?.into_iter().zip(right.to_vec()) {
+                    if !self.equal(left, right)? {
+                        return self.nested(|| self.order(left, right));
+                    }
+                }
+                Ok(Some(left.len().cmp(&right.len())))
+            }
+            (left, right) => Ok(self.to_number(left)?.partial_cmp(&self.to_number(right)?)),
+        }
+    }
+
+    /// A stable merge sort. The standard one cannot stop at a fault, and may panic on an order that is none.
+    pub fn sort<T: Copy>(&self, mut items: Vec<T>, comes_after: &dyn Fn(T, T) -> Result<'a, bool>) -> Result<'a, Vec<T>> {
+        if items.len() < 2 {
+            return Ok(items);
+        }
+        self.spend(items.len())?;
+        let second_half = self.sort(items.split_off(items.len() / 2), comes_after)?;
+        let (mut second, mut merged) = (second_half.into_iter().peekable(), Vec::new());
+        for item in self.sort(items, comes_after)? {
+            while let Some(&other) = second.peek()
+                && comes_after(item, other)?
+            {
+                merged.extend(second.next());
+            }
+            merged.push(item);
+        }
+        merged.extend(second);
+        Ok(merged)
+    }
+
+    /// `item in collection`
+    pub fn contains(&self, collection: Value<'a>, item: Value<'a>) -> Result<'a, bool> {
+        if let Some(answer) = self.try_method(collection, "__contains__", [item])? {
+            return self.truthy(answer);
+        }
+        match collection.primitive() {
+            Value::List(list) if !self.is_python() => Ok(self.to_number(item)? < list.len() as f64),
+            Value::Token(_) if !self.is_python() => Ok(matches!(item, Value::Text("resolve"))),
+            _ if !self.is_python() => Ok(self.find_member(collection, self.plain_text(item)?)?.is_some()),
+            Value::Table(table) => Ok(self.entry(table, item)?.is_some()),
+            Value::Text(text) => self.spend(text.len() / 32).and(Ok(self.plain_text(collection)?.contains(self.plain_text(item)?))),
+            _ => self.items(collection)?.into_iter().try_fold(false, |found, other| Ok(found || self.equal(item, other)?)),
+        }
+    }
+}

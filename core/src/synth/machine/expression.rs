@@ -1,0 +1,206 @@
+//! Expressions.
+
+use super::scope::Scope;
+use super::{Fault, Machine, Outcome, Result, TableKind, Value};
+use crate::synth::standard;
+use crate::synth::syntax::{Argument, Binary, Clause, Collection, Comprehension, Entry, Expr, Kind, Piece, Unary};
+
+impl<'a> Machine<'a> {
+    pub(super) fn evaluate(&self, expression: &'a Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
+        self.span.set(expression.span);
+        self.nested(|| self.evaluate_here(expression, scope))
+    }
+
+    pub(super) fn holds(&self, test: &'a Expr, scope: &'a Scope<'a>) -> Result<'a, bool> {
+        self.truthy(self.operand(test, test, scope)?)
+    }
+
+    /// Evaluates a part, and then points at the whole again.
+    pub(super) fn operand(&self, part: &'a Expr, whole: &Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
+        self.evaluate(part, scope).inspect(|_| self.span.set(whole.span))
+    }
+
+    fn evaluate_here(&self, expression: &'a Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
+        let of = |part: &'a Expr| self.operand(part, expression, scope);
+        Ok(match &expression.kind {
+            Kind::Undefined => Value::Undefined,
+            Kind::Null => Value::Null,
+            Kind::Bool(value) => Value::Bool(*value),
+            Kind::Number(value) => Value::Number(*value),
+            Kind::Integer(value) => Value::Integer(*value),
+            Kind::Text(text) => Value::Text(text),
+            Kind::Bytes(bytes) => Value::Bytes(bytes),
+            Kind::Template(pieces) => self.template(pieces, scope)?.into(),
+            Kind::Name(name) => self.variable(scope, name)?,
+            Kind::Standard(name) => standard::global(self, name).into(),
+            Kind::Member(owner, name) if matches!(owner.kind, Kind::Super) => self.inherited(name, scope)?,
+            Kind::Member(owner, name) => self.member(of(owner)?, name)?,
+            Kind::Index(owner, key) => self.item(of(owner)?, of(key)?)?,
+            Kind::Slice(parts) => {
+                let [owner, start, end, step] = &**parts;
+                self.slice(of(owner)?, [of(start)?, of(end)?, of(step)?])?
+            }
+            Kind::Optional(inner) => of(inner)?.given().ok_or(Fault::ShortCircuit)?,
+            Kind::Chain(inner) => match of(inner) {
+                Err(Fault::ShortCircuit) => Value::Undefined,
+                other => other?,
+            },
+            Kind::Call(callee, arguments) | Kind::New(callee, arguments) => {
+                self.evaluate_call(expression, callee, arguments, scope)?
+            }
+            Kind::Super => return Err(self.unsupported("this use of super")),
+            Kind::Collection(kind, items) => self.collect(*kind, self.arguments(items, scope)?.positional),
+            Kind::Map(entries) => self.map(entries, scope)?,
+            Kind::Comprehension(comprehension) => self.comprehend(comprehension, scope)?,
+            Kind::Function(function) => self.closure(function, scope)?,
+            Kind::Class(class) => self.define_class(class, scope)?.into(),
+            Kind::Unary(Unary::TypeOf, operand) => match &operand.kind {
+                Kind::Name(name) => self.type_of(self.find_variable(scope, name)?.into())?.into(),
+                _ => self.type_of(of(operand)?)?.into(),
+            },
+            Kind::Unary(operator, operand) => self.unary(*operator, of(operand)?)?,
+            Kind::Binary(operator, left, right) => self.operate(*operator, of(left)?, right, expression, scope)?,
+            Kind::Comparisons(first, steps) => {
+                let mut left = of(first)?;
+                for (operator, right) in steps {
+                    let right = of(right)?;
+                    if !self.binary(*operator, std::mem::replace(&mut left, right), right)?.is_true() {
+                        return Ok(false.into());
+                    }
+                }
+                true.into()
+            }
+            Kind::Conditional(parts) => {
+                let [test, then, otherwise] = &**parts;
+                of(if self.holds(test, scope)? { then } else { otherwise })?
+            }
+            Kind::Assign(pattern, value) => {
+                let value = of(value)?;
+                self.assign(pattern, value, scope)?;
+                value
+            }
+            Kind::Update { target, operator, operand, gives_old } => {
+                let [old, new] = self.update(target, scope, |old| match old {
+                    Value::List(_) | Value::Table(_) if self.is_python() => self.in_place(*operator, old, of(operand)?),
+                    _ => self.operate(*operator, old, operand, expression, scope),
+                })?;
+                if *gives_old { old } else { new }
+            }
+            Kind::Delete(place) => self.delete(place, scope)?.into(),
+            Kind::Series(parts) => parts.iter().try_fold(Value::Undefined, |_, part| of(part))?,
+            Kind::Namespace(body) => self.namespace(body, scope)?,
+            Kind::Yield(argument) => {
+                self.give(self.arguments(std::slice::from_ref(argument), scope)?.positional, scope)?;
+                Value::Undefined
+            }
+            Kind::Await(promise) => standard::awaited(self, of(promise)?)?,
+            Kind::Import(name) => self.import(self.plain_text(of(name)?)?, scope)?,
+            Kind::Unsupported(what) => return Err(self.unsupported(what)),
+        })
+    }
+
+    fn operate(&self, operator: Binary, left: Value<'a>, right: &'a Expr, whole: &Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
+        match operator {
+            Binary::Or | Binary::Coalesce if self.outsider(left).is_some() => self.or_default(left, right, scope),
+            Binary::And if !self.truthy(left)? => Ok(left),
+            Binary::Or if self.truthy(left)? => Ok(left),
+            Binary::Coalesce if !left.is_nullish() => Ok(left),
+            Binary::And | Binary::Or | Binary::Coalesce => self.evaluate(right, scope),
+            _ => self.binary(operator, left, self.operand(right, whole, scope)?),
+        }
+    }
+
+    fn template(&self, pieces: &'a [Piece], scope: &'a Scope<'a>) -> Result<'a, &'a str> {
+        let mut text = String::new();
+        for piece in pieces {
+            let part = match piece {
+                Piece::Text(part) => part,
+                Piece::Value { value, quotes, format } => {
+                    let value = self.operand(value, value, scope)?;
+                    let value = if *quotes { self.repr(value)?.into() } else { value };
+                    match format.as_slice() {
+                        [] => self.to_text(value)?,
+                        format => standard::format(self, value, self.template(format, scope)?)?,
+                    }
+                }
+            };
+            self.append(&mut text, part)?;
+        }
+        Ok(self.keep(text))
+    }
+
+    pub fn collect(&self, kind: Collection, items: Vec<Value<'a>>) -> Value<'a> {
+        match kind {
+            Collection::Set => self.table(TableKind::Set, items.into_iter().map(|item| (item, item))).into(),
+            _ => self.sequence(kind, items).into(),
+        }
+    }
+
+    fn map(&self, entries: &'a [Entry], scope: &'a Scope<'a>) -> Outcome<'a> {
+        let table = self.record([]);
+        table.is_literal.set(true);
+        for entry in entries {
+            match entry {
+                Entry::Pair(key, value) => {
+                    let key = self.evaluate(key, scope)?;
+                    let key = if self.is_python() { key } else { self.to_text(key)?.into() };
+                    self.extend(table, [(key, self.evaluate(value, scope)?)]);
+                }
+                Entry::Spread(source) => {
+                    table.is_literal.set(false);
+                    self.extend(table, self.entries(self.operand(source, source, scope)?)?);
+                }
+            }
+        }
+        Ok(table.into())
+    }
+
+    fn comprehend(&self, comprehension: &'a Comprehension, scope: &'a Scope<'a>) -> Outcome<'a> {
+        let (scope, mut entries) = (self.block(scope), Vec::new());
+        self.each_turn(&comprehension.clauses, scope, &mut || {
+            let key = comprehension.key.as_ref().map(|key| self.evaluate(key, scope)).transpose()?;
+            entries.push((key.into(), self.evaluate(&comprehension.value, scope)?));
+            Ok(())
+        })?;
+        Ok(match comprehension.key {
+            Some(_) => self.table(TableKind::Dict, entries).into(),
+            None => self.collect(comprehension.collection, entries.into_iter().map(|(_, value)| value).collect()),
+        })
+    }
+
+    fn each_turn(&self, clauses: &'a [Clause], scope: &'a Scope<'a>, turn: &mut dyn FnMut() -> Result<'a, ()>) -> Result<'a, ()> {
+        let Some((clause, inner)) = clauses.split_first() else { return turn() };
+        for item in self.items(self.operand(&clause.items, &clause.items, scope)?)? {
+            self.assign(&clause.binding, item, scope)?;
+            if clause.conditions.iter().try_fold(true, |holds, test| Ok(holds && self.holds(test, scope)?))? {
+                self.nested(|| self.each_turn(inner, scope, turn))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn delete(&self, place: &'a Expr, scope: &'a Scope<'a>) -> Result<'a, bool> {
+        if let Kind::Name(name) = &place.kind {
+            return Ok(scope.variables.remove(name.as_str()).is_some());
+        }
+        let (owner, key) = self.place(place, scope)?;
+        self.delete_item(owner, key).map(|()| true)
+    }
+
+    pub(super) fn arguments(&self, arguments: &'a [Argument], scope: &'a Scope<'a>) -> Result<'a, super::Call<'a>> {
+        let mut call = super::Call::default();
+        for argument in arguments {
+            match argument {
+                Argument::Plain(value) => call.positional.push(self.evaluate(value, scope)?),
+                Argument::Spread(items) => call.positional.extend(self.items(self.operand(items, items, scope)?)?),
+                Argument::Keyword(name, value) => call.keywords.push((name, self.evaluate(value, scope)?)),
+                Argument::SpreadKeywords(table) => {
+                    for (key, value) in self.entries(self.operand(table, table, scope)?)? {
+                        call.keywords.push((self.plain_text(key)?, value));
+                    }
+                }
+            }
+        }
+        Ok(call)
+    }
+}

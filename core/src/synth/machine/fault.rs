@@ -1,0 +1,107 @@
+//! The ways that an evaluation ends early, and what is said on the way.
+
+use super::{Machine, Value};
+use crate::source::{Diagnostic, Severity, Span};
+use crate::synth::standard;
+
+pub type Result<'a, T> = std::result::Result<T, Fault<'a>>;
+pub type Outcome<'a> = Result<'a, Value<'a>>;
+
+pub enum Fault<'a> {
+    /// The program can catch it.
+    Thrown(Value<'a>, Span),
+    /// The program cannot catch it, or a `try` would turn what we cannot follow into a wrong result.
+    Stop(Box<Diagnostic>),
+    Exit { has_failed: bool },
+    /// The evaluation must start again.
+    Restart(Box<Need>),
+    /// `?.` has met null or undefined.
+    ShortCircuit,
+}
+
+pub enum Need {
+    /// The environment variable is to be taken as not set.
+    Unset(String),
+    Schemas(Vec<&'static str>),
+}
+
+pub const JSON_ROUTE: &str = "Run the program's own synth, and convert the cdktf.out folder or its cdk.tf.json.";
+
+impl<'a> Machine<'a> {
+    pub fn stop(&self, message: impl Into<String>, remedy: impl Into<String>) -> Fault<'a> {
+        Fault::Stop(Box::new(Diagnostic::error(self.span.get(), message, remedy)))
+    }
+
+    pub fn unsupported(&self, what: impl std::fmt::Display) -> Fault<'a> {
+        self.stop(format!("Twinform cannot follow {what}."), JSON_ROUTE)
+    }
+
+    /// For what the real library refuses too.
+    pub fn refuse(&self, message: impl Into<String>) -> Fault<'a> {
+        self.stop(message, "The library refuses this too. Correct the program.")
+    }
+
+    pub(super) fn past_limit(&self, what: String) -> Fault<'a> {
+        self.stop(format!("This program {what}."), format!("Look for a loop or a recursion without end. {JSON_ROUTE}"))
+    }
+
+    /// One of the language's own errors.
+    pub fn throw(&self, class: &'static str, message: impl AsRef<str>) -> Fault<'a> {
+        Fault::Thrown(standard::error(self, class, self.text(message)), self.span.get())
+    }
+
+    pub fn mistyped(&self, wanted: &str, value: Value<'a>) -> Fault<'a> {
+        match value {
+            Value::Unknown(unknown) => self.cannot_follow(unknown),
+            _ => self.throw("TypeError", format!("expected {wanted}, but got {}", self.kind_of(value))),
+        }
+    }
+
+    pub fn warn(&self, message: impl Into<String>, remedy: impl Into<String>) {
+        self.say(Diagnostic::warning(self.span.get(), message, remedy));
+    }
+
+    pub fn notice(&self, message: impl Into<String>, remedy: impl Into<String>) {
+        self.say(Diagnostic::notice(self.span.get(), message, remedy));
+    }
+
+    /// Each message is said once, however often the program comes by.
+    pub fn say(&self, diagnostic: Diagnostic) {
+        let mut is_new = false;
+        self.singleton(&diagnostic.message, || {
+            is_new = true;
+            Value::Undefined
+        });
+        self.diagnostics.borrow_mut().extend(is_new.then_some(diagnostic));
+    }
+
+    pub fn uncaught(&self, error: Value<'a>, span: Span) -> Diagnostic {
+        let text = self.to_text(error).unwrap_or("an error");
+        let class = error.as_object().filter(|_| self.is_python()).map(|error| format!("{}: ", error.class.name));
+        let text: String = text.chars().take(400).collect();
+        let message = format!("The program stops here: {}{}.", class.unwrap_or_default(), text.trim_end_matches('.'));
+        Diagnostic::new(Severity::Error, span, message, format!("If it does not when you run it: {JSON_ROUTE}"))
+    }
+
+    /// What a value is, for a message.
+    pub fn kind_of(&self, value: Value<'a>) -> &'a str {
+        match value {
+            Value::Undefined if self.is_python() => "None",
+            Value::Undefined => "undefined",
+            Value::Null => "null",
+            Value::Bool(_) => "a boolean",
+            Value::Number(_) | Value::Integer(_) => "a number",
+            Value::Text(_) => "a string",
+            Value::Bytes(_) => "bytes",
+            Value::List(_) => "a list",
+            Value::Table(_) if self.is_python() => "a dictionary",
+            Value::Table(_) | Value::Property(_) | Value::Link(_) => "an object",
+            Value::Object(object) => object.class.name,
+            Value::Class(class) => class.name,
+            Value::Function(_) => "a function",
+            Value::Module(module) => module.name,
+            Value::Token(_) => "a Terraform expression",
+            Value::Unknown(unknown) => unknown.path,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! The files that a program sees: the workspace's, and over them those that it has written.
+
+use super::{Fault, Machine, Result, Value};
+use crate::source::{Content, EntryKind, Overlay, Workspace, decode, limits, path};
+
+impl<'a> Machine<'a> {
+    /// As the program sees it: absolute.
+    pub fn working_folder(&self) -> &'a str {
+        self.keep(format!("/{}", self.setting.project.folder))
+    }
+
+    /// The workspace path of a path that the program gives.
+    pub fn locate(&self, given: Value<'a>) -> Result<'a, String> {
+        let given = self.plain_text(given)?;
+        let start = if given.starts_with('/') { "" } else { &self.setting.project.folder };
+        Ok(path::resolve(start, given).unwrap_or_else(|| given.trim_start_matches(['.', '/']).to_owned()))
+    }
+
+    fn with_files<T>(&self, work: impl FnOnce(&Overlay<'_>) -> T) -> T {
+        work(&Overlay::new(self.setting.workspace, "", &self.written.borrow()))
+    }
+
+    pub fn entry_kind(&self, place: &str) -> Option<EntryKind> {
+        self.work.set(self.work.get() + FILE_WORK);
+        self.with_files(|files| files.kind(place))
+    }
+
+    pub fn list_folder(&self, folder: &str) -> Result<'a, Vec<String>> {
+        self.mention(folder);
+        let names = self.with_files(|files| files.list(folder)).ok().filter(|_| self.entry_kind(folder) == Some(EntryKind::Folder));
+        let names = names.ok_or_else(|| self.missing(folder))?;
+        self.spend(names.len() * 16).map(|()| names)
+    }
+
+    /// Every file below a folder, by its path from there, in the order of a walk.
+    pub fn files_below(&self, folder: &str) -> Result<'a, Vec<String>> {
+        let (mut pending, mut files, mut seen) = (vec![String::new()], Vec::new(), 0);
+        while let Some(place) = pending.pop() {
+            seen += 1;
+            if seen > limits::CARRIED_FILES {
+                return Err(self.past_limit(format!("goes through a folder of more than {} files", limits::CARRIED_FILES)));
+            }
+            let whole = path::join(folder, &place);
+            match self.entry_kind(&whole) {
+                Some(EntryKind::Folder) => pending.extend(self.list_folder(&whole)?.iter().rev().map(|name| path::join(&place, name))),
+                Some(EntryKind::File) => files.push(place),
+                None => {}
+            }
+        }
+        Ok(files)
+    }
+
+    pub fn read_file(&self, file: &str, limit: usize) -> Result<'a, Vec<u8>> {
+        if self.entry_kind(file) != Some(EntryKind::File) {
+            return Err(self.missing(file));
+        }
+        self.mention(file);
+        let bytes = self.with_files(|files| files.read(file, limit));
+        let bytes = bytes.map_err(|cause| self.stop(format!("{} cannot be read: {cause}.", self.shown(file)), "Check its permissions."))?;
+        if bytes.len() > limit {
+            return Err(self.past_limit(format!("reads a file of more than {} MiB", limit >> 20)));
+        }
+        self.spend(bytes.len() / 64).map(|()| bytes)
+    }
+
+    /// Code, or data that a package would parse: without a byte order mark.
+    pub fn read_source(&self, file: &str) -> Result<'a, String> {
+        let text = decode(&self.read_file(file, limits::CODE_TEXT_BYTES)?);
+        text.ok_or_else(|| self.stop(format!("{} is not UTF-8 text.", self.shown(file)), "Save it as UTF-8."))
+    }
+
+    pub fn write_file(&self, file: String, content: Content) {
+        self.heap.count(file.len() + 256 + if let Content::Bytes(bytes) = &content { bytes.len() } else { 0 });
+        self.written.borrow_mut().insert(file, content);
+    }
+
+    /// A file, or a folder with all that is in it.
+    pub fn copy_files(&self, from: &str, to: &str) -> Result<'a, ()> {
+        self.entry_kind(from).ok_or_else(|| self.missing(from))?;
+        self.mention(from);
+        for file in self.files_below(from)? {
+            let content = self.with_files(|files| files.content(&path::join(from, &file)));
+            self.write_file(path::join(to, &file), content);
+        }
+        Ok(())
+    }
+
+    /// From the program's folder, if it lies there.
+    pub fn shown(&self, place: &str) -> String {
+        path::below(place, &self.setting.project.folder).map_or_else(|| format!("/{place}"), str::to_owned)
+    }
+
+    fn mention(&self, place: &str) {
+        let is_within = |folder: &str| path::below(place, folder).is_some();
+        let mentioned = self.singleton("mentioned", || self.list([])).as_list();
+        let is_mentioned = || mentioned.into_iter().flat_map(|it| it.to_vec()).filter_map(Value::as_text).any(is_within);
+        if !is_within(&self.setting.project.given) && !self.written.borrow().contains_key(place) && !is_mentioned() {
+            mentioned.inspect(|mentioned| mentioned.push(self.text(place)));
+            self.notice(format!("The program reads /{place}, which is outside the given folder."), "Check that the result may hold what is in it.");
+        }
+    }
+
+    pub fn missing(&self, place: &str) -> Fault<'a> {
+        let class = if self.is_python() { "FileNotFoundError" } else { "Error" };
+        let fault = self.throw(class, format!("there is no file or folder {}", self.shown(place)));
+        if let Fault::Thrown(Value::Object(error), _) = fault {
+            error.fields.set("code", "ENOENT");
+        }
+        fault
+    }
+}
+
+/// A look at the file system takes about as long as this much other work.
+const FILE_WORK: usize = 200;

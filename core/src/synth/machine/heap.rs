@@ -1,0 +1,127 @@
+//! Where values live. Nothing is freed before the evaluation ends, so a value is a plain reference.
+
+use std::cell::Cell;
+
+use typed_arena::Arena;
+
+use super::import::Link;
+use super::scope::Scope;
+use super::unknown::Unknown;
+use super::{Class, Function, List, Machine, Module, Object, Outsider, Property, Table, TableKind, Value};
+use crate::synth::library::{Binding, Node, Token};
+use crate::synth::syntax::{self, Collection};
+
+pub trait Stored<'a>: Sized + 'a {
+    fn arena(heap: &'a Heap<'a>) -> &'a Arena<Self>;
+}
+
+macro_rules! heap {
+    ($($field:ident: $type:ty,)*) => {
+        #[derive(Default)]
+        pub struct Heap<'a> {
+            bytes: Cell<usize>,
+            letters: Arena<u8>,
+            $($field: Arena<$type>,)*
+        }
+
+        $(impl<'a> Stored<'a> for $type {
+            fn arena(heap: &'a Heap<'a>) -> &'a Arena<Self> {
+                &heap.$field
+            }
+        })*
+    };
+}
+
+heap! {
+    bindings: Binding<'a>,
+    classes: Class<'a>,
+    functions: Function<'a>,
+    links: Link<'a>,
+    lists: List<'a>,
+    modules: Module<'a>,
+    nodes: Node<'a>,
+    objects: Object<'a>,
+    outsiders: Outsider<'a>,
+    properties: Property<'a>,
+    scopes: Scope<'a>,
+    tables: Table<'a>,
+    tokens: Token<'a>,
+    trees: syntax::Module,
+    unknowns: Unknown<'a>,
+}
+
+/// About what an entry of a table takes.
+pub const ENTRY_BYTES: usize = 96;
+
+impl Heap<'_> {
+    pub fn bytes(&self) -> usize {
+        self.bytes.get()
+    }
+
+    pub fn count(&self, bytes: usize) {
+        self.bytes.set(self.bytes.get().saturating_add(bytes));
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn store<T: Stored<'a>>(&self, value: T) -> &'a T {
+        self.heap.count(size_of::<T>());
+        T::arena(self.heap).alloc(value)
+    }
+
+    pub fn keep(&self, text: impl AsRef<str>) -> &'a str {
+        self.heap.count(text.as_ref().len());
+        self.heap.letters.alloc_str(text.as_ref())
+    }
+
+    pub fn text(&self, text: impl AsRef<str>) -> Value<'a> {
+        Value::Text(self.keep(text))
+    }
+
+    pub fn bytes(&self, bytes: &[u8]) -> Value<'a> {
+        self.heap.count(bytes.len());
+        Value::Bytes(self.heap.letters.alloc_extend(bytes.iter().copied()))
+    }
+
+    pub fn sequence(&self, kind: Collection, items: impl IntoIterator<Item = Value<'a>>) -> &'a List<'a> {
+        let items: Vec<Value> = items.into_iter().collect();
+        self.heap.count(size_of_val(items.as_slice()));
+        self.store(List::new(kind, items))
+    }
+
+    pub fn list(&self, items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+        self.sequence(Collection::List, items).into()
+    }
+
+    pub fn texts(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Value<'a> {
+        self.list(texts.into_iter().map(|text| self.text(text)))
+    }
+
+    /// In TypeScript, an array.
+    pub fn tuple(&self, items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+        self.sequence(if self.is_python() { Collection::Tuple } else { Collection::List }, items).into()
+    }
+
+    pub fn iterator(&self, items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+        self.sequence(Collection::Iterator, items).into()
+    }
+
+    pub fn table(&self, kind: TableKind, entries: impl IntoIterator<Item = (Value<'a>, Value<'a>)>) -> &'a Table<'a> {
+        let table = self.store(Table::new(kind));
+        self.extend(table, entries);
+        table
+    }
+
+    pub fn extend(&self, table: &Table<'a>, entries: impl IntoIterator<Item = (Value<'a>, Value<'a>)>) {
+        for (key, value) in entries {
+            self.heap.count(ENTRY_BYTES);
+            table.insert(key, value);
+        }
+    }
+
+    /// The language's own plain table.
+    pub fn record(&self, fields: impl IntoIterator<Item = (&'a str, Value<'a>)>) -> &'a Table<'a> {
+        let kind = if self.is_python() { TableKind::Dict } else { TableKind::Object };
+        self.table(kind, fields.into_iter().map(|(name, value)| (name.into(), value)))
+    }
+}

@@ -1,0 +1,263 @@
+//! Modules: the program's own files, and what is built in.
+
+use std::cell::RefCell;
+
+use super::scope::{MODULE, Scope, ScopeKind};
+use super::{Fault, Lookup, Machine, Outcome, Result, Table, Value};
+use crate::source::{EntryKind, path};
+use crate::synth::syntax::{self, Statement};
+use crate::synth::{library, standard};
+
+pub struct Module<'a> {
+    /// A workspace path, unless it is built in.
+    pub name: &'a str,
+    pub scope: &'a Scope<'a>,
+    /// The variable behind each name that TypeScript exports.
+    pub exports: Table<'a>,
+    /// Those that it takes every member of.
+    starred: RefCell<Vec<Value<'a>>>,
+    lookup: Option<Lookup<'a>>,
+}
+
+/// An imported name. It is looked up when it is used, since modules may import one another.
+pub struct Link<'a> {
+    module: Value<'a>,
+    member: &'a str,
+}
+
+/// The folder that holds a Python package's modules.
+const PACKAGE_FOLDER: &str = "<folder>";
+
+impl Module<'_> {
+    pub fn is_built_in(&self) -> bool {
+        self.lookup.is_some()
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn built_in_module(&self, name: &str, lookup: Lookup<'a>) -> Value<'a> {
+        self.singleton(&format!("module {name}"), || Value::Module(self.new_module(self.keep(name), None, Some(lookup))))
+    }
+
+    fn new_module(&self, name: &'a str, outer: Option<&'a Scope<'a>>, lookup: Option<Lookup<'a>>) -> &'a Module<'a> {
+        let scope = self.scope(ScopeKind::Module, outer);
+        let module = self.store(Module { name, scope, exports: Table::default(), starred: RefCell::default(), lookup });
+        scope.variables.set(MODULE, Value::Module(module));
+        module
+    }
+
+    pub(super) fn namespace(&self, body: &'a [Statement], outer: &'a Scope<'a>) -> Outcome<'a> {
+        let name = if let Some(Value::Module(module)) = outer.find(MODULE) { module.name } else { "" };
+        let module = self.new_module(name, Some(outer), None);
+        self.run(body, module.scope).map(|_| Value::Module(module))
+    }
+
+    /// Runs a file, the first time.
+    pub fn load(&self, file: &str) -> Outcome<'a> {
+        let key = format!("file {file}");
+        if let Some(module) = self.singletons.get(&key) {
+            return Ok(self.exported(module));
+        }
+        let text = self.read_source(file)?;
+        if file.ends_with(".json") {
+            let value = standard::parse_json(self, &text)?;
+            return Ok(self.singleton(&key, || value));
+        }
+        let (module, tree) = (self.new_module(self.keep(file), None, None), self.parse(file, text)?);
+        self.singleton(&key, || Value::Module(module));
+        self.define_module_variables(module);
+        library::request_schemas(self, &tree.imports)?;
+        self.run(&tree.body, module.scope).map(|_| self.exported(Value::Module(module)))
+    }
+
+    fn parse(&self, file: &str, text: String) -> Result<'a, &'a syntax::Module> {
+        self.heap.count(text.len() * 24);
+        self.spend(text.len())?;
+        let id = self.sources.borrow_mut().add(file.to_owned(), text.clone());
+        let parse = if self.is_python() { syntax::parse_python } else { syntax::parse_typescript };
+        parse(id, &text).map(|tree| self.store(tree)).map_err(|mut errors| {
+            let last = errors.pop();
+            self.diagnostics.borrow_mut().extend(errors);
+            last.map_or_else(|| self.unsupported("this file"), |error| Fault::Stop(Box::new(error)))
+        })
+    }
+
+    fn define_module_variables(&self, module: &'a Module<'a>) {
+        let (variables, is_entry) = (&module.scope.variables, module.name == self.setting.project.entry);
+        let [file, folder] = [module.name, path::parent(module.name)].map(|place| self.keep(format!("/{place}")));
+        if self.is_python() {
+            let dotted = self.shown(module.name).trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
+            variables.set("__name__", if is_entry { "__main__" } else { self.keep(dotted) });
+            variables.set("__file__", file);
+            variables.set("__doc__", Value::Undefined);
+            if path::file_name(module.name) == "__init__.py" {
+                variables.set(PACKAGE_FOLDER, path::parent(module.name));
+            }
+        } else {
+            let exports = self.record([]).into();
+            let own = self.record([("exports", exports)]).into();
+            let meta = [("url", self.text(format!("file://{file}"))), ("dirname", folder.into()), ("filename", file.into())];
+            let main = self.singleton("main module", || own);
+            let given = [
+                ("__filename", file.into()),
+                ("__dirname", folder.into()),
+                ("import.meta", self.record(meta).into()),
+                ("exports", exports),
+                ("module", own),
+                ("<own>", own),
+                ("require", self.record([("main", main)]).into()),
+            ];
+            given.into_iter().for_each(|(name, value)| variables.set(name, value));
+        }
+    }
+
+    /// A CommonJS module is its `module.exports`.
+    fn exported(&self, module: Value<'a>) -> Value<'a> {
+        let Value::Module(file) = module else { return module };
+        match file.scope.variables.field("<own>").field("exports") {
+            Value::Undefined => module,
+            Value::Table(table) if table.is_empty() => module,
+            exports => exports,
+        }
+    }
+
+    pub(super) fn import(&self, name: &'a str, scope: &'a Scope<'a>) -> Outcome<'a> {
+        let from = if let Some(Value::Module(module)) = scope.find(MODULE) { path::parent(module.name) } else { "" };
+        let found = if self.is_python() { self.import_python(name, from)? } else { self.import_typescript(name, from)? };
+        match found {
+            Some(module) => Ok(module),
+            None if name.starts_with('.') => Err(self.stop(format!("The imported file {name} is missing."), "Give the whole project's folder.")),
+            None => Ok(self.unknown(name)),
+        }
+    }
+
+    fn import_typescript(&self, name: &'a str, from: &str) -> Result<'a, Option<Value<'a>>> {
+        let project = self.setting.project;
+        if let Some(module) = library::package(self, name).map_or_else(|| standard::module(self, name), |it| Ok(Some(it)))? {
+            return Ok(Some(module));
+        }
+        let places = match name.strip_prefix('/') {
+            Some(absolute) => vec![absolute.to_owned()],
+            None if name.starts_with('.') => path::resolve(from, name).into_iter().collect(),
+            None => project.aliased(name),
+        };
+        for place in places {
+            let stem = place.strip_suffix(".js").unwrap_or(&place);
+            let files = [".ts", "", ".js", ".json", ".cjs", ".mjs", "/index.ts", "/index.js"].map(|ending| format!("{stem}{ending}"));
+            let file = files.into_iter().find(|file| self.entry_kind(file) == Some(EntryKind::File));
+            match (library::generated(self, &place, file.is_some()), file) {
+                (None, None) => {}
+                (None, Some(file)) => return self.load(&file).map(Some),
+                (bindings, _) => return Ok(bindings),
+            }
+        }
+        Ok(None)
+    }
+
+    fn import_python(&self, name: &'a str, from: &str) -> Result<'a, Option<Value<'a>>> {
+        let dotted = name.trim_start_matches('.');
+        let mut parts = dotted.split('.').filter(|part| !part.is_empty());
+        let top = match name.len() - dotted.len() {
+            0 => self.top_module(parts.next().unwrap_or_default())?,
+            level => path::resolve(from, &"../".repeat(level - 1)).map(|folder| self.package(&folder)).transpose()?.flatten(),
+        };
+        parts.try_fold(top, |module, part| match module {
+            Some(Value::Module(module)) if !module.is_built_in() => self.submodule(module, part),
+            other => other.map(|module| self.member(module, part)).transpose(),
+        })
+    }
+
+    fn top_module(&self, name: &'a str) -> Result<'a, Option<Value<'a>>> {
+        if let Some(module) = library::package(self, name) {
+            return Ok(Some(module));
+        }
+        let built_in = standard::module(self, name)?;
+        for root in self.items(standard::search_path(self))? {
+            let place = path::join(&self.locate(root)?, name);
+            // A plain folder does not hide a package of its name.
+            let is_hidden = built_in.is_some() && [".py", "/__init__.py"].iter().all(|it| self.entry_kind(&format!("{place}{it}")).is_none());
+            if let Some(module) = if is_hidden { None } else { self.package(&place)? } {
+                return Ok(Some(module));
+            }
+        }
+        Ok(built_in)
+    }
+
+    /// The Python module or package at a path without its ending.
+    fn package(&self, place: &str) -> Result<'a, Option<Value<'a>>> {
+        let file = [format!("{place}/__init__.py"), format!("{place}.py")].into_iter().find(|file| self.entry_kind(file).is_some());
+        let is_folder = self.entry_kind(place) == Some(EntryKind::Folder);
+        Ok(match (library::generated(self, place, file.is_some()), file) {
+            (None, Some(file)) => Some(self.load(file.trim_start_matches('/'))?),
+            (None, None) if is_folder => Some(self.singleton(&format!("folder {place}"), || {
+                let module = self.new_module(self.keep(place), None, None);
+                module.scope.variables.set(PACKAGE_FOLDER, module.name);
+                Value::Module(module)
+            })),
+            (bindings, _) => bindings,
+        })
+    }
+
+    fn submodule(&self, package: &Module<'a>, name: &str) -> Result<'a, Option<Value<'a>>> {
+        let folder = package.scope.variables.field(PACKAGE_FOLDER).as_text();
+        folder.filter(|_| path::is_name(name)).map_or(Ok(None), |folder| self.package(&path::join(folder, name)))
+    }
+
+    pub(super) fn module_member(&self, module: &'a Module<'a>, name: &'a str) -> Result<'a, Option<Value<'a>>> {
+        let is_open = self.is_python() || module.is_built_in();
+        let variable = if is_open { Some(name) } else { module.exports.field(name).as_text() };
+        match (variable.and_then(|variable| module.scope.variables.get(variable)), module.lookup) {
+            (Some(Value::Link(link)), _) => self.follow(link).map(Some),
+            (Some(value), _) => Ok(Some(value)),
+            (None, Some(_)) if name == "default" => Ok(Some(Value::Module(module))),
+            (None, Some(lookup)) => lookup(self, Value::Module(module), name),
+            (None, None) => self.submodule(module, name)?.map_or_else(|| self.starred(module.scope, name), |it| Ok(Some(it))),
+        }
+    }
+
+    pub(super) fn module_entries(&self, module: &'a Module<'a>) -> Result<'a, Vec<(Value<'a>, Value<'a>)>> {
+        if module.is_built_in() || !module.starred.borrow().is_empty() {
+            return Err(self.unsupported(format!("all the members of {}", module.name)));
+        }
+        let entry = |(name, _): (&'a str, _)| Ok((name.into(), self.module_member(module, name)?.into()));
+        module.exports.fields().into_iter().map(entry).collect()
+    }
+
+    pub(super) fn link(&self, module: Value<'a>, member: &'a str) -> Value<'a> {
+        Value::Link(self.store(Link { module, member }))
+    }
+
+    pub(super) fn follow(&self, link: &Link<'a>) -> Outcome<'a> {
+        match link.module {
+            Value::Module(_) => self.member(link.module, link.member),
+            whole if link.member == "default" => Ok(whole.field("default").given().unwrap_or(whole)),
+            other => self.member(other, link.member),
+        }
+    }
+
+    pub(super) fn take_all(&self, other: Value<'a>, scope: &'a Scope<'a>) -> Result<'a, ()> {
+        let Some(Value::Module(module)) = scope.find(MODULE) else { return Ok(()) };
+        match other {
+            Value::Module(file) if self.is_python() && !file.is_built_in() => {
+                let public = self.entries((&file.scope.variables).into())?.into_iter();
+                self.extend(&scope.variables, public.filter(|(name, _)| name.as_text().is_some_and(|it| !it.starts_with(['_', '<']))));
+                let inherited = file.starred.borrow().clone();
+                self.spend(inherited.len() * 8)?;
+                module.starred.borrow_mut().extend(inherited);
+            }
+            _ => module.starred.borrow_mut().push(other),
+        }
+        Ok(())
+    }
+
+    /// A member of a module whose names are not all known. Those that claim any name are asked last.
+    pub(super) fn starred(&self, scope: &'a Scope<'a>, name: &'a str) -> Result<'a, Option<Value<'a>>> {
+        let Some(Value::Module(module)) = scope.find(MODULE) else { return Ok(None) };
+        let mut others = module.starred.borrow().clone();
+        others.sort_by_key(|other| match other {
+            Value::Module(other) => u8::from(other.is_built_in()) + u8::from(!library::may_have(self, other, name)),
+            _ => 3,
+        });
+        others.into_iter().try_fold(None, |found, other| found.map_or_else(|| self.find_member(other, name), |it| Ok(Some(it))))
+    }
+}

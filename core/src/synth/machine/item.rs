@@ -1,0 +1,164 @@
+//! The items of collections: one by one, in slices, and all at once.
+
+use super::{Machine, Outcome, Result, Table, TableKind, Value};
+use crate::synth::syntax::Collection;
+use crate::synth::{library, standard};
+
+impl<'a> Machine<'a> {
+    /// `owner[key]`
+    pub fn item(&self, owner: Value<'a>, key: Value<'a>) -> Outcome<'a> {
+        if let Value::Unknown(unknown) = owner {
+            return Ok(self.unknown_member(unknown, self.to_text(key)?));
+        }
+        if !self.is_python() {
+            let index = key.as_number().or_else(|| key.as_text()?.parse().ok()).filter(|it| *it >= 0.0 && it.fract() == 0.0);
+            return Ok(match (owner, index) {
+                (Value::List(list), Some(index)) => list.get(index as usize).into(),
+                (Value::Text(_), Some(_)) => self.call_method(owner, "at", [key])?,
+                (Value::Token(_), Some(_)) => return Err(self.unsupported("an index into a Terraform expression")),
+                _ => self.member(owner, self.plain_text(self.plain(key)?)?)?,
+            });
+        }
+        if let Some(item) = self.try_method(owner, "__getitem__", [key])? {
+            return Ok(item);
+        }
+        let beyond = || self.throw("IndexError", "index out of range");
+        match owner.primitive() {
+            Value::Table(table) => match (self.entry(table, key)?, table.factory.get()) {
+                (Some(value), _) => Ok(value),
+                (None, Some(factory)) => self.apply(factory, []).inspect(|value| self.extend(table, [(key, *value)])),
+                (None, None) => Err(self.throw("KeyError", self.repr(key)?)),
+            },
+            Value::List(list) => self.position(key, list.len())?.and_then(|at| list.get(at)).ok_or_else(beyond),
+            Value::Text(_) | Value::Bytes(_) => {
+                let items = self.items(owner)?;
+                self.position(key, items.len())?.and_then(|at| items.get(at).copied()).ok_or_else(beyond)
+            }
+            Value::Class(class) => standard::class_item(self, class, key),
+            _ => Err(self.mistyped("a collection", owner)),
+        }
+    }
+
+    /// The value under a key, where the key's content matters.
+    pub fn entry(&self, table: &Table<'a>, key: Value<'a>) -> Result<'a, Option<Value<'a>>> {
+        self.spend(key.as_text().map_or(0, |text| text.len() / 32))?;
+        Ok(match table.lookup(key) {
+            None => table.lookup(self.plain(key)?),
+            found => found,
+        })
+    }
+
+    /// A Python index, which may count from the end.
+    pub fn position(&self, index: Value<'a>, length: usize) -> Result<'a, Option<usize>> {
+        let index = self.integer(index)?;
+        let position = if index < 0 { index.saturating_add(length as i64) } else { index };
+        Ok(usize::try_from(position).ok().filter(|position| *position < length))
+    }
+
+    pub fn set_item(&self, owner: Value<'a>, key: Value<'a>, value: Value<'a>) -> Result<'a, ()> {
+        match owner {
+            Value::List(list) if self.is_python() => {
+                list.set(self.position(key, list.len())?.ok_or_else(|| self.throw("IndexError", "index out of range"))?, value);
+            }
+            Value::List(list) if key.as_number().is_some() => {
+                let index = self.count(key)?;
+                self.has_room_for(index.saturating_mul(size_of::<Value>()))?;
+                self.heap.count(index.saturating_sub(list.len()) * size_of::<Value>());
+                list.set(index, value);
+            }
+            Value::Table(table) if self.is_python() => self.extend(table, [(key, value)]),
+            _ if self.is_python() => drop(self.call_method(owner, "__setitem__", [key, value])?),
+            _ => self.set_member(owner, self.to_text(key)?, value)?,
+        }
+        Ok(())
+    }
+
+    pub fn delete_item(&self, owner: Value<'a>, key: Value<'a>) -> Result<'a, ()> {
+        let removed = match (owner, owner.fields()) {
+            (Value::List(list), _) if self.is_python() => self.position(key, list.len())?.and_then(|at| list.remove(at)),
+            (_, Some(table)) => {
+                self.spend(table.len() / 8)?;
+                table.remove(if self.is_python() { self.plain(key)? } else { self.plain_text(key)?.into() })
+            }
+            _ => return Err(self.unsupported(format!("a deletion from {}", self.kind_of(owner)))),
+        };
+        if removed.is_none() && self.is_python() { Err(self.throw("KeyError", self.repr(key)?)) } else { Ok(()) }
+    }
+
+    /// `owner[start:end:step]`
+    pub(super) fn slice(&self, owner: Value<'a>, [start, end, step]: [Value<'a>; 3]) -> Outcome<'a> {
+        let items = self.items(owner)?;
+        let (length, step) = (items.len() as i64, step.given().map_or(Ok(1), |step| self.integer(step))?);
+        let (low, high) = if step < 0 { (-1, length - 1) } else { (0, length) };
+        let bound = |value: Value<'a>, default: i64| {
+            let index = value.given().map(|value| self.integer(value)).transpose()?;
+            Ok(index.map_or(default, |index| if index < 0 { index + length } else { index }.clamp(low, high)))
+        };
+        let indices: Vec<i64> = match usize::try_from(step.unsigned_abs()).unwrap_or(usize::MAX) {
+            0 => return Err(self.throw("ValueError", "slice step cannot be zero")),
+            stride if step > 0 => (bound(start, low)?..bound(end, high)?).step_by(stride).collect(),
+            stride => (bound(end, low)? + 1..=bound(start, high)?).rev().step_by(stride).collect(),
+        };
+        let taken = indices.into_iter().filter_map(|index| items.get(index as usize).copied());
+        Ok(match owner.primitive() {
+            Value::Text(_) => self.text(taken.filter_map(Value::as_text).collect::<String>()),
+            Value::Bytes(_) => self.bytes(&taken.filter_map(|byte| Some(byte.as_number()? as u8)).collect::<Vec<_>>()),
+            Value::List(list) => self.sequence(list.kind, taken).into(),
+            _ => self.list(taken),
+        })
+    }
+
+    /// What a loop over it goes through.
+    pub fn items(&self, value: Value<'a>) -> Result<'a, Vec<Value<'a>>> {
+        if let Some(iterator) = self.try_method(value, "__iter__", [])? {
+            return self.nested(|| self.items(iterator));
+        }
+        let items: Vec<Value> = match value.primitive() {
+            Value::List(list) if list.kind == Collection::Iterator => list.replace(Vec::new()),
+            Value::List(list) => list.to_vec(),
+            Value::Table(table) if table.kind == TableKind::Map => {
+                table.entries().into_iter().map(|(key, value)| self.list([key, value])).collect()
+            }
+            Value::Table(table) if table.kind != TableKind::Object => {
+                if table.kind == TableKind::Set && self.is_python() && table.len() > 1 {
+                    self.outside.unordered.set(self.outside.unordered.get().or(Some(self.span.get())));
+                }
+                table.entries().into_iter().map(|(key, _)| key).collect()
+            }
+            Value::Text(text) => {
+                self.has_room_for(self.plain_text(value)?.len() * size_of::<Value>())?;
+                text.split_inclusive(|_| true).map(Value::Text).collect()
+            }
+            Value::Bytes(bytes) => {
+                self.has_room_for(bytes.len() * size_of::<Value>())?;
+                bytes.iter().map(|byte| i64::from(*byte).into()).collect()
+            }
+            Value::Class(class) if class.is_a("Enum") => self.items(class.statics.field("members"))?,
+            Value::Token(_) => return Err(library::not_known_yet(self)),
+            other => return Err(self.mistyped("a collection", other)),
+        };
+        self.spend(items.len()).map(|()| items)
+    }
+
+    /// What a spread into a table takes from it.
+    pub fn entries(&self, value: Value<'a>) -> Result<'a, Vec<(Value<'a>, Value<'a>)>> {
+        let entries = match value {
+            Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) && !self.is_python() => Vec::new(),
+            Value::Table(table) => table.entries(),
+            Value::Object(object) if object.class.is_a(standard::ENVIRONMENT) => return Err(self.unsupported("all of the environment")),
+            Value::Unknown(unknown) => return Err(self.cannot_follow(unknown)),
+            Value::Token(_) => return Err(library::not_known_yet(self)),
+            _ if self.is_python() => return Err(self.mistyped("a dictionary", value)),
+            Value::Object(object) => {
+                let is_public = |(name, _): &(&str, Value)| !name.starts_with(['#', '<']);
+                object.fields.fields().into_iter().filter(is_public).map(|(name, value)| (name.into(), value)).collect()
+            }
+            Value::Module(module) => self.module_entries(module)?,
+            Value::List(_) | Value::Text(_) => {
+                self.items(value)?.into_iter().enumerate().map(|(index, item)| (self.text(index.to_string()), item)).collect()
+            }
+            _ => Vec::new(),
+        };
+        self.spend(entries.len() * 2).map(|()| entries)
+    }
+}

@@ -1,0 +1,148 @@
+//! Reads and sets `owner.name`.
+
+use super::{Call, Class, Code, Machine, Outcome, Result, TableKind, Value};
+use crate::synth::{library, standard};
+
+impl<'a> Machine<'a> {
+    pub fn member(&self, owner: Value<'a>, name: &'a str) -> Outcome<'a> {
+        if let Some(member) = self.find_member(owner, name)? {
+            return Ok(member);
+        }
+        let what = self.kind_of(owner);
+        match owner {
+            Value::Undefined | Value::Null => {
+                let class = if self.is_python() { "AttributeError" } else { "TypeError" };
+                Err(self.throw(class, format!("cannot read \"{name}\" of {what}")))
+            }
+            Value::Module(module) if module.is_built_in() => Err(self.unsupported(format!("{name} of {what}"))),
+            _ if !self.is_python() => Ok(Value::Undefined),
+            Value::Module(_) => Err(self.throw("ImportError", format!("{what} has no member \"{name}\""))),
+            Value::Object(object) if object.class.syntax.is_some() => {
+                Err(self.throw("AttributeError", format!("{what} has no attribute \"{name}\"")))
+            }
+            _ => Err(self.unsupported(format!("{name} of {what}"))),
+        }
+    }
+
+    pub fn find_member(&self, owner: Value<'a>, name: &'a str) -> Result<'a, Option<Value<'a>>> {
+        let own = match owner {
+            Value::Object(object) => match object.fields.get(name) {
+                None => match self.class_member(object.class.lineage(), owner, name)? {
+                    None if !name.starts_with("__") => self.try_method(owner, "__getattr__", [name.into()])?,
+                    found => found,
+                },
+                found => found,
+            },
+            Value::Table(table) if table.kind == TableKind::Object => table.get(name),
+            Value::Table(table) if table.kind == TableKind::Struct => Some(table.field(library::name(self, name))),
+            Value::Class(class) => self.static_member(class.lineage(), owner, name)?,
+            Value::Function(function) => match function.code {
+                Code::Written(closure) => closure.members.get(name),
+                Code::Native(_) => None,
+            },
+            Value::Module(module) => return self.nested(|| self.module_member(module, name)),
+            Value::Token(token) => return library::token_member(self, token, name),
+            Value::Unknown(unknown) => Some(self.unknown_member(unknown, name)),
+            _ => None,
+        };
+        own.map_or_else(|| standard::member(self, owner, name), |own| Ok(Some(own)))
+    }
+
+    pub(super) fn class_member(
+        &self,
+        classes: impl Iterator<Item = &'a Class<'a>>,
+        this: Value<'a>,
+        name: &'a str,
+    ) -> Result<'a, Option<Value<'a>>> {
+        for class in classes {
+            self.spend(1)?;
+            let found = match (class.members.get(name), class.builtin.initialize, class.builtin.member) {
+                (Some(Value::Property(property)), ..) => {
+                    let subject = this.as_object().filter(|_| property.is_of_class).map_or(this, |it| it.class.into());
+                    Some(self.run_accessor(property.get, subject, None)?)
+                }
+                (Some(member), ..) => Some(if self.is_python() { self.bind(member, this) } else { member }),
+                (_, Some(initialize), _) if name == "__init__" => Some(self.native(class.name, this, initialize)),
+                (_, _, Some(lookup)) if name != "__init__" => lookup(self, this, name)?,
+                _ => None,
+            };
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn static_member(
+        &self,
+        classes: impl Iterator<Item = &'a Class<'a>>,
+        this: Value<'a>,
+        name: &'a str,
+    ) -> Result<'a, Option<Value<'a>>> {
+        for class in classes {
+            let table = if self.is_python() { &class.members } else { &class.statics };
+            let found = match (table.get(name), class.builtin.statics) {
+                (Some(Value::Property(property)), _) if property.is_of_class => Some(self.run_accessor(property.get, this, None)?),
+                // `Base.__init__(self, ...)`
+                (None, _) if name == "__init__" && class.builtin.initialize.is_some() => {
+                    Some(self.native(class.name, class.into(), |m, call| {
+                        let classes = call.this.as_class().into_iter().flat_map(Class::lineage);
+                        m.call(m.class_member(classes, call.at(0), "__init__")?.into(), Call::new(call.from(1), call.other_keywords()))
+                    }))
+                }
+                (None, Some(lookup)) => lookup(self, this, name)?,
+                (member, _) => member,
+            };
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+
+    fn run_accessor(&self, accessor: Value<'a>, this: Value<'a>, value: Option<Value<'a>>) -> Outcome<'a> {
+        let arguments = self.is_python().then_some(this).into_iter().chain(value);
+        self.call(accessor, Call::new(arguments, Vec::new()).on(this))
+    }
+
+    pub fn set_member(&self, owner: Value<'a>, name: &'a str, value: Value<'a>) -> Result<'a, ()> {
+        let table = match owner {
+            Value::Object(object) => {
+                if let Some(Value::Property(property)) = object.class.lineage().find_map(|class| class.members.get(name))
+                    && !property.is_of_class
+                    && !property.set.is_undefined()
+                {
+                    return self.run_accessor(property.set, owner, Some(value)).map(drop);
+                }
+                if object.class.lineage().any(|class| class.members.get("__setattr__").is_some()) {
+                    return Err(self.unsupported("__setattr__"));
+                }
+                if object.class.is_a(standard::ENVIRONMENT) {
+                    self.outside.assigned.set(name, self.to_text(value)?);
+                    return Ok(());
+                }
+                match object.node.get() {
+                    Some(node) if library::set_member(self, node, name, value)? => return Ok(()),
+                    _ => &object.fields,
+                }
+            }
+            Value::Table(table) if table.kind == TableKind::Object => table,
+            Value::Class(class) if self.is_python() => &class.members,
+            Value::Class(class) => &class.statics,
+            Value::Function(&super::Function { code: Code::Written(closure), .. }) => closure.members,
+            Value::Module(module) => &module.scope.variables,
+            Value::Token(token) => return library::set_token_member(self, token, name, value),
+            Value::List(list) if name == "length" => {
+                let length = self.count(value)?;
+                self.spend(length)?;
+                list.replace((0..length).map(|index| list.get(index).into()).collect());
+                return Ok(());
+            }
+            // A setting of a package that is not run.
+            Value::Unknown(_) => return Ok(()),
+            _ => return Err(self.throw("TypeError", format!("cannot set \"{name}\" of {}", self.kind_of(owner)))),
+        };
+        self.extend(table, [(name.into(), value)]);
+        Ok(())
+    }
+}

@@ -1,0 +1,152 @@
+//! Puts values where patterns say, and tries the patterns of `match`.
+
+use super::scope::Scope;
+use super::{Machine, Outcome, Result, Table, TableKind, Value};
+use crate::synth::syntax::{Binary, Case, Expr, Kind, Pattern};
+
+impl<'a> Machine<'a> {
+    pub(super) fn assign(&self, pattern: &'a Pattern, value: Value<'a>, scope: &'a Scope<'a>) -> Result<'a, ()> {
+        match pattern {
+            Pattern::Nowhere => {}
+            Pattern::Variable(name, level) => self.define(scope, name, *level, value),
+            Pattern::Place(place) => self.put(place, self.place(place, scope)?, value)?,
+            Pattern::Rest(inner) => self.assign(inner, value, scope)?,
+            Pattern::Defaulted(inner, default) => {
+                let value = if value.is_undefined() { self.evaluate(default, scope)? } else { value };
+                let value = if self.outsider(value).is_some() { self.or_default(value, default, scope)? } else { value };
+                self.assign(inner, value, scope)?;
+            }
+            Pattern::Sequence(patterns) => {
+                let rest = patterns.iter().position(|pattern| matches!(pattern, Pattern::Rest(_)));
+                let items = self.share(self.items(value)?, patterns.len(), rest);
+                if self.is_python() && items.len() != patterns.len() {
+                    return Err(self.throw("ValueError", format!("expected {} values to unpack", patterns.len())));
+                }
+                let items = items.into_iter().chain(std::iter::repeat(Value::Undefined));
+                self.nested(|| patterns.iter().zip(items).try_for_each(|(it, item)| self.assign(it, item, scope)))?;
+            }
+            Pattern::Fields(fields, rest) => {
+                let taken = Table::default();
+                for (key, pattern) in fields {
+                    let key = self.evaluate(key, scope)?;
+                    taken.insert(key, key);
+                    self.nested(|| self.assign(pattern, self.item(value, key)?, scope))?;
+                }
+                self.assign_others(rest, value, &taken, scope)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// One item for each of `count` patterns, where the one at `rest` takes all that the others leave.
+    fn share(&self, mut items: Vec<Value<'a>>, count: usize, rest: Option<usize>) -> Vec<Value<'a>> {
+        if !self.is_python() && items.len() + 1 < count {
+            items.resize(count - 1, Value::Undefined);
+        }
+        if let Some(rest) = rest.filter(|_| items.len() + 1 >= count) {
+            let others = self.list(items.drain(rest..rest + items.len() + 1 - count));
+            items.insert(rest, others);
+        }
+        items
+    }
+
+    fn assign_others(&self, rest: &'a Pattern, value: Value<'a>, taken: &Table<'a>, scope: &'a Scope<'a>) -> Result<'a, ()> {
+        if matches!(rest, Pattern::Nowhere) {
+            return Ok(());
+        }
+        let others = self.record([]);
+        self.extend(others, self.entries(value)?.into_iter().filter(|(key, _)| taken.lookup(*key).is_none()));
+        self.assign(rest, others.into(), scope)
+    }
+
+    /// `target += operand`, with the target's own parts evaluated once.
+    pub(super) fn update(
+        &self,
+        target: &'a Pattern,
+        scope: &'a Scope<'a>,
+        change: impl FnOnce(Value<'a>) -> Outcome<'a>,
+    ) -> Result<'a, [Value<'a>; 2]> {
+        match target {
+            Pattern::Place(place) => {
+                let (owner, key) = self.place(place, scope)?;
+                let old = match &place.kind {
+                    Kind::Member(_, name) => self.member(owner, name)?,
+                    _ => self.item(owner, key)?,
+                };
+                let new = change(old)?;
+                self.put(place, (owner, key), new).map(|()| [old, new])
+            }
+            Pattern::Variable(name, _) => {
+                let old = self.variable(scope, name)?;
+                let new = change(old)?;
+                self.assign(target, new, scope).map(|()| [old, new])
+            }
+            _ => Err(self.unsupported("this assignment")),
+        }
+    }
+
+    /// The owner and the key of a member or an item.
+    pub(super) fn place(&self, place: &'a Expr, scope: &'a Scope<'a>) -> Result<'a, (Value<'a>, Value<'a>)> {
+        let parts = match &place.kind {
+            Kind::Member(owner, name) => (self.evaluate(owner, scope)?, name.as_str().into()),
+            Kind::Index(owner, key) => (self.evaluate(owner, scope)?, self.evaluate(key, scope)?),
+            _ => return Err(self.unsupported("this assignment")),
+        };
+        self.span.set(place.span);
+        Ok(parts)
+    }
+
+    fn put(&self, place: &'a Expr, (owner, key): (Value<'a>, Value<'a>), value: Value<'a>) -> Result<'a, ()> {
+        match &place.kind {
+            Kind::Member(_, name) => self.set_member(owner, name, value),
+            _ => self.set_item(owner, key, value),
+        }
+    }
+
+    pub(super) fn fits(&self, case: &'a Case, value: Value<'a>, scope: &'a Scope<'a>) -> Result<'a, bool> {
+        self.nested(|| match case {
+            Case::Equal(other) => Ok(self.binary(Binary::Equal, value, self.evaluate(other, scope)?)?.is_true()),
+            Case::Bind(Some(inner), _) if !self.fits(inner, value, scope)? => Ok(false),
+            Case::Bind(_, binding) | Case::Rest(binding) => self.assign(binding, value, scope).map(|()| true),
+            Case::Any(cases) => cases.iter().try_fold(false, |found, case| Ok(found || self.fits(case, value, scope)?)),
+            Case::Sequence(cases) => {
+                let Some(list) = value.primitive().as_list() else { return Ok(false) };
+                let rest = cases.iter().position(|case| matches!(case, Case::Rest(_)));
+                let items = self.share(self.items(list.into())?, cases.len(), rest);
+                Ok(items.len() == cases.len() && self.all_fit(cases.iter().zip(items.into_iter().map(Some)), scope)?)
+            }
+            Case::Mapping(entries, rest) => {
+                let Some(table) = value.as_table().filter(|table| table.kind == TableKind::Dict) else { return Ok(false) };
+                let taken = Table::default();
+                for (key, case) in entries {
+                    let key = self.evaluate(key, scope)?;
+                    taken.insert(key, key);
+                    if !self.all_fit([(case, table.lookup(key))].into_iter(), scope)? {
+                        return Ok(false);
+                    }
+                }
+                self.assign_others(rest, value, &taken, scope).map(|()| true)
+            }
+            Case::Instance(class, positional, named) => {
+                if !self.is_instance(value, self.evaluate(class, scope)?)? {
+                    return Ok(false);
+                }
+                let names = self.find_member(value, "__match_args__")?.and_then(Value::as_list);
+                let part = |position| names.map_or(Some(value), |names| Some(value.field(names.get(position)?.as_text()?)));
+                let mut parts: Vec<_> = positional.iter().enumerate().map(|(position, case)| (case, part(position))).collect();
+                for (name, case) in named {
+                    parts.push((case, self.find_member(value, name)?));
+                }
+                self.all_fit(parts.into_iter(), scope)
+            }
+        })
+    }
+
+    fn all_fit(
+        &self,
+        mut parts: impl Iterator<Item = (&'a Case, Option<Value<'a>>)>,
+        scope: &'a Scope<'a>,
+    ) -> Result<'a, bool> {
+        parts.try_fold(true, |fits, (case, part)| part.filter(|_| fits).map_or(Ok(false), |it| self.fits(case, it, scope)))
+    }
+}

@@ -1,0 +1,242 @@
+//! Statements.
+
+use super::scope::{MODULE, Scope, YIELDED};
+use super::{Call, Fault, Machine, Outcome, Result, Value};
+use crate::source::Span;
+use crate::synth::syntax::{Arm, Binary, Collection, Expr, Level, Loop, LoopKind, Pattern, Statement, Try};
+
+#[derive(Clone, Copy)]
+pub enum Flow<'a> {
+    Next,
+    Break(Option<&'a str>),
+    Continue(Option<&'a str>),
+    Return(Value<'a>),
+}
+
+/// The body of a `with`, which runs when its generator yields.
+#[derive(Clone, Copy)]
+pub struct Suspended<'a> {
+    binding: &'a Pattern,
+    body: &'a [Statement],
+    scope: &'a Scope<'a>,
+    flow: Flow<'a>,
+}
+
+impl<'a> Machine<'a> {
+    pub(super) fn run(&self, statements: &'a [Statement], scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
+        self.nested(|| {
+            for statement in statements {
+                let flow = self.statement(statement, scope)?;
+                if !matches!(flow, Flow::Next) {
+                    return Ok(flow);
+                }
+            }
+            Ok(Flow::Next)
+        })
+    }
+
+    fn statement(&self, statement: &'a Statement, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
+        match statement {
+            Statement::Evaluate(expression) => drop(self.evaluate(expression, scope)?),
+            Statement::Block(body) => return self.run(body, self.block(scope)),
+            Statement::If(branches, otherwise) => {
+                for (test, body) in branches {
+                    if self.holds(test, scope)? {
+                        return self.run(body, scope);
+                    }
+                }
+                return self.run(otherwise, scope);
+            }
+            Statement::Loop(repetition) => return self.repeat(repetition, scope),
+            Statement::Labelled(label, body) => match self.run(body, scope)? {
+                Flow::Break(Some(target)) if target == label => {}
+                flow => return Ok(flow),
+            },
+            Statement::Switch(subject, cases) => return self.switch(subject, cases, scope),
+            Statement::Match(subject, arms) => return self.choose_arm(self.evaluate(subject, scope)?, arms, scope),
+            Statement::Break(label) => return Ok(Flow::Break(label.as_deref())),
+            Statement::Continue(label) => return Ok(Flow::Continue(label.as_deref())),
+            Statement::Return(value) => return self.evaluate(value, scope).map(Flow::Return),
+            Statement::Throw(error, span) => return Err(self.raise(error.as_ref(), *span, scope)?),
+            Statement::Try(attempt) => return self.attempt(attempt, scope),
+            Statement::With(manager, binding, body) => {
+                return self.with(self.evaluate(manager, scope)?, Suspended { binding, body, scope, flow: Flow::Next });
+            }
+            Statement::Link { local, module, member } => {
+                self.define(scope, local, Level::Innermost, self.link(self.evaluate(module, scope)?, member));
+            }
+            Statement::Export { name, local } => {
+                if let Some(Value::Module(module)) = scope.find(MODULE) {
+                    module.exports.set(name, local.as_str());
+                }
+            }
+            Statement::TakeAll(other) => self.take_all(self.evaluate(other, scope)?, scope)?,
+        }
+        Ok(Flow::Next)
+    }
+
+    fn repeat(&self, repetition: &'a Loop, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
+        let is_own = |label: Option<&str>| label.is_none() || label == repetition.label.as_deref();
+        // Gives the flow after the loop, if the loop ends here.
+        let turn = |scope| -> Result<'a, Option<Flow<'a>>> {
+            Ok(match self.run(&repetition.body, scope)? {
+                Flow::Next => None,
+                Flow::Continue(label) if is_own(label) => None,
+                Flow::Break(None) => Some(Flow::Next),
+                flow => Some(flow),
+            })
+        };
+        match &repetition.kind {
+            LoopKind::Items(binding, source) | LoopKind::Keys(binding, source) => {
+                let items = match (&repetition.kind, self.evaluate(source, scope)?) {
+                    (LoopKind::Keys(..), value) => {
+                        self.sequence(Collection::List, self.entries(value)?.into_iter().map(|(key, _)| key))
+                    }
+                    // A list may grow while it is gone through.
+                    (_, Value::List(list)) if list.kind == Collection::List => list,
+                    (_, value) => self.sequence(Collection::List, self.items(value)?),
+                };
+                for item in (0..).map_while(|index| items.get(index)) {
+                    let scope = if self.is_python() { scope } else { self.block(scope) };
+                    self.assign(binding, item, scope)?;
+                    if let Some(flow) = turn(scope)? {
+                        return Ok(flow);
+                    }
+                }
+            }
+            LoopKind::While { test, update, runs_once_first } => {
+                let (mut scope, mut skips_test) = (scope, *runs_once_first);
+                while std::mem::take(&mut skips_test) || self.holds(test, scope)? {
+                    if let Some(flow) = turn(scope)? {
+                        return Ok(flow);
+                    }
+                    if let Some(update) = update {
+                        // Each turn has variables of its own, for the closures that it makes.
+                        let next = self.scope(scope.kind, scope.parent);
+                        self.extend(&next.variables, scope.variables.entries());
+                        scope = next;
+                        self.evaluate(update, scope)?;
+                    }
+                }
+            }
+        }
+        self.run(&repetition.otherwise, scope)
+    }
+
+    fn switch(
+        &self,
+        subject: &'a Expr,
+        cases: &'a [(Option<Expr>, Vec<Statement>)],
+        scope: &'a Scope<'a>,
+    ) -> Result<'a, Flow<'a>> {
+        let subject = self.evaluate(subject, scope)?;
+        let mut start = cases.iter().position(|(test, _)| test.is_none());
+        for (position, test) in cases.iter().enumerate().filter_map(|(at, (test, _))| Some((at, test.as_ref()?))) {
+            if self.binary(Binary::Same, subject, self.evaluate(test, scope)?)?.is_true() {
+                start = Some(position);
+                break;
+            }
+        }
+        for (_, body) in cases.iter().skip(start.unwrap_or(usize::MAX)) {
+            match self.run(body, scope)? {
+                Flow::Next => {}
+                Flow::Break(None) => break,
+                flow => return Ok(flow),
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn choose_arm(&self, subject: Value<'a>, arms: &'a [Arm], scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
+        for arm in arms {
+            if self.fits(&arm.case, subject, scope)? && arm.guard.as_ref().map_or(Ok(true), |it| self.holds(it, scope))? {
+                return self.run(&arm.body, scope);
+            }
+        }
+        Ok(Flow::Next)
+    }
+
+    fn raise(&self, error: Option<&'a Expr>, span: Span, scope: &'a Scope<'a>) -> Result<'a, Fault<'a>> {
+        let Some(error) = error else {
+            let (error, span) = self.handling.borrow().last().copied().unwrap_or((Value::Undefined, span));
+            return Ok(Fault::Thrown(error, span));
+        };
+        let error = match self.evaluate(error, scope)? {
+            class @ Value::Class(_) if self.is_python() => self.apply(class, [])?,
+            error => error,
+        };
+        Ok(Fault::Thrown(error, span))
+    }
+
+    fn attempt(&self, attempt: &'a Try, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
+        let result = match self.run(&attempt.body, scope) {
+            Ok(Flow::Next) => self.run(&attempt.otherwise, scope),
+            Err(Fault::Thrown(error, span)) => self.handle(attempt, error, span, scope),
+            other => other,
+        };
+        if matches!(result, Err(Fault::Stop(_) | Fault::Restart(_))) {
+            return result;
+        }
+        match self.run(&attempt.finally, scope)? {
+            Flow::Next => result,
+            flow => Ok(flow),
+        }
+    }
+
+    fn handle(&self, attempt: &'a Try, error: Value<'a>, span: Span, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
+        for handler in &attempt.handlers {
+            if let Some(class) = &handler.class
+                && !self.is_instance(error, self.evaluate(class, scope)?)?
+            {
+                continue;
+            }
+            self.assign(&handler.binding, error, scope)?;
+            self.handling.borrow_mut().push((error, span));
+            let result = self.run(&handler.body, scope);
+            self.handling.borrow_mut().pop();
+            return result;
+        }
+        Err(Fault::Thrown(error, span))
+    }
+
+    fn with(&self, manager: Value<'a>, body: Suspended<'a>) -> Result<'a, Flow<'a>> {
+        if let Some(start) = manager.field("<generator>").given() {
+            self.suspended.borrow_mut().push(body);
+            let result = self.apply(start, []);
+            let body = self.suspended.borrow_mut().pop();
+            return result.map(|_| body.map_or(Flow::Next, |body| body.flow));
+        }
+        self.assign(body.binding, self.call_method(manager, "__enter__", [])?, body.scope)?;
+        match self.run(body.body, body.scope) {
+            Ok(flow) => self.call_method(manager, "__exit__", [Value::Undefined; 3]).map(|_| flow),
+            Err(Fault::Thrown(error, span)) => {
+                let details = [error.as_object().map(|error| error.class).into(), error, Value::Undefined];
+                let is_handled = self.truthy(self.call_method(manager, "__exit__", details)?)?;
+                if is_handled { Ok(Flow::Next) } else { Err(Fault::Thrown(error, span)) }
+            }
+            stopped => stopped,
+        }
+    }
+
+    /// Runs a generator for the innermost `with`, whose body then takes the place of the `yield`.
+    pub fn run_as_manager(&self, generator: Value<'a>, call: Call<'a>) -> Outcome<'a> {
+        let position = self.suspended.borrow().len().saturating_sub(1);
+        self.call(generator, Call { yields_to: Some(position), ..call })
+    }
+
+    /// A generator runs to its end at once, and collects what it yields.
+    pub(super) fn give(&self, values: Vec<Value<'a>>, scope: &'a Scope<'a>) -> Result<'a, ()> {
+        match scope.find(YIELDED) {
+            Some(Value::List(yielded)) => values.into_iter().for_each(|value| yielded.push(value)),
+            Some(Value::Integer(position)) => {
+                let position = position as usize;
+                let Some(body) = self.suspended.borrow().get(position).copied() else { return Ok(()) };
+                self.assign(body.binding, values.first().copied().into(), body.scope)?;
+                let flow = self.run(body.body, body.scope)?;
+                self.suspended.borrow_mut().iter_mut().skip(position).for_each(|body| body.flow = flow);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! Values as text, the way that each language writes them.
+
+use super::{Machine, Result, TableKind, Value};
+use crate::source::limits;
+use crate::synth::library;
+use crate::synth::syntax::Collection;
+
+impl<'a> Machine<'a> {
+    /// `String(value)` or `str(value)`.
+    pub fn to_text(&self, value: Value<'a>) -> Result<'a, &'a str> {
+        if let Some(text) = self.try_method(value, if self.is_python() { "__str__" } else { "toString" }, [])? {
+            return self.nested(|| self.to_text(text));
+        }
+        match value {
+            Value::Text(text) => Ok(text),
+            Value::Token(token) => library::token_text(self, token),
+            Value::Unknown(unknown) => self.unknown_text(unknown),
+            _ if self.is_python() => self.repr(value),
+            _ => self.javascript_text(value),
+        }
+    }
+
+    /// The library runs in JavaScript, whatever the program's language.
+    pub fn javascript_text(&self, value: Value<'a>) -> Result<'a, &'a str> {
+        Ok(match value {
+            Value::Undefined => "undefined",
+            Value::Null => "null",
+            Value::Bool(flag) => ["false", "true"].get(usize::from(flag)).copied().unwrap_or_default(),
+            Value::Number(number) => self.keep(number_text(number)),
+            Value::Integer(integer) => self.keep(number_text(integer as f64)),
+            Value::Bytes(bytes) => self.keep(String::from_utf8_lossy(bytes)),
+            Value::List(_) => {
+                let text = |item: Value<'a>| if item.is_nullish() { Ok("") } else { self.nested(|| self.javascript_text(item)) };
+                let texts: Result<Vec<_>> = self.items(value)?.into_iter().map(text).collect();
+                self.join(texts?.into_iter().map(Value::Text), ",")?
+            }
+            Value::Text(_) | Value::Token(_) | Value::Unknown(_) => self.to_text(value)?,
+            Value::Object(_) if value.as_node().is_some() => self.to_text(value)?,
+            Value::Table(_) | Value::Object(_) => "[object Object]",
+            other => return Err(self.unsupported(format!("{} as text", self.kind_of(other)))),
+        })
+    }
+
+    /// Python's `repr`.
+    pub fn repr(&self, value: Value<'a>) -> Result<'a, &'a str> {
+        if let Some(text) = self.try_method(value, "__repr__", [])? {
+            return self.nested(|| self.to_text(text));
+        }
+        let inner = |item| self.nested(|| self.repr(item));
+        let enclosed = |open: &str, parts: Result<'a, Vec<&'a str>>, close: &str| {
+            Ok(self.keep(format!("{open}{}{close}", self.join(parts?.into_iter().map(Value::Text), ", ")?)))
+        };
+        let items = || self.items(value)?.into_iter().map(inner).collect();
+        match value.primitive() {
+            Value::Undefined | Value::Null => Ok("None"),
+            Value::Bool(flag) => Ok(if flag { "True" } else { "False" }),
+            Value::Integer(integer) => Ok(self.keep(integer.to_string())),
+            Value::Number(number) => Ok(self.keep(float_text(number))),
+            Value::Text(text) => Ok(self.keep(quoted(text))),
+            Value::Bytes(bytes) => Ok(self.keep(format!("b'{}'", bytes.escape_ascii()))),
+            Value::List(list) if list.kind == Collection::Tuple => enclosed("(", items(), if list.len() == 1 { ",)" } else { ")" }),
+            Value::List(list) if list.kind == Collection::List => enclosed("[", items(), "]"),
+            Value::Table(table) if table.kind == TableKind::Set && table.is_empty() => Ok("set()"),
+            Value::Table(table) if table.kind == TableKind::Set => enclosed("{", items(), "}"),
+            Value::Table(table) if table.kind == TableKind::Dict => {
+                let entry = |(key, value)| self.join([inner(key)?.into(), inner(value)?.into()], ": ");
+                enclosed("{", self.entries(value)?.into_iter().map(entry).collect(), "}")
+            }
+            Value::Token(_) | Value::Unknown(_) => self.to_text(value),
+            // Python would write an address in memory.
+            other => Err(self.unsupported(format!("{} as text", self.kind_of(other)))),
+        }
+    }
+
+    pub fn join(&self, values: impl IntoIterator<Item = Value<'a>>, separator: &str) -> Result<'a, &'a str> {
+        let mut text = String::new();
+        for (position, value) in values.into_iter().enumerate() {
+            self.append(&mut text, if position == 0 { "" } else { separator })?;
+            self.append(&mut text, value.as_text().map_or_else(|| self.to_text(value), Ok)?)?;
+        }
+        Ok(self.keep(text))
+    }
+
+    pub fn append(&self, text: &mut String, more: &str) -> Result<'a, ()> {
+        self.fits_in_text(text.len() + more.len())?;
+        text.push_str(more);
+        self.spend(more.len() / 64)
+    }
+
+    pub fn repeated(&self, text: &str, count: usize) -> Result<'a, &'a str> {
+        self.fits_in_text(text.len().saturating_mul(count)).map(|()| self.keep(text.repeat(count)))
+    }
+
+    pub fn fits_in_text(&self, bytes: usize) -> Result<'a, ()> {
+        if bytes > limits::CODE_TEXT_BYTES {
+            return Err(self.past_limit(format!("makes a string of more than {} MiB", limits::CODE_TEXT_BYTES >> 20)));
+        }
+        Ok(())
+    }
+}
+
+pub fn number_text(number: f64) -> String {
+    ryu_js::Buffer::new().format(number).to_owned()
+}
+
+/// As Python writes a float.
+pub fn float_text(number: f64) -> String {
+    let scientific = format!("{number:e}");
+    match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
+        Some((digits, exponent)) if !(-4..16).contains(&exponent) => format!("{digits}e{exponent:+03}"),
+        Some(_) if number.fract() == 0.0 => format!("{number:.1}"),
+        _ => number.to_string().to_lowercase(),
+    }
+}
+
+fn quoted(text: &str) -> String {
+    let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+    let escaped = |letter: char| match letter {
+        '\\' | '\n' | '\r' | '\t' => letter.escape_default().to_string(),
+        _ if letter == quote => format!("\\{quote}"),
+        _ if letter.is_control() => format!("\\x{:02x}", u32::from(letter)),
+        _ => letter.to_string(),
+    };
+    format!("{quote}{}{quote}", text.chars().map(escaped).collect::<String>())
+}

@@ -1,0 +1,86 @@
+//! Packages that are not ours to follow, and the clock, chance and other programs.
+//!
+//! Importing one is harmless. What a call of one gives is an outside value, unless the call could make or change something.
+
+use std::cell::Cell;
+
+use super::{Call, Fault, Machine, Outcome, Outsider, Result, Value};
+use crate::schema::naming::snake_case;
+use crate::synth::syntax::{Argument, Kind};
+
+pub struct Unknown<'a> {
+    /// How the program got it: `boto3.client().get_caller_identity()`.
+    pub path: &'a str,
+    text: Cell<Option<&'a str>>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn unknown(&self, path: &str) -> Value<'a> {
+        let path = path.get(..path.floor_char_boundary(200)).unwrap_or_default();
+        Value::Unknown(self.store(Unknown { path: self.keep(path), text: Cell::default() }))
+    }
+
+    pub(super) fn unknown_member(&self, owner: &'a Unknown<'a>, name: &str) -> Value<'a> {
+        let key = format!("{:p} {name}", owner);
+        self.singleton(&key, || self.unknown(&format!("{}.{name}", owner.path)))
+    }
+
+    /// `written` is how the arguments were written: the program keeps no hold on a collection that is written in place.
+    pub(super) fn call_unknown(&self, callee: &'a Unknown<'a>, call: &Call<'a>, written: Option<&[Argument]>) -> Outcome<'a> {
+        let is_in_place = |argument: &Argument| match argument {
+            Argument::Plain(value) | Argument::Keyword(_, value) => matches!(value.kind, Kind::Map(_) | Kind::Collection(..)),
+            _ => false,
+        };
+        let in_place = written.unwrap_or_default().iter().filter(|argument| is_in_place(argument)).count();
+        let values: Vec<Value> = call.positional.iter().copied().chain(call.keywords.iter().map(|(_, value)| *value)).collect();
+        let collections = values.iter().filter(|value| matches!(value, Value::List(_) | Value::Table(_))).count();
+        if collections > in_place || !self.is_data(self.list(values))? {
+            return Err(self.cannot_follow(callee));
+        }
+        if !callee.path.contains('(') {
+            self.warn(
+                format!("{} is not run. Whatever it writes or builds is missing from the result.", callee.path),
+                "Check that the configuration needs nothing else from it.",
+            );
+        }
+        Ok(self.unknown(&format!("{}()", callee.path)))
+    }
+
+    fn is_data(&self, value: Value<'a>) -> Result<'a, bool> {
+        let all = |values: Vec<Value<'a>>| values.into_iter().try_fold(true, |all, it| Ok(all && self.nested(|| self.is_data(it))?));
+        match value {
+            Value::List(list) => all(list.to_vec()),
+            Value::Table(table) => all(table.entries().into_iter().map(|(_, value)| value).collect()),
+            Value::Object(object) => Ok(object.class.syntax.is_none() && object.node.get().is_none()),
+            Value::Function(_) | Value::Class(_) | Value::Token(_) => Ok(false),
+            _ => Ok(self.outsider_in(value).is_some() || !crate::synth::library::is_unresolved(self, value)),
+        }
+    }
+
+    /// The value that the user supplies for it, or else a token.
+    pub fn unknown_text(&self, unknown: &'a Unknown<'a>) -> Result<'a, &'a str> {
+        if let Some(text) = unknown.text.get() {
+            return Ok(text);
+        }
+        if !unknown.path.contains('(') {
+            return Err(self.cannot_follow(unknown));
+        }
+        let words: Vec<String> = unknown.path.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).map(snake_case).collect();
+        let stem = self.keep(words.get(words.len().saturating_sub(4)..).unwrap_or_default().join("_"));
+        let earlier = self.outside.names.borrow().iter().filter(|name| **name == stem).count();
+        self.spend(earlier)?;
+        self.outside.names.borrow_mut().push(stem);
+        let name = if earlier == 0 { stem } else { self.keep(format!("{stem}_{}", earlier + 1)) };
+        let outsider = Outsider { name, origin: Some(unknown.path), default: None, is_number: false, span: self.span.get() };
+        let text = match self.setting.environment.get(name) {
+            Some(Some(supplied)) => supplied.as_str(),
+            _ => self.to_text(self.stand_in(outsider))?,
+        };
+        unknown.text.set(Some(text));
+        Ok(text)
+    }
+
+    pub fn cannot_follow(&self, unknown: &Unknown<'a>) -> Fault<'a> {
+        self.unsupported(format!("{}, which is not part of the files that it was given", unknown.path))
+    }
+}

@@ -1,0 +1,83 @@
+//! The parsers recurse without a limit, so text that would make too deep a tree is refused before they see it.
+
+use crate::source::{Diagnostic, FileId, Span, limits};
+
+/// What a bracket costs, where an operator or a keyword costs one.
+const BRACKET: usize = 8;
+
+/// Runs `parse` on a stack that any text within the limit fits.
+pub fn guarded<T>(
+    file: FileId,
+    text: &str,
+    comment: &str,
+    parse: impl FnOnce() -> Result<T, Vec<Diagnostic>>,
+) -> Result<T, Vec<Diagnostic>> {
+    match too_deep_at(text, comment) {
+        Some(offset) => Err(vec![Diagnostic::error(
+            Span::new(file, offset..offset),
+            "This expression is too long or too deeply nested.",
+            "Move parts of it into variables.",
+        )]),
+        None => stacker::grow(if cfg!(target_family = "wasm") { 4 << 20 } else { 64 << 20 }, parse),
+    }
+}
+
+/// An estimate from above: every operator since the last separator may have made the tree one deeper.
+fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
+    let (mut outer, mut depth) = (Vec::new(), 0_usize);
+    let (mut rest, mut continues) = (text, false);
+    while let Some(letter) = rest.chars().next() {
+        let base = outer.last().map_or(0, |depth| depth + BRACKET);
+        let mut length = letter.len_utf8();
+        match letter {
+            _ if rest.starts_with(comment) => length = rest.find('\n').unwrap_or(rest.len()),
+            '/' if rest.starts_with("/*") => length = rest.find("*/").map_or(length, |end| end + 2),
+            '"' | '\'' => (length, continues) = (quoted_length(rest, letter), false),
+            '(' | '[' | '{' => {
+                outer.push(depth + 1);
+                depth += 1 + BRACKET;
+            }
+            ')' | ']' | '}' => (depth, continues) = (outer.pop().unwrap_or_default(), false),
+            ',' | ';' => depth = base,
+            '\n' if !continues && !rest.trim_start().starts_with(['.', '?', '+', '|', '&']) => depth = base,
+            _ if letter.is_whitespace() => length = rest.len() - rest.trim_start_matches([letter, ' ']).len(),
+            _ if letter.is_alphanumeric() => {
+                length = rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len());
+                continues = rest.get(..length).is_some_and(|word| KEYWORDS.contains(&word));
+                depth += usize::from(continues);
+            }
+            _ => (depth, continues) = (depth + 1, true),
+        }
+        if depth > limits::CODE_NESTING {
+            return Some(text.len() - rest.len());
+        }
+        if letter == '\n' {
+            length = rest.len() - rest.trim_start().len();
+        }
+        rest = rest.get(length..)?;
+    }
+    None
+}
+
+const KEYWORDS: [&str; 16] = [
+    "and", "as", "await", "delete", "do", "else", "if", "in", "instanceof", "keyof", "lambda", "new", "not", "or",
+    "typeof", "void",
+];
+
+/// A quote that its line does not close counts alone, since it may be in a regular expression or a template.
+fn quoted_length(text: &str, quote: char) -> usize {
+    let triple = quote.to_string().repeat(3);
+    if let Some(end) = text.strip_prefix(&triple).and_then(|inside| inside.find(&triple)) {
+        return end + 2 * triple.len();
+    }
+    let mut letters = text.char_indices().skip(1);
+    while let Some((offset, letter)) = letters.next() {
+        match letter {
+            '\\' => drop(letters.next()),
+            '\n' => break,
+            _ if letter == quote => return offset + 1,
+            _ => {}
+        }
+    }
+    1
+}
