@@ -1,4 +1,4 @@
-//! Twinform's core: Terraform configurations in, construct code out.
+//! Twinform's core: Terraform configurations, from any of their forms to any other.
 //!
 //! A caller first [`read`]s a module from a [`source::Workspace`], then loads the schemas that it names, and then
 //! [`convert`]s it. Nothing here touches a file, a clock or the network.
@@ -15,6 +15,7 @@
 
 pub mod cdk;
 pub mod codegen;
+mod compare;
 pub mod config;
 mod convert;
 mod hcl;
@@ -24,6 +25,9 @@ mod project;
 pub mod schema;
 pub mod source;
 
-pub use convert::{Conversion, Options, Output, OutputFile, OutputStack, Shape, Target, convert};
+pub use compare::{Cause, Difference, Excerpt, Operand, compare};
+pub use convert::{
+    Conversion, Options, Output, OutputFile, OutputStack, RoundTrip, Shape, Target, convert, round_trip,
+};
 pub use input::{Form, Input, Stack, Synthesis, is_configuration_file, read};
 pub use source::Content;

@@ -4,10 +4,13 @@ mod metadata;
 mod policies;
 mod prepare;
 mod read;
+mod restore;
 pub mod spelling;
 mod write;
 
 pub use metadata::{construct_paths, stack_name};
+pub use policies::unordered_documents;
 pub use prepare::prepare;
 pub use read::read;
+pub use restore::{restore, restore_written_blocks};
 pub use write::write;

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::mentions::{self, Anchor, Kind, Mention};
 use crate::config::{Config, Expr, ExprKind, Item, Part};
-use crate::input::{self, LOCK_FILE, is_configuration_file};
+use crate::input::{self, ASSETS_FOLDER, LOCK_FILE, is_configuration_file};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 use crate::{hcl, json};
 
@@ -53,8 +53,28 @@ pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnos
     in_place.chain(carrier.moved.iter().map(|file| (new_place(file), file.clone()))).collect()
 }
 
+/// The variable files in the project that synthesized a stack. The library's command line passes them to Terraform.
+pub fn variable_files(workspace: &dyn Workspace, stack_folder: &str) -> Carried {
+    let is_project = |folder: &&str| workspace.kind(&path::join(folder, "cdktf.json")).is_some();
+    // The stack is at most in `cdktf.out/stacks/NAME`.
+    let Some(project) = ancestors(stack_folder).take(4).find(is_project) else { return Carried::new() };
+    let names = workspace.list(project).into_iter().flatten().filter(|name| is_variable_file(name));
+    names.map(|name| (name.clone(), path::join(project, &name))).collect()
+}
+
+fn is_variable_file(name: &str) -> bool {
+    let stem = name.trim_end_matches(".json");
+    stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
+}
+
 fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| path::parent(folder)))
+}
+
+/// The library copies an asset to `assets/<logical ID>/<MD5>`.
+fn is_asset(place: &str) -> bool {
+    let is_hash = |part: &str| part.len() == 32 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    matches!(path::parts(place).collect::<Vec<_>>().as_slice(), [ASSETS_FOLDER, _, hash, ..] if is_hash(hash))
 }
 
 struct Carrier<'a> {
@@ -84,10 +104,10 @@ impl Carrier<'_> {
     /// Terraform reads these from its folder without being asked.
     fn read_by_terraform(&mut self, mentions: &mut Vec<Mention>) {
         for name in self.workspace.list(self.root).unwrap_or_default() {
-            let (file, stem) = (path::join(self.root, &name), name.trim_end_matches(".json"));
-            if stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars") {
+            let file = path::join(self.root, &name);
+            if is_variable_file(&name) {
                 let text = input::read_text(self.workspace, &file, &mut { limits::MODULE_BYTES }).unwrap_or_default();
-                let read = if stem == name { hcl::read } else { json::read };
+                let read = if name.ends_with(".json") { json::read } else { hcl::read };
                 let mut found = Vec::new();
                 mentions::in_body(&read(Default::default(), &text, &mut Vec::new()).body, &mut found);
                 mentions.extend(
@@ -174,6 +194,13 @@ impl Carrier<'_> {
                     closure.span,
                     format!("The module {} was not supplied.", mention.path),
                     "Put it where the source says, as seen from the stack's folder.",
+                );
+            }
+            (Kind::Path | Kind::MaybeFile, None) if is_asset(&mention.path) => {
+                self.warn(
+                    closure.span,
+                    format!("The asset {} was not supplied.", mention.path),
+                    "Synthesize again and convert the stack's whole folder, or put it where the path says.",
                 );
             }
             (Kind::Read { must_exist: true }, None) => {
