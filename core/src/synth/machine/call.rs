@@ -104,14 +104,19 @@ impl<'a> Machine<'a> {
         let held = self.list([function, call.this, self.list(call.positional.clone()), keywords]);
         self.native("partial", held, |m, call| {
             let held = Call::new(m.items(call.this)?, Vec::new());
-            let keywords = m.record(held.at(3).as_table().map(Table::fields).into_iter().flatten().chain(call.other_keywords()));
-            m.call(held.at(0), Call::new(m.items(held.at(2))?.into_iter().chain(call.from(0)), keywords.fields()).on(held.at(1)))
+            let keywords =
+                m.record(held.at(3).as_table().map(Table::fields).into_iter().flatten().chain(call.other_keywords()));
+            m.call(
+                held.at(0),
+                Call::new(m.items(held.at(2))?.into_iter().chain(call.from(0)), keywords.fields()).on(held.at(1)),
+            )
         })
     }
 
     pub(super) fn closure(&self, syntax: &'a syntax::Function, scope: &'a Scope<'a>) -> Outcome<'a> {
         let defaults = self.is_python().then(|| self.sequence(Collection::List, []));
-        for (defaults, parameter) in defaults.iter().flat_map(|list| syntax.parameters.iter().map(move |it| (list, it))) {
+        for (defaults, parameter) in defaults.iter().flat_map(|list| syntax.parameters.iter().map(move |it| (list, it)))
+        {
             defaults.push(parameter.default.as_ref().map(|default| self.evaluate(default, scope)).transpose()?.into());
         }
         let code = Code::Written(Closure { syntax, scope: scope.for_closure(), defaults, members: self.record([]) });
@@ -125,10 +130,13 @@ impl<'a> Machine<'a> {
         arguments: &'a [Argument],
         scope: &'a Scope<'a>,
     ) -> Outcome<'a> {
-        let (target, is_optional) = if let Kind::Optional(inner) = &callee.kind { (&**inner, true) } else { (callee, false) };
+        let (target, is_optional) =
+            if let Kind::Optional(inner) = &callee.kind { (&**inner, true) } else { (callee, false) };
         let (this, function) = match &target.kind {
             Kind::Super => return self.call_base(self.arguments(arguments, scope)?, scope),
-            Kind::Member(owner, _) if matches!(owner.kind, Kind::Super) => (scope.find(THIS).into(), self.evaluate(target, scope)?),
+            Kind::Member(owner, _) if matches!(owner.kind, Kind::Super) => {
+                (scope.find(THIS).into(), self.evaluate(target, scope)?)
+            }
             Kind::Member(_, name) => {
                 let (owner, _) = self.place(target, scope)?;
                 (owner, self.member(owner, name)?)
@@ -141,7 +149,9 @@ impl<'a> Machine<'a> {
         };
         match (&target.kind, function) {
             (_, Value::Undefined | Value::Null) if is_optional => return Err(super::Fault::ShortCircuit),
-            (Kind::Member(_, name), Value::Undefined) => return Err(self.unsupported(format!("{name} of {}", self.kind_of(this)))),
+            (Kind::Member(_, name), Value::Undefined) => {
+                return Err(self.unsupported(format!("{name} of {}", self.kind_of(this))));
+            }
             _ => {}
         }
         let call = self.arguments(arguments, scope)?.on(this);
@@ -156,7 +166,12 @@ impl<'a> Machine<'a> {
         self.call(function, Call::new(arguments, Vec::new()))
     }
 
-    pub fn call_method(&self, this: Value<'a>, name: &'a str, arguments: impl IntoIterator<Item = Value<'a>>) -> Outcome<'a> {
+    pub fn call_method(
+        &self,
+        this: Value<'a>,
+        name: &'a str,
+        arguments: impl IntoIterator<Item = Value<'a>>,
+    ) -> Outcome<'a> {
         self.call(self.member(this, name)?, Call::new(arguments, Vec::new()).on(this))
     }
 
@@ -249,7 +264,9 @@ impl<'a> Machine<'a> {
             };
             let value = match (given, &parameter.default, closure.defaults) {
                 (None | Some(Value::Undefined), Some(default), None) => self.evaluate(default, scope)?,
-                (Some(value), Some(default), None) if self.outsider(value).is_some() => self.or_default(value, default, scope)?,
+                (Some(value), Some(default), None) if self.outsider(value).is_some() => {
+                    self.or_default(value, default, scope)?
+                }
                 (Some(value), ..) => value,
                 (None, Some(_), Some(defaults)) => defaults.get(position).into(),
                 (None, None, Some(_)) => return Err(wrong(format!("needs the argument {name}"))),

@@ -75,23 +75,39 @@ impl<'a> Machine<'a> {
     }
 
     pub fn new_class(&self, name: &'a str, base: Option<&'a Class<'a>>, builtin: Builtin<'a>) -> &'a Class<'a> {
-        self.store(Class { name, ancestors: base.into_iter().flat_map(Class::lineage).collect(), builtin, ..Class::default() })
+        self.store(Class {
+            name,
+            ancestors: base.into_iter().flat_map(Class::lineage).collect(),
+            builtin,
+            ..Class::default()
+        })
     }
 
-    pub fn object(&self, class: &'a Class<'a>, fields: impl IntoIterator<Item = (&'a str, Value<'a>)>) -> &'a Object<'a> {
-        let object = self.store(Object { class, fields: Table::default(), primitive: Cell::default(), node: Cell::default() });
+    pub fn object(
+        &self,
+        class: &'a Class<'a>,
+        fields: impl IntoIterator<Item = (&'a str, Value<'a>)>,
+    ) -> &'a Object<'a> {
+        let object =
+            self.store(Object { class, fields: Table::default(), primitive: Cell::default(), node: Cell::default() });
         self.extend(&object.fields, fields.into_iter().map(|(name, value)| (name.into(), value)));
         object
     }
 
     /// An object of a built-in class that has only these members.
-    pub fn host(&self, class: &'a str, member: Lookup<'a>, fields: impl IntoIterator<Item = (&'a str, Value<'a>)>) -> Value<'a> {
+    pub fn host(
+        &self,
+        class: &'a str,
+        member: Lookup<'a>,
+        fields: impl IntoIterator<Item = (&'a str, Value<'a>)>,
+    ) -> Value<'a> {
         self.object(self.class(class, None, Builtin { member: Some(member), ..Builtin::default() }), fields).into()
     }
 
     pub(super) fn define_class(&self, syntax: &'a syntax::Class, outer: &'a Scope<'a>) -> Result<'a, &'a Class<'a>> {
         let (ancestors, scope) = (self.ancestors(&syntax.bases, outer)?, self.block(outer.for_closure()));
-        let class = Class { name: &syntax.name, ancestors, syntax: Some(syntax), scope: Some(scope), ..Class::default() };
+        let class =
+            Class { name: &syntax.name, ancestors, syntax: Some(syntax), scope: Some(scope), ..Class::default() };
         let class = self.store(class);
         scope.variables.set(HOME_CLASS, class);
         if self.is_python() {
@@ -137,7 +153,8 @@ impl<'a> Machine<'a> {
     fn define_member(&self, class: &'a Class<'a>, member: &'a syntax::Member, scope: &'a Scope<'a>) -> Result<'a, ()> {
         let table = if member.is_static { &class.statics } else { &class.members };
         let (name, value) = (self.to_text(self.evaluate(&member.name, scope)?)?, self.evaluate(&member.value, scope)?);
-        let other_half = if let Some(Value::Property(property)) = table.get(name) { *property } else { Property::default() };
+        let other_half =
+            if let Some(Value::Property(property)) = table.get(name) { *property } else { Property::default() };
         let property = |property| Value::Property(self.store(Property { is_of_class: member.is_static, ..property }));
         let value = match member.role {
             Role::Getter => property(Property { get: value, ..other_half }),
@@ -149,7 +166,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn instantiate(&self, class: &'a Class<'a>, call: Call<'a>) -> Outcome<'a> {
-        let makes = |ancestor: &&Class| std::ptr::eq(*ancestor, class) || ancestor.builtin.derived.is_some();
+        let makes = |ancestor: &&Class<'a>| std::ptr::eq(*ancestor, class) || ancestor.builtin.derived.is_some();
         match class.lineage().filter(makes).find_map(|ancestor| ancestor.builtin.make) {
             Some(make) => self.run_native(make, class.name, call.on(class.into())),
             None => self.construct(class, call),
@@ -192,7 +209,12 @@ impl<'a> Machine<'a> {
     }
 
     /// `constructor` is the scope that has the constructor's parameters.
-    pub(super) fn initialize_fields(&self, class: &'a Class<'a>, this: Value<'a>, constructor: Option<&'a Scope<'a>>) -> Result<'a, ()> {
+    pub(super) fn initialize_fields(
+        &self,
+        class: &'a Class<'a>,
+        this: Value<'a>,
+        constructor: Option<&'a Scope<'a>>,
+    ) -> Result<'a, ()> {
         if let Some((Value::Function(function), scope)) = class.members.get("constructor").zip(constructor)
             && let Code::Written(closure) = function.code
         {
@@ -206,7 +228,11 @@ impl<'a> Machine<'a> {
         scope.variables.set(THIS, this);
         let members = class.syntax.iter().flat_map(|syntax| &syntax.members);
         for field in members.filter(|member| member.role == Role::Field && !member.is_static) {
-            self.set_member(this, self.to_text(self.evaluate(&field.name, scope)?)?, self.evaluate(&field.value, scope)?)?;
+            self.set_member(
+                this,
+                self.to_text(self.evaluate(&field.name, scope)?)?,
+                self.evaluate(&field.value, scope)?,
+            )?;
         }
         Ok(())
     }
@@ -221,7 +247,9 @@ impl<'a> Machine<'a> {
             _ => self.class_member(later, this, name)?,
         };
         let is_optional = matches!(name, "__init__" | "__init_subclass__");
-        found.or(is_optional.then(|| standard::inert(self))).ok_or_else(|| self.unsupported(format!("the inherited {name}")))
+        found
+            .or(is_optional.then(|| standard::inert(self)))
+            .ok_or_else(|| self.unsupported(format!("the inherited {name}")))
     }
 
     fn home(&self, scope: &'a Scope<'a>) -> Result<'a, (&'a Class<'a>, Value<'a>)> {
@@ -236,9 +264,10 @@ impl<'a> Machine<'a> {
                 Value::Unknown(unknown) => return Err(self.cannot_follow(unknown)),
                 _ => class.syntax.is_none() && standard::is_of_type(self, value, class.name),
             }),
-            Value::List(classes) => {
-                classes.to_vec().into_iter().try_fold(false, |found, it| Ok(found || self.nested(|| self.is_instance(value, it))?))
-            }
+            Value::List(classes) => classes
+                .to_vec()
+                .into_iter()
+                .try_fold(false, |found, it| Ok(found || self.nested(|| self.is_instance(value, it))?)),
             Value::Undefined => Ok(value.is_undefined()),
             // Nothing that we made is of a class that we do not know.
             Value::Unknown(_) if !matches!(value, Value::Unknown(_)) => Ok(false),

@@ -11,7 +11,9 @@ impl<'a> Machine<'a> {
             return self.ask_if_set(outsider).map(|()| true);
         }
         if self.is_python()
-            && let Some(answer) = self.try_method(value, "__bool__", [])?.map_or_else(|| self.try_method(value, "__len__", []), |it| Ok(Some(it)))?
+            && let Some(answer) = self
+                .try_method(value, "__bool__", [])?
+                .map_or_else(|| self.try_method(value, "__len__", []), |it| Ok(Some(it)))?
         {
             return self.nested(|| self.truthy(answer));
         }
@@ -41,7 +43,10 @@ impl<'a> Machine<'a> {
             let is_scalar = |value: Value| value.address().is_none() && !value.is_nullish();
             return Ok(self.same(left, right)?
                 || left.is_nullish() && right.is_nullish()
-                || is_scalar(left) && is_scalar(right) && left.as_text().zip(right.as_text()).is_none() && self.to_number(left)? == self.to_number(right)?);
+                || is_scalar(left)
+                    && is_scalar(right)
+                    && left.as_text().zip(right.as_text()).is_none()
+                    && self.to_number(left)? == self.to_number(right)?);
         }
         if let Some(answer) = self.try_method(left, "__eq__", [right])? {
             return self.truthy(answer);
@@ -58,7 +63,9 @@ impl<'a> Machine<'a> {
                 })
             }),
             (Value::Bool(flag), number @ (Value::Integer(_) | Value::Number(_)))
-            | (number @ (Value::Integer(_) | Value::Number(_)), Value::Bool(flag)) => self.same(number, i64::from(flag).into()),
+            | (number @ (Value::Integer(_) | Value::Number(_)), Value::Bool(flag)) => {
+                self.same(number, i64::from(flag).into())
+            }
             (left, right) => self.same(left, right),
         }
     }
@@ -88,7 +95,11 @@ impl<'a> Machine<'a> {
     }
 
     /// A stable merge sort. The standard one cannot stop at a fault, and may panic on an order that is none.
-    pub fn sort<T: Copy>(&self, mut items: Vec<T>, comes_after: &dyn Fn(T, T) -> Result<'a, bool>) -> Result<'a, Vec<T>> {
+    pub fn sort<T: Copy>(
+        &self,
+        mut items: Vec<T>,
+        comes_after: &dyn Fn(T, T) -> Result<'a, bool>,
+    ) -> Result<'a, Vec<T>> {
         if items.len() < 2 {
             return Ok(items);
         }
@@ -117,8 +128,13 @@ impl<'a> Machine<'a> {
             Value::Token(_) if !self.is_python() => Ok(matches!(item, Value::Text("resolve"))),
             _ if !self.is_python() => Ok(self.find_member(collection, self.plain_text(item)?)?.is_some()),
             Value::Table(table) => Ok(self.entry(table, item)?.is_some()),
-            Value::Text(text) => self.spend(text.len() / 32).and(Ok(self.plain_text(collection)?.contains(self.plain_text(item)?))),
-            _ => self.items(collection)?.into_iter().try_fold(false, |found, other| Ok(found || self.equal(item, other)?)),
+            Value::Text(text) => {
+                self.spend(text.len() / 32).and(Ok(self.plain_text(collection)?.contains(self.plain_text(item)?)))
+            }
+            _ => self
+                .items(collection)?
+                .into_iter()
+                .try_fold(false, |found, other| Ok(found || self.equal(item, other)?)),
         }
     }
 }

@@ -99,7 +99,14 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn operate(&self, operator: Binary, left: Value<'a>, right: &'a Expr, whole: &Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
+    fn operate(
+        &self,
+        operator: Binary,
+        left: Value<'a>,
+        right: &'a Expr,
+        whole: &Expr,
+        scope: &'a Scope<'a>,
+    ) -> Outcome<'a> {
         match operator {
             Binary::Or | Binary::Coalesce if self.outsider(left).is_some() => self.or_default(left, right, scope),
             Binary::And if !self.truthy(left)? => Ok(left),
@@ -168,7 +175,12 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn each_turn(&self, clauses: &'a [Clause], scope: &'a Scope<'a>, turn: &mut dyn FnMut() -> Result<'a, ()>) -> Result<'a, ()> {
+    fn each_turn(
+        &self,
+        clauses: &'a [Clause],
+        scope: &'a Scope<'a>,
+        turn: &mut dyn FnMut() -> Result<'a, ()>,
+    ) -> Result<'a, ()> {
         let Some((clause, inner)) = clauses.split_first() else { return turn() };
         for item in self.items(self.operand(&clause.items, &clause.items, scope)?)? {
             self.assign(&clause.binding, item, scope)?;

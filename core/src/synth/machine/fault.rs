@@ -12,7 +12,9 @@ pub enum Fault<'a> {
     Thrown(Value<'a>, Span),
     /// The program cannot catch it, or a `try` would turn what we cannot follow into a wrong result.
     Stop(Box<Diagnostic>),
-    Exit { has_failed: bool },
+    Exit {
+        has_failed: bool,
+    },
     /// The evaluation must start again.
     Restart(Box<Need>),
     /// `?.` has met null or undefined.

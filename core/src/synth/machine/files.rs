@@ -27,7 +27,10 @@ impl<'a> Machine<'a> {
 
     pub fn list_folder(&self, folder: &str) -> Result<'a, Vec<String>> {
         self.mention(folder);
-        let names = self.with_files(|files| files.list(folder)).ok().filter(|_| self.entry_kind(folder) == Some(EntryKind::Folder));
+        let names = self
+            .with_files(|files| files.list(folder))
+            .ok()
+            .filter(|_| self.entry_kind(folder) == Some(EntryKind::Folder));
         let names = names.ok_or_else(|| self.missing(folder))?;
         self.spend(names.len() * 16).map(|()| names)
     }
@@ -38,11 +41,15 @@ impl<'a> Machine<'a> {
         while let Some(place) = pending.pop() {
             seen += 1;
             if seen > limits::CARRIED_FILES {
-                return Err(self.past_limit(format!("goes through a folder of more than {} files", limits::CARRIED_FILES)));
+                return Err(
+                    self.past_limit(format!("goes through a folder of more than {} files", limits::CARRIED_FILES))
+                );
             }
             let whole = path::join(folder, &place);
             match self.entry_kind(&whole) {
-                Some(EntryKind::Folder) => pending.extend(self.list_folder(&whole)?.iter().rev().map(|name| path::join(&place, name))),
+                Some(EntryKind::Folder) => {
+                    pending.extend(self.list_folder(&whole)?.iter().rev().map(|name| path::join(&place, name)))
+                }
                 Some(EntryKind::File) => files.push(place),
                 None => {}
             }
@@ -56,7 +63,9 @@ impl<'a> Machine<'a> {
         }
         self.mention(file);
         let bytes = self.with_files(|files| files.read(file, limit));
-        let bytes = bytes.map_err(|cause| self.stop(format!("{} cannot be read: {cause}.", self.shown(file)), "Check its permissions."))?;
+        let bytes = bytes.map_err(|cause| {
+            self.stop(format!("{} cannot be read: {cause}.", self.shown(file)), "Check its permissions.")
+        })?;
         if bytes.len() > limit {
             return Err(self.past_limit(format!("reads a file of more than {} MiB", limit >> 20)));
         }
@@ -93,10 +102,14 @@ impl<'a> Machine<'a> {
     fn mention(&self, place: &str) {
         let is_within = |folder: &str| path::below(place, folder).is_some();
         let mentioned = self.singleton("mentioned", || self.list([])).as_list();
-        let is_mentioned = || mentioned.into_iter().flat_map(|it| it.to_vec()).filter_map(Value::as_text).any(is_within);
+        let is_mentioned =
+            || mentioned.into_iter().flat_map(|it| it.to_vec()).filter_map(Value::as_text).any(is_within);
         if !is_within(&self.setting.project.given) && !self.written.borrow().contains_key(place) && !is_mentioned() {
             mentioned.inspect(|mentioned| mentioned.push(self.text(place)));
-            self.notice(format!("The program reads /{place}, which is outside the given folder."), "Check that the result may hold what is in it.");
+            self.notice(
+                format!("The program reads /{place}, which is outside the given folder."),
+                "Check that the result may hold what is in it.",
+            );
         }
     }
 

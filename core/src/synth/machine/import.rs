@@ -36,7 +36,9 @@ impl Module<'_> {
 
 impl<'a> Machine<'a> {
     pub fn built_in_module(&self, name: &str, lookup: Lookup<'a>) -> Value<'a> {
-        self.singleton(&format!("module {name}"), || Value::Module(self.new_module(self.keep(name), None, Some(lookup))))
+        self.singleton(&format!("module {name}"), || {
+            Value::Module(self.new_module(self.keep(name), None, Some(lookup)))
+        })
     }
 
     fn new_module(&self, name: &'a str, outer: Option<&'a Scope<'a>>, lookup: Option<Lookup<'a>>) -> &'a Module<'a> {
@@ -86,7 +88,8 @@ impl<'a> Machine<'a> {
         let (variables, is_entry) = (&module.scope.variables, module.name == self.setting.project.entry);
         let [file, folder] = [module.name, path::parent(module.name)].map(|place| self.keep(format!("/{place}")));
         if self.is_python() {
-            let dotted = self.shown(module.name).trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
+            let dotted =
+                self.shown(module.name).trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
             variables.set("__name__", if is_entry { "__main__" } else { self.keep(dotted) });
             variables.set("__file__", file);
             variables.set("__doc__", Value::Undefined);
@@ -96,7 +99,8 @@ impl<'a> Machine<'a> {
         } else {
             let exports = self.record([]).into();
             let own = self.record([("exports", exports)]).into();
-            let meta = [("url", self.text(format!("file://{file}"))), ("dirname", folder.into()), ("filename", file.into())];
+            let meta =
+                [("url", self.text(format!("file://{file}"))), ("dirname", folder.into()), ("filename", file.into())];
             let main = self.singleton("main module", || own);
             let given = [
                 ("__filename", file.into()),
@@ -123,17 +127,22 @@ impl<'a> Machine<'a> {
 
     pub(super) fn import(&self, name: &'a str, scope: &'a Scope<'a>) -> Outcome<'a> {
         let from = if let Some(Value::Module(module)) = scope.find(MODULE) { path::parent(module.name) } else { "" };
-        let found = if self.is_python() { self.import_python(name, from)? } else { self.import_typescript(name, from)? };
+        let found =
+            if self.is_python() { self.import_python(name, from)? } else { self.import_typescript(name, from)? };
         match found {
             Some(module) => Ok(module),
-            None if name.starts_with('.') => Err(self.stop(format!("The imported file {name} is missing."), "Give the whole project's folder.")),
+            None if name.starts_with('.') => {
+                Err(self.stop(format!("The imported file {name} is missing."), "Give the whole project's folder."))
+            }
             None => Ok(self.unknown(name)),
         }
     }
 
     fn import_typescript(&self, name: &'a str, from: &str) -> Result<'a, Option<Value<'a>>> {
         let project = self.setting.project;
-        if let Some(module) = library::package(self, name).map_or_else(|| standard::module(self, name), |it| Ok(Some(it)))? {
+        if let Some(module) =
+            library::package(self, name).map_or_else(|| standard::module(self, name), |it| Ok(Some(it)))?
+        {
             return Ok(Some(module));
         }
         let places = match name.strip_prefix('/') {
@@ -143,7 +152,8 @@ impl<'a> Machine<'a> {
         };
         for place in places {
             let stem = place.strip_suffix(".js").unwrap_or(&place);
-            let files = [".ts", "", ".js", ".json", ".cjs", ".mjs", "/index.ts", "/index.js"].map(|ending| format!("{stem}{ending}"));
+            let files = [".ts", "", ".js", ".json", ".cjs", ".mjs", "/index.ts", "/index.js"]
+                .map(|ending| format!("{stem}{ending}"));
             let file = files.into_iter().find(|file| self.entry_kind(file) == Some(EntryKind::File));
             match (library::generated(self, &place, file.is_some()), file) {
                 (None, None) => {}
@@ -159,7 +169,9 @@ impl<'a> Machine<'a> {
         let mut parts = dotted.split('.').filter(|part| !part.is_empty());
         let top = match name.len() - dotted.len() {
             0 => self.top_module(parts.next().unwrap_or_default())?,
-            level => path::resolve(from, &"../".repeat(level - 1)).map(|folder| self.package(&folder)).transpose()?.flatten(),
+            level => {
+                path::resolve(from, &"../".repeat(level - 1)).map(|folder| self.package(&folder)).transpose()?.flatten()
+            }
         };
         parts.try_fold(top, |module, part| match module {
             Some(Value::Module(module)) if !module.is_built_in() => self.submodule(module, part),
@@ -175,7 +187,8 @@ impl<'a> Machine<'a> {
         for root in self.items(standard::search_path(self))? {
             let place = path::join(&self.locate(root)?, name);
             // A plain folder does not hide a package of its name.
-            let is_hidden = built_in.is_some() && [".py", "/__init__.py"].iter().all(|it| self.entry_kind(&format!("{place}{it}")).is_none());
+            let is_hidden = built_in.is_some()
+                && [".py", "/__init__.py"].iter().all(|it| self.entry_kind(&format!("{place}{it}")).is_none());
             if let Some(module) = if is_hidden { None } else { self.package(&place)? } {
                 return Ok(Some(module));
             }
@@ -185,7 +198,9 @@ impl<'a> Machine<'a> {
 
     /// The Python module or package at a path without its ending.
     fn package(&self, place: &str) -> Result<'a, Option<Value<'a>>> {
-        let file = [format!("{place}/__init__.py"), format!("{place}.py")].into_iter().find(|file| self.entry_kind(file).is_some());
+        let file = [format!("{place}/__init__.py"), format!("{place}.py")]
+            .into_iter()
+            .find(|file| self.entry_kind(file).is_some());
         let is_folder = self.entry_kind(place) == Some(EntryKind::Folder);
         Ok(match (library::generated(self, place, file.is_some()), file) {
             (None, Some(file)) => Some(self.load(file.trim_start_matches('/'))?),
@@ -211,7 +226,9 @@ impl<'a> Machine<'a> {
             (Some(value), _) => Ok(Some(value)),
             (None, Some(_)) if name == "default" => Ok(Some(Value::Module(module))),
             (None, Some(lookup)) => lookup(self, Value::Module(module), name),
-            (None, None) => self.submodule(module, name)?.map_or_else(|| self.starred(module.scope, name), |it| Ok(Some(it))),
+            (None, None) => {
+                self.submodule(module, name)?.map_or_else(|| self.starred(module.scope, name), |it| Ok(Some(it)))
+            }
         }
     }
 
@@ -240,7 +257,10 @@ impl<'a> Machine<'a> {
         match other {
             Value::Module(file) if self.is_python() && !file.is_built_in() => {
                 let public = self.entries((&file.scope.variables).into())?.into_iter();
-                self.extend(&scope.variables, public.filter(|(name, _)| name.as_text().is_some_and(|it| !it.starts_with(['_', '<']))));
+                self.extend(
+                    &scope.variables,
+                    public.filter(|(name, _)| name.as_text().is_some_and(|it| !it.starts_with(['_', '<']))),
+                );
                 let inherited = file.starred.borrow().clone();
                 self.spend(inherited.len() * 8)?;
                 module.starred.borrow_mut().extend(inherited);
@@ -258,6 +278,8 @@ impl<'a> Machine<'a> {
             Value::Module(other) => u8::from(other.is_built_in()) + u8::from(!library::may_have(self, other, name)),
             _ => 3,
         });
-        others.into_iter().try_fold(None, |found, other| found.map_or_else(|| self.find_member(other, name), |it| Ok(Some(it))))
+        others
+            .into_iter()
+            .try_fold(None, |found, other| found.map_or_else(|| self.find_member(other, name), |it| Ok(Some(it))))
     }
 }

@@ -11,7 +11,8 @@ impl<'a> Machine<'a> {
             return Ok(self.unknown_member(unknown, self.to_text(key)?));
         }
         if !self.is_python() {
-            let index = key.as_number().or_else(|| key.as_text()?.parse().ok()).filter(|it| *it >= 0.0 && it.fract() == 0.0);
+            let index =
+                key.as_number().or_else(|| key.as_text()?.parse().ok()).filter(|it| *it >= 0.0 && it.fract() == 0.0);
             return Ok(match (owner, index) {
                 (Value::List(list), Some(index)) => list.get(index as usize).into(),
                 (Value::Text(_), Some(_)) => self.call_method(owner, "at", [key])?,
@@ -58,7 +59,10 @@ impl<'a> Machine<'a> {
     pub fn set_item(&self, owner: Value<'a>, key: Value<'a>, value: Value<'a>) -> Result<'a, ()> {
         match owner {
             Value::List(list) if self.is_python() => {
-                list.set(self.position(key, list.len())?.ok_or_else(|| self.throw("IndexError", "index out of range"))?, value);
+                list.set(
+                    self.position(key, list.len())?.ok_or_else(|| self.throw("IndexError", "index out of range"))?,
+                    value,
+                );
             }
             Value::List(list) if key.as_number().is_some() => {
                 let index = self.count(key)?;
@@ -75,7 +79,9 @@ impl<'a> Machine<'a> {
 
     pub fn delete_item(&self, owner: Value<'a>, key: Value<'a>) -> Result<'a, ()> {
         let removed = match (owner, owner.fields()) {
-            (Value::List(list), _) if self.is_python() => self.position(key, list.len())?.and_then(|at| list.remove(at)),
+            (Value::List(list), _) if self.is_python() => {
+                self.position(key, list.len())?.and_then(|at| list.remove(at))
+            }
             (_, Some(table)) => {
                 self.spend(table.len() / 8)?;
                 table.remove(if self.is_python() { self.plain(key)? } else { self.plain_text(key)?.into() })
@@ -143,9 +149,13 @@ impl<'a> Machine<'a> {
     /// What a spread into a table takes from it.
     pub fn entries(&self, value: Value<'a>) -> Result<'a, Vec<(Value<'a>, Value<'a>)>> {
         let entries = match value {
-            Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) && !self.is_python() => Vec::new(),
+            Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) && !self.is_python() => {
+                Vec::new()
+            }
             Value::Table(table) => table.entries(),
-            Value::Object(object) if object.class.is_a(standard::ENVIRONMENT) => return Err(self.unsupported("all of the environment")),
+            Value::Object(object) if object.class.is_a(standard::ENVIRONMENT) => {
+                return Err(self.unsupported("all of the environment"));
+            }
             Value::Unknown(unknown) => return Err(self.cannot_follow(unknown)),
             Value::Token(_) => return Err(library::not_known_yet(self)),
             _ if self.is_python() => return Err(self.mistyped("a dictionary", value)),
@@ -154,9 +164,12 @@ impl<'a> Machine<'a> {
                 object.fields.fields().into_iter().filter(is_public).map(|(name, value)| (name.into(), value)).collect()
             }
             Value::Module(module) => self.module_entries(module)?,
-            Value::List(_) | Value::Text(_) => {
-                self.items(value)?.into_iter().enumerate().map(|(index, item)| (self.text(index.to_string()), item)).collect()
-            }
+            Value::List(_) | Value::Text(_) => self
+                .items(value)?
+                .into_iter()
+                .enumerate()
+                .map(|(index, item)| (self.text(index.to_string()), item))
+                .collect(),
             _ => Vec::new(),
         };
         self.spend(entries.len() * 2).map(|()| entries)

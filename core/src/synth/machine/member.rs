@@ -82,12 +82,17 @@ impl<'a> Machine<'a> {
         for class in classes {
             let table = if self.is_python() { &class.members } else { &class.statics };
             let found = match (table.get(name), class.builtin.statics) {
-                (Some(Value::Property(property)), _) if property.is_of_class => Some(self.run_accessor(property.get, this, None)?),
+                (Some(Value::Property(property)), _) if property.is_of_class => {
+                    Some(self.run_accessor(property.get, this, None)?)
+                }
                 // `Base.__init__(self, ...)`
                 (None, _) if name == "__init__" && class.builtin.initialize.is_some() => {
                     Some(self.native(class.name, class.into(), |m, call| {
                         let classes = call.this.as_class().into_iter().flat_map(Class::lineage);
-                        m.call(m.class_member(classes, call.at(0), "__init__")?.into(), Call::new(call.from(1), call.other_keywords()))
+                        m.call(
+                            m.class_member(classes, call.at(0), "__init__")?.into(),
+                            Call::new(call.from(1), call.other_keywords()),
+                        )
                     }))
                 }
                 (None, Some(lookup)) => lookup(self, this, name)?,
@@ -108,7 +113,8 @@ impl<'a> Machine<'a> {
     pub fn set_member(&self, owner: Value<'a>, name: &'a str, value: Value<'a>) -> Result<'a, ()> {
         let table = match owner {
             Value::Object(object) => {
-                if let Some(Value::Property(property)) = object.class.lineage().find_map(|class| class.members.get(name))
+                if let Some(Value::Property(property)) =
+                    object.class.lineage().find_map(|class| class.members.get(name))
                     && !property.is_of_class
                     && !property.set.is_undefined()
                 {

@@ -87,7 +87,9 @@ impl<'a> Machine<'a> {
         }
         let is_textual = |value| matches!(value, Value::Text(_) | Value::Token(_) | Value::Unknown(_));
         match (operator, left.primitive(), right.primitive()) {
-            (Binary::Add, left, right) if is_textual(left) && is_textual(right) => self.join([left, right], "").map(Value::Text),
+            (Binary::Add, left, right) if is_textual(left) && is_textual(right) => {
+                self.join([left, right], "").map(Value::Text)
+            }
             (Binary::Add, Value::Bytes(left), Value::Bytes(right)) => Ok(self.bytes(&[left, right].concat())),
             (Binary::Add, Value::List(list), Value::List(_)) => {
                 Ok(self.sequence(list.kind, [self.items(left)?, self.items(right)?].concat()).into())
@@ -105,8 +107,11 @@ impl<'a> Machine<'a> {
                 Ok(self.table(table.kind, [self.entries(left)?, self.entries(right)?].concat()).into())
             }
             // A union of types.
-            (Binary::BitOr, Value::Class(_) | Value::List(_), _) | (Binary::BitOr, _, Value::Class(_)) => Ok(self.tuple([left, right])),
-            (Binary::BitAnd | Binary::Subtract | Binary::BitXor, Value::Table(_), _) | (Binary::BitAnd | Binary::Subtract, Value::List(_), Value::List(_) | Value::Table(_)) => {
+            (Binary::BitOr, Value::Class(_) | Value::List(_), _) | (Binary::BitOr, _, Value::Class(_)) => {
+                Ok(self.tuple([left, right]))
+            }
+            (Binary::BitAnd | Binary::Subtract | Binary::BitXor, Value::Table(_), _)
+            | (Binary::BitAnd | Binary::Subtract, Value::List(_), Value::List(_) | Value::Table(_)) => {
                 self.set_operation(operator, left, right)
             }
             (_, left, right) => self.python_numbers(operator, left, right),
@@ -117,7 +122,8 @@ impl<'a> Machine<'a> {
         let unordered = self.outside.unordered.get();
         let (left, right) = (self.items(left)?, self.items(right)?);
         self.outside.unordered.set(unordered);
-        let [in_left, in_right] = [&left, &right].map(|items| self.table(TableKind::Set, items.iter().map(|it| (*it, *it))));
+        let [in_left, in_right] =
+            [&left, &right].map(|items| self.table(TableKind::Set, items.iter().map(|it| (*it, *it))));
         let stays = |item: &Value<'a>| match (in_left.lookup(*item).is_some(), in_right.lookup(*item).is_some()) {
             (true, true) => matches!(operator, Binary::BitAnd | Binary::BitOr),
             (true, false) => operator != Binary::BitAnd,
@@ -152,7 +158,9 @@ impl<'a> Machine<'a> {
             return Ok(float_arithmetic(operator, dividend, divisor).into());
         }
         let (left, right) = (self.integer(left)?, self.integer(right)?);
-        let remainder = left.checked_rem(right).map(|rest| if rest != 0 && (rest < 0) != (right < 0) { rest + right } else { rest });
+        let remainder = left
+            .checked_rem(right)
+            .map(|rest| if rest != 0 && (rest < 0) != (right < 0) { rest + right } else { rest });
         let exponent = u32::try_from(right).ok();
         let result = match operator {
             Binary::Add => left.checked_add(right),
@@ -184,7 +192,9 @@ impl<'a> Machine<'a> {
             Value::Null => 0.0,
             Value::Text(text) => match text.trim() {
                 "" => 0.0,
-                text if text.starts_with("0x") => u64::from_str_radix(text.trim_start_matches("0x"), 16).map_or(f64::NAN, |it| it as f64),
+                text if text.starts_with("0x") => {
+                    u64::from_str_radix(text.trim_start_matches("0x"), 16).map_or(f64::NAN, |it| it as f64)
+                }
                 text if text.contains(['n', 'N']) && !text.ends_with("Infinity") => f64::NAN,
                 text => text.parse().unwrap_or(f64::NAN),
             },

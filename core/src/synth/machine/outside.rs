@@ -44,17 +44,29 @@ pub enum Assumption {
 /// What a variable is compared with when it is a switch, which is off unless someone sets it.
 const SWITCH_WORDS: [&str; 9] = ["", "true", "false", "1", "0", "yes", "no", "on", "off"];
 
-const SECRET_WORDS: [&str; 12] =
-    ["secret", "secrets", "token", "password", "passwd", "pass", "pwd", "passphrase", "key", "apikey", "credential", "credentials"];
+const SECRET_WORDS: [&str; 12] = [
+    "secret",
+    "secrets",
+    "token",
+    "password",
+    "passwd",
+    "pass",
+    "pwd",
+    "passphrase",
+    "key",
+    "apikey",
+    "credential",
+    "credentials",
+];
 
 impl Outsider<'_> {
     pub fn is_secret(&self) -> bool {
         let name = self.name.to_lowercase();
         !name.contains("public")
             && !name.ends_with("name")
-            && name.split(|letter: char| !letter.is_alphanumeric()).any(|word| SECRET_WORDS.iter().any(|secret| {
-                word == *secret || secret.len() > 4 && word.ends_with(secret)
-            }))
+            && name.split(|letter: char| !letter.is_alphanumeric()).any(|word| {
+                SECRET_WORDS.iter().any(|secret| word == *secret || secret.len() > 4 && word.ends_with(secret))
+            })
     }
 }
 
@@ -70,8 +82,12 @@ impl<'a> Machine<'a> {
             _ if self.setting.assumptions.get(name) == Some(&Assumption::Unset) => {
                 self.outside.last_unset.set(Some(name));
                 self.warn(
-                    format!("What this program makes depends on the environment variable {name}. It is taken as not set."),
-                    format!("Supply the value that you deploy with (--env {name}=VALUE), or confirm it (--unset {name})."),
+                    format!(
+                        "What this program makes depends on the environment variable {name}. It is taken as not set."
+                    ),
+                    format!(
+                        "Supply the value that you deploy with (--env {name}=VALUE), or confirm it (--unset {name})."
+                    ),
                 );
                 Value::Undefined
             }
@@ -83,7 +99,10 @@ impl<'a> Machine<'a> {
     pub fn load_environment(&self, variables: Vec<(&'a str, &'a str)>) {
         for (name, value) in variables {
             let outsider = Outsider { name, origin: None, default: None, is_number: false, span: self.span.get() };
-            if !outsider.is_secret() && !self.setting.environment.contains_key(name) && self.outside.assigned.get(name).is_none() {
+            if !outsider.is_secret()
+                && !self.setting.environment.contains_key(name)
+                && self.outside.assigned.get(name).is_none()
+            {
                 self.outside.assigned.set(name, value);
             }
         }
@@ -123,13 +142,16 @@ impl<'a> Machine<'a> {
     /// `value ?? default`, where the value is an outsider. A default that only names a value becomes the variable's.
     pub(super) fn or_default(&self, value: Value<'a>, default: &'a Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
         match self.outsider(value) {
-            Some(outsider) if outsider.default.is_none() && only_reads(default) => self.with_default(value, self.evaluate(default, scope)?),
+            Some(outsider) if outsider.default.is_none() && only_reads(default) => {
+                self.with_default(value, self.evaluate(default, scope)?)
+            }
             _ => self.truthy(value).map(|_| value),
         }
     }
 
     pub fn with_default(&self, value: Value<'a>, default: Value<'a>) -> Outcome<'a> {
-        let is_constant = matches!(default, Value::Text(_) | Value::Integer(_) | Value::Number(_)) && !library::is_unresolved(self, default);
+        let is_constant = matches!(default, Value::Text(_) | Value::Integer(_) | Value::Number(_))
+            && !library::is_unresolved(self, default);
         match self.outsider(value) {
             None if value.is_undefined() => Ok(default),
             Some(outsider) if is_constant && self.outsider_in(default).is_none() => {
@@ -192,10 +214,16 @@ impl<'a> Machine<'a> {
         let name = outsider.name;
         let (what, alternative) = match outsider.origin {
             Some(origin) => (format!("the result of {origin}"), format!(". Or else: {}", super::JSON_ROUTE)),
-            None => (format!("the environment variable {name}"), format!(", or say that it is not set (--unset {name}).")),
+            None => {
+                (format!("the environment variable {name}"), format!(", or say that it is not set (--unset {name})."))
+            }
         };
         let message = format!("The program needs {what} here, so it cannot be a Terraform variable.");
-        Fault::Stop(Box::new(Diagnostic::error(self.span.get(), message, format!("Supply it (--env {name}=VALUE){alternative}"))))
+        Fault::Stop(Box::new(Diagnostic::error(
+            self.span.get(),
+            message,
+            format!("Supply it (--env {name}=VALUE){alternative}"),
+        )))
     }
 }
 
@@ -203,7 +231,9 @@ fn only_reads(expression: &Expr) -> bool {
     match &expression.kind {
         Kind::Text(_) | Kind::Number(_) | Kind::Integer(_) | Kind::Name(_) | Kind::Undefined | Kind::Null => true,
         Kind::Member(inner, _) | Kind::Chain(inner) | Kind::Optional(inner) => only_reads(inner),
-        Kind::Index(left, right) | Kind::Binary(Binary::Or | Binary::Coalesce | Binary::Add, left, right) => only_reads(left) && only_reads(right),
+        Kind::Index(left, right) | Kind::Binary(Binary::Or | Binary::Coalesce | Binary::Add, left, right) => {
+            only_reads(left) && only_reads(right)
+        }
         Kind::Template(pieces) => pieces.iter().all(|piece| match piece {
             crate::synth::syntax::Piece::Text(_) => true,
             crate::synth::syntax::Piece::Value { value, .. } => only_reads(value),

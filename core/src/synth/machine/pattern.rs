@@ -13,7 +13,8 @@ impl<'a> Machine<'a> {
             Pattern::Rest(inner) => self.assign(inner, value, scope)?,
             Pattern::Defaulted(inner, default) => {
                 let value = if value.is_undefined() { self.evaluate(default, scope)? } else { value };
-                let value = if self.outsider(value).is_some() { self.or_default(value, default, scope)? } else { value };
+                let value =
+                    if self.outsider(value).is_some() { self.or_default(value, default, scope)? } else { value };
                 self.assign(inner, value, scope)?;
             }
             Pattern::Sequence(patterns) => {
@@ -50,7 +51,13 @@ impl<'a> Machine<'a> {
         items
     }
 
-    fn assign_others(&self, rest: &'a Pattern, value: Value<'a>, taken: &Table<'a>, scope: &'a Scope<'a>) -> Result<'a, ()> {
+    fn assign_others(
+        &self,
+        rest: &'a Pattern,
+        value: Value<'a>,
+        taken: &Table<'a>,
+        scope: &'a Scope<'a>,
+    ) -> Result<'a, ()> {
         if matches!(rest, Pattern::Nowhere) {
             return Ok(());
         }
@@ -116,7 +123,9 @@ impl<'a> Machine<'a> {
                 Ok(items.len() == cases.len() && self.all_fit(cases.iter().zip(items.into_iter().map(Some)), scope)?)
             }
             Case::Mapping(entries, rest) => {
-                let Some(table) = value.as_table().filter(|table| table.kind == TableKind::Dict) else { return Ok(false) };
+                let Some(table) = value.as_table().filter(|table| table.kind == TableKind::Dict) else {
+                    return Ok(false);
+                };
                 let taken = Table::default();
                 for (key, case) in entries {
                     let key = self.evaluate(key, scope)?;
@@ -132,8 +141,10 @@ impl<'a> Machine<'a> {
                     return Ok(false);
                 }
                 let names = self.find_member(value, "__match_args__")?.and_then(Value::as_list);
-                let part = |position| names.map_or(Some(value), |names| Some(value.field(names.get(position)?.as_text()?)));
-                let mut parts: Vec<_> = positional.iter().enumerate().map(|(position, case)| (case, part(position))).collect();
+                let part =
+                    |position| names.map_or(Some(value), |names| Some(value.field(names.get(position)?.as_text()?)));
+                let mut parts: Vec<_> =
+                    positional.iter().enumerate().map(|(position, case)| (case, part(position))).collect();
                 for (name, case) in named {
                     parts.push((case, self.find_member(value, name)?));
                 }
@@ -147,6 +158,8 @@ impl<'a> Machine<'a> {
         mut parts: impl Iterator<Item = (&'a Case, Option<Value<'a>>)>,
         scope: &'a Scope<'a>,
     ) -> Result<'a, bool> {
-        parts.try_fold(true, |fits, (case, part)| part.filter(|_| fits).map_or(Ok(false), |it| self.fits(case, it, scope)))
+        parts.try_fold(true, |fits, (case, part)| {
+            part.filter(|_| fits).map_or(Ok(false), |it| self.fits(case, it, scope))
+        })
     }
 }

@@ -52,7 +52,10 @@ impl<'a> Machine<'a> {
 
     pub(super) fn variable(&self, scope: &'a Scope<'a>, name: &'a str) -> Outcome<'a> {
         self.find_variable(scope, name)?.ok_or_else(|| {
-            self.stop(format!("\"{name}\" is not defined."), format!("Import or define it. Or else: {}", super::JSON_ROUTE))
+            self.stop(
+                format!("\"{name}\" is not defined."),
+                format!("Import or define it. Or else: {}", super::JSON_ROUTE),
+            )
         })
     }
 

@@ -149,7 +149,9 @@ impl<'a> Machine<'a> {
 
     fn choose_arm(&self, subject: Value<'a>, arms: &'a [Arm], scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
         for arm in arms {
-            if self.fits(&arm.case, subject, scope)? && arm.guard.as_ref().map_or(Ok(true), |it| self.holds(it, scope))? {
+            if self.fits(&arm.case, subject, scope)?
+                && arm.guard.as_ref().map_or(Ok(true), |it| self.holds(it, scope))?
+            {
                 return self.run(&arm.body, scope);
             }
         }

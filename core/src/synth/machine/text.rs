@@ -30,7 +30,9 @@ impl<'a> Machine<'a> {
             Value::Integer(integer) => self.keep(number_text(integer as f64)),
             Value::Bytes(bytes) => self.keep(String::from_utf8_lossy(bytes)),
             Value::List(_) => {
-                let text = |item: Value<'a>| if item.is_nullish() { Ok("") } else { self.nested(|| self.javascript_text(item)) };
+                let text = |item: Value<'a>| {
+                    if item.is_nullish() { Ok("") } else { self.nested(|| self.javascript_text(item)) }
+                };
                 let texts: Result<Vec<_>> = self.items(value)?.into_iter().map(text).collect();
                 self.join(texts?.into_iter().map(Value::Text), ",")?
             }
@@ -58,7 +60,9 @@ impl<'a> Machine<'a> {
             Value::Number(number) => Ok(self.keep(float_text(number))),
             Value::Text(text) => Ok(self.keep(quoted(text))),
             Value::Bytes(bytes) => Ok(self.keep(format!("b'{}'", bytes.escape_ascii()))),
-            Value::List(list) if list.kind == Collection::Tuple => enclosed("(", items(), if list.len() == 1 { ",)" } else { ")" }),
+            Value::List(list) if list.kind == Collection::Tuple => {
+                enclosed("(", items(), if list.len() == 1 { ",)" } else { ")" })
+            }
             Value::List(list) if list.kind == Collection::List => enclosed("[", items(), "]"),
             Value::Table(table) if table.kind == TableKind::Set && table.is_empty() => Ok("set()"),
             Value::Table(table) if table.kind == TableKind::Set => enclosed("{", items(), "}"),

@@ -26,13 +26,21 @@ impl<'a> Machine<'a> {
     }
 
     /// `written` is how the arguments were written: the program keeps no hold on a collection that is written in place.
-    pub(super) fn call_unknown(&self, callee: &'a Unknown<'a>, call: &Call<'a>, written: Option<&[Argument]>) -> Outcome<'a> {
+    pub(super) fn call_unknown(
+        &self,
+        callee: &'a Unknown<'a>,
+        call: &Call<'a>,
+        written: Option<&[Argument]>,
+    ) -> Outcome<'a> {
         let is_in_place = |argument: &Argument| match argument {
-            Argument::Plain(value) | Argument::Keyword(_, value) => matches!(value.kind, Kind::Map(_) | Kind::Collection(..)),
+            Argument::Plain(value) | Argument::Keyword(_, value) => {
+                matches!(value.kind, Kind::Map(_) | Kind::Collection(..))
+            }
             _ => false,
         };
         let in_place = written.unwrap_or_default().iter().filter(|argument| is_in_place(argument)).count();
-        let values: Vec<Value> = call.positional.iter().copied().chain(call.keywords.iter().map(|(_, value)| *value)).collect();
+        let values: Vec<Value> =
+            call.positional.iter().copied().chain(call.keywords.iter().map(|(_, value)| *value)).collect();
         let collections = values.iter().filter(|value| matches!(value, Value::List(_) | Value::Table(_))).count();
         if collections > in_place || !self.is_data(self.list(values))? {
             return Err(self.cannot_follow(callee));
@@ -47,7 +55,9 @@ impl<'a> Machine<'a> {
     }
 
     fn is_data(&self, value: Value<'a>) -> Result<'a, bool> {
-        let all = |values: Vec<Value<'a>>| values.into_iter().try_fold(true, |all, it| Ok(all && self.nested(|| self.is_data(it))?));
+        let all = |values: Vec<Value<'a>>| {
+            values.into_iter().try_fold(true, |all, it| Ok(all && self.nested(|| self.is_data(it))?))
+        };
         match value {
             Value::List(list) => all(list.to_vec()),
             Value::Table(table) => all(table.entries().into_iter().map(|(_, value)| value).collect()),
@@ -65,13 +75,19 @@ impl<'a> Machine<'a> {
         if !unknown.path.contains('(') {
             return Err(self.cannot_follow(unknown));
         }
-        let words: Vec<String> = unknown.path.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty()).map(snake_case).collect();
+        let words: Vec<String> = unknown
+            .path
+            .split(|it: char| !it.is_ascii_alphanumeric())
+            .filter(|it| !it.is_empty())
+            .map(snake_case)
+            .collect();
         let stem = self.keep(words.get(words.len().saturating_sub(4)..).unwrap_or_default().join("_"));
         let earlier = self.outside.names.borrow().iter().filter(|name| **name == stem).count();
         self.spend(earlier)?;
         self.outside.names.borrow_mut().push(stem);
         let name = if earlier == 0 { stem } else { self.keep(format!("{stem}_{}", earlier + 1)) };
-        let outsider = Outsider { name, origin: Some(unknown.path), default: None, is_number: false, span: self.span.get() };
+        let outsider =
+            Outsider { name, origin: Some(unknown.path), default: None, is_number: false, span: self.span.get() };
         let text = match self.setting.environment.get(name) {
             Some(Some(supplied)) => supplied.as_str(),
             _ => self.to_text(self.stand_in(outsider))?,

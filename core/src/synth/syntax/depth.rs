@@ -60,8 +60,22 @@ fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
 }
 
 const KEYWORDS: [&str; 16] = [
-    "and", "as", "await", "delete", "do", "else", "if", "in", "instanceof", "keyof", "lambda", "new", "not", "or",
-    "typeof", "void",
+    "and",
+    "as",
+    "await",
+    "delete",
+    "do",
+    "else",
+    "if",
+    "in",
+    "instanceof",
+    "keyof",
+    "lambda",
+    "new",
+    "not",
+    "or",
+    "typeof",
+    "void",
 ];
 
 /// A quote that its line does not close counts alone, since it may be in a regular expression or a template.

@@ -36,8 +36,15 @@ pub enum Statement {
     Try(Box<Try>),
     With(Expr, Pattern, Vec<Statement>),
     /// Gives `local` the value of a module's member, whenever it is read.
-    Link { local: String, module: Expr, member: String },
-    Export { name: String, local: String },
+    Link {
+        local: String,
+        module: Expr,
+        member: String,
+    },
+    Export {
+        name: String,
+        local: String,
+    },
     /// `export *`, or `from module import *`.
     TakeAll(Expr),
 }
@@ -154,7 +161,12 @@ pub enum Kind {
     Comparisons(Box<Expr>, Vec<(Binary, Expr)>),
     Conditional(Box<[Expr; 3]>),
     Assign(Pattern, Box<Expr>),
-    Update { target: Pattern, operator: Binary, operand: Box<Expr>, gives_old: bool },
+    Update {
+        target: Pattern,
+        operator: Binary,
+        operand: Box<Expr>,
+        gives_old: bool,
+    },
     Delete(Box<Expr>),
     /// Gives the last one's value.
     Series(Vec<Expr>),

@@ -16,7 +16,13 @@ impl Lowering {
         let around = std::mem::take(&mut self.function);
         let body = body(self);
         let is_generator = std::mem::replace(&mut self.function, around).yields;
-        Kind::Function(Box::new(Function { name: name.to_owned(), parameters, body, is_generator, ..Function::default() }))
+        Kind::Function(Box::new(Function {
+            name: name.to_owned(),
+            parameters,
+            body,
+            is_generator,
+            ..Function::default()
+        }))
     }
 
     fn parameters(&mut self, parameters: &ast::Parameters) -> Vec<Parameter> {
@@ -56,7 +62,10 @@ impl Lowering {
     }
 
     pub(super) fn decorated(&mut self, definition: Expr, decorators: &[ast::Decorator]) -> Expr {
-        decorators.iter().rev().fold(definition, |inner, decorator| self.expression(&decorator.expression).called_with([inner]))
+        decorators
+            .iter()
+            .rev()
+            .fold(definition, |inner, decorator| self.expression(&decorator.expression).called_with([inner]))
     }
 }
 

@@ -18,7 +18,9 @@ impl Lowering {
             Source::NoneLiteral(_) | Source::EllipsisLiteral(_) => Kind::Undefined,
             Source::BooleanLiteral(it) => Kind::Bool(it.value),
             Source::NumberLiteral(it) => match &it.value {
-                ast::Number::Int(it) => it.as_i64().map_or(Kind::Unsupported("an integer of over 63 bits"), Kind::Integer),
+                ast::Number::Int(it) => {
+                    it.as_i64().map_or(Kind::Unsupported("an integer of over 63 bits"), Kind::Integer)
+                }
                 ast::Number::Float(it) => Kind::Number(*it),
                 ast::Number::Complex { .. } => Kind::Unsupported("a complex number"),
             },
@@ -35,7 +37,8 @@ impl Lowering {
             Source::Attribute(it) => Kind::Member(self.boxed(&it.value), it.attr.to_string()),
             Source::Subscript(it) => match &*it.slice {
                 Source::Slice(range) => {
-                    let parts = [Some(&*it.value), range.lower.as_deref(), range.upper.as_deref(), range.step.as_deref()];
+                    let parts =
+                        [Some(&*it.value), range.lower.as_deref(), range.upper.as_deref(), range.step.as_deref()];
                     Kind::Slice(Box::new(parts.map(|part| self.or_none(part, span))))
                 }
                 index => Kind::Index(self.boxed(&it.value), self.boxed(index)),
@@ -58,10 +61,12 @@ impl Lowering {
             Source::DictComp(it) if it.key.is_some() => {
                 self.comprehension(Collection::List, it.key.as_deref(), &it.value, &it.generators)
             }
-            Source::Lambda(it) => {
-                self.function("<lambda>", it.parameters.as_deref(), |this| vec![Statement::Return(this.expression(&it.body))])
+            Source::Lambda(it) => self.function("<lambda>", it.parameters.as_deref(), |this| {
+                vec![Statement::Return(this.expression(&it.body))]
+            }),
+            Source::If(it) => {
+                Kind::Conditional(Box::new([&it.test, &it.body, &it.orelse].map(|it| self.expression(it))))
             }
-            Source::If(it) => Kind::Conditional(Box::new([&it.test, &it.body, &it.orelse].map(|it| self.expression(it)))),
             Source::Named(it) => {
                 // It sets a variable outside the comprehension that it is in.
                 let target = match self.target(&it.target) {

@@ -73,7 +73,9 @@ impl Lowering {
             Source::AugAssign(it) => {
                 let (target, operand) = (self.target(&it.target), self.boxed(&it.value));
                 let update = |operator| Kind::Update { target, operator, operand, gives_old: false };
-                Statement::Evaluate(expression::operator(it.op.as_str()).map_or(expression::NO_OPERATOR, update).at(span))
+                Statement::Evaluate(
+                    expression::operator(it.op.as_str()).map_or(expression::NO_OPERATOR, update).at(span),
+                )
             }
             Source::FunctionDef(it) => {
                 let function = self.function(&it.name, Some(&it.parameters), |this| this.statements(&it.body));
@@ -119,7 +121,8 @@ impl Lowering {
             Source::Raise(it) => Statement::Throw(it.exc.as_ref().map(|error| self.expression(error)), span),
             Source::Assert(it) => {
                 let message = it.msg.as_ref().map(|message| self.expression(message));
-                let throw = Statement::Throw(Some(Kind::Standard("AssertionError").at(span).called_with(message)), span);
+                let throw =
+                    Statement::Throw(Some(Kind::Standard("AssertionError").at(span).called_with(message)), span);
                 Statement::If(vec![(Kind::Unary(Unary::Not, self.boxed(&it.test)).at(span), vec![throw])], Vec::new())
             }
             Source::Try(it) => self.attempt(it),
@@ -182,7 +185,9 @@ impl Lowering {
             }
             // The member may be a module itself.
             self.imports.push(format!("{module}{}{}", if module.ends_with('.') { "" } else { "." }, alias.name));
-            into.push(imported.member(&alias.name).assigned_to(self.variable(alias.asname.as_ref().unwrap_or(&alias.name))));
+            into.push(
+                imported.member(&alias.name).assigned_to(self.variable(alias.asname.as_ref().unwrap_or(&alias.name))),
+            );
         }
     }
 

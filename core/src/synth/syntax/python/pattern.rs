@@ -44,11 +44,13 @@ impl Lowering {
                 Case::Bind(inner, self.optional_variable(it.name.as_ref()))
             }
             Source::MatchMapping(it) => {
-                let entries = it.keys.iter().zip(&it.patterns).map(|(key, case)| (self.expression(key), self.case(case)));
+                let entries =
+                    it.keys.iter().zip(&it.patterns).map(|(key, case)| (self.expression(key), self.case(case)));
                 Case::Mapping(entries.collect(), self.optional_variable(it.rest.as_ref()))
             }
             Source::MatchClass(it) => {
-                let named = it.arguments.keywords.iter().map(|it| (it.attr.to_string(), self.case(&it.pattern))).collect();
+                let named =
+                    it.arguments.keywords.iter().map(|it| (it.attr.to_string(), self.case(&it.pattern))).collect();
                 Case::Instance(self.expression(&it.cls), self.cases(&it.arguments.patterns), named)
             }
         }

@@ -23,7 +23,13 @@ impl Lowering {
             other => vec![Statement::Return(self.or_undefined(other.as_expression(), self.span(arrow)))],
         };
         let parameters = self.parameters(&arrow.params);
-        Kind::Function(Box::new(Function { parameters, body, is_arrow: true, is_async: arrow.r#async, ..Function::default() }))
+        Kind::Function(Box::new(Function {
+            parameters,
+            body,
+            is_arrow: true,
+            is_async: arrow.r#async,
+            ..Function::default()
+        }))
     }
 
     fn parameters(&mut self, parameters: &ast::FormalParameters) -> Vec<Parameter> {
@@ -71,7 +77,12 @@ impl Lowering {
             }
             Source::StaticBlock(it) => {
                 let (name, body) = (Kind::Text("<block>".to_owned()).at(span), self.statements(&it.body));
-                return Some(Member { name, role: Role::Field, is_static: true, value: Kind::Namespace(body).at(span) });
+                return Some(Member {
+                    name,
+                    role: Role::Field,
+                    is_static: true,
+                    value: Kind::Namespace(body).at(span),
+                });
             }
             _ => return None,
         };

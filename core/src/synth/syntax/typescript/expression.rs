@@ -68,7 +68,9 @@ impl Lowering {
                 operand: Box::new(Kind::Number(if it.operator.as_str() == "++" { -1.0 } else { 1.0 }).at(span)),
                 gives_old: !it.prefix,
             },
-            Source::SequenceExpression(it) => Kind::Series(it.expressions.iter().map(|it| self.expression(it)).collect()),
+            Source::SequenceExpression(it) => {
+                Kind::Series(it.expressions.iter().map(|it| self.expression(it)).collect())
+            }
             Source::AwaitExpression(it) => Kind::Await(self.boxed(&it.argument)),
             Source::YieldExpression(it) => {
                 let value = self.or_undefined(it.argument.as_ref(), span);
@@ -163,7 +165,8 @@ impl Lowering {
         let texts = tagged.quasi.quasis.iter().map(|it| Argument::Plain(Kind::Text(text_of(it, false)).at(span)));
         let texts = Kind::Collection(Collection::List, texts.collect()).at(span);
         let tag = self.expression(&tagged.tag);
-        tag.called_with(std::iter::once(texts).chain(tagged.quasi.expressions.iter().map(|it| self.expression(it)))).kind
+        tag.called_with(std::iter::once(texts).chain(tagged.quasi.expressions.iter().map(|it| self.expression(it))))
+            .kind
     }
 
     fn unary(&mut self, unary: &ast::UnaryExpression) -> Kind {

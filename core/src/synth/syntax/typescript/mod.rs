@@ -129,7 +129,8 @@ impl Lowering {
     fn repetition(&mut self, statement: &ast::Statement, label: Option<&str>) -> Option<Statement> {
         use ast::Statement as Source;
         let mut start = Vec::new();
-        let mut plain = |test, runs_once_first| LoopKind::While { test: self.expression(test), update: None, runs_once_first };
+        let mut plain =
+            |test, runs_once_first| LoopKind::While { test: self.expression(test), update: None, runs_once_first };
         let (kind, body) = match statement {
             Source::WhileStatement(it) => (plain(&it.test, false), &it.body),
             Source::DoWhileStatement(it) => (plain(&it.test, true), &it.body),
@@ -137,7 +138,9 @@ impl Lowering {
             Source::ForInStatement(it) => (LoopKind::Keys(self.each(&it.left), self.expression(&it.right)), &it.body),
             Source::ForStatement(it) => {
                 match &it.init {
-                    Some(ast::ForStatementInit::VariableDeclaration(variables)) => self.variables(variables, &mut start),
+                    Some(ast::ForStatementInit::VariableDeclaration(variables)) => {
+                        self.variables(variables, &mut start)
+                    }
                     other => {
                         let expression = other.as_ref().and_then(|init| init.as_expression());
                         start.extend(expression.map(|it| Statement::Evaluate(self.expression(it))));
@@ -207,7 +210,10 @@ impl Lowering {
             next = Kind::Binary(Binary::Add, Box::new(variable), Box::new(Kind::Number(1.0).at(span))).at(span);
         }
         let body = vec![Statement::Return(Kind::Map(entries).at(span))];
-        Kind::Function(Box::new(super::Function { body, is_arrow: true, ..Default::default() })).at(span).called_with([]).kind
+        Kind::Function(Box::new(super::Function { body, is_arrow: true, ..Default::default() }))
+            .at(span)
+            .called_with([])
+            .kind
     }
 
     fn or_undefined(&mut self, expression: Option<&ast::Expression>, span: Span) -> Expr {

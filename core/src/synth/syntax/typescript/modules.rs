@@ -37,7 +37,9 @@ impl Lowering {
                 Specifier::ImportSpecifier(it) => {
                     Statement::Link { local: name, module, member: it.imported.name().to_string() }
                 }
-                Specifier::ImportDefaultSpecifier(_) => Statement::Link { local: name, module, member: "default".into() },
+                Specifier::ImportDefaultSpecifier(_) => {
+                    Statement::Link { local: name, module, member: "default".into() }
+                }
                 Specifier::ImportNamespaceSpecifier(_) => module.assigned_to(local(&name)),
             });
         }
@@ -82,7 +84,9 @@ impl Lowering {
             Source::ExportAllDeclaration(it) if it.export_kind.is_value() => {
                 let module = self.import(&it.source);
                 match it.exported.as_ref().map(ast::ModuleExportName::name) {
-                    Some(name) => into.extend([module.assigned_to(local(&hidden(&name))), export(&name, &hidden(&name))]),
+                    Some(name) => {
+                        into.extend([module.assigned_to(local(&hidden(&name))), export(&name, &hidden(&name))])
+                    }
                     None => into.push(Statement::TakeAll(module)),
                 }
             }

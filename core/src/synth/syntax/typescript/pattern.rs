@@ -16,12 +16,14 @@ impl Lowering {
             }
             Source::ArrayPattern(it) => {
                 let rest = it.rest.as_ref().map(|rest| Pattern::Rest(Box::new(self.binding(&rest.argument, level))));
-                let items = it.elements.iter().map(|it| it.as_ref().map_or(Pattern::Nowhere, |it| self.binding(it, level)));
+                let items =
+                    it.elements.iter().map(|it| it.as_ref().map_or(Pattern::Nowhere, |it| self.binding(it, level)));
                 Pattern::Sequence(items.chain(rest).collect())
             }
             Source::ObjectPattern(it) => {
                 let rest = it.rest.as_ref().map_or(Pattern::Nowhere, |rest| self.binding(&rest.argument, level));
-                let fields = it.properties.iter().map(|field| (self.key(&field.key), self.binding(&field.value, level)));
+                let fields =
+                    it.properties.iter().map(|field| (self.key(&field.key), self.binding(&field.value, level)));
                 Pattern::Fields(fields.collect(), Box::new(rest))
             }
         }
