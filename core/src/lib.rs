@@ -24,6 +24,7 @@ mod json;
 mod project;
 pub mod schema;
 pub mod source;
+mod synth;
 
 pub use compare::{Cause, Difference, Excerpt, Operand, compare};
 pub use convert::{

@@ -1,0 +1,213 @@
+//! What the files around a program say about it: `cdktf.json`, `tsconfig.json` and the package manifests.
+
+use regex_lite::Regex;
+use serde_json::{Map, Value};
+
+use crate::config::Version;
+use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
+
+const SETTINGS_FILE: &str = "cdktf.json";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    TypeScript,
+    Python,
+}
+
+#[derive(Debug, Clone)]
+pub struct Project {
+    pub language: Language,
+    pub entry: String,
+    /// Where the program runs.
+    pub folder: String,
+    /// The folder that the user gave, or that of the file.
+    pub given: String,
+    /// It has no `cdktf.json`, so it may be a fragment that leaves out its imports and its stack.
+    pub is_loose: bool,
+    pub context: Map<String, Value>,
+    pub providers: Vec<Dependency>,
+    pub modules: Vec<Dependency>,
+    /// The folder of the generated bindings.
+    pub bindings: String,
+    pub output: Option<String>,
+    /// The release of cdktf that it installs, as far as its manifests fix it.
+    pub cdktf: Option<Version>,
+    /// Each pattern of `tsconfig.json`, and the places that it stands for.
+    aliases: Vec<(String, Vec<String>)>,
+}
+
+/// A provider or a module of `cdktf.json`.
+#[derive(Debug, Clone)]
+pub struct Dependency {
+    pub name: String,
+    pub source: String,
+    pub version: Option<String>,
+}
+
+impl Language {
+    pub fn of_file(name: &str) -> Option<Self> {
+        match name.rsplit_once('.')?.1.to_lowercase().as_str() {
+            "ts" | "mts" | "cts" | "js" | "mjs" | "cjs" => Some(Self::TypeScript),
+            "py" => Some(Self::Python),
+            _ => None,
+        }
+    }
+
+    /// For text without a file name. It goes by the first line that is no comment, which in HCL opens a block.
+    pub fn of_text(text: &str) -> Option<Self> {
+        let start = r#"\A(?:\s|#.*|//.*|(?s:/\*.*?\*/))*"#;
+        let opens = |pattern: &str| Regex::new(&format!("{start}(?:{pattern})")).is_ok_and(|it| it.is_match(text));
+        let typescript = r#"import\s+(?:["'*]|\{[\w\s,]*\}\s*from|\w+(?:,.*)?\s+from|type\s)|(?:const|let|new|export|interface|enum|function|abstract)\s|class\s[^:\n]*\{"#;
+        let python = r#"from\s|import\s+\w|def\s|class\s|"""|@|[\w.]+(?:\s*=\s*[\w.]+)?\("#;
+        let lines = |pattern: &str| Regex::new(&format!("(?m)^(?:{pattern})")).is_ok_and(|it| it.is_match(text));
+        if opens(typescript) {
+            Some(Self::TypeScript)
+        } else {
+            (opens(python) && lines(r"from\s|import\s+\w|class\s|.*\(\s*(?:self|stack|scope)\s*,")).then_some(Self::Python)
+        }
+    }
+}
+
+impl Project {
+    /// The entry file of the project in a folder. `None` if the folder holds no code.
+    pub fn entry_in(workspace: &dyn Workspace, folder: &str, holds_module: bool) -> Option<Result<String, Diagnostic>> {
+        let is_file = |place: &String| workspace.kind(place) == Some(EntryKind::File);
+        let has_settings = is_file(&path::join(folder, SETTINGS_FILE));
+        if holds_module && !has_settings {
+            return None;
+        }
+        let settings = read_json(workspace, &path::join(folder, SETTINGS_FILE)).unwrap_or_default();
+        let words = text_at(&settings, "/app").unwrap_or_default().split([' ', '"', '\'']);
+        // The command may run what the compiler made of the entry.
+        let sources = words.flat_map(|word| {
+            let stem = word.strip_suffix(".js").unwrap_or(word);
+            let unbuilt = stem.trim_start_matches("./").split_once('/').map_or(stem, |(_, rest)| rest);
+            let module = word.replace('.', "/");
+            let sources = [format!("{stem}.ts"), format!("{unbuilt}.ts"), format!("src/{unbuilt}.ts"), word.to_owned()];
+            sources.into_iter().chain([format!("{module}.py"), format!("{module}/__main__.py")])
+        });
+        let usual = ["main.ts", "main.py", "src/main.ts", "main.js", "index.ts", "app.ts", "app.py"].map(str::to_owned);
+        let mut candidates = sources.chain(usual).filter(|name| Language::of_file(name).is_some());
+        let named = candidates.find_map(|name| path::resolve(folder, &name).filter(is_file));
+        let mut code = workspace.list(folder).unwrap_or_default();
+        code.retain(|name| Language::of_file(name).is_some() && !name.starts_with('.'));
+        let language = text_at(&settings, "/language").filter(|it| !matches!(*it, "typescript" | "python"));
+        let failure = |message: String, remedy: &str| Some(Err(Diagnostic::error(None, message, remedy)));
+        match (language, named, code.as_slice()) {
+            (Some(language), ..) => {
+                failure(format!("Twinform reads TypeScript and Python, and this project is in {language}."), super::JSON_ROUTE)
+            }
+            (_, Some(entry), _) => Some(Ok(entry)),
+            (_, _, [only]) => Some(Ok(path::join(folder, only))),
+            (_, _, []) if holds_module || !has_settings => None,
+            _ => failure("It is not clear which file this program starts with.".to_owned(), "Give that file."),
+        }
+    }
+
+    pub fn new(workspace: &dyn Workspace, entry: &str, language: Language, given: &str) -> Result<Self, Diagnostic> {
+        let upwards = |start| std::iter::successors(Some(start), |it: &&str| (!it.is_empty()).then(|| path::parent(it)));
+        let has_settings = |folder: &&str| workspace.kind(&path::join(folder, SETTINGS_FILE)).is_some();
+        let is_named = Language::of_file(entry).is_some();
+        let home = upwards(given).find(has_settings).filter(|_| is_named);
+        let folder = home.unwrap_or(given);
+        let settings = home.map(|home| read_json(workspace, &path::join(home, SETTINGS_FILE))).transpose()?;
+        let settings = settings.unwrap_or_default();
+        let dependencies = |key: &str, parse: fn(&str) -> Dependency| -> Vec<Dependency> {
+            let listed = settings.get(key).and_then(Value::as_array).into_iter().flatten();
+            listed.filter_map(|entry| Dependency::listed(entry, parse)).collect()
+        };
+        let usual_bindings = if language == Language::Python { "imports" } else { ".gen" };
+        Ok(Self {
+            language,
+            entry: entry.to_owned(),
+            folder: folder.to_owned(),
+            given: given.to_owned(),
+            is_loose: home.is_none(),
+            context: settings.get("context").and_then(Value::as_object).cloned().unwrap_or_default(),
+            providers: dependencies("terraformProviders", Dependency::provider),
+            modules: dependencies("terraformModules", Dependency::module),
+            bindings: path::resolve(folder, text_at(&settings, "/codeMakerOutput").unwrap_or(usual_bindings)).unwrap_or_default(),
+            output: text_at(&settings, "/output").map(str::to_owned),
+            cdktf: cdktf_version(workspace, folder),
+            aliases: aliases(workspace, folder),
+        })
+    }
+
+    /// The places that an import of a package's name may stand for.
+    pub fn aliased(&self, name: &str) -> Vec<String> {
+        let matching = self.aliases.iter().filter_map(|(pattern, places)| {
+            let rest = match pattern.split_once('*') {
+                Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end)?,
+                None => name.strip_prefix(pattern).filter(|rest| rest.is_empty())?,
+            };
+            Some(places.iter().filter_map(move |place| path::resolve("", &place.replace('*', rest))))
+        });
+        matching.flatten().collect()
+    }
+}
+
+impl Dependency {
+    fn listed(entry: &Value, parse: fn(&str) -> Self) -> Option<Self> {
+        let short = parse(entry.as_str().or(text_at(entry, "/source")).or(text_at(entry, "/name"))?);
+        let field = |pointer| text_at(entry, pointer).map(str::to_owned);
+        Some(Self {
+            name: field("/name").unwrap_or(short.name),
+            source: field("/source").unwrap_or(short.source),
+            version: field("/version").or(short.version),
+        })
+    }
+
+    /// `hashicorp/aws@~> 5.0`
+    fn provider(text: &str) -> Self {
+        let (source, version) = text.split_once('@').map_or((text, None), |(source, it)| (source, Some(it.trim())));
+        Self { name: path::file_name(source).to_lowercase(), source: source.to_owned(), version: version.map(str::to_owned) }
+    }
+
+    /// A registry's module is named after the part before its provider, and any other after its folder.
+    fn module(text: &str) -> Self {
+        let is_registry = !text.starts_with('.') && !text.contains(':') && !text.starts_with("github.com");
+        let whole = Self { name: String::new(), source: text.to_owned(), version: None };
+        let short = if is_registry { Self::provider(text) } else { whole };
+        let place = short.source.split('?').next().unwrap_or_default().trim_end_matches(".git");
+        let name = path::parts(place).rev().nth(usize::from(is_registry && !place.contains("//")));
+        Self { name: name.unwrap_or_default().to_owned(), ..short }
+    }
+}
+
+fn aliases(workspace: &dyn Workspace, folder: &str) -> Vec<(String, Vec<String>)> {
+    let settings = read_json(workspace, &path::join(folder, "tsconfig.json")).unwrap_or_default();
+    let base = text_at(&settings, "/compilerOptions/baseUrl");
+    let place = |target: &str| format!("{folder}/{}/{target}", base.unwrap_or_default());
+    let places = |targets: &Value| targets.as_array().into_iter().flatten().filter_map(Value::as_str).map(place).collect();
+    let paths = settings.pointer("/compilerOptions/paths").and_then(Value::as_object).into_iter().flatten();
+    let mut aliases: Vec<_> = paths.map(|(pattern, targets)| (pattern.clone(), places(targets))).collect();
+    aliases.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.find('*').unwrap_or(usize::MAX)));
+    aliases.extend(base.map(|_| ("*".to_owned(), vec![place("*")])));
+    aliases
+}
+
+/// Only the minor version matters, so a range that fixes it counts.
+fn cdktf_version(workspace: &dyn Workspace, folder: &str) -> Option<Version> {
+    let pattern = r#"(?mi)(?:^\s*|["'])cdktf["']?[\s:="'^~]*(?:\{?\s*version[\s="'^~]*)?(0\.\d+\.\d+)"#;
+    let installed = read_json(workspace, &path::join(folder, "node_modules/cdktf/package.json")).unwrap_or_default();
+    let manifests = ["package.json", "poetry.lock", "uv.lock", "Pipfile", "requirements.txt", "pyproject.toml"];
+    let mut texts = manifests.into_iter().filter_map(|name| read_text(workspace, &path::join(folder, name)));
+    let stated = |text: String| Version::parse(Regex::new(pattern).ok()?.captures(&text)?.get(1)?.as_str());
+    text_at(&installed, "/version").and_then(Version::parse).or_else(|| texts.find_map(stated))
+}
+
+pub fn read_text(workspace: &dyn Workspace, file: &str) -> Option<String> {
+    workspace.kind(file)?;
+    decode(&workspace.read(file, limits::CODE_TEXT_BYTES).ok()?)
+}
+
+/// Comments and trailing commas are allowed, as they are in `tsconfig.json`.
+pub fn read_json(workspace: &dyn Workspace, file: &str) -> Result<Value, Diagnostic> {
+    let mut text = read_text(workspace, file).unwrap_or_default();
+    let parsed = json_strip_comments::strip(&mut text).map_err(serde_json::Error::io).and_then(|()| serde_json::from_str(&text));
+    parsed.map_err(|cause| Diagnostic::error(None, format!("{} is not valid JSON: {cause}.", path::file_name(file)), "Correct it."))
+}
+
+pub fn text_at<'a>(json: &'a Value, pointer: &str) -> Option<&'a str> {
+    json.pointer(pointer)?.as_str()
+}
