@@ -1,6 +1,6 @@
 //! Functions, and calls of them.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use super::scope::{HOME_CLASS, Scope, ScopeKind, THIS, YIELDED};
 use super::statement::Flow;
@@ -40,8 +40,8 @@ pub struct Call<'a> {
     pub this: Value<'a>,
     pub positional: Vec<Value<'a>>,
     pub keywords: Vec<(&'a str, Value<'a>)>,
-    /// A bit for each keyword that has been read. A native function that leaves one unread does not know it.
-    pub(super) read: Cell<u64>,
+    /// The positions of the keywords that have been read. A native function that leaves one unread does not know it.
+    pub(super) read: RefCell<Vec<usize>>,
     pub(super) yields_to: Option<usize>,
 }
 
@@ -64,7 +64,7 @@ impl<'a> Call<'a> {
 
     pub fn keyword(&self, name: &str) -> Option<Value<'a>> {
         let (position, (_, value)) = self.keywords.iter().enumerate().find(|(_, (keyword, _))| *keyword == name)?;
-        self.read.set(self.read.get() | 1 << position.min(63));
+        self.read.borrow_mut().push(position);
         Some(*value)
     }
 
@@ -74,8 +74,9 @@ impl<'a> Call<'a> {
 
     /// The keywords that have not been read.
     pub fn other_keywords(&self) -> Vec<(&'a str, Value<'a>)> {
-        let read = self.read.replace(u64::MAX);
-        self.keywords.iter().enumerate().filter(|(at, _)| read & 1 << at.min(&63) == 0).map(|(_, it)| *it).collect()
+        let mut read = self.read.replace((0..self.keywords.len()).collect());
+        read.sort_unstable();
+        self.keywords.iter().enumerate().filter(|(at, _)| read.binary_search(at).is_err()).map(|(_, it)| *it).collect()
     }
 }
 
@@ -154,8 +155,14 @@ impl<'a> Machine<'a> {
             }
             _ => {}
         }
-        let call = self.arguments(arguments, scope)?.on(this);
-        self.span.set(whole.span);
+        let call = match arguments.first() {
+            Some(Argument::Plain(Expr { kind: Kind::Comprehension(_), .. })) if standard::ignores_order(function) => {
+                self.in_any_order(|| self.arguments(arguments, scope))?
+            }
+            _ => self.arguments(arguments, scope)?,
+        }
+        .on(this);
+        self.point_at(whole.span);
         if let Value::Unknown(unknown) = function {
             return self.call_unknown(unknown, &call, Some(arguments));
         }
@@ -205,13 +212,16 @@ impl<'a> Machine<'a> {
                 None => Err(self.unsupported(format!("a call of {}", self.kind_of(callee)))),
             },
         });
-        result.inspect(|_| self.span.set(span))
+        result.inspect(|_| self.point_at(span))
     }
 
     pub(super) fn run_native(&self, run: Native<'a>, name: &'a str, call: Call<'a>) -> Outcome<'a> {
-        let call = Call { name, read: Cell::new(0), ..call };
-        let texts = call.positional.iter().chain([&call.this]).filter_map(|value| value.as_text());
-        self.spend(texts.map(|text| text.len() / 8).sum())?;
+        let call = Call { name, read: RefCell::default(), ..call };
+        let bytes = call.positional.iter().chain([&call.this]).map(|value| match value {
+            Value::Bytes(bytes) => bytes.len(),
+            other => other.as_text().map_or(0, str::len),
+        });
+        self.spend(bytes.fold(0, usize::saturating_add) / 8)?;
         let result = run(self, &call)?;
         match call.other_keywords().first() {
             Some((keyword, _)) => Err(self.unsupported(format!("the argument {keyword} of {name}"))),
@@ -250,9 +260,13 @@ impl<'a> Machine<'a> {
     }
 
     fn bind_parameters(&self, closure: Closure<'a>, call: &Call<'a>, scope: &'a Scope<'a>) -> Result<'a, ()> {
-        let wrong = |what: String| self.throw("TypeError", format!("{}() {what}", closure.syntax.name));
+        let wrong = |what: String| match closure.scope.is_standard() {
+            true => self.unsupported(format!("this call, in which {}() {what}", closure.syntax.name)),
+            false => self.throw("TypeError", format!("{}() {what}", closure.syntax.name)),
+        };
         let mut positional = call.positional.iter().copied();
-        call.read.set(0);
+        call.read.take();
+        self.spend((closure.syntax.parameters.len() + 1) * (call.keywords.len() / 4 + 2))?;
         for (position, parameter) in closure.syntax.parameters.iter().enumerate() {
             let name = if let Pattern::Variable(name, _) = &parameter.binding { name.as_str() } else { "" };
             let given = match parameter.passing {

@@ -42,6 +42,8 @@ pub struct Object<'a> {
     pub fields: Table<'a>,
     pub primitive: Cell<Option<Value<'a>>>,
     pub node: Cell<Option<&'a Node<'a>>>,
+    /// The first object equal to it that was used as a key, if its class has `__hash__`.
+    pub(super) as_key: Cell<Option<&'a Object<'a>>>,
 }
 
 #[derive(Default, Clone, Copy)]
@@ -59,6 +61,11 @@ impl<'a> Class<'a> {
 
     pub fn descends_from(&'a self, other: &Self) -> bool {
         self.lineage().any(|class| std::ptr::eq(class, other))
+    }
+
+    /// Whether it is written in the standard libraries' own code, where it may lack members of the real one.
+    pub fn is_standard(&self) -> bool {
+        self.scope.is_some_and(Scope::is_standard)
     }
 
     /// Whether it is, or descends from, the built-in class of this name.
@@ -88,8 +95,13 @@ impl<'a> Machine<'a> {
         class: &'a Class<'a>,
         fields: impl IntoIterator<Item = (&'a str, Value<'a>)>,
     ) -> &'a Object<'a> {
-        let object =
-            self.store(Object { class, fields: Table::default(), primitive: Cell::default(), node: Cell::default() });
+        let object = self.store(Object {
+            class,
+            fields: Table::default(),
+            primitive: Cell::default(),
+            node: Cell::default(),
+            as_key: Cell::default(),
+        });
         self.extend(&object.fields, fields.into_iter().map(|(name, value)| (name.into(), value)));
         object
     }
@@ -175,7 +187,8 @@ impl<'a> Machine<'a> {
 
     /// Makes an object, and runs its constructor.
     pub fn construct(&self, class: &'a Class<'a>, call: Call<'a>) -> Outcome<'a> {
-        let this = match class.members.get("__new__") {
+        self.spend(class.ancestors.len())?;
+        let this = match class.lineage().find_map(|class| class.members.get("__new__")) {
             Some(_) => return Err(self.unsupported("__new__")),
             None => self.object(class, []).into(),
         };
@@ -246,6 +259,11 @@ impl<'a> Machine<'a> {
             Value::Class(_) => self.static_member(later, this, name)?,
             _ => self.class_member(later, this, name)?,
         };
+        if found.is_none() && name == "__setattr__" {
+            return Ok(self.native(name, this, |m, call| {
+                m.set_field(call.this, m.plain_text(call.at(0))?, call.at(1)).map(|()| Value::Undefined)
+            }));
+        }
         let is_optional = matches!(name, "__init__" | "__init_subclass__");
         found
             .or(is_optional.then(|| standard::inert(self)))

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Machine, Result, TableKind, Value};
+use crate::synth::standard;
 use crate::synth::syntax::Collection;
 
 impl<'a> Machine<'a> {
@@ -33,7 +34,9 @@ impl<'a> Machine<'a> {
 
     /// `===` or `is`
     pub fn same(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, bool> {
-        self.spend(left.as_text().map_or(0, |text| text.len() / 32))?;
+        self.spend(
+            1 + if let Value::Bytes(bytes) = left { bytes.len() } else { left.as_text().map_or(0, str::len) } / 32,
+        )?;
         Ok(left.is(right) || self.compared(left, right)?.is(self.compared(right, left)?))
     }
 
@@ -41,6 +44,9 @@ impl<'a> Machine<'a> {
     pub fn equal(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, bool> {
         if !self.is_python() {
             let is_scalar = |value: Value| value.address().is_none() && !value.is_nullish();
+            if is_scalar(left) && right.address().is_some() || left.address().is_some() && is_scalar(right) {
+                return self.nested(|| self.equal(self.javascript_primitive(left)?, self.javascript_primitive(right)?));
+            }
             return Ok(self.same(left, right)?
                 || left.is_nullish() && right.is_nullish()
                 || is_scalar(left)
@@ -48,7 +54,7 @@ impl<'a> Machine<'a> {
                     && left.as_text().zip(right.as_text()).is_none()
                     && self.to_number(left)? == self.to_number(right)?);
         }
-        if let Some(answer) = self.try_method(left, "__eq__", [right])? {
+        if let Some(answer) = self.ask_either(["__eq__"; 2], left, right)? {
             return self.truthy(answer);
         }
         match (left.primitive(), right.primitive()) {
@@ -58,7 +64,9 @@ impl<'a> Machine<'a> {
                 self.nested(|| pairs.try_fold(is_alike, |equal, (left, right)| Ok(equal && self.equal(left, right)?)))
             }
             (Value::Table(left), Value::Table(right)) => self.nested(|| {
-                self.entries(left.into())?.into_iter().try_fold(left.len() == right.len(), |equal, (key, value)| {
+                let is_alike =
+                    left.len() == right.len() && (left.kind == TableKind::Set) == (right.kind == TableKind::Set);
+                self.entries(left.into())?.into_iter().try_fold(is_alike, |equal, (key, value)| {
                     right.lookup(key).filter(|_| equal).map_or(Ok(false), |other| self.equal(value, other))
                 })
             }),
@@ -70,9 +78,22 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// `None` where one is not a number.
+    /// What Python's operator methods answer: the left operand's, or else the mirrored one of the right.
+    pub(super) fn ask_either(
+        &self,
+        [method, mirrored]: [&'a str; 2],
+        left: Value<'a>,
+        right: Value<'a>,
+    ) -> Result<'a, Option<Value<'a>>> {
+        let ask = |this, name, other| {
+            Ok(self.try_method(this, name, [other])?.filter(|it| !it.is(standard::not_implemented(self))))
+        };
+        ask(left, method, right)?.map_or_else(|| ask(right, mirrored, left), |answer| Ok(Some(answer)))
+    }
+
+    /// `None` where neither comes first and they are not equal.
     pub fn order(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, Option<Ordering>> {
-        if let Some(is_less) = self.try_method(left, "__lt__", [right])? {
+        if let Some(is_less) = self.ask_either(["__lt__", "__gt__"], left, right)? {
             let otherwise = if self.equal(left, right)? { Ordering::Equal } else { Ordering::Greater };
             return Ok(Some(if self.truthy(is_less)? { Ordering::Less } else { otherwise }));
         }
@@ -82,6 +103,15 @@ impl<'a> Machine<'a> {
                 Ok(Some(if self.is_python() { left.cmp(right) } else { left.encode_utf16().cmp(right.encode_utf16()) }))
             }
             (Value::Integer(left), Value::Integer(right)) => Ok(Some(left.cmp(&right))),
+            (Value::Table(left), Value::Table(right)) if self.is_python() && left.kind == TableKind::Set => {
+                let shared =
+                    self.entries(left.into())?.into_iter().filter(|(key, _)| right.lookup(*key).is_some()).count();
+                Ok((shared == left.len().min(right.len())).then(|| left.len().cmp(&right.len())))
+            }
+            (left, right) if !self.is_python() && left.address().or(right.address()).is_some() => {
+                let [left, right] = [left, right].map(|it| self.javascript_primitive(it));
+                self.nested(|| self.order(left?, right?))
+            }
             (Value::List(left), Value::List(right)) if self.is_python() => {
                 for (left, right) in self.items(left.into())?.into_iter().zip(right.to_vec()) {
                     if !self.equal(left, right)? {
@@ -124,13 +154,17 @@ impl<'a> Machine<'a> {
             return self.truthy(answer);
         }
         match collection.primitive() {
-            Value::List(list) if !self.is_python() => Ok(self.to_number(item)? < list.len() as f64),
+            Value::List(list) if !self.is_python() && item.as_number().is_some() => {
+                Ok((0.0..list.len() as f64).contains(&self.to_number(item)?))
+            }
             Value::Token(_) if !self.is_python() => Ok(matches!(item, Value::Text("resolve"))),
             _ if !self.is_python() => Ok(self.find_member(collection, self.plain_text(item)?)?.is_some()),
             Value::Table(table) => Ok(self.entry(table, item)?.is_some()),
             Value::Text(text) => {
-                self.spend(text.len() / 32).and(Ok(self.plain_text(collection)?.contains(self.plain_text(item)?)))
+                self.spend(text.len() / 16)?;
+                Ok(self.plain_text(collection)?.contains(self.string(item)?))
             }
+            Value::Bytes(_) => Ok(!self.call_method(collection, "find", [item])?.is(Value::Integer(-1))),
             _ => self
                 .items(collection)?
                 .into_iter()

@@ -7,7 +7,7 @@ use crate::synth::syntax::{Argument, Binary, Clause, Collection, Comprehension, 
 
 impl<'a> Machine<'a> {
     pub(super) fn evaluate(&self, expression: &'a Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
-        self.span.set(expression.span);
+        self.point_at(expression.span);
         self.nested(|| self.evaluate_here(expression, scope))
     }
 
@@ -17,7 +17,7 @@ impl<'a> Machine<'a> {
 
     /// Evaluates a part, and then points at the whole again.
     pub(super) fn operand(&self, part: &'a Expr, whole: &Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
-        self.evaluate(part, scope).inspect(|_| self.span.set(whole.span))
+        self.evaluate(part, scope).inspect(|_| self.point_at(whole.span))
     }
 
     fn evaluate_here(&self, expression: &'a Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
@@ -32,7 +32,7 @@ impl<'a> Machine<'a> {
             Kind::Bytes(bytes) => Value::Bytes(bytes),
             Kind::Template(pieces) => self.template(pieces, scope)?.into(),
             Kind::Name(name) => self.variable(scope, name)?,
-            Kind::Standard(name) => standard::global(self, name).into(),
+            Kind::Standard(name) => standard::global(self, name)?.into(),
             Kind::Member(owner, name) if matches!(owner.kind, Kind::Super) => self.inherited(name, scope)?,
             Kind::Member(owner, name) => self.member(of(owner)?, name)?,
             Kind::Index(owner, key) => self.item(of(owner)?, of(key)?)?,
@@ -49,8 +49,14 @@ impl<'a> Machine<'a> {
                 self.evaluate_call(expression, callee, arguments, scope)?
             }
             Kind::Super => return Err(self.unsupported("this use of super")),
+            Kind::Collection(Collection::Set, items) => {
+                self.set_of(self.in_any_order(|| self.arguments(items, scope))?.positional)?
+            }
             Kind::Collection(kind, items) => self.collect(*kind, self.arguments(items, scope)?.positional),
             Kind::Map(entries) => self.map(entries, scope)?,
+            Kind::Comprehension(set) if set.collection == Collection::Set => {
+                self.in_any_order(|| self.comprehend(set, scope))?
+            }
             Kind::Comprehension(comprehension) => self.comprehend(comprehension, scope)?,
             Kind::Function(function) => self.closure(function, scope)?,
             Kind::Class(class) => self.define_class(class, scope)?.into(),
@@ -122,11 +128,10 @@ impl<'a> Machine<'a> {
         for piece in pieces {
             let part = match piece {
                 Piece::Text(part) => part,
-                Piece::Value { value, quotes, format } => {
+                Piece::Value { value, format } => {
                     let value = self.operand(value, value, scope)?;
-                    let value = if *quotes { self.repr(value)?.into() } else { value };
                     match format.as_slice() {
-                        [] => self.to_text(value)?,
+                        [] if !self.is_python() => self.to_text(value)?,
                         format => standard::format(self, value, self.template(format, scope)?)?,
                     }
                 }
@@ -134,6 +139,12 @@ impl<'a> Machine<'a> {
             self.append(&mut text, part)?;
         }
         Ok(self.keep(text))
+    }
+
+    pub fn set_of(&self, items: Vec<Value<'a>>) -> Outcome<'a> {
+        self.has_room_for(items.len().saturating_mul(super::heap::ENTRY_BYTES))?;
+        let keys: Result<_> = items.into_iter().map(|item| self.key(item)).collect();
+        Ok(self.collect(Collection::Set, keys?))
     }
 
     pub fn collect(&self, kind: Collection, items: Vec<Value<'a>>) -> Value<'a> {
@@ -150,7 +161,7 @@ impl<'a> Machine<'a> {
             match entry {
                 Entry::Pair(key, value) => {
                     let key = self.evaluate(key, scope)?;
-                    let key = if self.is_python() { key } else { self.to_text(key)?.into() };
+                    let key = if self.is_python() { self.key(key)? } else { self.to_text(key)?.into() };
                     self.extend(table, [(key, self.evaluate(value, scope)?)]);
                 }
                 Entry::Spread(source) => {
@@ -165,12 +176,15 @@ impl<'a> Machine<'a> {
     fn comprehend(&self, comprehension: &'a Comprehension, scope: &'a Scope<'a>) -> Outcome<'a> {
         let (scope, mut entries) = (self.block(scope), Vec::new());
         self.each_turn(&comprehension.clauses, scope, &mut || {
-            let key = comprehension.key.as_ref().map(|key| self.evaluate(key, scope)).transpose()?;
+            let key = comprehension.key.as_ref().map(|key| self.key(self.evaluate(key, scope)?)).transpose()?;
             entries.push((key.into(), self.evaluate(&comprehension.value, scope)?));
             Ok(())
         })?;
         Ok(match comprehension.key {
             Some(_) => self.table(TableKind::Dict, entries).into(),
+            None if comprehension.collection == Collection::Set => {
+                self.set_of(entries.into_iter().map(|(_, value)| value).collect())?
+            }
             None => self.collect(comprehension.collection, entries.into_iter().map(|(_, value)| value).collect()),
         })
     }
@@ -182,7 +196,8 @@ impl<'a> Machine<'a> {
         turn: &mut dyn FnMut() -> Result<'a, ()>,
     ) -> Result<'a, ()> {
         let Some((clause, inner)) = clauses.split_first() else { return turn() };
-        for item in self.items(self.operand(&clause.items, &clause.items, scope)?)? {
+        let mut cursor = self.cursor(self.operand(&clause.items, &clause.items, scope)?)?;
+        while let Some(item) = self.advance(&mut cursor)? {
             self.assign(&clause.binding, item, scope)?;
             if clause.conditions.iter().try_fold(true, |holds, test| Ok(holds && self.holds(test, scope)?))? {
                 self.nested(|| self.each_turn(inner, scope, turn))?;
@@ -195,6 +210,9 @@ impl<'a> Machine<'a> {
         if let Kind::Name(name) = &place.kind {
             return Ok(scope.variables.remove(name.as_str()).is_some());
         }
+        if let Kind::Slice(_) = place.kind {
+            return self.replace_slice(place, Vec::new(), scope).map(|()| true);
+        }
         let (owner, key) = self.place(place, scope)?;
         self.delete_item(owner, key).map(|()| true)
     }
@@ -202,6 +220,7 @@ impl<'a> Machine<'a> {
     pub(super) fn arguments(&self, arguments: &'a [Argument], scope: &'a Scope<'a>) -> Result<'a, super::Call<'a>> {
         let mut call = super::Call::default();
         for argument in arguments {
+            self.has_room_for(size_of_val(call.positional.as_slice()) + size_of_val(call.keywords.as_slice()))?;
             match argument {
                 Argument::Plain(value) => call.positional.push(self.evaluate(value, scope)?),
                 Argument::Spread(items) => call.positional.extend(self.items(self.operand(items, items, scope)?)?),

@@ -52,7 +52,22 @@ impl<'a> Machine<'a> {
         Fault::Thrown(standard::error(self, class, self.text(message)), self.span.get())
     }
 
+    pub fn missing_key(&self, key: Value<'a>) -> Fault<'a> {
+        Fault::Thrown(standard::error(self, "KeyError", key), self.span.get())
+    }
+
+    /// `None` if the work throws one of the language's own errors of this class.
+    pub fn catching<T>(&self, class: &str, result: Result<'a, T>) -> Result<'a, Option<T>> {
+        match result {
+            Err(Fault::Thrown(Value::Object(error), _)) if error.class.is_a(class) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
     pub fn mistyped(&self, wanted: &str, value: Value<'a>) -> Fault<'a> {
+        if let Some(name) = standard::left_out_name(value) {
+            return self.unsupported(name);
+        }
         match value {
             Value::Unknown(unknown) => self.cannot_follow(unknown),
             _ => self.throw("TypeError", format!("expected {wanted}, but got {}", self.kind_of(value))),

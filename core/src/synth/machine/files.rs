@@ -1,7 +1,17 @@
 //! The files that a program sees: the workspace's, and over them those that it has written.
 
+use std::collections::BTreeSet;
+
 use super::{Fault, Machine, Result, Value};
-use crate::source::{Content, EntryKind, Overlay, Workspace, decode, limits, path};
+use crate::source::{Content, EntryKind, MemoryWorkspace, Overlay, Workspace, decode, limits, path};
+
+/// What the program has done besides writing files.
+#[derive(Default)]
+pub struct Folders {
+    made: BTreeSet<String>,
+    /// The workspace is hidden at and below these.
+    removed: BTreeSet<String>,
+}
 
 impl<'a> Machine<'a> {
     /// As the program sees it: absolute.
@@ -12,6 +22,9 @@ impl<'a> Machine<'a> {
     /// The workspace path of a path that the program gives.
     pub fn locate(&self, given: Value<'a>) -> Result<'a, String> {
         let given = self.plain_text(given)?;
+        if given.len() > PATH_BYTES {
+            return Err(self.past_limit(format!("uses a path of more than {PATH_BYTES} bytes")));
+        }
         let start = if given.starts_with('/') { "" } else { &self.setting.project.folder };
         Ok(path::resolve(start, given).unwrap_or_else(|| given.trim_start_matches(['.', '/']).to_owned()))
     }
@@ -21,18 +34,32 @@ impl<'a> Machine<'a> {
     }
 
     pub fn entry_kind(&self, place: &str) -> Option<EntryKind> {
-        self.work.set(self.work.get() + FILE_WORK);
-        self.with_files(|files| files.kind(place))
+        self.work.set(self.work.get().saturating_add(FILE_WORK + place.len()));
+        let folders = self.folders.borrow();
+        let kind = if !folders.removed.is_empty() && upwards(place).any(|it| folders.removed.contains(it)) {
+            Overlay::new(&MemoryWorkspace::default(), "", &self.written.borrow()).kind(place)
+        } else {
+            self.with_files(|files| files.kind(place))
+        };
+        kind.or(folders.made.contains(place).then_some(EntryKind::Folder))
     }
 
     pub fn list_folder(&self, folder: &str) -> Result<'a, Vec<String>> {
         self.mention(folder);
-        let names = self
-            .with_files(|files| files.list(folder))
-            .ok()
-            .filter(|_| self.entry_kind(folder) == Some(EntryKind::Folder));
-        let names = names.ok_or_else(|| self.missing(folder))?;
-        self.spend(names.len() * 16).map(|()| names)
+        if self.entry_kind(folder) != Some(EntryKind::Folder) {
+            return Err(self.missing(folder));
+        }
+        let folders = self.folders.borrow();
+        let mut names: BTreeSet<String> = match self.with_files(|files| files.list(folder)) {
+            Err(cause) if !folders.made.contains(folder) => return Err(self.unreadable(folder, &cause)),
+            listed => listed.into_iter().flatten().collect(),
+        };
+        self.spend((names.len() + folders.made.len() + self.written.borrow().len()) * 16)?;
+        names.extend(
+            folders.made.iter().filter(|it| path::parent(it) == folder).map(|it| path::file_name(it).to_owned()),
+        );
+        names.retain(|name| folders.removed.is_empty() || self.entry_kind(&path::join(folder, name)).is_some());
+        Ok(names.into_iter().collect())
     }
 
     /// Every file below a folder, by its path from there, in the order of a walk.
@@ -63,9 +90,7 @@ impl<'a> Machine<'a> {
         }
         self.mention(file);
         let bytes = self.with_files(|files| files.read(file, limit));
-        let bytes = bytes.map_err(|cause| {
-            self.stop(format!("{} cannot be read: {cause}.", self.shown(file)), "Check its permissions.")
-        })?;
+        let bytes = bytes.map_err(|cause| self.unreadable(file, &cause))?;
         if bytes.len() > limit {
             return Err(self.past_limit(format!("reads a file of more than {} MiB", limit >> 20)));
         }
@@ -81,6 +106,28 @@ impl<'a> Machine<'a> {
     pub fn write_file(&self, file: String, content: Content) {
         self.heap.count(file.len() + 256 + if let Content::Bytes(bytes) = &content { bytes.len() } else { 0 });
         self.written.borrow_mut().insert(file, content);
+    }
+
+    /// With those above it.
+    pub fn make_folder(&self, folder: &str) -> Result<'a, ()> {
+        for place in upwards(folder) {
+            self.heap.count(place.len() + 64);
+            self.spend(16)?;
+            self.folders.borrow_mut().made.insert(place.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Only the program's view changes.
+    pub fn remove_files(&self, place: &str) -> Result<'a, ()> {
+        self.entry_kind(place).ok_or_else(|| self.missing(place))?;
+        self.make_folder(path::parent(place))?;
+        let (mut written, mut folders) = (self.written.borrow_mut(), self.folders.borrow_mut());
+        self.spend((written.len() + folders.made.len()) * 2)?;
+        written.retain(|file, _| path::below(file, place).is_none());
+        folders.made.retain(|folder| path::below(folder, place).is_none());
+        folders.removed.insert(place.to_owned());
+        Ok(())
     }
 
     /// A file, or a folder with all that is in it.
@@ -102,6 +149,7 @@ impl<'a> Machine<'a> {
     fn mention(&self, place: &str) {
         let is_within = |folder: &str| path::below(place, folder).is_some();
         let mentioned = self.singleton("mentioned", || self.list([])).as_list();
+        self.work.set(self.work.get().saturating_add(mentioned.map_or(0, |it| it.len() * 2)));
         let is_mentioned =
             || mentioned.into_iter().flat_map(|it| it.to_vec()).filter_map(Value::as_text).any(is_within);
         if !is_within(&self.setting.project.given) && !self.written.borrow().contains_key(place) && !is_mentioned() {
@@ -111,6 +159,10 @@ impl<'a> Machine<'a> {
                 "Check that the result may hold what is in it.",
             );
         }
+    }
+
+    fn unreadable(&self, place: &str, cause: &str) -> Fault<'a> {
+        self.stop(format!("{} cannot be read: {cause}.", self.shown(place)), "Check its permissions.")
     }
 
     pub fn missing(&self, place: &str) -> Fault<'a> {
@@ -125,3 +177,11 @@ impl<'a> Machine<'a> {
 
 /// A look at the file system takes about as long as this much other work.
 const FILE_WORK: usize = 200;
+
+/// As on Linux.
+const PATH_BYTES: usize = 4_096;
+
+/// A place, and then the folders above it, except the top.
+fn upwards(place: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(place), |place| Some(path::parent(place))).take_while(|place| !place.is_empty())
+}

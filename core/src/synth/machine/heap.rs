@@ -7,7 +7,7 @@ use typed_arena::Arena;
 use super::import::Link;
 use super::scope::Scope;
 use super::unknown::Unknown;
-use super::{Class, Function, List, Machine, Module, Object, Outsider, Property, Table, TableKind, Value};
+use super::{Class, Function, List, Machine, Module, Object, Outsider, Property, Result, Table, TableKind, Value};
 use crate::synth::library::{Binding, Node, Token};
 use crate::synth::syntax::{self, Collection};
 
@@ -93,6 +93,36 @@ impl<'a> Machine<'a> {
         self.sequence(Collection::List, items).into()
     }
 
+    /// Collects items whose number the program decides.
+    pub fn gather(&self, items: impl IntoIterator<Item = Value<'a>>) -> Result<'a, Vec<Value<'a>>> {
+        let mut gathered = Vec::new();
+        for item in items {
+            self.spend(2)?;
+            self.has_room_for(size_of_val(gathered.as_slice()))?;
+            gathered.push(item);
+        }
+        Ok(gathered)
+    }
+
+    pub fn push_all(&self, list: &List<'a>, items: Vec<Value<'a>>) -> Result<'a, ()> {
+        self.heap.count(size_of_val(items.as_slice()));
+        self.spend(items.len())?;
+        items.into_iter().for_each(|item| list.push(item));
+        Ok(())
+    }
+
+    pub fn splice(
+        &self,
+        list: &List<'a>,
+        start: usize,
+        count: usize,
+        others: Vec<Value<'a>>,
+    ) -> Result<'a, Vec<Value<'a>>> {
+        self.heap.count(size_of_val(others.as_slice()));
+        self.spend(list.len().saturating_sub(start) / 2 + others.len())?;
+        Ok(list.splice(start, count, others))
+    }
+
     pub fn texts(&self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> Value<'a> {
         self.list(texts.into_iter().map(|text| self.text(text)))
     }
@@ -114,8 +144,10 @@ impl<'a> Machine<'a> {
 
     pub fn extend(&self, table: &Table<'a>, entries: impl IntoIterator<Item = (Value<'a>, Value<'a>)>) {
         for (key, value) in entries {
-            self.heap.count(ENTRY_BYTES);
+            let before = table.len();
             table.insert(key, value);
+            self.heap.count((table.len() - before) * ENTRY_BYTES);
+            self.work.set(self.work.get().saturating_add(2 + key.as_text().map_or(0, |text| text.len() / 32)));
         }
     }
 

@@ -41,6 +41,25 @@ impl<'a> Machine<'a> {
         })
     }
 
+    /// A module of the standard libraries that is written in the program's language. `lookup` has its other members.
+    pub fn standard_module(&self, name: &str, source: &str, lookup: Lookup<'a>) -> Outcome<'a> {
+        if let Some(module) = self.imported(name) {
+            return Ok(module);
+        }
+        let parse = if self.is_python() { syntax::parse_standard_python } else { syntax::parse_standard_typescript };
+        let tree = parse(source).map_err(|_| self.unsupported(format!("the module {name}")))?;
+        let module = self.built_in_module(name, lookup);
+        if let Value::Module(module) = module {
+            self.run(&self.store(tree).body, module.scope)?;
+        }
+        Ok(module)
+    }
+
+    /// A built-in module, if it is in use.
+    pub fn imported(&self, name: &str) -> Option<Value<'a>> {
+        self.singletons.get(&format!("module {name}"))
+    }
+
     fn new_module(&self, name: &'a str, outer: Option<&'a Scope<'a>>, lookup: Option<Lookup<'a>>) -> &'a Module<'a> {
         let scope = self.scope(ScopeKind::Module, outer);
         let module = self.store(Module { name, scope, exports: Table::default(), starred: RefCell::default(), lookup });
@@ -69,7 +88,11 @@ impl<'a> Machine<'a> {
         self.singleton(&key, || Value::Module(module));
         self.define_module_variables(module);
         library::request_schemas(self, &tree.imports)?;
-        self.run(&tree.body, module.scope).map(|_| self.exported(Value::Module(module)))
+        self.run(&tree.body, module.scope)?;
+        if file == self.setting.project.entry {
+            standard::finish(self)?;
+        }
+        Ok(self.exported(Value::Module(module)))
     }
 
     fn parse(&self, file: &str, text: String) -> Result<'a, &'a syntax::Module> {
@@ -126,6 +149,9 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn import(&self, name: &'a str, scope: &'a Scope<'a>) -> Outcome<'a> {
+        if scope.is_standard() {
+            return standard::own_module(self, name);
+        }
         let from = if let Some(Value::Module(module)) = scope.find(MODULE) { path::parent(module.name) } else { "" };
         let found =
             if self.is_python() { self.import_python(name, from)? } else { self.import_typescript(name, from)? };

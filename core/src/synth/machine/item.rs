@@ -1,5 +1,6 @@
 //! The items of collections: one by one, in slices, and all at once.
 
+use super::table::TUPLE_DEPTH;
 use super::{Machine, Outcome, Result, Table, TableKind, Value};
 use crate::synth::syntax::Collection;
 use crate::synth::{library, standard};
@@ -11,11 +12,14 @@ impl<'a> Machine<'a> {
             return Ok(self.unknown_member(unknown, self.to_text(key)?));
         }
         if !self.is_python() {
+            let spelled =
+                || key.as_text().and_then(|text| text.parse::<u32>().ok().filter(|it| it.to_string() == text));
             let index =
-                key.as_number().or_else(|| key.as_text()?.parse().ok()).filter(|it| *it >= 0.0 && it.fract() == 0.0);
+                key.as_number().or_else(|| spelled().map(f64::from)).filter(|it| *it >= 0.0 && it.fract() == 0.0);
             return Ok(match (owner, index) {
                 (Value::List(list), Some(index)) => list.get(index as usize).into(),
                 (Value::Text(_), Some(_)) => self.call_method(owner, "at", [key])?,
+                (Value::Bytes(bytes), Some(index)) => bytes.get(index as usize).map(|byte| i64::from(*byte)).into(),
                 (Value::Token(_), Some(_)) => return Err(self.unsupported("an index into a Terraform expression")),
                 _ => self.member(owner, self.plain_text(self.plain(key)?)?)?,
             });
@@ -28,13 +32,18 @@ impl<'a> Machine<'a> {
             Value::Table(table) => match (self.entry(table, key)?, table.factory.get()) {
                 (Some(value), _) => Ok(value),
                 (None, Some(factory)) => self.apply(factory, []).inspect(|value| self.extend(table, [(key, *value)])),
-                (None, None) => Err(self.throw("KeyError", self.repr(key)?)),
+                (None, None) => Err(self.missing_key(key)),
             },
             Value::List(list) => self.position(key, list.len())?.and_then(|at| list.get(at)).ok_or_else(beyond),
-            Value::Text(_) | Value::Bytes(_) => {
-                let items = self.items(owner)?;
-                self.position(key, items.len())?.and_then(|at| items.get(at).copied()).ok_or_else(beyond)
+            Value::Text(text) => {
+                self.spend(self.plain_text(owner)?.len() / 8)?;
+                let position = self.position(key, text.chars().count())?;
+                position.and_then(|at| text.chars().nth(at)).map(|it| self.text(it.to_string())).ok_or_else(beyond)
             }
+            Value::Bytes(bytes) => self
+                .position(key, bytes.len())?
+                .and_then(|at| Some(i64::from(*bytes.get(at)?).into()))
+                .ok_or_else(beyond),
             Value::Class(class) => standard::class_item(self, class, key),
             _ => Err(self.mistyped("a collection", owner)),
         }
@@ -43,10 +52,49 @@ impl<'a> Machine<'a> {
     /// The value under a key, where the key's content matters.
     pub fn entry(&self, table: &Table<'a>, key: Value<'a>) -> Result<'a, Option<Value<'a>>> {
         self.spend(key.as_text().map_or(0, |text| text.len() / 32))?;
-        Ok(match table.lookup(key) {
+        Ok(match table.lookup(self.key(key)?) {
             None => table.lookup(self.plain(key)?),
             found => found,
         })
+    }
+
+    /// Readies a value to be a key of a dictionary or an item of a set.
+    pub fn key(&self, key: Value<'a>) -> Outcome<'a> {
+        if self.is_python() { self.prepare_key(key, 0).map(|()| key) } else { Ok(key) }
+    }
+
+    fn prepare_key(&self, key: Value<'a>, depth: usize) -> Result<'a, ()> {
+        match (key, key.primitive()) {
+            (_, Value::List(tuple)) if tuple.kind == Collection::Tuple && depth < TUPLE_DEPTH => {
+                self.items(tuple.into())?.into_iter().try_for_each(|item| self.prepare_key(item, depth + 1))
+            }
+            (_, Value::List(_) | Value::Table(_)) => Err(self.unsupported(format!("{} as a key", self.kind_of(key)))),
+            (_, Value::Text(text)) => self.spend(text.len() / 32),
+            (_, Value::Bytes(bytes)) => self.spend(bytes.len() / 32),
+            (Value::Object(object), _) if object.as_key.get().is_none() => {
+                let Some(hash) = self.try_method(key, "__hash__", [])? else { return Ok(()) };
+                let hash = standard::hashed_value(hash);
+                let Some(buckets) = self.singleton("keys", || self.record([]).into()).as_table() else { return Ok(()) };
+                let bucket = self.nested(|| self.entry(buckets, hash))?.unwrap_or_else(|| self.list([]));
+                let earlier = self.find(bucket, |other| self.equal(key, other))?.map(|(_, other)| other);
+                if let (None, Value::List(list)) = (earlier, bucket) {
+                    list.push(key);
+                    self.extend(buckets, [(hash, bucket)]);
+                }
+                object.as_key.set(earlier.unwrap_or(key).as_object());
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Where a part starts or ends. It may count from the end, and is kept within the length.
+    pub fn bound(&self, index: Value<'a>, length: usize, default: usize) -> Result<'a, usize> {
+        if index.is_undefined() {
+            return Ok(default);
+        }
+        let (index, length) = (self.integer(index)?, length as i64);
+        Ok(if index < 0 { index.saturating_add(length) } else { index }.clamp(0, length) as usize)
     }
 
     /// A Python index, which may count from the end.
@@ -57,20 +105,21 @@ impl<'a> Machine<'a> {
     }
 
     pub fn set_item(&self, owner: Value<'a>, key: Value<'a>, value: Value<'a>) -> Result<'a, ()> {
-        match owner {
+        match owner.primitive() {
+            Value::List(list) if list.kind == Collection::Tuple => return Err(self.mistyped("a list", owner)),
             Value::List(list) if self.is_python() => {
                 list.set(
                     self.position(key, list.len())?.ok_or_else(|| self.throw("IndexError", "index out of range"))?,
                     value,
                 );
             }
-            Value::List(list) if key.as_number().is_some() => {
+            Value::List(list) if key.as_number().is_some_and(|index| index >= 0.0 && index.fract() == 0.0) => {
                 let index = self.count(key)?;
                 self.has_room_for(index.saturating_mul(size_of::<Value>()))?;
                 self.heap.count(index.saturating_sub(list.len()) * size_of::<Value>());
                 list.set(index, value);
             }
-            Value::Table(table) if self.is_python() => self.extend(table, [(key, value)]),
+            Value::Table(table) if self.is_python() => self.extend(table, [(self.key(key)?, value)]),
             _ if self.is_python() => drop(self.call_method(owner, "__setitem__", [key, value])?),
             _ => self.set_member(owner, self.to_text(key)?, value)?,
         }
@@ -78,21 +127,34 @@ impl<'a> Machine<'a> {
     }
 
     pub fn delete_item(&self, owner: Value<'a>, key: Value<'a>) -> Result<'a, ()> {
-        let removed = match (owner, owner.fields()) {
+        if self.try_method(owner, "__delitem__", [key])?.is_some() {
+            return Ok(());
+        }
+        let removed = match (owner.primitive(), owner.primitive().fields()) {
             (Value::List(list), _) if self.is_python() => {
-                self.position(key, list.len())?.and_then(|at| list.remove(at))
+                let position =
+                    self.position(key, list.len())?.ok_or_else(|| self.throw("IndexError", "index out of range"))?;
+                self.splice(list, position, 1, Vec::new())?.pop()
             }
-            (_, Some(table)) => {
-                self.spend(table.len() / 8)?;
-                table.remove(if self.is_python() { self.plain(key)? } else { self.plain_text(key)?.into() })
-            }
+            (_, Some(table)) => self.remove(table, if self.is_python() { key } else { self.to_text(key)?.into() })?,
             _ => return Err(self.unsupported(format!("a deletion from {}", self.kind_of(owner)))),
         };
-        if removed.is_none() && self.is_python() { Err(self.throw("KeyError", self.repr(key)?)) } else { Ok(()) }
+        if removed.is_none() && self.is_python() { Err(self.missing_key(key)) } else { Ok(()) }
+    }
+
+    pub fn remove(&self, table: &Table<'a>, key: Value<'a>) -> Result<'a, Option<Value<'a>>> {
+        self.spend(table.len() / 4)?;
+        Ok(self.entry(table, key)?.and_then(|_| table.remove(key)))
     }
 
     /// `owner[start:end:step]`
     pub(super) fn slice(&self, owner: Value<'a>, [start, end, step]: [Value<'a>; 3]) -> Outcome<'a> {
+        if let Value::Unknown(unknown) = owner {
+            return Ok(self.unknown(&format!("{}.slice()", unknown.path)));
+        }
+        if matches!(owner, Value::Object(object) if object.primitive.get().is_none() && !object.class.is_a("range")) {
+            return Err(self.unsupported(format!("a slice of {}", self.kind_of(owner))));
+        }
         let items = self.items(owner)?;
         let (length, step) = (items.len() as i64, step.given().map_or(Ok(1), |step| self.integer(step))?);
         let (low, high) = if step < 0 { (-1, length - 1) } else { (0, length) };
@@ -116,9 +178,13 @@ impl<'a> Machine<'a> {
 
     /// What a loop over it goes through.
     pub fn items(&self, value: Value<'a>) -> Result<'a, Vec<Value<'a>>> {
-        if let Some(iterator) = self.try_method(value, "__iter__", [])? {
-            return self.nested(|| self.items(iterator));
+        match self.try_method(value, "__iter__", [])? {
+            Some(iterator) => self.drain(iterator),
+            None => self.own_items(value),
         }
+    }
+
+    pub(super) fn own_items(&self, value: Value<'a>) -> Result<'a, Vec<Value<'a>>> {
         let items: Vec<Value> = match value.primitive() {
             Value::List(list) if list.kind == Collection::Iterator => list.replace(Vec::new()),
             Value::List(list) => list.to_vec(),
@@ -148,7 +214,7 @@ impl<'a> Machine<'a> {
 
     /// What a spread into a table takes from it.
     pub fn entries(&self, value: Value<'a>) -> Result<'a, Vec<(Value<'a>, Value<'a>)>> {
-        let entries = match value {
+        let entries = match value.primitive() {
             Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) && !self.is_python() => {
                 Vec::new()
             }
@@ -164,12 +230,19 @@ impl<'a> Machine<'a> {
                 object.fields.fields().into_iter().filter(is_public).map(|(name, value)| (name.into(), value)).collect()
             }
             Value::Module(module) => self.module_entries(module)?,
-            Value::List(_) | Value::Text(_) => self
-                .items(value)?
+            Value::Class(class) => self
+                .entries(self.record(class.statics.fields()).into())?
                 .into_iter()
-                .enumerate()
-                .map(|(index, item)| (self.text(index.to_string()), item))
+                .filter(|(name, value)| {
+                    !matches!(value, Value::Function(_) | Value::Property(_))
+                        && name.as_text().is_some_and(|it| !it.starts_with(['#', '<']))
+                })
                 .collect(),
+            Value::List(_) | Value::Text(_) => {
+                let items = self.items(value)?;
+                self.spend(items.len() * 4)?;
+                items.into_iter().enumerate().map(|(index, item)| (self.text(index.to_string()), item)).collect()
+            }
             _ => Vec::new(),
         };
         self.spend(entries.len() * 2).map(|()| entries)

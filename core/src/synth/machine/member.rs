@@ -14,10 +14,16 @@ impl<'a> Machine<'a> {
                 let class = if self.is_python() { "AttributeError" } else { "TypeError" };
                 Err(self.throw(class, format!("cannot read \"{name}\" of {what}")))
             }
+            // It may be imported and never used.
+            Value::Module(module) if module.is_built_in() && self.is_python() => {
+                Ok(standard::left_out(self, &format!("{name} of {what}")))
+            }
+            Value::Object(object) if object.class.is_standard() => Err(self.unsupported(format!("{name} of {what}"))),
+            Value::Class(class) if class.is_standard() => Err(self.unsupported(format!("{name} of {what}"))),
             Value::Module(module) if module.is_built_in() => Err(self.unsupported(format!("{name} of {what}"))),
             _ if !self.is_python() => Ok(Value::Undefined),
             Value::Module(_) => Err(self.throw("ImportError", format!("{what} has no member \"{name}\""))),
-            Value::Object(object) if object.class.syntax.is_some() => {
+            Value::Object(&super::Object { class, .. }) | Value::Class(class) if class.syntax.is_some() => {
                 Err(self.throw("AttributeError", format!("{what} has no attribute \"{name}\"")))
             }
             _ => Err(self.unsupported(format!("{name} of {what}"))),
@@ -26,6 +32,8 @@ impl<'a> Machine<'a> {
 
     pub fn find_member(&self, owner: Value<'a>, name: &'a str) -> Result<'a, Option<Value<'a>>> {
         let own = match owner {
+            Value::Object(object) if name == "constructor" && !self.is_python() => Some(object.class.into()),
+            Value::List(list) => list.members.get().and_then(|members| members.get(name)),
             Value::Object(object) => match object.fields.get(name) {
                 None => match self.class_member(object.class.lineage(), owner, name)? {
                     None if !name.starts_with("__") => self.try_method(owner, "__getattr__", [name.into()])?,
@@ -111,18 +119,30 @@ impl<'a> Machine<'a> {
     }
 
     pub fn set_member(&self, owner: Value<'a>, name: &'a str, value: Value<'a>) -> Result<'a, ()> {
+        match owner
+            .as_object()
+            .and_then(|object| object.class.lineage().find_map(|class| class.members.get("__setattr__")))
+        {
+            Some(hook) => self.apply(hook, [owner, name.into(), value]).map(drop),
+            None => self.set_field(owner, name, value),
+        }
+    }
+
+    /// Sets a member without asking `__setattr__`.
+    pub fn set_field(&self, owner: Value<'a>, name: &'a str, value: Value<'a>) -> Result<'a, ()> {
         let table = match owner {
             Value::Object(object) => {
                 if let Some(Value::Property(property)) =
                     object.class.lineage().find_map(|class| class.members.get(name))
                     && !property.is_of_class
-                    && !property.set.is_undefined()
                 {
+                    if property.set.is_undefined() {
+                        let class = if self.is_python() { "AttributeError" } else { "TypeError" };
+                        return Err(self.throw(class, format!("{name} of {} has no setter", object.class.name)));
+                    }
                     return self.run_accessor(property.set, owner, Some(value)).map(drop);
                 }
-                if object.class.lineage().any(|class| class.members.get("__setattr__").is_some()) {
-                    return Err(self.unsupported("__setattr__"));
-                }
+                self.spend(object.class.ancestors.len())?;
                 if object.class.is_a(standard::ENVIRONMENT) {
                     self.outside.assigned.set(name, self.to_text(value)?);
                     return Ok(());
@@ -134,15 +154,24 @@ impl<'a> Machine<'a> {
             }
             Value::Table(table) if table.kind == TableKind::Object => table,
             Value::Class(class) if self.is_python() => &class.members,
-            Value::Class(class) => &class.statics,
+            Value::Class(class) => match class.lineage().find_map(|class| class.statics.get(name)) {
+                Some(Value::Property(property)) => {
+                    return self.run_accessor(property.set, owner, Some(value)).map(drop);
+                }
+                _ => &class.statics,
+            },
             Value::Function(&super::Function { code: Code::Written(closure), .. }) => closure.members,
             Value::Module(module) => &module.scope.variables,
             Value::Token(token) => return library::set_token_member(self, token, name, value),
             Value::List(list) if name == "length" => {
                 let length = self.count(value)?;
+                self.heap.count(length.saturating_sub(list.len()).saturating_mul(size_of::<Value>()));
                 self.spend(length)?;
                 list.replace((0..length).map(|index| list.get(index).into()).collect());
                 return Ok(());
+            }
+            Value::List(_) | Value::Function(_) | Value::Table(_) if !self.is_python() => {
+                return Err(self.unsupported(format!("setting \"{name}\" of {}", self.kind_of(owner))));
             }
             // A setting of a package that is not run.
             Value::Unknown(_) => return Ok(()),

@@ -9,6 +9,7 @@ mod files;
 mod heap;
 mod import;
 mod item;
+mod iterate;
 mod member;
 mod operator;
 mod outside;
@@ -28,9 +29,10 @@ pub use class::{Builtin, Class, Lookup, Object, Property};
 pub use fault::{Fault, JSON_ROUTE, Need, Outcome, Result};
 pub use heap::Heap;
 pub use import::Module;
-pub use outside::{Assumption, Outsider};
+pub use iterate::Cursor;
+pub use outside::{Assumption, Outsider, is_secret};
 pub use table::{Table, TableKind};
-pub use text::{float_text, number_text};
+pub use text::{float_text, is_printable, number_text};
 pub use value::{List, Value};
 
 use super::project::Project;
@@ -62,6 +64,9 @@ pub struct Machine<'a> {
     pub written: RefCell<BTreeMap<String, Content>>,
     /// In quarters of a step.
     pub work: Cell<usize>,
+    /// Where the error was thrown that last ended an async function.
+    pub rejected_at: Cell<Span>,
+    folders: RefCell<files::Folders>,
     depth: Cell<usize>,
     /// Modules, built-in classes and other values that exist once.
     singletons: Table<'a>,
@@ -85,6 +90,8 @@ impl<'a> Machine<'a> {
             diagnostics: RefCell::default(),
             written: RefCell::default(),
             work: Cell::default(),
+            rejected_at: Cell::default(),
+            folders: RefCell::default(),
             depth: Cell::default(),
             singletons: Table::default(),
             handling: RefCell::default(),
@@ -94,6 +101,13 @@ impl<'a> Machine<'a> {
 
     pub fn is_python(&self) -> bool {
         self.setting.project.language == Language::Python
+    }
+
+    /// The standard libraries' own code has no place, so what goes wrong in it is shown at the program's call.
+    fn point_at(&self, span: Span) {
+        if span != Span::default() {
+            self.span.set(span);
+        }
     }
 
     /// Counts the work on this many items, before it is done.

@@ -12,6 +12,9 @@ impl<'a> Machine<'a> {
             Unary::Not => Ok((!self.truthy(operand)?).into()),
             Unary::Plus if self.is_python() => Ok(operand),
             Unary::Plus => self.outside_number(operand).map_or_else(|| self.to_number(operand).map(Value::from), Ok),
+            Unary::Negate if operand.as_object().is_some() && self.is_python() => {
+                self.call_method(operand, "__neg__", [])
+            }
             Unary::Negate => self.binary(Binary::Multiply, operand, Value::Integer(-1)),
             Unary::Invert => self.binary(Binary::BitXor, operand, Value::Integer(-1)),
             Unary::TypeOf => self.type_of(operand).map(Value::from),
@@ -52,6 +55,8 @@ impl<'a> Machine<'a> {
     }
 
     fn javascript_arithmetic(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
+        let value_of = |value| Ok(self.try_method(value, "valueOf", [])?.unwrap_or(value));
+        let (left, right) = (value_of(left)?, value_of(right)?);
         let is_textual = |value: Value| value.address().is_some() || matches!(value, Value::Text(_) | Value::Bytes(_));
         if operator == Binary::Add && (is_textual(left) || is_textual(right)) {
             return self.join([left, right], "").map(Value::Text);
@@ -66,23 +71,35 @@ impl<'a> Machine<'a> {
             Binary::ShiftRight => f64::from(bits(left).cast_signed().wrapping_shr(bits(right))),
             Binary::ShiftRightUnsigned => f64::from(bits(left).wrapping_shr(bits(right))),
             Binary::Remainder => left % right,
+            Binary::Power if right.is_nan() || left.abs() == 1.0 && right.is_infinite() => f64::NAN,
             _ => float_arithmetic(operator, left, right),
         }))
     }
 
-    fn python_arithmetic(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
-        let (method, mirrored) = match operator {
-            Binary::Add => ("__add__", "__radd__"),
-            Binary::Subtract => ("__sub__", "__rsub__"),
-            Binary::Multiply => ("__mul__", "__rmul__"),
-            Binary::Divide => ("__truediv__", "__rtruediv__"),
-            Binary::BitOr => ("__or__", "__ror__"),
-            _ => ("", ""),
-        };
-        if let Some(result) = self.try_method(left, method, [right])? {
-            return Ok(result);
+    /// The number or string that an operator makes of an object.
+    pub(super) fn javascript_primitive(&self, value: Value<'a>) -> Outcome<'a> {
+        match self.try_method(value, "valueOf", [])?.unwrap_or(value) {
+            other if other.address().is_some() => self.to_text(other).map(Value::Text),
+            primitive => Ok(primitive),
         }
-        if let Some(result) = self.try_method(right, mirrored, [left])? {
+    }
+
+    fn python_arithmetic(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
+        let methods = match operator {
+            Binary::Add => ["__add__", "__radd__"],
+            Binary::Subtract => ["__sub__", "__rsub__"],
+            Binary::Multiply => ["__mul__", "__rmul__"],
+            Binary::Divide => ["__truediv__", "__rtruediv__"],
+            Binary::FloorDivide => ["__floordiv__", "__rfloordiv__"],
+            Binary::Remainder => ["__mod__", "__rmod__"],
+            Binary::Power => ["__pow__", "__rpow__"],
+            Binary::BitAnd => ["__and__", "__rand__"],
+            Binary::BitOr => ["__or__", "__ror__"],
+            Binary::BitXor => ["__xor__", "__rxor__"],
+            Binary::ShiftLeft => ["__lshift__", "__rlshift__"],
+            _ => ["__rshift__", "__rrshift__"],
+        };
+        if let Some(result) = self.ask_either(methods, left, right)? {
             return Ok(result);
         }
         let is_textual = |value| matches!(value, Value::Text(_) | Value::Token(_) | Value::Unknown(_));
@@ -90,8 +107,10 @@ impl<'a> Machine<'a> {
             (Binary::Add, left, right) if is_textual(left) && is_textual(right) => {
                 self.join([left, right], "").map(Value::Text)
             }
-            (Binary::Add, Value::Bytes(left), Value::Bytes(right)) => Ok(self.bytes(&[left, right].concat())),
-            (Binary::Add, Value::List(list), Value::List(_)) => {
+            (Binary::Add, Value::Bytes(left), Value::Bytes(right)) => {
+                self.fits_in_text(left.len() + right.len()).map(|()| self.bytes(&[left, right].concat()))
+            }
+            (Binary::Add, Value::List(list), Value::List(other)) if list.kind == other.kind => {
                 Ok(self.sequence(list.kind, [self.items(left)?, self.items(right)?].concat()).into())
             }
             (Binary::Multiply, Value::Text(text), count) | (Binary::Multiply, count, Value::Text(text)) => {
@@ -102,7 +121,10 @@ impl<'a> Machine<'a> {
                 self.has_room_for(count.saturating_mul(list.len() * size_of::<Value>()))?;
                 Ok(self.sequence(list.kind, list.to_vec().repeat(count)).into())
             }
-            (Binary::Remainder, Value::Text(template), values) => standard::percent_format(self, template, values),
+            (Binary::Remainder, Value::Text(template), _) => standard::percent_format(self, template, right),
+            (Binary::BitAnd, Value::Bool(left), Value::Bool(right)) => Ok((left & right).into()),
+            (Binary::BitOr, Value::Bool(left), Value::Bool(right)) => Ok((left | right).into()),
+            (Binary::BitXor, Value::Bool(left), Value::Bool(right)) => Ok((left ^ right).into()),
             (Binary::BitOr, Value::Table(table), Value::Table(_)) => {
                 Ok(self.table(table.kind, [self.entries(left)?, self.entries(right)?].concat()).into())
             }
@@ -110,8 +132,7 @@ impl<'a> Machine<'a> {
             (Binary::BitOr, Value::Class(_) | Value::List(_), _) | (Binary::BitOr, _, Value::Class(_)) => {
                 Ok(self.tuple([left, right]))
             }
-            (Binary::BitAnd | Binary::Subtract | Binary::BitXor, Value::Table(_), _)
-            | (Binary::BitAnd | Binary::Subtract, Value::List(_), Value::List(_) | Value::Table(_)) => {
+            (Binary::BitAnd | Binary::Subtract | Binary::BitXor, Value::Table(_), Value::Table(_)) => {
                 self.set_operation(operator, left, right)
             }
             (_, left, right) => self.python_numbers(operator, left, right),
@@ -119,9 +140,8 @@ impl<'a> Machine<'a> {
     }
 
     pub fn set_operation(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
-        let unordered = self.outside.unordered.get();
-        let (left, right) = (self.items(left)?, self.items(right)?);
-        self.outside.unordered.set(unordered);
+        let keys = |value| self.in_any_order(|| self.items(self.set_of(self.items(value)?)?));
+        let (left, right) = (keys(left)?, keys(right)?);
         let [in_left, in_right] =
             [&left, &right].map(|items| self.table(TableKind::Set, items.iter().map(|it| (*it, *it))));
         let stays = |item: &Value<'a>| match (in_left.lookup(*item).is_some(), in_right.lookup(*item).is_some()) {
@@ -150,12 +170,17 @@ impl<'a> Machine<'a> {
 
     fn python_numbers(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
         let (dividend, divisor) = (self.to_number(left)?, self.to_number(right)?);
-        if divisor == 0.0 && matches!(operator, Binary::Divide | Binary::FloorDivide | Binary::Remainder) {
+        if divisor == 0.0 && matches!(operator, Binary::Divide | Binary::FloorDivide | Binary::Remainder)
+            || operator == Binary::Power && dividend == 0.0 && divisor < 0.0
+        {
             return Err(self.throw("ZeroDivisionError", "division by zero"));
         }
         let is_fraction = operator == Binary::Divide || operator == Binary::Power && divisor < 0.0;
         if is_fraction || matches!(left, Value::Number(_)) || matches!(right, Value::Number(_)) {
-            return Ok(float_arithmetic(operator, dividend, divisor).into());
+            return match float_arithmetic(operator, dividend, divisor) {
+                power if operator == Binary::Power && !power.is_finite() => Err(self.unsupported("this power")),
+                result => Ok(result.into()),
+            };
         }
         let (left, right) = (self.integer(left)?, self.integer(right)?);
         let remainder = left
@@ -190,15 +215,10 @@ impl<'a> Machine<'a> {
             Value::Token(_) => return Err(library::not_known_yet(self)),
             other if self.is_python() => return Err(self.mistyped("a number", other)),
             Value::Null => 0.0,
-            Value::Text(text) => match text.trim() {
-                "" => 0.0,
-                text if text.starts_with("0x") => {
-                    u64::from_str_radix(text.trim_start_matches("0x"), 16).map_or(f64::NAN, |it| it as f64)
-                }
-                text if text.contains(['n', 'N']) && !text.ends_with("Infinity") => f64::NAN,
-                text => text.parse().unwrap_or(f64::NAN),
-            },
-            _ => f64::NAN,
+            Value::Undefined | Value::Function(_) | Value::Class(_) => f64::NAN,
+            Value::Text(text) => standard::number_in(self, text)?,
+            Value::Bytes(_) => standard::number_in(self, self.to_text(value)?)?,
+            other => self.nested(|| self.to_number(self.javascript_primitive(other)?))?,
         })
     }
 
@@ -224,6 +244,7 @@ fn float_arithmetic(operator: Binary, left: f64, right: f64) -> f64 {
         Binary::FloorDivide => ((left - float_arithmetic(Binary::Remainder, left, right)) / right).round(),
         Binary::Remainder => match left % right {
             rest if rest != 0.0 && (rest < 0.0) != (right < 0.0) => rest + right,
+            0.0 => 0.0_f64.copysign(right),
             rest => rest,
         },
         Binary::Power => left.powf(right),

@@ -61,13 +61,17 @@ const SECRET_WORDS: [&str; 12] = [
 
 impl Outsider<'_> {
     pub fn is_secret(&self) -> bool {
-        let name = self.name.to_lowercase();
-        !name.contains("public")
-            && !name.ends_with("name")
-            && name.split(|letter: char| !letter.is_alphanumeric()).any(|word| {
-                SECRET_WORDS.iter().any(|secret| word == *secret || secret.len() > 4 && word.ends_with(secret))
-            })
+        is_secret(self.name)
     }
+}
+
+pub fn is_secret(name: &str) -> bool {
+    let name = name.to_lowercase();
+    !name.contains("public")
+        && !name.ends_with("name")
+        && name
+            .split(|letter: char| !letter.is_alphanumeric())
+            .any(|word| SECRET_WORDS.iter().any(|secret| word == *secret || secret.len() > 4 && word.ends_with(secret)))
 }
 
 impl<'a> Machine<'a> {
@@ -98,8 +102,7 @@ impl<'a> Machine<'a> {
     /// Takes the values of a `.env` file, except secrets, which stay variables.
     pub fn load_environment(&self, variables: Vec<(&'a str, &'a str)>) {
         for (name, value) in variables {
-            let outsider = Outsider { name, origin: None, default: None, is_number: false, span: self.span.get() };
-            if !outsider.is_secret()
+            if !is_secret(name)
                 && !self.setting.environment.contains_key(name)
                 && self.outside.assigned.get(name).is_none()
             {
@@ -126,7 +129,11 @@ impl<'a> Machine<'a> {
 
     /// Any outsider in a string or a number.
     pub fn outsider_in(&self, value: Value<'a>) -> Option<&'a Outsider<'a>> {
-        if self.outside.known.is_empty() { None } else { library::outsider_in(self, value) }
+        if self.outside.known.is_empty() {
+            return None;
+        }
+        self.work.set(self.work.get().saturating_add(value.as_text().map_or(0, |text| text.len() / 16)));
+        library::outsider_in(self, value)
     }
 
     /// `Number(value)`, if the value is an outsider.
@@ -185,6 +192,11 @@ impl<'a> Machine<'a> {
     pub fn plain_text(&self, value: Value<'a>) -> Result<'a, &'a str> {
         let text = value.as_text().map_or_else(|| self.to_text(value), Ok)?;
         self.plain(text.into()).map(|_| text)
+    }
+
+    /// The content of what must be a string already.
+    pub fn string(&self, value: Value<'a>) -> Result<'a, &'a str> {
+        self.plain(value)?.as_text().ok_or_else(|| self.mistyped("a string", value))
     }
 
     /// The value, as far as a comparison with `other` needs to know it.

@@ -9,6 +9,9 @@ impl<'a> Machine<'a> {
         match pattern {
             Pattern::Nowhere => {}
             Pattern::Variable(name, level) => self.define(scope, name, *level, value),
+            Pattern::Place(place) if matches!(place.kind, Kind::Slice(_)) => {
+                self.replace_slice(place, self.items(value)?, scope)?
+            }
             Pattern::Place(place) => self.put(place, self.place(place, scope)?, value)?,
             Pattern::Rest(inner) => self.assign(inner, value, scope)?,
             Pattern::Defaulted(inner, default) => {
@@ -99,8 +102,21 @@ impl<'a> Machine<'a> {
             Kind::Index(owner, key) => (self.evaluate(owner, scope)?, self.evaluate(key, scope)?),
             _ => return Err(self.unsupported("this assignment")),
         };
-        self.span.set(place.span);
+        self.point_at(place.span);
         Ok(parts)
+    }
+
+    /// `list[start:end] = items`
+    pub(super) fn replace_slice(&self, place: &'a Expr, items: Vec<Value<'a>>, scope: &'a Scope<'a>) -> Result<'a, ()> {
+        if let Kind::Slice(parts) = &place.kind
+            && let [owner, start, end, Expr { kind: Kind::Undefined, .. }] = &**parts
+            && let Value::List(list) = self.evaluate(owner, scope)?
+        {
+            let start = self.bound(self.evaluate(start, scope)?, list.len(), 0)?;
+            let end = self.bound(self.evaluate(end, scope)?, list.len(), list.len())?;
+            return self.splice(list, start, end.saturating_sub(start), items).map(drop);
+        }
+        Err(self.unsupported("this change of a slice"))
     }
 
     fn put(&self, place: &'a Expr, (owner, key): (Value<'a>, Value<'a>), value: Value<'a>) -> Result<'a, ()> {

@@ -31,6 +31,11 @@ impl<'a> Scope<'a> {
         self.outwards().find_map(|scope| scope.variables.get(name))
     }
 
+    /// Whether this is in the standard libraries' own code.
+    pub fn is_standard(&'a self) -> bool {
+        matches!(self.find(MODULE), Some(Value::Module(module)) if module.is_built_in())
+    }
+
     /// What a function that is made here closes over.
     pub fn for_closure(&'a self) -> &'a Self {
         self.outwards().find(|scope| scope.kind != ScopeKind::ClassBody).unwrap_or(self)
@@ -63,7 +68,7 @@ impl<'a> Machine<'a> {
         match scope.find(name) {
             Some(Value::Link(link)) => self.follow(link).map(Some),
             Some(value) => Ok(Some(value)),
-            None => match standard::global(self, name) {
+            None => match standard::global(self, name)? {
                 Some(value) => Ok(Some(value)),
                 None => match self.starred(scope, name)? {
                     Some(value) => Ok(Some(value)),

@@ -3,7 +3,7 @@
 use super::scope::{MODULE, Scope, YIELDED};
 use super::{Call, Fault, Machine, Outcome, Result, Value};
 use crate::source::Span;
-use crate::synth::syntax::{Arm, Binary, Collection, Expr, Level, Loop, LoopKind, Pattern, Statement, Try};
+use crate::synth::syntax::{Arm, Binary, Expr, Level, Loop, LoopKind, Pattern, Statement, Try};
 
 #[derive(Clone, Copy)]
 pub enum Flow<'a> {
@@ -88,15 +88,11 @@ impl<'a> Machine<'a> {
         };
         match &repetition.kind {
             LoopKind::Items(binding, source) | LoopKind::Keys(binding, source) => {
-                let items = match (&repetition.kind, self.evaluate(source, scope)?) {
-                    (LoopKind::Keys(..), value) => {
-                        self.sequence(Collection::List, self.entries(value)?.into_iter().map(|(key, _)| key))
-                    }
-                    // A list may grow while it is gone through.
-                    (_, Value::List(list)) if list.kind == Collection::List => list,
-                    (_, value) => self.sequence(Collection::List, self.items(value)?),
-                };
-                for item in (0..).map_while(|index| items.get(index)) {
+                let mut cursor = self.cursor(match (&repetition.kind, self.operand(source, source, scope)?) {
+                    (LoopKind::Keys(..), value) => self.list(self.entries(value)?.into_iter().map(|(key, _)| key)),
+                    (_, value) => value,
+                })?;
+                while let Some(item) = self.advance(&mut cursor)? {
                     let scope = if self.is_python() { scope } else { self.block(scope) };
                     self.assign(binding, item, scope)?;
                     if let Some(flow) = turn(scope)? {
@@ -167,7 +163,8 @@ impl<'a> Machine<'a> {
             class @ Value::Class(_) if self.is_python() => self.apply(class, [])?,
             error => error,
         };
-        Ok(Fault::Thrown(error, span))
+        self.point_at(span);
+        Ok(Fault::Thrown(error, self.span.get()))
     }
 
     fn attempt(&self, attempt: &'a Try, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
@@ -176,7 +173,8 @@ impl<'a> Machine<'a> {
             Err(Fault::Thrown(error, span)) => self.handle(attempt, error, span, scope),
             other => other,
         };
-        if matches!(result, Err(Fault::Stop(_) | Fault::Restart(_))) {
+        let is_over = matches!(result, Err(Fault::Exit { .. })) && !self.is_python();
+        if is_over || matches!(result, Err(Fault::Stop(_) | Fault::Restart(_))) {
             return result;
         }
         match self.run(&attempt.finally, scope)? {
@@ -229,7 +227,7 @@ impl<'a> Machine<'a> {
     /// A generator runs to its end at once, and collects what it yields.
     pub(super) fn give(&self, values: Vec<Value<'a>>, scope: &'a Scope<'a>) -> Result<'a, ()> {
         match scope.find(YIELDED) {
-            Some(Value::List(yielded)) => values.into_iter().for_each(|value| yielded.push(value)),
+            Some(Value::List(yielded)) => self.push_all(yielded, values)?,
             Some(Value::Integer(position)) => {
                 let position = position as usize;
                 let Some(body) = self.suspended.borrow().get(position).copied() else { return Ok(()) };

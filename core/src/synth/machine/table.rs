@@ -96,25 +96,33 @@ fn rank(name: &str) -> u32 {
 
 struct Key<'a>(Value<'a>);
 
-/// Tuples deeper than this in a key are told apart by identity.
-const TUPLE_DEPTH: usize = 3;
+/// Tuples deeper than this in a key are told apart by identity, so a program may not use them.
+pub const TUPLE_DEPTH: usize = 8;
 
 fn tuple_items(value: Value<'_>, depth: usize) -> Option<Vec<Value<'_>>> {
     value.as_list().filter(|list| list.kind == Collection::Tuple && depth < TUPLE_DEPTH).map(|list| list.to_vec())
 }
 
+/// What stands for all the keys that are equal to this one.
+fn representative(key: Value<'_>) -> Value<'_> {
+    key.as_object().and_then(|object| object.as_key.get()).map_or(key.primitive(), Value::Object)
+}
+
 fn hash_value(value: Value<'_>, depth: usize, state: &mut impl Hasher) {
-    let value = value.primitive();
+    let value = representative(value);
     match (value, tuple_items(value, depth)) {
         (Value::Text(text), _) => text.hash(state),
-        (_, Some(items)) => items.into_iter().take(8).for_each(|item| hash_value(item, depth + 1, state)),
-        _ => (value.as_number().map(|number| number as i64), value.address()).hash(state),
+        (Value::Bytes(bytes), _) => bytes.hash(state),
+        (_, Some(items)) => items.into_iter().for_each(|item| hash_value(item, depth + 1, state)),
+        // Adding zero makes one of the two zeros.
+        _ => (value.as_number().map(|number| (number + 0.0).to_bits().reverse_bits()), value.address()).hash(state),
     }
 }
 
 fn are_one_key<'a>(left: Value<'a>, right: Value<'a>, depth: usize) -> bool {
-    let (left, right) = (left.primitive(), right.primitive());
+    let (left, right) = (representative(left), representative(right));
     left.is(right)
+        || [left, right].iter().all(|it| it.as_number().is_some_and(f64::is_nan))
         || tuple_items(left, depth).zip(tuple_items(right, depth)).is_some_and(|(left, right)| {
             left.len() == right.len() && left.into_iter().zip(right).all(|(a, b)| are_one_key(a, b, depth + 1))
         })

@@ -29,7 +29,7 @@ impl<'a> Machine<'a> {
             Value::Number(number) => self.keep(number_text(number)),
             Value::Integer(integer) => self.keep(number_text(integer as f64)),
             Value::Bytes(bytes) => self.keep(String::from_utf8_lossy(bytes)),
-            Value::List(_) => {
+            Value::List(list) if list.kind != Collection::Iterator => {
                 let text = |item: Value<'a>| {
                     if item.is_nullish() { Ok("") } else { self.nested(|| self.javascript_text(item)) }
                 };
@@ -38,6 +38,11 @@ impl<'a> Machine<'a> {
             }
             Value::Text(_) | Value::Token(_) | Value::Unknown(_) => self.to_text(value)?,
             Value::Object(_) if value.as_node().is_some() => self.to_text(value)?,
+            Value::Table(table) if table.kind == TableKind::Map => "[object Map]",
+            Value::Table(table) if table.kind == TableKind::Set => "[object Set]",
+            Value::Object(object) if object.class.is_standard() => {
+                return Err(self.unsupported(format!("{} as text", object.class.name)));
+            }
             Value::Table(_) | Value::Object(_) => "[object Object]",
             other => return Err(self.unsupported(format!("{} as text", self.kind_of(other)))),
         })
@@ -58,15 +63,18 @@ impl<'a> Machine<'a> {
             Value::Bool(flag) => Ok(if flag { "True" } else { "False" }),
             Value::Integer(integer) => Ok(self.keep(integer.to_string())),
             Value::Number(number) => Ok(self.keep(float_text(number))),
-            Value::Text(text) => Ok(self.keep(quoted(text))),
-            Value::Bytes(bytes) => Ok(self.keep(format!("b'{}'", bytes.escape_ascii()))),
+            Value::Text(text) => self.quoted(self.plain_text(text.into())?, is_printable),
+            Value::Bytes(bytes) => {
+                let letters: String = bytes.iter().copied().map(char::from).collect();
+                self.join(["b".into(), self.quoted(&letters, |letter| matches!(letter, ' '..='~'))?.into()], "")
+            }
             Value::List(list) if list.kind == Collection::Tuple => {
                 enclosed("(", items(), if list.len() == 1 { ",)" } else { ")" })
             }
             Value::List(list) if list.kind == Collection::List => enclosed("[", items(), "]"),
             Value::Table(table) if table.kind == TableKind::Set && table.is_empty() => Ok("set()"),
             Value::Table(table) if table.kind == TableKind::Set => enclosed("{", items(), "}"),
-            Value::Table(table) if table.kind == TableKind::Dict => {
+            Value::Table(table) if table.kind == TableKind::Dict && table.factory.get().is_none() => {
                 let entry = |(key, value)| self.join([inner(key)?.into(), inner(value)?.into()], ": ");
                 enclosed("{", self.entries(value)?.into_iter().map(entry).collect(), "}")
             }
@@ -74,6 +82,24 @@ impl<'a> Machine<'a> {
             // Python would write an address in memory.
             other => Err(self.unsupported(format!("{} as text", self.kind_of(other)))),
         }
+    }
+
+    fn quoted(&self, text: &str, is_printable: fn(char) -> bool) -> Result<'a, &'a str> {
+        self.spend(text.len())?;
+        let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
+        let mut quoted = String::from(quote);
+        for letter in text.chars() {
+            match (letter, u32::from(letter)) {
+                ('\\' | '\n' | '\r' | '\t', _) => quoted.extend(letter.escape_default()),
+                _ if letter == quote => quoted.extend(['\\', quote]),
+                _ if is_printable(letter) => quoted.push(letter),
+                (_, code @ ..0x100) => self.append(&mut quoted, &format!("\\x{code:02x}"))?,
+                (_, code @ ..0x10000) => self.append(&mut quoted, &format!("\\u{code:04x}"))?,
+                (_, code) => self.append(&mut quoted, &format!("\\U{code:08x}"))?,
+            }
+        }
+        quoted.push(quote);
+        Ok(self.keep(quoted))
     }
 
     pub fn join(&self, values: impl IntoIterator<Item = Value<'a>>, separator: &str) -> Result<'a, &'a str> {
@@ -88,7 +114,7 @@ impl<'a> Machine<'a> {
     pub fn append(&self, text: &mut String, more: &str) -> Result<'a, ()> {
         self.fits_in_text(text.len() + more.len())?;
         text.push_str(more);
-        self.spend(more.len() / 64)
+        self.spend(1 + more.len() / 64)
     }
 
     pub fn repeated(&self, text: &str, count: usize) -> Result<'a, &'a str> {
@@ -117,13 +143,7 @@ pub fn float_text(number: f64) -> String {
     }
 }
 
-fn quoted(text: &str) -> String {
-    let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
-    let escaped = |letter: char| match letter {
-        '\\' | '\n' | '\r' | '\t' => letter.escape_default().to_string(),
-        _ if letter == quote => format!("\\{quote}"),
-        _ if letter.is_control() => format!("\\x{:02x}", u32::from(letter)),
-        _ => letter.to_string(),
-    };
-    format!("{quote}{}{quote}", text.chars().map(escaped).collect::<String>())
+/// Rust has Python's rule, except at the start of a string.
+pub fn is_printable(letter: char) -> bool {
+    if letter.is_ascii() { !letter.is_ascii_control() } else { format!("a{letter}").escape_debug().count() == 2 }
 }

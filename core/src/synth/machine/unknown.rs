@@ -61,7 +61,9 @@ impl<'a> Machine<'a> {
         match value {
             Value::List(list) => all(list.to_vec()),
             Value::Table(table) => all(table.entries().into_iter().map(|(_, value)| value).collect()),
-            Value::Object(object) => Ok(object.class.syntax.is_none() && object.node.get().is_none()),
+            Value::Object(object) => {
+                Ok((object.class.syntax.is_none() || object.class.is_standard()) && object.node.get().is_none())
+            }
             Value::Function(_) | Value::Class(_) | Value::Token(_) => Ok(false),
             _ => Ok(self.outsider_in(value).is_some() || !crate::synth::library::is_unresolved(self, value)),
         }

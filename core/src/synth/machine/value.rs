@@ -1,6 +1,6 @@
 //! The values of both languages.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use super::import::Link;
@@ -37,6 +37,8 @@ pub enum Value<'a> {
 
 pub struct List<'a> {
     pub kind: Collection,
+    /// Such as the `index` of a match.
+    pub members: Cell<Option<&'a Table<'a>>>,
     items: RefCell<VecDeque<Value<'a>>>,
 }
 
@@ -140,7 +142,7 @@ impl<'a> Value<'a> {
 
 impl<'a> List<'a> {
     pub fn new(kind: Collection, items: Vec<Value<'a>>) -> Self {
-        Self { kind, items: RefCell::new(items.into()) }
+        Self { kind, members: Cell::default(), items: RefCell::new(items.into()) }
     }
 
     pub fn len(&self) -> usize {
@@ -172,7 +174,9 @@ impl<'a> List<'a> {
         let mut items = self.items.borrow_mut();
         let length = items.len().max(index + 1);
         items.resize(length, Value::Undefined);
-        items.iter_mut().skip(index).take(1).for_each(|slot| *slot = item);
+        if let Some(slot) = items.get_mut(index) {
+            *slot = item;
+        }
     }
 
     /// Swaps `count` items at `start` for others, and gives the old ones.

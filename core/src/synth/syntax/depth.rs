@@ -18,8 +18,12 @@ pub fn guarded<T>(
             "This expression is too long or too deeply nested.",
             "Move parts of it into variables.",
         )]),
-        None => stacker::grow(if cfg!(target_family = "wasm") { 4 << 20 } else { 64 << 20 }, parse),
+        None => on_large_stack(parse),
     }
+}
+
+pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(if cfg!(target_family = "wasm") { 4 << 20 } else { 64 << 20 }, work)
 }
 
 /// An estimate from above: every operator since the last separator may have made the tree one deeper.

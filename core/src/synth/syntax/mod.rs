@@ -6,8 +6,8 @@ mod typescript;
 
 use crate::source::{Diagnostic, FileId, Span};
 
-pub use python::parse as parse_python;
-pub use typescript::parse as parse_typescript;
+pub use python::{parse as parse_python, parse_standard as parse_standard_python};
+pub use typescript::{parse as parse_typescript, parse_standard as parse_standard_typescript};
 
 pub type Parser = fn(FileId, &str) -> Result<Module, Vec<Diagnostic>>;
 
@@ -184,7 +184,7 @@ pub enum Kind {
 #[derive(Debug, Clone)]
 pub enum Piece {
     Text(String),
-    Value { value: Expr, quotes: bool, format: Vec<Piece> },
+    Value { value: Expr, format: Vec<Piece> },
 }
 
 #[derive(Debug, Clone)]
@@ -263,7 +263,7 @@ pub struct Class {
     pub members: Vec<Member>,
     /// Python's. Its variables become the members.
     pub body: Vec<Statement>,
-    /// The names that the body annotates, which a dataclass takes for its fields.
+    /// The names that the body annotates, which a dataclass takes for its fields. `InitVar` and `KW_ONLY` follow a colon.
     pub annotated: Vec<String>,
 }
 

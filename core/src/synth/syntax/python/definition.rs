@@ -46,10 +46,15 @@ impl Lowering {
         lowered.collect()
     }
 
-    /// Keywords such as `metaclass` and `total` are left out: none in common use changes a value.
     pub(super) fn class(&mut self, class: &ast::StmtClassDef) -> Kind {
+        if !class.keywords().iter().all(changes_no_value) {
+            return Kind::Unsupported("a metaclass or another keyword of a class");
+        }
         let annotated = class.body.iter().filter_map(|statement| {
-            let annotated = statement.as_ann_assign_stmt().filter(|it| !is_class_variable(&it.annotation))?;
+            let annotated = statement.as_ann_assign_stmt().filter(|it| last_name(&it.annotation) != "ClassVar")?;
+            if matches!(last_name(&annotated.annotation), "InitVar" | "KW_ONLY") {
+                return Some(format!("{}: {}", annotated.target.as_name_expr()?.id, last_name(&annotated.annotation)));
+            }
             Some(annotated.target.as_name_expr()?.id.to_string())
         });
         Kind::Class(Box::new(Class {
@@ -69,11 +74,17 @@ impl Lowering {
     }
 }
 
-fn is_class_variable(annotation: &ast::Expr) -> bool {
-    match annotation {
-        ast::Expr::Subscript(it) => is_class_variable(&it.value),
-        ast::Expr::Attribute(it) => it.attr.as_str() == "ClassVar",
-        ast::Expr::Name(it) => it.id.as_str() == "ClassVar",
-        _ => false,
+fn changes_no_value(keyword: &ast::Keyword) -> bool {
+    keyword.arg.as_ref().is_some_and(|name| name.as_str() == "total")
+        || matches!(last_name(&keyword.value), "ABCMeta" | "JSIIMeta" | "JSIIAbstractClass")
+}
+
+/// `ClassVar`, of `typing.ClassVar[int]`.
+fn last_name(expression: &ast::Expr) -> &str {
+    match expression {
+        ast::Expr::Subscript(it) => last_name(&it.value),
+        ast::Expr::Attribute(it) => it.attr.as_str(),
+        ast::Expr::Name(it) => it.id.as_str(),
+        _ => "",
     }
 }

@@ -15,7 +15,8 @@ impl Lowering {
         use ast::Expr as Source;
         let span = self.span(expression);
         let kind = match expression {
-            Source::NoneLiteral(_) | Source::EllipsisLiteral(_) => Kind::Undefined,
+            Source::NoneLiteral(_) => Kind::Undefined,
+            Source::EllipsisLiteral(_) => Kind::Standard("Ellipsis"),
             Source::BooleanLiteral(it) => Kind::Bool(it.value),
             Source::NumberLiteral(it) => match &it.value {
                 ast::Number::Int(it) => {
@@ -149,12 +150,19 @@ impl Lowering {
                 }
             };
             pieces.extend(it.debug_text.as_ref().map(|text| Piece::Text(text.as_str().to_owned())));
-            let quotes = match it.conversion {
-                ast::ConversionFlag::None => it.debug_text.is_some() && it.format_spec.is_none(),
-                other => other != ast::ConversionFlag::Str,
+            let conversion = match it.conversion {
+                ast::ConversionFlag::None => (it.debug_text.is_some() && it.format_spec.is_none()).then_some("repr"),
+                ast::ConversionFlag::Str => Some("str"),
+                ast::ConversionFlag::Repr => Some("repr"),
+                ast::ConversionFlag::Ascii => Some("ascii"),
+            };
+            let value = self.expression(&it.expression);
+            let value = match conversion {
+                Some(function) => Kind::Standard(function).at(value.span).called_with([value]),
+                None => value,
             };
             let format = it.format_spec.as_ref().map(|format| self.pieces(&format.elements)).unwrap_or_default();
-            pieces.push(Piece::Value { value: self.expression(&it.expression), quotes, format });
+            pieces.push(Piece::Value { value, format });
         }
         pieces
     }

@@ -21,17 +21,18 @@ pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
     depth::guarded(file, text, "#", || {
         let first = text.lines().find(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
         let opening = if first.is_some_and(|line| line.starts_with([' ', '\t'])) { OPENING } else { "" };
-        let mut lowering = Lowering { file, shift: opening.len(), ..Lowering::default() };
-        let parsed = ruff_python_parser::parse_module(&format!("{opening}{text}"))
-            .map_err(|error| vec![syntax_error(lowering.span(&error.location), "Python", &error.error.to_string())])?;
-        let body = lowering.statements(&parsed.syntax().body);
-        Ok(Module { body, imports: lowering.imports })
+        Lowering { file: Some(file), shift: opening.len(), ..Lowering::default() }.lower(&format!("{opening}{text}"))
     })
+}
+
+/// The standard libraries' own code, whose spans are all the default.
+pub fn parse_standard(text: &str) -> Result<Module, Vec<Diagnostic>> {
+    depth::on_large_stack(|| Lowering::default().lower(text))
 }
 
 #[derive(Default)]
 struct Lowering {
-    file: FileId,
+    file: Option<FileId>,
     shift: usize,
     imports: Vec<String>,
     function: FunctionFacts,
@@ -45,9 +46,16 @@ struct FunctionFacts {
 }
 
 impl Lowering {
+    fn lower(mut self, text: &str) -> Result<Module, Vec<Diagnostic>> {
+        let parsed = ruff_python_parser::parse_module(text)
+            .map_err(|error| vec![syntax_error(self.span(&error.location), "Python", &error.error.to_string())])?;
+        let body = self.statements(&parsed.syntax().body);
+        Ok(Module { body, imports: self.imports })
+    }
+
     fn span(&self, node: &impl Ranged) -> Span {
         let [start, end] = [node.start(), node.end()].map(|offset| offset.to_usize().saturating_sub(self.shift));
-        Span::new(self.file, start..end)
+        self.file.map(|file| Span::new(file, start..end)).unwrap_or_default()
     }
 
     fn statements(&mut self, statements: &[ast::Stmt]) -> Vec<Statement> {

@@ -152,7 +152,7 @@ impl Lowering {
         for element in &template.quasis {
             pieces.push(Piece::Text(text_of(element, is_raw)));
             let value = values.next().map(|value| self.expression(value));
-            pieces.extend(value.map(|value| Piece::Value { value, quotes: false, format: Vec::new() }));
+            pieces.extend(value.map(|value| Piece::Value { value, format: Vec::new() }));
         }
         Kind::Template(pieces)
     }

@@ -16,28 +16,35 @@ use super::{
 use crate::source::{Diagnostic, FileId, Span};
 
 pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
-    depth::guarded(file, text, "//", || {
-        let allocator = oxc_allocator::Allocator::default();
-        let parsed = oxc_parser::Parser::new(&allocator, text, SourceType::ts()).parse();
-        let error = |error: &oxc_diagnostics::OxcDiagnostic| {
-            let range = error.labels.first().map_or(0..0, |label| {
-                let start = label.offset() as usize;
-                start..start + label.len() as usize
-            });
-            syntax_error(Span::new(file, range), "TypeScript", &error.message)
-        };
-        let errors: Vec<Diagnostic> = parsed.diagnostics.iter().map(error).collect();
-        if !errors.is_empty() {
-            return Err(errors);
-        }
-        let mut lowering = Lowering { file, used: BTreeSet::new(), imports: Vec::new() };
-        let body = lowering.module(&parsed.program.body);
-        Ok(Module { body, imports: lowering.imports })
-    })
+    depth::guarded(file, text, "//", || lower(Some(file), text))
+}
+
+/// The standard libraries' own code, whose spans are all the default.
+pub fn parse_standard(text: &str) -> Result<Module, Vec<Diagnostic>> {
+    depth::on_large_stack(|| lower(None, text))
+}
+
+fn lower(file: Option<FileId>, text: &str) -> Result<Module, Vec<Diagnostic>> {
+    let allocator = oxc_allocator::Allocator::default();
+    let parsed = oxc_parser::Parser::new(&allocator, text, SourceType::ts()).parse();
+    let error = |error: &oxc_diagnostics::OxcDiagnostic| {
+        let range = error.labels.first().map_or(0..0, |label| {
+            let start = label.offset() as usize;
+            start..start + label.len() as usize
+        });
+        syntax_error(Span::new(file.unwrap_or_default(), range), "TypeScript", &error.message)
+    };
+    let errors: Vec<Diagnostic> = parsed.diagnostics.iter().map(error).collect();
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let mut lowering = Lowering { file, used: BTreeSet::new(), imports: Vec::new() };
+    let body = lowering.module(&parsed.program.body);
+    Ok(Module { body, imports: lowering.imports })
 }
 
 struct Lowering {
-    file: FileId,
+    file: Option<FileId>,
     /// The names that are used as values. An import of any other is never run.
     used: BTreeSet<String>,
     imports: Vec<String>,
@@ -46,7 +53,7 @@ struct Lowering {
 impl Lowering {
     fn span(&self, node: &impl GetSpan) -> Span {
         let span = node.span();
-        Span::new(self.file, span.start as usize..span.end as usize)
+        self.file.map(|file| Span::new(file, span.start as usize..span.end as usize)).unwrap_or_default()
     }
 
     /// Functions come first, since they can be called from above their place.

@@ -1,0 +1,48 @@
+//! `process.env` and `os.environ`.
+
+use super::{Found, bound};
+use crate::synth::machine::{Call, Machine, Native, Outcome, Value};
+
+/// The name of their class. No binding can have it.
+pub const ENVIRONMENT: &str = "the environment";
+
+pub fn environment<'a>(m: &Machine<'a>) -> Value<'a> {
+    m.singleton(ENVIRONMENT, || m.host(ENVIRONMENT, member, []))
+}
+
+fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
+    let whole: Native = |m, _| Err(m.unsupported("all of the environment"));
+    let run: Option<Native> = match name {
+        "__contains__" | "hasOwnProperty" => Some(|m, call| Ok((!m.same(read(m, call)?, Value::Undefined)?).into())),
+        "__delitem__" => Some(|m, call| assign(m, call, Value::Undefined)),
+        "__iter__" | "toJSON" | "toString" | "valueOf" => Some(whole),
+        _ if !m.is_python() => return Ok(Some(m.environment_variable(name))),
+        "get" => Some(|m, call| m.with_default(read(m, call)?, call.named(1, "default"))),
+        "__getitem__" => Some(|m, call| read(m, call)?.given().ok_or_else(|| m.missing_key(call.at(0)))),
+        "__setitem__" => Some(|m, call| assign(m, call, call.at(1))),
+        "setdefault" => Some(|m, call| assign(m, call, m.with_default(read(m, call)?, call.at(1))?)),
+        "pop" => Some(|m, call| {
+            let value =
+                m.call_method(call.this, if call.positional.len() > 1 { "get" } else { "__getitem__" }, call.from(0))?;
+            assign(m, call, Value::Undefined).map(|_| value)
+        }),
+        "update" => Some(|m, call| {
+            for (name, value) in m.entries(super::python::dictionary(m, call)?)? {
+                m.set_item(call.this, name, value)?;
+            }
+            Ok(Value::Undefined)
+        }),
+        "items" | "keys" | "values" | "copy" | "__len__" => Some(whole),
+        _ => None,
+    };
+    bound(m, this, name, run)
+}
+
+fn read<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
+    Ok(m.environment_variable(m.string(call.named(0, "key"))?))
+}
+
+fn assign<'a>(m: &Machine<'a>, call: &Call<'a>, value: Value<'a>) -> Outcome<'a> {
+    m.extend(&m.outside.assigned, [(m.string(call.at(0))?.into(), value)]);
+    Ok(value)
+}

@@ -1,0 +1,13 @@
+// Node's `process`, as it is for a program that is started without arguments.
+import { entryFile, environment, exit as leave, ignore, unknown, workingFolder } from "twinform";
+
+export const env = environment;
+export const argv = ["node", entryFile];
+export const cwd = workingFolder;
+export const exitCode = undefined;
+export const exit = (code = exitCode): never => leave(code);
+export const arch = unknown("os.arch()");
+export const platform = unknown("os.platform()");
+export const stdout = { write: ignore };
+export const stderr = stdout;
+export const emitWarning = ignore;

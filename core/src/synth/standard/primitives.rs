@@ -1,0 +1,135 @@
+//! The module `twinform`, which only the other modules can import: what they cannot do in their own language.
+
+use super::encoding::{bytes_of, content, digest, encoding_named, percent_decoded, percent_encoded, text_of};
+use super::{Found, bound, dotenv, environment, glob, inert, letters, python, toml, yaml};
+use crate::schema::naming::snake_case;
+use crate::source::{Content, EntryKind, limits, path};
+use crate::synth::machine::{Call, Fault, Machine, Native, Outcome, Value};
+
+pub fn member<'a>(m: &Machine<'a>, _: Value<'a>, name: &'a str) -> Found<'a> {
+    match snake_case(name).as_str() {
+        "environment" => Ok(Some(environment::environment(m))),
+        "ignore" => Ok(Some(inert(m))),
+        "entry_file" => Ok(Some(m.text(format!("/{}", m.setting.project.entry)))),
+        name => {
+            let run = control(name).or_else(|| files(name)).or_else(|| data(name)).or_else(|| python::primitive(name));
+            bound(m, Value::Undefined, m.keep(name), run)
+        }
+    }
+}
+
+fn control<'a>(name: &str) -> Option<Native<'a>> {
+    Some(match name {
+        "unsupported" => |m, call| Err(m.unsupported(m.to_text(call.at(0))?)),
+        "unknown" => |m, call| Ok(m.unknown(m.string(call.at(0))?)),
+        "exit" => |m, call| Err(Fault::Exit { has_failed: m.truthy(call.at(0))? }),
+        "supply" => supply,
+        _ => return None,
+    })
+}
+
+/// Sets variables of the environment from a table. Unless the second argument says so, those that are set stay.
+fn supply<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
+    let overrides = m.truthy(call.at(1))?;
+    for (name, value) in m.entries(call.at(0))? {
+        match (m.string(name)?, value) {
+            (name, Value::Text(value)) if !overrides => m.load_environment(vec![(name, value)]),
+            (_, Value::Text(_)) => m.extend(&m.outside.assigned, [(name, value)]),
+            _ => {}
+        }
+    }
+    Ok(Value::Undefined)
+}
+
+fn files<'a>(name: &str) -> Option<Native<'a>> {
+    Some(match name {
+        "working_folder" => |m, _| Ok(m.working_folder().into()),
+        "calling_folder" => |m, _| {
+            let sources = m.sources.borrow();
+            Ok(sources.file(m.span.get().file).map(|file| m.text(format!("/{}", path::parent(&file.path)))).into())
+        },
+        "kind_at" => |m, call| {
+            let kind = m.entry_kind(&m.locate(call.at(0))?).filter(|_| !call.at(0).is("".into()));
+            Ok(kind.map(|kind| if kind == EntryKind::File { "file" } else { "folder" }).into())
+        },
+        "missing" => |m, call| Err(m.missing(&m.locate(call.at(0))?)),
+        "list_folder" => |m, call| Ok(m.texts(m.list_folder(&m.locate(call.at(0))?)?)),
+        "read_file" => |m, call| Ok(m.bytes(&m.read_file(&m.locate(call.at(0))?, limits::CODE_TEXT_BYTES)?)),
+        "write_file" => |m, call| {
+            let file = m.locate(call.at(0))?;
+            if m.entry_kind(path::parent(&file)) != Some(EntryKind::Folder) {
+                return Err(m.missing(path::parent(&file)));
+            }
+            m.write_file(file, Content::Bytes(content(m, call.at(1))?.to_vec()));
+            Ok(Value::Undefined)
+        },
+        "copy_files" => {
+            |m, call| m.copy_files(&m.locate(call.at(0))?, &m.locate(call.at(1))?).map(|()| Value::Undefined)
+        }
+        "make_folder" => |m, call| m.make_folder(&m.locate(call.at(0))?).map(|()| Value::Undefined),
+        "remove_files" => |m, call| m.remove_files(&m.locate(call.at(0))?).map(|()| Value::Undefined),
+        "find_files" => |m, call| {
+            Ok(m.texts(glob::find(m, m.plain_text(call.at(0))?, m.string(call.at(1))?, m.truthy(call.at(2))?)?))
+        },
+        "fits_pattern" => |m, call| glob::matches(m, m.string(call.at(0))?, m.string(call.at(1))?).map(Value::Bool),
+        _ => return None,
+    })
+}
+
+fn data<'a>(name: &str) -> Option<Native<'a>> {
+    Some(match name {
+        "bytes_of" => |m, call| bytes_of(m, m.string(call.at(0))?, encoding_named(m, call.at(1))?).map(Value::Bytes),
+        "text_of" => |m, call| text_of(m, content(m, call.at(0))?, encoding_named(m, call.at(1))?).map(Value::Text),
+        "digest_of" => |m, call| digest(m, m.string(call.at(0))?, content(m, call.at(1))?),
+        "percent_encoded" => |m, call| percent_encoded(m, content(m, call.at(0))?, m.string(call.at(1))?),
+        "percent_decoded" => |m, call| percent_decoded(m, m.string(call.at(0))?),
+        "index_at" => |m, call| letters::index(m, m.string(call.at(0))?, m.count(call.at(1))?).map(Value::from),
+        "media_type" => |m, call| media_type(m, m.string(call.at(0))?),
+        "parse_dotenv" => |m, call| dotenv::parse(m, text_of(m, content(m, call.at(0))?, "utf8")?),
+        "parse_toml" => |m, call| toml::parse(m, text_of(m, content(m, call.at(0))?, "utf8")?),
+        "parse_yaml" => {
+            |m, call| yaml::documents(m, text_of(m, content(m, call.at(0))?, "utf8")?, m.string(call.at(1))?)
+        }
+        _ => return None,
+    })
+}
+
+/// Python's table comes from the machine that it runs on, so it has only those that are the same everywhere.
+fn media_type<'a>(m: &Machine<'a>, extension: &str) -> Outcome<'a> {
+    Ok(Value::Text(match extension.to_ascii_lowercase().as_str() {
+        "css" => "text/css",
+        "csv" => "text/csv",
+        "gif" => "image/gif",
+        "htm" | "html" => "text/html",
+        "jpeg" | "jpg" => "image/jpeg",
+        "json" => "application/json",
+        "pdf" => "application/pdf",
+        "png" => "image/png",
+        "svg" => "image/svg+xml",
+        "txt" => "text/plain",
+        "webmanifest" => "application/manifest+json",
+        "zip" => "application/zip",
+        "ico" => "image/vnd.microsoft.icon",
+        script @ ("js" | "mjs") => {
+            m.warn(
+                format!("The media type of .{script} files is taken as text/javascript. Older releases have application/javascript."),
+                "Check it against the objects that are deployed.",
+            );
+            "text/javascript"
+        }
+        _ if m.is_python() => return Err(m.unsupported(format!("the media type of .{extension} files"))),
+        "avif" => "image/avif",
+        "eot" => "application/vnd.ms-fontobject",
+        "map" => "application/json",
+        "md" => "text/markdown",
+        "otf" => "font/otf",
+        "ttf" => "font/ttf",
+        "wasm" => "application/wasm",
+        "webp" => "image/webp",
+        "woff" => "font/woff",
+        "woff2" => "font/woff2",
+        "xml" => "application/xml",
+        "yaml" | "yml" => "text/yaml",
+        _ => return Err(m.unsupported(format!("the media type of .{extension} files"))),
+    }))
+}

@@ -1,0 +1,51 @@
+"""`os`, as it is on Linux and macOS. A folder is listed in the order of its names, where Python promises none."""
+
+import posixpath
+from typing import Any
+
+from twinform import environment, list_folder, make_folder, missing, remove_files, unknown, working_folder
+
+path = posixpath
+environ, getenv, getcwd = environment, environment.get, working_folder
+name, sep, linesep, pathsep, curdir, pardir = "posix", "/", "\n", ":", ".", ".."
+remove = unlink = remove_files
+fspath, PathLike = str, Any
+getlogin, popen, system, urandom = (unknown(f"os.{function}") for function in ("getlogin", "popen", "system", "urandom"))
+
+
+def listdir(path="."):
+    return list_folder(path)
+
+
+class walk:
+    """It waits to be asked, since a loop may prune the folders that it is given."""
+
+    def __init__(self, top):
+        self._pending, self._last = [str(top)] if path.isdir(top) else [], ("", [])
+
+    def __iter__(self):
+        return self
+
+    def __next__(self):
+        self._pending += [path.join(self._last[0], name) for name in reversed(self._last[1])]
+        self._last = ("", [])
+        if not self._pending:
+            raise StopIteration
+        folder = self._pending.pop()
+        names = listdir(folder)
+        folders = [name for name in names if path.isdir(path.join(folder, name))]
+        self._last = (folder, folders, [name for name in names if name not in folders])
+        return self._last
+
+
+def makedirs(name, mode=0o777, exist_ok=False):
+    if path.isfile(name) or path.exists(name) and not exist_ok:
+        raise FileExistsError(f"{name} exists already")
+    make_folder(name)
+
+
+def mkdir(name, mode=0o777):
+    parent = path.dirname(path.abspath(name))
+    if not path.isdir(parent):
+        missing(parent)
+    makedirs(name)

@@ -1,0 +1,187 @@
+//! What looks at objects, classes and functions, or changes how they work.
+
+use super::types::type_of;
+use crate::synth::machine::{Call, Code, Function, Machine, Native, Outcome, Property, Result, TableKind, Value};
+use crate::synth::standard::regex::{Reach, Regex};
+use crate::synth::standard::{Found, is_among, letters, partial_class, with_members};
+
+/// A hash holds what it is the hash of, since that of a string differs in each run.
+const HASHED: &str = "<hashed>";
+
+pub fn function<'a>(name: &str) -> Option<Native<'a>> {
+    Some(match name {
+        "isinstance" => |m, call| {
+            m.outsider(call.at(0)).map_or(Ok(()), |outsider| m.ask_if_set(outsider))?;
+            m.is_instance(call.at(0), call.at(1)).map(Value::Bool)
+        },
+        "issubclass" => |m, call| {
+            let class = call.at(0).as_class().ok_or_else(|| m.mistyped("a class", call.at(0)))?;
+            m.is_instance(m.object(class, []).into(), call.at(1)).map(Value::Bool)
+        },
+        "callable" => |m, call| Ok(super::is_of_type(m, call.at(0), "Callable").into()),
+        "hasattr" => |m, call| Ok(attribute(m, call)?.is_some().into()),
+        "getattr" => |m, call| match call.positional.get(2) {
+            Some(default) => Ok(attribute(m, call)?.unwrap_or(*default)),
+            None => m.member(call.at(0), m.string(call.at(1))?),
+        },
+        "setattr" => |m, call| m.set_member(call.at(0), m.string(call.at(1))?, call.at(2)).map(|()| Value::Undefined),
+        "delattr" => |m, call| m.delete_item(m.member(call.at(0), "__dict__")?, call.at(1)).map(|()| Value::Undefined),
+        "vars" => |m, call| m.member(call.at(0), "__dict__"),
+        "hash" => |m, call| {
+            let own = m.try_method(call.at(0), "__hash__", [])?;
+            Ok(own.unwrap_or_else(|| m.host("a hash", no_arithmetic, [(HASHED, call.at(0))])))
+        },
+        "property" => |m, call| {
+            call.keyword("doc");
+            Ok(Value::Property(m.store(Property {
+                get: call.named(0, "fget"),
+                set: call.named(1, "fset"),
+                is_of_class: false,
+            })))
+        },
+        "staticmethod" => |m, call| Ok(of_class(m, call, |_, call| Ok(call.this))),
+        "classmethod" => |m, call| Ok(of_class(m, call, |m, call| Ok(m.bind(call.this, call.at(0))))),
+        _ => return None,
+    })
+}
+
+pub fn hashed_value(hash: Value<'_>) -> Value<'_> {
+    hash.fields().and_then(|fields| fields.get(HASHED)).unwrap_or(hash)
+}
+
+fn no_arithmetic<'a>(m: &Machine<'a>, _: Value<'a>, _: &'a str) -> Found<'a> {
+    Err(m.unsupported("the value of hash(), which differs in each run"))
+}
+
+fn of_class<'a>(m: &Machine<'a>, call: &Call<'a>, get: Native<'a>) -> Value<'a> {
+    Value::Property(m.store(Property {
+        get: m.native(call.name, call.at(0), get),
+        is_of_class: true,
+        ..Property::default()
+    }))
+}
+
+/// `None` only where the real object is known to lack it too.
+fn attribute<'a>(m: &Machine<'a>, call: &Call<'a>) -> Found<'a> {
+    let (owner, name) = (call.at(0), m.string(call.at(1))?);
+    let Some(found) = m.catching("AttributeError", m.find_member(owner, name))? else { return Ok(None) };
+    let is_whole = match owner {
+        Value::Object(object) => !object.class.is_standard(),
+        Value::Module(module) => !module.is_built_in(),
+        Value::Class(class) => class.syntax.is_some() || name.starts_with("__"),
+        Value::Function(_) | Value::Undefined => true,
+        _ => !name.starts_with("__") || is_among(name, "__dict__ __dataclass_fields__ __call__"),
+    };
+    if found.is_none() && !is_whole { Err(m.unsupported(format!("{name} of {}", m.kind_of(owner)))) } else { Ok(found) }
+}
+
+pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a> {
+    Ok(Some(match (name, owner) {
+        ("__class__", _) => type_of(m, owner)?,
+        ("__dict__", Value::Object(object)) if object.node.get().is_none() => (&object.fields).into(),
+        ("__dict__", Value::Object(_) | Value::Class(_)) => {
+            return Err(m.unsupported(format!("all members of {}", m.kind_of(owner))));
+        }
+        ("__name__", Value::Class(class)) => class.name.into(),
+        ("__name__", Value::Function(function)) => function.name.into(),
+        ("__dict__", Value::Function(&Function { code: Code::Written(closure), .. })) => closure.members.into(),
+        ("fget", Value::Property(property)) => property.get,
+        ("setter", Value::Property(_)) => m.native(name, owner, |m, call| {
+            let get = m.member(call.this, "fget")?;
+            Ok(Value::Property(m.store(Property { get, set: call.at(0), is_of_class: false })))
+        }),
+        _ => return Ok(None),
+    }))
+}
+
+/// What only Python's modules take from `twinform`.
+pub fn primitive<'a>(name: &str) -> Option<Native<'a>> {
+    Some(match name {
+        "act_as" => {
+            |_, call| Ok(call.at(0).as_object().inspect(|object| object.primitive.set(Some(call.at(1)))).into())
+        }
+        "blank" => |m, call| match call.at(0) {
+            Value::Object(it) if it.primitive.get().is_none() && it.node.get().is_none() => {
+                Ok(m.object(it.class, []).into())
+            }
+            other => Err(m.unsupported(format!("a copy of {}", m.kind_of(other)))),
+        },
+        "identity_of" => |_, call| match call.at(0) {
+            Value::Table(table) if table.kind == TableKind::Struct => Ok(Value::Undefined),
+            holder @ (Value::List(_) | Value::Table(_) | Value::Object(_)) => Ok(holder.address().into()),
+            _ => Ok(Value::Undefined),
+        },
+        "set_own" => |m, call| {
+            let entry = (m.string(call.at(1))?.into(), call.at(2));
+            Ok(call.at(0).fields().inspect(|fields| m.extend(fields, [entry])).and(None::<Value>).into())
+        },
+        "unchanged" => |_, call| Ok(call.at(0)),
+        "standard_module" => |m, call| super::module(m, m.string(call.at(0))?).map(Value::from),
+        "is_outside" => |m, call| Ok(m.outsider_in(call.at(0)).is_some().into()),
+        "lines_of" => |m, call| {
+            let parted = |line| letters::leading(line, |letter| letter == ' ' || letter == '\t');
+            let lines = m.to_text(call.at(0))?.split('\n');
+            Ok(m.list(m.gather(
+                lines.map(|line| m.tuple([parted(line), letters::after(line, parted(line).len())].map(Value::Text))),
+            )?))
+        },
+        "bases_of" => |m, call| {
+            Ok(m.list(call.at(0).as_class().into_iter().flat_map(|it| &it.ancestors).map(|it| Value::Class(it))))
+        },
+        "members_of" => |_, call| Ok(call.at(0).as_class().map(|class| &class.members).into()),
+        "annotated_in" => |m, call| {
+            Ok(m.texts(call.at(0).as_class().and_then(|it| it.syntax).into_iter().flat_map(|it| &it.annotated)))
+        },
+        "with_factory" => {
+            |_, call| Ok(call.at(0).as_table().inspect(|table| table.factory.set(call.at(1).given())).into())
+        }
+        "managed_by" => |m, call| {
+            let start = m.native("generator", call.at(0), |m, call| {
+                let Some(function) = call.this.field("function").given() else {
+                    return Err(m.unsupported("this context manager"));
+                };
+                let keywords = m
+                    .entries(call.this.field("keywords"))?
+                    .into_iter()
+                    .map(|(name, value)| Ok((m.string(name)?, value)));
+                m.run_as_manager(
+                    function,
+                    Call::new(m.items(call.this.field("arguments"))?, keywords.collect::<Result<_>>()?),
+                )
+            });
+            Ok(m.object(
+                partial_class(m, "a context manager", with_members(|_, _, _| Ok(None))),
+                [("<generator>", start)],
+            )
+            .into())
+        },
+        "group_names" => |m, call| {
+            let regex = Regex::new(m, m.string(call.at(0))?, m.string(call.at(1))?)?;
+            Ok(m.record(regex.names.iter().map(|(name, number)| (m.keep(name), (*number).into()))).into())
+        },
+        "find_matches" => find_matches,
+        _ => return None,
+    })
+}
+
+/// Is given a pattern, flags, a text and the name of a search or a count. Gives what comes before each match, its groups
+/// and their offsets, and last what is left.
+fn find_matches<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
+    let (regex, text) = (Regex::new(m, m.string(call.at(0))?, m.string(call.at(1))?)?, m.string(call.at(2))?);
+    let matches = match call.at(3) {
+        Value::Text("match") => Vec::from_iter(regex.find(m, text, 0, Reach::Start)?),
+        Value::Text("fullmatch") => Vec::from_iter(regex.find(m, text, 0, Reach::Whole)?),
+        Value::Integer(0) => regex.find_all(m, text, usize::MAX)?,
+        count => regex.find_all(m, text, m.count(count)?)?,
+    };
+    let mut start = 0;
+    let found = m.gather(matches.iter().map(|found| {
+        let before = letters::between(text, std::mem::replace(&mut start, found.span().end)..found.span().start);
+        let offsets = found
+            .spans
+            .iter()
+            .map(|span| span.as_ref().map(|span| m.tuple([span.start.into(), span.end.into()])).into());
+        m.tuple([before.into(), m.list(found.groups().map(Value::from)), m.list(offsets)])
+    }))?;
+    Ok(m.tuple([m.list(found), letters::after(text, start).into()]))
+}
