@@ -64,6 +64,7 @@ function describeFunctions(library: string, assembly: Assembly): Map<string, obj
     const signature = {
       method: name,
       parameters: parameters.map(({ type }) => describeType(type)),
+      names: parameters.map(({ name }) => name),
       is_variadic: call.includes("variadic"),
       returns: describeType(returns.type),
     };

@@ -86,8 +86,13 @@ pub fn inner_ids(config: &Config) -> Vec<String> {
 
 /// The Terraform name of the construct with these IDs below its stack.
 pub fn logical_id(path: &[&str]) -> String {
-    let clean =
-        |id: &str| id.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_' && letter != '-', "");
+    logical_id_with(path, true)
+}
+
+/// Before cdktf 0.17, `_` and `-` were kept only with a flag.
+pub fn logical_id_with(path: &[&str], keeps_separators: bool) -> String {
+    let is_kept = |letter: char| letter.is_ascii_alphanumeric() || keeps_separators && matches!(letter, '_' | '-');
+    let clean = |id: &str| id.replace(|letter| !is_kept(letter), "");
     let path: Vec<&str> = path.iter().copied().filter(|id| *id != "Default").collect();
     if let [only] = path.as_slice()
         && clean(only).len() <= MAX_LENGTH

@@ -15,6 +15,8 @@ use crate::schema::{Field, Fields, Form, Presence, StructName, Type};
 pub struct Function {
     pub method: String,
     pub parameters: Vec<Type>,
+    /// Those of the parameters.
+    pub names: Vec<String>,
     /// The last parameter is a list of all remaining arguments.
     pub is_variadic: bool,
     pub returns: Type,
@@ -59,6 +61,7 @@ pub fn function(library: Library, name: &str, arguments: usize) -> Option<Functi
     let by_hand = |parameters: &[Type], returns| Function {
         method: name.to_owned(),
         parameters: parameters.to_vec(),
+        names: Vec::new(),
         is_variadic: false,
         returns,
     };
@@ -75,6 +78,13 @@ pub fn function(library: Library, name: &str, arguments: usize) -> Option<Functi
             false => arguments == function.parameters.len(),
         }),
     }
+}
+
+/// The Terraform function behind a generated method of `Fn`.
+pub fn method(library: Library, method: &str) -> Option<(&'static str, &'static Function)> {
+    let retyped = SURFACE.cdktf_functions.iter().filter(|_| library == Library::Cdktf);
+    let (name, function) = retyped.chain(&SURFACE.functions).find(|(_, function)| function.method == method)?;
+    Some((name, function))
 }
 
 /// Every function of Terraform and OpenTofu.

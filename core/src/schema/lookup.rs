@@ -55,6 +55,14 @@ impl Schemas {
         Ok(sources)
     }
 
+    pub fn provider(&self, source: &ProviderSource) -> Option<&Provider> {
+        self.providers.get(source)
+    }
+
+    pub fn providers(&self) -> impl Iterator<Item = &Provider> {
+        self.providers.values()
+    }
+
     pub fn for_module(&self, config: &Config) -> ModuleSchemas<'_> {
         ModuleSchemas { schemas: self, requirements: config.requirements() }
     }
@@ -94,7 +102,7 @@ impl<'a> ModuleSchemas<'a> {
 }
 
 /// Built into Terraform, and into the library.
-static TERRAFORM_DATA: LazyLock<Binding> = LazyLock::new(|| Binding {
+pub static TERRAFORM_DATA: LazyLock<Binding> = LazyLock::new(|| Binding {
     class: "DataResource".to_owned(),
     module: String::new(),
     struct_prefix: String::new(),

@@ -21,7 +21,7 @@ pub use blocks::choose_blocks;
 pub use check::{GIVE_SCHEMA, check};
 pub use conform::{as_blocks, as_body, conform};
 pub use gaps::{Gap, gaps};
-pub use lookup::{BUNDLED, ModuleSchemas, Schemas};
+pub use lookup::{BUNDLED, ModuleSchemas, Schemas, TERRAFORM_DATA};
 
 #[derive(Debug, Clone)]
 pub struct Provider {

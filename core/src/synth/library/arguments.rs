@@ -1,0 +1,192 @@
+//! A binding's arguments, from the names in code to Terraform's.
+
+use super::merge::is_plain_table;
+use super::token::{DynamicPlace, Meaning};
+use super::{Binding, Node, Token, attribute, fields, is_unresolved, mapped, new_struct, object};
+use crate::schema::naming::{property, snake_case};
+use crate::schema::{Field, Fields, Form, GIVE_SCHEMA, Property, Type};
+use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value};
+
+/// The field behind a property. Python's names lose the case of single letters, so there it does not count.
+pub fn field<'a>(m: &Machine<'_>, fields: &'a Fields, name: &str) -> Option<&'a Field> {
+    let letters = |text: &'a str| text.bytes().filter(u8::is_ascii_alphanumeric);
+    let is_renamed = name.ends_with("Attribute") || name.starts_with("fetch") || name == "equalTo";
+    let is_alike = |field: &&'a Field| is_renamed || letters(&field.name).map(|it| it.to_ascii_lowercase()).eq(name.bytes().map(|it| it.to_ascii_lowercase()));
+    let alike = || fields.iter().filter(is_alike).filter(|field| field.property != Property::Missing);
+    let loosely = || alike().find(|field| m.is_python() && name.contains(char::is_uppercase) && property(&field.name).eq_ignore_ascii_case(name));
+    alike().find(|field| property(&field.name) == name).or_else(loosely)
+}
+
+/// The generator's rules, backwards. They lose a break before a digit.
+pub fn derived_name(name: &str) -> String {
+    let stem = name.strip_suffix("Attribute").filter(|stem| property(stem) == name).unwrap_or(name);
+    let mut words: Vec<String> = Vec::new();
+    for word in snake_case(if stem == "equalTo" { "equals" } else { stem }).split('_') {
+        match words.last_mut() {
+            // A letter after a digit is raised: `k8s` is `k8S`.
+            Some(last) if word.len() == 1 && last.ends_with(|it: char| it.is_ascii_digit()) => last.push_str(word),
+            _ => words.push(word.to_owned()),
+        }
+    }
+    words.join("_")
+}
+
+/// Whether this is an argument of a construct's. Without a schema, a subclass's own fields cannot be told from them.
+pub fn takes<'a>(m: &Machine<'a>, node: &Node<'a>, name: &str) -> bool {
+    let is_subclass = node.object.as_object().is_some_and(|object| object.class.syntax.is_some());
+    node.binding().is_some_and(|binding| match binding.fields {
+        Some(fields) => field(m, fields, name).is_some_and(Field::is_settable_in_code),
+        None => node.inputs.get(name).is_some() || !is_subclass && attribute::may_be_generated(name) && attribute::accessor(name).is_none(),
+    })
+}
+
+pub fn set_all<'a>(m: &Machine<'a>, node: &Node<'a>, options: &Table<'a>) -> Result<'a, ()> {
+    let Some(binding) = node.binding() else { return Ok(()) };
+    node.inputs.is_literal.set(options.is_literal.get());
+    options.fields().into_iter().try_for_each(|(name, value)| set(m, node.inputs, binding.fields, name, value))
+}
+
+/// A binding copies a single block when it is set, and keeps everything else as it is given.
+pub fn set<'a>(m: &Machine<'a>, inputs: &Table<'a>, fields: Option<&'a Fields>, name: &'a str, value: Value<'a>) -> Result<'a, ()> {
+    let single = fields.and_then(|fields| field(m, fields, name)).filter(|field| is_single(field) && is_struct(m, value));
+    let kept = single.map(|field| m.nested(|| copied(m, value, Some(&field.fields)))).transpose()?;
+    m.extend(inputs, [(name.into(), kept.map_or(value, Value::from))]);
+    Ok(())
+}
+
+fn copied<'a>(m: &Machine<'a>, given: Value<'a>, schema: Option<&'a Fields>) -> Result<'a, &'a Table<'a>> {
+    let copy = new_struct(m);
+    copy.is_literal.set(m.is_python() || is_literal(given));
+    fields(m, given)?.into_iter().try_for_each(|(key, value)| set(m, copy, schema, super::name(m, key), value)).map(|()| copy)
+}
+
+fn is_single(field: &Field) -> bool {
+    field.is_one_object() && field.property != Property::Untyped
+}
+
+fn is_struct<'a>(m: &Machine<'a>, value: Value<'a>) -> bool {
+    is_plain_table(value) && !is_unresolved(m, value)
+}
+
+fn is_literal(value: Value<'_>) -> bool {
+    value.as_table().is_some_and(|table| table.is_literal.get())
+}
+
+pub fn written<'a>(m: &Machine<'a>, inputs: &'a Table<'a>, binding: &Binding<'a>) -> Outcome<'a> {
+    Writer { m, type_name: binding.type_name, is_checked: true, is_copied: true }.block(inputs.into(), binding.fields)
+}
+
+#[derive(Clone, Copy)]
+struct Writer<'m, 'a> {
+    m: &'m Machine<'a>,
+    type_name: &'a str,
+    /// The compiler or Python would have refused a key that the program's bindings lack.
+    is_checked: bool,
+    /// In no list, so that [`set`] has copied it.
+    is_copied: bool,
+}
+
+impl<'a> Writer<'_, 'a> {
+    fn block(mut self, given: Value<'a>, schema: Option<&'a Fields>) -> Outcome<'a> {
+        let m = self.m;
+        let is_python_struct = given.as_table().is_some_and(|table| table.kind == TableKind::Struct);
+        self.is_checked = is_python_struct || self.is_checked && is_literal(given);
+        let mut arguments = Vec::new();
+        for (key, value) in fields(m, given)?.into_iter().filter(|(_, value)| !value.is_undefined()) {
+            m.spend(schema.map_or(0, |schema| schema.iter().len()))?;
+            match schema.map(|schema| field(m, schema, key).filter(|field| field.is_settable_in_code())) {
+                Some(Some(field)) if field.property == Property::Untyped => arguments.push((field.name.as_str(), value)),
+                Some(Some(field)) => {
+                    // Python makes a struct of a dictionary that is given for one, but only in a call.
+                    let is_converted = is_python_struct && is_single(field) && is_struct(m, value) && !is_literal(value);
+                    let value = if is_converted { copied(m, value, Some(&field.fields))?.into() } else { value };
+                    arguments.push((&field.name, m.nested(|| self.argument(value, &field.value, field))?));
+                }
+                Some(None) if !self.is_checked || key.contains('_') => m.warn(
+                    format!("\"{key}\" is no property of {}, so the library leaves it out, as the result does.", self.type_name),
+                    format!("If it is one in your version of the provider: {GIVE_SCHEMA}"),
+                ),
+                unknown => {
+                    let name = m.keep(derived_name(key));
+                    if unknown.is_some() {
+                        let message = format!("{} has no \"{key}\" in the schema at hand. It is carried over as {name}.", self.type_name);
+                        m.warn(message, format!("It may be of another version of the provider. {GIVE_SCHEMA}"));
+                    }
+                    arguments.push((name, m.nested(|| self.guessed(value, name, is_python_struct))?));
+                }
+            }
+        }
+        let nulls = schema.into_iter().flat_map(Fields::iter).filter(|field| field.is_null_by_default);
+        Ok(object(m, nulls.map(|field| (field.name.as_str(), Value::Null)).chain(arguments)))
+    }
+
+    /// It goes by the value's shape, since another version of the provider may have a list where ours has one block.
+    fn argument(self, value: Value<'a>, wanted: &Type, field: &'a Field) -> Outcome<'a> {
+        let (m, inner) = (self.m, Self { is_copied: false, ..self });
+        match (wanted, value) {
+            (_, Value::Token(token)) if field.form == Form::Block && !is_single(field) => Ok(as_block(m, token)),
+            _ if !wanted.holds_objects() || is_unresolved(m, value) => Ok(value),
+            (Type::List(element) | Type::Set(element), Value::List(_)) => mapped(m, value, &|item| inner.argument(item, element, field)),
+            (Type::Object, Value::List(_)) => mapped(m, value, &|item| m.nested(|| inner.argument(item, wanted, field))),
+            _ if !is_plain_table(value) => Ok(value),
+            (Type::Map(element), _) => {
+                let entries = fields(m, value)?.into_iter().map(|(key, item)| Ok((key, inner.argument(item, element, field)?)));
+                Ok(object(m, entries.collect::<Result<Vec<_>>>()?))
+            }
+            _ => {
+                let block = self.block(value, Some(&field.fields))?;
+                let has_values = fields(m, block)?.iter().any(|(_, value)| !value.is_undefined());
+                // A copy that has keys and no values counts as not set. Python's structs never send such keys.
+                let is_unset = self.is_copied && !m.is_python() && !has_values && !fields(m, value)?.is_empty();
+                Ok(if is_unset { Value::Undefined } else { block })
+            }
+        }
+    }
+
+    /// Without a schema, a block's keys change and a map's do not, so the two must be told apart by their looks.
+    fn guessed(self, value: Value<'a>, name: &str, is_in_python_struct: bool) -> Outcome<'a> {
+        let m = self.m;
+        let as_struct = |item| if is_struct(m, item) { m.nested(|| self.block(item, None)) } else { Ok(item) };
+        match value {
+            Value::Token(token) => return Ok(as_block(m, token)),
+            Value::Table(table) if table.kind == TableKind::Struct => return as_struct(value),
+            _ if !is_struct(m, value) => return mapped(m, value, &as_struct),
+            _ => {}
+        }
+        let entries = fields(m, value)?;
+        let is_property = |key: &str| key.starts_with(char::is_lowercase) && key.chars().all(char::is_alphanumeric);
+        let ends_with = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
+        let is_surely_map = is_in_python_struct || ends_with(&["tags", "labels", "annotations"]) || !entries.iter().all(|(key, _)| is_property(key));
+        let has_only_texts = entries.iter().all(|(_, item)| matches!(item, Value::Text(_) | Value::Token(_) | Value::Undefined));
+        let is_map = is_surely_map || has_only_texts && ends_with(&["data", "env", "environment", "headers", "keepers", "parameters", "properties", "triggers", "variables", "vars"]);
+        if !is_surely_map && entries.iter().any(|(key, _)| key.contains(char::is_uppercase)) {
+            let guess = if is_map { "a map, whose keys stay as they are" } else { "a block, whose keys are snake-cased" };
+            m.warn(format!("\"{name}\" of {} is taken for {guess}.", self.type_name), GIVE_SCHEMA);
+        }
+        let inner = |(key, item): (&'a str, Value<'a>)| Ok((key, m.nested(|| self.guessed(item, key, true))?));
+        if is_map { Ok(object(m, entries.into_iter().map(inner).collect::<Result<Vec<_>>>()?)) } else { as_struct(value) }
+    }
+}
+
+fn as_block<'a>(m: &Machine<'a>, token: &'a Token<'a>) -> Value<'a> {
+    match token.meaning {
+        Meaning::Dynamic { iterator, content, .. } => Meaning::Dynamic { iterator, content, place: DynamicPlace::Argument }.token(m),
+        _ => token.into(),
+    }
+}
+
+/// Moves each argument that an iterator fills under `dynamic`. The library does not look into lists for them.
+pub fn with_dynamic_blocks<'a>(m: &Machine<'a>, arguments: Value<'a>) -> Outcome<'a> {
+    let (mut plain, mut dynamic) = (Vec::new(), Vec::new());
+    for (name, value) in fields(m, arguments)? {
+        match value {
+            Value::Token(&Token { meaning: Meaning::Dynamic { iterator, content, place: DynamicPlace::Argument }, .. }) => {
+                dynamic.push((name, Meaning::Dynamic { iterator, content, place: DynamicPlace::Block }.token(m)));
+            }
+            Value::Table(_) if is_struct(m, value) => plain.push((name, m.nested(|| with_dynamic_blocks(m, value))?)),
+            _ => plain.push((name, value)),
+        }
+    }
+    plain.extend((!dynamic.is_empty()).then(|| ("dynamic", object(m, dynamic))));
+    Ok(object(m, plain))
+}

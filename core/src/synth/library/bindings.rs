@@ -1,0 +1,261 @@
+//! The packages of provider bindings, prebuilt or generated. None is read: a schema, or else a rule, says what is in them.
+
+use super::construct::make;
+use super::{Found, argument, arguments, module, object, options, provider, resource};
+use crate::cdk::Library;
+use crate::config::{Mode, ProviderSource};
+use crate::schema::naming::{camel_case, pascal_case};
+use crate::schema::{self, BUNDLED, Fields, GIVE_SCHEMA, Origin, Provider};
+use crate::source::path;
+use crate::synth::machine::{Builtin, Call, Class, Fault, Machine, Module, Native, Need, Outcome, Result, Value};
+
+/// The class of a provider or of a resource type.
+pub struct Binding<'a> {
+    pub(super) provider: &'a str,
+    pub(super) type_name: &'a str,
+    /// A provider has none.
+    pub(super) mode: Option<Mode>,
+    pub(super) fields: Option<&'a Fields>,
+    pub(super) is_prebuilt: bool,
+}
+
+/// Which module of bindings something is. Its name spells this out: `generated/aws/s3-bucket`.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    is_prebuilt: bool,
+    provider: &'a str,
+    /// Empty for a provider's top module.
+    folder: &'a str,
+}
+
+/// The generator adds `Resource` to a class of one of these names.
+const RESERVED_CLASSES: &str =
+    "string object function license version provider implements interface let package private protected public static yield await index";
+
+/// `@cdktf/provider-aws/lib/s3-bucket` or `cdktf_cdktf_provider_aws`
+pub fn prebuilt<'a>(m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
+    let (provider, rest) = prebuilt_provider(name)?;
+    Some(Place { is_prebuilt: true, provider: local_name(m, provider), folder: m.keep(folder_of(rest)) }.module(m))
+}
+
+fn prebuilt_provider(import: &str) -> Option<(&str, &str)> {
+    let prefixes = ["@cdktf/provider-", "@cdktn/provider-", "cdktf_cdktf_provider_", "cdktn_provider_"];
+    let rest = prefixes.into_iter().find_map(|prefix| import.strip_prefix(prefix))?;
+    Some(rest.split_once(['/', '.']).unwrap_or((rest, "")))
+}
+
+fn folder_of(rest: &str) -> &str {
+    path::parts(rest).map(|part| part.trim_end_matches(".js")).find(|part| !matches!(*part, "lib" | "index")).unwrap_or_default()
+}
+
+fn local_name<'a>(m: &Machine<'a>, spelled: &str) -> &'a str {
+    let usual = if spelled == "googlebeta" { "google-beta".to_owned() } else { spelled.replace('_', "-") };
+    provider::stated(m, spelled).map_or_else(|| m.keep(usual), |provider| &provider.name)
+}
+
+/// The generated bindings at a workspace path. `exists` says that there is a file of code.
+pub fn generated<'a>(m: &Machine<'a>, place: &str, exists: bool) -> Option<Value<'a>> {
+    let root = &m.setting.project.bindings;
+    if m.is_python() {
+        let is_root = place == root || !exists && path::file_name(place) == path::file_name(root);
+        let stated = path::below(place, root).filter(|name| provider::stated(m, name).is_some() || module::is_stated(m, name));
+        return if is_root { Some(m.built_in_module("imports", in_python_root)) } else { stated.map(|name| in_root(m, name)) };
+    }
+    let rest = path::below(place, root).or_else(|| Some(place.split_once(".gen/")?.1))?;
+    match rest.split_once('/')? {
+        ("providers", rest) => {
+            let (provider, rest) = rest.split_once('/').unwrap_or((rest, ""));
+            Some(Place { is_prebuilt: false, provider: m.keep(provider), folder: m.keep(folder_of(rest)) }.module(m))
+        }
+        // A module's class is small, and knows the names of its inputs.
+        ("modules", rest) if !exists => Some(module::package(m, rest)),
+        _ => None,
+    }
+}
+
+fn in_python_root<'a>(m: &Machine<'a>, _: Value<'a>, name: &'a str) -> Found<'a> {
+    Ok((!name.starts_with("__")).then(|| in_root(m, name)))
+}
+
+fn in_root<'a>(m: &Machine<'a>, name: &str) -> Value<'a> {
+    if provider::stated(m, name).is_none() && module::is_stated(m, name) {
+        return module::package(m, name);
+    }
+    Place { is_prebuilt: false, provider: local_name(m, name), folder: "" }.module(m)
+}
+
+/// Asks for all that a file will need at once, since each request starts the evaluation again.
+pub fn request_schemas<'a>(m: &Machine<'a>, imports: &[String]) -> Result<'a, ()> {
+    fn provider(import: &str) -> Option<&str> {
+        let generated = || import.split_once("providers/").or(import.split_once("imports."))?.1.split(['/', '.']).next();
+        prebuilt_provider(import).map(|(provider, _)| provider).or_else(generated)
+    }
+    request(m, imports.iter().filter_map(|import| provider(import)).map(|name| schema_source(m, local_name(m, name))))
+}
+
+fn request<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = ProviderSource>) -> Result<'a, ()> {
+    let sources: Vec<ProviderSource> = sources.into_iter().filter(|source| m.setting.schemas.provider(source).is_none()).collect();
+    let bundled = BUNDLED.into_iter().filter(|bundled| sources.iter().any(|source| source.as_str() == *bundled));
+    let names: Vec<&str> = bundled.map(path::file_name).filter(|name| !m.setting.requested.contains(name)).collect();
+    if names.is_empty() { Ok(()) } else { Err(Fault::Restart(Box::new(Need::Schemas(names)))) }
+}
+
+/// The beta provider's resources are those of the other, with more arguments.
+fn schema_source(m: &Machine<'_>, provider: &str) -> ProviderSource {
+    let source = ProviderSource::parse(&provider::source(m, provider));
+    let has_own = source.name() != "google-beta" || m.setting.schemas.provider(&source).is_some();
+    if has_own { source } else { ProviderSource::parse("google") }
+}
+
+/// Whether a module whose names were all imported is likely where this one comes from.
+pub fn may_have<'a>(m: &Machine<'a>, module: &'a Module<'a>, name: &str) -> bool {
+    Place::of(module).is_none_or(|place| match place.folder {
+        "" => place.find(m, name).is_ok_and(|found| found.is_some()),
+        folder => name.to_lowercase().contains(&camel_case(folder).to_lowercase()),
+    })
+}
+
+/// The class of this name among a bundled provider's, for a snippet without imports.
+pub fn guess<'a>(m: &Machine<'a>, provider: &'a str, name: &'a str) -> Found<'a> {
+    let place = Place { is_prebuilt: false, provider, folder: "" };
+    place.find(m, name)?.map(|_| place.class(m, name)).transpose()
+}
+
+impl<'a> Place<'a> {
+    fn module(self, m: &Machine<'a>) -> Value<'a> {
+        let origin = if self.is_prebuilt { "prebuilt" } else { "generated" };
+        m.built_in_module(&format!("{origin}/{}/{}", self.provider, self.folder), |m, this, name| {
+            let Value::Module(module) = this else { return Ok(None) };
+            let Some(place) = Self::of(module).filter(|_| !name.starts_with("__") && name != "then") else { return Ok(None) };
+            let is_class = name.starts_with(char::is_uppercase);
+            Ok(Some(if is_class { place.class(m, name)? } else { Self { folder: name, ..place }.module(m) }))
+        })
+    }
+
+    fn of(module: &'a Module<'a>) -> Option<Self> {
+        let (origin, rest) = module.name.split_once('/').filter(|_| module.is_built_in())?;
+        let (provider, folder) = rest.split_once('/').filter(|_| matches!(origin, "prebuilt" | "generated"))?;
+        Some(Self { is_prebuilt: origin == "prebuilt", provider, folder })
+    }
+
+    /// The editions of the provider's classes, with the one that the program most likely has first.
+    fn editions(self, m: &Machine<'a>) -> Result<'a, Vec<&'a Provider>> {
+        let source = schema_source(m, self.provider);
+        request(m, [source.clone()])?;
+        let Some(provider) = m.setting.schemas.provider(&source) else { return Ok(Vec::new()) };
+        let likeliest = provider.editions.iter().filter(|edition| match &edition.origin {
+            Origin::Package { library, .. } => self.is_prebuilt && library == m.library.library().name(),
+            Origin::CdktfGenerator => !self.is_prebuilt && m.library.library() == Library::Cdktf,
+        });
+        Ok(likeliest.map(|edition| &edition.provider).chain(provider.with_editions()).collect())
+    }
+
+    /// Which classes have an `A` at their end depends on the provider's version, so a type's own folder decides first.
+    fn find(self, m: &Machine<'a>, class: &str) -> Result<'a, Option<(Option<Mode>, &'a str, &'a schema::Binding)>> {
+        let editions = self.editions(m)?;
+        let (mode, derived) = self.derive(class);
+        let all = |provider: &'a Provider| {
+            let types = provider.resources.iter().flat_map(|(mode, types)| types.iter().map(|(name, it)| (Some(*mode), name.as_str(), it)));
+            types.chain([(None, self.provider, &provider.configuration)])
+        };
+        let by_type = |name: &str| {
+            editions.iter().find_map(|provider| match mode {
+                Some(mode) => provider.resources.get(&mode)?.get_key_value(name).map(|(name, it)| (Some(mode), name.as_str(), it)),
+                None => Some((None, self.provider, &provider.configuration)),
+            })
+        };
+        let by_class = || editions.iter().flat_map(|provider| all(provider)).find(|(.., binding)| binding.class == class);
+        let without_suffix = || by_type(&self.derive(class.strip_suffix('A')?).1);
+        Ok(by_type(&derived).or_else(by_class).or_else(without_suffix))
+    }
+
+    /// The type that the generator would give this class.
+    fn derive(self, class: &str) -> (Option<Mode>, String) {
+        let is_named = |name: &str| pascal_case(name).eq_ignore_ascii_case(class);
+        if is_named(&format!("{}_provider", self.provider)) {
+            return (None, self.provider.to_owned());
+        }
+        // A folder keeps the breaks around digits, which a class's name loses.
+        let is_own_folder = self.folder.contains('-') && is_named(self.folder);
+        let name = if is_own_folder { self.folder.replace('-', "_") } else { arguments::derived_name(class) };
+        let prefix = format!("{}_", self.provider.trim_end_matches("-beta").replace('-', "_"));
+        let of_mode = |mode: Mode| Some((mode, name.strip_prefix(&format!("{}_", mode.keyword())).filter(|it| it.starts_with(&prefix))?));
+        let plain = name.strip_suffix("_resource").filter(|stem| RESERVED_CLASSES.split(' ').any(|it| it == *stem)).unwrap_or(&name);
+        match of_mode(Mode::Data).or(of_mode(Mode::Ephemeral)) {
+            Some((mode, name)) => (Some(mode), name.to_owned()),
+            None if self.provider.ends_with("-beta") => (Some(Mode::Managed), name),
+            None => (Some(Mode::Managed), format!("{prefix}{plain}")),
+        }
+    }
+
+    fn class(self, m: &Machine<'a>, name: &'a str) -> Outcome<'a> {
+        let key = format!("binding {} {name}", self.provider);
+        let known = m.singleton(&key, || m.list([])).as_list();
+        if let Some(class) = known.and_then(|known| known.get(0)) {
+            return Ok(class);
+        }
+        m.spend(2_000)?;
+        let (mode, type_name, fields) = match self.find(m, name)? {
+            Some((mode, type_name, binding)) => (mode, type_name, Some(&binding.fields)),
+            None => {
+                let (mode, type_name) = self.derive(name);
+                (mode, m.keep(type_name), None)
+            }
+        };
+        let binding = Binding { provider: self.provider, type_name, mode, fields, is_prebuilt: self.is_prebuilt };
+        let class = class(m, name, binding).into();
+        known.inspect(|known| known.push(class));
+        Ok(class)
+    }
+}
+
+/// In Python it may turn out to be a struct, since only its call tells.
+pub fn class<'a>(m: &Machine<'a>, name: &'a str, binding: Binding<'a>) -> &'a Class<'a> {
+    let make: Native = |m, call| {
+        let is_construct = [Some(call.at(0)), call.keyword("scope"), call.keyword("scope_")].into_iter().flatten().any(|it| it.as_node().is_some());
+        call.other_keywords();
+        let passed = Call::new(call.from(0), call.keywords.clone());
+        match call.this.as_class() {
+            Some(class) if is_construct || !call.positional.is_empty() => m.construct(class, passed),
+            _ => options(m, &passed, 0).map(Value::from),
+        }
+    };
+    let base = binding.mode.map_or_else(|| provider::class(m), |mode| resource::class(m, mode));
+    let builtin = Builtin { make: m.is_python().then_some(make), initialize: Some(initialize), statics: Some(statics), binding: Some(m.store(binding)), ..Builtin::default() };
+    m.new_class(name, Some(base), builtin)
+}
+
+fn binding_of<'a>(m: &Machine<'a>, class: Option<&'a Class<'a>>) -> Result<'a, &'a Binding<'a>> {
+    class.and_then(|class| class.lineage().find_map(|it| it.builtin.binding)).ok_or_else(|| m.unsupported("this use of a binding"))
+}
+
+fn initialize<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
+    let binding = binding_of(m, call.this.as_object().map(|object| object.class))?;
+    if binding.fields.is_none() {
+        let source = schema_source(m, binding.provider);
+        let what = match m.setting.schemas.provider(&source) {
+            Some(_) => format!("The schema of {source} has no {}", binding.type_name),
+            None => format!("There is no schema for {source}"),
+        };
+        m.warn(format!("{what}, so Terraform's names are derived from those in the code."), GIVE_SCHEMA);
+    }
+    binding.mode.map_or_else(|| provider::begin(m, call), |mode| resource::begin(m, call, mode))
+}
+
+fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
+    let binding = binding_of(m, this.as_class())?;
+    let import: Native = |m, call| {
+        let type_name = binding_of(m, call.this.as_class())?.type_name.into();
+        let options = [(resource::TYPE, type_name), ("importId", argument(m, call, 2, "import_from_id")?), ("provider", call.named(3, "provider"))];
+        Ok(make(m, resource::importable_class(m), [call.named(0, "scope"), call.named(1, "import_to_id"), object(m, options)])?.object)
+    };
+    match super::name(m, spelled) {
+        "tfResourceType" | "TF_RESOURCE_TYPE" => Ok(Some(binding.type_name.into())),
+        "generateConfigForImport" => m.method(spelled, this, import),
+        // In 0.7, the namespaces of aws had names like `EC2`.
+        name if name.starts_with(char::is_uppercase) => {
+            Place { is_prebuilt: binding.is_prebuilt, provider: binding.provider, folder: "" }.class(m, name).map(Some)
+        }
+        _ => Ok(None),
+    }
+}

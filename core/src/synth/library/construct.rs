@@ -1,0 +1,309 @@
+//! The tree of constructs: `Construct`, its `node`, aspects and annotations.
+
+use super::{Binding, Found, argument, new_struct, word};
+use crate::config::Mode;
+use crate::source::Span;
+use crate::synth::machine::{Builtin, Call, Class, Lookup, Machine, Native, Outcome, Result, Table, TableKind, Value};
+use crate::synth::standard;
+
+pub struct Node<'a> {
+    pub(super) object: Value<'a>,
+    pub(super) kind: Kind,
+    pub(super) id: &'a str,
+    pub(super) path: &'a str,
+    pub(super) scope: Option<&'a Node<'a>>,
+    /// Where it was made.
+    pub(super) span: Span,
+    /// The library's own properties, by TypeScript's names. Those in `<>` are out of a program's reach.
+    pub(super) settings: Table<'a>,
+    /// The arguments of a binding or a module, by TypeScript's names.
+    pub(super) inputs: &'a Table<'a>,
+    pub(super) overrides: &'a Table<'a>,
+    /// A stack's variables for outside values.
+    pub(super) variables: Table<'a>,
+    pub(super) context: Table<'a>,
+    children: Table<'a>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Construct,
+    App,
+    Stack,
+    Asset,
+    /// One that the program has derived from `TerraformElement` itself.
+    Element,
+    Provider,
+    Resource(Mode),
+    Variable,
+    Local,
+    Output,
+    Module,
+    Backend,
+    RemoteState,
+    Import,
+}
+
+pub(super) const CONSTRUCT: &str = "<construct>";
+const ASPECTS: &str = "<aspects>";
+
+impl Kind {
+    pub fn is_element(self) -> bool {
+        !matches!(self, Self::Construct | Self::App | Self::Stack | Self::Asset)
+    }
+}
+
+impl<'a> Node<'a> {
+    /// Itself, and then each scope around it.
+    pub(super) fn outwards(&'a self) -> impl Iterator<Item = &'a Self> {
+        std::iter::successors(Some(self), |node| node.scope)
+    }
+
+    pub(super) fn child(&self, id: &str) -> Option<&'a Self> {
+        self.children.field(&id.replace('/', "--")).as_node()
+    }
+
+    pub(super) fn children(&self) -> Vec<&'a Self> {
+        self.children.fields().into_iter().filter_map(|(_, child)| child.as_node()).collect()
+    }
+
+    /// Itself and all below it, parents first, without those that `enters` turns down.
+    pub(super) fn walk(&'a self, m: &Machine<'a>, enters: fn(&Self) -> bool) -> Result<'a, Vec<&'a Self>> {
+        let (mut pending, mut found) = (vec![self], Vec::new());
+        while let Some(node) = pending.pop() {
+            m.spend(2)?;
+            pending.extend(node.children().into_iter().rev().filter(|child| enters(child)));
+            found.push(node);
+        }
+        Ok(found)
+    }
+
+    pub(super) fn elements(&'a self, m: &Machine<'a>) -> Result<'a, Vec<&'a Self>> {
+        Ok(self.walk(m, |node| node.kind != Kind::Stack)?.into_iter().filter(|node| node.kind.is_element()).collect())
+    }
+
+    pub(super) fn stack(&'a self, m: &Machine<'a>) -> Result<'a, &'a Self> {
+        let stack = self.outwards().find(|node| node.kind == Kind::Stack);
+        stack.ok_or_else(|| m.refuse(format!("The construct {} is in no stack.", self.path)))
+    }
+
+    pub(super) fn context_value(&'a self, key: &str) -> Value<'a> {
+        self.outwards().find_map(|node| node.context.get(key).filter(|value| !value.is_undefined())).into()
+    }
+
+    pub(super) fn binding(&self) -> Option<&'a Binding<'a>> {
+        self.object.as_object()?.class.lineage().find_map(|class| class.builtin.binding)
+    }
+
+    pub(super) fn setting(&self, name: &str) -> &'a str {
+        self.settings.field(name).as_text().unwrap_or_default()
+    }
+
+    /// The list under this setting, which is made if need be.
+    pub(super) fn add_to(&self, m: &Machine<'a>, name: &'a str, item: Value<'a>) {
+        match self.settings.field(name) {
+            Value::List(list) => list.push(item),
+            _ => self.settings.set(name, m.list([item])),
+        }
+    }
+
+    pub(super) fn listed(&self, name: &str) -> Vec<Value<'a>> {
+        self.settings.field(name).as_list().map(|list| list.to_vec()).unwrap_or_default()
+    }
+
+    /// The result of a method that the program's class overrides. `names` are TypeScript's and Python's.
+    pub(super) fn overridden(&self, m: &Machine<'a>, names: [&'static str; 2], arguments: &[Value<'a>]) -> Found<'a> {
+        let [typescript, python] = names;
+        let name = if m.is_python() { python } else { typescript };
+        let mut classes = self.object.as_object().into_iter().flat_map(|object| object.class.lineage());
+        let result = classes.any(|class| class.members.get(name).is_some()).then(|| m.call_method(self.object, name, arguments.to_vec()));
+        result.transpose()?.map(|value| super::received(m, value)).transpose()
+    }
+}
+
+pub(super) fn node_of<'a>(m: &Machine<'a>, construct: Value<'a>) -> Result<'a, &'a Node<'a>> {
+    construct.as_node().ok_or_else(|| m.mistyped("a construct", construct))
+}
+
+/// The start of a constructor that takes a scope and an ID. Python adds `_` to one that an argument is named like.
+pub(super) fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, kind: Kind) -> Result<'a, &'a Node<'a>> {
+    let given = |position: usize, names: [&str; 2]| {
+        call.positional.get(position).copied().or_else(|| names.into_iter().find_map(|name| call.keyword(name)))
+    };
+    let scope = node_of(m, given(0, ["scope_", "scope"]).into())?;
+    let id = given(1, ["id_", "id"]).or_else(|| call.keyword("name").filter(|_| kind == Kind::Import));
+    let id = m.plain_text(id.and_then(Value::given).ok_or_else(|| m.refuse("This construct has no ID."))?.primitive())?;
+    if kind.is_element() && super::is_unresolved(m, id.into()) {
+        return Err(m.refuse("This construct's ID holds a value that only Terraform will know."));
+    }
+    attach(m, call.this, Some(scope), id, kind)
+}
+
+pub(super) fn attach<'a>(m: &Machine<'a>, object: Value<'a>, scope: Option<&'a Node<'a>>, id: &'a str, kind: Kind) -> Result<'a, &'a Node<'a>> {
+    let id = if id.contains('/') { m.keep(id.replace('/', "--")) } else { id };
+    let path = m.keep(crate::source::path::join(scope.map_or("", |scope| scope.path), id));
+    m.spend(path.len())?;
+    let (inputs, overrides) = (new_struct(m), m.table(TableKind::Object, []));
+    let (settings, variables, context, children) = Default::default();
+    let node = m.store(Node { object, kind, id, path, scope, span: m.span.get(), settings, inputs, overrides, variables, context, children });
+    m.heap.count(1024);
+    if let Some(scope) = scope {
+        if id.is_empty() || scope.children.get(id).is_some() {
+            return Err(m.refuse(format!("The ID \"{id}\" is empty, or taken by another construct in the same scope.")));
+        }
+        scope.children.set(id, object);
+    }
+    object.as_object().inspect(|object| object.node.set(Some(node)));
+    m.library.nodes.borrow_mut().push(node);
+    Ok(node)
+}
+
+/// Makes a construct of the library's own.
+pub(super) fn make<'a>(m: &Machine<'a>, class: &'a Class<'a>, arguments: impl IntoIterator<Item = Value<'a>>) -> Result<'a, &'a Node<'a>> {
+    node_of(m, m.construct(class, Call::new(arguments, Vec::new()))?)
+}
+
+pub(super) fn subclass<'a>(m: &Machine<'a>, name: &'a str, base: &'a Class<'a>, initialize: Native<'a>, member: Lookup<'a>) -> &'a Class<'a> {
+    m.class(name, Some(base), Builtin { initialize: Some(initialize), member: Some(member), ..Builtin::default() })
+}
+
+pub(super) fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
+    let initialize: Native = |m, call| begin(m, call, Kind::Construct).map(|_| Value::Undefined);
+    m.class("Construct", None, Builtin { initialize: Some(initialize), member: Some(member), statics: Some(statics), ..Builtin::default() })
+}
+
+fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
+    match super::name(m, spelled) {
+        "node" => Ok(Some(m.object(node_class(m), [(CONSTRUCT, this)]).into())),
+        "toString" => m.method(spelled, this, |m, call| {
+            Ok(Some(node_of(m, call.this)?.path).filter(|path| !path.is_empty()).unwrap_or("<root>").into())
+        }),
+        _ => Ok(None),
+    }
+}
+
+/// The static members of every construct class: tests of what something is, and `of`.
+fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
+    fn test(name: &str) -> Option<fn(Kind) -> bool> {
+        Some(match name {
+            "isConstruct" => |_| true,
+            "isApp" => |kind| kind == Kind::App,
+            "isStack" => |kind| kind == Kind::Stack,
+            "isBackend" => |kind| kind == Kind::Backend,
+            "isTerraformElement" => Kind::is_element,
+            "isTerraformOutput" => |kind| kind == Kind::Output,
+            "isTerraformProvider" => |kind| kind == Kind::Provider,
+            "isTerraformResource" => |kind| kind == Kind::Resource(Mode::Managed),
+            "isTerraformDataSource" => |kind| kind == Kind::Resource(Mode::Data),
+            "isTerraformEphemeralResource" => |kind| kind == Kind::Resource(Mode::Ephemeral),
+            _ => return None,
+        })
+    }
+    let name = super::name(m, spelled);
+    let run: Native = match name {
+        "of" => |m, call| {
+            let node = node_of(m, call.named(0, "construct"))?;
+            let wants_app = call.this.as_class().is_some_and(|class| class.is_a("App"));
+            Ok(if wants_app { node.outwards().last().unwrap_or(node) } else { node.stack(m)? }.object)
+        },
+        _ if test(name).is_some() => |_, call| {
+            Ok(call.named(0, "x").as_node().zip(test(call.name)).is_some_and(|(node, test)| test(node.kind)).into())
+        },
+        _ => return Ok(None),
+    };
+    m.method(name, this, run)
+}
+
+fn subject<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a Node<'a>> {
+    node_of(m, call.this.field(CONSTRUCT))
+}
+
+pub(super) fn objects<'a>(m: &Machine<'a>, nodes: impl IntoIterator<Item = &'a Node<'a>>) -> Value<'a> {
+    m.list(nodes.into_iter().map(|node| node.object))
+}
+
+pub(super) fn node_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
+    m.class("Node", None, Builtin { member: Some(node_member), statics: Some(handle_statics), ..Builtin::default() })
+}
+
+fn node_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
+    let (node, name) = (node_of(m, this.field(CONSTRUCT))?, super::name(m, spelled));
+    let scopes = || node.outwards().collect::<Vec<_>>().into_iter().rev();
+    let run: Native = match name {
+        "id" => return Ok(Some(node.id.into())),
+        "path" => return Ok(Some(node.path.into())),
+        "addr" => return Ok(Some(m.text(hashed_path(scopes().map(|scope| scope.id))))),
+        "scope" => return Ok(Some(node.scope.map(|scope| scope.object).into())),
+        "scopes" => return Ok(Some(objects(m, scopes()))),
+        "root" => return Ok(scopes().next().map(|root| root.object)),
+        "children" => return m.spend(node.children.len()).map(|()| Some(objects(m, node.children()))),
+        "defaultChild" => return Ok(Some(node.children.get("Resource").or(node.children.get("Default")).into())),
+        "findAll" => |m, call| match call.named(0, "order") {
+            Value::Undefined => Ok(objects(m, subject(m, call)?.walk(m, |_| true)?)),
+            _ => Err(m.unsupported("findAll in another order")),
+        },
+        "tryFindChild" => |m, call| Ok(subject(m, call)?.child(word(m, call, 0, "id")?).map(|child| child.object).into()),
+        "findChild" => |m, call| {
+            let id = word(m, call, 0, "id")?;
+            subject(m, call)?.child(id).map(|child| child.object).ok_or_else(|| m.throw("Error", format!("no child has the ID {id}")))
+        },
+        "tryRemoveChild" => |m, call| Ok(subject(m, call)?.children.remove(word(m, call, 0, "child_name")?).is_some().into()),
+        "setContext" => |m, call| {
+            subject(m, call)?.context.set(word(m, call, 0, "key")?, argument(m, call, 1, "value")?);
+            Ok(Value::Undefined)
+        },
+        "tryGetContext" => |m, call| Ok(subject(m, call)?.context_value(word(m, call, 0, "key")?)),
+        "getContext" => |m, call| {
+            let key = word(m, call, 0, "key")?;
+            subject(m, call)?.context_value(key).given().ok_or_else(|| m.throw("Error", format!("the context has no {key}")))
+        },
+        // None of these reaches the configuration.
+        "addDependency" | "addMetadata" | "addValidation" | "lock" => return Ok(Some(standard::inert(m))),
+        _ if name.starts_with("__") || matches!(name, "toString" | "toJSON" | "then") => return Ok(None),
+        _ => return Err(m.unsupported(format!("node.{spelled}"))),
+    };
+    m.method(name, this, run)
+}
+
+fn hashed_path<'a>(ids: impl Iterator<Item = &'a str>) -> String {
+    use sha1::Digest;
+    let lines: String = ids.filter(|id| *id != "Default").flat_map(|id| [id, "\n"]).collect();
+    sha1::Sha1::digest(lines).iter().fold("c8".to_owned(), |text, byte| format!("{text}{byte:02x}"))
+}
+
+/// `Aspects.of`, `Annotations.of` and `Node.of`.
+pub(super) fn handle_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
+    let run: Native = |m, call| {
+        let construct = [(CONSTRUCT, call.positional.first().copied().or(call.keyword("scope")).or(call.keyword("construct")).into())];
+        let is_node = call.this.as_class().is_some_and(|class| class.name == "Node");
+        Ok(if is_node { m.object(node_class(m), construct).into() } else { m.host("Handle", handle_member, construct) })
+    };
+    Ok((name == "of").then(|| m.native(name, this, run)))
+}
+
+fn handle_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
+    let name = super::name(m, spelled);
+    let run: Native = match name {
+        "add" => |m, call| subject(m, call).map(|node| node.add_to(m, ASPECTS, call.named(0, "aspect"))).map(|()| Value::Undefined),
+        "all" => return Ok(Some(m.list(node_of(m, this.field(CONSTRUCT))?.listed(ASPECTS)))),
+        "addInfo" | "addWarning" => return Ok(Some(standard::inert(m))),
+        "addError" => |m, call| Err(m.refuse(format!("The program reports an error: {}.", word(m, call, 0, "message")?.trim_end_matches('.')))),
+        _ => return Ok(None),
+    };
+    m.method(name, this, run)
+}
+
+/// As in the library, the aspects of the app are never applied.
+pub(super) fn apply_aspects<'a>(m: &Machine<'a>, node: &'a Node<'a>, inherited: &[Value<'a>]) -> Outcome<'a> {
+    let mut aspects = inherited.to_vec();
+    for aspect in node.listed(ASPECTS) {
+        m.spend(aspects.len())?;
+        if !aspects.iter().any(|other| other.is(aspect)) {
+            aspects.push(aspect);
+        }
+    }
+    for aspect in &aspects {
+        m.call_method(*aspect, "visit", [node.object])?;
+    }
+    node.children().into_iter().try_fold(Value::Undefined, |_, child| m.nested(|| apply_aspects(m, child, &aspects)))
+}

@@ -1,0 +1,138 @@
+//! The text of calls, operations and other expressions, and of the values in them.
+
+use super::resolve::Resolver;
+use super::token::{self, Meaning, TEXT_MARK};
+use super::{element, fields, is_truthy, is_unresolved, merge};
+use crate::synth::machine::{Outcome, Result, Value};
+
+type Text<'a> = Result<'a, &'a str>;
+
+impl<'a> Resolver<'_, 'a> {
+    pub(super) fn expression(mut self, meaning: &Meaning<'a>) -> Outcome<'a> {
+        let m = self.m;
+        self.is_in_for |= matches!(meaning, Meaning::For { .. });
+        let mut inner = self;
+        inner.is_bare = true;
+        inner.is_in_call |= matches!(meaning, Meaning::Call(..));
+        let text = match meaning {
+            Meaning::Raw(text) => {
+                let quote = if self.is_bare { "\"" } else { "" };
+                return self.resolve(m.text(format!("{quote}{}{quote}", escaped(text).replace('"', "\\\""))));
+            }
+            Meaning::Call(name, arguments) => format!("{name}({})", inner.all(arguments, Self::operand)?),
+            Meaning::Conditional([test, then, otherwise]) => {
+                format!("{} ? {} : {}", inner.operand(*test)?, inner.operand(*then)?, inner.operand(*otherwise)?)
+            }
+            Meaning::Operation(operator @ ("!" | "-"), only, Value::Undefined) => format!("{operator}{}", inner.operand(*only)?),
+            Meaning::Operation(operator, left, right) => format!("({} {operator} {})", inner.operand(*left)?, inner.operand(*right)?),
+            Meaning::Access(target, steps) => {
+                let start = match target.as_node() {
+                    Some(_) => m.to_text(element::address_of(m, *target)?)?,
+                    None => inner.operand(*target)?,
+                };
+                format!("{start}{}", m.join(steps.iter().map(|step| inner.step(*step)).collect::<Result<Vec<_>>>()?, "")?)
+            }
+            &Meaning::For { input, key, value } => {
+                let (input, value) = (inner.operand(input)?, inner.unquoted(value)?);
+                if is_truthy(key) {
+                    format!("{{ for key, val in {input}: {} => {value} }}", inner.unquoted(key)?)
+                } else {
+                    format!("[ for key, val in {input}: {value}]")
+                }
+            }
+            _ => return Err(m.unsupported("this expression")),
+        };
+        self.written(m.keep(text))
+    }
+
+    fn step(self, step: Value<'a>) -> Outcome<'a> {
+        let is_name = |text: &str| {
+            text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+        };
+        let is_plain = step.as_text().map_or(step.as_number().is_some() && !is_unresolved(self.m, step), is_name);
+        Ok(self.m.text(match step {
+            Value::Text("*") => "[*]".to_owned(),
+            _ if is_plain => format!(".{}", self.m.javascript_text(step)?),
+            _ => format!("[{}]", self.operand(step)?),
+        }))
+    }
+
+    fn all(self, values: &[Value<'a>], write: impl Fn(Self, Value<'a>) -> Text<'a>) -> Text<'a> {
+        let texts: Result<Vec<_>> = values.iter().map(|value| write(self, *value).map(Value::Text)).collect();
+        self.m.join(texts?, ", ")
+    }
+
+    /// A value in an expression, with a string in quotes.
+    fn operand(self, value: Value<'a>) -> Text<'a> {
+        let m = self.m;
+        m.nested(|| {
+            let text = match value.primitive() {
+                Value::Text(text) => self.outside_numbers_as_text(text)?,
+                Value::Unknown(unknown) => m.unknown_text(unknown)?,
+                _ => return self.unquoted(value),
+            };
+            let tokens = token::marked_in(m, text, TEXT_MARK);
+            let body = match tokens.as_slice() {
+                [] => escaped(m.javascript_text(self.resolve(text.into())?)?),
+                [(place, _)] if place.len() == text.len() => return self.resolved(self.resolve(text.into())?),
+                _ => {
+                    let (mut body, mut done) = (String::new(), 0);
+                    for (place, _) in &tokens {
+                        let [before, token] = [done..place.start, place.clone()].map(|it| text.get(it).unwrap_or_default());
+                        body += &format!("{}${{{token}}}", escaped(before));
+                        done = place.end;
+                    }
+                    body + &escaped(text.get(done..).unwrap_or_default())
+                }
+            };
+            let has_quotes = body.len() > 1 && body.starts_with('"') && body.ends_with('"');
+            Ok(m.keep(if has_quotes { body } else { format!("\"{body}\"") }))
+        })
+    }
+
+    /// A value in an expression, where a string is taken as an expression itself.
+    fn unquoted(self, value: Value<'a>) -> Text<'a> {
+        let m = self.m;
+        let is_written_out = !is_unresolved(m, value);
+        match value {
+            Value::List(list) if is_written_out => {
+                // The library counts the defined items, and then takes that many from the start.
+                let mut items = list.to_vec();
+                items.truncate(items.iter().filter(|item| !item.is_undefined()).count());
+                Ok(m.keep(format!("[{}]", self.all(&items, Self::operand)?)))
+            }
+            _ if is_written_out && merge::is_plain_table(value) => self.entries(value, |key| format!("\"{key}\"")),
+            _ => self.resolved(self.resolve(if value.as_text().is_some() { m.plain(value)? } else { value })?),
+        }
+    }
+
+    fn resolved(self, value: Value<'a>) -> Text<'a> {
+        match value {
+            Value::Undefined => Ok("null"),
+            Value::List(list) => Ok(self.m.keep(format!("[{}]", self.all(&list.to_vec(), Self::operand)?))),
+            Value::Table(_) => {
+                self.entries(value, |key| serde_json::Value::from(key).to_string().replace("${", "$${").replace("%{", "%%{"))
+            }
+            _ => self.m.javascript_text(value),
+        }
+    }
+
+    fn entries(self, table: Value<'a>, quote: fn(&str) -> String) -> Text<'a> {
+        let m = self.m;
+        let mut entries = Vec::new();
+        for (key, value) in fields(m, table)?.into_iter().filter(|(_, value)| !value.is_undefined()) {
+            let resolved = m.javascript_text(self.resolve(m.plain(key.into())?)?)?;
+            if resolved != key {
+                let message = format!("The library writes the key {resolved} as text here, and loses its value.");
+                m.warn(message, "The result does so too, as your state does.");
+            }
+            let value = if resolved == key { self.operand(value)? } else { "null" };
+            entries.push(m.text(format!("{} = {value}", quote(resolved))));
+        }
+        Ok(m.keep(format!("{{{}}}", m.join(entries, ", ")?)))
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('\n', "\\n").replace("${", "$${")
+}

@@ -1,0 +1,172 @@
+//! `Fn`, `Op`, and the other static ways to write an expression.
+
+use super::token::{self, Meaning, TEXT_MARK, as_string, named_type, typed};
+use super::{Found, argument, is_truthy, merge, word};
+use crate::cdk::{Library, surface};
+use crate::schema::Type;
+use crate::schema::naming::snake_case;
+use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Value};
+
+pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
+    let name = super::name(m, spelled);
+    let run: Native = match name {
+        "conditional" => |m, call| {
+            let [test, then, otherwise] = arguments(m, call, ["condition", "true_value", "false_value"])?;
+            Ok(Meaning::Conditional([test, then, otherwise]).token(m))
+        },
+        "lookup" => |m, call| {
+            let [map, key, default] = arguments(m, call, ["input_map", "key", "default_value"])?;
+            let meaning = if is_truthy(default) { Meaning::Call("lookup", vec![map, key, default]) } else { Meaning::Access(map, vec![key]) };
+            Ok(as_string(m, meaning.token(m)))
+        },
+        "lookupNested" => |m, call| {
+            let [map, path] = arguments(m, call, ["input_map", "path"])?;
+            Ok(as_string(m, Meaning::Access(map, m.items(path)?).token(m)))
+        },
+        "join" => |m, call| {
+            let [separator, list] = arguments(m, call, ["separator", "list"])?;
+            Ok(as_string(m, Meaning::Call("join", vec![text(m, separator)?, list]).token(m)))
+        },
+        "range" => |m, call| {
+            let [start, limit, step] = arguments(m, call, ["start", "limit", "step"])?;
+            Ok(token::as_list(m, Meaning::Call("range", vec![start, limit, step.given().unwrap_or(1_i64.into())]).token(m)))
+        },
+        "bcrypt" => |m, call| {
+            let [secret, cost] = arguments(m, call, ["str", "cost"])?;
+            let given = [text(m, secret)?].into_iter().chain(is_truthy(cost).then_some(cost));
+            Ok(as_string(m, Meaning::Call("bcrypt", given.collect()).token(m)))
+        },
+        "rawString" => |m, call| match argument(m, call, 0, "str")? {
+            outside if m.outsider(outside).is_some() => Ok(outside),
+            given => Ok(as_string(m, Meaning::Raw(m.plain_text(given)?).token(m))),
+        },
+        _ if surface::method(m.library.library(), name).is_some() => generated_function,
+        _ => return Ok(None),
+    };
+    m.method(name, this, run)
+}
+
+fn arguments<'a, const COUNT: usize>(m: &Machine<'a>, call: &Call<'a>, names: [&str; COUNT]) -> Result<'a, [Value<'a>; COUNT]> {
+    let mut values = [Value::Undefined; COUNT];
+    for (position, (value, name)) in values.iter_mut().zip(names).enumerate() {
+        *value = argument(m, call, position, name)?;
+    }
+    Ok(values)
+}
+
+fn generated_function<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
+    let (name, function) = surface::method(m.library.library(), call.name).ok_or_else(|| m.unsupported(call.name))?;
+    let mut values = Vec::new();
+    for (position, (wanted, keyword)) in function.parameters.iter().zip(&function.names).enumerate() {
+        let value = argument(m, call, position, &snake_case(keyword))?;
+        let is_spread = function.is_variadic && position + 1 == function.parameters.len();
+        match wanted {
+            // Before 0.14, these were the method's own arguments.
+            _ if is_spread && value.as_list().is_none() => values.extend(call.from(position)),
+            _ if is_spread => values.extend(m.items(items(m, value))?),
+            Type::List(_) => values.push(items(m, value)),
+            Type::String => values.push(text(m, value)?),
+            _ => values.push(value),
+        }
+    }
+    let returns = if function.returns == Type::Any { &Type::String } else { &function.returns };
+    Ok(typed(m, Meaning::Call(name, values).token(m), returns))
+}
+
+fn text<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
+    let mut is_escaped = false;
+    let has_bare_quote = value.as_text().unwrap_or_default().chars().any(|letter| {
+        let was_escaped = is_escaped;
+        is_escaped = letter == '\\' && !was_escaped;
+        letter == '"' && !was_escaped
+    });
+    if has_bare_quote {
+        return Err(m.refuse("A string with a double quote is given to Fn. That takes Fn.rawString."));
+    }
+    Ok(value)
+}
+
+/// A list argument loses its nulls, and its strings get their quotes.
+fn items<'a>(m: &Machine<'a>, value: Value<'a>) -> Value<'a> {
+    let Some(list) = value.as_list() else { return value };
+    let quoted = |item: Value<'a>| match item.as_text() {
+        Some(text) if token::of_part(m, item).or(token::of_text(m, text, TEXT_MARK)).is_none() => m.text(format!("\"{text}\"")),
+        _ => item,
+    };
+    m.list(list.to_vec().into_iter().filter_map(Value::given).map(quoted))
+}
+
+/// `Fn.tolist` or `Fn.toset`.
+pub fn converted<'a>(m: &Machine<'a>, function: &'static str, value: Value<'a>) -> Value<'a> {
+    token::as_list(m, Meaning::Call(function, vec![value]).token(m))
+}
+
+fn operator(method: &str) -> Option<(&'static str, Type)> {
+    Some(match method {
+        "not" => ("!", Type::Bool),
+        "negate" | "sub" => ("-", Type::Number),
+        "mul" => ("*", Type::Number),
+        "div" => ("/", Type::Number),
+        "mod" => ("%", Type::Number),
+        "add" => ("+", Type::Number),
+        "gt" => (">", Type::Bool),
+        "gte" => (">=", Type::Bool),
+        "lt" => ("<", Type::Bool),
+        "lte" => ("<=", Type::Bool),
+        "eq" => ("==", Type::Bool),
+        "neq" => ("!=", Type::Bool),
+        "and" => ("&&", Type::Bool),
+        "or" => ("||", Type::Bool),
+        _ => return None,
+    })
+}
+
+pub fn operator_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
+    let name = super::name(m, spelled);
+    let run: Native = |m, call| {
+        let (sign, returns) = operator(call.name).ok_or_else(|| m.unsupported(call.name))?;
+        let first = if matches!(call.name, "not" | "negate") { "expression" } else { "left" };
+        let [left, mut right] = arguments(m, call, [first, "right"])?;
+        if call.name == "sub" && !is_truthy(right) && m.library.library() == Library::Cdktf {
+            m.warn("cdktf writes Op.sub(x, 0) as -x.", "The result does so too, as your state does.");
+            right = Value::Undefined;
+        }
+        Ok(typed(m, Meaning::Operation(sign, left, right).token(m), &returns))
+    };
+    Ok(operator(name).map(|_| m.native(name, this, run)))
+}
+
+pub fn self_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
+    let name = super::name(m, spelled);
+    let run: Native = |m, call| {
+        let steps: Vec<String> = word(m, call, 0, "key")?.split('.').map(merge::snake_key).collect();
+        let reference = Meaning::Reference(m.keep(format!("self.{}", steps.join("."))), None).token(m);
+        Ok(typed(m, reference, &call.name.strip_prefix("get").and_then(named_type).unwrap_or(Type::Any)))
+    };
+    Ok(matches!(name, "getString" | "getNumber" | "getAny").then(|| m.native(name, this, run)))
+}
+
+pub fn provider_function_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
+    let run: Native = |m, call| {
+        let name = format!("provider::{}::{}", word(m, call, 0, "provider_local_name")?, word(m, call, 1, "function_name")?);
+        Ok(Meaning::Call(m.keep(name), m.items(argument(m, call, 2, "args")?)?).token(m))
+    };
+    Ok((name == "invoke").then(|| m.native(name, this, run)))
+}
+
+/// What the package exports outside any class.
+pub fn free_function<'a>(name: &str) -> Option<Native<'a>> {
+    Some(match name {
+        "ref" => |m, call| Ok(Meaning::Reference(word(m, call, 0, "")?, call.at(1).as_node()).token(m)),
+        "rawString" => |m, call| Ok(Meaning::Raw(word(m, call, 0, "")?).token(m)),
+        "propertyAccess" => |m, call| Ok(Meaning::Access(call.at(0), m.items(call.at(1))?).token(m)),
+        "conditional" => |m, call| Ok(Meaning::Conditional([call.at(0), call.at(1), call.at(2)]).token(m)),
+        "call" => |m, call| Ok(Meaning::Call(word(m, call, 0, "")?, m.items(call.at(1))?).token(m)),
+        "forExpression" => |m, call| Ok(Meaning::For { input: call.at(0), value: call.at(1), key: call.at(2) }.token(m)),
+        "dependable" => |m, call| Ok(as_string(m, Meaning::Dependency(call.at(0)).token(m))),
+        "insideTfExpression" | "stringToTerraform" | "numberToTerraform" | "booleanToTerraform" | "anyToTerraform" => {
+            |_, call| Ok(call.at(0))
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,201 @@
+//! Replaces the tokens in a value with Terraform's expressions.
+
+use super::token::{self, DynamicPlace, LIST_MARK, MAP_VALUE, Meaning, TEXT_MARK};
+use super::{Node, Token, element, fields, iterator, object, received, stack};
+use crate::synth::machine::{Machine, Outcome, Result, Value};
+use crate::synth::syntax::Collection;
+
+#[derive(Clone, Copy)]
+pub struct Resolver<'m, 'a> {
+    pub m: &'m Machine<'a>,
+    pub stack: &'a Node<'a>,
+    /// The first pass, which connects the stacks.
+    pub is_preparing: bool,
+    /// Terraform allows no variable here.
+    pub is_constant: bool,
+    /// Already in an expression, so a reference needs no `${}`.
+    pub is_bare: bool,
+    pub is_in_call: bool,
+    pub is_in_for: bool,
+    depth: usize,
+}
+
+/// The library's own limit.
+const DEPTH: usize = 200;
+
+impl<'m, 'a> Resolver<'m, 'a> {
+    pub fn new(m: &'m Machine<'a>, stack: &'a Node<'a>) -> Self {
+        let (is_preparing, is_constant, is_bare, is_in_call, is_in_for) = Default::default();
+        Self { m, stack, is_preparing, is_constant, is_bare, is_in_call, is_in_for, depth: 0 }
+    }
+
+    pub fn preparing(self) -> Self {
+        Self { is_preparing: true, ..self }
+    }
+
+    pub fn constant(self) -> Self {
+        Self { is_constant: true, ..self }
+    }
+
+    pub fn resolve(self, value: Value<'a>) -> Outcome<'a> {
+        let m = self.m;
+        if self.depth > DEPTH {
+            return Err(m.refuse("This construct is given a value that holds itself."));
+        }
+        m.nested(|| match (value.primitive(), token::of_collection(m, value)) {
+            (_, Some(token)) | (Value::Token(token), _) => self.token(token),
+            (Value::Text(text), _) => self.text(text),
+            (Value::Unknown(unknown), _) => self.text(m.unknown_text(unknown)?),
+            (Value::Number(number), _) => token::of_number(m, number).map_or(Ok(value), |token| self.token(token)),
+            (Value::List(list), _) if list.kind != Collection::Iterator => self.list(list.to_vec()),
+            (Value::Object(_), _) if value.as_node().is_some() => Err(m.refuse(format!(
+                "The construct {} is given where a value is wanted, such as one of its attributes.",
+                value.as_node().map_or("", |node| node.path)
+            ))),
+            (Value::Object(object), _) if object.class.syntax.is_none() && !object.class.is_a("Workspaces") => {
+                Err(m.unsupported(format!("{} as a value", object.class.name)))
+            }
+            (Value::Table(_) | Value::Object(_) | Value::Module(_), _) => {
+                match m.try_method(value, "resolve", [self.context()])? {
+                    Some(resolved) => self.resolve(received(m, resolved)?),
+                    None => self.table(value),
+                }
+            }
+            (plain @ (Value::Undefined | Value::Null | Value::Bool(_) | Value::Integer(_)), _) => Ok(plain),
+            _ => Err(m.refuse(format!("This construct is given {}, which is no value.", m.kind_of(value)))),
+        })
+    }
+
+    fn deeper(self) -> Self {
+        Self { depth: self.depth + 1, ..self }
+    }
+
+    fn list(self, items: Vec<Value<'a>>) -> Outcome<'a> {
+        if items.iter().any(|item| token::of_part(self.m, *item).is_some()) {
+            return Err(self.m.refuse("Items are added to a list that only Terraform will know. That takes Fn.concat."));
+        }
+        let items: Result<Vec<_>> = items.into_iter().map(|item| self.deeper().resolve(item)).collect();
+        Ok(self.m.list(items?.into_iter().filter(|item| !item.is_undefined())))
+    }
+
+    fn table(self, table: Value<'a>) -> Outcome<'a> {
+        let mut resolved = Vec::new();
+        for (key, value) in fields(self.m, table)? {
+            if token::of_part(self.m, key.into()).is_some() {
+                return Err(self.m.refuse("Keys are added to a map that only Terraform will know. That takes Fn.merge."));
+            }
+            match (self.text(key)?, self.deeper().resolve(value)?) {
+                (_, Value::Undefined) => {}
+                (Value::Text(key), value) => resolved.push((key, value)),
+                _ => return Err(self.m.refuse("A key of this construct's is no string.")),
+            }
+        }
+        Ok(object(self.m, resolved))
+    }
+
+    /// What a producer is called with.
+    fn context(self) -> Value<'a> {
+        self.m.host("ResolveContext", |_, _, _| Ok(None), [("scope", self.stack.object)])
+    }
+
+    fn text(self, text: &'a str) -> Outcome<'a> {
+        let m = self.m;
+        m.spend(text.len() / 16)?;
+        if text.contains(LIST_MARK) || text == MAP_VALUE {
+            return Err(m.refuse("An item is taken from a collection that only Terraform will know. That takes Fn."));
+        }
+        if text.to_ascii_lowercase().matches("tftoken[").count() > text.matches("TfToken[").count() {
+            return Err(m.stop("The case of a value is changed that only Terraform will know.", "Use Fn.upper or Fn.lower."));
+        }
+        let (mut parts, mut done, mut inner) = (Vec::new(), 0, self);
+        for (place, token) in token::marked_in(m, text, TEXT_MARK) {
+            let before = text.get(done..place.start).unwrap_or_default();
+            // Inside the program's own `${`, a token loses its braces.
+            if let Some(last) = before.rfind("${").max(before.rfind('}')).filter(|_| !self.is_in_call) {
+                inner.is_bare = self.is_bare || before.get(last..).is_some_and(|rest| rest.starts_with('$'));
+            }
+            if inner.is_bare != self.is_bare {
+                m.plain(text.get(place.clone()).into())?;
+            }
+            parts.extend([before.into(), inner.resolve(token.into())?]);
+            done = place.end;
+        }
+        match self.joined(parts, text.get(done..).unwrap_or_default())? {
+            Value::Text(text) => self.numbers(text),
+            other => Ok(other),
+        }
+    }
+
+    fn numbers(self, text: &'a str) -> Outcome<'a> {
+        let is_of_number = |letter: char| letter.is_ascii_digit() || "-+.|".contains(letter);
+        let (mut parts, mut done) = (Vec::new(), 0);
+        for (place, token) in token::numbers_in(self.m, text) {
+            let (before, after) = (text.get(done..place.start).unwrap_or_default(), text.get(place.end..).unwrap_or_default());
+            parts.extend([before.into(), self.token(token)?]);
+            done = place.end;
+            let swallowed = after.len() - after.trim_start_matches(|it| is_of_number(it) || "eE".contains(it)).len();
+            if matches!(token.meaning, Meaning::Outside(_)) {
+                continue;
+            }
+            if before.ends_with(is_of_number) || after.starts_with(|it: char| it.is_ascii_digit() || it == '-' && after.starts_with("-8.1")) {
+                let message = "The library cannot tell a number from the text before it here, and writes one like -8.1e+298.";
+                self.m.warn(message, "The result has the number that was meant. Read the plan: it may change a name.");
+            } else if swallowed > 0 {
+                let lost = after.get(..swallowed).unwrap_or_default();
+                let message = format!("The library takes \"{lost}\" for part of the number before it, and leaves it out.");
+                self.m.warn(message, "The result leaves it out too, as your state does.");
+                done += swallowed;
+            }
+        }
+        self.joined(parts, text.get(done..).unwrap_or_default())
+    }
+
+    /// A token with no text around it keeps its type.
+    fn joined(self, parts: Vec<Value<'a>>, rest: &'a str) -> Outcome<'a> {
+        match (parts.as_slice(), rest) {
+            ([], _) => Ok(rest.into()),
+            ([Value::Text(""), only], "") => Ok(*only),
+            _ => {
+                let mut text = String::new();
+                for part in parts.into_iter().chain([rest.into()]).filter(|part| !part.is_undefined()) {
+                    self.m.append(&mut text, self.m.javascript_text(part)?)?;
+                }
+                Ok(self.m.text(text))
+            }
+        }
+    }
+
+    fn token(self, token: &'a Token<'a>) -> Outcome<'a> {
+        let m = self.m;
+        match &token.meaning {
+            Meaning::Value(value) => self.resolve(*value),
+            Meaning::Attribute(attribute) => self.resolve(attribute.address(m)?),
+            Meaning::Outside(outsider) => self.outsider(outsider),
+            Meaning::Dependency(construct) => Self { is_bare: true, ..self }.resolve(element::address_of(m, *construct)?),
+            Meaning::Turn(in_for, elsewhere) => self.written(if self.is_in_for { in_for } else { elsewhere }),
+            Meaning::Reference(address, home) => match home.filter(|home| !std::ptr::eq(*home, self.stack)) {
+                Some(home) => self.written(stack::reference(m, home, self.stack, address, self.is_preparing)?),
+                None => self.written(address),
+            },
+            Meaning::Lazy { producer, omits_empty } => match received(m, m.call_method(*producer, "produce", [self.context()])?)? {
+                Value::List(list) if list.is_empty() && *omits_empty => Ok(Value::Undefined),
+                produced => self.resolve(produced),
+            },
+            &Meaning::Dynamic { iterator, content, place } => match place {
+                DynamicPlace::Expression => self.resolve(iterator::for_expression(m, iterator, Value::Undefined, content)?),
+                DynamicPlace::Argument => Err(m.refuse("A dynamic block cannot be inside a list of blocks.")),
+                DynamicPlace::Block => {
+                    let block = [("for_each", iterator::for_each(m, iterator)?), ("iterator", "each".into()), ("content", content)];
+                    Self { is_in_for: false, ..self }.resolve(object(m, block))
+                }
+            },
+            expression => self.expression(expression),
+        }
+    }
+
+    /// An expression's text, in braces unless it is inside another.
+    pub fn written(self, expression: &'a str) -> Outcome<'a> {
+        let text = if self.is_bare { expression } else { self.m.keep(format!("${{{expression}}}")) };
+        Self { is_bare: true, ..self }.resolve(text.into())
+    }
+}

@@ -1,0 +1,85 @@
+//! What a fragment of a program leaves out: its imports, its stack, its app and the call of `synth`.
+
+use super::construct::{Kind, make};
+use super::{Found, Node, Synthesized, bindings, exports, stack, synthesize};
+use crate::cdk::STACK_NAME;
+use crate::schema::BUNDLED;
+use crate::schema::naming::{pascal_case, snake_case};
+use crate::source::{Diagnostic, path};
+use crate::synth::machine::{Class, Machine, Result, Value};
+
+/// What a name that nothing defines stands for.
+pub fn implied<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
+    match name {
+        _ if !m.setting.project.is_loose => Ok(None),
+        "app" => Ok(Some(app(m)?.object)),
+        "this" | "self" | "scope" | "stack" => Ok(Some(stack(m)?.object)),
+        "cdktf" | "cdktn" => Ok(exports::package(m, name)),
+        // Both the library and the null provider have one.
+        "Resource" => bindings::guess(m, "null", name),
+        _ if name.starts_with(char::is_uppercase) => exports::export(m, name)?.map_or_else(|| binding(m, name), |it| Ok(Some(it))),
+        _ => Ok(None),
+    }
+}
+
+/// A provider that the name or the program has mentioned comes first, and then the most used.
+fn binding<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
+    let in_use: Vec<&str> = m.library.nodes.borrow().iter().filter_map(|node| Some(node.binding()?.provider)).collect();
+    let mut providers = BUNDLED.map(path::file_name);
+    let is_named = |provider: &str| name.trim_start_matches("Data").starts_with(&pascal_case(provider));
+    providers.sort_by_key(|provider| (!is_named(provider), !in_use.contains(provider), *provider != "aws"));
+    for provider in providers {
+        if let Some(class) = bindings::guess(m, provider, name)? {
+            m.notice(format!("{name} is not imported, and is taken for the {provider} provider's."), "Import it to be sure.");
+            return Ok(Some(class));
+        }
+    }
+    Ok(None)
+}
+
+fn first<'a>(m: &Machine<'a>, kind: Kind) -> Option<&'a Node<'a>> {
+    m.library.nodes.borrow().iter().copied().find(|node| node.kind == kind)
+}
+
+fn app<'a>(m: &Machine<'a>) -> Result<'a, &'a Node<'a>> {
+    first(m, Kind::App).map_or_else(|| make(m, stack::app_class(m), []), Ok)
+}
+
+fn stack<'a>(m: &Machine<'a>) -> Result<'a, &'a Node<'a>> {
+    let app = app(m)?;
+    app.child(STACK_NAME).map_or_else(|| make(m, stack::class(m), [app.object, STACK_NAME.into()]), Ok)
+}
+
+/// The stacks of a program that has been evaluated to its end. `entry` is its first module.
+pub fn finish<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, Vec<Synthesized>> {
+    if m.library.synthesized.borrow().is_empty() {
+        if first(m, Kind::Stack).is_none() {
+            make_unused_classes(m, entry)?;
+        }
+        let apps: Vec<&Node> = m.library.nodes.borrow().iter().copied().filter(|node| node.kind == Kind::App).collect();
+        apps.into_iter().try_for_each(|app| synthesize::app(m, app))?;
+    }
+    let stacks = m.library.synthesized.take();
+    if stacks.is_empty() {
+        m.say(Diagnostic::error(None, "This program makes no stack.", "Give the file that makes the app, or the project's folder."));
+    }
+    Ok(stacks)
+}
+
+/// Each stack class of a file that only defines them, or else its last construct class.
+fn make_unused_classes<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, ()> {
+    let Some(Value::Module(module)) = entry else { return Ok(()) };
+    let defined = module.scope.variables.entries().into_iter().filter_map(|(_, value)| value.as_class());
+    let classes: Vec<&Class> = defined.filter(|class| class.syntax.is_some() && class.is_a("Construct")).collect();
+    let is_base = |class: &&Class| classes.iter().any(|other| other.ancestors.iter().any(|it| std::ptr::eq(*it, *class)));
+    let stacks: Vec<&Class> = classes.iter().copied().filter(|class| class.is_a("TerraformStack") && !is_base(class)).collect();
+    let chosen = if stacks.is_empty() { classes.last().copied().into_iter().collect() } else { stacks };
+    for class in chosen {
+        let id = snake_case(class.name).replace('_', "-");
+        let message = format!("Nothing makes a {}, so one is made with the ID \"{id}\".", class.name);
+        m.say(Diagnostic::warning(None, message, "Names may depend on that ID. Add the line that makes it to be sure."));
+        let scope = if class.is_a("TerraformStack") { app(m)? } else { stack(m)? };
+        make(m, class, [scope.object, m.text(id)])?;
+    }
+    Ok(())
+}
