@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use twinform_core::cdk;
+use twinform_core::{Environment, cdk};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -12,6 +12,7 @@ Examples:
   twinform convert ./modules/vm --to python --as construct --name web --out ./vm-cdk
   twinform convert main.tf --to json
   twinform convert ./cdktf.out --to hcl --rename --out ./infra
+  twinform convert ./infra-cdk --to hcl --env STAGE=prod --out ./infra
   twinform diff ./cdktf.out ./infra
   terraform providers schema -json > schema.json && twinform convert . --to typescript --schema schema.json
 
@@ -46,14 +47,13 @@ pub struct Diff {
     /// Of a side with several stacks, compare only this one
     #[arg(long, value_name = "NAME")]
     pub stack: Option<String>,
-    /// The output of `terraform providers schema -json`, for other providers or versions (repeatable)
-    #[arg(long, value_name = "FILE")]
-    pub schema: Vec<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Args)]
 pub struct Convert {
-    /// A module's folder, a cdktf.out folder, one file, or - for standard input
+    /// The folder of a module or a CDK project, a cdktf.out folder, one file, or - for standard input
     pub path: PathBuf,
     /// The form to write
     #[arg(long)]
@@ -85,9 +85,34 @@ pub struct Convert {
     /// Where provider classes come from [default: prebuilt, where a package fits the configuration]
     #[arg(long)]
     pub bindings: Option<Bindings>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+/// What any input may need besides its own files.
+#[derive(Args)]
+pub struct Reading {
     /// The output of `terraform providers schema -json`, for other providers or versions (repeatable)
     #[arg(long, value_name = "FILE")]
     pub schema: Vec<PathBuf>,
+    /// For code: an environment variable's value. One that is not given becomes a Terraform variable (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    env: Vec<(String, String)>,
+    /// For code: an environment variable that is not set (repeatable)
+    #[arg(long, value_name = "NAME")]
+    unset: Vec<String>,
+}
+
+impl Reading {
+    pub fn environment(&self) -> Environment {
+        let set = self.env.iter().map(|(name, value)| (name.clone(), Some(value.clone())));
+        self.unset.iter().map(|name| (name.clone(), None)).chain(set).collect()
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("write it as NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -112,6 +137,8 @@ pub enum Shape {
 pub enum Form {
     Hcl,
     Json,
+    Typescript,
+    Python,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -146,6 +173,8 @@ impl From<Form> for twinform_core::Form {
         match form {
             Form::Hcl => Self::Hcl,
             Form::Json => Self::Json,
+            Form::Typescript => Self::TypeScript,
+            Form::Python => Self::Python,
         }
     }
 }

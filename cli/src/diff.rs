@@ -9,19 +9,20 @@ use twinform_core::{Cause, Difference, Excerpt, Input, Operand, is_configuration
 
 use crate::arguments::Diff;
 use crate::disk::Disk;
-use crate::{Failure, output, report, schemas};
+use crate::schemas::Loaded;
+use crate::{Failure, output, report};
 
 pub fn diff(arguments: &Diff) -> Result<(), Failure> {
     if arguments.first == Path::new("-") && arguments.second == Path::new("-") {
         return Err(Failure::Call("only one side can be standard input".to_owned()));
     }
-    let (first, second) = (Side::read(&arguments.first)?, Side::read(&arguments.second)?);
+    let mut loaded = Loaded::new(&arguments.reading)?;
+    let (first, second) = (Side::read(&arguments.first, &mut loaded)?, Side::read(&arguments.second, &mut loaded)?);
     if [first.report_errors(), second.report_errors()].contains(&true) {
         return Err(Failure::Input);
     }
-    let schemas = schemas::load(first.inputs.iter().chain(&second.inputs), &arguments.schema)?;
     let stack = arguments.stack.as_deref();
-    let differences = compare(&first.stacks(stack)?, &second.stacks(stack)?, &schemas);
+    let differences = compare(&first.stacks(stack)?, &second.stacks(stack)?, &loaded.schemas);
 
     let (changes, additions): (Vec<_>, Vec<_>) = differences.iter().partition(|it| it.cause == Cause::Change);
     let list = |differences: &[&Difference]| -> String {
@@ -71,15 +72,15 @@ struct Side {
 }
 
 impl Side {
-    fn read(given: &Path) -> Result<Self, Failure> {
+    fn read(given: &Path, loaded: &mut Loaded) -> Result<Self, Failure> {
         let disk = Disk::open(given)?;
-        let whole = twinform_core::read(&disk, disk.input(), None);
+        let whole = loaded.read(&disk, disk.input(), None)?;
         // This is how `convert --out` lays out several stacks.
         let holds_module =
             |folder: &String| disk.list(folder).is_ok_and(|it| it.iter().any(|n| is_configuration_file(n)));
         let names = disk.list(disk.input()).into_iter().flatten().filter(|_| whole.stacks.is_empty());
         let folders = names.map(|name| path::join(disk.input(), &name)).filter(holds_module);
-        let parts: Vec<Input> = folders.map(|folder| twinform_core::read(&disk, &folder, None)).collect();
+        let parts: Vec<Input> = folders.map(|folder| loaded.read(&disk, &folder, None)).collect::<Result<_, _>>()?;
         let inputs = if parts.is_empty() || whole.sources.files().next().is_some() { vec![whole] } else { parts };
         Ok(Self { disk, inputs })
     }

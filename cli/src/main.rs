@@ -42,14 +42,14 @@ fn main() -> ExitCode {
 fn convert(arguments: &Convert) -> Result<(), Failure> {
     let options = options(arguments)?;
     let disk = Disk::open(&arguments.path)?;
-    let mut input = twinform_core::read(&disk, disk.input(), arguments.from.map(Into::into));
+    let mut loaded = schemas::Loaded::new(&arguments.reading)?;
+    let mut input = loaded.read(&disk, disk.input(), arguments.from.map(Into::into))?;
     choose_stack(&mut input, arguments.stack.as_deref())?;
     if arguments.out.is_none() && input.stacks.len() > 1 {
         let stacks = stack_names(&input);
         return Err(Failure::Call(format!("there are several stacks; give --out, or --stack with one of: {stacks}")));
     }
-    let schemas = schemas::load([&input], &arguments.schema)?;
-    let conversion = twinform_core::convert(&disk, &input, &schemas, &options);
+    let conversion = twinform_core::convert(&disk, &input, &loaded.schemas, &options);
     report::diagnostics(&conversion.diagnostics, &input.sources, &disk);
     report::round_trip(&conversion.round_trip, &disk);
 

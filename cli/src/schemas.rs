@@ -1,14 +1,14 @@
 //! The schemas built into the binary, and those that the user gives.
 
 use std::fs::File;
-use std::path::PathBuf;
 
-use twinform_core::Input;
 use twinform_core::schema::{BUNDLED, Schemas};
 use twinform_core::source::limits;
+use twinform_core::{Environment, Form, Input};
 
 use crate::Failure;
-use crate::disk::read_up_to;
+use crate::arguments::Reading;
+use crate::disk::{Disk, read_up_to};
 
 macro_rules! built_in {
     ($($name:literal),*) => { &[$(($name, include_bytes!(concat!("../../assets/schemas/", $name, ".bin")))),*] };
@@ -31,19 +31,38 @@ const BUILT_IN: &[(&str, &[u8]); BUNDLED.len()] = built_in![
     "tls"
 ];
 
-pub fn load<'a>(inputs: impl IntoIterator<Item = &'a Input>, given: &[PathBuf]) -> Result<Schemas, Failure> {
-    let mut schemas = Schemas::default();
-    for path in given {
-        let bytes =
-            File::open(path).and_then(|file| read_up_to(file, limits::SCHEMA_BYTES)).map_err(|error| error.to_string());
-        let added = bytes.and_then(|bytes| schemas.add_json(&bytes));
-        added.map_err(|cause| Failure::Call(format!("cannot use the schema {}: {cause}", path.display())))?;
+/// The schemas that the user gives, and those built-in ones that an input has needed so far.
+pub struct Loaded {
+    pub schemas: Schemas,
+    names: Vec<&'static str>,
+    environment: Environment,
+}
+
+impl Loaded {
+    pub fn new(reading: &Reading) -> Result<Self, Failure> {
+        let mut schemas = Schemas::default();
+        for path in &reading.schema {
+            let bytes = File::open(path).and_then(|file| read_up_to(file, limits::SCHEMA_BYTES));
+            let added = bytes.map_err(|error| error.to_string()).and_then(|bytes| schemas.add_json(&bytes));
+            added.map_err(|cause| Failure::Call(format!("cannot use the schema {}: {cause}", path.display())))?;
+        }
+        Ok(Self { schemas, names: Vec::new(), environment: reading.environment() })
     }
-    let needed: Vec<&str> = inputs.into_iter().flat_map(Input::bundled_schemas).collect();
-    for (name, bytes) in BUILT_IN.iter().filter(|(name, _)| needed.contains(name)) {
-        schemas
-            .add_bundled(bytes)
-            .map_err(|cause| Failure::Call(format!("cannot use the schema of {name}: {cause}")))?;
+
+    /// Reads an input to its end, with every schema that it needs.
+    pub fn read(&mut self, disk: &Disk, path: &str, form: Option<Form>) -> Result<Input, Failure> {
+        let mut input = twinform_core::read(disk, path, form);
+        loop {
+            let mut needed = input.bundled_schemas();
+            needed.retain(|name| !self.names.contains(name));
+            for (name, bytes) in BUILT_IN.iter().filter(|(name, _)| needed.contains(name)) {
+                let added = self.schemas.add_bundled(bytes);
+                added.map_err(|cause| Failure::Call(format!("cannot use the schema of {name}: {cause}")))?;
+            }
+            self.names.extend(needed);
+            if !input.evaluate(disk, &self.schemas, &self.environment) {
+                return Ok(input);
+            }
+        }
     }
-    Ok(schemas)
 }

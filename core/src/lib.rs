@@ -1,7 +1,7 @@
 //! Twinform's core: Terraform configurations, from any of their forms to any other.
 //!
 //! A caller first [`read`]s a module from a [`source::Workspace`], then loads the schemas that it names, and then
-//! [`convert`]s it. Nothing here touches a file, a clock or the network.
+//! [`convert`]s it. Code takes steps in between: see [`Input::evaluate`]. Nothing here touches a file, a clock or the network.
 
 #![deny(
     clippy::unwrap_used,
@@ -32,3 +32,4 @@ pub use convert::{
 };
 pub use input::{Form, Input, Stack, Synthesis, is_configuration_file, read};
 pub use source::Content;
+pub use synth::Environment;

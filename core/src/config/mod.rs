@@ -57,7 +57,7 @@ pub struct Declaration {
     pub comments: Comments,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// Every `terraform` block, merged into one.
     Settings,

@@ -1,6 +1,7 @@
-//! Reads what a path holds: a module, or the stacks that the library synthesized.
+//! Reads what a path holds: a module, a program, or the stacks that the library synthesized.
 
 mod module;
+mod program;
 mod synthesized;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ pub(crate) use synthesized::{ASSETS_FOLDER, STACK_FILE};
 use crate::config::{self, Config};
 use crate::schema::BUNDLED;
 use crate::source::{Content, Diagnostic, EntryKind, Overlay, Sources, Workspace, path};
+use crate::synth::Program;
 
 /// What was read. With errors among its diagnostics, it holds what could be read all the same.
 #[derive(Debug, Default, Clone)]
@@ -21,6 +23,8 @@ pub struct Input {
     pub stacks: Vec<Stack>,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
+    /// Code has no stacks until [`Self::evaluate`] is done with it.
+    program: Option<Program>,
 }
 
 /// One root module, with a state of its own.
@@ -48,13 +52,15 @@ pub struct Synthesis {
 pub enum Form {
     Hcl,
     Json,
+    TypeScript,
+    Python,
 }
 
-/// Reads a module's folder, one file as a module, or a `cdktf.out` folder. `form` says what a file is, whatever its name.
+/// Reads one file, or the folder of a module, a project or a synth. `form` says what a file is, whatever its name.
 pub fn read(workspace: &dyn Workspace, path: &str, form: Option<Form>) -> Input {
     let is_file = workspace.kind(path) == Some(EntryKind::File);
     let mut input = Input { folder: if is_file { path::parent(path) } else { path }.to_owned(), ..Input::default() };
-    if !input.add_output_folder(workspace, path) {
+    if !input.add_output_folder(workspace, path) && (is_file || !input.add_project(workspace, path)) {
         input.add_module(workspace, path, form);
     }
     for stack in &input.stacks {
@@ -71,14 +77,15 @@ pub(crate) fn read_child(workspace: &dyn Workspace, folder: &str) -> Config {
 }
 
 impl Input {
-    /// The files of `assets/schemas/` that the stacks need, without their extension.
+    /// The files of `assets/schemas/` that the stacks or the program need, without their extension.
     pub fn bundled_schemas(&self) -> Vec<&'static str> {
         let requirements: Vec<_> =
             self.stacks.iter().flat_map(|stack| stack.config.requirements().into_values()).collect();
         let is_used = |source: &&str| {
             requirements.iter().any(|requirement| requirement.is_used && requirement.source.as_str() == *source)
         };
-        BUNDLED.into_iter().filter(is_used).map(path::file_name).collect()
+        let requested = self.program.iter().flat_map(|program| program.requested.clone());
+        BUNDLED.into_iter().filter(is_used).map(path::file_name).chain(requested).collect()
     }
 }
 

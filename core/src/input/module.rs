@@ -6,6 +6,7 @@ use super::synthesized::{self, STACK_FILE};
 use super::{Form, Input, Stack};
 use crate::config::{self, ParsedFile, ProviderSource, Version};
 use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
+use crate::synth::Language;
 use crate::{hcl, json};
 
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -30,6 +31,11 @@ impl Input {
 
         let form = form.filter(|_| is_file);
         if let [(text, name)] = texts.as_mut_slice()
+            && let form @ (Form::TypeScript | Form::Python) = form_of(name, text, form)
+        {
+            return self.add_program(workspace, path, form, std::mem::take(text));
+        }
+        if let [(text, name)] = texts.as_mut_slice()
             && form_of(name, text, form) == Form::Json
             && let stack_name = json::stack_name(text)
             && (name == STACK_FILE || stack_name.is_some())
@@ -48,10 +54,8 @@ impl Input {
         let form = form_of(name, &text, form);
         let file = self.sources.add(path.to_owned(), text);
         let text = self.sources.file(file).map_or("", |file| &file.text);
-        let parsed = match form {
-            Form::Hcl => hcl::read(file, text, &mut self.diagnostics),
-            Form::Json => json::read(file, text, &mut self.diagnostics),
-        };
+        let read = if form == Form::Json { json::read } else { hcl::read };
+        let parsed = read(file, text, &mut self.diagnostics);
         let is_override = |name: FileName| name.stem == "override" || name.stem.ends_with("_override");
         ParsedFile { is_override: FileName::parse(name).is_some_and(is_override), ..parsed }
     }
@@ -71,8 +75,11 @@ impl Input {
 }
 
 fn form_of(name: &str, text: &str, stated: Option<Form>) -> Form {
-    let guessed = if text.trim_start().starts_with('{') { Form::Json } else { Form::Hcl };
-    stated.or(FileName::parse(name).map(|name| name.form)).unwrap_or(guessed)
+    let guess = || match text.trim_start().starts_with('{') {
+        true => Form::Json,
+        false => Language::of_text(text).map_or(Form::Hcl, Form::from),
+    };
+    stated.or(FileName::parse(name).map(|name| name.form)).or(Form::of_code(name)).unwrap_or_else(guess)
 }
 
 /// Whether Terraform or OpenTofu reads a file of this name as part of its folder's module.
@@ -107,8 +114,8 @@ fn configuration_files(
     if files.is_empty() {
         return Err(Diagnostic::error(
             None,
-            "There is no .tf or .tf.json file here.",
-            "Give the folder that holds the module's files.",
+            "There is no .tf or .tf.json file here, and no program.",
+            "Give the folder that holds the module's files, or cdktf.json.",
         ));
     }
     if files.len() > limits::MODULE_FILES {

@@ -28,6 +28,8 @@ pub struct SourceFile {
     pub path: String,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// For a file that exists only here: the code that made the text from each offset on.
+    origins: Vec<(usize, Span)>,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,9 +63,19 @@ pub struct Position {
 
 impl Sources {
     pub fn add(&mut self, path: String, text: String) -> FileId {
-        let id = FileId(narrow(self.files.len()));
-        self.files.push(SourceFile { path, text, line_starts: OnceLock::new() });
+        let id = self.next_id();
+        self.files.push(SourceFile { path, text, line_starts: OnceLock::new(), origins: Vec::new() });
         id
+    }
+
+    pub(crate) fn next_id(&self) -> FileId {
+        FileId(narrow(self.files.len()))
+    }
+
+    /// From now on, a place in this file is located where the last of these offsets before it was made.
+    pub(crate) fn redirect(&mut self, id: FileId, mut origins: Vec<(usize, Span)>) {
+        origins.sort();
+        self.files.get_mut(id.0 as usize).into_iter().for_each(|file| file.origins = std::mem::take(&mut origins));
     }
 
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
@@ -81,6 +93,9 @@ impl Sources {
     }
 
     pub fn locate(&self, span: Span) -> Option<Location> {
+        let origins = &self.file(span.file)?.origins;
+        let earlier = origins.get(..origins.partition_point(|(offset, _)| *offset <= span.range().start))?;
+        let span = earlier.last().map_or(span, |(_, origin)| *origin);
         let file = self.file(span.file)?;
         Some(Location {
             path: file.path.clone(),

@@ -54,7 +54,12 @@ impl Program {
     }
 
     /// `None` if it has asked for more schemas.
-    pub fn evaluate(&mut self, base: &dyn Workspace, schemas: &Schemas, environment: &Environment) -> Option<Evaluation> {
+    pub fn evaluate(
+        &mut self,
+        base: &dyn Workspace,
+        schemas: &Schemas,
+        environment: &Environment,
+    ) -> Option<Evaluation> {
         let workspace = &Overlay::new(base, "", &self.entry);
         let (mut assumptions, mut work) = (BTreeMap::new(), 0);
         for _ in 0..ATTEMPTS {

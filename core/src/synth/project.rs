@@ -63,7 +63,8 @@ impl Language {
         if opens(typescript) {
             Some(Self::TypeScript)
         } else {
-            (opens(python) && lines(r"from\s|import\s+\w|class\s|.*\(\s*(?:self|stack|scope)\s*,")).then_some(Self::Python)
+            (opens(python) && lines(r"from\s|import\s+\w|class\s|.*\(\s*(?:self|stack|scope)\s*,"))
+                .then_some(Self::Python)
         }
     }
 }
@@ -94,9 +95,10 @@ impl Project {
         let language = text_at(&settings, "/language").filter(|it| !matches!(*it, "typescript" | "python"));
         let failure = |message: String, remedy: &str| Some(Err(Diagnostic::error(None, message, remedy)));
         match (language, named, code.as_slice()) {
-            (Some(language), ..) => {
-                failure(format!("Twinform reads TypeScript and Python, and this project is in {language}."), super::JSON_ROUTE)
-            }
+            (Some(language), ..) => failure(
+                format!("Twinform reads TypeScript and Python, and this project is in {language}."),
+                super::JSON_ROUTE,
+            ),
             (_, Some(entry), _) => Some(Ok(entry)),
             (_, _, [only]) => Some(Ok(path::join(folder, only))),
             (_, _, []) if holds_module || !has_settings => None,
@@ -105,7 +107,8 @@ impl Project {
     }
 
     pub fn new(workspace: &dyn Workspace, entry: &str, language: Language, given: &str) -> Result<Self, Diagnostic> {
-        let upwards = |start| std::iter::successors(Some(start), |it: &&str| (!it.is_empty()).then(|| path::parent(it)));
+        let upwards =
+            |start| std::iter::successors(Some(start), |it: &&str| (!it.is_empty()).then(|| path::parent(it)));
         let has_settings = |folder: &&str| workspace.kind(&path::join(folder, SETTINGS_FILE)).is_some();
         let is_named = Language::of_file(entry).is_some();
         let home = upwards(given).find(has_settings).filter(|_| is_named);
@@ -126,7 +129,8 @@ impl Project {
             context: settings.get("context").and_then(Value::as_object).cloned().unwrap_or_default(),
             providers: dependencies("terraformProviders", Dependency::provider),
             modules: dependencies("terraformModules", Dependency::module),
-            bindings: path::resolve(folder, text_at(&settings, "/codeMakerOutput").unwrap_or(usual_bindings)).unwrap_or_default(),
+            bindings: path::resolve(folder, text_at(&settings, "/codeMakerOutput").unwrap_or(usual_bindings))
+                .unwrap_or_default(),
             output: text_at(&settings, "/output").map(str::to_owned),
             cdktf: cdktf_version(workspace, folder),
             aliases: aliases(workspace, folder),
@@ -160,7 +164,11 @@ impl Dependency {
     /// `hashicorp/aws@~> 5.0`
     fn provider(text: &str) -> Self {
         let (source, version) = text.split_once('@').map_or((text, None), |(source, it)| (source, Some(it.trim())));
-        Self { name: path::file_name(source).to_lowercase(), source: source.to_owned(), version: version.map(str::to_owned) }
+        Self {
+            name: path::file_name(source).to_lowercase(),
+            source: source.to_owned(),
+            version: version.map(str::to_owned),
+        }
     }
 
     /// A registry's module is named after the part before its provider, and any other after its folder.
@@ -178,7 +186,8 @@ fn aliases(workspace: &dyn Workspace, folder: &str) -> Vec<(String, Vec<String>)
     let settings = read_json(workspace, &path::join(folder, "tsconfig.json")).unwrap_or_default();
     let base = text_at(&settings, "/compilerOptions/baseUrl");
     let place = |target: &str| format!("{folder}/{}/{target}", base.unwrap_or_default());
-    let places = |targets: &Value| targets.as_array().into_iter().flatten().filter_map(Value::as_str).map(place).collect();
+    let places =
+        |targets: &Value| targets.as_array().into_iter().flatten().filter_map(Value::as_str).map(place).collect();
     let paths = settings.pointer("/compilerOptions/paths").and_then(Value::as_object).into_iter().flatten();
     let mut aliases: Vec<_> = paths.map(|(pattern, targets)| (pattern.clone(), places(targets))).collect();
     aliases.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.find('*').unwrap_or(usize::MAX)));
@@ -204,8 +213,11 @@ pub fn read_text(workspace: &dyn Workspace, file: &str) -> Option<String> {
 /// Comments and trailing commas are allowed, as they are in `tsconfig.json`.
 pub fn read_json(workspace: &dyn Workspace, file: &str) -> Result<Value, Diagnostic> {
     let mut text = read_text(workspace, file).unwrap_or_default();
-    let parsed = json_strip_comments::strip(&mut text).map_err(serde_json::Error::io).and_then(|()| serde_json::from_str(&text));
-    parsed.map_err(|cause| Diagnostic::error(None, format!("{} is not valid JSON: {cause}.", path::file_name(file)), "Correct it."))
+    let parsed =
+        json_strip_comments::strip(&mut text).map_err(serde_json::Error::io).and_then(|()| serde_json::from_str(&text));
+    parsed.map_err(|cause| {
+        Diagnostic::error(None, format!("{} is not valid JSON: {cause}.", path::file_name(file)), "Correct it.")
+    })
 }
 
 pub fn text_at<'a>(json: &'a Value, pointer: &str) -> Option<&'a str> {

@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, MemoryWorkspace, Sources, path};
 use twinform_core::{
-    Cause, Content, Conversion, Difference, Input, Operand, Options, RoundTrip, Target, is_configuration_file,
+    Cause, Content, Conversion, Difference, Environment, Input, Operand, Options, RoundTrip, Target,
+    is_configuration_file,
 };
 
 static BUNDLED: LazyLock<Schemas> = LazyLock::new(|| {
@@ -23,13 +24,14 @@ static BUNDLED: LazyLock<Schemas> = LazyLock::new(|| {
 #[derive(Clone)]
 pub struct Module {
     pub files: BTreeMap<String, Vec<u8>>,
+    pub environment: Environment,
     folder: &'static str,
 }
 
 impl Module {
     pub fn of<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Self {
         let files = files.iter().map(|(name, bytes)| ((*name).to_owned(), bytes.as_ref().to_owned()));
-        Self { files: files.collect(), folder: "" }
+        Self { files: files.collect(), environment: Environment::new(), folder: "" }
     }
 
     /// Every fixture, by its group and name: `applied-strings`.
@@ -51,7 +53,7 @@ impl Module {
                 files.insert(name, fs::read(&entry).unwrap());
             }
         }
-        Self { files, folder: if fixture.join("root").is_dir() { "root" } else { "" } }
+        Self { files, environment: Environment::new(), folder: if fixture.join("root").is_dir() { "root" } else { "" } }
     }
 
     /// The paths of the module's own `.tf` files and their like.
@@ -83,7 +85,7 @@ impl Module {
         };
         let mut files: BTreeMap<_, _> = output.files.into_iter().map(|file| (file.path, bytes(file.content))).collect();
         files.extend(self.files.get_key_value("schema.json").map(|(name, bytes)| (name.clone(), bytes.clone())));
-        Self { files, folder: "" }
+        Self { files, environment: Environment::new(), folder: "" }
     }
 
     /// The differences that are not the library's doing.
@@ -100,7 +102,8 @@ impl Module {
 
     pub fn read(&self) -> (MemoryWorkspace, Input) {
         let workspace: MemoryWorkspace = self.files.clone().into_iter().collect();
-        let input = twinform_core::read(&workspace, self.folder, None);
+        let mut input = twinform_core::read(&workspace, self.folder, None);
+        while input.evaluate(&workspace, &self.schemas(), &self.environment) {}
         (workspace, input)
     }
 

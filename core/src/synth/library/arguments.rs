@@ -11,9 +11,16 @@ use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value};
 pub fn field<'a>(m: &Machine<'_>, fields: &'a Fields, name: &str) -> Option<&'a Field> {
     let letters = |text: &'a str| text.bytes().filter(u8::is_ascii_alphanumeric);
     let is_renamed = name.ends_with("Attribute") || name.starts_with("fetch") || name == "equalTo";
-    let is_alike = |field: &&'a Field| is_renamed || letters(&field.name).map(|it| it.to_ascii_lowercase()).eq(name.bytes().map(|it| it.to_ascii_lowercase()));
+    let is_alike = |field: &&'a Field| {
+        is_renamed
+            || letters(&field.name).map(|it| it.to_ascii_lowercase()).eq(name.bytes().map(|it| it.to_ascii_lowercase()))
+    };
     let alike = || fields.iter().filter(is_alike).filter(|field| field.property != Property::Missing);
-    let loosely = || alike().find(|field| m.is_python() && name.contains(char::is_uppercase) && property(&field.name).eq_ignore_ascii_case(name));
+    let loosely = || {
+        alike().find(|field| {
+            m.is_python() && name.contains(char::is_uppercase) && property(&field.name).eq_ignore_ascii_case(name)
+        })
+    };
     alike().find(|field| property(&field.name) == name).or_else(loosely)
 }
 
@@ -36,7 +43,10 @@ pub fn takes<'a>(m: &Machine<'a>, node: &Node<'a>, name: &str) -> bool {
     let is_subclass = node.object.as_object().is_some_and(|object| object.class.syntax.is_some());
     node.binding().is_some_and(|binding| match binding.fields {
         Some(fields) => field(m, fields, name).is_some_and(Field::is_settable_in_code),
-        None => node.inputs.get(name).is_some() || !is_subclass && attribute::may_be_generated(name) && attribute::accessor(name).is_none(),
+        None => {
+            node.inputs.get(name).is_some()
+                || !is_subclass && attribute::may_be_generated(name) && attribute::accessor(name).is_none()
+        }
     })
 }
 
@@ -47,8 +57,15 @@ pub fn set_all<'a>(m: &Machine<'a>, node: &Node<'a>, options: &Table<'a>) -> Res
 }
 
 /// A binding copies a single block when it is set, and keeps everything else as it is given.
-pub fn set<'a>(m: &Machine<'a>, inputs: &Table<'a>, fields: Option<&'a Fields>, name: &'a str, value: Value<'a>) -> Result<'a, ()> {
-    let single = fields.and_then(|fields| field(m, fields, name)).filter(|field| is_single(field) && is_struct(m, value));
+pub fn set<'a>(
+    m: &Machine<'a>,
+    inputs: &Table<'a>,
+    fields: Option<&'a Fields>,
+    name: &'a str,
+    value: Value<'a>,
+) -> Result<'a, ()> {
+    let single =
+        fields.and_then(|fields| field(m, fields, name)).filter(|field| is_single(field) && is_struct(m, value));
     let kept = single.map(|field| m.nested(|| copied(m, value, Some(&field.fields)))).transpose()?;
     m.extend(inputs, [(name.into(), kept.map_or(value, Value::from))]);
     Ok(())
@@ -57,7 +74,10 @@ pub fn set<'a>(m: &Machine<'a>, inputs: &Table<'a>, fields: Option<&'a Fields>, 
 fn copied<'a>(m: &Machine<'a>, given: Value<'a>, schema: Option<&'a Fields>) -> Result<'a, &'a Table<'a>> {
     let copy = new_struct(m);
     copy.is_literal.set(m.is_python() || is_literal(given));
-    fields(m, given)?.into_iter().try_for_each(|(key, value)| set(m, copy, schema, super::name(m, key), value)).map(|()| copy)
+    fields(m, given)?
+        .into_iter()
+        .try_for_each(|(key, value)| set(m, copy, schema, super::name(m, key), value))
+        .map(|()| copy)
 }
 
 fn is_single(field: &Field) -> bool {
@@ -95,21 +115,30 @@ impl<'a> Writer<'_, 'a> {
         for (key, value) in fields(m, given)?.into_iter().filter(|(_, value)| !value.is_undefined()) {
             m.spend(schema.map_or(0, |schema| schema.iter().len()))?;
             match schema.map(|schema| field(m, schema, key).filter(|field| field.is_settable_in_code())) {
-                Some(Some(field)) if field.property == Property::Untyped => arguments.push((field.name.as_str(), value)),
+                Some(Some(field)) if field.property == Property::Untyped => {
+                    arguments.push((field.name.as_str(), value))
+                }
                 Some(Some(field)) => {
                     // Python makes a struct of a dictionary that is given for one, but only in a call.
-                    let is_converted = is_python_struct && is_single(field) && is_struct(m, value) && !is_literal(value);
+                    let is_converted =
+                        is_python_struct && is_single(field) && is_struct(m, value) && !is_literal(value);
                     let value = if is_converted { copied(m, value, Some(&field.fields))?.into() } else { value };
                     arguments.push((&field.name, m.nested(|| self.argument(value, &field.value, field))?));
                 }
                 Some(None) if !self.is_checked || key.contains('_') => m.warn(
-                    format!("\"{key}\" is no property of {}, so the library leaves it out, as the result does.", self.type_name),
+                    format!(
+                        "\"{key}\" is no property of {}, so the library leaves it out, as the result does.",
+                        self.type_name
+                    ),
                     format!("If it is one in your version of the provider: {GIVE_SCHEMA}"),
                 ),
                 unknown => {
                     let name = m.keep(derived_name(key));
                     if unknown.is_some() {
-                        let message = format!("{} has no \"{key}\" in the schema at hand. It is carried over as {name}.", self.type_name);
+                        let message = format!(
+                            "{} has no \"{key}\" in the schema at hand. It is carried over as {name}.",
+                            self.type_name
+                        );
                         m.warn(message, format!("It may be of another version of the provider. {GIVE_SCHEMA}"));
                     }
                     arguments.push((name, m.nested(|| self.guessed(value, name, is_python_struct))?));
@@ -126,11 +155,16 @@ impl<'a> Writer<'_, 'a> {
         match (wanted, value) {
             (_, Value::Token(token)) if field.form == Form::Block && !is_single(field) => Ok(as_block(m, token)),
             _ if !wanted.holds_objects() || is_unresolved(m, value) => Ok(value),
-            (Type::List(element) | Type::Set(element), Value::List(_)) => mapped(m, value, &|item| inner.argument(item, element, field)),
-            (Type::Object, Value::List(_)) => mapped(m, value, &|item| m.nested(|| inner.argument(item, wanted, field))),
+            (Type::List(element) | Type::Set(element), Value::List(_)) => {
+                mapped(m, value, &|item| inner.argument(item, element, field))
+            }
+            (Type::Object, Value::List(_)) => {
+                mapped(m, value, &|item| m.nested(|| inner.argument(item, wanted, field)))
+            }
             _ if !is_plain_table(value) => Ok(value),
             (Type::Map(element), _) => {
-                let entries = fields(m, value)?.into_iter().map(|(key, item)| Ok((key, inner.argument(item, element, field)?)));
+                let entries =
+                    fields(m, value)?.into_iter().map(|(key, item)| Ok((key, inner.argument(item, element, field)?)));
                 Ok(object(m, entries.collect::<Result<Vec<_>>>()?))
             }
             _ => {
@@ -156,21 +190,44 @@ impl<'a> Writer<'_, 'a> {
         let entries = fields(m, value)?;
         let is_property = |key: &str| key.starts_with(char::is_lowercase) && key.chars().all(char::is_alphanumeric);
         let ends_with = |endings: &[&str]| endings.iter().any(|ending| name.ends_with(ending));
-        let is_surely_map = is_in_python_struct || ends_with(&["tags", "labels", "annotations"]) || !entries.iter().all(|(key, _)| is_property(key));
-        let has_only_texts = entries.iter().all(|(_, item)| matches!(item, Value::Text(_) | Value::Token(_) | Value::Undefined));
-        let is_map = is_surely_map || has_only_texts && ends_with(&["data", "env", "environment", "headers", "keepers", "parameters", "properties", "triggers", "variables", "vars"]);
+        let is_surely_map = is_in_python_struct
+            || ends_with(&["tags", "labels", "annotations"])
+            || !entries.iter().all(|(key, _)| is_property(key));
+        let has_only_texts =
+            entries.iter().all(|(_, item)| matches!(item, Value::Text(_) | Value::Token(_) | Value::Undefined));
+        let is_map = is_surely_map
+            || has_only_texts
+                && ends_with(&[
+                    "data",
+                    "env",
+                    "environment",
+                    "headers",
+                    "keepers",
+                    "parameters",
+                    "properties",
+                    "triggers",
+                    "variables",
+                    "vars",
+                ]);
         if !is_surely_map && entries.iter().any(|(key, _)| key.contains(char::is_uppercase)) {
-            let guess = if is_map { "a map, whose keys stay as they are" } else { "a block, whose keys are snake-cased" };
+            let guess =
+                if is_map { "a map, whose keys stay as they are" } else { "a block, whose keys are snake-cased" };
             m.warn(format!("\"{name}\" of {} is taken for {guess}.", self.type_name), GIVE_SCHEMA);
         }
         let inner = |(key, item): (&'a str, Value<'a>)| Ok((key, m.nested(|| self.guessed(item, key, true))?));
-        if is_map { Ok(object(m, entries.into_iter().map(inner).collect::<Result<Vec<_>>>()?)) } else { as_struct(value) }
+        if is_map {
+            Ok(object(m, entries.into_iter().map(inner).collect::<Result<Vec<_>>>()?))
+        } else {
+            as_struct(value)
+        }
     }
 }
 
 fn as_block<'a>(m: &Machine<'a>, token: &'a Token<'a>) -> Value<'a> {
     match token.meaning {
-        Meaning::Dynamic { iterator, content, .. } => Meaning::Dynamic { iterator, content, place: DynamicPlace::Argument }.token(m),
+        Meaning::Dynamic { iterator, content, .. } => {
+            Meaning::Dynamic { iterator, content, place: DynamicPlace::Argument }.token(m)
+        }
         _ => token.into(),
     }
 }
@@ -180,7 +237,10 @@ pub fn with_dynamic_blocks<'a>(m: &Machine<'a>, arguments: Value<'a>) -> Outcome
     let (mut plain, mut dynamic) = (Vec::new(), Vec::new());
     for (name, value) in fields(m, arguments)? {
         match value {
-            Value::Token(&Token { meaning: Meaning::Dynamic { iterator, content, place: DynamicPlace::Argument }, .. }) => {
+            Value::Token(&Token {
+                meaning: Meaning::Dynamic { iterator, content, place: DynamicPlace::Argument },
+                ..
+            }) => {
                 dynamic.push((name, Meaning::Dynamic { iterator, content, place: DynamicPlace::Block }.token(m)));
             }
             Value::Table(_) if is_struct(m, value) => plain.push((name, m.nested(|| with_dynamic_blocks(m, value))?)),

@@ -42,7 +42,8 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let source = m.keep(m.locate(options.field("path"))?);
     let found = m.entry_kind(source);
     if found.is_none() {
-        let message = format!("The asset {} is missing, so the result has neither its files nor its hash.", m.shown(source));
+        let message =
+            format!("The asset {} is missing, so the result has neither its files nor its hash.", m.shown(source));
         m.warn(message, "Build it, or give it with the project, and convert again.");
     }
     let is_file = found.map_or(path::file_name(source).contains('.'), |kind| kind == EntryKind::File);
@@ -62,7 +63,9 @@ fn hash<'a>(m: &Machine<'a>, node: &'a Node<'a>, source: &str, counts_folders: b
     for (file, bytes) in read_all(m, source)? {
         if is_canonical {
             let ancestors = file.match_indices('/').filter_map(|(end, _)| file.get(..end)).filter(|_| counts_folders);
-            for folder in ancestors.filter(|folder| !folders.iter().any(|it| it == folder)).map(str::to_owned).collect::<Vec<_>>() {
+            for folder in
+                ancestors.filter(|folder| !folders.iter().any(|it| it == folder)).map(str::to_owned).collect::<Vec<_>>()
+            {
                 digest.update(format!("D {folder}\0"));
                 folders.push(folder);
             }
@@ -99,7 +102,9 @@ fn place<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, String> {
     let (name, hash) = (element::allocated_id(m, node)?, m.plain_text(node.settings.field("assetHash"))?);
     let file = if type_of(node) == "DIRECTORY" { "" } else { file_name(node) };
     let place = path::resolve("", &format!("{name}/{hash}/{file}"));
-    place.map(|place| path::join(ASSETS_FOLDER, &place)).ok_or_else(|| m.stop("This asset's hash leads out of its stack's folder.", "Correct it."))
+    place
+        .map(|place| path::join(ASSETS_FOLDER, &place))
+        .ok_or_else(|| m.stop("This asset's hash leads out of its stack's folder.", "Correct it."))
 }
 
 pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<String, Content>> {
@@ -108,7 +113,8 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         m.span.set(node.span);
         let (source, place) = (node.setting(SOURCE), place(m, node)?);
         if type_of(node) == "ARCHIVE" && m.entry_kind(source).is_some() {
-            let archive = archive(&read_all(m, source)?).map_err(|cause| m.stop(format!("This asset cannot be zipped: {cause}."), "Check its files."))?;
+            let archive = archive(&read_all(m, source)?)
+                .map_err(|cause| m.stop(format!("This asset cannot be zipped: {cause}."), "Check its files."))?;
             m.heap.count(archive.len());
             files.insert(place, Content::Bytes(archive));
             let message = "An archive has the same files as the library's, and other bytes.";
@@ -117,7 +123,10 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         }
         for file in m.files_below(source)? {
             let whole = path::join(source, &file);
-            files.insert(path::join(&place, &file), m.written.borrow().get(&whole).cloned().unwrap_or(Content::Copy(whole)));
+            files.insert(
+                path::join(&place, &file),
+                m.written.borrow().get(&whole).cloned().unwrap_or(Content::Copy(whole)),
+            );
         }
     }
     Ok(files)
@@ -146,19 +155,29 @@ pub fn module_source<'a>(m: &Machine<'a>, stack: &'a Node<'a>, source: &'a str) 
     let Some(rest) = path::below(&own, common).filter(|_| is_listed) else {
         return Ok(m.keep(format!("../../../{}", source.trim_start_matches("./"))));
     };
-    let asset = stack.child(MODULES).and_then(|holder| holder.child("asset")).map_or_else(|| module_asset(m, stack, &folders, common), Ok)?;
+    let asset = stack
+        .child(MODULES)
+        .and_then(|holder| holder.child("asset"))
+        .map_or_else(|| module_asset(m, stack, &folders, common), Ok)?;
     Ok(m.keep(format!("./{}", path::join(&place(m, asset)?, rest))))
 }
 
-fn module_asset<'a>(m: &Machine<'a>, stack: &'a Node<'a>, folders: &[String], common: &str) -> Result<'a, &'a Node<'a>> {
+fn module_asset<'a>(
+    m: &Machine<'a>,
+    stack: &'a Node<'a>,
+    folders: &[String],
+    common: &str,
+) -> Result<'a, &'a Node<'a>> {
     let gathered = path::join(&m.setting.project.folder, &format!("<modules of {}>", stack.id));
     for folder in folders.iter().filter(|folder| m.entry_kind(folder).is_some()) {
         m.copy_files(folder, &path::join(&gathered, path::below(folder, common).unwrap_or_default()))?;
     }
     // A hash of the whole project would change with every synth, so none is the right one.
     let holds_project = path::below(&m.setting.project.folder, common).is_some();
-    let hashed = if holds_project || is_truthy(stack.context_value("canonicalAssetHashes")) { &gathered } else { common };
-    let hash = stack.context_value("cdktfStaticModuleAssetHash").given().map_or_else(|| hash(m, stack, hashed, true), Ok)?;
+    let hashed =
+        if holds_project || is_truthy(stack.context_value("canonicalAssetHashes")) { &gathered } else { common };
+    let hash =
+        stack.context_value("cdktfStaticModuleAssetHash").given().map_or_else(|| hash(m, stack, hashed, true), Ok)?;
     let holder = construct::make(m, construct::class(m), [stack.object, MODULES.into()])?;
     let options = [("path", m.text(format!("/{gathered}"))), ("type", 1_i64.into()), ("assetHash", hash)];
     construct::make(m, class(m), [holder.object, "asset".into(), object(m, options)])

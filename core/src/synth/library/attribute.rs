@@ -30,14 +30,16 @@ pub enum Accessor {
 
 /// Whether a generated class could have a member of this name. The languages ask every object for the others.
 pub fn may_be_generated(name: &str) -> bool {
-    let is_protocol = matches!(name, "then" | "toJSON" | "toString" | "valueOf" | "resolve" | "constructor" | "hasOwnProperty");
+    let is_protocol =
+        matches!(name, "then" | "toJSON" | "toString" | "valueOf" | "resolve" | "constructor" | "hasOwnProperty");
     name.starts_with(char::is_lowercase) && !is_protocol
 }
 
 /// `putName`, `resetName` or `nameInput`, and the property's name.
 pub fn accessor(name: &str) -> Option<(Accessor, String)> {
     let after = |prefix: &str| {
-        let (first, rest) = name.strip_prefix(prefix)?.split_at_checked(1).filter(|(first, _)| *first != first.to_lowercase())?;
+        let (first, rest) =
+            name.strip_prefix(prefix)?.split_at_checked(1).filter(|(first, _)| *first != first.to_lowercase())?;
         Some(first.to_lowercase() + rest)
     };
     let input = || Some((Accessor::Input, name.strip_suffix("Input")?.to_owned()));
@@ -52,7 +54,11 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
     }
     if getter_type(name).is_some() {
         return m.method(name, owner, |m, call| {
-            let reference = reference(m, call.this, word(m, call, 0, "terraform_attribute").or_else(|_| word(m, call, 0, "property"))?)?;
+            let reference = reference(
+                m,
+                call.this,
+                word(m, call, 0, "terraform_attribute").or_else(|_| word(m, call, 0, "property"))?,
+            )?;
             Ok(typed(m, reference, &getter_type(call.name).unwrap_or(Type::Any)))
         });
     }
@@ -60,13 +66,17 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
     if let Some(field) = fields.and_then(|fields| arguments::field(m, fields, name)) {
         return getter(m, owner, field, name).map(Some);
     }
-    let has = |property: &String| fields.is_none_or(|fields| arguments::field(m, fields, property).is_some_and(Field::is_settable_in_code));
+    let has = |property: &String| {
+        fields.is_none_or(|fields| arguments::field(m, fields, property).is_some_and(Field::is_settable_in_code))
+    };
     let run: Native = match accessor(name).filter(|(_, property)| has(property)) {
         Some((Accessor::Input, property)) => return Ok(Some(inputs(m, owner, false)?.field(&property))),
         Some((Accessor::Put | Accessor::Reset, _)) => |m, call| {
             let Some((accessor, property)) = accessor(call.name) else { return Ok(Value::Undefined) };
             // Python spells a single block's arguments out, and one of them may be called `value`.
-            let is_whole = !m.is_python() || !call.positional.is_empty() || matches!(call.keywords.as_slice(), [("value", Value::List(_))]);
+            let is_whole = !m.is_python()
+                || !call.positional.is_empty()
+                || matches!(call.keywords.as_slice(), [("value", Value::List(_))]);
             let value = match accessor {
                 Accessor::Put if is_whole => argument(m, call, 0, "value")?,
                 Accessor::Put => options(m, call, 0)?.into(),
@@ -74,10 +84,14 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
             };
             set_input(m, call.this, m.keep(property), value).map(|()| Value::Undefined)
         },
-        None if fields.is_some() && inputs(m, owner, false).is_ok_and(|inputs| inputs.get(name).is_none()) => return Ok(None),
+        None if fields.is_some() && inputs(m, owner, false).is_ok_and(|inputs| inputs.get(name).is_none()) => {
+            return Ok(None);
+        }
         None => {
             let path = m.keep(arguments::derived_name(name));
-            return Ok(Some(Attribute { parent: owner, path, property: name, index: None, is_in_set: false, schema: None }.token(m)));
+            return Ok(Some(
+                Attribute { parent: owner, path, property: name, index: None, is_in_set: false, schema: None }.token(m),
+            ));
         }
     };
     m.method(name, owner, run)
@@ -91,7 +105,9 @@ fn getter<'a>(m: &Machine<'a>, owner: Value<'a>, field: &'a Field, property: &'a
     let plain = reference(m, owner, &field.name)?;
     Ok(match &field.value {
         _ if field.property == Property::Untyped => plain,
-        _ if field.is_single => Attribute { index: Some(0_i64.into()), schema: Some((&Type::Object, &field.fields)), ..whole }.token(m),
+        _ if field.is_single => {
+            Attribute { index: Some(0_i64.into()), schema: Some((&Type::Object, &field.fields)), ..whole }.token(m)
+        }
         value if value.holds_objects() => whole.token(m),
         Type::List(element) if has_encoding(element) => typed(m, plain, &field.value),
         Type::Set(element) if has_encoding(element) => typed(m, converted(m, "tolist", plain), &field.value),
@@ -131,10 +147,21 @@ fn inputs<'a>(m: &Machine<'a>, owner: Value<'a>, makes: bool) -> Result<'a, &'a 
 
 fn set_input<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str, value: Value<'a>) -> Result<'a, ()> {
     let of_block = || as_attribute(owner)?.schema.map(|(_, fields)| fields);
-    arguments::set(m, inputs(m, owner, true)?, owner.as_node().and_then(|node| node.binding()?.fields).or_else(of_block), name, value)
+    arguments::set(
+        m,
+        inputs(m, owner, true)?,
+        owner.as_node().and_then(|node| node.binding()?.fields).or_else(of_block),
+        name,
+        value,
+    )
 }
 
-pub fn set_token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str, value: Value<'a>) -> Result<'a, ()> {
+pub fn set_token_member<'a>(
+    m: &Machine<'a>,
+    token: &'a Token<'a>,
+    spelled: &'a str,
+    value: Value<'a>,
+) -> Result<'a, ()> {
     let attribute = as_attribute(token.into()).ok_or_else(|| super::not_known_yet(m))?;
     match super::name(m, spelled) {
         "internalValue" => set_input(m, attribute.parent, attribute.property, received(m, value)?),
@@ -145,7 +172,9 @@ pub fn set_token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a 
 pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str) -> Found<'a> {
     let (this, name) = (Value::Token(token), super::name(m, spelled));
     if name == "toString" {
-        return m.method(name, this, |m, call| if let Value::Token(token) = call.this { token_text(m, token).map(Value::Text) } else { Ok(call.this) });
+        return m.method(name, this, |m, call| {
+            if let Value::Token(token) = call.this { token_text(m, token).map(Value::Text) } else { Ok(call.this) }
+        });
     }
     let Some(attribute) = as_attribute(this) else { return Ok(None) };
     let is_object = attribute.schema.is_some_and(|(value, _)| *value == Type::Object);
@@ -154,9 +183,12 @@ pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str)
         "internalValue" => return Ok(Some(inputs(m, attribute.parent, false)?.field(attribute.property))),
         "get" | "lookup" if !is_object => |m, call| {
             let key = argument(m, call, 0, "index")?.given().map_or_else(|| argument(m, call, 0, "key"), Ok)?;
-            as_attribute(call.this).map_or(Ok(Value::Undefined), |attribute| attribute.item(m, m.plain(key)?, call.name == "lookup"))
+            as_attribute(call.this)
+                .map_or(Ok(Value::Undefined), |attribute| attribute.item(m, m.plain(key)?, call.name == "lookup"))
         },
-        "allWithMapKey" => |m, call| Ok(iterator::keyed_by(m, call.this, argument(m, call, 0, "map_key_attribute_name")?)),
+        "allWithMapKey" => {
+            |m, call| Ok(iterator::keyed_by(m, call.this, argument(m, call, 0, "map_key_attribute_name")?))
+        }
         _ if is_object || attribute.schema.is_none() && attribute.index.is_some() => {
             return member(m, this, Some(attribute.schema.map(|(_, fields)| fields)), name);
         }
@@ -196,7 +228,8 @@ impl<'a> Attribute<'a> {
     /// `lookup` puts a key in quotes, and `get` does not.
     fn item(self, m: &Machine<'a>, key: Value<'a>, quotes: bool) -> Outcome<'a> {
         let index = Some(if quotes { m.text(format!("\"{}\"", m.javascript_text(key)?)) } else { key });
-        let Some((whole @ (Type::List(element) | Type::Set(element) | Type::Map(element)), fields)) = self.schema else {
+        let Some((whole @ (Type::List(element) | Type::Set(element) | Type::Map(element)), fields)) = self.schema
+        else {
             return Ok(Self { path: m.keep(self.indexed(m)?), index, ..self }.token(m));
         };
         let item = Self { index, is_in_set: matches!(whole, Type::Set(_)), schema: Some((element, fields)), ..self };
@@ -204,8 +237,12 @@ impl<'a> Attribute<'a> {
         Ok(match &**element {
             Type::Object => item.token(m),
             Type::Bool if !quotes => as_string(m, Meaning::Call("element", vec![self.token(m), key]).token(m)),
-            Type::List(inner) | Type::Set(inner) if matches!(**inner, Type::String | Type::Number) => typed(m, reference(m, self.parent, path)?, element),
-            Type::List(_) | Type::Set(_) | Type::Map(_) => Self { path, index: None, is_in_set: false, ..item }.token(m),
+            Type::List(inner) | Type::Set(inner) if matches!(**inner, Type::String | Type::Number) => {
+                typed(m, reference(m, self.parent, path)?, element)
+            }
+            Type::List(_) | Type::Set(_) | Type::Map(_) => {
+                Self { path, index: None, is_in_set: false, ..item }.token(m)
+            }
             simple => typed(m, reference(m, self.parent, path)?, simple),
         })
     }

@@ -14,8 +14,24 @@ use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Resu
 const NAME: &str = "<backend>";
 
 /// Some are only in old releases.
-const BACKENDS: [&str; 16] =
-    ["artifactory", "azurerm", "cloud", "consul", "cos", "etcd", "etcdv3", "gcs", "http", "local", "manta", "oss", "pg", "remote", "s3", "swift"];
+const BACKENDS: [&str; 16] = [
+    "artifactory",
+    "azurerm",
+    "cloud",
+    "consul",
+    "cos",
+    "etcd",
+    "etcdv3",
+    "gcs",
+    "http",
+    "local",
+    "manta",
+    "oss",
+    "pg",
+    "remote",
+    "s3",
+    "swift",
+];
 
 /// Those whose reader follows the selected workspace.
 const WITH_WORKSPACES: [&str; 6] = ["azurerm", "consul", "cos", "gcs", "local", "s3"];
@@ -34,7 +50,9 @@ pub fn export<'a>(m: &Machine<'a>, name: &'a str) -> Option<&'a Class<'a>> {
         "TerraformBackend" => Some(base()),
         "TerraformRemoteState" => Some(reader()),
         "DataTerraformRemoteState" => Some(named(reader(), "remote")),
-        "NamedRemoteWorkspace" | "NamedCloudWorkspace" => Some(workspaces(m, name, |m, call| set_workspaces(m, call, "name"))),
+        "NamedRemoteWorkspace" | "NamedCloudWorkspace" => {
+            Some(workspaces(m, name, |m, call| set_workspaces(m, call, "name")))
+        }
         "PrefixedRemoteWorkspaces" => Some(workspaces(m, name, |m, call| set_workspaces(m, call, "prefix"))),
         "TaggedCloudWorkspaces" => Some(workspaces(m, name, |m, call| set_workspaces(m, call, "tags"))),
         _ => match name.strip_prefix("DataTerraformRemoteState") {
@@ -75,13 +93,17 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 
 /// A stack without one gets the local backend.
 pub fn of_stack<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, &'a Node<'a>> {
-    let local = || construct::make(m, export(m, "LocalBackend").ok_or_else(|| m.unsupported("LocalBackend"))?, [stack.object]);
+    let local =
+        || construct::make(m, export(m, "LocalBackend").ok_or_else(|| m.unsupported("LocalBackend"))?, [stack.object]);
     stack.elements(m)?.into_iter().find(|node| node.kind == Kind::Backend).map_or_else(local, Ok)
 }
 
 pub fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let constant = |(name, value): (&'a str, Value<'a>)| {
-        Ok((name, without_outsider(m, value, &format!("The backend's {name}"), "give it to init with -backend-config")?))
+        Ok((
+            name,
+            without_outsider(m, value, &format!("The backend's {name}"), "give it to init with -backend-config")?,
+        ))
     };
     Ok(object(m, fields(m, snake_keys(m, node.inputs.into())?)?.into_iter().map(constant).collect::<Result<Vec<_>>>()?))
 }
@@ -95,7 +117,11 @@ pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
 }
 
 pub fn metadata<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Value<'a> {
-    let is_hosted = node.inputs.field("hostname").as_text().is_none_or(|host| host.is_empty() || host.starts_with("app.terraform.io"));
+    let is_hosted = node
+        .inputs
+        .field("hostname")
+        .as_text()
+        .is_none_or(|host| host.is_empty() || host.starts_with("app.terraform.io"));
     let cloud = matches!(node.setting(NAME), "cloud" | "remote").then_some(if is_hosted { "tfc" } else { "tfe" });
     object(m, [("backend", node.settings.field(NAME)), ("cloud", cloud.into())])
 }
@@ -110,12 +136,15 @@ pub fn reader<'a>(m: &Machine<'a>, home: &'a Node<'a>, user: &'a Node<'a>, id: &
     let (name, mut arguments) = (backend.setting(NAME), backend.inputs.fields());
     if name == "cloud" {
         let workspace = backend.inputs.field("workspaces").field("name").given();
-        let workspace = workspace.ok_or_else(|| m.refuse(format!("Another stack reads {}, whose workspace has no name.", home.id)))?;
+        let workspace = workspace
+            .ok_or_else(|| m.refuse(format!("Another stack reads {}, whose workspace has no name.", home.id)))?;
         arguments.push(("workspaces", under(m, &["name"], workspace)));
     }
     arguments.extend(WITH_WORKSPACES.contains(&name).then_some(("workspace", "${terraform.workspace}".into())));
-    let class = m.keep(format!("DataTerraformRemoteState{}", pascal_case(if name == "cloud" { "remote" } else { name })));
-    let class = export(m, class).ok_or_else(|| m.unsupported(format!("a reference to a stack with the backend {name}")))?;
+    let class =
+        m.keep(format!("DataTerraformRemoteState{}", pascal_case(if name == "cloud" { "remote" } else { name })));
+    let class =
+        export(m, class).ok_or_else(|| m.unsupported(format!("a reference to a stack with the backend {name}")))?;
     construct::make(m, class, [user.object, id.into(), object(m, arguments)])
 }
 
@@ -131,15 +160,18 @@ fn begin_reader<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 fn reader_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let name = super::name(m, spelled);
     let run: Native = |m, call| {
-        let output = element::reference(m, node_of(m, call.this)?, &format!(".outputs.{}", word(m, call, 0, "output")?))?;
+        let output =
+            element::reference(m, node_of(m, call.this)?, &format!(".outputs.{}", word(m, call, 0, "output")?))?;
         Ok(typed(m, output, &call.name.strip_prefix("get").and_then(named_type).unwrap_or(Type::Any)))
     };
     Ok(name.strip_prefix("get").and_then(named_type).map(|_| m.native(name, this, run)))
 }
 
 pub fn remote_state_fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
-    let (own, rest): (Vec<_>, Vec<_>) = node.inputs.fields().into_iter().partition(|(name, _)| matches!(*name, "workspace" | "defaults"));
-    let body = own.into_iter().chain([("backend", node.settings.field(NAME)), ("config", snake_keys(m, object(m, rest))?)]);
+    let (own, rest): (Vec<_>, Vec<_>) =
+        node.inputs.fields().into_iter().partition(|(name, _)| matches!(*name, "workspace" | "defaults"));
+    let body =
+        own.into_iter().chain([("backend", node.settings.field(NAME)), ("config", snake_keys(m, object(m, rest))?)]);
     let body = merged(m, [object(m, body), node.overrides.into()])?;
     Ok(under(m, &["data", "terraform_remote_state", logical_id(m, node)?], body))
 }

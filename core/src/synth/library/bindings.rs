@@ -29,8 +29,7 @@ struct Place<'a> {
 }
 
 /// The generator adds `Resource` to a class of one of these names.
-const RESERVED_CLASSES: &str =
-    "string object function license version provider implements interface let package private protected public static yield await index";
+const RESERVED_CLASSES: &str = "string object function license version provider implements interface let package private protected public static yield await index";
 
 /// `@cdktf/provider-aws/lib/s3-bucket` or `cdktf_cdktf_provider_aws`
 pub fn prebuilt<'a>(m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
@@ -45,7 +44,10 @@ fn prebuilt_provider(import: &str) -> Option<(&str, &str)> {
 }
 
 fn folder_of(rest: &str) -> &str {
-    path::parts(rest).map(|part| part.trim_end_matches(".js")).find(|part| !matches!(*part, "lib" | "index")).unwrap_or_default()
+    path::parts(rest)
+        .map(|part| part.trim_end_matches(".js"))
+        .find(|part| !matches!(*part, "lib" | "index"))
+        .unwrap_or_default()
 }
 
 fn local_name<'a>(m: &Machine<'a>, spelled: &str) -> &'a str {
@@ -58,8 +60,13 @@ pub fn generated<'a>(m: &Machine<'a>, place: &str, exists: bool) -> Option<Value
     let root = &m.setting.project.bindings;
     if m.is_python() {
         let is_root = place == root || !exists && path::file_name(place) == path::file_name(root);
-        let stated = path::below(place, root).filter(|name| provider::stated(m, name).is_some() || module::is_stated(m, name));
-        return if is_root { Some(m.built_in_module("imports", in_python_root)) } else { stated.map(|name| in_root(m, name)) };
+        let stated =
+            path::below(place, root).filter(|name| provider::stated(m, name).is_some() || module::is_stated(m, name));
+        return if is_root {
+            Some(m.built_in_module("imports", in_python_root))
+        } else {
+            stated.map(|name| in_root(m, name))
+        };
     }
     let rest = path::below(place, root).or_else(|| Some(place.split_once(".gen/")?.1))?;
     match rest.split_once('/')? {
@@ -87,14 +94,16 @@ fn in_root<'a>(m: &Machine<'a>, name: &str) -> Value<'a> {
 /// Asks for all that a file will need at once, since each request starts the evaluation again.
 pub fn request_schemas<'a>(m: &Machine<'a>, imports: &[String]) -> Result<'a, ()> {
     fn provider(import: &str) -> Option<&str> {
-        let generated = || import.split_once("providers/").or(import.split_once("imports."))?.1.split(['/', '.']).next();
+        let generated =
+            || import.split_once("providers/").or(import.split_once("imports."))?.1.split(['/', '.']).next();
         prebuilt_provider(import).map(|(provider, _)| provider).or_else(generated)
     }
     request(m, imports.iter().filter_map(|import| provider(import)).map(|name| schema_source(m, local_name(m, name))))
 }
 
 fn request<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = ProviderSource>) -> Result<'a, ()> {
-    let sources: Vec<ProviderSource> = sources.into_iter().filter(|source| m.setting.schemas.provider(source).is_none()).collect();
+    let sources: Vec<ProviderSource> =
+        sources.into_iter().filter(|source| m.setting.schemas.provider(source).is_none()).collect();
     let bundled = BUNDLED.into_iter().filter(|bundled| sources.iter().any(|source| source.as_str() == *bundled));
     let names: Vec<&str> = bundled.map(path::file_name).filter(|name| !m.setting.requested.contains(name)).collect();
     if names.is_empty() { Ok(()) } else { Err(Fault::Restart(Box::new(Need::Schemas(names)))) }
@@ -126,7 +135,9 @@ impl<'a> Place<'a> {
         let origin = if self.is_prebuilt { "prebuilt" } else { "generated" };
         m.built_in_module(&format!("{origin}/{}/{}", self.provider, self.folder), |m, this, name| {
             let Value::Module(module) = this else { return Ok(None) };
-            let Some(place) = Self::of(module).filter(|_| !name.starts_with("__") && name != "then") else { return Ok(None) };
+            let Some(place) = Self::of(module).filter(|_| !name.starts_with("__") && name != "then") else {
+                return Ok(None);
+            };
             let is_class = name.starts_with(char::is_uppercase);
             Ok(Some(if is_class { place.class(m, name)? } else { Self { folder: name, ..place }.module(m) }))
         })
@@ -155,16 +166,22 @@ impl<'a> Place<'a> {
         let editions = self.editions(m)?;
         let (mode, derived) = self.derive(class);
         let all = |provider: &'a Provider| {
-            let types = provider.resources.iter().flat_map(|(mode, types)| types.iter().map(|(name, it)| (Some(*mode), name.as_str(), it)));
+            let types = provider
+                .resources
+                .iter()
+                .flat_map(|(mode, types)| types.iter().map(|(name, it)| (Some(*mode), name.as_str(), it)));
             types.chain([(None, self.provider, &provider.configuration)])
         };
         let by_type = |name: &str| {
             editions.iter().find_map(|provider| match mode {
-                Some(mode) => provider.resources.get(&mode)?.get_key_value(name).map(|(name, it)| (Some(mode), name.as_str(), it)),
+                Some(mode) => {
+                    provider.resources.get(&mode)?.get_key_value(name).map(|(name, it)| (Some(mode), name.as_str(), it))
+                }
                 None => Some((None, self.provider, &provider.configuration)),
             })
         };
-        let by_class = || editions.iter().flat_map(|provider| all(provider)).find(|(.., binding)| binding.class == class);
+        let by_class =
+            || editions.iter().flat_map(|provider| all(provider)).find(|(.., binding)| binding.class == class);
         let without_suffix = || by_type(&self.derive(class.strip_suffix('A')?).1);
         Ok(by_type(&derived).or_else(by_class).or_else(without_suffix))
     }
@@ -179,8 +196,13 @@ impl<'a> Place<'a> {
         let is_own_folder = self.folder.contains('-') && is_named(self.folder);
         let name = if is_own_folder { self.folder.replace('-', "_") } else { arguments::derived_name(class) };
         let prefix = format!("{}_", self.provider.trim_end_matches("-beta").replace('-', "_"));
-        let of_mode = |mode: Mode| Some((mode, name.strip_prefix(&format!("{}_", mode.keyword())).filter(|it| it.starts_with(&prefix))?));
-        let plain = name.strip_suffix("_resource").filter(|stem| RESERVED_CLASSES.split(' ').any(|it| it == *stem)).unwrap_or(&name);
+        let of_mode = |mode: Mode| {
+            Some((mode, name.strip_prefix(&format!("{}_", mode.keyword())).filter(|it| it.starts_with(&prefix))?))
+        };
+        let plain = name
+            .strip_suffix("_resource")
+            .filter(|stem| RESERVED_CLASSES.split(' ').any(|it| it == *stem))
+            .unwrap_or(&name);
         match of_mode(Mode::Data).or(of_mode(Mode::Ephemeral)) {
             Some((mode, name)) => (Some(mode), name.to_owned()),
             None if self.provider.ends_with("-beta") => (Some(Mode::Managed), name),
@@ -212,7 +234,10 @@ impl<'a> Place<'a> {
 /// In Python it may turn out to be a struct, since only its call tells.
 pub fn class<'a>(m: &Machine<'a>, name: &'a str, binding: Binding<'a>) -> &'a Class<'a> {
     let make: Native = |m, call| {
-        let is_construct = [Some(call.at(0)), call.keyword("scope"), call.keyword("scope_")].into_iter().flatten().any(|it| it.as_node().is_some());
+        let is_construct = [Some(call.at(0)), call.keyword("scope"), call.keyword("scope_")]
+            .into_iter()
+            .flatten()
+            .any(|it| it.as_node().is_some());
         call.other_keywords();
         let passed = Call::new(call.from(0), call.keywords.clone());
         match call.this.as_class() {
@@ -221,12 +246,20 @@ pub fn class<'a>(m: &Machine<'a>, name: &'a str, binding: Binding<'a>) -> &'a Cl
         }
     };
     let base = binding.mode.map_or_else(|| provider::class(m), |mode| resource::class(m, mode));
-    let builtin = Builtin { make: m.is_python().then_some(make), initialize: Some(initialize), statics: Some(statics), binding: Some(m.store(binding)), ..Builtin::default() };
+    let builtin = Builtin {
+        make: m.is_python().then_some(make),
+        initialize: Some(initialize),
+        statics: Some(statics),
+        binding: Some(m.store(binding)),
+        ..Builtin::default()
+    };
     m.new_class(name, Some(base), builtin)
 }
 
 fn binding_of<'a>(m: &Machine<'a>, class: Option<&'a Class<'a>>) -> Result<'a, &'a Binding<'a>> {
-    class.and_then(|class| class.lineage().find_map(|it| it.builtin.binding)).ok_or_else(|| m.unsupported("this use of a binding"))
+    class
+        .and_then(|class| class.lineage().find_map(|it| it.builtin.binding))
+        .ok_or_else(|| m.unsupported("this use of a binding"))
 }
 
 fn initialize<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
@@ -246,8 +279,17 @@ fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> 
     let binding = binding_of(m, this.as_class())?;
     let import: Native = |m, call| {
         let type_name = binding_of(m, call.this.as_class())?.type_name.into();
-        let options = [(resource::TYPE, type_name), ("importId", argument(m, call, 2, "import_from_id")?), ("provider", call.named(3, "provider"))];
-        Ok(make(m, resource::importable_class(m), [call.named(0, "scope"), call.named(1, "import_to_id"), object(m, options)])?.object)
+        let options = [
+            (resource::TYPE, type_name),
+            ("importId", argument(m, call, 2, "import_from_id")?),
+            ("provider", call.named(3, "provider")),
+        ];
+        Ok(make(
+            m,
+            resource::importable_class(m),
+            [call.named(0, "scope"), call.named(1, "import_to_id"), object(m, options)],
+        )?
+        .object)
     };
     match super::name(m, spelled) {
         "tfResourceType" | "TF_RESOURCE_TYPE" => Ok(Some(binding.type_name.into())),

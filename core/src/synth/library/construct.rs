@@ -116,7 +116,9 @@ impl<'a> Node<'a> {
         let [typescript, python] = names;
         let name = if m.is_python() { python } else { typescript };
         let mut classes = self.object.as_object().into_iter().flat_map(|object| object.class.lineage());
-        let result = classes.any(|class| class.members.get(name).is_some()).then(|| m.call_method(self.object, name, arguments.to_vec()));
+        let result = classes
+            .any(|class| class.members.get(name).is_some())
+            .then(|| m.call_method(self.object, name, arguments.to_vec()));
         result.transpose()?.map(|value| super::received(m, value)).transpose()
     }
 }
@@ -132,20 +134,40 @@ pub(super) fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, kind: Kind) -> Result<
     };
     let scope = node_of(m, given(0, ["scope_", "scope"]).into())?;
     let id = given(1, ["id_", "id"]).or_else(|| call.keyword("name").filter(|_| kind == Kind::Import));
-    let id = m.plain_text(id.and_then(Value::given).ok_or_else(|| m.refuse("This construct has no ID."))?.primitive())?;
+    let id =
+        m.plain_text(id.and_then(Value::given).ok_or_else(|| m.refuse("This construct has no ID."))?.primitive())?;
     if kind.is_element() && super::is_unresolved(m, id.into()) {
         return Err(m.refuse("This construct's ID holds a value that only Terraform will know."));
     }
     attach(m, call.this, Some(scope), id, kind)
 }
 
-pub(super) fn attach<'a>(m: &Machine<'a>, object: Value<'a>, scope: Option<&'a Node<'a>>, id: &'a str, kind: Kind) -> Result<'a, &'a Node<'a>> {
+pub(super) fn attach<'a>(
+    m: &Machine<'a>,
+    object: Value<'a>,
+    scope: Option<&'a Node<'a>>,
+    id: &'a str,
+    kind: Kind,
+) -> Result<'a, &'a Node<'a>> {
     let id = if id.contains('/') { m.keep(id.replace('/', "--")) } else { id };
     let path = m.keep(crate::source::path::join(scope.map_or("", |scope| scope.path), id));
     m.spend(path.len())?;
     let (inputs, overrides) = (new_struct(m), m.table(TableKind::Object, []));
     let (settings, variables, context, children) = Default::default();
-    let node = m.store(Node { object, kind, id, path, scope, span: m.span.get(), settings, inputs, overrides, variables, context, children });
+    let node = m.store(Node {
+        object,
+        kind,
+        id,
+        path,
+        scope,
+        span: m.span.get(),
+        settings,
+        inputs,
+        overrides,
+        variables,
+        context,
+        children,
+    });
     m.heap.count(1024);
     if let Some(scope) = scope {
         if id.is_empty() || scope.children.get(id).is_some() {
@@ -159,17 +181,31 @@ pub(super) fn attach<'a>(m: &Machine<'a>, object: Value<'a>, scope: Option<&'a N
 }
 
 /// Makes a construct of the library's own.
-pub(super) fn make<'a>(m: &Machine<'a>, class: &'a Class<'a>, arguments: impl IntoIterator<Item = Value<'a>>) -> Result<'a, &'a Node<'a>> {
+pub(super) fn make<'a>(
+    m: &Machine<'a>,
+    class: &'a Class<'a>,
+    arguments: impl IntoIterator<Item = Value<'a>>,
+) -> Result<'a, &'a Node<'a>> {
     node_of(m, m.construct(class, Call::new(arguments, Vec::new()))?)
 }
 
-pub(super) fn subclass<'a>(m: &Machine<'a>, name: &'a str, base: &'a Class<'a>, initialize: Native<'a>, member: Lookup<'a>) -> &'a Class<'a> {
+pub(super) fn subclass<'a>(
+    m: &Machine<'a>,
+    name: &'a str,
+    base: &'a Class<'a>,
+    initialize: Native<'a>,
+    member: Lookup<'a>,
+) -> &'a Class<'a> {
     m.class(name, Some(base), Builtin { initialize: Some(initialize), member: Some(member), ..Builtin::default() })
 }
 
 pub(super) fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let initialize: Native = |m, call| begin(m, call, Kind::Construct).map(|_| Value::Undefined);
-    m.class("Construct", None, Builtin { initialize: Some(initialize), member: Some(member), statics: Some(statics), ..Builtin::default() })
+    m.class(
+        "Construct",
+        None,
+        Builtin { initialize: Some(initialize), member: Some(member), statics: Some(statics), ..Builtin::default() },
+    )
 }
 
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
@@ -242,12 +278,19 @@ fn node_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<
             Value::Undefined => Ok(objects(m, subject(m, call)?.walk(m, |_| true)?)),
             _ => Err(m.unsupported("findAll in another order")),
         },
-        "tryFindChild" => |m, call| Ok(subject(m, call)?.child(word(m, call, 0, "id")?).map(|child| child.object).into()),
+        "tryFindChild" => {
+            |m, call| Ok(subject(m, call)?.child(word(m, call, 0, "id")?).map(|child| child.object).into())
+        }
         "findChild" => |m, call| {
             let id = word(m, call, 0, "id")?;
-            subject(m, call)?.child(id).map(|child| child.object).ok_or_else(|| m.throw("Error", format!("no child has the ID {id}")))
+            subject(m, call)?
+                .child(id)
+                .map(|child| child.object)
+                .ok_or_else(|| m.throw("Error", format!("no child has the ID {id}")))
         },
-        "tryRemoveChild" => |m, call| Ok(subject(m, call)?.children.remove(word(m, call, 0, "child_name")?).is_some().into()),
+        "tryRemoveChild" => {
+            |m, call| Ok(subject(m, call)?.children.remove(word(m, call, 0, "child_name")?).is_some().into())
+        }
         "setContext" => |m, call| {
             subject(m, call)?.context.set(word(m, call, 0, "key")?, argument(m, call, 1, "value")?);
             Ok(Value::Undefined)
@@ -255,7 +298,10 @@ fn node_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<
         "tryGetContext" => |m, call| Ok(subject(m, call)?.context_value(word(m, call, 0, "key")?)),
         "getContext" => |m, call| {
             let key = word(m, call, 0, "key")?;
-            subject(m, call)?.context_value(key).given().ok_or_else(|| m.throw("Error", format!("the context has no {key}")))
+            subject(m, call)?
+                .context_value(key)
+                .given()
+                .ok_or_else(|| m.throw("Error", format!("the context has no {key}")))
         },
         // None of these reaches the configuration.
         "addDependency" | "addMetadata" | "addValidation" | "lock" => return Ok(Some(standard::inert(m))),
@@ -274,7 +320,10 @@ fn hashed_path<'a>(ids: impl Iterator<Item = &'a str>) -> String {
 /// `Aspects.of`, `Annotations.of` and `Node.of`.
 pub(super) fn handle_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = |m, call| {
-        let construct = [(CONSTRUCT, call.positional.first().copied().or(call.keyword("scope")).or(call.keyword("construct")).into())];
+        let construct = [(
+            CONSTRUCT,
+            call.positional.first().copied().or(call.keyword("scope")).or(call.keyword("construct")).into(),
+        )];
         let is_node = call.this.as_class().is_some_and(|class| class.name == "Node");
         Ok(if is_node { m.object(node_class(m), construct).into() } else { m.host("Handle", handle_member, construct) })
     };
@@ -284,10 +333,17 @@ pub(super) fn handle_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str
 fn handle_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let name = super::name(m, spelled);
     let run: Native = match name {
-        "add" => |m, call| subject(m, call).map(|node| node.add_to(m, ASPECTS, call.named(0, "aspect"))).map(|()| Value::Undefined),
+        "add" => |m, call| {
+            subject(m, call).map(|node| node.add_to(m, ASPECTS, call.named(0, "aspect"))).map(|()| Value::Undefined)
+        },
         "all" => return Ok(Some(m.list(node_of(m, this.field(CONSTRUCT))?.listed(ASPECTS)))),
         "addInfo" | "addWarning" => return Ok(Some(standard::inert(m))),
-        "addError" => |m, call| Err(m.refuse(format!("The program reports an error: {}.", word(m, call, 0, "message")?.trim_end_matches('.')))),
+        "addError" => |m, call| {
+            Err(m.refuse(format!(
+                "The program reports an error: {}.",
+                word(m, call, 0, "message")?.trim_end_matches('.')
+            )))
+        },
         _ => return Ok(None),
     };
     m.method(name, this, run)

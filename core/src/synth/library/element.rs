@@ -2,7 +2,10 @@
 
 use super::construct::{self, Kind, node_of};
 use super::token::{Meaning, as_string};
-use super::{Found, Node, argument, arguments, backend, is_truthy, merge, module, object, provider, received, resource, values, word};
+use super::{
+    Found, Node, argument, arguments, backend, is_truthy, merge, module, object, provider, received, resource, values,
+    word,
+};
 use crate::cdk;
 use crate::config::{Mode, Version};
 use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
@@ -44,7 +47,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
         "friendlyUniqueId" => return Ok(Some(logical_id(m, node)?.into())),
         "cdktfStack" => return Ok(Some(node.stack(m)?.object)),
         "rawOverrides" => return Ok(Some(node.overrides.into())),
-        "addOverride" => add_override,
+        "addOverride" => |m, call| add_override(m, call),
         "overrideLogicalId" | "resetOverrideLogicalId" => |m, call| {
             let id = argument(m, call, 0, "new_logical_id")?.given().map(|id| m.plain_text(id)).transpose()?;
             node_of(m, call.this)?.settings.set(ID_OVERRIDE, id);
@@ -79,7 +82,13 @@ pub fn set_member<'a>(m: &Machine<'a>, node: &'a Node<'a>, spelled: &'a str, val
         (Kind::Local, "expression") => node.settings.set(name, received(m, value)?),
         (Kind::Output, "staticId") => node.settings.set(ID_OVERRIDE, is_truthy(value).then_some(node.id)),
         _ if arguments::takes(m, node, name) || module::takes(node, name) => {
-            arguments::set(m, node.inputs, node.binding().and_then(|binding| binding.fields), name, received(m, value)?)?;
+            arguments::set(
+                m,
+                node.inputs,
+                node.binding().and_then(|binding| binding.fields),
+                name,
+                received(m, value)?,
+            )?;
         }
         _ => return Ok(false),
     }
@@ -96,7 +105,8 @@ pub fn logical_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str
 
 /// As the stack names it, which a program may override.
 pub fn allocated_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str> {
-    let (stack, subject) = (node.stack(m)?, if node.kind.is_element() { node.object } else { m.member(node.object, "node")? });
+    let (stack, subject) =
+        (node.stack(m)?, if node.kind.is_element() { node.object } else { m.member(node.object, "node")? });
     for names in [["getLogicalId", "get_logical_id"], ["allocateLogicalId", "_allocate_logical_id"]] {
         if let Some(id) = stack.overridden(m, names, &[subject])? {
             return m.plain_text(id);
@@ -168,7 +178,8 @@ fn own_fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
 
 /// Its arguments, by Terraform's names.
 pub fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
-    node.overridden(m, ["synthesizeAttributes", "_synthesize_attributes"], &[])?.map_or_else(|| own_attributes(m, node), Ok)
+    node.overridden(m, ["synthesizeAttributes", "_synthesize_attributes"], &[])?
+        .map_or_else(|| own_attributes(m, node), Ok)
 }
 
 fn own_attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
@@ -188,5 +199,9 @@ pub fn under<'a>(m: &Machine<'a>, keys: &[&'a str], value: impl Into<Value<'a>>)
 
 /// What goes under a block's `//`.
 pub fn note<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
-    Ok(under(m, &["//", "metadata"], object(m, [("path", node.path.into()), ("uniqueId", logical_id(m, node)?.into())])))
+    Ok(under(
+        m,
+        &["//", "metadata"],
+        object(m, [("path", node.path.into()), ("uniqueId", logical_id(m, node)?.into())]),
+    ))
 }

@@ -2,7 +2,9 @@
 
 use super::bindings::{self, Binding};
 use super::construct::{self, Kind};
-use super::{Found, asset, backend, element, functions, iterator, module, options, provider, resource, stack, token, values};
+use super::{
+    Found, asset, backend, element, functions, iterator, module, options, provider, resource, stack, token, values,
+};
 use crate::cdk::Library;
 use crate::config::Mode;
 use crate::schema;
@@ -11,7 +13,8 @@ use crate::synth::machine::{Builtin, Class, Lookup, Machine, Native, Value};
 /// The library, or a provider's prebuilt bindings, by the name that it is imported under.
 pub fn package<'a>(m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
     let top = name.split_once("/lib").map_or(name, |(top, _)| top);
-    let library = [Library::Cdktn, Library::Cdktf].into_iter().find(|it| top.trim_start_matches('@').starts_with(it.name()));
+    let library =
+        [Library::Cdktn, Library::Cdktf].into_iter().find(|it| top.trim_start_matches('@').starts_with(it.name()));
     let module = match top {
         "cdktn" | "cdktf" | "constructs" => m.built_in_module(top, |m, _, name| export(m, name)),
         _ => bindings::prebuilt(m, name)?,
@@ -21,7 +24,8 @@ pub fn package<'a>(m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
 }
 
 pub fn export<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
-    let with_statics = |statics: Lookup<'a>| m.class(name, None, Builtin { statics: Some(statics), ..Builtin::default() });
+    let with_statics =
+        |statics: Lookup<'a>| m.class(name, None, Builtin { statics: Some(statics), ..Builtin::default() });
     let class = match name {
         "Construct" => construct::class(m),
         "App" => stack::app_class(m),
@@ -47,9 +51,15 @@ pub fn export<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "TerraformHclModule" => module::hcl_class(m),
         "TerraformAsset" => asset::class(m),
         "TerraformIterator" | "ListTerraformIterator" | "MapTerraformIterator" => iterator::class(m),
-        "TerraformCount" => {
-            m.class(name, None, Builtin { statics: Some(iterator::count_statics), member: Some(iterator::count_member), ..Builtin::default() })
-        }
+        "TerraformCount" => m.class(
+            name,
+            None,
+            Builtin {
+                statics: Some(iterator::count_statics),
+                member: Some(iterator::count_member),
+                ..Builtin::default()
+            },
+        ),
         "MigrateIds" => m.class(name, None, Builtin { member: Some(resource::migration_member), ..Builtin::default() }),
         "Node" => construct::node_class(m),
         "Aspects" | "Annotations" => with_statics(construct::handle_statics),
@@ -71,13 +81,29 @@ pub fn export<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
 
 fn terraform_data<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let fields = Some(&schema::TERRAFORM_DATA.fields);
-    let binding = Binding { provider: "terraform", type_name: "terraform_data", mode: Some(Mode::Managed), fields, is_prebuilt: false };
+    let binding = Binding {
+        provider: "terraform",
+        type_name: "terraform_data",
+        mode: Some(Mode::Managed),
+        fields,
+        is_prebuilt: false,
+    };
     bindings::class(m, "DataResource", binding)
 }
 
 /// A struct or an interface, which TypeScript has only as a type.
 fn python_type<'a>(m: &Machine<'a>, name: &'a str) -> Option<&'a Class<'a>> {
-    let endings = ["Config", "Options", "Props", "Lifecycle", "condition", "Provisioner", "Connection", "Metadata", "ModuleProvider"];
+    let endings = [
+        "Config",
+        "Options",
+        "Props",
+        "Lifecycle",
+        "condition",
+        "Provisioner",
+        "Connection",
+        "Metadata",
+        "ModuleProvider",
+    ];
     let is_interface = name.strip_prefix('I').is_some_and(|rest| rest.starts_with(char::is_uppercase));
     let make: Native = |m, call| options(m, call, 0).map(Value::from);
     let is_known = m.is_python() && (is_interface || endings.iter().any(|ending| name.ends_with(ending)));

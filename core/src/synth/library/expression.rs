@@ -23,14 +23,21 @@ impl<'a> Resolver<'_, 'a> {
             Meaning::Conditional([test, then, otherwise]) => {
                 format!("{} ? {} : {}", inner.operand(*test)?, inner.operand(*then)?, inner.operand(*otherwise)?)
             }
-            Meaning::Operation(operator @ ("!" | "-"), only, Value::Undefined) => format!("{operator}{}", inner.operand(*only)?),
-            Meaning::Operation(operator, left, right) => format!("({} {operator} {})", inner.operand(*left)?, inner.operand(*right)?),
+            Meaning::Operation(operator @ ("!" | "-"), only, Value::Undefined) => {
+                format!("{operator}{}", inner.operand(*only)?)
+            }
+            Meaning::Operation(operator, left, right) => {
+                format!("({} {operator} {})", inner.operand(*left)?, inner.operand(*right)?)
+            }
             Meaning::Access(target, steps) => {
                 let start = match target.as_node() {
                     Some(_) => m.to_text(element::address_of(m, *target)?)?,
                     None => inner.operand(*target)?,
                 };
-                format!("{start}{}", m.join(steps.iter().map(|step| inner.step(*step)).collect::<Result<Vec<_>>>()?, "")?)
+                format!(
+                    "{start}{}",
+                    m.join(steps.iter().map(|step| inner.step(*step)).collect::<Result<Vec<_>>>()?, "")?
+                )
             }
             &Meaning::For { input, key, value } => {
                 let (input, value) = (inner.operand(input)?, inner.unquoted(value)?);
@@ -47,7 +54,8 @@ impl<'a> Resolver<'_, 'a> {
 
     fn step(self, step: Value<'a>) -> Outcome<'a> {
         let is_name = |text: &str| {
-            text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+            text.starts_with(|first: char| !first.is_ascii_digit())
+                && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
         };
         let is_plain = step.as_text().map_or(step.as_number().is_some() && !is_unresolved(self.m, step), is_name);
         Ok(self.m.text(match step {
@@ -78,7 +86,8 @@ impl<'a> Resolver<'_, 'a> {
                 _ => {
                     let (mut body, mut done) = (String::new(), 0);
                     for (place, _) in &tokens {
-                        let [before, token] = [done..place.start, place.clone()].map(|it| text.get(it).unwrap_or_default());
+                        let [before, token] =
+                            [done..place.start, place.clone()].map(|it| text.get(it).unwrap_or_default());
                         body += &format!("{}${{{token}}}", escaped(before));
                         done = place.end;
                     }
@@ -110,9 +119,9 @@ impl<'a> Resolver<'_, 'a> {
         match value {
             Value::Undefined => Ok("null"),
             Value::List(list) => Ok(self.m.keep(format!("[{}]", self.all(&list.to_vec(), Self::operand)?))),
-            Value::Table(_) => {
-                self.entries(value, |key| serde_json::Value::from(key).to_string().replace("${", "$${").replace("%{", "%%{"))
-            }
+            Value::Table(_) => self.entries(value, |key| {
+                serde_json::Value::from(key).to_string().replace("${", "$${").replace("%{", "%%{")
+            }),
             _ => self.m.javascript_text(value),
         }
     }

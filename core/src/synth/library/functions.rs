@@ -16,7 +16,11 @@ pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
         },
         "lookup" => |m, call| {
             let [map, key, default] = arguments(m, call, ["input_map", "key", "default_value"])?;
-            let meaning = if is_truthy(default) { Meaning::Call("lookup", vec![map, key, default]) } else { Meaning::Access(map, vec![key]) };
+            let meaning = if is_truthy(default) {
+                Meaning::Call("lookup", vec![map, key, default])
+            } else {
+                Meaning::Access(map, vec![key])
+            };
             Ok(as_string(m, meaning.token(m)))
         },
         "lookupNested" => |m, call| {
@@ -29,7 +33,10 @@ pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
         },
         "range" => |m, call| {
             let [start, limit, step] = arguments(m, call, ["start", "limit", "step"])?;
-            Ok(token::as_list(m, Meaning::Call("range", vec![start, limit, step.given().unwrap_or(1_i64.into())]).token(m)))
+            Ok(token::as_list(
+                m,
+                Meaning::Call("range", vec![start, limit, step.given().unwrap_or(1_i64.into())]).token(m),
+            ))
         },
         "bcrypt" => |m, call| {
             let [secret, cost] = arguments(m, call, ["str", "cost"])?;
@@ -40,13 +47,17 @@ pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
             outside if m.outsider(outside).is_some() => Ok(outside),
             given => Ok(as_string(m, Meaning::Raw(m.plain_text(given)?).token(m))),
         },
-        _ if surface::method(m.library.library(), name).is_some() => generated_function,
+        _ if surface::method(m.library.library(), name).is_some() => |m, call| generated_function(m, call),
         _ => return Ok(None),
     };
     m.method(name, this, run)
 }
 
-fn arguments<'a, const COUNT: usize>(m: &Machine<'a>, call: &Call<'a>, names: [&str; COUNT]) -> Result<'a, [Value<'a>; COUNT]> {
+fn arguments<'a, const COUNT: usize>(
+    m: &Machine<'a>,
+    call: &Call<'a>,
+    names: [&str; COUNT],
+) -> Result<'a, [Value<'a>; COUNT]> {
     let mut values = [Value::Undefined; COUNT];
     for (position, (value, name)) in values.iter_mut().zip(names).enumerate() {
         *value = argument(m, call, position, name)?;
@@ -90,7 +101,9 @@ fn text<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
 fn items<'a>(m: &Machine<'a>, value: Value<'a>) -> Value<'a> {
     let Some(list) = value.as_list() else { return value };
     let quoted = |item: Value<'a>| match item.as_text() {
-        Some(text) if token::of_part(m, item).or(token::of_text(m, text, TEXT_MARK)).is_none() => m.text(format!("\"{text}\"")),
+        Some(text) if token::of_part(m, item).or(token::of_text(m, text, TEXT_MARK)).is_none() => {
+            m.text(format!("\"{text}\""))
+        }
         _ => item,
     };
     m.list(list.to_vec().into_iter().filter_map(Value::given).map(quoted))
@@ -148,7 +161,8 @@ pub fn self_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> F
 
 pub fn provider_function_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = |m, call| {
-        let name = format!("provider::{}::{}", word(m, call, 0, "provider_local_name")?, word(m, call, 1, "function_name")?);
+        let name =
+            format!("provider::{}::{}", word(m, call, 0, "provider_local_name")?, word(m, call, 1, "function_name")?);
         Ok(Meaning::Call(m.keep(name), m.items(argument(m, call, 2, "args")?)?).token(m))
     };
     Ok((name == "invoke").then(|| m.native(name, this, run)))
@@ -162,7 +176,9 @@ pub fn free_function<'a>(name: &str) -> Option<Native<'a>> {
         "propertyAccess" => |m, call| Ok(Meaning::Access(call.at(0), m.items(call.at(1))?).token(m)),
         "conditional" => |m, call| Ok(Meaning::Conditional([call.at(0), call.at(1), call.at(2)]).token(m)),
         "call" => |m, call| Ok(Meaning::Call(word(m, call, 0, "")?, m.items(call.at(1))?).token(m)),
-        "forExpression" => |m, call| Ok(Meaning::For { input: call.at(0), value: call.at(1), key: call.at(2) }.token(m)),
+        "forExpression" => {
+            |m, call| Ok(Meaning::For { input: call.at(0), value: call.at(1), key: call.at(2) }.token(m))
+        }
         "dependable" => |m, call| Ok(as_string(m, Meaning::Dependency(call.at(0)).token(m))),
         "insideTfExpression" | "stringToTerraform" | "numberToTerraform" | "booleanToTerraform" | "anyToTerraform" => {
             |_, call| Ok(call.at(0))

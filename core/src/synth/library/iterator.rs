@@ -31,9 +31,9 @@ fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> 
             let map = as_string(m, argument(m, call, 0, "map")?);
             Ok(make(m, map, map, true))
         },
-        "fromComplexList" => |m, call| {
-            Ok(keyed_by(m, argument(m, call, 0, "list")?, argument(m, call, 1, "map_key_attribute_name")?))
-        },
+        "fromComplexList" => {
+            |m, call| Ok(keyed_by(m, argument(m, call, 0, "list")?, argument(m, call, 1, "map_key_attribute_name")?))
+        }
         "fromResources" | "fromDataSources" => |m, call| {
             let resource = call.named(0, "resource");
             if resource.as_node().is_none_or(|node| node.settings.field("forEach").is_nullish()) {
@@ -70,9 +70,16 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
         "keys" => |m, call| for_expression(m, call.this, Value::Undefined, turn_key(m)),
         "values" => |m, call| for_expression(m, call.this, Value::Undefined, turn_value(m)),
         "pluckProperty" => |m, call| for_expression(m, call.this, Value::Undefined, attribute(m, call, "property")?),
-        "forExpressionForList" => |m, call| for_expression(m, call.this, Value::Undefined, argument(m, call, 0, "expression")?),
+        "forExpressionForList" => {
+            |m, call| for_expression(m, call.this, Value::Undefined, argument(m, call, 0, "expression")?)
+        }
         "forExpressionForMap" => |m, call| {
-            for_expression(m, call.this, argument(m, call, 0, "key_expression")?, argument(m, call, 1, "value_expression")?)
+            for_expression(
+                m,
+                call.this,
+                argument(m, call, 0, "key_expression")?,
+                argument(m, call, 1, "value_expression")?,
+            )
         },
         "dynamic" => |m, call| {
             let content = argument(m, call, 0, "attributes")?;

@@ -33,7 +33,9 @@ fn merge<'a>(m: &Machine<'a>, old: Value<'a>, new: Value<'a>) -> Outcome<'a> {
         // A path such as `ingress.0.description` reaches an item.
         (Value::List(_), _) => {
             let list = m.sequence(crate::synth::syntax::Collection::List, m.items(old)?);
-            for (index, value) in fields(m, new)?.into_iter().filter_map(|(key, it)| Some((key.parse::<u16>().ok()?, it))) {
+            for (index, value) in
+                fields(m, new)?.into_iter().filter_map(|(key, it)| Some((key.parse::<u16>().ok()?, it)))
+            {
                 m.spend(index.into())?;
                 let item = list.get(index.into()).unwrap_or_default();
                 let own = if is_plain_table(item) { merged(m, [item])?.into() } else { item };

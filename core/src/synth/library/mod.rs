@@ -148,5 +148,6 @@ fn mapped<'a>(m: &Machine<'a>, list: Value<'a>, map: &dyn Fn(Value<'a>) -> Outco
 
 /// Truth as the library has it, whatever the program's language.
 fn is_truthy(value: Value<'_>) -> bool {
-    !matches!(value, Value::Undefined | Value::Null | Value::Bool(false) | Value::Text("")) && value.as_number() != Some(0.0)
+    !matches!(value, Value::Undefined | Value::Null | Value::Bool(false) | Value::Text(""))
+        && value.as_number() != Some(0.0)
 }

@@ -4,7 +4,10 @@ use super::construct::{self, Kind, node_of};
 use super::element::{self, PREFIX, address_of, logical_id, under};
 use super::merge::merged;
 use super::token::{named_type, typed};
-use super::{Found, Node, argument, arguments, asset, attribute, fields, is_truthy, iterator, object, options, property, resource, word};
+use super::{
+    Found, Node, argument, arguments, asset, attribute, fields, is_truthy, iterator, object, options, property,
+    resource, word,
+};
 use crate::config::Address;
 use crate::schema::Type;
 use crate::schema::naming::property as property_name;
@@ -53,7 +56,9 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 pub fn takes(node: &Node<'_>, name: &str) -> bool {
     let is_subclass = node.object.as_object().is_some_and(|object| object.class.syntax.is_some());
     generated_for(node).is_some_and(|module| {
-        node.inputs.get(name).is_some() || module.field("names").field(name).as_text().is_some() || !is_subclass && attribute::may_be_generated(name)
+        node.inputs.get(name).is_some()
+            || module.field("names").field(name).as_text().is_some()
+            || !is_subclass && attribute::may_be_generated(name)
     })
 }
 
@@ -91,7 +96,8 @@ fn terraform_name<'a>(m: &Machine<'a>, node: &Node<'a>, property: &str, stem: &s
     let module = Value::from(generated_for(node));
     module.field("names").field(property).as_text().unwrap_or_else(|| {
         let source = module.field("source").as_text().unwrap_or_default();
-        let message = format!("The module {source} is not among the files, so its names are derived from those in the code.");
+        let message =
+            format!("The module {source} is not among the files, so its names are derived from those in the code.");
         m.notice(message, "Check those with digits or capitals. Terraform's validate does.");
         m.keep(arguments::derived_name(stem))
     })
@@ -106,7 +112,10 @@ pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let passed = |given: Value<'a>| {
         let (provider, alias) = match given.as_node() {
             Some(provider) => (provider, String::new()),
-            None => (node_of(m, given.field("provider"))?, format!(".{}", m.plain_text(property(m, given, "moduleAlias")?)?)),
+            None => (
+                node_of(m, given.field("provider"))?,
+                format!(".{}", m.plain_text(property(m, given, "moduleAlias")?)?),
+            ),
         };
         Ok((m.keep(format!("{}{alias}", provider.setting(resource::TYPE))), address_of(m, provider.object)?))
     };
@@ -119,7 +128,11 @@ pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
         ("for_each", iterator::for_each(m, node.settings.field("forEach"))?),
     ];
     let arguments = object(m, fields(m, element::attributes(m, node)?)?.into_iter().chain(own));
-    Ok(under(m, &["module", logical_id(m, node)?], merged(m, [arguments, node.overrides.into(), element::note(m, node)?])?))
+    Ok(under(
+        m,
+        &["module", logical_id(m, node)?],
+        merged(m, [arguments, node.overrides.into(), element::note(m, node)?])?,
+    ))
 }
 
 fn letters(text: &str) -> String {
@@ -128,7 +141,13 @@ fn letters(text: &str) -> String {
 
 /// Whether a Python package of this name holds the class of a module in `cdktf.json`.
 pub fn is_stated(m: &Machine<'_>, package: &str) -> bool {
-    let names = |module: &Dependency| [letters(&module.name), letters(path::parts(&module.source).next().unwrap_or_default()), letters(&module.source)];
+    let names = |module: &Dependency| {
+        [
+            letters(&module.name),
+            letters(path::parts(&module.source).next().unwrap_or_default()),
+            letters(&module.source),
+        ]
+    };
     m.setting.project.modules.iter().flat_map(names).any(|name| name == letters(package))
 }
 
@@ -146,15 +165,25 @@ pub fn package<'a>(m: &Machine<'a>, place: &str) -> Value<'a> {
 
 fn generated_class<'a>(m: &Machine<'a>, place: &str, name: &'a str) -> Outcome<'a> {
     let modules = &m.setting.project.modules;
-    let is_named = |module: &&Dependency, wanted: &str| [&module.name, &module.source].into_iter().any(|it| letters(it) == letters(wanted));
-    let is_in_place = |module: &&Dependency| letters(&module.source).starts_with(&letters(path::parts(place).next().unwrap_or_default()));
+    let is_named = |module: &&Dependency, wanted: &str| {
+        [&module.name, &module.source].into_iter().any(|it| letters(it) == letters(wanted))
+    };
+    let is_in_place = |module: &&Dependency| {
+        letters(&module.source).starts_with(&letters(path::parts(place).next().unwrap_or_default()))
+    };
     let found = modules.iter().filter(|module| is_named(module, name)).max_by_key(is_in_place);
     let Some(module) = found.or_else(|| modules.iter().find(|module| is_named(module, path::file_name(place)))) else {
-        return Err(m.stop(format!("cdktf.json lists no module for the class {name}."), "Give the whole project's folder."));
+        return Err(
+            m.stop(format!("cdktf.json lists no module for the class {name}."), "Give the whole project's folder.")
+        );
     };
     Ok(m.singleton(&format!("module class {}", module.name), || {
         let class = m.new_class(name, Some(class(m)), Builtin { initialize: Some(begin), ..Builtin::default() });
-        let stated = [("source", module.source.as_str().into()), ("version", module.version.as_deref().into()), ("names", names(m, module))];
+        let stated = [
+            ("source", module.source.as_str().into()),
+            ("version", module.version.as_deref().into()),
+            ("names", names(m, module)),
+        ];
         class.statics.set(GENERATED, object(m, stated));
         class.into()
     }))

@@ -9,7 +9,8 @@ use crate::source::Diagnostic;
 use crate::synth::machine::{Machine, Outcome, Outsider, Result, Value};
 
 /// What a variable cannot be called.
-const RESERVED: [&str; 8] = ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+const RESERVED: [&str; 8] =
+    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
 
 pub fn outside_token<'a>(m: &Machine<'a>, outsider: &'a Outsider<'a>) -> Value<'a> {
     token::typed(m, Meaning::Outside(outsider).token(m), if outsider.is_number { &Type::Number } else { &Type::String })
@@ -61,7 +62,8 @@ impl<'a> Resolver<'_, 'a> {
             object(m, [("isNumber", outsider.is_number.into())])
         });
         if let Some(entry) = entry.as_table().filter(|_| is_new) {
-            let mut taken = stack.variables.fields().into_iter().map(|(name, _)| name).chain(RESERVED).collect::<Vec<_>>();
+            let mut taken =
+                stack.variables.fields().into_iter().map(|(name, _)| name).chain(RESERVED).collect::<Vec<_>>();
             for node in stack.elements(m)?.into_iter().filter(|node| node.kind == Kind::Variable) {
                 taken.push(element::logical_id(m, node)?);
             }
@@ -79,7 +81,9 @@ impl<'a> Resolver<'_, 'a> {
     /// In an expression's string, the library writes a number token without its braces. The program had a plain number.
     pub(super) fn outside_numbers_as_text(self, text: &'a str) -> Result<'a, &'a str> {
         let mut rewritten = text.to_owned();
-        for (place, token) in token::numbers_in(self.m, text).into_iter().rev().filter(|(_, it)| outsider_of(it).is_some()) {
+        for (place, token) in
+            token::numbers_in(self.m, text).into_iter().rev().filter(|(_, it)| outsider_of(it).is_some())
+        {
             self.m.spend(text.len() / 64)?;
             rewritten.replace_range(place, token::token_text(self.m, token)?);
         }

@@ -42,10 +42,16 @@ pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let node = construct::begin(m, call, Kind::Provider)?;
     let options = options(m, call, 2)?;
     let (name, source, version) = match node.binding() {
-        Some(binding) => (binding.provider, m.text(source(m, binding.provider)), version(m, binding).map(|it| m.keep(it)).into()),
+        Some(binding) => {
+            (binding.provider, m.text(source(m, binding.provider)), version(m, binding).map(|it| m.keep(it)).into())
+        }
         None => {
             let made_for = options.field("terraformGeneratorMetadata");
-            let version = property(m, made_for, "providerVersion")?.given().unwrap_or(property(m, made_for, "providerVersionConstraint")?);
+            let version = property(m, made_for, "providerVersion")?.given().unwrap_or(property(
+                m,
+                made_for,
+                "providerVersionConstraint",
+            )?);
             (m.plain_text(options.field(TYPE))?, options.field(SOURCE), version)
         }
     };
@@ -69,7 +75,8 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
 
 fn function<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let run: Native = |m, call| {
-        let name = format!("provider::{}::{}", m.to_text(call.this.field("<provider>"))?, arguments::derived_name(call.name));
+        let name =
+            format!("provider::{}::{}", m.to_text(call.this.field("<provider>"))?, arguments::derived_name(call.name));
         Ok(Meaning::Call(m.keep(name), m.items(received(m, m.list(call.from(0)))?)?).token(m))
     };
     Ok(attribute::may_be_generated(spelled).then(|| m.native(super::name(m, spelled), this, run)))
@@ -86,20 +93,34 @@ pub fn address<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str> {
 
 pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let arguments = snake_keys(m, arguments::with_dynamic_blocks(m, element::attributes(m, node)?)?)?;
-    let block = merged(m, [arguments, node.overrides.into(), object(m, alias(m, node)?.map(|alias| ("alias", alias.into())))])?;
+    let block =
+        merged(m, [arguments, node.overrides.into(), object(m, alias(m, node)?.map(|alias| ("alias", alias.into())))])?;
     let requirement = object(m, [("source", node.settings.field(SOURCE)), ("version", node.settings.field(VERSION))]);
     let name = node.setting(TYPE);
-    Ok(object(m, [("terraform", under(m, &["required_providers", name], requirement)), ("provider", under(m, &[name], m.list([block.into()])))]))
+    Ok(object(
+        m,
+        [
+            ("terraform", under(m, &["required_providers", name], requirement)),
+            ("provider", under(m, &[name], m.list([block.into()]))),
+        ],
+    ))
 }
 
 pub fn stated<'a>(m: &Machine<'a>, name: &str) -> Option<&'a Dependency> {
-    m.setting.project.providers.iter().find(|provider| provider.name.replace(['-', '_'], "") == name.replace(['-', '_'], ""))
+    m.setting
+        .project
+        .providers
+        .iter()
+        .find(|provider| provider.name.replace(['-', '_'], "") == name.replace(['-', '_'], ""))
 }
 
 pub fn source(m: &Machine<'_>, name: &str) -> String {
     let given = m.setting.schemas.providers().map(|provider| provider.source.as_str());
     let known = given.chain(BUNDLED).chain(OTHER_SOURCES).find(|source| path::file_name(source) == name);
-    stated(m, name).map(|provider| provider.source.as_str()).or(known).map_or_else(|| format!("hashicorp/{name}"), str::to_owned)
+    stated(m, name)
+        .map(|provider| provider.source.as_str())
+        .or(known)
+        .map_or_else(|| format!("hashicorp/{name}"), str::to_owned)
 }
 
 /// The version that the bindings pin, from what is installed. Or else the constraint that they were made from.
@@ -113,9 +134,7 @@ fn version(m: &Machine<'_>, binding: &Binding<'_>) -> Option<String> {
         let installed = read(&project.folder, &format!("node_modules/{package}/package.json"));
         let manifest = read(&project.folder, "package.json");
         let wanted = manifest.get("dependencies").and_then(|all| all.get(&package)?.as_str());
-        let is_wanted = |edition: &&schema::Edition| {
-            matches!(&edition.origin, Origin::Package { library: of, version } if of == library && Some(version.as_str()) == wanted)
-        };
+        let is_wanted = |edition: &&schema::Edition| matches!(&edition.origin, Origin::Package { library: of, version } if of == library && Some(version.as_str()) == wanted);
         let edition = m.setting.schemas.provider(&source).and_then(|provider| provider.editions.iter().find(is_wanted));
         let pinned = text_at(&installed, &format!("/{library}/provider/version")).and_then(Version::parse);
         pinned.or(edition.and_then(|edition| edition.provider.version)).map(|version| version.to_string())

@@ -72,7 +72,9 @@ impl<'m, 'a> Resolver<'m, 'a> {
 
     fn list(self, items: Vec<Value<'a>>) -> Outcome<'a> {
         if items.iter().any(|item| token::of_part(self.m, *item).is_some()) {
-            return Err(self.m.refuse("Items are added to a list that only Terraform will know. That takes Fn.concat."));
+            return Err(self
+                .m
+                .refuse("Items are added to a list that only Terraform will know. That takes Fn.concat."));
         }
         let items: Result<Vec<_>> = items.into_iter().map(|item| self.deeper().resolve(item)).collect();
         Ok(self.m.list(items?.into_iter().filter(|item| !item.is_undefined())))
@@ -82,7 +84,9 @@ impl<'m, 'a> Resolver<'m, 'a> {
         let mut resolved = Vec::new();
         for (key, value) in fields(self.m, table)? {
             if token::of_part(self.m, key.into()).is_some() {
-                return Err(self.m.refuse("Keys are added to a map that only Terraform will know. That takes Fn.merge."));
+                return Err(self
+                    .m
+                    .refuse("Keys are added to a map that only Terraform will know. That takes Fn.merge."));
             }
             match (self.text(key)?, self.deeper().resolve(value)?) {
                 (_, Value::Undefined) => {}
@@ -105,7 +109,9 @@ impl<'m, 'a> Resolver<'m, 'a> {
             return Err(m.refuse("An item is taken from a collection that only Terraform will know. That takes Fn."));
         }
         if text.to_ascii_lowercase().matches("tftoken[").count() > text.matches("TfToken[").count() {
-            return Err(m.stop("The case of a value is changed that only Terraform will know.", "Use Fn.upper or Fn.lower."));
+            return Err(
+                m.stop("The case of a value is changed that only Terraform will know.", "Use Fn.upper or Fn.lower.")
+            );
         }
         let (mut parts, mut done, mut inner) = (Vec::new(), 0, self);
         for (place, token) in token::marked_in(m, text, TEXT_MARK) {
@@ -130,19 +136,24 @@ impl<'m, 'a> Resolver<'m, 'a> {
         let is_of_number = |letter: char| letter.is_ascii_digit() || "-+.|".contains(letter);
         let (mut parts, mut done) = (Vec::new(), 0);
         for (place, token) in token::numbers_in(self.m, text) {
-            let (before, after) = (text.get(done..place.start).unwrap_or_default(), text.get(place.end..).unwrap_or_default());
+            let (before, after) =
+                (text.get(done..place.start).unwrap_or_default(), text.get(place.end..).unwrap_or_default());
             parts.extend([before.into(), self.token(token)?]);
             done = place.end;
             let swallowed = after.len() - after.trim_start_matches(|it| is_of_number(it) || "eE".contains(it)).len();
             if matches!(token.meaning, Meaning::Outside(_)) {
                 continue;
             }
-            if before.ends_with(is_of_number) || after.starts_with(|it: char| it.is_ascii_digit() || it == '-' && after.starts_with("-8.1")) {
-                let message = "The library cannot tell a number from the text before it here, and writes one like -8.1e+298.";
+            if before.ends_with(is_of_number)
+                || after.starts_with(|it: char| it.is_ascii_digit() || it == '-' && after.starts_with("-8.1"))
+            {
+                let message =
+                    "The library cannot tell a number from the text before it here, and writes one like -8.1e+298.";
                 self.m.warn(message, "The result has the number that was meant. Read the plan: it may change a name.");
             } else if swallowed > 0 {
                 let lost = after.get(..swallowed).unwrap_or_default();
-                let message = format!("The library takes \"{lost}\" for part of the number before it, and leaves it out.");
+                let message =
+                    format!("The library takes \"{lost}\" for part of the number before it, and leaves it out.");
                 self.m.warn(message, "The result leaves it out too, as your state does.");
                 done += swallowed;
             }
@@ -171,21 +182,31 @@ impl<'m, 'a> Resolver<'m, 'a> {
             Meaning::Value(value) => self.resolve(*value),
             Meaning::Attribute(attribute) => self.resolve(attribute.address(m)?),
             Meaning::Outside(outsider) => self.outsider(outsider),
-            Meaning::Dependency(construct) => Self { is_bare: true, ..self }.resolve(element::address_of(m, *construct)?),
+            Meaning::Dependency(construct) => {
+                Self { is_bare: true, ..self }.resolve(element::address_of(m, *construct)?)
+            }
             Meaning::Turn(in_for, elsewhere) => self.written(if self.is_in_for { in_for } else { elsewhere }),
             Meaning::Reference(address, home) => match home.filter(|home| !std::ptr::eq(*home, self.stack)) {
                 Some(home) => self.written(stack::reference(m, home, self.stack, address, self.is_preparing)?),
                 None => self.written(address),
             },
-            Meaning::Lazy { producer, omits_empty } => match received(m, m.call_method(*producer, "produce", [self.context()])?)? {
-                Value::List(list) if list.is_empty() && *omits_empty => Ok(Value::Undefined),
-                produced => self.resolve(produced),
-            },
+            Meaning::Lazy { producer, omits_empty } => {
+                match received(m, m.call_method(*producer, "produce", [self.context()])?)? {
+                    Value::List(list) if list.is_empty() && *omits_empty => Ok(Value::Undefined),
+                    produced => self.resolve(produced),
+                }
+            }
             &Meaning::Dynamic { iterator, content, place } => match place {
-                DynamicPlace::Expression => self.resolve(iterator::for_expression(m, iterator, Value::Undefined, content)?),
+                DynamicPlace::Expression => {
+                    self.resolve(iterator::for_expression(m, iterator, Value::Undefined, content)?)
+                }
                 DynamicPlace::Argument => Err(m.refuse("A dynamic block cannot be inside a list of blocks.")),
                 DynamicPlace::Block => {
-                    let block = [("for_each", iterator::for_each(m, iterator)?), ("iterator", "each".into()), ("content", content)];
+                    let block = [
+                        ("for_each", iterator::for_each(m, iterator)?),
+                        ("iterator", "each".into()),
+                        ("content", content),
+                    ];
                     Self { is_in_for: false, ..self }.resolve(object(m, block))
                 }
             },

@@ -3,12 +3,15 @@
 use super::construct::{self, Kind, node_of};
 use super::element::{self, PREFIX, address, address_of, logical_id, under};
 use super::merge::{merged, snake_keys};
-use super::{Found, Node, argument, arguments, attribute, fields, is_truthy, iterator, mapped, object, options, property, word};
+use super::{
+    Found, Node, argument, arguments, attribute, fields, is_truthy, iterator, mapped, object, options, property, word,
+};
 use crate::config::Mode;
 use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
 
 pub const TYPE: &str = "terraformResourceType";
-pub const META_ARGUMENTS: [&str; 7] = ["dependsOn", "count", "provider", "lifecycle", "forEach", "provisioners", "connection"];
+pub const META_ARGUMENTS: [&str; 7] =
+    ["dependsOn", "count", "provider", "lifecycle", "forEach", "provisioners", "connection"];
 
 const IMPORT: &str = "<import>";
 /// Its `from` and `to`, or the `target` and `index` that `to` will be made from.
@@ -28,9 +31,11 @@ pub fn class<'a>(m: &Machine<'a>, mode: Mode) -> &'a Class<'a> {
 pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, mode: Mode) -> Outcome<'a> {
     let node = construct::begin(m, call, Kind::Resource(mode))?;
     let options = options(m, call, 2)?;
-    let type_name = node.binding().map_or_else(|| m.plain_text(options.field(TYPE)), |binding| Ok(binding.type_name))?;
+    let type_name =
+        node.binding().map_or_else(|| m.plain_text(options.field(TYPE)), |binding| Ok(binding.type_name))?;
     node.settings.set(TYPE, type_name);
-    node.settings.set(PREFIX, if mode == Mode::Managed { type_name } else { m.keep(format!("{}.{type_name}", mode.keyword())) });
+    node.settings
+        .set(PREFIX, if mode == Mode::Managed { type_name } else { m.keep(format!("{}.{type_name}", mode.keyword())) });
     for name in META_ARGUMENTS {
         node.settings.set(name, options.remove(name));
     }
@@ -51,14 +56,27 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
             Ok(Value::Undefined)
         },
         "moveTo" => |m, call| {
-            let target = [("target", word(m, call, 0, "move_target")?.into()), ("index", m.plain(argument(m, call, 1, "index")?)?)];
+            let target = [
+                ("target", word(m, call, 0, "move_target")?.into()),
+                ("index", m.plain(argument(m, call, 1, "index")?)?),
+            ];
             set_move(m, call, target, true)
         },
         "moveToId" => |m, call| {
-            set_move(m, call, [("from", address(m, node_of(m, call.this)?)?.into()), ("to", word(m, call, 0, "id")?.into())], true)
+            set_move(
+                m,
+                call,
+                [("from", address(m, node_of(m, call.this)?)?.into()), ("to", word(m, call, 0, "id")?.into())],
+                true,
+            )
         },
         "moveFromId" => |m, call| {
-            set_move(m, call, [("from", word(m, call, 0, "id")?.into()), ("to", address(m, node_of(m, call.this)?)?.into())], false)
+            set_move(
+                m,
+                call,
+                [("from", word(m, call, 0, "id")?.into()), ("to", address(m, node_of(m, call.this)?)?.into())],
+                false,
+            )
         },
         "hasResourceMove" => |m, call| Ok(node_of(m, call.this)?.settings.field(MOVE)),
         _ if element::is_reserved(m, this, spelled)? => return Ok(None),
@@ -124,7 +142,12 @@ fn lifecycle<'a>(m: &Machine<'a>, given: Value<'a>) -> Outcome<'a> {
 fn moved<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let Some(given) = node.settings.get(MOVE) else { return Ok(Value::Undefined) };
     let Some(target) = given.field("target").as_text() else { return Ok(m.list([given])) };
-    let goal = node.stack(m)?.settings.field(target_key(m, target)).as_node().filter(|goal| goal.setting(TYPE) == node.setting(TYPE));
+    let goal = node
+        .stack(m)?
+        .settings
+        .field(target_key(m, target))
+        .as_node()
+        .filter(|goal| goal.setting(TYPE) == node.setting(TYPE));
     let goal = goal.ok_or_else(|| m.refuse(format!("No {} has the move target \"{target}\".", node.setting(TYPE))))?;
     // The library takes the index 0 for none.
     let index = match given.field("index") {
@@ -132,7 +155,10 @@ fn moved<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
         index if is_truthy(index) => format!("[{}]", m.javascript_text(index)?),
         _ => String::new(),
     };
-    Ok(m.list([object(m, [("from", address(m, node)?.into()), ("to", m.text(format!("{}{index}", address(m, goal)?)))])]))
+    Ok(m.list([object(
+        m,
+        [("from", address(m, node)?.into()), ("to", m.text(format!("{}{index}", address(m, goal)?)))],
+    )]))
 }
 
 fn import<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
@@ -156,7 +182,10 @@ pub fn importable_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
         let node = construct::begin(m, call, Kind::Import)?;
         let options = options(m, call, 2)?;
         node.settings.set(PREFIX, m.plain_text(options.field(TYPE))?);
-        node.settings.set(IMPORT, object(m, [("id", options.field("importId")), ("provider", property(m, options.into(), "provider")?)]));
+        node.settings.set(
+            IMPORT,
+            object(m, [("id", options.field("importId")), ("provider", property(m, options.into(), "provider")?)]),
+        );
         Ok(Value::Undefined)
     };
     construct::subclass(m, "ImportableResource", element::class(m), initialize, |_, _, _| Ok(None))

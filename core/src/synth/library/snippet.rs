@@ -17,7 +17,9 @@ pub fn implied<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "cdktf" | "cdktn" => Ok(exports::package(m, name)),
         // Both the library and the null provider have one.
         "Resource" => bindings::guess(m, "null", name),
-        _ if name.starts_with(char::is_uppercase) => exports::export(m, name)?.map_or_else(|| binding(m, name), |it| Ok(Some(it))),
+        _ if name.starts_with(char::is_uppercase) => {
+            exports::export(m, name)?.map_or_else(|| binding(m, name), |it| Ok(Some(it)))
+        }
         _ => Ok(None),
     }
 }
@@ -30,7 +32,10 @@ fn binding<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
     providers.sort_by_key(|provider| (!is_named(provider), !in_use.contains(provider), *provider != "aws"));
     for provider in providers {
         if let Some(class) = bindings::guess(m, provider, name)? {
-            m.notice(format!("{name} is not imported, and is taken for the {provider} provider's."), "Import it to be sure.");
+            m.notice(
+                format!("{name} is not imported, and is taken for the {provider} provider's."),
+                "Import it to be sure.",
+            );
             return Ok(Some(class));
         }
     }
@@ -61,7 +66,11 @@ pub fn finish<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, Vec<S
     }
     let stacks = m.library.synthesized.take();
     if stacks.is_empty() {
-        m.say(Diagnostic::error(None, "This program makes no stack.", "Give the file that makes the app, or the project's folder."));
+        m.say(Diagnostic::error(
+            None,
+            "This program makes no stack.",
+            "Give the file that makes the app, or the project's folder.",
+        ));
     }
     Ok(stacks)
 }
@@ -71,13 +80,19 @@ fn make_unused_classes<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<
     let Some(Value::Module(module)) = entry else { return Ok(()) };
     let defined = module.scope.variables.entries().into_iter().filter_map(|(_, value)| value.as_class());
     let classes: Vec<&Class> = defined.filter(|class| class.syntax.is_some() && class.is_a("Construct")).collect();
-    let is_base = |class: &&Class| classes.iter().any(|other| other.ancestors.iter().any(|it| std::ptr::eq(*it, *class)));
-    let stacks: Vec<&Class> = classes.iter().copied().filter(|class| class.is_a("TerraformStack") && !is_base(class)).collect();
+    let is_base =
+        |class: &&Class<'a>| classes.iter().any(|other| other.ancestors.iter().any(|it| std::ptr::eq(*it, *class)));
+    let stacks: Vec<&Class> =
+        classes.iter().copied().filter(|class| class.is_a("TerraformStack") && !is_base(class)).collect();
     let chosen = if stacks.is_empty() { classes.last().copied().into_iter().collect() } else { stacks };
     for class in chosen {
         let id = snake_case(class.name).replace('_', "-");
         let message = format!("Nothing makes a {}, so one is made with the ID \"{id}\".", class.name);
-        m.say(Diagnostic::warning(None, message, "Names may depend on that ID. Add the line that makes it to be sure."));
+        m.say(Diagnostic::warning(
+            None,
+            message,
+            "Names may depend on that ID. Add the line that makes it to be sure.",
+        ));
         let scope = if class.is_a("TerraformStack") { app(m)? } else { stack(m)? };
         make(m, class, [scope.object, m.text(id)])?;
     }

@@ -12,7 +12,9 @@ const DEPENDENCIES: &str = "dependencies";
 pub fn app_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     construct::subclass(m, "App", construct::class(m), begin_app, |m, this, name| match name {
         "outdir" => Ok(this.as_node().map(|app| app.settings.field(name))),
-        "synth" => m.method(name, this, |m, call| synthesize::app(m, node_of(m, call.this)?).map(|()| Value::Undefined)),
+        "synth" => {
+            m.method(name, this, |m, call| synthesize::app(m, node_of(m, call.this)?).map(|()| Value::Undefined))
+        }
         _ => Ok(None),
     })
 }
@@ -21,7 +23,10 @@ pub fn app_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
 fn begin_app<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let (project, options) = (m.setting.project, options(m, call, 0)?);
     let app = construct::attach(m, call.this, None, "", Kind::App)?;
-    app.settings.set("outdir", options.field("outdir").given().unwrap_or(project.output.as_deref().unwrap_or("cdktf.out").into()));
+    app.settings.set(
+        "outdir",
+        options.field("outdir").given().unwrap_or(project.output.as_deref().unwrap_or("cdktf.out").into()),
+    );
     let stated = standard::parse_json(m, &serde_json::Value::from(project.context.clone()).to_string())?;
     for (key, value) in fields(m, options.field("context"))?.into_iter().chain(fields(m, stated)?) {
         app.context.set(key, value);
@@ -36,7 +41,9 @@ fn begin_app<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 
 pub fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let initialize: Native = |m, call| match construct::begin(m, call, Kind::Stack)?.id {
-        id if path::is_name(id) && !id.contains(|letter: char| letter.is_whitespace() || "*?[]{}!".contains(letter)) => {
+        id if path::is_name(id)
+            && !id.contains(|letter: char| letter.is_whitespace() || "*?[]{}!".contains(letter)) =>
+        {
             Ok(Value::Undefined)
         }
         id => Err(m.refuse(format!("A stack cannot be named {id:?}."))),
@@ -48,11 +55,13 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let (Some(stack), name) = (this.as_node(), super::name(m, spelled)) else { return Ok(None) };
     let run: Native = match name {
         DEPENDENCIES => return Ok(Some(m.list(stack.listed(DEPENDENCIES)))),
-        "addOverride" => element::add_override,
+        "addOverride" => |m, call| element::add_override(m, call),
         "addDependency" => |m, call| {
             depend(m, node_of(m, call.this)?, node_of(m, call.named(0, "dependency"))?).map(|()| Value::Undefined)
         },
-        "dependsOn" => |m, call| depends_on(m, node_of(m, call.this)?, node_of(m, call.named(0, "stack"))?).map(Value::from),
+        "dependsOn" => {
+            |m, call| depends_on(m, node_of(m, call.this)?, node_of(m, call.named(0, "stack"))?).map(Value::from)
+        }
         "allProviders" => |m, call| {
             Ok(objects(m, node_of(m, call.this)?.elements(m)?.into_iter().filter(|node| node.kind == Kind::Provider)))
         },
@@ -61,7 +70,11 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
             let subject = call.named(0, "tf_element");
             let node = node_of(m, subject.as_node().map_or(subject.field(construct::CONSTRUCT), |_| subject))?;
             let names = ["allocateLogicalId", "_allocate_logical_id"];
-            let own = if call.name == "getLogicalId" { node_of(m, call.this)?.overridden(m, names, &[subject])? } else { None };
+            let own = if call.name == "getLogicalId" {
+                node_of(m, call.this)?.overridden(m, names, &[subject])?
+            } else {
+                None
+            };
             own.map_or_else(|| element::hashed_id(m, node).map(Value::Text), Ok)
         },
         "toTerraform" => |m, call| synthesize::configuration(m, node_of(m, call.this)?),
@@ -72,7 +85,9 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
 
 fn depends_on<'a>(m: &Machine<'a>, stack: &'a Node<'a>, other: &'a Node<'a>) -> Result<'a, bool> {
     let mut direct = stack.listed(DEPENDENCIES).into_iter().filter_map(Value::as_node);
-    direct.try_fold(false, |found, next| Ok(found || std::ptr::eq(next, other) || m.nested(|| depends_on(m, next, other))?))
+    direct.try_fold(false, |found, next| {
+        Ok(found || std::ptr::eq(next, other) || m.nested(|| depends_on(m, next, other))?)
+    })
 }
 
 fn depend<'a>(m: &Machine<'a>, stack: &'a Node<'a>, other: &'a Node<'a>) -> Result<'a, ()> {
@@ -86,8 +101,15 @@ fn depend<'a>(m: &Machine<'a>, stack: &'a Node<'a>, other: &'a Node<'a>) -> Resu
 }
 
 /// How `user` reads something of another stack: through an output there, and that stack's state.
-pub fn reference<'a>(m: &Machine<'a>, home: &'a Node<'a>, user: &'a Node<'a>, address: &'a str, connects: bool) -> Result<'a, &'a str> {
-    let [output_id, state_id] = [format!("cross-stack-output-{address}"), format!("cross-stack-reference-input-{}", home.path)];
+pub fn reference<'a>(
+    m: &Machine<'a>,
+    home: &'a Node<'a>,
+    user: &'a Node<'a>,
+    address: &'a str,
+    connects: bool,
+) -> Result<'a, &'a str> {
+    let [output_id, state_id] =
+        [format!("cross-stack-output-{address}"), format!("cross-stack-reference-input-{}", home.path)];
     let span = m.span.get();
     let output = match home.child(&output_id) {
         None if connects => {
@@ -97,12 +119,17 @@ pub fn reference<'a>(m: &Machine<'a>, home: &'a Node<'a>, user: &'a Node<'a>, ad
         known => known,
     };
     let state = match user.child(&state_id) {
-        None if connects => Some(depend(m, user, home).and_then(|()| backend::reader(m, home, user, m.keep(state_id)))?),
+        None if connects => {
+            Some(depend(m, user, home).and_then(|()| backend::reader(m, home, user, m.keep(state_id)))?)
+        }
         known => known,
     };
     m.span.set(span);
     let Some((output, state)) = output.zip(state) else {
-        return Err(m.refuse(format!("An aspect or a stack's override refers to {address}, which is in the stack {}.", home.id)));
+        return Err(m.refuse(format!(
+            "An aspect or a stack's override refers to {address}, which is in the stack {}.",
+            home.id
+        )));
     };
     let read = element::reference(m, state, &format!(".outputs.{}", element::logical_id(m, output)?))?;
     m.to_text(as_string(m, read))

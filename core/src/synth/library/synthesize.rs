@@ -34,7 +34,10 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
     for (position, stack) in stacks.iter().enumerate() {
         m.span.set(stack.span);
         if stacks.iter().take(position).any(|other| other.id == stack.id) {
-            return Err(m.stop(format!("Two stacks are named {}, and one would overwrite the other.", stack.id), "Rename one."));
+            return Err(m.stop(
+                format!("Two stacks are named {}, and one would overwrite the other.", stack.id),
+                "Rename one.",
+            ));
         }
         construct::apply_aspects(m, stack, &[])?;
         let configuration = stack.overridden(m, ["toTerraform", "to_terraform"], &[])?;
@@ -67,7 +70,8 @@ pub fn configuration<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Outcome<'a> {
     m.span.set(stack.span);
     let mut whole = merge::merged(m, parts)?;
     if !stack.overrides.is_empty() {
-        whole = merge::merged(m, [resolver.resolve(merge::merged(m, [whole.into(), stack.overrides.into()])?.into())?])?;
+        whole =
+            merge::merged(m, [resolver.resolve(merge::merged(m, [whole.into(), stack.overrides.into()])?.into())?])?;
     }
     if !stack.variables.is_empty() {
         whole.set("variable", merge::merged(m, [whole.field("variable"), (&stack.variables).into()])?);
@@ -78,7 +82,8 @@ pub fn configuration<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Outcome<'a> {
 /// What the library notes about a stack.
 fn notes<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) -> Outcome<'a> {
     let version = m.setting.project.cdktf.map_or_else(|| m.library.library().version().to_owned(), |it| it.to_string());
-    let mut metadata = vec![object(m, [("version", m.text(version)), ("stackName", stack.id.into()), ("backend", "local".into())])];
+    let mut metadata =
+        vec![object(m, [("version", m.text(version)), ("stackName", stack.id.into()), ("backend", "local".into())])];
     let mut outputs = Vec::new();
     for node in std::iter::once(&stack).chain(elements) {
         let group = match node.kind {
@@ -92,7 +97,11 @@ fn notes<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) ->
             _ => "",
         };
         if !group.is_empty() && !node.overrides.is_empty() {
-            metadata.push(under(m, &["overrides", group], m.texts(node.overrides.fields().into_iter().map(|(key, _)| key))));
+            metadata.push(under(
+                m,
+                &["overrides", group],
+                m.texts(node.overrides.fields().into_iter().map(|(key, _)| key)),
+            ));
         }
         match node.kind {
             Kind::Output => outputs.push(under(m, &node.path.split('/').collect::<Vec<_>>(), logical_id(m, node)?)),
@@ -148,7 +157,8 @@ fn origins<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, Vec<(config::
 }
 
 fn warn_of_written_files(m: &Machine<'_>, json: &str) {
-    let named: Vec<String> = m.written.borrow().keys().filter(|file| json.contains(&format!("/{file}"))).cloned().collect();
+    let named: Vec<String> =
+        m.written.borrow().keys().filter(|file| json.contains(&format!("/{file}"))).cloned().collect();
     for file in named {
         let message = format!("The configuration needs {}, which the program writes when it runs.", m.shown(&file));
         m.warn(message, "Run the program once, and keep that file.");

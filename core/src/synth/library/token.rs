@@ -23,13 +23,24 @@ pub(super) enum Meaning<'a> {
     Conditional([Value<'a>; 3]),
     Operation(&'static str, Value<'a>, Value<'a>),
     Call(&'a str, Vec<Value<'a>>),
-    For { input: Value<'a>, key: Value<'a>, value: Value<'a> },
+    For {
+        input: Value<'a>,
+        key: Value<'a>,
+        value: Value<'a>,
+    },
     /// The address of a construct, without braces.
     Dependency(Value<'a>),
-    Lazy { producer: Value<'a>, omits_empty: bool },
+    Lazy {
+        producer: Value<'a>,
+        omits_empty: bool,
+    },
     /// An iterator's key or value: its names in a `for` expression, and anywhere else.
     Turn(&'static str, &'static str),
-    Dynamic { iterator: Value<'a>, content: Value<'a>, place: DynamicPlace },
+    Dynamic {
+        iterator: Value<'a>,
+        content: Value<'a>,
+        place: DynamicPlace,
+    },
     Attribute(Attribute<'a>),
     Outside(&'a Outsider<'a>),
 }

@@ -67,7 +67,9 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
 pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let (keyword, body) = match node.kind {
         Kind::Local => ("locals", node.settings.field("expression")),
-        Kind::Variable => ("variable", merged(m, [snake_keys(m, element::attributes(m, node)?)?, node.overrides.into()])?.into()),
+        Kind::Variable => {
+            ("variable", merged(m, [snake_keys(m, element::attributes(m, node)?)?, node.overrides.into()])?.into())
+        }
         _ => ("output", merged(m, [element::attributes(m, node)?, node.overrides.into()])?.into()),
     };
     Ok(under(m, &[keyword, logical_id(m, node)?], body))
@@ -79,9 +81,17 @@ pub fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
         let value = with_addresses(m, node.settings.field("value"))?;
         let dependencies = mapped(m, node.settings.field("dependsOn"), &|construct| address_of(m, construct))?;
         let description = m.plain(node.settings.field("description"))?;
-        return Ok(object(m, [("value", value), ("description", description), setting("sensitive"), ("depends_on", dependencies)]));
+        return Ok(object(
+            m,
+            [("value", value), ("description", description), setting("sensitive"), ("depends_on", dependencies)],
+        ));
     }
-    let rule = |rule| Ok(object(m, [("condition", property(m, rule, "condition")?), ("error_message", property(m, rule, "errorMessage")?)]));
+    let rule = |rule| {
+        Ok(object(
+            m,
+            [("condition", property(m, rule, "condition")?), ("error_message", property(m, rule, "errorMessage")?)],
+        ))
+    };
     let place = format!("The default of the variable {}", node.id);
     let default = without_outsider(m, node.settings.field("default"), &place, "set that variable")?;
     let own = [("default", default), ("validation", mapped(m, node.settings.field("validation"), &rule)?)];
@@ -108,12 +118,14 @@ pub fn type_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Foun
         "tuple" => |m, call| Ok(m.text(format!("tuple({})", m.join(call.from(0), ", ")?))),
         "object" => |m, call| {
             let attribute = |(key, value): (&'a str, Value<'a>)| m.join([key.into(), value], "=").map(Value::Text);
-            let attributes: Result<Vec<_>> = fields(m, call.named(0, "attributes"))?.into_iter().map(attribute).collect();
+            let attributes: Result<Vec<_>> =
+                fields(m, call.named(0, "attributes"))?.into_iter().map(attribute).collect();
             Ok(m.text(format!("object({{{}}})", m.join(attributes?, ", ")?)))
         },
         _ => {
             let constant = name.to_lowercase();
-            let spelled = constant.split_once('_').map_or(constant.clone(), |(outer, inner)| format!("{outer}({inner})"));
+            let spelled =
+                constant.split_once('_').map_or(constant.clone(), |(outer, inner)| format!("{outer}({inner})"));
             let is_type = |word: &str| ["STRING", "NUMBER", "BOOL", "ANY", "LIST", "MAP", "SET"].contains(&word);
             return Ok(name.split('_').all(is_type).then(|| m.text(spelled)));
         }
