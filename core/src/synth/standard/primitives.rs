@@ -23,7 +23,7 @@ fn control<'a>(name: &str) -> Option<Native<'a>> {
         "unsupported" => |m, call| Err(m.unsupported(m.to_text(call.at(0))?)),
         "unknown" => |m, call| Ok(m.unknown(m.string(call.at(0))?)),
         "exit" => |m, call| Err(Fault::Exit { has_failed: m.truthy(call.at(0))? }),
-        "supply" => supply,
+        "supply" => supply as Native,
         _ => return None,
     })
 }

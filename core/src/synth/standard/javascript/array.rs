@@ -28,7 +28,7 @@ pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
             other => Ok(other.as_list().is_some_and(|list| list.kind != Collection::Iterator).into()),
         },
         "of" => |m, call| Ok(m.list(call.from(0))),
-        "from" => from,
+        "from" => from as Native,
         _ => return Ok(None),
     };
     m.method(name, this, run)
@@ -81,7 +81,7 @@ fn reading<'a>(name: &str) -> Option<Native<'a>> {
             m.join(m.items(call.this)?.into_iter().map(|item| item.given().unwrap_or("".into())), separator)
                 .map(Value::Text)
         },
-        "includes" | "indexOf" | "lastIndexOf" => search,
+        "includes" | "indexOf" | "lastIndexOf" => search as Native,
         "keys" => |m, call| Ok(m.iterator(m.gather((0..own(m, call)?.len()).map(Value::from))?)),
         "values" => |m, call| Ok(m.iterator(m.items(call.this)?)),
         "entries" => |m, call| {
@@ -150,7 +150,7 @@ fn changing<'a>(name: &str) -> Option<Native<'a>> {
             own(m, call)?.replace(m.items(call.this)?.into_iter().rev().collect());
             Ok(call.this)
         },
-        "sort" => sort,
+        "sort" => sort as Native,
         _ => return None,
     })
 }

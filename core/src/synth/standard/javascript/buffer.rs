@@ -17,7 +17,7 @@ pub fn from<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 
 pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = match name {
-        "from" => from,
+        "from" => from as Native,
         "isBuffer" => |_, call| Ok(matches!(call.at(0), Value::Bytes(_)).into()),
         "byteLength" => |m, call| Ok(content(m, from(m, call)?)?.len().into()),
         "concat" => |m, call| {

@@ -24,7 +24,7 @@ pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
             let table = m.record([]).into();
             pairs(m, call.at(0))?.into_iter().try_for_each(|(key, value)| m.set_item(table, key, value)).map(|()| table)
         },
-        "groupBy" => group_by,
+        "groupBy" => group_by as Native,
         // A change to a frozen object makes the real program fail.
         "freeze" | "seal" | "preventExtensions" => |_, call| Ok(call.at(0)),
         "hasOwn" => |m, call| has_own(m, call.at(0), call.at(1)),

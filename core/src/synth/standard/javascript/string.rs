@@ -77,7 +77,7 @@ fn taking<'a>(name: &str) -> Option<Native<'a>> {
         "trim" => |m, call| Ok(own(m, call)?.trim_matches(|letter| is_space(m, letter)).into()),
         "trimStart" | "trimLeft" => |m, call| Ok(own(m, call)?.trim_start_matches(|letter| is_space(m, letter)).into()),
         "trimEnd" | "trimRight" => |m, call| Ok(own(m, call)?.trim_end_matches(|letter| is_space(m, letter)).into()),
-        "split" => split,
+        "split" => split as Native,
         _ => return None,
     })
 }
@@ -108,9 +108,9 @@ fn searching<'a>(name: &str) -> Option<Native<'a>> {
             }
             Ok(Value::Integer(own?.cmp(&other?) as i64))
         },
-        "match" => regexp::match_text,
-        "matchAll" => regexp::match_all,
-        "search" => regexp::search,
+        "match" => regexp::match_text as Native,
+        "matchAll" => regexp::match_all as Native,
+        "search" => regexp::search as Native,
         _ => return None,
     })
 }
@@ -130,7 +130,7 @@ fn making<'a>(name: &str) -> Option<Native<'a>> {
         },
         "padStart" => |m, call| m.join([padding(m, call)?, call.this], "").map(Value::Text),
         "padEnd" => |m, call| m.join([call.this, padding(m, call)?], "").map(Value::Text),
-        "replace" | "replaceAll" => regexp::replace,
+        "replace" | "replaceAll" => regexp::replace as Native,
         _ => return None,
     })
 }

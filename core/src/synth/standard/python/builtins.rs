@@ -9,7 +9,7 @@ use crate::synth::syntax::Binary;
 pub fn function<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "len" => |m, call| length(m, call.at(0)).map(Value::from),
-        "iter" => iterator,
+        "iter" => iterator as Native,
         "next" => |m, call| {
             let next = m.next(call.at(0))?.or(call.positional.get(1).copied());
             next.ok_or_else(|| m.throw("StopIteration", ""))
@@ -59,7 +59,7 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
             Ok(letter) => Ok(i64::from(u32::from(letter)).into()),
             Err(_) => Err(m.throw("TypeError", "ord() expected a character")),
         },
-        "print" => print,
+        "print" => print as Native,
         _ => return None,
     })
 }

@@ -72,7 +72,7 @@ pub fn table_method<'a>(kind: TableKind, name: &str) -> Option<Native<'a>> {
 
 fn dictionary_method<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
-        "keys" | "values" | "items" => view::view,
+        "keys" | "values" | "items" => view::view as Native,
         "get" => |m, call| Ok(m.entry(table(m, call)?, call.at(0))?.unwrap_or(call.at(1))),
         "__getitem__" => |m, call| m.item(call.this, call.at(0)),
         "setdefault" => |m, call| match m.entry(table(m, call)?, call.at(0))? {
@@ -107,7 +107,7 @@ fn set_method<'a>(name: &str) -> Option<Native<'a>> {
                 m.items(call.this)?.first().copied().ok_or_else(|| m.missing_key("pop from an empty set".into()))?;
             m.remove(table(m, call)?, first).map(|_| first)
         },
-        "union" | "intersection" | "difference" | "symmetric_difference" => combined,
+        "union" | "intersection" | "difference" | "symmetric_difference" => combined as Native,
         "update" | "intersection_update" | "difference_update" | "symmetric_difference_update" => |m, call| {
             let (table, entries) = (table(m, call)?, m.entries(combined(m, call)?)?);
             table.clear();

@@ -14,7 +14,7 @@ pub fn module_member<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "JSONDecodeError" => return super::global(m, name),
         "loads" => |m, call| parse(m, call.at(0)),
         "load" => |m, call| parse(m, m.call_method(call.at(0), "read", [])?),
-        "dumps" => write,
+        "dumps" => write as Native,
         "dump" => |m, call| m.call_method(call.at(1), "write", [write(m, call)?]).map(|_| Value::Undefined),
         _ => return Ok(None),
     };

@@ -111,7 +111,7 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
             let power = m.binary(Binary::Power, call.at(0), call.at(1))?;
             call.at(2).given().map_or(Ok(power), |modulus| m.binary(Binary::Remainder, power, modulus))
         },
-        "round" => round,
+        "round" => round as Native,
         "bin" | "oct" | "hex" => |m, call| {
             let integer = m.integer(call.at(0))?;
             let (prefix, digits) =

@@ -159,7 +159,7 @@ pub fn primitive<'a>(name: &str) -> Option<Native<'a>> {
             let regex = Regex::new(m, m.string(call.at(0))?, m.string(call.at(1))?)?;
             Ok(m.record(regex.names.iter().map(|(name, number)| (m.keep(name), (*number).into()))).into())
         },
-        "find_matches" => find_matches,
+        "find_matches" => find_matches as Native,
         _ => return None,
     })
 }

@@ -79,7 +79,7 @@ fn cutting<'a>(name: &str) -> Option<Native<'a>> {
                 text.rsplit_once(mark).map_or(["", "", text], |(head, tail)| [head, mark, tail]).map(Value::Text),
             ))
         },
-        "split" | "rsplit" => split,
+        "split" | "rsplit" => split as Native,
         "splitlines" => |m, call| {
             let (mut rest, keeps_ends) = (own(m, call)?, m.truthy(call.named(0, "keepends"))?);
             let lines = std::iter::from_fn(|| {
@@ -132,7 +132,7 @@ fn making<'a>(name: &str) -> Option<Native<'a>> {
         "swapcase" => |m, call| recased(m, call, |_, letter| letter.is_lowercase()),
         "capitalize" => |m, call| recased(m, call, |before, _| before.is_none()),
         "title" => |m, call| recased(m, call, |before, _| !before.is_some_and(is_cased)),
-        "ljust" | "rjust" | "center" | "zfill" => pad,
+        "ljust" | "rjust" | "center" | "zfill" => pad as Native,
         "join" => |m, call| {
             let items = m.items(call.at(0))?;
             match items

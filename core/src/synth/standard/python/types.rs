@@ -17,13 +17,13 @@ pub fn class<'a>(m: &Machine<'a>, name: &'a str) -> Option<&'a Class<'a>> {
         "object" => return Some(m.class(name, None, Builtin { statics: Some(statics), ..Builtin::default() })),
         "range" => return Some(view::range_class(m)),
         "bool" => |m, call| m.truthy(call.at(0)).map(Value::Bool),
-        "int" => number::make_integer,
-        "float" => number::make_float,
-        "str" => make_text,
-        "bytes" => make_bytes,
+        "int" => number::make_integer as Native,
+        "float" => number::make_float as Native,
+        "str" => make_text as Native,
+        "bytes" => make_bytes as Native,
         "list" => |m, call| Ok(m.list(given_items(m, call)?)),
         "tuple" => |m, call| Ok(m.tuple(given_items(m, call)?)),
-        "dict" => collection::dictionary,
+        "dict" => collection::dictionary as Native,
         "set" => |m, call| m.set_of(m.in_any_order(|| given_items(m, call))?),
         "frozenset" => |m, call| {
             let (items, frozen) =
@@ -115,12 +115,12 @@ fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
             m.items(call.at(0))?.into_iter().try_for_each(|key| m.set_item(table, key, call.at(1))).map(|()| table)
         },
         ("bytes", "fromhex") => |m, call| bytes_of(m, m.string(call.at(0))?, "hex").map(Value::Bytes),
-        ("int", "from_bytes") => number::from_bytes,
-        ("str", "maketrans") => string::translation,
-        ("str", _) if string::method(name).is_some() => on_first_argument,
-        ("dict", _) if collection::table_method(TableKind::Dict, name).is_some() => on_first_argument,
-        ("set", _) if collection::table_method(TableKind::Set, name).is_some() => on_first_argument,
-        ("list", _) if collection::list_method(Collection::List, name).is_some() => on_first_argument,
+        ("int", "from_bytes") => number::from_bytes as Native,
+        ("str", "maketrans") => string::translation as Native,
+        ("str", _) if string::method(name).is_some() => on_first_argument as Native,
+        ("dict", _) if collection::table_method(TableKind::Dict, name).is_some() => on_first_argument as Native,
+        ("set", _) if collection::table_method(TableKind::Set, name).is_some() => on_first_argument as Native,
+        ("list", _) if collection::list_method(Collection::List, name).is_some() => on_first_argument as Native,
         _ => return Ok(None),
     };
     m.method(name, this, run)
