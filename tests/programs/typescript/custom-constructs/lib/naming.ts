@@ -1,0 +1,3 @@
+const prefix = "orchard";
+
+export const bucket = (title: string): string => `${prefix}-${title.toLowerCase().split(" ").join("-")}`;

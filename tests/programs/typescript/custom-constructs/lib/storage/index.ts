@@ -1,0 +1,1 @@
+export { PrivateBucket as Bucket } from "./private-bucket";
