@@ -77,6 +77,19 @@ need_shellcheck() {
   has shellcheck 0.9 || conda_tool shellcheck shellcheck || missing "ShellCheck 0.9 or newer"
 }
 
+# Its style and its default rules change between versions. This is the one that checks the generated Python.
+need_ruff() {
+  local wanted=0.17.8 folder=$TWINFORM_TOOLS/ruff
+  [[ $(version_of ruff) != "$wanted" ]] || return 0
+  if [[ $(version_of "$folder/bin/ruff") != "$wanted" ]]; then
+    need_python
+    say "installing ruff $wanted from PyPI in $folder"
+    python3 -m venv --clear "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check "ruff==$wanted"
+  fi
+  PATH=$folder/bin:$PATH
+}
+
 need_chromium() {
   local name
   for name in ${TWINFORM_CHROMIUM:+"$TWINFORM_CHROMIUM"} chromium chromium-browser google-chrome; do

@@ -27,7 +27,7 @@ class Relay extends Construct {
       lifecycle: {
         createBeforeDestroy: true,
         ignoreChanges: ["ami", 'tags["Patched"]'],
-        replaceTriggeredBy: [release],
+        replaceTriggeredBy: [`${release.terraformResourceType}.${release.friendlyUniqueId}`],
         precondition: [
           { condition: `${Op.eq(ami.architecture, "arm64")}`, errorMessage: "The image must be for ARM." },
         ],

@@ -28,7 +28,7 @@ class Analytics extends TerraformStack {
       location: "EU",
       forceDestroy: true,
       website: { mainPageSuffix: "index.html" },
-      labels: { dataClass: "raw" },
+      labels: { "data-class": "raw" },
     });
     const cold = new StorageBucket(this, "cold", {
       name: `${raw.nameInput}-cold`,
@@ -51,7 +51,7 @@ class Analytics extends TerraformStack {
     vm.scheduling.preemptible = true;
     vm.scheduling.automaticRestart = false;
     vm.tagsInput?.push("nightly");
-    vm.dependsOn = [raw.fqn];
+    vm.dependsOn = [`google_storage_bucket.${raw.friendlyUniqueId}`];
 
     new TerraformOutput(this, "summary", {
       value: {

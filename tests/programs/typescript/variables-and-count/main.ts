@@ -61,7 +61,6 @@ export class Accounts extends TerraformStack {
     new TerraformOutput(this, "logins", {
       value: `\${${logins.fqn}[*].id}`,
       description: "One for each seat",
-      dependsOn: [passwords],
     });
     new TerraformOutput(this, "first-password", {
       value: Fn.lookupNested(passwords.fqn, ["0", "result"]),

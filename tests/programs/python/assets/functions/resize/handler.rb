@@ -1,0 +1,5 @@
+require_relative "lib/sizes"
+
+def call(event:, context:)
+  SIZES.fetch(event["size"])
+end

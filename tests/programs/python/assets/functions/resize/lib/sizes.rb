@@ -1,0 +1,1 @@
+SIZES = { "small" => 160, "large" => 640 }.freeze

@@ -1,0 +1,3 @@
+REGION = "us-east-2"
+COMPANY = "orchard"
+TAGS = {"Company": COMPANY}

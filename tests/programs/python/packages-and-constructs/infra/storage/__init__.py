@@ -1,0 +1,1 @@
+from .buckets import PrivateBucket as PrivateBucket

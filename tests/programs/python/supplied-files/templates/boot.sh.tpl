@@ -1,0 +1,4 @@
+#!/bin/sh
+for user in {admins}; do
+  useradd --create-home "${{user}}"
+done
