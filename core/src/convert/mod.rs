@@ -66,6 +66,8 @@ pub struct Output {
     pub stacks: Vec<OutputStack>,
     /// Everything that belongs in the output folder, each stack's main file before its others.
     pub files: Vec<OutputFile>,
+    /// Without a whole project: the files that the main one needs all the same, to be read back.
+    omitted: Vec<OutputFile>,
 }
 
 #[derive(Debug, Clone)]
@@ -97,7 +99,7 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
         };
         let files = writing.files(&mut diagnostics);
         let folder = if input.stacks.len() > 1 { output.unused_folder(&stack.name) } else { String::new() };
-        output.add(&stack.name, folder, files);
+        output.add(&stack.name, folder, files, options.whole_project);
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup();
@@ -115,10 +117,12 @@ impl Output {
         self.stacks.first().map_or("", |stack| &stack.main)
     }
 
-    fn add(&mut self, name: &str, folder: String, files: Vec<(String, Content)>) {
+    fn add(&mut self, name: &str, folder: String, files: Vec<(String, Content)>, is_whole: bool) {
         let main = if let Some((_, Content::Text(text))) = files.first() { text.clone() } else { String::new() };
         let in_folder = |(place, content): (String, Content)| OutputFile { path: path::join(&folder, &place), content };
-        self.files.extend(files.into_iter().map(in_folder));
+        let mut files = files.into_iter().map(in_folder);
+        self.files.extend(files.next());
+        if is_whole { &mut self.files } else { &mut self.omitted }.extend(files);
         self.stacks.push(OutputStack { name: name.to_owned(), folder, main });
     }
 
@@ -191,8 +195,7 @@ impl Writing<'_> {
                 (self.for_library(Some(Language::Python), config, &schemas, has_files, diagnostics), FILES_FOLDER)
             }
         };
-        let copies = carried.into_iter().filter(|_| options.whole_project);
-        let copies = copies.map(|(place, content)| (path::join(files_folder, &place), content));
+        let copies = carried.into_iter().map(|(place, content)| (path::join(files_folder, &place), content));
         texts.into_iter().map(|(path, text)| (path, Content::Text(text))).chain(copies).collect()
     }
 
@@ -278,7 +281,7 @@ impl Writing<'_> {
             .iter()
             .map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)))
             .collect();
-        if options.whole_project && !files.is_empty() {
+        if !files.is_empty() {
             let has_tests = files.iter().any(|file| !file.tests.is_empty());
             let name = project::package_name(folder);
             let project = Project {

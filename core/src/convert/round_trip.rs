@@ -10,6 +10,7 @@ use crate::input::{self, Input};
 use crate::project;
 use crate::schema::Schemas;
 use crate::source::{Content, Overlay, Workspace, path};
+use crate::synth::Environment;
 
 /// Where the output seems to be while it is read.
 const OUTPUT_FOLDER: &str = "<output>";
@@ -33,15 +34,11 @@ pub fn round_trip(
     options: &Options,
     output: &Output,
 ) -> RoundTrip {
-    if matches!(options.target, Target::TypeScript | Target::Python) {
-        let reason = match options.shape {
-            Shape::Stack => "Code is not read back.",
-            Shape::Construct { .. } => "A reusable class has other addresses than its module.",
-        };
-        return RoundTrip::NotChecked(reason.to_owned());
+    if matches!(options.target, Target::TypeScript | Target::Python) && options.shape != Shape::Stack {
+        return RoundTrip::NotChecked("A reusable class has other addresses than its module.".to_owned());
     }
     let files: BTreeMap<String, Content> =
-        output.files.iter().map(|file| (file.path.clone(), file.content.clone())).collect();
+        output.files.iter().chain(&output.omitted).map(|file| (file.path.clone(), file.content.clone())).collect();
     let with_output = Overlay::new(workspace, OUTPUT_FOLDER, &files);
     let mut differences = Vec::new();
     for (stack, written) in input.stacks.iter().zip(&output.stacks) {
@@ -65,6 +62,7 @@ fn check_stack(
     options: &Options,
 ) -> Result<Vec<Difference>, String> {
     let mut returned = input::read(with_output, &path::join(OUTPUT_FOLDER, &written.folder), None);
+    while returned.evaluate(with_output, schemas, &Environment::new()) {}
     if let Some(error) = returned.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));
         return Err(place.unwrap_or_default() + &error.message);

@@ -132,7 +132,8 @@ impl Project {
             bindings: path::resolve(folder, text_at(&settings, "/codeMakerOutput").unwrap_or(usual_bindings))
                 .unwrap_or_default(),
             output: text_at(&settings, "/output").map(str::to_owned),
-            cdktf: cdktf_version(workspace, folder),
+            // Only the minor version matters, and these ranges fix it.
+            cdktf: package_version(workspace, folder, "cdktf", "^~"),
             aliases: aliases(workspace, folder),
         })
     }
@@ -195,17 +196,18 @@ fn aliases(workspace: &dyn Workspace, folder: &str) -> Vec<(String, Vec<String>)
     aliases
 }
 
-/// Only the minor version matters, so a range that fixes it counts.
-fn cdktf_version(workspace: &dyn Workspace, folder: &str) -> Option<Version> {
-    let pattern = r#"(?mi)(?:^\s*|["'])cdktf["']?[\s:="'^~]*(?:\{?\s*version[\s="'^~]*)?(0\.\d+\.\d+)"#;
-    let installed = read_json(workspace, &path::join(folder, "node_modules/cdktf/package.json")).unwrap_or_default();
+/// The version of a package that is installed, or that a manifest names. `signs` are the range operators that count.
+pub fn package_version(workspace: &dyn Workspace, folder: &str, package: &str, signs: &str) -> Option<Version> {
+    let installed = read_json(workspace, &path::join(folder, &format!("node_modules/{package}/package.json")));
+    let name = regex_lite::escape(package);
+    let pattern = format!(r#"(?mi)(?:^\s*|["']){name}["']?[\s:="'{signs}]*(?:\{{?\s*version[\s="'{signs}]*)?(\d+\.\d+\.\d+)"#);
     let manifests = ["package.json", "poetry.lock", "uv.lock", "Pipfile", "requirements.txt", "pyproject.toml"];
     let mut texts = manifests.into_iter().filter_map(|name| read_text(workspace, &path::join(folder, name)));
-    let stated = |text: String| Version::parse(Regex::new(pattern).ok()?.captures(&text)?.get(1)?.as_str());
-    text_at(&installed, "/version").and_then(Version::parse).or_else(|| texts.find_map(stated))
+    let stated = |text: String| Version::parse(Regex::new(&pattern).ok()?.captures(&text)?.get(1)?.as_str());
+    text_at(&installed.unwrap_or_default(), "/version").and_then(Version::parse).or_else(|| texts.find_map(stated))
 }
 
-pub fn read_text(workspace: &dyn Workspace, file: &str) -> Option<String> {
+fn read_text(workspace: &dyn Workspace, file: &str) -> Option<String> {
     workspace.kind(file)?;
     decode(&workspace.read(file, limits::CODE_TEXT_BYTES).ok()?)
 }

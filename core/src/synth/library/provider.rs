@@ -10,7 +10,7 @@ use crate::config::{ProviderSource, Version};
 use crate::schema::{self, BUNDLED, Origin};
 use crate::source::path;
 use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
-use crate::synth::project::{Dependency, read_json, text_at};
+use crate::synth::project::{Dependency, package_version, read_json, text_at};
 
 const SOURCE: &str = "terraformProviderSource";
 const VERSION: &str = "<version>";
@@ -132,9 +132,9 @@ fn version(m: &Machine<'_>, binding: &Binding<'_>) -> Option<String> {
         let library = m.library.library().name();
         let package = format!("@{library}/provider-{}", name.replace('-', ""));
         let installed = read(&project.folder, &format!("node_modules/{package}/package.json"));
-        let manifest = read(&project.folder, "package.json");
-        let wanted = manifest.get("dependencies").and_then(|all| all.get(&package)?.as_str());
-        let is_wanted = |edition: &&schema::Edition| matches!(&edition.origin, Origin::Package { library: of, version } if of == library && Some(version.as_str()) == wanted);
+        let listed = if m.is_python() { m.library.library().python_package(name) } else { package };
+        let wanted = package_version(m.setting.workspace, &project.folder, &listed, "");
+        let is_wanted = |edition: &&schema::Edition| matches!(&edition.origin, Origin::Package { library: of, version } if of == library && Version::parse(version) == wanted);
         let edition = m.setting.schemas.provider(&source).and_then(|provider| provider.editions.iter().find(is_wanted));
         let pinned = text_at(&installed, &format!("/{library}/provider/version")).and_then(Version::parse);
         pinned.or(edition.and_then(|edition| edition.provider.version)).map(|version| version.to_string())

@@ -64,7 +64,13 @@ pub fn finish<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, Vec<S
         let apps: Vec<&Node> = m.library.nodes.borrow().iter().copied().filter(|node| node.kind == Kind::App).collect();
         apps.into_iter().try_for_each(|app| synthesize::app(m, app))?;
     }
-    let stacks = m.library.synthesized.take();
+    let mut stacks = m.library.synthesized.take();
+    // A program may put files of its own where Terraform will run.
+    for stack in &mut stacks {
+        let written = m.written.borrow();
+        let own = written.iter().filter_map(|(file, content)| Some((path::below(file, &stack.folder)?, content)));
+        stack.files.extend(own.map(|(file, content)| (file.to_owned(), content.clone())));
+    }
     if stacks.is_empty() {
         m.say(Diagnostic::error(
             None,
