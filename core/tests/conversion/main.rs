@@ -9,4 +9,5 @@ mod fixtures;
 mod generated;
 mod module;
 mod mutations;
+mod programs;
 mod round_trip;

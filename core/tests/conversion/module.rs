@@ -129,7 +129,8 @@ impl Module {
         let (input, Conversion { diagnostics, output, .. }) = self.convert_with(options);
         let mut shown = String::new();
         let mut section = |title: &str, text: &str| shown += &format!("──── {title}\n{}\n\n", text.trim_end());
-        for file in self.configuration_files() {
+        let programs = self.files.keys().map(String::as_str).filter(|file| matches!(*file, "main.ts" | "main.py"));
+        for file in self.configuration_files().into_iter().chain(programs) {
             section(file, &String::from_utf8_lossy(&self.files[file]));
         }
         for diagnostic in &diagnostics {

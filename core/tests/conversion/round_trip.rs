@@ -10,8 +10,10 @@ pub fn assert_returns(module: &Module) {
     let direct = module.converted(&project(Target::Hcl));
     let (once, twice) = (direct.text(), direct.converted(&project(Target::Hcl)).text());
     assert!(once == twice, "written again,\n{once}\nbecame\n{twice}");
-    let returned = module.converted(&project(Target::Json)).converted(&project(Target::Hcl));
-    assert_eq!(module.changes(&returned), [], "{}\nbecame\n{}", module.text(), returned.text());
+    for target in [Target::Json, Target::TypeScript, Target::Python] {
+        let returned = module.converted(&project(target)).converted(&project(Target::Hcl));
+        assert_eq!(module.changes(&returned), [], "through {target:?},\n{}\nbecame\n{}", module.text(), returned.text());
+    }
 }
 
 #[test]
@@ -66,6 +68,10 @@ fn tampered_output_fails_the_check() {
         (Target::Hcl, "(length(var.ports) + 1)", "length(var.ports) + 1", "aws_security_group.web.name"),
         (Target::Hcl, "= false", "= null", &format!("{ingress}.self")),
         (Target::Hcl, "[tags]", "all", "aws_security_group.web.lifecycle.ignore_changes"),
+        (Target::TypeScript, "toPort: 2222", "toPort: 22", &format!("{ingress}.to_port")),
+        (Target::TypeScript, "Op.mul", "Op.add", "aws_security_group.web.name"),
+        (Target::Python, "self_attribute=False", "self_attribute=True", &format!("{ingress}.self")),
+        (Target::Python, "\"web\",", "\"www\",", "aws_security_group.web"),
         (Target::Json, "2222", "22", &format!("{ingress}.to_port")),
         (Target::Json, "web-${", "web-$${", "aws_security_group.web.name"),
         (Target::Json, "\"web\": {", "\"www\": {", "aws_security_group.web"),

@@ -1,0 +1,177 @@
+//! Reading code, where the real library has no say: outside values, snippets, guesses and errors.
+
+use twinform_core::source::Severity;
+use twinform_core::{Options, Target};
+
+use crate::module::Module;
+
+const PROVIDER: &str = "new AwsProvider(this, \"aws\", { region: \"eu-west-1\" });\n";
+
+fn typescript(code: &str) -> Module {
+    Module::of(&[("main.ts", format!("{PROVIDER}{code}"))])
+}
+
+fn with(mut module: Module, name: &str, value: Option<&str>) -> Module {
+    module.environment.insert(name.to_owned(), value.map(str::to_owned));
+    module
+}
+
+/// Its HCL with single spaces, and then each message on a line with its severity and place.
+fn read(module: &Module) -> String {
+    let (input, conversion) = module.convert_with(&Options { target: Target::Hcl, ..Options::default() });
+    let stacks = conversion.output.iter().flat_map(|output| &output.stacks);
+    let mut text = stacks.flat_map(|stack| stack.main.split_whitespace()).collect::<Vec<_>>().join(" ");
+    for diagnostic in &conversion.diagnostics {
+        let place = diagnostic.span.map(|span| input.sources.describe(span)).unwrap_or_default();
+        text += &format!("\n{:?} {place} {} {}", diagnostic.severity, diagnostic.message, diagnostic.remedy);
+    }
+    assert_eq!(conversion.output.is_none(), conversion.diagnostics.iter().any(|it| it.severity == Severity::Error));
+    text
+}
+
+#[track_caller]
+fn assert_has(module: &Module, parts: &[&str]) {
+    let text = read(module);
+    for part in parts {
+        assert!(text.contains(part), "no\n{part}\nin\n{text}");
+    }
+}
+
+#[test]
+fn an_environment_variable_becomes_a_variable_unless_it_is_supplied() {
+    let program = typescript(
+        r#"new SqsQueue(this, "jobs", { name: `jobs-${process.env.STAGE}`, delaySeconds: Number(process.env.DELAY ?? "5") });"#,
+    );
+    assert_has(&program, &[r#"name = "jobs-${var.stage}""#, "delay_seconds = var.delay", "type = number default = 5"]);
+    let supplied = with(with(program, "STAGE", Some("prod")), "DELAY", None);
+    assert_has(&supplied, &[r#"name = "jobs-prod""#, "delay_seconds = 5"]);
+    assert!(!read(&supplied).contains("variable"));
+}
+
+#[test]
+fn a_secret_is_sensitive_and_so_is_an_output_of_it() {
+    let program = typescript(r#"new TerraformOutput(this, "url", { value: `https://${process.env.API_TOKEN}@host` });"#);
+    assert_has(&program, &["type = string sensitive = true", r#""https://${var.api_token}@host" sensitive = true"#]);
+}
+
+#[test]
+fn an_outside_value_takes_no_name_that_the_program_has() {
+    let program = typescript(
+        r#"new TerraformVariable(this, "stage", {});
+        new TerraformLocal(this, "all", [process.env.STAGE, process.env.STAGE ?? "dev", process.env.VERSION]);"#,
+    );
+    assert_has(&program, &["all = [var.stage_2, var.stage_3, var.version_2]"]);
+}
+
+#[test]
+fn an_outside_value_stays_a_string_in_a_call() {
+    let program = typescript(
+        r#"const port = Number(process.env.PORT);
+        new TerraformLocal(this, "all", [Fn.upper(`a-${process.env.NAME}`), Fn.upper(`b-${port}.x`), Fn.rawString(process.env.NAME)]);"#,
+    );
+    assert_has(&program, &[r#"upper("a-${var.name}")"#, r#"upper("b-${var.port}.x")"#]);
+}
+
+#[test]
+fn an_outside_value_that_must_be_known_is_asked_for_by_name() {
+    for code in [
+        r#"if (process.env.STAGE === "prod") new SqsQueue(this, "jobs");"#,
+        r#"new SqsQueue(this, `jobs-${process.env.STAGE}`);"#,
+        r#"new TerraformLocal(this, "size", "${lookup(local.sizes, \"" + process.env.STAGE + "\")}");"#,
+    ] {
+        assert_has(&typescript(code), &["Error main.ts:2", "--env STAGE=VALUE"]);
+    }
+}
+
+#[test]
+fn a_backend_goes_without_an_outside_value() {
+    let program = typescript(r#"new S3Backend(this, { bucket: process.env.BUCKET, key: "state" });"#);
+    assert_has(&program, &[r#"backend "s3" { key = "state" }"#, "Warning main.ts:2 The backend's bucket is left out"]);
+}
+
+#[test]
+fn a_proxmox_token_becomes_a_sensitive_variable() {
+    let program = Module::of(&[
+        ("main.py", include_str!("../../../tests/programs/python/proxmox-machines/main.py")),
+        ("cdktf.json", include_str!("../../../tests/programs/python/proxmox-machines/cdktf.json")),
+    ]);
+    program.assert_snapshot("program-proxmox", Target::Hcl);
+}
+
+#[test]
+fn scaleway_servers_are_read_without_a_schema() {
+    let program = Module::of(&[
+        ("main.ts", include_str!("../../../tests/programs/typescript/scaleway-servers/main.ts")),
+        ("cdktf.json", include_str!("../../../tests/programs/typescript/scaleway-servers/cdktf.json")),
+    ]);
+    program.assert_snapshot("program-scaleway", Target::Hcl);
+}
+
+#[test]
+fn a_snippet_needs_no_imports_stack_or_synth() {
+    let bucket = r#"resource "aws_s3_bucket" "logs" { bucket = "logs" }"#;
+    assert_has(&Module::of(&[("main.py", r#"S3Bucket(self, "logs", bucket="logs")"#)]), &[bucket]);
+    let class = r#"export class Shop extends TerraformStack {
+      constructor(scope, id) {
+        super(scope, id);
+        // Kept for a year.
+        new S3Bucket(this, "logs", { bucket: "logs" });
+      }
+    }"#;
+    assert_has(&Module::of(&[("shop.ts", class)]), &[&format!("# Kept for a year. {bucket}"), "Nothing makes a Shop"]);
+}
+
+#[test]
+fn names_before_0_17_depend_on_the_flags() {
+    let code = r#"import { App, TerraformStack } from "cdktf";
+        import { s3 } from "@cdktf/provider-aws";
+        const app = new App();
+        new s3.S3Bucket(new TerraformStack(app, "shop"), "my-logs", {});
+        app.synth();"#;
+    let both = r#"{ "context": { "excludeStackIdFromLogicalIds": "true", "allowSepCharsInLogicalIds": "true" } }"#;
+    let one = r#"{ "context": { "excludeStackIdFromLogicalIds": "true" } }"#;
+    for (version, settings, name) in
+        [("^0.12.2", "{}", "shop_mylogs_BD1D7E7F"), ("^0.12.2", one, "mylogs"), ("0.16.3", both, "my-logs"), ("^0.20.0", "{}", "my-logs")]
+    {
+        let manifest = format!(r#"{{ "dependencies": {{ "cdktf": "{version}" }} }}"#);
+        let program = Module::of(&[("main.ts", code), ("cdktf.json", settings), ("package.json", &manifest)]);
+        assert_has(&program, &[&format!(r#"resource "aws_s3_bucket" "{name}""#)]);
+    }
+}
+
+#[test]
+fn a_key_that_is_no_property_is_dropped_as_the_library_drops_it() {
+    let program = typescript(r#"const settings = { name: "jobs", team: "core" }; new SqsQueue(this, "jobs", settings);"#);
+    assert_has(&program, &[r#""jobs" { name = "jobs" }"#, r#"Warning main.ts:2 "team" is no property of aws_sqs_queue"#]);
+}
+
+#[test]
+fn an_argument_of_another_provider_version_is_carried_over() {
+    assert_has(&typescript(r#"new Eip(this, "ip", { vpc: true });"#), &["vpc = true", "It is carried over as vpc."]);
+}
+
+#[test]
+fn what_cannot_be_followed_is_an_error_at_its_line() {
+    let used = "import { Cluster } from \"some-constructs\";\nnew Cluster(this, \"cluster\", {});";
+    assert_has(&typescript(used), &["Error main.ts:3", "some-constructs", "cdk.tf.json"]);
+    let caught = "import { Cluster } from \"some-constructs\";\ntry { new Cluster(this, \"cluster\", {}); } catch {}";
+    assert_has(&typescript(caught), &["Error main.ts:3"]);
+    assert!(!read(&typescript("import { Cluster } from \"some-constructs\";")).contains("Error"));
+}
+
+#[test]
+fn a_fault_in_the_configuration_is_shown_at_the_code_that_made_it() {
+    assert_has(&typescript("\nnew SqsQueue(this, \"jobs\", { name: \"${var.gone}\" });"), &["Error main.ts:3 var.gone is not declared."]);
+}
+
+#[test]
+fn a_missing_asset_is_a_warning() {
+    let program = typescript(r#"new TerraformAsset(this, "code", { path: "dist", type: AssetType.ARCHIVE });"#);
+    assert_has(&program, &["Warning main.ts:2 The asset dist is missing"]);
+}
+
+#[test]
+fn a_project_in_another_language_is_sent_to_its_synth() {
+    let project = Module::of(&[("cdktf.json", r#"{ "language": "go", "app": "go run main.go" }"#), ("main.go", "")]);
+    assert_has(&project, &["this project is in go", "cdktf.out"]);
+}
