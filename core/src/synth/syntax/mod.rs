@@ -4,12 +4,10 @@ mod depth;
 mod python;
 mod typescript;
 
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Diagnostic, Span};
 
 pub use python::{parse as parse_python, parse_standard as parse_standard_python};
 pub use typescript::{parse as parse_typescript, parse_standard as parse_standard_typescript};
-
-pub type Parser = fn(FileId, &str) -> Result<Module, Vec<Diagnostic>>;
 
 #[derive(Debug, Default, Clone)]
 pub struct Module {
