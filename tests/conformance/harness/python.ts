@@ -11,14 +11,15 @@ const prepared = new Map<Library, Promise<string>>();
 
 /** The folder of the environment's programs. It is made once for each list of packages. */
 export function pythonTools(library: Library): Promise<string> {
-  const tools = prepared.get(library) ?? prepare(library);
+  const tools = prepared.get(library) ?? environmentWith(library, requirements(library));
   prepared.set(library, tools);
   return tools;
 }
 
-async function prepare(library: Library): Promise<string> {
-  const folder = join(TOOLS, "python", library);
-  const [packages, record] = [requirements(library), join(folder, "packages.txt")];
+/** The folder of the programs of an environment with these packages. */
+export async function environmentWith(name: string, packages: string[]): Promise<string> {
+  const folder = join(TOOLS, "python", name);
+  const record = join(folder, "packages.txt");
   if (!existsSync(record) || readFileSync(record, "utf8") !== packages.join("\n")) {
     rmSync(folder, { recursive: true, force: true });
     await run("python3", ["-m", "venv", folder], ROOT);

@@ -131,7 +131,7 @@ impl<'a> Machine<'a> {
             scope.variables.set(THIS, class);
             let (fields, methods): (Vec<_>, Vec<_>) = syntax.members.iter().partition(|it| it.role == Role::Field);
             for member in methods.into_iter().chain(fields.into_iter().filter(|field| field.is_static)) {
-                self.define_member(class, member, scope)?;
+                self.define_member(if member.is_static { &class.statics } else { &class.members }, member, scope)?;
             }
         }
         match class.lineage().find_map(|ancestor| ancestor.builtin.derived) {
@@ -162,8 +162,7 @@ impl<'a> Machine<'a> {
         Ok(ancestors)
     }
 
-    fn define_member(&self, class: &'a Class<'a>, member: &'a syntax::Member, scope: &'a Scope<'a>) -> Result<'a, ()> {
-        let table = if member.is_static { &class.statics } else { &class.members };
+    pub(super) fn define_member(&self, table: &Table<'a>, member: &'a syntax::Member, scope: &'a Scope<'a>) -> Result<'a, ()> {
         let (name, value) = (self.to_text(self.evaluate(&member.name, scope)?)?, self.evaluate(&member.value, scope)?);
         let other_half =
             if let Some(Value::Property(property)) = table.get(name) { *property } else { Property::default() };

@@ -165,10 +165,7 @@ impl<'a> Machine<'a> {
                 Ok(self.plain_text(collection)?.contains(self.string(item)?))
             }
             Value::Bytes(_) => Ok(!self.call_method(collection, "find", [item])?.is(Value::Integer(-1))),
-            _ => self
-                .items(collection)?
-                .into_iter()
-                .try_fold(false, |found, other| Ok(found || self.equal(item, other)?)),
+            _ => Ok(self.in_any_order(|| self.find(collection, |other| self.equal(item, other)))?.is_some()),
         }
     }
 }

@@ -164,6 +164,7 @@ impl<'a> Machine<'a> {
                     let key = if self.is_python() { self.key(key)? } else { self.to_text(key)?.into() };
                     self.extend(table, [(key, self.evaluate(value, scope)?)]);
                 }
+                Entry::Accessor(accessor) => self.define_member(table, accessor, scope)?,
                 Entry::Spread(source) => {
                     table.is_literal.set(false);
                     self.extend(table, self.entries(self.operand(source, source, scope)?)?);

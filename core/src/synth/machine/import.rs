@@ -246,7 +246,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn module_member(&self, module: &'a Module<'a>, name: &'a str) -> Result<'a, Option<Value<'a>>> {
         let is_open = self.is_python() || module.is_built_in();
-        let variable = if is_open { Some(name) } else { module.exports.field(name).as_text() };
+        let variable = module.exports.field(name).as_text().or(is_open.then_some(name));
         match (variable.and_then(|variable| module.scope.variables.get(variable)), module.lookup) {
             (Some(Value::Link(link)), _) => self.follow(link).map(Some),
             (Some(value), _) => Ok(Some(value)),

@@ -53,9 +53,18 @@ impl<'a> Machine<'a> {
     pub fn entry(&self, table: &Table<'a>, key: Value<'a>) -> Result<'a, Option<Value<'a>>> {
         self.spend(key.as_text().map_or(0, |text| text.len() / 32))?;
         Ok(match table.lookup(self.key(key)?) {
-            None => table.lookup(self.plain(key)?),
+            None => table.lookup(self.plain(key)?).or_else(|| table.lookup(self.twin(key)?)),
             found => found,
         })
+    }
+
+    /// To Python, `True` and `1` are one key, and so are `False` and `0`.
+    fn twin(&self, key: Value<'a>) -> Option<Value<'a>> {
+        match (key, key.as_number()) {
+            _ if !self.is_python() => None,
+            (Value::Bool(flag), _) => Some(i64::from(flag).into()),
+            (_, number) => number.filter(|number| [0.0, 1.0].contains(number)).map(|number| (number == 1.0).into()),
+        }
     }
 
     /// Readies a value to be a key of a dictionary or an item of a set.
@@ -218,7 +227,9 @@ impl<'a> Machine<'a> {
             Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) && !self.is_python() => {
                 Vec::new()
             }
-            Value::Table(table) => table.entries(),
+            Value::Table(table) => {
+                table.entries().into_iter().map(|(key, held)| Ok((key, self.read_held(value, held)?))).collect::<Result<_>>()?
+            }
             Value::Object(object) if object.class.is_a(standard::ENVIRONMENT) => {
                 return Err(self.unsupported("all of the environment"));
             }

@@ -1,11 +1,13 @@
 //! Goes through a collection one item at a time, for loops that may end early and iterators that have no end.
 
-use super::{List, Machine, Result, Value};
+use super::{List, Machine, Result, Table, TableKind, Value};
 use crate::synth::syntax::Collection;
 
 pub enum Cursor<'a> {
     /// A list may grow while it is gone through.
     List(&'a List<'a>, usize),
+    /// In JavaScript a map or a set may change too. It has the keys to come, and those that have been.
+    Table(&'a Table<'a>, Vec<Value<'a>>, Box<Table<'a>>),
     Items(std::vec::IntoIter<Value<'a>>),
     /// One that the program can hold too.
     Iterator(Value<'a>),
@@ -17,6 +19,9 @@ impl<'a> Machine<'a> {
             (Some(iterator), _) => Cursor::Iterator(iterator),
             (None, Value::List(list)) if list.kind == Collection::Iterator => Cursor::Iterator(value),
             (None, Value::List(list)) => Cursor::List(list, 0),
+            (None, Value::Table(table)) if !self.is_python() && table.kind != TableKind::Object => {
+                Cursor::Table(table, Vec::new(), Box::default())
+            }
             (None, _) => Cursor::Items(self.own_items(value)?.into_iter()),
         })
     }
@@ -25,6 +30,17 @@ impl<'a> Machine<'a> {
         self.spend(1)?;
         match cursor {
             Cursor::List(list, next) => Ok(list.get(*next).inspect(|_| *next += 1)),
+            Cursor::Table(table, coming, past) => {
+                while coming.last().is_some_and(|key| table.lookup(*key).is_none()) {
+                    coming.pop();
+                }
+                if coming.is_empty() {
+                    self.spend(table.len() * 4)?;
+                    coming.extend(table.entries().into_iter().rev().map(|(key, _)| key).filter(|key| past.lookup(*key).is_none()));
+                }
+                let key = coming.pop().inspect(|key| self.extend(past, [(*key, *key)]));
+                Ok(key.map(|key| if table.kind == TableKind::Set { key } else { self.list([key, table.lookup(key).into()]) }))
+            }
             Cursor::Items(items) => Ok(items.next()),
             Cursor::Iterator(iterator) => self.next(*iterator),
         }

@@ -41,7 +41,7 @@ impl<'a> Machine<'a> {
                 },
                 found => found,
             },
-            Value::Table(table) if table.kind == TableKind::Object => table.get(name),
+            Value::Table(table) if table.kind == TableKind::Object => table.get(name).map(|held| self.read_held(owner, held)).transpose()?,
             Value::Table(table) if table.kind == TableKind::Struct => Some(table.field(library::name(self, name))),
             Value::Class(class) => self.static_member(class.lineage(), owner, name)?,
             Value::Function(function) => match function.code {
@@ -113,6 +113,14 @@ impl<'a> Machine<'a> {
         Ok(None)
     }
 
+    /// The value of what an object literal holds, which may be a getter.
+    pub(super) fn read_held(&self, owner: Value<'a>, held: Value<'a>) -> Outcome<'a> {
+        match held {
+            Value::Property(property) if !self.is_python() => self.run_accessor(property.get, owner, None),
+            _ => Ok(held),
+        }
+    }
+
     fn run_accessor(&self, accessor: Value<'a>, this: Value<'a>, value: Option<Value<'a>>) -> Outcome<'a> {
         let arguments = self.is_python().then_some(this).into_iter().chain(value);
         self.call(accessor, Call::new(arguments, Vec::new()).on(this))
@@ -152,7 +160,10 @@ impl<'a> Machine<'a> {
                     _ => &object.fields,
                 }
             }
-            Value::Table(table) if table.kind == TableKind::Object => table,
+            Value::Table(table) if table.kind == TableKind::Object => match table.get(name) {
+                Some(Value::Property(property)) => return self.run_accessor(property.set, owner, Some(value)).map(drop),
+                _ => table,
+            },
             Value::Class(class) if self.is_python() => &class.members,
             Value::Class(class) => match class.lineage().find_map(|class| class.statics.get(name)) {
                 Some(Value::Property(property)) => {

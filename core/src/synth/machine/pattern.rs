@@ -22,7 +22,7 @@ impl<'a> Machine<'a> {
             }
             Pattern::Sequence(patterns) => {
                 let rest = patterns.iter().position(|pattern| matches!(pattern, Pattern::Rest(_)));
-                let items = self.share(self.items(value)?, patterns.len(), rest);
+                let items = self.share(self.unpack(value, rest.map_or(patterns.len(), |_| usize::MAX))?, patterns.len(), rest);
                 if self.is_python() && items.len() != patterns.len() {
                     return Err(self.throw("ValueError", format!("expected {} values to unpack", patterns.len())));
                 }
@@ -40,6 +40,12 @@ impl<'a> Machine<'a> {
             }
         }
         Ok(())
+    }
+
+    /// JavaScript takes no more items than it needs. Python takes one more, to find that there is none.
+    fn unpack(&self, value: Value<'a>, count: usize) -> Result<'a, Vec<Value<'a>>> {
+        let mut cursor = self.cursor(value)?;
+        std::iter::from_fn(|| self.advance(&mut cursor).transpose()).take(count.saturating_add(self.is_python().into())).collect()
     }
 
     /// One item for each of `count` patterns, where the one at `rest` takes all that the others leave.
@@ -129,6 +135,7 @@ impl<'a> Machine<'a> {
     pub(super) fn fits(&self, case: &'a Case, value: Value<'a>, scope: &'a Scope<'a>) -> Result<'a, bool> {
         self.nested(|| match case {
             Case::Equal(other) => Ok(self.binary(Binary::Equal, value, self.evaluate(other, scope)?)?.is_true()),
+            Case::Same(other) => self.same(value, self.evaluate(other, scope)?),
             Case::Bind(Some(inner), _) if !self.fits(inner, value, scope)? => Ok(false),
             Case::Bind(_, binding) | Case::Rest(binding) => self.assign(binding, value, scope).map(|()| true),
             Case::Any(cases) => cases.iter().try_fold(false, |found, case| Ok(found || self.fits(case, value, scope)?)),

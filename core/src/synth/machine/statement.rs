@@ -3,6 +3,7 @@
 use super::scope::{MODULE, Scope, YIELDED};
 use super::{Call, Fault, Machine, Outcome, Result, Value};
 use crate::source::Span;
+use crate::synth::standard;
 use crate::synth::syntax::{Arm, Binary, Expr, Level, Loop, LoopKind, Pattern, Statement, Try};
 
 #[derive(Clone, Copy)]
@@ -87,14 +88,16 @@ impl<'a> Machine<'a> {
             })
         };
         match &repetition.kind {
-            LoopKind::Items(binding, source) | LoopKind::Keys(binding, source) => {
+            LoopKind::Items(binding, source) | LoopKind::Keys(binding, source) | LoopKind::Awaited(binding, source) => {
                 let mut cursor = self.cursor(match (&repetition.kind, self.operand(source, source, scope)?) {
                     (LoopKind::Keys(..), value) => self.list(self.entries(value)?.into_iter().map(|(key, _)| key)),
+                    (LoopKind::Awaited(..), value) => standard::awaited(self, value)?,
                     (_, value) => value,
                 })?;
                 while let Some(item) = self.advance(&mut cursor)? {
                     let scope = if self.is_python() { scope } else { self.block(scope) };
-                    self.assign(binding, item, scope)?;
+                    let is_awaited = matches!(repetition.kind, LoopKind::Awaited(..));
+                    self.assign(binding, if is_awaited { standard::awaited(self, item)? } else { item }, scope)?;
                     if let Some(flow) = turn(scope)? {
                         return Ok(flow);
                     }

@@ -60,6 +60,8 @@ pub struct Loop {
 pub enum LoopKind {
     Items(Pattern, Expr),
     Keys(Pattern, Expr),
+    /// `for await`
+    Awaited(Pattern, Expr),
     While { test: Expr, update: Option<Expr>, runs_once_first: bool },
 }
 
@@ -89,6 +91,8 @@ pub struct Arm {
 #[derive(Debug, Clone)]
 pub enum Case {
     Equal(Expr),
+    /// `None`, `True` or `False`.
+    Same(Expr),
     Bind(Option<Box<Case>>, Pattern),
     Any(Vec<Case>),
     Sequence(Vec<Case>),
@@ -196,6 +200,8 @@ pub enum Argument {
 #[derive(Debug, Clone)]
 pub enum Entry {
     Pair(Expr, Expr),
+    /// A getter or a setter.
+    Accessor(Box<Member>),
     Spread(Expr),
 }
 

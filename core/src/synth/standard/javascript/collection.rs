@@ -24,7 +24,11 @@ pub fn member<'a>(m: &Machine<'a>, table: &'a Table<'a>, name: &'a str) -> Found
         ("values", _) => |m, call| Ok(m.iterator(entries(m, call)?.map(|(_, value)| value))),
         ("entries", _) => |m, call| Ok(m.iterator(entries(m, call)?.map(|(key, value)| m.list([key, value])))),
         ("forEach", _) => |m, call| {
-            entries(m, call)?.try_for_each(|(key, value)| m.apply(call.at(0), [value, key, call.this]).map(drop))?;
+            let (mut cursor, is_set) = (m.cursor(call.this)?, own(m, call)?.kind == TableKind::Set);
+            while let Some(item) = m.advance(&mut cursor)? {
+                let [key, value] = [0, 1].map(|at| item.as_list().filter(|_| !is_set).and_then(|pair| pair.get(at)).unwrap_or(item));
+                m.apply(call.at(0), [value, key, call.this])?;
+            }
             Ok(Value::Undefined)
         },
         ("get", TableKind::Map) => |m, call| m.entry(own(m, call)?, call.at(0)).map(Value::from),

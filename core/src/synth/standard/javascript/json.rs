@@ -71,8 +71,8 @@ fn shape<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, Shape<'a>> {
         Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) => {
             Shape::Object(Vec::new(), value)
         }
-        Value::Table(table) => Shape::Object(m.spend(table.len()).map(|()| table.fields())?, value),
-        Value::Object(_) | Value::Module(_) if value.as_node().is_none() => {
+        Value::Table(table) if m.is_python() => Shape::Object(m.spend(table.len()).map(|()| table.fields())?, value),
+        Value::Table(_) | Value::Object(_) | Value::Module(_) if value.as_node().is_none() => {
             let entries = m.entries(value)?.into_iter();
             Shape::Object(entries.filter_map(|(key, value)| Some((key.as_text()?, value))).collect(), value)
         }

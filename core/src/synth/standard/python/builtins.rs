@@ -92,7 +92,7 @@ fn iterator<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     }
     Ok(match m.cursor(call.at(0))? {
         Cursor::Iterator(iterator) => iterator,
-        Cursor::List(list, _) => m.iterator(m.items(list.into())?),
+        Cursor::List(..) | Cursor::Table(..) => m.iterator(m.items(call.at(0))?),
         Cursor::Items(items) => m.iterator(items),
     })
 }

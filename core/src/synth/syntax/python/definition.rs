@@ -38,7 +38,7 @@ impl Lowering {
             .chain(named(&parameters.kwonlyargs, Passing::Keyword))
             .chain(parameters.kwarg.as_deref().map(|it| (it, None, Passing::OtherKeywords)));
         let lowered = all.map(|(parameter, default, passing)| Parameter {
-            binding: Pattern::Variable(parameter.name.to_string(), Level::Innermost),
+            binding: Pattern::Variable(self.spelled(&parameter.name), Level::Innermost),
             passing,
             default: default.map(|default| self.expression(default)),
             is_field: false,
@@ -57,11 +57,15 @@ impl Lowering {
             }
             Some(annotated.target.as_name_expr()?.id.to_string())
         });
+        let bases = class.bases().iter().map(|base| self.expression(base)).collect();
+        let around = std::mem::replace(&mut self.class, class.name.trim_start_matches('_').to_owned());
+        let body = self.statements(&class.body);
+        self.class = around;
         Kind::Class(Box::new(Class {
             name: class.name.to_string(),
-            bases: class.bases().iter().map(|base| self.expression(base)).collect(),
+            bases,
             members: Vec::new(),
-            body: self.statements(&class.body),
+            body,
             annotated: annotated.collect(),
         }))
     }

@@ -34,8 +34,8 @@ impl Lowering {
                 };
                 Kind::Template(it.value.iter().flat_map(part).collect())
             }
-            Source::Name(it) => Kind::Name(it.id.to_string()),
-            Source::Attribute(it) => Kind::Member(self.boxed(&it.value), it.attr.to_string()),
+            Source::Name(it) => Kind::Name(self.spelled(&it.id)),
+            Source::Attribute(it) => Kind::Member(self.boxed(&it.value), self.spelled(&it.attr)),
             Source::Subscript(it) => match &*it.slice {
                 Source::Slice(range) => {
                     let parts =
@@ -44,7 +44,12 @@ impl Lowering {
                 }
                 index => Kind::Index(self.boxed(&it.value), self.boxed(index)),
             },
-            Source::Call(it) if it.func.as_name_expr().is_some_and(|name| name.id == "super") => Kind::Super,
+            Source::Call(it) if it.func.as_name_expr().is_some_and(|name| name.id == "super") => {
+                match it.arguments.args.first().map(|class| class.as_name_expr().map(|name| name.id.trim_start_matches('_'))) {
+                    Some(named) if named != Some(&self.class) => Kind::Unsupported("super() of another class"),
+                    _ => Kind::Super,
+                }
+            }
             Source::Call(it) => Kind::Call(self.boxed(&it.func), self.arguments(&it.arguments)),
             Source::List(it) => Kind::Collection(Collection::List, self.items(&it.elts)),
             Source::Tuple(it) => Kind::Collection(Collection::Tuple, self.items(&it.elts)),

@@ -36,6 +36,8 @@ struct Lowering {
     shift: usize,
     imports: Vec<String>,
     function: FunctionFacts,
+    /// The name of the innermost class, without leading underscores.
+    class: String,
 }
 
 /// What has been seen in the function that is being lowered.

@@ -7,7 +7,13 @@ use crate::synth::syntax::{Case, Kind, Level, Pattern};
 
 impl Lowering {
     pub(super) fn variable(&self, name: &str) -> Pattern {
-        Pattern::Variable(name.to_owned(), self.function.outer_variables.get(name).copied().unwrap_or(Level::Innermost))
+        Pattern::Variable(self.spelled(name), self.function.outer_variables.get(name).copied().unwrap_or(Level::Innermost))
+    }
+
+    /// In a class, a name that starts with two underscores is that class's own.
+    pub(super) fn spelled(&self, name: &str) -> String {
+        let is_private = name.starts_with("__") && !name.ends_with("__") && !self.class.is_empty();
+        if is_private { format!("_{}{name}", self.class) } else { name.to_owned() }
     }
 
     pub(super) fn optional_variable(&self, name: Option<&ast::Identifier>) -> Pattern {
@@ -29,7 +35,7 @@ impl Lowering {
         use ast::Pattern as Source;
         match pattern {
             Source::MatchValue(it) => Case::Equal(self.expression(&it.value)),
-            Source::MatchSingleton(it) => Case::Equal(
+            Source::MatchSingleton(it) => Case::Same(
                 match it.value {
                     ast::Singleton::None => Kind::Undefined,
                     other => Kind::Bool(other == ast::Singleton::True),

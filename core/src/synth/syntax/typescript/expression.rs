@@ -3,7 +3,7 @@
 use oxc_ast::ast;
 
 use super::Lowering;
-use crate::synth::syntax::{Argument, Binary, Collection, Entry, Expr, Kind, Piece, Unary};
+use crate::synth::syntax::{Argument, Binary, Collection, Entry, Expr, Kind, Member, Piece, Role, Statement, Unary};
 
 impl Lowering {
     pub(super) fn expression(&mut self, expression: &ast::Expression) -> Expr {
@@ -38,7 +38,14 @@ impl Lowering {
                 Kind::Collection(Collection::List, it.elements.iter().map(item).collect())
             }
             Source::ObjectExpression(it) => Kind::Map(it.properties.iter().map(|entry| self.entry(entry)).collect()),
-            Source::FunctionExpression(it) => self.function(it),
+            Source::FunctionExpression(it) => match (self.function(it).at(span), &it.id) {
+                // It can call itself by its name, which nothing outside it can.
+                (function, Some(id)) => {
+                    let named = Kind::Assign(super::local(&id.name), Box::new(function)).at(span);
+                    super::called_at_once(vec![Statement::Return(named)], span)
+                }
+                (function, None) => function.kind,
+            },
             Source::ArrowFunctionExpression(it) => self.arrow(it),
             Source::ClassExpression(it) => self.class(it),
             Source::CallExpression(it) => self.call(it),
@@ -120,7 +127,12 @@ impl Lowering {
             ast::ObjectPropertyKind::ObjectProperty(it) if it.kind == ast::PropertyKind::Init => {
                 Entry::Pair(self.key(&it.key), self.expression(&it.value))
             }
-            _ => Entry::Spread(Kind::Unsupported("a getter or setter in an object").at(self.span(entry))),
+            ast::ObjectPropertyKind::ObjectProperty(it) => Entry::Accessor(Box::new(Member {
+                name: self.key(&it.key),
+                role: if it.kind == ast::PropertyKind::Get { Role::Getter } else { Role::Setter },
+                is_static: false,
+                value: self.expression(&it.value),
+            })),
         }
     }
 

@@ -141,6 +141,7 @@ impl Lowering {
         let (kind, body) = match statement {
             Source::WhileStatement(it) => (plain(&it.test, false), &it.body),
             Source::DoWhileStatement(it) => (plain(&it.test, true), &it.body),
+            Source::ForOfStatement(it) if it.r#await => (LoopKind::Awaited(self.each(&it.left), self.expression(&it.right)), &it.body),
             Source::ForOfStatement(it) => (LoopKind::Items(self.each(&it.left), self.expression(&it.right)), &it.body),
             Source::ForInStatement(it) => (LoopKind::Keys(self.each(&it.left), self.expression(&it.right)), &it.body),
             Source::ForStatement(it) => {
@@ -206,26 +207,31 @@ impl Lowering {
     /// Members are variables while the enum is made, so that later ones can name earlier ones.
     fn enumeration(&mut self, enumeration: &ast::TSEnumDeclaration) -> Kind {
         let span = self.span(enumeration);
-        let (mut entries, mut next) = (Vec::new(), Kind::Number(0.0).at(span));
+        let (mut entries, mut texts, mut next) = (Vec::new(), BTreeSet::new(), Kind::Number(0.0).at(span));
         for member in &enumeration.body.members {
             let name = member.id.static_name().to_string();
             let value = member.initializer.as_ref().map_or(next, |value| self.expression(value));
             let (key, variable) = (Kind::Text(name.clone()).at(span), Kind::Name(name.clone()).at(span));
-            let is_text = matches!(value.kind, Kind::Text(_) | Kind::Template(_));
+            let is_text = match &value.kind {
+                Kind::Name(other) | Kind::Member(_, other) => texts.contains(other),
+                kind => matches!(kind, Kind::Text(_) | Kind::Template(_)),
+            };
+            texts.extend(is_text.then(|| name.clone()));
             entries.push(Entry::Pair(key.clone(), Kind::Assign(local(&name), Box::new(value)).at(span)));
             entries.extend((!is_text).then(|| Entry::Pair(variable.clone(), key)));
             next = Kind::Binary(Binary::Add, Box::new(variable), Box::new(Kind::Number(1.0).at(span))).at(span);
         }
-        let body = vec![Statement::Return(Kind::Map(entries).at(span))];
-        Kind::Function(Box::new(super::Function { body, is_arrow: true, ..Default::default() }))
-            .at(span)
-            .called_with([])
-            .kind
+        called_at_once(vec![Statement::Return(Kind::Map(entries).at(span))], span)
     }
 
     fn or_undefined(&mut self, expression: Option<&ast::Expression>, span: Span) -> Expr {
         expression.map_or(Kind::Undefined.at(span), |expression| self.expression(expression))
     }
+}
+
+/// Statements as an expression, with a scope of their own.
+fn called_at_once(body: Vec<Statement>, span: Span) -> Kind {
+    Kind::Function(Box::new(super::Function { body, is_arrow: true, ..Default::default() })).at(span).called_with([]).kind
 }
 
 fn level(variables: &ast::VariableDeclaration) -> Level {
