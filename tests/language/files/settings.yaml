@@ -12,7 +12,7 @@ stages:
     <<: [*other, *defaults]
     count: 6
 words: [yes, No, on, OFF, y, true, False, ~, null, "no", 'it''s', !!str 12]
-numbers: [0, -7, +3, 010, 08, 0o17, 0x1F, 1.50, 1., .5, 1e3, 1.0e+3, 1.2.3, 10.0.0.0/16, -, 1-2]
+numbers: [0, -7, +3, 010, 08, 0o17, 0x1F, 1.50, 1., .5, 1e3, 1.0e+3, 1.2.3, 10.0.0.0/16, -x, 1-2]
 empty:
 8080: port
 script: |

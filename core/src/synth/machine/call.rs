@@ -271,7 +271,10 @@ impl<'a> Machine<'a> {
             let name = if let Pattern::Variable(name, _) = &parameter.binding { name.as_str() } else { "" };
             let given = match parameter.passing {
                 Passing::Position => positional.next(),
-                Passing::Either => positional.next().or_else(|| call.keyword(name)),
+                Passing::Either => match (positional.next(), call.keyword(name)) {
+                    (Some(_), Some(_)) => return Err(wrong(format!("got the argument {name} twice"))),
+                    (by_position, by_name) => by_position.or(by_name),
+                },
                 Passing::Keyword => call.keyword(name),
                 Passing::OtherPositions => Some(self.tuple(positional.by_ref())),
                 Passing::OtherKeywords => Some(self.record(call.other_keywords()).into()),

@@ -8,6 +8,11 @@ use crate::synth::library::{Binding, Node};
 use crate::synth::standard;
 use crate::synth::syntax::{self, Expr, Pattern, Role};
 
+/// Python would call these where the machine does not.
+const UNFOLLOWED_HOOKS: [&str; 9] = [
+    "__class_getitem__", "__get__", "__getattribute__", "__iadd__", "__ior__", "__isub__", "__reversed__", "__set__", "__set_name__",
+];
+
 /// Finds a member of something that is built in.
 pub type Lookup<'a> = fn(&Machine<'a>, Value<'a>, &'a str) -> Result<'a, Option<Value<'a>>>;
 
@@ -126,6 +131,9 @@ impl<'a> Machine<'a> {
             let body = self.scope(ScopeKind::ClassBody, Some(scope));
             self.run(&syntax.body, body)?;
             self.extend(&class.members, body.variables.entries());
+            if let Some(hook) = UNFOLLOWED_HOOKS.iter().find(|hook| class.members.get(hook).is_some()) {
+                return Err(self.unsupported(format!("{hook} of {}", class.name)));
+            }
         } else {
             scope.variables.set(&syntax.name, class);
             scope.variables.set(THIS, class);

@@ -99,7 +99,10 @@ impl<'a> Machine<'a> {
                 self.give(self.arguments(std::slice::from_ref(argument), scope)?.positional, scope)?;
                 Value::Undefined
             }
-            Kind::Await(promise) => standard::awaited(self, of(promise)?)?,
+            Kind::Await(promise) => {
+                self.waits.set(self.waits.get() + 1);
+                standard::awaited(self, of(promise)?)?
+            }
             Kind::Import(name) => self.import(self.plain_text(of(name)?)?, scope)?,
             Kind::Unsupported(what) => return Err(self.unsupported(what)),
         })

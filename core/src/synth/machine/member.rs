@@ -18,7 +18,7 @@ impl<'a> Machine<'a> {
             Value::Module(module) if module.is_built_in() && self.is_python() => {
                 Ok(standard::left_out(self, &format!("{name} of {what}")))
             }
-            Value::Object(object) if object.class.is_standard() => Err(self.unsupported(format!("{name} of {what}"))),
+            Value::Object(object) if object.class.is_standard() && !name.starts_with('#') => Err(self.unsupported(format!("{name} of {what}"))),
             Value::Class(class) if class.is_standard() => Err(self.unsupported(format!("{name} of {what}"))),
             Value::Module(module) if module.is_built_in() => Err(self.unsupported(format!("{name} of {what}"))),
             _ if !self.is_python() => Ok(Value::Undefined),

@@ -66,6 +66,8 @@ pub struct Machine<'a> {
     pub work: Cell<usize>,
     /// Where the error was thrown that last ended an async function.
     pub rejected_at: Cell<Span>,
+    /// How often the program has awaited something.
+    waits: Cell<usize>,
     folders: RefCell<files::Folders>,
     depth: Cell<usize>,
     /// Modules, built-in classes and other values that exist once.
@@ -91,6 +93,7 @@ impl<'a> Machine<'a> {
             written: RefCell::default(),
             work: Cell::default(),
             rejected_at: Cell::default(),
+            waits: Cell::default(),
             folders: RefCell::default(),
             depth: Cell::default(),
             singletons: Table::default(),

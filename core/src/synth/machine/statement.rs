@@ -4,7 +4,7 @@ use super::scope::{MODULE, Scope, YIELDED};
 use super::{Call, Fault, Machine, Outcome, Result, Value};
 use crate::source::Span;
 use crate::synth::standard;
-use crate::synth::syntax::{Arm, Binary, Expr, Level, Loop, LoopKind, Pattern, Statement, Try};
+use crate::synth::syntax::{Arm, Binary, Expr, Kind, Level, Loop, LoopKind, Pattern, Statement, Try};
 
 #[derive(Clone, Copy)]
 pub enum Flow<'a> {
@@ -26,13 +26,31 @@ pub struct Suspended<'a> {
 impl<'a> Machine<'a> {
     pub(super) fn run(&self, statements: &'a [Statement], scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
         self.nested(|| {
-            for statement in statements {
-                let flow = self.statement(statement, scope)?;
+            for (position, statement) in statements.iter().enumerate() {
+                let flow = match statement {
+                    Statement::Evaluate(call @ Expr { kind: Kind::Call(..), .. }) if position + 1 < statements.len() => {
+                        self.without_waiting(|| self.operand(call, call, scope)).map(|_| Flow::Next)?
+                    }
+                    _ => self.statement(statement, scope)?,
+                };
                 if !matches!(flow, Flow::Next) {
                     return Ok(flow);
                 }
             }
             Ok(Flow::Next)
+        })
+    }
+
+    /// An async function runs to its end at once. That shows if it awaits something, and its caller goes on meanwhile.
+    fn without_waiting(&self, call: impl FnOnce() -> Outcome<'a>) -> Outcome<'a> {
+        let waits = self.waits.get();
+        call().inspect(|_| {
+            if self.waits.get() > waits && !self.is_python() {
+                self.warn(
+                    "Nothing waits for this async work. Here it ends before the next statement, and in Node after it.",
+                    "If the order matters, await it.",
+                );
+            }
         })
     }
 

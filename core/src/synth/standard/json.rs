@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::letters::{self, after, between, leading};
 use crate::synth::machine::{Fault, List, Machine, Outcome, Result, Value};
 
-/// `JSON.parse` or `json.loads`.
+/// `JSON.parse` or `json.loads`. An outside value that lies within a string of the text is passed on.
 pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     let mut reader = Reader { m, whole: text, rest: text };
     let value = reader.value()?;
@@ -97,6 +97,9 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn invalid(&self) -> Fault<'a> {
+        if let Err(unknown) = self.m.plain(self.m.text(self.whole)) {
+            return unknown;
+        }
         let line = between(self.whole, 0..self.whole.len() - self.rest.len()).matches('\n').count() + 1;
         let class = if self.m.is_python() { "JSONDecodeError" } else { "SyntaxError" };
         self.m.throw(class, format!("line {line} of the JSON text is not valid"))

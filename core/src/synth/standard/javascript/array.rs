@@ -51,6 +51,9 @@ fn from<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 pub fn member<'a>(m: &Machine<'a>, list: &'a List<'a>, name: &'a str) -> Found<'a> {
     let run: Option<Native> = match (name, list.kind) {
         ("next", Collection::Iterator) => Some(|m, call| {
+            if !call.positional.is_empty() {
+                return Err(m.unsupported("a value that is sent to a generator"));
+            }
             let next = m.next(call.this)?;
             Ok(m.record([("value", next.into()), ("done", next.is_none().into())]).into())
         }),

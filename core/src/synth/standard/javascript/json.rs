@@ -81,7 +81,7 @@ fn shape<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, Shape<'a>> {
 }
 
 fn parse<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    let value = json::parse(m, m.plain_text(call.at(0))?)?;
+    let value = json::parse(m, m.to_text(call.at(0))?)?;
     match call.at(1) {
         reviver @ Value::Function(_) => revive(m, reviver, m.record([("", value)]).into(), "".into()),
         _ => Ok(value),

@@ -22,8 +22,10 @@ pub fn module_member<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
 }
 
 fn parse<'a>(m: &Machine<'a>, source: Value<'a>) -> Outcome<'a> {
-    let encoding = if let Value::Bytes(_) = source { "utf-8-sig" } else { "utf-8" };
-    json::parse(m, text_of(m, content(m, source)?, encoding)?)
+    match source.as_text() {
+        Some(text) => json::parse(m, text),
+        None => json::parse(m, text_of(m, content(m, source)?, "utf-8-sig")?),
+    }
 }
 
 fn write<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {

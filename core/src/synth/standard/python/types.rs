@@ -9,7 +9,7 @@ use crate::synth::syntax::Collection;
 /// They only annotate, so each is an empty class, which can be called, subscripted and extended.
 const ANNOTATIONS: &str = "Annotated Any AnyStr Awaitable BinaryIO Callable ClassVar Collection Concatenate Container
     Coroutine DefaultDict Deque Dict Final FrozenSet Generator Generic IO Iterable Iterator List Literal LiteralString
-    Mapping MutableMapping MutableSequence Never NoReturn NotRequired Optional ParamSpec Protocol Required Self Sequence
+    Mapping MutableMapping MutableSequence Never NoReturn NotRequired Optional ParamSpec PathLike Protocol Required Self Sequence
     Set Sized TextIO Tuple Type TypeAlias TypeGuard TypeVar Union Unpack";
 
 pub fn class<'a>(m: &Machine<'a>, name: &'a str) -> Option<&'a Class<'a>> {
@@ -100,6 +100,7 @@ pub fn is_of_type<'a>(m: &Machine<'a>, value: Value<'a>, name: &str) -> bool {
         "Container" => is_collection || has("__contains__"),
         "Iterable" => is_collection || is_iterator || has("__iter__"),
         "Iterator" | "Generator" => is_iterator || has("__next__"),
+        "PathLike" => has("__fspath__"),
         "Callable" => matches!(value, Value::Function(_) | Value::Class(_)) || has("__call__"),
         _ => name == own,
     }

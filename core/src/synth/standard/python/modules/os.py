@@ -1,7 +1,7 @@
 """`os`, as it is on Linux and macOS. A folder is listed in the order of its names, where Python promises none."""
 
 import posixpath
-from typing import Any
+import typing
 
 from twinform import environment, list_folder, make_folder, missing, remove_files, unknown, working_folder
 
@@ -9,7 +9,7 @@ path = posixpath
 environ, getenv, getcwd = environment, environment.get, working_folder
 name, sep, linesep, pathsep, curdir, pardir = "posix", "/", "\n", ":", ".", ".."
 remove = unlink = remove_files
-fspath, PathLike = str, Any
+fspath, PathLike = str, typing.PathLike
 getlogin, popen, system, urandom = (unknown(f"os.{function}") for function in ("getlogin", "popen", "system", "urandom"))
 
 
