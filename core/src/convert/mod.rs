@@ -101,6 +101,9 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
         let folder = if input.stacks.len() > 1 { output.unused_folder(&stack.name) } else { String::new() };
         output.add(&stack.name, folder, files, options.whole_project);
     }
+    for diagnostic in &mut diagnostics {
+        diagnostic.span = diagnostic.span.map(|span| input.sources.origin(span));
+    }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup();
     let output = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(output);

@@ -9,7 +9,7 @@ use crate::compare::{self, Cause, Difference, Operand};
 use crate::input::{self, Input};
 use crate::project;
 use crate::schema::Schemas;
-use crate::source::{Content, Overlay, Workspace, path};
+use crate::source::{Content, Diagnostic, Overlay, Workspace, path};
 use crate::synth::Environment;
 
 /// Where the output seems to be while it is read.
@@ -43,7 +43,7 @@ pub fn round_trip(
     let mut differences = Vec::new();
     for (stack, written) in input.stacks.iter().zip(&output.stacks) {
         let source = Operand { workspace, sources: &input.sources, stack };
-        match check_stack(source, written, &with_output, schemas, options) {
+        match check_stack(source, &input.diagnostics, written, &with_output, schemas, options) {
             Ok(found) if input.stacks.len() == 1 => differences = found,
             Ok(found) => differences.extend(
                 found.into_iter().map(|it| Difference { subject: format!("{}: {}", stack.name, it.subject), ..it }),
@@ -56,6 +56,7 @@ pub fn round_trip(
 
 fn check_stack(
     source: Operand<'_>,
+    known: &[Diagnostic],
     written: &OutputStack,
     with_output: &dyn Workspace,
     schemas: &Schemas,
@@ -63,7 +64,8 @@ fn check_stack(
 ) -> Result<Vec<Difference>, String> {
     let mut returned = input::read(with_output, &path::join(OUTPUT_FOLDER, &written.folder), None);
     while returned.evaluate(with_output, schemas, &Environment::new()) {}
-    if let Some(error) = returned.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+    let is_new = |diagnostic: &&Diagnostic| !known.iter().any(|other| other.message == diagnostic.message);
+    if let Some(error) = returned.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).find(is_new) {
         let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));
         return Err(place.unwrap_or_default() + &error.message);
     }

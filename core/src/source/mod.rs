@@ -92,10 +92,15 @@ impl Sources {
         self.locate(span).map(place).unwrap_or_default()
     }
 
+    /// The span itself, or the code that made its text.
+    pub fn origin(&self, span: Span) -> Span {
+        let origins = self.file(span.file).map_or(&[][..], |file| &file.origins);
+        let earlier = origins.get(..origins.partition_point(|(offset, _)| *offset <= span.range().start));
+        earlier.and_then(<[_]>::last).map_or(span, |(_, origin)| *origin)
+    }
+
     pub fn locate(&self, span: Span) -> Option<Location> {
-        let origins = &self.file(span.file)?.origins;
-        let earlier = origins.get(..origins.partition_point(|(offset, _)| *offset <= span.range().start))?;
-        let span = earlier.last().map_or(span, |(_, origin)| *origin);
+        let span = self.origin(span);
         let file = self.file(span.file)?;
         Some(Location {
             path: file.path.clone(),

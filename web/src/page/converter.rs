@@ -1,11 +1,14 @@
 //! Keeps the worker on the newest job and supplies the schemas it asks for.
 //!
-//! At most one conversion is under way. Edits made meanwhile collapse into one next job, and the result that they
-//! outdated is dropped. A worker that fails is replaced when there is next something to ask.
+//! At most one conversion is under way: first the view on screen, then those out of sight, so that each has a last good
+//! result. Edits made meanwhile collapse into one next job, and the result that they outdated is dropped. An order
+//! counts as a conversion, so a project is never of earlier input.
+//! A worker that fails is replaced when there is next something to ask.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
 
+use twinform_core::Target;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File};
@@ -13,7 +16,8 @@ use yew::Callback;
 
 use super::connection::Connection;
 use super::notices::Notice;
-use crate::protocol::{Job, Report, Request, Response};
+use super::other_files::OtherFiles;
+use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, VIEWS};
 
 pub struct Converter {
     signals: Callback<Signal>,
@@ -21,7 +25,13 @@ pub struct Converter {
     /// What each unanswered request was for, oldest first.
     awaited: VecDeque<Purpose>,
     job: Job,
-    /// Whether the job or the schemas have changed since the conversion under way began.
+    other_files: OtherFiles,
+    /// The views that the job is yet to be converted for, the most wanted first.
+    unconverted: Vec<Target>,
+    shown: Target,
+    /// To be placed as soon as the job is converted.
+    order: Option<Order>,
+    /// Whether the job, the other files or the schemas have changed since the conversion under way began.
     outdated: bool,
     downloads: BTreeSet<String>,
     /// The user's schemas, kept for the worker that follows a failed one.
@@ -38,6 +48,10 @@ pub enum Signal {
 /// What the user should see of a [`Signal`].
 pub enum Outcome {
     Converted(Report),
+    Packed(Result<Archive, String>),
+    Made(Result<Project, String>),
+    SchemaAdded { file: String, providers: Vec<String> },
+    NotSchema { file: String, reason: String },
     Stopped,
     Notice(Notice),
 }
@@ -46,6 +60,7 @@ pub enum Outcome {
 pub enum Activity {
     Idle,
     Converting,
+    Packing,
     Downloading(Vec<String>),
 }
 
@@ -64,23 +79,47 @@ impl Converter {
             connection: None,
             awaited: VecDeque::new(),
             job: Job::default(),
+            other_files: OtherFiles::default(),
+            unconverted: Vec::new(),
+            shown: Target::default(),
+            order: None,
             outdated: false,
             downloads: BTreeSet::new(),
             schema_files: Vec::new(),
         }
     }
 
-    pub fn convert(&mut self, job: Job) {
-        if job != self.job {
-            self.job = job;
+    pub fn convert(&mut self, job: Job, other_files: &OtherFiles) {
+        let others_changed = *other_files != self.other_files;
+        let job_changed = job != self.job;
+        self.job = job;
+        self.other_files = other_files.clone();
+        // A worker that is yet to start gets them then.
+        if others_changed && self.connection.is_some() {
+            let (request, bundle) = self.other_files_request();
+            self.send(Purpose::Housekeeping, &request, Some(&bundle));
+        }
+        if others_changed || job_changed {
             self.refresh();
         }
     }
 
+    pub fn prefer(&mut self, view: Target) {
+        self.shown = view;
+        self.unconverted.sort_by_key(|other| *other != view);
+    }
+
+    pub fn order(&mut self, order: Order) {
+        self.order = Some(order);
+        self.refresh();
+    }
+
     pub fn refresh(&mut self) {
+        self.unconverted = VIEWS.into();
+        self.prefer(self.shown);
         self.outdated = self.awaited.contains(&Purpose::Conversion);
         if !self.outdated {
-            self.send(Purpose::Conversion, &Request::Convert(self.job.clone()), None);
+            self.convert_next();
         }
     }
 
@@ -104,6 +143,8 @@ impl Converter {
             Activity::Downloading(self.downloads.iter().cloned().collect())
         } else if self.awaited.is_empty() {
             Activity::Idle
+        } else if matches!(self.order, Some(Order::Archive(_))) {
+            Activity::Packing
         } else {
             Activity::Converting
         }
@@ -116,6 +157,7 @@ impl Converter {
             Signal::Failed => {
                 self.connection = None;
                 self.awaited.clear();
+                self.order = None;
                 // The input that the worker failed on may have been corrected already.
                 if mem::take(&mut self.outdated) {
                     self.refresh();
@@ -131,24 +173,47 @@ impl Converter {
                 self.refresh();
                 None
             }
-            (_, Response::Converted(report)) => Some(Outcome::Converted(report)),
+            (_, Response::Converted(report)) => {
+                self.unconverted.retain(|view| *view != report.view);
+                match self.order {
+                    Some(order) => self.send(Purpose::Conversion, &Request::Deliver(self.job.clone(), order), None),
+                    None => self.convert_next(),
+                }
+                Some(Outcome::Converted(report))
+            }
+            (_, Response::Packed(archive)) => self.delivered(Outcome::Packed(archive)),
+            (_, Response::Made(project)) => self.delivered(Outcome::Made(project)),
             (_, Response::NeedsSchemas(schemas)) => {
                 schemas.into_iter().for_each(|schema| self.download(schema));
                 None
             }
+            (Purpose::SchemaFile(file), Response::SchemaAccepted(providers)) if providers.is_empty() => {
+                Some(Outcome::NotSchema { file: file.name(), reason: "it holds no provider".to_owned() })
+            }
             (Purpose::SchemaFile(file), Response::SchemaAccepted(providers)) => {
-                let notice = Notice::SchemaAdded { file: file.name(), providers };
+                let outcome = Outcome::SchemaAdded { file: file.name(), providers };
                 self.schema_files.push(file);
-                Some(Outcome::Notice(notice))
+                Some(outcome)
             }
             (Purpose::SchemaFile(file), Response::SchemaRefused(reason)) => {
-                Some(Outcome::Notice(Notice::NotOpened(vec![(file.name(), reason)])))
+                Some(Outcome::NotSchema { file: file.name(), reason })
             }
             (Purpose::BundledSchema(schema), Response::SchemaRefused(_)) => {
                 Some(Outcome::Notice(Notice::DownloadFailed { schema, reason: "the file is damaged".to_owned() }))
             }
             _ => None,
         }
+    }
+
+    fn convert_next(&mut self) {
+        if let Some(&view) = self.unconverted.first() {
+            self.send(Purpose::Conversion, &Request::Convert(self.job.clone(), view), None);
+        }
+    }
+
+    fn delivered(&mut self, outcome: Outcome) -> Option<Outcome> {
+        self.convert_next();
+        self.order.take().map(|_| outcome)
     }
 
     fn downloaded(&mut self, schema: String, result: Result<Blob, String>) -> Option<Notice> {
@@ -189,7 +254,15 @@ impl Converter {
             connection.send(&Request::AddSchemaFile, Some(file))?;
             self.awaited.push_back(Purpose::Housekeeping);
         }
+        let (request, bundle) = self.other_files_request();
+        connection.send(&request, Some(&bundle))?;
+        self.awaited.push_back(Purpose::Housekeeping);
         Ok(connection)
+    }
+
+    fn other_files_request(&self) -> (Request, Blob) {
+        let (manifest, bytes) = self.other_files.bundle();
+        (Request::SetOtherFiles(manifest), gloo::file::Blob::new(bytes.as_slice()).into())
     }
 }
 

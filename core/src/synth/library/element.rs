@@ -55,7 +55,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
         },
         "toTerraform" => |m, call| own_fragment(m, node_of(m, call.this)?),
         "synthesizeAttributes" => |m, call| own_attributes(m, node_of(m, call.this)?),
-        _ if open_settings(node.kind).contains(&name) => return Ok(Some(node.settings.field(name))),
+        _ if open_settings(node.kind).contains(&name) => return received(m, node.settings.field(name)).map(Some),
         _ if name.starts_with("terraform") => return Ok(node.settings.get(name)),
         _ => return Ok(None),
     };

@@ -5,7 +5,7 @@ use super::element::{self, PREFIX, address_of, logical_id, under};
 use super::merge::merged;
 use super::token::{named_type, typed};
 use super::{
-    Found, Node, argument, arguments, asset, attribute, fields, is_truthy, iterator, object, options, property,
+    Found, Node, argument, arguments, asset, attribute, fields, is_truthy, iterator, object, options, property, received,
     resource, word,
 };
 use crate::config::Address;
@@ -65,7 +65,7 @@ pub fn takes(node: &Node<'_>, name: &str) -> bool {
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let (Some(node), name) = (this.as_node(), super::name(m, spelled)) else { return Ok(None) };
     let run: Native = match name {
-        "source" | "version" | "providers" | "variables" => return Ok(Some(node.settings.field(name))),
+        "source" | "version" | "providers" | "variables" => return received(m, node.settings.field(name)).map(Some),
         "addProvider" => |m, call| {
             node_of(m, call.this)?.add_to(m, "providers", argument(m, call, 0, "provider")?);
             Ok(Value::Undefined)
@@ -87,7 +87,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
             let output = terraform_name(m, node, name, name.strip_suffix("Output").unwrap_or(name));
             return Ok(Some(typed(m, element::attribute(m, node, output)?, &Type::String)));
         }
-        _ => return Ok(takes(node, name).then(|| node.inputs.field(name))),
+        _ => return takes(node, name).then(|| received(m, node.inputs.field(name))).transpose(),
     };
     m.method(name, this, run)
 }

@@ -68,7 +68,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     match name {
         "functions" => Ok(Some(m.host("ProviderFunctions", function, [("<provider>", node.settings.field(TYPE))]))),
         _ if element::is_reserved(m, this, spelled)? => Ok(None),
-        _ if arguments::takes(m, node, name) => Ok(Some(node.inputs.field(name))),
+        _ if arguments::takes(m, node, name) => received(m, node.inputs.field(name)).map(Some),
         _ => attribute::member(m, this, node.binding().map(|binding| binding.fields), name),
     }
 }
