@@ -62,7 +62,7 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources, disk: &Disk) -> G
         Severity::Warning => Level::WARNING,
         Severity::Notice => Level::NOTE,
     };
-    let snippet = diagnostic.span.and_then(|span| {
+    let snippet = diagnostic.span.map(|span| sources.origin(span)).and_then(|span| {
         let (file, location) = (sources.file(span.file)?, sources.locate(span)?);
         // Only the first line of the span is shown.
         let start = file.text.floor_char_boundary(span.range().start);

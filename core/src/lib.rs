@@ -30,6 +30,6 @@ pub use compare::{Cause, Difference, Excerpt, Operand, compare};
 pub use convert::{
     Conversion, Options, Output, OutputFile, OutputStack, RoundTrip, Shape, Target, convert, round_trip,
 };
-pub use input::{Form, Input, Stack, Synthesis, is_configuration_file, read};
+pub use input::{Form, Input, Layout, Stack, Synthesis, is_configuration_file, read};
 pub use source::Content;
 pub use synth::Environment;

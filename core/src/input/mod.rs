@@ -1,11 +1,13 @@
 //! Reads what a path holds: a module, a program, or the stacks that the library synthesized.
 
+mod layout;
 mod module;
 mod program;
 mod synthesized;
 
 use std::collections::BTreeMap;
 
+pub use layout::Layout;
 pub use module::is_configuration_file;
 pub(crate) use module::{LOCK_FILE, read_text};
 pub(crate) use synthesized::{ASSETS_FOLDER, STACK_FILE};
@@ -64,7 +66,7 @@ pub fn read(workspace: &dyn Workspace, path: &str, form: Option<Form>) -> Input 
         input.add_module(workspace, path, form);
     }
     for stack in &input.stacks {
-        config::validate(&stack.config, &mut input.diagnostics);
+        config::validate(&stack.config, stack.synthesis.is_some(), &mut input.diagnostics);
     }
     input
 }

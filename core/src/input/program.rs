@@ -65,7 +65,7 @@ impl Input {
         ranked.sort_by_key(|(rank, _)| *rank);
         config.declarations.extend(ranked.into_iter().map(|(_, declaration)| declaration));
         self.sources.redirect(file, places);
-        config::validate(config, &mut self.diagnostics);
+        config::validate(config, true, &mut self.diagnostics);
     }
 }
 

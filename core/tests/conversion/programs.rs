@@ -161,7 +161,7 @@ fn what_cannot_be_followed_is_an_error_at_its_line() {
 
 #[test]
 fn a_fault_in_the_configuration_is_shown_at_the_code_that_made_it() {
-    assert_has(&typescript("\nnew SqsQueue(this, \"jobs\", { name: \"${var.gone}\" });"), &["Error main.ts:3 var.gone is not declared."]);
+    assert_has(&typescript("\nnew SqsQueue(this, \"jobs\", { name: \"${var.gone}\" });"), &["Warning main.ts:3 var.gone is not declared."]);
 }
 
 #[test]
@@ -174,4 +174,10 @@ fn a_missing_asset_is_a_warning() {
 fn a_project_in_another_language_is_sent_to_its_synth() {
     let project = Module::of(&[("cdktf.json", r#"{ "language": "go", "app": "go run main.go" }"#), ("main.go", "")]);
     assert_has(&project, &["this project is in go", "cdktf.out"]);
+}
+
+#[test]
+fn a_number_that_the_library_would_garble_is_written_as_meant() {
+    let program = typescript("const count = TerraformCount.of(2);\nnew SqsQueue(this, \"jobs\", { count, name: `jobs-${count.index}` });");
+    assert_has(&program, &[r#"name = "jobs-${count.index}""#, "Warning main.ts:3 The library cannot tell a number"]);
 }

@@ -70,7 +70,7 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
         fields.is_none_or(|fields| arguments::field(m, fields, property).is_some_and(Field::is_settable_in_code))
     };
     let run: Native = match accessor(name).filter(|(_, property)| has(property)) {
-        Some((Accessor::Input, property)) => return Ok(Some(inputs(m, owner, false)?.field(&property))),
+        Some((Accessor::Input, property)) => return received(m, inputs(m, owner, false)?.field(&property)).map(Some),
         Some((Accessor::Put | Accessor::Reset, _)) => |m, call| {
             let Some((accessor, property)) = accessor(call.name) else { return Ok(Value::Undefined) };
             // Python spells a single block's arguments out, and one of them may be called `value`.

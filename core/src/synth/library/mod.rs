@@ -98,7 +98,7 @@ fn new_struct<'a>(m: &Machine<'a>) -> &'a Table<'a> {
     m.table(if m.is_python() { TableKind::Struct } else { TableKind::Object }, [])
 }
 
-/// A value as the library gets it. From Python, that is a copy.
+/// A value as the library gets it, or hands it back. For Python, that is a copy.
 fn received<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
     if !m.is_python() {
         return Ok(value);

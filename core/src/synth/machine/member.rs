@@ -22,6 +22,8 @@ impl<'a> Machine<'a> {
             Value::Class(class) if class.is_standard() => Err(self.unsupported(format!("{name} of {what}"))),
             Value::Module(module) if module.is_built_in() => Err(self.unsupported(format!("{name} of {what}"))),
             _ if !self.is_python() => Ok(Value::Undefined),
+            // A struct's constructor would have made a struct of it.
+            Value::Table(table) if table.get(name).is_some() => Ok(table.field(name)),
             Value::Module(_) => Err(self.throw("ImportError", format!("{what} has no member \"{name}\""))),
             Value::Object(&super::Object { class, .. }) | Value::Class(class) if class.syntax.is_some() => {
                 Err(self.throw("AttributeError", format!("{what} has no attribute \"{name}\"")))

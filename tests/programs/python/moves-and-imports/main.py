@@ -1,5 +1,5 @@
 # A refactoring in progress: moves by target and by ID, and imports.
-from cdktn import App, TerraformIterator, TerraformStack
+from cdktn import App, TerraformIterator, TerraformStack, Token
 from constructs import Construct
 
 from imports.aws.provider import AwsProvider
@@ -23,7 +23,7 @@ class Storage(TerraformStack):
         SnsTopic(cold, "events", name="archive-events").move_from_id("aws_sns_topic.archive_events")
 
         kinds = TerraformIterator.from_list(["photos", "videos"])
-        bucket(self, "media", for_each=kinds, bucket=f"quarry-{kinds.key}").add_move_target("media")
+        bucket(self, "media", for_each=kinds, bucket=f"quarry-{Token.as_string(kinds.key)}").add_move_target("media")
         bucket(self, "photos").move_to("media", index="photos")
 
         SnsTopic(self, "alarms", name="alarms")

@@ -49,7 +49,7 @@ export class Accounts extends TerraformStack {
     const symbols = new TerraformLocal(this, "symbols", Fn.lookup(policy.value, "symbols"));
 
     const count = TerraformCount.of(seats.numberValue);
-    const logins = new Pet(this, "login", { count, prefix: `${prefix.asString}-${count.index}` });
+    const logins = new Pet(this, "login", { count, prefix: `${prefix.asString}_${count.index}` });
     const passwords = new Password(this, "password", {
       count: 2,
       length: Token.asNumber(Fn.lookup(policy.value, "min_length")),

@@ -1,0 +1,131 @@
+//! Answers the page's requests by calling the core. It touches no browser API.
+
+mod archive;
+mod problems;
+mod workspace;
+
+use std::collections::BTreeSet;
+
+use serde_bytes::ByteBuf;
+use twinform_core::schema::Schemas;
+use twinform_core::source::{Diagnostic, MemoryWorkspace, Workspace, path};
+use twinform_core::{Content, Options, Output, Shape, Target, convert, read};
+
+use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings};
+use workspace::PageWorkspace;
+
+#[derive(Default)]
+pub struct Engine {
+    schemas: Schemas,
+    /// Bundled schemas that need not be asked for again, whether or not they arrived.
+    settled: BTreeSet<String>,
+    other_files: MemoryWorkspace,
+}
+
+impl Engine {
+    pub fn answer(&mut self, request: Request, attachment: &[u8]) -> Response {
+        let providers = match request {
+            Request::Convert(job, view) => return self.convert(&job, view),
+            Request::Deliver(job, Order::Archive(view)) => return Response::Packed(self.pack(&job, view)),
+            Request::Deliver(job, Order::Project(view)) => return Response::Made(self.project(&job, view)),
+            Request::SetOtherFiles(manifest) => {
+                self.other_files = workspace::unbundle(manifest, attachment);
+                return Response::OtherFilesSet;
+            }
+            Request::AddBundledSchema(name) => {
+                self.settled.insert(name);
+                self.schemas.add_bundled(attachment).map(|()| Vec::new())
+            }
+            Request::SkipBundledSchema(name) => {
+                self.settled.insert(name);
+                Ok(Vec::new())
+            }
+            Request::AddSchemaFile => self.schemas.add_json(attachment),
+        };
+        providers.map_or_else(Response::SchemaRefused, Response::SchemaAccepted)
+    }
+
+    fn convert(&self, job: &Job, view: Target) -> Response {
+        let workspace = PageWorkspace::new(job, &self.other_files);
+        let input = read(&workspace, &job.folder, None);
+
+        let mut missing = input.bundled_schemas();
+        missing.retain(|name| !self.settled.contains(*name));
+        if !missing.is_empty() {
+            return Response::NeedsSchemas(missing.into_iter().map(str::to_owned).collect());
+        }
+
+        let conversion = convert(&workspace, &input, &self.schemas, &options(&job.settings, view));
+        let stacks = conversion.output.into_iter().flat_map(|output| output.stacks);
+        Response::Converted(Report {
+            view,
+            problems: problems::list(conversion.diagnostics, &conversion.round_trip, &input),
+            stacks: stacks.map(|stack| (stack.name.into(), stack.main.into())).collect(),
+            round_trip: conversion.round_trip,
+            variables: Vec::new(),
+        })
+    }
+
+    fn pack(&self, job: &Job, view: Target) -> Result<Archive, String> {
+        let (files, _) = self.make(job, view)?;
+        let top = top_folder(path::file_name(&job.folder), view);
+        Ok(Archive { bytes: archive::pack(&top, &files)?, name: format!("{top}.zip") })
+    }
+
+    /// A lone stack gets a folder too, since a module is named after its folder.
+    fn project(&self, job: &Job, view: Target) -> Result<Project, String> {
+        let (files, output) = self.make(job, view)?;
+        let top = match output.stacks.as_slice() {
+            [stack] if path::is_name(&stack.name) => stack.name.as_str(),
+            _ => "",
+        };
+        Ok(Project {
+            files: files.into_iter().map(|(file, bytes)| (path::join(top, &file), ByteBuf::from(bytes))).collect(),
+            stacks: output.stacks.iter().map(|stack| (stack.name.clone(), path::join(top, &stack.folder))).collect(),
+        })
+    }
+
+    fn make(&self, job: &Job, view: Target) -> Result<(Vec<ProjectFile>, Output), String> {
+        let workspace = PageWorkspace::new(job, &self.other_files);
+        let input = read(&workspace, &job.folder, None);
+        let options = Options { whole_project: true, ..options(&job.settings, view) };
+        let conversion = convert(&workspace, &input, &self.schemas, &options);
+        let Some(mut output) = conversion.output else {
+            let error = conversion.diagnostics.into_iter().find(Diagnostic::is_error);
+            return Err(error.map(|error| error.message).unwrap_or_default());
+        };
+        let files = output.files.drain(..).map(|file| match file.content {
+            Content::Text(text) => Ok((file.path, text.into_bytes())),
+            Content::Bytes(bytes) => Ok((file.path, bytes)),
+            Content::Copy(source) => match workspace.read(&source, usize::MAX) {
+                Ok(bytes) => Ok((file.path, bytes)),
+                Err(cause) => Err(format!("{source} cannot be read: {cause}.")),
+            },
+        });
+        Ok((files.collect::<Result<_, _>>()?, output))
+    }
+}
+
+/// Its path and its bytes.
+type ProjectFile = (String, Vec<u8>);
+
+fn options(settings: &Settings, target: Target) -> Options {
+    let Settings { library, bindings, is_construct, ref construct_name, renames } = *settings;
+    let name = Some(construct_name.trim().to_owned()).filter(|name| !name.is_empty());
+    let is_code = matches!(target, Target::TypeScript | Target::Python);
+    let shape = if is_construct && is_code { Shape::Construct { name } } else { Shape::Stack };
+    Options { target, library, bindings, shape, rename: renames && target == Target::Hcl, ..Options::default() }
+}
+
+/// Never the module's own name, so that unpacking beside the module leaves it alone.
+fn top_folder(module: &str, view: Target) -> String {
+    let form = match view {
+        Target::TypeScript => "typescript",
+        Target::Python => "python",
+        Target::Hcl => "hcl",
+        Target::Json => "json",
+    };
+    let words: Vec<&str> =
+        module.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { format!("twinform-{form}") } else { format!("{}-{form}", words.join("-")) }
+}
