@@ -7,6 +7,7 @@ mod comparison;
 mod diagnostics;
 mod fixtures;
 mod generated;
+mod languages;
 mod module;
 mod mutations;
 mod programs;

@@ -75,9 +75,32 @@ class Shop(Logged, Web):
 
 shop = Shop.small("Shop")
 shop.size -= 5
-record(shop.label, shop.label, shop.size, shop.join("a", "b"), Shop.count, Service.kinds, f"{shop}", str(shop), vars(shop), type(shop).__name__, shop.__class__ is Shop, isinstance(shop, Web), issubclass(Web, Logged))
+record(
+    shop.label,
+    shop.label,
+    shop.size,
+    shop.join("a", "b"),
+    Shop.count,
+    Service.kinds,
+    f"{shop}",
+    str(shop),
+    vars(shop),
+    type(shop).__name__,
+    shop.__class__ is Shop,
+    isinstance(shop, Web),
+    issubclass(Web, Logged),
+)
 setattr(shop, "extra", 1)
-record(hasattr(shop, "extra"), hasattr(shop, "none"), getattr(shop, "none", 0), getattr(shop, "kind")(), callable(shop), callable(Shop), hasattr("a", "items"), hasattr({}, "items"))
+record(
+    hasattr(shop, "extra"),
+    hasattr(shop, "none"),
+    getattr(shop, "none", 0),
+    getattr(shop, "kind")(),
+    callable(shop),
+    callable(Shop),
+    hasattr("a", "items"),
+    hasattr({}, "items"),
+)
 del shop.extra
 fails(lambda: shop.extra)
 fails(lambda: Shop())
@@ -120,7 +143,17 @@ class Size:
         return name.upper()
 
 
-record(Size(1) + 2 * Size(3), Size(1) >= Size(2), Size(1) != 1, sorted({Size(3), Size(1), Size(3)}), bool(Size(0)), list(Size(2)), 1 in Size(2), Size(4)("Gi"), Size(1).anything)
+record(
+    Size(1) + 2 * Size(3),
+    Size(1) >= Size(2),
+    Size(1) != 1,
+    sorted({Size(3), Size(1), Size(3)}),
+    bool(Size(0)),
+    list(Size(2)),
+    1 in Size(2),
+    Size(4)("Gi"),
+    Size(1).anything,
+)
 
 
 @dataclass
@@ -157,7 +190,19 @@ class LongKey(Key):
 
 
 machine = Machine("a", 2, zone="z")
-record(machine, asdict(machine), astuple(machine), [it.name for it in fields(machine)], replace(Disk(), size=1), Disk() == Disk(10), machine < Machine("b"), is_dataclass(machine), is_dataclass(shop), Disk.size, Disk.kind)
+record(
+    machine,
+    asdict(machine),
+    astuple(machine),
+    [it.name for it in fields(machine)],
+    replace(Disk(), size=1),
+    Disk() == Disk(10),
+    machine < Machine("b"),
+    is_dataclass(machine),
+    is_dataclass(shop),
+    Disk.size,
+    Disk.kind,
+)
 record(LongKey("A", more=1), {Key("A"): 1}[Key("a")], Key("a") == LongKey("a"), Key("a") in {Key("b")})
 for work in [lambda: Machine(), lambda: Disk(1, 2), lambda: Disk(colour=1), lambda: setattr(Key("a"), "name", "b")]:
     fails(work)
@@ -191,8 +236,33 @@ class Plan(enum.Enum):
         self.cores, self.family = cores, family
 
 
-record(list(Stage), Stage("dev"), Stage["PROD"].is_live, Stage("live").name, Stage.DEFAULT is Stage.DEV, Stage.DEV == "dev", str(Stage.DEV), "x-" + Stage.DEV, Stage.DEV.upper(), {"dev": 1}[Stage.DEV], list(Stage.__members__), len(Stage))
-record(Level.HIGHER.value, Level.LOW + 1, Level.LOW < Level.HIGH, f"{Level.HIGH:03d}", Plan.LARGE.family, Plan.SMALL.value, f"{Plan.SMALL}", Plan.SMALL in Plan, {Plan.SMALL: 1}.get(Plan.LARGE), isinstance(Stage.DEV, str), Plan.SMALL == (1, "t3"))
+record(
+    list(Stage),
+    Stage("dev"),
+    Stage["PROD"].is_live,
+    Stage("live").name,
+    Stage.DEFAULT is Stage.DEV,
+    Stage.DEV == "dev",
+    str(Stage.DEV),
+    "x-" + Stage.DEV,
+    Stage.DEV.upper(),
+    {"dev": 1}[Stage.DEV],
+    list(Stage.__members__),
+    len(Stage),
+)
+record(
+    Level.HIGHER.value,
+    Level.LOW + 1,
+    Level.LOW < Level.HIGH,
+    f"{Level.HIGH:03d}",
+    Plan.LARGE.family,
+    Plan.SMALL.value,
+    f"{Plan.SMALL}",
+    Plan.SMALL in Plan,
+    {Plan.SMALL: 1}.get(Plan.LARGE),
+    isinstance(Stage.DEV, str),
+    Plan.SMALL == (1, "t3"),
+)
 fails(lambda: Stage("none"))
 fails(lambda: Stage["none"])
 
@@ -211,4 +281,13 @@ class Options(TypedDict, total=False):
 
 space = SimpleNamespace(a=1)
 space.b = [2]
-record(Subnet("10.0.0.0/24"), Subnet("a/8", public=True).mask(), Options(size=1), cast(int, "a"), NewType("Id", str)("i"), space, getattr(space, "c", None), space == SimpleNamespace(a=1, b=[2]))
+record(
+    Subnet("10.0.0.0/24"),
+    Subnet("a/8", public=True).mask(),
+    Options(size=1),
+    cast(int, "a"),
+    NewType("Id", str)("i"),
+    space,
+    getattr(space, "c", None),
+    space == SimpleNamespace(a=1, b=[2]),
+)

@@ -15,7 +15,16 @@ def collect(item, into=[]):
     return list(into)
 
 
-record(describe("a"), describe("a", 2, 3, zone="b", name="n"), describe(*"ab", **{"x": 1}), describe("a", None), collect(1), collect(2), [f() for f in [lambda: n for n in range(2)]], [f() for f in [lambda n=n: n for n in range(2)]])
+record(
+    describe("a"),
+    describe("a", 2, 3, zone="b", name="n"),
+    describe(*"ab", **{"x": 1}),
+    describe("a", None),
+    collect(1),
+    collect(2),
+    [f() for f in [lambda: n for n in range(2)]],
+    [f() for f in [lambda n=n: n for n in range(2)]],
+)
 fails(lambda: describe())
 fails(lambda: describe("a", 1, size=2))
 

@@ -6,7 +6,10 @@ abstract class Service {
   protected readonly ports: number[] = [80];
   #secret = "hidden";
 
-  constructor(public readonly name: string, private size = 1) {
+  constructor(
+    public readonly name: string,
+    private size = 1,
+  ) {
     Service.count++;
   }
 
@@ -47,7 +50,10 @@ class Web extends Service {
 }
 
 class Secure extends Web {
-  constructor(name: string, readonly port = 443) {
+  constructor(
+    name: string,
+    readonly port = 443,
+  ) {
     super(`secure-${name}`, 2);
     this.ports.push(port);
   }
@@ -64,8 +70,28 @@ class Secure extends Web {
 const secure = Secure.create("shop");
 secure.scale = -4;
 const { shout } = secure;
-record(secure.id, secure.scale, shout(), `${secure}`, "" + new Web("a"), Service.count, Secure.count, Web.registry, Secure.name, Object.keys(secure), JSON.stringify(secure));
-record(secure instanceof Service, new Web("b") instanceof Secure, secure instanceof Object, "kind" in secure, secure.hasOwnProperty("kind"), secure.other, Object.keys(Web));
+record(
+  secure.id,
+  secure.scale,
+  shout(),
+  `${secure}`,
+  "" + new Web("a"),
+  Service.count,
+  Secure.count,
+  Web.registry,
+  Secure.name,
+  Object.keys(secure),
+  JSON.stringify(secure),
+);
+record(
+  secure instanceof Service,
+  new Web("b") instanceof Secure,
+  secure instanceof Object,
+  "kind" in secure,
+  secure.hasOwnProperty("kind"),
+  secure.other,
+  Object.keys(Web),
+);
 fails(() => (secure.id = "x"));
 
 const Tagged = <T extends new (...given: never[]) => object>(Base: T): T =>
@@ -97,12 +123,32 @@ class ConfigError extends Error {
 try {
   throw new ConfigError("region");
 } catch (error) {
-  record(error instanceof Error, error instanceof TypeError, error.message, error.cause, `${error}`, Object.keys(error), String(new RangeError("r")), String(Error()));
+  record(
+    error instanceof Error,
+    error instanceof TypeError,
+    error.message,
+    error.cause,
+    `${error}`,
+    Object.keys(error),
+    String(new RangeError("r")),
+    String(Error()),
+  );
 }
 
-enum Level { Low, Mid = 5, High, Both = Low | Mid }
-enum Stage { Dev = "dev", Prod = "prod", Default = Dev }
-const enum Flag { On = 1 << 2 }
+enum Level {
+  Low,
+  Mid = 5,
+  High,
+  Both = Low | Mid,
+}
+enum Stage {
+  Dev = "dev",
+  Prod = "prod",
+  Default = Dev,
+}
+const enum Flag {
+  On = 1 << 2,
+}
 record(Level, Level[6], Stage, Object.values(Stage).includes("dev" as Stage), Stage["Prod"], Flag.On);
 
 namespace Names {

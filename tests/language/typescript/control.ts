@@ -12,15 +12,38 @@ record(countdown(3));
 function describe(this: { name: string } | void, size = 1, { zone = "a", ...more } = {}, ...rest: number[]): unknown {
   return [this?.name, size, zone, more, rest];
 }
-record(describe(), describe(undefined, { zone: "b", x: 1 }, 3, 4), describe(null), describe.call({ name: "n" }, 2), describe.apply({ name: "m" }, [3]), describe.bind({ name: "b" }, 4)({}), describe.name, hoisted.length);
+record(
+  describe(),
+  describe(undefined, { zone: "b", x: 1 }, 3, 4),
+  describe(null),
+  describe.call({ name: "n" }, 2),
+  describe.apply({ name: "m" }, [3]),
+  describe.bind({ name: "b" }, 4)({}),
+  describe.name,
+  hoisted.length,
+);
 
 const [byLet, byVar] = [[], []];
 for (let index = 0; index < 3; index++) byLet.push(() => index);
 for (var shared = 0; shared < 3; shared++) byVar.push(() => shared);
-record(byLet.map((it) => it()), byVar.map((it) => it()), shared);
+record(
+  byLet.map((it) => it()),
+  byVar.map((it) => it()),
+  shared,
+);
 
-const counter = ((start) => () => start++)(10);
-record(counter(), counter(), ((a) => (b) => (c) => a + b + c)(1)(2)(3));
+const counter = (
+  (start) => () =>
+    start++
+)(10);
+record(
+  counter(),
+  counter(),
+  (
+    (a) => (b) => (c) =>
+      a + b + c
+  )(1)(2)(3),
+);
 
 outer: for (const row of [1, 2, 3]) {
   for (const column of [1, 2, 3]) {

@@ -14,10 +14,16 @@ async function main(): Promise<string> {
   } catch (error) {
     record(error.message);
   }
-  record(await refuse().catch(() => "caught"), await new Promise((resolve) => resolve(double(4))), (await readFile("admins.txt", "utf8")).length);
+  record(
+    await refuse().catch(() => "caught"),
+    await new Promise((resolve) => resolve(double(4))),
+    (await readFile("admins.txt", "utf8")).length,
+  );
   for await (const value of [double(5), 6]) record(value);
   const order: string[] = [];
-  const chain = Promise.resolve("a").then((it) => order.push(it)).finally(() => order.push("finally"));
+  const chain = Promise.resolve("a")
+    .then((it) => order.push(it))
+    .finally(() => order.push("finally"));
   order.push("first");
   await chain;
   record(order);

@@ -16,7 +16,8 @@ export function fails(work: () => unknown): void {
 // JSON alone would hide undefined, NaN and negative zero.
 function describe(value: unknown): string {
   if (Array.isArray(value)) return `[${Array.from(value, describe).join(", ")}]`;
-  if (value instanceof Map || value instanceof Set) return `${value instanceof Map ? "Map" : "Set"}${describe([...value])}`;
+  if (value instanceof Map || value instanceof Set)
+    return `${value instanceof Map ? "Map" : "Set"}${describe([...value])}`;
   if (typeof value === "object" && value !== null) return `{${describe(Object.entries(value))}}`;
   return typeof value === "string" ? JSON.stringify(value) : Object.is(value, -0) ? "-0" : String(value);
 }

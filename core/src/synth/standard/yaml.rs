@@ -130,6 +130,9 @@ impl<'a> Reader<'_, 'a> {
         let mut sources = sources.as_list().map_or_else(|| vec![sources], |list| list.to_vec());
         if self.is_old {
             sources.reverse();
+        } else {
+            let message = "The key << in YAML merges here, as in js-yaml 4. From release 5 on it is a plain key.";
+            self.m.notice(message, "Check the release that you use.");
         }
         for source in sources {
             let source =

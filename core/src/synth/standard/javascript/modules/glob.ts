@@ -13,7 +13,11 @@ export function globSync(patterns: string | string[], options: Options = {}): st
     return findFiles(cwd, pattern, dot);
   });
   const isIgnored = (path: string): boolean =>
-    [ignore].flat().some((pattern) => fitsPattern(pattern, path) || pattern.endsWith("/**") && fitsPattern(pattern.slice(0, -3), path));
+    [ignore]
+      .flat()
+      .some(
+        (pattern) => fitsPattern(pattern, path) || (pattern.endsWith("/**") && fitsPattern(pattern.slice(0, -3), path)),
+      );
   return [...new Set<string>(found)]
     .filter((path) => path !== "" && !isIgnored(path) && !(nodir && kindAt(resolve(cwd, path)) === "folder"))
     .map((path) => (absolute ? resolve(cwd, path) : path))

@@ -9,6 +9,7 @@ export function lookup(path: string): string | false {
 
 export function contentType(name: string): string | false {
   const type = name.includes("/") ? name : lookup(name);
-  const isText = type && !type.includes("charset") && /^text\/|^application\/(json|javascript|manifest\+json)$/.test(type);
+  const isText =
+    type && !type.includes("charset") && /^text\/|^application\/(json|javascript|manifest\+json)$/.test(type);
   return isText ? `${type}; charset=utf-8` : type;
 }

@@ -50,7 +50,13 @@ export function parse(path: string): Parts {
   const slash = trimmed.lastIndexOf("/");
   const base = trimmed.slice(slash + 1);
   const dot = base === ".." || base.lastIndexOf(".") < 1 ? base.length : base.lastIndexOf(".");
-  return { root, dir: slash > 0 ? trimmed.slice(0, slash) : root, base, ext: base.slice(dot), name: base.slice(0, dot) };
+  return {
+    root,
+    dir: slash > 0 ? trimmed.slice(0, slash) : root,
+    base,
+    ext: base.slice(dot),
+    name: base.slice(0, dot),
+  };
 }
 
 export function format({ root = "", dir, base, name = "", ext = "" }: Partial<Parts>): string {

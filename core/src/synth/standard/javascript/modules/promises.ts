@@ -16,7 +16,12 @@ export class Promise {
       if (isDecided) return;
       isDecided = true;
       if (isRejected || !(value instanceof Promise)) return this.#settle(isRejected, value);
-      jobs.push(() => value.then((result) => this.#settle(false, result), (error) => this.#settle(true, error)));
+      jobs.push(() =>
+        value.then(
+          (result) => this.#settle(false, result),
+          (error) => this.#settle(true, error),
+        ),
+      );
     };
     try {
       start(decide(false), decide(true));
@@ -49,7 +54,10 @@ export class Promise {
 
   static allSettled(promises: Iterable<unknown>): Promise {
     const settled = (promise: unknown): Promise =>
-      Promise.resolve(promise).then((value) => ({ status: "fulfilled", value }), (reason) => ({ status: "rejected", reason }));
+      Promise.resolve(promise).then(
+        (value) => ({ status: "fulfilled", value }),
+        (reason) => ({ status: "rejected", reason }),
+      );
     return Promise.all([...promises].map(settled));
   }
 

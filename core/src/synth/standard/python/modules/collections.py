@@ -18,8 +18,8 @@ def namedtuple(typename, field_names, *, defaults=()):
     class Named(typing.NamedTuple):
         __name__ = typename
         __match_args__ = _fields = names
-        _field_defaults = dict(zip(names[len(names) - len(defaults) :], defaults))
 
+    Named._field_defaults = dict(zip(names[len(names) - len(defaults) :], defaults))
     return Named
 
 

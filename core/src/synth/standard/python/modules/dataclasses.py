@@ -15,7 +15,15 @@ class FrozenInstanceError(AttributeError):
 
 class Field:
     def __init__(
-        self, *, default=MISSING, default_factory=MISSING, init=True, repr=True, compare=True, metadata=None, kw_only=None
+        self,
+        *,
+        default=MISSING,
+        default_factory=MISSING,
+        init=True,
+        repr=True,
+        compare=True,
+        metadata=None,
+        kw_only=None,
     ):
         self.default, self.default_factory, self.metadata = default, default_factory, metadata or {}
         self.init, self.repr, self.compare, self.kw_only = init, repr, compare, kw_only
@@ -24,7 +32,19 @@ class Field:
 field = Field
 
 
-def dataclass(cls=None, /, *, init=True, repr=True, eq=True, order=False, frozen=False, kw_only=False, slots=False, unsafe_hash=False):
+def dataclass(
+    cls=None,
+    /,
+    *,
+    init=True,
+    repr=True,
+    eq=True,
+    order=False,
+    frozen=False,
+    kw_only=False,
+    slots=False,
+    unsafe_hash=False,
+):
     def complete(cls):
         own = members_of(cls)
         declared = own["__dataclass_fields__"] = _declared(cls, kw_only)
@@ -98,7 +118,9 @@ def _initializer(cls, declared):
             if it.is_only_passed:
                 passed.append(value)
             elif value is not MISSING:
-                (object.__setattr__ if getattr(type(self), "__setattr__", None) is _refuse_change else setattr)(self, name, value)
+                (object.__setattr__ if getattr(type(self), "__setattr__", None) is _refuse_change else setattr)(
+                    self, name, value
+                )
             elif it.init:
                 raise TypeError(f"{cls.__name__}() needs the argument {name}")
         if hasattr(cls, "__post_init__"):
@@ -117,7 +139,11 @@ def _compared(self):
 
 
 def _equal(self, other):
-    return _compared(self) == _compared(other) if isinstance(other, type(self)) and type(other) is type(self) else NotImplemented
+    return (
+        _compared(self) == _compared(other)
+        if isinstance(other, type(self)) and type(other) is type(self)
+        else NotImplemented
+    )
 
 
 def _refuse_change(self, name, value):

@@ -19,4 +19,6 @@ class new:
         return self.digest().hex()
 
 
-md5, sha1, sha224, sha256, sha384, sha512 = (partial(new, name) for name in "md5 sha1 sha224 sha256 sha384 sha512".split())
+md5, sha1, sha224, sha256, sha384, sha512 = (
+    partial(new, name) for name in ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")
+)

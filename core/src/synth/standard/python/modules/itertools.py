@@ -77,7 +77,7 @@ def zip_longest(*iterables, fillvalue=None):
 
 def pairwise(iterable):
     items = list(iterable)
-    return zip(items, items[1:])
+    return ((items[index - 1], items[index]) for index in range(1, len(items)))
 
 
 def batched(iterable, n):

@@ -10,7 +10,9 @@ environ, getenv, getcwd = environment, environment.get, working_folder
 name, sep, linesep, pathsep, curdir, pardir = "posix", "/", "\n", ":", ".", ".."
 remove = unlink = remove_files
 fspath, PathLike = str, typing.PathLike
-getlogin, popen, system, urandom = (unknown(f"os.{function}") for function in ("getlogin", "popen", "system", "urandom"))
+getlogin, popen, system, urandom = (
+    unknown(f"os.{function}") for function in ("getlogin", "popen", "system", "urandom")
+)
 
 
 def listdir(path="."):

@@ -3,7 +3,7 @@
 from twinform import find_matches, group_names, index_at, unsupported
 
 NOFLAG = 0
-I = IGNORECASE = 2  # noqa: E741
+I = IGNORECASE = 2
 M = MULTILINE = 8
 S = DOTALL = 16
 U = UNICODE = 32

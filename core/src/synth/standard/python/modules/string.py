@@ -40,4 +40,6 @@ class Template:
             return match[0]
 
         mark, name = re.escape(self.delimiter), self.idpattern
-        return re.sub(rf"{mark}(?:({mark})|({name})|\{{({name})\}}|)", replacement, self.template, flags=re.I | re.A)
+        return re.sub(
+            rf"{mark}(?:({mark})|({name})|\{{({name})\}}|)", replacement, self.template, flags=re.IGNORECASE | re.ASCII
+        )

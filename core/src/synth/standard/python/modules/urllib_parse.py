@@ -27,6 +27,8 @@ def urlencode(query):
 
 
 def urlparse(url):
-    match = re.fullmatch(r"([a-z][a-z0-9+.-]*)://([\w.-]*(?::\d+)?)(/[^?#;\s]*)?(?:\?([^#\s]*))?(?:#(\S*))?", url, re.ASCII)
+    match = re.fullmatch(
+        r"([a-z][a-z0-9+.-]*)://([\w.-]*(?::\d+)?)(/[^?#;\s]*)?(?:\?([^#\s]*))?(?:#(\S*))?", url, re.ASCII
+    )
     scheme, netloc, path, query, fragment = match.groups("") if match else unsupported(f"the URL {url}")
     return ParseResult(scheme, netloc, path, "", query, fragment)

@@ -1,0 +1,232 @@
+//! The evaluator, where Node and Python have no say: its limits, outside values, and what it refuses.
+
+use crate::module::Module;
+use crate::programs::{assert_has, read, typescript};
+
+fn python(code: &str) -> Module {
+    Module::of(&[("main.py", format!("AwsProvider(self, \"aws\", region=\"eu-west-1\")\n{code}"))])
+}
+
+/// One program for each line. In Python, `¶` breaks the line.
+fn programs<'a>(in_typescript: &'a str, in_python: &'a str) -> impl Iterator<Item = (&'a str, Module)> {
+    let lines = |text: &'a str| text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let python_program = |line: &'a str| (line, python(&line.replace('¶', "\n")));
+    lines(in_typescript).map(|line| (line, typescript(line))).chain(lines(in_python).map(python_program))
+}
+
+#[track_caller]
+fn assert_all_say(programs: impl Iterator<Item = (&'static str, Module)>, message: &str) {
+    let results: Vec<_> = programs.map(|(code, module)| (code, read(&module))).collect();
+    let is_said = |line: &str| line.starts_with("Error main.") && line.contains(message);
+    let wrong: Vec<_> = results.iter().filter(|(_, text)| !text.lines().any(is_said)).collect();
+    assert!(!results.is_empty() && wrong.is_empty(), "no error with \"{message}\": {wrong:#?}");
+}
+
+#[test]
+fn endless_work_stops() {
+    let in_typescript = r#"
+        try { for (;;); } catch {} finally { for (;;); }
+        /(a+)+b/.test("a".repeat(64));
+        const text = "a".repeat(1e7); for (;;) text.includes("b");"#;
+    let in_python = "
+        x = [0] * 10**6¶while True: x.insert(0, 1)
+        list(range(10**12))";
+    assert_all_say(programs(in_typescript, in_python), "This program ");
+}
+
+#[test]
+fn deep_recursion_stops() {
+    let in_typescript = r#"
+        const deeper = () => { try { deeper(); } catch { deeper(); } }; deeper();
+        class Loop { get next() { return this.next; } } new Loop().next;
+        JSON.parse("[".repeat(1e5));
+        new RegExp("(".repeat(1e4)).test("");
+        const list = []; list.push(list); list.flat(Infinity);
+        JSON.stringify({}, (key, value) => [value]);"#;
+    let in_python = "
+        def deeper(): deeper()¶deeper()
+        a = []; a.append(a); b = []; b.append(b); a == b
+        import json; json.dumps(object(), default=lambda it: it)
+        import yaml; yaml.safe_load('- ' * 10**4)";
+    assert_all_say(programs(in_typescript, in_python), "deep");
+}
+
+#[test]
+fn huge_values_stop() {
+    let in_typescript = r#"
+        "a".repeat(2 ** 40);
+        "a".padEnd(2 ** 40);
+        let text = "a"; for (;;) text += text;
+        [][2 ** 31] = 1;
+        [].length = 2 ** 31;
+        let bytes = Buffer.from("a"); for (;;) bytes = Buffer.concat([bytes, bytes]);
+        const text = "a".repeat(1e5); text.replaceAll("a", text);"#;
+    let in_python = "
+        [0] * 2**40
+        f'{1:{2**40}}'
+        '%99999999999d' % 1
+        'a'.center(2**40)
+        x = b'a'¶while True: x += x
+        import json; json.dumps([1], indent=2**40)";
+    assert_all_say(programs(in_typescript, in_python), "This program ");
+}
+
+#[test]
+fn what_is_not_followed_is_an_error_that_the_program_cannot_catch() {
+    let in_typescript = r#"
+        try { "🚀"[0]; } catch {}
+        "é".localeCompare("e");
+        (1).toLocaleString();
+        (0.5).toString(2);
+        Math.sin(1);
+        Number.MIN_VALUE;
+        /\p{L}/u.test("a");
+        /a/y.test("a");
+        new Date(0);
+        Date.now() + 1000;
+        Object.keys(process.env);
+        new Proxy({}, {});
+        new URL("HTTP://example.com");
+        require("fs").statSync(".").mode;
+        require("mime-types").lookup("a.unheard-of");
+        require("js-yaml").dump({});
+        require("js-yaml").load("day: 2024-01-01");
+        require("glob").globSync("+(a|b)");"#;
+    let in_python = "
+        try: 2**64¶except Exception: pass
+        hash('a') % 10
+        str(object())
+        'ß'.title()
+        eval('1')
+        import os; os.chdir('..')
+        import os; dict(os.environ)
+        import pathlib; hasattr(pathlib.Path(), 'owner')
+        import json; json.loads('1', object_hook=dict)
+        import shutil; shutil.copytree('a', 'b', ignore=None)
+        import ipaddress; ipaddress.ip_network('::/0')
+        import yaml; yaml.safe_load('a: !Ref b')
+        import tomllib; tomllib.loads('day = 2024-01-01')
+        class Tags(dict): pass
+        class Single(metaclass=type): pass
+        class Field:¶  def __get__(self, owner, kind): pass";
+    assert_all_say(programs(in_typescript, in_python), "Twinform cannot follow");
+}
+
+#[test]
+fn a_fault_in_a_standard_module_is_shown_at_the_call() {
+    assert_has(
+        &python("import pathlib\n\npathlib.Path('none').read_text()"),
+        &["Error main.py:4", "FileNotFoundError"],
+    );
+    assert_has(&typescript("import * as fs from 'fs';\n\nfs.readFileSync('none');"), &["Error main.ts:4", "none"]);
+}
+
+#[test]
+fn an_unused_import_of_what_is_left_out_is_harmless() {
+    let program = python("from abc import get_cache_token\nTerraformLocal(self, 'a', 1)");
+    assert_eq!(read(&program).lines().filter(|line| line.starts_with("Error")).count(), 0);
+}
+
+#[test]
+fn a_rejection_that_nothing_handles_is_an_error_where_it_was_thrown() {
+    let program = typescript("async function main() {\n  throw new Error('no region');\n}\nmain().then(() => {});");
+    assert_has(&program, &["Error main.ts:3", "no region"]);
+}
+
+#[test]
+fn async_work_that_the_program_overtakes_is_a_warning() {
+    let start = "const make = async () => { await 1; new TerraformLocal(this, 'a', 1); };\nmake();";
+    assert_has(
+        &typescript(&format!("{start}\nnew TerraformLocal(this, 'b', 2);")),
+        &["Warning main.ts:3 Nothing waits"],
+    );
+    assert!(!read(&typescript(start)).contains("Nothing waits"));
+}
+
+#[test]
+fn an_outside_value_passes_through_what_does_not_look_into_it() {
+    let in_typescript = r#"
+        new TerraformLocal(this, "a", ["x", process.env.STAGE].join("-"));
+        new TerraformLocal(this, "a", "x-@".replace("@", process.env.STAGE));
+        new TerraformLocal(this, "a", JSON.parse(JSON.stringify([`x-${process.env.STAGE}`]))[0]);"#;
+    let in_python = r#"
+        import os; TerraformLocal(self, "a", "x-{}".format(os.environ["STAGE"]))
+        import os; TerraformLocal(self, "a", "x-%s" % os.getenv("STAGE"))
+        import os, string; TerraformLocal(self, "a", string.Template("x-$it").substitute(it=os.getenv("STAGE")))
+        import os, textwrap; TerraformLocal(self, "a", textwrap.dedent(f"  x-{os.getenv('STAGE')}"))"#;
+    for (_, program) in programs(in_typescript, in_python) {
+        assert_has(&program, &[r#"a = "x-${var.stage}""#]);
+    }
+}
+
+#[test]
+fn an_outside_value_that_is_looked_into_is_asked_for() {
+    let in_typescript = r#"
+        process.env.STAGE.length;
+        process.env.STAGE.toUpperCase();
+        /prod/.test(process.env.STAGE);
+        JSON.parse(process.env.STAGE);
+        Buffer.from(`a${process.env.STAGE}`);
+        Number(process.env.STAGE) + 1;"#;
+    let in_python = r#"
+        import os; os.environ["STAGE"][:3]
+        import os; os.environ["STAGE"].split(",")
+        import os; f"{os.environ['STAGE']:>9}"
+        import os; repr(os.environ["STAGE"])
+        import os; range(int(os.environ["STAGE"]))
+        import os; open("out", "w").write(os.environ["STAGE"])"#;
+    assert_all_say(programs(in_typescript, in_python), "--env STAGE=VALUE");
+}
+
+#[test]
+fn a_secret_in_a_dotenv_file_stays_a_variable() {
+    let start = "AwsProvider(self, 'aws')\nimport os, dotenv, decouple\n";
+    for reader in ["dotenv.load_dotenv() and os.getenv", "dotenv.dotenv_values().get", "decouple.config"] {
+        let code = format!("{start}get = {reader}\nTerraformLocal(self, 'a', [get('ZONE'), get('API_TOKEN')])");
+        let text = read(&Module::of(&[("main.py", code.as_str()), (".env", "ZONE=b\nAPI_TOKEN=hunter2\n")]));
+        assert!(text.contains(r#"a = ["b", var.api_token]"#) && !text.contains("hunter2"), "{reader}: {text}");
+    }
+}
+
+#[test]
+fn the_order_of_a_python_set_is_a_warning_only_where_it_shows() {
+    let warns =
+        |value: &str| read(&python(&format!("s = {{'b', 'a'}}\nTerraformLocal(self, 'a', {value})"))).contains("set");
+    assert_eq!(["list(s)", "'-'.join(s)", "[it for it in s]"].map(warns), [true; 3]);
+    assert_eq!(
+        ["sorted(s)", "sorted(it * 2 for it in s)", "len({it for it in s} | set(s))", "max(s)"].map(warns),
+        [false; 4]
+    );
+}
+
+/// Every method meets every awkward value. Each call may fail, but only with a message.
+#[test]
+fn no_arguments_make_a_method_panic() {
+    let methods =
+        "at charAt charCodeAt codePointAt concat copyWithin endsWith fill flat includes indexOf join lastIndexOf
+        match matchAll padStart replace replaceAll search slice sort splice split startsWith substr substring toFixed
+        toString with center count find index insert pop rfind rsplit splitlines zfill format";
+    let values = [
+        "'é🚀a'",
+        "''",
+        "[1, [2]]",
+        "-1",
+        "2",
+        "1.5",
+        "1e400",
+        "-1e400",
+        "9223372036854775807",
+        "-9223372036854775807",
+    ];
+    let mut random = fastrand::Rng::with_seed(4);
+    for method in methods.split_whitespace().cycle().take(600) {
+        let [owner, first, second] = [4, values.len(), values.len()].map(|among| values[random.usize(..among)]);
+        let call = format!("({owner}).{method}({first}, {second})");
+        for program in
+            [typescript(&call), python(&format!("({owner})[{first}:{second}:{first}] if {second} == 2 else {call}"))]
+        {
+            let text = read(&program);
+            assert!(text.contains("provider \"aws\"") || text.contains("Error main."), "{call}: {text}");
+        }
+    }
+}
