@@ -200,7 +200,8 @@ fn aliases(workspace: &dyn Workspace, folder: &str) -> Vec<(String, Vec<String>)
 pub fn package_version(workspace: &dyn Workspace, folder: &str, package: &str, signs: &str) -> Option<Version> {
     let installed = read_json(workspace, &path::join(folder, &format!("node_modules/{package}/package.json")));
     let name = regex_lite::escape(package);
-    let pattern = format!(r#"(?mi)(?:^\s*|["']){name}["']?[\s:="'{signs}]*(?:\{{?\s*version[\s="'{signs}]*)?(\d+\.\d+\.\d+)"#);
+    let pattern =
+        format!(r#"(?mi)(?:^\s*|["']){name}["']?[\s:="'{signs}]*(?:\{{?\s*version[\s="'{signs}]*)?(\d+\.\d+\.\d+)"#);
     let manifests = ["package.json", "poetry.lock", "uv.lock", "Pipfile", "requirements.txt", "pyproject.toml"];
     let mut texts = manifests.into_iter().filter_map(|name| read_text(workspace, &path::join(folder, name)));
     let stated = |text: String| Version::parse(Regex::new(&pattern).ok()?.captures(&text)?.get(1)?.as_str());

@@ -50,7 +50,8 @@ fn an_environment_variable_becomes_a_variable_unless_it_is_supplied() {
 
 #[test]
 fn a_secret_is_sensitive_and_so_is_an_output_of_it() {
-    let program = typescript(r#"new TerraformOutput(this, "url", { value: `https://${process.env.API_TOKEN}@host` });"#);
+    let program =
+        typescript(r#"new TerraformOutput(this, "url", { value: `https://${process.env.API_TOKEN}@host` });"#);
     assert_has(&program, &["type = string sensitive = true", r#""https://${var.api_token}@host" sensitive = true"#]);
 }
 
@@ -130,9 +131,12 @@ fn names_before_0_17_depend_on_the_flags() {
         app.synth();"#;
     let both = r#"{ "context": { "excludeStackIdFromLogicalIds": "true", "allowSepCharsInLogicalIds": "true" } }"#;
     let one = r#"{ "context": { "excludeStackIdFromLogicalIds": "true" } }"#;
-    for (version, settings, name) in
-        [("^0.12.2", "{}", "shop_mylogs_BD1D7E7F"), ("^0.12.2", one, "mylogs"), ("0.16.3", both, "my-logs"), ("^0.20.0", "{}", "my-logs")]
-    {
+    for (version, settings, name) in [
+        ("^0.12.2", "{}", "shop_mylogs_BD1D7E7F"),
+        ("^0.12.2", one, "mylogs"),
+        ("0.16.3", both, "my-logs"),
+        ("^0.20.0", "{}", "my-logs"),
+    ] {
         let manifest = format!(r#"{{ "dependencies": {{ "cdktf": "{version}" }} }}"#);
         let program = Module::of(&[("main.ts", code), ("cdktf.json", settings), ("package.json", &manifest)]);
         assert_has(&program, &[&format!(r#"resource "aws_s3_bucket" "{name}""#)]);
@@ -141,8 +145,12 @@ fn names_before_0_17_depend_on_the_flags() {
 
 #[test]
 fn a_key_that_is_no_property_is_dropped_as_the_library_drops_it() {
-    let program = typescript(r#"const settings = { name: "jobs", team: "core" }; new SqsQueue(this, "jobs", settings);"#);
-    assert_has(&program, &[r#""jobs" { name = "jobs" }"#, r#"Warning main.ts:2 "team" is no property of aws_sqs_queue"#]);
+    let program =
+        typescript(r#"const settings = { name: "jobs", team: "core" }; new SqsQueue(this, "jobs", settings);"#);
+    assert_has(
+        &program,
+        &[r#""jobs" { name = "jobs" }"#, r#"Warning main.ts:2 "team" is no property of aws_sqs_queue"#],
+    );
 }
 
 #[test]
@@ -161,7 +169,10 @@ fn what_cannot_be_followed_is_an_error_at_its_line() {
 
 #[test]
 fn a_fault_in_the_configuration_is_shown_at_the_code_that_made_it() {
-    assert_has(&typescript("\nnew SqsQueue(this, \"jobs\", { name: \"${var.gone}\" });"), &["Warning main.ts:3 var.gone is not declared."]);
+    assert_has(
+        &typescript("\nnew SqsQueue(this, \"jobs\", { name: \"${var.gone}\" });"),
+        &["Warning main.ts:3 var.gone is not declared."],
+    );
 }
 
 #[test]
@@ -178,6 +189,8 @@ fn a_project_in_another_language_is_sent_to_its_synth() {
 
 #[test]
 fn a_number_that_the_library_would_garble_is_written_as_meant() {
-    let program = typescript("const count = TerraformCount.of(2);\nnew SqsQueue(this, \"jobs\", { count, name: `jobs-${count.index}` });");
+    let program = typescript(
+        "const count = TerraformCount.of(2);\nnew SqsQueue(this, \"jobs\", { count, name: `jobs-${count.index}` });",
+    );
     assert_has(&program, &[r#"name = "jobs-${count.index}""#, "Warning main.ts:3 The library cannot tell a number"]);
 }

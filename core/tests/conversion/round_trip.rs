@@ -12,7 +12,13 @@ pub fn assert_returns(module: &Module) {
     assert!(once == twice, "written again,\n{once}\nbecame\n{twice}");
     for target in [Target::Json, Target::TypeScript, Target::Python] {
         let returned = module.converted(&project(target)).converted(&project(Target::Hcl));
-        assert_eq!(module.changes(&returned), [], "through {target:?},\n{}\nbecame\n{}", module.text(), returned.text());
+        assert_eq!(
+            module.changes(&returned),
+            [],
+            "through {target:?},\n{}\nbecame\n{}",
+            module.text(),
+            returned.text()
+        );
     }
 }
 

@@ -130,7 +130,7 @@ impl<'a> Writer<'_, 'a> {
                         "\"{key}\" is no property of {}, so the library leaves it out, as the result does.",
                         self.type_name
                     ),
-                    format!("If it is one in your version of the provider: {GIVE_SCHEMA}"),
+                    format!("If it is one in your version of the provider, {GIVE_SCHEMA}."),
                 ),
                 unknown => {
                     let name = m.keep(derived_name(key));
@@ -139,7 +139,10 @@ impl<'a> Writer<'_, 'a> {
                             "{} has no \"{key}\" in the schema at hand. It is carried over as {name}.",
                             self.type_name
                         );
-                        m.warn(message, format!("It may be of another version of the provider. {GIVE_SCHEMA}"));
+                        m.warn(
+                            message,
+                            format!("It may be of another version of the provider. For yours, {GIVE_SCHEMA}."),
+                        );
                     }
                     arguments.push((name, m.nested(|| self.guessed(value, name, is_python_struct))?));
                 }
@@ -212,7 +215,10 @@ impl<'a> Writer<'_, 'a> {
         if !is_surely_map && entries.iter().any(|(key, _)| key.contains(char::is_uppercase)) {
             let guess =
                 if is_map { "a map, whose keys stay as they are" } else { "a block, whose keys are snake-cased" };
-            m.warn(format!("\"{name}\" of {} is taken for {guess}.", self.type_name), GIVE_SCHEMA);
+            m.warn(
+                format!("\"{name}\" of {} is taken for {guess}.", self.type_name),
+                format!("To be sure, {GIVE_SCHEMA}."),
+            );
         }
         let inner = |(key, item): (&'a str, Value<'a>)| Ok((key, m.nested(|| self.guessed(item, key, true))?));
         if is_map {

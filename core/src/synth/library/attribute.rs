@@ -193,7 +193,10 @@ pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str)
             return member(m, this, Some(attribute.schema.map(|(_, fields)| fields)), name);
         }
         _ if attribute.schema.is_none() && may_be_generated(name) => {
-            m.warn(format!("\"{}\" is taken for a list of one block, and read with [0].", attribute.path), GIVE_SCHEMA);
+            m.warn(
+                format!("\"{}\" is taken for a list of one block, and read with [0].", attribute.path),
+                format!("To be sure, {GIVE_SCHEMA}."),
+            );
             return member(m, Attribute { index: Some(0_i64.into()), ..attribute }.token(m), Some(None), name);
         }
         _ => return Ok(None),

@@ -270,7 +270,10 @@ fn initialize<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
             Some(_) => format!("The schema of {source} has no {}", binding.type_name),
             None => format!("There is no schema for {source}"),
         };
-        m.warn(format!("{what}, so Terraform's names are derived from those in the code."), GIVE_SCHEMA);
+        m.warn(
+            format!("{what}, so Terraform's names are derived from those in the code."),
+            format!("To be sure, {GIVE_SCHEMA}."),
+        );
     }
     binding.mode.map_or_else(|| provider::begin(m, call), |mode| resource::begin(m, call, mode))
 }

@@ -25,8 +25,9 @@ pub fn package<'a>(m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
 
 pub fn export<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
     // Python reaches them through an instance too, as in `Token().as_list`.
-    let with_statics =
-        |statics: Lookup<'a>| m.class(name, None, Builtin { statics: Some(statics), member: Some(statics), ..Builtin::default() });
+    let with_statics = |statics: Lookup<'a>| {
+        m.class(name, None, Builtin { statics: Some(statics), member: Some(statics), ..Builtin::default() })
+    };
     let class = match name {
         "Construct" => construct::class(m),
         "App" => stack::app_class(m),

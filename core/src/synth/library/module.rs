@@ -5,8 +5,8 @@ use super::element::{self, PREFIX, address_of, logical_id, under};
 use super::merge::merged;
 use super::token::{named_type, typed};
 use super::{
-    Found, Node, argument, arguments, asset, attribute, fields, is_truthy, iterator, object, options, property, received,
-    resource, word,
+    Found, Node, argument, arguments, asset, attribute, fields, is_truthy, iterator, object, options, property,
+    received, resource, word,
 };
 use crate::config::Address;
 use crate::schema::Type;

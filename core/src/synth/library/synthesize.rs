@@ -117,7 +117,7 @@ fn to_json<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, serde_json::Valu
     let inner = |item| m.nested(|| to_json(m, item));
     Ok(match (value, value.as_number()) {
         (_, Some(number)) if number.fract() == 0.0 && number.abs() < 2f64.powi(53) => (number as i64).into(),
-        (_, Some(number)) => crate::synth::machine::number_text(number).parse().unwrap_or_default(),
+        (_, Some(number)) => number.into(),
         (Value::Bool(flag), _) => flag.into(),
         (Value::Text(text), _) => {
             m.heap.count(text.len() * 4);

@@ -10,7 +10,15 @@ use crate::synth::syntax::{self, Expr, Pattern, Role};
 
 /// Python would call these where the machine does not.
 const UNFOLLOWED_HOOKS: [&str; 9] = [
-    "__class_getitem__", "__get__", "__getattribute__", "__iadd__", "__ior__", "__isub__", "__reversed__", "__set__", "__set_name__",
+    "__class_getitem__",
+    "__get__",
+    "__getattribute__",
+    "__iadd__",
+    "__ior__",
+    "__isub__",
+    "__reversed__",
+    "__set__",
+    "__set_name__",
 ];
 
 /// Finds a member of something that is built in.
@@ -170,7 +178,12 @@ impl<'a> Machine<'a> {
         Ok(ancestors)
     }
 
-    pub(super) fn define_member(&self, table: &Table<'a>, member: &'a syntax::Member, scope: &'a Scope<'a>) -> Result<'a, ()> {
+    pub(super) fn define_member(
+        &self,
+        table: &Table<'a>,
+        member: &'a syntax::Member,
+        scope: &'a Scope<'a>,
+    ) -> Result<'a, ()> {
         let (name, value) = (self.to_text(self.evaluate(&member.name, scope)?)?, self.evaluate(&member.value, scope)?);
         let other_half =
             if let Some(Value::Property(property)) = table.get(name) { *property } else { Property::default() };

@@ -227,9 +227,11 @@ impl<'a> Machine<'a> {
             Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) && !self.is_python() => {
                 Vec::new()
             }
-            Value::Table(table) => {
-                table.entries().into_iter().map(|(key, held)| Ok((key, self.read_held(value, held)?))).collect::<Result<_>>()?
-            }
+            Value::Table(table) => table
+                .entries()
+                .into_iter()
+                .map(|(key, held)| Ok((key, self.read_held(value, held)?)))
+                .collect::<Result<_>>()?,
             Value::Object(object) if object.class.is_a(standard::ENVIRONMENT) => {
                 return Err(self.unsupported("all of the environment"));
             }

@@ -36,10 +36,14 @@ impl<'a> Machine<'a> {
                 }
                 if coming.is_empty() {
                     self.spend(table.len() * 4)?;
-                    coming.extend(table.entries().into_iter().rev().map(|(key, _)| key).filter(|key| past.lookup(*key).is_none()));
+                    coming.extend(
+                        table.entries().into_iter().rev().map(|(key, _)| key).filter(|key| past.lookup(*key).is_none()),
+                    );
                 }
                 let key = coming.pop().inspect(|key| self.extend(past, [(*key, *key)]));
-                Ok(key.map(|key| if table.kind == TableKind::Set { key } else { self.list([key, table.lookup(key).into()]) }))
+                Ok(key.map(
+                    |key| if table.kind == TableKind::Set { key } else { self.list([key, table.lookup(key).into()]) },
+                ))
             }
             Cursor::Items(items) => Ok(items.next()),
             Cursor::Iterator(iterator) => self.next(*iterator),

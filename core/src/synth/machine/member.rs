@@ -18,7 +18,9 @@ impl<'a> Machine<'a> {
             Value::Module(module) if module.is_built_in() && self.is_python() => {
                 Ok(standard::left_out(self, &format!("{name} of {what}")))
             }
-            Value::Object(object) if object.class.is_standard() && !name.starts_with('#') => Err(self.unsupported(format!("{name} of {what}"))),
+            Value::Object(object) if object.class.is_standard() && !name.starts_with('#') => {
+                Err(self.unsupported(format!("{name} of {what}")))
+            }
             Value::Class(class) if class.is_standard() => Err(self.unsupported(format!("{name} of {what}"))),
             Value::Module(module) if module.is_built_in() => Err(self.unsupported(format!("{name} of {what}"))),
             _ if !self.is_python() => Ok(Value::Undefined),
@@ -43,7 +45,9 @@ impl<'a> Machine<'a> {
                 },
                 found => found,
             },
-            Value::Table(table) if table.kind == TableKind::Object => table.get(name).map(|held| self.read_held(owner, held)).transpose()?,
+            Value::Table(table) if table.kind == TableKind::Object => {
+                table.get(name).map(|held| self.read_held(owner, held)).transpose()?
+            }
             Value::Table(table) if table.kind == TableKind::Struct => Some(table.field(library::name(self, name))),
             Value::Class(class) => self.static_member(class.lineage(), owner, name)?,
             Value::Function(function) => match function.code {
@@ -163,7 +167,9 @@ impl<'a> Machine<'a> {
                 }
             }
             Value::Table(table) if table.kind == TableKind::Object => match table.get(name) {
-                Some(Value::Property(property)) => return self.run_accessor(property.set, owner, Some(value)).map(drop),
+                Some(Value::Property(property)) => {
+                    return self.run_accessor(property.set, owner, Some(value)).map(drop);
+                }
                 _ => table,
             },
             Value::Class(class) if self.is_python() => &class.members,

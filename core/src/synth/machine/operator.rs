@@ -57,7 +57,8 @@ impl<'a> Machine<'a> {
     fn javascript_arithmetic(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
         let value_of = |value| Ok(self.try_method(value, "valueOf", [])?.unwrap_or(value));
         let (left, right) = (value_of(left)?, value_of(right)?);
-        if let (Binary::Add, Value::Unknown(unknown), other) | (Binary::Add, other, Value::Unknown(unknown)) = (operator, left, right)
+        if let (Binary::Add, Value::Unknown(unknown), other) | (Binary::Add, other, Value::Unknown(unknown)) =
+            (operator, left, right)
             && other.as_number().is_some()
         {
             return Err(self.unsupported(format!("a sum with {}", unknown.path)));

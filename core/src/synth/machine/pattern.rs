@@ -22,7 +22,8 @@ impl<'a> Machine<'a> {
             }
             Pattern::Sequence(patterns) => {
                 let rest = patterns.iter().position(|pattern| matches!(pattern, Pattern::Rest(_)));
-                let items = self.share(self.unpack(value, rest.map_or(patterns.len(), |_| usize::MAX))?, patterns.len(), rest);
+                let items =
+                    self.share(self.unpack(value, rest.map_or(patterns.len(), |_| usize::MAX))?, patterns.len(), rest);
                 if self.is_python() && items.len() != patterns.len() {
                     return Err(self.throw("ValueError", format!("expected {} values to unpack", patterns.len())));
                 }
@@ -45,7 +46,9 @@ impl<'a> Machine<'a> {
     /// JavaScript takes no more items than it needs. Python takes one more, to find that there is none.
     fn unpack(&self, value: Value<'a>, count: usize) -> Result<'a, Vec<Value<'a>>> {
         let mut cursor = self.cursor(value)?;
-        std::iter::from_fn(|| self.advance(&mut cursor).transpose()).take(count.saturating_add(self.is_python().into())).collect()
+        std::iter::from_fn(|| self.advance(&mut cursor).transpose())
+            .take(count.saturating_add(self.is_python().into()))
+            .collect()
     }
 
     /// One item for each of `count` patterns, where the one at `rest` takes all that the others leave.

@@ -89,7 +89,8 @@ impl<'a> Machine<'a> {
         let before = variables.len();
         variables.set(name, value);
         self.heap.count((variables.len() - before) * 2 * ENTRY_BYTES);
-        let items = value.as_list().filter(|list| list.get(0).and_then(Value::as_table).is_some_and(|it| it.is_literal.get()));
+        let items =
+            value.as_list().filter(|list| list.get(0).and_then(Value::as_table).is_some_and(|it| it.is_literal.get()));
         for table in items.into_iter().flat_map(|list| list.to_vec()).chain([value]).filter_map(Value::as_table) {
             table.is_literal.set(false);
         }

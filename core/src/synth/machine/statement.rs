@@ -28,7 +28,9 @@ impl<'a> Machine<'a> {
         self.nested(|| {
             for (position, statement) in statements.iter().enumerate() {
                 let flow = match statement {
-                    Statement::Evaluate(call @ Expr { kind: Kind::Call(..), .. }) if position + 1 < statements.len() => {
+                    Statement::Evaluate(call @ Expr { kind: Kind::Call(..), .. })
+                        if position + 1 < statements.len() =>
+                    {
                         self.without_waiting(|| self.operand(call, call, scope)).map(|_| Flow::Next)?
                     }
                     _ => self.statement(statement, scope)?,

@@ -62,7 +62,11 @@ pub enum LoopKind {
     Keys(Pattern, Expr),
     /// `for await`
     Awaited(Pattern, Expr),
-    While { test: Expr, update: Option<Expr>, runs_once_first: bool },
+    While {
+        test: Expr,
+        update: Option<Expr>,
+        runs_once_first: bool,
+    },
 }
 
 #[derive(Debug, Clone)]

@@ -26,7 +26,8 @@ pub fn member<'a>(m: &Machine<'a>, table: &'a Table<'a>, name: &'a str) -> Found
         ("forEach", _) => |m, call| {
             let (mut cursor, is_set) = (m.cursor(call.this)?, own(m, call)?.kind == TableKind::Set);
             while let Some(item) = m.advance(&mut cursor)? {
-                let [key, value] = [0, 1].map(|at| item.as_list().filter(|_| !is_set).and_then(|pair| pair.get(at)).unwrap_or(item));
+                let [key, value] =
+                    [0, 1].map(|at| item.as_list().filter(|_| !is_set).and_then(|pair| pair.get(at)).unwrap_or(item));
                 m.apply(call.at(0), [value, key, call.this])?;
             }
             Ok(Value::Undefined)

@@ -22,7 +22,9 @@ pub fn module_member<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
 /// `Stage["PROD"]`. A union is a tuple, as `isinstance` takes it. Any other class is generic, and stays itself.
 pub fn class_item<'a>(m: &Machine<'a>, class: &'a Class<'a>, key: Value<'a>) -> Outcome<'a> {
     match class.name {
-        "typing.Optional" | "typing.Union" => Ok(m.tuple([key].into_iter().chain(class.name.ends_with("Optional").then_some(Value::Undefined)))),
+        "typing.Optional" | "typing.Union" => {
+            Ok(m.tuple([key].into_iter().chain(class.name.ends_with("Optional").then_some(Value::Undefined))))
+        }
         _ if class.is_a("Enum") => m.item(class.members.field("__members__"), key),
         _ => Ok(class.into()),
     }

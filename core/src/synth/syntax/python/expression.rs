@@ -45,7 +45,12 @@ impl Lowering {
                 index => Kind::Index(self.boxed(&it.value), self.boxed(index)),
             },
             Source::Call(it) if it.func.as_name_expr().is_some_and(|name| name.id == "super") => {
-                match it.arguments.args.first().map(|class| class.as_name_expr().map(|name| name.id.trim_start_matches('_'))) {
+                match it
+                    .arguments
+                    .args
+                    .first()
+                    .map(|class| class.as_name_expr().map(|name| name.id.trim_start_matches('_')))
+                {
                     Some(named) if named != Some(&self.class) => Kind::Unsupported("super() of another class"),
                     _ => Kind::Super,
                 }

@@ -7,7 +7,10 @@ use crate::synth::syntax::{Case, Kind, Level, Pattern};
 
 impl Lowering {
     pub(super) fn variable(&self, name: &str) -> Pattern {
-        Pattern::Variable(self.spelled(name), self.function.outer_variables.get(name).copied().unwrap_or(Level::Innermost))
+        Pattern::Variable(
+            self.spelled(name),
+            self.function.outer_variables.get(name).copied().unwrap_or(Level::Innermost),
+        )
     }
 
     /// In a class, a name that starts with two underscores is that class's own.

@@ -141,7 +141,9 @@ impl Lowering {
         let (kind, body) = match statement {
             Source::WhileStatement(it) => (plain(&it.test, false), &it.body),
             Source::DoWhileStatement(it) => (plain(&it.test, true), &it.body),
-            Source::ForOfStatement(it) if it.r#await => (LoopKind::Awaited(self.each(&it.left), self.expression(&it.right)), &it.body),
+            Source::ForOfStatement(it) if it.r#await => {
+                (LoopKind::Awaited(self.each(&it.left), self.expression(&it.right)), &it.body)
+            }
             Source::ForOfStatement(it) => (LoopKind::Items(self.each(&it.left), self.expression(&it.right)), &it.body),
             Source::ForInStatement(it) => (LoopKind::Keys(self.each(&it.left), self.expression(&it.right)), &it.body),
             Source::ForStatement(it) => {
@@ -231,7 +233,10 @@ impl Lowering {
 
 /// Statements as an expression, with a scope of their own.
 fn called_at_once(body: Vec<Statement>, span: Span) -> Kind {
-    Kind::Function(Box::new(super::Function { body, is_arrow: true, ..Default::default() })).at(span).called_with([]).kind
+    Kind::Function(Box::new(super::Function { body, is_arrow: true, ..Default::default() }))
+        .at(span)
+        .called_with([])
+        .kind
 }
 
 fn level(variables: &ast::VariableDeclaration) -> Level {
