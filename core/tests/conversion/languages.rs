@@ -153,9 +153,11 @@ fn an_outside_value_passes_through_what_does_not_look_into_it() {
         import os; TerraformLocal(self, "a", "x-{}".format(os.environ["STAGE"]))
         import os; TerraformLocal(self, "a", "x-%s" % os.getenv("STAGE"))
         import os, string; TerraformLocal(self, "a", string.Template("x-$it").substitute(it=os.getenv("STAGE")))
+        import os, re; TerraformLocal(self, "a", re.sub("@", os.getenv("STAGE"), "x-@"))
+        import os; it = os.getenv("STAGE"); TerraformLocal(self, "a", it if isinstance(it, dict) else "x-" + it)
         import os, textwrap; TerraformLocal(self, "a", textwrap.dedent(f"  x-{os.getenv('STAGE')}"))"#;
     for (_, program) in programs(in_typescript, in_python) {
-        assert_has(&program, &[r#"a = "x-${var.stage}""#]);
+        assert_has(&program, &[r#"a = "x-${var.stage}""#, "type = string }"]);
     }
 }
 
@@ -186,6 +188,12 @@ fn a_secret_in_a_dotenv_file_stays_a_variable() {
         let text = read(&Module::of(&[("main.py", code.as_str()), (".env", "ZONE=b\nAPI_TOKEN=hunter2\n")]));
         assert!(text.contains(r#"a = ["b", var.api_token]"#) && !text.contains("hunter2"), "{reader}: {text}");
     }
+}
+
+#[test]
+fn a_secret_in_a_dotenv_file_is_known_to_be_set() {
+    let code = r#"import "dotenv/config"; new TerraformLocal(this, "a", process.env.API_TOKEN ? "set" : "unset");"#;
+    assert_has(&Module::of(&[("main.ts", code), (".env", "API_TOKEN=hunter2")]), &[r#"a = "set""#]);
 }
 
 #[test]

@@ -19,6 +19,8 @@ pub struct Outside<'a> {
     pub unordered: Cell<Option<Span>>,
     /// The last variable that was read and is taken as unset.
     pub last_unset: Cell<Option<&'a str>>,
+    /// The secrets that a `.env` file sets.
+    withheld: Table<'a>,
     known: Table<'a>,
     pub(super) names: RefCell<Vec<&'a str>>,
 }
@@ -102,11 +104,9 @@ impl<'a> Machine<'a> {
     /// Takes the values of a `.env` file, except secrets, which stay variables.
     pub fn load_environment(&self, variables: Vec<(&'a str, &'a str)>) {
         for (name, value) in variables {
-            if !is_secret(name)
-                && !self.setting.environment.contains_key(name)
-                && self.outside.assigned.get(name).is_none()
-            {
-                self.outside.assigned.set(name, value);
+            if !self.setting.environment.contains_key(name) && self.outside.assigned.get(name).is_none() {
+                let is_withheld = is_secret(name) && !value.is_empty();
+                self.extend(if is_withheld { &self.outside.withheld } else { &self.outside.assigned }, [(name.into(), value.into())]);
             }
         }
     }
@@ -171,10 +171,10 @@ impl<'a> Machine<'a> {
 
     /// Goes on only if it can be taken as set.
     pub fn ask_if_set(&self, outsider: &Outsider<'a>) -> Result<'a, ()> {
-        match self.setting.assumptions.get(outsider.name) {
+        match outsider.origin {
             _ if outsider.default.is_some_and(|default| !default.is("".into())) => Ok(()),
-            _ if outsider.origin.is_some() => Err(self.ask_for(outsider)),
-            Some(Assumption::Set) => Ok(()),
+            Some(_) => Err(self.ask_for(outsider)),
+            _ if self.is_taken_as_set(outsider) => Ok(()),
             _ => Err(Fault::Restart(Box::new(Need::Unset(outsider.name.to_owned())))),
         }
     }
@@ -212,7 +212,7 @@ impl<'a> Machine<'a> {
     }
 
     fn is_taken_as_set(&self, outsider: &Outsider<'a>) -> bool {
-        self.setting.assumptions.get(outsider.name) == Some(&Assumption::Set)
+        self.setting.assumptions.get(outsider.name) == Some(&Assumption::Set) || self.outside.withheld.get(outsider.name).is_some()
     }
 
     fn go_without(&self, outsider: &Outsider<'a>) -> Fault<'a> {

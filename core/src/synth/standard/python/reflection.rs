@@ -11,8 +11,17 @@ const HASHED: &str = "<hashed>";
 pub fn function<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "isinstance" => |m, call| {
-            m.outsider(call.at(0)).map_or(Ok(()), |outsider| m.ask_if_set(outsider))?;
-            m.is_instance(call.at(0), call.at(1)).map(Value::Bool)
+            let answer = m.is_instance(call.at(0), call.at(1))?;
+            if let Some(outsider) = m.outsider(call.at(0)) {
+                if outsider.is_number && m.is_instance(Value::Integer(0), call.at(1))? != answer {
+                    // It does not say whether it is an int or a float.
+                    m.plain(call.at(0))?;
+                }
+                if m.is_instance(Value::Undefined, call.at(1))? != answer {
+                    m.ask_if_set(outsider)?;
+                }
+            }
+            Ok(answer.into())
         },
         "issubclass" => |m, call| {
             let class = call.at(0).as_class().ok_or_else(|| m.mistyped("a class", call.at(0)))?;
@@ -117,6 +126,7 @@ pub fn primitive<'a>(name: &str) -> Option<Native<'a>> {
         },
         "unchanged" => |_, call| Ok(call.at(0)),
         "standard_module" => |m, call| super::module(m, m.string(call.at(0))?).map(Value::from),
+        "has_backslash" => |m, call| Ok(m.to_text(call.at(0))?.contains('\\').into()),
         "is_outside" => |m, call| Ok(m.outsider_in(call.at(0)).is_some().into()),
         "lines_of" => |m, call| {
             let parted = |line| letters::leading(line, |letter| letter == ' ' || letter == '\t');

@@ -1,6 +1,6 @@
 """`re`, for strings."""
 
-from twinform import find_matches, group_names, index_at, unsupported
+from twinform import find_matches, group_names, has_backslash, index_at, is_outside, unsupported
 
 NOFLAG = 0
 I = IGNORECASE = 2
@@ -51,7 +51,7 @@ class Pattern:
     def subn(self, repl, string, count=0):
         matches, rest = self._find(string, count)
         fill = repl if callable(repl) else _template(repl)
-        parts = [before + (fill(Match(self, string, groups, offsets)) or "") for before, groups, offsets in matches]
+        parts = [before + _filled(fill(Match(self, string, groups, offsets))) for before, groups, offsets in matches]
         return "".join(parts) + rest, len(matches)
 
     def _find(self, string, how):
@@ -123,9 +123,13 @@ def escape(pattern):
     return "".join("\\" + letter if letter in "()[]{}?*+-|^$\\.&~# \t\n\r\v\f" else letter for letter in pattern)
 
 
+def _filled(replacement):
+    return replacement if is_outside(replacement) else replacement or ""
+
+
 def _template(text):
     """The function that fills a replacement in for a match."""
-    if "\\" not in text:
+    if not has_backslash(text):
         return lambda _: text
     codes, rest = find_matches(r"(?s)\\(?:g<(\w+)>|([1-9]\d?)(?!\d)|(.))", "", text, 0)
 
