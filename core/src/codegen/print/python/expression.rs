@@ -48,7 +48,11 @@ impl<'a> Printer<'a> {
             Value::Absent => name("None".to_owned()),
             Value::Bool(true) => name("True".to_owned()),
             Value::Bool(false) => name("False".to_owned()),
-            Value::Number(digits) => name(digits.clone()),
+            Value::Number(digits) => name(match digits.parse::<f64>() {
+                // The library gets a double in any case, and nobody counts twenty zeros.
+                Ok(double) if double.abs() >= 2f64.powi(63) => format!("{double:e}"),
+                _ => digits.clone(),
+            }),
             Value::Text(text) => self.text(text),
             Value::List(elements) => Expression::starting(Start::Brackets, self.list(elements)),
             Value::Map(entries) => Expression::starting(Start::Brackets, self.dictionary(entries)),
