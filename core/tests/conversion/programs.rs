@@ -194,3 +194,43 @@ fn a_number_that_the_library_would_garble_is_written_as_meant() {
     );
     assert_has(&program, &[r#"name = "jobs-${count.index}""#, "Warning main.ts:3 The library cannot tell a number"]);
 }
+
+#[test]
+fn an_attribute_of_another_provider_version_is_read_and_set() {
+    let program = typescript(
+        r#"const deployment = new ApiGatewayDeployment(this, "live", { restApiId: "api" });
+        deployment.stageName = "live";
+        new TerraformLocal(this, "all", [deployment.invokeUrl, deployment.tags]);"#,
+    );
+    assert_has(
+        &program,
+        &[r#"stage_name = "live""#, "all = [aws_api_gateway_deployment.live.invoke_url]", "is read as invoke_url"],
+    );
+}
+
+#[test]
+fn a_list_getter_from_before_0_10_is_a_method() {
+    let program = typescript(
+        r#"new TerraformLocal(this, "ca", new DataAwsEksCluster(this, "eks", { name: "a" }).certificateAuthority("0").data);"#,
+    );
+    assert_has(&program, &["ca = data.aws_eks_cluster.eks.certificate_authority[0].data"]);
+}
+
+#[test]
+fn a_number_in_the_programs_own_braces_gets_no_others() {
+    let program = typescript(
+        r#"const count = TerraformCount.of(2); new SqsQueue(this, "jobs", { count, name: "jobs ${" + count.index + "}" });"#,
+    );
+    assert_has(&program, &[r#"name = "jobs ${count.index}""#]);
+}
+
+#[test]
+fn a_flat_import_tells_of_an_old_release() {
+    let code = r#"import { App, TerraformStack } from "cdktf";
+        import { NullProvider, Resource } from "./.gen/providers/null";
+        const stack = new TerraformStack(new App(), "shop");
+        new NullProvider(stack, "null");
+        new Resource(stack, "my-logs");"#;
+    assert_has(&Module::of(&[("main.ts", code), ("cdktf.json", "{}")]), &[r#""null_resource" "shop_mylogs_"#]);
+    assert_has(&Module::of(&[("main.ts", code)]), &[r#""null_resource" "my-logs""#]);
+}

@@ -97,6 +97,35 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
     m.method(name, owner, run)
 }
 
+/// Whether a member that the schema lacks is likelier one of another version of the provider than a try at one.
+pub fn is_of_other_version<'a>(m: &Machine<'a>, owner: Value<'a>, name: &str) -> bool {
+    let is_binding = owner.as_object().is_some_and(|object| object.class.builtin.binding.is_some());
+    let is_often_tried = m.library.is_in_aspect.get() || matches!(name, "tags" | "tagsAll" | "labels" | "length");
+    (is_binding || as_attribute(owner).is_some())
+        && may_be_generated(name)
+        && accessor(name).is_none()
+        && !is_often_tried
+}
+
+/// Reading it as `undefined` would drop an argument without a word.
+pub fn member_of_other_version<'a>(m: &Machine<'a>, owner: Value<'a>, spelled: &'a str) -> Found<'a> {
+    let name = super::name(m, spelled);
+    if !is_of_other_version(m, owner, name) {
+        return Ok(None);
+    }
+    let what = as_attribute(owner).map_or(m.kind_of(owner), |attribute| attribute.path);
+    m.warn(
+        format!("{what} has no \"{spelled}\" in the schema at hand. It is read as {}.", arguments::derived_name(name)),
+        format!("It may be of another version of the provider. For yours, {GIVE_SCHEMA}."),
+    );
+    match as_attribute(owner) {
+        Some(list @ Attribute { schema: Some((Type::List(_) | Type::Set(_), _)), .. }) => {
+            m.member(list.item(m, 0_i64.into(), false)?, spelled).map(Some)
+        }
+        _ => member(m, owner, Some(None), name),
+    }
+}
+
 fn getter<'a>(m: &Machine<'a>, owner: Value<'a>, field: &'a Field, property: &'a str) -> Outcome<'a> {
     let schema = Some((&field.value, &field.fields));
     let whole = Attribute { parent: owner, path: &field.name, property, index: None, is_in_set: false, schema };
@@ -181,7 +210,8 @@ pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str)
     let run: Native = match name {
         "fqn" => return attribute.address(m).map(Some),
         "internalValue" => return Ok(Some(inputs(m, attribute.parent, false)?.field(attribute.property))),
-        "get" | "lookup" if !is_object => |m, call| {
+        // Before 0.10, a list's getter was a method.
+        "get" | "lookup" | "__call__" if !is_object => |m, call| {
             let key = argument(m, call, 0, "index")?.given().map_or_else(|| argument(m, call, 0, "key"), Ok)?;
             as_attribute(call.this)
                 .map_or(Ok(Value::Undefined), |attribute| attribute.item(m, m.plain(key)?, call.name == "lookup"))

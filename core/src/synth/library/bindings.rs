@@ -139,6 +139,9 @@ impl<'a> Place<'a> {
                 return Ok(None);
             };
             let is_class = name.starts_with(char::is_uppercase);
+            m.library
+                .has_flat_imports
+                .update(|is_flat| is_flat || place.folder.is_empty() && name.ends_with("Provider"));
             Ok(Some(if is_class { place.class(m, name)? } else { Self { folder: name, ..place }.module(m) }))
         })
     }

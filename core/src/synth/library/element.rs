@@ -3,8 +3,8 @@
 use super::construct::{self, Kind, node_of};
 use super::token::{Meaning, as_string};
 use super::{
-    Found, Node, argument, arguments, backend, is_truthy, merge, module, object, provider, received, resource, values,
-    word,
+    Found, Node, argument, arguments, attribute, backend, is_truthy, merge, module, object, provider, received,
+    resource, values, word,
 };
 use crate::cdk;
 use crate::config::{Mode, Version};
@@ -81,7 +81,10 @@ pub fn set_member<'a>(m: &Machine<'a>, node: &'a Node<'a>, spelled: &'a str, val
         _ if open_settings(node.kind).contains(&name) => node.settings.set(name, received(m, value)?),
         (Kind::Local, "expression") => node.settings.set(name, received(m, value)?),
         (Kind::Output, "staticId") => node.settings.set(ID_OVERRIDE, is_truthy(value).then_some(node.id)),
-        _ if arguments::takes(m, node, name) || module::takes(node, name) => {
+        _ if arguments::takes(m, node, name)
+            || module::takes(node, name)
+            || attribute::is_of_other_version(m, node.object, name) =>
+        {
             arguments::set(
                 m,
                 node.inputs,
@@ -116,7 +119,8 @@ pub fn allocated_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a s
 }
 
 pub fn hashed_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str> {
-    let is_old = m.setting.project.cdktf.is_some_and(|version| version < PLAIN_IDS_SINCE);
+    let (project, looks_old) = (m.setting.project, m.library.has_flat_imports.get());
+    let is_old = project.cdktf.map_or(looks_old && !project.is_loose, |version| version < PLAIN_IDS_SINCE);
     let has_flag = |flag: &str| !is_old || is_truthy(node.context_value(flag));
     let last = if has_flag("excludeStackIdFromLogicalIds") { Kind::Stack } else { Kind::App };
     let mut ids: Vec<&str> = node.outwards().take_while(|scope| scope.kind != last).map(|scope| scope.id).collect();

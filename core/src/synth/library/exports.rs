@@ -68,6 +68,7 @@ pub fn export<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "AssetType" => with_statics(asset::type_statics),
         "VariableType" => with_statics(values::type_statics),
         "Token" | "Tokenization" => with_statics(token::token_statics),
+        "Testing" => with_statics(stack::testing_statics),
         "Lazy" => with_statics(token::lazy_statics),
         "Fn" => with_statics(functions::function_statics),
         "Op" => with_statics(functions::operator_statics),

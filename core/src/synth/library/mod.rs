@@ -26,7 +26,7 @@ mod values;
 
 use std::cell::{Cell, RefCell};
 
-pub use attribute::{set_token_member, token_member};
+pub use attribute::{member_of_other_version, set_token_member, token_member};
 pub use bindings::{Binding, generated, may_have, request_schemas};
 pub use construct::Node;
 pub use element::set_member;
@@ -55,6 +55,10 @@ pub struct State<'a> {
     synthesized: RefCell<Vec<Synthesized>>,
     /// A secret from outside has gone into what is being resolved.
     has_met_secret: Cell<bool>,
+    /// Aspects try members on constructs of every type.
+    is_in_aspect: Cell<bool>,
+    /// The program imports classes as bindings had them before 0.13.
+    has_flat_imports: Cell<bool>,
 }
 
 impl State<'_> {

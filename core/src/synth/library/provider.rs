@@ -8,7 +8,7 @@ use super::token::Meaning;
 use super::{Binding, Found, Node, arguments, attribute, object, options, property, received};
 use crate::config::{ProviderSource, Version};
 use crate::schema::{self, BUNDLED, Origin};
-use crate::source::path;
+use crate::source::{Diagnostic, Severity, path};
 use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
 use crate::synth::project::{Dependency, package_version, read_json, text_at};
 
@@ -145,7 +145,9 @@ fn version(m: &Machine<'_>, binding: &Binding<'_>) -> Option<String> {
     };
     if found.is_none() {
         let message = format!("The project's files do not say which version of {source} its bindings are for.");
-        m.notice(message, "Check the source in required_providers, and pin the version that you run.");
+        let severity = if project.is_loose { Severity::Notice } else { Severity::Warning };
+        let remedy = "Check the source in required_providers, and pin the version that you run.";
+        m.say(Diagnostic::new(severity, m.span.get(), message, remedy));
     }
     found
 }

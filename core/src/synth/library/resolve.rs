@@ -138,7 +138,12 @@ impl<'m, 'a> Resolver<'m, 'a> {
         for (place, token) in token::numbers_in(self.m, text) {
             let (before, after) =
                 (text.get(done..place.start).unwrap_or_default(), text.get(place.end..).unwrap_or_default());
-            parts.extend([before.into(), self.token(token)?]);
+            // The library would write `${${count.index}}`, which Terraform cannot read.
+            let opened = text.get(..place.start).and_then(|start| start.rsplit_once("${"));
+            let is_bare = self.is_bare
+                || opened.is_some_and(|(outer, inner)| !outer.ends_with('$') && !inner.contains(['}', '"']));
+            self.m.spend(place.start / 64)?;
+            parts.extend([before.into(), Self { is_bare, ..self }.token(token)?]);
             done = place.end;
             let swallowed = after.len() - after.trim_start_matches(|it| is_of_number(it) || "eE".contains(it)).len();
             if matches!(token.meaning, Meaning::Outside(_)) {

@@ -39,6 +39,16 @@ fn begin_app<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     Ok(Value::Undefined)
 }
 
+/// The members of `Testing` that make an app.
+pub fn testing_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
+    let run: Native = match super::name(m, spelled) {
+        "app" => |m, call| Ok(construct::make(m, app_class(m), [options(m, call, 0)?.into()])?.object),
+        "stubVersion" | "fakeCdktfJsonPath" => |_, call| Ok(call.named(0, "app")),
+        _ => return Ok(None),
+    };
+    m.method(spelled, this, run)
+}
+
 pub fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let initialize: Native = |m, call| match construct::begin(m, call, Kind::Stack)?.id {
         id if path::is_name(id)

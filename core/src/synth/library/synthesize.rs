@@ -39,7 +39,9 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
                 "Rename one.",
             ));
         }
+        m.library.is_in_aspect.set(true);
         construct::apply_aspects(m, stack, &[])?;
+        m.library.is_in_aspect.set(false);
         let configuration = stack.overridden(m, ["toTerraform", "to_terraform"], &[])?;
         let mut json = to_json(m, configuration.map_or_else(|| self::configuration(m, stack), Ok)?)?;
         json.sort_all_objects();

@@ -8,6 +8,9 @@ impl<'a> Machine<'a> {
         if let Some(member) = self.find_member(owner, name)? {
             return Ok(member);
         }
+        if let Some(member) = library::member_of_other_version(self, owner, name)? {
+            return Ok(member);
+        }
         let what = self.kind_of(owner);
         match owner {
             Value::Undefined | Value::Null => {
