@@ -1,17 +1,23 @@
 // Times whole runs of the release build. `./dev bench` builds it first.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 
 const RUNS = 50;
+<<<<<<< HEAD
 const MODULE_LINES = 400;
 const PROGRAM_LINES = 1000;
 const SAMPLE = "assets/examples";
+=======
+const LINES = 400;
+const SAMPLE = "tests/fixtures/realistic/aws-service.tf";
+>>>>>>> main
 const twinform = join(process.env.CARGO_TARGET_DIR ?? "target", "release/twinform");
 
 const folder = mkdtempSync(join(tmpdir(), "twinform-bench-"));
 try {
+<<<<<<< HEAD
   console.log(`${String(RUNS)} runs each, ${cpus()[0]?.model ?? ""}`);
   const module = join(folder, "main.tf");
   writeFileSync(module, awsModule(MODULE_LINES));
@@ -20,10 +26,17 @@ try {
     writeFileSync(join(folder, name), awsProgram(module, language));
     report(join(folder, name), "hcl");
   }
+=======
+  console.log(`${RUNS} runs each, on ${cpus()[0]?.model ?? "an unknown processor"}`);
+  const module = write("main.tf", awsModule());
+  for (const target of ["typescript", "python", "json"]) report(module, target);
+  report(write("cdk.tf.json", convert(module, "json")), "hcl");
+>>>>>>> main
 } finally {
   rmSync(folder, { recursive: true });
 }
 
+<<<<<<< HEAD
 function report(file: string, target: string): void {
   const times = Array.from({ length: RUNS }, () => {
     const start = performance.now();
@@ -42,6 +55,34 @@ function awsModule(lines: number): string {
   const blocks = module.match(/^(resource|output) [^]*?^}\n/gm) ?? [];
   for (let copy = 2; blocks.length > 0 && module.split("\n").length < lines; copy++) {
     module += blocks.map((block) => `\n${block.replace('" {', `_${String(copy)}" {`)}`).join("");
+=======
+function write(name: string, text: string): string {
+  writeFileSync(join(folder, name), text);
+  console.log(`${name}, ${text.split("\n").length} lines`);
+  return join(folder, name);
+}
+
+function convert(path: string, target: string): string {
+  return execFileSync(twinform, ["convert", path, "--to", target], { encoding: "utf8", stdio: "pipe" });
+}
+
+function report(path: string, target: string): void {
+  const times = Array.from({ length: RUNS }, () => {
+    const start = performance.now();
+    convert(path, target);
+    return performance.now() - start;
+  }).sort((a, b) => a - b);
+  const at = (share: number): string => (times[Math.floor(share * (RUNS - 1))] ?? NaN).toFixed(1);
+  console.log(`  --to ${target}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
+}
+
+/** The sample, with its resources and outputs repeated under new names until it is long enough. */
+function awsModule(): string {
+  let module = readFileSync(SAMPLE, "utf8");
+  const blocks = module.match(/^(resource|output) [^]*?^}\n/gm) ?? [];
+  for (let copy = 2; blocks.length > 0 && module.split("\n").length < LINES; copy++) {
+    module += blocks.map((block) => `\n${block.replace('" {', `_${copy}" {`)}`).join("");
+>>>>>>> main
   }
   return module;
 }

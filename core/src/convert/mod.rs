@@ -189,6 +189,12 @@ impl Writing<'_> {
         let has_files = !carried.is_empty();
         let (texts, files_folder) = match (options.target, &stack.synthesis) {
             (Target::Hcl, _) => (self.hcl(config, &schemas, diagnostics), ""),
+            (Target::Json, Some(synthesis))
+                if synthesis.is_evaluated && project::drop_unused_backend(&mut config, self.base, stack) =>
+            {
+                diagnostics.push(project::backend_is_left_out(stack));
+                (vec![(STACK_FILE.to_owned(), json::without_backend(&synthesis.json))], "")
+            }
             (Target::Json, Some(synthesis)) => (vec![(STACK_FILE.to_owned(), synthesis.json.clone())], ""),
             (Target::Json, None) => (self.for_library(None, config, &schemas, has_files, diagnostics), ""),
             (Target::TypeScript, _) => {

@@ -73,7 +73,8 @@ fn check_stack(
 
     let is_verbatim = options.target == Target::Json && source.stack.synthesis.is_some();
     let mut config = if is_verbatim { source.stack.config.clone() } else { source.gathered().0 };
-    if options.target == Target::Hcl {
+    let is_evaluated = source.stack.synthesis.as_ref().is_some_and(|synthesis| synthesis.is_evaluated);
+    if options.target == Target::Hcl || is_verbatim && is_evaluated {
         project::drop_unused_backend(&mut config, source.workspace, source.stack);
     }
     let mut found = compare::configs((config, source.sources), (returned_stack.config, &returned.sources), schemas);

@@ -47,6 +47,8 @@ pub struct Synthesis {
     pub json: String,
     /// The other files, such as assets and local modules, by their paths in the folder.
     pub files: BTreeMap<String, Content>,
+    /// Twinform has worked it out from code.
+    pub is_evaluated: bool,
 }
 
 /// The syntax of a file.

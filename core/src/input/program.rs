@@ -42,7 +42,8 @@ impl Input {
     fn add_evaluated(&mut self, workspace: &dyn Workspace, synthesized: Synthesized) {
         let Synthesized { name, folder, json, files, span, origins } = synthesized;
         let file = self.sources.next_id();
-        self.add_synthesized(workspace, &name, &path::join(&folder, STACK_FILE), json, files);
+        let stack = self.add_synthesized(workspace, &name, &path::join(&folder, STACK_FILE), json, files);
+        stack.synthesis.iter_mut().for_each(|synthesis| synthesis.is_evaluated = true);
         let Some(config) = self.stacks.last_mut().map(|stack| &mut stack.config) else { return };
 
         let mut unclaimed: std::collections::BTreeMap<&Kind, Vec<(usize, Span)>> = Default::default();

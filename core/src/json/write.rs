@@ -42,6 +42,16 @@ pub fn write(config: &Config, providers: &Providers<'_>, library: Library) -> St
     format!("{document:#}\n")
 }
 
+/// The text of a `cdk.tf.json` with no backend in it.
+pub fn without_backend(text: &str) -> String {
+    let mut document: Map<String, Value> = serde_json::from_str(text).unwrap_or_default();
+    document.get_mut("terraform").and_then(Value::as_object_mut).map(|settings| settings.remove("backend"));
+    document.retain(|key, value| key != "terraform" || *value != json!({}));
+    let mut document = Value::Object(document);
+    document.sort_all_objects();
+    format!("{document:#}\n")
+}
+
 fn add_providers(document: &mut Value, providers: &Providers<'_>) {
     for (name, provider) in &providers.bound {
         let configurations = slot(document, &["provider", name]);

@@ -102,11 +102,7 @@ pub fn state_in_new_folder(config: &mut Config, workspace: &dyn Workspace, stack
             ),
             _ => not_copied(Some(block.span), "give the backend the state's absolute path"),
         }),
-        None if is_dropped => Some(Diagnostic::notice(
-            None,
-            format!("There is no terraform.{}.tfstate here, so the library's local backend is left out.", stack.name),
-            format!("If the stack is deployed, copy that file beside the HCL as {DEFAULT_FILE} before the first plan."),
-        )),
+        None if is_dropped => Some(backend_is_left_out(stack)),
         // Early releases wrote no backend, and named the file on Terraform's command line.
         None if stack.synthesis.is_some() => Some(not_copied(
             None,
@@ -116,6 +112,14 @@ pub fn state_in_new_folder(config: &mut Config, workspace: &dyn Workspace, stack
             .then(|| not_copied(None, &format!("copy {DEFAULT_FILE} and any {DEFAULT_FILE}.d into the new folder"))),
     };
     remote_states(config).chain(own).collect()
+}
+
+pub fn backend_is_left_out(stack: &Stack) -> Diagnostic {
+    Diagnostic::notice(
+        None,
+        format!("There is no terraform.{}.tfstate here, so the library's local backend is left out.", stack.name),
+        format!("If the stack is deployed, copy that file beside the result as {DEFAULT_FILE} before the first plan."),
+    )
 }
 
 fn backend(config: &Config) -> Option<&Block> {

@@ -45,6 +45,8 @@ enum Attempt {
     Needs(Need),
     /// The program failed after it read this variable, which was taken as unset.
     FailedWithout(String),
+    /// It made nothing, which is not how anyone deploys it.
+    EmptyWithout(String),
 }
 
 impl Program {
@@ -61,12 +63,24 @@ impl Program {
         environment: &Environment,
     ) -> Option<Evaluation> {
         let workspace = &Overlay::new(base, "", &self.entry);
-        let (mut assumptions, mut work) = (BTreeMap::new(), 0);
+        let (mut assumptions, mut guesses, mut work) = (BTreeMap::new(), Vec::new(), 0);
         for _ in 0..ATTEMPTS {
             let (project, requested) = (&self.project, &self.requested);
             let setting = Setting { workspace, project, schemas, requested, environment, assumptions: &assumptions };
             match attempt(setting, &mut work) {
-                Attempt::Ended(evaluation) => return Some(evaluation),
+                Attempt::Ended(mut evaluation) => {
+                    evaluation.diagnostics.append(&mut guesses);
+                    return Some(evaluation);
+                }
+                Attempt::EmptyWithout(name) => {
+                    let message = format!(
+                        "This program makes nothing without the environment variable {name}. It is taken as set."
+                    );
+                    let remedy =
+                        format!("Supply the value that you deploy with (--env {name}=VALUE, or --unset {name}).");
+                    guesses.push(Diagnostic::warning(None, message, remedy));
+                    assumptions.insert(name, Assumption::Set);
+                }
                 Attempt::Needs(Need::Unset(name)) => drop(assumptions.insert(name, Assumption::Unset)),
                 Attempt::FailedWithout(name) => drop(assumptions.insert(name, Assumption::Set)),
                 Attempt::Needs(Need::Schemas(names)) => {
@@ -93,6 +107,9 @@ fn attempt(setting: Setting<'_>, work: &mut usize) -> Attempt {
     };
     *work = m.work.get();
     let (stacks, error) = match (outcome, m.outside.last_unset.get()) {
+        (Ok(stacks), Some(name)) if stacks.iter().all(Synthesized::is_empty) => {
+            return Attempt::EmptyWithout(name.to_owned());
+        }
         (Ok(stacks), _) => (stacks, None),
         (Err(Fault::Restart(need)), _) => return Attempt::Needs(*need),
         (Err(Fault::Thrown(..) | Fault::Exit { .. }), Some(name)) => return Attempt::FailedWithout(name.to_owned()),

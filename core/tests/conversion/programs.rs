@@ -3,7 +3,7 @@
 use twinform_core::source::Severity;
 use twinform_core::{Options, Target};
 
-use crate::module::Module;
+use crate::module::{Module, project};
 
 const PROVIDER: &str = "new AwsProvider(this, \"aws\", { region: \"eu-west-1\" });\n";
 
@@ -233,4 +233,24 @@ fn a_flat_import_tells_of_an_old_release() {
         new Resource(stack, "my-logs");"#;
     assert_has(&Module::of(&[("main.ts", code), ("cdktf.json", "{}")]), &[r#""null_resource" "shop_mylogs_"#]);
     assert_has(&Module::of(&[("main.ts", code)]), &[r#""null_resource" "my-logs""#]);
+}
+
+#[test]
+fn a_switch_is_off_unless_the_program_then_makes_nothing() {
+    let extra = r#"if (process.env.EXTRA) new SqsQueue(this, "extra");"#;
+    assert_has(&typescript(extra), &[r#""extra" {}"#, "makes nothing without the environment variable EXTRA"]);
+    let text = read(&typescript(&format!("{extra} new SqsQueue(this, \"jobs\");")));
+    assert!(text.contains("It is taken as not set.") && !text.contains(r#""extra""#), "{text}");
+}
+
+#[test]
+fn the_default_backend_stays_if_it_has_a_state() {
+    let mut program = typescript("");
+    let has_backend = |program: &Module| {
+        [Target::Json, Target::Hcl]
+            .map(|target| program.converted(&project(target)).text().contains("/terraform.main.tfstate"))
+    };
+    assert_eq!(has_backend(&program), [false, false]);
+    program.files.insert("terraform.main.tfstate".to_owned(), b"{}".to_vec());
+    assert_eq!(has_backend(&program), [true, true]);
 }

@@ -109,6 +109,7 @@ fn python_type<'a>(m: &Machine<'a>, name: &'a str) -> Option<&'a Class<'a>> {
     ];
     let is_interface = name.strip_prefix('I').is_some_and(|rest| rest.starts_with(char::is_uppercase));
     let make: Native = |m, call| options(m, call, 0).map(Value::from);
-    let is_known = m.is_python() && (is_interface || endings.iter().any(|ending| name.ends_with(ending)));
+    let is_struct = name.contains("Backend") || endings.iter().any(|ending| name.ends_with(ending));
+    let is_known = m.is_python() && (is_interface || is_struct);
     is_known.then(|| m.class(name, None, Builtin { make: (!is_interface).then_some(make), ..Builtin::default() }))
 }

@@ -21,6 +21,12 @@ pub struct Synthesized {
     pub origins: Vec<(config::Kind, Span)>,
 }
 
+impl Synthesized {
+    pub fn is_empty(&self) -> bool {
+        self.origins.iter().all(|(kind, _)| matches!(kind, config::Kind::Provider(_)))
+    }
+}
+
 pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
     let stacks: Vec<&Node> = app.walk(m, |_| true)?.into_iter().filter(|node| node.kind == Kind::Stack).collect();
     for stack in &stacks {

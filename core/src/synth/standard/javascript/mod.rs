@@ -12,7 +12,6 @@ mod regexp;
 mod string;
 
 pub use error::error;
-pub use json::json_text;
 pub use number::number_in;
 
 use super::{Found, bound, inert, is_among, left_out, made_by};
