@@ -32,4 +32,4 @@ pub use convert::{
 };
 pub use input::{Form, Input, Layout, Stack, Synthesis, is_configuration_file, read};
 pub use source::Content;
-pub use synth::Environment;
+pub use synth::{Environment, OutsideValues, Unsupplied};

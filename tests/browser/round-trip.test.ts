@@ -32,7 +32,7 @@ visit("a fault in a writer is shown as a difference, in its view alone", async (
   assert.equal(await playground.verdict(), "Round trip differs");
   assert.match(
     await playground.problems.innerText(),
-    /var\.zones\.type is .+ in the source, but .*map.* in the output/,
+    /main\.tf:2:\d+ var\.zones\.type is any in the source, but map in the output/,
   );
 
   await playground.show("JSON");

@@ -87,6 +87,7 @@ visit("a source with errors is not shown beside the result of the source before 
   await playground.load();
   await playground.paste(synthesized("dev", 1).replace('"length":1', '"length":1,,'));
   await playground.problems.getByText("This is not valid JSON").waitFor();
+  await playground.problems.getByText("Problems (1)").waitFor();
   await playground.page.getByText("The HCL appears once the errors are fixed.").waitFor();
   assert.equal((await playground.output.innerText()).trim(), "");
   assert.equal(await playground.verdict(), undefined);

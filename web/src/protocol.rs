@@ -1,13 +1,12 @@
 //! What the page and the worker say to each other. Every request gets one response, in order.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use twinform_core::cdk::{Bindings, Library};
 use twinform_core::source::{Location, Severity};
-use twinform_core::{RoundTrip, Target};
+use twinform_core::{Environment, OutsideValues, RoundTrip, Target};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -29,9 +28,6 @@ pub enum Order {
     Archive(Target),
     Project(Target),
 }
-
-/// The values that a program's environment variables are to have.
-pub type Environment = BTreeMap<String, String>;
 
 /// Paths in the workspace, and their sizes.
 pub type Manifest = Vec<(String, usize)>;
@@ -94,8 +90,7 @@ pub struct Report {
     /// Empty when errors stand in the way.
     pub stacks: Vec<Stack>,
     pub round_trip: RoundTrip,
-    /// The environment variables that the program reads.
-    pub variables: Vec<Variable>,
+    pub outside_values: OutsideValues,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -104,13 +99,6 @@ pub struct Stack {
     /// Its own folder, if that is inside the source's.
     pub folder: Option<Rc<str>>,
     pub text: Rc<str>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Variable {
-    pub name: String,
-    /// The program cannot be followed without a value.
-    pub is_needed: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use super::{Cause, Difference, Excerpt};
 use crate::config::language::is_identifier;
 use crate::config::{Constraint, Version};
 use crate::hcl::write::{Layout, escape_quoted, expression};
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 
 const EXCERPT_LENGTH: usize = 100;
 /// Of two long excerpts, this much is shown before the place where they part.
@@ -17,7 +17,7 @@ const LEAD_LENGTH: usize = 30;
 type Pair<'p, 'a> = [Option<&'p Value<'a>>; 2];
 
 pub fn between<'a>(first: &Declared<'a>, second: &Declared<'a>, sources: [&Sources; 2]) -> Vec<Difference> {
-    let mut search = Search { sources, cause: Cause::Change, found: Vec::new() };
+    let mut search = Search { sources, places: [None; 2], cause: Cause::Change, found: Vec::new() };
     for name in first.keys().chain(second.keys()).collect::<BTreeSet<_>>() {
         let (first, second) = (first.get(name), second.get(name));
         search.cause = match () {
@@ -64,12 +64,18 @@ fn default_state_file<'v>(backend: &'v Value<'_>) -> Option<&'v str> {
 
 struct Search<'s> {
     sources: [&'s Sources; 2],
+    /// Where each side's value is written, or else the nearest one around it.
+    places: [Option<Span>; 2],
     cause: Cause,
     found: Vec<Difference>,
 }
 
 impl Search<'_> {
     fn pair(&mut self, subject: &str, pair: Pair<'_, '_>) {
+        let around = self.places;
+        for (place, value) in self.places.iter_mut().zip(pair) {
+            *place = value.and_then(|value| value.origin.span()).or(*place);
+        }
         match pair.map(|value| value.map(|value| &value.meaning)) {
             [first, second] if first == second => {}
             [Some(Meaning::Members(first)), Some(Meaning::Members(second))] => {
@@ -91,6 +97,7 @@ impl Search<'_> {
             }
             _ => self.report(subject, pair),
         }
+        self.places = around;
     }
 
     /// What both end with is set aside, so that one more element does not shift all those after it.
@@ -104,15 +111,10 @@ impl Search<'_> {
 
     fn report(&mut self, subject: &str, [first, second]: Pair<'_, '_>) {
         let [first_text, second_text] = shortened([first.map(shown), second.map(shown)]);
-        let excerpt = |text: Option<String>, value: Option<&Value<'_>>, sources: &Sources| {
-            let span = match value?.origin {
-                Origin::Expr(expr) => Some(expr.span),
-                Origin::Block(_, span) => Some(span),
-                Origin::Implied => None,
-            };
-            Some(Excerpt { text: text?, location: span.and_then(|span| sources.locate(span)) })
+        let excerpt = |text: Option<String>, place: Option<Span>, sources: &Sources| {
+            Some(Excerpt { text: text?, location: place.and_then(|span| sources.locate(span)) })
         };
-        let [first_sources, second_sources] = self.sources;
+        let ([first_sources, second_sources], [first, second]) = (self.sources, self.places);
         let (first, second) = (excerpt(first_text, first, first_sources), excerpt(second_text, second, second_sources));
         self.found.push(Difference { subject: subject.to_owned(), first, second, cause: self.cause });
     }
@@ -137,11 +139,14 @@ fn step(key: &Value<'_>) -> String {
 }
 
 fn shown(value: &Value<'_>) -> String {
-    match (value.origin, value.as_text()) {
+    match (value.origin, &value.meaning) {
         (Origin::Expr(expr), _) => expression(expr, Layout::Flat).text,
         (Origin::Block(keyword, _), _) => format!("{keyword} {{ ... }}"),
-        (Origin::Implied, Some(text)) => format!("\"{}\"", escape_quoted(text)),
-        (Origin::Implied, None) => "...".to_owned(),
+        (Origin::Implied, Meaning::Text(text)) => format!("\"{}\"", escape_quoted(text)),
+        (Origin::Implied, Meaning::Name(word) | Meaning::Number(word)) => word.clone(),
+        (Origin::Implied, Meaning::Bool(flag)) => flag.to_string(),
+        (Origin::Implied, Meaning::Null) => "null".to_owned(),
+        (Origin::Implied, _) => "...".to_owned(),
     }
 }
 

@@ -41,6 +41,16 @@ pub enum Origin<'a> {
     Implied,
 }
 
+impl Origin<'_> {
+    pub fn span(self) -> Option<Span> {
+        match self {
+            Self::Expr(expr) => Some(expr.span),
+            Self::Block(_, span) => Some(span),
+            Self::Implied => None,
+        }
+    }
+}
+
 impl<'a> Meaning<'a> {
     pub fn set(mut elements: Vec<Value<'a>>) -> Self {
         elements.sort();

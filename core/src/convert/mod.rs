@@ -203,7 +203,10 @@ impl Writing<'_> {
     }
 
     fn hcl(&self, mut config: Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) -> Texts {
-        diagnostics.extend(project::state_in_new_folder(&mut config, self.base, self.stack));
+        // The backend may be in a part that could not be read.
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            diagnostics.extend(project::state_in_new_folder(&mut config, self.base, self.stack));
+        }
         diagnostics.extend(schema::choose_blocks(&mut config, schemas));
         for declaration in config.declarations.iter_mut().filter(|declaration| self.is_from_json(declaration)) {
             json::restore(&mut declaration.body);

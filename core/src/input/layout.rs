@@ -1,12 +1,12 @@
-//! What names and first lines tell about input. Nothing here calls a parser, so the page can ask without linking one.
+//! What the page must know of input, by the rules that [`super::read`] follows. Nothing here parses HCL or code.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{STACK_FILE, is_configuration_file};
+use super::{Form, STACK_FILE, guess, is_configuration_file, program};
 use crate::Target;
-use crate::source::path;
+use crate::source::{MemoryWorkspace, path};
+use crate::synth::{Language, SETTINGS_FILE};
 
-const PROJECT_FILE: &str = "cdktf.json";
 const OUTPUT_FOLDER: &str = "cdktf.out";
 
 /// The ways in which files make up one input.
@@ -37,13 +37,16 @@ impl Layout {
                 found.entry(output).or_insert(Self::Synthesized);
             }
         }
+        // Of all the files, only the settings are read to find an entry.
+        let outline: MemoryWorkspace =
+            files.iter().map(|&(file, bytes)| (file, if Self::marks_project(file) { bytes } else { &[] })).collect();
         for (file, _, layout) in code.into_iter().filter(|(_, bytes, _)| Self::uses_library(bytes)) {
             if ancestors(file).any(|folder| found.get(folder).is_some_and(|known| known.is_code())) {
                 continue;
             }
-            match ancestors(file).find(|folder| projects.contains(folder)) {
-                Some(project) => drop(found.insert(project, layout)),
-                None => drop(found.entry(path::parent(file)).or_insert(layout)),
+            let folder = ancestors(file).find(|folder| projects.contains(folder)).unwrap_or(path::parent(file));
+            if let Some(entry) = program::entry_in(&outline, folder) {
+                found.insert(folder, entry.ok().and_then(|entry| Self::of_file(&entry)).unwrap_or(layout));
             }
         }
         found
@@ -51,13 +54,19 @@ impl Layout {
 
     pub fn of_file(file: &str) -> Option<Self> {
         let name = path::file_name(file);
-        match name.rsplit_once('.')? {
+        match Language::of_file(name) {
             _ if name == STACK_FILE => Some(Self::Synthesized),
             _ if is_configuration_file(name) => Some(Self::Module),
-            (stem, "ts") if !stem.is_empty() && !stem.ends_with(".d") => Some(Self::TypeScript),
-            (stem, "py") if !stem.is_empty() => Some(Self::Python),
-            _ => None,
+            _ if name.starts_with('.') => None,
+            Some(Language::TypeScript) => Some(Self::TypeScript),
+            Some(Language::Python) => Some(Self::Python),
+            None => None,
         }
+    }
+
+    /// The file that this one was compiled from, if that exists too. It is then the one that is read.
+    pub fn compiled_from(file: &str) -> Option<String> {
+        file.strip_suffix(".js").map(|stem| format!("{stem}.ts"))
     }
 
     /// Whether the file at this path in an input's folder is one of its sources.
@@ -88,7 +97,7 @@ impl Layout {
     }
 
     pub fn marks_project(file: &str) -> bool {
-        path::file_name(file) == PROJECT_FILE
+        path::file_name(file) == SETTINGS_FILE
     }
 
     /// Whether a project's folder of this name holds installed packages, generated bindings or caches.
@@ -98,10 +107,13 @@ impl Layout {
 
     /// The name for a file that holds this text, if the text shows its form.
     pub fn name_for(text: &str) -> Option<&'static str> {
-        if text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
-            return Some(if text.contains("\"stackName\"") { STACK_FILE } else { "main.tf.json" });
+        match guess::form_of(text)? {
+            Form::Json if !text.contains('"') => None,
+            Form::Json => Some(if text.contains("\"stackName\"") { STACK_FILE } else { "main.tf.json" }),
+            Form::Hcl => Some(Self::Module.main_file()),
+            Form::TypeScript => Some(Self::TypeScript.main_file()),
+            Form::Python => Some(Self::Python.main_file()),
         }
-        text.lines().find_map(told_by).map(Self::main_file)
     }
 }
 
@@ -127,36 +139,16 @@ fn ancestors(file: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path::parent(file)), |folder| (!folder.is_empty()).then(|| path::parent(folder)))
 }
 
-/// Only lines that no other language has. `import {` opens a block of HCL too.
-fn told_by(line: &str) -> Option<Layout> {
-    let (word, rest) = line.trim_end().split_once(' ')?;
-    match word {
-        "resource" | "data" | "ephemeral" | "variable" | "output" | "provider" | "module" | "check" => {
-            rest.starts_with('"').then_some(Layout::Module)
-        }
-        "terraform" | "locals" | "moved" | "removed" => rest.starts_with('{').then_some(Layout::Module),
-        "import" | "}" if rest.contains("from \"") || rest.contains("from '") => Some(Layout::TypeScript),
-        "const" | "let" if rest.contains('=') => Some(Layout::TypeScript),
-        "class" | "interface" | "function" | "export" if rest.ends_with('{') => Some(Layout::TypeScript),
-        "new" if rest.contains('(') => Some(Layout::TypeScript),
-        "class" | "def" if rest.ends_with(':') => Some(Layout::Python),
-        "from" if rest.contains(" import ") => Some(Layout::Python),
-        _ => None,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn the_first_telling_line_names_a_text() {
+    fn a_text_is_named_for_its_form() {
         for (text, name) in [
-            ("# from a import b\nlocals {\n  a = <<EOT\nfrom a import b\nEOT\n}", Some("main.tf")),
-            ("import {\n  to = a.b\n}\nresource \"a\" \"b\" {}", Some("main.tf")),
-            ("import {\n  App,\n} from 'cdktf';", Some("main.ts")),
+            ("locals {}", Some("main.tf")),
             ("new Vpc(this, \"main\", {});", Some("main.ts")),
-            ("#!/usr/bin/env python\r\nclass Web(TerraformStack):\r\n", Some("main.py")),
+            ("Vpc(self, \"main\")", Some("main.py")),
             ("{\n  \"output\": {}\n}", Some("main.tf.json")),
             ("{\"//\": {\"metadata\": {\"stackName\": \"a\"}}}", Some("cdk.tf.json")),
             ("import App", None),
@@ -174,8 +166,13 @@ mod tests {
             ("app/tools/deep/old.py", "import cdktf"),
             ("app/cdktf.out/stacks/dev/cdk.tf.json", ""),
             ("bare/stack.py", "import cdktn"),
+            ("mixed/cdktf.json", r#"{ "app": "python infra.py" }"#),
+            ("mixed/a.ts", "from 'cdktf'"),
+            ("mixed/infra.py", "import cdktf"),
             ("module/main.tf", ""),
+            ("module/old.ts", "from 'cdktf'"),
             ("module/lambda/main.py", "import boto3"),
+            ("script/main.js", "require('cdktf')"),
         ];
         let found = Layout::find(files.into_iter().map(|(file, text)| (file, text.as_bytes())));
         let expected = [
@@ -183,7 +180,9 @@ mod tests {
             ("app/cdktf.out", Layout::Synthesized),
             ("app/cdktf.out/stacks/dev", Layout::Synthesized),
             ("bare", Layout::Python),
+            ("mixed", Layout::Python),
             ("module", Layout::Module),
+            ("script", Layout::TypeScript),
         ];
         assert_eq!(found, expected.into());
     }

@@ -1,5 +1,6 @@
 //! Reads what a path holds: a module, a program, or the stacks that the library synthesized.
 
+mod guess;
 mod layout;
 mod module;
 mod program;
@@ -15,7 +16,7 @@ pub(crate) use synthesized::{ASSETS_FOLDER, STACK_FILE};
 use crate::config::{self, Config};
 use crate::schema::BUNDLED;
 use crate::source::{Content, Diagnostic, EntryKind, Overlay, Sources, Workspace, path};
-use crate::synth::Program;
+use crate::synth::{OutsideValues, Program};
 
 /// What was read. With errors among its diagnostics, it holds what could be read all the same.
 #[derive(Debug, Default, Clone)]
@@ -25,6 +26,8 @@ pub struct Input {
     pub stacks: Vec<Stack>,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
+    /// Empty unless it is code.
+    pub outside_values: OutsideValues,
     /// Code has no stacks until [`Self::evaluate`] is done with it.
     program: Option<Program>,
 }

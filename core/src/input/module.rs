@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::synthesized::{self, STACK_FILE};
-use super::{Form, Input, Stack};
+use super::{Form, Input, Stack, guess};
 use crate::config::{self, ParsedFile, ProviderSource, Version};
 use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
-use crate::synth::Language;
 use crate::{hcl, json};
 
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -75,11 +74,11 @@ impl Input {
 }
 
 fn form_of(name: &str, text: &str, stated: Option<Form>) -> Form {
-    let guess = || match text.trim_start().starts_with('{') {
-        true => Form::Json,
-        false => Language::of_text(text).map_or(Form::Hcl, Form::from),
-    };
-    stated.or(FileName::parse(name).map(|name| name.form)).or(Form::of_code(name)).unwrap_or_else(guess)
+    stated
+        .or(FileName::parse(name).map(|name| name.form))
+        .or(Form::of_code(name))
+        .or_else(|| guess::form_of(text))
+        .unwrap_or(Form::Hcl)
 }
 
 /// Whether Terraform or OpenTofu reads a file of this name as part of its folder's module.

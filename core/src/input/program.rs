@@ -3,7 +3,7 @@
 use super::{Form, Input, STACK_FILE, is_configuration_file, read_text};
 use crate::config::{self, Kind};
 use crate::schema::Schemas;
-use crate::source::{CommentLine, Sources, Span, Workspace, limits, path};
+use crate::source::{CommentLine, Diagnostic, Sources, Span, Workspace, limits, path};
 use crate::synth::{Environment, Language, Program, Project, Synthesized};
 
 impl Input {
@@ -13,6 +13,7 @@ impl Input {
         if let Some(evaluation) = program.evaluate(workspace, schemas, environment) {
             (self.program, self.sources) = (None, evaluation.sources);
             self.diagnostics.extend(evaluation.diagnostics);
+            self.outside_values = evaluation.outside_values;
             evaluation.stacks.into_iter().for_each(|stack| self.add_evaluated(workspace, stack));
         }
         true
@@ -20,8 +21,7 @@ impl Input {
 
     /// Adds the program in a folder, or says that the folder holds none.
     pub(super) fn add_project(&mut self, workspace: &dyn Workspace, folder: &str) -> bool {
-        let holds_module = workspace.list(folder).is_ok_and(|names| names.iter().any(|it| is_configuration_file(it)));
-        let Some(entry) = Project::entry_in(workspace, folder, holds_module) else { return false };
+        let Some(entry) = entry_in(workspace, folder) else { return false };
         match entry.and_then(|entry| Ok((read_text(workspace, &entry, &mut { limits::CODE_TEXT_BYTES })?, entry))) {
             Ok((text, entry)) => {
                 self.add_program(workspace, &entry, Form::of_code(&entry).unwrap_or(Form::TypeScript), text)
@@ -67,6 +67,12 @@ impl Input {
         self.sources.redirect(file, places);
         config::validate(config, true, &mut self.diagnostics);
     }
+}
+
+/// The file that the program in a folder starts with. `None` if the folder is not to be read as a program.
+pub(super) fn entry_in(workspace: &dyn Workspace, folder: &str) -> Option<Result<String, Diagnostic>> {
+    let holds_module = workspace.list(folder).is_ok_and(|names| names.iter().any(|it| is_configuration_file(it)));
+    Project::entry_in(workspace, folder, holds_module)
 }
 
 impl Form {

@@ -92,6 +92,8 @@ pub fn state_in_new_folder(config: &mut Config, workspace: &dyn Workspace, stack
         let remedy = format!("Before the first plan, {step}. Without it, Terraform plans to create everything again.");
         Diagnostic::warning(span, NOT_COPIED, remedy)
     };
+    // Pasted text has no folder to be named after.
+    let name = if stack.name.is_empty() { "<stack>" } else { &stack.name };
     let own = match backend(config) {
         Some(block) if block.labels != ["local"] => None,
         Some(block) => Some(match block.body.text("path") {
@@ -110,7 +112,7 @@ pub fn state_in_new_folder(config: &mut Config, workspace: &dyn Workspace, stack
         // Early releases wrote no backend, and named the file on Terraform's command line.
         None if stack.synthesis.is_some() => Some(not_copied(
             None,
-            &format!("copy the project's terraform.{}.tfstate or {DEFAULT_FILE} here as {DEFAULT_FILE}", stack.name),
+            &format!("copy the project's terraform.{name}.tfstate or {DEFAULT_FILE} here as {DEFAULT_FILE}"),
         )),
         None => has_default_state(workspace, &stack.folder)
             .then(|| not_copied(None, &format!("copy {DEFAULT_FILE} and any {DEFAULT_FILE}.d into the new folder"))),

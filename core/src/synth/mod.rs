@@ -11,8 +11,10 @@ mod syntax;
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 pub use library::Synthesized;
-pub use project::{Language, Project};
+pub use project::{Language, Project, SETTINGS_FILE};
 
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace};
@@ -20,6 +22,18 @@ use machine::{Assumption, Fault, Heap, JSON_ROUTE, Machine, Need, Setting};
 
 /// The environment variables that the user supplies. `None` says that one is not set.
 pub type Environment = BTreeMap<String, Option<String>>;
+
+/// What becomes of a value from outside the program, unless the user supplies it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Unsupplied {
+    LeftToTerraform,
+    TakenAsUnset,
+    /// The program cannot be followed without it.
+    Needed,
+}
+
+/// The values that a program has read or asked for, by their names in an [`Environment`].
+pub type OutsideValues = BTreeMap<String, Unsupplied>;
 
 /// A program that waits to be evaluated.
 #[derive(Debug, Clone)]
@@ -35,6 +49,7 @@ pub struct Evaluation {
     pub stacks: Vec<Synthesized>,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
+    pub outside_values: OutsideValues,
 }
 
 /// How often an evaluation may start again with another guess about the environment.
@@ -75,10 +90,11 @@ impl Program {
                 }
             }
         }
+        let outside_values = assumptions.keys().map(|name| (name.clone(), Unsupplied::Needed)).collect();
         let names = assumptions.into_keys().collect::<Vec<_>>().join(", ");
         let message = format!("What this program makes depends on too many environment variables: {names}.");
         let diagnostics = vec![Diagnostic::error(None, message, "Supply them (--env NAME=VALUE, or --unset NAME).")];
-        Some(Evaluation { stacks: Vec::new(), sources: Sources::default(), diagnostics })
+        Some(Evaluation { stacks: Vec::new(), sources: Sources::default(), diagnostics, outside_values })
     }
 }
 
@@ -109,5 +125,5 @@ fn attempt(setting: Setting<'_>, work: &mut usize) -> Attempt {
         Diagnostic::warning(span, message, "If the order matters, sort it.")
     }));
     diagnostics.extend(error);
-    Attempt::Ended(Evaluation { stacks, sources: m.sources.take(), diagnostics })
+    Attempt::Ended(Evaluation { stacks, sources: m.sources.take(), diagnostics, outside_values: m.outside.met.take() })
 }

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::config::Version;
 use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
 
-const SETTINGS_FILE: &str = "cdktf.json";
+pub const SETTINGS_FILE: &str = "cdktf.json";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -46,25 +46,12 @@ pub struct Dependency {
 
 impl Language {
     pub fn of_file(name: &str) -> Option<Self> {
-        match name.rsplit_once('.')?.1.to_lowercase().as_str() {
+        let (stem, extension) = name.rsplit_once('.')?;
+        match extension.to_lowercase().as_str() {
+            "ts" | "mts" | "cts" if stem.ends_with(".d") => None,
             "ts" | "mts" | "cts" | "js" | "mjs" | "cjs" => Some(Self::TypeScript),
             "py" => Some(Self::Python),
             _ => None,
-        }
-    }
-
-    /// For text without a file name. It goes by the first line that is no comment, which in HCL opens a block.
-    pub fn of_text(text: &str) -> Option<Self> {
-        let start = r#"\A(?:\s|#.*|//.*|(?s:/\*.*?\*/))*"#;
-        let opens = |pattern: &str| Regex::new(&format!("{start}(?:{pattern})")).is_ok_and(|it| it.is_match(text));
-        let typescript = r#"import\s+(?:["'*]|\{[\w\s,]*\}\s*from|\w+(?:,.*)?\s+from|type\s)|(?:const|let|new|export|interface|enum|function|abstract)\s|class\s[^:\n]*\{"#;
-        let python = r#"from\s|import\s+\w|def\s|class\s|"""|@|[\w.]+(?:\s*=\s*[\w.]+)?\("#;
-        let lines = |pattern: &str| Regex::new(&format!("(?m)^(?:{pattern})")).is_ok_and(|it| it.is_match(text));
-        if opens(typescript) {
-            Some(Self::TypeScript)
-        } else {
-            (opens(python) && lines(r"from\s|import\s+\w|class\s|.*\(\s*(?:self|stack|scope)\s*,"))
-                .then_some(Self::Python)
         }
     }
 }
@@ -102,7 +89,10 @@ impl Project {
             (_, Some(entry), _) => Some(Ok(entry)),
             (_, _, [only]) => Some(Ok(path::join(folder, only))),
             (_, _, []) if holds_module || !has_settings => None,
-            _ => failure("It is not clear which file this program starts with.".to_owned(), "Give that file."),
+            _ => failure(
+                "It is not clear which file this program starts with.".to_owned(),
+                "Give that file, or name it main.ts or main.py.",
+            ),
         }
     }
 

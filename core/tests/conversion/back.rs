@@ -43,6 +43,13 @@ fn heredocs_only_where_the_bytes_stay() {
 }
 
 #[test]
+fn a_stack_that_cannot_be_read_gets_no_advice_on_its_state() {
+    let (_, conversion) = Module::of(&[("cdk.tf.json", r#"{"locals": {"a": 1,,}}"#)]).convert(Target::Hcl);
+    let errors: Vec<_> = conversion.diagnostics.iter().map(|it| it.is_error()).collect();
+    assert_eq!(errors, [true], "{:?}", conversion.diagnostics);
+}
+
+#[test]
 fn guesses_are_listed() {
     let server = json!({
         "disk": [{ "size": 20, "label": null }],

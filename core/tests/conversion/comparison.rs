@@ -102,6 +102,14 @@ fn a_default_of_null_is_a_default() {
 }
 
 #[test]
+fn an_implied_value_is_named_at_the_place_that_implies_it() {
+    let typed = |constraint: &str| Module::of(&[("main.tf", format!("variable \"x\" {{\n  type = {constraint}\n}}"))]);
+    let sides: Vec<_> = typed("list").changes(&typed("list(string)")).into_iter().filter_map(|it| it.first).collect();
+    let shown: Vec<_> = sides.iter().map(|it| (&*it.text, it.location.as_ref().map(|at| at.start.line))).collect();
+    assert_eq!(shown, [("any", Some(2))]);
+}
+
+#[test]
 fn files_are_compared_too() {
     let module = |child: &str| Module::of(&[("main.tf", "module \"x\" { source = \"./x\" }"), ("x/main.tf", child)]);
     let found = module("# a\n# b\n").changes(&module("# a\n# c\n"));

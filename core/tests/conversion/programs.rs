@@ -1,7 +1,7 @@
 //! Reading code, where the real library has no say: outside values, snippets, guesses and errors.
 
 use twinform_core::source::Severity;
-use twinform_core::{Options, Target};
+use twinform_core::{Options, Target, Unsupplied};
 
 use crate::module::Module;
 
@@ -82,6 +82,18 @@ fn an_outside_value_that_must_be_known_is_asked_for_by_name() {
     ] {
         assert_has(&typescript(code), &["Error main.ts:2", "--env STAGE=VALUE"]);
     }
+}
+
+#[test]
+fn the_outside_values_are_listed_with_what_becomes_of_them() {
+    let program = typescript(
+        r#"const { NAME, DEBUG, STAGE } = process.env;
+        if (!DEBUG) new SqsQueue(this, `jobs-${STAGE}`, { name: NAME });"#,
+    );
+    let listed = program.read().1.outside_values;
+    let expected =
+        [("DEBUG", Unsupplied::TakenAsUnset), ("NAME", Unsupplied::LeftToTerraform), ("STAGE", Unsupplied::Needed)];
+    assert_eq!(listed, expected.map(|(name, fate)| (name.to_owned(), fate)).into());
 }
 
 #[test]

@@ -16,10 +16,13 @@ pub struct Example {
 pub const FIRST: Example =
     Example { title: "Web server (HCL)", files: files!("web-server": "main.tf", "variables.tf", "outputs.tf") };
 
+pub const PROGRAM: Example =
+    Example { title: "Leaving CDKTF (TypeScript)", files: files!("leaving-cdktf": "main.ts", "work-queue.ts") };
+
 /// What cdktf 0.21 synthesizes from `leaving-cdktf/`, with `PAYMENT_TOKEN=example`.
 pub const SYNTHESIZED: Example = Example {
     title: "Two stacks (cdktf.out)",
     files: files!("synthesized-app": "stacks/production/cdk.tf.json", "stacks/staging/cdk.tf.json"),
 };
 
-pub const ALL: &[Example] = &[FIRST, SYNTHESIZED];
+pub const ALL: &[Example] = &[FIRST, PROGRAM, SYNTHESIZED];

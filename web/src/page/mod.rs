@@ -128,7 +128,7 @@ impl Component for App {
                     <SourcePane
                         files={self.files.clone()}
                         problems={rendering.problems.clone()}
-                        variables={self.results.variables()}
+                        outside_values={self.results.outside_values()}
                         caret={self.caret.clone()}
                         on_change={link.callback(Message::Change)}
                     />

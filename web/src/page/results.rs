@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use twinform_core::source::{Severity, path};
-use twinform_core::{RoundTrip, Target};
+use twinform_core::{OutsideValues, RoundTrip, Target};
 
-use crate::protocol::{Problem, Report, Stack, VIEWS, Variable};
+use crate::protocol::{Problem, Report, Stack, VIEWS};
 
 #[derive(Default)]
 pub struct Results {
     views: [Rendering; VIEWS.len()],
-    variables: Rc<[Variable]>,
+    outside_values: Rc<OutsideValues>,
 }
 
 #[derive(Default, Clone, PartialEq)]
@@ -24,14 +24,14 @@ pub struct Rendering {
 }
 
 impl Results {
-    pub fn accept(&mut self, Report { view, problems, stacks, round_trip, variables }: Report) {
+    pub fn accept(&mut self, Report { view, problems, stacks, round_trip, outside_values }: Report) {
         let Some(rendering) = self.views.get_mut(view as usize) else { return };
         let has_failed = stacks.is_empty();
         let stacks = if has_failed { rendering.stacks.clone() } else { stacks.into() };
         let is_stale = has_failed && !stacks.is_empty();
         let round_trip = (!has_failed).then(|| round_trip.into());
         *rendering = Rendering { problems: problems.into(), stacks, is_stale, round_trip };
-        self.variables = variables.into();
+        self.outside_values = outside_values.into();
     }
 
     pub fn outdate(&mut self) {
@@ -45,8 +45,8 @@ impl Results {
         self.views.get(view as usize).cloned().unwrap_or_default()
     }
 
-    pub fn variables(&self) -> Rc<[Variable]> {
-        self.variables.clone()
+    pub fn outside_values(&self) -> Rc<OutsideValues> {
+        self.outside_values.clone()
     }
 }
 

@@ -5,11 +5,12 @@ mod problems;
 mod workspace;
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use serde_bytes::ByteBuf;
 use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, MemoryWorkspace, Workspace, path};
-use twinform_core::{Content, Options, Output, Shape, Target, convert, read};
+use twinform_core::{Content, Input, Options, Output, Shape, Target, convert, read};
 
 use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings, Stack};
 use workspace::PageWorkspace;
@@ -20,6 +21,8 @@ pub struct Engine {
     /// Bundled schemas that need not be asked for again, whether or not they arrived.
     settled: BTreeSet<String>,
     other_files: MemoryWorkspace,
+    /// A job is converted for each view, and a program can take seconds to read.
+    last_read: Option<(Job, Rc<Input>)>,
 }
 
 impl Engine {
@@ -30,6 +33,7 @@ impl Engine {
             Request::Deliver(job, Order::Project(view)) => return Response::Made(self.project(&job, view)),
             Request::SetOtherFiles(manifest) => {
                 self.other_files = workspace::unbundle(manifest, attachment);
+                self.last_read = None;
                 return Response::OtherFilesSet;
             }
             Request::AddBundledSchema(name) => {
@@ -42,19 +46,35 @@ impl Engine {
             }
             Request::AddSchemaFile => self.schemas.add_json(attachment),
         };
+        self.last_read = None;
         providers.map_or_else(Response::SchemaRefused, Response::SchemaAccepted)
     }
 
-    fn convert(&self, job: &Job, view: Target) -> Response {
-        let workspace = PageWorkspace::new(job, &self.other_files);
-        let input = read(&workspace, &job.folder, None);
-
-        let mut missing = input.bundled_schemas();
-        missing.retain(|name| !self.settled.contains(*name));
-        if !missing.is_empty() {
-            return Response::NeedsSchemas(missing.into_iter().map(str::to_owned).collect());
+    /// Reads the job's source to its end, or else names the bundled schemas that it waits for.
+    fn read(&mut self, job: &Job) -> Result<Rc<Input>, Vec<String>> {
+        if let Some((_, input)) = self.last_read.as_ref().filter(|(last, _)| last == job) {
+            return Ok(input.clone());
         }
+        let workspace = PageWorkspace::new(job, &self.other_files);
+        let mut input = read(&workspace, &job.folder, None);
+        loop {
+            let mut missing = input.bundled_schemas();
+            missing.retain(|name| !self.settled.contains(*name));
+            if !missing.is_empty() {
+                return Err(missing.into_iter().map(str::to_owned).collect());
+            }
+            if !input.evaluate(&workspace, &self.schemas, &job.environment) {
+                return Ok(self.last_read.insert((job.clone(), input.into())).1.clone());
+            }
+        }
+    }
 
+    fn convert(&mut self, job: &Job, view: Target) -> Response {
+        let input = match self.read(job) {
+            Ok(input) => input,
+            Err(missing) => return Response::NeedsSchemas(missing),
+        };
+        let workspace = PageWorkspace::new(job, &self.other_files);
         let conversion = convert(&workspace, &input, &self.schemas, &options(&job.settings, view));
         let written = conversion.output.into_iter().flat_map(|output| output.stacks);
         let stacks = written.zip(&input.stacks).map(|(written, source)| Stack {
@@ -67,18 +87,18 @@ impl Engine {
             problems: problems::list(conversion.diagnostics, &conversion.round_trip, &input),
             stacks: stacks.collect(),
             round_trip: conversion.round_trip,
-            variables: Vec::new(),
+            outside_values: input.outside_values.clone(),
         })
     }
 
-    fn pack(&self, job: &Job, view: Target) -> Result<Archive, String> {
+    fn pack(&mut self, job: &Job, view: Target) -> Result<Archive, String> {
         let (files, _) = self.make(job, view)?;
         let top = top_folder(path::file_name(&job.folder), view);
         Ok(Archive { bytes: archive::pack(&top, &files)?, name: format!("{top}.zip") })
     }
 
     /// A lone stack gets a folder too, since a module is named after its folder.
-    fn project(&self, job: &Job, view: Target) -> Result<Project, String> {
+    fn project(&mut self, job: &Job, view: Target) -> Result<Project, String> {
         let (files, output) = self.make(job, view)?;
         let top = match output.stacks.as_slice() {
             [stack] if path::is_name(&stack.name) => stack.name.as_str(),
@@ -90,9 +110,9 @@ impl Engine {
         })
     }
 
-    fn make(&self, job: &Job, view: Target) -> Result<(Vec<ProjectFile>, Output), String> {
+    fn make(&mut self, job: &Job, view: Target) -> Result<(Vec<ProjectFile>, Output), String> {
+        let input = self.read(job).map_err(|_| "The providers' types have not arrived yet.")?;
         let workspace = PageWorkspace::new(job, &self.other_files);
-        let input = read(&workspace, &job.folder, None);
         let options = Options { whole_project: true, ..options(&job.settings, view) };
         let conversion = convert(&workspace, &input, &self.schemas, &options);
         let Some(mut output) = conversion.output else {

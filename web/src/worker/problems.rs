@@ -22,13 +22,25 @@ pub fn list(diagnostics: Vec<Diagnostic>, round_trip: &RoundTrip, input: &Input)
         .collect();
     problems.extend(distinct.into_iter().map(|(severity, span, message, remedy)| {
         let location = span.and_then(|span| input.sources.locate(span));
-        Problem { severity, message, remedy, location }
+        Problem { severity, message, remedy: without_options(remedy), location }
     }));
     // The page knows a file by its path in the source's folder.
     for location in problems.iter_mut().filter_map(|problem| problem.location.as_mut()) {
         location.path = path::below(&location.path, &input.folder).unwrap_or(&location.path).to_owned();
     }
     problems
+}
+
+/// The core names the command line's options in parentheses, and the page has controls in their place.
+fn without_options(mut remedy: String) -> String {
+    for (option, control) in [("(--env ", "(under Environment"), ("(--unset ", "(tick \"not set\"")] {
+        if let Some((before, rest)) = remedy.split_once(option)
+            && let Some((_, after)) = rest.split_once(')')
+        {
+            remedy = format!("{before}{control}){after}");
+        }
+    }
+    remedy
 }
 
 fn difference(Difference { subject, first, second, .. }: &Difference) -> Problem {

@@ -8,8 +8,8 @@ use std::cell::{Cell, RefCell};
 use super::scope::Scope;
 use super::{Fault, Machine, Need, Outcome, Result, Table, Value};
 use crate::source::{Diagnostic, Span};
-use crate::synth::library;
 use crate::synth::syntax::{Binary, Expr, Kind};
+use crate::synth::{OutsideValues, Unsupplied, library};
 
 #[derive(Default)]
 pub struct Outside<'a> {
@@ -19,6 +19,7 @@ pub struct Outside<'a> {
     pub unordered: Cell<Option<Span>>,
     /// The last variable that was read and is taken as unset.
     pub last_unset: Cell<Option<&'a str>>,
+    pub met: RefCell<OutsideValues>,
     /// The secrets that a `.env` file sets.
     withheld: Table<'a>,
     known: Table<'a>,
@@ -61,6 +62,18 @@ const SECRET_WORDS: [&str; 12] = [
     "credentials",
 ];
 
+/// A loop can make up names without end, and each is offered to the user.
+const MOST_MET: usize = 500;
+
+impl Outside<'_> {
+    pub(super) fn meet(&self, name: &str, fate: Unsupplied) {
+        let mut met = self.met.borrow_mut();
+        if met.get(name) < Some(&fate) && (met.len() < MOST_MET || fate == Unsupplied::Needed) {
+            met.insert(name.to_owned(), fate);
+        }
+    }
+}
+
 impl Outsider<'_> {
     pub fn is_secret(&self) -> bool {
         is_secret(self.name)
@@ -81,12 +94,16 @@ impl<'a> Machine<'a> {
         let outsider = Outsider { name, origin: None, default: None, is_number: false, span: self.span.get() };
         match (self.outside.assigned.get(name), self.setting.environment.get(name)) {
             (Some(value), _) => value,
-            (None, Some(supplied)) => supplied.as_deref().into(),
+            (None, Some(supplied)) => {
+                self.outside.meet(name, Unsupplied::LeftToTerraform);
+                supplied.as_deref().into()
+            }
             // The library's own settings.
             _ if name.starts_with("CDKTF_") || name == "SYNTH_HCL_OUTPUT" => Value::Undefined,
             _ if name == "PWD" => self.working_folder().into(),
             _ if self.setting.assumptions.get(name) == Some(&Assumption::Unset) => {
                 self.outside.last_unset.set(Some(name));
+                self.outside.meet(name, Unsupplied::TakenAsUnset);
                 self.warn(
                     format!(
                         "What this program makes depends on the environment variable {name}. It is taken as not set."
@@ -116,6 +133,7 @@ impl<'a> Machine<'a> {
 
     /// The same outsider gives the same token each time.
     pub(super) fn stand_in(&self, outsider: Outsider<'a>) -> Value<'a> {
+        self.outside.meet(outsider.name, Unsupplied::LeftToTerraform);
         let key = [outsider.name.into(), outsider.default.unwrap_or(Value::Null), outsider.is_number.into()];
         let key = self.sequence(crate::synth::syntax::Collection::Tuple, key).into();
         self.outside.known.lookup(key).unwrap_or_else(|| {
@@ -228,6 +246,7 @@ impl<'a> Machine<'a> {
 
     fn ask_for(&self, outsider: &Outsider<'a>) -> Fault<'a> {
         let name = outsider.name;
+        self.outside.meet(name, Unsupplied::Needed);
         let (what, alternative) = match outsider.origin {
             Some(origin) => (format!("the result of {origin}"), format!(". Or else: {}", super::JSON_ROUTE)),
             None => {

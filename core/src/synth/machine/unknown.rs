@@ -90,6 +90,7 @@ impl<'a> Machine<'a> {
         let name = if earlier == 0 { stem } else { self.keep(format!("{stem}_{}", earlier + 1)) };
         let outsider =
             Outsider { name, origin: Some(unknown.path), default: None, is_number: false, span: self.span.get() };
+        self.outside.meet(name, crate::synth::Unsupplied::LeftToTerraform);
         let text = match self.setting.environment.get(name) {
             Some(Some(supplied)) => supplied.as_str(),
             _ => self.to_text(self.stand_in(outsider))?,

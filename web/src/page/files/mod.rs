@@ -10,11 +10,11 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use twinform_core::source::{decode, limits, path};
-use twinform_core::{Layout, Target};
+use twinform_core::{Environment, Layout, Target};
 
 use super::examples;
 use super::other_files::OtherFiles;
-use crate::protocol::{Environment, Job, Settings};
+use crate::protocol::{Job, Settings};
 
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct Files {
@@ -58,8 +58,10 @@ pub enum FileChange {
     RemoveOthers,
     /// The input in this folder gets the tabs, and the present one joins the other files.
     Enter(String),
-    /// Gives an environment variable a value, or takes it back.
+    /// Gives an environment variable a value, or says that it is not set.
     Supply(String, Option<String>),
+    /// Takes back what was supplied.
+    Withdraw(String),
 }
 
 impl Files {
@@ -69,7 +71,10 @@ impl Files {
 
     /// Returns the files whose text the change took away, so that they can be offered back.
     pub fn apply(&mut self, change: FileChange) -> Vec<File> {
-        if !matches!(change, FileChange::Select(_) | FileChange::Enter(_) | FileChange::Supply(..)) {
+        if !matches!(
+            change,
+            FileChange::Select(_) | FileChange::Enter(_) | FileChange::Supply(..) | FileChange::Withdraw(_)
+        ) {
             self.swapped_from = None;
         }
         let mut removed = Vec::new();
@@ -93,8 +98,8 @@ impl Files {
             FileChange::RemoveOther(path) => self.others.remove(&path),
             FileChange::RemoveOthers => self.others = OtherFiles::default(),
             FileChange::Enter(folder) => self.enter(&folder),
-            FileChange::Supply(name, Some(value)) => drop(self.environment.insert(name, value)),
-            FileChange::Supply(name, None) => drop(self.environment.remove(&name)),
+            FileChange::Supply(name, value) => drop(self.environment.insert(name, value)),
+            FileChange::Withdraw(name) => drop(self.environment.remove(&name)),
         }
         removed.retain(|file| !file.text.is_empty());
         removed
@@ -209,8 +214,10 @@ impl Files {
     /// A file that no editor can show stays among the others, where the core finds and reports it.
     fn give_tabs(&mut self, layout: Layout) -> Vec<File> {
         let mut files = Vec::new();
-        for (file, bytes) in self.others.clone().iter() {
+        let others = self.others.clone();
+        for (file, bytes) in others.iter() {
             if let Some(name) = path::below(file, &self.folder).filter(|name| layout.holds(name))
+                && !Layout::compiled_from(file).is_some_and(|source| others.contains(&source))
                 && bytes.len() <= limits::MODULE_BYTES
                 && let Some(text) = decode(bytes)
             {

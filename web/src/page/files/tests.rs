@@ -138,6 +138,7 @@ fn a_program_gets_a_tab_for_each_file_of_its_language() {
     let program = folder(&[
         ("app/cdktf.json", b"{}"),
         ("app/lib/a.ts", b""),
+        ("app/main.js", b"cdktf"),
         ("app/main.ts", b"cdktf"),
         ("app/modules/b/main.tf", b""),
         ("app/stack.ts", b""),

@@ -1,27 +1,28 @@
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use twinform_core::{Environment, OutsideValues, Unsupplied};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::icon::Icon;
 use crate::page::files::FileChange;
-use crate::protocol::{Environment, Variable};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub variables: Rc<[Variable]>,
+    pub outside_values: Rc<OutsideValues>,
     pub supplied: Environment,
     pub on_change: Callback<FileChange>,
 }
 
-/// The environment variables that the program reads. It opens by itself when one needs a value.
+/// The values that the program takes from outside. It opens by itself when one is needed.
 #[component]
-pub fn EnvironmentList(Props { variables, supplied, on_change }: &Props) -> Html {
-    let mut rows: BTreeMap<&str, bool> = supplied.keys().map(|name| (name.as_str(), false)).collect();
-    rows.extend(variables.iter().map(|variable| (variable.name.as_str(), variable.is_needed)));
+pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) -> Html {
+    let mut rows = OutsideValues::clone(outside_values);
+    for name in supplied.keys() {
+        rows.entry(name.clone()).or_insert(Unsupplied::LeftToTerraform);
+    }
     let is_open = use_state_eq(|| false);
-    use_effect_with(rows.values().any(|is_needed| *is_needed), {
+    use_effect_with(rows.values().any(|fate| *fate == Unsupplied::Needed), {
         let is_open = is_open.setter();
         move |&is_asking| {
             if is_asking {
@@ -43,7 +44,7 @@ pub fn EnvironmentList(Props { variables, supplied, on_change }: &Props) -> Html
                 </div>
                 if *is_open {
                     <ul aria-label="Environment">
-                        {for rows.iter().map(|(name, is_needed)| row(name, *is_needed, supplied.get(*name), on_change))}
+                        {for rows.iter().map(|(name, fate)| row(name, *fate, supplied.get(name), on_change))}
                     </ul>
                 }
             </div>
@@ -51,40 +52,53 @@ pub fn EnvironmentList(Props { variables, supplied, on_change }: &Props) -> Html
     }
 }
 
-/// The tick tells an empty value from none.
-fn row(name: &str, is_needed: bool, value: Option<&String>, on_change: &Callback<FileChange>) -> Html {
-    let (ticked, typed) = (name.to_owned(), name.to_owned());
-    let onchange = on_change.reform(move |event: Event| {
-        FileChange::Supply(
-            ticked.clone(),
-            event.target_unchecked_into::<HtmlInputElement>().checked().then(String::new),
-        )
-    });
-    let oninput = on_change.reform(move |event: InputEvent| {
-        let value = event.target_unchecked_into::<HtmlInputElement>().value();
-        FileChange::Supply(typed.clone(), Some(value).filter(|value| !value.is_empty()))
-    });
-    let placeholder = match value {
-        Some(_) => "empty",
-        None if is_needed => "needs a value",
-        None => "left to Terraform, as a variable",
+/// The first tick tells an empty value from none.
+fn row(name: &str, fate: Unsupplied, supplied: Option<&Option<String>>, on_change: &Callback<FileChange>) -> Html {
+    let supplier = |read: fn(HtmlInputElement) -> Option<Option<String>>| {
+        let name = name.to_owned();
+        on_change.reform(move |event: InputEvent| match read(event.target_unchecked_into()) {
+            Some(value) => FileChange::Supply(name.clone(), value),
+            None => FileChange::Withdraw(name.clone()),
+        })
+    };
+    let value = supplied.cloned().flatten();
+    let placeholder = match (supplied, fate) {
+        (Some(Some(_)), _) => "empty",
+        (Some(None), _) => "",
+        (None, Unsupplied::LeftToTerraform) => "left to Terraform",
+        (None, Unsupplied::TakenAsUnset) => "taken as not set",
+        (None, Unsupplied::Needed) => "needs a value",
     };
     html! {
         <li key={name}>
             <label>
-                <input type="checkbox" aria-label={format!("Supply {name}")} checked={value.is_some()} {onchange} />
+                <input
+                    type="checkbox"
+                    aria-label={format!("Supply {name}")}
+                    checked={value.is_some()}
+                    oninput={supplier(|tick| tick.checked().then(|| Some(String::new())))}
+                />
                 {name}
             </label>
             <input
                 aria-label={name.to_owned()}
-                aria-invalid={(is_needed && value.is_none()).to_string()}
-                value={value.cloned().unwrap_or_default()}
+                aria-invalid={(fate == Unsupplied::Needed).to_string()}
+                value={value.unwrap_or_default()}
                 spellcheck="false"
                 autocapitalize="off"
                 autocomplete="off"
                 {placeholder}
-                {oninput}
+                oninput={supplier(|field| Some(field.value()).filter(|text| !text.is_empty()).map(Some))}
             />
+            <label class="unset">
+                <input
+                    type="checkbox"
+                    aria-label={format!("{name} is not set")}
+                    checked={supplied == Some(&None)}
+                    oninput={supplier(|tick| tick.checked().then_some(None))}
+                />
+                {"not set"}
+            </label>
         </li>
     }
 }

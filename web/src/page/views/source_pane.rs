@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
-use twinform_core::Target;
 use twinform_core::source::Position;
+use twinform_core::{OutsideValues, Target};
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;
@@ -10,19 +10,19 @@ use super::file_tabs::FileTabs;
 use super::other_file_list::OtherFileList;
 use crate::page::editor::{Document, use_editor};
 use crate::page::files::{FileChange, FileId, Files};
-use crate::protocol::{Problem, Variable};
+use crate::protocol::Problem;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub files: Files,
     pub problems: Rc<[Problem]>,
-    pub variables: Rc<[Variable]>,
+    pub outside_values: Rc<OutsideValues>,
     pub caret: Option<Caret>,
     pub on_change: Callback<FileChange>,
 }
 
 #[component]
-pub fn SourcePane(Props { files, problems, variables, caret, on_change }: &Props) -> Html {
+pub fn SourcePane(Props { files, problems, outside_values, caret, on_change }: &Props) -> Html {
     let editor = use_editor(Some(on_change.reform(|(key, text)| FileChange::Edit(FileId(key), text))));
     let active = files.active().cloned();
     let name = active.as_ref().map(|file| file.name.clone()).unwrap_or_default();
@@ -63,7 +63,7 @@ pub fn SourcePane(Props { files, problems, variables, caret, on_change }: &Props
                 <CopyButton subject={name} {text} />
             </div>
             <div class="pane-body"><div class="editor" ref={node} /></div>
-            <EnvironmentList variables={variables.clone()} supplied={files.environment().clone()} {on_change} />
+            <EnvironmentList outside_values={outside_values.clone()} supplied={files.environment().clone()} {on_change} />
             if !files.others().is_empty() {
                 <OtherFileList files={files.clone()} {on_change} {on_done} />
             }
