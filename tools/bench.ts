@@ -5,16 +5,19 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 
 const RUNS = 50;
-const LINES = 400;
+const MODULE_LINES = 400;
+const PROGRAM_LINES = 1000;
 const SAMPLE = "tests/fixtures/realistic/aws-service.tf";
 const twinform = join(process.env.CARGO_TARGET_DIR ?? "target", "release/twinform");
 
 const folder = mkdtempSync(join(tmpdir(), "twinform-bench-"));
 try {
   console.log(`${RUNS} runs each, on ${cpus()[0]?.model ?? "an unknown processor"}`);
-  const module = write("main.tf", awsModule());
+  const module = write("main.tf", awsModule(MODULE_LINES));
   for (const target of ["typescript", "python", "json"]) report(module, target);
   report(write("cdk.tf.json", convert(module, "json")), "hcl");
+  report(write("main.ts", awsProgram("typescript")), "hcl");
+  report(write("main.py", awsProgram("python")), "hcl");
 } finally {
   rmSync(folder, { recursive: true });
 }
@@ -40,11 +43,21 @@ function report(path: string, target: string): void {
 }
 
 /** The sample, with its resources and outputs repeated under new names until it is long enough. */
-function awsModule(): string {
+function awsModule(lines: number): string {
   let module = readFileSync(SAMPLE, "utf8");
   const blocks = module.match(/^(resource|output) [^]*?^}\n/gm) ?? [];
-  for (let copy = 2; blocks.length > 0 && module.split("\n").length < LINES; copy++) {
+  for (let copy = 2; blocks.length > 0 && module.split("\n").length < lines; copy++) {
     module += blocks.map((block) => `\n${block.replace('" {', `_${copy}" {`)}`).join("");
   }
   return module;
+}
+
+/** The code of the shortest such module that gives enough lines. */
+function awsProgram(language: string): string {
+  const module = join(folder, "longer.tf");
+  for (let lines = MODULE_LINES; ; lines += 50) {
+    writeFileSync(module, awsModule(lines));
+    const code = convert(module, language);
+    if (code.split("\n").length >= PROGRAM_LINES) return code;
+  }
 }

@@ -9,7 +9,8 @@ use crate::source::{Diagnostic, Severity, Span, closest};
 /// Suggestions compare a name with every declaration, so only the first mistakes get one.
 const MAX_SUGGESTIONS: usize = 100;
 
-pub fn validate(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
+/// The library does not look into a string, so what it has synthesized may refer to nothing. That is only a warning.
+pub fn validate(config: &Config, is_synthesized: bool, diagnostics: &mut Vec<Diagnostic>) {
     if config.declarations.is_empty() && !diagnostics.iter().any(Diagnostic::is_error) {
         let remedy = "If another command wrote it, see whether that one failed.";
         diagnostics.push(Diagnostic::notice(None, "This configuration declares nothing.", remedy));
@@ -24,7 +25,9 @@ pub fn validate(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
                 expr.reference(bound).and_then(|found| validation.reference(declaration, expr, found))
             {
                 validation.diagnostics.push(if is_in_dynamic(&declaration.body, expr) {
-                    latent(diagnostic)
+                    latent(diagnostic, "Terraform will fail once this dynamic block runs.")
+                } else if is_synthesized {
+                    latent(diagnostic, "Terraform will fail on it.")
                 } else {
                     diagnostic
                 });
@@ -33,6 +36,7 @@ pub fn validate(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
+/// Terraform looks at a dynamic block's content only when it runs, so modules in use can have a fault there.
 fn is_in_dynamic(body: &Body, expr: &Expr) -> bool {
     body.all_blocks().any(|block| {
         let mut found = false;
@@ -47,12 +51,8 @@ fn is_in_dynamic(body: &Body, expr: &Expr) -> bool {
     })
 }
 
-/// Terraform looks at a dynamic block's content only when it runs, so modules in use can have such a fault.
-fn latent(diagnostic: Diagnostic) -> Diagnostic {
-    let remedy = format!(
-        "{} Terraform will fail once this dynamic block runs. It is carried over as written.",
-        diagnostic.remedy
-    );
+fn latent(diagnostic: Diagnostic, outcome: &str) -> Diagnostic {
+    let remedy = format!("{} {outcome} It is carried over as written.", diagnostic.remedy);
     Diagnostic { severity: Severity::Warning, remedy, ..diagnostic }
 }
 

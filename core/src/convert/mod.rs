@@ -66,6 +66,8 @@ pub struct Output {
     pub stacks: Vec<OutputStack>,
     /// Everything that belongs in the output folder, each stack's main file before its others.
     pub files: Vec<OutputFile>,
+    /// Without a whole project: the files that the main one needs all the same, to be read back.
+    omitted: Vec<OutputFile>,
 }
 
 #[derive(Debug, Clone)]
@@ -97,7 +99,10 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
         };
         let files = writing.files(&mut diagnostics);
         let folder = if input.stacks.len() > 1 { output.unused_folder(&stack.name) } else { String::new() };
-        output.add(&stack.name, folder, files);
+        output.add(&stack.name, folder, files, options.whole_project);
+    }
+    for diagnostic in &mut diagnostics {
+        diagnostic.span = diagnostic.span.map(|span| input.sources.origin(span));
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup();
@@ -115,10 +120,12 @@ impl Output {
         self.stacks.first().map_or("", |stack| &stack.main)
     }
 
-    fn add(&mut self, name: &str, folder: String, files: Vec<(String, Content)>) {
+    fn add(&mut self, name: &str, folder: String, files: Vec<(String, Content)>, is_whole: bool) {
         let main = if let Some((_, Content::Text(text))) = files.first() { text.clone() } else { String::new() };
         let in_folder = |(place, content): (String, Content)| OutputFile { path: path::join(&folder, &place), content };
-        self.files.extend(files.into_iter().map(in_folder));
+        let mut files = files.into_iter().map(in_folder);
+        self.files.extend(files.next());
+        if is_whole { &mut self.files } else { &mut self.omitted }.extend(files);
         self.stacks.push(OutputStack { name: name.to_owned(), folder, main });
     }
 
@@ -182,6 +189,12 @@ impl Writing<'_> {
         let has_files = !carried.is_empty();
         let (texts, files_folder) = match (options.target, &stack.synthesis) {
             (Target::Hcl, _) => (self.hcl(config, &schemas, diagnostics), ""),
+            (Target::Json, Some(synthesis))
+                if synthesis.is_evaluated && project::drop_unused_backend(&mut config, self.base, stack) =>
+            {
+                diagnostics.push(project::backend_is_left_out(stack));
+                (vec![(STACK_FILE.to_owned(), json::without_backend(&synthesis.json))], "")
+            }
             (Target::Json, Some(synthesis)) => (vec![(STACK_FILE.to_owned(), synthesis.json.clone())], ""),
             (Target::Json, None) => (self.for_library(None, config, &schemas, has_files, diagnostics), ""),
             (Target::TypeScript, _) => {
@@ -191,13 +204,15 @@ impl Writing<'_> {
                 (self.for_library(Some(Language::Python), config, &schemas, has_files, diagnostics), FILES_FOLDER)
             }
         };
-        let copies = carried.into_iter().filter(|_| options.whole_project);
-        let copies = copies.map(|(place, content)| (path::join(files_folder, &place), content));
+        let copies = carried.into_iter().map(|(place, content)| (path::join(files_folder, &place), content));
         texts.into_iter().map(|(path, text)| (path, Content::Text(text))).chain(copies).collect()
     }
 
     fn hcl(&self, mut config: Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) -> Texts {
-        diagnostics.extend(project::state_in_new_folder(&mut config, self.base, self.stack));
+        // The backend may be in a part that could not be read.
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            diagnostics.extend(project::state_in_new_folder(&mut config, self.base, self.stack));
+        }
         diagnostics.extend(schema::choose_blocks(&mut config, schemas));
         for declaration in config.declarations.iter_mut().filter(|declaration| self.is_from_json(declaration)) {
             json::restore(&mut declaration.body);
@@ -278,7 +293,7 @@ impl Writing<'_> {
             .iter()
             .map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)))
             .collect();
-        if options.whole_project && !files.is_empty() {
+        if !files.is_empty() {
             let has_tests = files.iter().any(|file| !file.tests.is_empty());
             let name = project::package_name(folder);
             let project = Project {

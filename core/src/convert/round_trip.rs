@@ -9,7 +9,8 @@ use crate::compare::{self, Cause, Difference, Operand};
 use crate::input::{self, Input};
 use crate::project;
 use crate::schema::Schemas;
-use crate::source::{Content, Overlay, Workspace, path};
+use crate::source::{Content, Diagnostic, Overlay, Workspace, path};
+use crate::synth::Environment;
 
 /// Where the output seems to be while it is read.
 const OUTPUT_FOLDER: &str = "<output>";
@@ -33,20 +34,16 @@ pub fn round_trip(
     options: &Options,
     output: &Output,
 ) -> RoundTrip {
-    if matches!(options.target, Target::TypeScript | Target::Python) {
-        let reason = match options.shape {
-            Shape::Stack => "Code is not read back.",
-            Shape::Construct { .. } => "A reusable class has other addresses than its module.",
-        };
-        return RoundTrip::NotChecked(reason.to_owned());
+    if matches!(options.target, Target::TypeScript | Target::Python) && options.shape != Shape::Stack {
+        return RoundTrip::NotChecked("A reusable class has other addresses than its module.".to_owned());
     }
     let files: BTreeMap<String, Content> =
-        output.files.iter().map(|file| (file.path.clone(), file.content.clone())).collect();
+        output.files.iter().chain(&output.omitted).map(|file| (file.path.clone(), file.content.clone())).collect();
     let with_output = Overlay::new(workspace, OUTPUT_FOLDER, &files);
     let mut differences = Vec::new();
     for (stack, written) in input.stacks.iter().zip(&output.stacks) {
         let source = Operand { workspace, sources: &input.sources, stack };
-        match check_stack(source, written, &with_output, schemas, options) {
+        match check_stack(source, &input.diagnostics, written, &with_output, schemas, options) {
             Ok(found) if input.stacks.len() == 1 => differences = found,
             Ok(found) => differences.extend(
                 found.into_iter().map(|it| Difference { subject: format!("{}: {}", stack.name, it.subject), ..it }),
@@ -59,13 +56,16 @@ pub fn round_trip(
 
 fn check_stack(
     source: Operand<'_>,
+    known: &[Diagnostic],
     written: &OutputStack,
     with_output: &dyn Workspace,
     schemas: &Schemas,
     options: &Options,
 ) -> Result<Vec<Difference>, String> {
     let mut returned = input::read(with_output, &path::join(OUTPUT_FOLDER, &written.folder), None);
-    if let Some(error) = returned.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+    while returned.evaluate(with_output, schemas, &Environment::new()) {}
+    let is_new = |diagnostic: &&Diagnostic| !known.iter().any(|other| other.message == diagnostic.message);
+    if let Some(error) = returned.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).find(is_new) {
         let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));
         return Err(place.unwrap_or_default() + &error.message);
     }
@@ -73,7 +73,8 @@ fn check_stack(
 
     let is_verbatim = options.target == Target::Json && source.stack.synthesis.is_some();
     let mut config = if is_verbatim { source.stack.config.clone() } else { source.gathered().0 };
-    if options.target == Target::Hcl {
+    let is_evaluated = source.stack.synthesis.as_ref().is_some_and(|synthesis| synthesis.is_evaluated);
+    if options.target == Target::Hcl || is_verbatim && is_evaluated {
         project::drop_unused_backend(&mut config, source.workspace, source.stack);
     }
     let mut found = compare::configs((config, source.sources), (returned_stack.config, &returned.sources), schemas);

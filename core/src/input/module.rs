@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::synthesized::{self, STACK_FILE};
-use super::{Form, Input, Stack};
+use super::{Form, Input, Stack, guess};
 use crate::config::{self, ParsedFile, ProviderSource, Version};
 use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
 use crate::{hcl, json};
@@ -30,6 +30,11 @@ impl Input {
 
         let form = form.filter(|_| is_file);
         if let [(text, name)] = texts.as_mut_slice()
+            && let form @ (Form::TypeScript | Form::Python) = form_of(name, text, form)
+        {
+            return self.add_program(workspace, path, form, std::mem::take(text));
+        }
+        if let [(text, name)] = texts.as_mut_slice()
             && form_of(name, text, form) == Form::Json
             && let stack_name = json::stack_name(text)
             && (name == STACK_FILE || stack_name.is_some())
@@ -48,10 +53,8 @@ impl Input {
         let form = form_of(name, &text, form);
         let file = self.sources.add(path.to_owned(), text);
         let text = self.sources.file(file).map_or("", |file| &file.text);
-        let parsed = match form {
-            Form::Hcl => hcl::read(file, text, &mut self.diagnostics),
-            Form::Json => json::read(file, text, &mut self.diagnostics),
-        };
+        let read = if form == Form::Json { json::read } else { hcl::read };
+        let parsed = read(file, text, &mut self.diagnostics);
         let is_override = |name: FileName| name.stem == "override" || name.stem.ends_with("_override");
         ParsedFile { is_override: FileName::parse(name).is_some_and(is_override), ..parsed }
     }
@@ -71,8 +74,11 @@ impl Input {
 }
 
 fn form_of(name: &str, text: &str, stated: Option<Form>) -> Form {
-    let guessed = if text.trim_start().starts_with('{') { Form::Json } else { Form::Hcl };
-    stated.or(FileName::parse(name).map(|name| name.form)).unwrap_or(guessed)
+    stated
+        .or(FileName::parse(name).map(|name| name.form))
+        .or(Form::of_code(name))
+        .or_else(|| guess::form_of(text))
+        .unwrap_or(Form::Hcl)
 }
 
 /// Whether Terraform or OpenTofu reads a file of this name as part of its folder's module.
@@ -107,8 +113,8 @@ fn configuration_files(
     if files.is_empty() {
         return Err(Diagnostic::error(
             None,
-            "There is no .tf or .tf.json file here.",
-            "Give the folder that holds the module's files.",
+            "There is no .tf or .tf.json file here, and no program.",
+            "Give the folder that holds the module's files, or cdktf.json.",
         ));
     }
     if files.len() > limits::MODULE_FILES {

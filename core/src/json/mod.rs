@@ -13,4 +13,4 @@ pub use policies::unordered_documents;
 pub use prepare::prepare;
 pub use read::read;
 pub use restore::{restore, restore_written_blocks};
-pub use write::write;
+pub use write::{without_backend, write};

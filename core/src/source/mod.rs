@@ -28,6 +28,8 @@ pub struct SourceFile {
     pub path: String,
     pub text: String,
     line_starts: OnceLock<Vec<usize>>,
+    /// For a file that exists only here: the code that made the text from each offset on.
+    origins: Vec<(usize, Span)>,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,9 +63,19 @@ pub struct Position {
 
 impl Sources {
     pub fn add(&mut self, path: String, text: String) -> FileId {
-        let id = FileId(narrow(self.files.len()));
-        self.files.push(SourceFile { path, text, line_starts: OnceLock::new() });
+        let id = self.next_id();
+        self.files.push(SourceFile { path, text, line_starts: OnceLock::new(), origins: Vec::new() });
         id
+    }
+
+    pub(crate) fn next_id(&self) -> FileId {
+        FileId(narrow(self.files.len()))
+    }
+
+    /// From now on, a place in this file is located where the last of these offsets before it was made.
+    pub(crate) fn redirect(&mut self, id: FileId, mut origins: Vec<(usize, Span)>) {
+        origins.sort();
+        self.files.get_mut(id.0 as usize).into_iter().for_each(|file| file.origins = std::mem::take(&mut origins));
     }
 
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
@@ -80,7 +92,15 @@ impl Sources {
         self.locate(span).map(place).unwrap_or_default()
     }
 
+    /// The span itself, or the code that made its text.
+    pub fn origin(&self, span: Span) -> Span {
+        let origins = self.file(span.file).map_or(&[][..], |file| &file.origins);
+        let earlier = origins.get(..origins.partition_point(|(offset, _)| *offset <= span.range().start));
+        earlier.and_then(<[_]>::last).map_or(span, |(_, origin)| *origin)
+    }
+
     pub fn locate(&self, span: Span) -> Option<Location> {
+        let span = self.origin(span);
         let file = self.file(span.file)?;
         Some(Location {
             path: file.path.clone(),
@@ -120,14 +140,6 @@ fn narrow(value: usize) -> u32 {
 
 /// Decodes UTF-8, or the encoding that a byte order mark names. `None` if the bytes are not such text.
 pub fn decode(bytes: &[u8]) -> Option<String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| match bytes.as_chunks() {
-        (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit)).map(Result::ok).collect(),
-        _ => None,
-    };
-    let text: Option<String> = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).ok().map(str::to_owned),
-    };
-    text.filter(|text| !text.contains('\0'))
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!malformed && !text.contains('\0')).then(|| text.into_owned())
 }

@@ -7,6 +7,8 @@ mod comparison;
 mod diagnostics;
 mod fixtures;
 mod generated;
+mod languages;
 mod module;
 mod mutations;
+mod programs;
 mod round_trip;

@@ -1,0 +1,94 @@
+//! Functions and classes.
+
+use ruff_python_ast as ast;
+
+use super::Lowering;
+use crate::synth::syntax::{Class, Expr, Function, Kind, Level, Parameter, Passing, Pattern, Statement};
+
+impl Lowering {
+    pub(super) fn function(
+        &mut self,
+        name: &str,
+        parameters: Option<&ast::Parameters>,
+        body: impl FnOnce(&mut Self) -> Vec<Statement>,
+    ) -> Kind {
+        let parameters = parameters.map(|parameters| self.parameters(parameters)).unwrap_or_default();
+        let around = std::mem::take(&mut self.function);
+        let body = body(self);
+        let is_generator = std::mem::replace(&mut self.function, around).yields;
+        Kind::Function(Box::new(Function {
+            name: name.to_owned(),
+            parameters,
+            body,
+            is_generator,
+            ..Function::default()
+        }))
+    }
+
+    fn parameters(&mut self, parameters: &ast::Parameters) -> Vec<Parameter> {
+        fn named(
+            list: &[ast::ParameterWithDefault],
+            passing: Passing,
+        ) -> impl Iterator<Item = (&ast::Parameter, Option<&ast::Expr>, Passing)> {
+            list.iter().map(move |it| (&it.parameter, it.default.as_deref(), passing))
+        }
+        let all = named(&parameters.posonlyargs, Passing::Position)
+            .chain(named(&parameters.args, Passing::Either))
+            .chain(parameters.vararg.as_deref().map(|it| (it, None, Passing::OtherPositions)))
+            .chain(named(&parameters.kwonlyargs, Passing::Keyword))
+            .chain(parameters.kwarg.as_deref().map(|it| (it, None, Passing::OtherKeywords)));
+        let lowered = all.map(|(parameter, default, passing)| Parameter {
+            binding: Pattern::Variable(self.spelled(&parameter.name), Level::Innermost),
+            passing,
+            default: default.map(|default| self.expression(default)),
+            is_field: false,
+        });
+        lowered.collect()
+    }
+
+    pub(super) fn class(&mut self, class: &ast::StmtClassDef) -> Kind {
+        if !class.keywords().iter().all(changes_no_value) {
+            return Kind::Unsupported("a metaclass or another keyword of a class");
+        }
+        let annotated = class.body.iter().filter_map(|statement| {
+            let annotated = statement.as_ann_assign_stmt().filter(|it| last_name(&it.annotation) != "ClassVar")?;
+            if matches!(last_name(&annotated.annotation), "InitVar" | "KW_ONLY") {
+                return Some(format!("{}: {}", annotated.target.as_name_expr()?.id, last_name(&annotated.annotation)));
+            }
+            Some(annotated.target.as_name_expr()?.id.to_string())
+        });
+        let bases = class.bases().iter().map(|base| self.expression(base)).collect();
+        let around = std::mem::replace(&mut self.class, class.name.trim_start_matches('_').to_owned());
+        let body = self.statements(&class.body);
+        self.class = around;
+        Kind::Class(Box::new(Class {
+            name: class.name.to_string(),
+            bases,
+            members: Vec::new(),
+            body,
+            annotated: annotated.collect(),
+        }))
+    }
+
+    pub(super) fn decorated(&mut self, definition: Expr, decorators: &[ast::Decorator]) -> Expr {
+        decorators
+            .iter()
+            .rev()
+            .fold(definition, |inner, decorator| self.expression(&decorator.expression).called_with([inner]))
+    }
+}
+
+fn changes_no_value(keyword: &ast::Keyword) -> bool {
+    keyword.arg.as_ref().is_some_and(|name| name.as_str() == "total")
+        || matches!(last_name(&keyword.value), "ABCMeta" | "JSIIMeta" | "JSIIAbstractClass")
+}
+
+/// `ClassVar`, of `typing.ClassVar[int]`.
+fn last_name(expression: &ast::Expr) -> &str {
+    match expression {
+        ast::Expr::Subscript(it) => last_name(&it.value),
+        ast::Expr::Attribute(it) => it.attr.as_str(),
+        ast::Expr::Name(it) => it.id.as_str(),
+        _ => "",
+    }
+}
