@@ -83,6 +83,8 @@ fn what_is_not_followed_is_an_error_that_the_program_cannot_catch() {
         /\p{L}/u.test("a");
         /a/y.test("a");
         new Date(0);
+        Array(2).map((_, index) => index);
+        function Old() {} new Old();
         Date.now() + 1000;
         Object.keys(process.env);
         new Proxy({}, {});

@@ -181,3 +181,30 @@ def flatten(items):
 record(list(flatten([1, [2, [3]]])), sum(n for n in range(4)), __name__)
 logging.basicConfig(level=logging.ERROR)
 logging.getLogger(__name__).info("a %s", "b")
+
+
+def ports(port):
+    while True:
+        port += 1
+        if port % 3 == 0:
+            continue
+        record(f"offers {port}")
+        yield port
+
+
+def twice(items):
+    for item in items:
+        if item is None:
+            return
+        yield from (item, item)
+    else:
+        yield "end"
+
+
+offers = ports(0)
+record("made", next(offers), next(port for port in offers if port > 3), list(zip("ab", twice(offers))))
+record(list(twice([1, None, 2])), list(twice([1])), any(1 / n for n in [1, 0]))
+scale = 1
+scaled = (n * scale for n in range(3))
+scale = 10
+record(list(scaled), list(scaled))

@@ -159,3 +159,11 @@ namespace Names {
   }
 }
 record(Names.join("x", "y"), Names.Inner.both, Names.separator);
+
+const MARK = Symbol.for("tests/marked");
+class Marked {
+  constructor() {
+    Object.defineProperty(this, MARK, { value: true });
+  }
+}
+record(MARK in new Marked(), MARK in secure, Object.keys(new Marked()));

@@ -100,3 +100,18 @@ const pool = addresses(4);
 record(pool.next().value, [...pool], pool.next(), Array.from(addresses(2)));
 const [one] = addresses(3);
 record(one);
+
+function* ports(from: number): Generator<number[]> {
+  const taken: number[] = [];
+  for (let port = from; ; port++) {
+    if (port % 3 === 0) continue;
+    if (port > 100) break;
+    taken.push(port);
+    record(`offers ${port}`);
+    yield taken;
+  }
+}
+const offers = ports(1);
+record("made", offers.next().value.length);
+for (const taken of offers) if (taken.length === 3) break;
+record([...ports(100)]);

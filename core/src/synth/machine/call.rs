@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use super::generator::Frame;
 use super::scope::{HOME_CLASS, Scope, ScopeKind, THIS, YIELDED};
 use super::statement::Flow;
 use super::{Class, List, Machine, Outcome, Result, Table, Value};
@@ -150,6 +151,9 @@ impl<'a> Machine<'a> {
         };
         match (&target.kind, function) {
             (_, Value::Undefined | Value::Null) if is_optional => return Err(super::Fault::ShortCircuit),
+            (_, Value::Function(Function { code: Code::Written(_), .. })) if matches!(whole.kind, Kind::New(..)) => {
+                return Err(self.unsupported("a function as a constructor"));
+            }
             (Kind::Member(_, name), Value::Undefined) => {
                 return Err(self.unsupported(format!("{name} of {}", self.kind_of(this))));
             }
@@ -246,16 +250,19 @@ impl<'a> Machine<'a> {
         } else if !syntax.is_arrow {
             scope.variables.set(THIS, bound.unwrap_or(call.this));
         }
-        let yielded = syntax.is_generator.then(|| call.yields_to.map_or_else(|| self.iterator([]), Value::from));
+        let generator = || self.generator(Frame::Statements(&syntax.body, scope));
+        let yielded = syntax.is_generator.then(|| call.yields_to.map_or_else(generator, Value::from));
         yielded.inspect(|yielded| scope.variables.set(YIELDED, *yielded));
         self.bind_parameters(closure, &call, scope)?;
         if let Some(class) = base_of {
             self.initialize_fields(class, call.this, Some(scope))?;
         }
-        let result = self.run(&syntax.body, scope).map(|flow| match flow {
-            Flow::Return(value) => yielded.unwrap_or(value),
-            _ => yielded.into(),
-        });
+        if let Some(generator @ Value::List(_)) = yielded {
+            return Ok(generator);
+        }
+        let result = self
+            .run(&syntax.body, scope)
+            .map(|flow| if let Flow::Return(value) = flow { value } else { Value::Undefined });
         if syntax.is_async && !self.is_python() { standard::promise(self, result) } else { result }
     }
 

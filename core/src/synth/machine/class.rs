@@ -225,7 +225,12 @@ impl<'a> Machine<'a> {
         match (class.builtin.initialize, class.members.get("constructor")) {
             (Some(initialize), _) => self.run_native(initialize, class.name, call).map(drop),
             (_, Some(Value::Function(&super::Function { code: Code::Written(closure), .. }))) => {
-                self.run_closure(closure, None, call, base.is_none().then_some(class)).map(drop)
+                match self.run_closure(closure, None, call, base.is_none().then_some(class))? {
+                    other if other.address().is_some() && !other.is(this) => {
+                        Err(self.unsupported("a constructor that returns another object"))
+                    }
+                    _ => Ok(()),
+                }
             }
             _ => {
                 base.map_or(Ok(()), |base| self.nested(|| self.initialize(base, call)))?;

@@ -1,9 +1,10 @@
 //! Expressions.
 
+use super::generator::Frame;
 use super::scope::Scope;
 use super::{Fault, Machine, Outcome, Result, TableKind, Value};
 use crate::synth::standard;
-use crate::synth::syntax::{Argument, Binary, Clause, Collection, Comprehension, Entry, Expr, Kind, Piece, Unary};
+use crate::synth::syntax::{Argument, Binary, Collection, Comprehension, Entry, Expr, Kind, Piece, Unary};
 
 impl<'a> Machine<'a> {
     pub(super) fn evaluate(&self, expression: &'a Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
@@ -178,36 +179,20 @@ impl<'a> Machine<'a> {
     }
 
     fn comprehend(&self, comprehension: &'a Comprehension, scope: &'a Scope<'a>) -> Outcome<'a> {
-        let (scope, mut entries) = (self.block(scope), Vec::new());
-        self.each_turn(&comprehension.clauses, scope, &mut || {
-            let key = comprehension.key.as_ref().map(|key| self.key(self.evaluate(key, scope)?)).transpose()?;
-            entries.push((key.into(), self.evaluate(&comprehension.value, scope)?));
-            Ok(())
-        })?;
-        Ok(match comprehension.key {
-            Some(_) => self.table(TableKind::Dict, entries).into(),
-            None if comprehension.collection == Collection::Set => {
-                self.set_of(entries.into_iter().map(|(_, value)| value).collect())?
-            }
-            None => self.collect(comprehension.collection, entries.into_iter().map(|(_, value)| value).collect()),
-        })
-    }
-
-    fn each_turn(
-        &self,
-        clauses: &'a [Clause],
-        scope: &'a Scope<'a>,
-        turn: &mut dyn FnMut() -> Result<'a, ()>,
-    ) -> Result<'a, ()> {
-        let Some((clause, inner)) = clauses.split_first() else { return turn() };
-        let mut cursor = self.cursor(self.operand(&clause.items, &clause.items, scope)?)?;
-        while let Some(item) = self.advance(&mut cursor)? {
-            self.assign(&clause.binding, item, scope)?;
-            if clause.conditions.iter().try_fold(true, |holds, test| Ok(holds && self.holds(test, scope)?))? {
-                self.nested(|| self.each_turn(inner, scope, turn))?;
-            }
+        let mut clauses = self.clauses(comprehension, scope)?;
+        if comprehension.collection == Collection::Iterator {
+            return Ok(self.generator(Frame::Clauses(clauses)));
         }
-        Ok(())
+        let mut entries = Vec::new();
+        while let Some(entry) = self.next_entry(&mut clauses)? {
+            entries.push(entry);
+        }
+        let values = entries.iter().map(|(_, value)| *value);
+        match (&comprehension.key, comprehension.collection) {
+            (Some(_), _) => Ok(self.table(TableKind::Dict, entries).into()),
+            (None, Collection::Set) => self.set_of(values.collect()),
+            (None, _) => Ok(self.list(values)),
+        }
     }
 
     fn delete(&self, place: &'a Expr, scope: &'a Scope<'a>) -> Result<'a, bool> {

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use typed_arena::Arena;
 
+use super::generator::Generator;
 use super::import::Link;
 use super::scope::Scope;
 use super::unknown::Unknown;
@@ -36,6 +37,7 @@ heap! {
     bindings: Binding<'a>,
     classes: Class<'a>,
     functions: Function<'a>,
+    generators: Generator<'a>,
     links: Link<'a>,
     lists: List<'a>,
     modules: Module<'a>,

@@ -195,6 +195,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn own_items(&self, value: Value<'a>) -> Result<'a, Vec<Value<'a>>> {
         let items: Vec<Value> = match value.primitive() {
+            Value::List(list) if list.generator.get().is_some() => self.drain(list.into())?,
             Value::List(list) if list.kind == Collection::Iterator => list.replace(Vec::new()),
             Value::List(list) => list.to_vec(),
             Value::Table(table) if table.kind == TableKind::Map => {

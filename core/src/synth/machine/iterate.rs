@@ -52,7 +52,10 @@ impl<'a> Machine<'a> {
 
     pub fn next(&self, iterator: Value<'a>) -> Result<'a, Option<Value<'a>>> {
         match iterator {
-            Value::List(list) if list.kind == Collection::Iterator => Ok(list.remove(0)),
+            Value::List(list) if list.kind == Collection::Iterator => {
+                list.generator.get().map_or(Ok(()), |generator| self.resume(list, generator))?;
+                Ok(list.remove(0))
+            }
             _ if self.is_python() => self.catching("StopIteration", self.call_method(iterator, "__next__", [])),
             _ => {
                 let step = self.call_method(iterator, "next", [])?;
@@ -62,7 +65,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn drain(&self, iterator: Value<'a>) -> Result<'a, Vec<Value<'a>>> {
-        if iterator.as_list().is_some() {
+        if iterator.as_list().is_some_and(|list| list.generator.get().is_none()) {
             return self.own_items(iterator);
         }
         std::iter::from_fn(|| self.next(iterator).transpose()).collect()

@@ -6,6 +6,7 @@ mod compare;
 mod expression;
 mod fault;
 mod files;
+mod generator;
 mod heap;
 mod import;
 mod item;

@@ -106,7 +106,10 @@ impl<'a> Machine<'a> {
         for (name, value) in variables {
             if !self.setting.environment.contains_key(name) && self.outside.assigned.get(name).is_none() {
                 let is_withheld = is_secret(name) && !value.is_empty();
-                self.extend(if is_withheld { &self.outside.withheld } else { &self.outside.assigned }, [(name.into(), value.into())]);
+                self.extend(
+                    if is_withheld { &self.outside.withheld } else { &self.outside.assigned },
+                    [(name.into(), value.into())],
+                );
             }
         }
     }
@@ -212,7 +215,8 @@ impl<'a> Machine<'a> {
     }
 
     fn is_taken_as_set(&self, outsider: &Outsider<'a>) -> bool {
-        self.setting.assumptions.get(outsider.name) == Some(&Assumption::Set) || self.outside.withheld.get(outsider.name).is_some()
+        self.setting.assumptions.get(outsider.name) == Some(&Assumption::Set)
+            || self.outside.withheld.get(outsider.name).is_some()
     }
 
     fn go_without(&self, outsider: &Outsider<'a>) -> Fault<'a> {

@@ -1,7 +1,7 @@
 //! Statements.
 
 use super::scope::{MODULE, Scope, YIELDED};
-use super::{Call, Fault, Machine, Outcome, Result, Value};
+use super::{Call, Cursor, Fault, Machine, Outcome, Result, Value};
 use crate::source::Span;
 use crate::synth::standard;
 use crate::synth::syntax::{Arm, Binary, Expr, Kind, Level, Loop, LoopKind, Pattern, Statement, Try};
@@ -12,6 +12,14 @@ pub enum Flow<'a> {
     Break(Option<&'a str>),
     Continue(Option<&'a str>),
     Return(Value<'a>),
+}
+
+/// A loop under way.
+pub struct Turns<'a> {
+    pub repetition: &'a Loop,
+    pub scope: &'a Scope<'a>,
+    cursor: Option<Cursor<'a>>,
+    is_first: bool,
 }
 
 /// The body of a `with`, which runs when its generator yields.
@@ -56,18 +64,11 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn statement(&self, statement: &'a Statement, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
+    pub(super) fn statement(&self, statement: &'a Statement, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
         match statement {
             Statement::Evaluate(expression) => drop(self.evaluate(expression, scope)?),
             Statement::Block(body) => return self.run(body, self.block(scope)),
-            Statement::If(branches, otherwise) => {
-                for (test, body) in branches {
-                    if self.holds(test, scope)? {
-                        return self.run(body, scope);
-                    }
-                }
-                return self.run(otherwise, scope);
-            }
+            Statement::If(branches, otherwise) => return self.run(self.branch(branches, otherwise, scope)?, scope),
             Statement::Loop(repetition) => return self.repeat(repetition, scope),
             Statement::Labelled(label, body) => match self.run(body, scope)? {
                 Flow::Break(Some(target)) if target == label => {}
@@ -96,50 +97,66 @@ impl<'a> Machine<'a> {
         Ok(Flow::Next)
     }
 
-    fn repeat(&self, repetition: &'a Loop, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
-        let is_own = |label: Option<&str>| label.is_none() || label == repetition.label.as_deref();
-        // Gives the flow after the loop, if the loop ends here.
-        let turn = |scope| -> Result<'a, Option<Flow<'a>>> {
-            Ok(match self.run(&repetition.body, scope)? {
-                Flow::Next => None,
-                Flow::Continue(label) if is_own(label) => None,
-                Flow::Break(None) => Some(Flow::Next),
-                flow => Some(flow),
-            })
-        };
-        match &repetition.kind {
-            LoopKind::Items(binding, source) | LoopKind::Keys(binding, source) | LoopKind::Awaited(binding, source) => {
-                let mut cursor = self.cursor(match (&repetition.kind, self.operand(source, source, scope)?) {
-                    (LoopKind::Keys(..), value) => self.list(self.entries(value)?.into_iter().map(|(key, _)| key)),
-                    (LoopKind::Awaited(..), value) => standard::awaited(self, value)?,
-                    (_, value) => value,
-                })?;
-                while let Some(item) = self.advance(&mut cursor)? {
-                    let scope = if self.is_python() { scope } else { self.block(scope) };
-                    let is_awaited = matches!(repetition.kind, LoopKind::Awaited(..));
-                    self.assign(binding, if is_awaited { standard::awaited(self, item)? } else { item }, scope)?;
-                    if let Some(flow) = turn(scope)? {
-                        return Ok(flow);
-                    }
-                }
+    pub(super) fn branch(
+        &self,
+        branches: &'a [(Expr, Vec<Statement>)],
+        otherwise: &'a [Statement],
+        scope: &'a Scope<'a>,
+    ) -> Result<'a, &'a [Statement]> {
+        for (test, body) in branches {
+            if self.holds(test, scope)? {
+                return Ok(body);
             }
-            LoopKind::While { test, update, runs_once_first } => {
-                let (mut scope, mut skips_test) = (scope, *runs_once_first);
-                while std::mem::take(&mut skips_test) || self.holds(test, scope)? {
-                    if let Some(flow) = turn(scope)? {
-                        return Ok(flow);
-                    }
-                    if let Some(update) = update {
-                        // Each turn has variables of its own, for the closures that it makes.
-                        let next = self.scope(scope.kind, scope.parent);
-                        self.extend(&next.variables, scope.variables.entries());
-                        scope = next;
-                        self.evaluate(update, scope)?;
-                    }
-                }
+        }
+        Ok(otherwise)
+    }
+
+    fn repeat(&self, repetition: &'a Loop, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
+        let mut turns = self.turns(repetition, scope)?;
+        while let Some(scope) = self.next_turn(&mut turns)? {
+            match self.run(&repetition.body, scope)? {
+                Flow::Next => {}
+                Flow::Continue(label) if label.is_none() || label == repetition.label.as_deref() => {}
+                Flow::Break(None) => return Ok(Flow::Next),
+                flow => return Ok(flow),
             }
         }
         self.run(&repetition.otherwise, scope)
+    }
+
+    pub(super) fn turns(&self, repetition: &'a Loop, scope: &'a Scope<'a>) -> Result<'a, Turns<'a>> {
+        let of = |source| self.operand(source, source, scope);
+        let source = match &repetition.kind {
+            LoopKind::Items(_, source) => Some(of(source)?),
+            LoopKind::Keys(_, source) => Some(self.list(self.entries(of(source)?)?.into_iter().map(|(key, _)| key))),
+            LoopKind::Awaited(_, source) => Some(standard::awaited(self, of(source)?)?),
+            LoopKind::While { .. } => None,
+        };
+        Ok(Turns { repetition, scope, cursor: source.map(|source| self.cursor(source)).transpose()?, is_first: true })
+    }
+
+    /// The scope for the loop's body, unless the loop has ended. Each turn has variables of its own, for its closures.
+    pub(super) fn next_turn(&self, turns: &mut Turns<'a>) -> Result<'a, Option<&'a Scope<'a>>> {
+        let (kind, is_first) = (&turns.repetition.kind, std::mem::take(&mut turns.is_first));
+        match kind {
+            LoopKind::While { test, update, runs_once_first } => {
+                if let Some(update) = update.as_ref().filter(|_| !is_first) {
+                    let next = self.scope(turns.scope.kind, turns.scope.parent);
+                    self.extend(&next.variables, turns.scope.variables.entries());
+                    turns.scope = next;
+                    self.evaluate(update, next)?;
+                }
+                Ok((is_first && *runs_once_first || self.holds(test, turns.scope)?).then_some(turns.scope))
+            }
+            LoopKind::Items(binding, _) | LoopKind::Keys(binding, _) | LoopKind::Awaited(binding, _) => {
+                let Some(item) = turns.cursor.as_mut().map_or(Ok(None), |it| self.advance(it))? else {
+                    return Ok(None);
+                };
+                let item = if let LoopKind::Awaited(..) = kind { standard::awaited(self, item)? } else { item };
+                let scope = if self.is_python() { turns.scope } else { self.block(turns.scope) };
+                self.assign(binding, item, scope).map(|()| Some(scope))
+            }
+        }
     }
 
     fn switch(
@@ -247,7 +264,7 @@ impl<'a> Machine<'a> {
         self.call(generator, Call { yields_to: Some(position), ..call })
     }
 
-    /// A generator runs to its end at once, and collects what it yields.
+    /// `yield`
     pub(super) fn give(&self, values: Vec<Value<'a>>, scope: &'a Scope<'a>) -> Result<'a, ()> {
         match scope.find(YIELDED) {
             Some(Value::List(yielded)) => self.push_all(yielded, values)?,

@@ -72,6 +72,9 @@ impl<'a> Machine<'a> {
                 enclosed("(", items(), if list.len() == 1 { ",)" } else { ")" })
             }
             Value::List(list) if list.kind == Collection::List => enclosed("[", items(), "]"),
+            Value::Table(_) if value.as_object().is_some() => {
+                Err(self.unsupported(format!("{} as text", self.kind_of(value))))
+            }
             Value::Table(table) if table.kind == TableKind::Set && table.is_empty() => Ok("set()"),
             Value::Table(table) if table.kind == TableKind::Set => enclosed("{", items(), "}"),
             Value::Table(table) if table.kind == TableKind::Dict && table.factory.get().is_none() => {

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
+use super::generator::Generator;
 use super::import::Link;
 use super::unknown::Unknown;
 use super::{Class, Function, Module, Object, Property, Table};
@@ -39,6 +40,8 @@ pub struct List<'a> {
     pub kind: Collection,
     /// Such as the `index` of a match.
     pub members: Cell<Option<&'a Table<'a>>>,
+    /// Makes more items of an iterator, when those here are used up.
+    pub(super) generator: Cell<Option<&'a Generator<'a>>>,
     items: RefCell<VecDeque<Value<'a>>>,
 }
 
@@ -142,7 +145,7 @@ impl<'a> Value<'a> {
 
 impl<'a> List<'a> {
     pub fn new(kind: Collection, items: Vec<Value<'a>>) -> Self {
-        Self { kind, members: Cell::default(), items: RefCell::new(items.into()) }
+        Self { kind, members: Cell::default(), generator: Cell::default(), items: RefCell::new(items.into()) }
     }
 
     pub fn len(&self) -> usize {

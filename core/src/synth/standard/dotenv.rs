@@ -22,7 +22,9 @@ pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     for found in line.find_all(m, text, usize::MAX)? {
         let name = found.group(1).unwrap_or_default();
         let value = match [2, 3, 4, 5].map(|group| found.group(group)) {
-            forms if is_secret(name) && forms.iter().flatten().any(|it| !it.trim().is_empty()) => m.environment_variable(name),
+            forms if is_secret(name) && forms.iter().flatten().any(|it| !it.trim().is_empty()) => {
+                m.environment_variable(name)
+            }
             [Some(single), ..] if m.is_python() => m.text(single.replace(r"\\", r"\")),
             [_, Some(double), ..] if m.is_python() => m.text(unescaped(m, double)?),
             [_, Some(double), ..] => m.text(double.replace(r"\n", "\n").replace(r"\r", "\r")),

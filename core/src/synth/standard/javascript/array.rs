@@ -6,7 +6,9 @@ use crate::synth::machine::{Call, List, Machine, Native, Outcome, Result, TableK
 use crate::synth::standard::{Found, bound};
 use crate::synth::syntax::Collection;
 
-/// Its holes are undefined.
+/// Marks an array whose undefined items may be holes.
+const HOLES: &str = "<holes>";
+
 pub fn make<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     match call.positional.as_slice() {
         [length @ (Value::Number(_) | Value::Integer(_))] => {
@@ -14,7 +16,10 @@ pub fn make<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
             if number < 0.0 || number.fract() != 0.0 {
                 return Err(m.throw("RangeError", "Invalid array length"));
             }
-            Ok(m.list(m.gather(std::iter::repeat_n(Value::Undefined, m.count(*length)?))?))
+            let list =
+                m.sequence(Collection::List, m.gather(std::iter::repeat_n(Value::Undefined, m.count(*length)?))?);
+            list.members.set(Some(m.record([(HOLES, true.into())])));
+            Ok(list.into())
         }
         _ => Ok(m.list(call.from(0))),
     }
@@ -147,6 +152,9 @@ fn changing<'a>(name: &str) -> Option<Native<'a>> {
             m.spend(list.len())?;
             let (start, end) = (m.bound(call.at(1), list.len(), 0)?, m.bound(call.at(2), list.len(), list.len())?);
             (start..end).for_each(|index| list.set(index, call.at(0)));
+            if start == 0 && end == list.len() {
+                list.members.get().and_then(|members| members.remove(HOLES));
+            }
             Ok(call.this)
         },
         "reverse" => |m, call| {
@@ -176,6 +184,9 @@ fn walk<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, impl Iterator<Item =
 }
 
 fn ask<'a>(m: &Machine<'a>, call: &Call<'a>, index: usize, item: Value<'a>) -> Outcome<'a> {
+    if item.is_undefined() && own(m, call)?.members.get().is_some_and(|members| members.get(HOLES).is_some()) {
+        return Err(m.unsupported("the holes of an array"));
+    }
     m.call(call.at(0), Call::new([item, index.into(), call.this], Vec::new()).on(call.at(1)))
 }
 

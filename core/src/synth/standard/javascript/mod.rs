@@ -40,8 +40,7 @@ pub fn global<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "JSON" => m.built_in_module(name, json::member),
         "Math" => m.built_in_module(name, number::math),
         "console" => m.built_in_module(name, |m, _, _| Ok(Some(inert(m)))),
-        // The machine asks this method of what it goes through.
-        "Symbol" => m.built_in_module(name, |_, _, name| Ok((name == "iterator").then_some("__iter__".into()))),
+        "Symbol" => m.built_in_module(name, object::symbol),
         "NaN" => f64::NAN.into(),
         "Infinity" => f64::INFINITY.into(),
         "structuredClone" => m.native(name, Value::Undefined, object::structured_clone),

@@ -3,6 +3,9 @@
 use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Table, TableKind, Value};
 use crate::synth::standard::{ENVIRONMENT, Found, bound};
 
+/// A symbol is a key with this start, which hides it from the keys of an instance.
+const SYMBOL: &str = "<symbol";
+
 pub fn make<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     Ok(call.at(0).given().unwrap_or_else(|| m.record([]).into()))
 }
@@ -34,6 +37,14 @@ pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
             }
             _ => m.same(call.at(0), call.at(1)).map(Value::Bool),
         },
+        "defineProperty" => {
+            |m, call| match (call.at(0), m.plain_text(call.at(1))?, call.at(2).field("value").given()) {
+                (owner @ Value::Object(_), name, Some(value)) if name.starts_with(SYMBOL) => {
+                    m.set_field(owner, name, value).map(|()| owner)
+                }
+                _ => Err(m.unsupported("this use of defineProperty")),
+            }
+        }
         "create" => |m, call| match call.positional.as_slice() {
             [Value::Null] => Ok(m.record([]).into()),
             _ => Err(m.unsupported("an object with a prototype")),
@@ -56,6 +67,15 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a>
         _ => None,
     };
     bound(m, owner, name, run)
+}
+
+pub fn symbol<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
+    match name {
+        // The machine asks this method of what it goes through.
+        "iterator" => Ok(Some("__iter__".into())),
+        "for" => m.method(name, this, |m, call| Ok(m.text(format!("{SYMBOL} {}>", m.plain_text(call.at(0))?)))),
+        _ => Ok(None),
+    }
 }
 
 /// The first two items of each item.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::synth::machine::{Call, Code, Cursor, Function, Machine, Native, Outcome, Result, Value};
 use crate::synth::standard::{is_among, letters};
-use crate::synth::syntax::Binary;
+use crate::synth::syntax::{Binary, Collection};
 
 pub fn function<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
@@ -80,6 +80,7 @@ fn length<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, usize> {
     match value.primitive() {
         Value::Text(_) => letters::length(m, m.string(value)?),
         Value::Bytes(bytes) => Ok(bytes.len()),
+        Value::List(list) if list.kind == Collection::Iterator => Err(m.throw("TypeError", "an iterator has no len()")),
         Value::List(list) => Ok(list.len()),
         Value::Table(table) => Ok(table.len()),
         _ => m.items(value).map(|items| items.len()),

@@ -147,6 +147,7 @@ fn make_text<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 
 fn make_bytes<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     match call.at(0) {
+        Value::Integer(_) => Err(m.unsupported("bytes() of a length")),
         text @ Value::Text(_) => {
             bytes_of(m, m.string(text)?, encoding_named(m, call.named(1, "encoding"))?).map(Value::Bytes)
         }

@@ -1,6 +1,6 @@
 """`ipaddress`, for IPv4. An IPv6 address does not fit the machine's integers."""
 
-from itertools import Series
+from itertools import count, islice
 
 from twinform import unsupported
 
@@ -28,11 +28,11 @@ class IPv4Address:
     def __int__(self):
         return self._number
 
-    def __add__(self, count):
-        return IPv4Address(self._number + count)
+    def __add__(self, offset):
+        return IPv4Address(self._number + offset)
 
-    def __sub__(self, count):
-        return IPv4Address(self._number - count)
+    def __sub__(self, offset):
+        return IPv4Address(self._number - offset)
 
     def __eq__(self, other):
         return isinstance(other, IPv4Address) and self._number == other._number
@@ -71,7 +71,7 @@ class IPv4Network:
         return IPv4Address(self._start + range(self.num_addresses)[index])
 
     def __iter__(self):
-        return Series(self.__getitem__, self.num_addresses)
+        return (self[index] for index in islice(count(), self.num_addresses))
 
     def __contains__(self, address):
         return isinstance(address, IPv4Address) and 0 <= int(address) - self._start < self.num_addresses
@@ -94,7 +94,7 @@ class IPv4Network:
     def hosts(self):
         if self.prefixlen > 30:
             return iter(self)
-        return Series(lambda index: self[index + 1], self.num_addresses - 2)
+        return islice(self, 1, self.num_addresses - 1)
 
     def subnets(self, prefixlen_diff=1, new_prefix=None):
         length = self.prefixlen + prefixlen_diff if new_prefix is None else new_prefix
@@ -103,7 +103,7 @@ class IPv4Network:
         if not self.prefixlen <= length <= 32:
             raise ValueError(f"the prefix length {length} is invalid for {self}")
         size = 2 ** (32 - length)
-        return Series(lambda index: IPv4Network((self._start + index * size, length)), self.num_addresses // size)
+        return (IPv4Network((start, length)) for start in islice(count(self._start, size), self.num_addresses // size))
 
     def supernet(self, prefixlen_diff=1, new_prefix=None):
         return IPv4Network((self._start, self.prefixlen - prefixlen_diff if new_prefix is None else new_prefix), False)

@@ -1,37 +1,20 @@
-"""`itertools`. Only `count`, `cycle` and `repeat` wait to be asked for their items."""
-
-from twinform import unsupported
-
-
-class Series:
-    """An iterator that makes each item from its index."""
-
-    def __init__(self, make, length=None):
-        self._make, self._length, self._next = make, length, 0
-
-    def __iter__(self):
-        return self
-
-    def __next__(self):
-        if self._length is not None and self._next >= self._length:
-            raise StopIteration
-        self._next += 1
-        return self._make(self._next - 1)
+"""`itertools`"""
 
 
 def count(start=0, step=1):
-    if isinstance(step, float):
-        unsupported("counting in fractions")
-    return Series(lambda index: start + index * step)
+    while True:
+        yield start
+        start += step
 
 
 def cycle(iterable):
     items = list(iterable)
-    return Series(lambda index: items[index % len(items)], None if items else 0)
+    while items:
+        yield from items
 
 
 def repeat(object, times=None):
-    return Series(lambda _: object, times)
+    return (object for _ in (count() if times is None else range(times)))
 
 
 def chain(*iterables):
@@ -43,8 +26,14 @@ chain.from_iterable = lambda iterables: (item for iterable in iterables for item
 
 def islice(iterable, *bounds):
     start, stop, step = (0, *bounds, 1) if len(bounds) == 1 else (*bounds, 1)[:3]
-    items = list(iterable) if stop is None else [item for _, item in zip(range(stop), iterable)]
-    return iter(items[start::step])
+    index = 0
+    if stop != 0:
+        for item in iterable:
+            if index >= (start or 0) and (index - (start or 0)) % (step or 1) == 0:
+                yield item
+            index += 1
+            if index == stop:
+                return
 
 
 def product(*iterables, repeat=1):

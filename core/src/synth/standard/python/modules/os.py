@@ -19,25 +19,13 @@ def listdir(path="."):
     return list_folder(path)
 
 
-class walk:
-    """It waits to be asked, since a loop may prune the folders that it is given."""
-
-    def __init__(self, top):
-        self._pending, self._last = [str(top)] if path.isdir(top) else [], ("", [])
-
-    def __iter__(self):
-        return self
-
-    def __next__(self):
-        self._pending += [path.join(self._last[0], name) for name in reversed(self._last[1])]
-        self._last = ("", [])
-        if not self._pending:
-            raise StopIteration
-        folder = self._pending.pop()
-        names = listdir(folder)
-        folders = [name for name in names if path.isdir(path.join(folder, name))]
-        self._last = (folder, folders, [name for name in names if name not in folders])
-        return self._last
+def walk(top):
+    if path.isdir(top):
+        names = listdir(top)
+        folders = [name for name in names if path.isdir(path.join(top, name))]
+        yield str(top), folders, [name for name in names if name not in folders]
+        for name in folders:
+            yield from walk(path.join(top, name))
 
 
 def makedirs(name, mode=0o777, exist_ok=False):
