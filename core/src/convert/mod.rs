@@ -189,6 +189,12 @@ impl Writing<'_> {
         let has_files = !carried.is_empty();
         let (texts, files_folder) = match (options.target, &stack.synthesis) {
             (Target::Hcl, _) => (self.hcl(config, &schemas, diagnostics), ""),
+            (Target::Json, Some(synthesis))
+                if synthesis.is_evaluated && project::drop_unused_backend(&mut config, self.base, stack) =>
+            {
+                diagnostics.push(project::backend_is_left_out(stack));
+                (vec![(STACK_FILE.to_owned(), json::without_backend(&synthesis.json))], "")
+            }
             (Target::Json, Some(synthesis)) => (vec![(STACK_FILE.to_owned(), synthesis.json.clone())], ""),
             (Target::Json, None) => (self.for_library(None, config, &schemas, has_files, diagnostics), ""),
             (Target::TypeScript, _) => {
@@ -203,7 +209,10 @@ impl Writing<'_> {
     }
 
     fn hcl(&self, mut config: Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) -> Texts {
-        diagnostics.extend(project::state_in_new_folder(&mut config, self.base, self.stack));
+        // The backend may be in a part that could not be read.
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            diagnostics.extend(project::state_in_new_folder(&mut config, self.base, self.stack));
+        }
         diagnostics.extend(schema::choose_blocks(&mut config, schemas));
         for declaration in config.declarations.iter_mut().filter(|declaration| self.is_from_json(declaration)) {
             json::restore(&mut declaration.body);

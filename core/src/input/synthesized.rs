@@ -31,7 +31,13 @@ impl Input {
     ) -> &mut Stack {
         let parsed = self.parse(path, json.clone(), Some(Form::Json));
         let paths = json::construct_paths(&json);
-        let stack = self.add_stack(workspace, name, path::parent(path), vec![parsed], Some(Synthesis { json, files }));
+        let stack = self.add_stack(
+            workspace,
+            name,
+            path::parent(path),
+            vec![parsed],
+            Some(Synthesis { json, files, is_evaluated: false }),
+        );
         stack.config.construct_paths = paths;
         stack.config.sort_for_reading();
         stack

@@ -92,6 +92,8 @@ pub fn state_in_new_folder(config: &mut Config, workspace: &dyn Workspace, stack
         let remedy = format!("Before the first plan, {step}. Without it, Terraform plans to create everything again.");
         Diagnostic::warning(span, NOT_COPIED, remedy)
     };
+    // Pasted text has no folder to be named after.
+    let name = if stack.name.is_empty() { "<stack>" } else { &stack.name };
     let own = match backend(config) {
         Some(block) if block.labels != ["local"] => None,
         Some(block) => Some(match block.body.text("path") {
@@ -102,20 +104,24 @@ pub fn state_in_new_folder(config: &mut Config, workspace: &dyn Workspace, stack
             ),
             _ => not_copied(Some(block.span), "give the backend the state's absolute path"),
         }),
-        None if is_dropped => Some(Diagnostic::notice(
-            None,
-            format!("There is no terraform.{}.tfstate here, so the library's local backend is left out.", stack.name),
-            format!("If the stack is deployed, copy that file beside the HCL as {DEFAULT_FILE} before the first plan."),
-        )),
+        None if is_dropped => Some(backend_is_left_out(stack)),
         // Early releases wrote no backend, and named the file on Terraform's command line.
         None if stack.synthesis.is_some() => Some(not_copied(
             None,
-            &format!("copy the project's terraform.{}.tfstate or {DEFAULT_FILE} here as {DEFAULT_FILE}", stack.name),
+            &format!("copy the project's terraform.{name}.tfstate or {DEFAULT_FILE} here as {DEFAULT_FILE}"),
         )),
         None => has_default_state(workspace, &stack.folder)
             .then(|| not_copied(None, &format!("copy {DEFAULT_FILE} and any {DEFAULT_FILE}.d into the new folder"))),
     };
     remote_states(config).chain(own).collect()
+}
+
+pub fn backend_is_left_out(stack: &Stack) -> Diagnostic {
+    Diagnostic::notice(
+        None,
+        format!("There is no terraform.{}.tfstate here, so the library's local backend is left out.", stack.name),
+        format!("If the stack is deployed, copy that file beside the result as {DEFAULT_FILE} before the first plan."),
+    )
 }
 
 fn backend(config: &Config) -> Option<&Block> {

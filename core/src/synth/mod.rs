@@ -11,8 +11,10 @@ mod syntax;
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 pub use library::Synthesized;
-pub use project::{Language, Project};
+pub use project::{Language, Project, SETTINGS_FILE};
 
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace};
@@ -20,6 +22,18 @@ use machine::{Assumption, Fault, Heap, JSON_ROUTE, Machine, Need, Setting};
 
 /// The environment variables that the user supplies. `None` says that one is not set.
 pub type Environment = BTreeMap<String, Option<String>>;
+
+/// What becomes of a value from outside the program, unless the user supplies it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Unsupplied {
+    LeftToTerraform,
+    TakenAsUnset,
+    /// The program cannot be followed without it.
+    Needed,
+}
+
+/// The values that a program has read or asked for, by their names in an [`Environment`].
+pub type OutsideValues = BTreeMap<String, Unsupplied>;
 
 /// A program that waits to be evaluated.
 #[derive(Debug, Clone)]
@@ -35,6 +49,7 @@ pub struct Evaluation {
     pub stacks: Vec<Synthesized>,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
+    pub outside_values: OutsideValues,
 }
 
 /// How often an evaluation may start again with another guess about the environment.
@@ -45,6 +60,8 @@ enum Attempt {
     Needs(Need),
     /// The program failed after it read this variable, which was taken as unset.
     FailedWithout(String),
+    /// It made nothing, which is not how anyone deploys it.
+    EmptyWithout(String),
 }
 
 impl Program {
@@ -61,12 +78,24 @@ impl Program {
         environment: &Environment,
     ) -> Option<Evaluation> {
         let workspace = &Overlay::new(base, "", &self.entry);
-        let (mut assumptions, mut work) = (BTreeMap::new(), 0);
+        let (mut assumptions, mut guesses, mut work) = (BTreeMap::new(), Vec::new(), 0);
         for _ in 0..ATTEMPTS {
             let (project, requested) = (&self.project, &self.requested);
             let setting = Setting { workspace, project, schemas, requested, environment, assumptions: &assumptions };
             match attempt(setting, &mut work) {
-                Attempt::Ended(evaluation) => return Some(evaluation),
+                Attempt::Ended(mut evaluation) => {
+                    evaluation.diagnostics.append(&mut guesses);
+                    return Some(evaluation);
+                }
+                Attempt::EmptyWithout(name) => {
+                    let message = format!(
+                        "This program makes nothing without the environment variable {name}. It is taken as set."
+                    );
+                    let remedy =
+                        format!("Supply the value that you deploy with (--env {name}=VALUE, or --unset {name}).");
+                    guesses.push(Diagnostic::warning(None, message, remedy));
+                    assumptions.insert(name, Assumption::Set);
+                }
                 Attempt::Needs(Need::Unset(name)) => drop(assumptions.insert(name, Assumption::Unset)),
                 Attempt::FailedWithout(name) => drop(assumptions.insert(name, Assumption::Set)),
                 Attempt::Needs(Need::Schemas(names)) => {
@@ -75,10 +104,11 @@ impl Program {
                 }
             }
         }
+        let outside_values = assumptions.keys().map(|name| (name.clone(), Unsupplied::Needed)).collect();
         let names = assumptions.into_keys().collect::<Vec<_>>().join(", ");
         let message = format!("What this program makes depends on too many environment variables: {names}.");
         let diagnostics = vec![Diagnostic::error(None, message, "Supply them (--env NAME=VALUE, or --unset NAME).")];
-        Some(Evaluation { stacks: Vec::new(), sources: Sources::default(), diagnostics })
+        Some(Evaluation { stacks: Vec::new(), sources: Sources::default(), diagnostics, outside_values })
     }
 }
 
@@ -93,6 +123,9 @@ fn attempt(setting: Setting<'_>, work: &mut usize) -> Attempt {
     };
     *work = m.work.get();
     let (stacks, error) = match (outcome, m.outside.last_unset.get()) {
+        (Ok(stacks), Some(name)) if stacks.iter().all(Synthesized::is_empty) => {
+            return Attempt::EmptyWithout(name.to_owned());
+        }
         (Ok(stacks), _) => (stacks, None),
         (Err(Fault::Restart(need)), _) => return Attempt::Needs(*need),
         (Err(Fault::Thrown(..) | Fault::Exit { .. }), Some(name)) => return Attempt::FailedWithout(name.to_owned()),
@@ -109,5 +142,5 @@ fn attempt(setting: Setting<'_>, work: &mut usize) -> Attempt {
         Diagnostic::warning(span, message, "If the order matters, sort it.")
     }));
     diagnostics.extend(error);
-    Attempt::Ended(Evaluation { stacks, sources: m.sources.take(), diagnostics })
+    Attempt::Ended(Evaluation { stacks, sources: m.sources.take(), diagnostics, outside_values: m.outside.met.take() })
 }

@@ -1,9 +1,9 @@
 //! Reading code, where the real library has no say: outside values, snippets, guesses and errors.
 
 use twinform_core::source::Severity;
-use twinform_core::{Options, Target};
+use twinform_core::{Options, Target, Unsupplied};
 
-use crate::module::Module;
+use crate::module::{Module, project};
 
 const PROVIDER: &str = "new AwsProvider(this, \"aws\", { region: \"eu-west-1\" });\n";
 
@@ -82,6 +82,18 @@ fn an_outside_value_that_must_be_known_is_asked_for_by_name() {
     ] {
         assert_has(&typescript(code), &["Error main.ts:2", "--env STAGE=VALUE"]);
     }
+}
+
+#[test]
+fn the_outside_values_are_listed_with_what_becomes_of_them() {
+    let program = typescript(
+        r#"const { NAME, DEBUG, STAGE } = process.env;
+        if (!DEBUG) new SqsQueue(this, `jobs-${STAGE}`, { name: NAME });"#,
+    );
+    let listed = program.read().1.outside_values;
+    let expected =
+        [("DEBUG", Unsupplied::TakenAsUnset), ("NAME", Unsupplied::LeftToTerraform), ("STAGE", Unsupplied::Needed)];
+    assert_eq!(listed, expected.map(|(name, fate)| (name.to_owned(), fate)).into());
 }
 
 #[test]
@@ -193,4 +205,64 @@ fn a_number_that_the_library_would_garble_is_written_as_meant() {
         "const count = TerraformCount.of(2);\nnew SqsQueue(this, \"jobs\", { count, name: `jobs-${count.index}` });",
     );
     assert_has(&program, &[r#"name = "jobs-${count.index}""#, "Warning main.ts:3 The library cannot tell a number"]);
+}
+
+#[test]
+fn an_attribute_of_another_provider_version_is_read_and_set() {
+    let program = typescript(
+        r#"const deployment = new ApiGatewayDeployment(this, "live", { restApiId: "api" });
+        deployment.stageName = "live";
+        new TerraformLocal(this, "all", [deployment.invokeUrl, deployment.tags]);"#,
+    );
+    assert_has(
+        &program,
+        &[r#"stage_name = "live""#, "all = [aws_api_gateway_deployment.live.invoke_url]", "is read as invoke_url"],
+    );
+}
+
+#[test]
+fn a_list_getter_from_before_0_10_is_a_method() {
+    let program = typescript(
+        r#"new TerraformLocal(this, "ca", new DataAwsEksCluster(this, "eks", { name: "a" }).certificateAuthority("0").data);"#,
+    );
+    assert_has(&program, &["ca = data.aws_eks_cluster.eks.certificate_authority[0].data"]);
+}
+
+#[test]
+fn a_number_in_the_programs_own_braces_gets_no_others() {
+    let program = typescript(
+        r#"const count = TerraformCount.of(2); new SqsQueue(this, "jobs", { count, name: "jobs ${" + count.index + "}" });"#,
+    );
+    assert_has(&program, &[r#"name = "jobs ${count.index}""#]);
+}
+
+#[test]
+fn a_flat_import_tells_of_an_old_release() {
+    let code = r#"import { App, TerraformStack } from "cdktf";
+        import { NullProvider, Resource } from "./.gen/providers/null";
+        const stack = new TerraformStack(new App(), "shop");
+        new NullProvider(stack, "null");
+        new Resource(stack, "my-logs");"#;
+    assert_has(&Module::of(&[("main.ts", code), ("cdktf.json", "{}")]), &[r#""null_resource" "shop_mylogs_"#]);
+    assert_has(&Module::of(&[("main.ts", code)]), &[r#""null_resource" "my-logs""#]);
+}
+
+#[test]
+fn a_switch_is_off_unless_the_program_then_makes_nothing() {
+    let extra = r#"if (process.env.EXTRA) new SqsQueue(this, "extra");"#;
+    assert_has(&typescript(extra), &[r#""extra" {}"#, "makes nothing without the environment variable EXTRA"]);
+    let text = read(&typescript(&format!("{extra} new SqsQueue(this, \"jobs\");")));
+    assert!(text.contains("It is taken as not set.") && !text.contains(r#""extra""#), "{text}");
+}
+
+#[test]
+fn the_default_backend_stays_if_it_has_a_state() {
+    let mut program = typescript("");
+    let has_backend = |program: &Module| {
+        [Target::Json, Target::Hcl]
+            .map(|target| program.converted(&project(target)).text().contains("/terraform.main.tfstate"))
+    };
+    assert_eq!(has_backend(&program), [false, false]);
+    program.files.insert("terraform.main.tfstate".to_owned(), b"{}".to_vec());
+    assert_eq!(has_backend(&program), [true, true]);
 }

@@ -6,6 +6,7 @@ import { inflateRawSync } from "node:zlib";
 interface Configuration {
   "//"?: { metadata?: { version?: string; stackName?: string } };
   terraform?: { backend?: { local?: LocalState }; required_providers?: Record<string, { version?: string }> };
+  output?: Record<string, unknown>;
   data?: { terraform_remote_state?: Record<string, { backend: string; config?: LocalState }> };
 }
 
@@ -51,7 +52,8 @@ function readConfiguration(stack: string): Configuration {
   const text = readFileSync(join(stack, "cdk.tf.json"), "utf8");
   const configuration = JSON.parse(text, (key, value) => (key === "stackTrace" ? undefined : value)) as Configuration;
   const { terraform, data } = configuration;
-  delete configuration["//"]?.metadata?.version;
+  const metadata = configuration["//"]?.metadata;
+  delete metadata?.version;
   // Exact versions come from the bindings, which Twinform does not read.
   for (const provider of Object.values(terraform?.required_providers ?? {})) delete provider.version;
 
@@ -59,6 +61,11 @@ function readConfiguration(stack: string): Configuration {
   for (const state of [terraform?.backend?.local, ...remoteStates.map(({ config }) => config)]) {
     // The default path starts with the folder that the program ran in.
     if (state?.path && /\/terraform\.[^/]+\.tfstate$/.test(state.path)) state.path = basename(state.path);
+  }
+  const isRead = Object.keys(configuration.output ?? {}).some((name) => name.startsWith("cross-stack-output-"));
+  if (!isRead && terraform?.backend?.local?.path === `terraform.${String(metadata?.stackName)}.tfstate`) {
+    delete terraform.backend;
+    if (Object.keys(terraform).length === 0) delete configuration.terraform;
   }
   return configuration;
 }

@@ -2,22 +2,21 @@
 
 use std::rc::Rc;
 
-use twinform_core::source::Severity;
-use twinform_core::{RoundTrip, Target};
+use twinform_core::source::{Severity, path};
+use twinform_core::{OutsideValues, RoundTrip, Target};
 
-use crate::protocol::{Problem, Report, VIEWS, Variable};
+use crate::protocol::{Problem, Report, Stack, VIEWS};
 
 #[derive(Default)]
 pub struct Results {
     views: [Rendering; VIEWS.len()],
-    variables: Rc<[Variable]>,
+    outside_values: Rc<OutsideValues>,
 }
 
 #[derive(Default, Clone, PartialEq)]
 pub struct Rendering {
     pub problems: Rc<[Problem]>,
-    /// Names, each with its text.
-    pub stacks: Rc<[(Rc<str>, Rc<str>)]>,
+    pub stacks: Rc<[Stack]>,
     /// The stacks are those of earlier input, since the present input gives nothing.
     pub is_stale: bool,
     /// Absent without output.
@@ -25,14 +24,14 @@ pub struct Rendering {
 }
 
 impl Results {
-    pub fn accept(&mut self, Report { view, problems, stacks, round_trip, variables }: Report) {
+    pub fn accept(&mut self, Report { view, problems, stacks, round_trip, outside_values }: Report) {
         let Some(rendering) = self.views.get_mut(view as usize) else { return };
         let has_failed = stacks.is_empty();
         let stacks = if has_failed { rendering.stacks.clone() } else { stacks.into() };
         let is_stale = has_failed && !stacks.is_empty();
         let round_trip = (!has_failed).then(|| round_trip.into());
         *rendering = Rendering { problems: problems.into(), stacks, is_stale, round_trip };
-        self.variables = variables.into();
+        self.outside_values = outside_values.into();
     }
 
     pub fn outdate(&mut self) {
@@ -46,23 +45,32 @@ impl Results {
         self.views.get(view as usize).cloned().unwrap_or_default()
     }
 
-    pub fn variables(&self) -> Rc<[Variable]> {
-        self.variables.clone()
+    pub fn outside_values(&self) -> Rc<OutsideValues> {
+        self.outside_values.clone()
     }
 }
 
 impl Rendering {
     /// Why there is no project to download or swap in, if so.
     pub fn obstacle(&self) -> Option<&'static str> {
-        if self.problems.iter().any(|problem| problem.severity == Severity::Error) {
+        if self.has_errors() {
             Some("Fix the errors under Problems first.")
         } else {
             (self.is_stale || self.stacks.is_empty()).then_some("The files have not been converted yet.")
         }
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.problems.iter().any(|problem| problem.severity == Severity::Error)
+    }
+
     /// The stack of this name, or else the first.
-    pub fn stack(&self, name: &str) -> Option<&(Rc<str>, Rc<str>)> {
-        self.stacks.iter().find(|(other, _)| **other == *name).or(self.stacks.first())
+    pub fn stack(&self, name: &str) -> Option<&Stack> {
+        self.stacks.iter().find(|stack| *stack.name == *name).or(self.stacks.first())
+    }
+
+    /// The stack whose own folder holds this file of the source.
+    pub fn stack_of(&self, file: &str) -> Option<&Stack> {
+        self.stacks.iter().find(|stack| stack.folder.as_deref() == Some(path::parent(file)))
     }
 }

@@ -21,6 +21,12 @@ pub struct Synthesized {
     pub origins: Vec<(config::Kind, Span)>,
 }
 
+impl Synthesized {
+    pub fn is_empty(&self) -> bool {
+        self.origins.iter().all(|(kind, _)| matches!(kind, config::Kind::Provider(_)))
+    }
+}
+
 pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
     let stacks: Vec<&Node> = app.walk(m, |_| true)?.into_iter().filter(|node| node.kind == Kind::Stack).collect();
     for stack in &stacks {
@@ -39,7 +45,9 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
                 "Rename one.",
             ));
         }
+        m.library.is_in_aspect.set(true);
         construct::apply_aspects(m, stack, &[])?;
+        m.library.is_in_aspect.set(false);
         let configuration = stack.overridden(m, ["toTerraform", "to_terraform"], &[])?;
         let mut json = to_json(m, configuration.map_or_else(|| self::configuration(m, stack), Ok)?)?;
         json.sort_all_objects();

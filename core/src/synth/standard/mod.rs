@@ -17,7 +17,7 @@ mod toml;
 mod yaml;
 
 pub use environment::ENVIRONMENT;
-pub use javascript::{awaited, finish, json_text, number_in, promise};
+pub use javascript::{awaited, finish, number_in, promise};
 pub use json::parse as parse_json;
 pub use python::{class_item, format, hashed_value, ignores_order, not_implemented, percent_format, search_path};
 
