@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::generator::Frame;
 use super::scope::{HOME_CLASS, Scope, ScopeKind, THIS, YIELDED};
 use super::statement::Flow;
-use super::{Class, List, Machine, Outcome, Result, Table, Value};
+use super::{Class, List, Machine, Outcome, Result, STEP, Table, Value};
 use crate::synth::standard;
 use crate::synth::syntax::{self, Argument, Collection, Expr, Kind, Passing, Pattern};
 
@@ -225,7 +225,7 @@ impl<'a> Machine<'a> {
             Value::Bytes(bytes) => bytes.len(),
             other => other.as_text().map_or(0, str::len),
         });
-        self.spend(bytes.fold(0, usize::saturating_add) / 8)?;
+        self.spend(2 * STEP + call.positional.len() + bytes.fold(0, usize::saturating_add) / 4)?;
         let result = run(self, &call)?;
         match call.other_keywords().first() {
             Some((keyword, _)) => Err(self.unsupported(format!("the argument {keyword} of {name}"))),

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Machine, Result, TableKind, Value};
+use super::{Machine, Result, STEP, TableKind, Value};
 use crate::synth::standard;
 use crate::synth::syntax::Collection;
 
@@ -35,7 +35,7 @@ impl<'a> Machine<'a> {
     /// `===` or `is`
     pub fn same(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, bool> {
         self.spend(
-            1 + if let Value::Bytes(bytes) = left { bytes.len() } else { left.as_text().map_or(0, str::len) } / 32,
+            STEP + if let Value::Bytes(bytes) = left { bytes.len() } else { left.as_text().map_or(0, str::len) } / 32,
         )?;
         Ok(left.is(right) || self.compared(left, right)?.is(self.compared(right, left)?))
     }
@@ -93,13 +93,14 @@ impl<'a> Machine<'a> {
 
     /// `None` where neither comes first and they are not equal.
     pub fn order(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, Option<Ordering>> {
+        self.spend(STEP)?;
         if let Some(is_less) = self.ask_either(["__lt__", "__gt__"], left, right)? {
             let otherwise = if self.equal(left, right)? { Ordering::Equal } else { Ordering::Greater };
             return Ok(Some(if self.truthy(is_less)? { Ordering::Less } else { otherwise }));
         }
         match (self.plain(left.primitive())?, self.plain(right.primitive())?) {
             (Value::Text(left), Value::Text(right)) => {
-                self.spend(left.len().min(right.len()) / 8)?;
+                self.spend(left.len().min(right.len()) / 2)?;
                 Ok(Some(if self.is_python() { left.cmp(right) } else { left.encode_utf16().cmp(right.encode_utf16()) }))
             }
             (Value::Integer(left), Value::Integer(right)) => Ok(Some(left.cmp(&right))),
@@ -133,7 +134,7 @@ impl<'a> Machine<'a> {
         if items.len() < 2 {
             return Ok(items);
         }
-        self.spend(items.len())?;
+        self.spend(items.len() * STEP)?;
         let second_half = self.sort(items.split_off(items.len() / 2), comes_after)?;
         let (mut second, mut merged) = (second_half.into_iter().peekable(), Vec::new());
         for item in self.sort(items, comes_after)? {

@@ -149,7 +149,7 @@ impl<'a> Machine<'a> {
             let before = table.len();
             table.insert(key, value);
             self.heap.count((table.len() - before) * ENTRY_BYTES);
-            self.work.set(self.work.get().saturating_add(2 + key.as_text().map_or(0, |text| text.len() / 32)));
+            self.work.set(self.work.get().saturating_add(4 + key.as_text().map_or(0, |text| text.len() / 32)));
         }
     }
 

@@ -152,7 +152,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn remove(&self, table: &Table<'a>, key: Value<'a>) -> Result<'a, Option<Value<'a>>> {
-        self.spend(table.len() / 4)?;
+        self.spend(table.len() / 2)?;
         Ok(self.entry(table, key)?.and_then(|_| table.remove(key)))
     }
 
@@ -259,6 +259,6 @@ impl<'a> Machine<'a> {
             }
             _ => Vec::new(),
         };
-        self.spend(entries.len() * 2).map(|()| entries)
+        self.spend(entries.len() * 6).map(|()| entries)
     }
 }

@@ -38,6 +38,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn find_member(&self, owner: Value<'a>, name: &'a str) -> Result<'a, Option<Value<'a>>> {
+        self.spend(name.len() / 32)?;
         let own = match owner {
             Value::Object(object) if name == "constructor" && !self.is_python() => Some(object.class.into()),
             Value::List(list) => list.members.get().and_then(|members| members.get(name)),

@@ -117,10 +117,12 @@ impl<'a> Machine<'a> {
     /// Counts the work on this many items, before it is done.
     pub fn spend(&self, items: usize) -> Result<'a, ()> {
         self.work.set(self.work.get().saturating_add(items));
-        if self.work.get() > limits::CODE_STEPS * STEP {
+        self.has_room_for(0)?;
+        // Making a value takes time too.
+        if self.work.get().saturating_add(self.heap.bytes() / 16) > limits::CODE_STEPS * STEP {
             return Err(self.past_limit(format!("takes more than {} million steps", limits::CODE_STEPS / 1_000_000)));
         }
-        self.has_room_for(0)
+        Ok(())
     }
 
     pub fn has_room_for(&self, bytes: usize) -> Result<'a, ()> {

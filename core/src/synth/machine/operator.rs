@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Machine, Outcome, Result, TableKind, Value};
+use super::{Machine, Outcome, Result, STEP, TableKind, Value};
 use crate::synth::syntax::{Binary, Collection, Unary};
 use crate::synth::{library, standard};
 
@@ -35,6 +35,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn binary(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
+        self.spend(STEP)?;
         let ordered = |test: fn(Ordering) -> bool| Ok(self.order(left, right)?.is_some_and(test));
         let answer = match operator {
             Binary::Same => self.same(left, right),
@@ -211,6 +212,7 @@ impl<'a> Machine<'a> {
 
     /// For arithmetic. Python converts only booleans.
     pub fn to_number(&self, value: Value<'a>) -> Result<'a, f64> {
+        self.spend(2)?;
         Ok(match self.plain(value.primitive())? {
             Value::Number(number) => {
                 library::warn_if_token(self, number);

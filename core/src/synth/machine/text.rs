@@ -5,6 +5,9 @@ use crate::source::limits;
 use crate::synth::library;
 use crate::synth::syntax::Collection;
 
+/// Writing a number takes about as long as this much other work.
+const DIGITS_WORK: usize = 12;
+
 impl<'a> Machine<'a> {
     /// `String(value)` or `str(value)`.
     pub fn to_text(&self, value: Value<'a>) -> Result<'a, &'a str> {
@@ -26,8 +29,8 @@ impl<'a> Machine<'a> {
             Value::Undefined => "undefined",
             Value::Null => "null",
             Value::Bool(flag) => ["false", "true"].get(usize::from(flag)).copied().unwrap_or_default(),
-            Value::Number(number) => self.keep(number_text(number)),
-            Value::Integer(integer) => self.keep(number_text(integer as f64)),
+            Value::Number(number) => self.spend(DIGITS_WORK).map(|()| self.keep(number_text(number)))?,
+            Value::Integer(integer) => self.javascript_text(Value::Number(integer as f64))?,
             Value::Bytes(bytes) => self.keep(String::from_utf8_lossy(bytes)),
             Value::List(list) if list.kind != Collection::Iterator => {
                 let text = |item: Value<'a>| {
@@ -62,7 +65,7 @@ impl<'a> Machine<'a> {
             Value::Undefined | Value::Null => Ok("None"),
             Value::Bool(flag) => Ok(if flag { "True" } else { "False" }),
             Value::Integer(integer) => Ok(self.keep(integer.to_string())),
-            Value::Number(number) => Ok(self.keep(float_text(number))),
+            Value::Number(number) => self.spend(2 * DIGITS_WORK).map(|()| self.keep(float_text(number))),
             Value::Text(text) => self.quoted(self.plain_text(text.into())?, is_printable),
             Value::Bytes(bytes) => {
                 let letters: String = bytes.iter().copied().map(char::from).collect();
@@ -88,7 +91,7 @@ impl<'a> Machine<'a> {
     }
 
     fn quoted(&self, text: &str, is_printable: fn(char) -> bool) -> Result<'a, &'a str> {
-        self.spend(text.len())?;
+        self.spend(text.len() * if text.is_ascii() { 1 } else { 6 })?;
         let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
         let mut quoted = String::from(quote);
         for letter in text.chars() {
@@ -117,7 +120,7 @@ impl<'a> Machine<'a> {
     pub fn append(&self, text: &mut String, more: &str) -> Result<'a, ()> {
         self.fits_in_text(text.len() + more.len())?;
         text.push_str(more);
-        self.spend(1 + more.len() / 64)
+        self.spend(2 + more.len() / 64)
     }
 
     pub fn repeated(&self, text: &str, count: usize) -> Result<'a, &'a str> {

@@ -48,6 +48,7 @@ pub fn text_of<'a>(m: &Machine<'a>, bytes: &'a [u8], encoding: &str) -> Result<'
             .collect(),
         _ => return Err(m.unsupported(format!("these bytes in the encoding {encoding}"))),
     };
+    m.spend(text.len() / 4)?;
     m.fits_in_text(text.len()).map(|()| m.keep(text))
 }
 

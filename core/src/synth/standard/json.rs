@@ -164,7 +164,7 @@ impl<'a> Writer<'_, 'a> {
     fn write(&mut self, shape: Shape<'a>) -> Result<'a, ()> {
         self.m.nested(|| match shape {
             Shape::Omitted => self.put("null"),
-            Shape::Word(word) => self.put(&word),
+            Shape::Word(word) => self.m.spend(8).and_then(|()| self.put(&word)),
             Shape::Text(text) => self.quote(text),
             Shape::List(list) => {
                 let items = self.m.items(list.into())?.into_iter().enumerate();

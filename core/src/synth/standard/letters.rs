@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::synth::machine::{Fault, Machine, Result};
+use crate::synth::machine::{Fault, Machine, Outcome, Result};
 
 pub fn length<'a>(m: &Machine<'a>, text: &str) -> Result<'a, usize> {
-    m.spend(text.len() / 32)?;
+    m.spend(text.len() / if text.is_ascii() { 32 } else { 8 })?;
     let pairs = if m.is_python() || text.is_ascii() { 0 } else { text.bytes().filter(|byte| *byte >= 0xF0).count() };
     Ok(text.chars().count() + pairs)
 }
@@ -54,6 +54,10 @@ pub fn after(text: &str, offset: usize) -> &str {
 /// The start of a text, as far as its letters pass.
 pub fn leading(text: &str, passes: impl Fn(char) -> bool) -> &str {
     between(text, 0..text.find(|letter| !passes(letter)).unwrap_or(text.len()))
+}
+
+pub fn recased<'a>(m: &Machine<'a>, text: &str, change: fn(&str) -> String) -> Outcome<'a> {
+    m.spend(if text.is_ascii() { 0 } else { text.len() }).map(|()| m.text(change(text)))
 }
 
 pub fn is_space(m: &Machine<'_>, letter: char) -> bool {

@@ -6,7 +6,7 @@ use super::json::integer;
 use crate::synth::machine::{Machine, Outcome, Result};
 
 pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
-    m.spend(text.len() * 4)?;
+    m.spend(text.len() * 8)?;
     m.has_room_for(text.len().saturating_mul(64))?;
     let document = DeTable::parse(text)
         .map_err(|error| m.stop(format!("This is given invalid TOML: {}.", error.message()), "Correct the TOML."))?;

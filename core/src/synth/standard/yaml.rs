@@ -10,7 +10,7 @@ use crate::synth::machine::{Machine, Outcome, Result, Table, Value};
 
 /// Each document of a text, as the named package reads it: `PyYAML`, `js-yaml` or `yaml`.
 pub fn documents<'a>(m: &Machine<'a>, text: &'a str, package: &'a str) -> Outcome<'a> {
-    m.spend(text.len() * 2)?;
+    m.spend(text.len() * 10)?;
     let is_old = package == "PyYAML";
     let mut reader = Reader {
         m,

@@ -17,11 +17,6 @@ pub fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> 
     }
 }
 
-/// `JSON.stringify(value, null, indent)`, whatever the program's language.
-pub fn json_text<'a>(m: &Machine<'a>, value: Value<'a>, indent: &str) -> Result<'a, Option<&'a str>> {
-    write(m, value, indent, &|_, key, value| shape(m, own_form(m, key, value)?))
-}
-
 fn write<'a>(m: &Machine<'a>, value: Value<'a>, indent: &str, shape: Shaper<'_, 'a>) -> Result<'a, Option<&'a str>> {
     let (indent, colon) = if indent.is_empty() { (None, ":") } else { (Some(indent), ": ") };
     json::write(m, value, &Style { indent, comma: ",", colon, is_ascii: false, shape })
@@ -48,7 +43,7 @@ fn stringify<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
                 other => Ok(other),
             })
         }
-        _ => json_text(m, call.at(0), indent),
+        _ => write(m, call.at(0), indent, &|_, key, value| shape(m, own_form(m, key, value)?)),
     };
     text.map(Value::from)
 }
@@ -71,7 +66,6 @@ fn shape<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, Shape<'a>> {
         Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) => {
             Shape::Object(Vec::new(), value)
         }
-        Value::Table(table) if m.is_python() => Shape::Object(m.spend(table.len()).map(|()| table.fields())?, value),
         Value::Table(_) | Value::Object(_) | Value::Module(_) if value.as_node().is_none() => {
             let entries = m.entries(value)?.into_iter();
             Shape::Object(entries.filter_map(|(key, value)| Some((key.as_text()?, value))).collect(), value)

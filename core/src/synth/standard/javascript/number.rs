@@ -136,7 +136,9 @@ pub fn method<'a>(name: &str) -> Option<Native<'a>> {
             _ => Err(m.throw("RangeError", "toString() radix must be between 2 and 36")),
         },
         "toFixed" => |m, call| match (m.to_number(call.this)?, m.integer(call.at(0))?) {
-            (number, digits @ 0..=100) if number.abs() < 1e21 => Ok(m.text(fixed(number, digits as usize))),
+            (number, digits @ 0..=100) if number.abs() < 1e21 => {
+                m.spend(100).map(|()| m.text(fixed(number, digits as usize)))
+            }
             (number, 0..=100) => Ok(m.text(number_text(number))),
             _ => Err(m.throw("RangeError", "toFixed() digits argument must be between 0 and 100")),
         },

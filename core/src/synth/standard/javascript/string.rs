@@ -117,8 +117,8 @@ fn searching<'a>(name: &str) -> Option<Native<'a>> {
 
 fn making<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
-        "toLowerCase" | "toLocaleLowerCase" => |m, call| Ok(m.text(own(m, call)?.to_lowercase())),
-        "toUpperCase" | "toLocaleUpperCase" => |m, call| Ok(m.text(own(m, call)?.to_uppercase())),
+        "toLowerCase" | "toLocaleLowerCase" => |m, call| letters::recased(m, own(m, call)?, str::to_lowercase),
+        "toUpperCase" | "toLocaleUpperCase" => |m, call| letters::recased(m, own(m, call)?, str::to_uppercase),
         "normalize" => |m, call| match own(m, call)?.is_ascii() {
             true => Ok(call.this),
             false => Err(m.unsupported("normalize beyond ASCII")),

@@ -62,6 +62,7 @@ fn numeral<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, String> {
     if text.contains(|letter: char| !letter.is_ascii() && letter.is_numeric()) {
         return Err(m.unsupported("digits beyond ASCII"));
     }
+    m.spend(text.len() * 3)?;
     let is_digit = |letter: char| letter.is_ascii_alphanumeric();
     let is_grouped = text
         .match_indices('_')

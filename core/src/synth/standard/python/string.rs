@@ -126,8 +126,8 @@ fn searching<'a>(name: &str) -> Option<Native<'a>> {
 
 fn making<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
-        "lower" => |m, call| Ok(m.text(own(m, call)?.to_lowercase())),
-        "upper" => |m, call| Ok(m.text(own(m, call)?.to_uppercase())),
+        "lower" => |m, call| letters::recased(m, own(m, call)?, str::to_lowercase),
+        "upper" => |m, call| letters::recased(m, own(m, call)?, str::to_uppercase),
         "casefold" => |m, call| recased(m, call, |_, _| false),
         "swapcase" => |m, call| recased(m, call, |_, letter| letter.is_lowercase()),
         "capitalize" => |m, call| recased(m, call, |before, _| before.is_none()),
@@ -222,7 +222,7 @@ fn own<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a str> {
 
 fn letters_of<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, Vec<char>> {
     let text = own(m, call)?;
-    m.spend(text.len())?;
+    m.spend(text.len() * 4)?;
     text.chars().map(|letter| classified(m, letter)).collect()
 }
 
