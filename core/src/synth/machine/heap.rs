@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use typed_arena::Arena;
 
+use super::generator::Generator;
 use super::import::Link;
 use super::scope::Scope;
 use super::unknown::Unknown;
@@ -36,6 +37,7 @@ heap! {
     bindings: Binding<'a>,
     classes: Class<'a>,
     functions: Function<'a>,
+    generators: Generator<'a>,
     links: Link<'a>,
     lists: List<'a>,
     modules: Module<'a>,
@@ -147,7 +149,7 @@ impl<'a> Machine<'a> {
             let before = table.len();
             table.insert(key, value);
             self.heap.count((table.len() - before) * ENTRY_BYTES);
-            self.work.set(self.work.get().saturating_add(2 + key.as_text().map_or(0, |text| text.len() / 32)));
+            self.work.set(self.work.get().saturating_add(4 + key.as_text().map_or(0, |text| text.len() / 32)));
         }
     }
 

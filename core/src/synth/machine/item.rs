@@ -152,7 +152,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn remove(&self, table: &Table<'a>, key: Value<'a>) -> Result<'a, Option<Value<'a>>> {
-        self.spend(table.len() / 4)?;
+        self.spend(table.len() / 2)?;
         Ok(self.entry(table, key)?.and_then(|_| table.remove(key)))
     }
 
@@ -195,6 +195,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn own_items(&self, value: Value<'a>) -> Result<'a, Vec<Value<'a>>> {
         let items: Vec<Value> = match value.primitive() {
+            Value::List(list) if list.generator.get().is_some() => self.drain(list.into())?,
             Value::List(list) if list.kind == Collection::Iterator => list.replace(Vec::new()),
             Value::List(list) => list.to_vec(),
             Value::Table(table) if table.kind == TableKind::Map => {
@@ -258,6 +259,6 @@ impl<'a> Machine<'a> {
             }
             _ => Vec::new(),
         };
-        self.spend(entries.len() * 2).map(|()| entries)
+        self.spend(entries.len() * 6).map(|()| entries)
     }
 }
