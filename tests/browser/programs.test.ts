@@ -34,11 +34,6 @@ function withLine(code: string): string {
   return TYPESCRIPT.replace("app.synth();", `${code}\napp.synth();`);
 }
 
-async function problems(playground: Playground): Promise<string> {
-  await playground.settle();
-  return playground.problems.innerText();
-}
-
 for (const [view, file, program] of [
   ["TypeScript", "main.ts", TYPESCRIPT],
   ["Python", "main.py", PYTHON],
@@ -109,12 +104,15 @@ visit("a value that the program needs is asked for, and can be supplied, unset o
   ];
   await field.waitFor();
   assert.equal(await field.getAttribute("placeholder"), "needs a value");
-  assert.match(await problems(playground), /main\.ts:9.*STAGE[^]*Supply it \(under Environment\).*\(tick "not set"\)/);
+  assert.match(
+    await playground.problems.innerText(),
+    /main\.ts:9.*STAGE[^]*Supply it \(under Environment\).*\(tick "not set"\)/,
+  );
 
   await field.fill("prod");
-  assert.match(await playground.read("HCL"), /"lion"/);
+  await playground.shows('"lion"');
   await unset.check();
-  assert.doesNotMatch(await playground.read("HCL"), /"lion"/);
+  await playground.output.filter({ hasNotText: '"lion"' }).waitFor();
   assert.equal(await field.inputValue(), "");
   assert.equal(await playground.verdict(), "Round trip verified");
   await unset.uncheck();
@@ -131,7 +129,7 @@ visit("a project's download is what the command line writes, with the same envir
   await playground.pickFolder(folder);
   await playground.button("Environment (1)").click();
   await playground.page.getByRole("textbox", { name: "OWNER" }).fill("ada");
-  assert.match(await playground.read("HCL"), /prefix = "ada"/);
+  await playground.shows('prefix = "ada"');
   assert.deepEqual(
     await unzip(await playground.download()),
     convertOnCommandLine(folder, "--to", "hcl", "--env", "OWNER=ada"),
@@ -142,7 +140,7 @@ visit("a program that cannot be followed gives an error at its line, and no resu
   await playground.load();
   await playground.paste(withLine('import { Cluster } from "some-constructs"; new Cluster(stack, "cluster", {});'));
   await playground.page.getByText("The HCL appears once the errors are fixed.").waitFor();
-  assert.match(await problems(playground), /main\.ts:9.*cannot follow.*some-constructs[^]*cdk\.tf\.json/);
+  assert.match(await playground.problems.innerText(), /main\.ts:9.*cannot follow.*some-constructs[^]*cdk\.tf\.json/);
   assert.equal(await playground.verdict(), undefined);
 });
 
@@ -173,9 +171,11 @@ for (const [language, [program, ...cases]] of Object.entries(runaways)) {
     await playground.load();
     for (const [code, error] of cases) {
       await playground.paste(program.replace("app.synth()", `${code}\napp.synth()`));
-      assert.match(await problems(playground), error, code.slice(0, 80));
+      await playground.problems.getByText(error).waitFor();
+      // So that this error cannot pass for the next.
+      await playground.paste(program);
+      await playground.problems.getByText(error).waitFor({ state: "detached" });
     }
-    await playground.paste(program);
     assert.match(await playground.read("HCL"), DOG);
     assert.equal(workers, 1);
   });
