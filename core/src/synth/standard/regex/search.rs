@@ -123,7 +123,9 @@ impl<'a> Search<'_, 'a> {
         let again = || {
             self.undoing(|| {
                 // JavaScript forgets what the turn before has captured.
-                repeat.groups.clone().filter(|_| !is_python).for_each(|number| drop(self.swap(number, None)));
+                for number in repeat.groups.clone().filter(|_| !is_python) {
+                    self.swap(number, None);
+                }
                 Ok(count < repeat.most && self.matches(&repeat.inner, at, &onward)?)
             })
         };
