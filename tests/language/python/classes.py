@@ -291,3 +291,14 @@ record(
     getattr(space, "c", None),
     space == SimpleNamespace(a=1, b=[2]),
 )
+
+
+class Documented:
+    """Says what it is for."""
+
+
+class Undocumented(Documented):
+    pass
+
+
+record(Documented.__doc__, Documented().__doc__, Undocumented().__doc__, __doc__)

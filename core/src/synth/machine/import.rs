@@ -115,7 +115,6 @@ impl<'a> Machine<'a> {
                 self.shown(module.name).trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
             variables.set("__name__", if is_entry { "__main__" } else { self.keep(dotted) });
             variables.set("__file__", file);
-            variables.set("__doc__", Value::Undefined);
             if path::file_name(module.name) == "__init__.py" {
                 variables.set(PACKAGE_FOLDER, path::parent(module.name));
             }

@@ -59,7 +59,7 @@ impl Lowering {
         });
         let bases = class.bases().iter().map(|base| self.expression(base)).collect();
         let around = std::mem::replace(&mut self.class, class.name.trim_start_matches('_').to_owned());
-        let body = self.statements(&class.body);
+        let body = self.documented(&class.body);
         self.class = around;
         Kind::Class(Box::new(Class {
             name: class.name.to_string(),
@@ -68,6 +68,15 @@ impl Lowering {
             body,
             annotated: annotated.collect(),
         }))
+    }
+
+    /// The body of a module or a class, with its docstring in `__doc__`.
+    pub(super) fn documented(&mut self, body: &[ast::Stmt]) -> Vec<Statement> {
+        let first = body.first().and_then(ast::Stmt::as_expr_stmt).map(|first| &*first.value);
+        let docstring = first.filter(|first| first.is_string_literal_expr());
+        let value = docstring.map_or(Kind::Undefined.at(Default::default()), |text| self.expression(text));
+        let assignment = value.assigned_to(Pattern::Variable("__doc__".to_owned(), Level::Innermost));
+        std::iter::once(assignment).chain(self.statements(body)).collect()
     }
 
     pub(super) fn decorated(&mut self, definition: Expr, decorators: &[ast::Decorator]) -> Expr {

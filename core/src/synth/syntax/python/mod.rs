@@ -51,7 +51,7 @@ impl Lowering {
     fn lower(mut self, text: &str) -> Result<Module, Vec<Diagnostic>> {
         let parsed = ruff_python_parser::parse_module(text)
             .map_err(|error| vec![syntax_error(self.span(&error.location), "Python", &error.error.to_string())])?;
-        let body = self.statements(&parsed.syntax().body);
+        let body = self.documented(&parsed.syntax().body);
         Ok(Module { body, imports: self.imports })
     }
 
