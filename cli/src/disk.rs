@@ -1,10 +1,11 @@
 //! The file system as the core's workspace.
 
+use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use twinform_core::source::{EntryKind, Workspace, path};
+use twinform_core::source::{EntryKind, Workspace, limits, path};
 
 use crate::Failure;
 
@@ -18,6 +19,8 @@ pub struct Disk {
     /// The input as the user wrote it.
     given: PathBuf,
     is_piped: bool,
+    /// A pipe can be read only once.
+    streamed: OnceCell<Result<Vec<u8>, String>>,
 }
 
 impl Disk {
@@ -37,7 +40,7 @@ impl Disk {
             absolute.strip_prefix(&top).into_iter().flatten().map(|part| part.to_str()).collect();
         let input =
             parts.ok_or_else(|| Failure::Call(format!("the path {} is not Unicode", absolute.display())))?.join("/");
-        Ok(Self { top, input, given: given.to_owned(), is_piped })
+        Ok(Self { top, input, given: given.to_owned(), is_piped, streamed: OnceCell::new() })
     }
 
     /// The workspace path of the input.
@@ -57,10 +60,6 @@ impl Disk {
             None => self.real_path(path),
         };
         shown.strip_prefix(".").unwrap_or(&shown).display().to_string()
-    }
-
-    fn is_standard_input(&self, path: &str) -> bool {
-        self.is_piped && path == self.input
     }
 }
 
@@ -83,12 +82,18 @@ impl Workspace for Disk {
     }
 
     fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
-        let bytes = if self.is_standard_input(path) {
-            read_up_to(io::stdin(), limit)
-        } else {
-            File::open(self.real_path(path)).and_then(|file| read_up_to(file, limit))
+        let read = |limit: usize| {
+            let bytes = if self.is_piped && path == self.input {
+                read_up_to(io::stdin(), limit)
+            } else {
+                File::open(self.real_path(path)).and_then(|file| read_up_to(file, limit))
+            };
+            bytes.map_err(|error| error.to_string())
         };
-        bytes.map_err(|error| error.to_string())
+        if path == self.input && !self.real_path(path).is_file() {
+            return self.streamed.get_or_init(|| read(limits::RECORD_BYTES)).clone();
+        }
+        read(limit)
     }
 }
 

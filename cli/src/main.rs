@@ -1,8 +1,10 @@
 //! The command line: arguments and files. All that is known about Terraform is in the core.
 
 mod arguments;
+mod check;
 mod diff;
 mod disk;
+mod graph;
 mod output;
 mod report;
 mod schemas;
@@ -28,6 +30,8 @@ fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Convert(arguments) => convert(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
+        Command::Graph(arguments) => graph::graph(&arguments),
+        Command::Check(arguments) => check::check(&arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

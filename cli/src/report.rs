@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use twinform_core::check::Finding;
 use twinform_core::source::{Diagnostic, Severity, Sources};
 use twinform_core::{Difference, RoundTrip};
 
@@ -22,6 +23,16 @@ pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, disk: &Disk) {
     if let Some(more @ 1..) = shown.len().checked_sub(MAX_SHOWN) {
         show(Group::with_title(Level::NOTE.primary_title(format!("{more} more are not shown."))), "");
     }
+}
+
+/// A hint names its rule, and never shows its line, which may hold a secret.
+pub fn hint(finding: &Finding, sources: &Sources, disk: &Disk) {
+    let Finding { rule, diagnostic } = finding;
+    let origin = diagnostic.span.and_then(|span| sources.locate(span));
+    let origin =
+        origin.map(|at| Origin::path(disk.shown_path(&at.path)).line(at.start.line).char_column(at.start.column));
+    let title = Level::NOTE.with_name("hint").primary_title(&diagnostic.message).id(rule.name());
+    show(Group::with_title(title).elements(origin).element(Level::HELP.message(&diagnostic.remedy)), "\n");
 }
 
 pub fn round_trip(result: &RoundTrip, disk: &Disk) {

@@ -53,16 +53,20 @@ impl Loaded {
     pub fn read(&mut self, disk: &Disk, path: &str, form: Option<Form>) -> Result<Input, Failure> {
         let mut input = twinform_core::read(disk, path, form);
         loop {
-            let mut needed = input.bundled_schemas();
-            needed.retain(|name| !self.names.contains(name));
-            for (name, bytes) in BUILT_IN.iter().filter(|(name, _)| needed.contains(name)) {
-                let added = self.schemas.add_bundled(bytes);
-                added.map_err(|cause| Failure::Call(format!("cannot use the schema of {name}: {cause}")))?;
-            }
-            self.names.extend(needed);
+            self.load(input.bundled_schemas())?;
             if !input.evaluate(disk, &self.schemas, &self.environment) {
                 return Ok(input);
             }
         }
+    }
+
+    pub fn load(&mut self, mut needed: Vec<&'static str>) -> Result<(), Failure> {
+        needed.retain(|name| !self.names.contains(name));
+        for (name, bytes) in BUILT_IN.iter().filter(|(name, _)| needed.contains(name)) {
+            let added = self.schemas.add_bundled(bytes);
+            added.map_err(|cause| Failure::Call(format!("cannot use the schema of {name}: {cause}")))?;
+        }
+        self.names.extend(needed);
+        Ok(())
     }
 }

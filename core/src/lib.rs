@@ -14,10 +14,13 @@
 )]
 
 pub mod cdk;
+pub mod check;
 pub mod codegen;
 mod compare;
 pub mod config;
 mod convert;
+mod eval;
+pub mod graph;
 mod hcl;
 mod input;
 mod json;
@@ -30,6 +33,7 @@ pub use compare::{Cause, Difference, Excerpt, Operand, compare};
 pub use convert::{
     Conversion, Options, Output, OutputFile, OutputStack, RoundTrip, Shape, Target, convert, round_trip,
 };
-pub use input::{Form, Input, Layout, Stack, Synthesis, is_configuration_file, read};
+pub use eval::is_variable_file;
+pub use input::{Form, Input, Layout, ModuleTree, Stack, Synthesis, is_configuration_file, read};
 pub use source::Content;
 pub use synth::{Environment, OutsideValues, Unsupplied};

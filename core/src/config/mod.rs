@@ -12,6 +12,7 @@ mod providers;
 mod references;
 mod rename;
 mod rewrite;
+pub mod secrets;
 mod types;
 mod validate;
 mod version;

@@ -5,7 +5,7 @@ use std::fmt;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Config, Constraint, Expr, ExprKind, Kind, ResourceAddress, Version};
+use super::{Attribute, Body, Config, Constraint, Expr, ExprKind, Kind, ResourceAddress, Version};
 use crate::source::Span;
 
 /// Terraform's and OpenTofu's own registries, which serve the same providers under the same names.
@@ -30,10 +30,8 @@ impl Config {
     /// Every provider that the module names, by its local name. The built-in one is left out.
     pub fn requirements(&self) -> IndexMap<String, Requirement> {
         let mut requirements = IndexMap::new();
-        let declared = self.settings().into_iter().flat_map(|settings| settings.body.blocks("required_providers"));
-        for entry in declared.flat_map(|block| block.body.attributes()) {
-            let source = entry.value.entry("source").and_then(Expr::as_text).unwrap_or(&entry.name);
-            let mut requirement = self.requirement(source, entry.span);
+        for entry in self.required_providers() {
+            let mut requirement = self.requirement(source_of(entry), entry.span);
             requirement
                 .constraint
                 .add(entry.value.entry("version").unwrap_or(&entry.value).as_text().unwrap_or_default());
@@ -53,11 +51,25 @@ impl Config {
         requirements
     }
 
+    /// The local names and sources in `required_providers`.
+    pub fn declared_providers(&self) -> impl Iterator<Item = (&str, ProviderSource)> {
+        self.required_providers().map(|entry| (entry.name.as_str(), ProviderSource::parse(source_of(entry))))
+    }
+
+    pub fn required_providers(&self) -> impl Iterator<Item = &Attribute> {
+        let blocks = self.settings().into_iter().flat_map(|settings| settings.body.blocks("required_providers"));
+        blocks.flat_map(|block| block.body.attributes())
+    }
+
     fn requirement(&self, source: &str, span: Span) -> Requirement {
         let source = ProviderSource::parse(source);
         let locked = self.locked.get(&source).copied();
         Requirement { source, constraint: Constraint::default(), locked, span, is_used: false }
     }
+}
+
+fn source_of(entry: &Attribute) -> &str {
+    entry.value.entry("source").and_then(Expr::as_text).unwrap_or(&entry.name)
 }
 
 impl Requirement {

@@ -75,30 +75,45 @@ impl Body {
         bound: &mut Vec<&'a str>,
         visit: &mut impl FnMut(&'a Expr, &[&'a str]),
     ) {
+        self.walk_arguments(place, &mut Vec::new(), bound, &mut |_, expr, bound| visit(expr, bound));
+    }
+
+    /// As [`Self::walk`], and gives `visit` the names that lead to the argument first.
+    pub fn walk_arguments<'a>(
+        &'a self,
+        place: &mut Vec<&'a str>,
+        names: &mut Vec<&'a str>,
+        bound: &mut Vec<&'a str>,
+        visit: &mut impl FnMut(&[&'a str], &'a Expr, &[&'a str]),
+    ) {
         for item in &self.items {
+            names.push(item.name());
             match item {
                 Item::Attribute(Attribute { name, value, .. }) => {
                     if matches!(language::reading(place, name), Reading::Value | Reading::Literal | Reading::Dependency)
                     {
-                        value.walk(bound, visit);
+                        value.walk(bound, &mut |expr, bound| visit(names, expr, bound));
                     }
                 }
                 Item::Block(block) => {
                     place.push(&block.keyword);
                     if let Some(dynamic) = block.as_dynamic() {
-                        dynamic.for_each.value.walk(bound, visit);
+                        dynamic.for_each.value.walk(bound, &mut |expr, bound| visit(names, expr, bound));
                         bound.push(dynamic.iterator);
-                        block.body.value("labels").into_iter().for_each(|labels| labels.walk(bound, visit));
+                        if let Some(labels) = block.body.value("labels") {
+                            labels.walk(bound, &mut |expr, bound| visit(names, expr, bound));
+                        }
                         place.push("content");
-                        dynamic.content.body.walk(place, bound, visit);
+                        dynamic.content.body.walk_arguments(place, names, bound, visit);
                         place.pop();
                         bound.pop();
                     } else if !block.is_dynamic() {
-                        block.body.walk(place, bound, visit);
+                        block.body.walk_arguments(place, names, bound, visit);
                     }
                     place.pop();
                 }
             }
+            names.pop();
         }
     }
 

@@ -58,9 +58,8 @@ fn latent(diagnostic: Diagnostic, outcome: &str) -> Diagnostic {
 
 /// The provider configurations that a module expects from its caller.
 fn passed_aliases(config: &Config) -> impl Iterator<Item = String> {
-    let blocks = config.settings().into_iter().flat_map(|settings| settings.body.blocks("required_providers"));
-    let entries = blocks.flat_map(|block| block.body.attributes());
-    let aliases = entries.filter_map(|entry| entry.value.entry("configuration_aliases")?.as_elements());
+    let aliases =
+        config.required_providers().filter_map(|entry| entry.value.entry("configuration_aliases")?.as_elements());
     aliases.flatten().filter_map(|alias| alias.value.dotted_name())
 }
 

@@ -136,7 +136,7 @@ fn output_folder(file: &str) -> Option<&str> {
 }
 
 fn ancestors(file: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(path::parent(file)), |folder| (!folder.is_empty()).then(|| path::parent(folder)))
+    path::ancestors(path::parent(file))
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod layout;
 mod module;
 mod program;
 mod synthesized;
+mod tree;
 
 use std::collections::BTreeMap;
 
@@ -12,6 +13,8 @@ pub use layout::Layout;
 pub use module::is_configuration_file;
 pub(crate) use module::{LOCK_FILE, read_text};
 pub(crate) use synthesized::{ASSETS_FOLDER, STACK_FILE};
+pub(crate) use tree::Module;
+pub use tree::ModuleTree;
 
 use crate::config::{self, Config};
 use crate::schema::BUNDLED;
@@ -86,14 +89,17 @@ pub(crate) fn read_child(workspace: &dyn Workspace, folder: &str) -> Config {
 impl Input {
     /// The files of `assets/schemas/` that the stacks or the program need, without their extension.
     pub fn bundled_schemas(&self) -> Vec<&'static str> {
-        let requirements: Vec<_> =
-            self.stacks.iter().flat_map(|stack| stack.config.requirements().into_values()).collect();
-        let is_used = |source: &&str| {
-            requirements.iter().any(|requirement| requirement.is_used && requirement.source.as_str() == *source)
-        };
         let requested = self.program.iter().flat_map(|program| program.requested.clone());
-        BUNDLED.into_iter().filter(is_used).map(path::file_name).chain(requested).collect()
+        bundled_schemas(self.stacks.iter().map(|stack| &stack.config)).into_iter().chain(requested).collect()
     }
+}
+
+fn bundled_schemas<'a>(configs: impl Iterator<Item = &'a Config>) -> Vec<&'static str> {
+    let requirements: Vec<_> = configs.flat_map(|config| config.requirements().into_values()).collect();
+    let is_used = |source: &&str| {
+        requirements.iter().any(|requirement| requirement.is_used && requirement.source.as_str() == *source)
+    };
+    BUNDLED.into_iter().filter(is_used).map(path::file_name).collect()
 }
 
 impl Stack {

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::mentions::{self, Anchor, Kind, Mention};
 use crate::config::{Config, Expr, ExprKind, Item, Part};
+use crate::eval::is_variable_file_by_default;
 use crate::input::{self, ASSETS_FOLDER, LOCK_FILE, is_configuration_file};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 use crate::{hcl, json};
@@ -40,10 +41,9 @@ pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnos
         ));
     }
 
-    let top = carrier
-        .moved
-        .iter()
-        .fold(root, |top, file| ancestors(top).find(|folder| path::below(file, folder).is_some()).unwrap_or_default());
+    let top = carrier.moved.iter().fold(root, |top, file| {
+        path::ancestors(top).find(|folder| path::below(file, folder).is_some()).unwrap_or_default()
+    });
     let new_place = |target: &str| path::join(OUTSIDE, path::below(target, top).unwrap_or_default());
     let is_moved = |target: &String| carrier.followed.get(target) == Some(&true);
     if !carrier.moved.is_empty() {
@@ -57,18 +57,9 @@ pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnos
 pub fn variable_files(workspace: &dyn Workspace, stack_folder: &str) -> Carried {
     let is_project = |folder: &&str| workspace.kind(&path::join(folder, "cdktf.json")).is_some();
     // The stack is at most in `cdktf.out/stacks/NAME`.
-    let Some(project) = ancestors(stack_folder).take(4).find(is_project) else { return Carried::new() };
-    let names = workspace.list(project).into_iter().flatten().filter(|name| is_variable_file(name));
+    let Some(project) = path::ancestors(stack_folder).take(4).find(is_project) else { return Carried::new() };
+    let names = workspace.list(project).into_iter().flatten().filter(|name| is_variable_file_by_default(name));
     names.map(|name| (name.clone(), path::join(project, &name))).collect()
-}
-
-fn is_variable_file(name: &str) -> bool {
-    let stem = name.trim_end_matches(".json");
-    stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
-}
-
-fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| path::parent(folder)))
 }
 
 /// The library copies an asset to `assets/<logical ID>/<MD5>`.
@@ -105,7 +96,7 @@ impl Carrier<'_> {
     fn read_by_terraform(&mut self, mentions: &mut Vec<Mention>) {
         for name in self.workspace.list(self.root).unwrap_or_default() {
             let file = path::join(self.root, &name);
-            if is_variable_file(&name) {
+            if is_variable_file_by_default(&name) {
                 let text = input::read_text(self.workspace, &file, &mut { limits::MODULE_BYTES }).unwrap_or_default();
                 let read = if name.ends_with(".json") { json::read } else { hcl::read };
                 let mut found = Vec::new();

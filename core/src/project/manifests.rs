@@ -35,19 +35,22 @@ fn generator_target(provider: &BoundProvider<'_>) -> String {
     }
 }
 
-/// The library and the prebuilt packages, with their exact versions. `package` names a provider's.
-fn dependencies(project: &Project<'_>, package: impl Fn(Library, &str) -> String) -> Vec<(String, String)> {
-    let library = project.library.name();
-    let prebuilt =
-        project.providers.bound.iter().filter_map(|(name, provider)| {
-            Some((package(project.library, name), provider.package_version?.to_string()))
-        });
-    let common = [(library, project.library.version()), ("constructs", CONSTRUCTS)];
-    common.into_iter().map(|(name, version)| (name.to_owned(), version.to_owned())).chain(prebuilt).collect()
+/// The library in one version, and each prebuilt package with its later patches. `signs` spell those two.
+fn dependencies(
+    project: &Project<'_>,
+    package: impl Fn(Library, &str) -> String,
+    [exactly, with_patches]: [&str; 2],
+) -> Vec<(String, String)> {
+    let prebuilt = project.providers.bound.iter().filter_map(|(name, provider)| {
+        Some((package(project.library, name), format!("{with_patches}{}", provider.package_version?)))
+    });
+    let common = [(project.library.name(), project.library.version()), ("constructs", CONSTRUCTS)];
+    common.into_iter().map(|(name, version)| (name.to_owned(), format!("{exactly}{version}"))).chain(prebuilt).collect()
 }
 
 pub fn package_json(project: &Project<'_>) -> String {
-    let dependencies = dependencies(project, |library, provider| format!("@{}/provider-{provider}", library.name()));
+    let dependencies =
+        dependencies(project, |library, provider| format!("@{}/provider-{provider}", library.name()), ["", "~"]);
     pretty(&json!({
         "name": project.name,
         "private": true,
@@ -91,8 +94,8 @@ pub fn tsconfig_json() -> String {
 }
 
 pub fn pyproject_toml(project: &Project<'_>) -> String {
-    let dependencies = dependencies(project, Library::python_package);
-    let lines: String = dependencies.iter().map(|(name, version)| format!("    \"{name}=={version}\",\n")).collect();
+    let dependencies = dependencies(project, Library::python_package, ["==", "~="]);
+    let lines: String = dependencies.iter().map(|(name, version)| format!("    \"{name}{version}\",\n")).collect();
     format!(
         r#"[project]
 name = "{name}"

@@ -35,3 +35,27 @@ pub const CODE_TEXT_BYTES: usize = 32 << 20;
 
 /// Bytes of one asset.
 pub const ASSET_BYTES: usize = 256 << 20;
+
+/// Bytes of a state or a plan.
+pub const RECORD_BYTES: usize = 128 << 20;
+
+/// Nodes of a graph, with variables, local values and outputs, and with each call of a module counted.
+pub const GRAPH_NODES: usize = 100_000;
+
+/// Edges of a graph of instances.
+pub const GRAPH_EDGES: usize = 1_000_000;
+
+/// Nodes in one picture.
+pub const PICTURE_NODES: usize = 20_000;
+
+/// Instances that `count` and `for_each` make in one stack.
+pub const INSTANCES: usize = 10_000;
+
+/// Expressions evaluated for one graph. Each element that a function handles counts as one.
+pub const EVALUATION_STEPS: usize = 5_000_000;
+
+/// Elements of one value, at any depth. Sixteen bytes of a string count as one.
+pub const VALUE_WEIGHT: usize = 500_000;
+
+/// Folders searched for Terragrunt units.
+pub const SEARCHED_FOLDERS: usize = 20_000;

@@ -13,6 +13,18 @@ pub fn resolve(folder: &str, relative: &str) -> Option<String> {
     Some(resolved.join("/"))
 }
 
+/// The way from one folder to another, which is `.` for the same.
+pub fn relative(from: &str, to: &str) -> String {
+    let shared = parts(from).zip(parts(to)).take_while(|(left, right)| left == right).count();
+    let way: Vec<&str> = parts(from).skip(shared).map(|_| "..").chain(parts(to).skip(shared)).collect();
+    if way.is_empty() { ".".to_owned() } else { way.join("/") }
+}
+
+/// A folder, and then each above it.
+pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| parent(folder)))
+}
+
 pub fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() || name.is_empty() { format!("{folder}{name}") } else { format!("{folder}/{name}") }
 }

@@ -70,9 +70,11 @@ impl<'a> Providers<'a> {
 }
 
 impl BoundProvider<'_> {
-    /// Whether the module can run with the version that the bindings pin. If not, its own constraint must replace it.
+    /// Whether the version that the bindings pin can stay. If not, the module's own constraint must replace it.
     pub fn may_pin(&self) -> bool {
-        self.fits() && !self.is_shared
+        // A package's pin is that of whichever release is installed, so nothing in the project holds it to a constraint.
+        let is_free = self.requirement.constraint.is_empty() && self.requirement.locked.is_none();
+        self.fits() && !self.is_shared && (self.bindings == Bindings::Generated || is_free)
     }
 
     fn is_admitted(&self) -> bool {

@@ -97,6 +97,7 @@ pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
         merged(m, [arguments, node.overrides.into(), object(m, alias(m, node)?.map(|alias| ("alias", alias.into())))])?;
     let requirement = object(m, [("source", node.settings.field(SOURCE)), ("version", node.settings.field(VERSION))]);
     let name = node.setting(TYPE);
+    warn_without_version(m, node);
     Ok(object(
         m,
         [
@@ -104,6 +105,21 @@ pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
             ("provider", under(m, &[name], m.list([block.into()]))),
         ],
     ))
+}
+
+/// An override that sets the version, or removes it, leaves nothing to ask.
+fn warn_without_version<'a>(m: &Machine<'a>, node: &'a Node<'a>) {
+    let stack = std::iter::successors(Some(node), |node| node.scope).find(|node| node.kind == Kind::Stack);
+    let overridden = ["terraform", "required_providers", node.setting(TYPE), "version"]
+        .into_iter()
+        .try_fold(stack.map(|stack| stack.overrides).into(), |value: Value<'a>, key| value.as_table()?.get(key));
+    if node.binding().is_some() && node.settings.field(VERSION).given().is_none() && overridden.is_none() {
+        let message =
+            format!("The project's files do not say which version of {} its bindings are for.", node.setting(SOURCE));
+        let severity = if m.setting.project.is_loose { Severity::Notice } else { Severity::Warning };
+        let remedy = "Check the source in required_providers, and pin the version that you run.";
+        m.say(Diagnostic::new(severity, node.span, message, remedy));
+    }
 }
 
 pub fn stated<'a>(m: &Machine<'a>, name: &str) -> Option<&'a Dependency> {
@@ -128,7 +144,7 @@ fn version(m: &Machine<'_>, binding: &Binding<'_>) -> Option<String> {
     let (project, name) = (m.setting.project, binding.provider);
     let read = |folder: &str, file: &str| read_json(m.setting.workspace, &path::join(folder, file)).unwrap_or_default();
     let source = ProviderSource::parse(&source(m, name));
-    let found = if binding.is_prebuilt {
+    if binding.is_prebuilt {
         let library = m.library.library().name();
         let package = format!("@{library}/provider-{}", name.replace('-', ""));
         let installed = read(&project.folder, &format!("node_modules/{package}/package.json"));
@@ -142,12 +158,5 @@ fn version(m: &Machine<'_>, binding: &Binding<'_>) -> Option<String> {
         let versions = read(&project.bindings, "versions.json");
         let pinned = versions.as_object().into_iter().flatten().find(|(of, _)| ProviderSource::parse(of) == source);
         pinned.and_then(|(_, version)| version.as_str().map(str::to_owned)).or_else(|| stated(m, name)?.version.clone())
-    };
-    if found.is_none() {
-        let message = format!("The project's files do not say which version of {source} its bindings are for.");
-        let severity = if project.is_loose { Severity::Notice } else { Severity::Warning };
-        let remedy = "Check the source in required_providers, and pin the version that you run.";
-        m.say(Diagnostic::new(severity, m.span.get(), message, remedy));
     }
-    found
 }

@@ -31,7 +31,7 @@ pub use fault::{Fault, JSON_ROUTE, Need, Outcome, Result};
 pub use heap::Heap;
 pub use import::Module;
 pub use iterate::Cursor;
-pub use outside::{Assumption, Outsider, is_secret};
+pub use outside::{Assumption, Outsider};
 pub use table::{Table, TableKind};
 pub use text::{float_text, is_printable, number_text};
 pub use value::{List, Value};

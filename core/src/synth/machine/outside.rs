@@ -7,6 +7,7 @@ use std::cell::{Cell, RefCell};
 
 use super::scope::Scope;
 use super::{Fault, Machine, Need, Outcome, Result, Table, Value};
+use crate::config::secrets::names_secret;
 use crate::source::{Diagnostic, Span};
 use crate::synth::syntax::{Binary, Expr, Kind};
 use crate::synth::{OutsideValues, Unsupplied, library};
@@ -47,21 +48,6 @@ pub enum Assumption {
 /// What a variable is compared with when it is a switch, which is off unless someone sets it.
 const SWITCH_WORDS: [&str; 9] = ["", "true", "false", "1", "0", "yes", "no", "on", "off"];
 
-const SECRET_WORDS: [&str; 12] = [
-    "secret",
-    "secrets",
-    "token",
-    "password",
-    "passwd",
-    "pass",
-    "pwd",
-    "passphrase",
-    "key",
-    "apikey",
-    "credential",
-    "credentials",
-];
-
 /// A loop can make up names without end, and each is offered to the user.
 const MOST_MET: usize = 500;
 
@@ -76,17 +62,8 @@ impl Outside<'_> {
 
 impl Outsider<'_> {
     pub fn is_secret(&self) -> bool {
-        is_secret(self.name)
+        names_secret(self.name)
     }
-}
-
-pub fn is_secret(name: &str) -> bool {
-    let name = name.to_lowercase();
-    !name.contains("public")
-        && !name.ends_with("name")
-        && name
-            .split(|letter: char| !letter.is_alphanumeric())
-            .any(|word| SECRET_WORDS.iter().any(|secret| word == *secret || secret.len() > 4 && word.ends_with(secret)))
 }
 
 impl<'a> Machine<'a> {
@@ -122,7 +99,7 @@ impl<'a> Machine<'a> {
     pub fn load_environment(&self, variables: Vec<(&'a str, &'a str)>) {
         for (name, value) in variables {
             if !self.setting.environment.contains_key(name) && self.outside.assigned.get(name).is_none() {
-                let is_withheld = is_secret(name) && !value.is_empty();
+                let is_withheld = names_secret(name) && !value.is_empty();
                 self.extend(
                     if is_withheld { &self.outside.withheld } else { &self.outside.assigned },
                     [(name.into(), value.into())],

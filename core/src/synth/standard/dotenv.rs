@@ -2,7 +2,8 @@
 
 use super::letters::{after, between};
 use super::regex::Regex;
-use crate::synth::machine::{Machine, Outcome, Result, is_secret};
+use crate::config::secrets::names_secret;
+use crate::synth::machine::{Machine, Outcome, Result};
 
 /// The groups are the name, a value in each kind of quotes, and a bare value.
 const JAVASCRIPT_LINE: &str = concat!(
@@ -22,7 +23,7 @@ pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     for found in line.find_all(m, text, usize::MAX)? {
         let name = found.group(1).unwrap_or_default();
         let value = match [2, 3, 4, 5].map(|group| found.group(group)) {
-            forms if is_secret(name) && forms.iter().flatten().any(|it| !it.trim().is_empty()) => {
+            forms if names_secret(name) && forms.iter().flatten().any(|it| !it.trim().is_empty()) => {
                 m.environment_variable(name)
             }
             [Some(single), ..] if m.is_python() => m.text(single.replace(r"\\", r"\")),

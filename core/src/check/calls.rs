@@ -1,0 +1,45 @@
+//! A module block against the variables of its module.
+
+use std::collections::BTreeMap;
+
+use crate::config::{Address, Config, Declaration, language};
+use crate::input::ModuleTree;
+use crate::source::{Diagnostic, closest};
+
+pub fn check(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for module in &tree.modules {
+        for block in &module.config.declarations {
+            if let Some(address @ Address::Module(name)) = block.address()
+                && let Some(called) = module.calls.get(name).and_then(|called| tree.modules.get(*called.as_ref().ok()?))
+                && called.config.unreadable.is_empty()
+            {
+                check_call(address, block, &called.config, &mut diagnostics);
+            }
+        }
+    }
+    diagnostics
+}
+
+fn check_call(address: &Address, block: &Declaration, called: &Config, diagnostics: &mut Vec<Diagnostic>) {
+    let variables = called.declarations.iter().filter_map(|declaration| match declaration.address()? {
+        Address::Variable(name) => Some((name.as_str(), declaration.body.sets("default"))),
+        _ => None,
+    });
+    let (variables, mut misspelt): (BTreeMap<&str, bool>, _) = (variables.collect(), Vec::new());
+    let arguments =
+        block.body.attributes().filter(|it| !language::meta_arguments("module").contains(&it.name.as_str()));
+    for argument in arguments.filter(|argument| !variables.contains_key(argument.name.as_str())) {
+        let message = format!("{address} has no variable \"{}\".", argument.name);
+        let suggestion = closest(&argument.name, variables.keys().copied());
+        misspelt.extend(suggestion);
+        diagnostics
+            .push(Diagnostic::error(argument.span, message, "Remove it, or declare it there.").suggesting(suggestion));
+    }
+    for (name, has_default) in variables {
+        if !has_default && !block.body.sets(name) && !misspelt.contains(&name) {
+            let message = format!("{address} lacks a value for \"{name}\".");
+            diagnostics.push(Diagnostic::error(block.span, message, "Add it: the variable has no default."));
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Terraform's values and expressions. A result is what Terraform would give, or else unknown: never a guess.
+
+mod expression;
+mod functions;
+mod number;
+mod types;
+mod value;
+mod variables;
+
+use std::cell::Cell;
+
+pub use functions::{clean_path, to_json};
+pub use types::Type;
+pub use value::{MappingKind, SequenceKind, Value};
+pub use variables::{Assignments, is_variable_file, is_variable_file_by_default, variable_value};
+
+use crate::config::{Expr, Step};
+use crate::source::{Workspace, limits};
+
+/// Evaluates any number of expressions, within one budget.
+pub struct Evaluator<'a> {
+    workspace: &'a dyn Workspace,
+    /// Where relative paths start.
+    folder: &'a str,
+    spent: Cell<usize>,
+    open_templates: Cell<usize>,
+}
+
+/// What names mean.
+pub trait Scope {
+    /// The value of a name, and the steps that are still to be taken from it.
+    fn resolve<'e>(&self, root: &str, steps: &'e [Step]) -> (Value, &'e [Step]);
+
+    /// A function that Terraform does not have.
+    fn call(&self, _name: &str, _arguments: &[Value]) -> Option<Result<Value>> {
+        None
+    }
+}
+
+/// Why there is no value.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Fault {
+    /// It rests on something that is not known here.
+    Unknown,
+    /// Terraform fails too, for this reason.
+    Invalid(String),
+}
+
+pub type Result<T> = std::result::Result<T, Fault>;
+
+/// The scope of an expression that may refer to nothing.
+pub struct Nothing;
+
+impl<'a> Evaluator<'a> {
+    pub fn new(workspace: &'a dyn Workspace, folder: &'a str) -> Self {
+        Self { workspace, folder, spent: Cell::new(0), open_templates: Cell::new(0) }
+    }
+
+    /// Never [`Fault::Unknown`]: that is a value here.
+    pub fn evaluate(&self, expr: &Expr, scope: &dyn Scope) -> Result<Value> {
+        match self.spend(1).and_then(|()| self.expression(expr, scope)) {
+            Err(Fault::Unknown) => Ok(Value::Unknown),
+            result => result,
+        }
+    }
+
+    /// From then on, every result is unknown.
+    pub fn is_exhausted(&self) -> bool {
+        self.spent.get() > limits::EVALUATION_STEPS
+    }
+
+    pub fn spend(&self, steps: usize) -> Result<()> {
+        self.spent.set(self.spent.get().saturating_add(steps));
+        if self.is_exhausted() { Err(Fault::Unknown) } else { Ok(()) }
+    }
+}
+
+impl Scope for Nothing {
+    fn resolve<'e>(&self, _root: &str, _steps: &'e [Step]) -> (Value, &'e [Step]) {
+        (Value::Unknown, &[])
+    }
+}
+
+pub fn invalid<T>(reason: impl Into<String>) -> Result<T> {
+    Err(Fault::Invalid(reason.into()))
+}

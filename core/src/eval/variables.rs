@@ -1,0 +1,114 @@
+//! The values of input variables: from `.tfvars` files, from the command line, and from their defaults.
+
+use std::collections::BTreeMap;
+
+use super::functions::from_json;
+use super::{Evaluator, Nothing, Result, Type, Value};
+use crate::config::{Body, Item, VariableType};
+use crate::hcl;
+use crate::input::read_text;
+use crate::source::{Diagnostic, Sources, Span, limits, path};
+
+/// What the user gives for a root module's variables. The last value for a name holds.
+#[derive(Default)]
+pub struct Assignments(BTreeMap<String, Assignment>);
+
+enum Assignment {
+    Value(Value),
+    /// From the command line. The variable's type decides whether it is a string or an expression.
+    Typed(String),
+}
+
+pub fn is_variable_file(name: &str) -> bool {
+    name.to_lowercase().trim_end_matches(".json").ends_with(".tfvars")
+}
+
+/// Whether Terraform reads it from the module's folder without being asked.
+pub fn is_variable_file_by_default(name: &str) -> bool {
+    let stem = name.trim_end_matches(".json");
+    stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
+}
+
+impl Assignments {
+    /// Reads the files that Terraform finds by itself, and then `files`.
+    pub fn read(
+        evaluator: &Evaluator<'_>,
+        files: &[String],
+        sources: &mut Sources,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut found = evaluator.workspace.list(evaluator.folder).unwrap_or_default();
+        found.retain(|name| is_variable_file_by_default(name));
+        found.sort_by_key(|name| name.contains(".auto."));
+        let mut assignments = Self::default();
+        for file in found.iter().map(|name| path::join(evaluator.folder, name)).chain(files.iter().cloned()) {
+            match read_text(evaluator.workspace, &file, &mut { limits::MODULE_BYTES }) {
+                Ok(text) if file.to_lowercase().ends_with(".json") => assignments.add_json(&file, &text, diagnostics),
+                Ok(text) => {
+                    let parsed = hcl::read(sources.next_id(), &text, diagnostics);
+                    sources.add(file, text);
+                    assignments.add_body(evaluator, parsed.body, diagnostics);
+                }
+                Err(diagnostic) => diagnostics.push(diagnostic),
+            }
+        }
+        assignments
+    }
+
+    pub fn assign(&mut self, name: &str, text: &str) {
+        self.0.insert(name.to_owned(), Assignment::Typed(text.to_owned()));
+    }
+
+    /// `variable` is the body of its declaration.
+    pub fn get(&self, name: &str, variable: &Body, evaluator: &Evaluator<'_>) -> Option<Value> {
+        let is_text = || variable.value("type").is_none_or(|declared| VariableType::read(declared).is_primitive());
+        Some(match self.0.get(name)? {
+            Assignment::Value(value) => value.clone(),
+            Assignment::Typed(text) if is_text() => Value::text(text),
+            // Text that is no expression stays text, which the variable's type then refuses.
+            Assignment::Typed(text) => match hcl::read_expression(text, Span::default()) {
+                Ok(expr) if expr.as_name().is_none() => evaluator.evaluate(&expr, &Nothing).unwrap_or_default(),
+                Ok(_) if text == "null" => Value::Null,
+                _ => Value::text(text),
+            },
+        })
+    }
+
+    fn add_json(&mut self, file: &str, text: &str, diagnostics: &mut Vec<Diagnostic>) {
+        match serde_json::from_str::<BTreeMap<String, serde_json::Value>>(text) {
+            Ok(values) => self.0.extend(values.into_iter().map(|(name, it)| (name, Assignment::Value(from_json(&it))))),
+            Err(error) => {
+                let message = format!("{} is no JSON object: see line {}.", path::file_name(file), error.line());
+                diagnostics.push(Diagnostic::error(None, message, "Write one key for each variable."));
+            }
+        }
+    }
+
+    fn add_body(&mut self, evaluator: &Evaluator<'_>, body: Body, diagnostics: &mut Vec<Diagnostic>) {
+        for item in body.items {
+            match item {
+                Item::Attribute(attribute) => {
+                    let value = evaluator.evaluate(&attribute.value, &Nothing).unwrap_or_default();
+                    self.0.insert(attribute.name, Assignment::Value(value));
+                }
+                Item::Block(block) => {
+                    let remedy = "Write each value as: name = value";
+                    diagnostics.push(Diagnostic::error(block.span, "A variable file cannot hold a block.", remedy));
+                }
+            }
+        }
+    }
+}
+
+/// What a module sees of a variable that is given this value, or none. Without a default either, it is unknown.
+pub fn variable_value(variable: &Body, given: Option<Value>, evaluator: &Evaluator<'_>) -> Result<Value> {
+    let is_nullable = !variable.sets("nullable") || variable.flag("nullable");
+    let value = match (given.filter(|given| is_nullable || !given.is_null()), variable.value("default")) {
+        (Some(given), _) => given,
+        (None, Some(default)) => evaluator.evaluate(default, &Nothing)?,
+        (None, None) => Value::Unknown,
+    };
+    let Some(declared) = variable.value("type") else { return Ok(value) };
+    evaluator.spend(value.weight())?;
+    Type::of_variable(&VariableType::read(declared), evaluator).convert(&value)
+}

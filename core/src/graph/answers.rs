@@ -1,0 +1,86 @@
+//! What one node needs, and what a change to it can reach.
+
+use std::collections::BTreeSet;
+
+use petgraph::Direction;
+use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Graph, Kind};
+use crate::source::Location;
+
+/// All that is known of a node.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Inspection {
+    pub address: String,
+    pub kind: Kind,
+    pub location: Option<Location>,
+    pub source: Option<String>,
+    pub value: Option<String>,
+    pub fault: Option<String>,
+    /// `None` if their number is not known.
+    pub instances: Option<Vec<(String, Change)>>,
+    /// Its own edges. Those of a module are the ones that cross its border.
+    pub outgoing: Vec<Cause>,
+    pub incoming: Vec<Cause>,
+    /// The resources that it needs, however indirectly.
+    pub needs: Vec<String>,
+    /// The resources that need it.
+    pub blast_radius: Vec<String>,
+}
+
+/// An edge, with what causes it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cause {
+    pub from: String,
+    pub to: String,
+    pub argument: String,
+    pub location: Option<Location>,
+}
+
+impl Graph {
+    pub fn inspect(&self, index: NodeIndex) -> Inspection {
+        let (node, members) = (&self[index], self.members(index));
+        let edges = |direction: Direction| {
+            let edges = members.iter().flat_map(|member| self.links.edges_directed(*member, direction));
+            let crosses = |from, to| members.len() == 1 || members.contains(&from) != members.contains(&to);
+            let edges =
+                edges.filter(|edge| !edge.weight().argument.is_empty() && crosses(edge.source(), edge.target()));
+            BTreeSet::from_iter(edges.map(|edge| edge.id())).into_iter().filter_map(|edge| self.cause(edge)).collect()
+        };
+        let reached = |direction: Direction| {
+            let others = self.reach(&members, direction).into_iter().filter(|other| !members.contains(other));
+            others.filter(|other| self[*other].kind.is_work()).map(|other| self[other].address.clone()).collect()
+        };
+        let instances = node.instances.iter().map(|it| (self.instance_address(index, it), it.change.clone()));
+        Inspection {
+            address: node.address.clone(),
+            kind: node.kind,
+            location: self.locate(node.span),
+            source: node.source.clone(),
+            value: node.value.clone(),
+            fault: node.fault.clone(),
+            instances: node.count().map(|_| instances.collect()),
+            outgoing: edges(Direction::Outgoing),
+            incoming: edges(Direction::Incoming),
+            needs: reached(Direction::Outgoing),
+            blast_radius: reached(Direction::Incoming),
+        }
+    }
+
+    pub fn cause(&self, edge: EdgeIndex) -> Option<Cause> {
+        let ((from, to), edge) = (self.links.edge_endpoints(edge)?, &self.links[edge]);
+        let [from, to] = [from, to].map(|node| self[node].address.clone());
+        Some(Cause { from, to, argument: edge.argument.clone(), location: self.locate(edge.span) })
+    }
+
+    /// These nodes, and all that they lead to in a direction.
+    pub(super) fn reach(&self, start: &BTreeSet<NodeIndex>, direction: Direction) -> BTreeSet<NodeIndex> {
+        let (mut reached, mut pending) = (start.clone(), Vec::from_iter(start.iter().copied()));
+        while let Some(node) = pending.pop() {
+            pending.extend(self.links.neighbors_directed(node, direction).filter(|next| reached.insert(*next)));
+        }
+        reached
+    }
+}

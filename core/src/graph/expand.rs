@@ -1,0 +1,391 @@
+//! Evaluates a stack in dependency order, to find the instances of each node.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
+
+use super::build::{Call, Outline, output_name};
+use super::{Change, Graph, Instance, Key};
+use crate::config::{Address, Body, Expr, ExprKind, Reference, Step, secrets};
+use crate::eval::{self, Assignments, Evaluator, Fault, MappingKind, Scope, SequenceKind, Type, Value, invalid};
+use crate::schema::{ModuleSchemas, Schemas};
+use crate::source::{Diagnostic, Span, limits, path};
+
+/// A longer value is not shown.
+const SHOWN_WEIGHT: usize = 200;
+
+pub struct Given<'a> {
+    pub evaluator: Evaluator<'a>,
+    pub assignments: Assignments,
+    pub workspace_name: &'a str,
+    pub schemas: &'a Schemas,
+}
+
+pub fn expand(graph: &mut Graph, outline: &Outline<'_>, given: &Given<'_>) {
+    let mut expansion = Expansion {
+        outline,
+        given,
+        frames: vec![Frame::default()],
+        frames_of: BTreeMap::from([(0, vec![0])]),
+        schemas: BTreeMap::new(),
+        read_attributes: read_attributes(outline),
+        secrets: BTreeSet::new(),
+        room: limits::INSTANCES,
+        copies: 0,
+        diagnostics: Vec::new(),
+    };
+    for node in kosaraju_scc(&graph.links).into_iter().flatten() {
+        expansion.visit(graph, node);
+    }
+    graph.diagnostics.append(&mut expansion.diagnostics);
+    graph.repeat_with_modules(|node| !outline.declared.contains_key(&node));
+    if given.evaluator.is_exhausted() {
+        let message = format!("Evaluation stopped after {} million steps.", limits::EVALUATION_STEPS / 1_000_000);
+        graph.diagnostics.push(Diagnostic::warning(None, message, "What came after is shown as unknown."));
+    }
+}
+
+struct Expansion<'a> {
+    outline: &'a Outline<'a>,
+    given: &'a Given<'a>,
+    frames: Vec<Frame<'a>>,
+    /// By call.
+    frames_of: BTreeMap<usize, Vec<usize>>,
+    schemas: BTreeMap<usize, ModuleSchemas<'a>>,
+    /// No other argument of a resource is worth evaluating.
+    read_attributes: BTreeSet<&'a str>,
+    secrets: BTreeSet<NodeIndex>,
+    /// Instances that may still be made.
+    room: usize,
+    /// Nodes in the further instances of modules.
+    copies: usize,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// One instance of a module.
+#[derive(Default)]
+struct Frame<'a> {
+    call: usize,
+    keys: Vec<Key>,
+    /// Where the arguments of its module block are evaluated.
+    caller: Option<(usize, Repetition)>,
+    values: BTreeMap<&'a Address, Value>,
+    /// By call.
+    children: BTreeMap<usize, BTreeMap<Key, usize>>,
+}
+
+/// The key, and `each.value`.
+type Repetition = (Key, Value);
+
+const ONCE: Repetition = (Key::None, Value::Unknown);
+
+impl<'a> Expansion<'a> {
+    fn visit(&mut self, graph: &mut Graph, node: NodeIndex) {
+        let Some((call, address, body)) = self.outline.declared.get(&node) else { return };
+        let child = self.child(*call, address);
+        if let Some(child) = child {
+            self.frames(child);
+        }
+        let (mut places, mut last) = (Vec::new(), Value::Unknown);
+        for frame in self.frames(*call) {
+            let repetitions = match child {
+                Some(child) => self.callers(frame, child),
+                None if matches!(address, Address::Resource(_) | Address::Module(_)) => self.repeat(frame, body, 0),
+                None => vec![ONCE],
+            };
+            let values = repetitions.iter().map(|it| (it.0.clone(), self.value(frame, it, address, body, child)));
+            last = gather(body, values.collect());
+            self.frames.get_mut(frame).map(|frame| frame.values.insert(address, last.clone()));
+            places.extend(repetitions.into_iter().map(|repetition| (frame, repetition)));
+        }
+        self.pick(graph, node, &places);
+
+        if is_secret(address, body) || graph.links.neighbors(node).any(|needed| self.secrets.contains(&needed)) {
+            self.secrets.insert(node);
+        } else if places.len() == 1 && matches!(address, Address::Variable(_) | Address::Local(_) | Address::Output(_))
+        {
+            graph.links[node].value = (last.weight() <= SHOWN_WEIGHT).then(|| eval::to_json(&last).ok()).flatten();
+        }
+        let instance = |(frame, (key, _)): (usize, Repetition)| Instance {
+            keys: self.frames.get(frame).into_iter().flat_map(|frame| frame.keys.clone()).chain([key]).collect(),
+            change: Change::default(),
+        };
+        graph.links[node].instances = places.into_iter().map(instance).collect();
+    }
+
+    fn child(&self, call: usize, address: &Address) -> Option<usize> {
+        let Address::Module(name) = address else { return None };
+        self.outline.calls.get(call)?.children.get(name.as_str()).copied()
+    }
+
+    /// They are made on first use, which is after all that the module's `count` depends on.
+    fn frames(&mut self, call: usize) -> Vec<usize> {
+        if !self.frames_of.contains_key(&call)
+            && let Some(&Call { caller: Some(caller), size, .. }) = self.outline.calls.get(call)
+        {
+            let mut made = Vec::new();
+            for outer in self.frames(caller.call) {
+                for (key, each) in self.repeat(outer, &caller.block.body, size) {
+                    let position = self.frames.len();
+                    let Some(around) = self.frames.get_mut(outer) else { continue };
+                    around.children.entry(call).or_default().insert(key.clone(), position);
+                    let keys = around.keys.iter().cloned().chain([key.clone()]).collect();
+                    self.frames.push(Frame { call, keys, caller: Some((outer, (key, each))), ..Frame::default() });
+                    made.push(position);
+                }
+            }
+            self.frames_of.insert(call, made);
+        }
+        self.frames_of.get(&call).cloned().unwrap_or_default()
+    }
+
+    fn callers(&self, frame: usize, child: usize) -> Vec<Repetition> {
+        let children = self.frames.get(frame).and_then(|frame| frame.children.get(&child)).into_iter().flatten();
+        children.filter_map(|(_, inner)| Some(self.frames.get(*inner)?.caller.clone()?.1)).collect()
+    }
+
+    /// `inside` is the number of nodes that are repeated with it.
+    fn repeat(&mut self, frame: usize, body: &Body, inside: usize) -> Vec<Repetition> {
+        let enabled = body.blocks("lifecycle").find_map(|lifecycle| lifecycle.body.attribute("enabled"));
+        let Some(argument) = body.attribute("count").or(body.attribute("for_each")).or(enabled) else {
+            return vec![ONCE];
+        };
+        let numbered = |count: usize| (0..count.min(self.room + 1)).map(|index| (Key::Index(index), Value::Unknown));
+        let repetitions = self.evaluate(&argument.value, frame, &ONCE).and_then(|value| match argument.name.as_str() {
+            "count" => Ok(numbered(value.to_count()?).collect()),
+            "enabled" => Ok(if value.to_bool()? { vec![ONCE] } else { Vec::new() }),
+            _ => named(&value),
+        });
+        match repetitions {
+            Ok(repetitions) if repetitions.len() <= self.room && self.has_room_inside(repetitions.len(), inside) => {
+                self.room -= repetitions.len();
+                self.copies += repetitions.len().saturating_sub(1) * inside;
+                return repetitions;
+            }
+            Ok(_) => {
+                let message = format!(
+                    "This {} makes too many instances: expansion stops at {}.",
+                    argument.name,
+                    limits::INSTANCES
+                );
+                self.diagnostics.push(Diagnostic::warning(argument.value.span, message, "It is shown as unknown."));
+            }
+            Err(Fault::Invalid(reason)) => self.report(argument.value.span, &argument.name, &reason),
+            Err(Fault::Unknown) => {}
+        }
+        vec![(Key::Unknown, Value::Unknown)]
+    }
+
+    fn has_room_inside(&self, instances: usize, inside: usize) -> bool {
+        instances.saturating_sub(1).saturating_mul(inside).saturating_add(self.copies) <= 2 * limits::GRAPH_NODES
+    }
+
+    fn value(
+        &mut self,
+        frame: usize,
+        repetition: &Repetition,
+        address: &Address,
+        body: &Body,
+        child: Option<usize>,
+    ) -> Value {
+        let inner = |child| self.frames.get(*self.frames.get(frame)?.children.get(&child)?.get(&repetition.0)?);
+        if let Some(inner) = child.and_then(inner) {
+            let outputs = inner.values.iter().filter(|(address, _)| matches!(address, Address::Output(_)));
+            return Value::mapping(MappingKind::Object, outputs.map(|(it, value)| (it.name().into(), value.clone())));
+        }
+        match address {
+            Address::Variable(name) => self.variable(frame, name, body),
+            Address::Resource(_) | Address::Module(_) => self.arguments(frame, repetition, address, body),
+            _ => body.value("value").and_then(|expr| self.evaluate(expr, frame, &ONCE).ok()).unwrap_or_default(),
+        }
+    }
+
+    fn variable(&mut self, frame: usize, name: &str, body: &Body) -> Value {
+        let Given { evaluator, assignments, .. } = self.given;
+        let Some(frame) = self.frames.get(frame) else { return Value::Unknown };
+        let caller = self.outline.calls.get(frame.call).and_then(|call| call.caller);
+        let argument = caller.and_then(|caller| caller.block.body.value(name));
+        let given = match &frame.caller {
+            Some((outer, repetition)) => {
+                argument.map(|expr| self.evaluate(expr, *outer, repetition).unwrap_or_default())
+            }
+            None => assignments.get(name, body, evaluator),
+        };
+        eval::variable_value(body, given, evaluator).unwrap_or_else(|fault| {
+            if let (Fault::Invalid(reason), Some(place)) = (fault, argument.or(body.value("type"))) {
+                self.report(place.span, &format!("value for var.{name}"), &reason);
+            }
+            Value::Unknown
+        })
+    }
+
+    /// A provider keeps what it is given, as a value of the schema's type. All else about a resource is unknown.
+    fn arguments(&mut self, frame: usize, repetition: &Repetition, address: &Address, body: &Body) -> Value {
+        let call = self.frames.get(frame).map_or(0, |frame| frame.call);
+        let binding = self.outline.calls.get(call).and_then(|it| {
+            let Address::Resource(resource) = address else { return None };
+            let schemas = self.schemas.entry(call).or_insert_with(|| self.given.schemas.for_module(&it.module.config));
+            schemas.resource(resource, body)
+        });
+        let arguments = body.attributes().filter(|argument| self.read_attributes.contains(argument.name.as_str()));
+        let known = arguments.filter_map(|argument| {
+            let field = binding?.fields.get(&argument.name).filter(|field| !field.is_write_only)?;
+            let value = self.evaluate(&argument.value, frame, repetition).ok().filter(|value| !value.is_null())?;
+            // The library's types for `terraform_data` are narrower than Terraform's.
+            let is_built_in = binding?.module.is_empty();
+            let wanted = if is_built_in { Type::Any } else { Type::of_field(&field.value)? };
+            Some((argument.name.as_str().into(), wanted.convert(&value).ok()?))
+        });
+        Value::mapping(MappingKind::Open, known)
+    }
+
+    /// Tells each edge which instances its references pick.
+    fn pick(&self, graph: &mut Graph, node: NodeIndex, places: &[(usize, Repetition)]) {
+        let is_input = graph[node].kind == super::Kind::Variable;
+        let edges: Vec<_> = graph.links.edges(node).map(|edge| edge.id()).collect();
+        for edge in edges {
+            let selectors = self.outline.selectors.get(&edge).into_iter().flatten().copied();
+            let Some(selectors) = selectors.collect::<Option<Vec<&Expr>>>().filter(|it| !it.is_empty()) else {
+                continue;
+            };
+            let is_chained = graph.links[edge].argument == "for_each" && selectors.iter().all(|it| is_whole(it));
+            let keys = |(frame, repetition): &(usize, Repetition)| {
+                let from_caller = self.frames.get(*frame)?.caller.as_ref().filter(|_| is_input);
+                let (frame, repetition) = from_caller.map_or((frame, repetition), |(frame, it)| (frame, it));
+                let key = |expr: &&Expr| match self.evaluate(expr, *frame, repetition).ok()? {
+                    Value::Text(name) => Some(Key::Name(name)),
+                    index => index.to_count().ok().map(Key::Index),
+                };
+                if is_chained { Some(vec![repetition.0.clone()]) } else { selectors.iter().map(key).collect() }
+            };
+            graph.links[edge].picks = places.iter().map(keys).collect();
+        }
+    }
+
+    fn evaluate(&self, expr: &Expr, frame: usize, repetition: &Repetition) -> eval::Result<Value> {
+        let frame = self.frames.get(frame).ok_or(Fault::Unknown)?;
+        self.given.evaluator.evaluate(expr, &Names { expansion: self, frame, repetition })
+    }
+
+    fn report(&mut self, span: Span, subject: &str, reason: &str) {
+        let message = format!("Terraform will refuse this {subject}: {reason}.");
+        self.diagnostics.push(Diagnostic::warning(span, message, "Check it, and the values of the variables."));
+    }
+}
+
+fn is_whole(expr: &Expr) -> bool {
+    matches!(expr.reference(&[]), Some(Reference::Declared(Address::Resource(_) | Address::Module(_), [])))
+}
+
+fn named(collection: &Value) -> eval::Result<Vec<Repetition>> {
+    if !matches!(collection, Value::Mapping(..) | Value::Sequence(SequenceKind::Set, _)) {
+        return collection.is_not("a map or a set of strings");
+    }
+    let repetition = |(key, value): (Value, Value)| match key {
+        Value::Text(name) => Ok((Key::Name(name), value)),
+        Value::Unknown => Err(Fault::Unknown),
+        _ => invalid("the set must hold only strings"),
+    };
+    collection.pairs()?.into_iter().map(repetition).collect()
+}
+
+/// What a reference to the whole block gives.
+fn gather(body: &Body, mut values: Vec<(Key, Value)>) -> Value {
+    match values.as_mut_slice() {
+        [(Key::Unknown, _)] => Value::Unknown,
+        [(Key::None, only)] => std::mem::take(only),
+        _ if body.sets("count") => Value::sequence(SequenceKind::Tuple, values.into_iter().map(|(_, value)| value)),
+        _ if body.sets("for_each") => {
+            let named = values
+                .into_iter()
+                .filter_map(|it| if let (Key::Name(name), value) = it { Some((name, value)) } else { None });
+            Value::mapping(MappingKind::Object, named)
+        }
+        _ => Value::Null,
+    }
+}
+
+fn is_secret(address: &Address, body: &Body) -> bool {
+    let is_marking = |expr: &Expr| matches!(&expr.kind, ExprKind::Call(call) if call.name == "sensitive");
+    let marks = body.attributes().any(|argument| argument.value.contains(is_marking));
+    marks || body.flag("sensitive") || body.flag("ephemeral") || secrets::names_secret(address.name())
+}
+
+fn read_attributes<'a>(outline: &Outline<'a>) -> BTreeSet<&'a str> {
+    fn add<'a>(steps: &'a [Step], names: &mut BTreeSet<&'a str>) {
+        for step in steps {
+            if let Step::Splat(each) = step { add(each, names) } else { names.extend(step.as_key()) }
+        }
+    }
+    let (mut names, mut seen) = (BTreeSet::new(), BTreeSet::new());
+    let modules = outline.calls.iter().map(|call| call.module).filter(|module| seen.insert(&module.folder));
+    for declaration in modules.flat_map(|module| &module.config.declarations) {
+        declaration.walk(&mut |expr, _| match (expr.reference(&[]), &expr.kind) {
+            // A loop's variable looks like a resource type, so no step of such a name is left out.
+            (Some(Reference::Declared(Address::Variable(_) | Address::Local(_), steps)), _) => add(steps, &mut names),
+            (_, ExprKind::Name(_, steps) | ExprKind::Traversal(_, steps)) => add(steps, &mut names),
+            _ => {}
+        });
+    }
+    names
+}
+
+/// What names mean in one instance of a block.
+struct Names<'a> {
+    expansion: &'a Expansion<'a>,
+    frame: &'a Frame<'a>,
+    repetition: &'a Repetition,
+}
+
+impl Scope for Names<'_> {
+    fn resolve<'e>(&self, root: &str, steps: &'e [Step]) -> (Value, &'e [Step]) {
+        let (value, rest) = match Reference::of(root, steps) {
+            Reference::Declared(address, rest) => match self.frame.values.get(&address) {
+                Some(value) => (Some(value.clone()), rest.len()),
+                None => self.early_output(&address, rest).map_or((None, 0), |(value, rest)| (Some(value), rest)),
+            },
+            Reference::Provided(root, name, rest) => (self.provided(root, name), rest.len()),
+            Reference::Itself(_) | Reference::Incomplete => (None, 0),
+        };
+        (value.unwrap_or_default(), steps.get(steps.len() - rest..).unwrap_or_default())
+    }
+}
+
+impl Names<'_> {
+    /// One output can be ready before the rest of its module. It comes with the number of steps that are left.
+    fn early_output(&self, address: &Address, steps: &[Step]) -> Option<(Value, usize)> {
+        let instances = self.frame.children.get(&self.expansion.child(self.frame.call, address)?)?;
+        let (key, taken) = match steps.first()? {
+            Step::Attribute(_) => (Key::None, 1),
+            index => (
+                index
+                    .as_position()
+                    .map(|it| Key::Index(it as usize))
+                    .or(index.as_key().map(|it| Key::Name(it.into())))?,
+                2,
+            ),
+        };
+        // An instance that is surely absent is an error, which `try` can catch.
+        let Some(inner) = instances.get(&key) else {
+            let is_absent = taken == 2 && !instances.contains_key(&Key::Unknown);
+            return (is_absent || instances.is_empty()).then_some((Value::Null, steps.len()));
+        };
+        let output = Address::Output(output_name(steps)?.to_owned());
+        Some((self.expansion.frames.get(*inner)?.values.get(&output)?.clone(), steps.len() - taken))
+    }
+
+    fn provided(&self, root: &str, name: &str) -> Option<Value> {
+        let folder = |call: usize| self.expansion.outline.calls.get(call)?.module.folder.as_deref();
+        Some(match (root, name, self.repetition) {
+            ("count", "index", (Key::Index(index), _)) => Value::integer(*index),
+            ("each", "key", (Key::Name(name), _)) => Value::Text(name.clone()),
+            ("each", "value", (_, value)) => value.clone(),
+            ("terraform" | "tofu", "workspace", _) => Value::text(self.expansion.given.workspace_name),
+            ("path", "root", _) => Value::text("."),
+            ("path", "module", _) => Value::text(path::relative(folder(0)?, folder(self.frame.call)?)),
+            _ => return None,
+        })
+    }
+}

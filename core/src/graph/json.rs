@@ -1,0 +1,138 @@
+//! The whole graph and its answers, as JSON. `docs/graph.md` describes the fields.
+
+use std::num::NonZeroUsize;
+
+use petgraph::graph::{EdgeIndex, NodeIndex};
+use serde::Serialize;
+
+use super::{Action, Cause, Change, Graph, Kind, Picture, Step};
+use crate::source::Location;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    nodes: Vec<NodeRow<'a>>,
+    edges: Vec<EdgeRow>,
+    cycles: Vec<CycleRow>,
+    apply: Vec<Vec<String>>,
+    destroy: Vec<Vec<String>>,
+    longest_chain: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    focus: Option<Focus>,
+}
+
+#[derive(Serialize)]
+struct NodeRow<'a> {
+    address: &'a str,
+    kind: Kind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<&'a str>,
+    #[serde(flatten)]
+    place: Option<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<&'a str>,
+    /// Null if it is not known.
+    count: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    changes: Vec<ChangeRow<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct ChangeRow<'a> {
+    address: String,
+    action: Option<Action>,
+    changed: &'a [String],
+    forces_replacement: &'a [String],
+    drift: Option<Action>,
+    drifted: &'a [String],
+}
+
+#[derive(Serialize)]
+struct EdgeRow {
+    from: String,
+    to: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    argument: String,
+    #[serde(flatten)]
+    place: Option<Place>,
+}
+
+#[derive(Serialize)]
+struct CycleRow {
+    certain: bool,
+    edges: Vec<EdgeRow>,
+}
+
+#[derive(Serialize)]
+struct Focus {
+    address: String,
+    needs: Vec<String>,
+    blast_radius: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    file: String,
+    line: usize,
+    column: usize,
+}
+
+impl Picture {
+    /// Whatever the view hides is here too. `shown_path` words a path of the workspace.
+    pub fn json(&self, parallelism: NonZeroUsize, shown_path: &dyn Fn(&str) -> String) -> String {
+        let (graph, blocks) = (self.graph(), self.blocks());
+        let place = |at: Location| Place { file: shown_path(&at.path), line: at.start.line, column: at.start.column };
+        let edge = |edge: EdgeIndex| {
+            let Cause { from, to, argument, location } = graph.cause(edge)?;
+            Some(EdgeRow { from, to, argument, place: location.map(place) })
+        };
+        let order = blocks.order(parallelism);
+        let addresses = |waves: &[Vec<Step>]| {
+            waves.iter().map(|wave| wave.iter().map(|step| blocks.step_address(*step)).collect()).collect()
+        };
+        let cycles = graph.cycles.iter().map(|cycle| CycleRow {
+            certain: cycle.is_certain,
+            edges: cycle.edges.iter().copied().filter_map(edge).collect(),
+        });
+        let document = Document {
+            nodes: graph.nodes().map(|(node, _)| node_row(graph, node, &place)).collect(),
+            edges: graph.links.edge_indices().filter_map(edge).collect(),
+            cycles: cycles.collect(),
+            apply: addresses(&order.apply),
+            destroy: addresses(&order.destroy),
+            longest_chain: order.longest_chain.iter().map(|node| blocks[*node].address.as_str()).collect(),
+            focus: self.focus().map(|node| graph.inspect(node)).map(|it| Focus {
+                address: it.address,
+                needs: it.needs,
+                blast_radius: it.blast_radius,
+            }),
+        };
+        serde_json::to_string_pretty(&document).unwrap_or_default() + "\n"
+    }
+}
+
+impl Graph {
+    pub fn step_address(&self, (node, position): Step) -> String {
+        self[node].instances.get(position).map(|instance| self.instance_address(node, instance)).unwrap_or_default()
+    }
+}
+
+fn node_row<'a>(graph: &'a Graph, index: NodeIndex, place: &dyn Fn(Location) -> Place) -> NodeRow<'a> {
+    let node = &graph[index];
+    let changes = node.instances.iter().filter(|instance| instance.change != Change::default()).map(|instance| {
+        let Change { action, changed, forcing, drift, drifted } = &instance.change;
+        let address = graph.instance_address(index, instance);
+        ChangeRow { address, action: *action, changed, forces_replacement: forcing, drift: *drift, drifted }
+    });
+    NodeRow {
+        address: &node.address,
+        kind: node.kind,
+        parent: node.parent.map(|parent| graph[parent].address.as_str()),
+        place: graph.locate(node.span).map(place),
+        source: node.source.as_deref(),
+        count: node.count(),
+        changes: changes.collect(),
+        fault: node.fault.as_deref(),
+    }
+}

@@ -1,0 +1,92 @@
+//! What depends on what: the graph, the answers that it gives, and its picture.
+//!
+//! [`Graph::of_stack`] takes a configuration, and [`Graph::of_other`] anything else. [`Picture`] shows either.
+
+mod answers;
+mod build;
+mod cycles;
+mod expand;
+mod instances;
+mod json;
+mod model;
+mod order;
+mod picture;
+mod record;
+mod units;
+
+pub use answers::{Cause, Inspection};
+pub use cycles::Cycle;
+pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node};
+pub use order::{DEFAULT_PARALLELISM, Order, Step};
+pub use picture::{Item, Memory, Picture, Rectangle, View};
+pub use record::is_record;
+pub use units::{is_stacks_file, is_terragrunt_file};
+
+use serde::{Deserialize, Serialize};
+
+use crate::eval::{Assignments, Evaluator};
+use crate::input::ModuleTree;
+use crate::schema::Schemas;
+use crate::source::{Diagnostic, Sources, Workspace};
+use record::Record;
+
+/// What Terraform is told besides the configuration.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    /// Paths in the workspace. They come after the files that Terraform reads unasked.
+    pub variable_files: Vec<String>,
+    /// Names and values, as after `-var`. They come last.
+    pub variables: Vec<(String, String)>,
+    /// The name of Terraform's workspace, if it is not `default`.
+    pub workspace: Option<String>,
+    /// The path of a plan or a state of this configuration. The instances are then its own.
+    pub record: Option<String>,
+}
+
+impl Graph {
+    /// Its diagnostics leave out those of the input and the tree.
+    pub fn of_stack(workspace: &dyn Workspace, tree: &ModuleTree<'_>, schemas: &Schemas, settings: &Settings) -> Self {
+        let mut graph = Self { sources: tree.sources.clone(), ..Self::default() };
+        if let Some(file) = &settings.record {
+            match Record::read(workspace, file) {
+                Ok(record) => return record.into_graph(graph, &tree.modules),
+                Err(diagnostic) => graph.diagnostics.push(diagnostic),
+            }
+        }
+        let workspace = tree.stack.workspace(workspace);
+        let evaluator = Evaluator::new(&workspace, &tree.stack.folder);
+        let Self { sources, diagnostics, .. } = &mut graph;
+        let mut assignments = Assignments::read(&evaluator, &settings.variable_files, sources, diagnostics);
+        settings.variables.iter().for_each(|(name, text)| assignments.assign(name, text));
+
+        let outline = build::build(&mut graph, &tree.modules);
+        let workspace_name = settings.workspace.as_deref().unwrap_or("default");
+        expand::expand(&mut graph, &outline, &expand::Given { evaluator, assignments, workspace_name, schemas });
+        graph.finish()
+    }
+
+    /// The graph of a state, a plan, a Terragrunt tree or a Terraform Stacks configuration. `None` if it is none.
+    pub fn of_other(workspace: &dyn Workspace, path: &str) -> Option<Self> {
+        if record::is_at(workspace, path) {
+            return Some(match Record::read(workspace, path) {
+                Ok(record) => record.into_graph(Self::default(), &[]),
+                Err(diagnostic) => Self::of_nothing(Sources::default(), vec![diagnostic]),
+            });
+        }
+        units::read(workspace, path).map(Self::finish)
+    }
+
+    /// For input that could not be read at all.
+    pub fn of_nothing(sources: Sources, diagnostics: Vec<Diagnostic>) -> Self {
+        Self { sources, diagnostics, ..Self::default() }
+    }
+
+    fn finish(mut self) -> Self {
+        self.cycles = cycles::find(&self);
+        let diagnostics: Vec<Diagnostic> = self.cycles.iter().map(|cycle| cycle.diagnostic(&self)).collect();
+        self.diagnostics.extend(diagnostics);
+        self.diagnostics.sort_by(|left, right| (left.span, &left.message).cmp(&(right.span, &right.message)));
+        self.diagnostics.dedup();
+        self
+    }
+}

@@ -1,0 +1,285 @@
+//! Nodes, edges and instances.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::ops::Index;
+use std::rc::Rc;
+
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use serde::{Deserialize, Serialize};
+
+use super::Cycle;
+use crate::config::Mode;
+use crate::hcl;
+use crate::source::{Diagnostic, Location, Sources, Span};
+
+#[derive(Debug, Default, Clone)]
+pub struct Graph {
+    /// An edge leads from a node to one that it depends on.
+    pub(crate) links: DiGraph<Node, Edge>,
+    pub cycles: Vec<Cycle>,
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Its instances have actions.
+    pub is_plan: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Node {
+    /// `module.net.aws_vpc.main`
+    pub address: String,
+    /// Its address in its module: `aws_vpc.main`.
+    pub local: String,
+    pub kind: Kind,
+    /// The module or folder around it.
+    pub parent: Option<NodeIndex>,
+    pub span: Option<Span>,
+    /// Of a module, a unit or a component.
+    pub source: Option<String>,
+    pub instances: Vec<Instance>,
+    /// Of a variable, a local value or an output, as JSON, if it is known, short and no secret.
+    pub value: Option<String>,
+    pub fault: Option<String>,
+    /// In a graph of instances: the node that this is an instance of, and which.
+    pub origin: Option<(NodeIndex, usize)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Resource,
+    Data,
+    Ephemeral,
+    /// The whole of a module, which depends on everything in it.
+    Module,
+    /// A module whose inside is not known.
+    RemoteModule,
+    /// The `count`, `for_each` and `depends_on` of a module. Everything in the module depends on it.
+    Expansion,
+    Provider,
+    Variable,
+    Local,
+    Output,
+    Check,
+    /// Of Terragrunt.
+    Unit,
+    Folder,
+    /// Of Terraform Stacks.
+    Component,
+}
+
+#[derive(Debug, Default, Clone)]
+pub struct Edge {
+    /// What causes it: `ingress.security_groups`. Empty for the edges that tie a module to its members.
+    pub argument: String,
+    pub span: Option<Span>,
+    /// For each instance of the dependent, the keys of the instances that it reads, if those are known.
+    pub picks: Vec<Option<Vec<Key>>>,
+}
+
+#[derive(Debug, Default, Clone)]
+pub struct Instance {
+    /// One for each module around it, and its own.
+    pub keys: Vec<Key>,
+    pub change: Change,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key {
+    /// There is no `count` or `for_each`.
+    None,
+    Index(usize),
+    Name(Rc<str>),
+    /// One stands for however many there are.
+    Unknown,
+}
+
+/// What a plan says of an instance. It holds the names of attributes, and never their values.
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Change {
+    pub action: Option<Action>,
+    pub changed: Vec<String>,
+    /// Those that force its replacement.
+    pub forcing: Vec<String>,
+    /// What happened outside Terraform, and to which attributes.
+    pub drift: Option<Action>,
+    pub drifted: Vec<String>,
+}
+
+/// The gravest is the greatest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Read,
+    Forget,
+    Create,
+    Update,
+    Replace,
+    Delete,
+}
+
+impl Graph {
+    /// It has one instance, until it is told otherwise.
+    pub(super) fn add(
+        &mut self,
+        parent: Option<NodeIndex>,
+        local: String,
+        kind: Kind,
+        span: Option<Span>,
+    ) -> NodeIndex {
+        let keys = vec![Key::None; 1 + self.lineage(parent).count()];
+        self.links.add_node(Node {
+            address: address(parent.map(|parent| &self[parent]), &local, kind),
+            local,
+            kind,
+            parent,
+            span: span.filter(|span| *span != Span::default()),
+            source: None,
+            instances: vec![Instance { keys, change: Change::default() }],
+            value: None,
+            fault: None,
+            origin: None,
+        })
+    }
+
+    pub(super) fn connect(&mut self, from: NodeIndex, to: NodeIndex, argument: &str, span: Option<Span>) -> EdgeIndex {
+        let span = span.filter(|span| *span != Span::default());
+        self.links.add_edge(from, to, Edge { argument: argument.to_owned(), span, picks: Vec::new() })
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = (NodeIndex, &Node)> {
+        self.links.node_indices().zip(self.links.node_weights())
+    }
+
+    pub fn find(&self, address: &str) -> Option<NodeIndex> {
+        self.nodes().find(|(_, node)| node.address == address).map(|(index, _)| index)
+    }
+
+    pub fn locate(&self, span: Option<Span>) -> Option<Location> {
+        self.sources.locate(span?)
+    }
+
+    /// A node, and then those around it.
+    pub fn lineage(&self, node: Option<NodeIndex>) -> impl Iterator<Item = NodeIndex> {
+        std::iter::successors(node, |node| self[*node].parent)
+    }
+
+    /// A node, and all that it holds.
+    pub fn members(&self, whole: NodeIndex) -> BTreeSet<NodeIndex> {
+        self.links.node_indices().filter(|node| self.lineage(Some(*node)).any(|around| around == whole)).collect()
+    }
+
+    /// `module.net["a"].aws_subnet.app[0]`
+    pub fn instance_address(&self, node: NodeIndex, instance: &Instance) -> String {
+        if self[node].origin.is_some() || instance.keys.iter().all(|key| *key == Key::None) {
+            return self[node].address.clone();
+        }
+        let lineage = self.lineage(Some(node)).zip(instance.keys.iter().rev());
+        let mut parts: Vec<String> = lineage.map(|(node, key)| format!("{}{key}", self[node].local)).collect();
+        parts.reverse();
+        parts.join(".")
+    }
+}
+
+pub fn address(parent: Option<&Node>, local: &str, kind: Kind) -> String {
+    match (parent, kind) {
+        (None, _) => local.to_owned(),
+        (Some(parent), Kind::Expansion) => format!("{} {local}", parent.address),
+        (Some(parent), Kind::Unit | Kind::Folder) => format!("{}{local}", parent.address),
+        (Some(parent), _) => format!("{}.{local}", parent.address),
+    }
+}
+
+impl Index<NodeIndex> for Graph {
+    type Output = Node;
+
+    fn index(&self, node: NodeIndex) -> &Node {
+        &self.links[node]
+    }
+}
+
+impl Node {
+    /// `None` if it is not known.
+    pub fn count(&self) -> Option<usize> {
+        (!self.instances.iter().any(|instance| instance.keys.contains(&Key::Unknown))).then_some(self.instances.len())
+    }
+
+    pub fn is_repeated(&self) -> bool {
+        !matches!(self.instances.as_slice(), [only] if only.keys.iter().all(|key| *key == Key::None))
+    }
+}
+
+impl Kind {
+    /// Whether applying it is work, which takes one of the places that `-parallelism` allows.
+    pub fn is_work(self) -> bool {
+        matches!(
+            self,
+            Self::Resource | Self::Data | Self::Ephemeral | Self::RemoteModule | Self::Unit | Self::Component
+        )
+    }
+
+    pub fn is_container(self) -> bool {
+        matches!(self, Self::Module | Self::Folder)
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Resource => "resource",
+            Self::Data => "data source",
+            Self::Ephemeral => "ephemeral resource",
+            Self::Module | Self::RemoteModule | Self::Expansion => "module",
+            Self::Provider => "provider",
+            Self::Variable => "variable",
+            Self::Local => "local value",
+            Self::Output => "output",
+            Self::Check => "check",
+            Self::Unit => "unit",
+            Self::Folder => "folder",
+            Self::Component => "component",
+        }
+    }
+}
+
+impl From<Mode> for Kind {
+    fn from(mode: Mode) -> Self {
+        match mode {
+            Mode::Managed => Self::Resource,
+            Mode::Data => Self::Data,
+            Mode::Ephemeral => Self::Ephemeral,
+        }
+    }
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Forget => "forget",
+            Self::Create => "create",
+            Self::Update => "update",
+            Self::Replace => "replace",
+            Self::Delete => "delete",
+        }
+    }
+
+    pub fn sign(self) -> &'static str {
+        match self {
+            Self::Read => "≤",
+            Self::Forget => "·",
+            Self::Create => "+",
+            Self::Update => "~",
+            Self::Replace => "±",
+            Self::Delete => "−",
+        }
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None | Self::Unknown => Ok(()),
+            Self::Index(index) => write!(formatter, "[{index}]"),
+            Self::Name(name) => write!(formatter, "[\"{}\"]", hcl::write::escape_quoted(name)),
+        }
+    }
+}

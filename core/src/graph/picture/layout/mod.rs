@@ -1,0 +1,165 @@
+//! A layered layout: what is needed lies to the left.
+//!
+//! The inside of each box is laid out first, and the box is then one vertex of the level around it. An edge crosses a
+//! box's border at a port, and a column in a lane. Edges to one target share both.
+
+#![expect(clippy::indexing_slicing, reason = "each index is a position that this module has made in the same vector")]
+
+mod columns;
+mod heights;
+mod level;
+mod ordering;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::outline::Outline;
+use crate::graph::Graph;
+use level::{End, Level, Place, Slot};
+
+/// Every node is as wide as every other, so that typing a name moves nothing.
+const WIDTH: f32 = 204.0;
+const HEIGHT: f32 = 42.0;
+const VALUE_HEIGHT: f32 = 26.0;
+pub const HEADER: f32 = 32.0;
+const PADDING: f32 = 22.0;
+
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+}
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Rectangle {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+pub struct Drawing {
+    pub size: Point,
+    /// For each item.
+    pub areas: Vec<Rectangle>,
+    /// For each link, from the dependent to what it needs.
+    pub routes: Vec<Vec<Point>>,
+}
+
+/// Where everything was in the last picture.
+#[derive(Debug, Default, Clone)]
+pub struct Memory {
+    /// Each item's address, the number that it has kept through renames, and that of its box.
+    items: Vec<(String, usize, Option<usize>)>,
+    places: BTreeMap<Option<usize>, BTreeMap<Slot, Place>>,
+}
+
+pub fn lay_out(graph: &Graph, outline: &Outline, memory: &mut Memory) -> Drawing {
+    let numbers = memory.recognize(graph, outline);
+    let mut levels: BTreeMap<Option<usize>, Level> = BTreeMap::from([(None, Level::default())]);
+    for (item, entry) in outline.entries.iter().enumerate() {
+        let is_tall = graph[entry.node].kind.is_work() || graph[entry.node].kind.is_container();
+        let size = Point { x: WIDTH, y: if is_tall { HEIGHT } else { VALUE_HEIGHT } };
+        levels.entry(entry.parent).or_default().vertex(Slot::Item(numbers[item])).size = size;
+    }
+    let legs: Vec<_> =
+        outline.links.iter().map(|it| add_wires(outline, &numbers, it.from, it.to, &mut levels)).collect();
+
+    // A box comes before what it holds, so backwards, its size is known in time.
+    let mut earlier = std::mem::take(&mut memory.places);
+    let mut size = Point::default();
+    for owner in levels.keys().rev().copied().collect::<Vec<_>>() {
+        let number = owner.map(|owner| numbers[owner]);
+        let level = levels.entry(owner).or_default();
+        memory.places.insert(number, level.arrange(&earlier.remove(&number).unwrap_or_default()));
+        let top = if owner.is_some() { HEADER } else { PADDING };
+        size = Point { x: level.size.x + 2.0 * PADDING, y: level.size.y + top + PADDING };
+        if let Some(owner) = owner {
+            let ports = level.ports().map(|(slot, y)| (slot, y + HEADER)).collect();
+            let vertex = levels.entry(outline.entries[owner].parent).or_default().vertex(Slot::Item(numbers[owner]));
+            (vertex.size, vertex.ports) = (size, Some(ports));
+        }
+    }
+
+    let mut areas: Vec<Rectangle> = Vec::new();
+    let origin = |owner: Option<usize>, areas: &[Rectangle]| match owner {
+        Some(owner) => Point { x: areas[owner].x + PADDING, y: areas[owner].y + HEADER },
+        None => Point { x: PADDING, y: PADDING },
+    };
+    for (item, entry) in outline.entries.iter().enumerate() {
+        let (origin, vertex) =
+            (origin(entry.parent, &areas), levels.entry(entry.parent).or_default().vertex(Slot::Item(numbers[item])));
+        let (x, y) = (origin.x + vertex.at.x, origin.y + vertex.at.y);
+        areas.push(Rectangle { x, y, width: vertex.size.x, height: vertex.size.y });
+    }
+    let points = |&(owner, wire): &(Option<usize>, usize)| {
+        let origin = origin(owner, &areas);
+        levels[&owner].routes[wire].iter().map(move |point| Point { x: origin.x + point.x, y: origin.y + point.y })
+    };
+    let routes = legs.iter().map(|legs| legs.iter().flat_map(points).collect()).collect();
+    Drawing { size, areas, routes }
+}
+
+/// A link runs out of the boxes around its source, and into those around its target. Gives its wire in each level.
+fn add_wires(
+    outline: &Outline,
+    numbers: &[usize],
+    from: usize,
+    to: usize,
+    levels: &mut BTreeMap<Option<usize>, Level>,
+) -> Vec<(Option<usize>, usize)> {
+    let parent = |item: usize| outline.entries[item].parent;
+    let [mut outwards, mut inwards] =
+        [from, to].map(|end| Vec::from_iter(std::iter::successors(Some(end), |it| parent(*it))));
+    while outwards.len() > 1 && inwards.len() > 1 && outwards.last() == inwards.last() {
+        outwards.pop();
+        inwards.pop();
+    }
+    let (exit, entrance) = (Slot::Exit(numbers[to]), Slot::Entrance(numbers[to]));
+    let source = |item: usize| End { slot: Slot::Item(numbers[item]), port: (item != from).then_some(exit) };
+    let target = |item: usize| End { slot: Slot::Item(numbers[item]), port: (item != to).then_some(entrance) };
+    let (Some(outermost_source), Some(outermost_target)) = (outwards.pop(), inwards.pop()) else { return Vec::new() };
+
+    let leaving = outwards.iter().map(|item| (parent(*item), source(*item), End { slot: exit, port: None }));
+    let between = (parent(outermost_source), source(outermost_source), target(outermost_target));
+    let entering = inwards.iter().rev().map(|item| (parent(*item), End { slot: entrance, port: None }, target(*item)));
+    let legs = leaving.chain([between]).chain(entering);
+    legs.map(|(owner, from, to_end)| (owner, levels.entry(owner).or_default().wire(from, to_end, numbers[to])))
+        .collect()
+}
+
+impl Memory {
+    /// The number of each item. Where as many items of a box are new as are gone, they have been renamed.
+    fn recognize(&mut self, graph: &Graph, outline: &Outline) -> Vec<usize> {
+        let mut unused = self.items.iter().map(|(_, number, _)| number + 1).max().unwrap_or_default()..;
+        let mut gone: BTreeMap<&str, (usize, Option<usize>)> =
+            self.items.iter().map(|(address, number, parent)| (address.as_str(), (*number, *parent))).collect();
+        let known: Vec<_> =
+            outline.entries.iter().map(|entry| gone.remove(graph[entry.node].address.as_str())).collect();
+
+        let (mut vacant, mut newcomers) = (BTreeMap::<_, Vec<usize>>::new(), BTreeMap::<_, usize>::new());
+        for (_, number, parent) in self.items.iter().rev().filter(|(address, ..)| gone.contains_key(address.as_str())) {
+            vacant.entry(*parent).or_default().push(*number);
+        }
+        for (entry, _) in outline.entries.iter().zip(&known).filter(|(_, known)| known.is_none()) {
+            *newcomers.entry(entry.parent).or_default() += 1;
+        }
+        let mut numbers: Vec<usize> = Vec::new();
+        for (entry, known) in outline.entries.iter().zip(known) {
+            let number = known.map(|(number, _)| number).or_else(|| {
+                let (left, vacant) =
+                    (newcomers.get_mut(&entry.parent)?, vacant.get_mut(&entry.parent.map(|it| numbers[it]))?);
+                let number = (*left == vacant.len()).then(|| vacant.pop())??;
+                *left -= 1;
+                Some(number)
+            });
+            numbers.push(number.or_else(|| unused.next()).unwrap_or_default());
+        }
+        let items = outline.entries.iter().zip(&numbers);
+        self.items = items
+            .map(|(it, number)| (graph[it.node].address.clone(), *number, it.parent.map(|it| numbers[it])))
+            .collect();
+        numbers
+    }
+}

@@ -1,0 +1,134 @@
+//! The part of a graph that a person asks to see, and its forms: SVG, DOT and Mermaid.
+
+mod label;
+mod layout;
+mod outline;
+mod svg;
+mod text;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use petgraph::Direction;
+use petgraph::graph::NodeIndex;
+use serde::{Deserialize, Serialize};
+
+pub use layout::{Memory, Rectangle};
+
+use super::{Graph, Step};
+use crate::source::{Diagnostic, limits};
+use outline::Outline;
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct View {
+    /// A node for each instance, instead of each block.
+    pub instances: bool,
+    /// Variables, local values, outputs, providers and checks too.
+    pub values: bool,
+    /// Also the edges that a longer way implies.
+    pub all_edges: bool,
+    pub folds_all: bool,
+    /// The addresses of the modules that are folded, or with `folds_all`, of those that are not.
+    pub fold_exceptions: BTreeSet<String>,
+    /// Only the node of this address, what it needs, and what needs it.
+    pub focus: Option<String>,
+}
+
+pub struct Picture {
+    blocks: Rc<Graph>,
+    /// `blocks`, or the graph of their instances.
+    graph: Rc<Graph>,
+    outline: Outline,
+    focus: Option<NodeIndex>,
+    /// Why it is not quite the view that was asked for.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A node as it is drawn. The SVG marks it with `data-item`, and an edge's ends with `data-from` and `data-to`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub address: String,
+    pub area: Rectangle,
+    /// `None` unless it holds other nodes.
+    pub is_folded: Option<bool>,
+}
+
+impl View {
+    pub fn is_folded(&self, address: &str) -> bool {
+        self.folds_all != self.fold_exceptions.contains(address)
+    }
+}
+
+impl Picture {
+    pub fn new(blocks: Rc<Graph>, view: &View) -> Self {
+        let mut diagnostics = Vec::new();
+        let instances = view.instances.then(|| blocks.of_instances().map_err(|it| diagnostics.push(it)).ok()).flatten();
+        let graph = instances.map_or_else(|| blocks.clone(), Rc::new);
+        let focus = view.focus.as_ref().and_then(|address| graph.find(address));
+        let mut outline = Outline::new(&graph, view, focus);
+        if outline.entries.len() > limits::PICTURE_NODES {
+            let message = format!("The picture would have more than {} nodes.", limits::PICTURE_NODES);
+            diagnostics.push(Diagnostic::error(None, message, "Fold modules, show blocks, or focus on a node."));
+            outline = Outline::default();
+        }
+        Self { blocks, graph, outline, focus, diagnostics }
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub fn blocks(&self) -> &Graph {
+        &self.blocks
+    }
+
+    /// `None` also if the view names no node of this graph.
+    pub fn focus(&self) -> Option<NodeIndex> {
+        self.focus
+    }
+
+    /// For a page that has the styles. What `memory` knows stays where it was, and it then knows this picture.
+    pub fn draw(&self, memory: &mut Memory) -> (String, Vec<Item>) {
+        let drawing = layout::lay_out(&self.graph, &self.outline, memory);
+        let items = self.outline.entries.iter().zip(&drawing.areas).map(|(entry, area)| Item {
+            address: self.graph[entry.node].address.clone(),
+            area: *area,
+            is_folded: self.graph[entry.node].kind.is_container().then_some(!entry.is_open),
+        });
+        (svg::write(&self.graph, &self.outline, &drawing, false), items.collect())
+    }
+
+    /// A file of its own.
+    pub fn svg(&self, memory: &mut Memory) -> String {
+        svg::write(&self.graph, &self.outline, &layout::lay_out(&self.graph, &self.outline, memory), true)
+    }
+
+    pub fn dot(&self) -> String {
+        text::dot(&self.graph, &self.outline)
+    }
+
+    pub fn mermaid(&self) -> String {
+        text::mermaid(&self.graph, &self.outline)
+    }
+
+    /// The item that shows a node, or the folded module that hides it.
+    pub fn item_of(&self, node: NodeIndex) -> Option<usize> {
+        self.outline.item_of.get(&node).copied()
+    }
+
+    /// The items of what a node needs, and of what needs it. Both have its own.
+    pub fn related_items(&self, node: NodeIndex) -> [BTreeSet<usize>; 2] {
+        let members = self.graph.members(node);
+        [Direction::Outgoing, Direction::Incoming].map(|direction| {
+            self.graph.reach(&members, direction).into_iter().filter_map(|other| self.item_of(other)).collect()
+        })
+    }
+
+    /// The items of each wave.
+    pub fn wave_items(&self, waves: &[Vec<Step>]) -> Vec<Vec<usize>> {
+        let copies: BTreeMap<Step, NodeIndex> =
+            self.graph.nodes().filter_map(|(index, node)| Some((node.origin?, index))).collect();
+        let item = |step: &Step| self.item_of(copies.get(step).copied().unwrap_or(step.0));
+        waves.iter().map(|wave| wave.iter().filter_map(item).collect()).collect()
+    }
+}

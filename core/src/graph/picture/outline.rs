@@ -1,0 +1,191 @@
+//! Which nodes a view shows, and the edges that are left between them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use fixedbitset::FixedBitSet;
+use petgraph::Direction;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use super::View;
+use crate::graph::order::condense;
+use crate::graph::{Graph, Kind};
+use crate::source::limits;
+
+/// A hidden node is shown after all if it would take more edges than this to bridge it.
+const MOST_BRIDGES: usize = 2_000;
+
+#[derive(Default)]
+pub struct Outline {
+    /// A box comes before what it holds. An item is a position here.
+    pub entries: Vec<Entry>,
+    pub links: Vec<Link>,
+    pub item_of: BTreeMap<NodeIndex, usize>,
+}
+
+pub struct Entry {
+    pub node: NodeIndex,
+    pub parent: Option<usize>,
+    /// It is a box with other items in it.
+    pub is_open: bool,
+    /// The nodes that it stands for: itself, and all that it holds.
+    pub nodes: Vec<NodeIndex>,
+    pub is_in_cycle: bool,
+}
+
+pub struct Link {
+    pub from: usize,
+    pub to: usize,
+    pub is_in_cycle: bool,
+}
+
+/// For each pair of nodes, whether their edge is part of a cycle.
+type Bridges = BTreeMap<(NodeIndex, NodeIndex), bool>;
+
+impl Outline {
+    pub fn new(graph: &Graph, view: &View, focus: Option<NodeIndex>) -> Self {
+        let kept = focus.map(|focus| {
+            let members = graph.members(focus);
+            &graph.reach(&members, Direction::Outgoing) | &graph.reach(&members, Direction::Incoming)
+        });
+        let is_kept = |node: NodeIndex| kept.as_ref().is_none_or(|kept| kept.contains(&node));
+        let certain = graph.cycles.iter().enumerate().filter(|(_, cycle)| cycle.is_certain);
+        let cycle_of = certain.flat_map(|(at, cycle)| cycle.members.iter().map(move |member| (*member, at))).collect();
+        let mut selection = Selection { graph, cycle_of, shown: BTreeSet::new() };
+        let is_wanted = |index: NodeIndex| {
+            let is_marked =
+                graph[index].fault.is_some() || selection.cycle_of.contains_key(&index) || focus == Some(index);
+            let kind = graph[index].kind;
+            view.values || is_marked || kind.is_work() || kind.is_container() || kind == Kind::Expansion
+        };
+        selection.shown = graph.links.node_indices().filter(|node| is_kept(*node) && is_wanted(*node)).collect();
+        let bridges = selection.bridge(&is_kept);
+
+        let mut outline = Self::default();
+        outline.add_entries(&selection, view);
+        if outline.entries.len() <= limits::PICTURE_NODES {
+            outline.add_links(graph, &bridges, view.all_edges);
+        }
+        outline
+    }
+
+    fn add_entries(&mut self, Selection { graph, cycle_of, shown }: &Selection<'_>, view: &View) {
+        let needed: BTreeSet<NodeIndex> = shown.iter().flat_map(|node| graph.lineage(Some(*node))).collect();
+        for index in needed {
+            let parent = graph[index].parent.and_then(|parent| self.item_of.get(&parent).copied());
+            let around = parent.and_then(|parent| self.entries.get_mut(parent));
+            let is_folded = around.as_ref().is_some_and(|around| view.is_folded(&graph[around.node].address));
+            if let Some(parent) = parent.filter(|_| is_folded || graph[index].kind == Kind::Expansion) {
+                self.item_of.insert(index, parent);
+                continue;
+            }
+            around.into_iter().for_each(|around| around.is_open = true);
+            self.item_of.insert(index, self.entries.len());
+            self.entries.push(Entry { node: index, parent, is_open: false, nodes: Vec::new(), is_in_cycle: false });
+        }
+        for node in graph.links.node_indices() {
+            let items: BTreeSet<usize> =
+                graph.lineage(Some(node)).filter_map(|it| self.item_of.get(&it).copied()).collect();
+            for (item, entry) in items.into_iter().map(|item| (item, self.item_of.get(&node) == Some(&item))) {
+                let Some(holder) = self.entries.get_mut(item) else { continue };
+                holder.nodes.push(node);
+                holder.is_in_cycle |= entry && cycle_of.contains_key(&node);
+            }
+        }
+    }
+
+    fn add_links(&mut self, graph: &Graph, bridges: &Bridges, all_edges: bool) {
+        // The start and the end of an open box stay apart, or all inside would seem to be one cycle.
+        let mut ends: DiGraph<usize, bool> = DiGraph::new();
+        let (mut known, mut edges) = (BTreeMap::new(), BTreeMap::new());
+        let mut end = |node: NodeIndex| {
+            let item = *self.item_of.get(&node)?;
+            let is_start = graph[node].kind == Kind::Expansion && self.entries.get(item)?.is_open;
+            Some(*known.entry((item, is_start)).or_insert_with(|| ends.add_node(item)))
+        };
+        for (&(from, to), is_in_cycle) in bridges {
+            if let Some(pair) = end(from).zip(end(to)).filter(|(start, finish)| start != finish || from == to) {
+                *edges.entry(pair).or_default() |= *is_in_cycle;
+            }
+        }
+        ends.extend_with_edges(edges.iter().map(|(&(from, to), is_in_cycle)| (from, to, *is_in_cycle)));
+        let implied = if all_edges { BTreeSet::new() } else { implied_edges(&ends) };
+
+        let holds = |outer: usize, inner: usize| {
+            std::iter::successors(self.entries.get(inner), |it| self.entries.get(it.parent?))
+                .any(|it| it.parent == Some(outer))
+        };
+        let mut links: BTreeMap<(usize, usize), bool> = BTreeMap::new();
+        for (&(from, to), is_in_cycle) in
+            edges.iter().filter(|(pair, is_in_cycle)| **is_in_cycle || !implied.contains(pair))
+        {
+            let is_own_start = from != to && ends[from] == ends[to];
+            if !is_own_start && !holds(ends[from], ends[to]) && !holds(ends[to], ends[from]) {
+                *links.entry((ends[from], ends[to])).or_default() |= is_in_cycle;
+            }
+        }
+        self.links = links.into_iter().map(|((from, to), is_in_cycle)| Link { from, to, is_in_cycle }).collect();
+    }
+}
+
+struct Selection<'a> {
+    graph: &'a Graph,
+    cycle_of: BTreeMap<NodeIndex, usize>,
+    shown: BTreeSet<NodeIndex>,
+}
+
+impl Selection<'_> {
+    /// The edges between shown nodes, straight through the hidden ones.
+    fn bridge(&mut self, is_kept: &dyn Fn(NodeIndex) -> bool) -> Bridges {
+        let (links, mut bridges) = (&self.graph.links, Bridges::new());
+        let groups = condense(links);
+        // A hidden node in a possible cycle could not be bridged in one pass.
+        let rings = groups.node_weights().filter(|members| members.len() > 1);
+        self.shown.extend(rings.flatten().filter(|member| is_kept(**member)));
+        let mut beyond: BTreeMap<NodeIndex, BTreeSet<NodeIndex>> = BTreeMap::new();
+        for &node in groups.node_weights().flatten().filter(|node| is_kept(**node)) {
+            // What a module's hidden members need matters only to those that wait for the whole of it.
+            let is_awaited =
+                || links.edges_directed(node, Direction::Incoming).any(|it| !it.weight().argument.is_empty());
+            let passes_hidden = self.graph[node].kind != Kind::Module || is_awaited();
+            let mut targets = BTreeSet::new();
+            for needed in links.neighbors(node) {
+                match beyond.get(&needed) {
+                    Some(further) => targets.extend(further.iter().filter(|_| passes_hidden)),
+                    None => targets.extend(self.shown.contains(&needed).then_some(needed)),
+                }
+            }
+            let dependents = links.neighbors_directed(node, Direction::Incoming).count();
+            if !self.shown.contains(&node) && (targets.len() < 2 || dependents * targets.len() <= MOST_BRIDGES) {
+                beyond.insert(node, targets);
+                continue;
+            }
+            self.shown.insert(node);
+            let cycle = self.cycle_of.get(&node);
+            bridges
+                .extend(targets.into_iter().map(|to| ((node, to), cycle.is_some() && cycle == self.cycle_of.get(&to))));
+        }
+        bridges
+    }
+}
+
+/// Those whose ends a longer way joins too.
+fn implied_edges<N, E>(graph: &DiGraph<N, E>) -> BTreeSet<(NodeIndex, NodeIndex)> {
+    let groups = condense(graph);
+    let mut group_of = graph.map(|_, _| 0, |_, _| ());
+    // For each group, those that it reaches. They all come before it.
+    let mut reached = groups.map(|_, _| FixedBitSet::new(), |_, ()| ());
+    let mut implied = BTreeSet::new();
+    for group in groups.node_indices() {
+        let mut further = FixedBitSet::with_capacity(group.index() + 1);
+        groups.neighbors(group).for_each(|needed| further.union_with(&reached[needed]));
+        groups[group].iter().for_each(|member| group_of[*member] = group.index());
+        let edges = groups[group].iter().flat_map(|member| graph.edges(*member));
+        implied.extend(
+            edges.filter(|edge| further.contains(group_of[edge.target()])).map(|it| (it.source(), it.target())),
+        );
+        further.extend(groups.neighbors(group).map(NodeIndex::index));
+        reached[group] = further;
+    }
+    implied
+}

@@ -1,0 +1,105 @@
+//! What a plan does to one instance, in names alone.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::graph::Action;
+
+/// Of a path such as `root_block_device[0].tags.Owner`.
+const MOST_STEPS: usize = 4;
+
+#[derive(Deserialize)]
+pub struct ResourceChange {
+    pub address: String,
+    pub deposed: Option<String>,
+    change: Values,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Values {
+    actions: Vec<String>,
+    before: Value,
+    after: Value,
+    after_unknown: Value,
+    before_sensitive: Option<Value>,
+    after_sensitive: Option<Value>,
+    replace_paths: Vec<Vec<Value>>,
+}
+
+impl ResourceChange {
+    pub fn action(&self) -> Option<Action> {
+        match *self.change.actions.iter().map(String::as_str).collect::<Vec<_>>() {
+            ["create"] => Some(Action::Create),
+            ["read"] => Some(Action::Read),
+            ["update"] => Some(Action::Update),
+            ["delete"] => Some(Action::Delete),
+            ["forget"] => Some(Action::Forget),
+            [_, _] => Some(Action::Replace),
+            _ => None,
+        }
+    }
+
+    /// Of a replacement, the attributes that will only be known anew are left out.
+    pub fn changed(&self) -> Vec<String> {
+        let Values { before, after, after_unknown, before_sensitive, after_sensitive, .. } = &self.change;
+        let (mut paths, unmarked) = (Vec::new(), Value::Bool(true));
+        if before.is_object() && after.is_object() {
+            // The first plans had no marks, so any part of them may be sensitive.
+            let marks = [before_sensitive, after_sensitive].map(|marks| marks.as_ref().unwrap_or(&unmarked));
+            let counts_unknown = self.action() == Some(Action::Update);
+            Comparison { before, after, unknown: after_unknown, marks, counts_unknown }.find("", 0, &mut paths);
+        }
+        paths
+    }
+
+    pub fn forcing(&self) -> Vec<String> {
+        let names = self.change.replace_paths.iter().filter_map(|path| path.first()?.as_str());
+        BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Comparison<'a> {
+    before: &'a Value,
+    after: &'a Value,
+    unknown: &'a Value,
+    /// `true` where the value is sensitive. Its keys are then secret too.
+    marks: [&'a Value; 2],
+    counts_unknown: bool,
+}
+
+impl Comparison<'_> {
+    fn find(self, path: &str, steps: usize, paths: &mut Vec<String>) {
+        let is_open = steps == 0 || steps < MOST_STEPS && !self.marks.contains(&&Value::Bool(true));
+        match (self.before, self.after) {
+            _ if *self.unknown == true => paths.extend(self.counts_unknown.then(|| path.to_owned())),
+            (Value::Object(before), Value::Object(after)) if is_open => {
+                for key in BTreeSet::from_iter(before.keys().chain(after.keys())) {
+                    self.inner(key).find(
+                        &if steps == 0 { key.clone() } else { format!("{path}.{key}") },
+                        steps + 1,
+                        paths,
+                    );
+                }
+            }
+            (Value::Array(before), Value::Array(after)) if is_open && before.len() == 1 && after.len() == 1 => {
+                self.inner(0).find(&format!("{path}[0]"), steps + 1, paths);
+            }
+            (before, after) if before == after || is_empty(before) && is_empty(after) => {}
+            _ => paths.push(path.to_owned()),
+        }
+    }
+
+    fn inner(self, step: impl serde_json::value::Index + Copy) -> Self {
+        let take = |value| Value::get(value, step).unwrap_or(&Value::Null);
+        let marks = self.marks.map(|marks| if *marks == true { marks } else { take(marks) });
+        Self { before: take(self.before), after: take(self.after), unknown: take(self.unknown), marks, ..self }
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    value.is_null() || value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(|it| it.is_empty())
+}

@@ -1,0 +1,195 @@
+//! States and plans. No value of theirs leaves this module: only addresses, actions and the names of attributes.
+
+mod changes;
+mod configuration;
+mod document;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use petgraph::graph::NodeIndex;
+
+use super::{Change, Graph, Instance, Key, Kind, build, order};
+use crate::config::{Address, ExprKind, Mode, Step};
+use crate::hcl;
+use crate::input::{Module, is_configuration_file};
+use crate::source::{Diagnostic, EntryKind, Span, Workspace, decode, limits, path};
+
+/// The keys that tell a record from other JSON come first in it.
+const OPENING_BYTES: usize = 400;
+
+/// The argument of an edge that only the state knows of.
+const RECORDED: &str = "recorded in the state";
+
+#[derive(Default)]
+pub struct Record {
+    /// By the address of the instance.
+    entries: indexmap::IndexMap<String, Entry>,
+    /// A plan's copy of the configuration, the root first.
+    modules: Vec<Module>,
+    is_plan: bool,
+}
+
+#[derive(Default)]
+struct Entry {
+    /// The addresses of blocks.
+    dependencies: Vec<String>,
+    change: Change,
+}
+
+/// Whether a file is a state, or the output of `show -json` for a state or a plan.
+pub fn is_record(name: &str, bytes: &[u8]) -> bool {
+    let opening = encoding_rs::UTF_8.decode(bytes.get(..OPENING_BYTES).unwrap_or(bytes)).0;
+    let keys = ["\"terraform_version\"", "\"lineage\""];
+    let is_empty_state = opening.replace(char::is_whitespace, "") == r#"{"format_version":"1.0"}"#;
+    name.to_lowercase().trim_end_matches(".backup").ends_with(".tfstate")
+        || opening.trim_start().starts_with('{')
+            && keys.iter().any(|key| opening.contains(key))
+            && has_version(&opening)
+        || is_empty_state
+        || bytes.starts_with(b"PK") && opening.contains("tfplan")
+}
+
+fn has_version(opening: &str) -> bool {
+    let first_key = opening.split('"').nth(1).unwrap_or_default();
+    matches!(first_key, "version" | "format_version" | "terraform_version" | "serial")
+}
+
+pub fn is_at(workspace: &dyn Workspace, file: &str) -> bool {
+    let name = path::file_name(file);
+    workspace.kind(file) == Some(EntryKind::File)
+        && (!is_configuration_file(name) || name.ends_with(".json"))
+        && workspace.read(file, OPENING_BYTES).is_ok_and(|bytes| is_record(name, &bytes))
+}
+
+impl Record {
+    pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
+        let refuse = |cause: &str| {
+            let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" for a state or a plan.";
+            Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
+        };
+        let bytes =
+            workspace.read(file, limits::RECORD_BYTES).map_err(|it| refuse(&format!("cannot be read: {it}")))?;
+        if bytes.len() > limits::RECORD_BYTES {
+            return Err(refuse(&format!("is larger than {} MiB", limits::RECORD_BYTES >> 20)));
+        }
+        let cause = if bytes.starts_with(b"PK") { "is a binary plan" } else { "is not text" };
+        let record = document::read(&decode(&bytes).ok_or_else(|| refuse(cause))?).map_err(|cause| refuse(&cause))?;
+        if record.entries.len() > limits::GRAPH_NODES {
+            return Err(refuse(&format!("has more than {} instances", limits::GRAPH_NODES)));
+        }
+        Ok(record)
+    }
+
+    /// `written` is the configuration, if it is at hand. It has edges that a plan's copy lacks.
+    pub fn into_graph(self, mut graph: Graph, written: &[Module]) -> Graph {
+        let modules = configuration::graft(written, self.modules);
+        let outline = build::build(&mut graph, &modules);
+        let is_written = |call: &usize| outline.calls.get(*call).is_some_and(|call| call.module.folder.is_some());
+        let exact = outline.declared.iter().filter(|(_, (call, ..))| is_written(call)).map(|(node, _)| *node).collect();
+
+        graph.is_plan = self.is_plan;
+        let mut nodes = graph.nodes().map(|(index, node)| (node.address.clone(), index)).collect();
+        let mut instances: BTreeMap<NodeIndex, BTreeMap<Vec<Key>, Change>> = BTreeMap::new();
+        let mut recorded = BTreeSet::new();
+        for (address, Entry { dependencies, change }) in self.entries {
+            let Some(parts) = parts(&address) else {
+                let message = format!("The address {address:?} cannot be read, so it is left out.");
+                graph.diagnostics.push(Diagnostic::warning(None, message, "Make the file again with Terraform."));
+                continue;
+            };
+            let (mut node, mut keys) = (None, Vec::new());
+            for (local, kind, key) in parts {
+                keys.push(key);
+                let known =
+                    instances.entry(*node.insert(place(&mut graph, &mut nodes, node, local, kind))).or_default();
+                known.insert(keys.clone(), if kind == Kind::Module { Change::default() } else { change.clone() });
+            }
+            recorded.extend(node.into_iter().flat_map(|node| dependencies.iter().map(move |it| (node, it.clone()))));
+        }
+        for node in graph.links.node_weights_mut().filter(|node| node.kind.is_work() || node.kind == Kind::Module) {
+            node.instances.clear();
+        }
+        for (node, known) in instances {
+            graph.links[node].instances = known.into_iter().map(|(keys, change)| Instance { keys, change }).collect();
+        }
+        let others: BTreeSet<NodeIndex> = graph
+            .nodes()
+            .filter(|(_, node)| !node.kind.is_work() && node.kind != Kind::Module)
+            .map(|it| it.0)
+            .collect();
+        graph.repeat_with_modules(|node| others.contains(&node));
+
+        let edges = recorded.into_iter().filter_map(|(from, to)| Some((from, *nodes.get(&to)?)));
+        add_recorded_edges(&mut graph, edges, &exact);
+        if self.is_plan && written.is_empty() {
+            let message = "A plan leaves out local values and dynamic blocks, so new resources may lack some edges.";
+            graph.diagnostics.push(Diagnostic::notice(None, message, "For all of them, give the configuration too."));
+        }
+        graph.finish()
+    }
+}
+
+/// The node for one part of an address. It is added if the configuration lacks it.
+fn place(
+    graph: &mut Graph,
+    nodes: &mut BTreeMap<String, NodeIndex>,
+    parent: Option<NodeIndex>,
+    local: String,
+    kind: Kind,
+) -> NodeIndex {
+    let address = super::model::address(parent.map(|parent| &graph[parent]), &local, kind);
+    let node = *nodes.entry(address).or_insert_with(|| {
+        let node = graph.add(parent, local, kind, None);
+        parent.map(|whole| graph.connect(whole, node, "", None));
+        node
+    });
+    graph.links[node].kind = kind;
+    node
+}
+
+/// The state tells of an earlier configuration, so an edge of its own counts only where it makes no cycle.
+fn add_recorded_edges(
+    graph: &mut Graph,
+    edges: impl Iterator<Item = (NodeIndex, NodeIndex)>,
+    exact: &BTreeSet<NodeIndex>,
+) {
+    let written: BTreeSet<_> = graph.links.raw_edges().iter().map(|edge| (edge.source(), edge.target())).collect();
+    let edges: Vec<_> = edges.filter(|edge| !exact.contains(&edge.0) && !written.contains(edge)).collect();
+    let mut trial = graph.links.map(|_, _| (), |_, _| ());
+    trial.extend_with_edges(&edges);
+    let groups = order::condense(&trial);
+    let group_of: BTreeMap<NodeIndex, NodeIndex> =
+        groups.node_indices().flat_map(|group| groups[group].iter().map(move |member| (*member, group))).collect();
+    for (from, to) in edges.into_iter().filter(|(from, to)| group_of.get(from) != group_of.get(to)) {
+        graph.connect(from, to, RECORDED, None);
+    }
+}
+
+/// The modules around an instance, and then its resource: each with its address in the one before, and its key.
+fn parts(address: &str) -> Option<Vec<(String, Kind, Key)>> {
+    let ExprKind::Name(root, steps) = hcl::read_expression(address, Span::default()).ok()?.kind else { return None };
+    let mut names = vec![(root, Key::None)];
+    for step in steps {
+        match step {
+            Step::Attribute(name) => names.push((name, Key::None)),
+            index => {
+                let position = index.as_position().map(|position| Key::Index(position as usize));
+                names.last_mut()?.1 = position.or(index.as_key().map(|name| Key::Name(name.into())))?;
+            }
+        }
+    }
+    let (mut parts, mut rest) = (Vec::new(), names.as_slice());
+    while let [(keyword, _), (name, key), deeper @ ..] = rest
+        && keyword == "module"
+    {
+        parts.push((Address::Module(name.clone()).to_string(), Kind::Module, key.clone()));
+        rest = deeper;
+    }
+    let (mode, type_name, (name, key)) = match rest {
+        [(type_name, _), last] => (Mode::Managed, type_name, last),
+        [(mode, _), (type_name, _), last] => (document::mode(mode), type_name, last),
+        _ => return None,
+    };
+    parts.push((Address::resource(mode, type_name, name).to_string(), mode.into(), key.clone()));
+    (parts.len() <= limits::NESTING).then_some(parts)
+}

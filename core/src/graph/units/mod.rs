@@ -1,0 +1,50 @@
+//! Graphs whose nodes are whole root modules: the units of Terragrunt, and the components of Terraform Stacks.
+
+mod components;
+mod scope;
+mod terragrunt;
+
+use super::Graph;
+use crate::config::Body;
+use crate::hcl;
+use crate::input::{is_configuration_file, read_text};
+use crate::source::{EntryKind, Workspace, limits, path};
+
+/// `None` if there are no units or components at this path.
+pub fn read(workspace: &dyn Workspace, given: &str) -> Option<Graph> {
+    let is_file = workspace.kind(given) == Some(EntryKind::File);
+    let folder = if is_file { path::parent(given) } else { given };
+    let names = if is_file { vec![path::file_name(given).to_owned()] } else { workspace.list(folder).ok()? };
+    if names.iter().any(|name| is_stacks_file(name)) {
+        return Some(components::read(workspace, folder));
+    }
+    // A unit may keep its module beside it, and is then of more interest for what is inside.
+    let holds_module = names.iter().any(|name| is_configuration_file(name) || name == crate::synth::SETTINGS_FILE);
+    if holds_module || is_file && !names.iter().any(|name| is_terragrunt_file(name)) {
+        return None;
+    }
+    terragrunt::read(workspace, folder)
+}
+
+pub fn is_stacks_file(name: &str) -> bool {
+    [".tfcomponent.hcl", ".tfstack.hcl", ".tfdeploy.hcl"].iter().any(|ending| name.to_lowercase().ends_with(ending))
+}
+
+pub fn is_terragrunt_file(name: &str) -> bool {
+    [terragrunt::UNIT_FILE, terragrunt::STACK_FILE].contains(&name)
+}
+
+/// What cannot be read is reported, and left out.
+fn parse(workspace: &dyn Workspace, file: &str, graph: &mut Graph) -> Body {
+    match read_text(workspace, file, &mut { limits::MODULE_BYTES }) {
+        Ok(text) => {
+            let parsed = hcl::read(graph.sources.next_id(), &text, &mut graph.diagnostics);
+            graph.sources.add(file.to_owned(), text);
+            parsed.body
+        }
+        Err(diagnostic) => {
+            graph.diagnostics.push(diagnostic);
+            Body::default()
+        }
+    }
+}

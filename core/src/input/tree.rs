@@ -1,0 +1,110 @@
+//! A stack's root module, and the local modules that it leads to.
+
+use std::collections::BTreeMap;
+
+use super::{Input, Stack, bundled_schemas, is_configuration_file};
+use crate::config::{self, Address, Config, language};
+use crate::source::{Diagnostic, Sources, Workspace, limits, path};
+
+#[derive(Debug, Clone)]
+pub struct ModuleTree<'a> {
+    pub(crate) stack: &'a Stack,
+    /// The root comes first. A folder is here once, however often it is called.
+    pub(crate) modules: Vec<Module>,
+    /// The input's, and those of the other modules.
+    pub sources: Sources,
+    /// Only what the other modules add to the input's.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Default, Clone)]
+pub struct Module {
+    /// `None` if it is known only from a plan, which leaves out local values and dynamic blocks.
+    pub folder: Option<String>,
+    pub config: Config,
+    /// By the name of the module block, where the module is in the tree, or why it is not. One to download is absent.
+    pub calls: BTreeMap<String, Result<usize, String>>,
+}
+
+impl<'a> ModuleTree<'a> {
+    pub fn read(workspace: &dyn Workspace, input: &Input, stack: &'a Stack) -> Self {
+        let mut reader = Reader {
+            workspace: &stack.workspace(workspace),
+            input: Input { sources: input.sources.clone(), ..Input::default() },
+            modules: Vec::new(),
+            positions: BTreeMap::new(),
+            callers: Vec::new(),
+        };
+        reader.add(&stack.folder, stack.config.clone());
+        Self { stack, modules: reader.modules, sources: reader.input.sources, diagnostics: reader.input.diagnostics }
+    }
+
+    /// As [`Input::bundled_schemas`].
+    pub fn bundled_schemas(&self) -> Vec<&'static str> {
+        bundled_schemas(self.modules.iter().map(|module| &module.config))
+    }
+}
+
+struct Reader<'a> {
+    workspace: &'a dyn Workspace,
+    input: Input,
+    modules: Vec<Module>,
+    positions: BTreeMap<String, usize>,
+    /// The folders that lead to the one being read.
+    callers: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn add(&mut self, folder: &str, config: Config) -> usize {
+        let position = self.modules.len();
+        self.modules.push(Module::default());
+        self.positions.insert(folder.to_owned(), position);
+        self.callers.push(folder.to_owned());
+        let mut calls = BTreeMap::new();
+        for declaration in &config.declarations {
+            if let Some(Address::Module(name)) = declaration.address()
+                && let Some(expr) = declaration.body.value("source")
+                && let Some(source) = expr.as_text().filter(|source| language::is_local_source(source))
+            {
+                let called = self.call(folder, source).map_err(|mut diagnostic| {
+                    diagnostic.span = Some(expr.span);
+                    self.input.diagnostics.push_mut(diagnostic).message.clone()
+                });
+                calls.insert(name.clone(), called);
+            }
+        }
+        self.callers.pop();
+        if let Some(module) = self.modules.get_mut(position) {
+            *module = Module { folder: Some(folder.to_owned()), config, calls };
+        }
+        position
+    }
+
+    fn call(&mut self, caller: &str, source: &str) -> Result<usize, Diagnostic> {
+        let holds_module = |folder: &String| {
+            self.workspace.list(folder).is_ok_and(|names| names.iter().any(|name| is_configuration_file(name)))
+        };
+        let Some(folder) = path::resolve(caller, source).filter(holds_module) else {
+            let remedy = "Correct the path, or supply the folder. Until then it is one node.";
+            return Err(Diagnostic::warning(None, format!("There is no module in {source}."), remedy));
+        };
+        // A link to a folder above gives ever new paths.
+        if self.callers.contains(&folder) || self.callers.len() >= limits::NESTING / 2 {
+            let remedy = format!("Modules can be nested {} deep, and none can call its caller.", limits::NESTING / 2);
+            return Err(Diagnostic::error(None, format!("The module in {source} includes itself."), remedy));
+        }
+        if let Some(position) = self.positions.get(&folder) {
+            return Ok(*position);
+        }
+        if self.modules.len() >= limits::MODULE_FILES {
+            let message = format!("This stack has more than {} local modules.", limits::MODULE_FILES);
+            return Err(Diagnostic::error(None, message, "Look for a link to a folder above, or split the stack."));
+        }
+        self.input.add_module(self.workspace, &folder, None);
+        let config = self.input.stacks.pop().map(|stack| stack.config).unwrap_or_default();
+        if !config.declarations.is_empty() {
+            config::validate(&config, false, &mut self.input.diagnostics);
+        }
+        Ok(self.add(&folder, config))
+    }
+}
