@@ -64,6 +64,12 @@ export class Editor {
     this.focus();
   }
 
+  select(start: Position, end: Position): void {
+    const { doc } = this.#view.state;
+    const selection = { anchor: offsetOf(doc, end), head: offsetOf(doc, start) };
+    this.#view.dispatch({ selection, effects: EditorView.scrollIntoView(selection.head, { y: "center" }) });
+  }
+
   focus(): void {
     this.#view.focus();
   }

@@ -12,7 +12,7 @@ use std::cell::Cell;
 pub use functions::{clean_path, to_json};
 pub use types::Type;
 pub use value::{MappingKind, SequenceKind, Value};
-pub use variables::{Assignments, is_variable_file, is_variable_file_by_default, variable_value};
+pub use variables::{Assignments, variable_value};
 
 use crate::config::{Expr, Step};
 use crate::source::{Workspace, limits};

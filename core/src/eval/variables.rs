@@ -6,7 +6,7 @@ use super::functions::from_json;
 use super::{Evaluator, Nothing, Result, Type, Value};
 use crate::config::{Body, Item, VariableType};
 use crate::hcl;
-use crate::input::read_text;
+use crate::input::{is_variable_file_by_default, read_text};
 use crate::source::{Diagnostic, Sources, Span, limits, path};
 
 /// What the user gives for a root module's variables. The last value for a name holds.
@@ -17,16 +17,6 @@ enum Assignment {
     Value(Value),
     /// From the command line. The variable's type decides whether it is a string or an expression.
     Typed(String),
-}
-
-pub fn is_variable_file(name: &str) -> bool {
-    name.to_lowercase().trim_end_matches(".json").ends_with(".tfvars")
-}
-
-/// Whether Terraform reads it from the module's folder without being asked.
-pub fn is_variable_file_by_default(name: &str) -> bool {
-    let stem = name.trim_end_matches(".json");
-    stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
 }
 
 impl Assignments {

@@ -20,7 +20,8 @@ pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node};
 pub use order::{DEFAULT_PARALLELISM, Order, Step};
 pub use picture::{Item, Memory, Picture, Rectangle, View};
 pub use record::is_record;
-pub use units::{is_stacks_file, is_terragrunt_file};
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -79,6 +80,14 @@ impl Graph {
     /// For input that could not be read at all.
     pub fn of_nothing(sources: Sources, diagnostics: Vec<Diagnostic>) -> Self {
         Self { sources, diagnostics, ..Self::default() }
+    }
+
+    /// Whether this graph of a state or plan is likely to be of that stack: most of its own blocks are declared there.
+    pub fn is_of(&self, tree: &ModuleTree<'_>) -> bool {
+        let declared: BTreeSet<String> = tree.stack.config.index().into_keys().map(ToString::to_string).collect();
+        let own = self.links.node_weights().filter(|it| it.parent.is_none() && (it.kind.is_work() || it.kind.is_container()));
+        let (known, unknown): (Vec<_>, Vec<_>) = own.partition(|node| declared.contains(&node.address));
+        known.len() > unknown.len()
     }
 
     fn finish(mut self) -> Self {

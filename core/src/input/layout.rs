@@ -8,6 +8,8 @@ use crate::source::{MemoryWorkspace, path};
 use crate::synth::{Language, SETTINGS_FILE};
 
 const OUTPUT_FOLDER: &str = "cdktf.out";
+pub const UNIT_FILE: &str = "terragrunt.hcl";
+pub const UNIT_STACK_FILE: &str = "terragrunt.stack.hcl";
 
 /// The ways in which files make up one input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +19,8 @@ pub enum Layout {
     Synthesized,
     TypeScript,
     Python,
+    /// A Terragrunt tree, or a Terraform Stacks configuration. It has a graph, and no conversion.
+    Units,
 }
 
 impl Layout {
@@ -27,7 +31,8 @@ impl Layout {
         let projects: BTreeSet<&str> =
             files.iter().filter(|(file, _)| Self::marks_project(file)).map(|(file, _)| path::parent(file)).collect();
         let sources = files.iter().filter_map(|&(file, bytes)| Some((file, bytes, Self::of_file(file)?)));
-        let (code, configuration): (Vec<_>, Vec<_>) = sources.partition(|(.., layout)| layout.is_code());
+        let (units, sources): (Vec<_>, Vec<_>) = sources.partition(|(.., layout)| *layout == Self::Units);
+        let (code, configuration): (Vec<_>, Vec<_>) = sources.into_iter().partition(|(.., layout)| layout.is_code());
 
         let mut found = BTreeMap::new();
         for (file, _, layout) in configuration {
@@ -36,6 +41,11 @@ impl Layout {
             if let Some(output) = output_folder(file) {
                 found.entry(output).or_insert(Self::Synthesized);
             }
+        }
+        let holds_all = |folder: &&str| units.iter().all(|(file, ..)| path::below(file, folder).is_some());
+        let stacks = units.iter().filter(|(file, ..)| is_stacks_file(file)).map(|(file, ..)| path::parent(file));
+        for top in stacks.chain(units.first().and_then(|(file, ..)| ancestors(file).find(holds_all))) {
+            found.entry(top).or_insert(Self::Units);
         }
         // Of all the files, only the settings are read to find an entry.
         let outline: MemoryWorkspace =
@@ -58,6 +68,7 @@ impl Layout {
             _ if name == STACK_FILE => Some(Self::Synthesized),
             _ if is_configuration_file(name) => Some(Self::Module),
             _ if name.starts_with('.') => None,
+            _ if is_terragrunt_file(name) || is_stacks_file(name) || name == "root.hcl" => Some(Self::Units),
             Some(Language::TypeScript) => Some(Self::TypeScript),
             Some(Language::Python) => Some(Self::Python),
             None => None,
@@ -72,7 +83,8 @@ impl Layout {
     /// Whether the file at this path in an input's folder is one of its sources.
     pub fn holds(self, file: &str) -> bool {
         match self {
-            Self::Module => is_configuration_file(file) && !file.contains('/'),
+            Self::Module => (is_configuration_file(file) || is_variable_file(file)) && !file.contains('/'),
+            Self::Units => file.ends_with(".hcl") && !path::parts(file).any(|part| part.starts_with('.')),
             Self::Synthesized => file == STACK_FILE || output_folder(file) == Some(""),
             _ => Self::of_file(file) == Some(self) && path::parts(file).all(|part| part != OUTPUT_FOLDER),
         }
@@ -84,6 +96,7 @@ impl Layout {
             Self::Synthesized => STACK_FILE,
             Self::TypeScript => "main.ts",
             Self::Python => "main.py",
+            Self::Units => "terragrunt.hcl",
         }
     }
 
@@ -127,6 +140,24 @@ impl Target {
             _ => Self::Hcl,
         })
     }
+}
+
+pub fn is_stacks_file(name: &str) -> bool {
+    [".tfcomponent.hcl", ".tfstack.hcl", ".tfdeploy.hcl"].iter().any(|ending| name.to_lowercase().ends_with(ending))
+}
+
+pub fn is_terragrunt_file(name: &str) -> bool {
+    [UNIT_FILE, UNIT_STACK_FILE].contains(&name)
+}
+
+pub fn is_variable_file(name: &str) -> bool {
+    name.to_lowercase().trim_end_matches(".json").ends_with(".tfvars")
+}
+
+/// Whether Terraform reads it from the module's folder without being asked.
+pub fn is_variable_file_by_default(name: &str) -> bool {
+    let stem = name.trim_end_matches(".json");
+    stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
 }
 
 /// For `out/stacks/NAME/cdk.tf.json`, that is `out`.

@@ -9,7 +9,8 @@ mod tree;
 
 use std::collections::BTreeMap;
 
-pub use layout::Layout;
+pub use layout::{Layout, is_variable_file, is_variable_file_by_default};
+pub(crate) use layout::{UNIT_FILE, UNIT_STACK_FILE, is_stacks_file, is_terragrunt_file};
 pub use module::is_configuration_file;
 pub(crate) use module::{LOCK_FILE, read_text};
 pub(crate) use synthesized::{ASSETS_FOLDER, STACK_FILE};

@@ -39,6 +39,11 @@ impl<'a> ModuleTree<'a> {
         Self { stack, modules: reader.modules, sources: reader.input.sources, diagnostics: reader.input.diagnostics }
     }
 
+    /// Whether blocks are missing, because they could not be read.
+    pub fn has_syntax_errors(&self) -> bool {
+        self.modules.iter().any(|module| !module.config.unreadable.is_empty())
+    }
+
     /// As [`Input::bundled_schemas`].
     pub fn bundled_schemas(&self) -> Vec<&'static str> {
         bundled_schemas(self.modules.iter().map(|module| &module.config))

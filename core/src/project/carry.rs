@@ -7,8 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::mentions::{self, Anchor, Kind, Mention};
 use crate::config::{Config, Expr, ExprKind, Item, Part};
-use crate::eval::is_variable_file_by_default;
-use crate::input::{self, ASSETS_FOLDER, LOCK_FILE, is_configuration_file};
+use crate::input::{self, ASSETS_FOLDER, LOCK_FILE, is_configuration_file, is_variable_file_by_default};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 use crate::{hcl, json};
 

@@ -1,7 +1,7 @@
 //! Keeps the worker on the newest job and supplies the schemas it asks for.
 //!
-//! At most one conversion is under way: first the view on screen, then those out of sight, so that each has a last good
-//! result. Edits made meanwhile collapse into one next job, and the result that they outdated is dropped. An order
+//! At most one conversion is under way: first the view on screen, then the survey, then the views out of sight, so that
+//! each has a last good result. Edits made meanwhile collapse into one next job, and the result that they outdated is dropped. An order
 //! counts as a conversion, so a project is never of earlier input.
 //! A worker that fails is replaced when there is next something to ask.
 
@@ -17,7 +17,7 @@ use yew::Callback;
 use super::connection::Connection;
 use super::notices::Notice;
 use super::other_files::OtherFiles;
-use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, VIEWS};
+use crate::protocol::{Archive, Format, Job, Order, Project, Query, Report, Request, Response, Survey, VIEWS};
 
 pub struct Converter {
     signals: Callback<Signal>,
@@ -26,8 +26,9 @@ pub struct Converter {
     awaited: VecDeque<Purpose>,
     job: Job,
     other_files: OtherFiles,
-    /// The views that the job is yet to be converted for, the most wanted first.
-    unconverted: Vec<Target>,
+    query: Query,
+    /// What is yet to be done for the job.
+    tasks: Vec<Task>,
     shown: Target,
     /// To be placed as soon as the job is converted.
     order: Option<Order>,
@@ -48,6 +49,8 @@ pub enum Signal {
 /// What the user should see of a [`Signal`].
 pub enum Outcome {
     Converted(Report),
+    Surveyed(Box<Survey>),
+    Exported(Format, String),
     Packed(Result<Archive, String>),
     Made(Result<Project, String>),
     SchemaAdded { file: String, providers: Vec<String> },
@@ -62,6 +65,12 @@ pub enum Activity {
     Converting,
     Packing,
     Downloading(Vec<String>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Task {
+    Convert(Target),
+    Survey,
 }
 
 #[derive(PartialEq)]
@@ -80,7 +89,8 @@ impl Converter {
             awaited: VecDeque::new(),
             job: Job::default(),
             other_files: OtherFiles::default(),
-            unconverted: Vec::new(),
+            query: Query::default(),
+            tasks: Vec::new(),
             shown: Target::default(),
             order: None,
             outdated: false,
@@ -118,7 +128,25 @@ impl Converter {
 
     pub fn prefer(&mut self, view: Target) {
         self.shown = view;
-        self.unconverted.sort_by_key(|other| *other != view);
+        self.resume();
+    }
+
+    pub fn ask(&mut self, query: &Query) {
+        if *query != self.query {
+            self.query = query.clone();
+            self.tasks.push(Task::Survey);
+            self.resume();
+        }
+    }
+
+    pub fn export(&mut self, format: Format) {
+        self.send(Purpose::Housekeeping, &Request::Export(format), None);
+    }
+
+    fn resume(&mut self) {
+        if !self.awaited.contains(&Purpose::Conversion) && self.downloads.is_empty() && self.connection.is_some() {
+            self.convert_next();
+        }
     }
 
     pub fn order(&mut self, order: Order) {
@@ -127,8 +155,7 @@ impl Converter {
     }
 
     pub fn refresh(&mut self) {
-        self.unconverted = VIEWS.into();
-        self.prefer(self.shown);
+        self.tasks = VIEWS.map(Task::Convert).into_iter().chain([Task::Survey]).collect();
         self.outdated = self.awaited.contains(&Purpose::Conversion);
         if !self.outdated {
             self.convert_next();
@@ -186,13 +213,17 @@ impl Converter {
                 None
             }
             (_, Response::Converted(report)) => {
-                self.unconverted.retain(|view| *view != report.view);
                 match self.order {
                     Some(order) => self.send(Purpose::Conversion, &Request::Deliver(self.job.clone(), order), None),
                     None => self.convert_next(),
                 }
                 Some(Outcome::Converted(report))
             }
+            (_, Response::Surveyed(survey)) => {
+                self.convert_next();
+                Some(Outcome::Surveyed(survey))
+            }
+            (_, Response::Exported(format, text)) => text.map(|text| Outcome::Exported(format, text)),
             (_, Response::Packed(archive)) => self.delivered(Outcome::Packed(archive)),
             (_, Response::Made(project)) => self.delivered(Outcome::Made(project)),
             (_, Response::NeedsSchemas(schemas)) => {
@@ -217,10 +248,22 @@ impl Converter {
         }
     }
 
+    /// While the graph is on screen, the views out of sight wait, so that no key has to wait for them.
     fn convert_next(&mut self) {
-        if let Some(&view) = self.unconverted.first() {
-            self.send(Purpose::Conversion, &Request::Convert(self.job.clone(), view), None);
-        }
+        let urgency = |task: &Task| match *task {
+            Task::Survey => Some(if self.query.is_drawn { 0 } else { 2 }),
+            Task::Convert(view) if view == self.shown => Some(1),
+            Task::Convert(_) => (!self.query.is_drawn).then_some(3),
+        };
+        let Some((_, task)) = self.tasks.iter().filter_map(|task| Some((urgency(task)?, *task))).min_by_key(|it| it.0) else {
+            return;
+        };
+        self.tasks.retain(|other| *other != task);
+        let request = match task {
+            Task::Convert(view) => Request::Convert(self.job.clone(), view),
+            Task::Survey => Request::Survey(self.job.clone(), self.query.clone()),
+        };
+        self.send(Purpose::Conversion, &request, None);
     }
 
     fn delivered(&mut self, outcome: Outcome) -> Option<Outcome> {

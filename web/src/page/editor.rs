@@ -78,6 +78,13 @@ impl Editor {
         }
     }
 
+    /// The keyboard stays where it is.
+    pub fn select(&self, start: Position, end: Position) {
+        if let (Ok(start), Ok(end)) = (serde_wasm_bindgen::to_value(&start), serde_wasm_bindgen::to_value(&end)) {
+            self.with(|glue| glue.select(start, end));
+        }
+    }
+
     pub fn focus(&self) {
         self.with(Glue::focus);
     }
@@ -108,6 +115,9 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = moveCaret)]
     fn move_caret(this: &Glue, position: JsValue);
+
+    #[wasm_bindgen(method)]
+    fn select(this: &Glue, start: JsValue, end: JsValue);
 
     #[wasm_bindgen(method)]
     fn focus(this: &Glue);

@@ -16,11 +16,11 @@ mod views;
 
 use std::rc::Rc;
 
-use twinform_core::Target;
+use twinform_core::{Layout, Target};
 use twinform_core::source::{Location, path};
 use yew::prelude::*;
 
-use crate::protocol::{Archive, Order, Project, Settings};
+use crate::protocol::{Archive, Format, Order, Project, Query, Settings};
 use converter::{Converter, Outcome, Signal};
 use examples::Example;
 use files::{FileChange, Files};
@@ -29,13 +29,18 @@ use opening::Opened;
 use results::Results;
 use selection::Selection;
 use shelf::Shelf;
-use views::{Caret, DropZone, Header, NoticeList, OutputPane, ProblemList, SourcePane};
+use views::{Caret, DropZone, GraphPane, Header, NoticeList, OutputPane, ProblemList, SourcePane};
+
+const NOT_SAVED: &str = "The browser refused to save it.";
 
 pub struct App {
     files: Files,
     shelf: Shelf,
     settings: Settings,
     view: Target,
+    /// Its `is_drawn` says that the graph is on screen, in place of `view`.
+    query: Query,
+    shows_hints: bool,
     /// The name of the stack that was chosen, where there are several.
     stack: Rc<str>,
     results: Results,
@@ -48,9 +53,15 @@ pub enum Message {
     Change(FileChange),
     Pick(Selection),
     Open(Opened),
-    Reveal(Location),
+    /// With whether the keyboard goes there too.
+    Reveal(Location, bool),
     Configure(Settings),
     Show(Target),
+    ShowGraph,
+    Ask(Query),
+    Export(Format),
+    ExportFailed,
+    ShowHints(bool),
     ShowStack(String),
     ShowExample(&'static Example),
     /// The source at this place on the shelf is wanted back.
@@ -76,6 +87,8 @@ impl Component for App {
             settings,
             shelf: Shelf::default(),
             view: Target::default(),
+            query: Query::default(),
+            shows_hints: true,
             stack: Rc::default(),
             converter,
             results: Results::default(),
@@ -92,31 +105,59 @@ impl Component for App {
                 context.link().send_future(async { Message::Open(reading.await) });
             }
             Message::Open(opened) => self.open(opened),
-            Message::Reveal(location) => self.reveal(location),
+            Message::Reveal(location, takes_focus) => self.reveal(location, takes_focus),
             Message::Configure(settings) => {
                 self.settings = settings;
                 self.convert();
             }
-            Message::Show(view) => self.show(view),
+            Message::Show(view) => {
+                self.query.is_drawn = false;
+                self.show(view);
+            }
+            Message::ShowGraph => self.query.is_drawn = true,
+            Message::Ask(query) => self.query = query,
+            Message::Export(format) => self.converter.export(format),
+            Message::ExportFailed => self.notices.post(Notice::NotPacked(NOT_SAVED.to_owned())),
+            Message::ShowHints(shows) => self.shows_hints = shows,
             Message::ShowStack(name) => self.show_stack(&name),
-            Message::ShowExample(example) => self.displace(self.files.example(example)),
+            Message::ShowExample(example) => {
+                self.displace(self.files.example(example));
+                self.query.is_drawn |= example.opens_graph;
+            }
             Message::Return(index) => self.shelf.take(index).into_iter().for_each(|source| self.displace(source)),
             Message::Swap => self.swap(),
             Message::Download => self.download(),
             Message::Resolve(notice) => self.resolve(&notice),
             Message::Dismiss(notice) => self.notices.dismiss(&notice),
-            Message::Converter(signal) => self.hear(signal),
+            Message::Converter(signal) => self.hear(context, signal),
         }
+        self.query.is_drawn |= self.files.layout() == Layout::Units;
+        self.query.stack = self.shown_stack();
+        self.converter.ask(&self.query);
         true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
         let (link, rendering) = (context.link(), self.results.of(self.view));
+        let problems = self.results.problems((!self.query.is_drawn).then_some(self.view), self.shows_hints);
+        let survey = &self.results.survey;
+        let graph = self.query.is_drawn.then(|| {
+            html! {
+                <GraphPane
+                    survey={survey.clone()}
+                    query={self.query.clone()}
+                    on_ask={link.callback(Message::Ask)}
+                    on_show_stack={link.callback(Message::ShowStack)}
+                    on_reveal={link.callback(|(location, takes_focus)| Message::Reveal(location, takes_focus))}
+                    on_export={link.callback(Message::Export)}
+                />
+            }
+        });
         html! {
             <DropZone on_drop={link.callback(Message::Pick)}>
                 <Header
                     activity={self.converter.activity()}
-                    obstacle={rendering.obstacle()}
+                    obstacle={self.obstacle()}
                     round_trip={rendering.round_trip.clone()}
                     earlier={self.shelf.titles()}
                     on_example={link.callback(Message::ShowExample)}
@@ -127,7 +168,7 @@ impl Component for App {
                 <main class="workbench">
                     <SourcePane
                         files={self.files.clone()}
-                        problems={rendering.problems.clone()}
+                        problems={problems.clone()}
                         outside_values={self.results.outside_values()}
                         caret={self.caret.clone()}
                         on_change={link.callback(Message::Change)}
@@ -135,6 +176,9 @@ impl Component for App {
                     <OutputPane
                         rendering={rendering.clone()}
                         view={self.view}
+                        {graph}
+                        graph_is_stale={survey.is_stale}
+                        on_show_graph={link.callback(|()| Message::ShowGraph)}
                         stack={self.shown_stack()}
                         layout={self.files.layout()}
                         settings={self.settings.clone()}
@@ -148,7 +192,13 @@ impl Component for App {
                         on_resolve={link.callback(Message::Resolve)}
                         on_dismiss={link.callback(Message::Dismiss)}
                     />
-                    <ProblemList problems={rendering.problems.clone()} on_reveal={link.callback(Message::Reveal)} />
+                    <ProblemList
+                        {problems}
+                        requires={survey.requires.clone()}
+                        hints={survey.problems.iter().any(|problem| problem.is_hint).then_some(self.shows_hints)}
+                        on_show_hints={link.callback(Message::ShowHints)}
+                        on_reveal={link.callback(|location| Message::Reveal(location, true))}
+                    />
                 </main>
             </DropZone>
         }
@@ -246,24 +296,33 @@ impl App {
     /// One source's last good result, and its verdict, must not pass for another's.
     fn convert_afresh(&mut self) {
         self.results = Results::default();
+        self.query = self.query.for_next_source();
         self.converter.start_over(self.files.job(&self.settings), self.files.others());
     }
 
+    /// Why there is no project to download, if so.
+    fn obstacle(&self) -> Option<&'static str> {
+        match self.files.layout() {
+            Layout::Units => Some("Units have a graph, and no conversion. Open one of their modules."),
+            _ => self.results.of(self.view).obstacle(),
+        }
+    }
+
     fn download(&mut self) {
-        match self.results.of(self.view).obstacle() {
+        match self.obstacle() {
             Some(reason) => self.notices.post(Notice::NotPacked(reason.to_owned())),
             None => self.converter.order(Order::Archive(self.view)),
         }
     }
 
     fn save(&mut self, archive: Result<Archive, String>) {
-        let refused = |_| "The browser refused to save it.".to_owned();
-        if let Err(reason) = archive.and_then(|archive| saving::save(&archive).map_err(refused)) {
+        if let Err(reason) = archive.and_then(|archive| saving::save_archive(&archive).map_err(|_| NOT_SAVED.to_owned())) {
             self.notices.post(Notice::NotPacked(reason));
         }
     }
 
-    fn open(&mut self, Opened { folder, mut sources, stands_alone, others, possible_schemas, refusals }: Opened) {
+    fn open(&mut self, opened: Opened) {
+        let Opened { folder, mut sources, stands_alone, others, possible_schemas, record, refusals } = opened;
         if !refusals.is_empty() {
             self.notices.post(Notice::NotOpened(refusals));
         }
@@ -283,21 +342,25 @@ impl App {
         }
         let mut added: Vec<String> = others.paths().flat_map(|file| path::parts(file).next()).map(Into::into).collect();
         added.dedup();
-        added.retain(|name| possible_schemas.iter().all(|file| file.name() != *name));
+        added.retain(|name| possible_schemas.iter().all(|file| file.name() != *name) && !self.files.layout().holds(name));
         if !added.is_empty() {
             self.notices.post(Notice::Added(added));
         }
         self.change(FileChange::Open(sources));
         self.change(FileChange::AddOthers(others));
+        if let Some(record) = record {
+            self.query = Query { record: Some(path::join(self.files.folder(), &record)), is_drawn: true, ..self.query.clone() };
+        }
         for file in possible_schemas {
             self.converter.add_schema_file(file);
         }
     }
 
-    fn reveal(&mut self, location: Location) {
+    fn reveal(&mut self, location: Location, takes_focus: bool) {
+        self.change(FileChange::Visit(location.path.clone()));
         if let Some(id) = self.files.named(&location.path).map(|file| file.id) {
             self.change(FileChange::Select(id));
-            self.caret = Some(Caret::new(location.start));
+            self.caret = Some(Caret::new(location, takes_focus));
         }
     }
 
@@ -312,7 +375,7 @@ impl App {
         }
     }
 
-    fn hear(&mut self, signal: Signal) {
+    fn hear(&mut self, context: &Context<Self>, signal: Signal) {
         match self.converter.hear(signal) {
             Some(Outcome::Converted(report)) => {
                 self.notices.dismiss(&Notice::Stopped);
@@ -321,6 +384,10 @@ impl App {
                     self.notices.dismiss_obstacles();
                 }
             }
+            Some(Outcome::Surveyed(survey)) => self.results.survey = survey.into(),
+            Some(Outcome::Exported(format, text)) => context.link().send_future_batch(async move {
+                saving::save_picture(format, &text).await.err().map(|_| Message::ExportFailed)
+            }),
             Some(Outcome::Packed(archive)) => self.save(archive),
             Some(Outcome::Made(project)) => self.swap_in(project),
             Some(Outcome::SchemaAdded { file, providers }) => {

@@ -1,6 +1,7 @@
 //! Reads a selection, and sorts it into sources, other files, possible schemas and what cannot be opened.
 
-use twinform_core::Layout;
+use twinform_core::graph::is_record;
+use twinform_core::{Layout, is_variable_file};
 use twinform_core::source::{decode, limits};
 use web_sys::File;
 
@@ -21,6 +22,8 @@ pub struct Opened {
     pub others: OtherFiles,
     /// Only the worker can tell whether these are schemas. Until then they are among the others too, if they fit.
     pub possible_schemas: Vec<File>,
+    /// A state or plan that came in no folder. It is among the others.
+    pub record: Option<String>,
     /// Paths, each with the reason.
     pub refusals: Vec<(String, String)>,
 }
@@ -65,10 +68,14 @@ impl Opened {
         }
         if may_be_schema(entry) {
             check_size(entry.file.size(), limits::SCHEMA_BYTES)?;
-            self.possible_schemas.push(entry.file.clone());
         }
         if !is_schema_or_nothing(entry) {
             self.others.insert(entry.path.clone(), bytes(entry).await?.into());
+        }
+        if !entry.path.contains('/') && self.others.get(&entry.path).is_some_and(|bytes| is_record(&entry.path, bytes)) {
+            self.record = Some(entry.path.clone());
+        } else if may_be_schema(entry) {
+            self.possible_schemas.push(entry.file.clone());
         }
         Ok(())
     }
@@ -83,6 +90,7 @@ fn may_be_schema(entry: &Entry) -> bool {
     !entry.path.contains('/')
         && layout(entry).is_none()
         && !Layout::marks_project(&entry.path)
+        && !is_variable_file(&entry.path)
         && entry.path.to_lowercase().ends_with(".json")
 }
 

@@ -1,16 +1,18 @@
 //! For each view, the newest problems and the last good output.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use twinform_core::source::{Severity, path};
 use twinform_core::{OutsideValues, RoundTrip, Target};
 
-use crate::protocol::{Problem, Report, Stack, VIEWS};
+use crate::protocol::{Problem, Report, Stack, Survey, VIEWS};
 
 #[derive(Default)]
 pub struct Results {
     views: [Rendering; VIEWS.len()],
     outside_values: Rc<OutsideValues>,
+    pub survey: Rc<Survey>,
 }
 
 #[derive(Default, Clone, PartialEq)]
@@ -43,6 +45,17 @@ impl Results {
 
     pub fn of(&self, view: Target) -> Rendering {
         self.views.get(view as usize).cloned().unwrap_or_default()
+    }
+
+    /// Those of the view's conversion, and what the survey adds. Without a view, the survey's alone.
+    pub fn problems(&self, view: Option<Target>, with_hints: bool) -> Rc<[Problem]> {
+        let mut problems = view.map(|view| self.of(view).problems.to_vec()).unwrap_or_default();
+        let place = |problem: &Problem| problem.location.as_ref().map(|at| (at.path.clone(), at.start.line, at.start.column));
+        let known: BTreeSet<_> = problems.iter().map(place).collect();
+        let is_wanted = |problem: &&Problem| if problem.is_hint { with_hints } else { !known.contains(&place(problem)) };
+        problems.extend(self.survey.problems.iter().filter(is_wanted).cloned());
+        problems.sort_by_key(|problem| problem.severity);
+        problems.into()
     }
 
     pub fn outside_values(&self) -> Rc<OutsideValues> {

@@ -2,6 +2,7 @@
 
 mod archive;
 mod problems;
+mod survey;
 mod workspace;
 
 use std::collections::BTreeSet;
@@ -23,6 +24,7 @@ pub struct Engine {
     other_files: MemoryWorkspace,
     /// A job is converted for each view, and a program can take seconds to read.
     last_read: Option<(Job, Rc<Input>)>,
+    surveyor: survey::Surveyor,
 }
 
 impl Engine {
@@ -31,8 +33,11 @@ impl Engine {
             Request::Convert(job, view) => return self.convert(&job, view),
             Request::Deliver(job, Order::Archive(view)) => return Response::Packed(self.pack(&job, view)),
             Request::Deliver(job, Order::Project(view)) => return Response::Made(self.project(&job, view)),
+            Request::Survey(job, query) => return self.survey(&job, &query).unwrap_or_else(Response::NeedsSchemas),
+            Request::Export(format) => return Response::Exported(format, self.surveyor.export(format)),
             Request::SetOtherFiles(manifest) => {
-                self.other_files = workspace::unbundle(manifest, attachment);
+                self.surveyor.note_other_files(workspace::unbundle(&manifest, attachment));
+                self.other_files = workspace::unbundle(&manifest, attachment).collect();
                 self.last_read = None;
                 return Response::OtherFilesSet;
             }
@@ -58,15 +63,16 @@ impl Engine {
         let workspace = PageWorkspace::new(job, &self.other_files);
         let mut input = read(&workspace, &job.folder, None);
         loop {
-            let mut missing = input.bundled_schemas();
-            missing.retain(|name| !self.settled.contains(*name));
-            if !missing.is_empty() {
-                return Err(missing.into_iter().map(str::to_owned).collect());
-            }
+            self.await_schemas(input.bundled_schemas())?;
             if !input.evaluate(&workspace, &self.schemas, &job.environment) {
                 return Ok(self.last_read.insert((job.clone(), input.into())).1.clone());
             }
         }
+    }
+
+    fn await_schemas(&self, mut needed: Vec<&str>) -> Result<(), Vec<String>> {
+        needed.retain(|name| !self.settled.contains(*name));
+        if needed.is_empty() { Ok(()) } else { Err(needed.into_iter().map(str::to_owned).collect()) }
     }
 
     fn convert(&mut self, job: &Job, view: Target) -> Response {

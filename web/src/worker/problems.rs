@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use twinform_core::source::{Diagnostic, Location, Severity, path};
+use twinform_core::source::{Diagnostic, Location, Severity, Sources, path};
 use twinform_core::{Difference, Input, RoundTrip};
 
 use crate::protocol::Problem;
@@ -16,19 +16,27 @@ pub fn list(diagnostics: Vec<Diagnostic>, round_trip: &RoundTrip, input: &Input)
         RoundTrip::Differs(differences) => differences.iter().map(difference).collect(),
         RoundTrip::Unreadable(error) => vec![fault(format!("The output cannot be read back: {error}"), None)],
     };
-    let distinct: BTreeSet<_> = diagnostics
-        .into_iter()
-        .map(|Diagnostic { severity, span, message, remedy }| (severity, span, message, remedy))
-        .collect();
-    problems.extend(distinct.into_iter().map(|(severity, span, message, remedy)| {
-        let location = span.and_then(|span| input.sources.locate(span));
-        Problem { severity, message, remedy: without_options(remedy), location }
-    }));
-    // The page knows a file by its path in the source's folder.
-    for location in problems.iter_mut().filter_map(|problem| problem.location.as_mut()) {
-        location.path = path::below(&location.path, &input.folder).unwrap_or(&location.path).to_owned();
-    }
+    problems.iter_mut().filter_map(|problem| problem.location.as_mut()).for_each(|at| from_folder(at, &input.folder));
+    problems.extend(rows(diagnostics.into_iter().map(|diagnostic| (false, diagnostic)), &input.sources, &input.folder));
     problems
+}
+
+/// Each diagnostic comes with whether it is a hint.
+pub fn rows(diagnostics: impl Iterator<Item = (bool, Diagnostic)>, sources: &Sources, folder: &str) -> Vec<Problem> {
+    let distinct: BTreeSet<_> = diagnostics
+        .map(|(is_hint, it)| (it.severity, is_hint, it.span.map(|span| sources.origin(span)), it.message, it.remedy))
+        .collect();
+    let rows = distinct.into_iter().map(|(severity, is_hint, span, message, remedy)| {
+        let mut location = span.and_then(|span| sources.locate(span));
+        location.iter_mut().for_each(|location| from_folder(location, folder));
+        Problem { severity, message, remedy: without_options(remedy), location, is_hint }
+    });
+    rows.collect()
+}
+
+/// The page knows a file by its path from the source's folder.
+pub fn from_folder(location: &mut Location, folder: &str) {
+    location.path = path::relative(folder, &location.path);
 }
 
 /// The core names the command line's options in parentheses, and the page has controls in their place.
@@ -50,7 +58,7 @@ fn difference(Difference { subject, first, second, .. }: &Difference) -> Problem
 }
 
 fn fault(message: String, location: Option<Location>) -> Problem {
-    Problem { severity: Severity::Warning, message, remedy: OUR_FAULT.to_owned(), location }
+    Problem { severity: Severity::Warning, message, remedy: OUR_FAULT.to_owned(), location, is_hint: false }
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use twinform_core::source::{EntryKind, MemoryWorkspace, Workspace, path};
+use twinform_core::source::{EntryKind, MemoryWorkspace, Workspace};
 
 use crate::protocol::{Job, Manifest};
 
@@ -14,7 +14,7 @@ pub struct PageWorkspace<'a> {
 
 impl<'a> PageWorkspace<'a> {
     pub fn new(job: &Job, others: &'a MemoryWorkspace) -> Self {
-        let tabs = job.files.iter().map(|(name, text)| (path::join(&job.folder, name), text.as_bytes())).collect();
+        let tabs = job.paths().map(|(file, text)| (file, text.as_bytes())).collect();
         Self { tabs, others }
     }
 }
@@ -34,6 +34,6 @@ impl Workspace for PageWorkspace<'_> {
     }
 }
 
-pub fn unbundle(manifest: Manifest, mut bundle: &[u8]) -> MemoryWorkspace {
-    manifest.into_iter().map_while(|(path, size)| Some((path, bundle.split_off(..size)?))).collect()
+pub fn unbundle<'a>(manifest: &'a Manifest, mut bundle: &'a [u8]) -> impl Iterator<Item = (&'a str, &'a [u8])> {
+    manifest.iter().map_while(move |(path, size)| Some((path.as_str(), bundle.split_off(..*size)?)))
 }

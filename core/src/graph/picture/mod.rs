@@ -111,6 +111,14 @@ impl Picture {
         text::mermaid(&self.graph, &self.outline)
     }
 
+    /// The node of this address, or else the first instance of the block that has it.
+    pub fn find(&self, address: &str) -> Option<NodeIndex> {
+        self.graph.find(address).or_else(|| {
+            let block = self.blocks.find(address)?;
+            self.graph.nodes().find(|(_, node)| node.origin == Some((block, 0))).map(|(index, _)| index)
+        })
+    }
+
     /// The item that shows a node, or the folded module that hides it.
     pub fn item_of(&self, node: NodeIndex) -> Option<usize> {
         self.outline.item_of.get(&node).copied()
@@ -122,6 +130,14 @@ impl Picture {
         [Direction::Outgoing, Direction::Incoming].map(|direction| {
             self.graph.reach(&members, direction).into_iter().filter_map(|other| self.item_of(other)).collect()
         })
+    }
+
+    /// The items that show, or hide, a node with these words in its address.
+    pub fn search(&self, words: &str) -> BTreeSet<usize> {
+        let words = words.to_lowercase();
+        let matches = |address: String| words.split_whitespace().all(|word| address.contains(word));
+        let found = self.graph.nodes().filter(|(_, node)| matches(node.address.to_lowercase()));
+        found.filter_map(|(index, _)| self.item_of(index)).collect()
     }
 
     /// The items of each wave.

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{is_stacks_file, parse};
+use super::parse;
+use crate::input::is_stacks_file;
 use crate::config::{Body, ExprKind, Item, Step};
 use crate::graph::build::without_credentials;
 use crate::graph::{Graph, Key, Kind};

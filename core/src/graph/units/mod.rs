@@ -7,7 +7,7 @@ mod terragrunt;
 use super::Graph;
 use crate::config::Body;
 use crate::hcl;
-use crate::input::{is_configuration_file, read_text};
+use crate::input::{is_configuration_file, is_stacks_file, is_terragrunt_file, read_text};
 use crate::source::{EntryKind, Workspace, limits, path};
 
 /// `None` if there are no units or components at this path.
@@ -24,14 +24,6 @@ pub fn read(workspace: &dyn Workspace, given: &str) -> Option<Graph> {
         return None;
     }
     terragrunt::read(workspace, folder)
-}
-
-pub fn is_stacks_file(name: &str) -> bool {
-    [".tfcomponent.hcl", ".tfstack.hcl", ".tfdeploy.hcl"].iter().any(|ending| name.to_lowercase().ends_with(ending))
-}
-
-pub fn is_terragrunt_file(name: &str) -> bool {
-    [terragrunt::UNIT_FILE, terragrunt::STACK_FILE].contains(&name)
 }
 
 /// What cannot be read is reported, and left out.

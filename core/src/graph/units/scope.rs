@@ -88,7 +88,7 @@ impl UnitScope<'_> {
     }
 
     fn find_above(&self, arguments: &[Value]) -> eval::Result<Value> {
-        let name = arguments.first().map_or(Ok(super::terragrunt::UNIT_FILE.into()), Value::to_text)?;
+        let name = arguments.first().map_or(Ok(crate::input::UNIT_FILE.into()), Value::to_text)?;
         let mut files = path::ancestors(&self.unit).skip(1).filter_map(|folder| path::resolve(folder, &name));
         match files.find(|file| self.files.workspace.kind(file).is_some()) {
             Some(file) => Ok(absolute(&file)),

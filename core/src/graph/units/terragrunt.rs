@@ -10,10 +10,9 @@ use crate::config::{Block, Expr};
 use crate::eval::{MappingKind, Value};
 use crate::graph::build::without_credentials;
 use crate::graph::{Graph, Kind};
+use crate::input::{UNIT_FILE, UNIT_STACK_FILE};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 
-pub const UNIT_FILE: &str = "terragrunt.hcl";
-pub const STACK_FILE: &str = "terragrunt.stack.hcl";
 const VALUES_FILE: &str = "terragrunt.values.hcl";
 const GENERATED_FOLDER: &str = ".terragrunt-stack";
 
@@ -71,7 +70,7 @@ impl<'a> Tree<'a> {
                 let is_skipped = name.starts_with('.') && name != GENERATED_FOLDER || name == "node_modules";
                 match name.as_str() {
                     UNIT_FILE => self.add_unit(&folder, &folder, self.values(&folder), None),
-                    STACK_FILE => self.add_stack(&folder, &folder, self.values(&folder), 0),
+                    UNIT_STACK_FILE => self.add_stack(&folder, &folder, self.values(&folder), 0),
                     _ if !is_skipped && workspace.kind(&path::join(&folder, &name)) == Some(EntryKind::Folder) => {
                         pending.push(path::join(&folder, &name));
                     }
@@ -105,7 +104,7 @@ impl<'a> Tree<'a> {
 
     /// What is generated already is found by the search, and takes the place of this.
     fn add_stack(&mut self, folder: &str, origin: &str, values: Value, depth: usize) {
-        let Some(scope) = self.scope(&path::join(origin, STACK_FILE), folder, values) else { return };
+        let Some(scope) = self.scope(&path::join(origin, UNIT_STACK_FILE), folder, values) else { return };
         for block in scope.body.all_blocks().filter(|block| matches!(block.keyword.as_str(), "unit" | "stack")) {
             let value = |name: &str| block.body.value(name).map(|expr| scope.evaluate(expr)).unwrap_or_default();
             let is_beside = value("no_dot_terragrunt_stack").to_bool() == Ok(true);
@@ -117,12 +116,12 @@ impl<'a> Tree<'a> {
             let from_origin = UnitScope { unit: origin.to_owned(), ..scope.clone() };
             let has = |folder: &String, file: &str| self.files.workspace.kind(&path::join(folder, file)).is_some();
             match from_origin.locate(&value("source")) {
-                _ if has(&place, UNIT_FILE) || has(&place, STACK_FILE) => {}
+                _ if has(&place, UNIT_FILE) || has(&place, UNIT_STACK_FILE) => {}
                 Some(source) if has(&source, UNIT_FILE) => {
                     self.add_unit(&place, &source, value("values"), Some(block.span))
                 }
                 Some(source)
-                    if has(&source, STACK_FILE) && depth < DEEPEST_STACK && !self.files.evaluator.is_exhausted() =>
+                    if has(&source, UNIT_STACK_FILE) && depth < DEEPEST_STACK && !self.files.evaluator.is_exhausted() =>
                 {
                     _ = self.files.evaluator.spend(500);
                     self.add_stack(&place, &source, value("values"), depth + 1);

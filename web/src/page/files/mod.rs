@@ -37,6 +37,8 @@ pub struct File {
     pub text: Rc<str>,
     /// Kept until the first edit, since decoding may drop a byte order mark.
     original: Option<Rc<[u8]>>,
+    /// It is one of the other files, which has a tab for now.
+    is_visited: bool,
 }
 
 /// Outlives a rename and is never used again, so an editor can keep a file's history under it.
@@ -54,6 +56,8 @@ pub enum FileChange {
     Restore(Vec<File>),
     /// By their paths in the source's folder.
     AddOthers(OtherFiles),
+    /// The other file at this path from the source's folder gets a tab, until that is closed.
+    Visit(String),
     RemoveOther(String),
     RemoveOthers,
     /// The input in this folder gets the tabs, and the present one joins the other files.
@@ -73,7 +77,7 @@ impl Files {
     pub fn apply(&mut self, change: FileChange) -> Vec<File> {
         if !matches!(
             change,
-            FileChange::Select(_) | FileChange::Enter(_) | FileChange::Supply(..) | FileChange::Withdraw(_)
+            FileChange::Select(_) | FileChange::Visit(_) | FileChange::Enter(_) | FileChange::Supply(..) | FileChange::Withdraw(_)
         ) {
             self.swapped_from = None;
         }
@@ -95,6 +99,7 @@ impl Files {
                     .for_each(|(file, bytes)| self.others.insert(path::join(&self.folder, file), bytes.clone()));
                 removed = self.give_tabs(self.layout());
             }
+            FileChange::Visit(name) => _ = self.visit(&name),
             FileChange::RemoveOther(path) => self.others.remove(&path),
             FileChange::RemoveOthers => self.others = OtherFiles::default(),
             FileChange::Enter(folder) => self.enter(&folder),
@@ -106,7 +111,7 @@ impl Files {
     }
 
     pub fn layout(&self) -> Layout {
-        self.iter().filter_map(|file| Layout::of_file(&file.name)).min().unwrap_or(Layout::Module)
+        self.iter().filter(|file| !file.is_visited).filter_map(|file| Layout::of_file(&file.name)).min().unwrap_or(Layout::Module)
     }
 
     pub fn form(&self) -> Target {
@@ -148,7 +153,8 @@ impl Files {
     }
 
     pub fn check_name(&self, id: FileId, name: &str) -> Result<(), &'static str> {
-        let layout = Layout::of_file(name).ok_or("Use the name of a source file, such as network.tf or main.ts.")?;
+        let layout = Layout::of_file(name).or(Some(self.layout()).filter(|own| own.holds(name)));
+        let layout = layout.ok_or("Use the name of a source file, such as network.tf or main.ts.")?;
         if !layout.holds(name) || path::resolve("", name).as_deref() != Some(name) {
             Err(if layout.is_code() { "Use a path inside the project." } else { "Use a name without a folder." })
         } else if self.named(name).is_some_and(|other| other.id != id) {
@@ -198,16 +204,28 @@ impl Files {
     }
 
     fn enter(&mut self, folder: &str) {
-        for File { name, text, original, .. } in std::mem::take(&mut self.open) {
-            if let Some(bytes) = original.or_else(|| (!text.is_empty()).then(|| text.as_bytes().into())) {
-                self.others.insert(path::join(&self.folder, &name), bytes);
-            }
-        }
+        std::mem::take(&mut self.open).into_iter().for_each(|file| self.put_away(file));
         self.folder = folder.into();
         let layout = self.others.inputs().get(folder).copied().unwrap_or(Layout::Module);
         self.give_tabs(layout);
         if self.open.is_empty() {
             self.insert_new(vec![(self.unused_name(), String::new())]);
+        }
+    }
+
+    fn visit(&mut self, name: &str) -> Option<()> {
+        let place = path::resolve(&self.folder, name).filter(|_| self.named(name).is_none())?;
+        let bytes: Rc<[u8]> = self.others.get(&place)?.into();
+        let file = self.new_file(name, &decode(&bytes)?);
+        self.others.remove(&place);
+        self.insert(vec![File { original: Some(bytes), is_visited: true, ..file }]);
+        Some(())
+    }
+
+    fn put_away(&mut self, File { name, text, original, .. }: File) {
+        let bytes = original.or_else(|| (!text.is_empty()).then(|| text.as_bytes().into()));
+        if let Some((place, bytes)) = path::resolve(&self.folder, &name).zip(bytes) {
+            self.others.insert(place, bytes);
         }
     }
 
@@ -242,6 +260,10 @@ impl Files {
             Some(_) => {}
             None => drop(self.insert_new(vec![(layout.main_file().to_owned(), String::new())])),
         }
+        if closed.is_visited {
+            self.put_away(closed);
+            return None;
+        }
         Some(closed)
     }
 
@@ -260,7 +282,7 @@ impl Files {
 
     fn new_file(&mut self, name: &str, text: &str) -> File {
         self.last_id.0 += 1;
-        File { id: self.last_id, name: name.into(), text: text.into(), original: None }
+        File { id: self.last_id, name: name.into(), text: text.into(), original: None, is_visited: false }
     }
 
     /// Selects the first of the files, and returns those that they replace.
@@ -290,7 +312,8 @@ impl Files {
 impl File {
     /// The name that suits this text, if the edit is what gives it another syntax than the file's.
     fn name_after_edit(&self, text: &str) -> Option<&'static str> {
-        let name = Layout::name_for(text)?;
+        let is_source = !self.is_visited && Layout::of_file(&self.name).is_some_and(|it| it != Layout::Units);
+        let name = Layout::name_for(text).filter(|_| is_source)?;
         (Target::of_file(name) != Target::of_file(&self.name) && Layout::name_for(&self.text) != Some(name))
             .then_some(name)
     }

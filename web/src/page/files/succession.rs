@@ -40,7 +40,7 @@ impl Files {
         let has_entry = |file: &String| Layout::marks_project(file) || path::file_name(file) == layout.main_file();
         let is_part = match layout {
             Layout::Module => topmost != folder,
-            Layout::Synthesized => false,
+            Layout::Synthesized | Layout::Units => false,
             Layout::TypeScript | Layout::Python => layout == self.layout() && !content.paths().any(has_entry),
         };
         if is_part && self.folder.is_empty() && self.has_users_text() {
@@ -81,7 +81,7 @@ impl Files {
             }
             _ => return None,
         };
-        if Layout::of_file(name) == Some(self.layout()) || *self.get(id)?.name == *name {
+        if Layout::of_file(name).is_none_or(|layout| layout == self.layout()) || *self.get(id)?.name == *name {
             return None;
         }
         Some(self.split_off(id, name, text))
@@ -93,7 +93,7 @@ impl Files {
         self.update(id, |file| file.id = unused);
         self.active = unused;
         let mut files = self.blank();
-        files.insert(vec![File { id, name: name.into(), text, original: None }]);
+        files.insert(vec![File { id, name: name.into(), text, original: None, is_visited: false }]);
         files
     }
 

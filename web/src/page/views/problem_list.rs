@@ -12,16 +12,28 @@ const MOST_SHOWN: usize = 200;
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub problems: Rc<[Problem]>,
+    /// The versions of Terraform and OpenTofu that the source needs, in words.
+    pub requires: String,
+    /// Whether hints are shown, if there are any.
+    pub hints: Option<bool>,
+    pub on_show_hints: Callback<bool>,
     pub on_reveal: Callback<Location>,
 }
 
 #[component]
-pub fn ProblemList(Props { problems, on_reveal }: &Props) -> Html {
+pub fn ProblemList(Props { problems, requires, hints, on_show_hints, on_reveal }: &Props) -> Html {
     html! {
         <section class="problems" aria-label="Problems">
             <div class="problems-title">
                 <h2 aria-live="polite">{format!("Problems ({})", problems.len())}</h2>
                 <span class="tab-hint">{"Esc, then Tab, leaves the editor"}</span>
+                <span class="requires" title="The lowest versions that have every feature in use">{requires}</span>
+                if let Some(shows) = *hints {
+                    <label class="switch" title="Advice on secrets, providers, data and locking">
+                        <input type="checkbox" checked={shows} onchange={on_show_hints.reform(move |_| !shows)} />
+                        {"Hints"}
+                    </label>
+                }
             </div>
             <ul>
                 {for problems.iter().take(MOST_SHOWN).map(|problem| row(problem, on_reveal))}
@@ -35,6 +47,7 @@ pub fn ProblemList(Props { problems, on_reveal }: &Props) -> Html {
 
 fn row(problem: &Problem, on_reveal: &Callback<Location>) -> Html {
     let (severity, icon) = match problem.severity {
+        _ if problem.is_hint => ("hint", Icon::Hint),
         Severity::Error => ("error", Icon::Error),
         Severity::Warning => ("warning", Icon::Warning),
         Severity::Notice => ("notice", Icon::Notice),

@@ -51,7 +51,7 @@ pub fn SettingsBar(props: &Props) -> Html {
     html! {
         <div class="settings" role="group" aria-label="Settings">
             if props.stacks.len() > 1 {
-                {stack_picker(props)}
+                {stack_picker(&props.stacks, props.stack.as_ref(), &props.on_show_stack)}
             }
             if props.view == Target::Hcl {
                 {NAMES.view(*renames, setter(props, |settings, value| settings.renames = value))}
@@ -81,10 +81,10 @@ pub fn SettingsBar(props: &Props) -> Html {
     }
 }
 
-fn stack_picker(Props { stacks, stack, on_show_stack, .. }: &Props) -> Html {
+pub fn stack_picker(stacks: &[Rc<str>], stack: Option<&Rc<str>>, on_show_stack: &Callback<String>) -> Html {
     let onchange = on_show_stack.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
     let option = |name: &Rc<str>| {
-        html! { <option key={&**name} value={name.clone()} selected={Some(name) == stack.as_ref()}>{&**name}</option> }
+        html! { <option key={&**name} value={name.clone()} selected={Some(name) == stack}>{&**name}</option> }
     };
     html! {
         <label class="setting" title="Each stack has a state of its own, and a folder of its own in the download">

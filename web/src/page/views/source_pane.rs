@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use twinform_core::source::Position;
+use twinform_core::source::Location;
 use twinform_core::{OutsideValues, Target};
 use yew::prelude::*;
 
@@ -47,10 +47,10 @@ pub fn SourcePane(Props { files, problems, outside_values, caret, on_change }: &
     });
     use_effect_with(caret.clone(), {
         let editor = editor.clone();
-        move |caret| {
-            if let Some(Caret(position)) = caret {
-                editor.move_caret(**position);
-            }
+        move |caret| match caret.as_ref().map(|caret| &*caret.0) {
+            Some((location, true)) => editor.move_caret(location.start),
+            Some((location, false)) => editor.select(location.start, location.end),
+            None => {}
         }
     });
 
@@ -73,11 +73,12 @@ pub fn SourcePane(Props { files, problems, outside_values, caret, on_change }: &
 
 /// A request to move the caret in the active file. Each is distinct, so asking for a place twice goes there twice.
 #[derive(Clone)]
-pub struct Caret(Rc<Position>);
+pub struct Caret(Rc<(Location, bool)>);
 
 impl Caret {
-    pub fn new(position: Position) -> Self {
-        Self(Rc::new(position))
+    /// Without the keyboard's focus, no caret shows, so the place is selected instead.
+    pub fn new(location: Location, takes_focus: bool) -> Self {
+        Self(Rc::new((location, takes_focus)))
     }
 }
 

@@ -1,18 +1,26 @@
 //! What the page and the worker say to each other. Every request gets one response, in order.
 
+mod graph;
+
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use twinform_core::cdk::{Bindings, Library};
-use twinform_core::source::{Location, Severity};
+use twinform_core::source::{Location, Severity, path};
 use twinform_core::{Environment, OutsideValues, RoundTrip, Target};
+
+pub use graph::{Answers, Choices, Drawing, Format, Query, Selected, Survey, Wave};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     Convert(Job, Target),
     /// Make the whole project. The job must have been converted, so that its schemas are there.
     Deliver(Job, Order),
+    /// Check the job's source, and make its graph.
+    Survey(Job, Query),
+    /// Of the picture that was last drawn.
+    Export(Format),
     /// The attachment is the bytes of these files, one after another. They replace those sent before.
     SetOtherFiles(Manifest),
     /// The attachment is the downloaded schema of this name.
@@ -43,6 +51,13 @@ pub struct Job {
     pub settings: Settings,
 }
 
+impl Job {
+    /// Each file's path in the workspace, and its text.
+    pub fn paths(&self) -> impl Iterator<Item = (String, &str)> {
+        self.files.iter().filter_map(|(name, text)| Some((path::resolve(&self.folder, name)?, &**text)))
+    }
+}
+
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub library: Library,
@@ -56,6 +71,8 @@ pub struct Settings {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Response {
     Converted(Report),
+    Surveyed(Box<Survey>),
+    Exported(Format, Option<String>),
     /// Nothing was converted: add or skip these bundled schemas, then ask again.
     NeedsSchemas(Vec<String>),
     /// With the sources of the providers in a schema file; empty for a bundled schema.
@@ -107,7 +124,8 @@ pub struct Problem {
     pub message: String,
     pub remedy: String,
     pub location: Option<Location>,
+    pub is_hint: bool,
 }
 
-/// The tabs of the right-hand side.
+/// The tabs of the right-hand side, before the graph's.
 pub const VIEWS: [Target; 4] = [Target::TypeScript, Target::Python, Target::Hcl, Target::Json];

@@ -1,0 +1,3 @@
+zones     = ["a", "b", "c"]
+servers   = 3
+is_public = true

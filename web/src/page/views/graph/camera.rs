@@ -1,0 +1,111 @@
+//! Which part of the picture is in the window. It moves by a transform alone, so that nothing is drawn again.
+
+use std::collections::BTreeMap;
+
+use twinform_core::graph::Rectangle;
+use web_sys::HtmlElement;
+use yew::NodeRef;
+
+const SCALES: (f64, f64) = (0.01, 3.0);
+/// Names are hard to read below it.
+const READABLE: f64 = 0.7;
+/// A press that moves less is a click.
+const SLIP: f64 = 4.0;
+const MARGIN: f64 = 24.0;
+
+type Point = (f64, f64);
+
+pub struct Camera {
+    pub window: NodeRef,
+    pub stage: NodeRef,
+    offset: Point,
+    scale: f64,
+    /// Where each finger, or the mouse, is while it is down.
+    pointers: BTreeMap<i32, Point>,
+    travel: f64,
+    /// Until the user moves it, it follows the size of the picture.
+    pub is_fitted: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        let (window, stage, pointers) = Default::default();
+        Self { window, stage, offset: (0.0, 0.0), scale: 1.0, pointers, travel: 0.0, is_fitted: true }
+    }
+}
+
+impl Camera {
+    pub fn fit(&mut self) {
+        let ((width, height), (inner_width, inner_height)) = (size(&self.window), size(&self.stage));
+        self.scale = (width / inner_width.max(1.0)).min(height / inner_height.max(1.0)).clamp(SCALES.0, 1.0);
+        self.place(((width - inner_width * self.scale) / 2.0, (height - inner_height * self.scale) / 2.0));
+        self.is_fitted = true;
+    }
+
+    /// Whether all of the picture is in the window.
+    pub fn shows_all(&self) -> bool {
+        let ((width, height), (inner_width, inner_height)) = (size(&self.window), size(&self.stage));
+        self.offset.0 + inner_width * self.scale <= width + MARGIN && self.offset.1 + inner_height * self.scale <= height + MARGIN
+    }
+
+    /// About a point of the screen, or else the middle.
+    pub fn zoom(&mut self, factor: f64, about: Option<Point>) {
+        let Some(window) = self.window.cast::<HtmlElement>().map(|window| window.get_bounding_client_rect()) else { return };
+        let (x, y) = about.map_or((window.width() / 2.0, window.height() / 2.0), |(x, y)| (x - window.x(), y - window.y()));
+        let factor = (self.scale * factor).clamp(SCALES.0, SCALES.1) / self.scale;
+        self.scale *= factor;
+        self.place((x - (x - self.offset.0) * factor, y - (y - self.offset.1) * factor));
+    }
+
+    pub fn pan(&mut self, (x, y): Point) {
+        self.place((self.offset.0 + x, self.offset.1 + y));
+    }
+
+    /// Moves only if the start of the area is out of sight, or too small to read.
+    pub fn reveal(&mut self, area: Rectangle) {
+        let (width, height) = size(&self.window);
+        let (x, y) = (f64::from(area.x + area.width.min(200.0) / 2.0), f64::from(area.y + area.height.min(40.0) / 2.0));
+        let is_within = |at: f64, length: f64| (MARGIN..length - MARGIN).contains(&at);
+        let is_seen = is_within(self.offset.0 + x * self.scale, width) && is_within(self.offset.1 + y * self.scale, height);
+        if !is_seen || self.scale < READABLE / 2.0 {
+            self.scale = self.scale.max(READABLE);
+            self.place((width / 2.0 - x * self.scale, height / 2.0 - y * self.scale));
+        }
+    }
+
+    pub fn press(&mut self, pointer: i32, at: Point) {
+        self.travel = 0.0;
+        self.pointers.insert(pointer, at);
+    }
+
+    /// One pointer pans, and two zoom as well. Says whether the press has become a drag.
+    pub fn drag(&mut self, pointer: i32, to: Point) -> bool {
+        let Some(from) = self.pointers.get_mut(&pointer).map(|at| std::mem::replace(at, to)) else { return false };
+        let distance = |one: Point, other: Point| (one.0 - other.0).hypot(one.1 - other.1);
+        self.travel += distance(from, to);
+        match self.pointers.iter().find(|(other, _)| **other != pointer).map(|(_, at)| *at) {
+            Some(other) => self.zoom(distance(to, other) / distance(from, other).max(1.0), Some(other)),
+            None if self.has_dragged() => self.pan((to.0 - from.0, to.1 - from.1)),
+            None => {}
+        }
+        self.has_dragged()
+    }
+
+    pub fn release(&mut self, pointer: i32) {
+        self.pointers.remove(&pointer);
+    }
+
+    pub fn has_dragged(&self) -> bool {
+        self.travel > SLIP
+    }
+
+    fn place(&mut self, (x, y): Point) {
+        (self.offset, self.is_fitted) = ((x, y), false);
+        let transform = format!("translate({}px, {}px) scale({})", x.round(), y.round(), self.scale);
+        self.stage.cast::<HtmlElement>().map(|stage| stage.style().set_property("transform", &transform));
+    }
+}
+
+fn size(node: &NodeRef) -> Point {
+    node.cast::<HtmlElement>().map_or((0.0, 0.0), |element| (element.offset_width().into(), element.offset_height().into()))
+}

@@ -1,0 +1,154 @@
+//! The graph's view: its controls, the picture, and a panel of answers below.
+
+mod camera;
+mod canvas;
+mod details;
+mod legend;
+mod order;
+mod toolbar;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use twinform_core::source::Location;
+use yew::prelude::*;
+
+use super::tab_list::{Tab, tab_list};
+use crate::protocol::{Format, Query, Survey};
+use canvas::Canvas;
+use order::{OrderPanel, Playback};
+
+/// Longer lists end in a count.
+const MOST_LISTED: usize = 100;
+
+#[derive(Properties, PartialEq, Clone)]
+pub struct Props {
+    pub survey: Rc<Survey>,
+    pub query: Query,
+    pub on_ask: Callback<Query>,
+    pub on_show_stack: Callback<String>,
+    /// With whether the keyboard goes there too.
+    pub on_reveal: Callback<(Location, bool)>,
+    pub on_export: Callback<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Panel {
+    Details,
+    Order,
+    Chain,
+    Legend,
+}
+
+/// How items stand out, as the value of their `data-mark`. If any does, the others fade.
+type Marks = BTreeMap<usize, &'static str>;
+
+#[component]
+pub fn GraphPane(props: &Props) -> Html {
+    let Props { survey, query, on_reveal, .. } = props;
+    let (panel, playback) = (use_state_eq(|| Panel::Details), use_state_eq(Playback::default));
+    let inspection = survey.selected.as_ref().map(|selected| &selected.inspection);
+    let revealed = use_mut_ref(|| query.selected.clone());
+    use_effect_with(inspection.map(|inspection| inspection.address.clone()), {
+        let (location, on_reveal) = (inspection.and_then(|it| it.location.clone()), on_reveal.clone());
+        // A node that comes back while its name is typed must not take the selection from the editor.
+        let asked = query.selected.clone();
+        move |address| {
+            if *address == asked && revealed.replace(asked) != *address {
+                location.into_iter().for_each(|location| on_reveal.emit((location, false)));
+            }
+        }
+    });
+
+    let on_select = {
+        let (ask, panel) = (props.asker(|query, address| query.selected = address), panel.setter());
+        Callback::from(move |address: Option<String>| {
+            address.iter().for_each(|_| panel.set(Panel::Details));
+            ask.emit(address);
+        })
+    };
+    let tab = |(title, shown): (&'static str, Panel)| {
+        let setter = panel.setter();
+        Tab { title, is_selected: *panel == shown, on_select: Callback::from(move |()| setter.set(shown)) }
+    };
+    let titles = [("Details", Panel::Details), ("Order", Panel::Order), ("Longest chain", Panel::Chain), ("Legend", Panel::Legend)];
+    html! {
+        <>
+            {toolbar::view(props, &on_select)}
+            <div class="graph" role="tabpanel" aria-label="Graph">
+                <Canvas graph={props.clone()} marks={Rc::new(marks(props, *panel, *playback))} on_select={&on_select} />
+                <div class="graph-panel">
+                    <div class="pane-bar">{tab_list("Answers", titles.map(tab).into())}</div>
+                    <div class="answers" role="tabpanel" aria-label="Answer" tabindex="0">
+                        {match *panel {
+                            Panel::Details => details::view(props, &on_select),
+                            Panel::Order => html! { <OrderPanel graph={props.clone()} playback={playback.clone()} /> },
+                            Panel::Chain => order::chain(&survey.answers.longest_chain, &on_select),
+                            Panel::Legend => legend::view(survey.drawing.as_ref().is_some_and(|it| it.is_plan)),
+                        }}
+                    </div>
+                </div>
+            </div>
+        </>
+    }
+}
+
+fn marks(Props { survey, query, .. }: &Props, panel: Panel, playback: Playback) -> Option<Marks> {
+    let all = |items: &mut dyn Iterator<Item = &usize>, mark: &'static str| items.map(|item| (*item, mark)).collect::<Marks>();
+    let own = survey.selected.iter().filter_map(|selected| Some((selected.item?, "selected")));
+    match (panel, &survey.selected) {
+        (Panel::Order, _) => playback.marks(&survey.answers),
+        (Panel::Chain, _) => Some(all(&mut survey.answers.longest_chain.items.iter(), "lit")),
+        _ if !query.search.trim().is_empty() => Some(all(&mut survey.found.iter(), "found").into_iter().chain(own).collect()),
+        (_, Some(selected)) => {
+            let related = all(&mut selected.needed.iter(), "needed").into_iter().chain(all(&mut selected.affected.iter(), "affected"));
+            Some(related.chain(own).collect())
+        }
+        (_, None) => None,
+    }
+}
+
+impl Props {
+    fn asker<T: 'static>(&self, change: impl Fn(&mut Query, T) + 'static) -> Callback<T> {
+        let query = self.query.clone();
+        self.on_ask.reform(move |value| {
+            let mut query = query.clone();
+            change(&mut query, value);
+            query
+        })
+    }
+
+    /// Shows only this node and its kin, or everything again.
+    fn focuser(&self) -> Callback<Option<String>> {
+        self.asker(|query, address: Option<String>| query.view.focus = address.filter(|it| query.view.focus.as_ref() != Some(it)))
+    }
+
+    fn folder(&self) -> Callback<String> {
+        self.asker(|query, address: String| {
+            if !query.view.fold_exceptions.remove(&address) {
+                query.view.fold_exceptions.insert(address);
+            }
+        })
+    }
+}
+
+fn list<T>(items: &[T], row: impl Fn(&T) -> Html) -> Html {
+    html! {
+        <ul>
+            {for items.iter().take(MOST_LISTED).map(|item| html! { <li>{row(item)}</li> })}
+            if items.len() > MOST_LISTED {
+                <li>{format!("and {} more", items.len() - MOST_LISTED)}</li>
+            }
+        </ul>
+    }
+}
+
+/// An address that selects its node.
+fn link(address: &str, on_select: &Callback<Option<String>>) -> Html {
+    let chosen = address.to_owned();
+    html! { <button class="address" onclick={on_select.reform(move |_| Some(chosen.clone()))}>{address}</button> }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

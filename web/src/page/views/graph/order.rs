@@ -1,0 +1,118 @@
+//! The waves of an apply or a destroy, one at a time, and the longest chain.
+
+use gloo::timers::callback::Timeout;
+use twinform_core::graph::DEFAULT_PARALLELISM;
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::toolbar::typed;
+use super::{Marks, Props as GraphProps, counted, link, list};
+use crate::page::views::icon::Icon;
+use crate::protocol::{Answers, Wave};
+
+const WAVE_MILLISECONDS: u32 = 900;
+
+#[derive(Default, Clone, Copy, PartialEq)]
+pub struct Playback {
+    destroys: bool,
+    wave: usize,
+    is_playing: bool,
+}
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub graph: GraphProps,
+    pub playback: UseStateHandle<Playback>,
+}
+
+#[component]
+pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
+    let (waves, at) = playback.position(&graph.survey.answers);
+    let (now, is_last) = (**playback, at + 1 >= waves.len());
+    use_effect_with((now, is_last), {
+        let (setter, next) = (playback.setter(), Playback { wave: at + 1, is_playing: at + 2 < waves.len(), ..now });
+        move |_| {
+            let timer = now.is_playing.then(|| Timeout::new(WAVE_MILLISECONDS, move || setter.set(next)));
+            move || drop(timer)
+        }
+    });
+    let go = |wave: usize, is_playing: bool| {
+        let setter = playback.setter();
+        Callback::from(move |_| setter.set(Playback { wave, is_playing, ..now }))
+    };
+    let turn = {
+        let setter = playback.setter();
+        move |event: Event| {
+            let destroys = event.target_unchecked_into::<HtmlSelectElement>().selected_index() == 1;
+            setter.set(Playback { destroys, ..Playback::default() });
+        }
+    };
+    // As typed, since the field may be empty for a moment.
+    let parallelism = use_state_eq(|| graph.query.parallelism.to_string());
+    let set_parallelism = {
+        let setter = parallelism.setter();
+        graph.asker(move |query, event| {
+            query.parallelism = typed(&event).parse().unwrap_or(DEFAULT_PARALLELISM);
+            setter.set(typed(&event));
+        })
+    };
+    let operations: usize = waves.iter().map(|wave| wave.addresses.len()).sum();
+    html! {
+        <>
+            <div class="heading stepper">
+                <label class="setting">
+                    <select aria-label="Operation" autocomplete="off" onchange={turn}>
+                        <option selected={!now.destroys}>{"Apply"}</option>
+                        <option selected={now.destroys}>{"Destroy"}</option>
+                    </select>
+                </label>
+                {Icon::Previous.button("Previous wave".to_owned(), go(at.saturating_sub(1), false))}
+                {match now.is_playing {
+                    true => Icon::Pause.button("Pause".to_owned(), go(at, false)),
+                    false => Icon::Play.button("Play".to_owned(), go(if is_last { 0 } else { at }, true)),
+                }}
+                {Icon::Next.button("Next wave".to_owned(), go(at + usize::from(!is_last), false))}
+                <h3 aria-live="polite">{format!("Wave {} of {}", waves.len().min(at + 1), waves.len())}</h3>
+                <span class="note">{counted(operations, "operation")}</span>
+                <label class="setting" title="How many operations run at once, as -parallelism sets it">
+                    <span>{"Parallelism"}</span>
+                    <input
+                        class="short"
+                        type="number"
+                        min="1"
+                        placeholder={DEFAULT_PARALLELISM.to_string()}
+                        value={(*parallelism).clone()}
+                        oninput={set_parallelism}
+                    />
+                </label>
+            </div>
+            <div class="flowing" role="group" aria-label="Wave">
+                {list(waves.get(at).map_or(&[], |wave| &wave.addresses), |it| html! { <span class="address">{it}</span> })}
+            </div>
+        </>
+    }
+}
+
+pub fn chain(chain: &Wave, on_select: &Callback<Option<String>>) -> Html {
+    let words = format!("{}. Each waits for the one before, so no parallelism makes an apply shorter.", counted(chain.addresses.len(), "step"));
+    html! {
+        <>
+            <p class="note">{words}</p>
+            <div class="flowing chain">{list(&chain.addresses, |address| link(address, on_select))}</div>
+        </>
+    }
+}
+
+impl Playback {
+    /// The waves, and which is under way.
+    fn position(self, answers: &Answers) -> (&[Wave], usize) {
+        let waves = if self.destroys { &answers.destroy } else { &answers.apply };
+        (waves, self.wave.min(waves.len().saturating_sub(1)))
+    }
+
+    pub fn marks(self, answers: &Answers) -> Option<Marks> {
+        let (waves, at) = self.position(answers);
+        let begun = waves.get(..=at)?.iter().enumerate();
+        Some(begun.flat_map(|(wave, it)| it.items.iter().map(move |item| (*item, if wave == at { "lit" } else { "done" }))).collect())
+    }
+}

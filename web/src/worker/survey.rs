@@ -1,0 +1,201 @@
+//! Checks a job's source and draws its graph. A click asks again, so each stage is kept until its input changes.
+
+use std::num::NonZeroUsize;
+use std::rc::Rc;
+
+use twinform_core::check::check;
+use twinform_core::graph::{self, Cause, Graph, Memory, Picture, Step, View, is_record};
+use twinform_core::source::path;
+use twinform_core::{Input, ModuleTree, is_variable_file, is_variable_file_by_default};
+
+use super::workspace::PageWorkspace;
+use super::{Engine, problems};
+use crate::protocol::{Answers, Choices, Drawing, Format, Job, Problem, Query, Response, Selected, Survey, Wave};
+
+#[derive(Default)]
+pub struct Surveyor {
+    /// Among the other files.
+    variable_files: Vec<String>,
+    records: Vec<String>,
+    reading: Option<Rc<Reading>>,
+    /// The last graph of the source with this number that no syntax error had torn.
+    whole: Option<(u32, Rc<Graph>)>,
+    drawn: Option<Drawn>,
+}
+
+struct Reading {
+    input: Rc<Input>,
+    stack: Rc<str>,
+    settings: graph::Settings,
+    graph: Rc<Graph>,
+    is_torn: bool,
+    is_evaluated: bool,
+    problems: Vec<Problem>,
+    requires: String,
+}
+
+struct Drawn {
+    graph: Rc<Graph>,
+    /// Nodes keep their places while this stays the same.
+    frame: (u32, u32, Rc<str>, Option<String>, View),
+    picture: Picture,
+    memory: Memory,
+    drawing: Rc<Drawing>,
+    folder: Rc<str>,
+    parallelism: NonZeroUsize,
+}
+
+impl Engine {
+    /// Or the bundled schemas that it waits for.
+    pub(super) fn survey(&mut self, job: &Job, query: &Query) -> Result<Response, Vec<String>> {
+        let input = self.read(job)?;
+        let pasted = job.paths().find(|(file, text)| is_record(file, text.as_bytes())).map(|(file, _)| file);
+        let settings = graph::Settings {
+            variable_files: query.variable_file.iter().filter(|it| self.surveyor.offers(job, it)).cloned().collect(),
+            workspace: Some(query.workspace.trim().to_owned()).filter(|name| !name.is_empty()),
+            record: query.record.clone().filter(|file| self.surveyor.records.contains(file)).or(pasted).filter(|_| query.is_drawn),
+            ..graph::Settings::default()
+        };
+        let is_current = |it: &Rc<Reading>| Rc::ptr_eq(&it.input, &input) && it.stack == query.stack && it.settings == settings;
+        let reading = match self.surveyor.reading.clone().filter(is_current) {
+            Some(reading) => reading,
+            None => self.read_graph(job, input, query.stack.clone(), settings)?.into(),
+        };
+        self.surveyor.reading = Some(reading.clone());
+        Ok(Response::Surveyed(self.surveyor.answer(job, query, &reading).into()))
+    }
+
+    fn read_graph(&self, job: &Job, input: Rc<Input>, name: Rc<str>, settings: graph::Settings) -> Result<Reading, Vec<String>> {
+        let workspace = PageWorkspace::new(job, &self.other_files);
+        let stack = input.stacks.iter().find(|stack| *stack.name == *name).or(input.stacks.first());
+        let tree = stack.map(|stack| ModuleTree::read(&workspace, &input, stack));
+        let other = Graph::of_other(&workspace, settings.record.as_deref().unwrap_or(&job.folder));
+        let (mut diagnostics, mut requires) = (Vec::new(), String::new());
+        let mut is_torn = false;
+        let graph = match (other, &tree) {
+            (Some(other), tree) if !tree.as_ref().is_some_and(|tree| other.is_of(tree)) => other,
+            (_, Some(tree)) => {
+                self.await_schemas(tree.bundled_schemas())?;
+                let mut graph = Graph::of_stack(&workspace, tree, &self.schemas, &settings);
+                let report = check(tree, &graph, &self.schemas);
+                diagnostics.extend(report.findings.into_iter().map(|it| (it.rule.is_hint(), it.diagnostic)));
+                (requires, is_torn) = (report.requires.to_string(), tree.has_syntax_errors());
+                graph.diagnostics.clone_from(&input.diagnostics);
+                graph
+            }
+            _ => {
+                is_torn = true;
+                Graph::of_nothing(input.sources.clone(), input.diagnostics.clone())
+            }
+        };
+        diagnostics.extend(graph.diagnostics.iter().map(|diagnostic| (false, diagnostic.clone())));
+        let problems = problems::rows(diagnostics.into_iter(), &graph.sources, &job.folder);
+        let is_evaluated = tree.is_some() && settings.record.is_none();
+        Ok(Reading { input, stack: name, settings, graph: graph.into(), is_torn, is_evaluated, problems, requires })
+    }
+}
+
+impl Surveyor {
+    pub fn note_other_files<'a>(&mut self, files: impl Iterator<Item = (&'a str, &'a [u8])>) {
+        (self.variable_files, self.records) = Default::default();
+        for (file, bytes) in files {
+            self.variable_files.extend(is_variable_file(file).then(|| file.to_owned()));
+            self.records.extend(is_record(file, bytes).then(|| file.to_owned()));
+        }
+    }
+
+    pub fn export(&self, format: Format) -> Option<String> {
+        let Drawn { picture, memory, folder, parallelism, .. } = self.drawn.as_ref()?;
+        Some(match format {
+            Format::Svg | Format::Png => picture.svg(&mut memory.clone()),
+            Format::Mermaid => picture.mermaid(),
+            Format::Dot => picture.dot(),
+            Format::Json => picture.json(*parallelism, &|file| path::relative(folder, file)),
+        })
+    }
+
+    fn variable_files(&self, job: &Job) -> impl Iterator<Item = String> {
+        let tabs = job.paths().map(|(file, _)| file).filter(|file| is_variable_file(file));
+        let is_read_anyway = |file: &str| path::parent(file) == &*job.folder && is_variable_file_by_default(path::file_name(file));
+        tabs.chain(self.variable_files.iter().cloned()).filter(move |file| !is_read_anyway(file))
+    }
+
+    fn offers(&self, job: &Job, variable_file: &str) -> bool {
+        self.variable_files(job).any(|file| file == variable_file)
+    }
+
+    fn answer(&mut self, job: &Job, query: &Query, reading: &Reading) -> Survey {
+        let named = |file: String| (file.clone(), path::relative(&job.folder, &file));
+        let earlier = self.whole.clone().filter(|(source, _)| reading.is_torn && *source == query.source);
+        if !reading.is_torn {
+            self.whole = Some((query.source, reading.graph.clone()));
+        }
+        let mut survey = Survey {
+            problems: reading.problems.clone(),
+            requires: reading.requires.clone(),
+            choices: Choices {
+                stacks: reading.input.stacks.iter().map(|stack| stack.name.as_str().into()).collect(),
+                variable_files: self.variable_files(job).map(named).collect(),
+                records: self.records.iter().cloned().map(named).collect(),
+                is_evaluated: reading.is_evaluated,
+            },
+            is_stale: earlier.is_some(),
+            ..Survey::default()
+        };
+        if query.is_drawn {
+            self.draw(job, query, earlier.map_or_else(|| reading.graph.clone(), |(_, graph)| graph)).describe(query, &mut survey);
+        }
+        survey
+    }
+
+    fn draw(&mut self, job: &Job, query: &Query, graph: Rc<Graph>) -> &Drawn {
+        let frame = (query.source, query.arrangement, query.stack.clone(), query.record.clone(), query.view.clone());
+        let (mut memory, layout) = match self.drawn.take() {
+            Some(drawn) if drawn.frame != frame => (Memory::default(), drawn.drawing.layout + 1),
+            Some(drawn) if Rc::ptr_eq(&drawn.graph, &graph) => {
+                return self.drawn.insert(Drawn { parallelism: query.parallelism, ..drawn });
+            }
+            Some(drawn) => (drawn.memory, drawn.drawing.layout),
+            None => (Memory::default(), 0),
+        };
+        let picture = Picture::new(graph.clone(), &query.view);
+        let (svg, items) = picture.draw(&mut memory);
+        let drawing = Drawing { svg, items, layout, is_plan: graph.is_plan }.into();
+        let (folder, parallelism) = (job.folder.clone(), query.parallelism);
+        self.drawn.insert(Drawn { graph, frame, picture, memory, drawing, folder, parallelism })
+    }
+}
+
+impl Drawn {
+    fn describe(&self, query: &Query, survey: &mut Survey) {
+        let (picture, blocks, graph) = (&self.picture, self.picture.blocks(), self.picture.graph());
+        let limits = picture.diagnostics.iter().map(|diagnostic| (false, diagnostic.clone()));
+        survey.problems.splice(..0, problems::rows(limits, &blocks.sources, &self.folder));
+        survey.drawing = Some(self.drawing.clone());
+        if !query.search.trim().is_empty() {
+            survey.found = picture.search(&query.search);
+        }
+
+        let waves = |waves: &[Vec<Step>]| -> Vec<Wave> {
+            let addresses = waves.iter().map(|wave| wave.iter().map(|step| blocks.step_address(*step)).collect());
+            addresses.zip(picture.wave_items(waves)).map(|(addresses, items)| Wave { addresses, items }).collect()
+        };
+        let order = blocks.order(query.parallelism);
+        let chain = order.longest_chain.iter().flat_map(|node| (0..blocks[*node].instances.len()).map(|at| (*node, at)));
+        let longest_chain = Wave {
+            addresses: order.longest_chain.iter().map(|node| blocks[*node].address.clone()).collect(),
+            items: picture.wave_items(&[chain.collect()]).concat(),
+        };
+        let causes = |cycle: &graph::Cycle| cycle.edges.iter().filter_map(|edge| blocks.cause(*edge)).collect();
+        let mut cycles: Vec<Vec<Cause>> = blocks.cycles.iter().filter(|cycle| cycle.is_certain).map(causes).collect();
+        cycles.iter_mut().flatten().flat_map(|it| &mut it.location).for_each(|at| problems::from_folder(at, &self.folder));
+        survey.answers = Answers { apply: waves(&order.apply), destroy: waves(&order.destroy), longest_chain, cycles };
+
+        survey.selected = query.selected.as_deref().and_then(|address| picture.find(address)).map(|node| {
+            let (mut inspection, [needed, affected]) = (graph.inspect(node), picture.related_items(node));
+            let causes = inspection.outgoing.iter_mut().chain(&mut inspection.incoming).map(|cause| &mut cause.location);
+            causes.chain([&mut inspection.location]).flatten().for_each(|at| problems::from_folder(at, &self.folder));
+            Selected { inspection, item: picture.item_of(node), needed, affected }
+        });
+    }
+}
