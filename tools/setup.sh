@@ -7,7 +7,7 @@ TWINFORM_TOOLS=$(cd "$TWINFORM_TOOLS" && pwd)
 export TWINFORM_TOOLS CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}
 
 wasm_target=wasm32-unknown-unknown
-terraform_packages=(terraform=1.15.5 opentofu=1.11.5)
+terraform_packages=(terraform=1.15.5 opentofu=1.11.5 terragrunt=1.0.6)
 providers=(aws=6.46.0 google=7.33.0 azurerm=4.74.0 kubernetes=3.1.0 helm=3.1.2 docker=4.2.0 random=3.9.0 null=3.3.0
   local=2.9.0 tls=4.3.0 time=0.14.0 archive=2.8.0 external=2.4.0 http=3.6.0)
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use twinform_core::check::Rule;
-use twinform_core::graph::DEFAULT_PARALLELISM;
+use twinform_core::graph::{self, DEFAULT_PARALLELISM};
 use twinform_core::{Environment, cdk};
 
 const EXAMPLES: &str = "\
@@ -72,6 +72,9 @@ pub struct Graph {
     /// Draw only this node, what it needs and its blast radius. In JSON, list those
     #[arg(long, value_name = "ADDRESS")]
     pub focus: Option<String>,
+    /// The way in which the order runs [default: right, or for a small SVG what fits a screen better]
+    #[arg(long)]
+    pub flow: Option<Flow>,
     /// How many operations run at once, for the order in JSON
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PARALLELISM)]
     pub parallelism: NonZeroUsize,
@@ -129,6 +132,12 @@ pub enum GraphFormat {
     Dot,
     Mermaid,
     Svg,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Flow {
+    Right,
+    Down,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -276,6 +285,15 @@ impl From<Form> for twinform_core::Form {
             Form::Json => Self::Json,
             Form::Typescript => Self::TypeScript,
             Form::Python => Self::Python,
+        }
+    }
+}
+
+impl From<Flow> for graph::Flow {
+    fn from(flow: Flow) -> Self {
+        match flow {
+            Flow::Right => Self::Right,
+            Flow::Down => Self::Down,
         }
     }
 }

@@ -93,6 +93,7 @@ fn view(arguments: &arguments::Graph) -> View {
         folds_all,
         fold_exceptions: arguments.fold.iter().filter(|_| !folds_all).cloned().collect(),
         focus: arguments.focus.clone(),
+        flow: arguments.flow.map(Into::into),
     }
 }
 

@@ -33,6 +33,9 @@ pub use compare::{Cause, Difference, Excerpt, Operand, compare};
 pub use convert::{
     Conversion, Options, Output, OutputFile, OutputStack, RoundTrip, Shape, Target, convert, round_trip,
 };
-pub use input::{Form, Input, Layout, ModuleTree, Stack, Synthesis, is_configuration_file, is_variable_file, is_variable_file_by_default, read};
+pub use input::{
+    Form, Input, Layout, ModuleTree, Stack, Synthesis, is_configuration_file, is_variable_file,
+    is_variable_file_by_default, read,
+};
 pub use source::Content;
 pub use synth::{Environment, OutsideValues, Unsupplied};

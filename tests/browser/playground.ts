@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import type { Download, Locator, Page } from "playwright-core";
 
-type View = "TypeScript" | "Python" | "HCL" | "JSON";
+type View = "TypeScript" | "Python" | "HCL" | "JSON" | "Graph";
 
 export class Playground {
   readonly page: Page;

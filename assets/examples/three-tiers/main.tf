@@ -1,4 +1,4 @@
-# Choose dev.tfvars or prod.tfvars above the graph, and tick Instances.
+# Above the graph, choose prod.tfvars and tick Instances.
 
 provider "aws" {
   region = "eu-west-1"

@@ -2,4 +2,5 @@
 
 mod convert;
 mod folder;
+mod graph;
 mod stacks;

@@ -1,4 +1,5 @@
-//! The parts of the language that came later, or to only one of Terraform and OpenTofu. `tests/engines/` has each.
+//! The parts of the language that came later, or to only one of Terraform and OpenTofu.
+//! `tests/graph/features.txt` has each.
 
 use std::borrow::Cow;
 

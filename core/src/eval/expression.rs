@@ -113,7 +113,12 @@ impl Evaluator<'_> {
             return Ok(chosen);
         }
         self.spend(chosen.weight() + other.weight())?;
-        Type::common([&chosen, other]).map_or(Ok(chosen.clone()), |common| common.convert(&chosen))
+        match Type::common([&chosen, other]) {
+            Ok(common) => common.convert(&chosen),
+            // A null or an unknown member lets Terraform find a type in more ways than are followed here.
+            Err(_) if chosen.is_collection() && other.is_collection() => Ok(chosen),
+            Err(fault) => Err(fault),
+        }
     }
 
     fn collect(&self, each: &ForExpr, scope: &dyn Scope) -> Result<Value> {

@@ -30,6 +30,8 @@ struct NodeRow<'a> {
     place: Option<Place>,
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<serde_json::Value>,
     /// Null if it is not known.
     count: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -131,6 +133,7 @@ fn node_row<'a>(graph: &'a Graph, index: NodeIndex, place: &dyn Fn(Location) -> 
         parent: node.parent.map(|parent| graph[parent].address.as_str()),
         place: graph.locate(node.span).map(place),
         source: node.source.as_deref(),
+        value: node.value.as_deref().and_then(|json| serde_json::from_str(json).ok()),
         count: node.count(),
         changes: changes.collect(),
         fault: node.fault.as_deref(),

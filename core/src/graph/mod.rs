@@ -18,7 +18,7 @@ pub use answers::{Cause, Inspection};
 pub use cycles::Cycle;
 pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node};
 pub use order::{DEFAULT_PARALLELISM, Order, Step};
-pub use picture::{Item, Memory, Picture, Rectangle, View};
+pub use picture::{Flow, Item, Memory, Picture, Rectangle, View};
 pub use record::is_record;
 
 use std::collections::BTreeSet;
@@ -85,7 +85,8 @@ impl Graph {
     /// Whether this graph of a state or plan is likely to be of that stack: most of its own blocks are declared there.
     pub fn is_of(&self, tree: &ModuleTree<'_>) -> bool {
         let declared: BTreeSet<String> = tree.stack.config.index().into_keys().map(ToString::to_string).collect();
-        let own = self.links.node_weights().filter(|it| it.parent.is_none() && (it.kind.is_work() || it.kind.is_container()));
+        let own =
+            self.links.node_weights().filter(|it| it.parent.is_none() && (it.kind.is_work() || it.kind.is_container()));
         let (known, unknown): (Vec<_>, Vec<_>) = own.partition(|node| declared.contains(&node.address));
         known.len() > unknown.len()
     }

@@ -233,7 +233,9 @@ impl<'a> Lowering<'a> {
                         ));
                     }
                     // The null provider's configurations are called null.alias.
-                    ExprKind::Null => ExprKind::Name("null".to_owned(), steps),
+                    ExprKind::Null if matches!(steps.first(), Some(Step::Attribute(_))) => {
+                        ExprKind::Name("null".to_owned(), steps)
+                    }
                     _ => ExprKind::Traversal(Box::new(source), steps),
                 }
             }

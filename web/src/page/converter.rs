@@ -255,13 +255,14 @@ impl Converter {
             Task::Convert(view) if view == self.shown => Some(1),
             Task::Convert(_) => (!self.query.is_drawn).then_some(3),
         };
-        let Some((_, task)) = self.tasks.iter().filter_map(|task| Some((urgency(task)?, *task))).min_by_key(|it| it.0) else {
+        let Some((_, task)) = self.tasks.iter().filter_map(|task| Some((urgency(task)?, *task))).min_by_key(|it| it.0)
+        else {
             return;
         };
         self.tasks.retain(|other| *other != task);
         let request = match task {
             Task::Convert(view) => Request::Convert(self.job.clone(), view),
-            Task::Survey => Request::Survey(self.job.clone(), self.query.clone()),
+            Task::Survey => Request::Survey(self.job.clone(), self.query.clone().into()),
         };
         self.send(Purpose::Conversion, &request, None);
     }

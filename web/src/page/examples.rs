@@ -14,11 +14,17 @@ pub struct Example {
 }
 
 /// What the first visit shows.
-pub const FIRST: Example =
-    Example { title: "Web server (HCL)", files: files!("web-server": "main.tf", "variables.tf", "outputs.tf"), opens_graph: false };
+pub const FIRST: Example = Example {
+    title: "Web server (HCL)",
+    files: files!("web-server": "main.tf", "variables.tf", "outputs.tf"),
+    opens_graph: false,
+};
 
-pub const PROGRAM: Example =
-    Example { title: "Leaving CDKTF (TypeScript)", files: files!("leaving-cdktf": "main.ts", "work-queue.ts"), opens_graph: false };
+pub const PROGRAM: Example = Example {
+    title: "Leaving CDKTF (TypeScript)",
+    files: files!("leaving-cdktf": "main.ts", "work-queue.ts"),
+    opens_graph: false,
+};
 
 /// What cdktf 0.21 synthesizes from `leaving-cdktf/`, with `PAYMENT_TOKEN=example`.
 pub const SYNTHESIZED: Example = Example {

@@ -16,8 +16,8 @@ mod views;
 
 use std::rc::Rc;
 
-use twinform_core::{Layout, Target};
 use twinform_core::source::{Location, path};
+use twinform_core::{Layout, Target};
 use yew::prelude::*;
 
 use crate::protocol::{Archive, Format, Order, Project, Query, Settings};
@@ -316,7 +316,9 @@ impl App {
     }
 
     fn save(&mut self, archive: Result<Archive, String>) {
-        if let Err(reason) = archive.and_then(|archive| saving::save_archive(&archive).map_err(|_| NOT_SAVED.to_owned())) {
+        if let Err(reason) =
+            archive.and_then(|archive| saving::save_archive(&archive).map_err(|_| NOT_SAVED.to_owned()))
+        {
             self.notices.post(Notice::NotPacked(reason));
         }
     }
@@ -342,14 +344,17 @@ impl App {
         }
         let mut added: Vec<String> = others.paths().flat_map(|file| path::parts(file).next()).map(Into::into).collect();
         added.dedup();
-        added.retain(|name| possible_schemas.iter().all(|file| file.name() != *name) && !self.files.layout().holds(name));
+        added.retain(|name| {
+            possible_schemas.iter().all(|file| file.name() != *name) && !self.files.layout().holds(name)
+        });
         if !added.is_empty() {
             self.notices.post(Notice::Added(added));
         }
         self.change(FileChange::Open(sources));
         self.change(FileChange::AddOthers(others));
         if let Some(record) = record {
-            self.query = Query { record: Some(path::join(self.files.folder(), &record)), is_drawn: true, ..self.query.clone() };
+            self.query =
+                Query { record: Some(path::join(self.files.folder(), &record)), is_drawn: true, ..self.query.clone() };
         }
         for file in possible_schemas {
             self.converter.add_schema_file(file);

@@ -1,8 +1,8 @@
 //! Reads a selection, and sorts it into sources, other files, possible schemas and what cannot be opened.
 
 use twinform_core::graph::is_record;
-use twinform_core::{Layout, is_variable_file};
 use twinform_core::source::{decode, limits};
+use twinform_core::{Layout, is_variable_file};
 use web_sys::File;
 
 use super::other_files::OtherFiles;
@@ -72,7 +72,8 @@ impl Opened {
         if !is_schema_or_nothing(entry) {
             self.others.insert(entry.path.clone(), bytes(entry).await?.into());
         }
-        if !entry.path.contains('/') && self.others.get(&entry.path).is_some_and(|bytes| is_record(&entry.path, bytes)) {
+        if !entry.path.contains('/') && self.others.get(&entry.path).is_some_and(|bytes| is_record(&entry.path, bytes))
+        {
             self.record = Some(entry.path.clone());
         } else if may_be_schema(entry) {
             self.possible_schemas.push(entry.file.clone());

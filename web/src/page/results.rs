@@ -50,9 +50,11 @@ impl Results {
     /// Those of the view's conversion, and what the survey adds. Without a view, the survey's alone.
     pub fn problems(&self, view: Option<Target>, with_hints: bool) -> Rc<[Problem]> {
         let mut problems = view.map(|view| self.of(view).problems.to_vec()).unwrap_or_default();
-        let place = |problem: &Problem| problem.location.as_ref().map(|at| (at.path.clone(), at.start.line, at.start.column));
+        let place =
+            |problem: &Problem| problem.location.as_ref().map(|at| (at.path.clone(), at.start.line, at.start.column));
         let known: BTreeSet<_> = problems.iter().map(place).collect();
-        let is_wanted = |problem: &&Problem| if problem.is_hint { with_hints } else { !known.contains(&place(problem)) };
+        let is_wanted =
+            |problem: &&Problem| if problem.is_hint { with_hints } else { !known.contains(&place(problem)) };
         problems.extend(self.survey.problems.iter().filter(is_wanted).cloned());
         problems.sort_by_key(|problem| problem.severity);
         problems.into()

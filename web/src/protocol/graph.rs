@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use twinform_core::graph::{Cause, DEFAULT_PARALLELISM, Inspection, Item, View};
+use twinform_core::graph::{Cause, DEFAULT_PARALLELISM, Flow, Inspection, Item, View};
 
 use super::Problem;
 
@@ -60,6 +60,7 @@ pub struct Drawing {
     pub items: Vec<Item>,
     /// The same for as long as nodes keep their places.
     pub layout: u32,
+    pub flow: Flow,
     pub is_plan: bool,
 }
 

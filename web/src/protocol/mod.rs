@@ -18,7 +18,7 @@ pub enum Request {
     /// Make the whole project. The job must have been converted, so that its schemas are there.
     Deliver(Job, Order),
     /// Check the job's source, and make its graph.
-    Survey(Job, Query),
+    Survey(Job, Box<Query>),
     /// Of the picture that was last drawn.
     Export(Format),
     /// The attachment is the bytes of these files, one after another. They replace those sent before.

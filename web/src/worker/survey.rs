@@ -53,10 +53,16 @@ impl Engine {
         let settings = graph::Settings {
             variable_files: query.variable_file.iter().filter(|it| self.surveyor.offers(job, it)).cloned().collect(),
             workspace: Some(query.workspace.trim().to_owned()).filter(|name| !name.is_empty()),
-            record: query.record.clone().filter(|file| self.surveyor.records.contains(file)).or(pasted).filter(|_| query.is_drawn),
+            record: query
+                .record
+                .clone()
+                .filter(|file| self.surveyor.records.contains(file))
+                .or(pasted)
+                .filter(|_| query.is_drawn),
             ..graph::Settings::default()
         };
-        let is_current = |it: &Rc<Reading>| Rc::ptr_eq(&it.input, &input) && it.stack == query.stack && it.settings == settings;
+        let is_current =
+            |it: &Rc<Reading>| Rc::ptr_eq(&it.input, &input) && it.stack == query.stack && it.settings == settings;
         let reading = match self.surveyor.reading.clone().filter(is_current) {
             Some(reading) => reading,
             None => self.read_graph(job, input, query.stack.clone(), settings)?.into(),
@@ -65,7 +71,13 @@ impl Engine {
         Ok(Response::Surveyed(self.surveyor.answer(job, query, &reading).into()))
     }
 
-    fn read_graph(&self, job: &Job, input: Rc<Input>, name: Rc<str>, settings: graph::Settings) -> Result<Reading, Vec<String>> {
+    fn read_graph(
+        &self,
+        job: &Job,
+        input: Rc<Input>,
+        name: Rc<str>,
+        settings: graph::Settings,
+    ) -> Result<Reading, Vec<String>> {
         let workspace = PageWorkspace::new(job, &self.other_files);
         let stack = input.stacks.iter().find(|stack| *stack.name == *name).or(input.stacks.first());
         let tree = stack.map(|stack| ModuleTree::read(&workspace, &input, stack));
@@ -116,7 +128,8 @@ impl Surveyor {
 
     fn variable_files(&self, job: &Job) -> impl Iterator<Item = String> {
         let tabs = job.paths().map(|(file, _)| file).filter(|file| is_variable_file(file));
-        let is_read_anyway = |file: &str| path::parent(file) == &*job.folder && is_variable_file_by_default(path::file_name(file));
+        let is_read_anyway =
+            |file: &str| path::parent(file) == &*job.folder && is_variable_file_by_default(path::file_name(file));
         tabs.chain(self.variable_files.iter().cloned()).filter(move |file| !is_read_anyway(file))
     }
 
@@ -143,7 +156,8 @@ impl Surveyor {
             ..Survey::default()
         };
         if query.is_drawn {
-            self.draw(job, query, earlier.map_or_else(|| reading.graph.clone(), |(_, graph)| graph)).describe(query, &mut survey);
+            self.draw(job, query, earlier.map_or_else(|| reading.graph.clone(), |(_, graph)| graph))
+                .describe(query, &mut survey);
         }
         survey
     }
@@ -160,7 +174,7 @@ impl Surveyor {
         };
         let picture = Picture::new(graph.clone(), &query.view);
         let (svg, items) = picture.draw(&mut memory);
-        let drawing = Drawing { svg, items, layout, is_plan: graph.is_plan }.into();
+        let drawing = Drawing { svg, items, layout, flow: memory.flow(), is_plan: graph.is_plan }.into();
         let (folder, parallelism) = (job.folder.clone(), query.parallelism);
         self.drawn.insert(Drawn { graph, frame, picture, memory, drawing, folder, parallelism })
     }
@@ -181,19 +195,25 @@ impl Drawn {
             addresses.zip(picture.wave_items(waves)).map(|(addresses, items)| Wave { addresses, items }).collect()
         };
         let order = blocks.order(query.parallelism);
-        let chain = order.longest_chain.iter().flat_map(|node| (0..blocks[*node].instances.len()).map(|at| (*node, at)));
+        let chain =
+            order.longest_chain.iter().flat_map(|node| (0..blocks[*node].instances.len()).map(|at| (*node, at)));
         let longest_chain = Wave {
             addresses: order.longest_chain.iter().map(|node| blocks[*node].address.clone()).collect(),
             items: picture.wave_items(&[chain.collect()]).concat(),
         };
         let causes = |cycle: &graph::Cycle| cycle.edges.iter().filter_map(|edge| blocks.cause(*edge)).collect();
         let mut cycles: Vec<Vec<Cause>> = blocks.cycles.iter().filter(|cycle| cycle.is_certain).map(causes).collect();
-        cycles.iter_mut().flatten().flat_map(|it| &mut it.location).for_each(|at| problems::from_folder(at, &self.folder));
+        cycles
+            .iter_mut()
+            .flatten()
+            .flat_map(|it| &mut it.location)
+            .for_each(|at| problems::from_folder(at, &self.folder));
         survey.answers = Answers { apply: waves(&order.apply), destroy: waves(&order.destroy), longest_chain, cycles };
 
         survey.selected = query.selected.as_deref().and_then(|address| picture.find(address)).map(|node| {
             let (mut inspection, [needed, affected]) = (graph.inspect(node), picture.related_items(node));
-            let causes = inspection.outgoing.iter_mut().chain(&mut inspection.incoming).map(|cause| &mut cause.location);
+            let causes =
+                inspection.outgoing.iter_mut().chain(&mut inspection.incoming).map(|cause| &mut cause.location);
             causes.chain([&mut inspection.location]).flatten().for_each(|at| problems::from_folder(at, &self.folder));
             Selected { inspection, item: picture.item_of(node), needed, affected }
         });

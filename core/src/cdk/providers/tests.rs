@@ -130,7 +130,7 @@ fn a_field_of_another_shape_counts_unless_the_module_is_for_the_package() {
         split_charge_rule {\n method = \"EVEN\"\n source = \"b\"\n targets = [\"c\"]\n }\n}\n";
     choose(text, Cdktf, None).assert(Generated, Some("6.46.0"), None);
     let older = format!("{text}provider \"aws\" {{\n version = \"< 6.30\"\n}}\n");
-    choose(&older, Cdktf, None).assert(Prebuilt, Some("6.25.0"), None);
+    choose(&older, Cdktf, None).assert(Prebuilt, None, None);
 }
 
 #[test]

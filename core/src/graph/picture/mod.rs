@@ -13,7 +13,7 @@ use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 use serde::{Deserialize, Serialize};
 
-pub use layout::{Memory, Rectangle};
+pub use layout::{Flow, Memory, Rectangle};
 
 use super::{Graph, Step};
 use crate::source::{Diagnostic, limits};
@@ -32,6 +32,8 @@ pub struct View {
     pub fold_exceptions: BTreeSet<String>,
     /// Only the node of this address, what it needs, and what needs it.
     pub focus: Option<String>,
+    /// Otherwise an SVG takes the one that fits a screen better, and the other forms run to the right.
+    pub flow: Option<Flow>,
 }
 
 pub struct Picture {
@@ -40,6 +42,7 @@ pub struct Picture {
     graph: Rc<Graph>,
     outline: Outline,
     focus: Option<NodeIndex>,
+    flow: Option<Flow>,
     /// Why it is not quite the view that was asked for.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -71,7 +74,7 @@ impl Picture {
             diagnostics.push(Diagnostic::error(None, message, "Fold modules, show blocks, or focus on a node."));
             outline = Outline::default();
         }
-        Self { blocks, graph, outline, focus, diagnostics }
+        Self { blocks, graph, outline, focus, flow: view.flow, diagnostics }
     }
 
     pub fn graph(&self) -> &Graph {
@@ -89,7 +92,7 @@ impl Picture {
 
     /// For a page that has the styles. What `memory` knows stays where it was, and it then knows this picture.
     pub fn draw(&self, memory: &mut Memory) -> (String, Vec<Item>) {
-        let drawing = layout::lay_out(&self.graph, &self.outline, memory);
+        let drawing = layout::lay_out(&self.graph, &self.outline, self.flow, memory);
         let items = self.outline.entries.iter().zip(&drawing.areas).map(|(entry, area)| Item {
             address: self.graph[entry.node].address.clone(),
             area: *area,
@@ -100,15 +103,15 @@ impl Picture {
 
     /// A file of its own.
     pub fn svg(&self, memory: &mut Memory) -> String {
-        svg::write(&self.graph, &self.outline, &layout::lay_out(&self.graph, &self.outline, memory), true)
+        svg::write(&self.graph, &self.outline, &layout::lay_out(&self.graph, &self.outline, self.flow, memory), true)
     }
 
     pub fn dot(&self) -> String {
-        text::dot(&self.graph, &self.outline)
+        text::dot(&self.graph, &self.outline, self.flow.unwrap_or_default())
     }
 
     pub fn mermaid(&self) -> String {
-        text::mermaid(&self.graph, &self.outline)
+        text::mermaid(&self.graph, &self.outline, self.flow.unwrap_or_default())
     }
 
     /// The node of this address, or else the first instance of the block that has it.

@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use super::label::Label;
-use super::layout::{Drawing, HEADER, Point, Rectangle};
+use super::layout::{Drawing, Flow, HEADER, Point, Rectangle};
 use super::outline::{Entry, Outline};
 use crate::graph::{Graph, Kind};
 
@@ -14,7 +14,7 @@ const THEME: &str = include_str!("../../../../assets/styles/theme.css");
 const INSET: f32 = 10.0;
 /// Generous widths of a letter, since no font is at hand to measure.
 const NAME_LETTER: f32 = 7.4;
-const CAPTION_LETTER: f32 = 5.9;
+const CAPTION_LETTER: f32 = 6.1;
 /// How far an edge swings out where it turns round.
 const TURN: f32 = 26.0;
 
@@ -35,7 +35,11 @@ pub fn write(graph: &Graph, outline: &Outline, drawing: &Drawing, stands_alone: 
     for is_in_cycle in [false, true] {
         for (link, route) in outline.links.iter().zip(&drawing.routes).filter(|(it, _)| it.is_in_cycle == is_in_cycle) {
             let (class, from, to) = (if is_in_cycle { "edge faulty" } else { "edge" }, link.from, link.to);
-            _ = writeln!(svg, "<path class=\"{class}\" data-from=\"{from}\" data-to=\"{to}\" d=\"{}\"/>", path(route));
+            _ = writeln!(
+                svg,
+                "<path class=\"{class}\" data-from=\"{from}\" data-to=\"{to}\" d=\"{}\"/>",
+                path(route, drawing.flow)
+            );
         }
     }
     for (item, (entry, area)) in items().filter(|(_, (entry, _))| !entry.is_open) {
@@ -134,24 +138,24 @@ fn shorten(text: &str, places: usize) -> String {
 }
 
 /// A route starts leftwards. It ends in an arrowhead that is part of the line, so that both take one colour.
-fn path(route: &[Point]) -> String {
+fn path(route: &[Point], flow: Flow) -> String {
     let Some((&first, rest)) = route.split_first() else { return String::new() };
-    let (mut path, mut from, mut heading) = (format!("M{} {}", first.x, first.y), first, -1.0);
+    let pair = |x: f32, y: f32| {
+        let Point { x, y } = flow.mirror(Point { x, y });
+        format!("{x} {y}")
+    };
+    let (mut path, mut from, mut heading) = (format!("M{}", pair(first.x, first.y)), first, -1.0);
     for (at, &to) in rest.iter().enumerate() {
-        if to.y == from.y {
-            let goes_on = rest.get(at + 1).is_some_and(|next| next.y == to.y);
-            _ = if goes_on { Ok(()) } else { write!(path, "H{}", to.x) };
-        } else if to.x == from.x {
-            let swing = from.x + heading * TURN;
-            _ = write!(path, "C{swing} {} {swing} {} {} {}", from.y, to.y, to.x, to.y);
-            heading = -heading;
-        } else {
-            let middle = (from.x + to.x) / 2.0;
-            _ = write!(path, "C{middle} {} {middle} {} {} {}", from.y, to.y, to.x, to.y);
+        if to.y != from.y {
+            let bend = if to.x == from.x { from.x + heading * TURN } else { (from.x + to.x) / 2.0 };
+            heading *= if to.x == from.x { -1.0 } else { 1.0 };
+            _ = write!(path, "C{} {} {}", pair(bend, from.y), pair(bend, to.y), pair(to.x, to.y));
+        } else if rest.get(at + 1).is_none_or(|next| next.y != to.y) {
+            _ = write!(path, "L{}", pair(to.x, to.y));
         }
         from = to;
     }
-    path + "m6 -3.5l-5 3.5l5 3.5"
+    format!("{path}m{}l{}l{}", pair(6.0, -3.5), pair(-5.0, 3.5), pair(5.0, 3.5))
 }
 
 fn escape(text: &str) -> String {

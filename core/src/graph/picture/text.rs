@@ -6,10 +6,11 @@ use std::fmt::Write as _;
 use super::label::Label;
 use super::outline::{Entry, Outline};
 use super::svg::colour;
-use crate::graph::{Action, Graph, Kind};
+use crate::graph::{Action, Flow, Graph, Kind};
 
-pub fn dot(graph: &Graph, outline: &Outline) -> String {
-    let mut text = String::from("digraph {\n  rankdir = RL\n  compound = true\n  fontname = \"sans-serif\"\n");
+pub fn dot(graph: &Graph, outline: &Outline, flow: Flow) -> String {
+    let mut text =
+        format!("digraph {{\n  rankdir = {}\n  compound = true\n  fontname = \"sans-serif\"\n", heading(flow));
     text += "  node [shape = box, style = rounded, fontname = \"sans-serif\"]\n";
     let id =
         |item: usize| outline.entries.get(item).map(|entry| dot_quoted(&graph[entry.node].address)).unwrap_or_default();
@@ -42,8 +43,8 @@ pub fn dot(graph: &Graph, outline: &Outline) -> String {
     text + "}\n"
 }
 
-pub fn mermaid(graph: &Graph, outline: &Outline) -> String {
-    let mut text = String::from("flowchart RL\n");
+pub fn mermaid(graph: &Graph, outline: &Outline, flow: Flow) -> String {
+    let mut text = format!("flowchart {}\n", heading(flow));
     let labels: Vec<Label> = outline.entries.iter().map(|entry| Label::new(graph, entry)).collect();
     let opening = |item: usize, entry: &Entry| {
         let words = labels.get(item).map(lines).unwrap_or_default();
@@ -64,6 +65,11 @@ pub fn mermaid(graph: &Graph, outline: &Outline) -> String {
         _ = writeln!(text, "  style n{item} stroke:{},stroke-width:2px", colour(name));
     }
     text
+}
+
+/// The edges point against the flow.
+fn heading(flow: Flow) -> &'static str {
+    if flow == Flow::Down { "BT" } else { "RL" }
 }
 
 fn children(outline: &Outline) -> BTreeMap<Option<usize>, Vec<usize>> {

@@ -121,7 +121,9 @@ impl<'a> Tree<'a> {
                     self.add_unit(&place, &source, value("values"), Some(block.span))
                 }
                 Some(source)
-                    if has(&source, UNIT_STACK_FILE) && depth < DEEPEST_STACK && !self.files.evaluator.is_exhausted() =>
+                    if has(&source, UNIT_STACK_FILE)
+                        && depth < DEEPEST_STACK
+                        && !self.files.evaluator.is_exhausted() =>
                 {
                     _ = self.files.evaluator.spend(500);
                     self.add_stack(&place, &source, value("values"), depth + 1);

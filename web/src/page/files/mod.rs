@@ -77,7 +77,11 @@ impl Files {
     pub fn apply(&mut self, change: FileChange) -> Vec<File> {
         if !matches!(
             change,
-            FileChange::Select(_) | FileChange::Visit(_) | FileChange::Enter(_) | FileChange::Supply(..) | FileChange::Withdraw(_)
+            FileChange::Select(_)
+                | FileChange::Visit(_)
+                | FileChange::Enter(_)
+                | FileChange::Supply(..)
+                | FileChange::Withdraw(_)
         ) {
             self.swapped_from = None;
         }
@@ -111,7 +115,11 @@ impl Files {
     }
 
     pub fn layout(&self) -> Layout {
-        self.iter().filter(|file| !file.is_visited).filter_map(|file| Layout::of_file(&file.name)).min().unwrap_or(Layout::Module)
+        self.iter()
+            .filter(|file| !file.is_visited)
+            .filter_map(|file| Layout::of_file(&file.name))
+            .min()
+            .unwrap_or(Layout::Module)
     }
 
     pub fn form(&self) -> Target {

@@ -41,7 +41,8 @@ pub fn OutputPane(props: &Props) -> Html {
     let (stack, text) = rendering.stack(stack).map(|stack| (stack.name.clone(), stack.text.clone())).unzip();
     let stacks: Vec<_> = rendering.stacks.iter().map(|stack| stack.name.clone()).collect();
     let is_stale = if graph.is_some() { props.graph_is_stale } else { rendering.is_stale };
-    let classes = classes!("pane", "output", is_stale.then_some("stale"), (*is_wide && graph.is_some()).then_some("wide"));
+    let classes =
+        classes!("pane", "output", is_stale.then_some("stale"), (*is_wide && graph.is_some()).then_some("wide"));
     html! {
         <section class={classes} aria-label="Output">
             <div class="pane-bar">

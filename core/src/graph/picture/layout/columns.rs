@@ -6,11 +6,9 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
 use super::level::{Level, Place, Slot};
-use super::{Point, Rectangle, heights, ordering};
+use super::{Flow, Point, Rectangle, heights, ordering};
 
-pub const COLUMN_GAP: f32 = 56.0;
-const PORT_GAP: f32 = 28.0;
-const WIDEST_GAP: f32 = 170.0;
+const WIDEST_GAP: f32 = 220.0;
 /// The straight end of a wire, where its arrowhead is.
 const TIP: f32 = 7.0;
 /// Past this many crossings of a column, long wires get no lanes, and pass behind the nodes.
@@ -54,7 +52,13 @@ struct Wire {
 }
 
 impl Group {
-    pub fn new(level: &Level, vertices: &[usize], wires: &[usize], earlier: &BTreeMap<Slot, Place>) -> Self {
+    pub fn new(
+        level: &Level,
+        flow: Flow,
+        vertices: &[usize],
+        wires: &[usize],
+        earlier: &BTreeMap<Slot, Place>,
+    ) -> Self {
         let vertices = || vertices.iter().filter_map(|vertex| level.vertices.get_index(*vertex));
         // Of several groups that have been joined, the largest stays where it is.
         let mut sizes: BTreeMap<usize, usize> = BTreeMap::new();
@@ -88,7 +92,7 @@ impl Group {
             ordering::untangle(&group.cells, &mut columns);
             heights::straighten(&mut group.cells, &columns);
         }
-        group.measure(&columns, &earlier_sides);
+        group.measure(flow, &columns, &earlier_sides);
         group
     }
 
@@ -175,17 +179,20 @@ impl Group {
     }
 
     /// A gap is wider where its wires climb far.
-    fn measure(&mut self, columns: &[Vec<usize>], earlier_sides: &BTreeMap<usize, f32>) {
+    fn measure(&mut self, flow: Flow, columns: &[Vec<usize>], earlier_sides: &BTreeMap<usize, f32>) {
         let cells = &self.cells;
+        // A wire that climbs further needs a wider gap.
+        let level_reach = if flow == Flow::Down { 240.0 } else { 120.0 };
         let has_ports = |column: &[usize]| column.iter().any(|cell| cells[*cell].slot.is_port());
         for (at, column) in columns.iter().enumerate() {
             let climbs = column.iter().map(|cell| &cells[*cell]).flat_map(|cell| {
                 let leftwards = cell.ties.iter().filter(move |tie| cells[tie.other].column < at);
                 leftwards.map(move |tie| (cell.y + tie.anchor - cells[tie.other].y - tie.other_anchor).abs())
             });
-            let extra = if self.is_remembered { 0.0 } else { (climbs.fold(0.0, f32::max) - 120.0).max(0.0) / 8.0 };
+            let extra =
+                if self.is_remembered { 0.0 } else { (climbs.fold(0.0, f32::max) - level_reach).max(0.0) / 6.0 };
             let earliest = self.sides.last().map_or(0.0, |(_, right)| {
-                let gap = if has_ports(column) || has_ports(&columns[at - 1]) { PORT_GAP } else { COLUMN_GAP };
+                let gap = if has_ports(column) || has_ports(&columns[at - 1]) { flow.gap() / 2.0 } else { flow.gap() };
                 right + (gap + extra).min(WIDEST_GAP).round()
             });
             let earlier_port =

@@ -4,6 +4,7 @@ use super::columns::{Cell, Tie};
 
 const NODE_GAP: f32 = 14.0;
 const LANE_GAP: f32 = 9.0;
+const SNAP: f32 = 10.0;
 
 /// Moves each cell towards its neighbours, in the given order, so that wires are short and lanes are level.
 pub fn straighten(cells: &mut [Cell], columns: &[Vec<usize>]) {
@@ -16,6 +17,19 @@ pub fn straighten(cells: &mut [Cell], columns: &[Vec<usize>]) {
             0 => columns.iter().for_each(|column| settle(cells, column, wish)),
             _ => columns.iter().rev().for_each(|column| settle(cells, column, wish)),
         }
+    }
+    columns.iter().for_each(|column| snap(cells, column));
+}
+
+/// A wire that is nearly level looks like a slip, so a cell moves a little to make the one on its left level.
+fn snap(cells: &mut [Cell], column: &[usize]) {
+    for (at, &cell) in column.iter().enumerate() {
+        let own = &cells[cell];
+        let top = at.checked_sub(1).map_or(f32::MIN, |it| cells[column[it]].y + distance(&cells[column[it]], own));
+        let leftwards = own.ties.iter().filter(|tie| cells[tie.other].column < own.column);
+        let near =
+            leftwards.map(|tie| level_with(cells, tie)).find(|y| (y - own.y).abs() <= SNAP.max(own.size.y / 8.0));
+        cells[cell].y = near.unwrap_or(own.y).max(top);
     }
 }
 

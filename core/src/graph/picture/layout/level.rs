@@ -6,11 +6,9 @@ use indexmap::IndexMap;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxBuildHasher;
 
-use super::columns::{COLUMN_GAP, Group};
-use super::{HEADER, Point, WIDTH};
+use super::columns::Group;
+use super::{Flow, HEADER, HEIGHT, Point, WIDTH};
 
-/// The width of a place in the packing.
-const PITCH: f32 = WIDTH + COLUMN_GAP;
 const GROUP_GAP: f32 = 18.0;
 /// Width to height.
 const WANTED_SHAPE: f32 = 1.2;
@@ -86,13 +84,13 @@ impl Level {
     }
 
     /// Keeps to the earlier places, unless too little is left of them. Gives the new ones.
-    pub fn arrange(&mut self, earlier: &BTreeMap<Slot, Place>) -> BTreeMap<Slot, Place> {
+    pub fn arrange(&mut self, flow: Flow, earlier: &BTreeMap<Slot, Place>) -> BTreeMap<Slot, Place> {
         let kept = self.vertices.keys().filter(|slot| earlier.contains_key(slot)).count();
         let (none, is_afresh) = (BTreeMap::new(), kept * 3 < self.vertices.len() * 2);
         let earlier = if is_afresh { &none } else { earlier };
         let mut groups: Vec<Group> =
-            self.groups(earlier).iter().map(|it| Group::new(self, &it.0, &it.1, earlier)).collect();
-        pack(&mut groups);
+            self.groups(earlier).iter().map(|it| Group::new(self, flow, &it.0, &it.1, earlier)).collect();
+        pack(&mut groups, flow);
 
         let mut places = BTreeMap::new();
         self.routes = vec![Vec::new(); self.wires.len()];
@@ -136,12 +134,15 @@ impl Slot {
 }
 
 /// A remembered group only moves down, out of another's way. The rest, the largest first, drop into the highest room.
-fn pack(groups: &mut [Group]) {
-    let span = |group: &Group| ((group.bounds().width + COLUMN_GAP) / PITCH).ceil().max(1.0) as usize;
-    let area = |group: &Group| span(group) as f32 * PITCH * (group.bounds().height + GROUP_GAP);
-    let start = |group: &Group| if group.is_remembered { (group.bounds().x / PITCH) as usize } else { 0 };
-    let end = |group: &Group| span(group).max(((group.bounds().x + group.bounds().width) / PITCH) as usize + 1);
-    let wanted = (groups.iter().map(area).sum::<f32>() * WANTED_SHAPE).sqrt() / PITCH;
+fn pack(groups: &mut [Group], flow: Flow) {
+    // The width of a place.
+    let pitch = flow.mirror(Point { x: WIDTH, y: HEIGHT }).x + flow.gap();
+    let shape = if flow == Flow::Down { WANTED_SHAPE.recip() } else { WANTED_SHAPE };
+    let span = |group: &Group| ((group.bounds().width + flow.gap()) / pitch).ceil().max(1.0) as usize;
+    let area = |group: &Group| span(group) as f32 * pitch * (group.bounds().height + GROUP_GAP);
+    let start = |group: &Group| if group.is_remembered { (group.bounds().x / pitch) as usize } else { 0 };
+    let end = |group: &Group| span(group).max(((group.bounds().x + group.bounds().width) / pitch) as usize + 1);
+    let wanted = (groups.iter().map(area).sum::<f32>() * shape).sqrt() / pitch;
     let mut skyline = vec![0.0_f32; groups.iter().map(end).max().unwrap_or(1).max(wanted.round() as usize)];
 
     let rank = |group: &Group| if group.is_remembered { (0, group.bounds().y) } else { (1, -area(group)) };
@@ -164,7 +165,7 @@ fn pack(groups: &mut [Group]) {
         let (bounds, top) = (group.bounds(), floor(&skyline[places.clone()]));
         group.shift = match group.is_remembered {
             true => Point { x: 0.0, y: (top - bounds.y).max(0.0) },
-            false => Point { x: places.start as f32 * PITCH, y: top - bounds.y },
+            false => Point { x: places.start as f32 * pitch, y: top - bounds.y },
         };
         skyline[places].fill(bounds.y + group.shift.y + bounds.height + GROUP_GAP);
     }

@@ -1,4 +1,4 @@
-//! A layered layout: what is needed lies to the left.
+//! A layered layout: what is needed lies to the left. A picture that runs down is laid out so too, and then mirrored.
 //!
 //! The inside of each box is laid out first, and the box is then one vertex of the level around it. An edge crosses a
 //! box's border at a port, and a column in a lane. Edges to one target share both.
@@ -19,11 +19,24 @@ use crate::graph::Graph;
 use level::{End, Level, Place, Slot};
 
 /// Every node is as wide as every other, so that typing a name moves nothing.
-const WIDTH: f32 = 204.0;
+const WIDTH: f32 = 212.0;
 const HEIGHT: f32 = 42.0;
 const VALUE_HEIGHT: f32 = 26.0;
 pub const HEADER: f32 = 32.0;
-const PADDING: f32 = 22.0;
+const PADDING: f32 = 18.0;
+
+/// Half of a laptop's screen. A picture runs in the direction in which it is larger there.
+const ROOM: Point = Point { x: 720.0, y: 520.0 };
+/// A picture of more items is too wide if it runs down.
+const MOST_DOWNWARD: usize = 60;
+
+/// In which way the order of an apply runs.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Flow {
+    #[default]
+    Right,
+    Down,
+}
 
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub struct Point {
@@ -40,27 +53,46 @@ pub struct Rectangle {
 }
 
 pub struct Drawing {
+    pub flow: Flow,
     pub size: Point,
     /// For each item.
     pub areas: Vec<Rectangle>,
-    /// For each link, from the dependent to what it needs.
+    /// For each link, from the dependent to what it needs. They are not mirrored.
     pub routes: Vec<Vec<Point>>,
 }
 
 /// Where everything was in the last picture.
 #[derive(Debug, Default, Clone)]
 pub struct Memory {
+    flow: Option<Flow>,
     /// Each item's address, the number that it has kept through renames, and that of its box.
     items: Vec<(String, usize, Option<usize>)>,
     places: BTreeMap<Option<usize>, BTreeMap<Slot, Place>>,
 }
 
-pub fn lay_out(graph: &Graph, outline: &Outline, memory: &mut Memory) -> Drawing {
+/// Without a wish, a picture keeps its flow, or a first one takes the one that fits better.
+pub fn lay_out(graph: &Graph, outline: &Outline, wish: Option<Flow>, memory: &mut Memory) -> Drawing {
+    let flow = wish.or(memory.flow).unwrap_or_else(|| {
+        let scale = |flow: Flow| {
+            let size = lay_out_towards(flow, graph, outline, &mut Memory::default()).size;
+            (ROOM.x / size.x).min(ROOM.y / size.y).min(1.0)
+        };
+        let fits_down = outline.entries.len() <= MOST_DOWNWARD && scale(Flow::Down) >= scale(Flow::Right);
+        if fits_down { Flow::Down } else { Flow::Right }
+    });
+    if memory.flow != Some(flow) {
+        *memory = Memory { flow: Some(flow), ..Memory::default() };
+    }
+    lay_out_towards(flow, graph, outline, memory)
+}
+
+fn lay_out_towards(flow: Flow, graph: &Graph, outline: &Outline, memory: &mut Memory) -> Drawing {
+    let inset = |owner: Option<usize>| flow.mirror(Point { x: PADDING, y: owner.map_or(PADDING, |_| HEADER) });
     let numbers = memory.recognize(graph, outline);
     let mut levels: BTreeMap<Option<usize>, Level> = BTreeMap::from([(None, Level::default())]);
     for (item, entry) in outline.entries.iter().enumerate() {
         let is_tall = graph[entry.node].kind.is_work() || graph[entry.node].kind.is_container();
-        let size = Point { x: WIDTH, y: if is_tall { HEIGHT } else { VALUE_HEIGHT } };
+        let size = flow.mirror(Point { x: WIDTH, y: if is_tall { HEIGHT } else { VALUE_HEIGHT } });
         levels.entry(entry.parent).or_default().vertex(Slot::Item(numbers[item])).size = size;
     }
     let legs: Vec<_> =
@@ -72,20 +104,20 @@ pub fn lay_out(graph: &Graph, outline: &Outline, memory: &mut Memory) -> Drawing
     for owner in levels.keys().rev().copied().collect::<Vec<_>>() {
         let number = owner.map(|owner| numbers[owner]);
         let level = levels.entry(owner).or_default();
-        memory.places.insert(number, level.arrange(&earlier.remove(&number).unwrap_or_default()));
-        let top = if owner.is_some() { HEADER } else { PADDING };
-        size = Point { x: level.size.x + 2.0 * PADDING, y: level.size.y + top + PADDING };
+        memory.places.insert(number, level.arrange(flow, &earlier.remove(&number).unwrap_or_default()));
+        let inset = inset(owner);
+        size = Point { x: inset.x + level.size.x + PADDING, y: inset.y + level.size.y + PADDING };
         if let Some(owner) = owner {
-            let ports = level.ports().map(|(slot, y)| (slot, y + HEADER)).collect();
+            let ports = level.ports().map(|(slot, y)| (slot, y + inset.y)).collect();
             let vertex = levels.entry(outline.entries[owner].parent).or_default().vertex(Slot::Item(numbers[owner]));
             (vertex.size, vertex.ports) = (size, Some(ports));
         }
     }
 
     let mut areas: Vec<Rectangle> = Vec::new();
-    let origin = |owner: Option<usize>, areas: &[Rectangle]| match owner {
-        Some(owner) => Point { x: areas[owner].x + PADDING, y: areas[owner].y + HEADER },
-        None => Point { x: PADDING, y: PADDING },
+    let origin = |owner: Option<usize>, areas: &[Rectangle]| {
+        let corner = owner.map(|owner| areas[owner]).unwrap_or_default();
+        Point { x: corner.x + inset(owner).x, y: corner.y + inset(owner).y }
     };
     for (item, entry) in outline.entries.iter().enumerate() {
         let (origin, vertex) =
@@ -98,7 +130,23 @@ pub fn lay_out(graph: &Graph, outline: &Outline, memory: &mut Memory) -> Drawing
         levels[&owner].routes[wire].iter().map(move |point| Point { x: origin.x + point.x, y: origin.y + point.y })
     };
     let routes = legs.iter().map(|legs| legs.iter().flat_map(points).collect()).collect();
-    Drawing { size, areas, routes }
+    for area in &mut areas {
+        let [at, size] = [(area.x, area.y), (area.width, area.height)].map(|(x, y)| flow.mirror(Point { x, y }));
+        *area = Rectangle { x: at.x, y: at.y, width: size.x, height: size.y };
+    }
+    Drawing { flow, size: flow.mirror(size), areas, routes }
+}
+
+impl Flow {
+    /// From the layout's axes to the picture's, and back.
+    pub(super) fn mirror(self, point: Point) -> Point {
+        if self == Self::Down { Point { x: point.y, y: point.x } } else { point }
+    }
+
+    /// The least between two columns.
+    fn gap(self) -> f32 {
+        if self == Self::Down { 34.0 } else { 56.0 }
+    }
 }
 
 /// A link runs out of the boxes around its source, and into those around its target. Gives its wire in each level.
@@ -130,6 +178,11 @@ fn add_wires(
 }
 
 impl Memory {
+    /// That of the last picture.
+    pub fn flow(&self) -> Flow {
+        self.flow.unwrap_or_default()
+    }
+
     /// The number of each item. Where as many items of a box are new as are gone, they have been renamed.
     fn recognize(&mut self, graph: &Graph, outline: &Outline) -> Vec<usize> {
         let mut unused = self.items.iter().map(|(_, number, _)| number + 1).max().unwrap_or_default()..;

@@ -42,16 +42,24 @@ impl Camera {
         self.is_fitted = true;
     }
 
-    /// Whether all of the picture is in the window.
-    pub fn shows_all(&self) -> bool {
-        let ((width, height), (inner_width, inner_height)) = (size(&self.window), size(&self.stage));
-        self.offset.0 + inner_width * self.scale <= width + MARGIN && self.offset.1 + inner_height * self.scale <= height + MARGIN
+    /// Moves and shrinks a fitted picture that has grown, by no more than it takes to show all of it.
+    pub fn keep_up(&mut self) {
+        if self.is_fitted {
+            let ((width, height), (inner_width, inner_height)) = (size(&self.window), size(&self.stage));
+            self.scale = self.scale.min(width / inner_width.max(1.0)).min(height / inner_height.max(1.0)).max(SCALES.0);
+            let room = (width - inner_width * self.scale, height - inner_height * self.scale);
+            self.place((self.offset.0.min(room.0), self.offset.1.min(room.1)));
+            self.is_fitted = true;
+        }
     }
 
     /// About a point of the screen, or else the middle.
     pub fn zoom(&mut self, factor: f64, about: Option<Point>) {
-        let Some(window) = self.window.cast::<HtmlElement>().map(|window| window.get_bounding_client_rect()) else { return };
-        let (x, y) = about.map_or((window.width() / 2.0, window.height() / 2.0), |(x, y)| (x - window.x(), y - window.y()));
+        let Some(window) = self.window.cast::<HtmlElement>().map(|window| window.get_bounding_client_rect()) else {
+            return;
+        };
+        let (x, y) =
+            about.map_or((window.width() / 2.0, window.height() / 2.0), |(x, y)| (x - window.x(), y - window.y()));
         let factor = (self.scale * factor).clamp(SCALES.0, SCALES.1) / self.scale;
         self.scale *= factor;
         self.place((x - (x - self.offset.0) * factor, y - (y - self.offset.1) * factor));
@@ -66,7 +74,8 @@ impl Camera {
         let (width, height) = size(&self.window);
         let (x, y) = (f64::from(area.x + area.width.min(200.0) / 2.0), f64::from(area.y + area.height.min(40.0) / 2.0));
         let is_within = |at: f64, length: f64| (MARGIN..length - MARGIN).contains(&at);
-        let is_seen = is_within(self.offset.0 + x * self.scale, width) && is_within(self.offset.1 + y * self.scale, height);
+        let is_seen =
+            is_within(self.offset.0 + x * self.scale, width) && is_within(self.offset.1 + y * self.scale, height);
         if !is_seen || self.scale < READABLE / 2.0 {
             self.scale = self.scale.max(READABLE);
             self.place((width / 2.0 - x * self.scale, height / 2.0 - y * self.scale));
@@ -107,5 +116,6 @@ impl Camera {
 }
 
 fn size(node: &NodeRef) -> Point {
-    node.cast::<HtmlElement>().map_or((0.0, 0.0), |element| (element.offset_width().into(), element.offset_height().into()))
+    node.cast::<HtmlElement>()
+        .map_or((0.0, 0.0), |element| (element.offset_width().into(), element.offset_height().into()))
 }

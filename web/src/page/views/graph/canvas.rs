@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::events::{EventListener, EventListenerOptions};
-use twinform_core::graph::{Item, Rectangle};
+use twinform_core::graph::{Flow, Item, Rectangle};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::closure::Closure;
 use web_sys::{Element, ResizeObserver, WheelEvent};
@@ -40,9 +40,7 @@ pub fn Canvas(props: &Props) -> Html {
         move |drawing| {
             stage.cast::<Element>().inspect(|stage| stage.set_inner_html(drawing.as_ref().map_or("", |it| &it.svg)));
             let (layout, mut camera) = (drawing.as_ref().map(|drawing| drawing.layout), camera.borrow_mut());
-            if shown_layout.replace(layout) != layout || camera.is_fitted && !camera.shows_all() {
-                camera.fit();
-            }
+            if shown_layout.replace(layout) == layout { camera.keep_up() } else { camera.fit() }
         }
     });
     use_effect_with((survey.drawing.clone(), props.marks.clone()), {
@@ -60,10 +58,13 @@ pub fn Canvas(props: &Props) -> Html {
     };
     let pointer = |action: fn(&mut Camera, &PointerEvent, (f64, f64))| {
         let camera = camera.clone();
-        Callback::from(move |it: PointerEvent| action(&mut camera.borrow_mut(), &it, (it.client_x().into(), it.client_y().into())))
+        Callback::from(move |it: PointerEvent| {
+            action(&mut camera.borrow_mut(), &it, (it.client_x().into(), it.client_y().into()))
+        })
     };
     let release = pointer(|camera, event, _| camera.release(event.pointer_id()));
     let (clicked, keyed) = ((props.clone(), camera.clone()), (props.clone(), camera.clone()));
+    let turned = if survey.drawing.as_ref().is_some_and(|it| it.flow == Flow::Down) { Flow::Right } else { Flow::Down };
     let is_empty = survey.drawing.as_ref().is_some_and(|drawing| drawing.items.is_empty());
     html! {
         <div class="canvas">
@@ -90,6 +91,7 @@ pub fn Canvas(props: &Props) -> Html {
                 {Icon::Add.button("Zoom in".to_owned(), with(|camera| camera.zoom(ZOOM_STEP, None)))}
                 {Icon::Remove.button("Zoom out".to_owned(), with(|camera| camera.zoom(ZOOM_STEP.recip(), None)))}
                 {Icon::Fit.button("Fit".to_owned(), with(Camera::fit))}
+                {Icon::Turn.button("Turn".to_owned(), props.graph.asker(move |query, _| query.view.flow = Some(turned)))}
                 {Icon::Tidy.button("Lay out afresh".to_owned(), props.graph.asker(|query, _| query.arrangement += 1))}
             </div>
             if let Some(focus) = &props.graph.query.view.focus {
@@ -124,7 +126,9 @@ fn watch(camera: &Shared) -> impl FnOnce() + use<> {
     };
     let options = EventListenerOptions::enable_prevent_default();
     let wheel = window.as_ref().map(|window| EventListener::new_with_options(window, "wheel", options, zoom));
-    let refit = Closure::<dyn Fn()>::new(move || _ = Some(resized.borrow_mut()).filter(|it| it.is_fitted).map(|mut it| it.fit()));
+    let refit = Closure::<dyn Fn()>::new(move || {
+        _ = Some(resized.borrow_mut()).filter(|it| it.is_fitted).map(|mut it| it.fit())
+    });
     let observer = ResizeObserver::new(refit.as_ref().unchecked_ref()).ok();
     observer.as_ref().zip(window).inspect(|(observer, window)| observer.observe(window));
     move || {
@@ -146,7 +150,8 @@ fn mark(stage: &Element, marks: Option<&Marks>) -> Option<()> {
             ("done", "done") => Some("done"),
             _ => None,
         });
-        mark.map_or_else(|| element.remove_attribute("data-mark"), |mark| element.set_attribute("data-mark", mark)).ok()?;
+        mark.map_or_else(|| element.remove_attribute("data-mark"), |mark| element.set_attribute("data-mark", mark))
+            .ok()?;
     }
     Some(())
 }
@@ -162,7 +167,8 @@ impl Props {
 
     fn click(&self, event: &MouseEvent) {
         let around = |selector: &str| event.target_dyn_into::<Element>()?.closest(selector).ok()?;
-        let item = around("[data-item]").and_then(|it| self.items().get(it.get_attribute("data-item")?.parse::<usize>().ok()?));
+        let item = around("[data-item]")
+            .and_then(|it| self.items().get(it.get_attribute("data-item")?.parse::<usize>().ok()?));
         match item {
             Some(item) if around(".fold").is_some() => self.graph.folder().emit(item.address.clone()),
             Some(item) if event.detail() == 2 => self.graph.focuser().emit(Some(item.address.clone())),
@@ -173,17 +179,28 @@ impl Props {
     /// `None` if the key means nothing here.
     fn key(&self, event: &KeyboardEvent, camera: &Shared) -> Option<()> {
         let (key, address) = (event.key(), || self.selected().map(|item| item.address.clone()));
-        let directions = [("ArrowLeft", (-1.0, 0.0)), ("ArrowRight", (1.0, 0.0)), ("ArrowUp", (0.0, -1.0)), ("ArrowDown", (0.0, 1.0))];
+        let directions = [
+            ("ArrowLeft", (-1.0, 0.0)),
+            ("ArrowRight", (1.0, 0.0)),
+            ("ArrowUp", (0.0, -1.0)),
+            ("ArrowDown", (0.0, 1.0)),
+        ];
         match (key.as_str(), directions.into_iter().find(|(name, _)| *name == key).map(|(_, direction)| direction)) {
             _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return None,
             (_, Some((x, y))) if event.shift_key() => camera.borrow_mut().pan((-x * PAN_STEP, -y * PAN_STEP)),
-            (_, Some(direction)) => self.on_select.emit(self.neighbour(direction).map(|it| it.address.clone()).or_else(address)),
+            (_, Some(direction)) => {
+                self.on_select.emit(self.neighbour(direction).map(|it| it.address.clone()).or_else(address))
+            }
             ("+" | "=", _) => camera.borrow_mut().zoom(ZOOM_STEP, None),
             ("-", _) => camera.borrow_mut().zoom(ZOOM_STEP.recip(), None),
             ("0", _) => camera.borrow_mut().fit(),
             ("f" | "F", _) => self.graph.focuser().emit(address()),
-            (" ", _) => self.graph.folder().emit(self.selected().filter(|item| item.is_folded.is_some())?.address.clone()),
-            ("Enter", _) => self.graph.on_reveal.emit((self.graph.survey.selected.as_ref()?.inspection.location.clone()?, true)),
+            (" ", _) => {
+                self.graph.folder().emit(self.selected().filter(|item| item.is_folded.is_some())?.address.clone())
+            }
+            ("Enter", _) => {
+                self.graph.on_reveal.emit((self.graph.survey.selected.as_ref()?.inspection.location.clone()?, true))
+            }
             ("Escape", _) => self.on_select.emit(None),
             ("/", _) => super::toolbar::focus_search()?,
             _ => return None,
@@ -198,7 +215,8 @@ impl Props {
         let costs = self.items().iter().filter_map(|item| {
             let to = corner(item.area);
             let Some(from) = start else { return Some((to.0 * 1e4 + to.1, item)) };
-            let (ahead, aside) = ((to.0 - from.0) * x + (to.1 - from.1) * y, ((to.0 - from.0) * y - (to.1 - from.1) * x).abs());
+            let (ahead, aside) =
+                ((to.0 - from.0) * x + (to.1 - from.1) * y, ((to.0 - from.0) * y - (to.1 - from.1) * x).abs());
             (ahead > 0.0).then_some((ahead + aside * if x == 0.0 { 4.0 } else { 0.5 }, item))
         });
         costs.min_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, item)| item)

@@ -16,14 +16,27 @@ pub fn view(props: &Props, on_select: &OnSelect) -> Html {
             html! { <p class="note">{"Select a node to see what it needs, and what a change to it can reach."}</p> }
         }
         None => list(cycles, |cycle| {
-            let row = |it: &Cause| html! { <>{link(&it.from, on_select)}{" needs "}{edge(props, it, &it.to, on_select)}</> };
+            let row =
+                |it: &Cause| html! { <>{link(&it.from, on_select)}{" needs "}{edge(props, it, &it.to, on_select)}</> };
             html! { <section aria-label="Cycle"><h3 class="fault">{"Cycle"}</h3>{list(cycle, row)}</section> }
         }),
     }
 }
 
 fn node(props: &Props, inspection: &Inspection, on_select: &OnSelect) -> Html {
-    let Inspection { address, kind, location, source, value, fault, instances, outgoing, incoming, needs, blast_radius } = inspection;
+    let Inspection {
+        address,
+        kind,
+        location,
+        source,
+        value,
+        fault,
+        instances,
+        outgoing,
+        incoming,
+        needs,
+        blast_radius,
+    } = inspection;
     let is_focused = props.query.view.focus.as_ref() == Some(address);
     let focused = address.clone();
     let is_plain = |(own, change): &(String, Change)| own == address && *change == Change::default();

@@ -27,7 +27,8 @@ const KEYS: [(&str, &str); 8] = [
 
 pub fn view(is_plan: bool) -> Html {
     let actions = [Action::Create, Action::Update, Action::Replace, Action::Delete].into_iter().filter(|_| is_plan);
-    let actions = actions.map(|action| swatch(format!("node {}", action.name()), format!("{} {}", action.sign(), action.name())));
+    let actions =
+        actions.map(|action| swatch(format!("node {}", action.name()), format!("{} {}", action.sign(), action.name())));
     let keyed = |(key, meaning): (&'static str, &'static str)| html! { <li><kbd>{key}</kbd>{meaning}</li> };
     html! {
         <div class="legend">

@@ -71,7 +71,12 @@ pub fn GraphPane(props: &Props) -> Html {
         let setter = panel.setter();
         Tab { title, is_selected: *panel == shown, on_select: Callback::from(move |()| setter.set(shown)) }
     };
-    let titles = [("Details", Panel::Details), ("Order", Panel::Order), ("Longest chain", Panel::Chain), ("Legend", Panel::Legend)];
+    let titles = [
+        ("Details", Panel::Details),
+        ("Order", Panel::Order),
+        ("Longest chain", Panel::Chain),
+        ("Legend", Panel::Legend),
+    ];
     html! {
         <>
             {toolbar::view(props, &on_select)}
@@ -94,14 +99,20 @@ pub fn GraphPane(props: &Props) -> Html {
 }
 
 fn marks(Props { survey, query, .. }: &Props, panel: Panel, playback: Playback) -> Option<Marks> {
-    let all = |items: &mut dyn Iterator<Item = &usize>, mark: &'static str| items.map(|item| (*item, mark)).collect::<Marks>();
+    let all = |items: &mut dyn Iterator<Item = &usize>, mark: &'static str| {
+        items.map(|item| (*item, mark)).collect::<Marks>()
+    };
     let own = survey.selected.iter().filter_map(|selected| Some((selected.item?, "selected")));
     match (panel, &survey.selected) {
         (Panel::Order, _) => playback.marks(&survey.answers),
         (Panel::Chain, _) => Some(all(&mut survey.answers.longest_chain.items.iter(), "lit")),
-        _ if !query.search.trim().is_empty() => Some(all(&mut survey.found.iter(), "found").into_iter().chain(own).collect()),
+        _ if !query.search.trim().is_empty() => {
+            Some(all(&mut survey.found.iter(), "found").into_iter().chain(own).collect())
+        }
         (_, Some(selected)) => {
-            let related = all(&mut selected.needed.iter(), "needed").into_iter().chain(all(&mut selected.affected.iter(), "affected"));
+            let related = all(&mut selected.needed.iter(), "needed")
+                .into_iter()
+                .chain(all(&mut selected.affected.iter(), "affected"));
             Some(related.chain(own).collect())
         }
         (_, None) => None,
@@ -120,7 +131,9 @@ impl Props {
 
     /// Shows only this node and its kin, or everything again.
     fn focuser(&self) -> Callback<Option<String>> {
-        self.asker(|query, address: Option<String>| query.view.focus = address.filter(|it| query.view.focus.as_ref() != Some(it)))
+        self.asker(|query, address: Option<String>| {
+            query.view.focus = address.filter(|it| query.view.focus.as_ref() != Some(it))
+        })
     }
 
     fn folder(&self) -> Callback<String> {

@@ -94,7 +94,10 @@ pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
 }
 
 pub fn chain(chain: &Wave, on_select: &Callback<Option<String>>) -> Html {
-    let words = format!("{}. Each waits for the one before, so no parallelism makes an apply shorter.", counted(chain.addresses.len(), "step"));
+    let words = format!(
+        "{}. Each waits for the one before, so no parallelism makes an apply shorter.",
+        counted(chain.addresses.len(), "step")
+    );
     html! {
         <>
             <p class="note">{words}</p>
@@ -113,6 +116,12 @@ impl Playback {
     pub fn marks(self, answers: &Answers) -> Option<Marks> {
         let (waves, at) = self.position(answers);
         let begun = waves.get(..=at)?.iter().enumerate();
-        Some(begun.flat_map(|(wave, it)| it.items.iter().map(move |item| (*item, if wave == at { "lit" } else { "done" }))).collect())
+        Some(
+            begun
+                .flat_map(|(wave, it)| {
+                    it.items.iter().map(move |item| (*item, if wave == at { "lit" } else { "done" }))
+                })
+                .collect(),
+        )
     }
 }

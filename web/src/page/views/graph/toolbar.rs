@@ -12,8 +12,13 @@ use crate::protocol::{Format, Query};
 
 const SEARCH_ID: &str = "graph-search";
 
-const FORMATS: [(&str, Format); 5] =
-    [("SVG", Format::Svg), ("PNG", Format::Png), ("Mermaid", Format::Mermaid), ("DOT", Format::Dot), ("JSON", Format::Json)];
+const FORMATS: [(&str, Format); 5] = [
+    ("SVG", Format::Svg),
+    ("PNG", Format::Png),
+    ("Mermaid", Format::Mermaid),
+    ("DOT", Format::Dot),
+    ("JSON", Format::Json),
+];
 
 pub fn view(props: &Props, on_select: &Callback<Option<String>>) -> Html {
     let Props { survey, query, on_show_stack, on_export, .. } = props;
@@ -92,10 +97,16 @@ fn search(props: &Props, on_select: &Callback<Option<String>>) -> Html {
 }
 
 /// `words` are its label, and what it says without a file.
-fn file_picker(props: &Props, [label, none]: [&'static str; 2], files: &[(String, String)], field: fn(&mut Query) -> &mut Option<String>) -> Html {
+fn file_picker(
+    props: &Props,
+    [label, none]: [&'static str; 2],
+    files: &[(String, String)],
+    field: fn(&mut Query) -> &mut Option<String>,
+) -> Html {
     let chosen = field(&mut props.query.clone()).take().filter(|chosen| files.iter().any(|(file, _)| file == chosen));
     let onchange = props.asker(move |query, event: Event| {
-        *field(query) = Some(event.target_unchecked_into::<HtmlSelectElement>().value()).filter(|file| !file.is_empty());
+        *field(query) =
+            Some(event.target_unchecked_into::<HtmlSelectElement>().value()).filter(|file| !file.is_empty());
     });
     let option = |(file, name): &(String, String)| {
         html! { <option key={file.as_str()} value={file.clone()} selected={chosen.as_ref() == Some(file)}>{name}</option> }

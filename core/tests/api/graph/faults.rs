@@ -1,0 +1,75 @@
+//! Bad input still gives a graph, with the fault marked.
+
+use twinform_core::graph::{DEFAULT_PARALLELISM, Kind, Memory, View};
+
+use super::{graph_of, inspect, messages, picture, resources};
+use crate::module::Module;
+
+#[test]
+fn a_cycle_names_its_lines_is_drawn_and_leaves_an_order() {
+    let graph = graph_of(&resources("a: b; b: a; c: b"));
+    assert_eq!(messages(&graph), ["This is a cycle: t.a needs t.b (ids, main.tf:2); t.b needs t.a (ids, main.tf:5)."]);
+    assert_eq!(graph.order(DEFAULT_PARALLELISM).apply.concat().len(), 3);
+    let svg = picture(graph, &View::default()).svg(&mut Memory::default());
+    assert_eq!(svg.matches("class=\"edge faulty\"").count(), 2);
+    assert_eq!(svg.matches("class=\"node faulty\"").count(), 2);
+}
+
+#[test]
+fn two_modules_may_feed_each_other_where_their_insides_allow_it() {
+    let stack = |source: &str| {
+        format!(
+            "module \"a\" {{\n source = \"{source}\"\n x = module.b.y\n}}\nmodule \"b\" {{\n source = \"{source}\"\n x = module.a.y\n}}"
+        )
+    };
+    let cycles = |source: &str, output: &str| {
+        let inside = format!("variable \"x\" {{}}\noutput \"y\" {{ value = {output} }}");
+        let graph = Module::of(&[("main.tf", stack(source)), ("m/main.tf", inside)]).graph();
+        Vec::from_iter(graph.cycles.iter().map(|cycle| cycle.is_certain))
+    };
+    assert!(cycles("./m", "1").is_empty());
+    assert_eq!(cycles("./m", "var.x"), [true]);
+    assert_eq!(cycles("some/remote/module", "1"), [false]);
+}
+
+#[test]
+fn a_dangling_reference_and_a_missing_module_mark_their_nodes() {
+    let graph = graph_of(&(resources("a: gone; b: a") + "module \"m\" { source = \"./none\" }"));
+    assert_eq!(inspect(&graph, "t.a").fault.unwrap(), "t.gone is not declared.");
+    assert_eq!(inspect(&graph, "t.a").blast_radius, ["t.b"]);
+    let module = inspect(&graph, "module.m");
+    assert_eq!((module.kind, &*module.fault.unwrap()), (Kind::RemoteModule, "There is no module in ./none."));
+}
+
+#[test]
+fn a_module_that_includes_itself_is_an_error() {
+    let call = "module \"m\" { source = \"../m\" }";
+    let graph = Module::of(&[("main.tf", "module \"m\" { source = \"./m\" }"), ("m/main.tf", call)]).graph();
+    assert_eq!(messages(&graph), ["The module in ../m includes itself."]);
+}
+
+#[test]
+fn expansion_stops_at_its_limit() {
+    let graph = graph_of("resource \"t\" \"a\" { count = 1000000000000 }\nresource \"t\" \"b\" { count = 2 }");
+    assert_eq!(messages(&graph), ["This count makes too many instances: expansion stops at 10000."]);
+    assert_eq!(
+        [inspect(&graph, "t.a"), inspect(&graph, "t.b")].map(|it| it.instances.map(|all| all.len())),
+        [None, Some(2)]
+    );
+}
+
+#[test]
+fn a_value_that_doubles_again_and_again_becomes_unknown() {
+    for doubling in ["[local.X, local.X]", "\"${local.X}${local.X}\""] {
+        let step = |at: usize| format!("v{} = {}\n", at + 1, doubling.replace('X', &format!("v{at}")));
+        let locals: String = (0..60).map(step).collect();
+        let count = "resource \"t\" \"a\" { count = length(jsonencode(local.v60)) }";
+        assert_eq!(inspect(&graph_of(&format!("locals {{\nv0 = \"a\"\n{locals}}}\n{count}")), "t.a").instances, None);
+    }
+}
+
+#[test]
+fn a_for_each_that_terraform_refuses_is_a_warning() {
+    let graph = graph_of("resource \"t\" \"a\" { for_each = [\"x\"] }");
+    assert!(messages(&graph).concat().starts_with("Terraform will refuse this for_each"), "{:?}", messages(&graph));
+}

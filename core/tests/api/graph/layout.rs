@@ -1,0 +1,123 @@
+//! Laws of the layout, on random stacks with nested modules and cycles.
+
+use fastrand::Rng;
+use twinform_core::graph::{Flow, Item, Memory, Rectangle, View};
+
+use super::{graph_of, picture, resources};
+use crate::module::Module;
+
+const SEEDS: u64 = 60;
+const FLOWS: [Flow; 2] = [Flow::Right, Flow::Down];
+
+#[test]
+fn nodes_never_overlap_and_lie_in_their_boxes() {
+    // One memory for all, so that every picture also follows a very different one.
+    let mut memory = Memory::default();
+    for seed in 0..SEEDS {
+        let rng = &mut Rng::with_seed(seed);
+        let view = View {
+            instances: rng.bool(),
+            values: rng.bool(),
+            all_edges: rng.bool(),
+            flow: Some(FLOWS[seed as usize / 10 % 2]),
+            ..View::default()
+        };
+        let picture = picture(random_stack(rng).graph(), &view);
+        for (_, items) in [picture.draw(&mut Memory::default()), picture.draw(&mut memory)] {
+            for (at, outer) in items.iter().enumerate() {
+                for inner in &items[at + 1..] {
+                    let is_member =
+                        inner.address.strip_prefix(&outer.address).is_some_and(|it| it.starts_with(['.', ' ']));
+                    let is_right =
+                        if is_member { holds(outer.area, inner.area) } else { !meet(outer.area, inner.area) };
+                    assert!(is_right, "seed {seed}: {outer:?} and {inner:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn what_is_needed_lies_to_the_left() {
+    for seed in 0..SEEDS {
+        let needs = random_needs(&mut Rng::with_seed(seed));
+        let items = draw(&lines(&needs), &mut Memory::default());
+        let left = |at: usize| items.iter().find(|item| item.address == format!("t.r{at}")).unwrap().area.x;
+        for (at, needed) in needs.iter().enumerate() {
+            assert!(needed.iter().all(|other| left(*other) < left(at)), "seed {seed}: t.r{at}");
+        }
+    }
+}
+
+#[test]
+fn typing_a_name_or_a_new_resource_moves_nothing() {
+    for seed in 0..SEEDS {
+        let (stack, memory) = (lines(&random_needs(&mut Rng::with_seed(seed))), &mut Memory::default());
+        let areas = |items: Vec<Item>| Vec::from_iter(items.into_iter().map(|item| item.area));
+        let before = areas(draw(&stack, memory));
+        assert_eq!(areas(draw(&stack.replace("r1", "renamed"), memory)), before, "seed {seed}");
+        let after = areas(draw(&(stack.replace("r1", "renamed") + "; new"), memory));
+        assert_eq!(after[..before.len()], before, "seed {seed}");
+    }
+}
+
+#[test]
+fn chains_that_are_written_crosswise_do_not_cross() {
+    let items = draw("a; b; c; x: c hub; y: b hub; z: a hub; hub: root; root; end: a b c", &mut Memory::default());
+    let top = |name: &str| items.iter().find(|item| item.address == format!("t.{name}")).unwrap().area.y;
+    assert_eq!([top("a") < top("b"), top("b") < top("c")], [top("z") < top("y"), top("y") < top("x")]);
+}
+
+#[test]
+fn a_chain_runs_down_and_a_fan_to_the_right_and_neither_turns_later() {
+    let flow = |stack: &str, memory: &mut Memory| {
+        picture(graph_of(&resources(stack)), &View::default()).draw(memory);
+        memory.flow()
+    };
+    let (chain, fan, memory) = ("a; b: a; c: b; d: c", "a; b: a; c: a; d: a; e: a", &mut Memory::default());
+    assert_eq!([flow(chain, memory), flow(fan, memory)], [Flow::Down; 2]);
+    assert_eq!(flow(fan, &mut Memory::default()), Flow::Right);
+}
+
+fn draw(stack: &str, memory: &mut Memory) -> Vec<Item> {
+    picture(graph_of(&resources(stack)), &View { flow: Some(Flow::Right), ..View::default() }).draw(memory).1
+}
+
+/// For each resource, some earlier ones.
+fn random_needs(rng: &mut Rng) -> Vec<Vec<usize>> {
+    (0..rng.usize(3..30)).map(|at| (0..rng.usize(0..3).min(at)).map(|_| rng.usize(0..at)).collect()).collect()
+}
+
+fn lines(needs: &[Vec<usize>]) -> String {
+    let line =
+        |(at, needed): (usize, &Vec<usize>)| needed.iter().fold(format!("r{at}:"), |line, it| format!("{line} r{it}"));
+    Vec::from_iter(needs.iter().enumerate().map(line)).join(";")
+}
+
+/// Three modules, each of which calls the next.
+fn random_stack(rng: &mut Rng) -> Module {
+    let files = ["main.tf", "m/main.tf", "m/m/main.tf"].map(|file| {
+        let (size, calls) = (rng.usize(1..8), if file.starts_with("m/m/") { 0 } else { rng.usize(0..3) });
+        let mut names: Vec<String> = (0..size).map(|at| format!("t.r{at}")).collect();
+        names.extend((0..calls).map(|at| format!("module.m{at}[0].out")).chain(["var.in".to_owned()]));
+        let mut some = || Vec::from_iter((0..rng.usize(0..3)).map(|_| rng.choice(&names).unwrap().as_str())).join(", ");
+        let mut text = format!("variable \"in\" {{}}\noutput \"out\" {{ value = [{}] }}\n", some());
+        for at in 0..size {
+            text += &format!("resource \"t\" \"r{at}\" {{\n count = {}\n ids = [{}]\n}}\n", at % 3, some());
+        }
+        for at in 0..calls {
+            text += &format!("module \"m{at}\" {{\n source = \"./m\"\n count = {}\n in = [{}]\n}}\n", at + 1, some());
+        }
+        (file, text)
+    });
+    Module::of(&files)
+}
+
+fn holds(outer: Rectangle, inner: Rectangle) -> bool {
+    (outer.x < inner.x && inner.x + inner.width < outer.x + outer.width)
+        && (outer.y < inner.y && inner.y + inner.height < outer.y + outer.height)
+}
+
+fn meet(a: Rectangle, b: Rectangle) -> bool {
+    a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height
+}

@@ -1,0 +1,38 @@
+//! The graph, its answers and its pictures. The conformance suite compares the edges and instances with OpenTofu's.
+
+mod answers;
+mod faults;
+mod layout;
+mod pictures;
+mod records;
+
+use twinform_core::graph::{Graph, Inspection, Picture, View};
+
+use crate::module::Module;
+
+fn graph_of(text: &str) -> Graph {
+    Module::of(&[("main.tf", text)]).graph()
+}
+
+/// Resources of the type `t`. `a: b c` says that `t.a` needs `t.b` and `t.c`.
+fn resources(lines: &str) -> String {
+    let resource = |line: &str| {
+        let (name, needed) = line.split_once(':').unwrap_or((line, ""));
+        let needed: Vec<String> = needed.split_whitespace().map(|other| format!("t.{other}.id")).collect();
+        format!("resource \"t\" \"{}\" {{\n  ids = [{}]\n}}\n", name.trim(), needed.join(", "))
+    };
+    lines.split([';', '\n']).map(resource).collect()
+}
+
+fn picture(graph: Graph, view: &View) -> Picture {
+    Picture::new(graph.into(), view)
+}
+
+#[track_caller]
+fn inspect(graph: &Graph, address: &str) -> Inspection {
+    graph.inspect(graph.find(address).unwrap())
+}
+
+fn messages(graph: &Graph) -> Vec<&str> {
+    graph.diagnostics.iter().map(|diagnostic| diagnostic.message.as_str()).collect()
+}

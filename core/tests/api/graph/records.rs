@@ -1,0 +1,102 @@
+//! States, plans and units. The conformance suite reads real ones.
+
+use serde_json::json;
+use twinform_core::graph::{Action, Graph, Memory, View};
+use twinform_core::source::MemoryWorkspace;
+
+use super::{inspect, messages, picture};
+
+fn graph_of(name: &str, bytes: impl Into<Vec<u8>>) -> Graph {
+    Graph::of_other(&MemoryWorkspace::from_iter([(name, bytes)]), name).unwrap()
+}
+
+fn plan() -> String {
+    let change = |address: &str, actions: &[&str]| json!({ "address": address, "change": { "actions": actions } });
+    let drift = json!({ "address": "module.db.t.kept", "change": {
+        "actions": ["update"],
+        "before": { "size": 1, "tags": { "Owner": "a" }, "secrets": { "hunter2": 1 }, "list": null },
+        "after": { "size": 1, "tags": { "Owner": "b" }, "secrets": { "hunter3": 1 }, "list": [] },
+        "before_sensitive": { "secrets": true },
+        "after_sensitive": { "secrets": true },
+    }});
+    let changes = [
+        change("module.db.t.kept", &["no-op"]),
+        change("module.db.t.a[0]", &["create"]),
+        change("module.db.t.a[1]", &["create"]),
+        change("module.db.t.b", &["create", "delete"]),
+    ];
+    let rest = json!({ "planned_values": {}, "resource_changes": changes, "resource_drift": [drift] }).to_string();
+    format!(r#"{{"format_version":"1.2","terraform_version":"1.9.0",{}"#, &rest[1..])
+}
+
+#[test]
+fn drift_names_the_attributes_and_no_key_of_a_sensitive_one() {
+    let (_, change) = inspect(&graph_of("plan.json", plan()), "module.db.t.kept").instances.unwrap().remove(0);
+    assert_eq!((change.action, change.drift), (None, Some(Action::Update)));
+    assert_eq!(change.drifted, ["secrets", "tags.Owner"]);
+}
+
+#[test]
+fn a_folded_module_sums_up_its_actions() {
+    let folded = picture(graph_of("plan.json", plan()), &View { folds_all: true, ..View::default() });
+    assert!(folded.dot().contains("module.db +2 ±1 drift"), "{}", folded.dot());
+    assert!(folded.svg(&mut Memory::default()).contains("class=\"node module replace\""));
+}
+
+#[test]
+fn a_plan_that_powershell_saved_is_read() {
+    let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(plan().encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    assert!(graph_of("plan.json", utf16).is_plan);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_says_why() {
+    for (name, text, message) in [
+        ("a.tfstate", "", "a.tfstate is empty."),
+        ("a.tfstate", r#"{"version": 4, "resources": [{"#, "a.tfstate is cut short."),
+        ("a.tfstate", r#"{"version": 3}"#, "a.tfstate is a state of version 3, and only version 4 is known."),
+        ("a.tfstate", r#"{"serial": 1, "encrypted_data": "a"}"#, "a.tfstate is encrypted."),
+        ("a.tfstate", r#"{"version": "hunter2"}"#, "a.tfstate is no state or plan: see line 1, column 21."),
+        ("plan", "PK\u{3}\u{4}\0\0tfplan", "plan is a binary plan."),
+    ] {
+        assert_eq!(messages(&graph_of(name, text)), [message]);
+    }
+}
+
+#[test]
+fn components_depend_by_reference_through_local_values_and_by_depends_on() {
+    let graph = graph_of(
+        "main.tfcomponent.hcl",
+        r#"
+        component "net" { source = "./net" }
+        locals { subnet = component.net.subnet }
+        component "db" {
+          for_each = toset(["a"])
+          inputs   = { subnet = local.subnet }
+        }
+        component "app" { depends_on = [component.db, component.gone] }"#,
+    );
+    assert_eq!(inspect(&graph, "component.app").needs, ["component.net", "component.db"]);
+    assert_eq!(messages(&graph), ["component.gone is not declared."]);
+}
+
+#[test]
+fn a_terragrunt_stack_has_its_units_before_it_is_generated() {
+    let stack = r#"
+        unit "vpc" {
+          source = "../units/vpc"
+          path   = "vpc"
+        }
+        unit "app" {
+          source = "../units/app"
+          path   = "app"
+          values = { vpc = "../vpc" }
+        }"#;
+    let workspace = MemoryWorkspace::from_iter([
+        ("live/terragrunt.stack.hcl", stack),
+        ("units/vpc/terragrunt.hcl", ""),
+        ("units/app/terragrunt.hcl", "dependency \"vpc\" { config_path = values.vpc }"),
+    ]);
+    let graph = Graph::of_other(&workspace, "live").unwrap();
+    assert_eq!(inspect(&graph, ".terragrunt-stack/app").needs, [".terragrunt-stack/vpc"]);
+}

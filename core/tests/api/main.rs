@@ -1,0 +1,16 @@
+//! The core from the outside: files in, results and diagnostics out. Review changed snapshots with `cargo insta review`.
+
+#![expect(clippy::disallowed_methods, reason = "fixtures and schemas are read from disk")]
+
+mod back;
+mod check;
+mod comparison;
+mod diagnostics;
+mod fixtures;
+mod generated;
+mod graph;
+mod languages;
+mod module;
+mod mutations;
+mod programs;
+mod round_trip;

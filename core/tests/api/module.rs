@@ -1,0 +1,187 @@
+//! A module under test, and the one way in which snapshots show it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use twinform_core::graph::{Graph, Settings};
+use twinform_core::schema::Schemas;
+use twinform_core::source::{Diagnostic, MemoryWorkspace, Sources, path};
+use twinform_core::{
+    Cause, Content, Conversion, Difference, Environment, Input, ModuleTree, Operand, Options, RoundTrip, Target,
+    is_configuration_file,
+};
+
+static BUNDLED: LazyLock<Schemas> = LazyLock::new(|| {
+    let mut schemas = Schemas::default();
+    for file in entries(&in_project("assets/schemas")) {
+        schemas.add_bundled(&fs::read(file).unwrap()).unwrap();
+    }
+    schemas
+});
+
+#[derive(Clone)]
+pub struct Module {
+    pub files: BTreeMap<String, Vec<u8>>,
+    pub environment: Environment,
+    folder: &'static str,
+}
+
+impl Module {
+    pub fn of<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Self {
+        let files = files.iter().map(|(name, bytes)| ((*name).to_owned(), bytes.as_ref().to_owned()));
+        Self { files: files.collect(), environment: Environment::new(), folder: "" }
+    }
+
+    /// Every fixture, by its group and name: `applied-strings`.
+    pub fn fixtures() -> BTreeMap<String, Self> {
+        let groups = entries(&in_project("tests/fixtures")).into_iter().filter(|entry| entry.is_dir());
+        let name = |path: &Path| path.file_prefix().unwrap().to_string_lossy().into_owned();
+        let fixtures = groups.flat_map(|group| entries(&group));
+        fixtures.map(|path| (format!("{}-{}", name(path.parent().unwrap()), name(&path)), Self::load(&path))).collect()
+    }
+
+    fn load(fixture: &Path) -> Self {
+        let top = if fixture.is_dir() { fixture } else { fixture.parent().unwrap() };
+        let (mut files, mut pending) = (BTreeMap::new(), vec![fixture.to_owned()]);
+        while let Some(entry) = pending.pop() {
+            if entry.is_dir() {
+                pending.extend(entries(&entry));
+            } else {
+                let name = entry.strip_prefix(top).unwrap().to_string_lossy().replace('\\', "/");
+                files.insert(name, fs::read(&entry).unwrap());
+            }
+        }
+        Self { files, environment: Environment::new(), folder: if fixture.join("root").is_dir() { "root" } else { "" } }
+    }
+
+    /// The paths of the module's own `.tf` files and their like.
+    pub fn configuration_files(&self) -> Vec<&str> {
+        let is_own = |file: &&str| path::parent(file) == self.folder && is_configuration_file(path::file_name(file));
+        self.files.keys().map(String::as_str).filter(is_own).collect()
+    }
+
+    pub fn convert(&self, target: Target) -> (Input, Conversion) {
+        self.convert_with(&project(target))
+    }
+
+    pub fn convert_with(&self, options: &Options) -> (Input, Conversion) {
+        let (workspace, input) = self.read();
+        let conversion = twinform_core::convert(&workspace, &input, &self.schemas(), options);
+        (input, conversion)
+    }
+
+    /// The output as a module of its own. It must have passed the round-trip check.
+    #[track_caller]
+    pub fn converted(&self, options: &Options) -> Self {
+        let (_, Conversion { diagnostics, output, round_trip }) = self.convert_with(options);
+        let output = output.unwrap_or_else(|| panic!("{diagnostics:#?}\n{}", self.text()));
+        assert_eq!(round_trip, RoundTrip::Verified, "{}\nbecame\n{}", self.text(), output.main());
+        let bytes = |content| match content {
+            Content::Text(text) => text.into_bytes(),
+            Content::Bytes(bytes) => bytes,
+            Content::Copy(source) => self.files[&source].clone(),
+        };
+        let mut files: BTreeMap<_, _> = output.files.into_iter().map(|file| (file.path, bytes(file.content))).collect();
+        files.extend(self.files.get_key_value("schema.json").map(|(name, bytes)| (name.clone(), bytes.clone())));
+        Self { files, environment: Environment::new(), folder: "" }
+    }
+
+    /// The differences that are not the library's doing.
+    #[track_caller]
+    pub fn changes(&self, other: &Self) -> Vec<Difference> {
+        let sides = [self.read(), other.read()];
+        let [first, second] = sides.each_ref().map(|(workspace, input)| {
+            assert!(!input.diagnostics.iter().any(Diagnostic::is_error), "{:#?}", input.diagnostics);
+            Operand { workspace, sources: &input.sources, stack: &input.stacks[0] }
+        });
+        let found = twinform_core::compare(first, second, &self.schemas());
+        found.into_iter().filter(|difference| difference.cause == Cause::Change).collect()
+    }
+
+    pub fn read(&self) -> (MemoryWorkspace, Input) {
+        let workspace: MemoryWorkspace = self.files.clone().into_iter().collect();
+        let mut input = twinform_core::read(&workspace, self.folder, None);
+        while input.evaluate(&workspace, &self.schemas(), &self.environment) {}
+        (workspace, input)
+    }
+
+    pub fn graph(&self) -> Graph {
+        self.graph_with(&Settings::default())
+    }
+
+    pub fn graph_with(&self, settings: &Settings) -> Graph {
+        let (workspace, input) = self.read();
+        let tree = ModuleTree::read(&workspace, &input, &input.stacks[0]);
+        let mut graph = Graph::of_stack(&workspace, &tree, &self.schemas(), settings);
+        graph.diagnostics.extend(input.diagnostics.iter().cloned().chain(tree.diagnostics));
+        graph
+    }
+
+    pub fn schemas(&self) -> Cow<'static, Schemas> {
+        let mut schemas = Cow::Borrowed(&*BUNDLED);
+        if let Some(given) = self.files.get("schema.json") {
+            schemas.to_mut().add_json(given).unwrap();
+        }
+        schemas
+    }
+
+    /// All of its configuration.
+    pub fn text(&self) -> String {
+        self.configuration_files().iter().map(|file| String::from_utf8_lossy(&self.files[*file])).collect()
+    }
+
+    /// Checks the input, the diagnostics and the output against the snapshot of this name.
+    pub fn assert_snapshot(&self, name: &str, target: Target) {
+        self.assert_snapshot_with(name, &project(target));
+    }
+
+    pub fn assert_snapshot_with(&self, name: &str, options: &Options) {
+        let (input, Conversion { diagnostics, output, .. }) = self.convert_with(options);
+        let mut shown = String::new();
+        let mut section = |title: &str, text: &str| shown += &format!("──── {title}\n{}\n\n", text.trim_end());
+        let programs = self.files.keys().map(String::as_str).filter(|file| matches!(*file, "main.ts" | "main.py"));
+        for file in self.configuration_files().into_iter().chain(programs) {
+            section(file, &String::from_utf8_lossy(&self.files[file]));
+        }
+        for diagnostic in &diagnostics {
+            section(&heading(diagnostic, &input.sources), &format!("{}\n{}", diagnostic.message, diagnostic.remedy));
+        }
+        match output {
+            Some(output) => {
+                let paths: Vec<&str> = output.files.iter().map(|file| file.path.as_str()).collect();
+                section(&format!("output: {}", paths.join(", ")), output.main());
+                for file in output.files.iter().skip(1).filter(|_| options.target == Target::Hcl) {
+                    if let Content::Text(text) = &file.content {
+                        section(&file.path, text);
+                    }
+                }
+            }
+            None => section("no output", ""),
+        }
+        insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+            insta::assert_snapshot!(name, shown);
+        });
+    }
+}
+
+pub fn project(target: Target) -> Options {
+    Options { target, whole_project: true, ..Options::default() }
+}
+
+fn heading(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    match diagnostic.span.and_then(|span| sources.locate(span)) {
+        Some(at) => format!("{:?} at {}:{}:{}", diagnostic.severity, at.path, at.start.line, at.start.column),
+        None => format!("{:?}", diagnostic.severity),
+    }
+}
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}

@@ -1,0 +1,3 @@
+- name: platform
+  members: [build, deploy]
+- name: empty

@@ -1,0 +1,3 @@
+include "job" {
+  path = find_in_parent_folders("common/job.hcl")
+}

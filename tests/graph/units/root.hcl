@@ -1,0 +1,3 @@
+locals {
+  network = "${get_parent_terragrunt_dir()}/live/vpc"
+}
