@@ -14,7 +14,8 @@ resource "terraform_data" "apart" {}
 
 visit("a variable file and a workspace turn dev into prod", async (playground) => {
   const graph = await GraphView.ofExample(playground);
-  const servers = async () => (await graph.addresses()).filter((it) => /^aws_(instance|eip|cloudwatch)/.test(it));
+  const servers = async (): Promise<string[]> =>
+    (await graph.addresses()).filter((it) => /^aws_(instance|eip|cloudwatch)/.test(it));
   await graph.tick("Instances");
   await playground.choose("Variables", "dev.tfvars");
   assert.deepEqual(await servers(), ["aws_instance.app[0]"]);
@@ -83,7 +84,8 @@ visit("the keyboard selects, zooms and leads to the source, and a drag pans", as
     await graph.canvas.press(key);
     await graph.answer.getByRole("heading", { name: address, exact: true }).waitFor();
   }
-  const box = async () => (await graph.node("terraform_data.b").boundingBox()) ?? assert.fail();
+  const box = async (): Promise<Record<"x" | "y" | "width", number>> =>
+    (await graph.node("terraform_data.b").boundingBox()) ?? assert.fail();
   const fitted = await box();
   await graph.canvas.press("+");
   assert.ok((await box()).width > fitted.width * 1.2);
@@ -118,7 +120,7 @@ visit("exports are what the command line writes", async (playground) => {
 visit("a plan colours its nodes, and shows no value", async (playground) => {
   const graph = await GraphView.ofText(playground, CHAIN);
   const marks = { before_sensitive: {}, after_sensitive: {} };
-  const change = (name: string, ...actions: string[]) => ({
+  const change = (name: string, ...actions: string[]): object => ({
     address: `terraform_data.${name}`,
     change: { actions, before: { input: "hunter2" }, after: { input: "hunter3" }, ...marks },
   });

@@ -21,7 +21,8 @@ describe("what leads to what is as in tofu graph", { concurrency }, () => {
       await tofu(folder, "init");
       const graph = await graphOf(folder, ".");
       const resources = new Set(resourcesOf(graph));
-      const chosen = (node: string) => [node.replace(/ \(expand\)$/, "")].find((it) => resources.has(it));
+      const chosen = (node: string): string | undefined =>
+        [node.replace(/ \(expand\)$/, "")].find((it) => resources.has(it));
       const real = edgesOfDot(await tofu(folder, "graph"));
       assert.deepEqual(reachability(graph.edges, chosen), reachability(real, chosen));
     });
@@ -53,7 +54,7 @@ test("a state, in both its forms, has the instances and the order of its configu
   writeFileSync(join(folder, "shown.json"), await tofu(folder, "show", "-json"));
   const instances = resourcesOf(await graphOf(folder, ".", "--instances"));
   const blocks = new Set(instances.map((address) => address.replace(/\[.*/, "")));
-  const chosen = (node: string) => (blocks.has(node) ? node : undefined);
+  const chosen = (node: string): string | undefined => (blocks.has(node) ? node : undefined);
   const written = reachability((await graphOf(folder, ".")).edges, chosen);
   for (const file of ["terraform.tfstate", "shown.json"]) {
     assert.deepEqual(resourcesOf(await graphOf(folder, file, "--instances")), instances);
@@ -62,7 +63,7 @@ test("a state, in both its forms, has the instances and the order of its configu
 });
 
 test("a plan gives each action and drift, and no value of it or of the state", async () => {
-  const stack = (version: number) => `
+  const stack = (version: number): string => `
     variable "token" {
       default   = "hunter${version}-token"
       sensitive = true
@@ -112,7 +113,7 @@ test("the units are those of terragrunt dag graph", async () => {
   const folder = scratch("graph/units", {}, join(ROOT, "tests/graph/units"));
   const real = edgesOfDot(await run("terragrunt", ["dag", "graph"], folder, { TG_NON_INTERACTIVE: "true" }));
   const graph = await graphOf(folder, ".");
-  const listed = (edges: Graph["edges"]) => edges.map(({ from, to }) => `${from} -> ${to}`).sort();
+  const listed = (edges: Graph["edges"]): string[] => edges.map(({ from, to }) => `${from} -> ${to}`).sort();
   assert.ok(real.length > 0);
   assert.deepEqual(listed(graph.edges), listed(real));
 });

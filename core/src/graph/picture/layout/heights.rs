@@ -27,8 +27,8 @@ fn snap(cells: &mut [Cell], column: &[usize]) {
         let own = &cells[cell];
         let top = at.checked_sub(1).map_or(f32::MIN, |it| cells[column[it]].y + distance(&cells[column[it]], own));
         let leftwards = own.ties.iter().filter(|tie| cells[tie.other].column < own.column);
-        let near =
-            leftwards.map(|tie| level_with(cells, tie)).find(|y| (y - own.y).abs() <= SNAP.max(own.size.y / 8.0));
+        let reach = if column.len() == 1 && own.ties.len() == 1 { f32::MAX } else { SNAP.max(own.size.y / 8.0) };
+        let near = leftwards.map(|tie| level_with(cells, tie)).find(|y| (y - own.y).abs() <= reach);
         cells[cell].y = near.unwrap_or(own.y).max(top);
     }
 }
