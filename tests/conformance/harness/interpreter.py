@@ -56,6 +56,6 @@ load_package()
 for line in sys.stdin:
     try:
         answer = {"printed": run(line.removesuffix("\n"))}
-    except Exception:
+    except Exception:  # noqa: BLE001 - whatever a program raises is its result
         answer = {"error": traceback.format_exc()}
     print(json.dumps(answer), flush=True)
