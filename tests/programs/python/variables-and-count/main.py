@@ -51,7 +51,7 @@ class Accounts(TerraformStack):
         prefix = TerraformLocal(self, "prefix", tenant.string_value + "-user")
 
         count = TerraformCount.of(seats.number_value)
-        logins = Pet(self, "login", count=count, prefix=f"{prefix.as_string}-{count.index}")
+        logins = Pet(self, "login", count=count, prefix=f"{prefix.as_string}_{count.index}")
         passwords = Password(
             self,
             "password",
