@@ -48,6 +48,11 @@ impl Disk {
         &self.input
     }
 
+    /// What makes a path of the workspace an absolute one.
+    pub fn root(&self) -> String {
+        self.top.display().to_string()
+    }
+
     pub fn real_path(&self, path: &str) -> PathBuf {
         self.top.join(path)
     }

@@ -9,7 +9,7 @@ use twinform_core::source::{Diagnostic, closest};
 use crate::arguments::{self, Evaluation, GraphFormat};
 use crate::disk::Disk;
 use crate::schemas::Loaded;
-use crate::{Failure, choose_stack, output, report, stack_names};
+use crate::{Failure, choose_stack, only_stack, output, report};
 
 /// An input with errors still gives its graph.
 pub fn graph(arguments: &arguments::Graph) -> Result<(), Failure> {
@@ -49,15 +49,8 @@ fn read(arguments: &arguments::Graph, disk: &Disk) -> Result<Graph, Failure> {
     let mut loaded = Loaded::new(reading)?;
     let mut input = loaded.read(disk, disk.input(), from.map(Into::into))?;
     choose_stack(&mut input, stack.as_deref())?;
-    let stack = match input.stacks.as_slice() {
-        [stack] => stack,
-        [] => return Ok(Graph::of_nothing(input.sources, input.diagnostics)),
-        _ => {
-            return Err(Failure::Call(format!(
-                "there are several stacks; give --stack with one of: {}",
-                stack_names(&input)
-            )));
-        }
+    let Some(stack) = only_stack(&input, "--stack")? else {
+        return Ok(Graph::of_nothing(input.sources, input.diagnostics));
     };
     let tree = ModuleTree::read(disk, &input, stack);
     loaded.load(tree.bundled_schemas())?;
@@ -77,7 +70,7 @@ pub fn settings(evaluation: &Evaluation) -> Result<Settings, Failure> {
     })
 }
 
-fn locate(file: &Path) -> Result<String, Failure> {
+pub fn locate(file: &Path) -> Result<String, Failure> {
     if file == Path::new("-") {
         return Err(Failure::Call("only PATH can be standard input".to_owned()));
     }

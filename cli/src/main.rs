@@ -5,6 +5,7 @@ mod check;
 mod diff;
 mod disk;
 mod graph;
+mod migrate;
 mod output;
 mod report;
 mod schemas;
@@ -13,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use twinform_core::source::Diagnostic;
-use twinform_core::{Input, Options, Target};
+use twinform_core::{Input, Options, Stack, Target};
 
 use arguments::{Arguments, Command, Convert, Shape};
 use disk::Disk;
@@ -32,6 +33,7 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => diff::diff(&arguments),
         Command::Graph(arguments) => graph::graph(&arguments),
         Command::Check(arguments) => check::check(&arguments),
+        Command::Migrate(arguments) => migrate::migrate(&arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -72,6 +74,17 @@ fn choose_stack(input: &mut Input, name: Option<&str>) -> Result<(), Failure> {
     }
     input.stacks.retain(|stack| stack.name == name);
     Ok(())
+}
+
+/// The input's one stack. `None` if errors have left it none.
+fn only_stack<'a>(input: &'a Input, option: &str) -> Result<Option<&'a Stack>, Failure> {
+    if input.stacks.len() > 1 {
+        return Err(Failure::Call(format!(
+            "there are several stacks; give {option} with one of: {}",
+            stack_names(input)
+        )));
+    }
+    Ok(input.stacks.first())
 }
 
 fn stack_names(input: &Input) -> String {

@@ -13,6 +13,7 @@
     clippy::print_stderr
 )]
 
+mod catalog;
 pub mod cdk;
 pub mod check;
 pub mod codegen;
@@ -24,6 +25,7 @@ pub mod graph;
 mod hcl;
 mod input;
 mod json;
+pub mod migrate;
 mod project;
 pub mod schema;
 pub mod source;

@@ -1,12 +1,11 @@
 //! What works, and is often regretted.
 
 use super::{Finding, Rule};
+use crate::catalog::{self, Role};
 use crate::config::secrets::is_literal_secret;
 use crate::config::{Address, Body, Declaration, Expr, Kind, Mode};
 use crate::input::ModuleTree;
 use crate::source::{Diagnostic, Span};
-
-const DATA_STORES: &str = include_str!("../../../assets/types/data-stores.txt");
 
 pub fn check(tree: &ModuleTree<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -62,7 +61,7 @@ fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {
 fn unprotected_data(declaration: &Declaration) -> Option<Finding> {
     let resource = declaration.resource().filter(|resource| resource.mode == Mode::Managed)?;
     let is_decided = declaration.body.blocks("lifecycle").any(|lifecycle| lifecycle.body.sets("prevent_destroy"));
-    (!is_decided && DATA_STORES.lines().any(|type_name| type_name == resource.type_name)).then(|| {
+    (!is_decided && catalog::lookup(&resource.type_name).is_some_and(|info| info.role == Role::Data)).then(|| {
         let remedy = "Add lifecycle { prevent_destroy = true }, so that no plan can replace or delete it.";
         hint(
             Rule::UnprotectedData,

@@ -114,6 +114,19 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
     Conversion { diagnostics, output, round_trip }
 }
 
+/// One stack as a folder of HCL, with all that it needs.
+pub(crate) fn hcl_folder(
+    workspace: &dyn Workspace,
+    input: &Input,
+    stack: &Stack,
+    schemas: &Schemas,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<(String, Content)> {
+    let options = &Options { target: Target::Hcl, whole_project: true, ..Options::default() };
+    let (base, workspace) = (workspace, &stack.workspace(workspace));
+    Writing { base, workspace, sources: &input.sources, stack, schemas, options }.files(diagnostics)
+}
+
 impl Output {
     /// The text of the first stack's main file.
     pub fn main(&self) -> &str {

@@ -9,7 +9,7 @@ mod variables;
 
 use std::cell::Cell;
 
-pub use functions::{clean_path, to_json};
+pub use functions::{clean_path, ranges_overlap, to_json};
 pub use types::Type;
 pub use value::{MappingKind, SequenceKind, Value};
 pub use variables::{Assignments, variable_value};

@@ -76,7 +76,7 @@ impl Graph {
     }
 
     /// These nodes, and all that they lead to in a direction.
-    pub(super) fn reach(&self, start: &BTreeSet<NodeIndex>, direction: Direction) -> BTreeSet<NodeIndex> {
+    pub(crate) fn reach(&self, start: &BTreeSet<NodeIndex>, direction: Direction) -> BTreeSet<NodeIndex> {
         let (mut reached, mut pending) = (start.clone(), Vec::from_iter(start.iter().copied()));
         while let Some(node) = pending.pop() {
             pending.extend(self.links.neighbors_directed(node, direction).filter(|next| reached.insert(*next)));

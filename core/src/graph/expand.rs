@@ -7,7 +7,7 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
 use super::build::{Call, Outline, output_name};
-use super::{Change, Graph, Instance, Key};
+use super::{Change, Graph, Instance, Key, arguments};
 use crate::config::{Address, Body, Expr, ExprKind, Reference, Step, secrets};
 use crate::eval::{self, Assignments, Evaluator, Fault, MappingKind, Scope, SequenceKind, Type, Value, invalid};
 use crate::schema::{ModuleSchemas, Schemas};
@@ -21,6 +21,7 @@ pub struct Given<'a> {
     pub assignments: Assignments,
     pub workspace_name: &'a str,
     pub schemas: &'a Schemas,
+    pub wanted: fn(&str) -> Vec<&'static str>,
 }
 
 pub fn expand(graph: &mut Graph, outline: &Outline<'_>, given: &Given<'_>) {
@@ -108,11 +109,18 @@ impl<'a> Expansion<'a> {
         {
             graph.links[node].value = (last.weight() <= SHOWN_WEIGHT).then(|| eval::to_json(&last).ok()).flatten();
         }
-        let instance = |(frame, (key, _)): (usize, Repetition)| Instance {
-            keys: self.frames.get(frame).into_iter().flat_map(|frame| frame.keys.clone()).chain([key]).collect(),
-            change: Change::default(),
+        let wanted = if let Address::Resource(it) = address { (self.given.wanted)(&it.type_name) } else { Vec::new() };
+        let is_hidden = |path: &str| {
+            let mut edges = graph.links.edges(node).filter(|edge| edge.weight().argument == path);
+            edges.any(|edge| !graph[edge.target()].kind.is_work() && self.secrets.contains(&edge.target()))
         };
-        graph.links[node].instances = places.into_iter().map(instance).collect();
+        let instance = |(frame, repetition): (usize, Repetition)| {
+            let evaluate = |expr: &Expr| self.evaluate(expr, frame, &repetition).unwrap_or_default();
+            let outer = self.frames.get(frame).into_iter().flat_map(|frame| frame.keys.clone());
+            let arguments = arguments::read(body, &wanted, &evaluate, &is_hidden);
+            Instance { keys: outer.chain([repetition.0.clone()]).collect(), change: Change::default(), arguments }
+        };
+        graph.links[node].instances = places.into_iter().map(instance).collect::<Vec<_>>();
     }
 
     fn child(&self, call: usize, address: &Address) -> Option<usize> {

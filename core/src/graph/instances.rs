@@ -28,7 +28,7 @@ impl Graph {
                     parent,
                     span: node.span,
                     source: node.source.clone(),
-                    instances: vec![Instance { keys, change: instance.change.clone() }],
+                    instances: vec![Instance::new(keys, instance.change.clone())],
                     value: node.value.clone(),
                     fault: node.fault.clone(),
                     origin: Some((index, position)),
@@ -69,9 +69,8 @@ impl Graph {
     pub(super) fn repeat_with_modules(&mut self, is_chosen: impl Fn(NodeIndex) -> bool) {
         for node in self.links.node_indices().filter(|node| is_chosen(*node)) {
             let Some(module) = self[node].parent else { continue };
-            let inside = |outer: &Instance| Instance {
-                keys: outer.keys.iter().cloned().chain([Key::None]).collect(),
-                change: Change::default(),
+            let inside = |outer: &Instance| {
+                Instance::new(outer.keys.iter().cloned().chain([Key::None]).collect(), Change::default())
             };
             self.links[node].instances = self[module].instances.iter().map(inside).collect();
         }

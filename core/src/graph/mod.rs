@@ -3,6 +3,7 @@
 //! [`Graph::of_stack`] takes a configuration, and [`Graph::of_other`] anything else. [`Picture`] shows either.
 
 mod answers;
+mod arguments;
 mod build;
 mod cycles;
 mod expand;
@@ -15,11 +16,13 @@ mod record;
 mod units;
 
 pub use answers::{Cause, Inspection};
+pub(crate) use arguments::Arguments;
 pub use cycles::Cycle;
 pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node};
 pub use order::{DEFAULT_PARALLELISM, Order, Step};
 pub use picture::{Flow, Item, Memory, Picture, Rectangle, View};
 pub use record::is_record;
+pub(crate) use record::{address_parts, block_address, checked_text, is_at as is_record_at};
 
 use std::collections::BTreeSet;
 
@@ -47,6 +50,17 @@ pub struct Settings {
 impl Graph {
     /// Its diagnostics leave out those of the input and the tree.
     pub fn of_stack(workspace: &dyn Workspace, tree: &ModuleTree<'_>, schemas: &Schemas, settings: &Settings) -> Self {
+        Self::with_arguments(workspace, tree, schemas, settings, |_| Vec::new())
+    }
+
+    /// `wanted` says which arguments of a type are evaluated for each instance.
+    pub(crate) fn with_arguments(
+        workspace: &dyn Workspace,
+        tree: &ModuleTree<'_>,
+        schemas: &Schemas,
+        settings: &Settings,
+        wanted: fn(&str) -> Vec<&'static str>,
+    ) -> Self {
         let mut graph = Self { sources: tree.sources.clone(), ..Self::default() };
         if let Some(file) = &settings.record {
             match Record::read(workspace, file) {
@@ -62,7 +76,11 @@ impl Graph {
 
         let outline = build::build(&mut graph, &tree.modules);
         let workspace_name = settings.workspace.as_deref().unwrap_or("default");
-        expand::expand(&mut graph, &outline, &expand::Given { evaluator, assignments, workspace_name, schemas });
+        expand::expand(
+            &mut graph,
+            &outline,
+            &expand::Given { evaluator, assignments, workspace_name, schemas, wanted },
+        );
         graph.finish()
     }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use serde::{Deserialize, Serialize};
 
-use super::Cycle;
+use super::{Arguments, Cycle};
 use crate::config::Mode;
 use crate::hcl;
 use crate::source::{Diagnostic, Location, Sources, Span};
@@ -82,6 +82,8 @@ pub struct Instance {
     /// One for each module around it, and its own.
     pub keys: Vec<Key>,
     pub change: Change,
+    /// Of a configuration only, and only those that were asked for.
+    pub(crate) arguments: Arguments,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,7 +122,7 @@ pub enum Action {
 
 impl Graph {
     /// It has one instance, until it is told otherwise.
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         parent: Option<NodeIndex>,
         local: String,
@@ -135,14 +137,14 @@ impl Graph {
             parent,
             span: span.filter(|span| *span != Span::default()),
             source: None,
-            instances: vec![Instance { keys, change: Change::default() }],
+            instances: vec![Instance::new(keys, Change::default())],
             value: None,
             fault: None,
             origin: None,
         })
     }
 
-    pub(super) fn connect(&mut self, from: NodeIndex, to: NodeIndex, argument: &str, span: Option<Span>) -> EdgeIndex {
+    pub(crate) fn connect(&mut self, from: NodeIndex, to: NodeIndex, argument: &str, span: Option<Span>) -> EdgeIndex {
         let span = span.filter(|span| *span != Span::default());
         self.links.add_edge(from, to, Edge { argument: argument.to_owned(), span, picks: Vec::new() })
     }
@@ -206,6 +208,12 @@ impl Node {
 
     pub fn is_repeated(&self) -> bool {
         !matches!(self.instances.as_slice(), [only] if only.keys.iter().all(|key| *key == Key::None))
+    }
+}
+
+impl Instance {
+    pub(super) fn new(keys: Vec<Key>, change: Change) -> Self {
+        Self { keys, change, arguments: Arguments::new() }
     }
 }
 

@@ -124,7 +124,7 @@ pub fn backend_is_left_out(stack: &Stack) -> Diagnostic {
     )
 }
 
-fn backend(config: &Config) -> Option<&Block> {
+pub fn backend(config: &Config) -> Option<&Block> {
     config.settings()?.body.all_blocks().find(|block| matches!(block.keyword.as_str(), "backend" | "cloud"))
 }
 
@@ -155,6 +155,6 @@ fn remote_states(config: &Config) -> impl Iterator<Item = Diagnostic> {
     paths.filter(is_relative).map(move |path| warn(path.span))
 }
 
-fn is_absolute(path: &str) -> bool {
+pub fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '\\']) || path.contains(':')
 }

@@ -15,6 +15,7 @@ use std::rc::Rc;
 
 pub use encoding::{from_json, to_json};
 pub use files::clean_path;
+pub use network::ranges_overlap;
 
 use super::{Evaluator, Fault, Result, Value, invalid};
 use crate::source::limits;

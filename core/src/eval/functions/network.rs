@@ -27,6 +27,11 @@ pub fn function(name: &str) -> Option<Function> {
     })
 }
 
+pub fn ranges_overlap(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|range| Network::parse(&Value::text(range)).ok());
+    one.zip(other).is_some_and(|(one, other)| one.bits == other.bits && (one.holds(other) || other.holds(one)))
+}
+
 #[derive(Clone, Copy)]
 struct Network {
     first: u128,

@@ -1,4 +1,4 @@
-//! States and plans. No value of theirs leaves this module: only addresses, actions and the names of attributes.
+//! States and plans. No value of theirs enters a graph: only addresses, actions and the names of attributes.
 
 mod changes;
 mod configuration;
@@ -61,8 +61,17 @@ pub fn is_at(workspace: &dyn Workspace, file: &str) -> bool {
         && workspace.read(file, OPENING_BYTES).is_ok_and(|bytes| is_record(name, &bytes))
 }
 
+/// The JSON of a state or a plan of a known format, and whether it is a plan.
+pub fn checked_text(workspace: &dyn Workspace, file: &str) -> Result<(String, bool), Diagnostic> {
+    Record::read_with_text(workspace, file).map(|(record, text)| (text, record.is_plan))
+}
+
 impl Record {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
+        Self::read_with_text(workspace, file).map(|(record, _)| record)
+    }
+
+    fn read_with_text(workspace: &dyn Workspace, file: &str) -> Result<(Self, String), Diagnostic> {
         let refuse = |cause: &str| {
             let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" for a state or a plan.";
             Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
@@ -73,11 +82,12 @@ impl Record {
             return Err(refuse(&format!("is larger than {} MiB", limits::RECORD_BYTES >> 20)));
         }
         let cause = if bytes.starts_with(b"PK") { "is a binary plan" } else { "is not text" };
-        let record = document::read(&decode(&bytes).ok_or_else(|| refuse(cause))?).map_err(|cause| refuse(&cause))?;
+        let text = decode(&bytes).ok_or_else(|| refuse(cause))?;
+        let record = document::read(&text).map_err(|cause| refuse(&cause))?;
         if record.entries.len() > limits::GRAPH_NODES {
             return Err(refuse(&format!("has more than {} instances", limits::GRAPH_NODES)));
         }
-        Ok(record)
+        Ok((record, text))
     }
 
     /// `written` is the configuration, if it is at hand. It has edges that a plan's copy lacks.
@@ -92,7 +102,7 @@ impl Record {
         let mut instances: BTreeMap<NodeIndex, BTreeMap<Vec<Key>, Change>> = BTreeMap::new();
         let mut recorded = BTreeSet::new();
         for (address, Entry { dependencies, change }) in self.entries {
-            let Some(parts) = parts(&address) else {
+            let Some(parts) = address_parts(&address) else {
                 let message = format!("The address {address:?} cannot be read, so it is left out.");
                 graph.diagnostics.push(Diagnostic::warning(None, message, "Make the file again with Terraform."));
                 continue;
@@ -110,7 +120,7 @@ impl Record {
             node.instances.clear();
         }
         for (node, known) in instances {
-            graph.links[node].instances = known.into_iter().map(|(keys, change)| Instance { keys, change }).collect();
+            graph.links[node].instances = known.into_iter().map(|(keys, change)| Instance::new(keys, change)).collect();
         }
         let others: BTreeSet<NodeIndex> = graph
             .nodes()
@@ -165,8 +175,13 @@ fn add_recorded_edges(
     }
 }
 
+/// An instance's address without its keys.
+pub fn block_address(instance: &str) -> Option<String> {
+    Some(Vec::from_iter(address_parts(instance)?.into_iter().map(|(name, ..)| name)).join("."))
+}
+
 /// The modules around an instance, and then its resource: each with its address in the one before, and its key.
-fn parts(address: &str) -> Option<Vec<(String, Kind, Key)>> {
+pub fn address_parts(address: &str) -> Option<Vec<(String, Kind, Key)>> {
     let ExprKind::Name(root, steps) = hcl::read_expression(address, Span::default()).ok()?.kind else { return None };
     let mut names = vec![(root, Key::None)];
     for step in steps {

@@ -1,13 +1,15 @@
 //! What the command line accepts.
 
-use std::num::NonZeroUsize;
+mod graph;
+mod migrate;
+
 use std::path::PathBuf;
 
-use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use twinform_core::check::Rule;
-use twinform_core::graph::{self, DEFAULT_PARALLELISM};
 use twinform_core::{Environment, cdk};
+
+pub use graph::{Check, CheckFormat, Evaluation, Graph, GraphFormat};
+pub use migrate::{Migrate, MigrateCommand, Planning, Tool, Verify};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,11 +24,14 @@ Examples:
   twinform graph ./infra --instances --var-file prod.tfvars --format mermaid
   twinform graph ./infra --plan plan.json --focus aws_vpc.main --format dot
   twinform check ./infra --skip unprotected-data
+  twinform migrate --blue ./old --blue-state old.tfstate --green ./new --out ./migration
+  twinform migrate --blue stack.yaml --blue-state resources.json --green ./new --out ./migration
+  terraform show -json tfplan | twinform migrate verify - --run 02-build-green/green
   terraform providers schema -json > schema.json && twinform convert . --to typescript --schema schema.json
 
-Exit status: 0 done, 1 the input has errors or diff found differences, 2 wrong call.";
+Exit status: 0 done, 1 the input has errors or diff or verify found differences, 2 wrong call.";
 
-/// Converts Terraform and OpenTofu configurations to typed construct code and back, draws their graph, and checks them.
+/// Converts Terraform and OpenTofu configurations to typed construct code and back, draws their graph, and plans migrations.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub struct Arguments {
@@ -48,102 +53,9 @@ pub enum Command {
     /// Find errors, cycles, and what ties a configuration to one tool or version
     #[command(after_help = EXAMPLES)]
     Check(Check),
-}
-
-#[derive(Args)]
-pub struct Graph {
-    /// Anything that convert reads, a state, `show -json` of a state or plan, a Terragrunt tree or a Stacks folder
-    pub path: PathBuf,
-    /// The form to write
-    #[arg(long, default_value = "json")]
-    pub format: GraphFormat,
-    /// Expand count and for_each into instances
-    #[arg(long)]
-    pub instances: bool,
-    /// Draw variables, local values, outputs, providers and checks too
-    #[arg(long)]
-    pub values: bool,
-    /// Draw also the edges that a longer way implies
-    #[arg(long)]
-    pub all_edges: bool,
-    /// Draw this module as one node, or with `all`, every module (repeatable)
-    #[arg(long, value_name = "ADDRESS")]
-    pub fold: Vec<String>,
-    /// Draw only this node, what it needs and its blast radius. In JSON, list those
-    #[arg(long, value_name = "ADDRESS")]
-    pub focus: Option<String>,
-    /// The way in which the order runs [default: right, or for a small SVG what fits a screen better]
-    #[arg(long)]
-    pub flow: Option<Flow>,
-    /// How many operations run at once, for the order in JSON
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_PARALLELISM)]
-    pub parallelism: NonZeroUsize,
-    /// Take the instances and their actions from `show -json` of a plan, or from a state
-    #[arg(long, value_name = "FILE")]
-    pub plan: Option<PathBuf>,
-    #[command(flatten)]
-    pub evaluation: Evaluation,
-}
-
-#[derive(Args)]
-pub struct Check {
-    /// Anything that convert reads, a Terragrunt tree or a Stacks folder
-    pub path: PathBuf,
-    /// Text goes to standard error, and JSON to standard output
-    #[arg(long, default_value = "text")]
-    pub format: CheckFormat,
-    /// Leave out all hints
-    #[arg(long)]
-    pub no_hints: bool,
-    /// Leave out this hint (repeatable)
-    #[arg(long, value_name = "HINT", value_parser = PossibleValuesParser::new(Rule::HINTS.map(Rule::name)))]
-    pub skip: Vec<String>,
-    #[command(flatten)]
-    pub evaluation: Evaluation,
-}
-
-/// What decides the instances of a stack.
-#[derive(Args)]
-pub struct Evaluation {
-    /// Values for variables, after those that Terraform reads unasked (repeatable)
-    #[arg(long, value_name = "FILE")]
-    pub var_file: Vec<PathBuf>,
-    /// A variable's value, which comes after all files (repeatable)
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    pub var: Vec<(String, String)>,
-    /// The value of terraform.workspace [default: default]
-    #[arg(long, value_name = "NAME")]
-    pub workspace: Option<String>,
-    /// Take only this stack
-    #[arg(long, value_name = "NAME")]
-    pub stack: Option<String>,
-    /// The form of a file, if its name does not tell
-    #[arg(long)]
-    pub from: Option<Form>,
-    #[command(flatten)]
-    pub reading: Reading,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum GraphFormat {
-    /// Every node and edge, the cycles and the order
-    Json,
-    /// For Graphviz
-    Dot,
-    Mermaid,
-    Svg,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Flow {
-    Right,
-    Down,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum CheckFormat {
-    Text,
-    Json,
+    /// Plan the way from the infrastructure that runs today, blue, to a configuration, green
+    #[command(after_help = EXAMPLES)]
+    Migrate(Box<Migrate>),
 }
 
 #[derive(Args)]
@@ -285,15 +197,6 @@ impl From<Form> for twinform_core::Form {
             Form::Json => Self::Json,
             Form::Typescript => Self::TypeScript,
             Form::Python => Self::Python,
-        }
-    }
-}
-
-impl From<Flow> for graph::Flow {
-    fn from(flow: Flow) -> Self {
-        match flow {
-            Flow::Right => Self::Right,
-            Flow::Down => Self::Down,
         }
     }
 }

@@ -1,0 +1,116 @@
+//! The arguments of `graph` and `check`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, ValueEnum};
+use twinform_core::check::Rule;
+use twinform_core::graph::{self, DEFAULT_PARALLELISM};
+
+use super::{Form, Reading, assignment};
+
+#[derive(Args)]
+pub struct Graph {
+    /// Anything that convert reads, a state, `show -json` of a state or plan, a Terragrunt tree or a Stacks folder
+    pub path: PathBuf,
+    /// The form to write
+    #[arg(long, default_value = "json")]
+    pub format: GraphFormat,
+    /// Expand count and for_each into instances
+    #[arg(long)]
+    pub instances: bool,
+    /// Draw variables, local values, outputs, providers and checks too
+    #[arg(long)]
+    pub values: bool,
+    /// Draw also the edges that a longer way implies
+    #[arg(long)]
+    pub all_edges: bool,
+    /// Draw this module as one node, or with `all`, every module (repeatable)
+    #[arg(long, value_name = "ADDRESS")]
+    pub fold: Vec<String>,
+    /// Draw only this node, what it needs and its blast radius. In JSON, list those
+    #[arg(long, value_name = "ADDRESS")]
+    pub focus: Option<String>,
+    /// The way in which the order runs [default: right, or for a small SVG what fits a screen better]
+    #[arg(long)]
+    pub flow: Option<Flow>,
+    /// How many operations run at once, for the order in JSON
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_PARALLELISM)]
+    pub parallelism: NonZeroUsize,
+    /// Take the instances and their actions from `show -json` of a plan, or from a state
+    #[arg(long, value_name = "FILE")]
+    pub plan: Option<PathBuf>,
+    #[command(flatten)]
+    pub evaluation: Evaluation,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Anything that convert reads, a Terragrunt tree or a Stacks folder
+    pub path: PathBuf,
+    /// Text goes to standard error, and JSON to standard output
+    #[arg(long, default_value = "text")]
+    pub format: CheckFormat,
+    /// Leave out all hints
+    #[arg(long)]
+    pub no_hints: bool,
+    /// Leave out this hint (repeatable)
+    #[arg(long, value_name = "HINT", value_parser = PossibleValuesParser::new(Rule::HINTS.map(Rule::name)))]
+    pub skip: Vec<String>,
+    #[command(flatten)]
+    pub evaluation: Evaluation,
+}
+
+/// What decides the instances of a stack.
+#[derive(Args)]
+pub struct Evaluation {
+    /// Values for variables, after those that Terraform reads unasked (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub var_file: Vec<PathBuf>,
+    /// A variable's value, which comes after all files (repeatable)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub var: Vec<(String, String)>,
+    /// The value of terraform.workspace [default: default]
+    #[arg(long, value_name = "NAME")]
+    pub workspace: Option<String>,
+    /// Take only this stack
+    #[arg(long, value_name = "NAME")]
+    pub stack: Option<String>,
+    /// The form of a file, if its name does not tell
+    #[arg(long)]
+    pub from: Option<Form>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GraphFormat {
+    /// Every node and edge, the cycles and the order
+    Json,
+    /// For Graphviz
+    Dot,
+    Mermaid,
+    Svg,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Flow {
+    Right,
+    Down,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CheckFormat {
+    Text,
+    Json,
+}
+
+impl From<Flow> for graph::Flow {
+    fn from(flow: Flow) -> Self {
+        match flow {
+            Flow::Right => Self::Right,
+            Flow::Down => Self::Down,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The arguments of `migrate`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::Reading;
+
+#[derive(Args)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+pub struct Migrate {
+    #[command(subcommand)]
+    pub command: Option<MigrateCommand>,
+    #[command(flatten)]
+    pub planning: Planning,
+}
+
+#[derive(Subcommand)]
+pub enum MigrateCommand {
+    /// Compare a real plan with what a run of the migration expects
+    Verify(Verify),
+}
+
+#[derive(Args)]
+pub struct Planning {
+    /// What runs today: anything that convert reads, a state, `show -json` of one, or a CloudFormation template
+    #[arg(long, value_name = "PATH", required_unless_present = "blue_serves")]
+    pub blue: Option<PathBuf>,
+    /// Blue's state, or for a template, the output of `aws cloudformation describe-stack-resources`
+    #[arg(long, value_name = "FILE", requires = "blue")]
+    pub blue_state: Option<PathBuf>,
+    /// For a blue with no configuration: the DNS name, or the addresses, that serve today
+    #[arg(long, value_name = "PLACE", value_delimiter = ',', conflicts_with = "blue")]
+    pub blue_serves: Vec<String>,
+    /// What is to replace it: anything that convert reads
+    #[arg(long, value_name = "PATH")]
+    pub green: Option<PathBuf>,
+    /// Derive green as a copy of blue's configuration
+    #[arg(long, conflicts_with = "green")]
+    pub copy: bool,
+    /// Write RUNBOOK.md, plan.json and a folder for each phase, instead of the runbook to standard output
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Overwrite files in the output folder
+    #[arg(long, requires = "out")]
+    pub force: bool,
+    /// Your own verdicts: {"version": 1, "verdicts": {"aws_sqs_queue.jobs": "share"}}
+    #[arg(long, value_name = "FILE")]
+    pub verdicts: Option<PathBuf>,
+    /// Green's shares of the traffic [default: 10,50,100]
+    #[arg(long, value_name = "PERCENT", value_delimiter = ',')]
+    pub steps: Vec<u8>,
+    /// For how long blue and green both run [default: 7]
+    #[arg(long, value_name = "N")]
+    pub days: Option<u32>,
+    /// What green's names end in [default: green]
+    #[arg(long, value_name = "TEXT")]
+    pub suffix: Option<String>,
+    /// The program that the runbook calls
+    #[arg(long, default_value = "tofu")]
+    pub tool: Tool,
+    /// Values for the variables of both configurations (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub var_file: Vec<PathBuf>,
+    /// Terraform's workspace, for both configurations
+    #[arg(long, value_name = "NAME")]
+    pub workspace: Option<String>,
+    /// Take only this stack of blue
+    #[arg(long, value_name = "NAME")]
+    pub blue_stack: Option<String>,
+    /// Take only this stack of green
+    #[arg(long, value_name = "NAME")]
+    pub green_stack: Option<String>,
+    /// Infracost's JSON for green
+    #[arg(long, value_name = "FILE")]
+    pub infracost: Option<PathBuf>,
+    /// Infracost's JSON for blue
+    #[arg(long, value_name = "FILE")]
+    pub blue_infracost: Option<PathBuf>,
+    /// A table of prices, in the form of the prices.csv that --out writes
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["infracost", "blue_infracost"])]
+    pub prices: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The output of `terraform show -json tfplan`, or - for standard input
+    pub path: PathBuf,
+    /// The run, as the runbook names it: 02-build-green/green
+    #[arg(long)]
+    pub run: String,
+    /// The file that `twinform migrate` wrote
+    #[arg(long, value_name = "FILE", default_value = "plan.json")]
+    pub migration: PathBuf,
+    /// An earlier apply of this run stopped half-way, so some expected actions may be done
+    #[arg(long)]
+    pub resume: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Tool {
+    Tofu,
+    Terraform,
+}

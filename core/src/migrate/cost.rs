@@ -1,0 +1,227 @@
+//! What blue, green and their overlap cost. A resource with no price is listed, and never counted as free.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::Options;
+use super::inventory::{Instance, Inventory};
+use super::matching::Matching;
+use crate::catalog;
+use crate::input::read_text;
+use crate::source::{Diagnostic, Workspace, limits, path};
+
+const PRICES: &str = include_str!("../../../assets/types/prices.csv");
+const FREE: &str = include_str!("../../../assets/types/free.txt");
+const HOURS_A_MONTH: f64 = 730.0;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Cost {
+    pub currency: String,
+    pub sources: Vec<String>,
+    /// A month, of the resources that have a price.
+    pub blue: f64,
+    pub green: f64,
+    pub days: u32,
+    /// What green's own resources add to blue's bill in those days.
+    pub overlap: f64,
+    /// Those that cost nothing are left out.
+    pub lines: Vec<CostLine>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct CostLine {
+    pub address: String,
+    pub is_blue: bool,
+    /// `None` if it has no price.
+    pub monthly: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct Price {
+    #[serde(rename = "type")]
+    type_name: String,
+    size: String,
+    #[serde(rename = "USD an hour")]
+    hourly: f64,
+    date: String,
+    source: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Estimate {
+    currency: Option<String>,
+    time_generated: Option<String>,
+    projects: Vec<Project>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Project {
+    breakdown: Option<Breakdown>,
+    past_breakdown: Option<Breakdown>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Breakdown {
+    resources: Option<Vec<Priced>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Priced {
+    name: String,
+    monthly_cost: Option<String>,
+}
+
+/// Monthly prices, by the addresses of instances.
+type Monthly = BTreeMap<String, f64>;
+
+pub fn estimate(workspace: &dyn Workspace, matching: &Matching<'_>, options: &Options) -> Result<Cost, Diagnostic> {
+    let (mut currency, mut sources) = ("USD".to_owned(), BTreeSet::new());
+    let [mut blue, green] =
+        match options.estimates.each_ref().map(|file| file.as_ref().map(|file| read_estimate(workspace, file))) {
+            [None, None] => {
+                let prices = read_prices(&table(workspace, options)?)?;
+                [matching.blue, matching.green].map(|inventory| from_table(inventory, &prices, &mut sources))
+            }
+            [blue, green] => {
+                let (blue, green) = (blue.transpose()?, green.transpose()?);
+                let currencies = BTreeSet::from_iter(blue.iter().chain(&green).filter_map(|it| it.currency.clone()));
+                if currencies.len() > 1 {
+                    return Err(Diagnostic::error(
+                        None,
+                        "The two estimates are in different currencies.",
+                        "Make both in one.",
+                    ));
+                }
+                currency = currencies.into_iter().next().unwrap_or(currency);
+                let dates = blue
+                    .iter()
+                    .chain(&green)
+                    .map(|it| it.time_generated.as_deref().and_then(|it| it.get(..10)).unwrap_or("undated"));
+                sources.extend(dates.map(|date| format!("Infracost, {date}")));
+                let past = || green.as_ref().map(|it| it.monthly(|project| &project.past_breakdown));
+                let present =
+                    |estimate: &Option<Estimate>| estimate.as_ref().map(|it| it.monthly(|project| &project.breakdown));
+                [present(&blue).or_else(past).unwrap_or_default(), present(&green).unwrap_or_default()]
+            }
+        };
+    for (address, twin) in matching.shared().flat_map(|at| matching.counterparts(at)) {
+        green.get(&address).map(|price| blue.entry(twin.address.clone()).or_insert(*price));
+    }
+
+    let free = BTreeSet::from_iter(catalog::rows(FREE).flatten());
+    let line = |inventory: &Inventory, at: usize, is_blue: bool| {
+        let price = |it: &Instance| {
+            if is_blue { &blue } else { &green }
+                .get(&it.address)
+                .copied()
+                .or(free.contains(&*it.type_name).then_some(0.0))
+        };
+        let monthly = inventory[at].instances.iter().map(price).sum::<Option<f64>>();
+        let is_sure = inventory[at].is_counted || monthly == Some(0.0);
+        CostLine { address: inventory[at].address.clone(), is_blue, monthly: monthly.filter(|_| is_sure).map(cents) }
+    };
+    let of_blue = Vec::from_iter(matching.blue.indices().map(|at| line(matching.blue, at, true)));
+    let of_green = Vec::from_iter(matching.green.indices().map(|at| line(matching.green, at, false)));
+    let total = |lines: &mut dyn Iterator<Item = &CostLine>| {
+        lines.filter_map(|line| line.monthly).fold(0.0, |sum, it| sum + it)
+    };
+    let own = total(&mut matching.own().filter_map(|at| of_green.get(at)));
+    Ok(Cost {
+        currency,
+        sources: sources.into_iter().collect(),
+        blue: cents(total(&mut of_blue.iter())),
+        green: cents(total(&mut of_green.iter())),
+        days: options.days,
+        overlap: cents(own * f64::from(options.days) * 24.0 / HOURS_A_MONTH),
+        lines: of_blue.into_iter().chain(of_green).filter(|line| line.monthly != Some(0.0)).collect(),
+    })
+}
+
+impl Cost {
+    pub fn unpriced(&self) -> BTreeSet<&str> {
+        self.lines.iter().filter(|line| line.monthly.is_none()).map(|line| line.address.as_str()).collect()
+    }
+}
+
+fn cents(amount: f64) -> f64 {
+    (amount * 100.0).round() / 100.0
+}
+
+fn from_table(inventory: &Inventory, prices: &[Price], sources: &mut BTreeSet<String>) -> Monthly {
+    let mut monthly = Monthly::new();
+    for resource in &inventory.resources {
+        // A group of machines has the size of its template, and the price of so many machines.
+        let template =
+            resource.inputs().map(|need| &inventory[need.resource]).find(|it| it.has("size") && resource.has("number"));
+        for instance in resource.instances.iter().filter(|_| resource.role() != Some(catalog::Role::Support)) {
+            let sized = template.and_then(|it| it.instances.first()).unwrap_or(instance);
+            let words = sized
+                .info()
+                .into_iter()
+                .flat_map(|info| info.list("size"))
+                .filter(|it| sized.attributes.contains_key(it));
+            let Some(mut size) = words.map(|name| sized.text(name)).collect::<Option<Vec<_>>>() else { continue };
+            size.retain(|word| word != "false");
+            let type_name =
+                resource.setting("priced").map_or_else(|| catalog::family(&instance.type_name), str::to_owned);
+            let numbers = Vec::from_iter(resource.info.into_iter().flat_map(|info| info.list("number")));
+            let number = if numbers.is_empty() {
+                Some(1.0)
+            } else {
+                numbers.iter().find_map(|it| instance.text(it)?.parse().ok())
+            };
+            if let Some((price, number)) =
+                prices.iter().rfind(|it| it.type_name == type_name && it.size == size.join(" ")).zip(number)
+            {
+                sources.insert(format!("{}, {}", price.source, price.date));
+                monthly.insert(instance.address.clone(), price.hourly * HOURS_A_MONTH * number);
+            }
+        }
+    }
+    monthly
+}
+
+/// The user's, or else the built-in one.
+pub fn table(workspace: &dyn Workspace, options: &Options) -> Result<String, Diagnostic> {
+    options
+        .prices
+        .as_ref()
+        .map_or(Ok(PRICES.to_owned()), |file| read_text(workspace, file, &mut { limits::MODULE_BYTES }))
+}
+
+fn read_prices(text: &str) -> Result<Vec<Price>, Diagnostic> {
+    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
+    let refuse = |cause: String| {
+        let remedy = "Its columns, with commas between them, are: type, size, USD an hour, date, source.";
+        Diagnostic::error(None, format!("The prices cannot be read: {cause}."), remedy)
+    };
+    let prices: Vec<Price> =
+        reader.deserialize().collect::<Result<_, _>>().map_err(|error| refuse(error.to_string()))?;
+    match prices.iter().find(|price| !(0.0..1e9).contains(&price.hourly)) {
+        Some(price) => Err(refuse(format!("{} is no price", price.hourly))),
+        None => Ok(prices),
+    }
+}
+
+fn read_estimate(workspace: &dyn Workspace, file: &str) -> Result<Estimate, Diagnostic> {
+    let estimate = serde_json::from_str(&read_text(workspace, file, &mut { limits::RECORD_BYTES })?).ok();
+    estimate.filter(|it: &Estimate| !it.projects.is_empty()).ok_or_else(|| {
+        let remedy = "Give the output of \"infracost breakdown --format json\".";
+        Diagnostic::error(None, format!("{} is no estimate of Infracost's.", path::file_name(file)), remedy)
+    })
+}
+
+impl Estimate {
+    fn monthly(&self, part: fn(&Project) -> &Option<Breakdown>) -> Monthly {
+        let resources = self.projects.iter().flat_map(part).flat_map(|breakdown| breakdown.resources.iter().flatten());
+        let price = |it: &Priced| {
+            Some((it.name.clone(), it.monthly_cost.as_ref()?.parse().ok().filter(|it: &f64| it.is_finite())?))
+        };
+        resources.filter_map(price).collect()
+    }
+}

@@ -1,0 +1,164 @@
+//! The instances of a state. Only the attributes that the catalog names are taken, and none that is marked sensitive.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::{Instance, Inventory, MODULE, Need, Resource};
+use crate::catalog::{self, TypeInfo};
+use crate::graph::{self, Key};
+use crate::source::{Diagnostic, Workspace, path};
+
+pub struct State {
+    /// It is the state file itself, and not what `show -json` made of it.
+    pub is_stored: bool,
+    /// Each with the addresses of the blocks that it depends on.
+    instances: Vec<(Instance, Vec<String>)>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Document {
+    version: Option<u32>,
+    resources: Vec<Entry>,
+    values: Option<Box<Document>>,
+    root_module: Option<Box<Document>>,
+    child_modules: Vec<Document>,
+}
+
+/// A resource or an instance, in either format.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Entry {
+    address: Option<String>,
+    module: Option<String>,
+    mode: String,
+    #[serde(rename = "type")]
+    type_name: String,
+    name: String,
+    instances: Vec<Entry>,
+    index_key: Json,
+    #[serde(alias = "deposed_key")]
+    deposed: Option<String>,
+    #[serde(alias = "values")]
+    attributes: Json,
+    sensitive_attributes: Vec<Vec<Json>>,
+    sensitive_values: Json,
+    dependencies: Vec<String>,
+    depends_on: Vec<String>,
+}
+
+impl State {
+    pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
+        let refuse = |cause: &str| {
+            let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" with no plan file.";
+            Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
+        };
+        let (text, is_plan) = graph::checked_text(workspace, file)?;
+        let document: Document = serde_json::from_str(&text).map_err(|_| refuse("is no state"))?;
+        if is_plan {
+            return Err(refuse("is a plan"));
+        }
+        let mut state = Self { is_stored: document.version.is_some(), instances: Vec::new() };
+        state.add(document);
+        Ok(state)
+    }
+
+    fn add(&mut self, Document { resources, values, root_module, child_modules, .. }: Document) {
+        for resource in resources.iter().filter(|resource| resource.mode == "managed") {
+            let Entry { module, type_name, name, .. } = resource;
+            let block = format!("{}{type_name}.{name}", module.as_ref().map(|it| format!("{it}.")).unwrap_or_default());
+            let shown = resource.address.clone().map(|address| (address, resource));
+            let stored = resource.instances.iter().map(|instance| {
+                let index = instance.index_key.as_u64().map(|index| Key::Index(index as usize));
+                let key = index.or(instance.index_key.as_str().map(|name| Key::Name(name.into()))).unwrap_or(Key::None);
+                (format!("{block}{key}"), instance)
+            });
+            for (address, entry) in stored.chain(shown).filter(|(_, entry)| entry.deposed.is_none()) {
+                let wanted = catalog::lookup(type_name).map_or(vec!["id"], TypeInfo::attributes);
+                let attributes = wanted.into_iter().filter_map(|path| Some((path, entry.attribute(path)?))).collect();
+                let needed = [entry.dependencies.as_slice(), &entry.depends_on].concat();
+                self.instances.push((Instance::lone(&address, type_name, attributes), needed));
+            }
+        }
+        values.into_iter().chain(root_module).map(|it| *it).chain(child_modules).for_each(|inner| self.add(inner));
+    }
+
+    /// All that lies in one of `modules` is one resource.
+    pub fn into_inventory(self, modules: &BTreeSet<&str>) -> Inventory {
+        let whole = |block: &str| -> Option<String> {
+            let mut prefixes = block.match_indices('.').filter_map(|(end, _)| block.get(..end));
+            prefixes.find(|prefix| modules.contains(prefix)).map(str::to_owned)
+        };
+        let mut blocks: IndexMap<String, (String, Vec<Instance>, BTreeSet<String>)> = IndexMap::new();
+        for (mut instance, needed) in self.instances {
+            let Some(parts) = graph::address_parts(&instance.address) else { continue };
+            let (names, keys): (Vec<String>, _) = parts.into_iter().map(|(name, _, key)| (name, key)).unzip();
+            let (module, block) = (whole(&names.join(".")), names.join("."));
+            let type_name = if module.is_some() { MODULE.to_owned() } else { instance.type_name.clone() };
+            let (_, instances, all_needed) =
+                blocks.entry(module.unwrap_or(block)).or_insert((type_name, Vec::new(), BTreeSet::new()));
+            instance.keys = keys;
+            instances.push(instance);
+            all_needed.extend(needed.into_iter().map(|block| whole(&block).unwrap_or(block)));
+        }
+        let positions: BTreeMap<String, usize> = blocks.keys().cloned().zip(0..).collect();
+        let resources = blocks.into_iter().map(|(address, (type_name, instances, needed))| {
+            let others = needed.iter().filter(|other| **other != address).filter_map(|other| positions.get(other));
+            let needs = others.map(|resource| Need { resource: *resource, argument: None }).collect();
+            Resource { needs, ..Resource::new(address, &type_name, instances) }
+        });
+        Inventory { resources: resources.collect(), ..Inventory::default() }
+    }
+}
+
+impl Entry {
+    /// Null if it is sensitive, or if the blocks on the way disagree.
+    fn attribute(&self, path: &str) -> Option<Json> {
+        let mut values = found(&self.attributes, path);
+        values.dedup();
+        let first = path.split('.').next().unwrap_or_default();
+        let marks = |steps: &Vec<Json>| {
+            let names = steps.iter().filter_map(|step| step.get("value")?.as_str());
+            !steps.is_empty() && names.zip(path.split('.')).all(|(marked, step)| marked == step)
+        };
+        let is_sensitive = self.sensitive_attributes.iter().any(marks)
+            || self
+                .sensitive_values
+                .get(first)
+                .is_some_and(|marks| is_marked(marks, path.split('.').skip(1).collect()));
+        match values.as_slice() {
+            [] => None,
+            [only] if !is_sensitive => Some((*only).clone()),
+            _ => Some(Json::Null),
+        }
+    }
+}
+
+/// What is set at a path, in any item of the lists on the way.
+pub fn found<'a>(value: &'a Json, path: &str) -> Vec<&'a Json> {
+    let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+    match value {
+        Json::Null => Vec::new(),
+        _ if path.is_empty() => {
+            let is_empty = *value == "" || value.as_array().is_some_and(Vec::is_empty);
+            Vec::from_iter((!is_empty).then_some(value))
+        }
+        Json::Array(items) => items.iter().flat_map(|item| found(item, path)).collect(),
+        _ => value.get(name).map(|inner| found(inner, rest)).unwrap_or_default(),
+    }
+}
+
+/// Whether anything on the path, or inside its end, is marked.
+fn is_marked(marks: &Json, steps: Vec<&str>) -> bool {
+    match (marks, steps.split_first()) {
+        (Json::Array(items), _) => items.iter().any(|item| is_marked(item, steps.clone())),
+        (Json::Object(members), Some((name, rest))) => {
+            members.get(*name).is_some_and(|it| is_marked(it, rest.to_vec()))
+        }
+        (Json::Object(members), None) => members.values().any(|member| is_marked(member, Vec::new())),
+        _ => *marks == true,
+    }
+}

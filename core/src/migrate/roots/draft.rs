@@ -1,0 +1,212 @@
+//! A stack with edits. A module that is called twice can be edited for one call.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use petgraph::Direction;
+
+use super::{Root, syntax};
+use crate::config::{Address, Body, Config, Declaration, Kind};
+use crate::graph;
+use crate::hcl::write;
+use crate::input::is_configuration_file;
+use crate::migrate::plan::Variable;
+use crate::migrate::stack::Stack;
+use crate::migrate::text::quoted;
+use crate::source::{Comments, Content, Span, path};
+
+/// It has the blocks that only the migration needs.
+const OWN_FILE: &str = "migration.tf";
+
+#[derive(Clone)]
+pub struct Draft<'a> {
+    pub stack: &'a Stack,
+    /// By call. Declarations are only appended, so that their places hold.
+    edited: BTreeMap<usize, Config>,
+    dropped: BTreeSet<(usize, usize)>,
+    own_blocks: Vec<String>,
+    /// By their names.
+    missing: BTreeMap<String, Variable>,
+    pub needs: Vec<String>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(stack: &'a Stack) -> Self {
+        let (edited, dropped, own_blocks, missing, needs) = Default::default();
+        Self { stack, edited, dropped, own_blocks, missing, needs }
+    }
+
+    pub fn config(&mut self, call: usize) -> &mut Config {
+        self.edited.entry(call).or_insert_with(|| self.stack.config(call).cloned().unwrap_or_default())
+    }
+
+    pub fn body(&mut self, address: &str) -> Option<&mut Body> {
+        self.body_at(*self.stack.places.get(address)?)
+    }
+
+    fn body_at(&mut self, (call, position): (usize, usize)) -> Option<&mut Body> {
+        Some(&mut self.config(call).declarations.get_mut(position)?.body)
+    }
+
+    /// Into the module of `neighbour`.
+    pub fn declare(&mut self, neighbour: &str, address: Address, body: Body) {
+        if let Some(&(call, _)) = self.stack.places.get(neighbour) {
+            self.config(call).declarations.push(declaration(address, body));
+        }
+    }
+
+    pub fn add_block(&mut self, text: String) {
+        self.own_blocks.push(text);
+    }
+
+    /// Takes a resource, or all of a remote module, out of the state without destroying it.
+    pub fn forget(&mut self, address: &str) {
+        // Without the lifecycle block, Terraform would destroy it.
+        self.add_block(format!("removed {{\nfrom = {address}\n\nlifecycle {{\ndestroy = false\n}}\n}}"));
+    }
+
+    /// No plan can change, replace or destroy it.
+    pub fn freeze(&mut self, address: &str) {
+        if let Some(lifecycle) = self.lifecycle(address) {
+            syntax::remove(lifecycle, &["replace_triggered_by"]);
+            syntax::set(lifecycle, "prevent_destroy", "true");
+            syntax::set(lifecycle, "ignore_changes", "all");
+        }
+    }
+
+    /// `None` for a remote module.
+    pub fn lifecycle(&mut self, address: &str) -> Option<&mut Body> {
+        self.stack.declaration(address)?.resource()?;
+        syntax::block(self.body(address)?, "lifecycle")
+    }
+
+    /// A new variable of the root, for a value that is not known. Gives its name.
+    pub fn ask(&mut self, subject: &str, description: String, is_secret: bool) -> String {
+        let words = subject.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+        let stem = Vec::from_iter(["blue"].into_iter().chain(words)).join("_").to_lowercase();
+        let is_free = |name: &String| {
+            !self.missing.contains_key(name) && self.stack.declaration(&format!("var.{name}")).is_none()
+        };
+        let numbered = (2..).map(|number: u32| format!("{stem}_{number}"));
+        let name = std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default();
+        let (plain, secrecy) =
+            (quoted(&description.replace('`', "")), if is_secret { "sensitive = true\n" } else { "" });
+        self.add_block(format!("variable \"{name}\" {{\ndescription = {plain}\ntype = string\n{secrecy}}}"));
+        self.missing.insert(name.clone(), Variable { name: name.clone(), description });
+        name
+    }
+
+    /// Hands a variable of the root down to the module of a resource. Gives the reference to it.
+    pub fn pass(&mut self, name: &str, to: &str) -> String {
+        let mut call = self.stack.places.get(to).map_or(0, |(call, _)| *call);
+        while let Some(caller) = self.stack.calls.get(call).and_then(|call| call.caller) {
+            let Some(block) = self.body_at(caller).filter(|block| !block.sets(name)) else { break };
+            syntax::set(block, name, &format!("var.{name}"));
+            self.config(call).declarations.push(declaration(Address::Variable(name.to_owned()), Body::default()));
+            call = caller.0;
+        }
+        format!("var.{name}")
+    }
+
+    /// Drops the root's blocks for which `is_dropped` holds.
+    pub fn drop_blocks(&mut self, is_dropped: impl Fn(&Declaration) -> bool) {
+        let declarations = self.stack.config(0).into_iter().flat_map(|root| root.declarations.iter().enumerate());
+        self.dropped.extend(declarations.filter(|(_, it)| is_dropped(it)).map(|(position, _)| (0, position)));
+    }
+
+    /// Drops these resources, and all that depends on them.
+    pub fn prune(&mut self, gone: &BTreeSet<&str>) {
+        let (stack, graph) = (self.stack, &self.stack.graph);
+        let start =
+            graph.nodes().filter(|(_, node)| gone.contains(node.address.as_str())).map(|(index, _)| index).collect();
+        let checks = graph.nodes().filter(|(_, node)| node.kind == graph::Kind::Check).map(|(index, _)| index);
+        for node in graph.reach(&start, Direction::Incoming).into_iter().chain(checks).map(|index| &graph[index]) {
+            let whole = node.parent.map(|module| &graph[module].address).and_then(|module| stack.places.get(module));
+            let place = match node.kind {
+                graph::Kind::Module => None,
+                graph::Kind::Expansion => whole,
+                _ => stack.places.get(&node.address),
+            };
+            if let Some(&(call, position)) = place {
+                self.config(call);
+                self.dropped.insert((call, position));
+            }
+            if let Some((name, block)) = node.local.strip_prefix("var.").zip(whole.and_then(|it| self.body_at(*it))) {
+                syntax::remove(block, &[name]);
+            }
+        }
+        // A move must lead to something that is declared.
+        for (&call, config) in &self.edited {
+            let moves =
+                config.declarations.iter().enumerate().filter(|(_, it)| matches!(it.kind, Kind::Moved | Kind::Import));
+            self.dropped.extend(moves.map(|(position, _)| (call, position)));
+        }
+    }
+
+    pub fn finish(mut self) -> Root {
+        let (stack, mut files) = (self.stack, self.stack.files.clone());
+        for (call, folder) in self.settle_folders() {
+            let original = self.original_folder(call);
+            if folder != original {
+                let inside = stack
+                    .files
+                    .iter()
+                    .filter_map(|(file, it)| Some((path::join(&folder, path::below(file, original)?), it.clone())));
+                files.extend(inside);
+            }
+            files.retain(|file, _| path::parent(file) != folder || !is_configuration_file(path::file_name(file)));
+            let (mut config, mut positions) = (std::mem::take(self.config(call)), 0..);
+            config.declarations.retain(|_| positions.next().is_some_and(|at| !self.dropped.contains(&(call, at))));
+            files.extend(
+                write::files(&config, true)
+                    .into_iter()
+                    .map(|(name, text)| (path::join(&folder, &name), Content::Text(text))),
+            );
+        }
+        if !self.own_blocks.is_empty() {
+            files.insert(OWN_FILE.to_owned(), Content::Text(write::format(&(self.own_blocks.join("\n\n") + "\n"))));
+        }
+        let unset = stack.unset.iter().map(|name| Variable {
+            name: name.clone(),
+            description: "The configuration has no value for it.".to_owned(),
+        });
+        Root {
+            files: files.into_iter().collect(),
+            missing: unset.chain(self.missing.into_values()).collect(),
+            needs: self.needs,
+        }
+    }
+
+    /// The folder of each call that is written anew. A module with several calls is copied to a sibling folder.
+    fn settle_folders(&mut self) -> BTreeMap<usize, String> {
+        let (stack, mut counts) = (self.stack, BTreeMap::<usize, usize>::new());
+        stack.calls.iter().for_each(|call| *counts.entry(call.module).or_default() += 1);
+        let mut folders = BTreeMap::from([(0, String::new())]);
+        // A caller comes before what it calls.
+        for (position, call) in stack.calls.iter().enumerate().rev() {
+            let Some((caller, _)) = call.caller.filter(|_| self.edited.contains_key(&position)) else { continue };
+            let original = self.original_folder(position);
+            let is_alone = counts.get(&call.module) == Some(&1);
+            folders.insert(position, if is_alone { original.to_owned() } else { format!("{original}_call{position}") });
+            self.config(caller);
+        }
+        for (position, call) in stack.calls.iter().enumerate() {
+            let Some((block, from)) = call.caller.and_then(|block| Some((block, folders.get(&block.0)?))) else {
+                continue;
+            };
+            let way =
+                path::relative(from, folders.get(&position).map_or(self.original_folder(position), String::as_str));
+            let source = quoted(&if way.starts_with("../") { way } else { format!("./{way}") });
+            self.body_at(block).into_iter().for_each(|body| syntax::set(body, "source", &source));
+        }
+        folders
+    }
+
+    fn original_folder(&self, call: usize) -> &'a str {
+        let module = self.stack.calls.get(call).and_then(|call| self.stack.modules.get(call.module));
+        module.and_then(|module| module.folder.as_deref()).unwrap_or_default()
+    }
+}
+
+fn declaration(address: Address, body: Body) -> Declaration {
+    Declaration { kind: Kind::Named(address), body, span: Span::default(), comments: Comments::default() }
+}

@@ -1,0 +1,24 @@
+//! The root modules that the phases apply: blue's and green's configuration, edited for each step.
+
+mod backend;
+pub mod blue;
+mod draft;
+pub mod green;
+pub mod in_place;
+mod switches;
+mod syntax;
+
+pub use backend::local_state;
+pub use switches::{Position, WEIGHT, import_address};
+
+use super::plan::Variable;
+use crate::source::Content;
+
+#[derive(Clone)]
+pub struct Root {
+    pub files: Vec<(String, Content)>,
+    /// The variables that it has no value for.
+    pub missing: Vec<Variable>,
+    /// What else must be done before it can be applied.
+    pub needs: Vec<String>,
+}

@@ -1,0 +1,128 @@
+//! The plan as Markdown.
+
+use std::fmt::Write as _;
+
+use super::cost::Cost;
+use super::plan::{Phase, Plan, Step, Strategy, Weight};
+use super::text::{code, counted};
+
+/// States, saved plans and backups hold secrets.
+pub const IGNORED: &str = ".terraform/\ntfplan\n/backups/\n/state/\n";
+
+const HOW_TO_RUN: &str = "\
+Run each command in this folder, with Terraform 1.7 or OpenTofu 1.10 or later, and `twinform` on the path. Each plan is applied
+only if `twinform migrate verify` finds no surprise in it. After an apply that stopped half-way, add `--resume` to that command.
+To roll back further than one phase, go through the rollbacks from there to the first. `state/` and `backups/` hold secrets and
+are the only copies: keep them safe.";
+
+pub fn write(plan: &Plan) -> String {
+    let mut text = format!("# Migration runbook\n\n**Recommended: {}.**\n\n", plan.recommended.title().to_lowercase());
+    plan.reasons.iter().for_each(|reason| _ = writeln!(text, "- {reason}"));
+    _ = writeln!(
+        text,
+        "\n{HOW_TO_RUN}\n\n## Verdicts\n\n| Resource | Verdict | Why | Green's name | Rehearsed |\n| --- | --- | --- | --- | --- |"
+    );
+    for it in &plan.resources {
+        let others = it.green.iter().chain(&it.blue).filter(|address| **address != it.address);
+        let addresses = Vec::from_iter([&it.address].into_iter().chain(others).map(|address| code(address))).join(", ");
+        let name = it.new_name.as_deref().map(code).unwrap_or_default();
+        row(&mut text, &[&addresses, it.verdict.name(), &it.reason, &name, if it.is_rehearsed { "yes" } else { "no" }]);
+    }
+    if !plan.switches.is_empty() {
+        text += "\n## Traffic switches\n\n| Resource | Argument | Moves |\n| --- | --- | --- |\n";
+        plan.switches
+            .iter()
+            .for_each(|it| row(&mut text, &[&code(&it.address), &code(&it.argument), it.weight.words()]));
+    }
+    text += if plan.risks.is_empty() { "" } else { "\n## Risks of blue-green\n\n" };
+    for risk in &plan.risks {
+        let (subject, blocking) =
+            (risk.address.as_ref().map(|it| code(it) + ": "), risk.blocking().map(|it| format!("**{it}.** ")));
+        _ = writeln!(text, "- {}{}{}", blocking.unwrap_or_default(), subject.unwrap_or_default(), risk.text);
+    }
+    write_cost(&mut text, &plan.cost);
+    for strategy in [Strategy::BlueGreen, Strategy::InPlace] {
+        _ = writeln!(text, "\n## {}", strategy.title());
+        let mut was_free = true;
+        for (number, phase) in (1..).zip(plan.phases(strategy)) {
+            _ = writeln!(text, "\n### {number}. {}\n\n{}", phase.title, phase.summary);
+            if std::mem::replace(&mut was_free, phase.is_rollback_free) && !phase.is_rollback_free {
+                text += "\n> **From here on, rollback is no longer free.**\n";
+            }
+            write_phase(&mut text, phase);
+        }
+    }
+    text
+}
+
+impl Weight {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Gradual => "by the weight",
+            Self::AtOnce => "at once, at a weight of 100",
+            Self::Manual => "by hand",
+        }
+    }
+}
+
+impl super::Risk {
+    pub fn blocking(&self) -> Option<&'static str> {
+        self.blocks_build.then_some("Blocks the build").or(self.blocks_retirement.then_some("Blocks retirement"))
+    }
+}
+
+fn write_cost(text: &mut String, cost: &Cost) {
+    let (overlap, unpriced) = (format!("Overlap, {}", counted(cost.days as usize, "day")), cost.unpriced());
+    _ = writeln!(text, "\n## Cost\n\n| | {} |\n| --- | ---: |", code(&cost.currency).replace('|', "\\|"));
+    for (title, amount) in [("Blue, a month", cost.blue), ("Green, a month", cost.green), (&overlap, cost.overlap)] {
+        row(text, &[title, &format!("{}{amount:.2}", if unpriced.is_empty() { "" } else { "at least " })]);
+    }
+    for (title, names) in
+        [("Prices", Vec::from_iter(cost.sources.iter().map(String::as_str))), ("Not priced", Vec::from_iter(unpriced))]
+    {
+        if !names.is_empty() {
+            _ = writeln!(text, "\n{title}: {}.", Vec::from_iter(names.into_iter().map(code)).join(", "));
+        }
+    }
+}
+
+fn write_phase(text: &mut String, phase: &Phase) {
+    let variables =
+        phase.missing.iter().map(|it| format!("Set {}. {}", code(&format!("TF_VAR_{}", it.name)), it.description));
+    list(text, "Not runnable yet", phase.needs.iter().cloned().chain(variables));
+    phase.steps.iter().for_each(|step| write_step(text, step));
+    list(text, "Check", phase.checks.iter().cloned());
+    *text += if phase.rollback.is_empty() { "" } else { "\n#### Rollback\n" };
+    phase.rollback.iter().for_each(|step| write_step(text, step));
+}
+
+fn write_step(text: &mut String, step: &Step) {
+    let Some(command) = &step.command else { return text.push_str(&format!("\n**By hand:** {}\n", step.text)) };
+    let longest = command.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
+    let fence = "`".repeat(3.max(longest + 1));
+    _ = writeln!(text, "\n{}\n\n{fence}sh\n{command}\n{fence}", step.text);
+    if !step.expected.is_empty() {
+        _ = writeln!(text, "\n<details><summary>Expected: {}</summary>\n", step.tally());
+        step.expected.iter().for_each(|it| {
+            _ = writeln!(
+                text,
+                "- {}{} {}",
+                if it.is_optional { "perhaps " } else { "" },
+                it.operation.name(),
+                code(&it.address)
+            )
+        });
+        *text += "\n</details>\n";
+    }
+}
+
+fn list(text: &mut String, title: &str, items: impl Iterator<Item = String>) {
+    let items = String::from_iter(items.map(|item| format!("- {item}\n")));
+    if !items.is_empty() {
+        _ = write!(text, "\n**{title}:**\n\n{items}");
+    }
+}
+
+fn row(text: &mut String, cells: &[&str]) {
+    _ = writeln!(text, "| {} |", Vec::from_iter(cells.iter().map(|cell| cell.replace('|', "\\|"))).join(" | "));
+}

@@ -1,0 +1,153 @@
+//! A configuration of any form, as a folder of HCL that can be edited and written anywhere.
+
+use std::collections::BTreeMap;
+
+use super::{Configuration, Options};
+use crate::config::{Address, Config, Declaration, Expr, Kind};
+use crate::eval::{Assignments, Evaluator};
+use crate::graph::{Graph, Settings};
+use crate::hcl::write::{self, Layout};
+use crate::input::{self, Module, ModuleTree};
+use crate::schema::{self, Schemas};
+use crate::source::{Content, Diagnostic, Overlay, Severity, Sources, Workspace, path};
+use crate::{catalog, convert};
+
+/// Where the folder is read from. No real folder has this name.
+const HOME: &str = "\0";
+
+pub struct Stack {
+    pub files: BTreeMap<String, Content>,
+    /// The root comes first. Their folders are paths in `files`.
+    pub modules: Vec<Module>,
+    pub graph: Graph,
+    /// The root's variables that have no value.
+    pub unset: Vec<String>,
+    /// Where Terraform has run so far, in the workspace.
+    pub origin: String,
+    /// Each call of a local module, the root first.
+    pub calls: Vec<Call>,
+    /// By a node's address: its call, and its position in that module.
+    pub places: BTreeMap<String, (usize, usize)>,
+}
+
+pub struct Call {
+    pub module: usize,
+    /// The place of its module block.
+    pub caller: Option<(usize, usize)>,
+}
+
+impl Stack {
+    pub fn prepare(
+        side: &str,
+        workspace: &dyn Workspace,
+        Configuration { input, stack }: Configuration<'_>,
+        schemas: &Schemas,
+        options: &Options,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let mut diagnostics = input.diagnostics.clone();
+        let mut files = BTreeMap::from_iter(convert::hcl_folder(workspace, input, stack, schemas, &mut diagnostics));
+        // The phases say where each state is.
+        diagnostics.retain(|it| it.is_error() || it.span.is_some() && !it.message.contains("state"));
+        sift(side, diagnostics, Some(&input.sources), warnings)?;
+        for (number, file) in (1..).zip(&options.variable_files) {
+            let ending = if file.to_lowercase().ends_with(".json") { ".json" } else { "" };
+            // Terraform reads these in the order of their names.
+            files.insert(format!("zz{number:02}.auto.tfvars{ending}"), Content::Copy(file.clone()));
+        }
+
+        let folder = Overlay::new(workspace, HOME, &files);
+        let input = input::read(&folder, HOME, None);
+        let no_stack = || Diagnostic::error(None, format!("{side} has no configuration."), "Give its folder.");
+        let tree = ModuleTree::read(&folder, &input, input.stacks.first().ok_or_else(no_stack)?);
+        let settings = Settings { workspace: options.workspace.clone(), ..Settings::default() };
+        let wanted =
+            |type_name: &str| catalog::lookup(type_name).map(catalog::TypeInfo::attributes).unwrap_or_default();
+        let graph = Graph::with_arguments(&folder, &tree, schemas, &settings, wanted);
+        // Unlike a conversion, a plan cannot leave a module out.
+        let of_modules = tree.diagnostics.into_iter().map(|it| match it.message.starts_with("There is no module") {
+            true => Diagnostic { severity: Severity::Error, remedy: "Supply its folder.".to_owned(), ..it },
+            false => it,
+        });
+        sift(side, of_modules.chain(graph.diagnostics.clone()).collect(), None, warnings)?;
+
+        let mut modules = tree.modules;
+        for module in &mut modules {
+            module.folder = module.folder.as_deref().and_then(|it| path::below(it, HOME)).map(str::to_owned);
+            let schemas = schemas.for_module(&module.config);
+            schema::conform(&mut module.config, &schemas);
+            schema::choose_blocks(&mut module.config, &schemas);
+        }
+        let unset = modules.first().map(|root| unset_variables(&folder, &root.config)).unwrap_or_default();
+        let (calls, places) = Default::default();
+        let mut prepared = Self { files, modules, graph, unset, origin: stack.folder.clone(), calls, places };
+        prepared.add_call("", Call { module: 0, caller: None });
+        Ok(prepared)
+    }
+
+    fn add_call(&mut self, prefix: &str, call: Call) {
+        let (position, mut inner) = (self.calls.len(), Vec::new());
+        let Some(module) = self.modules.get(call.module) else { return };
+        self.calls.push(call);
+        for (at, declaration) in module.config.declarations.iter().enumerate() {
+            let provider = || declaration.provider_name().map(|name| format!("provider.{name}"));
+            let Some(local) = declaration.address().map(ToString::to_string).or_else(provider) else { continue };
+            if let Some(Address::Module(name)) = declaration.address()
+                && let Some(&Ok(module)) = module.calls.get(name)
+            {
+                inner.push((format!("{prefix}{local}."), Call { module, caller: Some((position, at)) }));
+            }
+            self.places.insert(format!("{prefix}{local}"), (position, at));
+        }
+        inner.into_iter().for_each(|(prefix, call)| self.add_call(&prefix, call));
+    }
+
+    pub fn config(&self, call: usize) -> Option<&Config> {
+        Some(&self.modules.get(self.calls.get(call)?.module)?.config)
+    }
+
+    pub fn declaration(&self, address: &str) -> Option<&Declaration> {
+        let (call, position) = self.places.get(address)?;
+        self.config(*call)?.declarations.get(*position)
+    }
+
+    /// The two addresses of each `moved` block of the root.
+    pub fn moves(&self) -> BTreeMap<String, String> {
+        let blocks = self.config(0).into_iter().flat_map(|root| &root.declarations).filter(|it| it.kind == Kind::Moved);
+        blocks.filter_map(|it| Some((source(it.body.value("from")?), source(it.body.value("to")?)))).collect()
+    }
+}
+
+pub fn source(expr: &Expr) -> String {
+    write::expression(expr, Layout::Flat).text
+}
+
+fn unset_variables(folder: &dyn Workspace, root: &Config) -> Vec<String> {
+    let evaluator = Evaluator::new(folder, HOME);
+    let assignments = Assignments::read(&evaluator, &[], &mut Sources::default(), &mut Vec::new());
+    let unset = root.declarations.iter().filter_map(|it| match it.address()? {
+        Address::Variable(name) if !it.body.sets("default") => {
+            assignments.get(name, &it.body, &evaluator).is_none().then(|| name.clone())
+        }
+        _ => None,
+    });
+    unset.collect()
+}
+
+/// Fails with the first error. Each message says which side it is of, and where.
+fn sift(
+    side: &str,
+    diagnostics: Vec<Diagnostic>,
+    sources: Option<&Sources>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(), Diagnostic> {
+    for diagnostic in diagnostics.into_iter().filter(|it| it.severity != Severity::Notice) {
+        let place = sources.zip(diagnostic.span).map(|(sources, span)| format!(", {}", sources.describe(span)));
+        let message = format!("{side}{}: {}", place.unwrap_or_default(), diagnostic.message);
+        match (Diagnostic { message, span: None, ..diagnostic }) {
+            error if error.is_error() => return Err(error),
+            warning => warnings.push(warning),
+        }
+    }
+    Ok(())
+}
