@@ -7,6 +7,7 @@ import { join } from "node:path";
 const RUNS = 50;
 const MODULE_LINES = 400;
 const PROGRAM_LINES = 1000;
+const MIGRATED_RESOURCES = 1000;
 const SAMPLE = "tests/fixtures/realistic/aws-service.tf";
 const twinform = join(process.env.CARGO_TARGET_DIR ?? "target", "release/twinform");
 
@@ -18,6 +19,8 @@ try {
   report(write("cdk.tf.json", convert(module, "json")), "hcl");
   report(write("main.ts", awsProgram("typescript")), "hcl");
   report(write("main.py", awsProgram("python")), "hcl");
+  const services = write("services.tf", awsServices(MIGRATED_RESOURCES));
+  time("migrate", ["migrate", "--blue", services, "--green", services, "--out", join(folder, "migration"), "--force"]);
 } finally {
   rmSync(folder, { recursive: true });
 }
@@ -33,13 +36,17 @@ function convert(path: string, target: string): string {
 }
 
 function report(path: string, target: string): void {
+  time(`--to ${target}`, ["convert", path, "--to", target]);
+}
+
+function time(title: string, args: string[]): void {
   const times = Array.from({ length: RUNS }, () => {
     const start = performance.now();
-    convert(path, target);
+    execFileSync(twinform, args, { stdio: "pipe" });
     return performance.now() - start;
   }).sort((a, b) => a - b);
   const at = (share: number): string => (times[Math.floor(share * (RUNS - 1))] ?? NaN).toFixed(1);
-  console.log(`  --to ${target}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
+  console.log(`  ${title}: median ${at(0.5)} ms, 95th percentile ${at(0.95)} ms`);
 }
 
 /** The sample, with its resources and outputs repeated under new names until it is long enough. */
@@ -60,4 +67,15 @@ function awsProgram(language: string): string {
     const code = convert(module, language);
     if (code.split("\n").length >= PROGRAM_LINES) return code;
   }
+}
+
+/** The migration's worked example, repeated under new names. */
+function awsServices(resources: number): string {
+  const blocks = readFileSync("assets/examples/blue-green/main.tf", "utf8").match(/^resource [^]*?^}\n/gm) ?? [];
+  const renamed = (_: unknown, at: number): string =>
+    (blocks[at % blocks.length] ?? "").replaceAll(
+      /(aws_\w+(?:" "|\.)\w+|"shop-\w+)/g,
+      `$1${Math.floor(at / blocks.length)}`,
+    );
+  return Array.from({ length: resources }, renamed).join("\n");
 }

@@ -79,16 +79,14 @@ need_shellcheck() {
 
 # Its style and its default rules change between versions. This is the one that checks the generated Python.
 need_ruff() {
-  local wanted=0.17.8 folder=$TWINFORM_TOOLS/ruff
+  local wanted=0.17.8
   [[ $(version_of ruff) != "$wanted" ]] || return 0
-  if [[ $(version_of "$folder/bin/ruff") != "$wanted" ]]; then
-    need_python
-    say "installing ruff $wanted from PyPI in $folder"
-    python3 -m venv --clear "$folder"
-    "$folder/bin/pip" install --quiet --disable-pip-version-check "ruff==$wanted"
-  fi
-  PATH=$folder/bin:$PATH
+  pip_tool ruff "ruff==$wanted"
+  PATH=$TWINFORM_TOOLS/ruff/bin:$PATH
 }
+
+# Only the rehearsal puts these on PATH, once it has pointed them at the mock.
+need_moto() { pip_tool moto 'moto[server]==5.2.7' awscli==1.46.3; }
 
 need_chromium() {
   local name
@@ -136,6 +134,19 @@ conda_tool() {
     echo "$*" >"$folder/.packages"
   fi
   PATH=$folder/bin:$PATH
+}
+
+# pip_tool FOLDER PACKAGE...
+pip_tool() {
+  local folder=$TWINFORM_TOOLS/$1
+  shift
+  if [[ $(cat "$folder/.packages" 2>/dev/null) != "$*" ]]; then
+    need_python
+    say "installing $* from PyPI in $folder"
+    python3 -m venv --clear "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
+    echo "$*" >"$folder/.packages"
+  fi
 }
 
 # cargo_tool PROGRAM CRATE VERSION [OPTION...]: puts the program on PATH.

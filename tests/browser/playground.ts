@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 
 import type { Download, Locator, Page } from "playwright-core";
 
-type View = "TypeScript" | "Python" | "HCL" | "JSON" | "Graph";
+type View = "TypeScript" | "Python" | "HCL" | "JSON" | "Graph" | "Migrate";
 
 export class Playground {
   readonly page: Page;

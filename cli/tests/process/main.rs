@@ -3,4 +3,5 @@
 mod convert;
 mod folder;
 mod graph;
+mod migrate;
 mod stacks;

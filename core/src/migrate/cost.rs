@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Options;
 use super::inventory::{Instance, Inventory};
 use super::matching::Matching;
+use super::text::counted;
 use crate::catalog;
 use crate::input::read_text;
 use crate::source::{Diagnostic, Workspace, limits, path};
@@ -143,6 +144,14 @@ pub fn estimate(workspace: &dyn Workspace, matching: &Matching<'_>, options: &Op
 }
 
 impl Cost {
+    /// Titles and amounts, as they are shown.
+    pub fn totals(&self) -> [(String, String); 3] {
+        let (overlap, bound) =
+            (format!("Overlap, {}", counted(self.days as usize, "day")), self.unpriced().first().map(|_| "at least "));
+        let totals = [("Blue, a month", self.blue), ("Green, a month", self.green), (&overlap, self.overlap)];
+        totals.map(|(title, amount)| (title.to_owned(), format!("{}{amount:.2}", bound.unwrap_or_default())))
+    }
+
     pub fn unpriced(&self) -> BTreeSet<&str> {
         self.lines.iter().filter(|line| line.monthly.is_none()).map(|line| line.address.as_str()).collect()
     }

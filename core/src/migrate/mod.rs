@@ -3,6 +3,7 @@
 //! Both become an inventory, and each resource gets a verdict. Green then gets a state of its own, into which it imports
 //! what is shared. So no reference is rewritten, and blue only ever loses blocks. `docs/migrating.md` has the phases.
 
+mod advice;
 mod cost;
 mod inventory;
 mod matching;
@@ -28,7 +29,7 @@ pub use inventory::{Role as FileRole, role_of_file};
 pub use picture::{Colour, Figure, Scene};
 pub use plan::{Decision, Expected, Operation, Phase, Plan, Risk, Step, Strategy, Switch, Variable, Weight};
 pub use verdicts::{Verdict, read_verdicts, write_verdicts};
-pub use verify::{Verification, verify};
+pub use verify::{Verification, verify, verify_each};
 
 use crate::OutputFile;
 use crate::config::language::is_identifier;

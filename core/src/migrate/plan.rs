@@ -1,13 +1,15 @@
 //! The plan, as `plan.json` has it. In a sentence, all between backticks is the user's text.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::advice::recommend;
 use super::cost::Cost;
 use super::phases::Fate;
-use super::text::{counted, listed};
+use super::text::code;
 use super::verdicts::Verdict;
 use super::{Survey, traffic};
-use crate::catalog::Role;
 
 pub const FILE: &str = "plan.json";
 pub const VERSION: u32 = 1;
@@ -164,17 +166,48 @@ impl Strategy {
     }
 }
 
+impl Switch {
+    pub fn sentence(&self) -> String {
+        let how = match self.weight {
+            Weight::Gradual => "by the weight",
+            Weight::AtOnce => "at once, at a weight of 100",
+            Weight::Manual => "by hand",
+        };
+        format!("{}: its {} moves {how}.", code(&self.address), code(&self.argument))
+    }
+}
+
+impl Risk {
+    pub fn sentence(&self) -> String {
+        self.address.as_ref().map_or(self.text.clone(), |address| format!("{}: {}", code(address), self.text))
+    }
+
+    pub fn blocking(&self) -> Option<&'static str> {
+        self.blocks_build.then_some("Blocks the build").or(self.blocks_retirement.then_some("Blocks retirement"))
+    }
+}
+
+impl Phase {
+    /// What it needs, and the variables that it lacks.
+    pub fn obstacles(&self) -> impl Iterator<Item = String> {
+        let variables =
+            self.missing.iter().map(|it| format!("Set {}. {}", code(&format!("TF_VAR_{}", it.name)), it.description));
+        self.needs.iter().cloned().chain(variables)
+    }
+}
+
 impl Step {
-    /// "Import 3, create 2, perhaps update 1."
+    /// "import 3, create 2, perhaps update 1"
     pub fn tally(&self) -> String {
-        let mut counts = std::collections::BTreeMap::<_, usize>::new();
-        self.expected.iter().for_each(|it| *counts.entry((it.is_optional, it.operation)).or_default() += 1);
-        let words = counts.into_iter().map(|((is_optional, it), count)| {
-            format!("{}{} {count}", if is_optional { "perhaps " } else { "" }, it.name())
-        });
-        Some(Vec::from_iter(words).join(", "))
-            .filter(|words| !words.is_empty())
-            .unwrap_or_else(|| "no change".to_owned())
+        let mut counts = BTreeMap::<_, usize>::new();
+        self.expected.iter().for_each(|it| *counts.entry((it.is_optional, it.operation, it.words())).or_default() += 1);
+        Vec::from_iter(counts.into_iter().map(|((.., words), count)| format!("{words} {count}"))).join(", ")
+    }
+}
+
+impl Expected {
+    pub fn words(&self) -> String {
+        format!("{}{}", if self.is_optional { "perhaps " } else { "" }, self.operation.name())
     }
 }
 
@@ -193,8 +226,7 @@ impl Operation {
 }
 
 fn decisions(Survey { matching, renames, .. }: &Survey<'_>) -> Vec<Decision> {
-    let names =
-        std::collections::BTreeMap::from_iter(renames.iter().map(|rename| (rename.resource, &rename.expression)));
+    let names = BTreeMap::from_iter(renames.iter().map(|rename| (rename.resource, &rename.expression)));
     let decisions = matching.entries.iter().filter_map(|entry| {
         let first = matching.first(entry)?;
         Some(Decision {
@@ -210,59 +242,4 @@ fn decisions(Survey { matching, renames, .. }: &Survey<'_>) -> Vec<Decision> {
         })
     });
     decisions.collect()
-}
-
-fn recommend(
-    Survey { matching, traffic, green: stack, blue: origin, .. }: &Survey<'_>,
-    fate: &Fate,
-) -> (Strategy, Vec<String>) {
-    let (blue, green) = (matching.blue, matching.green);
-    let is_compute = |at: &usize| matches!(green[*at].role(), Some(Role::Compute | Role::Support));
-    let differs = |at: &usize| {
-        let mut twins = matching.of_green(*at).blue.iter().map(|twin| blue[*twin].fingerprint);
-        twins.len() == 0 || twins.any(|twin| twin.is_some() && twin != green[*at].fingerprint)
-    };
-    let changed = Vec::from_iter(matching.own().filter(is_compute).filter(differs).map(|at| &green[at].address));
-    let copied = Vec::from_iter(
-        green.indices().filter(|at| matching.of_green(*at).verdict == Verdict::Copy).map(|at| &green[at].address),
-    );
-    let is_comparable = blue.resources.iter().any(|resource| resource.fingerprint.is_some());
-    let is_copy = matches!(origin, super::Origin::Configuration(blue, _) if blue.files == stack.files);
-
-    let mut reasons = Vec::from_iter((!changed.is_empty()).then(|| {
-        format!("Green differs from blue in {}, and can prove itself before it gets traffic.", listed(&changed))
-    }));
-    let strategy = if !matching.own().any(|at| is_compute(&at)) {
-        reasons = vec!["Green has no compute of its own, so there is nothing to run beside blue.".to_owned()];
-        Strategy::InPlace
-    } else if traffic.switches.is_empty() {
-        reasons = vec!["Nothing shared leads traffic to green, so blue-green would gain no way back.".to_owned()];
-        Strategy::InPlace
-    } else if changed.is_empty() && !is_copy {
-        reasons.push(match is_comparable {
-            true => "No compute resource differs, so there is nothing for green to prove.".to_owned(),
-            false => {
-                "Each of green's resources runs already. Choose blue-green if the in-place plan shows a replacement."
-                    .to_owned()
-            }
-        });
-        Strategy::InPlace
-    } else {
-        reasons.extend(is_copy.then(|| "Green is a copy of blue, so only blue-green builds anything anew.".to_owned()));
-        reasons.push(match traffic.has_weights() {
-            true => "Traffic moves in steps, and one variable takes it back.".to_owned(),
-            false => "Traffic moves at once, and blue stays to take it back.".to_owned(),
-        });
-        Strategy::BlueGreen
-    };
-    reasons.push(format!(
-        "Blue-green builds {}, and retires {}.",
-        counted(matching.own().count(), "resource"),
-        fate.retired(matching).count()
-    ));
-    reasons.extend(
-        (!copied.is_empty())
-            .then(|| format!("It needs a write freeze to copy {}, which in place does not.", listed(&copied))),
-    );
-    (strategy, reasons)
 }

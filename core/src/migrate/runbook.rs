@@ -3,8 +3,8 @@
 use std::fmt::Write as _;
 
 use super::cost::Cost;
-use super::plan::{Phase, Plan, Step, Strategy, Weight};
-use super::text::{code, counted};
+use super::plan::{Phase, Plan, Step, Strategy};
+use super::text::code;
 
 /// States, saved plans and backups hold secrets.
 pub const IGNORED: &str = ".terraform/\ntfplan\n/backups/\n/state/\n";
@@ -28,17 +28,15 @@ pub fn write(plan: &Plan) -> String {
         let name = it.new_name.as_deref().map(code).unwrap_or_default();
         row(&mut text, &[&addresses, it.verdict.name(), &it.reason, &name, if it.is_rehearsed { "yes" } else { "no" }]);
     }
-    if !plan.switches.is_empty() {
-        text += "\n## Traffic switches\n\n| Resource | Argument | Moves |\n| --- | --- | --- |\n";
-        plan.switches
-            .iter()
-            .for_each(|it| row(&mut text, &[&code(&it.address), &code(&it.argument), it.weight.words()]));
-    }
+    list(&mut text, "Traffic switches", plan.switches.iter().map(|it| it.sentence()));
     text += if plan.risks.is_empty() { "" } else { "\n## Risks of blue-green\n\n" };
     for risk in &plan.risks {
-        let (subject, blocking) =
-            (risk.address.as_ref().map(|it| code(it) + ": "), risk.blocking().map(|it| format!("**{it}.** ")));
-        _ = writeln!(text, "- {}{}{}", blocking.unwrap_or_default(), subject.unwrap_or_default(), risk.text);
+        _ = writeln!(
+            text,
+            "- {}{}",
+            risk.blocking().map(|it| format!("**{it}.** ")).unwrap_or_default(),
+            risk.sentence()
+        );
     }
     write_cost(&mut text, &plan.cost);
     for strategy in [Strategy::BlueGreen, Strategy::InPlace] {
@@ -55,31 +53,13 @@ pub fn write(plan: &Plan) -> String {
     text
 }
 
-impl Weight {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Gradual => "by the weight",
-            Self::AtOnce => "at once, at a weight of 100",
-            Self::Manual => "by hand",
-        }
-    }
-}
-
-impl super::Risk {
-    pub fn blocking(&self) -> Option<&'static str> {
-        self.blocks_build.then_some("Blocks the build").or(self.blocks_retirement.then_some("Blocks retirement"))
-    }
-}
-
 fn write_cost(text: &mut String, cost: &Cost) {
-    let (overlap, unpriced) = (format!("Overlap, {}", counted(cost.days as usize, "day")), cost.unpriced());
     _ = writeln!(text, "\n## Cost\n\n| | {} |\n| --- | ---: |", code(&cost.currency).replace('|', "\\|"));
-    for (title, amount) in [("Blue, a month", cost.blue), ("Green, a month", cost.green), (&overlap, cost.overlap)] {
-        row(text, &[title, &format!("{}{amount:.2}", if unpriced.is_empty() { "" } else { "at least " })]);
-    }
-    for (title, names) in
-        [("Prices", Vec::from_iter(cost.sources.iter().map(String::as_str))), ("Not priced", Vec::from_iter(unpriced))]
-    {
+    cost.totals().iter().for_each(|(title, amount)| row(text, &[title, amount]));
+    for (title, names) in [
+        ("Prices", Vec::from_iter(cost.sources.iter().map(String::as_str))),
+        ("Not priced", Vec::from_iter(cost.unpriced())),
+    ] {
         if !names.is_empty() {
             _ = writeln!(text, "\n{title}: {}.", Vec::from_iter(names.into_iter().map(code)).join(", "));
         }
@@ -87,9 +67,7 @@ fn write_cost(text: &mut String, cost: &Cost) {
 }
 
 fn write_phase(text: &mut String, phase: &Phase) {
-    let variables =
-        phase.missing.iter().map(|it| format!("Set {}. {}", code(&format!("TF_VAR_{}", it.name)), it.description));
-    list(text, "Not runnable yet", phase.needs.iter().cloned().chain(variables));
+    list(text, "Not runnable yet", phase.obstacles());
     phase.steps.iter().for_each(|step| write_step(text, step));
     list(text, "Check", phase.checks.iter().cloned());
     *text += if phase.rollback.is_empty() { "" } else { "\n#### Rollback\n" };
@@ -103,15 +81,7 @@ fn write_step(text: &mut String, step: &Step) {
     _ = writeln!(text, "\n{}\n\n{fence}sh\n{command}\n{fence}", step.text);
     if !step.expected.is_empty() {
         _ = writeln!(text, "\n<details><summary>Expected: {}</summary>\n", step.tally());
-        step.expected.iter().for_each(|it| {
-            _ = writeln!(
-                text,
-                "- {}{} {}",
-                if it.is_optional { "perhaps " } else { "" },
-                it.operation.name(),
-                code(&it.address)
-            )
-        });
+        step.expected.iter().for_each(|it| _ = writeln!(text, "- {} {}", it.words(), code(&it.address)));
         *text += "\n</details>\n";
     }
 }

@@ -1,10 +1,10 @@
 //! Compares a real plan with what a run of the migration expects.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Expected, Operation, VERSION};
+use super::plan::{Expected, Operation, Plan, VERSION};
 use super::text::{code, counted, listed};
 use crate::graph::{block_address, checked_text};
 use crate::source::{Diagnostic, Workspace, closest, path};
@@ -67,16 +67,33 @@ pub fn verify(
     file: &str,
     resumes: bool,
 ) -> Result<Verification, Diagnostic> {
-    let expected = expected(plan, run)?;
+    Ok(compare(&expected(plan, run)?, &read(workspace, file)?, resumes))
+}
+
+/// By the name of each run.
+pub fn verify_each(
+    plan: &Plan,
+    workspace: &dyn Workspace,
+    file: &str,
+) -> Result<BTreeMap<String, Verification>, Diagnostic> {
+    let shown = read(workspace, file)?;
+    let steps =
+        plan.blue_green.iter().chain(&plan.in_place).flat_map(|phase| phase.steps.iter().chain(&phase.rollback));
+    Ok(steps.filter_map(|step| Some((step.run.clone()?, compare(&step.expected, &shown, false)))).collect())
+}
+
+fn read(workspace: &dyn Workspace, file: &str) -> Result<Shown, Diagnostic> {
     let (text, is_plan) = checked_text(workspace, file)?;
-    let shown: Shown = serde_json::from_str(&text).ok().filter(|_| is_plan).ok_or_else(|| {
+    serde_json::from_str(&text).ok().filter(|_| is_plan).ok_or_else(|| {
         Diagnostic::error(
             None,
             format!("{} is no plan.", path::file_name(file)),
             "Give the output of \"terraform show -json tfplan\".",
         )
-    })?;
+    })
+}
 
+fn compare(expected: &[Expected], shown: &Shown, resumes: bool) -> Verification {
     let allowed = BTreeSet::from_iter(expected.iter().map(|it| (it.operation, it.address.as_str(), it.is_optional)));
     let is_allowed = |operation: Operation, address: &str| {
         let block = block_address(address).unwrap_or_default();
@@ -109,10 +126,10 @@ pub fn verify(
         .filter(|it| !resumes && !it.is_optional && !done.contains(&(it.operation, it.address.as_str())));
     let lacking = lacking.map(|it| format!("It would not {} {}.", it.operation.name(), code(&it.address)));
     let failure = shown.errored.then(|| "The plan has failed, so it is not whole.".to_owned());
-    Ok(Verification {
+    Verification {
         surprises: failure.into_iter().chain(surprises.into_iter().map(|it| it.1)).chain(lacking).collect(),
         operations: done.len(),
-    })
+    }
 }
 
 fn expected(plan: &str, run: &str) -> Result<Vec<Expected>, Diagnostic> {

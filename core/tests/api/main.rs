@@ -10,6 +10,7 @@ mod fixtures;
 mod generated;
 mod graph;
 mod languages;
+mod migration;
 mod module;
 mod mutations;
 mod programs;

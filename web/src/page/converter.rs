@@ -17,7 +17,9 @@ use yew::Callback;
 use super::connection::Connection;
 use super::notices::Notice;
 use super::other_files::OtherFiles;
-use crate::protocol::{Archive, Format, Job, Order, Project, Query, Report, Request, Response, Survey, VIEWS};
+use crate::protocol::{
+    Archive, Format, Job, Order, Project, Proposal, Proposed, Query, Report, Request, Response, Survey, VIEWS,
+};
 
 pub struct Converter {
     signals: Callback<Signal>,
@@ -27,6 +29,8 @@ pub struct Converter {
     job: Job,
     other_files: OtherFiles,
     query: Query,
+    /// While the migration is on screen.
+    proposal: Option<Proposal>,
     /// What is yet to be done for the job.
     tasks: Vec<Task>,
     shown: Target,
@@ -50,6 +54,7 @@ pub enum Signal {
 pub enum Outcome {
     Converted(Report),
     Surveyed(Box<Survey>),
+    Proposed(Box<Proposed>),
     Exported(Format, String),
     Packed(Result<Archive, String>),
     Made(Result<Project, String>),
@@ -71,6 +76,7 @@ pub enum Activity {
 enum Task {
     Convert(Target),
     Survey,
+    Propose,
 }
 
 #[derive(PartialEq)]
@@ -90,6 +96,7 @@ impl Converter {
             job: Job::default(),
             other_files: OtherFiles::default(),
             query: Query::default(),
+            proposal: None,
             tasks: Vec::new(),
             shown: Target::default(),
             order: None,
@@ -139,6 +146,18 @@ impl Converter {
         }
     }
 
+    pub fn propose(&mut self, proposal: Option<&Proposal>) {
+        if proposal != self.proposal.as_ref() {
+            self.proposal = proposal.cloned();
+            self.tasks.push(Task::Propose);
+            self.resume();
+        }
+    }
+
+    pub fn pack_migration(&mut self) {
+        self.send(Purpose::Housekeeping, &Request::PackMigration, None);
+    }
+
     pub fn export(&mut self, format: Format) {
         self.send(Purpose::Housekeeping, &Request::Export(format), None);
     }
@@ -155,7 +174,7 @@ impl Converter {
     }
 
     pub fn refresh(&mut self) {
-        self.tasks = VIEWS.map(Task::Convert).into_iter().chain([Task::Survey]).collect();
+        self.tasks = VIEWS.map(Task::Convert).into_iter().chain([Task::Survey, Task::Propose]).collect();
         self.outdated = self.awaited.contains(&Purpose::Conversion);
         if !self.outdated {
             self.convert_next();
@@ -223,6 +242,11 @@ impl Converter {
                 self.convert_next();
                 Some(Outcome::Surveyed(survey))
             }
+            (_, Response::Proposed(proposed)) => {
+                self.convert_next();
+                Some(Outcome::Proposed(proposed))
+            }
+            (Purpose::Housekeeping, Response::Packed(archive)) => Some(Outcome::Packed(archive)),
             (_, Response::Exported(format, text)) => text.map(|text| Outcome::Exported(format, text)),
             (_, Response::Packed(archive)) => self.delivered(Outcome::Packed(archive)),
             (_, Response::Made(project)) => self.delivered(Outcome::Made(project)),
@@ -248,12 +272,13 @@ impl Converter {
         }
     }
 
-    /// While the graph is on screen, the views out of sight wait, so that no key has to wait for them.
+    /// While the graph or the migration is on screen, the views out of sight wait, so that no key has to wait for them.
     fn convert_next(&mut self) {
         let urgency = |task: &Task| match *task {
             Task::Survey => Some(if self.query.is_drawn { 0 } else { 2 }),
+            Task::Propose => self.proposal.as_ref().map(|_| 0),
             Task::Convert(view) if view == self.shown => Some(1),
-            Task::Convert(_) => (!self.query.is_drawn).then_some(3),
+            Task::Convert(_) => (!self.query.is_drawn && self.proposal.is_none()).then_some(3),
         };
         let Some((_, task)) = self.tasks.iter().filter_map(|task| Some((urgency(task)?, *task))).min_by_key(|it| it.0)
         else {
@@ -263,6 +288,7 @@ impl Converter {
         let request = match task {
             Task::Convert(view) => Request::Convert(self.job.clone(), view),
             Task::Survey => Request::Survey(self.job.clone(), self.query.clone().into()),
+            Task::Propose => Request::Propose(self.job.clone(), self.proposal.clone().unwrap_or_default().into()),
         };
         self.send(Purpose::Conversion, &request, None);
     }

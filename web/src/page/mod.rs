@@ -1,4 +1,4 @@
-//! The page: its state, the messages that change it, and the layout of its views.
+//! The page: its state, and the messages that change it.
 
 mod connection;
 mod converter;
@@ -8,6 +8,7 @@ mod files;
 mod notices;
 mod opening;
 mod other_files;
+mod render;
 mod results;
 mod saving;
 mod selection;
@@ -20,7 +21,7 @@ use twinform_core::source::{Location, path};
 use twinform_core::{Layout, Target};
 use yew::prelude::*;
 
-use crate::protocol::{Archive, Format, Order, Project, Query, Settings};
+use crate::protocol::{Archive, BlueChoice, Format, Order, Project, Proposal, Query, Settings};
 use converter::{Converter, Outcome, Signal};
 use examples::Example;
 use files::{FileChange, Files};
@@ -29,7 +30,7 @@ use opening::Opened;
 use results::Results;
 use selection::Selection;
 use shelf::Shelf;
-use views::{Caret, DropZone, GraphPane, Header, NoticeList, OutputPane, ProblemList, SourcePane};
+use views::{Caret, Pane};
 
 const NOT_SAVED: &str = "The browser refused to save it.";
 
@@ -38,8 +39,9 @@ pub struct App {
     shelf: Shelf,
     settings: Settings,
     view: Target,
-    /// Its `is_drawn` says that the graph is on screen, in place of `view`.
+    pane: Pane,
     query: Query,
+    proposal: Proposal,
     shows_hints: bool,
     /// The name of the stack that was chosen, where there are several.
     stack: Rc<str>,
@@ -57,8 +59,12 @@ pub enum Message {
     Reveal(Location, bool),
     Configure(Settings),
     Show(Target),
-    ShowGraph,
+    TurnTo(Pane),
     Ask(Query),
+    Propose(Proposal),
+    PickBlue(Selection),
+    /// Without files, the source as it is now becomes blue.
+    OpenBlue(Option<Opened>),
     Export(Format),
     ExportFailed,
     ShowHints(bool),
@@ -87,7 +93,9 @@ impl Component for App {
             settings,
             shelf: Shelf::default(),
             view: Target::default(),
+            pane: Pane::default(),
             query: Query::default(),
+            proposal: Proposal::default(),
             shows_hints: true,
             stack: Rc::default(),
             converter,
@@ -111,18 +119,24 @@ impl Component for App {
                 self.convert();
             }
             Message::Show(view) => {
-                self.query.is_drawn = false;
+                self.pane = Pane::Conversion;
                 self.show(view);
             }
-            Message::ShowGraph => self.query.is_drawn = true,
+            Message::TurnTo(pane) => self.pane = pane,
             Message::Ask(query) => self.query = query,
+            Message::Propose(proposal) => self.proposal = proposal,
+            Message::PickBlue(picked) => {
+                let reading = opening::read(picked, self.files.layout());
+                context.link().send_future(async { Message::OpenBlue(Some(reading.await)) });
+            }
+            Message::OpenBlue(opened) => self.open_blue(opened),
             Message::Export(format) => self.converter.export(format),
             Message::ExportFailed => self.notices.post(Notice::NotPacked(NOT_SAVED.to_owned())),
             Message::ShowHints(shows) => self.shows_hints = shows,
             Message::ShowStack(name) => self.show_stack(&name),
             Message::ShowExample(example) => {
                 self.displace(self.files.example(example));
-                self.query.is_drawn |= example.opens_graph;
+                self.pane = if example.pane == Pane::Conversion { self.pane } else { example.pane };
             }
             Message::Return(index) => self.shelf.take(index).into_iter().for_each(|source| self.displace(source)),
             Message::Swap => self.swap(),
@@ -131,81 +145,30 @@ impl Component for App {
             Message::Dismiss(notice) => self.notices.dismiss(&notice),
             Message::Converter(signal) => self.hear(context, signal),
         }
-        self.query.is_drawn |= self.files.layout() == Layout::Units;
-        self.query.stack = self.shown_stack();
+        if self.files.layout() == Layout::Units {
+            self.pane = Pane::Graph;
+        }
+        (self.query.is_drawn, self.query.stack) = (self.pane == Pane::Graph, self.shown_stack());
+        (self.proposal.stack, self.proposal.workspace) = (self.query.stack.clone(), self.query.workspace.clone());
+        self.proposal.variable_file.clone_from(&self.query.variable_file);
+        self.converter.propose((self.pane == Pane::Migration).then_some(&self.proposal));
         self.converter.ask(&self.query);
         true
     }
 
     fn view(&self, context: &Context<Self>) -> Html {
-        let (link, rendering) = (context.link(), self.results.of(self.view));
-        let problems = self.results.problems((!self.query.is_drawn).then_some(self.view), self.shows_hints);
-        let survey = &self.results.survey;
-        let graph = self.query.is_drawn.then(|| {
-            html! {
-                <GraphPane
-                    survey={survey.clone()}
-                    query={self.query.clone()}
-                    on_ask={link.callback(Message::Ask)}
-                    on_show_stack={link.callback(Message::ShowStack)}
-                    on_reveal={link.callback(|(location, takes_focus)| Message::Reveal(location, takes_focus))}
-                    on_export={link.callback(Message::Export)}
-                />
-            }
-        });
-        html! {
-            <DropZone on_drop={link.callback(Message::Pick)}>
-                <Header
-                    activity={self.converter.activity()}
-                    obstacle={self.obstacle()}
-                    round_trip={rendering.round_trip.clone()}
-                    earlier={self.shelf.titles()}
-                    on_example={link.callback(Message::ShowExample)}
-                    on_return={link.callback(Message::Return)}
-                    on_pick={link.callback(Message::Pick)}
-                    on_download={link.callback(|()| Message::Download)}
-                />
-                <main class="workbench">
-                    <SourcePane
-                        files={self.files.clone()}
-                        problems={problems.clone()}
-                        outside_values={self.results.outside_values()}
-                        caret={self.caret.clone()}
-                        on_change={link.callback(Message::Change)}
-                    />
-                    <OutputPane
-                        rendering={rendering.clone()}
-                        view={self.view}
-                        {graph}
-                        graph_is_stale={survey.is_stale}
-                        on_show_graph={link.callback(|()| Message::ShowGraph)}
-                        stack={self.shown_stack()}
-                        layout={self.files.layout()}
-                        settings={self.settings.clone()}
-                        on_show={link.callback(Message::Show)}
-                        on_show_stack={link.callback(Message::ShowStack)}
-                        on_swap={link.callback(|()| Message::Swap)}
-                        on_configure={link.callback(Message::Configure)}
-                    />
-                    <NoticeList
-                        notices={self.notices.clone()}
-                        on_resolve={link.callback(Message::Resolve)}
-                        on_dismiss={link.callback(Message::Dismiss)}
-                    />
-                    <ProblemList
-                        {problems}
-                        requires={survey.requires.clone()}
-                        hints={survey.problems.iter().any(|problem| problem.is_hint).then_some(self.shows_hints)}
-                        on_show_hints={link.callback(Message::ShowHints)}
-                        on_reveal={link.callback(|location| Message::Reveal(location, true))}
-                    />
-                </main>
-            </DropZone>
-        }
+        self.render(context)
     }
 }
 
 impl App {
+    fn open_blue(&mut self, opened: Option<Opened>) {
+        let (files, refusals) = opened.map(|opened| (opened.others, opened.refusals)).unzip();
+        refusals.into_iter().filter(|all| !all.is_empty()).for_each(|all| self.notices.post(Notice::NotOpened(all)));
+        self.proposal.blue = Some(BlueChoice::Path(path::join(self.files.folder(), &self.files.unused_blue_folder())));
+        self.change(FileChange::SetBlue(files));
+    }
+
     fn change(&mut self, change: FileChange) {
         if let Some(source) = self.files.spin_off(&change) {
             return self.displace(source);
@@ -296,7 +259,7 @@ impl App {
     /// One source's last good result, and its verdict, must not pass for another's.
     fn convert_afresh(&mut self) {
         self.results = Results::default();
-        self.query = self.query.for_next_source();
+        (self.query, self.proposal) = (self.query.for_next_source(), Proposal::default());
         self.converter.start_over(self.files.job(&self.settings), self.files.others());
     }
 
@@ -304,6 +267,10 @@ impl App {
     fn obstacle(&self) -> Option<&'static str> {
         match self.files.layout() {
             Layout::Units => Some("Units have a graph, and no conversion. Open one of their modules."),
+            _ if self.pane == Pane::Migration => {
+                let proposed = &self.results.proposed;
+                (proposed.is_stale || proposed.planned.is_none()).then_some("Fix the errors under Problems first.")
+            }
             _ => self.results.of(self.view).obstacle(),
         }
     }
@@ -311,6 +278,7 @@ impl App {
     fn download(&mut self) {
         match self.obstacle() {
             Some(reason) => self.notices.post(Notice::NotPacked(reason.to_owned())),
+            None if self.pane == Pane::Migration => self.converter.pack_migration(),
             None => self.converter.order(Order::Archive(self.view)),
         }
     }
@@ -352,9 +320,10 @@ impl App {
         }
         self.change(FileChange::Open(sources));
         self.change(FileChange::AddOthers(others));
-        if let Some(record) = record {
-            self.query =
-                Query { record: Some(path::join(self.files.folder(), &record)), is_drawn: true, ..self.query.clone() };
+        match record.map(|record| path::join(self.files.folder(), &record)) {
+            Some(record) if self.pane == Pane::Migration => self.proposal.dropped = Some(record),
+            Some(record) => (self.query.record, self.pane) = (Some(record), Pane::Graph),
+            None => {}
         }
         for file in possible_schemas {
             self.converter.add_schema_file(file);
@@ -390,6 +359,7 @@ impl App {
                 }
             }
             Some(Outcome::Surveyed(survey)) => self.results.survey = survey.into(),
+            Some(Outcome::Proposed(proposed)) => self.results.accept_migration(*proposed),
             Some(Outcome::Exported(format, text)) => context.link().send_future_batch(async move {
                 saving::save_picture(format, &text).await.err().map(|_| Message::ExportFailed)
             }),

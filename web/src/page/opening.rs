@@ -1,6 +1,7 @@
 //! Reads a selection, and sorts it into sources, other files, possible schemas and what cannot be opened.
 
 use twinform_core::graph::is_record;
+use twinform_core::migrate::role_of_file;
 use twinform_core::source::{decode, limits};
 use twinform_core::{Layout, is_variable_file};
 use web_sys::File;
@@ -75,7 +76,9 @@ impl Opened {
         if !entry.path.contains('/') && self.others.get(&entry.path).is_some_and(|bytes| is_record(&entry.path, bytes))
         {
             self.record = Some(entry.path.clone());
-        } else if may_be_schema(entry) {
+        } else if may_be_schema(entry)
+            && self.others.get(&entry.path).is_none_or(|it| role_of_file(&entry.path, it).is_none())
+        {
             self.possible_schemas.push(entry.file.clone());
         }
         Ok(())

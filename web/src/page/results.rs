@@ -6,13 +6,14 @@ use std::rc::Rc;
 use twinform_core::source::{Severity, path};
 use twinform_core::{OutsideValues, RoundTrip, Target};
 
-use crate::protocol::{Problem, Report, Stack, Survey, VIEWS};
+use crate::protocol::{Problem, Proposed, Report, Stack, Survey, VIEWS};
 
 #[derive(Default)]
 pub struct Results {
     views: [Rendering; VIEWS.len()],
     outside_values: Rc<OutsideValues>,
     pub survey: Rc<Survey>,
+    pub proposed: Rc<Proposed>,
 }
 
 #[derive(Default, Clone, PartialEq)]
@@ -34,6 +35,13 @@ impl Results {
         let round_trip = (!has_failed).then(|| round_trip.into());
         *rendering = Rendering { problems: problems.into(), stacks, is_stale, round_trip };
         self.outside_values = outside_values.into();
+    }
+
+    /// A migration that cannot be planned leaves the last one in sight.
+    pub fn accept_migration(&mut self, mut proposed: Proposed) {
+        proposed.is_stale = proposed.planned.is_none() && self.proposed.planned.is_some();
+        proposed.planned = proposed.planned.or_else(|| self.proposed.planned.clone());
+        self.proposed = proposed.into();
     }
 
     pub fn outdate(&mut self) {

@@ -56,7 +56,7 @@ pub struct Choices {
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Drawing {
-    pub svg: String,
+    pub svg: Rc<str>,
     pub items: Vec<Item>,
     /// The same for as long as nodes keep their places.
     pub layout: u32,

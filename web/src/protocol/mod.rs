@@ -1,6 +1,7 @@
 //! What the page and the worker say to each other. Every request gets one response, in order.
 
 mod graph;
+mod migration;
 
 use std::rc::Rc;
 
@@ -11,6 +12,7 @@ use twinform_core::source::{Location, Severity, path};
 use twinform_core::{Environment, OutsideValues, RoundTrip, Target};
 
 pub use graph::{Answers, Choices, Drawing, Format, Query, Selected, Survey, Wave};
+pub use migration::{BLUE_FOLDER, BlueChoice, Planned, Proposal, Proposed};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -19,6 +21,10 @@ pub enum Request {
     Deliver(Job, Order),
     /// Check the job's source, and make its graph.
     Survey(Job, Box<Query>),
+    /// Plan a migration whose green is the job's source.
+    Propose(Job, Box<Proposal>),
+    /// Of the migration that was last planned.
+    PackMigration,
     /// Of the picture that was last drawn.
     Export(Format),
     /// The attachment is the bytes of these files, one after another. They replace those sent before.
@@ -72,6 +78,7 @@ pub struct Settings {
 pub enum Response {
     Converted(Report),
     Surveyed(Box<Survey>),
+    Proposed(Box<Proposed>),
     Exported(Format, Option<String>),
     /// Nothing was converted: add or skip these bundled schemas, then ask again.
     NeedsSchemas(Vec<String>),

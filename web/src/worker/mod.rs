@@ -1,6 +1,7 @@
 //! Answers the page's requests by calling the core. It touches no browser API.
 
 mod archive;
+mod migration;
 mod problems;
 mod survey;
 mod workspace;
@@ -11,7 +12,7 @@ use std::rc::Rc;
 use serde_bytes::ByteBuf;
 use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, MemoryWorkspace, Workspace, path};
-use twinform_core::{Content, Input, Options, Output, Shape, Target, convert, read};
+use twinform_core::{Content, Input, Options, Output, OutputFile, Shape, Target, convert, read};
 
 use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings, Stack};
 use workspace::PageWorkspace;
@@ -25,6 +26,7 @@ pub struct Engine {
     /// A job is converted for each view, and a program can take seconds to read.
     last_read: Option<(Job, Rc<Input>)>,
     surveyor: survey::Surveyor,
+    planner: migration::Planner,
 }
 
 impl Engine {
@@ -34,9 +36,14 @@ impl Engine {
             Request::Deliver(job, Order::Archive(view)) => return Response::Packed(self.pack(&job, view)),
             Request::Deliver(job, Order::Project(view)) => return Response::Made(self.project(&job, view)),
             Request::Survey(job, query) => return self.survey(&job, &query).unwrap_or_else(Response::NeedsSchemas),
+            Request::Propose(job, proposal) => {
+                return self.propose(&job, &proposal).unwrap_or_else(Response::NeedsSchemas);
+            }
+            Request::PackMigration => return Response::Packed(self.pack_migration()),
             Request::Export(format) => return Response::Exported(format, self.surveyor.export(format)),
             Request::SetOtherFiles(manifest) => {
                 self.surveyor.note_other_files(workspace::unbundle(&manifest, attachment));
+                self.planner.note_other_files(workspace::unbundle(&manifest, attachment));
                 self.other_files = workspace::unbundle(&manifest, attachment).collect();
                 self.last_read = None;
                 return Response::OtherFilesSet;
@@ -60,12 +67,17 @@ impl Engine {
         if let Some((_, input)) = self.last_read.as_ref().filter(|(last, _)| last == job) {
             return Ok(input.clone());
         }
+        let input = self.read_folder(job, &job.folder)?;
+        Ok(self.last_read.insert((job.clone(), input.into())).1.clone())
+    }
+
+    fn read_folder(&self, job: &Job, folder: &str) -> Result<Input, Vec<String>> {
         let workspace = PageWorkspace::new(job, &self.other_files);
-        let mut input = read(&workspace, &job.folder, None);
+        let mut input = read(&workspace, folder, None);
         loop {
             self.await_schemas(input.bundled_schemas())?;
             if !input.evaluate(&workspace, &self.schemas, &job.environment) {
-                return Ok(self.last_read.insert((job.clone(), input.into())).1.clone());
+                return Ok(input);
             }
         }
     }
@@ -125,20 +137,23 @@ impl Engine {
             let error = conversion.diagnostics.into_iter().find(Diagnostic::is_error);
             return Err(error.map(|error| error.message).unwrap_or_default());
         };
-        let files = output.files.drain(..).map(|file| match file.content {
-            Content::Text(text) => Ok((file.path, text.into_bytes())),
-            Content::Bytes(bytes) => Ok((file.path, bytes)),
-            Content::Copy(source) => match workspace.read(&source, usize::MAX) {
-                Ok(bytes) => Ok((file.path, bytes)),
-                Err(cause) => Err(format!("{source} cannot be read: {cause}.")),
-            },
-        });
-        Ok((files.collect::<Result<_, _>>()?, output))
+        Ok((with_bytes(&std::mem::take(&mut output.files), &workspace)?, output))
     }
 }
 
 /// Its path and its bytes.
 type ProjectFile = (String, Vec<u8>);
+
+fn with_bytes(files: &[OutputFile], workspace: &dyn Workspace) -> Result<Vec<ProjectFile>, String> {
+    let bytes = |content: &Content| match content {
+        Content::Text(text) => Ok(text.as_bytes().to_owned()),
+        Content::Bytes(bytes) => Ok(bytes.clone()),
+        Content::Copy(source) => {
+            workspace.read(source, usize::MAX).map_err(|cause| format!("{source} cannot be read: {cause}."))
+        }
+    };
+    files.iter().map(|file| Ok((file.path.clone(), bytes(&file.content)?))).collect()
+}
 
 fn options(settings: &Settings, target: Target) -> Options {
     let Settings { library, bindings, is_construct, ref construct_name, renames } = *settings;

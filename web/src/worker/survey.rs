@@ -49,7 +49,10 @@ impl Engine {
     /// Or the bundled schemas that it waits for.
     pub(super) fn survey(&mut self, job: &Job, query: &Query) -> Result<Response, Vec<String>> {
         let input = self.read(job)?;
-        let pasted = job.paths().find(|(file, text)| is_record(file, text.as_bytes())).map(|(file, _)| file);
+        let pasted = job
+            .paths()
+            .find(|(file, text)| path::parent(file) == &*job.folder && is_record(file, text.as_bytes()))
+            .map(|(file, _)| file);
         let settings = graph::Settings {
             variable_files: query.variable_file.iter().filter(|it| self.surveyor.offers(job, it)).cloned().collect(),
             workspace: Some(query.workspace.trim().to_owned()).filter(|name| !name.is_empty()),
@@ -174,7 +177,7 @@ impl Surveyor {
         };
         let picture = Picture::new(graph.clone(), &query.view);
         let (svg, items) = picture.draw(&mut memory);
-        let drawing = Drawing { svg, items, layout, flow: memory.flow(), is_plan: graph.is_plan }.into();
+        let drawing = Drawing { svg: svg.into(), items, layout, flow: memory.flow(), is_plan: graph.is_plan }.into();
         let (folder, parallelism) = (job.folder.clone(), query.parallelism);
         self.drawn.insert(Drawn { graph, frame, picture, memory, drawing, folder, parallelism })
     }

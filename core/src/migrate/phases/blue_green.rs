@@ -15,9 +15,7 @@ const USUAL_STEPS: [u8; 3] = [10, 50, 100];
 
 pub fn phases(survey: &Survey<'_>, fate: &Fate, risks: &[Risk], files: &mut Vec<OutputFile>) -> Vec<Phase> {
     let blockers = |blocks: fn(&Risk) -> bool| -> Vec<String> {
-        let sentence =
-            |risk: &Risk| risk.address.as_ref().map_or(risk.text.clone(), |it| format!("{}: {}", code(it), risk.text));
-        risks.iter().filter(|risk| blocks(risk)).map(sentence).collect()
+        risks.iter().filter(|risk| blocks(risk)).map(Risk::sentence).collect()
     };
     let mut writer = Writer::new(survey, "", files);
     writer.prepare();
@@ -209,7 +207,7 @@ impl<'a> Writer<'a> {
 
     fn place_weighted(&mut self, root: Root, weight: u8) -> String {
         if self.written_switches().next().is_some() {
-            self.write("green/weight.auto.tfvars", Content::Text(format!("{WEIGHT} = {weight}\n")));
+            self.write("green/weight.tf", Content::Text(roots::weight_file(weight)));
         }
         self.place("green", root)
     }

@@ -114,7 +114,8 @@ impl Writer<'_> {
         // Even if the template that was read retains them: the one that runs may be another.
         let step = self.update_stack(template, "blue", &retained, &BTreeSet::new(), "Retain them.");
         self.current.steps.push(step);
-        let step = self.delete_stack(template, "Delete the stack.");
+        let step = self.delete_stack(template, "Delete the stack, if it does retain them.");
+        let step = self.if_retained(template, &retained, step);
         self.current.steps.push(step);
         self.check("Green's plan is empty.");
         self.current.rollback.push(by_hand("Import the resources into a new stack."));

@@ -113,7 +113,7 @@ impl<'a> Writer<'a> {
     fn place(&mut self, name: &str, root: Root) -> String {
         root.files.into_iter().for_each(|(file, content)| drop(self.write(&path::join(name, &file), content)));
         self.current.missing.extend(root.missing);
-        self.current.needs.extend(root.needs);
+        self.current.needs.extend(root.needs.into_iter().chain(root.setup.filter(|_| self.phases.is_empty())));
         path::join(&self.current.id, name)
     }
 

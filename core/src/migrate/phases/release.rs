@@ -24,12 +24,14 @@ impl Writer<'_> {
             ),
             Origin::State(_) => {
                 let folder = self.place("blue", roots::blue::without_configuration(self.survey));
+                self.check("The state that was given is blue's live one. For a copy of a remote state, write that backend into each `blue` folder.");
                 command(
                     "See that this lists blue's resources.",
                     self.in_root(&folder, &[format!("{} state list", self.tool(&folder))]),
                 )
             }
             Origin::Template(template) => {
+                self.check("The template that was given is the one that runs.");
                 let name = self.stack_name(template);
                 command(
                     "See that the stack is at rest.",
@@ -115,13 +117,10 @@ impl Writer<'_> {
         let step = match survey.blue {
             Origin::Configuration(stack, _) => {
                 expected.extend(forgotten.iter().flat_map(|at| expect_all(Operation::Forget, &blue[*at])));
-                // Green has made a simple record weighted, so a refresh may find it gone.
-                let is_record = |address: &str| address.split('.').any(|part| part == "aws_route53_record");
-                expected
-                    .iter_mut()
-                    .filter(|it| it.operation == Operation::Forget)
-                    .for_each(|it| it.is_optional |= is_record(&it.address));
-                self.place_and_apply(text, "blue", roots::blue::reduced(survey, stack, after), expected)
+                // Green has changed the switches, and a refresh would miss a record that has become weighted.
+                let options = if deleted.is_empty() { " -refresh=false" } else { "" };
+                let folder = self.place("blue", roots::blue::reduced(survey, stack, after));
+                self.apply(text, &folder, ("blue", options), expected)
             }
             Origin::State(_) if deleted.is_empty() => return,
             Origin::State(_) => {
@@ -143,7 +142,7 @@ impl Writer<'_> {
                     true => self.delete_stack(template, text),
                     false => self.update_stack(template, "blue", &self.all_but_retired(), &gone, text),
                 };
-                Step { expected, ..step }
+                Step { expected, ..self.if_retained(template, &(&self.all_but_retired() & before), step) }
             }
             Origin::Nothing => by_hand("Shut blue's servers down, and delete them once nobody misses them."),
         };
@@ -178,6 +177,23 @@ impl Writer<'_> {
         )
     }
 
+    /// Only the running template decides what CloudFormation deletes, so the step first asks for that.
+    pub(super) fn if_retained(&mut self, template: &Template, retained: &BTreeSet<usize>, step: Step) -> Step {
+        let names = Vec::from_iter(
+            retained.iter().map(|at| serde_json::Value::from(&*self.survey.matching.blue[*at].address).to_string()),
+        );
+        let policies = Vec::from_iter(names.iter().map(|name| format!("{name}.DeletionPolicy"))).join(", ");
+        let query = shell(&format!("length(TemplateBody.Resources.[{policies}] | [?@ == 'Retain'])"));
+        let ask = format!(
+            "aws cloudformation get-template --stack-name {} --output text \\\n  --query {query}",
+            self.stack_name(template)
+        );
+        let guard = |command: String| {
+            if names.is_empty() { command } else { format!("test \"$({ask})\" = {} &&\n{command}", names.len()) }
+        };
+        Step { command: step.command.map(guard), ..step }
+    }
+
     pub(super) fn delete_stack(&mut self, template: &Template, text: &str) -> Step {
         let name = self.stack_name(template);
         command(
@@ -188,7 +204,7 @@ impl Writer<'_> {
         )
     }
 
-    pub(super) fn stack_name(&mut self, template: &Template) -> String {
+    fn stack_name(&mut self, template: &Template) -> String {
         template.stack_name.as_deref().map(shell).unwrap_or_else(|| {
             self.current.needs.push(format!("Set {} to the name of blue's stack.", code("BLUE_STACK")));
             "\"${BLUE_STACK:?}\"".to_owned()

@@ -47,12 +47,9 @@ pub fn use_blue_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) {
     let place = on_disk.unwrap_or_else(|| {
         let file =
             named_workspace(options).map_or("blue.tfstate".to_owned(), |name| format!("blue/{name}/terraform.tfstate"));
-        draft.needs.push(format!("Move blue's state to {}.", code(&format!("state/{file}"))));
+        draft.setup = Some(format!("Move blue's state to {}.", code(&format!("state/{file}"))));
         format!("{STATES}/{file}")
     });
-    if stack.is_none() {
-        draft.needs.push("If blue's state lives in a remote backend, write that in place of the local one.".to_owned());
-    }
     set_local(draft, &place, options);
 }
 

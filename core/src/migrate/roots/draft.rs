@@ -27,12 +27,13 @@ pub struct Draft<'a> {
     /// By their names.
     missing: BTreeMap<String, Variable>,
     pub needs: Vec<String>,
+    pub setup: Option<String>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(stack: &'a Stack) -> Self {
-        let (edited, dropped, own_blocks, missing, needs) = Default::default();
-        Self { stack, edited, dropped, own_blocks, missing, needs }
+        let (edited, dropped, own_blocks, missing, needs, setup) = Default::default();
+        Self { stack, edited, dropped, own_blocks, missing, needs, setup }
     }
 
     pub fn config(&mut self, call: usize) -> &mut Config {
@@ -173,6 +174,7 @@ impl<'a> Draft<'a> {
             files: files.into_iter().collect(),
             missing: unset.chain(self.missing.into_values()).collect(),
             needs: self.needs,
+            setup: self.setup,
         }
     }
 

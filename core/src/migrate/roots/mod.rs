@@ -9,7 +9,7 @@ mod switches;
 mod syntax;
 
 pub use backend::local_state;
-pub use switches::{Position, WEIGHT, import_address};
+pub use switches::{Position, WEIGHT, import_address, weight_file};
 
 use super::plan::Variable;
 use crate::source::Content;
@@ -21,4 +21,6 @@ pub struct Root {
     pub missing: Vec<Variable>,
     /// What else must be done before it can be applied.
     pub needs: Vec<String>,
+    /// What must be done once, in the first phase.
+    pub setup: Option<String>,
 }

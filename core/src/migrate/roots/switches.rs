@@ -8,6 +8,7 @@ use super::draft::Draft;
 use super::syntax;
 use crate::config::{Address, Body, Expr, ExprKind, Mode};
 use crate::graph::Key;
+use crate::hcl::write;
 use crate::migrate::Survey;
 use crate::migrate::inventory::{Instance, Resource};
 use crate::migrate::names::value_at;
@@ -38,16 +39,9 @@ struct Writer<'d, 'a> {
 }
 
 pub fn set<'a>(draft: &mut Draft<'a>, survey: &Survey<'a>, position: Position) {
-    let written = || survey.traffic.switches.iter().filter_map(|switch| Some((switch, switch.kind.ok()?)));
-    if position == Position::Weighted && written().next().is_some() {
-        draft.add_block(format!(
-            "variable \"{WEIGHT}\" {{\ndescription = \"Green's share of the traffic, in per cent.\"\ntype = number\n\n\
-             validation {{\ncondition = contains(range(101), var.{WEIGHT})\n\
-             error_message = \"It must be a whole number from 0 to 100.\"\n}}\n}}"
-        ));
-    }
+    let written = survey.traffic.switches.iter().filter_map(|switch| Some((switch, switch.kind.ok()?)));
     let green = survey.matching.green;
-    for (Switch { resource: at, argument, .. }, kind) in written() {
+    for (Switch { resource: at, argument, .. }, kind) in written {
         let twins =
             (0..green[*at].instances.len()).filter_map(|instance| survey.matching.twin(*at, instance)).collect();
         let mut writer = Writer { draft, survey, resource: &green[*at], twins, position };
@@ -63,6 +57,15 @@ pub fn set<'a>(draft: &mut Draft<'a>, survey: &Survey<'a>, position: Position) {
             survey.traffic.of_kind(Kind::Record).map(|it| green[it.resource].address.as_str()),
         ));
     }
+}
+
+/// The one file in which the phases of the shift differ.
+pub fn weight_file(weight: u8) -> String {
+    write::format(&format!(
+        "variable \"{WEIGHT}\" {{\ndescription = \"Green's share of the traffic, in per cent.\"\ntype = number\n\
+         default = {weight}\n\nvalidation {{\ncondition = contains(range(101), var.{WEIGHT})\n\
+         error_message = \"It must be a whole number from 0 to 100.\"\n}}\n}}\n"
+    ))
 }
 
 /// A weighted record needs a block for each side, and blue's record is imported into the added one.

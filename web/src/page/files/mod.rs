@@ -14,7 +14,7 @@ use twinform_core::{Environment, Layout, Target};
 
 use super::examples;
 use super::other_files::OtherFiles;
-use crate::protocol::{Job, Settings};
+use crate::protocol::{BLUE_FOLDER, Job, Settings};
 
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct Files {
@@ -58,6 +58,8 @@ pub enum FileChange {
     AddOthers(OtherFiles),
     /// The other file at this path from the source's folder gets a tab, until that is closed.
     Visit(String),
+    /// These, by their paths in a folder of their own, are a migration's blue. Without any, the source as it is now is.
+    SetBlue(Option<OtherFiles>),
     RemoveOther(String),
     RemoveOthers,
     /// The input in this folder gets the tabs, and the present one joins the other files.
@@ -104,6 +106,7 @@ impl Files {
                 removed = self.give_tabs(self.layout());
             }
             FileChange::Visit(name) => _ = self.visit(&name),
+            FileChange::SetBlue(files) => self.set_blue(files),
             FileChange::RemoveOther(path) => self.others.remove(&path),
             FileChange::RemoveOthers => self.others = OtherFiles::default(),
             FileChange::Enter(folder) => self.enter(&folder),
@@ -219,6 +222,41 @@ impl Files {
         if self.open.is_empty() {
             self.insert_new(vec![(self.unused_name(), String::new())]);
         }
+    }
+
+    /// An earlier blue stays, so that nothing is lost.
+    fn set_blue(&mut self, opened: Option<OtherFiles>) {
+        let files: Vec<(String, Rc<[u8]>)> = match opened {
+            Some(opened) => opened
+                .iter()
+                .filter_map(|(file, bytes)| Some((file.split_once('/')?.1.to_owned(), bytes.clone())))
+                .collect(),
+            None => {
+                let others = self
+                    .others
+                    .iter()
+                    .filter_map(|(file, bytes)| Some((path::below(file, &self.folder)?.to_owned(), bytes.clone())));
+                others.chain(self.texts().map(|(name, text)| (name.to_owned(), text.as_bytes().into()))).collect()
+            }
+        };
+        let folder = path::join(&self.folder, &self.unused_blue_folder());
+        for (file, bytes) in files.into_iter().filter(|(file, _)| !file.starts_with(BLUE_FOLDER) || !file.contains('/'))
+        {
+            self.others.insert(path::join(&folder, &file), bytes);
+        }
+    }
+
+    /// From the source's folder.
+    pub fn unused_blue_folder(&self) -> String {
+        let files = || {
+            self.others
+                .paths()
+                .filter_map(|file| path::below(file, &self.folder))
+                .chain(self.texts().map(|(name, _)| name))
+        };
+        let mut names =
+            std::iter::once(BLUE_FOLDER.to_owned()).chain((2..).map(|number: u32| format!("{BLUE_FOLDER}-{number}")));
+        names.find(|name| files().all(|file| path::below(file, name).is_none())).unwrap_or_default()
     }
 
     fn visit(&mut self, name: &str) -> Option<()> {

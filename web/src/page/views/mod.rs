@@ -3,11 +3,13 @@
 mod copy_button;
 mod drop_zone;
 mod environment_list;
+mod fields;
 mod file_tabs;
 mod graph;
 mod header;
 mod icon;
 mod menu;
+mod migration;
 mod module_picker;
 mod name_field;
 mod notice_list;
@@ -19,11 +21,13 @@ mod settings_bar;
 mod source_pane;
 mod tab_list;
 mod verdict;
+mod viewport;
 
 pub use drop_zone::DropZone;
 pub use graph::GraphPane;
 pub use header::Header;
+pub use migration::MigrationPane;
 pub use notice_list::NoticeList;
-pub use output_pane::OutputPane;
+pub use output_pane::{OutputPane, Pane};
 pub use problem_list::ProblemList;
 pub use source_pane::{Caret, SourcePane};

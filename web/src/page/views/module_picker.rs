@@ -1,8 +1,8 @@
 use std::collections::BTreeSet;
 
-use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
+use super::fields::select;
 use crate::page::files::{FileChange, Files};
 
 #[derive(Properties, PartialEq)]
@@ -18,20 +18,13 @@ pub fn ModulePicker(Props { files, on_change }: &Props) -> Html {
         use_memo(files.others().clone(), |others| others.inputs().into_keys().map(str::to_owned).collect::<Vec<_>>());
     let mut modules: BTreeSet<&str> = inputs.iter().map(String::as_str).collect();
     modules.insert(files.folder());
-    let onchange =
-        on_change.reform(|event: Event| FileChange::Enter(event.target_unchecked_into::<HtmlSelectElement>().value()));
-    let option = |&folder: &&str| {
-        html! {
-            <option key={folder} value={folder.to_owned()} selected={folder == files.folder()}>
-                {if folder.is_empty() { "." } else { folder }}
-            </option>
-        }
-    };
+    let choices =
+        Vec::from_iter(modules.into_iter().map(|it| (it.to_owned(), if it.is_empty() { "." } else { it }.to_owned())));
     html! {
-        if modules.len() > 1 {
+        if choices.len() > 1 {
             <label class="setting module-picker" title="The folder to convert">
                 <span>{"Folder"}</span>
-                <select autocomplete="off" {onchange}>{for modules.iter().map(option)}</select>
+                {select("Folder", choices, &files.folder().to_owned(), &on_change.reform(FileChange::Enter))}
             </label>
         }
     }

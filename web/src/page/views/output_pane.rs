@@ -11,19 +11,28 @@ use crate::page::editor::{Document, use_editor};
 use crate::page::results::Rendering;
 use crate::protocol::{Settings, VIEWS};
 
+/// What the right-hand side shows.
+#[derive(Default, Clone, Copy, PartialEq)]
+pub enum Pane {
+    #[default]
+    Conversion,
+    Graph,
+    Migration,
+}
+
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub rendering: Rendering,
     pub view: Target,
-    /// Shown in place of the view.
-    pub graph: Option<Html>,
-    pub graph_is_stale: bool,
+    pub pane: Pane,
+    /// The graph or the migration, and whether it is of earlier input.
+    pub picture: Option<(Html, bool)>,
     pub stack: Rc<str>,
     /// The source's.
     pub layout: Layout,
     pub settings: Settings,
     pub on_show: Callback<Target>,
-    pub on_show_graph: Callback<()>,
+    pub on_turn_to: Callback<Pane>,
     pub on_show_stack: Callback<String>,
     pub on_swap: Callback<()>,
     pub on_configure: Callback<Settings>,
@@ -31,7 +40,7 @@ pub struct Props {
 
 #[component]
 pub fn OutputPane(props: &Props) -> Html {
-    let Props { rendering, view, graph, stack, layout, settings, on_show_stack, on_swap, on_configure, .. } = props;
+    let Props { rendering, view, picture, stack, layout, settings, on_show_stack, on_swap, on_configure, .. } = props;
     let view = *view;
     let is_wide = use_state_eq(|| false);
     let widen = {
@@ -40,14 +49,14 @@ pub fn OutputPane(props: &Props) -> Html {
     };
     let (stack, text) = rendering.stack(stack).map(|stack| (stack.name.clone(), stack.text.clone())).unzip();
     let stacks: Vec<_> = rendering.stacks.iter().map(|stack| stack.name.clone()).collect();
-    let is_stale = if graph.is_some() { props.graph_is_stale } else { rendering.is_stale };
+    let is_stale = picture.as_ref().map_or(rendering.is_stale, |(_, is_stale)| *is_stale);
     let classes =
-        classes!("pane", "output", is_stale.then_some("stale"), (*is_wide && graph.is_some()).then_some("wide"));
+        classes!("pane", "output", is_stale.then_some("stale"), (*is_wide && picture.is_some()).then_some("wide"));
     html! {
         <section class={classes} aria-label="Output">
             <div class="pane-bar">
                 {tabs(props)}
-                if graph.is_none() {
+                if picture.is_none() {
                     <button
                         class="icon-button swap"
                         aria-label="Swap the sides"
@@ -60,7 +69,7 @@ pub fn OutputPane(props: &Props) -> Html {
                 if is_stale {
                     <span class="stale-mark" title="This is the last result that converted.">{"Out of date"}</span>
                 }
-                if graph.is_some() {
+                if picture.is_some() {
                     <button class="quiet-button" title="Hide or show the source" aria-pressed={is_wide.to_string()} onclick={widen}>
                         {Icon::Widen.view()}{"Wide"}
                     </button>
@@ -68,8 +77,8 @@ pub fn OutputPane(props: &Props) -> Html {
                     <CopyButton subject={title(view)} text={text.clone()} />
                 }
             </div>
-            if let Some(graph) = graph {
-                {graph.clone()}
+            if let Some((picture, _)) = picture {
+                {picture.clone()}
             } else {
                 <SettingsBar
                     {view}
@@ -91,14 +100,17 @@ pub fn OutputPane(props: &Props) -> Html {
     }
 }
 
-fn tabs(Props { view, graph, layout, on_show, on_show_graph, .. }: &Props) -> Html {
-    let conversions = VIEWS.into_iter().filter(|_| *layout != Layout::Units).map(|other| Tab {
+fn tabs(Props { view, pane, layout, on_show, on_turn_to, .. }: &Props) -> Html {
+    let conversions = VIEWS.into_iter().map(|other| Tab {
         title: title(other),
-        is_selected: other == *view && graph.is_none(),
+        is_selected: other == *view && *pane == Pane::Conversion,
         on_select: on_show.reform(move |()| other),
     });
-    let graph = Tab { title: "Graph", is_selected: graph.is_some(), on_select: on_show_graph.clone() };
-    tab_list("Views", conversions.chain([graph]).collect())
+    let tab =
+        |title, other: Pane| Tab { title, is_selected: *pane == other, on_select: on_turn_to.reform(move |()| other) };
+    let mut tabs = Vec::from_iter(conversions.chain([tab("Graph", Pane::Graph), tab("Migrate", Pane::Migration)]));
+    tabs.retain(|tab| *layout != Layout::Units || tab.title == "Graph");
+    tab_list("Views", tabs)
 }
 
 fn title(view: Target) -> &'static str {

@@ -2,9 +2,9 @@ use std::rc::Rc;
 
 use twinform_core::cdk::{Bindings, Library};
 use twinform_core::{Layout, Target};
-use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
+use super::fields::{picker, typed};
 use crate::protocol::Settings;
 
 const LIBRARY: Choice<Library> = Choice {
@@ -46,7 +46,7 @@ pub fn SettingsBar(props: &Props) -> Html {
     let Settings { library, bindings, is_construct, construct_name, renames } = &props.settings;
     let is_code = matches!(props.view, Target::TypeScript | Target::Python);
     let rename = setter(props, |settings, event: InputEvent| {
-        settings.construct_name = event.target_unchecked_into::<HtmlInputElement>().value();
+        settings.construct_name = typed(&event);
     });
     html! {
         <div class="settings" role="group" aria-label="Settings">
@@ -82,16 +82,9 @@ pub fn SettingsBar(props: &Props) -> Html {
 }
 
 pub fn stack_picker(stacks: &[Rc<str>], stack: Option<&Rc<str>>, on_show_stack: &Callback<String>) -> Html {
-    let onchange = on_show_stack.reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().value());
-    let option = |name: &Rc<str>| {
-        html! { <option key={&**name} value={name.clone()} selected={Some(name) == stack}>{&**name}</option> }
-    };
-    html! {
-        <label class="setting" title="Each stack has a state of its own, and a folder of its own in the download">
-            <span>{"Stack"}</span>
-            <select autocomplete="off" {onchange}>{for stacks.iter().map(option)}</select>
-        </label>
-    }
+    let words = ["Stack", "Each stack has a state of its own, and a folder of its own in the download"];
+    let choices = stacks.iter().map(|name| (name.to_string(), name.to_string())).collect();
+    picker(words, choices, &stack.map(ToString::to_string).unwrap_or_default(), on_show_stack)
 }
 
 fn setter<T: 'static>(props: &Props, set: fn(&mut Settings, T)) -> Callback<T> {
@@ -111,19 +104,7 @@ struct Choice<T: 'static> {
 
 impl<T: Copy + PartialEq> Choice<T> {
     fn view(self, chosen: T, on_choose: Callback<T>) -> Html {
-        let Self { label, help, options } = self;
-        let onchange = move |event: Event| {
-            let name = event.target_unchecked_into::<HtmlSelectElement>().value();
-            if let Some(&(_, value)) = options.iter().find(|(other, _)| *other == name) {
-                on_choose.emit(value);
-            }
-        };
-        let option = |&(name, value): &(&str, T)| html! { <option selected={value == chosen}>{name}</option> };
-        html! {
-            <label key={label} class="setting" title={help}>
-                <span>{label}</span>
-                <select autocomplete="off" {onchange}>{for options.iter().map(option)}</select>
-            </label>
-        }
+        let choices = self.options.iter().map(|&(name, value)| (value, name.to_owned())).collect();
+        picker([self.label, self.help], choices, &chosen, &on_choose)
     }
 }

@@ -17,6 +17,9 @@ use resolve::{Unresolved, mentions};
 
 const TYPES: &str = include_str!("../../../../../assets/types/cloudformation.txt");
 
+/// `describe-stack-resources` stops here, so a resource that it lacks may still exist.
+const MOST_DESCRIBED: usize = 100;
+
 pub struct Template {
     document: Json,
     /// From `describe-stack-resources`: the physical IDs by the logical ones.
@@ -61,9 +64,9 @@ impl Template {
     pub fn inventory(&self, warnings: &mut Vec<Diagnostic>) -> Inventory {
         let types: BTreeMap<&str, Vec<&'static str>> =
             catalog::rows(TYPES).filter_map(|row| Some((*row.first()?, row.get(1..)?.to_vec()))).collect();
-        // `describe-stack-resources` stops at 100 resources, so only a condition can say that one is absent.
         let exists = |(name, body): &(&String, &Json)| {
-            let is_listed = self.ids.as_ref().map(|ids| ids.contains_key(*name));
+            let is_listed =
+                self.ids.as_ref().filter(|ids| ids.len() != MOST_DESCRIBED).map(|ids| ids.contains_key(*name));
             body.get("Condition").is_none() || is_listed != Some(false)
         };
         let declared = Vec::from_iter(self.section("Resources").filter(exists));
@@ -138,14 +141,17 @@ impl Template {
                 body.extend(
                     ["DeletionPolicy", "UpdateReplacePolicy"].map(|policy| (policy.to_owned(), "Retain".into())),
                 );
+                // CloudFormation may take a change of the policies alone for no change.
+                let metadata = body.entry("Metadata").or_insert_with(|| Map::new().into());
+                metadata.as_object_mut().map(|it| it.insert("Twinform".to_owned(), "retained".into()));
             }
         }
         if let Some(outputs) = document.get_mut("Outputs").and_then(Json::as_object_mut) {
             outputs.retain(|_, output| !mentions(output).iter().any(|name| gone.contains(name.as_str())));
         }
-        document
-            .as_object_mut()
-            .map(|it| it.retain(|key, value| key != "Outputs" || *value != Json::Object(Map::new())));
+        if let Some(sections) = document.as_object_mut() {
+            sections.retain(|key, value| key != "Outputs" || *value != Json::Object(Map::new()));
+        }
         format!("{document:#}\n")
     }
 

@@ -1,19 +1,18 @@
 //! The graph's view: its controls, the picture, and a panel of answers below.
 
-mod camera;
 mod canvas;
 mod details;
 mod legend;
 mod order;
 mod toolbar;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use twinform_core::source::Location;
 use yew::prelude::*;
 
 use super::tab_list::{Tab, tab_list};
+use super::viewport::Marks;
 use crate::protocol::{Format, Query, Survey};
 use canvas::Canvas;
 use order::{OrderPanel, Playback};
@@ -39,9 +38,6 @@ enum Panel {
     Chain,
     Legend,
 }
-
-/// How items stand out, as the value of their `data-mark`. If any does, the others fade.
-type Marks = BTreeMap<usize, &'static str>;
 
 #[component]
 pub fn GraphPane(props: &Props) -> Html {
@@ -145,7 +141,7 @@ impl Props {
     }
 }
 
-fn list<T>(items: &[T], row: impl Fn(&T) -> Html) -> Html {
+pub fn list<T>(items: &[T], row: impl Fn(&T) -> Html) -> Html {
     html! {
         <ul>
             {for items.iter().take(MOST_LISTED).map(|item| html! { <li>{row(item)}</li> })}

@@ -5,8 +5,8 @@ use twinform_core::graph::DEFAULT_PARALLELISM;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::toolbar::typed;
 use super::{Marks, Props as GraphProps, counted, link, list};
+use crate::page::views::fields::typed;
 use crate::page::views::icon::Icon;
 use crate::protocol::{Answers, Wave};
 

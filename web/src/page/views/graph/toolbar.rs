@@ -2,10 +2,11 @@
 
 use twinform_core::graph::View;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, HtmlInputElement, HtmlSelectElement};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::Props;
+use crate::page::views::fields::{picker, typed};
 use crate::page::views::menu::Menu;
 use crate::page::views::settings_bar::stack_picker;
 use crate::protocol::{Format, Query};
@@ -30,9 +31,9 @@ pub fn view(props: &Props, on_select: &Callback<Option<String>>) -> Html {
             if choices.stacks.len() > 1 {
                 {stack_picker(&choices.stacks, Some(&query.stack), on_show_stack)}
             }
-            {file_picker(props, ["Show", "configuration"], &choices.records, |query| &mut query.record)}
+            {file_picker(props, ["Show", "The configuration, or a state or plan of it", "configuration"], &choices.records, |query| &mut query.record)}
             if choices.is_evaluated {
-                {file_picker(props, ["Variables", "defaults"], &choices.variable_files, |query| &mut query.variable_file)}
+                {file_picker(props, ["Variables", "A file of values, as after -var-file", "defaults"], &choices.variable_files, |query| &mut query.variable_file)}
                 <label class="setting" title="The value of terraform.workspace">
                     <span>{"Workspace"}</span>
                     <input
@@ -96,32 +97,18 @@ fn search(props: &Props, on_select: &Callback<Option<String>>) -> Html {
     }
 }
 
-/// `words` are its label, and what it says without a file.
+/// The words are its label, its help, and what it says without a file.
 fn file_picker(
     props: &Props,
-    [label, none]: [&'static str; 2],
+    [label, help, none]: [&'static str; 3],
     files: &[(String, String)],
     field: fn(&mut Query) -> &mut Option<String>,
 ) -> Html {
     let chosen = field(&mut props.query.clone()).take().filter(|chosen| files.iter().any(|(file, _)| file == chosen));
-    let onchange = props.asker(move |query, event: Event| {
-        *field(query) =
-            Some(event.target_unchecked_into::<HtmlSelectElement>().value()).filter(|file| !file.is_empty());
-    });
-    let option = |(file, name): &(String, String)| {
-        html! { <option key={file.as_str()} value={file.clone()} selected={chosen.as_ref() == Some(file)}>{name}</option> }
-    };
-    html! {
-        if !files.is_empty() {
-            <label class="setting">
-                <span>{label}</span>
-                <select autocomplete="off" {onchange}>
-                    <option key="" value="" selected={chosen.is_none()}>{none}</option>
-                    {for files.iter().map(option)}
-                </select>
-            </label>
-        }
-    }
+    let choices = std::iter::once((None, none.to_owned()))
+        .chain(files.iter().map(|(file, name)| (Some(file.clone()), name.clone())));
+    let on_choose = props.asker(move |query, file| *field(query) = file);
+    html! { if !files.is_empty() { {picker([label, help], choices.collect(), &chosen, &on_choose)} } }
 }
 
 fn switch(props: &Props, label: &'static str, title: &'static str, field: fn(&mut View) -> &mut bool) -> Html {
@@ -134,8 +121,4 @@ fn switch(props: &Props, label: &'static str, title: &'static str, field: fn(&mu
     });
     let checked = *field(&mut props.query.view.clone());
     html! { <label class="switch" {title}><input type="checkbox" {checked} {onchange} />{label}</label> }
-}
-
-pub fn typed(event: &InputEvent) -> String {
-    event.target_unchecked_into::<HtmlInputElement>().value()
 }

@@ -1,0 +1,104 @@
+//! Blue as a state and as a template.
+
+use serde_json::json;
+
+use super::{Case, assert_has};
+
+const GREEN: &str = r#"
+resource "random_password" "db" { length = 8 }
+resource "aws_db_instance" "main" {
+  instance_class = "db.t3.micro"
+  password       = random_password.db.result
+}
+resource "aws_s3_bucket" "assets" {}"#;
+
+const TEMPLATE: &str = r#"
+Parameters:
+  Stage: { Type: String, Default: dev }
+Resources:
+  Assets:
+    Type: AWS::S3::Bucket
+    Properties:
+      BucketName: !Sub "${AWS::StackName}-assets"
+      Tags: [{ Key: Account, Value: 012345678901 }]
+  Jobs:
+    Type: AWS::SQS::Queue
+    Properties: { QueueName: !Join ["-", [!Ref Stage, jobs]] }
+Outputs:
+  Queue: { Value: !GetAtt Jobs.Arn }
+"#;
+
+#[test]
+fn no_secret_of_a_state_reaches_any_output() {
+    let resources = [
+        ("random_password", "db", json!({ "id": "hunter2", "result": "hunter2" })),
+        ("aws_db_instance", "main", json!({ "identifier": "main", "password": "hunter2", "tags": { "a": "hunter2" } })),
+        ("aws_s3_bucket", "assets", json!({ "bucket": "hunter2" })),
+    ];
+    let marks = json!([[{ "type": "get_attr", "value": "bucket" }]]);
+    let stored = resources.clone().map(|(kind, name, values)| {
+        json!({ "mode": "managed", "type": kind, "name": name, "instances": [{ "attributes": values, "sensitive_attributes": marks }] })
+    });
+    let shown = resources.map(|(kind, name, values)| {
+        json!({ "address": format!("{kind}.{name}"), "mode": "managed", "type": kind, "values": values, "sensitive_values": { "bucket": true } })
+    });
+    for state in [
+        format!(r#"{{"version": 4, "terraform_version": "1.9.0", "resources": {}}}"#, json!(stored)),
+        format!(
+            r#"{{"format_version": "1.0", "terraform_version": "1.9.0", "values": {{"root_module": {{"resources": {}}}}}}}"#,
+            json!(shown)
+        ),
+    ] {
+        let planned = Case::with(&[("blue", &state), ("green/main.tf", GREEN)]).plan();
+        assert!(!planned.all_text().contains("hunter2"));
+        assert_has(
+            &planned.text("build-green/green"),
+            &[
+                "id = \"main\"",
+                "id = nonsensitive(var.blue_random_password_db_id)",
+                "id = var.blue_aws_s3_bucket_assets_id",
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_state_of_another_version_and_a_transform_are_named() {
+    let message =
+        |blue: &str| Case::with(&[("blue", blue), ("green/main.tf", GREEN)]).try_plan().err().unwrap().message;
+    assert_eq!(
+        message(r#"{"version": 5, "terraform_version": "2.0.0"}"#),
+        "blue is a state of version 5, and only version 4 is known."
+    );
+    assert_has(
+        &message(&format!("Transform: AWS::Serverless-2016-10-31\n{TEMPLATE}")),
+        &["AWS::Serverless-2016-10-31", "cannot be resolved"],
+    );
+}
+
+#[test]
+fn a_template_gets_its_ids_from_the_stack_and_retains_what_green_takes() {
+    let ids = r#"{"StackResources": [{"StackName": "shop", "LogicalResourceId": "Assets", "PhysicalResourceId": "shop-assets"}]}"#;
+    let mut case = Case::with(&[("blue", TEMPLATE), ("ids.json", ids), ("green/main.tf", GREEN)]);
+    case.options.blue_state = Some("ids.json".to_owned());
+    let planned = case.plan();
+    assert_has(&planned.text("build-green/green"), &["to = aws_s3_bucket.assets id = \"shop-assets\""]);
+    assert_eq!(
+        planned.0.warnings[0].message,
+        "Blue: QueueName of Jobs rests on the parameter Stage, which cannot be resolved."
+    );
+
+    let template: serde_json::Value = serde_json::from_str(planned.root("hand-over/blue")["template.json"]).unwrap();
+    assert_eq!(
+        [&template["Resources"]["Assets"]["DeletionPolicy"], &template["Resources"]["Jobs"]["DeletionPolicy"]],
+        [&json!("Retain"), &json!(null)]
+    );
+    assert_eq!(template["Resources"]["Assets"]["Properties"]["Tags"][0]["Value"], "012345678901");
+    assert_eq!(template["Outputs"]["Queue"]["Value"], json!({ "Fn::GetAtt": ["Jobs", "Arn"] }));
+}
+
+#[test]
+fn a_missing_module_stops_the_plan() {
+    let error = Case::of("module \"m\" { source = \"./m\" }", GREEN).try_plan().err().unwrap();
+    assert_eq!(error.message, "Blue: There is no module in ./m.");
+}

@@ -1,0 +1,101 @@
+use twinform_core::migrate::Verdict;
+
+use super::{Case, assert_has};
+
+const EXAMPLE: [(&str, &str); 3] = [
+    ("green/main.tf", include_str!("../../../../assets/examples/blue-green/main.tf")),
+    ("blue/main.tf", include_str!("../../../../assets/examples/blue-green/blue/main.tf")),
+    ("blue/terraform.tfstate", include_str!("../../../../assets/examples/blue-green/blue/terraform.tfstate")),
+];
+
+#[test]
+fn the_worked_example() {
+    let planned = Case::with(&EXAMPLE).plan();
+    let files = planned.root("build-green/green").into_iter().map(|(name, text)| format!("──── {name}\n{text}\n"));
+    let shown = planned.0.runbook() + &String::from_iter(files);
+    insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+        insta::assert_snapshot!("worked-example", shown);
+    });
+}
+
+#[test]
+fn the_steps_are_the_users_and_end_at_100() {
+    let mut case = Case::with(&EXAMPLE);
+    case.options.steps = vec![1, 25];
+    let weights = Vec::from_iter(case.plan().0.plan.blue_green.iter().map(|phase| phase.green_weight));
+    assert_eq!(weights, [0, 0, 0, 1, 25, 100, 100, 100]);
+    case.options.steps = vec![25, 1];
+    assert!(case.try_plan().is_err());
+}
+
+#[test]
+fn rollback_is_free_until_blue_goes_or_green_has_data_of_its_own() {
+    let turn = |case: Case| case.plan().0.plan.blue_green.into_iter().find(|phase| !phase.is_rollback_free).unwrap().id;
+    assert_eq!(turn(Case::with(&EXAMPLE)), "08-retire-compute");
+    assert_eq!(turn(Case::with(&EXAMPLE).choosing("aws_s3_bucket.assets", Verdict::Copy)), "05-shift-100");
+}
+
+#[test]
+fn without_a_state_the_ids_are_variables_and_the_build_is_not_runnable() {
+    let planned = Case::with(&EXAMPLE[..2]).plan();
+    let build = planned.phase("build-green");
+    assert!(!build.is_runnable && build.missing.iter().any(|it| it.name == "blue_aws_vpc_main_id"), "{build:#?}");
+    assert_has(
+        &planned.text("build-green/green"),
+        &["to = aws_vpc.main id = var.blue_aws_vpc_main_id", "id = \"shop-carts\""],
+    );
+    assert!(Case::with(&EXAMPLE).plan().phase("build-green").is_runnable);
+}
+
+#[test]
+fn green_never_gets_blues_state() {
+    let stack =
+        |key: &str| format!("terraform {{\n backend \"s3\" {{\n {key}\n }}\n}}\nresource \"aws_instance\" \"a\" {{}}");
+    let backend = |blue: &str, green: &str| Case::of(&stack(blue), &stack(green)).plan().text("build-green/green");
+    assert_has(&backend("key = \"app.tfstate\"", "key = \"app.tfstate\""), &["key = \"app-green.tfstate\""]);
+    assert_has(&backend("key = \"app.tfstate\"", "key = \"new.tfstate\""), &["key = \"new.tfstate\""]);
+    assert_has(&backend("", ""), &["backend \"local\" { path = \"../../state/green.tfstate\" }"]);
+}
+
+#[test]
+fn greens_pods_get_labels_that_blues_selector_does_not_match() {
+    let stack = include_str!("../../../../tests/migrations/kubernetes/main.tf");
+    assert_has(
+        &Case::of(stack, stack).plan().text("shift-100/green"),
+        &[
+            "match_labels = { app = \"web-green\" }",
+            "labels = merge(local.labels, { app = \"web-green\" })",
+            "selector = var.green_weight == 100 ? tomap({ app = \"web-green\" }) : tomap({ app = \"web\" })",
+        ],
+    );
+}
+
+#[test]
+fn another_switch_is_named_and_its_phase_is_not_runnable() {
+    let stack = include_str!("../../../../tests/migrations/google/main.tf");
+    let planned = Case::of(stack, stack).plan();
+    assert!(!planned.phase("shift-100").is_runnable);
+    assert_has(&planned.phase("shift-100").steps[0].text, &["`routing_policy.wrr` of `google_dns_record_set.www`"]);
+}
+
+#[test]
+fn in_place_moves_what_matches_and_forgets_what_is_kept() {
+    let blue = "resource \"aws_sqs_queue\" \"old\" { name = \"a\" }\nresource \"aws_s3_bucket\" \"logs\" {}\nresource \"aws_instance\" \"a\" {}";
+    let planned = Case::of(blue, "resource \"aws_sqs_queue\" \"new\" { name = \"a\" }").plan();
+    let blocks = [
+        "moved { from = aws_sqs_queue.old to = aws_sqs_queue.new }",
+        "removed { from = aws_s3_bucket.logs lifecycle { destroy = false } }",
+    ];
+    assert_has(&planned.text("adopt/green"), &blocks);
+    assert_eq!(planned.phase("adopt").steps[0].tally(), "move 1, forget 1, delete 1, perhaps update 1");
+}
+
+#[test]
+fn users_text_stays_text_in_commands_and_markdown() {
+    let bucket = "resource \"aws_s3_bucket\" \"a\" {\n for_each = toset([\"x`|<b>\"])\n bucket = \"a'$(id)\\n```\"\n}";
+    let runbook = Case::of(bucket, bucket).choosing("aws_s3_bucket.a", Verdict::Duplicate).plan().0.runbook();
+    assert_has(
+        &runbook,
+        &["- delete `aws_s3_bucket.a[\"x\\u{60}|<b>\"]`", "````sh\naws s3 sync \"s3://a'\"'$(id)\n```' "],
+    );
+}

@@ -1,0 +1,176 @@
+//! Matching, verdicts, names and risks.
+
+use twinform_core::migrate::{Strategy, Verdict, read_verdicts};
+
+use super::{Case, assert_has};
+
+const NETWORK: &str = r#"
+resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }
+resource "aws_subnet" "app" {
+  vpc_id     = aws_vpc.main.id
+  cidr_block = "10.0.1.0/24"
+}"#;
+
+const DATA: &str = r#"
+resource "aws_security_group" "db" { name = "db" }
+resource "aws_db_instance" "main" {
+  identifier             = "main"
+  instance_class         = "db.t3.large"
+  engine                 = "postgres"
+  vpc_security_group_ids = [aws_security_group.db.id]
+}
+resource "aws_security_group" "web" { name = "web" }
+resource "aws_instance" "web" {
+  instance_type          = "t3.small"
+  vpc_security_group_ids = [aws_security_group.web.id]
+}"#;
+
+#[test]
+fn data_is_shared_with_what_serves_it_and_compute_is_duplicated() {
+    let planned = Case::of(DATA, DATA).plan();
+    let expected = "aws_security_group.db share, aws_db_instance.main share, aws_security_group.web duplicate, aws_instance.web duplicate";
+    assert_eq!(planned.verdicts(), expected);
+    assert_has(&planned.risks(), &["There is no way to switch traffic"]);
+    assert_eq!(planned.0.plan.recommended, Strategy::InPlace);
+}
+
+#[test]
+fn what_only_blue_has_is_retired_unless_it_holds_data_or_serves_that() {
+    let expected = "aws_sqs_queue.a new, aws_security_group.db keep, aws_db_instance.main keep, aws_security_group.web retire, aws_instance.web retire";
+    assert_eq!(Case::of(DATA, "resource \"aws_sqs_queue\" \"a\" {}").plan().verdicts(), expected);
+}
+
+#[test]
+fn a_name_matches_before_an_address() {
+    let buckets = |first: &str, second: &str| {
+        format!(
+            "resource \"aws_s3_bucket\" \"{first}\" {{ bucket = \"one\" }}\nresource \"aws_s3_bucket\" \"{second}\" {{ bucket = \"two\" }}"
+        )
+    };
+    let planned = Case::of(&buckets("a", "b"), &buckets("b", "c")).plan();
+    assert_eq!(planned.decision("aws_s3_bucket.b").blue, ["aws_s3_bucket.a"]);
+    assert_has(
+        &planned.text("build-green/green"),
+        &["to = aws_s3_bucket.b id = \"one\"", "to = aws_s3_bucket.c id = \"two\""],
+    );
+}
+
+#[test]
+fn a_shared_store_keeps_blues_name_for_good() {
+    let bucket = |name: &str| format!("resource \"aws_s3_bucket\" \"a\" {{ bucket = \"{name}\" }}");
+    let planned = Case::of(&bucket("old"), &bucket("new")).plan();
+    assert_has(&planned.risks(), &["Green names it differently"]);
+    assert_has(&planned.text("retire-compute/green"), &["prevent_destroy = true", "ignore_changes = [bucket]"]);
+}
+
+#[test]
+fn an_unknown_type_blocks_retirement_until_it_has_a_verdict() {
+    let stack = "resource \"acme_thing\" \"a\" {}";
+    let planned = Case::of(stack, stack).plan();
+    assert_eq!(planned.verdicts(), "acme_thing.a unknown");
+    assert!(planned.phase("retire-compute").steps.is_empty() && planned.root("retire-compute/blue").is_empty());
+    let decided = Case::of(stack, stack).choosing("acme_thing.a", Verdict::Duplicate).plan();
+    assert_eq!(decided.phase("retire-data").steps[0].text, "Back up `acme_thing.a`.");
+}
+
+#[test]
+fn a_range_collides_only_inside_a_shared_network() {
+    let inside = Case::of(NETWORK, NETWORK).choosing("aws_subnet.app", Verdict::Duplicate).plan();
+    assert_has(
+        &inside.risks(),
+        &["Blocks the build `aws_subnet.app`: Its `cidr_block` `10.0.1.0/24` collides with `aws_subnet.app`"],
+    );
+    assert!(!inside.phase("build-green").is_runnable);
+
+    let apart = Case::of(NETWORK, NETWORK).choosing("aws_vpc.main", Verdict::Duplicate).plan();
+    assert_eq!(apart.verdicts(), "aws_vpc.main duplicate, aws_subnet.app duplicate");
+    assert!(!apart.risks().contains("Blocks"), "{}", apart.risks());
+}
+
+#[test]
+fn proxmox_and_scaleway_are_known_without_a_schema() {
+    let stack = r#"
+        resource "proxmox_vm_qemu" "a" {
+          name = "app"
+          vmid = 100
+        }
+        resource "scaleway_instance_ip" "a" {}
+        resource "scaleway_instance_server" "a" { ip_id = scaleway_instance_ip.a.id }"#;
+    let planned = Case::of(stack, stack).plan();
+    assert_has(
+        &planned.risks(),
+        &["Its `vmid` `100` collides", "take it over silently", "It takes `scaleway_instance_ip.a`, which only one"],
+    );
+    assert!(!planned.decision("proxmox_vm_qemu.a").is_rehearsed);
+}
+
+#[test]
+fn a_new_name_keeps_its_ending_and_what_is_made_of_it_follows() {
+    let stack = r#"
+        resource "aws_sqs_queue" "a" { name = "jobs.fifo" }
+        resource "aws_lambda_function" "a" {
+          function_name = "work"
+          role          = "arn"
+          environment { variables = { QUEUE = "jobs.fifo" } }
+        }
+        resource "aws_cloudwatch_log_group" "a" { name = "/aws/lambda/${aws_lambda_function.a.function_name}" }"#;
+    let planned = Case::of(stack, stack).plan();
+    let names = Vec::from_iter(planned.0.plan.resources.iter().map(|it| it.new_name.as_deref()));
+    assert_eq!(names, [Some("\"jobs-green.fifo\""), Some("\"work-green\""), None]);
+    assert_has(&planned.risks(), &["Its `environment.variables` has `jobs.fifo` written out"]);
+}
+
+#[test]
+fn a_password_that_an_import_cannot_read_blocks_the_build() {
+    let stack = format!("{DATA}\noutput \"password\" {{ value = aws_db_instance.main.password }}");
+    assert_has(
+        &Case::of(&stack, &stack).plan().risks(),
+        &["Blocks the build `aws_db_instance.main`: Green reads its `password`"],
+    );
+}
+
+#[test]
+fn a_verdict_that_cannot_hold_is_refused() {
+    let message = |address, verdict| {
+        Case::of(DATA, DATA)
+            .choosing(address, verdict)
+            .try_plan()
+            .err()
+            .map(|it| it.message + " " + &it.remedy)
+            .unwrap()
+    };
+    assert_has(
+        &message("aws_instance.wbe", Verdict::Share),
+        &["There is no resource", "Did you mean \"aws_instance.web\"?"],
+    );
+    assert_has(&message("aws_instance.web", Verdict::New), &["Its choices are: share, duplicate, copy, keep."]);
+}
+
+/// Files that users have stored must open in every later release.
+#[test]
+fn a_verdict_file_of_version_1_is_read() {
+    let text = r#"{"version": 1, "verdicts": {"a": "keep", "b": "share", "c": "duplicate", "d": "copy", "e": "new", "f": "retire"}}"#;
+    let names = Vec::from_iter(read_verdicts(text.as_bytes()).unwrap().into_values().map(Verdict::name));
+    assert_eq!(names, ["keep", "share", "duplicate", "copy", "new", "retire"]);
+    assert!(read_verdicts(text.replace(": 1", ": 2").as_bytes()).is_err());
+}
+
+#[test]
+fn the_cost_counts_no_unpriced_resource_as_free() {
+    let stack = format!("{DATA}\nresource \"aws_sqs_queue\" \"a\" {{}}");
+    let cost = Case::of(&stack, &stack.replace("t3.small", "t3.large")).plan().0.plan.cost;
+    assert_eq!([cost.blue, cost.green, cost.overlap], [121.03, 166.59, 13.98]);
+    assert_eq!(Vec::from_iter(cost.unpriced()), ["aws_sqs_queue.a"]);
+}
+
+#[test]
+fn an_estimate_takes_the_place_of_the_table() {
+    let estimate = r#"{"currency": "EUR", "projects": [{
+        "pastBreakdown": {"resources": [{"name": "aws_instance.web", "monthlyCost": "10"}]},
+        "breakdown": {"resources": [{"name": "aws_instance.web", "monthlyCost": "73"}, {"name": "aws_db_instance.main", "monthlyCost": null}]}}]}"#;
+    let mut case = Case::with(&[("blue/main.tf", DATA), ("green/main.tf", DATA), ("cost.json", estimate)]);
+    (case.options.estimates[1], case.options.days) = (Some("cost.json".to_owned()), 10);
+    let cost = case.plan().0.plan.cost;
+    assert_eq!((&*cost.currency, [cost.blue, cost.green, cost.overlap]), ("EUR", [10.0, 73.0, 24.0]));
+    assert_eq!(Vec::from_iter(cost.unpriced()), ["aws_db_instance.main"]);
+}

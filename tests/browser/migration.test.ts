@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import type { Locator } from "playwright-core";
+
+import { ROOT } from "../conformance/harness/folders.ts";
+import { makeFolder, unzip } from "./folders.ts";
+import { GraphView } from "./graph.ts";
+import type { Playground } from "./playground.ts";
+import { visit } from "./site.ts";
+
+const FIXTURES = join(ROOT, "tests/migrations");
+const QUEUE = 'resource "aws_sqs_queue" "jobs" { name = "jobs" }\n';
+
+async function openExample(playground: Playground): Promise<void> {
+  await playground.load();
+  await playground.choose("Examples", "A larger server (migration)");
+  await playground.button("Build green").waitFor();
+}
+
+async function openText(playground: Playground, text: string): Promise<void> {
+  await playground.loadEmpty();
+  await playground.paste(text);
+  await playground.show("Migrate");
+}
+
+async function panel({ page }: Playground, name: string): Promise<Locator> {
+  await page.getByRole("tab", { name }).click();
+  return page.getByRole("tabpanel", { name: "Plan" });
+}
+
+visit("each phase shows its resources in their colours, and the traffic", async (playground) => {
+  await openExample(playground);
+  const graph = new GraphView(playground);
+  const compute = ["aws_instance.web", "aws_lb_target_group.web", "aws_lb_target_group_attachment.web"];
+  assert.deepEqual(await graph.addresses("[data-mark=green]"), []);
+  await playground.button("Shift 10%").click();
+  assert.match(await playground.page.getByRole("group", { name: "Traffic" }).innerText(), /Blue 90%\s+Green 10%/);
+  assert.deepEqual(
+    [await graph.addresses("[data-mark=blue]"), await graph.addresses("[data-mark=green]")],
+    [compute, compute],
+  );
+  await playground.button("Retire compute").click();
+  assert.deepEqual(await graph.addresses("[data-mark=blue]"), []);
+  assert.ok((await graph.addresses("[data-mark=shared]")).includes("aws_dynamodb_table.carts"));
+});
+
+visit("a verdict changes the phases and the risks, and is in the download", async (playground) => {
+  await openExample(playground);
+  await panel(playground, "Verdicts");
+  await playground.choose("Verdict of aws_s3_bucket.assets", "copy");
+  await playground.button("Retire data").waitFor();
+  await (await panel(playground, "Risks")).getByText("needs a write freeze").waitFor();
+  const files = await unzip(await playground.download());
+  assert.deepEqual(JSON.parse(String(files["verdicts.json"])).verdicts, { "aws_s3_bucket.assets": "copy" });
+  assert.match(String(files["RUNBOOK.md"]), /aws s3 sync s3:\/\/shop-assets s3:\/\/shop-assets-green/);
+  assert.match(String(files["02-build-green/green/main.tf"]), /"shop-assets-green"/);
+});
+
+visit("the steps and the days are the user's", async (playground) => {
+  await openExample(playground);
+  await playground.page.getByRole("textbox", { name: "Steps" }).fill("5, 100");
+  await playground.button("Shift 5%").waitFor();
+  await playground.page.getByRole("spinbutton", { name: "Days" }).fill("30");
+  await (await panel(playground, "Cost")).getByRole("row", { name: "Overlap, 30 days at least 29.95" }).waitFor();
+  await playground.page.getByRole("textbox", { name: "Steps" }).fill("5, 3");
+  await playground.problems.getByText("The traffic steps must rise").waitFor();
+  await playground.staleMark.waitFor();
+});
+
+visit("a dropped plan is verified against the phase", async (playground) => {
+  await openExample(playground);
+  await playground.button("Shift 10%").click();
+  const plan = (...actions: string[]): string => {
+    const changes = [{ address: "aws_lb_listener.http", change: { actions } }];
+    return JSON.stringify({
+      format_version: "1.2",
+      terraform_version: "1.9.0",
+      planned_values: {},
+      resource_changes: changes,
+    });
+  };
+  const status = playground.page.getByRole("status").first();
+  await playground.drop("good.json", plan("update"));
+  await status.getByText("good.json: The plan is as expected").waitFor();
+  await playground.drop("bad.json", plan("delete", "create"));
+  await status.getByText("It would replace aws_lb_listener.http").waitFor();
+});
+
+visit("a lone source is its own blue, until it is kept as blue and edited", async (playground) => {
+  await openText(playground, QUEUE);
+  const verdicts = await panel(playground, "Verdicts");
+  await verdicts.getByText('"jobs-green"').waitFor();
+  await playground.button("Keep as blue").click();
+  await playground.paste(QUEUE.replace('"jobs" {', '"work" {'));
+  await verdicts.getByRole("row", { name: /aws_sqs_queue.work in blue: aws_sqs_queue.jobs/ }).waitFor();
+});
+
+visit("blue can be a folder, a template or an address", async (playground) => {
+  await playground.load();
+  await playground.pickFolder(join(FIXTURES, "legacy/green"));
+  await playground.source.filter({ hasText: "blue.yaml" }).waitFor();
+  await playground.show("Migrate");
+  const verdicts = await panel(playground, "Verdicts");
+  await playground.drop("stack.yaml", readFileSync(join(FIXTURES, "legacy/blue.yaml"), "utf8"));
+  await verdicts.getByText("SubA, SubB").waitFor();
+
+  const choosing = playground.page.waitForEvent("filechooser");
+  await playground.button("Open blue…").click();
+  await (await choosing).setFiles(makeFolder("old", { "main.tf": QUEUE.replace('"jobs" {', '"old" {') }));
+  await verdicts.getByText("aws_sqs_queue.old").waitFor();
+
+  await playground.choose("Blue", "a DNS name or addresses");
+  await playground.page.getByRole("textbox", { name: "What serves today" }).fill("203.0.113.7");
+  await (await panel(playground, "Risks")).getByText("Only blue's address is known").waitFor();
+});
+
+visit("markup in a name stays text in the plan", async (playground) => {
+  await openText(playground, 'resource "aws_sqs_queue" "a" { name = "<img src=x onerror=alert(1)>" }');
+  await (await panel(playground, "Verdicts")).getByText("<img src=x onerror=alert(1)>-green").waitFor();
+});

@@ -1,0 +1,54 @@
+// Blue-green behind one load balancer: 10%, a rollback, 100% and retirement.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import type { TestContext } from "node:test";
+import { aws } from "./cloud.ts";
+import { apply, Migration } from "./migration.ts";
+
+/** Blue is in `blue/`, and has the table shop-carts, the bucket shop-assets and the target group shop-web. */
+export async function rehearse(t: TestContext, folder: string, green: string): Promise<Migration> {
+  await apply(join(folder, "blue"));
+  await aws('dynamodb put-item --table-name shop-carts --item {"id":{"S":"cart-1"}}');
+  await aws("s3api put-object --bucket shop-assets --key logo.png");
+  const blueServers = await servers();
+  const migration = await Migration.plan(folder, `--blue blue --green ${green}`);
+  t.diagnostic(`blue runs, and the plan is in ${migration.folder}`);
+
+  await migration.run("01-prepare", "02-build-green", "03-hand-over");
+  assert.deepEqual(await weights(), { "shop-web": 100, "shop-web-green": 0 });
+  await migration.run("04-shift-10");
+  assert.deepEqual(await weights(), { "shop-web": 90, "shop-web-green": 10 });
+  await migration.rollBack("04-shift-10");
+  assert.deepEqual(await weights(), { "shop-web": 100, "shop-web-green": 0 });
+  await migration.run("05-shift-50", "06-shift-100", "07-soak");
+  assert.deepEqual(await weights(), { "shop-web": 0, "shop-web-green": 100 });
+
+  await migration.run("08-retire-compute");
+  assert.deepEqual(await aws("elbv2 describe-target-groups --query TargetGroups[].TargetGroupName"), [
+    "shop-web-green",
+  ]);
+  const greenServers = await servers();
+  assert.equal(greenServers.length, blueServers.length);
+  assert.ok(greenServers.every((server) => !blueServers.includes(server)));
+  assert.deepEqual(await aws("dynamodb scan --table-name shop-carts --query Items[].id.S"), ["cart-1"]);
+  assert.deepEqual(await aws("s3api list-objects-v2 --bucket shop-assets --query Contents[].Key"), ["logo.png"]);
+  await migration.assertEmptyPlan("08-retire-compute/green");
+  await migration.assertEmptyPlan("08-retire-compute/blue");
+  return migration;
+}
+
+function servers(): Promise<string[]> {
+  return aws(
+    "ec2 describe-instances --filters Name=instance-state-name,Values=running --query Reservations[].Instances[].InstanceId",
+  );
+}
+
+/** By the names of the target groups. */
+async function weights(): Promise<Record<string, number>> {
+  const balancer = await aws<string>("elbv2 describe-load-balancers --query LoadBalancers[0].LoadBalancerArn");
+  const query = "Listeners[0].DefaultActions[0].ForwardConfig.TargetGroups[].[TargetGroupArn,Weight]";
+  const groups = await aws<[string, number][]>(
+    `elbv2 describe-listeners --load-balancer-arn ${balancer} --query ${query}`,
+  );
+  return Object.fromEntries(groups.map(([arn, weight]) => [arn.split("/")[1] ?? "", weight]));
+}

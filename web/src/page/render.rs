@@ -1,0 +1,107 @@
+//! The layout of the page's views.
+
+use std::rc::Rc;
+
+use yew::html::Scope;
+use yew::prelude::*;
+
+use super::results::Results;
+use super::views::{DropZone, GraphPane, Header, MigrationPane, NoticeList, OutputPane, Pane, ProblemList, SourcePane};
+use super::{App, Message};
+use crate::protocol::Problem;
+
+impl App {
+    pub(super) fn render(&self, context: &Context<Self>) -> Html {
+        let (link, rendering) = (context.link(), self.results.of(self.view));
+        let (problems, survey) = (self.problems(), &self.results.survey);
+        html! {
+            <DropZone on_drop={link.callback(Message::Pick)}>
+                <Header
+                    activity={self.converter.activity()}
+                    obstacle={self.obstacle()}
+                    round_trip={rendering.round_trip.clone()}
+                    earlier={self.shelf.titles()}
+                    on_example={link.callback(Message::ShowExample)}
+                    on_return={link.callback(Message::Return)}
+                    on_pick={link.callback(Message::Pick)}
+                    on_download={link.callback(|()| Message::Download)}
+                />
+                <main class="workbench">
+                    <SourcePane
+                        files={self.files.clone()}
+                        problems={problems.clone()}
+                        outside_values={self.results.outside_values()}
+                        caret={self.caret.clone()}
+                        on_change={link.callback(Message::Change)}
+                    />
+                    <OutputPane
+                        rendering={rendering.clone()}
+                        view={self.view}
+                        pane={self.pane}
+                        picture={self.picture(link)}
+                        on_turn_to={link.callback(Message::TurnTo)}
+                        stack={self.shown_stack()}
+                        layout={self.files.layout()}
+                        settings={self.settings.clone()}
+                        on_show={link.callback(Message::Show)}
+                        on_show_stack={link.callback(Message::ShowStack)}
+                        on_swap={link.callback(|()| Message::Swap)}
+                        on_configure={link.callback(Message::Configure)}
+                    />
+                    <NoticeList
+                        notices={self.notices.clone()}
+                        on_resolve={link.callback(Message::Resolve)}
+                        on_dismiss={link.callback(Message::Dismiss)}
+                    />
+                    <ProblemList
+                        {problems}
+                        requires={survey.requires.clone()}
+                        hints={survey.problems.iter().any(|problem| problem.is_hint).then_some(self.shows_hints)}
+                        on_show_hints={link.callback(Message::ShowHints)}
+                        on_reveal={link.callback(|location| Message::Reveal(location, true))}
+                    />
+                </main>
+            </DropZone>
+        }
+    }
+
+    /// The graph or the migration, and whether it is of earlier input.
+    fn picture(&self, link: &Scope<Self>) -> Option<(Html, bool)> {
+        let Results { survey, proposed, .. } = &self.results;
+        let graph = || {
+            html! {
+                <GraphPane
+                    survey={survey.clone()}
+                    query={self.query.clone()}
+                    on_ask={link.callback(Message::Ask)}
+                    on_show_stack={link.callback(Message::ShowStack)}
+                    on_reveal={link.callback(|(location, takes_focus)| Message::Reveal(location, takes_focus))}
+                    on_export={link.callback(Message::Export)}
+                />
+            }
+        };
+        let migration = || {
+            html! {
+                <MigrationPane
+                    proposed={proposed.clone()}
+                    proposal={self.proposal.clone()}
+                    on_propose={link.callback(Message::Propose)}
+                    on_pick={link.callback(Message::Pick)}
+                    on_pick_blue={link.callback(Message::PickBlue)}
+                    on_keep_as_blue={link.callback(|()| Message::OpenBlue(None))}
+                />
+            }
+        };
+        match self.pane {
+            Pane::Conversion => None,
+            Pane::Graph => Some((graph(), survey.is_stale)),
+            Pane::Migration => Some((migration(), proposed.is_stale)),
+        }
+    }
+
+    fn problems(&self) -> Rc<[Problem]> {
+        let own = self.results.problems((self.pane == Pane::Conversion).then_some(self.view), self.shows_hints);
+        let of_migration = self.results.proposed.problems.iter().filter(|_| self.pane == Pane::Migration);
+        of_migration.chain(&*own).cloned().collect()
+    }
+}
