@@ -28,7 +28,9 @@ resource "google_compute_instance" "web" {
   name         = "web"
   machine_type = "e2-small"
 
-  boot_disk {}
+  boot_disk {
+    source = "web"
+  }
 
   network_interface {
     network = "default"
