@@ -100,7 +100,9 @@ impl TypeInfo {
     /// The only attributes that a migration reads, of a state too.
     pub fn attributes(&self) -> Vec<&'static str> {
         let in_id = self.import_id().split('{').skip(1).filter_map(|rest| rest.split('}').next());
-        let listed = ["name", "match", "range", "fixed", "size", "number"].into_iter().flat_map(|key| self.list(key));
+        let listed = ["name", "match", "range", "fixed", "size", "number", "scope", "joins"]
+            .into_iter()
+            .flat_map(|key| self.list(key));
         let of_switch: &[&str] = match (self.get("weights"), self.get("switch")) {
             (Some("listener"), Some("action")) => &["action.target_group_arn", "action.forward.target_group.arn"],
             (Some("listener"), _) => &["default_action.target_group_arn", "default_action.forward.target_group.arn"],

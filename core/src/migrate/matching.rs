@@ -54,6 +54,10 @@ impl<'a> Matching<'a> {
         matching.pair(|_, it| Some(it.instance.name()?.to_lowercase()));
         matching.pair(|_, it| Some(address(it)));
         matching.pair(|_, it| identity(it.instance));
+        // A logical ID of CloudFormation is like the name of a block.
+        let is_template = blue.resources.iter().any(|resource| !resource.address.contains('.'));
+        let word = |it: Candidate<'_>| Some(it.instance.address.rsplit('.').next()?.replace('_', "").to_lowercase());
+        matching.pair(|_, it| word(it).filter(|_| is_template));
         // An owner may be matched only by the round before.
         for _ in 0..2 {
             matching.pair(|matching, it| Some(format!("{} {:?}", matching.owner_name(it)?, identity(it.instance))));
@@ -82,9 +86,9 @@ impl<'a> Matching<'a> {
         };
         for (blue, green) in self.alike(|_, it| (!it.resource.is_module()).then(String::new)) {
             let is_replaceable = matches!(green.resource.role(), Some(Role::Compute | Role::Support));
-            let is_part = green.resource.role() == Some(Role::Part);
+            let needs_proof = matches!(green.resource.role(), Some(Role::Part | Role::Data) | None);
             let is_free = !has_twin_block(self, blue) && !has_twin_block(self, green);
-            if is_free && !is_part && (is_replaceable || !is_named(blue) || !is_named(green)) {
+            if is_free && !needs_proof && (is_replaceable || !is_named(blue) || !is_named(green)) {
                 self.twins.insert(green.place, blue.place);
                 self.paired.insert(blue.place);
             }
@@ -105,10 +109,27 @@ impl<'a> Matching<'a> {
             }
         }
         let pair = |group: Vec<Candidate<'a>>| match *group {
-            [blue, green] if blue.is_blue && !green.is_blue => Some((blue, green)),
+            [blue, green] if blue.is_blue && !green.is_blue && !self.lie_apart(blue, green) => Some((blue, green)),
             _ => None,
         };
         groups.into_values().filter_map(pair).collect()
+    }
+
+    /// Whether they are known to be in different namespaces, servers or zones.
+    fn lie_apart(&self, blue: Candidate<'_>, green: Candidate<'_>) -> bool {
+        let Some(argument) = green.resource.setting("scope") else { return false };
+        let name = |it: Candidate<'_>, inventory: &Inventory| {
+            let around = it.resource.needs.iter().find(|need| need.argument.as_deref() == Some(argument));
+            match around.map(|need| inventory[need.resource].instances.as_slice()) {
+                Some([only]) => only.name().or_else(|| identity(only)),
+                _ => it.instance.text(argument),
+            }
+        };
+        // An ID cannot be compared with a name.
+        let has_needs =
+            |it: Candidate<'_>| it.resource.needs.iter().any(|need| need.argument.as_deref() == Some(argument));
+        let is_comparable = has_needs(blue) == has_needs(green) || !argument.ends_with("_id");
+        is_comparable && name(blue, self.blue).zip(name(green, self.green)).is_some_and(|(one, other)| one != other)
     }
 
     /// The address in blue of a part's owner.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::inventory::{Instance, Resource};
+use super::inventory::{Instance, Inventory, Resource};
 use super::matching::Matching;
 use super::stack::Stack;
 use crate::config::{Block, Body, Expr};
@@ -59,7 +59,13 @@ pub fn find(matching: &Matching<'_>, stack: &Stack) -> Traffic {
             }
             Some("record") if leads_to_green || pairs().any(|(green, blue)| differs(green, blue)) => {
                 let is_needed = matching.of_green(at).blue.iter().any(|blue| needed_in_blue.contains(blue));
-                record(&block.body, is_needed, pairs().all(|(green, blue)| green.text("type") == blue.text("type")))
+                let has_same_type = pairs().all(|(green, blue)| green.text("type") == blue.text("type"));
+                match pairs()
+                    .any(|(green, blue)| has_siblings(matching.green, green) || has_siblings(matching.blue, blue))
+                {
+                    true => Err("it is one of several records for its name, whose shares must stay"),
+                    false => record(&block.body, is_needed, has_same_type),
+                }
             }
             Some("listener") if leads_to_green => {
                 let forwarding = block.body.blocks(argument).filter_map(target_group).count();
@@ -112,6 +118,14 @@ fn differs(green: &Instance, blue: &Instance) -> bool {
     };
     let is_address = matches!(green.text("type").as_deref(), Some("A" | "AAAA" | "CNAME"));
     is_address && !targets(green).is_empty() && !targets(blue).is_empty() && targets(green) != targets(blue)
+}
+
+/// A name that is not known may be the same.
+fn has_siblings(inventory: &Inventory, record: &Instance) -> bool {
+    let is_in_set = |it: &Instance| it.type_name == record.type_name && it.attributes.contains_key("set_identifier");
+    let is_alike = |it: &Instance| ["name", "type"].iter().all(|key| it.text(key) == record.text(key));
+    let all = inventory.resources.iter().flat_map(|resource| &resource.instances);
+    is_in_set(record) && all.filter(|it| is_in_set(it) && is_alike(it)).nth(1).is_some()
 }
 
 fn record(body: &Body, is_needed_in_blue: bool, has_same_type: bool) -> Result<Kind, &'static str> {

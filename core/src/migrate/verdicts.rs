@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::inventory::Resource;
+use super::inventory::{Inventory, Resource};
 use super::matching::{Entry, Matching};
 use super::text::code;
 use crate::catalog::Role;
@@ -59,6 +59,7 @@ pub fn decide(matching: &mut Matching<'_>, chosen: &BTreeMap<String, Verdict>) -
     apply_choices(matching, chosen)?;
     spread_duplicates(matching);
     spread_shares(matching);
+    keep_stores(matching);
     spread_keeps(matching);
     Ok(())
 }
@@ -109,6 +110,11 @@ fn can_be_imported(resource: &Resource) -> bool {
     resource.setting("id") != Some("none")
 }
 
+/// A rule that lets a server in must be there for each side's.
+fn is_added(green: &Inventory, part: usize) -> bool {
+    green[part].has("additive") && green[part].inputs().any(|need| green[need.resource].role() == Some(Role::Compute))
+}
+
 /// A part starts as its own, and follows its owner later.
 fn by_role(matching: &Matching<'_>, entry: &Entry) -> (Verdict, &'static str) {
     let Some(blue) = entry.blue.first().map(|at| &matching.blue[*at]) else {
@@ -119,6 +125,9 @@ fn by_role(matching: &Matching<'_>, entry: &Entry) -> (Verdict, &'static str) {
             None => (Verdict::Unknown, "Only blue has it, and Twinform does not know what it is."),
             Some(Role::Data) => (Verdict::Keep, "Only blue has it, and it holds data."),
             Some(Role::Anchor) => (Verdict::Keep, "Only blue has it, and others may rely on it."),
+            Some(Role::Part) if entry.blue.iter().any(|at| matching.blue.owner(*at).is_none()) => {
+                (Verdict::Keep, "Only blue has it, and it belongs to something outside blue.")
+            }
             Some(_) => (Verdict::Retire, "Only blue has it."),
         };
     };
@@ -129,6 +138,9 @@ fn by_role(matching: &Matching<'_>, entry: &Entry) -> (Verdict, &'static str) {
         Some(_) if !can_be_imported(blue) => (Verdict::Duplicate, "It cannot be imported, so green makes its own."),
         Some(Role::Data) => (Verdict::Share, "It holds data."),
         Some(Role::Anchor) => (Verdict::Share, "Others know it by its name, address or key."),
+        Some(Role::Part) if is_added(matching.green, green) => {
+            (Verdict::Duplicate, "Green adds its own, for its own compute.")
+        }
         Some(Role::Part) if matching.green.owner(green).is_none() => {
             (Verdict::Share, "It belongs to something that exists once.")
         }
@@ -201,7 +213,9 @@ fn spread_shares(matching: &mut Matching<'_>) {
     let (green, readers) = (matching.green, readers(&matching.green.resources));
     let mut pending = Vec::from_iter(matching.shared());
     while let Some(shared) = pending.pop() {
-        let is_part = |at: &usize| green[*at].role() == Some(Role::Part) && green.owner(*at) == Some(shared);
+        let is_part = |at: &usize| {
+            green[*at].role() == Some(Role::Part) && green.owner(*at) == Some(shared) && !is_added(green, *at)
+        };
         let parts = readers.get(&shared).into_iter().flatten().copied().filter(is_part);
         let serving =
             green[shared].inputs().map(|need| need.resource).filter(|at| green[*at].role() == Some(Role::Support));
@@ -215,6 +229,19 @@ fn spread_shares(matching: &mut Matching<'_>) {
                 );
                 pending.extend(&matching[position].green);
             }
+        }
+    }
+}
+
+/// A part that holds data is retired only by a verdict on it, or on its owner.
+fn keep_stores(matching: &mut Matching<'_>) {
+    let blue = matching.blue;
+    for at in blue.indices().filter(|at| blue[*at].has("stores")) {
+        let owner = blue.owner(at).map(|owner| matching.of_blue(owner));
+        let is_decided =
+            matching.of_blue(at).is_chosen || owner.is_some_and(|it| it.is_chosen && it.verdict.retires_blue());
+        if matching.of_blue(at).verdict.retires_blue() && !is_decided {
+            matching.set(matching.position_of_blue(at), Verdict::Keep, "It holds data.".to_owned());
         }
     }
 }

@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
         self.begin(
             "build-green",
             "Build green",
-            format!("Green creates {own} and imports {shared}, which it may not change. It gets no traffic."),
+            format!("Green creates {own} and imports {shared}, which it may not change. No switch gives it traffic."),
         );
         self.current.needs = blockers;
         let mut expected =

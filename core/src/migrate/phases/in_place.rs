@@ -45,15 +45,22 @@ impl Writer<'_> {
         let mut expected = Vec::new();
         for at in matching.green.indices() {
             let (resource, entry) = (&matching.green[at], matching.of_green(at));
-            expected.extend(expect_adoption(matching, at, |address, blue| match has_state {
-                true => (address != blue).then(|| expect(Operation::Move, address)),
-                false => Some(expect(Operation::Import, address)),
+            expected.extend(expect_adoption(matching, at, |address, blue| {
+                match roots::in_place::is_moved(self.survey, resource, blue) {
+                    true => (address != blue.address).then(|| expect(Operation::Move, address)),
+                    false => Some(expect(Operation::Import, address)),
+                }
             }));
             expected.extend(entry.blue.first().map(|_| allow(Operation::Update, &resource.address)));
-            if !has_state && !resource.is_counted && !entry.blue.is_empty() {
-                self.current
-                    .needs
-                    .push(format!("The instances of {} are not known. Give the variables.", code(&resource.address)));
+            let twins = || entry.blue.iter().map(|twin| &matching.blue[*twin]);
+            let stays_put = has_state
+                && twins().all(|twin| twin.address == resource.address && (twin.is_counted || !resource.is_counted));
+            if !stays_put && twins().any(|twin| !twin.is_counted || !resource.is_counted) {
+                let need = format!(
+                    "The instances of {} are not known. Give blue's state, or the variables.",
+                    code(&resource.address)
+                );
+                self.current.needs.push(need);
             }
         }
         if has_state {
@@ -85,18 +92,18 @@ impl Writer<'_> {
         for (at, resource) in matching.blue.resources.iter().enumerate() {
             let entry = matching.of_blue(at);
             let left = Vec::from_iter(matching.left_over(at).into_iter().map(|instance| &instance.address));
-            if entry.green.is_empty() {
-                expected.extend(expect_all(
-                    if entry.verdict.retires_blue() { Operation::Delete } else { Operation::Forget },
-                    resource,
-                ));
-            } else if !holds_data(matching, at) && resource.is_counted {
+            if roots::in_place::is_forgotten(matching, at) {
+                expected.extend(expect_all(Operation::Forget, resource));
+            } else if entry.green.is_empty() {
+                expected.extend(expect_all(Operation::Delete, resource));
+            } else if entry.verdict.retires_blue() && !holds_data(matching, at) && resource.is_counted {
                 expected.extend(left.into_iter().map(|address| expect(Operation::Delete, address)));
             } else if !left.is_empty() && resource.is_counted {
-                self.current.needs.push(format!(
-                    "Green lacks {}, which may hold data. Take that out of the state first.",
+                let need = format!(
+                    "Green lacks {}, which would be destroyed. Add that, or take it out of the state.",
                     listed(left)
-                ));
+                );
+                self.current.needs.push(need);
             }
         }
         expected

@@ -11,7 +11,7 @@ pub use blue_green::phases as blue_green;
 pub use in_place::phases as in_place;
 
 use super::Survey;
-use super::inventory::Resource;
+use super::inventory::{Instance, Resource};
 use super::matching::Matching;
 use super::plan::{Expected, Operation, Phase, Step};
 use super::roots::Root;
@@ -42,7 +42,22 @@ impl Fate {
     pub fn of(Survey { matching, traffic, .. }: &Survey<'_>) -> Self {
         let (blue, verdict) = (matching.blue, |at: usize| matching.of_blue(at).verdict);
         let staying = blue.indices().filter(|at| matches!(verdict(*at), Verdict::Keep | Verdict::Unknown));
-        let without_data = blue.closure(staying.chain(blue.configuring.iter().copied()));
+        let mut without_data = blue.closure(staying.chain(blue.configuring.iter().copied()));
+        // What stays on as blue's own needs its parts to work.
+        let is_lacking = |at: &usize, present: &BTreeSet<usize>| {
+            let owner = blue.owner(*at).filter(|owner| present.contains(owner) && verdict(*owner) != Verdict::Share);
+            owner.is_some()
+                && blue[*at].role() == Some(Role::Part)
+                && !present.contains(at)
+                && !matching.of_blue(*at).is_chosen
+        };
+        loop {
+            let parts = Vec::from_iter(blue.indices().filter(|at| is_lacking(at, &without_data)));
+            if parts.is_empty() {
+                break;
+            }
+            without_data.append(&mut blue.closure(parts));
+        }
         let is_data = |at: usize| verdict(at).retires_blue() && holds_data(matching, at);
         let is_setting = |at: usize| {
             verdict(at).retires_blue() && blue[at].role() == Some(Role::Part) && blue.owner(at).is_some_and(is_data)
@@ -71,7 +86,9 @@ impl Fate {
 
 /// Or may hold some.
 fn holds_data(matching: &Matching<'_>, blue: usize) -> bool {
-    matches!(matching.blue[blue].role(), Some(Role::Data) | None) || matching.of_blue(blue).verdict == Verdict::Copy
+    matches!(matching.blue[blue].role(), Some(Role::Data) | None)
+        || matching.blue[blue].has("stores")
+        || matching.of_blue(blue).verdict == Verdict::Copy
 }
 
 impl<'a> Writer<'a> {
@@ -183,12 +200,12 @@ fn expect_all(operation: Operation, resource: &Resource) -> Vec<Expected> {
 fn expect_adoption(
     matching: &Matching<'_>,
     green: usize,
-    adopt: impl Fn(String, &str) -> Option<Expected>,
+    adopt: impl Fn(String, &Instance) -> Option<Expected>,
 ) -> Vec<Expected> {
     let counterparts = matching.counterparts(green);
     let existing = BTreeSet::from_iter(counterparts.iter().map(|(address, _)| address.clone()));
     let created = expect_all(Operation::Create, &matching.green[green])
         .into_iter()
         .filter(|it| it.is_optional || !existing.contains(&it.address));
-    counterparts.into_iter().filter_map(|(address, blue)| adopt(address, &blue.address)).chain(created).collect()
+    counterparts.into_iter().filter_map(|(address, blue)| adopt(address, blue)).chain(created).collect()
 }

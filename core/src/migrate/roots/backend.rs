@@ -38,9 +38,7 @@ pub fn use_blue_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) {
         _ => return use_green_state(draft, blue, options),
     };
     if let Some(remote) = stack.and_then(|stack| backend(stack)).filter(|block| block.labels != ["local"]) {
-        if key_of(remote).is_none() {
-            draft.needs.push("Give `init` the settings of blue's backend.".to_owned());
-        }
+        draft.needs.extend(is_partial(remote).then(|| "Give `init` the other settings of blue's backend.".to_owned()));
         return set_backend(draft, vec![Item::Block(remote.clone())]);
     }
     let on_disk = options.disk_root.as_ref().zip(file.as_ref()).map(|(root, file)| format!("{root}{file}"));
@@ -62,6 +60,9 @@ pub fn use_green_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) 
         Origin::State(_) => false,
         _ => true,
     };
+    if own.is_some_and(|own| key_of(own).is_some() && is_partial(own)) {
+        draft.needs.push("Give `init` the other settings of green's backend, but not blue's key.".to_owned());
+    }
     match own.and_then(|own| Some((own, key_of(own)?))) {
         Some((own, _)) if is_apart(own) => {}
         Some((own, (argument, key))) => {
@@ -80,6 +81,19 @@ pub fn use_green_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) 
             set_local(draft, &format!("{STATES}/{file}"), options);
         }
     }
+}
+
+pub fn is_remote(stack: &Stack) -> bool {
+    backend(stack).is_some_and(|block| block.labels != ["local"])
+}
+
+fn is_partial(backend: &Block) -> bool {
+    let place = match backend.labels.first().map(String::as_str) {
+        Some("s3" | "gcs" | "oss" | "cos") => Some("bucket"),
+        Some("azurerm") => Some("container_name"),
+        _ => None,
+    };
+    key_of(backend).is_none() || place.is_some_and(|place| !backend.body.sets(place))
 }
 
 fn named_workspace(options: &Options) -> Option<&str> {

@@ -3,6 +3,7 @@
 mod inputs;
 mod laws;
 mod phases;
+mod safety;
 mod verdicts;
 mod verify;
 

@@ -1,0 +1,61 @@
+//! What green's expressions take for granted, and a migration changes.
+
+use std::collections::BTreeSet;
+
+use super::Risks;
+use crate::config::{Declaration, Reference, Step};
+use crate::migrate::Survey;
+use crate::migrate::inventory::Resource;
+use crate::migrate::text::code;
+
+/// A name in such an argument refers to nothing.
+const LABELS: [&str; 4] = ["tag", "label", "description", "container"];
+
+pub fn find(Survey { matching, renames, green, .. }: &Survey<'_>, risks: &mut Risks) {
+    let old_names = BTreeSet::from_iter(renames.iter().flat_map(|rename| &rename.old_names).map(String::as_str));
+    for (at, resource) in matching.green.resources.iter().enumerate() {
+        let Some(block) = green.declaration(&resource.address) else { continue };
+        for (argument, name) in written_names(resource, block, &old_names) {
+            risks.note(
+                resource,
+                format!("Its {} has {} written out, which stays blue's name.", code(&argument), code(name)),
+            );
+        }
+        let module = green.places.get(&resource.address).and_then(|(call, _)| green.config(*call));
+        if let Some(argument) = resource.setting("unread").filter(|_| matching.is_shared(at))
+            && module.into_iter().flat_map(|module| &module.declarations).any(|other| reads(other, block, argument))
+        {
+            let text = format!("Green reads its {}, which is empty after an import.", code(argument));
+            risks.note(resource, text + " Refer to where the value comes from.").blocks_build = true;
+        }
+    }
+}
+
+/// Each argument that has one of these names, alone or at the end of an ARN or a path.
+fn written_names<'a>(
+    resource: &Resource,
+    block: &Declaration,
+    names: &BTreeSet<&'a str>,
+) -> BTreeSet<(String, &'a str)> {
+    let mut found = BTreeSet::new();
+    block.body.walk_arguments(&mut vec!["resource"], &mut Vec::new(), &mut Vec::new(), &mut |path, expr, _| {
+        let Some(name) = expr.as_text().and_then(|text| names.get(text.rsplit([':', '/']).next()?)) else { return };
+        let argument = path.join(".");
+        let is_own_name = path.last() == Some(&"name") || resource.setting("name") == Some(&argument);
+        if !is_own_name && !LABELS.iter().any(|word| argument.contains(word)) && !argument.contains("selector") {
+            found.insert((argument, *name));
+        }
+    });
+    found
+}
+
+fn reads(reader: &Declaration, block: &Declaration, attribute: &str) -> bool {
+    let mut is_read = false;
+    reader.walk(&mut |expr, bound| {
+        if let Some(Reference::Declared(address, steps)) = expr.reference(bound) {
+            is_read |=
+                Some(&address) == block.address() && steps.last().and_then(Step::as_attribute) == Some(attribute);
+        }
+    });
+    is_read
+}

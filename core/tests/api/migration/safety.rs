@@ -1,0 +1,163 @@
+//! Inputs in which a careless plan would lose data or traffic.
+
+use twinform_core::migrate::Operation;
+
+use super::{Case, Planned, assert_has};
+
+const BALANCER: &str = r#"
+resource "aws_lb" "web" { name = "web" }
+resource "aws_lb_target_group" "web" { name = "web" }
+resource "aws_lb_listener" "web" {
+  load_balancer_arn = aws_lb.web.arn
+  default_action {
+    type             = "forward"
+    target_group_arn = aws_lb_target_group.web.arn
+  }
+}"#;
+
+fn copied(stack: &str) -> Planned {
+    Case::of(stack, stack).plan()
+}
+
+fn deletions(planned: &Planned) -> Vec<&str> {
+    let steps = planned.0.plan.blue_green.iter().chain(&planned.0.plan.in_place).flat_map(|phase| &phase.steps);
+    steps
+        .flat_map(|step| &step.expected)
+        .filter(|it| it.operation == Operation::Delete)
+        .map(|it| &*it.address)
+        .collect()
+}
+
+#[test]
+fn an_instance_of_a_shared_block_is_not_deleted_because_green_lacks_it() {
+    let keys = |names: &str| format!("resource \"aws_kms_key\" \"a\" {{ for_each = toset([{names}]) }}");
+    let planned = Case::of(&keys("\"a\", \"b\""), &keys("\"a\"")).plan();
+    assert!(deletions(&planned).is_empty());
+    assert_has(&planned.phase("adopt").needs.concat(), &["Green lacks `aws_kms_key.a[\"b\"]`"]);
+}
+
+#[test]
+fn a_database_on_a_server_outside_blue_is_kept() {
+    let planned =
+        Case::of("resource \"google_sql_database\" \"a\" {\n name = \"a\"\n instance = \"b\"\n}", BALANCER).plan();
+    assert_eq!(planned.decision("google_sql_database.a").verdict.name(), "keep");
+}
+
+#[test]
+fn stores_are_not_matched_as_the_last_of_their_type_or_across_namespaces() {
+    let planned =
+        Case::of("resource \"aws_s3_bucket\" \"a\" { bucket = \"a\" }", "resource \"aws_s3_bucket\" \"b\" {}").plan();
+    assert_eq!(planned.verdicts(), "aws_s3_bucket.b new, aws_s3_bucket.a keep");
+    let secret = |stage: &str| {
+        format!(
+            "resource \"kubernetes_secret\" \"{stage}\" {{\n metadata {{\n name = \"db\"\n namespace = \"{stage}\"\n }}\n}}"
+        )
+    };
+    assert_eq!(
+        Case::of(&secret("prod"), &secret("test")).plan().verdicts(),
+        "kubernetes_secret.test new, kubernetes_secret.prod keep"
+    );
+}
+
+#[test]
+fn an_unknown_type_on_both_sides_blocks_the_build_too() {
+    assert!(
+        !copied("resource \"aws_iam_user_policy\" \"a\" {\n user = \"a\"\n policy = \"\"\n}")
+            .phase("build-green")
+            .is_runnable
+    );
+}
+
+#[test]
+fn a_kept_rule_that_leads_to_blue_blocks_retirement() {
+    let rule = r#"
+        resource "aws_lb_listener_rule" "api" {
+          listener_arn = aws_lb_listener.web.arn
+          condition {}
+          action {
+            type             = "forward"
+            target_group_arn = aws_lb_target_group.web.arn
+          }
+        }"#;
+    let planned = Case::of(&format!("{BALANCER}{rule}"), BALANCER).plan();
+    assert_has(&planned.risks(), &["Blocks retirement `aws_lb_listener_rule.api`: It is kept, and leads to blue's"]);
+}
+
+#[test]
+fn a_role_that_stays_keeps_its_policy() {
+    let role = r#"
+        resource "aws_iam_role" "a" { assume_role_policy = "" }
+        resource "aws_iam_role_policy" "a" {
+          role   = aws_iam_role.a.id
+          policy = ""
+        }"#;
+    let policy = "\nresource \"aws_s3_bucket_policy\" \"a\" {\n bucket = \"a\"\n policy = aws_iam_role.a.arn\n}";
+    assert_eq!(deletions(&Case::of(&format!("{role}{policy}"), role).plan()), [""; 0]);
+}
+
+#[test]
+fn records_that_share_a_name_are_moved_by_hand() {
+    let stack = r#"
+        resource "aws_instance" "a" {}
+        resource "aws_route53_record" "a" {
+          for_each       = { us = 5, eu = 95 }
+          zone_id        = "Z"
+          name           = "www"
+          type           = "A"
+          set_identifier = each.key
+          records        = [aws_instance.a.public_ip]
+        }"#;
+    assert_has(
+        &copied(stack).risks(),
+        &["it is one of several records for its name", "What is on its own disks is lost"],
+    );
+}
+
+#[test]
+fn green_may_not_join_a_live_target_group_and_its_consumers_are_named() {
+    let stack = r#"
+        resource "aws_autoscaling_group" "a" {
+          min_size          = 1
+          max_size          = 1
+          target_group_arns = ["arn"]
+        }
+        resource "aws_cloudwatch_event_rule" "a" {}
+        resource "aws_cloudwatch_event_target" "a" {
+          rule = aws_cloudwatch_event_rule.a.name
+          arn  = "arn"
+        }"#;
+    let expected =
+        ["Blocks the build `aws_autoscaling_group.a`: Its `target_group_arns`", "It works as soon as green is built"];
+    assert_has(&copied(stack).risks(), &expected);
+}
+
+#[test]
+fn greens_server_gets_a_rule_of_its_own_in_a_shared_group() {
+    let stack = r#"
+        resource "aws_instance" "a" {}
+        resource "aws_vpc_security_group_ingress_rule" "a" {
+          security_group_id = "sg"
+          ip_protocol       = "tcp"
+          cidr_ipv4         = "${aws_instance.a.private_ip}/32"
+        }"#;
+    assert_eq!(copied(stack).verdicts(), "aws_instance.a duplicate, aws_vpc_security_group_ingress_rule.a duplicate");
+}
+
+#[test]
+fn in_place_moves_neither_across_types_nor_unknown_instances() {
+    let planned =
+        Case::of("resource \"aws_alb\" \"a\" { name = \"a\" }", "resource \"aws_lb\" \"a\" { name = \"a\" }").plan();
+    assert_eq!(planned.phase("adopt").steps[0].tally(), "import 1, forget 1, perhaps update 1");
+
+    let bucket =
+        |keys: &str| format!("variable \"keys\" {{}}\nresource \"aws_s3_bucket\" \"a\" {{ for_each = toset({keys}) }}");
+    let planned = Case::of(&bucket("var.keys"), &bucket("[\"a\"]")).plan();
+    assert!(!planned.text("adopt/green").contains("moved"));
+    assert_has(&planned.phase("adopt").needs.concat(), &["The instances of `aws_s3_bucket.a` are not known"]);
+}
+
+#[test]
+fn a_partial_backend_is_not_runnable() {
+    let planned = copied("terraform {\n backend \"s3\" { key = \"a\" }\n}\nresource \"aws_instance\" \"a\" {}");
+    assert!(!planned.phase("prepare").is_runnable && !planned.phase("build-green").is_runnable);
+}
