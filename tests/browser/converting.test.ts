@@ -77,6 +77,10 @@ visit("the keyboard can leave the editor and switch views", async (playground) =
   await playground.page.keyboard.press("ArrowRight");
   await playground.page.getByRole("tab", { name: "Python", selected: true }).waitFor();
   await playground.page.keyboard.press("End");
+  await playground.page.getByRole("tab", { name: "Migrate", selected: true }).waitFor();
+  await playground.page.keyboard.press("ArrowLeft");
+  await playground.page.getByRole("tab", { name: "Graph", selected: true }).waitFor();
+  await playground.page.keyboard.press("ArrowLeft");
   await playground.page.getByRole("tab", { name: "JSON", selected: true }).waitFor();
   await playground.settle();
   assert.match(await playground.output.innerText(), /^\{/);

@@ -119,8 +119,8 @@ visit("a folder takes the place of edited files, which Undo brings back", async 
   await playground.load();
   await playground.paste("# mine");
   await playground.pickFolder(makeFolder("shop", SHOP));
-  await playground.button("5 other files").waitFor();
-  assert.deepEqual(await playground.fileNames(), ["main.tf"]);
+  await playground.button("4 other files").waitFor();
+  assert.deepEqual(await playground.fileNames(), ["main.tf", "terraform.tfvars"]);
 
   await playground.button("Undo").click();
   assert.equal(await playground.source.innerText(), "# mine");

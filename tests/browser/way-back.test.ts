@@ -75,6 +75,8 @@ visit("the synthesized example converts cleanly, and makes way for a pasted stac
     await playground.shows('"production-alerts"');
     assert.equal(await playground.verdict(), "Round trip verified");
   }
+  // Hints are about the example's infrastructure, not about its conversion.
+  await playground.problems.getByLabel("Hints").uncheck();
   await playground.problems.getByText("Problems (0)").waitFor();
   assert.deepEqual(await playground.fileNames(), ["production", "staging"]);
 
