@@ -43,7 +43,7 @@ struct Price {
     #[serde(rename = "type")]
     type_name: String,
     size: String,
-    #[serde(rename = "USD an hour")]
+    #[serde(rename = "usd an hour")]
     hourly: f64,
     date: String,
     source: String,
@@ -204,15 +204,20 @@ pub fn table(workspace: &dyn Workspace, options: &Options) -> Result<String, Dia
 }
 
 fn read_prices(text: &str) -> Result<Vec<Price>, Diagnostic> {
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(text.as_bytes());
+    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text.as_bytes());
     let refuse = |cause: String| {
         let remedy = "Its columns, with commas between them, are: type, size, USD an hour, date, source.";
         Diagnostic::error(None, format!("The prices cannot be read: {cause}."), remedy)
     };
-    let prices: Vec<Price> =
-        reader.deserialize().collect::<Result<_, _>>().map_err(|error| refuse(error.to_string()))?;
+    let mut read = || {
+        let headers: csv::StringRecord = reader.headers()?.iter().map(str::to_lowercase).collect();
+        let rows = reader.records().filter(|row| !row.as_ref().is_ok_and(|row| row.iter().all(str::is_empty)));
+        rows.map(|row| row?.deserialize(Some(&headers))).collect::<csv::Result<Vec<Price>>>()
+    };
+    let prices = read().map_err(|error| refuse(error.to_string()))?;
     match prices.iter().find(|price| !(0.0..1e9).contains(&price.hourly)) {
         Some(price) => Err(refuse(format!("{} is no price", price.hourly))),
+        None if prices.is_empty() => Err(refuse("there are none".to_owned())),
         None => Ok(prices),
     }
 }

@@ -110,6 +110,11 @@ pub fn migrate(
     let green = Stack::prepare("Green", workspace, green, schemas, options, &mut warnings)?;
     let wanted = Inventory::of_stack(&green, None);
     let (origin, present) = inventory::of_blue(workspace, blue, &wanted, schemas, options, &mut warnings)?;
+    // A failed export leaves an empty file, and a plan made from it would take nothing to be running.
+    if present.resources.is_empty() && !matches!(blue, Blue::Serving(_)) {
+        let remedy = "Give what runs today: a configuration, a state, a template, or the name that serves.";
+        return Err(Diagnostic::error(None, "Blue has no resources.", remedy));
+    }
 
     let mut matching = Matching::new(&present, &wanted, &green.moves());
     verdicts::decide(&mut matching, &options.verdicts)?;

@@ -95,7 +95,7 @@ pub fn role_of_file(file: &str, bytes: &[u8]) -> Option<Role> {
         _ if text.contains("\"PhysicalResourceId\"") => Role::StackResources,
         _ if text.contains("Resources") && text.contains("AWS::") => Role::Template,
         _ if text.contains("\"projects\"") && text.contains("\"totalMonthlyCost\"") => Role::Estimate,
-        _ if text.starts_with("type,size,") => Role::Prices,
+        _ if text.to_lowercase().starts_with("type,size,") => Role::Prices,
         _ if text.contains("\"verdicts\"") && text.contains("\"version\"") => Role::Verdicts,
         _ => return None,
     })

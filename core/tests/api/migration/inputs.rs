@@ -102,3 +102,28 @@ fn a_missing_module_stops_the_plan() {
     let error = Case::of("module \"m\" { source = \"./m\" }", GREEN).try_plan().err().unwrap();
     assert_eq!(error.message, "Blue: There is no module in ./m.");
 }
+
+#[test]
+fn a_blue_that_lost_its_content_is_refused() {
+    let green = ("green/main.tf", "resource \"aws_sqs_queue\" \"jobs\" {}");
+    for (blue, message) in [
+        (("blue/main.tf", ""), "Blue has no resources."),
+        (("blue", "Resources: {}"), "Blue has no resources."),
+        (("blue", "Resources:\n  Jobs:\n    Type:\n"), "The template's resource Jobs has no Type."),
+    ] {
+        assert_eq!(Case::with(&[blue, green]).try_plan().err().unwrap().message, message);
+    }
+}
+
+#[test]
+fn prices_are_read_as_a_spreadsheet_saves_them() {
+    let server = "resource \"aws_instance\" \"web\" {\n  instance_type = \"t3.micro\"\n}";
+    let plan = |table: &str| {
+        let mut case = Case::with(&[("blue/main.tf", server), ("green/main.tf", server), ("prices.csv", table)]);
+        case.options.prices = Some("prices.csv".to_owned());
+        case.try_plan().map(|migration| migration.runbook()).map_err(|error| error.message)
+    };
+    let saved = "Type,Size,USD an Hour,Date,Source\r\n,,,,\r\n  \r\naws_instance,t3.micro,1,2026-01-01,contract\r\n";
+    assert!(plan(saved).unwrap().contains("730.00"));
+    assert_eq!(plan("").unwrap_err(), "The prices cannot be read: there are none.");
+}

@@ -45,6 +45,10 @@ impl Template {
                 remedy,
             ));
         }
+        let is_typed = |body: &Json| body.get("Type").and_then(Json::as_str).is_some_and(|name| !name.is_empty());
+        if let Some((name, _)) = template.section("Resources").find(|(_, body)| !is_typed(body)) {
+            return Err(Diagnostic::error(None, format!("The template's resource {name} has no Type."), remedy));
+        }
         if let Some(file) = described {
             let remedy = "Give the output of \"aws cloudformation describe-stack-resources\", as JSON.";
             let document = parse(workspace, file, remedy)?;
