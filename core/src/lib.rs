@@ -13,6 +13,7 @@
     clippy::print_stderr
 )]
 
+pub mod assist;
 mod catalog;
 pub mod cdk;
 pub mod check;
