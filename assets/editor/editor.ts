@@ -4,6 +4,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 
+import { type Assistant, assisting } from "./assisting.ts";
 import { editing, type Language, languages, reading } from "./extensions.ts";
 import { offsetOf, type Position, type Problem, toDiagnostics } from "./positions.ts";
 
@@ -27,17 +28,17 @@ export class Editor {
   readonly #documents = new Map<number, Document>();
   #shown: Document | undefined;
 
-  constructor(parent: Element, isEditable: boolean, onEdit: EditListener) {
+  constructor(parent: Element, isEditable: boolean, onEdit: EditListener, suggest: Assistant) {
     const reportEdits = EditorView.updateListener.of(({ docChanged, state: { doc } }: ViewUpdate): void => {
       if (docChanged && this.#shown) onEdit(this.#shown.key, doc.sliceString(0, doc.length, this.#shown.lineEnding));
     });
-    this.#extensions = [isEditable ? [editing, reportEdits] : reading, this.#identity.of([])];
+    this.#extensions = [isEditable ? [editing, assisting(suggest), reportEdits] : reading, this.#identity.of([])];
     this.#view = new EditorView({ parent });
   }
 
   show(key: number, label: string, language: Language, text: string): void {
     if (this.#shown?.key !== key) this.#switchTo(this.#documents.get(key) ?? this.#create(key, text));
-    const identity = [languages[language], EditorView.contentAttributes.of({ "aria-label": label })];
+    const identity = [languages[language], EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" })];
     this.#view.dispatch({ effects: this.#identity.reconfigure(identity) });
   }
 

@@ -19,6 +19,9 @@ const CONTENT_TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
+/** Text to serve in place of a file. With "*", the host drops every connection. */
+export const replacements = new Map<string, string | null>();
+
 const executablePath = process.env["TWINFORM_CHROMIUM"];
 assert.ok(executablePath, "Run these tests with ./dev test browser.");
 export const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
@@ -34,8 +37,10 @@ export async function close(): Promise<void> {
 async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { pathname } = new URL(request.url ?? "", address);
   const file = pathname.slice(SUB_PATH.length) || "index.html";
+  if (replacements.has("*")) return void response.destroy();
   const body =
-    pathname.startsWith(SUB_PATH) && (await readFile(new URL(`./${file}`, DIST)).catch(() => false as const));
+    pathname.startsWith(SUB_PATH) &&
+    (replacements.get(file) ?? (await readFile(new URL(`./${file}`, DIST)).catch(() => false as const)));
   response.writeHead(body ? 200 : 404, { "content-type": CONTENT_TYPES[extname(file)] ?? "application/octet-stream" });
   response.end(body || undefined);
 }

@@ -15,7 +15,9 @@ export function visit(
   options: BrowserContextOptions = {},
 ): void {
   test(name, async (t) => {
-    const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
+    const permissions = ["clipboard-read", "clipboard-write"];
+    // A service worker would fetch every file, and hide from a test what the page itself asks for.
+    const context = await browser.newContext({ permissions, serviceWorkers: "block", ...options });
     t.after(() => context.close());
     const playground = new Playground(await context.newPage(), address);
     await steps(playground);

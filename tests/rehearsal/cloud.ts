@@ -39,5 +39,7 @@ after(() => {
 
 /** Runs the AWS command line, whose words have no spaces in them. Its rds commands ignore AWS_ENDPOINT_URL. */
 export async function aws<Result = unknown>(words: string, folder = ROOT): Promise<Result> {
-  return JSON.parse((await run("aws", [...words.split(" "), "--output", "json", "--endpoint-url", address], folder)) || "null") as Result;
+  return JSON.parse(
+    (await run("aws", [...words.split(" "), "--output", "json", "--endpoint-url", address], folder)) || "null",
+  ) as Result;
 }

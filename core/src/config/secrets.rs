@@ -64,3 +64,70 @@ fn has_shape_of_secret(text: &str) -> bool {
     };
     text.contains("PRIVATE KEY-----") || is_token("AKIA", 20) || is_token("ghp_", 40)
 }
+
+/// The lines, counted from 1, that seem to hold a secret. The text may be in any language, or in none.
+pub fn suspect_lines(text: &str) -> Vec<usize> {
+    const QUOTED: &str = r#"([\w./-]+)["']?\]?\s*[=:]\s*["']([^"'\n]+)["']"#;
+    // As in a .env, an .ini or a YAML file. A dot or a bracket would make the value a reference.
+    const BARE: &str = r"^\s*(?:export )?([\w-]+)\s*[=:]\s*([\w/+@!#%-]*\d[\w/+=@!#%-]*)\s*$";
+    const LABEL: &str = r#"(?:variable|output|Variable\(\w+,)\s*["']([\w-]+)["']"#;
+    const LOGIN: &str = r"://[^\s/:@]+:[^\s/@$\{]+@";
+    let [Ok(quoted), Ok(bare), Ok(label), Ok(login)] = [QUOTED, BARE, LABEL, LOGIN].map(regex_lite::Regex::new) else {
+        return Vec::new();
+    };
+    // What the next `default` or `value` belongs to.
+    let mut subject = "";
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        subject = label.captures(line).and_then(|found| found.get(1)).map_or(subject, |name| name.as_str());
+        let mut words = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let mut is_suspect = has_shape_of_secret(line) || words.any(has_shape_of_secret) || login.is_match(line);
+        for found in quoted.captures_iter(line).chain(bare.captures(line)) {
+            let (_, [name, value]) = found.extract();
+            subject = if name == "name" { value } else { subject };
+            let name = if matches!(name, "default" | "value") { subject } else { name };
+            is_suspect |= is_literal_secret(&snake_case(name), value);
+        }
+        lines.extend(is_suspect.then_some(number));
+    }
+    lines
+}
+
+fn snake_case(name: &str) -> String {
+    let mut words = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
+            words.push('_');
+        }
+        words.push(if letter == '.' { '_' } else { letter });
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::suspect_lines;
+
+    #[test]
+    fn secrets_are_found_in_any_language() {
+        for text in [
+            "# x\npassword = \"hunter2\"",
+            "variable \"db_password\" {\n  default = \"hunter2\"\n}",
+            "new Db(this, 'db', {\n  masterPassword: 'hunter2',\n});",
+            "Db(\n    api_key=\"abc\",\n)",
+            "{\n\"size\":\"1\",\"client_secret\":\"abc\"}",
+            "name = \"DB_PASSWORD\"\nvalue = \"abc\"",
+            "A=b\r\nexport DB_PASSWORD=hunter2\r\n",
+            "\nurl = \"postgres://app:hunter2@db/app\"",
+            "\n-----BEGIN RSA PRIVATE KEY-----",
+        ] {
+            assert_eq!(suspect_lines(text), [2], "{text}");
+        }
+    }
+
+    #[test]
+    fn references_and_names_are_no_secrets() {
+        let text = "password = var.db1\npassword = \"${var.x}\"\nkey = \"state\"\nurl = \"https://u:${var.p}@db\"";
+        assert!(suspect_lines(text).is_empty());
+    }
+}

@@ -9,12 +9,14 @@ use std::collections::{BTreeSet, VecDeque};
 use std::mem;
 
 use twinform_core::Target;
+use twinform_core::assist::Suggestion;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File};
 use yew::Callback;
 
 use super::connection::Connection;
+use super::editor::Question;
 use super::notices::Notice;
 use super::other_files::OtherFiles;
 use crate::protocol::{
@@ -84,6 +86,7 @@ enum Purpose {
     Conversion,
     BundledSchema(String),
     SchemaFile(File),
+    Suggestion(Callback<Vec<Suggestion>>),
     Housekeeping,
 }
 
@@ -156,6 +159,10 @@ impl Converter {
 
     pub fn pack_migration(&mut self) {
         self.send(Purpose::Housekeeping, &Request::PackMigration, None);
+    }
+
+    pub fn suggest(&mut self, Question { before, on_answer }: Question) {
+        self.send(Purpose::Suggestion(on_answer), &Request::Suggest(self.job.clone(), before), None);
     }
 
     pub fn export(&mut self, format: Format) {
@@ -237,6 +244,10 @@ impl Converter {
                     None => self.convert_next(),
                 }
                 Some(Outcome::Converted(report))
+            }
+            (Purpose::Suggestion(on_answer), Response::Suggested(suggestions)) => {
+                on_answer.emit(suggestions);
+                None
             }
             (_, Response::Surveyed(survey)) => {
                 self.convert_next();

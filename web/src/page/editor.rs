@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use js_sys::{Function, Promise};
 use twinform_core::Target;
+use twinform_core::assist::Suggestion;
 use twinform_core::source::Position;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -21,10 +23,16 @@ pub struct Document<'a> {
     pub text: &'a str,
 }
 
+/// What may be typed at the end of this text?
+pub struct Question {
+    pub before: String,
+    pub on_answer: Callback<Vec<Suggestion>>,
+}
+
 /// Mounts an editor in the element that is given [`Editor::node`]. Without `on_edit` it is read-only.
 /// Effects declared after this hook can use the editor.
 #[hook]
-pub fn use_editor(on_edit: Option<Callback<(u32, String)>>) -> Editor {
+pub fn use_editor(on_edit: Option<Callback<(u32, String)>>, on_question: Callback<Question>) -> Editor {
     let editor = Editor { node: use_node_ref(), mounted: use_mut_ref(|| None) };
     let is_editable = on_edit.is_some();
     let latest_on_edit = use_mut_ref(|| None);
@@ -36,13 +44,23 @@ pub fn use_editor(on_edit: Option<Callback<(u32, String)>>) -> Editor {
             let on_edit = latest_on_edit.borrow().clone();
             on_edit.unwrap_or_default().emit((key, text));
         });
-        mounted.replace(node.cast().map(|parent| Glue::new(&parent, is_editable, &listener)));
+        let assistant = Assistant::new(move |before| ask(&on_question, before));
+        mounted.replace(node.cast().map(|parent| Glue::new(&parent, is_editable, &listener, &assistant)));
         move || {
             mounted.take().inspect(Glue::destroy);
-            drop(listener);
+            drop((listener, assistant));
         }
     });
     editor
+}
+
+fn ask(on_question: &Callback<Question>, mut before: String) -> Promise {
+    Promise::new(&mut |resolve: Function, _| {
+        let on_answer = Callback::from(move |suggestions: Vec<Suggestion>| {
+            drop(serde_wasm_bindgen::to_value(&suggestions).map(|answer| resolve.call1(&JsValue::NULL, &answer)));
+        });
+        on_question.emit(Question { before: std::mem::take(&mut before), on_answer });
+    })
 }
 
 #[derive(Clone)]
@@ -95,6 +113,7 @@ impl Editor {
 }
 
 type EditListener = Closure<dyn Fn(u32, String)>;
+type Assistant = Closure<dyn Fn(String) -> Promise>;
 
 #[wasm_bindgen(raw_module = "./editor.js")]
 extern "C" {
@@ -102,7 +121,7 @@ extern "C" {
     type Glue;
 
     #[wasm_bindgen(constructor, js_class = "Editor")]
-    fn new(parent: &Element, is_editable: bool, on_edit: &EditListener) -> Glue;
+    fn new(parent: &Element, is_editable: bool, on_edit: &EditListener, suggest: &Assistant) -> Glue;
 
     #[wasm_bindgen(method)]
     fn show(this: &Glue, key: u32, label: &str, language: &str, text: &str);

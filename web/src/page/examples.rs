@@ -47,4 +47,36 @@ pub const MIGRATION: Example = Example {
     pane: Pane::Migration,
 };
 
-pub const ALL: &[Example] = &[FIRST, PROGRAM, SYNTHESIZED, TIERS, MIGRATION];
+pub const SERVERS: Example = Example {
+    title: "Servers with count (Scaleway)",
+    files: files!("scaleway-servers": "main.tf"),
+    pane: Pane::Conversion,
+};
+
+pub const CONSTRUCT: Example = Example {
+    title: "A VM construct (Python, Proxmox)",
+    files: files!("proxmox-construct": "main.py", "app_vm.py", "cdktf.json"),
+    pane: Pane::Conversion,
+};
+
+pub const DEPLOYMENT: Example = Example {
+    title: "A deployment (Kubernetes)",
+    files: files!("kubernetes-deployment": "main.tf"),
+    pane: Pane::Conversion,
+};
+
+pub const CYCLE: Example = Example { title: "A cycle (graph)", files: files!("cycle": "main.tf"), pane: Pane::Graph };
+
+/// The plan is OpenTofu's, after `main.tf` was applied to a mock AWS and two resources were changed there.
+pub const DRIFT: Example =
+    Example { title: "Drift in a plan (graph)", files: files!("drift": "main.tf", "plan.json"), pane: Pane::Graph };
+
+pub const UNITS: Example = Example {
+    title: "A Terragrunt tree (graph)",
+    files: files!("terragrunt":
+        "root.hcl", "network/terragrunt.hcl", "database/terragrunt.hcl", "api/terragrunt.hcl", "web/terragrunt.hcl"),
+    pane: Pane::Graph,
+};
+
+pub const ALL: &[Example] =
+    &[FIRST, SERVERS, DEPLOYMENT, CONSTRUCT, PROGRAM, SYNTHESIZED, TIERS, CYCLE, DRIFT, UNITS, MIGRATION];

@@ -1,22 +1,28 @@
 //! The page: its state, and the messages that change it.
 
+mod clipboard;
 mod connection;
 mod converter;
 mod editor;
 mod examples;
 mod files;
+mod keeping;
 mod notices;
 mod opening;
 mod other_files;
+mod recall;
+mod release;
 mod render;
 mod results;
 mod saving;
 mod selection;
 mod shelf;
+mod unzipping;
 mod views;
 
 use std::rc::Rc;
 
+use gloo::events::EventListener;
 use twinform_core::source::{Location, path};
 use twinform_core::{Layout, Target};
 use yew::prelude::*;
@@ -25,6 +31,7 @@ use crate::protocol::{Archive, BlueChoice, Format, Order, Project, Proposal, Que
 use converter::{Converter, Outcome, Signal};
 use examples::Example;
 use files::{FileChange, Files};
+use keeping::{Cue, Store};
 use notices::{Notice, Notices};
 use opening::Opened;
 use results::Results;
@@ -37,6 +44,9 @@ const NOT_SAVED: &str = "The browser refused to save it.";
 pub struct App {
     files: Files,
     shelf: Shelf,
+    /// The sources that other tabs have saved.
+    elsewhere: Vec<Files>,
+    store: Store,
     settings: Settings,
     view: Target,
     pane: Pane,
@@ -49,10 +59,14 @@ pub struct App {
     notices: Notices,
     converter: Converter,
     caret: Option<Caret>,
+    /// The release is cached only after the first result, so that it does not hold that up.
+    on_release: Option<Callback<()>>,
+    _links: EventListener,
 }
 
 pub enum Message {
     Change(FileChange),
+    Suggest(editor::Question),
     Pick(Selection),
     Open(Opened),
     /// With whether the keyboard goes there too.
@@ -70,10 +84,14 @@ pub enum Message {
     ShowHints(bool),
     ShowStack(String),
     ShowExample(&'static Example),
-    /// The source at this place on the shelf is wanted back.
+    /// The source at this place under Earlier is wanted back.
     Return(usize),
     Swap,
     Download,
+    Share,
+    FollowLink,
+    Keep(Cue),
+    Post(Notice),
     /// The button that a notice offers was pressed.
     Resolve(Rc<Notice>),
     Dismiss(Rc<Notice>),
@@ -85,12 +103,13 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> Self {
-        let (files, settings) = (Files::first(), Settings::default());
-        let mut converter = Converter::new(context.link().callback(Message::Converter));
-        converter.convert(files.job(&settings), files.others());
-        Self {
-            files,
-            settings,
+        let link = context.link();
+        let on_link = link.callback(|()| Message::FollowLink);
+        let mut app = Self {
+            files: Files::first(),
+            elsewhere: Vec::new(),
+            store: Store::new(link.callback(Message::Keep)),
+            settings: Settings::default(),
             shelf: Shelf::default(),
             view: Target::default(),
             pane: Pane::default(),
@@ -98,16 +117,26 @@ impl Component for App {
             proposal: Proposal::default(),
             shows_hints: true,
             stack: Rc::default(),
-            converter,
+            converter: Converter::new(link.callback(Message::Converter)),
             results: Results::default(),
             notices: Notices::default(),
             caret: None,
-        }
+            on_release: Some(link.callback(|()| Message::Post(Notice::NewRelease))),
+            _links: EventListener::new(&gloo::utils::window(), "hashchange", move |_| on_link.emit(())),
+        };
+        app.recall();
+        app.convert();
+        app.align();
+        app
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        if !matches!(message, Message::Keep(_) | Message::Converter(_)) {
+            self.store.save_soon();
+        }
         match message {
             Message::Change(change) => self.change(change),
+            Message::Suggest(question) => self.converter.suggest(question),
             Message::Pick(picked) => {
                 let reading = opening::read(picked, self.files.layout());
                 context.link().send_future(async { Message::Open(reading.await) });
@@ -138,21 +167,18 @@ impl Component for App {
                 self.displace(self.files.example(example));
                 self.pane = if example.pane == Pane::Conversion { self.pane } else { example.pane };
             }
-            Message::Return(index) => self.shelf.take(index).into_iter().for_each(|source| self.displace(source)),
+            Message::Return(index) => self.return_to(index),
             Message::Swap => self.swap(),
             Message::Download => self.download(),
-            Message::Resolve(notice) => self.resolve(&notice),
+            Message::Share => self.share(context, false),
+            Message::FollowLink => self.follow_link(),
+            Message::Keep(cue) => self.keep(cue),
+            Message::Post(notice) => self.notices.post(notice),
+            Message::Resolve(notice) => self.resolve(context, &notice),
             Message::Dismiss(notice) => self.notices.dismiss(&notice),
             Message::Converter(signal) => self.hear(context, signal),
         }
-        if self.files.layout() == Layout::Units {
-            self.pane = Pane::Graph;
-        }
-        (self.query.is_drawn, self.query.stack) = (self.pane == Pane::Graph, self.shown_stack());
-        (self.proposal.stack, self.proposal.workspace) = (self.query.stack.clone(), self.query.workspace.clone());
-        self.proposal.variable_file.clone_from(&self.query.variable_file);
-        self.converter.propose((self.pane == Pane::Migration).then_some(&self.proposal));
-        self.converter.ask(&self.query);
+        self.align();
         true
     }
 
@@ -162,6 +188,18 @@ impl Component for App {
 }
 
 impl App {
+    /// Brings the graph and the migration in line with what is on screen.
+    fn align(&mut self) {
+        if self.files.layout() == Layout::Units {
+            self.pane = Pane::Graph;
+        }
+        (self.query.is_drawn, self.query.stack) = (self.pane == Pane::Graph, self.shown_stack());
+        (self.proposal.stack, self.proposal.workspace) = (self.query.stack.clone(), self.query.workspace.clone());
+        self.proposal.variable_file.clone_from(&self.query.variable_file);
+        self.converter.propose((self.pane == Pane::Migration).then_some(&self.proposal));
+        self.converter.ask(&self.query);
+    }
+
     fn open_blue(&mut self, opened: Option<Opened>) {
         let (files, refusals) = opened.map(|opened| (opened.others, opened.refusals)).unzip();
         refusals.into_iter().filter(|all| !all.is_empty()).for_each(|all| self.notices.post(Notice::NotOpened(all)));
@@ -170,6 +208,9 @@ impl App {
     }
 
     fn change(&mut self, change: FileChange) {
+        if !matches!(change, FileChange::Select(_) | FileChange::Visit(_)) {
+            self.notices.dismiss_sharing();
+        }
         if let Some(source) = self.files.spin_off(&change) {
             return self.displace(source);
         }
@@ -253,11 +294,13 @@ impl App {
     }
 
     fn convert(&mut self) {
+        self.store.save_soon();
         self.converter.convert(self.files.job(&self.settings), self.files.others());
     }
 
     /// One source's last good result, and its verdict, must not pass for another's.
     fn convert_afresh(&mut self) {
+        self.store.save_soon();
         self.results = Results::default();
         (self.query, self.proposal) = (self.query.for_next_source(), Proposal::default());
         self.converter.start_over(self.files.job(&self.settings), self.files.others());
@@ -338,13 +381,16 @@ impl App {
         }
     }
 
-    fn resolve(&mut self, notice: &Rc<Notice>) {
+    fn resolve(&mut self, context: &Context<Self>, notice: &Rc<Notice>) {
         self.notices.dismiss(notice);
         match &**notice {
             Notice::Closed(files) | Notice::Replaced(files) => self.change(FileChange::Restore(files.clone())),
             Notice::Displaced(_) => self.shelf.take_newest().into_iter().for_each(|source| self.displace(source)),
             Notice::DownloadFailed { schema, .. } => self.converter.download(schema.clone()),
             Notice::Stopped => self.converter.refresh(),
+            Notice::MayLeak(_) => self.share(context, true),
+            Notice::Forgetting => self.forget_earlier(),
+            Notice::NewRelease => release::adopt(),
             _ => {}
         }
     }
@@ -352,6 +398,7 @@ impl App {
     fn hear(&mut self, context: &Context<Self>, signal: Signal) {
         match self.converter.hear(signal) {
             Some(Outcome::Converted(report)) => {
+                self.on_release.take().into_iter().for_each(release::watch);
                 self.notices.dismiss(&Notice::Stopped);
                 self.results.accept(report);
                 if self.results.of(self.view).obstacle().is_none() {

@@ -4,6 +4,7 @@ use std::mem::discriminant;
 use std::rc::Rc;
 
 use super::files::File;
+use super::keeping::Fault;
 
 #[derive(Default, Clone, PartialEq)]
 pub struct Notices(Vec<Rc<Notice>>);
@@ -40,6 +41,21 @@ pub enum Notice {
         reason: String,
     },
     Stopped,
+    NotKept(Fault),
+    NotRecalled(Fault),
+    NotFollowed(Fault),
+    NotShared(Fault),
+    /// The names of the states and plans that saved work or a link came without.
+    LeftOut(Vec<String>),
+    /// The places that seem to hold a secret.
+    MayLeak(Vec<String>),
+    Shared {
+        /// The link, if the browser refused to copy it.
+        uncopied: Option<String>,
+        left_out: Vec<String>,
+    },
+    Forgetting,
+    NewRelease,
 }
 
 impl Notices {
@@ -56,11 +72,21 @@ impl Notices {
         self.0.retain(|notice| !matches!(**notice, Notice::NotPacked(_) | Notice::NotSwapped(_)));
     }
 
+    pub fn dismiss_unkept(&mut self) {
+        self.0.retain(|notice| !matches!(**notice, Notice::NotKept(_)));
+    }
+
+    /// Consent to share was asked for the files as they were.
+    pub fn dismiss_sharing(&mut self) {
+        self.0.retain(|notice| !matches!(**notice, Notice::MayLeak(_) | Notice::Shared { .. } | Notice::NotShared(_)));
+    }
+
     /// Above all, Undo must not put one source's files into another.
     pub fn leave_source(&mut self) {
+        self.dismiss_sharing();
         self.0.retain(|notice| {
             let is_about_files = matches!(**notice, Notice::Closed(_) | Notice::Replaced(_) | Notice::Added(_));
-            !is_about_files && !matches!(**notice, Notice::Displaced(_) | Notice::Descended { .. })
+            !is_about_files && !matches!(**notice, Notice::Displaced(_) | Notice::Descended { .. } | Notice::LeftOut(_))
         });
     }
 
@@ -96,6 +122,24 @@ impl Notice {
                 )
             }
             Self::Stopped => "The converter could not load, or failed on this input. Your files are unchanged.".into(),
+            Self::NotKept(fault) => format!("Your latest changes will not survive a reload: {fault}."),
+            Self::NotRecalled(fault) => format!("Could not open your saved work: {fault}. It is left as it is."),
+            Self::NotFollowed(fault) => format!("Could not open the link: {fault}."),
+            Self::NotShared(fault) => format!("No link was made: {fault}."),
+            Self::LeftOut(files) => {
+                format!("States and plans are never saved or shared. Missing: {}.", list(files.iter().cloned(), ", "))
+            }
+            Self::MayLeak(places) => format!(
+                "Anyone with the link can read every file, and there may be a secret at {}.",
+                list(places.iter().cloned(), ", ")
+            ),
+            Self::Shared { uncopied, left_out } => {
+                let outcome = if uncopied.is_some() { "Copy this link." } else { "Copied a link." };
+                let but = if left_out.is_empty() { "" } else { " but " };
+                format!("{outcome} It holds every file of this source{but}{}.", list(left_out.iter().cloned(), ", "))
+            }
+            Self::Forgetting => "Forget every source under Earlier? This cannot be undone.".into(),
+            Self::NewRelease => "A new release of Twinform is ready.".into(),
         }
     }
 
@@ -104,6 +148,9 @@ impl Notice {
         match self {
             Self::Closed(_) | Self::Replaced(_) | Self::Displaced(_) => Some("Undo"),
             Self::DownloadFailed { .. } | Self::Stopped => Some("Try again"),
+            Self::MayLeak(_) => Some("Share anyway"),
+            Self::Forgetting => Some("Forget"),
+            Self::NewRelease => Some("Reload"),
             _ => None,
         }
     }
@@ -111,7 +158,16 @@ impl Notice {
     pub fn is_failure(&self) -> bool {
         matches!(
             self,
-            Self::NotOpened(_) | Self::NotPacked(_) | Self::NotSwapped(_) | Self::DownloadFailed { .. } | Self::Stopped
+            Self::NotOpened(_)
+                | Self::NotPacked(_)
+                | Self::NotSwapped(_)
+                | Self::DownloadFailed { .. }
+                | Self::Stopped
+                | Self::NotKept(_)
+                | Self::NotRecalled(_)
+                | Self::NotFollowed(_)
+                | Self::NotShared(_)
+                | Self::MayLeak(_)
         )
     }
 

@@ -8,9 +8,10 @@ use web_sys::File;
 
 use super::other_files::OtherFiles;
 use super::selection::{Entry, MOST_FILES, Selection, UNREADABLE};
+use super::unzipping;
 
 /// The most that is opened at once, since all of it is held in memory.
-const MOST_BYTES: usize = 64 << 20;
+pub const MOST_BYTES: usize = 64 << 20;
 
 #[derive(Default)]
 pub struct Opened {
@@ -41,6 +42,16 @@ pub async fn read(mut selection: Selection, open: Layout) -> Opened {
     for entry in &selection.entries {
         let outcome = opened.take(entry).await;
         opened.refusals.extend(outcome.err().map(|reason| (entry.path.clone(), reason)));
+    }
+    if let [Entry { path, .. }] = selection.entries.as_slice()
+        && let Some(bytes) = opened.others.get(path).filter(|_| path.to_lowercase().ends_with(".zip"))
+        && opened.folder.is_none()
+    {
+        match unzipping::open(path, bytes) {
+            Ok(Some(unzipped)) => return unzipped,
+            Ok(None) => {}
+            Err(reason) => return Opened { refusals: vec![(path.clone(), reason)], ..Opened::default() },
+        }
     }
     opened.pick_sources(&selection.entries, open);
     opened

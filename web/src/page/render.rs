@@ -5,8 +5,11 @@ use std::rc::Rc;
 use yew::html::Scope;
 use yew::prelude::*;
 
+use super::notices::Notice;
 use super::results::Results;
-use super::views::{DropZone, GraphPane, Header, MigrationPane, NoticeList, OutputPane, Pane, ProblemList, SourcePane};
+use super::views::{
+    DropZone, GraphPane, Header, MigrationPane, NoticeList, OutputPane, Pane, ProblemList, SourcePane, Splitter,
+};
 use super::{App, Message};
 use crate::protocol::Problem;
 
@@ -20,19 +23,23 @@ impl App {
                     activity={self.converter.activity()}
                     obstacle={self.obstacle()}
                     round_trip={rendering.round_trip.clone()}
-                    earlier={self.shelf.titles()}
+                    earlier={self.earlier()}
                     on_example={link.callback(Message::ShowExample)}
                     on_return={link.callback(Message::Return)}
                     on_pick={link.callback(Message::Pick)}
+                    on_forget={link.callback(|()| Message::Post(Notice::Forgetting))}
+                    on_share={link.callback(|()| Message::Share)}
                     on_download={link.callback(|()| Message::Download)}
                 />
                 <main class="workbench">
+                    <h2 class="visually-hidden">{"The source, and what is made of it"}</h2>
                     <SourcePane
                         files={self.files.clone()}
                         problems={problems.clone()}
                         outside_values={self.results.outside_values()}
                         caret={self.caret.clone()}
                         on_change={link.callback(Message::Change)}
+                        on_question={link.callback(Message::Suggest)}
                     />
                     <OutputPane
                         rendering={rendering.clone()}
@@ -48,6 +55,7 @@ impl App {
                         on_swap={link.callback(|()| Message::Swap)}
                         on_configure={link.callback(Message::Configure)}
                     />
+                    <Splitter />
                     <NoticeList
                         notices={self.notices.clone()}
                         on_resolve={link.callback(Message::Resolve)}

@@ -105,12 +105,12 @@ impl Selection {
         }
     }
 
-    fn note_project(&mut self, file: &str) {
+    pub fn note_project(&mut self, file: &str) {
         self.projects.extend(Layout::marks_project(file).then(|| path::parent(file).to_owned()));
     }
 
     /// The chosen folder itself is admitted whatever its name.
-    fn admits(&mut self, path: &str) -> bool {
+    pub fn admits(&mut self, path: &str) -> bool {
         let mut inside = self.projects.iter().filter_map(|project| path::below(path, project));
         if inside.any(|place| path::parts(place).next().is_some_and(Layout::is_installed)) {
             return false;

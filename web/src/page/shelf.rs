@@ -25,6 +25,10 @@ impl Shelf {
         self.0.retain(|other| other != source);
     }
 
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Files> {
+        self.0.iter()
+    }
+
     pub fn titles(&self) -> Vec<String> {
         self.0.iter().map(Files::title).collect()
     }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
+use twinform_core::assist::Suggestion;
 use twinform_core::cdk::{Bindings, Library};
 use twinform_core::source::{Location, Severity, path};
 use twinform_core::{Environment, OutsideValues, RoundTrip, Target};
@@ -23,6 +24,8 @@ pub enum Request {
     Survey(Job, Box<Query>),
     /// Plan a migration whose green is the job's source.
     Propose(Job, Box<Proposal>),
+    /// For the end of this text, which starts one of the job's files.
+    Suggest(Job, String),
     /// Of the migration that was last planned.
     PackMigration,
     /// Of the picture that was last drawn.
@@ -79,6 +82,7 @@ pub enum Response {
     Converted(Report),
     Surveyed(Box<Survey>),
     Proposed(Box<Proposed>),
+    Suggested(Vec<Suggestion>),
     Exported(Format, Option<String>),
     /// Nothing was converted: add or skip these bundled schemas, then ask again.
     NeedsSchemas(Vec<String>),

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use serde_bytes::ByteBuf;
 use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, MemoryWorkspace, Workspace, path};
-use twinform_core::{Content, Input, Options, Output, OutputFile, Shape, Target, convert, read};
+use twinform_core::{Content, Input, Options, Output, OutputFile, Shape, Target, assist, convert, read};
 
 use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings, Stack};
 use workspace::PageWorkspace;
@@ -38,6 +38,11 @@ impl Engine {
             Request::Survey(job, query) => return self.survey(&job, &query).unwrap_or_else(Response::NeedsSchemas),
             Request::Propose(job, proposal) => {
                 return self.propose(&job, &proposal).unwrap_or_else(Response::NeedsSchemas);
+            }
+            Request::Suggest(job, before) => {
+                let own = job.files.iter().filter(|(name, _)| !name.contains('/'));
+                let module: Vec<&str> = own.map(|(_, text)| &**text).collect();
+                return Response::Suggested(assist::suggest(&before, &module, &self.schemas));
             }
             Request::PackMigration => return Response::Packed(self.pack_migration()),
             Request::Export(format) => return Response::Exported(format, self.surveyor.export(format)),

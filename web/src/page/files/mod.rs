@@ -2,6 +2,7 @@
 //!
 //! There is always at least one tab, and no two share a name.
 
+mod storing;
 mod succession;
 #[cfg(test)]
 mod tests;

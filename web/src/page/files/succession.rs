@@ -97,7 +97,7 @@ impl Files {
         files
     }
 
-    fn blank(&self) -> Self {
+    pub(super) fn blank(&self) -> Self {
         Self { last_id: self.last_id, ..Self::default() }
     }
 }

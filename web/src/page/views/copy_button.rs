@@ -1,10 +1,11 @@
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
-use wasm_bindgen_futures::{JsFuture, spawn_local};
+use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::icon::Icon;
+use crate::page::clipboard::copy;
 
 const FEEDBACK_MILLISECONDS: u32 = 2_000;
 
@@ -49,10 +50,4 @@ pub fn CopyButton(Props { subject, text }: &Props) -> Html {
             <span class="visually-hidden">{" "}{subject}</span>
         </button>
     }
-}
-
-async fn copy(text: &str) -> bool {
-    let clipboard = gloo::utils::window().navigator().clipboard();
-    // Only a secure origin has a clipboard.
-    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
 }

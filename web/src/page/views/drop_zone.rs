@@ -32,7 +32,7 @@ pub fn DropZone(Props { on_drop, children }: &Props) -> Html {
         <div class="app">
             {children.clone()}
             if *is_hovered {
-                <div class="drop-hint">{"Drop a folder, single files or a provider schema"}</div>
+                <div class="drop-hint">{"Drop a folder, a zip, single files or a provider schema"}</div>
             }
         </div>
     }

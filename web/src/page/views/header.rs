@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::icon::Icon;
 use super::menu::Menu;
 use super::open_button::OpenButton;
+use super::theme_button::ThemeButton;
 use super::verdict::Verdict;
 use crate::page::converter::Activity;
 use crate::page::examples::{self, Example};
@@ -17,17 +18,32 @@ pub struct Props {
     /// Why there is nothing to download, if so.
     pub obstacle: Option<&'static str>,
     pub round_trip: Option<Rc<RoundTrip>>,
-    /// The titles of the sources on the shelf.
+    /// The titles of the sources on the shelf and in other tabs.
     pub earlier: Vec<String>,
     pub on_example: Callback<&'static Example>,
     pub on_return: Callback<usize>,
     pub on_pick: Callback<Selection>,
+    pub on_forget: Callback<()>,
+    pub on_share: Callback<()>,
     pub on_download: Callback<()>,
 }
 
 #[component]
 pub fn Header(props: &Props) -> Html {
-    let Props { activity, obstacle, round_trip, earlier, on_example, on_return, on_pick, on_download } = props;
+    let Props {
+        activity,
+        obstacle,
+        round_trip,
+        earlier,
+        on_example,
+        on_return,
+        on_pick,
+        on_forget,
+        on_share,
+        on_download,
+    } = props;
+    let (count, on_return, on_forget) = (earlier.len(), on_return.clone(), on_forget.clone());
+    let numbered = (1..).zip(earlier).map(|(number, title)| format!("{number}. {title}"));
     let status = match activity {
         Activity::Idle => String::new(),
         Activity::Converting => "Converting…".to_owned(),
@@ -43,7 +59,7 @@ pub fn Header(props: &Props) -> Html {
                 items={examples::ALL.iter().map(|example| example.title.to_owned()).collect::<Vec<_>>()}
                 on_choose={on_example.reform(|index: usize| examples::ALL.get(index).unwrap_or(&examples::FIRST))}
             />
-            <OpenButton label="Open files…" title="Open source files, files they need, or a provider schema" {on_pick} />
+            <OpenButton label="Open files…" title="Open source files or a zip, files they need, or a provider schema" {on_pick} />
             <OpenButton
                 label="Open folder…"
                 title="Open a module, a program or a cdktf.out folder, with the files it refers to"
@@ -54,13 +70,17 @@ pub fn Header(props: &Props) -> Html {
                 <Menu
                     label="Earlier"
                     title="Go back to a source that made way for another"
-                    items={(1..).zip(earlier).map(|(number, title)| format!("{number}. {title}")).collect::<Vec<_>>()}
-                    on_choose={on_return}
+                    items={numbered.chain(["Forget these…".to_owned()]).collect::<Vec<_>>()}
+                    on_choose={move |index| if index < count { on_return.emit(index) } else { on_forget.emit(()) }}
                 />
             }
             <p class="tagline">{"Terraform to CDK code and back. Nothing leaves your browser."}</p>
             <span class="activity">{status}</span>
             <Verdict round_trip={round_trip.clone()} />
+            <ThemeButton />
+            <button class="button share" title="Copy a link that holds this source" onclick={on_share.reform(|_| ())}>
+                {Icon::Share.view()}{"Share"}
+            </button>
             // Not `disabled`, which would keep the reason from the keyboard and from touch.
             <button
                 class="button download"

@@ -21,7 +21,9 @@ pub enum Icon {
     Turn,
     Widen,
     Rename,
+    Share,
     Swap,
+    Theme,
     Warning,
 }
 
@@ -47,6 +49,8 @@ impl Icon {
             Self::Widen => "M2.5 8h11M5 5.5L2.5 8 5 10.5M11 5.5L13.5 8 11 10.5",
             Self::Notice => "M8 2a6 6 0 100 12A6 6 0 008 2M8 7.5V11M8 5v.1",
             Self::Rename => "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
+            Self::Share => "M6.5 9.5l3-3M7 4.5l1-1a3.2 3.2 0 014.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 013.5 8l1-1",
+            Self::Theme => "M8 2a6 6 0 100 12A6 6 0 008 2v12M8 5h3M8 8h4M8 11h3",
             Self::Swap => "M2.5 5h11M11 2.5L13.5 5 11 7.5M13.5 11h-11M5 8.5L2.5 11 5 13.5",
             Self::Warning => "M8 2l6.5 11.5h-13zM8 6.5V9M8 11.3v.1",
         };

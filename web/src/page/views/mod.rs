@@ -19,7 +19,9 @@ mod output_pane;
 mod problem_list;
 mod settings_bar;
 mod source_pane;
+mod splitter;
 mod tab_list;
+mod theme_button;
 mod verdict;
 mod viewport;
 
@@ -31,3 +33,4 @@ pub use notice_list::NoticeList;
 pub use output_pane::{OutputPane, Pane};
 pub use problem_list::ProblemList;
 pub use source_pane::{Caret, SourcePane};
+pub use splitter::Splitter;

@@ -22,6 +22,9 @@ pub fn NoticeList(Props { notices, on_resolve, on_dismiss }: &Props) -> Html {
         html! {
             <div class={classes!("notice", notice.is_failure().then_some("failure"))}>
                 <p>{notice.text()}</p>
+                if let Notice::Shared { uncopied: Some(address), .. } = &**notice {
+                    <input readonly=true aria-label="Link" value={address.clone()} />
+                }
                 if let Some(offer) = notice.offer() {
                     <button class="button" onclick={send(on_resolve)}>{offer}</button>
                 }

@@ -12,7 +12,7 @@ use crate::page::results::Rendering;
 use crate::protocol::{Settings, VIEWS};
 
 /// What the right-hand side shows.
-#[derive(Default, Clone, Copy, PartialEq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Pane {
     #[default]
     Conversion,
@@ -130,7 +130,7 @@ struct CodeProps {
 
 #[component]
 fn CodeView(CodeProps { view, text }: &CodeProps) -> Html {
-    let editor = use_editor(None);
+    let editor = use_editor(None, Callback::noop());
     let node = editor.node.clone();
     use_effect_with((*view, text.clone()), move |(view, text)| {
         editor.show(Document { key: *view as u32, label: title(*view), language: *view, text: "" });

@@ -8,7 +8,7 @@ use super::copy_button::CopyButton;
 use super::environment_list::EnvironmentList;
 use super::file_tabs::FileTabs;
 use super::other_file_list::OtherFileList;
-use crate::page::editor::{Document, use_editor};
+use crate::page::editor::{Document, Question, use_editor};
 use crate::page::files::{FileChange, FileId, Files};
 use crate::protocol::Problem;
 
@@ -19,11 +19,13 @@ pub struct Props {
     pub outside_values: Rc<OutsideValues>,
     pub caret: Option<Caret>,
     pub on_change: Callback<FileChange>,
+    pub on_question: Callback<Question>,
 }
 
 #[component]
-pub fn SourcePane(Props { files, problems, outside_values, caret, on_change }: &Props) -> Html {
-    let editor = use_editor(Some(on_change.reform(|(key, text)| FileChange::Edit(FileId(key), text))));
+pub fn SourcePane(Props { files, problems, outside_values, caret, on_change, on_question }: &Props) -> Html {
+    let editor =
+        use_editor(Some(on_change.reform(|(key, text)| FileChange::Edit(FileId(key), text))), on_question.clone());
     let active = files.active().cloned();
     let name = active.as_ref().map(|file| file.name.clone()).unwrap_or_default();
     let text = active.as_ref().map(|file| file.text.clone());

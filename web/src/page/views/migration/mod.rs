@@ -149,7 +149,7 @@ fn sentence(text: &str) -> Html {
 
 fn sentences(title: &'static str, items: impl Iterator<Item = String>) -> Html {
     let items = Vec::from_iter(items.map(|item| html! { <li>{sentence(&item)}</li> }));
-    html! { if !items.is_empty() { <section aria-label={title}><h4>{title}</h4><ul class="bullets">{items}</ul></section> } }
+    html! { if !items.is_empty() { <section aria-label={title}><h3>{title}</h3><ul class="bullets">{items}</ul></section> } }
 }
 
 impl Props {

@@ -1,0 +1,50 @@
+// Gives a built site its content security policy and its service worker. Trunk runs this for a release.
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { buildSync } from "esbuild";
+
+const SERVICE_WORKER = "service-worker.js";
+
+const site = process.argv[2];
+if (!site) throw new Error("Name the folder of the built site.");
+addPolicy(join(site, "index.html"));
+addServiceWorker(site);
+
+function addPolicy(file: string): void {
+  const page = readFileSync(file, "utf8").replace(/<meta http-equiv="Content-Security-Policy"[^>]*>/, "");
+  const scripts = [...page.matchAll(/<script[^>]*>(.+?)<\/script>/gs)].map(([, text = ""]) => `'${digest(text)}'`);
+  const policy = [
+    "default-src 'none'",
+    `script-src 'self' 'wasm-unsafe-eval' ${scripts.join(" ")}`,
+    // CodeMirror writes its own style sheet. Nothing that a style could load is allowed.
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' blob: data:",
+    "connect-src 'self'",
+    "worker-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  const tag = `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}" />`;
+  writeFileSync(file, page.replace(/<meta charset[^>]*>/, `$&${tag}`));
+}
+
+function addServiceWorker(site: string): void {
+  const paths = readdirSync(site, { recursive: true, encoding: "utf8" }).sort();
+  const served = paths.filter((path) => path !== SERVICE_WORKER && statSync(join(site, path)).isFile());
+  const files = Object.fromEntries(
+    served.map((path) => [path === "index.html" ? "./" : `./${path}`, digest(readFileSync(join(site, path)))]),
+  );
+  buildSync({
+    entryPoints: ["assets/offline/service-worker.ts"],
+    outfile: join(site, SERVICE_WORKER),
+    define: { RELEASE: JSON.stringify({ name: digest(JSON.stringify(files)), files }) },
+    bundle: true,
+    minify: true,
+  });
+}
+
+function digest(content: string | Buffer): string {
+  return `sha256-${createHash("sha256").update(content).digest("base64")}`;
+}
