@@ -1,4 +1,5 @@
 from constructs import Construct
+
 from imports.proxmox.virtual_environment_vm import (
     VirtualEnvironmentVm,
     VirtualEnvironmentVmClone,

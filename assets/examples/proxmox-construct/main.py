@@ -3,6 +3,7 @@ import os
 from app_vm import AppVm
 from cdktn import App, TerraformStack
 from constructs import Construct
+
 from imports.proxmox.provider import ProxmoxProvider
 
 
