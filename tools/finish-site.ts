@@ -1,7 +1,8 @@
-// Gives a built site its content security policy and its service worker. Trunk runs this for a release.
+// Gives a built site its content security policy and its service worker, and reports its size. Trunk runs this for a release.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
@@ -11,6 +12,7 @@ const site = process.argv[2];
 if (!site) throw new Error("Name the folder of the built site.");
 addPolicy(join(site, "index.html"));
 addServiceWorker(site);
+reportSize(site);
 
 function addPolicy(file: string): void {
   const page = readFileSync(file, "utf8").replace(/<meta http-equiv="Content-Security-Policy"[^>]*>/, "");
@@ -43,6 +45,13 @@ function addServiceWorker(site: string): void {
     bundle: true,
     minify: true,
   });
+}
+
+function reportSize(site: string): void {
+  const needed = readdirSync(site).filter((name) => name !== "schemas" && name !== SERVICE_WORKER);
+  const sizes = [...needed, "schemas/aws.bin"].map((path) => gzipSync(readFileSync(join(site, path))).length);
+  const megabytes = sizes.reduce((sum, size) => sum + size) / 1e6;
+  console.log(`${megabytes.toFixed(2)} MB, gzipped, are loaded until the first AWS conversion shows`);
 }
 
 function digest(content: string | Buffer): string {

@@ -12,7 +12,7 @@ function output(name: string): string {
 }
 
 function frozen(name: string): string {
-  return readFileSync(new URL(`../fixtures/stored/${name}`, import.meta.url), "utf8").trim();
+  return readFileSync(new URL(`fixtures/stored/${name}`, import.meta.url), "utf8").trim();
 }
 
 async function type(playground: Playground, name: string): Promise<void> {

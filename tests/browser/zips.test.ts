@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { visit } from "./site.ts";
 
 function zip(name: string): Record<string, Buffer> {
-  return { [name]: readFileSync(new URL(`../fixtures/zips/${name}`, import.meta.url)) };
+  return { [name]: readFileSync(new URL(`fixtures/zips/${name}`, import.meta.url)) };
 }
 
 visit("a downloaded project opens again", async (playground) => {

@@ -1,6 +1,6 @@
 //! The one format of saved work and of links: a version, a colon, and deflated JSON in base64url.
 //!
-//! What a release wrote must open in every later one. `tests/fixtures/stored/` has a sample of each version.
+//! What a release wrote must open in every later one. `tests/browser/fixtures/stored/` has a sample of each version.
 
 use std::fmt;
 use std::rc::Rc;
