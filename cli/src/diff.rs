@@ -74,13 +74,13 @@ struct Side {
 impl Side {
     fn read(given: &Path, loaded: &mut Loaded) -> Result<Self, Failure> {
         let disk = Disk::open(given)?;
-        let whole = loaded.read(&disk, disk.input(), None)?;
+        let whole = loaded.input(&disk, disk.input(), None)?;
         // This is how `convert --out` lays out several stacks.
         let holds_module =
             |folder: &String| disk.list(folder).is_ok_and(|it| it.iter().any(|n| is_configuration_file(n)));
         let names = disk.list(disk.input()).into_iter().flatten().filter(|_| whole.stacks.is_empty());
         let folders = names.map(|name| path::join(disk.input(), &name)).filter(holds_module);
-        let parts: Vec<Input> = folders.map(|folder| loaded.read(&disk, &folder, None)).collect::<Result<_, _>>()?;
+        let parts: Vec<Input> = folders.map(|folder| loaded.input(&disk, &folder, None)).collect::<Result<_, _>>()?;
         let inputs = if parts.is_empty() || whole.sources.files().next().is_some() { vec![whole] } else { parts };
         Ok(Self { disk, inputs })
     }

@@ -2,31 +2,28 @@
 
 use std::path::Path;
 
-use twinform_core::ModuleTree;
+use twinform_core::Supplier;
 use twinform_core::graph::{Graph, Memory, Picture, Settings, View};
-use twinform_core::source::{Diagnostic, closest};
+use twinform_core::source::Diagnostic;
 
 use crate::arguments::{self, Evaluation, GraphFormat};
 use crate::disk::Disk;
 use crate::schemas::Loaded;
-use crate::{Failure, choose_stack, only_stack, output, report};
+use crate::{Failure, output, report};
 
 /// An input with errors still gives its graph.
 pub fn graph(arguments: &arguments::Graph) -> Result<(), Failure> {
     let disk = Disk::open(&arguments.path)?;
     let graph = read(arguments, &disk)?;
-    let picture = Picture::new(graph.into(), &view(arguments));
-    let mut diagnostics = picture.blocks().diagnostics.clone();
-    // JSON has no limit on its size.
-    let is_drawn = !matches!(arguments.format, GraphFormat::Json);
-    diagnostics.extend(picture.diagnostics.iter().filter(|diagnostic| is_drawn || !diagnostic.is_error()).cloned());
+    let view = view(arguments);
+    let picture = Picture::new(graph.into(), &view);
+    let diagnostics = picture.all_diagnostics(!matches!(arguments.format, GraphFormat::Json));
     report::diagnostics(&diagnostics, &picture.blocks().sources, &disk);
     let has_errors = diagnostics.iter().any(Diagnostic::is_error);
     if has_errors && picture.blocks().nodes().next().is_none() {
         return Err(Failure::Input);
     }
-    let mut named = arguments.focus.iter().chain(arguments.fold.iter().filter(|address| *address != "all"));
-    named.try_for_each(|address| check_address(picture.graph(), address))?;
+    picture.check_addresses(&view)?;
 
     output::print(&match arguments.format {
         GraphFormat::Json => picture.json(arguments.parallelism, &|path| disk.shown_path(path)),
@@ -47,18 +44,12 @@ fn read(arguments: &arguments::Graph, disk: &Disk) -> Result<Graph, Failure> {
         };
     }
     let mut loaded = Loaded::new(reading)?;
-    let mut input = loaded.read(disk, disk.input(), from.map(Into::into))?;
-    choose_stack(&mut input, stack.as_deref())?;
-    let Some(stack) = only_stack(&input, "--stack")? else {
-        return Ok(Graph::of_nothing(input.sources, input.diagnostics));
-    };
-    let tree = ModuleTree::read(disk, &input, stack);
-    loaded.load(tree.bundled_schemas())?;
+    let mut input = loaded.input(disk, disk.input(), from.map(Into::into))?;
+    input.choose_stack(stack.as_deref())?;
+    input.only_stack("--stack")?;
     let settings =
         Settings { record: arguments.plan.as_deref().map(locate).transpose()?, ..settings(&arguments.evaluation)? };
-    let mut graph = Graph::of_stack(disk, &tree, &loaded.schemas, &settings);
-    graph.diagnostics.splice(..0, input.diagnostics.iter().cloned().chain(tree.diagnostics));
-    Ok(graph)
+    loaded.graph(disk, &input, &settings)
 }
 
 pub fn settings(evaluation: &Evaluation) -> Result<Settings, Failure> {
@@ -78,25 +69,12 @@ pub fn locate(file: &Path) -> Result<String, Failure> {
 }
 
 fn view(arguments: &arguments::Graph) -> View {
-    let folds_all = arguments.fold.iter().any(|address| address == "all");
     View {
         instances: arguments.instances,
         values: arguments.values,
         all_edges: arguments.all_edges,
-        folds_all,
-        fold_exceptions: arguments.fold.iter().filter(|_| !folds_all).cloned().collect(),
         focus: arguments.focus.clone(),
         flow: arguments.flow.map(Into::into),
+        ..View::folding(&arguments.fold)
     }
-}
-
-fn check_address(graph: &Graph, address: &str) -> Result<(), Failure> {
-    if graph.find(address).is_some() {
-        return Ok(());
-    }
-    let near = closest(address, graph.nodes().map(|(_, node)| node.address.as_str()));
-    Err(Failure::Call(format!(
-        "there is no node {address}{}",
-        near.map(|it| format!("; did you mean {it}?")).unwrap_or_default()
-    )))
 }

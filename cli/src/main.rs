@@ -13,18 +13,23 @@ mod schemas;
 use std::process::ExitCode;
 
 use clap::Parser;
-use twinform_core::source::Diagnostic;
-use twinform_core::{Input, Options, Stack, Target};
+use twinform_core::{Options, Target};
 
 use arguments::{Arguments, Command, Convert, Shape};
 use disk::Disk;
 
 /// Why a command stopped.
-enum Failure {
+pub enum Failure {
     /// The input has errors or differences, which have been reported.
     Input,
     /// The call cannot be carried out as given.
     Call(String),
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self::Call(message)
+    }
 }
 
 fn main() -> ExitCode {
@@ -49,11 +54,10 @@ fn convert(arguments: &Convert) -> Result<(), Failure> {
     let options = options(arguments)?;
     let disk = Disk::open(&arguments.path)?;
     let mut loaded = schemas::Loaded::new(&arguments.reading)?;
-    let mut input = loaded.read(&disk, disk.input(), arguments.from.map(Into::into))?;
-    choose_stack(&mut input, arguments.stack.as_deref())?;
-    if arguments.out.is_none() && input.stacks.len() > 1 {
-        let stacks = stack_names(&input);
-        return Err(Failure::Call(format!("there are several stacks; give --out, or --stack with one of: {stacks}")));
+    let mut input = loaded.input(&disk, disk.input(), arguments.from.map(Into::into))?;
+    input.choose_stack(arguments.stack.as_deref())?;
+    if arguments.out.is_none() {
+        input.only_stack("--out, or --stack")?;
     }
     let conversion = twinform_core::convert(&disk, &input, &loaded.schemas, &options);
     report::diagnostics(&conversion.diagnostics, &input.sources, &disk);
@@ -66,37 +70,12 @@ fn convert(arguments: &Convert) -> Result<(), Failure> {
     }
 }
 
-fn choose_stack(input: &mut Input, name: Option<&str>) -> Result<(), Failure> {
-    let Some(name) = name else { return Ok(()) };
-    // Errors in the input may be why the stack is not there, and they say more.
-    if !input.stacks.iter().any(|stack| stack.name == name) && !input.diagnostics.iter().any(Diagnostic::is_error) {
-        return Err(Failure::Call(format!("there is no stack {name}; the stacks are: {}", stack_names(input))));
-    }
-    input.stacks.retain(|stack| stack.name == name);
-    Ok(())
-}
-
-/// The input's one stack. `None` if errors have left it none.
-fn only_stack<'a>(input: &'a Input, option: &str) -> Result<Option<&'a Stack>, Failure> {
-    if input.stacks.len() > 1 {
-        return Err(Failure::Call(format!(
-            "there are several stacks; give {option} with one of: {}",
-            stack_names(input)
-        )));
-    }
-    Ok(input.stacks.first())
-}
-
-fn stack_names(input: &Input) -> String {
-    input.stacks.iter().map(|stack| stack.name.as_str()).collect::<Vec<_>>().join(", ")
-}
-
 fn options(arguments: &Convert) -> Result<Options, Failure> {
-    let target = arguments.to.into();
+    let target: Target = arguments.to.into();
     let shape = match (arguments.shape, &arguments.name) {
         (Shape::Stack, None) => twinform_core::Shape::Stack,
         (Shape::Stack, Some(_)) => return Err(Failure::Call("--name needs --as construct".to_owned())),
-        (Shape::Construct, _) if matches!(target, Target::Json | Target::Hcl) => {
+        (Shape::Construct, _) if !target.is_code() => {
             return Err(Failure::Call("--as construct needs --to typescript or --to python".to_owned()));
         }
         (Shape::Construct, name) => twinform_core::Shape::Construct { name: name.clone() },

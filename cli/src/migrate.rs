@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use twinform_core::migrate::{self, Blue, Configuration, FileRole, Options, Plan, role_of_file};
+use twinform_core::migrate::{self, Blue, Configuration, Options, Plan};
 use twinform_core::source::{Diagnostic, Sources, Workspace, decode, limits};
-use twinform_core::{Input, ModuleTree};
+use twinform_core::{Input, Supplier};
 
 use crate::arguments::{Migrate, MigrateCommand, Planning, Tool, Verify};
 use crate::disk::Disk;
 use crate::graph::locate;
 use crate::schemas::Loaded;
-use crate::{Failure, choose_stack, only_stack, output, report};
+use crate::{Failure, output, report};
 
 pub fn migrate(arguments: &Migrate) -> Result<(), Failure> {
     match &arguments.command {
@@ -22,7 +22,7 @@ pub fn migrate(arguments: &Migrate) -> Result<(), Failure> {
 fn plan(arguments: &Planning) -> Result<(), Failure> {
     let (disk, mut loaded) = (Disk::open(Path::new("."))?, Loaded::new(&arguments.reading)?);
     let blue_path = arguments.blue.as_deref().map(locate).transpose()?;
-    let blue_file = blue_path.as_deref().filter(|file| is_no_configuration(&disk, file));
+    let blue_file = blue_path.as_deref().filter(|file| migrate::is_inventory(&disk, file));
     let mut read = |path: Option<&PathBuf>, stack: &Option<String>, option: &str| {
         path.map(|path| read_configuration(path, stack.as_deref(), option, &mut loaded)).transpose()
     };
@@ -48,23 +48,13 @@ fn plan(arguments: &Planning) -> Result<(), Failure> {
     output::print(&summary(&migration.plan, folder))
 }
 
-/// A data file that is no configuration is left to the core, which says what is wrong with it.
-fn is_no_configuration(disk: &Disk, file: &str) -> bool {
-    let role = disk.read(file, limits::RECORD_BYTES).ok().and_then(|bytes| role_of_file(file, &bytes));
-    matches!(role, Some(FileRole::State | FileRole::Plan | FileRole::Template))
-        || file.ends_with(".yaml")
-        || file.ends_with(".yml")
-}
-
 fn read_configuration(path: &Path, stack: Option<&str>, option: &str, loaded: &mut Loaded) -> Result<Input, Failure> {
     locate(path)?;
     let disk = Disk::open(path)?;
-    let mut input = loaded.read(&disk, disk.input(), None)?;
-    choose_stack(&mut input, stack)?;
-    match only_stack(&input, option)? {
-        Some(stack) if !input.diagnostics.iter().any(Diagnostic::is_error) => {
-            loaded.load(ModuleTree::read(&disk, &input, stack).bundled_schemas())?
-        }
+    let mut input = loaded.input(&disk, disk.input(), None)?;
+    input.choose_stack(stack)?;
+    match input.only_stack(option)? {
+        Some(stack) if !input.diagnostics.iter().any(Diagnostic::is_error) => drop(loaded.tree(&disk, &input, stack)?),
         _ => {
             report::diagnostics(&input.diagnostics, &input.sources, &disk);
             return Err(Failure::Input);

@@ -2,34 +2,13 @@
 
 use std::fs::File;
 
-use twinform_core::schema::{BUNDLED, Schemas};
+use twinform_core::schema::Schemas;
 use twinform_core::source::limits;
-use twinform_core::{Environment, Form, Input};
+use twinform_core::{Environment, Form, Input, Supplier};
 
 use crate::Failure;
 use crate::arguments::Reading;
 use crate::disk::{Disk, read_up_to};
-
-macro_rules! built_in {
-    ($($name:literal),*) => { &[$(($name, include_bytes!(concat!("../../assets/schemas/", $name, ".bin")))),*] };
-}
-
-const BUILT_IN: &[(&str, &[u8]); BUNDLED.len()] = built_in![
-    "archive",
-    "aws",
-    "azurerm",
-    "docker",
-    "external",
-    "google",
-    "helm",
-    "http",
-    "kubernetes",
-    "local",
-    "null",
-    "random",
-    "time",
-    "tls"
-];
 
 /// The schemas that the user gives, and those built-in ones that an input has needed so far.
 pub struct Loaded {
@@ -49,21 +28,22 @@ impl Loaded {
         Ok(Self { schemas, names: Vec::new(), environment: reading.environment() })
     }
 
-    /// Reads an input to its end, with every schema that it needs.
-    pub fn read(&mut self, disk: &Disk, path: &str, form: Option<Form>) -> Result<Input, Failure> {
-        let mut input = twinform_core::read(disk, path, form);
-        loop {
-            self.load(input.bundled_schemas())?;
-            if !input.evaluate(disk, &self.schemas, &self.environment) {
-                return Ok(input);
-            }
-        }
+    pub fn input(&mut self, disk: &Disk, path: &str, form: Option<Form>) -> Result<Input, Failure> {
+        self.read(disk, path, form, &self.environment.clone())
+    }
+}
+
+impl Supplier for Loaded {
+    type Error = Failure;
+
+    fn schemas(&self) -> &Schemas {
+        &self.schemas
     }
 
-    pub fn load(&mut self, mut needed: Vec<&'static str>) -> Result<(), Failure> {
+    fn supply(&mut self, mut needed: Vec<&'static str>) -> Result<(), Failure> {
         needed.retain(|name| !self.names.contains(name));
-        for (name, bytes) in BUILT_IN.iter().filter(|(name, _)| needed.contains(name)) {
-            let added = self.schemas.add_bundled(bytes);
+        for name in &needed {
+            let added = self.schemas.add_bundled(twinform_assets::schema(name).unwrap_or_default());
             added.map_err(|cause| Failure::Call(format!("cannot use the schema of {name}: {cause}")))?;
         }
         self.names.extend(needed);

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-const TYPES: &str = include_str!("../../assets/types/resources.txt");
-const STORES: &str = include_str!("../../assets/types/data-stores.csv");
+use twinform_assets::{DATA_STORES, RESOURCE_TYPES};
 
 static ROWS: LazyLock<BTreeMap<&str, TypeInfo>> = LazyLock::new(|| {
-    let rows = rows(TYPES).filter_map(|row| Some((row.first()?.split(','), TypeInfo::parse(&row)?)));
+    let rows = rows(RESOURCE_TYPES).filter_map(|row| Some((row.first()?.split(','), TypeInfo::parse(&row)?)));
     rows.flat_map(|(names, info)| names.map(move |name| (name, info.clone()))).collect()
 });
 
@@ -56,7 +55,7 @@ pub fn family(type_name: &str) -> String {
 }
 
 pub fn procedure(type_name: &str) -> Procedure {
-    let mut reader = csv::Reader::from_reader(STORES.as_bytes());
+    let mut reader = csv::Reader::from_reader(DATA_STORES.as_bytes());
     reader.deserialize().flatten().find(|row: &Procedure| row.type_name == type_name).unwrap_or_default()
 }
 
@@ -126,7 +125,7 @@ mod tests {
 
     #[test]
     fn every_row_is_read() {
-        assert_eq!(ROWS.len(), rows(TYPES).map(|row| row[0].split(',').count()).sum::<usize>());
+        assert_eq!(ROWS.len(), rows(RESOURCE_TYPES).map(|row| row[0].split(',').count()).sum::<usize>());
     }
 
     #[test]

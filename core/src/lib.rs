@@ -1,7 +1,8 @@
 //! Twinform's core: Terraform configurations, from any of their forms to any other.
 //!
 //! A caller first [`read`]s a module from a [`source::Workspace`], then loads the schemas that it names, and then
-//! [`convert`]s it. Code takes steps in between: see [`Input::evaluate`]. Nothing here touches a file, a clock or the network.
+//! [`convert`]s it. Code takes steps in between: see [`Input::evaluate`]. A [`Supplier`] takes them all.
+//! Nothing here touches a file, a clock or the network.
 
 #![deny(
     clippy::unwrap_used,
@@ -30,15 +31,18 @@ pub mod migrate;
 mod project;
 pub mod schema;
 pub mod source;
+mod supply;
 mod synth;
 
 pub use compare::{Cause, Difference, Excerpt, Operand, compare};
 pub use convert::{
-    Conversion, Options, Output, OutputFile, OutputStack, RoundTrip, Shape, Target, convert, round_trip,
+    Conversion, Options, Output, OutputFile, OutputStack, RoundTrip, Shape, Target, convert, convert_unchecked,
+    round_trip,
 };
 pub use input::{
-    Form, Input, Layout, ModuleTree, Stack, Synthesis, is_configuration_file, is_variable_file,
-    is_variable_file_by_default, read,
+    Form, Input, Landmark, Landmarks, Layout, ModuleTree, Stack, Synthesis, is_configuration_file, is_hcl_file,
+    is_variable_file, is_variable_file_by_default, read,
 };
 pub use source::Content;
+pub use supply::Supplier;
 pub use synth::{Environment, OutsideValues, Unsupplied};

@@ -1,6 +1,7 @@
-//! What may be typed at a place in HCL, for an editor's completion and hover.
+//! Help for an editor: what may be typed at a place in HCL, and formatting.
 
 mod outline;
+mod reformat;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::Mode;
 use crate::schema::{Field, Fields, Form, Presence, Schemas, TERRAFORM_DATA, Type};
 use outline::{Header, Outline, Place};
+pub use reformat::reformat;
 
 const MODES: [Mode; 3] = [Mode::Managed, Mode::Data, Mode::Ephemeral];
 const BLOCKS: &str =

@@ -47,7 +47,7 @@ struct StructField {
 }
 
 static SURFACE: LazyLock<Surface> =
-    LazyLock::new(|| serde_json::from_str(include_str!("../../../assets/cdk/library.json")).unwrap_or_default());
+    LazyLock::new(|| serde_json::from_str(twinform_assets::LIBRARY).unwrap_or_default());
 
 /// Whether the library has one of cdktn's classes, or a member of one.
 pub fn has(library: Library, name: &str) -> bool {

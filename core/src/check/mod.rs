@@ -1,12 +1,14 @@
 //! All that can be said against a stack without running Terraform.
 
 mod calls;
+mod document;
 mod features;
 mod hints;
 mod portability;
 
 use serde::{Deserialize, Serialize};
 
+pub use document::{Part, document};
 pub use portability::Requires;
 
 use crate::graph::Graph;

@@ -3,6 +3,7 @@
 mod address;
 mod assemble;
 mod body;
+pub(crate) mod case;
 mod constant;
 mod expr;
 pub mod language;

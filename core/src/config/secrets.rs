@@ -1,5 +1,7 @@
 //! What looks like a secret.
 
+use super::case::snake_case;
+
 const SECRET_WORDS: [&str; 12] = [
     "secret",
     "secrets",
@@ -86,22 +88,11 @@ pub fn suspect_lines(text: &str) -> Vec<usize> {
             let (_, [name, value]) = found.extract();
             subject = if name == "name" { value } else { subject };
             let name = if matches!(name, "default" | "value") { subject } else { name };
-            is_suspect |= is_literal_secret(&snake_case(name), value);
+            is_suspect |= is_literal_secret(&snake_case(name).replace('.', "_"), value);
         }
         lines.extend(is_suspect.then_some(number));
     }
     lines
-}
-
-fn snake_case(name: &str) -> String {
-    let mut words = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
-            words.push('_');
-        }
-        words.push(if letter == '.' { '_' } else { letter });
-    }
-    words
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use crate::cdk::{self, Bindings, Library, Providers};
 use crate::codegen::print::{python, typescript};
 use crate::codegen::program::File;
 use crate::config::{Config, Declaration};
-use crate::input::{Input, STACK_FILE, Stack};
+use crate::input::{Input, Landmarks, STACK_FILE, Stack};
 use crate::project::{self, FILES_FOLDER, Language, Project, StatePlace};
 use crate::schema::{self, ModuleSchemas, Schemas};
 use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, path};
@@ -77,6 +77,8 @@ pub struct OutputStack {
     pub folder: String,
     /// The text of its main file.
     pub main: String,
+    /// Where the round trip found each address, with paths from `folder`.
+    pub landmarks: Landmarks,
 }
 
 #[derive(Debug, Clone)]
@@ -87,6 +89,17 @@ pub struct OutputFile {
 }
 
 pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
+    let mut conversion = convert_unchecked(workspace, input, schemas, options);
+    if let Some(output) = &mut conversion.output {
+        let (verdict, landmarks) = round_trip::read_back(workspace, input, schemas, options, output);
+        output.stacks.iter_mut().zip(landmarks).for_each(|(stack, found)| stack.landmarks = found);
+        conversion.round_trip = verdict;
+    }
+    conversion
+}
+
+/// Leaves out the round trip, and with it the readers of code, which are most of a program's size.
+pub fn convert_unchecked(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
     let (mut output, mut diagnostics) = (Output::default(), input.diagnostics.clone());
     for stack in &input.stacks {
         let writing = Writing {
@@ -107,11 +120,8 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
     diagnostics.sort_by_key(|diagnostic| diagnostic.span);
     diagnostics.dedup();
     let output = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(output);
-    let round_trip = match &output {
-        Some(output) => round_trip(workspace, input, schemas, options, output),
-        None => RoundTrip::NotChecked("There is no output.".to_owned()),
-    };
-    Conversion { diagnostics, output, round_trip }
+    let reason = if output.is_some() { "The output has not been read back." } else { "There is no output." };
+    Conversion { diagnostics, output, round_trip: RoundTrip::NotChecked(reason.to_owned()) }
 }
 
 /// One stack as a folder of HCL, with all that it needs.
@@ -139,7 +149,7 @@ impl Output {
         let mut files = files.into_iter().map(in_folder);
         self.files.extend(files.next());
         if is_whole { &mut self.files } else { &mut self.omitted }.extend(files);
-        self.stacks.push(OutputStack { name: name.to_owned(), folder, main });
+        self.stacks.push(OutputStack { name: name.to_owned(), folder, main, landmarks: Landmarks::new() });
     }
 
     /// Some file systems do not tell upper from lower case.

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Options, Output, OutputStack, Shape, Target};
+use super::{Options, Output, Shape, Target};
 use crate::compare::{self, Cause, Difference, Operand};
-use crate::input::{self, Input};
+use crate::input::{self, Input, Landmarks};
 use crate::project;
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Overlay, Workspace, path};
@@ -34,36 +34,54 @@ pub fn round_trip(
     options: &Options,
     output: &Output,
 ) -> RoundTrip {
-    if matches!(options.target, Target::TypeScript | Target::Python) && options.shape != Shape::Stack {
-        return RoundTrip::NotChecked("A reusable class has other addresses than its module.".to_owned());
+    read_back(workspace, input, schemas, options, output).0
+}
+
+/// With the landmarks of each stack that was written.
+pub(super) fn read_back(
+    workspace: &dyn Workspace,
+    input: &Input,
+    schemas: &Schemas,
+    options: &Options,
+    output: &Output,
+) -> (RoundTrip, Vec<Landmarks>) {
+    let (mut differences, mut landmarks) = (Vec::new(), Vec::new());
+    if options.target.is_code() && options.shape != Shape::Stack {
+        return (RoundTrip::NotChecked("A reusable class has other addresses than its module.".to_owned()), landmarks);
     }
     let files: BTreeMap<String, Content> =
         output.files.iter().chain(&output.omitted).map(|file| (file.path.clone(), file.content.clone())).collect();
     let with_output = Overlay::new(workspace, OUTPUT_FOLDER, &files);
-    let mut differences = Vec::new();
     for (stack, written) in input.stacks.iter().zip(&output.stacks) {
         let source = Operand { workspace, sources: &input.sources, stack };
-        match check_stack(source, &input.diagnostics, written, &with_output, schemas, options) {
+        let folder = path::join(OUTPUT_FOLDER, &written.folder);
+        let mut returned = input::read(&with_output, &folder, None);
+        while returned.evaluate(&with_output, schemas, &Environment::new()) {}
+        landmarks.push(landmarks_of(&returned, &folder));
+        match check_stack(source, &input.diagnostics, returned, schemas, options) {
             Ok(found) if input.stacks.len() == 1 => differences = found,
             Ok(found) => differences.extend(
                 found.into_iter().map(|it| Difference { subject: format!("{}: {}", stack.name, it.subject), ..it }),
             ),
-            Err(message) => return RoundTrip::Unreadable(message),
+            Err(message) => return (RoundTrip::Unreadable(message), landmarks),
         }
     }
-    if differences.is_empty() { RoundTrip::Verified } else { RoundTrip::Differs(differences) }
+    (if differences.is_empty() { RoundTrip::Verified } else { RoundTrip::Differs(differences) }, landmarks)
+}
+
+fn landmarks_of(returned: &Input, folder: &str) -> Landmarks {
+    let mut landmarks = returned.stacks.last().map(|stack| stack.landmarks(&returned.sources)).unwrap_or_default();
+    landmarks.values_mut().for_each(|landmark| landmark.path = path::relative(folder, &landmark.path));
+    landmarks
 }
 
 fn check_stack(
     source: Operand<'_>,
     known: &[Diagnostic],
-    written: &OutputStack,
-    with_output: &dyn Workspace,
+    mut returned: Input,
     schemas: &Schemas,
     options: &Options,
 ) -> Result<Vec<Difference>, String> {
-    let mut returned = input::read(with_output, &path::join(OUTPUT_FOLDER, &written.folder), None);
-    while returned.evaluate(with_output, schemas, &Environment::new()) {}
     let is_new = |diagnostic: &&Diagnostic| !known.iter().any(|other| other.message == diagnostic.message);
     if let Some(error) = returned.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).find(is_new) {
         let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));

@@ -131,6 +131,10 @@ impl Layout {
 }
 
 impl Target {
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::TypeScript | Self::Python)
+    }
+
     /// The syntax of a source file.
     pub fn of_file(file: &str) -> Option<Self> {
         Layout::of_file(file).map(|layout| match layout {
@@ -140,6 +144,10 @@ impl Target {
             _ => Self::Hcl,
         })
     }
+}
+
+pub fn is_hcl_file(name: &str) -> bool {
+    [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|ending| name.to_lowercase().ends_with(ending))
 }
 
 pub fn is_stacks_file(name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! Reads what a path holds: a module, a program, or the stacks that the library synthesized.
 
 mod guess;
+mod landmarks;
 mod layout;
 mod module;
 mod program;
@@ -9,7 +10,8 @@ mod tree;
 
 use std::collections::BTreeMap;
 
-pub use layout::{Layout, is_variable_file, is_variable_file_by_default};
+pub use landmarks::{Landmark, Landmarks};
+pub use layout::{Layout, is_hcl_file, is_variable_file, is_variable_file_by_default};
 pub(crate) use layout::{UNIT_FILE, UNIT_STACK_FILE, is_stacks_file, is_terragrunt_file};
 pub use module::is_configuration_file;
 pub(crate) use module::{LOCK_FILE, read_text};
@@ -88,6 +90,34 @@ pub(crate) fn read_child(workspace: &dyn Workspace, folder: &str) -> Config {
 }
 
 impl Input {
+    /// Whether it is code that [`Self::evaluate`] is not done with.
+    pub fn is_pending(&self) -> bool {
+        self.program.is_some()
+    }
+
+    /// Keeps only the stack of this name, if one is named. The error says which there are.
+    pub fn choose_stack(&mut self, name: Option<&str>) -> Result<(), String> {
+        let Some(name) = name else { return Ok(()) };
+        // Errors in the input may be why the stack is not there, and they say more.
+        if !self.stacks.iter().any(|stack| stack.name == name) && !self.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(format!("there is no stack {name}; the stacks are: {}", self.stack_names()));
+        }
+        self.stacks.retain(|stack| stack.name == name);
+        Ok(())
+    }
+
+    /// `None` if errors have left no stack. With several, the error asks for `option`.
+    pub fn only_stack(&self, option: &str) -> Result<Option<&Stack>, String> {
+        if self.stacks.len() > 1 {
+            return Err(format!("there are several stacks; give {option} with one of: {}", self.stack_names()));
+        }
+        Ok(self.stacks.first())
+    }
+
+    fn stack_names(&self) -> String {
+        self.stacks.iter().map(|stack| stack.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+
     /// The files of `assets/schemas/` that the stacks or the program need, without their extension.
     pub fn bundled_schemas(&self) -> Vec<&'static str> {
         let requested = self.program.iter().flat_map(|program| program.requested.clone());

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+use twinform_assets::{FREE_TYPES, PRICES};
 
 use super::Options;
 use super::inventory::{Instance, Inventory};
@@ -12,8 +13,6 @@ use crate::catalog;
 use crate::input::read_text;
 use crate::source::{Diagnostic, Workspace, limits, path};
 
-const PRICES: &str = include_str!("../../../assets/types/prices.csv");
-const FREE: &str = include_str!("../../../assets/types/free.txt");
 const HOURS_A_MONTH: f64 = 730.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -114,7 +113,7 @@ pub fn estimate(workspace: &dyn Workspace, matching: &Matching<'_>, options: &Op
         green.get(&address).map(|price| blue.entry(twin.address.clone()).or_insert(*price));
     }
 
-    let free = BTreeSet::from_iter(catalog::rows(FREE).flatten());
+    let free = BTreeSet::from_iter(catalog::rows(FREE_TYPES).flatten());
     let line = |inventory: &Inventory, at: usize, is_blue: bool| {
         let price = |it: &Instance| {
             if is_blue { &blue } else { &green }

@@ -35,7 +35,7 @@ use crate::OutputFile;
 use crate::config::language::is_identifier;
 use crate::input::Input;
 use crate::schema::Schemas;
-use crate::source::{Content, Diagnostic, Workspace};
+use crate::source::{Content, Diagnostic, Workspace, limits};
 use inventory::{Inventory, Origin};
 use matching::Matching;
 use stack::Stack;
@@ -138,6 +138,13 @@ pub fn migrate(
     ];
     let texts = texts.map(|(path, text)| OutputFile { path: path.to_owned(), content: Content::Text(text) });
     Ok(Migration { plan, files: texts.into_iter().chain(folders).collect(), scene, warnings })
+}
+
+/// Whether blue at this path is a [`Blue::File`]. Any YAML is, so that [`migrate`] says what is wrong with it.
+pub fn is_inventory(workspace: &dyn Workspace, file: &str) -> bool {
+    let role = workspace.read(file, limits::RECORD_BYTES).ok().and_then(|bytes| role_of_file(file, &bytes));
+    matches!(role, Some(FileRole::State | FileRole::Plan | FileRole::Template))
+        || [".yaml", ".yml"].iter().any(|ending| file.to_lowercase().ends_with(ending))
 }
 
 impl Migration {

@@ -1,30 +1,46 @@
-//! The format of `assets/schemas/*.bin`: postcard, deflated, with each distinct block stored once.
+//! The format of `assets/schemas/*.bin`: postcard, deflated, with each distinct block, name and shape stored once.
 //!
-//! The editions of a type lie side by side, so that they cost little more than their differences.
+//! Like values lie in columns, and the editions of a type side by side, because that deflates to half the size.
 //! A module uses few of a provider's thousands of blocks, so each is decoded when it is first read.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
+use super::naming::pascal_case;
 use super::{Binding, Edition, Field, Fields, Origin, Provider};
 use crate::config::{Mode, ProviderSource, Version};
 use crate::source::limits;
 
-/// A value, with the position of its fields in [`Stored::blocks`].
-type Linked<T> = (T, usize);
-
 /// Each list by edition starts with the provider itself, which has no origin.
 #[derive(Serialize, Deserialize)]
-struct Stored<'a> {
+struct Stored {
     source: ProviderSource,
-    /// Each is an encoded list of [`Linked`] fields, which refer only to the blocks before it.
-    #[serde(borrow)]
-    blocks: Vec<&'a [u8]>,
+    columns: Columns,
     origins: Vec<Origin>,
-    configurations: Vec<(Option<Version>, Linked<Binding>)>,
-    resources: Vec<(Mode, String, Vec<Entry>)>,
+    configurations: Vec<(Option<Version>, StoredBinding)>,
+    types: Vec<(Mode, String)>,
+    /// For each type, and within that for each edition.
+    entries: Vec<Entry>,
+}
+
+/// All blocks' fields, one after another. A block refers only to those before it, and the first has no fields.
+#[derive(Default, Serialize, Deserialize)]
+struct Columns {
+    /// One to a line, in the order of their first use.
+    distinct_names: String,
+    /// Fields without their names, encoded.
+    distinct_shapes: Vec<Vec<u8>>,
+    /// The number of each block's fields.
+    widths: Vec<usize>,
+    /// 0 for a name's first use, and otherwise its place, from 1.
+    names: Vec<usize>,
+    shapes: Vec<usize>,
+    /// How far back the block of the field's own fields lies. 0 if it has none.
+    distances: Vec<usize>,
 }
 
 /// What one edition has for a type.
@@ -33,26 +49,33 @@ enum Entry {
     Absent,
     /// The same as the first edition that has the type.
     Same,
-    Own(Linked<Binding>),
+    Own(StoredBinding),
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredBinding {
+    /// Absent if they follow from the name of the type.
+    names: Option<[String; 3]>,
+    needs_properties: bool,
+    /// From the block of the binding that was stored before.
+    step: isize,
+}
+
+/// [`Columns`], ready to be read at any block.
+#[derive(Debug)]
+struct Table {
+    distinct_names: String,
+    shapes: Vec<Field>,
+    blocks: Vec<Range<usize>>,
+    /// Each field's name, shape and distance.
+    fields: Vec<(Range<usize>, usize, usize)>,
 }
 
 /// One of a file's blocks, not yet decoded.
 #[derive(Debug)]
 pub(super) struct Encoded {
-    blocks: Arc<[Box<[u8]>]>,
+    table: Arc<Table>,
     position: usize,
-}
-
-impl Encoded {
-    pub(super) fn decode(&self) -> Option<Vec<Field>> {
-        let fields: Vec<Linked<Field>> = postcard::from_bytes(self.blocks.get(self.position)?).ok()?;
-        let link = |(field, position)| (position < self.position).then(|| Field { fields: self.at(position), ..field });
-        fields.into_iter().map(link).collect()
-    }
-
-    fn at(&self, position: usize) -> Fields {
-        Fields::encoded(Self { blocks: Arc::clone(&self.blocks), position })
-    }
 }
 
 impl Provider {
@@ -63,96 +86,172 @@ impl Provider {
     }
 
     pub fn to_compact(&self) -> Result<Vec<u8>, postcard::Error> {
-        let mut table = Table::default();
-        let all = self.with_editions().flat_map(|provider| &provider.resources);
-        let types: BTreeSet<_> = all.flat_map(|(mode, types)| types.keys().map(|name| (*mode, name))).collect();
-        let mut resources = Vec::new();
-        for (mode, type_name) in types {
-            let bindings = self.with_editions().map(|provider| provider.resource(mode, type_name));
-            resources.push((mode, type_name.clone(), table.entries(bindings)?));
-        }
+        let mut packer = Packer::default();
+        packer.block(&Fields::default())?;
         let configurations = self
             .with_editions()
-            .map(|provider| Ok((provider.version, table.link(&provider.configuration)?)))
+            .map(|provider| Ok((provider.version, packer.binding(&provider.configuration, "")?)))
             .collect::<Result<_, _>>()?;
+        let all = self.with_editions().flat_map(|provider| &provider.resources);
+        let types: BTreeSet<_> = all.flat_map(|(mode, types)| types.keys().map(|name| (*mode, name.clone()))).collect();
+        let mut entries = Vec::new();
+        for (mode, type_name) in &types {
+            let bindings = self.with_editions().map(|provider| provider.resource(*mode, type_name));
+            entries.extend(packer.entries(bindings, &base_name(&self.source, *mode, type_name))?);
+        }
         let origins = self.editions.iter().map(|edition| edition.origin.clone()).collect();
-        let blocks = table.blocks.iter().map(Vec::as_slice).collect();
-        let stored = Stored { source: self.source.clone(), blocks, origins, configurations, resources };
+        let (source, columns, types) = (self.source.clone(), packer.finish(), types.into_iter().collect());
+        let stored = Stored { source, columns, origins, configurations, types, entries };
         Ok(miniz_oxide::deflate::compress_to_vec_zlib(&postcard::to_allocvec(&stored)?, 9))
     }
 }
 
-impl Stored<'_> {
+impl Stored {
     fn restore(self) -> Option<Provider> {
-        let position = self.blocks.len().checked_sub(1)?;
-        let last = Encoded { blocks: self.blocks.into_iter().map(Box::from).collect(), position };
-        // zlib's checksum vouches for the bytes, and one block for their format.
-        last.decode()?;
-        let link = |(binding, position): Linked<Binding>| Binding { fields: last.at(position), ..binding };
+        let (table, mut position) = (Arc::new(self.columns.into_table()?), 0_usize);
+        let mut link = |StoredBinding { names, needs_properties, step }, base: &str| {
+            position = position.wrapping_add_signed(step);
+            let [class, module, struct_prefix] = names.unwrap_or_else(|| usual_names(base));
+            let fields = Fields::encoded(Encoded { table: Arc::clone(&table), position });
+            Binding { class, module, struct_prefix, needs_properties, fields }
+        };
+        let configurations =
+            Vec::from_iter(self.configurations.into_iter().map(|(version, it)| (version, link(it, ""))));
         // A map is made much faster from a sorted list than by insertion.
-        let mut lists: Vec<BTreeMap<Mode, Vec<_>>> = vec![BTreeMap::new(); self.configurations.len()];
-        for (mode, type_name, entries) in self.resources {
+        let mut lists: Vec<BTreeMap<Mode, Vec<_>>> = vec![BTreeMap::new(); configurations.len()];
+        let mut entries = self.entries.into_iter();
+        for (mode, type_name) in self.types {
             let mut first = None;
-            for (list, entry) in lists.iter_mut().zip(entries) {
-                let binding = match entry {
+            for list in &mut lists {
+                let binding = match entries.next()? {
                     Entry::Absent => continue,
                     Entry::Same => first.clone()?,
-                    Entry::Own(linked) => link(linked),
+                    Entry::Own(stored) => link(stored, &base_name(&self.source, mode, &type_name)),
                 };
                 first.get_or_insert_with(|| binding.clone());
                 list.entry(mode).or_default().push((type_name.clone(), binding));
             }
         }
-        let mut providers =
-            self.configurations.into_iter().zip(lists).map(|((version, configuration), list)| Provider {
-                source: self.source.clone(),
-                version,
-                configuration: link(configuration),
-                resources: list.into_iter().map(|(mode, types)| (mode, BTreeMap::from_iter(types))).collect(),
-                editions: Vec::new(),
-            });
+        let mut providers = configurations.into_iter().zip(lists).map(|((version, configuration), list)| Provider {
+            source: self.source.clone(),
+            version,
+            configuration,
+            resources: list.into_iter().map(|(mode, types)| (mode, BTreeMap::from_iter(types))).collect(),
+            editions: Vec::new(),
+        });
         let own = providers.next()?;
         let editions = self.origins.into_iter().zip(providers).map(|(origin, provider)| Edition { origin, provider });
         Some(Provider { editions: editions.collect(), ..own })
     }
 }
 
-#[derive(Default)]
-struct Table {
-    blocks: Vec<Vec<u8>>,
-    positions: BTreeMap<Vec<u8>, usize>,
+impl Columns {
+    fn into_table(self) -> Option<Table> {
+        let places = ranges(self.distinct_names.split_inclusive('\n').map(str::len));
+        let mut unused = places.iter();
+        let field = |((name, shape), distance): ((usize, usize), usize)| {
+            let line = name.checked_sub(1).map_or_else(|| unused.next(), |earlier| places.get(earlier))?;
+            Some((line.start..line.end - 1, shape, distance))
+        };
+        Some(Table {
+            fields: self.names.into_iter().zip(self.shapes).zip(self.distances).map(field).collect::<Option<_>>()?,
+            shapes: self.distinct_shapes.iter().map(|it| postcard::from_bytes(it).ok()).collect::<Option<_>>()?,
+            blocks: ranges(self.widths.into_iter()),
+            distinct_names: self.distinct_names,
+        })
+    }
 }
 
-impl Table {
+impl Encoded {
+    pub(super) fn decode(&self) -> Option<Vec<Field>> {
+        let Table { distinct_names, shapes, blocks, fields } = &*self.table;
+        let field = |(name, shape, distance): &(Range<usize>, usize, usize)| {
+            let position = if *distance == 0 { 0 } else { self.position.checked_sub(*distance)? };
+            let fields = Fields::encoded(Self { table: Arc::clone(&self.table), position });
+            Some(Field { name: distinct_names.get(name.clone())?.to_owned(), fields, ..shapes.get(*shape)?.clone() })
+        };
+        fields.get(blocks.get(self.position)?.clone())?.iter().map(field).collect()
+    }
+}
+
+/// Where parts of these lengths lie, one after another.
+fn ranges(lengths: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
+    lengths.scan(0_usize, |end, length| Some(std::mem::replace(end, end.checked_add(length)?)..*end)).collect()
+}
+
+/// What the generator usually names a type's class after.
+fn base_name(source: &ProviderSource, mode: Mode, type_name: &str) -> String {
+    let rest = type_name.strip_prefix(source.name()).and_then(|rest| rest.strip_prefix('_'));
+    match mode {
+        Mode::Managed => rest.unwrap_or(type_name).to_owned(),
+        _ => format!("{}_{type_name}", mode.keyword()),
+    }
+}
+
+/// The class, the module and the prefix of structs.
+fn usual_names(base: &str) -> [String; 3] {
+    [pascal_case(base), base.replace('_', "-"), base.to_owned()]
+}
+
+#[derive(Default)]
+struct Packer {
+    names: IndexSet<String>,
+    shapes: IndexSet<Vec<u8>>,
+    /// Each field's name, shape and block, by their places in these sets.
+    blocks: IndexSet<Vec<[usize; 3]>>,
+    last_bound: usize,
+}
+
+impl Packer {
     fn entries<'a>(
         &mut self,
         bindings: impl Iterator<Item = Option<&'a Binding>>,
+        base: &str,
     ) -> Result<Vec<Entry>, postcard::Error> {
         let mut first = None;
         let entry = |binding: Option<&Binding>| {
             let Some(binding) = binding else { return Ok(Entry::Absent) };
-            let linked = self.link(binding)?;
-            let bytes = postcard::to_allocvec(&linked)?;
-            let is_same = first.as_ref() == Some(&bytes);
-            first.get_or_insert(bytes);
-            Ok(if is_same { Entry::Same } else { Entry::Own(linked) })
+            let identity = (postcard::to_allocvec(binding)?, self.block(&binding.fields)?);
+            if first.as_ref() == Some(&identity) {
+                return Ok(Entry::Same);
+            }
+            first.get_or_insert(identity);
+            Ok(Entry::Own(self.binding(binding, base)?))
         };
         bindings.map(entry).collect()
     }
 
-    fn link(&mut self, binding: &Binding) -> Result<Linked<Binding>, postcard::Error> {
-        Ok((binding.clone(), self.store(&binding.fields)?))
+    fn binding(&mut self, binding: &Binding, base: &str) -> Result<StoredBinding, postcard::Error> {
+        let Binding { class, module, struct_prefix, needs_properties, fields } = binding.clone();
+        let position = self.block(&fields)?;
+        let step = position.wrapping_sub(std::mem::replace(&mut self.last_bound, position)).cast_signed();
+        let names = Some([class, module, struct_prefix]).filter(|names| *names != usual_names(base));
+        Ok(StoredBinding { names, needs_properties, step })
     }
 
-    fn store(&mut self, fields: &Fields) -> Result<usize, postcard::Error> {
-        let block = fields
-            .iter()
-            .map(|field| Ok((field.clone(), self.store(&field.fields)?)))
-            .collect::<Result<Vec<_>, _>>()?;
-        Ok(*self.positions.entry(postcard::to_allocvec(&block)?).or_insert_with_key(|bytes| {
-            self.blocks.push(bytes.clone());
-            self.blocks.len() - 1
-        }))
+    fn block(&mut self, fields: &Fields) -> Result<usize, postcard::Error> {
+        let inner = fields.iter().map(|field| self.block(&field.fields)).collect::<Result<Vec<_>, _>>()?;
+        let row = |(field, inner): (&Field, usize)| {
+            let shape = postcard::to_allocvec(&Field { name: String::new(), ..field.clone() })?;
+            Ok([self.names.insert_full(field.name.clone()).0, self.shapes.insert_full(shape).0, inner])
+        };
+        let rows = fields.iter().zip(inner).map(row).collect::<Result<_, _>>()?;
+        Ok(self.blocks.insert_full(rows).0)
+    }
+
+    fn finish(self) -> Columns {
+        let (mut columns, mut used_names) = (Columns::default(), 0);
+        for (position, block) in self.blocks.into_iter().enumerate() {
+            columns.widths.push(block.len());
+            for [name, shape, inner] in block {
+                columns.names.push(if name == used_names { 0 } else { name + 1 });
+                used_names = used_names.max(name + 1);
+                columns.shapes.push(shape);
+                columns.distances.push(if inner == 0 { 0 } else { position - inner });
+            }
+        }
+        let distinct_names = self.names.into_iter().map(|name| name + "\n").collect();
+        Columns { distinct_names, distinct_shapes: self.shapes.into_iter().collect(), ..columns }
     }
 }
 

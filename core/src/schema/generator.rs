@@ -43,8 +43,7 @@ impl Provider {
         let text = decode(bytes).ok_or("it is not text")?;
         let document: published::Document = serde_json::from_str(&text)
             .map_err(|error| format!("it is not the output of \"terraform providers schema -json\" ({error})"))?;
-        let exceptions = serde_json::from_str(include_str!("../../../assets/cdk/generator.json"))
-            .map_err(|error| error.to_string())?;
+        let exceptions = serde_json::from_str(twinform_assets::GENERATOR).map_err(|error| error.to_string())?;
         let providers = document.provider_schemas.into_iter();
         Ok(providers.map(|(source, schema)| generate(ProviderSource::parse(&source), schema, &exceptions)).collect())
     }

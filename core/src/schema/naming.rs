@@ -1,6 +1,7 @@
 //! How the library's generator spells Terraform's names.
 
 use super::StructName;
+pub use crate::config::case::snake_case;
 
 /// As the `camelcase` package does it: a letter after a digit is raised too.
 pub fn camel_case(name: &str) -> String {
@@ -22,22 +23,6 @@ pub fn pascal_case(name: &str) -> String {
     let camel = camel_case(name);
     let mut letters = camel.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-/// As the `decamelize` package does it.
-pub fn snake_case(name: &str) -> String {
-    let mut snake = String::with_capacity(name.len());
-    let mut previous = '_';
-    let mut letters = name.chars().peekable();
-    while let Some(letter) = letters.next() {
-        let ends_acronym = previous.is_uppercase() && letters.peek().is_some_and(|next| next.is_lowercase());
-        if letter.is_uppercase() && (previous.is_lowercase() || previous.is_ascii_digit() || ends_acronym) {
-            snake.push('_');
-        }
-        snake.extend(letter.to_lowercase());
-        previous = letter;
-    }
-    snake
 }
 
 fn is_separator(letter: char) -> bool {

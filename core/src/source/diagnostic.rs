@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Span;
+use serde_json::{Value, json};
+
+use super::{Sources, Span};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -24,7 +26,30 @@ pub enum Severity {
     Notice,
 }
 
+impl Severity {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Notice => "note",
+        }
+    }
+}
+
 impl Diagnostic {
+    /// `shown_path` words a path of the workspace.
+    pub fn json(&self, sources: &Sources, shown_path: &dyn Fn(&str) -> String) -> Value {
+        let at = self.span.and_then(|span| sources.locate(span));
+        json!({
+            "severity": self.severity.word(),
+            "message": self.message,
+            "remedy": self.remedy,
+            "file": at.as_ref().map(|at| shown_path(&at.path)),
+            "line": at.as_ref().map(|at| at.start.line),
+            "column": at.as_ref().map(|at| at.start.column),
+        })
+    }
+
     pub fn new(
         severity: Severity,
         span: impl Into<Option<Span>>,

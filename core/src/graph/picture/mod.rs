@@ -20,6 +20,7 @@ use crate::source::{Diagnostic, limits};
 use outline::Outline;
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct View {
     /// A node for each instance, instead of each block.
     pub instances: bool,
@@ -62,6 +63,18 @@ impl View {
     }
 }
 
+impl View {
+    /// With the modules of these addresses folded, or with `all` among them, every module.
+    pub fn folding(addresses: &[String]) -> Self {
+        let folds_all = addresses.iter().any(|address| address == "all");
+        Self {
+            folds_all,
+            fold_exceptions: addresses.iter().filter(|_| !folds_all).cloned().collect(),
+            ..Self::default()
+        }
+    }
+}
+
 impl Picture {
     pub fn new(blocks: Rc<Graph>, view: &View) -> Self {
         let mut diagnostics = Vec::new();
@@ -79,6 +92,20 @@ impl Picture {
 
     pub fn graph(&self) -> &Graph {
         &self.graph
+    }
+
+    /// The graph's too. What is not drawn has no limit on its size.
+    pub fn all_diagnostics(&self, is_drawn: bool) -> Vec<Diagnostic> {
+        let own = self.diagnostics.iter().filter(|diagnostic| is_drawn || !diagnostic.is_error());
+        self.blocks.diagnostics.iter().chain(own).cloned().collect()
+    }
+
+    /// Whether every address that the view names is a node's.
+    pub fn check_addresses(&self, view: &View) -> Result<(), String> {
+        let mut named = view.focus.iter().chain(&view.fold_exceptions);
+        let Some(address) = named.find(|address| self.graph.find(address).is_none()) else { return Ok(()) };
+        let near = crate::source::closest(address, self.graph.nodes().map(|(_, node)| node.address.as_str()));
+        Err(format!("there is no node {address}{}", near.map(|it| format!("; did you mean {it}?")).unwrap_or_default()))
     }
 
     pub fn blocks(&self) -> &Graph {

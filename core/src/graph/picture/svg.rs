@@ -2,13 +2,12 @@
 
 use std::fmt::Write as _;
 
+use twinform_assets::{PICTURE_STYLES, THEME};
+
 use super::label::Label;
 use super::layout::{Drawing, Flow, HEADER, Point, Rectangle};
 use super::outline::{Entry, Outline};
 use crate::graph::{Graph, Kind};
-
-const STYLES: &str = include_str!("../../../../assets/styles/picture.css");
-const THEME: &str = include_str!("../../../../assets/styles/theme.css");
 
 /// Between a node's edge and its text.
 const INSET: f32 = 10.0;
@@ -166,7 +165,7 @@ fn escape(text: &str) -> String {
 
 /// With the light theme's values in place of its names, which few programs besides browsers understand.
 fn plain_styles() -> String {
-    let mut pieces = STYLES.split("var(--");
+    let mut pieces = PICTURE_STYLES.split("var(--");
     let opening = pieces.next().unwrap_or_default().to_owned();
     let pieces = pieces.filter_map(|piece| piece.split_once(')'));
     let styles = pieces.fold(opening, |styles, (name, rest)| styles + colour(name) + rest);

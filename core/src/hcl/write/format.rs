@@ -2,7 +2,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::tokens::{Kind, Token, tokens};
+use super::tokens::{Kind, SEQUENCE_STARTS, Token, tokens};
 
 /// A heredoc counts as part of the line that starts it.
 #[derive(Default)]
@@ -13,21 +13,34 @@ struct Line<'a> {
     comment: Option<&'a str>,
 }
 
-/// Also leaves no empty line at either end, or after another.
+/// For the writer's own text. Also indents heredocs, and leaves no empty line at either end, or after another.
 pub fn format(source: &str) -> String {
-    let tokens = tokens(source);
-    let (mut lines, mut open) = (Vec::<Line<'_>>::new(), Vec::new());
-    for tokens in tokens.split(|token| token.kind == Kind::LineBreak) {
-        if !tokens.is_empty() {
-            lines.push(line(tokens, indentation(tokens, &mut open)));
-        } else if lines.last().is_some_and(|last| !last.text.is_empty()) {
-            lines.push(Line::default());
-        }
-    }
+    let mut lines = lines(source, true);
+    lines.dedup_by(|next, previous| next.text.is_empty() && previous.text.is_empty());
     lines.pop_if(|last| last.text.is_empty());
+    lines.into_iter().skip_while(|line| line.text.is_empty()).map(|line| line.text + "\n").collect()
+}
+
+/// For a user's text, whose lines and heredocs stay as they are.
+pub fn reformat(source: &str) -> String {
+    let line_break = if source.lines().next().is_some_and(|first| source.get(first.len()..=first.len()) == Some("\r")) {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    lines(source, false).into_iter().map(|line| line.text).collect::<Vec<_>>().join(line_break)
+}
+
+fn lines(source: &str, indents_heredocs: bool) -> Vec<Line<'_>> {
+    let (tokens, mut open) = (tokens(source), Vec::new());
+    let rows = tokens.split(|token| token.kind == Kind::LineBreak);
+    let mut lines = Vec::from_iter(rows.map(|tokens| match tokens {
+        [] => Line::default(),
+        _ => line(tokens, indentation(tokens, &mut open), indents_heredocs),
+    }));
     align(&mut lines, |line| line.assignment.as_deref());
     align(&mut lines, |line| line.comment);
-    lines.into_iter().map(|line| line.text + "\n").collect()
+    lines
 }
 
 /// A line that opens brackets indents the next ones once, however many it opens. `open` has each such line's count.
@@ -50,20 +63,21 @@ fn depth_change(tokens: &[Token<'_>]) -> isize {
     tokens.iter().map(Token::depth_change).sum()
 }
 
-fn line<'a>(tokens: &[Token<'a>], depth: usize) -> Line<'a> {
+fn line<'a>(tokens: &[Token<'a>], depth: usize, indents_heredocs: bool) -> Line<'a> {
+    let spaced = |tokens| spaced(tokens, indents_heredocs.then_some(depth));
     let (code, comment) = match tokens {
         [code @ .., last] if last.kind == Kind::Comment && !code.is_empty() => (code, Some(last.text)),
         _ => (tokens, None),
     };
     let halves = code.iter().position(|token| token.is(&["="])).and_then(|equals| code.split_at_checked(equals));
     let (lead, assignment) = match halves {
-        Some((lead, value)) if depth_change(value) == 0 => (lead, Some(spaced(value, depth))),
+        Some((lead, value)) if depth_change(value) == 0 => (lead, Some(spaced(value))),
         _ => (code, None),
     };
-    Line { text: "  ".repeat(depth) + &spaced(lead, depth), assignment, comment }
+    Line { text: "  ".repeat(depth) + &spaced(lead), assignment, comment }
 }
 
-fn spaced(tokens: &[Token<'_>], depth: usize) -> String {
+fn spaced(tokens: &[Token<'_>], heredoc_depth: Option<usize>) -> String {
     let (mut text, mut is_indented_heredoc) = (String::new(), false);
     let (mut before, mut previous) = (None, None);
     for token in tokens {
@@ -73,7 +87,11 @@ fn spaced(tokens: &[Token<'_>], depth: usize) -> String {
         is_indented_heredoc |= token.kind == Kind::StringStart && token.text.starts_with("<<-");
         // Terraform leaves a blank line of a heredoc as it is, so nothing may be added to one.
         let is_blank = token.text.ends_with('\n') && token.text.trim().is_empty();
-        if is_indented_heredoc && text.ends_with('\n') && !is_blank {
+        if let Some(depth) = heredoc_depth
+            && is_indented_heredoc
+            && text.ends_with('\n')
+            && !is_blank
+        {
             text += &"  ".repeat(depth + usize::from(token.kind != Kind::StringEnd));
         }
         text += token.text;
@@ -98,9 +116,9 @@ fn has_space(before: Option<&Token<'_>>, left: &Token<'_>, right: &Token<'_>) ->
         () if left.is(&["!"]) => false,
         () if left.is(&["-"]) => before.is_some_and(|before| !before.is(&BEFORE_NEGATION)),
         () if left.is(&["{"]) || right.is(&["}"]) => !(left.is(&["{"]) && right.is(&["}"])),
-        () if left.is(&["${", "%{"]) && right.is(&["{"]) => true,
+        () if left.is(&SEQUENCE_STARTS) && right.is(&["{"]) => true,
         () if left.is(&["}"]) && right.kind == Kind::SequenceEnd => true,
-        () if left.kind == Kind::SequenceEnd && right.is(&["${", "%{"]) => false,
+        () if left.kind == Kind::SequenceEnd && right.is(&SEQUENCE_STARTS) => false,
         () => left.depth_change() <= 0 && right.depth_change() >= 0,
     }
 }

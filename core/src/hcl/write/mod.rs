@@ -16,7 +16,7 @@ use crate::source::{CommentLine, Comments};
 
 pub use arrange::arrange;
 pub use files::{check, files};
-pub use format::format;
+pub use format::{format, reformat};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {

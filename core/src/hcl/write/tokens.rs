@@ -1,4 +1,4 @@
-//! Cuts the writer's own output into the tokens that `terraform fmt` spaces.
+//! Cuts HCL that has no syntax error into the tokens that `terraform fmt` spaces.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -12,7 +12,9 @@ pub enum Kind {
     Text,
     StringStart,
     StringEnd,
+    /// One that runs to the end of its line.
     Comment,
+    BlockComment,
     LineBreak,
 }
 
@@ -29,13 +31,14 @@ enum Inside<'a> {
     Heredoc(&'a str),
 }
 
+pub const SEQUENCE_STARTS: [&str; 4] = ["${", "%{", "${~", "%{~"];
 const LONG_SIGNS: [&str; 9] = ["...", "::", "=>", "==", "!=", "<=", ">=", "&&", "||"];
 
 pub fn tokens(source: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut nesting, mut rest) = (Vec::<Token<'_>>::new(), Vec::new(), source);
     loop {
         let is_text = matches!(nesting.last(), Some(Inside::Quotes | Inside::Heredoc(_)));
-        rest = if is_text { rest } else { rest.trim_start_matches(' ') };
+        rest = if is_text { rest } else { rest.trim_start_matches([' ', '\t', '\r']) };
         let is_line_start = tokens.last().is_some_and(|last| last.text.ends_with('\n'));
         let (kind, length) =
             if is_text { in_text(rest, is_line_start, &mut nesting) } else { in_code(rest, &mut nesting) };
@@ -54,13 +57,16 @@ fn in_code<'a>(rest: &'a str, nesting: &mut Vec<Inside<'a>>) -> (Kind, usize) {
     let line = || until(|letter| letter == '\n');
     match rest.as_bytes() {
         [b'\n', ..] => (Kind::LineBreak, 1),
-        [b'#', ..] => (Kind::Comment, line()),
+        [b'#', ..] | [b'/', b'/', ..] => (Kind::Comment, rest.lines().next().unwrap_or(rest).len()),
+        [b'/', b'*', ..] => {
+            (Kind::BlockComment, rest.get(2..).and_then(|it| it.find("*/")).map_or(rest.len(), |end| end + 4))
+        }
         [b'"', ..] => {
             nesting.push(Inside::Quotes);
             (Kind::StringStart, 1)
         }
         [b'<', b'<', ..] => {
-            nesting.push(Inside::Heredoc(rest.get(..line()).unwrap_or_default().trim_start_matches(['<', '-'])));
+            nesting.push(Inside::Heredoc(rest.lines().next().unwrap_or(rest).trim_start_matches(['<', '-'])));
             (Kind::StringStart, line() + 1)
         }
         [b'{', ..] => {
@@ -71,7 +77,7 @@ fn in_code<'a>(rest: &'a str, nesting: &mut Vec<Inside<'a>>) -> (Kind, usize) {
             Some(Inside::Sequence) => (Kind::SequenceEnd, until(|letter| letter == '}') + 1),
             _ => (Kind::Sign, 1),
         },
-        [b'0'..=b'9', ..] => (Kind::Number, until(|letter| !letter.is_ascii_digit())),
+        [b'0'..=b'9', ..] => (Kind::Number, number_length(rest)),
         [first, ..] if first.is_ascii_punctuation() && *first != b'_' => {
             (Kind::Sign, LONG_SIGNS.iter().find(|sign| rest.starts_with(**sign)).map_or(1, |sign| sign.len()))
         }
@@ -81,11 +87,20 @@ fn in_code<'a>(rest: &'a str, nesting: &mut Vec<Inside<'a>>) -> (Kind, usize) {
     }
 }
 
+/// With its exponent, whose sign is no operator. A fraction comes as a number of its own.
+fn number_length(rest: &str) -> usize {
+    let after_digits = |text: &str| text.trim_start_matches(|letter: char| letter.is_ascii_digit()).len();
+    let whole = rest.len() - after_digits(rest);
+    let exponent = rest.get(whole..).and_then(|it| it.strip_prefix(['e', 'E']));
+    let exponent = exponent.map(|it| it.strip_prefix(['+', '-']).unwrap_or(it));
+    exponent.filter(|it| after_digits(it) < it.len()).map_or(whole, |it| rest.len() - after_digits(it))
+}
+
 /// The text of a heredoc comes one line at a time.
 fn in_text<'a>(rest: &'a str, is_line_start: bool, nesting: &mut Vec<Inside<'a>>) -> (Kind, usize) {
     let marker = if let Some(Inside::Heredoc(marker)) = nesting.last() { Some(*marker) } else { None };
     let closing = match marker {
-        Some(marker) => Some(marker).filter(|marker| is_line_start && rest.lines().next() == Some(marker)),
+        Some(marker) => rest.lines().next().filter(|line| is_line_start && line.trim() == marker),
         None => Some("\"").filter(|quote| rest.starts_with(quote)),
     };
     if let Some(closing) = closing {
@@ -97,7 +112,7 @@ fn in_text<'a>(rest: &'a str, is_line_start: bool, nesting: &mut Vec<Inside<'a>>
         length += match rest.as_bytes().get(length..).unwrap_or_default() {
             [b'$' | b'%', b'{', ..] if length == 0 => {
                 nesting.push(Inside::Sequence);
-                return (Kind::Sign, 2);
+                return (Kind::Sign, if rest.get(2..3) == Some("~") { 3 } else { 2 });
             }
             [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => 3,
             [b'\\', _, ..] if marker.is_none() => 2,
@@ -116,7 +131,7 @@ impl Token<'_> {
 
     /// How many brackets it opens, or closes if negative.
     pub fn depth_change(&self) -> isize {
-        isize::from(self.is(&["{", "[", "(", "${", "%{"]))
+        isize::from(self.is(&["{", "[", "("]) || self.is(&SEQUENCE_STARTS))
             - isize::from(self.is(&["}", "]", ")"]) || self.kind == Kind::SequenceEnd)
     }
 }

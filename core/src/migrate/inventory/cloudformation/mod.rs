@@ -6,6 +6,7 @@ mod yaml;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json};
+use twinform_assets::CLOUDFORMATION_TYPES;
 
 use super::state::found;
 use super::{Instance, Inventory, Need, Resource};
@@ -14,8 +15,6 @@ use crate::graph::Arguments;
 use crate::input::read_text;
 use crate::source::{Diagnostic, Workspace, limits, path};
 use resolve::{Unresolved, mentions};
-
-const TYPES: &str = include_str!("../../../../../assets/types/cloudformation.txt");
 
 /// `describe-stack-resources` stops here, so a resource that it lacks may still exist.
 const MOST_DESCRIBED: usize = 100;
@@ -66,8 +65,9 @@ impl Template {
 
     /// A resource's address is its logical ID.
     pub fn inventory(&self, warnings: &mut Vec<Diagnostic>) -> Inventory {
-        let types: BTreeMap<&str, Vec<&'static str>> =
-            catalog::rows(TYPES).filter_map(|row| Some((*row.first()?, row.get(1..)?.to_vec()))).collect();
+        let types: BTreeMap<&str, Vec<&'static str>> = catalog::rows(CLOUDFORMATION_TYPES)
+            .filter_map(|row| Some((*row.first()?, row.get(1..)?.to_vec())))
+            .collect();
         let exists = |(name, body): &(&String, &Json)| {
             let is_listed =
                 self.ids.as_ref().filter(|ids| ids.len() != MOST_DESCRIBED).map(|ids| ids.contains_key(*name));

@@ -1,0 +1,17 @@
+//! Names in code, as Terraform would spell them.
+
+/// As the `decamelize` package does it.
+pub fn snake_case(name: &str) -> String {
+    let mut snake = String::with_capacity(name.len());
+    let mut previous = '_';
+    let mut letters = name.chars().peekable();
+    while let Some(letter) = letters.next() {
+        let ends_acronym = previous.is_uppercase() && letters.peek().is_some_and(|next| next.is_lowercase());
+        if letter.is_uppercase() && (previous.is_lowercase() || previous.is_ascii_digit() || ends_acronym) {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+        previous = letter;
+    }
+    snake
+}

@@ -1,0 +1,68 @@
+//! The lines that declare each address, in whatever form the stack was written.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Stack;
+use crate::config::{Body, Declaration, Item};
+use crate::source::{Sources, Span};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Landmark {
+    pub path: String,
+    /// From 1.
+    pub first_line: usize,
+    pub last_line: usize,
+}
+
+/// By address. A provider is `provider.aws` or `provider.aws.west`.
+pub type Landmarks = BTreeMap<String, Landmark>;
+
+impl Stack {
+    pub fn landmarks(&self, sources: &Sources) -> Landmarks {
+        let mut landmarks = Landmarks::new();
+        for declaration in &self.config.declarations {
+            let provider = || declaration.provider_name().map(|name| format!("provider.{name}"));
+            let address = declaration.address().map(ToString::to_string).or_else(provider);
+            landmarks.extend(address.zip(landmark(declaration, sources)));
+        }
+        landmarks
+    }
+}
+
+fn landmark(declaration: &Declaration, sources: &Sources) -> Option<Landmark> {
+    let (head, origin) = (declaration.span, sources.origin(declaration.span));
+    // What code adds through an override is put down to the stack as a whole.
+    if origin != head && origin == sources.origin(Span::new(head.file, 0..0)) {
+        return None;
+    }
+    let end = if origin == head { end_of(&declaration.body, head) } else { origin.range().end };
+    let (at, text) =
+        (sources.locate(Span::new(origin.file, origin.range().start..end))?, &sources.file(origin.file)?.text);
+    let line_start = text.get(..origin.range().start)?.rfind('\n').map_or(0, |index| index + 1);
+    let closing = lines_to_closing_bracket(text.get(end..)?, margin(text.get(line_start..)?));
+    Some(Landmark { path: at.path, first_line: at.start.line, last_line: at.end.line + closing })
+}
+
+/// Of the last thing in the body that lies after `head`. An override file's arguments do not.
+fn end_of(body: &Body, head: Span) -> usize {
+    let end = |item: &Item| match item {
+        Item::Attribute(attribute) => {
+            (attribute.value.span.file == head.file).then(|| attribute.value.span.range().end)
+        }
+        Item::Block(block) => (block.span.file == head.file).then(|| end_of(&block.body, block.span)),
+    };
+    body.items.iter().filter_map(end).fold(head.range().end, usize::max)
+}
+
+/// Spans leave out the brackets that close blocks, so those are found by their indentation. 0 if there is none.
+fn lines_to_closing_bracket(rest: &str, own_margin: usize) -> usize {
+    let is_outer = |(_, line): &(usize, &str)| !line.trim().is_empty() && margin(line) <= own_margin;
+    let next = rest.lines().enumerate().skip(1).find(is_outer);
+    next.filter(|(_, line)| margin(line) == own_margin && line.trim_start().starts_with('}')).map_or(0, |it| it.0)
+}
+
+fn margin(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}

@@ -1,0 +1,80 @@
+//! The steps from a path to a result, for a caller that loads the bundled schemas only when they are needed.
+
+use crate::check::{self, Finding, Part, Rule};
+use crate::graph::{Graph, Settings};
+use crate::input::{self, Form, Input, ModuleTree, Stack};
+use crate::schema::Schemas;
+use crate::source::Workspace;
+use crate::synth::Environment;
+
+pub trait Supplier {
+    type Error;
+
+    fn schemas(&self) -> &Schemas;
+
+    /// Sees to it that these files of `assets/schemas/` have been added, or given up on.
+    fn supply(&mut self, names: Vec<&'static str>) -> Result<(), Self::Error>;
+
+    /// Reads an input to its end.
+    fn read(
+        &mut self,
+        workspace: &dyn Workspace,
+        path: &str,
+        form: Option<Form>,
+        environment: &Environment,
+    ) -> Result<Input, Self::Error> {
+        let mut input = input::read(workspace, path, form);
+        loop {
+            self.supply(input.bundled_schemas())?;
+            if !input.evaluate(workspace, self.schemas(), environment) {
+                return Ok(input);
+            }
+        }
+    }
+
+    fn tree<'a>(
+        &mut self,
+        workspace: &dyn Workspace,
+        input: &Input,
+        stack: &'a Stack,
+    ) -> Result<ModuleTree<'a>, Self::Error> {
+        let tree = ModuleTree::read(workspace, input, stack);
+        self.supply(tree.bundled_schemas())?;
+        Ok(tree)
+    }
+
+    /// The graph of the first stack, with every diagnostic on the way to it.
+    fn graph(&mut self, workspace: &dyn Workspace, input: &Input, settings: &Settings) -> Result<Graph, Self::Error> {
+        let Some(stack) = input.stacks.first() else {
+            return Ok(Graph::of_nothing(input.sources.clone(), input.diagnostics.clone()));
+        };
+        let tree = self.tree(workspace, input, stack)?;
+        let mut graph = Graph::of_stack(workspace, &tree, self.schemas(), settings);
+        graph.diagnostics.splice(..0, input.diagnostics.iter().cloned().chain(tree.diagnostics));
+        Ok(graph)
+    }
+
+    /// What reading found, and then what each stack adds to that.
+    fn check(
+        &mut self,
+        workspace: &dyn Workspace,
+        input: &Input,
+        settings: &Settings,
+    ) -> Result<Vec<Part>, Self::Error> {
+        let mut parts = vec![Part::plain(Rule::Language, input.diagnostics.clone(), input.sources.clone())];
+        let mut hints = std::collections::BTreeSet::new();
+        for stack in &input.stacks {
+            let tree = self.tree(workspace, input, stack)?;
+            let graph = Graph::of_stack(workspace, &tree, self.schemas(), settings);
+            let check::Report { mut findings, requires } = check::check(&tree, &graph, self.schemas());
+            // Stacks that one class makes share its lines.
+            findings.retain(|Finding { rule, diagnostic }| {
+                let at = diagnostic.span.and_then(|span| graph.sources.locate(span));
+                !rule.is_hint()
+                    || at.is_none_or(|at| hints.insert((at.path, at.start.line, diagnostic.message.clone())))
+            });
+            parts.push(Part { stack: Some((stack.name.clone(), requires)), findings, sources: graph.sources });
+        }
+        Ok(parts)
+    }
+}
