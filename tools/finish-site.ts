@@ -6,6 +6,8 @@ import { gzipSync } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
+import { FIRST_LOAD } from "./first-load.ts";
+
 const SERVICE_WORKER = "service-worker.js";
 
 const site = process.argv[2];
@@ -48,10 +50,10 @@ function addServiceWorker(site: string): void {
 }
 
 function reportSize(site: string): void {
-  const needed = readdirSync(site).filter((name) => name !== "schemas" && name !== SERVICE_WORKER);
-  const sizes = [...needed, "schemas/aws.bin"].map((path) => gzipSync(readFileSync(join(site, path))).length);
-  const megabytes = sizes.reduce((sum, size) => sum + size) / 1e6;
+  const size = (path: string): number => gzipSync(readFileSync(join(site, path))).length;
+  const megabytes = FIRST_LOAD.map(size).reduce((sum, one) => sum + one) / 1e6;
   console.log(`${megabytes.toFixed(2)} MB, gzipped, are loaded until the first AWS conversion shows`);
+  console.log(`${(size("widget.js") / 1e3).toFixed(1)} kB, gzipped, are loaded until a widget nears the viewport`);
 }
 
 function digest(content: string | Buffer): string {

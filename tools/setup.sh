@@ -73,6 +73,10 @@ need_wasm_opt() {
   has wasm-opt 116 || conda_tool binaryen binaryen=121 || missing "wasm-opt, from Binaryen 116 or newer"
 }
 
+need_mdbook() {
+  has mdbook 0.5 || conda_tool mdbook mdbook=0.5.2 || missing "mdBook 0.5 or newer"
+}
+
 need_shellcheck() {
   has shellcheck 0.9 || conda_tool shellcheck shellcheck || missing "ShellCheck 0.9 or newer"
 }

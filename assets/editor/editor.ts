@@ -1,14 +1,17 @@
-// CodeMirror, as web/src/page/editor.rs sees it.
+// CodeMirror, as web/src/page/editor.rs and the widget see it.
 
+import { isolateHistory } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import { type ChangeSpec, Compartment, EditorSelection, EditorState, type Extension, type StateEffect } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 
 import { type Assistant, assisting } from "./assisting.ts";
 import { editing, type Language, languages, reading } from "./extensions.ts";
+import { lightLines, litLines } from "./lighting.ts";
 import { offsetOf, type Position, type Problem, toDiagnostics } from "./positions.ts";
 
 type EditListener = (key: number, text: string) => void;
+type MoveListener = (line: number) => void;
 
 interface Document {
   readonly key: number;
@@ -27,12 +30,18 @@ export class Editor {
   /** Those of closed files stay, since closing can be undone. */
   readonly #documents = new Map<number, Document>();
   #shown: Document | undefined;
+  #sought: string | undefined;
 
-  constructor(parent: Element, isEditable: boolean, onEdit: EditListener, suggest: Assistant) {
-    const reportEdits = EditorView.updateListener.of(({ docChanged, state: { doc } }: ViewUpdate): void => {
-      if (docChanged && this.#shown) onEdit(this.#shown.key, doc.sliceString(0, doc.length, this.#shown.lineEnding));
+  constructor(parent: Element, isEditable: boolean, onEdit?: EditListener, onMove?: MoveListener, suggest?: Assistant) {
+    const report = EditorView.updateListener.of(({ docChanged, state, transactions }: ViewUpdate): void => {
+      const { doc, selection } = state;
+      if (docChanged && isEditable && this.#shown) {
+        onEdit?.(this.#shown.key, doc.sliceString(0, doc.length, this.#shown.lineEnding));
+      }
+      if (transactions.some((it) => it.isUserEvent("select"))) onMove?.(doc.lineAt(selection.main.head).number);
     });
-    this.#extensions = [isEditable ? [editing, assisting(suggest), reportEdits] : reading, this.#identity.of([])];
+    const abilities = isEditable ? [editing, suggest ? assisting(suggest) : []] : reading;
+    this.#extensions = [abilities, report, litLines, this.#identity.of([])];
     this.#view = new EditorView({ parent });
   }
 
@@ -44,14 +53,30 @@ export class Editor {
 
   /** Changes only the part that differs, so that the selection and the scroll position hold. */
   replaceText(text: string): void {
-    const old = this.#view.state.doc.toString();
-    const shorter = Math.min(old.length, text.length);
-    let head = 0;
-    while (head < shorter && old[head] === text[head]) head++;
-    let tail = 0;
-    while (head + tail < shorter && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
-    const insert = text.slice(head, text.length - tail);
-    this.#view.dispatch({ changes: { from: head, to: old.length - tail, insert } });
+    this.#view.dispatch({ changes: difference(this.#view.state.doc.toString(), text, 0) });
+  }
+
+  /** Line by line, so that the caret keeps its place. */
+  respace(old: string, text: string): void {
+    const { state } = this.#view;
+    if (!state.doc.eq(state.toText(old))) return;
+    const changes = [...state.toText(text).iterLines()].map((line, at) => {
+      const own = state.doc.line(at + 1);
+      return difference(own.text, line, own.from);
+    });
+    this.#view.dispatch({ changes, annotations: isolateHistory.of("full") });
+  }
+
+  /** Line 0 lights nothing. Scrolls there when `sought` is new. */
+  light(first: number, last: number, sought: string | undefined): void {
+    const { doc } = this.#view.state;
+    const effects: StateEffect<unknown>[] = [lightLines.of([first, last])];
+    if (sought !== undefined && sought !== this.#sought && first > 0 && last <= doc.lines) {
+      const lines = EditorSelection.range(doc.line(last).from, doc.line(first).from);
+      effects.push(EditorView.scrollIntoView(lines, { yMargin: 40 }));
+    }
+    this.#sought = sought;
+    this.#view.dispatch({ effects });
   }
 
   underline(problems: Problem[]): void {
@@ -98,4 +123,14 @@ export class Editor {
     this.#view.setState(next.state);
     this.#view.dispatch({ effects: next.scroll ?? EditorView.scrollIntoView(0) });
   }
+}
+
+/** The part of `old`, which starts at `offset`, that must change to give `text`. */
+function difference(old: string, text: string, offset: number): ChangeSpec {
+  const shorter = Math.min(old.length, text.length);
+  let head = 0;
+  while (head < shorter && old[head] === text[head]) head++;
+  let tail = 0;
+  while (head + tail < shorter && old[old.length - 1 - tail] === text[text.length - 1 - tail]) tail++;
+  return { from: offset + head, to: offset + old.length - tail, insert: text.slice(head, text.length - tail) };
 }

@@ -36,3 +36,18 @@ visit("hovering over an argument gives its type", async (playground) => {
     .hover({ position: { x: 20, y: 8 } });
   await playground.page.getByText("tags: map(string), optional").waitFor();
 });
+
+visit("formatting is one step of the history, and leaves broken text alone", async (playground) => {
+  const untidy = 'locals {\na="x" # why\n      long_name = [1,2]\n}\n';
+  await playground.load();
+  await playground.paste(untidy);
+  await playground.source.press("Shift+Alt+F");
+  await playground.source.getByText("[1, 2]").waitFor();
+  assert.equal(await playground.copy("main.tf"), 'locals {\n  a         = "x" # why\n  long_name = [1, 2]\n}\n');
+  await playground.source.press("ControlOrMeta+z");
+  await playground.source.getByText("[1,2]").waitFor();
+
+  await playground.paste('locals {\na="x\n}');
+  await playground.button("Format (Shift+Alt+F)").click();
+  await playground.notices.getByText("Nothing was formatted.").waitFor();
+});

@@ -27,7 +27,7 @@ visit("a name that is taken is refused, and Escape keeps the old one", async (pl
   const field = playground.page.getByLabel("File name");
   assert.equal(
     await field.evaluate((input: HTMLInputElement) => input.validationMessage),
-    "Another file has this name.",
+    "Another file or folder has this name.",
   );
   await field.press("Escape");
   assert.deepEqual(await playground.fileNames(), ["main.tf", "variables.tf", "outputs.tf"]);
@@ -96,6 +96,6 @@ visit("a dropped schema gives types to its provider", async (playground) => {
 
   await playground.drop("other.json", "[1, 2");
   await playground.notices
-    .getByText("Added other.json to the other files. It was not taken as a provider schema")
+    .getByText("Added other.json to the files. It was not taken as a provider schema")
     .waitFor();
 });

@@ -1,18 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import axe from "axe-core";
-
-import { address, replacements } from "./host.ts";
-import type { Playground } from "./playground.ts";
+import { violations } from "./axe.ts";
+import { address, hosting } from "./host.ts";
 import { visit } from "./site.ts";
-
-async function violations(playground: Playground): Promise<string[]> {
-  await playground.settle();
-  await playground.page.evaluate(axe.source);
-  const { violations } = await playground.page.evaluate<axe.AxeResults>("axe.run()");
-  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-}
 
 for (const [colorScheme, width] of [
   ["light", 1440],
@@ -22,7 +13,10 @@ for (const [colorScheme, width] of [
     `axe finds nothing in any view, ${colorScheme} and ${width} wide`,
     async (playground) => {
       await playground.load();
-      const found = await violations(playground);
+      await playground.settle();
+      await playground.button("3 files").click();
+      await playground.source.getByText("cidrsubnet").click();
+      const found = await violations(playground.page);
       for (const [example, shown] of [
         ["Dev and prod (graph)", "aws_vpc"],
         ["A larger server (migration)", "Build green"],
@@ -33,7 +27,8 @@ for (const [colorScheme, width] of [
           .getByText(shown)
           .first()
           .waitFor({ state: "attached" });
-        found.push(...(await violations(playground)));
+        await playground.settle();
+        found.push(...(await violations(playground.page)));
       }
       assert.deepEqual([...new Set(found)], []);
     },
@@ -93,15 +88,15 @@ visit(
       await new Promise((done) => navigator.serviceWorker.addEventListener("controllerchange", done));
     });
 
-    replacements.set("*", null);
+    hosting.isDown = true;
     await assert.rejects(fetch(address));
     await playground.load();
     await playground.choose("Examples", "A deployment (Kubernetes)");
     await playground.shows("new DeploymentV1(");
 
     const worker = readFileSync(new URL("../../dist/service-worker.js", import.meta.url), "utf8");
-    replacements.clear();
-    replacements.set("service-worker.js", worker.replace(/name:"sha256-/, 'name:"next-'));
+    hosting.isDown = false;
+    hosting.replacements.set("service-worker.js", worker.replace(/name:"sha256-/, 'name:"next-'));
     await page.reload();
     await Promise.all([page.waitForEvent("load"), playground.button("Reload").click()]);
     await playground.shows("new DeploymentV1(");

@@ -122,7 +122,7 @@ visit("a link of version 1 opens whole", async (playground) => {
   await tab.shows("from cdktf import");
   assert.deepEqual(await tab.fileNames(), ["main.tf", "outputs.tf"]);
   assert.match(await tab.source.innerText(), /output "größe"/);
-  await tab.button("2 other files").waitFor();
+  await tab.button("4 files").waitFor();
 });
 
 visit("saved work of version 1 opens whole", async (playground) => {
@@ -132,7 +132,7 @@ visit("saved work of version 1 opens whole", async (playground) => {
   await playground.goto();
   await playground.shows("from cdktf import");
   assert.deepEqual(await playground.fileNames(), ["main.tf", "outputs.tf"]);
-  await playground.button("2 other files").waitFor();
+  await playground.button("4 files").waitFor();
   await playground.choose("Earlier", "1. main.tf");
   await playground.shows("earlier");
 });

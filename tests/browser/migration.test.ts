@@ -120,3 +120,12 @@ visit("markup in a name stays text in the plan", async (playground) => {
   await openText(playground, 'resource "aws_sqs_queue" "a" { name = "<img src=x onerror=alert(1)>" }');
   await (await panel(playground, "Verdicts")).getByText("<img src=x onerror=alert(1)>-green").waitFor();
 });
+
+visit("the choices of the migration outlast a reload", async (playground) => {
+  await openExample(playground);
+  await playground.page.getByRole("textbox", { name: "Steps" }).fill("25");
+  await playground.page.keyboard.press("Tab");
+  await playground.button("Shift 25%").waitFor();
+  await playground.page.reload();
+  await playground.button("Shift 25%").waitFor();
+});

@@ -85,9 +85,9 @@ visit("dropping what a warning names supplies it, and removing it brings the war
   await playground.problems.getByText("lögo.bin was not supplied").waitFor();
 
   await playground.dropFromDisk(join(shop, "modules"), join(shop, "files"));
-  await playground.button("3 other files").click();
+  await playground.button("4 files").click();
   await playground.problems.getByText("Problems (0)").waitFor();
-  await playground.button("Remove files/lögo.bin").click();
+  await playground.button("Delete files/lögo.bin").click();
   await playground.problems.getByText("lögo.bin was not supplied").waitFor();
 });
 
@@ -105,7 +105,7 @@ visit("any module of a dropped repository can be converted, with what lies above
   await playground.load();
   await playground.dropFromDisk(repository);
   await playground.shows('"dev"');
-  await playground.button("112 other files").waitFor();
+  await playground.button("113 files").waitFor();
   assert.match(await playground.notices.innerText(), /infra\/tools\/node_modules[^]*infra\/stages\/dev is open/);
 
   await playground.choose("Folder", "infra/stages/prod");
@@ -119,7 +119,7 @@ visit("a folder takes the place of edited files, which Undo brings back", async 
   await playground.load();
   await playground.paste("# mine");
   await playground.pickFolder(makeFolder("shop", SHOP));
-  await playground.button("4 other files").waitFor();
+  await playground.button("6 files").waitFor();
   assert.deepEqual(await playground.fileNames(), ["main.tf", "terraform.tfvars"]);
 
   await playground.button("Undo").click();

@@ -25,6 +25,7 @@ visit("a fault in a writer is shown as a difference, in its view alone", async (
     await route.fulfill({ contentType: "application/wasm", body: Buffer.from(parts.join("(map)"), "latin1") });
   });
   await playground.load();
+  await playground.settle();
   assert.equal(patches, 1, "The writer's text is no longer where this test patches it.");
   await playground.pick({ "main.tf": 'variable "zones" {\n  type = list\n}\n' });
   await playground.show("HCL");

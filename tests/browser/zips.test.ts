@@ -20,13 +20,13 @@ visit("a zip opens without its caches, its shadows and what points outside", asy
   await playground.pick(zip("loose-files.zip"));
   await playground.shows("zipped");
   assert.deepEqual(await playground.fileNames(), ["main.tf"]);
-  await playground.button("1 other file").waitFor();
+  await playground.button("2 files").waitFor();
 });
 
 visit("a zip of a function's code stays a file, and a broken or huge one is refused", async (playground) => {
   await playground.load();
   await playground.pick(zip("function.zip"));
-  await playground.notices.getByText("Added function.zip to the other files.").waitFor();
+  await playground.notices.getByText("Added function.zip to the files.").waitFor();
   await playground.pick({ "cut.zip": "PK" });
   await playground.notices.getByText("Could not open cut.zip: it is not a zip, or is cut short.").waitFor();
   await playground.pick(zip("65-mib.zip"));

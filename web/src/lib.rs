@@ -1,7 +1,9 @@
-//! The page, and the worker that runs the core for it. They share only the [`protocol`].
+//! The page, the worker that runs the core for it, and the npm package's functions. Page and worker share only the [`protocol`].
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing, clippy::string_slice)]
 
+pub mod downloads;
+pub mod library;
 pub mod page;
 pub mod protocol;
 pub mod worker;

@@ -1,9 +1,10 @@
-//! The worker's WebAssembly module, as `assets/worker/start.ts` sees it.
+//! The whole worker's WebAssembly module, as `assets/worker/` and `assets/library/` see it.
 
-use js_sys::Uint8Array;
-use twinform_web::worker::Engine;
+use twinform_web::downloads::Downloads;
+use twinform_web::library;
+use twinform_web::worker::{Engine, exchange};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, FileReaderSync};
+use web_sys::Blob;
 
 fn main() {}
 
@@ -19,11 +20,34 @@ impl Responder {
     }
 
     pub fn answer(&mut self, request: JsValue, attachment: Option<Blob>) -> Result<JsValue, JsValue> {
-        let request = serde_wasm_bindgen::from_value(request)?;
-        let attachment = match attachment {
-            Some(blob) => Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&blob)?.into()).to_vec(),
-            None => Vec::new(),
-        };
-        Ok(serde_wasm_bindgen::to_value(&self.0.answer(request, &attachment))?)
+        exchange(request, attachment, |request, attachment| self.0.answer(request, attachment))
+    }
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Library(Downloads);
+
+#[wasm_bindgen]
+impl Library {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A damaged file can be added again.
+    #[wasm_bindgen(js_name = addSchema)]
+    pub fn add_schema(&mut self, name: String, bytes: &[u8]) -> Result<(), JsError> {
+        self.0
+            .schemas
+            .add_bundled(bytes)
+            .map_err(|cause| JsError::new(&format!("cannot use the schema of {name}: {cause}")))?;
+        self.0.skip(name);
+        Ok(())
+    }
+
+    pub fn call(&self, function: &str, source: JsValue, reading: &str, options: &str) -> Result<JsValue, JsValue> {
+        let answer = library::call(&self.0, function, serde_wasm_bindgen::from_value(source)?, reading, options);
+        Ok(serde_wasm_bindgen::to_value(&answer.map_err(|message| JsError::new(&message))?)?)
     }
 }

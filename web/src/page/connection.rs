@@ -8,10 +8,14 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, MessageEvent, Worker, WorkerOptions, WorkerType};
 use yew::Callback;
 
-use crate::protocol::{Request, Response};
+use super::converter::Signal;
+use crate::protocol::Request;
 
-/// Relative to the page, so that the site works under any path.
-const SCRIPT: &str = "./start-worker.js";
+#[derive(Clone, Copy, PartialEq)]
+pub enum Size {
+    First,
+    Whole,
+}
 
 pub struct Connection {
     worker: Worker,
@@ -19,20 +23,24 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(on_response: Callback<Response>, on_failure: Callback<()>) -> Result<Self, JsValue> {
+    pub fn open(size: Size, signals: &Callback<Signal>) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options(SCRIPT, &options)?;
+        // Relative to the page, so that the site works under any path.
+        let script = if size == Size::First { "./start-first.js" } else { "./start-worker.js" };
+        let worker = Worker::new_with_options(script, &options)?;
+        if size == Size::First {
+            worker.post_message(&wasm_bindgen::module())?;
+        }
 
-        let on_unreadable = on_failure.clone();
+        let (on_message, on_failure) = (signals.clone(), signals.clone());
         let responses = EventListener::new(&worker, "message", move |event| {
-            let data = event.dyn_ref().map(MessageEvent::data).unwrap_or_default();
-            match serde_wasm_bindgen::from_value(data) {
-                Ok(response) => on_response.emit(response),
-                Err(_) => on_unreadable.emit(()),
-            }
+            on_message.emit(match event.dyn_ref().map(MessageEvent::data).filter(|data| !data.is_null()) {
+                Some(data) => serde_wasm_bindgen::from_value(data).map_or(Signal::Failed, Signal::Answered),
+                None => Signal::Ready,
+            });
         });
-        let failures = EventListener::new(&worker, "error", move |_| on_failure.emit(()));
+        let failures = EventListener::new(&worker, "error", move |_| on_failure.emit(Signal::Failed));
         Ok(Self { worker, _listeners: [responses, failures] })
     }
 

@@ -4,28 +4,32 @@
 //! each has a last good result. Edits made meanwhile collapse into one next job, and the result that they outdated is dropped. An order
 //! counts as a conversion, so a project is never of earlier input.
 //! A worker that fails is replaced when there is next something to ask.
+//!
+//! The first worker is small, and only converts. Once it has shown a result, the whole one is loaded and takes over.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::mem;
 
 use twinform_core::Target;
-use twinform_core::assist::Suggestion;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File};
 use yew::Callback;
 
-use super::connection::Connection;
+use super::connection::{Connection, Size};
 use super::editor::Question;
 use super::notices::Notice;
 use super::other_files::OtherFiles;
 use crate::protocol::{
-    Archive, Format, Job, Order, Project, Proposal, Proposed, Query, Report, Request, Response, Survey, VIEWS,
+    Archive, Format, Job, Order, Project, Proposal, Proposed, Query, Report, Request, Response, Stock, Survey, VIEWS,
 };
 
 pub struct Converter {
     signals: Callback<Signal>,
     connection: Option<Connection>,
+    size: Size,
+    /// The whole worker, while it loads.
+    successor: Option<Connection>,
     /// What each unanswered request was for, oldest first.
     awaited: VecDeque<Purpose>,
     job: Job,
@@ -41,15 +45,21 @@ pub struct Converter {
     /// Whether the job, the other files or the schemas have changed since the conversion under way began.
     outdated: bool,
     downloads: BTreeSet<String>,
-    /// The user's schemas, kept for the worker that follows a failed one.
+    /// Those that were downloaded or given up on, and the user's own. They are kept for the next worker.
+    bundled: BTreeMap<String, Option<Blob>>,
     schema_files: Vec<File>,
 }
 
 /// Something that happened in the background, to be handed to [`Converter::hear`].
 pub enum Signal {
     Answered(Response),
+    /// The whole worker has loaded.
+    Ready,
     Failed,
-    Downloaded { schema: String, result: Result<Blob, String> },
+    Downloaded {
+        schema: String,
+        result: Result<Blob, String>,
+    },
 }
 
 /// What the user should see of a [`Signal`].
@@ -71,6 +81,7 @@ pub enum Activity {
     Idle,
     Converting,
     Packing,
+    LoadingWorker,
     Downloading(Vec<String>),
 }
 
@@ -86,8 +97,14 @@ enum Purpose {
     Conversion,
     BundledSchema(String),
     SchemaFile(File),
-    Suggestion(Callback<Vec<Suggestion>>),
+    Question(Question),
     Housekeeping,
+}
+
+impl Task {
+    fn all() -> Vec<Self> {
+        VIEWS.map(Self::Convert).into_iter().chain([Self::Survey, Self::Propose]).collect()
+    }
 }
 
 impl Converter {
@@ -95,6 +112,8 @@ impl Converter {
         Self {
             signals,
             connection: None,
+            size: Size::First,
+            successor: None,
             awaited: VecDeque::new(),
             job: Job::default(),
             other_files: OtherFiles::default(),
@@ -105,6 +124,7 @@ impl Converter {
             order: None,
             outdated: false,
             downloads: BTreeSet::new(),
+            bundled: BTreeMap::new(),
             schema_files: Vec::new(),
         }
     }
@@ -161,8 +181,10 @@ impl Converter {
         self.send(Purpose::Housekeeping, &Request::PackMigration, None);
     }
 
-    pub fn suggest(&mut self, Question { before, on_answer }: Question) {
-        self.send(Purpose::Suggestion(on_answer), &Request::Suggest(self.job.clone(), before), None);
+    pub fn inquire(&mut self, question: Question) {
+        let request = question.request(&self.job);
+        self.send(Purpose::Question(question), &request, None);
+        self.resume();
     }
 
     pub fn export(&mut self, format: Format) {
@@ -181,7 +203,7 @@ impl Converter {
     }
 
     pub fn refresh(&mut self) {
-        self.tasks = VIEWS.map(Task::Convert).into_iter().chain([Task::Survey, Task::Propose]).collect();
+        self.tasks = Task::all();
         self.outdated = self.awaited.contains(&Purpose::Conversion);
         if !self.outdated {
             self.convert_next();
@@ -189,7 +211,7 @@ impl Converter {
     }
 
     pub fn add_schema_file(&mut self, file: File) {
-        self.send(Purpose::SchemaFile(file.clone()), &Request::AddSchemaFile, Some(&file));
+        self.send(Purpose::SchemaFile(file.clone()), &Request::Store(Stock::SchemaFile), Some(&file));
         self.refresh();
     }
 
@@ -206,6 +228,8 @@ impl Converter {
     pub fn activity(&self) -> Activity {
         if !self.downloads.is_empty() {
             Activity::Downloading(self.downloads.iter().cloned().collect())
+        } else if self.successor.is_some() {
+            Activity::LoadingWorker
         } else if self.awaited.is_empty() {
             Activity::Idle
         } else if matches!(self.order, Some(Order::Archive(_))) {
@@ -219,8 +243,12 @@ impl Converter {
         match signal {
             Signal::Answered(response) => self.answered(response),
             Signal::Downloaded { schema, result } => self.downloaded(schema, result).map(Outcome::Notice),
+            Signal::Ready => {
+                self.promote();
+                None
+            }
             Signal::Failed => {
-                self.connection = None;
+                (self.connection, self.successor, self.size) = (None, None, Size::Whole);
                 self.awaited.clear();
                 self.order = None;
                 // The input that the worker failed on may have been corrected already.
@@ -239,14 +267,21 @@ impl Converter {
                 None
             }
             (_, Response::Converted(report)) => {
+                if self.size == Size::First && self.successor.is_none() {
+                    self.successor = Connection::open(Size::Whole, &self.signals).ok();
+                }
                 match self.order {
                     Some(order) => self.send(Purpose::Conversion, &Request::Deliver(self.job.clone(), order), None),
                     None => self.convert_next(),
                 }
                 Some(Outcome::Converted(report))
             }
-            (Purpose::Suggestion(on_answer), Response::Suggested(suggestions)) => {
-                on_answer.emit(suggestions);
+            (Purpose::Question(question), response) => {
+                question.answer(response);
+                None
+            }
+            (_, Response::NeedsWhole) => {
+                self.promote();
                 None
             }
             (_, Response::Surveyed(survey)) => {
@@ -286,7 +321,8 @@ impl Converter {
     /// While the graph or the migration is on screen, the views out of sight wait, so that no key has to wait for them.
     fn convert_next(&mut self) {
         let urgency = |task: &Task| match *task {
-            Task::Survey => Some(if self.query.is_drawn { 0 } else { 2 }),
+            Task::Survey if self.query.is_drawn => Some(0),
+            Task::Survey => (self.size == Size::Whole).then_some(2),
             Task::Propose => self.proposal.as_ref().map(|_| 0),
             Task::Convert(view) if view == self.shown => Some(1),
             Task::Convert(_) => (!self.query.is_drawn && self.proposal.is_none()).then_some(3),
@@ -311,13 +347,18 @@ impl Converter {
 
     fn downloaded(&mut self, schema: String, result: Result<Blob, String>) -> Option<Notice> {
         self.downloads.remove(&schema);
+        self.bundled.insert(schema.clone(), result.clone().ok());
         let notice = match result {
             Ok(blob) => {
-                self.send(Purpose::BundledSchema(schema.clone()), &Request::AddBundledSchema(schema), Some(&blob));
+                self.send(
+                    Purpose::BundledSchema(schema.clone()),
+                    &Request::Store(Stock::BundledSchema(schema)),
+                    Some(&blob),
+                );
                 None
             }
             Err(reason) => {
-                self.send(Purpose::Housekeeping, &Request::SkipBundledSchema(schema.clone()), None);
+                self.send(Purpose::Housekeeping, &Request::Store(Stock::NoSchema(schema.clone())), None);
                 Some(Notice::DownloadFailed { schema, reason })
             }
         };
@@ -326,10 +367,27 @@ impl Converter {
     }
 
     fn send(&mut self, purpose: Purpose, request: &Request, attachment: Option<&Blob>) {
+        if request.needs_whole_worker() && self.size == Size::First {
+            self.replace_first_worker();
+        }
         match self.connect().and_then(|connection| connection.send(request, attachment)) {
             Ok(()) => self.awaited.push_back(purpose),
             Err(_) => self.signals.emit(Signal::Failed),
         }
+    }
+
+    fn promote(&mut self) {
+        if self.size == Size::First {
+            self.replace_first_worker();
+            self.convert_next();
+        }
+    }
+
+    /// What the first worker was asked and has not answered is asked again.
+    fn replace_first_worker(&mut self) {
+        (self.connection, self.size, self.outdated) = (None, Size::Whole, false);
+        self.awaited.clear();
+        self.tasks = Task::all();
     }
 
     fn connect(&mut self) -> Result<&Connection, JsValue> {
@@ -341,10 +399,14 @@ impl Converter {
     }
 
     fn start_worker(&mut self) -> Result<Connection, JsValue> {
-        let connection =
-            Connection::open(self.signals.reform(Signal::Answered), self.signals.reform(|()| Signal::Failed))?;
+        let connection = self.successor.take().map_or_else(|| Connection::open(self.size, &self.signals), Ok)?;
+        for (schema, blob) in &self.bundled {
+            let stock = if blob.is_some() { Stock::BundledSchema } else { Stock::NoSchema };
+            connection.send(&Request::Store(stock(schema.clone())), blob.as_ref())?;
+            self.awaited.push_back(Purpose::Housekeeping);
+        }
         for file in &self.schema_files {
-            connection.send(&Request::AddSchemaFile, Some(file))?;
+            connection.send(&Request::Store(Stock::SchemaFile), Some(file))?;
             self.awaited.push_back(Purpose::Housekeeping);
         }
         let (request, bundle) = self.other_files_request();
@@ -355,7 +417,7 @@ impl Converter {
 
     fn other_files_request(&self) -> (Request, Blob) {
         let (manifest, bytes) = self.other_files.bundle();
-        (Request::SetOtherFiles(manifest), gloo::file::Blob::new(bytes.as_slice()).into())
+        (Request::Store(Stock::OtherFiles(manifest)), gloo::file::Blob::new(bytes.as_slice()).into())
     }
 }
 

@@ -11,7 +11,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::protocol::Problem;
+use super::spotlight::Lit;
+use crate::protocol::{Job, Problem, Request, Response};
 
 /// One of the texts that an editor switches between. Each keeps its own history, selection and scroll position.
 pub struct Document<'a> {
@@ -23,44 +24,66 @@ pub struct Document<'a> {
     pub text: &'a str,
 }
 
-/// What may be typed at the end of this text?
-pub struct Question {
-    pub before: String,
-    pub on_answer: Callback<Vec<Suggestion>>,
+#[derive(PartialEq)]
+pub enum Question {
+    /// What may be typed at the end of this text?
+    Suggest(String, Callback<Vec<Suggestion>>),
+    Reformat(String, Callback<Result<String, String>>),
 }
 
-/// Mounts an editor in the element that is given [`Editor::node`]. Without `on_edit` it is read-only.
-/// Effects declared after this hook can use the editor.
-#[hook]
-pub fn use_editor(on_edit: Option<Callback<(u32, String)>>, on_question: Callback<Question>) -> Editor {
-    let editor = Editor { node: use_node_ref(), mounted: use_mut_ref(|| None) };
-    let is_editable = on_edit.is_some();
-    let latest_on_edit = use_mut_ref(|| None);
-    latest_on_edit.replace(on_edit);
+/// What an editor reports. Without `on_edit` it is read-only.
+#[derive(Default, Clone)]
+pub struct Listeners {
+    pub on_edit: Option<Callback<(u32, String)>>,
+    /// With the line that the user has put the caret on.
+    pub on_point: Callback<usize>,
+    pub on_question: Callback<Question>,
+}
 
+/// Mounts an editor in the element that is given [`Editor::node`]. Effects declared after this hook can use the editor.
+#[hook]
+pub fn use_editor(listeners: Listeners) -> Editor {
+    let editor = Editor { node: use_node_ref(), mounted: use_mut_ref(|| None) };
     let Editor { node, mounted } = editor.clone();
     use_effect_with((), move |()| {
-        let listener = EditListener::new(move |key, text| {
-            let on_edit = latest_on_edit.borrow().clone();
-            on_edit.unwrap_or_default().emit((key, text));
-        });
-        let assistant = Assistant::new(move |before| ask(&on_question, before));
-        mounted.replace(node.cast().map(|parent| Glue::new(&parent, is_editable, &listener, &assistant)));
+        let Listeners { on_edit, on_point, on_question } = listeners;
+        let is_editable = on_edit.is_some();
+        let edits = EditListener::new(move |key, text| on_edit.clone().unwrap_or_default().emit((key, text)));
+        let moves = MoveListener::new(move |line| on_point.emit(line));
+        let assistant = Assistant::new(move |before| suggest(&on_question, before));
+        mounted.replace(node.cast().map(|parent| Glue::new(&parent, is_editable, &edits, &moves, &assistant)));
         move || {
             mounted.take().inspect(Glue::destroy);
-            drop((listener, assistant));
+            drop((edits, moves, assistant));
         }
     });
     editor
 }
 
-fn ask(on_question: &Callback<Question>, mut before: String) -> Promise {
+fn suggest(on_question: &Callback<Question>, mut before: String) -> Promise {
     Promise::new(&mut |resolve: Function, _| {
         let on_answer = Callback::from(move |suggestions: Vec<Suggestion>| {
             drop(serde_wasm_bindgen::to_value(&suggestions).map(|answer| resolve.call1(&JsValue::NULL, &answer)));
         });
-        on_question.emit(Question { before: std::mem::take(&mut before), on_answer });
+        on_question.emit(Question::Suggest(std::mem::take(&mut before), on_answer));
     })
+}
+
+impl Question {
+    pub fn request(&self, job: &Job) -> Request {
+        match self {
+            Self::Suggest(before, _) => Request::Suggest(job.clone(), before.clone()),
+            Self::Reformat(text, _) => Request::Reformat(text.clone()),
+        }
+    }
+
+    pub fn answer(self, response: Response) {
+        match (self, response) {
+            (Self::Suggest(_, on_answer), Response::Suggested(suggestions)) => on_answer.emit(suggestions),
+            (Self::Reformat(_, on_answer), Response::Reformatted(text)) => on_answer.emit(text),
+            _ => {}
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -82,6 +105,16 @@ impl Editor {
 
     pub fn replace_text(&self, text: &str) {
         self.with(|glue| glue.replace_text(text));
+    }
+
+    /// As one step of the history, and only if the text is still `old`. Both have the same number of lines.
+    pub fn respace(&self, old: &str, new: &str) {
+        self.with(|glue| glue.respace(old, new));
+    }
+
+    pub fn light(&self, lit: Option<&Lit>) {
+        let (first, last) = lit.map(|lit| lit.lines).unwrap_or_default();
+        self.with(|glue| glue.light(first, last, lit.and_then(|lit| lit.sought.as_deref())));
     }
 
     pub fn underline(&self, problems: &[&Problem]) {
@@ -113,21 +146,35 @@ impl Editor {
 }
 
 type EditListener = Closure<dyn Fn(u32, String)>;
+type MoveListener = Closure<dyn Fn(usize)>;
 type Assistant = Closure<dyn Fn(String) -> Promise>;
 
-#[wasm_bindgen(raw_module = "./editor.js")]
+// `index.html` makes it a global.
+#[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = Editor)]
     type Glue;
 
     #[wasm_bindgen(constructor, js_class = "Editor")]
-    fn new(parent: &Element, is_editable: bool, on_edit: &EditListener, suggest: &Assistant) -> Glue;
+    fn new(
+        parent: &Element,
+        is_editable: bool,
+        on_edit: &EditListener,
+        on_move: &MoveListener,
+        suggest: &Assistant,
+    ) -> Glue;
 
     #[wasm_bindgen(method)]
     fn show(this: &Glue, key: u32, label: &str, language: &str, text: &str);
 
     #[wasm_bindgen(method, js_name = replaceText)]
     fn replace_text(this: &Glue, text: &str);
+
+    #[wasm_bindgen(method)]
+    fn respace(this: &Glue, old: &str, new: &str);
+
+    #[wasm_bindgen(method)]
+    fn light(this: &Glue, first_line: usize, last_line: usize, sought: Option<&str>);
 
     #[wasm_bindgen(method)]
     fn underline(this: &Glue, problems: JsValue);

@@ -17,6 +17,7 @@ mod results;
 mod saving;
 mod selection;
 mod shelf;
+mod spotlight;
 mod unzipping;
 mod views;
 
@@ -31,12 +32,14 @@ use crate::protocol::{Archive, BlueChoice, Format, Order, Project, Proposal, Que
 use converter::{Converter, Outcome, Signal};
 use examples::Example;
 use files::{FileChange, Files};
+pub use keeping::link::fragment_for;
 use keeping::{Cue, Store};
 use notices::{Notice, Notices};
 use opening::Opened;
 use results::Results;
 use selection::Selection;
 use shelf::Shelf;
+use spotlight::{Side, Spotlight};
 use views::{Caret, Pane};
 
 const NOT_SAVED: &str = "The browser refused to save it.";
@@ -59,14 +62,20 @@ pub struct App {
     notices: Notices,
     converter: Converter,
     caret: Option<Caret>,
-    /// The release is cached only after the first result, so that it does not hold that up.
+    spotlight: Option<Spotlight>,
+    /// The release is cached only after the whole worker's first result, so that it does not hold that up.
     on_release: Option<Callback<()>>,
     _links: EventListener,
 }
 
 pub enum Message {
     Change(FileChange),
-    Suggest(editor::Question),
+    /// With a path in the workspace.
+    OpenPath(String),
+    Delete(String),
+    /// The caret was put on this line.
+    Point(Side, usize),
+    Inquire(editor::Question),
     Pick(Selection),
     Open(Opened),
     /// With whether the keyboard goes there too.
@@ -121,6 +130,7 @@ impl Component for App {
             results: Results::default(),
             notices: Notices::default(),
             caret: None,
+            spotlight: None,
             on_release: Some(link.callback(|()| Message::Post(Notice::NewRelease))),
             _links: EventListener::new(&gloo::utils::window(), "hashchange", move |_| on_link.emit(())),
         };
@@ -131,12 +141,15 @@ impl Component for App {
     }
 
     fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
-        if !matches!(message, Message::Keep(_) | Message::Converter(_)) {
+        if !matches!(message, Message::Keep(_) | Message::Converter(_) | Message::Point(..) | Message::Inquire(_)) {
             self.store.save_soon();
         }
         match message {
             Message::Change(change) => self.change(change),
-            Message::Suggest(question) => self.converter.suggest(question),
+            Message::OpenPath(place) => self.open_path(&place),
+            Message::Delete(place) => self.delete(place),
+            Message::Point(side, line) => self.point_at(side, line),
+            Message::Inquire(question) => self.converter.inquire(question),
             Message::Pick(picked) => {
                 let reading = opening::read(picked, self.files.layout());
                 context.link().send_future(async { Message::Open(reading.await) });
@@ -152,7 +165,7 @@ impl Component for App {
                 self.show(view);
             }
             Message::TurnTo(pane) => self.pane = pane,
-            Message::Ask(query) => self.query = query,
+            Message::Ask(query) => self.ask(query),
             Message::Propose(proposal) => self.proposal = proposal,
             Message::PickBlue(picked) => {
                 let reading = opening::read(picked, self.files.layout());
@@ -301,7 +314,7 @@ impl App {
     /// One source's last good result, and its verdict, must not pass for another's.
     fn convert_afresh(&mut self) {
         self.store.save_soon();
-        self.results = Results::default();
+        (self.results, self.spotlight) = Default::default();
         (self.query, self.proposal) = (self.query.for_next_source(), Proposal::default());
         self.converter.start_over(self.files.job(&self.settings), self.files.others());
     }
@@ -373,18 +386,27 @@ impl App {
         }
     }
 
-    fn reveal(&mut self, location: Location, takes_focus: bool) {
-        self.change(FileChange::Visit(location.path.clone()));
-        if let Some(id) = self.files.named(&location.path).map(|file| file.id) {
-            self.change(FileChange::Select(id));
-            self.caret = Some(Caret::new(location, takes_focus));
+    fn open_path(&mut self, place: &str) {
+        let name = path::relative(self.files.folder(), place);
+        self.change(FileChange::Visit(name.clone()));
+        match self.files.named(&name).map(|file| file.id) {
+            Some(id) => self.change(FileChange::Select(id)),
+            None => self.notices.post(Notice::NotOpened(vec![(name, "it is not UTF-8 text".to_owned())])),
         }
+    }
+
+    fn delete(&mut self, place: String) {
+        let files = self.files.delete(&place);
+        self.notices.dismiss_sharing();
+        self.notices.post(Notice::Deleted(place, files));
+        self.convert();
     }
 
     fn resolve(&mut self, context: &Context<Self>, notice: &Rc<Notice>) {
         self.notices.dismiss(notice);
         match &**notice {
             Notice::Closed(files) | Notice::Replaced(files) => self.change(FileChange::Restore(files.clone())),
+            Notice::Deleted(_, files) => self.change(FileChange::PutBack(files.clone())),
             Notice::Displaced(_) => self.shelf.take_newest().into_iter().for_each(|source| self.displace(source)),
             Notice::DownloadFailed { schema, .. } => self.converter.download(schema.clone()),
             Notice::Stopped => self.converter.refresh(),
@@ -398,7 +420,7 @@ impl App {
     fn hear(&mut self, context: &Context<Self>, signal: Signal) {
         match self.converter.hear(signal) {
             Some(Outcome::Converted(report)) => {
-                self.on_release.take().into_iter().for_each(release::watch);
+                self.on_release.take_if(|_| report.round_trip.is_some()).into_iter().for_each(release::watch);
                 self.notices.dismiss(&Notice::Stopped);
                 self.results.accept(report);
                 if self.results.of(self.view).obstacle().is_none() {

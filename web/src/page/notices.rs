@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::files::File;
 use super::keeping::Fault;
+use super::other_files::OtherFiles;
 
 #[derive(Default, Clone, PartialEq)]
 pub struct Notices(Vec<Rc<Notice>>);
@@ -13,6 +14,10 @@ pub struct Notices(Vec<Rc<Notice>>);
 pub enum Notice {
     Closed(Vec<File>),
     Replaced(Vec<File>),
+    /// The path of a file or folder, and what was there.
+    Deleted(String, OtherFiles),
+    /// With the reason.
+    NotFormatted(String),
     /// The title of the source that made way for another, and is the newest on the shelf.
     Displaced(String),
     /// The opened folder is no input, so one below it got the tabs.
@@ -69,7 +74,9 @@ impl Notices {
     }
 
     pub fn dismiss_obstacles(&mut self) {
-        self.0.retain(|notice| !matches!(**notice, Notice::NotPacked(_) | Notice::NotSwapped(_)));
+        self.0.retain(|notice| {
+            !matches!(**notice, Notice::NotPacked(_) | Notice::NotSwapped(_) | Notice::NotFormatted(_))
+        });
     }
 
     pub fn dismiss_unkept(&mut self) {
@@ -85,7 +92,8 @@ impl Notices {
     pub fn leave_source(&mut self) {
         self.dismiss_sharing();
         self.0.retain(|notice| {
-            let is_about_files = matches!(**notice, Notice::Closed(_) | Notice::Replaced(_) | Notice::Added(_));
+            let is_about_files =
+                matches!(**notice, Notice::Closed(_) | Notice::Replaced(_) | Notice::Added(_) | Notice::Deleted(..));
             !is_about_files && !matches!(**notice, Notice::Displaced(_) | Notice::Descended { .. } | Notice::LeftOut(_))
         });
     }
@@ -100,13 +108,15 @@ impl Notice {
         match self {
             Self::Closed(files) => format!("Closed {}.", names(files)),
             Self::Replaced(files) => format!("Replaced {}.", names(files)),
+            Self::Deleted(place, _) => format!("Deleted {place}."),
+            Self::NotFormatted(reason) => format!("Nothing was formatted. {reason}"),
             Self::Displaced(title) => format!("Set aside {title}. It is kept under Earlier."),
             Self::Descended { folder, module } => {
                 format!("{folder} has no configuration of its own, so {module} is open.")
             }
-            Self::Added(names) => format!("Added {} to the other files.", list(names.iter().cloned(), ", ")),
+            Self::Added(names) => format!("Added {} to the files.", list(names.iter().cloned(), ", ")),
             Self::NotSchema { file, reason } => {
-                format!("Added {file} to the other files. It was not taken as a provider schema: {reason}.")
+                format!("Added {file} to the files. It was not taken as a provider schema: {reason}.")
             }
             Self::NotPacked(reason) => format!("Nothing was downloaded. {reason}"),
             Self::NotSwapped(reason) => format!("The sides were not swapped. {reason}"),
@@ -146,7 +156,7 @@ impl Notice {
     /// The label of the button that sets things right, if there is one.
     pub fn offer(&self) -> Option<&'static str> {
         match self {
-            Self::Closed(_) | Self::Replaced(_) | Self::Displaced(_) => Some("Undo"),
+            Self::Closed(_) | Self::Replaced(_) | Self::Deleted(..) | Self::Displaced(_) => Some("Undo"),
             Self::DownloadFailed { .. } | Self::Stopped => Some("Try again"),
             Self::MayLeak(_) => Some("Share anyway"),
             Self::Forgetting => Some("Forget"),
@@ -159,6 +169,7 @@ impl Notice {
         matches!(
             self,
             Self::NotOpened(_)
+                | Self::NotFormatted(_)
                 | Self::NotPacked(_)
                 | Self::NotSwapped(_)
                 | Self::DownloadFailed { .. }
@@ -174,6 +185,7 @@ impl Notice {
     fn supersedes(&self, older: &Self) -> bool {
         match (self, older) {
             (Self::DownloadFailed { schema, .. }, Self::DownloadFailed { schema: other, .. }) => schema == other,
+            (Self::Deleted(place, _), Self::Deleted(other, _)) => place == other,
             _ => discriminant(self) == discriminant(older),
         }
     }

@@ -119,11 +119,13 @@ async fn bytes(entry: &Entry) -> Result<Vec<u8>, &'static str> {
 }
 
 fn check_totals(entries: &[Entry]) -> Result<(), String> {
-    if entries.len() > MOST_FILES {
-        return Err(format!("it has more than {MOST_FILES} files"));
-    }
+    check_count(entries.len())?;
     let held = entries.iter().filter(|entry| !is_schema_or_nothing(entry));
     check_size(held.map(|entry| entry.file.size()).sum(), MOST_BYTES)
+}
+
+pub fn check_count(files: usize) -> Result<(), String> {
+    if files > MOST_FILES { Err(format!("it has more than {MOST_FILES} files")) } else { Ok(()) }
 }
 
 fn check_size(size: f64, limit: usize) -> Result<(), String> {

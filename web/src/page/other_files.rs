@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use twinform_core::Layout;
+use twinform_core::source::path;
 
 use crate::protocol::Manifest;
 
@@ -18,6 +19,12 @@ impl OtherFiles {
 
     pub fn remove(&mut self, path: &str) {
         Rc::make_mut(&mut self.0).remove(path);
+    }
+
+    /// Takes out a file, or all that lie in a folder.
+    pub fn take_below(&mut self, place: &str) -> Self {
+        let taken = Rc::make_mut(&mut self.0).extract_if(.., |file, _| path::below(file, place).is_some());
+        Self(Rc::new(taken.collect()))
     }
 
     pub fn contains(&self, path: &str) -> bool {

@@ -2,9 +2,10 @@
 
 use yew::prelude::*;
 
-use super::keeping::{Cue, Source, Work, link};
+use super::keeping::{Choices, Cue, Source, Work, link};
 use super::notices::Notice;
 use super::{App, Message, clipboard};
+use crate::protocol::Query;
 
 impl App {
     /// Takes up the saved work, and then the link that the page was opened with.
@@ -91,11 +92,16 @@ impl App {
 
     fn work(&self) -> Work {
         let earlier = self.shelf.iter().map(|source| source.stored()).collect();
-        Work { source: self.files.stored(), earlier, view: self.view, pane: self.pane, settings: self.settings.clone() }
+        let Query { variable_file, workspace, view: graph, .. } = self.query.clone();
+        let choices = Choices { variable_file, workspace, graph, proposal: self.proposal.clone() };
+        let (source, settings) = (self.files.stored(), self.settings.clone());
+        Work { source, earlier, view: self.view, pane: self.pane, settings, choices }
     }
 
     fn arrange(&mut self, work: Work) {
-        (self.pane, self.settings) = (work.pane, work.settings);
+        let Choices { variable_file, workspace, graph, proposal } = work.choices;
+        self.query = Query { variable_file, workspace, view: graph, ..self.query.clone() };
+        (self.pane, self.settings, self.proposal) = (work.pane, work.settings, proposal);
         self.show(work.view);
     }
 

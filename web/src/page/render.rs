@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::notices::Notice;
 use super::results::Results;
+use super::spotlight::Side;
 use super::views::{
     DropZone, GraphPane, Header, MigrationPane, NoticeList, OutputPane, Pane, ProblemList, SourcePane, Splitter,
 };
@@ -39,7 +40,12 @@ impl App {
                         outside_values={self.results.outside_values()}
                         caret={self.caret.clone()}
                         on_change={link.callback(Message::Change)}
-                        on_question={link.callback(Message::Suggest)}
+                        lit={self.lit(Side::Source)}
+                        on_open={link.callback(Message::OpenPath)}
+                        on_delete={link.callback(Message::Delete)}
+                        on_point={link.callback(|line| Message::Point(Side::Source, line))}
+                        on_question={link.callback(Message::Inquire)}
+                        on_unformatted={link.callback(|reason| Message::Post(Notice::NotFormatted(reason)))}
                     />
                     <OutputPane
                         rendering={rendering.clone()}
@@ -50,6 +56,8 @@ impl App {
                         stack={self.shown_stack()}
                         layout={self.files.layout()}
                         settings={self.settings.clone()}
+                        lit={self.lit(Side::Output)}
+                        on_point={link.callback(|line| Message::Point(Side::Output, line))}
                         on_show={link.callback(Message::Show)}
                         on_show_stack={link.callback(Message::ShowStack)}
                         on_swap={link.callback(|()| Message::Swap)}
@@ -110,6 +118,8 @@ impl App {
     fn problems(&self) -> Rc<[Problem]> {
         let own = self.results.problems((self.pane == Pane::Conversion).then_some(self.view), self.shows_hints);
         let of_migration = self.results.proposed.problems.iter().filter(|_| self.pane == Pane::Migration);
-        of_migration.chain(&*own).cloned().collect()
+        // Green's errors come back from the migration without their places.
+        let is_new = |problem: &&Problem| own.iter().all(|other| !problem.message.ends_with(&other.message));
+        of_migration.filter(is_new).chain(&*own).cloned().collect()
     }
 }

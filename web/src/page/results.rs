@@ -32,7 +32,7 @@ impl Results {
         let has_failed = stacks.is_empty();
         let stacks = if has_failed { rendering.stacks.clone() } else { stacks.into() };
         let is_stale = has_failed && !stacks.is_empty();
-        let round_trip = (!has_failed).then(|| round_trip.into());
+        let round_trip = round_trip.filter(|_| !has_failed).map(Rc::new);
         *rendering = Rendering { problems: problems.into(), stacks, is_stale, round_trip };
         self.outside_values = outside_values.into();
     }

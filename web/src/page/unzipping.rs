@@ -6,9 +6,9 @@ use twinform_core::Layout;
 use twinform_core::source::path;
 use zip::ZipArchive;
 
-use super::opening::{MOST_BYTES, Opened};
+use super::opening::{MOST_BYTES, Opened, check_count};
 use super::other_files::OtherFiles;
-use super::selection::{MOST_FILES, Selection};
+use super::selection::Selection;
 
 /// `None` if the zip holds nothing to convert. It is then a file like any other, such as a function's code.
 pub fn open(name: &str, bytes: &[u8]) -> Result<Option<Opened>, String> {
@@ -20,9 +20,7 @@ pub fn open(name: &str, bytes: &[u8]) -> Result<Option<Opened>, String> {
     if !places.iter().any(|(_, place)| Layout::of_file(place).is_some()) {
         return Ok(None);
     }
-    if places.len() > MOST_FILES {
-        return Err(format!("it has more than {MOST_FILES} files"));
-    }
+    check_count(places.len())?;
 
     let (mut others, mut room) = (OtherFiles::default(), MOST_BYTES);
     for (index, place) in places {

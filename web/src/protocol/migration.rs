@@ -12,6 +12,7 @@ use super::Problem;
 pub const BLUE_FOLDER: &str = "blue";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Proposal {
     pub blue: Option<BlueChoice>,
     /// As typed.

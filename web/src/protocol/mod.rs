@@ -10,7 +10,7 @@ use serde_bytes::ByteBuf;
 use twinform_core::assist::Suggestion;
 use twinform_core::cdk::{Bindings, Library};
 use twinform_core::source::{Location, Severity, path};
-use twinform_core::{Environment, OutsideValues, RoundTrip, Target};
+use twinform_core::{Environment, Landmarks, OutsideValues, RoundTrip, Target};
 
 pub use graph::{Answers, Choices, Drawing, Format, Query, Selected, Survey, Wave};
 pub use migration::{BLUE_FOLDER, BlueChoice, Planned, Proposal, Proposed};
@@ -30,14 +30,28 @@ pub enum Request {
     PackMigration,
     /// Of the picture that was last drawn.
     Export(Format),
+    /// The text of a file of HCL.
+    Reformat(String),
+    Store(Stock),
+}
+
+impl Request {
+    pub fn needs_whole_worker(&self) -> bool {
+        matches!(self, Self::Store(Stock::SchemaFile)) || !matches!(self, Self::Convert(..) | Self::Store(_))
+    }
+}
+
+/// What the worker keeps between jobs.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Stock {
     /// The attachment is the bytes of these files, one after another. They replace those sent before.
-    SetOtherFiles(Manifest),
+    OtherFiles(Manifest),
     /// The attachment is the downloaded schema of this name.
-    AddBundledSchema(String),
+    BundledSchema(String),
     /// The schema of this name could not be downloaded, so convert without it.
-    SkipBundledSchema(String),
+    NoSchema(String),
     /// The attachment is a schema file of the user's.
-    AddSchemaFile,
+    SchemaFile,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -83,13 +97,17 @@ pub enum Response {
     Surveyed(Box<Survey>),
     Proposed(Box<Proposed>),
     Suggested(Vec<Suggestion>),
+    /// Or why the text stays as it is.
+    Reformatted(Result<String, String>),
+    /// Only the whole worker can answer this.
+    NeedsWhole,
     Exported(Format, Option<String>),
     /// Nothing was converted: add or skip these bundled schemas, then ask again.
     NeedsSchemas(Vec<String>),
-    /// With the sources of the providers in a schema file; empty for a bundled schema.
+    /// With the sources of the providers in a schema file.
     SchemaAccepted(Vec<String>),
     SchemaRefused(String),
-    OtherFilesSet,
+    Stored,
     /// Or the reason that there is no archive.
     Packed(Result<Archive, String>),
     /// Or the reason that there is no project.
@@ -117,7 +135,8 @@ pub struct Report {
     pub problems: Vec<Problem>,
     /// Empty when errors stand in the way.
     pub stacks: Vec<Stack>,
-    pub round_trip: RoundTrip,
+    /// Only the whole worker checks it.
+    pub round_trip: Option<RoundTrip>,
     pub outside_values: OutsideValues,
 }
 
@@ -127,6 +146,9 @@ pub struct Stack {
     /// Its own folder, if that is inside the source's.
     pub folder: Option<Rc<str>>,
     pub text: Rc<str>,
+    /// With paths from the source's folder.
+    pub in_source: Rc<Landmarks>,
+    pub in_output: Rc<Landmarks>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use twinform_core::migrate::{self, Blue, Configuration, FileRole, Migration, Options, role_of_file};
 use twinform_core::source::{Diagnostic, Sources, Workspace, limits, path};
-use twinform_core::{Input, Layout, ModuleTree, OutputFile};
+use twinform_core::{Input, Layout, OutputFile, Supplier};
 
 use super::workspace::PageWorkspace;
 use super::{Engine, archive, problems, with_bytes};
+use crate::downloads::Missing;
 use crate::protocol::{Archive, BLUE_FOLDER, BlueChoice, Job, Planned, Proposal, Proposed, Response};
 
 #[derive(Default)]
@@ -30,8 +31,7 @@ impl Planner {
 }
 
 impl Engine {
-    /// Or the bundled schemas that it waits for.
-    pub(super) fn propose(&mut self, job: &Job, proposal: &Proposal) -> Result<Response, Vec<String>> {
+    pub(super) fn propose(&mut self, job: &Job, proposal: &Proposal) -> Result<Response, Missing> {
         let tabs = Vec::from_iter(job.paths());
         let found = self
             .planner
@@ -56,7 +56,7 @@ impl Engine {
         let workspace = PageWorkspace::new(job, &self.other_files);
         let [green, other] = [Some(&*green), other.as_ref()].map(|input| Some(configuration(input?, &proposal.stack)));
         for Configuration { input, stack } in green.into_iter().chain(other).flatten() {
-            self.await_schemas(ModuleTree::read(&workspace, input, stack).bundled_schemas())?;
+            self.supplier().tree(&workspace, input, stack)?;
         }
         let places = Vec::from_iter(proposal.serves.split([',', ' ']).filter(|it| !it.is_empty()).map(str::to_owned));
         let migration = found.options(job, proposal, &blue, &workspace).and_then(|options| {
@@ -70,7 +70,7 @@ impl Engine {
                 (BlueChoice::Path(file), _) => Blue::File(file),
                 (BlueChoice::Serving, _) => Blue::Serving(&places),
             };
-            Ok((migrate::migrate(&workspace, side, green, &self.schemas, &options)?, options))
+            Ok((migrate::migrate(&workspace, side, green, &self.downloads.schemas, &options)?, options))
         });
 
         let name = |file: &String| path::relative(&job.folder, file);

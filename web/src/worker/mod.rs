@@ -1,27 +1,29 @@
-//! Answers the page's requests by calling the core. It touches no browser API.
+//! Answers the page's requests by calling the core.
 
 mod archive;
+mod exchange;
+mod first;
 mod migration;
 mod problems;
 mod survey;
 mod workspace;
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde_bytes::ByteBuf;
-use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, MemoryWorkspace, Workspace, path};
-use twinform_core::{Content, Input, Options, Output, OutputFile, Shape, Target, assist, convert, read};
+use twinform_core::{
+    Content, Conversion, Input, Options, Output, OutputFile, Shape, Supplier, Target, assist, convert,
+};
 
-use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings, Stack};
+use crate::downloads::{Downloads, Missing};
+use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings, Stack, Stock};
+pub use exchange::exchange;
 use workspace::PageWorkspace;
 
 #[derive(Default)]
 pub struct Engine {
-    schemas: Schemas,
-    /// Bundled schemas that need not be asked for again, whether or not they arrived.
-    settled: BTreeSet<String>,
+    downloads: Downloads,
     other_files: MemoryWorkspace,
     /// A job is converted for each view, and a program can take seconds to read.
     last_read: Option<(Job, Rc<Input>)>,
@@ -31,44 +33,55 @@ pub struct Engine {
 
 impl Engine {
     pub fn answer(&mut self, request: Request, attachment: &[u8]) -> Response {
-        let providers = match request {
-            Request::Convert(job, view) => return self.convert(&job, view),
-            Request::Deliver(job, Order::Archive(view)) => return Response::Packed(self.pack(&job, view)),
-            Request::Deliver(job, Order::Project(view)) => return Response::Made(self.project(&job, view)),
-            Request::Survey(job, query) => return self.survey(&job, &query).unwrap_or_else(Response::NeedsSchemas),
-            Request::Propose(job, proposal) => {
-                return self.propose(&job, &proposal).unwrap_or_else(Response::NeedsSchemas);
-            }
+        match request {
+            Request::Convert(job, view) => self.convert(&job, view).unwrap_or_else(Response::from),
+            Request::Deliver(job, Order::Archive(view)) => Response::Packed(self.pack(&job, view)),
+            Request::Deliver(job, Order::Project(view)) => Response::Made(self.project(&job, view)),
+            Request::Survey(job, query) => self.survey(&job, &query).unwrap_or_else(Response::from),
+            Request::Propose(job, proposal) => self.propose(&job, &proposal).unwrap_or_else(Response::from),
             Request::Suggest(job, before) => {
                 let own = job.files.iter().filter(|(name, _)| !name.contains('/'));
                 let module: Vec<&str> = own.map(|(_, text)| &**text).collect();
-                return Response::Suggested(assist::suggest(&before, &module, &self.schemas));
+                Response::Suggested(assist::suggest(&before, &module, &self.downloads.schemas))
             }
-            Request::PackMigration => return Response::Packed(self.pack_migration()),
-            Request::Export(format) => return Response::Exported(format, self.surveyor.export(format)),
-            Request::SetOtherFiles(manifest) => {
-                self.surveyor.note_other_files(workspace::unbundle(&manifest, attachment));
-                self.planner.note_other_files(workspace::unbundle(&manifest, attachment));
-                self.other_files = workspace::unbundle(&manifest, attachment).collect();
+            Request::Reformat(text) => Response::Reformatted(assist::reformat(&text)),
+            Request::PackMigration => Response::Packed(self.pack_migration()),
+            Request::Export(format) => Response::Exported(format, self.surveyor.export(format)),
+            Request::Store(Stock::SchemaFile) => {
                 self.last_read = None;
-                return Response::OtherFilesSet;
+                self.downloads
+                    .schemas
+                    .add_json(attachment)
+                    .map_or_else(Response::SchemaRefused, Response::SchemaAccepted)
             }
-            Request::AddBundledSchema(name) => {
-                self.settled.insert(name);
-                self.schemas.add_bundled(attachment).map(|()| Vec::new())
+            Request::Store(stock) => {
+                if let Stock::OtherFiles(manifest) = &stock {
+                    self.surveyor.note_other_files(workspace::unbundle(manifest, attachment));
+                    self.planner.note_other_files(workspace::unbundle(manifest, attachment));
+                }
+                self.store(stock, attachment)
             }
-            Request::SkipBundledSchema(name) => {
-                self.settled.insert(name);
-                Ok(Vec::new())
-            }
-            Request::AddSchemaFile => self.schemas.add_json(attachment),
-        };
-        self.last_read = None;
-        providers.map_or_else(Response::SchemaRefused, Response::SchemaAccepted)
+        }
     }
 
-    /// Reads the job's source to its end, or else names the bundled schemas that it waits for.
-    fn read(&mut self, job: &Job) -> Result<Rc<Input>, Vec<String>> {
+    /// As far as the first worker can.
+    fn store(&mut self, stock: Stock, attachment: &[u8]) -> Response {
+        self.last_read = None;
+        match stock {
+            Stock::OtherFiles(manifest) => self.other_files = workspace::unbundle(&manifest, attachment).collect(),
+            Stock::NoSchema(name) => self.downloads.skip(name),
+            Stock::BundledSchema(name) => {
+                return self
+                    .downloads
+                    .add(name, attachment)
+                    .map_or_else(Response::SchemaRefused, |()| Response::Stored);
+            }
+            Stock::SchemaFile => return Response::NeedsWhole,
+        }
+        Response::Stored
+    }
+
+    fn read(&mut self, job: &Job) -> Result<Rc<Input>, Missing> {
         if let Some((_, input)) = self.last_read.as_ref().filter(|(last, _)| last == job) {
             return Ok(input.clone());
         }
@@ -76,42 +89,19 @@ impl Engine {
         Ok(self.last_read.insert((job.clone(), input.into())).1.clone())
     }
 
-    fn read_folder(&self, job: &Job, folder: &str) -> Result<Input, Vec<String>> {
-        let workspace = PageWorkspace::new(job, &self.other_files);
-        let mut input = read(&workspace, folder, None);
-        loop {
-            self.await_schemas(input.bundled_schemas())?;
-            if !input.evaluate(&workspace, &self.schemas, &job.environment) {
-                return Ok(input);
-            }
-        }
+    fn read_folder(&self, job: &Job, folder: &str) -> Result<Input, Missing> {
+        self.supplier().read(&PageWorkspace::new(job, &self.other_files), folder, None, &job.environment)
     }
 
-    fn await_schemas(&self, mut needed: Vec<&str>) -> Result<(), Vec<String>> {
-        needed.retain(|name| !self.settled.contains(*name));
-        if needed.is_empty() { Ok(()) } else { Err(needed.into_iter().map(str::to_owned).collect()) }
+    fn supplier(&self) -> &Downloads {
+        &self.downloads
     }
 
-    fn convert(&mut self, job: &Job, view: Target) -> Response {
-        let input = match self.read(job) {
-            Ok(input) => input,
-            Err(missing) => return Response::NeedsSchemas(missing),
-        };
+    fn convert(&mut self, job: &Job, view: Target) -> Result<Response, Missing> {
+        let input = self.read(job)?;
         let workspace = PageWorkspace::new(job, &self.other_files);
-        let conversion = convert(&workspace, &input, &self.schemas, &options(&job.settings, view));
-        let written = conversion.output.into_iter().flat_map(|output| output.stacks);
-        let stacks = written.zip(&input.stacks).map(|(written, source)| Stack {
-            name: written.name.into(),
-            folder: path::below(&source.folder, &input.folder).map(Into::into),
-            text: written.main.into(),
-        });
-        Response::Converted(Report {
-            view,
-            problems: problems::list(conversion.diagnostics, &conversion.round_trip, &input),
-            stacks: stacks.collect(),
-            round_trip: conversion.round_trip,
-            outside_values: input.outside_values.clone(),
-        })
+        let conversion = convert(&workspace, &input, &self.downloads.schemas, &options(&job.settings, view));
+        Ok(Response::Converted(report(view, &input, conversion)))
     }
 
     fn pack(&mut self, job: &Job, view: Target) -> Result<Archive, String> {
@@ -137,7 +127,7 @@ impl Engine {
         let input = self.read(job).map_err(|_| "The providers' types have not arrived yet.")?;
         let workspace = PageWorkspace::new(job, &self.other_files);
         let options = Options { whole_project: true, ..options(&job.settings, view) };
-        let conversion = convert(&workspace, &input, &self.schemas, &options);
+        let conversion = convert(&workspace, &input, &self.downloads.schemas, &options);
         let Some(mut output) = conversion.output else {
             let error = conversion.diagnostics.into_iter().find(Diagnostic::is_error);
             return Err(error.map(|error| error.message).unwrap_or_default());
@@ -146,10 +136,38 @@ impl Engine {
     }
 }
 
+impl From<Missing> for Response {
+    fn from(Missing(schemas): Missing) -> Self {
+        Self::NeedsSchemas(schemas)
+    }
+}
+
+fn report(view: Target, input: &Input, Conversion { diagnostics, output, round_trip }: Conversion) -> Report {
+    let written = output.into_iter().flat_map(|output| output.stacks);
+    let stacks = written.zip(&input.stacks).map(|(written, source)| {
+        let mut in_source = source.landmarks(&input.sources);
+        in_source.values_mut().for_each(|landmark| landmark.path = path::relative(&input.folder, &landmark.path));
+        Stack {
+            name: written.name.into(),
+            folder: path::below(&source.folder, &input.folder).map(Into::into),
+            text: written.main.into(),
+            in_source: in_source.into(),
+            in_output: written.landmarks.into(),
+        }
+    });
+    Report {
+        view,
+        problems: problems::list(diagnostics, &round_trip, input),
+        stacks: stacks.collect(),
+        round_trip: Some(round_trip),
+        outside_values: input.outside_values.clone(),
+    }
+}
+
 /// Its path and its bytes.
 type ProjectFile = (String, Vec<u8>);
 
-fn with_bytes(files: &[OutputFile], workspace: &dyn Workspace) -> Result<Vec<ProjectFile>, String> {
+pub(crate) fn with_bytes(files: &[OutputFile], workspace: &dyn Workspace) -> Result<Vec<ProjectFile>, String> {
     let bytes = |content: &Content| match content {
         Content::Text(text) => Ok(text.as_bytes().to_owned()),
         Content::Bytes(bytes) => Ok(bytes.clone()),
@@ -163,8 +181,7 @@ fn with_bytes(files: &[OutputFile], workspace: &dyn Workspace) -> Result<Vec<Pro
 fn options(settings: &Settings, target: Target) -> Options {
     let Settings { library, bindings, is_construct, ref construct_name, renames } = *settings;
     let name = Some(construct_name.trim().to_owned()).filter(|name| !name.is_empty());
-    let is_code = matches!(target, Target::TypeScript | Target::Python);
-    let shape = if is_construct && is_code { Shape::Construct { name } } else { Shape::Stack };
+    let shape = if is_construct && target.is_code() { Shape::Construct { name } } else { Shape::Stack };
     Options { target, library, bindings, shape, rename: renames && target == Target::Hcl, ..Options::default() }
 }
 

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use twinform_core::check::check;
 use twinform_core::graph::{self, Cause, Graph, Memory, Picture, Step, View, is_record};
 use twinform_core::source::path;
-use twinform_core::{Input, ModuleTree, is_variable_file, is_variable_file_by_default};
+use twinform_core::{Input, ModuleTree, Supplier, is_variable_file, is_variable_file_by_default};
 
 use super::workspace::PageWorkspace;
 use super::{Engine, problems};
+use crate::downloads::Missing;
 use crate::protocol::{Answers, Choices, Drawing, Format, Job, Problem, Query, Response, Selected, Survey, Wave};
 
 #[derive(Default)]
@@ -46,8 +47,7 @@ struct Drawn {
 }
 
 impl Engine {
-    /// Or the bundled schemas that it waits for.
-    pub(super) fn survey(&mut self, job: &Job, query: &Query) -> Result<Response, Vec<String>> {
+    pub(super) fn survey(&mut self, job: &Job, query: &Query) -> Result<Response, Missing> {
         let input = self.read(job)?;
         let pasted = job
             .paths()
@@ -80,7 +80,7 @@ impl Engine {
         input: Rc<Input>,
         name: Rc<str>,
         settings: graph::Settings,
-    ) -> Result<Reading, Vec<String>> {
+    ) -> Result<Reading, Missing> {
         let workspace = PageWorkspace::new(job, &self.other_files);
         let stack = input.stacks.iter().find(|stack| *stack.name == *name).or(input.stacks.first());
         let tree = stack.map(|stack| ModuleTree::read(&workspace, &input, stack));
@@ -90,9 +90,9 @@ impl Engine {
         let graph = match (other, &tree) {
             (Some(other), tree) if !tree.as_ref().is_some_and(|tree| other.is_of(tree)) => other,
             (_, Some(tree)) => {
-                self.await_schemas(tree.bundled_schemas())?;
-                let mut graph = Graph::of_stack(&workspace, tree, &self.schemas, &settings);
-                let report = check(tree, &graph, &self.schemas);
+                self.supplier().supply(tree.bundled_schemas())?;
+                let mut graph = Graph::of_stack(&workspace, tree, &self.downloads.schemas, &settings);
+                let report = check(tree, &graph, &self.downloads.schemas);
                 diagnostics.extend(report.findings.into_iter().map(|it| (it.rule.is_hint(), it.diagnostic)));
                 (requires, is_torn) = (report.requires.to_string(), tree.has_syntax_errors());
                 graph.diagnostics.clone_from(&input.diagnostics);

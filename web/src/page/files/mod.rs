@@ -6,6 +6,7 @@ mod storing;
 mod succession;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -62,7 +63,12 @@ pub enum FileChange {
     /// These, by their paths in a folder of their own, are a migration's blue. Without any, the source as it is now is.
     SetBlue(Option<OtherFiles>),
     RemoveOther(String),
-    RemoveOthers,
+    /// A new file in the folder of this path in the workspace.
+    AddIn(String),
+    /// A file or folder, from one path in the workspace to another.
+    Move(String, String),
+    /// What was deleted.
+    PutBack(OtherFiles),
     /// The input in this folder gets the tabs, and the present one joins the other files.
     Enter(String),
     /// Gives an environment variable a value, or says that it is not set.
@@ -94,7 +100,9 @@ impl Files {
             FileChange::Edit(id, text) => removed = self.edit(id, &text),
             FileChange::Add => removed = self.insert_new(vec![(self.unused_name(), String::new())]),
             FileChange::Rename(id, name) if self.check_name(id, &name).is_ok() => {
-                self.update(id, |file| file.name = name.into());
+                let is_visited =
+                    !self.layout().holds(&name) && (name.contains('/') || Layout::of_file(&name).is_none());
+                self.update(id, |file| (file.name, file.is_visited) = (name.into(), is_visited));
             }
             FileChange::Rename(..) => {}
             FileChange::Close(id) => removed.extend(self.close(id)),
@@ -109,7 +117,10 @@ impl Files {
             FileChange::Visit(name) => _ = self.visit(&name),
             FileChange::SetBlue(files) => self.set_blue(files),
             FileChange::RemoveOther(path) => self.others.remove(&path),
-            FileChange::RemoveOthers => self.others = OtherFiles::default(),
+            FileChange::AddIn(folder) => self.add_in(&folder),
+            FileChange::Move(from, to) if self.check_move(&from, &to).is_ok() => self.relocate(&from, &to),
+            FileChange::Move(..) => {}
+            FileChange::PutBack(files) => removed = self.put_back(&files),
             FileChange::Enter(folder) => self.enter(&folder),
             FileChange::Supply(name, value) => drop(self.environment.insert(name, value)),
             FileChange::Withdraw(name) => drop(self.environment.remove(&name)),
@@ -165,15 +176,13 @@ impl Files {
     }
 
     pub fn check_name(&self, id: FileId, name: &str) -> Result<(), &'static str> {
-        let layout = Layout::of_file(name).or(Some(self.layout()).filter(|own| own.holds(name)));
-        let layout = layout.ok_or("Use the name of a source file, such as network.tf or main.ts.")?;
-        if !layout.holds(name) || path::resolve("", name).as_deref() != Some(name) {
-            Err(if layout.is_code() { "Use a path inside the project." } else { "Use a name without a folder." })
-        } else if self.named(name).is_some_and(|other| other.id != id) {
-            Err("Another file has this name.")
-        } else {
-            Ok(())
+        let is_source = self.get(id).is_some_and(|file| !file.is_visited);
+        if is_source && Layout::of_file(name).is_none() && !self.layout().holds(name) && !name.contains('.') {
+            return Err("Use the name of a source file, such as network.tf or main.ts.");
         }
+        let places = self.get(id).and_then(|file| self.path_of(file)).zip(path::resolve(&self.folder, name));
+        let places = places.filter(|(_, to)| path::relative(&self.folder, to) == name);
+        places.ok_or("Use a path inside the project.").and_then(|(from, to)| self.check_move(&from, &to))
     }
 
     fn get(&self, id: FileId) -> Option<&File> {
@@ -349,10 +358,7 @@ impl Files {
     }
 
     fn unused_name(&self) -> String {
-        let extension = self.layout().main_file().split_once('.').map_or("", |(_, extension)| extension);
-        let numbered = (2..).map(|number: usize| format!("untitled-{number}.{extension}"));
-        let mut names = std::iter::once(format!("untitled.{extension}")).chain(numbered);
-        names.find(|name| self.named(name).is_none()).unwrap_or_default()
+        self.unused_name_in(&self.folder)
     }
 }
 

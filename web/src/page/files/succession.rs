@@ -76,7 +76,7 @@ impl Files {
                 return Some(self.split_off(*id, Layout::name_for(text)?, text.as_str().into()));
             }
             FileChange::Edit(id, text) => (*id, self.get(*id)?.name_after_edit(text)?, text.as_str().into()),
-            FileChange::Rename(id, name) if self.check_name(*id, name).is_ok() => {
+            FileChange::Rename(id, name) if self.check_name(*id, name).is_ok() && !name.contains('/') => {
                 (*id, name.as_str(), self.get(*id)?.text.clone())
             }
             _ => return None,

@@ -9,17 +9,18 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
 use twinform_core::Target;
+use twinform_core::graph::View;
 use twinform_core::source::path;
 
 use crate::page::views::Pane;
-use crate::protocol::Settings;
+use crate::protocol::{Proposal, Settings};
 
 const VERSION: u32 = 1;
 /// Of the JSON. A browser stores about 5 MB for a site, and packing more would hold up the page.
 const MOST_BYTES: usize = 8 << 20;
 const COMPRESSION: u8 = 4;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Work {
     pub source: Source,
     /// The shelf, oldest first.
@@ -27,9 +28,22 @@ pub struct Work {
     pub view: Target,
     pub pane: Pane,
     pub settings: Settings,
+    /// Stored work may lack them.
+    #[serde(default)]
+    pub choices: Choices,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// Those of the graph and the migration.
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Choices {
+    pub variable_file: Option<String>,
+    pub workspace: String,
+    pub graph: View,
+    pub proposal: Proposal,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Source {
     pub folder: String,
     /// By their paths from the folder.

@@ -3,15 +3,24 @@
 use gloo::utils::{history, window};
 use twinform_core::config::secrets;
 use twinform_core::source::decode;
+use twinform_core::{Layout, Target};
 use wasm_bindgen::JsValue;
 
-use super::{Fault, Source, Work};
+use super::{Content, Fault, Source, Work};
 
 /// Firefox opens no longer address.
 const MOST_LETTERS: usize = 1_000_000;
 
 pub fn to(work: &Work) -> Result<String, Fault> {
     Some(format!("{}#{}", page_address(), work.pack()?)).filter(|it| it.len() <= MOST_LETTERS).ok_or(Fault::TooLarge)
+}
+
+/// The fragment that opens this text, for the widget.
+pub fn fragment_for(text: &str) -> Result<String, String> {
+    let name = Layout::name_for(text).unwrap_or("main.tf").to_owned();
+    let view = if Target::of_file(&name) == Some(Target::Hcl) { Target::TypeScript } else { Target::Hcl };
+    let source = Source { tabs: vec![(name, Content(text.as_bytes().into()))], ..Source::default() };
+    Work { source, view, ..Work::default() }.pack().map_err(|fault| fault.to_string())
 }
 
 /// Takes the work out of the address bar, or a reload would open it over the visitor's edits.

@@ -7,5 +7,5 @@ mod store;
 #[expect(clippy::unwrap_used, clippy::string_slice, reason = "a test fails by panicking")]
 mod tests;
 
-pub use format::{Content, Fault, Source, Work};
+pub use format::{Choices, Content, Fault, Source, Work};
 pub use store::{Cue, Store};

@@ -7,7 +7,14 @@ use crate::page::views::Pane;
 use crate::protocol::Settings;
 
 fn work(source: Source) -> Work {
-    Work { source, earlier: Vec::new(), view: Target::Python, pane: Pane::Graph, settings: Settings::default() }
+    Work {
+        choices: Default::default(),
+        source,
+        earlier: Vec::new(),
+        view: Target::Python,
+        pane: Pane::Graph,
+        settings: Settings::default(),
+    }
 }
 
 fn opened(files: &[(&str, &[u8])]) -> Files {

@@ -48,6 +48,7 @@ pub fn Header(props: &Props) -> Html {
         Activity::Idle => String::new(),
         Activity::Converting => "Converting…".to_owned(),
         Activity::Packing => "Packing the project…".to_owned(),
+        Activity::LoadingWorker => "Loading the checks…".to_owned(),
         Activity::Downloading(schemas) => format!("Loading types for {}…", schemas.join(", ")),
     };
     html! {

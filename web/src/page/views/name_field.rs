@@ -1,3 +1,4 @@
+use twinform_core::source::path;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -59,12 +60,14 @@ pub fn NameField(Props { name, check, on_finish, on_leave }: &Props) -> Html {
     }
 }
 
-/// Selects the name up to its extension.
+/// Selects the name after its folders, up to its extension.
 fn begin(input: &HtmlInputElement, name: &str) -> Option<()> {
-    let stem = name.split('.').next()?.encode_utf16().count();
+    let units = |text: &str| u32::try_from(text.encode_utf16().count()).ok();
+    let own = path::file_name(name);
+    let start = units(name)? - units(own)?;
     input.set_value(name);
     input.focus().ok()?;
-    input.set_selection_range(0, u32::try_from(stem).ok()?).ok()
+    input.set_selection_range(start, start + units(own.split('.').next()?)?).ok()
 }
 
 fn typed(input: &HtmlInputElement) -> String {

@@ -7,8 +7,9 @@ use super::copy_button::CopyButton;
 use super::icon::Icon;
 use super::settings_bar::SettingsBar;
 use super::tab_list::{Tab, tab_list};
-use crate::page::editor::{Document, use_editor};
+use crate::page::editor::{Document, Listeners, use_editor};
 use crate::page::results::Rendering;
+use crate::page::spotlight::Lit;
 use crate::protocol::{Settings, VIEWS};
 
 /// What the right-hand side shows.
@@ -31,6 +32,8 @@ pub struct Props {
     /// The source's.
     pub layout: Layout,
     pub settings: Settings,
+    pub lit: Option<Lit>,
+    pub on_point: Callback<usize>,
     pub on_show: Callback<Target>,
     pub on_turn_to: Callback<Pane>,
     pub on_show_stack: Callback<String>,
@@ -90,7 +93,7 @@ pub fn OutputPane(props: &Props) -> Html {
                     on_change={on_configure}
                 />
                 <div class="pane-body" role="tabpanel" aria-label={title(view)}>
-                    <CodeView {view} text={text.unwrap_or_default()} />
+                    <CodeView {view} text={text.unwrap_or_default()} lit={props.lit.clone()} on_point={&props.on_point} />
                     if rendering.stacks.is_empty() && rendering.has_errors() {
                         <p class="placeholder">{format!("The {} appears once the errors are fixed.", title(view))}</p>
                     }
@@ -126,15 +129,21 @@ fn title(view: Target) -> &'static str {
 struct CodeProps {
     view: Target,
     text: Rc<str>,
+    lit: Option<Lit>,
+    on_point: Callback<usize>,
 }
 
 #[component]
-fn CodeView(CodeProps { view, text }: &CodeProps) -> Html {
-    let editor = use_editor(None, Callback::noop());
+fn CodeView(CodeProps { view, text, lit, on_point }: &CodeProps) -> Html {
+    let editor = use_editor(Listeners { on_point: on_point.clone(), ..Listeners::default() });
     let node = editor.node.clone();
-    use_effect_with((*view, text.clone()), move |(view, text)| {
-        editor.show(Document { key: *view as u32, label: title(*view), language: *view, text: "" });
-        editor.replace_text(text);
+    use_effect_with((*view, text.clone()), {
+        let editor = editor.clone();
+        move |(view, text)| {
+            editor.show(Document { key: *view as u32, label: title(*view), language: *view, text: "" });
+            editor.replace_text(text);
+        }
     });
+    use_effect_with((*view, text.clone(), lit.clone()), move |(.., lit)| editor.light(lit.as_ref()));
     html! { <div class="editor" ref={node} /> }
 }

@@ -1,15 +1,17 @@
 use std::rc::Rc;
 
 use twinform_core::source::Location;
-use twinform_core::{OutsideValues, Target};
+use twinform_core::{OutsideValues, Target, is_hcl_file};
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;
 use super::environment_list::EnvironmentList;
 use super::file_tabs::FileTabs;
-use super::other_file_list::OtherFileList;
-use crate::page::editor::{Document, Question, use_editor};
+use super::file_tree::FileTree;
+use super::icon::Icon;
+use crate::page::editor::{Document, Editor, Listeners, Question, use_editor};
 use crate::page::files::{FileChange, FileId, Files};
+use crate::page::spotlight::Lit;
 use crate::protocol::Problem;
 
 #[derive(Properties, PartialEq)]
@@ -18,14 +20,25 @@ pub struct Props {
     pub problems: Rc<[Problem]>,
     pub outside_values: Rc<OutsideValues>,
     pub caret: Option<Caret>,
+    pub lit: Option<Lit>,
     pub on_change: Callback<FileChange>,
+    /// With a path in the workspace.
+    pub on_open: Callback<String>,
+    pub on_delete: Callback<String>,
+    pub on_point: Callback<usize>,
     pub on_question: Callback<Question>,
+    /// With the reason.
+    pub on_unformatted: Callback<String>,
 }
 
 #[component]
-pub fn SourcePane(Props { files, problems, outside_values, caret, on_change, on_question }: &Props) -> Html {
-    let editor =
-        use_editor(Some(on_change.reform(|(key, text)| FileChange::Edit(FileId(key), text))), on_question.clone());
+pub fn SourcePane(props: &Props) -> Html {
+    let Props { files, problems, outside_values, caret, lit, on_change, on_open, on_delete, .. } = props;
+    let editor = use_editor(Listeners {
+        on_edit: Some(on_change.reform(|(key, text)| FileChange::Edit(FileId(key), text))),
+        on_point: props.on_point.clone(),
+        on_question: props.on_question.clone(),
+    });
     let active = files.active().cloned();
     let name = active.as_ref().map(|file| file.name.clone()).unwrap_or_default();
     let text = active.as_ref().map(|file| file.text.clone());
@@ -39,6 +52,10 @@ pub fn SourcePane(Props { files, problems, outside_values, caret, on_change, on_
                 editor.show(Document { key: file.id.0, label: &file.name, language, text: &file.text });
             }
         }
+    });
+    use_effect_with((identity.clone(), lit.clone()), {
+        let editor = editor.clone();
+        move |(_, lit)| editor.light(lit.as_ref())
     });
     use_effect_with((identity, problems.clone()), {
         let (editor, name) = (editor.clone(), name.clone());
@@ -56,21 +73,40 @@ pub fn SourcePane(Props { files, problems, outside_values, caret, on_change, on_
         }
     });
 
+    let format = text.clone().filter(|_| is_hcl_file(&name)).map(|text| formatter(props, editor.clone(), text));
+    let onkeydown = format.clone().map(|format| {
+        move |event: KeyboardEvent| {
+            if event.shift_key() && event.alt_key() && event.code() == "KeyF" {
+                event.prevent_default();
+                format.emit(());
+            }
+        }
+    });
     let node = editor.node.clone();
     let on_done = Callback::from(move |()| editor.focus());
     html! {
-        <section class="pane source" aria-label="Source">
+        <section class="pane source" aria-label="Source" {onkeydown}>
             <div class="pane-bar">
-                <FileTabs files={files.clone()} problems={problems.clone()} {on_change} on_done={&on_done} />
+                <FileTabs files={files.clone()} problems={problems.clone()} {on_change} {on_done} />
+                if let Some(format) = format {
+                    {Icon::Format.button("Format (Shift+Alt+F)".to_owned(), format.reform(|_| ()))}
+                }
                 <CopyButton subject={name} {text} />
             </div>
             <div class="pane-body"><div class="editor" ref={node} /></div>
             <EnvironmentList outside_values={outside_values.clone()} supplied={files.environment().clone()} {on_change} />
-            if !files.others().is_empty() {
-                <OtherFileList files={files.clone()} {on_change} {on_done} />
-            }
+            <FileTree files={files.clone()} {on_change} {on_open} {on_delete} />
         </section>
     }
+}
+
+fn formatter(props: &Props, editor: Editor, text: Rc<str>) -> Callback<()> {
+    let (old, on_unformatted) = (text.clone(), props.on_unformatted.clone());
+    let on_answer = Callback::from(move |answer: Result<String, String>| match answer {
+        Ok(new) => editor.respace(&old, &new),
+        Err(reason) => on_unformatted.emit(reason),
+    });
+    props.on_question.reform(move |()| Question::Reformat(text.to_string(), on_answer.clone()))
 }
 
 /// A request to move the caret in the active file. Each is distinct, so asking for a place twice goes there twice.

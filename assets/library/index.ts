@@ -1,0 +1,75 @@
+// The npm package's functions. web/src/library/ does their work.
+
+import type * as Twinform from "./types.js";
+import instantiate, { Library } from "./worker.js";
+
+export type * from "./types.js";
+
+/** Converts between HCL, TypeScript, Python and Terraform's JSON. */
+export function convert(source: Twinform.Source, options: Twinform.ConvertOptions): Promise<Twinform.Conversion> {
+  return call("convert", source, options);
+}
+
+/** What depends on what, as JSON, DOT, Mermaid or SVG. */
+export function graph(source: Twinform.Source, options: Twinform.GraphOptions = {}): Promise<Twinform.Graph> {
+  return call("graph", source, options);
+}
+
+/** Errors, hints, and the lowest versions that can run each stack. */
+export function check(source: Twinform.Source, options: Twinform.CheckOptions = {}): Promise<Twinform.Findings> {
+  return call("check", source, options);
+}
+
+/** Plans the way from blue to green. Both lie among the files. */
+export function migrate(source: Twinform.Source, options: Twinform.MigrateOptions): Promise<Twinform.Migration> {
+  return call("migrate", source, options);
+}
+
+/** An address that opens the text in the playground at `playground`. */
+export async function link(text: string, playground: string | URL): Promise<string> {
+  return new URL(`#${await call<string>("link", text, {})}`, playground).href;
+}
+
+/** Downloads by their file. One that failed is forgotten, so that the next call tries again. */
+const loads = new Map<string, Promise<unknown>>();
+
+async function call<Result>(name: string, source: Twinform.Source, options: Twinform.ReadOptions): Promise<Result> {
+  const { env = {}, schemas = [], ...own } = options ?? {};
+  const given = typeof source === "string" ? { Text: source } : { Files: encode(source) };
+  const library = await load("worker_bg.wasm", async (bytes) => {
+    await instantiate({ module_or_path: bytes });
+    return new Library();
+  });
+  for (;;) {
+    const { needs, json, files } = library.call(name, given, JSON.stringify({ env, schemas }), JSON.stringify(own));
+    if (needs.length === 0) return files ? { ...JSON.parse(json), files: Object.fromEntries(files) } : JSON.parse(json);
+    await Promise.all(needs.map((schema) => load(`schemas/${schema}.bin`, (bytes) => library.addSchema(schema, bytes))));
+  }
+}
+
+function encode(files: Twinform.Files): [string, Uint8Array][] {
+  return Object.entries(files).map(([path, content]) => {
+    if (typeof content === "string") return [path, new TextEncoder().encode(content)];
+    if (content instanceof Uint8Array) return [path, content];
+    throw new TypeError(`${path} must be a string or a Uint8Array`);
+  });
+}
+
+function load<Result>(file: string, use: (bytes: Uint8Array) => Result | Promise<Result>): Promise<Result> {
+  if (!loads.has(file)) {
+    const forget = (cause: Error): never => {
+      loads.delete(file);
+      throw new Error(`Twinform could not load ${file}: ${cause.message}`, { cause });
+    };
+    loads.set(file, read(new URL(file, import.meta.url)).then(use).catch(forget));
+  }
+  return loads.get(file) as Promise<Result>;
+}
+
+async function read(address: URL): Promise<Uint8Array> {
+  // Not an import, which a bundler for browsers would try to follow.
+  if (address.protocol === "file:") return process.getBuiltinModule("node:fs").promises.readFile(address);
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
+}

@@ -1,0 +1,14 @@
+// What wasm-bindgen makes of web/src/bin/worker.rs, as far as the library uses it.
+
+export default function instantiate(options: { module_or_path: Uint8Array }): Promise<unknown>;
+
+export interface Answer {
+  needs: string[];
+  json: string;
+  files?: [string, Uint8Array][];
+}
+
+export class Library {
+  addSchema(name: string, bytes: Uint8Array): void;
+  call(name: string, source: unknown, reading: string, options: string): Answer;
+}

@@ -1,0 +1,5 @@
+// What wasm-bindgen makes of web/src/bin/page.rs.
+
+export default function instantiate(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+
+export { Responder } from "./worker.js";

@@ -1,0 +1,28 @@
+// Bundles the site's scripts and styles. Trunk runs this for every build.
+import { type BuildOptions, buildSync } from "esbuild";
+
+const outdir = process.argv[2];
+if (!outdir) throw new Error("Name the folder of the site.");
+
+const common = { bundle: true, minify: true, logLevel: "warning" } satisfies BuildOptions;
+const snippetStyles = buildSync({ ...common, entryPoints: ["assets/styles/snippet.css"], write: false }).outputFiles;
+
+buildSync({
+  ...common,
+  outdir,
+  format: "esm",
+  entryPoints: {
+    editor: "assets/editor/editor.ts",
+    styles: "assets/styles/index.css",
+    "start-first": "assets/worker/start-first.ts",
+    "start-worker": "assets/worker/start-worker.ts",
+    library: "assets/library/index.ts",
+    snippet: "assets/widget/snippet.ts",
+    "snippet-worker": "assets/widget/snippet-worker.ts",
+  },
+  // wasm-bindgen writes these.
+  external: ["./page.js", "./worker.js"],
+  define: { STYLES: JSON.stringify(snippetStyles[0]?.text) },
+});
+// A classic script, which every site generator can include.
+buildSync({ ...common, outdir, format: "iife", entryPoints: ["assets/widget/widget.ts"] });
