@@ -7,14 +7,7 @@ use crate::page::views::Pane;
 use crate::protocol::Settings;
 
 fn work(source: Source) -> Work {
-    Work {
-        choices: Default::default(),
-        source,
-        earlier: Vec::new(),
-        view: Target::Python,
-        pane: Pane::Graph,
-        settings: Settings::default(),
-    }
+    Work { source, view: Target::Python, pane: Pane::Graph, ..Work::default() }
 }
 
 fn opened(files: &[(&str, &[u8])]) -> Files {
