@@ -9,7 +9,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("usage: binding_names FILE")?;
     let provider = Provider::from_compact(&std::fs::read(path)?)?;
     let mut out = BufWriter::new(io::stdout().lock());
-    for binding in provider.resources.values().flat_map(|bindings| bindings.values()).chain([&provider.configuration]) {
+    for binding in provider.resources.iter().map(|(.., binding)| binding).chain([&provider.configuration]) {
         let class = format!("class {}", binding.class);
         writeln!(out, "{} {class}", binding.module)?;
         list_properties(&mut out, &binding.module, &class, &binding.struct_prefix, &binding.fields)?;

@@ -3,6 +3,7 @@
 use twinform_core::Supplier;
 use twinform_core::check::{Part, Rule, document};
 use twinform_core::graph::Graph;
+use twinform_core::source::counted;
 
 use crate::arguments::{Check, CheckFormat};
 use crate::disk::Disk;
@@ -48,7 +49,7 @@ fn print_text(parts: &[Part], disk: &Disk) -> Result<(), Failure> {
     }
     let counts = ["error", "warning", "hint"].map(|word| {
         let count = parts.iter().flat_map(|part| &part.findings).filter(|finding| finding.severity() == word).count();
-        format!("{count} {word}{}", if count == 1 { "" } else { "s" })
+        counted(count, word)
     });
     output::print(&format!("{summary}{}.\n", counts.join(", ")))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, Workspace, path};
-use twinform_core::{Cause, Difference, Excerpt, Input, Operand, is_configuration_file};
+use twinform_core::{Cause, Difference, Excerpt, Input, Operand, holds_module};
 
 use crate::arguments::Diff;
 use crate::disk::Disk;
@@ -76,10 +76,8 @@ impl Side {
         let disk = Disk::open(given)?;
         let whole = loaded.input(&disk, disk.input(), None)?;
         // This is how `convert --out` lays out several stacks.
-        let holds_module =
-            |folder: &String| disk.list(folder).is_ok_and(|it| it.iter().any(|n| is_configuration_file(n)));
         let names = disk.list(disk.input()).into_iter().flatten().filter(|_| whole.stacks.is_empty());
-        let folders = names.map(|name| path::join(disk.input(), &name)).filter(holds_module);
+        let folders = names.map(|name| path::join(disk.input(), &name)).filter(|folder| holds_module(&disk, folder));
         let parts: Vec<Input> = folders.map(|folder| loaded.input(&disk, &folder, None)).collect::<Result<_, _>>()?;
         let inputs = if parts.is_empty() || whole.sources.files().next().is_some() { vec![whole] } else { parts };
         Ok(Self { disk, inputs })

@@ -40,8 +40,8 @@ pub use convert::{
     round_trip,
 };
 pub use input::{
-    Form, Input, Landmark, Landmarks, Layout, ModuleTree, Stack, Synthesis, is_configuration_file, is_hcl_file,
-    is_variable_file, is_variable_file_by_default, read,
+    Form, Input, Landmark, Landmarks, Layout, ModuleTree, Stack, Synthesis, holds_module, is_configuration_file,
+    is_hcl_file, is_variable_file, is_variable_file_by_default, read,
 };
 pub use source::Content;
 pub use supply::Supplier;

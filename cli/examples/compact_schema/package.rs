@@ -2,8 +2,6 @@
 //!
 //! The package decides all that shows in code. The schema fills in what a package cannot tell, where the two agree.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use twinform_core::config::{Mode, Version};
 use twinform_core::schema::{
@@ -48,12 +46,12 @@ struct Member {
 
 impl Package {
     pub fn edition_of(&self, schema: &Provider) -> Result<Edition, &'static str> {
-        let mut resources: BTreeMap<Mode, BTreeMap<String, Binding>> = BTreeMap::new();
+        let mut resources = Vec::new();
         let mut configuration = None;
         for class in &self.classes {
             if let Some((mode, type_name)) = &class.resource {
                 let binding = class.binding(schema.resource(*mode, type_name));
-                resources.entry(*mode).or_default().insert(type_name.clone(), binding);
+                resources.push(((*mode, type_name.clone()), binding));
             } else {
                 configuration = Some(class.binding(Some(&schema.configuration)));
             }
@@ -62,7 +60,7 @@ impl Package {
             source: schema.source.clone(),
             version: Some(Version::parse(&self.provider_version).ok_or("a package's version cannot be read")?),
             configuration: configuration.ok_or("a package has no provider class")?,
-            resources,
+            resources: resources.into_iter().collect(),
             editions: Vec::new(),
         };
         let origin = Origin::Package { library: self.library.clone(), version: self.package_version.clone() };

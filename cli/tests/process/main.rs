@@ -5,3 +5,4 @@ mod folder;
 mod graph;
 mod migrate;
 mod stacks;
+mod surroundings;

@@ -43,11 +43,11 @@ pub fn suggest(before: &str, module: &[&str], schemas: &Schemas) -> Vec<Suggesti
 
 fn types(keyword: &str, schemas: &Schemas) -> Vec<Suggestion> {
     let Some(mode) = mode_of(keyword) else { return Vec::new() };
-    let offered = schemas.providers().filter_map(|provider| Some((provider, provider.resources.get(&mode)?)));
-    offered
-        .flat_map(|(provider, types)| {
+    schemas
+        .providers()
+        .flat_map(|provider| {
             let detail = format!("{} of {}", mode.noun(), provider.source);
-            types.keys().map(move |name| plain(name, &detail))
+            provider.resources.names(mode).map(move |name| plain(name, &detail))
         })
         .collect()
 }

@@ -14,7 +14,7 @@ data "aws_ami" "ubuntu" {}
 
 fn schemas() -> Schemas {
     let mut schemas = Schemas::default();
-    assert_eq!(schemas.add_bundled(include_bytes!("../../../assets/schemas/aws.bin")), Ok(()));
+    assert_eq!(schemas.add_bundled(twinform_assets::schema("aws").unwrap()), Ok(()));
     schemas
 }
 

@@ -107,7 +107,7 @@ pub fn logical_id_with(path: &[&str], keeps_separators: bool) -> String {
     }
     let mut readable = words.into_iter().filter(|id| *id != "Resource").map(clean).collect::<Vec<_>>().join("_");
     readable.truncate(240);
-    let hash: String = Md5::digest(path.join("/")).iter().take(4).map(|byte| format!("{byte:02X}")).collect();
+    let hash = format!("{:.8}", hex::encode_upper(Md5::digest(path.join("/"))));
     format!("{readable}_{hash}")
 }
 

@@ -16,6 +16,9 @@ pub use targets::target_versions;
 /// The ID of the one stack that a module becomes.
 pub const STACK_NAME: &str = "main";
 
+/// In a stack's folder.
+pub(crate) const ASSETS_FOLDER: &str = "assets";
+
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Library {
     /// CDK Terrain, the live fork.

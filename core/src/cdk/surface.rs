@@ -87,13 +87,16 @@ pub fn method(library: Library, method: &str) -> Option<(&'static str, &'static 
     Some((name, function))
 }
 
+/// The library does not generate these.
+const WRITTEN_FUNCTIONS: [&str; 4] = ["bcrypt", "join", "lookup", "range"];
+
 /// Every function of Terraform and OpenTofu.
 pub fn function_names() -> impl Iterator<Item = &'static str> {
-    SURFACE.functions.keys().map(String::as_str).chain(["bcrypt", "join", "lookup", "range"])
+    SURFACE.functions.keys().map(String::as_str).chain(WRITTEN_FUNCTIONS)
 }
 
 pub fn is_function(name: &str) -> bool {
-    function_names().any(|known| known == name)
+    SURFACE.functions.contains_key(name) || WRITTEN_FUNCTIONS.contains(&name)
 }
 
 /// The fields of one of the library's structs.

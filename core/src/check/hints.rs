@@ -49,7 +49,7 @@ fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {
             argument.value.walk(&mut Vec::new(), &mut |expr, _| {
                 for entry in expr.as_entries().into_iter().flatten() {
                     let key = entry.key.as_text().unwrap_or_default();
-                    let name = expr.entry("name").and_then(Expr::as_text).filter(|_| key == "value");
+                    let name = (key == "value").then(|| expr.entry("name")?.as_text()).flatten();
                     note(name.unwrap_or(key), &entry.value, false);
                 }
             });
@@ -73,8 +73,7 @@ fn unprotected_data(declaration: &Declaration) -> Option<Finding> {
 }
 
 fn provider_in_module(declaration: &Declaration) -> Option<Finding> {
-    let is_configured = declaration.body.items.iter().any(|item| !matches!(item.name(), "alias" | "version"));
-    let name = declaration.provider_name().filter(|_| is_configured)?;
+    let name = declaration.provider_name().filter(|_| !declaration.is_empty_provider())?;
     let remedy = "Such a module cannot be repeated, nor removed in one step. Configure it in the root, and pass it in.";
     Some(hint(
         Rule::ProviderInModule,

@@ -82,7 +82,7 @@ pub fn generate(
     files.insert(0, main);
     files.extend(options.test_module.and_then(|module| unit_test::file(module, &expected, &mut names)));
 
-    let variable_names = names.finish();
+    let variable_names: std::rc::Rc<[String]> = names.finish().into();
     let complete = |file| File {
         library: options.library,
         header: config.header.clone(),
@@ -110,6 +110,7 @@ fn stack(
     let expected = config
         .declarations
         .iter()
+        .filter(|_| options.test_module.is_some())
         .filter_map(|declaration| unit_test::Expected::of(declaration, declaration.address()?.name(), providers));
     Stack { body, files, expected: expected.collect() }
 }

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::DfsPostOrder;
-
-use crate::config::{Address, Config, Declaration, Expr, Kind};
+use crate::config::{Address, Config, Declaration, Expr, Kind, needs_first};
 
 /// Positions in `config.declarations`. In a cycle, which modules may form, one has to come before what it uses.
 pub fn declaration_order(config: &Config, index: &BTreeMap<&Address, usize>) -> Vec<usize> {
@@ -13,29 +10,15 @@ pub fn declaration_order(config: &Config, index: &BTreeMap<&Address, usize>) -> 
     let providers: BTreeMap<String, usize> =
         declarations().filter_map(|(position, declaration)| Some((declaration.provider_name()?, position))).collect();
 
-    let mut graph: DiGraph<(), ()> = DiGraph::new();
-    let mut nodes: Vec<(u8, NodeIndex)> = declarations().map(|_| (0, graph.add_node(()))).collect();
-    for (declaration, (section, node)) in config.declarations.iter().zip(&mut nodes) {
+    let (mut roots, mut needs) = (Vec::new(), Vec::new());
+    for (position, declaration) in declarations() {
         let addresses = declaration.dependencies();
-        *section = section_of(declaration, &addresses);
+        roots.push((section_of(declaration, &addresses), position));
         let named = provider_names(declaration).filter_map(|name| providers.get(&name));
-        let mut needed: Vec<usize> =
-            addresses.iter().filter_map(|address| index.get(address)).chain(named).copied().collect();
-        needed.sort_unstable();
-        needed.dedup();
-        for position in needed {
-            graph.add_edge(*node, NodeIndex::new(position), ());
-        }
+        needs.push(addresses.iter().filter_map(|address| index.get(address)).chain(named).copied().collect());
     }
-
-    nodes.sort_by_key(|(section, _)| *section);
-    let mut order = Vec::with_capacity(nodes.len());
-    let mut search = DfsPostOrder::empty(&graph);
-    for (_, node) in nodes {
-        search.move_to(node);
-        order.extend(std::iter::from_fn(|| search.next(&graph)).map(NodeIndex::index));
-    }
-    order
+    roots.sort_unstable();
+    needs_first(needs, roots.into_iter().map(|(_, position)| position))
 }
 
 fn section_of(declaration: &Declaration, dependencies: &[Address]) -> u8 {

@@ -20,7 +20,7 @@ pub struct File {
     pub main: Vec<Statement>,
     pub tests: Vec<Test>,
     /// The name of each [`Variable`]. No two in one scope are alike, and none is reserved in the language.
-    pub variable_names: Vec<String>,
+    pub variable_names: std::rc::Rc<[String]>,
 }
 
 /// An exported class that has a constructor and nothing else to run.

@@ -103,10 +103,9 @@ impl<'a> Reader<'a> {
     /// The address by which a block without labels is known.
     fn target(&self, address: Option<&Expr>, follows_renames: bool) -> String {
         let written = address.map(|address| expression(address, Layout::Flat).text).unwrap_or_default();
-        let mut renames = self.scope.renames.iter().filter(|_| follows_renames);
-        let renamed = renames.find_map(|(old, new)| {
-            let rest = written.strip_prefix(&old.to_string())?;
-            (rest.is_empty() || rest.starts_with(['.', '['])).then(|| format!("{new}{rest}"))
+        let renamed = address.filter(|_| follows_renames).and_then(|address| {
+            let crate::config::Reference::Declared(old, _) = address.reference(&[])? else { return None };
+            Some(format!("{}{}", self.scope.renames.get(&old)?, written.strip_prefix(&old.to_string())?))
         });
         renamed.unwrap_or(written)
     }

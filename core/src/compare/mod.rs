@@ -1,6 +1,7 @@
 //! Whether two stacks say the same to Terraform, whatever form each is in.
 //!
 //! Each becomes a tree of [`value::Value`]s, which no writer has a hand in, so a writer's fault cannot cancel out.
+//! One judgement is shared with `json::prepare`: which policy documents may have their statements in any order.
 
 mod declarations;
 mod differences;
@@ -12,8 +13,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cdk::ASSETS_FOLDER;
 use crate::config::Config;
-use crate::input::{ASSETS_FOLDER, LOCK_FILE, Stack};
+use crate::input::{LOCK_FILE, Stack};
 use crate::project;
 use crate::schema::Schemas;
 use crate::source::{Location, Sources, Workspace, limits, path};

@@ -17,6 +17,14 @@ pub struct ParsedFile {
     pub is_override: bool,
 }
 
+impl ParsedFile {
+    /// It may have declared anything.
+    pub(crate) fn unreadable() -> Self {
+        let unreadable = super::language::TOP_LEVEL.map(|(keyword, _)| vec![keyword.to_owned()]).into();
+        Self { unreadable, ..Self::default() }
+    }
+}
+
 pub fn assemble(mut files: Vec<ParsedFile>, sources: &Sources, diagnostics: &mut Vec<Diagnostic>) -> Config {
     files.sort_by_key(|file| file.is_override);
     let mut assembly = Assembly { config: Config::default(), positions: BTreeMap::new(), sources, diagnostics };

@@ -23,6 +23,7 @@ pub use assemble::{ParsedFile, assemble};
 pub use body::{Attribute, Block, Body, Dynamic, Group, Item};
 pub use expr::{BinaryOperator, Call, Element, Entry, Expr, ExprKind, ForExpr, Loop, Part, Step, UnaryOperator};
 pub use number::Number;
+pub(crate) use order::needs_first;
 pub use providers::{ProviderSource, Requirement};
 pub use references::Reference;
 pub use rename::Renames;
@@ -32,7 +33,7 @@ pub use version::{Constraint, Version};
 
 use std::collections::BTreeMap;
 
-use crate::source::{CommentLine, Comments, Span};
+use crate::source::{CommentLine, Comments, Span, numbered};
 
 #[derive(Debug, Default, Clone)]
 pub struct Config {
@@ -92,10 +93,7 @@ impl Config {
             let address = kind(name.clone());
             self.declarations.iter().all(|declaration| declaration.address() != Some(&address))
         };
-        std::iter::once(name.to_owned())
-            .chain((2..).map(|number: u32| format!("{name}_{number}")))
-            .find(is_free)
-            .unwrap_or_default()
+        numbered(name, "_").find(is_free).unwrap_or_default()
     }
 
     /// Every resource, data source and ephemeral resource, those inside `check` blocks too.
@@ -154,6 +152,11 @@ impl Declaration {
     pub fn provider_name(&self) -> Option<String> {
         let Kind::Provider(name) = &self.kind else { return None };
         Some(self.body.text("alias").map_or_else(|| name.clone(), |alias| format!("{name}.{alias}")))
+    }
+
+    /// Whether this provider block only names a configuration.
+    pub(crate) fn is_empty_provider(&self) -> bool {
+        self.body.items.iter().all(|item| matches!(item.name(), "alias" | "version"))
     }
 
     /// The data sources that only this `check` block can see.

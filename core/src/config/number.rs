@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-/// Exponents past this are refused rather than written out.
-const MAX_EXPONENT: i64 = 1_000;
+use crate::source::limits;
 
 /// A decimal as Terraform turns it into a string: no exponent, and no needless zero.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -13,7 +12,7 @@ impl Number {
     pub fn parse(text: &str) -> Option<Self> {
         let (sign, unsigned) = text.strip_prefix('-').map_or(("", text), |rest| ("-", rest.trim_start()));
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-        let exponent = exponent.parse().ok().filter(|power| (-MAX_EXPONENT..=MAX_EXPONENT).contains(power))?;
+        let exponent = exponent.parse().ok().filter(|power| (-limits::EXPONENT..=limits::EXPONENT).contains(power))?;
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         if whole.is_empty() || !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
             return None;

@@ -9,27 +9,16 @@ impl Config {
     /// Each declaration comes after what it uses, and those of one construct stay together where that allows.
     pub fn sort_for_reading(&mut self) {
         let index = self.index();
-        let mut graph: DiGraph<(), ()> = DiGraph::new();
-        let mut nodes: Vec<(NodeIndex, &Declaration)> =
-            self.declarations.iter().map(|declaration| (graph.add_node(()), declaration)).collect();
-        for (node, declaration) in nodes.iter().filter(|(_, declaration)| follows_its_uses(declaration)) {
-            let mut used: Vec<usize> =
-                declaration.dependencies().iter().filter_map(|address| index.get(address).copied()).collect();
-            used.sort_unstable();
-            used.dedup();
-            for position in used {
-                graph.add_edge(*node, NodeIndex::new(position), ());
-            }
-        }
-
-        nodes.sort_by_key(|(_, declaration)| (section(declaration), self.construct_of(declaration)));
-        let mut ranks = vec![0; nodes.len()];
-        let (mut search, mut next_rank) = (DfsPostOrder::empty(&graph), 0..);
-        for (node, _) in nodes {
-            search.move_to(node);
-            while let Some(rank) = search.next(&graph).and_then(|done| ranks.get_mut(done.index())) {
-                *rank = next_rank.next().unwrap_or(usize::MAX);
-            }
+        let uses = |declaration: &Declaration| {
+            let addresses = if follows_its_uses(declaration) { declaration.dependencies() } else { Vec::new() };
+            addresses.iter().filter_map(|address| index.get(address).copied()).collect()
+        };
+        let mut roots = Vec::from_iter(self.declarations.iter().enumerate());
+        roots.sort_by_cached_key(|(_, declaration)| (section(declaration), self.construct_of(declaration)));
+        let order = needs_first(self.declarations.iter().map(uses).collect(), roots.into_iter().map(|it| it.0));
+        let mut ranks = vec![0; order.len()];
+        for (rank, position) in order.into_iter().enumerate() {
+            ranks.get_mut(position).into_iter().for_each(|slot| *slot = rank);
         }
         let mut ranked: Vec<(usize, Declaration)> = ranks.into_iter().zip(self.declarations.drain(..)).collect();
         ranked.sort_by_key(|(rank, _)| *rank);
@@ -40,6 +29,23 @@ impl Config {
         let path = declaration.address().and_then(|address| self.construct_paths.get(address));
         path.and_then(|path| path.split_last()).map_or(&[], |(_, parents)| parents)
     }
+}
+
+/// The positions in the order of `roots`, except that each comes after its `needs`, as far as cycles allow.
+pub fn needs_first(needs: Vec<Vec<usize>>, roots: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut graph: DiGraph<(), ()> = DiGraph::new();
+    let nodes = Vec::from_iter(needs.iter().map(|_| graph.add_node(())));
+    for (node, mut needed) in nodes.into_iter().zip(needs) {
+        needed.sort_unstable();
+        needed.dedup();
+        graph.extend_with_edges(needed.into_iter().map(|position| (node, NodeIndex::new(position))));
+    }
+    let (mut search, mut order) = (DfsPostOrder::empty(&graph), Vec::new());
+    for root in roots {
+        search.move_to(NodeIndex::new(root));
+        order.extend(std::iter::from_fn(|| search.next(&graph)).map(NodeIndex::index));
+    }
+    order
 }
 
 fn follows_its_uses(declaration: &Declaration) -> bool {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::language::is_local_source;
 use super::{Address, Attribute, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Mode, Reference, Step};
-use crate::source::{Comments, Diagnostic, Span};
+use crate::source::{Comments, Diagnostic, Span, numbered};
 
 /// New addresses by the old ones.
 pub type Renames = BTreeMap<Address, Address>;
@@ -31,6 +31,9 @@ impl Config {
 
     /// Variables and outputs are left out: variable files, pipelines and other stacks know them by name.
     pub fn readable_names(&self) -> Renames {
+        if self.declarations.iter().filter_map(Declaration::address).all(|it| self.readable_name(it).is_none()) {
+            return Renames::new();
+        }
         let moved_away: BTreeSet<Address> = self.named_by_moves("from").collect();
         let mut taken: BTreeSet<Address> = self.index().into_keys().cloned().collect();
         taken.extend(self.resources().map(|(address, ..)| Address::Resource(address)));
@@ -41,8 +44,7 @@ impl Config {
             // Terraform refuses two moves from one address.
             let is_fixed = matches!(old, Address::Variable(_) | Address::Output(_)) || moved_away.contains(old);
             let Some(name) = self.readable_name(old).filter(|_| !is_fixed) else { continue };
-            let numbered = (2..).map(|number: u32| format!("{name}_{number}"));
-            let mut candidates = std::iter::once(name.clone()).chain(numbered).map(|name| old.with_name(name));
+            let mut candidates = numbered(&name, "_").map(|name| old.with_name(name));
             renames.extend(candidates.find(|new| taken.insert(new.clone())).map(|new| (old.clone(), new)));
         }
         renames

@@ -268,9 +268,9 @@ impl Validation<'_> {
             Address::Local(_) => "Add it to a locals block.".to_owned(),
             _ => format!("Declare it in a {} block, or include the file that does.", address.keyword()),
         };
-        let peers = self.index.keys().filter(|peer| peer.keyword() == address.keyword());
+        let peers = self.index.keys().take_while(|_| self.diagnostics.len() < MAX_SUGGESTIONS);
         let peers: Vec<String> =
-            peers.take_while(|_| self.diagnostics.len() < MAX_SUGGESTIONS).map(ToString::to_string).collect();
+            peers.filter(|peer| peer.keyword() == address.keyword()).map(ToString::to_string).collect();
         Some(Diagnostic::error(span, message, remedy).suggesting(closest(&name, peers.iter().map(String::as_str))))
     }
 }

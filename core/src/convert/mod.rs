@@ -12,10 +12,10 @@ use crate::cdk::{self, Bindings, Library, Providers};
 use crate::codegen::print::{python, typescript};
 use crate::codegen::program::File;
 use crate::config::{Config, Declaration};
-use crate::input::{Input, Landmarks, STACK_FILE, Stack};
+use crate::input::{Input, Landmarks, Layout, STACK_FILE, Stack};
 use crate::project::{self, FILES_FOLDER, Language, Project, StatePlace};
 use crate::schema::{self, ModuleSchemas, Schemas};
-use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, path};
+use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, numbered, path};
 use crate::{codegen, hcl, json};
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -137,6 +137,22 @@ pub(crate) fn hcl_folder(
     Writing { base, workspace, sources: &input.sources, stack, schemas, options }.files(diagnostics)
 }
 
+impl Target {
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::TypeScript | Self::Python)
+    }
+
+    /// The syntax of a source file.
+    pub fn of_file(file: &str) -> Option<Self> {
+        Layout::of_file(file).map(|layout| match layout {
+            Layout::TypeScript => Self::TypeScript,
+            Layout::Python => Self::Python,
+            _ if file.to_lowercase().ends_with(".json") => Self::Json,
+            _ => Self::Hcl,
+        })
+    }
+}
+
 impl Output {
     /// The text of the first stack's main file.
     pub fn main(&self) -> &str {
@@ -156,8 +172,7 @@ impl Output {
     fn unused_folder(&self, stack: &str) -> String {
         let name = if path::is_name(stack) { stack } else { "stack" };
         let is_free = |folder: &String| !self.stacks.iter().any(|other| other.folder.eq_ignore_ascii_case(folder));
-        let numbered = (2..).map(|number: u32| format!("{name}-{number}"));
-        std::iter::once(name.to_owned()).chain(numbered).find(is_free).unwrap_or_default()
+        numbered(name, "-").find(is_free).unwrap_or_default()
     }
 }
 

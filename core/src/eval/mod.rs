@@ -15,7 +15,7 @@ pub use value::{MappingKind, SequenceKind, Value};
 pub use variables::{Assignments, variable_value};
 
 use crate::config::{Expr, Step};
-use crate::source::{Workspace, limits};
+use crate::source::{Diagnostic, Workspace, limits};
 
 /// Evaluates any number of expressions, within one budget.
 pub struct Evaluator<'a> {
@@ -67,6 +67,11 @@ impl<'a> Evaluator<'a> {
     /// From then on, every result is unknown.
     pub fn is_exhausted(&self) -> bool {
         self.spent.get() > limits::EVALUATION_STEPS
+    }
+
+    pub fn exhaustion(&self) -> Option<Diagnostic> {
+        let message = format!("Evaluation stopped after {} million steps.", limits::EVALUATION_STEPS / 1_000_000);
+        self.is_exhausted().then(|| Diagnostic::warning(None, message, "What came after is shown as unknown."))
     }
 
     pub fn spend(&self, steps: usize) -> Result<()> {

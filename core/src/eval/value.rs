@@ -72,11 +72,14 @@ impl Value {
             items.sort_by_cached_key(Self::set_order);
             items.dedup_by(|left, right| left.set_order() == right.set_order());
         }
-        Measured::of(items, |items| items.iter().collect(), true).map_or(Self::Unknown, |it| Self::Sequence(kind, it))
+        Measured::of(items, |items| items.iter().collect(), 0, true)
+            .map_or(Self::Unknown, |it| Self::Sequence(kind, it))
     }
 
     pub fn mapping(kind: MappingKind, entries: impl IntoIterator<Item = (Rc<str>, Self)>) -> Self {
-        let measured = Measured::of(Entries::from_iter(entries), |it| it.values().collect(), kind != MappingKind::Open);
+        let entries = Entries::from_iter(entries);
+        let keys = entries.keys().map(|key| key.len() / 16).sum();
+        let measured = Measured::of(entries, |it| it.values().collect(), keys, kind != MappingKind::Open);
         measured.map_or(Self::Unknown, |measured| Self::Mapping(kind, measured))
     }
 
@@ -279,9 +282,9 @@ fn all_equal<'a>(left: impl Iterator<Item = &'a Value>, right: impl Iterator<Ite
 
 impl<T> Measured<T> {
     /// `None` past the limits.
-    fn of(content: T, members: fn(&T) -> Vec<&Value>, is_closed: bool) -> Option<Rc<Self>> {
+    fn of(content: T, members: fn(&T) -> Vec<&Value>, key_weight: usize, is_closed: bool) -> Option<Rc<Self>> {
         let members = members(&content);
-        let weight = members.iter().map(|member| member.weight()).fold(1, usize::saturating_add);
+        let weight = members.iter().map(|member| member.weight()).fold(1 + key_weight, usize::saturating_add);
         let depth = 1 + members.iter().map(|member| member.depth()).max().unwrap_or_default();
         let is_known = is_closed && members.iter().all(|member| member.is_known());
         (weight <= limits::VALUE_WEIGHT && depth <= limits::NESTING)

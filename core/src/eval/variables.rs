@@ -6,8 +6,8 @@ use super::functions::from_json;
 use super::{Evaluator, Nothing, Result, Type, Value};
 use crate::config::{Body, Item, VariableType};
 use crate::hcl;
-use crate::input::{is_variable_file_by_default, read_text};
-use crate::source::{Diagnostic, Sources, Span, limits, path};
+use crate::input::{Room, is_variable_file_by_default};
+use crate::source::{Diagnostic, Sources, Span, path};
 
 /// What the user gives for a root module's variables. The last value for a name holds.
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl Assignments {
         found.sort_by_key(|name| name.contains(".auto."));
         let mut assignments = Self::default();
         for file in found.iter().map(|name| path::join(evaluator.folder, name)).chain(files.iter().cloned()) {
-            match read_text(evaluator.workspace, &file, &mut { limits::MODULE_BYTES }) {
+            match Room::default().read(evaluator.workspace, &file) {
                 Ok(text) if file.to_lowercase().ends_with(".json") => assignments.add_json(&file, &text, diagnostics),
                 Ok(text) => {
                     let parsed = hcl::read(sources.next_id(), &text, diagnostics);
@@ -79,6 +79,14 @@ impl Assignments {
             match item {
                 Item::Attribute(attribute) => {
                     let value = evaluator.evaluate(&attribute.value, &Nothing).unwrap_or_default();
+                    if attribute.value.as_name().is_some() {
+                        let message = "A variable file cannot refer to anything, so this value is taken as unknown.";
+                        diagnostics.push(Diagnostic::warning(
+                            attribute.value.span,
+                            message,
+                            "If it is text, put it in quotes.",
+                        ));
+                    }
                     self.0.insert(attribute.name, Assignment::Value(value));
                 }
                 Item::Block(block) => {

@@ -31,6 +31,8 @@ pub struct Call<'a> {
     nodes: BTreeMap<Address, NodeIndex>,
     providers: BTreeMap<String, NodeIndex>,
     expansion: Option<NodeIndex>,
+    /// Those of `required_providers`, by their local names.
+    required: Vec<(&'a str, config::ProviderSource)>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,8 +45,10 @@ pub struct Caller<'a> {
 pub fn build<'a>(graph: &mut Graph, modules: &'a [Module]) -> Outline<'a> {
     let mut builder = Builder { graph, modules, outline: Outline::default(), edges: BTreeMap::new() };
     modules.first().map(|root| builder.add_call(root, None));
+    // What was left out past the limit would be reported as not declared.
+    let is_whole = builder.graph.links.node_count() <= limits::GRAPH_NODES;
     let calls = std::mem::take(&mut builder.outline.calls);
-    for call in &calls {
+    for call in calls.iter().filter(|_| is_whole) {
         call.module.config.declarations.iter().for_each(|declaration| builder.connect(&calls, call, declaration));
     }
     Outline { calls, ..builder.outline }
@@ -63,8 +67,14 @@ impl<'a> Builder<'_, 'a> {
         let (position, earlier_nodes) = (self.outline.calls.len(), self.graph.links.node_count());
         let (children, nodes, providers) = Default::default();
         let expansion = caller.and_then(|caller| self.add_expansion(caller));
-        self.outline.calls.push(Call { module, caller, children, size: 0, nodes, providers, expansion });
+        let required = module.config.declared_providers().collect();
+        self.outline.calls.push(Call { module, caller, children, size: 0, nodes, providers, expansion, required });
         for declaration in &module.config.declarations {
+            if self.graph.links.node_count() > limits::GRAPH_NODES {
+                let message = format!("This stack has more than {} nodes.", limits::GRAPH_NODES);
+                self.graph.diagnostics.push(Diagnostic::error(None, message, "Draw one of its modules."));
+                break;
+            }
             if let Some(name) = declaration.provider_name().filter(|name| !is_proxy(declaration, name, caller)) {
                 let node = self.add_member(position, format!("provider.{name}"), Kind::Provider, declaration.span);
                 self.outline.calls.get_mut(position).map(|call| call.providers.insert(name, node));
@@ -120,15 +130,9 @@ impl<'a> Builder<'_, 'a> {
     }
 
     fn enter(&mut self, caller: Caller<'a>, name: &'a str, called: Option<&Result<usize, String>>) {
-        let is_full = self.graph.links.node_count() > limits::GRAPH_NODES;
         let node = &mut self.graph.links[caller.node];
         node.source = caller.block.body.text("source").map(without_credentials);
         match called.map(|called| called.as_ref().map(|position| self.modules.get(*position))) {
-            Some(Ok(Some(_))) if is_full => {
-                let message = format!("This stack has more than {} nodes.", limits::GRAPH_NODES);
-                node.fault = Some(message.clone());
-                self.graph.diagnostics.push(Diagnostic::error(None, message, "Draw one of its modules."));
-            }
             Some(Ok(Some(module))) => {
                 node.kind = Kind::Module;
                 let child = self.add_call(module, Some(caller));
@@ -185,6 +189,7 @@ impl<'a> Builder<'_, 'a> {
         body: &'a Body,
         dependent: impl Fn(&str) -> Option<NodeIndex>,
     ) {
+        let each = body.value("for_each");
         body.walk_arguments(&mut vec![keyword], &mut Vec::new(), &mut Vec::new(), &mut |names, expr, bound| {
             let Some(Reference::Declared(address, steps)) = expr.reference(bound) else { return };
             let first = names.first().copied().unwrap_or_default();
@@ -199,7 +204,7 @@ impl<'a> Builder<'_, 'a> {
             let edge =
                 entry.or_insert_with_key(|(.., argument)| self.graph.connect(from, to, argument, Some(expr.span)));
             // A block that is repeated over another's instances has their keys.
-            let is_chained = steps.is_empty() && body.value("for_each").is_some_and(|each| std::ptr::eq(each, expr));
+            let is_chained = steps.is_empty() && each.is_some_and(|each| std::ptr::eq(each, expr));
             self.outline.selectors.entry(*edge).or_default().push(match steps.first() {
                 Some(Step::Index(key)) if bound.is_empty() => Some(key),
                 _ => is_chained.then_some(expr),
@@ -284,8 +289,8 @@ fn provider(calls: &[Call<'_>], call: &Call<'_>, name: String) -> Option<NodeInd
     let caller = call.caller?;
     let outer = calls.get(caller.call)?;
     let renamed = || {
-        let source = call.module.config.declared_providers().find(|(local, _)| *local == name)?.1;
-        outer.module.config.declared_providers().find(|(_, other)| *other == source).map(|(local, _)| local.to_owned())
+        let (_, source) = call.required.iter().find(|(local, _)| *local == name)?;
+        outer.required.iter().find(|(_, other)| other == source).map(|(local, _)| (*local).to_owned())
     };
     provider(calls, outer, passed(caller, &name).or_else(renamed).unwrap_or(name))
 }
@@ -297,8 +302,7 @@ fn passed(caller: Caller<'_>, name: &str) -> Option<String> {
 
 /// An empty provider block in a module only says that its caller has one.
 fn is_proxy(block: &Declaration, name: &str, caller: Option<Caller<'_>>) -> bool {
-    let is_empty = block.body.items.iter().all(|item| matches!(item.name(), "alias" | "version"));
-    is_empty && caller.and_then(|caller| passed(caller, name)).is_some()
+    block.is_empty_provider() && caller.and_then(|caller| passed(caller, name)).is_some()
 }
 
 /// The resource that an `import` block's `to` names.

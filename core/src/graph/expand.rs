@@ -42,10 +42,7 @@ pub fn expand(graph: &mut Graph, outline: &Outline<'_>, given: &Given<'_>) {
     }
     graph.diagnostics.append(&mut expansion.diagnostics);
     graph.repeat_with_modules(|node| !outline.declared.contains_key(&node));
-    if given.evaluator.is_exhausted() {
-        let message = format!("Evaluation stopped after {} million steps.", limits::EVALUATION_STEPS / 1_000_000);
-        graph.diagnostics.push(Diagnostic::warning(None, message, "What came after is shown as unknown."));
-    }
+    graph.diagnostics.extend(given.evaluator.exhaustion());
 }
 
 struct Expansion<'a> {
@@ -115,7 +112,9 @@ impl<'a> Expansion<'a> {
             edges.any(|edge| !graph[edge.target()].kind.is_work() && self.secrets.contains(&edge.target()))
         };
         let instance = |(frame, repetition): (usize, Repetition)| {
-            let evaluate = |expr: &Expr| self.evaluate(expr, frame, &repetition).unwrap_or_default();
+            let is_affordable = |value: &Value| self.given.evaluator.spend(value.weight()).is_ok();
+            let evaluate =
+                |expr: &Expr| self.evaluate(expr, frame, &repetition).ok().filter(is_affordable).unwrap_or_default();
             let outer = self.frames.get(frame).into_iter().flat_map(|frame| frame.keys.clone());
             let arguments = arguments::read(body, &wanted, &evaluate, &is_hidden);
             Instance { keys: outer.chain([repetition.0.clone()]).collect(), change: Change::default(), arguments }
@@ -172,12 +171,12 @@ impl<'a> Expansion<'a> {
                 self.copies += repetitions.len().saturating_sub(1) * inside;
                 return repetitions;
             }
-            Ok(_) => {
-                let message = format!(
-                    "This {} makes too many instances: expansion stops at {}.",
-                    argument.name,
-                    limits::INSTANCES
-                );
+            Ok(repetitions) => {
+                let limit = match repetitions.len() > self.room {
+                    true => limits::INSTANCES.to_string(),
+                    false => format!("{} nodes inside modules", limits::REPEATED_NODES),
+                };
+                let message = format!("This {} makes too many instances: expansion stops at {limit}.", argument.name);
                 self.diagnostics.push(Diagnostic::warning(argument.value.span, message, "It is shown as unknown."));
             }
             Err(Fault::Invalid(reason)) => self.report(argument.value.span, &argument.name, &reason),
@@ -187,7 +186,7 @@ impl<'a> Expansion<'a> {
     }
 
     fn has_room_inside(&self, instances: usize, inside: usize) -> bool {
-        instances.saturating_sub(1).saturating_mul(inside).saturating_add(self.copies) <= 2 * limits::GRAPH_NODES
+        instances.saturating_sub(1).saturating_mul(inside).saturating_add(self.copies) <= limits::REPEATED_NODES
     }
 
     fn value(
@@ -241,6 +240,7 @@ impl<'a> Expansion<'a> {
         let known = arguments.filter_map(|argument| {
             let field = binding?.fields.get(&argument.name).filter(|field| !field.is_write_only)?;
             let value = self.evaluate(&argument.value, frame, repetition).ok().filter(|value| !value.is_null())?;
+            self.given.evaluator.spend(value.weight()).ok()?;
             // The library's types for `terraform_data` are narrower than Terraform's.
             let is_built_in = binding?.module.is_empty();
             let wanted = if is_built_in { Type::Any } else { Type::of_field(&field.value)? };

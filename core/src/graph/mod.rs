@@ -15,13 +15,13 @@ mod picture;
 mod record;
 mod units;
 
+pub use crate::input::is_record;
 pub use answers::{Cause, Inspection};
 pub(crate) use arguments::Arguments;
 pub use cycles::Cycle;
 pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node};
 pub use order::{DEFAULT_PARALLELISM, Order, Step};
 pub use picture::{Flow, Item, Memory, Picture, Rectangle, View};
-pub use record::is_record;
 pub(crate) use record::{address_parts, block_address, checked_text, is_at as is_record_at};
 
 use std::collections::BTreeSet;
@@ -72,7 +72,16 @@ impl Graph {
         let evaluator = Evaluator::new(&workspace, &tree.stack.folder);
         let Self { sources, diagnostics, .. } = &mut graph;
         let mut assignments = Assignments::read(&evaluator, &settings.variable_files, sources, diagnostics);
-        settings.variables.iter().for_each(|(name, text)| assignments.assign(name, text));
+        let declared = tree.stack.config.declarations.iter().filter(|it| it.keyword() == "variable");
+        let declared = BTreeSet::from_iter(declared.filter_map(|it| Some(it.address()?.name())));
+        for (name, text) in &settings.variables {
+            assignments.assign(name, text);
+            if !declared.contains(name.as_str()) && !tree.has_syntax_errors() {
+                let warning =
+                    Diagnostic::warning(None, format!("There is no variable {name}."), "Its value is not used.");
+                diagnostics.push(warning.suggesting(crate::source::closest(name, declared.iter().copied())));
+            }
+        }
 
         let outline = build::build(&mut graph, &tree.modules);
         let workspace_name = settings.workspace.as_deref().unwrap_or("default");

@@ -16,9 +16,6 @@ use crate::config::{
 };
 use crate::source::{Comments, Diagnostic, Span, limits};
 
-/// Operators and splats nest without brackets, so the scanner's limit does not bound the tree. This one does.
-const MAX_DEPTH: usize = 3 * limits::NESTING;
-
 pub struct Lowering<'a> {
     pub text: &'a str,
     pub comments: CommentQueue<'a>,
@@ -92,7 +89,8 @@ impl<'a> Lowering<'a> {
 
     pub fn nested<T>(&mut self, offset: usize, lower: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
         self.depth += 1;
-        let lowered = if self.depth > MAX_DEPTH { Err(Fault::too_deep(offset)) } else { lower(self) };
+        let limit = limits::EXPRESSION_DEPTH;
+        let lowered = if self.depth > limit { Err(Fault::too_deep(offset, limit)) } else { lower(self) };
         self.depth -= 1;
         lowered
     }
@@ -203,7 +201,7 @@ impl<'a> Lowering<'a> {
                 self.string(range, at)?.kind
             }
             Expression::Array(array) => ExprKind::Tuple(self.elements(array.iter(), range.end, at)?),
-            Expression::Object(object) => ExprKind::Object(self.entries(object, range.end, at)?),
+            Expression::Object(object) => ExprKind::Object(self.object(object, range, at)?),
             Expression::Parenthesis(inner) => self.expr(inner.inner(), at)?.kind,
             Expression::Variable(name) => ExprKind::Name(name.as_str().to_owned(), Vec::new()),
             Expression::Conditional(conditional) => ExprKind::Conditional {
@@ -270,7 +268,25 @@ impl<'a> Lowering<'a> {
         Ok(elements)
     }
 
-    fn entries(&mut self, object: &syntax::Object, end: usize, at: Parsed<'_>) -> Result<Vec<Entry>, Fault> {
+    fn object(&mut self, object: &syntax::Object, range: Range<usize>, at: Parsed<'_>) -> Result<Vec<Entry>, Fault> {
+        let mut entries = self.entries(object, at)?;
+        for (base, part) in at.code.large_objects.get(&range.start).into_iter().flatten() {
+            match parse(self.text, *base, part, parser::parse_expr)? {
+                Expression::Object(part) => entries.extend(self.entries(&part, Parsed { base: *base, ..at })?),
+                _ => {
+                    return Err(Fault::new(
+                        *base..base + 1,
+                        "A loop cannot start inside an object.",
+                        "Put it in braces.",
+                    ));
+                }
+            }
+        }
+        self.close_bracket(entries.last_mut().map(|entry| &mut entry.comments), range.end);
+        Ok(entries)
+    }
+
+    fn entries(&mut self, object: &syntax::Object, at: Parsed<'_>) -> Result<Vec<Entry>, Fault> {
         let mut entries = Vec::new();
         for (key, value) in object {
             let key_range = match key {
@@ -284,12 +300,11 @@ impl<'a> Lowering<'a> {
                     }
                     ObjectKey::Expression(expr) => this.expr(expr, at)?,
                 };
-                let key = key.literal_as_string().map_or(key.clone(), |text| Expr::text(text, key.span));
+                let key = key.literal_as_string().map(|text| Expr::text(text, key.span)).unwrap_or(key);
                 Ok((key, this.expr(value.expr(), at)?))
             })?;
             entries.push(Entry { key, value, comments });
         }
-        self.close_bracket(entries.last_mut().map(|entry| &mut entry.comments), end);
         Ok(entries)
     }
 

@@ -91,8 +91,8 @@ impl Fault {
         Self { range, message: message.into(), remedy: remedy.into() }
     }
 
-    fn too_deep(offset: usize) -> Self {
-        let message = format!("This is nested more than {} levels deep.", crate::source::limits::NESTING);
+    fn too_deep(offset: usize, limit: usize) -> Self {
+        let message = format!("This is nested more than {limit} levels deep.");
         Self::new(offset..offset + 1, message, "Move the inner part into a local value.")
     }
 }

@@ -3,9 +3,7 @@
 use hcl_edit::parser::Error;
 
 use super::Fault;
-
-/// Each repeated key costs another run of the parser.
-const MAX_REPEATED_KEYS: usize = 64;
+use crate::source::limits;
 
 /// `start` is the offset of `masked` in `text`.
 pub fn parse<T>(text: &str, start: usize, masked: &[u8], parser: fn(&str) -> Result<T, Error>) -> Result<T, Fault> {
@@ -19,7 +17,7 @@ pub fn parse<T>(text: &str, start: usize, masked: &[u8], parser: fn(&str) -> Res
         let offset = error.location().offset();
         repeated += 1;
         if !error.message().contains("redefined object key")
-            || repeated > MAX_REPEATED_KEYS
+            || repeated > limits::REPEATED_KEYS
             || disguise_key(&mut masked, offset).is_none()
         {
             return Err(explain(&error, text, start + offset));
@@ -46,10 +44,32 @@ fn explain(error: &Error, text: &str, offset: usize) -> Fault {
     let offset = text.floor_char_boundary(offset);
     let found = text.get(offset..).and_then(|rest| rest.chars().next()).unwrap_or('\n');
     let message = error.message();
+    let (before, rest) = text.split_at_checked(offset).unwrap_or_default();
+    let is_assigned =
+        |quoted: &str| quoted.splitn(3, '"').nth(2).is_some_and(|after| after.trim_start().starts_with('='));
     let says = |words: &str| message.contains(words);
     let (message, remedy) = match found {
+        '`' if rest.starts_with("```") => {
+            ("This is a fence of Markdown.".to_owned(), "Paste one block of code, without the text around it.")
+        }
         '\'' | '‘' | '’' | '“' | '”' | '`' => {
             ("HCL has no such quote.".to_owned(), "Put strings in straight double quotes.")
+        }
+        '"' if before.trim_end_matches([' ', '\t']).ends_with(['\n', '{'])
+            && is_assigned(rest)
+            && says("block body") =>
+        {
+            (
+                "A name in quotes is Terraform 0.11 syntax.".to_owned(),
+                "Remove the quotes or, if this is a map, put an equals sign before its \"{\".",
+            )
+        }
+        ',' if says("expected newline") => (
+            "A comma after an argument is Terraform 0.11 syntax.".to_owned(),
+            "Remove it, and give each argument a line.",
+        ),
+        'x' | 'X' if before.ends_with('0') => {
+            ("A hexadecimal number is Terraform 0.11 syntax.".to_owned(), "Write it in decimal, or use parseint.")
         }
         ';' => ("HCL has no semicolons.".to_owned(), "Put each argument on a line of its own."),
         _ if !found.is_ascii() && !found.is_alphanumeric() || found.is_control() && !found.is_whitespace() => (
@@ -97,6 +117,9 @@ fn explain(error: &Error, text: &str, offset: usize) -> Fault {
             "A colon is missing here.".to_owned(),
             "A conditional is \"test ? a : b\", and a loop starts \"for x in list :\".",
         ),
+        _ if rest.split_once('\n').is_some_and(|(_, next)| next.trim_start().starts_with('{')) => {
+            ("The \"{\" is not on this line.".to_owned(), "Move it up to the end of this line.")
+        }
         '\n' | '\r' if says("`{`") => (
             "This is neither an argument nor a block.".to_owned(),
             "Write \"name = value\", or put a block's \"{\" on this line.",

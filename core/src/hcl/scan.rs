@@ -1,5 +1,6 @@
 //! Cuts text into top-level items, and finds the comments, templates and unbalanced brackets in each.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::Fault;
@@ -14,7 +15,13 @@ pub struct Code {
     pub masked: Vec<u8>,
     /// In source order.
     pub templates: Vec<Template>,
+    /// The parser compares each key with all before it. So a large object is masked as an empty one, and is here by its
+    /// offset, as several smaller ones with theirs.
+    pub large_objects: BTreeMap<usize, Vec<(usize, Vec<u8>)>>,
 }
+
+/// Line breaks and commas in one part of a large object.
+const PART_LENGTH: usize = 128;
 
 #[derive(Debug)]
 pub struct Template {
@@ -52,6 +59,8 @@ struct Bracket {
     offset: usize,
     closer: u8,
     ignores_line_breaks: bool,
+    /// For an object: the offsets of its own line breaks and commas.
+    separators: Option<Vec<usize>>,
 }
 
 pub struct Scanner<'a> {
@@ -159,13 +168,34 @@ impl<'a> Scanner<'a> {
                     ));
                 }
                 b'\n' if open.last().is_none_or(|bracket| bracket.ignores_line_breaks) => mask = b' ',
+                // A part that started with this key would be read as a loop.
+                b'\n' | b','
+                    if !self.rest().iter().skip_while(|byte| matches!(byte, b' ' | b'\t')).take(3).eq(b"for") =>
+                {
+                    open.last_mut()
+                        .and_then(|bracket| bracket.separators.as_mut())
+                        .into_iter()
+                        .for_each(|all| all.push(start));
+                }
                 b'(' | b'[' | b'{' => {
                     self.descend(start)?;
                     let closer = if mask == b'(' { b')' } else { mask + 2 };
-                    open.push(Bracket { offset: start, closer, ignores_line_breaks: mask != b'{' || self.opens_for() });
+                    let ignores_line_breaks = mask != b'{' || self.opens_for();
+                    let is_value = code.masked.trim_ascii_end().last().is_some_and(|last| b"=([,:?>".contains(last));
+                    let is_object = !ignores_line_breaks
+                        && (is_value || code.masked.trim_ascii_end().is_empty() && until != Until::LineEnd);
+                    open.push(Bracket {
+                        offset: start,
+                        closer,
+                        ignores_line_breaks,
+                        separators: is_object.then(Vec::new),
+                    });
                 }
                 b')' | b']' | b'}' => match open.pop() {
-                    Some(bracket) if bracket.closer == mask => self.depth -= 1,
+                    Some(bracket) if bracket.closer == mask => {
+                        self.depth -= 1;
+                        code.set_aside_if_large(bracket);
+                    }
                     Some(bracket) if bracket.closer != b'}' => return Err(self.unclosed(&bracket)),
                     _ => {
                         let message = format!("This \"{}\" closes nothing.", char::from(mask));
@@ -185,7 +215,7 @@ impl<'a> Scanner<'a> {
 
     fn descend(&mut self, offset: usize) -> Result<(), Fault> {
         self.depth += 1;
-        if self.depth > limits::NESTING { Err(Fault::too_deep(offset)) } else { Ok(()) }
+        if self.depth > limits::NESTING { Err(Fault::too_deep(offset, limits::NESTING)) } else { Ok(()) }
     }
 
     fn unclosed(&self, bracket: &Bracket) -> Fault {
@@ -230,6 +260,9 @@ impl<'a> Scanner<'a> {
             return self.template(start, Form::Quoted, "");
         }
         let line = self.line();
+        if line.starts_with("<<<<<<<") {
+            return Err(Fault::new(start..start + line.len(), "This is a merge conflict.", "Resolve it first."));
+        }
         let (form, marker) = match line.strip_prefix("<<-") {
             Some(marker) => (Form::IndentedHeredoc, marker),
             None => (Form::Heredoc, line.get(2..).unwrap_or_default()),
@@ -330,6 +363,21 @@ impl<'a> Scanner<'a> {
         code.masked.push(b'"');
         code.masked.extend(serial.chain(std::iter::repeat(b'?')).take(source.len().saturating_sub(2)));
         code.masked.push(b'"');
+    }
+}
+
+impl Code {
+    /// All but the closing brace has been masked.
+    fn set_aside_if_large(&mut self, object: Bracket) {
+        let Some(separators) = object.separators.filter(|all| all.len() > PART_LENGTH) else { return };
+        let (mut parts, mut start) = (Vec::new(), object.offset);
+        for end in separators.into_iter().step_by(PART_LENGTH).skip(1).chain([self.start + self.masked.len() - 1]) {
+            let Some(entries) = self.masked.get_mut(start + 1 - self.start..=end - self.start) else { continue };
+            parts.push((start, [b"{", &*entries, b"}"].concat()));
+            entries.fill(b' ');
+            start = end;
+        }
+        self.large_objects.insert(object.offset, parts);
     }
 }
 

@@ -4,10 +4,11 @@ use super::Form;
 
 /// The first line that only one language could have decides.
 pub fn form_of(text: &str) -> Option<Form> {
+    let text = &super::without_fence(text.to_owned());
     if text.trim_start().starts_with('{') {
         return Some(Form::Json);
     }
-    let (mut rest, mut margin) = (text, None);
+    let (mut rest, mut margin) = (text.as_str(), None);
     while let Some(line) = rest.split_inclusive('\n').next() {
         let code = rest.trim_start_matches([' ', '\t']);
         let indentation = rest.len() - code.len();

@@ -38,11 +38,12 @@ fn landmark(declaration: &Declaration, sources: &Sources) -> Option<Landmark> {
         return None;
     }
     let end = if origin == head { end_of(&declaration.body, head) } else { origin.range().end };
-    let (at, text) =
-        (sources.locate(Span::new(origin.file, origin.range().start..end))?, &sources.file(origin.file)?.text);
-    let line_start = text.get(..origin.range().start)?.rfind('\n').map_or(0, |index| index + 1);
-    let closing = lines_to_closing_bracket(text.get(end..)?, margin(text.get(line_start..)?));
-    Some(Landmark { path: at.path, first_line: at.start.line, last_line: at.end.line + closing })
+    let file = sources.file(origin.file)?;
+    let ((first_line, start), (line, _)) = (file.line(origin.range().start), file.line(end));
+    let is_last_line = file.line(file.text.trim_end().len()).0 == line;
+    let closing =
+        if is_last_line { 0 } else { lines_to_closing_bracket(file.text.get(end..)?, margin(file.text.get(start..)?)) };
+    Some(Landmark { path: file.path.clone(), first_line, last_line: line + closing })
 }
 
 /// Of the last thing in the body that lies after `head`. An override file's arguments do not.

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Form, STACK_FILE, guess, is_configuration_file, program};
-use crate::Target;
 use crate::source::{MemoryWorkspace, path};
 use crate::synth::{Language, SETTINGS_FILE};
 
@@ -96,7 +95,7 @@ impl Layout {
             Self::Synthesized => STACK_FILE,
             Self::TypeScript => "main.ts",
             Self::Python => "main.py",
-            Self::Units => "terragrunt.hcl",
+            Self::Units => UNIT_FILE,
         }
     }
 
@@ -127,22 +126,6 @@ impl Layout {
             Form::TypeScript => Some(Self::TypeScript.main_file()),
             Form::Python => Some(Self::Python.main_file()),
         }
-    }
-}
-
-impl Target {
-    pub fn is_code(self) -> bool {
-        matches!(self, Self::TypeScript | Self::Python)
-    }
-
-    /// The syntax of a source file.
-    pub fn of_file(file: &str) -> Option<Self> {
-        Layout::of_file(file).map(|layout| match layout {
-            Layout::TypeScript => Self::TypeScript,
-            Layout::Python => Self::Python,
-            _ if file.to_lowercase().ends_with(".json") => Self::Json,
-            _ => Self::Hcl,
-        })
     }
 }
 

@@ -4,8 +4,10 @@ mod guess;
 mod landmarks;
 mod layout;
 mod module;
+mod near_miss;
 mod program;
 mod synthesized;
+mod text;
 mod tree;
 
 use std::collections::BTreeMap;
@@ -13,9 +15,12 @@ use std::collections::BTreeMap;
 pub use landmarks::{Landmark, Landmarks};
 pub use layout::{Layout, is_hcl_file, is_variable_file, is_variable_file_by_default};
 pub(crate) use layout::{UNIT_FILE, UNIT_STACK_FILE, is_stacks_file, is_terragrunt_file};
-pub use module::is_configuration_file;
-pub(crate) use module::{LOCK_FILE, read_text};
-pub(crate) use synthesized::{ASSETS_FOLDER, STACK_FILE};
+pub(crate) use module::LOCK_FILE;
+pub use module::{holds_module, is_configuration_file};
+pub use near_miss::is_record;
+pub(crate) use near_miss::{OPENING_BYTES, printed_plan};
+pub(crate) use synthesized::STACK_FILE;
+pub(crate) use text::{Room, read_text, without_fence};
 pub(crate) use tree::Module;
 pub use tree::ModuleTree;
 

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::near_miss::near_miss;
 use super::synthesized::{self, STACK_FILE};
+use super::text::{Room, unreadable};
 use super::{Form, Input, Stack, guess};
 use crate::config::{self, ParsedFile, ProviderSource, Version};
-use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
+use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 use crate::{hcl, json};
 
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -20,8 +22,8 @@ impl Input {
         } else {
             configuration_files(workspace, path, &mut self.diagnostics)
         };
-        let mut budget = limits::MODULE_BYTES;
-        let with_text = |name: String| Ok((read_text(workspace, &path::join(folder, &name), &mut budget)?, name));
+        let mut room = Room::default();
+        let with_text = |name: String| Ok((room.read(workspace, &path::join(folder, &name))?, name));
         let mut texts: Vec<(String, String)> = match names.and_then(|names| names.into_iter().map(with_text).collect())
         {
             Ok(texts) => texts,
@@ -31,6 +33,7 @@ impl Input {
         let form = form.filter(|_| is_file);
         if let [(text, name)] = texts.as_mut_slice()
             && let form @ (Form::TypeScript | Form::Python) = form_of(name, text, form)
+            && near_miss(text).is_none()
         {
             return self.add_program(workspace, path, form, std::mem::take(text));
         }
@@ -53,6 +56,10 @@ impl Input {
         let form = form_of(name, &text, form);
         let file = self.sources.add(path.to_owned(), text);
         let text = self.sources.file(file).map_or("", |file| &file.text);
+        if let Some((cause, remedy)) = near_miss(text) {
+            self.diagnostics.push(Diagnostic::error(Span::new(file, 0..0), format!("This {cause}."), remedy));
+            return ParsedFile::unreadable();
+        }
         let read = if form == Form::Json { json::read } else { hcl::read };
         let parsed = read(file, text, &mut self.diagnostics);
         let is_override = |name: FileName| name.stem == "override" || name.stem.ends_with("_override");
@@ -84,6 +91,10 @@ fn form_of(name: &str, text: &str, stated: Option<Form>) -> Form {
 /// Whether Terraform or OpenTofu reads a file of this name as part of its folder's module.
 pub fn is_configuration_file(name: &str) -> bool {
     FileName::parse(name).is_some()
+}
+
+pub fn holds_module(workspace: &dyn Workspace, folder: &str) -> bool {
+    workspace.list(folder).is_ok_and(|names| names.iter().any(|name| is_configuration_file(name)))
 }
 
 struct FileName {
@@ -140,36 +151,9 @@ fn configuration_files(
     Ok(files.into_iter().map(|(name, _)| name).collect())
 }
 
-/// Takes the file's size from `budget`.
-pub(crate) fn read_text(workspace: &dyn Workspace, path: &str, budget: &mut usize) -> Result<String, Diagnostic> {
-    let bytes = workspace.read(path, *budget).map_err(|cause| unreadable(path, &cause))?;
-    *budget = budget.checked_sub(bytes.len()).ok_or_else(|| {
-        Diagnostic::error(
-            None,
-            format!("This module is larger than {} MiB.", limits::MODULE_BYTES >> 20),
-            "Split it into several.",
-        )
-    })?;
-    decode(&bytes).ok_or_else(|| {
-        Diagnostic::error(
-            None,
-            format!("{} is not UTF-8 text.", path::file_name(path)),
-            "Save it as UTF-8, which Terraform needs too.",
-        )
-    })
-}
-
-fn unreadable(path: &str, cause: &str) -> Diagnostic {
-    Diagnostic::error(
-        None,
-        format!("{} cannot be read: {cause}.", path::file_name(path)),
-        "Check its path and its permissions.",
-    )
-}
-
 /// A lock file that cannot be read is Terraform's to report: it locks nothing here.
 fn locked_versions(workspace: &dyn Workspace, folder: &str) -> BTreeMap<ProviderSource, Version> {
-    let text = read_text(workspace, &path::join(folder, LOCK_FILE), &mut { limits::MODULE_BYTES }).unwrap_or_default();
+    let text = Room::default().read(workspace, &path::join(folder, LOCK_FILE)).unwrap_or_default();
     let lock = hcl::read(Default::default(), &text, &mut Vec::new());
     let entry = |block: &config::Block| {
         Some((ProviderSource::parse(block.labels.first()?), Version::parse(block.body.text("version")?)?))

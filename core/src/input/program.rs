@@ -1,6 +1,6 @@
 //! Reads construct code: its stacks are those that it would synthesize.
 
-use super::{Form, Input, STACK_FILE, is_configuration_file, read_text};
+use super::{Form, Input, STACK_FILE, holds_module, read_text};
 use crate::config::{self, Kind};
 use crate::schema::Schemas;
 use crate::source::{CommentLine, Diagnostic, Sources, Span, Workspace, limits, path};
@@ -22,7 +22,7 @@ impl Input {
     /// Adds the program in a folder, or says that the folder holds none.
     pub(super) fn add_project(&mut self, workspace: &dyn Workspace, folder: &str) -> bool {
         let Some(entry) = entry_in(workspace, folder) else { return false };
-        match entry.and_then(|entry| Ok((read_text(workspace, &entry, &mut { limits::CODE_TEXT_BYTES })?, entry))) {
+        match entry.and_then(|entry| Ok((read_text(workspace, &entry, limits::CODE_TEXT_BYTES)?, entry))) {
             Ok((text, entry)) => {
                 self.add_program(workspace, &entry, Form::of_code(&entry).unwrap_or(Form::TypeScript), text)
             }
@@ -72,8 +72,7 @@ impl Input {
 
 /// The file that the program in a folder starts with. `None` if the folder is not to be read as a program.
 pub(super) fn entry_in(workspace: &dyn Workspace, folder: &str) -> Option<Result<String, Diagnostic>> {
-    let holds_module = workspace.list(folder).is_ok_and(|names| names.iter().any(|it| is_configuration_file(it)));
-    Project::entry_in(workspace, folder, holds_module)
+    Project::entry_in(workspace, folder, holds_module(workspace, folder))
 }
 
 impl Form {

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::{Form, Input, Stack, Synthesis, is_configuration_file, read_text};
+use super::{Form, Input, Stack, Synthesis, read_text};
+use crate::cdk::ASSETS_FOLDER;
 use crate::json;
 use crate::source::{Content, Diagnostic, EntryKind, Workspace, limits, path};
 
 pub const STACK_FILE: &str = "cdk.tf.json";
-pub const ASSETS_FOLDER: &str = "assets";
 const MANIFEST: &str = "manifest.json";
 const STACKS_FOLDER: &str = "stacks";
 
@@ -45,8 +45,7 @@ impl Input {
 
     /// Adds every stack of a `cdktf.out` folder, or says that `path` is neither that, its manifest nor its `stacks`.
     pub(super) fn add_output_folder(&mut self, workspace: &dyn Workspace, path: &str) -> bool {
-        let holds_module =
-            |folder: &str| workspace.list(folder).is_ok_and(|it| it.iter().any(|n| is_configuration_file(n)));
+        let holds_module = |folder: &str| super::holds_module(workspace, folder);
         let is_part = [MANIFEST, STACKS_FOLDER].contains(&path::file_name(path)) && !holds_module(path);
         let top = if is_part { path::parent(path) } else { path };
         let stacks = path::join(top, STACKS_FOLDER);
@@ -89,7 +88,7 @@ impl Input {
 /// `None` if the folder has no manifest of the library's.
 fn listed_stacks(workspace: &dyn Workspace, folder: &str) -> Option<Vec<String>> {
     workspace.kind(&path::join(folder, STACKS_FOLDER))?;
-    let text = read_text(workspace, &path::join(folder, MANIFEST), &mut { limits::MODULE_BYTES }).ok()?;
+    let text = read_text(workspace, &path::join(folder, MANIFEST), limits::MODULE_BYTES).ok()?;
     Some(serde_json::from_str::<Manifest>(&text).ok()?.stacks.into_keys().collect())
 }
 

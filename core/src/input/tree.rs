@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Input, Stack, bundled_schemas, is_configuration_file};
+use super::{Input, Stack, bundled_schemas, holds_module};
 use crate::config::{self, Address, Config, language};
 use crate::source::{Diagnostic, Sources, Workspace, limits, path};
 
@@ -33,6 +33,7 @@ impl<'a> ModuleTree<'a> {
             input: Input { sources: input.sources.clone(), ..Input::default() },
             modules: Vec::new(),
             positions: BTreeMap::new(),
+            heights: BTreeMap::new(),
             callers: Vec::new(),
         };
         reader.add(&stack.folder, stack.config.clone());
@@ -55,6 +56,8 @@ struct Reader<'a> {
     input: Input,
     modules: Vec<Module>,
     positions: BTreeMap<String, usize>,
+    /// By a module's position: how deep the modules below it are nested.
+    heights: BTreeMap<usize, usize>,
     /// The folders that lead to the one being read.
     callers: Vec<String>,
 }
@@ -79,6 +82,8 @@ impl Reader<'_> {
             }
         }
         self.callers.pop();
+        let heights = calls.values().flatten().filter_map(|called| self.heights.get(called));
+        self.heights.insert(position, heights.max().map_or(0, |height| height + 1));
         if let Some(module) = self.modules.get_mut(position) {
             *module = Module { folder: Some(folder.to_owned()), config, calls };
         }
@@ -86,23 +91,24 @@ impl Reader<'_> {
     }
 
     fn call(&mut self, caller: &str, source: &str) -> Result<usize, Diagnostic> {
-        let holds_module = |folder: &String| {
-            self.workspace.list(folder).is_ok_and(|names| names.iter().any(|name| is_configuration_file(name)))
-        };
-        let Some(folder) = path::resolve(caller, source).filter(holds_module) else {
+        let Some(folder) = path::resolve(caller, source).filter(|folder| holds_module(self.workspace, folder)) else {
             let remedy = "Correct the path, or supply the folder. Until then it is one node.";
             return Err(Diagnostic::warning(None, format!("There is no module in {source}."), remedy));
         };
-        // A link to a folder above gives ever new paths.
-        if self.callers.contains(&folder) || self.callers.len() >= limits::NESTING / 2 {
-            let remedy = format!("Modules can be nested {} deep, and none can call its caller.", limits::NESTING / 2);
-            return Err(Diagnostic::error(None, format!("The module in {source} includes itself."), remedy));
+        if self.callers.contains(&folder) {
+            let message = format!("The module in {source} includes itself.");
+            return Err(Diagnostic::error(None, message, "No module can call its caller."));
+        }
+        let below = self.positions.get(&folder).and_then(|position| self.heights.get(position));
+        if self.callers.len() + below.copied().unwrap_or_default() >= limits::MODULE_DEPTH {
+            let message = format!("With {source}, modules are nested more than {} deep.", limits::MODULE_DEPTH);
+            return Err(Diagnostic::error(None, message, "Look for a module that includes itself through a link."));
         }
         if let Some(position) = self.positions.get(&folder) {
             return Ok(*position);
         }
-        if self.modules.len() >= limits::MODULE_FILES {
-            let message = format!("This stack has more than {} local modules.", limits::MODULE_FILES);
+        if self.modules.len() >= limits::MODULES {
+            let message = format!("This stack has more than {} local modules.", limits::MODULES);
             return Err(Diagnostic::error(None, message, "Look for a link to a folder above, or split the stack."));
         }
         self.input.add_module(self.workspace, &folder, None);

@@ -17,7 +17,7 @@ pub fn read(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Pars
         Ok(document) => reader.top_level(&document, &mut parsed),
         Err(diagnostic) => {
             reader.diagnostics.push(diagnostic);
-            parsed.unreadable.extend(TOP_LEVEL.map(|(keyword, _)| vec![keyword.to_owned()]));
+            parsed = ParsedFile::unreadable();
         }
     }
     parsed

@@ -24,8 +24,9 @@ pub fn write(config: &Config, providers: &Providers<'_>, library: Library) -> St
                 *self::slot(&mut value, &["//", "metadata"]) = metadata;
             }
             Kind::Provider(_) | Kind::Moved | Kind::Import | Kind::Removed => {
-                let earlier = slot.as_array_mut().map(std::mem::take).unwrap_or_default();
-                value = earlier.into_iter().chain([value]).collect();
+                let mut all = slot.as_array_mut().map(std::mem::take).unwrap_or_default();
+                all.push(value);
+                value = all.into();
             }
             Kind::Named(_) | Kind::Settings | Kind::Other { .. } => {}
         }

@@ -3,9 +3,10 @@
 use super::Survey;
 use super::phases::Fate;
 use super::plan::Strategy;
-use super::text::{counted, listed};
+use super::text::listed;
 use super::verdicts::Verdict;
 use crate::catalog::Role;
+use crate::source::counted;
 
 pub fn recommend(
     Survey { matching, traffic, green: stack, blue: origin, .. }: &Survey<'_>,

@@ -8,9 +8,9 @@ use twinform_assets::{FREE_TYPES, PRICES};
 use super::Options;
 use super::inventory::{Instance, Inventory};
 use super::matching::Matching;
-use super::text::counted;
 use crate::catalog;
 use crate::input::read_text;
+use crate::source::counted;
 use crate::source::{Diagnostic, Workspace, limits, path};
 
 const HOURS_A_MONTH: f64 = 730.0;
@@ -79,12 +79,17 @@ struct Priced {
 /// Monthly prices, by the addresses of instances.
 type Monthly = BTreeMap<String, f64>;
 
-pub fn estimate(workspace: &dyn Workspace, matching: &Matching<'_>, options: &Options) -> Result<Cost, Diagnostic> {
+pub fn estimate(
+    workspace: &dyn Workspace,
+    matching: &Matching<'_>,
+    options: &Options,
+    table: &str,
+) -> Result<Cost, Diagnostic> {
     let (mut currency, mut sources) = ("USD".to_owned(), BTreeSet::new());
     let [mut blue, green] =
         match options.estimates.each_ref().map(|file| file.as_ref().map(|file| read_estimate(workspace, file))) {
             [None, None] => {
-                let prices = read_prices(&table(workspace, options)?)?;
+                let prices = read_prices(table)?;
                 [matching.blue, matching.green].map(|inventory| from_table(inventory, &prices, &mut sources))
             }
             [blue, green] => {
@@ -162,11 +167,11 @@ fn cents(amount: f64) -> f64 {
 
 fn from_table(inventory: &Inventory, prices: &[Price], sources: &mut BTreeSet<String>) -> Monthly {
     let mut monthly = Monthly::new();
-    for resource in &inventory.resources {
+    for resource in inventory.resources.iter().filter(|it| it.role() != Some(catalog::Role::Support)) {
         // A group of machines has the size of its template, and the price of so many machines.
         let template =
             resource.inputs().map(|need| &inventory[need.resource]).find(|it| it.has("size") && resource.has("number"));
-        for instance in resource.instances.iter().filter(|_| resource.role() != Some(catalog::Role::Support)) {
+        for instance in &resource.instances {
             let sized = template.and_then(|it| it.instances.first()).unwrap_or(instance);
             let words = sized
                 .info()
@@ -196,10 +201,7 @@ fn from_table(inventory: &Inventory, prices: &[Price], sources: &mut BTreeSet<St
 
 /// The user's, or else the built-in one.
 pub fn table(workspace: &dyn Workspace, options: &Options) -> Result<String, Diagnostic> {
-    options
-        .prices
-        .as_ref()
-        .map_or(Ok(PRICES.to_owned()), |file| read_text(workspace, file, &mut { limits::MODULE_BYTES }))
+    options.prices.as_ref().map_or(Ok(PRICES.to_owned()), |file| read_text(workspace, file, limits::MODULE_BYTES))
 }
 
 fn read_prices(text: &str) -> Result<Vec<Price>, Diagnostic> {
@@ -222,11 +224,17 @@ fn read_prices(text: &str) -> Result<Vec<Price>, Diagnostic> {
 }
 
 fn read_estimate(workspace: &dyn Workspace, file: &str) -> Result<Estimate, Diagnostic> {
-    let estimate = serde_json::from_str(&read_text(workspace, file, &mut { limits::RECORD_BYTES })?).ok();
-    estimate.filter(|it: &Estimate| !it.projects.is_empty()).ok_or_else(|| {
+    let estimate = serde_json::from_str(&read_text(workspace, file, limits::RECORD_BYTES)?).ok();
+    let estimate = estimate.filter(|it: &Estimate| !it.projects.is_empty()).ok_or_else(|| {
         let remedy = "Give the output of \"infracost breakdown --format json\".";
         Diagnostic::error(None, format!("{} is no estimate of Infracost's.", path::file_name(file)), remedy)
-    })
+    })?;
+    let (breakdowns, mut names) = (estimate.projects.iter().flat_map(|project| &project.breakdown), BTreeSet::new());
+    if let Some(again) = breakdowns.flat_map(|it| it.resources.iter().flatten()).find(|it| !names.insert(&it.name)) {
+        let message = format!("{} has {} in several projects.", path::file_name(file), again.name);
+        return Err(Diagnostic::error(None, message, "Make an estimate of the one that is migrated."));
+    }
+    Ok(estimate)
 }
 
 impl Estimate {

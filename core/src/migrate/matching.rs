@@ -17,6 +17,8 @@ pub struct Matching<'a> {
     /// Blue's instance, by green's.
     twins: BTreeMap<Place, Place>,
     paired: BTreeSet<Place>,
+    /// The addresses of blue's instances that green takes over.
+    taken: BTreeSet<&'a str>,
 }
 
 /// Blocks that have instances in common, and so share one verdict. Mostly it is one block of each side.
@@ -44,8 +46,8 @@ struct Candidate<'a> {
 impl<'a> Matching<'a> {
     /// `moves` are green's own `moved` blocks.
     pub fn new(blue: &'a Inventory, green: &'a Inventory, moves: &BTreeMap<String, String>) -> Self {
-        let (entries, entry_of, twins, paired) = Default::default();
-        let mut matching = Self { blue, green, entries, entry_of, twins, paired };
+        let (entries, entry_of, twins, paired, taken) = Default::default();
+        let mut matching = Self { blue, green, entries, entry_of, twins, paired, taken };
         let address = |it: Candidate<'_>| {
             if it.is_blue { moved(&it.instance.address, moves) } else { it.instance.address.clone() }
         };
@@ -64,6 +66,8 @@ impl<'a> Matching<'a> {
             matching.pair_lone_ones();
         }
         matching.group(moves);
+        let counterparts = green.indices().flat_map(|at| matching.counterparts(at));
+        matching.taken = counterparts.map(|(_, instance)| instance.address.as_str()).collect();
         matching
     }
 
@@ -137,7 +141,9 @@ impl<'a> Matching<'a> {
         let inventory = if part.is_blue { self.blue } else { self.green };
         let owner = inventory.owner(part.place.0).filter(|_| part.resource.role() == Some(Role::Part))?;
         // Parts that are repeated along with their owner have its keys.
-        let at = inventory[owner].instances.iter().position(|it| it.keys == part.instance.keys).unwrap_or_default();
+        let (owners, is_own) = (&inventory[owner].instances, |it: &Instance| it.keys == part.instance.keys);
+        let beside = owners.get(part.place.1).is_some_and(is_own).then_some(part.place.1);
+        let at = beside.or_else(|| owners.iter().position(is_own)).unwrap_or_default();
         let (resource, at) = if part.is_blue { (owner, at) } else { *self.twins.get(&(owner, at))? };
         Some(&self.blue[resource].instances.get(at)?.address)
     }
@@ -238,10 +244,8 @@ impl<'a> Matching<'a> {
 
     /// The instances of a blue block that no block of green takes over.
     pub fn left_over(&self, blue: usize) -> Vec<&'a Instance> {
-        let taken = self.of_blue(blue).green.iter().flat_map(|green| self.counterparts(*green));
-        let taken: BTreeSet<&str> = taken.map(|(_, instance)| instance.address.as_str()).collect();
         let inventory = self.blue;
-        inventory[blue].instances.iter().filter(|instance| !taken.contains(instance.address.as_str())).collect()
+        inventory[blue].instances.iter().filter(|instance| !self.taken.contains(instance.address.as_str())).collect()
     }
 }
 

@@ -108,7 +108,7 @@ pub fn migrate(
     options.check()?;
     let mut warnings = Vec::new();
     let green = Stack::prepare("Green", workspace, green, schemas, options, &mut warnings)?;
-    let wanted = Inventory::of_stack(&green, None);
+    let wanted = Inventory::of_stack(&green, None, &mut warnings)?;
     let (origin, present) = inventory::of_blue(workspace, blue, &wanted, schemas, options, &mut warnings)?;
     // A failed export leaves an empty file, and a plan made from it would take nothing to be running.
     if present.resources.is_empty() && !matches!(blue, Blue::Serving(_)) {
@@ -126,14 +126,15 @@ pub fn migrate(
     let blue_green = phases::blue_green(&survey, &fate, &risks, &mut folders);
     let in_place = phases::in_place(&survey, &mut folders);
     let scene = Scene::new(&survey, &fate, &blue_green);
-    let cost = cost::estimate(workspace, &survey.matching, options)?;
+    let prices = cost::table(workspace, options)?;
+    let cost = cost::estimate(workspace, &survey.matching, options, &prices)?;
     let plan = Plan::new(&survey, &fate, risks, cost, [blue_green, in_place]);
 
     let texts = [
         ("RUNBOOK.md", runbook::write(&plan)),
         (plan::FILE, plan.json()),
         ("verdicts.json", write_verdicts(&options.verdicts)),
-        ("prices.csv", cost::table(workspace, options)?),
+        ("prices.csv", prices),
         (".gitignore", runbook::IGNORED.to_owned()),
     ];
     let texts = texts.map(|(path, text)| OutputFile { path: path.to_owned(), content: Content::Text(text) });

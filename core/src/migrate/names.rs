@@ -77,10 +77,13 @@ pub fn choose(matching: &Matching<'_>, stack: &Stack, suffix: &str) -> Vec<Renam
         let old = Vec::from_iter(resource.instances.iter().map(|instance| instance.name()));
         let suffixes = std::iter::once(suffix.to_owned()).chain((2..100).map(|number| format!("{suffix}{number}")));
         let mut schemes = suffixes.map(|suffix| Scheme::new(resource, written, suffix));
-        let scheme = schemes.find(|scheme| !old.iter().flatten().any(|name| is_taken(&scheme.apply(name, &old))))?;
-        let new_names = old.iter().map(|name| Some(scheme.apply(name.as_ref()?, &old))).collect();
+        let (scheme, new_names) = schemes.find_map(|scheme| {
+            let cut = scheme.cut(&old);
+            let names = Vec::from_iter(old.iter().map(|name| Some(scheme.apply(name.as_ref()?, cut))));
+            (!names.iter().flatten().any(is_taken)).then_some((scheme, names))
+        })?;
         let expression = match written.as_text() {
-            Some(text) => quoted(&scheme.apply(text, &[Some(text.to_owned())])),
+            Some(text) => quoted(&scheme.apply(text, scheme.cut(&[Some(text.to_owned())]))),
             _ => scheme.expression(written, &old),
         };
         Some(Rename { resource: *at, argument, expression, old_names: old.into_iter().flatten().collect(), new_names })
@@ -133,10 +136,10 @@ impl Scheme {
         (!names.iter().all(fits)).then(|| room.saturating_sub(HASH_LENGTH))
     }
 
-    fn apply(&self, name: &str, all: &[Option<String>]) -> String {
+    fn apply(&self, name: &str, cut: Option<usize>) -> String {
         let stem = name.strip_suffix(self.ending).unwrap_or(name);
-        let Some(length) = self.cut(all) else { return format!("{stem}{}", self.tail()) };
-        let hash: String = Md5::digest(stem).iter().take(HASH_LENGTH / 2).map(|byte| format!("{byte:02x}")).collect();
+        let Some(length) = cut else { return format!("{stem}{}", self.tail()) };
+        let hash = format!("{:.HASH_LENGTH$}", hex::encode(Md5::digest(stem)));
         format!("{}{hash}{}", String::from_iter(stem.chars().take(length)), self.tail())
     }
 

@@ -9,8 +9,8 @@ use crate::graph::{Graph, Settings};
 use crate::hcl::write::{self, Layout};
 use crate::input::{self, Module, ModuleTree};
 use crate::schema::{self, Schemas};
-use crate::source::{Content, Diagnostic, Overlay, Severity, Sources, Workspace, path};
-use crate::{catalog, convert};
+use crate::source::{Content, Diagnostic, Overlay, Severity, Sources, Span, Workspace, path};
+use crate::{catalog, convert, project};
 
 /// Where the folder is read from. No real folder has this name.
 const HOME: &str = "\0";
@@ -48,8 +48,13 @@ impl Stack {
         let mut diagnostics = input.diagnostics.clone();
         let mut files = BTreeMap::from_iter(convert::hcl_folder(workspace, input, stack, schemas, &mut diagnostics));
         // The phases say where each state is.
-        diagnostics.retain(|it| it.is_error() || it.span.is_some() && !it.message.contains("state"));
+        diagnostics.retain(|it| it.is_error() || it.span.is_some() && it.message != project::NOT_COPIED);
         sift(side, diagnostics, Some(&input.sources), warnings)?;
+        // Under their own names, before they get others.
+        let (mut sources, mut faults) = (Sources::default(), Vec::new());
+        Assignments::read(&Evaluator::new(workspace, HOME), &options.variable_files, &mut sources, &mut faults);
+        faults.retain(Diagnostic::is_error);
+        sift(side, faults, Some(&sources), warnings)?;
         for (number, file) in (1..).zip(&options.variable_files) {
             let ending = if file.to_lowercase().ends_with(".json") { ".json" } else { "" };
             // Terraform reads these in the order of their names.
@@ -69,7 +74,12 @@ impl Stack {
             true => Diagnostic { severity: Severity::Error, remedy: "Supply its folder.".to_owned(), ..it },
             false => it,
         });
-        sift(side, of_modules.chain(graph.diagnostics.clone()).collect(), None, warnings)?;
+        // The root has been written anew, so only a place in another file is one that the user can find.
+        let is_copied =
+            |span: &Span| graph.sources.file(span.file).is_some_and(|file| path::parent(&file.path) != HOME);
+        let found =
+            of_modules.chain(graph.diagnostics.clone()).map(|it| Diagnostic { span: it.span.filter(is_copied), ..it });
+        sift(side, found.collect(), Some(&graph.sources), warnings)?;
 
         let mut modules = tree.modules;
         for module in &mut modules {

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::plan::{Expected, Operation, Plan, VERSION};
-use super::text::{code, counted, listed};
+use super::text::{code, listed};
 use crate::graph::{block_address, checked_text};
+use crate::source::counted;
 use crate::source::{Diagnostic, Workspace, closest, path};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -16,7 +17,7 @@ pub struct Verification {
     pub operations: usize,
 }
 
-/// As much of `plan.json` as is needed, so that every release reads those of the others.
+/// As much of `plan.json` as is needed, so that a later release still reads it.
 #[derive(Deserialize)]
 struct Stored {
     version: u32,

@@ -4,10 +4,12 @@
 //! changes. What lay above it goes under [`OUTSIDE`], and the module source or file function that names it follows.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use super::mentions::{self, Anchor, Kind, Mention};
+use crate::cdk::ASSETS_FOLDER;
 use crate::config::{Config, Expr, ExprKind, Item, Part};
-use crate::input::{self, ASSETS_FOLDER, LOCK_FILE, is_configuration_file, is_variable_file_by_default};
+use crate::input::{self, LOCK_FILE, is_configuration_file, is_variable_file_by_default};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 use crate::{hcl, json};
 
@@ -23,7 +25,11 @@ pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnos
         in_place: BTreeSet::new(),
         moved: BTreeSet::new(),
         followed: BTreeMap::new(),
+        walked: BTreeSet::new(),
+        children: BTreeMap::new(),
         steps: 0,
+        callers: Vec::new(),
+        has_given_up: false,
         diagnostics,
     };
     let mut mentions: Vec<Mention> = config.declarations.iter().flat_map(mentions::in_declaration).collect();
@@ -31,7 +37,7 @@ pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnos
     for mention in &mentions {
         carrier.follow(mention, true);
     }
-    if carrier.is_exhausted() {
+    if carrier.steps > limits::CARRIED_FILES {
         let message = format!("This module refers to more than {} files.", limits::CARRIED_FILES);
         carrier.diagnostics.push(Diagnostic::error(
             None,
@@ -74,7 +80,14 @@ struct Carrier<'a> {
     moved: BTreeSet<String>,
     /// Whether each path that the root module names has moved.
     followed: BTreeMap<String, bool>,
+    /// The paths that only may be files, and so are not among `followed`.
+    walked: BTreeSet<(String, Kind)>,
+    /// What each local module mentions.
+    children: BTreeMap<String, Rc<[Mention]>>,
     steps: usize,
+    /// The local modules that lead to the one being gathered.
+    callers: Vec<String>,
+    has_given_up: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -88,7 +101,7 @@ struct Closure {
 
 impl Carrier<'_> {
     fn is_exhausted(&self) -> bool {
-        self.steps > limits::CARRIED_FILES
+        self.steps > limits::CARRIED_FILES || self.has_given_up
     }
 
     /// Terraform reads these from its folder without being asked.
@@ -96,7 +109,7 @@ impl Carrier<'_> {
         for name in self.workspace.list(self.root).unwrap_or_default() {
             let file = path::join(self.root, &name);
             if is_variable_file_by_default(&name) {
-                let text = input::read_text(self.workspace, &file, &mut { limits::MODULE_BYTES }).unwrap_or_default();
+                let text = input::Room::default().read(self.workspace, &file).unwrap_or_default();
                 let read = if name.ends_with(".json") { json::read } else { hcl::read };
                 let mut found = Vec::new();
                 mentions::in_body(&read(Default::default(), &text, &mut Vec::new()).body, &mut found);
@@ -136,7 +149,10 @@ impl Carrier<'_> {
             }
             return;
         }
-        if target.as_ref().is_some_and(|target| self.followed.contains_key(target)) {
+        let is_loose = matches!(mention.kind, Kind::Path | Kind::MaybeFile);
+        if target.as_ref().is_some_and(|target| self.followed.contains_key(target))
+            || is_loose && !self.walked.insert((mention.path.clone(), mention.kind))
+        {
             return;
         }
 
@@ -201,33 +217,49 @@ impl Carrier<'_> {
                 );
             }
             (_, None) | (Kind::MaybeFile, Some((EntryKind::Folder, _))) => {}
-            (_, Some((_, target))) => self.gather_tree(target, closure),
+            (_, Some((_, target))) => self.gather_tree(&target, closure),
         }
     }
 
     fn gather_module(&mut self, module: String, closure: &mut Closure) {
-        if closure.modules.len() >= limits::CARRIED_FILES / 20 {
-            self.steps = usize::MAX;
+        if module == self.root || self.callers.contains(&module) {
+            let message = format!("The module in {} includes itself.", path::relative(self.root, &module));
+            return self.diagnostics.push(Diagnostic::error(closure.span, message, "No module can call its caller."));
         }
         if self.is_exhausted() || !closure.modules.insert(module.clone()) {
+            return;
+        }
+        if self.callers.len() >= limits::MODULE_DEPTH || self.children.len() >= limits::MODULES {
+            let (many, deep) = (limits::MODULES, limits::MODULE_DEPTH);
+            let message =
+                format!("This leads to more than {many} local modules, or to ones nested more than {deep} deep.");
+            let remedy = "Look for a module that includes itself through a link.";
+            self.diagnostics.push(Diagnostic::error(closure.span, message, remedy));
+            self.has_given_up = true;
             return;
         }
         let names =
             self.workspace.list(&module).unwrap_or_default().into_iter().filter(|name| is_configuration_file(name));
         closure.files.extend(names.map(|name| path::join(&module, &name)));
-        for mention in input::read_child(self.workspace, &module).declarations.iter().flat_map(mentions::in_declaration)
-        {
+        let read = || {
+            input::read_child(self.workspace, &module).declarations.iter().flat_map(mentions::in_declaration).collect()
+        };
+        self.callers.push(module.clone());
+        for mention in Rc::clone(self.children.entry(module.clone()).or_insert_with(read)).iter() {
             match mention.anchor {
-                Anchor::Module => self.gather(&module, &mention, closure),
-                Anchor::Root => self.follow(&Mention { span: closure.span, ..mention }, false),
+                Anchor::Module => self.gather(&module, mention, closure),
+                Anchor::Root => self.follow(&Mention { span: closure.span, ..mention.clone() }, false),
             }
         }
+        self.callers.pop();
     }
 
-    fn gather_tree(&mut self, top: String, closure: &mut Closure) {
-        let mut pending = vec![top];
+    fn gather_tree(&mut self, top: &str, closure: &mut Closure) {
+        let mut pending = vec![top.to_owned()];
         while let Some(entry) = pending.pop().filter(|_| !self.is_exhausted()) {
-            self.steps += 1;
+            // A link to a folder above gives ever new paths, until the file system stops following it.
+            let is_endless = path::parts(path::below(&entry, top).unwrap_or_default()).count() > limits::MODULE_DEPTH;
+            self.steps += if is_endless { limits::CARRIED_FILES } else { 1 };
             match self.workspace.kind(&entry) {
                 Some(EntryKind::File) => drop(closure.files.insert(entry)),
                 Some(EntryKind::Folder) => {

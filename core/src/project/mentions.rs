@@ -4,7 +4,7 @@ use crate::config::language::is_local_source;
 use crate::config::{Body, Declaration, Expr, ExprKind, Item, Part};
 use crate::source::Span;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Mention {
     pub anchor: Anchor,
     /// Relative to the anchor. Of a path that is partly computed, this is the folder that it must lie in.
@@ -21,7 +21,7 @@ pub enum Anchor {
     Root,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     ModuleSource,
     /// The argument of a function that reads it, so only its contents matter.

@@ -7,7 +7,9 @@ mod readme;
 mod state;
 
 pub use carry::{carry, variable_files};
-pub use state::{StatePlace, backend, backend_is_left_out, drop_unused_backend, is_absolute, state_in_new_folder};
+pub use state::{
+    NOT_COPIED, StatePlace, backend, backend_is_left_out, drop_unused_backend, is_absolute, state_in_new_folder,
+};
 
 use crate::cdk::{Library, Providers};
 

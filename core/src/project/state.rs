@@ -6,7 +6,7 @@ use crate::input::{STACK_FILE, Stack};
 use crate::source::{Diagnostic, Span, Workspace, path};
 
 const DEFAULT_FILE: &str = "terraform.tfstate";
-const NOT_COPIED: &str = "This module keeps its state in a local file, which is not copied.";
+pub const NOT_COPIED: &str = "This module keeps its state in a local file, which is not copied.";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum StatePlace {

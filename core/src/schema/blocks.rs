@@ -62,8 +62,8 @@ fn resource(address: &ResourceAddress, body: &mut Body, schemas: &ModuleSchemas<
 }
 
 struct Choice<'a> {
-    /// Terraform takes blocks for a list of objects only if the whole schema could be of the old plugin SDK.
-    allows_attribute_blocks: bool,
+    /// Terraform takes blocks for a list of objects only if this whole schema could be of the old plugin SDK.
+    whole: Option<Fields>,
     /// Attributes with fields of their own are mostly what an earlier major version had as blocks.
     is_earlier_major: bool,
     guesses: &'a mut Guesses,
@@ -74,7 +74,7 @@ impl<'a> Choice<'a> {
         let version = schemas.provider(provider).and_then(|provider| provider.version);
         let required = schemas.requirements.get(provider).zip(version);
         let is_earlier_major = required.is_some_and(|(it, version)| it.constraint.ends_before_major(version));
-        Self { allows_attribute_blocks: fields.is_some_and(fits_old_sdk), is_earlier_major, guesses }
+        Self { whole: fields.cloned(), is_earlier_major, guesses }
     }
 
     fn body(&mut self, body: &mut Body, fields: &Fields, subject: &str, meta: &[&str]) {
@@ -114,7 +114,7 @@ impl<'a> Choice<'a> {
                 // An object may have keys that Terraform drops. A block may not.
                 let is_known = |entry: &Entry| entry.key.as_text().and_then(|key| field.fields.get(key)).is_some();
                 let is_whole = entries().all(|entry| entry.value.is_null() || is_known(entry));
-                self.allows_attribute_blocks && is_list && is_whole && !has_dynamic
+                is_list && is_whole && !has_dynamic && self.whole.as_ref().is_some_and(fits_old_sdk)
             }
             Some(field) if field.form != Form::NestedAttribute || !self.is_earlier_major => false,
             _ if has_dynamic => true,

@@ -77,7 +77,7 @@ impl<'a> Check<'a> {
     fn resource(&mut self, address: &ResourceAddress, body: &Body, span: Span) {
         let type_name = &address.type_name;
         let Some(binding) = self.provider.resource(address.mode, type_name) else {
-            let known = self.provider.resources.get(&address.mode).into_iter().flatten().map(|(name, _)| name.as_str());
+            let known = self.provider.resources.names(address.mode);
             let message = format!("{} has no {} type \"{type_name}\".", self.provider.source, address.mode.noun());
             return self.unknown(span, message, type_name, closest(type_name, known));
         };
@@ -124,7 +124,9 @@ impl<'a> Check<'a> {
                     self.required(block.content(), &field.fields, &subject, block.span, slip);
                 }
                 Item::Block(block) => {
-                    let message = format!("In {subject}, \"{name}\" is an argument, not a block.");
+                    let is_map = matches!(field.value, Type::Map(_));
+                    let cause = if is_map { " A block for a map is Terraform 0.11 syntax." } else { "" };
+                    let message = format!("In {subject}, \"{name}\" is an argument, not a block.{cause}");
                     self.report(
                         Severity::Warning,
                         block.span,

@@ -3,7 +3,7 @@
 //! Like values lie in columns, and the editions of a type side by side, because that deflates to half the size.
 //! A module uses few of a provider's thousands of blocks, so each is decoded when it is first read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,7 +11,8 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::naming::pascal_case;
-use super::{Binding, Edition, Field, Fields, Origin, Provider};
+use super::resources::LazyBinding;
+use super::{Binding, Edition, Field, Fields, Origin, Provider, Resources};
 use crate::config::{Mode, ProviderSource, Version};
 use crate::source::limits;
 
@@ -28,7 +29,7 @@ struct Stored {
 }
 
 /// All blocks' fields, one after another. A block refers only to those before it, and the first has no fields.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 struct Columns {
     /// One to a line, in the order of their first use.
     distinct_names: String,
@@ -55,7 +56,7 @@ enum Entry {
 #[derive(Serialize, Deserialize)]
 struct StoredBinding {
     /// Absent if they follow from the name of the type.
-    names: Option<[String; 3]>,
+    names: Option<Box<[String; 3]>>,
     needs_properties: bool,
     /// From the block of the binding that was stored before.
     step: isize,
@@ -64,18 +65,25 @@ struct StoredBinding {
 /// [`Columns`], ready to be read at any block.
 #[derive(Debug)]
 struct Table {
-    distinct_names: String,
-    shapes: Vec<Field>,
+    source: ProviderSource,
+    /// With each first use of a name numbered as the later ones are.
+    columns: Columns,
+    names: Vec<Range<usize>>,
     blocks: Vec<Range<usize>>,
-    /// Each field's name, shape and distance.
-    fields: Vec<(Range<usize>, usize, usize)>,
 }
 
 /// One of a file's blocks, not yet decoded.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Encoded {
     table: Arc<Table>,
     position: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct EncodedBinding {
+    names: Option<Box<[String; 3]>>,
+    needs_properties: bool,
+    block: Encoded,
 }
 
 impl Provider {
@@ -92,8 +100,8 @@ impl Provider {
             .with_editions()
             .map(|provider| Ok((provider.version, packer.binding(&provider.configuration, "")?)))
             .collect::<Result<_, _>>()?;
-        let all = self.with_editions().flat_map(|provider| &provider.resources);
-        let types: BTreeSet<_> = all.flat_map(|(mode, types)| types.keys().map(|name| (*mode, name.clone()))).collect();
+        let all = self.with_editions().flat_map(|provider| provider.resources.iter());
+        let types: BTreeSet<_> = all.map(|(mode, name, _)| (mode, name.to_owned())).collect();
         let mut entries = Vec::new();
         for (mode, type_name) in &types {
             let bindings = self.with_editions().map(|provider| provider.resource(*mode, type_name));
@@ -108,69 +116,74 @@ impl Provider {
 
 impl Stored {
     fn restore(self) -> Option<Provider> {
-        let (table, mut position) = (Arc::new(self.columns.into_table()?), 0_usize);
-        let mut link = |StoredBinding { names, needs_properties, step }, base: &str| {
+        let (table, mut position) = (Arc::new(Table::new(self.source.clone(), self.columns)), 0_usize);
+        let mut link = |StoredBinding { names, needs_properties, step }| {
             position = position.wrapping_add_signed(step);
-            let [class, module, struct_prefix] = names.unwrap_or_else(|| usual_names(base));
-            let fields = Fields::encoded(Encoded { table: Arc::clone(&table), position });
-            Binding { class, module, struct_prefix, needs_properties, fields }
+            EncodedBinding { names, needs_properties, block: Encoded { table: Arc::clone(&table), position } }
         };
-        let configurations =
-            Vec::from_iter(self.configurations.into_iter().map(|(version, it)| (version, link(it, ""))));
-        // A map is made much faster from a sorted list than by insertion.
-        let mut lists: Vec<BTreeMap<Mode, Vec<_>>> = vec![BTreeMap::new(); configurations.len()];
+        let configurations = Vec::from_iter(self.configurations.into_iter().map(|(version, it)| (version, link(it))));
+        let mut editions = vec![Resources { types: self.types.into(), bindings: Vec::new() }; configurations.len()];
         let mut entries = self.entries.into_iter();
-        for (mode, type_name) in self.types {
+        for _ in 0..editions.first()?.types.len() {
             let mut first = None;
-            for list in &mut lists {
+            for edition in &mut editions {
                 let binding = match entries.next()? {
-                    Entry::Absent => continue,
-                    Entry::Same => first.clone()?,
-                    Entry::Own(stored) => link(stored, &base_name(&self.source, mode, &type_name)),
+                    Entry::Absent => None,
+                    Entry::Same => first.clone(),
+                    Entry::Own(stored) => {
+                        Some(Arc::new(LazyBinding { decoded: Default::default(), encoded: Some(link(stored)) }))
+                    }
                 };
-                first.get_or_insert_with(|| binding.clone());
-                list.entry(mode).or_default().push((type_name.clone(), binding));
+                first = first.or_else(|| binding.clone());
+                edition.bindings.push(binding);
             }
         }
-        let mut providers = configurations.into_iter().zip(lists).map(|((version, configuration), list)| Provider {
-            source: self.source.clone(),
-            version,
-            configuration,
-            resources: list.into_iter().map(|(mode, types)| (mode, BTreeMap::from_iter(types))).collect(),
-            editions: Vec::new(),
-        });
+        let mut providers =
+            configurations.into_iter().zip(editions).map(|((version, configuration), resources)| Provider {
+                source: self.source.clone(),
+                version,
+                configuration: configuration.decode(None),
+                resources,
+                editions: Vec::new(),
+            });
         let own = providers.next()?;
         let editions = self.origins.into_iter().zip(providers).map(|(origin, provider)| Edition { origin, provider });
         Some(Provider { editions: editions.collect(), ..own })
     }
 }
 
-impl Columns {
-    fn into_table(self) -> Option<Table> {
-        let places = ranges(self.distinct_names.split_inclusive('\n').map(str::len));
-        let mut unused = places.iter();
-        let field = |((name, shape), distance): ((usize, usize), usize)| {
-            let line = name.checked_sub(1).map_or_else(|| unused.next(), |earlier| places.get(earlier))?;
-            Some((line.start..line.end - 1, shape, distance))
-        };
-        Some(Table {
-            fields: self.names.into_iter().zip(self.shapes).zip(self.distances).map(field).collect::<Option<_>>()?,
-            shapes: self.distinct_shapes.iter().map(|it| postcard::from_bytes(it).ok()).collect::<Option<_>>()?,
-            blocks: ranges(self.widths.into_iter()),
-            distinct_names: self.distinct_names,
-        })
+impl Table {
+    fn new(source: ProviderSource, mut columns: Columns) -> Self {
+        columns.names.iter_mut().filter(|name| **name == 0).zip(1..).for_each(|(name, place)| *name = place);
+        let names = ranges(columns.distinct_names.split_inclusive('\n').map(str::len));
+        Self { source, names, blocks: ranges(columns.widths.iter().copied()), columns }
+    }
+}
+
+impl EncodedBinding {
+    /// Without a type, it is the provider's configuration.
+    pub(super) fn decode(&self, of_type: Option<(Mode, &str)>) -> Binding {
+        let base = || of_type.map(|(mode, name)| base_name(&self.block.table.source, mode, name)).unwrap_or_default();
+        let [class, module, struct_prefix] = self.names.as_deref().cloned().unwrap_or_else(|| usual_names(&base()));
+        let fields = Fields::encoded(self.block.clone());
+        Binding { class, module, struct_prefix, needs_properties: self.needs_properties, fields }
     }
 }
 
 impl Encoded {
     pub(super) fn decode(&self) -> Option<Vec<Field>> {
-        let Table { distinct_names, shapes, blocks, fields } = &*self.table;
-        let field = |(name, shape, distance): &(Range<usize>, usize, usize)| {
-            let position = if *distance == 0 { 0 } else { self.position.checked_sub(*distance)? };
-            let fields = Fields::encoded(Self { table: Arc::clone(&self.table), position });
-            Some(Field { name: distinct_names.get(name.clone())?.to_owned(), fields, ..shapes.get(*shape)?.clone() })
+        let Table { columns, names, blocks, .. } = &*self.table;
+        let field = |at: usize| {
+            let distance = *columns.distances.get(at)?;
+            let position = if distance == 0 { 0 } else { self.position.checked_sub(distance)? };
+            let line = columns.distinct_names.get(names.get(columns.names.get(at)?.checked_sub(1)?)?.clone())?;
+            Some(Field {
+                name: line.trim_end_matches('\n').to_owned(),
+                fields: Fields::encoded(Self { table: Arc::clone(&self.table), position }),
+                ..postcard::from_bytes(columns.distinct_shapes.get(*columns.shapes.get(at)?)?).ok()?
+            })
         };
-        fields.get(blocks.get(self.position)?.clone())?.iter().map(field).collect()
+        blocks.get(self.position)?.clone().map(field).collect()
     }
 }
 
@@ -225,7 +238,7 @@ impl Packer {
         let Binding { class, module, struct_prefix, needs_properties, fields } = binding.clone();
         let position = self.block(&fields)?;
         let step = position.wrapping_sub(std::mem::replace(&mut self.last_bound, position)).cast_signed();
-        let names = Some([class, module, struct_prefix]).filter(|names| *names != usual_names(base));
+        let names = Some([class, module, struct_prefix]).filter(|names| *names != usual_names(base)).map(Box::new);
         Ok(StoredBinding { names, needs_properties, step })
     }
 
@@ -259,17 +272,19 @@ impl Packer {
 mod tests {
     use super::Provider;
 
-    const KUBERNETES: &[u8] = include_bytes!("../../../assets/schemas/kubernetes.bin");
+    fn kubernetes() -> &'static [u8] {
+        twinform_assets::schema("kubernetes").unwrap()
+    }
 
     #[test]
     fn every_block_decodes_to_what_was_stored() {
-        assert!(Provider::from_compact(KUBERNETES).unwrap().to_compact().unwrap() == KUBERNETES);
+        assert!(Provider::from_compact(kubernetes()).unwrap().to_compact().unwrap() == kubernetes());
     }
 
     #[test]
     fn a_damaged_file_is_refused_at_once() {
-        let mut damaged = KUBERNETES.to_vec();
-        *damaged.get_mut(KUBERNETES.len() / 2).unwrap() ^= 1;
+        let mut damaged = kubernetes().to_vec();
+        *damaged.get_mut(kubernetes().len() / 2).unwrap() ^= 1;
         assert!(Provider::from_compact(&damaged).is_err());
     }
 }

@@ -107,22 +107,15 @@ impl<'a> Generator<'a> {
             (Mode::Data, "data_", &schema.data_source_schemas),
             (Mode::Ephemeral, "ephemeral_", &schema.ephemeral_resource_schemas),
         ];
-        let resources = kinds.map(|(mode, prefix, types)| {
-            let bindings = types
-                .iter()
-                .map(|(name, schema)| (name.clone(), self.resource(&format!("{prefix}{name}"), &schema.block)));
-            (mode, bindings.collect())
-        });
+        let all = kinds.into_iter().flat_map(|(mode, prefix, types)| types.iter().map(move |it| (mode, prefix, it)));
+        let bind = |(mode, prefix, (name, schema)): (_, _, (&String, &published::Schema))| {
+            ((mode, name.clone()), self.resource(&format!("{prefix}{name}"), &schema.block))
+        };
+        let resources = all.map(bind).collect();
         let base = format!("{}_provider", self.source.name());
         let configuration =
             Binding { module: "provider".to_owned(), ..self.binding(base.clone(), &base, &schema.provider.block) };
-        Provider {
-            source: self.source.clone(),
-            version: None,
-            configuration,
-            resources: resources.into(),
-            editions: Vec::new(),
-        }
+        Provider { source: self.source.clone(), version: None, configuration, resources, editions: Vec::new() }
     }
 
     fn resource(&mut self, type_name: &str, block: &published::Block) -> Binding {

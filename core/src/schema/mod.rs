@@ -9,8 +9,8 @@ mod generator;
 mod lookup;
 pub mod naming;
 mod published;
+mod resources;
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
@@ -22,6 +22,7 @@ pub use check::{GIVE_SCHEMA, check};
 pub use conform::{as_blocks, as_body, conform};
 pub use gaps::{Gap, gaps};
 pub use lookup::{BUNDLED, ModuleSchemas, Schemas, TERRAFORM_DATA};
+pub use resources::Resources;
 
 #[derive(Debug, Clone)]
 pub struct Provider {
@@ -29,7 +30,7 @@ pub struct Provider {
     /// Unknown for a schema that the user gives, which is taken to be the one the module runs with.
     pub version: Option<Version>,
     pub configuration: Binding,
-    pub resources: BTreeMap<Mode, BTreeMap<String, Binding>>,
+    pub resources: Resources,
     /// Its other sets of classes. Those above are the ones that cdktn generates.
     pub editions: Vec<Edition>,
 }
@@ -145,7 +146,7 @@ pub enum StructName {
 
 impl Provider {
     pub fn resource(&self, mode: Mode, type_name: &str) -> Option<&Binding> {
-        self.resources.get(&mode)?.get(type_name)
+        self.resources.get(mode, type_name).map(|(_, binding)| binding)
     }
 
     /// The class for a resource, or else for a provider block.

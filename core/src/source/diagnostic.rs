@@ -84,12 +84,15 @@ impl Diagnostic {
     }
 }
 
+/// A comparison takes the square of the length.
+const LONGEST_MISSPELLING: usize = 128;
+
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let tolerance = (name.len() / 3).clamp(1, 3);
     candidates
         .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance)
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance && name.len() <= LONGEST_MISSPELLING)
         .map(|candidate| (strsim::osa_distance(name, candidate), candidate))
         .filter(|&(distance, _)| (1..=tolerance).contains(&distance))
         .min()

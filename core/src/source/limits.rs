@@ -1,13 +1,31 @@
-//! Every limit on input, each well above real use.
+//! Every limit on input, each well above real use. `docs/limits.md` lists them for users.
 
 /// Bytes of configuration in one module.
 pub const MODULE_BYTES: usize = 32 << 20;
+
+/// Line breaks, commas, dots and opening brackets in one module. Each may cost some hundred bytes of memory.
+pub const MODULE_SIGNS: usize = 1_000_000;
 
 /// Configuration files in one module.
 pub const MODULE_FILES: usize = 2_000;
 
 /// Brackets, blocks and templates inside one another.
 pub const NESTING: usize = 64;
+
+/// Expressions inside one another. Operators and splats nest without brackets.
+pub const EXPRESSION_DEPTH: usize = 192;
+
+/// The exponent of a number, which is written out in full.
+pub const EXPONENT: i64 = 1_000;
+
+/// Repeated keys in one block's objects. Each costs another run of the parser.
+pub const REPEATED_KEYS: usize = 64;
+
+/// Local modules in one stack.
+pub const MODULES: usize = 10_000;
+
+/// Local modules, or Terragrunt's folders, inside one another.
+pub const MODULE_DEPTH: usize = 32;
 
 /// Bytes of `terraform providers schema -json` output.
 pub const SCHEMA_BYTES: usize = 256 << 20;
@@ -33,6 +51,9 @@ pub const CODE_MEMORY: usize = 256 << 20;
 /// Bytes of one string that a program makes, and of one file that it reads.
 pub const CODE_TEXT_BYTES: usize = 32 << 20;
 
+/// How often a program is started again with another guess about its environment.
+pub const CODE_ATTEMPTS: usize = 64;
+
 /// Bytes of one asset.
 pub const ASSET_BYTES: usize = 256 << 20;
 
@@ -42,7 +63,10 @@ pub const RECORD_BYTES: usize = 128 << 20;
 /// Nodes of a graph, with variables, local values and outputs, and with each call of a module counted.
 pub const GRAPH_NODES: usize = 100_000;
 
-/// Edges of a graph of instances.
+/// Nodes in the further instances of repeated modules.
+pub const REPEATED_NODES: usize = 200_000;
+
+/// Edges of a graph of instances, and dependencies between one side's resources in a migration.
 pub const GRAPH_EDGES: usize = 1_000_000;
 
 /// Nodes in one picture.
@@ -59,3 +83,12 @@ pub const VALUE_WEIGHT: usize = 500_000;
 
 /// Folders searched for Terragrunt units.
 pub const SEARCHED_FOLDERS: usize = 20_000;
+
+/// Terragrunt's local values and files that lead to one another.
+pub const UNIT_VALUE_DEPTH: usize = 16;
+
+/// Terragrunt's stacks inside one another.
+pub const UNIT_STACK_DEPTH: usize = 8;
+
+/// Calls of `templatefile` inside one another.
+pub const OPEN_TEMPLATES: usize = 4;

@@ -5,32 +5,45 @@ mod diagnostic;
 pub mod limits;
 mod overlay;
 pub mod path;
+mod words;
 mod workspace;
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 pub use comments::{CommentLine, Comments};
 pub use diagnostic::{Diagnostic, Severity, closest};
 pub use overlay::{Content, Overlay};
+pub use words::counted;
+pub(crate) use words::numbered;
 pub use workspace::{EntryKind, MemoryWorkspace, Workspace};
 
 /// The text of every file that was read, so that a [`Span`] can be turned into a [`Location`].
 #[derive(Debug, Default, Clone)]
 pub struct Sources {
-    files: Vec<SourceFile>,
+    files: Vec<Arc<SourceFile>>,
 }
 
 #[derive(Debug, Clone)]
 pub struct SourceFile {
     pub path: String,
     pub text: String,
-    line_starts: OnceLock<Vec<usize>>,
+    index: OnceLock<Index>,
     /// For a file that exists only here: the code that made the text from each offset on.
     origins: Vec<(usize, Span)>,
 }
+
+/// Finds a position without a walk along its line, which in minified JSON is the whole file.
+#[derive(Debug, Clone)]
+struct Index {
+    line_starts: Vec<usize>,
+    /// The characters and the UTF-16 units before every [`STRIDE`]th byte.
+    counts: Vec<(usize, usize)>,
+}
+
+const STRIDE: usize = 256;
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileId(u32);
@@ -64,7 +77,7 @@ pub struct Position {
 impl Sources {
     pub fn add(&mut self, path: String, text: String) -> FileId {
         let id = self.next_id();
-        self.files.push(SourceFile { path, text, line_starts: OnceLock::new(), origins: Vec::new() });
+        self.files.push(SourceFile { path, text, index: OnceLock::new(), origins: Vec::new() }.into());
         id
     }
 
@@ -75,15 +88,17 @@ impl Sources {
     /// From now on, a place in this file is located where the last of these offsets before it was made.
     pub(crate) fn redirect(&mut self, id: FileId, mut origins: Vec<(usize, Span)>) {
         origins.sort();
-        self.files.get_mut(id.0 as usize).into_iter().for_each(|file| file.origins = std::mem::take(&mut origins));
+        if let Some(file) = self.files.get_mut(id.0 as usize) {
+            Arc::make_mut(file).origins = origins;
+        }
     }
 
     pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.iter()
+        self.files.iter().map(Arc::as_ref)
     }
 
     pub fn file(&self, id: FileId) -> Option<&SourceFile> {
-        self.files.get(id.0 as usize)
+        self.files.get(id.0 as usize).map(Arc::as_ref)
     }
 
     /// `main.tf:7`, for a message that mentions a second place.
@@ -111,16 +126,42 @@ impl Sources {
 }
 
 impl SourceFile {
-    fn position(&self, offset: usize) -> Position {
-        let starts = self.line_starts.get_or_init(|| {
-            let after_breaks = self.text.match_indices('\n').map(|(index, _)| index + 1);
-            std::iter::once(0).chain(after_breaks).collect()
-        });
+    /// The number of the line, from 1, and its start.
+    pub(crate) fn line(&self, offset: usize) -> (usize, usize) {
+        let starts = &self.index().line_starts;
         let line = starts.partition_point(|&start| start <= offset);
-        let start = starts.get(line - 1).copied().unwrap_or_default();
-        let before = self.text.get(start..self.text.floor_char_boundary(offset)).unwrap_or_default();
-        Position { line, column: before.chars().count() + 1, utf16_offset: before.encode_utf16().count() }
+        (line, starts.get(line - 1).copied().unwrap_or_default())
     }
+
+    fn position(&self, offset: usize) -> Position {
+        let before = |offset: usize| {
+            let earlier = self.index().counts.get(offset / STRIDE).copied().unwrap_or_default();
+            count_on(earlier, self.text.as_bytes().get(offset / STRIDE * STRIDE..offset).unwrap_or_default())
+        };
+        let (line, start) = self.line(offset);
+        let (from, to) = (before(start), before(self.text.floor_char_boundary(offset)));
+        Position { line, column: to.0 - from.0 + 1, utf16_offset: to.1 - from.1 }
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let after_breaks = self.text.match_indices('\n').map(|(index, _)| index + 1);
+            let sums = self.text.as_bytes().chunks(STRIDE).scan((0, 0), |sum, bytes| {
+                *sum = count_on(*sum, bytes);
+                Some(*sum)
+            });
+            Index {
+                line_starts: std::iter::once(0).chain(after_breaks).collect(),
+                counts: std::iter::once((0, 0)).chain(sums).collect(),
+            }
+        })
+    }
+}
+
+/// Adds the characters, and their UTF-16 units, that start among these bytes of UTF-8.
+fn count_on((letters, units): (usize, usize), bytes: &[u8]) -> (usize, usize) {
+    let starts = bytes.iter().filter(|byte| !matches!(byte, 0x80..0xc0)).count();
+    (letters + starts, units + starts + bytes.iter().filter(|byte| **byte >= 0xf0).count())
 }
 
 impl Span {

@@ -52,9 +52,6 @@ pub struct Evaluation {
     pub outside_values: OutsideValues,
 }
 
-/// How often an evaluation may start again with another guess about the environment.
-const ATTEMPTS: usize = 64;
-
 enum Attempt {
     Ended(Evaluation),
     Needs(Need),
@@ -79,7 +76,7 @@ impl Program {
     ) -> Option<Evaluation> {
         let workspace = &Overlay::new(base, "", &self.entry);
         let (mut assumptions, mut guesses, mut work) = (BTreeMap::new(), Vec::new(), 0);
-        for _ in 0..ATTEMPTS {
+        for _ in 0..crate::source::limits::CODE_ATTEMPTS {
             let (project, requested) = (&self.project, &self.requested);
             let setting = Setting { workspace, project, schemas, requested, environment, assumptions: &assumptions };
             match attempt(setting, &mut work) {

@@ -97,11 +97,9 @@ impl Project {
     }
 
     pub fn new(workspace: &dyn Workspace, entry: &str, language: Language, given: &str) -> Result<Self, Diagnostic> {
-        let upwards =
-            |start| std::iter::successors(Some(start), |it: &&str| (!it.is_empty()).then(|| path::parent(it)));
         let has_settings = |folder: &&str| workspace.kind(&path::join(folder, SETTINGS_FILE)).is_some();
         let is_named = Language::of_file(entry).is_some();
-        let home = upwards(given).find(has_settings).filter(|_| is_named);
+        let home = path::ancestors(given).find(has_settings).filter(|_| is_named);
         let folder = home.unwrap_or(given);
         let settings = home.map(|home| read_json(workspace, &path::join(home, SETTINGS_FILE))).transpose()?;
         let settings = settings.unwrap_or_default();

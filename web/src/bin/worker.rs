@@ -1,4 +1,4 @@
-//! The whole worker's WebAssembly module, as `assets/worker/` and `assets/library/` see it.
+//! The whole worker's WebAssembly module, as `assets/start/` and `assets/library/` see it.
 
 use twinform_web::downloads::Downloads;
 use twinform_web::library;

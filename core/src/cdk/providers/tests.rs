@@ -7,11 +7,13 @@ use crate::config::Mode;
 use crate::schema::{self, Provider, Schemas};
 use crate::source::{Diagnostic, MemoryWorkspace, Severity};
 
-const RANDOM: &[u8] = include_bytes!("../../../../assets/schemas/random.bin");
+fn bundled(name: &str) -> &'static [u8] {
+    twinform_assets::schema(name).unwrap()
+}
 
 static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
     let mut schemas = Schemas::default();
-    for bytes in [RANDOM, include_bytes!("../../../../assets/schemas/aws.bin")] {
+    for bytes in [bundled("random"), bundled("aws")] {
         schemas.add_bundled(bytes).unwrap();
     }
     schemas
@@ -147,8 +149,8 @@ fn a_given_schema_is_followed_and_leaves_the_packages_known() {
     let alone = choose_in(&[("main.tf", PET)], &first, Cdktn, Some(Prebuilt));
     alone.assert(Generated, None, Some((Severity::Warning, "No prebuilt package")));
 
-    first.add_bundled(RANDOM).unwrap();
-    last.add_bundled(RANDOM).unwrap();
+    first.add_bundled(bundled("random")).unwrap();
+    last.add_bundled(bundled("random")).unwrap();
     last.add_json(GIVEN_SCHEMA.as_bytes()).unwrap();
     for schemas in [first, last] {
         choose_in(&[("main.tf", PET)], &schemas, Cdktn, None).assert(Generated, None, None);
@@ -167,8 +169,8 @@ fn only_cdktn_keeps_apart_names_that_differ_by_case() {
 
 #[test]
 fn editions_survive_being_stored() {
-    let provider = Provider::from_compact(RANDOM).unwrap();
+    let provider = Provider::from_compact(bundled("random")).unwrap();
     let has_uuid7 = provider.with_editions().map(|edition| edition.resource(Mode::Managed, "random_uuid7").is_some());
     assert_eq!(has_uuid7.collect::<Vec<_>>(), [true, true, false]);
-    assert_eq!(provider.to_compact().unwrap(), RANDOM);
+    assert_eq!(provider.to_compact().unwrap(), bundled("random"));
 }

@@ -58,8 +58,7 @@ impl<'a> Imports<'a> {
 
     /// A name for something that the printer brings in: `wanted`, with a number if the file has that already.
     pub fn free_name(&self, wanted: &str) -> String {
-        let numbered = (2_usize..).map(|number| format!("{wanted}{number}"));
-        std::iter::once(wanted.to_owned()).chain(numbered).find(|name| !self.is_taken(name)).unwrap_or_default()
+        crate::source::numbered(wanted, "").find(|name| !self.is_taken(name)).unwrap_or_default()
     }
 
     fn add(&mut self, symbol: &'a Symbol) {
@@ -127,7 +126,7 @@ impl<'a> Imports<'a> {
 
 fn declared_names(file: &File) -> impl Iterator<Item = &String> {
     let records = file.records.iter().map(|record| &record.name);
-    file.classes.iter().map(|class| &class.name).chain(records).chain(&file.variable_names)
+    file.classes.iter().map(|class| &class.name).chain(records).chain(file.variable_names.iter())
 }
 
 /// `GoogleBeta` for the provider `google-beta`.

@@ -40,11 +40,8 @@ impl Records {
             VariableType::Object(attributes) if attributes.is_empty() => Type::Map(Box::new(Type::Any)),
             VariableType::Object(attributes) => {
                 let stem = format!("{prefix}{}", pascal_case(&identifier(name)));
-                let numbered = (2..).map(|number: u32| format!("{stem}{number}"));
-                let name = std::iter::once(stem.clone())
-                    .chain(numbered)
-                    .find(|name| self.taken.insert(name.clone()))
-                    .unwrap_or_default();
+                let name =
+                    crate::source::numbered(&stem, "").find(|name| self.taken.insert(name.clone())).unwrap_or_default();
                 let fields = attributes.iter().map(|attribute| self.field(attribute, &name)).collect();
                 self.positions.insert(name.clone(), self.records.len());
                 self.records.push(Record { name: name.clone(), fields });
@@ -79,9 +76,12 @@ impl Records {
     pub fn value(&self, literal: &Expr, wanted: &Type) -> Option<Value> {
         let entries = |entry: &dyn Fn(&str, &Expr) -> Option<Option<Value>>| {
             let mut lowered: Vec<Entry> = Vec::new();
+            let last = std::collections::BTreeMap::from_iter(
+                literal.as_entries()?.iter().map(|it| (it.key.as_text(), &it.value)),
+            );
             for config::Entry { key, value, comments } in literal.as_entries()? {
                 let key = key.as_text()?;
-                if literal.entry(key).is_some_and(|last| std::ptr::eq(last, value)) {
+                if last.get(&Some(key)).is_some_and(|last| std::ptr::eq(*last, value)) {
                     lowered.extend(
                         entry(key, value)?.map(|value| Entry::new(&escape_template(key), value, comments.clone())),
                     );

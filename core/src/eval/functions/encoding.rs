@@ -69,7 +69,7 @@ pub fn from_utf8(bytes: Vec<u8>) -> Result<Value> {
 }
 
 fn to_hexadecimal(bytes: &[u8]) -> Value {
-    Value::text(bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+    Value::text(hex::encode(bytes))
 }
 
 fn from_query(text: &str) -> Result<Value> {

@@ -7,9 +7,6 @@ use crate::eval::{Fault, Result, Scope, SequenceKind, Value, invalid};
 use crate::hcl;
 use crate::source::{EntryKind, Span, limits, path};
 
-/// Templates that render one another.
-const MOST_OPEN_TEMPLATES: usize = 4;
-
 /// What a look at the workspace costs, in steps.
 const LOOK: usize = 200;
 
@@ -98,7 +95,7 @@ fn render(arguments: &Arguments<'_>, template: &Value, names: &Value) -> Result<
     let template =
         hcl::read_template(&text, Span::default()).or_else(|_| invalid("the template has a syntax error"))?;
     let open = evaluator.open_templates.get();
-    if open == MOST_OPEN_TEMPLATES {
+    if open == limits::OPEN_TEMPLATES {
         return Err(Fault::Unknown);
     }
     evaluator.open_templates.set(open + 1);

@@ -32,7 +32,7 @@ impl Label {
             (Kind::Module | Kind::Folder, _) if !entry.is_open => {
                 let count = held().filter(|held| held.kind.is_work()).count();
                 let noun = if node.kind == Kind::Folder { "unit" } else { "resource" };
-                (node.local.clone(), format!("{count} {noun}{}", if count == 1 { "" } else { "s" }))
+                (node.local.clone(), crate::source::counted(count, noun))
             }
             (Kind::RemoteModule | Kind::Unit | Kind::Component, _) => {
                 (node.local.clone(), node.source.clone().unwrap_or_else(|| node.kind.noun().to_owned()))

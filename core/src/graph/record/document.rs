@@ -19,6 +19,7 @@ struct Document {
     values: Values,
 
     planned_values: Option<IgnoredAny>,
+    errored: bool,
     prior_state: Option<Box<Document>>,
     resource_changes: Vec<ResourceChange>,
     resource_drift: Vec<ResourceChange>,
@@ -65,15 +66,22 @@ struct ShownResource {
 
 /// An error says what the file is or has.
 pub fn read(text: &str) -> Result<Record, String> {
+    if let Some(cause) = crate::input::printed_plan(text) {
+        return Err(cause.to_owned());
+    }
     // The parser's own message may quote a value.
     let document: Document = serde_json::from_str(text).map_err(|error| match error {
         _ if text.trim().is_empty() => "is empty".to_owned(),
         error if error.is_eof() => "is cut short".to_owned(),
         error => format!("is no state or plan: see line {}, column {}", error.line(), error.column()),
     })?;
-    let mut record = Record { is_plan: document.planned_values.is_some(), ..Record::default() };
+    let mut record =
+        Record { is_plan: document.planned_values.is_some(), has_failed: document.errored, ..Record::default() };
     match (document.version, document.format_version.as_deref()) {
         _ if document.encrypted_data.is_some() => return Err("is encrypted".to_owned()),
+        (Some(4), _) if !document.resources.iter().all(|it| ["managed", "data", "ephemeral"].contains(&&*it.mode)) => {
+            return Err("has a resource of an unknown mode".to_owned());
+        }
         (Some(4), _) => document.resources.into_iter().for_each(|resource| record.add_stored(resource)),
         (Some(version), _) => return Err(format!("is a state of version {version}, and only version 4 is known")),
         (_, Some(format)) if format.starts_with("0.") || format.starts_with("1.") => {
@@ -111,13 +119,20 @@ pub fn mode(name: &str) -> Mode {
     }
 }
 
+impl Key {
+    /// From a state's `index_key`.
+    pub(crate) fn of_stored(index_key: &serde_json::Value) -> Self {
+        let index = index_key.as_u64().map(|index| Self::Index(index as usize));
+        index.or(index_key.as_str().map(|name| Self::Name(name.into()))).unwrap_or(Self::None)
+    }
+}
+
 impl Record {
     fn add_stored(&mut self, resource: StoredResource) {
         let module = resource.module.map(|module| module + ".").unwrap_or_default();
         let local = Address::resource(mode(&resource.mode), &resource.type_name, &resource.name);
         for StoredInstance { index_key, dependencies } in resource.instances {
-            let index = index_key.as_u64().map(|index| Key::Index(index as usize));
-            let key = index.or(index_key.as_str().map(|name| Key::Name(name.into()))).unwrap_or(Key::None);
+            let key = Key::of_stored(&index_key);
             self.entries.entry(format!("{module}{local}{key}")).or_default().dependencies.extend(dependencies);
         }
     }

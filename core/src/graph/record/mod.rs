@@ -12,10 +12,8 @@ use super::{Change, Graph, Instance, Key, Kind, build, order};
 use crate::config::{Address, ExprKind, Mode, Step};
 use crate::hcl;
 use crate::input::{Module, is_configuration_file};
+use crate::input::{OPENING_BYTES, is_record, without_fence};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, decode, limits, path};
-
-/// The keys that tell a record from other JSON come first in it.
-const OPENING_BYTES: usize = 400;
 
 /// The argument of an edge that only the state knows of.
 const RECORDED: &str = "recorded in the state";
@@ -27,6 +25,7 @@ pub struct Record {
     /// A plan's copy of the configuration, the root first.
     modules: Vec<Module>,
     is_plan: bool,
+    has_failed: bool,
 }
 
 #[derive(Default)]
@@ -34,24 +33,6 @@ struct Entry {
     /// The addresses of blocks.
     dependencies: Vec<String>,
     change: Change,
-}
-
-/// Whether a file is a state, or the output of `show -json` for a state or a plan.
-pub fn is_record(name: &str, bytes: &[u8]) -> bool {
-    let opening = encoding_rs::UTF_8.decode(bytes.get(..OPENING_BYTES).unwrap_or(bytes)).0;
-    let keys = ["\"terraform_version\"", "\"lineage\""];
-    let is_empty_state = opening.replace(char::is_whitespace, "") == r#"{"format_version":"1.0"}"#;
-    name.to_lowercase().trim_end_matches(".backup").ends_with(".tfstate")
-        || opening.trim_start().starts_with('{')
-            && keys.iter().any(|key| opening.contains(key))
-            && has_version(&opening)
-        || is_empty_state
-        || bytes.starts_with(b"PK") && opening.contains("tfplan")
-}
-
-fn has_version(opening: &str) -> bool {
-    let first_key = opening.split('"').nth(1).unwrap_or_default();
-    matches!(first_key, "version" | "format_version" | "terraform_version" | "serial")
 }
 
 pub fn is_at(workspace: &dyn Workspace, file: &str) -> bool {
@@ -82,7 +63,7 @@ impl Record {
             return Err(refuse(&format!("is larger than {} MiB", limits::RECORD_BYTES >> 20)));
         }
         let cause = if bytes.starts_with(b"PK") { "is a binary plan" } else { "is not text" };
-        let text = decode(&bytes).ok_or_else(|| refuse(cause))?;
+        let text = decode(&bytes).map(without_fence).ok_or_else(|| refuse(cause))?;
         let record = document::read(&text).map_err(|cause| refuse(&cause))?;
         if record.entries.len() > limits::GRAPH_NODES {
             return Err(refuse(&format!("has more than {} instances", limits::GRAPH_NODES)));
@@ -98,6 +79,10 @@ impl Record {
         let exact = outline.declared.iter().filter(|(_, (call, ..))| is_written(call)).map(|(node, _)| *node).collect();
 
         graph.is_plan = self.is_plan;
+        if self.has_failed {
+            let remedy = "It has only the changes that Terraform found before the error. Correct that, and plan again.";
+            graph.diagnostics.push(Diagnostic::warning(None, "This plan failed.", remedy));
+        }
         let mut nodes = graph.nodes().map(|(index, node)| (node.address.clone(), index)).collect();
         let mut instances: BTreeMap<NodeIndex, BTreeMap<Vec<Key>, Change>> = BTreeMap::new();
         let mut recorded = BTreeSet::new();

@@ -7,8 +7,8 @@ mod terragrunt;
 use super::Graph;
 use crate::config::Body;
 use crate::hcl;
-use crate::input::{is_configuration_file, is_stacks_file, is_terragrunt_file, read_text};
-use crate::source::{EntryKind, Workspace, limits, path};
+use crate::input::{Room, is_configuration_file, is_stacks_file, is_terragrunt_file};
+use crate::source::{EntryKind, Workspace, path};
 
 /// `None` if there are no units or components at this path.
 pub fn read(workspace: &dyn Workspace, given: &str) -> Option<Graph> {
@@ -28,7 +28,7 @@ pub fn read(workspace: &dyn Workspace, given: &str) -> Option<Graph> {
 
 /// What cannot be read is reported, and left out.
 fn parse(workspace: &dyn Workspace, file: &str, graph: &mut Graph) -> Body {
-    match read_text(workspace, file, &mut { limits::MODULE_BYTES }) {
+    match Room::default().read(workspace, file) {
         Ok(text) => {
             let parsed = hcl::read(graph.sources.next_id(), &text, &mut graph.diagnostics);
             graph.sources.add(file.to_owned(), text);

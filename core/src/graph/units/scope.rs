@@ -8,10 +8,7 @@ use super::parse;
 use crate::config::{Body, Expr, Step};
 use crate::eval::{self, Evaluator, Fault, MappingKind, Scope, Value, clean_path, invalid};
 use crate::graph::Graph;
-use crate::source::{Workspace, path};
-
-/// Local values and files that lead to one another.
-const DEEPEST: usize = 16;
+use crate::source::{Workspace, limits, path};
 
 /// Each file is read once, and its problems go to the graph.
 pub struct Files<'a> {
@@ -53,7 +50,7 @@ impl<'a> Files<'a> {
 impl UnitScope<'_> {
     pub fn evaluate(&self, expr: &Expr) -> Value {
         let inner = Self { depth: self.depth + 1, ..self.clone() };
-        if self.depth < DEEPEST {
+        if self.depth < limits::UNIT_VALUE_DEPTH {
             self.files.evaluator.evaluate(expr, &inner).unwrap_or_default()
         } else {
             Value::Unknown

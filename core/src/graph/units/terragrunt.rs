@@ -16,8 +16,8 @@ use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 const VALUES_FILE: &str = "terragrunt.values.hcl";
 const GENERATED_FOLDER: &str = ".terragrunt-stack";
 
-/// Stacks that hold stacks.
-const DEEPEST_STACK: usize = 8;
+/// Reading a stack takes about as long as this many steps of evaluation.
+const STACK_STEPS: usize = 500;
 
 struct Unit<'a> {
     /// `None` if its file is still to be downloaded.
@@ -49,6 +49,7 @@ pub fn read(workspace: &dyn Workspace, top: &str) -> Option<Graph> {
     for (folder, scope) in units.iter().filter_map(|(folder, unit)| Some((folder, unit.scope.as_ref()?))) {
         tree.dependencies(folder, scope).into_iter().for_each(|dependency| tree.connect(folder, dependency, &units));
     }
+    files.graph.borrow_mut().diagnostics.extend(files.evaluator.exhaustion());
     Some(files.graph.take())
 }
 
@@ -66,11 +67,21 @@ impl<'a> Tree<'a> {
         let (workspace, mut pending) = (self.files.workspace, vec![self.top.to_owned()]);
         for _ in 0..limits::SEARCHED_FOLDERS {
             let Some(folder) = pending.pop() else { return };
+            // A link to a folder above gives ever new paths, until the file system stops following it.
+            if path::parts(path::below(&folder, self.top).unwrap_or_default()).count() > limits::MODULE_DEPTH {
+                let message = format!("Folders are nested more than {} deep here.", limits::MODULE_DEPTH);
+                return self.report(Diagnostic::error(None, message, "Look for a link to a folder above."));
+            }
             for name in workspace.list(&folder).unwrap_or_default() {
                 let is_skipped = name.starts_with('.') && name != GENERATED_FOLDER || name == "node_modules";
                 match name.as_str() {
                     UNIT_FILE => self.add_unit(&folder, &folder, self.values(&folder), None),
                     UNIT_STACK_FILE => self.add_stack(&folder, &folder, self.values(&folder), 0),
+                    "terragrunt.hcl.json" => {
+                        let message =
+                            format!("The unit {} is left out, since it is JSON.", path::relative(self.top, &folder));
+                        self.report(Diagnostic::warning(None, message, format!("Write it as {UNIT_FILE}.")));
+                    }
                     _ if !is_skipped && workspace.kind(&path::join(&folder, &name)) == Some(EntryKind::Folder) => {
                         pending.push(path::join(&folder, &name));
                     }
@@ -122,11 +133,19 @@ impl<'a> Tree<'a> {
                 }
                 Some(source)
                     if has(&source, UNIT_STACK_FILE)
-                        && depth < DEEPEST_STACK
+                        && depth < limits::UNIT_STACK_DEPTH
                         && !self.files.evaluator.is_exhausted() =>
                 {
-                    _ = self.files.evaluator.spend(500);
+                    _ = self.files.evaluator.spend(STACK_STEPS);
                     self.add_stack(&place, &source, value("values"), depth + 1);
+                }
+                Some(source) if has(&source, UNIT_STACK_FILE) => {
+                    let remedy = format!("Stacks can be nested {} deep.", limits::UNIT_STACK_DEPTH);
+                    self.report(Diagnostic::error(
+                        block.span,
+                        "This stack includes itself, or too many others.",
+                        remedy,
+                    ));
                 }
                 _ => {
                     let source = value("source").to_text().ok().map(|source| source.to_string());

@@ -32,11 +32,11 @@ fn arrange_body(body: &mut Body, place: &[&str]) {
         arrange_body(&mut block.body, &[place, &[&block.keyword]].concat());
     }
     // Blocks of one type, written or dynamic, keep their order among themselves: it can be part of the value.
-    let names: Vec<String> = body.groups().keys().map(|name| (*name).to_owned()).collect();
+    let names: indexmap::IndexSet<String> = body.groups().keys().map(|name| (*name).to_owned()).collect();
     let first_names = first_names(place);
     let rank = |item: Item| {
         let first = first_names.iter().position(|name| *name == item.name()).unwrap_or(usize::MAX);
-        ((section(&item, place), first, names.iter().position(|name| name == item.name())), item)
+        ((section(&item, place), first, names.get_index_of(item.name())), item)
     };
     let mut ranked: Vec<_> = body.items.drain(..).map(rank).collect();
     ranked.sort_by_key(|(rank, _)| *rank);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
@@ -13,10 +14,12 @@ use super::{Instance, Inventory, MODULE, Need, Resource};
 use crate::config::{Body, Item};
 use crate::graph::Kind;
 use crate::migrate::stack::{Stack, source};
+use crate::migrate::text::listed;
+use crate::source::{Diagnostic, limits};
 
 impl Inventory {
     /// With a state, the instances are its own.
-    pub fn of_stack(stack: &Stack, state: Option<State>) -> Self {
+    pub fn of_stack(stack: &Stack, state: Option<State>, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
         let graph = &stack.graph;
         let remote = graph.nodes().filter(|(_, it)| it.kind == Kind::RemoteModule).map(|(_, it)| it.address.as_str());
         let stored = state.map(|state| state.into_inventory(&remote.collect()).resources);
@@ -44,13 +47,19 @@ impl Inventory {
                 inventory.resources.push(resource);
             }
         }
-        inventory.connect(stack, &positions);
-        inventory
+        if let Some(strays) = stored.filter(|strays| !strays.is_empty()) {
+            let message = format!("Blue's state has {}, which its configuration lacks.", listed(strays.keys()));
+            let remedy =
+                "That is left out of the plan. Check that the state is this configuration's, and apply blue first.";
+            warnings.push(Diagnostic::warning(None, message.replace('`', ""), remedy));
+        }
+        inventory.connect(stack, &positions)?;
+        Ok(inventory)
     }
 
     /// What is no resource passes its needs on.
-    fn connect(&mut self, stack: &Stack, positions: &BTreeMap<NodeIndex, usize>) {
-        let graph = &stack.graph;
+    fn connect(&mut self, stack: &Stack, positions: &BTreeMap<NodeIndex, usize>) -> Result<(), Diagnostic> {
+        let (graph, mut room) = (&stack.graph, limits::GRAPH_EDGES);
         let mut passed: BTreeMap<NodeIndex, (BTreeSet<usize>, u64)> = BTreeMap::new();
         for index in kosaraju_scc(&graph.links).into_iter().flatten() {
             let (node, mut needs, mut hasher) = (&graph[index], BTreeSet::new(), FxHasher::default());
@@ -59,7 +68,12 @@ impl Inventory {
             let mut values = BTreeSet::new();
             for edge in graph.links.edges(index) {
                 let Some((resources, hash)) = passed.get(&edge.target()) else { continue };
-                let argument = || Some(edge.weight().argument.clone());
+                room = room.checked_sub(resources.len()).ok_or_else(|| {
+                    let message = format!("The resources have more than {} dependencies.", limits::GRAPH_EDGES);
+                    Diagnostic::error(None, message, "Migrate a part of the stack at a time.")
+                })?;
+                let argument: Rc<str> = edge.weight().argument.as_str().into();
+                let argument = || Some(Rc::clone(&argument));
                 needs.extend(resources.iter().map(|resource| Need { resource: *resource, argument: argument() }));
                 values.insert(*hash);
             }
@@ -78,6 +92,7 @@ impl Inventory {
                 None => passed.insert(index, (resources, hasher.finish())),
             };
         }
+        Ok(())
     }
 }
 

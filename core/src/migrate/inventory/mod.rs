@@ -44,6 +44,7 @@ pub struct Resource {
     pub needs: Vec<Need>,
     /// The same on both sides if the block and all the values that it reads are.
     pub fingerprint: Option<u64>,
+    owner: std::cell::OnceCell<Option<usize>>,
 }
 
 #[derive(Clone)]
@@ -58,7 +59,7 @@ pub struct Instance {
 pub struct Need {
     pub resource: usize,
     /// `None` if it is not known.
-    pub argument: Option<String>,
+    pub argument: Option<std::rc::Rc<str>>,
 }
 
 /// What manages blue.
@@ -116,7 +117,7 @@ pub fn of_blue(
             let file = options.blue_state.clone().or(beside);
             let state = file.as_ref().map(|file| State::read(workspace, file)).transpose()?;
             let file = file.filter(|_| state.as_ref().is_some_and(|state| state.is_stored));
-            let inventory = Inventory::of_stack(&stack, state);
+            let inventory = Inventory::of_stack(&stack, state, warnings)?;
             Ok((Origin::Configuration(stack.into(), file), inventory))
         }
         Blue::File(file) if graph::is_record_at(workspace, file) => {
@@ -157,7 +158,7 @@ impl Inventory {
         let likeness = |need: &&Need| {
             part.type_name.bytes().zip(self[need.resource].type_name.bytes()).take_while(|(a, b)| a == b).count()
         };
-        named.max_by_key(likeness).map(|need| need.resource)
+        *part.owner.get_or_init(|| named.max_by_key(likeness).map(|need| need.resource))
     }
 }
 
@@ -174,7 +175,16 @@ impl Resource {
     fn new(address: String, type_name: &str, instances: Vec<Instance>) -> Self {
         let is_counted = !instances.iter().any(|instance| instance.keys.contains(&Key::Unknown));
         let (type_name, info) = (type_name.to_owned(), catalog::lookup(type_name));
-        Self { address, type_name, info, instances, is_counted, needs: Vec::new(), fingerprint: None }
+        Self {
+            address,
+            type_name,
+            info,
+            instances,
+            is_counted,
+            needs: Vec::new(),
+            fingerprint: None,
+            owner: Default::default(),
+        }
     }
 
     pub fn is_module(&self) -> bool {

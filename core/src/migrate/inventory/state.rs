@@ -71,11 +71,7 @@ impl State {
             let Entry { module, type_name, name, .. } = resource;
             let block = format!("{}{type_name}.{name}", module.as_ref().map(|it| format!("{it}.")).unwrap_or_default());
             let shown = resource.address.clone().map(|address| (address, resource));
-            let stored = resource.instances.iter().map(|instance| {
-                let index = instance.index_key.as_u64().map(|index| Key::Index(index as usize));
-                let key = index.or(instance.index_key.as_str().map(|name| Key::Name(name.into()))).unwrap_or(Key::None);
-                (format!("{block}{key}"), instance)
-            });
+            let stored = resource.instances.iter().map(|it| (format!("{block}{}", Key::of_stored(&it.index_key)), it));
             for (address, entry) in stored.chain(shown).filter(|(_, entry)| entry.deposed.is_none()) {
                 let wanted = catalog::lookup(type_name).map_or(vec!["id"], TypeInfo::attributes);
                 let attributes = wanted.into_iter().filter_map(|path| Some((path, entry.attribute(path)?))).collect();

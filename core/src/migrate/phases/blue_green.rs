@@ -6,10 +6,11 @@ use crate::catalog::Role;
 use crate::migrate::Survey;
 use crate::migrate::plan::{Expected, Operation, Phase, Risk};
 use crate::migrate::roots::{self, Position, Root, WEIGHT, import_address};
-use crate::migrate::text::{code, counted, listed};
+use crate::migrate::text::{code, listed};
 use crate::migrate::traffic::{Kind, Switch};
 use crate::migrate::verdicts::Verdict;
 use crate::source::Content;
+use crate::source::counted;
 
 const USUAL_STEPS: [u8; 3] = [10, 50, 100];
 

@@ -117,7 +117,7 @@ impl Writer<'_> {
             "The stack is deleted, and leaves behind all that green has or that is kept.",
         );
         self.back_up(retired.iter().copied());
-        let retained = BTreeSet::from_iter(blue.indices().filter(|at| !retired.contains(at)));
+        let retained = &BTreeSet::from_iter(blue.indices()) - &BTreeSet::from_iter(retired);
         // Even if the template that was read retains them: the one that runs may be another.
         let step = self.update_stack(template, "blue", &retained, &BTreeSet::new(), "Retain them.");
         self.current.steps.push(step);

@@ -7,9 +7,10 @@ use crate::migrate::inventory::Origin;
 use crate::migrate::inventory::cloudformation::Template;
 use crate::migrate::plan::{Operation, Step};
 use crate::migrate::roots;
-use crate::migrate::text::{code, counted, listed, shell};
+use crate::migrate::text::{code, listed, shell};
 use crate::migrate::verdicts::Verdict;
 use crate::source::Content;
+use crate::source::counted;
 
 const SAVED_STATE: &str = "backups/blue.tfstate";
 

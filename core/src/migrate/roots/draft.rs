@@ -87,8 +87,7 @@ impl<'a> Draft<'a> {
         let is_free = |name: &String| {
             !self.missing.contains_key(name) && self.stack.declaration(&format!("var.{name}")).is_none()
         };
-        let numbered = (2..).map(|number: u32| format!("{stem}_{number}"));
-        let name = std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_default();
+        let name = crate::source::numbered(&stem, "_").find(is_free).unwrap_or_default();
         let (plain, secrecy) =
             (quoted(&description.replace('`', "")), if is_secret { "sensitive = true\n" } else { "" });
         self.add_block(format!("variable \"{name}\" {{\ndescription = {plain}\ntype = string\n{secrecy}}}"));
@@ -148,13 +147,16 @@ impl<'a> Draft<'a> {
         for (call, folder) in self.settle_folders() {
             let original = self.original_folder(call);
             if folder != original {
-                let inside = stack
-                    .files
-                    .iter()
-                    .filter_map(|(file, it)| Some((path::join(&folder, path::below(file, original)?), it.clone())));
-                files.extend(inside);
+                let inside = starting_with(&stack.files, original);
+                files
+                    .extend(inside.filter_map(|(file, it)| {
+                        Some((path::join(&folder, path::below(file, original)?), it.clone()))
+                    }));
             }
-            files.retain(|file, _| path::parent(file) != folder || !is_configuration_file(path::file_name(file)));
+            let is_own = |file: &&String| path::parent(file) == folder && is_configuration_file(path::file_name(file));
+            for file in Vec::from_iter(starting_with(&files, &folder).map(|(file, _)| file).filter(is_own).cloned()) {
+                files.remove(&file);
+            }
             let (mut config, mut positions) = (std::mem::take(self.config(call)), 0..);
             config.declarations.retain(|_| positions.next().is_some_and(|at| !self.dropped.contains(&(call, at))));
             files.extend(
@@ -211,4 +213,11 @@ impl<'a> Draft<'a> {
 
 fn declaration(address: Address, body: Body) -> Declaration {
     Declaration { kind: Kind::Named(address), body, span: Span::default(), comments: Comments::default() }
+}
+
+fn starting_with<'a>(
+    files: &'a BTreeMap<String, Content>,
+    start: &'a str,
+) -> impl Iterator<Item = (&'a String, &'a Content)> {
+    files.range(start.to_owned()..).take_while(move |(file, _)| file.starts_with(start))
 }

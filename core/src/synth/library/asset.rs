@@ -7,9 +7,12 @@ use md5::{Digest, Md5};
 
 use super::construct::{self, Kind};
 use super::{Found, Node, element, is_truthy, object, options};
-use crate::input::ASSETS_FOLDER;
+use crate::cdk::ASSETS_FOLDER;
 use crate::source::{Content, EntryKind, limits, path};
 use crate::synth::machine::{Call, Class, Machine, Outcome, Result, Value};
+
+/// Starts the name of the made-up folder in which a stack's local modules are gathered.
+pub const GATHERED: &str = "<modules of ";
 
 /// The values of `AssetType`.
 const TYPES: [&str; 3] = ["FILE", "DIRECTORY", "ARCHIVE"];
@@ -75,7 +78,7 @@ fn hash<'a>(m: &Machine<'a>, node: &'a Node<'a>, source: &str, counts_folders: b
         }
         digest.update(bytes);
     }
-    Ok(m.text(digest.finalize().iter().map(|byte| format!("{byte:02X}")).collect::<String>()))
+    Ok(m.text(hex::encode_upper(digest.finalize())))
 }
 
 /// A workspace has no modes, and a function's entry point must be executable.
@@ -123,10 +126,13 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         }
         for file in m.files_below(source)? {
             let whole = path::join(source, &file);
-            files.insert(
-                path::join(&place, &file),
-                m.written.borrow().get(&whole).cloned().unwrap_or(Content::Copy(whole)),
-            );
+            let content = m.written.borrow().get(&whole).cloned().unwrap_or(Content::Copy(whole));
+            m.heap.count(match &content {
+                Content::Text(text) | Content::Copy(text) => text.len(),
+                Content::Bytes(bytes) => bytes.len(),
+            });
+            m.has_room_for(0)?;
+            files.insert(path::join(&place, &file), content);
         }
     }
     Ok(files)
@@ -168,7 +174,7 @@ fn module_asset<'a>(
     folders: &[String],
     common: &str,
 ) -> Result<'a, &'a Node<'a>> {
-    let gathered = path::join(&m.setting.project.folder, &format!("<modules of {}>", stack.id));
+    let gathered = path::join(&m.setting.project.folder, &format!("{GATHERED}{}>", stack.id));
     for folder in folders.iter().filter(|folder| m.entry_kind(folder).is_some()) {
         m.copy_files(folder, &path::join(&gathered, path::below(folder, common).unwrap_or_default()))?;
     }

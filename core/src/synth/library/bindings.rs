@@ -169,17 +169,12 @@ impl<'a> Place<'a> {
         let editions = self.editions(m)?;
         let (mode, derived) = self.derive(class);
         let all = |provider: &'a Provider| {
-            let types = provider
-                .resources
-                .iter()
-                .flat_map(|(mode, types)| types.iter().map(|(name, it)| (Some(*mode), name.as_str(), it)));
+            let types = provider.resources.iter().map(|(mode, name, it)| (Some(mode), name, it));
             types.chain([(None, self.provider, &provider.configuration)])
         };
         let by_type = |name: &str| {
             editions.iter().find_map(|provider| match mode {
-                Some(mode) => {
-                    provider.resources.get(&mode)?.get_key_value(name).map(|(name, it)| (Some(mode), name.as_str(), it))
-                }
+                Some(mode) => provider.resources.get(mode, name).map(|(name, it)| (Some(mode), name, it)),
                 None => Some((None, self.provider, &provider.configuration)),
             })
         };

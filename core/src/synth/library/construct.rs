@@ -314,7 +314,7 @@ fn node_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<
 fn hashed_path<'a>(ids: impl Iterator<Item = &'a str>) -> String {
     use sha1::Digest;
     let lines: String = ids.filter(|id| *id != "Default").flat_map(|id| [id, "\n"]).collect();
-    sha1::Sha1::digest(lines).iter().fold("c8".to_owned(), |text, byte| format!("{text}{byte:02x}"))
+    format!("c8{}", hex::encode(sha1::Sha1::digest(lines)))
 }
 
 /// `Aspects.of`, `Annotations.of` and `Node.of`.

@@ -70,6 +70,8 @@ pub fn is_reserved<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Re
 pub fn add_override<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let path = word(m, call, 0, "path")?;
     m.spend(path.len())?;
+    // Each step of the path makes a table.
+    m.has_room_for(path.matches('.').count().saturating_mul(256))?;
     merge::set_at(m, node_of(m, call.this)?.overrides, path, argument(m, call, 1, "value")?);
     Ok(Value::Undefined)
 }

@@ -10,7 +10,7 @@ pub fn merged<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = Value<'a>>)
     sources.into_iter().try_for_each(|source| merge_into(m, target, source)).map(|()| target)
 }
 
-/// Every table in `target` is its own, except those in lists.
+/// Every table and list in `target` is its own, except those in lists.
 fn merge_into<'a>(m: &Machine<'a>, target: &Table<'a>, source: Value<'a>) -> Result<'a, ()> {
     for (key, value) in fields(m, source)? {
         match m.nested(|| merge(m, target.field(key), value))? {
@@ -26,7 +26,8 @@ fn merge_into<'a>(m: &Machine<'a>, target: &Table<'a>, source: Value<'a>) -> Res
 
 fn merge<'a>(m: &Machine<'a>, old: Value<'a>, new: Value<'a>) -> Outcome<'a> {
     match (old, new) {
-        (Value::List(old), Value::List(_)) => Ok(m.list(old.to_vec().into_iter().chain(m.items(new)?))),
+        (Value::List(old), Value::List(_)) => m.push_all(old, m.items(new)?).map(|()| old.into()),
+        (_, Value::List(list)) => Ok(m.sequence(list.kind, list.to_vec()).into()),
         _ if !is_plain_table(new) => Ok(new),
         (Value::Table(old), _) => merge_into(m, old, new).map(|()| old.into()),
         (Value::Token(_), _) => Err(m.refuse("An override reaches into a value that only Terraform will know.")),
@@ -38,7 +39,7 @@ fn merge<'a>(m: &Machine<'a>, old: Value<'a>, new: Value<'a>) -> Outcome<'a> {
             {
                 m.spend(index.into())?;
                 let item = list.get(index.into()).unwrap_or_default();
-                let own = if is_plain_table(item) { merged(m, [item])?.into() } else { item };
+                let own = m.nested(|| merge(m, Value::Undefined, item))?;
                 list.set(index.into(), m.nested(|| merge(m, own, value))?);
             }
             Ok(list.into())

@@ -55,23 +55,25 @@ impl<'a> Resolver<'_, 'a> {
         let default = outsider.default.map(|default| m.javascript_text(default)).transpose()?;
         let key = format!("variable {} {} {default:?}", stack.path, outsider.name);
         let stem = variable_name(outsider.name);
-        let mut name = stem.clone();
         let mut is_new = false;
         let entry = m.singleton(&key, || {
             is_new = true;
             object(m, [("isNumber", outsider.is_number.into())])
         });
         if let Some(entry) = entry.as_table().filter(|_| is_new) {
-            let mut taken =
-                stack.variables.fields().into_iter().map(|(name, _)| name).chain(RESERVED).collect::<Vec<_>>();
+            let mut taken = stack
+                .variables
+                .fields()
+                .into_iter()
+                .map(|(name, _)| name)
+                .chain(RESERVED)
+                .collect::<std::collections::BTreeSet<_>>();
             for node in stack.elements(m)?.into_iter().filter(|node| node.kind == Kind::Variable) {
-                taken.push(element::logical_id(m, node)?);
+                taken.insert(element::logical_id(m, node)?);
             }
-            for number in 2..taken.len() + 3 {
-                if taken.contains(&name.as_str()) {
-                    name = format!("{stem}_{number}");
-                }
-            }
+            m.spend(taken.len())?;
+            let name =
+                crate::source::numbered(&stem, "_").find(|name| !taken.contains(name.as_str())).unwrap_or_default();
             entry.set("name", m.text(&name));
             declare(m, stack, m.keep(name), outsider);
         }

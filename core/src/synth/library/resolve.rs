@@ -55,6 +55,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
             (Value::Object(object), _) if object.class.syntax.is_none() && !object.class.is_a("Workspaces") => {
                 Err(m.unsupported(format!("{} as a value", object.class.name)))
             }
+            (Value::Table(table), _) if table.get("resolve").is_none() => self.table(value),
             (Value::Table(_) | Value::Object(_) | Value::Module(_), _) => {
                 match m.try_method(value, "resolve", [self.context()])? {
                     Some(resolved) => self.resolve(received(m, resolved)?),
@@ -108,7 +109,9 @@ impl<'m, 'a> Resolver<'m, 'a> {
         if text.contains(LIST_MARK) || text == MAP_VALUE {
             return Err(m.refuse("An item is taken from a collection that only Terraform will know. That takes Fn."));
         }
-        if text.to_ascii_lowercase().matches("tftoken[").count() > text.matches("TfToken[").count() {
+        if text.contains('[')
+            && text.to_ascii_lowercase().matches("tftoken[").count() > text.matches("TfToken[").count()
+        {
             return Err(
                 m.stop("The case of a value is changed that only Terraform will know.", "Use Fn.upper or Fn.lower.")
             );

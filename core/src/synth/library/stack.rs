@@ -94,10 +94,16 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
 }
 
 fn depends_on<'a>(m: &Machine<'a>, stack: &'a Node<'a>, other: &'a Node<'a>) -> Result<'a, bool> {
-    let mut direct = stack.listed(DEPENDENCIES).into_iter().filter_map(Value::as_node);
-    direct.try_fold(false, |found, next| {
-        Ok(found || std::ptr::eq(next, other) || m.nested(|| depends_on(m, next, other))?)
-    })
+    let (mut pending, mut seen) = (stack.listed(DEPENDENCIES), std::collections::BTreeSet::new());
+    while let Some(next) = pending.pop() {
+        m.spend(1)?;
+        if next.is(other.object) {
+            return Ok(true);
+        }
+        let unseen = next.as_node().filter(|node| seen.insert(std::ptr::from_ref(*node)));
+        pending.extend(unseen.into_iter().flat_map(|node| node.listed(DEPENDENCIES)));
+    }
+    Ok(false)
 }
 
 fn depend<'a>(m: &Machine<'a>, stack: &'a Node<'a>, other: &'a Node<'a>) -> Result<'a, ()> {

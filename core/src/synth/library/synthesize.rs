@@ -49,10 +49,10 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
         construct::apply_aspects(m, stack, &[])?;
         m.library.is_in_aspect.set(false);
         let configuration = stack.overridden(m, ["toTerraform", "to_terraform"], &[])?;
-        let mut json = to_json(m, configuration.map_or_else(|| self::configuration(m, stack), Ok)?)?;
+        let mut json = to_json(m, configuration.map_or_else(|| self::configuration(m, stack), Ok)?, 0)?;
         json.sort_all_objects();
         let json = format!("{json:#}\n");
-        warn_of_written_files(m, &json);
+        warn_of_written_files(m, &json)?;
         let (name, folder) = (stack.id.to_owned(), path::join(&output, &format!("stacks/{}", stack.id)));
         let (files, origins) = (asset::files(m, stack)?, origins(m, stack)?);
         let mut synthesized = m.library.synthesized.borrow_mut();
@@ -121,8 +121,10 @@ fn notes<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) ->
     Ok(object(m, [("metadata", merge::merged(m, metadata)?.into()), ("outputs", merge::merged(m, outputs)?.into())]))
 }
 
-fn to_json<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, serde_json::Value> {
-    let inner = |item| m.nested(|| to_json(m, item));
+fn to_json<'a>(m: &Machine<'a>, value: Value<'a>, depth: usize) -> Result<'a, serde_json::Value> {
+    // The tree, and the indentation in the copies of its text.
+    m.heap.count(32 + 4 * depth);
+    let inner = |item| m.nested(|| to_json(m, item, depth + 1));
     Ok(match (value, value.as_number()) {
         (_, Some(number)) if number.fract() == 0.0 && number.abs() < 2f64.powi(53) => (number as i64).into(),
         (_, Some(number)) => number.into(),
@@ -134,7 +136,10 @@ fn to_json<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, serde_json::Valu
         (Value::List(list), _) => list.to_vec().into_iter().map(inner).collect::<Result<_>>()?,
         (Value::Table(_), _) => {
             let entries = fields(m, value)?.into_iter().filter(|(_, item)| !item.is_undefined());
-            entries.map(|(key, item)| Ok((key, inner(item)?))).collect::<Result<_>>()?
+            entries
+                .inspect(|(key, _)| m.heap.count(key.len() * 4))
+                .map(|(key, item)| Ok((key, inner(item)?)))
+                .collect::<Result<_>>()?
         }
         _ => serde_json::Value::Null,
     })
@@ -164,11 +169,12 @@ fn origins<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, Vec<(config::
     Ok(origins)
 }
 
-fn warn_of_written_files(m: &Machine<'_>, json: &str) {
-    let named: Vec<String> =
-        m.written.borrow().keys().filter(|file| json.contains(&format!("/{file}"))).cloned().collect();
-    for file in named {
+fn warn_of_written_files<'a>(m: &Machine<'a>, json: &str) -> Result<'a, ()> {
+    let written = Vec::from_iter(m.written.borrow().keys().filter(|file| !file.contains(asset::GATHERED)).cloned());
+    m.spend(written.len().saturating_mul(json.len() / 256))?;
+    for file in written.into_iter().filter(|file| json.contains(&format!("/{file}"))) {
         let message = format!("The configuration needs {}, which the program writes when it runs.", m.shown(&file));
         m.warn(message, "Run the program once, and keep that file.");
     }
+    Ok(())
 }

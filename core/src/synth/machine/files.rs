@@ -54,7 +54,9 @@ impl<'a> Machine<'a> {
             Err(cause) if !folders.made.contains(folder) => return Err(self.unreadable(folder, &cause)),
             listed => listed.into_iter().flatten().collect(),
         };
-        self.spend((names.len() + folders.made.len() + self.written.borrow().len()) * 16)?;
+        let written =
+            self.written.borrow().range(folder.to_owned()..).take_while(|it| it.0.starts_with(folder)).count();
+        self.spend((names.len() + written) * 16 + folders.made.len())?;
         names.extend(
             folders.made.iter().filter(|it| path::parent(it) == folder).map(|it| path::file_name(it).to_owned()),
         );
@@ -183,5 +185,5 @@ const PATH_BYTES: usize = 4_096;
 
 /// A place, and then the folders above it, except the top.
 fn upwards(place: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(place), |place| Some(path::parent(place))).take_while(|place| !place.is_empty())
+    path::ancestors(place).take_while(|place| !place.is_empty())
 }

@@ -75,7 +75,7 @@ impl<'a> Table<'a> {
     pub fn entries(&self) -> Vec<(Value<'a>, Value<'a>)> {
         let mut entries: Vec<_> = self.entries.borrow().iter().map(|(key, value)| (key.0, *value)).collect();
         if self.kind == TableKind::Object {
-            entries.sort_by_cached_key(|(key, _)| key.as_text().map_or(u32::MAX, rank));
+            entries.sort_by_key(|(key, _)| key.as_text().map_or(u32::MAX, rank));
         }
         entries
     }
@@ -84,7 +84,7 @@ impl<'a> Table<'a> {
     pub fn fields(&self) -> Vec<(&'a str, Value<'a>)> {
         let entries = self.entries.borrow();
         let mut fields: Vec<_> = entries.iter().filter_map(|(key, value)| Some((key.0.as_text()?, *value))).collect();
-        fields.sort_by_cached_key(|(name, _)| rank(name));
+        fields.sort_by_key(|(name, _)| rank(name));
         fields
     }
 }

@@ -40,7 +40,7 @@ impl<'a> Machine<'a> {
                 self.join(texts?.into_iter().map(Value::Text), ",")?
             }
             Value::Text(_) | Value::Token(_) | Value::Unknown(_) => self.to_text(value)?,
-            Value::Object(_) if value.as_node().is_some() => self.to_text(value)?,
+            Value::Object(_) if value.as_node().is_some() => self.nested(|| self.to_text(value))?,
             Value::Table(table) if table.kind == TableKind::Map => "[object Map]",
             Value::Table(table) if table.kind == TableKind::Set => "[object Set]",
             Value::Object(object) if object.class.is_standard() => {

@@ -41,11 +41,7 @@ pub fn text_of<'a>(m: &Machine<'a>, bytes: &'a [u8], encoding: &str) -> Result<'
         ("latin1", _) => bytes.iter().copied().map(char::from).collect(),
         ("base64", _) => STANDARD.encode(bytes),
         ("base64url", _) => URL_SAFE_NO_PAD.encode(bytes),
-        ("hex", _) => bytes
-            .iter()
-            .flat_map(|byte| [byte / 16, byte % 16])
-            .filter_map(|it| char::from_digit(it.into(), 16))
-            .collect(),
+        ("hex", _) => hex::encode(bytes),
         _ => return Err(m.unsupported(format!("these bytes in the encoding {encoding}"))),
     };
     m.spend(text.len() / 4)?;
@@ -86,7 +82,7 @@ pub fn percent_encoded<'a>(m: &Machine<'a>, bytes: &[u8], kept: &str) -> Outcome
         if byte.is_ascii_alphanumeric() || byte.is_ascii() && kept.as_bytes().contains(&byte) {
             text.push(byte.into());
         } else {
-            m.append(&mut text, &format!("%{byte:02X}"))?;
+            m.append(&mut text, percent_encoding::percent_encode_byte(byte))?;
             m.spend(4)?;
         }
     }

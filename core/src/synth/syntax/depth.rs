@@ -30,20 +30,27 @@ pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
 fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
     let (mut outer, mut depth) = (Vec::new(), 0_usize);
     let (mut rest, mut continues) = (text, false);
+    let last_comment_end = text.rfind("*/");
     while let Some(letter) = rest.chars().next() {
         let base = outer.last().map_or(0, |depth| depth + BRACKET);
         let mut length = letter.len_utf8();
         match letter {
             _ if rest.starts_with(comment) => length = rest.find('\n').unwrap_or(rest.len()),
-            '/' if rest.starts_with("/*") => length = rest.find("*/").map_or(length, |end| end + 2),
+            '/' if comment == "//"
+                && rest.starts_with("/*")
+                && last_comment_end.is_some_and(|end| end > text.len() - rest.len()) =>
+            {
+                length = rest.find("*/").map_or(length, |end| end + 2);
+            }
             '"' | '\'' => (length, continues) = (quoted_length(rest, letter), false),
             '(' | '[' | '{' => {
                 outer.push(depth + 1);
                 depth += 1 + BRACKET;
             }
             ')' | ']' | '}' => (depth, continues) = (outer.pop().unwrap_or_default(), false),
-            ',' | ';' => depth = base,
-            '\n' if !continues && !rest.trim_start().starts_with(['.', '?', '+', '|', '&']) => depth = base,
+            ',' => depth = base,
+            ';' if !is_continued(rest.trim_start_matches(';'), false) => depth = base,
+            '\n' if !continues && !is_continued(rest, comment == "//" || !outer.is_empty()) => depth = base,
             _ if letter.is_whitespace() => length = rest.len() - rest.trim_start_matches([letter, ' ']).len(),
             _ if letter.is_alphanumeric() => {
                 length = rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len());
@@ -61,6 +68,17 @@ fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
         rest = rest.get(length..)?;
     }
     None
+}
+
+/// Whether what comes next belongs to the statement before. In Python, an operator does so only inside brackets.
+fn is_continued(rest: &str, takes_operators: bool) -> bool {
+    let next = rest.trim_start();
+    let word = next.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or_default();
+    let is_operator = next
+        .starts_with(['.', '?', '+', '-', '*', '/', '%', '<', '>', '^', '|', '&', '=', '!', '(', '[', '`'])
+        && !next.starts_with("//")
+        && !next.starts_with("/*");
+    word == "else" || takes_operators && (is_operator || matches!(word, "and" | "or" | "in" | "as" | "instanceof"))
 }
 
 const KEYWORDS: [&str; 16] = [
@@ -84,8 +102,8 @@ const KEYWORDS: [&str; 16] = [
 
 /// A quote that its line does not close counts alone, since it may be in a regular expression or a template.
 fn quoted_length(text: &str, quote: char) -> usize {
-    let triple = quote.to_string().repeat(3);
-    if let Some(end) = text.strip_prefix(&triple).and_then(|inside| inside.find(&triple)) {
+    let triple = if quote == '"' { "\"\"\"" } else { "'''" };
+    if let Some(end) = text.strip_prefix(triple).and_then(|inside| inside.find(triple)) {
         return end + 2 * triple.len();
     }
     let mut letters = text.char_indices().skip(1);

@@ -86,9 +86,9 @@ fn added_files_get_names_of_their_own() {
 }
 
 #[test]
-fn a_rename_needs_a_free_name_that_the_core_reads() {
+fn a_rename_needs_a_free_name_inside_the_project() {
     let mut files = Files::first();
-    for name in ["", "notes.txt", "modules/a.tf", "outputs.tf"] {
+    for name in ["", "notes", "../a.tf", "/a.tf", "outputs.tf"] {
         files.apply(FileChange::Rename(files.active, name.into()));
         assert_eq!(tabs(&files), "[main.tf] variables.tf outputs.tf");
     }
@@ -147,7 +147,7 @@ fn a_program_gets_a_tab_for_each_file_of_its_language() {
     let mut files = Files::first().successor("app", &program).unwrap_or_default();
     assert_eq!(tabs(&files), "[main.ts] stack.ts lib/a.ts");
     assert_eq!(files.check_name(files.active, "lib/b.ts"), Ok(()));
-    assert!(files.check_name(files.active, "../b.ts").is_err());
+    assert!(files.check_name(files.active, "../../b.ts").is_err());
     files.apply(FileChange::Enter("app/modules/b".into()));
     files.apply(FileChange::Enter("app".into()));
     assert_eq!(tabs(&files), "[main.ts] stack.ts lib/a.ts");

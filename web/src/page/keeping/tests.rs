@@ -4,7 +4,6 @@ use super::{Content, Fault, Source, Work};
 use crate::page::files::{FileChange, Files};
 use crate::page::other_files::OtherFiles;
 use crate::page::views::Pane;
-use crate::protocol::Settings;
 
 fn work(source: Source) -> Work {
     Work { source, view: Target::Python, pane: Pane::Graph, ..Work::default() }

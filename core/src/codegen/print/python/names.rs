@@ -102,6 +102,9 @@ fn renamed_fields<'a>(record: &'a Record, imports: &Imports) -> BTreeMap<&'a str
 
 /// snake_case, in which a unit of storage counts as one word.
 fn words(name: &str) -> String {
+    if !name.contains("iB") {
+        return snake_case(name);
+    }
     let mut name = name.to_owned();
     for (unit, word) in [("KiB", "Kib"), ("MiB", "Mib"), ("GiB", "Gib")] {
         let stands_alone = |&start: &usize| {

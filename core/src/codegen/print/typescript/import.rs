@@ -7,6 +7,7 @@ use super::{Imports, WIDTH};
 use crate::cdk::Bindings;
 use crate::codegen::print::walk;
 use crate::codegen::program::{File, Package, StatementKind};
+use crate::source::path;
 
 /// Modules in the order in which they are imported.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -71,13 +72,8 @@ pub fn declarations(imports: &Imports, file: &File) -> String {
 
 /// How the module `from` spells `to`. Both are paths in the project.
 fn relative_path(from: &str, to: &str) -> String {
-    let mut rest = to;
-    let mut folders = from.split('/').rev().skip(1).collect::<Vec<_>>();
-    while let Some(inside) = folders.last().and_then(|folder| rest.strip_prefix(folder)?.strip_prefix('/')) {
-        rest = inside;
-        folders.pop();
-    }
-    if folders.is_empty() { format!("./{rest}") } else { "../".repeat(folders.len()) + rest }
+    let way = path::relative(path::parent(from), to);
+    if way.starts_with("../") { way } else { format!("./{way}") }
 }
 
 /// A single name stays on its line, however long that is.

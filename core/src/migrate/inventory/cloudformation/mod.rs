@@ -24,6 +24,8 @@ pub struct Template {
     /// From `describe-stack-resources`: the physical IDs by the logical ones.
     ids: Option<BTreeMap<String, String>>,
     pub stack_name: Option<String>,
+    /// On resolving functions.
+    spent: std::cell::Cell<usize>,
 }
 
 impl Template {
@@ -33,7 +35,7 @@ impl Template {
         if !document.get("Resources").is_some_and(Json::is_object) {
             return Err(Diagnostic::error(None, format!("{} has no Resources.", path::file_name(file)), remedy));
         }
-        let mut template = Self { document, ids: None, stack_name: None };
+        let mut template = Self { document, ids: None, stack_name: None, spent: 0.into() };
         let looped = template.section("Resources").any(|(name, _)| name.starts_with("Fn::"));
         if let Some(transform) = template.document.get("Transform").cloned().or(looped.then(|| "Fn::ForEach".into())) {
             let remedy =
@@ -160,9 +162,11 @@ impl Template {
     }
 
     pub fn is_retained(&self, name: &str) -> bool {
-        let policy =
-            self.section("Resources").find(|(other, _)| *other == name).and_then(|(_, it)| it.get("DeletionPolicy"));
-        policy.is_some_and(|policy| policy == "Retain")
+        self.resource(name).and_then(|it| it.get("DeletionPolicy")).is_some_and(|policy| policy == "Retain")
+    }
+
+    fn resource(&self, name: &str) -> Option<&Json> {
+        self.document.get("Resources")?.get(name)
     }
 
     fn section(&self, name: &str) -> impl Iterator<Item = (&String, &Json)> {
@@ -171,7 +175,7 @@ impl Template {
 }
 
 fn parse(workspace: &dyn Workspace, file: &str, remedy: &str) -> Result<Json, Diagnostic> {
-    let text = read_text(workspace, file, &mut { limits::MODULE_BYTES })?;
+    let text = read_text(workspace, file, limits::MODULE_BYTES)?;
     let parsed = match text.trim_start().starts_with('{') {
         true => serde_json::from_str(&text).map_err(|error| format!("is no JSON: see line {}", error.line())),
         false => yaml::parse(&text),

@@ -16,7 +16,9 @@ impl Template {
     pub(super) fn resolve(&self, value: &Json, depth: usize) -> Result<Json, Unresolved> {
         let inner = |value: &Json| self.resolve(value, depth + 1);
         let (function, argument) = match value {
-            _ if depth > limits::NESTING => return Err(Unresolved::Feature("too many functions".to_owned())),
+            _ if depth > limits::NESTING || !self.spend(1) => {
+                return Err(Unresolved::Feature("too many functions".to_owned()));
+            }
             Json::String(text) if text.contains("{{resolve:") => {
                 return Err(Unresolved::Feature("a dynamic reference".to_owned()));
             }
@@ -26,7 +28,7 @@ impl Template {
         };
         let unresolved = || Unresolved::Feature(function.clone());
         let text = |value: &Json| match inner(value)? {
-            Json::String(text) => Ok(text),
+            Json::String(text) if self.spend(text.len() / 16) => Ok(text),
             Json::Number(number) => Ok(number.to_string()),
             _ => Err(unresolved()),
         };
@@ -35,7 +37,10 @@ impl Template {
             ("Fn::Join", _, [separator, items]) => {
                 let items: Result<Vec<_>, _> =
                     inner(items)?.as_array().ok_or_else(unresolved)?.iter().map(text).collect();
-                Ok(items?.join(&text(separator)?).into())
+                let (items, separator) = (items?, text(separator)?);
+                self.spend(items.len().saturating_mul(separator.len()) / 16)
+                    .then(|| items.join(&separator).into())
+                    .ok_or_else(unresolved)
             }
             ("Fn::Sub", Json::String(pattern), _) | ("Fn::Sub", _, [Json::String(pattern), _]) => {
                 let own = |name: &str| argument.get(1).and_then(|names| names.get(name));
@@ -57,14 +62,18 @@ impl Template {
         }
     }
 
+    /// Whether the steps were still there to spend.
+    fn spend(&self, steps: usize) -> bool {
+        self.spent.update(|spent| spent.saturating_add(steps));
+        self.spent.get() <= limits::EVALUATION_STEPS
+    }
+
     fn named(&self, name: &str) -> Result<Json, Unresolved> {
         let id = self.ids.as_ref().and_then(|ids| ids.get(name));
         match name {
             "AWS::NoValue" => Ok(Json::Null),
             "AWS::StackName" => self.stack_name.as_deref().map(Json::from).ok_or(Unresolved::Id),
-            _ if self.section("Resources").any(|(other, _)| other == name) => {
-                id.map(|id| id.as_str().into()).ok_or(Unresolved::Id)
-            }
+            _ if self.resource(name).is_some() => id.map(|id| id.as_str().into()).ok_or(Unresolved::Id),
             _ if name.contains('.') => Err(Unresolved::Feature("Fn::GetAtt".to_owned())),
             _ => Err(Unresolved::Feature(format!("the parameter {name}"))),
         }

@@ -23,6 +23,9 @@ pub fn parse(text: &str) -> Result<Json, String> {
             Event::SequenceEnd => open.pop().map(|(function, items)| (function, items.into())).unwrap_or_default(),
             Event::MappingEnd => {
                 let (function, nodes) = open.pop().unwrap_or_default();
+                if nodes.iter().step_by(2).any(|key| key.is_object() || key.is_array()) {
+                    return Err("has a key that is no text, as a template that is not yet rendered does".to_owned());
+                }
                 let name = |key: &Json| key.as_str().map_or_else(|| key.to_string(), str::to_owned);
                 (function, nodes.as_chunks().0.iter().map(|[key, value]| (name(key), value.clone())).collect())
             }
@@ -36,6 +39,10 @@ pub fn parse(text: &str) -> Result<Json, String> {
             (Some(name), _) => json!({ format!("Fn::{name}"): value }),
         };
         open.last_mut().map_or(&mut documents, |(_, nodes)| nodes).push(value);
+    }
+    documents.retain(|document| !document.is_null());
+    if documents.len() > 1 {
+        return Err("holds several YAML documents".to_owned());
     }
     documents.pop().ok_or_else(|| "is empty".to_owned())
 }

@@ -25,7 +25,7 @@ pub fn class_item<'a>(m: &Machine<'a>, class: &'a Class<'a>, key: Value<'a>) -> 
         "typing.Optional" | "typing.Union" => {
             Ok(m.tuple([key].into_iter().chain(class.name.ends_with("Optional").then_some(Value::Undefined))))
         }
-        _ if class.is_a("Enum") => m.item(class.members.field("__members__"), key),
+        _ if class.is_a("Enum") => m.nested(|| m.item(class.members.field("__members__"), key)),
         _ => Ok(class.into()),
     }
 }

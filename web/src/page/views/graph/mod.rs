@@ -9,6 +9,7 @@ mod toolbar;
 use std::rc::Rc;
 
 use twinform_core::source::Location;
+use twinform_core::source::counted;
 use yew::prelude::*;
 
 use super::tab_list::{Tab, tab_list};
@@ -156,8 +157,4 @@ pub fn list<T>(items: &[T], row: impl Fn(&T) -> Html) -> Html {
 fn link(address: &str, on_select: &Callback<Option<String>>) -> Html {
     let chosen = address.to_owned();
     html! { <button class="address" onclick={on_select.reform(move |_| Some(chosen.clone()))}>{address}</button> }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,0 +1,78 @@
+//! Files that are easily taken for a configuration, told by how they start. None is valid HCL or Terraform JSON.
+
+use super::text::{is_binary_plan, without_fence};
+
+/// As much of a file as is needed to tell what it is.
+pub const OPENING_BYTES: usize = 4_096;
+
+const SYNTHESIZE: &str = "Twinform reads TypeScript and Python. Synthesize this one, and give its cdktf.out folder.";
+
+/// What the text is, and what to do instead.
+pub fn near_miss(text: &str) -> Option<(&'static str, &'static str)> {
+    let opening = text.get(..text.floor_char_boundary(OPENING_BYTES))?;
+    let first = first_line(opening);
+    let starts = |starts: &[&str]| starts.iter().any(|start| first.starts_with(start));
+    let first_key = opening.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1)).unwrap_or_default();
+    let download = "Download the raw file.";
+    Some(match () {
+        () if is_record_text(opening) => {
+            ("is a state or a plan", "It has a graph. To convert, give the configuration.")
+        }
+        () if let Some(cause) = printed_plan(opening) => (cause, "Give the configuration."),
+        () if starts(&["AWSTemplateFormatVersion:", "Resources:"])
+            || ["AWSTemplateFormatVersion", "Resources"].contains(&first_key) =>
+        {
+            ("is a CloudFormation template", "It can be blue in a migration. To convert, give a configuration.")
+        }
+        () if starts(&["include \"", "include {", "dependency \""]) => {
+            ("is a Terragrunt file", "Its tree has a graph. To convert, give the module that it runs.")
+        }
+        () if first == "package main" => ("is a Go program", SYNTHESIZE),
+        () if starts(&["package ", "using "]) && first.ends_with(';') => ("is a Java or C# program", SYNTHESIZE),
+        () if starts(&["<!DOCTYPE html", "<!doctype html", "<html"]) => ("is a web page", download),
+        () if starts(&["version https://git-lfs."]) => ("is a pointer of Git LFS", "Run \"git lfs pull\"."),
+        () if starts(&["{\\rtf"]) => ("is rich text", "Save it as plain text."),
+        () => return None,
+    })
+}
+
+/// Whether a file is meant to be a state or a plan, even if it cannot be read as one.
+pub fn is_record(name: &str, bytes: &[u8]) -> bool {
+    let opening = encoding_rs::UTF_8.decode(bytes.get(..OPENING_BYTES).unwrap_or(bytes)).0;
+    let opening = without_fence(opening.into_owned());
+    name.to_lowercase().trim_end_matches(".backup").ends_with(".tfstate")
+        || is_record_text(&opening)
+        || printed_plan(&opening).is_some()
+        || is_binary_plan(bytes)
+}
+
+fn is_record_text(opening: &str) -> bool {
+    let Some(first_key) = opening.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1)) else {
+        return false;
+    };
+    let is_empty_state = || opening.replace(char::is_whitespace, "") == r#"{"format_version":"1.0"}"#;
+    matches!(first_key, "version" | "format_version" | "terraform_version" | "serial")
+        && (opening.contains("\"terraform_version\"") || opening.contains("\"lineage\"") || is_empty_state())
+}
+
+/// What Terraform prints about a plan, other than its JSON.
+pub fn printed_plan(opening: &str) -> Option<&'static str> {
+    let first = first_line(opening).trim_start_matches(['\x1b', '[', '0', '1', 'm']);
+    let said = first.strip_prefix("Terraform ").or(first.strip_prefix("OpenTofu "));
+    let is_heading = said.is_some_and(|said| said.starts_with("used the selected") || said.starts_with("will perform"));
+    let is_refresh =
+        first.split_once(": Refreshing state...").is_some_and(|(address, _)| !address.contains([' ', '{']));
+    let is_change = ["+ resource ", "~ resource ", "- resource ", "-/+ resource ", "No changes."];
+    match () {
+        () if first.starts_with("{\"@level\"") => Some("is the log of \"plan -json\""),
+        () if is_heading || is_refresh || is_change.iter().any(|it| first.starts_with(it)) => {
+            Some("is the text of a plan")
+        }
+        () => None,
+    }
+}
+
+fn first_line(text: &str) -> &str {
+    let is_code = |line: &&str| !line.is_empty() && *line != "---" && !line.starts_with('#') && !line.starts_with("//");
+    text.lines().map(str::trim).find(is_code).unwrap_or_default()
+}

@@ -1,0 +1,86 @@
+//! A file as text, however it was saved or pasted.
+
+use crate::source::{Diagnostic, Workspace, decode, limits, path};
+
+/// What a module's files may still take up.
+pub struct Room {
+    bytes: usize,
+    signs: usize,
+}
+
+impl Default for Room {
+    fn default() -> Self {
+        Self { bytes: limits::MODULE_BYTES, signs: limits::MODULE_SIGNS }
+    }
+}
+
+impl Room {
+    /// Reads a file of HCL or of Terraform's JSON.
+    pub fn read(&mut self, workspace: &dyn Workspace, file: &str) -> Result<String, Diagnostic> {
+        let too_large = |excess: String| {
+            let message = format!("With {}, this module has more than {excess}.", path::file_name(file));
+            Diagnostic::error(None, message, "Split it into several.")
+        };
+        let bytes = read_bytes(workspace, file, self.bytes)?;
+        let room = self.bytes.checked_sub(bytes.len());
+        self.bytes = room.ok_or_else(|| too_large(format!("{} MiB", limits::MODULE_BYTES >> 20)))?;
+        let signs = bytes.iter().filter(|byte| matches!(byte, b'\n' | b',' | b'.' | b'(' | b'[' | b'{')).count();
+        let room = self.signs.checked_sub(signs);
+        self.signs = room.ok_or_else(|| too_large(format!("{} lines, items and steps", limits::MODULE_SIGNS)))?;
+        as_text(file, &bytes)
+    }
+}
+
+pub fn read_text(workspace: &dyn Workspace, file: &str, limit: usize) -> Result<String, Diagnostic> {
+    let bytes = read_bytes(workspace, file, limit)?;
+    if bytes.len() > limit {
+        let message = format!("{} is larger than {} MiB.", path::file_name(file), limit >> 20);
+        return Err(Diagnostic::error(None, message, "Check that it is the file that you mean."));
+    }
+    as_text(file, &bytes)
+}
+
+fn read_bytes(workspace: &dyn Workspace, file: &str, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+    workspace.read(file, limit).map_err(|cause| unreadable(file, &cause))
+}
+
+pub fn unreadable(place: &str, cause: &str) -> Diagnostic {
+    let message = format!("{} cannot be read: {cause}.", path::file_name(place));
+    Diagnostic::error(None, message, "Check its path and its permissions.")
+}
+
+fn as_text(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
+    decode(bytes).map(without_fence).ok_or_else(|| {
+        let (cause, remedy) = match bytes {
+            _ if is_binary_plan(bytes) => (
+                "is a binary plan",
+                "Give the configuration. To draw the plan, give the output of \"terraform show -json\".",
+            ),
+            [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => ("is an archive", "Unpack it first."),
+            _ => ("is not UTF-8 text", "Save it as UTF-8, which Terraform needs too."),
+        };
+        Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
+    })
+}
+
+/// A zip, whose first entry is called `tfplan`.
+pub fn is_binary_plan(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK") && bytes.windows(6).take(64).any(|name| name == b"tfplan")
+}
+
+/// Empties the lines of a Markdown fence around the whole text, so that all else keeps its line and column.
+pub fn without_fence(mut text: String) -> String {
+    let start = text.len() - text.trim_start().len();
+    let opening = text.trim_start().lines().next().unwrap_or_default();
+    let Some(sign) = ['`', '~'].into_iter().find(|sign| opening.starts_with(&sign.to_string().repeat(3))) else {
+        return text;
+    };
+    text.replace_range(start..start + opening.len(), "");
+    if let Some((inside, closing)) = text.trim_end().rsplit_once('\n')
+        && closing.trim().len() >= 3
+        && closing.trim().chars().all(|letter| letter == sign)
+    {
+        text.truncate(inside.len() + 1);
+    }
+    text
+}

@@ -1,0 +1,94 @@
+//! Large input converts, and what is past a limit is refused with its name.
+
+use twinform_core::source::limits;
+use twinform_core::{Options, Target};
+
+use crate::module::{Module, project};
+
+fn repeat(count: usize, make: impl Fn(usize) -> String) -> String {
+    (0..count).map(make).collect()
+}
+
+#[track_caller]
+fn assert_refused(module: &Module, cause: &str) {
+    let (_, conversion) = module.convert(Target::Json);
+    let messages = Vec::from_iter(conversion.diagnostics.iter().filter(|it| it.is_error()).map(|it| &it.message));
+    assert!(messages.iter().any(|message| message.contains(cause)), "{messages:?}");
+}
+
+#[test]
+fn a_large_object_keeps_its_entries_comments_and_the_places_of_its_errors() {
+    let entries = |end: &str| {
+        repeat(400, |at| format!("    # c{at}\n    fork{} = \"${{{at}}}\"{end}    k{at} = {at}{end}", at % 390))
+    };
+    for end in ["\n", ",\n", ", "] {
+        let inner = entries(end);
+        let text = format!("locals {{\n  a = {{\n{inner}    b = {{\n{inner}    # last\n    }}\n  }}\n}}\n");
+        let hcl =
+            Module::of(&[("main.tf", &text)]).converted(&Options { target: Target::Hcl, ..Options::default() }).text();
+        let words = |text: &str| text.replace([' ', '\n', ',', '"', '$', '{', '}'], "");
+        assert_eq!(words(&hcl), words(&text));
+    }
+    let text = format!("locals {{\n  a = {{\n{0}    b = 1 2\n{0}  }}\n}}\n", entries("\n"));
+    let (input, conversion) = Module::of(&[("main.tf", text)]).convert(Target::Json);
+    assert_eq!(input.sources.describe(conversion.diagnostics[0].span.unwrap()), "main.tf:1203");
+}
+
+#[test]
+fn many_mentions_of_one_folder_count_its_files_once() {
+    let locals = repeat(300, |at| format!("  a{at} = \"${{path.module}}/files/${{var.name}}\"\n"));
+    let mut module = Module::of(&[("main.tf", format!("variable \"name\" {{}}\nlocals {{\n{locals}}}\n"))]);
+    module.files.extend((0..100).map(|at| (format!("files/{at}.txt"), Vec::new())));
+    assert!(module.converted(&project(Target::Hcl)).files.contains_key("files/99.txt"));
+}
+
+#[test]
+fn thousands_of_imports_pass_the_round_trip() {
+    let block = |at| {
+        format!(
+            "resource \"terraform_data\" \"a{at}\" {{}}\nimport {{\n  to = terraform_data.a{at}\n  id = \"a\"\n}}\n"
+        )
+    };
+    Module::of(&[("main.tf", repeat(4_000, block))]).converted(&project(Target::TypeScript));
+}
+
+#[test]
+fn too_many_values_are_refused() {
+    let text = format!("locals {{\n  a = [{}]\n}}\n", "1,".repeat(limits::MODULE_SIGNS));
+    assert_refused(&Module::of(&[("main.tf", text)]), "more than 1000000 lines, items and steps");
+}
+
+#[test]
+fn modules_that_are_nested_too_deeply_are_refused_in_whichever_order_they_are_met() {
+    let call = |name: &str, source: &str| format!("module \"{name}\" {{\n  source = \"{source}\"\n}}\n");
+    let mut module =
+        Module::of(&[("main.tf", call("end", "./m20") + &call("start", "./m0")), ("m40/main.tf", String::new())]);
+    module.files.extend((0..40).map(|at| (format!("m{at}/main.tf"), call("next", &format!("../m{}", at + 1)).into())));
+    assert!(module.graph().diagnostics.iter().any(|it| it.message.ends_with("nested more than 32 deep.")));
+    assert_refused(&module, "nested more than 32 deep");
+}
+
+#[test]
+fn code_that_would_exhaust_the_stack_or_the_memory_is_refused() {
+    let stack = "import { App, TerraformStack } from \"cdktn\";\nconst stack = new TerraformStack(new App(), \"a\");\n";
+    for (name, text, cause) in [
+        ("main.ts", format!("{stack}const a = (1{});", "\n-1".repeat(200_000)), "too deeply nested"),
+        ("main.ts", format!("{stack}{}", "if (stack);else ".repeat(200_000)), "too deeply nested"),
+        ("main.ts", format!("{stack}stack.addOverride(\".\".repeat(5e6), 1);"), "MiB of memory"),
+        ("main.py", format!("import cdktn\na = (1{})", "\nand 1\n* 1".repeat(200_000)), "too deeply nested"),
+    ] {
+        assert_refused(&Module::of(&[(name, text)]), cause);
+    }
+}
+
+#[test]
+fn stacks_that_each_need_all_earlier_ones_are_read() {
+    let program = "import { App, TerraformStack } from \"cdktn\";\nconst [app, all] = [new App(), []];
+        for (let at = 0; at < 40; at++) {
+          const stack = new TerraformStack(app, `s${at}`);
+          all.forEach((earlier) => stack.addDependency(earlier));
+          all.push(stack);
+        }
+        all[39].dependsOn(new TerraformStack(app, \"apart\"));\napp.synth();";
+    assert_eq!(Module::of(&[("main.ts", program)]).read().1.stacks.len(), 41);
+}
