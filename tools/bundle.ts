@@ -12,10 +12,10 @@ buildSync({
   outdir,
   format: "esm",
   entryPoints: {
-    editor: "assets/editor/editor.ts",
+    "start-page": "assets/start/start-page.ts",
     styles: "assets/styles/index.css",
-    "start-first": "assets/worker/start-first.ts",
-    "start-worker": "assets/worker/start-worker.ts",
+    "start-first": "assets/start/start-first.ts",
+    "start-worker": "assets/start/start-worker.ts",
     library: "assets/library/index.ts",
     snippet: "assets/widget/snippet.ts",
     "snippet-worker": "assets/widget/snippet-worker.ts",

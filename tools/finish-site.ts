@@ -1,6 +1,7 @@
-// Gives a built site its content security policy and its service worker, and reports its size. Trunk runs this for a release.
+// Packs the page's program. A release also gets its content security policy and its service worker. Trunk runs this.
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
@@ -10,18 +11,22 @@ import { FIRST_LOAD } from "./first-load.ts";
 
 const SERVICE_WORKER = "service-worker.js";
 
-const site = process.argv[2];
+const [site, profile] = process.argv.slice(2);
 if (!site) throw new Error("Name the folder of the built site.");
-addPolicy(join(site, "index.html"));
-addServiceWorker(site);
-reportSize(site);
+renameSync(join(site, "page_bg.wasm"), join(site, "page.wasm"));
+execFileSync("xz", ["--check=crc32", "--lzma2=preset=6e,pb=0,lc=4,dict=4MiB", join(site, "page.wasm")]);
+// While `./dev serve` reloads the page on every change, a cache or a policy would be in its way.
+if (profile === "release") {
+  addPolicy(join(site, "index.html"));
+  addServiceWorker(site);
+  reportSize(site);
+}
 
 function addPolicy(file: string): void {
   const page = readFileSync(file, "utf8").replace(/<meta http-equiv="Content-Security-Policy"[^>]*>/, "");
-  const scripts = [...page.matchAll(/<script[^>]*>(.+?)<\/script>/gs)].map(([, text = ""]) => `'${digest(text)}'`);
   const policy = [
     "default-src 'none'",
-    `script-src 'self' 'wasm-unsafe-eval' ${scripts.join(" ")}`,
+    "script-src 'self' 'wasm-unsafe-eval'",
     // CodeMirror writes its own style sheet. Nothing that a style could load is allowed.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' blob: data:",

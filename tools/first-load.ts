@@ -3,9 +3,9 @@ export const FIRST_LOAD = [
   "index.html",
   "icon.svg",
   "styles.css",
-  "editor.js",
+  "start-page.js",
   "page.js",
-  "page_bg.wasm",
+  "page.wasm.xz",
   "start-first.js",
   // The first worker imports it again.
   "page.js",

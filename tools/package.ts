@@ -8,7 +8,8 @@ const destination = resolve(process.argv[2] ?? ".");
 const manifest = {
   name: "twinform",
   version: /^version = "(.+)"/m.exec(readFileSync("Cargo.toml", "utf8"))?.[1],
-  description: "Convert Terraform HCL to typed CDK code and back, draw its graph and plan migrations. With a docs widget.",
+  description:
+    "Convert Terraform HCL to typed CDK code and back, draw its graph and plan migrations. With a docs widget.",
   license: "MIT OR Apache-2.0",
   type: "module",
   engines: { node: ">=20.16" },

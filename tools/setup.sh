@@ -18,6 +18,7 @@ need_site_tools() {
   need_trunk
   need_wasm_bindgen
   need_wasm_opt
+  has xz || conda_tool xz xz || missing xz
   # Trunk is to use the tools found above, and download none of its own.
   export TRUNK_OFFLINE=true TRUNK_SKIP_VERSION_CHECK=true
 }
@@ -75,6 +76,11 @@ need_wasm_opt() {
 
 need_mdbook() {
   has mdbook 0.5 || conda_tool mdbook mdbook=0.5.2 || missing "mdBook 0.5 or newer"
+}
+
+# It tells a process's peak memory.
+need_gnu_time() {
+  env time --format=%M true 2>/dev/null || conda_tool time time || missing "GNU time"
 }
 
 need_shellcheck() {

@@ -2,7 +2,14 @@
 
 import { isolateHistory } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
-import { type ChangeSpec, Compartment, EditorSelection, EditorState, type Extension, type StateEffect } from "@codemirror/state";
+import {
+  type ChangeSpec,
+  Compartment,
+  EditorSelection,
+  EditorState,
+  type Extension,
+  type StateEffect,
+} from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 
 import { type Assistant, assisting } from "./assisting.ts";

@@ -43,7 +43,9 @@ async function call<Result>(name: string, source: Twinform.Source, options: Twin
   for (;;) {
     const { needs, json, files } = library.call(name, given, JSON.stringify({ env, schemas }), JSON.stringify(own));
     if (needs.length === 0) return files ? { ...JSON.parse(json), files: Object.fromEntries(files) } : JSON.parse(json);
-    await Promise.all(needs.map((schema) => load(`schemas/${schema}.bin`, (bytes) => library.addSchema(schema, bytes))));
+    await Promise.all(
+      needs.map((schema) => load(`schemas/${schema}.bin`, (bytes) => library.addSchema(schema, bytes))),
+    );
   }
 }
 
@@ -61,7 +63,12 @@ function load<Result>(file: string, use: (bytes: Uint8Array) => Result | Promise
       loads.delete(file);
       throw new Error(`Twinform could not load ${file}: ${cause.message}`, { cause });
     };
-    loads.set(file, read(new URL(file, import.meta.url)).then(use).catch(forget));
+    loads.set(
+      file,
+      read(new URL(file, import.meta.url))
+        .then(use)
+        .catch(forget),
+    );
   }
   return loads.get(file) as Promise<Result>;
 }

@@ -1,5 +1,5 @@
 // What wasm-bindgen makes of web/src/bin/page.rs.
 
-export default function instantiate(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+export default function instantiate(options: { module_or_path: WebAssembly.Module | Response }): Promise<unknown>;
 
 export { Responder } from "./worker.js";

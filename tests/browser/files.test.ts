@@ -95,7 +95,5 @@ visit("a dropped schema gives types to its provider", async (playground) => {
   assert.match(await playground.notices.innerText(), /Using schema\.json as the schema of .*acme/);
 
   await playground.drop("other.json", "[1, 2");
-  await playground.notices
-    .getByText("Added other.json to the files. It was not taken as a provider schema")
-    .waitFor();
+  await playground.notices.getByText("Added other.json to the files. It was not taken as a provider schema").waitFor();
 });

@@ -6,23 +6,27 @@ import { FIRST_LOAD } from "../../tools/first-load.ts";
 import { address } from "./host.ts";
 import { visit } from "./site.ts";
 
-visit("the page converts with only the files that the build counts, and checks once the rest is there", async (playground) => {
-  const held = new Promise<Route>((resolve) => void playground.page.context().route("**/start-worker.js", resolve));
-  await playground.load();
-  await playground.shows("new Vpc(");
-  await playground.paste('resource "aws_sqs_queue" "early" {}\n');
-  await playground.shows('new SqsQueue(this, "early"');
-  await playground.page.getByText("Loading the checks…").waitFor();
-  assert.equal(await playground.page.getByText("Round trip").count(), 0);
+visit(
+  "the page converts with only the files that the build counts, and checks once the rest is there",
+  async (playground) => {
+    const held = new Promise<Route>((resolve) => void playground.page.context().route("**/start-worker.js", resolve));
+    await playground.load();
+    await playground.shows("new Vpc(");
+    await playground.paste('resource "aws_sqs_queue" "early" {}\n');
+    await playground.shows('new SqsQueue(this, "early"');
+    await playground.page.getByText("Loading the checks…").waitFor();
+    assert.equal(await playground.page.getByText("Round trip").count(), 0);
 
-  const uncounted = playground.requests.map((url) => url.slice(address.length) || "index.html");
-  for (const file of FIRST_LOAD.filter((file) => uncounted.includes(file))) uncounted.splice(uncounted.indexOf(file), 1);
-  assert.deepEqual(uncounted, ["start-worker.js"]);
+    const uncounted = playground.requests.map((url) => url.slice(address.length) || "index.html");
+    for (const file of FIRST_LOAD.filter((file) => uncounted.includes(file)))
+      uncounted.splice(uncounted.indexOf(file), 1);
+    assert.deepEqual(uncounted, ["start-worker.js"]);
 
-  await (await held).continue();
-  assert.equal(await playground.verdict(), "Round trip verified");
-  assert.deepEqual(playground.downloadedSchemas(), ["aws"]);
-});
+    await (await held).continue();
+    assert.equal(await playground.verdict(), "Round trip verified");
+    assert.deepEqual(playground.downloadedSchemas(), ["aws"]);
+  },
+);
 
 visit("a graph that is asked for early shows when the rest is there", async (playground) => {
   const held = new Promise<Route>((resolve) => void playground.page.context().route("**/worker_bg.wasm", resolve));

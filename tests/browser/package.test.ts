@@ -35,7 +35,10 @@ test("a typed script converts a file, and a wrong option does not compile", () =
     console.log(roundTrip, text?.split("\\n").find((line) => line.includes("Vpc("))?.trim());`;
   writeFileSync(join(folder, "build.ts"), script);
   execFileSync("tsc", ["--strict", "--module", "nodenext", "build.ts"], { cwd: folder, encoding: "utf8" });
-  assert.equal(execFileSync(process.execPath, ["build.js"], { cwd: folder, encoding: "utf8" }), 'verified Vpc(self, "main")\n');
+  assert.equal(
+    execFileSync(process.execPath, ["build.js"], { cwd: folder, encoding: "utf8" }),
+    'verified Vpc(self, "main")\n',
+  );
 });
 
 test("each function gives what the command line gives", async () => {

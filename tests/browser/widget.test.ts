@@ -65,24 +65,30 @@ read("every HCL block that converts gets tabs, with one language and one worker"
   await shows(page, 'Pet(self, "name"');
 });
 
-read("an element chooses its tabs and theme, ignores the page's styles, and opens its edits in the playground", async (page) => {
-  await page.goto(`${book}elements.html`);
-  const python = page.getByRole("tab", { name: "Python" });
-  await python.waitFor();
-  assert.deepEqual(await page.getByRole("tab").allInnerTexts(), ["HCL", "Python"]);
-  const style = await python.evaluate((tab) => ({ ...getComputedStyle(tab) }));
-  assert.deepEqual([style.fontSize, style.letterSpacing, style.colorScheme], ["13px", "normal", "dark"]);
+read(
+  "an element chooses its tabs and theme, ignores the page's styles, and opens its edits in the playground",
+  async (page) => {
+    await page.goto(`${book}elements.html`);
+    const python = page.getByRole("tab", { name: "Python" });
+    await python.waitFor();
+    assert.deepEqual(await page.getByRole("tab").allInnerTexts(), ["HCL", "Python"]);
+    const style = await python.evaluate((tab) => ({ ...getComputedStyle(tab) }));
+    assert.deepEqual([style.fontSize, style.letterSpacing, style.colorScheme], ["13px", "normal", "dark"]);
 
-  await page.getByRole("textbox", { name: "HCL" }).fill('resource "random_id" "edited" {');
-  await page.getByText('Line 1: This "{" is never closed.').waitFor();
-  await page.keyboard.insertText(" byte_length = 4 }");
-  await python.click();
-  await shows(page, 'Id(self, "edited", byte_length=4)');
+    await page.getByRole("textbox", { name: "HCL" }).fill('resource "random_id" "edited" {');
+    await page.getByText('Line 1: This "{" is never closed.').waitFor();
+    await page.keyboard.insertText(" byte_length = 4 }");
+    await python.click();
+    await shows(page, 'Id(self, "edited", byte_length=4)');
 
-  await page.locator("[role=tabpanel][aria-busy=false]").waitFor();
-  const [opened] = await Promise.all([page.context().waitForEvent("page"), page.getByText("Open in playground").click()]);
-  await new Playground(opened, address).shows('new Id(this, "edited"');
-});
+    await page.locator("[role=tabpanel][aria-busy=false]").waitFor();
+    const [opened] = await Promise.all([
+      page.context().waitForEvent("page"),
+      page.getByText("Open in playground").click(),
+    ]);
+    await new Playground(opened, address).shows('new Id(this, "edited"');
+  },
+);
 
 read("only the small script loads until a block nears the viewport", async (page, requests) => {
   await page.goto(`${book}far.html`, { waitUntil: "networkidle" });
@@ -108,7 +114,13 @@ for (const [file, message] of [
   ["schemas/random.bin", "Twinform could not load schemas/random.bin: the server answered 503"],
 ] as const) {
   read(`a failed download of ${file} is reported beside the HCL, and can be tried again`, async (page) => {
-    await page.context().route(address + file, (route) => route.fulfill({ status: 503, headers: { "access-control-allow-origin": "*" } }), { times: 1 });
+    await page
+      .context()
+      .route(
+        address + file,
+        (route) => route.fulfill({ status: 503, headers: { "access-control-allow-origin": "*" } }),
+        { times: 1 },
+      );
     await page.goto(`${book}elements.html`);
     await page.getByText(message).waitFor();
     await shows(page, "random_pet");

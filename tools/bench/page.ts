@@ -1,28 +1,81 @@
-// Times the graph of the built site in Chromium. `./dev bench` builds it first.
-import { address, browser, close } from "../tests/browser/host.ts";
-import { Playground } from "../tests/browser/playground.ts";
+// Times typing and the graph in Chromium, on the built site.
+import { address, browser, close } from "../../tests/browser/host.ts";
+import { Playground } from "../../tests/browser/playground.ts";
+import { awsModule } from "./inputs.ts";
+import { percentile, report } from "./measure.ts";
 
-const RUNS = 7;
+const KEYS = 60;
+const LAYOUTS = 7;
 const PAN_STEPS = 120;
 
 try {
-  for (const size of [1000, 5000]) {
-    const playground = new Playground(await browser.newPage({ viewport: { width: 1440, height: 900 } }), address);
-    await playground.loadEmpty();
-    await playground.show("Graph");
-    await playground.pick({ "main.tf": stack(size) });
-    await playground.page.locator(`[data-item="${size - 1}"]`).waitFor({ state: "attached" });
-    await playground.settle();
-    const layouts = [];
-    for (let run = 0; run < RUNS; run++) layouts.push(await layOut(playground));
-    const frames = await pan(playground);
-    console.log(`${size} resources in the page`);
-    console.log(`  laid out afresh and painted: median ${share(layouts, 0.5)} ms, longest ${share(layouts, 1)} ms`);
-    console.log(`  a frame while panning: median ${share(frames, 0.5)} ms, 95th percentile ${share(frames, 0.95)} ms`);
-    await playground.page.close();
-  }
+  console.log("From a keystroke to the updated TypeScript, 95th percentile: under 50 ms and 250 ms");
+  await timeTyping(500, 50);
+  await timeTyping(4000, 250);
+  console.log("The graph in the page");
+  await timeGraph(1000);
+  await timeGraph(5000);
 } finally {
   await close();
+}
+
+async function openEmpty(): Promise<Playground> {
+  const playground = new Playground(await browser.newPage({ viewport: { width: 1440, height: 900 } }), address);
+  await playground.loadEmpty();
+  return playground;
+}
+
+/** Digits are typed into a comment that both sides have on screen, at a typist's pace or once the last has shown. */
+async function timeTyping(lines: number, target: number): Promise<void> {
+  const playground = await openEmpty();
+  const { page } = playground;
+  await playground.pick({ "main.tf": `# Typed: \n\n${awsModule(lines)}` });
+  await playground.shows("Typed:");
+  await playground.settle();
+  await playground.source.press("ControlOrMeta+Home");
+  await page.keyboard.press("End");
+  const notes = await playground.output.evaluateHandle(watchTyping);
+  for (let key = 1; key <= KEYS; key++) {
+    await page.keyboard.press(String(key % 10), { delay: 150 });
+    await page.waitForFunction(([{ delays }, count]) => delays.length >= count, [notes, key] as const);
+  }
+  const { delays, blocks } = await notes.jsonValue();
+  const figures = `median ${percentile(delays, 50).toFixed(0)} ms, 95th percentile ${percentile(delays, 95).toFixed(0)} ms`;
+  report(
+    `${lines} lines: ${figures}; ${blocks} tasks over 50 ms on the page's thread`,
+    percentile(delays, 95) < target,
+  );
+  await page.close();
+}
+
+/** Runs in the page. A delay lasts from the key's event until the output's text has changed in the document. */
+function watchTyping(output: Element): { delays: number[]; blocks: number } {
+  const notes = { delays: [] as number[], blocks: 0 };
+  const typed = (): string | undefined => /Typed: ?\d*/.exec(output.textContent)?.[0];
+  let [pressed, shown] = [0, typed()];
+  addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+  new MutationObserver(() => {
+    if (typed() !== shown) notes.delays.push(performance.now() - pressed);
+    shown = typed();
+  }).observe(output, { childList: true, characterData: true, subtree: true });
+  new PerformanceObserver((tasks) => (notes.blocks += tasks.getEntries().length)).observe({ type: "longtask" });
+  return notes;
+}
+
+async function timeGraph(size: number): Promise<void> {
+  const playground = await openEmpty();
+  await playground.show("Graph");
+  await playground.pick({ "main.tf": stack(size) });
+  await playground.page.locator(`[data-item="${size - 1}"]`).waitFor({ state: "attached" });
+  await playground.settle();
+  const layouts = [];
+  for (let run = 0; run < LAYOUTS; run++) layouts.push(await layOut(playground));
+  const frames = await pan(playground);
+  const [layout, frame] = [percentile(layouts, 50).toFixed(0), percentile(frames, 95).toFixed(0)];
+  console.log(
+    `  ${size} resources: laid out and painted in ${layout} ms; frames while panning, 95th percentile, ${frame} ms`,
+  );
+  await playground.page.close();
 }
 
 /** One connected stack: services of ten resources, each on one of ten shared ones, and some on the service before. */
@@ -60,8 +113,4 @@ async function pan({ page }: Playground): Promise<number[]> {
   await page.mouse.move(1140, 420, { steps: PAN_STEPS });
   const all = await stamps.jsonValue();
   return all.slice(1).map((stamp, at) => stamp - (all[at] ?? NaN));
-}
-
-function share(times: number[], part: number): string {
-  return (times.toSorted((a, b) => a - b)[Math.floor(part * (times.length - 1))] ?? NaN).toFixed(0);
 }

@@ -1,0 +1,35 @@
+// How time and memory grow from 500 to 5,000 resources.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { SHAPES } from "./inputs.ts";
+import { type Files, folderOf, medianTime, report, run, TWINFORM } from "./measure.ts";
+
+const RUNS = 3;
+const MOST_GROWTH = 13;
+const MOST_MEGABYTES = 300;
+const COMMANDS = {
+  convert: ["convert", "input", "--to=typescript"],
+  graph: ["graph", "input", "--format=svg", "--instances"],
+  migrate: ["migrate", "--blue=input", "--green=input"],
+};
+
+console.log(`From 500 to 5,000: at most ${MOST_GROWTH} times the time and the memory, and ${MOST_MEGABYTES} MB`);
+for (const [shape, make] of Object.entries(SHAPES)) {
+  for (const [name, args] of Object.entries(COMMANDS)) {
+    const [small, large] = [cost(make(500), args), cost(make(5000), args)];
+    const [time, memory] = [large.time / small.time, large.memory / small.memory];
+    report(
+      `${shape}, ${name}: ${large.time.toFixed(0)} ms, ${time.toFixed(1)} times; ` +
+        `${large.memory.toFixed(0)} MB, ${memory.toFixed(1)} times`,
+      Math.max(time, memory) <= MOST_GROWTH && large.memory < MOST_MEGABYTES,
+    );
+  }
+}
+
+function cost(files: Files, args: string[]): { time: number; memory: number } {
+  const cwd = folderOf(Object.fromEntries(Object.entries(files).map(([path, text]) => [`input/${path}`, text])));
+  run(["time", "--format=%M", "--output=kibibytes", TWINFORM, ...args], { cwd });
+  const memory = (Number(readFileSync(join(cwd, "kibibytes"), "utf8")) * 1024) / 1e6;
+  return { time: medianTime(RUNS, [TWINFORM, ...args], { cwd }), memory };
+}
