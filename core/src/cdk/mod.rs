@@ -46,6 +46,11 @@ impl Library {
         }
     }
 
+    /// A provider's prebuilt package on npm.
+    pub fn npm_package(self, provider: &str) -> String {
+        format!("@{}/provider-{provider}", self.name())
+    }
+
     /// A provider's prebuilt package on PyPI. It is imported under the same name, with underscores.
     pub fn python_package(self, provider: &str) -> String {
         match self {

@@ -1,6 +1,6 @@
 //! Reads construct code: its stacks are those that it would synthesize.
 
-use super::{Form, Input, STACK_FILE, holds_module, read_text};
+use super::{Form, Input, STACK_FILE, holds_module, read_child, read_text};
 use crate::config::{self, Kind};
 use crate::schema::Schemas;
 use crate::source::{CommentLine, Diagnostic, Sources, Span, Workspace, limits, path};
@@ -10,7 +10,7 @@ impl Input {
     /// Takes one step in reading code, and says whether it had one to take. Before each, load [`Self::bundled_schemas`].
     pub fn evaluate(&mut self, workspace: &dyn Workspace, schemas: &Schemas, environment: &Environment) -> bool {
         let Some(program) = &mut self.program else { return false };
-        if let Some(evaluation) = program.evaluate(workspace, schemas, environment) {
+        if let Some(evaluation) = program.evaluate(workspace, schemas, environment, read_child) {
             (self.program, self.sources) = (None, evaluation.sources);
             self.diagnostics.extend(evaluation.diagnostics);
             self.outside_values = evaluation.outside_values;

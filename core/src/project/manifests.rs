@@ -49,8 +49,7 @@ fn dependencies(
 }
 
 pub fn package_json(project: &Project<'_>) -> String {
-    let dependencies =
-        dependencies(project, |library, provider| format!("@{}/provider-{provider}", library.name()), ["", "~"]);
+    let dependencies = dependencies(project, Library::npm_package, ["", "~"]);
     pretty(&json!({
         "name": project.name,
         "private": true,

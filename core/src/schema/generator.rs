@@ -14,26 +14,6 @@ use super::{Binding, Edition, Field, Fields, Form, Origin, Presence, Property, P
 use crate::config::{Mode, ProviderSource};
 use crate::source::{decode, limits};
 
-/// A class cannot have one of these names, so it gets `Resource` after it.
-const RESERVED: [&str; 16] = [
-    "string",
-    "object",
-    "function",
-    "license",
-    "version",
-    "provider",
-    "implements",
-    "interface",
-    "let",
-    "package",
-    "private",
-    "protected",
-    "public",
-    "static",
-    "yield",
-    "await",
-];
-
 impl Provider {
     /// Reads the output of `terraform providers schema -json`.
     pub fn all_from_json(bytes: &[u8]) -> Result<Vec<Self>, String> {
@@ -120,8 +100,7 @@ impl<'a> Generator<'a> {
 
     fn resource(&mut self, type_name: &str, block: &published::Block) -> Binding {
         let base = type_name.strip_prefix(&format!("{}_", self.source.name())).unwrap_or(type_name);
-        let base =
-            if RESERVED.contains(&base.to_lowercase().as_str()) { format!("{base}_resource") } else { base.to_owned() };
+        let base = if naming::is_reserved_class(base) { format!("{base}_resource") } else { base.to_owned() };
         let path = format!("{}.{base}", self.source.name());
         self.binding(base, &path, block)
     }

@@ -55,6 +55,13 @@ pub fn struct_class(path: &str, name: &StructName) -> String {
     }
 }
 
+/// A class cannot have such a name, so it gets `Resource` after it.
+pub fn is_reserved_class(name: &str) -> bool {
+    "string object function license version provider implements interface let package private protected public static yield await"
+        .split(' ')
+        .any(|word| word.eq_ignore_ascii_case(name))
+}
+
 #[cfg(test)]
 mod tests {
     use super::{property, snake_case};

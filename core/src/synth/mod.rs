@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use library::Synthesized;
 pub use project::{Language, Project, SETTINGS_FILE};
 
+use crate::config::Config;
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace};
 use machine::{Assumption, Fault, Heap, JSON_ROUTE, Machine, Need, Setting};
@@ -34,6 +35,9 @@ pub enum Unsupplied {
 
 /// The values that a program has read or asked for, by their names in an [`Environment`].
 pub type OutsideValues = BTreeMap<String, Unsupplied>;
+
+/// Reads the Terraform module in a folder, for the names in the class that is generated from it.
+pub type ModuleReader = fn(&dyn Workspace, &str) -> Config;
 
 /// A program that waits to be evaluated.
 #[derive(Debug, Clone)]
@@ -73,12 +77,14 @@ impl Program {
         base: &dyn Workspace,
         schemas: &Schemas,
         environment: &Environment,
+        read_module: ModuleReader,
     ) -> Option<Evaluation> {
         let workspace = &Overlay::new(base, "", &self.entry);
         let (mut assumptions, mut guesses, mut work) = (BTreeMap::new(), Vec::new(), 0);
         for _ in 0..crate::source::limits::CODE_ATTEMPTS {
             let (project, requested) = (&self.project, &self.requested);
-            let setting = Setting { workspace, project, schemas, requested, environment, assumptions: &assumptions };
+            let setting =
+                Setting { workspace, project, schemas, read_module, requested, environment, assumptions: &assumptions };
             match attempt(setting, &mut work) {
                 Attempt::Ended(mut evaluation) => {
                     evaluation.diagnostics.append(&mut guesses);

@@ -76,6 +76,8 @@ fn code_that_would_exhaust_the_stack_or_the_memory_is_refused() {
         ("main.ts", format!("{stack}{}", "if (stack);else ".repeat(200_000)), "too deeply nested"),
         ("main.ts", format!("{stack}stack.addOverride(\".\".repeat(5e6), 1);"), "MiB of memory"),
         ("main.py", format!("import cdktn\na = (1{})", "\nand 1\n* 1".repeat(200_000)), "too deeply nested"),
+        ("main.py", format!("import cdktn\nwith {}a: pass", "a, ".repeat(200_000)), "so many context managers"),
+        ("main.py", format!("import cdktn\n{}def a(): pass", "@a\n".repeat(200_000)), "so many decorators"),
     ] {
         assert_refused(&Module::of(&[(name, text)]), cause);
     }

@@ -36,7 +36,7 @@ impl Providers<'_> {
         if subjects.len() > NAMED_GAPS {
             list += &format!(" and {} more", subjects.len() - NAMED_GAPS);
         }
-        let package = format!("@{}/provider-{}", self.library.name(), provider.requirement.source.name());
+        let package = self.library.npm_package(provider.requirement.source.name());
         Some(Diagnostic::warning(
             first.span,
             format!("{package} {package_version}, made from provider version {version}, lacks or differs in {list}."),

@@ -4,7 +4,7 @@ use super::construct::make;
 use super::{Found, argument, arguments, module, object, options, provider, resource};
 use crate::cdk::Library;
 use crate::config::{Mode, ProviderSource};
-use crate::schema::naming::{camel_case, pascal_case};
+use crate::schema::naming::{camel_case, is_reserved_class, pascal_case};
 use crate::schema::{self, BUNDLED, Fields, GIVE_SCHEMA, Origin, Provider};
 use crate::source::path;
 use crate::synth::machine::{Builtin, Call, Class, Fault, Machine, Module, Native, Need, Outcome, Result, Value};
@@ -27,9 +27,6 @@ struct Place<'a> {
     /// Empty for a provider's top module.
     folder: &'a str,
 }
-
-/// The generator adds `Resource` to a class of one of these names.
-const RESERVED_CLASSES: &str = "string object function license version provider implements interface let package private protected public static yield await index";
 
 /// `@cdktf/provider-aws/lib/s3-bucket` or `cdktf_cdktf_provider_aws`
 pub fn prebuilt<'a>(m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
@@ -197,10 +194,8 @@ impl<'a> Place<'a> {
         let of_mode = |mode: Mode| {
             Some((mode, name.strip_prefix(&format!("{}_", mode.keyword())).filter(|it| it.starts_with(&prefix))?))
         };
-        let plain = name
-            .strip_suffix("_resource")
-            .filter(|stem| RESERVED_CLASSES.split(' ').any(|it| it == *stem))
-            .unwrap_or(&name);
+        let plain =
+            name.strip_suffix("_resource").filter(|stem| is_reserved_class(stem) || *stem == "index").unwrap_or(&name);
         match of_mode(Mode::Data).or(of_mode(Mode::Ephemeral)) {
             Some((mode, name)) => (Some(mode), name.to_owned()),
             None if self.provider.ends_with("-beta") => (Some(Mode::Managed), name),

@@ -193,7 +193,7 @@ fn generated_class<'a>(m: &Machine<'a>, place: &str, name: &'a str) -> Outcome<'
 fn names<'a>(m: &Machine<'a>, module: &Dependency) -> Value<'a> {
     let workspace = m.setting.workspace;
     let folder = path::resolve(&m.setting.project.folder, &module.source).filter(|_| module.source.starts_with('.'));
-    let config = folder.map(|folder| crate::input::read_child(workspace, &folder)).unwrap_or_default();
+    let config = folder.map(|folder| (m.setting.read_module)(workspace, &folder)).unwrap_or_default();
     let entry = |address: &Address| match address {
         Address::Variable(name) => Some((m.keep(property_name(name)), m.text(name))),
         Address::Output(name) => Some((m.keep(crate::schema::naming::camel_case(name) + "Output"), m.text(name))),

@@ -145,10 +145,10 @@ fn version(m: &Machine<'_>, binding: &Binding<'_>) -> Option<String> {
     let read = |folder: &str, file: &str| read_json(m.setting.workspace, &path::join(folder, file)).unwrap_or_default();
     let source = ProviderSource::parse(&source(m, name));
     if binding.is_prebuilt {
-        let library = m.library.library().name();
-        let package = format!("@{library}/provider-{}", name.replace('-', ""));
+        let library = m.library.library();
+        let package = library.npm_package(&name.replace('-', ""));
         let installed = read(&project.folder, &format!("node_modules/{package}/package.json"));
-        let listed = if m.is_python() { m.library.library().python_package(name) } else { package };
+        let listed = if m.is_python() { library.python_package(name) } else { package };
         let wanted = package_version(m.setting.workspace, &project.folder, &listed, "");
         let is_wanted = |edition: &&schema::Edition| matches!(&edition.origin, Origin::Package { library: of, version } if of == library && Version::parse(version) == wanted);
         let edition = m.setting.schemas.provider(&source).and_then(|provider| provider.editions.iter().find(is_wanted));

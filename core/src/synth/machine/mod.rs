@@ -37,7 +37,7 @@ pub use text::{float_text, is_printable, number_text};
 pub use value::{List, Value};
 
 use super::project::Project;
-use super::{Environment, Language, library};
+use super::{Environment, Language, ModuleReader, library};
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Sources, Span, Workspace, limits};
 
@@ -46,6 +46,7 @@ pub struct Setting<'a> {
     pub workspace: &'a dyn Workspace,
     pub project: &'a Project,
     pub schemas: &'a Schemas,
+    pub read_module: ModuleReader,
     /// The bundled schemas that the caller has been asked for already.
     pub requested: &'a [&'static str],
     pub environment: &'a Environment,

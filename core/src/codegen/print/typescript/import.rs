@@ -32,7 +32,7 @@ pub fn declarations(imports: &Imports, file: &File) -> String {
             Package::Library => Module::Library,
             Package::Constructs => Module::Constructs,
             Package::Provider { provider, module, bindings: Bindings::Prebuilt } => {
-                Module::Prebuilt(format!("@{library}/provider-{provider}/lib/{module}"))
+                Module::Prebuilt(format!("{}/lib/{module}", file.library.npm_package(provider)))
             }
             Package::Provider { provider, module, bindings: Bindings::Generated } => {
                 Module::Generated(relative_path(&file.module, &format!(".gen/providers/{provider}/{module}")))

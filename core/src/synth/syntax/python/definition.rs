@@ -3,6 +3,7 @@
 use ruff_python_ast as ast;
 
 use super::Lowering;
+use crate::source::limits;
 use crate::synth::syntax::{Class, Expr, Function, Kind, Level, Parameter, Passing, Pattern, Statement};
 
 impl Lowering {
@@ -80,6 +81,9 @@ impl Lowering {
     }
 
     pub(super) fn decorated(&mut self, definition: Expr, decorators: &[ast::Decorator]) -> Expr {
+        if decorators.len() > limits::NESTING {
+            return Kind::Unsupported("so many decorators").at(definition.span);
+        }
         decorators
             .iter()
             .rev()

@@ -12,7 +12,7 @@ use ruff_text_size::Ranged;
 use super::{
     Arm, Expr, Handler, Kind, Level, Loop, LoopKind, Module, Pattern, Statement, Try, Unary, depth, syntax_error,
 };
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Diagnostic, FileId, Span, limits};
 
 /// Goes before a snippet that was copied out of a method, so that its indentation is valid.
 const OPENING: &str = "if True:\n";
@@ -111,6 +111,9 @@ impl Lowering {
             }
             Source::Break(_) => Statement::Break(None),
             Source::Continue(_) => Statement::Continue(None),
+            Source::With(it) if it.items.len() > limits::NESTING => {
+                Statement::Evaluate(Kind::Unsupported("so many context managers in one statement").at(span))
+            }
             Source::With(it) => {
                 let body = self.statements(&it.body);
                 let wrap = |body, item: &ast::WithItem| {
