@@ -150,9 +150,9 @@ fn version(m: &Machine<'_>, binding: &Binding<'_>) -> Option<String> {
         let installed = read(&project.folder, &format!("node_modules/{package}/package.json"));
         let listed = if m.is_python() { library.python_package(name) } else { package };
         let wanted = package_version(m.setting.workspace, &project.folder, &listed, "");
-        let is_wanted = |edition: &&schema::Edition| matches!(&edition.origin, Origin::Package { library: of, version } if of == library && Version::parse(version) == wanted);
+        let is_wanted = |edition: &&schema::Edition| matches!(&edition.origin, Origin::Package { library: of, version } if of == library.name() && Version::parse(version) == wanted);
         let edition = m.setting.schemas.provider(&source).and_then(|provider| provider.editions.iter().find(is_wanted));
-        let pinned = text_at(&installed, &format!("/{library}/provider/version")).and_then(Version::parse);
+        let pinned = text_at(&installed, &format!("/{}/provider/version", library.name())).and_then(Version::parse);
         pinned.or(edition.and_then(|edition| edition.provider.version)).map(|version| version.to_string())
     } else {
         let versions = read(&project.bindings, "versions.json");
