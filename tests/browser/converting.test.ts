@@ -74,6 +74,8 @@ visit("the keyboard can leave the editor and switch views", async (playground) =
   await playground.load();
   await playground.source.press("Escape");
   await playground.page.keyboard.press("Tab");
+  await playground.page.getByRole("separator").and(playground.page.locator(":focus")).waitFor();
+  await playground.page.keyboard.press("Tab");
   await playground.page.keyboard.press("ArrowRight");
   await playground.page.getByRole("tab", { name: "Python", selected: true }).waitFor();
   await playground.page.keyboard.press("End");

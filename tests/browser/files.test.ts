@@ -70,7 +70,7 @@ visit("opened files are decoded, and those that cannot be are named", async (pla
   assert.equal(JSON.parse(await playground.read("JSON")).output.b.value, 2);
   assert.match(
     await playground.notices.innerText(),
-    /binary\.tf: it is not UTF-8 text[^]*Added photo\.png to the other/,
+    /binary\.tf: it is not UTF-8 text[^]*Added photo\.png to the files/,
   );
 });
 
