@@ -1,6 +1,8 @@
 /** What the page asks for until its first AWS conversion shows. A browser test holds it to this list. */
 export const FIRST_LOAD = [
   "index.html",
+  // For the tab, and for the header.
+  "icon.svg",
   "icon.svg",
   "styles.css",
   "start-page.js",

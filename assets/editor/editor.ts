@@ -124,6 +124,7 @@ export class Editor {
       this.#shown.scroll = this.#view.scrollSnapshot();
     }
     this.#shown = next;
+    this.#sought = undefined;
     // The browser's selection outlives the focus, and would put the caret somewhere in the next document.
     const selection = getSelection();
     if (!this.#view.hasFocus && this.#view.contentDOM.contains(selection?.anchorNode ?? null)) selection?.empty();

@@ -53,9 +53,13 @@ test("each function gives what the command line gives", async () => {
     commandLine("graph", path, "--format=dot", "--instances", `--var-file=${path}/prod.tfvars`),
   );
   assert.deepEqual(await twinform.check(files, { path }), JSON.parse(commandLine("check", path, "--format=json")));
+  // The library knows no disk, so it cannot point at a local state as the command line does.
+  const backend = 'terraform {\n  backend "s3" {\n    bucket = "states"\n    key = "shop"\n  }\n}\n';
+  const sides = { ...example("blue-green"), "blue-green/blue/backend.tf": backend };
+  const onDisk = join(makeFolder("sides", sides), "blue-green");
   assert.equal(
-    (await twinform.migrate(example("blue-green"), { blue: "blue-green/blue", green: "blue-green" })).runbook,
-    commandLine("migrate", "--blue=blue-green/blue", "--green=blue-green"),
+    (await twinform.migrate(sides, { blue: "blue-green/blue", green: "blue-green" })).runbook,
+    commandLine("migrate", `--blue=${onDisk}/blue`, `--green=${onDisk}`),
   );
   assert.equal(
     (await twinform.convert(example("leaving-cdktf"), { path: "leaving-cdktf", to: "hcl", stack: "staging" })).text,

@@ -166,9 +166,10 @@ const runaways: Record<string, [program: string, ...cases: [code: string, error:
 
 for (const [language, [program, ...cases]] of Object.entries(runaways)) {
   visit(`endless loops and deep recursion in ${language} are errors, and the worker lives on`, async (playground) => {
-    let workers = 0;
-    playground.page.on("worker", () => workers++);
     await playground.load();
+    await playground.settle();
+    let newWorkers = 0;
+    playground.page.on("worker", () => newWorkers++);
     for (const [code, error] of cases) {
       await playground.paste(program.replace("app.synth()", `${code}\napp.synth()`));
       await playground.problems.getByText(error).waitFor();
@@ -177,6 +178,6 @@ for (const [language, [program, ...cases]] of Object.entries(runaways)) {
       await playground.problems.getByText(error).waitFor({ state: "detached" });
     }
     assert.match(await playground.read("HCL"), DOG);
-    assert.equal(workers, 1);
+    assert.equal(newWorkers, 0);
   });
 }

@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { after, test } from "node:test";
 
 import type { BrowserContextOptions } from "playwright-core";
 
 import { address, browser, close } from "./host.ts";
 import { Playground } from "./playground.ts";
+
+const FAILURES = join(process.env["CARGO_TARGET_DIR"] ?? "target", "failed-pages");
 
 after(close);
 
@@ -20,7 +23,11 @@ export function visit(
     const context = await browser.newContext({ permissions, serviceWorkers: "block", ...options });
     t.after(() => context.close());
     const playground = new Playground(await context.newPage(), address);
-    await steps(playground);
+    await steps(playground).catch(async (error: unknown) => {
+      const path = join(FAILURES, `${name.replaceAll(/\W+/g, "-")}.png`);
+      await playground.page.screenshot({ path }).then(() => t.diagnostic(`What the page showed is in ${path}`), () => {});
+      throw error;
+    });
     assert.deepEqual(playground.uncaughtErrors, []);
     assert.deepEqual(
       playground.requests.filter((url) => !url.startsWith(address) && !url.startsWith("blob:")),

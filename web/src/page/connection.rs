@@ -9,12 +9,19 @@ use web_sys::{Blob, MessageEvent, Worker, WorkerOptions, WorkerType};
 use yew::Callback;
 
 use super::converter::Signal;
-use crate::protocol::Request;
+use crate::protocol::{Request, Response};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Size {
     First,
     Whole,
+}
+
+pub enum Event {
+    Answered(Response),
+    /// The whole worker has loaded.
+    Ready,
+    Failed,
 }
 
 pub struct Connection {
@@ -33,15 +40,21 @@ impl Connection {
             worker.post_message(&wasm_bindgen::module())?;
         }
 
-        let (on_message, on_failure) = (signals.clone(), signals.clone());
+        let sender = worker.clone();
+        let on_message = signals.reform(move |event| Signal::Heard(sender.clone(), event));
+        let on_failure = on_message.clone();
         let responses = EventListener::new(&worker, "message", move |event| {
             on_message.emit(match event.dyn_ref().map(MessageEvent::data).filter(|data| !data.is_null()) {
-                Some(data) => serde_wasm_bindgen::from_value(data).map_or(Signal::Failed, Signal::Answered),
-                None => Signal::Ready,
+                Some(data) => serde_wasm_bindgen::from_value(data).map_or(Event::Failed, Event::Answered),
+                None => Event::Ready,
             });
         });
-        let failures = EventListener::new(&worker, "error", move |_| on_failure.emit(Signal::Failed));
+        let failures = EventListener::new(&worker, "error", move |_| on_failure.emit(Event::Failed));
         Ok(Self { worker, _listeners: [responses, failures] })
+    }
+
+    pub fn leads_to(&self, worker: &Worker) -> bool {
+        self.worker == *worker
     }
 
     /// A blob travels by reference, so the page never holds a large schema's bytes.

@@ -13,10 +13,10 @@ use std::mem;
 use twinform_core::Target;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{Blob, File};
+use web_sys::{Blob, File, Worker};
 use yew::Callback;
 
-use super::connection::{Connection, Size};
+use super::connection::{Connection, Event, Size};
 use super::editor::Question;
 use super::notices::Notice;
 use super::other_files::OtherFiles;
@@ -52,14 +52,9 @@ pub struct Converter {
 
 /// Something that happened in the background, to be handed to [`Converter::hear`].
 pub enum Signal {
-    Answered(Response),
-    /// The whole worker has loaded.
-    Ready,
-    Failed,
-    Downloaded {
-        schema: String,
-        result: Result<Blob, String>,
-    },
+    Heard(Worker, Event),
+    NotSent,
+    Downloaded { schema: String, result: Result<Blob, String> },
 }
 
 /// What the user should see of a [`Signal`].
@@ -241,13 +236,19 @@ impl Converter {
 
     pub fn hear(&mut self, signal: Signal) -> Option<Outcome> {
         match signal {
-            Signal::Answered(response) => self.answered(response),
+            // yew queues messages, so a worker's last words can arrive after it was replaced.
+            Signal::Heard(worker, _)
+                if !self.connection.iter().chain(&self.successor).any(|it| it.leads_to(&worker)) =>
+            {
+                None
+            }
+            Signal::Heard(_, Event::Answered(response)) => self.answered(response),
             Signal::Downloaded { schema, result } => self.downloaded(schema, result).map(Outcome::Notice),
-            Signal::Ready => {
+            Signal::Heard(_, Event::Ready) => {
                 self.promote();
                 None
             }
-            Signal::Failed => {
+            Signal::Heard(_, Event::Failed) | Signal::NotSent => {
                 (self.connection, self.successor, self.size) = (None, None, Size::Whole);
                 self.awaited.clear();
                 self.order = None;
@@ -372,7 +373,7 @@ impl Converter {
         }
         match self.connect().and_then(|connection| connection.send(request, attachment)) {
             Ok(()) => self.awaited.push_back(purpose),
-            Err(_) => self.signals.emit(Signal::Failed),
+            Err(_) => self.signals.emit(Signal::NotSent),
         }
     }
 
