@@ -19,8 +19,8 @@ execFileSync("xz", ["--check=crc32", "--lzma2=preset=6e,pb=0,lc=4,dict=4MiB", jo
 if (!process.env["TWINFORM_SERVING"]) {
   addPolicy(join(site, "index.html"));
   addServiceWorker(site);
-  reportSize(site);
 }
+if (process.env["TRUNK_PROFILE"] === "release") reportSize(site);
 
 function addPolicy(file: string): void {
   const page = readFileSync(file, "utf8").replace(/<meta http-equiv="Content-Security-Policy"[^>]*>/, "");
@@ -58,6 +58,7 @@ function reportSize(site: string): void {
   const size = (path: string): number => gzipSync(readFileSync(join(site, path))).length;
   const megabytes = FIRST_LOAD.map(size).reduce((sum, one) => sum + one) / 1e6;
   console.log(`${megabytes.toFixed(2)} MB, gzipped, are loaded until the first AWS conversion shows`);
+  console.log(`${(size("worker_bg.wasm") / 1e6).toFixed(2)} MB, gzipped, follow for the whole worker`);
   console.log(`${(size("widget.js") / 1e3).toFixed(1)} kB, gzipped, are loaded until a widget nears the viewport`);
 }
 

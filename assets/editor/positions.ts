@@ -20,7 +20,9 @@ const severities = { Error: "error", Warning: "warning", Notice: "info" } as con
 export function toDiagnostics(text: Text, problems: Problem[]): Diagnostic[] {
   return problems.map(({ severity, message, remedy, location }: Problem): Diagnostic => {
     const from = offsetOf(text, location.start);
-    const to = Math.max(from, offsetOf(text, location.end));
+    const end = Math.max(from, offsetOf(text, location.end));
+    // A remark on a whole construct would bury its code in waves.
+    const to = severity === "Error" ? end : Math.min(end, text.lineAt(from).to);
     return { from, to, severity: severities[severity], message: `${message} ${remedy}` };
   });
 }

@@ -8,6 +8,10 @@ use twinform_core::schema::Schemas;
 use twinform_core::source::{MemoryWorkspace, path};
 use twinform_core::{Environment, Options, RoundTrip, Target};
 
+/// As in the command line.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const RUNS: usize = 201;
 
 fn main() {

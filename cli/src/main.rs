@@ -18,6 +18,10 @@ use twinform_core::{Options, Target};
 use arguments::{Arguments, Command, Convert, Shape};
 use disk::Disk;
 
+/// A conversion makes many small values, and the system's allocator took a third of its time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Why a command stopped.
 pub enum Failure {
     /// The input has errors or differences, which have been reported.

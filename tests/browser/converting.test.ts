@@ -97,6 +97,11 @@ visit(
       assert.ok(box && box.width === 390 && box.height > 60 && box.y + box.height <= 781, name);
     }
     assert.equal(await playground.page.evaluate(() => document.documentElement.scrollWidth), 390);
+    await playground.settle();
+    const [share, download] = await Promise.all(["Share", "Download"].map((it) => playground.button(it).boundingBox()));
+    assert.equal(download?.y, share?.y);
+    const views = playground.page.getByRole("tablist", { name: "Views" });
+    assert.equal(await views.evaluate((tabs) => tabs.scrollWidth - tabs.clientWidth), 0);
   },
   { viewport: { width: 390, height: 780 } },
 );

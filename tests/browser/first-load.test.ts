@@ -36,23 +36,26 @@ visit("a graph that is asked for early shows when the rest is there", async (pla
   await playground.page.getByRole("application").getByText("aws_vpc").first().waitFor({ state: "attached" });
 });
 
-visit("what the first worker says as the whole one takes over is not taken for the whole one's answer", async (playground) => {
-  await playground.page.addInitScript(() => {
-    const workers: Worker[] = [];
-    globalThis.Worker = class extends Worker {
-      constructor(...settings: ConstructorParameters<typeof Worker>) {
-        super(...settings);
-        workers.push(this);
-        // Both messages in one task, as on a busy page.
-        this.addEventListener("message", (event) => {
-          if (event.data !== null || !event.isTrusted) return;
-          event.stopImmediatePropagation();
-          this.dispatchEvent(new MessageEvent("message", { data: null }));
-          workers[0]?.dispatchEvent(new MessageEvent("message", { data: "Stored" }));
-        });
-      }
-    };
-  });
-  await playground.load();
-  assert.equal(await playground.verdict(), "Round trip verified");
-});
+visit(
+  "what the first worker says as the whole one takes over is not taken for the whole one's answer",
+  async (playground) => {
+    await playground.page.addInitScript(() => {
+      const workers: Worker[] = [];
+      globalThis.Worker = class extends Worker {
+        constructor(...settings: ConstructorParameters<typeof Worker>) {
+          super(...settings);
+          workers.push(this);
+          // Both messages in one task, as on a busy page.
+          this.addEventListener("message", (event) => {
+            if (event.data !== null || !event.isTrusted) return;
+            event.stopImmediatePropagation();
+            this.dispatchEvent(new MessageEvent("message", { data: null }));
+            workers[0]?.dispatchEvent(new MessageEvent("message", { data: "Stored" }));
+          });
+        }
+      };
+    });
+    await playground.load();
+    assert.equal(await playground.verdict(), "Round trip verified");
+  },
+);

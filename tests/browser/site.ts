@@ -25,7 +25,10 @@ export function visit(
     const playground = new Playground(await context.newPage(), address);
     await steps(playground).catch(async (error: unknown) => {
       const path = join(FAILURES, `${name.replaceAll(/\W+/g, "-")}.png`);
-      await playground.page.screenshot({ path }).then(() => t.diagnostic(`What the page showed is in ${path}`), () => {});
+      await playground.page.screenshot({ path }).then(
+        () => t.diagnostic(`What the page showed is in ${path}`),
+        () => {},
+      );
       throw error;
     });
     assert.deepEqual(playground.uncaughtErrors, []);

@@ -21,7 +21,7 @@ export function folderOf(files: Files): string {
 }
 
 export function run([program = "", ...args]: string[], options: ExecFileSyncOptions = {}): string {
-  return execFileSync(program, args, { stdio: "pipe", maxBuffer: 2 ** 30, ...options }).toString();
+  return execFileSync(program, args, { stdio: "pipe", encoding: "utf8", maxBuffer: 2 ** 30, ...options }).toString();
 }
 
 /** In milliseconds, after one run that fills the caches. */

@@ -7,3 +7,8 @@ pub mod library;
 pub mod page;
 pub mod protocol;
 pub mod worker;
+
+/// Smaller and faster than the standard library's.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

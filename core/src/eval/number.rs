@@ -47,13 +47,19 @@ pub fn text(number: Number) -> Result<String> {
 }
 
 pub fn arithmetic(left: Number, operator: BinaryOperator, right: Number) -> Result<Number> {
+    // Reducing a fraction takes divisions, which whole numbers can do without.
+    let whole = |operate: fn(i128, i128) -> Option<i128>| operate(*left.numer(), *right.numer()).map(Number::from);
+    let are_whole = left.is_integer() && right.is_integer();
     bounded(match operator {
+        BinaryOperator::Plus if are_whole => whole(i128::checked_add),
+        BinaryOperator::Minus if are_whole => whole(i128::checked_sub),
+        BinaryOperator::Mul if are_whole => whole(i128::checked_mul),
         BinaryOperator::Plus => left.checked_add(&right),
         BinaryOperator::Minus => left.checked_sub(&right),
         BinaryOperator::Mul => left.checked_mul(&right),
         BinaryOperator::Div => left.checked_div(&right),
         BinaryOperator::Mod if right.is_zero() => Some(left),
-        BinaryOperator::Mod if left.is_integer() && right.is_integer() => Some(left % right),
+        BinaryOperator::Mod if are_whole => whole(i128::checked_rem),
         _ => None,
     })
 }

@@ -43,15 +43,30 @@ pub struct Caller<'a> {
 }
 
 pub fn build<'a>(graph: &mut Graph, modules: &'a [Module]) -> Outline<'a> {
+    if node_count(modules, 0, &mut BTreeMap::new()) > limits::GRAPH_NODES {
+        let message = format!("This stack has more than {} nodes.", limits::GRAPH_NODES);
+        graph.diagnostics.push(Diagnostic::error(None, message, "Draw one of its modules."));
+        return Outline::default();
+    }
     let mut builder = Builder { graph, modules, outline: Outline::default(), edges: BTreeMap::new() };
     modules.first().map(|root| builder.add_call(root, None));
-    // What was left out past the limit would be reported as not declared.
-    let is_whole = builder.graph.links.node_count() <= limits::GRAPH_NODES;
     let calls = std::mem::take(&mut builder.outline.calls);
-    for call in calls.iter().filter(|_| is_whole) {
+    for call in &calls {
         call.module.config.declarations.iter().for_each(|declaration| builder.connect(&calls, call, declaration));
     }
     Outline { calls, ..builder.outline }
+}
+
+/// Of one call of a module. Each module is counted once, since calls can double at every level.
+fn node_count(modules: &[Module], position: usize, counted: &mut BTreeMap<usize, usize>) -> usize {
+    let Some(module) = modules.get(position) else { return 0 };
+    if let Some(count) = counted.get(&position) {
+        return *count;
+    }
+    let own = module.config.declarations.iter().map(|it| 1 + it.scoped_data().count()).sum();
+    let inner = module.calls.values().flatten().map(|called| node_count(modules, *called, counted));
+    let count = inner.fold(own, usize::saturating_add);
+    *counted.entry(position).or_insert(count)
 }
 
 struct Builder<'g, 'a> {
@@ -70,11 +85,6 @@ impl<'a> Builder<'_, 'a> {
         let required = module.config.declared_providers().collect();
         self.outline.calls.push(Call { module, caller, children, size: 0, nodes, providers, expansion, required });
         for declaration in &module.config.declarations {
-            if self.graph.links.node_count() > limits::GRAPH_NODES {
-                let message = format!("This stack has more than {} nodes.", limits::GRAPH_NODES);
-                self.graph.diagnostics.push(Diagnostic::error(None, message, "Draw one of its modules."));
-                break;
-            }
             if let Some(name) = declaration.provider_name().filter(|name| !is_proxy(declaration, name, caller)) {
                 let node = self.add_member(position, format!("provider.{name}"), Kind::Provider, declaration.span);
                 self.outline.calls.get_mut(position).map(|call| call.providers.insert(name, node));

@@ -205,9 +205,13 @@ pub fn table(workspace: &dyn Workspace, options: &Options) -> Result<String, Dia
 }
 
 fn read_prices(text: &str) -> Result<Vec<Price>, Diagnostic> {
-    let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).flexible(true).from_reader(text.as_bytes());
+    // No column's name holds one, so the header's first is the table's.
+    let separator = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).trim(csv::Trim::All).flexible(true).from_reader(text.as_bytes());
     let refuse = |cause: String| {
-        let remedy = "Its columns, with commas between them, are: type, size, USD an hour, date, source.";
+        let remedy =
+            "Its first line names the columns: type, size, USD an hour, date, source. A price is written as 0.25.";
         Diagnostic::error(None, format!("The prices cannot be read: {cause}."), remedy)
     };
     let mut read = || {

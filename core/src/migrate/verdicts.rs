@@ -8,6 +8,7 @@ use super::inventory::{Inventory, Resource};
 use super::matching::{Entry, Matching};
 use super::text::code;
 use crate::catalog::Role;
+use crate::input::without_fence;
 use crate::source::{Diagnostic, closest, decode};
 
 const FILE_VERSION: u32 = 1;
@@ -40,7 +41,7 @@ pub fn read_verdicts(bytes: &[u8]) -> Result<BTreeMap<String, Verdict>, Diagnost
         let remedy = r#"Write it as: {"version": 1, "verdicts": {"aws_sqs_queue.jobs": "share"}}"#;
         Diagnostic::error(None, format!("The verdicts cannot be read: {cause}."), remedy)
     };
-    let text = decode(bytes).ok_or_else(|| refuse("the file is not text".to_owned()))?;
+    let text = decode(bytes).map(without_fence).ok_or_else(|| refuse("the file is not text".to_owned()))?;
     match serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))? {
         File { version: FILE_VERSION, verdicts } => Ok(verdicts),
         File { version, .. } => Err(refuse(format!("version {version} is of a later Twinform"))),

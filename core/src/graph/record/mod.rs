@@ -73,6 +73,10 @@ impl Record {
 
     /// `written` is the configuration, if it is at hand. It has edges that a plan's copy lacks.
     pub fn into_graph(self, mut graph: Graph, written: &[Module]) -> Graph {
+        if written.first().is_some_and(|root| self.is_foreign_to(root)) {
+            let message = "The configuration declares nothing that this plan or state has.";
+            graph.diagnostics.push(Diagnostic::warning(None, message, "Check that it is of this stack."));
+        }
         let modules = configuration::graft(written, self.modules);
         let outline = build::build(&mut graph, &modules);
         let is_written = |call: &usize| outline.calls.get(*call).is_some_and(|call| call.module.folder.is_some());
@@ -121,6 +125,12 @@ impl Record {
             graph.diagnostics.push(Diagnostic::notice(None, message, "For all of them, give the configuration too."));
         }
         graph.finish()
+    }
+
+    fn is_foreign_to(&self, root: &Module) -> bool {
+        let declared = BTreeSet::from_iter(root.config.index().into_keys().map(ToString::to_string));
+        let mut outermost = self.entries.keys().filter_map(|address| address_parts(address)?.into_iter().next());
+        !self.entries.is_empty() && !outermost.any(|(address, ..)| declared.contains(&address))
     }
 }
 

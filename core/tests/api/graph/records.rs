@@ -1,10 +1,11 @@
 //! States, plans and units. The conformance suite reads real ones.
 
 use serde_json::json;
-use twinform_core::graph::{Action, Graph, Memory, View};
+use twinform_core::graph::{Action, Graph, Memory, Settings, View};
 use twinform_core::source::MemoryWorkspace;
 
 use super::{inspect, messages, picture};
+use crate::module::Module;
 
 fn graph_of(name: &str, bytes: impl Into<Vec<u8>>) -> Graph {
     Graph::of_other(&MemoryWorkspace::from_iter([(name, bytes)]), name).unwrap()
@@ -41,6 +42,18 @@ fn a_folded_module_sums_up_its_actions() {
     let folded = picture(graph_of("plan.json", plan()), &View { folds_all: true, ..View::default() });
     assert!(folded.dot().contains("module.db +2 ±1 drift"), "{}", folded.dot());
     assert!(folded.svg(&mut Memory::default()).contains("class=\"node module replace\""));
+}
+
+#[test]
+fn another_stacks_plan_is_warned_of() {
+    let is_warned = |module: &str| {
+        let text = format!("module \"{module}\" {{\n  source = \"a/b/c\"\n}}");
+        let settings = Settings { record: Some("plan.json".to_owned()), ..Settings::default() };
+        let graph = Module::of(&[("main.tf", &text), ("plan.json", &plan())]).graph_with(&settings);
+        assert!(graph.is_plan);
+        messages(&graph).contains(&"The configuration declares nothing that this plan or state has.")
+    };
+    assert_eq!([is_warned("db"), is_warned("cache")], [false, true]);
 }
 
 #[test]

@@ -124,6 +124,10 @@ fn prices_are_read_as_a_spreadsheet_saves_them() {
         case.try_plan().map(|migration| migration.runbook()).map_err(|error| error.message)
     };
     let saved = "Type,Size,USD an Hour,Date,Source\r\n,,,,\r\n  \r\naws_instance,t3.micro,1,2026-01-01,contract\r\n";
-    assert!(plan(saved).unwrap().contains("730.00"));
+    for separator in [",", ";", "\t"] {
+        assert!(plan(&saved.replace(',', separator)).unwrap().contains("730.00"), "{separator:?}");
+    }
+    let decimal_comma = saved.replace(',', ";").replace(";1;", ";0,5;");
+    assert!(plan(&decimal_comma).unwrap_err().contains("field 2: invalid float"));
     assert_eq!(plan("").unwrap_err(), "The prices cannot be read: there are none.");
 }

@@ -152,6 +152,7 @@ fn a_verdict_file_of_version_1_is_read() {
     let text = r#"{"version": 1, "verdicts": {"a": "keep", "b": "share", "c": "duplicate", "d": "copy", "e": "new", "f": "retire"}}"#;
     let names = Vec::from_iter(read_verdicts(text.as_bytes()).unwrap().into_values().map(Verdict::name));
     assert_eq!(names, ["keep", "share", "duplicate", "copy", "new", "retire"]);
+    assert_eq!(read_verdicts(format!("```json\n{text}\n```").as_bytes()).unwrap().len(), names.len());
     assert!(read_verdicts(text.replace(": 1", ": 2").as_bytes()).is_err());
 }
 

@@ -11,7 +11,8 @@ pub fn parse(text: &str) -> Result<Json, String> {
     let (mut open, mut documents) = (Vec::<(Option<String>, Vec<Json>)>::new(), Vec::new());
     let function = |tag: Option<&Tag>| tag.filter(|tag| tag.handle == "!").map(|tag| tag.suffix.clone());
     for event in Parser::new_from_str(text) {
-        let (event, _) = event.map_err(|error| format!("is no YAML: see line {}", error.marker().line()))?;
+        let (event, _) =
+            event.map_err(|error| format!("is no YAML on line {}: {}", error.marker().line(), error.info()))?;
         let (function, value) = match event {
             Event::Scalar(word, ScalarStyle::Plain, _, None) => (None, plain(&word)),
             Event::Scalar(text, _, _, tag) => (function(tag.as_deref()), Json::from(&*text)),
