@@ -39,3 +39,23 @@ visit("a fault in a writer is shown as a difference, in its view alone", async (
   await playground.show("JSON");
   assert.equal(await playground.verdict(), "Round trip verified");
 });
+
+visit("what is typed shows before it is checked, and has no verdict until typing pauses", async (playground) => {
+  const { page } = playground;
+  await playground.loadEmpty();
+  await playground.paste('resource "aws_sqs_queue" "first" {}');
+  assert.equal(await playground.verdict(), "Round trip verified");
+  // The pause lasts until the test ends it.
+  const pauses = await page.evaluateHandle(() => {
+    const [held, wait] = [[] as (() => void)[], setTimeout];
+    const holding = (run: () => void, time: number) => (time === 300 ? -held.push(run) : wait(run, time));
+    Object.assign(globalThis, { setTimeout: holding });
+    return held;
+  });
+  await playground.paste('resource "aws_sqs_queue" "typed" {}');
+  await playground.shows('"typed"');
+  await page.getByText("Checking…").waitFor();
+  assert.equal(await page.getByRole("banner").getByText("Round trip").count(), 0);
+  await pauses.evaluate((held) => held.at(-1)?.());
+  assert.equal(await playground.verdict(), "Round trip verified");
+});

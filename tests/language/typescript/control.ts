@@ -115,3 +115,16 @@ const offers = ports(1);
 record("made", offers.next().value.length);
 for (const taken of offers) if (taken.length === 3) break;
 record([...ports(100)]);
+
+const sparse = [];
+for (let index = 0, first = () => index; index < 9; index += index === 6 ? sparse.push(() => index) && 1 : 1) {
+  if (index === 0) sparse.push(first);
+  if (index === 2) sparse.push(() => index);
+  if (index === 4) {
+    class Turn {
+      at = index;
+    }
+    sparse.push(() => new Turn().at);
+  }
+}
+record(sparse.map((it) => it()));

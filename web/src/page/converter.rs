@@ -3,6 +3,7 @@
 //! At most one conversion is under way: first the view on screen, then the survey, then the views out of sight, so that
 //! each has a last good result. Edits made meanwhile collapse into one next job, and the result that they outdated is dropped. An order
 //! counts as a conversion, so a project is never of earlier input.
+//! While the user types, only the view on screen is made, without its round trip, so that no key waits for the rest.
 //! A worker that fails is replaced when there is next something to ask.
 //!
 //! The first worker is small, and only converts. Once it has shown a result, the whole one is loaded and takes over.
@@ -10,6 +11,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::mem;
 
+use gloo::timers::callback::Timeout;
 use twinform_core::Target;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
@@ -23,6 +25,9 @@ use super::other_files::OtherFiles;
 use crate::protocol::{
     Archive, Format, Job, Order, Project, Proposal, Proposed, Query, Report, Request, Response, Stock, Survey, VIEWS,
 };
+
+/// Typing has paused once this many milliseconds have passed with no key and no result.
+const PAUSE: u32 = 300;
 
 pub struct Converter {
     signals: Callback<Signal>,
@@ -40,6 +45,8 @@ pub struct Converter {
     /// What is yet to be done for the job.
     tasks: Vec<Task>,
     shown: Target,
+    /// Runs while the user types.
+    typing: Option<Timeout>,
     /// To be placed as soon as the job is converted.
     order: Option<Order>,
     /// Whether the job, the other files or the schemas have changed since the conversion under way began.
@@ -54,6 +61,7 @@ pub struct Converter {
 pub enum Signal {
     Heard(Worker, Event),
     NotSent,
+    Paused,
     Downloaded { schema: String, result: Result<Blob, String> },
 }
 
@@ -75,6 +83,7 @@ pub enum Outcome {
 pub enum Activity {
     Idle,
     Converting,
+    Checking,
     Packing,
     LoadingWorker,
     Downloading(Vec<String>),
@@ -82,6 +91,7 @@ pub enum Activity {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Task {
+    Sketch,
     Convert(Target),
     Survey,
     Propose,
@@ -98,7 +108,7 @@ enum Purpose {
 
 impl Task {
     fn all() -> Vec<Self> {
-        VIEWS.map(Self::Convert).into_iter().chain([Self::Survey, Self::Propose]).collect()
+        VIEWS.map(Self::Convert).into_iter().chain([Self::Sketch, Self::Survey, Self::Propose]).collect()
     }
 }
 
@@ -116,6 +126,7 @@ impl Converter {
             proposal: None,
             tasks: Vec::new(),
             shown: Target::default(),
+            typing: None,
             order: None,
             outdated: false,
             downloads: BTreeSet::new(),
@@ -130,9 +141,15 @@ impl Converter {
         }
     }
 
+    /// More edits are likely to follow.
+    pub fn expect_typing(&mut self) {
+        let signals = self.signals.clone();
+        self.typing = Some(Timeout::new(PAUSE, move || signals.emit(Signal::Paused)));
+    }
+
     /// Converts even if nothing changed. What was ordered of the earlier source is no longer wanted.
     pub fn start_over(&mut self, job: Job, other_files: &OtherFiles) {
-        self.order = None;
+        (self.order, self.typing) = (None, None);
         self.take_on(job, other_files);
         self.refresh();
     }
@@ -152,7 +169,7 @@ impl Converter {
     }
 
     pub fn prefer(&mut self, view: Target) {
-        self.shown = view;
+        (self.shown, self.typing) = (view, None);
         self.resume();
     }
 
@@ -193,7 +210,7 @@ impl Converter {
     }
 
     pub fn order(&mut self, order: Order) {
-        self.order = Some(order);
+        (self.order, self.typing) = (Some(order), None);
         self.refresh();
     }
 
@@ -225,6 +242,8 @@ impl Converter {
             Activity::Downloading(self.downloads.iter().cloned().collect())
         } else if self.successor.is_some() {
             Activity::LoadingWorker
+        } else if self.typing.is_some() {
+            Activity::Checking
         } else if self.awaited.is_empty() {
             Activity::Idle
         } else if matches!(self.order, Some(Order::Archive(_))) {
@@ -244,6 +263,11 @@ impl Converter {
             }
             Signal::Heard(_, Event::Answered(response)) => self.answered(response),
             Signal::Downloaded { schema, result } => self.downloaded(schema, result).map(Outcome::Notice),
+            Signal::Paused => {
+                self.typing = None;
+                self.resume();
+                None
+            }
             Signal::Heard(_, Event::Ready) => {
                 self.promote();
                 None
@@ -262,6 +286,9 @@ impl Converter {
     }
 
     fn answered(&mut self, response: Response) -> Option<Outcome> {
+        if self.typing.is_some() {
+            self.expect_typing();
+        }
         match (self.awaited.pop_front()?, response) {
             (Purpose::Conversion, _) if self.outdated => {
                 self.refresh();
@@ -321,19 +348,24 @@ impl Converter {
 
     /// While the graph or the migration is on screen, the views out of sight wait, so that no key has to wait for them.
     fn convert_next(&mut self) {
+        let (is_typing, shows_text) = (self.typing.is_some(), !self.query.is_drawn && self.proposal.is_none());
         let urgency = |task: &Task| match *task {
             Task::Survey if self.query.is_drawn => Some(0),
-            Task::Survey => (self.size == Size::Whole).then_some(2),
             Task::Propose => self.proposal.as_ref().map(|_| 0),
+            Task::Sketch => (is_typing && shows_text).then_some(0),
+            _ if is_typing => None,
+            Task::Survey => (self.size == Size::Whole).then_some(2),
             Task::Convert(view) if view == self.shown => Some(1),
-            Task::Convert(_) => (!self.query.is_drawn && self.proposal.is_none()).then_some(3),
+            Task::Convert(_) => shows_text.then_some(3),
         };
         let Some((_, task)) = self.tasks.iter().filter_map(|task| Some((urgency(task)?, *task))).min_by_key(|it| it.0)
         else {
             return;
         };
-        self.tasks.retain(|other| *other != task);
+        // A sketch would replace a result that has been checked.
+        self.tasks.retain(|other| *other != task && (*other, task) != (Task::Sketch, Task::Convert(self.shown)));
         let request = match task {
+            Task::Sketch => Request::Sketch(self.job.clone(), self.shown),
             Task::Convert(view) => Request::Convert(self.job.clone(), view),
             Task::Survey => Request::Survey(self.job.clone(), self.query.clone().into()),
             Task::Propose => Request::Propose(self.job.clone(), self.proposal.clone().unwrap_or_default().into()),

@@ -227,6 +227,9 @@ impl App {
         if let Some(source) = self.files.spin_off(&change) {
             return self.displace(source);
         }
+        if matches!(change, FileChange::Edit(..)) {
+            self.converter.expect_typing();
+        }
         let is_closing = matches!(change, FileChange::Close(_) | FileChange::Edit(..));
         let notice = if is_closing { Notice::Closed } else { Notice::Replaced };
         let is_leaving = matches!(change, FileChange::Enter(_));

@@ -18,6 +18,8 @@ pub use migration::{BLUE_FOLDER, BlueChoice, Planned, Proposal, Proposed};
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     Convert(Job, Target),
+    /// A conversion without its round trip.
+    Sketch(Job, Target),
     /// Make the whole project. The job must have been converted, so that its schemas are there.
     Deliver(Job, Order),
     /// Check the job's source, and make its graph.
@@ -37,7 +39,8 @@ pub enum Request {
 
 impl Request {
     pub fn needs_whole_worker(&self) -> bool {
-        matches!(self, Self::Store(Stock::SchemaFile)) || !matches!(self, Self::Convert(..) | Self::Store(_))
+        matches!(self, Self::Store(Stock::SchemaFile))
+            || !matches!(self, Self::Convert(..) | Self::Sketch(..) | Self::Store(_))
     }
 }
 

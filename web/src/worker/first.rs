@@ -1,16 +1,18 @@
 //! Converts before the whole worker has arrived. What is not called from here is left out of the first download.
 
-use twinform_core::{Supplier, Target, convert_unchecked, read};
+use twinform_core::{Supplier, Target, read};
 
+use super::Engine;
 use super::workspace::PageWorkspace;
-use super::{Engine, options, report};
 use crate::downloads::Missing;
-use crate::protocol::{Job, Report, Request, Response};
+use crate::protocol::{Job, Request, Response};
 
 impl Engine {
     pub fn answer_first(&mut self, request: Request, attachment: &[u8]) -> Response {
         match request {
-            Request::Convert(job, view) => self.convert_first(&job, view).unwrap_or_else(Response::from),
+            Request::Convert(job, view) | Request::Sketch(job, view) => {
+                self.convert_first(&job, view).unwrap_or_else(Response::from)
+            }
             Request::Store(change) => self.store(change, attachment),
             _ => Response::NeedsWhole,
         }
@@ -23,7 +25,6 @@ impl Engine {
             return Ok(Response::NeedsWhole);
         }
         self.supplier().supply(input.bundled_schemas())?;
-        let conversion = convert_unchecked(&workspace, &input, &self.downloads.schemas, &options(&job.settings, view));
-        Ok(Response::Converted(Report { round_trip: None, ..report(view, &input, conversion) }))
+        Ok(self.sketch(job, view, &input))
     }
 }

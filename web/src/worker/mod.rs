@@ -14,6 +14,7 @@ use serde_bytes::ByteBuf;
 use twinform_core::source::{Diagnostic, MemoryWorkspace, Workspace, path};
 use twinform_core::{
     Content, Conversion, Input, Options, Output, OutputFile, Shape, Supplier, Target, assist, convert,
+    convert_unchecked,
 };
 
 use crate::downloads::{Downloads, Missing};
@@ -35,6 +36,9 @@ impl Engine {
     pub fn answer(&mut self, request: Request, attachment: &[u8]) -> Response {
         match request {
             Request::Convert(job, view) => self.convert(&job, view).unwrap_or_else(Response::from),
+            Request::Sketch(job, view) => {
+                self.read(&job).map_or_else(Response::from, |it| self.sketch(&job, view, &it))
+            }
             Request::Deliver(job, Order::Archive(view)) => Response::Packed(self.pack(&job, view)),
             Request::Deliver(job, Order::Project(view)) => Response::Made(self.project(&job, view)),
             Request::Survey(job, query) => self.survey(&job, &query).unwrap_or_else(Response::from),
@@ -102,6 +106,12 @@ impl Engine {
         let workspace = PageWorkspace::new(job, &self.other_files);
         let conversion = convert(&workspace, &input, &self.downloads.schemas, &options(&job.settings, view));
         Ok(Response::Converted(report(view, &input, conversion)))
+    }
+
+    fn sketch(&self, job: &Job, view: Target, input: &Input) -> Response {
+        let workspace = PageWorkspace::new(job, &self.other_files);
+        let conversion = convert_unchecked(&workspace, input, &self.downloads.schemas, &options(&job.settings, view));
+        Response::Converted(Report { round_trip: None, ..report(view, input, conversion) })
     }
 
     fn pack(&mut self, job: &Job, view: Target) -> Result<Archive, String> {

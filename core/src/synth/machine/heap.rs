@@ -60,6 +60,11 @@ impl Heap<'_> {
         self.bytes.get()
     }
 
+    /// The values that can keep a scope.
+    pub fn closures(&self) -> usize {
+        self.functions.len() + self.classes.len()
+    }
+
     pub fn count(&self, bytes: usize) {
         self.bytes.set(self.bytes.get().saturating_add(bytes));
     }

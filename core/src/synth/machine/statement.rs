@@ -20,6 +20,8 @@ pub struct Turns<'a> {
     pub scope: &'a Scope<'a>,
     cursor: Option<Cursor<'a>>,
     is_first: bool,
+    /// How many closures there were when `scope` was made.
+    closures: usize,
 }
 
 /// The body of a `with`, which runs when its generator yields.
@@ -132,7 +134,9 @@ impl<'a> Machine<'a> {
             LoopKind::Awaited(_, source) => Some(standard::awaited(self, of(source)?)?),
             LoopKind::While { .. } => None,
         };
-        Ok(Turns { repetition, scope, cursor: source.map(|source| self.cursor(source)).transpose()?, is_first: true })
+        let cursor = source.map(|source| self.cursor(source)).transpose()?;
+        // The loop's own declarations may have made some, so the second turn always gets new variables.
+        Ok(Turns { repetition, scope, cursor, is_first: true, closures: usize::MAX })
     }
 
     /// The scope for the loop's body, unless the loop has ended. Each turn has variables of its own, for its closures.
@@ -141,10 +145,12 @@ impl<'a> Machine<'a> {
         match kind {
             LoopKind::While { test, update, runs_once_first } => {
                 if let Some(update) = update.as_ref().filter(|_| !is_first) {
-                    let next = self.scope(turns.scope.kind, turns.scope.parent);
-                    self.extend(&next.variables, turns.scope.variables.entries());
-                    turns.scope = next;
-                    self.evaluate(update, next)?;
+                    if std::mem::replace(&mut turns.closures, self.heap.closures()) != turns.closures {
+                        let next = self.scope(turns.scope.kind, turns.scope.parent);
+                        self.extend(&next.variables, turns.scope.variables.entries());
+                        turns.scope = next;
+                    }
+                    self.evaluate(update, turns.scope)?;
                 }
                 Ok((is_first && *runs_once_first || self.holds(test, turns.scope)?).then_some(turns.scope))
             }

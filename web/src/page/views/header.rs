@@ -47,6 +47,7 @@ pub fn Header(props: &Props) -> Html {
     let status = match activity {
         Activity::Idle => String::new(),
         Activity::Converting => "Converting…".to_owned(),
+        Activity::Checking => "Checking…".to_owned(),
         Activity::Packing => "Packing the project…".to_owned(),
         Activity::LoadingWorker => "Loading the checks…".to_owned(),
         Activity::Downloading(schemas) => format!("Loading types for {}…", schemas.join(", ")),
