@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 
 import { convertOnCommandLine, makeFolder, unzip } from "./folders.ts";
-import type { Playground } from "./playground.ts";
 import { visit } from "./site.ts";
 
 const TYPESCRIPT = `import { App, TerraformStack } from "cdktf";

@@ -48,7 +48,7 @@ visit("what is typed shows before it is checked, and has no verdict until typing
   // The pause lasts until the test ends it.
   const pauses = await page.evaluateHandle(() => {
     const [held, wait] = [[] as (() => void)[], setTimeout];
-    const holding = (run: () => void, time: number) => (time === 300 ? -held.push(run) : wait(run, time));
+    const holding = (run: () => void, time: number): unknown => (time === 300 ? -held.push(run) : wait(run, time));
     Object.assign(globalThis, { setTimeout: holding });
     return held;
   });
