@@ -73,9 +73,10 @@ visit("markup in names, values and messages stays text", async (playground) => {
 visit("the keyboard can leave the editor and switch views", async (playground) => {
   await playground.load();
   await playground.source.press("Escape");
-  await playground.page.keyboard.press("Tab");
-  await playground.page.getByRole("separator").and(playground.page.locator(":focus")).waitFor();
-  await playground.page.keyboard.press("Tab");
+  for (const stop of [playground.button("3 files"), playground.page.getByRole("tab", { name: "TypeScript" })]) {
+    await playground.page.keyboard.press("Tab");
+    await stop.and(playground.page.locator(":focus")).waitFor();
+  }
   await playground.page.keyboard.press("ArrowRight");
   await playground.page.getByRole("tab", { name: "Python", selected: true }).waitFor();
   await playground.page.keyboard.press("End");
