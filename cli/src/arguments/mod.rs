@@ -27,7 +27,8 @@ Examples:
   twinform migrate --blue ./old --blue-state old.tfstate --green ./new --out ./migration
   twinform migrate --blue stack.yaml --blue-state resources.json --green ./new --out ./migration
   terraform show -json tfplan | twinform migrate verify - --run 02-build-green/green
-  terraform providers schema -json > schema.json && twinform convert . --to typescript --schema schema.json
+  terraform providers schema -json > schema.json
+  twinform convert . --to typescript --schema schema.json
 
 Exit status: 0 done, 1 the input has errors or diff or verify found differences, 2 wrong call.";
 
