@@ -83,7 +83,7 @@ export class Editor {
       effects.push(EditorView.scrollIntoView(lines, { yMargin: 40 }));
     }
     this.#sought = sought;
-    this.#view.dispatch({ effects });
+    if (first > 0 || this.#view.state.field(litLines).size > 0) this.#view.dispatch({ effects });
   }
 
   underline(problems: Problem[]): void {

@@ -149,7 +149,7 @@ type EditListener = Closure<dyn Fn(u32, String)>;
 type MoveListener = Closure<dyn Fn(usize)>;
 type Assistant = Closure<dyn Fn(String) -> Promise>;
 
-// `index.html` makes it a global.
+// `assets/start/start-page.ts` makes it a global.
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(js_name = Editor)]

@@ -1,8 +1,9 @@
 //! The page: its state, and the messages that change it.
 
 mod clipboard;
-mod connection;
 mod converter;
+mod delivery;
+mod editing;
 mod editor;
 mod examples;
 mod files;
@@ -24,12 +25,12 @@ mod views;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use twinform_core::source::{Location, path};
+use twinform_core::source::Location;
 use twinform_core::{Layout, Target};
 use yew::prelude::*;
 
-use crate::protocol::{Archive, BlueChoice, Format, Order, Project, Proposal, Query, Settings};
-use converter::{Converter, Outcome, Signal};
+use crate::protocol::{Format, Proposal, Query, Settings};
+use converter::{Converter, Signal};
 use examples::Example;
 use files::{FileChange, Files};
 pub use keeping::link::fragment_for;
@@ -213,62 +214,6 @@ impl App {
         self.converter.ask(&self.query);
     }
 
-    fn open_blue(&mut self, opened: Option<Opened>) {
-        let (files, refusals) = opened.map(|opened| (opened.others, opened.refusals)).unzip();
-        refusals.into_iter().filter(|all| !all.is_empty()).for_each(|all| self.notices.post(Notice::NotOpened(all)));
-        self.proposal.blue = Some(BlueChoice::Path(path::join(self.files.folder(), &self.files.unused_blue_folder())));
-        self.change(FileChange::SetBlue(files));
-    }
-
-    fn change(&mut self, change: FileChange) {
-        if !matches!(change, FileChange::Select(_) | FileChange::Visit(_)) {
-            self.notices.dismiss_sharing();
-        }
-        if let Some(source) = self.files.spin_off(&change) {
-            return self.displace(source);
-        }
-        if matches!(change, FileChange::Edit(..)) {
-            self.converter.expect_typing();
-        }
-        let is_closing = matches!(change, FileChange::Close(_) | FileChange::Edit(..));
-        let notice = if is_closing { Notice::Closed } else { Notice::Replaced };
-        let is_leaving = matches!(change, FileChange::Enter(_));
-        if is_leaving {
-            self.notices.leave_source();
-        }
-        let form = self.files.form();
-        let removed = self.files.apply(change);
-        if !removed.is_empty() {
-            self.notices.post(notice(removed));
-        }
-        if self.view != form && self.view == self.files.form() {
-            self.show(form);
-        }
-        if is_leaving { self.convert_afresh() } else { self.convert() }
-    }
-
-    /// Opens another source, in the view that is most likely wanted of it.
-    fn displace(&mut self, source: Files) {
-        let title = self.files.title();
-        let view = match source.form() {
-            form if form == self.files.form() => self.view,
-            Target::Hcl => Target::TypeScript,
-            _ => Target::Hcl,
-        };
-        if self.switch_to(source, view) {
-            self.notices.post(Notice::Displaced(title));
-        }
-    }
-
-    /// Returns whether the source that made way went on the shelf.
-    fn switch_to(&mut self, source: Files, view: Target) -> bool {
-        self.notices.leave_source();
-        let previous = self.files.switch_to(source);
-        self.show(view);
-        self.convert_afresh();
-        self.shelf.put(previous)
-    }
-
     fn show(&mut self, view: Target) {
         self.view = view;
         self.converter.prefer(view);
@@ -290,25 +235,6 @@ impl App {
         }
     }
 
-    /// Swapping back gives the user's own files, and not a conversion of their conversion.
-    fn swap(&mut self) {
-        if let Some(source) = self.files.before_swaps(self.view).cloned() {
-            self.shelf.forget(&source);
-            self.switch_to(source, self.files.form());
-        } else if let Some(reason) = self.results.of(self.view).obstacle() {
-            self.notices.post(Notice::NotSwapped(reason.to_owned()));
-        } else {
-            self.converter.order(Order::Project(self.view));
-        }
-    }
-
-    fn swap_in(&mut self, project: Result<Project, String>) {
-        match project {
-            Ok(project) => drop(self.switch_to(self.files.swapped(project, &self.shown_stack()), self.files.form())),
-            Err(reason) => self.notices.post(Notice::NotSwapped(reason)),
-        }
-    }
-
     fn convert(&mut self) {
         self.store.save_soon();
         self.converter.convert(self.files.job(&self.settings), self.files.others());
@@ -320,89 +246,6 @@ impl App {
         (self.results, self.spotlight) = Default::default();
         (self.query, self.proposal) = (self.query.for_next_source(), Proposal::default());
         self.converter.start_over(self.files.job(&self.settings), self.files.others());
-    }
-
-    /// Why there is no project to download, if so.
-    fn obstacle(&self) -> Option<&'static str> {
-        match self.files.layout() {
-            Layout::Units => Some("Units have a graph, and no conversion. Open one of their modules."),
-            _ if self.pane == Pane::Migration => {
-                let proposed = &self.results.proposed;
-                (proposed.is_stale || proposed.planned.is_none()).then_some("Fix the errors under Problems first.")
-            }
-            _ => self.results.of(self.view).obstacle(),
-        }
-    }
-
-    fn download(&mut self) {
-        match self.obstacle() {
-            Some(reason) => self.notices.post(Notice::NotPacked(reason.to_owned())),
-            None if self.pane == Pane::Migration => self.converter.pack_migration(),
-            None => self.converter.order(Order::Archive(self.view)),
-        }
-    }
-
-    fn save(&mut self, archive: Result<Archive, String>) {
-        if let Err(reason) =
-            archive.and_then(|archive| saving::save_archive(&archive).map_err(|_| NOT_SAVED.to_owned()))
-        {
-            self.notices.post(Notice::NotPacked(reason));
-        }
-    }
-
-    fn open(&mut self, opened: Opened) {
-        let Opened { folder, mut sources, stands_alone, others, possible_schemas, record, refusals } = opened;
-        if !refusals.is_empty() {
-            self.notices.post(Notice::NotOpened(refusals));
-        }
-        if let Some(folder) = folder
-            && let Some(successor) = self.files.successor(&folder, &others)
-        {
-            let module = successor.folder().to_owned();
-            self.displace(successor);
-            if module != folder {
-                self.notices.post(Notice::Descended { folder, module });
-            }
-            return;
-        }
-
-        if stands_alone {
-            self.displace(self.files.of_texts(std::mem::take(&mut sources)));
-        }
-        let mut added: Vec<String> = others.paths().flat_map(|file| path::parts(file).next()).map(Into::into).collect();
-        added.dedup();
-        added.retain(|name| {
-            possible_schemas.iter().all(|file| file.name() != *name) && !self.files.layout().holds(name)
-        });
-        if !added.is_empty() {
-            self.notices.post(Notice::Added(added));
-        }
-        self.change(FileChange::Open(sources));
-        self.change(FileChange::AddOthers(others));
-        match record.map(|record| path::join(self.files.folder(), &record)) {
-            Some(record) if self.pane == Pane::Migration => self.proposal.dropped = Some(record),
-            Some(record) => (self.query.record, self.pane) = (Some(record), Pane::Graph),
-            None => {}
-        }
-        for file in possible_schemas {
-            self.converter.add_schema_file(file);
-        }
-    }
-
-    fn open_path(&mut self, place: &str) {
-        let name = path::relative(self.files.folder(), place);
-        self.change(FileChange::Visit(name.clone()));
-        match self.files.named(&name).map(|file| file.id) {
-            Some(id) => self.change(FileChange::Select(id)),
-            None => self.notices.post(Notice::NotOpened(vec![(name, "it is not UTF-8 text".to_owned())])),
-        }
-    }
-
-    fn delete(&mut self, place: String) {
-        let files = self.files.delete(&place);
-        self.notices.dismiss_sharing();
-        self.notices.post(Notice::Deleted(place, files));
-        self.convert();
     }
 
     fn resolve(&mut self, context: &Context<Self>, notice: &Rc<Notice>) {
@@ -417,44 +260,6 @@ impl App {
             Notice::Forgetting => self.forget_earlier(),
             Notice::NewRelease => release::adopt(),
             _ => {}
-        }
-    }
-
-    fn hear(&mut self, context: &Context<Self>, signal: Signal) {
-        match self.converter.hear(signal) {
-            Some(Outcome::Converted(report)) => {
-                self.on_release.take_if(|_| report.round_trip.is_some()).into_iter().for_each(release::watch);
-                self.notices.dismiss(&Notice::Stopped);
-                self.results.accept(report);
-                if self.results.of(self.view).obstacle().is_none() {
-                    self.notices.dismiss_obstacles();
-                }
-            }
-            Some(Outcome::Surveyed(survey)) => self.results.survey = survey.into(),
-            Some(Outcome::Proposed(proposed)) => self.results.accept_migration(*proposed),
-            Some(Outcome::Exported(format, text)) => context.link().send_future_batch(async move {
-                saving::save_picture(format, &text).await.err().map(|_| Message::ExportFailed)
-            }),
-            Some(Outcome::Packed(archive)) => self.save(archive),
-            Some(Outcome::Made(project)) => self.swap_in(project),
-            Some(Outcome::SchemaAdded { file, providers }) => {
-                self.change(FileChange::RemoveOther(path::join(self.files.folder(), &file)));
-                self.notices.post(Notice::SchemaAdded { file, providers });
-            }
-            Some(Outcome::NotSchema { file, reason }) => {
-                let is_kept = self.files.others().contains(&path::join(self.files.folder(), &file));
-                self.notices.post(if is_kept {
-                    Notice::NotSchema { file, reason }
-                } else {
-                    Notice::NotOpened(vec![(file, reason)])
-                });
-            }
-            Some(Outcome::Stopped) => {
-                self.notices.post(Notice::Stopped);
-                self.results.outdate();
-            }
-            Some(Outcome::Notice(notice)) => self.notices.post(notice),
-            None => {}
         }
     }
 }

@@ -9,6 +9,7 @@ mod file_tree;
 mod graph;
 mod header;
 mod icon;
+mod list;
 mod menu;
 mod migration;
 mod module_picker;

@@ -137,12 +137,13 @@ struct CodeProps {
 fn CodeView(CodeProps { view, text, lit, on_point }: &CodeProps) -> Html {
     let editor = use_editor(Listeners { on_point: on_point.clone(), ..Listeners::default() });
     let node = editor.node.clone();
+    use_effect_with(*view, {
+        let editor = editor.clone();
+        move |view| editor.show(Document { key: *view as u32, label: title(*view), language: *view, text: "" })
+    });
     use_effect_with((*view, text.clone()), {
         let editor = editor.clone();
-        move |(view, text)| {
-            editor.show(Document { key: *view as u32, label: title(*view), language: *view, text: "" });
-            editor.replace_text(text);
-        }
+        move |(_, text)| editor.replace_text(text)
     });
     use_effect_with((*view, text.clone(), lit.clone()), move |(.., lit)| editor.light(lit.as_ref()));
     html! { <div class="editor" ref={node} /> }

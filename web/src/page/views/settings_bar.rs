@@ -44,7 +44,7 @@ pub struct Props {
 #[component]
 pub fn SettingsBar(props: &Props) -> Html {
     let Settings { library, bindings, is_construct, construct_name, renames } = &props.settings;
-    let is_code = matches!(props.view, Target::TypeScript | Target::Python);
+    let is_code = props.view.is_code();
     let rename = setter(props, |settings, event: InputEvent| {
         settings.construct_name = typed(&event);
     });

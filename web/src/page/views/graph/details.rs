@@ -1,10 +1,11 @@
 //! All that is known of the selected node. Without one, the cycles.
 
 use twinform_core::graph::{Cause, Change, Inspection};
-use twinform_core::source::Location;
+use twinform_core::source::{Location, counted};
 use yew::prelude::*;
 
-use super::{Props, counted, link, list};
+use super::{Props, link};
+use crate::page::views::list::list;
 
 type OnSelect = Callback<Option<String>>;
 

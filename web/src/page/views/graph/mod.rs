@@ -9,17 +9,13 @@ mod toolbar;
 use std::rc::Rc;
 
 use twinform_core::source::Location;
-use twinform_core::source::counted;
 use yew::prelude::*;
 
-use super::tab_list::{Tab, tab_list};
+use super::tab_list::panel_bar;
 use super::viewport::Marks;
 use crate::protocol::{Format, Query, Survey};
 use canvas::Canvas;
 use order::{OrderPanel, Playback};
-
-/// Longer lists end in a count.
-const MOST_LISTED: usize = 100;
 
 #[derive(Properties, PartialEq, Clone)]
 pub struct Props {
@@ -39,6 +35,9 @@ enum Panel {
     Chain,
     Legend,
 }
+
+const PANELS: [(&str, Panel); 4] =
+    [("Details", Panel::Details), ("Order", Panel::Order), ("Longest chain", Panel::Chain), ("Legend", Panel::Legend)];
 
 #[component]
 pub fn GraphPane(props: &Props) -> Html {
@@ -64,23 +63,13 @@ pub fn GraphPane(props: &Props) -> Html {
             ask.emit(address);
         })
     };
-    let tab = |(title, shown): (&'static str, Panel)| {
-        let setter = panel.setter();
-        Tab { title, is_selected: *panel == shown, on_select: Callback::from(move |()| setter.set(shown)) }
-    };
-    let titles = [
-        ("Details", Panel::Details),
-        ("Order", Panel::Order),
-        ("Longest chain", Panel::Chain),
-        ("Legend", Panel::Legend),
-    ];
     html! {
         <>
             {toolbar::view(props, &on_select)}
             <div class="graph" role="tabpanel" aria-label="Graph">
                 <Canvas graph={props.clone()} marks={Rc::new(marks(props, *panel, *playback))} on_select={&on_select} />
                 <div class="graph-panel">
-                    <div class="pane-bar">{tab_list("Answers", titles.map(tab).into())}</div>
+                    {panel_bar("Answers", &PANELS, &panel)}
                     <div class="answers" role="tabpanel" aria-label="Answer" tabindex="0">
                         {match *panel {
                             Panel::Details => details::view(props, &on_select),
@@ -139,17 +128,6 @@ impl Props {
                 query.view.fold_exceptions.insert(address);
             }
         })
-    }
-}
-
-pub fn list<T>(items: &[T], row: impl Fn(&T) -> Html) -> Html {
-    html! {
-        <ul>
-            {for items.iter().take(MOST_LISTED).map(|item| html! { <li>{row(item)}</li> })}
-            if items.len() > MOST_LISTED {
-                <li>{format!("and {} more", items.len() - MOST_LISTED)}</li>
-            }
-        </ul>
     }
 }
 

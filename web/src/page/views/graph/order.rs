@@ -2,12 +2,13 @@
 
 use gloo::timers::callback::Timeout;
 use twinform_core::graph::DEFAULT_PARALLELISM;
-use web_sys::HtmlSelectElement;
+use twinform_core::source::counted;
 use yew::prelude::*;
 
-use super::{Marks, Props as GraphProps, counted, link, list};
-use crate::page::views::fields::typed;
+use super::{Marks, Props as GraphProps, link};
+use crate::page::views::fields::{select, typed};
 use crate::page::views::icon::Icon;
+use crate::page::views::list::list;
 use crate::protocol::{Answers, Wave};
 
 const WAVE_MILLISECONDS: u32 = 900;
@@ -42,10 +43,7 @@ pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
     };
     let turn = {
         let setter = playback.setter();
-        move |event: Event| {
-            let destroys = event.target_unchecked_into::<HtmlSelectElement>().selected_index() == 1;
-            setter.set(Playback { destroys, ..Playback::default() });
-        }
+        Callback::from(move |destroys| setter.set(Playback { destroys, ..Playback::default() }))
     };
     // As typed, since the field may be empty for a moment.
     let parallelism = use_state_eq(|| graph.query.parallelism.to_string());
@@ -61,10 +59,7 @@ pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
         <>
             <div class="heading stepper">
                 <label class="setting">
-                    <select aria-label="Operation" autocomplete="off" onchange={turn}>
-                        <option selected={!now.destroys}>{"Apply"}</option>
-                        <option selected={now.destroys}>{"Destroy"}</option>
-                    </select>
+                    {select("Operation", vec![(false, "Apply".to_owned()), (true, "Destroy".to_owned())], &now.destroys, &turn)}
                 </label>
                 {Icon::Previous.button("Previous wave".to_owned(), go(at.saturating_sub(1), false))}
                 {match now.is_playing {

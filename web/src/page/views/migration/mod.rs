@@ -9,7 +9,7 @@ use std::rc::Rc;
 use twinform_core::migrate::{Colour, Phase, Strategy};
 use yew::prelude::*;
 
-use super::tab_list::{Tab, tab_list};
+use super::tab_list::panel_bar;
 use super::viewport::{Marks, Viewport};
 use crate::page::selection::Selection;
 use crate::protocol::{Planned, Proposal, Proposed};
@@ -68,10 +68,6 @@ pub fn MigrationPane(props: &Props) -> Html {
             panel.set(Panel::Phase);
         })
     };
-    let tab = |(title, shown): (&'static str, Panel)| {
-        let setter = panel.setter();
-        Tab { title, is_selected: *panel == shown, on_select: Callback::from(move |()| setter.set(shown)) }
-    };
     html! {
         <>
             {settings}
@@ -81,7 +77,7 @@ pub fn MigrationPane(props: &Props) -> Html {
                     {picture(planned, phase, at)}
                 }
                 <div class="graph-panel">
-                    <div class="pane-bar">{tab_list("Plan", PANELS.map(tab).into())}</div>
+                    {panel_bar("Plan", &PANELS, &panel)}
                     <div class="answers plan" role="tabpanel" aria-label="Plan" tabindex="0">
                         {match *panel {
                             Panel::Phase => phase::view(props, planned, phase),

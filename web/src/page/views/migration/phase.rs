@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::{Props, sentence, sentences};
 use crate::page::views::copy_button::CopyButton;
-use crate::page::views::graph::list;
+use crate::page::views::list::list;
 use crate::page::views::open_button::OpenButton;
 use crate::protocol::Planned;
 

@@ -5,14 +5,16 @@
 use gloo::events::EventListener;
 use js_sys::Array;
 use wasm_bindgen::{JsCast, JsValue};
-use web_sys::{Blob, MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 use yew::Callback;
 
-use super::converter::Signal;
-use crate::protocol::{Request, Response};
+use super::Signal;
+use super::supplies::Parcel;
+use crate::protocol::Response;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Default, Clone, Copy, PartialEq)]
 pub enum Size {
+    #[default]
     First,
     Whole,
 }
@@ -58,9 +60,9 @@ impl Connection {
     }
 
     /// A blob travels by reference, so the page never holds a large schema's bytes.
-    pub fn send(&self, request: &Request, attachment: Option<&Blob>) -> Result<(), JsValue> {
+    pub fn send(&self, (request, attachment): &Parcel) -> Result<(), JsValue> {
         let request = serde_wasm_bindgen::to_value(request)?;
-        self.worker.post_message(&Array::of2(&request, &attachment.cloned().into()))
+        self.worker.post_message(&Array::of2(&request, &attachment.clone().into()))
     }
 }
 

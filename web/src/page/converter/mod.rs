@@ -1,14 +1,16 @@
 //! Keeps the worker on the newest job and supplies the schemas it asks for.
 //!
-//! At most one conversion is under way: first the view on screen, then the survey, then the views out of sight, so that
-//! each has a last good result. Edits made meanwhile collapse into one next job, and the result that they outdated is dropped. An order
-//! counts as a conversion, so a project is never of earlier input.
-//! While the user types, only the view on screen is made, without its round trip, so that no key waits for the rest.
+//! At most one conversion is under way. Edits made meanwhile collapse into one next job, and the result that they
+//! outdated is dropped. An order counts as a conversion, so a project is never of earlier input.
 //! A worker that fails is replaced when there is next something to ask.
 //!
 //! The first worker is small, and only converts. Once it has shown a result, the whole one is loaded and takes over.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+mod agenda;
+mod connection;
+mod supplies;
+
+use std::collections::{BTreeSet, VecDeque};
 use std::mem;
 
 use gloo::timers::callback::Timeout;
@@ -18,17 +20,20 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File, Worker};
 use yew::Callback;
 
-use super::connection::{Connection, Event, Size};
 use super::editor::Question;
 use super::notices::Notice;
 use super::other_files::OtherFiles;
 use crate::protocol::{
-    Archive, Format, Job, Order, Project, Proposal, Proposed, Query, Report, Request, Response, Stock, Survey, VIEWS,
+    Archive, Format, Job, Order, Project, Proposal, Proposed, Query, Report, Request, Response, Survey,
 };
+use agenda::Agenda;
+use connection::{Connection, Event, Size};
+use supplies::{Parcel, Supplies};
 
 /// Typing has paused once this many milliseconds have passed with no key and no result.
 const PAUSE: u32 = 300;
 
+#[derive(Default)]
 pub struct Converter {
     signals: Callback<Signal>,
     connection: Option<Connection>,
@@ -37,14 +42,8 @@ pub struct Converter {
     successor: Option<Connection>,
     /// What each unanswered request was for, oldest first.
     awaited: VecDeque<Purpose>,
-    job: Job,
-    other_files: OtherFiles,
-    query: Query,
-    /// While the migration is on screen.
-    proposal: Option<Proposal>,
-    /// What is yet to be done for the job.
-    tasks: Vec<Task>,
-    shown: Target,
+    agenda: Agenda,
+    supplies: Supplies,
     /// Runs while the user types.
     typing: Option<Timeout>,
     /// To be placed as soon as the job is converted.
@@ -52,9 +51,6 @@ pub struct Converter {
     /// Whether the job, the other files or the schemas have changed since the conversion under way began.
     outdated: bool,
     downloads: BTreeSet<String>,
-    /// Those that were downloaded or given up on, and the user's own. They are kept for the next worker.
-    bundled: BTreeMap<String, Option<Blob>>,
-    schema_files: Vec<File>,
 }
 
 /// Something that happened in the background, to be handed to [`Converter::hear`].
@@ -89,14 +85,6 @@ pub enum Activity {
     Downloading(Vec<String>),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Task {
-    Sketch,
-    Convert(Target),
-    Survey,
-    Propose,
-}
-
 #[derive(PartialEq)]
 enum Purpose {
     Conversion,
@@ -106,33 +94,9 @@ enum Purpose {
     Housekeeping,
 }
 
-impl Task {
-    fn all() -> Vec<Self> {
-        VIEWS.map(Self::Convert).into_iter().chain([Self::Sketch, Self::Survey, Self::Propose]).collect()
-    }
-}
-
 impl Converter {
     pub fn new(signals: Callback<Signal>) -> Self {
-        Self {
-            signals,
-            connection: None,
-            size: Size::First,
-            successor: None,
-            awaited: VecDeque::new(),
-            job: Job::default(),
-            other_files: OtherFiles::default(),
-            query: Query::default(),
-            proposal: None,
-            tasks: Vec::new(),
-            shown: Target::default(),
-            typing: None,
-            order: None,
-            outdated: false,
-            downloads: BTreeSet::new(),
-            bundled: BTreeMap::new(),
-            schema_files: Vec::new(),
-        }
+        Self { signals, ..Self::default() }
     }
 
     pub fn convert(&mut self, job: Job, other_files: &OtherFiles) {
@@ -156,51 +120,46 @@ impl Converter {
 
     /// Returns whether anything changed.
     fn take_on(&mut self, job: Job, other_files: &OtherFiles) -> bool {
-        let others_changed = *other_files != self.other_files;
-        let job_changed = job != self.job;
-        self.job = job;
-        self.other_files = other_files.clone();
+        let others_changed = *other_files != self.supplies.other_files;
+        let job_changed = job != self.agenda.job;
+        self.agenda.job = job;
+        self.supplies.other_files = other_files.clone();
         // A worker that is yet to start gets them then.
         if others_changed && self.connection.is_some() {
-            let (request, bundle) = self.other_files_request();
-            self.send(Purpose::Housekeeping, &request, Some(&bundle));
+            self.send(Purpose::Housekeeping, self.supplies.other_files_parcel());
         }
         others_changed || job_changed
     }
 
     pub fn prefer(&mut self, view: Target) {
-        (self.shown, self.typing) = (view, None);
+        (self.agenda.shown, self.typing) = (view, None);
         self.resume();
     }
 
     pub fn ask(&mut self, query: &Query) {
-        if *query != self.query {
-            self.query = query.clone();
-            self.tasks.push(Task::Survey);
+        if self.agenda.ask(query) {
             self.resume();
         }
     }
 
     pub fn propose(&mut self, proposal: Option<&Proposal>) {
-        if proposal != self.proposal.as_ref() {
-            self.proposal = proposal.cloned();
-            self.tasks.push(Task::Propose);
+        if self.agenda.propose(proposal) {
             self.resume();
         }
     }
 
     pub fn pack_migration(&mut self) {
-        self.send(Purpose::Housekeeping, &Request::PackMigration, None);
+        self.send(Purpose::Housekeeping, (Request::PackMigration, None));
     }
 
     pub fn inquire(&mut self, question: Question) {
-        let request = question.request(&self.job);
-        self.send(Purpose::Question(question), &request, None);
+        let request = question.request(&self.agenda.job);
+        self.send(Purpose::Question(question), (request, None));
         self.resume();
     }
 
     pub fn export(&mut self, format: Format) {
-        self.send(Purpose::Housekeeping, &Request::Export(format), None);
+        self.send(Purpose::Housekeeping, (Request::Export(format), None));
     }
 
     fn resume(&mut self) {
@@ -215,7 +174,7 @@ impl Converter {
     }
 
     pub fn refresh(&mut self) {
-        self.tasks = Task::all();
+        self.agenda.start_again();
         self.outdated = self.awaited.contains(&Purpose::Conversion);
         if !self.outdated {
             self.convert_next();
@@ -223,7 +182,7 @@ impl Converter {
     }
 
     pub fn add_schema_file(&mut self, file: File) {
-        self.send(Purpose::SchemaFile(file.clone()), &Request::Store(Stock::SchemaFile), Some(&file));
+        self.send(Purpose::SchemaFile(file.clone()), supplies::schema_file_parcel(&file));
         self.refresh();
     }
 
@@ -231,7 +190,7 @@ impl Converter {
         if self.downloads.insert(schema.clone()) {
             let signals = self.signals.clone();
             spawn_local(async move {
-                let result = fetch(&format!("./schemas/{schema}.bin")).await;
+                let result = supplies::fetch_schema(&schema).await;
                 signals.emit(Signal::Downloaded { schema, result });
             });
         }
@@ -299,7 +258,9 @@ impl Converter {
                     self.successor = Connection::open(Size::Whole, &self.signals).ok();
                 }
                 match self.order {
-                    Some(order) => self.send(Purpose::Conversion, &Request::Deliver(self.job.clone(), order), None),
+                    Some(order) => {
+                        self.send(Purpose::Conversion, (Request::Deliver(self.agenda.job.clone(), order), None))
+                    }
                     None => self.convert_next(),
                 }
                 Some(Outcome::Converted(report))
@@ -333,7 +294,7 @@ impl Converter {
             }
             (Purpose::SchemaFile(file), Response::SchemaAccepted(providers)) => {
                 let outcome = Outcome::SchemaAdded { file: file.name(), providers };
-                self.schema_files.push(file);
+                self.supplies.schema_files.push(file);
                 Some(outcome)
             }
             (Purpose::SchemaFile(file), Response::SchemaRefused(reason)) => {
@@ -346,31 +307,10 @@ impl Converter {
         }
     }
 
-    /// While the graph or the migration is on screen, the views out of sight wait, so that no key has to wait for them.
     fn convert_next(&mut self) {
-        let (is_typing, shows_text) = (self.typing.is_some(), !self.query.is_drawn && self.proposal.is_none());
-        let urgency = |task: &Task| match *task {
-            Task::Survey if self.query.is_drawn => Some(0),
-            Task::Propose => self.proposal.as_ref().map(|_| 0),
-            Task::Sketch => (is_typing && shows_text).then_some(0),
-            _ if is_typing => None,
-            Task::Survey => (self.size == Size::Whole).then_some(2),
-            Task::Convert(view) if view == self.shown => Some(1),
-            Task::Convert(_) => shows_text.then_some(3),
-        };
-        let Some((_, task)) = self.tasks.iter().filter_map(|task| Some((urgency(task)?, *task))).min_by_key(|it| it.0)
-        else {
-            return;
-        };
-        // A sketch would replace a result that has been checked.
-        self.tasks.retain(|other| *other != task && (*other, task) != (Task::Sketch, Task::Convert(self.shown)));
-        let request = match task {
-            Task::Sketch => Request::Sketch(self.job.clone(), self.shown),
-            Task::Convert(view) => Request::Convert(self.job.clone(), view),
-            Task::Survey => Request::Survey(self.job.clone(), self.query.clone().into()),
-            Task::Propose => Request::Propose(self.job.clone(), self.proposal.clone().unwrap_or_default().into()),
-        };
-        self.send(Purpose::Conversion, &request, None);
+        if let Some(request) = self.agenda.take_next(self.typing.is_some(), self.size) {
+            self.send(Purpose::Conversion, (request, None));
+        }
     }
 
     fn delivered(&mut self, outcome: Outcome) -> Option<Outcome> {
@@ -380,30 +320,17 @@ impl Converter {
 
     fn downloaded(&mut self, schema: String, result: Result<Blob, String>) -> Option<Notice> {
         self.downloads.remove(&schema);
-        self.bundled.insert(schema.clone(), result.clone().ok());
-        let notice = match result {
-            Ok(blob) => {
-                self.send(
-                    Purpose::BundledSchema(schema.clone()),
-                    &Request::Store(Stock::BundledSchema(schema)),
-                    Some(&blob),
-                );
-                None
-            }
-            Err(reason) => {
-                self.send(Purpose::Housekeeping, &Request::Store(Stock::NoSchema(schema.clone())), None);
-                Some(Notice::DownloadFailed { schema, reason })
-            }
-        };
+        let parcel = self.supplies.add_bundled(schema.clone(), result.clone().ok());
+        self.send(Purpose::BundledSchema(schema.clone()), parcel);
         self.refresh();
-        notice
+        result.err().map(|reason| Notice::DownloadFailed { schema, reason })
     }
 
-    fn send(&mut self, purpose: Purpose, request: &Request, attachment: Option<&Blob>) {
-        if request.needs_whole_worker() && self.size == Size::First {
+    fn send(&mut self, purpose: Purpose, parcel: Parcel) {
+        if parcel.0.needs_whole_worker() && self.size == Size::First {
             self.replace_first_worker();
         }
-        match self.connect().and_then(|connection| connection.send(request, attachment)) {
+        match self.connect().and_then(|connection| connection.send(&parcel)) {
             Ok(()) => self.awaited.push_back(purpose),
             Err(_) => self.signals.emit(Signal::NotSent),
         }
@@ -420,7 +347,7 @@ impl Converter {
     fn replace_first_worker(&mut self) {
         (self.connection, self.size, self.outdated) = (None, Size::Whole, false);
         self.awaited.clear();
-        self.tasks = Task::all();
+        self.agenda.start_again();
     }
 
     fn connect(&mut self) -> Result<&Connection, JsValue> {
@@ -433,33 +360,10 @@ impl Converter {
 
     fn start_worker(&mut self) -> Result<Connection, JsValue> {
         let connection = self.successor.take().map_or_else(|| Connection::open(self.size, &self.signals), Ok)?;
-        for (schema, blob) in &self.bundled {
-            let stock = if blob.is_some() { Stock::BundledSchema } else { Stock::NoSchema };
-            connection.send(&Request::Store(stock(schema.clone())), blob.as_ref())?;
+        for parcel in self.supplies.all() {
+            connection.send(&parcel)?;
             self.awaited.push_back(Purpose::Housekeeping);
         }
-        for file in &self.schema_files {
-            connection.send(&Request::Store(Stock::SchemaFile), Some(file))?;
-            self.awaited.push_back(Purpose::Housekeeping);
-        }
-        let (request, bundle) = self.other_files_request();
-        connection.send(&request, Some(&bundle))?;
-        self.awaited.push_back(Purpose::Housekeeping);
         Ok(connection)
     }
-
-    fn other_files_request(&self) -> (Request, Blob) {
-        let (manifest, bytes) = self.other_files.bundle();
-        (Request::Store(Stock::OtherFiles(manifest)), gloo::file::Blob::new(bytes.as_slice()).into())
-    }
-}
-
-async fn fetch(url: &str) -> Result<Blob, String> {
-    let broken = |_| "the connection failed".to_owned();
-    let response = gloo::net::http::Request::get(url).send().await.map_err(broken)?;
-    if !response.ok() {
-        return Err(format!("the server answered {}", response.status()));
-    }
-    let bytes = response.binary().await.map_err(broken)?;
-    Ok(gloo::file::Blob::new(bytes.as_slice()).into())
 }
