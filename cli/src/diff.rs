@@ -5,7 +5,7 @@ use std::path::Path;
 
 use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, Workspace, path};
-use twinform_core::{Cause, Difference, Excerpt, Input, Operand, holds_module};
+use twinform_core::{Cause, Difference, Excerpt, Input, ModuleTree, Operand, holds_module};
 
 use crate::arguments::Diff;
 use crate::disk::Disk;
@@ -85,8 +85,17 @@ impl Side {
 
     /// `true` if there were any.
     fn report_errors(&self) -> bool {
-        self.inputs.iter().for_each(|input| report::diagnostics(&input.diagnostics, &input.sources, &self.disk));
-        self.inputs.iter().flat_map(|input| &input.diagnostics).any(Diagnostic::is_error)
+        let mut has_errors = false;
+        for input in &self.inputs {
+            report::diagnostics(&input.diagnostics, &input.sources, &self.disk);
+            has_errors |= input.diagnostics.iter().any(Diagnostic::is_error);
+            for mut tree in input.stacks.iter().map(|stack| ModuleTree::read(&self.disk, input, stack)) {
+                tree.diagnostics.retain(Diagnostic::is_error);
+                report::diagnostics(&tree.diagnostics, &tree.sources, &self.disk);
+                has_errors |= !tree.diagnostics.is_empty();
+            }
+        }
+        has_errors
     }
 
     fn stacks(&self, only: Option<&str>) -> Result<Stacks<'_>, Failure> {

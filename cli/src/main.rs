@@ -65,9 +65,12 @@ fn convert(arguments: &Convert) -> Result<(), Failure> {
     }
     let conversion = twinform_core::convert(&disk, &input, &loaded.schemas, &options);
     report::diagnostics(&conversion.diagnostics, &input.sources, &disk);
-    report::round_trip(&conversion.round_trip, &disk);
 
     let output = conversion.output.ok_or(Failure::Input)?;
+    // A reusable class is never read back.
+    if options.shape == twinform_core::Shape::Stack {
+        report::round_trip(&conversion.round_trip, &disk);
+    }
     match &arguments.out {
         Some(folder) => output::write_folder(&output.files, folder, arguments.force, &disk),
         None => output::print(output.main()),

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use twinform_core::check::Finding;
 use twinform_core::source::{Diagnostic, Severity, Sources};
 use twinform_core::{Difference, RoundTrip};
@@ -11,6 +11,8 @@ use crate::disk::Disk;
 
 /// Past this many, diagnostics are only counted.
 const MAX_SHOWN: usize = 500;
+/// A longer line, as in minified JSON, is not shown.
+const LONGEST_LINE: usize = 2_000;
 
 pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, disk: &Disk) {
     let mut shown: Vec<&Diagnostic> = diagnostics.iter().collect();
@@ -37,7 +39,8 @@ pub fn hint(finding: &Finding, sources: &Sources, disk: &Disk) {
 
 pub fn round_trip(result: &RoundTrip, disk: &Disk) {
     let (title, details) = match result {
-        RoundTrip::Verified | RoundTrip::NotChecked(_) => return,
+        RoundTrip::Verified => return,
+        RoundTrip::NotChecked(reason) => return show(Group::with_title(Level::WARNING.primary_title(reason)), "\n"),
         RoundTrip::Unreadable(error) => ("The round trip failed: the output cannot be read back.", vec![error.clone()]),
         RoundTrip::Differs(differences) => {
             let lines = |it: &Difference| difference(it, [&|path| disk.shown_path(path), &str::to_owned]);
@@ -75,13 +78,19 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources, disk: &Disk) -> G
     };
     let snippet = diagnostic.span.map(|span| sources.origin(span)).and_then(|span| {
         let (file, location) = (sources.file(span.file)?, sources.locate(span)?);
+        let path = disk.shown_path(&file.path);
         // Only the first line of the span is shown.
         let start = file.text.floor_char_boundary(span.range().start);
         let line_start = file.text[..start].rfind('\n').map_or(0, |index| index + 1);
         let line = file.text[line_start..].lines().next().unwrap_or_default();
+        if line.len() > LONGEST_LINE {
+            return Some(Element::from(
+                Origin::path(path).line(location.start.line).char_column(location.start.column),
+            ));
+        }
         let clamp = |offset: usize| line.ceil_char_boundary(offset.saturating_sub(line_start).min(line.len()));
-        let snippet = Snippet::source(line).line_start(location.start.line).path(disk.shown_path(&file.path));
-        Some(snippet.annotation(AnnotationKind::Primary.span(clamp(start)..clamp(span.range().end))))
+        let snippet = Snippet::source(line).line_start(location.start.line).path(path);
+        Some(snippet.annotation(AnnotationKind::Primary.span(clamp(start)..clamp(span.range().end))).into())
     });
     Group::with_title(level.primary_title(&diagnostic.message))
         .elements(snippet)

@@ -42,7 +42,7 @@ const CASES: Record<string, ["convert" | "check", RegExp, Files]> = {
   "a string that doubles": ["convert", /MiB/, { "main.ts": `${STACK}for (let a = "a"; ; a += a);` }],
   "endless constructs": [
     "convert",
-    /steps|MiB/,
+    /50000 constructs/,
     { "main.ts": `${STACK}for (let a = 0; ; a++) new TerraformStack(stack.node.scope, "s" + a);` },
   ],
 };

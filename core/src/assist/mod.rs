@@ -9,15 +9,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::Mode;
+use crate::config::{Mode, language};
 use crate::schema::{Field, Fields, Form, Presence, Schemas, TERRAFORM_DATA, Type};
 use outline::{Header, Outline, Place};
 pub use reformat::reformat;
 
 const MODES: [Mode; 3] = [Mode::Managed, Mode::Data, Mode::Ephemeral];
-const BLOCKS: &str =
-    "check data ephemeral import locals module moved output provider removed resource terraform variable";
-const META_ARGUMENTS: &str = "count depends_on dynamic for_each lifecycle provider";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Suggestion {
@@ -53,30 +50,24 @@ fn types(keyword: &str, schemas: &Schemas) -> Vec<Suggestion> {
 }
 
 fn arguments(headers: &[Header], schemas: &Schemas) -> Vec<Suggestion> {
-    let words = |names: &str, detail: &str| names.split_whitespace().map(|name| plain(name, detail)).collect();
-    let Some((top, nested)) = headers.split_first() else { return words(BLOCKS, "block") };
-    if nested.last().is_some_and(|header| header.first() == Some(&"dynamic")) {
-        return words("content for_each iterator labels", "argument");
-    }
-    let (fields, own) = match (top.as_slice(), nested) {
-        (["variable", ..], []) => (None, "default description ephemeral nullable sensitive type validation"),
-        (["output", ..], []) => (None, "depends_on description ephemeral precondition sensitive value"),
-        (["module", ..], []) => (None, "count depends_on for_each providers source version"),
-        (["terraform"], []) => (None, "backend cloud required_providers required_version"),
-        (["resource", ..], [block]) if *block == ["lifecycle"] => (
-            None,
-            "create_before_destroy ignore_changes postcondition precondition prevent_destroy replace_triggered_by",
-        ),
-        (["provider", name], _) => {
-            let provider = schemas.providers().find(|it| it.source.to_string().rsplit('/').next() == Some(name));
-            (provider.map(|provider| &provider.configuration.fields), "alias")
-        }
-        ([keyword, type_name, ..], _) if mode_of(keyword).is_some() => {
-            (fields_of(keyword, type_name, schemas), META_ARGUMENTS)
-        }
-        _ => (None, ""),
+    let Some((top, nested)) = headers.split_first() else {
+        return language::TOP_LEVEL.iter().map(|(keyword, _)| plain(keyword, "block")).collect();
     };
-    let mut found: Vec<Suggestion> = words(if fields.is_none() || nested.is_empty() { own } else { "" }, "built in");
+    let place = Vec::from_iter(headers.iter().filter_map(|header| header.first().copied()));
+    if let Some(vocabulary) = language::vocabulary(&place) {
+        return vocabulary.required.iter().chain(vocabulary.optional).map(|name| plain(name, "built in")).collect();
+    }
+    let fields = match top.as_slice() {
+        ["provider", name] => {
+            let provider = schemas.providers().find(|it| it.source.name() == *name);
+            provider.map(|provider| &provider.configuration.fields)
+        }
+        [keyword, type_name, ..] => fields_of(keyword, type_name, schemas),
+        _ => None,
+    };
+    let own = if let [keyword] = place.as_slice() { language::meta_arguments(keyword) } else { &[] };
+    let dynamic = fields.filter(|_| nested.is_empty()).map(|_| &"dynamic");
+    let mut found = Vec::from_iter(own.iter().chain(dynamic).map(|name| plain(name, "built in")));
     // A dynamic block's content has the fields of the block that it stands for.
     let follows_dynamic = std::iter::once(false).chain(nested.iter().map(|it| it.first() == Some(&"dynamic")));
     let names = nested.iter().zip(follows_dynamic).filter(|(_, is_content)| !is_content).filter_map(|it| it.0.last());

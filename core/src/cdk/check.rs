@@ -6,18 +6,16 @@ use crate::source::{Diagnostic, closest};
 
 pub fn check(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     for declaration in &config.declarations {
-        declaration.walk(&mut |expr, _| diagnostics.extend(unknown_function(expr)));
+        declaration.walk(&mut |expr, _| diagnostics.extend(unknown_function(expr, "It is carried over as written.")));
         if let ("variable", Some(default)) = (declaration.keyword(), declaration.body.value("default")) {
             let wanted = declaration.body.value("type").map_or(VariableType::Any, VariableType::read);
-            diagnostics.extend(
-                inexact_default(default).filter(|_| wanted.contains(&|inner| matches!(inner, VariableType::Any))),
-            );
+            diagnostics.extend(inexact_default(default).filter(|_| wanted.contains(&VariableType::is_loose)));
         }
     }
 }
 
 /// A warning, since a later Terraform may have it.
-fn unknown_function(expr: &Expr) -> Option<Diagnostic> {
+pub fn unknown_function(expr: &Expr, remedy: &str) -> Option<Diagnostic> {
     let ExprKind::Call(call) = &expr.kind else { return None };
     let name = call.name.as_str();
     if name.contains("::") || surface::is_function(name) {
@@ -25,9 +23,9 @@ fn unknown_function(expr: &Expr) -> Option<Diagnostic> {
     }
     let remedy = match name {
         "list" | "map" => {
-            format!("It was removed in Terraform 0.15: use to{name} with a literal. It is carried over as written.")
+            format!("It was removed in Terraform 0.15: use to{name} with a literal. {remedy}")
         }
-        _ => "It is carried over as written.".to_owned(),
+        _ => remedy.to_owned(),
     };
     let diagnostic = Diagnostic::warning(expr.span, format!("Terraform has no function \"{name}\"."), remedy);
     Some(diagnostic.suggesting(closest(name, surface::function_names())))

@@ -75,11 +75,7 @@ pub fn inner_ids(config: &Config) -> Vec<String> {
             _ => address.keyword(),
         };
         let name = if id == address.name() { id } else { format!("{}_{kind}", address.name()) };
-        let numbered = (2..).map(|number: u32| format!("{name}_{number}"));
-        std::iter::once(name.clone())
-            .chain(numbered)
-            .find(|candidate| taken.insert(candidate.clone()))
-            .unwrap_or_default()
+        crate::source::numbered(&name, "_").find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
     };
     config.declarations.iter().zip(construct_ids(config)).map(readable).collect()
 }

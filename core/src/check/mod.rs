@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use document::{Part, document};
 pub use portability::Requires;
 
+use crate::cdk;
 use crate::graph::Graph;
 use crate::input::ModuleTree;
 use crate::schema::{self, Schemas};
@@ -46,7 +47,7 @@ pub enum Rule {
 pub fn check(tree: &ModuleTree<'_>, graph: &Graph, schemas: &Schemas) -> Report {
     let (requires, portability) = portability::check(tree, schemas);
     let groups = [
-        (Rule::Language, [tree.diagnostics.clone(), calls::check(tree)].concat()),
+        (Rule::Language, [tree.diagnostics.clone(), calls::check(tree), unknown_functions(tree)].concat()),
         (Rule::Schema, against_schemas(tree, schemas)),
         (Rule::Graph, graph.diagnostics.clone()),
         (Rule::Portability, portability),
@@ -58,6 +59,14 @@ pub fn check(tree: &ModuleTree<'_>, graph: &Graph, schemas: &Schemas) -> Report 
     findings.sort_by_key(|finding| finding.diagnostic.span.map(|span| graph.sources.origin(span)));
     findings.dedup();
     Report { findings, requires }
+}
+
+fn unknown_functions(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for declaration in tree.modules.iter().flat_map(|module| &module.config.declarations) {
+        declaration.walk(&mut |expr, _| found.extend(cdk::unknown_function(expr, "Terraform stops here.")));
+    }
+    found
 }
 
 fn against_schemas(tree: &ModuleTree<'_>, schemas: &Schemas) -> Vec<Diagnostic> {

@@ -82,7 +82,7 @@ pub fn generate(
     files.insert(0, main);
     files.extend(options.test_module.and_then(|module| unit_test::file(module, &expected, &mut names)));
 
-    let variable_names: std::rc::Rc<[String]> = names.finish().into();
+    let variable_names = std::rc::Rc::new(program::VariableNames::new(names.finish()));
     let complete = |file| File {
         library: options.library,
         header: config.header.clone(),

@@ -2,6 +2,9 @@
 //!
 //! Members, properties and variables are named in camelCase, as the library's own API is.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use crate::cdk::{Bindings, Library};
 use crate::source::{CommentLine, Comments};
 
@@ -20,7 +23,24 @@ pub struct File {
     pub main: Vec<Statement>,
     pub tests: Vec<Test>,
     /// The name of each [`Variable`]. No two in one scope are alike, and none is reserved in the language.
-    pub variable_names: std::rc::Rc<[String]>,
+    pub variable_names: Rc<VariableNames>,
+}
+
+/// All the files of a project share them.
+#[derive(Debug, Default)]
+pub struct VariableNames {
+    by_variable: Vec<String>,
+    pub all: BTreeSet<String>,
+}
+
+impl VariableNames {
+    pub fn new(by_variable: Vec<String>) -> Self {
+        Self { all: by_variable.iter().cloned().collect(), by_variable }
+    }
+
+    pub fn get(&self, variable: usize) -> Option<&String> {
+        self.by_variable.get(variable)
+    }
 }
 
 /// An exported class that has a constructor and nothing else to run.

@@ -244,7 +244,7 @@ fn names_implied_provider(type_name: &str, body: &Body) -> bool {
 
 fn expected_default(variable: &Body) -> Expected<'static> {
     let wanted = variable.value("type").map_or(VariableType::Any, VariableType::read);
-    if wanted.contains(&|inner| matches!(inner, VariableType::Any)) { Expected::Exact } else { Expected::Converted }
+    if wanted.contains(&VariableType::is_loose) { Expected::Exact } else { Expected::Converted }
 }
 
 /// Each setting stands alone, and so does each part of a provider's requirement.

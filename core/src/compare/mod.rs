@@ -1,7 +1,8 @@
 //! Whether two stacks say the same to Terraform, whatever form each is in.
 //!
 //! Each becomes a tree of [`value::Value`]s, which no writer has a hand in, so a writer's fault cannot cancel out.
-//! One judgement is shared with `json::prepare`: which policy documents may have their statements in any order.
+//! Two judgements are shared with `json`: which policy documents may have their statements in any order, and which of the
+//! library's objects were written as blocks.
 
 mod declarations;
 mod differences;
@@ -9,16 +10,16 @@ mod expressions;
 mod renames;
 mod value;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::cdk::ASSETS_FOLDER;
 use crate::config::Config;
-use crate::input::{LOCK_FILE, Stack};
+use crate::input::{Input, LOCK_FILE, Stack, is_configuration_file};
 use crate::project;
 use crate::schema::Schemas;
-use crate::source::{Location, Sources, Workspace, limits, path};
+use crate::source::{Diagnostic, Location, Sources, Workspace, limits, path};
 
 /// One of the two stacks, with what it was read from.
 #[derive(Clone, Copy)]
@@ -57,13 +58,33 @@ pub enum Cause {
 pub fn compare(first: Operand<'_>, second: Operand<'_>, schemas: &Schemas) -> Vec<Difference> {
     let ((first_config, first_files), (second_config, second_files)) = (first.gathered(), second.gathered());
     let mut found = configs((first_config, first.sources), (second_config, second.sources), schemas);
-    for (place, first_file) in &first_files {
-        // An asset's path has its hash, and two archives of one folder need not have the same bytes.
-        let is_exempt = place == LOCK_FILE || path::below(place, ASSETS_FOLDER).is_some();
-        let Some(second_file) = second_files.get(place).filter(|_| !is_exempt) else { continue };
+    // An asset's path has its hash, and two archives of one folder need not have the same bytes.
+    let is_exempt = |place: &str| place == LOCK_FILE || path::below(place, ASSETS_FOLDER).is_some();
+    let (first_modules, second_modules) = (modules_among(&first_files), modules_among(&second_files));
+    let mut compared = BTreeSet::new();
+    for (place, folder) in first_modules.iter().filter(|(place, _)| !is_exempt(place)) {
+        let modules = second_modules.get(place).and_then(|other| first.child(folder).zip(second.child(other)));
+        let Some(((first_config, first_sources), (second_config, second_sources))) = modules else { continue };
+        let own = configs((first_config, &first_sources), (second_config, &second_sources), schemas);
+        found.extend(own.into_iter().map(|it| Difference {
+            subject: format!("module {place}: {}", it.subject),
+            cause: Cause::Change,
+            ..it
+        }));
+        compared.insert(*place);
+    }
+    for (place, first_file) in first_files.iter().filter(|(place, _)| !is_exempt(place)) {
+        let is_compared = compared.contains(path::parent(place)) && is_configuration_file(path::file_name(place));
+        let Some(second_file) = second_files.get(place).filter(|_| !is_compared) else { continue };
         found.extend(differences::in_file(place, &first.read(first_file), &second.read(second_file)));
     }
     found
+}
+
+/// The workspace's folder of each, by its place.
+fn modules_among(files: &BTreeMap<String, String>) -> BTreeMap<&str, &str> {
+    let configuration = files.iter().filter(|(place, _)| is_configuration_file(path::file_name(place)));
+    configuration.map(|(place, file)| (path::parent(place), path::parent(file))).collect()
 }
 
 pub(crate) fn configs(
@@ -83,6 +104,13 @@ impl Operand<'_> {
         let (mut config, workspace) = (self.stack.config.clone(), self.stack.workspace(self.workspace));
         let files = project::carry(&workspace, &self.stack.folder, &mut config, &mut Vec::new());
         (config, files)
+    }
+
+    /// `None` if it has errors.
+    fn child(&self, folder: &str) -> Option<(Config, Sources)> {
+        let mut input = Input::of_module(&self.stack.workspace(self.workspace), folder);
+        let stack = input.stacks.pop().filter(|_| !input.diagnostics.iter().any(Diagnostic::is_error))?;
+        Some((stack.config, input.sources))
     }
 
     fn read(&self, file: &str) -> Vec<u8> {

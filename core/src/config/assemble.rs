@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::language::{TOP_LEVEL, is_identifier};
 use super::{Address, Attribute, Block, Body, Config, Declaration, Expr, Item, Kind, Mode};
-use crate::source::{CommentLine, Diagnostic, Sources, Span, closest};
+use crate::source::{CommentLine, Diagnostic, Sources, Span, closest, limits};
 
 /// One file as a reader leaves it.
 #[derive(Debug, Default)]
@@ -41,6 +41,11 @@ pub fn assemble(mut files: Vec<ParsedFile>, sources: &Sources, diagnostics: &mut
                 assembly.add(declaration, file.is_override);
             }
         }
+    }
+    if assembly.config.declarations.len() > limits::DECLARATIONS {
+        let message = format!("This module has more than {} blocks and local values.", limits::DECLARATIONS);
+        assembly.diagnostics.push(Diagnostic::error(None, message, "Split it into several.").of_limit());
+        return Config { unreadable: ParsedFile::unreadable().unreadable, ..Config::default() };
     }
     assembly.config.header = headers.join(&CommentLine::Blank);
     assembly.config
@@ -128,7 +133,9 @@ impl Assembly<'_> {
 
         earlier.comments.absorb(&declaration.comments);
         if is_override {
-            apply_override(&mut earlier.body, declaration.body);
+            let mut changes = declaration.body;
+            drop_ineffective(&earlier.body, &mut changes);
+            apply_override(&mut earlier.body, changes);
         } else if declaration.kind == Kind::Settings {
             for (name, span, first) in merge_settings(&mut earlier.body, declaration.body) {
                 self.report_duplicate(&name, span, first);
@@ -225,6 +232,26 @@ fn merge_settings(settings: &mut Body, more: Body) -> Vec<(String, Span, Span)> 
         }
     }
     duplicates
+}
+
+/// What Terraform accepts in an override and then passes over. Carried over, it could replace a resource.
+fn drop_ineffective(base: &Body, changes: &mut Body) {
+    let is_empty = |value: &Expr| {
+        value.as_elements().is_some_and(<[_]>::is_empty) || value.as_entries().is_some_and(<[_]>::is_empty)
+    };
+    let ignores_all =
+        base.blocks("lifecycle").any(|it| it.body.value("ignore_changes").and_then(Expr::as_name) == Some("all"));
+    changes.items.retain_mut(|item| match item {
+        Item::Attribute(it) => !(matches!(&*it.name, "providers" | "depends_on") && is_empty(&it.value)),
+        Item::Block(block) if block.keyword == "lifecycle" => {
+            block.body.items.retain(|item| match item {
+                Item::Attribute(it) if it.name == "ignore_changes" => !ignores_all && !is_empty(&it.value),
+                other => other.name() != "replace_triggered_by",
+            });
+            !block.body.items.is_empty()
+        }
+        Item::Block(_) => true,
+    });
 }
 
 /// An override replaces arguments, and all blocks of a type at once. Only two kinds of block are merged.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::language::is_local_source;
 use super::{Address, Attribute, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Mode, Reference, Step};
-use crate::source::{Comments, Diagnostic, Span, numbered};
+use crate::source::{Comments, Diagnostic, Span, with_number};
 
 /// New addresses by the old ones.
 pub type Renames = BTreeMap<Address, Address>;
@@ -39,12 +39,14 @@ impl Config {
         taken.extend(self.resources().map(|(address, ..)| Address::Resource(address)));
         taken.extend(self.named_by_moves("to").chain(moved_away.iter().cloned()));
 
-        let mut renames = Renames::new();
+        let (mut renames, mut counts) = (Renames::new(), BTreeMap::new());
         for old in self.index().into_keys() {
             // Terraform refuses two moves from one address.
             let is_fixed = matches!(old, Address::Variable(_) | Address::Output(_)) || moved_away.contains(old);
             let Some(name) = self.readable_name(old).filter(|_| !is_fixed) else { continue };
-            let mut candidates = numbered(&name, "_").map(|name| old.with_name(name));
+            let tried: &mut u32 = counts.entry(old.with_name(name.clone())).or_default();
+            let names = (*tried + 1..).inspect(|number| *tried = *number).map(|number| with_number(&name, "_", number));
+            let mut candidates = names.map(|name| old.with_name(name));
             renames.extend(candidates.find(|new| taken.insert(new.clone())).map(|new| (old.clone(), new)));
         }
         renames

@@ -8,11 +8,12 @@ pub enum VariableType {
     String,
     Number,
     Bool,
-    /// Also a tuple, and whatever cannot be read as a type.
+    /// Also whatever cannot be read as a type.
     Any,
     List(Box<VariableType>),
     Set(Box<VariableType>),
     Map(Box<VariableType>),
+    Tuple(Vec<VariableType>),
     Object(Vec<ObjectAttribute>),
 }
 
@@ -39,6 +40,9 @@ impl VariableType {
             "list" => Self::List(element()),
             "set" => Self::Set(element()),
             "map" => Self::Map(element()),
+            "tuple" if let Some(elements) = argument.and_then(Expr::as_elements) => {
+                Self::Tuple(elements.iter().map(|element| Self::read(&element.value)).collect())
+            }
             "object" => argument.and_then(attributes).map_or(Self::Any, Self::Object),
             _ => Self::Any,
         }
@@ -48,7 +52,12 @@ impl VariableType {
         matches!(self, Self::String | Self::Number | Self::Bool)
     }
 
-    /// Whether `test` holds for this type or one inside it.
+    /// Whether construct code takes any value for it.
+    pub fn is_loose(&self) -> bool {
+        matches!(self, Self::Any | Self::Tuple(_))
+    }
+
+    /// Whether `test` holds for this type or one inside it, other than in a tuple.
     pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self)
             || match self {

@@ -2,8 +2,6 @@
 
 mod round_trip;
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 pub use round_trip::{RoundTrip, round_trip};
@@ -13,9 +11,10 @@ use crate::codegen::print::{python, typescript};
 use crate::codegen::program::File;
 use crate::config::{Config, Declaration};
 use crate::input::{Input, Landmarks, Layout, STACK_FILE, Stack};
-use crate::project::{self, FILES_FOLDER, Language, Project, StatePlace};
+use crate::project::{self, FILES_FOLDER, Project, StatePlace};
 use crate::schema::{self, ModuleSchemas, Schemas};
 use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, numbered, path};
+use crate::synth::Language;
 use crate::{codegen, hcl, json};
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -220,8 +219,7 @@ impl Writing<'_> {
         if options.target == Target::Hcl && stack.synthesis.is_some() {
             carried.extend(project::variable_files(workspace, &stack.folder));
         }
-        let mut carried: BTreeMap<String, Content> =
-            carried.into_iter().map(|(place, source)| (place, workspace.content(&source))).collect();
+        let mut carried = project::copies(workspace, &carried);
         carried.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
 
         let has_files = !carried.is_empty();

@@ -63,7 +63,7 @@ pub(super) fn read_back(
             Ok(found) => differences.extend(
                 found.into_iter().map(|it| Difference { subject: format!("{}: {}", stack.name, it.subject), ..it }),
             ),
-            Err(message) => return (RoundTrip::Unreadable(message), landmarks),
+            Err(verdict) => return (verdict, landmarks),
         }
     }
     (if differences.is_empty() { RoundTrip::Verified } else { RoundTrip::Differs(differences) }, landmarks)
@@ -81,13 +81,16 @@ fn check_stack(
     mut returned: Input,
     schemas: &Schemas,
     options: &Options,
-) -> Result<Vec<Difference>, String> {
+) -> Result<Vec<Difference>, RoundTrip> {
     let is_new = |diagnostic: &&Diagnostic| !known.iter().any(|other| other.message == diagnostic.message);
     if let Some(error) = returned.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).find(is_new) {
+        if error.is_of_limit {
+            return Err(RoundTrip::NotChecked(format!("The output is too large to be read back. {}", error.message)));
+        }
         let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));
-        return Err(place.unwrap_or_default() + &error.message);
+        return Err(RoundTrip::Unreadable(place.unwrap_or_default() + &error.message));
     }
-    let returned_stack = returned.stacks.pop().ok_or("It holds no stack.")?;
+    let returned_stack = returned.stacks.pop().ok_or_else(|| RoundTrip::Unreadable("It holds no stack.".to_owned()))?;
 
     let is_verbatim = options.target == Target::Json && source.stack.synthesis.is_some();
     let mut config = if is_verbatim { source.stack.config.clone() } else { source.gathered().0 };

@@ -1,4 +1,4 @@
-//! Terraform's numbers have 512 bits. An exact fraction agrees with them wherever it fits, and the rest is unknown.
+//! Terraform's numbers are binary, with 512 bits. Here they are exact fractions, and unknown where that would show.
 
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Signed, Zero};
@@ -50,7 +50,7 @@ pub fn arithmetic(left: Number, operator: BinaryOperator, right: Number) -> Resu
     // Reducing a fraction takes divisions, which whole numbers can do without.
     let whole = |operate: fn(i128, i128) -> Option<i128>| operate(*left.numer(), *right.numer()).map(Number::from);
     let are_whole = left.is_integer() && right.is_integer();
-    bounded(match operator {
+    let result = bounded(match operator {
         BinaryOperator::Plus if are_whole => whole(i128::checked_add),
         BinaryOperator::Minus if are_whole => whole(i128::checked_sub),
         BinaryOperator::Mul if are_whole => whole(i128::checked_mul),
@@ -61,7 +61,15 @@ pub fn arithmetic(left: Number, operator: BinaryOperator, right: Number) -> Resu
         BinaryOperator::Mod if right.is_zero() => Some(left),
         BinaryOperator::Mod if are_whole => whole(i128::checked_rem),
         _ => None,
-    })
+    })?;
+    // Terraform's `15 / 100 * 100` is a hair above 15, and `1 / 100 * 100` a hair below 1.
+    let is_exact = is_binary(left) && is_binary(right) || left.is_zero() || right.is_zero();
+    if is_binary(result) && !is_exact { Err(Fault::Unknown) } else { Ok(result) }
+}
+
+/// Whether Terraform holds it without rounding.
+fn is_binary(number: Number) -> bool {
+    number.denom().unsigned_abs().is_power_of_two()
 }
 
 pub fn bounded(number: Option<Number>) -> Result<Number> {

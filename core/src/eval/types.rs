@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{Evaluator, Fault, MappingKind, Nothing, Result, SequenceKind, Value, invalid};
 use crate::config::VariableType;
 use crate::schema;
+use crate::source::counted;
 
 #[derive(Debug, Clone)]
 pub enum Type {
@@ -33,6 +34,7 @@ impl Type {
             VariableType::List(element) => Self::List(inner(element)),
             VariableType::Set(element) => Self::Set(inner(element)),
             VariableType::Map(element) => Self::Map(inner(element)),
+            VariableType::Tuple(elements) => Self::Tuple(elements.iter().map(|element| *inner(element)).collect()),
             VariableType::Object(attributes) => Self::Object(BTreeMap::from_iter(attributes.iter().map(|it| {
                 let default = it.default.as_ref().map(|expr| evaluator.evaluate(expr, &Nothing).unwrap_or_default());
                 (it.name.as_str().into(), (*inner(&it.value), default.or(it.is_optional.then_some(Value::Null))))
@@ -100,6 +102,9 @@ impl Type {
             Self::Map(element) => {
                 let entries = value.entries()?;
                 Value::mapping(MappingKind::Map, entries.keys().cloned().zip(element.convert_all(entries.values())?))
+            }
+            Self::Tuple(types) if types.len() != value.items()?.len() => {
+                return invalid(format!("a tuple of {} is required", counted(types.len(), "element")));
             }
             Self::Tuple(types) => {
                 let items = types.iter().zip(value.items()?).map(|(wanted, item)| wanted.convert(item));

@@ -29,7 +29,7 @@ impl Assignments {
     ) -> Self {
         let mut found = evaluator.workspace.list(evaluator.folder).unwrap_or_default();
         found.retain(|name| is_variable_file_by_default(name));
-        found.sort_by_key(|name| name.contains(".auto."));
+        found.sort_by_key(|name| name.to_lowercase().contains(".auto."));
         let mut assignments = Self::default();
         for file in found.iter().map(|name| path::join(evaluator.folder, name)).chain(files.iter().cloned()) {
             match Room::default().read(evaluator.workspace, &file) {

@@ -63,7 +63,8 @@ fn node_count(modules: &[Module], position: usize, counted: &mut BTreeMap<usize,
     if let Some(count) = counted.get(&position) {
         return *count;
     }
-    let own = module.config.declarations.iter().map(|it| 1 + it.scoped_data().count()).sum();
+    let is_node = |it: &Declaration| it.address().is_some() || it.provider_name().is_some();
+    let own = module.config.declarations.iter().map(|it| usize::from(is_node(it)) + it.scoped_data().count()).sum();
     let inner = module.calls.values().flatten().map(|called| node_count(modules, *called, counted));
     let count = inner.fold(own, usize::saturating_add);
     *counted.entry(position).or_insert(count)

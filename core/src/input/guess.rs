@@ -4,7 +4,7 @@ use super::Form;
 
 /// The first line that only one language could have decides.
 pub fn form_of(text: &str) -> Option<Form> {
-    let text = &super::without_fence(text.to_owned());
+    let text = &crate::source::without_fence(text.to_owned());
     if text.trim_start().starts_with('{') {
         return Some(Form::Json);
     }

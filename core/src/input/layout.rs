@@ -83,7 +83,9 @@ impl Layout {
     pub fn holds(self, file: &str) -> bool {
         match self {
             Self::Module => (is_configuration_file(file) || is_variable_file(file)) && !file.contains('/'),
-            Self::Units => file.ends_with(".hcl") && !path::parts(file).any(|part| part.starts_with('.')),
+            Self::Units => {
+                file.to_lowercase().ends_with(".hcl") && !path::parts(file).any(|part| part.starts_with('.'))
+            }
             Self::Synthesized => file == STACK_FILE || output_folder(file) == Some(""),
             _ => Self::of_file(file) == Some(self) && path::parts(file).all(|part| part != OUTPUT_FOLDER),
         }
@@ -138,7 +140,7 @@ pub fn is_stacks_file(name: &str) -> bool {
 }
 
 pub fn is_terragrunt_file(name: &str) -> bool {
-    [UNIT_FILE, UNIT_STACK_FILE].contains(&name)
+    [UNIT_FILE, UNIT_STACK_FILE].contains(&name.to_lowercase().as_str())
 }
 
 pub fn is_variable_file(name: &str) -> bool {
@@ -147,6 +149,7 @@ pub fn is_variable_file(name: &str) -> bool {
 
 /// Whether Terraform reads it from the module's folder without being asked.
 pub fn is_variable_file_by_default(name: &str) -> bool {
+    let name = name.to_lowercase();
     let stem = name.trim_end_matches(".json");
     stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
 }

@@ -20,7 +20,7 @@ pub use module::{holds_module, is_configuration_file};
 pub use near_miss::is_record;
 pub(crate) use near_miss::{OPENING_BYTES, printed_plan};
 pub(crate) use synthesized::STACK_FILE;
-pub(crate) use text::{Room, read_text, without_fence};
+pub(crate) use text::{Room, is_binary_plan, read_text};
 pub(crate) use tree::Module;
 pub use tree::ModuleTree;
 
@@ -89,12 +89,17 @@ pub fn read(workspace: &dyn Workspace, path: &str, form: Option<Form>) -> Input 
 
 /// The configuration of a module that another one calls, as far as it can be read.
 pub(crate) fn read_child(workspace: &dyn Workspace, folder: &str) -> Config {
-    let mut input = Input::default();
-    input.add_module(workspace, folder, None);
-    input.stacks.pop().map(|stack| stack.config).unwrap_or_default()
+    Input::of_module(workspace, folder).stacks.pop().map(|stack| stack.config).unwrap_or_default()
 }
 
 impl Input {
+    /// Whatever else lies in its folder.
+    pub(crate) fn of_module(workspace: &dyn Workspace, folder: &str) -> Self {
+        let mut input = Self::default();
+        input.add_module(workspace, folder, None);
+        input
+    }
+
     /// Whether it is code that [`Self::evaluate`] is not done with.
     pub fn is_pending(&self) -> bool {
         self.program.is_some()

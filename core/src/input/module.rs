@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::near_miss::near_miss;
+use super::near_miss::{companion, near_miss};
 use super::synthesized::{self, STACK_FILE};
 use super::text::{Room, unreadable};
 use super::{Form, Input, Stack, guess};
@@ -56,7 +56,7 @@ impl Input {
         let form = form_of(name, &text, form);
         let file = self.sources.add(path.to_owned(), text);
         let text = self.sources.file(file).map_or("", |file| &file.text);
-        if let Some((cause, remedy)) = near_miss(text) {
+        if let Some((cause, remedy)) = companion(name).or_else(|| near_miss(text)) {
             self.diagnostics.push(Diagnostic::error(Span::new(file, 0..0), format!("This {cause}."), remedy));
             return ParsedFile::unreadable();
         }

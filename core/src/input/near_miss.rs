@@ -1,6 +1,10 @@
 //! Files that are easily taken for a configuration, told by how they start. None is valid HCL or Terraform JSON.
 
-use super::text::{is_binary_plan, without_fence};
+use super::LOCK_FILE;
+use super::layout::is_variable_file;
+use super::text::is_binary_plan;
+use crate::source::without_fence;
+use crate::synth::SETTINGS_FILE;
 
 /// As much of a file as is needed to tell what it is.
 pub const OPENING_BYTES: usize = 4_096;
@@ -36,6 +40,17 @@ pub fn near_miss(text: &str) -> Option<(&'static str, &'static str)> {
     })
 }
 
+/// As [`near_miss`], for the files that lie beside a configuration.
+pub fn companion(name: &str) -> Option<(&'static str, &'static str)> {
+    let cause = match name {
+        LOCK_FILE => "is a lock file",
+        SETTINGS_FILE => "is a project's settings",
+        _ if is_variable_file(name) => "is a file of values for variables",
+        _ => return None,
+    };
+    Some((cause, "Give the folder that it is in."))
+}
+
 /// Whether a file is meant to be a state or a plan, even if it cannot be read as one.
 pub fn is_record(name: &str, bytes: &[u8]) -> bool {
     let opening = encoding_rs::UTF_8.decode(bytes.get(..OPENING_BYTES).unwrap_or(bytes)).0;
@@ -60,9 +75,11 @@ pub fn printed_plan(opening: &str) -> Option<&'static str> {
     let first = first_line(opening).trim_start_matches(['\x1b', '[', '0', '1', 'm']);
     let said = first.strip_prefix("Terraform ").or(first.strip_prefix("OpenTofu "));
     let is_heading = said.is_some_and(|said| said.starts_with("used the selected") || said.starts_with("will perform"));
+    let is_about = |(address, _): (&str, &str)| !address.contains([' ', '{']);
     let is_refresh =
-        first.split_once(": Refreshing state...").is_some_and(|(address, _)| !address.contains([' ', '{']));
-    let is_change = ["+ resource ", "~ resource ", "- resource ", "-/+ resource ", "No changes."];
+        [": Refreshing state...", ": Reading..."].iter().any(|it| first.split_once(it).is_some_and(is_about));
+    let is_change =
+        ["+ resource ", "~ resource ", "- resource ", "-/+ resource ", "No changes.", "Acquiring state lock"];
     match () {
         () if first.starts_with("{\"@level\"") => Some("is the log of \"plan -json\""),
         () if is_heading || is_refresh || is_change.iter().any(|it| first.starts_with(it)) => {
@@ -74,5 +91,6 @@ pub fn printed_plan(opening: &str) -> Option<&'static str> {
 
 fn first_line(text: &str) -> &str {
     let is_code = |line: &&str| !line.is_empty() && *line != "---" && !line.starts_with('#') && !line.starts_with("//");
-    text.lines().map(str::trim).find(is_code).unwrap_or_default()
+    let after_comment = text.trim_start().strip_prefix("/*").and_then(|rest| Some(rest.split_once("*/")?.1));
+    after_comment.unwrap_or(text).lines().map(str::trim).find(is_code).unwrap_or_default()
 }

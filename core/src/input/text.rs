@@ -1,6 +1,6 @@
 //! A file as text, however it was saved or pasted.
 
-use crate::source::{Diagnostic, Workspace, decode, limits, path};
+use crate::source::{Diagnostic, Workspace, decode, limits, path, without_fence};
 
 /// What a module's files may still take up.
 pub struct Room {
@@ -19,7 +19,7 @@ impl Room {
     pub fn read(&mut self, workspace: &dyn Workspace, file: &str) -> Result<String, Diagnostic> {
         let too_large = |excess: String| {
             let message = format!("With {}, this module has more than {excess}.", path::file_name(file));
-            Diagnostic::error(None, message, "Split it into several.")
+            Diagnostic::error(None, message, "Split it into several.").of_limit()
         };
         let bytes = read_bytes(workspace, file, self.bytes)?;
         let room = self.bytes.checked_sub(bytes.len());
@@ -66,21 +66,4 @@ fn as_text(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
 /// A zip, whose first entry is called `tfplan`.
 pub fn is_binary_plan(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK") && bytes.windows(6).take(64).any(|name| name == b"tfplan")
-}
-
-/// Empties the lines of a Markdown fence around the whole text, so that all else keeps its line and column.
-pub fn without_fence(mut text: String) -> String {
-    let start = text.len() - text.trim_start().len();
-    let opening = text.trim_start().lines().next().unwrap_or_default();
-    let Some(sign) = ['`', '~'].into_iter().find(|sign| opening.starts_with(&sign.to_string().repeat(3))) else {
-        return text;
-    };
-    text.replace_range(start..start + opening.len(), "");
-    if let Some((inside, closing)) = text.trim_end().rsplit_once('\n')
-        && closing.trim().len() >= 3
-        && closing.trim().chars().all(|letter| letter == sign)
-    {
-        text.truncate(inside.len() + 1);
-    }
-    text
 }

@@ -111,7 +111,11 @@ impl Reader<'_> {
             let message = format!("This stack has more than {} local modules.", limits::MODULES);
             return Err(Diagnostic::error(None, message, "Look for a link to a folder above, or split the stack."));
         }
+        let known = self.input.diagnostics.len();
         self.input.add_module(self.workspace, &folder, None);
+        for about_files in self.input.diagnostics.iter_mut().skip(known).filter(|it| it.span.is_none()) {
+            about_files.message.insert_str(0, &format!("In {source}: "));
+        }
         let config = self.input.stacks.pop().map(|stack| stack.config).unwrap_or_default();
         if !config.declarations.is_empty() {
             config::validate(&config, false, &mut self.input.diagnostics);

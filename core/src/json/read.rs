@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use crate::config::language::{self, Reading, TOP_LEVEL};
 use crate::config::{Attribute, Block, Body, Element, Entry, Expr, ExprKind, Item, Number, ParsedFile};
 use crate::hcl;
-use crate::source::{CommentLine, Comments, Diagnostic, FileId, Span, limits};
+use crate::source::{CommentLine, Comments, Diagnostic, FileId, Span, limits, with_cause};
 
 pub fn read(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> ParsedFile {
     let mut parsed = ParsedFile::default();
@@ -39,10 +39,14 @@ impl Reader<'_> {
             let line_start: usize =
                 self.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
             let offset = line_start + error.column().saturating_sub(1);
-            invalid(
-                Span::new(self.file, self.text.floor_char_boundary(offset)..self.text.ceil_char_boundary(offset + 1)),
-                &error,
-            )
+            let start = self.text.floor_char_boundary(offset);
+            let span = Span::new(self.file, start..self.text.ceil_char_boundary(offset + 1));
+            match self.text.split_at_checked(start) {
+                Some((before, rest)) if before.trim_end().ends_with(',') && rest.starts_with(['}', ']']) => {
+                    Diagnostic::error(span, "JSON has no comma after the last item.", "Remove the one before this.")
+                }
+                _ => with_cause(invalid(span, &error), self.text),
+            }
         })?;
         self.node(raw, 0)
     }

@@ -13,6 +13,9 @@ use crate::input::read_text;
 use crate::source::counted;
 use crate::source::{Diagnostic, Workspace, limits, path};
 
+/// Spreadsheets save a table with any of these.
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
 const HOURS_A_MONTH: f64 = 730.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -204,9 +207,14 @@ pub fn table(workspace: &dyn Workspace, options: &Options) -> Result<String, Dia
     options.prices.as_ref().map_or(Ok(PRICES.to_owned()), |file| read_text(workspace, file, limits::MODULE_BYTES))
 }
 
+pub fn is_price_table(text: &str) -> bool {
+    let mut columns = text.split(SEPARATORS).map(|name| name.trim().trim_matches('"'));
+    ["type", "size"].iter().all(|name| columns.next().is_some_and(|column| column.eq_ignore_ascii_case(name)))
+}
+
 fn read_prices(text: &str) -> Result<Vec<Price>, Diagnostic> {
     // No column's name holds one, so the header's first is the table's.
-    let separator = text.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b',');
+    let separator = text.bytes().find(|byte| SEPARATORS.contains(&char::from(*byte))).unwrap_or(b',');
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).trim(csv::Trim::All).flexible(true).from_reader(text.as_bytes());
     let refuse = |cause: String| {

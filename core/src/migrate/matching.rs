@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use petgraph::unionfind::UnionFind;
 
 use super::inventory::{Instance, Inventory, Resource};
+use super::moves::Moves;
 use super::verdicts::Verdict;
 use crate::catalog::{self, Role};
 
@@ -44,12 +45,11 @@ struct Candidate<'a> {
 }
 
 impl<'a> Matching<'a> {
-    /// `moves` are green's own `moved` blocks.
-    pub fn new(blue: &'a Inventory, green: &'a Inventory, moves: &BTreeMap<String, String>) -> Self {
+    pub fn new(blue: &'a Inventory, green: &'a Inventory, moves: &Moves) -> Self {
         let (entries, entry_of, twins, paired, taken) = Default::default();
         let mut matching = Self { blue, green, entries, entry_of, twins, paired, taken };
         let address = |it: Candidate<'_>| {
-            if it.is_blue { moved(&it.instance.address, moves) } else { it.instance.address.clone() }
+            if it.is_blue { moves.follow(&it.instance.address) } else { it.instance.address.clone() }
         };
         matching
             .pair(|_, it| Some(format!("{} {:?}", address(it), it.instance.name().map(|name| name.to_lowercase()))));
@@ -148,7 +148,7 @@ impl<'a> Matching<'a> {
         Some(&self.blue[resource].instances.get(at)?.address)
     }
 
-    fn group(&mut self, moves: &BTreeMap<String, String>) {
+    fn group(&mut self, moves: &Moves) {
         let (blue, green, offset) = (self.blue, self.green, self.blue.resources.len());
         let mut sets = UnionFind::new(offset + green.resources.len());
         let (mut blue_blocks, mut green_blocks) = (BTreeSet::new(), BTreeSet::new());
@@ -159,7 +159,7 @@ impl<'a> Matching<'a> {
         }
         // Blocks of one address belong together even where their instances are not known.
         let free = blue.indices().filter(|at| !blue_blocks.contains(at));
-        let by_address: BTreeMap<String, usize> = free.map(|at| (moved(&blue[at].address, moves), at)).collect();
+        let by_address: BTreeMap<String, usize> = free.map(|at| (moves.follow_block(&blue[at].address), at)).collect();
         for at in green.indices().filter(|at| !green_blocks.contains(at)) {
             by_address.get(&green[at].address).map(|twin| sets.union(*twin, offset + at));
         }
@@ -263,11 +263,4 @@ fn identity(instance: &Instance) -> Option<String> {
     let word = |attribute| Some(instance.text(attribute)?.trim_end_matches('.').to_lowercase());
     let words: Vec<String> = instance.info()?.list("match").map(word).collect::<Option<_>>()?;
     Some(words.join(" ")).filter(|words| !words.is_empty())
-}
-
-/// An address of blue, after a `moved` block for it or for what is around it.
-pub fn moved(address: &str, moves: &BTreeMap<String, String>) -> String {
-    let ends = address.match_indices(['.', '[']).map(|(end, _)| end).chain([address.len()]);
-    let mut splits = ends.filter_map(|end| address.split_at_checked(end));
-    splits.find_map(|(start, rest)| Some(moves.get(start)?.clone() + rest)).unwrap_or_else(|| address.to_owned())
 }

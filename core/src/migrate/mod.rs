@@ -7,6 +7,7 @@ mod advice;
 mod cost;
 mod inventory;
 mod matching;
+mod moves;
 mod names;
 mod phases;
 mod picture;
@@ -31,9 +32,9 @@ pub use plan::{Decision, Expected, Operation, Phase, Plan, Risk, Step, Strategy,
 pub use verdicts::{Verdict, read_verdicts, write_verdicts};
 pub use verify::{Verification, verify, verify_each};
 
-use crate::OutputFile;
 use crate::config::language::is_identifier;
-use crate::input::Input;
+use crate::convert::OutputFile;
+use crate::input::{self, Input};
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Workspace, limits};
 use inventory::{Inventory, Origin};
@@ -44,7 +45,7 @@ use stack::Stack;
 pub struct Configuration<'a> {
     /// It must have no errors.
     pub input: &'a Input,
-    pub stack: &'a crate::Stack,
+    pub stack: &'a input::Stack,
 }
 
 #[derive(Clone, Copy)]
@@ -116,7 +117,7 @@ pub fn migrate(
         return Err(Diagnostic::error(None, "Blue has no resources.", remedy));
     }
 
-    let mut matching = Matching::new(&present, &wanted, &green.moves());
+    let mut matching = Matching::new(&present, &wanted, &green.moves);
     verdicts::decide(&mut matching, &options.verdicts)?;
     let (renames, traffic) = (names::choose(&matching, &green, &options.suffix), traffic::find(&matching, &green));
     let survey = Survey { matching, green: &green, blue: &origin, renames, traffic, options };

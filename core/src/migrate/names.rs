@@ -33,6 +33,8 @@ struct Scheme {
     suffix: String,
     limit: usize,
     ending: &'static str,
+    /// Only some of the names have the ending, or it is not known which.
+    is_mixed: bool,
 }
 
 pub fn choose(matching: &Matching<'_>, stack: &Stack, suffix: &str) -> Vec<Rename> {
@@ -66,7 +68,8 @@ pub fn choose(matching: &Matching<'_>, stack: &Stack, suffix: &str) -> Vec<Renam
     let rename = |at: &usize| {
         let resource = &matching.green[*at];
         let argument = resource.setting("name").unwrap_or("name");
-        let written = value_at(&stack.declaration(&resource.address)?.body, argument)?;
+        let body = &stack.declaration(&resource.address)?.body;
+        let written = value_at(body, argument)?;
         if follows_other(resource, written, &renamed) {
             return None;
         }
@@ -76,7 +79,7 @@ pub fn choose(matching: &Matching<'_>, stack: &Stack, suffix: &str) -> Vec<Renam
         };
         let old = Vec::from_iter(resource.instances.iter().map(|instance| instance.name()));
         let suffixes = std::iter::once(suffix.to_owned()).chain((2..100).map(|number| format!("{suffix}{number}")));
-        let mut schemes = suffixes.map(|suffix| Scheme::new(resource, written, suffix));
+        let mut schemes = suffixes.map(|suffix| Scheme::new(resource, body, written, suffix));
         let (scheme, new_names) = schemes.find_map(|scheme| {
             let cut = scheme.cut(&old);
             let names = Vec::from_iter(old.iter().map(|name| Some(scheme.apply(name.as_ref()?, cut))));
@@ -112,23 +115,28 @@ fn follows_other(resource: &Resource, name: &Expr, renamed: &BTreeMap<&str, &Res
 }
 
 impl Scheme {
-    fn new(resource: &Resource, written: &Expr, suffix: String) -> Self {
-        let is_fifo = resource.instances.iter().any(|it| it.name().is_some_and(|name| name.ends_with(FIFO)));
+    fn new(resource: &Resource, body: &Body, written: &Expr, suffix: String) -> Self {
+        let answers = BTreeSet::from_iter(resource.instances.iter().map(|it| Some(it.name()?.ends_with(FIFO))));
+        let may_be_asked_for = body.attributes().any(|it| it.name.starts_with("fifo_"));
+        let is_fifo = answers == BTreeSet::from([Some(true)])
+            || matches!(written.kind, ExprKind::Template(_)) && source(written).ends_with(".fifo\"");
+        let is_mixed = !is_fifo && (answers.contains(&Some(true)) || answers.contains(&None) && may_be_asked_for);
         Self {
             separator: resource.setting("join").unwrap_or("-"),
             suffix,
             limit: resource.setting("limit").and_then(|limit| limit.parse().ok()).unwrap_or(usize::MAX),
-            ending: if is_fifo || source(written).ends_with(".fifo\"") { FIFO } else { "" },
+            ending: if is_fifo || is_mixed { FIFO } else { "" },
+            is_mixed,
         }
     }
 
-    fn tail(&self) -> String {
-        format!("{}{}{}", self.separator, self.suffix, self.ending)
+    fn tail(&self, ending: &str) -> String {
+        format!("{}{}{ending}", self.separator, self.suffix)
     }
 
     /// How much of a name is left, if one of them is too long or may be.
     fn cut(&self, names: &[Option<String>]) -> Option<usize> {
-        let room = self.limit - self.tail().len();
+        let room = self.limit - self.tail(self.ending).len();
         let fits = |name: &Option<String>| match name {
             Some(name) => name.chars().count().saturating_sub(self.ending.len()) <= room,
             None => self.limit == usize::MAX,
@@ -137,15 +145,19 @@ impl Scheme {
     }
 
     fn apply(&self, name: &str, cut: Option<usize>) -> String {
-        let stem = name.strip_suffix(self.ending).unwrap_or(name);
-        let Some(length) = cut else { return format!("{stem}{}", self.tail()) };
+        let (stem, ending) = name.strip_suffix(self.ending).map_or((name, ""), |stem| (stem, self.ending));
+        let Some(length) = cut else { return format!("{stem}{}", self.tail(ending)) };
         let hash = format!("{:.HASH_LENGTH$}", hex::encode(Md5::digest(stem)));
-        format!("{}{hash}{}", String::from_iter(stem.chars().take(length)), self.tail())
+        format!("{}{hash}{}", String::from_iter(stem.chars().take(length)), self.tail(ending))
     }
 
     /// What gives the same as [`Self::apply`].
     fn expression(&self, written: &Expr, all: &[Option<String>]) -> String {
-        let (name, tail) = (source(written), self.tail());
+        let name = source(written);
+        let tail = match self.is_mixed {
+            true => self.tail(&format!("${{endswith({name}, \"{FIFO}\") ? \"{FIFO}\" : \"\"}}")),
+            false => self.tail(self.ending),
+        };
         let stem = if self.ending.is_empty() { name } else { format!("trimsuffix({name}, \"{FIFO}\")") };
         match (self.cut(all), stem.strip_suffix('"').filter(|_| matches!(written.kind, ExprKind::Template(_)))) {
             (Some(length), _) => {

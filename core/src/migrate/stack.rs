@@ -1,9 +1,10 @@
 //! A configuration of any form, as a folder of HCL that can be edited and written anywhere.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::moves::Moves;
 use super::{Configuration, Options};
-use crate::config::{Address, Config, Declaration, Expr, Kind};
+use crate::config::{Address, Config, Declaration, Expr};
 use crate::eval::{Assignments, Evaluator};
 use crate::graph::{Graph, Settings};
 use crate::hcl::write::{self, Layout};
@@ -28,6 +29,7 @@ pub struct Stack {
     pub calls: Vec<Call>,
     /// By a node's address: its call, and its position in that module.
     pub places: BTreeMap<String, (usize, usize)>,
+    pub moves: Moves,
 }
 
 pub struct Call {
@@ -70,10 +72,13 @@ impl Stack {
             |type_name: &str| catalog::lookup(type_name).map(catalog::TypeInfo::attributes).unwrap_or_default();
         let graph = Graph::with_arguments(&folder, &tree, schemas, &settings, wanted);
         // Unlike a conversion, a plan cannot leave a module out.
-        let of_modules = tree.diagnostics.into_iter().map(|it| match it.message.starts_with("There is no module") {
-            true => Diagnostic { severity: Severity::Error, remedy: "Supply its folder.".to_owned(), ..it },
-            false => it,
-        });
+        let calls = tree.modules.iter().flat_map(|module| module.calls.values());
+        let failed_calls = BTreeSet::from_iter(calls.filter_map(|call| call.as_ref().err()));
+        let of_modules =
+            tree.diagnostics.into_iter().map(|it| match !it.is_error() && failed_calls.contains(&it.message) {
+                true => Diagnostic { severity: Severity::Error, remedy: "Supply its folder.".to_owned(), ..it },
+                false => it,
+            });
         // The root has been written anew, so only a place in another file is one that the user can find.
         let is_copied =
             |span: &Span| graph.sources.file(span.file).is_some_and(|file| path::parent(&file.path) != HOME);
@@ -89,8 +94,8 @@ impl Stack {
             schema::choose_blocks(&mut module.config, &schemas);
         }
         let unset = modules.first().map(|root| unset_variables(&folder, &root.config)).unwrap_or_default();
-        let (calls, places) = Default::default();
-        let mut prepared = Self { files, modules, graph, unset, origin: stack.folder.clone(), calls, places };
+        let (calls, places, moves) = Default::default();
+        let mut prepared = Self { files, modules, graph, unset, origin: stack.folder.clone(), calls, places, moves };
         prepared.add_call("", Call { module: 0, caller: None });
         Ok(prepared)
     }
@@ -99,6 +104,7 @@ impl Stack {
         let (position, mut inner) = (self.calls.len(), Vec::new());
         let Some(module) = self.modules.get(call.module) else { return };
         self.calls.push(call);
+        self.moves.add(prefix, &module.config);
         for (at, declaration) in module.config.declarations.iter().enumerate() {
             let provider = || declaration.provider_name().map(|name| format!("provider.{name}"));
             let Some(local) = declaration.address().map(ToString::to_string).or_else(provider) else { continue };
@@ -119,12 +125,6 @@ impl Stack {
     pub fn declaration(&self, address: &str) -> Option<&Declaration> {
         let (call, position) = self.places.get(address)?;
         self.config(*call)?.declarations.get(*position)
-    }
-
-    /// The two addresses of each `moved` block of the root.
-    pub fn moves(&self) -> BTreeMap<String, String> {
-        let blocks = self.config(0).into_iter().flat_map(|root| &root.declarations).filter(|it| it.kind == Kind::Moved);
-        blocks.filter_map(|it| Some((source(it.body.value("from")?), source(it.body.value("to")?)))).collect()
     }
 }
 

@@ -37,6 +37,7 @@ pub fn find(matching: &Matching<'_>, stack: &Stack) -> Traffic {
     let pods = Vec::from_iter(workloads.map(pod_labels));
     let needed_in_blue =
         BTreeSet::from_iter(matching.blue.resources.iter().flat_map(|it| &it.needs).map(|it| it.resource));
+    let (in_blue_sets, in_green_sets) = (with_siblings(matching.blue), with_siblings(matching.green));
     for at in matching.shared() {
         let resource = &matching.green[at];
         let Some((argument, block)) = resource.setting("switch").zip(stack.declaration(&resource.address)) else {
@@ -60,9 +61,9 @@ pub fn find(matching: &Matching<'_>, stack: &Stack) -> Traffic {
             Some("record") if leads_to_green || pairs().any(|(green, blue)| differs(green, blue)) => {
                 let is_needed = matching.of_green(at).blue.iter().any(|blue| needed_in_blue.contains(blue));
                 let has_same_type = pairs().all(|(green, blue)| green.text("type") == blue.text("type"));
-                match pairs()
-                    .any(|(green, blue)| has_siblings(matching.green, green) || has_siblings(matching.blue, blue))
-                {
+                match pairs().any(|(green, blue)| {
+                    in_green_sets.contains(&*green.address) || in_blue_sets.contains(&*blue.address)
+                }) {
                     true => Err("it is one of several records for its name, whose shares must stay"),
                     false => record(&block.body, is_needed, has_same_type),
                 }
@@ -120,12 +121,14 @@ fn differs(green: &Instance, blue: &Instance) -> bool {
     is_address && !targets(green).is_empty() && !targets(blue).is_empty() && targets(green) != targets(blue)
 }
 
-/// A name that is not known may be the same.
-fn has_siblings(inventory: &Inventory, record: &Instance) -> bool {
-    let is_in_set = |it: &Instance| it.type_name == record.type_name && it.attributes.contains_key("set_identifier");
-    let is_alike = |it: &Instance| ["name", "type"].iter().all(|key| it.text(key) == record.text(key));
+/// The addresses of the records that share their name with others. A name that is not known may be the same.
+fn with_siblings(inventory: &Inventory) -> BTreeSet<&str> {
+    let mut sets = BTreeMap::<_, Vec<&str>>::new();
     let all = inventory.resources.iter().flat_map(|resource| &resource.instances);
-    is_in_set(record) && all.filter(|it| is_in_set(it) && is_alike(it)).nth(1).is_some()
+    for record in all.filter(|it| it.attributes.contains_key("set_identifier")) {
+        sets.entry((&record.type_name, record.text("name"), record.text("type"))).or_default().push(&record.address);
+    }
+    sets.into_values().filter(|set| set.len() > 1).flatten().collect()
 }
 
 fn record(body: &Body, is_needed_in_blue: bool, has_same_type: bool) -> Result<Kind, &'static str> {

@@ -8,7 +8,7 @@ use super::inventory::{Inventory, Resource};
 use super::matching::{Entry, Matching};
 use super::text::code;
 use crate::catalog::Role;
-use crate::input::without_fence;
+use crate::source::without_fence;
 use crate::source::{Diagnostic, closest, decode};
 
 const FILE_VERSION: u32 = 1;

@@ -11,6 +11,7 @@ use crate::cdk::ASSETS_FOLDER;
 use crate::config::{Config, Expr, ExprKind, Item, Part};
 use crate::input::{self, LOCK_FILE, is_configuration_file, is_variable_file_by_default};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
+use crate::synth::SETTINGS_FILE;
 use crate::{hcl, json};
 
 const OUTSIDE: &str = "external";
@@ -30,12 +31,16 @@ pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnos
         steps: 0,
         callers: Vec::new(),
         has_given_up: false,
+        computes_paths: false,
         diagnostics,
     };
     let mut mentions: Vec<Mention> = config.declarations.iter().flat_map(mentions::in_declaration).collect();
     carrier.read_by_terraform(&mut mentions);
     for mention in &mentions {
         carrier.follow(mention, true);
+    }
+    if carrier.computes_paths {
+        carrier.follow_folders(&mentions);
     }
     if carrier.steps > limits::CARRIED_FILES {
         let message = format!("This module refers to more than {} files.", limits::CARRIED_FILES);
@@ -60,7 +65,7 @@ pub fn carry(workspace: &dyn Workspace, root: &str, config: &mut Config, diagnos
 
 /// The variable files in the project that synthesized a stack. The library's command line passes them to Terraform.
 pub fn variable_files(workspace: &dyn Workspace, stack_folder: &str) -> Carried {
-    let is_project = |folder: &&str| workspace.kind(&path::join(folder, "cdktf.json")).is_some();
+    let is_project = |folder: &&str| workspace.kind(&path::join(folder, SETTINGS_FILE)).is_some();
     // The stack is at most in `cdktf.out/stacks/NAME`.
     let Some(project) = path::ancestors(stack_folder).take(4).find(is_project) else { return Carried::new() };
     let names = workspace.list(project).into_iter().flatten().filter(|name| is_variable_file_by_default(name));
@@ -88,6 +93,7 @@ struct Carrier<'a> {
     /// The local modules that lead to the one being gathered.
     callers: Vec<String>,
     has_given_up: bool,
+    computes_paths: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -110,7 +116,7 @@ impl Carrier<'_> {
             let file = path::join(self.root, &name);
             if is_variable_file_by_default(&name) {
                 let text = input::Room::default().read(self.workspace, &file).unwrap_or_default();
-                let read = if name.ends_with(".json") { json::read } else { hcl::read };
+                let read = if name.to_lowercase().ends_with(".json") { json::read } else { hcl::read };
                 let mut found = Vec::new();
                 mentions::in_body(&read(Default::default(), &text, &mut Vec::new()).body, &mut found);
                 mentions.extend(
@@ -126,8 +132,27 @@ impl Carrier<'_> {
         }
     }
 
+    /// A computed path is likely to start with a string that is written somewhere else, such as a variable's default.
+    fn follow_folders(&mut self, mentions: &[Mention]) {
+        for mention in mentions.iter().filter(|it| it.kind == Kind::MaybeFile && !it.path.contains("..")) {
+            let target = path::resolve(self.root, &mention.path);
+            if target.is_some_and(|target| self.workspace.kind(&target) == Some(EntryKind::Folder)) {
+                self.follow(&Mention { kind: Kind::Path, ..mention.clone() }, false);
+            }
+        }
+    }
+
     /// `may_move`: the mention is in the root module, where it can be pointed elsewhere.
     fn follow(&mut self, mention: &Mention, may_move: bool) {
+        if let Kind::Computed { may_be_absent } = mention.kind {
+            self.computes_paths = true;
+            if may_be_absent {
+                let message = "A path is computed here, and Terraform will not mind if nothing is there: it plans without those files.";
+                let remedy = "What the module and its variable files name is copied. Check that this is among it.";
+                self.warn(mention.span, message.to_owned(), remedy);
+            }
+            return;
+        }
         let may_move = may_move && matches!(mention.kind, Kind::ModuleSource | Kind::Read { .. });
         let target = path::resolve(self.root, &mention.path);
         let is_inside = |file: &String| path::below(file, self.root).is_some();
@@ -264,7 +289,7 @@ impl Carrier<'_> {
                 Some(EntryKind::File) => drop(closure.files.insert(entry)),
                 Some(EntryKind::Folder) => {
                     let names = self.workspace.list(&entry).unwrap_or_default();
-                    let is_generated_project = entry != self.root && names.iter().any(|name| name == "cdktf.json");
+                    let is_generated_project = entry != self.root && names.iter().any(|name| name == SETTINGS_FILE);
                     let is_kept = |name: &&String| {
                         !is_generated_project
                             && !matches!(name.as_str(), ".git" | ".terraform" | "cdktf.out")

@@ -32,6 +32,11 @@ pub enum Kind {
     Path,
     /// A string that is a path only if there is a file of that name.
     MaybeFile,
+    /// A path whose folder is not written out, so that any string may name it. It has no `path`.
+    Computed {
+        /// Terraform goes on if nothing is there.
+        may_be_absent: bool,
+    },
 }
 
 pub fn in_declaration(declaration: &Declaration) -> Vec<Mention> {
@@ -65,6 +70,9 @@ pub fn in_body(body: &Body, mentions: &mut Vec<Mention>) {
             Item::Attribute(attribute) => {
                 // What a function or template has accounted for is not looked at again on its own.
                 let mut seen: Vec<&Expr> = Vec::new();
+                if attribute.name.ends_with("dir") || matches!(&*attribute.name, "chart" | "context") {
+                    mentions.extend(computed(&attribute.value, false));
+                }
                 attribute.value.walk(&mut Vec::new(), &mut |expr, _| {
                     if let Some((argument, mention)) = read_by(expr) {
                         seen.push(argument);
@@ -73,6 +81,8 @@ pub fn in_body(body: &Body, mentions: &mut Vec<Mention>) {
                     } else if let Some(position) = seen.iter().rposition(|earlier| std::ptr::eq(*earlier, expr)) {
                         seen.swap_remove(position);
                     } else {
+                        let call = file_call(expr);
+                        mentions.extend(call.and_then(|(name, argument)| computed(argument, may_be_absent(name))));
                         seen.extend(template_values(expr).filter(|value| anchor_of(value).is_some()));
                         in_string(expr, &attribute.name, mentions);
                     }
@@ -84,9 +94,7 @@ pub fn in_body(body: &Body, mentions: &mut Vec<Mention>) {
 
 /// The path argument of a call that reads files, and what it names.
 pub fn read_by(expr: &Expr) -> Option<(&Expr, Mention)> {
-    let ExprKind::Call(call) = &expr.kind else { return None };
-    let argument =
-        &call.arguments.first().filter(|_| call.name.starts_with("file") || call.name == "templatefile")?.value;
+    let (name, argument) = file_call(expr)?;
     let (anchor, text, is_open) = match &argument.kind {
         ExprKind::Text(text) => (Anchor::Root, text.as_str(), false),
         ExprKind::Template(parts) => match parts.as_slice() {
@@ -99,9 +107,36 @@ pub fn read_by(expr: &Expr) -> Option<(&Expr, Mention)> {
         _ => (anchor_of(argument)?, "", false),
     };
     let path = if is_open { folder_of(text) } else { text }.to_owned();
-    let must_exist = !is_open && call.name != "fileexists" && call.name != "fileset";
+    let must_exist = !is_open && !may_be_absent(name);
     is_relative(text)
         .then_some((argument, Mention { anchor, path, kind: Kind::Read { must_exist }, span: argument.span }))
+}
+
+/// The name of a function that reads files, and its path argument.
+fn file_call(expr: &Expr) -> Option<(&str, &Expr)> {
+    let ExprKind::Call(call) = &expr.kind else { return None };
+    let argument = call.arguments.first().filter(|_| call.name.starts_with("file") || call.name == "templatefile")?;
+    Some((&call.name, &argument.value))
+}
+
+fn may_be_absent(function: &str) -> bool {
+    matches!(function, "fileexists" | "fileset")
+}
+
+fn computed(path: &Expr, may_be_absent: bool) -> Option<Mention> {
+    let start = match &path.kind {
+        ExprKind::Template(parts) => {
+            if let Some(Part::Value(start)) = parts.first() {
+                start
+            } else {
+                return None;
+            }
+        }
+        _ => path,
+    };
+    let mention =
+        Mention { anchor: Anchor::Root, path: String::new(), kind: Kind::Computed { may_be_absent }, span: path.span };
+    (start.as_text().is_none() && anchor_of(start).is_none()).then_some(mention)
 }
 
 fn in_string(expr: &Expr, argument: &str, mentions: &mut Vec<Mention>) {
@@ -109,14 +144,18 @@ fn in_string(expr: &Expr, argument: &str, mentions: &mut Vec<Mention>) {
         |anchor, path: &str, kind| mentions.push(Mention { anchor, path: path.to_owned(), kind, span: expr.span });
     let is_command = matches!(argument, "command" | "program");
     let is_about_paths =
-        is_command || ["dir", "path", "source", "chart", "context"].iter().any(|word| argument.contains(word));
+        || is_command || ["dir", "path", "source", "chart", "context"].iter().any(|word| argument.contains(word));
     let mut plain = |text: &str| {
         let words: Vec<&str> = if is_command { text.split(ends_path).collect() } else { vec![text] };
         let paths = words.into_iter().filter(|word| {
             is_relative(word) && word.len() < 256 && word.contains(char::is_alphanumeric) && !word.contains('\n')
         });
         paths.for_each(|path| {
-            add(Anchor::Root, path, if is_about_paths || is_local_source(path) { Kind::Path } else { Kind::MaybeFile })
+            add(
+                Anchor::Root,
+                path,
+                if is_about_paths() || is_local_source(path) { Kind::Path } else { Kind::MaybeFile },
+            )
         });
     };
     match &expr.kind {
@@ -125,7 +164,7 @@ fn in_string(expr: &Expr, argument: &str, mentions: &mut Vec<Mention>) {
             for (index, part) in parts.iter().enumerate() {
                 match part {
                     Part::Text(text) if is_command => plain(text),
-                    Part::Text(text) if index == 0 && is_about_paths => plain(folder_of(text)),
+                    Part::Text(text) if index == 0 => plain(folder_of(text)),
                     _ => {}
                 }
             }

@@ -1,26 +1,23 @@
 //! The files around the code that make it a project.
 
 mod carry;
+mod copies;
 mod manifests;
 mod mentions;
 mod readme;
 mod state;
 
 pub use carry::{carry, variable_files};
+pub use copies::copies;
 pub use state::{
     NOT_COPIED, StatePlace, backend, backend_is_left_out, drop_unused_backend, is_absolute, state_in_new_folder,
 };
 
 use crate::cdk::{Library, Providers};
+use crate::synth::{Language, SETTINGS_FILE};
 
 /// The project's folder for what is copied into the stack's.
 pub const FILES_FOLDER: &str = "files";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    TypeScript,
-    Python,
-}
 
 pub struct Project<'a> {
     /// Lower-case words joined by dashes.
@@ -38,7 +35,7 @@ pub struct Project<'a> {
 impl Project<'_> {
     /// Each file's path and text.
     pub fn files(&self) -> Vec<(&'static str, String)> {
-        let mut files = vec![("cdktf.json", manifests::cdktf_json(self))];
+        let mut files = vec![(SETTINGS_FILE, manifests::cdktf_json(self))];
         match self.language {
             Language::TypeScript => files.extend([
                 ("package.json", manifests::package_json(self)),

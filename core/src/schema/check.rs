@@ -3,6 +3,9 @@
 //! The schema at hand may be of another version than the module's. So a difference is an error only where it is
 //! surely a slip, and otherwise a warning, with the configuration carried over as it is.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
+
 use super::{Fields, Form, ModuleSchemas, Presence, Provider, Type, gaps};
 use crate::config::{Address, Body, Config, Item, Kind, Reference, ResourceAddress, Step, language};
 use crate::source::{Diagnostic, Severity, Span, closest};
@@ -86,13 +89,14 @@ impl<'a> Check<'a> {
     }
 
     fn arguments(&mut self, body: &Body, fields: &Fields, subject: &str, meta: &[&str]) {
+        let set = LazyCell::new(|| BTreeSet::from_iter(body.items.iter().map(Item::name)));
         for item in body.items.iter().filter(|item| !meta.contains(&item.name())) {
             let name = item.name();
             let Some(field) = fields.get(name) else {
                 let settable =
                     fields.iter().filter(|field| field.presence != Presence::ReadOnly).map(|field| field.name.as_str());
                 let suggestion =
-                    closest(name, settable.chain(meta.iter().copied()).filter(|candidate| !body.sets(candidate)));
+                    closest(name, settable.chain(meta.iter().copied()).filter(|candidate| !set.contains(candidate)));
                 self.unknown(item.span(), format!("{subject} has no argument \"{name}\"."), name, suggestion);
                 continue;
             };

@@ -15,6 +15,8 @@ pub struct Diagnostic {
     pub remedy: String,
     /// Absent when the subject is a whole file or folder, which the message then names.
     pub span: Option<Span>,
+    /// Nothing is wrong with the input but its size.
+    pub is_of_limit: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -56,7 +58,7 @@ impl Diagnostic {
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Self {
-        Self { severity, message: message.into(), remedy: remedy.into(), span: span.into() }
+        Self { severity, message: message.into(), remedy: remedy.into(), span: span.into(), is_of_limit: false }
     }
 
     pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
@@ -79,6 +81,10 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn of_limit(self) -> Self {
+        Self { is_of_limit: true, ..self }
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -90,11 +96,25 @@ const LONGEST_MISSPELLING: usize = 128;
 /// The candidate that `name` is most likely a misspelling of.
 pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let tolerance = (name.len() / 3).clamp(1, 3);
+    let own = letter_counts(name);
+    // An edit changes at most two counts, which rules out most of a provider's thousands of types cheaply.
+    let is_near = |other: [u8; 32]| {
+        own.iter().zip(other).map(|(a, b)| usize::from(a.abs_diff(b))).sum::<usize>() <= 2 * tolerance
+    };
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance && name.len() <= LONGEST_MISSPELLING)
+        .filter(|candidate| is_near(letter_counts(candidate)))
         .map(|candidate| (strsim::osa_distance(name, candidate), candidate))
         .filter(|&(distance, _)| (1..=tolerance).contains(&distance))
         .min()
         .map(|(_, candidate)| candidate)
+}
+
+fn letter_counts(name: &str) -> [u8; 32] {
+    let mut counts = [0_u8; 32];
+    for letter in name.chars() {
+        counts.get_mut(letter as usize % 32).into_iter().for_each(|count| *count = count.saturating_add(1));
+    }
+    counts
 }

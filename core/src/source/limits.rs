@@ -3,8 +3,11 @@
 /// Bytes of configuration in one module.
 pub const MODULE_BYTES: usize = 32 << 20;
 
-/// Line breaks, commas, dots and opening brackets in one module. Each may cost some hundred bytes of memory.
-pub const MODULE_SIGNS: usize = 1_000_000;
+/// Line breaks, commas, dots and opening brackets in one module. Each may cost a kilobyte of memory.
+pub const MODULE_SIGNS: usize = 500_000;
+
+/// Top-level blocks and local values in one module.
+pub const DECLARATIONS: usize = 50_000;
 
 /// Configuration files in one module.
 pub const MODULE_FILES: usize = 2_000;
@@ -47,6 +50,9 @@ pub const CODE_DEPTH: usize = if IN_BROWSER { 500 } else { 3_000 };
 
 /// Bytes of all the values that a program makes.
 pub const CODE_MEMORY: usize = 256 << 20;
+
+/// Constructs that a program makes.
+pub const CONSTRUCTS: usize = 50_000;
 
 /// Bytes of one string that a program makes, and of one file that it reads.
 pub const CODE_TEXT_BYTES: usize = 32 << 20;

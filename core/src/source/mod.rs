@@ -5,6 +5,7 @@ mod diagnostic;
 pub mod limits;
 mod overlay;
 pub mod path;
+mod stray;
 mod words;
 mod workspace;
 
@@ -16,8 +17,9 @@ use serde::{Deserialize, Serialize};
 pub use comments::{CommentLine, Comments};
 pub use diagnostic::{Diagnostic, Severity, closest};
 pub use overlay::{Content, Overlay};
+pub(crate) use stray::{with_cause, without_fence};
 pub use words::counted;
-pub(crate) use words::numbered;
+pub(crate) use words::{numbered, with_number};
 pub use workspace::{EntryKind, MemoryWorkspace, Workspace};
 
 /// The text of every file that was read, so that a [`Span`] can be turned into a [`Location`].

@@ -49,6 +49,15 @@ pub fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.split('/').filter(|part| !part.is_empty())
 }
 
+/// These files, and then each with its extension in upper case, as some editors on Windows save it.
+pub fn in_either_case<const COUNT: usize>(files: [String; COUNT]) -> impl Iterator<Item = String> {
+    let upper = |file: String| {
+        let (stem, extension) = file.rsplit_once('.').filter(|(_, extension)| !extension.contains('/'))?;
+        Some(format!("{stem}.{}", extension.to_uppercase()))
+    };
+    files.clone().into_iter().chain(files.into_iter().filter_map(upper))
+}
+
 /// Whether this is one part of a path, and so cannot lead out of the folder that it is joined to.
 pub fn is_name(text: &str) -> bool {
     !matches!(text, "" | "." | "..") && !text.contains(['/', '\\', '\0'])

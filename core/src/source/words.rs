@@ -7,5 +7,9 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// The names to try, in order, until one is free: `stem`, and then `stem` with a number from 2.
 pub(crate) fn numbered(stem: &str, separator: &str) -> impl Iterator<Item = String> {
-    std::iter::once(stem.to_owned()).chain((2_u32..).map(move |number| format!("{stem}{separator}{number}")))
+    (1..).map(move |number| with_number(stem, separator, number))
+}
+
+pub(crate) fn with_number(stem: &str, separator: &str, number: u32) -> String {
+    if number == 1 { stem.to_owned() } else { format!("{stem}{separator}{number}") }
 }

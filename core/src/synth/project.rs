@@ -75,10 +75,12 @@ impl Project {
             sources.into_iter().chain([format!("{module}.py"), format!("{module}/__main__.py")])
         });
         let usual = ["main.ts", "main.py", "src/main.ts", "main.js", "index.ts", "app.ts", "app.py"].map(str::to_owned);
-        let mut candidates = sources.chain(usual).filter(|name| Language::of_file(name).is_some());
+        let mut candidates = sources.chain(usual.clone()).filter(|name| Language::of_file(name).is_some());
         let named = candidates.find_map(|name| path::resolve(folder, &name).filter(is_file));
         let mut code = workspace.list(folder).unwrap_or_default();
         code.retain(|name| Language::of_file(name).is_some() && !name.starts_with('.'));
+        let in_other_case = || code.iter().find(|name| usual.contains(&name.to_lowercase()));
+        let named = named.or_else(|| in_other_case().map(|name| path::join(folder, name)));
         let language = text_at(&settings, "/language").filter(|it| !matches!(*it, "typescript" | "python"));
         let failure = |message: String, remedy: &str| Some(Err(Diagnostic::error(None, message, remedy)));
         match (language, named, code.as_slice()) {

@@ -96,3 +96,12 @@ fn an_s3_backend_needs_one_kind_of_lock() {
         assert_eq!(found(Rule::UnlockedState, &[("main.tf", &stack)]).len(), hints, "{lock}");
     }
 }
+
+#[test]
+fn a_function_that_no_release_has_is_found() {
+    let files = [("main.tf", "locals { a = [lenght([]), map(\"a\", 1), convert(1, string), provider::a::b()] }")];
+    assert_eq!(
+        found(Rule::Language, &files),
+        ["Terraform has no function \"lenght\".", "Terraform has no function \"map\"."]
+    );
+}

@@ -111,7 +111,7 @@ fn an_implied_value_is_named_at_the_place_that_implies_it() {
 
 #[test]
 fn files_are_compared_too() {
-    let module = |child: &str| Module::of(&[("main.tf", "module \"x\" { source = \"./x\" }"), ("x/main.tf", child)]);
+    let module = |text: &str| Module::of(&[("main.tf", "locals { a = file(\"x/a.sh\") }"), ("x/a.sh", text)]);
     let found = module("# a\n# b\n").changes(&module("# a\n# c\n"));
-    assert_eq!(found.iter().map(|it| it.subject.as_str()).collect::<Vec<_>>(), ["file x/main.tf, line 2"]);
+    assert_eq!(found.iter().map(|it| it.subject.as_str()).collect::<Vec<_>>(), ["file x/a.sh, line 2"]);
 }

@@ -1,7 +1,7 @@
 //! Large input converts, and what is past a limit is refused with its name.
 
 use twinform_core::source::limits;
-use twinform_core::{Options, Target};
+use twinform_core::{Options, RoundTrip, Target};
 
 use crate::module::{Module, project};
 
@@ -55,7 +55,7 @@ fn thousands_of_imports_pass_the_round_trip() {
 #[test]
 fn too_many_values_are_refused() {
     let text = format!("locals {{\n  a = [{}]\n}}\n", "1,".repeat(limits::MODULE_SIGNS));
-    assert_refused(&Module::of(&[("main.tf", text)]), "more than 1000000 lines, items and steps");
+    assert_refused(&Module::of(&[("main.tf", text)]), "more than 500000 lines, items and steps");
 }
 
 #[test]
@@ -93,4 +93,22 @@ fn stacks_that_each_need_all_earlier_ones_are_read() {
         }
         all[39].dependsOn(new TerraformStack(app, \"apart\"));\napp.synth();";
     assert_eq!(Module::of(&[("main.ts", program)]).read().1.stacks.len(), 41);
+}
+
+#[test]
+fn too_many_declarations_or_constructs_are_refused() {
+    let locals = repeat(limits::DECLARATIONS + 1, |at| format!("a{at} = 1\n"));
+    assert_refused(&Module::of(&[("main.tf", format!("locals {{\n{locals}}}\n"))]), "more than 50000 blocks and local");
+    let endless = "import { Construct } from \"constructs\";\nfor (let a = 0; ; a++) new Construct(this, `c${a}`);";
+    assert_refused(&Module::of(&[("main.ts", endless)]), "more than 50000 constructs");
+}
+
+#[test]
+fn output_past_a_limit_is_not_called_a_fault() {
+    // JSON gives each of them a line and a comma.
+    let text = format!("locals {{\n  a = [{}]\n}}\n", "1,".repeat(limits::MODULE_SIGNS / 2));
+    let (_, conversion) = Module::of(&[("main.tf", text)]).convert(Target::Json);
+    assert!(
+        matches!(conversion.round_trip, RoundTrip::NotChecked(reason) if reason.contains("too large to be read back"))
+    );
 }

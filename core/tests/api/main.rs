@@ -3,6 +3,7 @@
 #![expect(clippy::disallowed_methods, reason = "fixtures and schemas are read from disk")]
 
 mod back;
+mod carried;
 mod check;
 mod comparison;
 mod diagnostics;

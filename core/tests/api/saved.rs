@@ -4,7 +4,7 @@ use twinform_core::graph::Graph;
 use twinform_core::source::{MemoryWorkspace, Position};
 use twinform_core::{Layout, Target, assist};
 
-use crate::module::Module;
+use crate::module::{Module, project};
 
 const HCL: &str = "# Größe\nlocals {\n  größe = \"ü 🙂\"\n}\n\noutput \"a\" {\n  value = local.größe\n}\n";
 const JSON: &str = "{\n  \"locals\": { \"größe\": \"ü 🙂\" }\n}\n";
@@ -52,6 +52,75 @@ fn a_configuration_or_a_program_converts_alike_however_it_is_saved() {
 }
 
 #[test]
+fn a_called_module_is_the_same_and_is_copied_readable_however_it_is_saved() {
+    let calling = |name: &str, bytes: &[u8]| {
+        Module::of(&[("main.tf", b"module \"m\" { source = \"./m\" }".as_slice()), (name, bytes)])
+    };
+    let clean = calling("m/main.tf", HCL.as_bytes());
+    for (saving, _, bytes) in savings(HCL) {
+        let saved = calling("m/main.TF", &bytes);
+        assert_eq!(clean.changes(&saved), [], "{saving}");
+        let copy = String::from_utf8(saved.converted(&project(Target::Hcl)).files["m/main.tf"].clone()).unwrap();
+        assert!(copy.contains("ü 🙂") && !copy.contains(['`', '~']), "{saving}");
+    }
+    let changes = clean.changes(&calling("m/other.TF", HCL.replace('🙂', "").as_bytes()));
+    assert_eq!(Vec::from_iter(changes.iter().map(|it| &it.subject)), ["module m: local.größe"]);
+}
+
+#[test]
+fn an_imported_file_is_read_however_it_is_saved() {
+    for (main, import, other, text) in [
+        ("Main.TS", "import { a } from \"./other\";\n", "other.TS", "export const a = \"ü 🙂\";\n"),
+        ("Main.PY", "from other import a\n", "other.PY", "a = \"ü 🙂\"\n"),
+    ] {
+        let program = import.to_owned() + &if main == "Main.TS" { TYPESCRIPT } else { PYTHON }.replace("\"ü 🙂\"", "a");
+        for (saving, _, bytes) in savings(text) {
+            let module = Module::of(&[(main, program.as_bytes()), (other, &bytes)]);
+            assert!(module.converted(&project(Target::Hcl)).text().contains("ü 🙂"), "{other} with {saving}");
+        }
+    }
+}
+
+#[test]
+fn variable_files_and_units_may_have_upper_case_extensions() {
+    let counted = "variable \"n\" {}\nresource \"terraform_data\" \"a\" { count = var.n }";
+    for name in ["terraform.TFVARS", "a.auto.TFVARS"] {
+        let module = Module::of(&[("main.tf", counted), (name, "n = 3")]);
+        assert!(module.graph().nodes().any(|(_, node)| node.instances.len() == 3), "{name}");
+        assert!(module.converted(&project(Target::Hcl)).files.contains_key(&name.to_lowercase()));
+    }
+    let units = [("a/terragrunt.HCL", "dependency \"b\" { config_path = \"../b\" }"), ("b/terragrunt.HCL", "")];
+    let graph = Graph::of_other(&MemoryWorkspace::from_iter(units), "").unwrap();
+    assert_eq!((graph.nodes().count(), graph.diagnostics), (2, Vec::new()));
+}
+
+#[test]
+fn a_near_miss_in_another_form_is_named() {
+    for (name, text, cause) in [
+        ("main.py", "a = 1\n<<<<<<< HEAD\n", "This is a merge conflict."),
+        ("main.ts", "let a;\n<<<<<<< HEAD\n", "This is a merge conflict."),
+        ("main.tf.json", "{\n<<<<<<< HEAD\n", "This is a merge conflict."),
+        ("main.py", "a =\u{a0}1\n", "The invisible character U+00A0 is here."),
+        ("main.tf.json", "{\u{a0}}", "The invisible character U+00A0 is here."),
+        ("main.py", "a = “b”\n", "This quote is a curly one."),
+        ("main.ts", "let a = “b”;\n", "This quote is a curly one."),
+        ("main.tf.json", "{ “locals”: {} }", "This quote is a curly one."),
+        ("main.tf.json", "{ \"locals\": {},\n}", "JSON has no comma after the last item."),
+        ("main.tf.json", "{ \"locals\": [{}, ] }", "JSON has no comma after the last item."),
+        ("main.ts", "import * as aws from \"@pulumi/aws\";\n", "This program is for Pulumi."),
+        ("main.py", "import aws_cdk\n", "This program is for the AWS CDK."),
+        (".terraform.lock.hcl", "provider \"a/b/c\" {}", "This is a lock file."),
+        ("prod.tfvars", "a = 1", "This is a file of values for variables."),
+        ("cdktf.json", "{ \"app\": \"\" }", "This is a project's settings."),
+    ] {
+        let workspace = MemoryWorkspace::from_iter([(name, text)]);
+        let mut input = twinform_core::read(&workspace, name, None);
+        while input.evaluate(&workspace, &Default::default(), &Default::default()) {}
+        assert_eq!(input.diagnostics[0].message, cause, "{name}: {text}");
+    }
+}
+
+#[test]
 fn a_state_has_one_graph_however_it_is_saved() {
     for (saving, _, bytes) in savings(STATE) {
         let graph = Graph::of_other(&MemoryWorkspace::from_iter([("STATE.JSON", bytes)]), "STATE.JSON").unwrap();
@@ -87,6 +156,9 @@ fn a_near_miss_is_named() {
         ("\nTerraform will perform the following actions:\n", "is the text of a plan."),
         ("  # a.b will be created\n  + resource \"a\" \"b\" {\n", "is the text of a plan."),
         ("{\"@level\":\"info\"}\n{\"@level\":\"info\"}\n", "is the log of \"plan -json\"."),
+        ("data.a.b: Reading...\n", "is the text of a plan."),
+        ("Acquiring state lock. This may take a few moments...\n", "is the text of a plan."),
+        ("/*\n * A licence\n */\npackage com.example;\n", "is a Java or C# program."),
         ("---\nResources:\n  A:\n    Type: AWS::S3::Bucket\n", "is a CloudFormation template."),
         ("include \"root\" {\n}\n", "is a Terragrunt file."),
         ("package main\n\nimport \"fmt\"\n", "is a Go program."),

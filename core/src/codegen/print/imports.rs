@@ -1,11 +1,13 @@
 //! What a file has to import, and the name that each imported class goes by.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use super::walk;
 use crate::cdk::Library;
-use crate::codegen::program::{File, Package, StatementKind, Symbol, Type, Value};
+use crate::codegen::program::{File, Package, StatementKind, Symbol, Type, Value, VariableNames};
+use crate::source::numbered;
 
 /// The type of `scope`.
 pub static SCOPE_TYPE: LazyLock<Symbol> =
@@ -27,13 +29,14 @@ pub struct Imports<'a> {
     classes: BTreeMap<&'a Symbol, Option<String>>,
     /// What the file declares or imports.
     taken: BTreeSet<String>,
+    variables: Rc<VariableNames>,
     pub uses_reference: bool,
     pub copies_folders: bool,
 }
 
 impl<'a> Imports<'a> {
     pub fn of(file: &'a File, language: &Language<'a>) -> Self {
-        let mut imports = Self::default();
+        let mut imports = Self { variables: file.variable_names.clone(), ..Self::default() };
         language.implied.iter().for_each(|symbol| imports.add(symbol));
         imports.collect(file, language);
         imports.alias_clashes(file, language);
@@ -53,12 +56,12 @@ impl<'a> Imports<'a> {
     }
 
     pub fn is_taken(&self, name: &str) -> bool {
-        self.taken.contains(name)
+        self.taken.contains(name) || self.variables.all.contains(name)
     }
 
     /// A name for something that the printer brings in: `wanted`, with a number if the file has that already.
     pub fn free_name(&self, wanted: &str) -> String {
-        crate::source::numbered(wanted, "").find(|name| !self.is_taken(name)).unwrap_or_default()
+        numbered(wanted, "").find(|name| !self.is_taken(name)).unwrap_or_default()
     }
 
     fn add(&mut self, symbol: &'a Symbol) {
@@ -106,27 +109,20 @@ impl<'a> Imports<'a> {
         for (symbol, alias) in &mut self.classes {
             let name = symbol.name.as_str();
             let yields = matches!(symbol.package, Package::Provider { .. }) && claimants.get(name) > Some(&1);
-            if !yields && claimed.insert(name) {
+            if !yields && !self.variables.all.contains(name) && claimed.insert(name) {
                 continue;
             }
             let stem = owner_prefix(&symbol.package, file.library) + name;
-            let mut candidate = stem.clone();
-            let mut number = 1;
-            while claimed.contains(candidate.as_str())
-                || claimants.contains_key(candidate.as_str())
-                || !aliases.insert(candidate.clone())
-            {
-                number += 1;
-                candidate = format!("{stem}{number}");
-            }
-            *alias = Some(candidate);
+            let is_taken =
+                |it: &str| claimed.contains(it) || claimants.contains_key(it) || self.variables.all.contains(it);
+            *alias = numbered(&stem, "").find(|it| !is_taken(it) && aliases.insert(it.clone()));
         }
     }
 }
 
 fn declared_names(file: &File) -> impl Iterator<Item = &String> {
     let records = file.records.iter().map(|record| &record.name);
-    file.classes.iter().map(|class| &class.name).chain(records).chain(file.variable_names.iter())
+    file.classes.iter().map(|class| &class.name).chain(records)
 }
 
 /// `GoogleBeta` for the provider `google-beta`.

@@ -7,7 +7,8 @@ use crate::source::{CommentLine, Comments};
 const VARIABLES: &[&str] = &["web", "name", "cluster", "db", "aVariableWithAVeryLongNameThatLeavesLittleRoomOnItsLine"];
 
 pub fn file(main: impl IntoIterator<Item = Statement>) -> File {
-    let variable_names = VARIABLES.iter().map(|&name| name.to_owned()).collect();
+    let variable_names =
+        crate::codegen::program::VariableNames::new(VARIABLES.iter().map(|&name| name.to_owned()).collect()).into();
     File { main: main.into_iter().collect(), variable_names, ..File::default() }
 }
 

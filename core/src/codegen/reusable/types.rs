@@ -32,7 +32,7 @@ impl Records {
             VariableType::String => Type::String,
             VariableType::Number => Type::Number,
             VariableType::Bool => Type::Bool,
-            VariableType::Any => Type::Any,
+            VariableType::Any | VariableType::Tuple(_) => Type::Any,
             VariableType::List(element) | VariableType::Set(element) => {
                 Type::List(Box::new(self.declare(element, prefix, name)))
             }

@@ -1,4 +1,4 @@
-//! Functions on files and templates. A file that is not at hand may exist where Terraform runs, so it is unknown.
+//! Functions on files and templates. A file that is not at hand may exist where Terraform runs, so its content is unknown.
 
 use super::encoding::{from_utf8, to_base64};
 use super::{Arguments, Function};

@@ -2,13 +2,12 @@
 
 use std::sync::LazyLock;
 
-use num_traits::Signed;
+use num_traits::{CheckedMul, Signed};
 use regex_lite::{Captures, Regex};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::encoding::to_json;
 use super::{Arguments, fits};
-use crate::config::BinaryOperator;
 use crate::eval::number::{self, Number};
 use crate::eval::{Fault, Result, SequenceKind, Value, invalid};
 
@@ -122,7 +121,7 @@ impl<'a> Verb<'a> {
     fn decimal(&self, number: Number) -> Result<String> {
         let places = self.precision.unwrap_or(6);
         let scale = number::parse(&format!("1e{}", places.min(99)))?;
-        let scaled = number::arithmetic(number.abs(), BinaryOperator::Mul, scale)?;
+        let scaled = number::bounded(number.abs().checked_mul(&scale))?;
         // The 512th bit decides which way a half goes.
         if scaled.fract() == Number::new(1, 2) {
             return Err(Fault::Unknown);

@@ -90,6 +90,11 @@ fn replace_all(text: &str, old: &str, new: &str) -> Result<Value> {
 /// Go takes some patterns that this engine does not, such as `\pL`.
 fn compile(pattern: &str, text: &str, arguments: &Arguments<'_>) -> Result<Regex> {
     arguments.evaluator.spend(100 + pattern.len().saturating_mul(8 + text.len()) / 4)?;
+    // This engine knows the cases of ASCII alone.
+    let mut flags = pattern.split("(?").skip(1).flat_map(|group| group.chars().take_while(char::is_ascii_alphabetic));
+    if flags.any(|flag| flag == 'i') && !(pattern.is_ascii() && text.is_ascii()) {
+        return Err(Fault::Unknown);
+    }
     Regex::new(pattern).map_err(|_| Fault::Unknown)
 }
 

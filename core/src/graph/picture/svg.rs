@@ -126,7 +126,7 @@ impl Line<'_> {
 
 /// Both ends of a name tell more than its middle. A letter of East Asia takes two places.
 fn shorten(text: &str, places: usize) -> String {
-    let width = |letter: &char| if *letter >= '\u{2e80}' { 2 } else { 1 };
+    let width = |letter: &char| unicode_width::UnicodeWidthChar::width(*letter).unwrap_or(1);
     if text.chars().map(|letter| width(&letter)).sum::<usize>() <= places {
         return text.to_owned();
     }

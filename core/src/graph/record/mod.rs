@@ -12,7 +12,8 @@ use super::{Change, Graph, Instance, Key, Kind, build, order};
 use crate::config::{Address, ExprKind, Mode, Step};
 use crate::hcl;
 use crate::input::{Module, is_configuration_file};
-use crate::input::{OPENING_BYTES, is_record, without_fence};
+use crate::input::{OPENING_BYTES, is_binary_plan, is_record};
+use crate::source::without_fence;
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, decode, limits, path};
 
 /// The argument of an edge that only the state knows of.
@@ -62,7 +63,7 @@ impl Record {
         if bytes.len() > limits::RECORD_BYTES {
             return Err(refuse(&format!("is larger than {} MiB", limits::RECORD_BYTES >> 20)));
         }
-        let cause = if bytes.starts_with(b"PK") { "is a binary plan" } else { "is not text" };
+        let cause = if is_binary_plan(&bytes) { "is a binary plan" } else { "is not text" };
         let text = decode(&bytes).map(without_fence).ok_or_else(|| refuse(cause))?;
         let record = document::read(&text).map_err(|cause| refuse(&cause))?;
         if record.entries.len() > limits::GRAPH_NODES {

@@ -41,9 +41,13 @@ impl<'a> Files<'a> {
     }
 
     pub fn body(&self, file: &str) -> Option<Rc<Body>> {
-        self.workspace.kind(file)?;
+        let file = &self.find(file)?;
         let read = || parse(self.workspace, file, &mut self.graph.borrow_mut()).into();
         Some(self.bodies.borrow_mut().entry(file.to_owned()).or_insert_with(read).clone())
+    }
+
+    pub fn find(&self, file: &str) -> Option<String> {
+        path::in_either_case([file.to_owned()]).find(|file| self.workspace.kind(file).is_some())
     }
 }
 
@@ -87,7 +91,7 @@ impl UnitScope<'_> {
     fn find_above(&self, arguments: &[Value]) -> eval::Result<Value> {
         let name = arguments.first().map_or(Ok(crate::input::UNIT_FILE.into()), Value::to_text)?;
         let mut files = path::ancestors(&self.unit).skip(1).filter_map(|folder| path::resolve(folder, &name));
-        match files.find(|file| self.files.workspace.kind(file).is_some()) {
+        match files.find_map(|file| self.files.find(&file)) {
             Some(file) => Ok(absolute(&file)),
             None => arguments.get(1).cloned().map_or_else(|| invalid("no folder above has the file"), Ok),
         }

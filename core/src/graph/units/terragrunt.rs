@@ -74,7 +74,7 @@ impl<'a> Tree<'a> {
             }
             for name in workspace.list(&folder).unwrap_or_default() {
                 let is_skipped = name.starts_with('.') && name != GENERATED_FOLDER || name == "node_modules";
-                match name.as_str() {
+                match name.to_lowercase().as_str() {
                     UNIT_FILE => self.add_unit(&folder, &folder, self.values(&folder), None),
                     UNIT_STACK_FILE => self.add_stack(&folder, &folder, self.values(&folder), 0),
                     "terragrunt.hcl.json" => {
@@ -125,7 +125,7 @@ impl<'a> Tree<'a> {
                 continue;
             };
             let from_origin = UnitScope { unit: origin.to_owned(), ..scope.clone() };
-            let has = |folder: &String, file: &str| self.files.workspace.kind(&path::join(folder, file)).is_some();
+            let has = |folder: &String, file: &str| self.files.find(&path::join(folder, file)).is_some();
             match from_origin.locate(&value("source")) {
                 _ if has(&place, UNIT_FILE) || has(&place, UNIT_STACK_FILE) => {}
                 Some(source) if has(&source, UNIT_FILE) => {
@@ -202,7 +202,7 @@ impl<'a> Tree<'a> {
         let generated = path::join(&needed, GENERATED_FOLDER);
         let inside = units.range(generated.clone()..).map(|(it, _)| it).take_while(|it| it.starts_with(&generated));
         let mut targets: Vec<&String> = inside.collect();
-        if units.contains_key(&needed) || self.files.workspace.kind(&path::join(&needed, UNIT_FILE)).is_some() {
+        if units.contains_key(&needed) || self.files.find(&path::join(&needed, UNIT_FILE)).is_some() {
             targets = vec![&needed];
         } else if targets.is_empty() {
             let message = format!("There is no unit in {}.", path::relative(folder, &needed));

@@ -11,9 +11,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::stack::Stack;
-use super::{Blue, Options};
+use super::{Blue, Options, cost};
 use crate::catalog::{self, TypeInfo};
 use crate::graph::{self, Arguments, Key};
+use crate::input::is_configuration_file;
 use crate::schema::Schemas;
 use crate::source::{Diagnostic, Workspace, decode, path};
 use cloudformation::Template;
@@ -92,11 +93,11 @@ pub fn role_of_file(file: &str, bytes: &[u8]) -> Option<Role> {
     Some(match text {
         _ if is_record && text.contains("\"planned_values\"") => Role::Plan,
         _ if is_record => Role::State,
-        _ if crate::is_configuration_file(&name) => return None,
+        _ if is_configuration_file(&name) => return None,
         _ if text.contains("\"PhysicalResourceId\"") => Role::StackResources,
         _ if text.contains("Resources") && text.contains("AWS::") => Role::Template,
         _ if text.contains("\"projects\"") && text.contains("\"totalMonthlyCost\"") => Role::Estimate,
-        _ if text.to_lowercase().starts_with("type,size,") => Role::Prices,
+        _ if cost::is_price_table(&text) => Role::Prices,
         _ if text.contains("\"verdicts\"") && text.contains("\"version\"") => Role::Verdicts,
         _ => return None,
     })
@@ -131,6 +132,12 @@ pub fn of_blue(
             Ok((Origin::Template(template), inventory))
         }
         Blue::Serving(places) => Ok((Origin::Nothing, serving::inventory(places, green)?)),
+    }
+}
+
+impl Origin {
+    pub fn has_state(&self) -> bool {
+        matches!(self, Self::Configuration(..) | Self::State(_))
     }
 }
 

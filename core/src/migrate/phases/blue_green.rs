@@ -1,8 +1,8 @@
 //! Builds green beside blue, moves the traffic, and retires blue.
 
 use super::{Fate, Writer, allow, by_hand, expect, expect_adoption, expect_all};
-use crate::OutputFile;
 use crate::catalog::Role;
+use crate::convert::OutputFile;
 use crate::migrate::Survey;
 use crate::migrate::plan::{Expected, Operation, Phase, Risk};
 use crate::migrate::roots::{self, Position, Root, WEIGHT, import_address};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Writer, allow, by_hand, expect, expect_adoption, expect_all, holds_data};
-use crate::OutputFile;
+use crate::convert::OutputFile;
 use crate::migrate::inventory::Origin;
 use crate::migrate::inventory::cloudformation::Template;
 use crate::migrate::plan::{Expected, Operation, Phase};
@@ -15,7 +15,7 @@ pub fn phases(survey: &Survey<'_>, files: &mut Vec<OutputFile>) -> Vec<Phase> {
     let mut writer = Writer::new(survey, "in-place-", files);
     writer.begin("prepare", "Prepare", "Make sure that blue is as Twinform has read it. Nothing changes.");
     writer.confirm_blue();
-    if writer.has_state() {
+    if survey.blue.has_state() {
         writer.current.steps.push(writer.save_state(&format!("{}/blue", writer.current.id)));
     }
     writer.end();
@@ -27,10 +27,6 @@ pub fn phases(survey: &Survey<'_>, files: &mut Vec<OutputFile>) -> Vec<Phase> {
 }
 
 impl Writer<'_> {
-    fn has_state(&self) -> bool {
-        matches!(self.survey.blue, Origin::Configuration(..) | Origin::State(_))
-    }
-
     /// What only blue has, and is to go.
     fn retired(&self) -> Vec<usize> {
         let matching = &self.survey.matching;
@@ -38,7 +34,7 @@ impl Writer<'_> {
     }
 
     fn adopt(&mut self) {
-        let (matching, has_state) = (&self.survey.matching, self.has_state());
+        let (matching, has_state) = (&self.survey.matching, self.survey.blue.has_state());
         let how = if has_state { "goes on in blue's state" } else { "imports what runs today" };
         self.begin("adopt", "Adopt", format!("Green {how}, and applies its settings to it at once."));
         (self.current.green_weight, self.current.is_rollback_free) = (100, false);

@@ -17,8 +17,8 @@ use super::plan::{Expected, Operation, Phase, Step};
 use super::roots::Root;
 use super::text::shell;
 use super::verdicts::Verdict;
-use crate::OutputFile;
 use crate::catalog::Role;
+use crate::convert::OutputFile;
 use crate::source::{Content, path};
 
 /// Which of blue's resources blue still has after each of its three steps. Each set has all that its members need.

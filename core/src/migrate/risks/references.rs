@@ -1,9 +1,9 @@
 //! What green's expressions take for granted, and a migration changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Risks;
-use crate::config::{Declaration, Reference, Step};
+use crate::config::{Address, Config, Declaration, Reference, Step};
 use crate::migrate::Survey;
 use crate::migrate::inventory::Resource;
 use crate::migrate::text::code;
@@ -13,6 +13,7 @@ const LABELS: [&str; 4] = ["tag", "label", "description", "container"];
 
 pub fn find(Survey { matching, renames, green, .. }: &Survey<'_>, risks: &mut Risks) {
     let old_names = BTreeSet::from_iter(renames.iter().flat_map(|rename| &rename.old_names).map(String::as_str));
+    let mut read_by_call = BTreeMap::new();
     for (at, resource) in matching.green.resources.iter().enumerate() {
         let Some(block) = green.declaration(&resource.address) else { continue };
         for (argument, name) in written_names(resource, block, &old_names) {
@@ -21,9 +22,13 @@ pub fn find(Survey { matching, renames, green, .. }: &Survey<'_>, risks: &mut Ri
                 format!("Its {} has {} written out, which stays blue's name.", code(&argument), code(name)),
             );
         }
-        let module = green.places.get(&resource.address).and_then(|(call, _)| green.config(*call));
         if let Some(argument) = resource.setting("unread").filter(|_| matching.is_shared(at))
-            && module.into_iter().flat_map(|module| &module.declarations).any(|other| reads(other, block, argument))
+            && let Some(((call, _), address)) = green.places.get(&resource.address).zip(block.address())
+            && let Some(module) = green.config(*call)
+            && read_by_call
+                .entry(call)
+                .or_insert_with(|| attributes_read(module))
+                .contains(&(address.clone(), argument))
         {
             let text = format!("Green reads its {}, which is empty after an import.", code(argument));
             risks.note(resource, text + " Refer to where the value comes from.").blocks_build = true;
@@ -49,13 +54,14 @@ fn written_names<'a>(
     found
 }
 
-fn reads(reader: &Declaration, block: &Declaration, attribute: &str) -> bool {
-    let mut is_read = false;
-    reader.walk(&mut |expr, bound| {
-        if let Some(Reference::Declared(address, steps)) = expr.reference(bound) {
-            is_read |=
-                Some(&address) == block.address() && steps.last().and_then(Step::as_attribute) == Some(attribute);
-        }
-    });
-    is_read
+fn attributes_read(module: &Config) -> BTreeSet<(Address, &str)> {
+    let mut read = BTreeSet::new();
+    for declaration in &module.declarations {
+        declaration.walk(&mut |expr, bound| {
+            if let Some(Reference::Declared(address, steps)) = expr.reference(bound) {
+                read.extend(steps.last().and_then(Step::as_attribute).map(|attribute| (address, attribute)));
+            }
+        });
+    }
+    read
 }

@@ -54,9 +54,10 @@ pub fn use_blue_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) {
 /// In blue's state, green would replace blue.
 pub fn use_green_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) {
     let own = backend(draft.stack).filter(|block| block.labels != ["local"]);
+    let place = |block: &Block| key_of(block).map(|(argument, key)| (argument, key.trim_matches('/').to_owned()));
     let is_apart = |own: &Block| match blue {
         Origin::Configuration(stack, _) => backend(stack)
-            .is_none_or(|it| it.labels != own.labels || key_of(it).is_some_and(|it| Some(it) != key_of(own))),
+            .is_none_or(|it| kind_of(it) != kind_of(own) || place(it).is_some_and(|it| Some(it) != place(own))),
         Origin::State(_) => false,
         _ => true,
     };
@@ -102,6 +103,11 @@ fn named_workspace(options: &Options) -> Option<&str> {
 
 fn backend(stack: &Stack) -> Option<&Block> {
     project::backend(stack.config(0)?)
+}
+
+/// A `cloud` block leads to the same workspaces as the backend `remote`.
+fn kind_of(backend: &Block) -> &str {
+    backend.labels.first().map_or("remote", String::as_str)
 }
 
 fn key_of(backend: &Block) -> Option<(&'static str, &str)> {

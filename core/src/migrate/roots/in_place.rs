@@ -6,15 +6,13 @@ use crate::catalog::Role;
 use crate::graph::{Key, block_address};
 use crate::migrate::Survey;
 use crate::migrate::inventory::{Instance, Origin, Resource};
-use crate::migrate::matching::{Matching, moved};
+use crate::migrate::matching::Matching;
 use crate::migrate::text::code;
 
 /// It goes on in blue's state if there is one, and otherwise imports into its own.
 pub fn root(survey: &Survey<'_>) -> Root {
     let (mut draft, matching) = (Draft::new(survey.green), &survey.matching);
-    let has_state = matches!(survey.blue, Origin::Configuration(..) | Origin::State(_));
     backend::use_blue_state(&mut draft, survey.blue, survey.options);
-    let own_moves = survey.green.moves();
     let is_still_declared =
         |address: &str| block_address(address).is_some_and(|it| survey.green.declaration(&it).is_some());
     for at in matching.green.indices() {
@@ -23,21 +21,21 @@ pub fn root(survey: &Survey<'_>) -> Root {
             green::protect(&mut draft, &resource.address);
         }
         for (address, blue) in matching.counterparts(at) {
-            let is_same_block = block_address(&blue.address).as_ref() == Some(&resource.address);
+            // Terraform refuses two moves from one address, so this one goes on where green's own end.
+            let from = survey.green.moves.follow(&blue.address);
             if !is_moved(survey, resource, blue) {
                 green::import(&mut draft, &address, blue);
-            } else if !blue.keys.contains(&Key::Unknown) && moved(&blue.address, &own_moves) != address {
-                if !is_same_block && is_still_declared(&blue.address) {
-                    draft.needs.push(format!(
-                        "Rename {} in green: blue has another resource at that address.",
-                        code(&blue.address)
-                    ));
+            } else if !blue.keys.contains(&Key::Unknown) && from != address {
+                if block_address(&from).as_ref() != Some(&resource.address) && is_still_declared(&from) {
+                    draft
+                        .needs
+                        .push(format!("Rename {} in green: blue has another resource at that address.", code(&from)));
                 }
-                draft.add_block(format!("moved {{\nfrom = {}\nto = {address}\n}}", blue.address));
+                draft.add_block(format!("moved {{\nfrom = {from}\nto = {address}\n}}"));
             }
         }
     }
-    for at in matching.blue.indices().filter(|at| has_state && is_forgotten(matching, *at)) {
+    for at in matching.blue.indices().filter(|at| survey.blue.has_state() && is_forgotten(matching, *at)) {
         draft.forget(&matching.blue[at].address);
     }
     if matches!(survey.blue, Origin::State(_)) && backend::is_remote(survey.green) {
@@ -51,8 +49,7 @@ pub fn root(survey: &Survey<'_>) -> Root {
 
 /// Otherwise it is imported. Not every provider can move a resource to another name of its type.
 pub fn is_moved(survey: &Survey<'_>, green: &Resource, blue: &Instance) -> bool {
-    matches!(survey.blue, Origin::Configuration(..) | Origin::State(_))
-        && (green.is_module() || green.type_name == blue.type_name)
+    survey.blue.has_state() && (green.is_module() || green.type_name == blue.type_name)
 }
 
 /// It is kept without green, or green imports it as another type.

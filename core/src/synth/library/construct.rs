@@ -2,7 +2,7 @@
 
 use super::{Binding, Found, argument, new_struct, word};
 use crate::config::Mode;
-use crate::source::Span;
+use crate::source::{Span, limits};
 use crate::synth::machine::{Builtin, Call, Class, Lookup, Machine, Native, Outcome, Result, Table, TableKind, Value};
 use crate::synth::standard;
 
@@ -149,6 +149,9 @@ pub(super) fn attach<'a>(
     id: &'a str,
     kind: Kind,
 ) -> Result<'a, &'a Node<'a>> {
+    if m.library.nodes.borrow().len() >= limits::CONSTRUCTS {
+        return Err(m.past_limit("makes more than", limits::CONSTRUCTS, "constructs"));
+    }
     let id = if id.contains('/') { m.keep(id.replace('/', "--")) } else { id };
     let path = m.keep(crate::source::path::join(scope.map_or("", |scope| scope.path), id));
     m.spend(path.len())?;

@@ -109,9 +109,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
         if text.contains(LIST_MARK) || text == MAP_VALUE {
             return Err(m.refuse("An item is taken from a collection that only Terraform will know. That takes Fn."));
         }
-        if text.contains('[')
-            && text.to_ascii_lowercase().matches("tftoken[").count() > text.matches("TfToken[").count()
-        {
+        if has_recased_token(text) {
             return Err(
                 m.stop("The case of a value is changed that only Terraform will know.", "Use Fn.upper or Fn.lower.")
             );
@@ -227,4 +225,10 @@ impl<'m, 'a> Resolver<'m, 'a> {
         let text = if self.is_bare { expression } else { self.m.keep(format!("${{{expression}}}")) };
         Self { is_bare: true, ..self }.resolve(text.into())
     }
+}
+
+fn has_recased_token(text: &str) -> bool {
+    const NAME: &str = "TfToken";
+    let mut words = text.match_indices('[').filter_map(|(end, _)| text.get(end.checked_sub(NAME.len())?..end));
+    words.any(|word| word != NAME && word.eq_ignore_ascii_case(NAME))
 }

@@ -5,7 +5,7 @@ use super::{Found, Node, Synthesized, bindings, exports, stack, synthesize};
 use crate::cdk::STACK_NAME;
 use crate::schema::BUNDLED;
 use crate::schema::naming::{pascal_case, snake_case};
-use crate::source::{Diagnostic, path};
+use crate::source::{Diagnostic, Sources, path};
 use crate::synth::machine::{Class, Machine, Result, Value};
 
 /// What a name that nothing defines stands for.
@@ -72,13 +72,26 @@ pub fn finish<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, Vec<S
         stack.files.extend(own.map(|(file, content)| (file.to_owned(), content.clone())));
     }
     if stacks.is_empty() {
-        m.say(Diagnostic::error(
+        m.say(no_stack(&m.sources.borrow()));
+    }
+    Ok(stacks)
+}
+
+fn no_stack(sources: &Sources) -> Diagnostic {
+    let others = [("aws-cdk", "the AWS CDK"), ("aws_cdk", "the AWS CDK"), ("pulumi", "Pulumi"), ("cdk8s", "cdk8s")];
+    let uses = |word: &str| sources.files().any(|file| file.text.contains(word));
+    match others.into_iter().find(|(package, _)| uses(package) && !uses("cdktf") && !uses("cdktn")) {
+        Some((_, tool)) => Diagnostic::error(
+            None,
+            format!("This program is for {tool}."),
+            "Twinform reads those for CDKTF and CDK Terrain.",
+        ),
+        None => Diagnostic::error(
             None,
             "This program makes no stack.",
             "Give the file that makes the app, or the project's folder.",
-        ));
+        ),
     }
-    Ok(stacks)
 }
 
 /// Each stack class of a file that only defines them, or else its last construct class.

@@ -150,24 +150,30 @@ pub(super) fn named_type(word: &str) -> Option<Type> {
 
 /// Where tokens with this mark are in a text.
 pub(super) fn marked_in<'a>(m: &Machine<'a>, text: &str, mark: &str) -> Vec<(Range<usize>, &'a Token<'a>)> {
-    let read = |(start, _): (usize, &str)| {
+    let read = |start: usize| {
         let rest = text.get(start + mark.len()..)?;
         let (digits, after) = rest.split_at_checked(rest.find(|letter: char| !letter.is_ascii_digit())?)?;
         let token = *m.library.tokens.borrow().get(digits.parse::<usize>().ok()?)?;
         Some((start..text.len() - after.strip_prefix("]}")?.len(), token))
     };
-    text.match_indices(mark).filter_map(read).collect()
+    starts_of(mark, text).filter_map(read).collect()
 }
 
 /// Where number tokens have been written into a text.
 pub(super) fn numbers_in<'a>(m: &Machine<'a>, text: &str) -> Vec<(Range<usize>, &'a Token<'a>)> {
     let [opening, ending] = NUMBER_TEXT;
-    let read = |(start, _): (usize, &str)| {
+    let read = |start: usize| {
         let after = text.get(start + opening.len()..)?.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let place = start..text.len() - after.strip_prefix(ending)?.len();
         Some((place.clone(), of_number(m, text.get(place)?.parse().ok()?)?))
     };
-    text.match_indices(opening).filter_map(read).collect()
+    starts_of(opening, text).filter_map(read).collect()
+}
+
+/// Every string of a stack comes here, and most are too short to repay the setup of a search for the whole mark.
+fn starts_of(mark: &str, text: &str) -> impl Iterator<Item = usize> {
+    let candidates = text.match_indices(mark.chars().next().unwrap_or_default()).map(|(start, _)| start);
+    candidates.filter(move |start| text.get(*start..).is_some_and(|rest| rest.starts_with(mark)))
 }
 
 fn of_bits<'a>(m: &Machine<'a>, number: f64, bits: u64) -> Option<&'a Token<'a>> {

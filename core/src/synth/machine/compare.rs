@@ -7,7 +7,12 @@ use crate::synth::standard;
 use crate::synth::syntax::Collection;
 
 impl<'a> Machine<'a> {
+    #[inline]
     pub fn truthy(&self, value: Value<'a>) -> Result<'a, bool> {
+        if let Value::Bool(flag) = value { Ok(flag) } else { self.truth_of(value) }
+    }
+
+    fn truth_of(&self, value: Value<'a>) -> Result<'a, bool> {
         if let Some(outsider) = self.outsider(value) {
             return self.ask_if_set(outsider).map(|()| true);
         }

@@ -43,8 +43,11 @@ impl<'a> Machine<'a> {
         self.stop(message, "The library refuses this too. Correct the program.")
     }
 
-    pub(super) fn past_limit(&self, what: String) -> Fault<'a> {
-        self.stop(format!("This program {what}."), format!("Look for a loop or a recursion without end. {JSON_ROUTE}"))
+    #[cold]
+    pub fn past_limit(&self, deed: &str, limit: usize, unit: &str) -> Fault<'a> {
+        let remedy = format!("Look for a loop or a recursion without end. {JSON_ROUTE}");
+        let error = Diagnostic::error(self.span.get(), format!("This program {deed} {limit} {unit}."), remedy);
+        Fault::Stop(error.of_limit().into())
     }
 
     /// One of the language's own errors.

@@ -23,7 +23,7 @@ impl<'a> Machine<'a> {
     pub fn locate(&self, given: Value<'a>) -> Result<'a, String> {
         let given = self.plain_text(given)?;
         if given.len() > PATH_BYTES {
-            return Err(self.past_limit(format!("uses a path of more than {PATH_BYTES} bytes")));
+            return Err(self.past_limit("uses a path of more than", PATH_BYTES, "bytes"));
         }
         let start = if given.starts_with('/') { "" } else { &self.setting.project.folder };
         Ok(path::resolve(start, given).unwrap_or_else(|| given.trim_start_matches(['.', '/']).to_owned()))
@@ -70,9 +70,7 @@ impl<'a> Machine<'a> {
         while let Some(place) = pending.pop() {
             seen += 1;
             if seen > limits::CARRIED_FILES {
-                return Err(
-                    self.past_limit(format!("goes through a folder of more than {} files", limits::CARRIED_FILES))
-                );
+                return Err(self.past_limit("goes through a folder of more than", limits::CARRIED_FILES, "files"));
             }
             let whole = path::join(folder, &place);
             match self.entry_kind(&whole) {
@@ -94,7 +92,7 @@ impl<'a> Machine<'a> {
         let bytes = self.with_files(|files| files.read(file, limit));
         let bytes = bytes.map_err(|cause| self.unreadable(file, &cause))?;
         if bytes.len() > limit {
-            return Err(self.past_limit(format!("reads a file of more than {} MiB", limit >> 20)));
+            return Err(self.past_limit("reads a file of more than", limit >> 20, "MiB"));
         }
         self.spend(bytes.len() / 64).map(|()| bytes)
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::scope::{MODULE, Scope, ScopeKind};
 use super::{Fault, Lookup, Machine, Outcome, Result, Table, Value};
-use crate::source::{EntryKind, path};
+use crate::source::{EntryKind, path, with_cause, without_fence};
 use crate::synth::syntax::{self, Statement};
 use crate::synth::{library, standard};
 
@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
         if let Some(module) = self.singletons.get(&key) {
             return Ok(self.exported(module));
         }
-        let text = self.read_source(file)?;
+        let text = without_fence(self.read_source(file)?);
         if file.ends_with(".json") {
             let value = standard::parse_json(self, &text)?;
             return Ok(self.singleton(&key, || value));
@@ -100,7 +100,8 @@ impl<'a> Machine<'a> {
         self.spend(text.len())?;
         let id = self.sources.borrow_mut().add(file.to_owned(), text.clone());
         let parse = if self.is_python() { syntax::parse_python } else { syntax::parse_typescript };
-        parse(id, &text).map(|tree| self.store(tree)).map_err(|mut errors| {
+        parse(id, &text).map(|tree| self.store(tree)).map_err(|errors| {
+            let mut errors = Vec::from_iter(errors.into_iter().map(|error| with_cause(error, &text)));
             let last = errors.pop();
             self.diagnostics.borrow_mut().extend(errors);
             last.map_or_else(|| self.unsupported("this file"), |error| Fault::Stop(Box::new(error)))
@@ -111,8 +112,12 @@ impl<'a> Machine<'a> {
         let (variables, is_entry) = (&module.scope.variables, module.name == self.setting.project.entry);
         let [file, folder] = [module.name, path::parent(module.name)].map(|place| self.keep(format!("/{place}")));
         if self.is_python() {
-            let dotted =
-                self.shown(module.name).trim_end_matches(".py").trim_end_matches("/__init__").replace('/', ".");
+            let dotted = self
+                .shown(module.name)
+                .trim_end_matches(".py")
+                .trim_end_matches(".PY")
+                .trim_end_matches("/__init__")
+                .replace('/', ".");
             variables.set("__name__", if is_entry { "__main__" } else { self.keep(dotted) });
             variables.set("__file__", file);
             if path::file_name(module.name) == "__init__.py" {
@@ -179,7 +184,7 @@ impl<'a> Machine<'a> {
             let stem = place.strip_suffix(".js").unwrap_or(&place);
             let files = [".ts", "", ".js", ".json", ".cjs", ".mjs", "/index.ts", "/index.js"]
                 .map(|ending| format!("{stem}{ending}"));
-            let file = files.into_iter().find(|file| self.entry_kind(file) == Some(EntryKind::File));
+            let file = path::in_either_case(files).find(|file| self.entry_kind(file) == Some(EntryKind::File));
             match (library::generated(self, &place, file.is_some()), file) {
                 (None, None) => {}
                 (None, Some(file)) => return self.load(&file).map(Some),
@@ -223,8 +228,7 @@ impl<'a> Machine<'a> {
 
     /// The Python module or package at a path without its ending.
     fn package(&self, place: &str) -> Result<'a, Option<Value<'a>>> {
-        let file = [format!("{place}/__init__.py"), format!("{place}.py")]
-            .into_iter()
+        let file = path::in_either_case([format!("{place}/__init__.py"), format!("{place}.py")])
             .find(|file| self.entry_kind(file).is_some());
         let is_folder = self.entry_kind(place) == Some(EntryKind::Folder);
         Ok(match (library::generated(self, place, file.is_some()), file) {

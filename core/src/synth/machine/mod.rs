@@ -116,19 +116,21 @@ impl<'a> Machine<'a> {
     }
 
     /// Counts the work on this many items, before it is done.
+    #[inline]
     pub fn spend(&self, items: usize) -> Result<'a, ()> {
         self.work.set(self.work.get().saturating_add(items));
         self.has_room_for(0)?;
         // Making a value takes time too.
         if self.work.get().saturating_add(self.heap.bytes() / 16) > limits::CODE_STEPS * STEP {
-            return Err(self.past_limit(format!("takes more than {} million steps", limits::CODE_STEPS / 1_000_000)));
+            return Err(self.past_limit("takes more than", limits::CODE_STEPS / 1_000_000, "million steps"));
         }
         Ok(())
     }
 
+    #[inline]
     pub fn has_room_for(&self, bytes: usize) -> Result<'a, ()> {
         if self.heap.bytes().saturating_add(bytes) > limits::CODE_MEMORY {
-            return Err(self.past_limit(format!("needs more than {} MiB of memory", limits::CODE_MEMORY >> 20)));
+            return Err(self.past_limit("needs more than", limits::CODE_MEMORY >> 20, "MiB of memory"));
         }
         Ok(())
     }
@@ -138,7 +140,7 @@ impl<'a> Machine<'a> {
         self.spend(STEP)?;
         let depth = self.depth.get();
         if depth > limits::CODE_DEPTH {
-            return Err(self.past_limit(format!("nests calls or values more than {} deep", limits::CODE_DEPTH)));
+            return Err(self.past_limit("nests calls or values more than", limits::CODE_DEPTH, "deep"));
         }
         self.depth.set(depth + 1);
         let result = stacker::maybe_grow(192 << 10, 2 << 20, work);

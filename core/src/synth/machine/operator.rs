@@ -36,6 +36,9 @@ impl<'a> Machine<'a> {
 
     pub fn binary(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
         self.spend(STEP)?;
+        if let Some(result) = self.counting(operator, left, right) {
+            return self.spend(STEP).map(|()| result);
+        }
         let ordered = |test: fn(Ordering) -> bool| Ok(self.order(left, right)?.is_some_and(test));
         let answer = match operator {
             Binary::Same => self.same(left, right),
@@ -53,6 +56,28 @@ impl<'a> Machine<'a> {
             _ => return self.javascript_arithmetic(operator, left, right),
         };
         answer.map(Value::Bool)
+    }
+
+    /// A short cut for what loops do with their counters. A number that stands for a token is far outside this range.
+    fn counting(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Option<Value<'a>> {
+        let small = |value| match value {
+            Value::Integer(integer) => i32::try_from(integer).ok().map(i64::from),
+            Value::Number(number) if !self.is_python() && number > 0.0 => {
+                Some(number as i32).filter(|whole| f64::from(*whole) == number).map(i64::from)
+            }
+            _ => None,
+        };
+        let (left, right) = (small(left)?, small(right)?);
+        let number = |result: i64| if self.is_python() { Value::Integer(result) } else { Value::Number(result as f64) };
+        Some(match operator {
+            Binary::Add => number(left + right),
+            Binary::Subtract => number(left - right),
+            Binary::Less => (left < right).into(),
+            Binary::AtMost => (left <= right).into(),
+            Binary::Greater => (left > right).into(),
+            Binary::AtLeast => (left >= right).into(),
+            _ => return None,
+        })
     }
 
     fn javascript_arithmetic(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {

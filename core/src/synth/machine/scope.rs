@@ -86,13 +86,16 @@ impl<'a> Machine<'a> {
             Level::Existing => scope.kind == ScopeKind::Module || scope.variables.get(name).is_some(),
         };
         let variables = &scope.outwards().find(is_home).unwrap_or(scope).variables;
-        let before = variables.len();
-        variables.set(name, value);
-        self.heap.count((variables.len() - before) * 2 * ENTRY_BYTES);
-        let items =
-            value.as_list().filter(|list| list.get(0).and_then(Value::as_table).is_some_and(|it| it.is_literal.get()));
-        for table in items.into_iter().flat_map(|list| list.to_vec()).chain([value]).filter_map(Value::as_table) {
-            table.is_literal.set(false);
+        if !variables.replace(name, value) {
+            variables.set(name, value);
+            self.heap.count(2 * ENTRY_BYTES);
+        }
+        match value {
+            Value::Table(table) => table.is_literal.set(false),
+            Value::List(list) if list.get(0).and_then(Value::as_table).is_some_and(|it| it.is_literal.get()) => {
+                list.to_vec().into_iter().filter_map(Value::as_table).for_each(|table| table.is_literal.set(false));
+            }
+            _ => {}
         }
     }
 }

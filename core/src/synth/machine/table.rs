@@ -56,6 +56,11 @@ impl<'a> Table<'a> {
         self.insert(name.into(), value.into());
     }
 
+    /// Sets an entry only if it is there already, and says whether it was.
+    pub fn replace(&self, name: &str, value: Value<'a>) -> bool {
+        self.entries.borrow_mut().get_mut(&Name(name)).map(|old| *old = value).is_some()
+    }
+
     pub fn lookup(&self, key: Value<'a>) -> Option<Value<'a>> {
         self.entries.borrow().get(&Key(key)).copied()
     }

@@ -129,7 +129,7 @@ impl<'a> Machine<'a> {
 
     pub fn fits_in_text(&self, bytes: usize) -> Result<'a, ()> {
         if bytes > limits::CODE_TEXT_BYTES {
-            return Err(self.past_limit(format!("makes a string of more than {} MiB", limits::CODE_TEXT_BYTES >> 20)));
+            return Err(self.past_limit("makes a string of more than", limits::CODE_TEXT_BYTES >> 20, "MiB"));
         }
         Ok(())
     }

@@ -92,3 +92,10 @@ fn code_has_the_graph_of_its_hcl() {
         assert_eq!(inspect(&graph, "t.a").blast_radius, ["t.b", "t.c"]);
     }
 }
+
+#[test]
+fn a_tuple_converts_its_elements() {
+    let text = "variable \"t\" {\n type = tuple([string])\n default = [1]\n}\n\
+                resource \"terraform_data\" \"a\" { count = var.t[0] == \"1\" ? 2 : 0 }";
+    assert!(Module::of(&[("main.tf", text)]).graph().nodes().any(|(_, node)| node.instances.len() == 2));
+}

@@ -2,6 +2,7 @@
 
 mod inputs;
 mod laws;
+mod moves;
 mod phases;
 mod safety;
 mod verdicts;

@@ -1,6 +1,6 @@
 //! Inputs in which a careless plan would lose data or traffic.
 
-use twinform_core::migrate::Operation;
+use twinform_core::migrate::{Operation, Verdict};
 
 use super::{Case, Planned, assert_has};
 
@@ -160,4 +160,25 @@ fn in_place_moves_neither_across_types_nor_unknown_instances() {
 fn a_partial_backend_is_not_runnable() {
     let planned = copied("terraform {\n backend \"s3\" { key = \"a\" }\n}\nresource \"aws_instance\" \"a\" {}");
     assert!(!planned.phase("prepare").is_runnable && !planned.phase("build-green").is_runnable);
+}
+
+#[test]
+fn green_never_gets_blues_state_under_another_spelling() {
+    let workspace = "{\n organization = \"o\"\n workspaces {\n name = \"prod\"\n }\n}";
+    let prefix = |prefix: &str| format!("backend \"gcs\" {{\n bucket = \"b\"\n prefix = \"{prefix}\"\n}}");
+    for (blue, green) in
+        [(format!("backend \"remote\" {workspace}"), format!("cloud {workspace}")), (prefix("prod"), prefix("prod/"))]
+    {
+        let [blue, green] = [blue, green].map(|backend| format!("terraform {{\n{backend}\n}}\n{BALANCER}"));
+        assert_has(&Case::of(&blue, &green).plan().text("build-green/green"), &["= \"prod-green\""]);
+    }
+}
+
+#[test]
+fn only_the_name_of_a_fifo_queue_gets_its_ending() {
+    let queues =
+        "resource \"aws_sqs_queue\" \"a\" {\n for_each = toset([\"jobs\", \"orders.fifo\"])\n name = each.key\n}";
+    let planned = Case::of(queues, queues).choosing("aws_sqs_queue.a", Verdict::Duplicate).plan();
+    let name = r#""${trimsuffix(each.key, ".fifo")}-green${endswith(each.key, ".fifo") ? ".fifo" : ""}""#;
+    assert_has(&planned.text("build-green/green"), &[name]);
 }

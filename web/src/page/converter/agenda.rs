@@ -91,7 +91,7 @@ mod tests {
             Request::Convert(_, view) => format!("{view:?}"),
             Request::Sketch(_, view) => format!("sketch of {view:?}"),
             Request::Survey(..) => "survey".to_owned(),
-            other => panic!("{other:?}"),
+            other => format!("{other:?}"),
         };
         std::iter::from_fn(|| agenda.take_next(is_typing, worker)).map(name).collect()
     }

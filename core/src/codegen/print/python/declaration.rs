@@ -1,5 +1,7 @@
 //! Dataclasses, classes and tests.
 
+use std::cell::LazyCell;
+
 use std::collections::BTreeMap;
 
 use super::comment::{docstring, docstring_lines};
@@ -59,7 +61,8 @@ impl<'w> Writer<'w> {
 
     pub(super) fn tests(&mut self) {
         let file = self.context.file;
-        let mut namespace = Namespace::holding(file.variable_names.iter().map(|name| names::member(name)));
+        let mut namespace =
+            LazyCell::new(|| Namespace::holding(file.variable_names.all.iter().map(|name| names::member(name))));
         for test in &file.tests {
             self.open_definition();
             let name = namespace.claim(&test_name(&test.name));

@@ -1,0 +1,40 @@
+//! What the carried files become in the output.
+
+use std::collections::BTreeMap;
+
+use super::carry::Carried;
+use crate::input::{is_configuration_file, is_variable_file_by_default};
+use crate::source::{Content, Overlay, Workspace, decode, limits, path, without_fence};
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// A file that Terraform is to read gets a name and a text that it can read.
+pub fn copies(workspace: &Overlay<'_>, carried: &Carried) -> BTreeMap<String, Content> {
+    let copy = |(place, source): (&String, &String)| {
+        let name = path::file_name(place);
+        if !is_configuration_file(name) && !is_variable_file_by_default(name) {
+            return (place.clone(), workspace.content(source));
+        }
+        let bytes = workspace.read(source, limits::MODULE_BYTES).unwrap_or_default();
+        // Terraform does not mind a byte order mark.
+        let is_new = |text: &String| {
+            bytes.len() <= limits::MODULE_BYTES
+                && text.as_bytes() != bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes)
+        };
+        let cleaned = decode(&bytes).map(without_fence).filter(is_new);
+        let usual = Some(path::join(path::parent(place), &usual_name(name))).filter(|it| !carried.contains_key(it));
+        (usual.unwrap_or_else(|| place.clone()), cleaned.map_or_else(|| workspace.content(source), Content::Text))
+    };
+    carried.iter().map(copy).collect()
+}
+
+/// With its extensions in lower case.
+fn usual_name(name: &str) -> String {
+    let is_extension = |part: &str| matches!(part, "tf" | "tofu" | "tfvars" | "json" | "auto" | "terraform");
+    let usual = |(at, part): (usize, &str)| {
+        Some(part.to_lowercase())
+            .filter(|it| is_extension(it) && (at > 0 || it == "terraform"))
+            .unwrap_or_else(|| part.to_owned())
+    };
+    Vec::from_iter(name.split('.').enumerate().map(usual)).join(".")
+}
