@@ -98,9 +98,10 @@ need_ruff() {
 # Only the rehearsal puts these on PATH, once it has pointed them at the mock.
 need_moto() { pip_tool moto 'moto[server]==5.2.7' awscli==1.46.3; }
 
+# The headless shell is the same engine without windows, and takes half the time to open a page.
 need_chromium() {
   local name
-  for name in ${TWINFORM_CHROMIUM:+"$TWINFORM_CHROMIUM"} chromium chromium-browser google-chrome; do
+  for name in ${TWINFORM_CHROMIUM:+"$TWINFORM_CHROMIUM"} chromium-headless-shell chromium chromium-browser google-chrome; do
     TWINFORM_CHROMIUM=$(command -v "$name") && export TWINFORM_CHROMIUM && return
   done
   fail "the browser tests need Chromium or Chrome. Install one, or set TWINFORM_CHROMIUM to its path."

@@ -1,4 +1,4 @@
-//! Terraform's numbers are binary, with 512 bits. Here they are exact fractions, and unknown where that would show.
+//! Terraform's numbers are binary, with 512 bits. Here they are exact fractions, and unknown where that could change a count.
 
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, CheckedSub, Signed, Zero};
@@ -64,7 +64,7 @@ pub fn arithmetic(left: Number, operator: BinaryOperator, right: Number) -> Resu
     })?;
     // Terraform's `15 / 100 * 100` is a hair above 15, and `1 / 100 * 100` a hair below 1.
     let is_exact = is_binary(left) && is_binary(right) || left.is_zero() || right.is_zero();
-    if is_binary(result) && !is_exact { Err(Fault::Unknown) } else { Ok(result) }
+    if result.is_integer() && !is_exact { Err(Fault::Unknown) } else { Ok(result) }
 }
 
 /// Whether Terraform holds it without rounding.

@@ -23,6 +23,8 @@ pub struct Code {
 /// Line breaks and commas in one part of a large object.
 const PART_LENGTH: usize = 128;
 
+const UNCLOSED_STRING: &str = "This string is never closed.";
+
 #[derive(Debug)]
 pub struct Template {
     pub range: Range<usize>,
@@ -278,11 +280,9 @@ impl<'a> Scanner<'a> {
 
     fn template(&mut self, start: usize, form: Form, marker: &str) -> Result<Template, Fault> {
         let unclosed = || match marker {
-            "" => Fault::new(
-                start..start + 1,
-                "This string is never closed.",
-                "End it with a quote on the same line, or use a heredoc.",
-            ),
+            "" => {
+                Fault::new(start..start + 1, UNCLOSED_STRING, "End it with a quote on the same line, or use a heredoc.")
+            }
             _ => Fault::new(
                 start..start + 2,
                 "This heredoc is never closed.",
@@ -336,7 +336,7 @@ impl<'a> Scanner<'a> {
         self.offset += 2;
         let strips_before = self.accept(b'~');
         // With its brace missing, the quote that ends the string seems to open another.
-        let is_outer_quote = |fault: &Fault| fault.message.starts_with("This string");
+        let is_outer_quote = |fault: &Fault| fault.message == UNCLOSED_STRING;
         let code = self.code(Until::Brace).map_err(|fault| if is_outer_quote(&fault) { unclosed() } else { fault })?;
         let strips_after = self.accept(b'~');
         if !self.accept(b'}') {

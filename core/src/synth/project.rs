@@ -193,7 +193,8 @@ pub fn package_version(workspace: &dyn Workspace, folder: &str, package: &str, s
     let pattern =
         format!(r#"(?mi)(?:^\s*|["']){name}["']?[\s:="'{signs}]*(?:\{{?\s*version[\s="'{signs}]*)?(\d+\.\d+\.\d+)"#);
     let manifests = ["package.json", "poetry.lock", "uv.lock", "Pipfile", "requirements.txt", "pyproject.toml"];
-    let mut texts = manifests.into_iter().filter_map(|name| read_text(workspace, &path::join(folder, name)));
+    let texts = manifests.into_iter().filter_map(|name| read_text(workspace, &path::join(folder, name)));
+    let mut texts = texts.filter(|text| text.to_lowercase().contains(&package.to_lowercase()));
     let stated = |text: String| Version::parse(Regex::new(&pattern).ok()?.captures(&text)?.get(1)?.as_str());
     text_at(&installed.unwrap_or_default(), "/version").and_then(Version::parse).or_else(|| texts.find_map(stated))
 }
