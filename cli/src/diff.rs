@@ -24,7 +24,8 @@ pub fn diff(arguments: &Diff) -> Result<(), Failure> {
     let stack = arguments.stack.as_deref();
     let differences = compare(&first.stacks(stack)?, &second.stacks(stack)?, &loaded.schemas);
 
-    let (changes, additions): (Vec<_>, Vec<_>) = differences.iter().partition(|it| it.cause == Cause::Change);
+    let (changes, others): (Vec<_>, Vec<_>) = differences.iter().partition(|it| it.cause == Cause::Change);
+    let (one_sided, additions): (Vec<_>, Vec<_>) = others.into_iter().partition(|it| it.cause == Cause::OneSidedFile);
     let list = |differences: &[&Difference]| -> String {
         let paths: [&dyn Fn(&str) -> String; 2] = [&|it| first.disk.shown_path(it), &|it| second.disk.shown_path(it)];
         differences.iter().map(|difference| report::difference(difference, paths) + "\n").collect()
@@ -37,6 +38,9 @@ pub fn diff(arguments: &Diff) -> Result<(), Failure> {
     };
     if !additions.is_empty() {
         text += &format!("\nNot counted, as the library adds these by itself:\n{}", list(&additions));
+    }
+    if !one_sided.is_empty() {
+        text += &format!("\nNot compared, as only one side has these:\n{}", list(&one_sided));
     }
     output::print(&text)?;
     if changes.is_empty() { Ok(()) } else { Err(Failure::Input) }

@@ -52,6 +52,8 @@ pub enum Cause {
     Change,
     LibraryAddedToFirst,
     LibraryAddedToSecond,
+    /// A file that one side lacks. It may only not have been supplied.
+    OneSidedFile,
 }
 
 /// Compares the configurations, and then the local modules and files that both have.
@@ -73,10 +75,20 @@ pub fn compare(first: Operand<'_>, second: Operand<'_>, schemas: &Schemas) -> Ve
         }));
         compared.insert(*place);
     }
+    let is_compared =
+        |place: &str| compared.contains(path::parent(place)) && is_configuration_file(path::file_name(place));
     for (place, first_file) in first_files.iter().filter(|(place, _)| !is_exempt(place)) {
-        let is_compared = compared.contains(path::parent(place)) && is_configuration_file(path::file_name(place));
-        let Some(second_file) = second_files.get(place).filter(|_| !is_compared) else { continue };
+        let Some(second_file) = second_files.get(place).filter(|_| !is_compared(place)) else { continue };
         found.extend(differences::in_file(place, &first.read(first_file), &second.read(second_file)));
+    }
+    for place in BTreeSet::from_iter(first_files.keys().chain(second_files.keys())) {
+        let excerpt = |files: &BTreeMap<_, _>| {
+            files.contains_key(place).then(|| Excerpt { text: "the file".to_owned(), location: None })
+        };
+        let (first, second) = (excerpt(&first_files), excerpt(&second_files));
+        if first != second && !is_exempt(place) && !is_compared(place) {
+            found.push(Difference { subject: format!("file {place}"), first, second, cause: Cause::OneSidedFile });
+        }
     }
     found
 }

@@ -1,9 +1,9 @@
 //! Joins a module's files into one [`Config`], merging override files as Terraform does.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::language::{TOP_LEVEL, is_identifier};
-use super::{Address, Attribute, Block, Body, Config, Declaration, Expr, Item, Kind, Mode};
+use super::{Address, Attribute, Block, Body, Config, Declaration, Expr, Item, Kind, Mode, overrides};
 use crate::source::{CommentLine, Diagnostic, Sources, Span, closest, limits};
 
 /// One file as a reader leaves it.
@@ -133,9 +133,8 @@ impl Assembly<'_> {
 
         earlier.comments.absorb(&declaration.comments);
         if is_override {
-            let mut changes = declaration.body;
-            drop_ineffective(&earlier.body, &mut changes);
-            apply_override(&mut earlier.body, changes);
+            self.diagnostics.extend(overrides::converted_twice(earlier, &declaration.body));
+            overrides::apply(&mut earlier.body, declaration.body);
         } else if declaration.kind == Kind::Settings {
             for (name, span, first) in merge_settings(&mut earlier.body, declaration.body) {
                 self.report_duplicate(&name, span, first);
@@ -201,7 +200,7 @@ fn unique_name(declaration: &Declaration) -> Option<String> {
 }
 
 /// A module has one place for its state, so `backend` and `cloud` count as one setting.
-fn slot(item: &Item) -> &str {
+pub(super) fn slot(item: &Item) -> &str {
     match item {
         Item::Block(block) if block.keyword == "cloud" => "backend",
         other => other.name(),
@@ -232,49 +231,4 @@ fn merge_settings(settings: &mut Body, more: Body) -> Vec<(String, Span, Span)> 
         }
     }
     duplicates
-}
-
-/// What Terraform accepts in an override and then passes over. Carried over, it could replace a resource.
-fn drop_ineffective(base: &Body, changes: &mut Body) {
-    let is_empty = |value: &Expr| {
-        value.as_elements().is_some_and(<[_]>::is_empty) || value.as_entries().is_some_and(<[_]>::is_empty)
-    };
-    let ignores_all =
-        base.blocks("lifecycle").any(|it| it.body.value("ignore_changes").and_then(Expr::as_name) == Some("all"));
-    changes.items.retain_mut(|item| match item {
-        Item::Attribute(it) => !(matches!(&*it.name, "providers" | "depends_on") && is_empty(&it.value)),
-        Item::Block(block) if block.keyword == "lifecycle" => {
-            block.body.items.retain(|item| match item {
-                Item::Attribute(it) if it.name == "ignore_changes" => !ignores_all && !is_empty(&it.value),
-                other => other.name() != "replace_triggered_by",
-            });
-            !block.body.items.is_empty()
-        }
-        Item::Block(_) => true,
-    });
-}
-
-/// An override replaces arguments, and all blocks of a type at once. Only two kinds of block are merged.
-fn apply_override(base: &mut Body, changes: Body) {
-    let mut replaced = BTreeSet::new();
-    for item in changes.items {
-        match (base.block_mut(item.name()), item) {
-            (Some(earlier), Item::Block(block))
-                if matches!(block.keyword.as_str(), "lifecycle" | "required_providers") =>
-            {
-                apply_override(&mut earlier.body, block.body);
-            }
-            (_, item) => {
-                let name = slot(&item).to_owned();
-                let position = if replaced.insert(name.clone()) {
-                    let first = base.items.iter().position(|earlier| slot(earlier) == name);
-                    base.items.retain(|earlier| slot(earlier) != name);
-                    first
-                } else {
-                    base.items.iter().rposition(|earlier| slot(earlier) == name).map(|last| last + 1)
-                };
-                base.items.insert(position.unwrap_or(base.items.len()), item);
-            }
-        }
-    }
 }

@@ -9,6 +9,7 @@ mod expr;
 pub mod language;
 mod number;
 mod order;
+mod overrides;
 mod providers;
 mod references;
 mod rename;

@@ -219,7 +219,10 @@ impl Writing<'_> {
         if options.target == Target::Hcl && stack.synthesis.is_some() {
             carried.extend(project::variable_files(workspace, &stack.folder));
         }
-        let mut carried = project::copies(workspace, &carried);
+        if options.target.is_code() && options.shape != Shape::Stack {
+            diagnostics.extend(project::root_as_class(&config, workspace, &stack.folder));
+        }
+        let mut carried = project::copies(workspace, &carried, diagnostics);
         carried.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
 
         let has_files = !carried.is_empty();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::near_miss::{companion, near_miss};
 use super::synthesized::{self, STACK_FILE};
 use super::text::{Room, unreadable};
-use super::{Form, Input, Stack, guess};
+use super::{Form, Input, Stack, guess, is_variable_file};
 use crate::config::{self, ParsedFile, ProviderSource, Version};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 use crate::{hcl, json};
@@ -97,6 +97,24 @@ pub fn holds_module(workspace: &dyn Workspace, folder: &str) -> bool {
     workspace.list(folder).is_ok_and(|names| names.iter().any(|name| is_configuration_file(name)))
 }
 
+/// With its extensions in lower case.
+pub fn usual_name(name: &str) -> String {
+    let is_extension = |part: &str| matches!(part, "tf" | "tofu" | "tfvars" | "json" | "auto");
+    let is_stem = |part: &str| part == "terraform" && is_variable_file(name);
+    let usual = |(at, part): (usize, &str)| {
+        Some(part.to_lowercase())
+            .filter(|it| if at > 0 { is_extension(it) } else { is_stem(it) })
+            .unwrap_or_else(|| part.to_owned())
+    };
+    Vec::from_iter(name.split('.').enumerate().map(usual)).join(".")
+}
+
+/// For a file that may have been renamed to put it out of use, since others beside it have the usual case.
+pub fn unusual_case(file: &str) -> Diagnostic {
+    let message = format!("{file} is read here, but Terraform may pass over it: its name has upper-case letters.");
+    Diagnostic::warning(None, message, "If it is not part of what you deploy, remove it and convert again.")
+}
+
 struct FileName {
     stem: String,
     form: Form,
@@ -135,6 +153,8 @@ fn configuration_files(
             "Split it into several.",
         ));
     }
+    let (usual, unusual): (Vec<_>, Vec<_>) = files.iter().map(|(name, _)| name).partition(|it| usual_name(it) == **it);
+    diagnostics.extend(unusual.into_iter().filter(|_| !usual.is_empty()).map(|name| unusual_case(name)));
     let shadows: Vec<(String, Form)> =
         files.iter().filter(|(_, file)| file.is_for_opentofu).map(|(_, file)| (file.stem.clone(), file.form)).collect();
     let is_shadowed = |(_, file): &mut (String, FileName)| {

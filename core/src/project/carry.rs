@@ -153,6 +153,13 @@ impl Carrier<'_> {
             }
             return;
         }
+        if mention.kind == Kind::WorkingFolder {
+            let message =
+                "A value here is made of the path of the folder that Terraform runs in, and that will be another.";
+            let remedy =
+                "If it ends up in a resource, the plan changes or replaces that. Write out the value that it has now.";
+            return self.warn(mention.span, message.to_owned(), remedy);
+        }
         let may_move = may_move && matches!(mention.kind, Kind::ModuleSource | Kind::Read { .. });
         let target = path::resolve(self.root, &mention.path);
         let is_inside = |file: &String| path::below(file, self.root).is_some();

@@ -1,15 +1,21 @@
 //! What the carried files become in the output.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::carry::Carried;
-use crate::input::{is_configuration_file, is_variable_file_by_default};
-use crate::source::{Content, Overlay, Workspace, decode, limits, path, without_fence};
+use crate::input::{is_configuration_file, is_variable_file_by_default, unusual_case, usual_name};
+use crate::source::{Content, Diagnostic, Overlay, Workspace, decode, limits, path, without_fence};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A file that Terraform is to read gets a name and a text that it can read.
-pub fn copies(workspace: &Overlay<'_>, carried: &Carried) -> BTreeMap<String, Content> {
+pub fn copies(
+    workspace: &Overlay<'_>,
+    carried: &Carried,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> BTreeMap<String, Content> {
+    let folders =
+        BTreeSet::from_iter(carried.keys().filter(|it| is_usual_configuration(it)).map(|it| path::parent(it)));
     let copy = |(place, source): (&String, &String)| {
         let name = path::file_name(place);
         if !is_configuration_file(name) && !is_variable_file_by_default(name) {
@@ -23,18 +29,15 @@ pub fn copies(workspace: &Overlay<'_>, carried: &Carried) -> BTreeMap<String, Co
         };
         let cleaned = decode(&bytes).map(without_fence).filter(is_new);
         let usual = Some(path::join(path::parent(place), &usual_name(name))).filter(|it| !carried.contains_key(it));
+        if usual.is_some() && (is_variable_file_by_default(name) || folders.contains(path::parent(place))) {
+            diagnostics.push(unusual_case(place));
+        }
         (usual.unwrap_or_else(|| place.clone()), cleaned.map_or_else(|| workspace.content(source), Content::Text))
     };
     carried.iter().map(copy).collect()
 }
 
-/// With its extensions in lower case.
-fn usual_name(name: &str) -> String {
-    let is_extension = |part: &str| matches!(part, "tf" | "tofu" | "tfvars" | "json" | "auto" | "terraform");
-    let usual = |(at, part): (usize, &str)| {
-        Some(part.to_lowercase())
-            .filter(|it| is_extension(it) && (at > 0 || it == "terraform"))
-            .unwrap_or_else(|| part.to_owned())
-    };
-    Vec::from_iter(name.split('.').enumerate().map(usual)).join(".")
+fn is_usual_configuration(file: &str) -> bool {
+    let name = path::file_name(file);
+    is_configuration_file(name) && usual_name(name) == name
 }

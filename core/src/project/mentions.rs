@@ -1,7 +1,9 @@
 //! The places where a module names a file or folder.
 
+use std::collections::BTreeSet;
+
 use crate::config::language::is_local_source;
-use crate::config::{Body, Declaration, Expr, ExprKind, Item, Part};
+use crate::config::{Body, Declaration, Expr, ExprKind, Item, Part, Step};
 use crate::source::Span;
 
 #[derive(Debug, Clone)]
@@ -37,6 +39,8 @@ pub enum Kind {
         /// Terraform goes on if nothing is there.
         may_be_absent: bool,
     },
+    /// A value that is made of the absolute path of the folder that Terraform runs in. It has no `path`.
+    WorkingFolder,
 }
 
 pub fn in_declaration(declaration: &Declaration) -> Vec<Mention> {
@@ -70,6 +74,7 @@ pub fn in_body(body: &Body, mentions: &mut Vec<Mention>) {
             Item::Attribute(attribute) => {
                 // What a function or template has accounted for is not looked at again on its own.
                 let mut seen: Vec<&Expr> = Vec::new();
+                mentions.extend(working_folder(&attribute.value));
                 if attribute.name.ends_with("dir") || matches!(&*attribute.name, "chart" | "context") {
                     mentions.extend(computed(&attribute.value, false));
                 }
@@ -137,6 +142,26 @@ fn computed(path: &Expr, may_be_absent: bool) -> Option<Mention> {
     let mention =
         Mention { anchor: Anchor::Root, path: String::new(), kind: Kind::Computed { may_be_absent }, span: path.span };
     (start.as_text().is_none() && anchor_of(start).is_none()).then_some(mention)
+}
+
+/// Where it only leads to a file that is read, it makes no difference.
+fn working_folder(value: &Expr) -> Option<Mention> {
+    let is_absolute = |expr: &Expr| match &expr.kind {
+        ExprKind::Call(call) => {
+            call.name == "abspath" && call.arguments.iter().any(|it| it.value.as_text().is_none_or(is_relative))
+        }
+        ExprKind::Name(root, steps) => root == "path" && steps.first().and_then(Step::as_attribute) == Some("cwd"),
+        _ => false,
+    };
+    let (mut read, mut found) = (BTreeSet::new(), None);
+    value.walk(&mut Vec::new(), &mut |expr, _| {
+        if let Some((_, path)) = file_call(expr) {
+            path.walk(&mut Vec::new(), &mut |inner, _| _ = read.insert(std::ptr::from_ref(inner)));
+        } else if is_absolute(expr) && !read.contains(&std::ptr::from_ref(expr)) {
+            found.get_or_insert(expr.span);
+        }
+    });
+    found.map(|span| Mention { anchor: Anchor::Root, path: String::new(), kind: Kind::WorkingFolder, span })
 }
 
 fn in_string(expr: &Expr, argument: &str, mentions: &mut Vec<Mention>) {

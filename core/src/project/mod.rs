@@ -10,7 +10,8 @@ mod state;
 pub use carry::{carry, variable_files};
 pub use copies::copies;
 pub use state::{
-    NOT_COPIED, StatePlace, backend, backend_is_left_out, drop_unused_backend, is_absolute, state_in_new_folder,
+    NOT_COPIED, StatePlace, backend, backend_is_left_out, drop_unused_backend, is_absolute, root_as_class,
+    state_in_new_folder,
 };
 
 use crate::cdk::{Library, Providers};

@@ -2,7 +2,7 @@
 
 use crate::cdk::STACK_NAME;
 use crate::config::{Block, Config, Expr, Kind, Mode};
-use crate::input::{STACK_FILE, Stack};
+use crate::input::{STACK_FILE, Stack, is_variable_file_by_default};
 use crate::source::{Diagnostic, Span, Workspace, path};
 
 const DEFAULT_FILE: &str = "terraform.tfstate";
@@ -21,7 +21,7 @@ pub enum StatePlace {
 impl StatePlace {
     /// Warns wherever Terraform would otherwise find no state, and so plan to create everything again.
     pub fn of(config: &Config, workspace: &dyn Workspace, folder: &str, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        diagnostics.extend(remote_states(config));
+        diagnostics.extend(remote_states(config).chain(workspace_states(config, workspace, folder)));
         let (place, span) = match backend(config) {
             None => (Self::Default, None),
             Some(block) => match block.body.text("path").unwrap_or(DEFAULT_FILE) {
@@ -113,7 +113,18 @@ pub fn state_in_new_folder(config: &mut Config, workspace: &dyn Workspace, stack
         None => has_default_state(workspace, &stack.folder)
             .then(|| not_copied(None, &format!("copy {DEFAULT_FILE} and any {DEFAULT_FILE}.d into the new folder"))),
     };
-    remote_states(config).chain(own).collect()
+    remote_states(config).chain(workspace_states(config, workspace, &stack.folder)).chain(own).collect()
+}
+
+/// A class stands for a called module, which has no state and no variable files of its own.
+pub fn root_as_class(config: &Config, workspace: &dyn Workspace, folder: &str) -> Option<Diagnostic> {
+    let has_values =
+        workspace.list(folder).is_ok_and(|names| names.iter().any(|name| is_variable_file_by_default(name)));
+    let message = "This has a backend, a state or variable files, as a root module has. The class takes no value from \
+                   those files, and its moved blocks fit only the state of a module that is called.";
+    let remedy = "If Terraform has run in this folder, convert it as a stack, or the plan replaces everything.";
+    let is_root = has_values || backend(config).is_some() || has_default_state(workspace, folder);
+    is_root.then(|| Diagnostic::warning(backend(config).map(|block| block.span), message, remedy))
 }
 
 pub fn backend_is_left_out(stack: &Stack) -> Diagnostic {
@@ -130,6 +141,18 @@ pub fn backend(config: &Config) -> Option<&Block> {
 
 fn has_default_state(workspace: &dyn Workspace, folder: &str) -> bool {
     [DEFAULT_FILE, "terraform.tfstate.d"].iter().any(|name| workspace.kind(&path::join(folder, name)).is_some())
+}
+
+/// A local backend's `path` is that of the default workspace alone.
+fn workspace_states(config: &Config, workspace: &dyn Workspace, folder: &str) -> Option<Diagnostic> {
+    let block = backend(config).filter(|block| block.labels == ["local"])?;
+    let is_left_behind = match block.body.text("workspace_dir") {
+        Some(place) => !is_absolute(place),
+        None => workspace.kind(&path::join(folder, "terraform.tfstate.d")).is_some(),
+    };
+    let message = "The states of named workspaces are in a local folder, which is not copied.";
+    let remedy = "Before the first plan, give the backend that folder's absolute path as workspace_dir.";
+    is_left_behind.then(|| Diagnostic::warning(block.span, message, remedy))
 }
 
 fn remote_states(config: &Config) -> impl Iterator<Item = Diagnostic> {

@@ -15,6 +15,7 @@ mod limits;
 mod migration;
 mod module;
 mod mutations;
+mod overrides;
 mod programs;
 mod round_trip;
 mod saved;

@@ -40,6 +40,7 @@ resource "local_file" "specification" {
     memory = upper(var.memory)
     serial = module.serial.number
     disks  = var.disks
+    place  = [var.labels, var.slot, var.guard]
     large  = [for disk in var.disks : { kind = disk.kind, pet = random_pet.this.id } if disk.size_gb > 10]
     banner = "%{if var.cores > 1}Many%{endif} cores"
   })

@@ -57,3 +57,19 @@ variable "disks" {
   }))
   default = [{ size_gb = 10 }, { size_gb = "20", from = { snapshot-id = "s" } }]
 }
+
+variable "labels" {
+  type     = map(any)
+  default  = { rack = 1, hall = "x" }
+  nullable = false
+}
+
+variable "slot" {
+  type    = tuple([string])
+  default = [1]
+}
+
+variable "guard" {
+  type    = object({ is_locked = optional(bool, true), ports = optional(list(number), [22]) })
+  default = { is_locked = null, ports = null }
+}

@@ -1,11 +1,11 @@
 //! Terraform converts a variable's value to its type, and an option gets no such service. Where that would show, a
-//! local value does the converting: sets, the optional attributes of objects, and sensitive values.
+//! local value does the converting: sets, collections of any type, defaults in place of null, and sensitive values.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::{
-    Address, Attribute, BinaryOperator, Body, Config, Declaration, Entry, Expr, ExprKind, ForExpr, Item, Kind, Loop,
-    ObjectAttribute, Reference, Step, VariableType,
+    Address, Attribute, BinaryOperator, Body, Config, Declaration, Element, Entry, Expr, ExprKind, ForExpr, Item, Kind,
+    Loop, Number, ObjectAttribute, Reference, Step, VariableType,
 };
 use crate::source::Comments;
 
@@ -82,15 +82,21 @@ fn converted(variable: &Declaration, name: &str, is_exposed: bool) -> Option<Exp
     let wanted = variable.body.value("type").map_or(VariableType::Any, VariableType::read);
     let is_plain_collection =
         matches!(&wanted, VariableType::List(element) | VariableType::Map(element) if element.is_primitive());
-    let value = (changes_shape(&wanted) || is_exposed && is_plain_collection).then(|| {
-        convert(&given, &wanted, variable.body.value("default").filter(|default| default.is_null()).map(|_| &given), 0)
-    });
+    let default = variable.body.value("default");
+    let value = (changes_shape(&wanted) || is_exposed && is_plain_collection)
+        .then(|| convert(&given, &wanted, default.filter(|default| default.is_null()).map(|_| &given), 0));
+    let refuses_null = variable.body.value("nullable").is_some() && !variable.body.flag("nullable");
+    let value = match default.filter(|_| refuses_null) {
+        Some(default) => Some(convert(&or_default(&given, &given, default, &wanted), &wanted, None, 0)),
+        None => value,
+    };
     if variable.body.flag("sensitive") { Some(Expr::call("sensitive", [value.unwrap_or(given)])) } else { value }
 }
 
 fn changes_shape(wanted: &VariableType) -> bool {
     wanted.contains(&|inner| match inner {
         VariableType::Object(attributes) => attributes.iter().any(|attribute| attribute.is_optional),
+        VariableType::List(element) | VariableType::Map(element) => matches!(**element, VariableType::Any),
         other => matches!(other, VariableType::Set(_)),
     })
 }
@@ -111,6 +117,7 @@ fn convert(value: &Expr, wanted: &VariableType, guarded: Option<&Expr>, depth: u
             condition: None,
         })))
     };
+    let is_plain = |element: &VariableType| element.is_primitive() || matches!(element, VariableType::Any);
     let converted = match wanted {
         VariableType::Set(element) if changes_shape(element) => Expr::call("toset", [each(element, false)]),
         VariableType::List(element) if changes_shape(element) => each(element, false),
@@ -124,8 +131,8 @@ fn convert(value: &Expr, wanted: &VariableType, guarded: Option<&Expr>, depth: u
             expr(ExprKind::Object(attributes.iter().map(entry).collect()))
         }
         VariableType::Set(_) => return Expr::call("toset", [safe()]),
-        VariableType::List(element) if element.is_primitive() => return Expr::call("tolist", [safe()]),
-        VariableType::Map(element) if element.is_primitive() => return Expr::call("tomap", [safe()]),
+        VariableType::List(element) if is_plain(element) => return Expr::call("tolist", [safe()]),
+        VariableType::Map(element) if is_plain(element) => return Expr::call("tomap", [safe()]),
         // A null has a type too, which objects need to agree on in a list.
         VariableType::String if guarded.is_some() => return Expr::call("tostring", [safe()]),
         VariableType::Number if guarded.is_some() => return Expr::call("tonumber", [safe()]),
@@ -149,12 +156,37 @@ fn convert_attribute(object: &Expr, attribute: &ObjectAttribute, depth: usize) -
         },
         object.span,
     );
-    let or = |default| Expr::call("try", [read.clone(), default]);
+    let guarded = Expr::call("try", [read.clone(), Expr::new(ExprKind::Null, object.span)]);
     match &attribute.default {
         _ if !attribute.is_optional => convert(&read, &attribute.value, None, depth),
         Some(default) => {
-            convert(&or(super::types::conformed(default, &attribute.value)), &attribute.value, None, depth)
+            convert(&or_default(&read, &guarded, default, &attribute.value), &attribute.value, None, depth)
         }
-        None => convert(&read, &attribute.value, Some(&or(Expr::new(ExprKind::Null, object.span))), depth),
+        None => convert(&read, &attribute.value, Some(&guarded), depth),
     }
+}
+
+/// `value`, or the default if `guarded`, which reads it safely, is null.
+fn or_default(value: &Expr, guarded: &Expr, default: &Expr, wanted: &VariableType) -> Expr {
+    let (expr, default) = (|kind| Expr::new(kind, value.span), super::types::conformed(default, wanted));
+    let is_given = |it: Expr| expr(ExprKind::Binary(it.into(), BinaryOperator::NotEq, expr(ExprKind::Null).into()));
+    if wanted.is_primitive() {
+        let (condition, then) = (is_given(guarded.clone()).into(), value.clone().into());
+        return expr(ExprKind::Conditional { condition, then, otherwise: default.into() });
+    }
+    // A conditional would want both to be of one type.
+    let (candidate, candidates) = (Expr::name("given", [], value.span), [guarded.clone(), default].map(Element::new));
+    let present = expr(ExprKind::For(Box::new(ForExpr {
+        key: None,
+        value: candidate.clone(),
+        head: Loop {
+            key_name: None,
+            value_name: "given".to_owned(),
+            collection: expr(ExprKind::Tuple(candidates.into())),
+        },
+        groups: false,
+        condition: Some(is_given(candidate)),
+    })));
+    let first = Expr::new(ExprKind::Number(Number::from(0)), value.span);
+    expr(ExprKind::Traversal(present.into(), vec![Step::Index(first)]))
 }

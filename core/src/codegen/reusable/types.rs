@@ -133,6 +133,9 @@ fn conform(literal: &mut Expr, wanted: &VariableType) {
         (ExprKind::Tuple(elements), VariableType::List(element) | VariableType::Set(element)) => {
             elements.iter_mut().for_each(|inner| conform(&mut inner.value, element));
         }
+        (ExprKind::Tuple(elements), VariableType::Tuple(types)) => {
+            elements.iter_mut().zip(types).for_each(|(inner, wanted)| conform(&mut inner.value, wanted));
+        }
         (ExprKind::Object(entries), VariableType::Map(element)) => {
             entries.iter_mut().for_each(|entry| conform(&mut entry.value, element))
         }

@@ -102,7 +102,13 @@ impl Writer<'_> {
                 self.current.needs.push(need);
             }
         }
-        expected
+        let mut moved = Vec::new();
+        for leaving in &mut expected {
+            let address = self.survey.green.moves.follow(&leaving.address);
+            moved.extend((address != leaving.address).then(|| allow(Operation::Move, &address)));
+            leaving.address = address;
+        }
+        [expected, moved].concat()
     }
 
     fn release(&mut self, template: &Template) {

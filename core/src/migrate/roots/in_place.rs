@@ -1,5 +1,7 @@
 //! Green's configuration, applied to the very resources that run today.
 
+use std::collections::BTreeSet;
+
 use super::draft::Draft;
 use super::{Root, backend, green};
 use crate::catalog::Role;
@@ -36,7 +38,11 @@ pub fn root(survey: &Survey<'_>) -> Root {
         }
     }
     for at in matching.blue.indices().filter(|at| survey.blue.has_state() && is_forgotten(matching, *at)) {
-        draft.forget(&matching.blue[at].address);
+        // Terraform moves first, and would destroy what is no longer at the address to be forgotten.
+        let (resource, moves) = (&matching.blue[at], &survey.green.moves);
+        let instances = resource.instances.iter().filter(|_| !resource.is_module()).map(|it| &it.address);
+        let addresses = instances.chain(resource.is_module().then_some(&resource.address));
+        BTreeSet::from_iter(addresses.map(|it| moves.follow_block(it))).iter().for_each(|block| draft.forget(block));
     }
     if matches!(survey.blue, Origin::State(_)) && backend::is_remote(survey.green) {
         draft.needs.push(

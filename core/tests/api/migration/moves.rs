@@ -68,3 +68,18 @@ fn a_move_of_ours_starts_where_greens_own_end() {
     let planned = Case::of(&bucket("a"), &(bucket("c") + &moved("aws_s3_bucket.a", "aws_s3_bucket.b"))).plan();
     assert_has(&planned.text("adopt/green"), &["moved { from = aws_s3_bucket.b to = aws_s3_bucket.c }"]);
 }
+
+#[test]
+fn what_is_kept_is_forgotten_where_its_module_has_moved_it() {
+    let planned = Case::with(&[
+        ("blue/main.tf", &call("old", "")),
+        ("blue/m/main.tf", &volume("a", "")),
+        ("green/main.tf", &(call("new", "") + &moved("module.old", "module.new"))),
+        ("green/m/main.tf", "resource \"aws_sqs_queue\" \"a\" {}"),
+    ])
+    .plan();
+    assert_has(&planned.text("adopt/green"), &["removed { from = module.new.aws_ebs_volume.a lifecycle"]);
+    let expected = planned.phase("adopt").steps.iter().flat_map(|step| &step.expected);
+    let of_volume = expected.filter(|it| it.address.contains("volume")).map(|it| (it.operation.name(), &*it.address));
+    assert_eq!(Vec::from_iter(of_volume), ["forget", "move"].map(|it| (it, "module.new.aws_ebs_volume.a")));
+}

@@ -1,0 +1,89 @@
+//! What a block of an override file does to the block of its name.
+
+use std::collections::BTreeSet;
+
+use super::assemble::slot;
+use super::{Body, Declaration, Expr, Item};
+use crate::source::Diagnostic;
+
+pub fn apply(base: &mut Body, mut changes: Body) {
+    drop_ineffective(base, &mut changes);
+    replace(base, changes);
+}
+
+/// Terraform converts a default to its own type first, which may sort it, and then to the override's.
+pub fn converted_twice(base: &Declaration, changes: &Body) -> Option<Diagnostic> {
+    let has_typed_default = base.body.sets("type") && base.body.value("default").is_some_and(|it| !it.is_null());
+    let new_type = changes.attribute("type").filter(|_| base.keyword() == "variable" && !changes.sets("default"))?;
+    let message =
+        "Terraform converts this variable's default to its first type before this one, and the result does not.";
+    has_typed_default.then(|| Diagnostic::warning(new_type.span, message, "Give the default in the override too."))
+}
+
+/// What Terraform accepts in an override and then passes over. Carried over, it could replace a resource.
+fn drop_ineffective(base: &Body, changes: &mut Body) {
+    let is_empty = |value: &Expr| {
+        value.as_elements().is_some_and(<[_]>::is_empty) || value.as_entries().is_some_and(<[_]>::is_empty)
+    };
+    let ignores_all =
+        base.blocks("lifecycle").any(|it| it.body.value("ignore_changes").and_then(Expr::as_name) == Some("all"));
+    changes.items.retain_mut(|item| match item {
+        Item::Attribute(it) => !(matches!(&*it.name, "providers" | "depends_on") && is_empty(&it.value)),
+        Item::Block(block) if block.keyword == "lifecycle" => {
+            block.body.items.retain(|item| match item {
+                Item::Attribute(it) if it.name == "ignore_changes" => !ignores_all && !is_empty(&it.value),
+                other => other.name() != "replace_triggered_by",
+            });
+            !block.body.items.is_empty()
+        }
+        Item::Block(_) => true,
+    });
+}
+
+/// An override replaces arguments, and all blocks of a type at once. Only a few kinds of block are merged.
+fn replace(base: &mut Body, changes: Body) {
+    let mut replaced = BTreeSet::new();
+    for item in changes.items {
+        match (base.block_mut(item.name()), item) {
+            (Some(earlier), Item::Block(block))
+                if matches!(block.keyword.as_str(), "lifecycle" | "required_providers") =>
+            {
+                replace(&mut earlier.body, block.body);
+            }
+            (Some(earlier), Item::Block(block)) if block.keyword == "encryption" => {
+                merge(&mut earlier.body, block.body)
+            }
+            (_, item) => {
+                let name = slot(&item).to_owned();
+                let position = if replaced.insert(name.clone()) {
+                    let first = base.items.iter().position(|earlier| slot(earlier) == name);
+                    base.items.retain(|earlier| slot(earlier) != name);
+                    first
+                } else {
+                    base.items.iter().rposition(|earlier| slot(earlier) == name).map(|last| last + 1)
+                };
+                base.items.insert(position.unwrap_or(base.items.len()), item);
+            }
+        }
+    }
+}
+
+/// OpenTofu's `encryption`, in which blocks are matched by their labels and nothing is dropped.
+fn merge(base: &mut Body, changes: Body) {
+    let is_enforced = base.flag("enforced");
+    for item in changes.items.into_iter().filter(|item| !is_enforced || item.name() != "enforced") {
+        let is_same = |earlier: &&mut Item| match (&**earlier, &item) {
+            (Item::Block(earlier), Item::Block(block)) => {
+                earlier.keyword == block.keyword && earlier.labels == block.labels
+            }
+            (earlier, item) => earlier.name() == item.name(),
+        };
+        match (base.items.iter_mut().find(is_same), item) {
+            (Some(Item::Block(earlier)), Item::Block(block)) if block.keyword != "fallback" => {
+                merge(&mut earlier.body, block.body)
+            }
+            (Some(earlier), item) => *earlier = item,
+            (None, item) => base.items.push(item),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Override files. The fixture `applied/override-files` has what OpenTofu can apply.
+
+use twinform_core::Target;
+
+use crate::module::Module;
+
+#[test]
+fn encryption_is_merged_and_never_dropped() {
+    let settings = |passphrase: &str, rest: &str| {
+        let provider = format!("key_provider \"pbkdf2\" \"k\" {{ passphrase = \"{passphrase}\" }}");
+        format!("terraform {{\n encryption {{\n {provider}\n {rest}\n }}\n}}")
+    };
+    let rest = "method \"aes_gcm\" \"m\" { keys = key_provider.pbkdf2.k }\n\
+                state {\n method = method.aes_gcm.m\n enforced = true\n}";
+    let merged =
+        Module::of(&[("main.tf", settings("a", rest)), ("override.tf", settings("b", "state { enforced = false }"))]);
+    assert_eq!(merged.changes(&Module::of(&[("main.tf", settings("b", rest))])), []);
+}
+
+#[test]
+fn a_default_that_terraform_converts_twice_gets_a_warning() {
+    let base = ("main.tf", "variable \"a\" {\n type = set(string)\n default = [\"b\", \"a\"]\n}");
+    let (_, conversion) =
+        Module::of(&[base, ("override.tf", "variable \"a\" { type = list(string) }")]).convert(Target::Hcl);
+    assert!(conversion.diagnostics[0].message.contains("to its first type"));
+}
