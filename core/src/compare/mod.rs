@@ -114,7 +114,10 @@ impl Operand<'_> {
     /// The configuration with its paths as a conversion leaves them, and the files that it needs.
     pub(crate) fn gathered(&self) -> (Config, BTreeMap<String, String>) {
         let (mut config, workspace) = (self.stack.config.clone(), self.stack.workspace(self.workspace));
-        let files = project::carry(&workspace, &self.stack.folder, &mut config, &mut Vec::new());
+        let mut files = project::carry(&workspace, &self.stack.folder, &mut config, &mut Vec::new());
+        if self.stack.synthesis.is_some() {
+            files.extend(project::variable_files(&workspace, &self.stack.folder));
+        }
         (config, files)
     }
 
