@@ -81,5 +81,5 @@ fn what_is_kept_is_forgotten_where_its_module_has_moved_it() {
     assert_has(&planned.text("adopt/green"), &["removed { from = module.new.aws_ebs_volume.a lifecycle"]);
     let expected = planned.phase("adopt").steps.iter().flat_map(|step| &step.expected);
     let of_volume = expected.filter(|it| it.address.contains("volume")).map(|it| (it.operation.name(), &*it.address));
-    assert_eq!(Vec::from_iter(of_volume), ["forget", "move"].map(|it| (it, "module.new.aws_ebs_volume.a")));
+    assert_eq!(Vec::from_iter(of_volume), ["move", "forget"].map(|it| (it, "module.new.aws_ebs_volume.a")));
 }
