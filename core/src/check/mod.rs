@@ -75,8 +75,7 @@ fn against_schemas(tree: &ModuleTree<'_>, schemas: &Schemas) -> Vec<Diagnostic> 
         let (mut config, schemas) = (module.config.clone(), schemas.for_module(&module.config));
         schema::conform(&mut config, &schemas);
         schema::check(&config, &schemas, &mut diagnostics);
-        let used = schemas.requirements.iter().filter(|(name, it)| it.is_used && schemas.provider(name).is_none());
-        used.for_each(|(_, requirement)| _ = lacking.entry(requirement.source.clone()).or_insert(requirement.span));
+        schemas.lacking().for_each(|it| _ = lacking.entry(it.source.clone()).or_insert(it.span));
     }
     // Those speak of a conversion.
     diagnostics.retain(|diagnostic| diagnostic.severity != Severity::Notice);

@@ -367,13 +367,7 @@ impl Names<'_> {
         let instances = self.frame.children.get(&self.expansion.child(self.frame.call, address)?)?;
         let (key, taken) = match steps.first()? {
             Step::Attribute(_) => (Key::None, 1),
-            index => (
-                index
-                    .as_position()
-                    .map(|it| Key::Index(it as usize))
-                    .or(index.as_key().map(|it| Key::Name(it.into())))?,
-                2,
-            ),
+            index => (Key::of_step(index)?, 2),
         };
         // An instance that is surely absent is an error, which `try` can catch.
         let Some(inner) = instances.get(&key) else {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Arguments, Cycle};
 use crate::config::Mode;
+use crate::config::Step;
 use crate::hcl;
 use crate::source::{Diagnostic, Location, Sources, Span};
 
@@ -279,6 +280,19 @@ impl Action {
             Self::Replace => "±",
             Self::Delete => "−",
         }
+    }
+}
+
+impl Key {
+    /// From a state's `index_key`.
+    pub(crate) fn of_stored(index_key: &serde_json::Value) -> Self {
+        let index = index_key.as_u64().map(|index| Self::Index(index as usize));
+        index.or(index_key.as_str().map(|name| Self::Name(name.into()))).unwrap_or(Self::None)
+    }
+
+    pub(crate) fn of_step(step: &Step) -> Option<Self> {
+        let index = step.as_position().map(|position| Self::Index(position as usize));
+        index.or(step.as_key().map(|name| Self::Name(name.into())))
     }
 }
 

@@ -90,6 +90,11 @@ pub fn find(matching: &Matching<'_>, stack: &Stack) -> Traffic {
 }
 
 impl Traffic {
+    /// The switches that Twinform can set.
+    pub fn written(&self) -> impl Iterator<Item = (&Switch, Kind)> {
+        self.switches.iter().filter_map(|switch| Some((switch, switch.kind.ok()?)))
+    }
+
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Switch> {
         self.switches.iter().filter(move |switch| switch.kind == Ok(kind))
     }

@@ -5,6 +5,7 @@ mod copies;
 mod manifests;
 mod mentions;
 mod readme;
+mod redirect;
 mod state;
 
 pub use carry::{carry, variable_files};

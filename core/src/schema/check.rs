@@ -46,12 +46,7 @@ fn admitted_packages<'a>(schemas: &'a ModuleSchemas<'_>, local_name: &str) -> im
 }
 
 fn without_schema(schemas: &ModuleSchemas<'_>) -> Option<Diagnostic> {
-    let lacking = schemas
-        .requirements
-        .iter()
-        .filter(|(name, requirement)| requirement.is_used && schemas.provider(name).is_none());
-    let (spans, sources): (Vec<Span>, Vec<&str>) =
-        lacking.map(|(_, requirement)| (requirement.span, requirement.source.as_str())).unzip();
+    let (spans, sources): (Vec<Span>, Vec<&str>) = schemas.lacking().map(|it| (it.span, it.source.as_str())).unzip();
     let message =
         format!("There is no schema for {}, so those arguments are carried over without types.", sources.join(" or "));
     Some(Diagnostic::notice(*spans.first()?, message, format!("For typed classes, {GIVE_SCHEMA}.")))

@@ -85,6 +85,11 @@ impl<'a> ModuleSchemas<'a> {
         self.schemas.providers.get(&self.requirements.get(local_name)?.source)
     }
 
+    /// The providers in use that have no schema.
+    pub fn lacking(&self) -> impl Iterator<Item = &Requirement> {
+        self.requirements.iter().filter(|(name, it)| it.is_used && self.provider(name).is_none()).map(|(_, it)| it)
+    }
+
     pub fn resource(&self, address: &ResourceAddress, body: &Body) -> Option<&'a Binding> {
         if address.mode == Mode::Managed && address.type_name == "terraform_data" {
             return Some(&TERRAFORM_DATA);

@@ -119,14 +119,6 @@ pub fn mode(name: &str) -> Mode {
     }
 }
 
-impl Key {
-    /// From a state's `index_key`.
-    pub(crate) fn of_stored(index_key: &serde_json::Value) -> Self {
-        let index = index_key.as_u64().map(|index| Self::Index(index as usize));
-        index.or(index_key.as_str().map(|name| Self::Name(name.into()))).unwrap_or(Self::None)
-    }
-}
-
 impl Record {
     fn add_stored(&mut self, resource: StoredResource) {
         let module = resource.module.map(|module| module + ".").unwrap_or_default();

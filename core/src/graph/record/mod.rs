@@ -183,10 +183,7 @@ pub fn address_parts(address: &str) -> Option<Vec<(String, Kind, Key)>> {
     for step in steps {
         match step {
             Step::Attribute(name) => names.push((name, Key::None)),
-            index => {
-                let position = index.as_position().map(|position| Key::Index(position as usize));
-                names.last_mut()?.1 = position.or(index.as_key().map(|name| Key::Name(name.into())))?;
-            }
+            index => names.last_mut()?.1 = Key::of_step(&index)?,
         }
     }
     let (mut parts, mut rest) = (Vec::new(), names.as_slice());

@@ -78,7 +78,7 @@ impl<'a> Writer<'a> {
         self.current.steps.push(self.apply("Apply green.", &folder, ("green", ""), expected));
         self.check("Green is healthy, and answers when it is asked directly.");
 
-        if self.written_switches().next().is_some() {
+        if self.survey.traffic.written().next().is_some() {
             let expected = self.on_switches(|kind, blue, green| match kind {
                 Kind::Record => vec![expect(Operation::Update, blue), expect(Operation::Delete, green)],
                 _ => vec![allow(Operation::Update, green)],
@@ -112,7 +112,7 @@ impl<'a> Writer<'a> {
         );
         self.current.green_weight = weight;
         self.current.is_rollback_free &= !has_copies;
-        if self.written_switches().next().is_some() {
+        if self.survey.traffic.written().next().is_some() {
             let expected = self.on_switches(|kind, blue, green| match kind {
                 Kind::Record => vec![expect(Operation::Update, blue), expect(Operation::Update, green)],
                 Kind::Listener => vec![expect(Operation::Update, green)],
@@ -207,14 +207,10 @@ impl<'a> Writer<'a> {
     }
 
     fn place_weighted(&mut self, root: Root, weight: u8) -> String {
-        if self.written_switches().next().is_some() {
+        if self.survey.traffic.written().next().is_some() {
             self.write("green/weight.tf", Content::Text(roots::weight_file(weight)));
         }
         self.place("green", root)
-    }
-
-    fn written_switches(&self) -> impl Iterator<Item = (&'a Switch, Kind)> + use<'a> {
-        self.survey.traffic.switches.iter().filter_map(|switch| Some((switch, switch.kind.ok()?)))
     }
 
     fn addresses(&self, kind: Kind) -> Vec<&'a String> {
@@ -227,6 +223,6 @@ impl<'a> Writer<'a> {
             let addresses = self.survey.matching.green[switch.resource].instances.iter().map(|it| it.address.clone());
             addresses.flat_map(|it| each(kind, import_address(self.survey, switch.resource, it.clone()), it)).collect()
         };
-        self.written_switches().flat_map(of_switch).collect()
+        self.survey.traffic.written().flat_map(of_switch).collect()
     }
 }

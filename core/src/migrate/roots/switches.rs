@@ -39,9 +39,8 @@ struct Writer<'d, 'a> {
 }
 
 pub fn set<'a>(draft: &mut Draft<'a>, survey: &Survey<'a>, position: Position) {
-    let written = survey.traffic.switches.iter().filter_map(|switch| Some((switch, switch.kind.ok()?)));
     let green = survey.matching.green;
-    for (Switch { resource: at, argument, .. }, kind) in written {
+    for (Switch { resource: at, argument, .. }, kind) in survey.traffic.written() {
         let twins =
             (0..green[*at].instances.len()).filter_map(|instance| survey.matching.twin(*at, instance)).collect();
         let mut writer = Writer { draft, survey, resource: &green[*at], twins, position };
