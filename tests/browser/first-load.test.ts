@@ -17,12 +17,13 @@ visit(
     await playground.page.getByText("Loading the checks…").waitFor();
     assert.equal(await playground.page.getByText("Round trip").count(), 0);
 
+    const rest = await held;
     const uncounted = playground.requests.map((url) => url.slice(address.length) || "index.html");
     for (const file of FIRST_LOAD.filter((file) => uncounted.includes(file)))
       uncounted.splice(uncounted.indexOf(file), 1);
     assert.deepEqual(uncounted, ["start-worker.js"]);
 
-    await (await held).continue();
+    await rest.continue();
     assert.equal(await playground.verdict(), "Round trip verified");
     assert.deepEqual(playground.downloadedSchemas(), ["aws"]);
   },
