@@ -20,11 +20,12 @@ fn main() {
     for file in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
         let (name, text) = (path::file_name(&file), std::fs::read_to_string(&file).unwrap());
         let workspace = MemoryWorkspace::from_iter([(name, text.as_str())]);
-        let parse = median_milliseconds(|| bare_parse(name, &text));
         let targets: &[Target] =
             if name.ends_with(".tf") { &[Target::TypeScript, Target::Python, Target::Json] } else { &[Target::Hcl] };
         for &target in targets {
             let conversion = median_milliseconds(|| convert(&workspace, name, &schemas, target));
+            // Second, because a processor that has just been idle takes twice as long over it.
+            let parse = median_milliseconds(|| bare_parse(name, &text));
             println!(
                 "{}",
                 json!({ "title": format!("{name} to {target:?}"), "parse": parse, "conversion": conversion })
