@@ -36,8 +36,9 @@ fn check_call(address: &Address, block: &Declaration, called: &Config, diagnosti
         diagnostics
             .push(Diagnostic::error(argument.span, message, "Remove it, or declare it there.").suggesting(suggestion));
     }
+    let given = block.body.groups();
     for (name, has_default) in variables {
-        if !has_default && !block.body.sets(name) && !misspelt.contains(&name) {
+        if !has_default && !given.contains_key(name) && !misspelt.contains(&name) {
             let message = format!("{address} lacks a value for \"{name}\".");
             diagnostics.push(Diagnostic::error(block.span, message, "Add it: the variable has no default."));
         }

@@ -31,6 +31,7 @@ pub fn expand(graph: &mut Graph, outline: &Outline<'_>, given: &Given<'_>) {
         frames: vec![Frame::default()],
         frames_of: BTreeMap::from([(0, vec![0])]),
         schemas: BTreeMap::new(),
+        passed: BTreeMap::new(),
         read_attributes: read_attributes(outline),
         secrets: BTreeSet::new(),
         room: limits::INSTANCES,
@@ -52,6 +53,8 @@ struct Expansion<'a> {
     /// By call.
     frames_of: BTreeMap<usize, Vec<usize>>,
     schemas: BTreeMap<usize, ModuleSchemas<'a>>,
+    /// The arguments of each call's module block, by name.
+    passed: BTreeMap<usize, BTreeMap<&'a str, &'a Expr>>,
     /// No other argument of a resource is worth evaluating.
     read_attributes: BTreeSet<&'a str>,
     secrets: BTreeSet<NodeIndex>,
@@ -213,7 +216,9 @@ impl<'a> Expansion<'a> {
         let Given { evaluator, assignments, .. } = self.given;
         let Some(frame) = self.frames.get(frame) else { return Value::Unknown };
         let caller = self.outline.calls.get(frame.call).and_then(|call| call.caller);
-        let argument = caller.and_then(|caller| caller.block.body.value(name));
+        let arguments = caller.into_iter().flat_map(|caller| caller.block.body.attributes());
+        let by_name = || arguments.map(|argument| (argument.name.as_str(), &argument.value)).collect();
+        let argument = self.passed.entry(frame.call).or_insert_with(by_name).get(name).copied();
         let given = match &frame.caller {
             Some((outer, repetition)) => {
                 argument.map(|expr| self.evaluate(expr, *outer, repetition).unwrap_or_default())

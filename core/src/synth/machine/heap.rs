@@ -144,7 +144,8 @@ impl<'a> Machine<'a> {
     }
 
     pub fn table(&self, kind: TableKind, entries: impl IntoIterator<Item = (Value<'a>, Value<'a>)>) -> &'a Table<'a> {
-        let table = self.store(Table::new(kind));
+        let entries = entries.into_iter();
+        let table = self.store(Table::new(kind, entries.size_hint().0));
         self.extend(table, entries);
         table
     }

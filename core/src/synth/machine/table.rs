@@ -32,8 +32,10 @@ pub enum TableKind {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(kind: TableKind) -> Self {
-        Self { kind, ..Self::default() }
+    pub fn new(kind: TableKind, entries: usize) -> Self {
+        // Keys may repeat, and only what is added counts against the limit on memory.
+        let entries = IndexMap::with_capacity_and_hasher(entries.min(64), FxBuildHasher).into();
+        Self { kind, entries, ..Self::default() }
     }
 
     pub fn len(&self) -> usize {

@@ -119,7 +119,8 @@ fn words(name: &str) -> String {
 }
 
 fn is_among(list: &str, name: &str) -> bool {
-    list.split(' ').any(|word| word == name)
+    // Searching is far quicker than splitting, and rules out nearly every name.
+    list.contains(name) && list.split(' ').any(|word| word == name)
 }
 
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except \
