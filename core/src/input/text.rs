@@ -24,10 +24,18 @@ impl Room {
         let bytes = read_bytes(workspace, file, self.bytes)?;
         let room = self.bytes.checked_sub(bytes.len());
         self.bytes = room.ok_or_else(|| too_large(format!("{} MiB", limits::MODULE_BYTES >> 20)))?;
-        let signs = bytes.iter().filter(|byte| matches!(byte, b'\n' | b',' | b'.' | b'(' | b'[' | b'{')).count();
-        let room = self.signs.checked_sub(signs);
+        let room = self.signs.checked_sub(bytes.chunk_by(u8::eq).map(signs_in).sum());
         self.signs = room.ok_or_else(|| too_large(format!("{} lines, items and steps", limits::MODULE_SIGNS)))?;
         as_text(file, &bytes)
+    }
+}
+
+/// Of one byte, repeated. A rule of dashes or stars in a comment counts once.
+fn signs_in(run: &[u8]) -> usize {
+    match run {
+        [b'\n' | b',' | b'.' | b'(' | b'[' | b'{' | b'!', ..] => run.len(),
+        [b'+' | b'-' | b'*' | b'/' | b'%' | b'<' | b'>' | b'&' | b'|' | b'?', ..] | [b'=', b'='] => 1,
+        _ => 0,
     }
 }
 

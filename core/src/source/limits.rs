@@ -3,7 +3,7 @@
 /// Bytes of configuration in one module.
 pub const MODULE_BYTES: usize = 32 << 20;
 
-/// Line breaks, commas, dots and opening brackets in one module. Each may cost a kilobyte of memory.
+/// Line breaks, commas, dots, operators and opening brackets in one module. Each may cost some kilobytes of memory.
 pub const MODULE_SIGNS: usize = 500_000;
 
 /// Top-level blocks and local values in one module.

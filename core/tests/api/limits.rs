@@ -54,8 +54,16 @@ fn thousands_of_imports_pass_the_round_trip() {
 
 #[test]
 fn too_many_values_are_refused() {
-    let text = format!("locals {{\n  a = [{}]\n}}\n", "1,".repeat(limits::MODULE_SIGNS));
-    assert_refused(&Module::of(&[("main.tf", text)]), "more than 500000 lines, items and steps");
+    for (item, signs) in [("1,", 1), ("1 + 1 - 1 * 1 == 1,", 5), ("!!true || false,", 4)] {
+        let text = format!("locals {{\n  a = [{}]\n}}\n", item.repeat(limits::MODULE_SIGNS / signs));
+        assert_refused(&Module::of(&[("main.tf", text)]), "more than 500000 lines, items and steps");
+    }
+}
+
+#[test]
+fn rules_in_comments_are_not_taken_for_many_operators() {
+    let text = format!("# {}\n", "-".repeat(100)).repeat(limits::MODULE_SIGNS / 99) + "locals {\n  a = 1\n}\n";
+    assert_eq!(Module::of(&[("main.tf", text)]).convert(Target::Json).1.round_trip, RoundTrip::Verified);
 }
 
 #[test]
@@ -106,9 +114,12 @@ fn too_many_declarations_or_constructs_are_refused() {
 #[test]
 fn output_past_a_limit_is_not_called_a_fault() {
     // JSON gives each of them a line and a comma.
-    let text = format!("locals {{\n  a = [{}]\n}}\n", "1,".repeat(limits::MODULE_SIGNS / 2));
-    let (_, conversion) = Module::of(&[("main.tf", text)]).convert(Target::Json);
-    assert!(
-        matches!(conversion.round_trip, RoundTrip::NotChecked(reason) if reason.contains("too large to be read back"))
-    );
+    let list = format!("[{}]", "1,".repeat(limits::MODULE_SIGNS / 2));
+    let template = format!("\"{}\"", "${terraform.workspace}-".repeat(limits::CODE_NESTING));
+    for (value, target) in [(list, Target::Json), (template, Target::TypeScript)] {
+        let (_, conversion) = Module::of(&[("main.tf", format!("locals {{\n  a = {value}\n}}\n"))]).convert(target);
+        assert!(
+            matches!(conversion.round_trip, RoundTrip::NotChecked(reason) if reason.contains("too large to be read back"))
+        );
+    }
 }

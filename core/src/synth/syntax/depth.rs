@@ -13,11 +13,14 @@ pub fn guarded<T>(
     parse: impl FnOnce() -> Result<T, Vec<Diagnostic>>,
 ) -> Result<T, Vec<Diagnostic>> {
     match too_deep_at(text, comment) {
-        Some(offset) => Err(vec![Diagnostic::error(
-            Span::new(file, offset..offset),
-            "This expression is too long or too deeply nested.",
-            "Move parts of it into variables.",
-        )]),
+        Some(offset) => Err(vec![
+            Diagnostic::error(
+                Span::new(file, offset..offset),
+                "This expression is too long or too deeply nested.",
+                "Move parts of it into variables.",
+            )
+            .of_limit(),
+        ]),
         None => on_large_stack(parse),
     }
 }
