@@ -22,7 +22,9 @@ pub use cycles::Cycle;
 pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node};
 pub use order::{DEFAULT_PARALLELISM, Order, Step};
 pub use picture::{Flow, Item, Memory, Picture, Rectangle, View};
-pub(crate) use record::{address_parts, block_address, checked_text, is_at as is_record_at};
+pub(crate) use record::{
+    Document, Format, RecordedInstance, ResourceChange, address_parts, block_address, is_at as is_record_at,
+};
 
 use std::collections::BTreeSet;
 

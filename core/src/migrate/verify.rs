@@ -6,9 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{Expected, Operation, Plan, VERSION};
 use super::text::{code, listed};
-use crate::graph::{block_address, checked_text};
-use crate::source::counted;
-use crate::source::{Diagnostic, Workspace, closest, path};
+use crate::graph::{Action, Document, Format, ResourceChange, block_address};
+use crate::source::{Diagnostic, Workspace, closest, counted, path};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Verification {
@@ -37,29 +36,6 @@ struct StoredStep {
     expected: Vec<Expected>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Shown {
-    errored: bool,
-    resource_changes: Vec<ResourceChange>,
-}
-
-#[derive(Deserialize)]
-struct ResourceChange {
-    address: String,
-    previous_address: Option<String>,
-    mode: Option<String>,
-    change: Change,
-}
-
-#[derive(Deserialize)]
-struct Change {
-    actions: Vec<String>,
-    importing: Option<serde::de::IgnoredAny>,
-    #[serde(default)]
-    replace_paths: Vec<Vec<serde_json::Value>>,
-}
-
 /// `plan` is the text of `plan.json`, and `file` the output of `show -json`. With `resumes`, some of the run may be done.
 pub fn verify(
     plan: &str,
@@ -83,9 +59,8 @@ pub fn verify_each(
     Ok(steps.filter_map(|step| Some((step.run.clone()?, compare(&step.expected, &shown, false)))).collect())
 }
 
-fn read(workspace: &dyn Workspace, file: &str) -> Result<Shown, Diagnostic> {
-    let (text, is_plan) = checked_text(workspace, file)?;
-    serde_json::from_str(&text).ok().filter(|_| is_plan).ok_or_else(|| {
+fn read(workspace: &dyn Workspace, file: &str) -> Result<Document, Diagnostic> {
+    Some(Document::read(workspace, file)?).filter(|shown| shown.format == Format::Plan).ok_or_else(|| {
         Diagnostic::error(
             None,
             format!("{} is no plan.", path::file_name(file)),
@@ -94,7 +69,7 @@ fn read(workspace: &dyn Workspace, file: &str) -> Result<Shown, Diagnostic> {
     })
 }
 
-fn compare(expected: &[Expected], shown: &Shown, resumes: bool) -> Verification {
+fn compare(expected: &[Expected], shown: &Document, resumes: bool) -> Verification {
     let allowed = BTreeSet::from_iter(expected.iter().map(|it| (it.operation, it.address.as_str(), it.is_optional)));
     let is_allowed = |operation: Operation, address: &str| {
         let block = block_address(address).unwrap_or_default();
@@ -103,12 +78,11 @@ fn compare(expected: &[Expected], shown: &Shown, resumes: bool) -> Verification 
         allowed.contains(&(operation, address, false)) || around.any(|it| allowed.contains(&(operation, it, true)))
     };
     let (mut done, mut surprises) = (BTreeSet::new(), Vec::new());
-    for resource in shown.resource_changes.iter().filter(|it| it.mode.as_deref().is_none_or(|mode| mode == "managed")) {
-        for operation in resource.operations() {
+    for resource in shown.changes.iter().filter(|it| it.mode.as_deref().is_none_or(|mode| mode == "managed")) {
+        for operation in operations(resource) {
             done.insert((operation, resource.address.as_str()));
             if !is_allowed(operation, &resource.address) {
-                let causes =
-                    BTreeSet::from_iter(resource.change.replace_paths.iter().filter_map(|it| it.first()?.as_str()));
+                let causes = resource.forcing();
                 let cause = if operation == Operation::Replace && !causes.is_empty() {
                     format!(", because of {}", listed(causes))
                 } else {
@@ -126,11 +100,27 @@ fn compare(expected: &[Expected], shown: &Shown, resumes: bool) -> Verification 
         .iter()
         .filter(|it| !resumes && !it.is_optional && !done.contains(&(it.operation, it.address.as_str())));
     let lacking = lacking.map(|it| format!("It would not {} {}.", it.operation.name(), code(&it.address)));
-    let failure = shown.errored.then(|| "The plan has failed, so it is not whole.".to_owned());
+    let failure = shown.has_failed.then(|| "The plan has failed, so it is not whole.".to_owned());
     Verification {
         surprises: failure.into_iter().chain(surprises.into_iter().map(|it| it.1)).chain(lacking).collect(),
         operations: done.len(),
     }
+}
+
+/// An action that a later Terraform may bring counts as a replacement, which nothing expects lightly.
+fn operations(resource: &ResourceChange) -> impl Iterator<Item = Operation> {
+    let action = match resource.action() {
+        Some(Action::Read) => None,
+        None if resource.is_no_op() => None,
+        Some(Action::Create) => Some(Operation::Create),
+        Some(Action::Update) => Some(Operation::Update),
+        Some(Action::Delete) => Some(Operation::Delete),
+        Some(Action::Forget) => Some(Operation::Forget),
+        Some(Action::Replace) | None => Some(Operation::Replace),
+    };
+    let (import, moved) =
+        (resource.is_import().then_some(Operation::Import), resource.is_move().then_some(Operation::Move));
+    [import, moved, action].into_iter().flatten()
 }
 
 fn expected(plan: &str, run: &str) -> Result<Vec<Expected>, Diagnostic> {
@@ -158,21 +148,5 @@ impl Verification {
             0 => format!("The plan is as expected: {}.", counted(self.operations, "operation")),
             count => format!("Do not apply this plan: it has {}.", counted(count, "surprise")),
         }
-    }
-}
-
-impl ResourceChange {
-    /// An action that a later Terraform may bring counts as a replacement, which nothing expects lightly.
-    fn operations(&self) -> impl Iterator<Item = Operation> {
-        let action = match *Vec::from_iter(self.change.actions.iter().map(String::as_str)) {
-            ["no-op" | "read"] => None,
-            ["create"] => Some(Operation::Create),
-            ["update"] => Some(Operation::Update),
-            ["delete"] => Some(Operation::Delete),
-            ["forget"] => Some(Operation::Forget),
-            _ => Some(Operation::Replace),
-        };
-        let moved = self.previous_address.as_ref().filter(|it| **it != self.address).map(|_| Operation::Move);
-        self.change.importing.map(|_| Operation::Import).into_iter().chain(moved).chain(action)
     }
 }

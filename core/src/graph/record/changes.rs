@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::graph::Action;
@@ -13,6 +14,8 @@ const MOST_STEPS: usize = 4;
 #[derive(Deserialize)]
 pub struct ResourceChange {
     pub address: String,
+    previous_address: Option<String>,
+    pub mode: Option<String>,
     pub deposed: Option<String>,
     change: Values,
 }
@@ -21,6 +24,7 @@ pub struct ResourceChange {
 #[serde(default)]
 struct Values {
     actions: Vec<String>,
+    importing: Option<IgnoredAny>,
     before: Value,
     after: Value,
     after_unknown: Value,
@@ -40,6 +44,19 @@ impl ResourceChange {
             [_, _] => Some(Action::Replace),
             _ => None,
         }
+    }
+
+    /// Unlike an action that is unknown.
+    pub fn is_no_op(&self) -> bool {
+        self.change.actions == ["no-op"]
+    }
+
+    pub fn is_import(&self) -> bool {
+        self.change.importing.is_some()
+    }
+
+    pub fn is_move(&self) -> bool {
+        self.previous_address.as_ref().is_some_and(|previous| *previous != self.address)
     }
 
     /// Of a replacement, the attributes that will only be known anew are left out.

@@ -4,25 +4,26 @@ mod changes;
 mod configuration;
 mod document;
 
+pub use changes::ResourceChange;
+pub use document::{Document, Format, RecordedInstance};
+
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
 use petgraph::graph::NodeIndex;
 
-use super::{Change, Graph, Instance, Key, Kind, build, order};
+use super::{Action, Change, Graph, Instance, Key, Kind, build, order};
 use crate::config::{Address, ExprKind, Mode, Step};
 use crate::hcl;
-use crate::input::{Module, is_configuration_file};
-use crate::input::{OPENING_BYTES, is_binary_plan, is_record};
-use crate::source::without_fence;
-use crate::source::{Diagnostic, EntryKind, Span, Workspace, decode, limits, path};
+use crate::input::{Module, OPENING_BYTES, is_configuration_file, is_record};
+use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 
 /// The argument of an edge that only the state knows of.
 const RECORDED: &str = "recorded in the state";
 
-#[derive(Default)]
 pub struct Record {
     /// By the address of the instance.
-    entries: indexmap::IndexMap<String, Entry>,
+    entries: IndexMap<String, Entry>,
     /// A plan's copy of the configuration, the root first.
     modules: Vec<Module>,
     is_plan: bool,
@@ -43,33 +44,32 @@ pub fn is_at(workspace: &dyn Workspace, file: &str) -> bool {
         && workspace.read(file, OPENING_BYTES).is_ok_and(|bytes| is_record(name, &bytes))
 }
 
-/// The JSON of a state or a plan of a known format, and whether it is a plan.
-pub fn checked_text(workspace: &dyn Workspace, file: &str) -> Result<(String, bool), Diagnostic> {
-    Record::read_with_text(workspace, file).map(|(record, text)| (text, record.is_plan))
-}
-
 impl Record {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
-        Self::read_with_text(workspace, file).map(|(record, _)| record)
-    }
-
-    fn read_with_text(workspace: &dyn Workspace, file: &str) -> Result<(Self, String), Diagnostic> {
-        let refuse = |cause: &str| {
-            let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" for a state or a plan.";
-            Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
-        };
-        let bytes =
-            workspace.read(file, limits::RECORD_BYTES).map_err(|it| refuse(&format!("cannot be read: {it}")))?;
-        if bytes.len() > limits::RECORD_BYTES {
-            return Err(refuse(&format!("is larger than {} MiB", limits::RECORD_BYTES >> 20)));
+        let Document { format, has_failed, instances, changes, drift, configuration }: Document =
+            Document::read(workspace, file)?;
+        let mut entries = IndexMap::<String, Entry>::new();
+        for instance in instances {
+            entries.entry(instance.address).or_default().dependencies.extend(instance.dependencies);
         }
-        let cause = if is_binary_plan(&bytes) { "is a binary plan" } else { "is not text" };
-        let text = decode(&bytes).map(without_fence).ok_or_else(|| refuse(cause))?;
-        let record = document::read(&text).map_err(|cause| refuse(&cause))?;
-        if record.entries.len() > limits::GRAPH_NODES {
-            return Err(refuse(&format!("has more than {} instances", limits::GRAPH_NODES)));
+        for resource in &changes {
+            let change = &mut entries.entry(resource.address.clone()).or_default().change;
+            // A deposed object shares the address of the current one.
+            if resource.deposed.is_none() || change.action.is_none() {
+                (change.action, change.changed, change.forcing) =
+                    (resource.action(), resource.changed(), resource.forcing());
+            }
         }
-        Ok((record, text))
+        for resource in &drift {
+            let (action, drifted) = (resource.action(), resource.changed());
+            // A refresh often only turns null into an empty collection.
+            if action == Some(Action::Delete) || !drifted.is_empty() {
+                let change = &mut entries.entry(resource.address.clone()).or_default().change;
+                (change.drift, change.drifted) = (action, drifted);
+            }
+        }
+        let modules = configuration.map(configuration::modules).unwrap_or_default();
+        Ok(Self { entries, modules, is_plan: format == Format::Plan, has_failed })
     }
 
     /// `written` is the configuration, if it is at hand. It has edges that a plan's copy lacks.

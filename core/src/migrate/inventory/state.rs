@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
-use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{Instance, Inventory, MODULE, Need, Resource};
 use crate::catalog::{self, TypeInfo};
-use crate::graph::{self, Key};
+use crate::graph::{self, Document, Format, RecordedInstance};
 use crate::source::{Diagnostic, Workspace, path};
 
 pub struct State {
@@ -18,68 +17,20 @@ pub struct State {
     instances: Vec<(Instance, Vec<String>)>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Document {
-    version: Option<u32>,
-    resources: Vec<Entry>,
-    values: Option<Box<Document>>,
-    root_module: Option<Box<Document>>,
-    child_modules: Vec<Document>,
-}
-
-/// A resource or an instance, in either format.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Entry {
-    address: Option<String>,
-    module: Option<String>,
-    mode: String,
-    #[serde(rename = "type")]
-    type_name: String,
-    name: String,
-    instances: Vec<Entry>,
-    index_key: Json,
-    #[serde(alias = "deposed_key")]
-    deposed: Option<String>,
-    #[serde(alias = "values")]
-    attributes: Json,
-    sensitive_attributes: Vec<Vec<Json>>,
-    sensitive_values: Json,
-    dependencies: Vec<String>,
-    depends_on: Vec<String>,
-}
-
 impl State {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
-        let refuse = |cause: &str| {
+        let Document { format, instances, .. } = Document::<Json>::read(workspace, file)?;
+        if format == Format::Plan {
             let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" with no plan file.";
-            Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
-        };
-        let (text, is_plan) = graph::checked_text(workspace, file)?;
-        let document: Document = serde_json::from_str(&text).map_err(|_| refuse("is no state"))?;
-        if is_plan {
-            return Err(refuse("is a plan"));
+            return Err(Diagnostic::error(None, format!("{} is a plan.", path::file_name(file)), remedy));
         }
-        let mut state = Self { is_stored: document.version.is_some(), instances: Vec::new() };
-        state.add(document);
-        Ok(state)
-    }
-
-    fn add(&mut self, Document { resources, values, root_module, child_modules, .. }: Document) {
-        for resource in resources.iter().filter(|resource| resource.mode == "managed") {
-            let Entry { module, type_name, name, .. } = resource;
-            let block = format!("{}{type_name}.{name}", module.as_ref().map(|it| format!("{it}.")).unwrap_or_default());
-            let shown = resource.address.clone().map(|address| (address, resource));
-            let stored = resource.instances.iter().map(|it| (format!("{block}{}", Key::of_stored(&it.index_key)), it));
-            for (address, entry) in stored.chain(shown).filter(|(_, entry)| entry.deposed.is_none()) {
-                let wanted = catalog::lookup(type_name).map_or(vec!["id"], TypeInfo::attributes);
-                let attributes = wanted.into_iter().filter_map(|path| Some((path, entry.attribute(path)?))).collect();
-                let needed = [entry.dependencies.as_slice(), &entry.depends_on].concat();
-                self.instances.push((Instance::lone(&address, type_name, attributes), needed));
-            }
-        }
-        values.into_iter().chain(root_module).map(|it| *it).chain(child_modules).for_each(|inner| self.add(inner));
+        let current = instances.into_iter().filter(|it| it.mode == "managed" && it.deposed.is_none());
+        let instances = current.map(|recorded| {
+            let wanted = catalog::lookup(&recorded.type_name).map_or(vec!["id"], TypeInfo::attributes);
+            let attributes = wanted.into_iter().filter_map(|path| Some((path, attribute(&recorded, path)?))).collect();
+            (Instance::lone(&recorded.address, &recorded.type_name, attributes), recorded.dependencies)
+        });
+        Ok(Self { is_stored: format == Format::StateFile, instances: instances.collect() })
     }
 
     /// All that lies in one of `modules` is one resource.
@@ -110,26 +61,25 @@ impl State {
     }
 }
 
-impl Entry {
-    /// Null if it is sensitive, or if the blocks on the way disagree.
-    fn attribute(&self, path: &str) -> Option<Json> {
-        let mut values = found(&self.attributes, path);
-        values.dedup();
-        let first = path.split('.').next().unwrap_or_default();
-        let marks = |steps: &Vec<Json>| {
-            let names = steps.iter().filter_map(|step| step.get("value")?.as_str());
-            !steps.is_empty() && names.zip(path.split('.')).all(|(marked, step)| marked == step)
-        };
-        let is_sensitive = self.sensitive_attributes.iter().any(marks)
-            || self
-                .sensitive_values
-                .get(first)
-                .is_some_and(|marks| is_marked(marks, path.split('.').skip(1).collect()));
-        match values.as_slice() {
-            [] => None,
-            [only] if !is_sensitive => Some((*only).clone()),
-            _ => Some(Json::Null),
-        }
+/// Null if it is sensitive, or if the blocks on the way disagree.
+fn attribute(instance: &RecordedInstance<Json>, path: &str) -> Option<Json> {
+    let mut values = found(&instance.values, path);
+    values.dedup();
+    let first = path.split('.').next().unwrap_or_default();
+    let marks = |steps: &Vec<Json>| {
+        let names = steps.iter().filter_map(|step| step.get("value")?.as_str());
+        !steps.is_empty() && names.zip(path.split('.')).all(|(marked, step)| marked == step)
+    };
+    let mut marked_paths = instance.sensitive_attributes.as_array().into_iter().flatten();
+    let is_sensitive = marked_paths.any(|steps| steps.as_array().is_none_or(marks))
+        || instance
+            .sensitive_values
+            .get(first)
+            .is_some_and(|marks| is_marked(marks, path.split('.').skip(1).collect()));
+    match values.as_slice() {
+        [] => None,
+        [only] if !is_sensitive => Some((*only).clone()),
+        _ => Some(Json::Null),
     }
 }
 

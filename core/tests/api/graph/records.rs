@@ -70,6 +70,11 @@ fn a_file_that_cannot_be_read_says_why() {
         ("a.tfstate", r#"{"version": 3}"#, "a.tfstate is a state of version 3, and only version 4 is known."),
         ("a.tfstate", r#"{"serial": 1, "encrypted_data": "a"}"#, "a.tfstate is encrypted."),
         ("a.tfstate", r#"{"version": "hunter2"}"#, "a.tfstate is no state or plan: see line 1, column 21."),
+        (
+            "a.tfstate",
+            r#"{"format_version": "1.0", "values": {"root_module": {"resources": [{}]}}}"#,
+            "a.tfstate has a resource without an address.",
+        ),
         ("plan", "PK\u{3}\u{4}\0\0tfplan", "plan is a binary plan."),
     ] {
         assert_eq!(messages(&graph_of(name, text)), [message]);
