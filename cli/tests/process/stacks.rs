@@ -31,6 +31,14 @@ fn several_stacks_need_a_folder_or_a_choice() {
 }
 
 #[test]
+fn a_stack_with_an_upper_case_extension_is_the_same_stack() {
+    let folder = Folder::with(&[("usual/stacks/dev/cdk.tf.json", STACK), ("upper/stacks/dev/cdk.tf.JSON", STACK)]);
+    let [usual, upper] = ["usual", "upper"].map(|name| folder.run(&format!("convert {name} --to hcl --rename")));
+    assert_contains(&usual.stdout, "length = 3");
+    assert_eq!((upper.status, upper.stdout), (0, usual.stdout));
+}
+
+#[test]
 fn diff_pairs_stacks_by_name_and_follows_renames() {
     let folder = two_stacks();
     assert_eq!(folder.run("convert cdktf.out --to hcl --rename --out infra").status, 0);

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::synthesized::is_stack_file;
 use super::{Form, STACK_FILE, guess, is_configuration_file, program};
 use crate::source::{MemoryWorkspace, path};
 use crate::synth::{Language, SETTINGS_FILE};
@@ -64,7 +65,7 @@ impl Layout {
     pub fn of_file(file: &str) -> Option<Self> {
         let name = path::file_name(file);
         match Language::of_file(name) {
-            _ if name == STACK_FILE => Some(Self::Synthesized),
+            _ if is_stack_file(name) => Some(Self::Synthesized),
             _ if is_configuration_file(name) => Some(Self::Module),
             _ if name.starts_with('.') => None,
             _ if is_terragrunt_file(name) || is_stacks_file(name) || name == "root.hcl" => Some(Self::Units),
@@ -86,7 +87,7 @@ impl Layout {
             Self::Units => {
                 file.to_lowercase().ends_with(".hcl") && !path::parts(file).any(|part| part.starts_with('.'))
             }
-            Self::Synthesized => file == STACK_FILE || output_folder(file) == Some(""),
+            Self::Synthesized => is_stack_file(file) || output_folder(file) == Some(""),
             _ => Self::of_file(file) == Some(self) && path::parts(file).all(|part| part != OUTPUT_FOLDER),
         }
     }
@@ -157,7 +158,7 @@ pub fn is_variable_file_by_default(name: &str) -> bool {
 /// For `out/stacks/NAME/cdk.tf.json`, that is `out`.
 fn output_folder(file: &str) -> Option<&str> {
     let stacks = path::parent(path::parent(file));
-    (path::file_name(file) == STACK_FILE && path::file_name(stacks) == "stacks").then(|| path::parent(stacks))
+    (is_stack_file(path::file_name(file)) && path::file_name(stacks) == "stacks").then(|| path::parent(stacks))
 }
 
 fn ancestors(file: &str) -> impl Iterator<Item = &str> {

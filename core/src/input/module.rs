@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::near_miss::{companion, near_miss};
-use super::synthesized::{self, STACK_FILE};
+use super::synthesized::{self, is_stack_file};
 use super::text::{Room, unreadable};
 use super::{Form, Input, Stack, guess, is_variable_file};
 use crate::config::{self, ParsedFile, ProviderSource, Version};
@@ -40,7 +40,7 @@ impl Input {
         if let [(text, name)] = texts.as_mut_slice()
             && form_of(name, text, form) == Form::Json
             && let stack_name = json::stack_name(text)
-            && (name == STACK_FILE || stack_name.is_some())
+            && (is_stack_file(name) || stack_name.is_some())
         {
             let assets = synthesized::assets(workspace, folder, &mut self.diagnostics);
             let stack_name = stack_name.unwrap_or_else(|| path::file_name(folder).to_owned());

@@ -51,7 +51,9 @@ impl Input {
         let stacks = path::join(top, STACKS_FOLDER);
         let mut found = workspace.list(&stacks).unwrap_or_default();
         let listed = listed_stacks(workspace, top);
-        found.retain(|name| workspace.kind(&path::join(&stacks, &path::join(name, STACK_FILE))).is_some());
+        found.retain(|name| {
+            workspace.list(&path::join(&stacks, name)).unwrap_or_default().iter().any(|it| is_stack_file(it))
+        });
         // The flat layout of the first releases has no manifest, and a later release leaves its file behind.
         if listed.is_none() && (found.is_empty() || holds_module(top)) {
             return false;
@@ -83,6 +85,10 @@ impl Input {
         }
         true
     }
+}
+
+pub(super) fn is_stack_file(name: &str) -> bool {
+    name.eq_ignore_ascii_case(STACK_FILE)
 }
 
 /// `None` if the folder has no manifest of the library's.
