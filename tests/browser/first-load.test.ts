@@ -19,8 +19,7 @@ visit(
 
     const rest = await held;
     const uncounted = playground.requests.map((url) => url.slice(address.length) || "index.html");
-    for (const file of FIRST_LOAD.filter((file) => uncounted.includes(file)))
-      uncounted.splice(uncounted.indexOf(file), 1);
+    for (const file of FIRST_LOAD) if (uncounted.includes(file)) uncounted.splice(uncounted.indexOf(file), 1);
     assert.deepEqual(uncounted, ["start-worker.js"]);
 
     await rest.continue();
