@@ -11,12 +11,31 @@ pub const OPENING_BYTES: usize = 4_096;
 
 const SYNTHESIZE: &str = "Twinform reads TypeScript and Python. Synthesize this one, and give its cdktf.out folder.";
 
+/// The outermost keys of states and plans, other than their versions.
+const RECORD_KEYS: &str = "applyable check_results checks complete configuration errored lineage output_changes outputs \
+    planned_values prior_state relevant_attributes resource_changes resource_drift resources timestamp values variables";
+
+/// What sets them apart from other JSON with such a key, once white space is gone.
+const RECORD_MARKS: [&str; 11] = [
+    r#""after_unknown":"#,
+    r#""applyable":"#,
+    r#""check_results":"#,
+    r#""instances":[{"attributes":{"#,
+    r#""lineage":""#,
+    r#""provider_config":{"#,
+    r#""relevant_attributes":["#,
+    r#""resource_changes":["#,
+    r#""root_module":{"#,
+    r#""sensitive_attributes":["#,
+    r#""to_display":""#,
+];
+
 /// What the text is, and what to do instead.
 pub fn near_miss(text: &str) -> Option<(&'static str, &'static str)> {
     let opening = text.get(..text.floor_char_boundary(OPENING_BYTES))?;
     let first = first_line(opening);
     let starts = |starts: &[&str]| starts.iter().any(|start| first.starts_with(start));
-    let first_key = opening.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1)).unwrap_or_default();
+    let first_key = first_key(opening).unwrap_or_default();
     let download = "Download the raw file.";
     Some(match () {
         () if is_record_text(opening) => {
@@ -61,13 +80,21 @@ pub fn is_record(name: &str, bytes: &[u8]) -> bool {
         || is_binary_plan(bytes)
 }
 
+/// The keys may be in any order, as `jq --sort-keys` leaves them.
 fn is_record_text(opening: &str) -> bool {
-    let Some(first_key) = opening.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1)) else {
+    let Some(first_key) = first_key(opening) else {
         return false;
     };
-    let is_empty_state = || opening.replace(char::is_whitespace, "") == r#"{"format_version":"1.0"}"#;
-    matches!(first_key, "version" | "format_version" | "terraform_version" | "serial")
-        && (opening.contains("\"terraform_version\"") || opening.contains("\"lineage\"") || is_empty_state())
+    let compact = opening.replace(char::is_whitespace, "");
+    let is_version = matches!(first_key, "version" | "format_version" | "terraform_version" | "serial");
+    let is_record_key = is_version || RECORD_KEYS.split(' ').any(|key| key == first_key);
+    compact == r#"{"format_version":"1.0"}"#
+        || is_version && compact.contains(r#""terraform_version""#)
+        || is_record_key && RECORD_MARKS.iter().any(|mark| compact.contains(mark))
+}
+
+fn first_key(opening: &str) -> Option<&str> {
+    opening.trim_start().strip_prefix('{')?.split('"').nth(1)
 }
 
 /// What Terraform prints about a plan, other than its JSON.

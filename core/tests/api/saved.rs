@@ -1,6 +1,6 @@
 //! Files as people save and paste them give what a clean file gives. Near misses are named.
 
-use twinform_core::graph::Graph;
+use twinform_core::graph::{Graph, is_record};
 use twinform_core::source::{MemoryWorkspace, Position};
 use twinform_core::{Layout, Target, assist};
 
@@ -125,6 +125,33 @@ fn a_state_has_one_graph_however_it_is_saved() {
     for (saving, _, bytes) in savings(STATE) {
         let graph = Graph::of_other(&MemoryWorkspace::from_iter([("STATE.JSON", bytes)]), "STATE.JSON").unwrap();
         assert_eq!(Vec::from_iter(graph.nodes().map(|(_, node)| &node.address)), ["aws_vpc.größe"], "{saving}");
+    }
+}
+
+#[test]
+fn a_state_or_a_plan_is_known_whichever_key_comes_first() {
+    let plan = include_str!("../../../assets/examples/drift/plan.json");
+    let state = include_str!("../../../assets/examples/blue-green/blue/terraform.tfstate");
+    for text in [plan, state] {
+        let mut entries: Vec<(String, serde_json::Value)> =
+            serde_json::from_str::<serde_json::Map<_, _>>(text).unwrap().into_iter().collect();
+        for _ in 0..entries.len() {
+            let written: Vec<_> = entries.iter().map(|(key, value)| format!("\"{key}\": {value:#}")).collect();
+            let reordered = format!("{{{}}}", written.join(",\n"));
+            assert!(is_record("a.json", reordered.as_bytes()), "{} first", entries[0].0);
+            entries.rotate_left(1);
+        }
+    }
+}
+
+#[test]
+fn other_data_with_a_key_of_a_state_is_no_state() {
+    for text in [
+        r#"{"variables": {"a": 1}, "terraform_version": "1.9.0"}"#,
+        r#"{"resources": [{"type": "Microsoft.Web/sites"}], "outputs": {}}"#,
+        r#"{"locals": {"lineage": "a", "root_module": {}}}"#,
+    ] {
+        assert!(!is_record("a.json", text.as_bytes()), "{text}");
     }
 }
 
