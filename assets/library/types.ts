@@ -99,9 +99,11 @@ export interface MigrateOptions extends ReadOptions {
   /** The path of what is to run. */
   green: string;
   greenStack?: string;
+  /** Build green's compute anew even where it is the same as blue's. Give one path as `blue` and `green`. */
+  copy?: boolean;
   varFiles?: string[];
   workspace?: string;
-  /** By address. */
+  /** By the address of an instance, a block or a module. */
   verdicts?: Record<string, Verdict>;
   /** Percentages of traffic. */
   steps?: number[];

@@ -78,6 +78,7 @@ fn options(arguments: &Planning, disk: &Disk) -> Result<Options, Failure> {
         variable_files: arguments.var_file.iter().map(|file| locate(file)).collect::<Result<_, _>>()?,
         workspace: arguments.workspace.clone(),
         verdicts: verdicts.transpose()?.unwrap_or_default(),
+        copies: arguments.copy,
         steps: arguments.steps.clone(),
         days: arguments.days.unwrap_or(usual.days),
         suffix: arguments.suffix.clone().unwrap_or(usual.suffix),

@@ -3,12 +3,28 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use twinform_assets::{DATA_STORES, RESOURCE_TYPES};
+use twinform_assets::{DATA_STORES, REPLACEMENTS, RESOURCE_TYPES};
 
 static ROWS: LazyLock<BTreeMap<&str, TypeInfo>> = LazyLock::new(|| {
     let rows = rows(RESOURCE_TYPES).filter_map(|row| Some((row.first()?.split(','), TypeInfo::parse(&row)?)));
     rows.flat_map(|(names, info)| names.map(move |name| (name, info.clone()))).collect()
 });
+
+static FORCING: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
+    let rows = rows(REPLACEMENTS).filter_map(|row| Some((row.first()?.split(','), *row.get(1)?)));
+    rows.flat_map(|(names, paths)| names.map(move |name| (name, paths))).collect()
+});
+
+static PROCEDURES: LazyLock<Vec<Procedure>> =
+    LazyLock::new(|| csv::Reader::from_reader(DATA_STORES.as_bytes()).deserialize().flatten().collect());
+
+/// Whether a change of an argument replaces the resource. The least likely comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Forcing {
+    Never,
+    Sometimes,
+    Always,
+}
 
 #[derive(Debug, Clone)]
 pub struct TypeInfo {
@@ -22,7 +38,7 @@ pub enum Role {
     Data,
     /// Others know it by its address, name or key.
     Anchor,
-    /// It serves whatever needs it.
+    /// It holds no data, and other resources use it.
     Support,
     /// It is what a migration replaces.
     Compute,
@@ -30,7 +46,7 @@ pub enum Role {
     Part,
 }
 
-/// How the data of a type is moved and saved. In a command, `{blue}` and `{green}` are the names.
+/// How the data of a type is moved and saved. A command has placeholders in braces.
 #[derive(Debug, Default, serde::Deserialize)]
 pub struct Procedure {
     #[serde(rename = "type")]
@@ -49,14 +65,37 @@ pub fn lookup(type_name: &str) -> Option<&'static TypeInfo> {
     ROWS.get(type_name).or_else(|| stems.find_map(|stem| ROWS.get(format!("{stem}_*").as_str())))
 }
 
-/// Other names of a type give the same: `aws_lb` for `aws_alb`, and `kubernetes_service` for `kubernetes_service_v1`.
+/// Other names and older forms of a type give the same:
+/// `aws_lb` for `aws_alb`, and `kubernetes_service` for `kubernetes_service_v1`.
 pub fn family(type_name: &str) -> String {
-    type_name.trim_end_matches("_v1").replacen("aws_alb", "aws_lb", 1)
+    let type_name = ROWS.get(type_name).and_then(|info| info.get("was")).unwrap_or(type_name);
+    match type_name.starts_with("kubernetes_") {
+        true => type_name.trim_end_matches("_v1").trim_end_matches("_v2").to_owned(),
+        false => type_name.replacen("aws_alb", "aws_lb", 1),
+    }
 }
 
-pub fn procedure(type_name: &str) -> Procedure {
-    let mut reader = csv::Reader::from_reader(DATA_STORES.as_bytes());
-    reader.deserialize().flatten().find(|row: &Procedure| row.type_name == type_name).unwrap_or_default()
+pub fn procedure(type_name: &str) -> Option<&'static Procedure> {
+    PROCEDURES.iter().find(|row| row.type_name == type_name)
+}
+
+/// `None` if the type is not in the table.
+pub fn forcing(type_name: &str, path: &str) -> Option<Forcing> {
+    let leads_into =
+        |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|it| it.is_empty() || it.starts_with('.'));
+    let of_entry = |entry: &str| match entry.trim_end_matches('?') {
+        listed if listed == "*" || leads_into(path, listed) => {
+            if entry.ends_with('?') {
+                Forcing::Sometimes
+            } else {
+                Forcing::Always
+            }
+        }
+        // It is not known which argument inside the block changes.
+        listed if leads_into(listed, path) => Forcing::Sometimes,
+        _ => Forcing::Never,
+    };
+    FORCING.get(type_name)?.split(',').map(of_entry).max()
 }
 
 /// The words of each line that is no comment.
@@ -90,30 +129,6 @@ impl TypeInfo {
     pub fn list(&self, key: &str) -> impl Iterator<Item = &'static str> + use<> {
         self.get(key).into_iter().flat_map(|list| list.split(','))
     }
-
-    /// The form of its import ID, with attributes in braces. `none`, `ask` and `secret` have no such form.
-    pub fn import_id(&self) -> &'static str {
-        self.get("id").unwrap_or("{id}")
-    }
-
-    /// The only attributes that a migration reads, of a state too.
-    pub fn attributes(&self) -> Vec<&'static str> {
-        let in_id = self.import_id().split('{').skip(1).filter_map(|rest| rest.split('}').next());
-        let listed = ["name", "match", "range", "fixed", "size", "number", "scope", "joins"]
-            .into_iter()
-            .flat_map(|key| self.list(key));
-        let of_switch: &[&str] = match (self.get("weights"), self.get("switch")) {
-            (Some("listener"), Some("action")) => &["action.target_group_arn", "action.forward.target_group.arn"],
-            (Some("listener"), _) => &["default_action.target_group_arn", "default_action.forward.target_group.arn"],
-            (Some("record"), _) => {
-                &["records", "ttl", "alias.name", "alias.zone_id", "alias.evaluate_target_health", "health_check_id"]
-            }
-            (Some(_), _) => &["spec.selector"],
-            _ if self.has("pods") => &["spec.template.metadata.labels"],
-            _ => &[],
-        };
-        in_id.flat_map(|names| names.split('|')).chain(listed).chain(of_switch.iter().copied()).collect()
-    }
 }
 
 #[cfg(test)]
@@ -138,18 +153,28 @@ mod tests {
             let step = |fields: Fields, name| Some(fields.get(name)?.fields.clone());
             path == "id" || path.trim_end_matches(".Name").split('.').try_fold(fields.clone(), step).is_some()
         };
+        let of_row = |info: &TypeInfo| {
+            let keys = [
+                "name", "match", "range", "fixed", "size", "number", "scope", "joins", "mounts", "owner", "switch",
+                "unread",
+            ];
+            let in_id = info.get("id").unwrap_or_default().split('{').skip(1).filter_map(|rest| rest.split('}').next());
+            Vec::from_iter(
+                in_id.flat_map(|names| names.split('|')).chain(keys.into_iter().flat_map(|key| info.list(key))),
+            )
+        };
+        let forcing = |paths: &'static str| {
+            paths.split(',').map(|it| it.trim_end_matches('?')).filter(|it| !["*", "-"].contains(it))
+        };
+        let rows = ROWS.iter().map(|(name, info)| (name, of_row(info)));
         let mut lacking = Vec::new();
-        for (name, info) in ROWS.iter().filter(|(name, _)| !name.ends_with('*')) {
-            let Some(provider) = schemas.providers().find(|it| name.starts_with(it.source.name())) else { continue };
-            let named = ["owner", "switch", "unread"].into_iter().flat_map(|key| info.list(key));
-            match provider.resource(Mode::Managed, name) {
-                Some(it) => lacking.extend(
-                    named
-                        .chain(info.attributes())
-                        .filter(|path| !has(&it.fields, path))
-                        .map(|path| format!("{name}.{path}")),
-                ),
-                None => lacking.push((*name).to_owned()),
+        for (name, paths) in rows.chain(FORCING.iter().map(|(name, paths)| (name, forcing(paths).collect()))) {
+            let provider = schemas.providers().find(|it| name.split('_').next() == Some(it.source.name()));
+            match provider.filter(|_| !name.ends_with('*')).map(|provider| provider.resource(Mode::Managed, name)) {
+                Some(Some(it)) => lacking
+                    .extend(paths.iter().filter(|path| !has(&it.fields, path)).map(|path| format!("{name}.{path}"))),
+                Some(None) => lacking.push((*name).to_owned()),
+                None => {}
             }
         }
         assert_eq!(lacking, [""; 0]);

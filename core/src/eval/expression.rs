@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::functions::fits;
+use super::term::Iteration;
 use super::{Evaluator, Fault, MappingKind, Result, Scope, SequenceKind, Type, Value, invalid, number};
-use crate::config::{BinaryOperator, Call, Expr, ExprKind, ForExpr, Loop, Part, Step, UnaryOperator};
+use crate::config::{BinaryOperator, Call, Expr, ExprKind, ForExpr, Loop, Step, UnaryOperator};
 
 impl Evaluator<'_> {
     pub(super) fn expression(&self, expr: &Expr, scope: &dyn Scope) -> Result<Value> {
@@ -14,18 +14,17 @@ impl Evaluator<'_> {
             ExprKind::Bool(flag) => Value::Bool(*flag),
             ExprKind::Number(number) => Value::Number(number::parse(number.as_str())?),
             ExprKind::Text(text) => self.spend(text.len() / 16).map(|()| Value::text(text))?,
-            ExprKind::Template(parts) => {
-                let mut text = String::new();
-                self.template(parts, scope, &mut text)?;
-                Value::text(text)
-            }
+            ExprKind::Template(parts) => self.template(parts, scope)?,
             ExprKind::Tuple(elements) => {
                 let items: Result<Vec<_>> = elements.iter().map(|element| value(&element.value)).collect();
                 Value::sequence(SequenceKind::Tuple, items?)
             }
             ExprKind::Object(entries) => {
-                let entries = entries.iter().map(|entry| Ok((value(&entry.key)?.to_text()?, value(&entry.value)?)));
-                Value::mapping(MappingKind::Object, entries.collect::<Result<Vec<_>>>()?)
+                let pairs = entries.iter().map(|entry| Ok([value(&entry.key)?, value(&entry.value)?]));
+                let pairs = pairs.collect::<Result<Vec<_>>>()?;
+                let entries = pairs.iter().map(|[key, value]| Ok((key.to_text()?, value.clone())));
+                let object = entries.collect::<Result<Vec<_>>>().map(|it| Value::mapping(MappingKind::Object, it));
+                self.or_term(object, "object", || pairs.concat())?
             }
             ExprKind::Name(root, steps) => {
                 let (start, steps) = scope.resolve(root, steps);
@@ -33,44 +32,50 @@ impl Evaluator<'_> {
             }
             ExprKind::Traversal(source, steps) => self.traverse(value(source)?, steps, scope)?,
             ExprKind::Call(call) => self.call(call, scope)?,
-            ExprKind::Unary(UnaryOperator::Not, operand) => Value::Bool(!value(operand)?.to_bool()?),
-            ExprKind::Unary(UnaryOperator::Negate, operand) => Value::Number(-value(operand)?.to_number()?),
-            ExprKind::Binary(left, operator, right) => self.binary(value(left), *operator, value(right))?,
+            ExprKind::Unary(operator, operand) => {
+                let operand = value(operand)?;
+                let (name, result) = match operator {
+                    UnaryOperator::Not => ("!", operand.to_bool().map(|flag| Value::Bool(!flag))),
+                    UnaryOperator::Negate => ("-", operand.to_number().map(|number| Value::Number(-number))),
+                };
+                self.or_term(result, name, || vec![operand])?
+            }
+            ExprKind::Binary(left, operator, right) => {
+                let (left, right) = (value(left), value(right));
+                let result = self.binary(left.clone(), *operator, right.clone());
+                self.or_term(result, operator.as_str(), || [left, right].map(|it| it.unwrap_or(Value::Null)).into())?
+            }
             ExprKind::Conditional { condition, then, otherwise } => {
-                let [chosen, other] = if value(condition)?.to_bool()? { [then, otherwise] } else { [otherwise, then] };
+                let condition = value(condition)?;
+                let Some(holds) = condition.to_bool().map(Some).or_else(Fault::none_if_unknown)? else {
+                    let branches = || [then, otherwise].map(|branch| self.evaluate_leniently(branch, scope));
+                    return self.or_term(Err(Fault::Unknown), "if", || [&[condition], &branches()[..]].concat());
+                };
+                let [chosen, other] = if holds { [then, otherwise] } else { [otherwise, then] };
                 self.with_type_of(value(chosen)?, &value(other).unwrap_or_default())?
             }
-            ExprKind::For(each) => self.collect(each, scope)?,
-        })
-    }
-
-    fn template(&self, parts: &[Part], scope: &dyn Scope, text: &mut String) -> Result<()> {
-        for part in parts {
-            let length = text.len();
-            match part {
-                Part::Text(literal) => text.push_str(literal),
-                Part::Value(expr) => text.push_str(&self.evaluate(expr, scope)?.to_text()?),
-                Part::If { condition, then, otherwise } => {
-                    let chosen = if self.evaluate(condition, scope)?.to_bool()? { then } else { otherwise };
-                    self.template(chosen, scope, text)?;
-                }
-                Part::For { head, body } => self.each(head, scope, |scope| self.template(body, scope, text))?,
+            ExprKind::For(each) => {
+                let collection = value(&each.head.collection)?;
+                let result = self.collect(each, &collection, scope);
+                self.or_term(result, "for", || self.loop_operands(each, &collection, scope))?
             }
-            self.spend((text.len() - length) / 16)?;
-            fits(text.len())?;
-        }
-        Ok(())
+        })
     }
 
     fn traverse(&self, mut value: Value, steps: &[Step], scope: &dyn Scope) -> Result<Value> {
         for step in steps {
             value = match (step, &value) {
                 (_, Value::Unknown) => break,
+                (_, Value::Pending(_)) if !self.makes_terms() => return Ok(Value::Unknown),
+                (Step::Attribute(name), Value::Pending(_)) => value.step(Value::text(name)),
                 (Step::Attribute(name), _) => value.attribute(name)?,
-                (Step::Index(key), _) => match value.index(&self.evaluate(key, scope)?) {
-                    Err(Fault::Unknown) => Value::Unknown,
-                    element => element?,
-                },
+                (Step::Index(key), _) => {
+                    let key = self.evaluate(key, scope)?;
+                    value.index(&key).map(Some).or_else(Fault::none_if_unknown)?.unwrap_or_else(|| value.step(key))
+                }
+                (Step::Splat(each), Value::Pending(_)) => {
+                    Value::call("splat", [self.traverse(Value::call("each", [value]), each, scope)?])
+                }
                 (Step::Splat(_), Value::Null) => Value::sequence(SequenceKind::Tuple, []),
                 (Step::Splat(each), Value::Sequence(kind, items)) => {
                     self.spend(items.content.len())?;
@@ -109,7 +114,7 @@ impl Evaluator<'_> {
 
     /// Both results of a conditional decide its type.
     fn with_type_of(&self, chosen: Value, other: &Value) -> Result<Value> {
-        if matches!(other, Value::Unknown | Value::Null) {
+        if other.is_unknown() || other.is_null() {
             return Ok(chosen);
         }
         self.spend(chosen.weight() + other.weight())?;
@@ -121,9 +126,9 @@ impl Evaluator<'_> {
         }
     }
 
-    fn collect(&self, each: &ForExpr, scope: &dyn Scope) -> Result<Value> {
+    fn collect(&self, each: &ForExpr, collection: &Value, scope: &dyn Scope) -> Result<Value> {
         let (mut items, mut groups) = (Vec::new(), BTreeMap::<_, Vec<Value>>::new());
-        self.each(&each.head, scope, |scope| {
+        self.each(&each.head, collection, scope, |scope| {
             if !each.condition.as_ref().map_or(Ok(true), |condition| self.evaluate(condition, scope)?.to_bool())? {
                 return Ok(());
             }
@@ -141,8 +146,14 @@ impl Evaluator<'_> {
         })
     }
 
-    fn each(&self, head: &Loop, outer: &dyn Scope, mut visit: impl FnMut(&dyn Scope) -> Result<()>) -> Result<()> {
-        let pairs = self.evaluate(&head.collection, outer)?.pairs()?;
+    pub(super) fn each(
+        &self,
+        head: &Loop,
+        collection: &Value,
+        outer: &dyn Scope,
+        mut visit: impl FnMut(&dyn Scope) -> Result<()>,
+    ) -> Result<()> {
+        let pairs = collection.pairs()?;
         self.spend(pairs.len())?;
         pairs.into_iter().try_for_each(|(key, value)| visit(&Iteration { head, key, value, outer }))
     }
@@ -154,7 +165,8 @@ impl Evaluator<'_> {
             "try" => return self.first_valid(expressions, scope),
             "can" => {
                 return match self.first_valid(expressions, scope) {
-                    Ok(Value::Unknown) | Err(Fault::Unknown) => Ok(Value::Unknown),
+                    Ok(value) if value.is_unknown() => self.or_term(Err(Fault::Unknown), name, || vec![value]),
+                    Err(Fault::Unknown) => Ok(Value::Unknown),
                     result => Ok(Value::Bool(result.is_ok())),
                 };
             }
@@ -162,17 +174,29 @@ impl Evaluator<'_> {
         }
         let mut arguments = expressions.map(|expr| self.evaluate(expr, scope)).collect::<Result<Vec<_>>>()?;
         if let Some(last) = arguments.pop_if(|_| call.expands) {
+            if last.is_unknown() {
+                return self.or_term(Err(Fault::Unknown), &format!("{name}..."), || [arguments, vec![last]].concat());
+            }
             arguments.extend_from_slice(last.items()?);
         }
-        scope.call(name, &arguments).unwrap_or_else(|| self.apply(name, &arguments))
+        let result = scope.call(name, &arguments).unwrap_or_else(|| self.apply(name, &arguments));
+        let result = result.map(|result| self.name_items(result, || Value::call(name, arguments.clone())));
+        self.or_term(result, name, || {
+            let content = arguments.first().filter(|_| name.starts_with("file")).and_then(|it| self.file_digest(it));
+            content.map_or(arguments, |content| vec![content])
+        })
     }
 
-    fn first_valid<'e>(&self, expressions: impl Iterator<Item = &'e Expr>, scope: &dyn Scope) -> Result<Value> {
-        for expr in expressions {
+    fn first_valid<'e>(&self, mut expressions: impl Iterator<Item = &'e Expr>, scope: &dyn Scope) -> Result<Value> {
+        while let Some(expr) = expressions.next() {
             match self.evaluate(expr, scope) {
                 // What is unknown inside a name's value has been worked out elsewhere, and cannot fail here.
                 Ok(value) if value.is_known() || is_plain_name(expr) => return Ok(value),
-                Ok(_) | Err(Fault::Unknown) => return Err(Fault::Unknown),
+                Ok(value) => {
+                    let others = expressions.map(|other| self.evaluate_leniently(other, scope));
+                    return self.or_term(Err(Fault::Unknown), "try", || [value].into_iter().chain(others).collect());
+                }
+                Err(Fault::Unknown) => return Err(Fault::Unknown),
                 Err(Fault::Invalid(_)) => {}
             }
         }
@@ -182,28 +206,4 @@ impl Evaluator<'_> {
 
 fn is_plain_name(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Name(_, steps) if !steps.iter().any(|step| matches!(step, Step::Splat(_))))
-}
-
-/// One round of a loop.
-struct Iteration<'a> {
-    head: &'a Loop,
-    key: Value,
-    value: Value,
-    outer: &'a dyn Scope,
-}
-
-impl Scope for Iteration<'_> {
-    fn resolve<'e>(&self, root: &str, steps: &'e [Step]) -> (Value, &'e [Step]) {
-        if root == self.head.value_name {
-            (self.value.clone(), steps)
-        } else if Some(root) == self.head.key_name.as_deref() {
-            (self.key.clone(), steps)
-        } else {
-            self.outer.resolve(root, steps)
-        }
-    }
-
-    fn call(&self, name: &str, arguments: &[Value]) -> Option<Result<Value>> {
-        self.outer.call(name, arguments)
-    }
 }

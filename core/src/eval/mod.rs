@@ -3,13 +3,15 @@
 mod expression;
 mod functions;
 mod number;
+mod term;
 mod types;
 mod value;
 mod variables;
 
 use std::cell::Cell;
 
-pub use functions::{clean_path, ranges_overlap, to_json};
+pub use functions::{clean_path, from_json, ranges_overlap, to_json};
+pub use term::{Operator, Term};
 pub use types::Type;
 pub use value::{MappingKind, SequenceKind, Value};
 pub use variables::{Assignments, variable_value};
@@ -24,6 +26,7 @@ pub struct Evaluator<'a> {
     folder: &'a str,
     spent: Cell<usize>,
     open_templates: Cell<usize>,
+    makes_terms: bool,
 }
 
 /// What names mean.
@@ -53,7 +56,16 @@ pub struct Nothing;
 
 impl<'a> Evaluator<'a> {
     pub fn new(workspace: &'a dyn Workspace, folder: &'a str) -> Self {
-        Self { workspace, folder, spent: Cell::new(0), open_templates: Cell::new(0) }
+        Self { workspace, folder, spent: Cell::new(0), open_templates: Cell::new(0), makes_terms: false }
+    }
+
+    /// What is not known then becomes a [`Term`], so that it can be compared.
+    pub fn with_terms(self, makes_terms: bool) -> Self {
+        Self { makes_terms, ..self }
+    }
+
+    pub fn makes_terms(&self) -> bool {
+        self.makes_terms && !self.is_exhausted()
     }
 
     /// Never [`Fault::Unknown`]: that is a value here.
@@ -77,6 +89,12 @@ impl<'a> Evaluator<'a> {
     pub fn spend(&self, steps: usize) -> Result<()> {
         self.spent.set(self.spent.get().saturating_add(steps));
         if self.is_exhausted() { Err(Fault::Unknown) } else { Ok(()) }
+    }
+}
+
+impl Fault {
+    fn none_if_unknown<T>(self) -> Result<Option<T>> {
+        if self == Self::Unknown { Ok(None) } else { Err(self) }
     }
 }
 

@@ -59,7 +59,7 @@ impl Type {
     pub fn of(value: &Value) -> Self {
         let common = |types: Vec<Self>| Box::new(unify(types.iter().collect()).unwrap_or(Self::Any));
         match value {
-            Value::Unknown | Value::Null | Value::Mapping(MappingKind::Open, _) => Self::Any,
+            Value::Unknown | Value::Pending(_) | Value::Null | Value::Mapping(MappingKind::Open, _) => Self::Any,
             Value::Bool(_) => Self::Bool,
             Value::Number(_) => Self::Number,
             Value::Text(_) => Self::String,
@@ -85,7 +85,8 @@ impl Type {
 
     pub fn convert(&self, value: &Value) -> Result<Value> {
         match self.converted(value) {
-            Err(Fault::Unknown) => Ok(Value::Unknown),
+            Err(Fault::Unknown) if value.is_unknown() => Ok(value.clone()),
+            Err(Fault::Unknown) => Ok(Value::call("convert", [value.clone()])),
             result => result,
         }
     }

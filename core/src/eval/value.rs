@@ -7,13 +7,15 @@ use std::rc::Rc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::number::{self, Number};
-use super::{Fault, Result, invalid};
+use super::{Fault, Operator, Result, Term, invalid};
 use crate::source::limits;
 
 #[derive(Debug, Default, Clone)]
 pub enum Value {
     #[default]
     Unknown,
+    /// It is unknown too, but what it is made of is known.
+    Pending(Rc<Measured<Term>>),
     Null,
     Bool(bool),
     Number(Number),
@@ -67,13 +69,27 @@ impl Value {
         if kind == SequenceKind::Set && items.len() > 1 {
             // Two unknown members may turn out to be one.
             if !items.iter().all(Self::is_known) {
-                return Self::Unknown;
+                return Self::call("toset", [Self::unordered(items)]);
             }
             items.sort_by_cached_key(Self::set_order);
             items.dedup_by(|left, right| left.set_order() == right.set_order());
         }
+        Self::of_items(kind, items)
+    }
+
+    /// A set that may hold unknown members, and so is neither sorted nor free of repeats. It is only for comparing.
+    pub fn unordered(items: Vec<Self>) -> Self {
+        Self::of_items(SequenceKind::Set, items)
+    }
+
+    fn of_items(kind: SequenceKind, items: Vec<Self>) -> Self {
         Measured::of(items, |items| items.iter().collect(), 0, true)
             .map_or(Self::Unknown, |it| Self::Sequence(kind, it))
+    }
+
+    pub(super) fn pending(operator: Operator, operands: Vec<Self>) -> Self {
+        let term = Term { operator, operands };
+        Measured::of(term, |term| term.operands.iter().collect(), 0, false).map_or(Self::Unknown, Self::Pending)
     }
 
     pub fn mapping(kind: MappingKind, entries: impl IntoIterator<Item = (Rc<str>, Self)>) -> Self {
@@ -90,11 +106,16 @@ impl Value {
     /// Whether no part of it is unknown.
     pub fn is_known(&self) -> bool {
         match self {
-            Self::Unknown => false,
+            Self::Unknown | Self::Pending(_) => false,
             Self::Sequence(_, measured) => measured.is_known,
             Self::Mapping(_, measured) => measured.is_known,
             _ => true,
         }
+    }
+
+    /// Whether the whole of it is unknown.
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Self::Unknown | Self::Pending(_))
     }
 
     pub fn is_null(&self) -> bool {
@@ -111,6 +132,7 @@ impl Value {
             Self::Text(text) => 1 + text.len() / 16,
             Self::Sequence(_, measured) => measured.weight,
             Self::Mapping(_, measured) => measured.weight,
+            Self::Pending(measured) => measured.weight,
             _ => 1,
         }
     }
@@ -119,6 +141,7 @@ impl Value {
         match self {
             Self::Sequence(_, measured) => measured.depth,
             Self::Mapping(_, measured) => measured.depth,
+            Self::Pending(measured) => measured.depth,
             _ => 0,
         }
     }
@@ -135,7 +158,7 @@ impl Value {
     fn hashed_text(&self) -> String {
         let member = |value: &Self| value.hashed_text() + ";";
         match self {
-            Self::Unknown => "?".to_owned(),
+            Self::Unknown | Self::Pending(_) => "?".to_owned(),
             Self::Null => "~".to_owned(),
             Self::Bool(flag) => if *flag { "T" } else { "F" }.to_owned(),
             Self::Number(number) => number::text(*number).unwrap_or_else(|_| number.to_string()),
@@ -219,7 +242,9 @@ impl Value {
     /// `None` if it has no such key.
     pub fn get(&self, key: &str) -> Result<Option<Self>> {
         match self {
-            Self::Mapping(MappingKind::Open, known) => Ok(Some(known.content.get(key).cloned().unwrap_or_default())),
+            Self::Mapping(MappingKind::Open, known) => {
+                Ok(Some(known.content.get(key).cloned().unwrap_or_else(|| self.step(Self::text(key)))))
+            }
             other => Ok(other.entries()?.get(key).cloned()),
         }
     }
@@ -241,7 +266,7 @@ impl Value {
     /// Values of different types are never equal: not even a list and a tuple.
     pub fn equals(&self, other: &Self) -> Result<bool> {
         match (self, other) {
-            (Self::Unknown, _) | (_, Self::Unknown) => Err(Fault::Unknown),
+            _ if self.is_unknown() || other.is_unknown() => Err(Fault::Unknown),
             (Self::Null, Self::Null) => Ok(true),
             (Self::Bool(left), Self::Bool(right)) => Ok(left == right),
             (Self::Number(left), Self::Number(right)) => Ok(left.cmp(right) == Ordering::Equal),
@@ -263,7 +288,7 @@ impl Value {
 
     pub fn is_not<T>(&self, wanted: &str) -> Result<T> {
         let actual = match self {
-            Self::Unknown => return Err(Fault::Unknown),
+            Self::Unknown | Self::Pending(_) => return Err(Fault::Unknown),
             Self::Null => "null",
             Self::Bool(_) => "a bool",
             Self::Number(_) => "a number",

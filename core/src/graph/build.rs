@@ -16,6 +16,8 @@ pub struct Outline<'a> {
     pub calls: Vec<Call<'a>>,
     /// The call that each node is in, its address there, and its body.
     pub declared: BTreeMap<NodeIndex, (usize, Address, &'a Body)>,
+    /// The call that each provider configuration is in, and its body.
+    pub providers: BTreeMap<NodeIndex, (usize, &'a Body)>,
     /// For each reference behind an edge, the index that picks one instance.
     pub selectors: BTreeMap<EdgeIndex, Vec<Option<&'a Expr>>>,
 }
@@ -89,6 +91,7 @@ impl<'a> Builder<'_, 'a> {
             if let Some(name) = declaration.provider_name().filter(|name| !is_proxy(declaration, name, caller)) {
                 let node = self.add_member(position, format!("provider.{name}"), Kind::Provider, declaration.span);
                 self.outline.calls.get_mut(position).map(|call| call.providers.insert(name, node));
+                self.outline.providers.insert(node, (position, &declaration.body));
             }
             for (address, block) in declaration.scoped_data() {
                 self.declare(position, Address::Resource(address), &block.body, block.span);

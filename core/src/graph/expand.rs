@@ -1,16 +1,17 @@
 //! Evaluates a stack in dependency order, to find the instances of each node.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
 use super::build::{Call, Outline, output_name};
-use super::{Change, Graph, Instance, Key, arguments};
+use super::{Arguments, Change, Graph, Instance, Key, Kind, arguments};
 use crate::config::{Address, Body, Expr, ExprKind, Reference, Step, secrets};
 use crate::eval::{self, Assignments, Evaluator, Fault, MappingKind, Scope, SequenceKind, Type, Value, invalid};
-use crate::schema::{ModuleSchemas, Schemas};
+use crate::schema::{Binding, ModuleSchemas, Schemas};
 use crate::source::{Diagnostic, Span, limits, path};
 
 /// A longer value is not shown.
@@ -21,7 +22,7 @@ pub struct Given<'a> {
     pub assignments: Assignments,
     pub workspace_name: &'a str,
     pub schemas: &'a Schemas,
-    pub wanted: fn(&str) -> Vec<&'static str>,
+    pub has_arguments: bool,
 }
 
 pub fn expand(graph: &mut Graph, outline: &Outline<'_>, given: &Given<'_>) {
@@ -70,6 +71,8 @@ struct Expansion<'a> {
 struct Frame<'a> {
     call: usize,
     keys: Vec<Key>,
+    /// What the addresses in it start with: `module.net["a"].`
+    prefix: String,
     /// Where the arguments of its module block are evaluated.
     caller: Option<(usize, Repetition)>,
     values: BTreeMap<&'a Address, Value>,
@@ -77,13 +80,17 @@ struct Frame<'a> {
     children: BTreeMap<usize, BTreeMap<Key, usize>>,
 }
 
-/// The key, and `each.value`.
+/// The key, and `each.value`. If the key is not known, the value is a term over `count` or `for_each`.
 type Repetition = (Key, Value);
 
 const ONCE: Repetition = (Key::None, Value::Unknown);
 
 impl<'a> Expansion<'a> {
     fn visit(&mut self, graph: &mut Graph, node: NodeIndex) {
+        if let Some((call, body)) = self.outline.providers.get(&node).filter(|_| self.given.has_arguments) {
+            let places = self.frames(*call).into_iter().map(|frame| (frame, ONCE)).take(1).collect();
+            graph.links[node].instances = self.instances(graph, node, places, Some((body, None)));
+        }
         let Some((call, address, body)) = self.outline.declared.get(&node) else { return };
         let child = self.child(*call, address);
         if let Some(child) = child {
@@ -109,20 +116,41 @@ impl<'a> Expansion<'a> {
         {
             graph.links[node].value = (last.weight() <= SHOWN_WEIGHT).then(|| eval::to_json(&last).ok()).flatten();
         }
-        let wanted = if let Address::Resource(it) = address { (self.given.wanted)(&it.type_name) } else { Vec::new() };
-        let is_hidden = |path: &str| {
-            let mut edges = graph.links.edges(node).filter(|edge| edge.weight().argument == path);
-            edges.any(|edge| !graph[edge.target()].kind.is_work() && self.secrets.contains(&edge.target()))
+        let has_arguments =
+            self.given.has_arguments && (graph[node].kind.is_work() || graph[node].kind == Kind::RemoteModule);
+        let block = has_arguments.then(|| (*body, self.binding(*call, address, body)));
+        graph.links[node].instances = self.instances(graph, node, places, block);
+    }
+
+    /// They get their arguments if `block` is given.
+    fn instances(
+        &self,
+        graph: &Graph,
+        node: NodeIndex,
+        places: Vec<(usize, Repetition)>,
+        block: Option<(&Body, Option<&Binding>)>,
+    ) -> Vec<Instance> {
+        let [secret, near_secret] = [false, true].map(|is_work| {
+            let edges = graph.links.edges(node).filter(|edge| block.is_some() && self.secrets.contains(&edge.target()));
+            let edges = edges.filter(|edge| graph[edge.target()].kind.is_work() == is_work);
+            let marked = block.filter(|_| !is_work).map(|(body, _)| marked_arguments(body)).unwrap_or_default();
+            Rc::from_iter(edges.map(|edge| edge.weight().argument.clone()).chain(marked))
+        });
+        let instance = |(frame, repetition): &(usize, Repetition)| {
+            let frame = self.frames.get(*frame)?;
+            let arguments = block.map(|(body, binding)| {
+                let callers = std::iter::successors(frame.caller.as_ref(), |it| self.frames.get(it.0)?.caller.as_ref());
+                let unknown = callers.map(|it| &it.1).chain([repetition]).filter(|(key, _)| *key == Key::Unknown);
+                let (counts, fields) = (unknown.map(|(_, each)| each.clone()).collect(), binding.map(|it| &it.fields));
+                let reader = arguments::Reader { evaluator: &self.given.evaluator };
+                let values = reader.read(body, fields, &Names { expansion: self, frame, repetition }, counts);
+                let (secret, near_secret) = (Rc::clone(&secret), Rc::clone(&near_secret));
+                Box::new(Arguments { values, secret, near_secret, fields: fields.cloned() })
+            });
+            let keys = frame.keys.iter().chain([&repetition.0]).cloned().collect();
+            Some(Instance { keys, change: Change::default(), arguments })
         };
-        let instance = |(frame, repetition): (usize, Repetition)| {
-            let is_affordable = |value: &Value| self.given.evaluator.spend(value.weight()).is_ok();
-            let evaluate =
-                |expr: &Expr| self.evaluate(expr, frame, &repetition).ok().filter(is_affordable).unwrap_or_default();
-            let outer = self.frames.get(frame).into_iter().flat_map(|frame| frame.keys.clone());
-            let arguments = arguments::read(body, &wanted, &evaluate, &is_hidden);
-            Instance { keys: outer.chain([repetition.0.clone()]).collect(), change: Change::default(), arguments }
-        };
-        graph.links[node].instances = places.into_iter().map(instance).collect::<Vec<_>>();
+        places.iter().filter_map(instance).collect()
     }
 
     fn child(&self, call: usize, address: &Address) -> Option<usize> {
@@ -142,7 +170,15 @@ impl<'a> Expansion<'a> {
                     let Some(around) = self.frames.get_mut(outer) else { continue };
                     around.children.entry(call).or_default().insert(key.clone(), position);
                     let keys = around.keys.iter().cloned().chain([key.clone()]).collect();
-                    self.frames.push(Frame { call, keys, caller: Some((outer, (key, each))), ..Frame::default() });
+                    let name = caller.block.address().map(ToString::to_string).unwrap_or_default();
+                    let prefix = format!("{}{name}{key}.", around.prefix);
+                    self.frames.push(Frame {
+                        call,
+                        keys,
+                        prefix,
+                        caller: Some((outer, (key, each))),
+                        ..Frame::default()
+                    });
                     made.push(position);
                 }
             }
@@ -163,7 +199,8 @@ impl<'a> Expansion<'a> {
             return vec![ONCE];
         };
         let numbered = |count: usize| (0..count.min(self.room + 1)).map(|index| (Key::Index(index), Value::Unknown));
-        let repetitions = self.evaluate(&argument.value, frame, &ONCE).and_then(|value| match argument.name.as_str() {
+        let value = self.evaluate(&argument.value, frame, &ONCE);
+        let repetitions = value.clone().and_then(|value| match argument.name.as_str() {
             "count" => Ok(numbered(value.to_count()?).collect()),
             "enabled" => Ok(if value.to_bool()? { vec![ONCE] } else { Vec::new() }),
             _ => named(&value),
@@ -185,7 +222,10 @@ impl<'a> Expansion<'a> {
             Err(Fault::Invalid(reason)) => self.report(argument.value.span, &argument.name, &reason),
             Err(Fault::Unknown) => {}
         }
-        vec![(Key::Unknown, Value::Unknown)]
+        vec![(
+            Key::Unknown,
+            Value::call("each", [value.unwrap_or_else(|_| self.value_of(&argument.value, frame, &ONCE))]),
+        )]
     }
 
     fn has_room_inside(&self, instances: usize, inside: usize) -> bool {
@@ -208,7 +248,7 @@ impl<'a> Expansion<'a> {
         match address {
             Address::Variable(name) => self.variable(frame, name, body),
             Address::Resource(_) | Address::Module(_) => self.arguments(frame, repetition, address, body),
-            _ => body.value("value").and_then(|expr| self.evaluate(expr, frame, &ONCE).ok()).unwrap_or_default(),
+            _ => body.value("value").map(|expr| self.value_of(expr, frame, &ONCE)).unwrap_or_default(),
         }
     }
 
@@ -220,27 +260,22 @@ impl<'a> Expansion<'a> {
         let by_name = || arguments.map(|argument| (argument.name.as_str(), &argument.value)).collect();
         let argument = self.passed.entry(frame.call).or_insert_with(by_name).get(name).copied();
         let given = match &frame.caller {
-            Some((outer, repetition)) => {
-                argument.map(|expr| self.evaluate(expr, *outer, repetition).unwrap_or_default())
-            }
+            Some((outer, repetition)) => argument.map(|expr| self.value_of(expr, *outer, repetition)),
             None => assignments.get(name, body, evaluator),
         };
-        eval::variable_value(body, given, evaluator).unwrap_or_else(|fault| {
+        let given = given.or_else(|| (!body.sets("default")).then(|| Value::named(&format!("var.{name}"))));
+        eval::variable_value(body, given.clone(), evaluator).unwrap_or_else(|fault| {
             if let (Fault::Invalid(reason), Some(place)) = (fault, argument.or(body.value("type"))) {
                 self.report(place.span, &format!("value for var.{name}"), &reason);
             }
-            Value::Unknown
+            Value::call("invalid", given)
         })
     }
 
     /// A provider keeps what it is given, as a value of the schema's type. All else about a resource is unknown.
     fn arguments(&mut self, frame: usize, repetition: &Repetition, address: &Address, body: &Body) -> Value {
         let call = self.frames.get(frame).map_or(0, |frame| frame.call);
-        let binding = self.outline.calls.get(call).and_then(|it| {
-            let Address::Resource(resource) = address else { return None };
-            let schemas = self.schemas.entry(call).or_insert_with(|| self.given.schemas.for_module(&it.module.config));
-            schemas.resource(resource, body)
-        });
+        let binding = self.binding(call, address, body);
         let arguments = body.attributes().filter(|argument| self.read_attributes.contains(argument.name.as_str()));
         let known = arguments.filter_map(|argument| {
             let field = binding?.fields.get(&argument.name).filter(|field| !field.is_write_only)?;
@@ -251,12 +286,19 @@ impl<'a> Expansion<'a> {
             let wanted = if is_built_in { Type::Any } else { Type::of_field(&field.value)? };
             Some((argument.name.as_str().into(), wanted.convert(&value).ok()?))
         });
-        Value::mapping(MappingKind::Open, known)
+        let prefix = self.frames.get(frame).map_or("", |frame| &frame.prefix);
+        Value::instance(&format!("{prefix}{address}{}", repetition.0), known)
+    }
+
+    fn binding(&mut self, call: usize, address: &Address, body: &Body) -> Option<&'a Binding> {
+        let (Address::Resource(resource), Some(it)) = (address, self.outline.calls.get(call)) else { return None };
+        let schemas = self.schemas.entry(call).or_insert_with(|| self.given.schemas.for_module(&it.module.config));
+        schemas.resource(resource, body)
     }
 
     /// Tells each edge which instances its references pick.
     fn pick(&self, graph: &mut Graph, node: NodeIndex, places: &[(usize, Repetition)]) {
-        let is_input = graph[node].kind == super::Kind::Variable;
+        let is_input = graph[node].kind == Kind::Variable;
         let edges: Vec<_> = graph.links.edges(node).map(|edge| edge.id()).collect();
         for edge in edges {
             let selectors = self.outline.selectors.get(&edge).into_iter().flatten().copied();
@@ -282,6 +324,11 @@ impl<'a> Expansion<'a> {
         self.given.evaluator.evaluate(expr, &Names { expansion: self, frame, repetition })
     }
 
+    fn value_of(&self, expr: &Expr, frame: usize, repetition: &Repetition) -> Value {
+        let names = self.frames.get(frame).map(|frame| Names { expansion: self, frame, repetition });
+        names.map(|names| self.given.evaluator.evaluate_leniently(expr, &names)).unwrap_or_default()
+    }
+
     fn report(&mut self, span: Span, subject: &str, reason: &str) {
         let message = format!("Terraform will refuse this {subject}: {reason}.");
         self.diagnostics.push(Diagnostic::warning(span, message, "Check it, and the values of the variables."));
@@ -298,7 +345,7 @@ fn named(collection: &Value) -> eval::Result<Vec<Repetition>> {
     }
     let repetition = |(key, value): (Value, Value)| match key {
         Value::Text(name) => Ok((Key::Name(name), value)),
-        Value::Unknown => Err(Fault::Unknown),
+        Value::Unknown | Value::Pending(_) => Err(Fault::Unknown),
         _ => invalid("the set must hold only strings"),
     };
     collection.pairs()?.into_iter().map(repetition).collect()
@@ -307,7 +354,7 @@ fn named(collection: &Value) -> eval::Result<Vec<Repetition>> {
 /// What a reference to the whole block gives.
 fn gather(body: &Body, mut values: Vec<(Key, Value)>) -> Value {
     match values.as_mut_slice() {
-        [(Key::Unknown, _)] => Value::Unknown,
+        [(Key::Unknown, any)] => Value::call("instances", [std::mem::take(any)]),
         [(Key::None, only)] => std::mem::take(only),
         _ if body.sets("count") => Value::sequence(SequenceKind::Tuple, values.into_iter().map(|(_, value)| value)),
         _ if body.sets("for_each") => {
@@ -320,8 +367,20 @@ fn gather(body: &Body, mut values: Vec<(Key, Value)>) -> Value {
     }
 }
 
+fn is_marking(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Call(call) if call.name == "sensitive")
+}
+
+/// The paths of those that call `sensitive`.
+fn marked_arguments(body: &Body) -> Vec<String> {
+    let mut paths = Vec::new();
+    body.walk_arguments(&mut vec!["resource"], &mut Vec::new(), &mut Vec::new(), &mut |names, expr, _| {
+        paths.extend(is_marking(expr).then(|| names.join(".")));
+    });
+    paths
+}
+
 fn is_secret(address: &Address, body: &Body) -> bool {
-    let is_marking = |expr: &Expr| matches!(&expr.kind, ExprKind::Call(call) if call.name == "sensitive");
     let marks = body.attributes().any(|argument| argument.value.contains(is_marking));
     marks || body.flag("sensitive") || body.flag("ephemeral") || secrets::names_secret(address.name())
 }
@@ -388,8 +447,12 @@ impl Names<'_> {
         Some(match (root, name, self.repetition) {
             ("count", "index", (Key::Index(index), _)) => Value::integer(*index),
             ("each", "key", (Key::Name(name), _)) => Value::Text(name.clone()),
+            ("count", "index", (Key::Unknown, each)) | ("each", "key", (Key::Unknown, each)) => {
+                Value::call("key", [each.clone()])
+            }
             ("each", "value", (_, value)) => value.clone(),
             ("terraform" | "tofu", "workspace", _) => Value::text(self.expansion.given.workspace_name),
+            ("path", "cwd", _) | ("terraform", "applying", _) => Value::named(&format!("{root}.{name}")),
             ("path", "root", _) => Value::text("."),
             ("path", "module", _) => Value::text(path::relative(folder(0)?, folder(self.frame.call)?)),
             _ => return None,

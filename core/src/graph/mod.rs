@@ -22,9 +22,7 @@ pub use cycles::Cycle;
 pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node};
 pub use order::{DEFAULT_PARALLELISM, Order, Step};
 pub use picture::{Flow, Item, Memory, Picture, Rectangle, View};
-pub(crate) use record::{
-    Document, Format, RecordedInstance, ResourceChange, address_parts, block_address, is_at as is_record_at,
-};
+pub(crate) use record::{Document, Format, RecordedInstance, ResourceChange, address_parts, is_at as is_record_at};
 
 use std::collections::BTreeSet;
 
@@ -52,16 +50,16 @@ pub struct Settings {
 impl Graph {
     /// Its diagnostics leave out those of the input and the tree.
     pub fn of_stack(workspace: &dyn Workspace, tree: &ModuleTree<'_>, schemas: &Schemas, settings: &Settings) -> Self {
-        Self::with_arguments(workspace, tree, schemas, settings, |_| Vec::new())
+        Self::expanded(workspace, tree, schemas, settings, false)
     }
 
-    /// `wanted` says which arguments of a type are evaluated for each instance.
-    pub(crate) fn with_arguments(
+    /// With `has_arguments`, each instance of a resource, a remote module or a provider gets its [`Arguments`].
+    pub(crate) fn expanded(
         workspace: &dyn Workspace,
         tree: &ModuleTree<'_>,
         schemas: &Schemas,
         settings: &Settings,
-        wanted: fn(&str) -> Vec<&'static str>,
+        has_arguments: bool,
     ) -> Self {
         let mut graph = Self { sources: tree.sources.clone(), ..Self::default() };
         if let Some(file) = &settings.record {
@@ -71,7 +69,7 @@ impl Graph {
             }
         }
         let workspace = tree.stack.workspace(workspace);
-        let evaluator = Evaluator::new(&workspace, &tree.stack.folder);
+        let evaluator = Evaluator::new(&workspace, &tree.stack.folder).with_terms(has_arguments);
         let Self { sources, diagnostics, .. } = &mut graph;
         let mut assignments = Assignments::read(&evaluator, &settings.variable_files, sources, diagnostics);
         let declared = tree.stack.config.declarations.iter().filter(|it| it.keyword() == "variable");
@@ -90,7 +88,7 @@ impl Graph {
         expand::expand(
             &mut graph,
             &outline,
-            &expand::Given { evaluator, assignments, workspace_name, schemas, wanted },
+            &expand::Given { evaluator, assignments, workspace_name, schemas, has_arguments },
         );
         graph.finish()
     }

@@ -83,8 +83,8 @@ pub struct Instance {
     /// One for each module around it, and its own.
     pub keys: Vec<Key>,
     pub change: Change,
-    /// Of a configuration only, and only those that were asked for.
-    pub(crate) arguments: Arguments,
+    /// Of a configuration only, and only if they were asked for.
+    pub(crate) arguments: Option<Box<Arguments>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -214,7 +214,7 @@ impl Node {
 
 impl Instance {
     pub(super) fn new(keys: Vec<Key>, change: Change) -> Self {
-        Self { keys, change, arguments: Arguments::new() }
+        Self { keys, change, arguments: None }
     }
 }
 

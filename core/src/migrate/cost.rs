@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use twinform_assets::{FREE_TYPES, PRICES};
 
 use super::Options;
-use super::inventory::{Instance, Inventory};
-use super::matching::Matching;
+use super::inventory::{Block, Instance, Inventory};
+use super::pairing::Pairing;
 use crate::catalog;
 use crate::input::read_text;
 use crate::source::counted;
@@ -24,7 +24,8 @@ pub struct Cost {
     pub sources: Vec<String>,
     /// A month, of the resources that have a price.
     pub blue: f64,
-    pub green: f64,
+    /// `None` if it is less than blue's, and a missing price may be the only reason.
+    pub green: Option<f64>,
     pub days: u32,
     /// What green's own resources add to blue's bill in those days.
     pub overlap: f64,
@@ -84,7 +85,7 @@ type Monthly = BTreeMap<String, f64>;
 
 pub fn estimate(
     workspace: &dyn Workspace,
-    matching: &Matching<'_>,
+    pairing: &Pairing<'_>,
     options: &Options,
     table: &str,
 ) -> Result<Cost, Diagnostic> {
@@ -93,7 +94,7 @@ pub fn estimate(
         match options.estimates.each_ref().map(|file| file.as_ref().map(|file| read_estimate(workspace, file))) {
             [None, None] => {
                 let prices = read_prices(table)?;
-                [matching.blue, matching.green].map(|inventory| from_table(inventory, &prices, &mut sources))
+                [pairing.blue, pairing.green].map(|inventory| from_table(inventory, &prices, &mut sources))
             }
             [blue, green] => {
                 let (blue, green) = (blue.transpose()?, green.transpose()?);
@@ -117,36 +118,50 @@ pub fn estimate(
                 [present(&blue).or_else(past).unwrap_or_default(), present(&green).unwrap_or_default()]
             }
         };
-    for (address, twin) in matching.shared().flat_map(|at| matching.counterparts(at)) {
-        green.get(&address).map(|price| blue.entry(twin.address.clone()).or_insert(*price));
+    for (at, twin) in
+        pairing.shared().filter(|at| pairing[*at].differences.is_empty()).filter_map(|at| Some((at, pairing.twin(at)?)))
+    {
+        green.get(&pairing.green[at].address).map(|price| blue.entry(twin.address.clone()).or_insert(*price));
     }
 
     let free = BTreeSet::from_iter(catalog::rows(FREE_TYPES).flatten());
-    let line = |inventory: &Inventory, at: usize, is_blue: bool| {
-        let price = |it: &Instance| {
-            if is_blue { &blue } else { &green }
-                .get(&it.address)
-                .copied()
-                .or(free.contains(&*it.type_name).then_some(0.0))
+    let price = |prices: &Monthly, instance: &Instance| {
+        let each = |it: &Instance| prices.get(&it.address).copied().or(free.contains(&*it.type_name).then_some(0.0));
+        match instance.is_single() {
+            true => each(instance),
+            false => instance
+                .members()
+                .iter()
+                .map(each)
+                .sum::<Option<f64>>()
+                .filter(|sum| *sum == 0.0 || !instance.objects.is_empty()),
+        }
+    };
+    let of_blue = Vec::from_iter(pairing.blue.instances.iter().map(|it| price(&blue, it)));
+    let of_green = Vec::from_iter(pairing.green.instances.iter().map(|it| price(&green, it)));
+    let total = |prices: &[Option<f64>]| prices.iter().flatten().fold(0.0, |sum, it| sum + it);
+    let lines = |side: &Inventory, prices: &[Option<f64>], is_blue: bool| {
+        let line = |block: &Block| {
+            let monthly = block.instances.iter().map(|at| *prices.get(*at)?).sum::<Option<f64>>().map(cents);
+            CostLine { address: block.address.clone(), is_blue, monthly }
         };
-        let monthly = inventory[at].instances.iter().map(price).sum::<Option<f64>>();
-        let is_sure = inventory[at].is_counted || monthly == Some(0.0);
-        CostLine { address: inventory[at].address.clone(), is_blue, monthly: monthly.filter(|_| is_sure).map(cents) }
+        Vec::from_iter(side.blocks.iter().map(line).filter(|line| line.monthly != Some(0.0)))
     };
-    let of_blue = Vec::from_iter(matching.blue.indices().map(|at| line(matching.blue, at, true)));
-    let of_green = Vec::from_iter(matching.green.indices().map(|at| line(matching.green, at, false)));
-    let total = |lines: &mut dyn Iterator<Item = &CostLine>| {
-        lines.filter_map(|line| line.monthly).fold(0.0, |sum, it| sum + it)
+    // A missing price hides nothing if the same resource has none in blue either.
+    let hides_cost = |(at, price): (usize, &Option<f64>)| {
+        let is_same = !pairing[at].differences.iter().any(|it| it.is_material());
+        price.is_none() && !pairing[at].blue.is_some_and(|twin| is_same && of_blue.get(twin) == Some(&None))
     };
-    let own = total(&mut matching.own().filter_map(|at| of_green.get(at)));
+    let is_false_saving = total(&of_green) < total(&of_blue) && of_green.iter().enumerate().any(hides_cost);
+    let own = total(&Vec::from_iter(pairing.own().filter_map(|at| of_green.get(at).copied())));
     Ok(Cost {
         currency,
         sources: sources.into_iter().collect(),
-        blue: cents(total(&mut of_blue.iter())),
-        green: cents(total(&mut of_green.iter())),
+        blue: cents(total(&of_blue)),
+        green: (!is_false_saving).then(|| cents(total(&of_green))),
         days: options.days,
         overlap: cents(own * f64::from(options.days) * 24.0 / HOURS_A_MONTH),
-        lines: of_blue.into_iter().chain(of_green).filter(|line| line.monthly != Some(0.0)).collect(),
+        lines: [lines(pairing.blue, &of_blue, true), lines(pairing.green, &of_green, false)].concat(),
     })
 }
 
@@ -155,8 +170,13 @@ impl Cost {
     pub fn totals(&self) -> [(String, String); 3] {
         let (overlap, bound) =
             (format!("Overlap, {}", counted(self.days as usize, "day")), self.unpriced().first().map(|_| "at least "));
-        let totals = [("Blue, a month", self.blue), ("Green, a month", self.green), (&overlap, self.overlap)];
-        totals.map(|(title, amount)| (title.to_owned(), format!("{}{amount:.2}", bound.unwrap_or_default())))
+        let totals = [
+            ("Blue, a month", Some(self.blue)),
+            ("Green, a month", self.green),
+            (&overlap, self.green.map(|_| self.overlap)),
+        ];
+        let shown = |amount: f64| format!("{}{amount:.2}", bound.unwrap_or_default());
+        totals.map(|(title, amount)| (title.to_owned(), amount.map_or("not known".to_owned(), shown)))
     }
 
     pub fn unpriced(&self) -> BTreeSet<&str> {
@@ -169,35 +189,28 @@ fn cents(amount: f64) -> f64 {
 }
 
 fn from_table(inventory: &Inventory, prices: &[Price], sources: &mut BTreeSet<String>) -> Monthly {
+    let prices = BTreeMap::from_iter(prices.iter().map(|it| ((it.type_name.as_str(), it.size.as_str()), it)));
     let mut monthly = Monthly::new();
-    for resource in inventory.resources.iter().filter(|it| it.role() != Some(catalog::Role::Support)) {
+    let mut add = |instance: &Instance| {
         // A group of machines has the size of its template, and the price of so many machines.
-        let template =
-            resource.inputs().map(|need| &inventory[need.resource]).find(|it| it.has("size") && resource.has("number"));
-        for instance in &resource.instances {
-            let sized = template.and_then(|it| it.instances.first()).unwrap_or(instance);
-            let words = sized
-                .info()
-                .into_iter()
-                .flat_map(|info| info.list("size"))
-                .filter(|it| sized.attributes.contains_key(it));
-            let Some(mut size) = words.map(|name| sized.text(name)).collect::<Option<Vec<_>>>() else { continue };
-            size.retain(|word| word != "false");
-            let type_name =
-                resource.setting("priced").map_or_else(|| catalog::family(&instance.type_name), str::to_owned);
-            let numbers = Vec::from_iter(resource.info.into_iter().flat_map(|info| info.list("number")));
-            let number = if numbers.is_empty() {
-                Some(1.0)
-            } else {
-                numbers.iter().find_map(|it| instance.text(it)?.parse().ok())
-            };
-            if let Some((price, number)) =
-                prices.iter().rfind(|it| it.type_name == type_name && it.size == size.join(" ")).zip(number)
-            {
-                sources.insert(format!("{}, {}", price.source, price.date));
-                monthly.insert(instance.address.clone(), price.hourly * HOURS_A_MONTH * number);
-            }
-        }
+        let mut read = instance.inputs().map(|need| &inventory[need.instance]);
+        let sized =
+            read.find(|it| it.has("size") && instance.has("number") && !instance.has("size")).unwrap_or(instance);
+        let mut size: Vec<_> =
+            sized.settings("size").filter(|it| sized.sets(it)).map(|it| sized.text(it)).collect::<Option<_>>()?;
+        size.retain(|word| word != "false");
+        let type_name = instance.setting("priced").map_or_else(|| catalog::family(&instance.type_name), str::to_owned);
+        let number: f64 = if instance.has("number") {
+            instance.settings("number").find_map(|it| instance.text(it)?.parse().ok())?
+        } else {
+            1.0
+        };
+        let price = prices.get(&(type_name.as_str(), size.join(" ").as_str())).copied()?;
+        sources.insert(format!("{}, {}", price.source, price.date));
+        monthly.insert(instance.address.clone(), price.hourly * HOURS_A_MONTH * number)
+    };
+    for instance in inventory.instances.iter().filter(|it| it.role() != Some(catalog::Role::Support)) {
+        if instance.is_single() { _ = add(instance) } else { instance.members().iter().for_each(|it| _ = add(it)) }
     }
     monthly
 }

@@ -1,23 +1,33 @@
 //! Plans the way from blue, the infrastructure that runs today, to green, the configuration that is to replace it.
 //!
-//! Both become an inventory, and each resource gets a verdict. Green then gets a state of its own, into which it imports
-//! what is shared. So no reference is rewritten, and blue only ever loses blocks. `docs/migrating.md` has the phases.
+//! Both become an inventory of instances. These are paired and compared, and each pair gets a verdict: what is the same
+//! is left alone. The phases then say how each strategy gets there. `docs/migrating.md` describes them.
 
 mod advice;
+mod changes;
+mod cloudformation;
+mod comparison;
 mod cost;
+mod decisions;
+mod effects;
+mod exposure;
+mod file_role;
 mod inventory;
-mod matching;
 mod moves;
 mod names;
+mod pairing;
 mod phases;
 mod picture;
 mod plan;
+mod retirement;
 mod risks;
 mod roots;
 mod runbook;
 mod stack;
 mod text;
 mod traffic;
+mod transfer;
+mod values;
 mod verdicts;
 mod verify;
 
@@ -25,8 +35,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use changes::{ArgumentChange, Change, ChangeKind};
 pub use cost::{Cost, CostLine};
-pub use inventory::{Role as FileRole, role_of_file};
+pub use effects::Replacement;
+pub use file_role::{FileRole, is_inventory, role_of_file};
 pub use picture::{Colour, Figure, Scene};
 pub use plan::{Decision, Expected, Operation, Phase, Plan, Risk, Step, Strategy, Switch, Variable, Weight};
 pub use verdicts::{Verdict, read_verdicts, write_verdicts};
@@ -36,9 +48,11 @@ use crate::config::language::is_identifier;
 use crate::convert::OutputFile;
 use crate::input::{self, Input};
 use crate::schema::Schemas;
-use crate::source::{Content, Diagnostic, Workspace, limits};
+use crate::source::{Content, Diagnostic, Workspace};
+use exposure::Schedule;
 use inventory::{Inventory, Origin};
-use matching::Matching;
+use pairing::Pairing;
+use retirement::Retirement;
 use stack::Stack;
 
 #[derive(Clone, Copy)]
@@ -65,8 +79,10 @@ pub struct Options {
     /// For both configurations.
     pub variable_files: Vec<String>,
     pub workspace: Option<String>,
-    /// By the address of a resource, or of a module around it.
+    /// By the address of an instance, of its block, or of a module around it.
     pub verdicts: BTreeMap<String, Verdict>,
+    /// Green is blue's own configuration, and its compute is to be built anew although nothing differs.
+    pub copies: bool,
     /// Green's shares of the traffic, in per cent. Empty for the usual ones.
     pub steps: Vec<u8>,
     /// For how long both run.
@@ -90,12 +106,13 @@ pub struct Migration {
 }
 
 /// All that is settled before the phases are written.
-struct Survey<'a> {
-    matching: Matching<'a>,
+struct Analysis<'a> {
+    pairing: Pairing<'a>,
     green: &'a Stack,
     blue: &'a Origin,
-    renames: Vec<names::Rename>,
+    names: names::Names,
     traffic: traffic::Traffic,
+    schedule: Schedule,
     options: &'a Options,
 }
 
@@ -112,24 +129,37 @@ pub fn migrate(
     let wanted = Inventory::of_stack(&green, None, &mut warnings)?;
     let (origin, present) = inventory::of_blue(workspace, blue, &wanted, schemas, options, &mut warnings)?;
     // A failed export leaves an empty file, and a plan made from it would take nothing to be running.
-    if present.resources.is_empty() && !matches!(blue, Blue::Serving(_)) {
+    if present.instances.is_empty() && !matches!(blue, Blue::Serving(_)) {
         let remedy = "Give what runs today: a configuration, a state, a template, or the name that serves.";
         return Err(Diagnostic::error(None, "Blue has no resources.", remedy));
     }
 
-    let mut matching = Matching::new(&present, &wanted, &green.moves);
-    verdicts::decide(&mut matching, &options.verdicts)?;
-    let (renames, traffic) = (names::choose(&matching, &green, &options.suffix), traffic::find(&matching, &green));
-    let survey = Survey { matching, green: &green, blue: &origin, renames, traffic, options };
+    let mut pairing = Pairing::new(&present, &wanted, &green, &options.verdicts);
+    verdicts::decide(&mut pairing, &origin, &green, options)?;
+    let (names, traffic) = (names::choose(&pairing, &green, &options.suffix), traffic::find(&pairing, &green));
+    let schedule = Schedule::of(&pairing);
+    let analysis = Analysis { pairing, green: &green, blue: &origin, names, traffic, schedule, options };
 
-    let risks = risks::find(&survey);
-    let (mut folders, fate) = (Vec::new(), phases::Fate::of(&survey));
-    let blue_green = phases::blue_green(&survey, &fate, &risks, &mut folders);
-    let in_place = phases::in_place(&survey, &mut folders);
-    let scene = Scene::new(&survey, &fate, &blue_green);
+    let (mut folders, pairing, retirement) = (Vec::new(), &analysis.pairing, Retirement::of(&analysis));
+    let (at_once, at_last) = (effects::in_place(pairing), effects::after_blue_green(pairing));
+    let (changes, risks) = (changes::find(pairing, &at_once), risks::find(&analysis, &at_last));
+    let blue_green = phases::blue_green(&analysis, &retirement, &at_last, &risks, &mut folders);
+    let in_place = phases::in_place(&analysis, &at_once, &risks, &mut folders);
+    let scene = Scene::new(&analysis, &retirement, &blue_green);
     let prices = cost::table(workspace, options)?;
-    let cost = cost::estimate(workspace, &survey.matching, options, &prices)?;
-    let plan = Plan::new(&survey, &fate, risks, cost, [blue_green, in_place]);
+    let (recommended, reasons) = advice::recommend(&analysis, &changes, &risks);
+    let plan = Plan {
+        version: plan::VERSION,
+        recommended,
+        reasons,
+        changes,
+        resources: decisions::find(&analysis),
+        switches: analysis.traffic.switches.iter().map(|switch| switch.shown(pairing.green)).collect(),
+        risks,
+        cost: cost::estimate(workspace, pairing, options, &prices)?,
+        blue_green,
+        in_place,
+    };
 
     let texts = [
         ("RUNBOOK.md", runbook::write(&plan)),
@@ -140,13 +170,6 @@ pub fn migrate(
     ];
     let texts = texts.map(|(path, text)| OutputFile { path: path.to_owned(), content: Content::Text(text) });
     Ok(Migration { plan, files: texts.into_iter().chain(folders).collect(), scene, warnings })
-}
-
-/// Whether blue at this path is a [`Blue::File`]. Any YAML is, so that [`migrate`] says what is wrong with it.
-pub fn is_inventory(workspace: &dyn Workspace, file: &str) -> bool {
-    let role = workspace.read(file, limits::RECORD_BYTES).ok().and_then(|bytes| role_of_file(file, &bytes));
-    matches!(role, Some(FileRole::State | FileRole::Plan | FileRole::Template))
-        || [".yaml", ".yml"].iter().any(|ending| file.to_lowercase().ends_with(ending))
 }
 
 impl Migration {
@@ -162,6 +185,7 @@ impl Default for Options {
             variable_files: Vec::new(),
             workspace: None,
             verdicts: BTreeMap::new(),
+            copies: false,
             steps: Vec::new(),
             days: 7,
             suffix: "green".to_owned(),

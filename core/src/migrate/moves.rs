@@ -51,7 +51,7 @@ impl Moves {
     }
 }
 
-fn without_keys(address: &str) -> String {
+pub fn without_keys(address: &str) -> String {
     let (mut plain, mut is_in_key, mut is_quoted, mut is_escaped) = (String::new(), false, false, false);
     for letter in address.chars() {
         match letter {

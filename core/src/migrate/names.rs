@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use md5::{Digest, Md5};
 
-use super::inventory::Resource;
-use super::matching::Matching;
+use super::inventory::{Instance, Inventory};
+use super::pairing::Pairing;
 use super::stack::{Stack, source};
 use super::text::quoted;
 use crate::catalog;
@@ -16,16 +16,26 @@ const HASH_LENGTH: usize = 4;
 /// The name of a queue or topic must end so.
 const FIFO: &str = ".fifo";
 
+#[derive(Default)]
+pub struct Names {
+    /// By the block.
+    pub renames: BTreeMap<usize, Rename>,
+    /// Instances that need another name and cannot be given one.
+    pub unresolved: BTreeSet<usize>,
+}
+
 pub struct Rename {
-    pub resource: usize,
     pub argument: &'static str,
     /// As HCL.
     pub expression: String,
     /// Those that are known.
     pub old_names: Vec<String>,
-    /// By instance.
-    pub new_names: Vec<Option<String>>,
+    /// By the instance.
+    pub new_names: BTreeMap<usize, String>,
 }
+
+/// By family, in lower case. `None` is a name that is not known.
+type Taken = BTreeMap<String, BTreeSet<Option<String>>>;
 
 /// How a name is made unique.
 struct Scheme {
@@ -37,61 +47,82 @@ struct Scheme {
     is_mixed: bool,
 }
 
-pub fn choose(matching: &Matching<'_>, stack: &Stack, suffix: &str) -> Vec<Rename> {
-    // By family, in lower case. `None` is a name that is not known.
-    let names_of = |resources: &[Resource]| {
-        let mut names: BTreeMap<String, BTreeSet<Option<String>>> = BTreeMap::new();
-        for instance in resources.iter().flat_map(|resource| &resource.instances) {
-            if instance.info().and_then(|info| instance.attributes.get(info.get("name")?)).is_some() {
-                names
-                    .entry(catalog::family(&instance.type_name))
-                    .or_default()
-                    .insert(instance.name().map(|it| it.to_lowercase()));
-            }
-        }
-        names
-    };
-    let (blue, green) = (names_of(&matching.blue.resources), names_of(&matching.green.resources));
+pub fn choose(pairing: &Pairing<'_>, stack: &Stack, suffix: &str) -> Names {
+    let (green, taken, mut names) = (pairing.green, [pairing.blue, pairing.green].map(taken_names), Names::default());
     let may_collide = |at: &usize| {
-        let resource = &matching.green[*at];
-        let Some((argument, taken)) = resource.setting("name").zip(blue.get(&catalog::family(&resource.type_name)))
+        let (instance, [of_blue, _]) = (&green[*at], &taken);
+        let Some((argument, taken)) = instance.setting("name").zip(of_blue.get(&catalog::family(&instance.type_name)))
         else {
-            return resource.is_module() && !matching.of_green(*at).blue.is_empty();
+            return instance.is_module() && pairing[*at].blue.is_some();
         };
-        let mut names = resource.instances.iter().filter(|it| it.attributes.contains_key(argument)).map(|it| it.name());
-        names.any(|name| taken.contains(&None) || name.is_none_or(|name| taken.contains(&Some(name.to_lowercase()))))
+        let is_taken = |name: String| taken.contains(&None) || taken.contains(&Some(name.to_lowercase()));
+        instance.sets(argument) && instance.name().is_none_or(is_taken)
     };
-    let colliding = Vec::from_iter(matching.own().filter(may_collide));
-    let renamed: BTreeMap<&str, &Resource> =
-        colliding.iter().map(|at| (&*matching.green[*at].address, &matching.green[*at])).collect();
-
-    let rename = |at: &usize| {
-        let resource = &matching.green[*at];
-        let argument = resource.setting("name").unwrap_or("name");
-        let body = &stack.declaration(&resource.address)?.body;
-        let written = value_at(body, argument)?;
-        if follows_other(resource, written, &renamed) {
-            return None;
-        }
-        let family = catalog::family(&resource.type_name);
-        let is_taken = |name: &String| {
-            [&blue, &green].iter().any(|it| it.get(&family).is_some_and(|it| it.contains(&Some(name.to_lowercase()))))
+    let colliding = BTreeMap::from_iter(
+        pairing.own().filter(may_collide).map(|at| (green.block_of(at).address.as_str(), &green[at])),
+    );
+    for (address, first) in &colliding {
+        let argument = first.setting("name").unwrap_or("name");
+        let Some((body, written)) =
+            stack.declaration(address).and_then(|it| Some((&it.body, value_at(&it.body, argument)?)))
+        else {
+            continue;
         };
-        let old = Vec::from_iter(resource.instances.iter().map(|instance| instance.name()));
+        if follows_other(address, written, &colliding) {
+            continue;
+        }
+        let (shared, own): (Vec<usize>, Vec<usize>) =
+            green.block(first.block).instances.iter().partition(|at| pairing.is_shared(**at));
+        let old = Vec::from_iter(own.iter().map(|at| green[*at].name()));
+        let is_taken = |name: &String| {
+            taken
+                .iter()
+                .filter_map(|it| it.get(&catalog::family(&first.type_name)))
+                .any(|it| it.contains(&Some(name.to_lowercase())))
+        };
         let suffixes = std::iter::once(suffix.to_owned()).chain((2..100).map(|number| format!("{suffix}{number}")));
-        let mut schemes = suffixes.map(|suffix| Scheme::new(resource, body, written, suffix));
-        let (scheme, new_names) = schemes.find_map(|scheme| {
+        let found = suffixes.map(|suffix| Scheme::new(first, &old, body, written, suffix)).find_map(|scheme| {
             let cut = scheme.cut(&old);
-            let names = Vec::from_iter(old.iter().map(|name| Some(scheme.apply(name.as_ref()?, cut))));
-            (!names.iter().flatten().any(is_taken)).then_some((scheme, names))
-        })?;
-        let expression = match written.as_text() {
+            let new = own.iter().zip(&old).filter_map(|(at, name)| Some((*at, scheme.apply(name.as_ref()?, cut))));
+            Some(BTreeMap::from_iter(new)).filter(|new| !new.values().any(is_taken)).map(|new| (scheme, new))
+        });
+        // In a block that also has shared instances, only the names tell green's own apart.
+        let is_told_apart = || {
+            let own = BTreeSet::from_iter(&old);
+            !own.contains(&None) && shared.iter().all(|at| !own.contains(&green[*at].name()))
+        };
+        let Some((scheme, new_names)) = found.filter(|_| shared.is_empty() || is_told_apart()) else {
+            names.unresolved.extend(own);
+            continue;
+        };
+        let mut expression = match written.as_text() {
             Some(text) => quoted(&scheme.apply(text, scheme.cut(&[Some(text.to_owned())]))),
             _ => scheme.expression(written, &old),
         };
-        Some(Rename { resource: *at, argument, expression, old_names: old.into_iter().flatten().collect(), new_names })
+        let old_names = Vec::from_iter(old.into_iter().flatten());
+        if !shared.is_empty() {
+            let (list, name) = (Vec::from_iter(old_names.iter().map(|it| quoted(it))).join(", "), source(written));
+            expression = format!("contains([{list}], {name}) ? {expression} : ({name})");
+        }
+        names.renames.insert(first.block, Rename { argument, expression, old_names, new_names });
+    }
+    names
+}
+
+fn taken_names(inventory: &Inventory) -> Taken {
+    let mut names = Taken::new();
+    let mut add = |instance: &Instance| {
+        if instance.setting("name").is_some_and(|argument| instance.sets(argument)) {
+            names
+                .entry(catalog::family(&instance.type_name))
+                .or_default()
+                .insert(instance.name().map(|it| it.to_lowercase()));
+        }
     };
-    colliding.iter().filter_map(rename).collect()
+    for instance in &inventory.instances {
+        if instance.is_single() { add(instance) } else { instance.members().iter().for_each(&mut add) }
+    }
+    names
 }
 
 pub fn value_at<'a>(body: &'a Body, path: &'a str) -> Option<&'a Expr> {
@@ -102,8 +133,8 @@ pub fn value_at<'a>(body: &'a Body, path: &'a str) -> Option<&'a Expr> {
 }
 
 /// A name that is made of another that changes, as a function's log group is, must change only with it.
-fn follows_other(resource: &Resource, name: &Expr, renamed: &BTreeMap<&str, &Resource>) -> bool {
-    let module = resource.address.rsplitn(3, '.').nth(2).map(|module| format!("{module}.")).unwrap_or_default();
+fn follows_other(block: &str, name: &Expr, renamed: &BTreeMap<&str, &Instance>) -> bool {
+    let module = block.rsplitn(3, '.').nth(2).map(|module| format!("{module}.")).unwrap_or_default();
     name.contains(|expr| match expr.reference(&[]) {
         Some(Reference::Declared(address, steps)) => {
             renamed.get(format!("{module}{address}").as_str()).is_some_and(|other| {
@@ -115,8 +146,8 @@ fn follows_other(resource: &Resource, name: &Expr, renamed: &BTreeMap<&str, &Res
 }
 
 impl Scheme {
-    fn new(resource: &Resource, body: &Body, written: &Expr, suffix: String) -> Self {
-        let answers = BTreeSet::from_iter(resource.instances.iter().map(|it| Some(it.name()?.ends_with(FIFO))));
+    fn new(resource: &Instance, names: &[Option<String>], body: &Body, written: &Expr, suffix: String) -> Self {
+        let answers = BTreeSet::from_iter(names.iter().map(|name| Some(name.as_ref()?.ends_with(FIFO))));
         let may_be_asked_for = body.attributes().any(|it| it.name.starts_with("fifo_"));
         let is_fifo = answers == BTreeSet::from([Some(true)])
             || matches!(written.kind, ExprKind::Template(_)) && source(written).ends_with(".fifo\"");

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::advice::recommend;
+use super::changes::Change;
 use super::cost::Cost;
-use super::phases::Fate;
-use super::text::code;
+use super::inventory::Instance;
+use super::moves::without_keys;
+use super::text::{code, listed};
 use super::verdicts::Verdict;
-use super::{Survey, traffic};
+use crate::graph::Key;
 
 pub const FILE: &str = "plan.json";
 pub const VERSION: u32 = 1;
@@ -19,6 +20,7 @@ pub struct Plan {
     pub version: u32,
     pub recommended: Strategy,
     pub reasons: Vec<String>,
+    pub changes: Vec<Change>,
     pub resources: Vec<Decision>,
     pub switches: Vec<Switch>,
     pub risks: Vec<Risk>,
@@ -36,7 +38,7 @@ pub enum Strategy {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
-    /// Green's address, or else blue's.
+    /// Green's address, or else blue's. It is that of an instance where those of a block have different verdicts.
     pub address: String,
     pub blue: Vec<String>,
     pub green: Vec<String>,
@@ -66,13 +68,14 @@ pub enum Weight {
     Manual,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Risk {
     pub address: Option<String>,
     pub text: String,
     /// Green cannot be built until it is settled.
     pub blocks_build: bool,
     pub blocks_retirement: bool,
+    pub blocks_in_place: bool,
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -111,6 +114,12 @@ pub struct Expected {
     /// Of an instance. If it is optional, it may be of a block or a module, and is then for all in that.
     pub address: String,
     pub is_optional: bool,
+    /// The attributes that an update may change. Without this list, it may change any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attributes: Option<Vec<String>>,
+    /// An import cannot read every attribute, so an update may also set those that have no value.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_imported: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -132,25 +141,6 @@ pub struct Variable {
 }
 
 impl Plan {
-    pub(super) fn new(
-        survey: &Survey<'_>,
-        fate: &Fate,
-        risks: Vec<Risk>,
-        cost: Cost,
-        [blue_green, in_place]: [Vec<Phase>; 2],
-    ) -> Self {
-        let (recommended, reasons) = recommend(survey, fate);
-        let switch = |switch: &traffic::Switch| Switch {
-            address: survey.matching.green[switch.resource].address.clone(),
-            argument: switch.argument.clone(),
-            weight: switch.kind.map_or(Weight::Manual, |it| {
-                if it == traffic::Kind::Selector { Weight::AtOnce } else { Weight::Gradual }
-            }),
-        };
-        let (resources, switches) = (decisions(survey), survey.traffic.switches.iter().map(switch).collect());
-        Self { version: VERSION, recommended, reasons, resources, switches, risks, cost, blue_green, in_place }
-    }
-
     pub fn phases(&self, strategy: Strategy) -> &[Phase] {
         if strategy == Strategy::BlueGreen { &self.blue_green } else { &self.in_place }
     }
@@ -178,12 +168,16 @@ impl Switch {
 }
 
 impl Risk {
+    /// What [`Self::blocking`] can give, the gravest first.
+    pub const BLOCKING: [&str; 3] = ["Blocks both ways", "Blocks the build", "Blocks retirement"];
+
     pub fn sentence(&self) -> String {
         self.address.as_ref().map_or(self.text.clone(), |address| format!("{}: {}", code(address), self.text))
     }
 
     pub fn blocking(&self) -> Option<&'static str> {
-        self.blocks_build.then_some("Blocks the build").or(self.blocks_retirement.then_some("Blocks retirement"))
+        let holds = [self.blocks_in_place, self.blocks_build, self.blocks_retirement];
+        holds.into_iter().zip(Self::BLOCKING).find_map(|(holds, words)| holds.then_some(words))
     }
 }
 
@@ -206,6 +200,35 @@ impl Step {
 }
 
 impl Expected {
+    pub(super) fn required(operation: Operation, address: &str) -> Self {
+        Self { operation, address: address.to_owned(), is_optional: false, attributes: None, is_imported: false }
+    }
+
+    pub(super) fn optional(operation: Operation, address: &str) -> Self {
+        Self { is_optional: true, ..Self::required(operation, address) }
+    }
+
+    /// For an instance at `address`. If that stands for any number of objects, it is for any of them.
+    pub(super) fn of(operation: Operation, address: &str, instance: &Instance) -> Self {
+        let has_unknown_module = instance.keys.iter().rev().skip(1).any(|key| *key == Key::Unknown);
+        let address = if has_unknown_module { &without_keys(address) } else { address };
+        Self { is_optional: !instance.is_single(), ..Self::required(operation, address) }
+    }
+
+    pub(super) fn perhaps(self) -> Self {
+        Self { is_optional: true, ..self }
+    }
+
+    pub(super) fn changing(self, attributes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { attributes: Some(attributes.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    /// "perhaps update `aws_instance.web`: `instance_type`"
+    pub fn sentence(&self) -> String {
+        let attributes = self.attributes.iter().filter(|all| !all.is_empty()).map(|all| format!(": {}", listed(all)));
+        format!("{} {}{}", self.words(), code(&self.address), String::from_iter(attributes))
+    }
+
     pub fn words(&self) -> String {
         format!("{}{}", if self.is_optional { "perhaps " } else { "" }, self.operation.name())
     }
@@ -223,23 +246,4 @@ impl Operation {
             Self::Delete => "delete",
         }
     }
-}
-
-fn decisions(Survey { matching, renames, .. }: &Survey<'_>) -> Vec<Decision> {
-    let names = BTreeMap::from_iter(renames.iter().map(|rename| (rename.resource, &rename.expression)));
-    let decisions = matching.entries.iter().filter_map(|entry| {
-        let first = matching.first(entry)?;
-        Some(Decision {
-            address: first.address.clone(),
-            blue: entry.blue.iter().map(|at| matching.blue[*at].address.clone()).collect(),
-            green: entry.green.iter().map(|at| matching.green[*at].address.clone()).collect(),
-            verdict: entry.verdict,
-            reason: entry.reason.clone(),
-            is_chosen: entry.is_chosen,
-            choices: matching.choices(entry),
-            is_rehearsed: first.has("rehearsed"),
-            new_name: entry.green.iter().find_map(|at| names.get(at)).map(|name| (*name).clone()),
-        })
-    });
-    decisions.collect()
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write as _;
 
+use super::changes::Change;
 use super::cost::Cost;
 use super::plan::{Phase, Plan, Step, Strategy};
 use super::text::code;
@@ -16,7 +17,9 @@ To roll back further than one phase, go through the rollbacks from there to the 
 are the only copies: keep them safe.";
 
 pub fn write(plan: &Plan) -> String {
-    let mut text = format!("# Migration runbook\n\n**Recommended: {}.**\n\n", plan.recommended.title().to_lowercase());
+    let mut text = "# Migration runbook\n".to_owned();
+    write_changes(&mut text, &plan.changes);
+    _ = write!(text, "\n## Advice\n\n**Recommended: {}.**\n\n", plan.recommended.title().to_lowercase());
     plan.reasons.iter().for_each(|reason| _ = writeln!(text, "- {reason}"));
     _ = writeln!(
         text,
@@ -29,7 +32,7 @@ pub fn write(plan: &Plan) -> String {
         row(&mut text, &[&addresses, it.verdict.name(), &it.reason, &name, if it.is_rehearsed { "yes" } else { "no" }]);
     }
     list(&mut text, "Traffic switches", plan.switches.iter().map(|it| it.sentence()));
-    text += if plan.risks.is_empty() { "" } else { "\n## Risks of blue-green\n\n" };
+    text += if plan.risks.is_empty() { "" } else { "\n## Risks and questions\n\n" };
     for risk in &plan.risks {
         _ = writeln!(
             text,
@@ -51,6 +54,18 @@ pub fn write(plan: &Plan) -> String {
         }
     }
     text
+}
+
+fn write_changes(text: &mut String, changes: &[Change]) {
+    *text += "\n## What changes\n\n";
+    *text += if changes.is_empty() { "No resource is known to differ.\n" } else { "" };
+    for change in changes {
+        _ = writeln!(text, "- {}: {}", code(&change.address), change.summary);
+        for it in &change.arguments {
+            let forcing = if it.forces_replacement { " **(forces replacement)**" } else { "" };
+            _ = writeln!(text, "  - {}: {} → {}{forcing}", code(&it.path), code(&it.old), code(&it.new));
+        }
+    }
 }
 
 fn write_cost(text: &mut String, cost: &Cost) {
@@ -81,7 +96,7 @@ fn write_step(text: &mut String, step: &Step) {
     _ = writeln!(text, "\n{}\n\n{fence}sh\n{command}\n{fence}", step.text);
     if !step.expected.is_empty() {
         _ = writeln!(text, "\n<details><summary>Expected: {}</summary>\n", step.tally());
-        step.expected.iter().for_each(|it| _ = writeln!(text, "- {} {}", it.words(), code(&it.address)));
+        step.expected.iter().for_each(|it| _ = writeln!(text, "- {}", it.sentence()));
         *text += "\n</details>\n";
     }
 }

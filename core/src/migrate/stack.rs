@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::moves::Moves;
+use super::moves::{Moves, without_keys};
 use super::{Configuration, Options};
-use crate::config::{Address, Config, Declaration, Expr};
+use crate::config::{Address, Config, Declaration, Expr, Kind};
 use crate::eval::{Assignments, Evaluator};
 use crate::graph::{Graph, Settings};
 use crate::hcl::write::{self, Layout};
 use crate::input::{self, Module, ModuleTree};
 use crate::schema::{self, Schemas};
 use crate::source::{Content, Diagnostic, Overlay, Severity, Sources, Span, Workspace, path};
-use crate::{catalog, convert, project};
+use crate::{convert, project};
 
 /// Where the folder is read from. No real folder has this name.
 const HOME: &str = "\0";
@@ -30,6 +30,10 @@ pub struct Stack {
     /// By a node's address: its call, and its position in that module.
     pub places: BTreeMap<String, (usize, usize)>,
     pub moves: Moves,
+    /// The blocks that its `import` blocks lead to.
+    imported: BTreeSet<String>,
+    /// The blocks and modules that its `removed` blocks leave running.
+    forgotten: BTreeSet<String>,
 }
 
 pub struct Call {
@@ -68,9 +72,7 @@ impl Stack {
         let no_stack = || Diagnostic::error(None, format!("{side} has no configuration."), "Give its folder.");
         let tree = ModuleTree::read(&folder, &input, input.stacks.first().ok_or_else(no_stack)?);
         let settings = Settings { workspace: options.workspace.clone(), ..Settings::default() };
-        let wanted =
-            |type_name: &str| catalog::lookup(type_name).map(catalog::TypeInfo::attributes).unwrap_or_default();
-        let graph = Graph::with_arguments(&folder, &tree, schemas, &settings, wanted);
+        let graph = Graph::expanded(&folder, &tree, schemas, &settings, true);
         // Unlike a conversion, a plan cannot leave a module out.
         let calls = tree.modules.iter().flat_map(|module| module.calls.values());
         let failed_calls = BTreeSet::from_iter(calls.filter_map(|call| call.as_ref().err()));
@@ -94,8 +96,19 @@ impl Stack {
             schema::choose_blocks(&mut module.config, &schemas);
         }
         let unset = modules.first().map(|root| unset_variables(&folder, &root.config)).unwrap_or_default();
-        let (calls, places, moves) = Default::default();
-        let mut prepared = Self { files, modules, graph, unset, origin: stack.folder.clone(), calls, places, moves };
+        let (calls, places, moves, imported, forgotten) = Default::default();
+        let mut prepared = Self {
+            files,
+            modules,
+            graph,
+            unset,
+            origin: stack.folder.clone(),
+            calls,
+            places,
+            moves,
+            imported,
+            forgotten,
+        };
         prepared.add_call("", Call { module: 0, caller: None });
         Ok(prepared)
     }
@@ -106,6 +119,15 @@ impl Stack {
         self.calls.push(call);
         self.moves.add(prefix, &module.config);
         for (at, declaration) in module.config.declarations.iter().enumerate() {
+            let named =
+                |argument: &str| Some(format!("{prefix}{}", without_keys(&source(declaration.body.value(argument)?))));
+            match declaration.kind {
+                Kind::Import => self.imported.extend(named("to")),
+                Kind::Removed if !declaration.body.blocks("lifecycle").any(|it| it.body.flag("destroy")) => {
+                    self.forgotten.extend(named("from"))
+                }
+                _ => {}
+            }
             let provider = || declaration.provider_name().map(|name| format!("provider.{name}"));
             let Some(local) = declaration.address().map(ToString::to_string).or_else(provider) else { continue };
             if let Some(Address::Module(name)) = declaration.address()
@@ -116,6 +138,15 @@ impl Stack {
             self.places.insert(format!("{prefix}{local}"), (position, at));
         }
         inner.into_iter().for_each(|(prefix, call)| self.add_call(&prefix, call));
+    }
+
+    pub fn imports(&self, block: &str) -> bool {
+        self.imported.contains(block)
+    }
+
+    pub fn forgets(&self, block: &str) -> bool {
+        let modules = block.match_indices('.').filter_map(|(end, _)| block.get(..end));
+        modules.chain([block]).any(|address| self.forgotten.contains(address))
     }
 
     pub fn config(&self, call: usize) -> Option<&Config> {

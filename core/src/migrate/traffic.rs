@@ -2,11 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::inventory::{Instance, Inventory, Resource};
-use super::matching::Matching;
+use super::inventory::{Instance, Inventory};
+use super::pairing::Pairing;
+use super::plan::{self, Weight};
 use super::stack::Stack;
+use super::values::{first_step, is_within};
 use crate::config::{Block, Body, Expr};
 use crate::graph::Key;
+
+pub const SELECTOR: &str = "spec.selector";
+pub const POD_LABELS: &str = "spec.template.metadata.labels";
+
+/// What a record has of its target.
+pub const RECORD_TARGET: [&str; 6] =
+    ["alias", "records", "ttl", "health_check_id", "set_identifier", "weighted_routing_policy"];
 
 pub struct Traffic {
     pub switches: Vec<Switch>,
@@ -14,10 +23,10 @@ pub struct Traffic {
     pub labels: BTreeSet<(String, String)>,
 }
 
-/// A shared resource that leads to blue now, and to green in the end.
+/// A shared block that leads to blue now, and to green in the end.
 pub struct Switch {
-    pub resource: usize,
-    pub argument: String,
+    pub block: usize,
+    pub argument: &'static str,
     /// Or why Twinform cannot write it.
     pub kind: Result<Kind, &'static str>,
 }
@@ -31,62 +40,55 @@ pub enum Kind {
 
 pub type Labels = BTreeMap<String, String>;
 
-pub fn find(matching: &Matching<'_>, stack: &Stack) -> Traffic {
-    let mut traffic = Traffic { switches: Vec::new(), labels: BTreeSet::new() };
-    let workloads = matching.own().map(|at| &matching.green[at]).filter(|it| it.has("pods"));
-    let pods = Vec::from_iter(workloads.map(pod_labels));
-    let needed_in_blue =
-        BTreeSet::from_iter(matching.blue.resources.iter().flat_map(|it| &it.needs).map(|it| it.resource));
-    let (in_blue_sets, in_green_sets) = (with_siblings(matching.blue), with_siblings(matching.green));
-    for at in matching.shared() {
-        let resource = &matching.green[at];
-        let Some((argument, block)) = resource.setting("switch").zip(stack.declaration(&resource.address)) else {
+struct Finder<'a> {
+    pairing: &'a Pairing<'a>,
+    /// The labels of the pods of green's own workloads, and of the shared ones.
+    pods: [BTreeSet<Option<Labels>>; 2],
+    needed_in_blue: BTreeSet<usize>,
+    in_sets: [BTreeSet<&'a str>; 2],
+}
+
+pub fn find(pairing: &Pairing<'_>, stack: &Stack) -> Traffic {
+    let (green, mut traffic) = (pairing.green, Traffic { switches: Vec::new(), labels: BTreeSet::new() });
+    let workloads =
+        |is_shared| green.indices().filter(move |at| green[*at].has("pods") && pairing.is_shared(*at) == is_shared);
+    let finder = Finder {
+        pairing,
+        pods: [false, true].map(|is_shared| workloads(is_shared).map(|at| labels(&green[at], POD_LABELS)).collect()),
+        needed_in_blue: pairing.blue.blocks.iter().flat_map(|it| &it.needs).map(|(block, _)| *block).collect(),
+        in_sets: [pairing.blue, green].map(with_siblings),
+    };
+    for (position, block) in green.blocks.iter().enumerate() {
+        let leading = Vec::from_iter(block.instances.iter().copied().filter(|at| finder.leads_to_green(*at)));
+        let Some((first, declared)) = leading.first().map(|at| &green[*at]).zip(stack.declaration(&block.address))
+        else {
             continue;
         };
-        let twins = Vec::from_iter((0..resource.instances.len()).map(|instance| matching.twin(at, instance)));
-        let pairs = || resource.instances.iter().zip(&twins).filter_map(|(own, twin)| Some((own, (*twin)?)));
-        let leads_to_green = resource
-            .inputs()
-            .any(|need| !matching.is_shared(need.resource) && need.argument.as_deref() != Some("certificate_arn"));
-        let kind = match resource.setting("weights") {
-            Some("selector") => {
-                let selects = |it: &Instance| {
-                    it.attributes.contains_key("spec.selector") && pods.iter().any(|pods| may_select(it, pods))
-                };
-                if !resource.instances.iter().any(selects) {
-                    continue;
-                }
-                selector(pairs().map(|(_, blue)| blue).next(), resource, &pods, &mut traffic.labels)
+        let Some(argument) = first.setting("switch") else { continue };
+        let is_in_repeated_module = first.keys.iter().rev().skip(1).any(|key| *key != Key::None);
+        let kind = match first.setting("weights") {
+            _ if leading.len() < block.instances.len() || is_in_repeated_module || !first.is_single() => {
+                Err("its instances cannot each be given blue's target")
             }
-            Some("record") if leads_to_green || pairs().any(|(green, blue)| differs(green, blue)) => {
-                let is_needed = matching.of_green(at).blue.iter().any(|blue| needed_in_blue.contains(blue));
-                let has_same_type = pairs().all(|(green, blue)| green.text("type") == blue.text("type"));
-                match pairs().any(|(green, blue)| {
-                    in_green_sets.contains(&*green.address) || in_blue_sets.contains(&*blue.address)
-                }) {
-                    true => Err("it is one of several records for its name, whose shares must stay"),
-                    false => record(&block.body, is_needed, has_same_type),
-                }
-            }
-            Some("listener") if leads_to_green => {
-                let forwarding = block.body.blocks(argument).filter_map(target_group).count();
-                if forwarding == 1 {
-                    Ok(Kind::Listener)
-                } else {
-                    Err("it does not forward to one written target group")
-                }
-            }
-            _ if leads_to_green => Err("Twinform writes no weights for this type"),
-            _ => continue,
+            Some("selector") => finder.selector(&leading, &mut traffic.labels),
+            Some("record") => finder.record(&leading, &declared.body),
+            Some("listener") => finder.listener(&leading, &declared.body, argument),
+            _ => Err("Twinform writes no weights for this type"),
         };
-        let is_in_repeated_module =
-            resource.instances.iter().flat_map(|it| it.keys.iter().rev().skip(1)).any(|key| *key != Key::None);
-        let is_plain = resource.is_counted && !is_in_repeated_module && twins.iter().all(Option::is_some);
-        let kind = kind
-            .and_then(|kind| if is_plain { Ok(kind) } else { Err("its instances cannot each be given blue's target") });
-        traffic.switches.push(Switch { resource: at, argument: argument.to_owned(), kind });
+        traffic.switches.push(Switch { block: position, argument, kind });
     }
     traffic
+}
+
+impl Switch {
+    pub fn shown(&self, green: &Inventory) -> plan::Switch {
+        let weight = match self.kind {
+            Ok(Kind::Selector) => Weight::AtOnce,
+            Ok(_) => Weight::Gradual,
+            Err(_) => Weight::Manual,
+        };
+        plan::Switch { address: green.block(self.block).address.clone(), argument: self.argument.to_owned(), weight }
+    }
 }
 
 impl Traffic {
@@ -99,10 +101,100 @@ impl Traffic {
         self.switches.iter().filter(move |switch| switch.kind == Ok(kind))
     }
 
+    pub fn kind_of(&self, block: usize) -> Option<Result<Kind, &'static str>> {
+        let position = self.switches.binary_search_by_key(&block, |switch| switch.block).ok()?;
+        Some(self.switches.get(position)?.kind)
+    }
+
     /// Whether a share of the traffic can be moved, and not only all of it.
     pub fn has_weights(&self) -> bool {
         self.of_kind(Kind::Listener).chain(self.of_kind(Kind::Record)).next().is_some()
     }
+}
+
+impl Finder<'_> {
+    fn leads_to_green(&self, at: usize) -> bool {
+        let (pairing, instance) = (self.pairing, &self.pairing.green[at]);
+        let Some(twin) = pairing.twin(at).filter(|_| pairing.is_shared(at) && instance.has("switch")) else {
+            return false;
+        };
+        let is_target = |path: &str| matches!(first_step(path), "records" | "alias");
+        match instance.setting("weights") {
+            Some("selector") => {
+                [instance, twin].iter().any(|it| self.pods[0].iter().any(|pods| may_select(it, pods.as_ref())))
+            }
+            Some("record") => {
+                let is_address = matches!(instance.text("type").as_deref(), Some("A" | "AAAA" | "CNAME"));
+                pairing.reads_own(at, is_target) || is_address && targets_differ(instance, twin)
+            }
+            _ => pairing.reads_own(at, |path| instance.settings("switch").any(|argument| is_within(path, argument))),
+        }
+    }
+
+    /// Whether an argument for which `is_fixed` holds surely differs in one of the instances.
+    fn differs(&self, instances: &[usize], is_fixed: impl Fn(&str) -> bool) -> bool {
+        instances.iter().flat_map(|at| &self.pairing[*at].differences).any(|it| it.is_certain && is_fixed(&it.path))
+    }
+
+    fn listener(&self, instances: &[usize], body: &Body, argument: &str) -> Result<Kind, &'static str> {
+        let paths = target_paths(argument);
+        let has_one_target = |blue: &Instance| {
+            let all = Vec::from_iter(paths.iter().map(|path| blue.values(path).len()));
+            all.iter().all(|count| *count <= 1) && (all.contains(&1) || !blue.sets(&format!("{argument}.type")))
+        };
+        let is_other_setting = |path: &str| is_within(path, argument) && !paths.iter().any(|it| it == path);
+        if body.blocks(argument).filter_map(target_group).count() != 1 {
+            Err("it does not forward to one written target group")
+        } else if !instances.iter().filter_map(|at| self.pairing.twin(*at)).all(has_one_target) {
+            Err("blue's does not forward to one target group")
+        } else if self.differs(instances, is_other_setting) {
+            Err("green changes more of its action than the target group")
+        } else {
+            Ok(Kind::Listener)
+        }
+    }
+
+    fn record(&self, instances: &[usize], body: &Body) -> Result<Kind, &'static str> {
+        let (pairing, [blue_sets, green_sets]) = (self.pairing, &self.in_sets);
+        let mut pairs = instances.iter().filter_map(|at| Some((pairing.twin(*at)?, &pairing.green[*at])));
+        let is_other_policy = |name: &str| name.ends_with("_routing_policy") && name != "weighted_routing_policy";
+        if pairs.clone().any(|(blue, green)| blue_sets.contains(&*blue.address) || green_sets.contains(&*green.address))
+        {
+            Err("it is one of several records for its name, whose shares must stay")
+        } else if body.items.iter().any(|item| is_other_policy(item.name()))
+            || body.blocks("dynamic").next().is_some()
+            || self.differs(instances, |path| is_other_policy(first_step(path)))
+        {
+            Err("it has a routing policy or a dynamic block of its own")
+        } else if pairs.any(|(blue, _)| self.needed_in_blue.contains(&blue.block)) {
+            Err("other resources of blue refer to it")
+        } else if self.differs(instances, |path| matches!(path, "type" | "name" | "zone_id")) {
+            Err("blue's record has another type, name or zone")
+        } else {
+            Ok(Kind::Record)
+        }
+    }
+
+    fn selector(&self, instances: &[usize], changed: &mut BTreeSet<(String, String)>) -> Result<Kind, &'static str> {
+        let unknown = "its selector or the pods' labels are not known";
+        let ([only], [own, shared]) = (instances, &self.pods) else { return Err("it has several instances") };
+        let blue = self.pairing.twin(*only).and_then(|it| labels(it, SELECTOR)).ok_or(unknown)?;
+        let green = labels(&self.pairing.green[*only], SELECTOR).ok_or(unknown)?;
+        if shared.iter().flatten().any(|pods| selects(&green, pods)) {
+            return Err("it also selects pods that stay as they are");
+        }
+        for pods in own {
+            if selects(&blue, pods.as_ref().ok_or(unknown)?) {
+                changed.extend(blue.clone().into_iter().next());
+            }
+        }
+        Ok(Kind::Selector)
+    }
+}
+
+/// Where a listener's action names its target group.
+pub fn target_paths(action: &str) -> [String; 2] {
+    [format!("{action}.target_group_arn"), format!("{action}.forward.target_group.arn")]
 }
 
 /// The one target group of a listener's action.
@@ -117,74 +209,43 @@ pub fn target_group(action: &Block) -> Option<&Expr> {
     }
 }
 
-fn differs(green: &Instance, blue: &Instance) -> bool {
+fn targets_differ(green: &Instance, blue: &Instance) -> bool {
     let targets = |it: &Instance| {
         let all = [it.texts("records"), it.texts("alias.name")].concat();
         BTreeSet::from_iter(all.into_iter().map(|target| target.trim_end_matches('.').to_lowercase()))
     };
-    let is_address = matches!(green.text("type").as_deref(), Some("A" | "AAAA" | "CNAME"));
-    is_address && !targets(green).is_empty() && !targets(blue).is_empty() && targets(green) != targets(blue)
+    !targets(green).is_empty() && !targets(blue).is_empty() && targets(green) != targets(blue)
 }
 
 /// The addresses of the records that share their name with others. A name that is not known may be the same.
 fn with_siblings(inventory: &Inventory) -> BTreeSet<&str> {
     let mut sets = BTreeMap::<_, Vec<&str>>::new();
-    let all = inventory.resources.iter().flat_map(|resource| &resource.instances);
-    for record in all.filter(|it| it.attributes.contains_key("set_identifier")) {
+    for record in inventory.instances.iter().filter(|it| it.sets("set_identifier")) {
         sets.entry((&record.type_name, record.text("name"), record.text("type"))).or_default().push(&record.address);
     }
     sets.into_values().filter(|set| set.len() > 1).flatten().collect()
 }
 
-fn record(body: &Body, is_needed_in_blue: bool, has_same_type: bool) -> Result<Kind, &'static str> {
-    let is_other_policy = |name: &str| name.ends_with("_routing_policy") && name != "weighted_routing_policy";
-    if body.items.iter().any(|item| is_other_policy(item.name())) || body.blocks("dynamic").next().is_some() {
-        Err("it has a routing policy or a dynamic block of its own")
-    } else if is_needed_in_blue {
-        Err("other resources of blue refer to it")
-    } else if !has_same_type {
-        Err("blue's record is of another type")
-    } else {
-        Ok(Kind::Record)
-    }
+/// Labels that are not known may be any.
+pub fn may_select(service: &Instance, pods: Option<&Labels>) -> bool {
+    service.sets(SELECTOR)
+        && labels(service, SELECTOR).zip(pods).is_none_or(|(selector, pods)| selects(&selector, pods))
 }
 
-fn selector(
-    blue: Option<&Instance>,
-    green: &Resource,
-    pods: &[Option<Labels>],
-    changed: &mut BTreeSet<(String, String)>,
-) -> Result<Kind, &'static str> {
-    let unknown = "its selector or the pods' labels are not known, so green's pods may get traffic as soon as they run";
-    let [only] = green.instances.as_slice() else { return Err(unknown) };
-    let blue = blue
-        .and_then(|it| labels(it, "spec.selector"))
-        .filter(|_| labels(only, "spec.selector").is_some())
-        .ok_or(unknown)?;
-    for pods in pods {
-        if is_within(&blue, pods.as_ref().ok_or(unknown)?) {
-            changed.extend(blue.clone().into_iter().next());
-        }
-    }
-    Ok(Kind::Selector)
-}
-
-fn may_select(service: &Instance, pods: &Option<Labels>) -> bool {
-    labels(service, "spec.selector").zip(pods.as_ref()).is_none_or(|(selector, pods)| is_within(&selector, pods))
-}
-
-pub fn is_within(selector: &Labels, labels: &Labels) -> bool {
+pub fn selects(selector: &Labels, labels: &Labels) -> bool {
     selector.iter().all(|(key, value)| labels.get(key) == Some(value))
 }
 
-/// Those that all its instances have.
-pub fn pod_labels(workload: &Resource) -> Option<Labels> {
-    let mut all = workload.instances.iter().map(|it| labels(it, "spec.template.metadata.labels"));
-    let first = all.next()??;
-    all.all(|other| other.as_ref() == Some(&first)).then_some(first)
+/// The labels of a workload's pods, if green has all the instances of its block for itself, and they have the same.
+/// Only those can be rewritten.
+pub fn block_labels(pairing: &Pairing<'_>, workload: usize) -> Option<Labels> {
+    let of = |at: &usize| {
+        labels(&pairing.green[*at], POD_LABELS).filter(|_| pairing.green[*at].has("pods") && !pairing.is_shared(*at))
+    };
+    of(&workload).filter(|own| pairing.green.block_of(workload).instances.iter().all(|at| of(at).as_ref() == Some(own)))
 }
 
-pub fn labels(instance: &Instance, attribute: &str) -> Option<Labels> {
-    let text = |value: &serde_json::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    Some(instance.known(attribute)?.as_object()?.iter().map(|(key, value)| (key.clone(), text(value))).collect())
+pub fn labels(instance: &Instance, path: &str) -> Option<Labels> {
+    let entries = instance.known(path)?.first()?.entries().ok()?;
+    entries.iter().map(|(key, value)| Some((key.to_string(), value.to_text().ok()?.to_string()))).collect()
 }

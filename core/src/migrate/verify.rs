@@ -4,10 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::cloudformation::verify_change_set;
+use super::moves::without_keys;
 use super::plan::{Expected, Operation, Plan, VERSION};
 use super::text::{code, listed};
-use crate::graph::{Action, Document, Format, ResourceChange, block_address};
-use crate::source::{Diagnostic, Workspace, closest, counted, path};
+use super::values::{first_step, overlap};
+use crate::graph::{Action, Document, Format, ResourceChange};
+use crate::source::{Diagnostic, Workspace, closest, counted, limits, path};
+
+/// Attributes that a provider fills in from another: each, and the one that it follows.
+const DERIVED: [(&str, &str); 5] = [
+    ("tags_all", "tags"),
+    ("effective_labels", "labels"),
+    ("terraform_labels", "labels"),
+    ("effective_annotations", "annotations"),
+    ("effective_labels", "tags_all"),
+];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Verification {
@@ -36,7 +48,8 @@ struct StoredStep {
     expected: Vec<Expected>,
 }
 
-/// `plan` is the text of `plan.json`, and `file` the output of `show -json`. With `resumes`, some of the run may be done.
+/// `plan` is the text of `plan.json`, and `file` the output of `show -json` or of `describe-change-set`.
+/// With `resumes`, some of the run may be done.
 pub fn verify(
     plan: &str,
     run: &str,
@@ -44,7 +57,14 @@ pub fn verify(
     file: &str,
     resumes: bool,
 ) -> Result<Verification, Diagnostic> {
-    Ok(compare(&expected(plan, run)?, &read(workspace, file)?, resumes))
+    let expected = expected(plan, run)?;
+    let ids =
+        |operation| expected.iter().filter(|it| it.operation == operation).map(|it| it.address.as_str()).collect();
+    let bytes = workspace.read(file, limits::RECORD_BYTES).unwrap_or_default();
+    match verify_change_set(&bytes, &ids(Operation::Delete), &ids(Operation::Forget)) {
+        Some((surprises, operations)) => Ok(Verification { surprises, operations }),
+        None => Ok(compare(&expected, &read(workspace, file)?, resumes)),
+    }
 }
 
 /// By the name of each run.
@@ -70,26 +90,30 @@ fn read(workspace: &dyn Workspace, file: &str) -> Result<Document, Diagnostic> {
 }
 
 fn compare(expected: &[Expected], shown: &Document, resumes: bool) -> Verification {
-    let allowed = BTreeSet::from_iter(expected.iter().map(|it| (it.operation, it.address.as_str(), it.is_optional)));
-    let is_allowed = |operation: Operation, address: &str| {
-        let block = block_address(address).unwrap_or_default();
-        let mut around =
-            block.match_indices('.').filter_map(|(end, _)| block.get(..end)).chain([block.as_str(), address]);
-        allowed.contains(&(operation, address, false)) || around.any(|it| allowed.contains(&(operation, it, true)))
-    };
-    let (mut done, mut surprises) = (BTreeSet::new(), Vec::new());
+    let mut announced = BTreeMap::<_, Vec<&Expected>>::new();
+    expected.iter().for_each(|it| announced.entry((it.operation, it.address.as_str())).or_default().push(it));
+    let (configured, mut done, mut surprises) = (shown.configured_arguments(), BTreeSet::new(), Vec::new());
     for resource in shown.changes.iter().filter(|it| it.mode.as_deref().is_none_or(|mode| mode == "managed")) {
+        let (address, block) = (resource.address.as_str(), without_keys(&resource.address));
         for operation in operations(resource) {
-            done.insert((operation, resource.address.as_str()));
-            if !is_allowed(operation, &resource.address) {
-                let causes = resource.forcing();
-                let cause = if operation == Operation::Replace && !causes.is_empty() {
-                    format!(", because of {}", listed(causes))
-                } else {
-                    String::new()
-                };
-                surprises
-                    .push((operation, format!("It would {} {}{cause}.", operation.name(), code(&resource.address))));
+            done.insert((operation, address));
+            // What is optional may be announced for the block, or for a module around it.
+            let around = [address, &block]
+                .into_iter()
+                .flat_map(|it| it.match_indices(['.', '[']).filter_map(|(end, _)| it.get(..end)).chain([it]));
+            let found = around.filter_map(|it| announced.get(&(operation, it))).flatten();
+            let found = Vec::from_iter(found.filter(|it| it.is_optional || it.address == address).copied());
+            let detail = match operation {
+                Operation::Update => {
+                    let paths = unannounced(resource, &found, configured.get(&block));
+                    (found.is_empty() || !paths.is_empty()).then_some((": it changes ", paths))
+                }
+                Operation::Replace => found.is_empty().then(|| (", because of ", resource.forcing())),
+                _ => found.is_empty().then(|| ("", Vec::new())),
+            };
+            if let Some((opening, names)) = detail {
+                let detail = if names.is_empty() { String::new() } else { format!("{opening}{}", listed(names)) };
+                surprises.push((operation, format!("It would {} {}{detail}.", operation.name(), code(address))));
             }
         }
     }
@@ -100,11 +124,35 @@ fn compare(expected: &[Expected], shown: &Document, resumes: bool) -> Verificati
         .iter()
         .filter(|it| !resumes && !it.is_optional && !done.contains(&(it.operation, it.address.as_str())));
     let lacking = lacking.map(|it| format!("It would not {} {}.", it.operation.name(), code(&it.address)));
+    // An action can do anything, and no step announces one.
+    let actions = shown.actions.iter().map(|address| format!("It would invoke {}.", code(address)));
     let failure = shown.has_failed.then(|| "The plan has failed, so it is not whole.".to_owned());
     Verification {
-        surprises: failure.into_iter().chain(surprises.into_iter().map(|it| it.1)).chain(lacking).collect(),
+        surprises: failure
+            .into_iter()
+            .chain(actions)
+            .chain(surprises.into_iter().map(|it| it.1))
+            .chain(lacking)
+            .collect(),
         operations: done.len(),
     }
+}
+
+/// The attributes that an update changes although none of `announced` names them.
+/// One that only becomes unknown counts if the configuration sets it. Otherwise the provider works it out.
+fn unannounced(resource: &ResourceChange, announced: &[&Expected], configured: Option<&BTreeSet<&str>>) -> Vec<String> {
+    let allows = |expected: &&Expected, path: &str| {
+        let sources = DERIVED.iter().filter(|(derived, _)| *derived == first_step(path)).map(|(_, source)| *source);
+        let is_named =
+            |all: &Vec<String>| [path].into_iter().chain(sources).any(|path| all.iter().any(|it| overlap(path, it)));
+        expected.attributes.as_ref().is_none_or(is_named) || expected.is_imported && resource.had_no_value(path)
+    };
+    let known = BTreeSet::from_iter(resource.changed_to_known());
+    let counts = |path: &String| {
+        known.contains(path) || configured.is_some_and(|all| all.contains(first_step(&without_keys(path))))
+    };
+    let changed = resource.changed().into_iter().filter(counts).map(|path| path.replace("[0]", ""));
+    changed.filter(|path| !announced.iter().any(|expected| allows(expected, path))).collect()
 }
 
 /// An action that a later Terraform may bring counts as a replacement, which nothing expects lightly.

@@ -66,6 +66,7 @@ pub struct Check {
 pub struct Migrate {
     pub blue: Option<String>,
     pub blue_state: Option<String>,
+    pub copy: bool,
     pub blue_serves: Vec<String>,
     pub blue_stack: Option<String>,
     pub green: String,
@@ -180,6 +181,7 @@ impl Migrate {
         migrate::Options {
             workspace: self.workspace.clone(),
             verdicts: self.verdicts.clone(),
+            copies: self.copy,
             steps: self.steps.clone(),
             days: self.days.unwrap_or(usual.days),
             suffix: self.suffix.clone().unwrap_or(usual.suffix),

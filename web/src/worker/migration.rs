@@ -162,6 +162,7 @@ impl Findings {
                 .collect(),
             workspace: Some(proposal.workspace.trim().to_owned()).filter(|name| !name.is_empty()),
             verdicts,
+            copies: *blue == BlueChoice::Same,
             // The core refuses a 0, and says what is wanted.
             steps: steps.map(|word| word.parse().unwrap_or_default()).collect(),
             days: proposal.days,

@@ -147,7 +147,7 @@ fn element(arguments: &Arguments<'_>) -> Result<Value> {
 fn flatten(items: &[Value], flat: &mut Vec<Value>) -> Result<()> {
     for item in items {
         match item {
-            Value::Unknown => return Err(Fault::Unknown),
+            Value::Unknown | Value::Pending(_) => return Err(Fault::Unknown),
             Value::Sequence(_, inner) => flatten(&inner.content, flat)?,
             other => flat.push(other.clone()),
         }

@@ -1,9 +1,11 @@
 //! Functions on files and templates. A file that is not at hand may exist where Terraform runs, so its content is unknown.
 
+use md5::{Digest, Md5};
+
 use super::encoding::{from_utf8, to_base64};
 use super::{Arguments, Function};
 use crate::config::Step;
-use crate::eval::{Fault, Result, Scope, SequenceKind, Value, invalid};
+use crate::eval::{Evaluator, Fault, Result, Scope, SequenceKind, Value, invalid};
 use crate::hcl;
 use crate::source::{EntryKind, Span, limits, path};
 
@@ -34,6 +36,17 @@ pub fn function(name: &str) -> Option<Function> {
         "templatestring" => |it| it.exactly().and_then(|[template, names]| render(it, template, names)),
         _ => return None,
     })
+}
+
+impl Evaluator<'_> {
+    /// A hash of the file at this path, if it is at hand. It tells whether two calls of `filemd5` and the like agree.
+    pub fn file_digest(&self, file: &Value) -> Option<Value> {
+        let file = locate(&Arguments { values: &[], evaluator: self }, file).ok()?;
+        self.workspace.kind(&file).filter(|kind| *kind == EntryKind::File)?;
+        let bytes = self.workspace.read(&file, limits::ASSET_BYTES).ok()?;
+        self.spend(bytes.len() / 1024).ok()?;
+        Some(Value::text(hex::encode(Md5::digest(bytes))))
+    }
 }
 
 /// The shortest path to the same place, as Go's `filepath.Clean` gives it.

@@ -46,7 +46,7 @@ pub fn one(pattern: &str, values: &[Value]) -> Result<Value> {
 
 pub fn list(arguments: &Arguments<'_>) -> Result<Value> {
     let (pattern, values) = arguments.first_and_rest()?;
-    if values.iter().any(|value| matches!(value, Value::Unknown)) {
+    if values.iter().any(Value::is_unknown) {
         return Err(Fault::Unknown);
     }
     let mut lengths = values.iter().filter_map(|value| value.items().ok()).map(<[_]>::len);

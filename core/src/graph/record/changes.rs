@@ -61,12 +61,28 @@ impl ResourceChange {
 
     /// Of a replacement, the attributes that will only be known anew are left out.
     pub fn changed(&self) -> Vec<String> {
+        self.changed_paths(self.action() == Some(Action::Update))
+    }
+
+    /// Without those whose new value only the apply tells.
+    pub fn changed_to_known(&self) -> Vec<String> {
+        self.changed_paths(false)
+    }
+
+    /// Whether nothing was set at a path that has no indexes.
+    pub fn had_no_value(&self, path: &str) -> bool {
+        let step = |value: &'_ Value, name: &str| value.get(0).unwrap_or(value).get(name).cloned();
+        path.split('.')
+            .try_fold(self.change.before.clone(), |value, name| step(&value, name))
+            .is_none_or(|it| it.is_null())
+    }
+
+    fn changed_paths(&self, counts_unknown: bool) -> Vec<String> {
         let Values { before, after, after_unknown, before_sensitive, after_sensitive, .. } = &self.change;
         let (mut paths, unmarked) = (Vec::new(), Value::Bool(true));
         if before.is_object() && after.is_object() {
             // The first plans had no marks, so any part of them may be sensitive.
             let marks = [before_sensitive, after_sensitive].map(|marks| marks.as_ref().unwrap_or(&unmarked));
-            let counts_unknown = self.action() == Some(Action::Update);
             Comparison { before, after, unknown: after_unknown, marks, counts_unknown }.find("", 0, &mut paths);
         }
         paths

@@ -1,6 +1,6 @@
 //! A plan's copy of the configuration, as modules whose arguments hold nothing but references.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -46,6 +46,22 @@ struct Block {
     for_each_expression: Option<Value>,
     provisioners: Option<Value>,
     depends_on: Vec<String>,
+}
+
+impl Configuration {
+    pub fn arguments(&self) -> BTreeMap<String, BTreeSet<&str>> {
+        let (mut all, mut pending) = (BTreeMap::new(), vec![(String::new(), &self.root_module)]);
+        while let Some((prefix, module)) = pending.pop() {
+            for block in module.resources.iter().filter(|block| block.mode == "managed") {
+                let address = format!("{prefix}{}.{}", block.type_name.as_str().unwrap_or_default(), block.name);
+                all.insert(address, block.expressions.keys().map(String::as_str).collect());
+            }
+            pending.extend(
+                module.module_calls.iter().map(|(name, call)| (format!("{prefix}module.{name}."), &call.module)),
+            );
+        }
+        all
+    }
 }
 
 /// The root comes first.

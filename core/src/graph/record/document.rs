@@ -1,6 +1,6 @@
 //! The three formats: a state file, and `show -json` of a state or a plan.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -20,6 +20,8 @@ pub struct Document<V: Default = IgnoredAny> {
     pub instances: Vec<RecordedInstance<V>>,
     pub changes: Vec<ResourceChange>,
     pub drift: Vec<ResourceChange>,
+    /// The addresses of the actions that a plan invokes.
+    pub actions: Vec<String>,
     pub(super) configuration: Option<Configuration>,
 }
 
@@ -67,7 +69,14 @@ struct Written<V: Default> {
     prior_state: Option<Box<Written<V>>>,
     resource_changes: Vec<ResourceChange>,
     resource_drift: Vec<ResourceChange>,
+    action_invocations: Vec<Invocation>,
     configuration: Option<Configuration>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Invocation {
+    address: String,
 }
 
 #[derive(Deserialize)]
@@ -102,6 +111,11 @@ impl<V: Default + DeserializeOwned> Document<V> {
         })
     }
 
+    /// The arguments that the configuration of a plan sets, by the address of each block.
+    pub fn configured_arguments(&self) -> BTreeMap<String, BTreeSet<&str>> {
+        self.configuration.as_ref().map(Configuration::arguments).unwrap_or_default()
+    }
+
     /// An error says what the file is or has.
     fn parse(text: &str) -> Result<Self, String> {
         // The parser's own message may quote a value.
@@ -128,6 +142,7 @@ impl<V: Default + DeserializeOwned> Document<V> {
             instances,
             changes: written.resource_changes,
             drift: written.resource_drift,
+            actions: written.action_invocations.into_iter().map(|it| it.address).collect(),
             configuration: written.configuration,
         })
     }

@@ -46,7 +46,7 @@ pub fn is_at(workspace: &dyn Workspace, file: &str) -> bool {
 
 impl Record {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
-        let Document { format, has_failed, instances, changes, drift, configuration }: Document =
+        let Document { format, has_failed, instances, changes, drift, configuration, .. }: Document =
             Document::read(workspace, file)?;
         let mut entries = IndexMap::<String, Entry>::new();
         for instance in instances {
@@ -169,11 +169,6 @@ fn add_recorded_edges(
     for (from, to) in edges.into_iter().filter(|(from, to)| group_of.get(from) != group_of.get(to)) {
         graph.connect(from, to, RECORDED, None);
     }
-}
-
-/// An instance's address without its keys.
-pub fn block_address(instance: &str) -> Option<String> {
-    Some(Vec::from_iter(address_parts(instance)?.into_iter().map(|(name, ..)| name)).join("."))
 }
 
 /// The modules around an instance, and then its resource: each with its address in the one before, and its key.

@@ -1,66 +1,61 @@
-//! The resources of one side, whatever told of them.
+//! The instances of one side, whatever told of them: a configuration, a state, a template or a DNS name.
 
-pub mod cloudformation;
 mod configuration;
+mod instance;
+mod links;
+mod place;
 mod serving;
 mod state;
+mod template;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+pub use instance::{Instance, Object};
+pub use links::{Need, Reading};
+pub use place::{Distance, Place};
 
+use super::cloudformation::Template;
 use super::stack::Stack;
-use super::{Blue, Options, cost};
-use crate::catalog::{self, TypeInfo};
-use crate::graph::{self, Arguments, Key};
-use crate::input::is_configuration_file;
+use super::values::is_within;
+use super::{Blue, Options};
+use crate::catalog::Role;
+use crate::eval::Value;
+use crate::graph;
 use crate::schema::Schemas;
-use crate::source::{Diagnostic, Workspace, decode, path};
-use cloudformation::Template;
+use crate::source::{Diagnostic, Workspace};
 use state::State;
 
-/// The type of a resource that stands for a whole remote module.
+/// The type of an instance that stands for a whole remote module.
 const MODULE: &str = "module";
 
-/// It has no block without an instance.
 #[derive(Default)]
 pub struct Inventory {
-    pub resources: Vec<Resource>,
-    /// Those that provider configurations read.
-    pub configuring: BTreeSet<usize>,
-    /// Those that the root's outputs read.
-    pub exported: BTreeSet<usize>,
-}
-
-/// A block, or a remote module.
-pub struct Resource {
-    pub address: String,
-    pub type_name: String,
-    pub info: Option<&'static TypeInfo>,
-    /// Of a remote module, those of all its resources.
     pub instances: Vec<Instance>,
-    /// Otherwise one instance stands for however many there are.
-    pub is_counted: bool,
-    pub needs: Vec<Need>,
-    /// The same on both sides if the block and all the values that it reads are.
-    pub fingerprint: Option<u64>,
-    owner: std::cell::OnceCell<Option<usize>>,
+    /// Each has an instance.
+    pub blocks: Vec<Block>,
+    /// The blocks, each after all that it needs.
+    order: Vec<usize>,
+    /// The blocks that provider configurations read.
+    pub configuring: BTreeSet<usize>,
+    /// The blocks that the root's outputs read.
+    pub exported: BTreeSet<usize>,
+    /// The type, the place and the arguments of each instance of a data source, by its address.
+    pub data_sources: BTreeMap<String, Value>,
+    /// Where each provider configuration leads, by its address.
+    pub providers: BTreeMap<Rc<str>, Rc<Place>>,
+    positions: BTreeMap<String, usize>,
 }
 
-#[derive(Clone)]
-pub struct Instance {
+/// A `resource` block, or the call of a remote module.
+#[derive(Default)]
+pub struct Block {
     pub address: String,
-    pub type_name: String,
-    pub keys: Vec<Key>,
-    pub attributes: Arguments,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct Need {
-    pub resource: usize,
-    /// `None` if it is not known.
-    pub argument: Option<std::rc::Rc<str>>,
+    pub instances: Vec<usize>,
+    /// Other blocks, each with the argument that names it. That is empty where it is not known.
+    pub needs: Vec<(usize, Rc<str>)>,
+    /// The paths in its `ignore_changes`. An empty one stands for `all`.
+    pub ignored: Vec<String>,
 }
 
 /// What manages blue.
@@ -70,37 +65,6 @@ pub enum Origin {
     State(Option<String>),
     Template(Template),
     Nothing,
-}
-
-/// What a file that is no configuration can be to a migration.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Role {
-    State,
-    Plan,
-    Template,
-    StackResources,
-    Estimate,
-    Prices,
-    Verdicts,
-}
-
-/// A guess, which the file's reader then confirms or refuses.
-pub fn role_of_file(file: &str, bytes: &[u8]) -> Option<Role> {
-    let name = path::file_name(file).to_lowercase();
-    let is_data = [".json", ".yaml", ".yml", ".template", ".csv"].iter().any(|ending| name.ends_with(ending));
-    let is_record = graph::is_record(&name, bytes);
-    let text = (is_data || is_record).then(|| decode(bytes).unwrap_or_default())?;
-    Some(match text {
-        _ if is_record && text.contains("\"planned_values\"") => Role::Plan,
-        _ if is_record => Role::State,
-        _ if is_configuration_file(&name) => return None,
-        _ if text.contains("\"PhysicalResourceId\"") => Role::StackResources,
-        _ if text.contains("Resources") && text.contains("AWS::") => Role::Template,
-        _ if text.contains("\"projects\"") && text.contains("\"totalMonthlyCost\"") => Role::Estimate,
-        _ if cost::is_price_table(&text) => Role::Prices,
-        _ if text.contains("\"verdicts\"") && text.contains("\"version\"") => Role::Verdicts,
-        _ => return None,
-    })
 }
 
 pub fn of_blue(
@@ -123,12 +87,11 @@ pub fn of_blue(
         }
         Blue::File(file) if graph::is_record_at(workspace, file) => {
             let state = State::read(workspace, file)?;
-            let modules = green.resources.iter().filter(|it| it.is_module()).map(|it| it.address.as_str()).collect();
-            Ok((Origin::State(state.is_stored.then(|| file.to_owned())), state.into_inventory(&modules)))
+            Ok((Origin::State(state.is_stored.then(|| file.to_owned())), state.into_inventory(green)?))
         }
         Blue::File(file) => {
             let template = Template::read(workspace, file, options.blue_state.as_deref())?;
-            let inventory = template.inventory(warnings);
+            let inventory = template::inventory(&template);
             Ok((Origin::Template(template), inventory))
         }
         Blue::Serving(places) => Ok((Origin::Nothing, serving::inventory(places, green)?)),
@@ -142,134 +105,83 @@ impl Origin {
 }
 
 impl Inventory {
-    /// These, and all that they need.
-    pub fn closure(&self, roots: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
-        let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(roots));
-        while let Some(resource) = pending.pop() {
-            if reached.insert(resource) {
-                pending.extend(self[resource].needs.iter().map(|need| need.resource));
+    /// Gives the position of the block, if it has an instance.
+    fn add_block(&mut self, mut block: Block, instances: Vec<Instance>) -> Option<usize> {
+        let position = self.blocks.len();
+        for instance in instances {
+            block.instances.push(self.instances.len());
+            self.positions.insert(instance.address.clone(), self.instances.len());
+            self.instances.push(Instance { block: position, ..instance });
+        }
+        (!block.instances.is_empty()).then(|| self.blocks.push(block)).map(|()| position)
+    }
+
+    pub fn indices(&self) -> std::ops::Range<usize> {
+        0..self.instances.len()
+    }
+
+    pub fn find(&self, address: &str) -> Option<usize> {
+        self.positions.get(address).copied()
+    }
+
+    #[expect(clippy::indexing_slicing, reason = "only this inventory gives out positions")]
+    pub fn block(&self, block: usize) -> &Block {
+        &self.blocks[block]
+    }
+
+    pub fn block_of(&self, instance: usize) -> &Block {
+        self.block(self[instance].block)
+    }
+
+    /// The instances, each after all that it needs. Only those of a configuration have an order.
+    pub fn in_order(&self) -> impl Iterator<Item = usize> {
+        self.order.iter().flat_map(|block| self.block(*block).instances.iter().copied())
+    }
+
+    /// These blocks, and all that they need.
+    pub fn closure(&self, blocks: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+        let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(blocks));
+        while let Some(block) = pending.pop() {
+            if reached.insert(block) {
+                pending.extend(self.block(block).needs.iter().map(|(needed, _)| needed));
             }
         }
         reached
     }
 
-    pub fn indices(&self) -> std::ops::Range<usize> {
-        0..self.resources.len()
+    /// What it is a part of, or lies in.
+    pub fn owner(&self, instance: usize) -> Option<usize> {
+        let (part, argument) = (&self[instance], self[instance].setting("owner")?);
+        let named = part.needs.iter().filter(|need| need.argument.is_empty() || is_within(&need.argument, argument));
+        // Where the argument is not known, the type that is most alike is taken.
+        let rank = |need: &&Need| {
+            let likeness = part.type_name.bytes().zip(self[need.instance].type_name.bytes());
+            (!need.argument.is_empty(), need.is_read(), likeness.take_while(|(a, b)| a == b).count())
+        };
+        named.max_by_key(rank).map(|need| need.instance)
     }
 
-    /// What it is a part of, or lies in.
-    pub fn owner(&self, resource: usize) -> Option<usize> {
-        let (part, argument) = (&self[resource], self[resource].setting("owner")?);
-        let named = part.needs.iter().filter(|need| need.argument.as_deref().is_none_or(|it| it == argument));
-        // A state does not say which argument it is, so the type that is most alike is taken.
-        let likeness = |need: &&Need| {
-            part.type_name.bytes().zip(self[need.resource].type_name.bytes()).take_while(|(a, b)| a == b).count()
-        };
-        *part.owner.get_or_init(|| named.max_by_key(likeness).map(|need| need.resource))
+    /// Whether `instance` is a part, and `owner` is its owner.
+    pub fn is_part_of(&self, instance: usize, owner: usize) -> bool {
+        self[instance].role() == Some(Role::Part) && self.owner(instance) == Some(owner)
+    }
+
+    /// For each instance, those that take a value from it or belong to it.
+    pub fn readers(&self) -> Vec<Vec<usize>> {
+        let mut readers = vec![Vec::new(); self.instances.len()];
+        for (reader, instance) in self.instances.iter().enumerate() {
+            let read = BTreeSet::from_iter(instance.inputs().map(|need| need.instance).chain(self.owner(reader)));
+            read.into_iter().for_each(|read| readers.get_mut(read).into_iter().for_each(|all| all.push(reader)));
+        }
+        readers
     }
 }
 
 impl std::ops::Index<usize> for Inventory {
-    type Output = Resource;
+    type Output = Instance;
 
     #[expect(clippy::indexing_slicing, reason = "only this inventory gives out positions")]
-    fn index(&self, resource: usize) -> &Resource {
-        &self.resources[resource]
-    }
-}
-
-impl Resource {
-    fn new(address: String, type_name: &str, instances: Vec<Instance>) -> Self {
-        let is_counted = !instances.iter().any(|instance| instance.keys.contains(&Key::Unknown));
-        let (type_name, info) = (type_name.to_owned(), catalog::lookup(type_name));
-        Self {
-            address,
-            type_name,
-            info,
-            instances,
-            is_counted,
-            needs: Vec::new(),
-            fingerprint: None,
-            owner: Default::default(),
-        }
-    }
-
-    pub fn is_module(&self) -> bool {
-        self.type_name == MODULE
-    }
-
-    /// A remote module has the most delicate role of its resources.
-    pub fn role(&self) -> Option<catalog::Role> {
-        use catalog::Role::{Anchor, Compute, Data};
-        if !self.is_module() {
-            return Some(self.info?.role);
-        }
-        let roles = Vec::from_iter(self.instances.iter().map(|it| Some(it.info()?.role)));
-        [Some(Data), Some(Anchor), None].into_iter().find(|role| roles.contains(role)).unwrap_or(Some(Compute))
-    }
-
-    pub fn setting(&self, key: &str) -> Option<&'static str> {
-        self.info?.get(key)
-    }
-
-    pub fn has(&self, flag: &str) -> bool {
-        self.info.is_some_and(|info| info.has(flag))
-    }
-
-    /// Those that give it a value, and not only an order.
-    pub fn inputs(&self) -> impl Iterator<Item = &Need> {
-        let is_order =
-            |need: &&Need| matches!(need.argument.as_deref(), Some("" | "depends_on" | "provider" | "providers"));
-        self.needs.iter().filter(move |need| !is_order(need))
-    }
-}
-
-impl Instance {
-    /// Of a side where nothing is repeated.
-    fn lone(address: &str, type_name: &str, attributes: Arguments) -> Self {
-        Self { address: address.to_owned(), type_name: type_name.to_owned(), keys: vec![Key::None], attributes }
-    }
-
-    pub fn info(&self) -> Option<&'static TypeInfo> {
-        catalog::lookup(&self.type_name)
-    }
-
-    pub fn known(&self, attribute: &str) -> Option<&Json> {
-        self.attributes.get(attribute).filter(|value| !value.is_null())
-    }
-
-    /// A known attribute, or each item of it.
-    pub fn texts(&self, attribute: &str) -> Vec<String> {
-        let text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        match self.known(attribute) {
-            Some(Json::Array(items)) => items.iter().map(text).collect(),
-            value => value.map(text).into_iter().collect(),
-        }
-    }
-
-    pub fn text(&self, attribute: &str) -> Option<String> {
-        self.texts(attribute).pop()
-    }
-
-    /// The one that no other resource of its type can have.
-    pub fn name(&self) -> Option<String> {
-        self.text(self.info()?.get("name")?)
-    }
-
-    /// `None` if some part of it is not known.
-    pub fn import_id(&self) -> Option<String> {
-        let mut pieces = self.info().map_or("{id}", TypeInfo::import_id).split('{');
-        let mut id = pieces.next().filter(|opening| opening.is_empty())?.to_owned();
-        for (names, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
-            if names.split('|').any(|name| self.attributes.get(name).is_some_and(Json::is_null)) {
-                return None;
-            }
-            let words = |name: &str| {
-                if self.known(name) == Some(&Json::Bool(true)) { vec![name.to_owned()] } else { self.texts(name) }
-            };
-            let words = Vec::from_iter(names.split('|').flat_map(words).filter(|word| word != "false"));
-            id += &(Some(words.join("_")).filter(|it| !it.is_empty())? + rest);
-        }
-        Some(id)
+    fn index(&self, instance: usize) -> &Instance {
+        &self.instances[instance]
     }
 }

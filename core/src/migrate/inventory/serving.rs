@@ -2,9 +2,9 @@
 
 use std::net::IpAddr;
 
-use serde_json::{Value as Json, json};
-
-use super::{Instance, Inventory, Resource};
+use super::template::nested;
+use super::{Block, Instance, Inventory, Object};
+use crate::eval::Value;
 use crate::source::Diagnostic;
 
 pub fn inventory(places: &[String], green: &Inventory) -> Result<Inventory, Diagnostic> {
@@ -20,28 +20,36 @@ pub fn inventory(places: &[String], green: &Inventory) -> Result<Inventory, Diag
             "Leave out any scheme, port or path.",
         ));
     }
-    let as_served = |instance: &Instance| {
-        let mut served = instance.clone();
-        served.attributes.retain(|name, _| matches!(*name, "name" | "type" | "zone_id"));
-        let record_type = instance.text("type").unwrap_or_default();
-        let of_family = places.iter().filter(|place| place.contains(':') == (record_type == "AAAA"));
-        match (record_type.as_str(), are_addresses) {
-            ("A" | "AAAA", true) => served.attributes.extend([("records", json!(Vec::from_iter(of_family)))]),
-            ("A" | "AAAA", false) => {
-                served.attributes.extend([("alias.name", json!(places.first())), ("alias.zone_id", Json::Null)])
-            }
-            ("CNAME", false) => served.attributes.extend([("records", json!(places))]),
-            // The name is an address record today, and cannot become a CNAME by degrees.
-            ("CNAME", true) => served.attributes.extend([("type", json!("A"))]),
-            _ if instance.type_name == "aws_route53_zone" => {}
-            _ => return None,
+    let mut inventory = Inventory::default();
+    for block in &green.blocks {
+        let instances: Option<Vec<_>> =
+            block.instances.iter().map(|at| as_served(&green[*at], places, are_addresses)).collect();
+        inventory
+            .add_block(Block { address: block.address.clone(), ..Block::default() }, instances.unwrap_or_default());
+    }
+    Ok(inventory)
+}
+
+fn as_served(instance: &Instance, places: &[String], are_addresses: bool) -> Option<Instance> {
+    let given =
+        |path| Some((path, instance.text(path).map(Value::text).or(instance.sets(path).then_some(Value::Unknown))?));
+    let mut values = Vec::from_iter(["name", "type", "zone_id"].into_iter().filter_map(given));
+    let record_type = instance.text("type").filter(|_| instance.setting("weights") == Some("record"));
+    match (record_type.as_deref().unwrap_or_default(), are_addresses) {
+        (family @ ("A" | "AAAA"), true) => {
+            let addresses = Vec::from_iter(places.iter().filter(|place| place.contains(':') == (family == "AAAA")));
+            values.push(("records", Value::texts(Some(addresses).filter(|all| !all.is_empty())?)));
         }
-        Some(served).filter(|it| it.known("records").is_none_or(|records| *records != json!([])))
-    };
-    let is_in_dns = |it: &&Resource| it.type_name == "aws_route53_zone" || it.setting("weights") == Some("record");
-    let resources = green.resources.iter().filter(is_in_dns).filter_map(|resource| {
-        let instances = resource.instances.iter().map(as_served).collect::<Option<_>>()?;
-        Some(Resource::new(resource.address.clone(), &resource.type_name, instances))
-    });
-    Ok(Inventory { resources: resources.collect(), ..Inventory::default() })
+        ("A" | "AAAA", false) => {
+            values.extend([("alias.name", Value::text(places.first()?)), ("alias.zone_id", Value::Unknown)])
+        }
+        ("CNAME", false) => values.push(("records", Value::texts(places))),
+        // The name is an address record today, and cannot become a CNAME by degrees.
+        ("CNAME", true) => values.extend([("type", Value::text("A")), ("records", Value::texts(places))]),
+        _ if &*instance.type_name == "aws_route53_zone" => {}
+        _ => return None,
+    }
+    let (address, type_name) = (instance.address.clone(), instance.type_name.clone());
+    let object = Object { address, type_name, values: nested(values), sensitive: Vec::new() };
+    Some(Instance::of_object(object, instance.keys.clone()))
 }

@@ -1,110 +1,127 @@
-//! The instances of a state. Only the attributes that the catalog names are taken, and none that is marked sensitive.
+//! The objects that a state records.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::{Instance, Inventory, MODULE, Need, Resource};
-use crate::catalog::{self, TypeInfo};
-use crate::graph::{self, Document, Format, RecordedInstance};
+use super::{Block, Instance, Inventory, MODULE, Object};
+use crate::eval::from_json;
+use crate::graph::{self, Document, Format, Key, RecordedInstance};
 use crate::source::{Diagnostic, Workspace, path};
 
 pub struct State {
     /// It is the state file itself, and not what `show -json` made of it.
     pub is_stored: bool,
-    /// Each with the addresses of the blocks that it depends on.
-    instances: Vec<(Instance, Vec<String>)>,
+    instances: Vec<RecordedInstance<Json>>,
+}
+
+pub struct Recorded {
+    pub object: Object,
+    /// Those of its block, which for an object in a remote module is the module.
+    pub keys: Vec<Key>,
+    /// The address of that module's instance.
+    module: Option<String>,
+    /// The addresses of blocks.
+    dependencies: Vec<String>,
 }
 
 impl State {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
-        let Document { format, instances, .. } = Document::<Json>::read(workspace, file)?;
+        let Document { format, mut instances, .. } = Document::<Json>::read(workspace, file)?;
         if format == Format::Plan {
             let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" with no plan file.";
             return Err(Diagnostic::error(None, format!("{} is a plan.", path::file_name(file)), remedy));
         }
-        let current = instances.into_iter().filter(|it| it.mode == "managed" && it.deposed.is_none());
-        let instances = current.map(|recorded| {
-            let wanted = catalog::lookup(&recorded.type_name).map_or(vec!["id"], TypeInfo::attributes);
-            let attributes = wanted.into_iter().filter_map(|path| Some((path, attribute(&recorded, path)?))).collect();
-            (Instance::lone(&recorded.address, &recorded.type_name, attributes), recorded.dependencies)
-        });
-        Ok(Self { is_stored: format == Format::StateFile, instances: instances.collect() })
+        instances.retain(|it| it.mode == "managed" && it.deposed.is_none());
+        Ok(Self { is_stored: format == Format::StateFile, instances })
     }
 
-    /// All that lies in one of `modules` is one resource.
-    pub fn into_inventory(self, modules: &BTreeSet<&str>) -> Inventory {
+    /// All that lies in one of the remote `modules` has that module as its block.
+    pub fn by_block(self, modules: &BTreeSet<&str>) -> IndexMap<String, Vec<Recorded>> {
         let whole = |block: &str| -> Option<String> {
             let mut prefixes = block.match_indices('.').filter_map(|(end, _)| block.get(..end));
             prefixes.find(|prefix| modules.contains(prefix)).map(str::to_owned)
         };
-        let mut blocks: IndexMap<String, (String, Vec<Instance>, BTreeSet<String>)> = IndexMap::new();
-        for (mut instance, needed) in self.instances {
-            let Some(parts) = graph::address_parts(&instance.address) else { continue };
-            let (names, keys): (Vec<String>, _) = parts.into_iter().map(|(name, _, key)| (name, key)).unzip();
-            let (module, block) = (whole(&names.join(".")), names.join("."));
-            let type_name = if module.is_some() { MODULE.to_owned() } else { instance.type_name.clone() };
-            let (_, instances, all_needed) =
-                blocks.entry(module.unwrap_or(block)).or_insert((type_name, Vec::new(), BTreeSet::new()));
-            instance.keys = keys;
-            instances.push(instance);
-            all_needed.extend(needed.into_iter().map(|block| whole(&block).unwrap_or(block)));
+        let mut blocks: IndexMap<String, Vec<Recorded>> = IndexMap::new();
+        for recorded in self.instances {
+            let Some(mut parts) = graph::address_parts(&recorded.address) else { continue };
+            let block = Vec::from_iter(parts.iter().map(|(name, ..)| name.as_str())).join(".");
+            let module = whole(&block);
+            parts.truncate(module.as_ref().map_or(usize::MAX, |module| module.split('.').count() / 2));
+            let address = || Vec::from_iter(parts.iter().map(|(name, _, key)| format!("{name}{key}"))).join(".");
+            let entry = Recorded {
+                module: module.as_ref().map(|_| address()),
+                keys: parts.iter().map(|(.., key)| key.clone()).collect(),
+                dependencies: recorded.dependencies.iter().map(|it| whole(it).unwrap_or_else(|| it.clone())).collect(),
+                object: Object {
+                    values: from_json(&recorded.values),
+                    sensitive: sensitive_paths(&recorded),
+                    type_name: recorded.type_name.into(),
+                    address: recorded.address,
+                },
+            };
+            blocks.entry(module.unwrap_or(block)).or_default().push(entry);
         }
+        blocks
+    }
+
+    /// Without blue's configuration, green's says which modules are remote.
+    pub fn into_inventory(self, green: &Inventory) -> Result<Inventory, Diagnostic> {
+        let modules = green.indices().filter(|at| green[*at].is_module()).map(|at| green.block_of(at).address.as_str());
+        let (blocks, mut inventory) = (self.by_block(&modules.collect()), Inventory::default());
         let positions: BTreeMap<String, usize> = blocks.keys().cloned().zip(0..).collect();
-        let resources = blocks.into_iter().map(|(address, (type_name, instances, needed))| {
-            let others = needed.iter().filter(|other| **other != address).filter_map(|other| positions.get(other));
-            let needs = others.map(|resource| Need { resource: *resource, argument: None }).collect();
-            Resource { needs, ..Resource::new(address, &type_name, instances) }
-        });
-        Inventory { resources: resources.collect(), ..Inventory::default() }
-    }
-}
-
-/// Null if it is sensitive, or if the blocks on the way disagree.
-fn attribute(instance: &RecordedInstance<Json>, path: &str) -> Option<Json> {
-    let mut values = found(&instance.values, path);
-    values.dedup();
-    let first = path.split('.').next().unwrap_or_default();
-    let marks = |steps: &Vec<Json>| {
-        let names = steps.iter().filter_map(|step| step.get("value")?.as_str());
-        !steps.is_empty() && names.zip(path.split('.')).all(|(marked, step)| marked == step)
-    };
-    let mut marked_paths = instance.sensitive_attributes.as_array().into_iter().flatten();
-    let is_sensitive = marked_paths.any(|steps| steps.as_array().is_none_or(marks))
-        || instance
-            .sensitive_values
-            .get(first)
-            .is_some_and(|marks| is_marked(marks, path.split('.').skip(1).collect()));
-    match values.as_slice() {
-        [] => None,
-        [only] if !is_sensitive => Some((*only).clone()),
-        _ => Some(Json::Null),
-    }
-}
-
-/// What is set at a path, in any item of the lists on the way.
-pub fn found<'a>(value: &'a Json, path: &str) -> Vec<&'a Json> {
-    let (name, rest) = path.split_once('.').unwrap_or((path, ""));
-    match value {
-        Json::Null => Vec::new(),
-        _ if path.is_empty() => {
-            let is_empty = *value == "" || value.as_array().is_some_and(Vec::is_empty);
-            Vec::from_iter((!is_empty).then_some(value))
+        for (address, recorded) in blocks {
+            let needed = recorded.iter().flat_map(|it| &it.dependencies).filter(|other| **other != address);
+            let needed = BTreeSet::from_iter(needed.filter_map(|other| positions.get(other).copied()));
+            let mut instances: IndexMap<String, Instance> = IndexMap::new();
+            // Where green's keys are not known, the same block is taken to make the same instances.
+            let uncounted = green.find(&address).map(|at| &green[at]).filter(|it| it.keys.contains(&Key::Unknown));
+            for Recorded { object, keys, module, .. } in recorded {
+                match module {
+                    _ if let Some(all) = uncounted => {
+                        let whole = || Instance::new(all.address.clone(), &all.type_name, all.keys.clone());
+                        instances.entry(address.clone()).or_insert_with(whole).objects.push(object);
+                    }
+                    Some(module) => {
+                        let whole =
+                            instances.entry(module.clone()).or_insert_with(|| Instance::new(module, MODULE, keys));
+                        whole.objects.push(object);
+                    }
+                    None => _ = instances.insert(object.address.clone(), Instance::of_object(object, keys)),
+                }
+            }
+            let needs = needed.into_iter().map(|block| (block, "".into())).collect();
+            inventory.add_block(Block { address, needs, ..Block::default() }, instances.into_values().collect());
         }
-        Json::Array(items) => items.iter().flat_map(|item| found(item, path)).collect(),
-        _ => value.get(name).map(|inner| found(inner, rest)).unwrap_or_default(),
+        inventory.link()?;
+        Ok(inventory)
     }
 }
 
-/// Whether anything on the path, or inside its end, is marked.
-fn is_marked(marks: &Json, steps: Vec<&str>) -> bool {
-    match (marks, steps.split_first()) {
-        (Json::Array(items), _) => items.iter().any(|item| is_marked(item, steps.clone())),
-        (Json::Object(members), Some((name, rest))) => {
-            members.get(*name).is_some_and(|it| is_marked(it, rest.to_vec()))
+fn sensitive_paths(instance: &RecordedInstance<Json>) -> Vec<String> {
+    let mut paths = Vec::new();
+    for steps in instance.sensitive_attributes.as_array().into_iter().flatten() {
+        let names = steps.as_array().into_iter().flatten().filter_map(|step| step.get("value")?.as_str());
+        paths.push(Vec::from_iter(names).join("."));
+    }
+    add_marked(&instance.sensitive_values, "", &mut paths);
+    // A mark of an unknown form may be on any attribute.
+    if paths.iter().any(String::is_empty) {
+        return instance.values.as_object().into_iter().flat_map(|values| values.keys().cloned()).collect();
+    }
+    paths
+}
+
+fn add_marked(marks: &Json, path: &str, paths: &mut Vec<String>) {
+    match marks {
+        Json::Bool(true) => paths.push(path.to_owned()),
+        Json::Array(items) => items.iter().for_each(|item| add_marked(item, path, paths)),
+        Json::Object(members) => {
+            for (name, inner) in members {
+                add_marked(inner, format!("{path}.{name}").trim_start_matches('.'), paths);
+            }
         }
-        (Json::Object(members), None) => members.values().any(|member| is_marked(member, Vec::new())),
-        _ => *marks == true,
+        _ => {}
     }
 }

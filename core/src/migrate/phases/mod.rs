@@ -1,99 +1,56 @@
 //! The phases of both strategies, each with its roots, commands and expected actions.
 
+mod backup;
 mod blue_green;
 mod data;
 mod in_place;
 mod release;
+mod states;
 
 use std::collections::BTreeSet;
 
 pub use blue_green::phases as blue_green;
 pub use in_place::phases as in_place;
 
-use super::Survey;
-use super::inventory::{Instance, Resource};
-use super::matching::Matching;
-use super::plan::{Expected, Operation, Phase, Step};
+use super::Analysis;
+use super::effects::{Effect, Replacement};
+use super::inventory::Instance;
+use super::plan::{Expected, Operation, Phase, Risk, Step};
 use super::roots::Root;
 use super::text::shell;
-use super::verdicts::Verdict;
-use crate::catalog::Role;
 use crate::convert::OutputFile;
 use crate::source::{Content, path};
 
-/// Which of blue's resources blue still has after each of its three steps. Each set has all that its members need.
-pub struct Fate {
-    pub handed_over: BTreeSet<usize>,
-    pub without_compute: BTreeSet<usize>,
-    pub without_data: BTreeSet<usize>,
-}
+/// Each command of a step runs only if the one before it has succeeded.
+const THEN: &str = " &&\n";
 
 /// Collects the phases of one strategy, and their files.
 struct Writer<'a> {
-    survey: &'a Survey<'a>,
+    analysis: &'a Analysis<'a>,
     files: &'a mut Vec<OutputFile>,
     /// What each phase's ID starts with.
     prefix: &'static str,
     phases: Vec<Phase>,
     current: Phase,
+    /// A phase that would do harm has no commands, and nor has any phase after it.
+    is_stopped: bool,
 }
 
-impl Fate {
-    pub fn of(Survey { matching, traffic, .. }: &Survey<'_>) -> Self {
-        let (blue, verdict) = (matching.blue, |at: usize| matching.of_blue(at).verdict);
-        let staying = blue.indices().filter(|at| matches!(verdict(*at), Verdict::Keep | Verdict::Unknown));
-        let mut without_data = blue.closure(staying.chain(blue.configuring.iter().copied()));
-        // What stays on as blue's own needs its parts to work.
-        let is_lacking = |at: &usize, present: &BTreeSet<usize>| {
-            let owner = blue.owner(*at).filter(|owner| present.contains(owner) && verdict(*owner) != Verdict::Share);
-            owner.is_some()
-                && blue[*at].role() == Some(Role::Part)
-                && !present.contains(at)
-                && !matching.of_blue(*at).is_chosen
-        };
-        loop {
-            let parts = Vec::from_iter(blue.indices().filter(|at| is_lacking(at, &without_data)));
-            if parts.is_empty() {
-                break;
-            }
-            without_data.append(&mut blue.closure(parts));
-        }
-        let is_data = |at: usize| verdict(at).retires_blue() && holds_data(matching, at);
-        let is_setting = |at: usize| {
-            verdict(at).retires_blue() && blue[at].role() == Some(Role::Part) && blue.owner(at).is_some_and(is_data)
-        };
-        let without_compute = blue
-            .closure(blue.indices().filter(|at| is_data(*at) || is_setting(*at)).chain(without_data.iter().copied()));
-        // Blue's outputs last until it is retired, unless they are of a record that green rewrites.
-        let rewritten =
-            traffic.of_kind(super::traffic::Kind::Record).flat_map(|it| &matching.of_green(it.resource).blue);
-        let exported = &blue.exported - &BTreeSet::from_iter(rewritten.copied());
-        let own = blue.indices().filter(|at| verdict(*at) != Verdict::Share);
-        Self {
-            handed_over: blue.closure(own.chain(exported).chain(without_compute.iter().copied())),
-            without_compute,
-            without_data,
-        }
-    }
-
-    pub fn retired<'a>(&'a self, matching: &'a Matching<'_>) -> impl Iterator<Item = usize> {
-        matching
-            .blue
-            .indices()
-            .filter(|at| matching.of_blue(*at).verdict.retires_blue() && !self.without_data.contains(at))
-    }
-}
-
-/// Or may hold some.
-fn holds_data(matching: &Matching<'_>, blue: usize) -> bool {
-    matches!(matching.blue[blue].role(), Some(Role::Data) | None)
-        || matching.blue[blue].has("stores")
-        || matching.of_blue(blue).verdict == Verdict::Copy
+/// One plan and apply.
+#[derive(Default)]
+struct Apply<'a> {
+    /// The name of the run inside its phase.
+    run: &'a str,
+    /// For `plan`. Each starts with a space.
+    options: &'a str,
+    expected: Vec<Expected>,
+    /// Commands that must succeed after the plan has been verified, or nothing is applied.
+    before: Vec<String>,
 }
 
 impl<'a> Writer<'a> {
-    fn new(survey: &'a Survey<'a>, prefix: &'static str, files: &'a mut Vec<OutputFile>) -> Self {
-        Self { survey, files, prefix, phases: Vec::new(), current: Phase::default() }
+    fn new(analysis: &'a Analysis<'a>, prefix: &'static str, files: &'a mut Vec<OutputFile>) -> Self {
+        Self { analysis, files, prefix, phases: Vec::new(), current: Phase::default(), is_stopped: false }
     }
 
     /// The weight, and whether rollback is free, are as in the phase before.
@@ -104,15 +61,26 @@ impl<'a> Writer<'a> {
             summary: summary.into(),
             green_weight: self.phases.last().map_or(0, |last| last.green_weight),
             is_rollback_free: self.phases.last().is_none_or(|last| last.is_rollback_free),
+            needs: Vec::from_iter(self.is_stopped.then(|| "Settle what stops the phases before this one.".to_owned())),
             ..Phase::default()
         };
     }
 
+    /// Stops the phase if there are any.
+    fn stop_for(&mut self, obstacles: impl IntoIterator<Item = String>) {
+        let obstacles = Vec::from_iter(obstacles);
+        self.is_stopped |= !obstacles.is_empty();
+        self.current.needs.extend(obstacles);
+    }
+
     fn end(&mut self) {
-        let mut phase = std::mem::take(&mut self.current);
-        let mut seen = BTreeSet::new();
+        let (mut phase, mut seen) = (std::mem::take(&mut self.current), BTreeSet::new());
         phase.needs.retain(|need| seen.insert(need.clone()));
         phase.missing = BTreeSet::from_iter(phase.missing).into_iter().collect();
+        if self.is_stopped {
+            (phase.steps, phase.rollback) = Default::default();
+            self.files.retain(|file| path::below(&file.path, &phase.id).is_none());
+        }
         let has_commands = !phase.steps.is_empty() && phase.steps.iter().all(|step| step.command.is_some());
         phase.is_runnable = has_commands && phase.needs.is_empty() && phase.missing.is_empty();
         self.phases.push(phase);
@@ -131,44 +99,49 @@ impl<'a> Writer<'a> {
         root.files.into_iter().for_each(|(file, content)| drop(self.write(&path::join(name, &file), content)));
         self.current.missing.extend(root.missing);
         self.current.needs.extend(root.needs.into_iter().chain(root.setup.filter(|_| self.phases.is_empty())));
+        self.stop_for(root.obstacles);
         path::join(&self.current.id, name)
     }
 
+    /// The commands that open a root's state.
+    fn open(&self, folder: &str) -> Vec<String> {
+        let (tool, workspace) = (self.tool(folder), self.analysis.options.workspace.as_deref());
+        let select = workspace.map(|it| format!("{tool} workspace select -or-create {}", shell(it)));
+        [format!("{tool} init -input=false")].into_iter().chain(select).collect()
+    }
+
     /// The commands that open a root's state, and then these.
-    fn in_root(&self, folder: &str, commands: &[String]) -> String {
-        let (tool, workspace) = (self.tool(folder), self.survey.options.workspace.as_deref());
-        let opening = [
-            Some(format!("{tool} init -input=false")),
-            workspace.map(|it| format!("{tool} workspace select -or-create {}", shell(it))),
-        ];
-        Vec::from_iter(opening.into_iter().flatten().chain(commands.iter().cloned())).join(" &&\n")
+    fn in_root(&self, folder: &str, commands: impl IntoIterator<Item = String>) -> String {
+        Vec::from_iter(self.open(folder).into_iter().chain(commands)).join(THEN)
     }
 
     fn tool(&self, folder: &str) -> String {
-        format!("{} -chdir={folder}", if self.survey.options.uses_terraform { "terraform" } else { "tofu" })
+        format!("{} -chdir={folder}", if self.analysis.options.uses_terraform { "terraform" } else { "tofu" })
     }
 
-    /// Plans, and applies the plan only if it is as expected. `options` start with a space.
+    /// Plans, and applies the plan only if it is as expected.
     fn apply(
         &self,
         text: impl Into<String>,
         folder: &str,
-        (run, options): (&str, &str),
-        mut expected: Vec<Expected>,
+        Apply { run, options, mut expected, before }: Apply<'_>,
     ) -> Step {
         let (tool, run) = (self.tool(folder), path::join(&self.current.id, run));
-        let mut commands = vec![
+        let verified = [
             format!("{tool} plan -input=false -out=tfplan{options}"),
             format!("{tool} show -json tfplan | twinform migrate verify - --run {run}"),
         ];
-        commands.extend((!expected.is_empty()).then(|| format!("{tool} apply tfplan")));
+        // Blue's own folder is only looked at. In any other, even an empty plan brings the outputs up to date.
+        let apply = (!expected.is_empty() || run.ends_with("adopt/green")).then(|| format!("{tool} apply tfplan"));
+        let command = self.in_root(folder, verified.into_iter().chain(before).chain(apply));
         expected.sort();
-        Step { text: text.into(), command: Some(self.in_root(folder, &commands)), run: Some(run), expected }
+        expected.dedup();
+        Step { text: text.into(), command: Some(command), run: Some(run), expected }
     }
 
     fn place_and_apply(&mut self, text: impl Into<String>, name: &str, root: Root, expected: Vec<Expected>) -> Step {
         let folder = self.place(name, root);
-        self.apply(text, &folder, (name, ""), expected)
+        self.apply(text, &folder, Apply { run: name, expected, ..Apply::default() })
     }
 }
 
@@ -180,32 +153,35 @@ fn command(text: impl Into<String>, command: String) -> Step {
     Step { text: text.into(), command: Some(command), ..Step::default() }
 }
 
-fn expect(operation: Operation, address: impl Into<String>) -> Expected {
-    Expected { operation, address: address.into(), is_optional: false }
+/// A command that fails with a message unless `test` succeeds.
+fn require(test: &str, message: &str) -> String {
+    format!("{{ {test} || {{ echo {} >&2; false; }}; }}", shell(message))
 }
 
-fn allow(operation: Operation, address: impl Into<String>) -> Expected {
-    Expected { operation, address: address.into(), is_optional: true }
+/// Each on a line of its own, as the arguments of a command.
+fn arguments<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
+    words.into_iter().map(|word| format!(" \\\n  {}", shell(word.as_ref()))).collect()
 }
 
-/// For each instance, or if those are not known, for any.
-fn expect_all(operation: Operation, resource: &Resource) -> Vec<Expected> {
-    match resource.is_counted {
-        true => resource.instances.iter().map(|instance| expect(operation, &instance.address)).collect(),
-        false => vec![allow(operation, &resource.address)],
+fn sentences(risks: &[Risk], blocks: fn(&Risk) -> bool) -> Vec<String> {
+    risks.iter().filter(|risk| blocks(risk)).map(Risk::sentence).collect()
+}
+
+/// What a plan may do to an instance that runs, as it gets green's arguments.
+fn announce(instance: &Instance, effect: &Effect, is_imported: bool, may_replace: bool) -> Vec<Expected> {
+    let perhaps = |operation| Expected::of(operation, &instance.address, instance).perhaps();
+    let (mut expected, changes) = (Vec::new(), !effect.arguments.is_empty());
+    if instance.is_module() {
+        // What its inputs change inside is not known, so nothing in it may be deleted or replaced.
+        return Vec::from_iter([Operation::Update, Operation::Create].map(perhaps).into_iter().filter(|_| changes));
     }
-}
-
-/// Imports, moves or leaves the instances that blue has, by `adopt`, and creates the rest.
-fn expect_adoption(
-    matching: &Matching<'_>,
-    green: usize,
-    adopt: impl Fn(String, &Instance) -> Option<Expected>,
-) -> Vec<Expected> {
-    let counterparts = matching.counterparts(green);
-    let existing = BTreeSet::from_iter(counterparts.iter().map(|(address, _)| address.clone()));
-    let created = expect_all(Operation::Create, &matching.green[green])
-        .into_iter()
-        .filter(|it| it.is_optional || !existing.contains(&it.address));
-    counterparts.into_iter().filter_map(|(address, blue)| adopt(address, blue)).chain(created).collect()
+    if changes || is_imported {
+        expected.push(Expected { is_imported, ..perhaps(Operation::Update).changing(effect.attributes()) });
+    }
+    expected.extend((may_replace && effect.replacement > Replacement::No).then(|| perhaps(Operation::Replace)));
+    if !instance.is_single() && effect.arguments.contains("count") {
+        expected.push(perhaps(Operation::Create));
+        expected.extend((!instance.is_protected() && !instance.has("disks")).then(|| perhaps(Operation::Delete)));
+    }
+    expected
 }

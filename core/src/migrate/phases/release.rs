@@ -2,213 +2,188 @@
 
 use std::collections::BTreeSet;
 
-use super::{Fate, Writer, by_hand, command, expect_all};
+use super::{Apply, THEN, Writer, arguments, by_hand, command};
+use crate::migrate::cloudformation::{self, Template};
 use crate::migrate::inventory::Origin;
-use crate::migrate::inventory::cloudformation::Template;
-use crate::migrate::plan::{Operation, Step};
+use crate::migrate::plan::{Expected, Operation, Step};
+use crate::migrate::retirement::Retirement;
 use crate::migrate::roots;
-use crate::migrate::text::{code, listed, shell};
+use crate::migrate::text::{code, listed};
 use crate::migrate::verdicts::Verdict;
-use crate::source::Content;
-use crate::source::counted;
+use crate::source::{Content, counted, path};
 
-const SAVED_STATE: &str = "backups/blue.tfstate";
-
-impl Writer<'_> {
-    pub(super) fn confirm_blue(&mut self) {
-        let step = match self.survey.blue {
-            Origin::Configuration(stack, _) => self.place_and_apply(
-                "See that blue's plan is empty.",
-                "blue",
-                roots::blue::unchanged(self.survey, stack),
-                Vec::new(),
-            ),
+impl<'a> Writer<'a> {
+    pub(super) fn prepare(&mut self) {
+        self.begin("prepare", "Prepare", "Make sure that blue is as Twinform has read it. Nothing changes.");
+        let step = match self.analysis.blue {
+            Origin::Configuration(stack, _) => {
+                let root = roots::blue::unchanged(self.analysis, stack);
+                self.place_and_apply("See that blue's plan is empty.", "blue", root, Vec::new())
+            }
             Origin::State(_) => {
-                let folder = self.place("blue", roots::blue::without_configuration(self.survey));
+                let folder = self.place("blue", roots::blue::without_configuration(self.analysis));
                 self.check("The state that was given is blue's live one. For a copy of a remote state, write that backend into each `blue` folder.");
                 command(
                     "See that this lists blue's resources.",
-                    self.in_root(&folder, &[format!("{} state list", self.tool(&folder))]),
+                    self.in_root(&folder, [format!("{} state list", self.tool(&folder))]),
                 )
             }
             Origin::Template(template) => {
+                self.stop_for(template.obstacles());
                 self.check("The template that was given is the one that runs.");
-                let name = self.stack_name(template);
-                command(
-                    "See that the stack is at rest.",
-                    format!("aws cloudformation describe-stacks --stack-name {name} --query 'Stacks[0].StackStatus'"),
+                let operation = template.confirm(&self.stack_flags());
+                self.stack_step(
+                    "See that the stack is at rest, and still has the resources of its listing.",
+                    "blue",
+                    operation,
                 )
             }
             Origin::Nothing => by_hand("See that green's zone and records exist in Route 53, and lead to blue."),
         };
         self.current.steps.push(step);
+        self.check("Nothing else applies blue from now on: pause its pipelines.");
     }
 
-    pub(super) fn hand_over(&mut self, fate: &Fate) {
-        let (survey, matching) = (self.survey, &self.survey.matching);
-        let all = BTreeSet::from_iter(matching.blue.indices());
-        let shared = Vec::from_iter(all.iter().copied().filter(|at| matching.of_blue(*at).verdict == Verdict::Share));
-        if shared.is_empty() || matches!(survey.blue, Origin::Nothing) {
+    pub(super) fn hand_over(&mut self, retirement: &Retirement) {
+        let (analysis, blue) = (self.analysis, self.analysis.pairing.blue);
+        let shared =
+            Vec::from_iter(blue.indices().filter(|at| analysis.pairing.of_blue(*at).verdict == Verdict::Share));
+        if shared.is_empty() || matches!(analysis.blue, Origin::Nothing) {
             return;
         }
         let summary = format!(
-            "Blue can no longer change or destroy the {} that green has imported.",
+            "Blue can no longer change or destroy the {} that green shares.",
             counted(shared.len(), "resource")
         );
         self.begin("hand-over", "Hand over", summary);
         let folder = format!("{}/blue", self.current.id);
-        match survey.blue {
+        match analysis.blue {
             Origin::Template(template) => {
-                let step = self.update_stack(
-                    template,
-                    "blue",
-                    &self.all_but_retired(),
-                    &BTreeSet::new(),
-                    "Retain what is shared or kept.",
-                );
+                let (retained, none) = (self.staying_in_stack(), BTreeSet::new());
+                let step = self.update_stack(template, "blue", [&retained, &none], "Retain what is shared or kept.");
                 self.current.steps.push(step);
-                let step = self.update_stack(
-                    template,
-                    "rollback",
-                    &BTreeSet::new(),
-                    &BTreeSet::new(),
-                    "Go back to the old template.",
-                );
+                let step = self.update_stack(template, "rollback", [&none, &none], "Go back to the old template.");
                 self.current.rollback.push(step);
                 return self.end();
             }
             Origin::State(_) => {
-                self.place("blue", roots::blue::without_configuration(survey));
-                let addresses = String::from_iter(
-                    shared
-                        .iter()
-                        .flat_map(|at| &matching.blue[*at].instances)
-                        .map(|it| format!(" \\\n  {}", shell(&it.address))),
-                );
-                self.current.steps.push(command(
-                    "Forget them.",
-                    self.in_root(&folder, &[format!("{} state rm{addresses}", self.tool(&folder))]),
-                ));
+                self.place("blue", roots::blue::without_configuration(analysis));
+                let objects = shared.iter().flat_map(|at| &blue[*at].objects).map(|it| &it.address);
+                self.current.steps.push(self.forget("Forget them.", &folder, objects));
             }
-            _ => self.reduce_blue(&all, &fate.handed_over, "Forget them, and freeze those that blue still refers to."),
+            _ => {
+                let text = "Forget them, and freeze those that blue still refers to.";
+                self.reduce_blue(&(0..blue.blocks.len()).collect(), &retirement.handed_over, text);
+            }
         }
         self.current.steps.insert(0, self.save_state(&folder));
-        let push = format!("{} state push -force - < {SAVED_STATE}", self.tool(&folder));
-        self.current
-            .rollback
-            .push(command("Restore blue's state. Then roll the build back.", self.in_root(&folder, &[push])));
+        self.current.rollback.push(self.restore_state("Restore blue's state. Then roll the build back.", &folder));
         self.end();
     }
 
-    /// A second run keeps the first copy.
-    pub(super) fn save_state(&self, folder: &str) -> Step {
-        let pull = format!("(test -s {SAVED_STATE} || {} state pull > {SAVED_STATE})", self.tool(folder));
-        command(
-            "Save blue's state, which holds its secrets.",
-            self.in_root(folder, &["mkdir -p backups".to_owned(), pull]),
-        )
-    }
-
-    /// From the resources `before` to those `after`.
+    /// From the blocks `before` to those `after`. What holds data or has disks is backed up first.
     pub(super) fn reduce_blue(&mut self, before: &BTreeSet<usize>, after: &BTreeSet<usize>, text: &str) {
-        let (survey, matching, blue) = (self.survey, &self.survey.matching, self.survey.matching.blue);
-        let (forgotten, deleted): (Vec<usize>, _) =
-            before.difference(after).partition(|at| matching.of_blue(**at).verdict == Verdict::Share);
-        let mut expected = Vec::from_iter(deleted.iter().flat_map(|at| expect_all(Operation::Delete, &blue[*at])));
-        let step = match survey.blue {
+        let (analysis, pairing, blue) = (self.analysis, &self.analysis.pairing, self.analysis.pairing.blue);
+        let leaving = before.difference(after).flat_map(|block| &blue.block(*block).instances).copied();
+        let deleted = BTreeSet::from_iter(leaving.filter(|at| pairing.of_blue(*at).verdict.retires_blue()));
+        let backups = self.back_up(&deleted);
+        let step = match analysis.blue {
             Origin::Configuration(stack, _) => {
-                expected.extend(forgotten.iter().flat_map(|at| expect_all(Operation::Forget, &blue[*at])));
+                let expected = roots::blue::departure(pairing, before.difference(after).copied()).expected;
                 // Green has changed the switches, and a refresh would miss a record that has become weighted.
                 let options = if deleted.is_empty() { " -refresh=false" } else { "" };
-                let folder = self.place("blue", roots::blue::reduced(survey, stack, after));
-                self.apply(text, &folder, ("blue", options), expected)
+                let folder = self.place("blue", roots::blue::reduced(analysis, stack, after));
+                self.apply(text, &folder, Apply { run: "blue", options, expected, before: backups })
             }
             Origin::State(_) if deleted.is_empty() => return,
             Origin::State(_) => {
-                let folder = self.place("blue", roots::blue::without_configuration(survey));
-                let targets = deleted
-                    .iter()
-                    .flat_map(|at| &blue[*at].instances)
-                    .map(|it| format!(" \\\n  {}", shell(&format!("-target={}", it.address))));
-                self.apply(text, &folder, ("blue", &format!(" -destroy{}", String::from_iter(targets))), expected)
+                let folder = self.place("blue", roots::blue::without_configuration(analysis));
+                let objects = Vec::from_iter(deleted.iter().flat_map(|at| &blue[*at].objects).map(|it| &it.address));
+                let options = &format!(" -destroy{}", arguments(objects.iter().map(|it| format!("-target={it}"))));
+                let expected = objects.iter().map(|it| Expected::required(Operation::Delete, it)).collect();
+                self.apply(text, &folder, Apply { run: "blue", options, expected, before: backups })
             }
             Origin::Template(template) => {
-                let retained =
-                    Vec::from_iter(deleted.iter().map(|at| &blue[*at].address).filter(|it| template.is_retained(it)));
-                if !retained.is_empty() {
-                    self.check(format!("The template retains {}, so delete that by hand.", listed(retained)));
-                }
+                // The blocks of a stack are its resources.
                 let gone = BTreeSet::from_iter(blue.indices().filter(|at| !after.contains(at)));
                 let step = match after.is_empty() {
-                    true => self.delete_stack(template, text),
-                    false => self.update_stack(template, "blue", &self.all_but_retired(), &gone, text),
+                    true => self.delete_stack(template, &(before - &deleted), &deleted, text),
+                    false => self.update_stack(template, "blue", [&self.staying_in_stack(), &gone], text),
                 };
-                Step { expected, ..self.if_retained(template, &(&self.all_but_retired() & before), step) }
+                after_commands(backups, step)
             }
             Origin::Nothing => by_hand("Shut blue's servers down, and delete them once nobody misses them."),
         };
         self.current.steps.push(step);
     }
 
-    fn all_but_retired(&self) -> BTreeSet<usize> {
-        let matching = &self.survey.matching;
-        matching.blue.indices().filter(|at| !matching.of_blue(*at).verdict.retires_blue()).collect()
+    fn staying_in_stack(&self) -> BTreeSet<usize> {
+        let pairing = &self.analysis.pairing;
+        pairing.blue.indices().filter(|at| !pairing.of_blue(*at).verdict.retires_blue()).collect()
     }
 
+    /// Through a change set, which `verify` reads before it is executed.
     pub(super) fn update_stack(
         &mut self,
         template: &Template,
-        folder: &str,
-        retained: &BTreeSet<usize>,
-        gone: &BTreeSet<usize>,
+        name: &str,
+        [retained, gone]: [&BTreeSet<usize>; 2],
         text: &str,
     ) -> Step {
-        let blue = self.survey.matching.blue;
-        let [retained, gone] =
-            [retained, gone].map(|set| BTreeSet::from_iter(set.iter().map(|at| blue[*at].address.as_str())));
-        let file = self.write(&format!("{folder}/template.json"), Content::Text(template.edited(&retained, &gone)));
-        // `deploy` keeps the parameters' values, waits, and takes a template that changes nothing.
-        let options = "--capabilities CAPABILITY_NAMED_IAM --no-fail-on-empty-changeset";
-        command(
-            text,
-            format!(
-                "aws cloudformation deploy --stack-name {} --template-file {file} \\\n  {options}",
-                self.stack_name(template)
-            ),
-        )
-    }
-
-    /// Only the running template decides what CloudFormation deletes, so the step first asks for that.
-    pub(super) fn if_retained(&mut self, template: &Template, retained: &BTreeSet<usize>, step: Step) -> Step {
-        let names = Vec::from_iter(
-            retained.iter().map(|at| serde_json::Value::from(&*self.survey.matching.blue[*at].address).to_string()),
-        );
-        let policies = Vec::from_iter(names.iter().map(|name| format!("{name}.DeletionPolicy"))).join(", ");
-        let query = shell(&format!("length(TemplateBody.Resources.[{policies}] | [?@ == 'Retain'])"));
-        let ask = format!(
-            "aws cloudformation get-template --stack-name {} --output text \\\n  --query {query}",
-            self.stack_name(template)
-        );
-        let guard = |command: String| {
-            if names.is_empty() { command } else { format!("test \"$({ask})\" = {} &&\n{command}", names.len()) }
+        let (run, [retained, gone]) =
+            (path::join(&self.current.id, name), [retained, gone].map(|it| self.logical_ids(it)));
+        let leaves = |id: &&str| {
+            let is_retained = retained.contains(id) || template.is_retained(id);
+            Expected::optional(if is_retained { Operation::Forget } else { Operation::Delete }, id)
         };
-        Step { command: step.command.map(guard), ..step }
+        let operation = template.update(&retained, &gone, &run, &run, &self.stack_flags());
+        Step { expected: gone.iter().map(leaves).collect(), run: Some(run), ..self.stack_step(text, name, operation) }
     }
 
-    pub(super) fn delete_stack(&mut self, template: &Template, text: &str) -> Step {
-        let name = self.stack_name(template);
-        command(
-            text,
-            format!(
-                "aws cloudformation delete-stack --stack-name {name} &&\naws cloudformation wait stack-delete-complete --stack-name {name}"
-            ),
-        )
+    pub(super) fn delete_stack(
+        &mut self,
+        template: &Template,
+        retained: &BTreeSet<usize>,
+        deleted: &BTreeSet<usize>,
+        text: &str,
+    ) -> Step {
+        let (retained, deleted) = (self.logical_ids(retained), self.logical_ids(deleted));
+        let (left, destroyed): (Vec<&str>, Vec<&str>) = deleted.iter().partition(|id| template.is_retained(id));
+        if !left.is_empty() {
+            self.check(format!("The template retains {}, so delete that by hand.", listed(left)));
+        }
+        let expected = destroyed.into_iter().map(|id| Expected::required(Operation::Delete, id)).collect();
+        let operation = template.delete(&retained, &deleted, &self.stack_flags());
+        Step { expected, ..self.stack_step(text, "blue", operation) }
     }
 
-    fn stack_name(&mut self, template: &Template) -> String {
-        template.stack_name.as_deref().map(shell).unwrap_or_else(|| {
-            self.current.needs.push(format!("Set {} to the name of blue's stack.", code("BLUE_STACK")));
-            "\"${BLUE_STACK:?}\"".to_owned()
+    fn logical_ids(&self, instances: &BTreeSet<usize>) -> BTreeSet<&'a str> {
+        let blue = self.analysis.pairing.blue;
+        instances.iter().map(|at| blue[*at].address.as_str()).collect()
+    }
+
+    fn stack_step(&mut self, text: &str, name: &str, operation: cloudformation::Operation) -> Step {
+        for (file, text) in operation.files {
+            self.write(&path::join(name, &file), Content::Text(text));
+        }
+        self.current.needs.extend(operation.needs);
+        command(text, operation.command)
+    }
+
+    /// A stack has no provider, so it is reached with the profile of green's.
+    fn stack_flags(&mut self) -> String {
+        let place = self.analysis.pairing.green.providers.get("provider.aws");
+        place.map_or(Ok(String::new()), |place| place.profile_flag()).unwrap_or_else(|part| {
+            self.current
+                .needs
+                .push(format!("Give the AWS CLI the {} of green's provider, which is not known here.", code(part)));
+            String::new()
         })
     }
+}
+
+/// The step runs only if these have succeeded.
+pub fn after_commands(mut commands: Vec<String>, step: Step) -> Step {
+    commands.extend(step.command);
+    Step { command: Some(commands.join(THEN)), ..step }
 }

@@ -4,26 +4,27 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Risks;
 use crate::config::{Address, Config, Declaration, Reference, Step};
-use crate::migrate::Survey;
-use crate::migrate::inventory::Resource;
+use crate::migrate::Analysis;
+use crate::migrate::inventory::Instance;
 use crate::migrate::text::code;
 
 /// A name in such an argument refers to nothing.
 const LABELS: [&str; 4] = ["tag", "label", "description", "container"];
 
-pub fn find(Survey { matching, renames, green, .. }: &Survey<'_>, risks: &mut Risks) {
-    let old_names = BTreeSet::from_iter(renames.iter().flat_map(|rename| &rename.old_names).map(String::as_str));
+pub fn find(Analysis { pairing, names, green, blue, .. }: &Analysis<'_>, risks: &mut Risks) {
+    let old_names =
+        BTreeSet::from_iter(names.renames.values().flat_map(|rename| &rename.old_names).map(String::as_str));
     let mut read_by_call = BTreeMap::new();
-    for (at, resource) in matching.green.resources.iter().enumerate() {
-        let Some(block) = green.declaration(&resource.address) else { continue };
+    for (address, at) in pairing.green.blocks.iter().filter_map(|it| Some((&it.address, *it.instances.first()?))) {
+        let (resource, Some(block)) = (&pairing.green[at], green.declaration(address)) else { continue };
         for (argument, name) in written_names(resource, block, &old_names) {
             risks.note(
                 resource,
                 format!("Its {} has {} written out, which stays blue's name.", code(&argument), code(name)),
             );
         }
-        if let Some(argument) = resource.setting("unread").filter(|_| matching.is_shared(at))
-            && let Some(((call, _), address)) = green.places.get(&resource.address).zip(block.address())
+        if let Some(argument) = resource.setting("unread").filter(|_| pairing.is_shared(at) && !blue.has_state())
+            && let Some(((call, _), address)) = green.places.get(address).zip(block.address())
             && let Some(module) = green.config(*call)
             && read_by_call
                 .entry(call)
@@ -38,7 +39,7 @@ pub fn find(Survey { matching, renames, green, .. }: &Survey<'_>, risks: &mut Ri
 
 /// Each argument that has one of these names, alone or at the end of an ARN or a path.
 fn written_names<'a>(
-    resource: &Resource,
+    resource: &Instance,
     block: &Declaration,
     names: &BTreeSet<&'a str>,
 ) -> BTreeSet<(String, &'a str)> {

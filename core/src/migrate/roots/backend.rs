@@ -14,8 +14,11 @@ use crate::source::{Comments, Span, path};
 /// From a root's folder.
 const STATES: &str = "../../state";
 
-/// What tells two states in one backend apart.
-const KEYS: [&str; 6] = ["key", "prefix", "path", "secret_suffix", "schema_name", "workspaces.name"];
+/// The settings that name a state inside a backend.
+const KEYS: [&str; 7] = ["key", "prefix", "path", "secret_suffix", "schema_name", "workspaces.name", "address"];
+
+/// The settings that name the place which holds the states.
+const STORES: [&str; 5] = ["bucket", "container_name", "storage_account_name", "organization", "namespace"];
 
 /// The path in the workspace of a stack's local state.
 pub fn local_state(stack: &Stack, options: &Options) -> Option<String> {
@@ -41,7 +44,11 @@ pub fn use_blue_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) {
         draft.needs.extend(is_partial(remote).then(|| "Give `init` the other settings of blue's backend.".to_owned()));
         return set_backend(draft, vec![Item::Block(remote.clone())]);
     }
-    let on_disk = options.disk_root.as_ref().zip(file.as_ref()).map(|(root, file)| format!("{root}{file}"));
+    if stack.is_none() && is_remote(draft.stack) {
+        draft.needs.push("This uses the state file that was given. If that is a copy, write blue's backend into this phase's folders.".to_owned());
+    }
+    let file = file.clone().or_else(|| local_state(stack?, options));
+    let on_disk = options.disk_root.as_ref().zip(file).map(|(root, file)| format!("{root}{file}"));
     let place = on_disk.unwrap_or_else(|| {
         let file =
             named_workspace(options).map_or("blue.tfstate".to_owned(), |name| format!("blue/{name}/terraform.tfstate"));
@@ -51,22 +58,22 @@ pub fn use_blue_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) {
     set_local(draft, &place, options);
 }
 
-/// In blue's state, green would replace blue.
+/// Green keeps the backend that it declares. In blue's state, it would replace blue.
 pub fn use_green_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) {
-    let own = backend(draft.stack).filter(|block| block.labels != ["local"]);
-    let place = |block: &Block| key_of(block).map(|(argument, key)| (argument, key.trim_matches('/').to_owned()));
-    let is_apart = |own: &Block| match blue {
-        Origin::Configuration(stack, _) => backend(stack)
-            .is_none_or(|it| kind_of(it) != kind_of(own) || place(it).is_some_and(|it| Some(it) != place(own))),
-        Origin::State(_) => false,
-        _ => true,
+    let Some(own) = backend(draft.stack).filter(|block| block.labels != ["local"]) else {
+        let file = named_workspace(options)
+            .map_or("green.tfstate".to_owned(), |name| format!("green/{name}/terraform.tfstate"));
+        return set_local(draft, &format!("{STATES}/{file}"), options);
     };
-    if own.is_some_and(|own| key_of(own).is_some() && is_partial(own)) {
-        draft.needs.push("Give `init` the other settings of green's backend, but not blue's key.".to_owned());
+    if is_partial(own) {
+        draft
+            .needs
+            .push("Give `init` the other settings of green's backend. They must not lead to blue's state.".to_owned());
     }
-    match own.and_then(|own| Some((own, key_of(own)?))) {
-        Some((own, _)) if is_apart(own) => {}
-        Some((own, (argument, key))) => {
+    match (blue, key_of(own)) {
+        (Origin::Configuration(..), _) if has_backend_of_its_own(draft.stack, blue) => {}
+        // A copy has no configuration of its own in which the user could name another state.
+        (Origin::Configuration(..), Some((argument, key))) if options.copies => {
             let (stem, ending) = key.strip_suffix(".tfstate").map_or((key, ""), |stem| (stem, ".tfstate"));
             let mut own = own.clone();
             syntax::set(
@@ -76,15 +83,32 @@ pub fn use_green_state(draft: &mut Draft<'_>, blue: &Origin, options: &Options) 
             );
             set_backend(draft, vec![Item::Block(own)]);
         }
-        None => {
-            let file = named_workspace(options)
-                .map_or("green.tfstate".to_owned(), |name| format!("green/{name}/terraform.tfstate"));
-            set_local(draft, &format!("{STATES}/{file}"), options);
+        (Origin::Configuration(..), Some((argument, _))) if !is_partial(own) => draft.obstacles.push(format!(
+            "Green's backend cannot be told from blue's, and blue-green needs two states. Give it another {}.",
+            code(argument)
+        )),
+        (Origin::State(_), _) => {
+            draft.needs.push("Make sure that green's backend is not the one that holds blue's state.".to_owned())
         }
+        _ => {}
     }
 }
 
-pub fn is_remote(stack: &Stack) -> bool {
+/// Whether green declares a remote backend that is known not to be that of blue's configuration.
+pub fn has_backend_of_its_own(green: &Stack, blue: &Origin) -> bool {
+    let (Some(own), Origin::Configuration(blue, _)) = (backend(green).filter(|_| is_remote(green)), blue) else {
+        return false;
+    };
+    let setting =
+        |block: &Block, name: &str| Some(value_at(&block.body, name)?.as_text()?.trim_matches('/').to_owned());
+    let differs =
+        |other: &Block, name: &&str| setting(own, name).zip(setting(other, name)).is_some_and(|(a, b)| a != b);
+    backend(blue).is_none_or(|other| {
+        kind_of(other) != kind_of(own) || KEYS.iter().chain(&STORES).any(|name| differs(other, name))
+    })
+}
+
+fn is_remote(stack: &Stack) -> bool {
     backend(stack).is_some_and(|block| block.labels != ["local"])
 }
 

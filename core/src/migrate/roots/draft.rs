@@ -12,6 +12,7 @@ use crate::input::is_configuration_file;
 use crate::migrate::plan::Variable;
 use crate::migrate::stack::Stack;
 use crate::migrate::text::quoted;
+use crate::migrate::transfer::Transfer;
 use crate::source::{Comments, Content, Span, path};
 
 /// It has the blocks that only the migration needs.
@@ -27,13 +28,14 @@ pub struct Draft<'a> {
     /// By their names.
     missing: BTreeMap<String, Variable>,
     pub needs: Vec<String>,
+    pub obstacles: Vec<String>,
     pub setup: Option<String>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(stack: &'a Stack) -> Self {
-        let (edited, dropped, own_blocks, missing, needs, setup) = Default::default();
-        Self { stack, edited, dropped, own_blocks, missing, needs, setup }
+        let (edited, dropped, own_blocks, missing, needs, obstacles, setup) = Default::default();
+        Self { stack, edited, dropped, own_blocks, missing, needs, obstacles, setup }
     }
 
     pub fn config(&mut self, call: usize) -> &mut Config {
@@ -59,19 +61,39 @@ impl<'a> Draft<'a> {
         self.own_blocks.push(text);
     }
 
-    /// Takes a resource, or all of a remote module, out of the state without destroying it.
-    pub fn forget(&mut self, address: &str) {
-        // Without the lifecycle block, Terraform would destroy it.
-        self.add_block(format!("removed {{\nfrom = {address}\n\nlifecycle {{\ndestroy = false\n}}\n}}"));
+    /// Writes its `moved` and `removed` blocks.
+    pub fn transfer(&mut self, transfer: &Transfer) {
+        for (from, to) in &transfer.moves {
+            self.add_block(format!("moved {{\nfrom = {from}\nto = {to}\n}}"));
+        }
+        for block in &transfer.forgotten {
+            // Without the lifecycle block, Terraform would destroy it.
+            self.add_block(format!("removed {{\nfrom = {block}\n\nlifecycle {{\ndestroy = false\n}}\n}}"));
+        }
     }
 
-    /// No plan can change, replace or destroy it.
-    pub fn freeze(&mut self, address: &str) {
+    /// No plan can change or replace its instances. With `is_whole`, none can destroy one either.
+    pub fn freeze(&mut self, address: &str, is_whole: bool) {
         if let Some(lifecycle) = self.lifecycle(address) {
             syntax::remove(lifecycle, &["replace_triggered_by"]);
-            syntax::set(lifecycle, "prevent_destroy", "true");
+            is_whole.then(|| syntax::set(lifecycle, "prevent_destroy", "true"));
             syntax::set(lifecycle, "ignore_changes", "all");
         }
+    }
+
+    /// No plan changes these arguments of a block. A path that leads into a set or a map stands for the whole of that.
+    pub fn ignore<'p>(&mut self, address: &str, paths: impl IntoIterator<Item = &'p str>) {
+        let Some(body) = self.stack.declaration(address).map(|it| &it.body) else { return };
+        for reference in BTreeSet::from_iter(paths.into_iter().map(|path| syntax::reference(body, path))) {
+            self.lifecycle(address).into_iter().for_each(|it| syntax::extend(it, "ignore_changes", &reference));
+        }
+    }
+
+    /// Whether the module of a block has other calls, which an edit must not reach.
+    pub fn is_called_again(&self, address: &str) -> bool {
+        let module =
+            self.stack.places.get(address).and_then(|(call, _)| self.stack.calls.get(*call)).map(|it| it.module);
+        self.stack.calls.iter().filter(|call| Some(call.module) == module).nth(1).is_some()
     }
 
     /// `None` for a remote module.
@@ -81,16 +103,15 @@ impl<'a> Draft<'a> {
     }
 
     /// A new variable of the root, for a value that is not known. Gives its name.
-    pub fn ask(&mut self, subject: &str, description: String, is_secret: bool) -> String {
+    pub fn ask(&mut self, subject: &str, description: String) -> String {
         let words = subject.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let stem = Vec::from_iter(["blue"].into_iter().chain(words)).join("_").to_lowercase();
         let is_free = |name: &String| {
             !self.missing.contains_key(name) && self.stack.declaration(&format!("var.{name}")).is_none()
         };
         let name = crate::source::numbered(&stem, "_").find(is_free).unwrap_or_default();
-        let (plain, secrecy) =
-            (quoted(&description.replace('`', "")), if is_secret { "sensitive = true\n" } else { "" });
-        self.add_block(format!("variable \"{name}\" {{\ndescription = {plain}\ntype = string\n{secrecy}}}"));
+        let plain = quoted(&description.replace('`', ""));
+        self.add_block(format!("variable \"{name}\" {{\ndescription = {plain}\ntype = string\n}}"));
         self.missing.insert(name.clone(), Variable { name: name.clone(), description });
         name
     }
@@ -134,7 +155,11 @@ impl<'a> Draft<'a> {
                 syntax::remove(block, &[name]);
             }
         }
-        // A move must lead to something that is declared.
+    }
+
+    /// Drops the `moved` and `import` blocks of the root and of each edited module, which may lead to what was pruned.
+    pub fn drop_moves(&mut self) {
+        self.config(0);
         for (&call, config) in &self.edited {
             let moves =
                 config.declarations.iter().enumerate().filter(|(_, it)| matches!(it.kind, Kind::Moved | Kind::Import));
@@ -176,6 +201,7 @@ impl<'a> Draft<'a> {
             files: files.into_iter().collect(),
             missing: unset.chain(self.missing.into_values()).collect(),
             needs: self.needs,
+            obstacles: self.obstacles,
             setup: self.setup,
         }
     }

@@ -1,92 +1,121 @@
-//! Green's configuration, from its first apply to its last.
+//! Green's configuration in blue-green, from its first apply to its last.
 
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
 use super::switches::{self, Position};
-use super::{Root, backend, syntax};
-use crate::catalog::Role;
-use crate::config::{Expr, Kind};
-use crate::graph::block_address;
-use crate::migrate::Survey;
-use crate::migrate::inventory::Instance;
-use crate::migrate::stack::source;
-use crate::migrate::text::{code, quoted};
+use super::{Root, adoption, backend, syntax};
+use crate::config::Kind;
+use crate::migrate::Analysis;
+use crate::migrate::effects::Effect;
+use crate::migrate::moves::without_keys;
+use crate::migrate::plan::{Expected, Operation};
+use crate::migrate::transfer::{Target, Transfer};
 
-/// While both run. Green has what is shared in its state, and changes nothing of it but the switches.
-pub fn beside_blue(survey: &Survey<'_>, imports: bool, position: Position) -> Root {
-    let mut draft = start(survey);
-    let moved = survey.traffic.switches.iter().filter(|switch| switch.kind.is_ok()).map(|switch| switch.resource);
-    let moved = BTreeSet::from_iter(moved);
-    for at in survey.matching.shared() {
-        if !moved.contains(&at) {
-            draft.freeze(&survey.matching.green[at].address);
-        }
-        for (address, blue) in survey.matching.counterparts(at).into_iter().filter(|_| imports) {
-            import(&mut draft, &switches::import_address(survey, at, address), blue);
+/// How far blue-green has come while both sides run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// The first apply, which moves and imports what is shared.
+    Build,
+    /// The switches are as they were before the build.
+    Undone,
+    Shifting,
+    /// Green has all the traffic, and also what takes live work.
+    Shifted,
+}
+
+/// How green's copy of blue's state comes to have the shared instances where green wants them.
+pub fn transfer(analysis: &Analysis<'_>) -> Transfer {
+    let (pairing, mut transfer) = (&analysis.pairing, Transfer::default());
+    let target = Target { stack: analysis.green, inventory: pairing.green };
+    for at in pairing.shared().filter(|at| adoption::is_carried(analysis, *at)) {
+        pairing
+            .twin(at)
+            .into_iter()
+            .for_each(|twin| transfer.carry(twin, &switches::blue_address(analysis, at), target));
+    }
+    transfer
+}
+
+/// While both run. Green has what is shared in its state, and changes nothing of it but the weights of the switches.
+pub fn beside_blue(analysis: &Analysis<'_>, stage: Stage) -> Root {
+    let (mut draft, Analysis { pairing, traffic, schedule, .. }) = (start(analysis), analysis);
+    for (position, block) in pairing.green.blocks.iter().enumerate() {
+        let shared = block.instances.iter().filter(|at| pairing.is_shared(**at)).count();
+        if shared > 0 && traffic.kind_of(position).is_none_or(|kind| kind.is_err()) {
+            draft.freeze(&block.address, shared == block.instances.len());
         }
     }
-    switches::set(&mut draft, survey, position);
+    if matches!(stage, Stage::Build | Stage::Undone) {
+        draft.transfer(&transfer(analysis));
+    }
+    for at in pairing.shared().filter(|at| stage == Stage::Build && adoption::is_imported(analysis, *at)) {
+        adoption::import(&mut draft, pairing, at, &switches::blue_address(analysis, at));
+    }
+    let held = schedule.at_retirement.iter().chain(schedule.at_shift.iter().filter(|_| stage != Stage::Shifted));
+    let held = BTreeSet::from_iter(held.map(|block| pairing.green.block(*block).address.as_str()));
+    if !held.is_empty() {
+        draft.prune(&held);
+    }
+    switches::set(&mut draft, analysis, if stage == Stage::Undone { Position::Blue } else { Position::Weighted });
     draft.finish()
 }
 
 /// What stays when blue is gone.
-pub fn alone(survey: &Survey<'_>) -> Root {
-    let (mut draft, matching) = (start(survey), &survey.matching);
-    for (at, resource) in matching.shared().map(|at| (at, &matching.green[at])) {
-        if resource.role() == Some(Role::Data) {
-            protect(&mut draft, &resource.address);
-        }
-        // Another name would replace it.
-        if let Some(name) = resource.setting("name").filter(|_| !matching.has_same_names(at)) {
-            let name = name.replace('.', "[0].");
-            draft.lifecycle(&resource.address).into_iter().for_each(|it| syntax::extend(it, "ignore_changes", &name));
-        }
-    }
-    switches::set(&mut draft, survey, Position::Green);
+pub fn alone(analysis: &Analysis<'_>, effects: &[Effect]) -> Root {
+    let (mut draft, pairing) = (start(analysis), &analysis.pairing);
+    adoption::guard(&mut draft, analysis, effects, |at| pairing.is_shared(at));
+    switches::set(&mut draft, analysis, Position::Green);
     draft.finish()
 }
 
-/// Destroys green's own resources, and forgets the shared ones. What its providers read has to stay.
-pub fn undone(survey: &Survey<'_>) -> Root {
-    let (mut draft, green) = (start(survey), survey.matching.green);
+/// Destroys green's own instances, and forgets the shared ones. With it comes what its plan may do, and the shared
+/// instances that stay in the state because providers read them.
+pub fn undone(analysis: &Analysis<'_>) -> (Root, Vec<Expected>, Vec<String>) {
+    let (mut draft, pairing, green) = (start(analysis), &analysis.pairing, analysis.pairing.green);
     let staying = green.closure(green.configuring.iter().copied());
-    draft.prune(&green.indices().filter(|at| !staying.contains(at)).map(|at| green[at].address.as_str()).collect());
-    for at in survey.matching.shared() {
-        match staying.contains(&at) {
-            true => draft.freeze(&green[at].address),
-            false => draft.forget(&switches::import_address(survey, at, green[at].address.clone())),
+    let gone = green.blocks.iter().enumerate().filter(|(position, _)| !staying.contains(position));
+    draft.prune(&gone.map(|(_, block)| block.address.as_str()).collect());
+    draft.drop_moves();
+    draft.drop_blocks(|block| matches!(block.kind, Kind::Removed | Kind::Import));
+    staying.iter().for_each(|block| draft.freeze(&green.block(*block).address, true));
+
+    let own_blocks = BTreeSet::from_iter(pairing.own().map(|at| green.block_of(at).address.as_str()));
+    let (mut transfer, mut left) = (Transfer::default(), Vec::new());
+    for at in pairing.shared() {
+        // The build may have stopped before it moved anything.
+        let unmoved =
+            pairing.twin(at).filter(|twin| adoption::is_carried(analysis, at) && green.find(&twin.address).is_none());
+        if staying.contains(&green[at].block) {
+            transfer.moves.extend(unmoved.map(|twin| (twin.address.clone(), green[at].address.clone())));
+            transfer.expected.extend(unmoved.map(|_| Expected::optional(Operation::Move, &green[at].address)));
+            left.push(green[at].address.clone());
+            continue;
+        }
+        let moved = green[at].at(switches::blue_address(analysis, at));
+        for instance in [&moved].into_iter().chain(unmoved) {
+            match own_blocks.contains(without_keys(&instance.address).as_str()) {
+                true => transfer.forget(instance, None),
+                false => transfer.forget_block(&[instance], None),
+            }
         }
     }
-    draft.finish()
+    pairing
+        .own()
+        .filter(|at| analysis.schedule.is_built_first(&green[*at]))
+        .for_each(|at| transfer.retire(&green[at], None));
+    draft.transfer(&transfer);
+    (draft.finish(), transfer.expected.into_iter().map(Expected::perhaps).collect(), left)
 }
 
-pub fn import(draft: &mut Draft<'_>, address: &str, blue: &Instance) {
-    let is_secret = blue.info().is_some_and(|info| info.import_id() == "secret");
-    let id = blue.import_id().map(|id| quoted(&id)).unwrap_or_else(|| {
-        let name =
-            draft.ask(&format!("{} id", blue.address), format!("The import ID of {}.", code(&blue.address)), is_secret);
-        if is_secret { format!("nonsensitive(var.{name})") } else { format!("var.{name}") }
-    });
-    draft.add_block(format!("import {{\nto = {address}\nid = {id}\n}}"));
-}
-
-pub fn protect(draft: &mut Draft<'_>, address: &str) {
-    draft.lifecycle(address).into_iter().for_each(|lifecycle| syntax::set(lifecycle, "prevent_destroy", "true"));
-}
-
-fn start<'a>(survey: &Survey<'a>) -> Draft<'a> {
-    let (mut draft, matching) = (Draft::new(survey.green), &survey.matching);
-    backend::use_green_state(&mut draft, survey.blue, survey.options);
-    // Green's own import of something that blue has would give it two owners.
-    let of_blue = matching.green.indices().filter(|at| !matching.of_green(*at).blue.is_empty());
-    let of_blue = BTreeSet::from_iter(of_blue.map(|at| matching.green[at].address.as_str()));
-    let is_blue = |to: &Expr| block_address(&source(to)).or(to.dotted_name()).is_some_and(|it| of_blue.contains(&*it));
-    draft.drop_blocks(|block| block.kind == Kind::Import && block.body.value("to").is_some_and(is_blue));
-    for rename in &survey.renames {
-        let body = draft.body(&matching.green[rename.resource].address);
+fn start<'a>(analysis: &Analysis<'a>) -> Draft<'a> {
+    let (mut draft, green) = (Draft::new(analysis.green), analysis.pairing.green);
+    backend::use_green_state(&mut draft, analysis.blue, analysis.options);
+    adoption::drop_imports_of_blue(&mut draft, &analysis.pairing);
+    for (block, rename) in &analysis.names.renames {
+        let body = draft.body(&green.block(*block).address);
         body.into_iter().for_each(|body| syntax::set(body, rename.argument, &rename.expression));
     }
-    switches::relabel(&mut draft, survey);
+    switches::relabel(&mut draft, analysis);
     draft
 }

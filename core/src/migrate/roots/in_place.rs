@@ -3,64 +3,70 @@
 use std::collections::BTreeSet;
 
 use super::draft::Draft;
-use super::{Root, backend, green};
-use crate::catalog::Role;
-use crate::graph::{Key, block_address};
-use crate::migrate::Survey;
-use crate::migrate::inventory::{Instance, Origin, Resource};
-use crate::migrate::matching::Matching;
-use crate::migrate::text::code;
+use super::{Root, adoption, backend};
+use crate::config::Kind;
+use crate::migrate::Analysis;
+use crate::migrate::effects::Effect;
+use crate::migrate::pairing::Pairing;
+use crate::migrate::stack::source;
+use crate::migrate::transfer::{Target, Transfer};
+use crate::migrate::values::overlap;
+use crate::migrate::verdicts::Verdict;
 
-/// It goes on in blue's state if there is one, and otherwise imports into its own.
-pub fn root(survey: &Survey<'_>) -> Root {
-    let (mut draft, matching) = (Draft::new(survey.green), &survey.matching);
-    backend::use_blue_state(&mut draft, survey.blue, survey.options);
-    let is_still_declared =
-        |address: &str| block_address(address).is_some_and(|it| survey.green.declaration(&it).is_some());
-    for at in matching.green.indices() {
-        let resource = &matching.green[at];
-        if resource.role() == Some(Role::Data) && !matching.of_green(at).blue.is_empty() {
-            green::protect(&mut draft, &resource.address);
-        }
-        for (address, blue) in matching.counterparts(at) {
-            // Terraform refuses two moves from one address, so this one goes on where green's own end.
-            let from = survey.green.moves.follow(&blue.address);
-            if !is_moved(survey, resource, blue) {
-                green::import(&mut draft, &address, blue);
-            } else if !blue.keys.contains(&Key::Unknown) && from != address {
-                if block_address(&from).as_ref() != Some(&resource.address) && is_still_declared(&from) {
-                    draft
-                        .needs
-                        .push(format!("Rename {} in green: blue has another resource at that address.", code(&from)));
-                }
-                draft.add_block(format!("moved {{\nfrom = {from}\nto = {address}\n}}"));
+/// What only blue has, and is to go.
+pub fn retired(pairing: &Pairing<'_>) -> BTreeSet<usize> {
+    let predecessors = BTreeSet::from_iter(pairing.pairs.iter().filter_map(|pair| pair.predecessor));
+    pairing
+        .blue
+        .indices()
+        .filter(|at| pairing.of_blue(*at).verdict == Verdict::Retire && !predecessors.contains(at))
+        .collect()
+}
+
+/// Each object of blue's state goes on as green's, is destroyed, or is left running.
+pub fn transfer(analysis: &Analysis<'_>) -> Transfer {
+    let (pairing, blue, mut transfer) = (&analysis.pairing, analysis.pairing.blue, Transfer::default());
+    let (target, retired) = (Target { stack: analysis.green, inventory: pairing.green }, retired(pairing));
+    for block in blue.blocks.iter().filter(|_| analysis.blue.has_state()) {
+        let mut forgotten = Vec::new();
+        for at in block.instances.iter().copied() {
+            match pairing.of_blue(at).green.filter(|green| adoption::is_carried(analysis, *green)) {
+                Some(green) => transfer.carry(&blue[at], &pairing.green[green].address, target),
+                None if retired.contains(&at) => transfer.retire(&blue[at], Some(target)),
+                None => forgotten.push(&blue[at]),
             }
         }
+        match forgotten.len() == block.instances.len() {
+            true => transfer.forget_block(&forgotten, Some(target)),
+            false => forgotten.into_iter().for_each(|instance| transfer.forget(instance, Some(target))),
+        }
     }
-    for at in matching.blue.indices().filter(|at| survey.blue.has_state() && is_forgotten(matching, *at)) {
-        // Terraform moves first, and would destroy what is no longer at the address to be forgotten.
-        let (resource, moves) = (&matching.blue[at], &survey.green.moves);
-        let instances = resource.instances.iter().filter(|_| !resource.is_module()).map(|it| &it.address);
-        let addresses = instances.chain(resource.is_module().then_some(&resource.address));
-        BTreeSet::from_iter(addresses.map(|it| moves.follow_block(it))).iter().for_each(|block| draft.forget(block));
+    transfer
+}
+
+/// It goes on in blue's state if there is one, and otherwise imports into its own.
+pub fn root(analysis: &Analysis<'_>, effects: &[Effect], transfer: &Transfer) -> Root {
+    let (mut draft, pairing) = (Draft::new(analysis.green), &analysis.pairing);
+    backend::use_blue_state(&mut draft, analysis.blue, analysis.options);
+    adoption::drop_imports_of_blue(&mut draft, pairing);
+    adoption::guard(&mut draft, analysis, effects, |_| true);
+    for at in pairing.green.indices().filter(|at| adoption::is_imported(analysis, *at)) {
+        adoption::import(&mut draft, pairing, at, &pairing.green[at].address);
     }
-    if matches!(survey.blue, Origin::State(_)) && backend::is_remote(survey.green) {
-        draft.needs.push(
-            "This uses the state file that was given. If that is a copy, write blue's backend into the `green` folder."
-                .to_owned(),
-        );
-    }
+    // Green's own `removed` block may destroy what is to be left running.
+    let is_forgotten = |from: String| transfer.forgotten.iter().any(|block| overlap(block, &from));
+    draft.drop_blocks(|block| {
+        block.kind == Kind::Removed && block.body.value("from").map(source).is_some_and(is_forgotten)
+    });
+    draft.transfer(transfer);
     draft.finish()
 }
 
-/// Otherwise it is imported. Not every provider can move a resource to another name of its type.
-pub fn is_moved(survey: &Survey<'_>, green: &Resource, blue: &Instance) -> bool {
-    survey.blue.has_state() && (green.is_module() || green.type_name == blue.type_name)
-}
-
-/// It is kept without green, or green imports it as another type.
-pub fn is_forgotten(matching: &Matching<'_>, blue: usize) -> bool {
-    let entry = matching.of_blue(blue);
-    let changes_type = entry.green.iter().all(|at| matching.green[*at].type_name != matching.blue[blue].type_name);
-    changes_type && (!entry.green.is_empty() || !entry.verdict.retires_blue())
+/// The same configuration, with the backend that green declares.
+pub fn in_own_backend(analysis: &Analysis<'_>, effects: &[Effect]) -> Root {
+    let mut draft = Draft::new(analysis.green);
+    backend::use_green_state(&mut draft, analysis.blue, analysis.options);
+    adoption::drop_imports_of_blue(&mut draft, &analysis.pairing);
+    adoption::guard(&mut draft, analysis, effects, |_| true);
+    draft.finish()
 }

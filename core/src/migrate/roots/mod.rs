@@ -1,5 +1,6 @@
 //! The root modules that the phases apply: blue's and green's configuration, edited for each step.
 
+pub mod adoption;
 mod backend;
 pub mod blue;
 mod draft;
@@ -8,8 +9,8 @@ pub mod in_place;
 mod switches;
 mod syntax;
 
-pub use backend::local_state;
-pub use switches::{Position, WEIGHT, import_address, weight_file};
+pub use backend::{has_backend_of_its_own, local_state};
+pub use switches::{WEIGHT, blue_address, weight_file};
 
 use super::plan::Variable;
 use crate::source::Content;
@@ -21,6 +22,8 @@ pub struct Root {
     pub missing: Vec<Variable>,
     /// What else must be done before it can be applied.
     pub needs: Vec<String>,
+    /// Why it must not be applied at all.
+    pub obstacles: Vec<String>,
     /// What must be done once, in the first phase.
     pub setup: Option<String>,
 }

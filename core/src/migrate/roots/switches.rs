@@ -1,25 +1,20 @@
 //! Writes the switches, so that one variable moves the traffic.
 
-use std::collections::BTreeSet;
-
-use serde_json::{Value as Json, json};
-
 use super::draft::Draft;
 use super::syntax;
 use crate::config::{Address, Body, Expr, ExprKind, Mode};
+use crate::eval::{MappingKind, Value};
 use crate::graph::Key;
 use crate::hcl::write;
-use crate::migrate::Survey;
-use crate::migrate::inventory::{Instance, Resource};
+use crate::migrate::Analysis;
+use crate::migrate::inventory::Instance;
 use crate::migrate::names::value_at;
 use crate::migrate::stack::source;
 use crate::migrate::text::{code, literal, quoted};
-use crate::migrate::traffic::{self, Kind, Labels, Switch};
+use crate::migrate::traffic::{self, Kind, Labels, POD_LABELS, RECORD_TARGET, SELECTOR};
+use crate::migrate::values::{first_step, overlap};
 
 pub const WEIGHT: &str = "green_weight";
-
-/// What a record has of its target.
-const TARGET: [&str; 6] = ["alias", "records", "ttl", "health_check_id", "set_identifier", "weighted_routing_policy"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Position {
@@ -31,30 +26,36 @@ pub enum Position {
 
 struct Writer<'d, 'a> {
     draft: &'d mut Draft<'a>,
-    survey: &'d Survey<'a>,
-    resource: &'a Resource,
-    /// Blue's, in the order of green's.
-    twins: Vec<&'a Instance>,
+    analysis: &'d Analysis<'a>,
+    /// Of the block.
+    address: &'a str,
+    /// Green's instances, each with blue's.
+    pairs: Vec<(&'a Instance, &'a Instance)>,
     position: Position,
 }
 
-pub fn set<'a>(draft: &mut Draft<'a>, survey: &Survey<'a>, position: Position) {
-    let green = survey.matching.green;
-    for (Switch { resource: at, argument, .. }, kind) in survey.traffic.written() {
-        let twins =
-            (0..green[*at].instances.len()).filter_map(|instance| survey.matching.twin(*at, instance)).collect();
-        let mut writer = Writer { draft, survey, resource: &green[*at], twins, position };
+pub fn set<'a>(draft: &mut Draft<'a>, analysis: &Analysis<'a>, position: Position) {
+    let (pairing, green) = (&analysis.pairing, analysis.pairing.green);
+    for (switch, kind) in analysis.traffic.written() {
+        let block = green.block(switch.block);
+        let pairs = block.instances.iter().filter_map(|at| Some((&green[*at], pairing.twin(*at)?))).collect();
+        let mut writer = Writer { draft, analysis, address: &block.address, pairs, position };
+        if position != Position::Green {
+            let moving = if kind == Kind::Record { &RECORD_TARGET[..] } else { &[switch.argument] };
+            writer.freeze_all_but(
+                moving,
+                block.instances.iter().flat_map(|at| &pairing[*at].differences).map(|it| it.path.as_str()),
+            );
+        }
         match kind {
             Kind::Record => writer.record(),
             _ if position == Position::Green => None,
-            Kind::Listener => writer.listener(argument),
-            Kind::Selector => writer.selector(argument),
+            Kind::Listener => writer.listener(switch.argument),
+            Kind::Selector => writer.selector(switch.argument),
         };
     }
     if position == Position::Blue {
-        draft.prune(&BTreeSet::from_iter(
-            survey.traffic.of_kind(Kind::Record).map(|it| green[it.resource].address.as_str()),
-        ));
+        draft.prune(&analysis.traffic.of_kind(Kind::Record).map(|it| green.block(it.block).address.as_str()).collect());
     }
 }
 
@@ -67,62 +68,80 @@ pub fn weight_file(weight: u8) -> String {
     ))
 }
 
-/// A weighted record needs a block for each side, and blue's record is imported into the added one.
-pub fn import_address(survey: &Survey<'_>, resource: usize, address: String) -> String {
-    if !survey.traffic.of_kind(Kind::Record).any(|switch| switch.resource == resource) {
-        return address;
+/// Where green has blue's object while both run. A weighted record needs a block for each side, so one is added.
+pub fn blue_address(analysis: &Analysis<'_>, green: usize) -> String {
+    let (instance, block) = (&analysis.pairing.green[green], &analysis.pairing.green.block_of(green).address);
+    match analysis.traffic.kind_of(instance.block) {
+        Some(Ok(Kind::Record)) => {
+            format!("{}{}", blue_record(analysis, block), instance.address.strip_prefix(block).unwrap_or_default())
+        }
+        _ => instance.address.clone(),
     }
-    let block = &survey.matching.green[resource].address;
-    format!("{}{}", blue_record(survey, block), address.strip_prefix(block.as_str()).unwrap_or_default())
 }
 
-fn blue_record(survey: &Survey<'_>, block: &str) -> String {
+fn blue_record(analysis: &Analysis<'_>, block: &str) -> String {
     let mut names = std::iter::successors(Some(format!("{block}_blue")), |name| Some(format!("{name}_")));
-    names.find(|name| survey.green.declaration(name).is_none()).unwrap_or_default()
+    names.find(|name| analysis.green.declaration(name).is_none()).unwrap_or_default()
 }
 
 /// Gives green's pods labels that blue's selectors do not match, and green's selectors the same.
-pub fn relabel(draft: &mut Draft<'_>, survey: &Survey<'_>) {
-    let (matching, changed) = (&survey.matching, &survey.traffic.labels);
-    let workloads = Vec::from_iter(matching.own().map(|at| &matching.green[at]).filter(|it| it.has("pods")));
-    let pods = Vec::from_iter(workloads.iter().filter_map(|it| traffic::pod_labels(it)));
-    let mut edit = |resource: &Resource, paths: &[&str], labels: Option<Labels>| {
-        let own = labels.into_iter().flatten().filter(|label| changed.contains(label));
-        let new: serde_json::Map<_, _> =
-            own.map(|(key, value)| (key, json!(format!("{value}-{}", survey.options.suffix)))).collect();
+pub fn relabel(draft: &mut Draft<'_>, Analysis { pairing, traffic, options, .. }: &Analysis<'_>) {
+    let green = pairing.green;
+    let mut edit = |at: usize, paths: &[&str], labels: &Labels| {
+        let changed = labels.clone().into_iter().filter(|label| traffic.labels.contains(label));
+        let new = Labels::from_iter(changed.map(|(key, value)| (key, format!("{value}-{}", options.suffix))));
         for path in paths.iter().filter(|_| !new.is_empty()) {
-            let Some(body) = draft.body(&resource.address) else { continue };
+            let Some(body) = draft.body(&green.block_of(at).address) else { continue };
             let merged = value_at(body, path).map(|written| merged(written, &new));
             merged.into_iter().for_each(|merged| syntax::set(body, path, &merged));
         }
     };
-    for workload in workloads {
-        edit(workload, &["spec.template.metadata.labels", "spec.selector.match_labels"], traffic::pod_labels(workload));
-    }
-    for service in matching.green.resources.iter().filter(|it| it.setting("weights") == Some("selector")) {
-        let selector = service.instances.first().and_then(|it| traffic::labels(it, "spec.selector"));
-        edit(service, &["spec.selector"], selector.filter(|it| pods.iter().any(|pods| traffic::is_within(it, pods))));
+    let firsts = || {
+        green.blocks.iter().filter(|_| !traffic.labels.is_empty()).filter_map(|block| block.instances.first().copied())
+    };
+    let workloads = Vec::from_iter(firsts().filter_map(|at| Some((at, traffic::block_labels(pairing, at)?))));
+    workloads.iter().for_each(|(at, labels)| edit(*at, &[POD_LABELS, "spec.selector.match_labels"], labels));
+    for at in firsts().filter(|at| green[*at].setting("weights") == Some("selector")) {
+        let selector = traffic::labels(&green[at], SELECTOR)
+            .filter(|it| workloads.iter().any(|(_, pods)| traffic::selects(it, pods)));
+        selector.into_iter().for_each(|selector| edit(at, &[SELECTOR], &selector));
     }
 }
 
-fn merged(written: &Expr, new: &serde_json::Map<String, Json>) -> String {
+fn merged(written: &Expr, new: &Labels) -> String {
     let mut edited = written.clone();
     match &mut edited.kind {
         ExprKind::Object(entries) if new.keys().all(|key| written.entry(key).is_some()) => {
             for entry in entries {
                 let value = entry.key.as_text().and_then(|key| new.get(key));
-                value.into_iter().for_each(|value| entry.value = syntax::expression(&literal(value)));
+                value.into_iter().for_each(|value| entry.value = syntax::expression(&quoted(value)));
             }
             source(&edited)
         }
-        _ => format!("merge({}, {})", source(written), literal(&Json::Object(new.clone()))),
+        _ => {
+            let entries = new.iter().map(|(key, value)| (key.as_str().into(), Value::text(value)));
+            format!("merge({}, {})", source(written), literal(&Value::mapping(MappingKind::Object, entries)))
+        }
     }
 }
 
 impl Writer<'_, '_> {
+    /// `differing` are the paths at which green's arguments are not blue's.
+    fn freeze_all_but<'p>(&mut self, moving: &[&str], differing: impl Iterator<Item = &'p str>) {
+        let fixed =
+            Vec::from_iter(differing.filter(|path| !moving.iter().any(|it| overlap(path, it)) && *path != "tags_all"));
+        // An argument that reads green's own resources changes too, although its expression is the same.
+        let pairing = &self.analysis.pairing;
+        let read =
+            self.pairs.iter().flat_map(|(green, _)| green.inputs()).filter(|need| !pairing.is_shared(need.instance));
+        let read =
+            read.map(|need| first_step(&need.argument)).filter(|path| !moving.iter().any(|it| overlap(path, it)));
+        self.draft.ignore(self.address, fixed.into_iter().chain(read.collect::<Vec<_>>()));
+    }
+
     fn listener(&mut self, argument: &str) -> Option<()> {
-        let paths = [format!("{argument}.target_group_arn"), format!("{argument}.forward.target_group.arn")];
-        let blue = self.blue_value("target group's ARN", |it| paths.iter().find_map(|path| it.known(path)), "{}");
+        let paths = traffic::target_paths(argument);
+        let blue = self.blue_value("target group's ARN", |it| paths.iter().find_map(|path| only(it, path)), "{}");
         let weight = (self.position == Position::Weighted).then(|| self.weight());
         let mut actions = self.body()?.all_blocks_mut().filter(|block| block.keyword == argument);
         let (green, action) =
@@ -141,8 +160,8 @@ impl Writer<'_, '_> {
     }
 
     fn record(&mut self) -> Option<()> {
-        let blue_set = self.twins.first()?.text("set_identifier");
-        let suffix = &self.survey.options.suffix;
+        let blue_set = self.pairs.first()?.1.text("set_identifier");
+        let suffix = &self.analysis.options.suffix;
         let green_set = if blue_set.as_ref() == Some(suffix) { format!("{suffix}2") } else { suffix.clone() };
         let weighted = |body: &mut Body, set: &str, weight: &str| {
             syntax::remove(body, &["weighted_routing_policy"]);
@@ -154,7 +173,7 @@ impl Writer<'_, '_> {
             return Some(());
         }
 
-        let (address, mut blue) = (blue_record(self.survey, &self.resource.address), self.blue_record()?);
+        let (address, mut blue) = (blue_record(self.analysis, self.address), self.blue_record()?);
         let name = address.rsplit('.').next()?;
         if self.position == Position::Weighted {
             let weight = self.weight();
@@ -164,51 +183,64 @@ impl Writer<'_, '_> {
                 &format!("100 - {weight}"),
             );
             weighted(self.body()?, &green_set, &weight);
+            // The records of one set must have one TTL, and blue's may not change yet.
+            if let Some(ttl) =
+                blue.value("ttl").map(source).filter(|_| self.pairs.iter().all(|(green, _)| green.sets("ttl")))
+            {
+                syntax::set(self.body()?, "ttl", &ttl);
+            }
             // Route 53 takes a weighted record only once the simple one has become weighted.
             syntax::extend(self.body()?, "depends_on", &format!("aws_route53_record.{name}"));
         } else if let Some(set) = blue_set {
             weighted(&mut blue, &set, "100");
         }
-        self.draft.declare(&self.resource.address, Address::resource(Mode::Managed, "aws_route53_record", name), blue);
+        self.draft.declare(self.address, Address::resource(Mode::Managed, "aws_route53_record", name), blue);
         Some(())
     }
 
     /// Green's record with blue's target.
     fn blue_record(&mut self) -> Option<Body> {
-        let (mut body, first) = (self.body()?.clone(), *self.twins.first()?);
-        // The records of one set must have one TTL, which for an alias is a minute.
-        let shared_ttl =
-            (self.position == Position::Weighted).then(|| body.value("ttl").map_or("60".to_owned(), source));
-        syntax::remove(&mut body, &[TARGET.as_slice(), &["depends_on", "lifecycle", "provisioner"]].concat());
-        if first.attributes.contains_key("alias.name") {
-            let name = self.blue_value("alias name", |it| it.known("alias.name"), "{}");
-            let zone = self.blue_value("alias zone ID", |it| it.known("alias.zone_id"), "{}");
-            let checks = first.known("alias.evaluate_target_health").is_some_and(|it| *it == true);
+        let (mut body, first) = (self.body()?.clone(), self.pairs.first()?.1);
+        syntax::remove(&mut body, &[RECORD_TARGET.as_slice(), &["depends_on", "provisioner"]].concat());
+        if first.sets("alias.name") {
+            let name = self.blue_value("alias name", |it| only(it, "alias.name"), "{}");
+            let zone = self.blue_value("alias zone ID", |it| only(it, "alias.zone_id"), "{}");
+            let checks = first.text("alias.evaluate_target_health").is_some_and(|it| it == "true");
             syntax::append(
                 &mut body,
                 &format!("alias {{\nname = {name}\nzone_id = {zone}\nevaluate_target_health = {checks}\n}}"),
             );
         } else {
-            let own_ttl = || first.known("ttl").map_or("60".to_owned(), literal);
-            syntax::set(&mut body, "ttl", &shared_ttl.unwrap_or_else(own_ttl));
+            // Of a record that was made by hand, only the addresses are known.
+            let ttl = if first.sets("ttl") {
+                self.blue_value("TTL", |it| only(it, "ttl"), "{}")
+            } else {
+                self.body()?.value("ttl").map_or("60".to_owned(), source)
+            };
+            syntax::set(&mut body, "ttl", &ttl);
             syntax::set(
                 &mut body,
                 "records",
-                &self.blue_value("records, with commas between them", |it| it.known("records"), "split(\",\", {})"),
+                &self.blue_value(
+                    "records, with commas between them",
+                    |it| it.known("records").map(|_| Value::texts(it.texts("records"))),
+                    "split(\",\", {})",
+                ),
             );
         }
-        if first.attributes.contains_key("health_check_id") {
+        if first.sets("health_check_id") {
             syntax::set(
                 &mut body,
                 "health_check_id",
-                &self.blue_value("health check ID", |it| it.known("health_check_id"), "{}"),
+                &self.blue_value("health check ID", |it| only(it, "health_check_id"), "{}"),
             );
         }
         Some(body)
     }
 
     fn selector(&mut self, argument: &str) -> Option<()> {
-        let (blue, green) = (literal(self.twins.first()?.known(argument)?), source(value_at(self.body()?, argument)?));
+        let (blue, green) =
+            (literal(&only(self.pairs.first()?.1, argument)?), source(value_at(self.body()?, argument)?));
         let value = match self.position {
             Position::Weighted => format!("{} == 100 ? tomap({green}) : tomap({blue})", self.weight()),
             _ => blue,
@@ -218,14 +250,13 @@ impl Writer<'_, '_> {
     }
 
     /// An expression that gives each instance its twin's value. One that is not known is a variable, put into `form`.
-    fn blue_value(&mut self, what: &str, read: impl Fn(&Instance) -> Option<&Json>, form: &str) -> String {
+    fn blue_value(&mut self, what: &str, read: impl Fn(&Instance) -> Option<Value>, form: &str) -> String {
         let mut values = Vec::new();
-        for (green, blue) in self.resource.instances.iter().zip(&self.twins) {
-            let value = read(blue).map(literal).unwrap_or_else(|| {
+        for (green, blue) in &self.pairs {
+            let value = read(blue).as_ref().map(literal).unwrap_or_else(|| {
                 let subject = format!("{} {}", blue.address, what.split([',', '\'']).next().unwrap_or_default());
-                let name =
-                    self.draft.ask(&subject, format!("For {} as it is today: its {what}.", code(&blue.address)), false);
-                form.replace("{}", &self.draft.pass(&name, &self.resource.address))
+                let name = self.draft.ask(&subject, format!("For {} as it is today: its {what}.", code(&blue.address)));
+                form.replace("{}", &self.draft.pass(&name, self.address))
             });
             values.push((green.keys.last().cloned().unwrap_or(Key::None), value));
         }
@@ -245,10 +276,14 @@ impl Writer<'_, '_> {
     }
 
     fn weight(&mut self) -> String {
-        self.draft.pass(WEIGHT, &self.resource.address)
+        self.draft.pass(WEIGHT, self.address)
     }
 
     fn body(&mut self) -> Option<&mut Body> {
-        self.draft.body(&self.resource.address)
+        self.draft.body(self.address)
     }
+}
+
+fn only(instance: &Instance, path: &str) -> Option<Value> {
+    instance.known(path)?.pop().cloned()
 }

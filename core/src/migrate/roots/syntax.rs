@@ -50,6 +50,15 @@ pub fn extend(body: &mut Body, name: &str, element: &str) {
     }
 }
 
+/// An argument's path as `ignore_changes` takes it. Only Kubernetes' blocks are known to be lists, which have an index.
+pub fn reference(body: &Body, path: &str) -> String {
+    let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+    match body.blocks(name).next().filter(|_| matches!(name, "metadata" | "spec") && !rest.is_empty()) {
+        Some(inner) => format!("{name}[0].{}", reference(&inner.body, rest)),
+        None => name.to_owned(),
+    }
+}
+
 /// The nested block of this type, which is added if there is none.
 pub fn block<'a>(body: &'a mut Body, keyword: &str) -> Option<&'a mut Body> {
     if body.blocks(keyword).next().is_none() {

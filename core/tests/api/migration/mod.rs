@@ -29,6 +29,13 @@ impl Case {
         Self::with(&[("blue/main.tf", blue), ("green/main.tf", green)])
     }
 
+    /// As `--copy` plans it.
+    fn copy_of(stack: &str) -> Self {
+        let mut case = Self::of(stack, stack);
+        case.options.copies = true;
+        case
+    }
+
     fn with(files: &[(&str, &str)]) -> Self {
         let files = files.iter().map(|(name, text)| ((*name).to_owned(), (*text).to_owned())).collect();
         Self { files, options: Options::default() }

@@ -61,7 +61,7 @@ fn green_never_gets_blues_state() {
 fn greens_pods_get_labels_that_blues_selector_does_not_match() {
     let stack = include_str!("../../../../tests/migrations/kubernetes/main.tf");
     assert_has(
-        &Case::of(stack, stack).plan().text("shift-100/green"),
+        &Case::copy_of(stack).plan().text("shift-100/green"),
         &[
             "match_labels = { app = \"web-green\" }",
             "labels = merge(local.labels, { app = \"web-green\" })",
@@ -73,7 +73,7 @@ fn greens_pods_get_labels_that_blues_selector_does_not_match() {
 #[test]
 fn another_switch_is_named_and_its_phase_is_not_runnable() {
     let stack = include_str!("../../../../tests/migrations/google/main.tf");
-    let planned = Case::of(stack, stack).plan();
+    let planned = Case::copy_of(stack).plan();
     assert!(!planned.phase("shift-100").is_runnable);
     assert_has(&planned.phase("shift-100").steps[0].text, &["`routing_policy.wrr` of `google_dns_record_set.www`"]);
 }
@@ -93,7 +93,7 @@ fn in_place_moves_what_matches_and_forgets_what_is_kept() {
 #[test]
 fn users_text_stays_text_in_commands_and_markdown() {
     let bucket = "resource \"aws_s3_bucket\" \"a\" {\n for_each = toset([\"x`|<b>\"])\n bucket = \"a'$(id)\\n```\"\n}";
-    let runbook = Case::of(bucket, bucket).choosing("aws_s3_bucket.a", Verdict::Duplicate).plan().0.runbook();
+    let runbook = Case::copy_of(bucket).choosing("aws_s3_bucket.a", Verdict::Duplicate).plan().0.runbook();
     assert_has(
         &runbook,
         &["- delete `aws_s3_bucket.a[\"x\\u{60}|<b>\"]`", "````sh\naws s3 sync \"s3://a'\"'$(id)\n```' "],

@@ -16,7 +16,7 @@ resource "aws_lb_listener" "web" {
 }"#;
 
 fn copied(stack: &str) -> Planned {
-    Case::of(stack, stack).plan()
+    Case::copy_of(stack).plan()
 }
 
 fn deletions(planned: &Planned) -> Vec<&str> {
@@ -178,7 +178,7 @@ fn green_never_gets_blues_state_under_another_spelling() {
 fn only_the_name_of_a_fifo_queue_gets_its_ending() {
     let queues =
         "resource \"aws_sqs_queue\" \"a\" {\n for_each = toset([\"jobs\", \"orders.fifo\"])\n name = each.key\n}";
-    let planned = Case::of(queues, queues).choosing("aws_sqs_queue.a", Verdict::Duplicate).plan();
+    let planned = Case::copy_of(queues).choosing("aws_sqs_queue.a", Verdict::Duplicate).plan();
     let name = r#""${trimsuffix(each.key, ".fifo")}-green${endswith(each.key, ".fifo") ? ".fifo" : ""}""#;
     assert_has(&planned.text("build-green/green"), &[name]);
 }

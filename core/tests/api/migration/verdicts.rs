@@ -27,7 +27,7 @@ resource "aws_instance" "web" {
 
 #[test]
 fn data_is_shared_with_what_serves_it_and_compute_is_duplicated() {
-    let planned = Case::of(DATA, DATA).plan();
+    let planned = Case::copy_of(DATA).plan();
     let expected = "aws_security_group.db share, aws_db_instance.main share, aws_security_group.web duplicate, aws_instance.web duplicate";
     assert_eq!(planned.verdicts(), expected);
     assert_has(&planned.risks(), &["There is no way to switch traffic"]);
@@ -66,23 +66,23 @@ fn a_shared_store_keeps_blues_name_for_good() {
 #[test]
 fn an_unknown_type_blocks_retirement_until_it_has_a_verdict() {
     let stack = "resource \"acme_thing\" \"a\" {}";
-    let planned = Case::of(stack, stack).plan();
+    let planned = Case::copy_of(stack).plan();
     assert_eq!(planned.verdicts(), "acme_thing.a unknown");
     assert!(planned.phase("retire-compute").steps.is_empty() && planned.root("retire-compute/blue").is_empty());
-    let decided = Case::of(stack, stack).choosing("acme_thing.a", Verdict::Duplicate).plan();
+    let decided = Case::copy_of(stack).choosing("acme_thing.a", Verdict::Duplicate).plan();
     assert_eq!(decided.phase("retire-data").steps[0].text, "Back up `acme_thing.a`.");
 }
 
 #[test]
 fn a_range_collides_only_inside_a_shared_network() {
-    let inside = Case::of(NETWORK, NETWORK).choosing("aws_subnet.app", Verdict::Duplicate).plan();
+    let inside = Case::copy_of(NETWORK).choosing("aws_subnet.app", Verdict::Duplicate).plan();
     assert_has(
         &inside.risks(),
         &["Blocks the build `aws_subnet.app`: Its `cidr_block` `10.0.1.0/24` collides with `aws_subnet.app`"],
     );
     assert!(!inside.phase("build-green").is_runnable);
 
-    let apart = Case::of(NETWORK, NETWORK).choosing("aws_vpc.main", Verdict::Duplicate).plan();
+    let apart = Case::copy_of(NETWORK).choosing("aws_vpc.main", Verdict::Duplicate).plan();
     assert_eq!(apart.verdicts(), "aws_vpc.main duplicate, aws_subnet.app duplicate");
     assert!(!apart.risks().contains("Blocks"), "{}", apart.risks());
 }
@@ -96,7 +96,7 @@ fn proxmox_and_scaleway_are_known_without_a_schema() {
         }
         resource "scaleway_instance_ip" "a" {}
         resource "scaleway_instance_server" "a" { ip_id = scaleway_instance_ip.a.id }"#;
-    let planned = Case::of(stack, stack).plan();
+    let planned = Case::copy_of(stack).plan();
     assert_has(
         &planned.risks(),
         &["Its `vmid` `100` collides", "take it over silently", "It takes `scaleway_instance_ip.a`, which only one"],
@@ -114,7 +114,7 @@ fn a_new_name_keeps_its_ending_and_what_is_made_of_it_follows() {
           environment { variables = { QUEUE = "jobs.fifo" } }
         }
         resource "aws_cloudwatch_log_group" "a" { name = "/aws/lambda/${aws_lambda_function.a.function_name}" }"#;
-    let planned = Case::of(stack, stack).plan();
+    let planned = Case::copy_of(stack).plan();
     let names = Vec::from_iter(planned.0.plan.resources.iter().map(|it| it.new_name.as_deref()));
     assert_eq!(names, [Some("\"jobs-green.fifo\""), Some("\"work-green\""), None]);
     assert_has(&planned.risks(), &["Its `environment.variables` has `jobs.fifo` written out"]);
@@ -124,7 +124,7 @@ fn a_new_name_keeps_its_ending_and_what_is_made_of_it_follows() {
 fn a_password_that_an_import_cannot_read_blocks_the_build() {
     let stack = format!("{DATA}\noutput \"password\" {{ value = aws_db_instance.main.password }}");
     assert_has(
-        &Case::of(&stack, &stack).plan().risks(),
+        &Case::copy_of(&stack).plan().risks(),
         &["Blocks the build `aws_db_instance.main`: Green reads its `password`"],
     );
 }
@@ -132,12 +132,7 @@ fn a_password_that_an_import_cannot_read_blocks_the_build() {
 #[test]
 fn a_verdict_that_cannot_hold_is_refused() {
     let message = |address, verdict| {
-        Case::of(DATA, DATA)
-            .choosing(address, verdict)
-            .try_plan()
-            .err()
-            .map(|it| it.message + " " + &it.remedy)
-            .unwrap()
+        Case::copy_of(DATA).choosing(address, verdict).try_plan().err().map(|it| it.message + " " + &it.remedy).unwrap()
     };
     assert_has(
         &message("aws_instance.wbe", Verdict::Share),
@@ -160,7 +155,7 @@ fn a_verdict_file_of_version_1_is_read() {
 fn the_cost_counts_no_unpriced_resource_as_free() {
     let stack = format!("{DATA}\nresource \"aws_sqs_queue\" \"a\" {{}}");
     let cost = Case::of(&stack, &stack.replace("t3.small", "t3.large")).plan().0.plan.cost;
-    assert_eq!([cost.blue, cost.green, cost.overlap], [121.03, 166.59, 13.98]);
+    assert_eq!([cost.blue, cost.green.unwrap(), cost.overlap], [121.03, 166.59, 13.98]);
     assert_eq!(Vec::from_iter(cost.unpriced()), ["aws_sqs_queue.a"]);
 }
 
@@ -172,6 +167,6 @@ fn an_estimate_takes_the_place_of_the_table() {
     let mut case = Case::with(&[("blue/main.tf", DATA), ("green/main.tf", DATA), ("cost.json", estimate)]);
     (case.options.estimates[1], case.options.days) = (Some("cost.json".to_owned()), 10);
     let cost = case.plan().0.plan.cost;
-    assert_eq!((&*cost.currency, [cost.blue, cost.green, cost.overlap]), ("EUR", [10.0, 73.0, 24.0]));
+    assert_eq!((&*cost.currency, [cost.blue, cost.green.unwrap(), cost.overlap]), ("EUR", [10.0, 73.0, 24.0]));
     assert_eq!(Vec::from_iter(cost.unpriced()), ["aws_db_instance.main"]);
 }

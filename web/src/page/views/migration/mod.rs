@@ -1,5 +1,6 @@
 //! The migration's view: its settings, a timeline of phases, the picture at one of them, and a panel.
 
+mod changes;
 mod phase;
 mod settings;
 mod tables;
@@ -26,6 +27,7 @@ pub struct Props {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
+    Changes,
     Phase,
     Verdicts,
     Risks,
@@ -33,7 +35,8 @@ enum Panel {
     Advice,
 }
 
-const PANELS: [(&str, Panel); 5] = [
+const PANELS: [(&str, Panel); 6] = [
+    ("What changes", Panel::Changes),
     ("Phase", Panel::Phase),
     ("Verdicts", Panel::Verdicts),
     ("Risks", Panel::Risks),
@@ -43,7 +46,7 @@ const PANELS: [(&str, Panel); 5] = [
 
 #[component]
 pub fn MigrationPane(props: &Props) -> Html {
-    let (panel, chosen, position) = (use_state_eq(|| Panel::Phase), use_state_eq(|| None), use_state_eq(|| 0));
+    let (panel, chosen, position) = (use_state_eq(|| Panel::Changes), use_state_eq(|| None), use_state_eq(|| 0));
     let planned = props.proposed.planned.as_deref();
     let strategy = chosen.or(planned.map(|it| it.plan.recommended)).unwrap_or(Strategy::BlueGreen);
     let on_strategy = {
@@ -80,6 +83,7 @@ pub fn MigrationPane(props: &Props) -> Html {
                     {panel_bar("Plan", &PANELS, &panel)}
                     <div class="answers plan" role="tabpanel" aria-label="Plan" tabindex="0">
                         {match *panel {
+                            Panel::Changes => changes::view(&planned.plan),
                             Panel::Phase => phase::view(props, planned, phase),
                             Panel::Verdicts => tables::verdicts(props, &planned.plan),
                             Panel::Risks => tables::risks(&planned.plan),

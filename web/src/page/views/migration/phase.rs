@@ -40,7 +40,7 @@ fn step(planned: &Planned, step: &Step) -> Html {
         return html! { <p><strong>{"By hand: "}</strong>{sentence(&step.text)}</p> };
     };
     let verified = planned.verified.as_ref().and_then(|(file, runs)| Some((file, runs.get(step.run.as_ref()?)?)));
-    let expected = |it: &Expected| html! { <><span class={it.operation.name()}>{it.words()}</span>{" "}<code>{&it.address}</code></> };
+    let expected = |it: &Expected| html! { <><span class={it.operation.name()}>{it.words()}</span>{" "}<code>{&it.address}</code>{attributes(it)}</> };
     html! {
         <section class="step">
             <div class="heading"><p>{sentence(&step.text)}</p><CopyButton subject="the commands" text={Some(Rc::from(command.as_str()))} /></div>
@@ -56,4 +56,9 @@ fn step(planned: &Planned, step: &Step) -> Html {
             }
         </section>
     }
+}
+
+fn attributes(expected: &Expected) -> Html {
+    let names = expected.attributes.as_deref().unwrap_or_default();
+    html! { if !names.is_empty() { {": "}<code>{names.join(", ")}</code> } }
 }

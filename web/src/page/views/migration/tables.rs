@@ -1,6 +1,6 @@
 //! The verdicts, the risks, the cost and the recommendation.
 
-use twinform_core::migrate::{Cost, CostLine, Decision, Plan, Verdict};
+use twinform_core::migrate::{Cost, CostLine, Decision, Plan, Risk, Verdict};
 use yew::prelude::*;
 
 use super::{Props, sentence, sentences};
@@ -12,7 +12,13 @@ pub fn verdicts(props: &Props, plan: &Plan) -> Html {
         let choices =
             open.into_iter().chain(it.choices.iter().copied()).map(|verdict| (verdict, verdict.name().to_owned()));
         let on_choose = props.proposer(move |proposal, verdict| _ = proposal.verdicts.insert(address.clone(), verdict));
-        let blue = Vec::from_iter(it.blue.iter().filter(|blue| **blue != it.address).map(String::as_str)).join(", ");
+        let blue = Vec::from_iter(
+            it.blue
+                .iter()
+                .filter(|blue| !it.green.contains(blue) && !it.address.starts_with(*blue))
+                .map(String::as_str),
+        )
+        .join(", ");
         html! {
             <tr key={format!("{} {}", it.address, it.green.len())}>
                 <th scope="row"><code>{&it.address}</code>if !blue.is_empty() { <p class="note">{"in blue: "}<code>{blue}</code></p> }</th>
@@ -34,7 +40,7 @@ pub fn risks(plan: &Plan) -> Html {
     };
     html! {
         <>
-            {for ["Blocks the build", "Blocks retirement"].map(|title| sentences(title, of(Some(title))))}
+            {for Risk::BLOCKING.map(|title| sentences(title, of(Some(title))))}
             {sentences("Mind", of(None))}
             {sentences("Traffic switches", plan.switches.iter().map(|it| it.sentence()))}
             if plan.risks.is_empty() {

@@ -1,0 +1,162 @@
+//! What differs between blue and green, as the runbook and the page show it.
+
+use serde::{Deserialize, Serialize};
+
+use super::comparison::Difference;
+use super::effects::{Effect, Replacement};
+use super::inventory::Instance;
+use super::pairing::{Pair, Pairing};
+use super::text::{code, listed, literal};
+use super::values::{is_unset, overlap};
+use super::verdicts::Verdict;
+use crate::config::secrets;
+use crate::eval::{Operator, Value};
+
+/// A longer value is not shown.
+const MOST_SHOWN: usize = 160;
+
+/// Providers take any text in these, and users put secrets there.
+const FREE_TEXT: [&str; 10] = [
+    "value",
+    "values",
+    "data",
+    "content",
+    "user_data",
+    "custom_data",
+    "script",
+    "variables",
+    "app_settings",
+    "connection_string",
+];
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Change {
+    /// Of an instance: green's, or else blue's.
+    pub address: String,
+    /// Blue's, if it is another.
+    pub previous_address: Option<String>,
+    pub kind: ChangeKind,
+    /// If green's arguments were applied to what runs.
+    pub replacement: Replacement,
+    pub summary: String,
+    pub arguments: Vec<ArgumentChange>,
+}
+
+/// In the order in which they are shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    Changed,
+    Removed,
+    Added,
+    /// Only its address or its type is another.
+    Moved,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ArgumentChange {
+    pub path: String,
+    /// As HCL, or words in parentheses.
+    pub old: String,
+    pub new: String,
+    pub forces_replacement: bool,
+}
+
+pub fn find(pairing: &Pairing<'_>, effects: &[Effect]) -> Vec<Change> {
+    let none = Effect::default();
+    let changes = pairing
+        .pairs
+        .iter()
+        .enumerate()
+        .filter_map(|(at, pair)| of_pair(pairing, pair, effects.get(at).unwrap_or(&none)));
+    let mut changes = Vec::from_iter(changes);
+    changes.sort_by_key(|change| (change.kind, std::cmp::Reverse(change.replacement)));
+    changes
+}
+
+fn of_pair(pairing: &Pairing<'_>, pair: &Pair, effect: &Effect) -> Option<Change> {
+    let (instance, old) = (pairing.instance(pair), pair.blue.or(pair.predecessor).map(|at| &pairing.blue[at]));
+    let previous_address = old.map(|old| old.address.clone()).filter(|old| *old != instance.address);
+    // A state or a template cannot be compared in every argument, so there only what surely differs is shown.
+    let shown = pair.differences.iter().filter(|it| it.is_certain || old.is_some_and(|old| old.arguments.is_some()));
+    let arguments = Vec::from_iter(shown.filter_map(|it| Some(argument(it, [old?, instance], effect))));
+    let origin = previous_address.as_ref().map(|old| format!("Blue has it as {}. ", code(old))).unwrap_or_default();
+    let (kind, summary) = match (pair.green, old, pair.verdict) {
+        (None, _, Verdict::Share) => return None,
+        (None, _, Verdict::Retire) => (ChangeKind::Removed, "Only blue has it. It is destroyed.".to_owned()),
+        (None, ..) => (ChangeKind::Removed, "Only blue has it. It is left running.".to_owned()),
+        (_, None, Verdict::Share) => (ChangeKind::Added, "Only green has it. Green imports it.".to_owned()),
+        (_, None, _) => (ChangeKind::Added, "Only green has it. It is created.".to_owned()),
+        _ if effect.is_ignored => (
+            ChangeKind::Changed,
+            format!("{origin}It would be replaced. You chose `share`, so {} stays as it is.", listed(&effect.forcing)),
+        ),
+        _ if !arguments.is_empty() || !effect.causes.is_empty() => {
+            let causes = effect.causes.iter().map(|at| &pairing.green[*at].address);
+            let cause =
+                (!effect.causes.is_empty()).then(|| format!(" It uses {}, which gets a new ID.", listed(causes)));
+            (ChangeKind::Changed, format!("{origin}{}{}", effect.replacement.sentence(), cause.unwrap_or_default()))
+        }
+        _ if previous_address.is_some() => {
+            let open = if pair.blue.is_some() {
+                effect.attributes()
+            } else {
+                instance.argument_names().map(str::to_owned).collect()
+            };
+            let rest = match open.is_empty() {
+                true => "What runs stays as it is.".to_owned(),
+                false => format!("It is not known whether {} would change.", listed(open)),
+            };
+            (ChangeKind::Moved, origin + &rest)
+        }
+        _ => return None,
+    };
+    let replacement = if kind == ChangeKind::Changed { effect.replacement } else { Replacement::No };
+    Some(Change { address: instance.address.clone(), previous_address, kind, replacement, summary, arguments })
+}
+
+fn argument(difference: &Difference, sides: [&Instance; 2], effect: &Effect) -> ArgumentChange {
+    let Difference { path, old, new, .. } = difference;
+    let is_secret =
+        sides.iter().any(|side| side.is_secret(path)) || [old, new].iter().any(|it| may_be_secret(path, it, sides));
+    let [old, mut new] = [old, new].map(|value| match value {
+        _ if is_unset(value) => "(not set)".to_owned(),
+        _ if is_secret => "(sensitive)".to_owned(),
+        _ => (value.weight() <= MOST_SHOWN)
+            .then(|| literal(value))
+            .filter(|it| it.len() <= MOST_SHOWN)
+            .unwrap_or_else(|| "(a long value)".to_owned()),
+    });
+    // The same words can stand for another file, another data source or another instance.
+    if old == new && !is_secret && difference.is_certain {
+        new += " (changed)";
+    }
+    ArgumentChange { path: path.clone(), old, new, forces_replacement: effect.forcing.contains(path) }
+}
+
+/// Only text can be one. A needless yes does little harm.
+fn may_be_secret(path: &str, value: &Value, sides: [&Instance; 2]) -> bool {
+    match value.identity() {
+        Value::Text(text) => {
+            let mut near = sides.iter().flat_map(|side| &side.arguments).flat_map(|it| it.near_secret.iter());
+            path.split('.').any(|name| {
+                secrets::names_secret(name)
+                    || FREE_TEXT.iter().any(|it| {
+                        name == *it || name.ends_with(&format!("_{it}")) || name.starts_with(&format!("{it}_"))
+                    })
+            }) || near.any(|secret| overlap(path, secret))
+                || secrets::names_secret(text)
+                || secrets::is_literal_secret("", text)
+                || text.contains("://") && text.contains('@')
+        }
+        Value::Sequence(_, items) => items.content.iter().any(|item| may_be_secret(path, item, sides)),
+        Value::Mapping(_, entries) => {
+            entries.content.iter().any(|(name, it)| may_be_secret(&format!("{path}.{name}"), it, sides))
+        }
+        Value::Pending(term) => match term.content.operands.as_slice() {
+            [whole, _] if term.content.operator == Operator::Step => may_be_secret(path, whole, sides),
+            operands => operands.iter().any(|operand| may_be_secret(path, operand, sides)),
+        },
+        _ => false,
+    }
+}

@@ -1,0 +1,79 @@
+//! What CloudFormation says that a stack holds.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value as Json;
+
+use super::{parse, text_at};
+use crate::source::{Diagnostic, Workspace, path};
+
+/// `describe-stack-resources` gives no more than this, and does not say that it has left any out.
+const MOST_DESCRIBED: usize = 100;
+
+pub struct Listing {
+    /// By logical ID.
+    pub resources: BTreeMap<String, Listed>,
+    /// False if the stack may have more resources.
+    pub is_whole: bool,
+    /// The stack's ARN. `list-stack-resources` gives neither this nor the name.
+    pub stack_id: Option<String>,
+    stack_name: Option<String>,
+}
+
+pub struct Listed {
+    pub physical_id: Option<String>,
+    pub cloudformation_type: Option<String>,
+    pub status: Option<String>,
+}
+
+impl Listing {
+    pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
+        let remedy = "Give the output of \"aws cloudformation describe-stack-resources\", as JSON.";
+        let error = |fault: &str| Diagnostic::error(None, format!("{} {fault}.", path::file_name(file)), remedy);
+        let document = parse(workspace, file, remedy)?;
+        let described = document.get("StackResources").and_then(Json::as_array);
+        let rows = described
+            .or_else(|| document.get("StackResourceSummaries")?.as_array())
+            .ok_or_else(|| error("lists no resources of a stack"))?;
+        let text = |row: &Json, key: &str| Some(text_at(row, key).to_owned()).filter(|text| !text.is_empty());
+        let of_stack = |key: &str| rows.iter().chain([&document]).find_map(|row| text(row, key));
+        let (stack_id, stack_name) = (of_stack("StackId"), of_stack("StackName"));
+        if rows.iter().filter_map(|row| text(row, "StackId")).any(|id| Some(&id) != stack_id.as_ref()) {
+            return Err(error("lists the resources of several stacks"));
+        }
+        let resource = |row: &Json| {
+            let logical_id = text(row, "LogicalResourceId").ok_or_else(|| error("has a row with no logical ID"))?;
+            let [physical_id, cloudformation_type, status] =
+                ["PhysicalResourceId", "ResourceType", "ResourceStatus"].map(|key| text(row, key));
+            Ok((logical_id, Listed { physical_id, cloudformation_type, status }))
+        };
+        Ok(Self {
+            resources: rows.iter().map(resource).collect::<Result<_, Diagnostic>>()?,
+            is_whole: text(&document, "NextToken").is_none() && described.map(Vec::len) != Some(MOST_DESCRIBED),
+            stack_id,
+            stack_name,
+        })
+    }
+
+    pub fn partition(&self) -> Option<&str> {
+        self.arn_field(1)
+    }
+
+    pub fn region(&self) -> Option<&str> {
+        self.arn_field(3)
+    }
+
+    pub fn account(&self) -> Option<&str> {
+        self.arn_field(4)
+    }
+
+    pub fn stack_name(&self) -> Option<&str> {
+        self.stack_name.as_deref().or_else(|| self.arn_field(5)?.split('/').nth(1))
+    }
+
+    /// The form is `arn:PARTITION:cloudformation:REGION:ACCOUNT:stack/NAME/UUID`.
+    fn arn_field(&self, position: usize) -> Option<&str> {
+        let arn = self.stack_id.as_deref().filter(|id| id.starts_with("arn:"))?;
+        arn.split(':').nth(position).filter(|field| !field.is_empty())
+    }
+}

@@ -1,0 +1,120 @@
+//! Finds the arguments in which an instance of green differs from the one that runs.
+
+mod digest;
+mod recorded;
+
+use std::collections::BTreeSet;
+
+pub use digest::{Side, hash};
+
+use super::inventory::{Instance, Inventory};
+use super::values::{first_step, is_unset, is_within, values_at};
+use crate::eval::{Operator, SequenceKind, Value, from_json};
+
+/// Providers change these without touching what runs.
+const LABELS: [&str; 5] = ["tags", "tags_all", "labels", "description", "timeouts"];
+
+#[derive(Clone)]
+pub struct Difference {
+    pub path: String,
+    pub old: Value,
+    pub new: Value,
+    /// Otherwise one of the values is not known, and they may be equal.
+    pub is_certain: bool,
+}
+
+pub struct Comparison<'a> {
+    pub blue: Side<'a>,
+    pub green: Side<'a>,
+}
+
+impl Difference {
+    /// Whether it is known to change what the resource does.
+    pub fn is_material(&self) -> bool {
+        self.is_certain && !LABELS.contains(&first_step(&self.path))
+    }
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(blue: &'a Inventory, green: &'a Inventory, twins: &'a [Option<usize>]) -> Self {
+        Self { blue: Side::blue(blue), green: Side::green(green, twins) }
+    }
+
+    /// It leaves out what green's `ignore_changes` names.
+    pub fn differences(&self, blue: usize, green: usize) -> Vec<Difference> {
+        let (old, new, mut found) = (&self.blue.inventory[blue], &self.green.inventory[green], Vec::new());
+        let Some(wanted) = &new.arguments else { return found };
+        match (&old.arguments, old.object()) {
+            (Some(present), _) => {
+                self.compare("", &present.values, &wanted.values, &mut found);
+                if wanted.fields.as_ref().is_some_and(|it| it.get("tags_all").or(it.get("terraform_labels")).is_some())
+                {
+                    self.compare("tags_all", &old.default_tags, &new.default_tags, &mut found);
+                }
+                found.retain(|difference| !self.runs_already(old, difference));
+            }
+            (None, Some(object)) => self.compare_with_recorded(&object.values, &wanted.values, &mut found),
+            // A state does not record the inputs of a module.
+            (None, None) => {}
+        }
+        let ignored = &self.green.inventory.block_of(green).ignored;
+        found.retain(|it| !ignored.iter().any(|path| path.is_empty() || is_within(&it.path, path)));
+        found
+    }
+
+    fn compare(&self, path: &str, old: &Value, new: &Value, found: &mut Vec<Difference>) {
+        let digests = self.blue.digest(old).zip(self.green.digest(new));
+        if digests.is_some_and(|(old, new)| old == new) {
+            return;
+        }
+        let count = found.len();
+        match (old, new) {
+            _ if let Some((old, new)) = decoded(old).zip(decoded(new)) => self.compare(path, &old, &new, found),
+            (Value::Sequence(kind, old), Value::Sequence(_, new))
+                if old.content.len() == new.content.len()
+                    && (*kind != SequenceKind::Set || old.content.len() == 1)
+                    && old.content.iter().chain(&new.content).all(|item| item.entries().is_ok()) =>
+            {
+                old.content.iter().zip(&new.content).for_each(|(old, new)| self.compare(path, old, new, found));
+            }
+            _ if [old, new].iter().all(|it| it.entries().is_ok() || is_unset(it)) => {
+                for name in
+                    BTreeSet::from_iter([old, new].into_iter().flat_map(Value::entries).flat_map(|it| it.keys()))
+                {
+                    let [old, new] =
+                        [old, new].map(|it| it.entries().ok().and_then(|it| it.get(name)).unwrap_or(&Value::Null));
+                    self.compare(&joined(path, name), old, new, found);
+                }
+            }
+            _ => {}
+        }
+        if found.len() == count && !path.is_empty() {
+            found.push(Difference {
+                path: path.to_owned(),
+                old: old.clone(),
+                new: new.clone(),
+                is_certain: digests.is_some(),
+            });
+        }
+    }
+
+    /// Green may say in other words what the state records: a reference for a written ID, or a default spelled out.
+    fn runs_already(&self, blue: &Instance, difference: &Difference) -> bool {
+        let recorded = blue.object().map(|object| values_at(&object.values, &difference.path)).unwrap_or_default();
+        let new = self.resolved(&difference.new);
+        matches!(recorded.as_slice(), [only] if !new.is_collection() && new.to_text().is_ok() && only.to_text() == new.to_text())
+    }
+}
+
+/// What a JSON text holds, so that the one member that changes can be named.
+fn decoded(value: &Value) -> Option<Value> {
+    match (value, value.term()) {
+        (Value::Text(text), _) if text.starts_with(['{', '[']) => Some(from_json(&serde_json::from_str(text).ok()?)),
+        (_, Some(term)) if term.operator == Operator::Call("jsonencode".into()) => term.operands.first().cloned(),
+        _ => None,
+    }
+}
+
+fn joined(path: &str, name: &str) -> String {
+    if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
+}

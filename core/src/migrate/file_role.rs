@@ -1,0 +1,46 @@
+//! Tells the files that a migration can read apart.
+
+use serde::{Deserialize, Serialize};
+
+use super::cost;
+use crate::graph;
+use crate::input::is_configuration_file;
+use crate::source::{Workspace, decode, limits, path};
+
+/// What a file that is no configuration can be to a migration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FileRole {
+    State,
+    Plan,
+    Template,
+    StackResources,
+    Estimate,
+    Prices,
+    Verdicts,
+}
+
+/// A guess, which the file's reader then confirms or refuses.
+pub fn role_of_file(file: &str, bytes: &[u8]) -> Option<FileRole> {
+    let name = path::file_name(file).to_lowercase();
+    let is_data = [".json", ".yaml", ".yml", ".template", ".csv"].iter().any(|ending| name.ends_with(ending));
+    let is_record = graph::is_record(&name, bytes);
+    let text = (is_data || is_record).then(|| decode(bytes).unwrap_or_default())?;
+    Some(match text {
+        _ if is_record && text.contains("\"planned_values\"") => FileRole::Plan,
+        _ if is_record => FileRole::State,
+        _ if is_configuration_file(&name) => return None,
+        _ if text.contains("\"PhysicalResourceId\"") => FileRole::StackResources,
+        _ if text.contains("Resources") && text.contains("AWS::") => FileRole::Template,
+        _ if text.contains("\"projects\"") && text.contains("\"totalMonthlyCost\"") => FileRole::Estimate,
+        _ if cost::is_price_table(&text) => FileRole::Prices,
+        _ if text.contains("\"verdicts\"") && text.contains("\"version\"") => FileRole::Verdicts,
+        _ => return None,
+    })
+}
+
+/// Whether blue at this path is a [`super::Blue::File`]. Any YAML is, so that the planner says what is wrong with it.
+pub fn is_inventory(workspace: &dyn Workspace, file: &str) -> bool {
+    let role = workspace.read(file, limits::RECORD_BYTES).ok().and_then(|bytes| role_of_file(file, &bytes));
+    matches!(role, Some(FileRole::State | FileRole::Plan | FileRole::Template))
+        || [".yaml", ".yml"].iter().any(|ending| file.to_lowercase().ends_with(ending))
+}

@@ -1,0 +1,187 @@
+//! Finds which instances each instance reads, and in which argument.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use super::{Instance, Inventory};
+use crate::eval::{Operator, Value};
+use crate::graph::Key;
+use crate::migrate::values::{is_within, values_at, walk};
+use crate::source::{Diagnostic, limits};
+
+/// They stay as they are until the resource is replaced.
+const STABLE_ATTRIBUTES: [&str; 8] = ["id", "arn", "name", "self_link", "zone_id", "url", "email", "metadata"];
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Need {
+    pub instance: usize,
+    /// It is empty where it is not known.
+    pub argument: Rc<str>,
+    pub reading: Reading,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reading {
+    /// The block refers to it, but neither its name nor anything that an apply decides reaches the argument.
+    Order,
+    Name,
+    /// An attribute that only a replacement changes.
+    Stable,
+    /// An attribute that an update may change, or anything through a data source.
+    Computed,
+}
+
+impl Need {
+    pub fn is_read(&self) -> bool {
+        self.reading != Reading::Order
+    }
+}
+
+struct Linker<'a> {
+    inventory: &'a Inventory,
+    by_id: BTreeMap<Rc<str>, usize>,
+    /// By the block too, since types may have equal names.
+    by_name: BTreeMap<(usize, String), usize>,
+    by_keys: BTreeMap<(usize, &'a [Key]), usize>,
+}
+
+/// What one argument is made of.
+#[derive(Default)]
+struct Content {
+    references: Vec<(usize, Reading)>,
+    texts: Vec<Rc<str>>,
+    data_sources: BTreeSet<Rc<str>>,
+}
+
+impl Inventory {
+    pub(super) fn link(&mut self) -> Result<(), Diagnostic> {
+        let (linker, mut room) = (Linker::new(self), limits::GRAPH_EDGES);
+        let mut all = Vec::new();
+        for at in self.indices() {
+            let (needs, work) = linker.needs(at);
+            room = room.checked_sub(work).ok_or_else(too_many_dependencies)?;
+            all.push(needs);
+        }
+        self.instances.iter_mut().zip(all).for_each(|(instance, needs)| instance.needs = needs);
+        Ok(())
+    }
+}
+
+pub fn too_many_dependencies() -> Diagnostic {
+    let message = format!("The resources have more than {} dependencies.", limits::GRAPH_EDGES);
+    Diagnostic::error(None, message, "Migrate a part of the stack at a time.")
+}
+
+impl<'a> Linker<'a> {
+    fn new(inventory: &'a Inventory) -> Self {
+        let (mut by_id, mut by_name, mut by_keys) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+        for (at, instance) in inventory.instances.iter().enumerate() {
+            by_name.extend(instance.name().map(|name| ((instance.block, name), at)));
+            by_keys.insert((instance.block, instance.keys.as_slice()), at);
+            // A part often has the ID of its owner.
+            for object in instance
+                .objects
+                .iter()
+                .filter(|_| !instance.has("owner") || instance.has("switch") || instance.has("range"))
+            {
+                let ids = ["id", "arn"].into_iter().flat_map(|path| values_at(&object.values, path));
+                let name = instance.name();
+                by_id.extend(
+                    ids.filter_map(|id| id.to_text().ok())
+                        .filter(|id| Some(&**id) != name.as_deref())
+                        .map(|id| (id, at)),
+                );
+            }
+        }
+        Self { inventory, by_id, by_name, by_keys }
+    }
+
+    /// With the number of steps that it took.
+    fn needs(&self, at: usize) -> (Vec<Need>, usize) {
+        let (instance, mut contents) = (&self.inventory[at], Vec::<(Rc<str>, Content)>::new());
+        let recorded = instance.objects.iter().map(|it| &it.values).filter(|_| instance.arguments.is_none());
+        for whole in instance.arguments.iter().map(|it| &it.values).chain(recorded) {
+            walk(whole, &mut String::new(), &mut |path, value| {
+                let mut content = Content::default();
+                self.read(value, Reading::Stable, &mut content);
+                contents.extend(
+                    (!content.references.is_empty() || !content.texts.is_empty()).then(|| (path.into(), content)),
+                );
+            });
+        }
+        let mut needs = BTreeSet::new();
+        for (path, content) in &contents {
+            let by_id = content.texts.iter().filter_map(|text| Some((*self.by_id.get(text)?, Reading::Stable)));
+            let found = content.references.iter().copied().chain(by_id);
+            needs.extend(found.map(|(instance, reading)| Need { instance, argument: Rc::clone(path), reading }));
+        }
+        let block = self.inventory.block_of(at);
+        for (needed, argument) in &block.needs {
+            let beside = self.beside(instance, *needed);
+            needs.extend(beside.map(|instance| Need {
+                instance,
+                argument: Rc::clone(argument),
+                reading: Reading::Order,
+            }));
+            let is_general = matches!(&**argument, "" | "for_each");
+            for (path, content) in contents.iter().filter(|(path, _)| is_general || is_within(path, argument)) {
+                let named = content.texts.iter().flat_map(|text| self.named(text, *needed, beside));
+                needs.extend(named.map(|instance| Need {
+                    instance,
+                    argument: Rc::clone(path),
+                    reading: Reading::Name,
+                }));
+            }
+        }
+        let work = needs.len() + block.needs.len() + contents.iter().map(|it| it.1.data_sources.len()).sum::<usize>();
+        (needs.into_iter().filter(|need| need.instance != at).collect(), work)
+    }
+
+    fn read(&self, value: &Value, reading: Reading, content: &mut Content) {
+        let Some(term) = value.term() else {
+            match value {
+                Value::Text(text) => content.texts.push(Rc::clone(text)),
+                Value::Sequence(_, items) => items.content.iter().for_each(|it| self.read(it, reading, content)),
+                Value::Mapping(_, entries) => entries.content.values().for_each(|it| self.read(it, reading, content)),
+                _ => {}
+            }
+            return;
+        };
+        match (&term.operator, term.operands.as_slice()) {
+            (Operator::Name(address), _) => {
+                content.references.extend(self.inventory.find(address).map(|instance| (instance, reading)));
+                if let Some(arguments) = self.inventory.data_sources.get(&**address)
+                    && content.data_sources.insert(Rc::clone(address))
+                {
+                    self.read(arguments, Reading::Computed, content);
+                }
+            }
+            (Operator::Step, [whole, Value::Text(name)]) => {
+                let is_instance = whole.term().is_some_and(|it| matches!(it.operator, Operator::Name(_)));
+                let may_change = is_instance && !STABLE_ATTRIBUTES.contains(&&**name);
+                self.read(whole, if may_change { Reading::Computed } else { reading }, content);
+            }
+            (_, operands) => operands.iter().for_each(|operand| self.read(operand, reading, content)),
+        }
+    }
+
+    /// The instance of a block that is the only one, or has the keys of `instance`, or is the only one in its module.
+    fn beside(&self, instance: &Instance, block: usize) -> Option<usize> {
+        if let [only] = self.inventory.block(block).instances.as_slice() {
+            return Some(*only);
+        }
+        let in_module = [instance.keys.split_last()?.1, &[Key::None]].concat();
+        [instance.keys.as_slice(), &in_module].into_iter().find_map(|keys| self.by_keys.get(&(block, keys)).copied())
+    }
+
+    /// The instances of a block whose names are in a text.
+    fn named(&self, text: &str, block: usize, beside: Option<usize>) -> Vec<usize> {
+        if !self.inventory.block(block).instances.first().is_some_and(|first| self.inventory[*first].has("name")) {
+            return Vec::new();
+        }
+        let words = text.split(|it: char| !it.is_alphanumeric() && !"-_.".contains(it)).chain([text]);
+        let whole = Vec::from_iter(words.filter_map(|word| self.by_name.get(&(block, word.to_owned())).copied()));
+        let is_inside = |at: &usize| self.inventory[*at].name().is_some_and(|name| text.contains(&name));
+        if whole.is_empty() { beside.filter(is_inside).into_iter().collect() } else { whole }
+    }
+}

@@ -1,0 +1,62 @@
+//! What only the user can decide. Neither strategy goes on without the answers.
+
+use super::Risks;
+use crate::migrate::Analysis;
+use crate::migrate::effects::{Effect, Replacement};
+use crate::migrate::inventory::Origin;
+use crate::migrate::pairing::{Cause, Pairing};
+use crate::migrate::text::{code, listed};
+use crate::migrate::verdicts::Verdict;
+
+pub fn find(Analysis { pairing, blue, .. }: &Analysis<'_>, risks: &mut Risks) {
+    let mut questions = Vec::new();
+    if let Origin::Template(template) = blue {
+        questions.extend(template.obstacles().into_iter().map(|text| (None, text)));
+    }
+    for ambiguity in &pairing.ambiguities {
+        let old = listed(ambiguity.blue.iter().map(|at| &pairing.blue[*at].address));
+        let new = listed(ambiguity.green.iter().map(|at| &pairing.green[*at].address));
+        let if_same = match blue {
+            Origin::Template(_) => "If it is the same thing, name green's block after the logical ID.",
+            _ => "If it is the same thing, add a `moved` block to green.",
+        };
+        let text = match ambiguity.cause {
+            Cause::Equal => format!(
+                "Blue's {old} and green's {new} have equal arguments, so it is not known which is which. {if_same}"
+            ),
+            Cause::Similar => format!("Green's {new} may be blue's {old} with other arguments. {if_same}"),
+            Cause::Place(part) => format!(
+                "Blue's {old} and green's {new} are reached with a different {}, so they may lie in one place or in two. If it is one, use the same on both sides.",
+                code(part)
+            ),
+            Cause::UnknownType => format!(
+                "Twinform does not know the type of the stack's {old}, and green's {new} may be the same thing. If it is, add an `import` block to green."
+            ),
+            Cause::UnknownKeys => format!(
+                "The instances of {old} are not known on both sides. Give blue's state, or the values of the variables."
+            ),
+        };
+        let if_not =
+            if ambiguity.cause == Cause::UnknownKeys { "" } else { " If not, give green's the verdict `new`." };
+        questions.push((ambiguity.green.first().map(|at| &pairing.green[*at]), text + if_not));
+    }
+    for (subject, text) in questions {
+        let risk = risks.note(subject, text);
+        (risk.blocks_build, risk.blocks_retirement, risk.blocks_in_place) = (true, true, true);
+    }
+}
+
+/// A replacement is a deletion, so what is protected is replaced only by the user's verdict.
+/// A switch gets another target without loss, even if that replaces it.
+pub fn replacement_question(pairing: &Pairing<'_>, at: usize, effect: &Effect, is_switch: bool) -> Option<String> {
+    let (instance, pair) = (&pairing.green[at], &pairing[at]);
+    let is_allowed = pair.is_chosen && pair.verdict == Verdict::Duplicate
+        || is_switch && !instance.may_hold_data() && !effect.causes.is_empty();
+    (effect.replacement == Replacement::Likely && instance.is_protected() && !is_allowed).then(|| {
+        let loss = if instance.may_hold_data() { "deletes its data" } else { "others may notice" };
+        format!(
+            "Green changes its {}, so it would be replaced, which {loss}. Undo that change, or give it a verdict: `share` keeps it as it is, and `duplicate` replaces it.",
+            listed(&effect.forcing)
+        )
+    })
+}

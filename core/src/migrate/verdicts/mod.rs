@@ -1,0 +1,158 @@
+//! Decides what becomes of each instance in blue-green, from the user's verdicts and from the defaults.
+
+mod defaults;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::Options;
+use super::inventory::Origin;
+use super::pairing::{Pair, Pairing};
+use super::stack::Stack;
+use crate::source::{Diagnostic, closest, decode, without_fence};
+
+const FILE_VERSION: u32 = 1;
+
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// Blue's stays, under blue's management.
+    Keep,
+    /// There is one for both, and green takes it over.
+    Share,
+    /// Green gets its own, and blue's is retired.
+    Duplicate,
+    /// So too, and its data is copied.
+    Copy,
+    New,
+    Retire,
+    #[default]
+    Unknown,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    version: u32,
+    verdicts: BTreeMap<String, Verdict>,
+}
+
+pub fn read_verdicts(bytes: &[u8]) -> Result<BTreeMap<String, Verdict>, Diagnostic> {
+    let refuse = |cause: String| {
+        let remedy = r#"Write it as: {"version": 1, "verdicts": {"aws_sqs_queue.jobs": "share"}}"#;
+        Diagnostic::error(None, format!("The verdicts cannot be read: {cause}."), remedy)
+    };
+    let text = decode(bytes).map(without_fence).ok_or_else(|| refuse("the file is not text".to_owned()))?;
+    match serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))? {
+        File { version: FILE_VERSION, verdicts } => Ok(verdicts),
+        File { version, .. } => Err(refuse(format!("version {version} is of a later Twinform"))),
+    }
+}
+
+pub fn write_verdicts(verdicts: &BTreeMap<String, Verdict>) -> String {
+    serde_json::to_string_pretty(&File { version: FILE_VERSION, verdicts: verdicts.clone() }).unwrap_or_default() + "\n"
+}
+
+pub fn decide(pairing: &mut Pairing<'_>, blue: &Origin, green: &Stack, options: &Options) -> Result<(), Diagnostic> {
+    for position in 0..pairing.pairs.len() {
+        let (verdict, reason) = defaults::of_pair(pairing, &pairing[position], green, options.copies);
+        pairing.set(position, verdict, reason.to_owned());
+    }
+    apply_choices(pairing, blue, &options.verdicts)?;
+    defaults::hold_ambiguous(pairing);
+    defaults::spread_duplicates(pairing);
+    defaults::share_predecessors(pairing);
+    defaults::keep_stores(pairing);
+    defaults::spread_keeps(pairing);
+    if let Origin::Template(template) = blue {
+        while defaults::keep_touching(pairing, template) {
+            defaults::spread_keeps(pairing);
+        }
+    }
+    Ok(())
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Keep => "keep",
+            Self::Share => "share",
+            Self::Duplicate => "duplicate",
+            Self::Copy => "copy",
+            Self::New => "new",
+            Self::Retire => "retire",
+            Self::Unknown => "unknown",
+        }
+    }
+
+    pub fn retires_blue(self) -> bool {
+        matches!(self, Self::Duplicate | Self::Copy | Self::Retire)
+    }
+}
+
+impl Pairing<'_> {
+    /// The verdicts that the user may give.
+    pub fn choices(&self, pair: &Pair, blue: &Origin) -> Vec<Verdict> {
+        let can_be_shared =
+            blue.has_state() && self.has_same_type(pair) || self.instance(pair).setting("id") != Some("none");
+        match (pair.blue, pair.green) {
+            (None, _) if pair.verdict == Verdict::Share || pair.predecessor.is_some() => {
+                vec![Verdict::Share, Verdict::New]
+            }
+            (None, _) => vec![Verdict::New],
+            (_, None) if pair.verdict == Verdict::Share => vec![Verdict::Share],
+            (_, None) => vec![Verdict::Keep, Verdict::Retire],
+            _ if can_be_shared => vec![Verdict::Share, Verdict::Duplicate, Verdict::Copy, Verdict::Keep],
+            _ => vec![Verdict::Duplicate, Verdict::Copy, Verdict::Keep],
+        }
+    }
+
+    fn set(&mut self, position: usize, verdict: Verdict, reason: String) {
+        if let Some(pair) = self.pairs.get_mut(position) {
+            (pair.verdict, pair.reason) = (verdict, reason);
+        }
+    }
+
+    /// Whether it has this verdict, and the defaults may still change that.
+    fn is_open(&self, position: usize, verdict: Verdict) -> bool {
+        self[position].verdict == verdict && !self[position].is_chosen
+    }
+}
+
+/// The address of a block or a module is for all in it that can take the verdict, and yields to a longer address.
+fn apply_choices(
+    pairing: &mut Pairing<'_>,
+    origin: &Origin,
+    chosen: &BTreeMap<String, Verdict>,
+) -> Result<(), Diagnostic> {
+    let (blue, green, mut positions) = (pairing.blue, pairing.green, BTreeMap::<&str, Vec<usize>>::new());
+    let blues = blue.indices().map(|at| (blue, at, pairing.position_of_blue(at)));
+    for (side, at, position) in blues.chain(green.indices().map(|at| (green, at, at))).filter(|_| !chosen.is_empty()) {
+        for address in [&side[at].address, &side.block_of(at).address] {
+            positions.entry(address).or_default().push(position);
+        }
+    }
+    for (address, verdict) in chosen.iter().filter(|(_, verdict)| **verdict != Verdict::Unknown) {
+        let prefix = format!("{address}.");
+        let inside = positions.range(prefix.as_str()..).take_while(|(it, _)| it.starts_with(&prefix));
+        let inside = inside.map(|(_, all)| all).filter(|_| address.starts_with("module."));
+        let mut found = Vec::from_iter(inside.chain(positions.get(address.as_str())).flatten().copied());
+        let Some(&first) = found.first() else {
+            let remedy = "Name a block, an instance or a module of blue or green.";
+            let error = Diagnostic::error(None, format!("There is no resource {address}."), remedy);
+            return Err(error.suggesting(closest(address, positions.keys().copied())));
+        };
+        found.retain(|position| pairing.choices(&pairing[*position], origin).contains(verdict));
+        if found.is_empty() {
+            let choices =
+                Vec::from_iter(pairing.choices(&pairing[first], origin).into_iter().map(Verdict::name)).join(", ");
+            let message = format!("{address} cannot have the verdict \"{}\".", verdict.name());
+            return Err(Diagnostic::error(None, message, format!("Its choices are: {choices}.")));
+        }
+        for position in found {
+            pairing.set(position, *verdict, "You chose so.".to_owned());
+            pairing.pairs.get_mut(position).into_iter().for_each(|pair| pair.is_chosen = true);
+        }
+    }
+    Ok(())
+}

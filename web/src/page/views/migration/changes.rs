@@ -1,0 +1,61 @@
+//! What differs between blue and green.
+
+use twinform_core::migrate::{ArgumentChange, Change, ChangeKind, Plan, Replacement};
+use yew::prelude::*;
+
+use super::{sentence, sentences};
+use crate::page::views::list::list;
+
+pub fn view(plan: &Plan) -> Html {
+    let questions = plan.risks.iter().filter(|risk| risk.blocks_in_place).map(|risk| risk.sentence());
+    html! {
+        <>
+            <p>
+                <strong>{format!("Recommended: {}. ", plan.recommended.title().to_lowercase())}</strong>
+                {plan.reasons.first().map(|reason| sentence(reason))}
+            </p>
+            {sentences("Settle first", questions)}
+            <section class="changes" aria-label="What changes">
+                if plan.changes.is_empty() {
+                    <p class="note">{"No resource is known to differ."}</p>
+                }
+                {list(&plan.changes, change)}
+            </section>
+        </>
+    }
+}
+
+fn change(change: &Change) -> Html {
+    let (class, word) = match change.kind {
+        ChangeKind::Changed if change.replacement == Replacement::Likely => ("replace", "replaced"),
+        ChangeKind::Changed => ("update", "changed"),
+        ChangeKind::Removed => ("delete", "removed"),
+        ChangeKind::Added => ("create", "added"),
+        ChangeKind::Moved => ("move", "moved"),
+    };
+    html! {
+        <div class="change">
+            <p><span class={class}>{word}</span>{" "}<code>{&change.address}</code></p>
+            <p class="note">{sentence(&change.summary)}</p>
+            if !change.arguments.is_empty() {
+                <table aria-label={format!("Arguments of {}", change.address)}>
+                    <tbody>{for change.arguments.iter().map(argument)}</tbody>
+                </table>
+            }
+        </div>
+    }
+}
+
+fn argument(argument: &ArgumentChange) -> Html {
+    html! {
+        <tr>
+            <th scope="row"><code>{&argument.path}</code></th>
+            <td>
+                <code class="blue">{&argument.old}</code>{" → "}<code class="green">{&argument.new}</code>
+                if argument.forces_replacement {
+                    {" "}<span class="replace">{"forces replacement"}</span>
+                }
+            </td>
+        </tr>
+    }
+}
