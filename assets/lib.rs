@@ -10,6 +10,7 @@ pub const CLOUDFORMATION_TYPES: &str = include_str!("types/cloudformation.txt");
 pub const DATA_STORES: &str = include_str!("types/data-stores.csv");
 pub const FREE_TYPES: &str = include_str!("types/free.txt");
 pub const PRICES: &str = include_str!("types/prices.csv");
+pub const PROTECTED_TYPES: &str = include_str!("types/protected.txt");
 pub const REPLACEMENTS: &str = include_str!("types/replacements.txt");
 pub const RESOURCE_TYPES: &str = include_str!("types/resources.txt");
 

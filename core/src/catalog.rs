@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use twinform_assets::{DATA_STORES, REPLACEMENTS, RESOURCE_TYPES};
+use twinform_assets::{DATA_STORES, PROTECTED_TYPES, REPLACEMENTS, RESOURCE_TYPES};
 
 static ROWS: LazyLock<BTreeMap<&str, TypeInfo>> = LazyLock::new(|| {
     let rows = rows(RESOURCE_TYPES).filter_map(|row| Some((row.first()?.split(','), TypeInfo::parse(&row)?)));
@@ -75,6 +75,11 @@ pub fn family(type_name: &str) -> String {
     }
 }
 
+/// Whether `check` suggests `prevent_destroy` for it. That would be a nuisance for each queue and log.
+pub fn wants_protection(type_name: &str) -> bool {
+    rows(PROTECTED_TYPES).flatten().any(|name| name == type_name)
+}
+
 pub fn procedure(type_name: &str) -> Option<&'static Procedure> {
     PROCEDURES.iter().find(|row| row.type_name == type_name)
 }
@@ -141,6 +146,12 @@ mod tests {
     #[test]
     fn every_row_is_read() {
         assert_eq!(ROWS.len(), rows(RESOURCE_TYPES).map(|row| row[0].split(',').count()).sum::<usize>());
+    }
+
+    #[test]
+    fn what_wants_protection_holds_data() {
+        let others = rows(PROTECTED_TYPES).flatten().filter(|name| lookup(name).is_none_or(|it| it.role != Role::Data));
+        assert_eq!(Vec::from_iter(others), [""; 0]);
     }
 
     #[test]

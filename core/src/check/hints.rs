@@ -1,7 +1,7 @@
 //! What works, and is often regretted.
 
 use super::{Finding, Rule};
-use crate::catalog::{self, Role};
+use crate::catalog;
 use crate::config::secrets::is_literal_secret;
 use crate::config::{Address, Body, Declaration, Expr, Kind, Mode};
 use crate::input::ModuleTree;
@@ -61,7 +61,7 @@ fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {
 fn unprotected_data(declaration: &Declaration) -> Option<Finding> {
     let resource = declaration.resource().filter(|resource| resource.mode == Mode::Managed)?;
     let is_decided = declaration.body.blocks("lifecycle").any(|lifecycle| lifecycle.body.sets("prevent_destroy"));
-    (!is_decided && catalog::lookup(&resource.type_name).is_some_and(|info| info.role == Role::Data)).then(|| {
+    (!is_decided && catalog::wants_protection(&resource.type_name)).then(|| {
         let remedy = "Add lifecycle { prevent_destroy = true }, so that no plan can replace or delete it.";
         hint(
             Rule::UnprotectedData,
