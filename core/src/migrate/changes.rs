@@ -138,13 +138,16 @@ fn argument(difference: &Difference, sides: [&Instance; 2], effect: &Effect) -> 
 fn may_be_secret(path: &str, value: &Value, sides: [&Instance; 2]) -> bool {
     match value.identity() {
         Value::Text(text) => {
-            let mut near = sides.iter().flat_map(|side| &side.arguments).flat_map(|it| it.near_secret.iter());
+            let mut near = sides
+                .iter()
+                .flat_map(|side| &side.arguments)
+                .flat_map(|it| it.near_secret.iter().chain(it.secret.iter()));
             path.split('.').any(|name| {
                 secrets::names_secret(name)
                     || FREE_TEXT.iter().any(|it| {
                         name == *it || name.ends_with(&format!("_{it}")) || name.starts_with(&format!("{it}_"))
                     })
-            }) || near.any(|secret| overlap(path, secret))
+            }) || near.any(|secret| overlap(path, secret) || secret == "for_each")
                 || secrets::names_secret(text)
                 || secrets::is_literal_secret("", text)
                 || text.contains("://") && text.contains('@')

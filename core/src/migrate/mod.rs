@@ -129,7 +129,7 @@ pub fn migrate(
     let wanted = Inventory::of_stack(&green, None, &mut warnings)?;
     let (origin, present) = inventory::of_blue(workspace, blue, &wanted, schemas, options, &mut warnings)?;
     // A failed export leaves an empty file, and a plan made from it would take nothing to be running.
-    if present.instances.is_empty() && !matches!(blue, Blue::Serving(_)) {
+    if present.instances.is_empty() && !wanted.instances.is_empty() && !matches!(blue, Blue::Serving(_)) {
         let remedy = "Give what runs today: a configuration, a state, a template, or the name that serves.";
         return Err(Diagnostic::error(None, "Blue has no resources.", remedy));
     }
