@@ -34,6 +34,35 @@ export const SHAPES: Record<string, (size: number) => Files> = {
   }),
 };
 
+/** Each makes a blue with this many resources and its state, and a green that differs so. */
+export const MIGRATIONS: Record<string, (size: number) => Files> = {
+  "nothing changes": (size) => migration(size, (green) => green),
+  "every block is renamed": (size) =>
+    migration(size, (green) => green.replaceAll(/(aws_\w+(?:" "|\.))(?=\w)/g, "$1new_")),
+  "every server is resized": (size) => migration(size, (green) => green.replaceAll("t3.small", "t3.large")),
+};
+
+/** The blue of the worked example, repeated. Each copy has a network and IDs of its own. */
+function migration(resources: number, change: (blue: string) => string): Files {
+  const folder = "assets/examples/blue-green/blue";
+  const blocks = readFileSync(`${folder}/main.tf`, "utf8").match(/^resource [^]*?^}\n/gm) ?? [];
+  const state = JSON.parse(readFileSync(`${folder}/terraform.tfstate`, "utf8")) as { resources: { name: string }[] };
+  const copies = Array.from({ length: Math.ceil(resources / blocks.length) }, (_, copy) => copy);
+  const ownValues = (text: string, copy: number): string =>
+    text
+      .replaceAll(/(aws_\w+(?:" "|\.)\w+|shop-\w+|\b(?:vpc|subnet|i)-[\da-f]+)/g, `$1${copy}`)
+      .replaceAll('"10.0.', `"${10 + (copy >> 8)}.${copy & 255}.`);
+  const blue = copies.map((copy) => ownValues(blocks.join("\n"), copy)).join("\n");
+  const recorded = copies.flatMap((copy) =>
+    state.resources.map((it) => ownValues(JSON.stringify({ ...it, name: `${it.name}${copy}` }), copy)),
+  );
+  return {
+    "blue/main.tf": blue,
+    "blue/terraform.tfstate": `{"version": 4, "terraform_version": "1.15.5", "resources": [${recorded.join(",")}]}`,
+    "green/main.tf": change(blue),
+  };
+}
+
 /** A container service, with its resources and outputs repeated until it has this many lines. */
 export function awsModule(lines: number): string {
   // `cdktn convert` fails on a bare key with a dash.

@@ -2,12 +2,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { SHAPES } from "./inputs.ts";
+import { MIGRATIONS, SHAPES } from "./inputs.ts";
 import { type Files, folderOf, medianTime, report, run, TWINFORM } from "./measure.ts";
 
 const RUNS = 3;
 const MOST_GROWTH = 13;
 const MOST_MEGABYTES = 300;
+const MOST_PLANNING_TIME = 2000;
 const COMMANDS = {
   convert: ["convert", "input", "--to=typescript"],
   graph: ["graph", "input", "--format=svg", "--instances"],
@@ -25,6 +26,15 @@ for (const [shape, make] of Object.entries(SHAPES)) {
       Math.max(time, memory) <= MOST_GROWTH && large.memory < MOST_MEGABYTES,
     );
   }
+}
+
+console.log(`A migration of 5,000 resources with a state: at most ${MOST_PLANNING_TIME} ms and ${MOST_MEGABYTES} MB`);
+for (const [change, make] of Object.entries(MIGRATIONS)) {
+  const { time, memory } = cost(make(5000), ["migrate", "--blue=input/blue", "--green=input/green"]);
+  report(
+    `${change}: ${time.toFixed(0)} ms; ${memory.toFixed(0)} MB`,
+    time <= MOST_PLANNING_TIME && memory < MOST_MEGABYTES,
+  );
 }
 
 function cost(files: Files, args: string[]): { time: number; memory: number } {
