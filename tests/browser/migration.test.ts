@@ -11,7 +11,7 @@ import type { Playground } from "./playground.ts";
 import { visit } from "./site.ts";
 
 const FIXTURES = join(ROOT, "tests/migrations");
-const QUEUE = 'resource "aws_sqs_queue" "jobs" { name = "jobs" }\n';
+const GROUP = 'resource "aws_lb_target_group" "jobs" { name = "jobs" }\n';
 
 async function openExample(playground: Playground): Promise<void> {
   await playground.load();
@@ -29,6 +29,27 @@ async function panel({ page }: Playground, name: string): Promise<Locator> {
   await page.getByRole("tab", { name }).click();
   return page.getByRole("tabpanel", { name: "Plan" });
 }
+
+visit("the plan opens with what changes", async (playground) => {
+  await openExample(playground);
+  const changes = playground.page.getByRole("region", { name: "What changes" });
+  await changes.getByRole("row", { name: 'instance_type "t3.small" → "t3.large"' }).waitFor();
+  assert.equal(await changes.getByRole("listitem").count(), 1);
+});
+
+visit("a replacement is named, and a secret is not shown", async (playground) => {
+  const database = (isEncrypted: boolean, password: string): string =>
+    `resource "aws_db_instance" "a" {\ninstance_class = "db.t3.micro"\n` +
+    `storage_encrypted = ${isEncrypted}\npassword = "${password}"\n}\n`;
+  await openText(playground, database(false, "hunter2"));
+  await playground.button("Keep as blue").click();
+  await playground.paste(database(true, "hunter3"));
+  const changes = playground.page.getByRole("region", { name: "What changes" });
+  await changes.getByRole("row", { name: "storage_encrypted false → true forces replacement" }).waitFor();
+  await changes.getByRole("row", { name: "password (sensitive) → (sensitive)" }).waitFor();
+  await playground.button("Adopt").click();
+  await playground.page.getByText("so it would be replaced, which deletes its data").waitFor();
+});
 
 visit("each phase shows its resources in their colours, and the traffic", async (playground) => {
   await openExample(playground);
@@ -89,12 +110,12 @@ visit("a dropped plan is verified against the phase", async (playground) => {
 });
 
 visit("a lone source is its own blue, until it is kept as blue and edited", async (playground) => {
-  await openText(playground, QUEUE);
+  await openText(playground, GROUP);
   const verdicts = await panel(playground, "Verdicts");
   await verdicts.getByText('"jobs-green"').waitFor();
   await playground.button("Keep as blue").click();
-  await playground.paste(QUEUE.replace('"jobs" {', '"work" {'));
-  await verdicts.getByRole("row", { name: /aws_sqs_queue.work in blue: aws_sqs_queue.jobs/ }).waitFor();
+  await playground.paste(GROUP.replace('"jobs" {', '"work" {'));
+  await verdicts.getByRole("row", { name: /aws_lb_target_group.work in blue: aws_lb_target_group.jobs/ }).waitFor();
 });
 
 visit("blue can be a folder, a template or an address", async (playground) => {
@@ -108,8 +129,8 @@ visit("blue can be a folder, a template or an address", async (playground) => {
 
   const choosing = playground.page.waitForEvent("filechooser");
   await playground.button("Open blue…").click();
-  await (await choosing).setFiles(makeFolder("old", { "main.tf": QUEUE.replace('"jobs" {', '"old" {') }));
-  await verdicts.getByText("aws_sqs_queue.old").waitFor();
+  await (await choosing).setFiles(makeFolder("old", { "main.tf": GROUP.replace('"jobs" {', '"old" {') }));
+  await verdicts.getByText("aws_lb_target_group.old").waitFor();
 
   await playground.choose("Blue", "a DNS name or addresses");
   await playground.page.getByRole("textbox", { name: "What serves today" }).fill("203.0.113.7");
@@ -117,7 +138,7 @@ visit("blue can be a folder, a template or an address", async (playground) => {
 });
 
 visit("markup in a name stays text in the plan", async (playground) => {
-  await openText(playground, 'resource "aws_sqs_queue" "a" { name = "<img src=x onerror=alert(1)>" }');
+  await openText(playground, 'resource "aws_ecs_service" "a" { name = "<img src=x onerror=alert(1)>" }');
   await (await panel(playground, "Verdicts")).getByText("<img src=x onerror=alert(1)>-green").waitFor();
 });
 

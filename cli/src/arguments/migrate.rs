@@ -35,7 +35,7 @@ pub struct Planning {
     /// What is to replace it: anything that convert reads
     #[arg(long, value_name = "PATH")]
     pub green: Option<PathBuf>,
-    /// Derive green as a copy of blue's configuration
+    /// Take blue's configuration as green, and build its compute anew
     #[arg(long, conflicts_with = "green")]
     pub copy: bool,
     /// Write RUNBOOK.md, plan.json and a folder for each phase, instead of the runbook to standard output
