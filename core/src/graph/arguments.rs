@@ -11,8 +11,11 @@ use crate::schema::{Fields, Type};
 const META_ARGUMENTS: [&str; 8] =
     ["count", "for_each", "provider", "providers", "depends_on", "lifecycle", "provisioner", "connection"];
 
-/// Arguments whose value may be the path of a file that the provider reads.
-const FILE_ARGUMENTS: [&str; 4] = ["filename", "source", "source_file", "chart"];
+/// Arguments whose value may be the path of a file or a folder that the provider reads.
+const FILE_ARGUMENTS: [&str; 5] = ["filename", "source", "source_file", "source_dir", "chart"];
+
+/// After the name of such an argument, it names the hash of that content.
+pub const CONTENT_HASH: &str = ".md5";
 
 #[derive(Debug, Default, Clone)]
 pub struct Arguments {
@@ -37,7 +40,7 @@ impl Reader<'_> {
         let mut values = self.entries(items, fields, scope);
         for name in FILE_ARGUMENTS {
             let digest = values.get(name).and_then(|file| self.evaluator.file_digest(file));
-            values.extend(digest.map(|digest| (format!("{name}.content").into(), digest)));
+            values.extend(digest.map(|digest| (format!("{name}{CONTENT_HASH}").into(), digest)));
         }
         if !counts.is_empty() {
             values.insert("count".into(), Value::sequence(SequenceKind::Tuple, counts));

@@ -17,7 +17,7 @@ mod units;
 
 pub use crate::input::is_record;
 pub use answers::{Cause, Inspection};
-pub(crate) use arguments::Arguments;
+pub(crate) use arguments::{Arguments, CONTENT_HASH};
 pub use cycles::Cycle;
 pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node};
 pub use order::{DEFAULT_PARALLELISM, Order, Step};

@@ -1,5 +1,7 @@
 //! Functions on files and templates. A file that is not at hand may exist where Terraform runs, so its content is unknown.
 
+use std::collections::BTreeSet;
+
 use md5::{Digest, Md5};
 
 use super::encoding::{from_utf8, to_base64};
@@ -39,13 +41,25 @@ pub fn function(name: &str) -> Option<Function> {
 }
 
 impl Evaluator<'_> {
-    /// A hash of the file at this path, if it is at hand. It tells whether two calls of `filemd5` and the like agree.
+    /// A hash of the file or folder at this path, if it is at hand. It tells whether two paths lead to equal content.
     pub fn file_digest(&self, file: &Value) -> Option<Value> {
-        let file = locate(&Arguments { values: &[], evaluator: self }, file).ok()?;
-        self.workspace.kind(&file).filter(|kind| *kind == EntryKind::File)?;
-        let bytes = self.workspace.read(&file, limits::ASSET_BYTES).ok()?;
-        self.spend(bytes.len() / 1024).ok()?;
-        Some(Value::text(hex::encode(Md5::digest(bytes))))
+        // The root's own folder has the configuration in it, which is compared in another way.
+        let top = locate(&Arguments { values: &[], evaluator: self }, file).ok().filter(|top| top != self.folder)?;
+        let (mut hasher, mut pending) = (Md5::new(), vec![String::new()]);
+        while let Some(place) = pending.pop() {
+            let whole = path::join(&top, &place);
+            if self.workspace.kind(&whole)? == EntryKind::File {
+                let bytes = self.workspace.read(&whole, limits::ASSET_BYTES).ok()?;
+                self.spend(LOOK + bytes.len() / 1024).ok()?;
+                hasher.update(place);
+                hasher.update(Md5::digest(bytes));
+            } else {
+                self.spend(LOOK).ok().filter(|()| path::parts(&place).count() < limits::NESTING)?;
+                let names = BTreeSet::from_iter(self.workspace.list(&whole).ok()?);
+                pending.extend(names.iter().map(|name| path::join(&place, name)));
+            }
+        }
+        Some(Value::text(hex::encode(hasher.finalize())))
     }
 }
 

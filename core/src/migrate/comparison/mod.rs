@@ -10,6 +10,7 @@ pub use digest::{Side, hash};
 use super::inventory::{Instance, Inventory};
 use super::values::{first_step, is_unset, is_within, values_at};
 use crate::eval::{Operator, SequenceKind, Value, from_json};
+use crate::graph::CONTENT_HASH;
 
 /// Providers change these without touching what runs.
 const LABELS: [&str; 5] = ["tags", "tags_all", "labels", "description", "timeouts"];
@@ -51,6 +52,8 @@ impl<'a> Comparison<'a> {
                 {
                     self.compare("tags_all", &old.default_tags, &new.default_tags, &mut found);
                 }
+                // A file that only one side has may be made by an apply.
+                found.retain(|it| !it.path.ends_with(CONTENT_HASH) || !it.old.is_null() && !it.new.is_null());
                 found.retain(|difference| !self.runs_already(old, difference));
             }
             (None, Some(object)) => self.compare_with_recorded(&object.values, &wanted.values, &mut found),

@@ -2,6 +2,7 @@
 
 use super::{Comparison, Difference, joined};
 use crate::eval::{Operator, SequenceKind, Value};
+use crate::graph::CONTENT_HASH;
 use crate::migrate::values::is_unset;
 
 /// Providers store a long text, such as `user_data`, as a SHA-1 in hexadecimal.
@@ -17,7 +18,7 @@ impl Comparison<'_> {
     }
 
     fn compare_entries(&self, path: &str, recorded: &Value, wanted: &Value, found: &mut Vec<Difference>) {
-        for (name, new) in wanted.entries().into_iter().flatten().filter(|(name, _)| !name.ends_with(".content")) {
+        for (name, new) in wanted.entries().into_iter().flatten().filter(|(name, _)| !name.ends_with(CONTENT_HASH)) {
             let (path, old) = (joined(path, name), recorded.get(name).ok().flatten().unwrap_or_default());
             match (only_block(&old), only_block(new)) {
                 (Some(old), Some(new)) => self.compare_entries(&path, old, new, found),

@@ -1,5 +1,8 @@
 //! Evaluates a stack in dependency order, to find the instances of each node.
 
+mod names;
+mod secrecy;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -7,12 +10,14 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
-use super::build::{Call, Outline, output_name};
+use super::build::{Call, Outline};
 use super::{Arguments, Change, Graph, Instance, Key, Kind, arguments};
-use crate::config::{Address, Body, Expr, ExprKind, Reference, Step, secrets};
-use crate::eval::{self, Assignments, Evaluator, Fault, MappingKind, Scope, SequenceKind, Type, Value, invalid};
+use crate::config::{Address, Body, Expr, ExprKind, Reference, Step};
+use crate::eval::{self, Assignments, Evaluator, Fault, MappingKind, SequenceKind, Type, Value, invalid};
 use crate::schema::{Binding, ModuleSchemas, Schemas};
-use crate::source::{Diagnostic, Span, limits, path};
+use crate::source::{Diagnostic, Span, limits};
+use names::Names;
+use secrecy::{is_secret, marked_arguments};
 
 /// A longer value is not shown.
 const SHOWN_WEIGHT: usize = 200;
@@ -367,24 +372,6 @@ fn gather(body: &Body, mut values: Vec<(Key, Value)>) -> Value {
     }
 }
 
-fn is_marking(expr: &Expr) -> bool {
-    matches!(&expr.kind, ExprKind::Call(call) if call.name == "sensitive")
-}
-
-/// The paths of those that call `sensitive`.
-fn marked_arguments(body: &Body) -> Vec<String> {
-    let mut paths = Vec::new();
-    body.walk_arguments(&mut vec!["resource"], &mut Vec::new(), &mut Vec::new(), &mut |names, expr, _| {
-        paths.extend(is_marking(expr).then(|| names.join(".")));
-    });
-    paths
-}
-
-fn is_secret(address: &Address, body: &Body) -> bool {
-    let marks = body.attributes().any(|argument| argument.value.contains(is_marking));
-    marks || body.flag("sensitive") || body.flag("ephemeral") || secrets::names_secret(address.name())
-}
-
 fn read_attributes<'a>(outline: &Outline<'a>) -> BTreeSet<&'a str> {
     fn add<'a>(steps: &'a [Step], names: &mut BTreeSet<&'a str>) {
         for step in steps {
@@ -402,60 +389,4 @@ fn read_attributes<'a>(outline: &Outline<'a>) -> BTreeSet<&'a str> {
         });
     }
     names
-}
-
-/// What names mean in one instance of a block.
-struct Names<'a> {
-    expansion: &'a Expansion<'a>,
-    frame: &'a Frame<'a>,
-    repetition: &'a Repetition,
-}
-
-impl Scope for Names<'_> {
-    fn resolve<'e>(&self, root: &str, steps: &'e [Step]) -> (Value, &'e [Step]) {
-        let (value, rest) = match Reference::of(root, steps) {
-            Reference::Declared(address, rest) => match self.frame.values.get(&address) {
-                Some(value) => (Some(value.clone()), rest.len()),
-                None => self.early_output(&address, rest).map_or((None, 0), |(value, rest)| (Some(value), rest)),
-            },
-            Reference::Provided(root, name, rest) => (self.provided(root, name), rest.len()),
-            Reference::Itself(_) | Reference::Incomplete => (None, 0),
-        };
-        (value.unwrap_or_default(), steps.get(steps.len() - rest..).unwrap_or_default())
-    }
-}
-
-impl Names<'_> {
-    /// One output can be ready before the rest of its module. It comes with the number of steps that are left.
-    fn early_output(&self, address: &Address, steps: &[Step]) -> Option<(Value, usize)> {
-        let instances = self.frame.children.get(&self.expansion.child(self.frame.call, address)?)?;
-        let (key, taken) = match steps.first()? {
-            Step::Attribute(_) => (Key::None, 1),
-            index => (Key::of_step(index)?, 2),
-        };
-        // An instance that is surely absent is an error, which `try` can catch.
-        let Some(inner) = instances.get(&key) else {
-            let is_absent = taken == 2 && !instances.contains_key(&Key::Unknown);
-            return (is_absent || instances.is_empty()).then_some((Value::Null, steps.len()));
-        };
-        let output = Address::Output(output_name(steps)?.to_owned());
-        Some((self.expansion.frames.get(*inner)?.values.get(&output)?.clone(), steps.len() - taken))
-    }
-
-    fn provided(&self, root: &str, name: &str) -> Option<Value> {
-        let folder = |call: usize| self.expansion.outline.calls.get(call)?.module.folder.as_deref();
-        Some(match (root, name, self.repetition) {
-            ("count", "index", (Key::Index(index), _)) => Value::integer(*index),
-            ("each", "key", (Key::Name(name), _)) => Value::Text(name.clone()),
-            ("count", "index", (Key::Unknown, each)) | ("each", "key", (Key::Unknown, each)) => {
-                Value::call("key", [each.clone()])
-            }
-            ("each", "value", (_, value)) => value.clone(),
-            ("terraform" | "tofu", "workspace", _) => Value::text(self.expansion.given.workspace_name),
-            ("path", "cwd", _) | ("terraform", "applying", _) => Value::named(&format!("{root}.{name}")),
-            ("path", "root", _) => Value::text("."),
-            ("path", "module", _) => Value::text(path::relative(folder(0)?, folder(self.frame.call)?)),
-            _ => return None,
-        })
-    }
 }
