@@ -19,6 +19,8 @@ pub struct Transfer {
     renames: Vec<Rename>,
     /// For `moved` blocks: from, and to.
     pub moves: Vec<(String, String)>,
+    /// The addresses in blue's state of what goes on at another through `moved` blocks, the target's own included.
+    pub origins: BTreeSet<String>,
     /// For `removed` blocks.
     pub forgotten: BTreeSet<String>,
     pub expected: Vec<Expected>,
@@ -61,7 +63,10 @@ impl Transfer {
             return self.renames.push(Rename { from: instance.address.clone(), through, to: to.to_owned() });
         }
         self.moves.extend((from != to).then(|| (from, to.to_owned())));
-        self.expected.extend((instance.address != to).then(|| Expected::of(Operation::Move, to, instance)));
+        if instance.address != to {
+            self.origins.insert(instance.address.clone());
+            self.expected.push(Expected::of(Operation::Move, to, instance));
+        }
     }
 
     /// The instance is destroyed. Without a target, its block is gone.

@@ -63,10 +63,7 @@ impl Writer<'_> {
         let transfer = roots::green::transfer(analysis);
         let mut expected = transfer.expected.clone();
         expected.extend(built.iter().map(|at| Expected::of(Operation::Create, &green[*at].address, &green[*at])));
-        for at in pairing.shared().filter(|at| !adoption::is_carried(analysis, *at)) {
-            let import = Expected::of(Operation::Import, &blue_address(analysis, at), &green[at]);
-            expected.push(if adoption::is_imported(analysis, at) { import } else { import.perhaps() });
-        }
+        expected.extend(self.imports());
         expected.extend(self.on_switches(|kind, blue, green| match kind {
             Kind::Record => vec![blue, Expected::required(Operation::Create, &green.address)],
             Kind::Listener => vec![green],
@@ -96,33 +93,58 @@ impl Writer<'_> {
     fn undo_build(&mut self) {
         let analysis = self.analysis;
         if analysis.traffic.written().next().is_some() {
-            let mut expected = self.on_switches(|kind, blue, green| match kind {
-                Kind::Record => vec![blue, Expected::required(Operation::Delete, &green.address)],
-                _ => vec![green],
-            });
-            expected.extend(roots::green::transfer(analysis).expected);
-            // Only the switches are planned, so that what the build has not yet created is not created now.
-            let targets = BTreeSet::from_iter(expected.iter().map(|it| format!("-target={}", it.address)));
-            let folder = self.place("rollback-switches", roots::green::beside_blue(analysis, Stage::Undone));
-            let (expected, options) = (expected.into_iter().map(Expected::perhaps).collect(), &arguments(targets));
-            let apply = Apply { run: "rollback-switches", options, expected, ..Apply::default() };
-            self.current.rollback.push(self.apply("Put the switches back as they were.", &folder, apply));
+            self.undo_switches();
         }
         let (root, expected, left) = roots::green::undone(analysis);
-        let step = self.place_and_apply(
-            "Destroy green's own resources, and forget the shared ones.",
-            "rollback-green",
-            root,
-            expected,
-        );
+        let folder = self.place("rollback-green", root);
+        let apply = Apply { run: "rollback-green", expected, ..Apply::default() };
+        let step = self.apply("Destroy green's own resources, and forget the shared ones.", &folder, apply);
         let message =
             format!("Green has served, so its own stores may hold new data. Back them up, and then delete {SERVED}.");
         let guard = self.has_own_stores().then(|| require(&format!("test ! -e {SERVED}"), &message));
         self.current.rollback.push(after_commands(guard.into_iter().collect(), step));
         if !left.is_empty() {
-            let folder = format!("{}/rollback-green", self.current.id);
             self.current.rollback.push(self.forget("Forget those that green's providers read.", &folder, left));
         }
+    }
+
+    /// Only the switches are planned, so that what the build has not yet created is not created now. Terraform then
+    /// asks for both ends of each move as well, and plans all that those depend on.
+    fn undo_switches(&mut self) {
+        let (analysis, pairing, green) = (self.analysis, &self.analysis.pairing, self.analysis.pairing.green);
+        let mut expected = self.on_switches(|kind, blue, green| match kind {
+            Kind::Record => vec![blue, Expected::required(Operation::Delete, &green.address)],
+            _ => vec![green],
+        });
+        let transfer = roots::green::transfer(analysis);
+        expected.extend(transfer.expected);
+        let ends = expected.iter().map(|it| &it.address).chain(&transfer.origins);
+        let options = &arguments(BTreeSet::from_iter(ends.map(|address| format!("-target={address}"))));
+
+        let is_switch = |at: usize| analysis.traffic.kind_of(green[at].block).is_some_and(|kind| kind.is_ok());
+        let has_moved = |at: usize| pairing.twin(at).is_some_and(|twin| transfer.origins.contains(&twin.address));
+        let of_switches = pairing.shared().filter(|at| is_switch(*at)).flat_map(|at| &green[at].needs);
+        let needed = of_switches.map(|need| need.instance).filter(|at| pairing.is_shared(*at));
+        let planned = needed.chain(pairing.shared().filter(|at| has_moved(*at) && !is_switch(*at)));
+        let planned = green.closure(planned.map(|at| green[at].block));
+        let own = pairing.own().filter(|at| planned.contains(&green[*at].block));
+        expected.extend(own.map(|at| Expected::of(Operation::Create, &green[at].address, &green[at])));
+        expected.extend(self.imports());
+
+        let folder = self.place("rollback-switches", roots::green::beside_blue(analysis, Stage::Undone));
+        let expected = expected.into_iter().map(Expected::perhaps).collect();
+        let apply = Apply { run: "rollback-switches", options, expected, ..Apply::default() };
+        self.current.rollback.push(self.apply("Put the switches back as they were.", &folder, apply));
+    }
+
+    /// Of what is shared, and not in the copy of blue's state.
+    fn imports(&self) -> Vec<Expected> {
+        let (analysis, pairing) = (self.analysis, &self.analysis.pairing);
+        let import = |at: usize| {
+            let import = Expected::of(Operation::Import, &blue_address(analysis, at), &pairing.green[at]);
+            if adoption::is_imported(analysis, at) { import } else { import.perhaps() }
+        };
+        pairing.shared().filter(|at| !adoption::is_carried(analysis, *at)).map(import).collect()
     }
 
     fn shift_all(&mut self, has_copies: bool) {
@@ -214,11 +236,7 @@ impl Writer<'_> {
         let days = counted(self.analysis.options.days as usize, "day");
         self.begin("soak", "Soak", format!("Green serves alone for {days}, and blue stands by."));
         let folder = self.place_weighted("green", running, 100);
-        self.current.steps.push(self.apply(
-            "See that nothing has drifted.",
-            &folder,
-            Apply { run: "green", ..Apply::default() },
-        ));
+        self.current.steps.push(self.expect_no_change("See that nothing has drifted.", &folder));
         self.current.rollback = self.phases.last().map(|shift| shift.rollback.clone()).unwrap_or_default();
         self.check("Blue gets no requests, its queues are empty, and green has run every scheduled job.");
         self.end();

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::release::after_commands;
-use super::{Apply, THEN, Writer, announce, by_hand, command, sentences};
+use super::{Apply, Writer, announce, by_hand, command, sentences};
 use crate::convert::OutputFile;
 use crate::migrate::Analysis;
 use crate::migrate::cloudformation::Template;
@@ -68,6 +68,9 @@ impl Writer<'_> {
         let apply = Apply { run: "green", expected, before, ..Apply::default() };
         self.current.steps.push(self.apply(format!("Apply green.{backup}{end}"), &folder, apply));
         self.check("If `verify` names a change that was not announced, make green's arguments match what runs.");
+        if !changes_state_only && !transfer.state_moves().is_empty() {
+            self.current.rollback.push(self.restore_state_by_hand("If green has not been applied, undo the moves"));
+        }
         self.current.rollback.push(match has_state {
             true if changes_state_only => {
                 self.restore_state("Restore blue's state. Nothing that runs has changed.", &self.blue_folder())
@@ -153,16 +156,12 @@ impl Writer<'_> {
         self.current.steps.push(command("Copy the state.", self.copy_state(&from, &folder, &[], &Transfer::default())));
         let text = "See that green's plan is empty. This folder is your configuration from now on.";
         self.current.steps.push(self.apply(text, &folder, Apply { run: "green", ..Apply::default() }));
-        let tool = self.tool(&from);
-        let empty = format!("{tool} state list | tr '\\n' '\\0' | xargs -0 {tool} state rm");
-        let guard = format!("{} state list | grep -q .", self.tool(&folder));
-        self.current
-            .steps
-            .push(command("Empty the old state, so that each resource has one owner.", [guard, empty].join(THEN)));
-        self.current.rollback.push(command(
-            "Copy the state back. Then empty green's.",
-            self.copy_state(&folder, &from, &[], &Transfer::default()),
-        ));
+        let text = "Empty the old state, so that each resource has one owner.";
+        self.current.steps.push(command(text, self.empty_state(&from, &folder)));
+        self.current.rollback.extend([
+            command("Copy the state back, if the old one has been emptied.", self.refill_state(&folder, &from)),
+            command("Empty green's state.", self.empty_state(&folder, &from)),
+        ]);
         self.end();
     }
 

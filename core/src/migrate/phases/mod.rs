@@ -46,6 +46,8 @@ struct Apply<'a> {
     expected: Vec<Expected>,
     /// Commands that must succeed after the plan has been verified, or nothing is applied.
     before: Vec<String>,
+    /// The plan is only looked at. Any other is applied even if it is empty, which brings the outputs up to date.
+    is_check: bool,
 }
 
 impl<'a> Writer<'a> {
@@ -124,24 +126,25 @@ impl<'a> Writer<'a> {
         &self,
         text: impl Into<String>,
         folder: &str,
-        Apply { run, options, mut expected, before }: Apply<'_>,
+        Apply { run, options, mut expected, before, is_check }: Apply<'_>,
     ) -> Step {
         let (tool, run) = (self.tool(folder), path::join(&self.current.id, run));
         let verified = [
             format!("{tool} plan -input=false -out=tfplan{options}"),
             format!("{tool} show -json tfplan | twinform migrate verify - --run {run}"),
         ];
-        // Blue's own folder is only looked at. In any other, even an empty plan brings the outputs up to date.
-        let apply = (!expected.is_empty() || run.ends_with("adopt/green")).then(|| format!("{tool} apply tfplan"));
-        let command = self.in_root(folder, verified.into_iter().chain(before).chain(apply));
+        let apply = (!is_check).then(|| format!("{tool} apply tfplan"));
+        // A saved plan has a copy of the state, and one that was refused or lacks its backups must not be applied later.
+        let commands = self.in_root(folder, verified.into_iter().chain(before).chain(apply));
+        let command = removing_afterwards(&format!("{folder}/tfplan"), &commands);
         expected.sort();
         expected.dedup();
         Step { text: text.into(), command: Some(command), run: Some(run), expected }
     }
 
-    fn place_and_apply(&mut self, text: impl Into<String>, name: &str, root: Root, expected: Vec<Expected>) -> Step {
-        let folder = self.place(name, root);
-        self.apply(text, &folder, Apply { run: name, expected, ..Apply::default() })
+    /// Plans, and fails unless the plan is empty.
+    fn expect_no_change(&self, text: &str, folder: &str) -> Step {
+        self.apply(text, folder, Apply { run: path::file_name(folder), is_check: true, ..Apply::default() })
     }
 }
 
@@ -156,6 +159,11 @@ fn command(text: impl Into<String>, command: String) -> Step {
 /// A command that fails with a message unless `test` succeeds.
 fn require(test: &str, message: &str) -> String {
     format!("{{ {test} || {{ echo {} >&2; false; }}; }}", shell(message))
+}
+
+/// The file or folder is removed even if a command fails.
+fn removing_afterwards(path: &str, commands: &str) -> String {
+    format!("(\ntrap 'rm -rf {path}' EXIT\n{commands}\n)")
 }
 
 /// Each on a line of its own, as the arguments of a command.

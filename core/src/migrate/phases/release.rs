@@ -17,8 +17,8 @@ impl<'a> Writer<'a> {
         self.begin("prepare", "Prepare", "Make sure that blue is as Twinform has read it. Nothing changes.");
         let step = match self.analysis.blue {
             Origin::Configuration(stack, _) => {
-                let root = roots::blue::unchanged(self.analysis, stack);
-                self.place_and_apply("See that blue's plan is empty.", "blue", root, Vec::new())
+                let folder = self.place("blue", roots::blue::unchanged(self.analysis, stack));
+                self.expect_no_change("See that blue's plan is empty.", &folder)
             }
             Origin::State(_) => {
                 let folder = self.place("blue", roots::blue::without_configuration(self.analysis));
@@ -93,7 +93,7 @@ impl<'a> Writer<'a> {
                 // Green has changed the switches, and a refresh would miss a record that has become weighted.
                 let options = if deleted.is_empty() { " -refresh=false" } else { "" };
                 let folder = self.place("blue", roots::blue::reduced(analysis, stack, after));
-                self.apply(text, &folder, Apply { run: "blue", options, expected, before: backups })
+                self.apply(text, &folder, Apply { run: "blue", options, expected, before: backups, is_check: false })
             }
             Origin::State(_) if deleted.is_empty() => return,
             Origin::State(_) => {
@@ -101,7 +101,7 @@ impl<'a> Writer<'a> {
                 let objects = Vec::from_iter(deleted.iter().flat_map(|at| &blue[*at].objects).map(|it| &it.address));
                 let options = &format!(" -destroy{}", arguments(objects.iter().map(|it| format!("-target={it}"))));
                 let expected = objects.iter().map(|it| Expected::required(Operation::Delete, it)).collect();
-                self.apply(text, &folder, Apply { run: "blue", options, expected, before: backups })
+                self.apply(text, &folder, Apply { run: "blue", options, expected, before: backups, is_check: false })
             }
             Origin::Template(template) => {
                 // The blocks of a stack are its resources.

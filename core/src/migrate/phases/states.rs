@@ -1,8 +1,8 @@
 //! Commands that save, copy and restore a state.
 
-use super::{THEN, Writer, arguments, command, require};
+use super::{THEN, Writer, arguments, by_hand, command, removing_afterwards, require};
 use crate::migrate::plan::Step;
-use crate::migrate::text::shell;
+use crate::migrate::text::{code, shell};
 use crate::migrate::transfer::Transfer;
 
 const SAVED: &str = "backups/blue.tfstate";
@@ -31,12 +31,20 @@ impl Writer<'_> {
         command(text, self.in_root(folder, commands))
     }
 
+    /// For where only the user knows whether the saved state still tells what runs.
+    pub(super) fn restore_state_by_hand(&self, condition: &str) -> Step {
+        by_hand(format!(
+            "{condition}: give {} to `state push -force` in blue's folder, and delete that file.",
+            code(SAVED)
+        ))
+    }
+
     /// Gives the empty state of `to` the objects of `from`, but for `left_out`.
     pub(super) fn copy_state(&self, from: &str, to: &str, left_out: &[&str], transfer: &Transfer) -> String {
         let (scratch, target) = (self.tool(SCRATCH), self.tool(to));
         let mut commands = self.open(from);
         commands.push(format!("{} state pull > {SCRATCH}/{COPY}", self.tool(from)));
-        commands.push(require(&format!("grep -q '\"managed\"' {SCRATCH}/{COPY}"), "The state of blue is empty."));
+        commands.push(require(&format!("grep -q '\"managed\"' {SCRATCH}/{COPY}"), "The state to copy is empty."));
         commands
             .extend((!left_out.is_empty()).then(|| format!("{scratch} state rm -state={COPY}{}", arguments(left_out))));
         commands.extend(self.state_moves(transfer));
@@ -48,11 +56,39 @@ impl Writer<'_> {
         in_scratch(commands)
     }
 
-    /// It starts from the saved state, so that a second run does not move anything again.
+    /// Copies the state of `from`, unless that of `to` has objects.
+    pub(super) fn refill_state(&self, from: &str, to: &str) -> String {
+        let copy = self.copy_state(from, to, &[], &Transfer::default());
+        self.in_root(
+            to,
+            [format!("held=$({} state list)", self.tool(to)), format!("if test -z \"$held\"; then\n{copy}\nfi")],
+        )
+    }
+
+    /// Forgets all objects of `folder`, if the state of `other` has the same addresses.
+    pub(super) fn empty_state(&self, folder: &str, other: &str) -> String {
+        let (tool, mut commands) = (self.tool(folder), [self.open(other), self.open(folder)].concat());
+        let message = "The two states list different resources. Either this step is done, or the copy is not.";
+        commands.extend([
+            format!("held=$({tool} state list)"),
+            format!("copied=$({} state list)", self.tool(other)),
+            require("test \"$held\" = \"$copied\"", message),
+            format!("printf '%s\\n' \"$held\" | tr '\\n' '\\0' | xargs -0 {tool} state rm"),
+        ]);
+        commands.join(THEN)
+    }
+
+    /// It runs only on the state that was saved, so that a second run moves nothing again and no later change is lost.
     pub(super) fn move_in_state(&self, folder: &str, transfer: &Transfer) -> Option<Step> {
         let moves = Some(self.state_moves(transfer)).filter(|moves| !moves.is_empty())?;
-        let push = format!("{} state push - < {SCRATCH}/{COPY}", self.tool(folder));
-        let commands = [vec![format!("cp {SAVED} {SCRATCH}/{COPY}")], moves, self.open(folder), vec![push]];
+        let serial = |file: &str| format!("\"$(grep -o '\"serial\": *[0-9]*' {file} | head -n 1)\"");
+        let (tool, copy) = (self.tool(folder), format!("{SCRATCH}/{COPY}"));
+        let message = format!("The state is not the one in {SAVED}. Either this step is done, or that file is old.");
+        let pull = vec![
+            format!("{tool} state pull > {copy}"),
+            require(&format!("test {} = \\\n  {}", serial(&copy), serial(SAVED)), &message),
+        ];
+        let commands = [self.open(folder), pull, moves, vec![format!("{tool} state push - < {copy}")]];
         let text = "Move the resources whose addresses green uses for something else. No `moved` block can do that.";
         Some(command(text, in_scratch(commands.concat())))
     }
@@ -76,6 +112,6 @@ impl Writer<'_> {
 
 /// The copies hold secrets, so they are removed even if a command fails.
 fn in_scratch(commands: Vec<String>) -> String {
-    let opening = format!("trap 'rm -rf {SCRATCH}' EXIT\nmkdir -p state backups && mkdir -p -m 700 {SCRATCH}");
-    format!("(\n{opening}{THEN}{}\n)", commands.join(THEN))
+    let opening = format!("mkdir -p state backups && mkdir -p -m 700 {SCRATCH}");
+    removing_afterwards(SCRATCH, &format!("{opening}{THEN}{}", commands.join(THEN)))
 }

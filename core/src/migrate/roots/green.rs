@@ -48,9 +48,9 @@ pub fn beside_blue(analysis: &Analysis<'_>, stage: Stage) -> Root {
     }
     if matches!(stage, Stage::Build | Stage::Undone) {
         draft.transfer(&transfer(analysis));
-    }
-    for at in pairing.shared().filter(|at| stage == Stage::Build && adoption::is_imported(analysis, *at)) {
-        adoption::import(&mut draft, pairing, at, &switches::blue_address(analysis, at));
+        for at in pairing.shared().filter(|at| adoption::is_imported(analysis, *at)) {
+            adoption::import(&mut draft, pairing, at, &switches::blue_address(analysis, at));
+        }
     }
     let held = schedule.at_retirement.iter().chain(schedule.at_shift.iter().filter(|_| stage != Stage::Shifted));
     let held = BTreeSet::from_iter(held.map(|block| pairing.green.block(*block).address.as_str()));
