@@ -33,7 +33,7 @@ async function panel({ page }: Playground, name: string): Promise<Locator> {
 visit("the plan opens with what changes", async (playground) => {
   await openExample(playground);
   const changes = playground.page.getByRole("region", { name: "What changes" });
-  await changes.getByRole("row", { name: 'instance_type "t3.small" → "t3.large"' }).waitFor();
+  await changes.getByRole("row", { name: 'instance_type "t3.small" → "t3.medium" may force replacement' }).waitFor();
   assert.equal(await changes.getByRole("listitem").count(), 1);
 });
 

@@ -9,6 +9,7 @@ use super::pairing::{Pair, Pairing};
 use super::text::{code, listed, literal};
 use super::values::{is_unset, overlap};
 use super::verdicts::Verdict;
+use crate::catalog::{self, Forcing};
 use crate::config::secrets;
 use crate::eval::{Operator, Value};
 
@@ -60,6 +61,16 @@ pub struct ArgumentChange {
     pub old: String,
     pub new: String,
     pub forces_replacement: bool,
+    /// It does so only for some values, or together with another argument.
+    pub may_force_replacement: bool,
+}
+
+impl ArgumentChange {
+    pub fn warning(&self) -> Option<&'static str> {
+        self.forces_replacement
+            .then_some("forces replacement")
+            .or(self.may_force_replacement.then_some("may force replacement"))
+    }
 }
 
 pub fn find(pairing: &Pairing<'_>, effects: &[Effect]) -> Vec<Change> {
@@ -91,11 +102,14 @@ fn of_pair(pairing: &Pairing<'_>, pair: &Pair, effect: &Effect) -> Option<Change
             ChangeKind::Changed,
             format!("{origin}It would be replaced. You chose `share`, so {} stays as it is.", listed(&effect.forcing)),
         ),
-        _ if !arguments.is_empty() || !effect.causes.is_empty() => {
+        _ if !arguments.is_empty() || effect.replacement == Replacement::Likely => {
             let causes = effect.causes.iter().map(|at| &pairing.green[*at].address);
+            let has_cause = !effect.causes.is_empty() && effect.replacement == Replacement::Likely;
             let cause =
-                (!effect.causes.is_empty()).then(|| format!(" It uses {}, which gets a new ID.", listed(causes)));
-            (ChangeKind::Changed, format!("{origin}{}{}", effect.replacement.sentence(), cause.unwrap_or_default()))
+                has_cause.then(|| format!(" It uses {}, which is replaced.", listed(causes))).unwrap_or_default();
+            let beside =
+                if pair.verdict == Verdict::Share { "" } else { " Blue-green builds another beside it instead." };
+            (ChangeKind::Changed, format!("{origin}{}{cause}{beside}", effect.replacement.sentence()))
         }
         _ if previous_address.is_some() => {
             let open = if pair.blue.is_some() {
@@ -131,7 +145,16 @@ fn argument(difference: &Difference, sides: [&Instance; 2], effect: &Effect) -> 
     if old == new && !is_secret && difference.is_certain {
         new += " (changed)";
     }
-    ArgumentChange { path: path.clone(), old, new, forces_replacement: effect.forcing.contains(path) }
+    let [_, green] = sides;
+    let (is_forcing, is_sure) =
+        (effect.forcing.contains(path), catalog::forcing(&green.type_name, path) == Some(Forcing::Always));
+    ArgumentChange {
+        path: path.clone(),
+        old,
+        new,
+        forces_replacement: is_forcing && is_sure,
+        may_force_replacement: is_forcing && !is_sure,
+    }
 }
 
 /// Only text can be one. A needless yes does little harm.
@@ -142,8 +165,10 @@ fn may_be_secret(path: &str, value: &Value, sides: [&Instance; 2]) -> bool {
                 .iter()
                 .flat_map(|side| &side.arguments)
                 .flat_map(|it| it.near_secret.iter().chain(it.secret.iter()));
-            path.split('.').any(|name| {
+            let is_label = path.starts_with("tags") || path.contains("labels");
+            path.replace('-', "_").split('.').any(|name| {
                 secrets::names_secret(name)
+                    || !is_label && matches!(name, "env" | "env_vars" | "environment")
                     || FREE_TEXT.iter().any(|it| {
                         name == *it || name.ends_with(&format!("_{it}")) || name.starts_with(&format!("{it}_"))
                     })

@@ -62,7 +62,7 @@ fn write_changes(text: &mut String, changes: &[Change]) {
     for change in changes {
         _ = writeln!(text, "- {}: {}", code(&change.address), change.summary);
         for it in &change.arguments {
-            let forcing = if it.forces_replacement { " **(forces replacement)**" } else { "" };
+            let forcing = it.warning().map(|words| format!(" **({words})**")).unwrap_or_default();
             _ = writeln!(text, "  - {}: {} → {}{forcing}", code(&it.path), code(&it.old), code(&it.new));
         }
     }

@@ -52,8 +52,8 @@ fn argument(argument: &ArgumentChange) -> Html {
             <th scope="row"><code>{&argument.path}</code></th>
             <td>
                 <code class="blue">{&argument.old}</code>{" → "}<code class="green">{&argument.new}</code>
-                if argument.forces_replacement {
-                    {" "}<span class="replace">{"forces replacement"}</span>
+                if let Some(warning) = argument.warning() {
+                    {" "}<span class="replace">{warning}</span>
                 }
             </td>
         </tr>
