@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::inventory::Instance;
+use super::inventory::{Instance, Need};
 use super::pairing::Pairing;
 use super::values::{is_within, names_in, walk};
 use crate::catalog::Role;
@@ -11,6 +11,12 @@ use crate::eval::Value;
 /// An argument with such a name joins a pool or mounts a volume, whether or not the table of types says so.
 const POOL_WORDS: [&str; 3] = ["target_group_arn", "backend_address_pool", "target_pool"];
 const VOLUME_WORDS: [&str; 2] = ["claim_name", "file_system_id"];
+
+/// Compute mounts what a resource of such a type names.
+const TEMPLATE_ENDINGS: [&str; 3] = ["_template", "_task_definition", "_launch_configuration"];
+
+/// A machine mounts such a type from a script, so any argument that names one may mount it.
+const FILE_SYSTEM_ENDINGS: [&str; 4] = ["_file_system", "_mount_target", "_efs_access_point", "_filestore_instance"];
 
 /// The blocks of green that are left out of the build, because creating them would change something live.
 #[derive(Default)]
@@ -86,8 +92,23 @@ pub fn live_pool(pairing: &Pairing<'_>, at: usize) -> Option<String> {
     foreign_arguments(pairing, at, "joins", words).into_iter().next()
 }
 
-/// The argument by which it can write to a volume that is not shown to be green's own.
+/// The argument by which it can write to a volume that is not shown to be green's own, itself or through a template.
 pub fn live_volume(pairing: &Pairing<'_>, at: usize) -> Option<String> {
+    let is_mounting_template = |need: &&Need| {
+        pairing.is_shared(need.instance)
+            && has_ending(&pairing.green[need.instance], &TEMPLATE_ENDINGS)
+            && mounted_volume(pairing, need.instance).is_some()
+    };
+    let instance = &pairing.green[at];
+    let mut templates = instance.inputs().filter(|_| instance.role() == Some(Role::Compute));
+    mounted_volume(pairing, at).or_else(|| Some(templates.find(is_mounting_template)?.argument.to_string()))
+}
+
+fn has_ending(instance: &Instance, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| instance.type_name.ends_with(ending))
+}
+
+fn mounted_volume(pairing: &Pairing<'_>, at: usize) -> Option<String> {
     let instance = &pairing.green[at];
     let words: &[&str] = if instance.role() == Some(Role::Part) { &[] } else { &VOLUME_WORDS };
     let is_read_only = |block: &&Value| {
@@ -97,18 +118,29 @@ pub fn live_volume(pairing: &Pairing<'_>, at: usize) -> Option<String> {
     let is_writable = |path: &String| {
         path.rsplit_once('.').is_none_or(|(block, _)| !instance.configured(block).iter().all(is_read_only))
     };
-    foreign_arguments(pairing, at, "mounts", words).into_iter().find(is_writable)
+    let runs_scripts = instance.role() == Some(Role::Compute) || has_ending(instance, &TEMPLATE_ENDINGS);
+    let file_systems = instance.inputs().filter(|need| {
+        runs_scripts
+            && pairing.is_shared(need.instance)
+            && has_ending(&pairing.green[need.instance], &FILE_SYSTEM_ENDINGS)
+    });
+    let listed = foreign_arguments(pairing, at, "mounts", words).into_iter();
+    listed.chain(file_systems.map(|need| need.argument.to_string())).find(is_writable)
 }
 
 /// The arguments that the table lists under `key`, or that have one of `words`, and name anything but green's own.
 fn foreign_arguments(pairing: &Pairing<'_>, at: usize, key: &str, words: &[&str]) -> BTreeSet<String> {
     let (green, instance, mut found) = (pairing.green, &pairing.green[at], BTreeSet::new());
+    // Green's own may get a new name, which the argument follows only if it refers to it. A key of `for_each` does not.
+    let follows_own = |path: &str, other: usize| {
+        let mut needs = green.block_of(at).needs.iter();
+        let is_referred_to = needs.any(|(block, argument)| *block == green[other].block && is_within(path, argument));
+        !pairing.is_shared(other) && (is_referred_to || pairing[other].blue.is_none())
+    };
     let is_own = |path: &str, value: &Value| match value.to_text() {
         Ok(text) => {
-            let mut named = instance.inputs().filter(|need| &*need.argument == path);
-            text.is_empty()
-                || named
-                    .any(|it| !pairing.is_shared(it.instance) && green[it.instance].name().as_deref() == Some(&text))
+            let mut named = instance.inputs().filter(|need| &*need.argument == path).map(|need| need.instance);
+            text.is_empty() || named.any(|it| green[it].name().as_deref() == Some(&text) && follows_own(path, it))
         }
         _ => {
             let names = names_in(value);

@@ -167,7 +167,7 @@ impl Scheme {
 
     /// How much of a name is left, if one of them is too long or may be.
     fn cut(&self, names: &[Option<String>]) -> Option<usize> {
-        let room = self.limit - self.tail(self.ending).len();
+        let room = self.limit.saturating_sub(self.tail(self.ending).len());
         let fits = |name: &Option<String>| match name {
             Some(name) => name.chars().count().saturating_sub(self.ending.len()) <= room,
             None => self.limit == usize::MAX,

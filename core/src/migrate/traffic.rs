@@ -7,6 +7,7 @@ use super::pairing::Pairing;
 use super::plan::{self, Weight};
 use super::stack::Stack;
 use super::values::{first_step, is_within};
+use crate::catalog::Role;
 use crate::config::{Block, Body, Expr};
 use crate::graph::Key;
 
@@ -119,6 +120,7 @@ impl Finder<'_> {
             return false;
         };
         let is_target = |path: &str| matches!(first_step(path), "records" | "alias");
+        let is_switched = |path: &str| instance.settings("switch").any(|argument| is_within(path, argument));
         match instance.setting("weights") {
             Some("selector") => {
                 [instance, twin].iter().any(|it| self.pods[0].iter().any(|pods| may_select(it, pods.as_ref())))
@@ -127,7 +129,12 @@ impl Finder<'_> {
                 let is_address = matches!(instance.text("type").as_deref(), Some("A" | "AAAA" | "CNAME"));
                 pairing.reads_own(at, is_target) || is_address && targets_differ(instance, twin)
             }
-            _ => pairing.reads_own(at, |path| instance.settings("switch").any(|argument| is_within(path, argument))),
+            Some(_) => pairing.reads_own(at, is_switched),
+            // The table names the argument that takes weights, and a single target may be in another.
+            None => instance
+                .inputs()
+                .filter(|need| !pairing.is_shared(need.instance))
+                .any(|need| is_switched(&need.argument) || pairing.green[need.instance].role() != Some(Role::Support)),
         }
     }
 

@@ -1,5 +1,10 @@
 //! Finds which of blue's instances each of green's stands for.
 
+mod addresses;
+mod arguments;
+mod doubts;
+mod likeness;
+mod matching;
 mod rounds;
 mod succession;
 
@@ -50,6 +55,8 @@ pub enum Cause {
     Equal,
     /// Their arguments are much alike, and no name tells them apart.
     Similar,
+    /// Each has the address of one instance of the other side, and the arguments of another.
+    Crossed,
     /// Their providers differ in this setting, which may or may not lead to another account.
     Place(&'static str),
     /// Blue's has a CloudFormation type that is not in the table.

@@ -1,6 +1,7 @@
 //! What would go wrong, and what the plan does about it.
 
 mod collisions;
+mod contents;
 mod live;
 mod questions;
 mod references;
@@ -35,6 +36,7 @@ pub fn find(analysis: &Analysis<'_>, effects: &[Effect]) -> Vec<Risk> {
         .filter(|(at, _)| pairing.is_shared(*at))
         .for_each(|(at, effect)| risks.of_shared(analysis, at, effect));
     pairing.blue.indices().for_each(|at| risks.of_blue(analysis, at));
+    contents::find(pairing, &mut risks);
     references::find(analysis, &mut risks);
     risks.0.sort_by_key(|risk| risk.blocking().is_none());
     risks.0
@@ -156,7 +158,9 @@ impl Risks {
                 let names = listed(used.iter().map(|other| &blue[*other].address));
                 let text =
                     format!("It is kept, and leads to blue's {names}. Add it to green, retire it, or keep those.");
-                self.note(it, text).blocks_retirement = true;
+                let risk = self.note(it, text);
+                risk.blocks_retirement = true;
+                risk.blocks_in_place = used.iter().any(|other| pairing.of_blue(*other).verdict == Verdict::Retire);
             }
             _ => {}
         }

@@ -25,6 +25,9 @@ pub fn find(Analysis { pairing, blue, .. }: &Analysis<'_>, risks: &mut Risks) {
                 "Blue's {old} and green's {new} have equal arguments, so it is not known which is which. {if_same}"
             ),
             Cause::Similar => format!("Green's {new} may be blue's {old} with other arguments. {if_same}"),
+            Cause::Crossed => format!(
+                "Green's {new} has the arguments of another resource of blue, so it may be that one under a new address. If it is, give it an address that blue does not use."
+            ),
             Cause::Place(part) => format!(
                 "Blue's {old} and green's {new} are reached with a different {}, so they may lie in one place or in two. If it is one, use the same on both sides.",
                 code(part)
@@ -36,8 +39,11 @@ pub fn find(Analysis { pairing, blue, .. }: &Analysis<'_>, risks: &mut Risks) {
                 "The instances of {old} are not known on both sides. Give blue's state, or the values of the variables."
             ),
         };
-        let if_not =
-            if ambiguity.cause == Cause::UnknownKeys { "" } else { " If not, give green's the verdict `new`." };
+        let if_not = match ambiguity.cause {
+            Cause::UnknownKeys => "",
+            Cause::Crossed => " If not, give it the verdict `share` or `duplicate`.",
+            _ => " If not, give green's the verdict `new`.",
+        };
         questions.push((ambiguity.green.first().map(|at| &pairing.green[*at]), text + if_not));
     }
     for (subject, text) in questions {

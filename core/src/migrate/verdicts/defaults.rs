@@ -152,19 +152,23 @@ pub fn spread_keeps(pairing: &mut Pairing<'_>) {
     let (blue, readers) = (pairing.blue, pairing.blue.readers());
     let mut pending = Vec::from_iter(blue.indices().filter(|at| !pairing.of_blue(*at).verdict.retires_blue()));
     while let Some(staying) = pending.pop() {
-        let is_part = |at: &usize| blue.is_part_of(*at, staying) && !attaches_retired(pairing, *at);
+        // An attachment is looked at again when what it attaches turns out to stay.
+        let has_staying_owner =
+            |at: usize| blue.owner(at).is_some_and(|it| !pairing.of_blue(it).verdict.retires_blue());
+        let is_part = |at: &usize| {
+            blue[*at].role() == Some(Role::Part) && has_staying_owner(*at) && !attaches_retired(pairing, *at)
+        };
         let parts = readers.get(staying).into_iter().flatten().copied().filter(is_part);
         // Green's configuration says what a shared instance uses from now on.
         let is_configured = pairing.of_blue(staying).verdict == Verdict::Share;
         let is_known = blue[staying].arguments.is_some();
         let is_kept = |at: &usize| !is_configured || !is_known && blue[*at].role() != Some(Role::Compute);
         let used = blue[staying].inputs().map(|it| it.instance).filter(is_kept);
-        for (other, relation) in
-            Vec::from_iter(parts.map(|it| (it, "belongs to")).chain(used.map(|it| (it, "is used by"))))
-        {
+        let parts = parts.filter_map(|part| Some((part, "belongs to", blue.owner(part)?)));
+        for (other, relation, cause) in Vec::from_iter(parts.chain(used.map(|it| (it, "is used by", staying)))) {
             let position = pairing.position_of_blue(other);
             if pairing.is_open(position, Verdict::Retire) {
-                let reason = format!("It {relation} {}, which stays.", code(&blue[staying].address));
+                let reason = format!("It {relation} {}, which stays.", code(&blue[cause].address));
                 pairing.set(position, Verdict::Keep, reason);
                 pending.push(other);
             }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Options;
-use super::inventory::Origin;
+use super::inventory::{Inventory, Origin};
 use super::pairing::{Pair, Pairing};
 use super::stack::Stack;
 use crate::source::{Diagnostic, closest, decode, without_fence};
@@ -23,7 +23,7 @@ pub enum Verdict {
     Share,
     /// Green gets its own, and blue's is retired.
     Duplicate,
-    /// So too, and its data is copied.
+    /// Green gets its own, blue's data is copied into it, and blue's is retired.
     Copy,
     New,
     Retire,
@@ -125,22 +125,20 @@ fn apply_choices(
     origin: &Origin,
     chosen: &BTreeMap<String, Verdict>,
 ) -> Result<(), Diagnostic> {
-    let (blue, green, mut positions) = (pairing.blue, pairing.green, BTreeMap::<&str, Vec<usize>>::new());
-    let blues = blue.indices().map(|at| (blue, at, pairing.position_of_blue(at)));
-    for (side, at, position) in blues.chain(green.indices().map(|at| (green, at, at))).filter(|_| !chosen.is_empty()) {
-        for address in [&side[at].address, &side.block_of(at).address] {
-            positions.entry(address).or_default().push(position);
-        }
+    if chosen.is_empty() {
+        return Ok(());
     }
+    let (of_blue, of_green) = (by_address(pairing.blue), by_address(pairing.green));
     for (address, verdict) in chosen.iter().filter(|(_, verdict)| **verdict != Verdict::Unknown) {
-        let prefix = format!("{address}.");
-        let inside = positions.range(prefix.as_str()..).take_while(|(it, _)| it.starts_with(&prefix));
-        let inside = inside.map(|(_, all)| all).filter(|_| address.starts_with("module."));
-        let mut found = Vec::from_iter(inside.chain(positions.get(address.as_str())).flatten().copied());
+        let mut found = named_by(address, &of_green);
+        // An address that green uses is for green's instances. What blue had there may go on at another address.
+        let is_greens = !found.is_empty();
+        let blues = named_by(address, &of_blue).into_iter().map(|at| pairing.position_of_blue(at));
+        found.extend(blues.filter(|position| !is_greens || pairing[*position].green.is_none()));
         let Some(&first) = found.first() else {
             let remedy = "Name a block, an instance or a module of blue or green.";
             let error = Diagnostic::error(None, format!("There is no resource {address}."), remedy);
-            return Err(error.suggesting(closest(address, positions.keys().copied())));
+            return Err(error.suggesting(closest(address, of_green.keys().chain(of_blue.keys()).copied())));
         };
         found.retain(|position| pairing.choices(&pairing[*position], origin).contains(verdict));
         if found.is_empty() {
@@ -155,4 +153,22 @@ fn apply_choices(
         }
     }
     Ok(())
+}
+
+/// The instances, by their own addresses and by those of their blocks.
+fn by_address(side: &Inventory) -> BTreeMap<&str, Vec<usize>> {
+    let mut instances = BTreeMap::<&str, Vec<usize>>::new();
+    for at in side.indices() {
+        for address in [&side[at].address, &side.block_of(at).address] {
+            instances.entry(address).or_default().push(at);
+        }
+    }
+    instances
+}
+
+fn named_by(address: &str, instances: &BTreeMap<&str, Vec<usize>>) -> Vec<usize> {
+    let prefix = format!("{address}.");
+    let inside = instances.range(prefix.as_str()..).take_while(|(it, _)| it.starts_with(&prefix));
+    let inside = inside.map(|(_, all)| all).filter(|_| address.starts_with("module."));
+    inside.chain(instances.get(address)).flatten().copied().collect()
 }
