@@ -2,7 +2,7 @@
 
 use crate::folder::{Folder, assert_contains};
 
-const STACK: &str = "resource \"aws_sqs_queue\" \"jobs\" { name = \"jobs\" }\n";
+const STACK: &str = "resource \"aws_ecs_service\" \"jobs\" { name = \"jobs\" }\n";
 
 #[test]
 fn with_one_configuration_a_copy_is_offered() {
@@ -21,16 +21,26 @@ fn verify_passes_the_expected_plan_and_fails_another() {
     assert_contains(&folder.read("way/RUNBOOK.md"), "twinform migrate verify - --run 02-build-green/green");
 
     let verify = |action: &str| {
-        let change = format!(r#"{{"address": "aws_sqs_queue.jobs", "change": {{"actions": ["{action}"]}}}}"#);
+        let change = format!(r#"{{"address": "aws_ecs_service.jobs", "change": {{"actions": ["{action}"]}}}}"#);
         let shown = format!(r#"{{"format_version": "1.2", "planned_values": {{}}, "resource_changes": [{change}]}}"#);
         folder.pipe("migrate verify - --run 02-build-green/green --migration way/plan.json", &shown)
     };
     assert_eq!(verify("create").status, 0);
     let failed = verify("delete");
     assert_eq!(failed.status, 1);
-    assert_contains(&failed.stdout, "It would delete `aws_sqs_queue.jobs`.");
+    assert_contains(&failed.stdout, "It would delete `aws_ecs_service.jobs`.");
     // A plan that fails leaves nothing in the pipe.
     assert_eq!(folder.pipe("migrate verify - --run 02-build-green/green --migration way/plan.json", "").status, 1);
+}
+
+#[test]
+fn verify_fails_a_plan_that_invokes_an_action() {
+    let folder = Folder::with(&[("old/main.tf", STACK)]);
+    assert_eq!(folder.run("migrate --blue old --copy --out way").status, 0);
+    let shown = include_str!("../../../tests/migrations/cases/verify-ignores-actions/shown.json");
+    let failed = folder.pipe("migrate verify - --run in-place-02-adopt/green --migration way/plan.json", shown);
+    assert_eq!(failed.status, 1);
+    assert_contains(&failed.stdout, "It would invoke `action.local_command.wipe`.");
 }
 
 #[test]

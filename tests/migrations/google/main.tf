@@ -29,7 +29,9 @@ resource "google_compute_instance" "web" {
   machine_type = "e2-small"
 
   boot_disk {
-    source = "web"
+    initialize_params {
+      image = "debian-cloud/debian-12"
+    }
   }
 
   network_interface {

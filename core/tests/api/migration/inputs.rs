@@ -1,8 +1,9 @@
 //! Blue as a state and as a template.
 
 use serde_json::json;
+use twinform_core::migrate::Verdict;
 
-use super::{Case, assert_has};
+use super::{Case, assert_has, resource};
 
 const GREEN: &str = r#"
 resource "random_password" "db" { length = 8 }
@@ -28,6 +29,18 @@ Outputs:
   Queue: { Value: !GetAtt Jobs.Arn }
 "#;
 
+/// `ids` are the logical and the physical ones of its listing.
+fn stack(template: &str, ids: &[(&str, &str)], green: &str) -> Case {
+    let row = |(logical, physical): &(&str, &str)| {
+        let stack = "arn:aws:cloudformation:us-east-1:123456789012:stack/shop/1";
+        json!({ "StackName": "shop", "StackId": stack, "LogicalResourceId": logical, "PhysicalResourceId": physical })
+    };
+    let listing = json!({ "StackResources": Vec::from_iter(ids.iter().map(row)) }).to_string();
+    let mut case = Case::with(&[("blue", template), ("ids.json", &listing), ("green/main.tf", green)]);
+    case.options.blue_state = Some("ids.json".to_owned());
+    case
+}
+
 #[test]
 fn no_secret_of_a_state_reaches_any_output() {
     let resources = [
@@ -49,16 +62,18 @@ fn no_secret_of_a_state_reaches_any_output() {
             json!(shown)
         ),
     ] {
-        let planned = Case::with(&[("blue", &state), ("green/main.tf", GREEN)]).plan();
+        let case = Case::with(&[("blue", &state), ("green/main.tf", GREEN)]);
+        let planned = case.plan();
         assert!(!planned.all_text().contains("hunter2"));
-        assert_has(
-            &planned.text("build-green/green"),
-            &[
-                "id = \"main\"",
-                "id = nonsensitive(var.blue_random_password_db_id)",
-                "id = var.blue_aws_s3_bucket_assets_id",
-            ],
+        assert_eq!(
+            planned.verdicts(),
+            "random_password.db share, aws_db_instance.main share, aws_s3_bucket.assets share"
         );
+        assert!(!planned.text("build-green/green").contains("import {"));
+
+        // A backup needs the bucket's name, and so is left to the user.
+        let retired = case.choosing("aws_s3_bucket.assets", Verdict::Duplicate).plan();
+        assert!(!retired.all_text().contains("hunter2") && !retired.phase("retire-data").is_runnable);
     }
 }
 
@@ -78,15 +93,10 @@ fn a_state_of_another_version_and_a_transform_are_named() {
 
 #[test]
 fn a_template_gets_its_ids_from_the_stack_and_retains_what_green_takes() {
-    let ids = r#"{"StackResources": [{"StackName": "shop", "LogicalResourceId": "Assets", "PhysicalResourceId": "shop-assets"}]}"#;
-    let mut case = Case::with(&[("blue", TEMPLATE), ("ids.json", ids), ("green/main.tf", GREEN)]);
-    case.options.blue_state = Some("ids.json".to_owned());
-    let planned = case.plan();
+    let planned = stack(TEMPLATE, &[("Assets", "shop-assets"), ("Jobs", "https://queue")], GREEN)
+        .choosing("Jobs", Verdict::Retire)
+        .plan();
     assert_has(&planned.text("build-green/green"), &["to = aws_s3_bucket.assets id = \"shop-assets\""]);
-    assert_eq!(
-        planned.0.warnings[0].message,
-        "Blue: QueueName of Jobs rests on the parameter Stage, which cannot be resolved."
-    );
 
     let template: serde_json::Value = serde_json::from_str(planned.root("hand-over/blue")["template.json"]).unwrap();
     assert_eq!(
@@ -95,6 +105,32 @@ fn a_template_gets_its_ids_from_the_stack_and_retains_what_green_takes() {
     );
     assert_eq!(template["Resources"]["Assets"]["Properties"]["Tags"][0]["Value"], "012345678901");
     assert_eq!(template["Outputs"]["Queue"]["Value"], json!({ "Fn::GetAtt": ["Jobs", "Arn"] }));
+}
+
+#[test]
+fn the_default_of_a_parameter_is_not_taken_for_its_value() {
+    let ids = [("Assets", "shop-assets"), ("Jobs", "https://sqs.us-east-1.amazonaws.com/123456789012/prod-jobs")];
+    let green = resource("aws_sqs_queue.a", "name = \"dev-jobs\"");
+    assert!(stack(TEMPLATE, &ids, &green).plan().decision("aws_sqs_queue.a").blue.is_empty());
+}
+
+#[test]
+fn a_template_without_its_listing_stops_both_strategies() {
+    let planned = Case::with(&[("blue", TEMPLATE), ("green/main.tf", GREEN)]).plan();
+    for phase in ["prepare", "in-place-01-prepare"] {
+        assert_has(&planned.stop(phase), &["describe-stack-resources"]);
+    }
+}
+
+#[test]
+fn a_password_that_an_import_cannot_read_blocks_the_build() {
+    let template = "Resources: { Main: { Type: 'AWS::RDS::DBInstance', Properties: { DBInstanceIdentifier: main } } }";
+    let green = resource("aws_db_instance.main", "identifier = \"main\"; instance_class = \"db.t3.micro\"")
+        + "output \"password\" { value = aws_db_instance.main.password }";
+    let imported = stack(template, &[("Main", "main")], &green).plan();
+    assert_has(&imported.stop("build-green"), &["`aws_db_instance.main`: Green reads its `password`"]);
+    // A copy of blue's state has the password.
+    assert!(Case::copy_of(&green).plan().phase("build-green").is_runnable);
 }
 
 #[test]

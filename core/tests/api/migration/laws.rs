@@ -18,8 +18,8 @@ const TYPES: [(&str, &str, usize, bool); 7] = [
     ("aws_lb", "name", 32, false),
     ("aws_lb_target_group", "name", 32, false),
     ("aws_security_group", "name", 255, false),
-    ("aws_sqs_queue", "name", 80, false),
-    ("aws_cloudwatch_log_group", "name", 512, false),
+    ("aws_sqs_queue", "name", 80, true),
+    ("aws_cloudwatch_log_group", "name", 512, true),
 ];
 
 #[derive(Clone)]
@@ -63,20 +63,24 @@ fn assert_roots_are_whole(planned: &Planned, context: &str) {
 fn assert_deletions_are_safe(planned: &Planned, blue: &[Resource], context: &str) {
     let decision =
         |it: &Resource| planned.0.plan.resources.iter().find(|row| row.blue.contains(&it.address())).unwrap();
-    let (mut deleted, mut saved) = (BTreeSet::new(), String::new());
+    let mut deleted = BTreeSet::new();
     for step in planned.0.plan.blue_green.iter().flat_map(|phase| &phase.steps) {
         let deletions = step.expected.iter().filter(|it| it.operation == Operation::Delete);
-        deleted.extend(deletions.map(|it| it.address.split('[').next().unwrap().to_owned()));
-        for gone in blue.iter().filter(|it| deleted.contains(&it.address())) {
+        let now = BTreeSet::from_iter(deletions.map(|it| it.address.split('[').next().unwrap().to_owned()));
+        deleted.extend(now.clone());
+        for gone in blue.iter().filter(|it| now.contains(&it.address())) {
             assert!(decision(gone).verdict.retires_blue(), "{context}");
-            let is_saved = decision(gone).is_chosen && saved.contains(&format!("Back up `{}`", gone.address()));
+            // Without a state, a queue's URL is not known, and the command asks for the user's own backup.
+            let (backups, _) = step.command.as_ref().unwrap().split_once("apply tfplan").unwrap();
+            let by_hand = format!("test -s backups/{}", gone.address().replace(['_', '.'], "-"));
+            let has_backup = gone.names().iter().all(|name| backups.contains(name)) || backups.contains(&by_hand);
+            let is_saved = decision(gone).is_chosen && has_backup;
             assert!(is_saved || !TYPES[gone.kind].3, "{context}\n{} is deleted", gone.address());
             // A shared resource has moved to green's own by then.
             let mut dependents =
                 blue.iter().filter(|it| it.needs.contains(&gone.number) && decision(it).verdict != Verdict::Share);
             assert!(dependents.all(|it| deleted.contains(&it.address())), "{context}\n{} is needed", gone.address());
         }
-        saved += &step.text;
     }
 }
 

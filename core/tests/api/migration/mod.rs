@@ -1,20 +1,32 @@
 //! Migration plans. The conformance suite validates their Terraform, and the rehearsal applies it.
 
+mod cases;
+mod changes;
+mod contents;
 mod inputs;
 mod laws;
+mod live;
 mod moves;
+mod pairing;
 mod phases;
+mod properties;
 mod safety;
 mod verdicts;
 mod verify;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::{Value as Json, json};
 use twinform_core::Content;
-use twinform_core::migrate::{Blue, Configuration, Decision, Migration, Options, Phase, Verdict, migrate};
+use twinform_core::migrate::{
+    Blue, Configuration, Decision, Migration, Operation, Options, Phase, Step, Strategy, Verdict, migrate,
+};
 use twinform_core::source::{Diagnostic, MemoryWorkspace};
 
 use crate::module::Module;
+
+const BOTH: [Strategy; 2] = [Strategy::BlueGreen, Strategy::InPlace];
+const NONE: [&str; 0] = [];
 
 /// Files whose green is in `green/`, and whose blue is in `blue/` or is the file `blue`.
 struct Case {
@@ -38,7 +50,12 @@ impl Case {
 
     fn with(files: &[(&str, &str)]) -> Self {
         let files = files.iter().map(|(name, text)| ((*name).to_owned(), (*text).to_owned())).collect();
-        Self { files, options: Options::default() }
+        Self { files, options: Options { disk_root: Some("/".to_owned()), ..Options::default() } }
+    }
+
+    /// All of its files, for the message of a failure.
+    fn text(&self) -> String {
+        self.files.iter().map(|(name, text)| format!("──── {name}\n{text}\n")).collect()
     }
 
     fn choosing(mut self, address: &str, verdict: Verdict) -> Self {
@@ -48,7 +65,13 @@ impl Case {
 
     #[track_caller]
     fn plan(&self) -> Planned {
-        Planned(self.try_plan().unwrap_or_else(|error| panic!("{error:?}\n{:#?}", self.files)))
+        let mut migration = self.try_plan().unwrap_or_else(|error| panic!("{error:?}\n{}", self.text()));
+        for file in &mut migration.files {
+            if let Content::Copy(source) = &file.content {
+                file.content = Content::Text(self.files[source].clone());
+            }
+        }
+        Planned(migration)
     }
 
     fn try_plan(&self) -> Result<Migration, Diagnostic> {
@@ -83,6 +106,47 @@ impl Planned {
         self.0.plan.blue_green.iter().chain(&self.0.plan.in_place).find(|phase| phase.id.ends_with(name)).unwrap()
     }
 
+    fn runs(&self, strategy: Strategy) -> bool {
+        self.0.plan.phases(strategy).iter().all(|phase| phase.is_runnable)
+    }
+
+    /// Why a phase is stopped. It must be, and so have no steps and no files.
+    #[track_caller]
+    fn stop(&self, name: &str) -> String {
+        let phase = self.phase(name);
+        assert!(!phase.is_runnable && phase.steps.is_empty() && self.root(&phase.id).is_empty(), "{}", self.risks());
+        phase.needs.join("\n")
+    }
+
+    /// The addresses at which the steps of a strategy expect one of these operations, in alphabetical order.
+    fn done(&self, strategy: Strategy, operations: &[Operation]) -> Vec<&str> {
+        addresses(self.0.plan.phases(strategy).iter().flat_map(|phase| &phase.steps), operations)
+    }
+
+    /// The same as [`Self::done`], for the rollbacks.
+    fn undone(&self, strategy: Strategy, operations: &[Operation]) -> Vec<&str> {
+        addresses(self.0.plan.phases(strategy).iter().flat_map(|phase| &phase.rollback), operations)
+    }
+
+    /// The command of the step that deletes or replaces an instance.
+    #[track_caller]
+    fn destroying(&self, strategy: Strategy, address: &str) -> &str {
+        let mut steps = self.0.plan.phases(strategy).iter().flat_map(|phase| &phase.steps);
+        let step = steps.find(|step| addresses([*step], &[Operation::Delete, Operation::Replace]).contains(&address));
+        step.unwrap().command.as_ref().unwrap()
+    }
+
+    #[track_caller]
+    fn commands(&self, phase: &str) -> String {
+        Vec::from_iter(self.phase(phase).steps.iter().filter_map(|step| step.command.as_deref())).join("\n")
+    }
+
+    /// What the step of a phase that applies green expects.
+    #[track_caller]
+    fn tally(&self, phase: &str) -> String {
+        self.phase(phase).steps.iter().find(|step| step.run.is_some()).unwrap().tally()
+    }
+
     /// The files of a root, such as `build-green/green`, by their paths in it.
     fn root(&self, name: &str) -> BTreeMap<&str, &str> {
         let texts = self.0.files.iter().filter_map(|file| match &file.content {
@@ -102,7 +166,37 @@ impl Planned {
     }
 }
 
+fn addresses<'a>(steps: impl IntoIterator<Item = &'a Step>, operations: &[Operation]) -> Vec<&'a str> {
+    let expected = steps.into_iter().flat_map(|step| &step.expected).filter(|it| operations.contains(&it.operation));
+    BTreeSet::from_iter(expected.map(|it| it.address.as_str())).into_iter().collect()
+}
+
+/// A semicolon in the body stands for the end of a line.
+fn resource(address: &str, body: &str) -> String {
+    format!("resource \"{}\" {{\n{}\n}}\n", address.replace('.', "\" \""), body.replace(';', "\n"))
+}
+
+/// A state file with these addresses and attributes.
+fn state(objects: &[(&str, Json)]) -> String {
+    let resources = Vec::from_iter(objects.iter().map(|(address, attributes)| {
+        let (type_name, name) = address.split_once('.').unwrap();
+        json!({ "mode": "managed", "type": type_name, "name": name, "instances": [{ "attributes": attributes }] })
+    }));
+    json!({ "version": 4, "terraform_version": "1.9.0", "resources": resources }).to_string()
+}
+
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "{part:?} is not in:\n{text}"));
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
+#[track_caller]
+fn assert_in_order(text: &str, parts: &[&str]) {
+    let mut rest = text;
+    for part in parts {
+        let Some((_, after)) = rest.split_once(part) else { panic!("{part:?} does not come next in:\n{text}") };
+        rest = after;
+    }
 }

@@ -1,6 +1,6 @@
-use twinform_core::migrate::Verdict;
+use twinform_core::migrate::{Options, Strategy, Verdict};
 
-use super::{Case, assert_has};
+use super::{Case, assert_has, assert_in_order};
 
 const EXAMPLE: [(&str, &str); 3] = [
     ("green/main.tf", include_str!("../../../../assets/examples/blue-green/main.tf")),
@@ -10,7 +10,7 @@ const EXAMPLE: [(&str, &str); 3] = [
 
 #[test]
 fn the_worked_example() {
-    let planned = Case::with(&EXAMPLE).plan();
+    let planned = Case { options: Options::default(), ..Case::with(&EXAMPLE) }.plan();
     let files = planned.root("build-green/green").into_iter().map(|(name, text)| format!("──── {name}\n{text}\n"));
     let shown = planned.0.runbook() + &String::from_iter(files);
     insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
@@ -36,14 +36,13 @@ fn rollback_is_free_until_blue_goes_or_green_has_data_of_its_own() {
 }
 
 #[test]
-fn without_a_state_the_ids_are_variables_and_the_build_is_not_runnable() {
+fn without_a_state_blues_targets_are_variables_and_the_build_is_not_runnable() {
     let planned = Case::with(&EXAMPLE[..2]).plan();
     let build = planned.phase("build-green");
-    assert!(!build.is_runnable && build.missing.iter().any(|it| it.name == "blue_aws_vpc_main_id"), "{build:#?}");
-    assert_has(
-        &planned.text("build-green/green"),
-        &["to = aws_vpc.main id = var.blue_aws_vpc_main_id", "id = \"shop-carts\""],
-    );
+    let target = build.missing.iter().find(|it| it.name.starts_with("blue_aws_lb_listener")).unwrap();
+    assert!(!build.is_runnable);
+    assert_has(&planned.text("build-green/green"), &[&format!("arn = var.{} weight = 100 -", target.name)]);
+    assert!(!planned.text("build-green/green").contains("import {"));
     assert!(Case::with(&EXAMPLE).plan().phase("build-green").is_runnable);
 }
 
@@ -51,10 +50,18 @@ fn without_a_state_the_ids_are_variables_and_the_build_is_not_runnable() {
 fn green_never_gets_blues_state() {
     let stack =
         |key: &str| format!("terraform {{\n backend \"s3\" {{\n {key}\n }}\n}}\nresource \"aws_instance\" \"a\" {{}}");
-    let backend = |blue: &str, green: &str| Case::of(&stack(blue), &stack(green)).plan().text("build-green/green");
-    assert_has(&backend("key = \"app.tfstate\"", "key = \"app.tfstate\""), &["key = \"app-green.tfstate\""]);
-    assert_has(&backend("key = \"app.tfstate\"", "key = \"new.tfstate\""), &["key = \"new.tfstate\""]);
-    assert_has(&backend("", ""), &["backend \"local\" { path = \"../../state/green.tfstate\" }"]);
+    let [app, new] = ["app", "new"].map(|name| stack(&format!("bucket = \"b\"\n key = \"{name}.tfstate\"")));
+    let same = Case::of(&app, &app).plan();
+    assert_has(&same.stop("build-green"), &["Green's backend cannot be told from blue's", "`key`"]);
+    assert!(same.runs(Strategy::InPlace));
+    assert_has(&Case::copy_of(&app).plan().text("build-green/green"), &["key = \"app-green.tfstate\""]);
+    assert_has(&Case::of(&app, &new).plan().text("build-green/green"), &["key = \"new.tfstate\""]);
+
+    let partial = Case::of(&stack(""), &stack("")).plan();
+    assert_has(&partial.phase("build-green").needs.concat(), &["They must not lead to blue's state."]);
+    assert_in_order(&partial.commands("build-green"), &["The state of green is not empty.", "state push"]);
+    let local = Case::copy_of("resource \"aws_instance\" \"a\" {}").plan();
+    assert_has(&local.text("build-green/green"), &["backend \"local\" { path = \"../../state/green.tfstate\" }"]);
 }
 
 #[test]
@@ -87,7 +94,7 @@ fn in_place_moves_what_matches_and_forgets_what_is_kept() {
         "removed { from = aws_s3_bucket.logs lifecycle { destroy = false } }",
     ];
     assert_has(&planned.text("adopt/green"), &blocks);
-    assert_eq!(planned.phase("adopt").steps[0].tally(), "move 1, forget 1, delete 1, perhaps update 1");
+    assert_eq!(planned.tally("adopt"), "move 1, forget 1, delete 1");
 }
 
 #[test]
@@ -96,6 +103,6 @@ fn users_text_stays_text_in_commands_and_markdown() {
     let runbook = Case::copy_of(bucket).choosing("aws_s3_bucket.a", Verdict::Duplicate).plan().0.runbook();
     assert_has(
         &runbook,
-        &["- delete `aws_s3_bucket.a[\"x\\u{60}|<b>\"]`", "````sh\naws s3 sync \"s3://a'\"'$(id)\n```' "],
+        &["- delete `aws_s3_bucket.a[\"x\\u{60}|<b>\"]`", "````sh\n", "aws s3 sync s3://\"a'\"'$(id)\n```' "],
     );
 }

@@ -2,7 +2,7 @@
 
 use twinform_core::migrate::{Operation, Verdict};
 
-use super::{Case, Planned, assert_has};
+use super::{BOTH, Case, NONE, Planned, assert_has, resource};
 
 const BALANCER: &str = r#"
 resource "aws_lb" "web" { name = "web" }
@@ -33,7 +33,9 @@ fn an_instance_of_a_shared_block_is_not_deleted_because_green_lacks_it() {
     let keys = |names: &str| format!("resource \"aws_kms_key\" \"a\" {{ for_each = toset([{names}]) }}");
     let planned = Case::of(&keys("\"a\", \"b\""), &keys("\"a\"")).plan();
     assert!(deletions(&planned).is_empty());
-    assert_has(&planned.phase("adopt").needs.concat(), &["Green lacks `aws_kms_key.a[\"b\"]`"]);
+    assert_eq!(planned.verdicts(), "aws_kms_key.a[\"a\"] share, aws_kms_key.a[\"b\"] keep");
+    let moved = "moved { from = aws_kms_key.a[\"b\"] to = aws_kms_key.twinform_forgotten";
+    assert_has(&planned.text("adopt/green"), &[moved, "removed { from = aws_kms_key.twinform_forgotten"]);
 }
 
 #[test]
@@ -60,11 +62,21 @@ fn stores_are_not_matched_as_the_last_of_their_type_or_across_namespaces() {
 }
 
 #[test]
-fn an_unknown_type_on_both_sides_blocks_the_build_too() {
-    assert!(
-        !copied("resource \"aws_iam_user_policy\" \"a\" {\n user = \"a\"\n policy = \"\"\n}")
-            .phase("build-green")
-            .is_runnable
+fn a_type_that_is_not_known_is_neither_built_again_nor_replaced_even_if_it_changes() {
+    let thing = |size: u8| resource("acme_thing.a", &format!("size = {size}"));
+    for planned in [copied(&thing(1)), Case::of(&thing(1), &thing(2)).plan()] {
+        let harm = [Operation::Create, Operation::Replace, Operation::Delete];
+        assert_eq!(BOTH.map(|strategy| planned.done(strategy, &harm)), [NONE; 2]);
+        assert_has(&planned.text("build-green/green"), &["ignore_changes = all"]);
+    }
+}
+
+#[test]
+fn a_setting_of_something_that_exists_once_cannot_be_duplicated() {
+    let case = Case::copy_of(&resource("aws_iam_user_policy.a", "user = \"a\"; policy = \"\""));
+    assert_has(
+        &case.choosing("aws_iam_user_policy.a", Verdict::Duplicate).plan().stop("build-green"),
+        &["exists once"],
     );
 }
 
@@ -79,7 +91,11 @@ fn a_kept_rule_that_leads_to_blue_blocks_retirement() {
             target_group_arn = aws_lb_target_group.web.arn
           }
         }"#;
-    let planned = Case::of(&format!("{BALANCER}{rule}"), BALANCER).plan();
+    let planned = Case::of(
+        &format!("{BALANCER}{rule}"),
+        &BALANCER.replace("group\" \"web\" { name = \"web", "group\" \"web\" { name = \"new"),
+    )
+    .plan();
     assert_has(&planned.risks(), &["Blocks retirement `aws_lb_listener_rule.api`: It is kept, and leads to blue's"]);
 }
 
@@ -109,7 +125,7 @@ fn records_that_share_a_name_are_moved_by_hand() {
         }"#;
     assert_has(
         &copied(stack).risks(),
-        &["it is one of several records for its name", "What is on its own disks is lost"],
+        &["it is one of several records for its name", "does not get what is on its disks"],
     );
 }
 
@@ -126,8 +142,10 @@ fn green_may_not_join_a_live_target_group_and_its_consumers_are_named() {
           rule = aws_cloudwatch_event_rule.a.name
           arn  = "arn"
         }"#;
-    let expected =
-        ["Blocks the build `aws_autoscaling_group.a`: Its `target_group_arns`", "It works as soon as green is built"];
+    let expected = [
+        "Blocks the build `aws_autoscaling_group.a`: Its `target_group_arns`",
+        "`aws_cloudwatch_event_target.a`: It would take live traffic or work as soon as it exists",
+    ];
     assert_has(&copied(stack).risks(), &expected);
 }
 
@@ -147,13 +165,12 @@ fn greens_server_gets_a_rule_of_its_own_in_a_shared_group() {
 fn in_place_moves_neither_across_types_nor_unknown_instances() {
     let planned =
         Case::of("resource \"aws_alb\" \"a\" { name = \"a\" }", "resource \"aws_lb\" \"a\" { name = \"a\" }").plan();
-    assert_eq!(planned.phase("adopt").steps[0].tally(), "import 1, forget 1, perhaps update 1");
+    assert_eq!(planned.tally("adopt"), "import 1, forget 1, perhaps update 1");
 
     let bucket =
         |keys: &str| format!("variable \"keys\" {{}}\nresource \"aws_s3_bucket\" \"a\" {{ for_each = toset({keys}) }}");
     let planned = Case::of(&bucket("var.keys"), &bucket("[\"a\"]")).plan();
-    assert!(!planned.text("adopt/green").contains("moved"));
-    assert_has(&planned.phase("adopt").needs.concat(), &["The instances of `aws_s3_bucket.a` are not known"]);
+    assert_has(&planned.stop("adopt"), &["The instances of `aws_s3_bucket.a` are not known"]);
 }
 
 #[test]
@@ -170,7 +187,10 @@ fn green_never_gets_blues_state_under_another_spelling() {
         [(format!("backend \"remote\" {workspace}"), format!("cloud {workspace}")), (prefix("prod"), prefix("prod/"))]
     {
         let [blue, green] = [blue, green].map(|backend| format!("terraform {{\n{backend}\n}}\n{BALANCER}"));
-        assert_has(&Case::of(&blue, &green).plan().text("build-green/green"), &["= \"prod-green\""]);
+        let mut case = Case::of(&blue, &green);
+        assert_has(&case.plan().stop("build-green"), &["cannot be told from blue's"]);
+        case.options.copies = true;
+        assert_has(&case.plan().text("build-green/green"), &["= \"prod-green\""]);
     }
 }
 

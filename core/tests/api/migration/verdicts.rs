@@ -2,7 +2,7 @@
 
 use twinform_core::migrate::{Strategy, Verdict, read_verdicts};
 
-use super::{Case, assert_has};
+use super::{Case, assert_has, assert_in_order};
 
 const NETWORK: &str = r#"
 resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }
@@ -28,8 +28,11 @@ resource "aws_instance" "web" {
 #[test]
 fn data_is_shared_with_what_serves_it_and_compute_is_duplicated() {
     let planned = Case::copy_of(DATA).plan();
-    let expected = "aws_security_group.db share, aws_db_instance.main share, aws_security_group.web duplicate, aws_instance.web duplicate";
+    let expected = "aws_security_group.db share, aws_db_instance.main share, aws_security_group.web share, aws_instance.web duplicate";
     assert_eq!(planned.verdicts(), expected);
+    // Of two groups that change, only the one that serves nothing but compute is built again.
+    let changed = Case::of(DATA, &DATA.replace("{ name = \"", "{ name = \"new-")).plan();
+    assert_eq!(changed.verdicts(), expected.replace("group.web share", "group.web duplicate"));
     assert_has(&planned.risks(), &["There is no way to switch traffic"]);
     assert_eq!(planned.0.plan.recommended, Strategy::InPlace);
 }
@@ -49,28 +52,37 @@ fn a_name_matches_before_an_address() {
     };
     let planned = Case::of(&buckets("a", "b"), &buckets("b", "c")).plan();
     assert_eq!(planned.decision("aws_s3_bucket.b").blue, ["aws_s3_bucket.a"]);
-    assert_has(
-        &planned.text("build-green/green"),
-        &["to = aws_s3_bucket.b id = \"one\"", "to = aws_s3_bucket.c id = \"two\""],
-    );
+    for phase in ["build-green", "adopt"] {
+        // Terraform refuses a `moved` block from an address that is still declared.
+        assert_in_order(
+            &planned.commands(phase),
+            &["state mv", "aws_s3_bucket.b", "state mv", "aws_s3_bucket.c", "state push"],
+        );
+        assert_has(
+            &planned.text(&format!("{phase}/green")),
+            &["moved { from = aws_s3_bucket.a to = aws_s3_bucket.b }"],
+        );
+    }
 }
 
 #[test]
 fn a_shared_store_keeps_blues_name_for_good() {
     let bucket = |name: &str| format!("resource \"aws_s3_bucket\" \"a\" {{ bucket = \"{name}\" }}");
-    let planned = Case::of(&bucket("old"), &bucket("new")).plan();
-    assert_has(&planned.risks(), &["Green names it differently"]);
+    let case = Case::of(&bucket("old"), &bucket("new"));
+    assert_has(&case.plan().stop("retire-compute"), &["Green changes its `bucket`, so it would be replaced"]);
+    let planned = case.choosing("aws_s3_bucket.a", Verdict::Share).plan();
     assert_has(&planned.text("retire-compute/green"), &["prevent_destroy = true", "ignore_changes = [bucket]"]);
 }
 
 #[test]
-fn an_unknown_type_blocks_retirement_until_it_has_a_verdict() {
-    let stack = "resource \"acme_thing\" \"a\" {}";
-    let planned = Case::copy_of(stack).plan();
-    assert_eq!(planned.verdicts(), "acme_thing.a unknown");
-    assert!(planned.phase("retire-compute").steps.is_empty() && planned.root("retire-compute/blue").is_empty());
-    let decided = Case::copy_of(stack).choosing("acme_thing.a", Verdict::Duplicate).plan();
-    assert_eq!(decided.phase("retire-data").steps[0].text, "Back up `acme_thing.a`.");
+fn an_unknown_type_that_green_lacks_blocks_retirement_until_it_has_a_verdict() {
+    let case = Case::of(&format!("{NETWORK}\nresource \"acme_thing\" \"a\" {{}}"), NETWORK);
+    let planned = case.plan();
+    assert_eq!(planned.decision("acme_thing.a").verdict, Verdict::Unknown);
+    assert_has(&planned.stop("retire-compute"), &["`acme_thing.a`"]);
+    let decided = case.choosing("acme_thing.a", Verdict::Retire).plan();
+    assert_has(&decided.phase("retire-data").steps[0].text, &["Back up `acme_thing.a`"]);
+    assert_in_order(&decided.commands("retire-data"), &["test -s backups/acme-thing-a", "apply tfplan"]);
 }
 
 #[test]
@@ -114,19 +126,11 @@ fn a_new_name_keeps_its_ending_and_what_is_made_of_it_follows() {
           environment { variables = { QUEUE = "jobs.fifo" } }
         }
         resource "aws_cloudwatch_log_group" "a" { name = "/aws/lambda/${aws_lambda_function.a.function_name}" }"#;
-    let planned = Case::copy_of(stack).plan();
+    let case = Case::copy_of(stack).choosing("aws_sqs_queue.a", Verdict::Duplicate);
+    let planned = case.choosing("aws_cloudwatch_log_group.a", Verdict::Duplicate).plan();
     let names = Vec::from_iter(planned.0.plan.resources.iter().map(|it| it.new_name.as_deref()));
     assert_eq!(names, [Some("\"jobs-green.fifo\""), Some("\"work-green\""), None]);
     assert_has(&planned.risks(), &["Its `environment.variables` has `jobs.fifo` written out"]);
-}
-
-#[test]
-fn a_password_that_an_import_cannot_read_blocks_the_build() {
-    let stack = format!("{DATA}\noutput \"password\" {{ value = aws_db_instance.main.password }}");
-    assert_has(
-        &Case::copy_of(&stack).plan().risks(),
-        &["Blocks the build `aws_db_instance.main`: Green reads its `password`"],
-    );
 }
 
 #[test]
@@ -164,7 +168,8 @@ fn an_estimate_takes_the_place_of_the_table() {
     let estimate = r#"{"currency": "EUR", "projects": [{
         "pastBreakdown": {"resources": [{"name": "aws_instance.web", "monthlyCost": "10"}]},
         "breakdown": {"resources": [{"name": "aws_instance.web", "monthlyCost": "73"}, {"name": "aws_db_instance.main", "monthlyCost": null}]}}]}"#;
-    let mut case = Case::with(&[("blue/main.tf", DATA), ("green/main.tf", DATA), ("cost.json", estimate)]);
+    let mut case = Case::copy_of(DATA);
+    case.files.insert("cost.json".to_owned(), estimate.to_owned());
     (case.options.estimates[1], case.options.days) = (Some("cost.json".to_owned()), 10);
     let cost = case.plan().0.plan.cost;
     assert_eq!((&*cost.currency, [cost.blue, cost.green.unwrap(), cost.overlap]), ("EUR", [10.0, 73.0, 24.0]));
