@@ -83,7 +83,14 @@ fn takes_work(pairing: &Pairing<'_>, at: usize) -> bool {
 /// A rule that only lets green's own resources in changes nothing for blue.
 pub fn changes_shared(pairing: &Pairing<'_>, at: usize) -> bool {
     let is_for_own = pairing.green[at].has("additive") || pairing.green[at].has("joins");
-    has_live_owner(pairing, at) && !(is_for_own && pairing.reads_own(at, |_| true))
+    has_live_owner(pairing, at) && !(is_for_own && pairing.reads_own(at, |_| true)) || may_overwrite(pairing, at)
+}
+
+/// It is new, and is told to take over anything that has its name. A rollback would then delete that.
+fn may_overwrite(pairing: &Pairing<'_>, at: usize) -> bool {
+    let is_set =
+        |argument| pairing.green[at].sets(argument) && pairing.green[at].text(argument).as_deref() != Some("false");
+    pairing[at].blue.is_none() && ["allow_overwrite", "overwrite"].into_iter().any(is_set)
 }
 
 /// The argument by which it joins a pool that is not shown to be green's own.

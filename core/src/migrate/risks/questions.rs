@@ -56,6 +56,11 @@ pub fn find(Analysis { pairing, blue, .. }: &Analysis<'_>, risks: &mut Risks) {
 /// A switch gets another target without loss, even if that replaces it.
 pub fn replacement_question(pairing: &Pairing<'_>, at: usize, effect: &Effect, is_switch: bool) -> Option<String> {
     let (instance, pair) = (&pairing.green[at], &pairing[at]);
+    if pair.verdict == Verdict::Keep && !instance.is_protected() && effect.replacement > Replacement::No {
+        return Some(
+            "You chose to keep blue's, and in place may replace it. Choose blue-green, or another verdict.".to_owned(),
+        );
+    }
     let is_allowed = pair.is_chosen && pair.verdict == Verdict::Duplicate
         || is_switch && !instance.may_hold_data() && !effect.causes.is_empty();
     (effect.replacement == Replacement::Likely && instance.is_protected() && !is_allowed).then(|| {

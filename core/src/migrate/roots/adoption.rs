@@ -80,6 +80,10 @@ pub fn guard(
                 has_no_configuration && effect.arguments.contains(*name) && !effect.forcing.contains(*name)
             }));
         }
+        // No `ignore_changes` can name this.
+        if ignored.remove("lifecycle.replace_triggered_by") {
+            draft.lifecycle(&block.address).into_iter().for_each(|it| syntax::remove(it, &["replace_triggered_by"]));
+        }
         draft.ignore(&block.address, ignored);
     }
 }

@@ -46,6 +46,20 @@ fn a_new_setting_of_something_shared_waits_until_no_rollback_can_delete_it() {
 }
 
 #[test]
+fn a_new_record_that_may_overwrite_a_live_one_waits_too() {
+    let (queue, address) = (resource("aws_sqs_queue.a", ""), "aws_route53_record.a");
+    for (overwrites, phase) in [(true, "retire-compute"), (false, "build-green")] {
+        let record = resource(
+            address,
+            &format!("zone_id = \"Z\"; name = \"www\"; type = \"A\"; allow_overwrite = {overwrites}"),
+        );
+        let planned = Case::of(&queue, &(queue.clone() + &record)).plan();
+        assert!(has(&planned.phase(phase).steps, Create, address));
+        assert_eq!(planned.undone(BlueGreen, &[Delete]).is_empty(), overwrites);
+    }
+}
+
+#[test]
 fn a_type_that_is_not_known_is_created_only_by_a_verdict() {
     let queue = resource("aws_sqs_queue.a", "");
     let case = || Case::of(&queue, &(queue.clone() + &resource("acme_route.a", "")));

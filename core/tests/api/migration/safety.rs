@@ -202,3 +202,28 @@ fn only_the_name_of_a_fifo_queue_gets_its_ending() {
     let name = r#""${trimsuffix(each.key, ".fifo")}-green${endswith(each.key, ".fifo") ? ".fifo" : ""}""#;
     assert_has(&planned.text("build-green/green"), &[name]);
 }
+
+#[test]
+fn a_database_that_is_shared_as_it_is_loses_the_trigger_that_would_replace_it() {
+    let stack = |release: u8| {
+        resource("terraform_data.a", &format!("input = {release}"))
+            + &resource(
+                "aws_db_instance.a",
+                "instance_class = \"a\"; lifecycle { replace_triggered_by = [terraform_data.a] }",
+            )
+    };
+    let case = Case::of(&stack(1), &stack(2));
+    assert_has(&case.plan().stop("adopt"), &["`aws_db_instance.a`", "replace_triggered_by"]);
+    let shared = case.choosing("aws_db_instance.a", Verdict::Share).plan();
+    for root in ["adopt/green", "retire-compute/green"] {
+        assert_has(&shared.text(root), &["lifecycle { prevent_destroy = true }"]);
+    }
+}
+
+#[test]
+fn a_machine_that_is_kept_is_replaced_by_neither_strategy() {
+    let [blue, green] = ["old", "new"].map(|image| resource("aws_instance.a", &format!("ami = \"{image}\"")));
+    let planned = Case::of(&blue, &green).choosing("aws_instance.a", Verdict::Keep).plan();
+    assert_has(&planned.stop("adopt"), &["`aws_instance.a`: You chose to keep"]);
+    assert_eq!(BOTH.map(|strategy| planned.done(strategy, &[Operation::Replace, Operation::Delete])), [NONE; 2]);
+}
