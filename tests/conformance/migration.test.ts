@@ -13,7 +13,7 @@ const MIGRATIONS = [
   ["aws", "--blue shop/blue --green shop/green"],
   ["aws", "--blue records/blue --green records/green --verdicts records/verdicts.json"],
   ["aws", "--blue-serves 203.0.113.7 --green records/green --workspace prod"],
-  ["aws", "--blue legacy/blue.yaml --green legacy/green"],
+  ["aws", "--blue legacy/blue.yaml --blue-state legacy/listing.json --green legacy/green"],
   ["aws", "--blue ../../assets/examples/blue-green/blue/terraform.tfstate --green ../../assets/examples/blue-green"],
   ["aws", "--blue ../../assets/examples/leaving-cdktf --blue-stack staging --copy"],
   ["kubernetes", "--blue kubernetes --copy"],

@@ -1,4 +1,7 @@
-"""Moto on a free port of loopback, with some of its faults mended. It prints the port, and ends with its input."""
+"""Moto on a free port of loopback, with some of its faults mended. It prints the port, and ends with its input.
+
+After the line "fail" on its input, each new backup and snapshot fails, and after "complete" none does. It answers each.
+"""
 
 import copy
 import logging
@@ -9,9 +12,12 @@ from moto.cloudformation.exceptions import ValidationError
 from moto.cloudformation.models import ChangeSet, CloudFormationBackend
 from moto.cloudformation.parsing import ResourceMap, get_references_from_template
 from moto.cloudformation.responses import CloudFormationResponse
+from moto.dynamodb.models.table import Backup
+from moto.ec2.models.elastic_block_store import Snapshot
 from moto.rds.models import DBInstance
 from moto.route53.exceptions import InvalidInput
 from moto.route53.models import RecordSet, Route53Backend
+from moto.route53.responses import Route53
 from moto.server import ThreadedMotoServer
 
 make_database = DBInstance.__init__
@@ -19,6 +25,7 @@ compare_templates = ResourceMap.build_resource_diff
 delete_resource = ResourceMap._delete_resource
 create_change_set = CloudFormationBackend.create_change_set
 list_changes = ChangeSet.diff
+backups = {"fail": False}
 
 # A few of the properties that CloudFormation cannot change without replacing the resource.
 REPLACING = {"ImageId", "BucketName", "QueueName", "TableName", "GroupName", "GroupDescription", "CidrBlock"}
@@ -28,6 +35,28 @@ def make_database_with_own_id(database, *arguments, **options):
     """Moto gives all databases one ID, by which the provider finds them."""
     make_database(database, *arguments, **options)
     database.dbi_resource_id = f"db-{uuid.uuid4().hex[:26].upper()}"
+
+
+def failing_on_request(make, status):
+    """The request for a backup is accepted, and only its status tells that it has failed."""
+
+    def make_backup(backup, *arguments, **options):
+        make(backup, *arguments, **options)
+        if backups["fail"]:
+            backup.status = status
+
+    return make_backup
+
+
+def without_pending_change(respond):
+    """The provider sleeps before it asks whether a change is in effect. In moto each change is at once."""
+
+    def respond_at_once(response):
+        answer = respond(response)
+        del answer.result["ChangeInfo"]
+        return answer
+
+    return respond_at_once
 
 
 def change_records(backend, zone_id, changes):
@@ -131,9 +160,15 @@ CloudFormationBackend.create_change_set = create_change_set_as_aws
 CloudFormationResponse._validate_different_update = check_template_size
 ChangeSet.diff = list_changes_in_detail
 DBInstance.__init__ = make_database_with_own_id
+Backup.__init__ = failing_on_request(Backup.__init__, "DELETED")
+Snapshot.__init__ = failing_on_request(Snapshot.__init__, "error")
 Route53Backend.change_resource_record_sets = change_records
+Route53.change_resource_record_sets = without_pending_change(Route53.change_resource_record_sets)
+Route53.create_hosted_zone = without_pending_change(Route53.create_hosted_zone)
 logging.getLogger("werkzeug").setLevel(logging.ERROR)
 server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
 server.start()
 print(server.get_host_and_port()[1], flush=True)
-sys.stdin.read()
+for line in sys.stdin:
+    backups["fail"] = line.strip() == "fail"
+    print(line.strip(), flush=True)

@@ -1,18 +1,17 @@
 // Blue-green behind one load balancer: 10%, a rollback, 100% and retirement.
 import assert from "node:assert/strict";
-import { join } from "node:path";
-import type { TestContext } from "node:test";
 import { aws } from "./cloud.ts";
-import { apply, Migration } from "./migration.ts";
+import { Migration } from "./migration.ts";
+import type { Project } from "./project.ts";
+import { servers } from "./running.ts";
 
 /** Blue is in `blue/`, and has the table shop-carts, the bucket shop-assets and the target group shop-web. */
-export async function rehearse(t: TestContext, folder: string, green: string): Promise<Migration> {
-  await apply(join(folder, "blue"));
+export async function rehearse(project: Project, options: string): Promise<Migration> {
+  await project.apply("blue");
   await aws('dynamodb put-item --table-name shop-carts --item {"id":{"S":"cart-1"}}');
   await aws("s3api put-object --bucket shop-assets --key logo.png");
   const blueServers = await servers();
-  const migration = await Migration.plan(folder, `--blue blue --green ${green}`);
-  t.diagnostic(`blue runs, and the plan is in ${migration.folder}`);
+  const migration = await Migration.plan(project, options);
 
   await migration.run("01-prepare", "02-build-green", "03-hand-over");
   assert.deepEqual(await weights(), { "shop-web": 100, "shop-web-green": 0 });
@@ -35,12 +34,6 @@ export async function rehearse(t: TestContext, folder: string, green: string): P
   await migration.assertEmptyPlan("08-retire-compute/green");
   await migration.assertEmptyPlan("08-retire-compute/blue");
   return migration;
-}
-
-function servers(): Promise<string[]> {
-  return aws(
-    "ec2 describe-instances --filters Name=instance-state-name,Values=running --query Reservations[].Instances[].InstanceId",
-  );
 }
 
 /** By the names of the target groups. */

@@ -1,9 +1,8 @@
 // A generated migration, run as its runbook says.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { TWINFORM } from "../conformance/harness/folders.ts";
-import { run } from "../conformance/harness/process.ts";
+import type { Project } from "./project.ts";
 
 interface Step {
   text: string;
@@ -13,58 +12,82 @@ interface Step {
 interface Phase {
   id: string;
   is_runnable: boolean;
+  needs: string[];
   steps: Step[];
   rollback: Step[];
 }
 
+type Plan = Record<"blue_green" | "in_place", Phase[]>;
+
+const FOLDER = "migration";
+
 export class Migration {
   readonly folder: string;
+  readonly #project: Project;
   readonly #phases: Phase[];
+  /** What the commands have printed, as far as they succeeded. */
+  output = "";
 
-  constructor(folder: string) {
-    const plan = JSON.parse(readFileSync(join(folder, "plan.json"), "utf8")) as Record<
-      "blue_green" | "in_place",
-      Phase[]
-    >;
-    [this.folder, this.#phases] = [folder, [...plan.blue_green, ...plan.in_place]];
+  private constructor(project: Project) {
+    [this.#project, this.folder] = [project, join(project.folder, FOLDER)];
+    const plan = JSON.parse(readFileSync(join(this.folder, "plan.json"), "utf8")) as Plan;
+    this.#phases = [...plan.blue_green, ...plan.in_place];
   }
 
-  static async plan(folder: string, options: string): Promise<Migration> {
-    await run(TWINFORM, ["migrate", ...options.split(" "), "--out", "migration"], folder);
-    return new Migration(join(folder, "migration"));
+  static async plan(project: Project, options = "--blue blue --green green"): Promise<Migration> {
+    await project.run("twinform", ["migrate", ...options.split(" "), "--tool", project.tool, "--out", FOLDER]);
+    return new Migration(project);
   }
 
   /** Each phase must be one that the plan calls runnable. */
   async run(...ids: string[]): Promise<void> {
     for (const phase of ids.map((id) => this.#phase(id))) {
-      assert.ok(phase.is_runnable, `${phase.id} is not runnable`);
+      assert.ok(phase.is_runnable, `${phase.id} is not runnable: ${phase.needs.join(" ")}`);
       await this.#follow(phase.steps);
     }
   }
 
-  /** The commands of a phase that also has things to do by hand. */
-  async runCommands(id: string): Promise<void> {
-    await this.#follow(this.#phase(id).steps);
+  /** The commands of phases that also have things to do by hand. */
+  async runCommands(...ids: string[]): Promise<void> {
+    for (const phase of ids.map((id) => this.#phase(id))) {
+      assert.deepEqual(phase.needs, []);
+      await this.#follow(phase.steps);
+    }
+  }
+
+  /** The one step of a phase whose text matches. */
+  async runStep(id: string, text: RegExp): Promise<void> {
+    const steps = this.#phase(id).steps.filter((step) => step.command && text.test(step.text));
+    assert.equal(steps.length, 1, `${id} must have one command for ${text}`);
+    await this.#follow(steps);
   }
 
   async rollBack(...ids: string[]): Promise<void> {
-    for (const id of ids) await this.#follow(this.#phase(id).rollback);
+    for (const { id, rollback } of ids.map((id) => this.#phase(id))) {
+      assert.ok(rollback.length > 0 && rollback.every((step) => step.command), `${id} has no commands that undo it`);
+      await this.#follow(rollback);
+    }
   }
 
-  async assertEmptyPlan(root: string): Promise<void> {
-    await run("tofu", ["plan", "-detailed-exitcode"], join(this.folder, root));
+  assertEmptyPlan(root: string): Promise<void> {
+    return this.#project.assertEmptyPlan(join(FOLDER, root));
+  }
+
+  objects(root: string): ReturnType<Project["objects"]> {
+    return this.#project.objects(join(FOLDER, root));
   }
 
   #phase(id: string): Phase {
-    return this.#phases.find((phase) => phase.id === id) ?? assert.fail(`there is no phase ${id}`);
+    const ids = this.#phases.map((phase) => phase.id).join(", ");
+    return this.#phases.find((phase) => phase.id === id) ?? assert.fail(`there is no phase ${id} among ${ids}`);
   }
 
   async #follow(steps: Step[]): Promise<void> {
-    for (const { command } of steps) if (command) await run("sh", ["-c", command], this.folder);
+    for (const { text, command } of steps) {
+      if (!command) continue;
+      const printed = await this.#project.run("sh", ["-c", command], FOLDER);
+      appendFileSync(join(this.#project.folder, "commands.log"), `# ${text}\n${printed}\n`);
+      this.output += printed;
+    }
   }
-}
-
-export async function apply(folder: string): Promise<void> {
-  await run("tofu", ["init"], folder);
-  await run("tofu", ["apply", "-auto-approve"], folder);
 }

@@ -2,16 +2,14 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT } from "../conformance/harness/folders.ts";
-import { scratch } from "../conformance/harness/scratch.ts";
 import { aws } from "./cloud.ts";
 import { rehearse } from "./listener.ts";
+import { Project } from "./project.ts";
 
-test("a shop with a database, a queue and a scaling group migrates, and no file has a secret of its state", async (t) => {
-  const folder = scratch("rehearsal/shop", {}, join(ROOT, "tests/migrations/shop"));
-  const migration = await rehearse(t, folder, "green");
+test("a shop with a database, a queue and a scaling group migrates, and no file has a secret of its state", async () => {
+  const migration = await rehearse(new Project("shop", "shop"), "--blue blue --green green");
   assert.deepEqual(await aws("rds describe-db-instances --query DBInstances[].DBInstanceIdentifier"), ["shop-db"]);
-  assert.match((await aws<string[]>("sqs list-queues --query QueueUrls")).join(), /^[^,]*\/shop-jobs-green$/);
+  assert.match((await aws<string[]>("sqs list-queues --query QueueUrls")).join(), /^[^,]*\/shop-jobs$/);
 
   const [, password = ""] =
     /"password": ?"(\w+)"/.exec(readFileSync(join(migration.folder, "backups/blue.tfstate"), "utf8")) ?? [];
