@@ -13,8 +13,14 @@ const MOST_IN_SLUG: usize = 30;
 
 /// For a plan's sentences, where all between backticks is the user's and all else is ours.
 pub fn code(text: &str) -> String {
-    let escape = |it: char| if it == '`' || it.is_control() { it.escape_unicode().to_string() } else { it.to_string() };
-    format!("`{}`", if text.is_empty() { " ".to_owned() } else { text.chars().map(escape).collect() })
+    let mut quoted = String::from(if text.is_empty() { "` " } else { "`" });
+    for character in text.chars() {
+        match character == '`' || character.is_control() {
+            true => quoted.extend(character.escape_unicode()),
+            false => quoted.push(character),
+        }
+    }
+    quoted + "`"
 }
 
 pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
