@@ -16,7 +16,7 @@ use crate::migrate::verdicts::Verdict;
 struct Evidence([BTreeMap<usize, BTreeMap<usize, usize>>; 2]);
 
 impl Matching<'_> {
-    /// It leaves out what has an index, which shifts with the list that is counted, and parts, which follow their owners.
+    /// It leaves out what has an index, which shifts with the counted list, and parts, which follow their owners.
     /// Gives the stores and machines whose arguments have changed places, which stay without a pair.
     pub(super) fn by_address(&mut self, chosen: &BTreeMap<String, Verdict>) -> Option<Ambiguity> {
         let pairs = self.proposals(&self.all_open(), |all, it| {
@@ -39,7 +39,7 @@ impl Matching<'_> {
         (!crossed.blue.is_empty()).then_some(crossed)
     }
 
-    /// For the addresses that are left. One is trusted unless another instance of the block has as much in common with one of the two.
+    /// Pairs the addresses that are left, unless another instance of the block has as much in common with either.
     pub(super) fn by_index(&mut self) {
         // Terraform itself moves an instance that gains or loses `count`.
         let pairs = self.proposals(&self.all_open(), |all, it| Some(hash(all.address(it).trim_end_matches("[0]"))));

@@ -34,7 +34,7 @@ pub struct Pairing<'a> {
 pub struct Pair {
     pub blue: Option<usize>,
     pub green: Option<usize>,
-    /// For one that only green declares: the instance of blue that has the same thing as another type, or in an argument.
+    /// If only green declares it: blue's instance that has the same thing as another type, or in an argument.
     pub predecessor: Option<usize>,
     pub differences: Vec<Difference>,
     pub verdict: Verdict,

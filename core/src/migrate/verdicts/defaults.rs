@@ -1,4 +1,4 @@
-//! The verdicts that the user has not given. An instance is left alone unless there is a reason to act, and acting is safe.
+//! The verdicts that the user has not given. An instance is left alone unless acting is both needed and safe.
 
 use std::collections::BTreeSet;
 
@@ -193,14 +193,12 @@ pub fn keep_touching(pairing: &mut Pairing<'_>, template: &Template) -> bool {
 
 /// Nothing is deleted while it is not known whether green has it.
 pub fn hold_ambiguous(pairing: &mut Pairing<'_>) {
-    let is_answered =
-        |positions: &mut dyn Iterator<Item = usize>| positions.map(|at| pairing[at].is_chosen).all(|it| it);
-    let answers = Vec::from_iter(pairing.ambiguities.iter().map(|it| {
-        is_answered(&mut it.blue.iter().map(|at| pairing.position_of_blue(*at)))
-            || is_answered(&mut it.green.iter().copied())
-    }));
-    let mut answers = answers.into_iter();
-    pairing.ambiguities.retain(|_| answers.next() == Some(false));
+    let mut ambiguities = std::mem::take(&mut pairing.ambiguities);
+    // Verdicts on all the instances of either side answer the question.
+    ambiguities.retain(|it| {
+        it.blue.iter().any(|at| !pairing.of_blue(*at).is_chosen) && it.green.iter().any(|at| !pairing[*at].is_chosen)
+    });
+    pairing.ambiguities = ambiguities;
     for blue in Vec::from_iter(pairing.ambiguities.iter().flat_map(|it| it.blue.clone())) {
         let position = pairing.position_of_blue(blue);
         if !pairing[position].is_chosen {

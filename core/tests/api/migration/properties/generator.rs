@@ -132,17 +132,15 @@ impl Stack {
         }
     }
 
-    /// A table of the same name in the other region is another table.
+    /// A table of the same name in the other region is another table, unless one of that name has been there.
     fn move_table(&mut self, rng: &mut Rng) {
-        let tables = Vec::from_iter(self.objects.iter().filter(|it| it.1.type_name == "aws_dynamodb_table"));
-        let Some((&old, table)) = rng.choice(tables) else { return };
-        let moved = Object { is_west: !table.is_west, ..table.clone() };
-        if self.objects.values().all(|it| it.is_west != moved.is_west || it.name() != moved.name()) {
-            self.objects.remove(&old);
-            let new = self.insert(moved);
-            let block = self.blocks.iter_mut().find(|block| block.members == [old]).unwrap();
-            (block.members, block.module) = (vec![new], None);
-        }
+        let can_move = |it: &Object| !it.is_west && it.name().is_some_and(|name| name.starts_with("table-"));
+        let tables = Vec::from_iter(self.objects.iter().filter(|it| can_move(it.1)).map(|it| *it.0));
+        let Some(old) = rng.choice(tables) else { return };
+        let moved = Object { is_west: true, ..self.objects.remove(&old).unwrap() };
+        let new = self.insert(moved);
+        let block = self.blocks.iter_mut().find(|block| block.members == [old]).unwrap();
+        (block.members, block.module) = (vec![new], None);
     }
 }
 
@@ -283,9 +281,11 @@ impl Builder<'_> {
         self.many("aws_ebs_volume", count, |n, _| {
             json!({ "availability_zone": "us-east-1a", "size": 10, "encrypted": false, "tags": { label: format!("disk-{n}") } })
         });
-        let table = |_| json!({ "name": format!("table-{service}"), "hash_key": "id" });
+        let is_in_both_regions = self.rng.bool();
+        let name = format!("{}-{service}", if is_in_both_regions { "both" } else { "table" });
+        let table = |_| json!({ "name": name, "hash_key": "id" });
         self.one("aws_dynamodb_table", table);
-        if self.rng.bool() {
+        if is_in_both_regions {
             let west = self.one("aws_dynamodb_table", table);
             self.stack.objects.get_mut(&west).unwrap().is_west = true;
             self.stack.blocks.last_mut().unwrap().module = None;
