@@ -106,7 +106,7 @@ fn of_pair(pairing: &Pairing<'_>, pair: &Pair, effect: &Effect) -> Option<Change
             let causes = effect.causes.iter().map(|at| &pairing.green[*at].address);
             let has_cause = !effect.causes.is_empty() && effect.replacement == Replacement::Likely;
             let cause =
-                has_cause.then(|| format!(" It uses {}, which is replaced.", listed(causes))).unwrap_or_default();
+                if has_cause { format!(" It uses {}, which is replaced.", listed(causes)) } else { String::new() };
             let beside =
                 if pair.verdict == Verdict::Share { "" } else { " Blue-green builds another beside it instead." };
             (ChangeKind::Changed, format!("{origin}{}{cause}{beside}", effect.replacement.sentence()))

@@ -60,6 +60,10 @@ impl<'a> Comparison<'a> {
             // A state does not record the inputs of a module.
             (None, None) => {}
         }
+        // Another type has other names for its arguments.
+        for difference in found.iter_mut().filter(|_| old.type_name != new.type_name) {
+            difference.is_certain &= !difference.old.is_null() && !difference.new.is_null();
+        }
         let ignored = &self.green.inventory.block_of(green).ignored;
         found.retain(|it| !ignored.iter().any(|path| path.is_empty() || is_within(&it.path, path)));
         found

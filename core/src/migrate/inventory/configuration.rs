@@ -37,7 +37,7 @@ impl Inventory {
                 continue;
             }
             if let Some(recorded) = &mut recorded {
-                instances = with_objects(instances, recorded.shift_remove(&node.address).unwrap_or_default());
+                instances = with_objects(instances, recorded.swap_remove(&node.address).unwrap_or_default());
             }
             let ignored = stack.declaration(&node.address).map(|it| ignored_paths(&it.body)).unwrap_or_default();
             let block = Block { address: node.address.clone(), ignored, ..Block::default() };

@@ -116,6 +116,12 @@ impl<'a> Matching<'a> {
 
     pub fn are_near(&self, blue: usize, green: usize) -> bool {
         let (old, new) = (&self.blue[blue], &self.green[green]);
+        // Two types that replace one older type, such as a Linux and a Windows machine, are not each other.
+        (old.type_name == new.type_name || !old.has("was") || !new.has("was")) && self.are_in_one_place(blue, green)
+    }
+
+    pub fn are_in_one_place(&self, blue: usize, green: usize) -> bool {
+        let (old, new) = (&self.blue[blue], &self.green[green]);
         let has_unknown_keys = |it: &Instance| it.keys.contains(&Key::Unknown);
         old.place.distance(&new.place) == Distance::Same
             && has_unknown_keys(old) == has_unknown_keys(new)

@@ -36,6 +36,8 @@ pub struct Pair {
     pub green: Option<usize>,
     /// If only green declares it: blue's instance that has the same thing as another type, or in an argument.
     pub predecessor: Option<usize>,
+    /// A `moved` block of green's leads from the one to the other.
+    is_moved: bool,
     pub differences: Vec<Difference>,
     pub verdict: Verdict,
     pub reason: String,
@@ -69,10 +71,14 @@ impl<'a> Pairing<'a> {
     pub fn new(blue: &'a Inventory, green: &'a Inventory, stack: &Stack, chosen: &BTreeMap<String, Verdict>) -> Self {
         let (twins, ambiguities) = rounds::pair(blue, green, stack, chosen);
         let comparison = Comparison::new(blue, green, &twins);
-        let pair = |(green, twin): (usize, &Option<usize>)| Pair {
+        let pair = |(position, twin): (usize, &Option<usize>)| Pair {
             blue: *twin,
-            green: Some(green),
-            differences: twin.map(|blue| comparison.differences(blue, green)).unwrap_or_default(),
+            green: Some(position),
+            is_moved: twin.is_some_and(|at| {
+                blue[at].address != green[position].address
+                    && stack.moves.follow(&blue[at].address) == green[position].address
+            }),
+            differences: twin.map(|blue| comparison.differences(blue, position)).unwrap_or_default(),
             ..Pair::default()
         };
         let mut pairs = Vec::from_iter(twins.iter().enumerate().map(pair));
@@ -123,9 +129,14 @@ impl<'a> Pairing<'a> {
         self.green[green].inputs().any(|need| !self.is_shared(need.instance) && is_wanted(&need.argument))
     }
 
-    /// Whether the object goes on in the state as it is. Not every provider can move one to another type.
-    pub fn has_same_type(&self, pair: &Pair) -> bool {
-        pair.blue.zip(pair.green).is_some_and(|(blue, green)| self.blue[blue].type_name == self.green[green].type_name)
+    /// Whether the object goes on in the state as it is. Not every provider can move one to another type,
+    /// so only a `moved` block of the user's does that.
+    pub fn can_carry(&self, pair: &Pair) -> bool {
+        pair.is_moved
+            || pair
+                .blue
+                .zip(pair.green)
+                .is_some_and(|(blue, green)| self.blue[blue].type_name == self.green[green].type_name)
     }
 }
 

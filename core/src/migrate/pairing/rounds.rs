@@ -38,10 +38,16 @@ pub fn pair(
 
 impl Matching<'_> {
     fn by_moves_and_names(&mut self) {
-        // Nothing overrules the user's own `moved` block.
-        let moved = self.addresses.iter().zip(&self.blue.instances).filter(|(new, old)| **new != old.address);
-        let moved = BTreeSet::from_iter(moved.map(|(new, _)| new.clone()));
-        self.round(|all, it| Some(all.address(it)).filter(|address| moved.contains(*address)).map(hash));
+        // Nothing overrules the user's own `moved` block, which may also lead to another type.
+        for blue in self.blue.indices() {
+            let moved = self.addresses.get(blue).filter(|address| **address != self.blue[blue].address);
+            let green = moved.and_then(|address| self.green.find(address));
+            if let Some(green) =
+                green.filter(|green| self.open[1].contains(green) && self.are_in_one_place(blue, *green))
+            {
+                self.join(blue, green);
+            }
+        }
         self.round(|all, it| Some(hash((all.address(it), it.instance.name()?.to_lowercase()))));
         self.round(|all, it| Some(hash((it.instance.name()?.to_lowercase(), all.scope(it)))));
         self.round(|_, it| Some(hash(it.instance.name()?.to_lowercase())));

@@ -99,7 +99,7 @@ impl Risks {
 
     fn of_shared(&mut self, Analysis { pairing, traffic, blue, .. }: &Analysis<'_>, at: usize, effect: &Effect) {
         let (it, green) = (&pairing.green[at], pairing.green);
-        let is_imported = !blue.has_state() || !pairing.has_same_type(&pairing[at]);
+        let is_imported = !blue.has_state() || !pairing.can_carry(&pairing[at]);
         if is_imported && pairing[at].blue.is_some() && !it.is_single() {
             let text = "Its instances are not known, so they cannot be imported. Give the values of the variables.";
             self.note(it, text).blocks_build = true;

@@ -16,7 +16,7 @@ use crate::migrate::verdicts::Verdict;
 
 /// Whether an instance of green gets its object from blue's state.
 pub fn is_carried(Analysis { pairing, blue, .. }: &Analysis<'_>, green: usize) -> bool {
-    blue.has_state() && pairing.has_same_type(&pairing[green])
+    blue.has_state() && pairing.can_carry(&pairing[green])
 }
 
 /// Whether an instance of green exists, but no state has it under green's type.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::Verdict;
 use crate::catalog::Role;
 use crate::migrate::cloudformation::Template;
+use crate::migrate::inventory::Need;
 use crate::migrate::pairing::{Pair, Pairing};
 use crate::migrate::stack::Stack;
 use crate::migrate::text::code;
@@ -102,11 +103,16 @@ pub fn spread_duplicates(pairing: &mut Pairing<'_>) {
         let is_joined = |argument: &str| green[own].settings("joins").any(|path| path == argument);
         let pools =
             green[own].inputs().filter(|need| is_joined(&need.argument)).map(|need| need.instance).filter(is_switched);
+        // A network interface belongs to one machine.
+        let is_exclusive = |need: &&Need| green[own].settings("exclusive").any(|path| path == &*need.argument);
+        let taken = green[own].inputs().filter(is_exclusive).map(|need| need.instance);
+        let taken = taken.filter(|at| green[*at].role() == Some(Role::Compute) && pairing[own].blue.is_some());
         let found = Vec::from_iter(
             readers_of(own)
                 .filter(follows)
                 .map(|it| (it, "It uses"))
-                .chain(pools.map(|it| (it, "It leads traffic to"))),
+                .chain(pools.map(|it| (it, "It leads traffic to")))
+                .chain(taken.map(|it| (it, "It belongs to"))),
         );
         for (other, relation) in found {
             if pairing[other].blue.is_some() && pairing.is_open(other, Verdict::Share) {

@@ -94,7 +94,7 @@ impl Pairing<'_> {
     /// The verdicts that the user may give.
     pub fn choices(&self, pair: &Pair, blue: &Origin) -> Vec<Verdict> {
         let can_be_shared =
-            blue.has_state() && self.has_same_type(pair) || self.instance(pair).setting("id") != Some("none");
+            blue.has_state() && self.can_carry(pair) || self.instance(pair).setting("id") != Some("none");
         match (pair.blue, pair.green) {
             (None, _) if pair.verdict == Verdict::Share || pair.predecessor.is_some() => {
                 vec![Verdict::Share, Verdict::New]

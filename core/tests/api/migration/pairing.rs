@@ -208,3 +208,62 @@ fn nothing_in_a_remote_module_is_deleted_without_a_verdict() {
     assert_has(&dropped.stop("retire-compute"), &["`module.db`"]);
     assert_eq!([Forget, Delete].map(|it| dropped.done(InPlace, &[it])), [vec!["module.db"], vec![]]);
 }
+
+#[test]
+fn the_users_move_to_another_type_carries_the_object() {
+    let green = resource("terraform_data.seed", "triggers_replace = { a = 1 }")
+        + "moved {\nfrom = null_resource.seed\nto = terraform_data.seed\n}";
+    let planned = Case::of(&resource("null_resource.seed", "triggers = { a = 1 }"), &green).plan();
+    assert_eq!(planned.done(InPlace, &[Move]), ["terraform_data.seed"]);
+    assert_eq!(BOTH.map(|strategy| planned.done(strategy, &[Create, Replace, Delete])), [NONE; 2]);
+}
+
+fn azure_machine(system: &str, size: &str) -> String {
+    let place = "name = \"app\"; location = \"westeurope\"; resource_group_name = \"app\"";
+    let card = "ip_configuration {; name = \"a\"; private_ip_address_allocation = \"Dynamic\"; }";
+    let machine = format!(
+        "{place}; size = \"{size}\"; network_interface_ids = [azurerm_network_interface.a.id]; os_disk {{ caching = \"None\" }}"
+    );
+    resource("azurerm_network_interface.a", &format!("{place}; {card}"))
+        + &resource(&format!("azurerm_{system}_virtual_machine.a"), &machine)
+}
+
+#[test]
+fn a_linux_machine_is_not_a_windows_machine_of_the_same_name() {
+    let planned = Case::of(&azure_machine("linux", "small"), &azure_machine("windows", "small")).plan();
+    assert_has(&planned.verdicts(), &["azurerm_windows_virtual_machine.a new, azurerm_linux_virtual_machine.a retire"]);
+}
+
+#[test]
+fn a_duplicated_machine_gets_a_network_interface_of_its_own() {
+    let planned = Case::of(&azure_machine("linux", "small"), &azure_machine("linux", "large")).plan();
+    assert_eq!(planned.done(BlueGreen, &[Create]), ["azurerm_linux_virtual_machine.a", "azurerm_network_interface.a"]);
+}
+
+#[test]
+fn code_that_changes_in_a_folder_changes_the_function() {
+    let stack = r#"
+        data "archive_file" "code" {
+          type        = "zip"
+          source_dir  = "${path.module}/src"
+          output_path = "code.zip"
+        }
+        resource "aws_lambda_function" "a" {
+          function_name    = "a"
+          role             = "arn"
+          source_code_hash = data.archive_file.code.output_base64sha256
+        }"#;
+    let verdicts = |code: &str| {
+        let files =
+            [("blue/main.tf", stack), ("blue/src/a.py", "1"), ("green/main.tf", stack), ("green/src/a.py", code)];
+        Case::with(&files).plan().verdicts()
+    };
+    assert_eq!([verdicts("1"), verdicts("2")], ["aws_lambda_function.a share", "aws_lambda_function.a duplicate"]);
+}
+
+#[test]
+fn two_sides_without_resources_have_no_change() {
+    let stack = "data \"aws_region\" \"here\" {}";
+    let planned = Case::of(stack, stack).plan();
+    assert!(planned.0.plan.changes.is_empty() && planned.runs(InPlace));
+}
