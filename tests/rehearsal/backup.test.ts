@@ -7,8 +7,7 @@ import { servers } from "./running.ts";
 
 const PLACE = " --region eu-west-1 --profile ledger";
 
-/** `verify` has passed the plan, so it is the backup that stops the command. */
-const PASSED_AND_STOPPED = /The plan is as expected/;
+const INCOMPLETE = /^The backup of \S+ is not complete/m;
 
 testWithBothTools("by blue-green, nothing is destroyed until its backup is complete", "backup", async (project) => {
   const [migration, blueServers] = await start(project);
@@ -17,7 +16,7 @@ testWithBothTools("by blue-green, nothing is destroyed until its backup is compl
   const bothSides = await servers(PLACE);
 
   await letBackups("fail");
-  await assert.rejects(migration.run("05-retire-compute"), PASSED_AND_STOPPED);
+  await assert.rejects(migration.run("05-retire-compute"), INCOMPLETE);
   assert.deepEqual(await snapshots(), ["error"]);
   assert.deepEqual(await servers(PLACE), bothSides);
   await letBackups("complete");
@@ -29,7 +28,7 @@ testWithBothTools("by blue-green, nothing is destroyed until its backup is compl
   );
 
   await letBackups("fail");
-  await assert.rejects(migration.run("06-retire-data"), PASSED_AND_STOPPED);
+  await assert.rejects(migration.run("06-retire-data"), INCOMPLETE);
   assert.deepEqual(await backups(), ["DELETED"]);
   assert.deepEqual(await entries("ledger-entries"), ["entry-1"]);
   await letBackups("complete");
@@ -42,7 +41,7 @@ testWithBothTools("by blue-green, nothing is destroyed until its backup is compl
 testWithBothTools("in place, nothing is replaced until its backup is complete", "backup", async (project) => {
   const [migration, blueServers] = await start(project);
   await letBackups("fail");
-  await assert.rejects(migration.run("in-place-02-adopt"), PASSED_AND_STOPPED);
+  await assert.rejects(migration.run("in-place-02-adopt"), INCOMPLETE);
   assert.deepEqual(await servers(PLACE), blueServers);
   assert.deepEqual(await entries("ledger-entries"), ["entry-1"]);
 

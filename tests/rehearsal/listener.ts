@@ -5,12 +5,15 @@ import { Migration } from "./migration.ts";
 import type { Project } from "./project.ts";
 import { servers } from "./running.ts";
 
-/** Blue is in `blue/`, and has the table shop-carts, the bucket shop-assets and the target group shop-web. */
-export async function rehearse(project: Project, options: string): Promise<Migration> {
+/**
+ * Blue is in `blue/`, and has the table shop-carts, the bucket shop-assets and the target group shop-web.
+ * `unchanged` are the addresses of the servers that are the same on both sides. Only they may outlast blue.
+ */
+export async function rehearse(project: Project, options: string, unchanged: string[] = []): Promise<Migration> {
   await project.apply("blue");
   await aws('dynamodb put-item --table-name shop-carts --item {"id":{"S":"cart-1"}}');
   await aws("s3api put-object --bucket shop-assets --key logo.png");
-  const blueServers = await servers();
+  const [blue, blueServers] = [await project.objects("blue"), await servers()];
   const migration = await Migration.plan(project, options);
 
   await migration.run("01-prepare", "02-build-green", "03-hand-over");
@@ -28,7 +31,10 @@ export async function rehearse(project: Project, options: string): Promise<Migra
   ]);
   const greenServers = await servers();
   assert.equal(greenServers.length, blueServers.length);
-  assert.ok(greenServers.every((server) => !blueServers.includes(server)));
+  assert.deepEqual(
+    greenServers.filter((server) => blueServers.includes(server)),
+    unchanged.map((address) => blue[address]?.["id"]).sort(),
+  );
   assert.deepEqual(await aws("dynamodb scan --table-name shop-carts --query Items[].id.S"), ["cart-1"]);
   assert.deepEqual(await aws("s3api list-objects-v2 --bucket shop-assets --query Contents[].Key"), ["logo.png"]);
   await migration.assertEmptyPlan("08-retire-compute/green");

@@ -7,7 +7,7 @@ import { rehearse } from "./listener.ts";
 import { Project } from "./project.ts";
 
 test("a shop with a database, a queue and a scaling group migrates, and no file has a secret of its state", async () => {
-  const migration = await rehearse(new Project("shop", "shop"), "--blue blue --green green");
+  const migration = await rehearse(new Project("shop", "shop"), "--blue blue --green green", ["aws_instance.cron"]);
   assert.deepEqual(await aws("rds describe-db-instances --query DBInstances[].DBInstanceIdentifier"), ["shop-db"]);
   assert.match((await aws<string[]>("sqs list-queues --query QueueUrls")).join(), /^[^,]*\/shop-jobs$/);
 

@@ -27,6 +27,9 @@ impl Writer<'_> {
                 let filled = template
                     .ok_or_else(|| "Twinform has no command for its type".to_owned())
                     .and_then(|it| fill(it, &member, None));
+                // A backup that only has the wrong status fails without a word.
+                let message = format!("The backup of {} is not complete, so nothing is destroyed.", member.address);
+                let filled = filled.map(|backup| require(&backup, &message));
                 commands.push(filled.unwrap_or_else(|cause| {
                     let file = format!("backups/{}", slug(&member.address));
                     self.current.steps.push(by_hand(format!(

@@ -282,7 +282,7 @@ impl Writer<'_> {
             Apply { run: "green", expected, before, ..Apply::default() },
         ));
         self.reduce_blue(
-            &retirement.handed_over,
+            &self.left_after_hand_over(retirement),
             &retirement.without_compute,
             "Destroy blue's compute. Each machine's disks are saved in a snapshot first.",
         );

@@ -81,6 +81,14 @@ impl<'a> Writer<'a> {
         self.end();
     }
 
+    /// A stack only retains what is shared at the hand-over, so it still has all of its resources.
+    pub(super) fn left_after_hand_over(&self, retirement: &Retirement) -> BTreeSet<usize> {
+        match self.analysis.blue {
+            Origin::Template(_) => (0..self.analysis.pairing.blue.blocks.len()).collect(),
+            _ => retirement.handed_over.clone(),
+        }
+    }
+
     /// From the blocks `before` to those `after`. What holds data or has disks is backed up first.
     pub(super) fn reduce_blue(&mut self, before: &BTreeSet<usize>, after: &BTreeSet<usize>, text: &str) {
         let (analysis, pairing, blue) = (self.analysis, &self.analysis.pairing, self.analysis.pairing.blue);
