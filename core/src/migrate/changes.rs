@@ -16,8 +16,17 @@ use crate::eval::{Operator, Value};
 /// A longer value is not shown.
 const MOST_SHOWN: usize = 160;
 
+/// They are named like keys, and are none.
+const HARMLESS: [&str; 4] = ["s3_key", "hash_key", "range_key", "partition_key"];
+
 /// Providers take any text in these, and users put secrets there.
-const FREE_TEXT: [&str; 10] = [
+const FREE_TEXT: [&str; 16] = [
+    "command",
+    "args",
+    "arguments",
+    "endpoint",
+    "url",
+    "uri",
     "value",
     "values",
     "data",
@@ -92,12 +101,17 @@ fn of_pair(pairing: &Pairing<'_>, pair: &Pair, effect: &Effect) -> Option<Change
     let shown = pair.differences.iter().filter(|it| it.is_certain || old.is_some_and(|old| old.arguments.is_some()));
     let arguments = Vec::from_iter(shown.filter_map(|it| Some(argument(it, [old?, instance], effect))));
     let origin = previous_address.as_ref().map(|old| format!("Blue has it as {}. ", code(old))).unwrap_or_default();
+    // One address on both sides can stand for two things in two places.
+    let is_on_both = [pairing.blue, pairing.green].iter().all(|side| side.find(&instance.address).is_some());
+    let parts =
+        ["region", "project", "account"].into_iter().filter_map(|part| instance.place.get(part).filter(|_| is_on_both));
+    let place = Some(listed(parts)).filter(|it| !it.is_empty()).map(|it| format!(" in {it}")).unwrap_or_default();
     let (kind, summary) = match (pair.green, old, pair.verdict) {
         (None, _, Verdict::Share) => return None,
-        (None, _, Verdict::Retire) => (ChangeKind::Removed, "Only blue has it. It is destroyed.".to_owned()),
-        (None, ..) => (ChangeKind::Removed, "Only blue has it. It is left running.".to_owned()),
+        (None, _, Verdict::Retire) => (ChangeKind::Removed, format!("Only blue has it{place}. It is destroyed.")),
+        (None, ..) => (ChangeKind::Removed, format!("Only blue has it{place}. It is left running.")),
         (_, None, Verdict::Share) => (ChangeKind::Added, "Only green has it. Green imports it.".to_owned()),
-        (_, None, _) => (ChangeKind::Added, "Only green has it. It is created.".to_owned()),
+        (_, None, _) => (ChangeKind::Added, format!("Only green has it{place}. It is created.")),
         _ if effect.is_ignored => (
             ChangeKind::Changed,
             format!("{origin}It would be replaced. You chose `share`, so {} stays as it is.", listed(&effect.forcing)),
@@ -107,8 +121,11 @@ fn of_pair(pairing: &Pairing<'_>, pair: &Pair, effect: &Effect) -> Option<Change
             let has_cause = !effect.causes.is_empty() && effect.replacement == Replacement::Likely;
             let cause =
                 if has_cause { format!(" It uses {}, which is replaced.", listed(causes)) } else { String::new() };
-            let beside =
-                if pair.verdict == Verdict::Share { "" } else { " Blue-green builds another beside it instead." };
+            let beside = if pair.verdict == Verdict::Share {
+                ""
+            } else {
+                " Blue-green builds a second one, and retires this one."
+            };
             (ChangeKind::Changed, format!("{origin}{}{cause}{beside}", effect.replacement.sentence()))
         }
         _ if previous_address.is_some() => {
@@ -167,7 +184,7 @@ fn may_be_secret(path: &str, value: &Value, sides: [&Instance; 2]) -> bool {
                 .flat_map(|it| it.near_secret.iter().chain(it.secret.iter()));
             let is_label = path.starts_with("tags") || path.contains("labels");
             path.replace('-', "_").split('.').any(|name| {
-                secrets::names_secret(name)
+                secrets::names_secret(name) && !HARMLESS.contains(&name)
                     || !is_label && matches!(name, "env" | "env_vars" | "environment")
                     || FREE_TEXT.iter().any(|it| {
                         name == *it || name.ends_with(&format!("_{it}")) || name.starts_with(&format!("{it}_"))

@@ -66,6 +66,11 @@ fn find(pairing: &Pairing<'_>, is_rebuilt: impl Fn(usize) -> bool) -> Vec<Effect
                 &difference.path,
                 if difference.is_certain { Replacement::Likely } else { Replacement::No },
             );
+            // A replica that goes is deleted with its data, so it is treated as a replacement.
+            if pairing.twin(at).is_some_and(|twin| drops_replica(twin, instance, &difference.path)) {
+                effect.forcing.insert(difference.path.clone());
+                effect.replacement = Replacement::Likely;
+            }
         }
         for need in instance.needs.iter().filter(|_| pair.blue.is_some() || is_rebuilt(at)) {
             let Some(other) = effects.get(need.instance) else { continue };
@@ -103,6 +108,12 @@ fn find(pairing: &Pairing<'_>, is_rebuilt: impl Fn(usize) -> bool) -> Vec<Effect
     effects
 }
 
+pub fn drops_replica(blue: &Instance, green: &Instance, path: &str) -> bool {
+    let Some(block) = green.setting("replicas").filter(|block| *block == first_step(path)) else { return false };
+    let [old, new] = [blue, green].map(|it| BTreeSet::from_iter(it.texts(&format!("{block}.region_name"))));
+    !old.is_subset(&new)
+}
+
 impl Effect {
     /// `likelihood` is that of a change of the argument.
     fn add(&mut self, instance: &Instance, path: &str, likelihood: Replacement) {
@@ -137,7 +148,7 @@ impl Effect {
 impl Replacement {
     pub fn sentence(self) -> &'static str {
         match self {
-            Self::No => "It is updated where it is.",
+            Self::No => "It can be updated where it is.",
             Self::Unknown => "It is not known whether this replaces it.",
             Self::Possible => "It may be replaced.",
             Self::Likely => "It would be replaced.",

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::inventory::{Instance, Need};
 use super::pairing::Pairing;
 use super::values::{is_within, names_in, walk};
+use super::verdicts::Verdict;
 use crate::catalog::Role;
 use crate::eval::Value;
 
@@ -23,7 +24,7 @@ const FILE_SYSTEM_ENDINGS: [&str; 4] = ["_file_system", "_mount_target", "_efs_a
 pub struct Schedule {
     /// They take traffic or work, so they are created with the last shift.
     pub at_shift: BTreeSet<usize>,
-    /// They are settings of something shared. They are created when blue is retired, so no rollback deletes them.
+    /// They are settings of something shared, or green runs without them. They are created when blue is retired, so no rollback deletes them.
     pub at_retirement: BTreeSet<usize>,
     /// An instance that must wait, and one that cannot wait and depends on it or is in its block.
     pub conflicts: Vec<(usize, usize)>,
@@ -36,10 +37,10 @@ impl Schedule {
         for (position, block) in green.blocks.iter().enumerate() {
             block.needs.iter().for_each(|(needed, _)| dependents.entry(*needed).or_default().push(position));
         }
-        let mut seen = BTreeSet::new();
+        let (mut seen, wanted) = (BTreeSet::new(), wanted_for_build(pairing));
         for at in pairing.own() {
             let at_shift = takes_work(pairing, at);
-            if !(at_shift || changes_shared(pairing, at)) || !seen.insert(green[at].block) {
+            if !(at_shift || changes_shared(pairing, at) || !wanted.contains(&at)) || !seen.insert(green[at].block) {
                 continue;
             }
             let (mut held, mut pending, mut needed) = (BTreeSet::new(), vec![green[at].block], None);
@@ -65,6 +66,28 @@ impl Schedule {
     pub fn is_built_first(&self, instance: &Instance) -> bool {
         !self.at_shift.contains(&instance.block) && !self.at_retirement.contains(&instance.block)
     }
+}
+
+/// What is new may act on live things in ways that no table knows, as a network ACL or a script does.
+/// So the build creates it only if it runs, holds data, has the user's verdict, or is used by something that does.
+fn wanted_for_build(pairing: &Pairing<'_>) -> BTreeSet<usize> {
+    let (green, readers, mut wanted) = (pairing.green, pairing.green.readers(), BTreeSet::new());
+    let is_root = |at: &usize| {
+        pairing[*at].verdict != Verdict::New
+            || pairing[*at].is_chosen
+            || matches!(green[*at].role(), Some(Role::Compute | Role::Data) | None)
+    };
+    let mut pending = Vec::from_iter(green.indices().filter(is_root));
+    while let Some(at) = pending.pop() {
+        if wanted.insert(at) {
+            pending.extend(green[at].inputs().map(|need| need.instance));
+            let is_attached =
+                |reader: &&usize| green[**reader].role() == Some(Role::Part) || green[**reader].has("switch");
+            pending
+                .extend(readers.get(at).into_iter().flatten().filter(|_| !pairing.is_shared(at)).filter(is_attached));
+        }
+    }
+    wanted
 }
 
 fn has_live_owner(pairing: &Pairing<'_>, at: usize) -> bool {

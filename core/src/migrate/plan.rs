@@ -169,7 +169,7 @@ impl Switch {
 
 impl Risk {
     /// What [`Self::blocking`] can give, the gravest first.
-    pub const BLOCKING: [&str; 3] = ["Blocks both ways", "Blocks the build", "Blocks retirement"];
+    pub const BLOCKING: [&str; 3] = ["Blocks in place too", "Blocks the build", "Blocks retirement"];
 
     pub fn sentence(&self) -> String {
         self.address.as_ref().map_or(self.text.clone(), |address| format!("{}: {}", code(address), self.text))

@@ -3,7 +3,7 @@
 use super::{Comparison, Difference, joined};
 use crate::eval::{Operator, SequenceKind, Value};
 use crate::graph::CONTENT_HASH;
-use crate::migrate::values::is_unset;
+use crate::migrate::values::{is_unset, names_in};
 
 /// Providers store a long text, such as `user_data`, as a SHA-1 in hexadecimal.
 const HASH_LENGTH: usize = 40;
@@ -34,6 +34,10 @@ impl Comparison<'_> {
 
     /// `None` if that cannot be told.
     fn agree(&self, old: &Value, new: &Value) -> Option<bool> {
+        let is_created = |name: &&str| self.green.inventory.find(name).is_some() && self.green.in_blue(name).is_none();
+        if new.term().is_some() && names_in(new).iter().any(is_created) {
+            return Some(false);
+        }
         let new = self.resolved(new);
         match (old, &new) {
             _ if old.is_unknown() || new.term().is_some() || new.is_unknown() => None,

@@ -19,7 +19,7 @@ use crate::migrate::values::values_at;
 use crate::source::{Diagnostic, limits};
 
 impl Inventory {
-    /// With a state, it has only the instances that the state records.
+    /// An instance that the state lacks is kept, since the state may be an old one.
     pub fn of_stack(stack: &Stack, state: Option<State>, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
         let (graph, mut inventory, mut positions) = (&stack.graph, Self::default(), BTreeMap::new());
         for (_, node) in graph.nodes().filter(|(_, node)| node.kind == Kind::Provider) {
@@ -39,9 +39,20 @@ impl Inventory {
             if let Some(recorded) = &mut recorded {
                 instances = with_objects(instances, recorded.swap_remove(&node.address).unwrap_or_default());
             }
-            let ignored = stack.declaration(&node.address).map(|it| ignored_paths(&it.body)).unwrap_or_default();
+            let body = stack.declaration(&node.address).map(|it| &it.body);
+            let prevents_destroy =
+                body.is_some_and(|it| it.blocks("lifecycle").any(|it| it.body.flag("prevent_destroy")));
+            instances.iter_mut().for_each(|instance| instance.prevents_destroy = prevents_destroy);
+            let ignored = body.map(ignored_paths).unwrap_or_default();
             let block = Block { address: node.address.clone(), ignored, ..Block::default() };
             positions.extend(inventory.add_block(block, instances).map(|position| (index, position)));
+        }
+        let unrecorded =
+            inventory.instances.iter().filter(|it| recorded.is_some() && it.is_single() && it.objects.is_empty());
+        if let unrecorded @ [_, ..] = Vec::from_iter(unrecorded.map(|it| &it.address)).as_slice() {
+            let message = format!("Blue's state lacks {}, which its configuration has.", listed(unrecorded));
+            let remedy = "The plan takes that to be running. Give the current state, or apply blue first.";
+            warnings.push(Diagnostic::warning(None, message.replace('`', ""), remedy));
         }
         if let Some(strays) = recorded.filter(|strays| !strays.is_empty()) {
             let message = format!("Blue's state has {}, which its configuration lacks.", listed(strays.keys()));
@@ -150,7 +161,6 @@ fn with_objects(mut instances: Vec<Instance>, recorded: Vec<Recorded>) -> Vec<In
             }
         }
     }
-    instances.retain(|instance| !instance.objects.is_empty());
     instances
 }
 

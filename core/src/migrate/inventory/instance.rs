@@ -22,6 +22,8 @@ pub struct Instance {
     /// What a state or a template records. A remote module has many, as has a block whose keys are not known.
     pub objects: Vec<Object>,
     pub place: Rc<Place>,
+    /// Its block has `prevent_destroy`.
+    pub prevents_destroy: bool,
     /// The tags or labels that its provider adds.
     pub default_tags: Value,
     pub needs: Vec<Need>,
@@ -80,7 +82,7 @@ impl Instance {
 
     /// Only the user's verdict lets a plan delete or replace it.
     pub fn is_protected(&self) -> bool {
-        self.may_hold_data() || self.role() == Some(Role::Anchor)
+        self.may_hold_data() || self.role() == Some(Role::Anchor) || self.prevents_destroy || self.has("protected")
     }
 
     /// The needs that give it a value, and not only an order.

@@ -10,6 +10,9 @@ use crate::migrate::inventory::Instance;
 use crate::migrate::values::first_step;
 use crate::migrate::verdicts::Verdict;
 
+/// With fewer arguments than this, two stores that differ only in their names are common.
+const FEWEST_TELLING: usize = 4;
+
 impl Matching<'_> {
     pub(super) fn by_likeness(&mut self, chosen: &BTreeMap<String, Verdict>) {
         let types = self.groups(&self.all_open(), |_, it| (it.instance.role() != Some(Role::Part)).then_some(0));
@@ -49,16 +52,18 @@ impl Matching<'_> {
         }
     }
 
-    /// No name tells them apart, and at least half of their arguments agree.
+    /// At least half of their arguments agree, and no name tells them apart.
     fn are_alike(&self, blue: usize, green: usize) -> bool {
         let (old, new) = (&self.blue[blue], &self.green[green]);
-        if are_named_apart(old, new) {
-            return false;
-        }
         let differences = Comparison::new(self.blue, self.green, &self.twins).differences(blue, green);
         let differing =
             BTreeSet::from_iter(differences.iter().filter(|it| it.is_certain).map(|it| first_step(&it.path)));
-        2 * differing.len() <= BTreeSet::from_iter(old.argument_names().chain(new.argument_names())).len()
+        let count = BTreeSet::from_iter(old.argument_names().chain(new.argument_names())).len();
+        match are_named_apart(old, new) {
+            // A store that differs in its name alone has probably been renamed, and green's would start empty.
+            true => new.may_hold_data() && differing.len() == 1 && count >= FEWEST_TELLING,
+            false => 2 * differing.len() <= count,
+        }
     }
 }
 

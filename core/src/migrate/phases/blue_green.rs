@@ -174,7 +174,7 @@ impl Writer<'_> {
             format!("Green gets {weight}% of the traffic."),
         );
         self.current.green_weight = weight;
-        self.current.is_rollback_free &= !has_copies;
+        self.current.is_rollback_free &= !has_copies && !self.has_own_stores();
         if self.has_own_stores() && self.phases.last().is_some_and(|last| last.green_weight == 0) {
             let text = "Note that green's own stores may hold new data from now on.";
             self.current.steps.push(command(text, format!("mkdir -p backups && touch {SERVED}")));

@@ -174,7 +174,12 @@ impl Writer<'_> {
         );
         let retained = &BTreeSet::from_iter(self.analysis.pairing.blue.indices()) - &retired;
         // Even if the template that was read retains them: the one that runs may be another.
-        let step = self.update_stack(template, "blue", [&retained, &BTreeSet::new()], "Retain them.");
+        let step = self.update_stack(
+            template,
+            "blue",
+            [&retained, &BTreeSet::new()],
+            "Make the stack retain all that green has or that is kept.",
+        );
         self.current.steps.push(step);
         let backups = self.back_up(&retired);
         let step = self.delete_stack(template, &retained, &retired, "Delete the stack, if it does retain them.");

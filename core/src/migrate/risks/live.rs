@@ -7,6 +7,7 @@ use crate::migrate::exposure::{changes_shared, live_pool, live_volume};
 use crate::migrate::inventory::Instance;
 use crate::migrate::text::{code, listed};
 use crate::migrate::traffic::{POD_LABELS, block_labels, labels, may_select};
+use crate::migrate::values::walk;
 use crate::migrate::verdicts::Verdict;
 
 pub fn find(analysis: &Analysis<'_>, risks: &mut Risks) {
@@ -20,7 +21,7 @@ pub fn find(analysis: &Analysis<'_>, risks: &mut Risks) {
         }
         let text = "It would take live traffic or work as soon as it exists, so it is created with the last shift. Blue's goes on until blue is retired.";
         risks.note_if(schedule.at_shift.contains(&it.block), it, text);
-        let text = "It would change something that blue uses, so it is created only when blue is retired. If green needs it sooner, add it to blue first.";
+        let text = "It may change something that blue uses, so it is created only when blue is retired. If green needs it sooner, add it to blue first.";
         risks.note_if(schedule.at_retirement.contains(&it.block), it, text);
         if let Some(owner) = green.owner(at).filter(|it| pairing.is_shared(*it) && green.is_part_of(at, *it)) {
             let text =
@@ -28,9 +29,18 @@ pub fn find(analysis: &Analysis<'_>, risks: &mut Risks) {
             risks.note_if(schedule.is_built_first(it), it, &text);
         }
     }
+    for at in green.indices().filter(|_| !analysis.traffic.labels.is_empty()) {
+        if let Some(argument) = stale_selector(analysis, at) {
+            let text = format!(
+                "Its {} selects a label that green's pods would no longer have. Migrate in place, or select another label.",
+                code(&argument)
+            );
+            risks.note(&green[at], text).blocks_build = true;
+        }
+    }
     for (waiting, needed) in &schedule.conflicts {
         let text = format!(
-            "Creating it would change something live, and {} cannot be applied without it. Add it to blue first.",
+            "Creating it may change something live, and {} cannot be applied without it. Add it to blue first.",
             code(&green[*needed].address)
         );
         risks.note(&green[*waiting], text).blocks_build = true;
@@ -46,6 +56,14 @@ fn obstacles(analysis: &Analysis<'_>, at: usize, services: &[&Instance]) -> Vec<
             "Twinform does not know what creating it changes. If that is nothing live, give it the verdict `new`."
                 .to_owned(),
         );
+    }
+    let block = analysis.green.declaration(&pairing.green.block_of(at).address);
+    let has_provisioner = block.is_some_and(|block| block.body.sets("provisioner"));
+    if has_provisioner && it.role() != Some(Role::Compute) && !pair.is_chosen && schedule.is_built_first(it) {
+        found.push(format!(
+            "Its provisioners would run as green is built. If they change nothing live, give it the verdict `{}`.",
+            pair.verdict.name()
+        ));
     }
     if pair.blue.is_some() && changes_shared(pairing, at) {
         found.push("It is a setting of something that exists once, so green cannot have its own. Share it.".to_owned());
@@ -70,6 +88,23 @@ fn obstacles(analysis: &Analysis<'_>, at: usize, services: &[&Instance]) -> Vec<
     if it.has("pods") && it.role() == Some(Role::Compute) {
         found.extend(selected_pods(analysis, at, services));
     }
+    found
+}
+
+/// The argument of a policy, a budget or a manifest that selects a label which green's pods get another value for.
+/// Only the selectors of Services and of workloads are rewritten.
+fn stale_selector(Analysis { pairing, traffic, .. }: &Analysis<'_>, at: usize) -> Option<String> {
+    let (it, mut found) = (&pairing.green[at], None);
+    let arguments = it.arguments.as_ref().filter(|_| !it.has("pods") && it.setting("weights") != Some("selector"))?;
+    walk(&arguments.values, &mut String::new(), &mut |path, value| {
+        let text = value.to_text().unwrap_or_default();
+        let is_named = |(key, old): &(String, String)| {
+            **old == *text && (path.ends_with(&format!(".{key}")) || path.ends_with(".values"))
+        };
+        if path.to_lowercase().contains("selector") && traffic.labels.iter().any(is_named) {
+            found = Some(path.to_owned());
+        }
+    });
     found
 }
 

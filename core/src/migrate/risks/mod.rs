@@ -144,8 +144,7 @@ impl Risks {
         let (blue, it, pair) = (pairing.blue, &pairing.blue[at], pairing.of_blue(at));
         let text = "Green's starts empty, and blue's is deleted in the end, after a backup.";
         self.note_if(pair.verdict == Verdict::Duplicate && it.role() == Some(Role::Data), it, text);
-        let text =
-            "Green's machine does not get what is on its disks. They are saved in a snapshot, and deleted with blue.";
+        let text = "Green's machine does not get what is on its disks. A snapshot of them is taken and kept before blue's machine is destroyed.";
         self.note_if(pair.verdict == Verdict::Duplicate && it.has("disks"), it, text);
 
         let is_retired = |other: &usize| pairing.of_blue(*other).verdict.retires_blue();

@@ -1,11 +1,14 @@
 //! What only the user can decide. Neither strategy goes on without the answers.
 
+use std::collections::BTreeMap;
+
 use super::Risks;
 use crate::migrate::Analysis;
-use crate::migrate::effects::{Effect, Replacement};
-use crate::migrate::inventory::Origin;
+use crate::migrate::effects::{Effect, Replacement, drops_replica};
+use crate::migrate::inventory::{Distance, Instance, Origin};
 use crate::migrate::pairing::{Cause, Pairing};
 use crate::migrate::text::{code, listed};
+use crate::migrate::values::is_within;
 use crate::migrate::verdicts::Verdict;
 
 pub fn find(Analysis { pairing, blue, .. }: &Analysis<'_>, risks: &mut Risks) {
@@ -50,6 +53,54 @@ pub fn find(Analysis { pairing, blue, .. }: &Analysis<'_>, risks: &mut Risks) {
         let risk = risks.note(subject, text);
         (risk.blocks_build, risk.blocks_retirement, risk.blocks_in_place) = (true, true, true);
     }
+    of_taken_names(pairing, risks);
+    if matches!(blue, Origin::State(_)) {
+        of_unreachable(pairing, risks);
+    }
+}
+
+/// In place gives no suffix, and outside AWS's regional services a name holds in every region.
+fn of_taken_names(pairing: &Pairing<'_>, risks: &mut Risks) {
+    let (blue, green) = (pairing.blue, pairing.green);
+    let key = |it: &Instance| {
+        Some((it.type_name.clone(), it.name()?))
+            .filter(|_| !it.type_name.starts_with("aws_") || it.type_name.ends_with("_bucket"))
+    };
+    let taken = BTreeMap::from_iter(
+        blue.indices()
+            .filter(|at| pairing.of_blue(*at).green.is_none())
+            .filter_map(|at| Some((key(&blue[at])?, &blue[at]))),
+    );
+    for new in green.indices().filter(|at| pairing[*at].blue.is_none()).map(|at| &green[at]) {
+        let Some(old) = key(new).and_then(|key| taken.get(&key)) else { continue };
+        let differs = |part| old.place.get(part).zip(new.place.get(part)).is_some_and(|(one, other)| one != other);
+        if differs("region") && !differs("account") && !differs("project") {
+            let text = format!(
+                "It has the name of blue's {} in another region, and that name is taken. Give it another name, or blue's region.",
+                code(&old.address)
+            );
+            let risk = risks.note(new, text);
+            (risk.blocks_build, risk.blocks_in_place) = (true, true);
+        }
+    }
+}
+
+/// Without blue's configuration, only green's providers can destroy what blue has.
+fn of_unreachable(pairing: &Pairing<'_>, risks: &mut Risks) {
+    for old in
+        pairing.blue.indices().filter(|at| pairing.of_blue(*at).verdict == Verdict::Retire).map(|at| &pairing.blue[at])
+    {
+        let provider = format!("provider.{}", old.type_name.split('_').next().unwrap_or_default());
+        let mut places = pairing.green.providers.iter().filter(|(address, _)| is_within(address, &provider)).peekable();
+        if places.peek().is_some()
+            && places.all(|(_, place)| place.distance(&old.place) == Distance::Apart)
+            && old.type_name.starts_with("aws_")
+        {
+            let text = "No provider of green leads to its region and account, so it cannot be destroyed. Give blue's configuration, or the verdict `keep`.";
+            let risk = risks.note(old, text);
+            (risk.blocks_retirement, risk.blocks_in_place) = (true, true);
+        }
+    }
 }
 
 /// A replacement is a deletion, so what is protected is replaced only by the user's verdict.
@@ -64,10 +115,15 @@ pub fn replacement_question(pairing: &Pairing<'_>, at: usize, effect: &Effect, i
     let is_allowed = pair.is_chosen && pair.verdict == Verdict::Duplicate
         || is_switch && !instance.may_hold_data() && !effect.causes.is_empty();
     (effect.replacement == Replacement::Likely && instance.is_protected() && !is_allowed).then(|| {
+        let twin = pairing.twin(at);
+        if effect.forcing.iter().all(|path| twin.is_some_and(|twin| drops_replica(twin, instance, path))) {
+            return "Green drops one of its replicas, which deletes that copy of the data. Undo that change, or give it a verdict: `share` keeps the replica, and `duplicate` lets in place delete it.".to_owned();
+        }
+        let (arguments, causes) = (listed(&effect.forcing), listed(effect.causes.iter().map(|at| &pairing.green[*at].address)));
+        let cause = if causes.is_empty() { format!("Green changes its {arguments}") } else { format!("Its {arguments} changes with {causes}") };
         let loss = if instance.may_hold_data() { "deletes its data" } else { "others may notice" };
         format!(
-            "Green changes its {}, so it would be replaced, which {loss}. Undo that change, or give it a verdict: `share` keeps it as it is, and `duplicate` replaces it.",
-            listed(&effect.forcing)
+            "{cause}, so it would be replaced, which {loss}. Give it a verdict: `share` keeps it as it is, and `duplicate` replaces it."
         )
     })
 }

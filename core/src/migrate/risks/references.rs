@@ -18,10 +18,11 @@ pub fn find(Analysis { pairing, names, green, blue, .. }: &Analysis<'_>, risks: 
     for (address, at) in pairing.green.blocks.iter().filter_map(|it| Some((&it.address, *it.instances.first()?))) {
         let (resource, Some(block)) = (&pairing.green[at], green.declaration(address)) else { continue };
         for (argument, name) in written_names(resource, block, &old_names) {
-            risks.note(
-                resource,
-                format!("Its {} has {} written out, which stays blue's name.", code(&argument), code(name)),
-            );
+            let text = format!("Its {} has {} written out, which stays blue's name.", code(&argument), code(name));
+            // Such an argument surely names a resource, which would be gone.
+            let is_reference = ["_name", "_arn", "_arns"].iter().any(|ending| argument.ends_with(ending));
+            let remedy = if is_reference { " Refer to the resource instead, or share it." } else { "" };
+            risks.note(resource, text + remedy).blocks_retirement = is_reference;
         }
         if let Some(argument) = resource.setting("unread").filter(|_| pairing.is_shared(at) && !blue.has_state())
             && let Some(((call, _), address)) = green.places.get(address).zip(block.address())

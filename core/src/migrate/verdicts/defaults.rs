@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::Verdict;
 use crate::catalog::Role;
 use crate::migrate::cloudformation::Template;
-use crate::migrate::inventory::Need;
 use crate::migrate::pairing::{Pair, Pairing};
 use crate::migrate::stack::Stack;
 use crate::migrate::text::code;
@@ -27,16 +26,20 @@ pub fn of_pair(pairing: &Pairing<'_>, pair: &Pair, stack: &Stack, copies: bool) 
         (Some(blue), None) => match instance.role() {
             None => (Verdict::Unknown, "Only blue has it, and Twinform does not know what it is."),
             _ if instance.may_hold_data() => (Verdict::Keep, "Only blue has it, and it holds data."),
+            _ if instance.prevents_destroy => (Verdict::Keep, "Only blue has it, and it has `prevent_destroy`."),
             Some(Role::Anchor) => (Verdict::Keep, "Only blue has it, and others may rely on it."),
             Some(Role::Part) if pairing.blue.owner(blue).is_none() => {
                 (Verdict::Keep, "Only blue has it, and it belongs to something outside blue.")
             }
             Some(_) => (Verdict::Retire, "Only blue has it."),
         },
+        _ if is_changed(pair) && prevents_destroy(pairing, pair) => {
+            (Verdict::Share, "It has `prevent_destroy`, so it is changed where it is.")
+        }
         _ if instance.role() == Some(Role::Compute) && is_changed(pair) => {
             (Verdict::Duplicate, "It changes, so green runs its own beside blue's.")
         }
-        _ if instance.role() == Some(Role::Compute) && copies => {
+        _ if instance.role() == Some(Role::Compute) && copies && !prevents_destroy(pairing, pair) => {
             (Verdict::Duplicate, "Green is a copy of blue, so it runs its own.")
         }
         _ if pair.differences.is_empty() => (Verdict::Share, "It is the same on both sides."),
@@ -48,7 +51,11 @@ pub fn of_pair(pairing: &Pairing<'_>, pair: &Pair, stack: &Stack, copies: bool) 
     }
 }
 
-fn is_changed(pair: &Pair) -> bool {
+pub fn prevents_destroy(pairing: &Pairing<'_>, pair: &Pair) -> bool {
+    pair.blue.is_some_and(|at| pairing.blue[at].prevents_destroy) || pairing.instance(pair).prevents_destroy
+}
+
+pub fn is_changed(pair: &Pair) -> bool {
     pair.differences.iter().any(|difference| difference.is_material())
 }
 
@@ -57,71 +64,6 @@ fn attaches_retired(pairing: &Pairing<'_>, part: usize) -> bool {
     let blue = pairing.blue;
     let is_retired = |at: usize| blue[at].role() == Some(Role::Compute) && pairing.of_blue(at).verdict.retires_blue();
     !blue[part].has("switch") && blue[part].inputs().any(|need| is_retired(need.instance))
-}
-
-/// What green's own instances cannot work without is duplicated with them.
-pub fn spread_duplicates(pairing: &mut Pairing<'_>) {
-    let (green, readers) = (pairing.green, pairing.green.readers());
-    let readers_of = |at: usize| readers.get(at).into_iter().flatten().copied();
-    // For each support: whether compute uses it, and whether anything uses it that must not be duplicated.
-    let mut uses = vec![(false, false); green.instances.len()];
-    for at in Vec::from_iter(green.in_order()).into_iter().rev() {
-        let by_reader = |reader: usize| match green[reader].role() {
-            Some(Role::Compute) => (true, pairing[reader].is_chosen && pairing.is_shared(reader)),
-            Some(Role::Support) => uses.get(reader).copied().unwrap_or_default(),
-            Some(Role::Part) => (false, !green.is_part_of(reader, at) && !green[reader].has("additive")),
-            _ => (false, true),
-        };
-        let found = readers_of(at).map(by_reader).fold((false, false), |all, it| (all.0 || it.0, all.1 || it.1));
-        uses.get_mut(at).into_iter().for_each(|it| *it = found);
-    }
-    let serves_compute = |at: usize| green[at].role() == Some(Role::Support) && uses.get(at) == Some(&(true, false));
-    for at in green.indices().filter(|at| serves_compute(*at)) {
-        if is_changed(&pairing[at]) && pairing.is_open(at, Verdict::Share) {
-            pairing.set(at, Verdict::Duplicate, "It changes, and only compute uses it.".to_owned());
-        }
-    }
-
-    let mut pending = Vec::from_iter(pairing.own());
-    while let Some(own) = pending.pop() {
-        let follows = |reader: &usize| match green[*reader].role() {
-            Some(Role::Compute) => !green[*reader].has("pool") || green[own].is_protected(),
-            Some(Role::Support) => serves_compute(*reader),
-            Some(Role::Part) if green.is_part_of(*reader, own) => true,
-            Some(Role::Part) => {
-                (green[*reader].has("additive") || green[*reader].has("joins")) && !green[*reader].has("switch")
-            }
-            // What lies in a duplicated network is duplicated too.
-            Some(Role::Anchor) => {
-                green[own].role() == Some(Role::Anchor) && pairing[own].blue.is_some() && !green[*reader].has("switch")
-            }
-            _ => false,
-        };
-        // A pool of green's own is of use only if a switch can lead to it.
-        let is_switched =
-            |pool: &usize| green[*pool].has("pool") && readers_of(*pool).any(|it| green[it].has("switch"));
-        let is_joined = |argument: &str| green[own].settings("joins").any(|path| path == argument);
-        let pools =
-            green[own].inputs().filter(|need| is_joined(&need.argument)).map(|need| need.instance).filter(is_switched);
-        // A network interface belongs to one machine.
-        let is_exclusive = |need: &&Need| green[own].settings("exclusive").any(|path| path == &*need.argument);
-        let taken = green[own].inputs().filter(is_exclusive).map(|need| need.instance);
-        let taken = taken.filter(|at| green[*at].role() == Some(Role::Compute) && pairing[own].blue.is_some());
-        let found = Vec::from_iter(
-            readers_of(own)
-                .filter(follows)
-                .map(|it| (it, "It uses"))
-                .chain(pools.map(|it| (it, "It leads traffic to")))
-                .chain(taken.map(|it| (it, "It belongs to"))),
-        );
-        for (other, relation) in found {
-            if pairing[other].blue.is_some() && pairing.is_open(other, Verdict::Share) {
-                let reason = format!("{relation} {}, which green has for itself.", code(&green[own].address));
-                pairing.set(other, Verdict::Duplicate, reason);
-                pending.push(other);
-            }
-        }
-    }
 }
 
 /// What green imports under another type must outlast blue.

@@ -1,6 +1,7 @@
 //! Decides what becomes of each instance in blue-green, from the user's verdicts and from the defaults.
 
 mod defaults;
+mod duplicates;
 
 use std::collections::BTreeMap;
 
@@ -60,7 +61,10 @@ pub fn decide(pairing: &mut Pairing<'_>, blue: &Origin, green: &Stack, options: 
     }
     apply_choices(pairing, blue, &options.verdicts)?;
     defaults::hold_ambiguous(pairing);
-    defaults::spread_duplicates(pairing);
+    duplicates::spread(pairing);
+    if !options.copies {
+        duplicates::share_unswitched(pairing);
+    }
     defaults::share_predecessors(pairing);
     defaults::keep_stores(pairing);
     defaults::spread_keeps(pairing);

@@ -86,11 +86,16 @@ fn assert_deletions_are_safe(planned: &Planned, blue: &[Resource], context: &str
 
 /// Green's names are read back from its generated configuration.
 fn assert_names_are_apart(planned: &Planned, blue: &[Resource], green: &[Resource], context: &str) {
-    let own = Vec::from_iter(green.iter().filter(|it| planned.decision(&it.address()).verdict != Verdict::Share));
+    // Only the last root has what the build holds back. A plan that stops before that builds only what the first has.
+    let root =
+        if planned.root("retire-compute/green").is_empty() { "build-green/green" } else { "retire-compute/green" };
+    let is_built =
+        |it: &&Resource| root.starts_with("retire") || planned.text(root).contains(&format!("\"r{}\" {{", it.number));
+    let own = green.iter().filter(is_built).filter(|it| planned.decision(&it.address()).verdict != Verdict::Share);
+    let own = Vec::from_iter(own);
     let probe =
         |it: &&Resource| format!("output \"n{}\" {{ value = {}[*].{} }}\n", it.number, it.address(), TYPES[it.kind].1);
-    let (probes, mut files) =
-        (String::from_iter(own.iter().map(probe)), Vec::from_iter(planned.root("build-green/green")));
+    let (probes, mut files) = (String::from_iter(own.iter().map(probe)), Vec::from_iter(planned.root(root)));
     files.push(("probes.tf", &probes));
     let graph = Module::of(&files).graph();
     let mut taken = BTreeSet::from_iter(blue.iter().flat_map(|it| it.names().into_iter().map(|name| (it.kind, name))));

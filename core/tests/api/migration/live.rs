@@ -53,7 +53,7 @@ fn a_new_record_that_may_overwrite_a_live_one_waits_too() {
             address,
             &format!("zone_id = \"Z\"; name = \"www\"; type = \"A\"; allow_overwrite = {overwrites}"),
         );
-        let planned = Case::of(&queue, &(queue.clone() + &record)).plan();
+        let planned = Case::of(&queue, &(queue.clone() + &record)).choosing(address, Verdict::New).plan();
         assert!(has(&planned.phase(phase).steps, Create, address));
         assert_eq!(planned.undone(BlueGreen, &[Delete]).is_empty(), overwrites);
     }

@@ -10,6 +10,7 @@ mod moves;
 mod pairing;
 mod phases;
 mod properties;
+mod restraint;
 mod safety;
 mod verdicts;
 mod verify;
