@@ -12,9 +12,10 @@ pub const IGNORED: &str = ".terraform/\ntfplan\n*.tfvars\n*.tfvars.json\n.env\n/
 
 const HOW_TO_RUN: &str = "\
 Run each command in this folder, with Terraform 1.7 or OpenTofu 1.10 or later, and `twinform` on the path. Each plan is applied
-only if `twinform migrate verify` finds no surprise in it. After an apply that stopped half-way, add `--resume` to that command.
-To roll back further than one phase, go through the rollbacks from there to the first. `state/` and `backups/` hold secrets and
-are the only copies: keep them safe.";
+only if `twinform migrate verify` finds no surprise in it. If a step fails, run that step again, and not its whole phase. After
+an apply that stopped half-way, add `--resume` to its `verify`. To roll back further than one phase, go through the rollbacks from
+there to the first. `state/` and `backups/` hold secrets and are the only copies: keep them safe. At the end, delete `migration.tf`
+from the folder that is your configuration.";
 
 pub fn write(plan: &Plan) -> String {
     let mut text = "# Migration runbook\n".to_owned();
