@@ -12,7 +12,8 @@ testWithBothTools("each phase is rolled back, and the migration then runs to its
   await project.apply("blue");
   const blue = await project.objects("blue");
   const [web, mail] = ["web", "mail"].map((key) => String(blue[`aws_instance.server["${key}"]`]?.["id"]));
-  const migration = await Migration.plan(project, "--blue blue --green green --steps 10,100");
+  // No switch leads to the schedule, so only a verdict gives green its own.
+  const migration = await Migration.plan(project, "--blue blue --green green --steps 10,100 --verdicts verdicts.json");
   const assertAtStart = async (): Promise<void> => {
     assert.deepEqual(await records(), SIMPLE);
     assert.deepEqual(await servers(), [web, mail].sort());
