@@ -86,10 +86,8 @@ pub fn procedure(type_name: &str) -> Option<&'static Procedure> {
 
 /// `None` if the type is not in the table.
 pub fn forcing(type_name: &str, path: &str) -> Option<Forcing> {
-    let leads_into =
-        |inner: &str, outer: &str| inner.strip_prefix(outer).is_some_and(|it| it.is_empty() || it.starts_with('.'));
     let of_entry = |entry: &str| match entry.trim_end_matches('?') {
-        listed if listed == "*" || leads_into(path, listed) => {
+        listed if listed == "*" || is_within(path, listed) => {
             if entry.ends_with('?') {
                 Forcing::Sometimes
             } else {
@@ -97,10 +95,15 @@ pub fn forcing(type_name: &str, path: &str) -> Option<Forcing> {
             }
         }
         // It is not known which argument inside the block changes.
-        listed if leads_into(listed, path) => Forcing::Sometimes,
+        listed if is_within(listed, path) => Forcing::Sometimes,
         _ => Forcing::Never,
     };
     FORCING.get(type_name)?.split(',').map(of_entry).max()
+}
+
+/// Whether `path` is `outer`, or leads into it.
+pub fn is_within(path: &str, outer: &str) -> bool {
+    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// The words of each line that is no comment.

@@ -1,5 +1,6 @@
 //! Reads the arguments of an instance by their paths, such as `spec.selector`. A path has no indexes.
 
+pub use crate::catalog::is_within;
 use crate::eval::{MappingKind, Operator, Value};
 
 /// What is set at a path, in any item of the lists on the way. A value on the way that is not known is given itself.
@@ -61,11 +62,6 @@ pub fn names_in(value: &Value) -> Vec<&str> {
         Value::Mapping(_, entries) => entries.content.values().flat_map(names_in).collect(),
         _ => Vec::new(),
     }
-}
-
-/// Whether `path` is `outer`, or leads into it.
-pub fn is_within(path: &str, outer: &str) -> bool {
-    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// Whether one of them leads into the other.

@@ -71,10 +71,9 @@ impl ResourceChange {
 
     /// Whether nothing was set at a path that has no indexes.
     pub fn had_no_value(&self, path: &str) -> bool {
-        let step = |value: &'_ Value, name: &str| value.get(0).unwrap_or(value).get(name).cloned();
-        path.split('.')
-            .try_fold(self.change.before.clone(), |value, name| step(&value, name))
-            .is_none_or(|it| it.is_null())
+        let found =
+            path.split('.').try_fold(&self.change.before, |value, name| value.get(0).unwrap_or(value).get(name));
+        found.is_none_or(Value::is_null)
     }
 
     fn changed_paths(&self, counts_unknown: bool) -> Vec<String> {
