@@ -5,6 +5,7 @@ mod diagnostic;
 pub mod limits;
 mod overlay;
 pub mod path;
+pub mod private;
 mod stray;
 mod words;
 mod workspace;

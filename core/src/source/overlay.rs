@@ -67,4 +67,8 @@ impl Workspace for Overlay<'_> {
             None => self.base.read(path, limit),
         }
     }
+
+    fn follow_links(&self, path: &str) -> String {
+        self.base.follow_links(path)
+    }
 }

@@ -14,6 +14,11 @@ pub trait Workspace {
 
     /// A file's bytes. Reading may stop once there are more than `limit`.
     fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String>;
+
+    /// The path with every symbolic link in it followed.
+    fn follow_links(&self, path: &str) -> String {
+        path.to_owned()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,88 @@
+//! Files that are made to hold secrets: dotenv files, private keys, credentials and states.
+
+use super::path;
+
+/// As much of a file as is searched for a key.
+pub const OPENING_BYTES: usize = 64 << 10;
+
+const NAMES: [&str; 11] = [
+    ".envrc",
+    ".git-credentials",
+    ".htpasswd",
+    ".netrc",
+    ".npmrc",
+    ".pgpass",
+    ".pypirc",
+    ".terraformrc",
+    "credentials",
+    "kubeconfig",
+    "tfplan",
+];
+const KEY_NAMES: [&str; 4] = ["id_dsa", "id_ecdsa", "id_ed25519", "id_rsa"];
+const EXTENSIONS: [&str; 9] = ["env", "jks", "key", "keystore", "kubeconfig", "p12", "pfx", "ppk", "tfplan"];
+const SAMPLE_EXTENSIONS: [&str; 6] = ["dist", "example", "sample", "template", "tftpl", "tpl"];
+
+/// `opening` is the start of the file's content.
+pub fn is_private(file: &str, opening: &[u8]) -> bool {
+    let name = path::file_name(file).to_lowercase();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let text = encoding_rs::UTF_8.decode(opening.get(..OPENING_BYTES).unwrap_or(opening)).0;
+    let is_dotenv = [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start));
+    let is_public = ["CERTIFICATE", "PUBLIC KEY"].iter().any(|word| text.contains(word));
+    NAMES.contains(&name.as_str())
+        || EXTENSIONS.contains(&extension)
+        || is_dotenv && !SAMPLE_EXTENSIONS.contains(&extension)
+        || KEY_NAMES.iter().any(|start| name.starts_with(start)) && extension != "pub"
+        || extension == "pem" && !is_public
+        || is_state_name(&name)
+        || text.contains("\"terraform_version\"")
+            && ["\"lineage\"", "\"format_version\""].iter().any(|it| text.contains(it))
+        || holds_key(&text)
+}
+
+/// A state, a backup of one, or the folder of the named workspaces' states.
+pub fn is_state_name(name: &str) -> bool {
+    name.to_lowercase().contains(".tfstate")
+}
+
+/// Code that handles keys has their first line too, but no key after it.
+fn holds_key(text: &str) -> bool {
+    let mut rests = ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"].iter().flat_map(|mark| text.split(mark).skip(1));
+    rests.any(|rest| {
+        let line = rest.trim_start().trim_start_matches("\\r").trim_start_matches("\\n");
+        line.len() < rest.len() && line.starts_with(|letter: char| letter.is_ascii_alphanumeric())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_private;
+
+    #[test]
+    fn a_private_file_is_known_by_its_name_or_its_content() {
+        let key = "-----BEGIN PRIVATE KEY-----\r\nMIIE";
+        for (file, text) in [
+            ("app/.env", ""),
+            (".ENV.Production", ""),
+            ("prod.env", ""),
+            ("keys/id_ed25519_work", ""),
+            ("server.pem", ""),
+            ("both.pem", &format!("-----BEGIN CERTIFICATE-----\nMII\n{key}")),
+            ("deploy", key),
+            ("account.json", r#"{"private_key": "-----BEGIN PRIVATE KEY-----\nMIIE"}"#),
+            ("old.tfstate.backup", ""),
+            ("saved.json", r#"{"version": 4, "terraform_version": "1.9.8", "lineage": "a"}"#),
+        ] {
+            assert!(is_private(file, text.as_bytes()), "{file}");
+        }
+        for (file, text) in [
+            (".env.example", ""),
+            ("environment.json", ""),
+            ("id_rsa.pub", ""),
+            ("ca.pem", "-----BEGIN CERTIFICATE-----\nMII"),
+            ("parse.js", "text.startsWith('-----BEGIN PRIVATE KEY-----')"),
+        ] {
+            assert!(!is_private(file, text.as_bytes()), "{file}");
+        }
+    }
+}
