@@ -8,7 +8,9 @@ use crate::source::{MemoryWorkspace, path};
 use crate::synth::{Language, SETTINGS_FILE};
 
 const OUTPUT_FOLDER: &str = "cdktf.out";
+const UNIT_CACHE: &str = ".terragrunt-cache";
 pub const UNIT_FILE: &str = "terragrunt.hcl";
+pub const JSON_UNIT_FILE: &str = "terragrunt.hcl.json";
 pub const UNIT_STACK_FILE: &str = "terragrunt.stack.hcl";
 
 /// The ways in which files make up one input.
@@ -26,7 +28,7 @@ pub enum Layout {
 impl Layout {
     /// The folders that can be read, among these files.
     pub fn find<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> BTreeMap<&'a str, Self> {
-        let mut files: Vec<_> = files.collect();
+        let mut files: Vec<_> = files.filter(|(file, _)| path::parts(file).all(|part| part != UNIT_CACHE)).collect();
         files.sort_by_key(|(file, _)| path::parts(file).count());
         let projects: BTreeSet<&str> =
             files.iter().filter(|(file, _)| Self::marks_project(file)).map(|(file, _)| path::parent(file)).collect();
@@ -68,7 +70,7 @@ impl Layout {
             _ if is_stack_file(name) => Some(Self::Synthesized),
             _ if is_configuration_file(name) => Some(Self::Module),
             _ if name.starts_with('.') => None,
-            _ if is_terragrunt_file(name) || is_stacks_file(name) || name == "root.hcl" => Some(Self::Units),
+            _ if is_terragrunt_file(name) || is_stacks_file(name) || is_root_file(name) => Some(Self::Units),
             Some(Language::TypeScript) => Some(Self::TypeScript),
             Some(Language::Python) => Some(Self::Python),
             None => None,
@@ -85,7 +87,8 @@ impl Layout {
         match self {
             Self::Module => (is_configuration_file(file) || is_variable_file(file)) && !file.contains('/'),
             Self::Units => {
-                file.to_lowercase().ends_with(".hcl") && !path::parts(file).any(|part| part.starts_with('.'))
+                let is_hcl = file.to_lowercase().trim_end_matches(".json").ends_with(".hcl");
+                is_hcl && !path::parts(file).any(|part| part.starts_with('.'))
             }
             Self::Synthesized => is_stack_file(file) || output_folder(file) == Some(""),
             _ => Self::of_file(file) == Some(self) && path::parts(file).all(|part| part != OUTPUT_FOLDER),
@@ -120,6 +123,11 @@ impl Layout {
         matches!(name, "node_modules" | ".gen" | "imports" | ".venv" | "venv" | "__pycache__" | ".mypy_cache")
     }
 
+    /// Whether a folder of this name is searched for Terragrunt's units. Caches hold copies of them.
+    pub(crate) fn may_hold_units(name: &str) -> bool {
+        !matches!(name, ".git" | ".terraform" | UNIT_CACHE | "node_modules" | ".venv")
+    }
+
     /// The name for a file that holds this text, if the text shows its form.
     pub fn name_for(text: &str) -> Option<&'static str> {
         match guess::form_of(text)? {
@@ -141,7 +149,12 @@ pub fn is_stacks_file(name: &str) -> bool {
 }
 
 pub fn is_terragrunt_file(name: &str) -> bool {
-    [UNIT_FILE, UNIT_STACK_FILE].contains(&name.to_lowercase().as_str())
+    [UNIT_FILE, JSON_UNIT_FILE, UNIT_STACK_FILE].contains(&name.to_lowercase().as_str())
+}
+
+/// The usual name of the file that all units include.
+fn is_root_file(name: &str) -> bool {
+    matches!(name, "root.hcl" | "root.hcl.json")
 }
 
 pub fn is_variable_file(name: &str) -> bool {
@@ -182,6 +195,14 @@ mod tests {
         ] {
             assert_eq!(Layout::name_for(text), name, "{text}");
         }
+    }
+
+    #[test]
+    fn units_in_json_make_a_tree_and_their_cache_is_no_input() {
+        let files = ["live/a/terragrunt.hcl.json", "live/b/terragrunt.hcl.json", "live/a/.terragrunt-cache/x/main.tf"];
+        assert_eq!(Layout::find(files.into_iter().map(|file| (file, &[][..]))), [("live", Layout::Units)].into());
+        assert!(Layout::Units.holds("a/terragrunt.hcl.json") && Layout::Units.holds("common.hcl.json"));
+        assert!(!Layout::Units.holds("a/settings.json"));
     }
 
     #[test]

@@ -13,8 +13,8 @@ mod tree;
 use std::collections::BTreeMap;
 
 pub use landmarks::{Landmark, Landmarks};
+pub(crate) use layout::{JSON_UNIT_FILE, UNIT_FILE, UNIT_STACK_FILE, is_stacks_file, is_terragrunt_file};
 pub use layout::{Layout, is_hcl_file, is_variable_file, is_variable_file_by_default};
-pub(crate) use layout::{UNIT_FILE, UNIT_STACK_FILE, is_stacks_file, is_terragrunt_file};
 pub(crate) use module::{LOCK_FILE, unusual_case, usual_name};
 pub use module::{holds_module, is_configuration_file};
 pub use near_miss::is_record;

@@ -19,3 +19,4 @@ mod overrides;
 mod programs;
 mod round_trip;
 mod saved;
+mod terragrunt;

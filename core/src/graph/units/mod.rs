@@ -1,7 +1,7 @@
 //! Graphs whose nodes are whole root modules: the units of Terragrunt, and the components of Terraform Stacks.
 
 mod components;
-mod scope;
+mod json;
 mod terragrunt;
 
 use super::Graph;
@@ -30,13 +30,19 @@ pub fn read(workspace: &dyn Workspace, given: &str) -> Option<Graph> {
 fn parse(workspace: &dyn Workspace, file: &str, graph: &mut Graph) -> Body {
     match Room::default().read(workspace, file) {
         Ok(text) => {
-            let parsed = hcl::read(graph.sources.next_id(), &text, &mut graph.diagnostics);
+            let (id, diagnostics) = (graph.sources.next_id(), &mut graph.diagnostics);
+            let body =
+                if is_json(file) { json::read(id, &text, diagnostics) } else { hcl::read(id, &text, diagnostics).body };
             graph.sources.add(file.to_owned(), text);
-            parsed.body
+            body
         }
         Err(diagnostic) => {
             graph.diagnostics.push(diagnostic);
             Body::default()
         }
     }
+}
+
+fn is_json(file: &str) -> bool {
+    file.to_lowercase().ends_with(".json")
 }

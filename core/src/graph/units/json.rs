@@ -1,0 +1,77 @@
+//! Terragrunt's JSON syntax, in which only a key's name tells a block from an argument.
+
+use crate::config::{Attribute, Block, Body, Entry, Expr, Item};
+use crate::json;
+use crate::source::{Diagnostic, FileId, Span};
+
+/// Terraform's reader knows other blocks than Terragrunt's, so it gets the document as one local value.
+const OPENING: &str = r#"{"locals":{"unit":"#;
+const CLOSING: &str = "}}";
+
+pub fn read(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Body {
+    let mut found = Vec::new();
+    let parsed = json::read(file, &[OPENING, text, CLOSING].concat(), &mut found);
+    let reader = Reader { length: text.len() };
+    diagnostics.extend(found.into_iter().map(|mut diagnostic| {
+        diagnostic.span = diagnostic.span.map(|span| reader.span(span));
+        diagnostic
+    }));
+    let Some(document) = parsed.body.all_blocks().find_map(|block| block.body.value("unit")) else {
+        return Body::default();
+    };
+    if objects(document).is_empty() {
+        let remedy = "Write one key for each block or argument.";
+        diagnostics.push(Diagnostic::error(reader.span(document.span), "An object is expected here.", remedy));
+    }
+    Body { items: members(document).flat_map(|member| reader.items(member)).collect() }
+}
+
+struct Reader {
+    length: usize,
+}
+
+impl Reader {
+    fn items(&self, member: &Entry) -> Vec<Item> {
+        let keyword = member.key.as_text().unwrap_or_default();
+        let is_labelled = match keyword {
+            "dependency" | "feature" | "unit" | "stack" => true,
+            "include" => members(&member.value).all(|inner| !objects(&inner.value).is_empty()),
+            "locals" | "dependencies" | "terraform" => false,
+            _ => return vec![self.attribute(member)],
+        };
+        let blocks = |labels: Vec<String>, Entry { key, value, .. }: &Entry| {
+            let block = |object| {
+                let items = members(object).map(|member| self.attribute(member)).collect();
+                Item::Block(Block::new(keyword, labels.clone(), items, self.span(key.span)))
+            };
+            objects(value).into_iter().map(block).collect::<Vec<_>>()
+        };
+        if !is_labelled {
+            return blocks(Vec::new(), member);
+        }
+        let label = |inner: &Entry| vec![inner.key.as_text().unwrap_or_default().to_owned()];
+        members(&member.value).flat_map(|inner| blocks(label(inner), inner)).collect()
+    }
+
+    /// Only whole values are ever pointed at, so the spans inside one stay as they are.
+    fn attribute(&self, Entry { key, value, .. }: &Entry) -> Item {
+        let value = Expr::new(value.kind.clone(), self.span(value.span));
+        Item::Attribute(Attribute::new(key.as_text().unwrap_or_default(), value))
+    }
+
+    fn span(&self, span: Span) -> Span {
+        let offset = |offset: usize| offset.saturating_sub(OPENING.len()).min(self.length);
+        Span::new(span.file, offset(span.range().start)..offset(span.range().end))
+    }
+}
+
+/// One object, or those in a list.
+fn objects(value: &Expr) -> Vec<&Expr> {
+    let values = value.as_elements().map_or_else(|| vec![value], |all| all.iter().map(|it| &it.value).collect());
+    values.into_iter().filter(|value| value.as_entries().is_some()).collect()
+}
+
+fn members(value: &Expr) -> impl Iterator<Item = &Entry> {
+    let entries = objects(value).into_iter().filter_map(Expr::as_entries).flatten();
+    entries.filter(|entry| entry.key.as_text() != Some("//"))
+}

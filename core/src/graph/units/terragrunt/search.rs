@@ -1,0 +1,81 @@
+//! Finds the units below a folder, those of its stacks included.
+
+use std::collections::BTreeSet;
+
+use super::files::Files;
+use super::problems;
+use super::scope::FileScope;
+use super::stacks::Stacks;
+use crate::input::{Layout, UNIT_STACK_FILE, is_terragrunt_file};
+use crate::source::{Diagnostic, EntryKind, Workspace, limits, path};
+
+/// The folders of the units. Templates are left out: their paths are meant for the places that stacks copy them to.
+pub fn units<'a>(files: &'a Files<'a>, stacks: &mut Stacks<'a>, top: &str) -> BTreeSet<String> {
+    let mut units = walk(files, stacks, top);
+    let is_within = |folder: &str, tops: &BTreeSet<String>| path::ancestors(folder).any(|it| tops.contains(it));
+    let needs_values = |folder: &&String| match stacks.stacks.get(*folder) {
+        _ if stacks.components.contains_key(*folder) || is_within(folder, &stacks.sources) => false,
+        Some(stack) => stack.needs_values,
+        None => files
+            .unit_file(folder)
+            .and_then(|it| FileScope::open(files, &it, folder))
+            .is_some_and(|it| it.needs_values()),
+    };
+    let unused: BTreeSet<String> = units.iter().chain(stacks.stacks.keys()).filter(needs_values).cloned().collect();
+    let is_template = |folder: &str| {
+        let is_generated_by_unused = stacks.components.contains_key(folder) && is_within(folder, &unused);
+        is_within(folder, &stacks.sources) || unused.contains(folder) || is_generated_by_unused
+    };
+    // A folder of nothing but templates is shown as it is.
+    let has_others = !units.iter().all(|folder| is_template(folder));
+    if has_others {
+        units.retain(|folder| !is_template(folder));
+        unused.iter().for_each(|folder| files.report(problems::unused_template(&path::relative(top, folder))));
+    }
+    let templates = stacks.stacks.keys().filter(|folder| has_others && is_template(folder));
+    for folder in Vec::from_iter(templates.cloned()) {
+        stacks.stacks.entry(folder).and_modify(|stack| stack.problems.clear());
+    }
+    units
+}
+
+fn walk<'a>(files: &'a Files<'a>, stacks: &mut Stacks<'a>, top: &str) -> BTreeSet<String> {
+    let (workspace, mut pending, mut units) = (files.workspace, vec![top.to_owned()], BTreeSet::new());
+    let mut searched = 0;
+    while let Some(folder) = pending.pop() {
+        searched += 1;
+        if let Some(error) = past_limit(searched, path::parts(path::below(&folder, top).unwrap_or_default()).count()) {
+            files.report(error);
+            break;
+        }
+        stacks.generate(&folder);
+        let names = workspace.list(&folder).unwrap_or_else(|cause| {
+            let message = format!("The folder {} cannot be read: {cause}.", path::relative(top, &folder));
+            files.report(Diagnostic::error(None, message, "It may hold units. Check its permissions."));
+            Vec::new()
+        });
+        for name in names {
+            let place = path::join(&folder, &name);
+            if is_terragrunt_file(&name) && !name.eq_ignore_ascii_case(UNIT_STACK_FILE) {
+                units.insert(folder.clone());
+            } else if Layout::may_hold_units(&name) && workspace.kind(&place) == Some(EntryKind::Folder) {
+                pending.push(place);
+            }
+        }
+    }
+    let missing = stacks.components.iter().filter(|(_, component)| component.missing_source.is_some());
+    units.extend(missing.map(|(folder, _)| folder.clone()));
+    units
+}
+
+/// A link to a folder above gives ever new paths, until the file system stops following it.
+fn past_limit(searched: usize, depth: usize) -> Option<Diagnostic> {
+    if depth > limits::MODULE_DEPTH {
+        let message = format!("Folders are nested more than {} deep here.", limits::MODULE_DEPTH);
+        return Some(Diagnostic::error(None, message, "Look for a link to a folder above."));
+    }
+    (searched > limits::SEARCHED_FOLDERS).then(|| {
+        let message = format!("There are more than {} folders here.", limits::SEARCHED_FOLDERS);
+        Diagnostic::error(None, message, "Give the folder of the units, or look for a link to one above.")
+    })
+}

@@ -1,0 +1,8 @@
+exclude {
+  if      = true
+  actions = ["all"]
+}
+
+dependency "dns" {
+  config_path = "../dns"
+}

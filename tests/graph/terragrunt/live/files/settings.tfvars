@@ -1,0 +1,1 @@
+needs = { first = "queue" }

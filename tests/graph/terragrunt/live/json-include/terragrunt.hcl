@@ -1,0 +1,3 @@
+include "json" {
+  path = "../../shared/json.hcl.json"
+}

@@ -1,0 +1,3 @@
+dependency "store" {
+  config_path = "../shop/.terragrunt-stack/store"
+}

@@ -1,0 +1,3 @@
+dependency "vault" {
+  config_path = "../../outside/vault"
+}

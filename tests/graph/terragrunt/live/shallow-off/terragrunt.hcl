@@ -1,0 +1,8 @@
+include "base" {
+  path = "../../shared/base.hcl"
+}
+
+dependency "dns" {
+  config_path = "../dns"
+  enabled     = false
+}

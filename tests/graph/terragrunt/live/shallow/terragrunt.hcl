@@ -1,0 +1,7 @@
+include "base" {
+  path = "../../shared/base.hcl"
+}
+
+dependency "dns" {
+  config_path = "../queue"
+}

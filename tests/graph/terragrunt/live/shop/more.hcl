@@ -1,0 +1,4 @@
+unit "audit" {
+  source = "../../catalog/plain"
+  path   = "audit"
+}

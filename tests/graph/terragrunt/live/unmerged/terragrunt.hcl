@@ -1,0 +1,4 @@
+include "base" {
+  path = "../../shared/base.hcl"
+  merge_strategy = "no_merge"
+}

@@ -1,0 +1,3 @@
+dependency "keys" {
+  config_path = "../../live/keys"
+}

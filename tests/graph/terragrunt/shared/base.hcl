@@ -1,0 +1,8 @@
+dependency "dns" {
+  config_path = "../dns"
+}
+
+dependency "keys" {
+  config_path = "../keys"
+  enabled     = false
+}

@@ -1,0 +1,7 @@
+locals {
+  dns = trimspace(file("name.txt"))
+}
+
+inputs = {
+  keys = "keys"
+}
