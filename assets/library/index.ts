@@ -34,14 +34,15 @@ export async function link(text: string, playground: string | URL): Promise<stri
 const loads = new Map<string, Promise<unknown>>();
 
 async function call<Result>(name: string, source: Twinform.Source, options: Twinform.ReadOptions): Promise<Result> {
-  const { env = {}, schemas = [], ...own } = options ?? {};
+  const { env, envFiles, unsetOthers, schemas, ...own } = options ?? {};
+  const reading = JSON.stringify({ env, envFiles, unsetOthers, schemas });
   const given = typeof source === "string" ? { Text: source } : { Files: encode(source) };
   const library = await load("worker_bg.wasm", async (bytes) => {
     await instantiate({ module_or_path: bytes });
     return new Library();
   });
   for (;;) {
-    const { needs, json, files } = library.call(name, given, JSON.stringify({ env, schemas }), JSON.stringify(own));
+    const { needs, json, files } = library.call(name, given, reading, JSON.stringify(own));
     if (needs.length === 0) return files ? { ...JSON.parse(json), files: Object.fromEntries(files) } : JSON.parse(json);
     await Promise.all(
       needs.map((schema) => load(`schemas/${schema}.bin`, (bytes) => library.addSchema(schema, bytes))),

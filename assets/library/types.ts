@@ -9,6 +9,10 @@ export type Files = Record<string, string | Uint8Array>;
 export interface ReadOptions {
   /** Environment variables for a program. `null` says that one is not set. */
   env?: Record<string, string | null>;
+  /** Paths of files of `NAME=VALUE` lines, among the files. `env` overrides them. */
+  envFiles?: string[];
+  /** Every environment variable that is not given is not set. */
+  unsetOthers?: boolean;
   /** Outputs of `terraform providers schema -json`. */
   schemas?: string[];
 }

@@ -6,7 +6,7 @@ mod migrate;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use twinform_core::{Environment, cdk};
+use twinform_core::cdk;
 
 pub use graph::{Check, CheckFormat, Evaluation, Graph, GraphFormat};
 pub use migrate::{Migrate, MigrateCommand, Planning, Tool, Verify};
@@ -19,6 +19,7 @@ Examples:
   twinform convert main.tf --to json
   twinform convert ./cdktf.out --to hcl --rename --out ./infra
   twinform convert ./infra-cdk --to hcl --env STAGE=prod --out ./infra
+  twinform convert ./infra-cdk --to hcl --env-file prod.env --unset-others --out ./infra
   twinform diff ./cdktf.out ./infra
   twinform graph ./infra --format svg > graph.svg
   twinform graph ./infra --instances --var-file prod.tfvars --format mermaid
@@ -118,22 +119,21 @@ pub struct Reading {
     /// The output of `terraform providers schema -json`, for other providers or versions (repeatable)
     #[arg(long, value_name = "FILE")]
     pub schema: Vec<PathBuf>,
-    /// For code: an environment variable's value. One that is not given becomes a Terraform variable (repeatable)
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    env: Vec<(String, String)>,
+    /// For code: an environment variable's value. If it only passes through, it goes into a variable file (repeatable)
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub env: Vec<String>,
+    /// For code: a file of NAME=VALUE lines. --env and --unset override it (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub env_file: Vec<PathBuf>,
     /// For code: an environment variable that is not set (repeatable)
     #[arg(long, value_name = "NAME")]
-    unset: Vec<String>,
+    pub unset: Vec<String>,
+    /// For code: every environment variable that is not given is not set
+    #[arg(long)]
+    pub unset_others: bool,
 }
 
-impl Reading {
-    pub fn environment(&self) -> Environment {
-        let set = self.env.iter().map(|(name, value)| (name.clone(), Some(value.clone())));
-        self.unset.iter().map(|name| (name.clone(), None)).chain(set).collect()
-    }
-}
-
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("write it as NAME=VALUE")?;
     Ok((name.to_owned(), value.to_owned()))
 }

@@ -3,6 +3,7 @@
 //! `syntax` parses either language, `machine` evaluates the tree, `standard` is each language's own library, and
 //! `library` stands for the CDK and its bindings.
 
+mod environment;
 mod library;
 mod machine;
 mod project;
@@ -13,6 +14,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use environment::Environment;
 pub use library::Synthesized;
 pub use project::{Language, Project, SETTINGS_FILE};
 
@@ -20,9 +22,6 @@ use crate::config::Config;
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace};
 use machine::{Assumption, Fault, Heap, JSON_ROUTE, Machine, Need, Setting};
-
-/// The environment variables that the user supplies. `None` says that one is not set.
-pub type Environment = BTreeMap<String, Option<String>>;
 
 /// What becomes of a value from outside the program, unless the user supplies it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 use twinform_core::check::{Part, Rule, document};
 use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings};
 use twinform_core::migrate::{self, Blue, Configuration};
-use twinform_core::source::{Diagnostic, MemoryWorkspace, Sources, Workspace, path};
-use twinform_core::{Input, Layout, OutputFile, RoundTrip, Supplier, assist, convert};
+use twinform_core::source::{Diagnostic, MemoryWorkspace, Sources, Workspace, limits, path};
+use twinform_core::{Environment, Input, Layout, OutputFile, RoundTrip, Supplier, assist, convert};
 
 use crate::downloads::{Downloads, Missing};
 use crate::worker::with_bytes;
@@ -199,9 +199,20 @@ impl<'a> Call<'a> {
     }
 
     fn read(&self, place: &str, stack: Option<&str>) -> Result<Input, Stop> {
-        let mut input = self.supplier().read(&self.workspace, &self.locate(place)?, None, &self.reading.env)?;
+        let mut input = self.supplier().read(&self.workspace, &self.locate(place)?, None, &self.environment()?)?;
         input.choose_stack(stack)?;
         Ok(input)
+    }
+
+    fn environment(&self) -> Result<Environment, Stop> {
+        let mut environment = Environment { unset_others: self.reading.unset_others, ..Environment::new() };
+        for file in self.locate_all(&self.reading.env_files)? {
+            let added =
+                self.workspace.read(&file, limits::CODE_TEXT_BYTES).and_then(|bytes| environment.add_file(&bytes));
+            added.map_err(|cause| format!("cannot use the environment file {file}: {cause}"))?;
+        }
+        environment.given.extend(self.reading.env.clone());
+        Ok(environment)
     }
 
     fn settings(

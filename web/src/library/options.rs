@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use twinform_core::graph::{self, View};
 use twinform_core::migrate::{self, Verdict};
-use twinform_core::{Environment, Options, Shape, Target, cdk};
+use twinform_core::{Options, Shape, Target, cdk};
 
 /// What every function takes.
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Reading {
-    pub env: Environment,
+    pub env: BTreeMap<String, Option<String>>,
+    pub env_files: Vec<String>,
+    pub unset_others: bool,
     pub schemas: Vec<String>,
 }
 

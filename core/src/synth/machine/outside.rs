@@ -69,7 +69,7 @@ impl Outsider<'_> {
 impl<'a> Machine<'a> {
     pub fn environment_variable(&self, name: &'a str) -> Value<'a> {
         let outsider = Outsider { name, origin: None, default: None, is_number: false, span: self.span.get() };
-        match (self.outside.assigned.get(name), self.setting.environment.get(name)) {
+        match (self.outside.assigned.get(name), self.setting.environment.given.get(name)) {
             (Some(value), _) => value,
             (None, Some(supplied)) => {
                 self.outside.meet(name, Unsupplied::LeftToTerraform);
@@ -78,6 +78,10 @@ impl<'a> Machine<'a> {
             // The library's own settings.
             _ if name.starts_with("CDKTF_") || name == "SYNTH_HCL_OUTPUT" => Value::Undefined,
             _ if name == "PWD" => self.working_folder().into(),
+            _ if self.setting.environment.unset_others && self.outside.withheld.get(name).is_none() => {
+                self.outside.meet(name, Unsupplied::TakenAsUnset);
+                Value::Undefined
+            }
             _ if self.setting.assumptions.get(name) == Some(&Assumption::Unset) => {
                 self.outside.last_unset.set(Some(name));
                 self.outside.meet(name, Unsupplied::TakenAsUnset);
@@ -98,7 +102,7 @@ impl<'a> Machine<'a> {
     /// Takes the values of a `.env` file, except secrets, which stay variables.
     pub fn load_environment(&self, variables: Vec<(&'a str, &'a str)>) {
         for (name, value) in variables {
-            if !self.setting.environment.contains_key(name) && self.outside.assigned.get(name).is_none() {
+            if !self.setting.environment.given.contains_key(name) && self.outside.assigned.get(name).is_none() {
                 let is_withheld = names_secret(name) && !value.is_empty();
                 self.extend(
                     if is_withheld { &self.outside.withheld } else { &self.outside.assigned },

@@ -91,7 +91,7 @@ impl<'a> Machine<'a> {
         let outsider =
             Outsider { name, origin: Some(unknown.path), default: None, is_number: false, span: self.span.get() };
         self.outside.meet(name, crate::synth::Unsupplied::LeftToTerraform);
-        let text = match self.setting.environment.get(name) {
+        let text = match self.setting.environment.given.get(name) {
             Some(Some(supplied)) => supplied.as_str(),
             _ => self.to_text(self.stand_in(outsider))?,
         };

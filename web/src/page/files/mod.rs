@@ -75,6 +75,7 @@ pub enum FileChange {
     Supply(String, Option<String>),
     /// Takes back what was supplied.
     Withdraw(String),
+    SetEnvironment(Environment),
 }
 
 impl Files {
@@ -91,6 +92,7 @@ impl Files {
                 | FileChange::Enter(_)
                 | FileChange::Supply(..)
                 | FileChange::Withdraw(_)
+                | FileChange::SetEnvironment(_)
         ) {
             self.swapped_from = None;
         }
@@ -122,8 +124,9 @@ impl Files {
             FileChange::Move(..) => {}
             FileChange::PutBack(files) => removed = self.put_back(&files),
             FileChange::Enter(folder) => self.enter(&folder),
-            FileChange::Supply(name, value) => drop(self.environment.insert(name, value)),
-            FileChange::Withdraw(name) => drop(self.environment.remove(&name)),
+            FileChange::Supply(name, value) => self.environment.insert(name, value),
+            FileChange::Withdraw(name) => drop(self.environment.given.remove(&name)),
+            FileChange::SetEnvironment(environment) => self.environment = environment,
         }
         removed.retain(|file| !file.text.is_empty());
         removed

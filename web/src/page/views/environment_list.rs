@@ -1,11 +1,15 @@
 use std::rc::Rc;
 
+use gloo::file::futures::read_as_bytes;
 use twinform_core::{Environment, OutsideValues, Unsupplied};
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::icon::Icon;
+use super::open_button::OpenButton;
 use crate::page::files::FileChange;
+use crate::page::selection::{Selection, UNREADABLE};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -18,7 +22,7 @@ pub struct Props {
 #[component]
 pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) -> Html {
     let mut rows = OutsideValues::clone(outside_values);
-    for name in supplied.keys() {
+    for name in supplied.given.keys() {
         rows.entry(name.clone()).or_insert(Unsupplied::LeftToTerraform);
     }
     let is_open = use_state_eq(|| false);
@@ -34,6 +38,23 @@ pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) ->
         let is_open = is_open.clone();
         move |_| is_open.set(!*is_open)
     };
+    let unset_others = on_change.reform({
+        let supplied = supplied.clone();
+        move |_: InputEvent| {
+            FileChange::SetEnvironment(Environment { unset_others: !supplied.unset_others, ..supplied.clone() })
+        }
+    });
+    let refusal = use_state_eq(|| None);
+    let on_pick = {
+        let (supplied, on_change, refusal) = (supplied.clone(), on_change.clone(), refusal.setter());
+        move |selection: Selection| {
+            let (supplied, on_change, refusal) = (supplied.clone(), on_change.clone(), refusal.clone());
+            spawn_local(async move {
+                let changed = with_files(supplied, selection).await.map(FileChange::SetEnvironment);
+                refusal.set(changed.map(|change| on_change.emit(change)).err());
+            });
+        }
+    };
     html! {
         if !rows.is_empty() {
             <div class="drawer environment">
@@ -41,15 +62,35 @@ pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) ->
                     <button class="quiet-button" aria-expanded={is_open.to_string()} onclick={toggle}>
                         {Icon::Expand.view()}{format!("Environment ({})", rows.len())}
                     </button>
+                    if *is_open {
+                        <label class="unset">
+                            <input type="checkbox" checked={supplied.unset_others} oninput={unset_others} />
+                            {"All others are not set"}
+                        </label>
+                        <OpenButton label="Read .env" title="Take values from a file of NAME=VALUE lines" {on_pick} />
+                    }
                 </div>
+                if let Some(refusal) = refusal.as_ref().filter(|_| *is_open) {
+                    <p role="alert">{refusal}</p>
+                }
                 if *is_open {
                     <ul aria-label="Environment">
-                        {for rows.iter().map(|(name, fate)| row(name, *fate, supplied.get(name), on_change))}
+                        {for rows.iter().map(|(name, fate)| row(name, *fate, supplied.given.get(name), on_change))}
                     </ul>
                 }
             </div>
         }
     }
+}
+
+/// The files do not join the source, so they are neither saved nor shared.
+async fn with_files(mut environment: Environment, selection: Selection) -> Result<Environment, String> {
+    for entry in selection.entries {
+        let bytes = read_as_bytes(&gloo::file::File::from(entry.file)).await.map_err(|_| UNREADABLE.to_owned());
+        let added = bytes.and_then(|bytes| environment.add_file(&bytes));
+        added.map_err(|cause| format!("{} cannot be used: {cause}.", entry.path))?;
+    }
+    Ok(environment)
 }
 
 /// The first tick tells an empty value from none.
@@ -66,7 +107,7 @@ fn row(name: &str, fate: Unsupplied, supplied: Option<&Option<String>>, on_chang
         (Some(Some(_)), _) => "empty",
         (Some(None), _) => "",
         (None, Unsupplied::LeftToTerraform) => "left to Terraform",
-        (None, Unsupplied::TakenAsUnset) => "taken as not set",
+        (None, Unsupplied::TakenAsUnset) => "not set",
         (None, Unsupplied::Needed) => "needs a value",
     };
     html! {

@@ -1,0 +1,111 @@
+//! What the user says about the environment that a program is deployed in.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Environment {
+    /// `None` says that a variable is not set.
+    pub given: BTreeMap<String, Option<String>>,
+    /// Every variable that is not given is not set.
+    pub unset_others: bool,
+}
+
+impl Environment {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn insert(&mut self, name: String, value: Option<String>) {
+        self.given.insert(name, value);
+    }
+
+    /// Adds the `NAME=VALUE` lines of a dotenv file. The error names a line, and never shows it.
+    pub fn add_file(&mut self, bytes: &[u8]) -> Result<(), String> {
+        let text = crate::source::decode(bytes).ok_or("it is not UTF-8 text")?.replace("\r\n", "\n");
+        let (mut rest, mut found) = (text.trim_start(), BTreeMap::new());
+        while !rest.is_empty() {
+            let fault = |what: &str| format!("line {} {what}", text.lines().count() - rest.lines().count() + 1);
+            if rest.starts_with('#') {
+                rest = first_line(rest).1.trim_start();
+                continue;
+            }
+            let (name, written) = name_of(rest).ok_or_else(|| fault("is not NAME=VALUE"))?;
+            let (value, after) = value_of(written).ok_or_else(|| fault("has a quote that does not end the value"))?;
+            // Shells and some dotenv packages expand this, and others do not.
+            let mut references = value.split("${").skip(1).filter_map(|rest| rest.split(['}', ':']).next());
+            if !written.starts_with('\'') && references.any(|other| found.contains_key(other)) {
+                return Err(fault("refers to another variable; write the value out, or put it in single quotes"));
+            }
+            found.insert(name.to_owned(), Some(value));
+            rest = after.trim_start();
+        }
+        self.given.append(&mut found);
+        Ok(())
+    }
+}
+
+fn first_line(text: &str) -> (&str, &str) {
+    text.split_once('\n').unwrap_or((text, ""))
+}
+
+/// The name that a text starts with, and what follows its `=`.
+fn name_of(text: &str) -> Option<(&str, &str)> {
+    let (name, rest) = text.split_once('=')?;
+    let name = name.strip_prefix("export ").unwrap_or(name).trim_matches([' ', '\t']);
+    let is_name = !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "_.-".contains(it));
+    let unspaced = rest.trim_start_matches([' ', '\t']);
+    is_name.then_some((name, if unspaced.starts_with('#') { rest } else { unspaced }))
+}
+
+/// The value that a text starts with, and the lines after it.
+fn value_of(text: &str) -> Option<(String, &str)> {
+    let mut characters = text.chars();
+    let Some(quote @ ('"' | '\'' | '`')) = characters.next() else {
+        let (line, rest) = first_line(text);
+        let value = [" #", "\t#"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or_default());
+        return Some((value.trim().to_owned(), rest));
+    };
+    let mut value = String::new();
+    loop {
+        match characters.next()? {
+            end if end == quote => break,
+            '\\' if quote == '"' => match characters.next()? {
+                'n' => value.push('\n'),
+                'r' => value.push('\r'),
+                escaped @ ('"' | '\\') => value.push(escaped),
+                other => value.extend(['\\', other]),
+            },
+            other => value.push(other),
+        }
+    }
+    let (line, rest) = first_line(characters.as_str());
+    line.trim_start().chars().next().is_none_or(|next| next == '#').then_some((value, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Environment;
+
+    fn read(text: &str) -> Result<Vec<String>, String> {
+        let mut environment = Environment::new();
+        environment.add_file(text.as_bytes())?;
+        Ok(environment.given.into_iter().map(|(name, value)| format!("{name}={}", value.unwrap_or_default())).collect())
+    }
+
+    #[test]
+    fn a_file_has_comments_quotes_and_values_of_several_lines() {
+        let text =
+            "\u{feff}# first\r\nexport A = b#c # d\r\n\nB='x\\n\n${A}' # e\nC=\"1\\n\\\"2\\\"\"\nD= # f\nE=a=${b}";
+        assert_eq!(read(text), Ok(["A=b#c", "B=x\\n\n${A}", "C=1\n\"2\"", "D=", "E=a=${b}"].map(String::from).into()));
+    }
+
+    #[test]
+    fn a_line_that_cannot_be_read_is_named_and_not_shown() {
+        for line in ["hunter2\nC=d", "B=\"hunter2", "B='hunter'2", "=hunter2", "B=hunter${A}"] {
+            let error = read(&format!("A=b\n\n{line}\n")).err().unwrap_or_default();
+            assert!(error.starts_with("line 3 ") && !error.contains("hunter"), "{error}");
+        }
+    }
+}
