@@ -59,7 +59,7 @@ fn convert(name: &str, bytes: &[u8]) {
     if let Some(stack) = input.stacks.first() {
         let tree = ModuleTree::read(&workspace, &input, stack);
         let graph = Graph::of_stack(&workspace, &tree, &SCHEMAS, &Settings::default());
-        check::check(&tree, &graph, &SCHEMAS);
+        check::check(&tree, &graph, &SCHEMAS, check::Files::All);
         draw(graph);
     }
 }

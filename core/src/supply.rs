@@ -1,6 +1,6 @@
 //! The steps from a path to a result, for a caller that loads the bundled schemas only when they are needed.
 
-use crate::check::{self, Finding, Part, Rule};
+use crate::check::{self, Files, Finding, Part, Rule};
 use crate::graph::{Graph, Settings};
 use crate::input::{self, Form, Input, ModuleTree, Stack};
 use crate::schema::Schemas;
@@ -66,7 +66,9 @@ pub trait Supplier {
         for stack in &input.stacks {
             let tree = self.tree(workspace, input, stack)?;
             let graph = Graph::of_stack(workspace, &tree, self.schemas(), settings);
-            let check::Report { mut findings, requires } = check::check(&tree, &graph, self.schemas());
+            let mut report = check::check(&tree, &graph, self.schemas(), Files::All);
+            parts.first_mut().into_iter().for_each(|of_reading| report.merge_with(&mut of_reading.findings));
+            let check::Report { mut findings, requires } = report;
             // Stacks that one class makes share its lines.
             findings.retain(|Finding { rule, diagnostic }| {
                 let at = diagnostic.span.and_then(|span| graph.sources.locate(span));

@@ -1,9 +1,9 @@
-//! A module block against the variables of its module.
+//! A module block against its module.
 
 use std::collections::BTreeMap;
 
 use crate::config::{Address, Config, Declaration, language};
-use crate::input::ModuleTree;
+use crate::input::{Module, ModuleTree};
 use crate::source::{Diagnostic, closest};
 
 pub fn check(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {
@@ -11,14 +11,30 @@ pub fn check(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {
     for module in &tree.modules {
         for block in &module.config.declarations {
             if let Some(address @ Address::Module(name)) = block.address()
-                && let Some(called) = module.calls.get(name).and_then(|called| tree.modules.get(*called.as_ref().ok()?))
-                && called.config.unreadable.is_empty()
+                && let Some(called) = called(tree, module, name)
             {
-                check_call(address, block, &called.config, &mut diagnostics);
+                check_call(address, block, called, &mut diagnostics);
             }
         }
     }
     diagnostics
+}
+
+/// The module behind a module block, if all of it has been read.
+pub fn called<'a>(tree: &'a ModuleTree<'_>, caller: &Module, name: &str) -> Option<&'a Config> {
+    let called = tree.modules.get(*caller.calls.get(name)?.as_ref().ok()?)?;
+    called.config.unreadable.is_empty().then_some(&called.config)
+}
+
+/// `terraform init` stops at each local module that is not there.
+pub fn missing_modules(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {
+    let missing = |module: &Module, block: &Declaration| {
+        let Address::Module(name) = block.address()? else { return None };
+        let message = module.calls.get(name)?.as_ref().err()?;
+        Some(Diagnostic::error(block.body.value("source")?.span, message, "Correct the path, or supply the folder."))
+    };
+    let modules = tree.modules.iter();
+    modules.flat_map(|module| module.config.declarations.iter().filter_map(move |it| missing(module, it))).collect()
 }
 
 fn check_call(address: &Address, block: &Declaration, called: &Config, diagnostics: &mut Vec<Diagnostic>) {

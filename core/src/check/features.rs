@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use crate::config::{Address, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Reference};
+use crate::config::{Address, Body, Config, Context, Declaration, Expr, ExprKind, Item, Kind, Reference};
 use crate::schema::{Fields, Schemas};
 use crate::source::{Sources, Span};
 
@@ -99,6 +99,7 @@ const OPTIONAL: Row = ("an optional attribute", at(1, 3), ALWAYS);
 const TERRAFORM_DATA: Row = ("terraform_data", at(1, 4), ALWAYS);
 const IMPORT_EXPRESSION: Row = ("an expression as an import's id", at(1, 6), ALWAYS);
 const PROVIDER_FUNCTION: Row = ("a provider's function", at(1, 8), at(1, 7));
+const CORE_FUNCTION: Row = ("a function with core:: before its name", at(1, 8), at(1, 7));
 const MOVE_ACROSS_TYPES: Row = ("a move to another resource type", at(1, 8), at(1, 10));
 const WIDE_VALIDATION: Row = ("a validation that reads more than its variable", at(1, 9), at(1, 9));
 const APPLYING: Row = ("terraform.applying", at(1, 10), at(1, 11));
@@ -122,7 +123,7 @@ pub fn used(config: &Config, sources: &Sources, schemas: &Schemas) -> Vec<(Featu
     for declaration in &config.declarations {
         uses.places(declaration.keyword(), declaration.span, Some(&declaration.body));
         uses.special(declaration, config);
-        declaration.walk(&mut |expr, bound| uses.expression(expr, bound));
+        declaration.walk_guarded(&mut |expr, context| uses.expression(expr, context));
         schemas.declaration(declaration).into_iter().for_each(|it| uses.write_only(&declaration.body, &it.fields));
         let file = sources.file(declaration.span.file).map(|file| file.path.to_lowercase()).unwrap_or_default();
         uses.add_if(file.trim_end_matches(".json").ends_with(".tofu"), TOFU_FILE, declaration.span);
@@ -164,11 +165,16 @@ impl Uses {
         }
     }
 
-    fn expression(&mut self, expr: &Expr, bound: &[&str]) {
+    fn expression(&mut self, expr: &Expr, context: &Context<'_>) {
         if let ExprKind::Call(call) = &expr.kind {
-            self.add_listed(FUNCTIONS, &call.name, || format!("the function {}", call.name), expr.span);
+            // A release that lacks the function fails there, and `try` or `can` catches that.
+            if !context.is_shielded() {
+                let name = call.built_in_name();
+                self.add_listed(FUNCTIONS, name, || format!("the function {name}"), expr.span);
+            }
+            self.add_if(call.name.starts_with("core::"), CORE_FUNCTION, expr.span);
             self.add_if(call.name.starts_with("provider::"), PROVIDER_FUNCTION, expr.span);
-        } else if let Some(Reference::Provided(root, name, _)) = expr.reference(bound) {
+        } else if let Some(Reference::Provided(root, name, _)) = expr.reference(&context.bound) {
             self.add_if(root == "tofu", TOFU_NAME, expr.span);
             self.add_if(name == "applying", APPLYING, expr.span);
         }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::language::{self, Reading};
-use super::{Address, Attribute, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Reference};
+use super::{Address, Attribute, Body, Config, Context, Declaration, Expr, ExprKind, Guard, Item, Kind, Reference};
 use crate::source::{Diagnostic, Severity, Span, closest};
 
 /// Suggestions compare a name with every declaration, so only the first mistakes get one.
@@ -15,40 +15,39 @@ pub fn validate(config: &Config, is_synthesized: bool, diagnostics: &mut Vec<Dia
         let remedy = "If another command wrote it, see whether that one failed.";
         diagnostics.push(Diagnostic::notice(None, "This configuration declares nothing.", remedy));
     }
-    let providers = config.declarations.iter().filter_map(Declaration::provider_name).chain(passed_aliases(config));
-    let mut validation = Validation { config, index: config.index(), providers: providers.collect(), diagnostics };
+    let mut validation = Validation::new(config, diagnostics);
     for declaration in &config.declarations {
         validation.body(&declaration.body, &mut vec![declaration.keyword()], declaration.span);
         validation.meta_arguments(declaration);
-        declaration.walk(&mut |expr, bound| {
-            if let Some(diagnostic) =
-                expr.reference(bound).and_then(|found| validation.reference(declaration, expr, found))
-            {
-                validation.diagnostics.push(if is_in_dynamic(&declaration.body, expr) {
-                    latent(diagnostic, "Terraform will fail once this dynamic block runs.")
-                } else if is_synthesized {
-                    latent(diagnostic, "Terraform will fail on it.")
-                } else {
-                    diagnostic
-                });
-            }
+        declaration.walk_guarded(&mut |expr, context| {
+            let Some(diagnostic) = validation.fault(declaration, expr, context) else { return };
+            // Terraform looks at a dynamic block's content only when it runs, so modules in use can have a fault there.
+            validation.diagnostics.push(if context.is_in_dynamic() {
+                latent(diagnostic, "Terraform will fail once this dynamic block runs.")
+            } else if is_synthesized {
+                latent(diagnostic, "Terraform will fail on it.")
+            } else {
+                diagnostic
+            });
         });
     }
 }
 
-/// Terraform looks at a dynamic block's content only when it runs, so modules in use can have a fault there.
-fn is_in_dynamic(body: &Body, expr: &Expr) -> bool {
-    body.all_blocks().any(|block| {
-        let mut found = false;
-        match block.as_dynamic() {
-            Some(dynamic) => dynamic
-                .content
-                .body
-                .walk(&mut Vec::new(), &mut Vec::new(), &mut |inner, _| found |= std::ptr::eq(inner, expr)),
-            None => found = is_in_dynamic(&block.body, expr),
-        }
-        found
-    })
+/// The faulty references that [`validate`] only warns of, as errors.
+pub fn latent_references(config: &Config, is_synthesized: bool) -> Vec<(&Expr, Diagnostic)> {
+    let (mut found, mut diagnostics) = (Vec::new(), Vec::new());
+    let validation = Validation::new(config, &mut diagnostics);
+    for declaration in &config.declarations {
+        declaration.walk_guarded(&mut |expr, context| {
+            if (is_synthesized || context.is_in_dynamic())
+                && let Some(diagnostic) = validation.fault(declaration, expr, context)
+            {
+                found.push(expr);
+                validation.diagnostics.push(diagnostic);
+            }
+        });
+    }
+    found.into_iter().zip(diagnostics).collect()
 }
 
 fn latent(diagnostic: Diagnostic, outcome: &str) -> Diagnostic {
@@ -70,7 +69,12 @@ struct Validation<'a> {
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
-impl Validation<'_> {
+impl<'a> Validation<'a> {
+    fn new(config: &'a Config, diagnostics: &'a mut Vec<Diagnostic>) -> Self {
+        let providers = config.declarations.iter().filter_map(Declaration::provider_name).chain(passed_aliases(config));
+        Self { config, index: config.index(), providers: providers.collect(), diagnostics }
+    }
+
     fn error(&mut self, span: Span, message: String, remedy: &str) {
         self.diagnostics.push(Diagnostic::error(span, message, remedy));
     }
@@ -206,9 +210,10 @@ impl Validation<'_> {
         }
     }
 
-    fn reference(&self, declaration: &Declaration, expr: &Expr, reference: Reference<'_>) -> Option<Diagnostic> {
+    /// What is wrong with a reference.
+    fn fault(&self, declaration: &Declaration, expr: &Expr, context: &Context<'_>) -> Option<Diagnostic> {
         let error = |message: String, remedy: &str| Diagnostic::error(expr.span, message, remedy);
-        match reference {
+        match expr.reference(&context.bound)? {
             // Encryption settings have names of their own, and an import may be the first mention of its resource.
             Reference::Declared(Address::Resource(_), _)
                 if matches!(declaration.kind, Kind::Settings | Kind::Import) =>
@@ -244,7 +249,8 @@ impl Validation<'_> {
                 let remedy = format!(
                     "If it is text, put it in quotes. If it is a variable or local value, write var.{name} or local.{name}."
                 );
-                (!is_type || !converts(declaration))
+                // The `convert` function takes a type, whose keywords look like names.
+                (!is_type || !context.guards.iter().any(|guard| matches!(guard, Guard::Unevaluated)))
                     .then(|| error(format!("\"{name}\" does not refer to anything."), &remedy))
             }
         }
@@ -273,12 +279,4 @@ impl Validation<'_> {
             peers.filter(|peer| peer.keyword() == address.keyword()).map(ToString::to_string).collect();
         Some(Diagnostic::error(span, message, remedy).suggesting(closest(&name, peers.iter().map(String::as_str))))
     }
-}
-
-/// The `convert` function takes a type, whose keywords look like names.
-fn converts(declaration: &Declaration) -> bool {
-    let mut found = false;
-    declaration
-        .walk(&mut |expr, _| found = found || matches!(&expr.kind, ExprKind::Call(call) if call.name == "convert"));
-    found
 }

@@ -10,7 +10,7 @@ mod variables;
 
 use std::cell::Cell;
 
-pub use functions::{clean_path, from_json, ranges_overlap, to_json};
+pub use functions::{ANY_NUMBER, argument_counts, clean_path, from_json, function_names, ranges_overlap, to_json};
 pub use term::{Operator, Term};
 pub use types::Type;
 pub use value::{MappingKind, SequenceKind, Value};

@@ -1,13 +1,14 @@
 //! The nodes and edges of a configuration, as Terraform makes them.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::{Graph, Kind};
 use crate::config::{self, Address, Body, Declaration, Expr, ExprKind, Reference, Step, language};
 use crate::input::Module;
-use crate::source::{Diagnostic, Span, closest, limits};
+use crate::source::{Diagnostic, Span, limits};
 
 /// What each node and edge was made from.
 #[derive(Default)]
@@ -43,6 +44,9 @@ pub struct Caller<'a> {
     pub node: NodeIndex,
     pub block: &'a Declaration,
 }
+
+/// Its name, and the module that lacks it.
+type MissingOutput<'c, 'a> = (&'c str, &'c Call<'a>);
 
 pub fn build<'a>(graph: &mut Graph, modules: &'a [Module]) -> Outline<'a> {
     if node_count(modules, 0, &mut BTreeMap::new()) > limits::GRAPH_NODES {
@@ -204,11 +208,18 @@ impl<'a> Builder<'_, 'a> {
         dependent: impl Fn(&str) -> Option<NodeIndex>,
     ) {
         let each = body.value("for_each");
+        let unguarded = LazyCell::new(|| unguarded_names(body, keyword));
         body.walk_arguments(&mut vec![keyword], &mut Vec::new(), &mut Vec::new(), &mut |names, expr, bound| {
             let Some(Reference::Declared(address, steps)) = expr.reference(bound) else { return };
             let first = names.first().copied().unwrap_or_default();
             let Some(from) = dependent(first) else { return };
-            let Some(to) = self.target(calls, call, from, &address, steps, expr.span) else { return };
+            let Some((to, lack)) = self.target(calls, call, from, &address, steps) else { return };
+            if let Some((name, inside)) = lack.filter(|_| unguarded.contains(&std::ptr::from_ref(expr))) {
+                let outputs = inside.nodes.keys().filter(|it| matches!(it, Address::Output(_))).map(Address::name);
+                let diagnostic = address.lacks_output(name, outputs, expr.span);
+                self.graph.links[from].fault.get_or_insert_with(|| diagnostic.message.clone());
+                self.graph.diagnostics.push(diagnostic);
+            }
             // These run once the block's own value is there.
             if to == from && (keyword == "import" || matches!(first, "validation" | "provisioner" | "connection")) {
                 return;
@@ -227,15 +238,14 @@ impl<'a> Builder<'_, 'a> {
     }
 
     /// A module's output, where Terraform can see which one is meant, and otherwise the whole.
-    fn target(
+    fn target<'c>(
         &mut self,
-        calls: &[Call<'a>],
+        calls: &'c [Call<'a>],
         call: &Call<'a>,
         from: NodeIndex,
         address: &Address,
-        steps: &[Step],
-        span: Span,
-    ) -> Option<NodeIndex> {
+        steps: &'c [Step],
+    ) -> Option<(NodeIndex, Option<MissingOutput<'c, 'a>>)> {
         let Some(&whole) = call.nodes.get(address) else {
             if call.is_complete() {
                 self.graph.links[from].fault.get_or_insert_with(|| format!("{address} is not declared."));
@@ -244,19 +254,14 @@ impl<'a> Builder<'_, 'a> {
         };
         let inside = call.children.get(address.name()).filter(|_| matches!(address, Address::Module(_)));
         let (Some(inside), Some(name)) = (inside.and_then(|child| calls.get(*child)), output_name(steps)) else {
-            return Some(whole);
+            return Some((whole, None));
         };
         let output = inside.nodes.get(&Address::Output(name.to_owned())).copied();
         let is_repeated = inside.caller.is_some_and(|caller| caller.block.is_repeated());
         // `module.a.b` may be the instance `b`.
-        if output.is_none() && inside.is_complete() && (!is_repeated || matches!(steps, [Step::Index(_), ..])) {
-            let message = format!("{address} has no output \"{name}\".");
-            let outputs = inside.nodes.keys().filter(|it| matches!(it, Address::Output(_))).map(Address::name);
-            let diagnostic = Diagnostic::error(span, &message, "Declare it in an output block of the module.");
-            self.graph.diagnostics.push(diagnostic.suggesting(closest(name, outputs)));
-            self.graph.links[from].fault.get_or_insert(message);
-        }
-        output.or(Some(whole))
+        let is_missing =
+            output.is_none() && inside.is_complete() && (!is_repeated || matches!(steps, [Step::Index(_), ..]));
+        Some((output.unwrap_or(whole), is_missing.then_some((name, inside))))
     }
 
     fn connect_provider(&mut self, calls: &[Call<'a>], call: &Call<'a>, from: NodeIndex, implied: &str, body: &Body) {
@@ -282,6 +287,17 @@ impl Call<'_> {
     fn is_complete(&self) -> bool {
         self.module.folder.is_some() && self.module.config.unreadable.is_empty()
     }
+}
+
+/// The references that Terraform evaluates whatever the values are, and whose failure nothing catches.
+fn unguarded_names(body: &Body, keyword: &str) -> BTreeSet<*const Expr> {
+    let mut names = BTreeSet::new();
+    body.walk_guarded(keyword, &mut |expr, context| {
+        if context.guards.is_empty() && matches!(expr.kind, ExprKind::Name(..)) {
+            names.insert(std::ptr::from_ref(expr));
+        }
+    });
+    names
 }
 
 /// Of `module.a.NAME` or `module.a[0].NAME`. An index that has to be worked out hides what follows it.

@@ -1,9 +1,15 @@
 //! The form of a text that has no file name to tell it. The page asks on every key, so half a line tells nothing.
 
 use super::Form;
+use super::log::Log;
+
+/// A log that holds a state or a plan counts as the JSON in it.
+pub fn form_of(text: &str) -> Option<Form> {
+    form_of_source(text).or_else(|| Log::new(text).has_record().then_some(Form::Json))
+}
 
 /// The first line that only one language could have decides.
-pub fn form_of(text: &str) -> Option<Form> {
+pub fn form_of_source(text: &str) -> Option<Form> {
     let text = &crate::source::without_fence(text.to_owned());
     if text.trim_start().starts_with('{') {
         return Some(Form::Json);
@@ -37,7 +43,7 @@ fn told_by(line: &str, onward: &str) -> Option<Form> {
     let (is_spaced, rest) = (rest.starts_with(' '), rest.trim_start());
     let names_module = rest.contains("from \"") || rest.contains("from '");
     match word {
-        "resource" | "data" | "ephemeral" | "variable" | "output" | "provider" | "module" | "check"
+        "resource" | "data" | "ephemeral" | "variable" | "output" | "provider" | "module" | "check" | "action"
             if rest.starts_with('"') || rest.ends_with('{') && !rest.contains(['=', '(']) =>
         {
             Some(Form::Hcl)

@@ -1,8 +1,9 @@
 //! Files that are easily taken for a configuration, told by how they start. None is valid HCL or Terraform JSON.
 
-use super::LOCK_FILE;
 use super::layout::is_variable_file;
+use super::log::Log;
 use super::text::is_binary_plan;
+use super::{LOCK_FILE, guess, is_configuration_file};
 use crate::source::without_fence;
 use crate::synth::SETTINGS_FILE;
 
@@ -10,6 +11,8 @@ use crate::synth::SETTINGS_FILE;
 pub const OPENING_BYTES: usize = 4_096;
 
 const SYNTHESIZE: &str = "Twinform reads TypeScript and Python. Synthesize this one, and give its cdktf.out folder.";
+
+const VERSION_KEYS: [&str; 4] = ["version", "format_version", "terraform_version", "serial"];
 
 /// The outermost keys of states and plans, other than their versions.
 const RECORD_KEYS: &str = "applyable check_results checks complete configuration errored lineage output_changes outputs \
@@ -38,7 +41,7 @@ pub fn near_miss(text: &str) -> Option<(&'static str, &'static str)> {
     let first_key = first_key(opening).unwrap_or_default();
     let download = "Download the raw file.";
     Some(match () {
-        () if is_record_text(opening) => {
+        () if is_record_text(opening) || is_log_with_record(text, true) => {
             ("is a state or a plan", "It has a graph. To convert, give the configuration.")
         }
         () if let Some(cause) = printed_plan(opening) => (cause, "Give the configuration."),
@@ -78,19 +81,32 @@ pub fn is_record(name: &str, bytes: &[u8]) -> bool {
         || is_record_text(&opening)
         || printed_plan(&opening).is_some()
         || is_binary_plan(bytes)
+        || !opening.contains('\0') && is_log_with_record(&encoding_rs::UTF_8.decode(bytes).0, !is_named_as_log(name))
+}
+
+/// A configuration or a program may hold a record too, in a string or a comment.
+fn is_log_with_record(text: &str, may_be_source: bool) -> bool {
+    !(may_be_source && guess::form_of_source(text).is_some()) && Log::new(text).has_record()
+}
+
+fn is_named_as_log(name: &str) -> bool {
+    let name = name.to_lowercase();
+    !is_configuration_file(&name) && [".json", ".log"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// The keys may be in any order, as `jq --sort-keys` leaves them.
-fn is_record_text(opening: &str) -> bool {
-    let Some(first_key) = first_key(opening) else {
+pub fn is_record_text(opening: &str) -> bool {
+    let Some(first_key) = first_key(opening).filter(|key| is_record_key(key)) else {
         return false;
     };
     let compact = opening.replace(char::is_whitespace, "");
-    let is_version = matches!(first_key, "version" | "format_version" | "terraform_version" | "serial");
-    let is_record_key = is_version || RECORD_KEYS.split(' ').any(|key| key == first_key);
-    compact == r#"{"format_version":"1.0"}"#
-        || is_version && compact.contains(r#""terraform_version""#)
-        || is_record_key && RECORD_MARKS.iter().any(|mark| compact.contains(mark))
+    compact.starts_with(r#"{"format_version":"1.0"}"#)
+        || VERSION_KEYS.contains(&first_key) && compact.contains(r#""terraform_version""#)
+        || RECORD_MARKS.iter().any(|mark| compact.contains(mark))
+}
+
+pub fn is_record_key(name: &str) -> bool {
+    VERSION_KEYS.into_iter().chain(RECORD_KEYS.split(' ')).any(|key| key == name)
 }
 
 fn first_key(opening: &str) -> Option<&str> {

@@ -1,48 +1,80 @@
 //! Compares a module with its providers' schemas.
 //!
-//! The schema at hand may be of another version than the module's. So a difference is an error only where it is
-//! surely a slip, and otherwise a warning, with the configuration carried over as it is.
+//! The schema at hand may be of another version than the module's. A conversion stops only where a difference is
+//! surely a slip, and carries all others over as they are. For `check`, every difference that Terraform is known to
+//! refuse is an error.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::{Fields, Form, ModuleSchemas, Presence, Provider, Type, gaps};
-use crate::config::{Address, Body, Config, Item, Kind, Reference, ResourceAddress, Step, language};
+use super::built_in::{BUILT_IN, BUILT_IN_PROVIDER};
+use super::{Field, Fields, Form, ModuleSchemas, Presence, Provider, Type, gaps};
+use crate::config::{
+    Address, Block, Body, Config, Expr, ExprKind, Item, Kind, Reference, Requirement, ResourceAddress, Step, Version,
+    language,
+};
 use crate::source::{Diagnostic, Severity, Span, closest};
 
 pub const GIVE_SCHEMA: &str =
     "give the output of \"terraform providers schema -json\" with --schema, or drop it on the page";
 
-pub fn check(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    diagnostics.extend(without_schema(schemas));
-    for declaration in &config.declarations {
-        if let Kind::Provider(name) = &declaration.kind
-            && let Some(mut check) = Check::new(schemas, name, diagnostics)
-        {
-            let (fields, subject) = (&check.provider.configuration.fields, format!("provider.{name}"));
-            check.arguments(&declaration.body, fields, &subject, language::meta_arguments("provider"));
-        }
-    }
-    for (address, body, span) in config.resources() {
-        let (name, mut found) = (address.provider(body), Vec::new());
-        if let Some(mut check) = Check::new(schemas, name, &mut found) {
-            check.resource(&address, body, span);
-        }
-        if !found.is_empty()
-            && !admitted_packages(schemas, name).any(|package| gaps::fits(package, &address, body, span))
-        {
-            diagnostics.extend(found);
-        }
-    }
-    check_references(config, schemas, diagnostics);
+/// What `terraform validate` knows besides the schemas.
+pub trait Validator {
+    fn is_null(&self, expr: &Expr) -> bool;
+
+    /// Whether it is a collection with nothing in it.
+    fn is_empty(&self, expr: &Expr) -> bool;
+
+    /// Whether the module allows a release of Terraform whose built-in provider is known here.
+    fn knows_release(&self) -> bool;
 }
 
-/// A prebuilt package tells what another version of the provider has, and the module may be written for that one.
-fn admitted_packages<'a>(schemas: &'a ModuleSchemas<'_>, local_name: &str) -> impl Iterator<Item = &'a Provider> {
-    let requirement = schemas.requirements.get(local_name);
-    let bundled = schemas.provider(local_name).filter(|provider| provider.version.is_some());
-    let editions = bundled.into_iter().flat_map(|provider| &provider.editions).map(|edition| &edition.provider);
-    editions.filter(move |edition| requirement.zip(edition.version).is_some_and(|(it, version)| it.admits(version)))
+/// A read of an attribute that the resource's schema lacks.
+pub struct MissingAttribute<'a> {
+    pub expr: &'a Expr,
+    pub diagnostic: Diagnostic,
+    /// Terraform refuses it before it evaluates anything, so `try` does not catch it.
+    pub is_static: bool,
+}
+
+/// For a conversion.
+pub fn check(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) {
+    diagnostics.extend(without_schema(schemas));
+    diagnostics.extend(check_blocks(config, schemas, None));
+    diagnostics.extend(missing_attributes(config, schemas, None).into_iter().map(|it| it.diagnostic));
+}
+
+/// Without a validator, this is for a conversion.
+pub fn check_blocks(
+    config: &Config,
+    schemas: &ModuleSchemas<'_>,
+    validator: Option<&dyn Validator>,
+) -> Vec<Diagnostic> {
+    let (mut diagnostics, mut in_use) = (Vec::new(), BTreeSet::new());
+    for (address, body, span) in config.resources() {
+        let name = address.provider(body);
+        in_use.insert(body.value("provider").and_then(Expr::dotted_name).unwrap_or_else(|| name.to_owned()));
+        let Some(mut check) = Check::new(schemas, name, validator) else { continue };
+        check.resource(&address, body, span);
+        if !check.found.is_empty() && !check.packages().any(|package| gaps::fits(package, &address, body, span)) {
+            diagnostics.append(&mut check.found);
+        }
+    }
+    for declaration in &config.declarations {
+        if let Kind::Provider(name) = &declaration.kind
+            && let Some(mut check) = Check::new(schemas, name, validator).filter(|check| !check.is_built_in())
+        {
+            // Terraform does not look at a configuration that no resource uses.
+            let is_used = declaration.provider_name().is_some_and(|name| in_use.contains(&name));
+            if !is_used || check.packages().any(|package| gaps::fits_configuration(package, &declaration.body)) {
+                check.errors_up_to = check.errors_up_to.min(Some(Mistake::Slip));
+            }
+            let (fields, subject) = (&check.provider.configuration.fields, format!("provider.{name}"));
+            check.arguments(&declaration.body, fields, &subject, language::meta_arguments("provider"));
+            diagnostics.append(&mut check.found);
+        }
+    }
+    diagnostics
 }
 
 fn without_schema(schemas: &ModuleSchemas<'_>) -> Option<Diagnostic> {
@@ -52,24 +84,54 @@ fn without_schema(schemas: &ModuleSchemas<'_>) -> Option<Diagnostic> {
     Some(Diagnostic::notice(*spans.first()?, message, format!("For typed classes, {GIVE_SCHEMA}.")))
 }
 
+/// A difference from the schema. Each kind is more likely than the one before to be right for another version.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Mistake {
+    /// A misspelling, or a required field that is left out.
+    Slip,
+    /// A field that the schema has, in a way that the schema does not allow.
+    Misuse,
+    /// A name that the schema lacks, and that any later version may have added.
+    UnknownName,
+}
+
 struct Check<'a> {
     provider: &'a Provider,
-    /// What a slip is: an error, unless the module asks for a version that is not the schema's.
-    slip: Severity,
-    is_other_version: bool,
-    diagnostics: &'a mut Vec<Diagnostic>,
+    /// `None` for the built-in provider.
+    requirement: Option<&'a Requirement>,
+    validator: Option<&'a dyn Validator>,
+    /// The other mistakes are warnings.
+    errors_up_to: Option<Mistake>,
+    found: Vec<Diagnostic>,
 }
 
 impl<'a> Check<'a> {
-    fn new(schemas: &ModuleSchemas<'a>, local_name: &str, diagnostics: &'a mut Vec<Diagnostic>) -> Option<Self> {
-        let (provider, requirement) = (schemas.provider(local_name)?, schemas.requirements.get(local_name)?);
-        let is_admitted = provider.version.is_none_or(|version| requirement.admits(version));
-        Some(Self {
-            provider,
-            slip: if is_admitted { Severity::Error } else { Severity::Warning },
-            is_other_version: !is_admitted,
-            diagnostics,
-        })
+    fn new(schemas: &'a ModuleSchemas<'_>, local_name: &str, validator: Option<&'a dyn Validator>) -> Option<Self> {
+        let requirement = schemas.requirements.get(local_name);
+        if requirement.map_or(local_name == "terraform", |it| it.source.as_str() == BUILT_IN_PROVIDER) {
+            let errors_up_to =
+                validator.map(|it| if it.knows_release() { Mistake::UnknownName } else { Mistake::Misuse });
+            return Some(Self { provider: &BUILT_IN, requirement: None, validator, errors_up_to, found: Vec::new() });
+        }
+        let (provider, wanted) = (schemas.provider(local_name)?, requirement?);
+        let errors_up_to = match provider.version {
+            Some(version) if !wanted.admits(version) => None,
+            _ if validator.is_none() => Some(Mistake::Slip),
+            Some(version) if admits_later(wanted, version) => Some(Mistake::Misuse),
+            _ => Some(Mistake::UnknownName),
+        };
+        Some(Self { provider, requirement, validator, errors_up_to, found: Vec::new() })
+    }
+
+    fn is_built_in(&self) -> bool {
+        self.requirement.is_none()
+    }
+
+    /// A prebuilt package tells what another version of the provider has, and the module may be written for that one.
+    fn packages(&self) -> impl Iterator<Item = &'a Provider> + use<'a> {
+        let requirement = self.requirement.filter(|_| self.provider.version.is_some());
+        let editions = self.provider.editions.iter().map(|edition| &edition.provider);
+        editions.filter(move |edition| requirement.zip(edition.version).is_some_and(|(it, version)| it.admits(version)))
     }
 
     fn resource(&mut self, address: &ResourceAddress, body: &Body, span: Span) {
@@ -80,7 +142,7 @@ impl<'a> Check<'a> {
             return self.unknown(span, message, type_name, closest(type_name, known));
         };
         self.arguments(body, &binding.fields, type_name, language::meta_arguments(address.mode.keyword()));
-        self.required(body, &binding.fields, type_name, span, self.slip);
+        self.required(body, &binding.fields, type_name, span, Mistake::Slip);
     }
 
     fn arguments(&mut self, body: &Body, fields: &Fields, subject: &str, meta: &[&str]) {
@@ -97,58 +159,69 @@ impl<'a> Check<'a> {
             };
             match item {
                 _ if field.presence == Presence::ReadOnly => {
-                    self.report(
-                        Severity::Warning,
-                        item.span(),
-                        format!("{subject} computes \"{name}\", which cannot be set."),
-                        "Remove it.",
-                    );
+                    if !self.sets_nothing(item, field) {
+                        let message = format!("{subject} computes \"{name}\", which cannot be set.");
+                        self.report(Mistake::Misuse, item.span(), message, "Remove it.");
+                    }
                 }
                 Item::Attribute(_) if field.form == Form::Block && !matches!(field.value, Type::Map(_)) => {
-                    self.report(
-                        Severity::Warning,
-                        item.span(),
-                        format!("In {subject}, \"{name}\" is a block."),
-                        "Remove the equals sign.",
-                    );
+                    let message = format!("In {subject}, \"{name}\" is a block.");
+                    self.report(Mistake::Misuse, item.span(), message, "Remove the equals sign.");
                 }
                 Item::Attribute(_) => {}
                 // A malformed dynamic block has been reported already.
                 Item::Block(block) if block.is_dynamic() && block.as_dynamic().is_none() => {}
                 Item::Block(block) if field.form == Form::Block || field.is_attribute_as_blocks() => {
-                    let subject = format!("{subject}.{name}");
-                    self.arguments(block.content(), &field.fields, &subject, &[]);
-                    // Terraform does not mind a missing block in a dynamic one that never runs.
-                    let slip = if block.is_dynamic() { Severity::Warning } else { self.slip };
-                    self.required(block.content(), &field.fields, &subject, block.span, slip);
+                    self.block(block, field, &format!("{subject}.{name}"));
                 }
                 Item::Block(block) => {
-                    let is_map = matches!(field.value, Type::Map(_));
-                    let cause = if is_map { " A block for a map is Terraform 0.11 syntax." } else { "" };
+                    let (cause, remedy) = match field.value {
+                        Type::Map(_) => {
+                            (" A block for a map is Terraform 0.11 syntax.", format!("Write \"{name} = {{\"."))
+                        }
+                        _ => ("", format!("Write \"{name} =\" before the value.")),
+                    };
                     let message = format!("In {subject}, \"{name}\" is an argument, not a block.{cause}");
-                    self.report(
-                        Severity::Warning,
-                        block.span,
-                        message,
-                        &format!("Write \"{name} =\" before the value."),
-                    );
+                    self.report(Mistake::Misuse, block.span, message, &remedy);
                 }
             }
         }
     }
 
-    fn required(&mut self, body: &Body, fields: &Fields, subject: &str, span: Span, slip: Severity) {
+    fn sets_nothing(&self, item: &Item, field: &Field) -> bool {
+        match item {
+            Item::Attribute(it) => it.value.is_null() || self.validator.is_some_and(|known| known.is_null(&it.value)),
+            Item::Block(block) => field.is_attribute_as_blocks() && self.never_runs(block),
+        }
+    }
+
+    fn never_runs(&self, block: &Block) -> bool {
+        self.validator.zip(block.as_dynamic()).is_some_and(|(known, dynamic)| known.is_empty(&dynamic.for_each.value))
+    }
+
+    fn block(&mut self, block: &Block, field: &Field, subject: &str) {
+        let earlier = self.found.len();
+        self.arguments(block.content(), &field.fields, subject, &[]);
+        let omission = if block.is_dynamic() { Mistake::Misuse } else { Mistake::Slip };
+        self.required(block.content(), &field.fields, subject, block.span, omission);
+        // Terraform does not look into a dynamic block that never runs.
+        if self.found.len() > earlier && self.never_runs(block) {
+            self.found.iter_mut().skip(earlier).for_each(|diagnostic| diagnostic.severity = Severity::Warning);
+        }
+    }
+
+    fn required(&mut self, body: &Body, fields: &Fields, subject: &str, span: Span, omission: Mistake) {
         let meta = language::meta_arguments("resource");
         let unknown =
             || body.items.iter().map(Item::name).filter(|name| fields.get(name).is_none() && !meta.contains(name));
         // Beside an unknown argument, it may be that argument's successor.
-        let severity = if unknown().next().is_some() { Severity::Warning } else { slip };
+        let mistake = if unknown().next().is_some() { Mistake::Misuse } else { omission };
         for field in fields.iter().filter(|field| field.presence == Presence::Required && !body.sets(&field.name)) {
             // A misspelling of it has been reported already.
             if closest(&field.name, unknown()).is_none() {
                 let what = if field.form == Form::Block { "block" } else { "argument" };
                 self.report(
-                    severity,
+                    mistake,
                     span,
                     format!("{subject} lacks the required {what} \"{}\".", field.name),
                     "Add it.",
@@ -158,33 +231,40 @@ impl<'a> Check<'a> {
     }
 
     fn unknown(&mut self, span: Span, message: String, name: &str, suggestion: Option<&str>) {
-        let severity =
-            if suggestion.is_some_and(|known| is_misspelling(name, known)) { self.slip } else { Severity::Warning };
-        let diagnostic = Diagnostic::new(severity, span, message, self.other_version(severity));
-        self.diagnostics.push(diagnostic.suggesting(suggestion));
+        let is_slip = suggestion.is_some_and(|known| is_misspelling(name, known));
+        let diagnostic = self.diagnostic(if is_slip { Mistake::Slip } else { Mistake::UnknownName }, span, message);
+        self.found.push(diagnostic.suggesting(suggestion));
     }
 
-    fn report(&mut self, severity: Severity, span: Span, message: String, remedy: &str) {
-        self.diagnostics.push(Diagnostic::new(
-            severity,
-            span,
-            message,
-            format!("{remedy} {}", self.other_version(severity)),
-        ));
+    fn report(&mut self, mistake: Mistake, span: Span, message: String, remedy: &str) {
+        let diagnostic = self.diagnostic(mistake, span, message);
+        self.found.push(Diagnostic { remedy: format!("{remedy} {}", diagnostic.remedy), ..diagnostic });
     }
 
-    fn other_version(&self, severity: Severity) -> String {
-        let kept = if severity == Severity::Error { "" } else { "It is carried over as written. " };
-        match self.provider.version {
-            Some(version) if self.is_other_version => {
-                format!("{kept}The schema is that of version {version}. For yours, {GIVE_SCHEMA}.")
+    /// Its remedy says where the schema is from.
+    fn diagnostic(&self, mistake: Mistake, span: Span, message: String) -> Diagnostic {
+        let (severity, kept) = match Some(mistake) <= self.errors_up_to {
+            true => (Severity::Error, ""),
+            false => (Severity::Warning, "It is carried over as written. "),
+        };
+        let origin = match (self.requirement, self.provider.version) {
+            (None, _) => "This provider is built into Terraform.".to_owned(),
+            (Some(requirement), Some(version)) if !requirement.admits(version) => {
+                format!("The schema is that of version {version}. For yours, {GIVE_SCHEMA}.")
             }
-            Some(version) => {
-                format!("{kept}If you do not use version {version}, say so in required_providers, or {GIVE_SCHEMA}.")
+            (_, Some(version)) => {
+                format!("If you do not use version {version}, say so in required_providers, or {GIVE_SCHEMA}.")
             }
-            None => format!("{kept}Check that the schema you gave is the one you use."),
-        }
+            (_, None) => "Check that the schema you gave is the one you use.".to_owned(),
+        };
+        Diagnostic::new(severity, span, message, format!("{kept}{origin}"))
     }
+}
+
+/// Whether the module may run with a release that has new features. A patch adds none.
+fn admits_later(requirement: &Requirement, Version([major, minor, _]): Version) -> bool {
+    let later = [[major, minor + 1, 0], [major, minor + 2, 0], [major + 1, 0, 0]];
+    later.into_iter().any(|version| requirement.admits(Version(version)))
 }
 
 /// Whether a name is more likely a slip of the hand than a sibling from another version, such as `ids` for `id`.
@@ -195,8 +275,13 @@ fn is_misspelling(name: &str, known: &str) -> bool {
     strsim::osa_distance(name, known) <= (name.len() / 6).clamp(1, 2) && digits(name) == digits(known) && !is_affix
 }
 
-fn check_references(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    let index = config.index();
+/// Without a validator, this is for a conversion, which none of them stops.
+pub fn missing_attributes<'a>(
+    config: &'a Config,
+    schemas: &ModuleSchemas<'_>,
+    validator: Option<&dyn Validator>,
+) -> Vec<MissingAttribute<'a>> {
+    let (index, mut missing) = (config.index(), Vec::new());
     for declaration in &config.declarations {
         declaration.walk(&mut |expr, bound| {
             let Some(Reference::Declared(address @ Address::Resource(_), steps)) = expr.reference(bound) else {
@@ -205,29 +290,27 @@ fn check_references(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &
             let Some(target) = index.get(&address).and_then(|&position| config.declarations.get(position)) else {
                 return;
             };
-            let step = match (target.is_repeated(), steps) {
-                (false, [step, ..]) | (true, [Step::Index(_), step, ..]) => Some(step),
-                (true, [Step::Splat(each), ..]) if target.body.sets("count") => each.first(),
-                _ => None,
+            let (step, is_static) = match (target.is_repeated(), steps) {
+                (false, [step, ..]) => (Some(step), true),
+                (true, [Step::Index(key), step, ..]) => {
+                    (Some(step), matches!(key.kind, ExprKind::Number(_) | ExprKind::Text(_)))
+                }
+                (true, [Step::Splat(each), ..]) if target.body.sets("count") => (each.first(), false),
+                _ => return,
             };
-            if let (Some(Step::Attribute(name)), Some(binding), Some(resource)) =
-                (step, schemas.declaration(target), target.resource())
+            if let (Some(Step::Attribute(name)), Some(resource)) = (step, target.resource())
+                && let Some(mut check) = Check::new(schemas, resource.provider(&target.body), validator)
+                && let Some(binding) = check.provider.binding(Some(resource))
                 && binding.fields.get(name).is_none()
-                && !admitted_packages(schemas, resource.provider(&target.body))
-                    .filter_map(|package| package.binding(Some(resource)))
-                    .any(|binding| binding.fields.get(name).is_some())
-                && let Some(mut check) = Check::new(schemas, resource.provider(&target.body), diagnostics)
+                && check.packages().filter_map(|it| it.binding(Some(resource))).all(|it| it.fields.get(name).is_none())
             {
+                check.errors_up_to = check.errors_up_to.filter(|_| validator.is_some());
                 let suggestion = closest(name, binding.fields.iter().map(|field| field.name.as_str()));
-                // Inside `try`, a missing attribute is how modules serve several provider versions.
-                check.slip = Severity::Warning;
-                check.unknown(
-                    expr.span,
-                    format!("{} has no attribute \"{name}\".", resource.type_name),
-                    name,
-                    suggestion,
-                );
+                let message = format!("{} has no attribute \"{name}\".", resource.type_name);
+                check.unknown(expr.span, message, name, suggestion);
+                missing.extend(check.found.pop().map(|diagnostic| MissingAttribute { expr, diagnostic, is_static }));
             }
         });
     }
+    missing
 }

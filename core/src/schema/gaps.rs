@@ -53,6 +53,15 @@ pub fn fits(provider: &Provider, address: &ResourceAddress, body: &Body, span: S
     finder.gaps.is_empty()
 }
 
+/// Whether the provider takes the body of a provider block as it is written.
+pub fn fits_configuration(provider: &Provider, body: &Body) -> bool {
+    let mut finder = Finder { provider, expected: None, gaps: Vec::new() };
+    if let Some(place) = finder.place(None) {
+        finder.arguments(body, &place, language::meta_arguments("provider"));
+    }
+    finder.gaps.is_empty()
+}
+
 struct Finder<'a> {
     provider: &'a Provider,
     expected: Option<&'a Provider>,
@@ -184,7 +193,8 @@ fn takes(field: &Field, group: &Group<'_>) -> bool {
         Some(_) => field.form != Form::Block || matches!(field.value, Type::Map(_)),
         None => field.form == Form::Block || field.is_attribute_as_blocks(),
     };
-    field.presence != Presence::ReadOnly && is_written_as_it_is && (group.blocks.len() < 2 || !field.is_one_object())
+    let is_settable = field.presence != Presence::ReadOnly || group.attribute.is_some_and(|it| it.value.is_null());
+    is_settable && is_written_as_it_is && (group.blocks.len() < 2 || !field.is_one_object())
 }
 
 /// A plain object must have exactly its type's fields, wherever its value comes from.

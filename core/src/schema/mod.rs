@@ -1,6 +1,7 @@
 //! Provider schemas, with the names that the library's generator gives to everything in them.
 
 mod blocks;
+mod built_in;
 mod check;
 mod compact;
 mod conform;
@@ -18,7 +19,8 @@ use serde::{Deserialize, Serialize};
 use crate::config::{Mode, ProviderSource, ResourceAddress, Version};
 
 pub use blocks::choose_blocks;
-pub use check::{GIVE_SCHEMA, check};
+pub use built_in::BUILT_IN_PROVIDER;
+pub use check::{GIVE_SCHEMA, MissingAttribute, Validator, check, check_blocks, missing_attributes};
 pub use conform::{as_blocks, as_body, conform};
 pub use gaps::{Gap, gaps};
 pub use lookup::{BUNDLED, ModuleSchemas, Schemas, TERRAFORM_DATA};

@@ -1,7 +1,7 @@
 //! `twinform check`. The conformance suite compares its table of features with Terraform and OpenTofu.
 
 use twinform_core::ModuleTree;
-use twinform_core::check::{Report, Rule, check};
+use twinform_core::check::{Files, Report, Rule, check};
 
 use crate::module::Module;
 
@@ -9,7 +9,7 @@ fn report(files: &[(&str, &str)]) -> Report {
     let module = Module::of(files);
     let (workspace, input) = module.read();
     let tree = ModuleTree::read(&workspace, &input, &input.stacks[0]);
-    check(&tree, &module.graph(), &module.schemas())
+    check(&tree, &module.graph(), &module.schemas(), Files::All)
 }
 
 fn found(rule: Rule, files: &[(&str, &str)]) -> Vec<String> {
@@ -99,7 +99,7 @@ fn an_s3_backend_needs_one_kind_of_lock() {
 
 #[test]
 fn a_function_that_no_release_has_is_found() {
-    let files = [("main.tf", "locals { a = [lenght([]), map(\"a\", 1), convert(1, string), provider::a::b()] }")];
+    let files = [("main.tf", "locals { a = [lenght([]), map(\"a\", 1), convert(1, string), core::abs(1)] }")];
     assert_eq!(
         found(Rule::Language, &files),
         ["Terraform has no function \"lenght\".", "Terraform has no function \"map\"."]

@@ -17,6 +17,8 @@ mod module;
 mod mutations;
 mod overrides;
 mod programs;
+mod recorded;
+mod refusals;
 mod round_trip;
 mod saved;
 mod terragrunt;

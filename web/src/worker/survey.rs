@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use twinform_core::check::check;
+use twinform_core::check::{Files, check};
 use twinform_core::graph::{self, Cause, Graph, Memory, Picture, Step, View, is_record};
 use twinform_core::source::path;
 use twinform_core::{Input, ModuleTree, Supplier, is_variable_file, is_variable_file_by_default};
@@ -92,7 +92,7 @@ impl Engine {
             (_, Some(tree)) => {
                 self.supplier().supply(tree.bundled_schemas())?;
                 let mut graph = Graph::of_stack(&workspace, tree, &self.downloads.schemas, &settings);
-                let report = check(tree, &graph, &self.downloads.schemas);
+                let report = check(tree, &graph, &self.downloads.schemas, Files::Some);
                 diagnostics.extend(report.findings.into_iter().map(|it| (it.rule.is_hint(), it.diagnostic)));
                 (requires, is_torn) = (report.requires.to_string(), tree.has_syntax_errors());
                 graph.diagnostics.clone_from(&input.diagnostics);

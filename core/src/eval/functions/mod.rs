@@ -7,6 +7,7 @@ mod format;
 mod network;
 mod numeric;
 mod sets;
+mod signatures;
 mod text;
 mod yaml;
 
@@ -16,6 +17,7 @@ use std::rc::Rc;
 pub use encoding::{from_json, to_json};
 pub use files::clean_path;
 pub use network::ranges_overlap;
+pub use signatures::{ANY_NUMBER, argument_counts, function_names};
 
 use super::{Evaluator, Fault, Result, Value, invalid};
 use crate::source::limits;

@@ -7,10 +7,14 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::changes::ResourceChange;
 use super::configuration::Configuration;
-use crate::config::{Address, Mode};
+use super::{address_parts, legacy};
+use crate::config::{Address, Mode, Version};
 use crate::graph::Key;
-use crate::input::{is_binary_plan, printed_plan};
+use crate::input::{Log, is_binary_plan, is_record_text, printed_plan};
 use crate::source::{Diagnostic, Workspace, decode, limits, path, without_fence};
+
+/// From this release on, dependencies are the whole addresses of blocks.
+const FIRST_WITH_DEPENDENCIES: Version = Version([0, 12, 14]);
 
 /// `V` is what the instances' values are read into. By default they are passed over.
 pub struct Document<V: Default = IgnoredAny> {
@@ -27,7 +31,9 @@ pub struct Document<V: Default = IgnoredAny> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
+    /// A file that Terraform can use as it is.
     StateFile,
+    /// What `show -json` printed, or a state file with other text around it.
     ShownState,
     Plan,
 }
@@ -40,12 +46,14 @@ pub struct RecordedInstance<V: Default> {
     pub mode: String,
     #[serde(rename = "type")]
     pub type_name: String,
+    #[serde(alias = "index")]
     index_key: serde_json::Value,
     #[serde(alias = "deposed_key")]
     pub deposed: Option<String>,
     /// The addresses of blocks.
     pub dependencies: Vec<String>,
-    depends_on: Vec<String>,
+    /// What `show -json` calls the dependencies. Terraform 0.12 wrote them in another form, which [`legacy`] reads.
+    pub(super) depends_on: Vec<String>,
     #[serde(alias = "attributes")]
     pub values: V,
     /// A state file's list of paths.
@@ -58,6 +66,7 @@ pub struct RecordedInstance<V: Default> {
 #[serde(default)]
 struct Written<V: Default> {
     version: Option<u32>,
+    terraform_version: Option<String>,
     resources: Vec<StoredResource<V>>,
     encrypted_data: Option<IgnoredAny>,
 
@@ -99,13 +108,14 @@ struct ShownValues<V: Default> {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ShownModule<V: Default> {
+    address: Option<String>,
     resources: Vec<RecordedInstance<V>>,
     child_modules: Vec<ShownModule<V>>,
 }
 
 impl<V: Default + DeserializeOwned> Document<V> {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
-        text(workspace, file).and_then(|text| Self::parse(&text)).map_err(|cause| {
+        text(workspace, file).and_then(|text| Self::find(&text)).map_err(|cause| {
             let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" for a state or a plan.";
             Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
         })
@@ -116,7 +126,38 @@ impl<V: Default + DeserializeOwned> Document<V> {
         self.configuration.as_ref().map(Configuration::arguments).unwrap_or_default()
     }
 
-    /// An error says what the file is or has.
+    /// The one record in a text, which may be a log. An error says what the file is or has.
+    fn find(text: &str) -> Result<Self, String> {
+        let cause = match Self::parse(text) {
+            Ok(document) => return Ok(document),
+            Err(cause) => printed_plan(text).map_or(cause, str::to_owned),
+        };
+        let (log, mut found, mut unread) = (Log::new(text), BTreeSet::new(), usize::MAX);
+        // A record that is written over many lines may hold another, as a plan holds its prior state.
+        for onward in log.records() {
+            if onward.len() > unread {
+                continue;
+            }
+            let record = match leading_json(onward) {
+                Some(record) => record,
+                None if onward.len() == text.trim_start().len() => return Err(cause),
+                None => return Err("is a plan or a state with other text around it, and its JSON is not whole".into()),
+            };
+            unread = onward.len() - record.len();
+            // What `version -json` prints starts like a record.
+            found.extend((is_record_text(record) && !record.contains("\"provider_selections\"")).then_some(record));
+        }
+        match Vec::from_iter(found).as_slice() {
+            [] => Err(cause),
+            [record] if record.len() == text.trim().len() => Err(cause),
+            [record] => Self::parse(record).map(|document| match document.format {
+                Format::StateFile => Self { format: Format::ShownState, ..document },
+                _ => document,
+            }),
+            several => Err(format!("holds {} plans or states, with other text around them", several.len())),
+        }
+    }
+
     fn parse(text: &str) -> Result<Self, String> {
         // The parser's own message may quote a value.
         let written: Written<V> = serde_json::from_str(text).map_err(|error| match error {
@@ -125,7 +166,9 @@ impl<V: Default + DeserializeOwned> Document<V> {
             error => format!("is no state or plan: see line {}, column {}", error.line(), error.column()),
         })?;
         let format = written.format()?;
-        let instances: Vec<_> = match format {
+        let release = written.terraform_version.as_deref().and_then(Version::parse);
+        let is_legacy = format == Format::StateFile || release.is_some_and(|it| it < FIRST_WITH_DEPENDENCIES);
+        let mut instances: Vec<_> = match format {
             Format::StateFile => written.resources.into_iter().flat_map(StoredResource::into_instances).collect(),
             _ => written.prior_state.map_or(written.values, |prior| prior.values).root_module.into_instances(),
         };
@@ -133,9 +176,17 @@ impl<V: Default + DeserializeOwned> Document<V> {
             return Err("has a resource without an address".to_owned());
         }
         let changed = written.resource_changes.iter().chain(&written.resource_drift).map(|it| &it.address);
-        if BTreeSet::from_iter(instances.iter().map(|it| &it.address).chain(changed)).len() > limits::GRAPH_NODES {
+        let addresses = BTreeSet::from_iter(instances.iter().map(|it| &it.address).chain(changed));
+        if addresses.len() > limits::GRAPH_NODES {
             return Err(format!("has more than {} instances", limits::GRAPH_NODES));
         }
+        if let Some(address) = addresses.into_iter().find(|address| address_parts(address).is_none()) {
+            return Err(format!("has the address {address:?}, which cannot be read"));
+        }
+        if is_legacy {
+            legacy::resolve(&mut instances)?;
+        }
+        instances.iter_mut().for_each(|instance| instance.dependencies.append(&mut instance.depends_on));
         Ok(Self {
             format,
             has_failed: written.errored,
@@ -154,8 +205,14 @@ fn text(workspace: &dyn Workspace, file: &str) -> Result<String, String> {
         return Err(format!("is larger than {} MiB", limits::RECORD_BYTES >> 20));
     }
     let cause = if is_binary_plan(&bytes) { "is a binary plan" } else { "is not text" };
-    let text = decode(&bytes).map(without_fence).ok_or(cause)?;
-    printed_plan(&text).map_or(Ok(text), |cause| Err(cause.to_owned()))
+    decode(&bytes).map(without_fence).ok_or_else(|| cause.to_owned())
+}
+
+/// The JSON value that a text starts with.
+fn leading_json(text: &str) -> Option<&str> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    values.next()?.ok()?;
+    text.get(..values.byte_offset())
 }
 
 pub fn mode(name: &str) -> Mode {
@@ -199,8 +256,15 @@ impl<V: Default> StoredResource<V> {
 
 impl<V: Default> ShownModule<V> {
     fn into_instances(self) -> Vec<RecordedInstance<V>> {
+        let module = self.address.map(|module| module + ".").unwrap_or_default();
+        // Terraform 0.12 left the module and the key out of these addresses.
         let own = self.resources.into_iter().map(|mut instance| {
-            instance.dependencies.append(&mut instance.depends_on);
+            if !instance.address.is_empty() && !instance.address.ends_with(']') {
+                instance.address += &Key::of_stored(&instance.index_key).to_string();
+            }
+            if !instance.address.is_empty() && !instance.address.starts_with("module.") {
+                instance.address.insert_str(0, &module);
+            }
             instance
         });
         own.chain(self.child_modules.into_iter().flat_map(Self::into_instances)).collect()

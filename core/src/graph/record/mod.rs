@@ -3,6 +3,7 @@
 mod changes;
 mod configuration;
 mod document;
+mod legacy;
 
 pub use changes::ResourceChange;
 pub use document::{Document, Format, RecordedInstance};
@@ -15,7 +16,7 @@ use petgraph::graph::NodeIndex;
 use super::{Action, Change, Graph, Instance, Key, Kind, build, order};
 use crate::config::{Address, ExprKind, Mode, Step};
 use crate::hcl;
-use crate::input::{Module, OPENING_BYTES, is_configuration_file, is_record};
+use crate::input::{Module, is_configuration_file, is_record};
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 
 /// The argument of an edge that only the state knows of.
@@ -41,7 +42,7 @@ pub fn is_at(workspace: &dyn Workspace, file: &str) -> bool {
     let name = path::file_name(file);
     workspace.kind(file) == Some(EntryKind::File)
         && (!is_configuration_file(name) || name.ends_with(".json"))
-        && workspace.read(file, OPENING_BYTES).is_ok_and(|bytes| is_record(name, &bytes))
+        && workspace.read(file, limits::RECORD_BYTES).is_ok_and(|bytes| is_record(name, &bytes))
 }
 
 impl Record {
@@ -92,13 +93,8 @@ impl Record {
         let mut instances: BTreeMap<NodeIndex, BTreeMap<Vec<Key>, Change>> = BTreeMap::new();
         let mut recorded = BTreeSet::new();
         for (address, Entry { dependencies, change }) in self.entries {
-            let Some(parts) = address_parts(&address) else {
-                let message = format!("The address {address:?} cannot be read, so it is left out.");
-                graph.diagnostics.push(Diagnostic::warning(None, message, "Make the file again with Terraform."));
-                continue;
-            };
             let (mut node, mut keys) = (None, Vec::new());
-            for (local, kind, key) in parts {
+            for (local, kind, key) in address_parts(&address).into_iter().flatten() {
                 keys.push(key);
                 let known =
                     instances.entry(*node.insert(place(&mut graph, &mut nodes, node, local, kind))).or_default();

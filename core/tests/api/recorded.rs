@@ -1,0 +1,146 @@
+//! States that old releases wrote, and states and plans with other text around them.
+
+use serde_json::{Value, json};
+use twinform_core::graph::{Graph, Inspection, Settings, is_record};
+use twinform_core::migrate::{FileRole, role_of_file};
+use twinform_core::source::MemoryWorkspace;
+use twinform_core::{Layout, Target};
+
+use crate::module::Module;
+
+fn graph_of(name: &str, text: &str) -> Graph {
+    Graph::of_other(&MemoryWorkspace::from_iter([(name, text)]), name).unwrap_or_else(|| panic!("no record: {text}"))
+}
+
+fn inspect(graph: &Graph, address: &str) -> Inspection {
+    graph.inspect(graph.find(address).unwrap())
+}
+
+fn needs(graph: &Graph, address: &str) -> Vec<String> {
+    let mut needs = inspect(graph, address).needs;
+    needs.sort();
+    needs
+}
+
+fn addresses(graph: &Graph) -> Vec<&str> {
+    graph.nodes().map(|(_, node)| node.address.as_str()).collect()
+}
+
+fn stored(module: Option<&str>, mode: &str, name: &str, depends_on: &[&str]) -> Value {
+    json!({ "module": module, "mode": mode, "type": "t", "name": name, "instances": [{ "depends_on": depends_on }] })
+}
+
+#[test]
+fn an_old_state_names_dependencies_as_seen_from_their_module() {
+    let resources = [
+        stored(None, "managed", "vpc", &[]),
+        stored(None, "managed", "nat", &[]),
+        stored(None, "managed", "key", &[]),
+        stored(None, "data", "image", &[]),
+        stored(None, "managed", "web", &["t.vpc[0]", "t.nat.1", "t.key.*", "data.t.image", "t.gone", "odd"]),
+        stored(None, "managed", "dns", &["module.net.address"]),
+        stored(Some("module.net"), "managed", "vpc", &[]),
+        stored(Some("module.net"), "managed", "subnet", &["t.vpc"]),
+        stored(Some("module.network"), "managed", "other", &[]),
+    ];
+    let graph = graph_of("old.tfstate", &json!({ "version": 4, "resources": resources }).to_string());
+    assert_eq!(needs(&graph, "t.web"), ["data.t.image", "t.key", "t.nat", "t.vpc"]);
+    assert_eq!(needs(&graph, "module.net.t.subnet"), ["module.net.t.vpc"]);
+    let of_module = needs(&graph, "t.dns");
+    assert!(of_module.contains(&"module.net.t.subnet".to_owned()), "{of_module:?}");
+    assert!(of_module.iter().all(|address| !address.starts_with("module.network")), "{of_module:?}");
+}
+
+#[test]
+fn what_an_old_release_showed_gets_its_modules_and_keys() {
+    for (release, dependency) in [("0.12.6", "t.vpc"), ("0.12.29", "module.net.t.vpc")] {
+        let subnet = |index| json!({ "address": "t.subnet", "index": index, "depends_on": [dependency] });
+        let inner = json!({ "address": "module.net", "resources": [{ "address": "t.vpc" }, subnet(0), subnet(1)] });
+        let root = json!({ "resources": [{ "address": "t.vpc" }], "child_modules": [inner] });
+        let shown = json!({ "format_version": "0.1", "terraform_version": release, "values": { "root_module": root } });
+        let graph = graph_of("state.json", &shown.to_string());
+        assert_eq!(needs(&graph, "module.net.t.subnet"), ["module.net.t.vpc"], "{release}");
+        assert_eq!(inspect(&graph, "module.net.t.subnet").instances.unwrap().len(), 2);
+    }
+}
+
+#[test]
+fn an_address_that_cannot_be_read_is_not_left_out() {
+    let graph = graph_of("plan.json", &plan("t.a[").to_string());
+    assert!(graph.diagnostics[0].is_error());
+    assert_eq!(graph.diagnostics[0].message, "plan.json has the address \"t.a[\", which cannot be read.");
+}
+
+fn plan(address: &str) -> Value {
+    json!({
+        "format_version": "1.2",
+        "terraform_version": "1.9.0",
+        "planned_values": {},
+        "resource_changes": [{ "address": address, "change": { "actions": ["create"], "after": { "a": "5%" } } }],
+    })
+}
+
+fn logs() -> Vec<String> {
+    let plan = plan("t.queue");
+    let (escaped, long) = (plan.to_string().replace('%', "%25"), "Initializing the backend...\n".repeat(500));
+    let version = json!({ "terraform_version": "1.9.0", "platform": "linux_amd64", "provider_selections": {} });
+    vec![
+        format!("[command]/tmp/terraform-bin show -json out\n{plan}\n::debug::stdout: {escaped}%0A\n"),
+        format!("# Made by the nightly job\n{plan:#}\n"),
+        format!("/* Made by\n the nightly job */ {plan}"),
+        format!("{plan}\r\nJob succeeded\r\n"),
+        format!("{long}{version}\n{plan}\n{plan}\n"),
+        format!("Terraform will perform the following actions:\n  + resource \"t\" \"queue\" {{\n    }}\n{plan}\n"),
+        format!("[live/queue] {plan}\n"),
+        format!("Run jq .\n{plan:#}\nDone").lines().map(|line| format!("2031-05-06T07:08:09.1Z {line}\n")).collect(),
+    ]
+}
+
+#[test]
+fn a_plan_in_a_log_is_read_wherever_a_plan_is_taken() {
+    for log in logs() {
+        let pasted = Layout::name_for(&log).unwrap_or_else(|| panic!("no name: {log}"));
+        for name in ["plan.json", "job.log", "output", pasted] {
+            let graph = graph_of(name, &log);
+            assert_eq!((addresses(&graph), graph.is_plan), (vec!["t.queue"], true), "{name}: {log}");
+            assert_eq!(role_of_file(name, log.as_bytes()), Some(FileRole::Plan));
+        }
+        let settings = Settings { record: Some("job.txt".to_owned()), ..Settings::default() };
+        let module = Module::of(&[("main.tf", "resource \"t\" \"queue\" {}"), ("job.txt", &log)]);
+        assert!(module.graph_with(&settings).is_plan, "{log}");
+
+        let (_, conversion) = Module::of(&[("main.tf", &log)]).convert(Target::TypeScript);
+        assert_eq!(conversion.diagnostics[0].message, "This is a state or a plan.", "{log}");
+    }
+}
+
+#[test]
+fn a_log_with_no_single_whole_plan_is_refused() {
+    let (first, second) = (plan("t.a").to_string(), plan("t.b").to_string());
+    let broken = "is a plan or a state with other text around it, and its JSON is not whole";
+    for (log, cause) in [
+        (format!("One\n{first}\nTwo\n{second}\n"), "holds 2 plans or states, with other text around them"),
+        (format!("One\n{}", &first[..100]), broken),
+        (format!("One\n{first}\nTwo\n{}", &second[..100]), broken),
+    ] {
+        let graph = graph_of("job.log", &log);
+        assert_eq!(
+            Vec::from_iter(graph.diagnostics.iter().map(|it| it.message.clone())),
+            [format!("job.log {cause}.")]
+        );
+        assert!(graph.diagnostics[0].is_error() && addresses(&graph).is_empty());
+    }
+}
+
+#[test]
+fn a_source_that_quotes_a_plan_is_no_plan() {
+    let plan = plan("t.a");
+    for (name, text) in [
+        ("main.tf", format!("locals {{\n  sample = <<EOT\n{plan}\nEOT\n}}\n")),
+        ("main.tf", format!("# {plan}\nlocals {{\n  a = 1\n}}\n")),
+        ("main.tf.json", format!("{{\"locals\": {{\"samples\": [\n{plan}\n]}}}}")),
+    ] {
+        assert!(!is_record(name, text.as_bytes()), "{text}");
+        assert!(Module::of(&[(name, &text)]).convert(Target::Hcl).1.output.is_some(), "{text}");
+    }
+}

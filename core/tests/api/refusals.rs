@@ -1,0 +1,366 @@
+//! What Terraform refuses is an error of `check`, and what it accepts is none.
+//!
+//! Each verdict here is that of `validate` and `plan`, in Terraform 1.15 and OpenTofu 1.11.
+
+use std::borrow::Cow;
+use std::convert::Infallible;
+
+use twinform_core::graph::Settings;
+use twinform_core::schema::Schemas;
+use twinform_core::source::Severity::{self, Error, Warning};
+use twinform_core::{Supplier, Target};
+
+use crate::module::Module;
+
+struct Bundled(Cow<'static, Schemas>);
+
+impl Supplier for Bundled {
+    type Error = Infallible;
+
+    fn schemas(&self) -> &Schemas {
+        &self.0
+    }
+
+    fn supply(&mut self, _names: Vec<&'static str>) -> Result<(), Infallible> {
+        Ok(())
+    }
+}
+
+/// The errors and warnings, each with its message and remedy.
+fn problems(files: &[(&str, &str)]) -> Vec<(Severity, String)> {
+    let module = Module::of(files);
+    let (workspace, input) = module.read();
+    let Ok(parts) = Bundled(module.schemas()).check(&workspace, &input, &Settings::default());
+    let diagnostics = parts.into_iter().flat_map(|part| part.findings).map(|finding| finding.diagnostic);
+    diagnostics.filter(|it| it.severity <= Warning).map(|it| (it.severity, it.message + " " + &it.remedy)).collect()
+}
+
+const DECLARATIONS: &str = r#"
+    variable "open" {}
+    variable "off" { default = false }
+    variable "none" { default = [] }
+    variable "some" { default = ["a", "b"] }
+    resource "terraform_data" "one" {}
+    resource "terraform_data" "two" { count = 2 }
+    module "single" { source = "./m" }
+    module "counted" {
+      source = "./m"
+      count  = 2
+    }
+    module "absent" {
+      source = "./m"
+      count  = var.off ? 1 : 0
+    }
+    module "keyed" {
+      source   = "./m"
+      for_each = toset(var.some)
+    }
+    locals {
+      first = local.all[0]
+      all   = values(module.keyed)
+      empty = []
+    }"#;
+
+/// `expected` is the one problem, with words that it must have.
+#[track_caller]
+fn assert_files(files: &[(&str, &str)], expected: Option<(Severity, &str)>) {
+    let found = problems(files);
+    let is_as_expected = match (found.as_slice(), expected) {
+        ([], None) => true,
+        ([(severity, text)], Some((wanted, words))) => *severity == wanted && text.contains(words),
+        _ => false,
+    };
+    assert!(is_as_expected, "{}\ngives {found:#?}\nnot {expected:?}", files[0].1);
+}
+
+#[track_caller]
+fn assert_blocks(blocks: &str, expected: Option<(Severity, &str)>) {
+    let module = ("m/main.tf", "output \"name\" { value = \"a\" }");
+    assert_files(&[("main.tf", &blocks.replace("; ", "\n")), ("declarations.tf", DECLARATIONS), module], expected);
+}
+
+#[track_caller]
+fn assert_values(expressions: &[&str], expected: Option<(Severity, &str)>) {
+    for expression in expressions {
+        assert_blocks(&format!("output \"it\" {{; value = {expression}; }}"), expected);
+    }
+}
+
+#[test]
+fn an_unknown_function_is_an_error_where_terraform_gets_to_it() {
+    let refused = [
+        "uper(\"a\")",
+        "uper(var.open)",
+        "core::uper(terraform_data.one.id)",
+        "\"a${uper(1)}\"",
+        "try(uper(1))",
+        "try({}.a, uper(1))",
+        "uper(1) && var.open",
+        "var.off ? 1 : uper(1)",
+        "length(module.counted) > 0 ? uper(1) : 1",
+        "[for it in var.some : uper(it) if it == \"b\"]",
+        "[for it in var.open : uper(it)]",
+        "\"%{ for it in [1] }${uper(it)}%{ endfor }\"",
+    ];
+    assert_values(&refused, Some((Error, "uper\". Did you mean \"upper\"?")));
+    assert_values(&["list(1)"], Some((Error, "use tolist")));
+    assert_values(&["my::upper(1)"], Some((Error, "no function \"my::upper\"")));
+    assert_blocks("resource \"terraform_data\" \"a\" {; count = 0; input = uper(1); }", Some((Error, "uper")));
+}
+
+#[test]
+fn a_failure_that_terraform_catches_or_skips_is_no_problem() {
+    let accepted = [
+        "can(uper(1))",
+        "core::can(lower())",
+        "try(uper(1), 1)",
+        "try(lower(var.open), uper(1))",
+        "try([for it in var.some : uper(it)], [])",
+        "can(uper(1)) ? uper(1) : 1",
+        "can(provider::gone::parse(1))",
+        "true ? 1 : uper(1)",
+        "false && uper(1)",
+        "uper(1) || true",
+        "[for it in local.empty : uper(it)]",
+        "[for it in [1] : uper(it) if it > 1]",
+        "convert([], list(object({ a = optional(string) })))",
+        "[try(urldecode(\"\"), \"\"), convert(1, string)]",
+        "can(module.single.nmae)",
+        "try(module.counted[0].nmae, module.counted[0].name)",
+        "try(module.single.name, module.single.nmae)",
+        "can(module.single.nmae) ? module.single.nmae : null",
+        "lookup(module.single, \"nmae\", null)",
+        "try(terraform_data.two[*].nope, [])",
+    ];
+    assert_values(&accepted, None);
+    assert_blocks("output \"a\" {; value = 1; depends_on = [module.single.nmae]; }", None);
+}
+
+#[test]
+fn a_failure_that_other_values_would_reach_is_a_warning() {
+    let latent = [
+        "var.off ? uper(1) : 1",
+        "var.open ? uper(1) : 1",
+        "var.off && uper(1)",
+        "[for it in var.none : uper(it)]",
+        "[for it in module.absent : it.nmae]",
+        "fileexists(\"main.tf\") ? 1 : uper(1)",
+    ];
+    assert_values(&latent, Some((Warning, "Terraform will fail once")));
+    let unused = "resource \"terraform_data\" \"a\" {; count = 0; input = var.off ? 1 : uper(1); }";
+    assert_blocks(unused, Some((Warning, "uper")));
+    let values = ("terraform.tfvars", "on = true");
+    let root = "variable \"on\" { default = false }\noutput \"a\" { value = var.on ? uper(1) : 1 }";
+    assert_files(&[("main.tf", root), values], Some((Error, "uper")));
+}
+
+#[test]
+fn a_function_of_another_release_is_a_warning() {
+    for (constraint, call, severity) in
+        [(">= 1.90", "later(1)", Warning), ("~> 0.13.0", "list(1)", Warning), (">= 0.13", "list(1)", Error)]
+    {
+        let root = format!("terraform {{ required_version = \"{constraint}\" }}\nlocals {{ a = {call} }}");
+        assert_files(&[("main.tf", &root)], Some((severity, "no function")));
+    }
+}
+
+#[test]
+fn the_number_of_arguments_must_fit() {
+    for (expression, words) in [
+        ("substr(var.open, 1)", "\"substr\" takes 3 arguments, but is given 2."),
+        ("core::lower(\"a\", \"b\")", "\"core::lower\" takes 1 argument, but is given 2."),
+        ("timestamp(1)", "takes 0 arguments"),
+        ("lookup({}, \"a\", 1, 2)", "takes 2 to 3 arguments, but is given 4."),
+        ("join(\",\")", "takes at least 2 arguments"),
+        ("try()", "takes at least 1 argument,"),
+        ("lower([\"a\", \"b\"]...)", "is given 2."),
+        ("lower(\"a\", \"b\", var.some...)", "is given 2 or more."),
+    ] {
+        assert_values(&[expression], Some((Error, words)));
+    }
+    assert_values(&["replace(var.open...)", "lower(\"a\", var.none...)", "merge()", "range(1, 2, 3)"], None);
+}
+
+#[test]
+fn a_providers_function_needs_its_provider() {
+    assert_values(&["provider::time::rfc3339_parse(1)"], Some((Error, "needs \"time\"")));
+    let settings = "terraform {; required_providers {; time = { source = \"hashicorp/time\" }; \
+        terraform = { source = \"terraform.io/builtin/terraform\" }; }; }";
+    for (call, expected) in [
+        ("time::rfc3339_parse(1)", None),
+        ("terraform::encode_expr(1)", None),
+        ("terraform::encode_expr(1, 2)", Some((Error, "takes 1 argument"))),
+        ("terraform::encode_exp(1)", Some((Error, "Did you mean \"encode_expr\"?"))),
+    ] {
+        assert_blocks(&format!("{settings}; locals {{ a = provider::{call} }}"), expected);
+    }
+}
+
+#[test]
+fn a_misspelt_output_is_found_however_the_instances_are_reached() {
+    let reads = [
+        "module.single.NAME",
+        "module.single[\"NAME\"]",
+        "module.single[*].NAME",
+        "lookup(module.single, \"NAME\")",
+        "module.counted[0].NAME",
+        "module.counted[var.open].NAME",
+        "module.counted[*].NAME",
+        "module.counted.*.NAME",
+        "module.absent[*].NAME",
+        "module.keyed.a.NAME",
+        "module.keyed[var.open].NAME",
+        "one(slice(module.counted, 0, 1)).NAME",
+        "element(module.counted, 1).NAME",
+        "lookup(module.keyed, \"a\", null).NAME",
+        "values(module.keyed)[*].NAME",
+        "concat(module.counted, [])[0].NAME",
+        "flatten([module.counted])[0].NAME",
+        "try(module.counted[0], null).NAME",
+        "var.off ? null : module.counted[0].NAME",
+        "{ for key, it in module.keyed : key => it.NAME }",
+        "[for key in keys(module.keyed) : module.keyed[key].NAME]",
+        "[for it in module.counted : it][0].NAME",
+        "\"%{ for it in module.counted }${it.NAME}%{ endfor }\"",
+        "local.first.NAME",
+    ];
+    for read in reads {
+        assert_values(&[&read.replace("NAME", "nmae")], Some((Error, "no output \"nmae\". Did you mean \"name\"?")));
+        assert_values(&[&read.replace("NAME", "name")], None);
+    }
+    let chained = "resource \"terraform_data\" \"a\" {; for_each = module.keyed; input = each.value.nmae; }";
+    assert_blocks(chained, Some((Error, "nmae")));
+    assert_values(&["module.counted.name"], Some((Error, "has count")));
+    assert_values(&["module.keyed[*].name"], Some((Error, "no instance \"name\"")));
+}
+
+#[test]
+fn what_only_resembles_a_modules_instance_is_left_alone() {
+    let others = [
+        "merge(module.single, { nmae = 1 }).nmae",
+        "[for it in module.counted : [for it in var.open : it.nmae]]",
+        "[for it in module.counted : { nmae = it.name }][0].nmae",
+        "[for module in var.open : module.single.nmae]",
+        "lookup(module.keyed, \"c\", { nmae = 1 }).nmae",
+        "merge(module.keyed, { c = module.keyed.a }).c.name",
+    ];
+    assert_values(&others, None);
+}
+
+#[test]
+fn a_reference_must_have_the_form_of_its_resource() {
+    assert_values(&["try(terraform_data.two.id, 1)"], Some((Error, "has count")));
+    assert_values(&["terraform_data.one[0].id"], Some((Error, "takes no index")));
+    assert_values(&["try(terraform_data.two[0].nope, 1)"], Some((Error, "no attribute \"nope\"")));
+    assert_values(&["terraform.env"], Some((Error, "terraform.workspace")));
+    assert_values(&["terraform_data.two.*.id", "terraform_data.two.0.id", "terraform_data.one[*].id"], None);
+    assert_blocks("resource \"terraform_data\" \"a\" { input = self.id }", Some((Error, "self")));
+}
+
+#[test]
+fn a_destroy_time_provisioner_reads_only_its_own_resource() {
+    let resource = |when: &str, outside: &str, inside: &str| {
+        let provisioner = format!("provisioner \"local-exec\" {{; when = {when}; {inside}; }}");
+        format!("resource \"terraform_data\" \"a\" {{; for_each = {{ a = 1 }}; {outside}; {provisioner}; }}")
+    };
+    let connection = "connection { host = var.open }";
+    for (outside, inside, name) in [
+        ("", "command = try(var.open, \"\")", "var.open"),
+        ("", "command = terraform_data.one.id", "terraform_data.one"),
+        ("", "command = each.value", "each.value"),
+        (connection, "command = \"a\"", "var.open"),
+        ("", &format!("command = \"a\"; {connection}"), "var.open"),
+    ] {
+        assert_blocks(&resource("destroy", outside, inside), Some((Error, &format!("cannot refer to {name}."))));
+        assert_blocks(&resource("create", outside, inside), None);
+    }
+    let own = "command = join(self.id, [for var in [each.key, path.module, terraform.workspace] : var])";
+    assert_blocks(&resource("destroy", "", own), None);
+    let removed = |inside| format!("removed {{; from = t.a; provisioner \"local-exec\" {{; {inside}; }}; }}");
+    assert_blocks(&removed("when = destroy; command = var.open"), Some((Error, "var.open")));
+    assert_blocks(&removed("command = \"a\""), Some((Error, "when = destroy")));
+}
+
+#[test]
+fn a_read_only_argument_may_be_null() {
+    for (value, expected) in [
+        ("null", None),
+        ("true ? null : 1", None),
+        ("\"a\"", Some((Error, "computes"))),
+        ("var.open", Some((Error, "hex"))),
+    ] {
+        assert_blocks(&format!("resource \"random_id\" \"a\" {{; byte_length = 1; hex = {value}; }}"), expected);
+    }
+    let (_, conversion) = Module::of(&[("main.tf", "resource \"random_id\" \"a\" {\nbyte_length = 1\nhex = null\n}")])
+        .convert(Target::Json);
+    assert_eq!(conversion.diagnostics, []);
+}
+
+#[test]
+fn the_built_in_provider_has_a_schema() {
+    let state = |inside: &str| format!("data \"terraform_remote_state\" \"a\" {{; {inside}; }}");
+    for (inside, expected) in [
+        ("backend = \"s3\"; config = {}; defaults = {}; workspace = \"a\"", None),
+        ("backend = \"s3\"; config {; key = \"a\"; }", Some((Error, "Write \"config = {\"."))),
+        ("backend = \"s3\"; defaults {; a = 1; }", Some((Error, "Write \"defaults = {\"."))),
+        ("backend = \"s3\"; environment = \"a\"", Some((Error, "no argument \"environment\""))),
+        ("config = {}", Some((Error, "lacks the required argument \"backend\""))),
+    ] {
+        assert_blocks(&state(inside), expected);
+    }
+    let old_read = state("backend = \"s3\"") + "; locals { a = data.terraform_remote_state.a.vpc }";
+    assert_blocks(&old_read, Some((Error, "no attribute \"vpc\"")));
+    assert_blocks("resource \"terraform_data\" \"a\" {; input {}; }", Some((Error, "input = {")));
+}
+
+#[test]
+fn a_difference_from_a_schema_is_an_error_only_for_its_version() {
+    let lock = "provider \"registry.terraform.io/hashicorp/random\" {\n  version = \"3.9.0\"\n}";
+    for (constraint, lock, of_misuse, of_unknown_name) in [
+        (">= 3", "", Error, Warning),
+        (">= 3", lock, Error, Error),
+        ("3.9.0", "", Error, Error),
+        ("~> 3.9.0", "", Error, Error),
+        ("~> 2.0", "", Warning, Warning),
+    ] {
+        let root = format!(
+            "terraform {{\nrequired_providers {{\nrandom = \"{constraint}\"\n}}\n}}\nmodule \"m\" {{ source = \"./m\" }}"
+        );
+        for (item, expected) in [("keepers {}", (of_misuse, "keepers")), ("colour = 1", (of_unknown_name, "colour"))] {
+            let child = format!("resource \"random_id\" \"a\" {{\nbyte_length = 1\n{item}\n}}");
+            let files = [("main.tf", &*root), ("m/main.tf", &child), (".terraform.lock.hcl", lock)];
+            assert_files(&files, Some(expected));
+            assert!(Module::of(&[("main.tf", &child)]).convert(Target::Json).1.output.is_some());
+        }
+    }
+}
+
+#[test]
+fn a_dynamic_block_is_checked_as_far_as_it_runs() {
+    let dynamic = |collection: &str, content: &str| {
+        let block = format!("dynamic \"source\" {{; for_each = {collection}; content {{; {content}; }}; }}");
+        format!("data \"archive_file\" \"a\" {{; type = \"zip\"; output_path = \"a\"; {block}; }}")
+    };
+    let (incomplete, dangling) = ("content = \"a\"", "content = \"a\"; filename = var.gone");
+    assert_blocks(&dynamic("var.none", incomplete), Some((Error, "filename")));
+    assert_blocks(&dynamic("local.empty", incomplete), Some((Warning, "filename")));
+    assert_blocks(&dynamic("var.some", dangling), Some((Error, "var.gone")));
+    assert_blocks(&dynamic("var.none", dangling), Some((Warning, "var.gone")));
+    let output = "content = \"a\"; filename = source.value.nmae";
+    assert_blocks(&dynamic("module.counted", output), Some((Error, "nmae")));
+}
+
+#[test]
+fn a_dangling_reference_in_a_synthesized_stack_is_an_error() {
+    let stack = r#"{ "//": { "metadata": { "stackName": "s" } }, "output": { "a": { "value": "${var.gone}" } } }"#;
+    assert_files(&[("cdk.tf.json", stack)], Some((Error, "var.gone is not declared.")));
+}
+
+#[test]
+fn a_missing_module_and_too_old_a_release_are_errors() {
+    assert_blocks("module \"a\" { source = \"./gone\" }", Some((Error, "There is no module in ./gone.")));
+    let root =
+        |constraint| format!("terraform {{ required_version = \"{constraint}\" }}\nlocals {{ a = strcontains(1, 2) }}");
+    assert_files(&[("main.tf", &root("~> 1.3.0"))], Some((Error, "strcontains came in 1.5")));
+    assert_files(&[("main.tf", &root("~> 1.3"))], None);
+}
