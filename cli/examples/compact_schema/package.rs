@@ -106,6 +106,7 @@ impl Member {
             property,
             is_single: self.is_single,
             is_write_only: self.is_write_only,
+            is_sensitive: known.is_some_and(|known| known.is_sensitive),
             is_null_by_default: self.is_null_by_default,
             struct_name: self.struct_name(&path),
             fields: fields(&self.fields, known.map(|known| &known.fields), &path),

@@ -21,8 +21,11 @@ impl Provider {
             return Err(format!("it is larger than {} MiB", limits::SCHEMA_BYTES >> 20));
         }
         let text = decode(bytes).ok_or("it is not text")?;
-        let document: published::Document = serde_json::from_str(&text)
-            .map_err(|error| format!("it is not the output of \"terraform providers schema -json\" ({error})"))?;
+        // The parser's own message may quote a value.
+        let document: published::Document = serde_json::from_str(&text).map_err(|error| {
+            let (line, column) = (error.line(), error.column());
+            format!("it is not the output of \"terraform providers schema -json\": see line {line}, column {column}")
+        })?;
         let exceptions = serde_json::from_str(twinform_assets::GENERATOR).map_err(|error| error.to_string())?;
         let providers = document.provider_schemas.into_iter();
         Ok(providers.map(|(source, schema)| generate(ProviderSource::parse(&source), schema, &exceptions)).collect())
@@ -223,7 +226,8 @@ impl<'a> Generator<'a> {
             field.struct_name = self.name_struct(&place);
         }
         let is_null_by_default = self.exceptions.null_by_default.contains(&place.path);
-        Field { form, is_write_only: attribute.write_only, is_null_by_default, fields: drop_homonyms(inner), ..field }
+        let (is_write_only, is_sensitive) = (attribute.write_only, attribute.sensitive);
+        Field { form, is_write_only, is_sensitive, is_null_by_default, fields: drop_homonyms(inner), ..field }
     }
 }
 

@@ -90,6 +90,8 @@ pub struct Field {
     /// The binding writes `null` for it when it is not set.
     pub is_null_by_default: bool,
     pub struct_name: StructName,
+    /// The provider says that its value is a secret.
+    pub is_sensitive: bool,
     /// The fields of the [`Type::Object`] in `value`.
     #[serde(skip)]
     pub fields: Fields,
@@ -201,6 +203,7 @@ impl Field {
             is_write_only: false,
             is_null_by_default: false,
             struct_name: StructName::Derived,
+            is_sensitive: false,
             fields: Fields::default(),
         }
     }

@@ -40,6 +40,7 @@ pub struct Attribute {
     pub optional: bool,
     pub computed: bool,
     pub write_only: bool,
+    pub sensitive: bool,
 }
 
 #[derive(Deserialize)]
