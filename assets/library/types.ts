@@ -81,6 +81,8 @@ export interface GraphOptions extends CheckOptions {
   /** Shows variables, local values and outputs. */
   values?: boolean;
   allEdges?: boolean;
+  /** Also shows the keys of instances that a variable file gave, or that may be secrets. */
+  showKeys?: boolean;
   /** Addresses of modules to draw as one node. */
   fold?: string[];
   focus?: string;

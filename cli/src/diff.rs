@@ -5,7 +5,7 @@ use std::path::Path;
 
 use twinform_core::schema::Schemas;
 use twinform_core::source::{Diagnostic, Workspace, path};
-use twinform_core::{Cause, Difference, Excerpt, Input, ModuleTree, Operand, holds_module};
+use twinform_core::{Cause, Difference, Excerpt, Input, ModuleTree, Operand, Supplier, holds_module};
 
 use crate::arguments::Diff;
 use crate::disk::Disk;
@@ -84,6 +84,10 @@ impl Side {
         let folders = names.map(|name| path::join(disk.input(), &name)).filter(|folder| holds_module(&disk, folder));
         let parts: Vec<Input> = folders.map(|folder| loaded.input(&disk, &folder, None)).collect::<Result<_, _>>()?;
         let inputs = if parts.is_empty() || whole.sources.files().next().is_some() { vec![whole] } else { parts };
+        // The schemas of the modules below say which of their arguments are sensitive.
+        for input in &inputs {
+            input.stacks.iter().try_for_each(|stack| loaded.tree(&disk, input, stack).map(drop))?;
+        }
         Ok(Self { disk, inputs })
     }
 

@@ -73,6 +73,7 @@ fn view(arguments: &arguments::Graph) -> View {
         instances: arguments.instances,
         values: arguments.values,
         all_edges: arguments.all_edges,
+        show_keys: arguments.show_keys,
         focus: arguments.focus.clone(),
         flow: arguments.flow.map(Into::into),
         ..View::folding(&arguments.fold)

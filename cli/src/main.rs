@@ -37,7 +37,7 @@ impl From<String> for Failure {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    let outcome = match Arguments::try_parse().unwrap_or_else(|error| report::usage(error)).command {
         Command::Convert(arguments) => convert(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
         Command::Graph(arguments) => graph::graph(&arguments),

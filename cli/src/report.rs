@@ -2,8 +2,10 @@
 
 use std::io::Write;
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use twinform_core::check::Finding;
+use twinform_core::secrecy::{MASK, ShownLine, shown_line};
 use twinform_core::source::{Diagnostic, Severity, Sources};
 use twinform_core::{Difference, RoundTrip};
 
@@ -11,8 +13,6 @@ use crate::disk::Disk;
 
 /// Past this many, diagnostics are only counted.
 const MAX_SHOWN: usize = 500;
-/// A longer line, as in minified JSON, is not shown.
-const LONGEST_LINE: usize = 2_000;
 
 pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, disk: &Disk) {
     let mut shown: Vec<&Diagnostic> = diagnostics.iter().collect();
@@ -20,19 +20,17 @@ pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, disk: &Disk) {
         shown.sort_by_key(|diagnostic| diagnostic.severity);
     }
     for diagnostic in shown.iter().take(MAX_SHOWN) {
-        show(group(diagnostic, sources, disk), "\n");
+        show(group(&diagnostic.shown(sources), sources, disk), "\n");
     }
     if let Some(more @ 1..) = shown.len().checked_sub(MAX_SHOWN) {
         show(Group::with_title(Level::NOTE.primary_title(format!("{more} more are not shown."))), "");
     }
 }
 
-/// A hint names its rule, and never shows its line, which may hold a secret.
+/// A hint names its rule and its place.
 pub fn hint(finding: &Finding, sources: &Sources, disk: &Disk) {
-    let Finding { rule, diagnostic } = finding;
-    let origin = diagnostic.span.and_then(|span| sources.locate(span));
-    let origin =
-        origin.map(|at| Origin::path(disk.shown_path(&at.path)).line(at.start.line).char_column(at.start.column));
+    let (rule, diagnostic) = (finding.rule, &finding.diagnostic.shown(sources));
+    let origin = origin(diagnostic, sources, disk);
     let title = Level::NOTE.with_name("hint").primary_title(&diagnostic.message).id(rule.name());
     show(Group::with_title(title).elements(origin).element(Level::HELP.message(&diagnostic.remedy)), "\n");
 }
@@ -66,6 +64,19 @@ pub fn difference(difference: &Difference, shown_paths: [&dyn Fn(&str) -> String
     text
 }
 
+/// Ends the process. A value of `--var` or `--env` that is written wrongly is not repeated.
+pub fn usage(mut error: clap::Error) -> ! {
+    let text = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let has_assignment = std::env::args_os().any(|word| word == "--var" || word == "--env");
+    let quoted = match (error.kind(), text(ContextKind::InvalidArg)) {
+        (ErrorKind::ValueValidation, option) if option.contains("NAME=VALUE") => Some(ContextKind::InvalidValue),
+        (ErrorKind::UnknownArgument, word) if has_assignment && !word.starts_with('-') => Some(ContextKind::InvalidArg),
+        _ => None,
+    };
+    quoted.map(|kind| error.insert(kind, ContextValue::String(MASK.to_owned())));
+    error.exit()
+}
+
 pub fn failure(message: &str) {
     show(Group::with_title(Level::ERROR.primary_title(message)), "");
 }
@@ -76,25 +87,20 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources, disk: &Disk) -> G
         Severity::Warning => Level::WARNING,
         Severity::Notice => Level::NOTE,
     };
-    let snippet = diagnostic.span.map(|span| sources.origin(span)).and_then(|span| {
-        let (file, location) = (sources.file(span.file)?, sources.locate(span)?);
-        let path = disk.shown_path(&file.path);
-        // Only the first line of the span is shown.
-        let start = file.text.floor_char_boundary(span.range().start);
-        let line_start = file.text[..start].rfind('\n').map_or(0, |index| index + 1);
-        let line = file.text[line_start..].lines().next().unwrap_or_default();
-        if line.len() > LONGEST_LINE {
-            return Some(Element::from(
-                Origin::path(path).line(location.start.line).char_column(location.start.column),
-            ));
-        }
-        let clamp = |offset: usize| line.ceil_char_boundary(offset.saturating_sub(line_start).min(line.len()));
-        let snippet = Snippet::source(line).line_start(location.start.line).path(path);
-        Some(snippet.annotation(AnnotationKind::Primary.span(clamp(start)..clamp(span.range().end))).into())
+    // The place comes apart from the line, whose columns change where a value is hidden.
+    let snippet = diagnostic.span.and_then(|span| {
+        let (ShownLine { text, marked }, location) = (shown_line(sources, span)?, sources.locate(span)?);
+        Some(Snippet::source(text).line_start(location.start.line).annotation(AnnotationKind::Primary.span(marked)))
     });
     Group::with_title(level.primary_title(&diagnostic.message))
+        .elements(origin(diagnostic, sources, disk))
         .elements(snippet)
         .element(Level::HELP.message(&diagnostic.remedy))
+}
+
+fn origin(diagnostic: &Diagnostic, sources: &Sources, disk: &Disk) -> Option<Origin<'static>> {
+    let at = sources.locate(diagnostic.span?)?;
+    Some(Origin::path(disk.shown_path(&at.path)).line(at.start.line).char_column(at.start.column))
 }
 
 fn show(group: Group<'_>, gap: &str) {

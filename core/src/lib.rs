@@ -30,6 +30,7 @@ mod json;
 pub mod migrate;
 mod project;
 pub mod schema;
+pub mod secrecy;
 pub mod source;
 mod supply;
 mod synth;

@@ -26,6 +26,9 @@ pub struct Graph {
     /// Draw also the edges that a longer way implies
     #[arg(long)]
     pub all_edges: bool,
+    /// Show also the keys of instances that a variable file gave, or that may be secrets
+    #[arg(long)]
+    pub show_keys: bool,
     /// Draw this module as one node, or with `all`, every module (repeatable)
     #[arg(long, value_name = "ADDRESS")]
     pub fold: Vec<String>,

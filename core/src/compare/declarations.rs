@@ -15,7 +15,8 @@ pub type Declared<'a> = BTreeMap<String, Value<'a>>;
 
 pub const REQUIREMENTS: &str = "terraform.required_providers";
 
-pub fn read<'a>(config: &'a mut Config, schemas: &'a Schemas, renames: &'a Renames) -> Declared<'a> {
+/// Gives each part the one form that [`read`] expects.
+pub fn prepare(config: &mut Config, schemas: &Schemas) {
     let schemas = schemas.for_module(config);
     schema::conform(config, &schemas);
     for declaration in &mut config.declarations {
@@ -23,7 +24,10 @@ pub fn read<'a>(config: &'a mut Config, schemas: &'a Schemas, renames: &'a Renam
         json::restore_written_blocks(&mut declaration.body);
         work_out_constants(&mut declaration.body, &place);
     }
+}
 
+pub fn read<'a>(config: &'a Config, schemas: &'a Schemas, renames: &'a Renames) -> Declared<'a> {
+    let schemas = schemas.for_module(config);
     let unordered = json::unordered_documents(config);
     let mut reader = Reader { schemas, scope: Scope { renames, bound: Vec::new() }, place: Vec::new() };
     let mut declared = Declared::new();

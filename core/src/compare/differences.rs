@@ -6,8 +6,9 @@ use super::declarations::{Declared, REQUIREMENTS};
 use super::value::{Meaning, Origin, Value};
 use super::{Cause, Difference, Excerpt};
 use crate::config::language::is_identifier;
-use crate::config::{Constraint, Version};
+use crate::config::{Constraint, ExprKind, Version};
 use crate::hcl::write::{Layout, escape_quoted, expression};
+use crate::secrecy::{HIDDEN, Secrets, has_credentials};
 use crate::source::{Sources, Span};
 
 const EXCERPT_LENGTH: usize = 100;
@@ -16,8 +17,16 @@ const LEAD_LENGTH: usize = 30;
 
 type Pair<'p, 'a> = [Option<&'p Value<'a>>; 2];
 
-pub fn between<'a>(first: &Declared<'a>, second: &Declared<'a>, sources: [&Sources; 2]) -> Vec<Difference> {
-    let mut search = Search { sources, places: [None; 2], cause: Cause::Change, found: Vec::new() };
+/// What a configuration was read from, and what may not be shown of it.
+#[derive(Clone, Copy)]
+pub struct Side<'s> {
+    pub sources: &'s Sources,
+    /// Without them, every value is hidden.
+    pub secrets: Option<&'s Secrets<'s>>,
+}
+
+pub fn between<'a>(first: &Declared<'a>, second: &Declared<'a>, sides: [Side<'_>; 2]) -> Vec<Difference> {
+    let mut search = Search { sides, places: [None; 2], cause: Cause::Change, found: Vec::new() };
     for name in first.keys().chain(second.keys()).collect::<BTreeSet<_>>() {
         let (first, second) = (first.get(name), second.get(name));
         search.cause = match () {
@@ -30,13 +39,12 @@ pub fn between<'a>(first: &Declared<'a>, second: &Declared<'a>, sources: [&Sourc
     search.found
 }
 
-/// The first line in which two files differ.
+/// The first line in which two files differ. A file is free text, so the line itself is never shown.
 pub fn in_file(place: &str, first: &[u8], second: &[u8]) -> Option<Difference> {
     let [mut first, mut second] = [first, second].map(|bytes| bytes.split_inclusive(|&byte| byte == b'\n'));
     let lines = std::iter::repeat_with(|| [first.next(), second.next()]).take_while(|lines| *lines != [None, None]);
     let (index, lines) = lines.enumerate().find(|(_, [first, second])| first != second)?;
-    let texts = lines.map(|line| line.map(|line| format!("{:?}", String::from_utf8_lossy(line))));
-    let [first, second] = shortened(texts).map(|text| text.map(|text| Excerpt { text, location: None }));
+    let [first, second] = lines.map(|line| line.map(|_| Excerpt { text: HIDDEN.to_owned(), location: None }));
     Some(Difference { subject: format!("file {place}, line {}", index + 1), first, second, cause: Cause::Change })
 }
 
@@ -63,7 +71,7 @@ fn default_state_file<'v>(backend: &'v Value<'_>) -> Option<&'v str> {
 }
 
 struct Search<'s> {
-    sources: [&'s Sources; 2],
+    sides: [Side<'s>; 2],
     /// Where each side's value is written, or else the nearest one around it.
     places: [Option<Span>; 2],
     cause: Cause,
@@ -78,9 +86,12 @@ impl Search<'_> {
         }
         match pair.map(|value| value.map(|value| &value.meaning)) {
             [first, second] if first == second => {}
+            _ if self.hides_members(pair) => self.report(subject, pair),
             [Some(Meaning::Members(first)), Some(Meaning::Members(second))] => {
                 for key in first.keys().chain(second.keys()).collect::<BTreeSet<_>>() {
-                    self.pair(&format!("{subject}{}", step(key)), [first.get(key), second.get(key)]);
+                    let is_shown = key.as_text().is_some_and(|text| !has_credentials(text)) || !self.hides([Some(key); 2]);
+                    let step = if is_shown { step(key) } else { format!("[{HIDDEN}]") };
+                    self.pair(&format!("{subject}{step}"), [first.get(key), second.get(key)]);
                 }
             }
             [Some(Meaning::List(first)), Some(Meaning::List(second))] => self.lists(subject, first, second),
@@ -110,13 +121,38 @@ impl Search<'_> {
     }
 
     fn report(&mut self, subject: &str, [first, second]: Pair<'_, '_>) {
-        let [first_text, second_text] = shortened([first.map(shown), second.map(shown)]);
+        // What is a secret on one side may be the same secret on the other, where nothing marks it.
+        let is_hidden = self.hides([first, second]);
+        let text = |value| if is_hidden && literals(value) != (false, false) { HIDDEN.to_owned() } else { shown(value) };
+        let [first_text, second_text] = shortened([first.map(text), second.map(text)]);
         let excerpt = |text: Option<String>, place: Option<Span>, sources: &Sources| {
             Some(Excerpt { text: text?, location: place.and_then(|span| sources.locate(span)) })
         };
-        let ([first_sources, second_sources], [first, second]) = (self.sources, self.places);
+        let ([first_sources, second_sources], [first, second]) = (self.sides.map(|side| side.sources), self.places);
         let (first, second) = (excerpt(first_text, first, first_sources), excerpt(second_text, second, second_sources));
         self.found.push(Difference { subject: subject.to_owned(), first, second, cause: self.cause });
+    }
+
+    fn hides(&self, pair: Pair<'_, '_>) -> bool {
+        let has_text = pair.iter().flatten().any(|value| literals(value).0);
+        self.either(pair, |secrets, value| match value.origin {
+            Origin::Expr(expr) => secrets.hides_expression(expr, has_text),
+            Origin::Block(..) => false,
+            Origin::Implied => value.as_text().is_some_and(|text| secrets.hides_text("", text)),
+        })
+    }
+
+    fn hides_members(&self, pair: Pair<'_, '_>) -> bool {
+        self.sides.iter().zip(pair).any(|(side, value)| match (side.secrets, value.map(|value| value.origin)) {
+            (Some(secrets), Some(Origin::Expr(expr))) => secrets.hides_members(expr.span),
+            _ => false,
+        })
+    }
+
+    /// Whether `test` holds for a value, by the secrets of its own side. What the library adds holds none.
+    fn either(&self, pair: Pair<'_, '_>, test: impl Fn(&Secrets<'_>, &Value<'_>) -> bool) -> bool {
+        let holds = |(side, value): (&Side<'_>, Option<&Value<'_>>)| value.is_some_and(|it| side.secrets.is_none_or(|secrets| test(secrets, it)));
+        self.cause == Cause::Change && self.sides.iter().zip(pair).any(holds)
     }
 }
 
@@ -135,6 +171,18 @@ fn step(key: &Value<'_>) -> String {
         (Some(name), Origin::Implied) => format!(".{name}"),
         (Some(name), _) if is_identifier(name) => format!(".{name}"),
         _ => format!("[{}]", shown(key)),
+    }
+}
+
+/// Whether what [`shown`] gives has a text in it, and whether it has a number or a boolean.
+fn literals(value: &Value<'_>) -> (bool, bool) {
+    match value.origin {
+        Origin::Expr(expr) => (
+            expr.contains(|it| matches!(it.kind, ExprKind::Text(_) | ExprKind::Template(_))),
+            expr.contains(|it| matches!(it.kind, ExprKind::Number(_) | ExprKind::Bool(_))),
+        ),
+        Origin::Block(..) => (false, false),
+        Origin::Implied => (value.as_text().is_some(), false),
     }
 }
 

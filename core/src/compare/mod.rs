@@ -15,11 +15,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::cdk::ASSETS_FOLDER;
-use crate::config::Config;
-use crate::input::{Input, LOCK_FILE, Stack, is_configuration_file};
+use crate::config::{Config, Renames};
+use crate::input::{Input, LOCK_FILE, ModuleTree, Stack, is_configuration_file};
 use crate::project;
 use crate::schema::Schemas;
+use crate::secrecy::Secrets;
 use crate::source::{Diagnostic, Location, Sources, Workspace, limits, path};
+use differences::Side;
 
 /// One of the two stacks, with what it was read from.
 #[derive(Clone, Copy)]
@@ -59,15 +61,25 @@ pub enum Cause {
 /// Compares the configurations, and then the local modules and files that both have.
 pub fn compare(first: Operand<'_>, second: Operand<'_>, schemas: &Schemas) -> Vec<Difference> {
     let ((first_config, first_files), (second_config, second_files)) = (first.gathered(), second.gathered());
-    let mut found = configs((first_config, first.sources), (second_config, second.sources), schemas);
+    let (first_tree, second_tree) = (first.tree(), second.tree());
+    let (first_secrets, second_secrets) = (&first_tree.secrets(schemas, &[]), &second_tree.secrets(schemas, &[]));
+    let sides = [
+        Side { sources: &first_tree.sources, secrets: Some(first_secrets) },
+        Side { sources: &second_tree.sources, secrets: Some(second_secrets) },
+    ];
+    let mut found = Prepared::new([first_config, second_config], schemas).differences(sides);
     // An asset's path has its hash, and two archives of one folder need not have the same bytes.
     let is_exempt = |place: &str| place == LOCK_FILE || path::below(place, ASSETS_FOLDER).is_some();
     let (first_modules, second_modules) = (modules_among(&first_files), modules_among(&second_files));
     let mut compared = BTreeSet::new();
     for (place, folder) in first_modules.iter().filter(|(place, _)| !is_exempt(place)) {
-        let modules = second_modules.get(place).and_then(|other| first.child(folder).zip(second.child(other)));
-        let Some(((first_config, first_sources), (second_config, second_sources))) = modules else { continue };
-        let own = configs((first_config, &first_sources), (second_config, &second_sources), schemas);
+        let Some(other) = second_modules.get(place) else { continue };
+        let Some((first_child, second_child)) = first.child(folder).zip(second.child(other)) else { continue };
+        // In its tree, a module is known with what its callers do with its values.
+        let own = match called(&first_tree, folder).zip(called(&second_tree, other)) {
+            Some(both) => Prepared::new(both.into(), schemas).differences(sides),
+            None => configs((first_child.0, &first_child.1), (second_child.0, &second_child.1), schemas),
+        };
         found.extend(own.into_iter().map(|it| Difference {
             subject: format!("module {place}: {}", it.subject),
             cause: Cause::Change,
@@ -99,18 +111,53 @@ fn modules_among(files: &BTreeMap<String, String>) -> BTreeMap<&str, &str> {
     configuration.map(|(place, file)| (path::parent(place), path::parent(file))).collect()
 }
 
-pub(crate) fn configs(
-    (mut first, first_sources): (Config, &Sources),
-    (mut second, second_sources): (Config, &Sources),
-    schemas: &Schemas,
-) -> Vec<Difference> {
-    let (forward, backward) = (renames::follow(&first, &mut second), renames::follow(&second, &mut first));
-    let (first, second) =
-        (declarations::read(&mut first, schemas, &forward), declarations::read(&mut second, schemas, &backward));
-    differences::between(&first, &second, [first_sources, second_sources])
+fn called(tree: &ModuleTree<'_>, folder: &str) -> Option<Config> {
+    tree.modules.iter().find(|module| module.folder.as_deref() == Some(folder)).map(|module| module.config.clone())
 }
 
-impl Operand<'_> {
+/// The modules that they call are not at hand, so what they are given is shown with care.
+pub(crate) fn configs(first: (Config, &Sources), second: (Config, &Sources), schemas: &Schemas) -> Vec<Difference> {
+    let (prepared, sources, calls) = (Prepared::new([first.0, second.0], schemas), [first.1, second.1], BTreeMap::new());
+    // A round trip seldom finds a change, so it need not work out the secrets.
+    let found = prepared.differences(sources.map(|sources| Side { sources, secrets: None }));
+    if found.iter().all(|difference| difference.cause != Cause::Change) {
+        return found;
+    }
+    let [first_config, second_config] = &prepared.configs;
+    let both = [(first_config, first.1), (second_config, second.1)];
+    let secrets = both.map(|(config, sources)| (sources, Secrets::new(&[(config, &calls)], sources, schemas, &[])));
+    prepared.differences(secrets.each_ref().map(|(sources, secrets)| Side { sources, secrets: Some(secrets) }))
+}
+
+/// Two configurations, each with the renames that lead to the other.
+struct Prepared<'a> {
+    configs: [Config; 2],
+    renames: [Renames; 2],
+    schemas: &'a Schemas,
+}
+
+impl<'a> Prepared<'a> {
+    fn new([mut first, mut second]: [Config; 2], schemas: &'a Schemas) -> Self {
+        let renames = [renames::follow(&first, &mut second), renames::follow(&second, &mut first)];
+        let mut configs = [first, second];
+        configs.iter_mut().for_each(|config| declarations::prepare(config, schemas));
+        Self { configs, renames, schemas }
+    }
+
+    fn differences(&self, sides: [Side<'_>; 2]) -> Vec<Difference> {
+        let Self { configs: [first, second], renames: [forward, backward], schemas } = self;
+        let (first, second) = (declarations::read(first, schemas, forward), declarations::read(second, schemas, backward));
+        differences::between(&first, &second, sides)
+    }
+}
+
+impl<'a> Operand<'a> {
+    fn tree(&self) -> ModuleTree<'a> {
+        let mut input = Input::default();
+        input.sources = self.sources.clone();
+        ModuleTree::read(self.workspace, &input, self.stack)
+    }
+
     /// The configuration with its paths as a conversion leaves them, and the files that it needs.
     pub(crate) fn gathered(&self) -> (Config, BTreeMap<String, String>) {
         let (mut config, workspace) = (self.stack.config.clone(), self.stack.workspace(self.workspace));

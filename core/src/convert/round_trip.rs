@@ -88,7 +88,7 @@ fn check_stack(
             return Err(RoundTrip::NotChecked(format!("The output is too large to be read back. {}", error.message)));
         }
         let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));
-        return Err(RoundTrip::Unreadable(place.unwrap_or_default() + &error.message));
+        return Err(RoundTrip::Unreadable(place.unwrap_or_default() + &error.shown(source.sources).message));
     }
     let returned_stack = returned.stacks.pop().ok_or_else(|| RoundTrip::Unreadable("It holds no stack.".to_owned()))?;
 

@@ -68,7 +68,9 @@ impl Evaluator<'_> {
                 (_, Value::Unknown) => break,
                 (_, Value::Pending(_)) if !self.makes_terms() => return Ok(Value::Unknown),
                 (Step::Attribute(name), Value::Pending(_)) => value.step(Value::text(name)),
-                (Step::Attribute(name), _) => value.attribute(name)?,
+                (Step::Attribute(name), _) => {
+                    value.get(name)?.map_or_else(|| invalid(format!("there is no element \"{name}\"")), Ok)?
+                }
                 (Step::Index(key), _) => {
                     let key = self.evaluate(key, scope)?;
                     value.index(&key).map(Some).or_else(Fault::none_if_unknown)?.unwrap_or_else(|| value.step(key))
@@ -114,14 +116,18 @@ impl Evaluator<'_> {
 
     /// Both results of a conditional decide its type.
     fn with_type_of(&self, chosen: Value, other: &Value) -> Result<Value> {
+        let untyped = |chosen: Value| {
+            self.untyped_results.update(|count| count + usize::from(chosen.is_collection()));
+            Ok(chosen)
+        };
         if other.is_unknown() || other.is_null() {
-            return Ok(chosen);
+            return untyped(chosen);
         }
         self.spend(chosen.weight() + other.weight())?;
         match Type::common([&chosen, other]) {
             Ok(common) => common.convert(&chosen),
             // A null or an unknown member lets Terraform find a type in more ways than are followed here.
-            Err(_) if chosen.is_collection() && other.is_collection() => Ok(chosen),
+            Err(_) if chosen.is_collection() && other.is_collection() => untyped(chosen),
             Err(fault) => Err(fault),
         }
     }

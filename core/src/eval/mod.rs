@@ -3,6 +3,7 @@
 mod expression;
 mod functions;
 mod number;
+mod sensitivity;
 mod term;
 mod types;
 mod value;
@@ -11,6 +12,7 @@ mod variables;
 use std::cell::Cell;
 
 pub use functions::{ANY_NUMBER, argument_counts, clean_path, from_json, function_names, ranges_overlap, to_json};
+pub use sensitivity::Sensitivity;
 pub use term::{Operator, Term};
 pub use types::Type;
 pub use value::{MappingKind, SequenceKind, Value};
@@ -26,6 +28,7 @@ pub struct Evaluator<'a> {
     folder: &'a str,
     spent: Cell<usize>,
     open_templates: Cell<usize>,
+    untyped_results: Cell<usize>,
     makes_terms: bool,
 }
 
@@ -33,6 +36,11 @@ pub struct Evaluator<'a> {
 pub trait Scope {
     /// The value of a name, and the steps that are still to be taken from it.
     fn resolve<'e>(&self, root: &str, steps: &'e [Step]) -> (Value, &'e [Step]);
+
+    /// As [`Self::resolve`], for the marks of the value.
+    fn sensitivity<'e>(&self, _root: &str, _steps: &'e [Step]) -> (Sensitivity, &'e [Step]) {
+        (Sensitivity::None, &[])
+    }
 
     /// A function that Terraform does not have.
     fn call(&self, _name: &str, _arguments: &[Value]) -> Option<Result<Value>> {
@@ -56,7 +64,8 @@ pub struct Nothing;
 
 impl<'a> Evaluator<'a> {
     pub fn new(workspace: &'a dyn Workspace, folder: &'a str) -> Self {
-        Self { workspace, folder, spent: Cell::new(0), open_templates: Cell::new(0), makes_terms: false }
+        let (spent, open_templates, untyped_results) = Default::default();
+        Self { workspace, folder, spent, open_templates, untyped_results, makes_terms: false }
     }
 
     /// What is not known then becomes a [`Term`], so that it can be compared.
@@ -74,6 +83,11 @@ impl<'a> Evaluator<'a> {
             Err(Fault::Unknown) => Ok(Value::Unknown),
             result => result,
         }
+    }
+
+    /// How many conditionals gave a collection that Terraform may convert to the unknown type of their other result.
+    pub fn untyped_results(&self) -> usize {
+        self.untyped_results.get()
     }
 
     /// From then on, every result is unknown.

@@ -126,6 +126,22 @@ impl Value {
         matches!(self, Self::Sequence(..) | Self::Mapping(..))
     }
 
+    /// Whether `test` holds for a text in it, or in what it is made of, and for the keys that lead there from `path`.
+    pub fn any_text(&self, path: &str, test: &dyn Fn(&str, &str) -> bool) -> bool {
+        match self.identity() {
+            Self::Text(text) => test(path, text),
+            Self::Sequence(_, items) => items.content.iter().any(|item| item.any_text(path, test)),
+            Self::Mapping(_, entries) => entries.content.iter().any(|(key, value)| {
+                value.any_text(&if path.is_empty() { key.to_string() } else { format!("{path}.{key}") }, test)
+            }),
+            Self::Pending(term) => match term.content.operands.as_slice() {
+                [whole, _] if term.content.operator == Operator::Step => whole.any_text(path, test),
+                operands => operands.iter().any(|operand| operand.any_text(path, test)),
+            },
+            _ => false,
+        }
+    }
+
     /// About how many steps a walk over it takes.
     pub fn weight(&self) -> usize {
         match self {
@@ -249,8 +265,9 @@ impl Value {
         }
     }
 
+    /// The name may be a secret, so an error leaves it out.
     pub fn attribute(&self, name: &str) -> Result<Self> {
-        self.get(name)?.map_or_else(|| invalid(format!("there is no element \"{name}\"")), Ok)
+        self.get(name)?.map_or_else(|| invalid("there is no element with this key"), Ok)
     }
 
     pub fn index(&self, key: &Self) -> Result<Self> {

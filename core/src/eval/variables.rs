@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::functions::from_json;
 use super::{Evaluator, Nothing, Result, Type, Value};
-use crate::config::{Body, Item, VariableType};
+use crate::config::{Body, ExprKind, Item, VariableType};
 use crate::hcl;
 use crate::input::{Room, is_variable_file_by_default};
 use crate::source::{Diagnostic, Sources, Span, path};
@@ -36,7 +36,7 @@ impl Assignments {
                 Ok(text) if file.to_lowercase().ends_with(".json") => assignments.add_json(&file, &text, diagnostics),
                 Ok(text) => {
                     let parsed = hcl::read(sources.next_id(), &text, diagnostics);
-                    sources.add(file, text);
+                    sources.add_variable_file(file, text);
                     assignments.add_body(evaluator, parsed.body, diagnostics);
                 }
                 Err(diagnostic) => diagnostics.push(diagnostic),
@@ -47,6 +47,10 @@ impl Assignments {
 
     pub fn assign(&mut self, name: &str, text: &str) {
         self.0.insert(name.to_owned(), Assignment::Typed(text.to_owned()));
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.0.keys().map(String::as_str).collect()
     }
 
     /// `variable` is the body of its declaration.
@@ -79,13 +83,14 @@ impl Assignments {
             match item {
                 Item::Attribute(attribute) => {
                     let value = evaluator.evaluate(&attribute.value, &Nothing).unwrap_or_default();
-                    if attribute.value.as_name().is_some() {
-                        let message = "A variable file cannot refer to anything, so this value is taken as unknown.";
-                        diagnostics.push(Diagnostic::warning(
-                            attribute.value.span,
-                            message,
-                            "If it is text, put it in quotes.",
-                        ));
+                    let mut is_constant = true;
+                    attribute.value.walk(&mut Vec::new(), &mut |expr, bound| {
+                        is_constant &= expr.reference(bound).is_none() && !matches!(expr.kind, ExprKind::Call(_));
+                    });
+                    if !is_constant {
+                        let message = "A variable file cannot refer to anything, or call a function.";
+                        let remedy = "Write the value out. If it is text, put it in quotes.";
+                        diagnostics.push(Diagnostic::error(attribute.value.span, message, remedy));
                     }
                     self.0.insert(attribute.name, Assignment::Value(value));
                 }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use crate::config::{Body, Dynamic, Item, Step};
 use crate::eval::{Evaluator, MappingKind, Scope, SequenceKind, Value};
 use crate::schema::{Fields, Type};
+use crate::secrecy::HiddenPaths;
 
 /// They say how a block is repeated and applied, and not what it makes.
 const META_ARGUMENTS: [&str; 8] =
@@ -21,10 +22,7 @@ pub const CONTENT_HASH: &str = ".md5";
 pub struct Arguments {
     /// An object. Nested blocks are lists of objects, or sets where the schema says that their order does not count.
     pub values: Value,
-    /// The paths of those that are made of a secret, such as `environment.variables`.
-    pub secret: Rc<[String]>,
-    /// The paths of those that read a block which was given a secret, and so may be that secret.
-    pub near_secret: Rc<[String]>,
+    pub hidden: Rc<HiddenPaths>,
     /// The schema of its type, if there is one.
     pub fields: Option<Fields>,
 }

@@ -13,6 +13,7 @@ mod model;
 mod order;
 mod picture;
 mod record;
+mod secrecy;
 mod units;
 
 pub use crate::input::is_record;
@@ -31,8 +32,9 @@ use serde::{Deserialize, Serialize};
 use crate::eval::{Assignments, Evaluator};
 use crate::input::ModuleTree;
 use crate::schema::Schemas;
-use crate::source::{Diagnostic, Sources, Workspace};
+use crate::source::{Diagnostic, Severity, Sources, Workspace};
 use record::Record;
+use secrecy::NodeSecrets;
 
 /// What Terraform is told besides the configuration.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,7 +55,8 @@ impl Graph {
         Self::expanded(workspace, tree, schemas, settings, false)
     }
 
-    /// With `has_arguments`, each instance of a resource, a remote module or a provider gets its [`Arguments`].
+    /// With `has_arguments`, each instance of a resource, a remote module or a provider gets its [`Arguments`],
+    /// and no key is hidden.
     pub(crate) fn expanded(
         workspace: &dyn Workspace,
         tree: &ModuleTree<'_>,
@@ -62,14 +65,21 @@ impl Graph {
         has_arguments: bool,
     ) -> Self {
         let mut graph = Self { sources: tree.sources.clone(), ..Self::default() };
+        let stack_workspace = tree.stack.workspace(workspace);
+        let evaluator = Evaluator::new(&stack_workspace, &tree.stack.folder).with_terms(has_arguments);
         if let Some(file) = &settings.record {
             match Record::read(workspace, file) {
-                Ok(record) => return record.into_graph(graph, &tree.modules),
+                Ok(record) => {
+                    let graph = record.into_graph(graph, &tree.modules);
+                    let files = Assignments::read(&evaluator, &settings.variable_files, &mut Sources::default(), &mut Vec::new());
+                    let given = files.names().into_iter().chain(settings.variables.iter().map(|(name, _)| name.as_str()));
+                    let secrets = NodeSecrets::new(&graph, &tree.modules, tree.secrets(schemas, &Vec::from_iter(given)));
+                    let hidden = &secrets.hidden_keys(&graph) | &secrecy::recorded_secret_keys(&graph, workspace, file);
+                    return graph.hiding_keys(hidden);
+                }
                 Err(diagnostic) => graph.diagnostics.push(diagnostic),
             }
         }
-        let workspace = tree.stack.workspace(workspace);
-        let evaluator = Evaluator::new(&workspace, &tree.stack.folder).with_terms(has_arguments);
         let Self { sources, diagnostics, .. } = &mut graph;
         let mut assignments = Assignments::read(&evaluator, &settings.variable_files, sources, diagnostics);
         let declared = tree.stack.config.declarations.iter().filter(|it| it.keyword() == "variable");
@@ -77,27 +87,32 @@ impl Graph {
         for (name, text) in &settings.variables {
             assignments.assign(name, text);
             if !declared.contains(name.as_str()) && !tree.has_syntax_errors() {
-                let warning =
-                    Diagnostic::warning(None, format!("There is no variable {name}."), "Its value is not used.");
-                diagnostics.push(warning.suggesting(crate::source::closest(name, declared.iter().copied())));
+                // A program's stacks are all given the same values, and another may have this variable.
+                let severity = if tree.stack.synthesis.is_some() { Severity::Warning } else { Severity::Error };
+                let message = format!("There is no variable {name}.");
+                let diagnostic = Diagnostic::new(severity, None, message, "Declare it, or leave its value out.");
+                diagnostics.push(diagnostic.suggesting(crate::source::closest(name, declared.iter().copied())));
             }
         }
 
         let outline = build::build(&mut graph, &tree.modules);
         let workspace_name = settings.workspace.as_deref().unwrap_or("default");
-        expand::expand(
-            &mut graph,
-            &outline,
-            &expand::Given { evaluator, assignments, workspace_name, schemas, has_arguments },
-        );
-        graph.finish()
+        let secrets = &NodeSecrets::new(&graph, &tree.modules, tree.secrets(schemas, &assignments.names()));
+        let given = expand::Given { evaluator, assignments, workspace_name, schemas, secrets, has_arguments };
+        expand::expand(&mut graph, &outline, &given);
+        let hidden = if has_arguments { BTreeSet::new() } else { secrets.hidden_keys(&graph) };
+        graph.hiding_keys(hidden).finish()
     }
 
     /// The graph of a state, a plan, a Terragrunt tree or a Terraform Stacks configuration. `None` if it is none.
     pub fn of_other(workspace: &dyn Workspace, path: &str) -> Option<Self> {
         if record::is_at(workspace, path) {
             return Some(match Record::read(workspace, path) {
-                Ok(record) => record.into_graph(Self::default(), &[]),
+                Ok(record) => {
+                    let graph = record.into_graph(Self::default(), &[]);
+                    let hidden = secrecy::recorded_secret_keys(&graph, workspace, path);
+                    graph.hiding_keys(hidden)
+                }
                 Err(diagnostic) => Self::of_nothing(Sources::default(), vec![diagnostic]),
             });
         }

@@ -1,6 +1,6 @@
 //! Nodes, edges and instances.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::Index;
 use std::rc::Rc;
@@ -23,6 +23,8 @@ pub struct Graph {
     pub diagnostics: Vec<Diagnostic>,
     /// Its instances have actions.
     pub is_plan: bool,
+    /// The keys that its instances do not show, by what stands for each.
+    pub(super) hidden_keys: BTreeMap<Rc<str>, Rc<str>>,
 }
 
 #[derive(Debug, Clone)]
@@ -288,6 +290,15 @@ impl Key {
     pub(crate) fn of_stored(index_key: &serde_json::Value) -> Self {
         let index = index_key.as_u64().map(|index| Self::Index(index as usize));
         index.or(index_key.as_str().map(|name| Self::Name(name.into()))).unwrap_or(Self::None)
+    }
+
+    /// As an index spells it.
+    pub(crate) fn text(&self) -> Option<Rc<str>> {
+        match self {
+            Self::None | Self::Unknown => None,
+            Self::Index(index) => Some(index.to_string().into()),
+            Self::Name(name) => Some(name.clone()),
+        }
     }
 
     pub(crate) fn of_step(step: &Step) -> Option<Self> {

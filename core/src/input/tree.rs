@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Input, Stack, bundled_schemas, holds_module};
 use crate::config::{self, Address, Config, language};
+use crate::schema::Schemas;
+use crate::secrecy::Secrets;
 use crate::source::{Diagnostic, Sources, Workspace, limits, path};
 
 #[derive(Debug, Clone)]
@@ -43,6 +45,12 @@ impl<'a> ModuleTree<'a> {
     /// Whether blocks are missing, because they could not be read.
     pub fn has_syntax_errors(&self) -> bool {
         self.modules.iter().any(|module| !module.config.unreadable.is_empty())
+    }
+
+    /// `given` names the root's variables that the user gives a value.
+    pub(crate) fn secrets<'s>(&'s self, schemas: &'s Schemas, given: &[&str]) -> Secrets<'s> {
+        let modules = Vec::from_iter(self.modules.iter().map(|module| (&module.config, &module.calls)));
+        Secrets::new(&modules, &self.sources, schemas, given)
     }
 
     /// As [`Input::bundled_schemas`].

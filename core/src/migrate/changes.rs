@@ -1,5 +1,7 @@
 //! What differs between blue and green, as the runbook and the page show it.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::comparison::Difference;
@@ -10,34 +12,11 @@ use super::text::{code, listed, literal};
 use super::values::{is_unset, overlap};
 use super::verdicts::Verdict;
 use crate::catalog::{self, Forcing};
-use crate::config::secrets;
-use crate::eval::{Operator, Value};
+use crate::eval::Value;
+use crate::secrecy::{self, HIDDEN};
 
 /// A longer value is not shown.
 const MOST_SHOWN: usize = 160;
-
-/// They are named like keys, and are none.
-const HARMLESS: [&str; 4] = ["s3_key", "hash_key", "range_key", "partition_key"];
-
-/// Providers take any text in these, and users put secrets there.
-const FREE_TEXT: [&str; 16] = [
-    "command",
-    "args",
-    "arguments",
-    "endpoint",
-    "url",
-    "uri",
-    "value",
-    "values",
-    "data",
-    "content",
-    "user_data",
-    "custom_data",
-    "script",
-    "variables",
-    "app_settings",
-    "connection_string",
-];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Change {
@@ -148,11 +127,10 @@ fn of_pair(pairing: &Pairing<'_>, pair: &Pair, effect: &Effect) -> Option<Change
 
 fn argument(difference: &Difference, sides: [&Instance; 2], effect: &Effect) -> ArgumentChange {
     let Difference { path, old, new, .. } = difference;
-    let is_secret =
-        sides.iter().any(|side| side.is_secret(path)) || [old, new].iter().any(|it| may_be_secret(path, it, sides));
+    let is_secret = sides.iter().any(|side| side.is_secret(path) || [old, new].iter().any(|it| hides(side, path, it)));
     let [old, mut new] = [old, new].map(|value| match value {
         _ if is_unset(value) => "(not set)".to_owned(),
-        _ if is_secret => "(sensitive)".to_owned(),
+        _ if is_secret => HIDDEN.to_owned(),
         _ => (value.weight() <= MOST_SHOWN)
             .then(|| literal(value))
             .filter(|it| it.len() <= MOST_SHOWN)
@@ -174,34 +152,10 @@ fn argument(difference: &Difference, sides: [&Instance; 2], effect: &Effect) -> 
     }
 }
 
-/// Only text can be one. A needless yes does little harm.
-fn may_be_secret(path: &str, value: &Value, sides: [&Instance; 2]) -> bool {
-    match value.identity() {
-        Value::Text(text) => {
-            let mut near = sides
-                .iter()
-                .flat_map(|side| &side.arguments)
-                .flat_map(|it| it.near_secret.iter().chain(it.secret.iter()));
-            let is_label = path.starts_with("tags") || path.contains("labels");
-            path.replace('-', "_").split('.').any(|name| {
-                secrets::names_secret(name) && !HARMLESS.contains(&name)
-                    || !is_label && matches!(name, "env" | "env_vars" | "environment")
-                    || FREE_TEXT.iter().any(|it| {
-                        name == *it || name.ends_with(&format!("_{it}")) || name.starts_with(&format!("{it}_"))
-                    })
-            }) || near.any(|secret| overlap(path, secret) || secret == "for_each")
-                || secrets::names_secret(text)
-                || secrets::is_literal_secret("", text)
-                || text.contains("://") && text.contains('@')
-        }
-        Value::Sequence(_, items) => items.content.iter().any(|item| may_be_secret(path, item, sides)),
-        Value::Mapping(_, entries) => {
-            entries.content.iter().any(|(name, it)| may_be_secret(&format!("{path}.{name}"), it, sides))
-        }
-        Value::Pending(term) => match term.content.operands.as_slice() {
-            [whole, _] if term.content.operator == Operator::Step => may_be_secret(path, whole, sides),
-            operands => operands.iter().any(|operand| may_be_secret(path, operand, sides)),
-        },
-        _ => false,
-    }
+/// Whether one side's configuration keeps a value of either side from being shown.
+fn hides(side: &Instance, path: &str, value: &Value) -> bool {
+    let hidden = side.arguments.as_ref().map(|arguments| Rc::clone(&arguments.hidden)).unwrap_or_default();
+    let is_among = |paths: &[String], path: &str| paths.iter().any(|other| overlap(path, other));
+    is_among(&hidden.values, path) && !is_unset(value) && (value.term().is_none() || value.any_text("", &|_, _| true))
+        || value.any_text(path, &|path, text| is_among(&hidden.texts, path) || secrecy::is_suspect(path, text))
 }

@@ -68,7 +68,9 @@ impl Stack {
         }
 
         let folder = Overlay::new(workspace, HOME, &files);
-        let input = input::read(&folder, HOME, None);
+        let withheld = input.sources.withheld().clone();
+        let mut input = input::read(&folder, HOME, None);
+        input.sources.withhold(withheld);
         let no_stack = || Diagnostic::error(None, format!("{side} has no configuration."), "Give its folder.");
         let tree = ModuleTree::read(&folder, &input, input.stacks.first().ok_or_else(no_stack)?);
         let settings = Settings { workspace: options.workspace.clone(), ..Settings::default() };
@@ -183,6 +185,7 @@ fn sift(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(), Diagnostic> {
     for diagnostic in diagnostics.into_iter().filter(|it| it.severity != Severity::Notice) {
+        let diagnostic = sources.map(|sources| diagnostic.shown(sources)).unwrap_or(diagnostic);
         let place = sources.zip(diagnostic.span).map(|(sources, span)| format!(", {}", sources.describe(span)));
         let message = format!("{side}{}: {}", place.unwrap_or_default(), diagnostic.message);
         match (Diagnostic { message, span: None, ..diagnostic }) {

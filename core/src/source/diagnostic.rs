@@ -2,9 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use serde_json::{Value, json};
-
-use super::{Sources, Span};
+use super::Span;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -39,19 +37,6 @@ impl Severity {
 }
 
 impl Diagnostic {
-    /// `shown_path` words a path of the workspace.
-    pub fn json(&self, sources: &Sources, shown_path: &dyn Fn(&str) -> String) -> Value {
-        let at = self.span.and_then(|span| sources.locate(span));
-        json!({
-            "severity": self.severity.word(),
-            "message": self.message,
-            "remedy": self.remedy,
-            "file": at.as_ref().map(|at| shown_path(&at.path)),
-            "line": at.as_ref().map(|at| at.start.line),
-            "column": at.as_ref().map(|at| at.start.column),
-        })
-    }
-
     pub fn new(
         severity: Severity,
         span: impl Into<Option<Span>>,

@@ -27,15 +27,28 @@ pub use workspace::{EntryKind, MemoryWorkspace, Workspace};
 #[derive(Debug, Default, Clone)]
 pub struct Sources {
     files: Vec<Arc<SourceFile>>,
+    /// The values that a program's environment gave.
+    withheld: Arc<[String]>,
 }
 
 #[derive(Debug, Clone)]
 pub struct SourceFile {
     pub path: String,
     pub text: String,
+    /// It is a variable file, whatever its name.
+    pub(crate) holds_values: bool,
     index: OnceLock<Index>,
+    hidden: OnceLock<Vec<Hidden>>,
     /// For a file that exists only here: the code that made the text from each offset on.
     origins: Vec<(usize, Span)>,
+}
+
+/// A part of a file that no message shows.
+#[derive(Debug, Clone)]
+pub(crate) struct Hidden {
+    pub range: Range<usize>,
+    /// It is a value without quotes, which a message may take for a name.
+    pub is_unquoted: bool,
 }
 
 /// Finds a position without a walk along its line, which in minified JSON is the whole file.
@@ -79,9 +92,25 @@ pub struct Position {
 
 impl Sources {
     pub fn add(&mut self, path: String, text: String) -> FileId {
-        let id = self.next_id();
-        self.files.push(SourceFile { path, text, index: OnceLock::new(), origins: Vec::new() }.into());
+        self.add_file(path, text, false)
+    }
+
+    pub(crate) fn add_variable_file(&mut self, path: String, text: String) -> FileId {
+        self.add_file(path, text, true)
+    }
+
+    fn add_file(&mut self, path: String, text: String, holds_values: bool) -> FileId {
+        let (id, (index, hidden, origins)) = (self.next_id(), Default::default());
+        self.files.push(SourceFile { path, text, holds_values, index, hidden, origins }.into());
         id
+    }
+
+    pub(crate) fn withhold(&mut self, values: Arc<[String]>) {
+        self.withheld = values;
+    }
+
+    pub(crate) fn withheld(&self) -> &Arc<[String]> {
+        &self.withheld
     }
 
     pub(crate) fn next_id(&self) -> FileId {
@@ -134,6 +163,11 @@ impl SourceFile {
         let starts = &self.index().line_starts;
         let line = starts.partition_point(|&start| start <= offset);
         (line, starts.get(line - 1).copied().unwrap_or_default())
+    }
+
+    /// In the order of the text. They are found once, however many messages there are.
+    pub(crate) fn hidden(&self, find: impl FnOnce() -> Vec<Hidden>) -> &[Hidden] {
+        self.hidden.get_or_init(find)
     }
 
     fn position(&self, offset: usize) -> Position {

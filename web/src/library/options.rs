@@ -48,6 +48,7 @@ pub struct GraphOptions {
     instances: bool,
     values: bool,
     all_edges: bool,
+    show_keys: bool,
     fold: Vec<String>,
     focus: Option<String>,
     flow: Option<Flow>,
@@ -171,8 +172,8 @@ impl GraphOptions {
             Flow::Right => graph::Flow::Right,
             Flow::Down => graph::Flow::Down,
         });
-        let Self { instances, values, all_edges, .. } = *self;
-        View { instances, values, all_edges, focus: self.focus.clone(), flow, ..View::folding(&self.fold) }
+        let Self { instances, values, all_edges, show_keys, .. } = *self;
+        View { instances, values, all_edges, show_keys, focus: self.focus.clone(), flow, ..View::folding(&self.fold) }
     }
 }
 

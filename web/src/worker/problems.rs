@@ -24,6 +24,7 @@ pub fn list(diagnostics: Vec<Diagnostic>, round_trip: &RoundTrip, input: &Input)
 /// Each diagnostic comes with whether it is a hint.
 pub fn rows(diagnostics: impl Iterator<Item = (bool, Diagnostic)>, sources: &Sources, folder: &str) -> Vec<Problem> {
     let distinct: BTreeSet<_> = diagnostics
+        .map(|(is_hint, diagnostic)| (is_hint, diagnostic.shown(sources)))
         .map(|(is_hint, it)| (it.severity, is_hint, it.span.map(|span| sources.origin(span)), it.message, it.remedy))
         .collect();
     let rows = distinct.into_iter().map(|(severity, is_hint, span, message, remedy)| {

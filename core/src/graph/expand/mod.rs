@@ -1,7 +1,7 @@
 //! Evaluates a stack in dependency order, to find the instances of each node.
 
+mod marks;
 mod names;
-mod secrecy;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -11,22 +11,20 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
 use super::build::{Call, Outline};
+use super::secrecy::NodeSecrets;
 use super::{Arguments, Change, Graph, Instance, Key, Kind, arguments};
 use crate::config::{Address, Body, Expr, ExprKind, Reference, Step};
-use crate::eval::{self, Assignments, Evaluator, Fault, MappingKind, SequenceKind, Type, Value, invalid};
+use crate::eval::{self, Assignments, Evaluator, Fault, MappingKind, Sensitivity, SequenceKind, Type, Value, invalid};
 use crate::schema::{Binding, ModuleSchemas, Schemas};
-use crate::source::{Diagnostic, Span, limits};
+use crate::source::{Diagnostic, Severity, Span, limits};
 use names::Names;
-use secrecy::{is_secret, marked_arguments};
-
-/// A longer value is not shown.
-const SHOWN_WEIGHT: usize = 200;
 
 pub struct Given<'a> {
     pub evaluator: Evaluator<'a>,
     pub assignments: Assignments,
     pub workspace_name: &'a str,
     pub schemas: &'a Schemas,
+    pub secrets: &'a NodeSecrets<'a>,
     pub has_arguments: bool,
 }
 
@@ -39,13 +37,20 @@ pub fn expand(graph: &mut Graph, outline: &Outline<'_>, given: &Given<'_>) {
         schemas: BTreeMap::new(),
         passed: BTreeMap::new(),
         read_attributes: read_attributes(outline),
-        secrets: BTreeSet::new(),
+        untyped: BTreeSet::new(),
+        typed_until: None,
         room: limits::INSTANCES,
         copies: 0,
         diagnostics: Vec::new(),
     };
     for node in kosaraju_scc(&graph.links).into_iter().flatten() {
+        let is_typed = !graph.links.neighbors(node).any(|needed| expansion.untyped.contains(&needed));
+        expansion.typed_until = is_typed.then(|| given.evaluator.untyped_results());
         expansion.visit(graph, node);
+        // A provider converts what it is given.
+        if !expansion.is_typed() && !graph[node].kind.is_work() {
+            expansion.untyped.insert(node);
+        }
     }
     graph.diagnostics.append(&mut expansion.diagnostics);
     graph.repeat_with_modules(|node| !outline.declared.contains_key(&node));
@@ -63,7 +68,10 @@ struct Expansion<'a> {
     passed: BTreeMap<usize, BTreeMap<&'a str, &'a Expr>>,
     /// No other argument of a resource is worth evaluating.
     read_attributes: BTreeSet<&'a str>,
-    secrets: BTreeSet<NodeIndex>,
+    /// The nodes whose values may have other types than Terraform's, so that a fault in them is not certain.
+    untyped: BTreeSet<NodeIndex>,
+    /// The evaluator's count of untyped results when the current node was entered. `None` if it needs an untyped node.
+    typed_until: Option<usize>,
     /// Instances that may still be made.
     room: usize,
     /// Nodes in the further instances of modules.
@@ -81,6 +89,10 @@ struct Frame<'a> {
     /// Where the arguments of its module block are evaluated.
     caller: Option<(usize, Repetition)>,
     values: BTreeMap<&'a Address, Value>,
+    /// Only of the values that have some.
+    marks: BTreeMap<&'a Address, Sensitivity>,
+    /// Of `each.value` in its module block.
+    each_marks: Sensitivity,
     /// By call.
     children: BTreeMap<usize, BTreeMap<Key, usize>>,
 }
@@ -110,16 +122,17 @@ impl<'a> Expansion<'a> {
             };
             let values = repetitions.iter().map(|it| (it.0.clone(), self.value(frame, it, address, body, child)));
             last = gather(body, values.collect());
-            self.frames.get_mut(frame).map(|frame| frame.values.insert(address, last.clone()));
+            let marks = self.block_marks(frame, &repetitions, (address, body), child);
+            if let Some(frame) = self.frames.get_mut(frame) {
+                frame.values.insert(address, last.clone());
+                frame.marks.extend((!matches!(marks, Sensitivity::None)).then_some((address, marks)));
+            }
             places.extend(repetitions.into_iter().map(|repetition| (frame, repetition)));
         }
         self.pick(graph, node, &places);
 
-        if is_secret(address, body) || graph.links.neighbors(node).any(|needed| self.secrets.contains(&needed)) {
-            self.secrets.insert(node);
-        } else if places.len() == 1 && matches!(address, Address::Variable(_) | Address::Local(_) | Address::Output(_))
-        {
-            graph.links[node].value = (last.weight() <= SHOWN_WEIGHT).then(|| eval::to_json(&last).ok()).flatten();
+        if places.len() == 1 && matches!(address, Address::Variable(_) | Address::Local(_) | Address::Output(_)) {
+            graph.links[node].value = self.given.secrets.shown_value(graph, node, &last);
         }
         let has_arguments =
             self.given.has_arguments && (graph[node].kind.is_work() || graph[node].kind == Kind::RemoteModule);
@@ -135,12 +148,7 @@ impl<'a> Expansion<'a> {
         places: Vec<(usize, Repetition)>,
         block: Option<(&Body, Option<&Binding>)>,
     ) -> Vec<Instance> {
-        let [secret, near_secret] = [false, true].map(|is_work| {
-            let edges = graph.links.edges(node).filter(|edge| block.is_some() && self.secrets.contains(&edge.target()));
-            let edges = edges.filter(|edge| graph[edge.target()].kind.is_work() == is_work);
-            let marked = block.filter(|_| !is_work).map(|(body, _)| marked_arguments(body)).unwrap_or_default();
-            Rc::from_iter(edges.map(|edge| edge.weight().argument.clone()).chain(marked))
-        });
+        let hidden = Rc::new(block.map(|_| self.given.secrets.hidden_paths(graph, node)).unwrap_or_default());
         let instance = |(frame, repetition): &(usize, Repetition)| {
             let frame = self.frames.get(*frame)?;
             let arguments = block.map(|(body, binding)| {
@@ -148,9 +156,8 @@ impl<'a> Expansion<'a> {
                 let unknown = callers.map(|it| &it.1).chain([repetition]).filter(|(key, _)| *key == Key::Unknown);
                 let (counts, fields) = (unknown.map(|(_, each)| each.clone()).collect(), binding.map(|it| &it.fields));
                 let reader = arguments::Reader { evaluator: &self.given.evaluator };
-                let values = reader.read(body, fields, &Names { expansion: self, frame, repetition }, counts);
-                let (secret, near_secret) = (Rc::clone(&secret), Rc::clone(&near_secret));
-                Box::new(Arguments { values, secret, near_secret, fields: fields.cloned() })
+                let values = reader.read(body, fields, &Names::new(self, frame, repetition), counts);
+                Box::new(Arguments { values, hidden: Rc::clone(&hidden), fields: fields.cloned() })
             });
             let keys = frame.keys.iter().chain([&repetition.0]).cloned().collect();
             Some(Instance { keys, change: Change::default(), arguments })
@@ -170,6 +177,8 @@ impl<'a> Expansion<'a> {
         {
             let mut made = Vec::new();
             for outer in self.frames(caller.call) {
+                let collection = caller.block.body.value("for_each");
+                let marks = collection.map(|it| self.marks_of(it, outer, &ONCE, &Sensitivity::None)).unwrap_or_default();
                 for (key, each) in self.repeat(outer, &caller.block.body, size) {
                     let position = self.frames.len();
                     let Some(around) = self.frames.get_mut(outer) else { continue };
@@ -181,6 +190,7 @@ impl<'a> Expansion<'a> {
                         call,
                         keys,
                         prefix,
+                        each_marks: key.text().map(|key| marks.member(&key)).unwrap_or_default(),
                         caller: Some((outer, (key, each))),
                         ..Frame::default()
                     });
@@ -205,9 +215,18 @@ impl<'a> Expansion<'a> {
         };
         let numbered = |count: usize| (0..count.min(self.room + 1)).map(|index| (Key::Index(index), Value::Unknown));
         let value = self.evaluate(&argument.value, frame, &ONCE);
+        let is_sensitive = argument.name == "for_each" && self.marks_of(&argument.value, frame, &ONCE, &Sensitivity::None).is_whole();
+        if is_sensitive {
+            let message = "Terraform will refuse this for_each: its value is sensitive, or made from one that is.";
+            let remedy = "Keys are shown in every plan. If these are no secret, wrap the value in nonsensitive().";
+            self.diagnostics.push(Diagnostic::error(argument.value.span, message, remedy));
+        }
         let repetitions = value.clone().and_then(|value| match argument.name.as_str() {
+            _ if is_sensitive => Err(Fault::Unknown),
             "count" => Ok(numbered(value.to_count()?).collect()),
             "enabled" => Ok(if value.to_bool()? { vec![ONCE] } else { Vec::new() }),
+            // In `test ? [] : var.names`, the other result makes a set of it.
+            _ if !self.is_typed() && value.items().is_ok_and(<[_]>::is_empty) => Ok(Vec::new()),
             _ => named(&value),
         });
         match repetitions {
@@ -224,7 +243,7 @@ impl<'a> Expansion<'a> {
                 let message = format!("This {} makes too many instances: expansion stops at {limit}.", argument.name);
                 self.diagnostics.push(Diagnostic::warning(argument.value.span, message, "It is shown as unknown."));
             }
-            Err(Fault::Invalid(reason)) => self.report(argument.value.span, &argument.name, &reason),
+            Err(Fault::Invalid(reason)) => self.report(frame, argument.value.span, &argument.name, &reason),
             Err(Fault::Unknown) => {}
         }
         vec![(
@@ -253,25 +272,25 @@ impl<'a> Expansion<'a> {
         match address {
             Address::Variable(name) => self.variable(frame, name, body),
             Address::Resource(_) | Address::Module(_) => self.arguments(frame, repetition, address, body),
-            _ => body.value("value").map(|expr| self.value_of(expr, frame, &ONCE)).unwrap_or_default(),
+            _ => body.value("value").map(|expr| self.checked_value(expr, frame, &ONCE)).unwrap_or_default(),
         }
     }
 
-    fn variable(&mut self, frame: usize, name: &str, body: &Body) -> Value {
+    fn variable(&mut self, position: usize, name: &str, body: &Body) -> Value {
         let Given { evaluator, assignments, .. } = self.given;
-        let Some(frame) = self.frames.get(frame) else { return Value::Unknown };
+        let Some(frame) = self.frames.get(position) else { return Value::Unknown };
         let caller = self.outline.calls.get(frame.call).and_then(|call| call.caller);
         let arguments = caller.into_iter().flat_map(|caller| caller.block.body.attributes());
         let by_name = || arguments.map(|argument| (argument.name.as_str(), &argument.value)).collect();
         let argument = self.passed.entry(frame.call).or_insert_with(by_name).get(name).copied();
-        let given = match &frame.caller {
-            Some((outer, repetition)) => argument.map(|expr| self.value_of(expr, *outer, repetition)),
+        let given = match frame.caller.clone() {
+            Some((outer, repetition)) => argument.map(|expr| self.checked_value(expr, outer, &repetition)),
             None => assignments.get(name, body, evaluator),
         };
         let given = given.or_else(|| (!body.sets("default")).then(|| Value::named(&format!("var.{name}"))));
         eval::variable_value(body, given.clone(), evaluator).unwrap_or_else(|fault| {
             if let (Fault::Invalid(reason), Some(place)) = (fault, argument.or(body.value("type"))) {
-                self.report(place.span, &format!("value for var.{name}"), &reason);
+                self.report(position, place.span, &format!("value for var.{name}"), &reason);
             }
             Value::call("invalid", given)
         })
@@ -326,17 +345,34 @@ impl<'a> Expansion<'a> {
 
     fn evaluate(&self, expr: &Expr, frame: usize, repetition: &Repetition) -> eval::Result<Value> {
         let frame = self.frames.get(frame).ok_or(Fault::Unknown)?;
-        self.given.evaluator.evaluate(expr, &Names { expansion: self, frame, repetition })
+        self.given.evaluator.evaluate(expr, &Names::new(self, frame, repetition))
     }
 
     fn value_of(&self, expr: &Expr, frame: usize, repetition: &Repetition) -> Value {
-        let names = self.frames.get(frame).map(|frame| Names { expansion: self, frame, repetition });
+        let names = self.frames.get(frame).map(|frame| Names::new(self, frame, repetition));
         names.map(|names| self.given.evaluator.evaluate_leniently(expr, &names)).unwrap_or_default()
     }
 
-    fn report(&mut self, span: Span, subject: &str, reason: &str) {
-        let message = format!("Terraform will refuse this {subject}: {reason}.");
-        self.diagnostics.push(Diagnostic::warning(span, message, "Check it, and the values of the variables."));
+    /// As [`Self::value_of`], for an expression that Terraform is certain to evaluate.
+    fn checked_value(&mut self, expr: &Expr, frame: usize, repetition: &Repetition) -> Value {
+        self.evaluate(expr, frame, repetition).unwrap_or_else(|fault| {
+            if let (Fault::Invalid(reason), false) = (fault, repetition.0 == Key::Unknown) {
+                self.report(frame, expr.span, "value", &reason);
+            }
+            self.value_of(expr, frame, repetition)
+        })
+    }
+
+    fn is_typed(&self) -> bool {
+        self.typed_until == Some(self.given.evaluator.untyped_results())
+    }
+
+    /// It is an error only if Terraform is certain to refuse it.
+    fn report(&mut self, frame: usize, span: Span, subject: &str, reason: &str) {
+        let exists = self.frames.get(frame).is_some_and(|frame| !frame.keys.contains(&Key::Unknown));
+        let (severity, verb) = if exists && self.is_typed() { (Severity::Error, "will") } else { (Severity::Warning, "may") };
+        let message = format!("Terraform {verb} refuse this {subject}: {reason}.");
+        self.diagnostics.push(Diagnostic::new(severity, span, message, "Check it, and the values of the variables."));
     }
 }
 

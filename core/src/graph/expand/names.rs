@@ -1,8 +1,10 @@
 //! What names mean in one instance of a block.
 
+use std::collections::BTreeMap;
+
 use super::{Expansion, Frame, Repetition};
 use crate::config::{Address, Reference, Step};
-use crate::eval::{Scope, Value};
+use crate::eval::{Scope, Sensitivity, Value};
 use crate::graph::Key;
 use crate::graph::build::output_name;
 use crate::source::path;
@@ -11,6 +13,14 @@ pub struct Names<'a> {
     pub expansion: &'a Expansion<'a>,
     pub frame: &'a Frame<'a>,
     pub repetition: &'a Repetition,
+    /// The marks of `each.value`.
+    pub each: &'a Sensitivity,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(expansion: &'a Expansion<'a>, frame: &'a Frame<'a>, repetition: &'a Repetition) -> Self {
+        Self { expansion, frame, repetition, each: &Sensitivity::None }
+    }
 }
 
 impl Scope for Names<'_> {
@@ -25,16 +35,25 @@ impl Scope for Names<'_> {
         };
         (value.unwrap_or_default(), steps.get(steps.len() - rest..).unwrap_or_default())
     }
+
+    fn sensitivity<'e>(&self, root: &str, steps: &'e [Step]) -> (Sensitivity, &'e [Step]) {
+        let found = match Reference::of(root, steps) {
+            Reference::Declared(address, rest) if self.frame.values.contains_key(&address) => {
+                self.frame.marks.get(&address).map(|marks| (marks, rest.len()))
+            }
+            Reference::Declared(address, rest) => self.early_marks(&address, rest),
+            Reference::Provided("each", "value", rest) => Some((self.each, rest.len())),
+            _ => None,
+        };
+        let (marks, rest) = found.unwrap_or((&Sensitivity::None, 0));
+        (marks.clone(), steps.get(steps.len() - rest..).unwrap_or_default())
+    }
 }
 
 impl Names<'_> {
     /// One output can be ready before the rest of its module. It comes with the number of steps that are left.
     fn early_output(&self, address: &Address, steps: &[Step]) -> Option<(Value, usize)> {
-        let instances = self.frame.children.get(&self.expansion.child(self.frame.call, address)?)?;
-        let (key, taken) = match steps.first()? {
-            Step::Attribute(_) => (Key::None, 1),
-            index => (Key::of_step(index)?, 2),
-        };
+        let (instances, key, taken) = self.called(address, steps)?;
         // An instance that is surely absent is an error, which `try` can catch.
         let Some(inner) = instances.get(&key) else {
             let is_absent = taken == 2 && !instances.contains_key(&Key::Unknown);
@@ -42,6 +61,21 @@ impl Names<'_> {
         };
         let output = Address::Output(output_name(steps)?.to_owned());
         Some((self.expansion.frames.get(*inner)?.values.get(&output)?.clone(), steps.len() - taken))
+    }
+
+    fn early_marks(&self, address: &Address, steps: &[Step]) -> Option<(&Sensitivity, usize)> {
+        let ((instances, key, taken), output) = (self.called(address, steps)?, output_name(steps)?.to_owned());
+        let inner = self.expansion.frames.get(*instances.get(&key)?)?;
+        Some((inner.marks.get(&Address::Output(output))?, steps.len() - taken))
+    }
+
+    /// The frames of a module's instances, the key that the steps pick, and how many of them lead to an output.
+    fn called(&self, address: &Address, steps: &[Step]) -> Option<(&BTreeMap<Key, usize>, Key, usize)> {
+        let instances = self.frame.children.get(&self.expansion.child(self.frame.call, address)?)?;
+        Some(match steps.first()? {
+            Step::Attribute(_) => (instances, Key::None, 1),
+            index => (instances, Key::of_step(index)?, 2),
+        })
     }
 
     fn provided(&self, root: &str, name: &str) -> Option<Value> {

@@ -28,6 +28,8 @@ pub struct View {
     pub values: bool,
     /// Also the edges that a longer way implies.
     pub all_edges: bool,
+    /// Also the keys of instances that may be secrets.
+    pub show_keys: bool,
     pub folds_all: bool,
     /// The addresses of the modules that are folded, or with `folds_all`, of those that are not.
     pub fold_exceptions: BTreeSet<String>,
@@ -77,6 +79,7 @@ impl View {
 
 impl Picture {
     pub fn new(blocks: Rc<Graph>, view: &View) -> Self {
+        let blocks = view.show_keys.then(|| blocks.with_all_keys()).flatten().map_or(blocks, Rc::new);
         let mut diagnostics = Vec::new();
         let instances = view.instances.then(|| blocks.of_instances().map_err(|it| diagnostics.push(it)).ok()).flatten();
         let graph = instances.map_or_else(|| blocks.clone(), Rc::new);

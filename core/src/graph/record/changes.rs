@@ -87,6 +87,12 @@ impl ResourceChange {
         paths
     }
 
+    /// Its values before and after, each with its sensitive marks.
+    pub fn marked_values(&self) -> impl Iterator<Item = (&Value, &Value)> {
+        let Values { before, after, before_sensitive, after_sensitive, .. } = &self.change;
+        [(before, before_sensitive), (after, after_sensitive)].into_iter().filter_map(|it| Some((it.0, it.1.as_ref()?)))
+    }
+
     pub fn forcing(&self) -> Vec<String> {
         let names = self.change.replace_paths.iter().filter_map(|path| path.first()?.as_str());
         BTreeSet::from_iter(names).into_iter().map(str::to_owned).collect()

@@ -61,6 +61,10 @@ impl Template {
             return Err(Diagnostic::error(None, format!("{} has no Resources.", path::file_name(file)), remedy));
         }
         if let Some(transform) = document.get("Transform").cloned().or_else(|| inner_transform(&document)) {
+            // Its parameters may hold anything.
+            let all = transform.as_array().map_or(std::slice::from_ref(&transform), Vec::as_slice);
+            let transform = Vec::from_iter(all.iter().map(|it| it.get("Name").unwrap_or(it).as_str().unwrap_or("?")));
+            let transform = format!("\"{}\"", transform.join("\", \""));
             return Err(Diagnostic::error(
                 None,
                 format!("The template's transform {transform} cannot be resolved."),

@@ -111,7 +111,7 @@ impl Instance {
     }
 
     pub fn is_secret(&self, path: &str) -> bool {
-        let configured = self.arguments.iter().flat_map(|it| it.secret.iter());
+        let configured = self.arguments.iter().flat_map(|it| it.hidden.marked.iter());
         configured.chain(self.objects.iter().flat_map(|it| &it.sensitive)).any(|secret| overlap(path, secret))
     }
 

@@ -44,7 +44,7 @@ impl Place {
         let part = |(part, paths): (&'static str, &[&str])| {
             let (path, found) =
                 paths.iter().map(|it| (it, values_at(&arguments.values, it))).find(|it| !it.1.is_empty())?;
-            let is_secret = arguments.secret.iter().any(|secret| secret == path);
+            let is_secret = arguments.hidden.marked.iter().any(|secret| secret == path);
             Some((part, if let ([only], false) = (found.as_slice(), is_secret) { only.to_text().ok() } else { None }))
         };
         let mut place =

@@ -44,7 +44,9 @@ pub fn read_verdicts(bytes: &[u8]) -> Result<BTreeMap<String, Verdict>, Diagnost
         Diagnostic::error(None, format!("The verdicts cannot be read: {cause}."), remedy)
     };
     let text = decode(bytes).map(without_fence).ok_or_else(|| refuse("the file is not text".to_owned()))?;
-    match serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))? {
+    // The parser's own message may quote a value.
+    let at = |error: serde_json::Error| refuse(format!("see line {}, column {}", error.line(), error.column()));
+    match serde_json::from_str(&text).map_err(at)? {
         File { version: FILE_VERSION, verdicts } => Ok(verdicts),
         File { version, .. } => Err(refuse(format!("version {version} is of a later Twinform"))),
     }

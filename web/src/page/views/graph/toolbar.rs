@@ -50,6 +50,9 @@ pub fn view(props: &Props, on_select: &Callback<Option<String>>) -> Html {
             {switch(props, "Instances", "A node for each instance that count and for_each make", |view| &mut view.instances)}
             {switch(props, "Values", "Variables, local values, outputs, providers and checks", |view| &mut view.values)}
             {switch(props, "All edges", "Also the edges that a longer way implies", |view| &mut view.all_edges)}
+            if query.view.instances {
+                {switch(props, "Show keys", "Also the keys that a variable file gave, or that may be secrets", |view| &mut view.show_keys)}
+            }
             if has_modules {
                 {switch(props, "Fold all", "Each module as one node", |view| &mut view.folds_all)}
             }
