@@ -87,13 +87,13 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources, disk: &Disk) -> G
         Severity::Warning => Level::WARNING,
         Severity::Notice => Level::NOTE,
     };
-    // The place comes apart from the line, whose columns change where a value is hidden.
     let snippet = diagnostic.span.and_then(|span| {
-        let (ShownLine { text, marked }, location) = (shown_line(sources, span)?, sources.locate(span)?);
-        Some(Snippet::source(text).line_start(location.start.line).annotation(AnnotationKind::Primary.span(marked)))
+        let (ShownLine { text, marked }, at) = (shown_line(sources, span)?, sources.locate(span)?);
+        let snippet = Snippet::source(text).line_start(at.start.line).path(disk.shown_path(&at.path));
+        Some(snippet.annotation(AnnotationKind::Primary.span(marked)))
     });
     Group::with_title(level.primary_title(&diagnostic.message))
-        .elements(origin(diagnostic, sources, disk))
+        .elements(origin(diagnostic, sources, disk).filter(|_| snippet.is_none()))
         .elements(snippet)
         .element(Level::HELP.message(&diagnostic.remedy))
 }

@@ -89,7 +89,8 @@ impl Search<'_> {
             _ if self.hides_members(pair) => self.report(subject, pair),
             [Some(Meaning::Members(first)), Some(Meaning::Members(second))] => {
                 for key in first.keys().chain(second.keys()).collect::<BTreeSet<_>>() {
-                    let is_shown = key.as_text().is_some_and(|text| !has_credentials(text)) || !self.hides([Some(key); 2]);
+                    let is_shown =
+                        key.as_text().is_some_and(|text| !has_credentials(text)) || !self.hides([Some(key); 2]);
                     let step = if is_shown { step(key) } else { format!("[{HIDDEN}]") };
                     self.pair(&format!("{subject}{step}"), [first.get(key), second.get(key)]);
                 }
@@ -123,7 +124,8 @@ impl Search<'_> {
     fn report(&mut self, subject: &str, [first, second]: Pair<'_, '_>) {
         // What is a secret on one side may be the same secret on the other, where nothing marks it.
         let is_hidden = self.hides([first, second]);
-        let text = |value| if is_hidden && literals(value) != (false, false) { HIDDEN.to_owned() } else { shown(value) };
+        let text =
+            |value| if is_hidden && literals(value) != (false, false) { HIDDEN.to_owned() } else { shown(value) };
         let [first_text, second_text] = shortened([first.map(text), second.map(text)]);
         let excerpt = |text: Option<String>, place: Option<Span>, sources: &Sources| {
             Some(Excerpt { text: text?, location: place.and_then(|span| sources.locate(span)) })
@@ -151,7 +153,9 @@ impl Search<'_> {
 
     /// Whether `test` holds for a value, by the secrets of its own side. What the library adds holds none.
     fn either(&self, pair: Pair<'_, '_>, test: impl Fn(&Secrets<'_>, &Value<'_>) -> bool) -> bool {
-        let holds = |(side, value): (&Side<'_>, Option<&Value<'_>>)| value.is_some_and(|it| side.secrets.is_none_or(|secrets| test(secrets, it)));
+        let holds = |(side, value): (&Side<'_>, Option<&Value<'_>>)| {
+            value.is_some_and(|it| side.secrets.is_none_or(|secrets| test(secrets, it)))
+        };
         self.cause == Cause::Change && self.sides.iter().zip(pair).any(holds)
     }
 }

@@ -117,7 +117,8 @@ fn called(tree: &ModuleTree<'_>, folder: &str) -> Option<Config> {
 
 /// The modules that they call are not at hand, so what they are given is shown with care.
 pub(crate) fn configs(first: (Config, &Sources), second: (Config, &Sources), schemas: &Schemas) -> Vec<Difference> {
-    let (prepared, sources, calls) = (Prepared::new([first.0, second.0], schemas), [first.1, second.1], BTreeMap::new());
+    let (prepared, sources, calls) =
+        (Prepared::new([first.0, second.0], schemas), [first.1, second.1], BTreeMap::new());
     // A round trip seldom finds a change, so it need not work out the secrets.
     let found = prepared.differences(sources.map(|sources| Side { sources, secrets: None }));
     if found.iter().all(|difference| difference.cause != Cause::Change) {
@@ -146,7 +147,8 @@ impl<'a> Prepared<'a> {
 
     fn differences(&self, sides: [Side<'_>; 2]) -> Vec<Difference> {
         let Self { configs: [first, second], renames: [forward, backward], schemas } = self;
-        let (first, second) = (declarations::read(first, schemas, forward), declarations::read(second, schemas, backward));
+        let (first, second) =
+            (declarations::read(first, schemas, forward), declarations::read(second, schemas, backward));
         differences::between(&first, &second, sides)
     }
 }

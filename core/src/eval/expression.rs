@@ -120,12 +120,13 @@ impl Evaluator<'_> {
             self.untyped_results.update(|count| count + usize::from(chosen.is_collection()));
             Ok(chosen)
         };
-        if other.is_unknown() || other.is_null() {
+        if other.is_unknown() || other.is_null() || chosen.identity().is_unknown() {
             return untyped(chosen);
         }
         self.spend(chosen.weight() + other.weight())?;
         match Type::common([&chosen, other]) {
-            Ok(common) => common.convert(&chosen),
+            Ok(common) if chosen.is_known() && other.is_known() => common.convert(&chosen),
+            Ok(common) => untyped(common.convert(&chosen)?),
             // A null or an unknown member lets Terraform find a type in more ways than are followed here.
             Err(_) if chosen.is_collection() && other.is_collection() => untyped(chosen),
             Err(fault) => Err(fault),

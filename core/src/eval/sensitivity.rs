@@ -103,9 +103,9 @@ impl Evaluator<'_> {
             })),
             ExprKind::Tuple(elements) => Sensitivity::of_items(elements.iter().map(|element| marks(&element.value))),
             ExprKind::Object(entries) if entries.iter().any(|entry| marks(&entry.key).is_whole()) => Sensitivity::Whole,
-            ExprKind::Object(entries) => {
-                Sensitivity::of_members(entries.iter().filter_map(|it| Some((self.key(&it.key, scope)?, marks(&it.value)))))
-            }
+            ExprKind::Object(entries) => Sensitivity::of_members(
+                entries.iter().filter_map(|it| Some((self.key(&it.key, scope)?, marks(&it.value)))),
+            ),
             ExprKind::Name(root, steps) => {
                 let (start, steps) = scope.sensitivity(root, steps);
                 self.marks_after(start, steps, scope)
@@ -113,7 +113,9 @@ impl Evaluator<'_> {
             ExprKind::Traversal(source, steps) => self.marks_after(marks(source), steps, scope),
             ExprKind::Call(call) => self.marks_of_call(call, scope),
             ExprKind::Unary(_, operand) => Sensitivity::whole_if(marks(operand).is_whole()),
-            ExprKind::Binary(left, _, right) => Sensitivity::whole_if(marks(left).is_whole() || marks(right).is_whole()),
+            ExprKind::Binary(left, _, right) => {
+                Sensitivity::whole_if(marks(left).is_whole() || marks(right).is_whole())
+            }
             ExprKind::Conditional { condition, then, otherwise } => {
                 let holds = self.evaluate(condition, scope).and_then(|value| value.to_bool());
                 match ([condition, then, otherwise].map(|part| marks(part)), holds) {
@@ -149,7 +151,8 @@ impl Evaluator<'_> {
             ("can" | "issensitive", _) | ("nonsensitive", [Sensitivity::Whole]) => Sensitivity::None,
             ("nonsensitive" | "tolist" | "tomap", [only]) => only.clone(),
             ("try", _) => {
-                let results = expressions.iter().map(|expr| self.evaluate(expr, scope)).zip(&expressions).zip(&arguments);
+                let results =
+                    expressions.iter().map(|expr| self.evaluate(expr, scope)).zip(&expressions).zip(&arguments);
                 // What is not known here may yet fail, unless it is a whole variable or local value.
                 let is_sure = |value: &Value, expr: &Expr| {
                     value.is_known() || matches!(&expr.kind, ExprKind::Name(_, steps) if steps.len() == 1)

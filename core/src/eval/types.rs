@@ -95,6 +95,7 @@ impl Type {
         Ok(match self {
             _ if value.is_null() => Value::Null,
             Self::Any => value.clone(),
+            _ if value.is_unknown() => return Err(Fault::Unknown),
             Self::String => Value::Text(value.to_text()?),
             Self::Number => Value::Number(value.to_number()?),
             Self::Bool => Value::Bool(value.to_bool()?),

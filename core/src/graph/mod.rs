@@ -71,9 +71,16 @@ impl Graph {
             match Record::read(workspace, file) {
                 Ok(record) => {
                     let graph = record.into_graph(graph, &tree.modules);
-                    let files = Assignments::read(&evaluator, &settings.variable_files, &mut Sources::default(), &mut Vec::new());
-                    let given = files.names().into_iter().chain(settings.variables.iter().map(|(name, _)| name.as_str()));
-                    let secrets = NodeSecrets::new(&graph, &tree.modules, tree.secrets(schemas, &Vec::from_iter(given)));
+                    let files = Assignments::read(
+                        &evaluator,
+                        &settings.variable_files,
+                        &mut Sources::default(),
+                        &mut Vec::new(),
+                    );
+                    let given =
+                        files.names().into_iter().chain(settings.variables.iter().map(|(name, _)| name.as_str()));
+                    let secrets =
+                        NodeSecrets::new(&graph, &tree.modules, tree.secrets(schemas, &Vec::from_iter(given)));
                     let hidden = &secrets.hidden_keys(&graph) | &secrecy::recorded_secret_keys(&graph, workspace, file);
                     return graph.hiding_keys(hidden);
                 }

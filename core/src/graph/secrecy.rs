@@ -109,7 +109,11 @@ impl Graph {
                 *name = other.clone();
             }
         };
-        self.links.node_weights_mut().flat_map(|node| &mut node.instances).flat_map(|it| &mut it.keys).for_each(replace);
+        self.links
+            .node_weights_mut()
+            .flat_map(|node| &mut node.instances)
+            .flat_map(|it| &mut it.keys)
+            .for_each(replace);
         self.links.edge_weights_mut().flat_map(|edge| &mut edge.picks).flatten().flatten().for_each(replace);
     }
 }

@@ -12,7 +12,7 @@ impl Input {
         let Some(program) = &mut self.program else { return false };
         if let Some(evaluation) = program.evaluate(workspace, schemas, environment, read_child) {
             (self.program, self.sources) = (None, evaluation.sources);
-            let supplied = environment.values().flatten().map(String::as_str);
+            let supplied = environment.given.values().flatten().map(String::as_str);
             crate::secrecy::withhold_environment(&mut self.sources, supplied, workspace, &self.folder);
             self.diagnostics.extend(evaluation.diagnostics);
             self.outside_values = evaluation.outside_values;

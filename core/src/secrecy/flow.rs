@@ -77,18 +77,21 @@ impl<'a> Secrets<'a> {
         let back = |start: Vec<usize>| spread(&behind, start, &[Value, Each]);
         let on = |start: Vec<usize>, kinds: &[Link]| spread(&ahead, start, kinds);
 
-        let (marked, every_link) = (with(|it| it.is_marked), [Value, Each, Choice, Whole, Computed]);
-        let (secret, suspect) = (back(marked.clone()), back(with(|it| it.is_named || it.is_suspect || it.lacks_schema)));
+        let (marked, carrying) = (with(|it| it.is_marked), [Value, Each, Whole, Computed]);
+        let (secret, suspect) =
+            (back(marked.clone()), back(with(|it| it.is_named || it.is_suspect || it.lacks_schema)));
         let given = given.iter().filter_map(|name| places.positions.get(&(0, format!("var.{name}"), String::new())));
         let written = |positions: Vec<usize>| {
-            Vec::from_iter(positions.into_iter().filter_map(|it| places.all.get(it)).flat_map(|it| &it.written).copied())
+            Vec::from_iter(
+                positions.into_iter().filter_map(|it| places.all.get(it)).flat_map(|it| &it.written).copied(),
+            )
         };
         let secrets = written(secret.ones().collect());
         Self {
-            of_secret: on(secret.ones().collect(), &every_link),
+            of_secret: on(secret.ones().collect(), &carrying),
             of_marked: on(with(|it| it.is_marked || it.is_named), &[Value, Choice]),
             of_given: on(given.copied().collect(), &[Value, Each, Whole]),
-            of_named: on(with(|it| it.is_named), &every_link),
+            of_named: on(with(|it| it.is_named), &carrying),
             of_suspect: on(suspect.ones().collect(), &[Value, Each, Whole]),
             marked_spans: Spans::of(&written(marked)),
             secret_spans: Spans::of(&secrets),
@@ -127,7 +130,7 @@ impl<'a> Secrets<'a> {
     /// Of a variable, a local value or an output. `has_text` says whether it holds more than numbers and booleans.
     pub fn hides_value(&self, module: usize, address: &str, has_text: bool) -> bool {
         let is_in = |set| self.is_in(set, module, address, "");
-        [&self.of_secret, &self.of_given, &self.of_named].into_iter().any(is_in) || has_text && is_in(&self.of_suspect)
+        self.hiding().into_iter().any(is_in) || has_text && is_in(&self.of_suspect)
     }
 
     /// Of an instance of a resource or a module.
@@ -146,16 +149,21 @@ impl<'a> Secrets<'a> {
 
     pub fn hidden_paths(&self, module: usize, address: &str) -> HiddenPaths {
         let (mut paths, start) = (HiddenPaths::default(), (module, address.to_owned(), String::new()));
-        let own = self.places.positions.range(start..).take_while(|((at, owner, _), _)| *at == module && owner == address);
+        let own =
+            self.places.positions.range(start..).take_while(|((at, owner, _), _)| *at == module && owner == address);
         for ((.., path), &position) in own {
             let Some(place) = self.places.all.get(position).filter(|place| !place.written.is_empty()) else { continue };
-            let is_hidden = [&self.of_secret, &self.of_given, &self.of_named].iter().any(|set| set.contains(position));
+            let is_hidden = self.hiding().iter().any(|set| set.contains(position));
             paths.marked.extend(self.of_marked.contains(position).then(|| path.clone()));
             paths.values.extend(is_hidden.then(|| path.clone()));
             let has_copy = place.written.iter().filter_map(|it| it.as_text()).any(|text| self.is_secret_text(text));
             paths.texts.extend((place.signs.lacks_schema || has_copy).then(|| path.clone()));
         }
         paths
+    }
+
+    fn hiding(&self) -> [&FixedBitSet; 4] {
+        [&self.of_secret, &self.of_marked, &self.of_given, &self.of_named]
     }
 
     fn is_secret_text(&self, text: &str) -> bool {

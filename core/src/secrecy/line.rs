@@ -56,18 +56,22 @@ pub fn shown_line(sources: &Sources, span: Span) -> Option<ShownLine> {
     for (offset, letter) in line.char_indices().map(|(offset, letter)| (start + offset, letter)) {
         while ranges.next_if(|range| range.end <= offset).is_some() {}
         let is_hidden = ranges.peek().is_some_and(|range| range.contains(&offset));
+        let is_before = offset < span.range().start;
         match (is_hidden, was_hidden) {
+            (false, _) => text.push(letter),
+            // The span keeps its column.
+            _ if is_before => text.push('*'),
             (true, true) => {}
             (true, false) => text += MASK,
-            (false, _) => text.push(letter),
         }
-        was_hidden = is_hidden;
+        was_hidden = is_hidden && !is_before;
         if span.range().contains(&offset) || span.range().start == offset {
             let own = text.len() - if is_hidden { MASK.len() } else { letter.len_utf8() };
             marked = Some(marked.map_or(own, |marked| marked.start)..text.len());
         }
     }
-    (text.trim() != MASK).then(|| ShownLine { marked: marked.unwrap_or(text.len()..text.len()), text })
+    (!text.trim().trim_matches('*').is_empty())
+        .then(|| ShownLine { marked: marked.unwrap_or(text.len()..text.len()), text })
 }
 
 /// The text of a span, if it seems to be a secret that lacks its quotes.
@@ -205,7 +209,9 @@ impl<'a> Scanner<'a> {
             '/' if rest.starts_with("//") && self.syntax != Syntax::Python => self.comment(2),
             '/' if rest.starts_with("/*") => self.hide(until("*/")),
             '-' if rest.starts_with("-----BEGIN") => self.hide(until("-----END")),
-            '<' if rest.starts_with("<<") && !matches!(self.syntax, Syntax::TypeScript | Syntax::Python) => self.heredoc(),
+            '<' if rest.starts_with("<<") && !matches!(self.syntax, Syntax::TypeScript | Syntax::Python) => {
+                self.heredoc()
+            }
             '"' | '\'' | '`' | '‘' | '“' | '„' => self.string(letter),
             // JSON escapes the quotes in an interpolation.
             '\\' if !self.open.is_empty() => self.give_up_line(),
@@ -232,7 +238,8 @@ impl<'a> Scanner<'a> {
 
     fn string(&mut self, quote: char) {
         let rest = self.rest();
-        let long = ["\"\"\"", "'''"].into_iter().find(|it| rest.starts_with(it) && self.syntax != Syntax::Configuration);
+        let long =
+            ["\"\"\"", "'''"].into_iter().find(|it| rest.starts_with(it) && self.syntax != Syntax::Configuration);
         let closer = long.unwrap_or(match quote {
             '"' => "\"",
             '\'' => "'",
@@ -273,7 +280,8 @@ impl<'a> Scanner<'a> {
     fn word(&mut self) {
         let (word, after) = split_name(self.rest());
         let is_first = self.is_at_start();
-        let is_member = matches!(self.recent, [".", _]) || after.starts_with(['(', '.']) && !word.starts_with(char::is_numeric);
+        let is_member =
+            matches!(self.recent, [".", _]) || after.starts_with(['(', '.']) && !word.starts_with(char::is_numeric);
         let is_key = after.trim_start_matches(' ').starts_with("= ");
         if word.chars().filter(char::is_ascii_digit).count() >= MANY_DIGITS && !is_member && !is_key {
             self.hide(word.len());
@@ -354,8 +362,10 @@ fn is_unquoted(name: &str, value: &str, is_dotenv: bool) -> bool {
         return !value.is_empty() && !value.starts_with(['"', '\'', '`', '‘', '“', '[', '{', '(', '<', '\r', '\n']);
     }
     let is_lower = word.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
-    let is_reference = after.starts_with('.') && (ROOTS.contains(&word) || word.contains('_') || after.starts_with(".value"));
-    let is_harmless = (is_lower || word.len() < MANY_DIGITS) && after.starts_with(|it: char| " \r\n.,[)}]".contains(it));
+    let is_reference =
+        after.starts_with('.') && (ROOTS.contains(&word) || word.contains('_') || after.starts_with(".value"));
+    let is_harmless =
+        (is_lower || word.len() < MANY_DIGITS) && after.starts_with(|it: char| " \r\n.,[)}]".contains(it));
     !(matches!(word, "true" | "false" | "null") || after.starts_with('(') || is_reference || is_harmless && !is_secret)
 }
 

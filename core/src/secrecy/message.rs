@@ -71,7 +71,8 @@ fn masked(text: &str, value: &str) -> String {
     let (lower, value) = (text.to_ascii_lowercase(), value.to_ascii_lowercase());
     let (mut result, mut done) = (String::new(), 0);
     for (start, _) in lower.match_indices(&value) {
-        let (before, after) = (text.get(..start).unwrap_or_default(), text.get(start + value.len()..).unwrap_or_default());
+        let (before, after) =
+            (text.get(..start).unwrap_or_default(), text.get(start + value.len()..).unwrap_or_default());
         let is_inside = before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
         if !is_inside || value.len() >= 2 * SHORTEST_WITHHELD {
             result.extend([text.get(done..start).unwrap_or_default(), MASK]);

@@ -147,7 +147,8 @@ impl<'a> Finder<'a> {
             }
             // A random password is imported by its value.
             Kind::Import => {
-                whole.signs.is_suspect = body.value("to").and_then(Expr::dotted_name).is_some_and(|it| names_secret(&it));
+                whole.signs.is_suspect =
+                    body.value("to").and_then(Expr::dotted_name).is_some_and(|it| names_secret(&it));
                 self.body(&whole, body, "import");
             }
             _ => self.body(&whole, body, declaration.keyword()),

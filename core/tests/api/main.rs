@@ -21,4 +21,5 @@ mod recorded;
 mod refusals;
 mod round_trip;
 mod saved;
+mod secrets;
 mod terragrunt;

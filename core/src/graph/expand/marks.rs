@@ -35,7 +35,13 @@ impl Expansion<'_> {
     }
 
     /// `each` has the marks of `each.value`.
-    pub(super) fn marks_of(&self, expr: &Expr, frame: usize, repetition: &Repetition, each: &Sensitivity) -> Sensitivity {
+    pub(super) fn marks_of(
+        &self,
+        expr: &Expr,
+        frame: usize,
+        repetition: &Repetition,
+        each: &Sensitivity,
+    ) -> Sensitivity {
         let names = self.frames.get(frame).map(|frame| Names { expansion: self, frame, repetition, each });
         names.map(|names| self.given.evaluator.sensitivity(expr, &names)).unwrap_or_default()
     }

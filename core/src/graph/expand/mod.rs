@@ -178,7 +178,8 @@ impl<'a> Expansion<'a> {
             let mut made = Vec::new();
             for outer in self.frames(caller.call) {
                 let collection = caller.block.body.value("for_each");
-                let marks = collection.map(|it| self.marks_of(it, outer, &ONCE, &Sensitivity::None)).unwrap_or_default();
+                let marks =
+                    collection.map(|it| self.marks_of(it, outer, &ONCE, &Sensitivity::None)).unwrap_or_default();
                 for (key, each) in self.repeat(outer, &caller.block.body, size) {
                     let position = self.frames.len();
                     let Some(around) = self.frames.get_mut(outer) else { continue };
@@ -215,7 +216,8 @@ impl<'a> Expansion<'a> {
         };
         let numbered = |count: usize| (0..count.min(self.room + 1)).map(|index| (Key::Index(index), Value::Unknown));
         let value = self.evaluate(&argument.value, frame, &ONCE);
-        let is_sensitive = argument.name == "for_each" && self.marks_of(&argument.value, frame, &ONCE, &Sensitivity::None).is_whole();
+        let is_sensitive =
+            argument.name == "for_each" && self.marks_of(&argument.value, frame, &ONCE, &Sensitivity::None).is_whole();
         if is_sensitive {
             let message = "Terraform will refuse this for_each: its value is sensitive, or made from one that is.";
             let remedy = "Keys are shown in every plan. If these are no secret, wrap the value in nonsensitive().";
@@ -370,7 +372,8 @@ impl<'a> Expansion<'a> {
     /// It is an error only if Terraform is certain to refuse it.
     fn report(&mut self, frame: usize, span: Span, subject: &str, reason: &str) {
         let exists = self.frames.get(frame).is_some_and(|frame| !frame.keys.contains(&Key::Unknown));
-        let (severity, verb) = if exists && self.is_typed() { (Severity::Error, "will") } else { (Severity::Warning, "may") };
+        let (severity, verb) =
+            if exists && self.is_typed() { (Severity::Error, "will") } else { (Severity::Warning, "may") };
         let message = format!("Terraform {verb} refuse this {subject}: {reason}.");
         self.diagnostics.push(Diagnostic::new(severity, span, message, "Check it, and the values of the variables."));
     }

@@ -79,7 +79,8 @@ impl Inventory {
         let tags = settings.and_then(|it| {
             ["default_tags.tags", "default_labels"].iter().find_map(|path| values_at(&it.values, path).pop())
         });
-        let has_hidden_tags = settings.is_some_and(|it| it.hidden.values.iter().any(|path| path.starts_with("default_")));
+        let has_hidden_tags =
+            settings.is_some_and(|it| it.hidden.values.iter().any(|path| path.starts_with("default_")));
         // A remote module that is given no providers uses the default ones.
         let only = || self.providers.values().next().filter(|_| self.providers.len() == 1 && type_name == Some(MODULE));
         let provider = provider.or_else(only).cloned().unwrap_or_default();

@@ -69,7 +69,7 @@ fn a_value_that_doubles_again_and_again_becomes_unknown() {
 }
 
 #[test]
-fn a_for_each_that_terraform_refuses_is_a_warning() {
+fn a_for_each_that_terraform_refuses_is_named() {
     let graph = graph_of("resource \"t\" \"a\" { for_each = [\"x\"] }");
     assert!(messages(&graph).concat().starts_with("Terraform will refuse this for_each"), "{:?}", messages(&graph));
 }
