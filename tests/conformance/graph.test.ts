@@ -39,7 +39,8 @@ describe("the instances are those of the plan", { concurrency }, () => {
         await tofu(folder, "init");
         await tofu(folder, "workspace", "select", "-or-create", workspace);
         const planned = (await plan(folder, ...(file ? [`-var-file=${file}`] : []))).map(({ address }) => address);
-        const options = ["--instances", "--workspace", workspace, ...(file ? ["--var-file", file] : [])];
+        const options = ["--instances", "--show-keys", "--workspace", workspace];
+        options.push(...(file ? ["--var-file", file] : []));
         assert.deepEqual(resourcesOf(await graphOf(folder, ".", ...options)), planned.sort());
         assert.deepEqual(resourcesOf(await graphOf(folder, "plan.json", "--instances")), planned);
       });
