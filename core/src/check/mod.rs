@@ -69,12 +69,12 @@ pub enum Files {
 
 pub fn check(tree: &ModuleTree<'_>, graph: &Graph, schemas: &Schemas, files: Files) -> Report {
     let (requires, portability) = portability::check(tree, schemas);
-    let no_files = MemoryWorkspace::default();
+    let (no_files, with_keys) = (MemoryWorkspace::default(), graph.with_all_keys());
     let stack = Stack {
         tree,
         schemas: StackSchemas::new(tree, schemas),
         releases: Releases::of(tree),
-        nodes: Nodes::of(graph),
+        nodes: Nodes::of(with_keys.as_ref().unwrap_or(graph)),
         evaluator: Evaluator::new(&no_files, ""),
     };
     let missing = if files == Files::All { calls::missing_modules(tree) } else { Vec::new() };

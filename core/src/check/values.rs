@@ -45,7 +45,7 @@ impl<'a> Values<'a> {
     fn of(config: &'a Config, evaluator: &'a Evaluator<'a>, nodes: Option<&Nodes<'_>>) -> Self {
         let mut values = Self { evaluator, known: BTreeMap::new() };
         for declaration in &config.declarations {
-            values.known.extend(declaration.address().zip(nodes.and_then(|nodes| nodes.value(declaration, evaluator))));
+            values.known.extend(declaration.address().zip(nodes.and_then(|nodes| nodes.value(declaration))));
         }
         for (address, expr) in locals_in_order(config) {
             let value = values.get(expr);
@@ -127,12 +127,12 @@ impl<'a> Nodes<'a> {
         (is_in_one && !keys.contains(&&Key::Unknown)).then_some(keys)
     }
 
-    fn value(&self, declaration: &Declaration, evaluator: &Evaluator<'_>) -> Option<Value> {
+    fn value(&self, declaration: &Declaration) -> Option<Value> {
         if declaration.keyword() == "variable" {
             let (first, others) = self.get(declaration).split_first()?;
-            let json = first.value.as_ref().filter(|_| others.iter().all(|other| other.value == first.value))?;
-            let given = eval::from_json(&serde_json::from_str(json).ok()?);
-            return eval::variable_value(&declaration.body, Some(given), evaluator).ok();
+            let value = first.evaluated.as_ref()?;
+            let is_same = |other: &&Node| other.evaluated.as_ref().is_some_and(|it| it.equals(value) == Ok(true));
+            return others.iter().all(is_same).then(|| value.clone());
         }
         let keys = self.keys(declaration)?.into_iter();
         Some(if declaration.body.sets("count") {

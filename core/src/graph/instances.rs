@@ -30,6 +30,7 @@ impl Graph {
                     source: node.source.clone(),
                     instances: vec![Instance::new(keys, instance.change.clone())],
                     value: node.value.clone(),
+                    evaluated: None,
                     fault: node.fault.clone(),
                     origin: Some((index, position)),
                 });

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Arguments, Cycle};
 use crate::config::Mode;
 use crate::config::Step;
+use crate::eval::Value;
 use crate::hcl;
 use crate::source::{Diagnostic, Location, Sources, Span};
 
@@ -42,6 +43,8 @@ pub struct Node {
     pub instances: Vec<Instance>,
     /// Of a variable, a local value or an output, as JSON, if it is known, short and no secret.
     pub value: Option<String>,
+    /// Of a variable that has one instance. It may be a secret, so it is only for evaluation.
+    pub(crate) evaluated: Option<Value>,
     pub fault: Option<String>,
     /// In a graph of instances: the node that this is an instance of, and which.
     pub origin: Option<(NodeIndex, usize)>,
@@ -142,6 +145,7 @@ impl Graph {
             source: None,
             instances: vec![Instance::new(keys, Change::default())],
             value: None,
+            evaluated: None,
             fault: None,
             origin: None,
         })

@@ -95,7 +95,7 @@ impl Graph {
     }
 
     /// `None` if it hides none.
-    pub(super) fn with_all_keys(&self) -> Option<Self> {
+    pub(crate) fn with_all_keys(&self) -> Option<Self> {
         let mut graph = (!self.hidden_keys.is_empty()).then(|| self.clone())?;
         graph.replace_keys(&self.hidden_keys);
         Some(graph)

@@ -34,14 +34,30 @@ impl Expansion<'_> {
         }
     }
 
-    /// `each` has the marks of `each.value`.
-    pub(super) fn marks_of(
+    /// Of a block's `for_each`.
+    pub(super) fn collection_marks(&self, body: &Body, frame: usize) -> Sensitivity {
+        body.value("for_each").map(|it| self.marks_of(it, frame, &ONCE, &Sensitivity::None)).unwrap_or_default()
+    }
+
+    /// The paths of the arguments that read a marked value in this instance, which may not hold for the others.
+    pub(super) fn marked_arguments(
         &self,
-        expr: &Expr,
+        body: &Body,
         frame: usize,
         repetition: &Repetition,
-        each: &Sensitivity,
-    ) -> Sensitivity {
+        collection: &Sensitivity,
+    ) -> Vec<String> {
+        let (each, mut paths) =
+            (repetition.0.text().map(|key| collection.member(&key)).unwrap_or_default(), Vec::new());
+        body.walk_arguments(&mut vec!["resource"], &mut Vec::new(), &mut Vec::new(), &mut |names, expr, bound| {
+            let is_marked = expr.reference(bound).is_some() && self.marks_of(expr, frame, repetition, &each).is_whole();
+            paths.extend(is_marked.then(|| names.join(".")));
+        });
+        paths
+    }
+
+    /// `each` has the marks of `each.value`.
+    fn marks_of(&self, expr: &Expr, frame: usize, repetition: &Repetition, each: &Sensitivity) -> Sensitivity {
         let names = self.frames.get(frame).map(|frame| Names { expansion: self, frame, repetition, each });
         names.map(|names| self.given.evaluator.sensitivity(expr, &names)).unwrap_or_default()
     }

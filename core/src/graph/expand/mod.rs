@@ -133,6 +133,7 @@ impl<'a> Expansion<'a> {
 
         if places.len() == 1 && matches!(address, Address::Variable(_) | Address::Local(_) | Address::Output(_)) {
             graph.links[node].value = self.given.secrets.shown_value(graph, node, &last);
+            graph.links[node].evaluated = matches!(address, Address::Variable(_)).then_some(last);
         }
         let has_arguments =
             self.given.has_arguments && (graph[node].kind.is_work() || graph[node].kind == Kind::RemoteModule);
@@ -149,15 +150,23 @@ impl<'a> Expansion<'a> {
         block: Option<(&Body, Option<&Binding>)>,
     ) -> Vec<Instance> {
         let hidden = Rc::new(block.map(|_| self.given.secrets.hidden_paths(graph, node)).unwrap_or_default());
-        let instance = |(frame, repetition): &(usize, Repetition)| {
-            let frame = self.frames.get(*frame)?;
+        let mut collections = BTreeMap::new();
+        let instance = |(position, repetition): &(usize, Repetition)| {
+            let frame = self.frames.get(*position)?;
             let arguments = block.map(|(body, binding)| {
                 let callers = std::iter::successors(frame.caller.as_ref(), |it| self.frames.get(it.0)?.caller.as_ref());
                 let unknown = callers.map(|it| &it.1).chain([repetition]).filter(|(key, _)| *key == Key::Unknown);
                 let (counts, fields) = (unknown.map(|(_, each)| each.clone()).collect(), binding.map(|it| &it.fields));
                 let reader = arguments::Reader { evaluator: &self.given.evaluator };
                 let values = reader.read(body, fields, &Names::new(self, frame, repetition), counts);
-                Box::new(Arguments { values, hidden: Rc::clone(&hidden), fields: fields.cloned() })
+                let collection = collections.entry(*position).or_insert_with(|| self.collection_marks(body, *position));
+                let mut hidden = Rc::clone(&hidden);
+                for path in self.marked_arguments(body, *position, repetition, collection) {
+                    if !hidden.marked.contains(&path) {
+                        Rc::make_mut(&mut hidden).marked.push(path);
+                    }
+                }
+                Box::new(Arguments { values, hidden, fields: fields.cloned() })
             });
             let keys = frame.keys.iter().chain([&repetition.0]).cloned().collect();
             Some(Instance { keys, change: Change::default(), arguments })
@@ -177,9 +186,7 @@ impl<'a> Expansion<'a> {
         {
             let mut made = Vec::new();
             for outer in self.frames(caller.call) {
-                let collection = caller.block.body.value("for_each");
-                let marks =
-                    collection.map(|it| self.marks_of(it, outer, &ONCE, &Sensitivity::None)).unwrap_or_default();
+                let marks = self.collection_marks(&caller.block.body, outer);
                 for (key, each) in self.repeat(outer, &caller.block.body, size) {
                     let position = self.frames.len();
                     let Some(around) = self.frames.get_mut(outer) else { continue };
@@ -216,8 +223,7 @@ impl<'a> Expansion<'a> {
         };
         let numbered = |count: usize| (0..count.min(self.room + 1)).map(|index| (Key::Index(index), Value::Unknown));
         let value = self.evaluate(&argument.value, frame, &ONCE);
-        let is_sensitive =
-            argument.name == "for_each" && self.marks_of(&argument.value, frame, &ONCE, &Sensitivity::None).is_whole();
+        let is_sensitive = self.collection_marks(body, frame).is_whole();
         if is_sensitive {
             let message = "Terraform will refuse this for_each: its value is sensitive, or made from one that is.";
             let remedy = "Keys are shown in every plan. If these are no secret, wrap the value in nonsensitive().";

@@ -88,3 +88,22 @@ fn what_a_state_marks_as_sensitive_is_masked() {
     configured.files.insert("blue/terraform.tfstate".to_owned(), blue);
     assert_masked(&configured);
 }
+
+#[test]
+fn what_a_variable_file_gives_or_a_schema_marks_is_masked() {
+    let given = "variable \"a\" {}\nprovider \"aws\" {\ndefault_tags { tags = { A = var.a } }\n}\n";
+    let mut case = changing(&(resource("aws_instance.a", "ami = var.a") + given));
+    for (side, value) in [("blue", "hunter1"), ("green", "hunter2")] {
+        case.files.insert(format!("{side}/terraform.tfvars"), format!("a = \"{value}\""));
+    }
+    assert_masked(&case);
+    assert_masked(&changing(&resource("aws_iot_certificate.a", "active = true; ca_pem = \"#\"")));
+    assert_masked(&changing(&resource("acme_thing.a", "colour = \"#\"")));
+}
+
+#[test]
+fn a_name_that_is_sensitive_in_one_instance_is_never_written() {
+    let variable = "variable \"a\" {\ndefault = \"#\"\nsensitive = true\n}\n";
+    let body = "for_each = { a = var.a }; name = each.value; min_size = 1; max_size = 1";
+    assert_masked(&changing(&(resource("aws_autoscaling_group.a", body) + variable)));
+}

@@ -1,8 +1,10 @@
 //! The values and the keys in a graph.
 
 use serde_json::{Value, json};
+use twinform_core::ModuleTree;
+use twinform_core::check::{Files, check};
 use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings, View};
-use twinform_core::source::MemoryWorkspace;
+use twinform_core::source::{MemoryWorkspace, Severity};
 
 use super::{CHILD, SECRET_PLACES, module};
 
@@ -108,4 +110,18 @@ fn a_recorded_key_is_hidden_if_it_is_marked_or_given() {
     let graph = module(&files).graph_with(&Settings { record: Some("a.tfstate".to_owned()), ..Settings::default() });
     let text = shown(graph);
     assert!(text.contains("(sensitive 1)") && !text.contains("hunter"), "{text}");
+}
+
+#[test]
+fn the_checks_use_the_values_and_keys_that_the_graph_hides() {
+    let stack = r#"variable "names" { type = set(string) }; variable "on" {}
+        resource "terraform_data" "a" { for_each = var.names }
+        resource "terraform_data" "b" { input = var.on ? lenght(1) : 0 }
+        resource "terraform_data" "c" { input = contains(keys(terraform_data.a), "web") ? 0 : lenght(2) }"#;
+    let module = module(&[("main.tf", stack), ("terraform.tfvars", r#"names = ["web"]; on = true"#)]);
+    let (workspace, input) = module.read();
+    let tree = ModuleTree::read(&workspace, &input, &input.stacks[0]);
+    let findings = check(&tree, &module.graph(), &module.schemas(), Files::All).findings;
+    let severities = Vec::from_iter(findings.iter().map(|finding| finding.diagnostic.severity));
+    assert_eq!(severities, [Severity::Error, Severity::Warning], "{findings:#?}");
 }
