@@ -2,19 +2,33 @@
 
 use std::collections::BTreeMap;
 
-use crate::config::{Address, Block, Body, Config, Declaration, Expr, ExprKind, Kind, Reference, Step};
+use crate::config::{Address, Block, Body, Config, Declaration, Expr, ExprKind, Kind, Reference, Step, VariableType};
 use crate::source::Diagnostic;
 
-/// What provisioners and `self` may refer to.
+/// Those in a provisioner, in a `for_each`, or to `self`.
 pub fn misplaced(config: &Config) -> Vec<Diagnostic> {
+    let variables = config.declarations.iter().filter(|declaration| declaration.keyword() == "variable");
+    let types = variables.filter_map(|it| Some((it.address()?, VariableType::read(it.body.value("type")?)))).collect();
     let mut diagnostics = Vec::new();
     for declaration in &config.declarations {
+        diagnostics.extend(unfit_for_each(declaration, &types));
         destroy_provisioners(declaration, &mut diagnostics);
         if declaration.resource().is_some() {
             self_references(declaration, &mut diagnostics);
         }
     }
     diagnostics
+}
+
+/// A variable's type can rule it out, whatever its value is.
+fn unfit_for_each(declaration: &Declaration, types: &BTreeMap<&Address, VariableType>) -> Option<Diagnostic> {
+    let is_repeatable = declaration.resource().is_some() || declaration.keyword() == "module";
+    let collection = declaration.body.value("for_each").filter(|_| is_repeatable)?;
+    let Reference::Declared(address, []) = collection.reference(&[])? else { return None };
+    matches!(types.get(&address)?, VariableType::List(_) | VariableType::Tuple(_)).then(|| {
+        let message = format!("Terraform will refuse this for_each: {address} is a list.");
+        Diagnostic::error(collection.span, message, "Give a map or a set of strings. The function toset makes a set.")
+    })
 }
 
 fn destroy_provisioners(declaration: &Declaration, diagnostics: &mut Vec<Diagnostic>) {

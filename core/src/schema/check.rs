@@ -141,6 +141,10 @@ impl<'a> Check<'a> {
             let message = format!("{} has no {} type \"{type_name}\".", self.provider.source, address.mode.noun());
             return self.unknown(span, message, type_name, closest(type_name, known));
         };
+        // This block holds arguments that are named like meta-arguments, and is not looked into.
+        if body.sets("_") {
+            self.errors_up_to = self.errors_up_to.min(Some(Mistake::Slip));
+        }
         self.arguments(body, &binding.fields, type_name, language::meta_arguments(address.mode.keyword()));
         self.required(body, &binding.fields, type_name, span, Mistake::Slip);
     }
@@ -299,6 +303,7 @@ pub fn missing_attributes<'a>(
                 _ => return,
             };
             if let (Some(Step::Attribute(name)), Some(resource)) = (step, target.resource())
+                && schemas.declaration(target).is_none_or(|binding| binding.fields.get(name).is_none())
                 && let Some(mut check) = Check::new(schemas, resource.provider(&target.body), validator)
                 && let Some(binding) = check.provider.binding(Some(resource))
                 && binding.fields.get(name).is_none()

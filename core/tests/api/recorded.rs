@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use twinform_core::graph::{Graph, Inspection, Settings, is_record};
-use twinform_core::migrate::{FileRole, role_of_file};
+use twinform_core::migrate::{Blue, Configuration, FileRole, Options, migrate, role_of_file};
 use twinform_core::source::MemoryWorkspace;
 use twinform_core::{Layout, Target};
 
@@ -62,6 +62,25 @@ fn what_an_old_release_showed_gets_its_modules_and_keys() {
         assert_eq!(needs(&graph, "module.net.t.subnet"), ["module.net.t.vpc"], "{release}");
         assert_eq!(inspect(&graph, "module.net.t.subnet").instances.unwrap().len(), 2);
     }
+}
+
+#[test]
+fn a_migration_takes_a_state_in_a_log_but_none_whose_values_it_cannot_read() {
+    let state = |field: &str| {
+        let resource = json!({ "mode": "managed", "type": "t", "name": "a", "instances": [{ field: { "id": "1" } }] });
+        json!({ "version": 4, "lineage": "a", "resources": [resource] }).to_string()
+    };
+    let planned = |blue: &str| {
+        let workspace = MemoryWorkspace::from_iter([("blue", blue), ("green/main.tf", "resource \"t\" \"a\" {}")]);
+        let input = &twinform_core::read(&workspace, "green", None);
+        let green = Configuration { input, stack: &input.stacks[0] };
+        migrate(&workspace, Blue::File("blue"), green, &Default::default(), &Options::default())
+    };
+    let from_log = planned(&format!("$ terraform state pull\n{}\n", state("attributes"))).unwrap();
+    assert_eq!(Vec::from_iter(from_log.plan.resources.iter().map(|it| &it.address)), ["t.a"]);
+    let flat = state("attributes_flat");
+    assert!(planned(&flat).err().unwrap().message.contains("terraform refresh"));
+    assert_eq!(addresses(&graph_of("old.tfstate", &flat)), ["t.a"]);
 }
 
 #[test]

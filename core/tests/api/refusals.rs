@@ -364,3 +364,11 @@ fn a_missing_module_and_too_old_a_release_are_errors() {
     assert_files(&[("main.tf", &root("~> 1.3.0"))], Some((Error, "strcontains came in 1.5")));
     assert_files(&[("main.tf", &root("~> 1.3"))], None);
 }
+
+#[test]
+fn for_each_takes_no_variable_that_is_declared_as_a_list() {
+    for (kind, expected) in [("list", Some((Error, "var.names is a list"))), ("set", None), ("map", None)] {
+        let variable = format!("variable \"names\" {{ type = {kind}(string) }}");
+        assert_blocks(&format!("{variable}; resource \"terraform_data\" \"a\" {{ for_each = var.names }}"), expected);
+    }
+}

@@ -56,6 +56,8 @@ pub struct RecordedInstance<V: Default> {
     pub(super) depends_on: Vec<String>,
     #[serde(alias = "attributes")]
     pub values: V,
+    /// Stands in for the values until a state of Terraform 0.11 has been refreshed. Only a provider can read it.
+    attributes_flat: Option<IgnoredAny>,
     /// A state file's list of paths.
     pub sensitive_attributes: V,
     /// `show -json` has the shape of the values instead, with `true` for each that is sensitive.
@@ -113,7 +115,20 @@ struct ShownModule<V: Default> {
     child_modules: Vec<ShownModule<V>>,
 }
 
-impl<V: Default + DeserializeOwned> Document<V> {
+/// What the values of a record are read into.
+pub trait Values: Default + DeserializeOwned {
+    const ARE_KEPT: bool;
+}
+
+impl Values for IgnoredAny {
+    const ARE_KEPT: bool = false;
+}
+
+impl Values for serde_json::Value {
+    const ARE_KEPT: bool = true;
+}
+
+impl<V: Values> Document<V> {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
         text(workspace, file).and_then(|text| Self::find(&text)).map_err(|cause| {
             let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" for a state or a plan.";
@@ -174,6 +189,9 @@ impl<V: Default + DeserializeOwned> Document<V> {
         };
         if instances.iter().any(|instance| instance.address.is_empty()) {
             return Err("has a resource without an address".to_owned());
+        }
+        if V::ARE_KEPT && instances.iter().any(|instance| instance.attributes_flat.is_some()) {
+            return Err("has values in the form of Terraform 0.11, which \"terraform refresh\" updates".to_owned());
         }
         let changed = written.resource_changes.iter().chain(&written.resource_drift).map(|it| &it.address);
         let addresses = BTreeSet::from_iter(instances.iter().map(|it| &it.address).chain(changed));
