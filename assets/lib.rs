@@ -2,6 +2,7 @@
 
 pub const GENERATOR: &str = include_str!("cdk/generator.json");
 pub const LIBRARY: &str = include_str!("cdk/library.json");
+pub const PREBUILT_RELEASES: &str = include_str!("cdk/releases.txt");
 
 pub const PICTURE_STYLES: &str = include_str!("styles/picture.css");
 pub const THEME: &str = include_str!("styles/theme.css");

@@ -33,7 +33,7 @@ pub fn unknown_function(expr: &Expr, remedy: &str) -> Option<Diagnostic> {
 
 fn inexact_default(default: &Expr) -> Option<Diagnostic> {
     let is_inexact = |inner: &Expr| matches!(&inner.kind, ExprKind::Number(number) if !number.fits_double());
-    let message = "This default has a number that the library cannot hold, so it is written as a string.";
+    let message = "This default has a number that the library cannot hold, and as a string it would be another value.";
     let remedy = "Give the variable a type that says number, and Terraform converts it back exactly.";
-    default.constant()?.contains(is_inexact).then(|| Diagnostic::warning(default.span, message, remedy))
+    default.constant()?.contains(is_inexact).then(|| Diagnostic::error(default.span, message, remedy))
 }

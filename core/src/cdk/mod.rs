@@ -3,6 +3,7 @@
 mod check;
 mod ids;
 mod providers;
+pub(crate) mod releases;
 pub mod surface;
 mod targets;
 

@@ -45,7 +45,7 @@ pub fn reading(place: &[&str], argument: &str) -> Reading {
         (["variable"], "type") | (["output"], "type") => Reading::Type,
         (["variable"], "default" | "description" | "deprecated") => Reading::Literal,
         (["output"], "description" | "deprecated") => Reading::Literal,
-        (["module"], "source" | "version") | (["provider"], "alias" | "version") => Reading::Literal,
+        (["provider"], "alias" | "version") => Reading::Literal,
         (["module"], "providers") | (["moved"], "from" | "to") | (["removed"], "from") => Reading::Keyword,
         (["resource" | "data" | "ephemeral" | "action" | "import"], "provider") => Reading::Keyword,
         (["resource" | "data" | "ephemeral" | "module" | "output"], "depends_on") => Reading::Dependency,

@@ -1,11 +1,12 @@
 //! Which providers a module needs, and in what versions.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Attribute, Body, Config, Constraint, Expr, ExprKind, Kind, ResourceAddress, Version};
+use super::{Attribute, Block, Body, Config, Constraint, Expr, ExprKind, Kind, ResourceAddress, Version};
 use crate::source::Span;
 
 /// Terraform's and OpenTofu's own registries, which serve the same providers under the same names.
@@ -65,6 +66,16 @@ impl Config {
         let source = ProviderSource::parse(source);
         let locked = self.locked.get(&source).copied();
         Requirement { source, constraint: Constraint::default(), locked, span, is_used: false }
+    }
+}
+
+impl Body {
+    /// The providers that the body of a `.terraform.lock.hcl` locks.
+    pub fn locked_versions(&self) -> BTreeMap<ProviderSource, Version> {
+        let entry = |block: &Block| {
+            Some((ProviderSource::parse(block.labels.first()?), Version::parse(block.body.text("version")?)?))
+        };
+        self.blocks("provider").filter_map(entry).collect()
     }
 }
 

@@ -21,6 +21,11 @@ impl Version {
         let version = Self([next()?, next()?, next()?]);
         parts.next().is_none().then_some(version)
     }
+
+    pub fn major(self) -> u32 {
+        let [major, ..] = self.0;
+        major
+    }
 }
 
 impl Constraint {
@@ -30,6 +35,23 @@ impl Constraint {
 
     pub fn is_empty(&self) -> bool {
         self.terms.is_empty()
+    }
+
+    pub fn parse(text: &str) -> Self {
+        let mut constraint = Self::default();
+        constraint.add(text);
+        constraint
+    }
+
+    /// Whether it admits versions however new they are.
+    pub fn is_open(&self) -> bool {
+        self.admits(Version([u32::MAX; 3]))
+    }
+
+    /// The highest version that a term sets as its lower end.
+    pub fn lowest(&self) -> Option<Version> {
+        let floors = self.terms.iter().filter(|term| !term.starts_with(['<', '!']));
+        floors.filter_map(|term| Version::parse(term.trim_start_matches(['~', '>', '=', ' ']))).max()
     }
 
     /// Whether it rules out every release of this one's major version, and all after.

@@ -208,7 +208,7 @@ impl Writing<'_> {
         if stack.synthesis.is_none() || !matches!(options.target, Target::Hcl | Target::Json) {
             schema::check(&config, &schemas, diagnostics);
         }
-        let mut carried = if options.target == Target::Json && stack.synthesis.is_some() {
+        let mut carried = if options.target == Target::Json && stack.synthesized_json().is_some() {
             // The text stays the library's, so no path in it can follow a file.
             let mut carried = project::carry(workspace, &stack.folder, &mut config, &mut Vec::new());
             carried.retain(|place, source| path::join(&stack.folder, place) == *source);
@@ -226,15 +226,15 @@ impl Writing<'_> {
         carried.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
 
         let has_files = !carried.is_empty();
-        let (texts, files_folder) = match (options.target, &stack.synthesis) {
+        let (texts, files_folder) = match (options.target, stack.synthesized_json()) {
             (Target::Hcl, _) => (self.hcl(config, &schemas, diagnostics), ""),
-            (Target::Json, Some(synthesis))
-                if synthesis.is_evaluated && project::drop_unused_backend(&mut config, self.base, stack) =>
+            (Target::Json, Some(text))
+                if stack.is_evaluated() && project::drop_unused_backend(&mut config, self.base, stack) =>
             {
                 diagnostics.push(project::backend_is_left_out(stack));
-                (vec![(STACK_FILE.to_owned(), json::without_backend(&synthesis.json))], "")
+                (vec![(STACK_FILE.to_owned(), json::without_backend(text))], "")
             }
-            (Target::Json, Some(synthesis)) => (vec![(STACK_FILE.to_owned(), synthesis.json.clone())], ""),
+            (Target::Json, Some(text)) => (vec![(STACK_FILE.to_owned(), text.to_owned())], ""),
             (Target::Json, None) => (self.for_library(None, config, &schemas, has_files, diagnostics), ""),
             (Target::TypeScript, _) => {
                 (self.for_library(Some(Language::TypeScript), config, &schemas, has_files, diagnostics), FILES_FOLDER)
@@ -280,6 +280,7 @@ impl Writing<'_> {
     ) -> Texts {
         let options = self.options;
         cdk::check(&config, diagnostics);
+        json::check_backend(&config, diagnostics);
         let state = StatePlace::of(&config, self.workspace, &self.stack.folder, diagnostics);
         json::prepare(&mut config, schemas);
         let providers = Providers::choose(&config, schemas, options.library, options.bindings);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::synthesized::is_stack_file;
 use super::{Form, STACK_FILE, guess, is_configuration_file, program};
 use crate::source::{MemoryWorkspace, path};
-use crate::synth::{Language, SETTINGS_FILE};
+use crate::synth::{Language, SETTINGS_FILE, leads_to_version};
 
 const OUTPUT_FOLDER: &str = "cdktf.out";
 const UNIT_CACHE: &str = ".terragrunt-cache";
@@ -121,6 +121,11 @@ impl Layout {
     /// Whether a project's folder of this name holds installed packages, generated bindings or caches.
     pub fn is_installed(name: &str) -> bool {
         matches!(name, "node_modules" | ".gen" | "imports" | ".venv" | "venv" | "__pycache__" | ".mypy_cache")
+    }
+
+    /// Whether a path in such a folder is one of the few files that give a provider's version, or on the way to one.
+    pub fn leads_to_version(place: &str) -> bool {
+        leads_to_version(place)
     }
 
     /// Whether a folder of this name is searched for Terragrunt's units. Caches hold copies of them.

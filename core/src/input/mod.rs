@@ -59,8 +59,8 @@ pub struct Stack {
 /// What the library writes into a stack's folder.
 #[derive(Debug, Clone)]
 pub struct Synthesis {
-    /// The text of `cdk.tf.json`.
-    pub json: String,
+    /// The text of `cdk.tf.json`. `None` if the library has written HCL.
+    pub json: Option<String>,
     /// The other files, such as assets and local modules, by their paths in the folder.
     pub files: BTreeMap<String, Content>,
     /// Twinform has worked it out from code.
@@ -146,6 +146,16 @@ fn bundled_schemas<'a>(configs: impl Iterator<Item = &'a Config>) -> Vec<&'stati
 }
 
 impl Stack {
+    /// Whether Twinform has worked it out from code.
+    pub(crate) fn is_evaluated(&self) -> bool {
+        self.synthesis.as_ref().is_some_and(|synthesis| synthesis.is_evaluated)
+    }
+
+    /// The text of its `cdk.tf.json`, if the library has written one.
+    pub(crate) fn synthesized_json(&self) -> Option<&str> {
+        self.synthesis.as_ref()?.json.as_deref()
+    }
+
     /// The workspace as Terraform would find it: with the synthesized files in the stack's folder.
     pub(crate) fn workspace<'a>(&'a self, base: &'a dyn Workspace) -> Overlay<'a> {
         static NONE: BTreeMap<String, Content> = BTreeMap::new();

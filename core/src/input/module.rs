@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::near_miss::{companion, near_miss};
-use super::synthesized::{self, is_stack_file};
+use super::synthesized::{self, HCL_STACK_FILE, is_stack_file};
 use super::text::{Room, unreadable};
 use super::{Form, Input, Stack, guess, is_variable_file};
 use crate::config::{self, ParsedFile, ProviderSource, Version};
-use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
+use crate::source::{Diagnostic, EntryKind, Severity, Span, Workspace, limits, path};
 use crate::{hcl, json};
 
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -47,7 +47,11 @@ impl Input {
             self.add_synthesized(workspace, &stack_name, &path::join(folder, name), std::mem::take(text), assets);
             return;
         }
+        let is_stack = matches!(texts.as_slice(), [(_, name)] if is_stack_file(name));
         let files = texts.into_iter().map(|(text, name)| self.parse(&path::join(folder, &name), text, form)).collect();
+        if is_stack {
+            return self.add_hcl_stack_file(workspace, folder, files);
+        }
         self.add_stack(workspace, path::file_name(folder), folder, files, None);
     }
 
@@ -81,7 +85,9 @@ impl Input {
 }
 
 fn form_of(name: &str, text: &str, stated: Option<Form>) -> Form {
-    stated
+    let is_misnamed = name.eq_ignore_ascii_case(HCL_STACK_FILE) && text.trim_start().starts_with('{');
+    (is_misnamed.then_some(Form::Json))
+        .or(stated)
         .or(FileName::parse(name).map(|name| name.form))
         .or(Form::of_code(name))
         .or_else(|| guess::form_of(text))
@@ -111,8 +117,8 @@ pub fn usual_name(name: &str) -> String {
 
 /// For a file that may have been renamed to put it out of use, since others beside it have the usual case.
 pub fn unusual_case(file: &str) -> Diagnostic {
-    let message = format!("{file} is read here, but Terraform may pass over it: its name has upper-case letters.");
-    Diagnostic::warning(None, message, "If it is not part of what you deploy, remove it and convert again.")
+    let message = format!("Terraform may pass over {file}: its name has upper-case letters.");
+    Diagnostic::warning(None, message, "If it is part of what you deploy, rename it in lower case. If not, remove it.")
 }
 
 struct FileName {
@@ -154,13 +160,24 @@ fn configuration_files(
         ));
     }
     let (usual, unusual): (Vec<_>, Vec<_>) = files.iter().map(|(name, _)| name).partition(|it| usual_name(it) == **it);
-    diagnostics.extend(unusual.into_iter().filter(|_| !usual.is_empty()).map(|name| unusual_case(name)));
+    // With it or without it, the result could plan other resources than the module does.
+    let in_doubt = unusual.into_iter().filter(|_| !usual.is_empty());
+    diagnostics.extend(in_doubt.map(|name| Diagnostic { severity: Severity::Error, ..unusual_case(name) }));
     let shadows: Vec<(String, Form)> =
         files.iter().filter(|(_, file)| file.is_for_opentofu).map(|(_, file)| (file.stem.clone(), file.form)).collect();
     let is_shadowed = |(_, file): &mut (String, FileName)| {
         !file.is_for_opentofu && shadows.iter().any(|(stem, form)| *stem == file.stem && *form == file.form)
     };
     for (name, _) in files.extract_if(.., is_shadowed) {
+        // OpenTofu writes its own registry's name into the lock file.
+        if lock_file(workspace, folder).contains("provider \"registry.terraform.io/") {
+            let message =
+                format!("The lock file is Terraform's, which reads {name}, but OpenTofu reads a .tofu file instead.");
+            let remedy =
+                "Remove the one of the two that you do not deploy. If you run OpenTofu, \"tofu init\" will do.";
+            diagnostics.push(Diagnostic::error(None, message, remedy));
+            continue;
+        }
         let message = format!("{name} is left out: as in OpenTofu, the .tofu file of that name takes its place.");
         diagnostics.push(Diagnostic::notice(
             None,
@@ -173,10 +190,9 @@ fn configuration_files(
 
 /// A lock file that cannot be read is Terraform's to report: it locks nothing here.
 fn locked_versions(workspace: &dyn Workspace, folder: &str) -> BTreeMap<ProviderSource, Version> {
-    let text = Room::default().read(workspace, &path::join(folder, LOCK_FILE)).unwrap_or_default();
-    let lock = hcl::read(Default::default(), &text, &mut Vec::new());
-    let entry = |block: &config::Block| {
-        Some((ProviderSource::parse(block.labels.first()?), Version::parse(block.body.text("version")?)?))
-    };
-    lock.body.blocks("provider").filter_map(entry).collect()
+    hcl::read(Default::default(), &lock_file(workspace, folder), &mut Vec::new()).body.locked_versions()
+}
+
+fn lock_file(workspace: &dyn Workspace, folder: &str) -> String {
+    Room::default().read(workspace, &path::join(folder, LOCK_FILE)).unwrap_or_default()
 }

@@ -7,10 +7,14 @@ use serde::Deserialize;
 
 use super::{Form, Input, Stack, Synthesis, read_text};
 use crate::cdk::ASSETS_FOLDER;
+use crate::config::ParsedFile;
 use crate::json;
 use crate::source::{Content, Diagnostic, EntryKind, Workspace, limits, path};
 
 pub const STACK_FILE: &str = "cdk.tf.json";
+/// What the library writes for `hclOutput`. It holds JSON all the same, unless the library's command has asked for HCL.
+pub(super) const HCL_STACK_FILE: &str = "cdk.tf";
+const NOTES_FILE: &str = "metadata.json";
 const MANIFEST: &str = "manifest.json";
 const STACKS_FOLDER: &str = "stacks";
 
@@ -36,11 +40,25 @@ impl Input {
             name,
             path::parent(path),
             vec![parsed],
-            Some(Synthesis { json, files, is_evaluated: false }),
+            Some(Synthesis { json: Some(json), files, is_evaluated: false }),
         );
         stack.config.construct_paths = paths;
         stack.config.sort_for_reading();
         stack
+    }
+
+    /// Adds a `cdk.tf` of HCL. If the library wrote it, its notes are in a file beside it.
+    pub(super) fn add_hcl_stack_file(&mut self, workspace: &dyn Workspace, folder: &str, parsed: Vec<ParsedFile>) {
+        let notes = read_text(workspace, &path::join(folder, NOTES_FILE), limits::MODULE_BYTES).unwrap_or_default();
+        let Some(name) = json::stack_name(&notes) else {
+            self.add_stack(workspace, path::file_name(folder), folder, parsed, None);
+            return;
+        };
+        let files = assets(workspace, folder, &mut self.diagnostics);
+        let synthesis = Some(Synthesis { json: None, files, is_evaluated: false });
+        let stack = self.add_stack(workspace, &name, folder, parsed, synthesis);
+        stack.config.construct_paths = json::construct_paths(&notes);
+        stack.config.sort_for_reading();
     }
 
     /// Adds every stack of a `cdktf.out` folder, or says that `path` is neither that, its manifest nor its `stacks`.
@@ -88,7 +106,7 @@ impl Input {
 }
 
 pub(super) fn is_stack_file(name: &str) -> bool {
-    name.eq_ignore_ascii_case(STACK_FILE)
+    [STACK_FILE, HCL_STACK_FILE].iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
 /// `None` if the folder has no manifest of the library's.

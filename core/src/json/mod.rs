@@ -1,5 +1,6 @@
 //! Terraform's JSON syntax, read and written.
 
+mod backend;
 mod metadata;
 mod policies;
 mod prepare;
@@ -8,6 +9,7 @@ mod restore;
 pub mod spelling;
 mod write;
 
+pub use backend::check_backend;
 pub use metadata::{construct_paths, stack_name};
 pub use policies::unordered_documents;
 pub use prepare::prepare;

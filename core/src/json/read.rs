@@ -5,6 +5,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
+use super::backend;
 use crate::config::language::{self, Reading, TOP_LEVEL};
 use crate::config::{Attribute, Block, Body, Element, Entry, Expr, ExprKind, Item, Number, ParsedFile};
 use crate::hcl;
@@ -167,7 +168,11 @@ impl Reader<'_> {
                 self.blocks(place, &[], label_count, (key, value), &mut items);
                 place.pop();
             } else {
-                let value = self.value(value, language::reading(place, name));
+                let value = match language::reading(place, name) {
+                    _ if backend::is_in_backend(place) => self.strings(value, backend::read),
+                    _ if names_key_provider(place, name, value) => self.value(value, Reading::Keyword),
+                    reading => self.value(value, reading),
+                };
                 items.push(Item::Attribute(Attribute {
                     span: key.span,
                     may_be_block: holds_provider_blocks,
@@ -176,6 +181,33 @@ impl Reader<'_> {
             }
         }
         Body { items }
+    }
+
+    /// Reads each string in a literal, keys too.
+    fn strings(&mut self, literal: &Expr, read: fn(&str, Span) -> Result<Expr, Diagnostic>) -> Expr {
+        let kind = match &literal.kind {
+            ExprKind::Text(text) => return self.or_null(read(text, literal.span), literal.span),
+            ExprKind::Tuple(elements) => {
+                ExprKind::Tuple(elements.iter().map(|it| Element::new(self.strings(&it.value, read))).collect())
+            }
+            ExprKind::Object(entries) => {
+                let entry = |Entry { key, value, .. }: &Entry| Entry {
+                    key: self.strings(key, read),
+                    value: self.strings(value, read),
+                    comments: Comments::default(),
+                };
+                ExprKind::Object(entries.iter().map(entry).collect())
+            }
+            other => other.clone(),
+        };
+        Expr::new(kind, literal.span)
+    }
+
+    fn or_null(&mut self, read: Result<Expr, Diagnostic>, span: Span) -> Expr {
+        read.unwrap_or_else(|diagnostic| {
+            self.diagnostics.push(diagnostic);
+            Expr::new(ExprKind::Null, span)
+        })
     }
 
     /// Gives the strings in a literal their meaning.
@@ -190,10 +222,7 @@ impl Reader<'_> {
                     }
                     Reading::Keyword | Reading::Dependency | Reading::Type => hcl::read_expression(text, literal.span),
                 };
-                return read.unwrap_or_else(|diagnostic| {
-                    self.diagnostics.push(diagnostic);
-                    Expr::new(ExprKind::Null, literal.span)
-                });
+                return self.or_null(read, literal.span);
             }
             ExprKind::Tuple(elements) => ExprKind::Tuple(
                 elements.iter().map(|element| Element::new(self.value(&element.value, reading))).collect(),
@@ -213,6 +242,12 @@ impl Reader<'_> {
         };
         Expr::new(kind, literal.span)
     }
+}
+
+/// OpenTofu takes a reference to a key provider with or without `${ }` around it.
+fn names_key_provider(place: &[&str], argument: &str, value: &Expr) -> bool {
+    matches!((place, argument), (["terraform", "encryption", _], "keys" | "chain"))
+        && value.as_text().is_some_and(|text| text.starts_with("key_provider."))
 }
 
 fn invalid(span: Span, error: &serde_json::Error) -> Diagnostic {

@@ -6,6 +6,7 @@
 mod environment;
 mod library;
 mod machine;
+mod packages;
 mod project;
 mod standard;
 mod syntax;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 pub use environment::Environment;
 pub use library::Synthesized;
+pub use packages::leads_to_version;
 pub use project::{Language, Project, SETTINGS_FILE};
 
 use crate::config::Config;

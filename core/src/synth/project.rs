@@ -1,9 +1,10 @@
 //! What the files around a program say about it: `cdktf.json`, `tsconfig.json` and the package manifests.
 
-use regex_lite::Regex;
+use std::sync::OnceLock;
+
 use serde_json::{Map, Value};
 
-use crate::config::Version;
+use super::packages::Packages;
 use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
 
 pub const SETTINGS_FILE: &str = "cdktf.json";
@@ -30,8 +31,8 @@ pub struct Project {
     /// The folder of the generated bindings.
     pub bindings: String,
     pub output: Option<String>,
-    /// The release of cdktf that it installs, as far as its manifests fix it.
-    pub cdktf: Option<Version>,
+    /// Read when evaluation first asks, so that a build without the evaluator has no readers of lock files.
+    packages: OnceLock<Packages>,
     /// Each pattern of `tsconfig.json`, and the places that it stands for.
     aliases: Vec<(String, Vec<String>)>,
 }
@@ -122,10 +123,13 @@ impl Project {
             bindings: path::resolve(folder, text_at(&settings, "/codeMakerOutput").unwrap_or(usual_bindings))
                 .unwrap_or_default(),
             output: text_at(&settings, "/output").map(str::to_owned),
-            // Only the minor version matters, and these ranges fix it.
-            cdktf: package_version(workspace, folder, "cdktf", "^~"),
+            packages: OnceLock::new(),
             aliases: aliases(workspace, folder),
         })
+    }
+
+    pub(super) fn packages(&self, workspace: &dyn Workspace) -> &Packages {
+        self.packages.get_or_init(|| Packages::read(workspace, &self.folder, self.language))
     }
 
     /// The places that an import of a package's name may stand for.
@@ -186,20 +190,7 @@ fn aliases(workspace: &dyn Workspace, folder: &str) -> Vec<(String, Vec<String>)
     aliases
 }
 
-/// The version of a package that is installed, or that a manifest names. `signs` are the range operators that count.
-pub fn package_version(workspace: &dyn Workspace, folder: &str, package: &str, signs: &str) -> Option<Version> {
-    let installed = read_json(workspace, &path::join(folder, &format!("node_modules/{package}/package.json")));
-    let name = regex_lite::escape(package);
-    let pattern =
-        format!(r#"(?mi)(?:^\s*|["']){name}["']?[\s:="'{signs}]*(?:\{{?\s*version[\s="'{signs}]*)?(\d+\.\d+\.\d+)"#);
-    let manifests = ["package.json", "poetry.lock", "uv.lock", "Pipfile", "requirements.txt", "pyproject.toml"];
-    let texts = manifests.into_iter().filter_map(|name| read_text(workspace, &path::join(folder, name)));
-    let mut texts = texts.filter(|text| text.to_lowercase().contains(&package.to_lowercase()));
-    let stated = |text: String| Version::parse(Regex::new(&pattern).ok()?.captures(&text)?.get(1)?.as_str());
-    text_at(&installed.unwrap_or_default(), "/version").and_then(Version::parse).or_else(|| texts.find_map(stated))
-}
-
-fn read_text(workspace: &dyn Workspace, file: &str) -> Option<String> {
+pub fn read_text(workspace: &dyn Workspace, file: &str) -> Option<String> {
     workspace.kind(file)?;
     decode(&workspace.read(file, limits::CODE_TEXT_BYTES).ok()?)
 }

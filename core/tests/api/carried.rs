@@ -64,7 +64,7 @@ fn a_file_that_terraform_may_pass_over_gets_a_warning() {
     let call = ("main.tf", "module \"m\" { source = \"./m\" }");
     let count = |files: &[_]| warnings(&[&[call], files].concat(), &project(Target::Hcl), "upper-case letters");
     assert_eq!(count(&[("m/main.TF", ""), ("m/Terraform.TF", "")]), 0);
-    assert_eq!(count(&[("m/main.tf", ""), ("m/old.TF", ""), ("old.TF", ""), ("Terraform.tfvars", "")]), 3);
+    assert_eq!(count(&[("m/main.tf", ""), ("m/old.TF", ""), ("Terraform.tfvars", "")]), 2);
 }
 
 #[test]

@@ -191,7 +191,7 @@ resource "random_pet" "server" {
 }
 
 #[test]
-fn an_untyped_default_that_the_library_cannot_hold_has_a_warning() {
+fn an_untyped_default_that_the_library_cannot_hold_is_an_error() {
     check(
         "inexact-default",
         r#"

@@ -149,7 +149,7 @@ fn names_before_0_17_depend_on_the_flags() {
         ("0.16.3", both, "my-logs"),
         ("^0.20.0", "{}", "my-logs"),
     ] {
-        let manifest = format!(r#"{{ "dependencies": {{ "cdktf": "{version}" }} }}"#);
+        let manifest = format!(r#"{{ "dependencies": {{ "cdktf": "{version}", "@cdktf/provider-aws": "9.0.0" }} }}"#);
         let program = Module::of(&[("main.ts", code), ("cdktf.json", settings), ("package.json", &manifest)]);
         assert_has(&program, &[&format!(r#"resource "aws_s3_bucket" "{name}""#)]);
     }
@@ -243,7 +243,8 @@ fn a_flat_import_tells_of_an_old_release() {
         const stack = new TerraformStack(new App(), "shop");
         new NullProvider(stack, "null");
         new Resource(stack, "my-logs");"#;
-    assert_has(&Module::of(&[("main.ts", code), ("cdktf.json", "{}")]), &[r#""null_resource" "shop_mylogs_"#]);
+    let settings = r#"{ "terraformProviders": ["null@~> 3.0"] }"#;
+    assert_has(&Module::of(&[("main.ts", code), ("cdktf.json", settings)]), &[r#""null_resource" "shop_mylogs_"#]);
     assert_has(&Module::of(&[("main.ts", code)]), &[r#""null_resource" "my-logs""#]);
 }
 

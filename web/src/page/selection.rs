@@ -112,8 +112,8 @@ impl Selection {
     /// The chosen folder itself is admitted whatever its name.
     pub fn admits(&mut self, path: &str) -> bool {
         let mut inside = self.projects.iter().filter_map(|project| path::below(path, project));
-        if inside.any(|place| path::parts(place).next().is_some_and(Layout::is_installed)) {
-            return false;
+        if let Some(place) = inside.find(|place| path::parts(place).next().is_some_and(Layout::is_installed)) {
+            return Layout::leads_to_version(place);
         }
         let is_left_out = |part: &str| part == REFUSED_FOLDER || IGNORED_FOLDERS.contains(&part);
         let Some(depth) = path::parts(path).skip(1).position(is_left_out) else { return true };

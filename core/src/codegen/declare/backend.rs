@@ -6,7 +6,9 @@ use crate::codegen::express::Context;
 use crate::codegen::generator::Generator;
 use crate::codegen::names::Role;
 use crate::codegen::program::{Property, StatementKind, Symbol, Value};
+use crate::config::language::Reading;
 use crate::config::{Address, Block, Body, Declaration, Expr, Mode};
+use crate::json::spelling;
 use crate::schema::{Type, as_body};
 use crate::source::Comments;
 
@@ -79,10 +81,14 @@ impl<'a> Generator<'a> {
             ("remote", "prefix") => ("PrefixedRemoteWorkspaces", Type::String),
             _ => return None,
         };
-        let context = if site.place().first() == Some(&"terraform") { Context::Literal } else { Context::Json };
+        let is_own = site.place().first() == Some(&"terraform");
         body.attributes().for_each(|attribute| self.floating.absorb(&attribute.comments));
-        let mut arguments = vec![self.value(&selector.value, &wanted, context)];
-        arguments.extend(project.map(|project| self.value(&project.value, &Type::String, context)));
+        let mut argument = |expr: &Expr, wanted: &Type| match is_own {
+            true => self.value(&spelling::literal(expr, Reading::Literal), wanted, Context::Literal),
+            false => self.value(expr, wanted, Context::Json),
+        };
+        let mut arguments = vec![argument(&selector.value, &wanted)];
+        arguments.extend(project.map(|project| argument(&project.value, &Type::String)));
         Some(Value::New(Symbol::library(class), arguments))
     }
 

@@ -4,7 +4,7 @@ use super::typed::Site;
 use crate::codegen::generator::Generator;
 use crate::codegen::program::{Element, Entry, Property, Struct, Symbol, Value};
 use crate::config::language::{self, Reading};
-use crate::config::{Address, Attribute, Declaration};
+use crate::config::{Address, Attribute, Declaration, Expr, ExprKind, Part};
 use crate::source::Comments;
 
 impl<'a> Generator<'a> {
@@ -16,7 +16,13 @@ impl<'a> Generator<'a> {
         for (name, group) in &body.groups() {
             let typed = match (*name, group.attribute) {
                 ("source" | "version", Some(attribute)) => {
-                    let (value, comments) = self.untyped_argument(attribute, Reading::Literal);
+                    let (value, comments) = match &attribute.value.kind {
+                        ExprKind::Null | ExprKind::Number(_) | ExprKind::Text(_) => {
+                            self.untyped_argument(attribute, Reading::Value)
+                        }
+                        // The class looks at these before tokens are resolved.
+                        _ => (Value::Text(self.without_tokens(&attribute.value)), attribute.comments.clone()),
+                    };
                     Some(Property::new(name, value, comments))
                 }
                 ("for_each", _) => for_each.take(),
@@ -32,7 +38,7 @@ impl<'a> Generator<'a> {
             properties.extend(typed.or_else(|| self.property(name, group, None, &site)));
         }
         // As an asset, the module would move, and every `path.module` in it would change.
-        if body.text("source").is_some_and(language::is_local_source) {
+        if body.value("source").and_then(opening).is_some_and(language::is_local_source) {
             properties.push(Property::new("skipAssetCreationFromLocalModules", Value::Bool(true), Comments::default()));
         }
         if !inputs.is_empty() {
@@ -59,5 +65,13 @@ impl<'a> Generator<'a> {
         };
         let elements = attribute.value.as_entries()?.iter().map(element).collect::<Option<_>>()?;
         Some(Property::new("providers", Value::List(elements), attribute.comments.clone()))
+    }
+}
+
+/// The text that a string is sure to start with.
+fn opening(string: &Expr) -> Option<&str> {
+    match &string.kind {
+        ExprKind::Template(parts) if let Some(Part::Text(text)) = parts.first() => Some(text),
+        _ => string.as_text(),
     }
 }

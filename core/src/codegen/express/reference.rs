@@ -19,6 +19,12 @@ impl Generator<'_> {
     pub(super) fn reference(&mut self, root: &str, steps: &[Step], wanted: &Type) -> Result<Token, Unfaithful> {
         let (token, rest) = match (self.scope.meaning(root), Reference::of(root, steps)) {
             (Some(meaning), _) => self.bound(root, meaning, steps, wanted)?,
+            // OpenTofu wants the names in `encryption` as attributes, and a look-up writes some of them in brackets.
+            (None, Reference::Declared(address, _))
+                if matches!(root, "key_provider" | "method") && !self.index.contains_key(&address) =>
+            {
+                return Err(Unfaithful);
+            }
             (None, Reference::Declared(address, rest)) => return self.declared(&address, rest, wanted),
             (None, Reference::Provided("count", _, rest)) if let Some(count) = self.scope.count => {
                 (Token::new(Value::Variable(count).member("index"), Kind::Number), rest)

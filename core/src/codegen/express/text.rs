@@ -56,6 +56,11 @@ impl Generator<'_> {
         Text { indentable: true, ..self.splice(&expression(expr, Layout::Spread), true) }
     }
 
+    /// An expression as HCL in a JSON string, with no token in it.
+    pub(in crate::codegen) fn without_tokens(&self, expr: &Expr) -> Text {
+        self.splice(&json_template(expr, Layout::Flat), false)
+    }
+
     /// An address as a plain string.
     pub(in crate::codegen) fn address(&self, expr: &Expr) -> Text {
         self.splice(&expression(expr, Layout::Flat), false)

@@ -1,10 +1,13 @@
 //! A binding's arguments, from the names in code to Terraform's.
 
+use super::bindings::may_have_more;
 use super::merge::is_plain_table;
+use super::requirement::Bindings;
 use super::token::{DynamicPlace, Meaning};
 use super::{Binding, Node, Token, attribute, fields, is_unresolved, mapped, new_struct, object};
 use crate::schema::naming::{property, snake_case};
 use crate::schema::{Field, Fields, Form, GIVE_SCHEMA, Property, Type};
+use crate::source::closest;
 use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value};
 
 /// The field behind a property. Python's names lose the case of single letters, so there it does not count.
@@ -71,6 +74,13 @@ pub fn set<'a>(
     Ok(())
 }
 
+/// What `nameInput` gives. For a single block, that is a copy.
+pub fn input<'a>(m: &Machine<'a>, inputs: &Table<'a>, schema: Option<&'a Fields>, name: &str) -> Outcome<'a> {
+    let value = inputs.field(name);
+    let single = schema.and_then(|schema| field(m, schema, name)).filter(|it| is_single(it) && is_struct(m, value));
+    single.map_or(Ok(value), |field| copied(m, value, Some(&field.fields)).map(Value::from))
+}
+
 fn copied<'a>(m: &Machine<'a>, given: Value<'a>, schema: Option<&'a Fields>) -> Result<'a, &'a Table<'a>> {
     let copy = new_struct(m);
     copy.is_literal.set(m.is_python() || is_literal(given));
@@ -93,13 +103,15 @@ fn is_literal(value: Value<'_>) -> bool {
 }
 
 pub fn written<'a>(m: &Machine<'a>, inputs: &'a Table<'a>, binding: &Binding<'a>) -> Outcome<'a> {
-    Writer { m, type_name: binding.type_name, is_checked: true, is_copied: true }.block(inputs.into(), binding.fields)
+    Writer { m, type_name: binding.type_name, bindings: binding.bindings, is_checked: true, is_copied: true }
+        .block(inputs.into(), binding.fields)
 }
 
 #[derive(Clone, Copy)]
 struct Writer<'m, 'a> {
     m: &'m Machine<'a>,
     type_name: &'a str,
+    bindings: Bindings<'a>,
     /// The compiler or Python would have refused a key that the program's bindings lack.
     is_checked: bool,
     /// In no list, so that [`set`] has copied it.
@@ -125,7 +137,7 @@ impl<'a> Writer<'_, 'a> {
                     let value = if is_converted { copied(m, value, Some(&field.fields))?.into() } else { value };
                     arguments.push((&field.name, m.nested(|| self.argument(value, &field.value, field))?));
                 }
-                Some(None) if !self.is_checked || key.contains('_') => m.warn(
+                Some(None) if self.is_left_out(key, schema) => m.warn(
                     format!(
                         "\"{key}\" is no property of {}, so the library leaves it out, as the result does.",
                         self.type_name
@@ -150,6 +162,17 @@ impl<'a> Writer<'_, 'a> {
         }
         let nulls = schema.into_iter().flat_map(Fields::iter).filter(|field| field.is_null_by_default);
         Ok(object(m, nulls.map(|field| (field.name.as_str(), Value::Null)).chain(arguments)))
+    }
+
+    /// Whether the project's bindings lack a key that the schema lacks. In doubt they have it: Terraform refuses an
+    /// argument too many, but would plan to unset one that is missing.
+    fn is_left_out(self, key: &str, schema: Option<&'a Fields>) -> bool {
+        // Nothing checks the keys of a dictionary in Python.
+        let is_misspelled = || {
+            let names = schema.into_iter().flat_map(Fields::iter).map(|field| field.name.as_str());
+            self.m.is_python() && closest(&derived_name(key), names).is_some()
+        };
+        key.contains('_') || !self.is_checked && (!may_have_more(self.m, self.bindings) || is_misspelled())
     }
 
     /// It goes by the value's shape, since another version of the provider may have a list where ours has one block.

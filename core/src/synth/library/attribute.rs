@@ -2,7 +2,7 @@
 
 use super::functions::converted;
 use super::token::{Meaning, as_string, named_type, token_text, typed};
-use super::{Found, Token, argument, arguments, element, iterator, new_struct, options, received, word};
+use super::{Found, Token, argument, arguments, element, iterator, new_struct, options, private, received, word};
 use crate::schema::{Field, Fields, GIVE_SCHEMA, Property, Type};
 use crate::synth::machine::{Machine, Native, Outcome, Result, Table, Value};
 
@@ -35,14 +35,14 @@ pub fn may_be_generated(name: &str) -> bool {
     name.starts_with(char::is_lowercase) && !is_protocol
 }
 
-/// `putName`, `resetName` or `nameInput`, and the property's name.
+/// `putName`, `resetName` or `nameInput`, and the property's name. The last is `nameTfInput` if its own name is taken.
 pub fn accessor(name: &str) -> Option<(Accessor, String)> {
     let after = |prefix: &str| {
         let (first, rest) =
             name.strip_prefix(prefix)?.split_at_checked(1).filter(|(first, _)| *first != first.to_lowercase())?;
         Some(first.to_lowercase() + rest)
     };
-    let input = || Some((Accessor::Input, name.strip_suffix("Input")?.to_owned()));
+    let input = || Some((Accessor::Input, name.strip_suffix("TfInput").or(name.strip_suffix("Input"))?.to_owned()));
     after("put").map(|it| (Accessor::Put, it)).or(after("reset").map(|it| (Accessor::Reset, it))).or_else(input)
 }
 
@@ -62,6 +62,9 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
             Ok(typed(m, reference, &getter_type(call.name).unwrap_or(Type::Any)))
         });
     }
+    if let Some(fields) = binding.filter(|_| name.starts_with('_')) {
+        return private::get(m, owner, fields, name);
+    }
     let Some(fields) = binding.filter(|_| may_be_generated(name)) else { return Ok(None) };
     if let Some(field) = fields.and_then(|fields| arguments::field(m, fields, name)) {
         return getter(m, owner, field, name).map(Some);
@@ -70,7 +73,9 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
         fields.is_none_or(|fields| arguments::field(m, fields, property).is_some_and(Field::is_settable_in_code))
     };
     let run: Native = match accessor(name).filter(|(_, property)| has(property)) {
-        Some((Accessor::Input, property)) => return received(m, inputs(m, owner, false)?.field(&property)).map(Some),
+        Some((Accessor::Input, property)) => {
+            return received(m, arguments::input(m, inputs(m, owner, false)?, fields, &property)?).map(Some);
+        }
         Some((Accessor::Put | Accessor::Reset, _)) => |m, call| {
             let Some((accessor, property)) = accessor(call.name) else { return Ok(Value::Undefined) };
             // Python spells a single block's arguments out, and one of them may be called `value`.
@@ -152,6 +157,10 @@ fn as_attribute(value: Value<'_>) -> Option<Attribute<'_>> {
     if let Value::Token(&Token { meaning: Meaning::Attribute(attribute), .. }) = value { Some(attribute) } else { None }
 }
 
+pub fn has_schema(token: &Token<'_>) -> bool {
+    matches!(token.meaning, Meaning::Attribute(Attribute { schema: Some(_), .. }))
+}
+
 /// `interpolationForAttribute`
 fn reference<'a>(m: &Machine<'a>, owner: Value<'a>, path: &str) -> Outcome<'a> {
     match (owner.as_node(), as_attribute(owner)) {
@@ -163,7 +172,7 @@ fn reference<'a>(m: &Machine<'a>, owner: Value<'a>, path: &str) -> Outcome<'a> {
 }
 
 /// What has been set on a resource, or on one of its single blocks. `makes` sets a block that is not set yet.
-fn inputs<'a>(m: &Machine<'a>, owner: Value<'a>, makes: bool) -> Result<'a, &'a Table<'a>> {
+pub fn inputs<'a>(m: &Machine<'a>, owner: Value<'a>, makes: bool) -> Result<'a, &'a Table<'a>> {
     let Some(block) = as_attribute(owner) else { return Ok(super::construct::node_of(m, owner)?.inputs) };
     let outer = m.nested(|| inputs(m, block.parent, makes))?;
     let own = outer.field(block.property).as_table().unwrap_or_else(|| new_struct(m));
@@ -194,6 +203,10 @@ pub fn set_token_member<'a>(
     let attribute = as_attribute(token.into()).ok_or_else(|| super::not_known_yet(m))?;
     match super::name(m, spelled) {
         "internalValue" => set_input(m, attribute.parent, attribute.property, received(m, value)?),
+        name if name.starts_with('_') => {
+            let property = private::set_property(m, token.into(), attribute.schema.map(|(_, fields)| fields), name)?;
+            property.map_or(Ok(()), |property| set_input(m, token.into(), property, value))
+        }
         name => set_input(m, token.into(), name, received(m, value)?),
     }
 }
@@ -222,6 +235,7 @@ pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str)
         _ if is_object || attribute.schema.is_none() && attribute.index.is_some() => {
             return member(m, this, Some(attribute.schema.map(|(_, fields)| fields)), name);
         }
+        _ if attribute.schema.is_none() && name.starts_with('_') => return private::get(m, this, None, name),
         _ if attribute.schema.is_none() && may_be_generated(name) => {
             m.warn(
                 format!("\"{}\" is taken for a list of one block, and read with [0].", attribute.path),

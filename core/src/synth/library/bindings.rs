@@ -1,9 +1,10 @@
 //! The packages of provider bindings, prebuilt or generated. None is read: a schema, or else a rule, says what is in them.
 
 use super::construct::make;
-use super::{Found, argument, arguments, module, object, options, provider, resource};
+use super::requirement::Bindings;
+use super::{Found, argument, arguments, module, object, options, provider, requirement, resource};
 use crate::cdk::Library;
-use crate::config::{Mode, ProviderSource};
+use crate::config::{Constraint, Mode, ProviderSource};
 use crate::schema::naming::{camel_case, is_reserved_class, pascal_case};
 use crate::schema::{self, BUNDLED, Fields, GIVE_SCHEMA, Origin, Provider};
 use crate::source::path;
@@ -11,18 +12,18 @@ use crate::synth::machine::{Builtin, Call, Class, Fault, Machine, Module, Native
 
 /// The class of a provider or of a resource type.
 pub struct Binding<'a> {
-    pub(super) provider: &'a str,
+    pub(super) bindings: Bindings<'a>,
     pub(super) type_name: &'a str,
     /// A provider has none.
     pub(super) mode: Option<Mode>,
     pub(super) fields: Option<&'a Fields>,
-    pub(super) is_prebuilt: bool,
 }
 
-/// Which module of bindings something is. Its name spells this out: `generated/aws/s3-bucket`.
+/// Which module of bindings something is. Its name spells this out: `generated/aws/s3-bucket`, or
+/// `cdktf/aws/s3-bucket` for a prebuilt one.
 #[derive(Clone, Copy)]
 struct Place<'a> {
-    is_prebuilt: bool,
+    library: Option<Library>,
     provider: &'a str,
     /// Empty for a provider's top module.
     folder: &'a str,
@@ -30,14 +31,16 @@ struct Place<'a> {
 
 /// `@cdktf/provider-aws/lib/s3-bucket` or `cdktf_cdktf_provider_aws`
 pub fn prebuilt<'a>(m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
-    let (provider, rest) = prebuilt_provider(name)?;
-    Some(Place { is_prebuilt: true, provider: local_name(m, provider), folder: m.keep(folder_of(rest)) }.module(m))
+    let (library, provider, rest) = prebuilt_provider(name)?;
+    Some(Place { library: Some(library), provider: local_name(m, provider), folder: m.keep(folder_of(rest)) }.module(m))
 }
 
-fn prebuilt_provider(import: &str) -> Option<(&str, &str)> {
+fn prebuilt_provider(import: &str) -> Option<(Library, &str, &str)> {
     let prefixes = ["@cdktf/provider-", "@cdktn/provider-", "cdktf_cdktf_provider_", "cdktn_provider_"];
     let rest = prefixes.into_iter().find_map(|prefix| import.strip_prefix(prefix))?;
-    Some(rest.split_once(['/', '.']).unwrap_or((rest, "")))
+    let (provider, rest) = rest.split_once(['/', '.']).unwrap_or((rest, ""));
+    let is_archived = import.trim_start_matches('@').starts_with(Library::Cdktf.name());
+    Some((if is_archived { Library::Cdktf } else { Library::Cdktn }, provider, rest))
 }
 
 fn folder_of(rest: &str) -> &str {
@@ -49,7 +52,7 @@ fn folder_of(rest: &str) -> &str {
 
 fn local_name<'a>(m: &Machine<'a>, spelled: &str) -> &'a str {
     let usual = if spelled == "googlebeta" { "google-beta".to_owned() } else { spelled.replace('_', "-") };
-    provider::stated(m, spelled).map_or_else(|| m.keep(usual), |provider| &provider.name)
+    requirement::stated(m, spelled).map_or_else(|| m.keep(usual), |provider| &provider.name)
 }
 
 /// The generated bindings at a workspace path. `exists` says that there is a file of code.
@@ -57,8 +60,8 @@ pub fn generated<'a>(m: &Machine<'a>, place: &str, exists: bool) -> Option<Value
     let root = &m.setting.project.bindings;
     if m.is_python() {
         let is_root = place == root || !exists && path::file_name(place) == path::file_name(root);
-        let stated =
-            path::below(place, root).filter(|name| provider::stated(m, name).is_some() || module::is_stated(m, name));
+        let stated = path::below(place, root)
+            .filter(|name| requirement::stated(m, name).is_some() || module::is_stated(m, name));
         return if is_root {
             Some(m.built_in_module("imports", in_python_root))
         } else {
@@ -69,7 +72,7 @@ pub fn generated<'a>(m: &Machine<'a>, place: &str, exists: bool) -> Option<Value
     match rest.split_once('/')? {
         ("providers", rest) => {
             let (provider, rest) = rest.split_once('/').unwrap_or((rest, ""));
-            Some(Place { is_prebuilt: false, provider: m.keep(provider), folder: m.keep(folder_of(rest)) }.module(m))
+            Some(Place { library: None, provider: m.keep(provider), folder: m.keep(folder_of(rest)) }.module(m))
         }
         // A module's class is small, and knows the names of its inputs.
         ("modules", rest) if !exists => Some(module::package(m, rest)),
@@ -82,20 +85,23 @@ fn in_python_root<'a>(m: &Machine<'a>, _: Value<'a>, name: &'a str) -> Found<'a>
 }
 
 fn in_root<'a>(m: &Machine<'a>, name: &str) -> Value<'a> {
-    if provider::stated(m, name).is_none() && module::is_stated(m, name) {
+    if requirement::stated(m, name).is_none() && module::is_stated(m, name) {
         return module::package(m, name);
     }
-    Place { is_prebuilt: false, provider: local_name(m, name), folder: "" }.module(m)
+    Place { library: None, provider: local_name(m, name), folder: "" }.module(m)
 }
 
 /// Asks for all that a file will need at once, since each request starts the evaluation again.
 pub fn request_schemas<'a>(m: &Machine<'a>, imports: &[String]) -> Result<'a, ()> {
-    fn provider(import: &str) -> Option<&str> {
+    let bindings = |import: &String| {
         let generated =
             || import.split_once("providers/").or(import.split_once("imports."))?.1.split(['/', '.']).next();
-        prebuilt_provider(import).map(|(provider, _)| provider).or_else(generated)
-    }
-    request(m, imports.iter().filter_map(|import| provider(import)).map(|name| schema_source(m, local_name(m, name))))
+        let prebuilt = prebuilt_provider(import);
+        let provider = local_name(m, prebuilt.map(|(_, provider, _)| provider).or_else(generated)?);
+        Some(Bindings { provider, library: prebuilt.map(|(library, ..)| library) })
+    };
+    let source = |bindings| m.spend(1).map(|()| schema_source(m, bindings));
+    request(m, imports.iter().filter_map(bindings).map(source).collect::<Result<Vec<_>>>()?)
 }
 
 fn request<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = ProviderSource>) -> Result<'a, ()> {
@@ -107,10 +113,18 @@ fn request<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = ProviderSource
 }
 
 /// The beta provider's resources are those of the other, with more arguments.
-fn schema_source(m: &Machine<'_>, provider: &str) -> ProviderSource {
-    let source = ProviderSource::parse(&provider::source(m, provider));
+fn schema_source<'a>(m: &Machine<'a>, bindings: Bindings<'a>) -> ProviderSource {
+    let source = ProviderSource::parse(bindings.source(m));
     let has_own = source.name() != "google-beta" || m.setting.schemas.provider(&source).is_some();
     if has_own { source } else { ProviderSource::parse("google") }
+}
+
+/// Whether the project's version of a provider may have arguments that the schema at hand lacks. Within a major
+/// version, a provider only gains them.
+pub fn may_have_more<'a>(m: &Machine<'a>, bindings: Bindings<'a>) -> bool {
+    let own = bindings.stated_version(m).and_then(|version| Constraint::parse(version).lowest());
+    let at_hand = m.setting.schemas.provider(&schema_source(m, bindings)).and_then(|provider| provider.version);
+    own.zip(at_hand).is_some_and(|(own, at_hand)| own.major() != at_hand.major() || own > at_hand)
 }
 
 /// Whether a module whose names were all imported is likely where this one comes from.
@@ -123,13 +137,13 @@ pub fn may_have<'a>(m: &Machine<'a>, module: &'a Module<'a>, name: &str) -> bool
 
 /// The class of this name among a bundled provider's, for a snippet without imports.
 pub fn guess<'a>(m: &Machine<'a>, provider: &'a str, name: &'a str) -> Found<'a> {
-    let place = Place { is_prebuilt: false, provider, folder: "" };
+    let place = Place { library: None, provider, folder: "" };
     place.find(m, name)?.map(|_| place.class(m, name)).transpose()
 }
 
 impl<'a> Place<'a> {
     fn module(self, m: &Machine<'a>) -> Value<'a> {
-        let origin = if self.is_prebuilt { "prebuilt" } else { "generated" };
+        let origin = self.library.map_or("generated", Library::name);
         m.built_in_module(&format!("{origin}/{}/{}", self.provider, self.folder), |m, this, name| {
             let Value::Module(module) = this else { return Ok(None) };
             let Some(place) = Self::of(module).filter(|_| !name.starts_with("__") && name != "then") else {
@@ -145,18 +159,23 @@ impl<'a> Place<'a> {
 
     fn of(module: &'a Module<'a>) -> Option<Self> {
         let (origin, rest) = module.name.split_once('/').filter(|_| module.is_built_in())?;
-        let (provider, folder) = rest.split_once('/').filter(|_| matches!(origin, "prebuilt" | "generated"))?;
-        Some(Self { is_prebuilt: origin == "prebuilt", provider, folder })
+        let library = [Library::Cdktn, Library::Cdktf].into_iter().find(|library| library.name() == origin);
+        let (provider, folder) = rest.split_once('/').filter(|_| library.is_some() || origin == "generated")?;
+        Some(Self { library, provider, folder })
+    }
+
+    fn bindings(self) -> Bindings<'a> {
+        Bindings { provider: self.provider, library: self.library }
     }
 
     /// The editions of the provider's classes, with the one that the program most likely has first.
     fn editions(self, m: &Machine<'a>) -> Result<'a, Vec<&'a Provider>> {
-        let source = schema_source(m, self.provider);
+        let source = schema_source(m, self.bindings());
         request(m, [source.clone()])?;
         let Some(provider) = m.setting.schemas.provider(&source) else { return Ok(Vec::new()) };
         let likeliest = provider.editions.iter().filter(|edition| match &edition.origin {
-            Origin::Package { library, .. } => self.is_prebuilt && library == m.library.library().name(),
-            Origin::CdktfGenerator => !self.is_prebuilt && m.library.library() == Library::Cdktf,
+            Origin::Package { library, .. } => self.library.is_some_and(|own| own.name() == library),
+            Origin::CdktfGenerator => self.library.is_none() && m.library.library() == Library::Cdktf,
         });
         Ok(likeliest.map(|edition| &edition.provider).chain(provider.with_editions()).collect())
     }
@@ -204,7 +223,7 @@ impl<'a> Place<'a> {
     }
 
     fn class(self, m: &Machine<'a>, name: &'a str) -> Outcome<'a> {
-        let key = format!("binding {} {name}", self.provider);
+        let key = format!("binding {:?} {} {name}", self.library, self.provider);
         let known = m.singleton(&key, || m.list([])).as_list();
         if let Some(class) = known.and_then(|known| known.get(0)) {
             return Ok(class);
@@ -217,7 +236,7 @@ impl<'a> Place<'a> {
                 (mode, m.keep(type_name), None)
             }
         };
-        let binding = Binding { provider: self.provider, type_name, mode, fields, is_prebuilt: self.is_prebuilt };
+        let binding = Binding { bindings: self.bindings(), type_name, mode, fields };
         let class = class(m, name, binding).into();
         known.inspect(|known| known.push(class));
         Ok(class)
@@ -258,7 +277,7 @@ fn binding_of<'a>(m: &Machine<'a>, class: Option<&'a Class<'a>>) -> Result<'a, &
 fn initialize<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let binding = binding_of(m, call.this.as_object().map(|object| object.class))?;
     if binding.fields.is_none() {
-        let source = schema_source(m, binding.provider);
+        let source = schema_source(m, binding.bindings);
         let what = match m.setting.schemas.provider(&source) {
             Some(_) => format!("The schema of {source} has no {}", binding.type_name),
             None => format!("There is no schema for {source}"),
@@ -292,7 +311,8 @@ fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> 
         "generateConfigForImport" => m.method(spelled, this, import),
         // In 0.7, the namespaces of aws had names like `EC2`.
         name if name.starts_with(char::is_uppercase) => {
-            Place { is_prebuilt: binding.is_prebuilt, provider: binding.provider, folder: "" }.class(m, name).map(Some)
+            let Bindings { provider, library } = binding.bindings;
+            Place { library, provider, folder: "" }.class(m, name).map(Some)
         }
         _ => Ok(None),
     }

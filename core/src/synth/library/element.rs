@@ -3,8 +3,8 @@
 use super::construct::{self, Kind, node_of};
 use super::token::{Meaning, as_string};
 use super::{
-    Found, Node, argument, arguments, attribute, backend, is_truthy, merge, module, object, provider, received,
-    resource, values, word,
+    Found, Node, argument, arguments, attribute, backend, is_truthy, merge, module, object, private, provider,
+    received, resource, values, word,
 };
 use crate::cdk;
 use crate::config::{Mode, Version};
@@ -79,7 +79,15 @@ pub fn add_override<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 /// Says whether the member is the library's.
 pub fn set_member<'a>(m: &Machine<'a>, node: &'a Node<'a>, spelled: &'a str, value: Value<'a>) -> Result<'a, bool> {
     let name = super::name(m, spelled);
+    let stored = node.binding().map(|binding| private::set_property(m, node.object, binding.fields, name));
+    let name = match (node.kind, name) {
+        (Kind::Provider, "_alias") if !m.is_python() => "alias",
+        _ => stored.transpose()?.flatten().unwrap_or(name),
+    };
     match (node.kind, name) {
+        (Kind::Module, "_variables" | "_providers") if !m.is_python() => {
+            node.settings.set(name.trim_start_matches('_'), value);
+        }
         _ if open_settings(node.kind).contains(&name) => node.settings.set(name, received(m, value)?),
         (Kind::Local, "expression") => node.settings.set(name, received(m, value)?),
         (Kind::Output, "staticId") => node.settings.set(ID_OVERRIDE, is_truthy(value).then_some(node.id)),
@@ -122,7 +130,11 @@ pub fn allocated_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a s
 
 pub fn hashed_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str> {
     let (project, looks_old) = (m.setting.project, m.library.has_flat_imports.get());
-    let is_old = project.cdktf.map_or(looks_old && !project.is_loose, |version| version < PLAIN_IDS_SINCE);
+    let is_old = match project.packages(m.setting.workspace).get("cdktf").map(|cdktf| &cdktf.releases) {
+        Some(releases) if *releases.end() < PLAIN_IDS_SINCE => true,
+        Some(releases) if *releases.start() >= PLAIN_IDS_SINCE => false,
+        _ => looks_old && !project.is_loose,
+    };
     let has_flag = |flag: &str| !is_old || is_truthy(node.context_value(flag));
     let last = if has_flag("excludeStackIdFromLogicalIds") { Kind::Stack } else { Kind::App };
     let mut ids: Vec<&str> = node.outwards().take_while(|scope| scope.kind != last).map(|scope| scope.id).collect();

@@ -2,6 +2,7 @@
 
 use super::bindings::{self, Binding};
 use super::construct::{self, Kind};
+use super::requirement::Bindings;
 use super::{
     Found, asset, backend, element, functions, iterator, module, options, provider, resource, stack, token, values,
 };
@@ -85,11 +86,10 @@ pub fn export<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
 fn terraform_data<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let fields = Some(&schema::TERRAFORM_DATA.fields);
     let binding = Binding {
-        provider: "terraform",
+        bindings: Bindings { provider: "terraform", library: None },
         type_name: "terraform_data",
         mode: Some(Mode::Managed),
         fields,
-        is_prebuilt: false,
     };
     bindings::class(m, "DataResource", binding)
 }

@@ -15,7 +15,9 @@ mod iterator;
 mod merge;
 mod module;
 mod outsiders;
+mod private;
 mod provider;
+mod requirement;
 mod resolve;
 mod resource;
 mod snippet;
@@ -32,6 +34,7 @@ pub use construct::Node;
 pub use element::set_member;
 pub use exports::package;
 pub use outsiders::{as_outsider, outside_token, outsider_in};
+pub use private::{has_private_field, token_has};
 pub use snippet::{finish, implied};
 pub use synthesize::Synthesized;
 pub use token::{Token, is_unresolved, not_known_yet, token_text, warn_if_token};
@@ -69,7 +72,9 @@ impl State<'_> {
 
 /// TypeScript's name for a member or an argument.
 pub fn name<'a>(m: &Machine<'a>, spelled: &'a str) -> &'a str {
-    let is_translated = m.is_python() && !spelled.starts_with("__") && spelled.contains('_');
+    // Python has the library's protected members with a leading underscore, and none of its private ones.
+    let is_protected = matches!(spelled, "_allocate_logical_id" | "_raw_overrides" | "_synthesize_attributes");
+    let is_translated = m.is_python() && (is_protected || !spelled.starts_with('_') && spelled.contains('_'));
     if is_translated && !spelled.starts_with(char::is_uppercase) { m.keep(camel_case(spelled)) } else { spelled }
 }
 

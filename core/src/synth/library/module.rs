@@ -66,6 +66,12 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let (Some(node), name) = (this.as_node(), super::name(m, spelled)) else { return Ok(None) };
     let run: Native = match name {
         "source" | "version" | "providers" | "variables" => return received(m, node.settings.field(name)).map(Some),
+        "_variables" | "_providers" if !m.is_python() => {
+            return Ok(Some(node.settings.field(name.trim_start_matches('_'))));
+        }
+        "inputs" if !m.is_python() && generated_for(node).is_some() && node.inputs.get(name).is_none() => {
+            return Err(m.unsupported("the private field inputs of a module's class"));
+        }
         "addProvider" => |m, call| {
             node_of(m, call.this)?.add_to(m, "providers", argument(m, call, 0, "provider")?);
             Ok(Value::Undefined)

@@ -2,7 +2,7 @@
 
 use super::token::{self, DynamicPlace, LIST_MARK, MAP_VALUE, Meaning, TEXT_MARK};
 use super::{Node, Token, element, fields, iterator, object, received, stack};
-use crate::synth::machine::{Machine, Outcome, Result, Value};
+use crate::synth::machine::{JSON_ROUTE, Machine, Outcome, Result, Value};
 use crate::synth::syntax::Collection;
 
 #[derive(Clone, Copy)]
@@ -155,7 +155,15 @@ impl<'m, 'a> Resolver<'m, 'a> {
             {
                 let message =
                     "The library cannot tell a number from the text before it here, and writes one like -8.1e+298.";
-                self.m.warn(message, "The result has the number that was meant. Read the plan: it may change a name.");
+                // Which number depends on how many tokens the run has made, so the name in a state is not known.
+                if !self.m.setting.project.is_loose {
+                    let remedy = format!("Put the number in Token.asString, unless this is deployed. {JSON_ROUTE}");
+                    return Err(self.m.stop(message, remedy));
+                }
+                self.m.warn(
+                    message,
+                    "The result has the number that was meant. If this is deployed, give its cdktf.out.",
+                );
             } else if swallowed > 0 {
                 let lost = after.get(..swallowed).unwrap_or_default();
                 let message =

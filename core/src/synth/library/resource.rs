@@ -4,7 +4,8 @@ use super::construct::{self, Kind, node_of};
 use super::element::{self, PREFIX, address, address_of, logical_id, under};
 use super::merge::{merged, snake_keys};
 use super::{
-    Found, Node, argument, arguments, attribute, fields, is_truthy, iterator, mapped, object, options, property, word,
+    Found, Node, argument, arguments, attribute, fields, is_truthy, iterator, mapped, object, options, property,
+    requirement, word,
 };
 use crate::config::Mode;
 use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
@@ -126,7 +127,9 @@ pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>, mode: Mode) -> Outcome<
     ];
     let block = under(m, &[node.setting(TYPE), logical_id(m, node)?], merged(m, parts)?);
     let block = Some(block).filter(|_| !setting(HAS_LEFT).is_true());
-    Ok(object(m, [(mode.keyword(), block.into()), ("moved", moved(m, node)?), ("import", import(m, node)?)]))
+    let required = requirement::implied(m, node, node.setting(TYPE))?.given().map(|entry| ("terraform", entry));
+    let own = [(mode.keyword(), block.into()), ("moved", moved(m, node)?), ("import", import(m, node)?)];
+    Ok(object(m, own.into_iter().chain(required)))
 }
 
 fn lifecycle<'a>(m: &Machine<'a>, given: Value<'a>) -> Outcome<'a> {

@@ -26,7 +26,8 @@ pub fn implied<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
 
 /// A provider that the name or the program has mentioned comes first, and then the most used.
 fn binding<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
-    let in_use: Vec<&str> = m.library.nodes.borrow().iter().filter_map(|node| Some(node.binding()?.provider)).collect();
+    let in_use: Vec<&str> =
+        m.library.nodes.borrow().iter().filter_map(|node| Some(node.binding()?.bindings.provider)).collect();
     let mut providers = BUNDLED.map(path::file_name);
     let is_named = |provider: &str| name.trim_start_matches("Data").starts_with(&pascal_case(provider));
     providers.sort_by_key(|provider| (!is_named(provider), !in_use.contains(provider), *provider != "aws"));

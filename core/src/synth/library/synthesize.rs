@@ -89,7 +89,8 @@ pub fn configuration<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Outcome<'a> {
 
 /// What the library notes about a stack.
 fn notes<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) -> Outcome<'a> {
-    let version = m.setting.project.cdktf.map_or_else(|| m.library.library().version().to_owned(), |it| it.to_string());
+    let cdktf = m.setting.project.packages(m.setting.workspace).cdktf();
+    let version = cdktf.map_or_else(|| m.library.library().version().to_owned(), |it| it.to_string());
     let mut metadata =
         vec![object(m, [("version", m.text(version)), ("stackName", stack.id.into()), ("backend", "local".into())])];
     let mut outputs = Vec::new();

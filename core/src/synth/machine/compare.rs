@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::{Machine, Result, STEP, TableKind, Value};
-use crate::synth::standard;
 use crate::synth::syntax::Collection;
+use crate::synth::{library, standard};
 
 impl<'a> Machine<'a> {
     #[inline]
@@ -163,7 +163,7 @@ impl<'a> Machine<'a> {
             Value::List(list) if !self.is_python() && item.as_number().is_some() => {
                 Ok((0.0..list.len() as f64).contains(&self.to_number(item)?))
             }
-            Value::Token(_) if !self.is_python() => Ok(matches!(item, Value::Text("resolve"))),
+            Value::Token(token) if !self.is_python() => library::token_has(self, token, self.plain_text(item)?),
             _ if !self.is_python() => Ok(self.find_member(collection, self.plain_text(item)?)?.is_some()),
             Value::Table(table) => Ok(self.entry(table, item)?.is_some()),
             Value::Text(text) => {

@@ -1,5 +1,6 @@
 //! `Object`, and the members that every value has.
 
+use crate::synth::library;
 use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Table, TableKind, Value};
 use crate::synth::standard::{ENVIRONMENT, Found, bound};
 
@@ -124,7 +125,7 @@ fn has_own<'a>(m: &Machine<'a>, owner: Value<'a>, key: Value<'a>) -> Outcome<'a>
     let name = m.plain_text(key)?;
     match owner {
         Value::Object(object) if object.class.is_a(ENVIRONMENT) => m.contains(owner, key),
-        Value::Object(object) => Ok(object.fields.get(name).is_some()),
+        Value::Object(object) => Ok(object.fields.get(name).is_some() || library::has_private_field(m, owner, name)?),
         Value::Table(table) => Ok(table.kind == TableKind::Object && table.get(name).is_some()),
         _ => Ok(m.entries(owner)?.into_iter().any(|(key, _)| key.is(name.into()))),
     }

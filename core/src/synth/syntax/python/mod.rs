@@ -21,7 +21,11 @@ pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
     depth::guarded(file, text, "#", || {
         let first = text.lines().find(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
         let opening = if first.is_some_and(|line| line.starts_with([' ', '\t'])) { OPENING } else { "" };
-        Lowering { file: Some(file), shift: opening.len(), ..Lowering::default() }.lower(&format!("{opening}{text}"))
+        // Python turns every line ending into `\n` before it reads the text, so a string holds no other.
+        let unified = text.replace("\r\n", "\n").replace('\r', "\n");
+        let shortened = text.match_indices("\r\n").enumerate().map(|(count, (offset, _))| offset - count).collect();
+        let lowering = Lowering { file: Some(file), shift: opening.len(), shortened, ..Lowering::default() };
+        lowering.lower(&format!("{opening}{unified}"))
     })
 }
 
@@ -34,6 +38,8 @@ pub fn parse_standard(text: &str) -> Result<Module, Vec<Diagnostic>> {
 struct Lowering {
     file: Option<FileId>,
     shift: usize,
+    /// The offset of each line ending that is one byte longer in the file.
+    shortened: Vec<usize>,
     imports: Vec<String>,
     function: FunctionFacts,
     /// The name of the innermost class, without leading underscores.
@@ -56,7 +62,10 @@ impl Lowering {
     }
 
     fn span(&self, node: &impl Ranged) -> Span {
-        let [start, end] = [node.start(), node.end()].map(|offset| offset.to_usize().saturating_sub(self.shift));
+        let [start, end] = [node.start(), node.end()].map(|offset| {
+            let offset = offset.to_usize().saturating_sub(self.shift);
+            offset + self.shortened.partition_point(|ending| *ending < offset)
+        });
         self.file.map(|file| Span::new(file, start..end)).unwrap_or_default()
     }
 

@@ -1,0 +1,66 @@
+//! Strings in a `backend` or `cloud` block. In JSON, OpenTofu reads them as templates, and Terraform as they stand.
+//!
+//! A wrong reading names another state. So a string is a template if it uses what OpenTofu evaluates there, which
+//! Terraform then refuses in HCL, and text if only Terraform can read it. What is left has two meanings.
+
+use crate::config::{Config, Expr, ExprKind};
+use crate::hcl;
+use crate::source::{Diagnostic, Span};
+
+/// The names that OpenTofu knows before it has a state.
+const EARLY_NAMES: [&str; 5] = ["local", "path", "terraform", "tofu", "var"];
+
+pub fn is_in_backend(place: &[&str]) -> bool {
+    matches!(place, ["terraform", "backend" | "cloud", ..])
+}
+
+/// The meaning of such a string in JSON.
+pub fn read(text: &str, span: Span) -> Result<Expr, Diagnostic> {
+    match template(text, span) {
+        None => Ok(Expr::text(text, span)),
+        Some(template) if template.constant().is_some() => Err(two_meanings(span)),
+        Some(template) => Ok(template),
+    }
+}
+
+/// Reports the text that JSON has no safe spelling for.
+pub fn check_backend(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
+    let mut blocks = Vec::from_iter(config.settings().into_iter().flat_map(|settings| settings.body.all_blocks()));
+    blocks.retain(|block| is_in_backend(&["terraform", &block.keyword]));
+    while let Some(block) = blocks.pop() {
+        block.body.attributes().for_each(|attribute| check(&attribute.value, diagnostics));
+        blocks.extend(block.body.all_blocks());
+    }
+}
+
+fn check(value: &Expr, diagnostics: &mut Vec<Diagnostic>) {
+    match &value.kind {
+        ExprKind::Text(text) => diagnostics.extend(template(text, value.span).map(|_| two_meanings(value.span))),
+        ExprKind::Tuple(elements) => elements.iter().for_each(|element| check(&element.value, diagnostics)),
+        ExprKind::Object(entries) => {
+            entries.iter().flat_map(|entry| [&entry.key, &entry.value]).for_each(|part| check(part, diagnostics));
+        }
+        ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) => {}
+        _ => value.constant().into_iter().for_each(|result| check(&result, diagnostics)),
+    }
+}
+
+/// What OpenTofu makes of the string, if that is neither the same text nor an error.
+fn template(text: &str, span: Span) -> Option<Expr> {
+    let template = hcl::read_template(text, span).ok().filter(|template| template.as_text() != Some(text))?;
+    let mut is_early = true;
+    template.walk(&mut Vec::new(), &mut |expr, bound| {
+        if let ExprKind::Name(root, _) = &expr.kind {
+            is_early &= EARLY_NAMES.contains(&root.as_str()) || bound.contains(&root.as_str());
+        }
+    });
+    is_early.then_some(template)
+}
+
+fn two_meanings(span: Span) -> Diagnostic {
+    Diagnostic::error(
+        span,
+        "In JSON, Terraform and OpenTofu read the \"${\" or \"%{\" in this setting of the backend differently.",
+        "Take the setting out, and give it to init with -backend-config.",
+    )
+}

@@ -1,0 +1,210 @@
+//! A provider's entry in `required_providers`: the source and the version that its bindings were made for.
+
+use super::element::under;
+use super::{Node, object};
+use crate::cdk::Library;
+use crate::cdk::releases::{ALL_RELEASES, Prebuilt, ProviderVersions};
+use crate::config::{Constraint, ProviderSource};
+use crate::hcl;
+use crate::schema::BUNDLED;
+use crate::source::{Diagnostic, path};
+use crate::synth::machine::{JSON_ROUTE, Machine, Outcome, Result, Value};
+use crate::synth::packages::Package;
+use crate::synth::project::{Dependency, read_json, read_text, text_at};
+
+/// The work of one search of the table of releases.
+const TABLE_WORK: usize = 2_000;
+
+/// One provider's classes.
+#[derive(Clone, Copy)]
+pub struct Bindings<'a> {
+    pub provider: &'a str,
+    /// Whose prebuilt package they are from. Generated ones have none.
+    pub library: Option<Library>,
+}
+
+/// The provider of this name in `cdktf.json`.
+pub fn stated<'a>(m: &Machine<'a>, name: &str) -> Option<&'a Dependency> {
+    let letters = |name: &str| name.replace(['-', '_'], "");
+    m.setting.project.providers.iter().find(|provider| letters(&provider.name) == letters(name))
+}
+
+/// The part of a stack that requires a provider.
+pub fn entry<'a>(m: &Machine<'a>, name: &'a str, source: Value<'a>, version: Value<'a>) -> Value<'a> {
+    under(m, &["required_providers", name], object(m, [("source", source), ("version", version)]))
+}
+
+/// Under it, a stack notes that it has a construct for the provider.
+pub fn construct_key<'a>(m: &Machine<'a>, provider: &str) -> &'a str {
+    m.keep(format!("<provider {provider}>"))
+}
+
+/// For a resource whose stack has no provider construct, as in a snippet. Terraform would take HashiCorp's newest.
+pub fn implied<'a>(m: &Machine<'a>, resource: &'a Node<'a>, type_name: &'a str) -> Outcome<'a> {
+    let untyped = || Some(Bindings { provider: &stated(m, type_name.split('_').next()?)?.name, library: None });
+    let bindings = resource.binding().map(|binding| binding.bindings).or_else(untyped);
+    let Some(bindings) = bindings.filter(|_| type_name != "terraform_data") else { return Ok(Value::Undefined) };
+    let has_construct = resource.stack(m)?.settings.get(construct_key(m, bindings.provider)).is_some();
+    if has_construct || !resource.settings.field("provider").is_nullish() {
+        return Ok(Value::Undefined);
+    }
+    let (source, version) = (bindings.source(m), bindings.version(m, resource)?);
+    let says_nothing = version.is_none() && ProviderSource::parse(source) == ProviderSource::parse(bindings.provider);
+    Ok(if says_nothing { Value::Undefined } else { entry(m, bindings.provider, source.into(), version.into()) })
+}
+
+impl<'a> Bindings<'a> {
+    pub fn source(self, m: &Machine<'a>) -> &'a str {
+        self.remembered(m, "source", || {
+            let of_package = self.library.and_then(|library| {
+                let table = Prebuilt::of(library, self.provider);
+                let known = self.made_from(m).map(|versions| versions.source).or(table.source);
+                let Some((installed, _)) = self.package(m).and_then(|package| package.provider.as_ref()) else {
+                    return known.map(str::to_owned);
+                };
+                // The table has it as the package's classes spell it.
+                let installed = ProviderSource::parse(installed);
+                let spelled = known.filter(|known| ProviderSource::parse(known) == installed);
+                Some(spelled.unwrap_or(installed.as_str()).to_owned())
+            });
+            let likely = || {
+                let given = m.setting.schemas.providers().map(|provider| provider.source.as_str());
+                let with_schema = given.chain(BUNDLED).find(|source| path::file_name(source) == self.provider);
+                with_schema.or_else(|| Prebuilt::of(Library::Cdktn, self.provider).source)
+            };
+            of_package.or_else(|| {
+                let source = stated(m, self.provider).map(|provider| provider.source.as_str()).or_else(likely);
+                Some(source.map_or_else(|| format!("hashicorp/{}", self.provider), str::to_owned))
+            })
+        })
+        .unwrap_or_default()
+    }
+
+    /// The version that the bindings pin, or a constraint that admits it, as far as the project's own files tell.
+    pub fn stated_version(self, m: &Machine<'a>) -> Option<&'a str> {
+        self.remembered(m, "version", || {
+            if self.library.is_some() {
+                let installed = self.package(m)?.provider.as_ref().map(|(_, version)| version.to_string());
+                return installed.or_else(|| Some(self.made_from(m)?.to_string()));
+            }
+            let versions = read_json(m.setting.workspace, &path::join(&m.setting.project.bindings, "versions.json"));
+            let (versions, source) = (versions.unwrap_or_default(), ProviderSource::parse(self.source(m)));
+            let pinned = versions.as_object().into_iter().flatten().find(|(of, _)| ProviderSource::parse(of) == source);
+            pinned
+                .and_then(|(_, it)| it.as_str().map(str::to_owned))
+                .or_else(|| stated(m, self.provider)?.version.clone())
+        })
+    }
+
+    /// The version for the stack of `node`. It is an error if a project's cannot be known.
+    pub fn version(self, m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, Option<&'a str>> {
+        let (stack, stated) = (node.stack(m)?, self.stated_version(m));
+        if stated.is_some_and(|version| !Constraint::parse(version).is_open()) {
+            return Ok(stated);
+        }
+        let app = stack.outwards().last().unwrap_or(stack);
+        let folder = path::join(&m.locate(app.settings.field("outdir"))?, &format!("stacks/{}", stack.id));
+        let version = self.remembered(m, &folder, || self.last_used(m, &folder)).or(stated);
+        // An override that sets the version, or removes it, leaves nothing to ask.
+        let overridden = ["terraform", "required_providers", self.provider, "version"]
+            .into_iter()
+            .try_fold(stack.overrides.into(), |value: Value<'a>, key| value.as_table()?.get(key));
+        if version.is_none() && overridden.is_none() {
+            m.say(self.without_version(m, node));
+        }
+        Ok(version)
+    }
+
+    /// What Terraform locked or the library wrote in the stack's folder, or else what `cdktf.json` asks for.
+    fn last_used(self, m: &Machine<'a>, folder: &str) -> Option<String> {
+        let source = ProviderSource::parse(self.source(m));
+        let read = |folder: &str, name: &str| {
+            let text = read_text(m.setting.workspace, &path::join(folder, name))?;
+            m.spend(text.len() / 4).ok().map(|()| text)
+        };
+        let locked = [folder, &m.setting.project.folder].into_iter().filter_map(|folder| {
+            let lock = hcl::read(Default::default(), &read(folder, ".terraform.lock.hcl")?, &mut Vec::new());
+            Some(lock.body.locked_versions().get(&source)?.to_string())
+        });
+        let synthesized = std::iter::once_with(|| {
+            let stack: serde_json::Value = serde_json::from_str(&read(folder, "cdk.tf.json")?).ok()?;
+            let entry = stack.pointer("/terraform/required_providers")?.get(self.provider)?;
+            let is_same = ProviderSource::parse(text_at(entry, "/source").unwrap_or(self.provider)) == source;
+            text_at(entry, "/version").filter(|_| is_same).map(str::to_owned)
+        });
+        let asked = stated(m, self.provider).and_then(|provider| provider.version.clone());
+        // What is older than the project now allows has been left behind by an upgrade.
+        let oldest = match self.library.zip(self.package(m)) {
+            Some((library, package)) => {
+                Prebuilt::of(library, self.provider).of_release(*package.releases.start()).map(|it| it.lowest)
+            }
+            None => asked.as_deref().and_then(|version| Constraint::parse(version).lowest()),
+        };
+        locked.chain(synthesized.flatten()).chain(asked).find(|version| {
+            let constraint = Constraint::parse(version);
+            let is_current = |oldest| constraint.admits(oldest) || constraint.lowest() >= Some(oldest);
+            !constraint.is_open() && oldest.is_none_or(is_current)
+        })
+    }
+
+    fn without_version(self, m: &Machine<'a>, node: &Node<'a>) -> Diagnostic {
+        let (source, package) = (self.source(m), self.package(m));
+        let message = format!("The project's files do not say which version of {source} its bindings are for.");
+        let has_project = !m.setting.project.is_loose || package.is_some();
+        match self.library {
+            _ if !has_project => Diagnostic::notice(
+                node.span,
+                format!("This code is in no project, so {source} has no version constraint."),
+                "If it is deployed, give the project's folder, or pin the version that you run.",
+            ),
+            Some(library) => {
+                let name = if m.is_python() {
+                    library.python_package(self.provider)
+                } else {
+                    library.npm_package(self.provider)
+                };
+                let step = match package.map(|package| &package.releases) {
+                    Some(releases) if releases.start() == releases.end() => {
+                        format!("Twinform does not know {name} {}. Install the project's packages", releases.start())
+                    }
+                    Some(releases) if *releases != ALL_RELEASES => {
+                        format!(
+                            "The range for {name} does not tell. Add the lock file, or name the release that you use"
+                        )
+                    }
+                    _ => format!("Add the manifest or the lock file that names your release of {name}"),
+                };
+                let remedy =
+                    format!("{step}, or add \"{source}@VERSION\" to terraformProviders in cdktf.json. {JSON_ROUTE}");
+                Diagnostic::error(node.span, message, remedy)
+            }
+            None if stated(m, self.provider).is_some() => Diagnostic::notice(
+                node.span,
+                format!("cdktf.json allows any version of {source}, and so does the result."),
+                "Pin the version that you run.",
+            ),
+            None => {
+                let remedy = format!("Add \"{source}@VERSION\" to terraformProviders in cdktf.json. {JSON_ROUTE}");
+                Diagnostic::error(node.span, message, remedy)
+            }
+        }
+    }
+
+    fn package(self, m: &Machine<'a>) -> Option<&'a Package> {
+        m.setting.project.packages(m.setting.workspace).get(&self.library?.npm_package(self.provider))
+    }
+
+    fn made_from(self, m: &Machine<'a>) -> Option<ProviderVersions> {
+        Prebuilt::of(self.library?, self.provider).made_from(&self.package(m)?.releases)
+    }
+
+    /// Each answer is worked out once, since every resource asks.
+    fn remembered(self, m: &Machine<'a>, question: &str, answer: impl FnOnce() -> Option<String>) -> Option<&'a str> {
+        let key = format!("bindings {:?} {} {question}", self.library, self.provider);
+        let remembered = m.singleton(&key, || {
+            m.work.update(|work| work.saturating_add(TABLE_WORK));
+            answer().map(|text| m.keep(text)).into()
+        });
+        remembered.as_text()
+    }
+}

@@ -1,0 +1,55 @@
+//! Which of a folder's files are read, and as what.
+
+use twinform_core::{Layout, Options, Target};
+
+use crate::module::{Module, project};
+use crate::programs::{assert_has, read};
+
+const NOTES: &str = r#""//": { "metadata": { "stackName": "site" } }"#;
+const PATH: &str = r#""//": { "metadata": { "path": "site/net/seed" } }"#;
+const BACKEND: &str = "terraform {\nbackend \"gcs\" {\nbucket = \"states\"\n}\n}\n";
+
+#[test]
+fn a_cdk_tf_of_json_is_read_as_a_cdk_tf_json() {
+    let stack = format!(
+        r#"{{ {NOTES}, "terraform": {{ "backend": {{ "gcs": {{ "bucket": "states" }} }} }},
+           "resource": {{ "terraform_data": {{ "seed": {{ {PATH}, "input": "${{1 + 1}}" }} }} }} }}"#
+    );
+    let as_json = read(&Module::of(&[("cdk.tf.json", &stack)]));
+    assert!(as_json.contains("input = 1 + 1"), "{as_json}");
+    for file in ["cdk.tf", "stacks/site/cdk.tf"] {
+        assert_eq!(read(&Module::of(&[(file, &stack)])), as_json);
+    }
+    let found = Layout::find([("out/stacks/site/cdk.tf", stack.as_bytes())].into_iter());
+    assert_eq!(found.get("out"), Some(&Layout::Synthesized));
+}
+
+#[test]
+fn a_cdk_tf_of_hcl_brings_its_assets_and_construct_paths() {
+    let stack =
+        format!("{BACKEND}resource \"terraform_data\" \"net_seed_0A1B2C3D\" {{\ninput = \"assets/a/1/${{1}}.txt\"\n}}");
+    let notes =
+        format!(r#"{{ {NOTES}, "resource": {{ "terraform_data": {{ "net_seed_0A1B2C3D": {{ {PATH} }} }} }} }}"#);
+    let output = Module::of(&[
+        ("stacks/site/cdk.tf", stack.as_str()),
+        ("stacks/site/metadata.json", &notes),
+        ("stacks/site/assets/a/1/1.txt", "one"),
+    ]);
+    let renamed = output.converted(&Options { rename: true, ..project(Target::Hcl) });
+    assert_has(&renamed, &["to = terraform_data.net_seed }"]);
+    assert_eq!(renamed.files["assets/a/1/1.txt"], b"one");
+    assert_has(&output.converted(&project(Target::Json)), &[r#""net_seed_0A1B2C3D""#]);
+}
+
+#[test]
+fn a_file_that_the_user_s_tool_may_not_read_stops_the_conversion() {
+    let extra = r#"resource "terraform_data" "old" {}"#;
+    assert_has(&Module::of(&[("main.tf", BACKEND), ("old.TF", extra)]), &["Error", "old.TF"]);
+
+    let with_lock = |host: &str| {
+        let lock = format!("provider \"{host}/hashicorp/null\" {{\n  version = \"3.2.1\"\n}}\n");
+        read(&Module::of(&[("a.tf", BACKEND), ("a.tofu", extra), (".terraform.lock.hcl", &lock)]))
+    };
+    assert!(with_lock("registry.terraform.io").contains("Error  The lock file is Terraform's"));
+    assert!(with_lock("registry.opentofu.org").contains(extra));
+}
