@@ -76,23 +76,26 @@ for (const [view, file, program] of [
   });
 }
 
-visit("the example program has JSON for each stack, and takes its token from Environment", async (playground) => {
-  await playground.load();
-  await playground.choose("Examples", "Leaving CDKTF (TypeScript)");
-  await playground.shows('backend "s3"');
-  assert.deepEqual(await playground.fileNames(), ["main.ts", "work-queue.ts"]);
-  assert.match(await playground.read("HCL"), /value += var\.payment_token/);
+visit(
+  "the example program has JSON for each stack, and keeps the token from Environment out of it",
+  async (playground) => {
+    await playground.load();
+    await playground.choose("Examples", "Leaving CDKTF (TypeScript)");
+    await playground.shows('backend "s3"');
+    assert.deepEqual(await playground.fileNames(), ["main.ts", "work-queue.ts"]);
+    assert.match(await playground.read("HCL"), /value += var\.payment_token/);
 
-  await playground.button("Environment (1)").click();
-  await playground.page.getByRole("textbox", { name: "PAYMENT_TOKEN" }).pressSequentially("example");
-  for (const stack of ["production", "staging"]) {
-    await playground.choose("Stack", stack);
-    const { terraform, resource, variable } = JSON.parse(await playground.read("JSON"));
-    assert.equal(terraform.backend.s3.key, stack);
-    assert.equal(resource.aws_ssm_parameter.payment_token.value, "example");
-    assert.equal(variable, undefined);
-  }
-});
+    await playground.button("Environment (1)").click();
+    await playground.page.getByRole("textbox", { name: "PAYMENT_TOKEN" }).pressSequentially("example");
+    for (const stack of ["production", "staging"]) {
+      await playground.choose("Stack", stack);
+      const { terraform, resource, variable } = JSON.parse(await playground.read("JSON"));
+      assert.equal(terraform.backend.s3.key, stack);
+      assert.equal(resource.aws_ssm_parameter.payment_token.value, "${var.payment_token}");
+      assert.equal(variable.payment_token.sensitive, true);
+    }
+  },
+);
 
 visit("a value that the program needs is asked for, and can be supplied, unset or taken back", async (playground) => {
   await playground.load();
@@ -118,6 +121,21 @@ visit("a value that the program needs is asked for, and can be supplied, unset o
   await playground.staleMark.waitFor();
 });
 
+visit("all needed values are listed at once, and a file and one tick supply them", async (playground) => {
+  await playground.load();
+  await playground.paste(withLine("if (!process.env.QUIET) new Pet(stack, `${process.env.KIND}-${process.env.AGE}`);"));
+  for (const name of ["AGE", "KIND", "QUIET"]) {
+    assert.equal(await playground.page.getByRole("textbox", { name }).getAttribute("placeholder"), "needs a value");
+  }
+  const choosing = playground.page.waitForEvent("filechooser");
+  await playground.button("Read .env").click();
+  const buffer = Buffer.from("KIND=lion\nexport AGE='young'\n");
+  await (await choosing).setFiles({ name: "zoo.env", mimeType: "text/plain", buffer });
+  await playground.page.getByRole("checkbox", { name: "KIND", checked: true }).waitFor();
+  await playground.page.getByRole("checkbox", { name: "All others are not set" }).check();
+  await playground.shows('"lion-young"');
+});
+
 visit("a project's download is what the command line writes, with the same environment", async (playground) => {
   const folder = makeFolder("zoo", {
     "cdktf.json": JSON.stringify({ app: "npx ts-node src/zoo.ts" }),
@@ -128,7 +146,8 @@ visit("a project's download is what the command line writes, with the same envir
   await playground.pickFolder(folder);
   await playground.button("Environment (1)").click();
   await playground.page.getByRole("textbox", { name: "OWNER" }).fill("ada");
-  await playground.shows('prefix = "ada"');
+  await playground.problems.getByText("environment.auto.tfvars.json").waitFor();
+  assert.match(await playground.read("HCL"), /prefix = var\.owner/);
   assert.deepEqual(
     await unzip(await playground.download()),
     convertOnCommandLine(folder, "--to", "hcl", "--env", "OWNER=ada"),

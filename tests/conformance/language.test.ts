@@ -1,12 +1,13 @@
 // Runs each program of tests/language/ with Node or Python. Twinform, which only reads it, must record the same values.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { it } from "node:test";
 import { build } from "esbuild";
 import { ROOT, TWINFORM, WORK } from "./harness/folders.ts";
 import { run } from "./harness/process.ts";
 import { environmentWith } from "./harness/python.ts";
+import { withGivenValues } from "./programs/stacks.ts";
 
 interface Language {
   /** An entry that runs a topic, and hands its results to a stack. As hexadecimal, none of them is taken for a template. */
@@ -89,6 +90,6 @@ for (const [name, language] of Object.entries(LANGUAGES)) {
 async function resultsOfReading(folder: string): Promise<string[]> {
   const supplied = Object.entries(ENVIRONMENT).flatMap(([name, value]) => ["--env", `${name}=${value}`]);
   await run(TWINFORM, ["convert", ".", "--to", "json", "--out", "read", "--unset", "UNSET", ...supplied], folder);
-  const stack = JSON.parse(readFileSync(join(folder, "read/cdk.tf.json"), "utf8")) as { locals: { results: string } };
+  const stack = withGivenValues(join(folder, "read")) as { locals: { results: string } };
   return JSON.parse(Buffer.from(stack.locals.results, "hex").toString()) as string[];
 }

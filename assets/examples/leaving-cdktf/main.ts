@@ -24,7 +24,7 @@ class Orders extends TerraformStack {
       new TerraformOutput(this, `${job}_url`, { value: queue.url });
     }
 
-    // Without a value under Environment, this becomes a variable.
+    // A value from the environment becomes a variable.
     new SsmParameter(this, "payment_token", {
       name: `/${stage}/payment-token`,
       type: "SecureString",

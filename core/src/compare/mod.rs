@@ -15,8 +15,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::cdk::ASSETS_FOLDER;
-use crate::config::{Config, Renames};
-use crate::input::{Input, LOCK_FILE, ModuleTree, Stack, is_configuration_file};
+use crate::config::{Address, Config, Kind, Renames};
+use crate::input::{self, Input, LOCK_FILE, ModuleTree, Stack, is_configuration_file};
 use crate::project;
 use crate::schema::Schemas;
 use crate::secrecy::Secrets;
@@ -73,6 +73,7 @@ pub(crate) fn excuse_constraints(found: &mut [Difference], is_code: [bool; 2]) {
 
 /// Compares the configurations, and then the local modules and files that both have.
 pub fn compare(first: Operand<'_>, second: Operand<'_>, schemas: &Schemas) -> Vec<Difference> {
+    let (first, second) = (first.as_compared_with(second), second.as_compared_with(first));
     let ((first_config, first_files), (second_config, second_files)) = (first.gathered(), second.gathered());
     let (first_tree, second_tree) = (first.tree(), second.tree());
     let (first_secrets, second_secrets) = (&first_tree.secrets(schemas, &[]), &second_tree.secrets(schemas, &[]));
@@ -168,6 +169,22 @@ impl<'a> Prepared<'a> {
 }
 
 impl<'a> Operand<'a> {
+    /// A program's given values are variables only beside a conversion of it, which has them or their file too.
+    fn as_compared_with(self, other: Self) -> Self {
+        let with_values = |side: Self| side.stack.synthesis.as_ref()?.with_values.as_deref();
+        let Some(real) = with_values(self) else { return self };
+        let variables = |stack: &'a Stack| {
+            let kinds = stack.config.declarations.iter().map(|declaration| &declaration.kind);
+            BTreeSet::from_iter(kinds.filter(|kind| matches!(kind, Kind::Named(Address::Variable(_)))))
+        };
+        let has_variable = !(&variables(self.stack) - &variables(real)).is_disjoint(&variables(other.stack));
+        let mut files = self.stack.synthesis.iter().flat_map(|synthesis| synthesis.files.keys());
+        let has_file = files.any(|file| {
+            input::is_variable_file(file) && other.workspace.kind(&path::join(&other.stack.folder, file)).is_some()
+        });
+        if with_values(other).is_none() && (has_variable || has_file) { self } else { Self { stack: real, ..self } }
+    }
+
     fn tree(&self) -> ModuleTree<'a> {
         let mut input = Input::default();
         input.sources = self.sources.clone();

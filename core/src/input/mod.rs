@@ -65,6 +65,8 @@ pub struct Synthesis {
     pub files: BTreeMap<String, Content>,
     /// Twinform has worked it out from code.
     pub is_evaluated: bool,
+    /// The same stack with the given environment values written out, as the library has it. It is only compared with.
+    pub(crate) with_values: Option<Box<Stack>>,
 }
 
 /// The syntax of a file.

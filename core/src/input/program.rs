@@ -42,10 +42,18 @@ impl Input {
     }
 
     fn add_evaluated(&mut self, workspace: &dyn Workspace, synthesized: Synthesized) {
-        let Synthesized { name, folder, json, files, span, origins } = synthesized;
+        let Synthesized { name, folder, json, files, span, origins, with_values, .. } = synthesized;
+        let with_values = with_values.and_then(|real| {
+            let count = self.diagnostics.len();
+            self.add_evaluated(workspace, *real);
+            self.diagnostics.truncate(count);
+            self.stacks.pop().map(Box::new)
+        });
         let file = self.sources.next_id();
         let stack = self.add_synthesized(workspace, &name, &path::join(&folder, STACK_FILE), json, files);
-        stack.synthesis.iter_mut().for_each(|synthesis| synthesis.is_evaluated = true);
+        if let Some(synthesis) = &mut stack.synthesis {
+            (synthesis.is_evaluated, synthesis.with_values) = (true, with_values);
+        }
         let Some(config) = self.stacks.last_mut().map(|stack| &mut stack.config) else { return };
 
         let mut unclaimed: std::collections::BTreeMap<&Kind, Vec<(usize, Span)>> = Default::default();

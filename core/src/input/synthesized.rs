@@ -40,7 +40,7 @@ impl Input {
             name,
             path::parent(path),
             vec![parsed],
-            Some(Synthesis { json: Some(json), files, is_evaluated: false }),
+            Some(Synthesis { json: Some(json), files, is_evaluated: false, with_values: None }),
         );
         stack.config.construct_paths = paths;
         stack.config.sort_for_reading();
@@ -55,7 +55,7 @@ impl Input {
             return;
         };
         let files = assets(workspace, folder, &mut self.diagnostics);
-        let synthesis = Some(Synthesis { json: None, files, is_evaluated: false });
+        let synthesis = Some(Synthesis { json: None, files, is_evaluated: false, with_values: None });
         let stack = self.add_stack(workspace, &name, folder, parsed, synthesis);
         stack.config.construct_paths = json::construct_paths(&notes);
         stack.config.sort_for_reading();

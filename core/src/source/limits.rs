@@ -57,8 +57,11 @@ pub const CONSTRUCTS: usize = 50_000;
 /// Bytes of one string that a program makes, and of one file that it reads.
 pub const CODE_TEXT_BYTES: usize = 32 << 20;
 
-/// How often a program is started again with another guess about its environment.
+/// Runs of a program with other values in its environment, to find the variables that other branches read.
 pub const CODE_ATTEMPTS: usize = 64;
+
+/// Values from outside a program that are listed for the user. A loop can make up names without end.
+pub const CODE_OUTSIDE_VALUES: usize = 500;
 
 /// Bytes of one asset.
 pub const ASSET_BYTES: usize = 256 << 20;

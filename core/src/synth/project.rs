@@ -26,6 +26,8 @@ pub struct Project {
     /// It has no `cdktf.json`, so it may be a fragment that leaves out its imports and its stack.
     pub is_loose: bool,
     pub context: Map<String, Value>,
+    /// Even an empty one takes the place of a context from the environment.
+    pub has_context: bool,
     pub providers: Vec<Dependency>,
     pub modules: Vec<Dependency>,
     /// The folder of the generated bindings.
@@ -118,6 +120,7 @@ impl Project {
             given: given.to_owned(),
             is_loose: home.is_none(),
             context: settings.get("context").and_then(Value::as_object).cloned().unwrap_or_default(),
+            has_context: settings.get("context").is_some(),
             providers: dependencies("terraformProviders", Dependency::provider),
             modules: dependencies("terraformModules", Dependency::module),
             bindings: path::resolve(folder, text_at(&settings, "/codeMakerOutput").unwrap_or(usual_bindings))

@@ -136,11 +136,11 @@ fn a_rejection_that_nothing_handles_is_an_error_where_it_was_thrown() {
 }
 
 #[test]
-fn async_work_that_the_program_overtakes_is_a_warning() {
+fn async_work_that_the_program_overtakes_is_an_error() {
     let start = "const make = async () => { await 1; new TerraformLocal(this, 'a', 1); };\nmake();";
     assert_has(
-        &typescript(&format!("{start}\nnew TerraformLocal(this, 'b', 2);")),
-        &["Warning main.ts:3 Nothing waits"],
+        &typescript(&format!("{start}\nnew TerraformLocal(this, 'b', 2); app.synth();")),
+        &["Error main.ts:3 Nothing waits"],
     );
     assert!(!read(&typescript(start)).contains("Nothing waits"));
 }
@@ -183,12 +183,12 @@ fn an_outside_value_that_is_looked_into_is_asked_for() {
 }
 
 #[test]
-fn a_secret_in_a_dotenv_file_stays_a_variable() {
+fn a_value_in_a_dotenv_file_becomes_a_variable() {
     let start = "AwsProvider(self, 'aws')\nimport os, dotenv, decouple\n";
     for reader in ["dotenv.load_dotenv() and os.getenv", "dotenv.dotenv_values().get", "decouple.config"] {
         let code = format!("{start}get = {reader}\nTerraformLocal(self, 'a', [get('ZONE'), get('API_TOKEN')])");
         let text = read(&Module::of(&[("main.py", code.as_str()), (".env", "ZONE=b\nAPI_TOKEN=hunter2\n")]));
-        assert!(text.contains(r#"a = ["b", var.api_token]"#) && !text.contains("hunter2"), "{reader}: {text}");
+        assert!(text.contains(r#"a = [var.zone, var.api_token]"#) && !text.contains("hunter2"), "{reader}: {text}");
     }
 }
 

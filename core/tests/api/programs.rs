@@ -38,14 +38,14 @@ pub fn assert_has(module: &Module, parts: &[&str]) {
 }
 
 #[test]
-fn an_environment_variable_becomes_a_variable_unless_it_is_supplied() {
+fn an_environment_variable_becomes_a_variable_unless_it_is_unset() {
     let program = typescript(
         r#"new SqsQueue(this, "jobs", { name: `jobs-${process.env.STAGE}`, delaySeconds: Number(process.env.DELAY ?? "5") });"#,
     );
     assert_has(&program, &[r#"name = "jobs-${var.stage}""#, "delay_seconds = var.delay", "type = number default = 5"]);
     let supplied = with(with(program, "STAGE", Some("prod")), "DELAY", None);
-    assert_has(&supplied, &[r#"name = "jobs-prod""#, "delay_seconds = 5"]);
-    assert!(!read(&supplied).contains("variable"));
+    assert_has(&supplied, &[r#"name = "jobs-${var.stage}""#, "delay_seconds = 5"]);
+    assert!(!read(&supplied).contains("prod"));
 }
 
 #[test]
@@ -92,14 +92,8 @@ fn the_outside_values_are_listed_with_what_becomes_of_them() {
     );
     let listed = program.read().1.outside_values;
     let expected =
-        [("DEBUG", Unsupplied::TakenAsUnset), ("NAME", Unsupplied::LeftToTerraform), ("STAGE", Unsupplied::Needed)];
+        [("DEBUG", Unsupplied::Needed), ("NAME", Unsupplied::LeftToTerraform), ("STAGE", Unsupplied::Needed)];
     assert_eq!(listed, expected.map(|(name, fate)| (name.to_owned(), fate)).into());
-}
-
-#[test]
-fn a_backend_goes_without_an_outside_value() {
-    let program = typescript(r#"new S3Backend(this, { bucket: process.env.BUCKET, key: "state" });"#);
-    assert_has(&program, &[r#"backend "s3" { key = "state" }"#, "Warning main.ts:2 The backend's bucket is left out"]);
 }
 
 #[test]
@@ -188,9 +182,9 @@ fn a_fault_in_the_configuration_is_shown_at_the_code_that_made_it() {
 }
 
 #[test]
-fn a_missing_asset_is_a_warning() {
+fn a_missing_asset_is_an_error() {
     let program = typescript(r#"new TerraformAsset(this, "code", { path: "dist", type: AssetType.ARCHIVE });"#);
-    assert_has(&program, &["Warning main.ts:2 The asset dist is missing"]);
+    assert_has(&program, &["Error main.ts:2 The asset dist is missing"]);
 }
 
 #[test]
@@ -246,14 +240,6 @@ fn a_flat_import_tells_of_an_old_release() {
     let settings = r#"{ "terraformProviders": ["null@~> 3.0"] }"#;
     assert_has(&Module::of(&[("main.ts", code), ("cdktf.json", settings)]), &[r#""null_resource" "shop_mylogs_"#]);
     assert_has(&Module::of(&[("main.ts", code)]), &[r#""null_resource" "my-logs""#]);
-}
-
-#[test]
-fn a_switch_is_off_unless_the_program_then_makes_nothing() {
-    let extra = r#"if (process.env.EXTRA) new SqsQueue(this, "extra");"#;
-    assert_has(&typescript(extra), &[r#""extra" {}"#, "makes nothing without the environment variable EXTRA"]);
-    let text = read(&typescript(&format!("{extra} new SqsQueue(this, \"jobs\");")));
-    assert!(text.contains("It is taken as not set.") && !text.contains(r#""extra""#), "{text}");
 }
 
 #[test]

@@ -48,9 +48,24 @@ function isCollection(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
 }
 
-function readConfiguration(stack: string): Configuration {
+/** A stack's `cdk.tf.json`, with the values that Twinform was given in place of their variables. */
+export function withGivenValues(stack: string): object {
+  const file = join(stack, "environment.auto.tfvars.json");
+  const given = (existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {}) as Record<string, string | number>;
   const text = readFileSync(join(stack, "cdk.tf.json"), "utf8");
-  const configuration = JSON.parse(text, (key, value) => (key === "stackTrace" ? undefined : value)) as Configuration;
+  const configuration = JSON.parse(text, (key, value: unknown) => {
+    if (typeof value !== "string") return key === "stackTrace" ? undefined : value;
+    const whole = given[/^\$\{var\.(\w+)\}$/.exec(value)?.[1] ?? ""];
+    return whole ?? value.replace(/\$\{var\.(\w+)\}/g, (reference, name: string) => String(given[name] ?? reference));
+  }) as { variable?: object };
+  const others = Object.entries(configuration.variable ?? {}).filter(([name]) => !(name in given));
+  if (others.length > 0) configuration.variable = Object.fromEntries(others);
+  else delete configuration.variable;
+  return configuration;
+}
+
+function readConfiguration(stack: string): Configuration {
+  const configuration = withGivenValues(stack) as Configuration;
   const { terraform, data } = configuration;
   const metadata = configuration["//"]?.metadata;
   delete metadata?.version;

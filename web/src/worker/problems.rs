@@ -42,7 +42,12 @@ pub fn from_folder(location: &mut Location, folder: &str) {
 
 /// The core names the command line's options in parentheses, and the page has controls in their place.
 fn without_options(mut remedy: String) -> String {
-    for (option, control) in [("(--env ", "(under Environment"), ("(--unset ", "(tick \"not set\"")] {
+    for (option, control) in [
+        ("(--env ", "(under Environment"),
+        ("(--env-file ", "(\"Read .env\" under Environment"),
+        ("(--unset ", "(tick \"not set\""),
+        ("(--unset-others", "(tick that there"),
+    ] {
         if let Some((before, rest)) = remedy.split_once(option)
             && let Some((_, after)) = rest.split_once(')')
         {

@@ -8,14 +8,16 @@ use md5::{Digest, Md5};
 use super::construct::{self, Kind};
 use super::{Found, Node, element, is_truthy, object, options};
 use crate::cdk::ASSETS_FOLDER;
-use crate::source::{Content, EntryKind, limits, path};
+use crate::source::{Content, EntryKind, limits, path, private};
 use crate::synth::machine::{Call, Class, Machine, Outcome, Result, Value};
 
 /// Starts the name of the made-up folder in which a stack's local modules are gathered.
-pub const GATHERED: &str = "<modules of ";
+const GATHERED: &str = "<modules of ";
 
 /// The values of `AssetType`.
 const TYPES: [&str; 3] = ["FILE", "DIRECTORY", "ARCHIVE"];
+/// What lies in these is published, even where it looks like a key.
+const PACKAGE_FOLDERS: [&str; 2] = ["node_modules", "site-packages"];
 const SOURCE: &str = "<source>";
 const MODULES: &str = "__cdktf_module_asset";
 
@@ -45,14 +47,13 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let source = m.keep(m.locate(options.field("path"))?);
     let found = m.entry_kind(source);
     if found.is_none() {
-        let message =
-            format!("The asset {} is missing, so the result has neither its files nor its hash.", m.shown(source));
-        m.warn(message, "Build it, or give it with the project, and convert again.");
+        let message = format!("The asset {} is missing, so neither its files nor its hash are known.", m.shown(source));
+        return Err(m.stop(message, "Build it, or give it with the project, and convert again."));
     }
-    let is_file = found.map_or(path::file_name(source).contains('.'), |kind| kind == EntryKind::File);
+    let is_file = found == Some(EntryKind::File);
     node.settings.set(SOURCE, source);
     node.settings.set("type", options.field("type").given().unwrap_or(usize::from(!is_file).into()));
-    if found.is_some() && is_file != (type_of(node) == "FILE") {
+    if is_file != (type_of(node) == "FILE") {
         return Err(m.refuse(format!("The asset {} is not of the type that it is given.", m.shown(source))));
     }
     let stated = Some(options.field("assetHash")).filter(|hash| is_truthy(*hash));
@@ -115,7 +116,13 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
     for node in stack.walk(m, |node| node.kind != Kind::Stack)?.into_iter().filter(|node| node.kind == Kind::Asset) {
         m.span.set(node.span);
         let (source, place) = (node.setting(SOURCE), place(m, node)?);
-        if type_of(node) == "ARCHIVE" && m.entry_kind(source).is_some() {
+        let mut own = m.files_below(source)?;
+        // A module's folder may hold the state of a run of its own.
+        own.retain(|file| !source.contains(GATHERED) || !private::is_state_name(file) && !file.contains(".terraform/"));
+        for file in own.iter().filter(|file| !path::parts(file).any(|part| PACKAGE_FOLDERS.contains(&part))) {
+            refuse_private(m, &path::join(source, file))?;
+        }
+        if type_of(node) == "ARCHIVE" {
             let archive = archive(&read_all(m, source)?)
                 .map_err(|cause| m.stop(format!("This asset cannot be zipped: {cause}."), "Check its files."))?;
             m.heap.count(archive.len());
@@ -124,9 +131,8 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
             m.notice(message, "Expect a plan to update what takes its checksum, once.");
             continue;
         }
-        for file in m.files_below(source)? {
-            let whole = path::join(source, &file);
-            let content = m.written.borrow().get(&whole).cloned().unwrap_or(Content::Copy(whole));
+        for file in own {
+            let content = m.content_of(&path::join(source, &file));
             m.heap.count(match &content {
                 Content::Text(text) | Content::Copy(text) => text.len(),
                 Content::Bytes(bytes) => bytes.len(),
@@ -136,6 +142,19 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         }
     }
     Ok(files)
+}
+
+/// Leaving the file out would change what is deployed.
+pub fn refuse_private<'a>(m: &Machine<'a>, file: &str) -> Result<'a, ()> {
+    if !m.is_private(file) {
+        return Ok(());
+    }
+    let shown = m.shown(file);
+    let shown = shown.split_once(">/").filter(|_| file.contains(GATHERED)).map_or(shown.as_str(), |(_, rest)| rest);
+    Err(m.stop(
+        format!("The result would need a copy of {shown}, which holds secrets."),
+        "Move it away if it need not be deployed. Or else pass its content through a Terraform variable.",
+    ))
 }
 
 fn archive(files: &[(String, Vec<u8>)]) -> zip::result::ZipResult<Vec<u8>> {
@@ -184,6 +203,7 @@ fn module_asset<'a>(
         if holds_project || is_truthy(stack.context_value("canonicalAssetHashes")) { &gathered } else { common };
     let hash =
         stack.context_value("cdktfStaticModuleAssetHash").given().map_or_else(|| hash(m, stack, hashed, true), Ok)?;
+    m.make_folder(&gathered)?;
     let holder = construct::make(m, construct::class(m), [stack.object, MODULES.into()])?;
     let options = [("path", m.text(format!("/{gathered}"))), ("type", 1_i64.into()), ("assetHash", hash)];
     construct::make(m, class(m), [holder.object, "asset".into(), object(m, options)])

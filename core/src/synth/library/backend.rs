@@ -3,9 +3,8 @@
 use super::construct::{self, Kind, node_of};
 use super::element::{self, PREFIX, logical_id, under};
 use super::merge::{merged, snake_keys};
-use super::outsiders::without_outsider;
 use super::token::{named_type, typed};
-use super::{Found, Node, argument, fields, is_truthy, object, options, word};
+use super::{Found, Node, argument, is_truthy, object, options, word};
 use crate::schema::Type;
 use crate::schema::naming::pascal_case;
 use crate::source::path;
@@ -99,13 +98,7 @@ pub fn of_stack<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, &'a Node
 }
 
 pub fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
-    let constant = |(name, value): (&'a str, Value<'a>)| {
-        Ok((
-            name,
-            without_outsider(m, value, &format!("The backend's {name}"), "give it to init with -backend-config")?,
-        ))
-    };
-    Ok(object(m, fields(m, snake_keys(m, node.inputs.into())?)?.into_iter().map(constant).collect::<Result<Vec<_>>>()?))
+    snake_keys(m, node.inputs.into())
 }
 
 pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {

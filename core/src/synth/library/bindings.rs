@@ -8,7 +8,7 @@ use crate::config::{Constraint, Mode, ProviderSource};
 use crate::schema::naming::{camel_case, is_reserved_class, pascal_case};
 use crate::schema::{self, BUNDLED, Fields, GIVE_SCHEMA, Origin, Provider};
 use crate::source::path;
-use crate::synth::machine::{Builtin, Call, Class, Fault, Machine, Module, Native, Need, Outcome, Result, Value};
+use crate::synth::machine::{Builtin, Call, Class, Fault, Machine, Module, Native, Outcome, Result, Value};
 
 /// The class of a provider or of a resource type.
 pub struct Binding<'a> {
@@ -109,7 +109,7 @@ fn request<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = ProviderSource
         sources.into_iter().filter(|source| m.setting.schemas.provider(source).is_none()).collect();
     let bundled = BUNDLED.into_iter().filter(|bundled| sources.iter().any(|source| source.as_str() == *bundled));
     let names: Vec<&str> = bundled.map(path::file_name).filter(|name| !m.setting.requested.contains(name)).collect();
-    if names.is_empty() { Ok(()) } else { Err(Fault::Restart(Box::new(Need::Schemas(names)))) }
+    if names.is_empty() { Ok(()) } else { Err(Fault::NeedsSchemas(names.into())) }
 }
 
 /// The beta provider's resources are those of the other, with more arguments.

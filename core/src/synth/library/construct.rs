@@ -19,8 +19,6 @@ pub struct Node<'a> {
     /// The arguments of a binding or a module, by TypeScript's names.
     pub(super) inputs: &'a Table<'a>,
     pub(super) overrides: &'a Table<'a>,
-    /// A stack's variables for outside values.
-    pub(super) variables: Table<'a>,
     pub(super) context: Table<'a>,
     children: Table<'a>,
 }
@@ -156,7 +154,7 @@ pub(super) fn attach<'a>(
     let path = m.keep(crate::source::path::join(scope.map_or("", |scope| scope.path), id));
     m.spend(path.len())?;
     let (inputs, overrides) = (new_struct(m), m.table(TableKind::Object, []));
-    let (settings, variables, context, children) = Default::default();
+    let (settings, context, children) = Default::default();
     let node = m.store(Node {
         object,
         kind,
@@ -167,7 +165,6 @@ pub(super) fn attach<'a>(
         settings,
         inputs,
         overrides,
-        variables,
         context,
         children,
     });
@@ -298,11 +295,10 @@ fn node_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<
             subject(m, call)?.context.set(word(m, call, 0, "key")?, argument(m, call, 1, "value")?);
             Ok(Value::Undefined)
         },
-        "tryGetContext" => |m, call| Ok(subject(m, call)?.context_value(word(m, call, 0, "key")?)),
+        "tryGetContext" => |m, call| super::stack::context(m, subject(m, call)?, word(m, call, 0, "key")?),
         "getContext" => |m, call| {
             let key = word(m, call, 0, "key")?;
-            subject(m, call)?
-                .context_value(key)
+            super::stack::context(m, subject(m, call)?, key)?
                 .given()
                 .ok_or_else(|| m.throw("Error", format!("the context has no {key}")))
         },
@@ -344,7 +340,7 @@ fn handle_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Foun
         "addError" => |m, call| {
             Err(m.refuse(format!(
                 "The program reports an error: {}.",
-                word(m, call, 0, "message")?.trim_end_matches('.')
+                m.known_text(argument(m, call, 0, "message")?)?.trim_end_matches('.')
             )))
         },
         _ => return Ok(None),

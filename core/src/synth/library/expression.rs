@@ -2,7 +2,7 @@
 
 use super::resolve::Resolver;
 use super::token::{self, Meaning, TEXT_MARK};
-use super::{element, fields, is_truthy, is_unresolved, merge};
+use super::{element, fields, is_truthy, is_unresolved, merge, outsiders};
 use crate::synth::machine::{Outcome, Result, Value};
 
 type Text<'a> = Result<'a, &'a str>;
@@ -15,9 +15,12 @@ impl<'a> Resolver<'_, 'a> {
         inner.is_bare = true;
         inner.is_in_call |= matches!(meaning, Meaning::Call(..));
         let text = match meaning {
+            Meaning::Raw(text) if m.outsider_in((*text).into()).is_some() => {
+                return outsiders::raw_text(self, text, raw);
+            }
             Meaning::Raw(text) => {
                 let quote = if self.is_bare { "\"" } else { "" };
-                return self.resolve(m.text(format!("{quote}{}{quote}", escaped(text).replace('"', "\\\""))));
+                return self.resolve(m.text(format!("{quote}{}{quote}", raw(text))));
             }
             Meaning::Call(name, arguments) => format!("{name}({})", inner.all(arguments, Self::operand)?),
             Meaning::Conditional([test, then, otherwise]) => {
@@ -140,6 +143,10 @@ impl<'a> Resolver<'_, 'a> {
         }
         Ok(m.keep(format!("{{{}}}", m.join(entries, ", ")?)))
     }
+}
+
+fn raw(text: &str) -> String {
+    escaped(text).replace('"', "\\\"")
 }
 
 fn escaped(text: &str) -> String {

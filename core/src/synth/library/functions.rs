@@ -1,7 +1,7 @@
 //! `Fn`, `Op`, and the other static ways to write an expression.
 
 use super::token::{self, Meaning, TEXT_MARK, as_string, named_type, typed};
-use super::{Found, argument, is_truthy, merge, word};
+use super::{Found, argument, is_truthy, merge, outsiders, word};
 use crate::cdk::{Library, surface};
 use crate::schema::Type;
 use crate::schema::naming::snake_case;
@@ -44,8 +44,8 @@ pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
             Ok(as_string(m, Meaning::Call("bcrypt", given.collect()).token(m)))
         },
         "rawString" => |m, call| match argument(m, call, 0, "str")? {
-            outside if m.outsider(outside).is_some() => Ok(outside),
-            given => Ok(as_string(m, Meaning::Raw(m.plain_text(given)?).token(m))),
+            outside if m.outsider(outside).is_some_and(|outsider| outsider.content.is_none()) => Ok(outside),
+            given => Ok(as_string(m, Meaning::Raw(m.to_text(given)?).token(m))),
         },
         _ if surface::method(m.library.library(), name).is_some() => |m, call| generated_function(m, call),
         _ => return Ok(None),
@@ -76,6 +76,9 @@ fn generated_function<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
             _ if is_spread && value.as_list().is_none() => values.extend(call.from(position)),
             _ if is_spread => values.extend(m.items(items(m, value))?),
             Type::List(_) => values.push(items(m, value)),
+            Type::String if position == 0 && name.contains("file") => {
+                values.push(text(m, outsiders::file_path(m, value)?)?);
+            }
             Type::String => values.push(text(m, value)?),
             _ => values.push(value),
         }
@@ -172,7 +175,7 @@ pub fn provider_function_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a
 pub fn free_function<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "ref" => |m, call| Ok(Meaning::Reference(word(m, call, 0, "")?, call.at(1).as_node()).token(m)),
-        "rawString" => |m, call| Ok(Meaning::Raw(word(m, call, 0, "")?).token(m)),
+        "rawString" => |m, call| Ok(Meaning::Raw(m.to_text(call.at(0))?).token(m)),
         "propertyAccess" => |m, call| Ok(Meaning::Access(call.at(0), m.items(call.at(1))?).token(m)),
         "conditional" => |m, call| Ok(Meaning::Conditional([call.at(0), call.at(1), call.at(2)]).token(m)),
         "call" => |m, call| Ok(Meaning::Call(word(m, call, 0, "")?, m.items(call.at(1))?).token(m)),

@@ -15,8 +15,11 @@ mod iterator;
 mod merge;
 mod module;
 mod outsiders;
+mod parameters;
+mod paths;
 mod private;
 mod provider;
+mod references;
 mod requirement;
 mod resolve;
 mod resource;
@@ -25,6 +28,7 @@ mod stack;
 mod synthesize;
 mod token;
 mod values;
+mod variables;
 
 use std::cell::{Cell, RefCell};
 
@@ -33,7 +37,8 @@ pub use bindings::{Binding, generated, may_have, request_schemas};
 pub use construct::Node;
 pub use element::set_member;
 pub use exports::package;
-pub use outsiders::{as_outsider, outside_token, outsider_in};
+pub use outsiders::{as_outsider, outside_token, outsiders_in, token_places};
+pub use parameters::member_of_argument;
 pub use private::{has_private_field, token_has};
 pub use snippet::{finish, implied};
 pub use synthesize::Synthesized;
@@ -56,8 +61,8 @@ pub struct State<'a> {
     /// Every construct, in the order of its making.
     nodes: RefCell<Vec<&'a Node<'a>>>,
     synthesized: RefCell<Vec<Synthesized>>,
-    /// A secret from outside has gone into what is being resolved.
-    has_met_secret: Cell<bool>,
+    /// Those that stand for outside values, in all stacks.
+    variables: RefCell<Vec<variables::Variable<'a>>>,
     /// Aspects try members on constructs of every type.
     is_in_aspect: Cell<bool>,
     /// The program imports classes as bindings had them before 0.13.

@@ -11,8 +11,6 @@ pub struct Resolver<'m, 'a> {
     pub stack: &'a Node<'a>,
     /// The first pass, which connects the stacks.
     pub is_preparing: bool,
-    /// Terraform allows no variable here.
-    pub is_constant: bool,
     /// Already in an expression, so a reference needs no `${}`.
     pub is_bare: bool,
     pub is_in_call: bool,
@@ -25,16 +23,12 @@ const DEPTH: usize = 200;
 
 impl<'m, 'a> Resolver<'m, 'a> {
     pub fn new(m: &'m Machine<'a>, stack: &'a Node<'a>) -> Self {
-        let (is_preparing, is_constant, is_bare, is_in_call, is_in_for) = Default::default();
-        Self { m, stack, is_preparing, is_constant, is_bare, is_in_call, is_in_for, depth: 0 }
+        let (is_preparing, is_bare, is_in_call, is_in_for) = Default::default();
+        Self { m, stack, is_preparing, is_bare, is_in_call, is_in_for, depth: 0 }
     }
 
     pub fn preparing(self) -> Self {
         Self { is_preparing: true, ..self }
-    }
-
-    pub fn constant(self) -> Self {
-        Self { is_constant: true, ..self }
     }
 
     pub fn resolve(self, value: Value<'a>) -> Outcome<'a> {
@@ -114,17 +108,28 @@ impl<'m, 'a> Resolver<'m, 'a> {
                 m.stop("The case of a value is changed that only Terraform will know.", "Use Fn.upper or Fn.lower.")
             );
         }
-        let (mut parts, mut done, mut inner) = (Vec::new(), 0, self);
+        let (mut parts, mut done, mut inner, mut quotes) = (Vec::new(), 0, self, 0);
         for (place, token) in token::marked_in(m, text, TEXT_MARK) {
             let before = text.get(done..place.start).unwrap_or_default();
             // Inside the program's own `${`, a token loses its braces.
             if let Some(last) = before.rfind("${").max(before.rfind('}')).filter(|_| !self.is_in_call) {
                 inner.is_bare = self.is_bare || before.get(last..).is_some_and(|rest| rest.starts_with('$'));
             }
-            if inner.is_bare != self.is_bare {
+            quotes = match before.rsplit_once("${") {
+                Some((_, opened)) => opened.matches('"').count(),
+                None => quotes + before.matches('"').count(),
+            };
+            let is_given = m.outsider(token.into()).is_some_and(|outsider| outsider.content.is_some());
+            let resolved = inner.resolve(token.into())?;
+            if inner.is_bare == self.is_bare {
+                parts.extend([before.into(), resolved]);
+            } else if is_given && quotes % 2 == 1 {
+                parts.extend([before.into(), "${".into(), resolved, "}".into()]);
+            } else {
+                // An outside value is part of the expression itself here.
                 m.plain(text.get(place.clone()).into())?;
+                parts.extend([before.into(), resolved]);
             }
-            parts.extend([before.into(), inner.resolve(token.into())?]);
             done = place.end;
         }
         match self.joined(parts, text.get(done..).unwrap_or_default())? {

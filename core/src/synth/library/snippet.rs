@@ -1,7 +1,7 @@
 //! What a fragment of a program leaves out: its imports, its stack, its app and the call of `synth`.
 
-use super::construct::{Kind, make};
-use super::{Found, Node, Synthesized, bindings, exports, stack, synthesize};
+use super::construct::{Kind, make, node_of};
+use super::{Found, Node, Synthesized, bindings, exports, parameters, stack, synthesize};
 use crate::cdk::STACK_NAME;
 use crate::schema::BUNDLED;
 use crate::schema::naming::{pascal_case, snake_case};
@@ -14,6 +14,7 @@ pub fn implied<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         _ if !m.setting.project.is_loose => Ok(None),
         "app" => Ok(Some(app(m)?.object)),
         "this" | "self" | "scope" | "stack" => Ok(Some(stack(m)?.object)),
+        "props" | "config" => Ok(Some(parameters::properties(m, Vec::new()))),
         "cdktf" | "cdktn" => Ok(exports::package(m, name)),
         // Both the library and the null provider have one.
         "Resource" => bindings::guess(m, "null", name),
@@ -63,14 +64,21 @@ pub fn finish<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, Vec<S
             make_unused_classes(m, entry)?;
         }
         let apps: Vec<&Node> = m.library.nodes.borrow().iter().copied().filter(|node| node.kind == Kind::App).collect();
+        // Without a call of `synth`, all async work has ended by now.
+        m.unawaited.set(None);
         apps.into_iter().try_for_each(|app| synthesize::app(m, app))?;
     }
     let mut stacks = m.library.synthesized.take();
     // A program may put files of its own where Terraform will run.
     for stack in &mut stacks {
-        let written = m.written.borrow();
-        let own = written.iter().filter_map(|(file, content)| Some((path::below(file, &stack.folder)?, content)));
-        stack.files.extend(own.map(|(file, content)| (file.to_owned(), content.clone())));
+        let written = Vec::from_iter(m.written.borrow().keys().cloned());
+        for (file, place) in written.iter().filter_map(|file| Some((file, path::below(file, &stack.folder)?))) {
+            // Git ignores a variable file.
+            if ![".tfvars", ".tfvars.json"].iter().any(|ending| place.ends_with(ending)) {
+                super::asset::refuse_private(m, file)?;
+            }
+            stack.files.insert(place.to_owned(), m.content_of(file));
+        }
     }
     if stacks.is_empty() {
         m.say(no_stack(&m.sources.borrow()));
@@ -114,7 +122,7 @@ fn make_unused_classes<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<
             "Names may depend on that ID. Add the line that makes it to be sure.",
         ));
         let scope = if class.is_a("TerraformStack") { app(m)? } else { stack(m)? };
-        make(m, class, [scope.object, m.text(id)])?;
+        node_of(m, m.construct(class, parameters::call_of(m, class, vec![scope.object, m.text(id)])?)?)?;
     }
     Ok(())
 }

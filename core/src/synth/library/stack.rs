@@ -4,10 +4,11 @@ use super::construct::{self, Kind, node_of, objects};
 use super::token::{Meaning, as_string};
 use super::{Found, Node, backend, element, fields, object, options, synthesize, values};
 use crate::source::path;
-use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
+use crate::synth::machine::{Call, Class, Machine, Native, Origin, Outcome, Outsider, Result, Value};
 use crate::synth::standard;
 
 const DEPENDENCIES: &str = "dependencies";
+const CONTEXT_VARIABLE: &str = "CDKTF_CONTEXT_JSON";
 
 pub fn app_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     construct::subclass(m, "App", construct::class(m), begin_app, |m, this, name| match name {
@@ -31,12 +32,25 @@ fn begin_app<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     for (key, value) in fields(m, options.field("context"))?.into_iter().chain(fields(m, stated)?) {
         app.context.set(key, value);
     }
+    let source = Outsider::new(CONTEXT_VARIABLE, Origin::Environment, m.span.get());
+    if let Some(Value::Text(text)) = m.outside.assigned.get(CONTEXT_VARIABLE).or_else(|| m.supplied(source)) {
+        fields(m, standard::parse_json(m, text)?)?.into_iter().for_each(|(key, value)| app.context.set(key, value));
+    }
     let local = project.modules.iter().map(|module| module.source.as_str()).filter(|source| source.starts_with('.'));
     if local.clone().next().is_some() {
         app.context.set("cdktfRelativeModules", m.texts(local));
     }
     app.context.set("cdktfJsonPath", m.text(format!("/{}", path::join(&project.folder, "cdktf.json"))));
     Ok(Value::Undefined)
+}
+
+/// Unless `cdktf.json` has a context, the library takes one from the environment, which may have this key.
+pub fn context<'a>(m: &Machine<'a>, node: &'a Node<'a>, key: &str) -> Outcome<'a> {
+    let value = node.context_value(key);
+    if value.is_undefined() && !m.setting.project.has_context {
+        m.known(m.environment_variable(CONTEXT_VARIABLE))?;
+    }
+    Ok(value)
 }
 
 /// The members of `Testing` that make an app.

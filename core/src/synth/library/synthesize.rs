@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use super::construct::{self, Kind};
 use super::element::{self, logical_id, under};
+use super::paths::Relocation;
 use super::resolve::Resolver;
+use super::variables::{self, Variables};
 use super::{Node, asset, backend, fields, merge, object, resource};
 use crate::config::{self, Address, Mode};
 use crate::source::{Content, Span, path};
-use crate::synth::machine::{Machine, Outcome, Result, Value};
+use crate::synth::machine::{JSON_ROUTE, Machine, Outcome, Result, Value};
 
 pub struct Synthesized {
     pub name: String,
@@ -19,15 +21,25 @@ pub struct Synthesized {
     pub span: Span,
     /// Where the program made each declaration, in the order that it did.
     pub origins: Vec<(config::Kind, Span)>,
+    /// The stack that the real library would write, if given values are concealed in this one.
+    pub with_values: Option<Box<Self>>,
+    /// With the given values in place of their variables. Null where there are no given values.
+    outline: serde_json::Value,
 }
 
 impl Synthesized {
-    pub fn is_empty(&self) -> bool {
-        self.origins.iter().all(|(kind, _)| matches!(kind, config::Kind::Provider(_)))
+    /// `real` is the stack that the program makes when no given value is concealed.
+    pub fn says_the_same_as(&self, real: &Self) -> bool {
+        self.name == real.name && variables::fits(&self.outline, &real.outline)
     }
 }
 
 pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
+    if let Some(span) = m.unawaited.get() {
+        m.span.set(span);
+        let message = "Nothing waits for this async work, so Node may synthesize before it has ended.";
+        return Err(m.stop(message, format!("Await it. Or else: {JSON_ROUTE}")));
+    }
     let stacks: Vec<&Node> = app.walk(m, |_| true)?.into_iter().filter(|node| node.kind == Kind::Stack).collect();
     for stack in &stacks {
         m.span.set(stack.span);
@@ -50,14 +62,31 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
         m.library.is_in_aspect.set(false);
         let configuration = stack.overridden(m, ["toTerraform", "to_terraform"], &[])?;
         let mut json = to_json(m, configuration.map_or_else(|| self::configuration(m, stack), Ok)?, 0)?;
+        let (origins, variables) = (origins(m, stack)?, Variables::of(m, stack));
+        let is_real = m.setting.assumptions.takes_all;
+        let is_compared = is_real || !m.outside.given.contents.borrow().is_empty();
+        let outline = if is_compared { variables.outline(&json) } else { serde_json::Value::Null };
+        let mut files = BTreeMap::new();
+        if !is_real {
+            files = variables.declare(&mut json)?;
+            files.extend(asset::files(m, stack)?);
+            Relocation { m, origins: &origins, files: &mut files }.of_stack(&mut json)?;
+        }
         json.sort_all_objects();
         let json = format!("{json:#}\n");
-        warn_of_written_files(m, &json)?;
         let (name, folder) = (stack.id.to_owned(), path::join(&output, &format!("stacks/{}", stack.id)));
-        let (files, origins) = (asset::files(m, stack)?, origins(m, stack)?);
         let mut synthesized = m.library.synthesized.borrow_mut();
         synthesized.retain(|earlier| earlier.name != name);
-        synthesized.push(Synthesized { name, folder, json, files, span: stack.span, origins });
+        synthesized.push(Synthesized {
+            name,
+            folder,
+            json,
+            files,
+            span: stack.span,
+            origins,
+            with_values: None,
+            outline,
+        });
     }
     Ok(())
 }
@@ -67,22 +96,13 @@ pub fn configuration<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Outcome<'a> {
     let (resolver, elements) = (Resolver::new(m, stack), stack.elements(m)?);
     let mut parts = vec![under(m, &["//"], notes(m, stack, &elements)?)];
     for node in elements {
-        m.library.has_met_secret.set(false);
-        let is_constant = matches!(node.kind, Kind::Backend | Kind::Variable);
-        parts.push(if is_constant { resolver.constant() } else { resolver }.resolve(element::fragment(m, node)?)?);
-        // Terraform refuses an output that would show a sensitive variable.
-        if node.kind == Kind::Output && m.library.has_met_secret.get() {
-            parts.push(under(m, &["output", logical_id(m, node)?, "sensitive"], true));
-        }
+        parts.push(resolver.resolve(element::fragment(m, node)?)?);
     }
     m.span.set(stack.span);
     let mut whole = merge::merged(m, parts)?;
     if !stack.overrides.is_empty() {
         whole =
             merge::merged(m, [resolver.resolve(merge::merged(m, [whole.into(), stack.overrides.into()])?.into())?])?;
-    }
-    if !stack.variables.is_empty() {
-        whole.set("variable", merge::merged(m, [whole.field("variable"), (&stack.variables).into()])?);
     }
     Ok(whole.into())
 }
@@ -168,14 +188,4 @@ fn origins<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, Vec<(config::
         origins.push((config::Kind::Named(address), node.span));
     }
     Ok(origins)
-}
-
-fn warn_of_written_files<'a>(m: &Machine<'a>, json: &str) -> Result<'a, ()> {
-    let written = Vec::from_iter(m.written.borrow().keys().filter(|file| !file.contains(asset::GATHERED)).cloned());
-    m.spend(written.len().saturating_mul(json.len() / 256))?;
-    for file in written.into_iter().filter(|file| json.contains(&format!("/{file}"))) {
-        let message = format!("The configuration needs {}, which the program writes when it runs.", m.shown(&file));
-        m.warn(message, "Run the program once, and keep that file.");
-    }
-    Ok(())
 }

@@ -3,7 +3,6 @@
 use super::construct::{self, Kind, node_of};
 use super::element::{self, ID_OVERRIDE, PREFIX, address_of, logical_id, under};
 use super::merge::{is_plain_table, merged, snake_keys};
-use super::outsiders::without_outsider;
 use super::token::{named_type, typed};
 use super::{Found, Node, argument, fields, is_truthy, is_unresolved, mapped, object, options, property};
 use crate::schema::Type;
@@ -92,9 +91,7 @@ pub fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
             [("condition", property(m, rule, "condition")?), ("error_message", property(m, rule, "errorMessage")?)],
         ))
     };
-    let place = format!("The default of the variable {}", node.id);
-    let default = without_outsider(m, node.settings.field("default"), &place, "set that variable")?;
-    let own = [("default", default), ("validation", mapped(m, node.settings.field("validation"), &rule)?)];
+    let own = [("validation", mapped(m, node.settings.field("validation"), &rule)?)];
     Ok(object(m, VARIABLE_SETTINGS.map(setting).into_iter().chain(own)))
 }
 

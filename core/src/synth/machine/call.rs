@@ -7,7 +7,7 @@ use super::scope::{HOME_CLASS, Scope, ScopeKind, THIS, YIELDED};
 use super::statement::Flow;
 use super::{Class, List, Machine, Outcome, Result, STEP, Table, Value};
 use crate::synth::standard;
-use crate::synth::syntax::{self, Argument, Collection, Expr, Kind, Passing, Pattern};
+use crate::synth::syntax::{self, Argument, Binary, Collection, Expr, Kind, Passing, Pattern};
 
 pub type Native<'a> = fn(&Machine<'a>, &Call<'a>) -> Outcome<'a>;
 
@@ -221,12 +221,13 @@ impl<'a> Machine<'a> {
 
     pub(super) fn run_native(&self, run: Native<'a>, name: &'a str, call: Call<'a>) -> Outcome<'a> {
         let call = Call { name, read: RefCell::default(), ..call };
-        let bytes = call.positional.iter().chain([&call.this]).map(|value| match value {
+        // `concat` does not go through the string that it appends to.
+        let bytes = call.positional.iter().chain((name != "concat").then_some(&call.this)).map(|value| match value {
             Value::Bytes(bytes) => bytes.len(),
             other => other.as_text().map_or(0, str::len),
         });
         self.spend(2 * STEP + call.positional.len() + bytes.fold(0, usize::saturating_add) / 4)?;
-        let result = run(self, &call)?;
+        let result = self.run_concealing(run, &call)?;
         match call.other_keywords().first() {
             Some((keyword, _)) => Err(self.unsupported(format!("the argument {keyword} of {name}"))),
             None => Ok(result),
@@ -242,6 +243,7 @@ impl<'a> Machine<'a> {
         base_of: Option<&'a Class<'a>>,
     ) -> Outcome<'a> {
         let (syntax, scope) = (closure.syntax, self.scope(ScopeKind::Function, Some(closure.scope)));
+        self.conceal_arguments(&mut call)?;
         if self.is_python() {
             call.positional.splice(0..0, bound);
             if closure.scope.variables.get(HOME_CLASS).is_some() {
@@ -289,7 +291,7 @@ impl<'a> Machine<'a> {
             let value = match (given, &parameter.default, closure.defaults) {
                 (None | Some(Value::Undefined), Some(default), None) => self.evaluate(default, scope)?,
                 (Some(value), Some(default), None) if self.outsider(value).is_some() => {
-                    self.or_default(value, default, scope)?
+                    self.or_default(Binary::Coalesce, value, default, scope)?
                 }
                 (Some(value), ..) => value,
                 (None, Some(_), Some(defaults)) => defaults.get(position).into(),

@@ -286,7 +286,7 @@ impl<'a> Machine<'a> {
         };
         if found.is_none() && name == "__setattr__" {
             return Ok(self.native(name, this, |m, call| {
-                m.set_field(call.this, m.plain_text(call.at(0))?, call.at(1)).map(|()| Value::Undefined)
+                m.set_field(call.this, m.known_text(call.at(0))?, call.at(1)).map(|()| Value::Undefined)
             }));
         }
         let is_optional = matches!(name, "__init__" | "__init_subclass__");

@@ -14,7 +14,7 @@ impl<'a> Machine<'a> {
 
     fn truth_of(&self, value: Value<'a>) -> Result<'a, bool> {
         if let Some(outsider) = self.outsider(value) {
-            return self.ask_if_set(outsider).map(|()| true);
+            return self.is_truthy_outsider(outsider, value);
         }
         if self.is_python()
             && let Some(answer) = self
@@ -29,7 +29,7 @@ impl<'a> Machine<'a> {
             Value::Number(number) => number != 0.0 && (self.is_python() || !number.is_nan()),
             Value::Integer(integer) => integer != 0,
             Value::Text(text) => !text.is_empty(),
-            Value::Unknown(_) => self.truthy(self.plain(value)?)?,
+            Value::Unknown(_) => self.truthy(self.known(value)?)?,
             Value::Bytes(bytes) if self.is_python() => !bytes.is_empty(),
             Value::List(list) if self.is_python() => list.kind == Collection::Iterator || !list.is_empty(),
             Value::Table(table) if self.is_python() => table.kind == TableKind::Struct || !table.is_empty(),
@@ -39,10 +39,17 @@ impl<'a> Machine<'a> {
 
     /// `===` or `is`
     pub fn same(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, bool> {
-        self.spend(
-            STEP + if let Value::Bytes(bytes) = left { bytes.len() } else { left.as_text().map_or(0, str::len) } / 32,
-        )?;
-        Ok(left.is(right) || self.compared(left, right)?.is(self.compared(right, left)?))
+        let length = |it| if let Value::Bytes(bytes) = it { bytes.len() } else { it.as_text().map_or(0, str::len) };
+        self.spend(STEP + length(left).min(length(right)) / 32)?;
+        if left.is(right) {
+            return Ok(true);
+        }
+        let [left_content, right_content] = [self.compared(left, right)?, self.compared(right, left)?];
+        let is_same = left_content.is(right_content);
+        if is_same && (left.is(left_content) || right.is(right_content)) {
+            [left, right].into_iter().for_each(|value| self.take_unless_secret(value));
+        }
+        Ok(is_same)
     }
 
     /// `==`
@@ -103,7 +110,7 @@ impl<'a> Machine<'a> {
             let otherwise = if self.equal(left, right)? { Ordering::Equal } else { Ordering::Greater };
             return Ok(Some(if self.truthy(is_less)? { Ordering::Less } else { otherwise }));
         }
-        match (self.plain(left.primitive())?, self.plain(right.primitive())?) {
+        match (self.known(left.primitive())?, self.known(right.primitive())?) {
             (Value::Text(left), Value::Text(right)) => {
                 self.spend(left.len().min(right.len()) / 2)?;
                 Ok(Some(if self.is_python() { left.cmp(right) } else { left.encode_utf16().cmp(right.encode_utf16()) }))
@@ -163,12 +170,15 @@ impl<'a> Machine<'a> {
             Value::List(list) if !self.is_python() && item.as_number().is_some() => {
                 Ok((0.0..list.len() as f64).contains(&self.to_number(item)?))
             }
-            Value::Token(token) if !self.is_python() => library::token_has(self, token, self.plain_text(item)?),
-            _ if !self.is_python() => Ok(self.find_member(collection, self.plain_text(item)?)?.is_some()),
+            Value::Token(token) if !self.is_python() => library::token_has(self, token, self.known_text(item)?),
+            _ if !self.is_python() => {
+                self.offer_keys(item, collection.as_table());
+                Ok(self.find_member(collection, self.known_text(item)?)?.is_some())
+            }
             Value::Table(table) => Ok(self.entry(table, item)?.is_some()),
             Value::Text(text) => {
                 self.spend(text.len() / 16)?;
-                Ok(self.plain_text(collection)?.contains(self.string(item)?))
+                Ok(self.known_text(collection)?.contains(self.string(self.known(item)?)?))
             }
             Value::Bytes(_) => Ok(!self.call_method(collection, "find", [item])?.is(Value::Integer(-1))),
             _ => Ok(self.in_any_order(|| self.find(collection, |other| self.equal(item, other)))?.is_some()),

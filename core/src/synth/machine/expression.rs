@@ -9,7 +9,7 @@ use crate::synth::syntax::{Argument, Binary, Collection, Comprehension, Entry, E
 impl<'a> Machine<'a> {
     pub(super) fn evaluate(&self, expression: &'a Expr, scope: &'a Scope<'a>) -> Outcome<'a> {
         self.point_at(expression.span);
-        self.nested(|| self.evaluate_here(expression, scope))
+        self.nested(|| self.concealing(|| self.evaluate_here(expression, scope)))
     }
 
     pub(super) fn holds(&self, test: &'a Expr, scope: &'a Scope<'a>) -> Result<'a, bool> {
@@ -104,7 +104,7 @@ impl<'a> Machine<'a> {
                 self.waits.set(self.waits.get() + 1);
                 standard::awaited(self, of(promise)?)?
             }
-            Kind::Import(name) => self.import(self.plain_text(of(name)?)?, scope)?,
+            Kind::Import(name) => self.import(self.known_text(of(name)?)?, scope)?,
             Kind::Unsupported(what) => return Err(self.unsupported(what)),
         })
     }
@@ -118,7 +118,9 @@ impl<'a> Machine<'a> {
         scope: &'a Scope<'a>,
     ) -> Outcome<'a> {
         match operator {
-            Binary::Or | Binary::Coalesce if self.outsider(left).is_some() => self.or_default(left, right, scope),
+            Binary::Or | Binary::Coalesce if self.outsider(left).is_some() => {
+                self.or_default(operator, left, right, scope)
+            }
             Binary::And if !self.truthy(left)? => Ok(left),
             Binary::Or if self.truthy(left)? => Ok(left),
             Binary::Coalesce if !left.is_nullish() => Ok(left),
@@ -128,7 +130,7 @@ impl<'a> Machine<'a> {
     }
 
     fn template(&self, pieces: &'a [Piece], scope: &'a Scope<'a>) -> Result<'a, &'a str> {
-        let mut text = String::new();
+        let (mut start, mut rest) = ("", String::new());
         for piece in pieces {
             let part = match piece {
                 Piece::Text(part) => part,
@@ -140,9 +142,9 @@ impl<'a> Machine<'a> {
                     }
                 }
             };
-            self.append(&mut text, part)?;
+            self.add_part(&mut start, &mut rest, part)?;
         }
-        Ok(self.keep(text))
+        self.concatenated(start, &rest)
     }
 
     pub fn set_of(&self, items: Vec<Value<'a>>) -> Outcome<'a> {
@@ -216,7 +218,7 @@ impl<'a> Machine<'a> {
                 Argument::Keyword(name, value) => call.keywords.push((name, self.evaluate(value, scope)?)),
                 Argument::SpreadKeywords(table) => {
                     for (key, value) in self.entries(self.operand(table, table, scope)?)? {
-                        call.keywords.push((self.plain_text(key)?, value));
+                        call.keywords.push((self.known_text(key)?, value));
                     }
                 }
             }

@@ -15,16 +15,10 @@ pub enum Fault<'a> {
     Exit {
         has_failed: bool,
     },
-    /// The evaluation must start again.
-    Restart(Box<Need>),
+    /// The evaluation must start again, with these bundled schemas.
+    NeedsSchemas(Box<[&'static str]>),
     /// `?.` has met null or undefined.
     ShortCircuit,
-}
-
-pub enum Need {
-    /// The environment variable is to be taken as not set.
-    Unset(String),
-    Schemas(Vec<&'static str>),
 }
 
 pub const JSON_ROUTE: &str = "Run the program's own synth, and convert the cdktf.out folder or its cdk.tf.json.";
@@ -96,11 +90,17 @@ impl<'a> Machine<'a> {
     }
 
     pub fn uncaught(&self, error: Value<'a>, span: Span) -> Diagnostic {
-        let text = self.to_text(error).unwrap_or("an error");
+        let text = self.concealing(|| self.to_text(error).map(Value::Text)).ok().and_then(Value::as_text);
+        let text = text.map_or("an error", |text| self.with_names(text));
         let class = error.as_object().filter(|_| self.is_python()).map(|error| format!("{}: ", error.class.name));
         let text: String = text.chars().take(400).collect();
         let message = format!("The program stops here: {}{}.", class.unwrap_or_default(), text.trim_end_matches('.'));
         Diagnostic::new(Severity::Error, span, message, format!("If it does not when you run it: {JSON_ROUTE}"))
+    }
+
+    /// For a message: the text with `<NAME>` for each outside value.
+    pub fn with_names(&self, text: &'a str) -> &'a str {
+        self.rewritten(text, |outsider| Ok(Some(self.keep(format!("<{}>", outsider.name))))).unwrap_or(text)
     }
 
     /// What a value is, for a message.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Fault, Machine, Result, Value};
-use crate::source::{Content, EntryKind, MemoryWorkspace, Overlay, Workspace, decode, limits, path};
+use crate::source::{Content, EntryKind, MemoryWorkspace, Overlay, Workspace, decode, limits, path, private};
 
 /// What the program has done besides writing files.
 #[derive(Default)]
@@ -11,6 +11,8 @@ pub struct Folders {
     made: BTreeSet<String>,
     /// The workspace is hidden at and below these.
     removed: BTreeSet<String>,
+    /// The written files that hold a given value, or the content of a private file.
+    concealed: BTreeSet<String>,
 }
 
 impl<'a> Machine<'a> {
@@ -21,7 +23,7 @@ impl<'a> Machine<'a> {
 
     /// The workspace path of a path that the program gives.
     pub fn locate(&self, given: Value<'a>) -> Result<'a, String> {
-        let given = self.plain_text(given)?;
+        let given = self.known_text(given)?;
         if given.len() > PATH_BYTES {
             return Err(self.past_limit("uses a path of more than", PATH_BYTES, "bytes"));
         }
@@ -103,9 +105,36 @@ impl<'a> Machine<'a> {
         text.ok_or_else(|| self.stop(format!("{} is not UTF-8 text.", self.shown(file)), "Save it as UTF-8."))
     }
 
-    pub fn write_file(&self, file: String, content: Content) {
+    fn write_file(&self, file: String, content: Content) {
         self.heap.count(file.len() + 256 + if let Content::Bytes(bytes) = &content { bytes.len() } else { 0 });
         self.written.borrow_mut().insert(file, content);
+    }
+
+    /// A file that the program writes, and that is private if its content is concealed.
+    pub fn write_bytes(&self, file: String, bytes: &[u8], is_concealed: bool) {
+        self.set_concealed(&file, is_concealed);
+        self.write_file(file, Content::Bytes(bytes.to_vec()));
+    }
+
+    fn set_concealed(&self, file: &str, is_concealed: bool) {
+        let concealed = &mut self.folders.borrow_mut().concealed;
+        _ = if is_concealed { concealed.insert(file.to_owned()) } else { concealed.remove(file) };
+    }
+
+    /// Whether it is made to hold secrets, or the program has written one into it.
+    pub fn is_private(&self, file: &str) -> bool {
+        self.work.set(self.work.get().saturating_add(FILE_WORK));
+        let opening = self.with_files(|files| files.read(file, private::OPENING_BYTES)).unwrap_or_default();
+        let origin = match self.content_of(file) {
+            Content::Copy(source) => self.setting.workspace.follow_links(&source),
+            _ => return self.folders.borrow().concealed.contains(file) || private::is_private(file, &opening),
+        };
+        private::is_private(file, &opening) || private::is_private(&origin, &opening)
+    }
+
+    /// What a copy of it is made of.
+    pub fn content_of(&self, file: &str) -> Content {
+        self.with_files(|files| files.content(file))
     }
 
     /// With those above it.
@@ -135,8 +164,10 @@ impl<'a> Machine<'a> {
         self.entry_kind(from).ok_or_else(|| self.missing(from))?;
         self.mention(from);
         for file in self.files_below(from)? {
-            let content = self.with_files(|files| files.content(&path::join(from, &file)));
-            self.write_file(path::join(to, &file), content);
+            let (source, target) = (path::join(from, &file), path::join(to, &file));
+            let is_concealed = self.folders.borrow().concealed.contains(&source);
+            self.set_concealed(&target, is_concealed);
+            self.write_file(target, self.content_of(&source));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use typed_arena::Arena;
 
+use super::append::Buffer;
 use super::generator::Generator;
 use super::import::Link;
 use super::scope::Scope;
@@ -35,6 +36,7 @@ macro_rules! heap {
 
 heap! {
     bindings: Binding<'a>,
+    buffers: Buffer,
     classes: Class<'a>,
     functions: Function<'a>,
     generators: Generator<'a>,
@@ -153,6 +155,7 @@ impl<'a> Machine<'a> {
     pub fn extend(&self, table: &Table<'a>, entries: impl IntoIterator<Item = (Value<'a>, Value<'a>)>) {
         for (key, value) in entries {
             let before = table.len();
+            self.note_doubtful(key);
             table.insert(key, value);
             self.heap.count((table.len() - before) * ENTRY_BYTES);
             self.work.set(self.work.get().saturating_add(4 + key.as_text().map_or(0, |text| text.len() / 32)));

@@ -73,6 +73,14 @@ impl<'a> Machine<'a> {
         self.run(body, module.scope).map(|_| Value::Module(module))
     }
 
+    /// A variable of the file that the program starts with.
+    pub fn entry_variable(&self, name: &'a str) -> Option<Value<'a>> {
+        let Value::Module(module) = self.singletons.get(&format!("file {}", self.setting.project.entry))? else {
+            return None;
+        };
+        self.find_variable(module.scope, name).ok()?
+    }
+
     /// Runs a file, the first time.
     pub fn load(&self, file: &str) -> Outcome<'a> {
         let key = format!("file {file}");
@@ -87,6 +95,7 @@ impl<'a> Machine<'a> {
         let (module, tree) = (self.new_module(self.keep(file), None, None), self.parse(file, text)?);
         self.singleton(&key, || Value::Module(module));
         self.define_module_variables(module);
+        self.trees.borrow_mut().push(tree);
         library::request_schemas(self, &tree.imports)?;
         self.run(&tree.body, module.scope)?;
         if file == self.setting.project.entry {

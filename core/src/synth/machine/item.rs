@@ -11,7 +11,12 @@ impl<'a> Machine<'a> {
         if let Value::Unknown(unknown) = owner {
             return Ok(self.unknown_member(unknown, self.to_text(key)?));
         }
+        let owner =
+            if self.outsider(owner).is_some() && owner.as_text().is_none() { self.known(owner)? } else { owner };
+        self.note_single_bytes(owner);
         if !self.is_python() {
+            self.offer_keys(key, owner.as_table());
+            let (given, key) = (key, self.known(key)?);
             let spelled =
                 || key.as_text().and_then(|text| text.parse::<u32>().ok().filter(|it| it.to_string() == text));
             let index =
@@ -21,7 +26,14 @@ impl<'a> Machine<'a> {
                 (Value::Text(_), Some(_)) => self.call_method(owner, "at", [key])?,
                 (Value::Bytes(bytes), Some(index)) => bytes.get(index as usize).map(|byte| i64::from(*byte)).into(),
                 (Value::Token(_), Some(_)) => return Err(self.unsupported("an index into a Terraform expression")),
-                _ => self.member(owner, self.plain_text(self.plain(key)?)?)?,
+                _ => match owner.as_table().and_then(|table| table.lookup(given)).filter(|_| !given.is(key)) {
+                    Some(under_token) => under_token,
+                    None => self.member(owner, self.known_text(key)?).inspect(|found| {
+                        if !found.is_undefined() && owner.as_table().is_some() {
+                            self.take_unless_secret(given);
+                        }
+                    })?,
+                },
             });
         }
         if let Some(item) = self.try_method(owner, "__getitem__", [key])? {
@@ -35,8 +47,9 @@ impl<'a> Machine<'a> {
                 (None, None) => Err(self.missing_key(key)),
             },
             Value::List(list) => self.position(key, list.len())?.and_then(|at| list.get(at)).ok_or_else(beyond),
-            Value::Text(text) => {
-                self.spend(self.plain_text(owner)?.len() / 8)?;
+            Value::Text(_) => {
+                let text = self.opened_text(owner)?;
+                self.spend(text.len() / 8)?;
                 let position = self.position(key, text.chars().count())?;
                 position.and_then(|at| text.chars().nth(at)).map(|it| self.text(it.to_string())).ok_or_else(beyond)
             }
@@ -53,7 +66,11 @@ impl<'a> Machine<'a> {
     pub fn entry(&self, table: &Table<'a>, key: Value<'a>) -> Result<'a, Option<Value<'a>>> {
         self.spend(key.as_text().map_or(0, |text| text.len() / 32))?;
         Ok(match table.lookup(self.key(key)?) {
-            None => table.lookup(self.plain(key)?).or_else(|| table.lookup(self.twin(key)?)),
+            None => {
+                self.offer_keys(key, Some(table));
+                let found = table.lookup(self.known(key)?).inspect(|_| self.take_unless_secret(key));
+                found.or_else(|| table.lookup(self.twin(key)?))
+            }
             found => found,
         })
     }
@@ -164,6 +181,7 @@ impl<'a> Machine<'a> {
         if matches!(owner, Value::Object(object) if object.primitive.get().is_none() && !object.class.is_a("range")) {
             return Err(self.unsupported(format!("a slice of {}", self.kind_of(owner))));
         }
+        let owner = self.opened(owner)?;
         let items = self.items(owner)?;
         let (length, step) = (items.len() as i64, step.given().map_or(Ok(1), |step| self.integer(step))?);
         let (low, high) = if step < 0 { (-1, length - 1) } else { (0, length) };
@@ -207,15 +225,20 @@ impl<'a> Machine<'a> {
                 }
                 table.entries().into_iter().map(|(key, _)| key).collect()
             }
+            Value::Text(_) if self.outsider_in(value).is_some() => {
+                self.items(self.concealing(|| Ok(self.list(self.items(self.opened(value)?)?)))?)?
+            }
             Value::Text(text) => {
-                self.has_room_for(self.plain_text(value)?.len() * size_of::<Value>())?;
+                self.has_room_for(text.len() * size_of::<Value>())?;
                 text.split_inclusive(|_| true).map(Value::Text).collect()
             }
             Value::Bytes(bytes) => {
+                self.note_single_bytes(value);
                 self.has_room_for(bytes.len() * size_of::<Value>())?;
                 bytes.iter().map(|byte| i64::from(*byte).into()).collect()
             }
             Value::Class(class) if class.is_a("Enum") => self.items(class.statics.field("members"))?,
+            Value::Token(_) if self.outsider(value).is_some() => self.items(self.known(value)?)?,
             Value::Token(_) => return Err(library::not_known_yet(self)),
             other => return Err(self.mistyped("a collection", other)),
         };
@@ -237,6 +260,7 @@ impl<'a> Machine<'a> {
                 return Err(self.unsupported("all of the environment"));
             }
             Value::Unknown(unknown) => return Err(self.cannot_follow(unknown)),
+            Value::Token(_) if self.outsider(value).is_some() => self.entries(self.known(value)?)?,
             Value::Token(_) => return Err(library::not_known_yet(self)),
             _ if self.is_python() => return Err(self.mistyped("a dictionary", value)),
             Value::Object(object) => {

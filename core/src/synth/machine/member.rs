@@ -59,11 +59,15 @@ impl<'a> Machine<'a> {
                 Code::Native(_) => None,
             },
             Value::Module(module) => return self.nested(|| self.module_member(module, name)),
+            Value::Token(_) if self.outsider(owner).is_some() => return self.find_member(self.known(owner)?, name),
             Value::Token(token) => return library::token_member(self, token, name),
             Value::Unknown(unknown) => Some(self.unknown_member(unknown, name)),
             _ => None,
         };
-        own.map_or_else(|| standard::member(self, owner, name), |own| Ok(Some(own)))
+        match own.map_or_else(|| standard::member(self, owner, name), |own| Ok(Some(own)))? {
+            None => library::member_of_argument(self, owner, name),
+            found => Ok(found),
+        }
     }
 
     pub(super) fn class_member(
@@ -162,8 +166,7 @@ impl<'a> Machine<'a> {
                 }
                 self.spend(object.class.ancestors.len())?;
                 if object.class.is_a(standard::ENVIRONMENT) {
-                    self.outside.assigned.set(name, self.to_text(value)?);
-                    return Ok(());
+                    return self.assign_variable(name, self.to_text(value)?.into());
                 }
                 match object.node.get() {
                     Some(node) if library::set_member(self, node, name, value)? => return Ok(()),

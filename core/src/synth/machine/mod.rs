@@ -1,5 +1,6 @@
 //! The evaluator that both languages share. It has no way out: files are read through the workspace, and nothing is run.
 
+mod append;
 mod call;
 mod class;
 mod compare;
@@ -7,6 +8,7 @@ mod expression;
 mod fault;
 mod files;
 mod generator;
+mod given;
 mod heap;
 mod import;
 mod item;
@@ -27,17 +29,18 @@ use std::collections::BTreeMap;
 
 pub use call::{Call, Code, Function, Native};
 pub use class::{Builtin, Class, Lookup, Object, Property};
-pub use fault::{Fault, JSON_ROUTE, Need, Outcome, Result};
+pub use fault::{Fault, JSON_ROUTE, Outcome, Result};
+pub use given::GivenValue;
 pub use heap::Heap;
 pub use import::Module;
 pub use iterate::Cursor;
-pub use outside::{Assumption, Outsider};
+pub use outside::{Assumptions, Origin, Outsider, Question, is_library_setting};
 pub use table::{Table, TableKind};
 pub use text::{float_text, is_printable, number_text};
 pub use value::{List, Value};
 
 use super::project::Project;
-use super::{Environment, Language, ModuleReader, library};
+use super::{Environment, Language, ModuleReader, library, syntax};
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Sources, Span, Workspace, limits};
 
@@ -50,7 +53,7 @@ pub struct Setting<'a> {
     /// The bundled schemas that the caller has been asked for already.
     pub requested: &'a [&'static str],
     pub environment: &'a Environment,
-    pub assumptions: &'a BTreeMap<String, Assumption>,
+    pub assumptions: &'a Assumptions,
 }
 
 pub struct Machine<'a> {
@@ -68,6 +71,13 @@ pub struct Machine<'a> {
     pub work: Cell<usize>,
     /// Where the error was thrown that last ended an async function.
     pub rejected_at: Cell<Span>,
+    /// The first async work that the program goes on without.
+    pub unawaited: Cell<Option<Span>>,
+    /// The syntax of each file that has been loaded.
+    pub trees: RefCell<Vec<&'a syntax::Module>>,
+    /// How many `try` statements with a handler are under way.
+    pub open_handlers: Cell<usize>,
+    joined: append::Joined<'a>,
     /// How often the program has awaited something.
     waits: Cell<usize>,
     folders: RefCell<files::Folders>,
@@ -95,6 +105,10 @@ impl<'a> Machine<'a> {
             written: RefCell::default(),
             work: Cell::default(),
             rejected_at: Cell::default(),
+            unawaited: Cell::default(),
+            trees: RefCell::default(),
+            open_handlers: Cell::default(),
+            joined: append::Joined::default(),
             waits: Cell::default(),
             folders: RefCell::default(),
             depth: Cell::default(),

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Machine, Outcome, Result, STEP, TableKind, Value};
-use crate::synth::syntax::{Binary, Collection, Unary};
+use crate::synth::syntax::{Binary, Collection, Shape, Unary};
 use crate::synth::{library, standard};
 
 impl<'a> Machine<'a> {
@@ -11,7 +11,9 @@ impl<'a> Machine<'a> {
         match operator {
             Unary::Not => Ok((!self.truthy(operand)?).into()),
             Unary::Plus if self.is_python() => Ok(operand),
-            Unary::Plus => self.outside_number(operand).map_or_else(|| self.to_number(operand).map(Value::from), Ok),
+            Unary::Plus => {
+                self.outside_number(operand, |_| true).map_or_else(|| self.to_number(operand).map(Value::from), Ok)
+            }
             Unary::Negate if operand.as_object().is_some() && self.is_python() => {
                 self.call_method(operand, "__neg__", [])
             }
@@ -22,7 +24,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn type_of(&self, value: Value<'a>) -> Result<'a, &'static str> {
-        self.outsider(value).map_or(Ok(()), |outsider| self.ask_if_set(outsider))?;
+        let value = self.as_its_type(value)?;
         Ok(match value {
             Value::Undefined => "undefined",
             Value::Bool(_) => "boolean",
@@ -32,6 +34,17 @@ impl<'a> Machine<'a> {
             Value::Unknown(unknown) => return Err(self.cannot_follow(unknown)),
             _ => "object",
         })
+    }
+
+    /// The value, as far as a test of its type needs to know it.
+    pub fn as_its_type(&self, value: Value<'a>) -> Outcome<'a> {
+        match self.outsider(value) {
+            // A token does not say whether it is an int or a float.
+            Some(outsider) if outsider.is_number && self.is_python() => self.known(value),
+            Some(outsider) if outsider.annotation().is_some_and(|it| it.shape != Shape::Text) => self.known(value),
+            Some(outsider) => Ok(self.ask_if_set(outsider, value)),
+            None => Ok(value),
+        }
     }
 
     pub fn binary(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
@@ -139,8 +152,9 @@ impl<'a> Machine<'a> {
             (Binary::Add, left, right) if is_textual(left) && is_textual(right) => {
                 self.join([left, right], "").map(Value::Text)
             }
-            (Binary::Add, Value::Bytes(left), Value::Bytes(right)) => {
-                self.fits_in_text(left.len() + right.len()).map(|()| self.bytes(&[left, right].concat()))
+            (Binary::Add, Value::Bytes(first), Value::Bytes(second)) => {
+                self.opened(left).and(self.opened(right))?;
+                self.fits_in_text(first.len() + second.len()).map(|()| self.bytes(&[first, second].concat()))
             }
             (Binary::Add, Value::List(list), Value::List(other)) if list.kind == other.kind => {
                 Ok(self.sequence(list.kind, [self.items(left)?, self.items(right)?].concat()).into())
@@ -201,6 +215,7 @@ impl<'a> Machine<'a> {
     }
 
     fn python_numbers(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
+        let (left, right) = (self.computed(left)?, self.computed(right)?);
         let (dividend, divisor) = (self.to_number(left)?, self.to_number(right)?);
         if divisor == 0.0 && matches!(operator, Binary::Divide | Binary::FloorDivide | Binary::Remainder)
             || operator == Binary::Power && dividend == 0.0 && divisor < 0.0
@@ -238,7 +253,7 @@ impl<'a> Machine<'a> {
     /// For arithmetic. Python converts only booleans.
     pub fn to_number(&self, value: Value<'a>) -> Result<'a, f64> {
         self.spend(2)?;
-        Ok(match self.plain(value.primitive())? {
+        Ok(match self.computed(value.primitive())? {
             Value::Number(number) => {
                 library::warn_if_token(self, number);
                 number

@@ -16,8 +16,11 @@ impl<'a> Machine<'a> {
             Pattern::Rest(inner) => self.assign(inner, value, scope)?,
             Pattern::Defaulted(inner, default) => {
                 let value = if value.is_undefined() { self.evaluate(default, scope)? } else { value };
-                let value =
-                    if self.outsider(value).is_some() { self.or_default(value, default, scope)? } else { value };
+                let value = if self.outsider(value).is_some() {
+                    self.or_default(Binary::Coalesce, value, default, scope)?
+                } else {
+                    value
+                };
                 self.assign(inner, value, scope)?;
             }
             Pattern::Sequence(patterns) => {

@@ -58,10 +58,7 @@ impl<'a> Machine<'a> {
         let waits = self.waits.get();
         call().inspect(|_| {
             if self.waits.get() > waits && !self.is_python() {
-                self.warn(
-                    "Nothing waits for this async work. Here it ends before the next statement, and in Node after it.",
-                    "If the order matters, await it.",
-                );
+                self.unawaited.set(self.unawaited.get().or(Some(self.span.get())));
             }
         })
     }
@@ -214,13 +211,17 @@ impl<'a> Machine<'a> {
     }
 
     fn attempt(&self, attempt: &'a Try, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
-        let result = match self.run(&attempt.body, scope) {
+        let open = self.open_handlers.get();
+        self.open_handlers.set(open + usize::from(!attempt.handlers.is_empty()));
+        let result = self.run(&attempt.body, scope);
+        self.open_handlers.set(open);
+        let result = match result {
             Ok(Flow::Next) => self.run(&attempt.otherwise, scope),
             Err(Fault::Thrown(error, span)) => self.handle(attempt, error, span, scope),
             other => other,
         };
         let is_over = matches!(result, Err(Fault::Exit { .. })) && !self.is_python();
-        if is_over || matches!(result, Err(Fault::Stop(_) | Fault::Restart(_))) {
+        if is_over || matches!(result, Err(Fault::Stop(_) | Fault::NeedsSchemas(_))) {
             return result;
         }
         match self.run(&attempt.finally, scope)? {

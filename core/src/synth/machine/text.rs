@@ -31,7 +31,10 @@ impl<'a> Machine<'a> {
             Value::Bool(flag) => ["false", "true"].get(usize::from(flag)).copied().unwrap_or_default(),
             Value::Number(number) => self.spend(DIGITS_WORK).map(|()| self.keep(number_text(number)))?,
             Value::Integer(integer) => self.javascript_text(Value::Number(integer as f64))?,
-            Value::Bytes(bytes) => self.keep(String::from_utf8_lossy(bytes)),
+            Value::Bytes(_) => self.of_content(value, |opened| match opened {
+                Value::Bytes(bytes) => Ok(self.keep(String::from_utf8_lossy(bytes))),
+                _ => Ok(""),
+            })?,
             Value::List(list) if list.kind != Collection::Iterator => {
                 let text = |item: Value<'a>| {
                     if item.is_nullish() { Ok("") } else { self.nested(|| self.javascript_text(item)) }
@@ -66,11 +69,13 @@ impl<'a> Machine<'a> {
             Value::Bool(flag) => Ok(if flag { "True" } else { "False" }),
             Value::Integer(integer) => Ok(self.keep(integer.to_string())),
             Value::Number(number) => self.spend(2 * DIGITS_WORK).map(|()| self.keep(float_text(number))),
-            Value::Text(text) => self.quoted(self.plain_text(text.into())?, is_printable),
-            Value::Bytes(bytes) => {
-                let letters: String = bytes.iter().copied().map(char::from).collect();
-                self.join(["b".into(), self.quoted(&letters, |letter| matches!(letter, ' '..='~'))?.into()], "")
-            }
+            written @ (Value::Text(_) | Value::Bytes(_)) => self.of_content(written, |opened| match opened {
+                Value::Bytes(bytes) => {
+                    let letters: String = bytes.iter().copied().map(char::from).collect();
+                    self.join(["b".into(), self.quoted(&letters, |letter| matches!(letter, ' '..='~'))?.into()], "")
+                }
+                _ => self.quoted(opened.as_text().unwrap_or_default(), is_printable),
+            }),
             Value::List(list) if list.kind == Collection::Tuple => {
                 enclosed("(", items(), if list.len() == 1 { ",)" } else { ")" })
             }
@@ -88,6 +93,15 @@ impl<'a> Machine<'a> {
             // Python would write an address in memory.
             other => Err(self.unsupported(format!("{} as text", self.kind_of(other)))),
         }
+    }
+
+    /// A text that is made of the content of a string or of bytes.
+    fn of_content(
+        &self,
+        value: Value<'a>,
+        write: impl FnOnce(Value<'a>) -> Result<'a, &'a str>,
+    ) -> Result<'a, &'a str> {
+        Ok(self.concealing(|| write(self.opened(value)?).map(Value::Text))?.as_text().unwrap_or_default())
     }
 
     fn quoted(&self, text: &str, is_printable: fn(char) -> bool) -> Result<'a, &'a str> {
@@ -109,12 +123,21 @@ impl<'a> Machine<'a> {
     }
 
     pub fn join(&self, values: impl IntoIterator<Item = Value<'a>>, separator: &str) -> Result<'a, &'a str> {
-        let mut text = String::new();
+        let (mut start, mut rest) = ("", String::new());
         for (position, value) in values.into_iter().enumerate() {
-            self.append(&mut text, if position == 0 { "" } else { separator })?;
-            self.append(&mut text, value.as_text().map_or_else(|| self.to_text(value), Ok)?)?;
+            self.append(&mut rest, if position == 0 { "" } else { separator })?;
+            self.add_part(&mut start, &mut rest, value.as_text().map_or_else(|| self.to_text(value), Ok)?)?;
         }
-        Ok(self.keep(text))
+        self.concatenated(start, &rest)
+    }
+
+    /// The first part that is not empty is not copied, since it may be a long string that is appended to.
+    pub(super) fn add_part(&self, start: &mut &'a str, rest: &mut String, part: &'a str) -> Result<'a, ()> {
+        if start.is_empty() && rest.is_empty() {
+            *start = part;
+            return self.spend(2);
+        }
+        self.append(rest, part)
     }
 
     pub fn append(&self, text: &mut String, more: &str) -> Result<'a, ()> {

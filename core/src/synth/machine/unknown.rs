@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-use super::{Call, Fault, Machine, Outcome, Outsider, Result, Value};
+use super::{Call, Fault, Machine, Origin, Outcome, Outsider, Result, Value};
 use crate::schema::naming::snake_case;
 use crate::synth::syntax::{Argument, Kind};
 
@@ -88,13 +88,9 @@ impl<'a> Machine<'a> {
         self.spend(earlier)?;
         self.outside.names.borrow_mut().push(stem);
         let name = if earlier == 0 { stem } else { self.keep(format!("{stem}_{}", earlier + 1)) };
-        let outsider =
-            Outsider { name, origin: Some(unknown.path), default: None, is_number: false, span: self.span.get() };
-        self.outside.meet(name, crate::synth::Unsupplied::LeftToTerraform);
-        let text = match self.setting.environment.given.get(name) {
-            Some(Some(supplied)) => supplied.as_str(),
-            _ => self.to_text(self.stand_in(outsider))?,
-        };
+        let outsider = Outsider::new(name, Origin::Call(unknown.path), self.span.get());
+        let text =
+            self.to_text(self.supplied(outsider).and_then(Value::given).unwrap_or_else(|| self.stand_in(outsider)))?;
         unknown.text.set(Some(text));
         Ok(text)
     }

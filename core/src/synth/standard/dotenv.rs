@@ -2,7 +2,6 @@
 
 use super::letters::{after, between};
 use super::regex::Regex;
-use crate::config::secrets::names_secret;
 use crate::synth::machine::{Machine, Outcome, Result};
 
 /// The groups are the name, a value in each kind of quotes, and a bare value.
@@ -15,7 +14,7 @@ const PYTHON_LINE: &str = concat!(
     r#"(?:'([^']*)'[ \t]*(?:#.*)?|"((?:[^"]*\\")*?[^"]*)"[ \t]*(?:#.*)?|(?!['"])(.*?)(?:[ \t]+#.*)?)$"#,
 );
 
-/// A table of the variables. A secret is not taken from the file: it stays an outside value.
+/// A table of the variables. Their values are concealed.
 pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     let text = m.keep(text.replace("\r\n", "\n"));
     let line = Regex::new(m, if m.is_python() { PYTHON_LINE } else { JAVASCRIPT_LINE }, "m")?;
@@ -23,9 +22,6 @@ pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     for found in line.find_all(m, text, usize::MAX)? {
         let name = found.group(1).unwrap_or_default();
         let value = match [2, 3, 4, 5].map(|group| found.group(group)) {
-            forms if names_secret(name) && forms.iter().flatten().any(|it| !it.trim().is_empty()) => {
-                m.environment_variable(name)
-            }
             [Some(single), ..] if m.is_python() => m.text(single.replace(r"\\", r"\")),
             [_, Some(double), ..] if m.is_python() => m.text(unescaped(m, double)?),
             [_, Some(double), ..] => m.text(double.replace(r"\n", "\n").replace(r"\r", "\r")),
@@ -33,6 +29,7 @@ pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
             [Some(quoted), ..] | [_, _, Some(quoted), _] => quoted.into(),
             [.., bare] => bare.map(str::trim).into(),
         };
+        let value = value.as_text().map_or(Ok(value), |text| m.as_variable(name, text))?;
         m.extend(variables, [(name.into(), value)]);
     }
     Ok(variables.into())

@@ -50,9 +50,9 @@ pub fn text_of<'a>(m: &Machine<'a>, bytes: &'a [u8], encoding: &str) -> Result<'
 
 /// Bytes as they are, and a string as UTF-8.
 pub fn content<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, &'a [u8]> {
-    match value {
+    match m.opened(value)? {
         Value::Bytes(bytes) => Ok(bytes),
-        _ => m.string(value).map(str::as_bytes),
+        opened => m.string(opened).map(str::as_bytes),
     }
 }
 

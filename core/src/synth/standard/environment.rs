@@ -18,7 +18,12 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
         "__iter__" | "toJSON" | "toString" | "valueOf" => Some(whole),
         _ if !m.is_python() => return Ok(Some(m.environment_variable(name))),
         "get" => Some(|m, call| m.with_default(read(m, call)?, call.named(1, "default"))),
-        "__getitem__" => Some(|m, call| read(m, call)?.given().ok_or_else(|| m.missing_key(call.at(0)))),
+        "__getitem__" => Some(|m, call| {
+            let value = read(m, call)?.given().ok_or_else(|| m.missing_key(call.at(0)))?;
+            // A handler may go on without it.
+            let tested = m.outsider(value).filter(|_| m.open_handlers.get() > 0);
+            Ok(tested.map_or(value, |outsider| m.ask_if_set(outsider, value)))
+        }),
         "__setitem__" => Some(|m, call| assign(m, call, call.at(1))),
         "setdefault" => Some(|m, call| assign(m, call, m.with_default(read(m, call)?, call.at(1))?)),
         "pop" => Some(|m, call| {
@@ -39,10 +44,9 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
 }
 
 fn read<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    Ok(m.environment_variable(m.string(call.named(0, "key"))?))
+    Ok(m.environment_variable(m.string(m.known(call.named(0, "key"))?)?))
 }
 
 fn assign<'a>(m: &Machine<'a>, call: &Call<'a>, value: Value<'a>) -> Outcome<'a> {
-    m.extend(&m.outside.assigned, [(m.string(call.at(0))?.into(), value)]);
-    Ok(value)
+    m.assign_variable(m.string(m.known(call.at(0))?)?, value).map(|()| value)
 }

@@ -3,10 +3,26 @@
 use std::fmt::Write;
 
 use super::letters::{self, after, between, leading};
-use crate::synth::machine::{Fault, List, Machine, Outcome, Result, Value};
+use crate::synth::machine::{Fault, List, Machine, Outcome, Outsider, Result, Value};
 
 /// `JSON.parse` or `json.loads`. An outside value that lies within a string of the text is passed on.
 pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
+    let outsiders = m.outsiders_in(text);
+    if outsiders.is_empty() {
+        return read(m, text);
+    }
+    let has_escapes = outsiders.iter().any(|(_, outsider)| outsider.content.is_some_and(|it| it.contains(is_escaped)));
+    match read(m, text) {
+        Ok(value) if !has_escapes => Ok(value),
+        _ => m.concealing(|| read(m, m.opened_text(m.text(text))?)),
+    }
+}
+
+fn is_escaped(character: char) -> bool {
+    matches!(character, '"' | '\\' | ..' ')
+}
+
+fn read<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     let mut reader = Reader { m, whole: text, rest: text };
     let value = reader.value()?;
     reader.skip_spaces();
@@ -62,7 +78,9 @@ impl<'a> Reader<'_, 'a> {
         match strings.next() {
             Some(Ok(text)) => {
                 self.rest = after(self.rest, strings.byte_offset());
-                Ok(self.m.text(text))
+                let m = self.m;
+                let decoded = |it: &Outsider<'a>| m.stand_in(Outsider { is_in_json: false, ..*it }).as_text();
+                m.rewritten(m.keep(text), |outsider| Ok(decoded(outsider))).map(Value::Text)
             }
             Some(Err(error)) if ["surrogate", "hex escape"].iter().any(|it| error.to_string().contains(it)) => {
                 Err(letters::half_a_pair(self.m))
@@ -97,9 +115,6 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn invalid(&self) -> Fault<'a> {
-        if let Err(unknown) = self.m.plain(self.m.text(self.whole)) {
-            return unknown;
-        }
         let line = between(self.whole, 0..self.whole.len() - self.rest.len()).matches('\n').count() + 1;
         let class = if self.m.is_python() { "JSONDecodeError" } else { "SyntaxError" };
         self.m.throw(class, format!("line {line} of the JSON text is not valid"))
@@ -217,20 +232,39 @@ impl<'a> Writer<'_, 'a> {
         (0..self.open.len()).try_for_each(|_| self.put(indent))
     }
 
-    fn quote(&mut self, text: &str) -> Result<'a, ()> {
+    /// An outside value in the text is escaped apart from it.
+    fn quote(&mut self, text: &'a str) -> Result<'a, ()> {
+        let m = self.m;
+        let text = m.rewritten(text, |outsider| match outsider.content {
+            _ if outsider.is_number => Ok(None),
+            Some(content) => {
+                let escaped = m.keep(self.escaped(content)?);
+                Ok(Some(escaped)
+                    .filter(|it| *it != content)
+                    .and_then(|it| m.stand_in(Outsider { content: Some(it), ..*outsider }).as_text()))
+            }
+            None => Ok(m.stand_in(Outsider { is_in_json: true, ..*outsider }).as_text()),
+        })?;
+        let escaped = self.escaped(text)?;
+        ["\"", &escaped, "\""].into_iter().try_for_each(|part| self.put(part))
+    }
+
+    fn escaped(&self, text: &str) -> Result<'a, String> {
         self.m.spend(text.len() / 4)?;
         let quoted = serde_json::Value::from(text).to_string();
-        if !self.style.is_ascii || quoted.bytes().all(|byte| byte <= b'~') {
-            return self.put(&quoted);
+        let body = between(&quoted, 1..quoted.len() - 1);
+        if !self.style.is_ascii || body.bytes().all(|byte| byte <= b'~') {
+            return Ok(body.to_owned());
         }
-        self.m.spend(quoted.len())?;
-        for unit in quoted.encode_utf16() {
+        self.m.spend(body.len())?;
+        let mut ascii = String::new();
+        for unit in body.encode_utf16() {
             match u8::try_from(unit) {
-                Ok(byte @ ..=b'~') => self.text.push(byte.into()),
-                _ => drop(write!(self.text, "\\u{unit:04x}")),
+                Ok(byte @ ..=b'~') => ascii.push(byte.into()),
+                _ => drop(write!(ascii, "\\u{unit:04x}")),
             }
         }
-        self.m.fits_in_text(self.text.len())
+        Ok(ascii)
     }
 
     fn put(&mut self, more: &str) -> Result<'a, ()> {

@@ -3,7 +3,7 @@
 use super::encoding::{bytes_of, content, digest, encoding_named, percent_decoded, percent_encoded, text_of};
 use super::{Found, bound, dotenv, environment, glob, inert, letters, python, toml, yaml};
 use crate::schema::naming::snake_case;
-use crate::source::{Content, EntryKind, limits, path};
+use crate::source::{EntryKind, limits, path};
 use crate::synth::machine::{Call, Fault, Machine, Native, Outcome, Value};
 
 pub fn member<'a>(m: &Machine<'a>, _: Value<'a>, name: &'a str) -> Found<'a> {
@@ -32,10 +32,8 @@ fn control<'a>(name: &str) -> Option<Native<'a>> {
 fn supply<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let overrides = m.truthy(call.at(1))?;
     for (name, value) in m.entries(call.at(0))? {
-        match (m.string(name)?, value) {
-            (name, Value::Text(value)) if !overrides => m.load_environment(vec![(name, value)]),
-            (_, Value::Text(_)) => m.extend(&m.outside.assigned, [(name, value)]),
-            _ => {}
+        if let Value::Text(value) = value {
+            m.load_variable(m.known_text(name)?, value, overrides)?;
         }
     }
     Ok(Value::Undefined)
@@ -54,13 +52,17 @@ fn files<'a>(name: &str) -> Option<Native<'a>> {
         },
         "missing" => |m, call| Err(m.missing(&m.locate(call.at(0))?)),
         "list_folder" => |m, call| Ok(m.texts(m.list_folder(&m.locate(call.at(0))?)?)),
-        "read_file" => |m, call| Ok(m.bytes(&m.read_file(&m.locate(call.at(0))?, limits::CODE_TEXT_BYTES)?)),
+        "read_file" => |m, call| {
+            let file = m.locate(call.at(0))?;
+            let bytes = m.bytes(&m.read_file(&file, limits::CODE_TEXT_BYTES)?);
+            if m.is_private(&file) { m.conceal_file(&file, bytes) } else { Ok(bytes) }
+        },
         "write_file" => |m, call| {
             let file = m.locate(call.at(0))?;
             if m.entry_kind(path::parent(&file)) != Some(EntryKind::Folder) {
                 return Err(m.missing(path::parent(&file)));
             }
-            m.write_file(file, Content::Bytes(content(m, call.at(1))?.to_vec()));
+            m.write_bytes(file, content(m, call.at(1))?, m.is_concealed(call.at(1)));
             Ok(Value::Undefined)
         },
         "copy_files" => {
@@ -69,7 +71,7 @@ fn files<'a>(name: &str) -> Option<Native<'a>> {
         "make_folder" => |m, call| m.make_folder(&m.locate(call.at(0))?).map(|()| Value::Undefined),
         "remove_files" => |m, call| m.remove_files(&m.locate(call.at(0))?).map(|()| Value::Undefined),
         "find_files" => |m, call| {
-            Ok(m.texts(glob::find(m, m.plain_text(call.at(0))?, m.string(call.at(1))?, m.truthy(call.at(2))?)?))
+            Ok(m.texts(glob::find(m, m.known_text(call.at(0))?, m.known_text(call.at(1))?, m.truthy(call.at(2))?)?))
         },
         "fits_pattern" => |m, call| glob::matches(m, m.string(call.at(0))?, m.string(call.at(1))?).map(Value::Bool),
         _ => return None,
@@ -85,7 +87,11 @@ fn data<'a>(name: &str) -> Option<Native<'a>> {
         "percent_decoded" => |m, call| percent_decoded(m, m.string(call.at(0))?),
         "index_at" => |m, call| letters::index(m, m.string(call.at(0))?, m.count(call.at(1))?).map(Value::from),
         "media_type" => |m, call| media_type(m, m.string(call.at(0))?),
-        "parse_dotenv" => |m, call| dotenv::parse(m, text_of(m, content(m, call.at(0))?, "utf8")?),
+        "parse_dotenv" => |m, call| match m.known(call.at(0))? {
+            // Each value is concealed under its own name.
+            Value::Bytes(bytes) => dotenv::parse(m, text_of(m, bytes, "utf8")?),
+            text => dotenv::parse(m, m.string(text)?),
+        },
         "parse_toml" => |m, call| toml::parse(m, text_of(m, content(m, call.at(0))?, "utf8")?),
         "parse_yaml" => {
             |m, call| yaml::documents(m, text_of(m, content(m, call.at(0))?, "utf8")?, m.string(call.at(1))?)

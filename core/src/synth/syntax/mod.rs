@@ -1,8 +1,10 @@
-//! The one tree that both languages are read into. Types are gone from it.
+//! The one tree that both languages are read into. Of the types, it keeps only what arguments need.
 
 mod depth;
 mod python;
 mod typescript;
+
+use std::collections::BTreeMap;
 
 use crate::source::{Diagnostic, Span};
 
@@ -14,6 +16,39 @@ pub struct Module {
     pub body: Vec<Statement>,
     /// Everything that it may import by a constant name.
     pub imports: Vec<String>,
+    /// The types that it declares, by their names.
+    pub types: BTreeMap<String, Shape>,
+}
+
+/// What a parameter or a field is said to hold.
+#[derive(Debug, Default, Clone, PartialEq)]
+pub struct Annotation {
+    pub shape: Shape,
+    pub is_optional: bool,
+}
+
+#[derive(Debug, Default, Clone, PartialEq)]
+pub enum Shape {
+    #[default]
+    Any,
+    Text,
+    Number,
+    Bool,
+    List(Box<Shape>),
+    Map(Box<Shape>),
+    Named(String),
+    /// With the types that it extends.
+    Fields(Vec<(String, Annotation)>, Vec<Shape>),
+}
+
+/// A type that lies deeper in an annotation is taken for any.
+const ANNOTATION_DEPTH: usize = 8;
+
+impl Shape {
+    /// That of a union.
+    fn common(mut shapes: impl Iterator<Item = Self>) -> Self {
+        shapes.next().filter(|first| shapes.all(|other| other == *first)).unwrap_or_default()
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -250,6 +285,7 @@ pub struct Parameter {
     pub binding: Pattern,
     pub passing: Passing,
     pub default: Option<Expr>,
+    pub annotation: Annotation,
     /// `constructor(private name: string)`
     pub is_field: bool,
 }

@@ -106,5 +106,5 @@ fn a_message_does_not_quote_the_environment() {
     module.environment.insert("A".to_owned(), Some("hunter1".to_owned()));
     let (_, input) = module.read();
     let text = messages(&input.diagnostics, &input.sources);
-    assert!(text.contains("bad *** ***"), "{text}");
+    assert!(text.contains("bad <B>") && !text.to_lowercase().contains("hunter"), "{text}");
 }

@@ -37,7 +37,7 @@ fn stringify<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
             write(m, call.at(0), indent, &|_, key, value| match shape(m, own_form(m, key, value)?)? {
                 Shape::Object(_, holder) => {
                     let names = m.items(m.set_of(m.items(names)?)?)?.into_iter();
-                    let fields = names.map(|name| m.plain_text(name).map(|name| (name, holder.field(name))));
+                    let fields = names.map(|name| m.known_text(name).map(|name| (name, holder.field(name))));
                     Ok(Shape::Object(fields.collect::<Result<_>>()?, holder))
                 }
                 other => Ok(other),

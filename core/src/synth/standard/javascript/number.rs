@@ -12,15 +12,15 @@ const LARGEST_SAFE: f64 = 9_007_199_254_740_991.0;
 
 pub fn make<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let Some(&value) = call.positional.first() else { return Ok(0.0.into()) };
-    passed_on(m, value)?.map_or_else(|| m.to_number(value).map(Value::from), Ok)
+    passed_on(m, value, |_| true)?.map_or_else(|| m.to_number(value).map(Value::from), Ok)
 }
 
 /// A number that is not known yet stays one.
-fn passed_on<'a>(m: &Machine<'a>, value: Value<'a>) -> Found<'a> {
+fn passed_on<'a>(m: &Machine<'a>, value: Value<'a>, keeps: fn(&str) -> bool) -> Found<'a> {
     match value {
-        Value::Number(_) if library::is_unresolved(m, value) => Ok(Some(value)),
-        Value::Unknown(unknown) => Ok(m.outside_number(m.unknown_text(unknown)?.into())),
-        _ => Ok(m.outside_number(value)),
+        Value::Number(_) if library::is_unresolved(m, value) && m.outsider(value).is_none() => Ok(Some(value)),
+        Value::Unknown(unknown) => Ok(m.outside_number(m.unknown_text(unknown)?.into(), keeps)),
+        _ => Ok(m.outside_number(value, keeps)),
     }
 }
 
@@ -69,10 +69,14 @@ fn whole_number<'a>(m: &Machine<'a>, digits: &str, radix: u32) -> Result<'a, f64
 
 pub fn global<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
-        "parseInt" => |m, call| passed_on(m, call.at(0))?.map_or_else(|| parse_int(m, call).map(Value::from), Ok),
+        "parseInt" => |m, call| {
+            let is_decimal = call.at(1).given().is_none_or(|radix| radix.as_number() == Some(10.0));
+            let passed = if is_decimal { passed_on(m, call.at(0), |text| !text.contains('.'))? } else { None };
+            passed.map_or_else(|| parse_int(m, call).map(Value::from), Ok)
+        },
         "parseFloat" => |m, call| {
             let parsed = || Ok(decimal_start(trimmed(m, call)?).parse().unwrap_or(f64::NAN).into());
-            passed_on(m, call.at(0))?.map_or_else(parsed, Ok)
+            passed_on(m, call.at(0), |_| true)?.map_or_else(parsed, Ok)
         },
         "isNaN" => |m, call| Ok((!is_outside_number(m, call) && m.to_number(call.at(0))?.is_nan()).into()),
         "isFinite" => |m, call| Ok((is_outside_number(m, call) || m.to_number(call.at(0))?.is_finite()).into()),
@@ -86,7 +90,7 @@ fn is_outside_number<'a>(m: &Machine<'a>, call: &Call<'a>) -> bool {
 }
 
 fn trimmed<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a str> {
-    Ok(m.plain_text(call.at(0))?.trim_start_matches(|letter| is_space(m, letter)))
+    Ok(m.opened_text(call.at(0))?.trim_start_matches(|letter| is_space(m, letter)))
 }
 
 fn parse_int<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, f64> {

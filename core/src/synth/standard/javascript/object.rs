@@ -39,7 +39,7 @@ pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
             _ => m.same(call.at(0), call.at(1)).map(Value::Bool),
         },
         "defineProperty" => {
-            |m, call| match (call.at(0), m.plain_text(call.at(1))?, call.at(2).field("value").given()) {
+            |m, call| match (call.at(0), m.known_text(call.at(1))?, call.at(2).field("value").given()) {
                 (owner @ Value::Object(_), name, Some(value)) if name.starts_with(SYMBOL) => {
                     m.set_field(owner, name, value).map(|()| owner)
                 }
@@ -74,7 +74,7 @@ pub fn symbol<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> 
     match name {
         // The machine asks this method of what it goes through.
         "iterator" => Ok(Some("__iter__".into())),
-        "for" => m.method(name, this, |m, call| Ok(m.text(format!("{SYMBOL} {}>", m.plain_text(call.at(0))?)))),
+        "for" => m.method(name, this, |m, call| Ok(m.text(format!("{SYMBOL} {}>", m.known_text(call.at(0))?)))),
         _ => Ok(None),
     }
 }
@@ -122,7 +122,7 @@ fn entries<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, std::vec::IntoIte
 }
 
 fn has_own<'a>(m: &Machine<'a>, owner: Value<'a>, key: Value<'a>) -> Outcome<'a> {
-    let name = m.plain_text(key)?;
+    let name = m.known_text(key)?;
     match owner {
         Value::Object(object) if object.class.is_a(ENVIRONMENT) => m.contains(owner, key),
         Value::Object(object) => Ok(object.fields.get(name).is_some() || library::has_private_field(m, owner, name)?),

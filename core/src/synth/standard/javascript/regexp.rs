@@ -26,7 +26,7 @@ fn make<'a>(m: &Machine<'a>, source: Value<'a>, flags: Value<'a>) -> Outcome<'a>
     if let Some(flag) = flags.iter().find(|flag| !"gimsu".contains(**flag)) {
         return Err(m.unsupported(format!("the flag {flag} of a regular expression")));
     }
-    let source = if is_regexp(source) { source.field(SOURCE) } else { m.plain_text(source)?.into() };
+    let source = if is_regexp(source) { source.field(SOURCE) } else { m.opened_text(source)?.into() };
     Ok(m.object(class(m), [(SOURCE, source), (FLAGS, m.text(String::from_iter(flags))), (LAST_INDEX, 0.0.into())])
         .into())
 }
@@ -36,8 +36,8 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
         "source" => return Ok(Some(this.field(SOURCE))),
         "flags" => return Ok(Some(this.field(FLAGS))),
         "global" => return Ok(Some(is_global(this).into())),
-        "exec" => |m, call| execute(m, call.this, m.plain_text(call.at(0))?),
-        "test" => |m, call| Ok((!execute(m, call.this, m.plain_text(call.at(0))?)?.is_nullish()).into()),
+        "exec" => |m, call| execute(m, call.this, m.opened_text(call.at(0))?),
+        "test" => |m, call| Ok((!execute(m, call.this, m.opened_text(call.at(0))?)?.is_nullish()).into()),
         "toString" => {
             |m, call| m.join(["".into(), call.this.field(SOURCE), call.this.field(FLAGS)], "/").map(Value::Text)
         }
@@ -128,7 +128,7 @@ pub fn replace<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
         let regex = compiled(m, pattern)?;
         (regex.find_all(m, text, most)?, regex.names)
     } else {
-        (occurrences(m, text, m.plain_text(pattern)?, most)?, Vec::new())
+        (occurrences(m, text, m.opened_text(pattern)?, most)?, Vec::new())
     };
     if is_global(pattern) {
         m.set_field(pattern, LAST_INDEX, 0.0.into())?;

@@ -74,7 +74,10 @@ fn taking<'a>(name: &str) -> Option<Native<'a>> {
             let start = m.bound(call.at(0), length, 0)?;
             letters::part(m, text, start..start.saturating_add(count_or_all(m, call.at(1))?)).map(Value::Text)
         },
-        "trim" => |m, call| Ok(own(m, call)?.trim_matches(|letter| is_space(m, letter)).into()),
+        "trim" => |m, call| match m.outside_trimmed(call.this) {
+            Some(trimmed) => Ok(trimmed),
+            None => Ok(own(m, call)?.trim_matches(|letter| is_space(m, letter)).into()),
+        },
         "trimStart" | "trimLeft" => |m, call| Ok(own(m, call)?.trim_start_matches(|letter| is_space(m, letter)).into()),
         "trimEnd" | "trimRight" => |m, call| Ok(own(m, call)?.trim_end_matches(|letter| is_space(m, letter)).into()),
         "split" => split as Native,
@@ -84,23 +87,23 @@ fn taking<'a>(name: &str) -> Option<Native<'a>> {
 
 fn searching<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
-        "includes" => |m, call| Ok(onward(m, call)?.contains(m.plain_text(call.at(0))?).into()),
-        "startsWith" => |m, call| Ok(onward(m, call)?.starts_with(m.plain_text(call.at(0))?).into()),
+        "includes" => |m, call| Ok(onward(m, call)?.contains(m.opened_text(call.at(0))?).into()),
+        "startsWith" => |m, call| Ok(onward(m, call)?.starts_with(m.opened_text(call.at(0))?).into()),
         "endsWith" => |m, call| {
             let head = letters::part(m, own(m, call)?, 0..count_or_all(m, call.at(1))?)?;
-            Ok(head.ends_with(m.plain_text(call.at(0))?).into())
+            Ok(head.ends_with(m.opened_text(call.at(0))?).into())
         },
         "indexOf" => |m, call| {
             let (text, tail) = (own(m, call)?, onward(m, call)?);
-            index_of(m, text, tail.find(m.plain_text(call.at(0))?).map(|offset| text.len() - tail.len() + offset))
+            index_of(m, text, tail.find(m.opened_text(call.at(0))?).map(|offset| text.len() - tail.len() + offset))
         },
         "lastIndexOf" => |m, call| {
-            let (text, sought) = (own(m, call)?, m.plain_text(call.at(0))?);
+            let (text, sought) = (own(m, call)?, m.opened_text(call.at(0))?);
             let end = letters::offset(m, text, count_or_all(m, call.at(1))?)? + sought.len();
             index_of(m, text, between(text, 0..text.floor_char_boundary(end)).rfind(sought))
         },
         "localeCompare" => |m, call| {
-            let [own, other] = [call.this, call.at(0)].map(|text| collation_key(m, m.plain_text(text)?));
+            let [own, other] = [call.this, call.at(0)].map(|text| collation_key(m, m.opened_text(text)?));
             if !call.at(2).is_undefined()
                 || call.at(1).given().is_some_and(|it| !it.as_text().is_some_and(|it| it.starts_with("en")))
             {
@@ -165,7 +168,7 @@ fn count_or_all<'a>(m: &Machine<'a>, count: Value<'a>) -> Result<'a, usize> {
 
 fn padding<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let lacking = m.count(call.at(0))?.saturating_sub(measured(m, call)?.1);
-    let filler = if call.at(1).is_undefined() { " " } else { m.plain_text(call.at(1))? };
+    let filler = if call.at(1).is_undefined() { " " } else { m.opened_text(call.at(1))? };
     let copies = lacking.div_ceil(letters::length(m, filler)?.max(1));
     letters::part(m, m.repeated(filler, copies)?, 0..lacking).map(Value::Text)
 }
@@ -175,7 +178,7 @@ fn split<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let mut parts = match call.at(0) {
         Value::Undefined => vec![call.this],
         pattern if regexp::is_regexp(pattern) => regexp::split(m, text, pattern)?,
-        separator => match m.plain_text(separator)? {
+        separator => match m.opened_text(separator)? {
             "" if text.chars().any(|letter| letter.len_utf16() > 1) => return Err(letters::half_a_pair(m)),
             "" => m.items(call.this)?,
             separator => m.gather(text.split(separator).map(Value::Text))?,

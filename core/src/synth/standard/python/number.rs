@@ -16,7 +16,7 @@ pub fn make_integer<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
         value @ Value::Text(_) => value,
         number => return truncated(m, number),
     };
-    if let Some(outside) = m.outside_number(value).filter(|_| base == 10) {
+    if let Some(outside) = m.outside_number(value, |text| !text.contains('.')).filter(|_| base == 10) {
         return Ok(outside);
     }
     let text = numeral(m, value)?;
@@ -36,7 +36,7 @@ pub fn make_integer<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 
 pub fn make_float<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let value = operand(m, call, "__float__")?;
-    match (m.outside_number(value), value) {
+    match (m.outside_number(value, |text| text.contains('.')), value) {
         (Some(number), _) | (_, number @ Value::Number(_)) => Ok(number),
         (_, Value::Text(_)) => match numeral(m, value)?.parse::<f64>() {
             Ok(number) => Ok(number.into()),

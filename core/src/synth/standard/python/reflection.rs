@@ -12,14 +12,13 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "isinstance" => |m, call| {
             let answer = m.is_instance(call.at(0), call.at(1))?;
-            if let Some(outsider) = m.outsider(call.at(0)) {
-                if outsider.is_number && m.is_instance(Value::Integer(0), call.at(1))? != answer {
-                    // It does not say whether it is an int or a float.
-                    m.plain(call.at(0))?;
-                }
-                if m.is_instance(Value::Undefined, call.at(1))? != answer {
-                    m.ask_if_set(outsider)?;
-                }
+            let depends = |other| Ok(m.is_instance(other, call.at(1))? != answer);
+            if let Some(outsider) = m.outsider(call.at(0))
+                && (outsider.annotation().is_some()
+                    || depends(Value::Undefined)?
+                    || outsider.is_number && depends(Value::Integer(0))?)
+            {
+                return m.is_instance(m.as_its_type(call.at(0))?, call.at(1)).map(Value::Bool);
             }
             Ok(answer.into())
         },
@@ -31,9 +30,11 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
         "hasattr" => |m, call| Ok(attribute(m, call)?.is_some().into()),
         "getattr" => |m, call| match call.positional.get(2) {
             Some(default) => Ok(attribute(m, call)?.unwrap_or(*default)),
-            None => m.member(call.at(0), m.string(call.at(1))?),
+            None => m.member(call.at(0), m.string(m.known(call.at(1))?)?),
         },
-        "setattr" => |m, call| m.set_member(call.at(0), m.string(call.at(1))?, call.at(2)).map(|()| Value::Undefined),
+        "setattr" => {
+            |m, call| m.set_member(call.at(0), m.string(m.known(call.at(1))?)?, call.at(2)).map(|()| Value::Undefined)
+        }
         "delattr" => |m, call| m.delete_item(m.member(call.at(0), "__dict__")?, call.at(1)).map(|()| Value::Undefined),
         "vars" => |m, call| m.member(call.at(0), "__dict__"),
         "hash" => |m, call| {
@@ -72,7 +73,7 @@ fn of_class<'a>(m: &Machine<'a>, call: &Call<'a>, get: Native<'a>) -> Value<'a> 
 
 /// `None` only where the real object is known to lack it too.
 fn attribute<'a>(m: &Machine<'a>, call: &Call<'a>) -> Found<'a> {
-    let (owner, name) = (call.at(0), m.string(call.at(1))?);
+    let (owner, name) = (call.at(0), m.string(m.known(call.at(1))?)?);
     let Some(found) = m.catching("AttributeError", m.find_member(owner, name))? else { return Ok(None) };
     let is_whole = match owner {
         Value::Object(object) => !object.class.is_standard(),

@@ -58,18 +58,18 @@ impl Spec {
         {
             return m.to_text(value.primitive());
         }
-        let (is_negative, prefix, digits) = match (m.plain(value.primitive())?, self.kind) {
+        let (is_negative, prefix, digits) = match (m.opened(value.primitive())?, self.kind) {
             (Value::Text(text), None | Some('s')) => {
                 let text = letters::part(m, text, 0..self.precision.unwrap_or(usize::MAX))?;
                 return Self { align: self.align.or(Some('<')), ..self }.pad(m, "", text);
             }
             (Value::Integer(_) | Value::Bool(_), None | Some('b' | 'd' | 'o' | 'x' | 'X')) => {
-                let integer = m.integer(value)?;
+                let integer = m.integer(m.known(value)?)?;
                 let (prefix, digits) = whole(integer.unsigned_abs(), self.kind);
                 (integer < 0, if self.shows_base { prefix } else { "" }, digits)
             }
             (Value::Integer(_) | Value::Number(_), None | Some('e' | 'f' | 'g' | 'E' | 'F' | 'G' | '%')) => {
-                let number = m.to_number(value)?;
+                let number = m.to_number(m.known(value)?)?;
                 if !number.is_finite() || self.shows_base || self.precision > Some(MOST_DIGITS) {
                     return Err(m.unsupported("this format of a number"));
                 }

@@ -45,8 +45,9 @@ fn as_text<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
         }
         _ => change(value),
     };
-    let decoded =
-        |value| if let Value::Bytes(bytes) = value { text_of(m, bytes, "ascii").map(Value::Text) } else { Ok(value) };
+    let decoded = |value| {
+        if let Value::Bytes(_) = value { text_of(m, content(m, value)?, "ascii").map(Value::Text) } else { Ok(value) }
+    };
     let arguments: Result<Vec<_>> = call.positional.iter().map(|value| deeply(*value, &decoded)).collect();
     let result = m.call_method(decoded(call.this)?, call.name, arguments?)?;
     deeply(result, &|value| Ok(value.as_text().map_or(value, |text| Value::Bytes(text.as_bytes()))))
@@ -55,6 +56,12 @@ fn as_text<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 fn cutting<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "strip" | "lstrip" | "rstrip" => |m, call| {
+            if call.name == "strip"
+                && call.positional.is_empty()
+                && let Some(trimmed) = m.outside_trimmed(call.this)
+            {
+                return Ok(trimmed);
+            }
             let (text, marks) = (own(m, call)?, call.at(0).given().map(|marks| m.string(marks)).transpose()?);
             m.spend(text.len().saturating_mul(marks.map_or(0, str::len) / 64) / 4)?;
             let is_cut = |letter| marks.map_or_else(|| is_space(m, letter), |marks| marks.contains(letter));
@@ -158,7 +165,8 @@ fn making<'a>(name: &str) -> Option<Native<'a>> {
                     other => Ok(other.map_or(letter, |text| text.given().unwrap_or("".into()))),
                 }
             };
-            m.join(m.items(call.this)?.into_iter().map(translated).collect::<Result<Vec<_>>>()?, "").map(Value::Text)
+            m.join(m.items(own(m, call)?.into())?.into_iter().map(translated).collect::<Result<Vec<_>>>()?, "")
+                .map(Value::Text)
         },
         "encode" => |m, call| {
             call.keyword("errors");

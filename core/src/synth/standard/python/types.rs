@@ -2,7 +2,7 @@
 
 use super::{collection, number, string, view};
 use crate::synth::machine::{Builtin, Call, Class, Code, Function, Machine, Native, Outcome, Result, TableKind, Value};
-use crate::synth::standard::encoding::{bytes_of, encoding_named, text_of};
+use crate::synth::standard::encoding::{bytes_of, content, encoding_named, text_of};
 use crate::synth::standard::{Found, is_among, made_by, partial_class};
 use crate::synth::syntax::Collection;
 
@@ -55,7 +55,7 @@ pub fn annotation<'a>(m: &Machine<'a>, name: &str) -> Option<&'a Class<'a>> {
 }
 
 pub fn type_of<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
-    m.outsider(value).map_or(Ok(()), |outsider| m.ask_if_set(outsider))?;
+    let value = m.as_its_type(value)?;
     Ok(match (value, name_of_type(value)) {
         (Value::Object(object), _) => object.class.into(),
         (_, Some(name)) => class(m, name).unwrap_or_else(|| partial_class(m, name, Builtin::default())).into(),
@@ -139,7 +139,7 @@ fn given_items<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, Vec<Value<'a>
 fn make_text<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     match (call.positional.first(), call.named(1, "encoding").given()) {
         (None, _) => Ok(""),
-        (Some(Value::Bytes(bytes)), Some(encoding)) => text_of(m, bytes, m.string(encoding)?),
+        (Some(bytes @ Value::Bytes(_)), Some(encoding)) => text_of(m, content(m, *bytes)?, m.string(encoding)?),
         (Some(value), _) => m.to_text(*value),
     }
     .map(Value::Text)

@@ -55,7 +55,7 @@ fn range_member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a
                 .ok_or_else(|| m.throw("IndexError", "range object index out of range"))
         },
         "__contains__" => |m, call| {
-            let (steps, sought) = (Steps::of(m, call.this)?, m.plain(call.at(0))?);
+            let (steps, sought) = (Steps::of(m, call.this)?, m.known(call.at(0))?);
             let number = sought.as_number().map(|_| m.integer(sought)).transpose()?;
             let position = number
                 .and_then(|number| usize::try_from((i128::from(number) - steps.start).checked_div(steps.step)?).ok());

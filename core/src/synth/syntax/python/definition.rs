@@ -3,6 +3,7 @@
 use ruff_python_ast as ast;
 
 use super::Lowering;
+use super::annotation::annotation;
 use crate::source::limits;
 use crate::synth::syntax::{Class, Expr, Function, Kind, Level, Parameter, Passing, Pattern, Statement};
 
@@ -42,6 +43,7 @@ impl Lowering {
             binding: Pattern::Variable(self.spelled(&parameter.name), Level::Innermost),
             passing,
             default: default.map(|default| self.expression(default)),
+            annotation: annotation(parameter.annotation()),
             is_field: false,
         });
         lowered.collect()
@@ -97,7 +99,7 @@ fn changes_no_value(keyword: &ast::Keyword) -> bool {
 }
 
 /// `ClassVar`, of `typing.ClassVar[int]`.
-fn last_name(expression: &ast::Expr) -> &str {
+pub(super) fn last_name(expression: &ast::Expr) -> &str {
     match expression {
         ast::Expr::Subscript(it) => last_name(&it.value),
         ast::Expr::Attribute(it) => it.attr.as_str(),

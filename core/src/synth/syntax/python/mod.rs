@@ -1,5 +1,6 @@
 //! Python, parsed by Ruff. This file has the statements.
 
+mod annotation;
 mod definition;
 mod expression;
 mod pattern;
@@ -58,7 +59,8 @@ impl Lowering {
         let parsed = ruff_python_parser::parse_module(text)
             .map_err(|error| vec![syntax_error(self.span(&error.location), "Python", &error.error.to_string())])?;
         let body = self.documented(&parsed.syntax().body);
-        Ok(Module { body, imports: self.imports })
+        let types = parsed.syntax().body.iter().filter_map(annotation::declared).collect();
+        Ok(Module { body, imports: self.imports, types })
     }
 
     fn span(&self, node: &impl Ranged) -> Span {

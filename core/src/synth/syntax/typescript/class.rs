@@ -3,6 +3,7 @@
 use oxc_ast::ast;
 
 use super::Lowering;
+use super::annotation::annotation;
 use crate::synth::syntax::{Class, Function, Kind, Level, Member, Parameter, Passing, Role, Statement};
 
 impl Lowering {
@@ -37,12 +38,14 @@ impl Lowering {
             binding: self.binding(&it.rest.argument, Level::Innermost),
             passing: Passing::OtherPositions,
             default: None,
+            annotation: annotation(None, false),
             is_field: false,
         });
         let parameter = |it: &ast::FormalParameter| Parameter {
             binding: self.binding(&it.pattern, Level::Innermost),
             passing: Passing::Position,
             default: it.initializer.as_ref().map(|default| self.expression(default)),
+            annotation: annotation(it.type_annotation.as_deref(), it.optional),
             is_field: it.accessibility.is_some() || it.readonly || it.r#override,
         };
         parameters.items.iter().map(parameter).chain(rest).collect()

@@ -1,5 +1,6 @@
 //! TypeScript and JavaScript, parsed by oxc. This file has the statements.
 
+mod annotation;
 mod class;
 mod expression;
 mod modules;
@@ -40,7 +41,8 @@ fn lower(file: Option<FileId>, text: &str) -> Result<Module, Vec<Diagnostic>> {
     }
     let mut lowering = Lowering { file, used: BTreeSet::new(), imports: Vec::new() };
     let body = lowering.module(&parsed.program.body);
-    Ok(Module { body, imports: lowering.imports })
+    let types = parsed.program.body.iter().filter_map(annotation::declared).collect();
+    Ok(Module { body, imports: lowering.imports, types })
 }
 
 struct Lowering {

@@ -3,7 +3,7 @@
 import os
 import re
 
-from twinform import calling_folder, is_outside, parse_dotenv, read_file, supply
+from twinform import calling_folder, parse_dotenv, read_file, supply
 
 
 def find_dotenv(filename=".env", raise_error_if_not_found=False, usecwd=False):
@@ -26,7 +26,7 @@ def dotenv_values(dotenv_path=None, *, verbose=False, interpolate=True, encoding
         return values[name] if name in values else os.getenv(name, default)
 
     for name, value in parse_dotenv(read_file(file) if os.path.isfile(file) else "").items():
-        is_final = not interpolate or is_outside(value) or value is None
+        is_final = not interpolate or value is None or "${" not in value
         values[name] = value if is_final else re.sub(r"\$\{([^}:]*)(?::-([^}]*))?\}", expand, value)
     return values
 

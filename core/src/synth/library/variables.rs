@@ -1,0 +1,399 @@
+//! Declares the variables that stand for outside values, and puts the given values into files that git ignores.
+//!
+//! This works on the finished stack, so that it sees where a value has ended up, whichever way it took.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value as Json, json};
+
+use super::construct::Kind;
+use super::references::{References, each_text, entries, mentioned, mentioned_in};
+use super::{Node, outside_token};
+use crate::config::Mode;
+use crate::schema::Fields;
+use crate::source::{Content, Diagnostic, decode, limits, numbered, path};
+use crate::synth::machine::{Machine, Outsider, Result, Value};
+use crate::synth::syntax::Shape;
+
+/// What a backend logs in with. None of them says where the state is, and Terraform has another source for each.
+const CREDENTIALS: [&str; 19] = [
+    "access_key",
+    "access_token",
+    "client_certificate",
+    "client_certificate_password",
+    "client_private_key_pem",
+    "client_secret",
+    "credentials",
+    "encryption_key",
+    "http_auth",
+    "oidc_request_token",
+    "oidc_token",
+    "password",
+    "sas_token",
+    "secret_id",
+    "secret_key",
+    "security_token",
+    "sse_customer_key",
+    "token",
+    "username",
+];
+
+/// Its name ends like that of a variable file, so git ignores it. Terraform does not load it by itself.
+const BACKEND_FILE: &str = "backend.tfvars.json";
+
+#[derive(Clone, Copy)]
+pub struct Variable<'a> {
+    stack: &'a Node<'a>,
+    pub name: &'a str,
+    pub outsider: &'a Outsider<'a>,
+    /// As Terraform would have read the given content.
+    value: Option<&'a str>,
+    pub is_in_expression: bool,
+    pub is_in_json: bool,
+}
+
+impl<'a> Variable<'a> {
+    pub fn new(stack: &'a Node<'a>, name: &'a str, outsider: &'a Outsider<'a>, value: Option<&'a str>) -> Self {
+        Self { stack, name, outsider, value, is_in_expression: false, is_in_json: false }
+    }
+
+    pub fn is_of(&self, stack: &Node<'a>) -> bool {
+        std::ptr::eq(self.stack, stack)
+    }
+
+    fn typed(&self, text: &str) -> Json {
+        text.parse().ok().filter(|_| self.outsider.is_number).map_or_else(|| text.into(), Json::Number)
+    }
+
+    fn block(&self, is_sensitive: bool) -> Json {
+        let outsider = self.outsider;
+        let type_name = match outsider.annotation().filter(|_| outsider.content.is_none()) {
+            _ if outsider.is_number => Some("number".to_owned()),
+            Some(annotation) => type_of(&annotation.shape),
+            None => Some("string".to_owned()),
+        };
+        let default = match (outsider.default, outsider.default.and_then(Value::as_number)) {
+            (_, Some(number)) if number.fract() == 0.0 => Some((number as i64).into()),
+            (_, Some(number)) => Some(number.into()),
+            (Some(Value::Bool(flag)), _) => Some(flag.into()),
+            (Some(other), _) => other.as_text().map(|text| self.typed(text)),
+            (None, _) => outsider.annotation().filter(|it| it.is_optional && self.value.is_none()).map(|_| Json::Null),
+        };
+        let validation = json!([{
+            "condition": format!(r#"${{!can(regex("[\"\\\\[:cntrl:]]", var.{}))}}"#, self.name),
+            "error_message": "This value goes into a JSON text as it is, so it cannot have a quote, a backslash or a line break.",
+        }]);
+        let parts = [
+            ("description", Some(outsider.subject().replace("${", "$ {").into())),
+            ("type", type_name.map(Json::from)),
+            ("default", default),
+            ("sensitive", is_sensitive.then_some(true.into())),
+            ("validation", self.is_in_json.then_some(validation)),
+        ];
+        parts.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    }
+}
+
+fn type_of(shape: &Shape) -> Option<String> {
+    let element = |shape| type_of(shape).unwrap_or_else(|| "any".to_owned());
+    Some(match shape {
+        Shape::Text => "string".to_owned(),
+        Shape::Number => "number".to_owned(),
+        Shape::Bool => "bool".to_owned(),
+        Shape::List(inner) => format!("list({})", element(inner)),
+        Shape::Map(inner) => format!("map({})", element(inner)),
+        _ => return None,
+    })
+}
+
+/// The variables of one stack, by their references.
+pub struct Variables<'m, 'a> {
+    m: &'m Machine<'a>,
+    all: BTreeMap<String, Variable<'a>>,
+}
+
+impl<'m, 'a> Variables<'m, 'a> {
+    pub fn of(m: &'m Machine<'a>, stack: &'a Node<'a>) -> Self {
+        let all = m
+            .library
+            .variables
+            .borrow()
+            .iter()
+            .filter(|it| it.is_of(stack))
+            .map(|it| (format!("var.{}", it.name), *it))
+            .collect();
+        Self { m, all }
+    }
+
+    /// Gives the files with the values.
+    pub fn declare(&self, stack: &mut Json) -> Result<'a, BTreeMap<String, Content>> {
+        if self.all.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        let file = self.values_file();
+        let credentials = self.take_credentials(stack);
+        let mut values = self.take_defaults(stack, &file);
+        let (references, used) = (References::of(stack), BTreeSet::from_iter(mentioned(stack)));
+        self.take_constants(stack, &references)?;
+        let sensitive = self.sensitive(stack, &references);
+        mark_outputs(stack, &references.users_of(sensitive.iter().cloned().collect()));
+        for (reference, variable) in self.all.iter().filter(|(reference, _)| used.contains(*reference)) {
+            let (name, outsider) = (variable.name, variable.outsider);
+            let remedy = match variable.value {
+                Some(_) => format!(
+                    "The whole result has its value in {file}, which git ignores. Without that file, set TF_VAR_{name}."
+                ),
+                None => {
+                    format!("Set TF_VAR_{name} for Terraform, or supply the value now (--env {}=VALUE).", outsider.name)
+                }
+            };
+            let message = format!("{} is now the Terraform variable {name}.", outsider.subject());
+            self.m.say(Diagnostic::notice(outsider.span, message, remedy));
+            values.extend(variable.value.map(|value| (name.to_owned(), variable.typed(value))));
+            let blocks = stack.as_object_mut().map(|it| it.entry("variable").or_insert_with(|| json!({})));
+            if let Some(Json::Object(blocks)) = blocks {
+                blocks.insert(name.to_owned(), variable.block(sensitive.contains(reference)));
+            }
+        }
+        let files =
+            [(file, values), (BACKEND_FILE.to_owned(), credentials)].into_iter().filter(|(_, it)| !it.is_empty());
+        Ok(files.map(|(file, values)| (file, Content::Text(format!("{:#}\n", Json::Object(values))))).collect())
+    }
+
+    /// The project's own variable files are carried too.
+    fn values_file(&self) -> String {
+        let is_free = |name: &String| self.m.entry_kind(&path::join(&self.m.setting.project.folder, name)).is_none();
+        numbered("environment", "-").map(|stem| format!("{stem}.auto.tfvars.json")).find(is_free).unwrap_or_default()
+    }
+
+    fn used_in(&self, value: &Json) -> Vec<Variable<'a>> {
+        mentioned(value).iter().filter_map(|reference| self.all.get(reference).copied()).collect()
+    }
+
+    /// The value with the given contents in place of the variables, as the library would have written it.
+    fn as_given(&self, value: &Json) -> Json {
+        match value {
+            Json::String(text) => {
+                let mut written = text.clone();
+                for variable in self.used_in(value).into_iter().filter(|variable| variable.value.is_some()) {
+                    let (name, content) = (variable.name, variable.outsider.content.unwrap_or_default());
+                    if *text == format!("${{var.{name}}}") {
+                        return variable.typed(content);
+                    }
+                    for reference in
+                        [format!("var.{name}"), format!("tostring(var.{name})"), format!("tonumber(var.{name})")]
+                    {
+                        written = written.replace(&format!("${{{reference}}}"), content);
+                    }
+                }
+                written.into()
+            }
+            Json::Array(items) => items.iter().map(|item| self.as_given(item)).collect(),
+            Json::Object(object) => {
+                let key = |key: &str| scalar_text(&self.as_given(&key.into()));
+                object.iter().map(|(name, item)| (key(name), self.as_given(item))).collect()
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// What must equal the stack that the real values give. Null stands for a string that cannot be compared.
+    pub fn outline(&self, stack: &Json) -> Json {
+        let parts = entries(Some(stack)).filter(|(key, _)| !matches!(key.as_str(), "terraform" | "variable"));
+        parts.map(|(key, value)| (key.clone(), self.comparable(value))).collect()
+    }
+
+    fn comparable(&self, value: &Json) -> Json {
+        match value {
+            Json::Array(items) => items.iter().map(|item| self.comparable(item)).collect(),
+            Json::Object(_) => entries(Some(value))
+                .map(|(key, item)| (scalar_text(&self.as_given(&key.as_str().into())), self.comparable(item)))
+                .collect(),
+            _ if self.used_in(value).iter().any(|it| it.is_in_expression && it.value.is_some()) => Json::Null,
+            _ => scalar_text(&self.as_given(value)).into(),
+        }
+    }
+
+    /// Terraform allows no variable in a backend, and `init` takes credentials from a file.
+    fn take_credentials(&self, stack: &mut Json) -> Map<String, Json> {
+        let mut given = Map::new();
+        let body = match stack.pointer("/terraform/cloud") {
+            Some(_) => stack.pointer_mut("/terraform/cloud"),
+            None => stack.pointer_mut("/terraform/backend").and_then(|it| it.as_object_mut()?.values_mut().next()),
+        };
+        let Some(Json::Object(body)) = body else { return given };
+        let takes_file = !body.contains_key("organization");
+        for name in CREDENTIALS {
+            let variables = body.get(name).map(|value| self.used_in(value)).unwrap_or_default();
+            let Some((first, value)) = variables.first().and_then(|first| Some((first, body.remove(name)?))) else {
+                continue;
+            };
+            let remedy = if takes_file && variables.iter().all(|variable| variable.value.is_some()) {
+                given.insert(name.to_owned(), self.as_given(&value));
+                format!(
+                    "The whole result has it in {BACKEND_FILE}, which git ignores. Run init with -backend-config={BACKEND_FILE}."
+                )
+            } else {
+                "Give it to Terraform in the environment, or log in.".to_owned()
+            };
+            let message =
+                format!("The backend's {name} is left out, since it is a credential from {}.", first.outsider.name);
+            self.m.say(Diagnostic::warning(first.outsider.span, message, remedy));
+        }
+        given
+    }
+
+    /// A default cannot refer to a variable. One that is made of given values becomes the variable's value.
+    fn take_defaults(&self, stack: &mut Json, file: &str) -> Map<String, Json> {
+        let mut values = Map::new();
+        for (name, body) in stack.get_mut("variable").and_then(Json::as_object_mut).into_iter().flatten() {
+            let variables = body.get("default").map(|default| self.used_in(default)).unwrap_or_default();
+            // The program's fallback may be what is deployed.
+            let Some(first) = variables.first().filter(|_| variables.iter().all(|it| it.outsider.default.is_none()))
+            else {
+                continue;
+            };
+            let Some(default) = body.as_object_mut().and_then(|body| body.remove("default")) else { continue };
+            let remedy = if variables.iter().any(|variable| variable.value.is_none()) {
+                format!(
+                    "Set TF_VAR_{name} for Terraform, or supply the value now (--env {}=VALUE).",
+                    first.outsider.name
+                )
+            } else if self.is_set_by_project(name) {
+                "The project's variable files set it.".to_owned()
+            } else {
+                let stated = self.m.setting.environment.given.get(&format!("TF_VAR_{name}")).cloned().flatten();
+                let value = self.as_given(&default);
+                values.insert(name.clone(), stated.filter(|_| value.is_string()).map_or(value, Json::from));
+                format!(
+                    "The whole result has its value in {file}, which git ignores. Without that file, set TF_VAR_{name}."
+                )
+            };
+            let message =
+                format!("The variable {name} has no default now, since that came from {}.", first.outsider.name);
+            self.m.say(Diagnostic::notice(first.outsider.span, message, remedy));
+        }
+        values
+    }
+
+    /// A value in our file could override the project's own, which a default did not.
+    fn is_set_by_project(&self, variable: &str) -> bool {
+        let (workspace, folder) = (self.m.setting.workspace, &self.m.setting.project.folder);
+        let is_loaded = |name: &String| {
+            let stem = name.strip_suffix(".json").unwrap_or(name);
+            stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
+        };
+        workspace.list(folder).unwrap_or_default().into_iter().filter(is_loaded).any(|name| {
+            let bytes = workspace.read(&path::join(folder, &name), limits::MODULE_BYTES).unwrap_or_default();
+            let text = decode(&bytes).unwrap_or_default();
+            let read = if name.ends_with(".json") { crate::json::read } else { crate::hcl::read };
+            read(Default::default(), &text, &mut Vec::new()).body.attribute(variable).is_some()
+        })
+    }
+
+    /// Takes or asks for each value that lies where Terraform allows no variable, or whose default would decide what exists.
+    fn take_constants(&self, stack: &Json, references: &References) -> Result<'a, ()> {
+        let (mut constants, mut repeating) = (Vec::new(), Vec::new());
+        each_text(stack, &mut Vec::new(), &mut |trail, text| match trail {
+            ["resource", _, _, "count" | "for_each", ..] | ["module", _, "count" | "for_each", ..] => {
+                repeating.extend(mentioned_in(text));
+            }
+            _ if is_constant(trail) => {
+                constants.extend(mentioned_in(text).map(|it| (it, trail.last() == Some(&"conn_str"))))
+            }
+            _ => {}
+        });
+        let has_default = |it: &String| {
+            self.all.get(it).is_some_and(|it| it.outsider.default.is_some() && it.outsider.annotation().is_none())
+        };
+        constants.extend(references.sources_of(repeating).into_iter().filter(has_default).map(|it| (it, false)));
+        for (variable, is_login) in constants.iter().filter_map(|(it, is_login)| Some((self.all.get(it)?, *is_login))) {
+            self.m.span.set(variable.outsider.span);
+            if is_login && variable.value.is_some() {
+                let message =
+                    "The backend's conn_str comes from the environment. It holds a login, and says where the state is.";
+                return Err(self
+                    .m
+                    .stop(message, "Take it out of the program, and give it to Terraform as PG_CONN_STR."));
+            }
+            self.m.plain(outside_token(self.m, variable.outsider))?;
+        }
+        Ok(())
+    }
+
+    /// Terraform refuses a sensitive value in some places. And it plans an update of a resource whose argument becomes
+    /// sensitive, so a given value, which was not, stays so unless the schema hides it anyway.
+    fn sensitive(&self, stack: &Json, references: &References) -> BTreeSet<String> {
+        let nodes = self.m.library.nodes.borrow();
+        let bindings =
+            nodes.iter().filter(|node| node.kind == Kind::Resource(Mode::Managed)).filter_map(|it| it.binding());
+        let schemas = BTreeMap::from_iter(bindings.filter_map(|binding| Some((binding.type_name, binding.fields?))));
+        let (mut refusing, mut stored) = (Vec::new(), Vec::new());
+        each_text(stack, &mut Vec::new(), &mut |trail, text| match trail {
+            _ if trail.iter().any(|key| matches!(*key, "count" | "for_each")) => refusing.extend(mentioned_in(text)),
+            ["import", ..] => refusing.extend(mentioned_in(text)),
+            ["resource", _, _, "provisioner" | "connection", ..] => {}
+            ["resource", type_name, _, path @ ..] if schemas.get(type_name).is_some_and(|it| hides(it, path)) => {}
+            ["resource" | "module", ..] => stored.extend(mentioned_in(text)),
+            _ => {}
+        });
+        let (refused, stored) = (references.sources_of(refusing), references.sources_of(stored));
+        let is_sensitive = |(reference, variable): &(&String, &Variable)| {
+            variable.outsider.may_be_secret()
+                && !refused.contains(*reference)
+                && (variable.value.is_none() || !stored.contains(*reference))
+        };
+        self.all.iter().filter(is_sensitive).map(|(reference, _)| reference.clone()).collect()
+    }
+}
+
+fn hides(fields: &Fields, path: &[&str]) -> bool {
+    let Some((first, rest)) = path.split_first() else { return false };
+    fields.iter().any(|field| field.name == *first && (field.is_sensitive || hides(&field.fields, rest)))
+}
+
+/// Terraform refuses an output that would show a sensitive value.
+fn mark_outputs(stack: &mut Json, sensitive: &BTreeSet<String>) {
+    for body in stack.get_mut("output").and_then(Json::as_object_mut).into_iter().flat_map(Map::values_mut) {
+        let is_sensitive = body.get("value").into_iter().flat_map(mentioned).any(|it| sensitive.contains(&it));
+        if let (true, Json::Object(body)) = (is_sensitive, body) {
+            body.insert("sensitive".to_owned(), true.into());
+        }
+    }
+}
+
+fn is_constant(trail: &[&str]) -> bool {
+    match trail {
+        ["variable", _, "validation", ..] => false,
+        ["terraform" | "variable" | "moved" | "removed", ..] => true,
+        ["import", "to" | "provider", ..] | ["provider", _, "alias" | "version", ..] => true,
+        ["module", _, "source" | "version" | "providers" | "depends_on", ..] => true,
+        ["output", _, "description" | "sensitive" | "depends_on", ..] => true,
+        ["resource" | "data" | "ephemeral", _, _, "provider" | "depends_on", ..] => true,
+        ["resource" | "data" | "ephemeral", _, _, "lifecycle", rule, ..] => !rule.ends_with("condition"),
+        ["resource", _, _, "provisioner", _, "when" | "on_failure"] => true,
+        // A key that is a label, or the name of an argument.
+        [] | [_] | ["resource" | "data" | "ephemeral" | "module" | "output" | "provider", _] => true,
+        ["resource" | "data" | "ephemeral", _, _] => true,
+        _ => false,
+    }
+}
+
+fn scalar_text(value: &Json) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}
+
+/// Whether an outline of a stack with variables fits that of the stack with the real values.
+pub fn fits(outline: &Json, real: &Json) -> bool {
+    match (outline, real) {
+        (Json::Null, _) => true,
+        (Json::Array(items), Json::Array(others)) => {
+            items.len() == others.len() && items.iter().zip(others).all(|(item, other)| fits(item, other))
+        }
+        (Json::Object(object), Json::Object(others)) => {
+            object.len() == others.len()
+                && object.iter().all(|(key, item)| others.get(key).is_some_and(|other| fits(item, other)))
+        }
+        _ => outline == real,
+    }
+}
