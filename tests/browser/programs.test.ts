@@ -139,6 +139,7 @@ visit("all needed values are listed at once, and a file and one tick supply them
 visit("a project's download is what the command line writes, with the same environment", async (playground) => {
   const folder = makeFolder("zoo", {
     "cdktf.json": JSON.stringify({ app: "npx ts-node src/zoo.ts" }),
+    "node_modules/@cdktf/provider-random/package.json": JSON.stringify({ version: "12.0.0" }),
     "src/zoo.ts": withLine(`new Pet(stack, "fox", { prefix: process.env.OWNER });
       new (require("cdktf").LocalBackend)(stack, { path: "/state/zoo.tfstate" });`),
   });
@@ -148,6 +149,7 @@ visit("a project's download is what the command line writes, with the same envir
   await playground.page.getByRole("textbox", { name: "OWNER" }).fill("ada");
   await playground.problems.getByText("environment.auto.tfvars.json").waitFor();
   assert.match(await playground.read("HCL"), /prefix = var\.owner/);
+  assert.match(await playground.read("HCL"), /version = "3\.7\.2"/);
   assert.deepEqual(
     await unzip(await playground.download()),
     convertOnCommandLine(folder, "--to", "hcl", "--env", "OWNER=ada"),

@@ -141,8 +141,12 @@ fn is_argument_name(key: &str) -> bool {
 
 fn is_map(name: &str, object: &Expr) -> bool {
     let is_flat = |entry: &Entry| entry.value.as_entries().is_none() && entry.value.as_elements().is_none();
-    let has_map_name = |map: &&str| name.strip_suffix(map).is_some_and(|rest| rest.is_empty() || rest.ends_with('_'));
-    MAP_NAMES.iter().any(has_map_name) && object.as_entries().into_iter().flatten().all(is_flat)
+    is_map_name(name) && object.as_entries().into_iter().flatten().all(is_flat)
+}
+
+/// Whether a flat object of this name is taken for a map where there is no schema.
+pub(crate) fn is_map_name(name: &str) -> bool {
+    MAP_NAMES.iter().any(|map| name.strip_suffix(map).is_some_and(|rest| rest.is_empty() || rest.ends_with('_')))
 }
 
 /// Terraform's own test, in `blocktoattr`.

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::{Mode, ProviderSource, ResourceAddress, Version};
 
 pub use blocks::choose_blocks;
+pub(crate) use blocks::is_map_name;
 pub use built_in::BUILT_IN_PROVIDER;
 pub use check::{GIVE_SCHEMA, MissingAttribute, Validator, check, check_blocks, missing_attributes};
 pub use conform::{as_blocks, as_body, conform};

@@ -217,6 +217,14 @@ fn an_unchecked_key_is_kept_where_the_project_has_another_major_version() {
 }
 
 #[test]
+fn without_a_schema_what_is_written_as_a_map_keeps_its_keys() {
+    let code = r#"import { Queue } from "./.gen/providers/acme/queue";
+        new Queue(this, "jobs", { attributes: { maxAge: "1h" }, retryParameters: { maxTries: 3 }, owner: { teamId: 7 } });"#;
+    let kept = [r#"attributes = { maxAge = "1h" }"#, "retry_parameters = { maxTries = 3 }", "owner { team_id = 7 }"];
+    assert_has(&Module::of(&[("main.ts", code)]), &kept);
+}
+
+#[test]
 fn a_project_with_a_number_that_the_library_garbles_stops() {
     let code = r#"import { App, DataResource, TerraformCount, TerraformStack } from "cdktf";
         const count = TerraformCount.of(2);

@@ -6,7 +6,7 @@ use super::requirement::Bindings;
 use super::token::{DynamicPlace, Meaning};
 use super::{Binding, Node, Token, attribute, fields, is_unresolved, mapped, new_struct, object};
 use crate::schema::naming::{property, snake_case};
-use crate::schema::{Field, Fields, Form, GIVE_SCHEMA, Property, Type};
+use crate::schema::{Field, Fields, Form, GIVE_SCHEMA, Property, Type, is_map_name};
 use crate::source::closest;
 use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value};
 
@@ -221,20 +221,10 @@ impl<'a> Writer<'_, 'a> {
             || !entries.iter().all(|(key, _)| is_property(key));
         let has_only_texts =
             entries.iter().all(|(_, item)| matches!(item, Value::Text(_) | Value::Token(_) | Value::Undefined));
-        let is_map = is_surely_map
-            || has_only_texts
-                && ends_with(&[
-                    "data",
-                    "env",
-                    "environment",
-                    "headers",
-                    "keepers",
-                    "parameters",
-                    "properties",
-                    "triggers",
-                    "variables",
-                    "vars",
-                ]);
+        // What HCL will have as a map must keep its keys, since Terraform would accept any others too.
+        let is_flat = entries.iter().all(|(_, item)| !matches!(item, Value::List(_) | Value::Table(_)));
+        let is_map =
+            is_surely_map || is_flat && is_map_name(name) || has_only_texts && ends_with(&["data", "environment"]);
         if !is_surely_map && entries.iter().any(|(key, _)| key.contains(char::is_uppercase)) {
             let guess =
                 if is_map { "a map, whose keys stay as they are" } else { "a block, whose keys are snake-cased" };
