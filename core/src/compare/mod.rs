@@ -58,19 +58,6 @@ pub enum Cause {
     OneSidedFile,
 }
 
-/// Where the library pins a provider's version, code that is only read may give a constraint that admits it. That is
-/// no change if the other side has none. `is_code` says which sides were read from code.
-pub(crate) fn excuse_constraints(found: &mut [Difference], is_code: [bool; 2]) {
-    let is_version = |subject: &str| subject.starts_with(declarations::REQUIREMENTS) && subject.ends_with(".version");
-    for difference in found.iter_mut().filter(|difference| is_version(&difference.subject)) {
-        difference.cause = match (is_code, &difference.first, &difference.second) {
-            ([true, _], Some(_), None) => Cause::LibraryAddedToFirst,
-            ([_, true], None, Some(_)) => Cause::LibraryAddedToSecond,
-            _ => difference.cause,
-        };
-    }
-}
-
 /// Compares the configurations, and then the local modules and files that both have.
 pub fn compare(first: Operand<'_>, second: Operand<'_>, schemas: &Schemas) -> Vec<Difference> {
     let (first, second) = (first.as_compared_with(second), second.as_compared_with(first));
@@ -82,7 +69,6 @@ pub fn compare(first: Operand<'_>, second: Operand<'_>, schemas: &Schemas) -> Ve
         Side { sources: &second_tree.sources, secrets: Some(second_secrets) },
     ];
     let mut found = Prepared::new([first_config, second_config], schemas).differences(sides);
-    excuse_constraints(&mut found, [first.stack, second.stack].map(Stack::is_evaluated));
     // An asset's path has its hash, and two archives of one folder need not have the same bytes.
     let is_exempt = |place: &str| place == LOCK_FILE || path::below(place, ASSETS_FOLDER).is_some();
     let (first_modules, second_modules) = (modules_among(&first_files), modules_among(&second_files));

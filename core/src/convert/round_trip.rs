@@ -94,12 +94,11 @@ fn check_stack(
 
     let is_verbatim = options.target == Target::Json && source.stack.synthesized_json().is_some();
     let mut config = if is_verbatim { source.stack.config.clone() } else { source.gathered().0 };
-    let is_evaluated = source.stack.synthesis.as_ref().is_some_and(|synthesis| synthesis.is_evaluated);
+    let is_evaluated = source.stack.is_evaluated();
     if options.target == Target::Hcl || is_verbatim && is_evaluated {
         project::drop_unused_backend(&mut config, source.workspace, source.stack);
     }
     let mut found = compare::configs((config, source.sources), (returned_stack.config, &returned.sources), schemas);
-    compare::excuse_constraints(&mut found, [false, options.target.is_code()]);
     found.retain(|it| it.cause != Cause::LibraryAddedToSecond || options.target == Target::Hcl);
     for location in found.iter_mut().filter_map(|it| it.second.as_mut()?.location.as_mut()) {
         location.path = path::below(&location.path, OUTPUT_FOLDER).unwrap_or(&location.path).to_owned();

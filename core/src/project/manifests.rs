@@ -35,21 +35,21 @@ fn generator_target(provider: &BoundProvider<'_>) -> String {
     }
 }
 
-/// The library in one version, and each prebuilt package with its later patches. `signs` spell those two.
+/// Each in one version, since even a patch of a prebuilt package may pin another provider. `exactly` spells that.
 fn dependencies(
     project: &Project<'_>,
     package: impl Fn(Library, &str) -> String,
-    [exactly, with_patches]: [&str; 2],
+    exactly: &str,
 ) -> Vec<(String, String)> {
     let prebuilt = project.providers.bound.iter().filter_map(|(name, provider)| {
-        Some((package(project.library, name), format!("{with_patches}{}", provider.package_version?)))
+        Some((package(project.library, name), format!("{exactly}{}", provider.package_version?)))
     });
     let common = [(project.library.name(), project.library.version()), ("constructs", CONSTRUCTS)];
     common.into_iter().map(|(name, version)| (name.to_owned(), format!("{exactly}{version}"))).chain(prebuilt).collect()
 }
 
 pub fn package_json(project: &Project<'_>) -> String {
-    let dependencies = dependencies(project, Library::npm_package, ["", "~"]);
+    let dependencies = dependencies(project, Library::npm_package, "");
     pretty(&json!({
         "name": project.name,
         "private": true,
@@ -93,7 +93,7 @@ pub fn tsconfig_json() -> String {
 }
 
 pub fn pyproject_toml(project: &Project<'_>) -> String {
-    let dependencies = dependencies(project, Library::python_package, ["==", "~="]);
+    let dependencies = dependencies(project, Library::python_package, "==");
     let lines: String = dependencies.iter().map(|(name, version)| format!("    \"{name}{version}\",\n")).collect();
     format!(
         r#"[project]

@@ -236,7 +236,7 @@ fn a_project_with_a_number_that_the_library_garbles_stops() {
 fn a_generated_project_is_read_back_with_its_package_s_provider() {
     let module = Module::of(&[("main.tf", r#"resource "random_pet" "name" {}"#)]);
     for target in [Target::TypeScript, Target::Python] {
-        assert_version(&module.converted(&project(target)), "~> 3.9");
+        assert_version(&module.converted(&project(target)), "3.9.1");
     }
 }
 
