@@ -255,12 +255,12 @@ fn walk_steps<'a>(steps: &'a [Step], bound: &mut Vec<&'a str>, visit: &mut impl 
 impl Part {
     /// Merges neighbouring texts, and strings interpolated into them.
     pub fn join(parts: Vec<Self>) -> Vec<Self> {
+        let mut joined: Vec<Self> = Vec::with_capacity(parts.len());
         let flattened = parts.into_iter().flat_map(|part| match part {
             Self::Value(Expr { kind: ExprKind::Text(text), .. }) => vec![Self::Text(text)],
             Self::Value(Expr { kind: ExprKind::Template(inner), .. }) => inner,
             other => vec![other],
         });
-        let mut joined: Vec<Self> = Vec::new();
         for part in flattened {
             match (joined.last_mut(), part) {
                 (Some(Self::Text(last)), Self::Text(text)) => last.push_str(&text),
@@ -268,6 +268,7 @@ impl Part {
                 (_, part) => joined.push(part),
             }
         }
+        joined.shrink_to_fit();
         joined
     }
 }

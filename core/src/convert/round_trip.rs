@@ -90,7 +90,9 @@ fn check_stack(
         let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));
         return Err(RoundTrip::Unreadable(place.unwrap_or_default() + &error.shown(source.sources).message));
     }
-    let returned_stack = returned.stacks.pop().ok_or_else(|| RoundTrip::Unreadable("It holds no stack.".to_owned()))?;
+    // The rest of the stack has a second copy of its JSON, which the comparison should not keep alive.
+    let returned_config = returned.stacks.pop().map(|stack| stack.config);
+    let returned_config = returned_config.ok_or_else(|| RoundTrip::Unreadable("It holds no stack.".to_owned()))?;
 
     let is_verbatim = options.target == Target::Json && source.stack.synthesized_json().is_some();
     let mut config = if is_verbatim { source.stack.config.clone() } else { source.gathered().0 };
@@ -98,7 +100,7 @@ fn check_stack(
     if options.target == Target::Hcl || is_verbatim && is_evaluated {
         project::drop_unused_backend(&mut config, source.workspace, source.stack);
     }
-    let mut found = compare::configs((config, source.sources), (returned_stack.config, &returned.sources), schemas);
+    let mut found = compare::configs((config, source.sources), (returned_config, &returned.sources), schemas);
     found.retain(|it| it.cause != Cause::LibraryAddedToSecond || options.target == Target::Hcl);
     for location in found.iter_mut().filter_map(|it| it.second.as_mut()?.location.as_mut()) {
         location.path = path::below(&location.path, OUTPUT_FOLDER).unwrap_or(&location.path).to_owned();

@@ -1,4 +1,6 @@
 //! From the parser's tree to the model.
+//!
+//! Most lists in the model have one item, and a growing `Vec` would take room for four. So each gets its exact size.
 
 use std::ops::Range;
 
@@ -120,7 +122,7 @@ impl<'a> Lowering<'a> {
         place: &mut Vec<&'b str>,
         end: usize,
     ) -> Result<Vec<Item>, Fault> {
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(body.len());
         for structure in body {
             items.push(match structure {
                 Structure::Attribute(attribute) => {
@@ -220,6 +222,7 @@ impl<'a> Lowering<'a> {
                 let mut steps = self.steps(&traversal.operators, at)?;
                 match source.kind {
                     ExprKind::Name(root, mut earlier) => {
+                        earlier.reserve_exact(steps.len());
                         earlier.append(&mut steps);
                         ExprKind::Name(root, earlier)
                     }
@@ -259,7 +262,7 @@ impl<'a> Lowering<'a> {
         end: usize,
         at: Parsed<'_>,
     ) -> Result<Vec<Element>, Fault> {
-        let mut elements = Vec::new();
+        let mut elements = Vec::with_capacity(values.size_hint().0);
         for value in values {
             let (value, comments) = self.commented(at.extent(value), |this| this.expr(value, at))?;
             elements.push(Element { value, comments });
@@ -282,12 +285,13 @@ impl<'a> Lowering<'a> {
                 }
             }
         }
+        entries.shrink_to_fit();
         self.close_bracket(entries.last_mut().map(|entry| &mut entry.comments), range.end);
         Ok(entries)
     }
 
     fn entries(&mut self, object: &syntax::Object, at: Parsed<'_>) -> Result<Vec<Entry>, Fault> {
-        let mut entries = Vec::new();
+        let mut entries = Vec::with_capacity(object.len());
         for (key, value) in object {
             let key_range = match key {
                 ObjectKey::Ident(name) => at.range(name),
@@ -309,7 +313,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn steps(&mut self, mut operators: &[Decorated<TraversalOperator>], at: Parsed<'_>) -> Result<Vec<Step>, Fault> {
-        let mut steps = Vec::new();
+        let mut steps = Vec::with_capacity(operators.len());
         while let Some((operator, rest)) = operators.split_first() {
             let range = at.range(operator);
             // `.*` takes only the dotted steps after it, and `[*]` takes all.
@@ -334,6 +338,7 @@ impl<'a> Lowering<'a> {
             });
             operators = rest;
         }
+        steps.shrink_to_fit();
         Ok(steps)
     }
 

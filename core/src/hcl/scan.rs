@@ -289,7 +289,8 @@ impl<'a> Scanner<'a> {
                 format!("End it with a line that holds only {marker}."),
             ),
         };
-        let mut tokens = Vec::new();
+        // Most templates have one token, and a block may hold half a million templates.
+        let mut tokens = Vec::with_capacity(1);
         let (mut literal, mut at_line_start) = (self.offset, true);
         let mut end_literal = |tokens: &mut Vec<Token>, end: usize, next: usize| {
             tokens.extend((literal < end).then_some(Token::Literal(literal..end)));

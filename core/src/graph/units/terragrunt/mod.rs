@@ -122,6 +122,7 @@ impl Tree<'_> {
     fn needed_units(&mut self, folder: &str, dependency: &Dependency) -> Result<Vec<String>, Diagnostic> {
         let files = self.files;
         let place = dependency.place.as_ref().map_err(|fault| problems::unknown_path(files, dependency.span, fault))?;
+        let place = &if self.units.contains(place) { place.clone() } else { files.workspace.follow_links(place) };
         if !self.units.contains(place) {
             // It may be in a stack outside the tree.
             Vec::from_iter(path::ancestors(place)).into_iter().rev().for_each(|folder| self.stacks.generate(folder));

@@ -54,12 +54,21 @@ fn walk<'a>(files: &'a Files<'a>, stacks: &mut Stacks<'a>, top: &str) -> BTreeSe
             files.report(Diagnostic::error(None, message, "It may hold units. Check its permissions."));
             Vec::new()
         });
+        let real_folder = workspace.follow_links(&folder);
         for name in names {
             let place = path::join(&folder, &name);
             if is_terragrunt_file(&name) && !name.eq_ignore_ascii_case(UNIT_STACK_FILE) {
                 units.insert(folder.clone());
             } else if Layout::may_hold_units(&name) && workspace.kind(&place) == Some(EntryKind::Folder) {
-                pending.push(place);
+                // Terragrunt follows no link to a folder.
+                match workspace.follow_links(&place) {
+                    target if target == place || target == path::join(&real_folder, &name) => pending.push(place),
+                    target if path::below(&real_folder, &target).is_some() => {
+                        let message = format!("{} is a link to a folder above it.", path::relative(top, &place));
+                        files.report(Diagnostic::error(None, message, "Remove the link."));
+                    }
+                    _ => {}
+                }
             }
         }
     }
@@ -68,14 +77,13 @@ fn walk<'a>(files: &'a Files<'a>, stacks: &mut Stacks<'a>, top: &str) -> BTreeSe
     units
 }
 
-/// A link to a folder above gives ever new paths, until the file system stops following it.
 fn past_limit(searched: usize, depth: usize) -> Option<Diagnostic> {
     if depth > limits::MODULE_DEPTH {
         let message = format!("Folders are nested more than {} deep here.", limits::MODULE_DEPTH);
-        return Some(Diagnostic::error(None, message, "Look for a link to a folder above."));
+        return Some(Diagnostic::error(None, message, "Give the folder of the units."));
     }
     (searched > limits::SEARCHED_FOLDERS).then(|| {
         let message = format!("There are more than {} folders here.", limits::SEARCHED_FOLDERS);
-        Diagnostic::error(None, message, "Give the folder of the units, or look for a link to one above.")
+        Diagnostic::error(None, message, "Give the folder of the units.")
     })
 }

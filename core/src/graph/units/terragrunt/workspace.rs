@@ -83,4 +83,8 @@ impl Workspace for GeneratedWorkspace<'_> {
     fn read(&self, file: &str, limit: usize) -> Result<Vec<u8>, String> {
         self.base.read(&self.original(file), limit)
     }
+
+    fn follow_links(&self, place: &str) -> String {
+        self.base.follow_links(place)
+    }
 }
