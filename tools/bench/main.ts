@@ -1,7 +1,7 @@
 // Measures what docs/performance.md reports. `./dev bench [PART...]` builds for release first.
 import { cpus } from "node:os";
 
-const PARTS = ["parsing", "rivals", "scaling", "refusals", "page"];
+const PARTS = ["parsing", "rivals", "scaling", "memory", "refusals", "page"];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = chosen.find((part) => !PARTS.includes(part));

@@ -1,6 +1,6 @@
 // Runs whole processes in a scratch folder, and prints figures beside their targets.
 import { execFileSync, type ExecFileSyncOptions } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -32,6 +32,11 @@ export function medianTime(runs: number, command: string[], options: ExecFileSyn
     return performance.now() - start;
   });
   return percentile(times.slice(1), 50);
+}
+
+export function peakMegabytes(command: string[], cwd: string): number {
+  run(["time", "--format=%M", "--output=kibibytes", ...command], { cwd });
+  return (Number(readFileSync(join(cwd, "kibibytes"), "utf8")) * 1024) / 1e6;
 }
 
 export function percentile(values: number[], rank: number): number {

@@ -1,9 +1,6 @@
 // How time and memory grow from 500 to 5,000 resources.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-
 import { MIGRATIONS, SHAPES } from "./inputs.ts";
-import { type Files, folderOf, medianTime, report, run, TWINFORM } from "./measure.ts";
+import { type Files, folderOf, medianTime, peakMegabytes, report, TWINFORM } from "./measure.ts";
 
 const RUNS = 3;
 const MOST_GROWTH = 13;
@@ -39,7 +36,6 @@ for (const [change, make] of Object.entries(MIGRATIONS)) {
 
 function cost(files: Files, args: string[]): { time: number; memory: number } {
   const cwd = folderOf(Object.fromEntries(Object.entries(files).map(([path, text]) => [`input/${path}`, text])));
-  run(["time", "--format=%M", "--output=kibibytes", TWINFORM, ...args], { cwd });
-  const memory = (Number(readFileSync(join(cwd, "kibibytes"), "utf8")) * 1024) / 1e6;
+  const memory = peakMegabytes([TWINFORM, ...args], cwd);
   return { time: medianTime(RUNS, [TWINFORM, ...args], { cwd }), memory };
 }
