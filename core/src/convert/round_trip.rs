@@ -49,14 +49,10 @@ pub(super) fn read_back(
     if options.target.is_code() && options.shape != Shape::Stack {
         return (RoundTrip::NotChecked("A reusable class has other addresses than its module.".to_owned()), landmarks);
     }
-    let files: BTreeMap<String, Content> =
-        output.files.iter().chain(&output.omitted).map(|file| (file.path.clone(), file.content.clone())).collect();
-    let with_output = Overlay::new(workspace, OUTPUT_FOLDER, &files);
     for (stack, written) in input.stacks.iter().zip(&output.stacks) {
         let source = Operand { workspace, sources: &input.sources, stack };
         let folder = path::join(OUTPUT_FOLDER, &written.folder);
-        let mut returned = input::read(&with_output, &folder, None);
-        while returned.evaluate(&with_output, schemas, &Environment::new()) {}
+        let returned = read_folder(workspace, schemas, output, &written.folder);
         landmarks.push(landmarks_of(&returned, &folder));
         match check_stack(source, &input.diagnostics, returned, schemas, options) {
             Ok(found) if input.stacks.len() == 1 => differences = found,
@@ -67,6 +63,16 @@ pub(super) fn read_back(
         }
     }
     (if differences.is_empty() { RoundTrip::Verified } else { RoundTrip::Differs(differences) }, landmarks)
+}
+
+/// The copy of the files is gone before the comparison, which needs the most memory.
+fn read_folder(workspace: &dyn Workspace, schemas: &Schemas, output: &Output, folder: &str) -> Input {
+    let own = output.files.iter().chain(&output.omitted).filter(|file| path::below(&file.path, folder).is_some());
+    let files: BTreeMap<String, Content> = own.map(|file| (file.path.clone(), file.content.clone())).collect();
+    let with_output = Overlay::new(workspace, OUTPUT_FOLDER, &files);
+    let mut returned = input::read(&with_output, &path::join(OUTPUT_FOLDER, folder), None);
+    while returned.evaluate(&with_output, schemas, &Environment::new()) {}
+    returned
 }
 
 fn landmarks_of(returned: &Input, folder: &str) -> Landmarks {
