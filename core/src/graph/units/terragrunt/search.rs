@@ -77,13 +77,14 @@ fn walk<'a>(files: &'a Files<'a>, stacks: &mut Stacks<'a>, top: &str) -> BTreeSe
     units
 }
 
+/// In a workspace that cannot tell links, one to a folder above gives ever new paths.
 fn past_limit(searched: usize, depth: usize) -> Option<Diagnostic> {
     if depth > limits::MODULE_DEPTH {
         let message = format!("Folders are nested more than {} deep here.", limits::MODULE_DEPTH);
-        return Some(Diagnostic::error(None, message, "Give the folder of the units."));
+        return Some(Diagnostic::error(None, message, "Look for a link to a folder above."));
     }
     (searched > limits::SEARCHED_FOLDERS).then(|| {
         let message = format!("There are more than {} folders here.", limits::SEARCHED_FOLDERS);
-        Diagnostic::error(None, message, "Give the folder of the units.")
+        Diagnostic::error(None, message, "Give the folder of the units, or look for a link to one above.")
     })
 }
