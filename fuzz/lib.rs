@@ -55,7 +55,11 @@ fn convert(name: &str, bytes: &[u8]) {
     let target = [Target::TypeScript, Target::Python, Target::Json, Target::Hcl][bytes.len() % 4];
     let conversion = twinform_core::convert(&workspace, &input, &SCHEMAS, &Options { target, ..Options::default() });
     assert_eq!(conversion.output.is_none(), conversion.diagnostics.iter().any(Diagnostic::is_error));
-    conversion.diagnostics.iter().filter_map(|it| it.span).for_each(|span| _ = input.sources.locate(span));
+    for diagnostic in &conversion.diagnostics {
+        diagnostic.json(&input.sources, &str::to_owned);
+        let line = diagnostic.span.and_then(|span| twinform_core::secrecy::shown_line(&input.sources, span));
+        assert!(line.is_none_or(|line| line.text.get(line.marked).is_some()));
+    }
     if let Some(stack) = input.stacks.first() {
         let tree = ModuleTree::read(&workspace, &input, stack);
         let graph = Graph::of_stack(&workspace, &tree, &SCHEMAS, &Settings::default());

@@ -1,43 +1,15 @@
 //! A line of source with its values hidden.
-//!
-//! The file may not parse, and then nothing says which of its values are secret. So every string, comment and long number
-//! is hidden, and only what is known to be a name stays.
 
 use std::ops::Range;
 
 use super::MASK;
-use super::signs::{has_credentials, is_suspect_path};
-use crate::config::language::TOP_LEVEL;
-use crate::config::secrets::names_secret;
-use crate::source::{Hidden, SourceFile, Sources, Span, path};
+use super::scan::{self, Syntax, is_in_name};
+use crate::config::case::snake_case;
+use crate::config::secrets::is_literal_secret;
+use crate::source::{Hidden, SourceFile, Sources, Span};
 
 /// A longer line, as in minified JSON, is not shown.
 const LONGEST_LINE: usize = 2_000;
-
-/// A word with as many digits may be a PIN or a token.
-const MANY_DIGITS: usize = 3;
-
-/// Their values say where something is, or which release it is.
-const PLAIN_ARGUMENTS: [&str; 6] = ["source", "version", "required_version", "alias", "type", "config_path"];
-
-/// The first argument of a construct, before its ID.
-const SCOPES: [&str; 5] = ["this", "self", "scope", "app", "stack"];
-
-const ROOTS: [&str; 13] = [
-    "var",
-    "local",
-    "module",
-    "data",
-    "ephemeral",
-    "each",
-    "count",
-    "self",
-    "path",
-    "terraform",
-    "dependency",
-    "include",
-    "values",
-];
 
 pub struct ShownLine {
     pub text: String,
@@ -83,296 +55,22 @@ pub fn unquoted_value(sources: &Sources, span: Span) -> Option<&str> {
     })
 }
 
+/// The strings that a program gives the name of a secret. It may put them into the words of an error.
+pub fn named_secrets(sources: &Sources, span: Span) -> Vec<&str> {
+    let Some(file) = sources.file(span.file) else { return Vec::new() };
+    let secret = |hidden: &Hidden| {
+        let (before, text) = (file.text.get(..hidden.range.start)?, file.text.get(hidden.range.clone())?);
+        let name = before.trim_end_matches(|it| " \t\"'`=:".contains(it)).rsplit(|it| !is_in_name(it)).next()?;
+        is_literal_secret(&snake_case(name), text).then_some(text)
+    };
+    match Syntax::of(file) {
+        Syntax::TypeScript | Syntax::Python | Syntax::Any => hidden_from(file, 0).iter().filter_map(secret).collect(),
+        Syntax::Configuration | Syntax::Values => Vec::new(),
+    }
+}
+
 /// Those that end after an offset.
 fn hidden_from(file: &SourceFile, offset: usize) -> &[Hidden] {
-    let all = file.hidden(|| Scanner::new(file).run());
+    let all = file.hidden(|| scan::values(file));
     all.get(all.partition_point(|hidden| hidden.range.end <= offset)..).unwrap_or_default()
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Syntax {
-    /// HCL or JSON.
-    Configuration,
-    TypeScript,
-    Python,
-    /// A pipe, which may be any of those.
-    Any,
-    /// A variable file, or a file of no known kind. Only the names at the start of its lines are shown.
-    Values,
-}
-
-#[derive(Clone, Copy)]
-enum Open<'a> {
-    /// A string, by what closes it.
-    Quote(&'a str),
-    Heredoc(&'a str),
-    /// An interpolation, or an object in one.
-    Brace,
-}
-
-struct Scanner<'a> {
-    text: &'a str,
-    syntax: Syntax,
-    at: usize,
-    line_start: usize,
-    /// Where the line's first name or its labels end. If the line turns out broken, all after that is hidden.
-    head_end: Option<usize>,
-    is_header: bool,
-    /// The last two words or signs, the latest first.
-    recent: [&'a str; 2],
-    open: Vec<Open<'a>>,
-    /// The position in `open` of the first string or interpolation that must end on this line.
-    first_short: Option<usize>,
-    hidden: Vec<Hidden>,
-}
-
-impl<'a> Scanner<'a> {
-    fn new(file: &'a SourceFile) -> Self {
-        let name = path::file_name(&file.path).to_lowercase();
-        let syntax = match name.rsplit_once('.').map(|(_, extension)| extension) {
-            _ if file.holds_values || name.contains(".tfvars") || name.contains(".values.") => Syntax::Values,
-            Some("tf" | "tofu" | "hcl" | "json") => Syntax::Configuration,
-            Some("ts" | "mts" | "cts" | "js" | "mjs" | "cjs") => Syntax::TypeScript,
-            Some("py") => Syntax::Python,
-            None if name.starts_with('<') => Syntax::Any,
-            _ => Syntax::Values,
-        };
-        let (at, line_start, head_end, is_header, recent, open, first_short, hidden) = Default::default();
-        Self { text: &file.text, syntax, at, line_start, head_end, is_header, recent, open, first_short, hidden }
-    }
-
-    fn run(mut self) -> Vec<Hidden> {
-        while let Some(letter) = self.rest().chars().next() {
-            match self.open.last().copied() {
-                _ if letter == '\n' => self.next_line(),
-                Some(Open::Quote(closer)) => self.in_string(letter, closer),
-                Some(Open::Heredoc(marker)) if self.at == self.line_start && self.rest_of_line().trim() == marker => {
-                    self.at += self.rest_of_line().len();
-                    self.open.pop();
-                }
-                Some(Open::Heredoc(_)) => self.in_string(letter, ""),
-                Some(Open::Brace) | None => self.in_code(letter),
-            }
-        }
-        self.next_line();
-        self.hidden
-    }
-
-    fn next_line(&mut self) {
-        if self.first_short.is_some() || self.syntax == Syntax::Values {
-            self.give_up_line();
-        }
-        self.at += 1;
-        (self.line_start, self.head_end, self.is_header) = (self.at, None, false);
-    }
-
-    /// With its quotes out of step, there is no telling which parts of a line are values.
-    fn give_up_line(&mut self) {
-        let (start, end) = (self.head_end.unwrap_or(self.line_start), self.at + self.rest_of_line().len());
-        while self.hidden.pop_if(|last| last.range.start >= start).is_some() {}
-        self.open.truncate(self.first_short.take().unwrap_or(usize::MAX));
-        self.at = end - self.text.get(start..end).unwrap_or_default().trim_start().len();
-        self.hide(end - self.at);
-    }
-
-    /// `closer` is empty in a heredoc.
-    fn in_string(&mut self, letter: char, closer: &str) {
-        let rest = self.rest();
-        if !closer.is_empty() && rest.starts_with(closer) {
-            self.at += closer.len();
-            self.close();
-            self.recent = ["\"", ""];
-            if self.rest().starts_with(|next: char| !next.is_whitespace() && !",:;.)]}[=?+!".contains(next)) {
-                self.give_up_line();
-            }
-        } else if rest.starts_with("${") && self.syntax != Syntax::Python && closer != "'" {
-            self.at += 2;
-            // One that is never closed must not turn the rest of a script into code.
-            if closer.is_empty() {
-                self.first_short.get_or_insert(self.open.len());
-            }
-            self.open.push(Open::Brace);
-        } else if rest.starts_with("$${") {
-            self.hide(3);
-        } else {
-            let escaped = rest.strip_prefix('\\').filter(|_| !closer.is_empty()).and_then(|rest| rest.chars().next());
-            self.hide(letter.len_utf8() + escaped.filter(|next| *next != '\n').map_or(0, char::len_utf8));
-        }
-    }
-
-    fn in_code(&mut self, letter: char) {
-        let rest = self.rest();
-        let until = |end: &str| rest.get(2..).and_then(|it| it.find(end)).map_or(rest.len(), |it| it + 2 + end.len());
-        match letter {
-            _ if letter.is_whitespace() => self.at += letter.len_utf8(),
-            '#' if self.syntax != Syntax::TypeScript => self.comment(1),
-            '/' if rest.starts_with("//") && self.syntax != Syntax::Python => self.comment(2),
-            '/' if rest.starts_with("/*") => self.hide(until("*/")),
-            '-' if rest.starts_with("-----BEGIN") => self.hide(until("-----END")),
-            '<' if rest.starts_with("<<") && !matches!(self.syntax, Syntax::TypeScript | Syntax::Python) => {
-                self.heredoc()
-            }
-            '"' | '\'' | '`' | '‘' | '“' | '„' => self.string(letter),
-            // JSON escapes the quotes in an interpolation.
-            '\\' if !self.open.is_empty() => self.give_up_line(),
-            '’' | '”' => self.give_up_line(),
-            _ if letter.is_alphanumeric() || letter == '_' => self.word(),
-            _ => self.sign(letter),
-        }
-    }
-
-    fn comment(&mut self, marker: usize) {
-        self.at += marker;
-        self.hide(self.rest_of_line().len());
-    }
-
-    fn heredoc(&mut self) {
-        let opening = self.rest().get(2..).unwrap_or_default();
-        let (marker, after) = split_name(opening.strip_prefix('-').unwrap_or(opening));
-        if marker.is_empty() || !after.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) {
-            return self.sign('<');
-        }
-        self.at = self.text.len() - after.len();
-        self.open.push(Open::Heredoc(marker));
-    }
-
-    fn string(&mut self, quote: char) {
-        let rest = self.rest();
-        let long =
-            ["\"\"\"", "'''"].into_iter().find(|it| rest.starts_with(it) && self.syntax != Syntax::Configuration);
-        let closer = long.unwrap_or(match quote {
-            '"' => "\"",
-            '\'' => "'",
-            '`' => "`",
-            '‘' => "’",
-            _ => "”",
-        });
-        self.at += long.map_or(quote.len_utf8(), str::len);
-        let is_plain = |letter: char| is_in_name(letter) || " ./@:~<>=!,".contains(letter);
-        let (content, after) = self.rest().split_at(self.rest().find(|it| !is_plain(it)).unwrap_or_default());
-        if let Some(after) = after.strip_prefix(closer).filter(|after| self.is_name(content, after)) {
-            self.at = self.text.len() - after.len();
-            self.head_end = if self.is_header { Some(self.at) } else { self.head_end };
-            self.recent = [content, ""];
-            return;
-        }
-        if long.is_none() && quote != '`' {
-            self.first_short.get_or_insert(self.open.len());
-        }
-        self.open.push(Open::Quote(closer));
-    }
-
-    /// Whether a string is a label, a key, an ID or the like, by what stands before and after it.
-    fn is_name(&self, content: &str, after: &str) -> bool {
-        let (is_word, after) = (content.chars().all(is_in_name), after.trim_start_matches([' ', '\t']));
-        let is_known = match self.recent {
-            _ if self.is_header => is_word,
-            ["=" | ":", name] => PLAIN_ARGUMENTS.contains(&name) && !content.contains('@'),
-            ["from" | "import", _] | ["(", "require"] => true,
-            ["[", "env" | "environ"] | ["(", "getenv"] => is_word,
-            [",", scope] if SCOPES.contains(&scope) => is_word,
-            ["{" | ",", _] if after.starts_with(':') => is_word,
-            _ => is_word && after.starts_with("= "),
-        };
-        is_known && self.syntax != Syntax::Values && !has_credentials(content)
-    }
-
-    fn word(&mut self) {
-        let (word, after) = split_name(self.rest());
-        let is_first = self.is_at_start();
-        let is_member =
-            matches!(self.recent, [".", _]) || after.starts_with(['(', '.']) && !word.starts_with(char::is_numeric);
-        let is_key = after.trim_start_matches(' ').starts_with("= ");
-        if word.chars().filter(char::is_ascii_digit).count() >= MANY_DIGITS && !is_member && !is_key {
-            self.hide(word.len());
-        } else {
-            self.at += word.len();
-        }
-        let nested = ["dynamic", "backend", "provisioner", "dependency", "include", "component", "unit", "stack"];
-        let opens_block = TOP_LEVEL.iter().any(|(keyword, _)| *keyword == word) || nested.contains(&word);
-        self.is_header = opens_block && is_first && after.starts_with(" \"") && self.syntax != Syntax::Values;
-        self.recent = [word, self.recent[0]];
-    }
-
-    fn sign(&mut self, letter: char) {
-        let (sign, after) = self.rest().split_at(letter.len_utf8());
-        let name = self.recent[0];
-        let is_named = !name.is_empty() && name.chars().all(is_in_name);
-        let assigns = is_named && (letter == ':' || letter == '=' && !after.starts_with(['=', '>']));
-        let is_top = self.text.get(self.line_start..self.at).is_some_and(|it| it.trim_end() == name);
-        match letter {
-            '{' if !self.open.is_empty() => self.open.push(Open::Brace),
-            '}' => self.close(),
-            _ => {}
-        }
-        self.at += sign.len();
-        (self.recent, self.is_header) = ([sign, name], false);
-        if self.syntax == Syntax::Values {
-            // A line of base64 may end in an equals sign.
-            let has_value = !after.starts_with(['\r', '\n']) && !after.is_empty();
-            self.head_end = self.head_end.or((assigns && letter == '=' && is_top && has_value).then_some(self.at));
-        } else if assigns {
-            self.head_end.get_or_insert(self.at);
-            let (value, is_dotenv) = (after.trim_start_matches([' ', '\t']), is_top && name == name.to_uppercase());
-            if matches!(self.syntax, Syntax::Configuration | Syntax::Any) && is_unquoted(name, value, is_dotenv) {
-                self.at = self.text.len() - value.len();
-                let range = self.at..self.at + self.rest_of_line().len();
-                self.at = range.end;
-                self.hidden.push(Hidden { range, is_unquoted: true });
-            }
-        }
-    }
-
-    fn close(&mut self) {
-        self.open.pop();
-        self.first_short.take_if(|first| *first >= self.open.len());
-    }
-
-    fn hide(&mut self, length: usize) {
-        let range = self.at..self.at + length;
-        self.at = range.end;
-        match self.hidden.last_mut().filter(|last| last.range.end >= range.start) {
-            Some(last) => last.range.end = range.end,
-            None if range.is_empty() => {}
-            None => self.hidden.push(Hidden { range, is_unquoted: false }),
-        }
-    }
-
-    fn is_at_start(&self) -> bool {
-        self.text.get(self.line_start..self.at).is_some_and(|before| before.trim_end().is_empty())
-    }
-
-    fn rest(&self) -> &'a str {
-        self.text.get(self.at..).unwrap_or_default()
-    }
-
-    fn rest_of_line(&self) -> &'a str {
-        self.rest().split('\n').next().unwrap_or_default()
-    }
-}
-
-/// Whether the value of an argument that may hold a secret starts as no expression does.
-fn is_unquoted(name: &str, value: &str, is_dotenv: bool) -> bool {
-    let is_secret = names_secret(name) || is_dotenv;
-    if !is_secret && name != "default" && !is_suspect_path(name) {
-        return false;
-    }
-    let (word, after) = split_name(value);
-    if word.is_empty() {
-        return !value.is_empty() && !value.starts_with(['"', '\'', '`', '‘', '“', '[', '{', '(', '<', '\r', '\n']);
-    }
-    let is_lower = word.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
-    let is_reference =
-        after.starts_with('.') && (ROOTS.contains(&word) || word.contains('_') || after.starts_with(".value"));
-    let is_harmless =
-        (is_lower || word.len() < MANY_DIGITS) && after.starts_with(|it: char| " \r\n.,[)}]".contains(it));
-    !(matches!(word, "true" | "false" | "null") || after.starts_with('(') || is_reference || is_harmless && !is_secret)
-}
-
-fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|letter| !is_in_name(letter)).unwrap_or(text.len()))
-}
-
-pub fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || matches!(letter, '_' | '-')
 }

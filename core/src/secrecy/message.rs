@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::scan::is_in_name;
 use super::{MASK, line};
 use crate::source::{Diagnostic, Sources, Workspace, decode, limits, path};
 
@@ -15,8 +16,12 @@ impl Diagnostic {
     /// The diagnostic as it may be shown. Whatever prints one calls this first.
     pub fn shown(&self, sources: &Sources) -> Self {
         let unquoted = self.span.and_then(|span| line::unquoted_value(sources, span)).unwrap_or_default();
-        let words = unquoted.split(|letter| !line::is_in_name(letter)).filter(|word| word.len() > 2);
-        let values = Vec::from_iter(sources.withheld().iter().map(String::as_str).chain(words));
+        let words = unquoted.split(|letter| !is_in_name(letter)).filter(|word| word.len() > 2);
+        // Only an error can have a program's own words, and a program has few errors.
+        let named =
+            self.span.filter(|_| self.is_error()).map(|span| line::named_secrets(sources, span)).unwrap_or_default();
+        let named = named.into_iter().filter(|text| text.len() >= SHORTEST_WITHHELD);
+        let values = Vec::from_iter(sources.withheld().iter().map(String::as_str).chain(named).chain(words));
         let hide = |text: &str| values.iter().fold(text.to_owned(), |text, value| masked(&text, value));
         Self { message: hide(&self.message), remedy: hide(&self.remedy), ..self.clone() }
     }

@@ -1,13 +1,15 @@
 //! The one place that decides what a message, a difference, a graph or a runbook may show. `docs/secrets.md` has the rules.
 //!
-//! `signs` judges a name or a text by itself. `places` and `flow` follow values through a stack's modules. `line` hides
-//! the values in a line of source, which may not even parse, and `message` hides those that a diagnostic quotes.
+//! `signs` judges a name or a text by itself. `places` and `flow` follow values through a stack's modules, and `recorded`
+//! reads the marks of a state or a plan. `scan` finds the values in a file, which may not even parse. `line` hides them
+//! in a line of source, and `message` hides those that a diagnostic quotes.
 
 mod flow;
 mod line;
 mod message;
 mod places;
 mod recorded;
+mod scan;
 mod signs;
 
 pub(crate) use flow::{HiddenPaths, KeySecrecy, Secrets};

@@ -140,7 +140,7 @@ impl Engine {
         let conversion = convert(&workspace, &input, &self.downloads.schemas, &options);
         let Some(mut output) = conversion.output else {
             let error = conversion.diagnostics.into_iter().find(Diagnostic::is_error);
-            return Err(error.map(|error| error.message).unwrap_or_default());
+            return Err(error.map(|error| error.shown(&input.sources).message).unwrap_or_default());
         };
         Ok((with_bytes(&std::mem::take(&mut output.files), &workspace)?, output))
     }

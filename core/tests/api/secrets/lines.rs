@@ -108,3 +108,11 @@ fn a_message_does_not_quote_the_environment() {
     let text = messages(&input.diagnostics, &input.sources);
     assert!(text.contains("bad <B>") && !text.to_lowercase().contains("hunter"), "{text}");
 }
+
+#[test]
+fn a_program_that_throws_its_own_secret_does_not_show_it() {
+    let (_, input) =
+        module(&[("main.py", "db = {'apiKey': 'hunter'}; raise ValueError('bad ' + db['apiKey'])")]).read();
+    let text = messages(&input.diagnostics, &input.sources);
+    assert!(text.contains("ValueError: bad ***"), "{text}");
+}
