@@ -2,9 +2,9 @@
 
 use super::{Finding, Rule};
 use crate::catalog;
-use crate::config::secrets::is_literal_secret;
 use crate::config::{Address, Body, Declaration, Expr, Kind, Mode};
 use crate::input::ModuleTree;
+use crate::secrecy::is_literal_secret;
 use crate::source::{Diagnostic, Span};
 
 pub fn check(tree: &ModuleTree<'_>) -> Vec<Finding> {

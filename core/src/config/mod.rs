@@ -15,7 +15,6 @@ mod providers;
 mod references;
 mod rename;
 mod rewrite;
-pub mod secrets;
 mod types;
 mod validate;
 mod version;

@@ -8,6 +8,7 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 use super::{Graph, Kind};
 use crate::config::{self, Address, Body, Declaration, Expr, ExprKind, Reference, Step, language};
 use crate::input::Module;
+use crate::secrecy::without_credentials;
 use crate::source::{Diagnostic, Span, limits};
 
 /// What each node and edge was made from.
@@ -348,13 +349,4 @@ fn imported(calls: &[Call<'_>], root: &Call<'_>, to: &Expr) -> Option<NodeIndex>
     }
     let [type_name, name] = rest else { return None };
     call.nodes.get(&Address::resource(config::Mode::Managed, type_name, name)).copied()
-}
-
-/// A source address can hold a token, before its host or in its query.
-pub fn without_credentials(source: &str) -> String {
-    let source = source.split('?').next().unwrap_or_default();
-    match source.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1))) {
-        Some((scheme, rest)) => format!("{scheme}://{rest}"),
-        None => source.to_owned(),
-    }
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::MASK;
+use super::likeness::is_literal_secret;
 use super::scan::{self, Syntax, is_in_name};
 use crate::config::case::snake_case;
-use crate::config::secrets::is_literal_secret;
 use crate::source::{Hidden, SourceFile, Sources, Span};
 
 /// A longer line, as in minified JSON, is not shown.

@@ -1,10 +1,11 @@
 //! The one place that decides what a message, a difference, a graph or a runbook may show. `docs/secrets.md` has the rules.
 //!
-//! `signs` judges a name or a text by itself. `places` and `flow` follow values through a stack's modules, and `recorded`
-//! reads the marks of a state or a plan. `scan` finds the values in a file, which may not even parse. `line` hides them
-//! in a line of source, and `message` hides those that a diagnostic quotes.
+//! `likeness` says what looks like a secret, and `signs` what may be one by its name or its text. `places` and `flow`
+//! follow values through a stack's modules, and `recorded` reads the marks of a state or a plan. `scan` finds the values
+//! in a file, which may not even parse. `line` hides them in a line of source, and `message` in a diagnostic's words.
 
 mod flow;
+mod likeness;
 mod line;
 mod message;
 mod places;
@@ -13,10 +14,12 @@ mod scan;
 mod signs;
 
 pub(crate) use flow::{HiddenPaths, KeySecrecy, Secrets};
+pub use likeness::suspect_lines;
+pub(crate) use likeness::{is_literal_secret, names_secret};
 pub use line::{ShownLine, shown_line};
 pub(crate) use message::withhold_environment;
 pub(crate) use recorded::{add_listed_texts, add_marked_texts};
-pub(crate) use signs::{has_credentials, is_suspect};
+pub(crate) use signs::{has_credentials, is_suspect, without_credentials};
 
 /// What stands for a whole value.
 pub const HIDDEN: &str = "(sensitive)";

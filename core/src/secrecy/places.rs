@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::likeness::names_secret;
 use super::signs::is_suspect_path;
-use crate::config::secrets::names_secret;
 use crate::config::{Address, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Reference, Step, language};
 use crate::schema::{Field, Fields, Schemas, Type};
 

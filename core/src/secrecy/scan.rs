@@ -3,9 +3,9 @@
 //! The file may not parse, and then nothing says which of its values are secret. So every string, comment and long number
 //! is hidden, and only what is known to be a name stays.
 
+use super::likeness::names_secret;
 use super::signs::{has_credentials, is_suspect_path};
 use crate::config::language::TOP_LEVEL;
-use crate::config::secrets::names_secret;
 use crate::source::{Hidden, SourceFile, path};
 
 /// A word with as many digits may be a PIN or a token.

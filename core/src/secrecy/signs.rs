@@ -1,7 +1,7 @@
 //! What may be a secret by its name or its text alone. A needless yes does little harm.
 
+use super::likeness::{is_literal_secret, names_secret};
 use crate::config::case::snake_case;
-use crate::config::secrets::{is_literal_secret, names_secret};
 
 /// They are named like keys, and are none.
 const HARMLESS: [&str; 4] = ["s3_key", "hash_key", "range_key", "partition_key"];
@@ -52,4 +52,13 @@ pub fn is_suspect_path(path: &str) -> bool {
 /// A private key, a token of a known form, or an address with a login or a key in it.
 pub fn has_credentials(text: &str) -> bool {
     is_literal_secret("", text) || text.contains("://") && text.contains('@') || text.contains("sshkey=")
+}
+
+/// A source address can hold a token, before its host or in its query.
+pub fn without_credentials(source: &str) -> String {
+    let source = source.split('?').next().unwrap_or_default();
+    match source.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1))) {
+        Some((scheme, rest)) => format!("{scheme}://{rest}"),
+        None => source.to_owned(),
+    }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::parse;
 use crate::config::{Body, ExprKind, Item, Step};
-use crate::graph::build::without_credentials;
 use crate::graph::{Graph, Key, Kind};
 use crate::input::is_stacks_file;
+use crate::secrecy::without_credentials;
 use crate::source::{Diagnostic, Span, Workspace, path};
 
 pub fn read(workspace: &dyn Workspace, folder: &str) -> Graph {

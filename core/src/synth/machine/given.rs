@@ -9,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Call, Machine, Native, Origin, Outcome, Outsider, Result, Value, number_text};
-use crate::config::secrets::{is_literal_secret, names_secret};
+use crate::secrecy::{is_literal_secret, names_secret};
 use crate::source::Diagnostic;
 use crate::synth::library;
 

@@ -1,7 +1,7 @@
 //! Work in the fragment of the page's address, which a browser sends to no server.
 
 use gloo::utils::{history, window};
-use twinform_core::config::secrets;
+use twinform_core::secrecy;
 use twinform_core::source::decode;
 use twinform_core::{Layout, Target};
 use wasm_bindgen::JsValue;
@@ -35,7 +35,7 @@ pub fn take() -> Option<Result<Work, Fault>> {
 pub fn possible_secrets(source: &Source) -> Vec<String> {
     let texts = source.files().filter_map(|(name, content)| Some((name, decode(&content.0)?)));
     texts
-        .flat_map(|(name, text)| secrets::suspect_lines(&text).into_iter().map(move |line| format!("{name}:{line}")))
+        .flat_map(|(name, text)| secrecy::suspect_lines(&text).into_iter().map(move |line| format!("{name}:{line}")))
         .collect()
 }
 

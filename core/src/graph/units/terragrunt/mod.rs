@@ -14,8 +14,8 @@ use std::rc::Rc;
 
 use petgraph::graph::NodeIndex;
 
-use crate::graph::build::without_credentials;
 use crate::graph::{Graph, Kind};
+use crate::secrecy::without_credentials;
 use crate::source::{Diagnostic, EntryKind, Workspace, limits, path};
 use dependencies::{Dependencies, Dependency};
 use files::Files;

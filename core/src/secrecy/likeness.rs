@@ -1,6 +1,6 @@
 //! What looks like a secret.
 
-use super::case::snake_case;
+use crate::config::case::snake_case;
 
 const SECRET_WORDS: [&str; 12] = [
     "secret",
