@@ -4,5 +4,6 @@ mod convert;
 mod folder;
 mod graph;
 mod migrate;
+mod secrets;
 mod stacks;
 mod surroundings;
