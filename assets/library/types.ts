@@ -45,6 +45,8 @@ export interface ConvertOptions extends StackOptions {
   rename?: boolean;
   /** Fills `files` with the whole project, as `--out` writes it. */
   project?: boolean;
+  /** Globs for more files to copy, as `--include` takes them. */
+  include?: string[];
 }
 
 export interface Conversion {
@@ -107,6 +109,8 @@ export interface MigrateOptions extends ReadOptions {
   greenStack?: string;
   /** Build green's compute anew even where it is the same as blue's. Give one path as `blue` and `green`. */
   copy?: boolean;
+  /** Globs for more files to copy, as `--include` takes them. */
+  include?: string[];
   varFiles?: string[];
   workspace?: string;
   /** By the address of an instance, a block or a module. */

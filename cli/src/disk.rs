@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use twinform_core::source::{EntryKind, Workspace, limits, path};
 
@@ -36,16 +36,35 @@ impl Disk {
             _ => given.canonicalize().map_err(cannot_read)?,
         };
         let top = absolute.ancestors().last().unwrap_or(&absolute).to_owned();
-        let parts: Option<Vec<&str>> =
-            absolute.strip_prefix(&top).into_iter().flatten().map(|part| part.to_str()).collect();
-        let input =
-            parts.ok_or_else(|| Failure::Call(format!("the path {} is not Unicode", absolute.display())))?.join("/");
+        let input = workspace_path(&absolute, &top)?;
         Ok(Self { top, input, given: given.to_owned(), is_piped, streamed: OnceCell::new() })
     }
 
     /// The workspace path of the input.
     pub fn input(&self) -> &str {
         &self.input
+    }
+
+    pub fn is_piped(&self) -> bool {
+        self.is_piped
+    }
+
+    /// The workspace path of a folder that need not exist yet, with every link on the way followed.
+    pub fn locate_folder(&self, given: &Path) -> Result<String, Failure> {
+        let cannot_write = |cause: String| Failure::Call(format!("cannot write {}: {cause}", given.display()));
+        let mut folder = PathBuf::new();
+        for part in std::path::absolute(given).map_err(|error| cannot_write(error.to_string()))?.components() {
+            if part == Component::ParentDir {
+                _ = folder.pop()
+            } else {
+                folder.push(part)
+            }
+            folder = folder.canonicalize().unwrap_or(folder);
+        }
+        if folder.is_file() {
+            return Err(cannot_write("it is a file".to_owned()));
+        }
+        workspace_path(&folder, &self.top)
     }
 
     /// What makes a path of the workspace an absolute one.
@@ -100,6 +119,18 @@ impl Workspace for Disk {
         }
         read(limit)
     }
+
+    fn follow_links(&self, path: &str) -> String {
+        let target = self.real_path(path).canonicalize().ok();
+        target.and_then(|target| workspace_path(&target, &self.top).ok()).unwrap_or_else(|| path.to_owned())
+    }
+}
+
+fn workspace_path(absolute: &Path, top: &Path) -> Result<String, Failure> {
+    let refuse = |cause: &str| Failure::Call(format!("the path {} is {cause}", absolute.display()));
+    let below = absolute.strip_prefix(top).map_err(|_| refuse("on another drive than the input"))?;
+    let parts: Option<Vec<&str>> = below.iter().map(|part| part.to_str()).collect();
+    Ok(parts.ok_or_else(|| refuse("not Unicode"))?.join("/"))
 }
 
 /// Reads one byte past the limit, so that the core can tell that there was more.

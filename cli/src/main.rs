@@ -13,7 +13,7 @@ mod schemas;
 use std::process::ExitCode;
 
 use clap::Parser;
-use twinform_core::{Options, Target};
+use twinform_core::{Destination, Options, Target};
 
 use arguments::{Arguments, Command, Convert, Shape};
 use disk::Disk;
@@ -57,6 +57,10 @@ fn main() -> ExitCode {
 fn convert(arguments: &Convert) -> Result<(), Failure> {
     let options = options(arguments)?;
     let disk = Disk::open(&arguments.path)?;
+    let folder = arguments.out.as_deref().map(|folder| disk.locate_folder(folder)).transpose()?;
+    let destination =
+        folder.clone().map_or_else(|| Destination::Printed { disk_root: disk.root() }, Destination::Folder);
+    let options = Options { destination, ..options };
     let mut loaded = schemas::Loaded::new(&arguments.reading)?;
     let mut input = loaded.input(&disk, disk.input(), arguments.from.map(Into::into))?;
     input.choose_stack(arguments.stack.as_deref())?;
@@ -66,13 +70,17 @@ fn convert(arguments: &Convert) -> Result<(), Failure> {
     let conversion = twinform_core::convert(&disk, &input, &loaded.schemas, &options);
     report::diagnostics(&conversion.diagnostics, &input.sources, &disk);
 
-    let output = conversion.output.ok_or(Failure::Input)?;
+    let mut output = conversion.output.ok_or(Failure::Input)?;
     // A reusable class is never read back.
     if options.shape == twinform_core::Shape::Stack {
         report::round_trip(&conversion.round_trip, &disk);
     }
-    match &arguments.out {
-        Some(folder) => output::write_folder(&output.files, folder, arguments.force, &disk),
+    // Standard input only stands in the current folder.
+    if disk.is_piped() && !twinform_core::holds_module(&disk, &input.folder) {
+        output.inputs.places.clear();
+    }
+    match &folder {
+        Some(folder) => output::write_folder(&output.files, &output.inputs, folder, arguments.force, &disk),
         None => output::print(output.main()),
     }
 }
@@ -97,5 +105,7 @@ fn options(arguments: &Convert) -> Result<Options, Failure> {
         bindings: arguments.bindings.map(Into::into),
         whole_project: arguments.out.is_some(),
         library: arguments.library.into(),
+        include: arguments.include.clone(),
+        ..Options::default()
     })
 }

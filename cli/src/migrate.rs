@@ -44,7 +44,7 @@ fn plan(arguments: &Planning) -> Result<(), Failure> {
         .map_err(|it| fail(it, &disk))?;
     report::diagnostics(&migration.warnings, &Sources::default(), &disk);
     let Some(folder) = &arguments.out else { return output::print(&migration.runbook()) };
-    output::write_folder(&migration.files, folder, arguments.force, &disk)?;
+    output::write_folder(&migration.files, &migration.inputs, &disk.locate_folder(folder)?, arguments.force, &disk)?;
     output::print(&summary(&migration.plan, folder))
 }
 
@@ -77,6 +77,7 @@ fn options(arguments: &Planning, disk: &Disk) -> Result<Options, Failure> {
         blue_state: found(&arguments.blue_state)?,
         variable_files: arguments.var_file.iter().map(|file| locate(file)).collect::<Result<_, _>>()?,
         workspace: arguments.workspace.clone(),
+        include: arguments.include.clone(),
         verdicts: verdicts.transpose()?.unwrap_or_default(),
         copies: arguments.copy,
         steps: arguments.steps.clone(),

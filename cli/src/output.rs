@@ -4,10 +4,12 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+use twinform_core::overwrite::{self, Inputs};
+use twinform_core::source::Sources;
 use twinform_core::{Content, OutputFile};
 
-use crate::Failure;
 use crate::disk::Disk;
+use crate::{Failure, report};
 
 pub fn print(text: &str) -> Result<(), Failure> {
     match io::stdout().write_all(text.as_bytes()) {
@@ -18,17 +20,27 @@ pub fn print(text: &str) -> Result<(), Failure> {
     }
 }
 
-/// Writes nothing at all if a file is in the way.
-pub fn write_folder(files: &[OutputFile], folder: &Path, force: bool, disk: &Disk) -> Result<(), Failure> {
-    let mut paths = files.iter().map(|file| folder.join(&file.path));
-    if let Some(existing) = paths.find(|path| !force && path.symlink_metadata().is_ok()) {
-        return Err(Failure::Call(format!("{} exists already; give --force to overwrite it", existing.display())));
+/// Writes nothing at all if a file is in the way. `folder` is a path of the workspace.
+pub fn write_folder(
+    files: &[OutputFile],
+    inputs: &Inputs,
+    folder: &str,
+    force: bool,
+    disk: &Disk,
+) -> Result<(), Failure> {
+    let changes = overwrite::changes(disk, folder, files, inputs, force)?;
+    let top = disk.real_path(folder);
+    let failure = |path: &Path, error: io::Error| Failure::Call(format!("cannot write {}: {error}", path.display()));
+    for path in changes.removed.iter().map(|place| top.join(place)) {
+        fs::remove_file(&path).map_err(|error| failure(&path, error))?;
+        // Only an empty folder can be removed.
+        path.ancestors().skip(1).take_while(|it| *it != top).try_for_each(fs::remove_dir).ok();
     }
-    for file in files {
-        let path = folder.join(&file.path);
-        write(&file.content, &path, disk)
-            .map_err(|error| Failure::Call(format!("cannot write {}: {error}", path.display())))?;
+    for file in &changes.written {
+        let path = top.join(&file.path);
+        write(&file.content, &path, disk).map_err(|error| failure(&path, error))?;
     }
+    report::diagnostics(&changes.notices, &Sources::default(), disk);
     Ok(())
 }
 

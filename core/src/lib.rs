@@ -37,13 +37,14 @@ mod synth;
 
 pub use compare::{Cause, Difference, Excerpt, Operand, compare};
 pub use convert::{
-    Conversion, Options, Output, OutputFile, OutputStack, RoundTrip, Shape, Target, convert, convert_unchecked,
+    Conversion, Options, Output, OutputStack, RoundTrip, Shape, Target, convert, convert_alone, convert_unchecked,
     round_trip,
 };
 pub use input::{
     Form, Input, Landmark, Landmarks, Layout, ModuleTree, Stack, Synthesis, holds_module, is_configuration_file,
     is_hcl_file, is_variable_file, is_variable_file_by_default, read,
 };
+pub use project::{Destination, OutputFile, overwrite};
 pub use source::Content;
 pub use supply::Supplier;
 pub use synth::{Environment, OutsideValues, Unsupplied};

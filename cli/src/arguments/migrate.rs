@@ -41,9 +41,12 @@ pub struct Planning {
     /// Write RUNBOOK.md, plan.json and a folder for each phase, instead of the runbook to standard output
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Overwrite files in the output folder
+    /// Replace an earlier result in the output folder. Other files, states and backups stay
     #[arg(long, requires = "out")]
     pub force: bool,
+    /// Copy these files too, from the folder of each configuration (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    pub include: Vec<String>,
     /// Your own verdicts: {"version": 1, "verdicts": {"aws_sqs_queue.jobs": "share"}}
     #[arg(long, value_name = "FILE")]
     pub verdicts: Option<PathBuf>,

@@ -100,9 +100,12 @@ pub struct Convert {
     /// Write a whole project into this folder, instead of the main file to standard output
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Overwrite files in the output folder
+    /// Replace an earlier result in the output folder. Other files and states stay
     #[arg(long, requires = "out")]
     pub force: bool,
+    /// Copy these files too, or with a leading !, leave them (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    pub include: Vec<String>,
     /// The construct library to write code for
     #[arg(long, default_value = "cdktn")]
     pub library: Library,

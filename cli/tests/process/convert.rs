@@ -80,7 +80,7 @@ fn out_writes_the_code_and_what_it_refers_to() {
     assert_eq!(folder.names("new/project/files"), ["boot.sh"]);
 
     assert_eq!(folder.run("convert . --to json --out stack").status, 0);
-    assert_eq!(folder.names("stack"), ["boot.sh", "cdk.tf.json"]);
+    assert_eq!(folder.names("stack"), [".gitignore", ".twinform-files", "boot.sh", "cdk.tf.json"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod convert;
 mod folder;
 mod graph;
 mod migrate;
+mod output;
 mod secrets;
 mod stacks;
 mod surroundings;

@@ -25,9 +25,9 @@ fn several_stacks_need_a_folder_or_a_choice() {
     assert_contains(&folder.run("convert cdktf.out --to hcl --stack prod").stdout, "length = 4");
 
     assert_eq!(folder.run("convert cdktf.out --to hcl --out infra").status, 0);
-    assert_eq!(folder.names("infra"), ["dev", "prod"]);
+    assert_eq!(folder.names("infra"), [".gitignore", ".twinform-files", "dev", "prod"]);
     assert_eq!(folder.read("infra/prod/assets/site/HASH/index.html"), "hello");
-    assert_eq!(folder.names("infra/dev"), ["main.tf", "size.auto.tfvars"]);
+    assert_eq!(folder.names("infra/dev"), [".gitignore", "main.tf", "size.auto.tfvars"]);
 }
 
 #[test]

@@ -59,6 +59,11 @@ fn claim(declaration: &Declaration) -> u8 {
     }
 }
 
+/// Whether a stack's construct can have this ID, and gets it as its Terraform name.
+pub fn is_usable_id(id: &str) -> bool {
+    survives(id) && !UNUSABLE.contains(&id)
+}
+
 fn survives(id: &str) -> bool {
     id.len() <= MAX_LENGTH && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
 }

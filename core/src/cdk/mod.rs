@@ -10,7 +10,7 @@ mod targets;
 use serde::{Deserialize, Serialize};
 
 pub use check::{check, unknown_function};
-pub use ids::{construct_ids, inner_ids, logical_id, logical_id_with};
+pub use ids::{construct_ids, inner_ids, is_usable_id, logical_id, logical_id_with};
 pub use providers::{BoundProvider, Providers};
 pub use targets::target_versions;
 

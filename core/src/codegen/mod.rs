@@ -28,6 +28,8 @@ pub struct Options<'a> {
     pub library: Library,
     /// Make the module a reusable class, which the stack uses under this name.
     pub construct: Option<&'a str>,
+    /// The class is made from a root module, whose addresses, variables and outputs the stack takes over.
+    pub is_root: bool,
     /// Write the files of a project, and give its tests this module name. Otherwise all is in one file.
     pub test_module: Option<&'a str>,
     /// The project's folder of local modules and referenced files, if it has one.

@@ -178,12 +178,9 @@ impl<'a> Operand<'a> {
     }
 
     /// The configuration with its paths as a conversion leaves them, and the files that it needs.
-    pub(crate) fn gathered(&self) -> (Config, BTreeMap<String, String>) {
+    fn gathered(&self) -> (Config, BTreeMap<String, String>) {
         let (mut config, workspace) = (self.stack.config.clone(), self.stack.workspace(self.workspace));
-        let mut files = project::carry(&workspace, &self.stack.folder, &mut config, &mut Vec::new());
-        if self.stack.synthesis.is_some() {
-            files.extend(project::variable_files(&workspace, &self.stack.folder));
-        }
+        let files = project::carry(&workspace, self.stack, &mut config, Default::default(), &mut Vec::new()).files;
         (config, files)
     }
 

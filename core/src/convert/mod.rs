@@ -1,21 +1,22 @@
 //! Stacks that have been read, to code, JSON or HCL.
 
 mod round_trip;
+mod writing;
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
 pub use round_trip::{RoundTrip, round_trip};
 
-use crate::cdk::{self, Bindings, Library, Providers};
-use crate::codegen::print::{python, typescript};
-use crate::codegen::program::File;
-use crate::config::{Config, Declaration};
-use crate::input::{Input, Landmarks, Layout, STACK_FILE, Stack};
-use crate::project::{self, FILES_FOLDER, Project, StatePlace};
-use crate::schema::{self, ModuleSchemas, Schemas};
-use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, numbered, path};
+use crate::cdk::{Bindings, Library};
+use crate::input::{Input, Landmarks, Layout, Stack, is_configuration_file};
+use crate::project::overwrite::{self, Inputs};
+use crate::project::{self, Destination, Form, OutputFile, Relocated, Relocation, Setting};
+use crate::schema::Schemas;
+use crate::source::{Content, Diagnostic, Workspace, numbered, path};
 use crate::synth::Language;
-use crate::{codegen, hcl, json};
+use writing::Writing;
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
@@ -29,6 +30,9 @@ pub struct Options {
     pub rename: bool,
     /// Make all the files of a project. Otherwise there is just the main file, with all of the stack in it.
     pub whole_project: bool,
+    /// Globs for more files to copy, from the input's folder. One that starts with `!` says to leave its files.
+    pub include: Vec<String>,
+    pub destination: Destination,
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +71,7 @@ pub struct Output {
     pub files: Vec<OutputFile>,
     /// Without a whole project: the files that the main one needs all the same, to be read back.
     omitted: Vec<OutputFile>,
+    pub inputs: Inputs,
 }
 
 #[derive(Debug, Clone)]
@@ -80,13 +85,6 @@ pub struct OutputStack {
     pub landmarks: Landmarks,
 }
 
-#[derive(Debug, Clone)]
-pub struct OutputFile {
-    /// Relative, and never leaving the output folder.
-    pub path: String,
-    pub content: Content,
-}
-
 pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
     let mut conversion = convert_unchecked(workspace, input, schemas, options);
     if let Some(output) = &mut conversion.output {
@@ -97,20 +95,49 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
     conversion
 }
 
-/// Leaves out the round trip, and with it the readers of code, which are most of a program's size.
+/// Leaves out the round trip.
 pub fn convert_unchecked(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
+    let relocation = relocation(workspace, input, options);
+    let (relocate, mut linked, mut inputs) = (relocation.stacks(), BTreeSet::new(), Inputs::of(input));
+    let mut conversion = write(input, schemas, options, &mut |position, stack, diagnostics| {
+        let mut relocated = relocate(position, stack, diagnostics);
+        linked.append(&mut relocated.linked);
+        inputs.folders.append(&mut relocated.folders);
+        relocated
+    });
+    if let Some(output) = conversion.output.as_mut().filter(|_| options.whole_project) {
+        output.inputs = inputs;
+        conversion.diagnostics.extend(output.complete(workspace, options.target, &linked));
+    }
+    conversion
+}
+
+/// For a module with no other file around it, and else `None`. Without the round trip and the gathering of files, this
+/// needs only a small part of the core.
+pub fn convert_alone(
+    workspace: &dyn Workspace,
+    input: &Input,
+    schemas: &Schemas,
+    options: &Options,
+) -> Option<Conversion> {
+    let names = |folder: &str| workspace.list(folder).unwrap_or_default();
+    let is_alone = input.stacks.iter().all(|stack| stack.synthesis.is_none())
+        && names(&input.folder).iter().all(|name| is_configuration_file(name))
+        && path::ancestors(&input.folder).skip(1).all(|folder| names(folder).len() == 1);
+    let unchanged = &mut |_, stack: &Stack, _: &mut Vec<Diagnostic>| {
+        let is_root = project::backend(&stack.config).is_some();
+        Relocated { config: stack.config.clone(), is_root, ..Relocated::default() }
+    };
+    (is_alone && !options.whole_project).then(|| write(input, schemas, options, unchanged))
+}
+
+type Relocate<'a> = dyn FnMut(usize, &Stack, &mut Vec<Diagnostic>) -> Relocated + 'a;
+
+fn write(input: &Input, schemas: &Schemas, options: &Options, relocate: &mut Relocate<'_>) -> Conversion {
     let (mut output, mut diagnostics) = (Output::default(), input.diagnostics.clone());
-    for stack in &input.stacks {
-        let writing = Writing {
-            base: workspace,
-            workspace: &stack.workspace(workspace),
-            sources: &input.sources,
-            stack,
-            schemas,
-            options,
-        };
-        let files = writing.files(&mut diagnostics);
-        let folder = if input.stacks.len() > 1 { output.unused_folder(&stack.name) } else { String::new() };
+    for (position, (stack, folder)) in input.stacks.iter().zip(stack_folders(input)).enumerate() {
+        let relocated = relocate(position, stack, &mut diagnostics);
+        let files = Writing { sources: &input.sources, stack, schemas, options }.files(relocated, &mut diagnostics);
         output.add(&stack.name, folder, files, options.whole_project);
     }
     for diagnostic in &mut diagnostics {
@@ -123,22 +150,61 @@ pub fn convert_unchecked(workspace: &dyn Workspace, input: &Input, schemas: &Sch
     Conversion { diagnostics, output, round_trip: RoundTrip::NotChecked(reason.to_owned()) }
 }
 
-/// One stack as a folder of HCL, with all that it needs.
+fn relocation<'a>(workspace: &'a dyn Workspace, input: &'a Input, options: &'a Options) -> Relocation<'a> {
+    Relocation {
+        workspace,
+        input,
+        folders: stack_folders(input),
+        form: match options.target {
+            Target::Hcl => Form::Hcl,
+            Target::Json => Form::Json,
+            Target::TypeScript | Target::Python => Form::Code,
+        },
+        is_class: options.target.is_code() && options.shape != Shape::Stack,
+        is_whole_project: options.whole_project,
+        include: &options.include,
+        destination: &options.destination,
+    }
+}
+
+/// A lone stack has the output folder itself. Some file systems do not tell upper from lower case.
+fn stack_folders(input: &Input) -> Vec<String> {
+    let mut taken = BTreeSet::new();
+    let folder = |stack: &Stack| {
+        let name = if path::is_name(&stack.name) { &stack.name } else { "stack" };
+        let free = numbered(name, "-").find(|folder| taken.insert(folder.to_ascii_lowercase()));
+        free.filter(|_| input.stacks.len() > 1).unwrap_or_default()
+    };
+    input.stacks.iter().map(folder).collect()
+}
+
+/// One stack as a folder of HCL, with all that it needs but its state. The second result is as in [`Relocated::linked`].
 pub(crate) fn hcl_folder(
     workspace: &dyn Workspace,
     input: &Input,
     stack: &Stack,
     schemas: &Schemas,
+    include: &[String],
     diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<(String, Content)> {
+) -> (Vec<(String, Content)>, BTreeSet<String>) {
     let options = &Options { target: Target::Hcl, whole_project: true, ..Options::default() };
-    let (base, workspace) = (workspace, &stack.workspace(workspace));
-    Writing { base, workspace, sources: &input.sources, stack, schemas, options }.files(diagnostics)
+    let setting = Setting { include, main_file: "main.tf", ..Setting::default() };
+    let mut relocated = project::with_files(workspace, stack, stack.config.clone(), setting, false, diagnostics);
+    let linked = std::mem::take(&mut relocated.linked);
+    (Writing { sources: &input.sources, stack, schemas, options }.files(relocated, diagnostics), linked)
 }
 
 impl Target {
     pub fn is_code(self) -> bool {
-        matches!(self, Self::TypeScript | Self::Python)
+        self.language().is_some()
+    }
+
+    fn language(self) -> Option<Language> {
+        match self {
+            Self::TypeScript => Some(Language::TypeScript),
+            Self::Python => Some(Language::Python),
+            Self::Json | Self::Hcl => None,
+        }
     }
 
     /// The syntax of a source file.
@@ -167,194 +233,19 @@ impl Output {
         self.stacks.push(OutputStack { name: name.to_owned(), folder, main, landmarks: Landmarks::new() });
     }
 
-    /// Some file systems do not tell upper from lower case.
-    fn unused_folder(&self, stack: &str) -> String {
-        let name = if path::is_name(stack) { stack } else { "stack" };
-        let is_free = |folder: &String| !self.stacks.iter().any(|other| other.folder.eq_ignore_ascii_case(folder));
-        numbered(name, "-").find(is_free).unwrap_or_default()
+    /// Adds a `.gitignore` to each folder, and then the record of all files.
+    fn complete(&mut self, workspace: &dyn Workspace, target: Target, linked: &BTreeSet<String>) -> Vec<Diagnostic> {
+        let generated = target.language().map_or("", project::generated_files);
+        let (mut added, mut notices) = (Vec::new(), Vec::new());
+        for folder in self.stacks.iter().map(|stack| &stack.folder) {
+            let (file, notice) = project::gitignore(workspace, folder, &self.files, generated, linked);
+            added.push(file);
+            notices.extend(notice);
+        }
+        added.extend((self.stacks.len() > 1).then(|| project::gitignore(workspace, "", &[], "", linked).0));
+        self.files.retain(|file| added.iter().all(|own| own.path != file.path));
+        self.files.append(&mut added);
+        self.files.push(overwrite::record(workspace, &self.files));
+        notices
     }
-}
-
-/// Each file's path and text, the main one first.
-type Texts = Vec<(String, String)>;
-
-/// The conversion of one stack.
-struct Writing<'a> {
-    base: &'a dyn Workspace,
-    /// With the stack's synthesized files.
-    workspace: &'a Overlay<'a>,
-    sources: &'a Sources,
-    stack: &'a Stack,
-    schemas: &'a Schemas,
-    options: &'a Options,
-}
-
-/// What differs between languages, besides their manifests.
-struct Printer {
-    print: fn(&File) -> String,
-    is_reserved: fn(&str) -> bool,
-    extension: &'static str,
-    test_module: &'static str,
-}
-
-impl Writing<'_> {
-    /// Each file's path and content, the main one first.
-    fn files(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<(String, Content)> {
-        let Self { workspace, stack, options, .. } = *self;
-        let mut config = stack.config.clone();
-        let schemas = self.schemas.for_module(&config);
-        schema::conform(&mut config, &schemas);
-        // The library has taken these arguments already, perhaps for another version, and they need no types now.
-        if stack.synthesis.is_none() || !matches!(options.target, Target::Hcl | Target::Json) {
-            schema::check(&config, &schemas, diagnostics);
-        }
-        let mut carried = if options.target == Target::Json && stack.synthesized_json().is_some() {
-            // The text stays the library's, so no path in it can follow a file.
-            let mut carried = project::carry(workspace, &stack.folder, &mut config, &mut Vec::new());
-            carried.retain(|place, source| path::join(&stack.folder, place) == *source);
-            carried
-        } else {
-            project::carry(workspace, &stack.folder, &mut config, diagnostics)
-        };
-        if options.target == Target::Hcl && stack.synthesis.is_some() {
-            carried.extend(project::variable_files(workspace, &stack.folder));
-        }
-        if options.target.is_code() && options.shape != Shape::Stack {
-            diagnostics.extend(project::root_as_class(&config, workspace, &stack.folder));
-        }
-        let mut carried = project::copies(workspace, &carried, diagnostics);
-        carried.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
-
-        let has_files = !carried.is_empty();
-        let (texts, files_folder) = match (options.target, stack.synthesized_json()) {
-            (Target::Hcl, _) => (self.hcl(config, &schemas, diagnostics), ""),
-            (Target::Json, Some(text))
-                if stack.is_evaluated() && project::drop_unused_backend(&mut config, self.base, stack) =>
-            {
-                diagnostics.push(project::backend_is_left_out(stack));
-                (vec![(STACK_FILE.to_owned(), json::without_backend(text))], "")
-            }
-            (Target::Json, Some(text)) => (vec![(STACK_FILE.to_owned(), text.to_owned())], ""),
-            (Target::Json, None) => (self.for_library(None, config, &schemas, has_files, diagnostics), ""),
-            (Target::TypeScript, _) => {
-                (self.for_library(Some(Language::TypeScript), config, &schemas, has_files, diagnostics), FILES_FOLDER)
-            }
-            (Target::Python, _) => {
-                (self.for_library(Some(Language::Python), config, &schemas, has_files, diagnostics), FILES_FOLDER)
-            }
-        };
-        let copies = carried.into_iter().map(|(place, content)| (path::join(files_folder, &place), content));
-        texts.into_iter().map(|(path, text)| (path, Content::Text(text))).chain(copies).collect()
-    }
-
-    fn hcl(&self, mut config: Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) -> Texts {
-        // The backend may be in a part that could not be read.
-        if !diagnostics.iter().any(Diagnostic::is_error) {
-            diagnostics.extend(project::state_in_new_folder(&mut config, self.base, self.stack));
-        }
-        diagnostics.extend(schema::choose_blocks(&mut config, schemas));
-        for declaration in config.declarations.iter_mut().filter(|declaration| self.is_from_json(declaration)) {
-            json::restore(&mut declaration.body);
-            hcl::write::arrange(declaration);
-        }
-        if self.options.rename {
-            config.rename_hashed(diagnostics);
-        }
-        hcl::write::check(&config, diagnostics);
-        hcl::write::files(&config, self.options.whole_project)
-    }
-
-    fn is_from_json(&self, declaration: &Declaration) -> bool {
-        let file = self.sources.file(declaration.span.file);
-        self.stack.synthesis.is_some() || file.is_some_and(|file| file.text.trim_start().starts_with(['{', '[']))
-    }
-
-    /// Code in a language, or else the JSON that such code synthesizes. Nothing if there is an error.
-    fn for_library(
-        &self,
-        language: Option<Language>,
-        mut config: Config,
-        schemas: &ModuleSchemas<'_>,
-        has_files: bool,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Texts {
-        let options = self.options;
-        cdk::check(&config, diagnostics);
-        json::check_backend(&config, diagnostics);
-        let state = StatePlace::of(&config, self.workspace, &self.stack.folder, diagnostics);
-        json::prepare(&mut config, schemas);
-        let providers = Providers::choose(&config, schemas, options.library, options.bindings);
-        match language {
-            _ if diagnostics.iter().any(Diagnostic::is_error) => Vec::new(),
-            Some(language) => self.code(language, &config, &providers, has_files, state, diagnostics),
-            None => vec![(STACK_FILE.to_owned(), json::write(&config, &providers, options.library))],
-        }
-    }
-
-    fn code(
-        &self,
-        language: Language,
-        config: &Config,
-        providers: &Providers<'_>,
-        has_files: bool,
-        state: StatePlace,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Texts {
-        let options = self.options;
-        diagnostics.extend(providers.advice());
-        let printer = match language {
-            Language::TypeScript => Printer {
-                print: typescript::print,
-                is_reserved: typescript::is_reserved,
-                extension: "ts",
-                test_module: "main.test",
-            },
-            Language::Python => Printer {
-                print: python::print,
-                is_reserved: python::is_reserved,
-                extension: "py",
-                test_module: "test_main",
-            },
-        };
-        let folder = self.stack.name.as_str();
-        let construct = match &options.shape {
-            Shape::Stack => None,
-            Shape::Construct { name } => Some(name.clone().unwrap_or_else(|| module_name(folder))),
-        };
-        let generating = codegen::Options {
-            library: options.library,
-            construct: construct.as_deref(),
-            test_module: options.whole_project.then_some(printer.test_module),
-            files_folder: has_files.then_some(FILES_FOLDER),
-            is_reserved: printer.is_reserved,
-        };
-        let files = codegen::generate(config, self.sources, providers, &generating, diagnostics);
-        let mut texts: Texts = files
-            .iter()
-            .map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)))
-            .collect();
-        if !files.is_empty() {
-            let has_tests = files.iter().any(|file| !file.tests.is_empty());
-            let name = project::package_name(folder);
-            let project = Project {
-                name,
-                language,
-                library: options.library,
-                providers,
-                state,
-                construct: construct.as_deref(),
-                has_files,
-                has_tests,
-            };
-            texts.extend(project.files().into_iter().map(|(path, text)| (path.to_owned(), text)));
-        }
-        texts
-    }
-}
-
-/// What a module block for this folder would likely be called.
-fn module_name(folder: &str) -> String {
-    let name = folder.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
-    let name = name.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic());
-    if name.is_empty() { "component" } else { name }.to_owned()
 }

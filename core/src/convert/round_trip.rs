@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Options, Output, Shape, Target};
-use crate::compare::{self, Cause, Difference, Operand};
+use super::{Options, Output, Shape, Target, relocation};
+use crate::compare::{self, Cause, Difference};
+use crate::config::Config;
 use crate::input::{self, Input, Landmarks};
-use crate::project;
 use crate::schema::Schemas;
-use crate::source::{Content, Diagnostic, Overlay, Workspace, path};
+use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, path};
 use crate::synth::Environment;
 
 /// Where the output seems to be while it is read.
@@ -49,11 +49,13 @@ pub(super) fn read_back(
     if options.target.is_code() && options.shape != Shape::Stack {
         return (RoundTrip::NotChecked("A reusable class has other addresses than its module.".to_owned()), landmarks);
     }
-    for (stack, written) in input.stacks.iter().zip(&output.stacks) {
-        let source = Operand { workspace, sources: &input.sources, stack };
+    let relocation = relocation(workspace, input, options);
+    let relocate = relocation.stacks();
+    for (position, (stack, written)) in input.stacks.iter().zip(&output.stacks).enumerate() {
         let folder = path::join(OUTPUT_FOLDER, &written.folder);
         let returned = read_folder(workspace, schemas, output, &written.folder);
         landmarks.push(landmarks_of(&returned, &folder));
+        let source = (relocate(position, stack, &mut Vec::new()).config, &input.sources);
         match check_stack(source, &input.diagnostics, returned, schemas, options) {
             Ok(found) if input.stacks.len() == 1 => differences = found,
             Ok(found) => differences.extend(
@@ -82,7 +84,7 @@ fn landmarks_of(returned: &Input, folder: &str) -> Landmarks {
 }
 
 fn check_stack(
-    source: Operand<'_>,
+    source: (Config, &Sources),
     known: &[Diagnostic],
     mut returned: Input,
     schemas: &Schemas,
@@ -94,19 +96,13 @@ fn check_stack(
             return Err(RoundTrip::NotChecked(format!("The output is too large to be read back. {}", error.message)));
         }
         let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));
-        return Err(RoundTrip::Unreadable(place.unwrap_or_default() + &error.shown(source.sources).message));
+        return Err(RoundTrip::Unreadable(place.unwrap_or_default() + &error.shown(source.1).message));
     }
     // The rest of the stack has a second copy of its JSON, which the comparison should not keep alive.
     let returned_config = returned.stacks.pop().map(|stack| stack.config);
     let returned_config = returned_config.ok_or_else(|| RoundTrip::Unreadable("It holds no stack.".to_owned()))?;
 
-    let is_verbatim = options.target == Target::Json && source.stack.synthesized_json().is_some();
-    let mut config = if is_verbatim { source.stack.config.clone() } else { source.gathered().0 };
-    let is_evaluated = source.stack.is_evaluated();
-    if options.target == Target::Hcl || is_verbatim && is_evaluated {
-        project::drop_unused_backend(&mut config, source.workspace, source.stack);
-    }
-    let mut found = compare::configs((config, source.sources), (returned_config, &returned.sources), schemas);
+    let mut found = compare::configs(source, (returned_config, &returned.sources), schemas);
     found.retain(|it| it.cause != Cause::LibraryAddedToSecond || options.target == Target::Hcl);
     for location in found.iter_mut().filter_map(|it| it.second.as_mut()?.location.as_mut()) {
         location.path = path::below(&location.path, OUTPUT_FOLDER).unwrap_or(&location.path).to_owned();

@@ -15,4 +15,4 @@ pub use policies::unordered_documents;
 pub use prepare::prepare;
 pub use read::read;
 pub use restore::{restore, restore_written_blocks};
-pub use write::{without_backend, write};
+pub use write::{with_local_states, write};

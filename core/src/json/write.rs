@@ -43,10 +43,19 @@ pub fn write(config: &Config, providers: &Providers<'_>, library: Library) -> St
     format!("{document:#}\n")
 }
 
-/// The text of a `cdk.tf.json` with no backend in it.
-pub fn without_backend(text: &str) -> String {
-    let mut document: Map<String, Value> = serde_json::from_str(text).unwrap_or_default();
-    document.get_mut("terraform").and_then(Value::as_object_mut).map(|settings| settings.remove("backend"));
+/// The text of a `cdk.tf.json` with another local backend or none, and with new paths for these `terraform_remote_state`s.
+pub fn with_local_states(text: &str, backend: Option<&Block>, readers: &[(String, String)]) -> String {
+    let mut document = Value::Object(serde_json::from_str(text).unwrap_or_default());
+    for (name, path) in readers {
+        *slot(&mut document, &["data", "terraform_remote_state", name, "config", "path"]) = json!(path);
+    }
+    if let Some(backend) = backend.filter(|backend| backend.labels == ["local"]) {
+        let settings = backend.body.attributes().filter_map(|it| Some((it.name.clone(), json!(it.value.as_text()?))));
+        *slot(&mut document, &["terraform", "backend", "local"]) = Value::Object(settings.collect());
+    }
+    let mut document = if let Value::Object(document) = document { document } else { Map::new() };
+    let settings = document.get_mut("terraform").and_then(Value::as_object_mut);
+    settings.filter(|_| backend.is_none()).map(|settings| settings.remove("backend"));
     document.retain(|key, value| key != "terraform" || *value != json!({}));
     let mut document = Value::Object(document);
     document.sort_all_objects();

@@ -45,8 +45,9 @@ pub use verdicts::{Verdict, read_verdicts, write_verdicts};
 pub use verify::{Verification, verify, verify_each};
 
 use crate::config::language::is_identifier;
-use crate::convert::OutputFile;
 use crate::input::{self, Input};
+use crate::project::overwrite::{self, Inputs};
+use crate::project::{self, OutputFile};
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Workspace};
 use exposure::Schedule;
@@ -79,6 +80,8 @@ pub struct Options {
     /// For both configurations.
     pub variable_files: Vec<String>,
     pub workspace: Option<String>,
+    /// Globs for more files to copy, from the folder of each configuration that has such files.
+    pub include: Vec<String>,
     /// By the address of an instance, of its block, or of a module around it.
     pub verdicts: BTreeMap<String, Verdict>,
     /// Green is blue's own configuration, and its compute is to be built anew although nothing differs.
@@ -100,6 +103,7 @@ pub struct Options {
 pub struct Migration {
     pub plan: Plan,
     pub files: Vec<OutputFile>,
+    pub inputs: Inputs,
     pub scene: Scene,
     /// None has a span.
     pub warnings: Vec<Diagnostic>,
@@ -124,7 +128,10 @@ pub fn migrate(
     options: &Options,
 ) -> Result<Migration, Diagnostic> {
     options.check()?;
-    let mut warnings = Vec::new();
+    let (mut warnings, mut inputs) = (Vec::new(), Inputs::of(green.input));
+    if let Blue::Configuration(blue) = blue {
+        inputs.places.append(&mut Inputs::of(blue.input).places);
+    }
     let green = Stack::prepare("Green", workspace, green, schemas, options, &mut warnings)?;
     let wanted = Inventory::of_stack(&green, None, &mut warnings)?;
     let (origin, present) = inventory::of_blue(workspace, blue, &wanted, schemas, options, &mut warnings)?;
@@ -166,10 +173,13 @@ pub fn migrate(
         (plan::FILE, plan.json()),
         ("verdicts.json", write_verdicts(&options.verdicts)),
         ("prices.csv", prices),
-        (".gitignore", runbook::IGNORED.to_owned()),
     ];
     let texts = texts.map(|(path, text)| OutputFile { path: path.to_owned(), content: Content::Text(text) });
-    Ok(Migration { plan, files: texts.into_iter().chain(folders).collect(), scene, warnings })
+    let mut files = Vec::from_iter(texts.into_iter().chain(folders));
+    let blue_linked = if let Origin::Configuration(blue, _) = &origin { &blue.linked } else { &green.linked };
+    files.push(project::gitignore(workspace, "", &files, runbook::IGNORED, &(&green.linked | blue_linked)).0);
+    files.push(overwrite::record(workspace, &files));
+    Ok(Migration { plan, files, inputs, scene, warnings })
 }
 
 impl Migration {
@@ -184,6 +194,7 @@ impl Default for Options {
             blue_state: None,
             variable_files: Vec::new(),
             workspace: None,
+            include: Vec::new(),
             verdicts: BTreeMap::new(),
             copies: false,
             steps: Vec::new(),

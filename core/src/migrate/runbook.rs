@@ -7,8 +7,8 @@ use super::cost::Cost;
 use super::plan::{Phase, Plan, Step, Strategy};
 use super::text::code;
 
-/// States, saved plans, variable files, `.env` and backups hold secrets.
-pub const IGNORED: &str = ".terraform/\ntfplan\n*.tfvars\n*.tfvars.json\n.env\n/backups/\n/state/\n";
+/// Backups and states hold secrets.
+pub const IGNORED: &str = "/backups/\n/state/\n";
 
 const HOW_TO_RUN: &str = "\
 Run each command in this folder, with Terraform 1.7 or OpenTofu 1.10 or later, and `twinform` on the path. Each plan is applied

@@ -5,19 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::moves::{Moves, without_keys};
 use super::{Configuration, Options};
 use crate::config::{Address, Config, Declaration, Expr, Kind};
+use crate::convert;
 use crate::eval::{Assignments, Evaluator};
 use crate::graph::{Graph, Settings};
 use crate::hcl::write::{self, Layout};
 use crate::input::{self, Module, ModuleTree};
 use crate::schema::{self, Schemas};
 use crate::source::{Content, Diagnostic, Overlay, Severity, Sources, Span, Workspace, path};
-use crate::{convert, project};
 
 /// Where the folder is read from. No real folder has this name.
 const HOME: &str = "\0";
 
 pub struct Stack {
     pub files: BTreeMap<String, Content>,
+    /// The workspace's files among them that only a link out of the folder leads to.
+    pub linked: BTreeSet<String>,
     /// The root comes first. Their folders are paths in `files`.
     pub modules: Vec<Module>,
     pub graph: Graph,
@@ -52,9 +54,9 @@ impl Stack {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         let mut diagnostics = input.diagnostics.clone();
-        let mut files = BTreeMap::from_iter(convert::hcl_folder(workspace, input, stack, schemas, &mut diagnostics));
-        // The phases say where each state is.
-        diagnostics.retain(|it| it.is_error() || it.span.is_some() && it.message != project::NOT_COPIED);
+        let (files, linked) = convert::hcl_folder(workspace, input, stack, schemas, &options.include, &mut diagnostics);
+        let mut files = BTreeMap::from_iter(files);
+        diagnostics.retain(|it| it.is_error() || it.span.is_some());
         sift(side, diagnostics, Some(&input.sources), warnings)?;
         // Under their own names, before they get others.
         let (mut sources, mut faults) = (Sources::default(), Vec::new());
@@ -101,6 +103,7 @@ impl Stack {
         let (calls, places, moves, imported, forgotten) = Default::default();
         let mut prepared = Self {
             files,
+            linked,
             modules,
             graph,
             unset,

@@ -117,16 +117,6 @@ testpaths = ["test_main.py"]
     )
 }
 
-pub fn gitignore(project: &Project<'_>) -> String {
-    let own = match project.language {
-        Language::TypeScript => "/.gen/\n/node_modules/\n",
-        Language::Python => "/.venv/\n/build/\n/imports/\n*.egg-info/\n__pycache__/\n",
-    };
-    format!(
-        "{own}/cdktf.out/\n\n# State and variable files often hold secrets.\n*.tfstate\n*.tfstate.*\n*.tfvars\n*.tfvars.json\n"
-    )
-}
-
 fn pretty(value: &Value) -> String {
     format!("{value:#}\n")
 }

@@ -1,25 +1,50 @@
-//! The files around the code that make it a project.
+//! The files around the configuration or the code that make it a project.
 
 mod carry;
-mod copies;
+mod deployment;
+mod ignore;
 mod manifests;
-mod mentions;
+pub mod overwrite;
 mod readme;
-mod redirect;
+mod relocation;
 mod state;
 
-pub use carry::{carry, variable_files};
-pub use copies::copies;
-pub use state::{
-    NOT_COPIED, StatePlace, backend, backend_is_left_out, drop_unused_backend, is_absolute, root_as_class,
-    state_in_new_folder,
-};
+use std::collections::BTreeSet;
+
+pub use carry::{Setting, carry};
+use deployment::Harm;
+pub use relocation::{Destination, Relocated, Relocation, with_files};
+pub use state::{StatePlace, backend, is_absolute};
 
 use crate::cdk::{Library, Providers};
+use crate::input::Stack;
+use crate::source::{Content, Diagnostic, Workspace, path};
 use crate::synth::{Language, SETTINGS_FILE};
 
 /// The project's folder for what is copied into the stack's.
 pub const FILES_FOLDER: &str = "files";
+
+#[derive(Debug, Clone)]
+pub struct OutputFile {
+    /// Relative, and never leaving the output folder.
+    pub path: String,
+    pub content: Content,
+}
+
+/// What a stack is written as.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Hcl,
+    Json,
+    Code,
+}
+
+impl Form {
+    /// Where Terraform runs, from the stack's output folder.
+    fn working_folder(self) -> &'static str {
+        if self == Self::Code { "cdktf.out/stacks/main" } else { "" }
+    }
+}
 
 pub struct Project<'a> {
     /// Lower-case words joined by dashes.
@@ -30,6 +55,8 @@ pub struct Project<'a> {
     pub state: StatePlace,
     /// The name of the module block that a reusable class replaces.
     pub construct: Option<&'a str>,
+    /// The class is made from a root module, and not from one that is called.
+    pub is_root: bool,
     pub has_files: bool,
     pub has_tests: bool,
 }
@@ -45,7 +72,7 @@ impl Project<'_> {
             ]),
             Language::Python => files.push(("pyproject.toml", manifests::pyproject_toml(self))),
         }
-        files.extend([(".gitignore", manifests::gitignore(self)), ("README.md", readme::write(self))]);
+        files.push(("README.md", readme::write(self)));
         files
     }
 
@@ -56,6 +83,44 @@ impl Project<'_> {
 
     fn generates_bindings(&self) -> bool {
         self.providers.bound.values().any(|provider| provider.package_version.is_none())
+    }
+}
+
+/// The folder that the user keeps a stack's own files in. For a synthesized stack, that is its project's.
+fn home<'a>(workspace: &dyn Workspace, stack: &'a Stack) -> &'a str {
+    // The stack is at most in `cdktf.out/stacks/NAME`.
+    let above = || path::ancestors(&stack.folder).take(4).filter(|_| stack.synthesis.is_some());
+    let is_in_output = path::file_name(path::parent(&stack.folder)) == "stacks";
+    let is_project = |folder: &&str| workspace.kind(&path::join(folder, SETTINGS_FILE)).is_some();
+    above().find(is_project).or(above().nth(3).filter(|_| is_in_output)).unwrap_or(&stack.folder)
+}
+
+/// The `.gitignore` for one folder of these files, and a notice if it keeps out some that the configuration needs.
+/// `own` has more lines. `linked` is as in [`Relocated`].
+pub fn gitignore(
+    workspace: &dyn Workspace,
+    folder: &str,
+    files: &[OutputFile],
+    own: &str,
+    linked: &BTreeSet<String>,
+) -> (OutputFile, Option<Diagnostic>) {
+    let unusual =
+        files.iter().filter(|file| path::below(&file.path, folder).is_some() && !ignore::is_always_ignored(&file.path));
+    let private = unusual.filter(|file| ignore::holds_secrets(file, workspace, linked));
+    let private = BTreeSet::from_iter(private.filter_map(|file| path::below(&file.path, folder)));
+    let notice = carry::listed(&private).map(|list| {
+        let message = format!("These files may hold secrets, so they are copied and Git ignores them: {list}.");
+        Diagnostic::notice(None, message, "Bring them along by other means, wherever else Terraform runs.")
+    });
+    let content = Content::Text(ignore::text(own, &private));
+    (OutputFile { path: path::join(folder, ignore::IGNORE_FILE), content }, notice)
+}
+
+/// What the tools of a project in this language make.
+pub fn generated_files(language: Language) -> &'static str {
+    match language {
+        Language::TypeScript => "/.gen/\n/node_modules/\n/cdktf.out/\n",
+        Language::Python => "/.venv/\n/build/\n/imports/\n*.egg-info/\n__pycache__/\n/cdktf.out/\n",
     }
 }
 

@@ -51,7 +51,12 @@ The first plan should have nothing to create, change or destroy.
         name = project.name,
         state = project.state.advice(),
     );
-    if let Some(name) = project.construct {
+    if let Some(name) = project.construct.filter(|_| project.is_root) {
+        text += &format!(
+            "\n## The class\n\nThe stack uses the class under the ID `{name}`, and its `moved` blocks take the module's resources there.\n\
+             The first plan shows those moves. Keep the blocks until every workspace has applied them.\n"
+        );
+    } else if let Some(name) = project.construct {
         text += &format!(
             "\n## The class\n\nThe stack uses the class under the ID `{name}`, and its `moved` blocks take the resources of `module.{name}` there.\n\
              Give the class the arguments that the module block had. The state and the backend to use are those of the\n\

@@ -5,85 +5,221 @@ use twinform_core::{Cause, Operand, Options, Shape, Target};
 
 use crate::module::{Module, project};
 
-const SITE: [(&str, &str); 3] = [("www/index.html", ""), ("sites/prod/index.html", ""), ("other/notes.txt", "")];
+const KEY: &str = "-----BEGIN PRIVATE KEY-----\nMIIE\n";
+const BACKEND: (&str, &str) = ("backend.tf", "terraform {\n backend \"s3\" {}\n}");
+const STATE: (&str, &str) = ("terraform.tfstate", "{}");
+const AROUND: [(&str, &str); 11] = [
+    (".env", "A=b"),
+    ("dev.json", "{}"),
+    ("prod.json", "{}"),
+    ("account.json", KEY),
+    ("notes.txt", ""),
+    ("www/index.html", ""),
+    ("www/css/site.css", ""),
+    ("sites/prod/index.html", ""),
+    ("sites/dev/index.html", ""),
+    ("app/main.py", ""),
+    ("app/.env", "A=b"),
+];
 
-fn with_site(files: &[(&str, &str)]) -> Module {
-    Module::of(&[files, &SITE].concat())
+fn module(files: &[(&str, &str)]) -> Module {
+    Module::of(&[files, &AROUND].concat())
 }
 
-fn carried(module: &Module) -> Vec<String> {
-    let files = module.converted(&project(Target::Hcl)).files;
-    files.into_keys().filter(|file| SITE.iter().any(|(own, _)| own == file)).collect()
+fn including(globs: &[&str]) -> Options {
+    Options { include: globs.iter().map(|it| (*it).to_owned()).collect(), ..project(Target::Hcl) }
+}
+
+fn carried_with(files: &[(&str, &str)], options: &Options) -> String {
+    let files = module(files).converted(options).files;
+    Vec::from_iter(files.into_keys().filter(|file| AROUND.iter().any(|(own, _)| own == file))).join(" ")
+}
+
+fn carried(files: &[(&str, &str)]) -> String {
+    carried_with(files, &project(Target::Hcl))
+}
+
+/// With one variable that has a value, and one that has none.
+fn reading(value: &str) -> String {
+    format!("variable \"stage\" {{ default = \"prod\" }}\nvariable \"any\" {{}}\noutput \"a\" {{ value = {value} }}")
+}
+
+fn resource(arguments: &str) -> String {
+    format!("variable \"any\" {{}}\nresource \"acme_thing\" \"a\" {{\n{arguments}\n}}")
+}
+
+/// The gravest diagnostic that has these words.
+fn said(files: &[(&str, &str)], options: &Options, words: &str) -> Option<Severity> {
+    let (_, conversion) = module(files).convert_with(options);
+    conversion.diagnostics.iter().filter(|it| it.message.contains(words)).map(|it| it.severity).min()
+}
+
+/// With no sign of a deployment, with a backend, and with a local state.
+fn said_by_deployment(main: &str, words: &str) -> [Option<Severity>; 3] {
+    [("other.tf", ""), BACKEND, STATE].map(|other| said(&[("main.tf", main), other], &project(Target::Hcl), words))
 }
 
 #[test]
-fn a_folder_goes_along_wherever_its_name_is_written() {
-    let searching = "variable \"site\" {}\nlocals { pages = fileset(var.site, \"**\") }\n";
-    let defaulted = searching.replace("{}", "{ default = \"www\" }");
-    let packing = "locals { code = \"www\" }\nmodule \"a\" {\n source = \"a/b/c\"\n source_dir = local.code\n}";
-    for files in [
-        &[("main.tf", &*defaulted)][..],
-        &[("main.tf", searching), ("terraform.tfvars", "site = \"www\"")],
-        &[("main.tf", "module \"m\" {\n source = \"./m\"\n site = \"www\"\n}"), ("m/main.tf", searching)],
-        &[("main.tf", "locals {\n a = \"www\"\n b = file(\"${local.a}/index.html\")\n}")],
-        &[("main.tf", packing)],
+fn a_computed_path_carries_what_its_fixed_parts_and_known_values_match() {
+    for (value, files) in [
+        (r#"file("${path.module}/${var.stage}.json")"#, "prod.json"),
+        (r#"file(format("%s/%s.json", path.root, var.stage))"#, "prod.json"),
+        (r#"file(join("/", ["sites", var.stage, "index.html"]))"#, "sites/prod/index.html"),
+        (r#"file("${path.module}/${var.any}.json")"#, "dev.json prod.json"),
+        (r#"file("${terraform.workspace}.json")"#, "dev.json prod.json"),
+        (r#"file(var.any ? "dev.json" : "notes.txt")"#, "dev.json notes.txt"),
+        (r#"file("www/${var.any}")"#, "www/css/site.css www/index.html"),
+        (r#"[for name in ["dev"] : file("${name}.json")]"#, "dev.json"),
+        (r#"file(lookup({ a = { b = "notes.txt", c = "dev.json" } }, var.any, null).b)"#, "notes.txt"),
+        (r#"[for name in fileset("www", "*.html") : file("www/${name}")]"#, "www/index.html"),
+        (r#"fileset(path.module, "{www,app}/**")"#, "app/main.py www/css/site.css www/index.html"),
+        (r#"file("${path.module}/${var.any}")"#, ""),
+        (r#"file("${path.cwd}/${var.any}.${var.any}")"#, ""),
+        (r#"fileset(var.any, "**")"#, ""),
+        (r#"[basename(path.cwd), abspath(path.root), path.module, "${path.module}/", "notes.txt", "www"]"#, ""),
     ] {
-        assert_eq!(carried(&with_site(files)), ["www/index.html"], "{files:?}");
+        assert_eq!(carried(&[("main.tf", &reading(value))]), files, "{value}");
     }
-    let staged = "locals {\n a = \"sites/${terraform.workspace}\"\n b = fileset(local.a, \"*\")\n}";
-    assert_eq!(carried(&with_site(&[("main.tf", staged)])), ["sites/prod/index.html"]);
-    assert_eq!(carried(&with_site(&[("main.tf", "locals { host = \"www\" }")])), [""; 0]);
-}
-
-fn warnings(files: &[(&str, &str)], options: &Options, start: &str) -> usize {
-    let (_, conversion) = with_site(files).convert_with(options);
-    assert!(conversion.output.is_some(), "{:?}", conversion.diagnostics);
-    conversion.diagnostics.iter().filter(|it| it.severity == Severity::Warning && it.message.contains(start)).count()
-}
-
-fn warnings_of_value(value: &str, start: &str) -> usize {
-    let text = format!("variable \"a\" {{}}\nlocals {{ b = {value} }}");
-    warnings(&[("main.tf", &text)], &project(Target::Json), start)
 }
 
 #[test]
-fn a_computed_path_gets_a_warning_where_terraform_would_not_miss_it() {
-    let calls = ["fileset(var.a, \"*\")", "fileexists(\"${var.a}/b\")", "file(var.a)", "fileset(path.module, var.a)"];
-    assert_eq!(calls.map(|call| warnings_of_value(call, "A path is computed")), [1, 1, 0, 0]);
+fn a_value_is_known_wherever_it_is_written() {
+    let searching = "variable \"site\" {}\nlocals { pages = fileset(var.site, \"*\") }\n";
+    let listed = "validation {\n condition = contains([\"www\"], var.site)\n error_message = \"No.\"\n}";
+    let each = "resource \"terraform_data\" \"a\" {\n for_each = { a = { page = \"www/index.html\" } }\n input = file(each.value.page)\n}";
+    let call = "module \"m\" {\n source = \"./m\"\n site = \"${path.module}/www\"\n}";
+    for files in [
+        &[("main.tf", &*searching.replace("{}", "{ default = \"www\" }"))][..],
+        &[("main.tf", &searching.replace("{}", &format!("{{\n{listed}\n}}")))],
+        &[("main.tf", searching), ("terraform.tfvars", "site = \"www\"")],
+        &[("main.tf", searching), ("stages/live.tfvars.json", r#"{"site": "www"}"#)],
+        &[("main.tf", call), ("m/main.tf", searching)],
+        &[("main.tf", "locals {\n a = \"${path.module}/www\"\n b = file(\"${local.a}/index.html\")\n}")],
+        &[("main.tf", each)],
+        &[
+            ("main.tf", "locals { a = templatefile(\"t\", { site = \"www\" }) }"),
+            ("t", "${file(\"${site}/index.html\")}"),
+        ],
+    ] {
+        assert_eq!(carried(files), "www/index.html", "{files:?}");
+    }
 }
 
 #[test]
-fn a_value_that_the_new_folder_changes_gets_a_warning() {
-    let values =
-        ["basename(path.cwd)", "abspath(path.root)", "abspath(\"/a\")", "file(\"${path.cwd}/www/index.html\")"];
-    assert_eq!(values.map(|value| warnings_of_value(value, "folder that Terraform runs in")), [1, 1, 0, 0]);
+fn an_argument_carries_only_what_it_may_read() {
+    let site = "www/css/site.css www/index.html";
+    for (arguments, files) in [
+        ("source_dir = \"www\"", site),
+        ("filename = \"${var.any}.txt\"", "notes.txt"),
+        ("settings = jsonencode({ url = \"file://${path.module}/dev.json\" })", "dev.json"),
+        ("provisioner \"local-exec\" { command = \"python ${path.module}/app/main.py\" }", "app/main.py"),
+        ("provisioner \"local-exec\" {\n working_dir = path.module\n command = \"cat notes.txt\"\n}", "notes.txt"),
+        ("name = \"www\"\nkey = \"notes.txt\"\ntags = { file = \"dev.json\", folder = path.cwd }", ""),
+        ("path = \"${var.any}-${var.any}\"\nsource = var.any", ""),
+    ] {
+        assert_eq!(carried(&[("main.tf", &resource(arguments))]), files, "{arguments}");
+    }
+    let call = "locals { code = \"www\" }\nmodule \"a\" {\n source = \"a/b/c\"\n source_path = local.code\n policy = \"dev.json\"\n}";
+    assert_eq!(carried(&[("main.tf", call)]), format!("dev.json {site}"));
+}
+
+#[test]
+fn a_private_file_goes_along_only_by_its_name_and_git_ignores_it() {
+    for (main, include) in
+        [(reading(r#"[file(".env"), file("account.json")]"#), &[][..]), (reading("1"), &[".env", "acc*"])]
+    {
+        let result = module(&[("main.tf", &main)]).converted(&including(include));
+        assert!(result.files.contains_key(".env") && result.files.contains_key("account.json"));
+        assert!(String::from_utf8_lossy(&result.files[".gitignore"]).ends_with("\n/.env\n/account.json\n"));
+    }
+    let by_variable = "variable \"key\" { default = \"account.json\" }\nlocals { a = file(var.key) }";
+    assert_eq!(carried(&[("main.tf", by_variable)]), "");
+}
+
+#[test]
+fn what_is_left_is_named_and_stops_a_conversion_that_it_could_harm() {
+    use Severity::{Error, Notice, Warning};
+    for (main, left, severities) in [
+        (reading(r#"file("${var.stage}.json")"#), "account.json, dev.json", [Notice; 3]),
+        (reading("file(var.any)"), "notes.txt", [Notice; 3]),
+        (reading(r#"file("${var.any}.json")"#), "account.json", [Warning, Warning, Error]),
+        (reading(r#"try(file("${var.stage}.json"), "")"#), "dev.json", [Warning, Error, Error]),
+        (reading(r#"fileset("sites/${var.stage}", "*")"#), "sites/dev/index.html", [Warning, Error, Error]),
+        (reading(r#"fileset(var.any, "*")"#), "sites, www", [Warning, Error, Error]),
+        (resource("source_dir = \"app\""), "app/.env", [Warning, Error, Error]),
+    ] {
+        assert_eq!(said_by_deployment(&main, left), severities.map(Some), "{main}");
+    }
+}
+
+#[test]
+fn include_copies_a_file_or_leaves_it() {
+    let files = [("main.tf", &*resource("source_dir = \"app\"")), STATE];
+    assert_eq!(carried_with(&files, &including(&["app/.env"])), "app/.env app/main.py");
+    assert_eq!(carried_with(&files, &including(&["!**/.env"])), "app/main.py");
+    assert_eq!(
+        carried_with(&files, &including(&["./sites/", "!sites/dev", "!**"])),
+        "app/main.py sites/prod/index.html"
+    );
+    assert_eq!(said(&files, &including(&["*.yaml"]), "no file to include"), Some(Severity::Warning));
+}
+
+#[test]
+fn a_value_that_the_new_folder_changes_stops_a_deployed_module() {
+    use Severity::{Error, Warning};
+    let through_local = format!("locals {{ name = basename(path.cwd) }}\n{}", resource("name = \"a-${local.name}\""));
+    for (main, severities) in [
+        (through_local, [Some(Warning), Some(Error), Some(Error)]),
+        (resource("filename = abspath(\"notes.txt\")"), [Some(Warning), Some(Warning), Some(Error)]),
+        (resource("name = abspath(\"/a\")\nbody = file(\"${path.cwd}/notes.txt\")"), [None; 3]),
+        (resource("provisioner \"local-exec\" { command = \"echo ${path.cwd}\" }"), [None; 3]),
+    ] {
+        assert_eq!(said_by_deployment(&main, "folder that Terraform runs in"), severities, "{main}");
+    }
+    let class = Options { shape: Shape::Construct { name: None }, ..project(Target::Python) };
+    let main = resource("triggers = { script = \"${path.module}/notes.txt\" }");
+    assert_eq!(
+        [class, project(Target::Python)].map(|it| said(&[("main.tf", &main)], &it, "path.module")),
+        [Some(Error), None]
+    );
+}
+
+#[test]
+fn a_listing_of_the_configurations_own_files_stops_a_deployed_module() {
+    let said = |pattern: &str, target| {
+        said(
+            &[("main.tf", &reading(&format!("fileset(\".\", \"{pattern}\")"))), BACKEND],
+            &project(target),
+            "own files",
+        )
+    };
+    let found = [said("*.tf", Target::Hcl), said("c*.json", Target::Python), said("c*.json", Target::Hcl)];
+    assert_eq!(found, [Some(Severity::Error), Some(Severity::Error), None]);
+}
+
+#[test]
+fn a_source_with_a_variable_carries_every_module_that_fits() {
+    let main = "variable \"tier\" { default = \"small\" }\nmodule \"a\" { source = \"./tiers/${var.tier}\" }";
+    let tier = "locals { a = file(\"${path.module}/size\") }";
+    let files =
+        [("main.tf", main), ("tiers/small/main.tf", tier), ("tiers/large/main.tf", tier), ("tiers/large/size", "")];
+    let result = module(&files).converted(&project(Target::TypeScript));
+    assert!(
+        files[1..].iter().all(|(file, _)| result.files.contains_key(&format!("files/{file}"))),
+        "{:?}",
+        result.files.keys()
+    );
 }
 
 #[test]
 fn a_file_that_terraform_may_pass_over_gets_a_warning() {
     let call = ("main.tf", "module \"m\" { source = \"./m\" }");
-    let count = |files: &[_]| warnings(&[&[call], files].concat(), &project(Target::Hcl), "upper-case letters");
+    let count = |files: &[_]| {
+        let (_, conversion) = module(&[&[call], files].concat()).convert(Target::Hcl);
+        conversion.diagnostics.iter().filter(|it| it.message.contains("upper-case letters")).count()
+    };
     assert_eq!(count(&[("m/main.TF", ""), ("m/Terraform.TF", "")]), 0);
-    assert_eq!(count(&[("m/main.tf", ""), ("m/old.TF", ""), ("Terraform.tfvars", "")]), 2);
-}
-
-#[test]
-fn the_states_of_named_workspaces_are_not_left_behind_silently() {
-    let backend = |more: &str| format!("terraform {{\n backend \"local\" {{\n path = \"/s\"\n {more}\n }}\n}}");
-    let state = ("terraform.tfstate.d/prod/terraform.tfstate", "");
-    for options in [Target::Hcl, Target::Python].map(project) {
-        let count = |more, other| warnings(&[("main.tf", &backend(more)), other], &options, "named workspaces");
-        let (near, far) = ("workspace_dir = \"a\"", "workspace_dir = \"/a\"");
-        assert_eq!([count("", state), count(near, SITE[0]), count(far, state), count("", SITE[0])], [1, 1, 0, 0]);
-    }
-}
-
-#[test]
-fn a_root_module_as_a_class_gets_a_warning() {
-    let options = Options { shape: Shape::Construct { name: None }, ..project(Target::TypeScript) };
-    let count = |other| warnings(&[("main.tf", "variable \"a\" { default = 1 }"), other], &options, "root module");
-    let backend = ("backend.tf", "terraform {\n backend \"s3\" {}\n}");
-    assert_eq!([("terraform.tfvars", "a = 2"), backend, ("terraform.tfstate", ""), SITE[0]].map(count), [1, 1, 1, 0]);
+    assert_eq!(count(&[("m/main.tf", ""), ("m/old.TF", ""), ("old.TF", ""), ("Terraform.tfvars", "")]), 3);
 }
 
 #[test]

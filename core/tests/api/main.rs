@@ -29,4 +29,5 @@ mod round_trip;
 mod saved;
 mod secrets;
 mod stack_files;
+mod states;
 mod terragrunt;

@@ -76,9 +76,29 @@ impl Module {
     /// The output as a module of its own. It must have passed the round-trip check.
     #[track_caller]
     pub fn converted(&self, options: &Options) -> Self {
+        self.output_of(options, true)
+    }
+
+    /// The same for a class, which is not read back.
+    #[track_caller]
+    pub fn written(&self, options: &Options) -> Self {
+        self.output_of(options, false)
+    }
+
+    pub fn in_folder(self, folder: &'static str) -> Self {
+        Self { folder, ..self }
+    }
+
+    #[track_caller]
+    fn output_of(&self, options: &Options, is_checked: bool) -> Self {
         let (_, Conversion { diagnostics, output, round_trip }) = self.convert_with(options);
         let output = output.unwrap_or_else(|| panic!("{diagnostics:#?}\n{}", self.text()));
-        assert_eq!(round_trip, RoundTrip::Verified, "{}\nbecame\n{}", self.text(), output.main());
+        assert!(
+            !is_checked || round_trip == RoundTrip::Verified,
+            "{round_trip:?}\n{}\nbecame\n{}",
+            self.text(),
+            output.main()
+        );
         let bytes = |content| match content {
             Content::Text(text) => text.into_bytes(),
             Content::Bytes(bytes) => bytes,
@@ -151,9 +171,11 @@ impl Module {
         }
         match output {
             Some(output) => {
-                let paths: Vec<&str> = output.files.iter().map(|file| file.path.as_str()).collect();
+                // Every folder has these two.
+                let files = output.files.iter().filter(|it| !matches!(&*it.path, ".gitignore" | ".twinform-files"));
+                let paths: Vec<&str> = files.clone().map(|file| file.path.as_str()).collect();
                 section(&format!("output: {}", paths.join(", ")), output.main());
-                for file in output.files.iter().skip(1).filter(|_| options.target == Target::Hcl) {
+                for file in files.skip(1).filter(|_| options.target == Target::Hcl) {
                     if let Content::Text(text) = &file.content {
                         section(&file.path, text);
                     }

@@ -33,6 +33,8 @@ pub struct Convert {
     rename: bool,
     #[serde(default)]
     project: bool,
+    #[serde(default)]
+    include: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -79,6 +81,7 @@ pub struct Migrate {
     pub blue_infracost: Option<String>,
     pub prices: Option<String>,
     workspace: Option<String>,
+    include: Vec<String>,
     verdicts: BTreeMap<String, Verdict>,
     steps: Vec<u8>,
     days: Option<u32>,
@@ -162,7 +165,16 @@ impl Convert {
             Bindings::Prebuilt => cdk::Bindings::Prebuilt,
             Bindings::Generated => cdk::Bindings::Generated,
         });
-        Ok(Options { target, library, bindings, shape, rename: self.rename, whole_project: self.project })
+        Ok(Options {
+            target,
+            library,
+            bindings,
+            shape,
+            rename: self.rename,
+            whole_project: self.project,
+            include: self.include.clone(),
+            ..Options::default()
+        })
     }
 }
 
@@ -183,6 +195,7 @@ impl Migrate {
         let usual = migrate::Options::default();
         migrate::Options {
             workspace: self.workspace.clone(),
+            include: self.include.clone(),
             verdicts: self.verdicts.clone(),
             copies: self.copy,
             steps: self.steps.clone(),

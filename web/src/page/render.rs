@@ -55,6 +55,7 @@ impl App {
                         on_turn_to={link.callback(Message::TurnTo)}
                         stack={self.shown_stack()}
                         layout={self.files.layout()}
+                        has_files={!self.files.others().is_empty()}
                         settings={self.settings.clone()}
                         lit={self.lit(Side::Output)}
                         on_point={link.callback(|line| Message::Point(Side::Output, line))}

@@ -92,6 +92,15 @@ pub struct Settings {
     /// As typed, and kept while the shape is a stack.
     pub construct_name: String,
     pub renames: bool,
+    /// Globs as typed, with spaces between them. Stored work may lack it.
+    #[serde(default)]
+    pub include: String,
+}
+
+impl Settings {
+    pub fn globs(&self) -> Vec<String> {
+        self.include.split_whitespace().map(str::to_owned).collect()
+    }
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! Converts before the whole worker has arrived. What is not called from here is left out of the first download.
 
-use twinform_core::{Supplier, Target, read};
+use twinform_core::{Supplier, Target, convert_alone, read};
 
-use super::Engine;
 use super::workspace::PageWorkspace;
+use super::{Engine, options, unchecked};
 use crate::downloads::Missing;
 use crate::protocol::{Job, Request, Response};
 
@@ -25,6 +25,7 @@ impl Engine {
             return Ok(Response::NeedsWhole);
         }
         self.supplier().supply(input.bundled_schemas())?;
-        Ok(self.sketch(job, view, &input))
+        let conversion = convert_alone(&workspace, &input, &self.downloads.schemas, &options(&job.settings, view));
+        Ok(conversion.map_or(Response::NeedsWhole, |conversion| unchecked(view, &input, conversion)))
     }
 }

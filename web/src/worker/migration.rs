@@ -161,6 +161,7 @@ impl Findings {
                 .cloned()
                 .collect(),
             workspace: Some(proposal.workspace.trim().to_owned()).filter(|name| !name.is_empty()),
+            include: job.settings.globs(),
             verdicts,
             copies: *blue == BlueChoice::Same,
             // The core refuses a 0, and says what is wanted.

@@ -111,7 +111,7 @@ impl Engine {
     fn sketch(&self, job: &Job, view: Target, input: &Input) -> Response {
         let workspace = PageWorkspace::new(job, &self.other_files);
         let conversion = convert_unchecked(&workspace, input, &self.downloads.schemas, &options(&job.settings, view));
-        Response::Converted(Report { round_trip: None, ..report(view, input, conversion) })
+        unchecked(view, input, conversion)
     }
 
     fn pack(&mut self, job: &Job, view: Target) -> Result<Archive, String> {
@@ -152,6 +152,10 @@ impl From<Missing> for Response {
     }
 }
 
+fn unchecked(view: Target, input: &Input, conversion: Conversion) -> Response {
+    Response::Converted(Report { round_trip: None, ..report(view, input, conversion) })
+}
+
 fn report(view: Target, input: &Input, Conversion { diagnostics, output, round_trip }: Conversion) -> Report {
     let written = output.into_iter().flat_map(|output| output.stacks);
     let stacks = written.zip(&input.stacks).map(|(written, source)| {
@@ -189,10 +193,11 @@ pub(crate) fn with_bytes(files: &[OutputFile], workspace: &dyn Workspace) -> Res
 }
 
 fn options(settings: &Settings, target: Target) -> Options {
-    let Settings { library, bindings, is_construct, ref construct_name, renames } = *settings;
+    let Settings { library, bindings, is_construct, ref construct_name, renames, .. } = *settings;
     let name = Some(construct_name.trim().to_owned()).filter(|name| !name.is_empty());
     let shape = if is_construct && target.is_code() { Shape::Construct { name } } else { Shape::Stack };
-    Options { target, library, bindings, shape, rename: renames && target == Target::Hcl, ..Options::default() }
+    let rename = renames && target == Target::Hcl;
+    Options { target, library, bindings, shape, rename, include: settings.globs(), ..Options::default() }
 }
 
 /// Never the module's own name, so that unpacking beside the module leaves it alone.

@@ -68,11 +68,11 @@ fn gather_conditions(config: &mut Config) {
     config.declarations.push(Declaration { kind, body: Body { items: conditions }, span, comments });
 }
 
-/// The stack's configuration: settings, providers, the variables that it must pass, and the moves from `module.NAME`.
-/// `renamed` has each declaration of the class with its name in the stack.
+/// The stack's configuration: settings, providers, the variables that it must pass, and the moves into the class.
+/// `call` is the name of the module block, or `None` for a root module. `renamed` has each declaration of the class with its name in the stack.
 pub fn outside(
     module: &Config,
-    name: &str,
+    call: Option<&str>,
     renamed: &[(&Declaration, String)],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Config> {
@@ -88,7 +88,7 @@ pub fn outside(
                 Item::Attribute(attribute) if is_import => rename(&mut attribute.value, &new_names),
                 // The module's own moves still apply, before the one into the class.
                 Item::Attribute(attribute) if matches!(declaration.kind, Kind::Moved | Kind::Removed) => {
-                    attribute.value = in_module(name, &attribute.value)
+                    attribute.value = in_module(call, &attribute.value)
                 }
                 _ => {}
             }
@@ -96,29 +96,33 @@ pub fn outside(
     }
     let passed = take_aliases(&mut declarations);
     declarations.extend(passed);
-    declarations.splice(..0, needed_values(module, &declarations, diagnostics)?);
+    declarations.splice(..0, needed_values(module, call.is_none(), &declarations, diagnostics)?);
 
     let mut moves: Vec<Declaration> =
-        renamed.iter().filter_map(|(declaration, _)| move_into_class(declaration, name, &new_names)).collect();
+        renamed.iter().filter_map(|(declaration, _)| move_into_class(declaration, call, &new_names)).collect();
     if let Some(first) = moves.first_mut() {
+        let origin = call.map_or("the root module".to_owned(), |name| format!("module.{name}"));
         first
             .comments
             .above
-            .push(CommentLine::Text(format!("From module.{name} to the class. Remove these once they are applied.")));
+            .push(CommentLine::Text(format!("From {origin} to the class. Remove these once they are applied.")));
     }
     declarations.extend(moves);
     Some(Config { declarations, locked: module.locked.clone(), ..Config::default() })
 }
 
-/// The variables without a default, and the variables and local values that the stack's own blocks read.
+/// The variables without a default, and the variables and local values that the stack's own blocks read. A root
+/// module may be given a value for any variable.
 fn needed_values(
     module: &Config,
+    is_root: bool,
     readers: &[Declaration],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Vec<Declaration>> {
     let index = module.index();
-    let is_required =
-        |declaration: &&Declaration| declaration.keyword() == "variable" && !declaration.body.sets("default");
+    let is_required = |declaration: &&Declaration| {
+        declaration.keyword() == "variable" && (is_root || !declaration.body.sets("default"))
+    };
     let required = module
         .declarations
         .iter()
@@ -188,7 +192,7 @@ fn take_aliases(declarations: &mut [Declaration]) -> Vec<Declaration> {
 
 fn move_into_class(
     declaration: &Declaration,
-    module: &str,
+    call: Option<&str>,
     new_names: &BTreeMap<&Address, &str>,
 ) -> Option<Declaration> {
     let (root, name) = match declaration.address()? {
@@ -197,14 +201,14 @@ fn move_into_class(
         _ => return None,
     };
     let mut address = Expr::name(root, [name.as_str()], declaration.span);
-    let from = Attribute::new("from", in_module(module, &address));
+    let from = Attribute::new("from", in_module(call, &address));
     rename(&mut address, new_names);
     let body = Body { items: [from, Attribute::new("to", address)].map(Item::Attribute).into() };
     Some(Declaration { kind: Kind::Moved, body, span: declaration.span, comments: Comments::default() })
 }
 
-fn in_module(module: &str, address: &Expr) -> Expr {
-    let ExprKind::Name(root, steps) = &address.kind else { return address.clone() };
+fn in_module(call: Option<&str>, address: &Expr) -> Expr {
+    let (Some(module), ExprKind::Name(root, steps)) = (call, &address.kind) else { return address.clone() };
     let steps = [module, root].map(|name| Step::Attribute(name.to_owned())).into_iter().chain(steps.iter().cloned());
     Expr::new(ExprKind::Name("module".to_owned(), steps.collect()), address.span)
 }

@@ -8,8 +8,8 @@ use crate::codegen::generator::Generator;
 use crate::codegen::names::Role;
 use crate::codegen::program::{Field, Parameter, Property, StatementKind, Symbol, Type, Value, Variable};
 use crate::config::{Address, Config, Declaration, Expr, ExprKind, Reference, VariableType};
-use crate::schema;
 use crate::source::Comments;
+use crate::{cdk, schema};
 
 #[derive(Default)]
 pub struct Interface {
@@ -172,7 +172,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Uses the class in the stack, with the stack's variables and providers for its options.
-    pub(super) fn instantiate(&mut self, class: Symbol, id: &str, interface: &Interface) {
+    pub(super) fn instantiate(&mut self, class: Symbol, id: &str, interface: &Interface) -> Variable {
         let mut passed = Vec::new();
         for variable in self.config.declarations.iter().filter(|declaration| declaration.keyword() == "variable") {
             let name = variable.address().map(Address::name).unwrap_or_default();
@@ -202,10 +202,47 @@ impl<'a> Generator<'a> {
         let arguments = [Value::This, Value::text(id)]
             .into_iter()
             .chain((!properties.is_empty()).then(|| Value::properties(properties)));
+        let instance = self.names.add(Role::Construct, vec![id.to_owned(), format!("{id}_construct")]);
         self.push(
-            StatementKind::Run(Value::New(class, arguments.collect())),
+            StatementKind::Let(instance, Value::New(class, arguments.collect())),
             Comments { blank_line_before: true, ..Comments::default() },
         );
+        instance
+    }
+
+    /// A root module's outputs are in its state, where others read them. So the stack has them too.
+    pub(super) fn pass_outputs<'d>(
+        &mut self,
+        instance: Variable,
+        instance_id: &str,
+        interface: &Interface,
+        declarations: impl Iterator<Item = &'d Declaration>,
+    ) {
+        for output in declarations.filter(|declaration| declaration.keyword() == "output") {
+            let Some((address, field)) =
+                output.address().and_then(|it| Some((it, interface.field_names.get(it.name())?)))
+            else {
+                continue;
+            };
+            let description = output.body.text("description").map(|text| ("description", Value::text(text)));
+            let sensitive = output.body.flag("sensitive").then_some(("sensitive", Value::Bool(true)));
+            let settings =
+                [("value", Value::Variable(instance).member(field))].into_iter().chain(description).chain(sensitive);
+            let name = address.name();
+            let is_free = name != instance_id && cdk::is_usable_id(name) && !self.ids.iter().any(|id| id == name);
+            let id = if is_free { name.to_owned() } else { address.to_string() };
+            let arguments = vec![Value::This, Value::text(&id), Value::keywords(settings)];
+            let variable = self.names.add(Role::Construct, vec![format!("{name}_output")]);
+            let construct = Value::New(Symbol::library("TerraformOutput"), arguments);
+            self.push(
+                StatementKind::Let(variable, construct),
+                Comments { blank_line_before: true, ..Comments::default() },
+            );
+            if !is_free {
+                let renaming = Value::Variable(variable).call("overrideLogicalId", [Value::text(name)]);
+                self.push(StatementKind::Run(renaming), Comments::default());
+            }
+        }
     }
 }
 

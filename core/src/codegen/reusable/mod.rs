@@ -1,4 +1,4 @@
-//! A module as a reusable class, and a stack that uses it in place of `module.NAME`.
+//! A module as a reusable class, and a stack that uses it in place of `module.NAME`, or of the root module.
 //!
 //! Variables become options and outputs become fields. What only a root module may have goes to the stack.
 
@@ -43,7 +43,8 @@ pub fn generate(
     let ids = cdk::inner_ids(&inner);
     let logical_ids =
         || inner.declarations.iter().zip(&ids).map(|(declaration, id)| (declaration, cdk::logical_id(&[name, id])));
-    let outer = divide::outside(config, name, &logical_ids().collect::<Vec<_>>(), diagnostics)?;
+    let caller = (!options.is_root).then_some(name);
+    let outer = divide::outside(config, caller, &logical_ids().collect::<Vec<_>>(), diagnostics)?;
     let expected = logical_ids().filter(|(declaration, _)| !matches!(declaration.address(), Some(Address::Output(_))));
     let expected = expected.filter_map(|(declaration, id)| Expected::of(declaration, &id, providers)).collect();
 
@@ -65,8 +66,13 @@ pub fn generate(
     let body = names.settle(drafts, &interface.options.iter().map(|option| option.variable).collect::<Vec<_>>());
 
     let mut generator = Generator::new(&outer, providers, options.library, names);
+    // The class's ID is part of every address, so it is the other construct that gives way.
+    for (id, declaration) in generator.ids.iter_mut().zip(&outer.declarations).filter(|(id, _)| *id == name) {
+        *id = declaration.address().map(ToString::to_string).unwrap_or_default();
+    }
     generator.declare_all();
-    generator.instantiate(Symbol { package, name: class_name.clone() }, name, &interface);
+    let instance = generator.instantiate(Symbol { package, name: class_name.clone() }, name, &interface);
+    generator.pass_outputs(instance, name, &interface, config.declarations.iter().filter(|_| options.is_root));
     let drafts = generator.finish();
 
     let class = Class {

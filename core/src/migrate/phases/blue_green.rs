@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use super::release::after_commands;
 use super::{Apply, Writer, announce, arguments, by_hand, command, require, sentences};
 use crate::catalog::Role;
-use crate::convert::OutputFile;
 use crate::migrate::Analysis;
 use crate::migrate::effects::Effect;
 use crate::migrate::plan::{Expected, Operation, Phase, Risk};
@@ -15,6 +14,7 @@ use crate::migrate::roots::{self, Root, WEIGHT, adoption, blue_address};
 use crate::migrate::text::{code, listed};
 use crate::migrate::traffic::{Kind, RECORD_TARGET};
 use crate::migrate::verdicts::Verdict;
+use crate::project::OutputFile;
 use crate::source::{Content, counted};
 
 const USUAL_STEPS: [u8; 3] = [10, 50, 100];

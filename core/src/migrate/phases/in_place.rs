@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::release::after_commands;
 use super::{Apply, Writer, announce, by_hand, command, sentences};
-use crate::convert::OutputFile;
 use crate::migrate::Analysis;
 use crate::migrate::cloudformation::Template;
 use crate::migrate::effects::{Effect, Replacement};
@@ -15,6 +14,7 @@ use crate::migrate::roots::{self, adoption};
 use crate::migrate::text::{code, listed};
 use crate::migrate::transfer::Transfer;
 use crate::migrate::verdicts::Verdict;
+use crate::project::OutputFile;
 
 pub fn phases(analysis: &Analysis<'_>, effects: &[Effect], risks: &[Risk], files: &mut Vec<OutputFile>) -> Vec<Phase> {
     let mut writer = Writer::new(analysis, "in-place-", files);

@@ -18,7 +18,7 @@ use super::inventory::Instance;
 use super::plan::{Expected, Operation, Phase, Risk, Step};
 use super::roots::Root;
 use super::text::shell;
-use crate::convert::OutputFile;
+use crate::project::OutputFile;
 use crate::source::{Content, path};
 
 /// Each command of a step runs only if the one before it has succeeded.

@@ -31,6 +31,8 @@ pub struct Props {
     pub stack: Rc<str>,
     /// The source's.
     pub layout: Layout,
+    /// Whether files without a tab are open.
+    pub has_files: bool,
     pub settings: Settings,
     pub lit: Option<Lit>,
     pub on_point: Callback<usize>,
@@ -86,6 +88,7 @@ pub fn OutputPane(props: &Props) -> Html {
                 <SettingsBar
                     {view}
                     layout={*layout}
+                    has_files={props.has_files}
                     {stacks}
                     {stack}
                     settings={settings.clone()}

@@ -27,12 +27,21 @@ const NAMES: Choice<bool> = Choice {
     help: "Keep every address, or rename hashed ones and write the moved blocks that lead to the new names",
     options: &[("as in the state", false), ("readable, with moved blocks", true)],
 };
+/// The label, the help and the placeholder.
+const NAME: [&str; 3] = ["Name", "The name of the module block that the class replaces", "automatic"];
+const INCLUDE: [&str; 3] = [
+    "Include",
+    "More files for the download, as with --include: globs with spaces between them. One that starts with ! leaves its files",
+    "more files",
+];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub view: Target,
     /// The source's.
     pub layout: Layout,
+    /// Whether files without a tab are open.
+    pub has_files: bool,
     pub stacks: Vec<Rc<str>>,
     pub stack: Option<Rc<str>>,
     pub settings: Settings,
@@ -43,11 +52,8 @@ pub struct Props {
 /// Only what applies to the view.
 #[component]
 pub fn SettingsBar(props: &Props) -> Html {
-    let Settings { library, bindings, is_construct, construct_name, renames } = &props.settings;
+    let Settings { library, bindings, is_construct, construct_name, renames, include } = &props.settings;
     let is_code = props.view.is_code();
-    let rename = setter(props, |settings, event: InputEvent| {
-        settings.construct_name = typed(&event);
-    });
     html! {
         <div class="settings" role="group" aria-label="Settings">
             if props.stacks.len() > 1 {
@@ -65,19 +71,28 @@ pub fn SettingsBar(props: &Props) -> Html {
                 {SHAPE.view(*is_construct, setter(props, |settings, value| settings.is_construct = value))}
             }
             if is_code && *is_construct {
-                <label class="setting" title="The name of the module block that the class replaces">
-                    <span>{"Name"}</span>
-                    <input
-                        value={construct_name.clone()}
-                        placeholder="automatic"
-                        spellcheck="false"
-                        autocapitalize="off"
-                        autocomplete="off"
-                        oninput={rename}
-                    />
-                </label>
+                {text_field(NAME, construct_name, setter(props, |settings, text| settings.construct_name = text))}
+            }
+            if props.has_files || !include.is_empty() {
+                {text_field(INCLUDE, include, setter(props, |settings, text| settings.include = text))}
             }
         </div>
+    }
+}
+
+fn text_field([label, help, placeholder]: [&'static str; 3], text: &str, on_type: Callback<String>) -> Html {
+    html! {
+        <label class="setting" title={help}>
+            <span>{label}</span>
+            <input
+                value={text.to_owned()}
+                {placeholder}
+                spellcheck="false"
+                autocapitalize="off"
+                autocomplete="off"
+                oninput={on_type.reform(|event: InputEvent| typed(&event))}
+            />
+        </label>
     }
 }
 

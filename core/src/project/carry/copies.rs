@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::carry::Carried;
 use crate::input::{is_configuration_file, is_variable_file_by_default, unusual_case, usual_name};
 use crate::source::{Content, Diagnostic, Overlay, Workspace, decode, limits, path, without_fence};
 
@@ -11,7 +10,7 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// A file that Terraform is to read gets a name and a text that it can read.
 pub fn copies(
     workspace: &Overlay<'_>,
-    carried: &Carried,
+    carried: &BTreeMap<String, String>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeMap<String, Content> {
     let folders =

@@ -1,0 +1,172 @@
+//! A string of which only parts are known, and the files that it can name.
+
+use crate::source::path;
+
+#[derive(Debug, Default, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pattern(Vec<Piece>);
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Piece {
+    Text(String),
+    /// `path.module`, in the module at this position. The root's is also the folder that Terraform runs in.
+    Folder(usize),
+    /// One of the files that `fileset` finds with this pattern.
+    Glob(String),
+    Unknown,
+}
+
+/// The files that a pattern can name.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    /// The position of the module from whose folder the path starts.
+    pub anchor: usize,
+    /// The whole path, or else the folder that `glob` starts in.
+    pub fixed: String,
+    pub glob: Option<String>,
+    /// Whether anything is known about the path. If not, it could name any file.
+    pub is_bounded: bool,
+}
+
+/// A longer text is no path.
+const LONGEST: usize = 1_024;
+
+impl Pattern {
+    pub fn text(text: &str) -> Self {
+        Piece::Text(text.to_owned()).into()
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        match self.0.as_slice() {
+            [] => Some(""),
+            [Piece::Text(text)] => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The text before the first part that is not known.
+    pub fn start(&self) -> &str {
+        if let Some(Piece::Text(text)) = self.0.first() { text } else { "" }
+    }
+
+    pub fn is_anchored(&self) -> bool {
+        matches!(self.0.first(), Some(Piece::Folder(_)))
+    }
+
+    pub fn len(&self) -> usize {
+        let length = |piece: &Piece| if let Piece::Text(text) | Piece::Glob(text) = piece { text.len() } else { 1 };
+        self.0.iter().map(length).sum()
+    }
+
+    pub fn followed_by(&self, other: &Self) -> Self {
+        let mut joined = self.clone();
+        other.0.iter().cloned().for_each(|piece| joined.push(piece));
+        joined
+    }
+
+    /// This path, as seen from `folder`.
+    pub fn inside(&self, folder: &Self) -> Self {
+        let is_whole = self.is_anchored() || !is_relative(self.start());
+        if is_whole { self.clone() } else { folder.followed_by(&Self::text("/")).followed_by(self) }
+    }
+
+    /// As the pattern that `fileset` takes.
+    pub fn as_glob(&self) -> Self {
+        let piece = |piece: &Piece| match piece {
+            Piece::Text(text) => Piece::Glob(text.trim_start_matches("./").to_owned()),
+            other => other.clone(),
+        };
+        Self(self.0.iter().map(piece).collect())
+    }
+
+    /// The parts between white space and the signs of a shell.
+    pub fn words(&self) -> Vec<Self> {
+        let ends_word = |letter: char| letter.is_whitespace() || "\"';&|<>=,()`".contains(letter);
+        let (mut words, mut word) = (Vec::new(), Self::default());
+        for piece in &self.0 {
+            let Piece::Text(text) = piece else {
+                // As in `file://${path.module}/a.json`.
+                words.extend(matches!(piece, Piece::Folder(_)).then(|| std::mem::take(&mut word)));
+                word.push(piece.clone());
+                continue;
+            };
+            for (position, part) in text.split(ends_word).enumerate() {
+                words.extend((position > 0).then(|| std::mem::take(&mut word)));
+                word.push(if part.contains('*') { Piece::Glob(part.to_owned()) } else { Piece::Text(part.to_owned()) });
+            }
+        }
+        words.push(word);
+        words.retain(|word| !word.0.is_empty());
+        words
+    }
+
+    /// `None` if it is no relative path. An absolute one means the same from any folder.
+    pub fn place(&self) -> Option<Place> {
+        let (anchor, pieces) = match self.0.as_slice() {
+            [Piece::Folder(module), rest @ ..] => (*module, rest),
+            pieces if is_relative(self.start()) && !pieces.is_empty() => (0, pieces),
+            _ => return None,
+        };
+        if self.len() > LONGEST {
+            return None;
+        }
+        let (start, rest) = match pieces {
+            [Piece::Text(start), rest @ ..] => (start.as_str(), rest),
+            _ => ("", pieces),
+        };
+        if rest.is_empty() {
+            return Some(Place { anchor, fixed: start.trim_matches('/').to_owned(), glob: None, is_bounded: true });
+        }
+        let (folder, name) = start.rsplit_once('/').unwrap_or(("", start));
+        let fixed = folder.trim_matches('/').to_owned();
+        let has_folder = path::parts(&fixed).any(|part| !matches!(part, "." | ".."));
+        let (mut glob, mut is_bounded) = (escaped(name), has_folder || name.contains(char::is_alphanumeric));
+        // A pattern of `fileset` is exact, but not if its folder is unknown.
+        let mut is_exact = true;
+        for piece in rest {
+            match piece {
+                Piece::Text(text) => glob += &escaped(text),
+                Piece::Glob(text) => glob += text,
+                Piece::Folder(_) => return None,
+                // Inside a folder that is named, a value may name any file below it.
+                Piece::Unknown if has_folder && (glob.is_empty() || glob.ends_with('/')) => glob += "**/*",
+                Piece::Unknown => glob += if glob.ends_with('*') { "" } else { "*" },
+            }
+            is_exact &= *piece != Piece::Unknown;
+            is_bounded |= matches!(piece, Piece::Text(text) if text.contains(char::is_alphanumeric));
+        }
+        let glob = glob.trim_start_matches('/').replace("//", "/").replace("/./", "/");
+        Some(Place { anchor, fixed, glob: Some(glob), is_bounded: is_bounded || is_exact })
+    }
+
+    fn push(&mut self, piece: Piece) {
+        match (self.0.last_mut(), piece) {
+            (_, Piece::Text(text)) if text.is_empty() => {}
+            (Some(Piece::Text(last)), Piece::Text(text)) => last.push_str(&text),
+            (Some(Piece::Unknown), Piece::Unknown) => {}
+            (_, piece) => self.0.push(piece),
+        }
+    }
+}
+
+impl From<Piece> for Pattern {
+    fn from(piece: Piece) -> Self {
+        let mut pattern = Self::default();
+        pattern.push(piece);
+        pattern
+    }
+}
+
+impl Place {
+    /// For a message.
+    pub fn shown(&self) -> String {
+        path::join(&self.fixed, self.glob.as_deref().unwrap_or_default())
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.chars().flat_map(|letter| "*?[]{}!\\".contains(letter).then_some('\\').into_iter().chain([letter])).collect()
+}
+
+pub fn is_relative(path: &str) -> bool {
+    !path.starts_with(['/', '~', '\\']) && !path.contains([':', '\n'])
+}

@@ -1,0 +1,73 @@
+//! The `.gitignore` of an output folder.
+
+use std::collections::BTreeSet;
+use std::io::Cursor;
+
+use super::OutputFile;
+use super::overwrite::RECORD_FILE;
+use crate::input::{is_configuration_file, is_variable_file};
+use crate::source::private::{self, is_private, is_state_name};
+use crate::source::{Content, Workspace, limits, path};
+
+pub const IGNORE_FILE: &str = ".gitignore";
+
+const SECRETS: &str = "\
+# States, plans and variable files often hold secrets.
+*.tfstate
+*.tfstate.*
+*.tfvars
+*.tfvars.json
+tfplan
+.terraform/
+";
+
+/// `own` has more lines. `private` has the paths of more files that Git must not add.
+pub fn text(own: &str, private: &BTreeSet<&str>) -> String {
+    let escape = |letter: char| match letter {
+        '\n' | '\r' => "?".to_owned(),
+        '*' | '?' | '[' | ']' | '\\' | ' ' => format!("\\{letter}"),
+        _ => letter.to_string(),
+    };
+    let mut text = format!("{own}/{RECORD_FILE}\n\n{SECRETS}");
+    text +=
+        if private.is_empty() { "" } else { "\n# The configuration needs these files, and they may hold secrets.\n" };
+    text.extend(private.iter().map(|file| format!("/{}\n", String::from_iter(file.chars().map(escape)))));
+    text
+}
+
+/// Whether one of the usual lines covers the file.
+pub fn is_always_ignored(file: &str) -> bool {
+    let endings = [".tfstate", ".tfvars", ".tfvars.json"];
+    endings.iter().any(|it| file.ends_with(it))
+        || path::parts(file).any(|it| it.contains(".tfstate.") || it == ".terraform")
+}
+
+/// `linked` has the workspace's files that only a link out of the converted folder leads to.
+pub fn holds_secrets(file: &OutputFile, workspace: &dyn Workspace, linked: &BTreeSet<String>) -> bool {
+    let name = path::file_name(&file.path);
+    let limit = if name.to_lowercase().ends_with(".zip") { limits::ASSET_BYTES } else { private::OPENING_BYTES };
+    let is_secret = |bytes: &[u8]| is_private(name, bytes) || is_archive_with_secrets(bytes);
+    match &file.content {
+        _ if is_configuration_file(name) => false,
+        _ if is_variable_file(name) || is_state_name(name) => true,
+        Content::Text(text) => is_secret(text.as_bytes()),
+        Content::Bytes(bytes) => is_secret(bytes),
+        Content::Copy(source) => {
+            linked.contains(source)
+                || is_private(&workspace.follow_links(source), b"PUBLIC KEY")
+                || is_secret(&workspace.read(source, limit).unwrap_or_default())
+        }
+    }
+}
+
+/// An asset may be an archive of a whole folder.
+fn is_archive_with_secrets(bytes: &[u8]) -> bool {
+    let archive = bytes.starts_with(b"PK").then(|| zip::ZipArchive::new(Cursor::new(bytes)).ok()).flatten();
+    let Some(mut archive) = archive else { return false };
+    (0..archive.len().min(limits::CARRIED_FILES)).any(|position| {
+        let Ok(mut entry) = archive.by_index(position) else { return false };
+        let (name, mut opening) = (String::from_utf8_lossy(entry.name_raw()).into_owned(), Vec::new());
+        let read = std::io::copy(&mut std::io::Read::take(&mut entry, 8 << 10), &mut opening);
+        read.is_ok() && entry.is_file() && (is_private(&name, &opening) || is_variable_file(&name))
+    })
+}
