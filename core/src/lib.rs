@@ -28,6 +28,7 @@ mod hcl;
 mod input;
 mod json;
 pub mod migrate;
+mod modules;
 mod project;
 pub mod schema;
 pub mod secrecy;
@@ -41,9 +42,10 @@ pub use convert::{
     round_trip,
 };
 pub use input::{
-    Form, Input, Landmark, Landmarks, Layout, ModuleTree, Stack, Synthesis, holds_module, is_configuration_file,
-    is_hcl_file, is_variable_file, is_variable_file_by_default, read,
+    Form, Input, Landmark, Landmarks, Layout, Stack, Synthesis, holds_module, is_configuration_file, is_hcl_file,
+    is_variable_file, is_variable_file_by_default, read,
 };
+pub use modules::ModuleTree;
 pub use project::{Destination, OutputFile, overwrite};
 pub use source::Content;
 pub use supply::Supplier;

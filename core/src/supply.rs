@@ -2,7 +2,8 @@
 
 use crate::check::{self, Files, Finding, Part, Rule};
 use crate::graph::{Graph, Settings};
-use crate::input::{self, Form, Input, ModuleTree, Stack};
+use crate::input::{self, Form, Input, Stack};
+use crate::modules::ModuleTree;
 use crate::schema::Schemas;
 use crate::source::Workspace;
 use crate::synth::Environment;
@@ -38,7 +39,17 @@ pub trait Supplier {
         input: &Input,
         stack: &'a Stack,
     ) -> Result<ModuleTree<'a>, Self::Error> {
-        let tree = ModuleTree::read(workspace, input, stack);
+        self.tree_with(workspace, input, stack, &Settings::default())
+    }
+
+    fn tree_with<'a>(
+        &mut self,
+        workspace: &dyn Workspace,
+        input: &Input,
+        stack: &'a Stack,
+        settings: &Settings,
+    ) -> Result<ModuleTree<'a>, Self::Error> {
+        let tree = ModuleTree::with_values(workspace, input, stack, &settings.variable_files, &settings.variables);
         self.supply(tree.bundled_schemas())?;
         Ok(tree)
     }
@@ -48,7 +59,7 @@ pub trait Supplier {
         let Some(stack) = input.stacks.first() else {
             return Ok(Graph::of_nothing(input.sources.clone(), input.diagnostics.clone()));
         };
-        let tree = self.tree(workspace, input, stack)?;
+        let tree = self.tree_with(workspace, input, stack, settings)?;
         let mut graph = Graph::of_stack(workspace, &tree, self.schemas(), settings);
         graph.diagnostics.splice(..0, input.diagnostics.iter().cloned().chain(tree.diagnostics));
         Ok(graph)
@@ -64,7 +75,7 @@ pub trait Supplier {
         let mut parts = vec![Part::plain(Rule::Language, input.diagnostics.clone(), input.sources.clone())];
         let mut hints = std::collections::BTreeSet::new();
         for stack in &input.stacks {
-            let tree = self.tree(workspace, input, stack)?;
+            let tree = self.tree_with(workspace, input, stack, settings)?;
             let graph = Graph::of_stack(workspace, &tree, self.schemas(), settings);
             let mut report = check::check(&tree, &graph, self.schemas(), Files::All);
             parts.first_mut().into_iter().for_each(|of_reading| report.merge_with(&mut of_reading.findings));

@@ -6,7 +6,10 @@ use crate::source::{Diagnostic, closest};
 
 pub fn check(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     for declaration in &config.declarations {
-        declaration.walk(&mut |expr, _| diagnostics.extend(unknown_function(expr, "It is carried over as written.")));
+        declaration.walk_guarded(&mut |expr, context| {
+            diagnostics
+                .extend(unknown_function(expr, "It is carried over as written.").filter(|_| !context.is_shielded()));
+        });
         if let ("variable", Some(default)) = (declaration.keyword(), declaration.body.value("default")) {
             let wanted = declaration.body.value("type").map_or(VariableType::Any, VariableType::read);
             diagnostics.extend(inexact_default(default).filter(|_| wanted.contains(&VariableType::is_loose)));

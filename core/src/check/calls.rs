@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::config::{Address, Config, Declaration, language};
-use crate::input::{Module, ModuleTree};
+use crate::modules::{Module, ModuleTree};
 use crate::source::{Diagnostic, closest};
 
 pub fn check(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {

@@ -3,7 +3,7 @@
 use super::{Finding, Rule};
 use crate::catalog;
 use crate::config::{Address, Body, Declaration, Expr, Kind, Mode};
-use crate::input::ModuleTree;
+use crate::modules::ModuleTree;
 use crate::secrecy::is_literal_secret;
 use crate::source::{Diagnostic, Span};
 

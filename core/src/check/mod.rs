@@ -23,7 +23,7 @@ pub use portability::Requires;
 use crate::config;
 use crate::eval::Evaluator;
 use crate::graph::Graph;
-use crate::input::{Module, ModuleTree};
+use crate::modules::{Module, ModuleTree};
 use crate::schema::{self, Schemas};
 use crate::source::{Diagnostic, MemoryWorkspace, Severity, Span};
 use expressions::{Failures, Stage};

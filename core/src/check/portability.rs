@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::features::{self, Feature, Release};
 use crate::config::{Constraint, Version};
-use crate::input::ModuleTree;
+use crate::modules::ModuleTree;
 use crate::schema::Schemas;
 use crate::source::{Diagnostic, Severity, Span};
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::portability::Releases;
 use super::values::ModuleValues;
 use crate::config::{Config, Constraint, Expr, ProviderSource};
-use crate::input::ModuleTree;
+use crate::modules::ModuleTree;
 use crate::schema::{self, ModuleSchemas, Schemas, Validator};
 use crate::source::Diagnostic;
 

@@ -63,6 +63,15 @@ fn is_added_by_library(name: &str, added: Option<&Value<'_>>, written: Option<&V
     name.starts_with(REQUIREMENTS) && name.ends_with(".version") && constraint(added).pinned().is_some_and(is_admitted)
 }
 
+/// Whether one stack reads another's state at the library's path on one side, and in that stack's folder on the other.
+fn is_state_of_stack(subject: &str, added: Option<&Value<'_>>, written: Option<&Value<'_>>) -> bool {
+    let file = added.and_then(Value::as_text).and_then(|path| path.rsplit(['/', '\\']).next());
+    let stack = file.and_then(|file| file.strip_prefix("terraform.")?.strip_suffix(".tfstate"));
+    subject.starts_with("data.terraform_remote_state.")
+        && subject.ends_with(".config.path")
+        && stack.is_some_and(|it| written.and_then(Value::as_text) == Some(&format!("../{it}/terraform.tfstate")))
+}
+
 fn default_state_file<'v>(backend: &'v Value<'_>) -> Option<&'v str> {
     let Meaning::Members(members) = &backend.meaning else { return None };
     let (_, path) = members.iter().find(|(key, _)| key.as_text() == Some("path") && members.len() == 1)?;
@@ -122,6 +131,11 @@ impl Search<'_> {
     }
 
     fn report(&mut self, subject: &str, [first, second]: Pair<'_, '_>) {
+        let cause = match () {
+            () if is_state_of_stack(subject, first, second) => Cause::LibraryAddedToFirst,
+            () if is_state_of_stack(subject, second, first) => Cause::LibraryAddedToSecond,
+            () => self.cause,
+        };
         // What is a secret on one side may be the same secret on the other, where nothing marks it.
         let is_hidden = self.hides([first, second]);
         let text =
@@ -132,7 +146,7 @@ impl Search<'_> {
         };
         let ([first_sources, second_sources], [first, second]) = (self.sides.map(|side| side.sources), self.places);
         let (first, second) = (excerpt(first_text, first, first_sources), excerpt(second_text, second, second_sources));
-        self.found.push(Difference { subject: subject.to_owned(), first, second, cause: self.cause });
+        self.found.push(Difference { subject: subject.to_owned(), first, second, cause });
     }
 
     fn hides(&self, pair: Pair<'_, '_>) -> bool {

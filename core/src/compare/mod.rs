@@ -16,7 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::cdk::ASSETS_FOLDER;
 use crate::config::{Address, Config, Kind, Renames};
-use crate::input::{self, Input, LOCK_FILE, ModuleTree, Stack, is_configuration_file};
+use crate::input::{self, Input, LOCK_FILE, Stack, is_configuration_file};
+use crate::modules::ModuleTree;
 use crate::project;
 use crate::schema::Schemas;
 use crate::secrecy::Secrets;

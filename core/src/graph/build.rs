@@ -7,7 +7,7 @@ use petgraph::graph::{EdgeIndex, NodeIndex};
 
 use super::{Graph, Kind};
 use crate::config::{self, Address, Body, Declaration, Expr, ExprKind, Reference, Step, language};
-use crate::input::Module;
+use crate::modules::Module;
 use crate::secrecy::without_credentials;
 use crate::source::{Diagnostic, Span, limits};
 

@@ -30,7 +30,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::eval::{Assignments, Evaluator};
-use crate::input::ModuleTree;
+use crate::modules::ModuleTree;
 use crate::schema::Schemas;
 use crate::source::{Diagnostic, Severity, Sources, Workspace};
 use record::Record;

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::{Document, Graph, Key};
 use crate::eval::{self, Value};
-use crate::input::Module;
+use crate::modules::Module;
 use crate::secrecy::{self, HiddenPaths, KeySecrecy, Secrets};
 use crate::source::Workspace;
 

@@ -9,7 +9,6 @@ mod near_miss;
 mod program;
 mod synthesized;
 mod text;
-mod tree;
 
 use std::collections::BTreeMap;
 
@@ -23,8 +22,6 @@ pub use near_miss::is_record;
 pub(crate) use near_miss::{is_record_text, printed_plan};
 pub(crate) use synthesized::STACK_FILE;
 pub(crate) use text::{Room, is_binary_plan, read_text};
-pub(crate) use tree::Module;
-pub use tree::ModuleTree;
 
 use crate::config::{self, Config};
 use crate::schema::BUNDLED;
@@ -42,7 +39,7 @@ pub struct Input {
     /// Empty unless it is code.
     pub outside_values: OutsideValues,
     /// Code has no stacks until [`Self::evaluate`] is done with it.
-    program: Option<Program>,
+    pub(crate) program: Option<Program>,
 }
 
 /// One root module, with a state of its own.
@@ -139,7 +136,7 @@ impl Input {
     }
 }
 
-fn bundled_schemas<'a>(configs: impl Iterator<Item = &'a Config>) -> Vec<&'static str> {
+pub(crate) fn bundled_schemas<'a>(configs: impl Iterator<Item = &'a Config>) -> Vec<&'static str> {
     let requirements: Vec<_> = configs.flat_map(|config| config.requirements().into_values()).collect();
     let is_used = |source: &&str| {
         requirements.iter().any(|requirement| requirement.is_used && requirement.source.as_str() == *source)

@@ -14,7 +14,7 @@ pub const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 impl Input {
     /// Adds the module in a folder, or one file as a module.
-    pub(super) fn add_module(&mut self, workspace: &dyn Workspace, path: &str, form: Option<Form>) {
+    pub(crate) fn add_module(&mut self, workspace: &dyn Workspace, path: &str, form: Option<Form>) {
         let is_file = workspace.kind(path) == Some(EntryKind::File);
         let folder = if is_file { path::parent(path) } else { path };
         let names = if is_file {

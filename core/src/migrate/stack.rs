@@ -9,7 +9,8 @@ use crate::convert;
 use crate::eval::{Assignments, Evaluator};
 use crate::graph::{Graph, Settings};
 use crate::hcl::write::{self, Layout};
-use crate::input::{self, Module, ModuleTree};
+use crate::input;
+use crate::modules::{Module, ModuleTree};
 use crate::schema::{self, Schemas};
 use crate::source::{Content, Diagnostic, Overlay, Severity, Sources, Span, Workspace, path};
 

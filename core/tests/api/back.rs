@@ -103,7 +103,7 @@ fn a_missing_asset_is_a_warning() {
 }
 
 #[test]
-fn the_librarys_backend_stays_wherever_it_may_hold_state() {
+fn the_librarys_backend_stays_wherever_it_may_hold_a_state_that_cannot_go_along() {
     let keeps_backend = |path: &str, state: Option<&str>| {
         let mut module = stack(json!({ "terraform": { "backend": { "local": { "path": path } } } }));
         module.files.extend(state.map(|name| (name.to_owned(), b"{}".to_vec())));
@@ -112,7 +112,7 @@ fn the_librarys_backend_stays_wherever_it_may_hold_state() {
     assert!(keeps_backend("/terraform.shop.tfstate", None));
     assert!(keeps_backend("C:/shop/terraform.shop.tfstate", None));
     assert!(keeps_backend("terraform.other.tfstate", None));
-    assert!(keeps_backend("terraform.shop.tfstate", Some("terraform.shop.tfstate")));
+    assert!(!keeps_backend("terraform.shop.tfstate", Some("terraform.shop.tfstate")));
     assert!(!keeps_backend("terraform.shop.tfstate", None));
 
     let backend = json!({ "backend": { "local": { "path": "terraform.shop.tfstate" } } });

@@ -1,5 +1,6 @@
 //! The files and modules that go along with a configuration.
 
+use twinform_core::graph::Settings;
 use twinform_core::source::Severity;
 use twinform_core::{Cause, Operand, Options, Shape, Target};
 
@@ -209,6 +210,27 @@ fn a_source_with_a_variable_carries_every_module_that_fits() {
         "{:?}",
         result.files.keys()
     );
+}
+
+#[test]
+fn a_source_with_a_variable_is_drawn_for_the_value_that_it_has() {
+    let call = |name: &str, tier: &str| format!("module \"{name}\" {{\n source = \"./pool\"\n tier = {tier}\n}}\n");
+    let main =
+        "variable \"tier\" { default = \"small\" }\n".to_owned() + &call("a", "var.tier") + &call("b", "\"small\"");
+    let pool = "variable \"tier\" {}\nlocals { at = \"../${var.tier}\" }\nmodule \"in\" { source = local.at }";
+    let [small, large] = ["small", "large"].map(|name| format!("resource \"terraform_data\" \"{name}\" {{}}"));
+    let module = Module::of(&[
+        ("main.tf", &*main),
+        ("pool/main.tf", pool),
+        ("small/main.tf", &small),
+        ("large/main.tf", &large),
+    ]);
+    let graph =
+        module.graph_with(&Settings { variables: vec![("tier".into(), "large".into())], ..Settings::default() });
+    let addresses =
+        Vec::from_iter(graph.nodes().map(|(_, node)| &*node.address).filter(|it| it.contains("terraform_data")));
+    assert_eq!(addresses, ["module.a.module.in.terraform_data.large", "module.b.module.in.terraform_data.small"]);
+    assert!(module.converted(&project(Target::Hcl)).files.contains_key("small/main.tf"));
 }
 
 #[test]

@@ -134,7 +134,13 @@ impl Module {
 
     pub fn graph_with(&self, settings: &Settings) -> Graph {
         let (workspace, input) = self.read();
-        let tree = ModuleTree::read(&workspace, &input, &input.stacks[0]);
+        let tree = ModuleTree::with_values(
+            &workspace,
+            &input,
+            &input.stacks[0],
+            &settings.variable_files,
+            &settings.variables,
+        );
         let mut graph = Graph::of_stack(&workspace, &tree, &self.schemas(), settings);
         graph.diagnostics.extend(input.diagnostics.iter().cloned().chain(tree.diagnostics));
         graph

@@ -243,13 +243,13 @@ fn a_flat_import_tells_of_an_old_release() {
 }
 
 #[test]
-fn the_default_backend_stays_if_it_has_a_state() {
+fn the_default_backend_gives_way_to_terraforms_own_and_its_state_goes_along() {
     let mut program = typescript("");
-    let has_backend = |program: &Module| {
-        [Target::Json, Target::Hcl]
-            .map(|target| program.converted(&project(target)).text().contains("/terraform.main.tfstate"))
+    let found = |program: &Module| {
+        let results = [Target::Json, Target::Hcl].map(|target| program.converted(&project(target)));
+        results.map(|it| (it.text().contains("tfstate"), it.files.contains_key("terraform.tfstate")))
     };
-    assert_eq!(has_backend(&program), [false, false]);
+    assert_eq!(found(&program), [(false, false); 2]);
     program.files.insert("terraform.main.tfstate".to_owned(), b"{}".to_vec());
-    assert_eq!(has_backend(&program), [true, true]);
+    assert_eq!(found(&program), [(false, true); 2]);
 }

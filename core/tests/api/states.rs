@@ -140,6 +140,9 @@ fn stacks_that_read_each_other_find_their_states_in_the_new_folders() {
     ] {
         let result = module.converted(&project(target));
         assert_eq!(states_of(&result), [state]);
+        if target == Target::Hcl {
+            assert_eq!(module.clone().in_folder("cdktf.out/stacks/web").changes(&result.clone().in_folder("web")), []);
+        }
         assert!(String::from_utf8_lossy(&result.files[file]).contains(&format!("\"{way}{state}\"")), "{target:?}");
     }
 }

@@ -60,6 +60,10 @@ impl Results {
         let mut problems = view.map(|view| self.of(view).problems.to_vec()).unwrap_or_default();
         let place =
             |problem: &Problem| problem.location.as_ref().map(|at| (at.path.clone(), at.start.line, at.start.column));
+        // Of two problems at one place, the graver is shown.
+        let errors = self.survey.problems.iter().filter(|problem| problem.severity == Severity::Error);
+        let errors: BTreeSet<_> = errors.filter_map(place).collect();
+        problems.retain(|it| it.severity == Severity::Error || place(it).is_none_or(|at| !errors.contains(&at)));
         let known: BTreeSet<_> = problems.iter().map(place).collect();
         let is_wanted =
             |problem: &&Problem| if problem.is_hint { with_hints } else { !known.contains(&place(problem)) };

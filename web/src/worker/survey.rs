@@ -83,7 +83,7 @@ impl Engine {
     ) -> Result<Reading, Missing> {
         let workspace = PageWorkspace::new(job, &self.other_files);
         let stack = input.stacks.iter().find(|stack| *stack.name == *name).or(input.stacks.first());
-        let tree = stack.map(|stack| ModuleTree::read(&workspace, &input, stack));
+        let tree = stack.map(|stack| ModuleTree::with_values(&workspace, &input, stack, &settings.variable_files, &[]));
         let other = Graph::of_other(&workspace, settings.record.as_deref().unwrap_or(&job.folder));
         let (mut diagnostics, mut requires) = (Vec::new(), String::new());
         let mut is_torn = false;

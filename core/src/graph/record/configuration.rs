@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::document::mode;
 use crate::config::{Address, Attribute, Body, Declaration, Element, Expr, ExprKind, Item, Kind};
 use crate::hcl;
-use crate::input::Module;
+use crate::modules::Module;
 use crate::source::{Comments, Span};
 
 #[derive(Default, Deserialize)]

@@ -16,7 +16,8 @@ use petgraph::graph::NodeIndex;
 use super::{Action, Change, Graph, Instance, Key, Kind, build, order};
 use crate::config::{Address, ExprKind, Mode, Step};
 use crate::hcl;
-use crate::input::{Module, is_configuration_file, is_record};
+use crate::input::{is_configuration_file, is_record};
+use crate::modules::Module;
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 
 /// The argument of an edge that only the state knows of.

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::left::{Left, Reason};
-use super::mentions::{self, Certainty, Mention, Usage};
+use super::mentions::{self, Certainty, Mention, Usage, is_asset};
 use super::modules::Tree;
 use super::search::{Caution, Match, Search, is_of_tools};
 use super::{OUTSIDE, Setting};
-use crate::cdk::ASSETS_FOLDER;
 use crate::input::{is_configuration_file, is_variable_file};
 use crate::project::deployment::Harm;
 use crate::source::private::is_state_name;
@@ -180,9 +179,10 @@ impl Gatherer<'_, '_> {
     fn keep_outside(&mut self, mention: &Mention, top: &str, harm: Harm) {
         let new_target = self.setting.working_folder.and_then(|it| path::resolve(it, &mention.place.fixed));
         if new_target.as_deref() != Some(top) && mention.certainty != Certainty::Possible {
-            let shown = mention.place.shown();
-            let message =
-                format!("{shown} lies outside the module's folder, and Terraform will run in another folder.");
+            let shown = mention.shown();
+            let message = format!(
+                "The place {shown} lies outside the module's folder, and Terraform will run in another folder."
+            );
             let remedy = "Make the path absolute, or move the files into the module.";
             self.diagnostics.push(self.setting.deployment.risk(harm, mention.span, message, remedy));
         }
@@ -206,8 +206,8 @@ impl Gatherer<'_, '_> {
         self.diagnostics.push(self.setting.deployment.risk(harm, mention.span, message, remedy));
     }
 
-    fn report_absence(&mut self, Mention { place, usage, certainty, span, .. }: &Mention) {
-        let (shown, remedy) = (&place.fixed, "Put it where the path says, as seen from the stack's folder.");
+    fn report_absence(&mut self, mention @ Mention { place, usage, certainty, span, .. }: &Mention) {
+        let (shown, remedy) = (mention.shown(), "Put it where the path says, as seen from the stack's folder.");
         self.diagnostics.push(match usage {
             _ if *certainty == Certainty::Possible => return,
             _ if is_asset(shown) => Diagnostic::warning(
@@ -226,11 +226,4 @@ impl Gatherer<'_, '_> {
             _ => return,
         });
     }
-}
-
-/// The library copies an asset to `assets/<logical ID>/<MD5>`.
-fn is_asset(place: &str) -> bool {
-    let is_hash = |part: &str| part.len() == 32 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let parts = Vec::from_iter(path::parts(place).filter(|part| *part != "."));
-    matches!(parts.as_slice(), [ASSETS_FOLDER, _, hash, ..] if is_hash(hash))
 }

@@ -6,6 +6,7 @@ use super::modules::{Position, Tree};
 use super::pattern::{Pattern, Place};
 use super::redirect::written_path;
 use super::strings::{Strings, Values};
+use crate::cdk::ASSETS_FOLDER;
 use crate::config::language::is_local_source;
 use crate::config::{Attribute, Body, Call, Expr, ExprKind, Item, Kind, Step};
 use crate::hcl;
@@ -20,6 +21,13 @@ pub struct Mention {
     /// For a file function in the root: the start of the path as it is written, which can be pointed elsewhere.
     pub written: Option<String>,
     pub span: Span,
+}
+
+impl Mention {
+    /// For a message, which never shows what a variable file gave.
+    pub fn shown(&self) -> &str {
+        if self.certainty == Certainty::Fixed { &self.place.fixed } else { "that this path names" }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,6 +98,13 @@ pub fn find(workspace: &dyn Workspace, tree: &Tree<'_>) -> BTreeSet<Mention> {
         finder.in_body(&declaration.body, reader, declaration.keyword() == "module");
     }
     finder.found
+}
+
+/// The library copies an asset to `assets/<logical ID>/<MD5>`.
+pub fn is_asset(place: &str) -> bool {
+    let is_hash = |part: &str| part.len() == 32 && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let parts = Vec::from_iter(path::parts(place).filter(|part| *part != "."));
+    matches!(parts.as_slice(), [ASSETS_FOLDER, _, hash, ..] if is_hash(hash))
 }
 
 pub fn takes_path(argument: &str) -> bool {
@@ -240,6 +255,7 @@ impl Finder<'_> {
                     () if FOLDER_ARGUMENTS.contains(&name) => Usage::Folder,
                     () if takes_path(name) => Usage::Path,
                     () if value.as_text().is_some_and(is_local_source) || starts_from_folder(value) => Usage::Path,
+                    () if value.as_text().is_some_and(is_asset) => Usage::Path,
                     () if reader == Reader::RemoteModule => Usage::File,
                     () => return,
                 };

@@ -35,6 +35,8 @@ pub struct Module<'a> {
     pub span: Option<Span>,
     index: BTreeMap<Address, usize>,
     calls: Vec<Position>,
+    /// How deep the modules below it are nested.
+    height: usize,
 }
 
 impl<'a> Tree<'a> {
@@ -89,7 +91,7 @@ impl<'a> Tree<'a> {
 impl<'a> Module<'a> {
     fn new(folder: &str, config: Cow<'a, Config>, span: Option<Span>) -> Self {
         let index = config.index().into_iter().map(|(address, position)| (address.clone(), position)).collect();
-        Self { folder: folder.to_owned(), config, span, index, calls: Vec::new() }
+        Self { folder: folder.to_owned(), config, span, index, calls: Vec::new(), height: 0 }
     }
 }
 
@@ -123,7 +125,7 @@ impl Reader<'_, '_, '_> {
         let values = Strings::new(&self.tree).of(source, at);
         let (workspace, mut folders) = (self.search.workspace, BTreeSet::new());
         for pattern in values.known.iter().chain(&values.open).filter(|it| is_local_source(it.start())) {
-            let Some(place @ Place { fixed, glob, is_bounded: true, .. }) = &pattern.place() else { continue };
+            let Some(Place { fixed, glob, is_bounded: true, .. }) = &pattern.place() else { continue };
             let top = path::resolve(self.tree.folder(at.module), fixed);
             match (top.filter(|top| workspace.kind(top) == Some(EntryKind::Folder)), glob) {
                 (Some(folder), None) => _ = folders.insert(folder),
@@ -133,7 +135,8 @@ impl Reader<'_, '_, '_> {
                     folders.extend(own.map(|it| path::parent(&it.file).to_owned()));
                 }
                 (None, _) if values.known.contains(pattern) => {
-                    let message = format!("The module {} was not supplied.", place.shown());
+                    let message =
+                        format!("The module {} was not supplied.", source.as_text().unwrap_or("of this source"));
                     let remedy = "Put it where the source says, as seen from the stack's folder.";
                     self.diagnostics.push(Diagnostic::warning(span, message, remedy));
                 }
@@ -152,7 +155,9 @@ impl Reader<'_, '_, '_> {
             return self.diagnostics.push(Diagnostic::error(span, message, "No module can call its caller."));
         }
         let (many, deep) = (limits::MODULES, limits::MODULE_DEPTH);
-        if known.is_none() && (self.has_given_up || self.callers.len() > deep || self.tree.modules.len() > many) {
+        let height = |tree: &Tree<'_>, module: usize| tree.modules.get(module).map_or(0, |it| it.height);
+        let depth = self.callers.len() + known.map_or(0, |module| height(&self.tree, module));
+        if self.has_given_up || depth > deep || self.tree.modules.len() > many {
             let message =
                 format!("This leads to more than {many} local modules, or to ones nested more than {deep} deep.");
             let error = Diagnostic::error(span, message, "Look for a module that includes itself through a link.");
@@ -169,6 +174,8 @@ impl Reader<'_, '_, '_> {
         if known.is_none() {
             self.add_calls(module);
         }
+        let below = height(&self.tree, module) + 1;
+        self.tree.modules.get_mut(call.module).into_iter().for_each(|it| it.height = it.height.max(below));
     }
 }
 

@@ -35,14 +35,6 @@ impl Pattern {
         Piece::Text(text.to_owned()).into()
     }
 
-    pub fn as_text(&self) -> Option<&str> {
-        match self.0.as_slice() {
-            [] => Some(""),
-            [Piece::Text(text)] => Some(text),
-            _ => None,
-        }
-    }
-
     /// The text before the first part that is not known.
     pub fn start(&self) -> &str {
         if let Some(Piece::Text(text)) = self.0.first() { text } else { "" }
@@ -153,13 +145,6 @@ impl From<Piece> for Pattern {
         let mut pattern = Self::default();
         pattern.push(piece);
         pattern
-    }
-}
-
-impl Place {
-    /// For a message.
-    pub fn shown(&self) -> String {
-        path::join(&self.fixed, self.glob.as_deref().unwrap_or_default())
     }
 }
 

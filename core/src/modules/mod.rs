@@ -1,17 +1,22 @@
 //! A stack's root module, and the local modules that it leads to.
 
-use std::collections::BTreeMap;
+mod early;
 
-use super::{Input, Stack, bundled_schemas, holds_module};
-use crate::config::{self, Address, Config, language};
+use std::cell::{Cell, LazyCell};
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::config::{self, Address, Body, Config, language};
+use crate::eval::{Assignments, Evaluator};
+use crate::input::{Input, Stack, bundled_schemas, holds_module};
 use crate::schema::Schemas;
 use crate::secrecy::Secrets;
 use crate::source::{Diagnostic, Sources, Workspace, limits, path};
+use early::{Early, Inputs};
 
 #[derive(Debug, Clone)]
 pub struct ModuleTree<'a> {
     pub(crate) stack: &'a Stack,
-    /// The root comes first. A folder is here once, however often it is called.
+    /// The root comes first. A folder is here once, however often it is called, unless a source in it reads a variable.
     pub(crate) modules: Vec<Module>,
     /// The input's, and those of the other modules.
     pub sources: Sources,
@@ -30,15 +35,40 @@ pub struct Module {
 
 impl<'a> ModuleTree<'a> {
     pub fn read(workspace: &dyn Workspace, input: &Input, stack: &'a Stack) -> Self {
+        Self::with_values(workspace, input, stack, &[], &[])
+    }
+
+    /// A module's source may read a variable, so the user's variable files and values can decide which modules there are.
+    pub fn with_values(
+        workspace: &dyn Workspace,
+        input: &Input,
+        stack: &'a Stack,
+        files: &[String],
+        values: &[(String, String)],
+    ) -> Self {
+        let workspace = &stack.workspace(workspace);
+        let (evaluator, depth) = (&Evaluator::new(workspace, &stack.folder), &Cell::new(0));
+        let assignments = LazyCell::new(|| {
+            let mut read = Assignments::read(evaluator, files, &mut Sources::default(), &mut Vec::new());
+            values.iter().for_each(|(name, text)| read.assign(name, text));
+            read
+        });
         let mut reader = Reader {
-            workspace: &stack.workspace(workspace),
+            workspace,
+            evaluator,
+            depth,
             input: Input { sources: input.sources.clone(), ..Input::default() },
             modules: Vec::new(),
             positions: BTreeMap::new(),
             heights: BTreeMap::new(),
             callers: Vec::new(),
+            computed: BTreeSet::new(),
         };
-        reader.add(&stack.folder, stack.config.clone());
+        reader.add(
+            &stack.folder,
+            stack.config.clone(),
+            Inputs::Given(&|name, it| assignments.get(name, it, evaluator)),
+        );
         Self { stack, modules: reader.modules, sources: reader.input.sources, diagnostics: reader.input.diagnostics }
     }
 
@@ -61,6 +91,8 @@ impl<'a> ModuleTree<'a> {
 
 struct Reader<'a> {
     workspace: &'a dyn Workspace,
+    evaluator: &'a Evaluator<'a>,
+    depth: &'a Cell<usize>,
     input: Input,
     modules: Vec<Module>,
     positions: BTreeMap<String, usize>,
@@ -68,21 +100,33 @@ struct Reader<'a> {
     heights: BTreeMap<usize, usize>,
     /// The folders that lead to the one being read.
     callers: Vec<String>,
+    /// The modules that lead to a source which is not written out.
+    computed: BTreeSet<usize>,
 }
 
 impl Reader<'_> {
-    fn add(&mut self, folder: &str, config: Config) -> usize {
+    fn add(&mut self, folder: &str, config: Config, inputs: Inputs<'_>) -> usize {
         let position = self.modules.len();
         self.modules.push(Module::default());
         self.positions.insert(folder.to_owned(), position);
         self.callers.push(folder.to_owned());
         let mut calls = BTreeMap::new();
+        let early = Early { evaluator: self.evaluator, config: &config, inputs, depth: self.depth };
         for declaration in &config.declarations {
             if let Some(Address::Module(name)) = declaration.address()
                 && let Some(expr) = declaration.body.value("source")
-                && let Some(source) = expr.as_text().filter(|source| language::is_local_source(source))
             {
-                let called = self.call(folder, source).map_err(|mut diagnostic| {
+                self.computed.extend(expr.as_text().is_none().then_some(position));
+                let called = match early.text(expr) {
+                    Some(source) if !language::is_local_source(&source) => continue,
+                    Some(source) => self.call(folder, &source, expr.as_text(), &early, &declaration.body),
+                    None => {
+                        let message = "This module's source reads a value that is not known.";
+                        Err(Diagnostic::notice(None, message, "Give its variables a value. Until then it is one node."))
+                    }
+                };
+                self.computed.extend(called.as_ref().is_ok_and(|it| self.computed.contains(it)).then_some(position));
+                let called = called.map_err(|mut diagnostic| {
                     diagnostic.span = Some(expr.span);
                     self.input.diagnostics.push_mut(diagnostic).message.clone()
                 });
@@ -98,8 +142,17 @@ impl Reader<'_> {
         position
     }
 
-    fn call(&mut self, caller: &str, source: &str) -> Result<usize, Diagnostic> {
-        let Some(folder) = path::resolve(caller, source).filter(|folder| holds_module(self.workspace, folder)) else {
+    /// `written` is the source if it is written out. Otherwise it may come from a variable file, and no message shows it.
+    fn call(
+        &mut self,
+        caller: &str,
+        path: &str,
+        written: Option<&str>,
+        early: &Early<'_>,
+        block: &Body,
+    ) -> Result<usize, Diagnostic> {
+        let source = written.unwrap_or("the folder that this source names");
+        let Some(folder) = path::resolve(caller, path).filter(|folder| holds_module(self.workspace, folder)) else {
             let remedy = "Correct the path, or supply the folder. Until then it is one node.";
             return Err(Diagnostic::warning(None, format!("There is no module in {source}."), remedy));
         };
@@ -112,7 +165,7 @@ impl Reader<'_> {
             let message = format!("With {source}, modules are nested more than {} deep.", limits::MODULE_DEPTH);
             return Err(Diagnostic::error(None, message, "Look for a module that includes itself through a link."));
         }
-        if let Some(position) = self.positions.get(&folder) {
+        if let Some(position) = self.positions.get(&folder).filter(|it| !self.computed.contains(it)) {
             return Ok(*position);
         }
         if self.modules.len() >= limits::MODULES {
@@ -128,6 +181,6 @@ impl Reader<'_> {
         if !config.declarations.is_empty() {
             config::validate(&config, false, &mut self.input.diagnostics);
         }
-        Ok(self.add(&folder, config))
+        Ok(self.add(&folder, config, Inputs::Passed(early, block)))
     }
 }
