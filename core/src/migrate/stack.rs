@@ -57,6 +57,7 @@ impl Stack {
         let mut diagnostics = input.diagnostics.clone();
         let (files, linked) = convert::hcl_folder(workspace, input, stack, schemas, &options.include, &mut diagnostics);
         let mut files = BTreeMap::from_iter(files);
+        diagnostics.iter_mut().for_each(Diagnostic::for_deployment);
         diagnostics.retain(|it| it.is_error() || it.span.is_some());
         sift(side, diagnostics, Some(&input.sources), warnings)?;
         // Under their own names, before they get others.

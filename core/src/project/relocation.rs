@@ -151,6 +151,9 @@ impl Relocation<'_> {
         };
         let is_verbatim = self.form == Form::Json && stack.synthesized_json().is_some();
         let mut relocated = with_files(self.workspace, stack, config, setting, is_verbatim, diagnostics);
+        if deployment != Deployment::None {
+            diagnostics.iter_mut().for_each(Diagnostic::for_deployment);
+        }
         relocated.linked.extend(moved.files.values().cloned());
         Relocated {
             states: moved.files.iter().map(|(place, file)| (place.clone(), Content::Copy(file.clone()))).collect(),

@@ -15,6 +15,8 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// Nothing is wrong with the input but its size.
     pub is_of_limit: bool,
+    /// A warning that is an error wherever a result is made for a stack that may be deployed.
+    pub harms_deployment: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,7 +45,14 @@ impl Diagnostic {
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Self {
-        Self { severity, message: message.into(), remedy: remedy.into(), span: span.into(), is_of_limit: false }
+        Self {
+            severity,
+            message: message.into(),
+            remedy: remedy.into(),
+            span: span.into(),
+            is_of_limit: false,
+            harms_deployment: false,
+        }
     }
 
     pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
@@ -68,6 +77,14 @@ impl Diagnostic {
 
     pub(crate) fn of_limit(self) -> Self {
         Self { is_of_limit: true, ..self }
+    }
+
+    pub(crate) fn harming_deployment(self) -> Self {
+        Self { harms_deployment: true, ..self }
+    }
+
+    pub(crate) fn for_deployment(&mut self) {
+        self.severity = if self.harms_deployment { Severity::Error } else { self.severity };
     }
 
     pub fn is_error(&self) -> bool {

@@ -142,10 +142,6 @@ fn an_absolute_path_that_cannot_follow_stops_the_conversion() {
         ("new TerraformLocal(this, 'a', Fn.file(path.resolve('gone.txt')));", "no such file"),
         ("new TerraformOutput(this, 'a', { value: __dirname });", "the project's folder"),
         ("new DataResource(this, 'a', { triggersReplace: { a: path.resolve('run.sh') } });", "might replace"),
-        (
-            "new TerraformAsset(this, 'a', { path: 'keys', type: AssetType.ARCHIVE });",
-            "keys/id_rsa, which holds secrets",
-        ),
     ] {
         let errors = in_project(code).unwrap_err();
         assert!(errors.contains(cause), "{errors}");

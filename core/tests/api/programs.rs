@@ -182,9 +182,22 @@ fn a_fault_in_the_configuration_is_shown_at_the_code_that_made_it() {
 }
 
 #[test]
-fn a_missing_asset_is_an_error() {
-    let program = typescript(r#"new TerraformAsset(this, "code", { path: "dist", type: AssetType.ARCHIVE });"#);
-    assert_has(&program, &["Error main.ts:2 The asset dist is missing"]);
+fn a_missing_asset_is_an_error_if_the_stack_may_be_deployed() {
+    let mut program = typescript(r#"new TerraformAsset(this, "code", { path: "dist", type: AssetType.ARCHIVE });"#);
+    assert_has(&program, &["Warning main.ts:2 The asset dist is missing"]);
+    program.files.insert("terraform.main.tfstate".to_owned(), b"{}".to_vec());
+    assert!(program.convert(Target::Hcl).1.output.is_none());
+}
+
+#[test]
+fn git_ignores_an_asset_that_holds_a_private_file() {
+    for (kind, ending) in [("ARCHIVE", "/archive.zip\n"), ("DIRECTORY", "/.env\n")] {
+        let mut program =
+            typescript(&format!("new TerraformAsset(this, 'a', {{ path: 'app', type: AssetType.{kind} }});"));
+        program.files.extend(["app/.env", "app/main.py"].map(|file| (file.to_owned(), b"A=b".to_vec())));
+        let ignored = String::from_utf8(program.converted(&project(Target::Hcl)).files[".gitignore"].clone()).unwrap();
+        assert!(ignored.ends_with(ending) && !ignored.contains("main.py"), "{ignored}");
+    }
 }
 
 #[test]

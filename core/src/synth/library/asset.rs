@@ -8,7 +8,7 @@ use md5::{Digest, Md5};
 use super::construct::{self, Kind};
 use super::{Found, Node, element, is_truthy, object, options};
 use crate::cdk::ASSETS_FOLDER;
-use crate::source::{Content, EntryKind, limits, path, private};
+use crate::source::{Content, Diagnostic, EntryKind, limits, path, private};
 use crate::synth::machine::{Call, Class, Machine, Outcome, Result, Value};
 
 /// Starts the name of the made-up folder in which a stack's local modules are gathered.
@@ -16,8 +16,6 @@ const GATHERED: &str = "<modules of ";
 
 /// The values of `AssetType`.
 const TYPES: [&str; 3] = ["FILE", "DIRECTORY", "ARCHIVE"];
-/// What lies in these is published, even where it looks like a key.
-const PACKAGE_FOLDERS: [&str; 2] = ["node_modules", "site-packages"];
 const SOURCE: &str = "<source>";
 const MODULES: &str = "__cdktf_module_asset";
 
@@ -48,12 +46,13 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let found = m.entry_kind(source);
     if found.is_none() {
         let message = format!("The asset {} is missing, so neither its files nor its hash are known.", m.shown(source));
-        return Err(m.stop(message, "Build it, or give it with the project, and convert again."));
+        let remedy = "Build it, or give it with the project, and convert again.";
+        m.say(Diagnostic::warning(m.span.get(), message, remedy).harming_deployment());
     }
-    let is_file = found == Some(EntryKind::File);
+    let is_file = found.map_or(path::file_name(source).contains('.'), |kind| kind == EntryKind::File);
     node.settings.set(SOURCE, source);
     node.settings.set("type", options.field("type").given().unwrap_or(usize::from(!is_file).into()));
-    if is_file != (type_of(node) == "FILE") {
+    if found.is_some() && is_file != (type_of(node) == "FILE") {
         return Err(m.refuse(format!("The asset {} is not of the type that it is given.", m.shown(source))));
     }
     let stated = Some(options.field("assetHash")).filter(|hash| is_truthy(*hash));
@@ -119,10 +118,7 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         let mut own = m.files_below(source)?;
         // A module's folder may hold the state of a run of its own.
         own.retain(|file| !source.contains(GATHERED) || !private::is_state_name(file) && !file.contains(".terraform/"));
-        for file in own.iter().filter(|file| !path::parts(file).any(|part| PACKAGE_FOLDERS.contains(&part))) {
-            refuse_private(m, &path::join(source, file))?;
-        }
-        if type_of(node) == "ARCHIVE" {
+        if type_of(node) == "ARCHIVE" && m.entry_kind(source).is_some() {
             let archive = archive(&read_all(m, source)?)
                 .map_err(|cause| m.stop(format!("This asset cannot be zipped: {cause}."), "Check its files."))?;
             m.heap.count(archive.len());
@@ -142,19 +138,6 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         }
     }
     Ok(files)
-}
-
-/// Leaving the file out would change what is deployed.
-pub fn refuse_private<'a>(m: &Machine<'a>, file: &str) -> Result<'a, ()> {
-    if !m.is_private(file) {
-        return Ok(());
-    }
-    let shown = m.shown(file);
-    let shown = shown.split_once(">/").filter(|_| file.contains(GATHERED)).map_or(shown.as_str(), |(_, rest)| rest);
-    Err(m.stop(
-        format!("The result would need a copy of {shown}, which holds secrets."),
-        "Move it away if it need not be deployed. Or else pass its content through a Terraform variable.",
-    ))
 }
 
 fn archive(files: &[(String, Vec<u8>)]) -> zip::result::ZipResult<Vec<u8>> {

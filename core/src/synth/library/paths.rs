@@ -128,6 +128,12 @@ impl<'a> Relocation<'_, 'a> {
         let m = self.m;
         let is_module = matches!(trail, ["module", _, "source"]);
         match trail {
+            ["resource", _, _, "provisioner", .., "working_dir"] if place == m.setting.project.folder => {
+                let message =
+                    "This command ran in the project's folder, and will run in the folder that Terraform runs in.";
+                m.warn(message, "Copy the files that it needs with --include GLOB.");
+                return Ok(".".to_owned());
+            }
             _ if mention.reader.is_some() || is_module => {}
             ["data" | "ephemeral" | "provider" | "output", ..]
             | ["resource", _, _, "provisioner" | "connection", ..] => {}

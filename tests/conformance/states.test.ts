@@ -1,0 +1,57 @@
+// A conversion takes the local states along: the first plan is empty in each workspace, with no step by hand.
+import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { TWINFORM } from "./harness/folders.ts";
+import { run } from "./harness/process.ts";
+import { Project } from "./harness/project.ts";
+import { scratch } from "./harness/scratch.ts";
+import { typescript } from "./targets/typescript.ts";
+
+const MODULE = {
+  "main.tf": `
+variable "size" { default = 1 }
+resource "terraform_data" "database" { input = [var.size, terraform.workspace, file("\${terraform.workspace}.txt")] }
+output "id" { value = terraform_data.database.id }
+`,
+  "terraform.tfvars": "size = 2",
+  "default.txt": "a",
+  "prod.txt": "b",
+};
+
+const tofu = (folder: string, ...args: string[]): Promise<string> =>
+  run("tofu", args, folder, { TF_INPUT: "0", TF_CLI_ARGS: "-no-color" });
+
+/** The workspace that was last used comes first, without being selected. */
+async function assertOnly(stack: string, expected: RegExp): Promise<void> {
+  await tofu(stack, "init");
+  assert.equal((await tofu(stack, "workspace", "show")).trim(), "prod");
+  assert.match(await tofu(stack, "plan"), expected);
+  await tofu(stack, "workspace", "select", "default");
+  assert.match(await tofu(stack, "plan"), expected);
+}
+
+describe("a module with local states", { concurrency: 2 }, async () => {
+  const module = scratch("states/module", MODULE);
+  await tofu(module, "apply", "-auto-approve");
+  await tofu(module, "workspace", "new", "prod");
+  await tofu(module, "apply", "-auto-approve");
+  const project = (name: string, options: string[]): Project =>
+    new Project({ name, group: "applied", path: module, module, equivalent: module, schema: undefined }, typescript("cdktn"), options);
+
+  it("plans no change as JSON, as code and as HCL again", async () => {
+    const code = project("states", []);
+    await assertOnly(await code.preview(), /No changes/);
+    const back = join(code.work, "back");
+    await run(TWINFORM, ["convert", code.folder, "--to", "hcl", "--out", back], module);
+    await assertOnly(await code.stack(), /No changes/);
+    rmSync(code.folder, { recursive: true });
+    await assertOnly(back, /No changes/);
+  });
+
+  it("plans only a move as a class", async () => {
+    const stack = await project("states-class", ["--as", "construct"]).stack();
+    await assertOnly(stack, /has moved to[^]*Plan: 0 to add, 0 to change, 0 to destroy\.\s+─/);
+  });
+});
