@@ -70,7 +70,8 @@ impl Relocation<'_> {
             let message =
                 format!("This is only a part of its module. With the module's state, a plan would destroy {block}.");
             let error = self.is_whole_project.then(|| Diagnostic::error(None, message, "Convert the module's folder."));
-            states = States { errors: Vec::from_iter(error), is_elsewhere: states.is_elsewhere, ..States::default() };
+            states =
+                States { diagnostics: Vec::from_iter(error), is_elsewhere: states.is_elsewhere, ..States::default() };
         }
         let has_readers = stack.config.index().keys().any(|address| address.name().starts_with("cross-stack-output-"));
         let is_read_along = |path: &String| self.input.stacks.iter().any(|other| state::is_read_by(other, path));
@@ -79,11 +80,18 @@ impl Relocation<'_> {
             has_readers && (!states.path.iter().any(is_read_along) || self.form == Form::Json && !states.exists);
         let moved = match self.destination {
             Destination::Printed { disk_root } if states.files().next().is_some() => {
-                let message = "The local states cannot go along with text that is printed.";
-                states
-                    .errors
-                    .extend((!states.computed.is_empty()).then(|| Diagnostic::error(None, message, "Give --out.")));
-                StateMove::in_place(&states, disk_root)
+                StateMove::in_place(&states, self.form, disk_root)
+                    .filter(|_| states.computed.is_empty())
+                    .unwrap_or_else(|| {
+                        let message =
+                            "This text finds the local state only in the folder that Terraform runs in today.";
+                        states.diagnostics.push(Diagnostic::warning(
+                            None,
+                            message,
+                            "For any other folder, give --out.",
+                        ));
+                        StateMove::default()
+                    })
             }
             _ => StateMove::to_folder(workspace, stack, &states, self.form, is_shared),
         };
@@ -102,10 +110,10 @@ impl Relocation<'_> {
         };
         let mut config = stack.config.clone();
         let has_errors = diagnostics.iter().any(Diagnostic::is_error);
-        diagnostics.extend(states.errors.iter().cloned());
+        diagnostics.extend(states.diagnostics.iter().cloned());
         let has_new_backend = moved.apply(&mut config, stack);
         // The backend may be in a part that could not be read.
-        diagnostics.extend(moved.notice(&config, stack, self.form).filter(|_| !has_errors));
+        diagnostics.extend(moved.notice(&config, stack, states, self.form).filter(|_| !has_errors));
 
         let has_state = states.files().next().is_some();
         let names = self.workspace.list(home(self.workspace, stack)).unwrap_or_default();

@@ -87,7 +87,7 @@ fn what_init_was_told_goes_along() {
     assert!(result.text().contains("path = \"given.tfstate\""));
     assert_eq!(
         (states_of(&result), &*result.files[".terraform/environment"]),
-        (vec!["given.tfstate", NAMED], &b"prod"[..])
+        (vec!["given.tfstate", "workspaces.tfstate.d/prod/terraform.tfstate"], &b"prod"[..])
     );
     assert!(
         module.converted(&project(Target::Python)).files.contains_key("cdktf.out/stacks/main/.terraform/environment")
@@ -110,13 +110,19 @@ fn a_state_that_is_in_doubt_stops_the_conversion() {
 #[test]
 fn printed_text_points_at_the_state_where_it_is() {
     let destination = Destination::Printed { disk_root: "/disk/".to_owned() };
-    let options = Options { target: Target::Hcl, destination, ..Options::default() };
+    let options = Options { target: Target::Python, destination, ..Options::default() };
     let text = main_of(&with_states(DATA, &["terraform.tfstate", NAMED]), &options);
-    assert!(
-        text.contains("= \"/disk/terraform.tfstate\"") && text.contains("= \"/disk/terraform.tfstate.d\""),
-        "{text}"
-    );
-    assert!(!main_of(&with_states(DATA, &[]), &options).contains("backend"));
+    assert!(text.contains("=\"/disk/terraform.tfstate\"") && text.contains("=\"/disk/terraform.tfstate.d\""), "{text}");
+    assert!(!main_of(&with_states(DATA, &[]), &options).contains("Backend"));
+}
+
+#[test]
+fn no_backend_names_the_default_state_in_a_way_that_makes_init_empty_it() {
+    let destination = Destination::Printed { disk_root: "/".to_owned() };
+    let printed = Options { target: Target::Hcl, destination, ..Options::default() };
+    assert!(!main_of(&with_states(DATA, &["terraform.tfstate"]), &printed).contains("backend"));
+    let module = with_states(&with_backend("path = \"./terraform.tfstate\""), &["terraform.tfstate"]);
+    assert!(!module.converted(&project(Target::Hcl)).text().contains("path"));
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub fn copies(
         let cleaned = decode(&bytes).map(without_fence).filter(is_new);
         let usual = Some(path::join(path::parent(place), &usual_name(name))).filter(|it| !carried.contains_key(it));
         if usual.is_some() && (is_variable_file_by_default(name) || folders.contains(path::parent(place))) {
-            diagnostics.push(unusual_case(place));
+            diagnostics.push(unusual_case(place).harming_deployment());
         }
         (usual.unwrap_or_else(|| place.clone()), cleaned.map_or_else(|| workspace.content(source), Content::Text))
     };

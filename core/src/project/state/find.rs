@@ -28,7 +28,7 @@ pub struct States {
     pub workspaces: Option<(String, Vec<String>)>,
     /// The state is in a place that does not depend on where Terraform runs.
     pub is_elsewhere: bool,
-    pub errors: Vec<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
 }
 
 impl States {
@@ -43,8 +43,8 @@ impl States {
                 format!("This module has a backend, and also resources in {DEFAULT_FILE}. Either may be its state.");
             let remedy =
                 "Run \"terraform init\" to move that file into the backend. If it is out of date, move it away.";
-            let errors = Vec::from_iter(is_unmoved.then(|| Diagnostic::error(block.span, message, remedy)));
-            return Self { is_elsewhere: true, errors, ..Self::default() };
+            let diagnostics = Vec::from_iter(is_unmoved.then(|| Diagnostic::error(block.span, message, remedy)));
+            return Self { is_elsewhere: true, diagnostics, ..Self::default() };
         }
         // `-backend-config` wins over what is written.
         let setting = |name: &str, default: &str| {
@@ -65,13 +65,13 @@ impl States {
             Ok(place) if is_absolute(&place) => states.is_elsewhere = true,
             Ok(place) => states.add_workspaces(workspace, path::resolve(&stack.folder, &place)),
             Err(computed) if is_absolute(start(computed)) => states.is_elsewhere = true,
-            Err(computed) => states.errors.push(cannot_follow(computed)),
+            Err(computed) => states.diagnostics.push(cannot_follow(computed)),
         }
         for file in Vec::from_iter(states.files().cloned()) {
             let lock = path::join(path::parent(&file), &format!(".{}.lock.info", path::file_name(&file)));
             let message = format!("{} is locked, so it may be changing.", path::relative(&stack.folder, &file));
             let remedy = "Wait until Terraform has finished. If it is not running, run \"terraform force-unlock\".";
-            states.errors.extend(workspace.kind(&lock).map(|_| Diagnostic::error(None, message, remedy)));
+            states.diagnostics.extend(workspace.kind(&lock).map(|_| Diagnostic::error(None, message, remedy)));
         }
         states
     }
@@ -105,7 +105,7 @@ impl States {
             && let Some(other) = others.iter().find(|other| other != &first && content(other) != content(first))
         {
             let message = format!("The stack {} has two states that differ: /{first} and /{other}.", stack.name);
-            self.errors.push(Diagnostic::error(None, message, "Move away the one that is out of date."));
+            self.diagnostics.push(Diagnostic::error(None, message, "Move away the one that is out of date."));
         }
         self.exists = !found.is_empty();
         self.is_elsewhere = is_absolute(&place) && !self.is_of_project;
@@ -122,7 +122,7 @@ impl States {
         let glob = String::from_iter(parts.iter().map(|it| if let Part::Text(text) = it { text } else { "*" }));
         let is_inside = glob.contains(char::is_alphanumeric) && !glob.contains("..");
         if !is_inside || place.contains(|it| it.dotted_name().is_some_and(|name| name.starts_with("path."))) {
-            return self.errors.push(cannot_follow(place));
+            return self.diagnostics.push(cannot_follow(place));
         }
         let matching = |folders: Vec<String>, part: &str| {
             let below = |folder: &String| {

@@ -19,6 +19,8 @@ use find::{DEFAULT_FILE, DEFAULT_WORKSPACES, SELECTED_WORKSPACE};
 /// From the folder that Terraform runs in to a project's own. `cdktf.out` may be deleted at any time.
 const TO_PROJECT: &str = "../../../";
 
+const OWN_WORKSPACES: &str = "workspaces.tfstate.d";
+
 /// What a project's README says about the state.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub enum StatePlace {
@@ -53,7 +55,8 @@ impl StateMove {
         let inside = |file: &str| path::below(file, &stack.folder).map(str::to_owned);
         let is_absolute = states.path.as_deref().is_some_and(is_absolute);
         // A synthesized file may come from another machine, whose state cannot be seen from here.
-        let is_unused = states.is_of_project && (stack.is_evaluated() || form != Form::Json && !is_absolute);
+        let is_unused =
+            states.is_of_project && !is_shared && (stack.is_evaluated() || form != Form::Json && !is_absolute);
         let is_moved = states.exists || is_unused || !is_absolute && states.workspaces.is_some();
         let file = states.file.as_ref().filter(|_| is_moved && !(is_shared && is_absolute));
         // As for HCL, where `None` is Terraform's default.
@@ -67,6 +70,10 @@ impl StateMove {
         let is_verbatim = form == Form::Json && stack.synthesized_json().is_some();
         let by_library = !keeps_backend && form != Form::Hcl && !is_verbatim;
         let default = if by_library { format!("terraform.{STACK_NAME}.tfstate") } else { DEFAULT_FILE.to_owned() };
+        // If there is a backend and the usual folder has states, `init` asks whether to move them.
+        if form != Form::Code && (keeps_backend || by_library) {
+            folder = folder.map(|it| it.or(Some(OWN_WORKSPACES.to_owned())));
+        }
         moved.default = place.clone().map(|it| it.unwrap_or(default));
         moved.files.extend(moved.default.clone().zip(file.filter(|_| states.exists).cloned()));
         if let Some(((old, files), new)) = states.workspaces.as_ref().zip(folder.clone()) {
@@ -80,12 +87,17 @@ impl StateMove {
             folder = folder.map(|it| Some(format!("{TO_PROJECT}{}", it.as_deref().unwrap_or(DEFAULT_WORKSPACES))));
             moved.prefix = (!states.computed.is_empty()).then_some(TO_PROJECT);
         }
+        // `init` empties the default state if the backend names it in any other way than by its plain name.
         let is_written = |name: &str, new: &Option<String>, default: &str| {
-            let old = own
-                .and_then(|it| it.body.text(name))
-                .and_then(|it| path::resolve("", it).filter(|_| !find::is_absolute(it)));
-            stack.synthesis.is_none() && old.as_deref() == Some(new.as_deref().unwrap_or(default))
+            let old = own.and_then(|it| it.body.text(name)).filter(|_| stack.synthesis.is_none());
+            old.is_some_and(|old| {
+                old == default && new.is_none() || Some(old.trim_start_matches("./")) == new.as_deref()
+            })
         };
+        // The library's own backend would go with any other.
+        if by_library && form == Form::Json && folder.is_some() {
+            place = moved.default.clone().map(Some);
+        }
         let settings = [("path", place, DEFAULT_FILE), ("workspace_dir", folder, DEFAULT_WORKSPACES)];
         let changed = |(name, new, default): (&'static str, Option<Option<String>>, &str)| {
             new.filter(|new| !is_written(name, new, default)).map(|new| (name, new))
@@ -100,10 +112,15 @@ impl StateMove {
     }
 
     /// For text that is printed, and so has no folder: the states stay, and the backend gets their absolute paths.
-    pub fn in_place(states: &States, disk_root: &str) -> Self {
+    /// `None` if the text may be saved beside a state of the default name. `init` would then empty that file.
+    pub fn in_place(states: &States, form: Form, disk_root: &str) -> Option<Self> {
+        if form != Form::Code && states.files().any(|file| path::file_name(file) == DEFAULT_FILE) {
+            return None;
+        }
         let file = states.file.iter().filter(|_| states.exists).map(|file| ("path", file));
         let found = file.chain(states.workspaces.iter().map(|(folder, _)| ("workspace_dir", folder)));
-        Self { settings: found.map(|(name, it)| (name, Some(format!("{disk_root}{it}")))).collect(), ..Self::default() }
+        let settings = found.map(|(name, it)| (name, Some(format!("{disk_root}{it}")))).collect();
+        Some(Self { settings, ..Self::default() })
     }
 
     /// `true` if the backend has changed.
@@ -121,13 +138,13 @@ impl StateMove {
     }
 
     /// What there is to say about the states, once `config` is the result's.
-    pub fn notice(&self, config: &Config, stack: &Stack, form: Form) -> Option<Diagnostic> {
+    pub fn notice(&self, config: &Config, stack: &Stack, states: &States, form: Form) -> Option<Diagnostic> {
         let block = backend(config).filter(|block| block.labels == ["local"]);
         let span = backend(&stack.config).map(|block| block.span).filter(|_| stack.synthesis.is_none());
         let copied = Vec::from_iter(self.states().map(String::as_str));
         let (message, remedy) = match block.map(|block| block.body.text("path").unwrap_or(DEFAULT_FILE)) {
             _ if !copied.is_empty() => (
-                format!("The project has a copy of the local state: {}.", copied.join(", ")),
+                format!("The result has a copy of the local state: {}.", copied.join(", ")),
                 "From now on, run Terraform only in the new folder. Git ignores the state, so keep a backup."
                     .to_owned(),
             ),
@@ -135,11 +152,11 @@ impl StateMove {
                 format!("The state stays in the local file {file}."),
                 "To move it, change the path and run \"terraform init -migrate-state\".".to_owned(),
             ),
-            Some(file) if !is_absolute(file) && form == Form::Code => (
+            Some(file) if !is_absolute(file) && form == Form::Code && states.files().next().is_none() => (
                 format!("There is no state at {file}. Terraform will make it under cdktf.out, which Git ignores."),
                 format!("To keep it with the project, start the path with {TO_PROJECT}"),
             ),
-            None if stack.synthesis.is_some() && backend(config).is_none() => {
+            None if stack.synthesis.is_some() && backend(config).is_none() && states.files().next().is_none() => {
                 // Pasted text has no folder to be named after.
                 let name = if stack.name.is_empty() { "<stack>" } else { &stack.name };
                 (
