@@ -1,11 +1,17 @@
 //! Plants a marked secret in every kind of input, runs every command in every format, and looks for the marks.
 
+use std::fs;
+use std::process::Command;
+
 use crate::folder::{Folder, Run};
 
 /// Every secret starts with it. None of them may be in any message.
 const MARK: &str = "zq9";
+/// These are written in a source file, so they may be in the converted source, and nowhere else.
+const WRITTEN: &str = "zq9-written";
 
 const GRAPH_FORMATS: [&str; 4] = ["json", "dot", "mermaid", "svg"];
+const TARGETS: [&str; 4] = ["typescript", "python", "hcl", "json"];
 
 const KEY: &str = "-----BEGIN PRIVATE KEY-----\nzq9key\n-----END PRIVATE KEY-----\n";
 
@@ -148,6 +154,26 @@ fn run_clean(folder: &Folder, arguments: &str, status: i32) {
     assert_clean(arguments, &run(folder, arguments, status).stdout);
 }
 
+/// Only a file of source code may have the secrets that were written in the source.
+#[track_caller]
+fn assert_git_adds_no_secret(folder: &Folder, out: &str) {
+    let git = |arguments: &[&str]| {
+        let mut command = Command::new("git");
+        // The user's own list of ignored files must not hide a leak.
+        let output =
+            command.args(["-c", "core.excludesFile="]).args(arguments).current_dir(folder.path().join(out)).output();
+        String::from_utf8(output.expect("git must be installed").stdout).unwrap()
+    };
+    git(&["init", "--quiet", "--template="]);
+    let added = git(&["ls-files", "-z", "--others", "--exclude-standard"]);
+    assert!(added.contains(".gitignore"), "{out} has only {added:?}");
+    for file in added.split_terminator('\0') {
+        let text = String::from_utf8_lossy(&fs::read(folder.path().join(out).join(file)).unwrap()).into_owned();
+        let is_source = [".tf", ".tf.json", ".ts", ".py", "template.json"].iter().any(|end| file.ends_with(end));
+        assert_clean(&format!("{out}/{file}"), &if is_source { text.replace(WRITTEN, "") } else { text });
+    }
+}
+
 #[test]
 fn no_graph_or_check_shows_a_secret() {
     let folder = planted();
@@ -177,6 +203,40 @@ fn no_difference_shows_a_secret() {
     for (kind, options) in INPUTS {
         run_clean(&folder, &format!("diff a/{kind} b/{kind} {options}"), 1);
         run_clean(&folder, &format!("diff a/{kind} keyed {options}"), 1);
+    }
+}
+
+#[test]
+fn no_conversion_shows_a_secret_or_leaves_one_for_git() {
+    let folder = planted();
+    for ((kind, options), target) in INPUTS.into_iter().flat_map(|input| TARGETS.map(|target| (input, target))) {
+        let (command, out) = (format!("convert a/{kind} {options} --to {target}"), format!("out/{kind}-{target}"));
+        assert_clean(&command, &run(&folder, &command, 0).stdout.replace(WRITTEN, ""));
+        run_clean(&folder, &format!("{command} --out {out}"), 0);
+        assert_git_adds_no_secret(&folder, &out);
+    }
+}
+
+#[test]
+fn no_migration_shows_a_secret_or_leaves_one_for_git() {
+    let folder = planted();
+    let pairs = INPUTS.map(|(kind, options)| format!("--blue a/{kind} --green b/{kind} {options}"));
+    let others = [
+        "--blue a/hcl --green b/hcl --var-file other.tfvars",
+        "--blue records/terraform.tfstate --green b/hcl",
+        "--blue template.yaml --green b/json",
+    ];
+    for (number, sides) in pairs.iter().map(String::as_str).chain(others).enumerate() {
+        run_clean(&folder, &format!("migrate {sides}"), 0);
+        run_clean(&folder, &format!("migrate {sides} --out out/{number}"), 0);
+        assert_git_adds_no_secret(&folder, &format!("out/{number}"));
+    }
+    for (phase, status) in [("in-place-02-adopt/green", 0), ("01-prepare/blue", 1)] {
+        run_clean(
+            &folder,
+            &format!("migrate verify records/plan.json --migration out/0/plan.json --run {phase}"),
+            status,
+        );
     }
 }
 
