@@ -122,12 +122,18 @@ impl Text {
         match self.pieces.last_mut() {
             Some(Piece::Literal(last)) => last.push_str(text),
             _ if text.is_empty() => {}
-            _ => self.pieces.push(Piece::Literal(text.to_owned())),
+            _ => self.push(Piece::Literal(text.to_owned())),
         }
     }
 
     pub fn push_value(&mut self, value: Value) {
-        self.pieces.push(Piece::Value(value));
+        self.push(Piece::Value(value));
+    }
+
+    fn push(&mut self, piece: Piece) {
+        // Most texts have one piece, and a growing `Vec` would take room for four.
+        self.pieces.reserve_exact(usize::from(self.pieces.is_empty()));
+        self.pieces.push(piece);
     }
 
     fn visit(&mut self, visit: &mut impl FnMut(&mut Value)) {

@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
             Kind::Other { labels, .. } => format!("{keyword}.{}", labels.join(".")),
         };
         let local = if keyword == "locals" { members.remove(&Value::text("value")) } else { None };
-        vec![(name, local.unwrap_or_else(|| Meaning::Members(members).at(Origin::Block(keyword, declaration.span))))]
+        vec![(name, local.unwrap_or_else(|| Meaning::members(members).at(Origin::Block(keyword, declaration.span))))]
     }
 
     /// The address by which a block without labels is known.
@@ -142,7 +142,7 @@ impl<'a> Reader<'a> {
         for (key, (first, values)) in blocks {
             let expected = shape.fields.and_then(|it| it.get(first.name())).map_or(Expected::Unknown, Expected::of);
             let value = expected.sequence(values, Origin::Block(first.name(), first.span()));
-            if key != "lifecycle" || value.meaning != Meaning::Members(Members::new()) {
+            if key != "lifecycle" || value.meaning != Meaning::Members(Vec::new()) {
                 members.insert(Value::text(key), value);
             }
         }
@@ -167,18 +167,18 @@ impl<'a> Reader<'a> {
                 self.scope.bound.push(dynamic.iterator);
                 members.extend(block.body.value("labels").map(|it| (Value::text("labels"), self.scope.exact(it))));
                 self.place.push("content");
-                let content = Meaning::Members(self.body(&dynamic.content.body, shape));
+                let content = Meaning::members(self.body(&dynamic.content.body, shape));
                 self.place.pop();
                 self.scope.bound.pop();
                 members.insert(Value::text("content"), content.at(origin));
-                Members::from([(Value::text("dynamic"), Meaning::Members(members).at(origin))])
+                Members::from([(Value::text("dynamic"), Meaning::members(members).at(origin))])
             }
         };
         self.place.pop();
         if block.keyword == "provisioner" {
-            members = Members::from([(Value::text(block.labels.concat()), Meaning::Members(members).at(origin))]);
+            members = Members::from([(Value::text(block.labels.concat()), Meaning::members(members).at(origin))]);
         }
-        Meaning::Members(members).at(origin)
+        Meaning::members(members).at(origin)
     }
 
     /// `None` if it says the same as leaving it out.
@@ -217,7 +217,7 @@ impl<'a> Reader<'a> {
             }
             ExprKind::Object(entries) => {
                 let key = |key: &Expr| Value::text(key.dotted_name().or(key.literal_as_string()).unwrap_or_default());
-                Meaning::Members(entries.iter().map(|it| (key(&it.key), self.keywords(&it.value, reading))).collect())
+                Meaning::members(entries.iter().map(|it| (key(&it.key), self.keywords(&it.value, reading))))
             }
             ExprKind::Name(root, steps) if reading != Reading::Dependency => {
                 self.scope.steps(Meaning::Name(root.clone()), steps)
@@ -259,7 +259,7 @@ fn settings<'a>(mut members: Members<'a>) -> Vec<(String, Value<'a>)> {
         for (provider, requirement) in providers.into_iter().map(named) {
             let parts = match requirement.meaning {
                 Meaning::Members(parts) => parts,
-                _ => Members::from([(Value::text("version"), requirement)]),
+                _ => vec![(Value::text("version"), requirement)],
             };
             for (part, mut value) in parts.into_iter().map(named) {
                 if let Some(source) = value.as_text().filter(|_| part == "source").map(ProviderSource::parse) {

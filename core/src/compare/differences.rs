@@ -97,11 +97,11 @@ impl Search<'_> {
             [first, second] if first == second => {}
             _ if self.hides_members(pair) => self.report(subject, pair),
             [Some(Meaning::Members(first)), Some(Meaning::Members(second))] => {
-                for key in first.keys().chain(second.keys()).collect::<BTreeSet<_>>() {
+                for key in first.iter().chain(second).map(|(key, _)| key).collect::<BTreeSet<_>>() {
                     let is_shown =
                         key.as_text().is_some_and(|text| !has_credentials(text)) || !self.hides([Some(key); 2]);
                     let step = if is_shown { step(key) } else { format!("[{HIDDEN}]") };
-                    self.pair(&format!("{subject}{step}"), [first.get(key), second.get(key)]);
+                    self.pair(&format!("{subject}{step}"), [member(first, key), member(second, key)]);
                 }
             }
             [Some(Meaning::List(first)), Some(Meaning::List(second))] => self.lists(subject, first, second),
@@ -172,6 +172,10 @@ impl Search<'_> {
         };
         self.cause == Cause::Change && self.sides.iter().zip(pair).any(holds)
     }
+}
+
+fn member<'p, 'a>(members: &'p [(Value<'a>, Value<'a>)], key: &Value<'a>) -> Option<&'p Value<'a>> {
+    members.get(members.binary_search_by(|(other, _)| other.cmp(key)).ok()?).map(|(_, value)| value)
 }
 
 /// The elements of one sorted list that the other has fewer of.

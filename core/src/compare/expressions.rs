@@ -1,6 +1,6 @@
 //! Expressions as values. Spelling, the order of keys and the names of loop variables make no difference.
 
-use super::value::{Meaning, Members, Origin, Value};
+use super::value::{Meaning, Origin, Value};
 use crate::config::{Entry, Expr, ExprKind, Loop, Number, Part, Reference, Renames, Step, UnaryOperator};
 use crate::schema::{Field, Fields, Type};
 
@@ -77,7 +77,7 @@ impl<'a> Scope<'a> {
                 let elements = elements.iter().map(|element| self.value(&element.value, expected.element()));
                 return expected.sequence(elements.collect(), origin);
             }
-            ExprKind::Object(entries) => Meaning::Members(self.members(entries, expected)),
+            ExprKind::Object(entries) => self.object(entries, expected),
             ExprKind::Name(root, steps) => self.name(root, steps),
             ExprKind::Traversal(source, steps) => {
                 let source = self.exact(source);
@@ -108,15 +108,16 @@ impl<'a> Scope<'a> {
         self.value(expr, Expected::Exact)
     }
 
-    fn members(&mut self, entries: &'a [Entry], expected: Expected<'_>) -> Members<'a> {
-        let mut members = Members::new();
-        for Entry { key, value, .. } in entries {
-            members.insert(self.exact(key).stringified(), self.value(value, expected.member(key.as_text())));
+    fn object(&mut self, entries: &'a [Entry], expected: Expected<'_>) -> Meaning<'a> {
+        let mut object = Meaning::members(entries.iter().map(|Entry { key, value, .. }| {
+            (self.exact(key).stringified(), self.value(value, expected.member(key.as_text())))
+        }));
+        if let (Meaning::Members(members), Expected::Unknown | Expected::Typed(Type::Object, _)) =
+            (&mut object, expected)
+        {
+            members.retain(|(_, value)| value.meaning != Meaning::Null);
         }
-        if matches!(expected, Expected::Unknown | Expected::Typed(Type::Object, _)) {
-            members.retain(|_, value| value.meaning != Meaning::Null);
-        }
-        members
+        object
     }
 
     fn name(&mut self, root: &'a str, steps: &'a [Step]) -> Meaning<'a> {
@@ -137,6 +138,7 @@ impl<'a> Scope<'a> {
             Meaning::Operation(".", operands) => operands,
             _ => vec![source.implied()],
         };
+        operands.reserve_exact(steps.len());
         operands.extend(steps.iter().map(|step| match step {
             Step::Attribute(name) => Value::text(name),
             Step::Index(key) => self.exact(key).stringified(),
@@ -146,7 +148,7 @@ impl<'a> Scope<'a> {
     }
 
     fn template(&mut self, parts: &'a [Part]) -> Meaning<'a> {
-        let mut pieces: Vec<Value<'a>> = Vec::new();
+        let mut pieces: Vec<Value<'a>> = Vec::with_capacity(parts.len());
         for part in parts {
             let piece = match part {
                 Part::Text(text) => Value::text(text),

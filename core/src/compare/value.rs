@@ -21,8 +21,8 @@ pub enum Meaning<'a> {
     List(Vec<Value<'a>>),
     /// Sorted.
     Set(Vec<Value<'a>>),
-    /// An object or a block.
-    Members(Members<'a>),
+    /// An object or a block, sorted by key. Most are small, and a map would take a kilobyte for each.
+    Members(Vec<(Value<'a>, Value<'a>)>),
     /// A loop variable or iterator, by how many others were bound before it.
     Bound(usize),
     Name(String),
@@ -55,6 +55,16 @@ impl<'a> Meaning<'a> {
     pub fn set(mut elements: Vec<Value<'a>>) -> Self {
         elements.sort();
         Self::Set(elements)
+    }
+
+    /// The last value for a key holds.
+    pub fn members(members: impl IntoIterator<Item = (Value<'a>, Value<'a>)>) -> Self {
+        let mut members = Vec::from_iter(members);
+        members.reverse();
+        members.sort_by(|(left, _), (right, _)| left.cmp(right));
+        members.dedup_by(|(left, _), (right, _)| left == right);
+        members.shrink_to_fit();
+        Self::Members(members)
     }
 
     pub fn at(self, origin: Origin<'a>) -> Value<'a> {

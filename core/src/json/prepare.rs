@@ -122,6 +122,7 @@ fn make_attribute(body: &mut Body, field: &Field) -> bool {
     };
     body.items.retain(|item| item.name() != field.name);
     body.items.insert(position, Item::Attribute(Attribute { comments, ..Attribute::new(&field.name, value) }));
+    body.items.shrink_to_fit();
     true
 }
 
@@ -137,8 +138,7 @@ fn as_object(block: &Block, field: &Field) -> Option<Element> {
     let omitted = field.fields.iter().filter(|inner| field.form == Form::Attribute && !block.body.sets(&inner.name));
     let nulls =
         omitted.map(|inner| entry(&inner.name, block.span, Expr::new(ExprKind::Null, block.span), Comments::default()));
-    Some(Element {
-        value: Expr::new(ExprKind::Object(written.chain(nulls).collect()), block.span),
-        comments: block.comments.clone(),
-    })
+    let mut entries: Vec<Entry> = written.chain(nulls).collect();
+    entries.shrink_to_fit();
+    Some(Element { value: Expr::new(ExprKind::Object(entries), block.span), comments: block.comments.clone() })
 }

@@ -72,16 +72,11 @@ impl Reader<'_> {
                             comments: Comments::default(),
                         })
                     };
-                    ExprKind::Object(members.into_iter().map(entry).collect::<Result<_, _>>()?)
+                    ExprKind::Object(map_exactly(members, entry)?)
                 }
                 Some(b'[') => {
                     let items: Vec<&RawValue> = serde_json::from_str(source).map_err(fault)?;
-                    ExprKind::Tuple(
-                        items
-                            .into_iter()
-                            .map(|item| self.node(item, depth + 1).map(Element::new))
-                            .collect::<Result<_, _>>()?,
-                    )
+                    ExprKind::Tuple(map_exactly(items, |item| self.node(item, depth + 1).map(Element::new))?)
                 }
                 Some(b'"') => ExprKind::Text(serde_json::from_str(source).map_err(fault)?),
                 Some(b'n') => ExprKind::Null,
@@ -180,6 +175,7 @@ impl Reader<'_> {
                 }));
             }
         }
+        items.shrink_to_fit();
         Body { items }
     }
 
@@ -248,6 +244,15 @@ impl Reader<'_> {
 fn names_key_provider(place: &[&str], argument: &str, value: &Expr) -> bool {
     matches!((place, argument), (["terraform", "encryption", _], "keys" | "chain"))
         && value.as_text().is_some_and(|text| text.starts_with("key_provider."))
+}
+
+/// Collecting results would take room for four items where most have one.
+fn map_exactly<A, B>(items: Vec<A>, map: impl Fn(A) -> Result<B, Diagnostic>) -> Result<Vec<B>, Diagnostic> {
+    let mut mapped = Vec::with_capacity(items.len());
+    for item in items {
+        mapped.push(map(item)?);
+    }
+    Ok(mapped)
 }
 
 fn invalid(span: Span, error: &serde_json::Error) -> Diagnostic {

@@ -29,6 +29,7 @@ fn conform_body(body: &mut Body, fields: &Fields) {
             _ => vec![item],
         };
         body.items = std::mem::take(&mut body.items).into_iter().flat_map(expand).collect();
+        body.items.shrink_to_fit();
     }
     for block in body.all_blocks_mut() {
         if let (Some(field), Some(content)) = (fields.get(block.name()), block.content_mut()) {
@@ -53,6 +54,7 @@ pub fn as_blocks(attribute: &Attribute) -> Option<Vec<Item>> {
                 other => block.body.items.push(other),
             }
         }
+        block.body.items.shrink_to_fit();
         Some(Item::Block(block))
     };
     match &attribute.value.kind {

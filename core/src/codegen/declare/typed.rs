@@ -1,5 +1,8 @@
 //! Bodies as typed properties. What a struct cannot take becomes an override at its path.
 
+use std::borrow::Borrow;
+use std::collections::BTreeSet;
+
 use crate::cdk::surface::{stops_snake_casing, survives_snake_casing};
 use crate::codegen::express::Context;
 use crate::codegen::generator::Generator;
@@ -73,6 +76,7 @@ impl Generator<'_> {
             properties.extend(self.property(name, group, fields.get(name), site));
         }
         properties.extend(self.lacking(body, fields, site, except));
+        properties.shrink_to_fit();
         properties
     }
 
@@ -158,13 +162,10 @@ impl Generator<'_> {
             return Some(self.object(&unique_body(expr)?, field, &site.enter(field, None)));
         }
         if let Some(elements) = expr.as_elements().filter(|_| field.value.is_sequence_of_objects())
-            && let Some(bodies) = elements.iter().map(|element| unique_body(&element.value)).collect::<Option<Vec<_>>>()
+            && elements.iter().all(|element| has_unique_names(&element.value))
         {
-            return Some(self.objects(
-                bodies.iter().zip(elements.iter().map(|element| &element.comments)),
-                field,
-                site,
-            ));
+            let bodies = elements.iter().map(|it| (as_body(&it.value).unwrap_or_default(), &it.comments));
+            return Some(self.objects(bodies, field, site));
         }
         let is_mangled = site.is_snake_cased
             && !stops_snake_casing(&field.name)
@@ -198,16 +199,16 @@ impl Generator<'_> {
 
     fn objects<'b>(
         &mut self,
-        bodies: impl Iterator<Item = (&'b Body, &'b Comments)>,
+        bodies: impl Iterator<Item = (impl Borrow<Body>, &'b Comments)>,
         field: &Field,
         site: &Site,
     ) -> Value {
-        let element = |(position, (body, comments))| {
-            let (value, comments) =
-                self.with_comments(comments, |this| this.object(body, field, &site.enter(field, Some(position))));
+        let elements = bodies.enumerate().map(|(position, (body, comments))| {
+            let site = site.enter(field, Some(position));
+            let (value, comments) = self.with_comments(comments, |this| this.object(body.borrow(), field, &site));
             Element { comments: Comments { blank_line_before: false, ..comments }, value }
-        };
-        Value::List(bodies.enumerate().map(element).collect())
+        });
+        Value::List(elements.collect())
     }
 
     fn object(&mut self, body: &Body, field: &Field, site: &Site) -> Value {
@@ -241,9 +242,13 @@ impl Generator<'_> {
 
 /// An object whose keys are literal names, each used once, as a body.
 pub fn unique_body(object: &Expr) -> Option<Body> {
-    as_body(object).filter(|body| {
-        body.groups().len() == body.items.len() && body.items.iter().all(|item| language::is_identifier(item.name()))
-    })
+    has_unique_names(object).then(|| as_body(object)).flatten()
+}
+
+fn has_unique_names(object: &Expr) -> bool {
+    let mut names = BTreeSet::new();
+    let mut is_new_name = |key| language::is_identifier(key) && names.insert(key);
+    object.as_entries().is_some_and(|entries| entries.iter().all(|it| it.key.as_text().is_some_and(&mut is_new_name)))
 }
 
 /// Whether a map keeps its keys when the library snake-cases them. The key of a map token would not survive either.

@@ -32,6 +32,7 @@ impl Generator<'_> {
                 Entry::new("dynamic", Value::Map(dynamics), Comments { blank_line_before, ..Comments::default() }),
             );
         }
+        entries.shrink_to_fit();
         Value::Map(entries)
     }
 

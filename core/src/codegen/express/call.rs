@@ -26,7 +26,7 @@ impl Generator<'_> {
         let function = surface::function(self.library, &call.name, call.arguments.len()).ok_or(Unfaithful)?;
         let fixed = function.parameters.len() - usize::from(function.is_variadic);
         let (named, rest) = call.arguments.split_at_checked(fixed).ok_or(Unfaithful)?;
-        let mut arguments = Vec::new();
+        let mut arguments = Vec::with_capacity(function.parameters.len());
         for (Element { value, comments }, parameter) in named.iter().zip(&function.parameters) {
             self.floating.absorb(comments);
             let lowered = self.item(value, parameter, Context::Source)?;

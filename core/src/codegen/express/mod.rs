@@ -114,12 +114,13 @@ impl Generator<'_> {
         wanted: &Type,
         context: Context,
     ) -> Result<Vec<program::Element>, Unfaithful> {
-        let element = |element: &Element| {
+        let mut lowered = Vec::with_capacity(elements.len());
+        for element in elements {
             let (value, comments) =
                 self.with_comments(&element.comments, |this| this.item(&element.value, wanted, context));
-            Ok(program::Element { comments, value: value? })
-        };
-        elements.iter().map(element).collect()
+            lowered.push(program::Element { comments, value: value? });
+        }
+        Ok(lowered)
     }
 
     fn map(&mut self, entries: &[Entry], wanted: &Type, context: Context) -> Result<Value, Unfaithful> {
