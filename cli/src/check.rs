@@ -2,7 +2,6 @@
 
 use twinform_core::Supplier;
 use twinform_core::check::{Part, Rule, document};
-use twinform_core::graph::Graph;
 use twinform_core::source::counted;
 
 use crate::arguments::{Check, CheckFormat};
@@ -26,10 +25,11 @@ pub fn check(arguments: &Check) -> Result<(), Failure> {
 
 fn parts(arguments: &Check, disk: &Disk) -> Result<Vec<Part>, Failure> {
     let evaluation = &arguments.evaluation;
-    if let Some(graph) = evaluation.from.is_none().then(|| Graph::of_other(disk, disk.input())).flatten() {
+    let mut loaded = Loaded::new(&evaluation.reading)?;
+    if let Some(graph) = evaluation.from.is_none().then(|| loaded.other_graph(disk)).flatten() {
         return Ok(vec![Part::plain(Rule::Graph, graph.diagnostics, graph.sources)]);
     }
-    let (mut loaded, settings) = (Loaded::new(&evaluation.reading)?, graph::settings(evaluation)?);
+    let settings = graph::settings(evaluation)?;
     let mut input = loaded.input(disk, disk.input(), evaluation.from.map(Into::into))?;
     input.choose_stack(evaluation.stack.as_deref())?;
     loaded.check(disk, &input, &settings)

@@ -37,13 +37,13 @@ pub fn graph(arguments: &arguments::Graph) -> Result<(), Failure> {
 /// The graph, with every diagnostic on the way to it.
 fn read(arguments: &arguments::Graph, disk: &Disk) -> Result<Graph, Failure> {
     let Evaluation { stack, from, reading, .. } = &arguments.evaluation;
-    if let Some(graph) = from.is_none().then(|| Graph::of_other(disk, disk.input())).flatten() {
+    let mut loaded = Loaded::new(reading)?;
+    if let Some(graph) = from.is_none().then(|| loaded.other_graph(disk)).flatten() {
         return match arguments.plan {
             Some(_) => Err(Failure::Call("--plan needs a configuration".to_owned())),
             None => Ok(graph),
         };
     }
-    let mut loaded = Loaded::new(reading)?;
     let mut input = loaded.input(disk, disk.input(), from.map(Into::into))?;
     input.choose_stack(stack.as_deref())?;
     input.only_stack("--stack")?;

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 
+use twinform_core::graph::Graph;
 use twinform_core::schema::Schemas;
 use twinform_core::source::limits;
 use twinform_core::{Environment, Form, Input, Supplier};
@@ -26,6 +27,11 @@ impl Loaded {
             added.map_err(|cause| Failure::Call(format!("cannot use the schema {}: {cause}", path.display())))?;
         }
         Ok(Self { schemas, names: Vec::new(), environment: environment(reading)? })
+    }
+
+    /// The graph of what is no configuration, such as a state or a Terragrunt tree.
+    pub fn other_graph(&self, disk: &Disk) -> Option<Graph> {
+        Graph::of_other_with(disk, disk.input(), &self.environment)
     }
 
     pub fn input(&mut self, disk: &Disk, path: &str, form: Option<Form>) -> Result<Input, Failure> {

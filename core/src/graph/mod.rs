@@ -33,6 +33,7 @@ use crate::eval::{Assignments, Evaluator};
 use crate::modules::ModuleTree;
 use crate::schema::Schemas;
 use crate::source::{Diagnostic, Severity, Sources, Workspace};
+use crate::synth::Environment;
 use record::Record;
 use secrecy::NodeSecrets;
 
@@ -113,6 +114,11 @@ impl Graph {
 
     /// The graph of a state, a plan, a Terragrunt tree or a Terraform Stacks configuration. `None` if it is none.
     pub fn of_other(workspace: &dyn Workspace, path: &str) -> Option<Self> {
+        Self::of_other_with(workspace, path, &Environment::new())
+    }
+
+    /// Terragrunt's `get_env` reads the environment.
+    pub fn of_other_with(workspace: &dyn Workspace, path: &str, environment: &Environment) -> Option<Self> {
         if record::is_at(workspace, path) {
             return Some(match Record::read(workspace, path) {
                 Ok(record) => {
@@ -123,7 +129,7 @@ impl Graph {
                 Err(diagnostic) => Self::of_nothing(Sources::default(), vec![diagnostic]),
             });
         }
-        units::read(workspace, path).map(Self::finish)
+        units::read(workspace, path, environment).map(Self::finish)
     }
 
     /// For input that could not be read at all.

@@ -9,11 +9,12 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::{Action, Graph, Instance, Kind};
+use crate::source::Diagnostic;
 
 /// Terraform's.
 pub const DEFAULT_PARALLELISM: NonZeroUsize = NonZeroUsize::MIN.saturating_add(9);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Default, Clone)]
 pub struct Order {
     /// In waves. Each starts when the one before has ended.
     pub apply: Vec<Vec<Step>>,
@@ -31,6 +32,10 @@ pub type Condensation = DiGraph<Vec<NodeIndex>, ()>;
 impl Graph {
     /// An instance waits for all instances of the blocks that it depends on, so this is for the graph of blocks.
     pub fn order(&self, parallelism: NonZeroUsize) -> Order {
+        // An error among units may hide an edge, and no order is better than a wrong one.
+        if self.diagnostics.iter().any(Diagnostic::is_error) && self.nodes().any(|(_, node)| node.kind == Kind::Unit) {
+            return Order::default();
+        }
         let groups = condense(&self.links);
         let is_applied = |kind: Kind, instance: &Instance| match instance.change.action {
             None => kind.is_work() && !self.is_plan,

@@ -1,6 +1,7 @@
 //! Terragrunt's trees. The conformance suite compares the edges of `tests/graph/terragrunt` with Terragrunt's own.
 
-use twinform_core::graph::{Graph, Kind};
+use twinform_core::Environment;
+use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Kind};
 use twinform_core::source::{MemoryWorkspace, Severity};
 
 fn graph(top: &str, files: &[(&str, &str)]) -> Graph {
@@ -232,6 +233,7 @@ fn whatever_may_hide_an_edge_is_an_error() {
         let graph = graph("", &[("a/terragrunt.hcl", &unit), ("b/terragrunt.hcl", ""), including]);
         assert_eq!(said(&graph, Severity::Error).len(), 1, "{unit}");
         assert!(graph[graph.find("a").unwrap()].fault.is_some(), "{unit}");
+        assert!(graph.order(DEFAULT_PARALLELISM).apply.is_empty(), "{unit}");
     }
     let stacks = [
         "unit \"a\" {\n source = \"../plain\"\n path = get_env(\"NAME\")\n}".to_owned(),
@@ -251,6 +253,16 @@ fn a_dependency_that_may_be_disabled_keeps_its_edge() {
     assert_eq!(edges(&graph), ["a > b"]);
     assert_eq!(said(&graph, Severity::Warning).len(), graph.diagnostics.len());
     assert_eq!(graph.diagnostics.len(), 1);
+}
+
+#[test]
+fn a_variable_has_the_value_that_is_given_or_else_its_default() {
+    let unit = r#"dependencies { paths = [get_env("A", "../x"), get_env("B", "../b"), try(get_env("C"), "../c")] }"#;
+    let others = ["a", "b", "c"].map(|name| (format!("{name}/terragrunt.hcl"), ""));
+    let workspace = MemoryWorkspace::from_iter(others.into_iter().chain([("app/terragrunt.hcl".to_owned(), unit)]));
+    let mut environment = Environment { unset_others: true, ..Environment::new() };
+    environment.insert("A".to_owned(), Some("../a".to_owned()));
+    assert_eq!(edges(&Graph::of_other_with(&workspace, "", &environment).unwrap()), ["app > a", "app > b", "app > c"]);
 }
 
 #[test]

@@ -111,7 +111,7 @@ impl<'a> Call<'a> {
     }
 
     fn graph(&self, options: GraphOptions) -> Result<Answer, Stop> {
-        let graph = match Graph::of_other(&self.workspace, &self.locate(&options.path)?) {
+        let graph = match Graph::of_other_with(&self.workspace, &self.locate(&options.path)?, &self.environment()?) {
             Some(graph) => graph,
             None => {
                 let input = self.read(&options.path, options.stack.as_deref())?;
@@ -138,7 +138,7 @@ impl<'a> Call<'a> {
     }
 
     fn check(&self, options: Check) -> Result<Answer, Stop> {
-        let parts = match Graph::of_other(&self.workspace, &self.locate(&options.path)?) {
+        let parts = match Graph::of_other_with(&self.workspace, &self.locate(&options.path)?, &self.environment()?) {
             Some(graph) => vec![Part::plain(Rule::Graph, graph.diagnostics, graph.sources)],
             None => {
                 let input = self.read(&options.path, options.stack.as_deref())?;

@@ -9,9 +9,10 @@ use crate::config::Body;
 use crate::hcl;
 use crate::input::{Room, is_configuration_file, is_stacks_file, is_terragrunt_file};
 use crate::source::{EntryKind, Workspace, path};
+use crate::synth::Environment;
 
 /// `None` if there are no units or components at this path.
-pub fn read(workspace: &dyn Workspace, given: &str) -> Option<Graph> {
+pub fn read(workspace: &dyn Workspace, given: &str, environment: &Environment) -> Option<Graph> {
     let is_file = workspace.kind(given) == Some(EntryKind::File);
     let folder = if is_file { path::parent(given) } else { given };
     let names = if is_file { vec![path::file_name(given).to_owned()] } else { workspace.list(folder).ok()? };
@@ -23,7 +24,7 @@ pub fn read(workspace: &dyn Workspace, given: &str) -> Option<Graph> {
     if holds_module || is_file && !names.iter().any(|name| is_terragrunt_file(name)) {
         return None;
     }
-    terragrunt::read(workspace, folder)
+    terragrunt::read(workspace, folder, environment)
 }
 
 /// What cannot be read is reported, and left out.

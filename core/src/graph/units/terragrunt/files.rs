@@ -11,9 +11,11 @@ use crate::graph::Graph;
 use crate::graph::units::parse;
 use crate::input::{JSON_UNIT_FILE, UNIT_FILE};
 use crate::source::{Diagnostic, Span, Workspace, path};
+use crate::synth::Environment;
 
 pub struct Files<'a> {
     pub workspace: &'a GeneratedWorkspace<'a>,
+    pub environment: &'a Environment,
     pub evaluator: Evaluator<'a>,
     /// It takes the text and the syntax errors of each file.
     pub graph: RefCell<Graph>,
@@ -30,9 +32,10 @@ pub struct File {
 }
 
 impl<'a> Files<'a> {
-    pub fn new(workspace: &'a GeneratedWorkspace<'a>) -> Self {
+    pub fn new(workspace: &'a GeneratedWorkspace<'a>, environment: &'a Environment) -> Self {
         Self {
             workspace,
+            environment,
             evaluator: Evaluator::new(workspace, ""),
             graph: RefCell::default(),
             depth: Cell::new(0),

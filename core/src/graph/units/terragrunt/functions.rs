@@ -35,10 +35,7 @@ impl FileScope<'_> {
                 let maps = arguments.iter().filter(|map| !map.is_null());
                 Ok(maps.fold(object([]), |merged, map| MergeStrategy::Deep.merge(&merged, map)))
             }
-            ("get_env", [_, default]) => {
-                self.files.has_read_data.set(true);
-                Ok(default.clone())
-            }
+            ("get_env", [name, default @ ..]) => self.get_env(name, default.first()),
             ("abspath", [file]) => self.locate(file).map(|place| absolute(&place)),
             // Terraform's functions start at the file that calls them, even if a unit includes that file.
             ("fileset", [top, pattern]) => locate_from(&self.folder, top).and_then(|top| {
@@ -50,6 +47,17 @@ impl FileScope<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn get_env(&self, name: &Value, default: Option<&Value>) -> Result<Value> {
+        self.files.has_read_data.set(true);
+        let environment = self.files.environment;
+        match (environment.given.get(&*name.to_text()?), default) {
+            (Some(Some(value)), _) => Ok(Value::text(value)),
+            (_, Some(default)) => default.to_text().map(Value::Text),
+            (None, None) if !environment.unset_others => Err(Fault::Unknown),
+            _ => invalid("the variable is not set"),
+        }
     }
 
     /// The evaluator's paths start at the top of the workspace.

@@ -17,6 +17,7 @@ use petgraph::graph::NodeIndex;
 use crate::graph::{Graph, Kind};
 use crate::secrecy::without_credentials;
 use crate::source::{Diagnostic, EntryKind, Workspace, limits, path};
+use crate::synth::Environment;
 use dependencies::{Dependencies, Dependency};
 use files::Files;
 use scope::FileScope;
@@ -25,9 +26,9 @@ use workspace::GeneratedWorkspace;
 
 const AUTOINCLUDE_FILE: &str = "terragrunt.autoinclude.hcl";
 
-pub fn read(workspace: &dyn Workspace, top: &str) -> Option<Graph> {
+pub fn read(workspace: &dyn Workspace, top: &str, environment: &Environment) -> Option<Graph> {
     let workspace = GeneratedWorkspace::new(workspace);
-    let files = Files::new(&workspace);
+    let files = Files::new(&workspace, environment);
     let mut stacks = Stacks::new(&files);
     let units = search::units(&files, &mut stacks, top);
     if units.is_empty() && stacks.stacks.is_empty() {

@@ -6,7 +6,7 @@ use super::scope::{FileScope, Include};
 use crate::eval::Fault;
 use crate::source::{Diagnostic, Span, limits, path};
 
-const ORDER: &str = "Until then, edges may be missing, and the order is not to be relied on.";
+const ORDER: &str = "Until then, edges may be missing, so no order is given.";
 
 pub fn unknown_path(files: &Files<'_>, span: Span, fault: &Fault) -> Diagnostic {
     Diagnostic::error(span, format!("This path cannot be worked out{}.", cause(files, fault)), remedy(fault))
@@ -67,7 +67,7 @@ fn remedy(fault: &Fault) -> String {
     let remedy = match fault {
         Fault::Unknown => {
             "It rests on the environment, a command, a value that fails or a file that is not here. \
-                           Supply the file, or write the path out."
+                           Supply the variable (--env NAME=VALUE) or the file, or write the path out."
         }
         Fault::Invalid(_) => "Correct it, or supply the files that it needs.",
     };
