@@ -43,7 +43,7 @@ pub fn read_text(workspace: &dyn Workspace, file: &str, limit: usize) -> Result<
     let bytes = read_bytes(workspace, file, limit)?;
     if bytes.len() > limit {
         let message = format!("{} is larger than {} MiB.", path::file_name(file), limit >> 20);
-        return Err(Diagnostic::error(None, message, "Check that it is the file that you mean."));
+        return Err(Diagnostic::error(None, message, "Check that it is the file that you mean.").of_limit());
     }
     as_text(file, &bytes)
 }
