@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # `./dev fuzz`. Each reader starts from the project's own files of its kind, and keeps what it finds for the next run.
 
-# fuzz_reader NAME SECONDS
+# fuzz_reader NAME LIMIT, where the limit is an option of libFuzzer
 fuzz_reader() {
   local folder=$CARGO_TARGET_DIR/fuzz/$1 patterns seed count=0
   case $1 in
@@ -17,8 +17,8 @@ fuzz_reader() {
   esac
   mkdir -p "$folder/corpus"
   while read -r seed; do cp "$seed" "$folder/corpus/seed-$((count += 1))"; done < <(git ls-files "${patterns[@]}")
-  say "fuzzing $1 for $2 s; what fails is kept in $folder"
+  say "fuzzing $1 with $2; what fails is kept in $folder"
   # Without a sanitizer, which needs a nightly compiler and has no unsafe code of ours to watch.
   TWINFORM_READER=$1 cargo fuzz run --sanitizer none --codegen-units 16 --features libfuzzer-sys readers "$folder/corpus" -- \
-    -max_total_time="$2" -max_len=8192 -timeout=10 -rss_limit_mb=1024 -artifact_prefix="$folder/"
+    "$2" -max_len=8192 -timeout=10 -rss_limit_mb=1024 -artifact_prefix="$folder/"
 }

@@ -70,11 +70,12 @@ fn convert(arguments: &Convert) -> Result<(), Failure> {
     let conversion = twinform_core::convert(&disk, &input, &loaded.schemas, &options);
     report::diagnostics(&conversion.diagnostics, &input.sources, &disk);
 
-    let mut output = conversion.output.ok_or(Failure::Input)?;
     // A reusable class is never read back.
-    if options.shape == twinform_core::Shape::Stack {
+    if conversion.round_trip.has_failed() || conversion.output.is_some() && options.shape == twinform_core::Shape::Stack
+    {
         report::round_trip(&conversion.round_trip, &disk);
     }
+    let mut output = conversion.output.filter(|_| !conversion.round_trip.has_failed()).ok_or(Failure::Input)?;
     // Standard input only stands in the current folder.
     if disk.is_piped() && !twinform_core::holds_module(&disk, &input.folder) {
         output.inputs.places.clear();

@@ -46,9 +46,9 @@ pub fn round_trip(result: &RoundTrip, disk: &Disk) {
             ("The round trip failed: the output (+) does not say the same as the source (-).", details)
         }
     };
-    let group = Group::with_title(Level::WARNING.primary_title(title))
+    let group = Group::with_title(Level::ERROR.primary_title(title))
         .elements(details.iter().map(|detail| Level::NOTE.no_name().message(detail)))
-        .element(Level::HELP.message("This is a fault in Twinform. Read the plan before you apply the output."));
+        .element(Level::HELP.message("This is a fault in Twinform. Write that part of the source in another way."));
     show(group, "\n");
 }
 

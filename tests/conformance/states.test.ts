@@ -38,7 +38,11 @@ describe("a module with local states", { concurrency: 2 }, async () => {
   await tofu(module, "workspace", "new", "prod");
   await tofu(module, "apply", "-auto-approve");
   const project = (name: string, options: string[]): Project =>
-    new Project({ name, group: "applied", path: module, module, equivalent: module, schema: undefined }, typescript("cdktn"), options);
+    new Project(
+      { name, group: "applied", path: module, module, equivalent: module, schema: undefined },
+      typescript("cdktn"),
+      options,
+    );
 
   it("plans no change as JSON, as code and as HCL again", async () => {
     const code = project("states", []);

@@ -17,7 +17,9 @@ pub fn converted_twice(base: &Declaration, changes: &Body) -> Option<Diagnostic>
     let new_type = changes.attribute("type").filter(|_| base.keyword() == "variable" && !changes.sets("default"))?;
     let message =
         "Terraform converts this variable's default to its first type before this one, and the result does not.";
-    has_typed_default.then(|| Diagnostic::warning(new_type.span, message, "Give the default in the override too."))
+    has_typed_default.then(|| {
+        Diagnostic::warning(new_type.span, message, "Give the default in the override too.").harming_deployment()
+    })
 }
 
 /// What Terraform accepts in an override and then passes over. Carried over, it could replace a resource.

@@ -26,6 +26,12 @@ pub enum RoundTrip {
     NotChecked(String),
 }
 
+impl RoundTrip {
+    pub fn has_failed(&self) -> bool {
+        matches!(self, Self::Differs(_) | Self::Unreadable(_))
+    }
+}
+
 /// [`crate::convert`] has done this for its own output.
 pub fn round_trip(
     workspace: &dyn Workspace,

@@ -99,7 +99,7 @@ impl Writing<'_> {
         let providers = Providers::choose(&config, schemas, options.library, options.bindings);
         match options.target.language() {
             _ if diagnostics.iter().any(Diagnostic::is_error) => Vec::new(),
-            Some(language) => self.code(language, &config, &providers, surroundings, diagnostics),
+            Some(language) => self.code(language, config, &providers, surroundings, diagnostics),
             None => vec![(STACK_FILE.to_owned(), json::write(&config, &providers, options.library))],
         }
     }
@@ -107,7 +107,7 @@ impl Writing<'_> {
     fn code(
         &self,
         language: Language,
-        config: &Config,
+        config: Config,
         providers: &Providers<'_>,
         Surroundings { has_files, state, is_root }: Surroundings,
         diagnostics: &mut Vec<Diagnostic>,
@@ -141,7 +141,9 @@ impl Writing<'_> {
             files_folder: has_files.then_some(FILES_FOLDER),
             is_reserved: printer.is_reserved,
         };
-        let files = codegen::generate(config, self.sources, providers, &generating, diagnostics);
+        let files = codegen::generate(&config, self.sources, providers, &generating, diagnostics);
+        // Printing takes the most memory.
+        drop(config);
         let mut texts: Texts = files
             .iter()
             .map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)))

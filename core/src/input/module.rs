@@ -179,11 +179,9 @@ fn configuration_files(
             continue;
         }
         let message = format!("{name} is left out: as in OpenTofu, the .tofu file of that name takes its place.");
-        diagnostics.push(Diagnostic::notice(
-            None,
-            message,
-            "If you run Terraform, convert the module without the .tofu file.",
-        ));
+        let remedy = "If you run Terraform, convert the module without the .tofu file. If not, run \"tofu init\" here.";
+        let is_in_doubt = lock_file(workspace, folder).is_empty();
+        diagnostics.push(Diagnostic { harms_deployment: is_in_doubt, ..Diagnostic::notice(None, message, remedy) });
     }
     Ok(files.into_iter().map(|(name, _)| name).collect())
 }

@@ -15,7 +15,7 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// Nothing is wrong with the input but its size.
     pub is_of_limit: bool,
-    /// A warning that is an error wherever a result is made for a stack that may be deployed.
+    /// It is an error wherever a result is made for a stack that may be deployed.
     pub harms_deployment: bool,
 }
 
