@@ -173,8 +173,7 @@ impl<'a> Operand<'a> {
     }
 
     fn tree(&self) -> ModuleTree<'a> {
-        let mut input = Input::default();
-        input.sources = self.sources.clone();
+        let input = Input { sources: self.sources.clone(), ..Input::default() };
         ModuleTree::read(self.workspace, &input, self.stack)
     }
 

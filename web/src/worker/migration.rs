@@ -82,7 +82,7 @@ impl Engine {
         let mut diagnostics = Vec::new();
         self.planner.last = None;
         match migration {
-            Ok((Migration { plan, files, scene, mut warnings }, options)) => {
+            Ok((Migration { plan, files, scene, mut warnings, .. }, options)) => {
                 let dropped = proposal.dropped.as_ref().filter(|it| found.roles.get(*it) == Some(&FileRole::Plan));
                 let verified =
                     dropped.map(|file| Ok((name(file), migrate::verify_each(&plan, &workspace, file)?))).transpose();

@@ -74,7 +74,10 @@ impl Gatherer<'_, '_> {
             |written: &&String| path::resolve(root, written).is_some_and(|it| path::below(&it, root).is_none());
         let written = mention.written.as_ref().filter(leaves_root);
         if place.anchor == 0 && !is_inside && written.is_none() {
-            return if found.is_empty() { () } else { self.keep_outside(mention, &top, harm) };
+            if !found.is_empty() {
+                self.keep_outside(mention, &top, harm);
+            }
+            return;
         }
 
         let mut files = BTreeSet::new();
