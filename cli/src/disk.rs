@@ -120,6 +120,10 @@ impl Workspace for Disk {
         read(limit)
     }
 
+    fn is_disk(&self) -> bool {
+        true
+    }
+
     fn follow_links(&self, path: &str) -> String {
         let target = self.real_path(path).canonicalize().ok();
         target.and_then(|target| workspace_path(&target, &self.top).ok()).unwrap_or_else(|| path.to_owned())

@@ -18,7 +18,7 @@ for (const binary of ["terraform", "tofu"]) {
     };
     const calls = Object.entries(listing.function_signatures).flatMap(([name, signature]) => {
       const fixed = signature.parameters?.length ?? 0;
-      const call = (count: number, isRefused: boolean) => ({
+      const call = (count: number, isRefused: boolean): { text: string; isRefused: boolean } => ({
         text: `${name}(${Array<string>(count).fill("var.any").join(", ")})`,
         isRefused,
       });

@@ -68,6 +68,10 @@ impl Workspace for Overlay<'_> {
         }
     }
 
+    fn is_disk(&self) -> bool {
+        self.base.is_disk()
+    }
+
     fn follow_links(&self, path: &str) -> String {
         self.base.follow_links(path)
     }

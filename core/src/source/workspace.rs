@@ -15,6 +15,11 @@ pub trait Workspace {
     /// A file's bytes. Reading may stop once there are more than `limit`.
     fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String>;
 
+    /// Whether its paths are those of the user's own disk, from the top.
+    fn is_disk(&self) -> bool {
+        false
+    }
+
     /// The path with every symbolic link in it followed.
     fn follow_links(&self, path: &str) -> String {
         path.to_owned()

@@ -127,6 +127,16 @@ fn an_absolute_path_of_the_project_becomes_relative_and_its_files_are_carried() 
             "'./files/run.sh'",
             &["run.sh"],
         ),
+        (
+            "new DataResource(this, 'a', { triggersReplace: { a: path.resolve('run.sh') } });".to_owned(),
+            "'${var.project_folder}/run.sh'",
+            &[],
+        ),
+        (
+            "new DataResource(this, 'a', { provisioners: [{ type: 'local-exec', command: 'make', workingDir: __dirname }] });".to_owned(),
+            "working_dir = var.project_folder",
+            &[],
+        ),
     ] {
         let (text, files) = in_project(&code).unwrap();
         assert!(text.contains(written) && !text.contains("my shop"), "{text}");
@@ -141,7 +151,7 @@ fn an_absolute_path_that_cannot_follow_stops_the_conversion() {
         ("new TerraformLocal(this, 'a', Fn.fileset(path.resolve('keys'), '*'));", "holds secrets"),
         ("new TerraformLocal(this, 'a', Fn.file(path.resolve('gone.txt')));", "no such file"),
         ("new TerraformOutput(this, 'a', { value: __dirname });", "the project's folder"),
-        ("new DataResource(this, 'a', { triggersReplace: { a: path.resolve('run.sh') } });", "might replace"),
+        ("new TerraformLocal(this, 'a', path.resolve('run.sh'));", "might replace"),
     ] {
         let errors = in_project(code).unwrap_err();
         assert!(errors.contains(cause), "{errors}");

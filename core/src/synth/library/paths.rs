@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::config::Kind;
-use crate::source::{Content, EntryKind, Span, path};
+use crate::source::{Content, EntryKind, Span, numbered, path};
 use crate::synth::machine::{Fault, Machine, Result};
 
 /// The stack's folder for these files.
 const FOLDER: &str = "files";
+
+const MAY_REPLACE: &str = "a plan might replace what holds the path if it changed";
+const FOLDER_VARIABLE: &str = "project_folder";
 
 /// The arguments of a resource that name what it uploads. With another path, it uploads the same again.
 const UPLOADS: [&str; 5] = ["chart", "filename", "local_path", "source", "zip_deploy_file"];
@@ -21,6 +24,15 @@ pub struct Relocation<'r, 'a> {
     pub m: &'r Machine<'a>,
     pub origins: &'r [(Kind, Span)],
     pub files: &'r mut BTreeMap<String, Content>,
+    /// A path starts with the variable for the project's folder.
+    pub needs_variable: bool,
+}
+
+struct Known<'k> {
+    /// The files that Terraform makes itself.
+    written: Vec<String>,
+    /// The name of the variable for the project's folder.
+    variable: &'k str,
 }
 
 /// An absolute path in a string.
@@ -42,24 +54,51 @@ impl<'a> Relocation<'_, 'a> {
                 written.extend(text.strip_prefix('/').and_then(|text| path::resolve("", text)));
             }
         });
-        self.visit(stack, &mut Vec::new(), &written)
+        let is_free = |name: &String| stack.pointer(&format!("/variable/{name}")).is_none();
+        let name = numbered(FOLDER_VARIABLE, "_").find(is_free).unwrap_or_default();
+        self.visit(stack, &mut Vec::new(), &Known { written, variable: &name })?;
+        if self.needs_variable {
+            self.declare(stack, &name);
+        }
+        Ok(())
     }
 
-    /// `written` has the files that Terraform makes itself.
-    fn visit(&mut self, value: &mut Json, trail: &mut Vec<String>, written: &[String]) -> Result<'a, ()> {
+    /// The value is this machine's, so it goes into a file that git ignores.
+    fn declare(&mut self, stack: &mut Json, name: &str) {
+        let (setting, file) = (&self.m.setting, format!("{name}.auto.tfvars.json"));
+        let block =
+            json!({ "description": "The absolute path of the folder that the program was in.", "type": "string" });
+        let blocks = stack.as_object_mut().map(|it| it.entry("variable").or_insert_with(|| json!({})));
+        blocks.and_then(Json::as_object_mut).map(|blocks| blocks.insert(name.to_owned(), block));
+        let remedy = if setting.workspace.is_disk() {
+            let values = json!({ name: format!("/{}", setting.project.folder) });
+            self.files.insert(file.clone(), Content::Text(format!("{values:#}\n")));
+            format!(
+                "The whole result has its value in {file}, which git ignores. Keep that folder while the result uses it."
+            )
+        } else {
+            format!("Set TF_VAR_{name} to the folder that the program was deployed from.")
+        };
+        self.m.notice(
+            format!("A resource holds the project's absolute path, which is now the Terraform variable {name}."),
+            remedy,
+        );
+    }
+
+    fn visit(&mut self, value: &mut Json, trail: &mut Vec<String>, known: &Known<'_>) -> Result<'a, ()> {
         match value {
             Json::String(text) if text.contains('/') => {
                 let keys: Vec<&str> = trail.iter().map(String::as_str).collect();
-                *text = self.rewritten(text, &keys, written)?;
+                *text = self.rewritten(text, &keys, known)?;
             }
-            Json::Array(items) => items.iter_mut().try_for_each(|item| self.visit(item, trail, written))?,
+            Json::Array(items) => items.iter_mut().try_for_each(|item| self.visit(item, trail, known))?,
             Json::Object(object) => {
                 for (key, item) in object {
                     // Where a state lies is decided with the state.
                     let is_of_state = trail.is_empty() && key == "terraform" || key == "terraform_remote_state";
                     if key != "//" && !is_of_state {
                         trail.push(key.clone());
-                        self.visit(item, trail, written)?;
+                        self.visit(item, trail, known)?;
                         trail.pop();
                     }
                 }
@@ -69,7 +108,7 @@ impl<'a> Relocation<'_, 'a> {
         Ok(())
     }
 
-    fn rewritten(&mut self, text: &str, trail: &[&str], written: &[String]) -> Result<'a, String> {
+    fn rewritten(&mut self, text: &str, trail: &[&str], known: &Known<'_>) -> Result<'a, String> {
         let folder = &self.m.setting.project.folder;
         // What lies beside the project shares the start of its path.
         let depth = path::parts(folder).count().saturating_sub(1).clamp(1, 2);
@@ -79,11 +118,11 @@ impl<'a> Relocation<'_, 'a> {
             let Some(mention) = Mention::at(text, at, folder).filter(|_| at >= done) else { continue };
             self.m.spend(mention.text.len())?;
             let Some(place) = path::resolve("", mention.text) else { continue };
-            let is_written = written.contains(&place);
+            let is_written = known.written.contains(&place);
             if self.is_of_project(&mention, &place, is_written)? {
                 self.point_at(trail)?;
                 result += text.get(done..at).unwrap_or_default();
-                result += &self.relocate(&mention, &place, trail, is_written)?;
+                result += &self.relocate(&mention, &place, trail, known)?;
                 done = at + mention.text.len();
             }
         }
@@ -124,15 +163,13 @@ impl<'a> Relocation<'_, 'a> {
     }
 
     /// Gives the new path.
-    fn relocate(&mut self, mention: &Mention, place: &str, trail: &[&str], is_written: bool) -> Result<'a, String> {
-        let m = self.m;
+    fn relocate(&mut self, mention: &Mention, place: &str, trail: &[&str], known: &Known<'_>) -> Result<'a, String> {
+        let (m, is_written) = (self.m, known.written.iter().any(|file| file == place));
         let is_module = matches!(trail, ["module", _, "source"]);
         match trail {
-            ["resource", _, _, "provisioner", .., "working_dir"] if place == m.setting.project.folder => {
-                let message =
-                    "This command ran in the project's folder, and will run in the folder that Terraform runs in.";
-                m.warn(message, "Copy the files that it needs with --include GLOB.");
-                return Ok(".".to_owned());
+            // A command may need anything in the project.
+            ["resource", _, _, "provisioner", ..] if mention.reader.is_none() && place == m.setting.project.folder => {
+                return self.by_variable(mention, place, known);
             }
             _ if mention.reader.is_some() || is_module => {}
             ["data" | "ephemeral" | "provider" | "output", ..]
@@ -145,7 +182,8 @@ impl<'a> Relocation<'_, 'a> {
                 let message = format!("The {key} of this {type_name} was an absolute path, and is now relative.");
                 m.notice(message, "Expect a plan to upload the same content again, once.");
             }
-            _ => return Err(self.refusal(place, "a plan might replace what holds the path if it changed")),
+            ["resource", ..] => return self.by_variable(mention, place, known),
+            _ => return Err(self.refusal(place, MAY_REPLACE)),
         }
         match m.entry_kind(place) {
             _ if is_written => {}
@@ -156,6 +194,15 @@ impl<'a> Relocation<'_, 'a> {
         }
         let slash = if mention.text.ends_with('/') { "/" } else { "" };
         Ok(format!("./{}{slash}", self.new_place(place)))
+    }
+
+    /// Keeps the value, since a plan might replace the resource for any other.
+    fn by_variable(&mut self, mention: &Mention, place: &str, known: &Known<'_>) -> Result<'a, String> {
+        let folder = &self.m.setting.project.folder;
+        let rest = mention.text.strip_prefix(&format!("/{folder}")).filter(|_| path::below(place, folder).is_some());
+        let rest = rest.ok_or_else(|| self.refusal(place, MAY_REPLACE))?;
+        self.needs_variable = true;
+        Ok(format!("${{var.{}}}{}{rest}", known.variable, if folder.is_empty() { "/" } else { "" }))
     }
 
     fn carry_folder(&mut self, folder: &str, (start, end): (&str, &str), is_module: bool) -> Result<'a, ()> {

@@ -70,7 +70,7 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
         if !is_real {
             files = variables.declare(&mut json)?;
             files.extend(asset::files(m, stack)?);
-            Relocation { m, origins: &origins, files: &mut files }.of_stack(&mut json)?;
+            Relocation { m, origins: &origins, files: &mut files, needs_variable: false }.of_stack(&mut json)?;
         }
         json.sort_all_objects();
         let json = format!("{json:#}\n");
