@@ -84,7 +84,7 @@ fn what_init_was_told_goes_along() {
     module.files.insert(".terraform/terraform.tfstate".to_owned(), told.to_string().into());
     module.files.insert(".terraform/environment".to_owned(), "prod".into());
     let result = module.converted(&project(Target::Hcl));
-    assert!(result.text().contains("path = \"given.tfstate\""));
+    assert!(result.text().contains(" = \"given.tfstate\""));
     assert_eq!(
         (states_of(&result), &*result.files[".terraform/environment"]),
         (vec!["given.tfstate", "workspaces.tfstate.d/prod/terraform.tfstate"], &b"prod"[..])

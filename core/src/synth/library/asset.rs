@@ -118,6 +118,7 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         let mut own = m.files_below(source)?;
         // A module's folder may hold the state of a run of its own.
         own.retain(|file| !source.contains(GATHERED) || !private::is_state_name(file) && !file.contains(".terraform/"));
+        own.iter().try_for_each(|file| refuse_given(m, &path::join(source, file)))?;
         if type_of(node) == "ARCHIVE" && m.entry_kind(source).is_some() {
             let archive = archive(&read_all(m, source)?)
                 .map_err(|cause| m.stop(format!("This asset cannot be zipped: {cause}."), "Check its files."))?;
@@ -138,6 +139,19 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         }
     }
     Ok(files)
+}
+
+/// Nothing in such a file's name or content would tell Git to ignore it.
+pub fn refuse_given<'a>(m: &Machine<'a>, file: &str) -> Result<'a, ()> {
+    if !m.holds_given_value(file) {
+        return Ok(());
+    }
+    let shown = m.shown(file);
+    let shown = shown.split_once(">/").filter(|_| file.contains(GATHERED)).map_or(shown.as_str(), |(_, rest)| rest);
+    Err(m.stop(
+        format!("The result would need a copy of {shown}, which holds secrets that the program was given."),
+        "Pass them through a Terraform variable.",
+    ))
 }
 
 fn archive(files: &[(String, Vec<u8>)]) -> zip::result::ZipResult<Vec<u8>> {

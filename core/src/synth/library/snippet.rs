@@ -73,6 +73,10 @@ pub fn finish<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, Vec<S
     for stack in &mut stacks {
         let written = Vec::from_iter(m.written.borrow().keys().cloned());
         for (file, place) in written.iter().filter_map(|file| Some((file, path::below(file, &stack.folder)?))) {
+            // Git ignores a variable file.
+            if ![".tfvars", ".tfvars.json"].iter().any(|ending| place.ends_with(ending)) {
+                super::asset::refuse_given(m, file)?;
+            }
             stack.files.insert(place.to_owned(), m.content_of(file));
         }
     }

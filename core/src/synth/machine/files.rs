@@ -121,13 +121,17 @@ impl<'a> Machine<'a> {
         _ = if is_concealed { concealed.insert(file.to_owned()) } else { concealed.remove(file) };
     }
 
+    pub fn holds_given_value(&self, file: &str) -> bool {
+        self.folders.borrow().concealed.contains(file)
+    }
+
     /// Whether it is made to hold secrets, or the program has written one into it.
     pub fn is_private(&self, file: &str) -> bool {
         self.work.set(self.work.get().saturating_add(FILE_WORK));
         let opening = self.with_files(|files| files.read(file, private::OPENING_BYTES)).unwrap_or_default();
         let origin = match self.content_of(file) {
             Content::Copy(source) => self.setting.workspace.follow_links(&source),
-            _ => return self.folders.borrow().concealed.contains(file) || private::is_private(file, &opening),
+            _ => return self.holds_given_value(file) || private::is_private(file, &opening),
         };
         private::is_private(file, &opening) || private::is_private(&origin, &opening)
     }
