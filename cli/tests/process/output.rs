@@ -75,10 +75,11 @@ fn force_leaves_what_a_first_run_would_and_the_users_own_files() {
     let own = ["extra.tf", "terraform.tfstate", "terraform.tfstate.backup"];
     own.iter().for_each(|file| folder.write(&format!("out/{file}"), "mine"));
     folder.write("out/.gitignore", "/mine");
-    assert_eq!(folder.run("convert new --to json --out out").status, 2);
+    assert_eq!(folder.run("convert new --to hcl --out out").status, 2);
+    assert_contains(&folder.run("convert new --to json --out out --force").stderr, "terraform.tfstate is a state");
 
-    assert_eq!(folder.run("convert new --to json --out out --force").status, 0);
-    assert_eq!(folder.names("out"), [&[".gitignore", ".twinform-files", "cdk.tf.json"], &own[..]].concat());
+    assert_eq!(folder.run("convert new --to hcl --out out --force").status, 0);
+    assert_eq!(folder.names("out"), [&[".gitignore", ".twinform-files", own[0], "main.tf"], &own[1..]].concat());
     assert!(own.iter().all(|file| folder.read(&format!("out/{file}")) == "mine"));
     assert!(
         folder.read("out/.gitignore").starts_with("/mine\n") && folder.read("out/.gitignore").contains("*.tfstate\n")
@@ -95,6 +96,23 @@ fn force_changes_nothing_if_a_file_may_be_the_users() {
         assert_eq!((run.status, folder.read("out/main.tf").as_str()), (2, WEB));
         assert_contains(&run.stderr, "outputs.tf");
     }
+}
+
+#[test]
+fn the_users_own_file_is_not_overwritten_and_the_last_copy_of_a_secret_is_not_removed() {
+    let folder = Folder::with(&[
+        ("old/main.tf", WEB),
+        ("old/terraform.tfvars", ""),
+        ("new/main.tf", WITH_OUTPUT),
+        ("other/terraform.tfstate", "1"),
+    ]);
+    assert_eq!(["other", "out"].map(|it| folder.run(&format!("convert old --to hcl --out {it}")).status), [2, 0]);
+    folder.write("out/outputs.tf", "# Mine.");
+    let run = folder.run("convert new --to hcl --out out --force");
+    assert_eq!((run.status, folder.read("out/outputs.tf").as_str()), (2, "# Mine."));
+    ["outputs.tf is your own", "terraform.tfvars is no longer part"]
+        .iter()
+        .for_each(|it| assert_contains(&run.stderr, it));
 }
 
 #[test]

@@ -140,11 +140,15 @@ pub fn convert_alone(
 type Relocate<'a> = dyn FnMut(usize, &Stack, &mut Vec<Diagnostic>) -> Relocated + 'a;
 
 fn write(input: &Input, schemas: &Schemas, options: &Options, relocate: &mut Relocate<'_>) -> Conversion {
-    let (mut output, mut diagnostics) = (Output::default(), input.diagnostics.clone());
+    let (mut output, mut diagnostics, mut notices) = (Output::default(), input.diagnostics.clone(), Vec::new());
     for (position, (stack, folder)) in input.stacks.iter().zip(stack_folders(input)).enumerate() {
-        let relocated = relocate(position, stack, &mut diagnostics);
+        let mut relocated = relocate(position, stack, &mut diagnostics);
+        notices.extend(relocated.notice.take());
         let files = Writing { sources: &input.sources, stack, schemas, options }.files(relocated, &mut diagnostics);
         output.add(&stack.name, folder, files, options.whole_project);
+    }
+    if !diagnostics.iter().any(Diagnostic::is_error) {
+        diagnostics.append(&mut notices);
     }
     for diagnostic in &mut diagnostics {
         diagnostic.span = diagnostic.span.map(|span| input.sources.origin(span));

@@ -9,12 +9,11 @@ use crate::input::{is_configuration_file, is_variable_file};
 use crate::source::private::{self, is_private, is_state_name};
 use crate::source::{Content, Workspace, limits, path};
 
-pub const IGNORE_FILE: &str = ".gitignore";
-
 const SECRETS: &str = "\
 # States, plans and variable files often hold secrets.
 *.tfstate
 *.tfstate.*
+*.backup
 *.tfvars
 *.tfvars.json
 tfplan

@@ -18,7 +18,8 @@ pub use state::{StatePlace, backend, is_absolute};
 
 use crate::cdk::{Library, Providers};
 use crate::input::Stack;
-use crate::source::{Content, Diagnostic, Workspace, path};
+use crate::source::ignored::IGNORE_FILE;
+use crate::source::{Content, Diagnostic, Workspace, limits, path};
 use crate::synth::{Language, SETTINGS_FILE};
 
 /// The project's folder for what is copied into the stack's.
@@ -107,13 +108,22 @@ pub fn gitignore(
     let unusual =
         files.iter().filter(|file| path::below(&file.path, folder).is_some() && !ignore::is_always_ignored(&file.path));
     let private = unusual.filter(|file| ignore::holds_secrets(file, workspace, linked));
-    let private = BTreeSet::from_iter(private.filter_map(|file| path::below(&file.path, folder)));
+    let mut private = BTreeSet::from_iter(private.filter_map(|file| path::below(&file.path, folder)));
+    // A line with "!" in a copied .gitignore wins over this one's, unless its whole folder is ignored.
+    for list in files.iter().filter(|file| path::file_name(&file.path) == IGNORE_FILE) {
+        let (place, Content::Copy(source)) = (path::parent(&list.path), &list.content) else { continue };
+        let holds = |file: &OutputFile| {
+            path::below(&file.path, place).is_some() && ignore::holds_secrets(file, workspace, linked)
+        };
+        let may_undo = workspace.read(source, limits::MODULE_BYTES).is_ok_and(|bytes| bytes.contains(&b'!'));
+        private.extend(path::below(place, folder).filter(|it| !it.is_empty() && may_undo && files.iter().any(holds)));
+    }
     let notice = carry::listed(&private).map(|list| {
         let message = format!("These files may hold secrets, so they are copied and Git ignores them: {list}.");
         Diagnostic::notice(None, message, "Bring them along by other means, wherever else Terraform runs.")
     });
     let content = Content::Text(ignore::text(own, &private));
-    (OutputFile { path: path::join(folder, ignore::IGNORE_FILE), content }, notice)
+    (OutputFile { path: path::join(folder, IGNORE_FILE), content }, notice)
 }
 
 /// What the tools of a project in this language make.

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use sha2::{Digest, Sha256};
 
 use super::OutputFile;
-use super::ignore::IGNORE_FILE;
+use super::carry::listed;
 use crate::input::{Input, Layout, is_configuration_file, is_record, is_variable_file, is_variable_file_by_default};
+use crate::source::ignored::IGNORE_FILE;
 use crate::source::private::is_private;
 use crate::source::{Content, Diagnostic, EntryKind, Workspace, decode, limits, path};
 
@@ -61,10 +62,22 @@ pub fn changes(
     let earlier: Option<Record> = text(RECORD_FILE).and_then(|text| serde_json::from_str(&text).ok());
 
     let in_the_way = Vec::from_iter(files.iter().map(|it| &*it.path).filter(|it| exists(it) && *it != IGNORE_FILE));
-    if let Some(place) =
-        in_the_way.iter().find(|it| !force && **it != RECORD_FILE).or(in_the_way.first().filter(|_| !force))
+    let planned = BTreeSet::from_iter(files.iter().map(|file| file.path.as_str()));
+    // Terraform would read these together with the result.
+    let is_read =
+        |name: &String| is_configuration_file(name) || name.ends_with(".tfstate") || name.ends_with(".tfstate.d");
+    let tops =
+        BTreeSet::from_iter(planned.iter().filter(|it| path::file_name(it) == IGNORE_FILE).map(|it| path::parent(it)));
+    let others = Vec::from_iter(tops.iter().flat_map(|top| {
+        let names = workspace.list(&in_folder(top)).unwrap_or_default().into_iter().filter(is_read);
+        names
+            .map(|name| path::join(top, &name))
+            .filter(|place| !planned.iter().any(|it| path::below(it, place).is_some()))
+    }));
+    if let Some(list) =
+        listed(&in_the_way.iter().copied().chain(others.iter().map(String::as_str)).collect()).filter(|_| !force)
     {
-        return Err(format!("{place} exists already in the output folder; give --force to overwrite it"));
+        return Err(format!("the output folder has {list} already; give --force to write into it all the same"));
     }
     let (mut changes, mut unclear) = (Changes::default(), Vec::new());
     for file in files {
@@ -91,17 +104,32 @@ pub fn changes(
                 }
                 _ => unclear.push(format!("{place} differs from the one that would be written")),
             },
+            _ if earlier.is_some() && written.is_none() && place != RECORD_FILE => {
+                unclear.push(format!("{place} is your own, and the result has a file of that name"));
+            }
             _ => changes.written.push(file.clone()),
         }
     }
+    // Each form keeps its state under another name.
+    if earlier.as_ref().zip(files.first()).is_some_and(|(earlier, main)| !earlier.contains_key(&main.path)) {
+        let is_changed = |place: &&String| earlier.as_ref().and_then(|it| it.get(*place)) != Some(&present(place));
+        let states = others.iter().filter(|place| place.contains(".tfstate")).filter(is_changed);
+        unclear.extend(states.map(|place| format!("{place} is a state that the new result may not find")));
+    }
 
-    let planned = BTreeSet::from_iter(files.iter().map(|file| file.path.as_str()));
     let is_obsolete = |place: &String| !planned.contains(place.as_str()) && exists(place);
     for (place, written) in earlier.iter().flatten().filter(|(place, _)| is_obsolete(place)) {
         let is_inside = path::resolve("", place).as_ref() == Some(place)
             && workspace.follow_links(&in_folder(place)) == in_folder(place);
         match () {
             () if !is_inside || is_state(workspace, &in_folder(place)) || path::file_name(place) == IGNORE_FILE => {}
+            () if is_irreplaceable(workspace, &in_folder(place))
+                && !files.iter().any(|it| {
+                    path::file_name(&it.path) == path::file_name(place) && checksum(workspace, &it.content) == *written
+                }) =>
+            {
+                unclear.push(format!("{place} is no longer part of the result, and may be the only copy of a secret"));
+            }
             () if present(place) == *written => changes.removed.push(place.clone()),
             () => unclear.push(format!("{place} is no longer part of the result, and has been changed")),
         }

@@ -45,6 +45,8 @@ pub struct Relocated {
     /// By their paths from the stack's output folder.
     pub states: BTreeMap<String, Content>,
     pub state: StatePlace,
+    /// About the state, for when there is a result.
+    pub notice: Option<Diagnostic>,
     /// Terraform runs in this module's folder, which a module that is only called never sees.
     pub is_root: bool,
     pub has_new_backend: bool,
@@ -72,6 +74,11 @@ impl Relocation<'_> {
             let error = self.is_whole_project.then(|| Diagnostic::error(None, message, "Convert the module's folder."));
             states =
                 States { diagnostics: Vec::from_iter(error), is_elsewhere: states.is_elsewhere, ..States::default() };
+        }
+        if let Some(file) = states.unclaimed.first().filter(|_| self.form == Form::Code && self.is_whole_project) {
+            let message = format!("{} is a state that the module's backend does not name.", path::file_name(file));
+            let remedy = "If it is this module's, write its path into a local backend. If not, move it away.";
+            states.diagnostics.push(Diagnostic::error(None, message, remedy));
         }
         let has_readers = stack.config.index().keys().any(|address| address.name().starts_with("cross-stack-output-"));
         let is_read_along = |path: &String| self.input.stacks.iter().any(|other| state::is_read_by(other, path));
@@ -109,11 +116,9 @@ impl Relocation<'_> {
             return Relocated::default();
         };
         let mut config = stack.config.clone();
-        let has_errors = diagnostics.iter().any(Diagnostic::is_error);
         diagnostics.extend(states.diagnostics.iter().cloned());
         let has_new_backend = moved.apply(&mut config, stack);
-        // The backend may be in a part that could not be read.
-        diagnostics.extend(moved.notice(&config, stack, states, self.form).filter(|_| !has_errors));
+        let notice = moved.notice(&config, stack, states, self.form);
 
         let has_state = states.files().next().is_some();
         let names = self.workspace.list(home(self.workspace, stack)).unwrap_or_default();
@@ -166,6 +171,7 @@ impl Relocation<'_> {
         Relocated {
             states: moved.files.iter().map(|(place, file)| (place.clone(), Content::Copy(file.clone()))).collect(),
             state: moved.place(&relocated.config, states),
+            notice,
             is_root,
             has_new_backend,
             readers,

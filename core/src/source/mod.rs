@@ -2,6 +2,7 @@
 
 mod comments;
 mod diagnostic;
+pub mod ignored;
 pub mod limits;
 mod overlay;
 pub mod path;

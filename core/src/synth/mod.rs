@@ -3,6 +3,7 @@
 //! `syntax` parses either language, `machine` evaluates the tree, `standard` is each language's own library, and
 //! `library` stands for the CDK and its bindings.
 
+mod command;
 mod environment;
 mod library;
 mod machine;
@@ -79,6 +80,13 @@ impl Program {
     ) -> Option<Evaluation> {
         let workspace = &Overlay::new(base, "", &self.entry);
         let (project, requested, assumptions) = (&self.project, &self.requested, &Assumptions::default());
+        let environment = &match project.command.environment(environment, base, &project.folder) {
+            Ok(environment) => environment,
+            Err(message) => {
+                let diagnostics = vec![Diagnostic::error(None, message, "Correct that line.")];
+                return Some(Evaluation { diagnostics, ..Evaluation::default() });
+            }
+        };
         let setting = Setting { workspace, project, schemas, read_module, requested, environment, assumptions };
         runs::evaluate(&setting).map_err(|names| self.requested.extend(names)).ok()
     }

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use serde_json::{Map, Value};
 
+use super::command::Command;
 use super::packages::Packages;
 use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
 
@@ -25,6 +26,7 @@ pub struct Project {
     pub given: String,
     /// It has no `cdktf.json`, so it may be a fragment that leaves out its imports and its stack.
     pub is_loose: bool,
+    pub command: Command,
     pub context: Map<String, Value>,
     /// Even an empty one takes the place of a context from the environment.
     pub has_context: bool,
@@ -119,6 +121,10 @@ impl Project {
             folder: folder.to_owned(),
             given: given.to_owned(),
             is_loose: home.is_none(),
+            command: Command::parse(text_at(&settings, "/app").unwrap_or_default(), entry, |name| {
+                let package = read_json(workspace, &path::join(folder, "package.json")).ok()?;
+                package.get("scripts")?.get(name)?.as_str().map(str::to_owned)
+            }),
             context: settings.get("context").and_then(Value::as_object).cloned().unwrap_or_default(),
             has_context: settings.get("context").is_some(),
             providers: dependencies("terraformProviders", Dependency::provider),

@@ -116,6 +116,7 @@ fn an_argument_carries_only_what_it_may_read() {
         ("provisioner \"local-exec\" { command = \"python ${path.module}/app/main.py\" }", "app/main.py"),
         ("provisioner \"local-exec\" {\n working_dir = path.module\n command = \"cat notes.txt\"\n}", "notes.txt"),
         ("name = \"www\"\nkey = \"notes.txt\"\ntags = { file = \"dev.json\", folder = path.cwd }", ""),
+        ("path = \"www\"\nprovisioner \"local-exec\" { command = \"kubectl get sites\" }", ""),
         ("path = \"${var.any}-${var.any}\"\nsource = var.any", ""),
     ] {
         assert_eq!(carried(&[("main.tf", &resource(arguments))]), files, "{arguments}");
@@ -138,6 +139,19 @@ fn a_private_file_goes_along_only_by_its_name_and_git_ignores_it() {
 }
 
 #[test]
+fn git_ignores_what_the_user_ignores_and_what_a_resource_writes() {
+    let ignored = |files: &[(&str, &str)], options: &Options| {
+        let text = String::from_utf8(module(files).converted(options).files[".gitignore"].clone()).unwrap();
+        text.split_once("may hold secrets.\n").map(|(_, lines)| lines.to_owned()).unwrap_or_default()
+    };
+    let (main, hcl) = (reading(r#"[file("dev.json"), file("notes.txt")]"#), project(Target::Hcl));
+    assert_eq!(ignored(&[("main.tf", &main), (".gitignore", "*.txt")], &hcl), "/notes.txt\n");
+    let written = "resource \"local_sensitive_file\" \"a\" {\n content = \"a\"\n filename = \"notes.txt\"\n}";
+    assert_eq!(ignored(&[("main.tf", written)], &hcl), "/notes.txt\n");
+    assert_eq!(ignored(&[("main.tf", ""), ("app/.gitignore", "!.env")], &including(&["app"])), "/app\n/app/.env\n");
+}
+
+#[test]
 fn what_is_left_is_named_and_stops_a_conversion_that_it_could_harm() {
     use Severity::{Error, Notice, Warning};
     for (main, left, severities) in [
@@ -148,6 +162,8 @@ fn what_is_left_is_named_and_stops_a_conversion_that_it_could_harm() {
         (reading(r#"fileset("sites/${var.stage}", "*")"#), "sites/dev/index.html", [Warning, Error, Error]),
         (reading(r#"fileset(var.any, "*")"#), "sites, www", [Warning, Error, Error]),
         (resource("source_dir = \"app\""), "app/.env", [Warning, Error, Error]),
+        (resource("path = \"www\""), "copied: www", [Notice; 3]),
+        (resource("program = [\"python\", \"app/main.py\"]"), "app/.env", [Notice; 3]),
     ] {
         assert_eq!(said_by_deployment(&main, left), severities.map(Some), "{main}");
     }

@@ -143,6 +143,8 @@ fn async_work_that_the_program_overtakes_is_an_error() {
         &["Error main.ts:3 Nothing waits"],
     );
     assert!(!read(&typescript(start)).contains("Nothing waits"));
+    let awaited = "const one = async () => await 1;\nconsole.log(await one());\nnew App().synth();";
+    assert!(!read(&typescript(awaited)).contains("Nothing waits"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 #![expect(clippy::disallowed_methods, reason = "fixtures and schemas are read from disk")]
 
+mod app_command;
 mod back;
 mod carried;
 mod check;

@@ -108,6 +108,13 @@ fn a_state_that_is_in_doubt_stops_the_conversion() {
 }
 
 #[test]
+fn a_state_that_no_backend_names_goes_along_or_stops_the_conversion() {
+    let module = with_states(DATA, &["prod.tfstate"]);
+    assert_eq!(states_of(&module.converted(&project(Target::Hcl))), ["prod.tfstate"]);
+    assert!(module.convert(Target::Python).1.output.is_none());
+}
+
+#[test]
 fn printed_text_points_at_the_state_where_it_is() {
     let destination = Destination::Printed { disk_root: "/disk/".to_owned() };
     let options = Options { target: Target::Python, destination, ..Options::default() };

@@ -12,6 +12,8 @@ use crate::project::deployment::Harm;
 use crate::source::private::is_state_name;
 use crate::source::{Diagnostic, EntryKind, Span, path};
 
+const SCRIPTS: [&str; 7] = [".bash", ".js", ".mjs", ".ps1", ".py", ".rb", ".sh"];
+
 /// Paths are those of the workspace.
 #[derive(Default)]
 pub struct Gathered {
@@ -59,13 +61,24 @@ struct Gatherer<'a, 's> {
 
 impl Gatherer<'_, '_> {
     fn follow(&mut self, mention: &Mention) {
-        let Mention { place, usage, span, .. } = mention;
+        let Mention { place, usage, certainty, span, .. } = mention;
         let (root, own) = (self.search.root, self.tree.folder(place.anchor));
         let harm = if *usage == Usage::LookedFor { Harm::Silent } else { Harm::Visible };
         let top = path::resolve(own, &place.fixed).filter(|top| self.search.workspace.kind(top).is_some());
         let Some(top) = top else { return self.report_absence(mention) };
         if !place.is_bounded {
-            return self.leave_folder(mention, &top, harm);
+            return self.leave_folder(mention, &top, Reason::UnknownPath, harm);
+        }
+        if *usage == Usage::Word && place.glob.is_none() && self.search.workspace.kind(&top) == Some(EntryKind::Folder)
+        {
+            let is_below = path::below(&top, root).is_some_and(|rest| !rest.is_empty());
+            if is_below {
+                self.gathered.left.add(*span, Reason::Unsure, harm, path::relative(root, &top));
+            }
+            return;
+        }
+        if matches!(usage, Usage::Word | Usage::Path) && SCRIPTS.iter().any(|ending| top.ends_with(ending)) {
+            self.leave_folder(mention, path::parent(&top), Reason::BesideScript, harm);
         }
         let is_inside = path::below(&top, root).is_some();
         let home = if is_inside || path::below(&top, own).is_some() { own } else { &top };
@@ -91,14 +104,17 @@ impl Gatherer<'_, '_> {
                 }
                 // The stack's own state goes where its backend says.
                 _ if is_state_name(path::parts(&path::relative(root, &file)).next().unwrap_or_default()) => continue,
+                _ if *usage == Usage::Written && *certainty != Certainty::Possible && place.glob.is_none() => None,
                 Some(_) if is_named && file == top && !is_state_name(path::file_name(&file)) => None,
                 Some(Caution::Private) => Some(Reason::Private),
                 Some(Caution::Linked) => Some(Reason::Linked),
+                Some(Caution::OfTools) => Some(Reason::OfTools),
                 None => (mention.certainty == Certainty::Possible).then_some(Reason::OtherValue),
             };
             match reason {
                 None => {
-                    self.gathered.linked.extend((caution == Some(Caution::Linked)).then(|| file.clone()));
+                    let is_ignored = caution == Some(Caution::Linked) || *usage == Usage::Written;
+                    self.gathered.linked.extend(is_ignored.then(|| file.clone()));
                     files.insert(file);
                 }
                 Some(_) if *usage == Usage::File && file != top => {}
@@ -153,8 +169,8 @@ impl Gatherer<'_, '_> {
         self.search.matching(top, glob, home).to_vec()
     }
 
-    /// Nothing is known of the path but its folder.
-    fn leave_folder(&mut self, mention: &Mention, top: &str, harm: Harm) {
+    /// Names what is in a folder, where it is not known which of that is read.
+    fn leave_folder(&mut self, mention: &Mention, top: &str, reason: Reason, harm: Harm) {
         let is_about_module = |name: &str| {
             let name = name.to_lowercase();
             is_configuration_file(&name)
@@ -168,12 +184,7 @@ impl Gatherer<'_, '_> {
         for name in names.iter().filter(|name| mention.usage != Usage::File && !is_about_module(name)) {
             let entry = path::join(top, name);
             if !self.tree.modules.iter().take(names.len().max(64)).any(|it| path::below(&it.folder, &entry).is_some()) {
-                self.gathered.left.add(
-                    mention.span,
-                    Reason::UnknownPath,
-                    harm,
-                    path::relative(self.search.root, &entry),
-                );
+                self.gathered.left.add(mention.span, reason, harm, path::relative(self.search.root, &entry));
             }
         }
     }

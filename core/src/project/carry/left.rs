@@ -12,10 +12,14 @@ const MOST_NAMED: usize = 10;
 pub enum Reason {
     Private,
     Linked,
+    OfTools,
     /// The path leads to it for a value that is not written down.
     OtherValue,
     /// Nothing is known about the path.
     UnknownPath,
+    /// A word has the name of this folder.
+    Unsure,
+    BesideScript,
 }
 
 /// The paths of the files, from the root's folder, by the place that may read them.
@@ -40,6 +44,9 @@ impl Left {
                 Reason::Linked => {
                     format!("This path matches links that leave the folder, and they are not copied: {list}.")
                 }
+                Reason::OfTools => format!("This path matches Git's own files, and they are not copied: {list}."),
+                Reason::Unsure => format!("A word here may name a folder that is not copied: {list}."),
+                Reason::BesideScript => format!("This script may need files beside it that are not copied: {list}."),
                 Reason::OtherValue => {
                     format!(
                         "With other values for its variables, this path may name files that are not copied: {list}."

@@ -8,7 +8,7 @@ use super::redirect::written_path;
 use super::strings::{Strings, Values};
 use crate::cdk::ASSETS_FOLDER;
 use crate::config::language::is_local_source;
-use crate::config::{Attribute, Body, Call, Expr, ExprKind, Item, Kind, Step};
+use crate::config::{Attribute, Body, Call, Expr, ExprKind, Item, Kind, Mode, Step};
 use crate::hcl;
 use crate::input::Room;
 use crate::source::{EntryKind, Span, Workspace, limits, path};
@@ -40,6 +40,10 @@ pub enum Usage {
     Path,
     /// As `Path`, for an argument that reads a whole folder, even the module's own.
     Folder,
+    /// A resource writes the file, and so it may hold anything.
+    Written,
+    /// A lone name in a command or in an argument. A folder may have that name by chance.
+    Word,
     /// The string is a path only if there is such a file.
     File,
 }
@@ -93,6 +97,12 @@ pub fn find(workspace: &dyn Workspace, tree: &Tree<'_>) -> BTreeSet<Mention> {
             _ if matches!(declaration.keyword(), "locals" | "output" | "variable") => Reader::Nobody,
             _ if tree.calls.contains_key(&at) => Reader::Nobody,
             _ if declaration.keyword() == "module" => Reader::RemoteModule,
+            _ if declaration
+                .resource()
+                .is_some_and(|it| it.mode == Mode::Managed && it.type_name.starts_with("local_")) =>
+            {
+                Reader::Writer
+            }
             _ => Reader::Provider,
         };
         finder.in_body(&declaration.body, reader, declaration.keyword() == "module");
@@ -122,6 +132,8 @@ pub fn file_call(expr: &Expr) -> Option<(&str, &Call)> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reader {
     Provider,
+    /// Its `filename` is a file that it writes.
+    Writer,
     /// What it does with each is not known.
     RemoteModule,
     /// They are followed from where they are used.
@@ -240,7 +252,7 @@ impl Finder<'_> {
             _ if COMMANDS.contains(&name) => {
                 let folders = body.value("working_dir").map(|it| self.strings.of(it, self.at).known);
                 let values = self.strings.of_each(value, self.at);
-                self.add(values, Usage::Path, value.span, None, |command| {
+                self.add(values, Usage::Word, value.span, None, |command| {
                     let words = command.words().into_iter().filter(|it| it.place().is_some_and(|it| it.is_bounded));
                     match &folders {
                         Some(folders) => {
@@ -252,8 +264,10 @@ impl Finder<'_> {
             }
             _ => {
                 let usage = match () {
+                    () if name == "filename" && reader == Reader::Writer => Usage::Written,
                     () if FOLDER_ARGUMENTS.contains(&name) => Usage::Folder,
-                    () if takes_path(name) => Usage::Path,
+                    () if name.ends_with("dir") || name.ends_with("directory") || name == "source" => Usage::Path,
+                    () if takes_path(name) => Usage::Word,
                     () if value.as_text().is_some_and(is_local_source) || starts_from_folder(value) => Usage::Path,
                     () if value.as_text().is_some_and(is_asset) => Usage::Path,
                     () if reader == Reader::RemoteModule => Usage::File,
@@ -285,12 +299,15 @@ impl Finder<'_> {
         paths: impl Fn(&Pattern) -> Vec<Pattern>,
     ) {
         let span = self.tree.span(self.at.module, self.template_span.unwrap_or(span));
-        let places =
-            |all: &BTreeSet<Pattern>| BTreeSet::from_iter(all.iter().flat_map(&paths).filter_map(|it| it.place()));
+        let place = |path: Pattern| {
+            let is_word = !path.is_anchored() && !path.start().contains('/');
+            Some((path.place()?, if usage == Usage::Word && !is_word { Usage::Path } else { usage }))
+        };
+        let places = |all: &BTreeSet<Pattern>| BTreeSet::from_iter(all.iter().flat_map(&paths).filter_map(place));
         let (known, open) = (places(&values.known), places(&values.open));
-        let mention = |place: &Place, certainty| Mention {
+        let mention = |(place, usage): &(Place, Usage), certainty| Mention {
             place: place.clone(),
-            usage,
+            usage: *usage,
             certainty,
             written: written.clone(),
             span,
@@ -300,7 +317,7 @@ impl Finder<'_> {
             self.found.insert(mention(place, if is_fixed { Certainty::Fixed } else { Certainty::Known }));
         }
         self.found
-            .extend(open.difference(&known).filter(|it| it.is_bounded).map(|it| mention(it, Certainty::Possible)));
+            .extend(open.difference(&known).filter(|(it, _)| it.is_bounded).map(|it| mention(it, Certainty::Possible)));
     }
 }
 

@@ -23,7 +23,8 @@ pub use left::listed;
 use super::deployment::{Deployment, Harm};
 use crate::config::Config;
 use crate::input::{LOCK_FILE, Stack, is_configuration_file, is_variable_file_by_default};
-use crate::source::{Diagnostic, Workspace, limits, path};
+use crate::source::ignored::is_ignored;
+use crate::source::{Content, Diagnostic, Workspace, limits, path};
 use gather::{Gathered, Moved};
 use include::Included;
 use modules::Tree;
@@ -92,10 +93,21 @@ pub fn carry(
 
     let sources = BTreeSet::from_iter(files.values().map(String::as_str));
     let is_settled = |place: &str| {
-        included.settles(place) || path::resolve(root, place).is_some_and(|file| sources.contains(&*file))
+        let is_asset = stack.synthesis.as_ref().is_some_and(|it| it.files.contains_key(place));
+        is_asset || included.settles(place) || path::resolve(root, place).is_some_and(|file| sources.contains(&*file))
     };
     diagnostics.extend(left.report(setting.deployment, is_settled));
-    diagnostics.extend(other_variable_files(workspace, home, |file| sources.contains(file) || included.settles(file)));
+    // What the user keeps out of Git stays out. The library's own folder is ignored as a whole.
+    let assets = stack.synthesis.iter().filter(|it| it.is_evaluated).flat_map(|it| it.files.values());
+    let assets = assets.filter_map(|it| if let Content::Copy(source) = it { Some(source) } else { None });
+    let own = files.values().filter(|file| stack.synthesis.is_none() || path::below(file, root).is_none());
+    let own = own.chain(assets).filter(|file| path::file_name(file) != LOCK_FILE);
+    linked.extend(own.filter(|file| is_ignored(workspace, file, home)).cloned());
+    diagnostics.extend(other_variable_files(workspace, home, |file| {
+        let is_synthesized =
+            file.strip_prefix("files/").is_some_and(|it| stack.synthesis.is_some() && files.contains_key(it));
+        is_synthesized || sources.contains(file) || included.settles(file)
+    }));
     if search.is_exhausted() || files.len() > limits::CARRIED_FILES {
         let message = format!("This module refers to more than {} files.", limits::CARRIED_FILES);
         let remedy = "Look for a folder that holds far more than it should, or a link to its own parent.";
@@ -182,9 +194,16 @@ fn other_variable_files(
     home: &str,
     is_settled: impl Fn(&str) -> bool,
 ) -> Option<Diagnostic> {
-    let files = modules::variable_files(workspace, home).into_iter().map(|file| (path::relative(home, &file), file));
+    let is_of_backend =
+        |name: &String| name.ends_with(".tfbackend") || name.contains("backend") && name.ends_with(".hcl");
+    let names = workspace.list(home).unwrap_or_default();
+    let backend_files = names.into_iter().filter(is_of_backend).map(|name| path::join(home, &name));
+    let files = modules::variable_files(workspace, home)
+        .into_iter()
+        .chain(backend_files)
+        .map(|file| (path::relative(home, &file), file));
     let left = files.filter(|(place, file)| !is_settled(file) && !is_settled(place)).map(|(place, _)| place);
-    let message = format!("These variable files are not copied: {}.", listed(&BTreeSet::from_iter(left))?);
-    let remedy = "Terraform reads them only with -var-file. Give it their paths, or copy them with --include GLOB.";
+    let message = format!("These files of settings are not copied: {}.", listed(&BTreeSet::from_iter(left))?);
+    let remedy = "Terraform reads them only with -var-file or -backend-config. Give it their paths, or copy them with --include GLOB.";
     Some(Diagnostic::notice(None, message, remedy))
 }

@@ -7,7 +7,6 @@ use crate::input::is_configuration_file;
 use crate::project::overwrite::RECORD_FILE;
 use crate::source::private::{self, is_private};
 use crate::source::{EntryKind, Workspace, limits, path};
-use crate::synth::SETTINGS_FILE;
 
 /// Entries that are looked at. Most are not carried.
 const MOST_STEPS: usize = 10 * limits::CARRIED_FILES;
@@ -21,7 +20,7 @@ pub struct Search<'a> {
 
 #[derive(Clone)]
 pub struct Match {
-    /// It is a folder only if that is a link which was not followed.
+    /// It is a folder only if that was not searched.
     pub file: String,
     pub caution: Option<Caution>,
 }
@@ -31,6 +30,8 @@ pub enum Caution {
     Private,
     /// Only a link out of the folder leads to it.
     Linked,
+    /// It is a repository's own.
+    OfTools,
 }
 
 impl<'a> Search<'a> {
@@ -89,10 +90,16 @@ impl<'a> Search<'a> {
                         continue;
                     }
                     let names = self.workspace.list(&entry).unwrap_or_default();
-                    let is_generated = names.iter().any(|name| name == SETTINGS_FILE || name == RECORD_FILE);
-                    if place.is_empty() || !is_generated {
-                        let kept = names.iter().filter(|name| !is_of_tools(name));
-                        pending.extend(kept.rev().map(|name| path::join(&place, name)));
+                    let is_result = !place.is_empty() && names.iter().any(|name| name == RECORD_FILE);
+                    // Those of the module's own folder are no part of what it deploys.
+                    let is_own = entry == self.root;
+                    for name in names.iter().rev() {
+                        let inner = path::join(&place, name);
+                        if !is_of_tools(name) && !is_result || follows_links && name == ".git" && !is_own {
+                            pending.push(inner);
+                        } else if name == ".git" && !is_own && (glob.ends_with("**") || glob.ends_with("**/*")) {
+                            found.push(Match { file: path::join(top, &inner), caution: Some(Caution::OfTools) });
+                        }
                     }
                 }
                 _ => {}

@@ -30,18 +30,25 @@ pub fn find(tree: &Tree<'_>, moved: &BTreeSet<usize>, deployment: Deployment) ->
         while let Some(argument) = pending.pop() {
             if seen.insert((argument, folder)) {
                 let known = worst.entry((span, folder)).or_insert(None);
-                *known = flow.harms.get(&argument).copied().max(*known);
+                *known = flow.harms.get(&argument).map(|harm| (*harm, argument)).max(*known);
                 pending.extend(flow.readers.get(&argument).into_iter().flatten());
             }
         }
     }
-    let report = |((span, folder), harm): ((Span, Folder), Option<Harm>)| {
+    let report = |((span, folder), found): ((Span, Folder), Option<(Harm, Argument<'_>)>)| {
+        let (harm, (at, name)) = found?;
+        let owner = tree.declaration(at)?.labels().join(".");
         let message = match folder {
-            Folder::Working => "A value here is made of the path of the folder that Terraform runs in",
-            Folder::Module => "A value here is made of path.module",
+            Folder::Working => "the path of the folder that Terraform runs in",
+            Folder::Module => "path.module",
         };
         let remedy = "The plan would change or replace what holds it. Write out the value that it has now.";
-        Some(deployment.risk(harm?, span, format!("{message}, and that will be another."), remedy))
+        Some(deployment.risk(
+            harm,
+            span,
+            format!("The {name} of {owner} is made of {message}, and that will be another."),
+            remedy,
+        ))
     };
     worst.into_iter().filter_map(report).collect()
 }

@@ -1,5 +1,6 @@
 //! Where the states of a stack are today.
 
+use super::readers::is_read_by;
 use crate::config::{Address, Block, Config, Expr, ExprKind, Mode, Part};
 use crate::input::{Input, Stack, is_configuration_file, read_text};
 use crate::project::home;
@@ -26,6 +27,8 @@ pub struct States {
     pub computed: Vec<String>,
     /// The folder of the named workspaces, and the states in it, if there are any.
     pub workspaces: Option<(String, Vec<String>)>,
+    /// Other states in the module's folder, which `-state` or `-backend-config` may lead to.
+    pub unclaimed: Vec<String>,
     /// The state is in a place that does not depend on where Terraform runs.
     pub is_elsewhere: bool,
     pub diagnostics: Vec<Diagnostic>,
@@ -67,6 +70,13 @@ impl States {
             Err(computed) if is_absolute(start(computed)) => states.is_elsewhere = true,
             Err(computed) => states.diagnostics.push(cannot_follow(computed)),
         }
+        let names = workspace.list(&stack.folder).unwrap_or_default().into_iter();
+        let others = names.filter(|name| stack.synthesis.is_none() && name.ends_with(".tfstate"));
+        let others = others.filter(|name| [name.clone(), format!("./{name}")].iter().all(|it| !is_read_by(stack, it)));
+        let others = others.map(|name| path::join(&stack.folder, &name)).filter(|file| has_resources(workspace, file));
+        states.unclaimed = others
+            .filter(|file| path::file_name(file) != DEFAULT_FILE && states.files().all(|it| it != file))
+            .collect();
         for file in Vec::from_iter(states.files().cloned()) {
             let lock = path::join(path::parent(&file), &format!(".{}.lock.info", path::file_name(&file)));
             let message = format!("{} is locked, so it may be changing.", path::relative(&stack.folder, &file));

@@ -80,7 +80,13 @@ impl StateMove {
             let new = new.unwrap_or_else(|| DEFAULT_WORKSPACES.to_owned());
             moved.files.extend(files.iter().map(|file| (path::join(&new, &path::relative(old, file)), file.clone())));
         }
-        moved.files.extend(states.computed.iter().filter_map(|file| Some((inside(file)?, file.clone()))));
+        moved.files.extend(
+            states
+                .computed
+                .iter()
+                .chain(states.unclaimed.iter().filter(|_| form != Form::Code))
+                .filter_map(|file| Some((inside(file)?, file.clone()))),
+        );
 
         if form == Form::Code && !moved.files.is_empty() && (!by_library || folder.is_some()) {
             place = moved.default.as_ref().map(|it| Some(format!("{TO_PROJECT}{it}")));
@@ -142,9 +148,10 @@ impl StateMove {
         let block = backend(config).filter(|block| block.labels == ["local"]);
         let span = backend(&stack.config).map(|block| block.span).filter(|_| stack.synthesis.is_none());
         let copied = Vec::from_iter(self.states().map(String::as_str));
+        let of_stack = if stack.synthesis.is_some() { format!(" of {}", stack.name) } else { String::new() };
         let (message, remedy) = match block.map(|block| block.body.text("path").unwrap_or(DEFAULT_FILE)) {
             _ if !copied.is_empty() => (
-                format!("The result has a copy of the local state: {}.", copied.join(", ")),
+                format!("The result has a copy of the local state{of_stack}: {}.", copied.join(", ")),
                 "From now on, run Terraform only in the new folder. Git ignores the state, so keep a backup."
                     .to_owned(),
             ),

@@ -1,10 +1,10 @@
 //! The data sources that read another root's local state. That is never copied: its owner goes on changing it.
 
-use super::find::{DEFAULT_FILE, holds_state, is_absolute, resolve};
+use super::find::{holds_state, is_absolute, resolve};
 use crate::config::{Config, Declaration, Expr, ExprKind, Item, Mode, Part};
 use crate::input::Stack;
 use crate::project::deployment::{Deployment, Harm};
-use crate::source::{Diagnostic, Workspace};
+use crate::source::{Diagnostic, Span, Workspace};
 
 /// Whether a stack reads the state that is, or would be, at this path.
 pub fn is_read_by(reader: &Stack, state: &str) -> bool {
@@ -32,9 +32,16 @@ pub fn point_readers(
                 [Part::Value(start), Part::Text(rest)] if is_folder(start) => Some(format!(".{rest}")),
                 [Part::Text(start), ..] if !is_absolute(start) => None,
                 [Part::Value(start), ..] if is_folder(start) => None,
-                _ => continue,
+                [Part::Text(_), ..] => continue,
+                _ => {
+                    diagnostics.push(is_elsewhere(path.span, Deployment::None));
+                    continue;
+                }
             },
-            _ => continue,
+            _ => {
+                diagnostics.push(is_elsewhere(path.span, Deployment::None));
+                continue;
+            }
         };
         let file = written.as_ref().filter(|it| !is_absolute(it)).and_then(|it| resolve(folder, it));
         let file = file.filter(|file| holds_state(workspace, file));
@@ -46,15 +53,18 @@ pub fn point_readers(
             }
             Some((written, None)) if is_absolute(written) => {}
             _ => {
-                let message = "This path leads to another root's state, and Terraform will run in another folder.";
-                let remedy = format!("Make the path absolute. Terraform stops if it finds no {DEFAULT_FILE} there.");
                 // If the state is not there today, the source does not plan either.
                 let deployment = if written.is_some() && file.is_none() { Deployment::None } else { deployment };
-                diagnostics.push(deployment.risk(Harm::Visible, path.span, message, remedy));
+                diagnostics.push(is_elsewhere(path.span, deployment));
             }
         }
     }
     changed
+}
+
+fn is_elsewhere(span: Span, deployment: Deployment) -> Diagnostic {
+    let message = "This path leads to another root's state, and Terraform will run in another folder.";
+    deployment.risk(Harm::Visible, span, message, "Make the path absolute. Terraform stops if it finds no state there.")
 }
 
 fn is_reader(declaration: &Declaration) -> bool {

@@ -262,9 +262,11 @@ impl<'a> Machine<'a> {
         if let Some(generator @ Value::List(_)) = yielded {
             return Ok(generator);
         }
+        let outer = self.has_awaited.replace(false);
         let result = self
             .run(&syntax.body, scope)
             .map(|flow| if let Flow::Return(value) = flow { value } else { Value::Undefined });
+        self.waits.set(self.waits.get() + usize::from(self.has_awaited.replace(outer)));
         if syntax.is_async && !self.is_python() { standard::promise(self, result) } else { result }
     }
 

@@ -101,8 +101,12 @@ impl<'a> Machine<'a> {
                 Value::Undefined
             }
             Kind::Await(promise) => {
-                self.waits.set(self.waits.get() + 1);
-                standard::awaited(self, of(promise)?)?
+                // The work in the operand is waited for.
+                let waits = self.waits.get();
+                let result = of(promise).and_then(|promise| standard::awaited(self, promise));
+                self.waits.set(waits);
+                self.has_awaited.set(true);
+                result?
             }
             Kind::Import(name) => self.import(self.known_text(of(name)?)?, scope)?,
             Kind::Unsupported(what) => return Err(self.unsupported(what)),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Fault, Machine, Result, Value};
-use crate::source::{Content, EntryKind, MemoryWorkspace, Overlay, Workspace, decode, limits, path, private};
+use crate::source::{Content, EntryKind, MemoryWorkspace, Overlay, Workspace, decode, ignored, limits, path, private};
 
 /// What the program has done besides writing files.
 #[derive(Default)]
@@ -119,6 +119,14 @@ impl<'a> Machine<'a> {
     fn set_concealed(&self, file: &str, is_concealed: bool) {
         let concealed = &mut self.folders.borrow_mut().concealed;
         _ = if is_concealed { concealed.insert(file.to_owned()) } else { concealed.remove(file) };
+    }
+
+    /// Whether the user keeps it out of Git.
+    pub fn is_ignored(&self, file: &str) -> bool {
+        let is_installed = path::parts(file).any(|part| matches!(part, "node_modules" | ".gen" | "imports"));
+        !is_installed
+            && !self.written.borrow().contains_key(file)
+            && ignored::is_ignored(self.setting.workspace, file, &self.setting.project.folder)
     }
 
     pub fn holds_given_value(&self, file: &str) -> bool {

@@ -78,8 +78,10 @@ pub struct Machine<'a> {
     /// How many `try` statements with a handler are under way.
     pub open_handlers: Cell<usize>,
     joined: append::Joined<'a>,
-    /// How often the program has awaited something.
+    /// The calls that have awaited something, and that nothing has awaited in turn.
     waits: Cell<usize>,
+    /// Whether the function that is running has awaited something.
+    has_awaited: Cell<bool>,
     folders: RefCell<files::Folders>,
     depth: Cell<usize>,
     /// Modules, built-in classes and other values that exist once.
@@ -110,6 +112,7 @@ impl<'a> Machine<'a> {
             open_handlers: Cell::default(),
             joined: append::Joined::default(),
             waits: Cell::default(),
+            has_awaited: Cell::default(),
             folders: RefCell::default(),
             depth: Cell::default(),
             singletons: Table::default(),

@@ -10,6 +10,7 @@ pub fn member<'a>(m: &Machine<'a>, _: Value<'a>, name: &'a str) -> Found<'a> {
     match snake_case(name).as_str() {
         "environment" => Ok(Some(environment::environment(m))),
         "ignore" => Ok(Some(inert(m))),
+        "entry_arguments" => Ok(Some(m.texts(m.setting.project.command.arguments.iter().cloned()))),
         "entry_file" => Ok(Some(m.text(format!("/{}", m.setting.project.entry)))),
         name => {
             let run = control(name).or_else(|| files(name)).or_else(|| data(name)).or_else(|| python::primitive(name));
@@ -55,7 +56,7 @@ fn files<'a>(name: &str) -> Option<Native<'a>> {
         "read_file" => |m, call| {
             let file = m.locate(call.at(0))?;
             let bytes = m.bytes(&m.read_file(&file, limits::CODE_TEXT_BYTES)?);
-            if m.is_private(&file) { m.conceal_file(&file, bytes) } else { Ok(bytes) }
+            if m.is_private(&file) || m.is_ignored(&file) { m.conceal_file(&file, bytes) } else { Ok(bytes) }
         },
         "write_file" => |m, call| {
             let file = m.locate(call.at(0))?;

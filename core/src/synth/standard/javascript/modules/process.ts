@@ -1,8 +1,8 @@
-// Node's `process`, as it is for a program that is started without arguments.
-import { entryFile, environment, exit as leave, ignore, unknown, workingFolder } from "twinform";
+// Node's `process`, as it is for a program that the `app` command starts.
+import { entryArguments, entryFile, environment, exit as leave, ignore, unknown, workingFolder } from "twinform";
 
 export const env = environment;
-export const argv = ["node", entryFile];
+export const argv = ["node", entryFile, ...entryArguments];
 export const cwd = workingFolder;
 export const exitCode = undefined;
 export const exit = (code = exitCode): never => leave(code);
