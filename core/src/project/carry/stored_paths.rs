@@ -46,7 +46,7 @@ pub fn find(tree: &Tree<'_>, moved: &BTreeSet<usize>, deployment: Deployment) ->
         Some(deployment.risk(
             harm,
             span,
-            format!("The {name} of {owner} is made of {message}, and that will be another."),
+            format!("The value of {owner}.{name} is made of {message}, and that will be another."),
             remedy,
         ))
     };

@@ -1,13 +1,13 @@
-// Every root of every phase is formatted and valid. tests/rehearsal/ applies some of them.
+// Every root of every phase is formatted and valid. The other rehearsals apply some of them.
 import assert from "node:assert/strict";
 import { globSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { after, describe, test } from "node:test";
-import { ROOT, TWINFORM } from "./harness/folders.ts";
-import { run } from "./harness/process.ts";
-import { attachProviders, stopProviders } from "./harness/providers.ts";
-import { scratch } from "./harness/scratch.ts";
+import { ROOT, TWINFORM } from "../conformance/harness/folders.ts";
+import { run } from "../conformance/harness/process.ts";
+import { attachProviders, stopProviders } from "../conformance/harness/providers.ts";
+import { scratch } from "../conformance/harness/scratch.ts";
 
 const MIGRATIONS = [
   ["aws", "--blue shop/blue --green shop/green"],
