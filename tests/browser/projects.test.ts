@@ -126,3 +126,22 @@ visit("a folder takes the place of edited files, which Undo brings back", async 
   assert.equal(await playground.source.innerText(), "# mine");
   assert.deepEqual(await playground.fileNames(), ["main.tf", "variables.tf", "outputs.tf"]);
 });
+
+visit("a private file that a deployed module reads stops it, until Include says what to do", async (playground) => {
+  const main = 'terraform {\n  backend "s3" {}\n}\nlocals {\n  pages = fileset("site", "**")\n}\n';
+  const folder = makeFolder("site", { "main.tf": main, "site/index.html": "", "site/.env": "A=b" });
+  await playground.load();
+  await playground.pickFolder(folder);
+  await playground.page.getByText("they are not copied: site/.env").waitFor();
+  const include = playground.page.getByRole("textbox", { name: "Include" });
+  await include.fill("site/.env");
+  await playground.shows("fileset");
+  assert.deepEqual(
+    await unzip(await playground.download()),
+    convertOnCommandLine(folder, "--to", "typescript", "--include", "site/.env"),
+  );
+
+  await playground.pickFolder(makeFolder("other", { "main.tf": main, "site/.env": "A=b" }));
+  await playground.page.getByText("they are not copied: site/.env").waitFor();
+  assert.equal(await include.inputValue(), "");
+});

@@ -16,7 +16,7 @@ use crate::project::{self, Destination, Form, OutputFile, Relocated, Relocation,
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Workspace, numbered, path};
 use crate::synth::Language;
-use writing::Writing;
+use writing::{Manifests, Writing};
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
@@ -105,12 +105,13 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
 pub fn convert_unchecked(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
     let relocation = relocation(workspace, input, options);
     let (relocate, mut linked, mut inputs) = (relocation.stacks(), BTreeSet::new(), Inputs::of(input));
-    let mut conversion = write(input, schemas, options, &mut |position, stack, diagnostics| {
-        let mut relocated = relocate(position, stack, diagnostics);
-        linked.append(&mut relocated.linked);
-        inputs.folders.append(&mut relocated.folders);
-        relocated
-    });
+    let mut conversion =
+        write(input, schemas, options, |project| project.files(), &mut |position, stack, diagnostics| {
+            let mut relocated = relocate(position, stack, diagnostics);
+            linked.append(&mut relocated.linked);
+            inputs.folders.append(&mut relocated.folders);
+            relocated
+        });
     if let Some(output) = conversion.output.as_mut().filter(|_| options.whole_project) {
         output.inputs = inputs;
         conversion.diagnostics.extend(output.complete(workspace, options.target, &linked));
@@ -134,17 +135,24 @@ pub fn convert_alone(
         let is_root = project::backend(&stack.config).is_some();
         Relocated { config: stack.config.clone(), is_root, ..Relocated::default() }
     };
-    (is_alone && !options.whole_project).then(|| write(input, schemas, options, unchanged))
+    (is_alone && !options.whole_project).then(|| write(input, schemas, options, |_| Vec::new(), unchanged))
 }
 
 type Relocate<'a> = dyn FnMut(usize, &Stack, &mut Vec<Diagnostic>) -> Relocated + 'a;
 
-fn write(input: &Input, schemas: &Schemas, options: &Options, relocate: &mut Relocate<'_>) -> Conversion {
+fn write(
+    input: &Input,
+    schemas: &Schemas,
+    options: &Options,
+    manifests: Manifests,
+    relocate: &mut Relocate<'_>,
+) -> Conversion {
     let (mut output, mut diagnostics, mut notices) = (Output::default(), input.diagnostics.clone(), Vec::new());
     for (position, (stack, folder)) in input.stacks.iter().zip(stack_folders(input)).enumerate() {
         let mut relocated = relocate(position, stack, &mut diagnostics);
         notices.extend(relocated.notice.take());
-        let files = Writing { sources: &input.sources, stack, schemas, options }.files(relocated, &mut diagnostics);
+        let files =
+            Writing { sources: &input.sources, stack, schemas, options, manifests }.files(relocated, &mut diagnostics);
         output.add(&stack.name, folder, files, options.whole_project);
     }
     if !diagnostics.iter().any(Diagnostic::is_error) {
@@ -201,7 +209,11 @@ pub(crate) fn hcl_folder(
     let setting = Setting { include, main_file: "main.tf", ..Setting::default() };
     let mut relocated = project::with_files(workspace, stack, stack.config.clone(), setting, false, diagnostics);
     let linked = std::mem::take(&mut relocated.linked);
-    (Writing { sources: &input.sources, stack, schemas, options }.files(relocated, diagnostics), linked)
+    (
+        Writing { sources: &input.sources, stack, schemas, options, manifests: |_| Vec::new() }
+            .files(relocated, diagnostics),
+        linked,
+    )
 }
 
 impl Target {

@@ -21,7 +21,11 @@ pub struct Writing<'a> {
     pub stack: &'a Stack,
     pub schemas: &'a Schemas,
     pub options: &'a Options,
+    pub manifests: Manifests,
 }
+
+/// Gives a project's other files. A caller that needs none keeps their texts out of its program.
+pub type Manifests = fn(&Project<'_>) -> Vec<(&'static str, String)>;
 
 /// What code must know about the folder around it.
 struct Surroundings {
@@ -162,7 +166,7 @@ impl Writing<'_> {
                 has_files,
                 has_tests,
             };
-            texts.extend(project.files().into_iter().map(|(path, text)| (path.to_owned(), text)));
+            texts.extend((self.manifests)(&project).into_iter().map(|(path, text)| (path.to_owned(), text)));
         }
         texts
     }

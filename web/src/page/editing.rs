@@ -115,6 +115,8 @@ impl App {
 
     /// Returns whether the source that made way went on the shelf.
     fn switch_to(&mut self, source: Files, view: Target) -> bool {
+        // What the user has said about one source's files must not settle another's.
+        self.settings.include.clear();
         self.notices.leave_source();
         let previous = self.files.switch_to(source);
         self.show(view);

@@ -41,7 +41,8 @@ pub fn from_folder(location: &mut Location, folder: &str) {
 }
 
 /// The core names the command line's options in parentheses, and the page has controls in their place.
-fn without_options(mut remedy: String) -> String {
+fn without_options(remedy: String) -> String {
+    let mut remedy = remedy.replace("with --include", "under Include, as");
     for (option, control) in [
         ("(--env ", "(under Environment"),
         ("(--env-file ", "(\"Read .env\" under Environment"),
