@@ -66,7 +66,10 @@ function migration(resources: number, change: (blue: string) => string): Files {
 /** A container service, with its resources and outputs repeated until it has this many lines. */
 export function awsModule(lines: number): string {
   // `cdktn convert` fails on a bare key with a dash.
-  let module = readFileSync("tests/fixtures/realistic/aws-service/aws-service.tf", "utf8").replace("awslogs-group", '"$&"');
+  let module = readFileSync("tests/fixtures/realistic/aws-service/aws-service.tf", "utf8").replace(
+    "awslogs-group",
+    '"$&"',
+  );
   const blocks = module.match(/^(resource|output) [^]*?^}\n/gm) ?? [];
   for (let at = 0; lineCount(module) < lines; at++) {
     module += `\n${blocks[at % blocks.length]?.replace('" {', `_${2 + Math.floor(at / blocks.length)}" {`)}`;
