@@ -20,5 +20,5 @@ fuzz_reader() {
   say "fuzzing $1 with $2; what fails is kept in $folder"
   # Without a sanitizer, which needs a nightly compiler and has no unsafe code of ours to watch.
   TWINFORM_READER=$1 cargo fuzz run --sanitizer none --codegen-units 16 --features libfuzzer-sys readers "$folder/corpus" -- \
-    "$2" -max_len=8192 -timeout=10 -rss_limit_mb=1024 -artifact_prefix="$folder/"
+    "$2" -max_len=8192 -entropic_scale_per_exec_time=1 -timeout=10 -rss_limit_mb=1024 -artifact_prefix="$folder/"
 }

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { ROOT, TWINFORM, WORK } from "./harness/folders.ts";
-import { run } from "./harness/process.ts";
+import { ROOT, TWINFORM, WORK } from "../conformance/harness/folders.ts";
+import { run } from "../conformance/harness/process.ts";
 
 const MODULE = join(ROOT, "tests/modules/pets");
 
