@@ -19,6 +19,7 @@ fuzz_reader() {
   while read -r seed; do cp "$seed" "$folder/corpus/seed-$((count += 1))"; done < <(git ls-files "${patterns[@]}")
   say "fuzzing $1 with $2; what fails is kept in $folder"
   # Without a sanitizer, which needs a nightly compiler and has no unsafe code of ours to watch.
-  TWINFORM_READER=$1 cargo fuzz run --sanitizer none --codegen-units 16 --features libfuzzer-sys readers "$folder/corpus" -- \
-    "$2" -max_len=8192 -entropic_scale_per_exec_time=1 -timeout=10 -rss_limit_mb=1024 -artifact_prefix="$folder/"
+  # In a program of this size, tracing comparisons and the entropic schedule would take two thirds of the time.
+  TWINFORM_READER=$1 cargo fuzz run --sanitizer none --no-trace-compares --codegen-units 16 --features libfuzzer-sys \
+    readers "$folder/corpus" -- "$2" -max_len=8192 -entropic=0 -timeout=10 -rss_limit_mb=1024 -artifact_prefix="$folder/"
 }

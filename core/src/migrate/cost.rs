@@ -83,41 +83,47 @@ struct Priced {
 /// Monthly prices, by the addresses of instances.
 type Monthly = BTreeMap<String, f64>;
 
-pub fn estimate(
-    workspace: &dyn Workspace,
-    pairing: &Pairing<'_>,
-    options: &Options,
-    table: &str,
-) -> Result<Cost, Diagnostic> {
-    let (mut currency, mut sources) = ("USD".to_owned(), BTreeSet::new());
-    let [mut blue, green] =
-        match options.estimates.each_ref().map(|file| file.as_ref().map(|file| read_estimate(workspace, file))) {
-            [None, None] => {
-                let prices = read_prices(table)?;
-                [pairing.blue, pairing.green].map(|inventory| from_table(inventory, &prices, &mut sources))
-            }
-            [blue, green] => {
-                let (blue, green) = (blue.transpose()?, green.transpose()?);
-                let currencies = BTreeSet::from_iter(blue.iter().chain(&green).filter_map(|it| it.currency.clone()));
-                if currencies.len() > 1 {
-                    return Err(Diagnostic::error(
-                        None,
-                        "The two estimates are in different currencies.",
-                        "Make both in one.",
-                    ));
-                }
-                currency = currencies.into_iter().next().unwrap_or(currency);
-                let dates = blue
-                    .iter()
-                    .chain(&green)
-                    .map(|it| it.time_generated.as_deref().and_then(|it| it.get(..10)).unwrap_or("undated"));
-                sources.extend(dates.map(|date| format!("Infracost, {date}")));
-                let past = || green.as_ref().map(|it| it.monthly(|project| &project.past_breakdown));
-                let present =
-                    |estimate: &Option<Estimate>| estimate.as_ref().map(|it| it.monthly(|project| &project.breakdown));
-                [present(&blue).or_else(past).unwrap_or_default(), present(&green).unwrap_or_default()]
-            }
-        };
+/// Where the prices come from.
+pub struct Pricing {
+    /// The user's, or else the built-in one.
+    pub table: String,
+    prices: Vec<Price>,
+    /// For blue and for green. If there is one, the table is not used.
+    estimates: [Option<Estimate>; 2],
+    currency: String,
+}
+
+impl Pricing {
+    pub fn read(workspace: &dyn Workspace, options: &Options) -> Result<Self, Diagnostic> {
+        let table = options.prices.as_ref().map(|file| read_text(workspace, file, limits::MODULE_BYTES));
+        let table = table.transpose()?.unwrap_or_else(|| PRICES.to_owned());
+        let [blue, green] = options.estimates.each_ref().map(|it| it.as_ref().map(|it| read_estimate(workspace, it)));
+        let estimates = [blue.transpose()?, green.transpose()?];
+        let prices = if estimates.iter().all(Option::is_none) { read_prices(&table)? } else { Vec::new() };
+        let mut currencies = BTreeSet::from_iter(estimates.iter().flatten().filter_map(|it| it.currency.clone()));
+        if currencies.len() > 1 {
+            return Err(Diagnostic::error(None, "The two estimates are in different currencies.", "Make both in one."));
+        }
+        Ok(Self { table, prices, estimates, currency: currencies.pop_first().unwrap_or_else(|| "USD".to_owned()) })
+    }
+}
+
+pub fn estimate(pricing: &Pricing, pairing: &Pairing<'_>, options: &Options) -> Cost {
+    let (currency, mut sources) = (pricing.currency.clone(), BTreeSet::new());
+    let [mut blue, green] = match &pricing.estimates {
+        [None, None] => [pairing.blue, pairing.green].map(|side| from_table(side, &pricing.prices, &mut sources)),
+        [blue, green] => {
+            let dates = blue
+                .iter()
+                .chain(green)
+                .map(|it| it.time_generated.as_deref().and_then(|it| it.get(..10)).unwrap_or("undated"));
+            sources.extend(dates.map(|date| format!("Infracost, {date}")));
+            let past = || green.as_ref().map(|it| it.monthly(|project| &project.past_breakdown));
+            let present =
+                |estimate: &Option<Estimate>| estimate.as_ref().map(|it| it.monthly(|project| &project.breakdown));
+            [present(blue).or_else(past).unwrap_or_default(), present(green).unwrap_or_default()]
+        }
+    };
     for (at, twin) in
         pairing.shared().filter(|at| pairing[*at].differences.is_empty()).filter_map(|at| Some((at, pairing.twin(at)?)))
     {
@@ -154,7 +160,7 @@ pub fn estimate(
     };
     let is_false_saving = total(&of_green) < total(&of_blue) && of_green.iter().enumerate().any(hides_cost);
     let own = total(&Vec::from_iter(pairing.own().filter_map(|at| of_green.get(at).copied())));
-    Ok(Cost {
+    Cost {
         currency,
         sources: sources.into_iter().collect(),
         blue: cents(total(&of_blue)),
@@ -162,7 +168,7 @@ pub fn estimate(
         days: options.days,
         overlap: cents(own * f64::from(options.days) * 24.0 / HOURS_A_MONTH),
         lines: [lines(pairing.blue, &of_blue, true), lines(pairing.green, &of_green, false)].concat(),
-    })
+    }
 }
 
 impl Cost {
@@ -213,11 +219,6 @@ fn from_table(inventory: &Inventory, prices: &[Price], sources: &mut BTreeSet<St
         if instance.is_single() { _ = add(instance) } else { instance.members().iter().for_each(|it| _ = add(it)) }
     }
     monthly
-}
-
-/// The user's, or else the built-in one.
-pub fn table(workspace: &dyn Workspace, options: &Options) -> Result<String, Diagnostic> {
-    options.prices.as_ref().map_or(Ok(PRICES.to_owned()), |file| read_text(workspace, file, limits::MODULE_BYTES))
 }
 
 pub fn is_price_table(text: &str) -> bool {

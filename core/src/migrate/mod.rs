@@ -128,6 +128,7 @@ pub fn migrate(
     options: &Options,
 ) -> Result<Migration, Diagnostic> {
     options.check()?;
+    let pricing = cost::Pricing::read(workspace, options)?;
     let (mut warnings, mut inputs) = (Vec::new(), Inputs::of(green.input));
     if let Blue::Configuration(blue) = blue {
         inputs.places.append(&mut Inputs::of(blue.input).places);
@@ -153,7 +154,6 @@ pub fn migrate(
     let blue_green = phases::blue_green(&analysis, &retirement, &at_last, &risks, &mut folders);
     let in_place = phases::in_place(&analysis, &at_once, &risks, &mut folders);
     let scene = Scene::new(&analysis, &retirement, &blue_green);
-    let prices = cost::table(workspace, options)?;
     let (recommended, reasons) = advice::recommend(&analysis, &changes, &risks);
     let plan = Plan {
         version: plan::VERSION,
@@ -163,7 +163,7 @@ pub fn migrate(
         resources: decisions::find(&analysis),
         switches: analysis.traffic.switches.iter().map(|switch| switch.shown(pairing.green)).collect(),
         risks,
-        cost: cost::estimate(workspace, pairing, options, &prices)?,
+        cost: cost::estimate(&pricing, pairing, options),
         blue_green,
         in_place,
     };
@@ -172,7 +172,7 @@ pub fn migrate(
         ("RUNBOOK.md", runbook::write(&plan)),
         (plan::FILE, plan.json()),
         ("verdicts.json", write_verdicts(&options.verdicts)),
-        ("prices.csv", prices),
+        ("prices.csv", pricing.table),
     ];
     let texts = texts.map(|(path, text)| OutputFile { path: path.to_owned(), content: Content::Text(text) });
     let mut files = Vec::from_iter(texts.into_iter().chain(folders));
