@@ -74,16 +74,15 @@ fn force_leaves_what_a_first_run_would_and_the_users_own_files() {
     assert_eq!(folder.run("convert old --to hcl --out out").status, 0);
     let own = ["extra.tf", "terraform.tfstate", "terraform.tfstate.backup"];
     own.iter().for_each(|file| folder.write(&format!("out/{file}"), "mine"));
-    folder.write("out/.gitignore", "/mine");
+    folder.write("out/.gitignore", "/mine\n*.tfstate\n!terraform.tfstate");
     assert_eq!(folder.run("convert new --to hcl --out out").status, 2);
     assert_contains(&folder.run("convert new --to json --out out --force").stderr, "terraform.tfstate is a state");
 
     assert_eq!(folder.run("convert new --to hcl --out out --force").status, 0);
     assert_eq!(folder.names("out"), [&[".gitignore", ".twinform-files", own[0], "main.tf"], &own[1..]].concat());
     assert!(own.iter().all(|file| folder.read(&format!("out/{file}")) == "mine"));
-    assert!(
-        folder.read("out/.gitignore").starts_with("/mine\n") && folder.read("out/.gitignore").contains("*.tfstate\n")
-    );
+    assert!(folder.read("out/.gitignore").starts_with("/mine\n"));
+    assert_eq!(folder.added_by_git("out"), ".gitignore extra.tf main.tf");
 }
 
 #[test]

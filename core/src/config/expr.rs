@@ -177,6 +177,11 @@ impl Expr {
         self.as_entries()?.iter().rfind(|entry| entry.key.as_text() == Some(key)).map(|entry| &entry.value)
     }
 
+    /// `path.module`, `path.root` or `path.cwd`.
+    pub fn is_folder(&self) -> bool {
+        matches!(&self.kind, ExprKind::Name(root, _) if root == "path")
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.kind, ExprKind::Null)
     }

@@ -104,17 +104,19 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
 /// Leaves out the round trip.
 pub fn convert_unchecked(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
     let relocation = relocation(workspace, input, options);
-    let (relocate, mut linked, mut inputs) = (relocation.stacks(), BTreeSet::new(), Inputs::of(input));
+    let (relocate, mut ignored, mut inputs) = (relocation.stacks(), BTreeSet::new(), Inputs::of(input));
+    let mut future_states = Vec::new();
     let mut conversion =
         write(input, schemas, options, |project| project.files(), &mut |position, stack, diagnostics| {
             let mut relocated = relocate(position, stack, diagnostics);
-            linked.append(&mut relocated.linked);
+            ignored.append(&mut relocated.ignored);
+            future_states.extend(relocated.future_state.take());
             inputs.folders.append(&mut relocated.folders);
             relocated
         });
     if let Some(output) = conversion.output.as_mut().filter(|_| options.whole_project) {
         output.inputs = inputs;
-        conversion.diagnostics.extend(output.complete(workspace, options.target, &linked));
+        conversion.diagnostics.extend(output.complete(workspace, options.target, &ignored, &future_states));
     }
     conversion
 }
@@ -196,7 +198,7 @@ fn stack_folders(input: &Input) -> Vec<String> {
     input.stacks.iter().map(folder).collect()
 }
 
-/// One stack as a folder of HCL, with all that it needs but its state. The second result is as in [`Relocated::linked`].
+/// One stack as a folder of HCL, with all that it needs but its state. The second result is as in [`Relocated::ignored`].
 pub(crate) fn hcl_folder(
     workspace: &dyn Workspace,
     input: &Input,
@@ -208,11 +210,11 @@ pub(crate) fn hcl_folder(
     let options = &Options { target: Target::Hcl, whole_project: true, ..Options::default() };
     let setting = Setting { include, main_file: "main.tf", ..Setting::default() };
     let mut relocated = project::with_files(workspace, stack, stack.config.clone(), setting, false, diagnostics);
-    let linked = std::mem::take(&mut relocated.linked);
+    let ignored = std::mem::take(&mut relocated.ignored);
     (
         Writing { sources: &input.sources, stack, schemas, options, manifests: |_| Vec::new() }
             .files(relocated, diagnostics),
-        linked,
+        ignored,
     )
 }
 
@@ -256,15 +258,23 @@ impl Output {
     }
 
     /// Adds a `.gitignore` to each folder, and then the record of all files.
-    fn complete(&mut self, workspace: &dyn Workspace, target: Target, linked: &BTreeSet<String>) -> Vec<Diagnostic> {
+    fn complete(
+        &mut self,
+        workspace: &dyn Workspace,
+        target: Target,
+        ignored: &BTreeSet<String>,
+        future_states: &[String],
+    ) -> Vec<Diagnostic> {
         let generated = target.language().map_or("", project::generated_files);
         let (mut added, mut notices) = (Vec::new(), Vec::new());
         for folder in self.stacks.iter().map(|stack| &stack.folder) {
-            let (file, notice) = project::gitignore(workspace, folder, &self.files, generated, linked);
+            let states = future_states.iter().filter_map(|state| path::below(state, folder));
+            let own = String::from_iter(states.filter_map(project::state_line)) + generated;
+            let (file, notice) = project::gitignore(workspace, folder, &self.files, &own, ignored);
             added.push(file);
             notices.extend(notice);
         }
-        added.extend((self.stacks.len() > 1).then(|| project::gitignore(workspace, "", &[], "", linked).0));
+        added.extend((self.stacks.len() > 1).then(|| project::gitignore(workspace, "", &[], "", ignored).0));
         self.files.retain(|file| added.iter().all(|own| own.path != file.path));
         self.files.append(&mut added);
         self.files.push(overwrite::record(workspace, &self.files));

@@ -176,8 +176,8 @@ pub fn migrate(
     ];
     let texts = texts.map(|(path, text)| OutputFile { path: path.to_owned(), content: Content::Text(text) });
     let mut files = Vec::from_iter(texts.into_iter().chain(folders));
-    let blue_linked = if let Origin::Configuration(blue, _) = &origin { &blue.linked } else { &green.linked };
-    files.push(project::gitignore(workspace, "", &files, runbook::IGNORED, &(&green.linked | blue_linked)).0);
+    let blue_ignored = if let Origin::Configuration(blue, _) = &origin { &blue.ignored } else { &green.ignored };
+    files.push(project::gitignore(workspace, "", &files, runbook::IGNORED, &(&green.ignored | blue_ignored)).0);
     files.push(overwrite::record(workspace, &files));
     Ok(Migration { plan, files, inputs, scene, warnings })
 }

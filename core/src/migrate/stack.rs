@@ -20,7 +20,7 @@ const HOME: &str = "\0";
 pub struct Stack {
     pub files: BTreeMap<String, Content>,
     /// The workspace's files among them that only a link out of the folder leads to.
-    pub linked: BTreeSet<String>,
+    pub ignored: BTreeSet<String>,
     /// The root comes first. Their folders are paths in `files`.
     pub modules: Vec<Module>,
     pub graph: Graph,
@@ -55,7 +55,8 @@ impl Stack {
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self, Diagnostic> {
         let mut diagnostics = input.diagnostics.clone();
-        let (files, linked) = convert::hcl_folder(workspace, input, stack, schemas, &options.include, &mut diagnostics);
+        let (files, ignored) =
+            convert::hcl_folder(workspace, input, stack, schemas, &options.include, &mut diagnostics);
         let mut files = BTreeMap::from_iter(files);
         diagnostics.iter_mut().for_each(Diagnostic::for_deployment);
         diagnostics.retain(|it| it.is_error() || it.span.is_some());
@@ -105,7 +106,7 @@ impl Stack {
         let (calls, places, moves, imported, forgotten) = Default::default();
         let mut prepared = Self {
             files,
-            linked,
+            ignored,
             modules,
             graph,
             unset,

@@ -22,16 +22,26 @@ tfplan
 
 /// `own` has more lines. `private` has the paths of more files that Git must not add.
 pub fn text(own: &str, private: &BTreeSet<&str>) -> String {
+    let mut text = format!("{own}/{RECORD_FILE}\n\n{SECRETS}");
+    text +=
+        if private.is_empty() { "" } else { "\n# The configuration needs these files, and they may hold secrets.\n" };
+    text.extend(private.iter().map(|file| format!("/{}\n", escaped(file))));
+    text
+}
+
+/// The line for a state that does not exist yet, unless another covers it. `glob` may have `*` in it.
+pub fn state_line(glob: &str) -> Option<String> {
+    let is_covered = is_always_ignored(glob) || glob.starts_with("cdktf.out/");
+    (!is_covered).then(|| format!("/{}\n", Vec::from_iter(glob.split('*').map(escaped)).join("*")))
+}
+
+fn escaped(file: &str) -> String {
     let escape = |letter: char| match letter {
         '\n' | '\r' => "?".to_owned(),
         '*' | '?' | '[' | ']' | '\\' | ' ' => format!("\\{letter}"),
         _ => letter.to_string(),
     };
-    let mut text = format!("{own}/{RECORD_FILE}\n\n{SECRETS}");
-    text +=
-        if private.is_empty() { "" } else { "\n# The configuration needs these files, and they may hold secrets.\n" };
-    text.extend(private.iter().map(|file| format!("/{}\n", String::from_iter(file.chars().map(escape)))));
-    text
+    file.chars().map(escape).collect()
 }
 
 /// Whether one of the usual lines covers the file.
@@ -41,8 +51,8 @@ pub fn is_always_ignored(file: &str) -> bool {
         || path::parts(file).any(|it| it.contains(".tfstate.") || it == ".terraform")
 }
 
-/// `linked` has the workspace's files that only a link out of the converted folder leads to.
-pub fn holds_secrets(file: &OutputFile, workspace: &dyn Workspace, linked: &BTreeSet<String>) -> bool {
+/// `ignored` has the workspace's files that Git must not add, whatever they hold.
+pub fn holds_secrets(file: &OutputFile, workspace: &dyn Workspace, ignored: &BTreeSet<String>) -> bool {
     let name = path::file_name(&file.path);
     let limit = if name.to_lowercase().ends_with(".zip") { limits::ASSET_BYTES } else { private::OPENING_BYTES };
     let is_secret = |bytes: &[u8]| is_private(name, bytes) || is_archive_with_secrets(bytes);
@@ -52,7 +62,7 @@ pub fn holds_secrets(file: &OutputFile, workspace: &dyn Workspace, linked: &BTre
         Content::Text(text) => is_secret(text.as_bytes()),
         Content::Bytes(bytes) => is_secret(bytes),
         Content::Copy(source) => {
-            linked.contains(source)
+            ignored.contains(source)
                 || is_private(&workspace.follow_links(source), b"PUBLIC KEY")
                 || is_secret(&workspace.read(source, limit).unwrap_or_default())
         }

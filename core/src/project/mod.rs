@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 
 pub use carry::{Setting, carry};
 use deployment::Harm;
+pub use ignore::state_line;
 pub use relocation::{Destination, Relocated, Relocation, with_files};
 pub use state::{StatePlace, backend, is_absolute};
 
@@ -97,23 +98,23 @@ fn home<'a>(workspace: &dyn Workspace, stack: &'a Stack) -> &'a str {
 }
 
 /// The `.gitignore` for one folder of these files, and a notice if it keeps out some that the configuration needs.
-/// `own` has more lines. `linked` is as in [`Relocated`].
+/// `own` has more lines. `ignored` is as in [`Relocated`].
 pub fn gitignore(
     workspace: &dyn Workspace,
     folder: &str,
     files: &[OutputFile],
     own: &str,
-    linked: &BTreeSet<String>,
+    ignored: &BTreeSet<String>,
 ) -> (OutputFile, Option<Diagnostic>) {
     let unusual =
         files.iter().filter(|file| path::below(&file.path, folder).is_some() && !ignore::is_always_ignored(&file.path));
-    let private = unusual.filter(|file| ignore::holds_secrets(file, workspace, linked));
+    let private = unusual.filter(|file| ignore::holds_secrets(file, workspace, ignored));
     let mut private = BTreeSet::from_iter(private.filter_map(|file| path::below(&file.path, folder)));
     // A line with "!" in a copied .gitignore wins over this one's, unless its whole folder is ignored.
     for list in files.iter().filter(|file| path::file_name(&file.path) == IGNORE_FILE) {
         let (place, Content::Copy(source)) = (path::parent(&list.path), &list.content) else { continue };
         let holds = |file: &OutputFile| {
-            path::below(&file.path, place).is_some() && ignore::holds_secrets(file, workspace, linked)
+            path::below(&file.path, place).is_some() && ignore::holds_secrets(file, workspace, ignored)
         };
         let may_undo = workspace.read(source, limits::MODULE_BYTES).is_ok_and(|bytes| bytes.contains(&b'!'));
         private.extend(path::below(place, folder).filter(|it| !it.is_empty() && may_undo && files.iter().any(holds)));

@@ -191,8 +191,8 @@ fn is_state(workspace: &dyn Workspace, file: &str) -> bool {
 
 /// The user's lines, and then ours. A later line wins, so none of theirs can undo one of ours.
 fn with_lines(mut text: String, wanted: &str) -> String {
-    let lines = BTreeSet::from_iter(text.lines().map(str::to_owned));
-    let missing = Vec::from_iter(wanted.lines().filter(|line| !line.is_empty() && !lines.contains(*line)));
+    let in_force = BTreeSet::from_iter(text.lines().rev().take_while(|line| !line.starts_with('!')));
+    let missing = Vec::from_iter(wanted.lines().filter(|line| !line.is_empty() && !in_force.contains(line)));
     if !missing.is_empty() {
         text += &format!("{}{}\n", if text.ends_with('\n') || text.is_empty() { "" } else { "\n" }, missing.join("\n"));
     }

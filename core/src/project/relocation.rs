@@ -52,8 +52,10 @@ pub struct Relocated {
     pub has_new_backend: bool,
     /// The new path in each `terraform_remote_state` that has one, by its name.
     pub readers: Vec<(String, String)>,
-    /// The workspace's files that Git must not add, whatever they hold: states, and what a link out of the folder leads to.
-    pub linked: BTreeSet<String>,
+    /// The workspace's files that Git must not add, whatever they hold.
+    pub ignored: BTreeSet<String>,
+    /// Where the first apply will make a state, from the output folder.
+    pub future_state: Option<String>,
     /// As in [`carry::Carried`].
     pub folders: BTreeSet<String>,
 }
@@ -167,9 +169,10 @@ impl Relocation<'_> {
         if deployment != Deployment::None {
             diagnostics.iter_mut().for_each(Diagnostic::for_deployment);
         }
-        relocated.linked.extend(moved.files.values().cloned());
+        relocated.ignored.extend(moved.files.values().cloned());
         Relocated {
             states: moved.files.iter().map(|(place, file)| (place.clone(), Content::Copy(file.clone()))).collect(),
+            future_state: state::future_file(&relocated.config, &own_folder).filter(|_| !states.exists),
             state: moved.place(&relocated.config, states),
             notice,
             is_root,
@@ -199,5 +202,5 @@ pub fn with_files(
     let mut files = carry::copies(workspace, &carried.files, diagnostics);
     files.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
     let config = unchanged.unwrap_or(config);
-    Relocated { config, files, linked: carried.linked, folders: carried.folders, ..Relocated::default() }
+    Relocated { config, files, ignored: carried.ignored, folders: carried.folders, ..Relocated::default() }
 }

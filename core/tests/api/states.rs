@@ -66,6 +66,19 @@ fn a_project_keeps_its_states_out_of_the_folder_that_may_be_deleted() {
 }
 
 #[test]
+fn git_ignores_a_state_that_the_first_apply_will_make() {
+    for (path, target, line) in [
+        ("./kept/live 1.json", Target::Hcl, "/kept/live\\ 1.json\n"),
+        ("${var.stage}.json", Target::Hcl, "/*.json\n"),
+        ("../../../live.json", Target::TypeScript, "/live.json\n"),
+    ] {
+        let main = format!("variable \"stage\" {{}}\n{}", with_backend(&format!("path = \"{path}\"")));
+        let result = with_states(&main, &[]).converted(&project(target));
+        assert!(result.files[".gitignore"].starts_with(line.as_bytes()), "{path}");
+    }
+}
+
+#[test]
 fn a_path_with_a_variable_takes_every_state_that_fits() {
     let main = format!("variable \"stage\" {{}}\n{}", with_backend("path = \"states/${var.stage}.tfstate\""));
     let module = with_states(&main, &["states/dev.tfstate", "states/prod.tfstate"]);

@@ -21,7 +21,7 @@ pub struct Gathered {
     pub files: BTreeMap<usize, BTreeSet<String>>,
     pub moved: Moved,
     pub left: Left,
-    pub linked: BTreeSet<String>,
+    pub ignored: BTreeSet<String>,
     pub folders: BTreeSet<String>,
 }
 
@@ -41,7 +41,8 @@ pub fn gather(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Gathered {
     let mentions = mentions::find(search.workspace, tree);
-    let mut gatherer = Gatherer { search, tree, setting, gathered: Gathered::default(), diagnostics };
+    let module_folders = tree.modules.iter().flat_map(|it| path::ancestors(&it.folder)).collect();
+    let mut gatherer = Gatherer { search, tree, module_folders, setting, gathered: Gathered::default(), diagnostics };
     mentions.iter().for_each(|mention| gatherer.follow(mention));
     gatherer.gathered
 }
@@ -54,6 +55,8 @@ pub fn is_copied_outside(written: &str, span: Span) -> Diagnostic {
 struct Gatherer<'a, 's> {
     search: &'a mut Search<'s>,
     tree: &'a Tree<'a>,
+    /// Each folder that is a module's, or holds one.
+    module_folders: BTreeSet<&'a str>,
     setting: Setting<'a>,
     gathered: Gathered,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -114,7 +117,7 @@ impl Gatherer<'_, '_> {
             match reason {
                 None => {
                     let is_ignored = caution == Some(Caution::Linked) || *usage == Usage::Written;
-                    self.gathered.linked.extend(is_ignored.then(|| file.clone()));
+                    self.gathered.ignored.extend(is_ignored.then(|| file.clone()));
                     files.insert(file);
                 }
                 Some(_) if *usage == Usage::File && file != top => {}
@@ -148,7 +151,7 @@ impl Gatherer<'_, '_> {
     fn matches(&mut self, Mention { place, usage, certainty, .. }: &Mention, top: &str, home: &str) -> Vec<Match> {
         let is_module = |folder: &str| path::below(folder, top).is_some();
         let glob = match (&place.glob, self.search.workspace.kind(top), usage) {
-            (None, Some(EntryKind::File), _) => return vec![self.search.one(top, path::parent(home).max(home))],
+            (None, Some(EntryKind::File), _) => return vec![self.search.one(top, home)],
             (Some(glob), _, Usage::Path | Usage::Folder)
                 if !path::file_name(glob).contains('.') && !glob.contains("**") =>
             {
@@ -183,7 +186,7 @@ impl Gatherer<'_, '_> {
         let names = self.search.workspace.list(top).unwrap_or_default();
         for name in names.iter().filter(|name| mention.usage != Usage::File && !is_about_module(name)) {
             let entry = path::join(top, name);
-            if !self.tree.modules.iter().take(names.len().max(64)).any(|it| path::below(&it.folder, &entry).is_some()) {
+            if !self.module_folders.contains(&*entry) {
                 self.gathered.left.add(mention.span, reason, harm, path::relative(self.search.root, &entry));
             }
         }

@@ -323,10 +323,9 @@ impl Finder<'_> {
 
 /// Whether `path.module` or its like is one of the parts that it is put together from.
 fn starts_from_folder(expr: &Expr) -> bool {
-    let is_folder = |expr: &Expr| matches!(&expr.kind, ExprKind::Name(root, _) if root == "path");
     match &expr.kind {
-        ExprKind::Template(_) => expr.contains(is_folder),
-        ExprKind::Call(call) if matches!(&*call.name, "abspath" | "format" | "join") => expr.contains(is_folder),
+        ExprKind::Template(_) => expr.contains(Expr::is_folder),
+        ExprKind::Call(call) if matches!(&*call.name, "abspath" | "format" | "join") => expr.contains(Expr::is_folder),
         _ => false,
     }
 }

@@ -37,8 +37,8 @@ pub const OUTSIDE: &str = "external";
 pub struct Carried {
     /// The workspace path of each file to copy, by its path in the stack's folder.
     pub files: BTreeMap<String, String>,
-    /// The workspace paths of those that only a link out of the folder leads to.
-    pub linked: BTreeSet<String>,
+    /// The workspace paths of those that Git must not add: it does not today, or only a link out of the folder leads to them.
+    pub ignored: BTreeSet<String>,
     /// The workspace's folders of which the configuration reads whatever is in them.
     pub folders: BTreeSet<String>,
     /// Whether a path now leads to [`OUTSIDE`].
@@ -77,7 +77,7 @@ pub fn carry(
     let deployment = if setting.is_called { Deployment::Possible } else { setting.deployment };
     diagnostics.extend(stored_paths::find(&tree, &moved_modules, deployment));
 
-    let Gathered { moved, left, mut linked, folders, .. } = gathered;
+    let Gathered { moved, left, mut ignored, folders, .. } = gathered;
     let (mut files, redirections) = place_outside(root, &moved);
     redirections.apply(config);
     files.extend(in_place.into_iter().filter_map(|file| Some((path::below(&file, root)?.to_owned(), file))));
@@ -88,7 +88,7 @@ pub fn carry(
         files.extend(names.map(|name| (name.clone(), path::join(folder, &name))));
     }
     let included = Included::find(&mut search, home, setting.include, diagnostics);
-    linked.extend(included.linked.iter().cloned());
+    ignored.extend(included.linked.iter().cloned());
     files.extend(included.files.iter().map(|place| (place.clone(), path::join(home, place))));
 
     let sources = BTreeSet::from_iter(files.values().map(String::as_str));
@@ -102,7 +102,7 @@ pub fn carry(
     let assets = assets.filter_map(|it| if let Content::Copy(source) = it { Some(source) } else { None });
     let own = files.values().filter(|file| stack.synthesis.is_none() || path::below(file, root).is_none());
     let own = own.chain(assets).filter(|file| path::file_name(file) != LOCK_FILE);
-    linked.extend(own.filter(|file| is_ignored(workspace, file, home)).cloned());
+    ignored.extend(own.filter(|file| is_ignored(workspace, file, home)).cloned());
     diagnostics.extend(other_variable_files(workspace, home, |file| {
         let is_synthesized =
             file.strip_prefix("files/").is_some_and(|it| stack.synthesis.is_some() && files.contains_key(it));
@@ -113,7 +113,7 @@ pub fn carry(
         let remedy = "Look for a folder that holds far more than it should, or a link to its own parent.";
         diagnostics.push(Diagnostic::error(None, message, remedy));
     }
-    Carried { files, linked, folders, has_moved: !moved.files.is_empty() }
+    Carried { files, ignored, folders, has_moved: !moved.files.is_empty() }
 }
 
 /// The files that keep their places, and the modules whose `path.module` changes. A module goes under [`OUTSIDE`] if it,

@@ -51,12 +51,11 @@ pub fn written_source(source: &Expr) -> Option<String> {
 }
 
 fn written_start(path: &Expr) -> Option<String> {
-    let is_folder = |start: &Expr| matches!(&start.kind, ExprKind::Name(root, _) if root == "path");
     let (text, is_open) = match &path.kind {
         ExprKind::Text(text) => (text.as_str(), false),
         ExprKind::Template(parts) => match parts.as_slice() {
             [Part::Text(text), ..] => (text.as_str(), true),
-            [Part::Value(start), Part::Text(text), rest @ ..] if is_folder(start) => {
+            [Part::Value(start), Part::Text(text), rest @ ..] if start.is_folder() => {
                 (text.strip_prefix('/')?, !rest.is_empty())
             }
             _ => return None,

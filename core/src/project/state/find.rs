@@ -128,8 +128,7 @@ impl States {
         if is_absolute(start(place)) {
             return self.is_elsewhere = true;
         }
-        let parts = if let ExprKind::Template(parts) = &place.kind { parts.as_slice() } else { &[] };
-        let glob = String::from_iter(parts.iter().map(|it| if let Part::Text(text) = it { text } else { "*" }));
+        let glob = as_glob(place).unwrap_or_default();
         let is_inside = glob.contains(char::is_alphanumeric) && !glob.contains("..");
         if !is_inside || place.contains(|it| it.dotted_name().is_some_and(|name| name.starts_with("path."))) {
             return self.diagnostics.push(cannot_follow(place));
@@ -200,6 +199,12 @@ fn has_resources(workspace: &dyn Workspace, file: &str) -> bool {
 fn read_json(workspace: &dyn Workspace, file: &str) -> serde_json::Value {
     let text = workspace.kind(file).and_then(|_| read_text(workspace, file, limits::RECORD_BYTES).ok());
     text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+}
+
+/// With a `*` for each computed part.
+pub fn as_glob(place: &Expr) -> Option<String> {
+    let ExprKind::Template(parts) = &place.kind else { return place.as_text().map(str::to_owned) };
+    Some(parts.iter().map(|it| if let Part::Text(text) = it { text } else { "*" }).collect())
 }
 
 fn start(place: &Expr) -> &str {

@@ -181,6 +181,13 @@ impl StateMove {
     }
 }
 
+/// The file that a local backend names, or a glob if its path is computed. Terraform runs in `folder`.
+pub fn future_file(config: &Config, folder: &str) -> Option<String> {
+    let place = backend(config).filter(|block| block.labels == ["local"])?.body.value("path")?;
+    let glob = find::as_glob(place).filter(|glob| !is_absolute(glob) && glob.contains(char::is_alphanumeric))?;
+    path::resolve(folder, &glob)
+}
+
 impl StatePlace {
     /// In Markdown.
     pub fn advice(&self) -> String {

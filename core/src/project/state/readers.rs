@@ -29,9 +29,9 @@ pub fn point_readers(
         let written = match &path.kind {
             ExprKind::Text(text) => Some(text.clone()),
             ExprKind::Template(parts) => match parts.as_slice() {
-                [Part::Value(start), Part::Text(rest)] if is_folder(start) => Some(format!(".{rest}")),
+                [Part::Value(start), Part::Text(rest)] if start.is_folder() => Some(format!(".{rest}")),
                 [Part::Text(start), ..] if !is_absolute(start) => None,
-                [Part::Value(start), ..] if is_folder(start) => None,
+                [Part::Value(start), ..] if start.is_folder() => None,
                 [Part::Text(_), ..] => continue,
                 _ => {
                     diagnostics.push(is_elsewhere(path.span, Deployment::None));
@@ -78,8 +78,4 @@ fn path_of(reader: &mut Declaration) -> Option<&mut Expr> {
     };
     let ExprKind::Object(entries) = &mut config.value.kind else { return None };
     entries.iter_mut().rfind(|entry| entry.key.as_text() == Some("path")).map(|entry| &mut entry.value)
-}
-
-fn is_folder(expr: &Expr) -> bool {
-    matches!(&expr.kind, ExprKind::Name(root, _) if root == "path")
 }
