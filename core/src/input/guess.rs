@@ -1,11 +1,17 @@
 //! The form of a text that has no file name to tell it. The page asks on every key, so half a line tells nothing.
 
 use super::Form;
-use super::log::Log;
+use crate::source::record::{Log, has_record_keys};
 
 /// A log that holds a state or a plan counts as the JSON in it.
 pub fn form_of(text: &str) -> Option<Form> {
-    form_of_source(text).or_else(|| Log::new(text).has_record().then_some(Form::Json))
+    if is_log_with_record(text) { Some(Form::Json) } else { form_of_source(text) }
+}
+
+/// A line of a log may look like code, as `export TF_LOG=1` does. The place of the record then decides.
+pub fn is_log_with_record(text: &str) -> bool {
+    let log = Log::new(text);
+    (log.has_record() || has_record_keys(text)) && (log.has_unquoted_record() || form_of_source(text).is_none())
 }
 
 /// The first line that only one language could have decides.

@@ -137,7 +137,8 @@ impl Layout {
     pub fn name_for(text: &str) -> Option<&'static str> {
         match guess::form_of(text)? {
             Form::Json if !text.contains('"') => None,
-            Form::Json => Some(if text.contains("\"stackName\"") { STACK_FILE } else { "main.tf.json" }),
+            Form::Json if text.contains("\"stackName\"") && !guess::is_log_with_record(text) => Some(STACK_FILE),
+            Form::Json => Some("main.tf.json"),
             Form::Hcl => Some(Self::Module.main_file()),
             Form::TypeScript => Some(Self::TypeScript.main_file()),
             Form::Python => Some(Self::Python.main_file()),

@@ -3,7 +3,6 @@
 mod guess;
 mod landmarks;
 mod layout;
-mod log;
 mod module;
 mod near_miss;
 mod program;
@@ -15,13 +14,12 @@ use std::collections::BTreeMap;
 pub use landmarks::{Landmark, Landmarks};
 pub(crate) use layout::{JSON_UNIT_FILE, UNIT_FILE, UNIT_STACK_FILE, is_stacks_file, is_terragrunt_file};
 pub use layout::{Layout, is_hcl_file, is_variable_file, is_variable_file_by_default};
-pub(crate) use log::Log;
 pub(crate) use module::{LOCK_FILE, unusual_case, usual_name};
 pub use module::{holds_module, is_configuration_file};
 pub use near_miss::is_record;
-pub(crate) use near_miss::{is_record_text, printed_plan};
+pub(crate) use near_miss::printed_plan;
 pub(crate) use synthesized::STACK_FILE;
-pub(crate) use text::{Room, is_binary_plan, read_text};
+pub(crate) use text::{Room, read_text};
 
 use crate::config::{self, Config};
 use crate::schema::BUNDLED;

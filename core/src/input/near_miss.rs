@@ -1,37 +1,12 @@
 //! Files that are easily taken for a configuration, told by how they start. None is valid HCL or Terraform JSON.
 
 use super::layout::is_variable_file;
-use super::log::Log;
-use super::text::is_binary_plan;
 use super::{LOCK_FILE, guess, is_configuration_file};
+use crate::source::record::{Log, OPENING_BYTES, first_key, is_binary_plan, is_record_text, without_colours};
 use crate::source::without_fence;
 use crate::synth::SETTINGS_FILE;
 
-/// As much of a file as is needed to tell what it is.
-pub const OPENING_BYTES: usize = 4_096;
-
 const SYNTHESIZE: &str = "Twinform reads TypeScript and Python. Synthesize this one, and give its cdktf.out folder.";
-
-const VERSION_KEYS: [&str; 4] = ["version", "format_version", "terraform_version", "serial"];
-
-/// The outermost keys of states and plans, other than their versions.
-const RECORD_KEYS: &str = "applyable check_results checks complete configuration errored lineage output_changes outputs \
-    planned_values prior_state relevant_attributes resource_changes resource_drift resources timestamp values variables";
-
-/// What sets them apart from other JSON with such a key, once white space is gone.
-const RECORD_MARKS: [&str; 11] = [
-    r#""after_unknown":"#,
-    r#""applyable":"#,
-    r#""check_results":"#,
-    r#""instances":[{"attributes":{"#,
-    r#""lineage":""#,
-    r#""provider_config":{"#,
-    r#""relevant_attributes":["#,
-    r#""resource_changes":["#,
-    r#""root_module":{"#,
-    r#""sensitive_attributes":["#,
-    r#""to_display":""#,
-];
 
 /// What the text is, and what to do instead.
 pub fn near_miss(text: &str) -> Option<(&'static str, &'static str)> {
@@ -41,7 +16,7 @@ pub fn near_miss(text: &str) -> Option<(&'static str, &'static str)> {
     let first_key = first_key(opening).unwrap_or_default();
     let download = "Download the raw file.";
     Some(match () {
-        () if is_record_text(opening) || is_log_with_record(text, true) => {
+        () if is_record_text(opening) || guess::is_log_with_record(text) => {
             ("is a state or a plan", "It has a graph. To convert, give the configuration.")
         }
         () if let Some(cause) = printed_plan(opening) => (cause, "Give the configuration."),
@@ -77,16 +52,12 @@ pub fn companion(name: &str) -> Option<(&'static str, &'static str)> {
 pub fn is_record(name: &str, bytes: &[u8]) -> bool {
     let opening = encoding_rs::UTF_8.decode(bytes.get(..OPENING_BYTES).unwrap_or(bytes)).0;
     let opening = without_fence(opening.into_owned());
+    let is_log = |text: &str| guess::is_log_with_record(text) || is_named_as_log(name) && Log::new(text).has_record();
     name.to_lowercase().trim_end_matches(".backup").ends_with(".tfstate")
         || is_record_text(&opening)
         || printed_plan(&opening).is_some()
         || is_binary_plan(bytes)
-        || !opening.contains('\0') && is_log_with_record(&encoding_rs::UTF_8.decode(bytes).0, !is_named_as_log(name))
-}
-
-/// A configuration or a program may hold a record too, in a string or a comment.
-fn is_log_with_record(text: &str, may_be_source: bool) -> bool {
-    !(may_be_source && guess::form_of_source(text).is_some()) && Log::new(text).has_record()
+        || !opening.contains('\0') && is_log(&encoding_rs::UTF_8.decode(bytes).0)
 }
 
 fn is_named_as_log(name: &str) -> bool {
@@ -94,28 +65,10 @@ fn is_named_as_log(name: &str) -> bool {
     !is_configuration_file(&name) && [".json", ".log"].iter().any(|ending| name.ends_with(ending))
 }
 
-/// The keys may be in any order, as `jq --sort-keys` leaves them.
-pub fn is_record_text(opening: &str) -> bool {
-    let Some(first_key) = first_key(opening).filter(|key| is_record_key(key)) else {
-        return false;
-    };
-    let compact = opening.replace(char::is_whitespace, "");
-    compact.starts_with(r#"{"format_version":"1.0"}"#)
-        || VERSION_KEYS.contains(&first_key) && compact.contains(r#""terraform_version""#)
-        || RECORD_MARKS.iter().any(|mark| compact.contains(mark))
-}
-
-pub fn is_record_key(name: &str) -> bool {
-    VERSION_KEYS.into_iter().chain(RECORD_KEYS.split(' ')).any(|key| key == name)
-}
-
-fn first_key(opening: &str) -> Option<&str> {
-    opening.trim_start().strip_prefix('{')?.split('"').nth(1)
-}
-
 /// What Terraform prints about a plan, other than its JSON.
 pub fn printed_plan(opening: &str) -> Option<&'static str> {
-    let first = first_line(opening).trim_start_matches(['\x1b', '[', '0', '1', 'm']);
+    let opening = &*without_colours(opening);
+    let first = first_line(opening).trim_start_matches(['[', '0', '1', 'm']);
     let said = first.strip_prefix("Terraform ").or(first.strip_prefix("OpenTofu "));
     let is_heading = said.is_some_and(|said| said.starts_with("used the selected") || said.starts_with("will perform"));
     let is_about = |(address, _): (&str, &str)| !address.contains([' ', '{']);
@@ -123,9 +76,13 @@ pub fn printed_plan(opening: &str) -> Option<&'static str> {
         [": Refreshing state...", ": Reading..."].iter().any(|it| first.split_once(it).is_some_and(is_about));
     let is_change =
         ["+ resource ", "~ resource ", "- resource ", "-/+ resource ", "No changes.", "Acquiring state lock"];
+    // A manual quotes a plan in a fence, and a program in a string.
+    let is_in_log = opening.split_once(" will perform the following actions:").is_some_and(|(before, _)| {
+        !before.contains("```") && !before.starts_with("# ") && guess::form_of_source(opening).is_none()
+    });
     match () {
         () if first.starts_with("{\"@level\"") => Some("is the log of \"plan -json\""),
-        () if is_heading || is_refresh || is_change.iter().any(|it| first.starts_with(it)) => {
+        () if is_heading || is_in_log || is_refresh || is_change.iter().any(|it| first.starts_with(it)) => {
             Some("is the text of a plan")
         }
         () => None,

@@ -1,5 +1,6 @@
 //! A file as text, however it was saved or pasted.
 
+use crate::source::record::is_binary_plan;
 use crate::source::{Diagnostic, Workspace, decode, limits, path, without_fence};
 
 /// What a module's files may still take up.
@@ -69,9 +70,4 @@ fn as_text(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         };
         Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
     })
-}
-
-/// A zip, whose first entry is called `tfplan`.
-pub fn is_binary_plan(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK") && bytes.windows(6).take(64).any(|name| name == b"tfplan")
 }

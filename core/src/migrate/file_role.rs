@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::cost;
 use crate::graph;
-use crate::input::is_configuration_file;
+use crate::input::{is_configuration_file, printed_plan};
+use crate::source::record::{has_record_keys, is_binary_plan};
 use crate::source::{Workspace, decode, limits, path};
 
 /// What a file that is no configuration can be to a migration.
@@ -23,11 +24,11 @@ pub enum FileRole {
 pub fn role_of_file(file: &str, bytes: &[u8]) -> Option<FileRole> {
     let name = path::file_name(file).to_lowercase();
     let is_data = [".json", ".yaml", ".yml", ".template", ".csv"].iter().any(|ending| name.ends_with(ending));
-    let is_record = graph::is_record(&name, bytes);
-    let text = (is_data || is_record).then(|| decode(bytes).unwrap_or_default())?;
+    if graph::is_record(&name, bytes) {
+        return Some(if is_plan(bytes) { FileRole::Plan } else { FileRole::State });
+    }
+    let text = is_data.then(|| decode(bytes).unwrap_or_default())?;
     Some(match text {
-        _ if is_record && text.contains("\"planned_values\"") => FileRole::Plan,
-        _ if is_record => FileRole::State,
         _ if is_configuration_file(&name) => return None,
         _ if text.contains("\"PhysicalResourceId\"") => FileRole::StackResources,
         _ if text.contains("Resources") && text.contains("AWS::") => FileRole::Template,
@@ -36,6 +37,14 @@ pub fn role_of_file(file: &str, bytes: &[u8]) -> Option<FileRole> {
         _ if text.contains("\"verdicts\"") && text.contains("\"version\"") => FileRole::Verdicts,
         _ => return None,
     })
+}
+
+/// Of a file that is a state or a plan. A state may follow the text of a plan in a log.
+fn is_plan(bytes: &[u8]) -> bool {
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    is_binary_plan(bytes)
+        || ["\"planned_values\"", "\"planned_values\\", "\"resource_changes\""].iter().any(|key| text.contains(key))
+        || printed_plan(&text).is_some() && !has_record_keys(&text)
 }
 
 /// Whether blue at this path is a [`super::Blue::File`]. Any YAML is, so that the planner says what is wrong with it.

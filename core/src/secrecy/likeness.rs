@@ -18,21 +18,29 @@ const SECRET_WORDS: [&str; 12] = [
 ];
 
 /// A name that ends in one of these holds the secret itself, and not where to find it.
-const SECRET_ENDINGS: [&str; 14] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "secret_key",
-    "access_key",
-    "private_key",
-    "api_key",
-    "apikey",
-    "client_secret",
-    "secret_string",
-    "shared_secret",
-    "secret_data",
-    "token",
-    "secret",
+const SECRET_ENDINGS: &str = "password passwd passphrase passcode pass pwd pw psk token secret apikey authorization \
+    secret_key access_key private_key api_key app_key auth_key account_key license_key master_key shared_key \
+    preshared_key signing_key secret_string secret_data";
+
+/// They may follow such an ending, and change nothing.
+const QUALIFIERS: &str = "value plain plaintext hash base64 b64 wo default old new dev test staging prod production";
+
+/// How the tokens of well-known services start, and the least length of each.
+const TOKENS: [(&str, usize); 14] = [
+    ("AIza", 39),
+    ("dop_v1_", 40),
+    ("eyJhbGci", 20),
+    ("gho_", 40),
+    ("ghp_", 40),
+    ("ghs_", 40),
+    ("github_pat_", 40),
+    ("glpat-", 26),
+    ("npm_", 40),
+    ("rk_live_", 20),
+    ("sk_live_", 20),
+    ("sk_test_", 20),
+    ("xoxb-", 20),
+    ("xoxp-", 20),
 ];
 
 /// They end like secrets, and name a request or an entry in a store.
@@ -51,74 +59,106 @@ pub fn names_secret(name: &str) -> bool {
 
 /// For pointing a value out, where a needless yes is a nuisance.
 pub fn is_literal_secret(name: &str, text: &str) -> bool {
-    let name = name.to_lowercase().replace('-', "_");
-    let ends_so = |ending: &&str| name.strip_suffix(ending).is_some_and(|rest| rest.is_empty() || rest.ends_with('_'));
-    let is_pointer = ["arn:", "/", "./", "~/", "$", "projects/", "http"].iter().any(|start| text.starts_with(start));
-    let is_switch = matches!(text.to_lowercase().as_str(), "" | "true" | "false" | "enabled" | "disabled" | "none");
-    let is_named = SECRET_ENDINGS.iter().any(ends_so) && !HARMLESS_NAMES.contains(&name.as_str());
-    is_named && !is_pointer && !is_switch || has_shape_of_secret(text)
+    // What a plain `secret` names in a store is mostly words, with signs between them.
+    let is_password = || text.contains(|it: char| it.is_ascii_digit()) && !text.contains(['-', '_', '/', '.']);
+    (holds_secret(name) || name.eq_ignore_ascii_case("secret") && is_password()) && is_written_out(text)
+        || has_shape_of_secret(text)
 }
 
-/// A private key, an AWS access key or a GitHub token.
-fn has_shape_of_secret(text: &str) -> bool {
-    let is_token = |start: &str, length: usize| {
-        text.len() == length && text.strip_prefix(start).is_some_and(|rest| rest.chars().all(char::is_alphanumeric))
+/// Whether a name, in any case, is that of a secret itself.
+pub fn holds_secret(name: &str) -> bool {
+    let name = snake_case(name).replace(|it: char| !it.is_alphanumeric(), "_");
+    let name = name.trim_matches(|it: char| it == '_' || it.is_ascii_digit());
+    let stem = name.rsplit_once('_').filter(|(_, last)| QUALIFIERS.split(' ').any(|it| it == *last));
+    let stem = stem.map_or(name, |(stem, _)| stem);
+    let ends_so = |ending: &str| {
+        let is_word = |rest: &str| rest.is_empty() || rest.ends_with('_') || ending.starts_with("passw");
+        stem.strip_suffix(ending).is_some_and(is_word)
     };
-    text.contains("PRIVATE KEY-----") || is_token("AKIA", 20) || is_token("ghp_", 40)
+    (SECRET_ENDINGS.split(' ').any(ends_so) || ends_so("passwords")) && !HARMLESS_NAMES.contains(&name)
 }
 
-/// The lines, counted from 1, that seem to hold a secret. The text may be in any language, or in none.
-pub fn suspect_lines(text: &str) -> Vec<usize> {
-    const QUOTED: &str = r#"([\w./-]+)["']?\]?\s*[=:]\s*["']([^"'\n]+)["']"#;
-    // As in a .env, an .ini or a YAML file. A dot or a bracket would make the value a reference.
-    const BARE: &str = r"^\s*(?:export )?([\w-]+)\s*[=:]\s*([\w/+@!#%-]*\d[\w/+=@!#%-]*)\s*$";
-    const LABEL: &str = r#"(?:variable|output|Variable\(\w+,)\s*["']([\w-]+)["']"#;
-    const LOGIN: &str = r"://[^\s/:@]+:[^\s/@$\{]+@";
-    let [Ok(quoted), Ok(bare), Ok(label), Ok(login)] = [QUOTED, BARE, LABEL, LOGIN].map(regex_lite::Regex::new) else {
-        return Vec::new();
+/// Whether a text is a value of its own: no switch, and nothing that says where the value is.
+pub fn is_written_out(text: &str) -> bool {
+    let has = |test: fn(&u8) -> bool| text.as_bytes().iter().any(test);
+    let is_path = text.starts_with('/') && !(has(u8::is_ascii_uppercase) && has(u8::is_ascii_digit));
+    let is_variable = text.starts_with('$') && !has(u8::is_ascii_lowercase);
+    let starts = ["arn:", "./", "../", "~/", "${", "$(", "$${", "{{", "projects/", "http://", "https://"];
+    let is_switch =
+        matches!(text.trim().to_lowercase().as_str(), "" | "true" | "false" | "enabled" | "disabled" | "none");
+    !is_path && !is_variable && !is_switch && !starts.iter().any(|start| text.starts_with(start))
+}
+
+/// A private key, or a key or token of a well-known service.
+pub fn has_shape_of_secret(text: &str) -> bool {
+    let is_token = |&(start, length): &(&str, usize)| text.len() >= length && text.starts_with(start);
+    let is_access_key = text.len() == 20 && (text.starts_with("AKIA") || text.starts_with("ASIA"));
+    ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", ".atlasv1.", "hooks.slack.com/services/T"]
+        .iter()
+        .any(|mark| text.contains(mark))
+        || is_access_key && text.chars().all(char::is_alphanumeric)
+        || TOKENS.iter().any(is_token) && text.chars().all(is_in_word)
+}
+
+/// Whether free text, such as a script, an address or a connection string, gives a secret.
+pub fn gives_secret(text: &str) -> bool {
+    let (mut rest, mut previous) = (text, "");
+    while let Some(start) = rest.find(is_in_word) {
+        let onward = rest.get(start..).unwrap_or_default();
+        let (word, after) = onward.split_at(onward.find(|it| !is_in_word(it)).unwrap_or(onward.len()));
+        let is_interpolated = rest.get(..start).is_some_and(|before| before.ends_with('{'));
+        let is_given = value_after(previous, word, after).is_some_and(|value| {
+            value.contains(char::is_alphanumeric) && !value.starts_with(['{', '%', '<', '(']) && is_written_out(value)
+        });
+        // In `${password:-x}`, a value follows. In `${a ? password : other}`, none does.
+        if is_given && (!is_interpolated || after.starts_with([':', '"', '\\'])) || has_shape_of_secret(word) {
+            return true;
+        }
+        (rest, previous) = (after, word);
+    }
+    let is_option = |word: &str| word.len() > 3 && word.starts_with("-p") && !word.contains(['$', '{']);
+    has_login(text)
+        || text.contains("mysql") && text.split(' ').any(is_option)
+        || text.contains("chpasswd") && text.contains(':') && !text.contains('$')
+}
+
+/// An address with a password before its host.
+pub fn has_login(text: &str) -> bool {
+    let authorities = text.split("://").skip(1).filter_map(|rest| rest.split([' ', '/', '"']).next());
+    let mut passwords = authorities.filter_map(|it| Some(it.rsplit_once('@')?.0.split_once(':')?.1));
+    passwords.any(|password| !password.contains(['{', '<']) && password != "%s" && is_written_out(password))
+}
+
+pub fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-' | '.')
+}
+
+/// The secret that a word announces, as `PASSWORD=`, `--token `, `Bearer ` and `IDENTIFIED BY ` do.
+fn value_after<'a>(previous: &str, word: &str, after: &'a str) -> Option<&'a str> {
+    const QUOTES: [char; 3] = ['"', '\'', '\\'];
+    let next = after.trim_start_matches(QUOTES).trim_start();
+    let assigned = next.strip_prefix(['=', ':']).filter(|rest| !rest.starts_with(['=', ':']));
+    let onward = assigned.unwrap_or(after).trim_start();
+    let (is_quoted, onward) = (onward.starts_with(QUOTES), onward.trim_start_matches(QUOTES));
+    let end = onward.find([' ', '"', '\'', '\\', ';', '&', ',', '`']).unwrap_or(onward.len());
+    let (value, beyond) = onward.split_at(end);
+    let is_spaced = after.starts_with(' ');
+    let is_announced = match word {
+        _ if value.trim_start_matches('-').starts_with('$') && !is_quoted => false,
+        // After a colon and a space, more words make it a sentence.
+        _ if assigned.is_some() => {
+            (is_quoted || !next.starts_with(": ") || !beyond.starts_with(' ')) && holds_secret(word)
+        }
+        "Bearer" | "Basic" => is_spaced && value.len() > 7 && value.contains(|it: char| it.is_ascii_digit()),
+        "-u" | "--user" => {
+            is_spaced && value.contains(':') && value.contains(char::is_alphabetic) && !value.contains('$')
+        }
+        _ if word.starts_with("--") => is_spaced && !value.starts_with('-') && holds_secret(word),
+        _ => is_spaced && is_quoted && [previous, word].iter().any(|it| is_sql_keyword(it)),
     };
-    // What the next `default` or `value` belongs to.
-    let mut subject = "";
-    let mut lines = Vec::new();
-    for (number, line) in (1..).zip(text.lines()) {
-        subject = label.captures(line).and_then(|found| found.get(1)).map_or(subject, |name| name.as_str());
-        let mut words = line.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let mut is_suspect = has_shape_of_secret(line) || words.any(has_shape_of_secret) || login.is_match(line);
-        for found in quoted.captures_iter(line).chain(bare.captures(line)) {
-            let (_, [name, value]) = found.extract();
-            subject = if name == "name" { value } else { subject };
-            let name = if matches!(name, "default" | "value") { subject } else { name };
-            is_suspect |= is_literal_secret(&snake_case(name).replace('.', "_"), value);
-        }
-        lines.extend(is_suspect.then_some(number));
-    }
-    lines
+    is_announced.then_some(value)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::suspect_lines;
-
-    #[test]
-    fn secrets_are_found_in_any_language() {
-        for text in [
-            "# x\npassword = \"hunter2\"",
-            "variable \"db_password\" {\n  default = \"hunter2\"\n}",
-            "new Db(this, 'db', {\n  masterPassword: 'hunter2',\n});",
-            "Db(\n    api_key=\"abc\",\n)",
-            "{\n\"size\":\"1\",\"client_secret\":\"abc\"}",
-            "name = \"DB_PASSWORD\"\nvalue = \"abc\"",
-            "A=b\r\nexport DB_PASSWORD=hunter2\r\n",
-            "\nurl = \"postgres://app:hunter2@db/app\"",
-            "\n-----BEGIN RSA PRIVATE KEY-----",
-        ] {
-            assert_eq!(suspect_lines(text), [2], "{text}");
-        }
-    }
-
-    #[test]
-    fn references_and_names_are_no_secrets() {
-        let text = "password = var.db1\npassword = \"${var.x}\"\nkey = \"state\"\nurl = \"https://u:${var.p}@db\"";
-        assert!(suspect_lines(text).is_empty());
-    }
+fn is_sql_keyword(word: &str) -> bool {
+    word == "PASSWORD" || word.eq_ignore_ascii_case("identified")
 }

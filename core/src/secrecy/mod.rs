@@ -3,6 +3,7 @@
 //! `likeness` says what looks like a secret, and `signs` what may be one by its name or its text. `places` and `flow`
 //! follow values through a stack's modules, and `recorded` reads the marks of a state or a plan. `scan` finds the values
 //! in a file, which may not even parse. `line` hides them in a line of source, and `message` in a diagnostic's words.
+//! `suspects` names the lines of any text that seem to hold a secret.
 
 mod flow;
 mod likeness;
@@ -12,14 +13,15 @@ mod places;
 mod recorded;
 mod scan;
 mod signs;
+mod suspects;
 
 pub(crate) use flow::{HiddenPaths, KeySecrecy, Secrets};
-pub use likeness::suspect_lines;
 pub(crate) use likeness::{is_literal_secret, names_secret};
 pub use line::{ShownLine, shown_line};
 pub(crate) use message::withhold_environment;
 pub(crate) use recorded::{add_listed_texts, add_marked_texts};
 pub(crate) use signs::{has_credentials, is_suspect, without_credentials};
+pub use suspects::suspect_lines;
 
 /// What stands for a whole value.
 pub const HIDDEN: &str = "(sensitive)";

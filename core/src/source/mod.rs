@@ -7,6 +7,7 @@ pub mod limits;
 mod overlay;
 pub mod path;
 pub mod private;
+pub(crate) mod record;
 mod stray;
 mod words;
 mod workspace;

@@ -1,6 +1,7 @@
-//! Files that are made to hold secrets: dotenv files, private keys, credentials and states.
+//! Files that are made to hold secrets: dotenv files, private keys, credentials, states and plans.
 
 use super::path;
+use super::record::{Log, has_record_keys, is_binary_plan};
 
 /// As much of a file as is searched for a key.
 pub const OPENING_BYTES: usize = 64 << 10;
@@ -22,7 +23,7 @@ const KEY_NAMES: [&str; 4] = ["id_dsa", "id_ecdsa", "id_ed25519", "id_rsa"];
 const EXTENSIONS: [&str; 9] = ["env", "jks", "key", "keystore", "kubeconfig", "p12", "pfx", "ppk", "tfplan"];
 const SAMPLE_EXTENSIONS: [&str; 6] = ["dist", "example", "sample", "template", "tftpl", "tpl"];
 
-/// `opening` is the start of the file's content.
+/// `opening` is the file's content, or the start of it.
 pub fn is_private(file: &str, opening: &[u8]) -> bool {
     let name = path::file_name(file).to_lowercase();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
@@ -35,8 +36,9 @@ pub fn is_private(file: &str, opening: &[u8]) -> bool {
         || KEY_NAMES.iter().any(|start| name.starts_with(start)) && extension != "pub"
         || extension == "pem" && !is_public
         || is_state_name(&name)
-        || text.contains("\"terraform_version\"")
-            && ["\"lineage\"", "\"format_version\""].iter().any(|it| text.contains(it))
+        || has_record_keys(&text)
+        || is_binary_plan(opening)
+        || !text.contains('\0') && Log::new(&encoding_rs::UTF_8.decode(opening).0).has_unquoted_record()
         || holds_key(&text)
 }
 

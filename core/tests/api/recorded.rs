@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use twinform_core::graph::{Graph, Inspection, Settings, is_record};
 use twinform_core::migrate::{Blue, Configuration, FileRole, Options, migrate, role_of_file};
 use twinform_core::source::MemoryWorkspace;
+use twinform_core::source::private::is_private;
 use twinform_core::{Layout, Target};
 
 use crate::module::Module;
@@ -111,6 +112,18 @@ fn logs() -> Vec<String> {
         format!("{long}{version}\n{plan}\n{plan}\n"),
         format!("Terraform will perform the following actions:\n  + resource \"t\" \"queue\" {{\n    }}\n{plan}\n"),
         format!("[live/queue] {plan}\n"),
+        format!("$ terraform show -json out\n{plan:#}\n$ "),
+        format!("export TF_LOG=1\n{plan}\nme@host:~$ "),
+        format!("{{\"level\":\"info\"}}\n{plan}\n"),
+        format!("{}{plan}", long.repeat(6)),
+        format!("{plan:#}").lines().map(|line| format!("\x1b[1;32m{line}\x1b[0m\r\n")).collect(),
+        plan.to_string().replace('{', "\x1b[1;39m{\x1b[0m"),
+        format!("{plan:#}").lines().zip(7..).map(|(line, time)| format!("[{time}s] {line}\n")).collect(),
+        format!("{plan:#}")
+            .lines()
+            .zip(7..)
+            .map(|(line, time)| format!("\x1b[2mplan 0:{time}\x1b[0m {line}\n"))
+            .collect(),
         format!("Run jq .\n{plan:#}\nDone").lines().map(|line| format!("2031-05-06T07:08:09.1Z {line}\n")).collect(),
     ]
 }
@@ -119,7 +132,8 @@ fn logs() -> Vec<String> {
 fn a_plan_in_a_log_is_read_wherever_a_plan_is_taken() {
     for log in logs() {
         let pasted = Layout::name_for(&log).unwrap_or_else(|| panic!("no name: {log}"));
-        for name in ["plan.json", "job.log", "output", pasted] {
+        for name in ["plan.json", "job.log", "output", "main.tf", "main.ts", pasted] {
+            assert!(is_private(name, log.as_bytes()), "{log}");
             let graph = graph_of(name, &log);
             assert_eq!((addresses(&graph), graph.is_plan), (vec!["t.queue"], true), "{name}: {log}");
             assert_eq!(role_of_file(name, log.as_bytes()), Some(FileRole::Plan));
@@ -140,6 +154,8 @@ fn a_log_with_no_single_whole_plan_is_refused() {
     for (log, cause) in [
         (format!("One\n{first}\nTwo\n{second}\n"), "holds 2 plans or states, with other text around them"),
         (format!("One\n{}", &first[..100]), broken),
+        (format!("level=info msg={first:?}\n"), broken),
+        ("$ tofu plan\n12:00 OpenTofu will perform the following actions:\n".to_owned(), "is the text of a plan"),
         (format!("One\n{first}\nTwo\n{}", &second[..100]), broken),
     ] {
         let graph = graph_of("job.log", &log);
@@ -162,4 +178,22 @@ fn a_source_that_quotes_a_plan_is_no_plan() {
         assert!(!is_record(name, text.as_bytes()), "{text}");
         assert!(Module::of(&[(name, &text)]).convert(Target::Hcl).1.output.is_some(), "{text}");
     }
+}
+
+#[test]
+fn a_binary_plan_is_known_under_any_name() {
+    let zip = |names: &[&str]| {
+        let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+        names.iter().for_each(|name| writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap());
+        writer.finish().unwrap().into_inner()
+    };
+    for (name, bytes) in [("out", zip(&["tfplan", "tfstate"])), ("main.tf", zip(&["tfconfig/modules.json", "tfplan"]))]
+    {
+        assert!(is_record(name, &bytes) && is_private(name, &bytes));
+        assert_eq!(role_of_file(name, &bytes), Some(FileRole::Plan));
+        let graph = Graph::of_other(&MemoryWorkspace::from_iter([(name, bytes)]), name).unwrap();
+        assert_eq!(graph.diagnostics[0].message, format!("{name} is a binary plan."));
+        assert!(graph.diagnostics[0].remedy.contains("show -json"));
+    }
+    assert!(!is_record("a.zip", &zip(&["tfplan.json"])));
 }

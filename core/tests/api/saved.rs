@@ -177,7 +177,7 @@ fn a_near_miss_is_named() {
         ("variable \"a\" {\n  type = \"string\"\n}", "A type in quotes is Terraform 0.11 syntax."),
         ("locals\n{\n}\n", "The \"{\" is not on this line."),
         ("locals {}\n```\nMore text\n", "This is a fence of Markdown."),
-        ("PK\u{3}\u{4}\0\0tfplan", "is a binary plan."),
+        ("PK\u{3}\u{4}\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\u{6}\0\0\0tfplan", "is a binary plan."),
         ("PK\u{3}\u{4}\0\0main.tf", "is an archive."),
         (STATE, "is a state or a plan."),
         ("\nTerraform will perform the following actions:\n", "is the text of a plan."),

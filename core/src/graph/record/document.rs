@@ -10,11 +10,15 @@ use super::configuration::Configuration;
 use super::{address_parts, legacy};
 use crate::config::{Address, Mode, Version};
 use crate::graph::Key;
-use crate::input::{Log, is_binary_plan, is_record_text, printed_plan};
+use crate::input::printed_plan;
+use crate::source::record::{Log, has_record_keys, is_binary_plan, is_record_text};
 use crate::source::{Diagnostic, Workspace, decode, limits, path, without_fence};
 
 /// From this release on, dependencies are the whole addresses of blocks.
 const FIRST_WITH_DEPENDENCIES: Version = Version([0, 12, 14]);
+
+const BINARY: &str = "is a binary plan";
+const NOT_WHOLE: &str = "is a plan or a state with other text around it, and its JSON is not whole";
 
 /// `V` is what the instances' values are read into. By default they are passed over.
 pub struct Document<V: Default = IgnoredAny> {
@@ -131,8 +135,14 @@ impl Values for serde_json::Value {
 impl<V: Values> Document<V> {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
         text(workspace, file).and_then(|text| Self::find(&text)).map_err(|cause| {
-            let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" for a state or a plan.";
-            Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
+            let name = path::file_name(file);
+            let remedy = match cause.as_str() {
+                BINARY => format!("Run \"terraform show -json {name} > plan.json\", and give that file."),
+                _ => {
+                    "Give a terraform.tfstate, or the output of \"terraform show -json\" for a state or a plan.".into()
+                }
+            };
+            Diagnostic::error(None, format!("{name} {cause}."), remedy)
         })
     }
 
@@ -156,13 +166,14 @@ impl<V: Values> Document<V> {
             let record = match leading_json(onward) {
                 Some(record) => record,
                 None if onward.len() == text.trim_start().len() => return Err(cause),
-                None => return Err("is a plan or a state with other text around it, and its JSON is not whole".into()),
+                None => return Err(NOT_WHOLE.into()),
             };
             unread = onward.len() - record.len();
             // What `version -json` prints starts like a record.
             found.extend((is_record_text(record) && !record.contains("\"provider_selections\"")).then_some(record));
         }
         match Vec::from_iter(found).as_slice() {
+            [] if has_record_keys(text) && !text.trim_start().starts_with('{') => Err(NOT_WHOLE.into()),
             [] => Err(cause),
             [record] if record.len() == text.trim().len() => Err(cause),
             [record] => Self::parse(record).map(|document| match document.format {
@@ -222,7 +233,7 @@ fn text(workspace: &dyn Workspace, file: &str) -> Result<String, String> {
     if bytes.len() > limits::RECORD_BYTES {
         return Err(format!("is larger than {} MiB", limits::RECORD_BYTES >> 20));
     }
-    let cause = if is_binary_plan(&bytes) { "is a binary plan" } else { "is not text" };
+    let cause = if is_binary_plan(&bytes) { BINARY } else { "is not text" };
     decode(&bytes).map(without_fence).ok_or_else(|| cause.to_owned())
 }
 

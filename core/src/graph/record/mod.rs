@@ -16,7 +16,7 @@ use petgraph::graph::NodeIndex;
 use super::{Action, Change, Graph, Instance, Key, Kind, build, order};
 use crate::config::{Address, ExprKind, Mode, Step};
 use crate::hcl;
-use crate::input::{is_configuration_file, is_record};
+use crate::input::is_record;
 use crate::modules::Module;
 use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
 
@@ -42,7 +42,6 @@ struct Entry {
 pub fn is_at(workspace: &dyn Workspace, file: &str) -> bool {
     let name = path::file_name(file);
     workspace.kind(file) == Some(EntryKind::File)
-        && (!is_configuration_file(name) || name.ends_with(".json"))
         && workspace.read(file, limits::RECORD_BYTES).is_ok_and(|bytes| is_record(name, &bytes))
 }
 

@@ -75,7 +75,6 @@ fn a_file_that_cannot_be_read_says_why() {
             r#"{"format_version": "1.0", "values": {"root_module": {"resources": [{}]}}}"#,
             "a.tfstate has a resource without an address.",
         ),
-        ("plan", "PK\u{3}\u{4}\0\0tfplan", "plan is a binary plan."),
     ] {
         assert_eq!(messages(&graph_of(name, text)), [message]);
     }

@@ -4,6 +4,7 @@ mod differences;
 mod graphs;
 mod lines;
 mod refusals;
+mod suspects;
 
 use crate::module::Module;
 
