@@ -85,7 +85,7 @@ export interface GraphOptions extends CheckOptions {
   allEdges?: boolean;
   /** Also shows the keys of instances that a variable file gave, or that may be secrets. */
   showKeys?: boolean;
-  /** Addresses of modules to draw as one node. */
+  /** Addresses of modules to draw as one node, or `"all"` or `"none"`. By default, those of a large SVG. */
   fold?: string[];
   focus?: string;
   flow?: "right" | "down";

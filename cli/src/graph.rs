@@ -76,6 +76,6 @@ fn view(arguments: &arguments::Graph) -> View {
         show_keys: arguments.show_keys,
         focus: arguments.focus.clone(),
         flow: arguments.flow.map(Into::into),
-        ..View::folding(&arguments.fold)
+        ..View::folding(&arguments.fold, matches!(arguments.format, GraphFormat::Svg))
     }
 }

@@ -73,6 +73,10 @@ visit("the stepper plays the waves of an apply and of a destroy", async (playgro
   await playground.page.getByRole("spinbutton", { name: "Parallelism" }).fill("1");
   await graph.answer.getByText("Wave 1 of 4").waitFor();
   assert.deepEqual(await graph.addresses("[data-mark=lit]"), ["terraform_data.c"]);
+  for (const text of ["0", "-3", "1.5"]) {
+    await playground.page.getByRole("spinbutton", { name: "Parallelism" }).fill(text);
+    await graph.answer.getByText("The waves are still those for 1.").waitFor();
+  }
 });
 
 visit("the keyboard selects, zooms and leads to the source, and a drag pans", async (playground) => {
@@ -105,6 +109,8 @@ visit("a cycle is drawn and listed with its lines", async (playground) => {
   assert.deepEqual(await graph.addresses(".faulty"), ["terraform_data.a", "terraform_data.b"]);
   assert.deepEqual(await graph.answer.locator(".place").allInnerTexts(), ["main.tf:1", "main.tf:2"]);
   await playground.problems.getByText("This is a cycle").waitFor();
+  await playground.page.getByRole("tab", { name: "Order" }).click();
+  await graph.answer.getByText("There is no order").waitFor();
 });
 
 visit("exports are what the command line writes", async (playground) => {

@@ -110,6 +110,30 @@ test("a plan gives each action and drift, and no value of it or of the state", a
   }
 });
 
+test("the order of a plan has each operation of its apply, and none before one that it waits for", async () => {
+  const stack = (version: number, more: string): string => `
+    resource "terraform_data" "network" { triggers_replace = ${version} }
+    resource "terraform_data" "subnet" { triggers_replace = terraform_data.network.id }
+    ${more}`;
+  const server = 'resource "terraform_data" "server" { input = terraform_data.subnet.id }';
+  const folder = scratch("graph/order", { "main.tf": stack(1, server) });
+  await tofu(folder, "init");
+  await tofu(folder, "apply", "-auto-approve");
+  writeFileSync(join(folder, "main.tf"), stack(2, ""));
+  await plan(folder);
+  const { apply, operations } = JSON.parse(await run(TWINFORM, ["graph", ".", "--plan", "plan.json"], folder)) as {
+    apply: string[][];
+    operations: string[][][];
+  };
+  const log = await tofu(folder, "apply", "-no-color", "plan");
+  const real = [...log.matchAll(/^(\S+): (Creating|Destroying)\.\.\./gm)];
+  assert.equal(real.length, 5);
+  assert.deepEqual(
+    apply.map((wave, index) => [wave.join(), operations[index]?.join()]),
+    real.map(([, address, verb]) => [address, verb === "Creating" ? "create" : "delete"]),
+  );
+});
+
 test("the units are those of terragrunt dag graph", async () => {
   const folder = scratch("graph/units", {}, join(ROOT, "tests/graph/units"));
   const real = edgesOfDot(await run("terragrunt", ["dag", "graph"], folder, { TG_NON_INTERACTIVE: "true" }));

@@ -29,13 +29,13 @@ pub struct Graph {
     /// Show also the keys of instances that a variable file gave, or that may be secrets
     #[arg(long)]
     pub show_keys: bool,
-    /// Draw this module as one node, or with `all`, every module (repeatable)
+    /// Draw this module as one node, or `all` or `none` (repeatable) [default: those of a large SVG]
     #[arg(long, value_name = "ADDRESS")]
     pub fold: Vec<String>,
     /// Draw only this node, what it needs and its blast radius. In JSON, list those
     #[arg(long, value_name = "ADDRESS")]
     pub focus: Option<String>,
-    /// The way in which the order runs [default: right, or for a small SVG what fits a screen better]
+    /// The way in which the order runs [default: what fits a screen better]
     #[arg(long)]
     pub flow: Option<Flow>,
     /// How many operations run at once, for the order in JSON

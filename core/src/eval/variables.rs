@@ -1,17 +1,24 @@
 //! The values of input variables: from `.tfvars` files, from the command line, and from their defaults.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::functions::from_json;
 use super::{Evaluator, Nothing, Result, Type, Value};
 use crate::config::{Body, ExprKind, Item, VariableType};
 use crate::hcl;
 use crate::input::{Room, is_variable_file_by_default};
-use crate::source::{Diagnostic, Sources, Span, path};
+use crate::source::{Diagnostic, Sources, Span, closest, path};
+
+/// Each costs a look at every variable.
+const MOST_SUGGESTIONS: usize = 100;
 
 /// What the user gives for a root module's variables. The last value for a name holds.
 #[derive(Default)]
-pub struct Assignments(BTreeMap<String, Assignment>);
+pub struct Assignments {
+    values: BTreeMap<String, Assignment>,
+    /// Each name that a file gives, with the name of that file. JSON has no spans.
+    written: Vec<(String, String, Option<Span>)>,
+}
 
 enum Assignment {
     Value(Value),
@@ -36,6 +43,9 @@ impl Assignments {
                 Ok(text) if file.to_lowercase().ends_with(".json") => assignments.add_json(&file, &text, diagnostics),
                 Ok(text) => {
                     let parsed = hcl::read(sources.next_id(), &text, diagnostics);
+                    let name = path::file_name(&file);
+                    let written = parsed.body.attributes().map(|it| (it.name.clone(), name.to_owned(), Some(it.span)));
+                    assignments.written.extend(written);
                     sources.add_variable_file(file, text);
                     assignments.add_body(evaluator, parsed.body, diagnostics);
                 }
@@ -46,17 +56,29 @@ impl Assignments {
     }
 
     pub fn assign(&mut self, name: &str, text: &str) {
-        self.0.insert(name.to_owned(), Assignment::Typed(text.to_owned()));
+        self.values.insert(name.to_owned(), Assignment::Typed(text.to_owned()));
     }
 
     pub fn names(&self) -> Vec<&str> {
-        self.0.keys().map(String::as_str).collect()
+        self.values.keys().map(String::as_str).collect()
+    }
+
+    /// Terraform only warns of such a name in a file, and goes on without the value.
+    pub fn undeclared(&self, declared: &BTreeSet<&str>) -> Vec<Diagnostic> {
+        let undeclared = self.written.iter().filter(|(name, ..)| !declared.contains(name.as_str()));
+        let warning = |(at, (name, file, span)): (usize, &(String, String, Option<Span>))| {
+            let message = format!("{file} gives a value for {name}, but there is no such variable.");
+            let near = (at < MOST_SUGGESTIONS).then(|| closest(name, declared.iter().copied())).flatten();
+            Diagnostic::warning(*span, message, "Terraform ignores the value. Declare the variable, or take it out.")
+                .suggesting(near)
+        };
+        undeclared.enumerate().map(warning).collect()
     }
 
     /// `variable` is the body of its declaration.
     pub fn get(&self, name: &str, variable: &Body, evaluator: &Evaluator<'_>) -> Option<Value> {
         let is_text = || variable.value("type").is_none_or(|declared| VariableType::read(declared).is_primitive());
-        Some(match self.0.get(name)? {
+        Some(match self.values.get(name)? {
             Assignment::Value(value) => value.clone(),
             Assignment::Typed(text) if is_text() => Value::text(text),
             // Text that is no expression stays text, which the variable's type then refuses.
@@ -70,7 +92,10 @@ impl Assignments {
 
     fn add_json(&mut self, file: &str, text: &str, diagnostics: &mut Vec<Diagnostic>) {
         match serde_json::from_str::<BTreeMap<String, serde_json::Value>>(text) {
-            Ok(values) => self.0.extend(values.into_iter().map(|(name, it)| (name, Assignment::Value(from_json(&it))))),
+            Ok(values) => {
+                self.written.extend(values.keys().map(|name| (name.clone(), path::file_name(file).to_owned(), None)));
+                self.values.extend(values.into_iter().map(|(name, it)| (name, Assignment::Value(from_json(&it)))));
+            }
             Err(error) => {
                 let message = format!("{} is no JSON object: see line {}.", path::file_name(file), error.line());
                 diagnostics.push(Diagnostic::error(None, message, "Write one key for each variable."));
@@ -92,7 +117,7 @@ impl Assignments {
                         let remedy = "Write the value out. If it is text, put it in quotes.";
                         diagnostics.push(Diagnostic::error(attribute.value.span, message, remedy));
                     }
-                    self.0.insert(attribute.name, Assignment::Value(value));
+                    self.values.insert(attribute.name, Assignment::Value(value));
                 }
                 Item::Block(block) => {
                     let remedy = "Write each value as: name = value";

@@ -49,10 +49,6 @@ impl Graph {
                 edges.filter(|edge| !edge.weight().argument.is_empty() && crosses(edge.source(), edge.target()));
             BTreeSet::from_iter(edges.map(|edge| edge.id())).into_iter().filter_map(|edge| self.cause(edge)).collect()
         };
-        let reached = |direction: Direction| {
-            let others = self.reach(&members, direction).into_iter().filter(|other| !members.contains(other));
-            others.filter(|other| self[*other].kind.is_work()).map(|other| self[other].address.clone()).collect()
-        };
         let instances = node.instances.iter().map(|it| (self.instance_address(index, it), it.change.clone()));
         Inspection {
             address: node.address.clone(),
@@ -64,8 +60,8 @@ impl Graph {
             instances: node.count().map(|_| instances.collect()),
             outgoing: edges(Direction::Outgoing),
             incoming: edges(Direction::Incoming),
-            needs: reached(Direction::Outgoing),
-            blast_radius: reached(Direction::Incoming),
+            needs: self.work_beyond(&members, Direction::Outgoing),
+            blast_radius: self.work_beyond(&members, Direction::Incoming),
         }
     }
 
@@ -73,6 +69,12 @@ impl Graph {
         let ((from, to), edge) = (self.links.edge_endpoints(edge)?, &self.links[edge]);
         let [from, to] = [from, to].map(|node| self[node].address.clone());
         Some(Cause { from, to, argument: edge.argument.clone(), location: self.locate(edge.span) })
+    }
+
+    /// The addresses of the other resources that these nodes lead to in a direction.
+    pub(super) fn work_beyond(&self, members: &BTreeSet<NodeIndex>, direction: Direction) -> Vec<String> {
+        let others = self.reach(members, direction).into_iter().filter(|other| !members.contains(other));
+        others.filter(|other| self[*other].kind.is_work()).map(|other| self[other].address.clone()).collect()
     }
 
     /// These nodes, and all that they lead to in a direction.

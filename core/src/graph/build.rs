@@ -32,7 +32,7 @@ pub struct Call<'a> {
     pub children: BTreeMap<&'a str, usize>,
     /// Its nodes, at any depth.
     pub size: usize,
-    nodes: BTreeMap<Address, NodeIndex>,
+    pub nodes: BTreeMap<Address, NodeIndex>,
     providers: BTreeMap<String, NodeIndex>,
     expansion: Option<NodeIndex>,
     /// Those of `required_providers`, by their local names.

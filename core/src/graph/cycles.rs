@@ -7,7 +7,7 @@ use petgraph::graph::{EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 
 use super::{Edge, Graph, Kind};
-use crate::source::{Diagnostic, Severity};
+use crate::source::{Diagnostic, Severity, path};
 
 /// A message names no more of a cycle's edges.
 const MOST_NAMED: usize = 8;
@@ -72,7 +72,9 @@ impl Cycle {
         let describe = |edge: &EdgeIndex| {
             let (from, to) = graph.links.edge_endpoints(*edge)?;
             let Edge { argument, span, .. } = &graph.links[*edge];
-            let place = span.map(|span| format!(" ({argument}, {})", graph.sources.describe(span)));
+            let place = graph
+                .locate(*span)
+                .map(|at| format!(" ({argument}, {}:{})", path::relative(&graph.folder, &at.path), at.start.line));
             Some(format!("{} needs {}{}", graph[from].address, graph[to].address, place.unwrap_or_default()))
         };
         let mut links: Vec<String> = self.edges.iter().take(MOST_NAMED).filter_map(describe).collect();

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 
+use petgraph::Direction;
 use petgraph::graph::{EdgeIndex, NodeIndex};
 use serde::Serialize;
 
@@ -14,6 +15,8 @@ struct Document<'a> {
     edges: Vec<EdgeRow>,
     cycles: Vec<CycleRow>,
     apply: Vec<Vec<String>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    operations: Vec<Vec<Vec<&'static str>>>,
     destroy: Vec<Vec<String>>,
     longest_chain: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,6 +51,9 @@ struct ChangeRow<'a> {
     forces_replacement: &'a [String],
     drift: Option<Action>,
     drifted: &'a [String],
+    import: bool,
+    moved_from: Option<&'a str>,
+    deposed: usize,
 }
 
 #[derive(Serialize)]
@@ -102,12 +108,13 @@ impl Picture {
             edges: graph.links.edge_indices().filter_map(edge).collect(),
             cycles: cycles.collect(),
             apply: addresses(&order.apply),
+            operations: order.operations.clone(),
             destroy: addresses(&order.destroy),
             longest_chain: order.longest_chain.iter().map(|node| blocks[*node].address.as_str()).collect(),
-            focus: self.focus().map(|node| graph.inspect(node)).map(|it| Focus {
-                address: it.address,
-                needs: it.needs,
-                blast_radius: it.blast_radius,
+            focus: self.focus().map(|(address, members)| Focus {
+                address: address.to_owned(),
+                needs: graph.work_beyond(members, Direction::Outgoing),
+                blast_radius: graph.work_beyond(members, Direction::Incoming),
             }),
         };
         serde_json::to_string_pretty(&document).unwrap_or_default() + "\n"
@@ -123,9 +130,18 @@ impl Graph {
 fn node_row<'a>(graph: &'a Graph, index: NodeIndex, place: &dyn Fn(Location) -> Place) -> NodeRow<'a> {
     let node = &graph[index];
     let changes = node.instances.iter().filter(|instance| instance.change != Change::default()).map(|instance| {
-        let Change { action, changed, forcing, drift, drifted } = &instance.change;
-        let address = graph.instance_address(index, instance);
-        ChangeRow { address, action: *action, changed, forces_replacement: forcing, drift: *drift, drifted }
+        let change = &instance.change;
+        ChangeRow {
+            address: graph.instance_address(index, instance),
+            action: change.action,
+            changed: &change.changed,
+            forces_replacement: &change.forcing,
+            drift: change.drift,
+            drifted: &change.drifted,
+            import: change.is_import,
+            moved_from: change.moved_from.as_deref(),
+            deposed: change.deposed,
+        }
     });
     NodeRow {
         address: &node.address,

@@ -20,7 +20,7 @@ pub use crate::input::is_record;
 pub use answers::{Cause, Inspection};
 pub(crate) use arguments::{Arguments, CONTENT_HASH};
 pub use cycles::Cycle;
-pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node};
+pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node, without_keys};
 pub use order::{DEFAULT_PARALLELISM, Order, Step};
 pub use picture::{Flow, Item, Memory, Picture, Rectangle, View};
 pub(crate) use record::{Document, Format, RecordedInstance, ResourceChange, address_parts, is_at as is_record_at};
@@ -32,7 +32,7 @@ use serde::{Deserialize, Serialize};
 use crate::eval::{Assignments, Evaluator};
 use crate::modules::ModuleTree;
 use crate::schema::Schemas;
-use crate::source::{Diagnostic, Severity, Sources, Workspace};
+use crate::source::{Diagnostic, EntryKind, Severity, Sources, Workspace, path};
 use crate::synth::Environment;
 use record::Record;
 use secrecy::NodeSecrets;
@@ -65,13 +65,17 @@ impl Graph {
         settings: &Settings,
         has_arguments: bool,
     ) -> Self {
-        let mut graph = Self { sources: tree.sources.clone(), ..Self::default() };
+        // A program's files do not lie in the folder of its stack.
+        let program = tree.sources.files().next().filter(|_| tree.stack.is_evaluated());
+        let folder = program.map_or(&*tree.stack.folder, |file| path::parent(&file.path)).to_owned();
+        let mut graph = Self { sources: tree.sources.clone(), folder, ..Self::default() };
         let stack_workspace = tree.stack.workspace(workspace);
         let evaluator = Evaluator::new(&stack_workspace, &tree.stack.folder).with_terms(has_arguments);
         if let Some(file) = &settings.record {
             match Record::read(workspace, file) {
                 Ok(record) => {
-                    let graph = record.into_graph(graph, &tree.modules);
+                    let mut graph = record.into_graph(graph, &tree.modules);
+                    graph.diagnostics.extend(graph.mismatch(tree, file));
                     let files = Assignments::read(
                         &evaluator,
                         &settings.variable_files,
@@ -92,6 +96,10 @@ impl Graph {
         let mut assignments = Assignments::read(&evaluator, &settings.variable_files, sources, diagnostics);
         let declared = tree.stack.config.declarations.iter().filter(|it| it.keyword() == "variable");
         let declared = BTreeSet::from_iter(declared.filter_map(|it| Some(it.address()?.name())));
+        // A migration gives both of its sides the same files.
+        if !tree.has_syntax_errors() && !has_arguments {
+            diagnostics.extend(assignments.undeclared(&declared));
+        }
         for (name, text) in &settings.variables {
             assignments.assign(name, text);
             if !declared.contains(name.as_str()) && !tree.has_syntax_errors() {
@@ -129,7 +137,8 @@ impl Graph {
                 Err(diagnostic) => Self::of_nothing(Sources::default(), vec![diagnostic]),
             });
         }
-        units::read(workspace, path, environment).map(Self::finish)
+        let folder = if workspace.kind(path) == Some(EntryKind::File) { path::parent(path) } else { path }.to_owned();
+        units::read(workspace, path, environment).map(|graph| Self { folder, ..graph }.finish())
     }
 
     /// For input that could not be read at all.
@@ -137,13 +146,25 @@ impl Graph {
         Self { sources, diagnostics, ..Self::default() }
     }
 
-    /// Whether this graph of a state or plan is likely to be of that stack: most of its own blocks are declared there.
-    pub fn is_of(&self, tree: &ModuleTree<'_>) -> bool {
+    /// A warning if this graph of the state or plan in `file` is likely to be of another stack.
+    pub fn mismatch(&self, tree: &ModuleTree<'_>, file: &str) -> Option<Diagnostic> {
         let declared: BTreeSet<String> = tree.stack.config.index().into_keys().map(ToString::to_string).collect();
-        let own =
-            self.links.node_weights().filter(|it| it.parent.is_none() && (it.kind.is_work() || it.kind.is_container()));
-        let (known, unknown): (Vec<_>, Vec<_>) = own.partition(|node| declared.contains(&node.address));
-        known.len() > unknown.len()
+        let (mut all, mut staying) = (BTreeSet::new(), BTreeSet::new());
+        for (index, node) in self.nodes().filter(|(_, node)| node.kind.is_work()) {
+            let outermost = self.lineage(Some(index)).last().map(|it| &self[it].address);
+            for Instance { change, .. } in &node.instances {
+                all.extend(outermost);
+                staying.extend(outermost.filter(|_| !matches!(change.action, Some(Action::Delete | Action::Forget))));
+            }
+        }
+        // What a plan deletes has mostly been taken out of the configuration.
+        let blocks = if staying.is_empty() { all } else { staying };
+        let unknown = blocks.iter().filter(|block| !declared.contains(**block)).count();
+        (unknown > 0 && unknown * 2 >= blocks.len()).then(|| {
+            let (name, blocks) = (path::file_name(file), crate::source::counted(blocks.len(), "block"));
+            let message = format!("{name} does not match the configuration, which lacks {unknown} of its {blocks}.");
+            Diagnostic::warning(None, message, "Check that it is of this stack.")
+        })
     }
 
     fn finish(mut self) -> Self {

@@ -24,6 +24,10 @@ pub struct Graph {
     pub diagnostics: Vec<Diagnostic>,
     /// Its instances have actions.
     pub is_plan: bool,
+    /// Where the paths in its messages start.
+    pub(super) folder: String,
+    /// The dependencies that a state records. They order the deletes, even where the configuration no longer has them.
+    pub(super) recorded: Vec<(NodeIndex, NodeIndex)>,
     /// The keys that its instances do not show, by what stands for each.
     pub(super) hidden_keys: BTreeMap<Rc<str>, Rc<str>>,
 }
@@ -112,6 +116,13 @@ pub struct Change {
     /// What happened outside Terraform, and to which attributes.
     pub drift: Option<Action>,
     pub drifted: Vec<String>,
+    pub is_import: bool,
+    /// Its address before the plan, if that is another.
+    pub moved_from: Option<String>,
+    /// Of a replacement: the old object is deleted only once the new one is there.
+    pub creates_first: bool,
+    /// How many objects that an earlier replacement left behind are deleted, besides what `action` says.
+    pub deposed: usize,
 }
 
 /// The gravest is the greatest.
@@ -199,6 +210,21 @@ pub fn address(parent: Option<&Node>, local: &str, kind: Kind) -> String {
     }
 }
 
+pub fn without_keys(address: &str) -> String {
+    let (mut plain, mut is_in_key, mut is_quoted, mut is_escaped) = (String::new(), false, false, false);
+    for letter in address.chars() {
+        match letter {
+            _ if std::mem::take(&mut is_escaped) => {}
+            '\\' => is_escaped = true,
+            '"' => is_quoted = !is_quoted,
+            '[' | ']' if !is_quoted => is_in_key = letter == '[',
+            _ if !is_in_key => plain.push(letter),
+            _ => {}
+        }
+    }
+    plain
+}
+
 impl Index<NodeIndex> for Graph {
     type Output = Node;
 
@@ -215,6 +241,14 @@ impl Node {
 
     pub fn is_repeated(&self) -> bool {
         !matches!(self.instances.as_slice(), [only] if only.keys.iter().all(|key| *key == Key::None))
+    }
+}
+
+impl Change {
+    /// What it does besides its action, or what was done to it, in the words of the picture.
+    pub fn marks(&self) -> impl Iterator<Item = &'static str> {
+        let marks = [(self.is_import, "import"), (self.moved_from.is_some(), "move"), (self.drift.is_some(), "drift")];
+        marks.into_iter().filter(|(is_on, _)| *is_on).map(|(_, mark)| mark)
     }
 }
 

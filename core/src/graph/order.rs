@@ -1,6 +1,6 @@
 //! The order of an apply and of a destroy, if every operation took the same time.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::num::NonZeroUsize;
 
 use petgraph::Direction;
@@ -8,7 +8,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::{Action, Graph, Instance, Kind};
+use super::{Action, Change, Graph, Instance, Kind};
 use crate::source::Diagnostic;
 
 /// Terraform's.
@@ -18,6 +18,8 @@ pub const DEFAULT_PARALLELISM: NonZeroUsize = NonZeroUsize::MIN.saturating_add(9
 pub struct Order {
     /// In waves. Each starts when the one before has ended.
     pub apply: Vec<Vec<Step>>,
+    /// Of a plan: what each step of `apply` does. A replacement is two steps, a `delete` and a `create`.
+    pub operations: Vec<Vec<Vec<&'static str>>>,
     pub destroy: Vec<Vec<Step>>,
     /// Each waits for the one before, so no parallelism makes an apply shorter.
     pub longest_chain: Vec<NodeIndex>,
@@ -26,6 +28,9 @@ pub struct Order {
 /// A node, and which of its instances.
 pub type Step = (NodeIndex, usize);
 
+/// A step, and whether it is the one that deletes the instance's old object.
+type Task = (Step, bool);
+
 /// Each node is the members of one cycle, or one node that is in none. What is needed comes first.
 pub type Condensation = DiGraph<Vec<NodeIndex>, ()>;
 
@@ -33,35 +38,92 @@ impl Graph {
     /// An instance waits for all instances of the blocks that it depends on, so this is for the graph of blocks.
     pub fn order(&self, parallelism: NonZeroUsize) -> Order {
         // An error among units may hide an edge, and no order is better than a wrong one.
-        if self.diagnostics.iter().any(Diagnostic::is_error) && self.nodes().any(|(_, node)| node.kind == Kind::Unit) {
+        let lacks_edges =
+            self.diagnostics.iter().any(Diagnostic::is_error) && self.nodes().any(|(_, node)| node.kind == Kind::Unit);
+        if lacks_edges || self.cycles.iter().any(|cycle| cycle.is_certain) {
             return Order::default();
         }
-        let groups = condense(&self.links);
-        let is_applied = |kind: Kind, instance: &Instance| match instance.change.action {
-            None => kind.is_work() && !self.is_plan,
-            Some(action) => action != Action::Delete,
-        };
-        let is_destroyed = |kind: Kind, instance: &Instance| match instance.change.action {
+        let is_destroyed = |kind: Kind, change: &Change| match change.action {
             None => kind.is_work() && !self.is_plan && !matches!(kind, Kind::Data | Kind::Ephemeral),
             Some(action) => action >= Action::Replace,
         };
-        let steps = |is_chosen: &dyn Fn(Kind, &Instance) -> bool| {
-            let of_node = |node: &NodeIndex| {
-                let instances = self[*node].instances.iter().enumerate();
-                instances
-                    .filter(|(_, it)| is_chosen(self[*node].kind, it))
-                    .map(|(at, _)| (*node, at))
-                    .collect::<Vec<_>>()
-            };
-            groups.map(|_, members| members.iter().flat_map(of_node).collect::<Vec<Step>>(), |_, ()| ())
+        let destroyed =
+            self.links.map(|node, _| self.tasks(node, true, |kind, it| is_destroyed(kind, it).into()), |_, _| ());
+        let applied = merge_cycles(&self.applied_tasks());
+        let apply = waves(&applied, Direction::Outgoing, parallelism.get());
+        let steps =
+            |waves: &[Vec<Task>]| waves.iter().map(|wave| wave.iter().map(|(step, _)| *step).collect()).collect();
+        let operations = |&((node, at), deletes): &Task| match self[node].instances.get(at) {
+            Some(instance) if !deletes => instance.change.operations(),
+            _ => vec![Action::Delete.name()],
         };
-        let applied = steps(&is_applied);
         Order {
-            apply: waves(&applied, Direction::Outgoing, parallelism.get()),
-            destroy: waves(&steps(&is_destroyed), Direction::Incoming, parallelism.get()),
+            operations: apply.iter().filter(|_| self.is_plan).map(|it| it.iter().map(operations).collect()).collect(),
+            apply: steps(&apply),
+            destroy: steps(&waves(&merge_cycles(&destroyed), Direction::Incoming, parallelism.get())),
             longest_chain: longest_chain(&applied),
         }
     }
+
+    /// An edge leads to what is waited for. A plan has a second vertex for each node, with its deletes.
+    fn applied_tasks(&self) -> DiGraph<Vec<Task>, ()> {
+        let is_applied =
+            |kind: Kind, it: &Change| if self.is_plan { !it.operations().is_empty() } else { kind.is_work() };
+        let mut tasks =
+            self.links.map(|node, _| self.tasks(node, false, |kind, it| is_applied(kind, it).into()), |_, _| ());
+        if !self.is_plan {
+            return tasks;
+        }
+        for node in self.links.node_indices() {
+            tasks
+                .add_node(self.tasks(node, true, |_, it| usize::from(it.action >= Some(Action::Replace)) + it.deposed));
+        }
+        let deletes = |node: NodeIndex| NodeIndex::new(self.links.node_count() + node.index());
+        let written = self.links.edge_references().map(|edge| (edge.source(), edge.target()));
+        let needs = if self.recorded.is_empty() { written.collect() } else { self.recorded.clone() };
+        tasks.extend_with_edges(needs.iter().map(|&(dependent, needed)| (deletes(needed), deletes(dependent))));
+
+        // An object is deleted before its neighbours change, unless `create_before_destroy` makes that wait for them.
+        let creates_first = |node: &NodeIndex| self[*node].instances.iter().any(|it| it.change.creates_first);
+        let mut pending = Vec::from_iter(self.links.node_indices().filter(creates_first).map(deletes));
+        let mut late = BTreeSet::from_iter(pending.iter().copied());
+        while let Some(vertex) = pending.pop() {
+            pending.extend(tasks.neighbors_directed(vertex, Direction::Incoming).filter(|it| late.insert(*it)));
+        }
+        let neighbours = needs.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
+        for (changed, deleted) in neighbours.chain(self.links.node_indices().map(|node| (node, node))) {
+            let deleted = deletes(deleted);
+            if !tasks[changed].is_empty() && !tasks[deleted].is_empty() {
+                let (from, to) = if late.contains(&deleted) { (deleted, changed) } else { (changed, deleted) };
+                tasks.add_edge(from, to, ());
+            }
+        }
+        tasks
+    }
+
+    /// `count` says how many each instance has.
+    fn tasks(&self, node: NodeIndex, deletes: bool, count: impl Fn(Kind, &Change) -> usize) -> Vec<Task> {
+        let tasks = |(at, it): (usize, &Instance)| {
+            std::iter::repeat_n(((node, at), deletes), count(self[node].kind, &it.change))
+        };
+        self[node].instances.iter().enumerate().flat_map(tasks).collect()
+    }
+}
+
+impl Change {
+    /// All but its deletes.
+    fn operations(&self) -> Vec<&'static str> {
+        let action = self.action.filter(|it| *it != Action::Delete);
+        let action = action.map(|it| if it == Action::Replace { Action::Create } else { it }.name());
+        [self.moved_from.as_ref().map(|_| "move"), self.is_import.then_some("import"), action]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+}
+
+fn merge_cycles(tasks: &DiGraph<Vec<Task>, ()>) -> DiGraph<Vec<Task>, ()> {
+    condense(tasks).map(|_, members| members.iter().flat_map(|member| &tasks[*member]).copied().collect(), |_, ()| ())
 }
 
 /// petgraph's own keeps neither this order nor the nodes' indices.
@@ -83,7 +145,7 @@ pub fn condense<N, E>(graph: &DiGraph<N, E>) -> Condensation {
 }
 
 /// A group waits for those that lie in the direction `awaited` from it.
-fn waves(groups: &DiGraph<Vec<Step>, ()>, awaited: Direction, parallelism: usize) -> Vec<Vec<Step>> {
+fn waves(groups: &DiGraph<Vec<Task>, ()>, awaited: Direction, parallelism: usize) -> Vec<Vec<Task>> {
     // For each group, the groups that it still waits for, and then its own steps that are not done.
     let mut left = groups.map(|group, _| groups.neighbors_directed(group, awaited).count(), |_, ()| ());
     let mut ready: Vec<NodeIndex> = groups.node_indices().filter(|group| left[*group] == 0).collect();
@@ -115,7 +177,7 @@ fn waves(groups: &DiGraph<Vec<Step>, ()>, awaited: Direction, parallelism: usize
     }
 }
 
-fn longest_chain(groups: &DiGraph<Vec<Step>, ()>) -> Vec<NodeIndex> {
+fn longest_chain(groups: &DiGraph<Vec<Task>, ()>) -> Vec<NodeIndex> {
     // For each group, the length of the longest chain that ends there, and the group before it.
     let mut chains = groups.map(|_, _| (0, None), |_, ()| ());
     for group in groups.node_indices() {
@@ -124,7 +186,7 @@ fn longest_chain(groups: &DiGraph<Vec<Step>, ()>) -> Vec<NodeIndex> {
     }
     let last = groups.node_indices().rev().max_by_key(|group| chains[*group].0);
     let backwards = std::iter::successors(last, |group| chains[*group].1);
-    let mut chain: Vec<NodeIndex> = backwards.filter_map(|group| Some(groups[group].first()?.0)).collect();
+    let mut chain: Vec<NodeIndex> = backwards.filter_map(|group| Some(groups[group].first()?.0.0)).collect();
     chain.reverse();
     chain
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use petgraph::graph::NodeIndex;
 use serde_json::Value as Json;
 
-use super::{Document, Graph, Key};
+use super::{Document, Graph, Instance, Key, address_parts};
 use crate::eval::{self, Value};
 use crate::modules::Module;
 use crate::secrecy::{self, HiddenPaths, KeySecrecy, Secrets};
@@ -42,7 +42,8 @@ impl<'a> NodeSecrets<'a> {
         let (module, value) = (*self.modules.get(&node)?, Some(value).filter(|it| it.weight() <= SHOWN_WEIGHT)?);
         let is_hidden = self.secrets.hides_value(module, &graph[node].local, value.any_text("", &|_, _| true))
             || value.any_text("", &|path, text| self.secrets.hides_text(path, text));
-        eval::to_json(value).ok().filter(|_| !is_hidden)
+        // A file may have given it a secret as a number, or as a key.
+        eval::to_json(value).ok().filter(|json| !is_hidden && secrecy::suspect_lines(json).is_empty())
     }
 
     pub fn hidden_paths(&self, graph: &Graph, node: NodeIndex) -> HiddenPaths {
@@ -63,7 +64,7 @@ impl<'a> NodeSecrets<'a> {
 
 /// The keys that a state or a plan also has as a sensitive value, or that look like credentials.
 pub fn recorded_secret_keys(graph: &Graph, workspace: &dyn Workspace, file: &str) -> BTreeSet<Rc<str>> {
-    let mut keys = BTreeSet::from_iter(named_keys(graph).map(|(_, key)| key.clone()));
+    let mut keys = BTreeSet::from_iter(named_keys(graph).map(|(_, key)| key.clone()).chain(earlier_keys(graph)));
     // Reading the values takes much longer than passing over them.
     let Some(Ok(document)) = (!keys.is_empty()).then(|| Document::<Json>::read(workspace, file)) else { return keys };
     let mut marked = BTreeSet::new();
@@ -85,9 +86,21 @@ fn named_keys(graph: &Graph) -> impl Iterator<Item = (NodeIndex, &Rc<str>)> {
     })
 }
 
+/// Those in the addresses that a plan moves instances from.
+fn earlier_keys(graph: &Graph) -> impl Iterator<Item = Rc<str>> {
+    let instances = graph.links.node_weights().flat_map(|node| &node.instances);
+    let parts = instances.filter_map(|it| address_parts(it.change.moved_from.as_ref()?)).flatten();
+    parts.filter_map(|(.., key)| if let Key::Name(name) = key { Some(name) } else { None })
+}
+
 impl Graph {
     /// Each of these keys gets a number, which is the same in every block.
-    pub(super) fn hiding_keys(mut self, hidden: BTreeSet<Rc<str>>) -> Self {
+    pub(super) fn hiding_keys(mut self, mut hidden: BTreeSet<Rc<str>>) -> Self {
+        // Nothing tells where a key that is gone came from, so it is hidden if any is.
+        if !hidden.is_empty() {
+            let current = BTreeSet::from_iter(named_keys(&self).map(|(_, key)| key));
+            hidden.extend(earlier_keys(&self).filter(|key| !current.contains(key)));
+        }
         let stand_ins = BTreeMap::from_iter(hidden.into_iter().zip((1..).map(|it| secrecy::hidden_key(it).into())));
         self.replace_keys(&stand_ins);
         self.hidden_keys = stand_ins.into_iter().map(|(key, stand_in)| (stand_in, key)).collect();
@@ -109,11 +122,16 @@ impl Graph {
                 *name = other.clone();
             }
         };
-        self.links
-            .node_weights_mut()
-            .flat_map(|node| &mut node.instances)
-            .flat_map(|it| &mut it.keys)
-            .for_each(replace);
+        for Instance { keys, change, .. } in self.links.node_weights_mut().flat_map(|node| &mut node.instances) {
+            keys.iter_mut().for_each(replace);
+            if let Some(address) = &mut change.moved_from {
+                let parts = address_parts(address).into_iter().flatten().map(|(local, _, mut key)| {
+                    replace(&mut key);
+                    format!("{local}{key}")
+                });
+                *address = Vec::from_iter(parts).join(".");
+            }
+        }
         self.links.edge_weights_mut().flat_map(|edge| &mut edge.picks).flatten().flatten().for_each(replace);
     }
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::stack::source;
 use crate::config::{Config, Kind};
+pub use crate::graph::without_keys;
 
 /// For each module, by the start of its addresses without keys: `to` by `from`.
 #[derive(Default)]
@@ -49,19 +50,4 @@ impl Moves {
                 .then(|| format!("{}{to}{rest}", address.get(..start).unwrap_or_default()))
         })
     }
-}
-
-pub fn without_keys(address: &str) -> String {
-    let (mut plain, mut is_in_key, mut is_quoted, mut is_escaped) = (String::new(), false, false, false);
-    for letter in address.chars() {
-        match letter {
-            _ if std::mem::take(&mut is_escaped) => {}
-            '\\' => is_escaped = true,
-            '"' => is_quoted = !is_quoted,
-            '[' | ']' if !is_quoted => is_in_key = letter == '[',
-            _ if !is_in_key => plain.push(letter),
-            _ => {}
-        }
-    }
-    plain
 }

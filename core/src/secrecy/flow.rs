@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
 
+use super::likeness::gives_secret;
 use super::message::has_withheld;
 use super::places::{self, KEYS, Link, Member, Places, Signs};
 use super::signs::{has_credentials, is_suspect};
@@ -26,6 +27,8 @@ pub struct Secrets<'a> {
     /// It is made from what a variable file or `--var` gave.
     of_given: FixedBitSet,
     of_named: FixedBitSet,
+    /// It is made from something with a secret in it that no mark or name tells of.
+    of_unnamed: FixedBitSet,
     /// It is made from something that flows into a suspect argument, or into one with no schema.
     of_suspect: FixedBitSet,
     marked_spans: Spans,
@@ -92,6 +95,7 @@ impl<'a> Secrets<'a> {
             of_marked: on(with(|it| it.is_marked || it.is_named), &[Value, Choice]),
             of_given: on(given.copied().collect(), &[Value, Each, Whole]),
             of_named: on(with(|it| it.is_named), &carrying),
+            of_unnamed: on(with(|it| it.has_secret), &[Value, Each]),
             of_suspect: on(suspect.ones().collect(), &[Value, Each, Whole]),
             marked_spans: Spans::of(&written(marked)),
             secret_spans: Spans::of(&secrets),
@@ -130,13 +134,19 @@ impl<'a> Secrets<'a> {
     /// Of a variable, a local value or an output. `has_text` says whether it holds more than numbers and booleans.
     pub fn hides_value(&self, module: usize, address: &str, has_text: bool) -> bool {
         let is_in = |set| self.is_in(set, module, address, "");
-        self.hiding().into_iter().any(is_in) || has_text && is_in(&self.of_suspect)
+        self.hiding().into_iter().any(is_in) || is_in(&self.of_unnamed) || has_text && is_in(&self.of_suspect)
     }
 
     /// Of an instance of a resource or a module.
     pub fn key_secrecy(&self, module: usize, address: &str, key: &str) -> KeySecrecy {
         let is_in = |set| self.is_in(set, module, address, "for_each");
-        if self.is_in(&self.secret, module, address, KEYS) || has_credentials(key) || has_withheld(key, self.sources) {
+        let is_named = self.places.named_texts.contains(key) && is_in(&self.of_suspect);
+        if self.is_in(&self.secret, module, address, KEYS)
+            || is_named
+            || has_credentials(key)
+            || gives_secret(key)
+            || has_withheld(key, self.sources)
+        {
             KeySecrecy::Secret
         } else if !self.places.positions.contains_key(&(module, address.to_owned(), "for_each".to_owned())) {
             KeySecrecy::NotKnown

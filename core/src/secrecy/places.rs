@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::likeness::names_secret;
-use super::signs::is_suspect_path;
-use crate::config::{Address, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Reference, Step, language};
+use super::likeness::{gives_secret, holds_secret, names_secret};
+use super::signs::{has_credentials, is_suspect_path};
+use crate::config::{Address, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Part, Reference, Step, language};
 use crate::schema::{Field, Fields, Schemas, Type};
 
 /// How far below an argument that is not written out a sensitive field is looked for.
@@ -27,6 +27,8 @@ pub struct Places<'a> {
     pub links: Vec<(usize, usize, Link)>,
     /// The keys of the objects that are written out, except in what is marked.
     pub written_keys: BTreeSet<&'a str>,
+    /// The texts that are written out under the name of a secret.
+    pub named_texts: BTreeSet<&'a str>,
 }
 
 #[derive(Default)]
@@ -44,6 +46,8 @@ pub struct Signs {
     pub is_named: bool,
     /// It is an argument or a key that often holds one.
     pub is_suspect: bool,
+    /// It has a secret that nothing else tells of: a login in a text, a numeric password, or a `password` that it reads.
+    pub has_secret: bool,
     /// No schema says whether it is sensitive.
     pub lacks_schema: bool,
 }
@@ -137,6 +141,13 @@ impl<'a> Finder<'a> {
             Kind::Named(address @ (Address::Variable(name) | Address::Local(name) | Address::Output(name))) => {
                 whole.signs.is_marked = body.flag("sensitive") || body.flag("ephemeral");
                 whole.signs.is_named = names_secret(name);
+                // A type may give a key its default.
+                let has_default = |it: &Expr| matches!(&it.kind, ExprKind::Call(call) if call.arguments.len() > 1);
+                let sets_secret = |it: &Expr| {
+                    let mut entries = it.as_entries().into_iter().flatten();
+                    entries.any(|it| it.key.as_text().is_some_and(holds_secret) && has_default(&it.value))
+                };
+                whole.signs.has_secret = body.value("type").is_some_and(|it| it.contains(sets_secret));
                 self.note(&whole);
                 // A variable may be given another value, so the parts of its default are no places of their own.
                 match (address, body.value("default"), body.value("value")) {
@@ -219,14 +230,28 @@ impl<'a> Finder<'a> {
         let mut at = at.clone();
         at.signs.is_marked |= matches!(at.shape, Shape::Typed(_, fields) if has_sensitive(fields, FIELD_DEPTH))
             || expr.contains(is_marking);
-        self.note(&at);
-        let mut suspects = Vec::new();
+        let (_, owner, path) = &at.name;
+        let name = if path.is_empty() { owner } else { path }.rsplit('.').next().unwrap_or_default();
+        let (mut suspects, mut named) = (Vec::new(), Vec::from_iter(holds_secret(name).then_some(expr)));
         expr.walk(&mut Vec::new(), &mut |inner, _| {
+            at.signs.has_secret |= yields_secret(inner);
+            let entries = inner.as_entries().into_iter().flatten();
+            named.extend(entries.filter(|it| it.key.as_text().is_some_and(holds_secret)).map(|it| &it.value));
             for entry in inner.as_entries().into_iter().flatten().filter(|_| !at.signs.is_marked) {
                 self.places.written_keys.extend(entry.key.as_text());
                 suspects.extend(entry.key.as_text().filter(|key| is_suspect_path(key)).map(|_| &entry.value));
             }
         });
+        for value in named {
+            at.signs.has_secret |= matches!(value.kind, ExprKind::Number(_));
+            value.walk(&mut Vec::new(), &mut |inner, _| {
+                let members = inner.as_entries().into_iter().flatten().map(|entry| &entry.value);
+                let items = if let ExprKind::Tuple(items) = &inner.kind { items.as_slice() } else { &[] };
+                let parts = members.chain(items.iter().map(|item| &item.value)).chain([value]);
+                self.places.named_texts.extend(parts.filter_map(Expr::as_text));
+            });
+        }
+        self.note(&at);
         self.read(&at, expr);
         for suspect in suspects {
             let mut part = self.unnamed(&at, Link::Value);
@@ -336,6 +361,7 @@ impl<'a> Finder<'a> {
         signs.is_marked |= at.signs.is_marked;
         signs.is_named |= at.signs.is_named;
         signs.is_suspect |= at.signs.is_suspect;
+        signs.has_secret |= at.signs.has_secret;
         signs.lacks_schema |= at.signs.lacks_schema;
     }
 }
@@ -357,6 +383,21 @@ impl Shape<'_> {
 
 fn is_marking(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Call(call) if call.name.trim_start_matches("core::") == "sensitive")
+}
+
+/// Whether it is a text with a secret in it, or takes one out of another value by its key.
+fn yields_secret(expr: &Expr) -> bool {
+    let is_secret = |text: &str| has_credentials(text) || gives_secret(text);
+    match &expr.kind {
+        ExprKind::Text(text) => is_secret(text),
+        ExprKind::Template(parts) => parts.iter().any(|part| matches!(part, Part::Text(text) if is_secret(text))),
+        ExprKind::Name(_, steps) => steps.iter().skip(1).filter_map(Step::as_key).any(holds_secret),
+        ExprKind::Traversal(_, steps) => steps.iter().filter_map(Step::as_key).any(holds_secret),
+        ExprKind::Call(call) if call.name == "lookup" => {
+            call.arguments.get(1).and_then(|key| key.value.as_text()).is_some_and(holds_secret)
+        }
+        _ => false,
+    }
 }
 
 fn is_sensitive(field: &Field) -> bool {

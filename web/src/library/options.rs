@@ -185,7 +185,15 @@ impl GraphOptions {
             Flow::Down => graph::Flow::Down,
         });
         let Self { instances, values, all_edges, show_keys, .. } = *self;
-        View { instances, values, all_edges, show_keys, focus: self.focus.clone(), flow, ..View::folding(&self.fold) }
+        View {
+            instances,
+            values,
+            all_edges,
+            show_keys,
+            focus: self.focus.clone(),
+            flow,
+            ..View::folding(&self.fold, self.format == GraphFormat::Svg)
+        }
     }
 }
 

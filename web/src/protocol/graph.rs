@@ -37,6 +37,8 @@ pub struct Survey {
     pub choices: Choices,
     /// The drawing is that of earlier input, since the present input cannot be read.
     pub is_stale: bool,
+    /// Why the drawing is not of the source, if it is of another stack's state or plan.
+    pub mismatch: Option<String>,
     pub drawing: Option<Rc<Drawing>>,
     pub answers: Answers,
     pub selected: Option<Selected>,
@@ -62,6 +64,11 @@ pub struct Drawing {
     pub layout: u32,
     pub flow: Flow,
     pub is_plan: bool,
+    /// The view's focus names a node of this graph.
+    pub has_focus: bool,
+    pub is_folded_for_size: bool,
+    /// The item that is in sight at first, if the whole is too small to read.
+    pub start: usize,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,6 +82,8 @@ pub struct Answers {
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wave {
     pub addresses: Vec<String>,
+    /// Of a plan: what is done at each address.
+    pub operations: Vec<String>,
     pub items: Vec<usize>,
 }
 

@@ -2,6 +2,8 @@
 
 mod marks;
 mod names;
+mod unknowns;
+mod validation;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -50,6 +52,10 @@ pub fn expand(graph: &mut Graph, outline: &Outline<'_>, given: &Given<'_>) {
         // A provider converts what it is given.
         if !expansion.is_typed() && !graph[node].kind.is_work() {
             expansion.untyped.insert(node);
+        }
+        // A migration needs the instances of a stack that exists, whatever a new plan would say.
+        if !given.has_arguments {
+            expansion.validate(node);
         }
     }
     graph.diagnostics.append(&mut expansion.diagnostics);
@@ -252,7 +258,8 @@ impl<'a> Expansion<'a> {
                 self.diagnostics.push(Diagnostic::warning(argument.value.span, message, "It is shown as unknown."));
             }
             Err(Fault::Invalid(reason)) => self.report(frame, argument.value.span, &argument.name, &reason),
-            Err(Fault::Unknown) => {}
+            Err(Fault::Unknown) if is_sensitive || self.given.has_arguments => {}
+            Err(Fault::Unknown) => self.diagnostics.extend(self.known_only_at_apply(frame, argument)),
         }
         vec![(
             Key::Unknown,

@@ -3,6 +3,7 @@
 mod label;
 mod layout;
 mod outline;
+mod subject;
 mod svg;
 mod text;
 
@@ -18,6 +19,7 @@ pub use layout::{Flow, Memory, Rectangle};
 use super::{Graph, Step};
 use crate::source::{Diagnostic, limits};
 use outline::Outline;
+use subject::Subject;
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,9 +35,12 @@ pub struct View {
     pub folds_all: bool,
     /// The addresses of the modules that are folded, or with `folds_all`, of those that are not.
     pub fold_exceptions: BTreeSet<String>,
+    /// Otherwise the modules of a large graph are folded too, except for those in `unfolded`.
+    pub unfolds_all: bool,
+    pub unfolded: BTreeSet<String>,
     /// Only the node of this address, what it needs, and what needs it.
     pub focus: Option<String>,
-    /// Otherwise an SVG takes the one that fits a screen better, and the other forms run to the right.
+    /// Otherwise it takes the one that fits a screen better.
     pub flow: Option<Flow>,
 }
 
@@ -44,7 +49,7 @@ pub struct Picture {
     /// `blocks`, or the graph of their instances.
     graph: Rc<Graph>,
     outline: Outline,
-    focus: Option<NodeIndex>,
+    subject: Subject,
     flow: Option<Flow>,
     /// Why it is not quite the view that was asked for.
     pub diagnostics: Vec<Diagnostic>,
@@ -60,37 +65,49 @@ pub struct Item {
 }
 
 impl View {
-    pub fn is_folded(&self, address: &str) -> bool {
-        self.folds_all != self.fold_exceptions.contains(address)
-    }
-}
-
-impl View {
-    /// With the modules of these addresses folded, or with `all` among them, every module.
-    pub fn folding(addresses: &[String]) -> Self {
+    /// With just the modules of these addresses folded, or `all`, or `none`.
+    /// Without any, a large graph is folded if it `is_drawn` here, and left whole for other programs.
+    pub fn folding(addresses: &[String], is_drawn: bool) -> Self {
         let folds_all = addresses.iter().any(|address| address == "all");
         Self {
             folds_all,
-            fold_exceptions: addresses.iter().filter(|_| !folds_all).cloned().collect(),
+            unfolds_all: !is_drawn || !addresses.is_empty(),
+            fold_exceptions: addresses.iter().filter(|it| !folds_all && *it != "none").cloned().collect(),
             ..Self::default()
+        }
+    }
+
+    /// Whatever the size of the graph. What is set for a block holds for its instances, until one is set itself.
+    pub fn set_folded(&mut self, address: &str, is_folded: bool) {
+        let block = super::without_keys(address);
+        let is_inherited = block != address && self.fold_exceptions.contains(&block);
+        let is_exception = (is_folded != self.folds_all) != is_inherited;
+        for (set, is_member) in [(&mut self.fold_exceptions, is_exception), (&mut self.unfolded, !is_folded)] {
+            _ = if is_member { set.insert(address.to_owned()) } else { set.remove(address) };
         }
     }
 }
 
 impl Picture {
     pub fn new(blocks: Rc<Graph>, view: &View) -> Self {
+        Self::with_search(blocks, view, "")
+    }
+
+    /// It also shows the nodes with these words in their address that the view leaves out.
+    pub fn with_search(blocks: Rc<Graph>, view: &View, words: &str) -> Self {
         let blocks = view.show_keys.then(|| blocks.with_all_keys()).flatten().map_or(blocks, Rc::new);
         let mut diagnostics = Vec::new();
-        let instances = view.instances.then(|| blocks.of_instances().map_err(|it| diagnostics.push(it)).ok()).flatten();
+        let has_instances = view.instances || subject::finds_only_instances(&blocks, words);
+        let instances = has_instances.then(|| blocks.of_instances().map_err(|it| diagnostics.push(it)).ok()).flatten();
         let graph = instances.map_or_else(|| blocks.clone(), Rc::new);
-        let focus = view.focus.as_ref().and_then(|address| graph.find(address));
-        let mut outline = Outline::new(&graph, view, focus);
+        let subject = Subject::new(&blocks, &graph, view, words);
+        let mut outline = Outline::new(&graph, &blocks, view, &subject);
         if outline.entries.len() > limits::PICTURE_NODES {
             let message = format!("The picture would have more than {} nodes.", limits::PICTURE_NODES);
             diagnostics.push(Diagnostic::error(None, message, "Fold modules, show blocks, or focus on a node."));
             outline = Outline::default();
         }
-        Self { blocks, graph, outline, focus, flow: view.flow, diagnostics }
+        Self { blocks, graph, outline, subject, flow: view.flow, diagnostics }
     }
 
     pub fn graph(&self) -> &Graph {
@@ -106,7 +123,11 @@ impl Picture {
     /// Whether every address that the view names is a node's.
     pub fn check_addresses(&self, view: &View) -> Result<(), String> {
         let mut named = view.focus.iter().chain(&view.fold_exceptions);
-        let Some(address) = named.find(|address| self.graph.find(address).is_none()) else { return Ok(()) };
+        let Some(address) =
+            named.find(|address| self.graph.find(address).is_none() && subject::block(&self.blocks, address).is_none())
+        else {
+            return Ok(());
+        };
         let near = crate::source::closest(address, self.graph.nodes().map(|(_, node)| node.address.as_str()));
         Err(format!("there is no node {address}{}", near.map(|it| format!("; did you mean {it}?")).unwrap_or_default()))
     }
@@ -115,9 +136,19 @@ impl Picture {
         &self.blocks
     }
 
-    /// `None` also if the view names no node of this graph.
-    pub fn focus(&self) -> Option<NodeIndex> {
-        self.focus
+    /// Its address, and the nodes that it stands for. `None` also if the view names no node.
+    pub fn focus(&self) -> Option<(&str, &BTreeSet<NodeIndex>)> {
+        self.subject.focus.as_ref().map(|focus| (focus.address.as_str(), &focus.members))
+    }
+
+    /// Whether modules are folded for no other reason than the size of the graph.
+    pub fn is_folded_for_size(&self) -> bool {
+        self.outline.is_folded_for_size
+    }
+
+    /// For a picture whose flow a memory has decided.
+    pub fn with_flow(self, flow: Flow) -> Self {
+        Self { flow: Some(flow), ..self }
     }
 
     /// For a page that has the styles. What `memory` knows stays where it was, and it then knows this picture.
@@ -137,18 +168,22 @@ impl Picture {
     }
 
     pub fn dot(&self) -> String {
-        text::dot(&self.graph, &self.outline, self.flow.unwrap_or_default())
+        text::dot(&self.graph, &self.outline, self.flow())
     }
 
     pub fn mermaid(&self) -> String {
-        text::mermaid(&self.graph, &self.outline, self.flow.unwrap_or_default())
+        text::mermaid(&self.graph, &self.outline, self.flow())
     }
 
-    /// The node of this address, or else the first instance of the block that has it.
+    fn flow(&self) -> Flow {
+        self.flow.unwrap_or_else(|| layout::best_flow(&self.graph, &self.outline))
+    }
+
+    /// The node of this address, or else the first instance of the block that has it, or the block of that instance.
     pub fn find(&self, address: &str) -> Option<NodeIndex> {
         self.graph.find(address).or_else(|| {
-            let block = self.blocks.find(address)?;
-            self.graph.nodes().find(|(_, node)| node.origin == Some((block, 0))).map(|(index, _)| index)
+            let block = subject::block(&self.blocks, address)?;
+            self.graph.nodes().map(|(index, _)| index).find(|index| subject::block_of(&self.graph, *index) == block)
         })
     }
 
@@ -165,12 +200,10 @@ impl Picture {
         })
     }
 
-    /// The items that show, or hide, a node with these words in its address.
-    pub fn search(&self, words: &str) -> BTreeSet<usize> {
-        let words = words.to_lowercase();
-        let matches = |address: String| words.split_whitespace().all(|word| address.contains(word));
-        let found = self.graph.nodes().filter(|(_, node)| matches(node.address.to_lowercase()));
-        found.filter_map(|(index, _)| self.item_of(index)).collect()
+    /// The items that show, or hide, what the search has found.
+    pub fn found(&self) -> BTreeSet<usize> {
+        let item = |node: &NodeIndex| self.graph.lineage(Some(*node)).find_map(|it| self.item_of(it));
+        self.subject.found.iter().filter_map(item).collect()
     }
 
     /// The items of each wave.

@@ -8,6 +8,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use super::View;
+use super::subject::{Subject, block_of};
 use crate::graph::order::condense;
 use crate::graph::{Graph, Kind};
 use crate::source::limits;
@@ -15,12 +16,16 @@ use crate::source::limits;
 /// A hidden node is shown after all if it would take more edges than this to bridge it.
 const MOST_BRIDGES: usize = 2_000;
 
+/// Modules are open only as deep as leaves a picture no more items than this.
+const MOST_READABLE: usize = 40;
+
 #[derive(Default)]
 pub struct Outline {
     /// A box comes before what it holds. An item is a position here.
     pub entries: Vec<Entry>,
     pub links: Vec<Link>,
     pub item_of: BTreeMap<NodeIndex, usize>,
+    pub is_folded_for_size: bool,
 }
 
 pub struct Entry {
@@ -43,38 +48,52 @@ pub struct Link {
 type Bridges = BTreeMap<(NodeIndex, NodeIndex), bool>;
 
 impl Outline {
-    pub fn new(graph: &Graph, view: &View, focus: Option<NodeIndex>) -> Self {
-        let kept = focus.map(|focus| {
-            let members = graph.members(focus);
-            &graph.reach(&members, Direction::Outgoing) | &graph.reach(&members, Direction::Incoming)
-        });
-        let is_kept = |node: NodeIndex| kept.as_ref().is_none_or(|kept| kept.contains(&node));
+    pub fn new(graph: &Graph, blocks: &Graph, view: &View, subject: &Subject) -> Self {
+        let is_kept = |node: NodeIndex| subject.keeps(node);
         let certain = graph.cycles.iter().enumerate().filter(|(_, cycle)| cycle.is_certain);
         let cycle_of = certain.flat_map(|(at, cycle)| cycle.members.iter().map(move |member| (*member, at))).collect();
         let mut selection = Selection { graph, cycle_of, shown: BTreeSet::new() };
         let is_wanted = |index: NodeIndex| {
-            let is_marked =
-                graph[index].fault.is_some() || selection.cycle_of.contains_key(&index) || focus == Some(index);
+            let is_marked = graph[index].fault.is_some()
+                || selection.cycle_of.contains_key(&index)
+                || subject.wanted.contains(&index);
             let kind = graph[index].kind;
             view.values || is_marked || kind.is_work() || kind.is_container() || kind == Kind::Expansion
         };
         selection.shown = graph.links.node_indices().filter(|node| is_kept(*node) && is_wanted(*node)).collect();
         let bridges = selection.bridge(&is_kept);
 
-        let mut outline = Self::default();
-        outline.add_entries(&selection, view);
+        let needed: BTreeSet<NodeIndex> = selection.shown.iter().flat_map(|node| graph.lineage(Some(*node))).collect();
+        let open_depth = (!view.folds_all && !view.unfolds_all).then(|| open_depth(graph, &needed)).flatten();
+        let around_wanted =
+            BTreeSet::from_iter(subject.wanted.iter().flat_map(|node| graph.lineage(graph[*node].parent)));
+        let is_folded = |module: NodeIndex| {
+            let (own, block) = (&graph[module].address, &blocks[block_of(graph, module)].address);
+            let is_exception =
+                view.fold_exceptions.contains(own) != (block != own && view.fold_exceptions.contains(block));
+            let is_asked_for =
+                view.unfolded.contains(own) || view.unfolded.contains(block) || around_wanted.contains(&module);
+            view.folds_all != is_exception
+                || !is_asked_for && open_depth.is_some_and(|depth| graph.lineage(Some(module)).count() > depth)
+        };
+        let mut outline = Self { is_folded_for_size: open_depth.is_some(), ..Self::default() };
+        outline.add_entries(&selection, needed, &is_folded);
         if outline.entries.len() <= limits::PICTURE_NODES {
             outline.add_links(graph, &bridges, view.all_edges);
         }
         outline
     }
 
-    fn add_entries(&mut self, Selection { graph, cycle_of, shown }: &Selection<'_>, view: &View) {
-        let needed: BTreeSet<NodeIndex> = shown.iter().flat_map(|node| graph.lineage(Some(*node))).collect();
+    fn add_entries(
+        &mut self,
+        Selection { graph, cycle_of, .. }: &Selection<'_>,
+        needed: BTreeSet<NodeIndex>,
+        is_folded: &dyn Fn(NodeIndex) -> bool,
+    ) {
         for index in needed {
             let parent = graph[index].parent.and_then(|parent| self.item_of.get(&parent).copied());
             let around = parent.and_then(|parent| self.entries.get_mut(parent));
-            let is_folded = around.as_ref().is_some_and(|around| view.is_folded(&graph[around.node].address));
+            let is_folded = around.as_ref().is_some_and(|around| is_folded(around.node));
             if let Some(parent) = parent.filter(|_| is_folded || graph[index].kind == Kind::Expansion) {
                 self.item_of.insert(index, parent);
                 continue;
@@ -126,6 +145,21 @@ impl Outline {
         }
         self.links = links.into_iter().map(|((from, to), is_in_cycle)| Link { from, to, is_in_cycle }).collect();
     }
+}
+
+/// How many levels of modules are open in a picture that can be read. `None` if all are.
+fn open_depth(graph: &Graph, needed: &BTreeSet<NodeIndex>) -> Option<usize> {
+    let mut levels: BTreeMap<usize, usize> = BTreeMap::new();
+    for node in needed.iter().filter(|node| graph[**node].kind.is_work() || graph[**node].kind.is_container()) {
+        *levels.entry(graph.lineage(graph[*node].parent).count()).or_default() += 1;
+    }
+    let mut items = 0;
+    // A lone module says nothing while it is folded.
+    levels.into_iter().find_map(|(depth, count)| {
+        let is_lone = items == depth;
+        items += count;
+        (items > MOST_READABLE && !is_lone).then(|| depth.saturating_sub(1))
+    })
 }
 
 struct Selection<'a> {

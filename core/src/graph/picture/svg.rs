@@ -7,7 +7,7 @@ use twinform_assets::{PICTURE_STYLES, THEME};
 use super::label::Label;
 use super::layout::{Drawing, Flow, HEADER, Point, Rectangle};
 use super::outline::{Entry, Outline};
-use crate::graph::{Graph, Kind};
+use crate::graph::{Action, Graph, Kind};
 
 /// Between a node's edge and its text.
 const INSET: f32 = 10.0;
@@ -63,7 +63,8 @@ fn write_item(
         _ => "node value",
     };
     let marks = [(label.is_faulty, "faulty"), (label.is_absent, "absent")].into_iter().filter(|(is_on, _)| *is_on);
-    let action = label.gravest().filter(|_| !entry.is_open).map(|action| action.name());
+    let mark = label.marks.iter().copied().find(|mark| *mark != "drift");
+    let action = label.gravest().map(Action::name).or(mark).filter(|_| !entry.is_open);
     let classes: Vec<&str> = [shape].into_iter().chain(action).chain(marks.map(|(_, class)| class)).collect();
     _ = write!(svg, "<g class=\"{}\" data-item=\"{item}\" transform=\"translate({x} {y})\">", classes.join(" "));
     let fault = node.fault.as_ref().map(|fault| format!("\n{fault}")).unwrap_or_default();
@@ -88,16 +89,15 @@ fn write_item(
     badges.extend(
         Some(("count", label.count.clone())).filter(|(_, count)| !count.is_empty() && label.actions.is_empty()),
     );
-    let drift = Vec::from_iter(label.has_drifted.then(|| ("drift", "drift".to_owned())));
+    let words = Vec::from_iter(label.marks.iter().map(|mark| (*mark, (*mark).to_owned())));
     let mut line = Line { svg, left, right: width - INSET };
     if label.caption.is_empty() {
-        line.write(baseline, "name", &label.name, &[drift, badges].concat());
-    } else if node.kind.is_container() {
-        line.write(baseline, "name", &label.name, &drift);
-        line.write(baseline + 15.0, "caption", &label.caption, &badges);
+        line.write(baseline, "name", &label.name, &[words, badges].concat());
     } else {
-        line.write(baseline, "name", &label.name, &[drift, badges].concat());
-        line.write(baseline + 15.0, "caption", &label.caption, &[]);
+        // A module's tallies are long, and its caption is short.
+        let (upper, lower) = if node.kind.is_container() { (words, badges) } else { (badges, words) };
+        line.write(baseline, "name", &label.name, &upper);
+        line.write(baseline + 15.0, "caption", &label.caption, &lower);
     }
     svg.push_str("</g>\n");
 }

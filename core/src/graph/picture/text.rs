@@ -100,7 +100,7 @@ fn write_nested(
 
 fn lines(label: &Label) -> Vec<String> {
     let mut words = vec![label.name.clone(), label.count.clone()];
-    words.extend(label.tallies().map(|(_, tally)| tally).chain(label.has_drifted.then(|| "drift".to_owned())));
+    words.extend(label.tallies().map(|(_, tally)| tally).chain(label.marks.iter().map(|mark| (*mark).to_owned())));
     words.retain(|word| !word.is_empty());
     [words.join(" "), label.caption.clone()].into_iter().filter(|line| !line.is_empty()).collect()
 }

@@ -56,7 +56,15 @@ impl ResourceChange {
     }
 
     pub fn is_move(&self) -> bool {
-        self.previous_address.as_ref().is_some_and(|previous| *previous != self.address)
+        self.moved_from().is_some()
+    }
+
+    pub fn moved_from(&self) -> Option<&String> {
+        self.previous_address.as_ref().filter(|previous| **previous != self.address)
+    }
+
+    pub fn creates_first(&self) -> bool {
+        self.change.actions == ["create", "delete"]
     }
 
     /// Of a replacement, the attributes that will only be known anew are left out.

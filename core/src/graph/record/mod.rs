@@ -53,13 +53,23 @@ impl Record {
         for instance in instances {
             entries.entry(instance.address).or_default().dependencies.extend(instance.dependencies);
         }
-        for resource in &changes {
+        // A deposed object shares the address of the current one.
+        let (deposed, current): (Vec<_>, Vec<_>) = changes.iter().partition(|resource| resource.deposed.is_some());
+        for resource in current {
+            entries.entry(resource.address.clone()).or_default().change = Change {
+                action: resource.action(),
+                changed: resource.changed(),
+                forcing: resource.forcing(),
+                is_import: resource.is_import(),
+                moved_from: resource.moved_from().cloned(),
+                creates_first: resource.creates_first(),
+                ..Change::default()
+            };
+        }
+        for resource in deposed {
             let change = &mut entries.entry(resource.address.clone()).or_default().change;
-            // A deposed object shares the address of the current one.
-            if resource.deposed.is_none() || change.action.is_none() {
-                (change.action, change.changed, change.forcing) =
-                    (resource.action(), resource.changed(), resource.forcing());
-            }
+            change.deposed += usize::from(change.action.is_some() && resource.action() == Some(Action::Delete));
+            change.action = change.action.or(resource.action());
         }
         for resource in &drift {
             let (action, drifted) = (resource.action(), resource.changed());
@@ -75,10 +85,6 @@ impl Record {
 
     /// `written` is the configuration, if it is at hand. It has edges that a plan's copy lacks.
     pub fn into_graph(self, mut graph: Graph, written: &[Module]) -> Graph {
-        if written.first().is_some_and(|root| self.is_foreign_to(root)) {
-            let message = "The configuration declares nothing that this plan or state has.";
-            graph.diagnostics.push(Diagnostic::warning(None, message, "Check that it is of this stack."));
-        }
         let modules = configuration::graft(written, self.modules);
         let outline = build::build(&mut graph, &modules);
         let is_written = |call: &usize| outline.calls.get(*call).is_some_and(|call| call.module.folder.is_some());
@@ -115,19 +121,13 @@ impl Record {
             .collect();
         graph.repeat_with_modules(|node| others.contains(&node));
 
-        let edges = recorded.into_iter().filter_map(|(from, to)| Some((from, *nodes.get(&to)?)));
-        add_recorded_edges(&mut graph, edges, &exact);
+        graph.recorded = recorded.into_iter().filter_map(|(from, to)| Some((from, *nodes.get(&to)?))).collect();
+        add_recorded_edges(&mut graph, &exact);
         if self.is_plan && written.is_empty() {
             let message = "A plan leaves out local values and dynamic blocks, so new resources may lack some edges.";
             graph.diagnostics.push(Diagnostic::notice(None, message, "For all of them, give the configuration too."));
         }
         graph.finish()
-    }
-
-    fn is_foreign_to(&self, root: &Module) -> bool {
-        let declared = BTreeSet::from_iter(root.config.index().into_keys().map(ToString::to_string));
-        let mut outermost = self.entries.keys().filter_map(|address| address_parts(address)?.into_iter().next());
-        !self.entries.is_empty() && !outermost.any(|(address, ..)| declared.contains(&address))
     }
 }
 
@@ -150,12 +150,9 @@ fn place(
 }
 
 /// The state tells of an earlier configuration, so an edge of its own counts only where it makes no cycle.
-fn add_recorded_edges(
-    graph: &mut Graph,
-    edges: impl Iterator<Item = (NodeIndex, NodeIndex)>,
-    exact: &BTreeSet<NodeIndex>,
-) {
+fn add_recorded_edges(graph: &mut Graph, exact: &BTreeSet<NodeIndex>) {
     let written: BTreeSet<_> = graph.links.raw_edges().iter().map(|edge| (edge.source(), edge.target())).collect();
+    let edges = graph.recorded.iter().copied();
     let edges: Vec<_> = edges.filter(|edge| !exact.contains(&edge.0) && !written.contains(edge)).collect();
     let mut trial = graph.links.map(|_, _| (), |_, _| ());
     trial.extend_with_edges(&edges);

@@ -6,10 +6,11 @@ use super::{graph_of, inspect, messages, picture, resources};
 use crate::module::Module;
 
 #[test]
-fn a_cycle_names_its_lines_is_drawn_and_leaves_an_order() {
+fn a_cycle_names_its_lines_is_drawn_and_leaves_no_order() {
     let graph = graph_of(&resources("a: b; b: a; c: b"));
     assert_eq!(messages(&graph), ["This is a cycle: t.a needs t.b (ids, main.tf:2); t.b needs t.a (ids, main.tf:5)."]);
-    assert_eq!(graph.order(DEFAULT_PARALLELISM).apply.concat().len(), 3);
+    let order = graph.order(DEFAULT_PARALLELISM);
+    assert!(order.apply.is_empty() && order.destroy.is_empty() && order.longest_chain.is_empty());
     let svg = picture(graph, &View::default()).svg(&mut Memory::default());
     assert_eq!(svg.matches("class=\"edge faulty\"").count(), 2);
     assert_eq!(svg.matches("class=\"node faulty\"").count(), 2);
@@ -72,4 +73,16 @@ fn a_value_that_doubles_again_and_again_becomes_unknown() {
 fn a_for_each_that_terraform_refuses_is_named() {
     let graph = graph_of("resource \"t\" \"a\" { for_each = [\"x\"] }");
     assert!(messages(&graph).concat().starts_with("Terraform will refuse this for_each"), "{:?}", messages(&graph));
+}
+
+#[test]
+fn a_cycle_through_a_module_names_each_file_from_the_root() {
+    let root = "module \"m\" {\n source = \"../shared/m\"\n x = t.a.id\n}\nresource \"t\" \"a\" { id = module.m.y }";
+    let inside = "variable \"x\" {}\noutput \"y\" { value = var.x }";
+    let graph = Module::of(&[("live/main.tf", root), ("shared/m/main.tf", inside)]).in_folder("live").graph();
+    assert_eq!(
+        messages(&graph),
+        ["This is a cycle: t.a needs module.m.output.y (id, main.tf:5); module.m.output.y needs module.m.var.x \
+          (value, ../shared/m/main.tf:2); module.m.var.x needs t.a (x, main.tf:3)."]
+    );
 }

@@ -2,9 +2,12 @@
 
 mod answers;
 mod faults;
+mod large;
 mod layout;
 mod pictures;
+mod plans;
 mod records;
+mod refusals;
 
 use twinform_core::graph::{Graph, Inspection, Picture, View};
 

@@ -1,6 +1,6 @@
-use twinform_core::graph::{Memory, View};
+use twinform_core::graph::{Memory, Picture, View};
 
-use super::{graph_of, picture};
+use super::{graph_of, picture, resources};
 use crate::module::Module;
 
 const STACK: &str = r#"
@@ -38,6 +38,46 @@ fn a_view_chooses_the_nodes() {
         "module.net module.net.t.subnet t.server[0] t.server[1] t.zone"
     );
     assert!(shown(View { values: true, ..View::default() }).ends_with("module.net.var.zone t.server t.zone var.size"));
+}
+
+#[test]
+fn a_focus_holds_for_blocks_and_instances_alike() {
+    let focused =
+        |address: &str, instances| shown(View { focus: Some(address.to_owned()), instances, ..View::default() });
+    assert_eq!(focused("t.server", true), "module.net module.net.t.subnet t.server[0] t.server[1] t.zone");
+    assert_eq!(focused("t.server[1]", true), "module.net module.net.t.subnet t.server[1] t.zone");
+    assert_eq!(focused("t.server[1]", false), "module.net module.net.t.subnet t.server t.zone");
+}
+
+#[test]
+fn a_search_shows_what_the_view_leaves_out() {
+    let found = |words: &str| {
+        let graph = Module::of(&[("main.tf", STACK), ("net/main.tf", NETWORK)]).graph();
+        let picture = Picture::with_search(graph.into(), &View::default(), words);
+        let items = picture.draw(&mut Memory::default()).1;
+        Vec::from_iter(picture.found().into_iter().map(|item| items[item].address.clone())).join(" ")
+    };
+    assert_eq!(
+        ["SIZE", "server[1]", "server", "absent", " "].map(found),
+        ["var.size", "t.server[1]", "t.server", "", ""]
+    );
+}
+
+#[test]
+fn every_form_runs_the_way_of_the_svg() {
+    for (stack, heading) in [("a; b: a; c: b; d: c", "BT"), ("a; b: a; c: a; d: a; e: a", "RL")] {
+        let picture = picture(graph_of(&resources(stack)), &View::default());
+        assert!(
+            picture.dot().contains(&format!("rankdir = {heading}"))
+                && picture.mermaid().starts_with(&format!("flowchart {heading}"))
+        );
+    }
+}
+
+#[test]
+fn a_view_that_an_earlier_version_saved_is_read() {
+    let view: View = serde_json::from_str(r#"{"folds_all": true, "fold_exceptions": ["module.net"]}"#).unwrap();
+    assert_eq!(shown(view), "data.t.apart module.net module.net.t.subnet t.server t.zone");
 }
 
 #[test]

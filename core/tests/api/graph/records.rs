@@ -51,7 +51,7 @@ fn another_stacks_plan_is_warned_of() {
         let settings = Settings { record: Some("plan.json".to_owned()), ..Settings::default() };
         let graph = Module::of(&[("main.tf", &text), ("plan.json", &plan())]).graph_with(&settings);
         assert!(graph.is_plan);
-        messages(&graph).contains(&"The configuration declares nothing that this plan or state has.")
+        messages(&graph).contains(&"plan.json does not match the configuration, which lacks 1 of its 1 block.")
     };
     assert_eq!([is_warned("db"), is_warned("cache")], [false, true]);
 }

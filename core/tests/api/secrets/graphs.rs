@@ -53,6 +53,25 @@ fn what_the_user_gives_is_hidden_and_what_it_only_chooses_is_not() {
     assert!(!shown(graph).contains("hunter"));
 }
 
+#[test]
+fn a_secret_inside_a_value_is_hidden_with_all_that_is_taken_from_it() {
+    for stack in [
+        r#"variable "a" { default = { password = "hunter" } }; output "b" { value = var.a.password }"#,
+        r#"variable "a" { default = { password = 4711 } }; output "b" { value = values(var.a) }"#,
+        r#"locals { a = { db = { pwd = 4711 } } }; output "b" { value = local.a.db.pwd + 0 }"#,
+        r#"variable "a" {; type = object({ password = optional(string, "hunter") }); default = {}; }; output "b" { value = values(var.a) }"#,
+        r#"variable "a" { default = "postgres://app:hunter@db" }; output "b" { value = split("@", var.a)[0] }"#,
+        r#"locals { a = { "https://app:hunter@db" = 1 } }"#,
+        r#"locals {; a = jsondecode("{\"password\": \"hunter\"}"); b = values(local.a); }"#,
+        r#"locals {; a = jsondecode(file("a.json")); b = local.a.token; c = lookup(local.a, "token"); }"#,
+        r#"variable "a" {; sensitive = true; default = { hunter = 1 }; }; output "b" { value = nonsensitive(keys(var.a)) }"#,
+        r#"variable "a" { default = { dbPass = "hunter" } }; resource "t" "b" { for_each = toset(values(var.a)) }"#,
+    ] {
+        let text = shown(module(&[("main.tf", stack), ("a.json", r#"{"token": "hunter", "password": 4711}"#)]).graph());
+        assert!(text.contains(".a\"") && !text.contains("hunter") && !text.contains("4711"), "{stack}\n{text}");
+    }
+}
+
 const CHAIN: &str = r#"variable "names" { type = set(string) }
     resource "t" "a" { for_each = var.names }
     resource "t" "b" {; for_each = var.names; id = t.a[each.key].id; }"#;

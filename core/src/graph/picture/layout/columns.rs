@@ -6,7 +6,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
 use super::level::{Level, Place, Slot};
-use super::{Flow, Point, Rectangle, heights, ordering};
+use super::{Flow, HEIGHT, Point, Rectangle, WIDTH, heights, ordering};
 
 const WIDEST_GAP: f32 = 220.0;
 /// The straight end of a wire, where its arrowhead is.
@@ -83,7 +83,7 @@ impl Group {
             extent: Rectangle::default(),
             shift: Point::default(),
         };
-        let earlier_sides = group.assign_columns();
+        let earlier_sides = group.assign_columns(flow);
         group.add_lanes(place);
         let mut columns = ordering::first_order(&group.cells);
         if group.is_remembered {
@@ -97,7 +97,7 @@ impl Group {
     }
 
     /// Gives where the columns were before.
-    fn assign_columns(&mut self) -> BTreeMap<usize, f32> {
+    fn assign_columns(&mut self, flow: Flow) -> BTreeMap<usize, f32> {
         let mut needs: DiGraph<(), ()> = DiGraph::new();
         self.cells.iter().for_each(|_| _ = needs.add_node(()));
         needs.extend_with_edges(self.wires.iter().map(|wire| (wire.stops[0].0 as u32, wire.stops[1].0 as u32)));
@@ -141,6 +141,26 @@ impl Group {
                 }
                 _ => {}
             }
+        }
+        if !self.is_remembered {
+            // What nothing needs stays near what it needs, and the rest moves on towards its dependents.
+            order.sort_by_key(|cell| {
+                (cells[*cell].column, dependents(*cell).next().is_some(), needed(*cell).min(), *cell)
+            });
+            let room = column_room(flow, cells);
+            let mut filled: Vec<f32> = Vec::new();
+            for cell in order.into_iter().filter(|cell| !matches!(cells[*cell].slot, Slot::Exit(_))).collect::<Vec<_>>()
+            {
+                let earliest = needed(cell).map(|other| cells[other].column + 1).fold(cells[cell].column, usize::max);
+                let height = cells[cell].size.y;
+                let has_room = |column: &usize| filled.get(*column).is_none_or(|it| *it == 0.0 || it + height <= room);
+                let column = (earliest..).find(has_room).unwrap_or(earliest);
+                filled.resize(filled.len().max(column + 1), 0.0);
+                filled[column] += height;
+                cells[cell].column = column;
+            }
+            let last = cells.iter().filter(|cell| !cell.slot.is_port()).map(|cell| cell.column).max().unwrap_or(last);
+            cells.iter_mut().filter(|cell| matches!(cell.slot, Slot::Entrance(_))).for_each(|it| it.column = last + 1);
         }
         (first..).zip(sides.into_iter().map(|x| x as f32)).collect()
     }
@@ -237,6 +257,13 @@ impl Group {
     fn point(&self, x: f32, y: f32) -> Point {
         Point { x: x + self.shift.x, y: y + self.shift.y }
     }
+}
+
+/// How high the cells of one column may be together. A longer row of siblings goes on in the next columns.
+fn column_room(flow: Flow, cells: &[Cell]) -> f32 {
+    let area: f32 = cells.iter().map(|cell| (cell.size.x + flow.gap()) * cell.size.y).sum();
+    let (least, shape) = if flow == Flow::Down { (5.0 * WIDTH, 1.4) } else { (12.0 * HEIGHT, 0.55) };
+    cells.iter().map(|cell| cell.size.y).fold((area * shape).sqrt().max(least), f32::max)
 }
 
 impl Cell {

@@ -27,8 +27,8 @@ const PADDING: f32 = 18.0;
 
 /// Half of a laptop's screen. A picture runs in the direction in which it is larger there.
 const ROOM: Point = Point { x: 720.0, y: 520.0 };
-/// A picture of more items is too wide if it runs down.
-const MOST_DOWNWARD: usize = 60;
+/// A picture of more items is not laid out both ways to see which fits better.
+const MOST_COMPARED: usize = 200;
 
 /// In which way the order of an apply runs.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,18 +72,20 @@ pub struct Memory {
 
 /// Without a wish, a picture keeps its flow, or a first one takes the one that fits better.
 pub fn lay_out(graph: &Graph, outline: &Outline, wish: Option<Flow>, memory: &mut Memory) -> Drawing {
-    let flow = wish.or(memory.flow).unwrap_or_else(|| {
-        let scale = |flow: Flow| {
-            let size = lay_out_towards(flow, graph, outline, &mut Memory::default()).size;
-            (ROOM.x / size.x).min(ROOM.y / size.y).min(1.0)
-        };
-        let fits_down = outline.entries.len() <= MOST_DOWNWARD && scale(Flow::Down) >= scale(Flow::Right);
-        if fits_down { Flow::Down } else { Flow::Right }
-    });
+    let flow = wish.or(memory.flow).unwrap_or_else(|| best_flow(graph, outline));
     if memory.flow != Some(flow) {
         *memory = Memory { flow: Some(flow), ..Memory::default() };
     }
     lay_out_towards(flow, graph, outline, memory)
+}
+
+pub fn best_flow(graph: &Graph, outline: &Outline) -> Flow {
+    let scale = |flow: Flow| {
+        let size = lay_out_towards(flow, graph, outline, &mut Memory::default()).size;
+        (ROOM.x / size.x).min(ROOM.y / size.y).min(1.0)
+    };
+    let fits_down = outline.entries.len() <= MOST_COMPARED && scale(Flow::Down) >= scale(Flow::Right);
+    if fits_down { Flow::Down } else { Flow::Right }
 }
 
 fn lay_out_towards(flow: Flow, graph: &Graph, outline: &Outline, memory: &mut Memory) -> Drawing {

@@ -34,7 +34,8 @@ pub fn Canvas(props: &Props) -> Html {
             svg={drawing.map(|it| it.svg.clone()).unwrap_or_default()}
             layout={drawing.map_or(0, |it| it.layout)}
             marks={props.marks.clone()}
-            revealed={props.selected().map(|item| (item.address.clone(), item.area))}
+            start={drawing.and_then(|it| it.items.get(it.start)).map(|item| item.area)}
+            revealed={props.revealed().map(|item| (item.address.clone(), item.area))}
             on_click={move |event| clicked.click(&event)}
             on_key={move |event: KeyboardEvent| _ = keyed.key(&event).map(|()| event.prevent_default())}
             {buttons}
@@ -43,12 +44,17 @@ pub fn Canvas(props: &Props) -> Html {
             if drawing.is_some_and(|drawing| drawing.items.is_empty()) {
                 <p class="placeholder">{"There is nothing to draw. Resources and modules appear here as you type."}</p>
             }
-            if let Some(focus) = &graph.query.view.focus {
-                <p class="focus-note">
-                    {format!("Focus on {focus}")}
-                    {Icon::Close.button("Show everything".to_owned(), graph.focuser().reform(|_| None))}
-                </p>
-            }
+            <div class="canvas-notes">
+                if let Some(mismatch) = &graph.survey.mismatch {
+                    <p class="mismatch">{mismatch}</p>
+                }
+                if let Some(focus) = graph.query.view.focus.as_ref().filter(|_| drawing.is_some_and(|it| it.has_focus)) {
+                    <p>
+                        {format!("Focus on {focus}")}
+                        {Icon::Close.button("Show everything".to_owned(), graph.focuser().reform(|_| None))}
+                    </p>
+                }
+            </div>
         </Viewport>
     }
 }
@@ -62,13 +68,22 @@ impl Props {
         self.items().get(self.graph.survey.selected.as_ref()?.item?)
     }
 
+    /// The selected item, unless a search has found only others.
+    fn revealed(&self) -> Option<&Item> {
+        let (found, selected) = (&self.graph.survey.found, self.graph.survey.selected.as_ref().and_then(|it| it.item));
+        self.items().get(selected.filter(|item| found.contains(item)).or(found.first().copied()).or(selected)?)
+    }
+
     fn click(&self, event: &MouseEvent) {
         let around = |selector: &str| event.target_dyn_into::<Element>()?.closest(selector).ok()?;
         let item = around("[data-item]")
             .and_then(|it| self.items().get(it.get_attribute("data-item")?.parse::<usize>().ok()?));
         match item {
-            Some(item) if around(".fold").is_some() => self.graph.folder().emit(item.address.clone()),
-            Some(item) if event.detail() == 2 => self.graph.focuser().emit(Some(item.address.clone())),
+            Some(item) if around(".fold").is_some() => self.graph.fold(item),
+            // The first click has opened the panel, which may have moved the node away from the pointer.
+            _ if event.detail() == 2 && self.graph.query.selected.is_some() => {
+                self.graph.focuser().emit(self.graph.query.selected.clone())
+            }
             item => self.on_select.emit(item.map(|item| item.address.clone())),
         }
     }
@@ -81,9 +96,7 @@ impl Props {
                 self.on_select.emit(self.neighbour(direction).map(|it| it.address.clone()).or_else(address))
             }
             ("f" | "F", _) => self.graph.focuser().emit(address()),
-            (" ", _) => {
-                self.graph.folder().emit(self.selected().filter(|item| item.is_folded.is_some())?.address.clone())
-            }
+            (" ", _) => self.graph.fold(self.selected().filter(|item| item.is_folded.is_some())?),
             ("Enter", _) => {
                 self.graph.on_reveal.emit((self.graph.survey.selected.as_ref()?.inspection.location.clone()?, true))
             }

@@ -13,9 +13,6 @@ pub fn view(props: &Props, on_select: &OnSelect) -> Html {
     let cycles = &props.survey.answers.cycles;
     match &props.survey.selected {
         Some(selected) => node(props, &selected.inspection, on_select),
-        None if cycles.is_empty() => {
-            html! { <p class="note">{"Select a node to see what it needs, and what a change to it can reach."}</p> }
-        }
         None => list(cycles, |cycle| {
             let row =
                 |it: &Cause| html! { <>{link(&it.from, on_select)}{" needs "}{edge(props, it, &it.to, on_select)}</> };
@@ -91,7 +88,13 @@ fn place(props: &Props, location: &Option<Location>) -> Html {
     html! { <button class="place" onclick={props.on_reveal.reform(move |_| (location.clone(), true))}>{text}</button> }
 }
 
-fn instance(address: &str, Change { action, changed, forcing, drift, drifted }: &Change) -> Html {
+fn instance(address: &str, change: &Change) -> Html {
+    let Change { action, changed, forcing, drift, drifted, is_import, moved_from, deposed, .. } = change;
+    let others = [
+        is_import.then(|| "import".to_owned()),
+        moved_from.as_ref().map(|earlier| format!("move from {earlier}")),
+        (*deposed > 0).then(|| format!("delete {}", counted(*deposed, "deposed object"))),
+    ];
     let named = |name: &String| {
         let forces = forcing.iter().any(|forcing| name.split(['.', '[']).next() == Some(forcing));
         if forces { format!("{name} (forces replacement)") } else { name.clone() }
@@ -104,6 +107,7 @@ fn instance(address: &str, Change { action, changed, forcing, drift, drifted }: 
             if let Some(action) = action {
                 {" "}<span class={action.name()}>{action.name()}</span>{" "}<span class="note">{changed.join(", ")}</span>
             }
+            {for others.into_iter().flatten().map(|words| html! { <p>{words}</p> })}
             if drift.is_some() {
                 <p>
                     <span class="update">{"drift"}</span>{" "}

@@ -12,7 +12,14 @@ const SHAPES: [(&str, &str); 6] = [
     ("node faulty", "In a cycle, or at fault"),
 ];
 
-const SIGNS: [(&str, &str); 3] = [("←", "Points at what is needed"), ("×3", "Instances"), ("×?", "Instances unknown")];
+const SIGNS: [(&str, &str); 4] =
+    [("←", "Points at what is needed"), ("×3", "Instances"), ("×?", "Instances unknown"), ("!", "At fault")];
+
+const ACTIONS: [Action; 6] =
+    [Action::Create, Action::Update, Action::Replace, Action::Delete, Action::Read, Action::Forget];
+
+const MARKS: [(&str, &str); 3] =
+    [("import", "Taken into the state"), ("move", "Has a new address"), ("drift", "Changed outside Terraform")];
 
 const KEYS: [(&str, &str); 8] = [
     ("Arrows", "Select"),
@@ -26,7 +33,7 @@ const KEYS: [(&str, &str); 8] = [
 ];
 
 pub fn view(is_plan: bool) -> Html {
-    let actions = [Action::Create, Action::Update, Action::Replace, Action::Delete].into_iter().filter(|_| is_plan);
+    let actions = ACTIONS.into_iter().filter(|_| is_plan);
     let actions =
         actions.map(|action| swatch(format!("node {}", action.name()), format!("{} {}", action.sign(), action.name())));
     let keyed = |(key, meaning): (&'static str, &'static str)| html! { <li><kbd>{key}</kbd>{meaning}</li> };
@@ -35,6 +42,7 @@ pub fn view(is_plan: bool) -> Html {
             <ul aria-label="Shapes">
                 {for SHAPES.map(|(class, meaning)| swatch(class.to_owned(), meaning.to_owned()))}
                 {for actions}
+                {for MARKS.into_iter().filter(|_| is_plan).map(keyed)}
                 {for SIGNS.map(keyed)}
             </ul>
             <ul aria-label="Keys">{for KEYS.map(keyed)}</ul>

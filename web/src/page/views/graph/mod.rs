@@ -8,10 +8,12 @@ mod toolbar;
 
 use std::rc::Rc;
 
+use twinform_core::graph::Item;
 use twinform_core::source::Location;
 use yew::prelude::*;
 
-use super::tab_list::panel_bar;
+use super::icon::Icon;
+use super::tab_list::{Tab, tab_list};
 use super::viewport::Marks;
 use crate::protocol::{Format, Query, Survey};
 use canvas::Canvas;
@@ -63,18 +65,37 @@ pub fn GraphPane(props: &Props) -> Html {
             ask.emit(address);
         })
     };
+    let is_empty = *panel == Panel::Details && inspection.is_none() && survey.answers.cycles.is_empty();
+    let tab = |(title, own): (&'static str, Panel)| {
+        let setter = panel.setter();
+        Tab { title, is_selected: *panel == own, on_select: Callback::from(move |()| setter.set(own)) }
+    };
+    let close = {
+        let setter = panel.setter();
+        props.asker(move |query, _| {
+            setter.set(Panel::Details);
+            query.selected = None;
+        })
+    };
     html! {
         <>
             {toolbar::view(props, &on_select)}
             <div class="graph" role="tabpanel" aria-label="Graph">
                 <Canvas graph={props.clone()} marks={Rc::new(marks(props, *panel, *playback))} on_select={&on_select} />
-                <div class="graph-panel">
-                    {panel_bar("Answers", &PANELS, &panel)}
-                    <div class="answers" role="tabpanel" aria-label="Answer" tabindex="0">
+                <div class={classes!("graph-panel", (!is_empty).then_some("open"))}>
+                    <div class="pane-bar">
+                        {tab_list("Answers", PANELS.into_iter().map(tab).collect())}
+                        if *panel != Panel::Details || inspection.is_some() {
+                            {Icon::Close.button("Close the panel".to_owned(), close)}
+                        } else if is_empty {
+                            <p class="note">{"Select a node to see what it needs, and what needs it."}</p>
+                        }
+                    </div>
+                    <div class="answers" role="tabpanel" aria-label="Answer" tabindex="0" hidden={is_empty}>
                         {match *panel {
                             Panel::Details => details::view(props, &on_select),
                             Panel::Order => html! { <OrderPanel graph={props.clone()} playback={playback.clone()} /> },
-                            Panel::Chain => order::chain(&survey.answers.longest_chain, &on_select),
+                            Panel::Chain => order::chain(&survey.answers, &on_select),
                             Panel::Legend => legend::view(survey.drawing.as_ref().is_some_and(|it| it.is_plan)),
                         }}
                     </div>
@@ -91,7 +112,9 @@ fn marks(Props { survey, query, .. }: &Props, panel: Panel, playback: Playback) 
     let own = survey.selected.iter().filter_map(|selected| Some((selected.item?, "selected")));
     match (panel, &survey.selected) {
         (Panel::Order, _) => playback.marks(&survey.answers),
-        (Panel::Chain, _) => Some(all(&mut survey.answers.longest_chain.items.iter(), "lit")),
+        (Panel::Chain, _) => {
+            Some(all(&mut survey.answers.longest_chain.items.iter(), "lit")).filter(|it| !it.is_empty())
+        }
         _ if !query.search.trim().is_empty() => {
             Some(all(&mut survey.found.iter(), "found").into_iter().chain(own).collect())
         }
@@ -122,12 +145,11 @@ impl Props {
         })
     }
 
-    fn folder(&self) -> Callback<String> {
-        self.asker(|query, address: String| {
-            if !query.view.fold_exceptions.remove(&address) {
-                query.view.fold_exceptions.insert(address);
-            }
-        })
+    /// Folds an open module, and opens a folded one.
+    fn fold(&self, item: &Item) {
+        let mut query = self.query.clone();
+        query.view.set_folded(&item.address, item.is_folded == Some(false));
+        self.on_ask.emit(query);
     }
 }
 

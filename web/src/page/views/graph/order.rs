@@ -3,6 +3,7 @@
 use gloo::timers::callback::Timeout;
 use twinform_core::graph::DEFAULT_PARALLELISM;
 use twinform_core::source::counted;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::{Marks, Props as GraphProps, link};
@@ -46,13 +47,28 @@ pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
         Callback::from(move |destroys| setter.set(Playback { destroys, ..Playback::default() }))
     };
     // As typed, since the field may be empty for a moment.
-    let parallelism = use_state_eq(|| graph.query.parallelism.to_string());
+    let parallelism = use_state_eq(|| (graph.query.parallelism.to_string(), true));
     let set_parallelism = {
         let setter = parallelism.setter();
-        graph.asker(move |query, event| {
-            query.parallelism = typed(&event).parse().unwrap_or(DEFAULT_PARALLELISM);
-            setter.set(typed(&event));
+        graph.asker(move |query, event: InputEvent| {
+            // A field for numbers seems empty while it holds anything else.
+            let (text, is_number) = (typed(&event), event.target_unchecked_into::<HtmlInputElement>().check_validity());
+            let number =
+                if text.is_empty() { Some(DEFAULT_PARALLELISM) } else { text.parse().ok() }.filter(|_| is_number);
+            query.parallelism = number.unwrap_or(query.parallelism);
+            setter.set((text, number.is_some()));
         })
+    };
+    let (text, is_valid) = (*parallelism).clone();
+    if !graph.survey.answers.cycles.is_empty() {
+        return no_order();
+    }
+    let wave = waves.get(at).map_or(Vec::new(), |wave| {
+        let operations = wave.operations.iter().map(String::as_str).chain(std::iter::repeat(""));
+        wave.addresses.iter().zip(operations).collect()
+    });
+    let step = |(address, operation): &(&String, &str)| {
+        html! { <><span class="address">{address.as_str()}</span>{" "}<span class={operation.to_string()}>{*operation}</span></> }
     };
     let operations: usize = waves.iter().map(|wave| wave.addresses.len()).sum();
     html! {
@@ -76,19 +92,30 @@ pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
                         type="number"
                         min="1"
                         placeholder={DEFAULT_PARALLELISM.to_string()}
-                        value={(*parallelism).clone()}
+                        value={text}
+                        aria-invalid={(!is_valid).to_string()}
                         oninput={set_parallelism}
                     />
                 </label>
             </div>
-            <div class="flowing" role="group" aria-label="Wave">
-                {list(waves.get(at).map_or(&[], |wave| &wave.addresses), |it| html! { <span class="address">{it}</span> })}
-            </div>
+            if !is_valid {
+                <p class="fault" role="alert">
+                    {format!("Parallelism must be a whole number of 1 or more. The waves are still those for {}.", graph.query.parallelism)}
+                </p>
+            }
+            <div class="flowing" role="group" aria-label="Wave">{list(&wave, step)}</div>
         </>
     }
 }
 
-pub fn chain(chain: &Wave, on_select: &Callback<Option<String>>) -> Html {
+fn no_order() -> Html {
+    html! { <p class="fault">{"There is no order: Terraform refuses a configuration with a cycle. Details lists its lines."}</p> }
+}
+
+pub fn chain(Answers { longest_chain: chain, cycles, .. }: &Answers, on_select: &Callback<Option<String>>) -> Html {
+    if !cycles.is_empty() {
+        return no_order();
+    }
     let words = format!(
         "{}. Each waits for the one before, so no parallelism makes an apply shorter.",
         counted(chain.addresses.len(), "step")

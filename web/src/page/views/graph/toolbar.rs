@@ -54,7 +54,7 @@ pub fn view(props: &Props, on_select: &Callback<Option<String>>) -> Html {
                 {switch(props, "Show keys", "Also the keys that a variable file gave, or that may be secrets", |view| &mut view.show_keys)}
             }
             if has_modules {
-                {switch(props, "Fold all", "Each module as one node", |view| &mut view.folds_all)}
+                {fold_switch(props)}
             }
             <Menu
                 label="Export"
@@ -115,13 +115,21 @@ fn file_picker(
 }
 
 fn switch(props: &Props, label: &'static str, title: &'static str, field: fn(&mut View) -> &mut bool) -> Html {
+    let onchange = props.asker(move |query, _| *field(&mut query.view) ^= true);
+    checkbox(label, title, *field(&mut props.query.view.clone()), onchange)
+}
+
+/// It is also ticked where a large graph has opened folded, so that one click opens all of it.
+fn fold_switch(props: &Props) -> Html {
+    let is_ticked = props.query.view.folds_all
+        || props.survey.drawing.as_ref().is_some_and(|it| it.is_folded_for_size && !props.query.view.unfolds_all);
     let onchange = props.asker(move |query, _| {
-        let folded_all = query.view.folds_all;
-        *field(&mut query.view) ^= true;
-        if folded_all != query.view.folds_all {
-            query.view.fold_exceptions.clear();
-        }
+        (query.view.folds_all, query.view.unfolds_all) = (!is_ticked, is_ticked);
+        (query.view.fold_exceptions, query.view.unfolded) = Default::default();
     });
-    let checked = *field(&mut props.query.view.clone());
+    checkbox("Fold all", "Each module as one node", is_ticked, onchange)
+}
+
+fn checkbox(label: &'static str, title: &'static str, checked: bool, onchange: Callback<Event>) -> Html {
     html! { <label class="switch" {title}><input type="checkbox" {checked} {onchange} />{label}</label> }
 }

@@ -9,6 +9,8 @@ use yew::NodeRef;
 const SCALES: (f64, f64) = (0.01, 3.0);
 /// Names are hard to read below it.
 const READABLE: f64 = 0.7;
+/// A picture opens whole only if that leaves it at least so large.
+const LEGIBLE: f64 = 0.55;
 /// A press that moves less is a click.
 const SLIP: f64 = 4.0;
 const MARGIN: f64 = 24.0;
@@ -24,22 +26,63 @@ pub struct Camera {
     pointers: BTreeMap<i32, Point>,
     travel: f64,
     /// Until the user moves it, it follows the size of the picture.
-    pub is_fitted: bool,
+    is_fitted: bool,
+    /// Where it opens if the whole is too small to read. `None` once the user has moved it, or asked for the whole.
+    start: Option<Rectangle>,
+    /// Of the window, when it was last framed.
+    width: f64,
 }
 
 impl Default for Camera {
     fn default() -> Self {
         let (window, stage, pointers) = Default::default();
-        Self { window, stage, offset: (0.0, 0.0), scale: 1.0, pointers, travel: 0.0, is_fitted: true }
+        Self {
+            window,
+            stage,
+            offset: (0.0, 0.0),
+            scale: 1.0,
+            pointers,
+            travel: 0.0,
+            is_fitted: true,
+            start: None,
+            width: 0.0,
+        }
     }
 }
 
 impl Camera {
+    /// Shows the whole picture, or if that cannot be read, the part around `start`.
+    pub fn open(&mut self, start: Option<Rectangle>) {
+        self.fit();
+        if let Some(area) = start.filter(|_| self.scale < LEGIBLE) {
+            let ((width, height), (inner_width, inner_height)) = (size(&self.window), size(&self.stage));
+            let offset = |middle: f32, length: f64, inner: f64| {
+                let room = length - inner * READABLE;
+                if room > 0.0 { room / 2.0 } else { (length / 2.0 - f64::from(middle) * READABLE).max(room).min(0.0) }
+            };
+            self.scale = READABLE;
+            self.place((
+                offset(area.x + area.width / 2.0, width, inner_width),
+                offset(area.y + area.height / 2.0, height, inner_height),
+            ));
+        }
+        self.start = start;
+    }
+
+    /// A panel that opens below the picture moves it no more than it must.
+    pub fn follow_window(&mut self) {
+        if size(&self.window).0 == self.width {
+            self.keep_up();
+        } else if self.is_fitted || self.start.is_some() {
+            self.open(self.start);
+        }
+    }
+
     pub fn fit(&mut self) {
         let ((width, height), (inner_width, inner_height)) = (size(&self.window), size(&self.stage));
         self.scale = (width / inner_width.max(1.0)).min(height / inner_height.max(1.0)).clamp(SCALES.0, 1.0);
         self.place(((width - inner_width * self.scale) / 2.0, (height - inner_height * self.scale) / 2.0));
-        self.is_fitted = true;
+        (self.is_fitted, self.width) = (true, width);
     }
 
     /// Moves and shrinks a fitted picture that has grown, by no more than it takes to show all of it.
@@ -48,8 +91,12 @@ impl Camera {
             let ((width, height), (inner_width, inner_height)) = (size(&self.window), size(&self.stage));
             self.scale = self.scale.min(width / inner_width.max(1.0)).min(height / inner_height.max(1.0)).max(SCALES.0);
             let room = (width - inner_width * self.scale, height - inner_height * self.scale);
+            let start = self.start;
             self.place((self.offset.0.min(room.0), self.offset.1.min(room.1)));
-            self.is_fitted = true;
+            (self.is_fitted, self.start) = (true, start);
+            if start.is_some() && self.scale < LEGIBLE {
+                self.open(start);
+            }
         }
     }
 
@@ -109,7 +156,7 @@ impl Camera {
     }
 
     fn place(&mut self, (x, y): Point) {
-        (self.offset, self.is_fitted) = ((x, y), false);
+        (self.offset, self.is_fitted, self.start) = ((x, y), false, None);
         let transform = format!("translate({}px, {}px) scale({})", x.round(), y.round(), self.scale);
         self.stage.cast::<HtmlElement>().map(|stage| stage.style().set_property("transform", &transform));
     }

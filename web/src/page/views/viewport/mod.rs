@@ -29,6 +29,9 @@ pub struct Props {
     /// The picture is fitted anew when this changes.
     pub layout: u32,
     pub marks: Rc<Option<Marks>>,
+    /// A picture that is too large to read opens around this, and not whole.
+    #[prop_or_default]
+    pub start: Option<Rectangle>,
     /// An item that is brought into sight when it changes.
     #[prop_or_default]
     pub revealed: Option<(String, Rectangle)>,
@@ -54,11 +57,11 @@ pub fn Viewport(props: &Props) -> Html {
         move |()| watch(&camera)
     });
     use_effect_with((props.svg.clone(), props.layout), {
-        let (camera, stage) = (camera.clone(), stage.clone());
+        let (camera, stage, start) = (camera.clone(), stage.clone(), props.start);
         move |(svg, layout)| {
             stage.cast::<Element>().inspect(|stage| stage.set_inner_html(svg));
             let (layout, mut camera) = ((!svg.is_empty()).then_some(*layout), camera.borrow_mut());
-            if shown_layout.replace(layout) == layout { camera.keep_up() } else { camera.fit() }
+            if shown_layout.replace(layout) == layout { camera.keep_up() } else { camera.open(start) }
         }
     });
     use_effect_with((props.svg.clone(), props.layout, props.marks.clone()), {
@@ -66,7 +69,7 @@ pub fn Viewport(props: &Props) -> Html {
         move |(.., marks)| _ = stage.cast::<Element>().map(|stage| mark(&stage, marks.as_ref().as_ref()))
     });
     let (revealed, area) = props.revealed.clone().unzip();
-    use_effect_with(revealed, {
+    use_effect_with((revealed, props.layout), {
         let camera = camera.clone();
         move |_| area.into_iter().for_each(|area| camera.borrow_mut().reveal(area))
     });
@@ -159,9 +162,7 @@ fn watch(camera: &Shared) -> impl FnOnce() + use<> {
     };
     let options = EventListenerOptions::enable_prevent_default();
     let wheel = window.as_ref().map(|window| EventListener::new_with_options(window, "wheel", options, zoom));
-    let refit = Closure::<dyn Fn()>::new(move || {
-        _ = Some(resized.borrow_mut()).filter(|it| it.is_fitted).map(|mut it| it.fit())
-    });
+    let refit = Closure::<dyn Fn()>::new(move || resized.borrow_mut().follow_window());
     let observer = ResizeObserver::new(refit.as_ref().unchecked_ref()).ok();
     observer.as_ref().zip(window).inspect(|(observer, window)| observer.observe(window));
     move || {
