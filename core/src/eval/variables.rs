@@ -65,7 +65,12 @@ impl Assignments {
 
     /// Terraform only warns of such a name in a file, and goes on without the value.
     pub fn undeclared(&self, declared: &BTreeSet<&str>) -> Vec<Diagnostic> {
-        let undeclared = self.written.iter().filter(|(name, ..)| !declared.contains(name.as_str()));
+        // A file that is read unasked may have been named too.
+        let mut seen = BTreeSet::new();
+        let undeclared = self
+            .written
+            .iter()
+            .filter(|(name, file, _)| !declared.contains(name.as_str()) && seen.insert((name, file)));
         let warning = |(at, (name, file, span)): (usize, &(String, String, Option<Span>))| {
             let message = format!("{file} gives a value for {name}, but there is no such variable.");
             let near = (at < MOST_SUGGESTIONS).then(|| closest(name, declared.iter().copied())).flatten();

@@ -94,8 +94,12 @@ fn write_item(
     if label.caption.is_empty() {
         line.write(baseline, "name", &label.name, &[words, badges].concat());
     } else {
-        // A module's tallies are long, and its caption is short.
-        let (upper, lower) = if node.kind.is_container() { (words, badges) } else { (badges, words) };
+        let (upper, lower) = match node.kind.is_container() {
+            // A module's tallies are long, and its caption is short.
+            true => (words, badges),
+            false if label.name.len() > label.caption.len() + 8 => (Vec::new(), [words, badges].concat()),
+            false => (badges, words),
+        };
         line.write(baseline, "name", &label.name, &upper);
         line.write(baseline + 15.0, "caption", &label.caption, &lower);
     }

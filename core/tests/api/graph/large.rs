@@ -22,7 +22,10 @@ fn items(picture: &Picture) -> Vec<Item> {
 fn a_long_row_of_siblings_is_wrapped() {
     for flow in [Flow::Right, Flow::Down] {
         let items = items(&picture(graph_of(&fan(100)), &View { flow: Some(flow), ..View::default() }));
-        assert!(items.iter().all(|item| item.area.x < 2_200.0 && item.area.y < 1_800.0), "{flow:?}");
+        assert!(
+            items.iter().all(|item| item.area.x.max(item.area.y) < 2_500.0 && item.area.x.min(item.area.y) < 1_700.0),
+            "{flow:?}"
+        );
     }
 }
 

@@ -1,11 +1,16 @@
 //! The order within each column, chosen for few crossings.
 
+use std::collections::BTreeMap;
+
 use super::columns::{Cell, Tie};
 
 /// About how many ties may be looked at in all. A small picture can afford more sweeps.
 const EFFORT: usize = 400_000;
 /// Swapping two cells is weighed by all pairs of their ties.
 const MOST_PAIRS: usize = 2_500;
+
+/// A lane runs through the middle of so many siblings or more.
+const FEWEST_PARTED: usize = 5;
 
 /// In the order of a depth-first walk, which draws a tree without a crossing.
 pub fn first_order(cells: &[Cell]) -> Vec<Vec<usize>> {
@@ -18,7 +23,26 @@ pub fn first_order(cells: &[Cell]) -> Vec<Vec<usize>> {
             pending.extend(cells[cell].ties.iter().rev().map(|tie| tie.other));
         }
     }
+    columns.iter_mut().for_each(|column| centre_lanes(cells, column));
     columns
+}
+
+/// With the lane to the rest of a wrapped row at its end, each further part would lie lower than the one before.
+fn centre_lanes(cells: &[Cell], column: &mut Vec<usize>) {
+    let needed = |cell: usize| {
+        cells[cell].ties.iter().map(|tie| tie.other).filter(move |it| cells[*it].column < cells[cell].column)
+    };
+    let mut siblings: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (at, &cell) in column.iter().enumerate().filter(|(_, cell)| !cells[**cell].is_thin()) {
+        needed(cell).for_each(|other| siblings.entry(other).or_default().push(at));
+    }
+    let place = |(at, &cell): (usize, &usize)| {
+        let parted = needed(cell).filter(|_| cells[cell].is_thin()).find_map(|other| siblings.get(&other));
+        (parted.filter(|it| it.len() >= FEWEST_PARTED).map_or((at, true), |it| (it[it.len() / 2], false)), cell)
+    };
+    let mut places = Vec::from_iter(column.iter().enumerate().map(place));
+    places.sort_by_key(|(place, _)| *place);
+    *column = places.into_iter().map(|(_, cell)| cell).collect();
 }
 
 /// Sweeps to and fro, sorting each column by where its cells' neighbours are, and keeps the best order that it sees.
