@@ -47,6 +47,9 @@ const TOKENS: [(&str, usize); 14] = [
 const HARMLESS_NAMES: [&str; 5] =
     ["creation_token", "client_token", "idempotency_token", "secret", "image_pull_secret"];
 
+/// No more of a name or a value is looked at, so that one long line takes no longer than many short ones.
+const LONGEST_WORD: usize = 200;
+
 /// For hiding a value, where a needless yes does little harm.
 pub fn names_secret(name: &str) -> bool {
     let name = name.to_lowercase();
@@ -67,6 +70,7 @@ pub fn is_literal_secret(name: &str, text: &str) -> bool {
 
 /// Whether a name, in any case, is that of a secret itself.
 pub fn holds_secret(name: &str) -> bool {
+    let name = name.get(name.floor_char_boundary(name.len().saturating_sub(LONGEST_WORD))..).unwrap_or(name);
     let name = snake_case(name).replace(|it: char| !it.is_alphanumeric(), "_");
     let name = name.trim_matches(|it: char| it == '_' || it.is_ascii_digit());
     let stem = name.rsplit_once('_').filter(|(_, last)| QUALIFIERS.split(' ').any(|it| it == *last));
@@ -136,6 +140,7 @@ pub fn is_in_word(character: char) -> bool {
 /// The secret that a word announces, as `PASSWORD=`, `--token `, `Bearer ` and `IDENTIFIED BY ` do.
 fn value_after<'a>(previous: &str, word: &str, after: &'a str) -> Option<&'a str> {
     const QUOTES: [char; 3] = ['"', '\'', '\\'];
+    let after = after.get(..after.floor_char_boundary(LONGEST_WORD))?;
     let next = after.trim_start_matches(QUOTES).trim_start();
     let assigned = next.strip_prefix(['=', ':']).filter(|rest| !rest.starts_with(['=', ':']));
     let onward = assigned.unwrap_or(after).trim_start();

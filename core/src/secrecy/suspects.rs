@@ -175,6 +175,8 @@ impl<'a> Reader<'a> {
             // Nor is a condition the name of its result.
             '?' if !awaited && !after.starts_with('?') => (self.last, self.awaits_value) = ("", true),
             '?' | '|' | ':' => self.awaits_value = true,
+            // An escaped quote starts no string.
+            '\\' => return after.strip_prefix(['"', '\'', '`']).unwrap_or(after),
             // The second half of `==` or `!=`.
             '=' | '!' => return after.trim_start_matches('='),
             _ => {}

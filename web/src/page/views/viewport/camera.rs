@@ -118,6 +118,7 @@ impl Camera {
 
     /// Moves only if the start of the area is out of sight, or too small to read.
     pub fn reveal(&mut self, area: Rectangle) {
+        self.start = None;
         let (width, height) = size(&self.window);
         let (x, y) = (f64::from(area.x + area.width.min(200.0) / 2.0), f64::from(area.y + area.height.min(40.0) / 2.0));
         let is_within = |at: f64, length: f64| (MARGIN..length - MARGIN).contains(&at);
