@@ -5,7 +5,8 @@ const outdir = process.argv[2];
 if (!outdir) throw new Error("Name the folder of the site.");
 
 const common = { bundle: true, minify: true, logLevel: "warning" } satisfies BuildOptions;
-const snippetStyles = buildSync({ ...common, entryPoints: ["assets/styles/snippet.css"], write: false }).outputFiles;
+const styles = (name: string): string | undefined =>
+  buildSync({ ...common, entryPoints: [`assets/styles/${name}.css`], write: false }).outputFiles[0]?.text;
 
 buildSync({
   ...common,
@@ -17,12 +18,12 @@ buildSync({
     "start-first": "assets/start/start-first.ts",
     "start-worker": "assets/start/start-worker.ts",
     library: "assets/library/index.ts",
-    snippet: "assets/widget/snippet.ts",
+    snippet: "assets/widget/mounting.ts",
     "snippet-worker": "assets/widget/snippet-worker.ts",
   },
   // wasm-bindgen writes these.
   external: ["./page.js", "./worker.js"],
-  define: { STYLES: JSON.stringify(snippetStyles[0]?.text) },
+  define: { STYLES: JSON.stringify({ snippet: styles("snippet"), page: styles("snippet-page") }) },
 });
 // A classic script, which every site generator can include.
 buildSync({ ...common, outdir, format: "iife", entryPoints: ["assets/widget/widget.ts"] });

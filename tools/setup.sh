@@ -10,6 +10,7 @@ wasm_target=wasm32-unknown-unknown
 terraform_packages=(terraform=1.15.5 opentofu=1.11.5 terragrunt=1.0.6)
 providers=(aws=6.46.0 google=7.33.0 azurerm=4.74.0 kubernetes=3.1.0 helm=3.1.2 docker=4.2.0 random=3.9.0 null=3.3.0
   local=2.9.0 tls=4.3.0 time=0.14.0 archive=2.8.0 external=2.4.0 http=3.6.0)
+generators=(docusaurus vitepress starlight mkdocs sphinx hugo mdbook)
 
 need_site_tools() {
   need_rust
@@ -74,8 +75,30 @@ need_wasm_opt() {
   has wasm-opt 116 || conda_tool binaryen binaryen=121 || missing "wasm-opt, from Binaryen 116 or newer"
 }
 
-need_mdbook() {
-  has mdbook 0.5 || conda_tool mdbook mdbook=0.5.2 || missing "mdBook 0.5 or newer"
+# need_generator NAME: a generator of docs sites, for the widget's tests.
+need_generator() {
+  case $1 in
+    docusaurus | vitepress | starlight) npm_tool "$1" "$root/tests/browser/fixtures/sites/$1" ;;
+    mkdocs) pip_tool mkdocs mkdocs==1.6.1 mkdocs-material==9.8.3 pymdown-extensions==14.1 pygments==2.21.1 ;;
+    sphinx) pip_tool sphinx sphinx==9.0.4 sphinx-design==0.8.0 sphinx-copybutton==0.5.2 pygments==2.21.1 ;;
+    hugo) conda_tool hugo hugo=0.162.1 || has hugo 0.146 || missing "Hugo 0.146 or newer" ;;
+    mdbook) has mdbook 0.5 || conda_tool mdbook mdbook=0.5.2 || missing "mdBook 0.5 or newer" ;;
+    *) fail "there is no generator \"$1\". These are known: ${generators[*]}" ;;
+  esac
+}
+
+# need_browser NAME: a browser and its WebDriver server. Browsers are the system's, so they are not installed here.
+need_browser() {
+  case $1 in
+    firefox)
+      has firefox-esr || has firefox || fail "install Firefox. On Debian: apt-get install firefox-esr"
+      has geckodriver || conda_tool geckodriver geckodriver=0.37.1 || missing geckodriver
+      ;;
+    webkit) has WebKitWebDriver || fail "install WebKitGTK's driver. On Debian: apt-get install webkit2gtk-driver" ;;
+    chromium) has chromedriver || fail "install Chromium's driver. On Debian: apt-get install chromium-driver" ;;
+    *) fail "there is no browser \"$1\". These are known: firefox, webkit, chromium" ;;
+  esac
+  has xvfb-run || fail "install Xvfb. On Debian: apt-get install xvfb xauth"
 }
 
 # It tells a process's peak memory.
@@ -157,6 +180,20 @@ pip_tool() {
     python3 -m venv --clear "$folder"
     "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
     echo "$*" >"$folder/.packages"
+  fi
+}
+
+# npm_tool FOLDER PROJECT: installs what the project's lock file names.
+npm_tool() {
+  local folder=$TWINFORM_TOOLS/$1 project=$2
+  if ! cmp -s "$project/package-lock.json" "$folder/.packages"; then
+    need_node
+    say "installing $1 from npm in $folder"
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    cp "$project"/package{,-lock}.json "$folder"
+    (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --no-update-notifier >&2)
+    cp "$project/package-lock.json" "$folder/.packages"
   fi
 }
 

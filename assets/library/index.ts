@@ -25,16 +25,20 @@ export function migrate(source: Twinform.Source, options: Twinform.MigrateOption
   return call("migrate", source, options);
 }
 
-/** An address that opens the text in the playground at `playground`. */
-export async function link(text: string, playground: string | URL): Promise<string> {
-  return new URL(`#${await call<string>("link", text, {})}`, playground).href;
+/** An address that opens the text in the playground at `playground`. It is relative if `playground` is. */
+export async function link(text: string, playground: string | URL, options: Twinform.LinkOptions = {}): Promise<string> {
+  if (typeof playground !== "string" && !(playground instanceof URL)) {
+    throw new TypeError("playground must be a string or a URL");
+  }
+  const page = URL.canParse(playground) ? new URL(playground).href : String(playground);
+  return `${page.replace(/#.*/s, "")}#${await call<string>("link", text, options)}`;
 }
 
 /** Downloads by their file. One that failed is forgotten, so that the next call tries again. */
 const loads = new Map<string, Promise<unknown>>();
 
-async function call<Result>(name: string, source: Twinform.Source, options: Twinform.ReadOptions): Promise<Result> {
-  const { env, envFiles, unsetOthers, schemas, ...own } = options ?? {};
+async function call<Result>(name: string, source: Twinform.Source, options: object): Promise<Result> {
+  const { env, envFiles, unsetOthers, schemas, ...own }: Twinform.ReadOptions = options ?? {};
   const reading = JSON.stringify({ env, envFiles, unsetOthers, schemas });
   const given = typeof source === "string" ? { Text: source } : { Files: encode(source) };
   const library = await load("worker_bg.wasm", async (bytes) => {

@@ -135,3 +135,8 @@ export interface Migration {
   files: Record<string, Uint8Array>;
   problems: Problem[];
 }
+
+export interface LinkOptions {
+  /** What the playground shows beside the text. By default, TypeScript for HCL, and HCL for anything else. */
+  view?: "typescript" | "python" | "hcl" | "json" | "graph";
+}

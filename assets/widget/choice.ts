@@ -1,5 +1,7 @@
 // The tabs, and the reader's language, which all snippets of a site share.
 
+import { TAG } from "./marks.ts";
+
 export const TITLES = { hcl: "HCL", typescript: "TypeScript", python: "Python", json: "JSON", graph: "Graph" };
 export type Tab = keyof typeof TITLES;
 
@@ -14,7 +16,7 @@ try {
 }
 
 /** From an attribute such as "hcl, python". */
-export function tabsOf(attribute: string | null): [Tab, ...Tab[]] {
+export function tabsOf(attribute: string | undefined): [Tab, ...Tab[]] {
   const names = new Set(attribute?.toLowerCase().match(/[^\s,]+/g));
   const unknown = [...names].filter((name) => !Object.hasOwn(TITLES, name));
   if (unknown.length > 0) console.warn(`Twinform has no tab ${unknown.join()}. It has ${Object.keys(TITLES).join()}.`);
@@ -32,7 +34,7 @@ export function followLanguage(host: Element, follow: (tab: Tab) => unknown): vo
 
 export function chooseLanguage(tab: Tab): void {
   chosen = tab;
-  for (const host of document.querySelectorAll("twinform-snippet")) followers.get(host)?.(tab);
+  for (const host of document.querySelectorAll(TAG)) followers.get(host)?.(tab);
   try {
     localStorage.setItem(KEY, tab);
   } catch {

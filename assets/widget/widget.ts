@@ -1,16 +1,11 @@
 // The script that a docs page includes. It stays small: all else loads when a snippet nears the viewport.
 
-import type * as Snippet from "./snippet.ts";
+import { AUTOMATIC, HCL_BLOCKS, isOn, type Options, TAG } from "./marks.ts";
+import type * as Mounting from "./mounting.ts";
 
-const TAG = "twinform-snippet";
-const BLOCKS = ".language-hcl, .language-terraform, .language-tf";
-const ATTRIBUTES = ["tabs", "theme", "editable", "playground"];
-
-// A module is not told which script it is.
-const script = (document.currentScript ?? document.querySelector("script[src*='widget.js']")) as HTMLScriptElement;
-const options = { ...Object.fromEntries(new URL(script.src).searchParams), ...script.dataset };
-/** Those that the page did not ask for one by one. */
-const automatic = new WeakSet<Element>();
+const script = (document.currentScript as HTMLScriptElement | null) ?? findModule();
+const options: Options = { ...Object.fromEntries(new URL(script.src).searchParams), ...script.dataset };
+const found = new WeakSet<Element>();
 const nearing = new IntersectionObserver(
   (entries) => entries.filter((entry) => entry.isIntersecting).forEach(({ target }) => void upgrade(target)),
   { rootMargin: "300px" },
@@ -19,13 +14,24 @@ const nearing = new IntersectionObserver(
 if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
 else start();
 
+/** A module is not told which script it is, and a classic script cannot say `import.meta`. A stack trace has both. */
+function findModule(): { src: string; dataset?: DOMStringMap } {
+  const src = /\w+:\/\/.+(?=:\d+:\d+\)?$)/m.exec(new Error().stack ?? "")?.[0] ?? location.href;
+  // WebKit leaves the query out of a trace.
+  const path = (address: string): string => address.replace(/[?#].*/, "");
+  return [...document.scripts].find((script) => path(script.src) === path(src)) ?? { src };
+}
+
 function start(): void {
   if (customElements.get(TAG)) return;
   customElements.define(
     TAG,
     class extends HTMLElement {
       connectedCallback(): void {
-        if (!this.shadowRoot) nearing.observe(this);
+        if (this.shadowRoot) return;
+        // A page that restores a copy of itself brings back an empty snippet, and its block gets a new one.
+        if (this.hasAttribute(AUTOMATIC)) this.remove();
+        else nearing.observe(this);
       }
 
       disconnectedCallback(): void {
@@ -33,39 +39,34 @@ function start(): void {
       }
     },
   );
-  if (options["auto"] !== undefined && options["auto"] !== "false") {
-    wrapBlocks();
+  if (isOn(options["auto"])) {
+    findBlocks();
     // Some sites change their pages without loading another.
-    new MutationObserver(wrapBlocks).observe(document.body, { childList: true, subtree: true });
+    new MutationObserver(findBlocks).observe(document, { childList: true, characterData: true, subtree: true });
   }
 }
 
-/** Generators put the class on the code, on its `pre`, or on a box around both. */
-function wrapBlocks(): void {
-  for (const marked of document.querySelectorAll(BLOCKS)) {
-    const block = marked.closest("pre") ?? (marked.querySelector("pre") && marked);
-    if (!block || marked.closest(`${TAG}, [data-twinform=off]`)) continue;
-    const element = document.createElement(TAG);
-    automatic.add(element);
-    block.replaceWith(element);
-    element.append(block);
+function findBlocks(): void {
+  for (const block of document.querySelectorAll(HCL_BLOCKS)) {
+    if (!found.has(block)) nearing.observe(block);
+    found.add(block);
   }
 }
 
 async function upgrade(element: Element): Promise<void> {
+  const isSnippet = element.localName === TAG;
   nearing.unobserve(element);
-  for (const name of ATTRIBUTES) {
-    const usual = options[name];
-    if (usual !== undefined && !element.hasAttribute(name)) element.setAttribute(name, usual);
-  }
-  let snippet: typeof Snippet;
+  let mounting: typeof Mounting;
   try {
-    snippet = await import(new URL("snippet.js", script.src).href);
+    mounting = await import(new URL("snippet.js", script.src).href);
   } catch {
     const advice = `Twinform could not load from ${new URL(".", script.src)}. That host must be reachable and allow CORS.`;
-    if (automatic.has(element)) console.warn(advice);
-    else element.append(Object.assign(document.createElement("p"), { role: "alert", textContent: advice }));
+    if (isSnippet) element.append(Object.assign(document.createElement("p"), { role: "alert", textContent: advice }));
+    else console.warn(advice);
     return;
   }
-  await snippet.mount(element, automatic.has(element));
+  if (isSnippet) return mounting.fill(element as HTMLElement, options);
+  await mounting.accompany(element, options);
+  found.delete(element);
+  findBlocks();
 }

@@ -73,3 +73,33 @@ test("bad input is a result with a place, and a wrong call is an error", async (
   await assert.rejects(twinform.graph("", { formt: "dot" } as Library.GraphOptions), /unknown field `formt`/);
   await assert.rejects(twinform.check({ "../main.tf": "" }), /leads out of the files/);
 });
+
+test("a state or a plan is drawn from one text, as it is from its file", async () => {
+  const instance = { schema_version: 0, attributes: { id: "calm-ox" } };
+  const provider = 'provider["registry.terraform.io/hashicorp/random"]';
+  const resources = [{ mode: "managed", type: "random_pet", name: "server", provider, instances: [instance] }];
+  const state = JSON.stringify({ version: 4, terraform_version: "1.9.0", serial: 1, lineage: "a", resources });
+  const plan = readFileSync(join(EXAMPLES, "drift/plan.json"), "utf8");
+  for (const [path, text] of Object.entries({ "terraform.tfstate": state, "plan.json": plan })) {
+    const { text: picture } = await twinform.graph({ [path]: text }, { path, format: "dot" });
+    assert.match(picture ?? "", /random_pet|aws_/);
+    assert.equal((await twinform.graph(text, { format: "dot" })).text, picture);
+  }
+});
+
+test("a link keeps the playground's address, whole or relative, and replaces its fragment", async () => {
+  const text = 'resource "random_pet" "name" {}';
+  const { hash } = new URL(await twinform.link(text, new URL("https://example.com/")));
+  assert.match(hash, /^#\d+:./);
+  for (const page of ["/twinform/", "../play/?a=1", "//example.com/t/", "", "https://example.com/twinform/"]) {
+    assert.equal(await twinform.link(text, `${page}#old`), page + hash);
+  }
+  await assert.rejects(twinform.link(text, undefined as never), /playground must be a string or a URL/);
+});
+
+test("a link says which view to open, and refuses one that there is not", async () => {
+  const views = ["typescript", "python", "json", "graph"] as const;
+  const links = await Promise.all(views.map((view) => twinform.link("locals {}", "/", { view })));
+  assert.equal(new Set(links).size, views.length);
+  await assert.rejects(twinform.link("locals {}", "/", { view: "go" as never }), /go/);
+});
