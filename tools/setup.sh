@@ -101,6 +101,8 @@ need_browser() {
   has xvfb-run || fail "install Xvfb. On Debian: apt-get install xvfb xauth"
 }
 
+need_unzip() { has unzip || conda_tool unzip unzip || missing unzip; }
+
 # It tells a process's peak memory.
 need_gnu_time() {
   env time --format=%M true 2>/dev/null || conda_tool time time || missing "GNU time"

@@ -26,7 +26,11 @@ export function migrate(source: Twinform.Source, options: Twinform.MigrateOption
 }
 
 /** An address that opens the text in the playground at `playground`. It is relative if `playground` is. */
-export async function link(text: string, playground: string | URL, options: Twinform.LinkOptions = {}): Promise<string> {
+export async function link(
+  text: string,
+  playground: string | URL,
+  options: Twinform.LinkOptions = {},
+): Promise<string> {
   if (typeof playground !== "string" && !(playground instanceof URL)) {
     throw new TypeError("playground must be a string or a URL");
   }

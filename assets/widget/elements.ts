@@ -38,5 +38,9 @@ export function drawingOf(svg: string): HTMLElement {
   picture.querySelector("style")?.remove();
   return picture.querySelector("[data-item]")
     ? make("div", { className: "drawing", tabIndex: 0, role: "img", ariaLabel: "The graph" }, picture)
-    : make("p", { className: "nothing" }, "There is nothing to draw: this code has no resource, data source or module.");
+    : make(
+        "p",
+        { className: "nothing" },
+        "There is nothing to draw: this code has no resource, data source or module.",
+      );
 }

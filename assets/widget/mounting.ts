@@ -9,21 +9,25 @@ import { Snippet } from "./snippet.ts";
 /** Filled in by tools/bundle.ts. */
 declare const STYLES: { snippet: string; page: string };
 
-/** What generators put around one block. assets/styles/snippet-page.css names them too. */
+/** What generators put around one block. */
 const BOXES = ".highlight, div[class*=language-], .expressive-code > figure";
 const CHANGES = { childList: true, characterData: true, subtree: true };
 
 const [snippetSheet, pageSheet] = [sheetOf(STYLES.snippet), sheetOf(STYLES.page)];
+const filled = new WeakSet<Element>();
 
 /** Shows the blocks in an author's `<twinform-snippet>` as tabs, and follows what the page does to them. */
 export async function fill(host: HTMLElement, options: Options): Promise<void> {
   await pageAtRest();
-  if (host.shadowRoot) return;
+  if (filled.has(host)) return;
+  filled.add(host);
   let shown: string | undefined;
   let snippet: Snippet | undefined;
   const show = (): void => {
     const files = filesIn(host);
-    if (JSON.stringify(files) === shown) return;
+    // An empty snippet waits for its text, unless the reader is to write that.
+    const isEmpty = !snippet && files.every(({ text }) => !text) && !host.hasAttribute("editable");
+    if (isEmpty || JSON.stringify(files) === shown) return;
     shown = JSON.stringify(files);
     keepPlace([host], () => {
       snippet?.destroy();
@@ -45,19 +49,20 @@ export async function accompany(block: Element, options: Options): Promise<void>
   await pageAtRest();
   if (!block.isConnected || !isSame()) return;
 
-  const original = withLineNumbers(block);
+  const { first, original, isBoxed } = partsOf(block);
   const host = document.createElement(TAG);
   const { marginTop, marginBottom } = getComputedStyle(original);
   host.toggleAttribute(AUTOMATIC, true);
+  host.toggleAttribute("data-boxed", isBoxed);
   host.style.setProperty("--above", marginTop);
   host.style.setProperty("--below", marginBottom);
   const root = rootOf(host);
   const snippet = keepPlace([host, original], () => {
     if (!document.adoptedStyleSheets.includes(pageSheet)) document.adoptedStyleSheets.push(pageSheet);
-    original.before(host);
+    first.before(host);
     return new Snippet(root, [{ ...file, title: titleIn(original) }], options, original);
   });
-  await changed(original, () => host.nextElementSibling === original && original.contains(block) && isSame());
+  await changed(original, () => host.nextElementSibling === first && partsOf(block).first === first && isSame());
   keepPlace([host, original], () => host.remove());
   snippet.destroy();
 }
@@ -71,13 +76,20 @@ async function converts({ name, text }: File): Promise<boolean> {
   }
 }
 
-/** The part of a generator's box that holds the code. A title stays outside it, and a code group keeps its children. */
-function withLineNumbers(block: Element): Element {
+/**
+ * `original` holds the code and its line numbers, and the snippet goes before `first`. In a generator's box both are
+ * children of the box, so that a title stays above them and a code group keeps its own children.
+ */
+function partsOf(block: Element): { first: Element; original: Element; isBoxed: boolean } {
   const table = block.closest("table");
-  const isNumbered = table?.querySelectorAll("pre").length === 2 && blocksIn(table).length === 1;
-  const code = isNumbered ? table : block;
+  const code = table?.querySelectorAll("pre").length === 2 && blocksIn(table).length === 1 ? table : block;
   const box = code.parentElement?.closest(BOXES);
-  return (box && blocksIn(box).length === 1 && [...box.children].find((child) => child.contains(code))) || code;
+  const original = box && blocksIn(box).length === 1 && [...box.children].find((child) => child.contains(code));
+  if (!original) return { first: code, original: code, isBoxed: false };
+  // VitePress's button finds the code by counting the elements after it.
+  let first = original;
+  while (first.previousElementSibling?.matches("button, .lang")) first = first.previousElementSibling;
+  return { first, original, isBoxed: true };
 }
 
 /** Waits until `holds` no longer does, after a change in that part of the page or beside it. */

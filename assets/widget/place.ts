@@ -6,6 +6,7 @@ const REST_MS = 150;
 const LOADING_MS = 5000;
 
 let used: Element | undefined;
+let held: { anchor: Element; top: number } | undefined;
 let scrolledAt = -Infinity;
 let isChanging = false;
 /** The page can be scrolled to show this many pixels, even if it has become shorter. */
@@ -35,12 +36,14 @@ export function keepPlace<Result>(parts: Element[], change: () => Result): Resul
   const anchor = isChanging ? undefined : anchorFor(parts);
   if (!anchor) return change();
   const [top, scrollers] = [anchor.getBoundingClientRect().top, scrollersOf(anchor)];
+  // A page scrolls by whole pixels, and what is left over must not add up.
+  if (held?.anchor !== anchor || Math.abs(held.top - top) > 1) held = { anchor, top };
   isChanging = true;
   try {
     return change();
   } finally {
     isChanging = false;
-    if (hasBox(anchor)) bringBack(anchor, top, scrollers);
+    if (hasBox(anchor)) bringBack(anchor, held.top, scrollers);
   }
 }
 

@@ -8,7 +8,8 @@ const options: Options = { ...Object.fromEntries(new URL(script.src).searchParam
 const found = new WeakSet<Element>();
 const nearing = new IntersectionObserver(
   (entries) => entries.filter((entry) => entry.isIntersecting).forEach(({ target }) => void upgrade(target)),
-  { rootMargin: "300px" },
+  // The second is for pages that scroll in a pane of their own.
+  { rootMargin: "300px", scrollMargin: "300px" } as IntersectionObserverInit,
 );
 
 if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);

@@ -25,7 +25,9 @@ const OFFLINE = { ASTRO_TELEMETRY_DISABLED: "1", ASTRO_DISABLE_UPDATE_CHECK: "tr
 /** The site's address. The addresses in it are made up, so that a build can be kept; the host puts in the real ones. */
 export async function serveSite(name: string): Promise<string> {
   const site: string = await host(build(name), (text) =>
-    text.replaceAll("https://example.com/twinform/", address).replaceAll("https://docs.example.com", new URL(site).origin),
+    text
+      .replaceAll("https://example.com/twinform/", address)
+      .replaceAll("https://docs.example.com", new URL(site).origin),
   );
   return site;
 }
@@ -34,7 +36,9 @@ export async function serveSite(name: string): Promise<string> {
 function build(name: string): string {
   const [heading, command] = GENERATORS[name] ?? assert.fail(`There is no generator ${name}.`);
   const files = sourceOf(name, heading);
-  const digest = createHash("sha256").update(JSON.stringify([command, files])).digest("hex");
+  const digest = createHash("sha256")
+    .update(JSON.stringify([command, files]))
+    .digest("hex");
   const folder = join(TOOLS, name, "site");
   const stamp = join(folder, `.built-${digest}`);
   if (!existsSync(stamp)) {
@@ -45,7 +49,12 @@ function build(name: string): string {
     }
     const [program = "", ...options] = command.split(" ");
     const PATH = [join(TOOLS, name, "node_modules/.bin"), join(TOOLS, name, "bin"), process.env["PATH"]].join(":");
-    execFileSync(program, options, { cwd: folder, env: { ...process.env, ...OFFLINE, PATH }, encoding: "utf8", stdio: "pipe" });
+    execFileSync(program, options, {
+      cwd: folder,
+      env: { ...process.env, ...OFFLINE, PATH },
+      encoding: "utf8",
+      stdio: "pipe",
+    });
     writeFileSync(stamp, "");
   }
   return join(folder, "built");

@@ -53,7 +53,10 @@ export async function choose(snippet: Locator, tab: string): Promise<void> {
 }
 
 export async function copy(snippet: Locator): Promise<string> {
-  await snippet.locator(".bar").getByRole("button", { name: /^Cop(y|ied)$/ }).click();
+  await snippet
+    .locator(".bar")
+    .getByRole("button", { name: /^Cop(y|ied)$/ })
+    .click();
   await snippet.getByRole("button", { name: "Copied", exact: true }).waitFor();
   return snippet.page().evaluate(() => navigator.clipboard.readText());
 }

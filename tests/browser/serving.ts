@@ -39,7 +39,12 @@ export function stopServing(): void {
   for (const server of servers) server.close();
 }
 
-async function serve(folder: string, request: IncomingMessage, response: ServerResponse, rewrite?: Rewrite): Promise<void> {
+async function serve(
+  folder: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+  rewrite?: Rewrite,
+): Promise<void> {
   const { pathname } = new URL(request.url ?? "", address);
   const file = pathname.replace(/\/$/, "/index.html").slice(SUB_PATH.length);
   if (hosting.isDown) return void response.destroy();

@@ -10,7 +10,10 @@ import { assertStays, choose, copy, PHONE, read, shows, snippetOf, topOf } from 
 
 const ASKED = process.env["TWINFORM_SITES"]?.split(" ");
 const PICTURES = join(process.env["CARGO_TARGET_DIR"] ?? "target", "sites");
-const SCREENS = { desktop: { viewport: { width: 1280, height: 800 } }, phone: { ...PHONE, colorScheme: "dark" } } as const;
+const SCREENS = {
+  desktop: { viewport: { width: 1280, height: 800 } },
+  phone: { ...PHONE, colorScheme: "dark" },
+} as const;
 const QUEUE = `# Jobs wait <b>here</b>.
 resource "aws_sqs_queue" "jobs" {
   name = "jobs"
@@ -35,6 +38,9 @@ for (const [name, site] of sites) {
         if (ASKED) await page.screenshot({ path: join(PICTURES, `${name}-${screen}-${moment}.png`) });
       };
       await page.goto(site);
+      await snippetOf(page, "aws_sqs_queue").getByRole("tablist").waitFor();
+      assert.equal(await page.evaluate(() => scrollY), 0);
+      if (name !== "hugo") await useOwnCopyButton(page);
       await readTitledBlock(page, photograph);
       await readCodeGroup(page);
       if (name === "mkdocs") await readAnnotation(page);
@@ -42,7 +48,8 @@ for (const [name, site] of sites) {
       await readNextPage(page, ["docusaurus", "vitepress", "mkdocs"].includes(name));
       await photograph("files");
       await page.goBack();
-      await snippetOf(page, "random_pet").or(snippetOf(page, "random_id")).getByRole("tablist").first().waitFor();
+      await blockOf(page, "aws_sqs_queue").scrollIntoViewIfNeeded();
+      await snippetOf(page, "aws_sqs_queue").getByRole("tablist").waitFor();
       assert.equal(await snippetOf(page, "aws_sns_topic").count(), 0);
     };
     read(`the widget on ${name}, at the size of a ${screen}`, site, steps, options);
@@ -54,11 +61,23 @@ function blockOf(page: Page, text: string): Locator {
   return page.locator("pre:not(.listing)", { hasText: text });
 }
 
+/** Some show it only under a pointer, which a phone does not have. */
+async function useOwnCopyButton(page: Page): Promise<void> {
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  const button = page.locator("button:is([title^=Copy], .copybtn)").first();
+  await button.dispatchEvent("click");
+  let text = "";
+  for (let tries = 0; !text && tries < 100; tries++) {
+    await page.waitForTimeout(50);
+    text = await page.evaluate(() => navigator.clipboard.readText());
+  }
+  assert.match(text, /resource "aws_sqs_queue" "jobs"/);
+  await button.dispatchEvent("mouseout");
+}
+
 async function readTitledBlock(page: Page, photograph: (moment: string) => Promise<void>): Promise<void> {
   const [snippet, block] = [snippetOf(page, "aws_sqs_queue"), blockOf(page, "aws_sqs_queue")];
   const titles = page.getByText("queue.tf", { exact: true }).filter({ visible: true });
-  await snippet.getByRole("tablist").waitFor();
-  assert.equal(await page.evaluate(() => scrollY), 0);
   assert.deepEqual([await block.isVisible(), await titles.count()], [true, 1]);
   assert.equal(await snippet.locator(".listing:visible").count(), 0);
   await photograph("hcl");
@@ -69,7 +88,10 @@ async function readTitledBlock(page: Page, photograph: (moment: string) => Promi
   await shows(snippet, "SqsQueue(");
   await assertStays(snippet, top);
   assert.deepEqual([await block.isVisible(), await titles.count()], [false, 1]);
-  assert.equal(await page.locator(".linenos, .line-numbers-wrapper, .gutter, td > pre").filter({ visible: true }).count(), 0);
+  assert.equal(
+    await page.locator(".linenos, .line-numbers-wrapper, .gutter, td > pre").filter({ visible: true }).count(),
+    0,
+  );
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= document.documentElement.clientWidth));
   await photograph("python");
 
@@ -80,7 +102,8 @@ async function readTitledBlock(page: Page, photograph: (moment: string) => Promi
 async function readCodeGroup(page: Page): Promise<void> {
   const [pet, suffix] = [snippetOf(page, "random_pet"), snippetOf(page, "random_id")];
   const open = (label: string): Promise<void> => page.getByText(label, { exact: true }).click();
-  const shown = (): Promise<boolean[]> => Promise.all([pet, blockOf(page, "terraform plan"), suffix].map((it) => it.isVisible()));
+  const shown = (): Promise<boolean[]> =>
+    Promise.all([pet, blockOf(page, "terraform plan"), suffix].map((it) => it.isVisible()));
   await page.getByText("Shell", { exact: true }).scrollIntoViewIfNeeded();
   await shows(pet, 'Pet(self, "name"');
   await open("Suffix");

@@ -17,19 +17,23 @@ const LONG = `locals {\n${Array.from({ length: 300 }, (_, at) => `  line_${at} =
 const pet = (name: string): string => `resource "random_pet" "${name}" {\n  length = 2\n}`;
 const block = (text: string, language = "hcl"): string =>
   `<pre><code class="language-${language}">${text.replaceAll("<", "&lt;")}</code></pre>`;
-const element = (content: string, attributes = ""): string => `<twinform-snippet ${attributes}>${content}</twinform-snippet>`;
+const element = (content: string, attributes = ""): string =>
+  `<twinform-snippet ${attributes}>${content}</twinform-snippet>`;
 const pageOf = (body: string, head = AUTO): string =>
   `<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">${head}<main>${body}</main>`;
 
-/** Found blocks, elements and editors in turn. */
+/** Found blocks, editors and elements in turn. */
 const EIGHT = Array.from({ length: 8 }, (_, at) => {
   const code = block(pet(`pet_${at}`));
-  return `<h2>Part ${at}</h2>${[code, element(code), element(code, "editable")][at % 3]}<p style="height: 120px">Text</p>`;
+  return `<h2>Part ${at}</h2><p style="height: 280px">Text</p>${[code, element(code, "editable"), element(code)][at % 3]}`;
 }).join("");
 
 /** The ways in which generators write the lines of `pet("name")`, and what they put among them. */
 const lines = (line: (text: string, number: number) => string): string =>
-  pet("name").split("\n").map((text, at) => line(text, at + 1)).join("");
+  pet("name")
+    .split("\n")
+    .map((text, at) => line(text, at + 1))
+    .join("");
 const MARKUPS = [
   `<pre><code>${lines((text) => `<div><div>${text}</div></div>`)}<div class="ec-line del">gone = 1</div></code></pre>`,
   `<pre><code>${lines((text) => `<div>${text}<br></div>`)}</code></pre>`,
@@ -56,7 +60,9 @@ const site = await host(
     "far.html": pageOf(`<div style="height: 4000px"></div>${block(PET)}`),
     // Without the browser's own scroll anchoring, as in Safari.
     "eight.html": pageOf(`<style>* { overflow-anchor: none; }</style><input autofocus>${EIGHT}`),
-    "pane.html": pageOf(`<style>main { position: fixed; inset: 60px 0 0; overflow: auto; }</style><input autofocus>${EIGHT}<p style="height: 100vh">`),
+    "pane.html": pageOf(
+      `<style>main { position: fixed; inset: 60px 0 0; overflow: auto; }</style><input autofocus>${EIGHT}<p style="height: 100vh">`,
+    ),
     "broken.html": pageOf(element(block("locals { port = }"), "editable")),
     "markups.html": pageOf(MARKUPS.map((markup) => element(markup)).join("")),
     "long.html": pageOf(
@@ -80,7 +86,11 @@ async function settle(page: Page): Promise<void> {
 
 read("every HCL block that converts gets tabs, with one language and one worker", site, async (page) => {
   await page.goto(`${site}found.html`);
-  const [queue, pet, variable] = [snippetOf(page, "aws_sqs_queue"), snippetOf(page, "random_pet"), snippetOf(page, "alone")];
+  const [queue, pet, variable] = [
+    snippetOf(page, "aws_sqs_queue"),
+    snippetOf(page, "random_pet"),
+    snippetOf(page, "alone"),
+  ];
   for (const snippet of [queue, pet, variable]) await snippet.waitFor();
   assert.deepEqual(await queue.getByRole("tab").allInnerTexts(), ["HCL", "TypeScript", "Python", "JSON", "Graph"]);
   await choose(variable, "Graph");
@@ -118,7 +128,10 @@ read("the tabs follow a page that changes, replaces, copies and removes its bloc
   await main.evaluate((main, html) => (main.innerHTML = html), block(pet("first")) + element(block(pet("own"))));
   await choose(snippetOf(page, "first"), "Python");
   const rewrite = (at: number, text: string): Promise<unknown> =>
-    main.evaluate((main, { at, text }) => ((main.querySelectorAll("code")[at]?.firstChild as Text).data = text), { at, text });
+    main.evaluate((main, { at, text }) => ((main.querySelectorAll("code")[at]?.firstChild as Text).data = text), {
+      at,
+      text,
+    });
 
   await rewrite(0, "a_fragment = 1");
   assert.ok(await page.locator("pre", { hasText: "a_fragment" }).isVisible());
@@ -136,17 +149,20 @@ read("the tabs follow a page that changes, replaces, copies and removes its bloc
   await shows(page, 'Pet(self, "rewritten"');
 });
 
-for (const [file, options] of [["eight.html", PHONE], ["pane.html", {}]] as const) {
+for (const [file, options] of [
+  ["eight.html", PHONE],
+  ["pane.html", {}],
+] as const) {
   read(
     `the reader keeps the focus and the place in ${file}`,
     site,
     async (page) => {
       await page.goto(site + file);
       const [start, heading] = [page.getByText("Part 0"), page.getByText("Part 6")];
-      const [first, sixth] = [snippetOf(page, "pet_0"), snippetOf(page, "pet_6")];
+      const [first, last] = [snippetOf(page, "pet_0"), snippetOf(page, "pet_7")];
       const top = await topOf(start);
       await first.waitFor();
-      await shows(page, "pet_2");
+      await shows(page, "pet_1");
       await settle(page);
       await assertStays(start, top);
       assert.equal(await page.evaluate(() => document.activeElement?.localName), "input");
@@ -155,18 +171,23 @@ for (const [file, options] of [["eight.html", PHONE], ["pane.html", {}]] as cons
       await assertStays(start, top);
 
       // The snippets just above the viewport appear only now, and then grow.
-      const place = await heading.evaluate((heading) => (heading.scrollIntoView(), heading.getBoundingClientRect().top));
+      const place = await heading.evaluate(
+        (heading) => (heading.scrollIntoView(), heading.getBoundingClientRect().top),
+      );
       await shows(page, 'Pet(self, "pet_5"');
       await shows(page, 'Pet(self, "pet_6"');
       await settle(page);
       await assertStays(heading, place);
 
-      await sixth.getByRole("tablist").evaluate((tabs) => tabs.scrollIntoView({ block: "center" }));
-      for (const tab of ["JSON", "HCL", "TypeScript"]) {
-        const pressed = await topOf(sixth);
-        await choose(sixth, tab);
+      // As the last snippet shrinks, the page becomes too short to be scrolled that far.
+      await page.getByText("Part 7").evaluate((heading) => heading.scrollIntoView());
+      await shows(last, 'Pet(self, "pet_7"');
+      await last.getByRole("tablist").evaluate((tabs) => tabs.scrollIntoView({ block: "center" }));
+      for (const tab of ["JSON", "TypeScript", "HCL"]) {
+        const pressed = await topOf(last);
+        await choose(last, tab);
         await settle(page);
-        await assertStays(sixth, pressed);
+        await assertStays(last, pressed);
       }
     },
     options,
@@ -219,39 +240,40 @@ read(
     await page.goto(`${site}markups.html`);
     const listings = page.locator(".listing");
     await listings.nth(MARKUPS.length - 1).waitFor();
-    assert.deepEqual(await listings.allTextContents(), MARKUPS.map(() => pet("name")));
+    assert.deepEqual(
+      await listings.allTextContents(),
+      MARKUPS.map(() => pet("name")),
+    );
   },
   { viewport: { width: 800, height: 1200 } },
 );
 
-read(
-  "all lines are found and printed, and several blocks are one module",
-  site,
-  async (page) => {
-    await page.goto(`${site}long.html`);
-    const module = page.locator("twinform-snippet").last();
-    await shows(page, "line_299 = 299");
-    await shows(page, "edit_299 = 299");
-    await module.scrollIntoViewIfNeeded();
-    await shows(module, 'variable "words"');
-    await shows(module, 'output "all"');
-    assert.deepEqual(await module.locator("p.caption").allInnerTexts(), ["a/variables.tf", "main.tf"]);
-    await choose(module, "Python");
-    await shows(module, 'TerraformVariable(self, "words"');
-    await shows(module, 'TerraformOutput(self, "all"');
-    await shows(page, '"line_299", 299');
+read("all lines are found and printed, and several blocks are one module", site, async (page) => {
+  await page.goto(`${site}long.html`);
+  const module = page.locator("twinform-snippet").last();
+  await shows(page, "line_299 = 299");
+  await shows(page, "edit_299 = 299");
+  await module.scrollIntoViewIfNeeded();
+  await shows(module, 'variable "words"');
+  await shows(module, 'output "all"');
+  assert.deepEqual(await module.locator("p.caption").allInnerTexts(), ["a/variables.tf", "main.tf"]);
+  await choose(module, "Python");
+  await shows(module, 'TerraformVariable(self, "words"');
+  await shows(module, 'TerraformOutput(self, "all"');
+  await shows(page, '"line_299", 299');
 
-    await page.emulateMedia({ media: "print" });
-    for (const tab of ["Python", "HCL"]) {
-      await choose(module, tab);
-      await settle(page);
-      const clipped = await page
-        .locator(":is(.snippet, .listing, .cm-scroller):visible")
-        .evaluateAll((boxes) => boxes.filter((box) => box.scrollHeight > box.clientHeight + 1).map((box) => box.className));
-      assert.deepEqual(clipped, []);
-    }
-  },
-);
+  await page.emulateMedia({ media: "print" });
+  for (const tab of ["Python", "HCL"]) {
+    await choose(module, tab);
+    await settle(page);
+    const clipped = await page
+      .locator(":is(.snippet, .listing, .cm-scroller):visible")
+      .evaluateAll((boxes) =>
+        boxes.filter((box) => box.scrollHeight > box.clientHeight + 1).map((box) => box.className),
+      );
+    assert.deepEqual(clipped, []);
+  }
+});
 
 read("as a module, the script finds its own host and options", site, async (page) => {
   await page.goto(`${site}module.html`);

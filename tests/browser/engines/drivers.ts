@@ -4,8 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 
 import { Builder, type WebDriver } from "selenium-webdriver";
-import { DriverService } from "selenium-webdriver/remote/index.js";
-import { findFreePort } from "selenium-webdriver/net/portprober.js";
+import { ServiceBuilder } from "selenium-webdriver/chrome.js";
 
 export interface Session {
   driver: WebDriver;
@@ -16,15 +15,17 @@ export interface Session {
 
 export async function startBrowser(name: string, downloads: string): Promise<Session> {
   const [server, capabilities] = setupOf(name, downloads);
-  const port = await findFreePort();
-  // With a server of our own, Selenium neither downloads a driver nor reports its use.
-  const service = new DriverService(located(server), { port, args: [`--port=${port}`], loopback: true });
+  // With a server of our own, Selenium neither downloads a driver nor reports its use. All three start as Chrome's does.
+  const service = new ServiceBuilder(located(server)).build();
   const end = async (driver?: WebDriver): Promise<void> => {
     await driver?.quit().catch(() => {});
     await service.kill();
   };
   try {
-    const driver = await new Builder().usingServer(await service.start(120_000)).withCapabilities(capabilities).build();
+    const driver = await new Builder()
+      .usingServer(await service.start(120_000))
+      .withCapabilities(capabilities)
+      .build();
     await driver.manage().window().setRect({ width: 1300, height: 950 });
     return { driver, savesDownloads: name !== "webkit", end: () => end(driver) };
   } catch (error) {
@@ -54,5 +55,7 @@ function setupOf(name: string, downloads: string): [string, object] {
 
 /** The first of these programs that is on PATH. */
 function located(...names: string[]): string {
-  return execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")], { encoding: "utf8" }).trim();
+  return execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")], {
+    encoding: "utf8",
+  }).trim();
 }

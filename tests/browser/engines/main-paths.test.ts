@@ -24,7 +24,8 @@ const docs = await host(
 );
 after(stopServing);
 
-for (const name of process.env["TWINFORM_BROWSERS"]?.split(" ") ?? assert.fail("Run these tests with ./dev browsers.")) {
+for (const name of process.env["TWINFORM_BROWSERS"]?.split(" ") ??
+  assert.fail("Run these tests with ./dev browsers.")) {
   test(name, async (t) => {
     const downloads = makeFolder("downloads", { ".keep": "" });
     const { driver, savesDownloads, end } = await startBrowser(name, downloads);
@@ -119,7 +120,9 @@ for (const name of process.env["TWINFORM_BROWSERS"]?.split(" ") ?? assert.fail("
         driver.executeScript('return Math.round(document.querySelector("section").getBoundingClientRect().top)');
       await driver.get(docs);
       await visitor.shows([own, ["textbox"]], "random_pet");
-      await visitor.until("both blocks have tabs", () => driver.executeScript('return document.querySelectorAll("twinform-snippet").length === 2'));
+      await visitor.until("both blocks have tabs", () =>
+        driver.executeScript('return document.querySelectorAll("twinform-snippet").length === 2'),
+      );
       assert.equal(await driver.executeScript("return scrollY"), 0);
       const top = await place();
       await visitor.press([own, ["tab", "Python"]]);

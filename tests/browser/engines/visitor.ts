@@ -64,7 +64,10 @@ export class Visitor {
   async type(...keys: string[]): Promise<void> {
     await this.press(PARTS.source);
     await this.#chord(Key.END);
-    await this.driver.actions().sendKeys(...keys).perform();
+    await this.driver
+      .actions()
+      .sendKeys(...keys)
+      .perform();
   }
 
   async shareLink(): Promise<void> {
@@ -81,7 +84,9 @@ export class Visitor {
     });
     await field.click();
     await this.#chord("v");
-    const text = await this.until("the clipboard is pasted", () => this.driver.executeScript<string>("return arguments[0].value", field));
+    const text = await this.until("the clipboard is pasted", () =>
+      this.driver.executeScript<string>("return arguments[0].value", field),
+    );
     await this.driver.executeScript("arguments[0].remove()", field);
     return text;
   }
@@ -97,7 +102,9 @@ export class Visitor {
       };
     });
     await this.press(PARTS.download);
-    const [name, bytes] = await this.until("a file is offered", () => this.driver.executeScript<[string, number[]]>("return window.offered"));
+    const [name, bytes] = await this.until("a file is offered", () =>
+      this.driver.executeScript<[string, number[]]>("return window.offered"),
+    );
     return [name, Buffer.from(bytes)];
   }
 
@@ -113,9 +120,14 @@ export class Visitor {
 /** Runs in the page. */
 function follow(way: Control[], implicit: Record<string, string>): Element | undefined {
   const within = (root: ParentNode): Element[] =>
-    [...root.querySelectorAll("*")].flatMap((element) => [element, ...(element.shadowRoot ? within(element.shadowRoot) : [])]);
+    [...root.querySelectorAll("*")].flatMap((element) => [
+      element,
+      ...(element.shadowRoot ? within(element.shadowRoot) : []),
+    ]);
   const nameOf = (element: Element): string =>
-    element.ariaLabel ?? document.getElementById(element.getAttribute("aria-labelledby") ?? "")?.textContent ?? element.textContent;
+    element.ariaLabel ??
+    document.getElementById(element.getAttribute("aria-labelledby") ?? "")?.textContent ??
+    element.textContent;
   let found: Element | undefined = document.body;
   for (const [role, name] of way) {
     found = (found ? within(found) : []).find(
