@@ -27,3 +27,4 @@ buildSync({
 });
 // A classic script, which every site generator can include.
 buildSync({ ...common, outdir, format: "iife", entryPoints: ["assets/widget/widget.ts"] });
+buildSync({ ...common, outdir, format: "iife", entryPoints: ["assets/start/start-early.ts"] });

@@ -5,6 +5,7 @@ export const FIRST_LOAD = [
   "icon.svg",
   "icon.svg",
   "styles.css",
+  "start-early.js",
   "start-page.js",
   "page.js",
   "page.wasm.xz",

@@ -17,7 +17,8 @@ import { editing, type Language, languages, reading } from "./extensions.ts";
 import { lightLines, litLines } from "./lighting.ts";
 import { offsetOf, type Position, type Problem, toDiagnostics } from "./positions.ts";
 
-type EditListener = (key: number, text: string) => void;
+/** `removed` counts the characters that the edit took away or had selected. */
+type EditListener = (key: number, text: string, removed: number, lengthBefore: number) => void;
 type MoveListener = (line: number) => void;
 
 interface Document {
@@ -40,12 +41,13 @@ export class Editor {
   #sought: string | undefined;
 
   constructor(parent: Element, isEditable: boolean, onEdit?: EditListener, onMove?: MoveListener, suggest?: Assistant) {
-    const report = EditorView.updateListener.of(({ docChanged, state, transactions }: ViewUpdate): void => {
-      const { doc, selection } = state;
-      if (docChanged && isEditable && this.#shown) {
-        onEdit?.(this.#shown.key, doc.sliceString(0, doc.length, this.#shown.lineEnding));
+    const report = EditorView.updateListener.of((update: ViewUpdate): void => {
+      const { doc, selection } = update.state;
+      if (update.docChanged && isEditable && this.#shown) {
+        const text = doc.sliceString(0, doc.length, this.#shown.lineEnding);
+        onEdit?.(this.#shown.key, text, removedBy(update), update.startState.doc.length);
       }
-      if (transactions.some((it) => it.isUserEvent("select"))) onMove?.(doc.lineAt(selection.main.head).number);
+      if (update.transactions.some((it) => it.isUserEvent("select"))) onMove?.(doc.lineAt(selection.main.head).number);
     });
     const abilities = isEditable ? [editing, suggest ? assisting(suggest) : []] : reading;
     this.#extensions = [abilities, report, litLines, this.#identity.of([])];
@@ -95,6 +97,9 @@ export class Editor {
     const anchor = offsetOf(this.#view.state.doc, position);
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
     this.focus();
+    // If the caret was there before, CodeMirror leaves the browser's own where the focus has put it.
+    const { node, offset } = this.#view.domAtPos(anchor);
+    getSelection()?.collapse(node, offset);
   }
 
   select(start: Position, end: Position): void {
@@ -131,6 +136,13 @@ export class Editor {
     this.#view.setState(next.state);
     this.#view.dispatch({ effects: next.scroll ?? EditorView.scrollIntoView(0) });
   }
+}
+
+function removedBy({ changes, startState, transactions }: ViewUpdate): number {
+  let removed = 0;
+  changes.iterChangedRanges((from: number, to: number): void => void (removed += to - from));
+  const { from, to } = startState.selection.main;
+  return Math.max(removed, transactions.some((it) => it.isUserEvent("input")) ? to - from : 0);
 }
 
 /** The part of `old`, which starts at `offset`, that must change to give `text`. */

@@ -48,7 +48,17 @@ const common: Extension = [
   keymap.of([...defaultKeymap, ...searchKeymap]),
 ];
 
+// CodeMirror reads such an insertion back from the page, and in a long file it misreads the lines that it has not drawn.
+const insertingLines = EditorView.domEventHandlers({
+  beforeinput: ({ inputType, data, cancelable }: InputEvent, view: EditorView): boolean => {
+    if (inputType !== "insertText" || !cancelable || !data?.includes("\n")) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.paste", scrollIntoView: true });
+    return true;
+  },
+});
+
 export const editing: Extension = [
+  insertingLines,
   history(),
   indentOnInput(),
   bracketMatching(),

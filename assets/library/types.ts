@@ -112,6 +112,8 @@ export interface MigrateOptions extends ReadOptions {
   /** Globs for more files to copy, as `--include` takes them. */
   include?: string[];
   varFiles?: string[];
+  /** For blue, in place of `varFiles`. */
+  blueVarFiles?: string[];
   workspace?: string;
   /** By the address of an instance, a block or a module. */
   verdicts?: Record<string, Verdict>;

@@ -69,13 +69,15 @@ fn configuration(input: &Input) -> Option<Configuration<'_>> {
 
 fn options(arguments: &Planning, disk: &Disk) -> Result<Options, Failure> {
     let (usual, found) = (Options::default(), |file: &Option<PathBuf>| file.as_deref().map(locate).transpose());
+    let all_found = |files: &[PathBuf]| files.iter().map(|file| locate(file)).collect::<Result<Vec<_>, _>>();
     let verdicts = arguments
         .verdicts
         .as_deref()
         .map(|file| migrate::read_verdicts(&read_file(file)?).map_err(|it| fail(it, disk)));
     Ok(Options {
         blue_state: found(&arguments.blue_state)?,
-        variable_files: arguments.var_file.iter().map(|file| locate(file)).collect::<Result<_, _>>()?,
+        variable_files: all_found(&arguments.var_file)?,
+        blue_variable_files: Some(all_found(&arguments.blue_var_file)?).filter(|files| !files.is_empty()),
         workspace: arguments.workspace.clone(),
         include: arguments.include.clone(),
         verdicts: verdicts.transpose()?.unwrap_or_default(),

@@ -38,15 +38,15 @@ mod synth;
 
 pub use compare::{Cause, Difference, Excerpt, Operand, compare};
 pub use convert::{
-    Conversion, Options, Output, OutputStack, RoundTrip, Shape, Target, convert, convert_alone, convert_unchecked,
-    round_trip,
+    Conversion, Needs, Options, Output, OutputStack, RoundTrip, Shape, Target, convert, convert_alone,
+    convert_unchecked, holds_private_values, round_trip,
 };
 pub use input::{
     Form, Input, Landmark, Landmarks, Layout, Stack, Synthesis, holds_module, is_configuration_file, is_hcl_file,
     is_variable_file, is_variable_file_by_default, read,
 };
 pub use modules::ModuleTree;
-pub use project::{Destination, OutputFile, overwrite};
+pub use project::{Destination, OutputFile, is_archive_with_secrets, overwrite, variable_file_globs};
 pub use source::Content;
 pub use supply::Supplier;
 pub use synth::{Environment, OutsideValues, Unsupplied};

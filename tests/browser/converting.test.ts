@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 
+import type { Locator } from "playwright-core";
+
 import { visit } from "./site.ts";
 
 visit("the first visit shows the example as typed code, with no problems", async (playground) => {
@@ -50,11 +52,16 @@ visit("a problem names its place and remedy, is underlined, and leads there from
     "a.tf": 'variable "region" {}\n',
     "b.tf": 'output "where" {\n  value = ["🌍", var.regoin]\n}\n',
   });
-  const problem = playground.problems.getByRole("button");
+  const problem = playground.problems.getByRole("listitem").getByRole("button");
   assert.match(await problem.innerText(), /^b\.tf:2:17 .*regoin.* Did you mean "(var\.)?region"\?/);
 
   await problem.click();
   assert.equal(await playground.source.locator(".cm-lintRange-error").innerText(), "var.regoin");
+  await playground.show("Graph");
+  await playground.button("Wide").click();
+  await problem.click();
+  await playground.show("Python");
+  await problem.click();
   await playground.page.keyboard.type("1, ");
   assert.match(await playground.source.innerText(), /"🌍", 1, var\.regoin/);
 });
@@ -62,8 +69,9 @@ visit("a problem names its place and remedy, is underlined, and leads there from
 visit("markup in names, values and messages stays text", async (playground) => {
   const markup = "<img src=x>";
   await playground.load();
-  await playground.pick({ [`${markup}.tf`]: `output "a" {\n  value = "${markup}"\n}\n`, [`${markup}.txt`]: "" });
+  await playground.pick({ [`${markup}.tf`]: `output "a" {\n  value = "${markup}"\n}\n` });
   await playground.shows(markup);
+  await playground.pick({ [`${markup}.txt`]: "" });
   await playground.notices.getByText(`${markup}.txt`).waitFor();
   await playground.paste("output {");
   await playground.problems.getByText(`${markup}.tf:1:`).first().waitFor();
@@ -89,20 +97,34 @@ visit("the keyboard can leave the editor and switch views", async (playground) =
   assert.match(await playground.output.innerText(), /^\{/);
 });
 
-visit(
-  "a phone shows the source, the output and the problems at once",
-  async (playground) => {
-    await playground.load();
-    for (const name of ["Source", "Output", "Problems"]) {
-      const box = await playground.page.getByRole("region", { name }).boundingBox();
-      assert.ok(box && box.width === 390 && box.height > 60 && box.y + box.height <= 781, name);
-    }
-    assert.equal(await playground.page.evaluate(() => document.documentElement.scrollWidth), 390);
-    await playground.settle();
-    const [share, download] = await Promise.all(["Share", "Download"].map((it) => playground.button(it).boundingBox()));
-    assert.equal(download?.y, share?.y);
-    const views = playground.page.getByRole("tablist", { name: "Views" });
-    assert.equal(await views.evaluate((tabs) => tabs.scrollWidth - tabs.clientWidth), 0);
-  },
-  { viewport: { width: 390, height: 780 } },
-);
+for (const [width, height] of [
+  [390, 720],
+  [320, 600],
+  [844, 340],
+  [667, 331],
+] as const) {
+  visit(
+    `a screen of ${width} by ${height} shows one pane at a time, and nothing is wider than it`,
+    async (playground) => {
+      const { page } = playground;
+      async function fills(part: Locator): Promise<void> {
+        await part.waitFor();
+        await playground.settle();
+        const box = await part.boundingBox();
+        assert.ok(box && box.width > width - 30 && box.height > height * 0.4, JSON.stringify(box));
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      }
+      await playground.load();
+      await fills(page.locator(".source .editor"));
+      await playground.show("Graph");
+      await fills(page.getByRole("application"));
+      await playground.choose("Examples", "Leaving CDKTF (TypeScript)");
+      await fills(page.locator(".output .editor"));
+      await playground.choose("Examples", "A larger server (migration)");
+      await page.getByRole("tab", { name: "Verdicts" }).click();
+      await fills(page.getByRole("table", { name: "Verdicts" }));
+      assert.equal(await playground.source.isVisible(), false);
+    },
+    { viewport: { width, height } },
+  );
+}

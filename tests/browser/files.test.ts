@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 
 import { visit } from "./site.ts";
 
-visit("a file can be added, renamed, closed and brought back", async (playground) => {
+visit("a file can be added, renamed, closed, deleted and brought back", async (playground) => {
   const { keyboard } = playground.page;
   await playground.load();
   await playground.button("Add a file").click();
@@ -15,8 +15,11 @@ visit("a file can be added, renamed, closed and brought back", async (playground
   assert.deepEqual(await playground.fileNames(), ["main.tf", "variables.tf", "outputs.tf", "more.tf"]);
 
   await playground.button("Close more.tf").click();
+  await playground.button("4 files").click();
+  assert.equal(JSON.parse(await playground.read("JSON")).output.extra.value, 1);
+  await playground.button("Delete more.tf").click();
   assert.equal(JSON.parse(await playground.read("JSON")).output.extra, undefined);
-  await playground.button("Undo").click();
+  await playground.undo("Deleted more.tf.");
   assert.equal(await playground.source.innerText(), 'output "extra" { value = 1 }');
 });
 
@@ -70,7 +73,7 @@ visit("opened files are decoded, and those that cannot be are named", async (pla
   assert.equal(JSON.parse(await playground.read("JSON")).output.b.value, 2);
   assert.match(
     await playground.notices.innerText(),
-    /binary\.tf: it is not UTF-8 text[^]*Added photo\.png to the files/,
+    /binary\.tf: it is not UTF-8 text/,
   );
 });
 
@@ -95,5 +98,42 @@ visit("a dropped schema gives types to its provider", async (playground) => {
   assert.match(await playground.notices.innerText(), /Using schema\.json as the schema of .*acme/);
 
   await playground.drop("other.json", "[1, 2");
-  await playground.notices.getByText("Added other.json to the files. It was not taken as a provider schema").waitFor();
+  await playground.notices.getByText("Added other.json.").waitFor();
+  await playground.drop("cut.json", JSON.stringify(schema).slice(0, 80));
+  await playground.notices.getByText("Could not open cut.json").waitFor();
+});
+
+visit("a dropped file takes the place of its namesake on screen, and each drop can be undone", async (playground) => {
+  await playground.loadEmpty();
+  await playground.paste('output "a" { value = file("init.tpl") }');
+  await playground.drop("init.tpl", "one");
+  await playground.button("2 files").click();
+  await playground.button("init.tpl").click();
+  await playground.drop("init.tpl", "two");
+  await playground.source.getByText("two").waitFor();
+  await playground.drop("main.tf", 'output "b" { value = 1 }');
+  await playground.shows('"b"');
+  await playground.undo("Replaced init.tpl.");
+  await playground.source.getByText("one").waitFor();
+  await playground.undo("Replaced main.tf.");
+  await playground.shows("init.tpl");
+});
+
+visit("undoing the paste of a program brings the whole module back", async (playground) => {
+  await playground.load();
+  await playground.paste('import { App } from "cdktf";\nnew App().synth();\n');
+  await playground.button("1 file").waitFor();
+  await playground.source.press("ControlOrMeta+z");
+  await playground.shows("new Vpc(");
+  assert.deepEqual(await playground.fileNames(), ["main.tf", "variables.tf", "outputs.tf"]);
+});
+
+visit("lines that an input method inserts at the end of a long file change nothing else", async (playground) => {
+  const text = Array.from({ length: 400 }, (_, line) => `# line ${line}\n`).join("");
+  await playground.loadEmpty();
+  await playground.drop("main.tf", text);
+  await playground.source.getByText("# line 0").click();
+  await playground.source.press("ControlOrMeta+End");
+  await playground.page.keyboard.insertText("# one\n\n# two\n");
+  assert.equal(await playground.copy("main.tf"), `${text}# one\n\n# two\n`);
 });

@@ -17,6 +17,13 @@ for (const [colorScheme, width] of [
       await playground.button("3 files").click();
       await playground.source.getByText("cidrsubnet").click();
       const found = await violations(playground.page);
+      for (const name of ["Earlier", "History", "Share"]) {
+        await playground.button(name).click();
+        await playground.dialog(name).waitFor();
+        found.push(...(await violations(playground.page)));
+        await playground.page.keyboard.press("Escape");
+        await playground.dialog(name).waitFor({ state: "detached" });
+      }
       for (const [example, shown] of [
         ["Dev and prod (graph)", "aws_vpc"],
         ["A larger server (migration)", "Build green"],
@@ -46,6 +53,15 @@ visit("the chosen theme outlasts a reload", async (playground) => {
   assert.equal(await background(), "rgb(27, 26, 29)");
   await playground.button("Switch between light and dark").click();
   assert.equal(await background(), "rgb(255, 255, 255)");
+});
+
+visit("the theme is there before the page's scripts, and a script that fails is reported", async (playground) => {
+  await playground.load();
+  await playground.button("Switch between light and dark").click();
+  await playground.page.route("**/start-page.js", (route) => route.abort());
+  await playground.goto();
+  await playground.page.getByText("Twinform could not load: a file did not arrive.").waitFor();
+  assert.equal(await playground.page.locator("html").getAttribute("data-theme"), "dark");
 });
 
 visit(

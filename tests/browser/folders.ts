@@ -38,7 +38,7 @@ export function convertOnCommandLine(module: string, ...options: string[]): Tree
   return readTree(folder);
 }
 
-function emptyFolder(): string {
+export function emptyFolder(): string {
   return mkdtempSync(join(scratch, "folder-"));
 }
 

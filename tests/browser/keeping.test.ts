@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 
+import { makeFolder } from "./folders.ts";
 import { address } from "./host.ts";
 import { Playground } from "./playground.ts";
 import { visit } from "./site.ts";
@@ -36,7 +38,21 @@ async function copiedLink(playground: Playground): Promise<string> {
   return playground.page.evaluate(() => navigator.clipboard.readText());
 }
 
-visit("a reload keeps the last key, the view and the earlier sources, and no state", async (playground) => {
+function unpacked(link: string): string {
+  return String(inflateRawSync(Buffer.from(link.split("#1:")[1] ?? "", "base64url")));
+}
+
+async function withOldStorage(playground: Playground, entries: Record<string, string>): Promise<void> {
+  await playground.page.goto(`${address}icon.svg`);
+  await playground.page.evaluate((entries) => Object.assign(localStorage, entries), entries);
+  await playground.goto();
+}
+
+function oldEntries({ page }: Playground): Promise<string[]> {
+  return page.evaluate(() => Object.keys(localStorage).filter((name) => name.startsWith("twinform.work.")));
+}
+
+visit("a reload keeps the last key, the view and the earlier workspaces, and no state", async (playground) => {
   await playground.load();
   await type(playground, "first");
   await playground.choose("Examples", "A deployment (Kubernetes)");
@@ -48,63 +64,105 @@ visit("a reload keeps the last key, the view and the earlier sources, and no sta
   await reload(playground, "def __init__");
   assert.equal(await playground.source.innerText(), output("second"));
   await playground.notices.getByText("Missing: terraform.tfstate.").waitFor();
-  await playground.choose("Earlier", "1. main.tf");
+  await playground.settle();
+  await playground.button("Download").click();
+  await playground.notices.getByText("files that the browser has not saved: terraform.tfstate").waitFor();
+  await playground.button("Go on without").click();
+  await playground.download();
+  await playground.returnTo("first");
   await playground.shows("first");
 });
 
-visit("two tabs keep their own work, and offer each other's", async (left) => {
+visit("no order of browser tabs loses text, and an idle one does not win", async (left) => {
   await left.load();
   await type(left, "common");
   await reload(left, "common");
-  const right = await newTab(left);
-  await right.shows("common");
+  const [right, idle] = [await newTab(left), await newTab(left)];
+  await Promise.all([right.shows("common"), idle.shows("common")]);
   await type(right, "theirs");
-  await left.page.getByRole("combobox", { name: "Earlier" }).waitFor();
-  await reload(left, "common");
+  await right.page.close({ runBeforeUnload: true });
   await type(left, "ours");
-  await reload(right, "theirs");
   await reload(left, "ours");
-  await right.page.close();
-  await left.choose("Earlier", "1. main.tf (another tab)");
-  await left.shows("theirs");
+  await idle.show("Python");
+  await idle.page.close({ runBeforeUnload: true });
 
-  await left.choose("Earlier", "Forget these…");
-  await left.button("Forget").click();
-  await reload(left, "theirs");
-  assert.equal(await left.page.getByRole("combobox", { name: "Earlier" }).count(), 0);
+  const next = await newTab(left);
+  await next.shows("ours");
+  await next.returnTo("theirs");
+  await next.shows("theirs");
+  await next.button("History").click();
+  await next.button("Undo: Replaced the text of main.tf.").click();
+  await next.shows("common");
 });
 
-visit("a link opens beside the visitor's own work, and only once", async (playground) => {
+visit("workspaces are renamed and deleted one by one, and a deletion can be undone", async (playground) => {
+  await playground.load();
+  await type(playground, "first");
+  await playground.pickFolder(makeFolder("shop", { "main.tf": output("second"), "big.bin": Buffer.alloc(9 << 20) }));
+  await playground.shows("second");
+  await reload(playground, "second");
+  await playground.button("Earlier").click();
+  await playground.button("Rename main.tf").click();
+  await playground.page.getByRole("textbox", { name: "Workspace name" }).fill("Draft");
+  await playground.page.keyboard.press("Enter");
+  await playground.button("Delete Draft").click();
+  await playground.button("Delete shop").click();
+  await playground.button("Undo: Deleted Draft").click();
+  await playground.page.reload();
+  await playground.button("Earlier").click();
+  assert.match(await playground.dialog("Earlier").getByRole("list").innerText(), /^Draft .*\d.*\s+output "first"[^\n]*$/);
+});
+
+visit("a link opens beside the visitor's own work and settings, and only once", async (playground) => {
   await playground.load();
   await type(playground, "shared");
   await playground.show("Python");
+  await playground.choose("Shape", "construct");
   await playground.button("Share").click();
   const link = await copiedLink(playground);
+  await playground.choose("Shape", "stack");
   await playground.show("TypeScript");
   await type(playground, "own");
 
   await playground.page.goto(link);
-  await playground.shows("def __init__");
-  await playground.shows("shared");
+  await playground.shows("(Construct)");
   assert.equal(playground.page.url(), address);
-  await type(playground, "edited");
-  await reload(playground, "edited");
-  await playground.choose("Earlier", "1. main.tf");
+  await playground.undo("is kept under Earlier");
   await playground.shows('"own"');
+  assert.equal(await playground.verdict(), "Round trip verified");
+  await reload(playground, '"own"');
 });
 
-visit("a link with a possible secret needs consent, for the files as they are", async (playground) => {
+visit("a folder's private and unread files are neither shared nor stored", async (playground) => {
   await playground.load();
-  await playground.page.evaluate(() => navigator.clipboard.writeText(""));
-  await playground.paste('locals {\n  db_password = "hunter2"\n}');
+  await playground.pickFolder(
+    makeFolder("shop", {
+      "main.tf": 'locals {\n  db_pass = "sesame"\n  motd = file("motd.txt")\n}\n',
+      "motd.txt": "welcome",
+      "prod.tfvars": "# in prod",
+      "notes.txt": "hunter2",
+      ".env": "TOKEN=hunter2",
+      "client.p12": "hunter2",
+    }),
+  );
+  await playground.shows("motd.txt");
   await playground.button("Share").click();
-  await playground.notices.getByText("there may be a secret at main.tf:2.").waitFor();
-  assert.doesNotMatch(await playground.page.evaluate(() => navigator.clipboard.readText()), /#1:/);
-  await playground.source.press("Enter");
-  await playground.button("Share anyway").waitFor({ state: "detached" });
+  const dialog = playground.dialog("Share");
+  await dialog.getByText("There may be a secret at main.tf:2.").waitFor();
+  assert.deepEqual(await dialog.locator("label").allInnerTexts(), ["main.tf", "motd.txt", "prod.tfvars"]);
+  await playground.button("Copy link").click();
+  const [link, stored] = [unpacked(await copiedLink(playground)), await playground.stored()];
+  const held = (text: string): string[] => ["sesame", "welcome", "in prod", "hunter2"].filter((it) => text.includes(it));
+  assert.deepEqual([held(link), held(stored)], [["sesame", "welcome"], ["sesame", "welcome", "in prod"]]);
+});
+
+visit("a state that is pasted with its prompt is known, and not stored", async (playground) => {
+  await playground.loadEmpty();
+  await playground.paste(`$ terraform state pull\n${STATE.replace('"x"', '"hunter2"')}`);
+  await playground.page.getByText("Never saved or shared").waitFor();
+  assert.doesNotMatch(await playground.stored(), /hunter2/);
   await playground.button("Share").click();
-  await playground.button("Share anyway").click();
-  await (await newTab(playground, await copiedLink(playground))).shows("hunter2");
+  await playground.notices.getByText("No link was made.").waitFor();
 });
 
 visit("a link that was cut short, or is of a later release, says so and changes nothing", async (playground) => {
@@ -126,24 +184,42 @@ visit("a link of version 1 opens whole", async (playground) => {
 });
 
 visit("saved work of version 1 opens whole", async (playground) => {
-  await playground.page.goto(`${address}icon.svg`);
-  const entries = JSON.parse(frozen("storage-1.json")) as Record<string, string>;
-  await playground.page.evaluate((entries) => Object.assign(localStorage, entries), entries);
-  await playground.goto();
+  await withOldStorage(playground, JSON.parse(frozen("storage-1.json")) as Record<string, string>);
+  await playground.shows("from cdktf import");
+  assert.deepEqual(await oldEntries(playground), []);
+  await playground.page.reload();
   await playground.shows("from cdktf import");
   assert.deepEqual(await playground.fileNames(), ["main.tf", "outputs.tf"]);
   await playground.button("4 files").waitFor();
-  await playground.choose("Earlier", "1. main.tf");
+  await playground.returnTo("earlier");
   await playground.shows("earlier");
 });
 
-visit("full storage is reported, and the page goes on", async (playground) => {
+visit("old work stays in local storage until the user has decided about its private files", async (playground) => {
+  const work = JSON.parse(unpacked(`#${frozen("link-1.txt")}`));
+  work.source.others.push([`${work.source.folder}/.env`, { text: "TOKEN=hunter2" }]);
+  const entry = `1:${deflateRawSync(JSON.stringify(work)).toString("base64url")}`;
+  await withOldStorage(playground, { "twinform.work.1.1": entry, "twinform.entry": "twinform.work.1.1" });
+  await playground.button("5 files").waitFor();
+  await playground.page.reload();
+  await playground.button("5 files").waitFor();
+  assert.doesNotMatch(await playground.stored(), /hunter2/);
+  const [download] = await Promise.all([playground.page.waitForEvent("download"), playground.button("Download them").click()]);
+  assert.equal(readFileSync(await download.path(), "utf8"), "TOKEN=hunter2");
+  assert.equal((await oldEntries(playground)).length, 1);
+  await playground.button("Remove them").click();
+  assert.deepEqual(await oldEntries(playground), []);
+});
+
+visit("full storage is reported, the page goes on, and old work stays where it is", async (playground) => {
   await playground.page.addInitScript(() => {
-    Storage.prototype.setItem = (): never => {
+    IDBObjectStore.prototype.put = (): never => {
       throw new DOMException("full", "QuotaExceededError");
     };
   });
-  await playground.load();
+  await withOldStorage(playground, JSON.parse(frozen("storage-1.json")) as Record<string, string>);
+  await playground.shows("from cdktf import");
   await type(playground, "own");
   await playground.notices.getByText("will not survive a reload: the browser's storage is full").waitFor();
+  assert.equal((await oldEntries(playground)).length, 1);
 });

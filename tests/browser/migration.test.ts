@@ -25,9 +25,14 @@ async function openText(playground: Playground, text: string): Promise<void> {
   await playground.show("Migrate");
 }
 
+function plan(...changes: [address: string, ...actions: string[]][]): string {
+  const resource_changes = changes.map(([address, ...actions]) => ({ address, change: { actions } }));
+  return JSON.stringify({ format_version: "1.2", terraform_version: "1.9.0", planned_values: {}, resource_changes });
+}
+
 async function panel({ page }: Playground, name: string): Promise<Locator> {
   await page.getByRole("tab", { name }).click();
-  return page.getByRole("tabpanel", { name: "Plan" });
+  return page.getByRole("tabpanel", { name: "Plan", exact: true });
 }
 
 visit("the plan opens with what changes", async (playground) => {
@@ -48,12 +53,13 @@ visit("a replacement is named, and a secret is not shown", async (playground) =>
   await changes.getByRole("row", { name: "storage_encrypted false → true forces replacement" }).waitFor();
   await changes.getByRole("row", { name: "password (sensitive) → (sensitive)" }).waitFor();
   await playground.button("Adopt").click();
-  await playground.page.getByText("so it would be replaced, which deletes its data").waitFor();
+  await playground.page.getByRole("tabpanel", { name: "Phase" }).getByText("would be replaced, which deletes its data").waitFor();
 });
 
 visit("each phase shows its resources in their colours, and the traffic", async (playground) => {
   await openExample(playground);
   const graph = new GraphView(playground);
+  await playground.button("Prepare").click();
   const compute = ["aws_instance.web", "aws_lb_target_group.web", "aws_lb_target_group_attachment.web"];
   assert.deepEqual(await graph.addresses("[data-mark=green]"), []);
   await playground.button("Shift 10%").click();
@@ -83,30 +89,76 @@ visit("the steps and the days are the user's", async (playground) => {
   await openExample(playground);
   await playground.page.getByRole("textbox", { name: "Steps" }).fill("5, 100");
   await playground.button("Shift 5%").waitFor();
-  await playground.page.getByRole("spinbutton", { name: "Days" }).fill("30");
+  await playground.page.getByRole("textbox", { name: "Days" }).fill("1.5");
+  await playground.problems.getByText("The days must be a whole number").waitFor();
+  await playground.page.getByRole("textbox", { name: "Days" }).fill("30");
   await (await panel(playground, "Cost")).getByRole("row", { name: "Overlap, 30 days at least 29.95" }).waitFor();
   await playground.page.getByRole("textbox", { name: "Steps" }).fill("5, 3");
   await playground.problems.getByText("The traffic steps must rise").waitFor();
   await playground.staleMark.waitFor();
 });
 
-visit("a dropped plan is verified against the phase", async (playground) => {
+visit("a dropped plan is checked in sight, for one run, and only for the present inputs", async (playground) => {
   await openExample(playground);
   await playground.button("Shift 10%").click();
-  const plan = (...actions: string[]): string => {
-    const changes = [{ address: "aws_lb_listener.http", change: { actions } }];
-    return JSON.stringify({
-      format_version: "1.2",
-      terraform_version: "1.9.0",
-      planned_values: {},
-      resource_changes: changes,
-    });
-  };
-  const status = playground.page.getByRole("status").first();
-  await playground.drop("good.json", plan("update"));
+  await panel(playground, "Cost");
+  const status = playground.page.locator(".verification");
+  await playground.drop("good.json", plan(["aws_lb_listener.http", "update"]));
   await status.getByText("good.json: The plan is as expected").waitFor();
-  await playground.drop("bad.json", plan("delete", "create"));
+  assert.match(await status.getByRole("combobox", { name: "Run" }).inputValue(), /shift-10/);
+
+  await playground.page.getByRole("textbox", { name: "Steps" }).fill("50,10");
+  await status.getByText("good.json is not checked. There is no migration").waitFor();
+  await playground.drop("bad.json", plan(["aws_lb_listener.http", "delete", "create"]));
+  await status.getByText("bad.json is not checked.").waitFor();
+  await playground.page.getByRole("textbox", { name: "Steps" }).fill("");
   await status.getByText("It would replace aws_lb_listener.http").waitFor();
+  await playground.button("Soak").click();
+  await status.waitFor({ state: "detached" });
+
+  // It would pass under Prepare.
+  await playground.button("Build green").click();
+  await playground.drop("empty.json", plan());
+  await status.getByText("empty.json: Do not apply this plan").waitFor();
+});
+
+visit("each phase opens at its top, and says what a newcomer needs", async (playground) => {
+  await openExample(playground);
+  const text = playground.page.getByRole("tabpanel", { name: "Phase" });
+  assert.match(await text.innerText(), /Download[^]*twinform command/);
+  await playground.problems.getByText("Terraform 1.7").waitFor();
+  await playground.button("Build green").click();
+  await playground.button("Next phase").click();
+  await text.getByRole("heading", { name: "Hand over" }).waitFor();
+  assert.equal(await text.evaluate((element) => element.scrollTop), 0);
+  await (await panel(playground, "Verdicts")).getByText("retire: Blue's is destroyed.").waitFor();
+});
+
+visit("a verdict outlasts another workspace, and is set aside when its resource goes", async (playground) => {
+  await openText(playground, GROUP + GROUP.replaceAll("jobs", "mail"));
+  await panel(playground, "Verdicts");
+  await playground.choose("Verdict of aws_lb_target_group.mail", "share");
+  await playground.choose("Examples", "A cycle (graph)");
+  await playground.undo("is kept under Earlier");
+  await (await panel(playground, "Verdicts")).getByText("You chose so.").waitFor();
+  await playground.button("Wide").click();
+  await playground.paste(GROUP);
+  await playground.notices.getByText("set aside: aws_lb_target_group.mail").waitFor();
+  await playground.button("Take back the verdict of aws_lb_target_group.mail").click();
+  await playground.notices.getByText("set aside").waitFor({ state: "detached" });
+});
+
+visit("a state as blue is asked for after a reload, and nothing else is planned", async (playground) => {
+  const state = readFileSync(join(ROOT, "assets/examples/blue-green/blue/terraform.tfstate"), "utf8");
+  await openText(playground, GROUP);
+  await playground.drop("live.tfstate", state);
+  await playground.choose("Blue", "live.tfstate");
+  await playground.page.getByText("aws_instance.web").first().waitFor();
+  await playground.page.reload();
+  await playground.page.getByText("Blue was live.tfstate, which is not here.").waitFor();
+  assert.equal(await playground.button("Download").getAttribute("aria-disabled"), "true");
+  await playground.drop("live.tfstate", state);
+  await playground.page.getByText("aws_instance.web").first().waitFor();
 });
 
 visit("a lone source is its own blue, until it is kept as blue and edited", async (playground) => {
@@ -133,6 +185,8 @@ visit("blue can be a folder, a template or an address", async (playground) => {
   await verdicts.getByText("aws_lb_target_group.old").waitFor();
 
   await playground.choose("Blue", "a DNS name or addresses");
+  await playground.page.getByRole("textbox", { name: "What serves today" }).fill("999.1.1.1");
+  await playground.problems.getByText("Blue must be one DNS name, or IP addresses.").waitFor();
   await playground.page.getByRole("textbox", { name: "What serves today" }).fill("203.0.113.7");
   await (await panel(playground, "Risks")).getByText("Only blue's address is known").waitFor();
 });
@@ -149,4 +203,9 @@ visit("the choices of the migration outlast a reload", async (playground) => {
   await playground.button("Shift 25%").waitFor();
   await playground.page.reload();
   await playground.button("Shift 25%").waitFor();
+  await playground.choose("Way", "In place");
+  await playground.page.reload();
+  await playground.button("Adopt").waitFor();
+  assert.doesNotMatch(await (await panel(playground, "Cost")).innerText(), /Overlap|Green/);
+  assert.doesNotMatch(await (await panel(playground, "Risks")).innerText(), /blue-green/);
 });

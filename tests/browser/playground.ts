@@ -36,13 +36,15 @@ export class Playground {
   /** Opens the page, and waits for the example's code. */
   async load(): Promise<void> {
     await this.goto();
-    await this.shows("TerraformStack");
+    // A compact screen opens with the source.
+    await this.page.locator(".output .cm-content").filter({ hasText: "TerraformStack" }).waitFor({ state: "attached" });
   }
 
-  /** Opens the page, and closes the example's files. */
+  /** Opens the page, and then an empty file. */
   async loadEmpty(): Promise<void> {
     await this.load();
-    for (const name of await this.fileNames()) await this.button(`Close ${name}`).click();
+    await this.choose("Examples", "An empty file");
+    await this.button("1 file").waitFor();
     await this.settle();
   }
 
@@ -74,7 +76,7 @@ export class Playground {
   /** A script cannot make a drag that holds a folder, so the browser is asked to. */
   async dropFromDisk(...paths: string[]): Promise<void> {
     const browser = await this.page.context().newCDPSession(this.page);
-    const box = await this.page.getByRole("region", { name: "Source" }).boundingBox();
+    const box = await this.page.getByRole("main").boundingBox();
     assert.ok(box);
     const data = { items: [], files: paths, dragOperationsMask: 1 };
     for (const type of ["dragEnter", "dragOver", "drop"] as const) {
@@ -91,7 +93,7 @@ export class Playground {
       },
       { name, text },
     );
-    await this.source.dispatchEvent("drop", { dataTransfer });
+    await this.page.getByRole("main").dispatchEvent("drop", { dataTransfer });
   }
 
   /** Waits for text in the part of the output that is on screen. */
@@ -128,7 +130,7 @@ export class Playground {
   }
 
   async choose(setting: string, option: string): Promise<void> {
-    await this.page.getByRole("combobox", { name: setting }).selectOption(option);
+    await this.page.getByRole("combobox", { name: setting, exact: true }).selectOption(option);
   }
 
   async download(): Promise<Download> {
@@ -140,6 +142,38 @@ export class Playground {
     await this.button(`Copy ${subject}`).click();
     await this.button(`Copied ${subject}`).waitFor();
     return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  dialog(name: string): Locator {
+    return this.page.getByRole("dialog", { name });
+  }
+
+  /** Opens the workspace whose title or preview has this text. */
+  async returnTo(text: string): Promise<void> {
+    await this.button("Earlier").click();
+    await this.dialog("Earlier").locator(".workspace").filter({ hasText: text }).click();
+    await this.dialog("Earlier").waitFor({ state: "detached" });
+  }
+
+  /** Presses the button of the notice with this text. */
+  async undo(text: string): Promise<void> {
+    await this.notices.locator(".notice").filter({ hasText: text }).getByRole("button", { name: "Undo" }).click();
+  }
+
+  /** All that the browser keeps for the site, once the page has saved. */
+  async stored(): Promise<string> {
+    return this.page.evaluate(async () => {
+      document.dispatchEvent(new Event("visibilitychange"));
+      await new Promise((done) => setTimeout(done));
+      const result = <T>(request: IDBRequest<T>): Promise<T> =>
+        new Promise((done) => (request.onsuccess = (): void => done(request.result)));
+      const transaction = (await result(indexedDB.open("twinform"))).transaction(["records", "contents"]);
+      const [records, contents] = await Promise.all(
+        ["records", "contents"].map((name) => result(transaction.objectStore(name).getAll())),
+      );
+      const texts = contents?.map((bytes: Uint8Array) => new TextDecoder().decode(bytes));
+      return JSON.stringify([records, texts, localStorage, sessionStorage]);
+    });
   }
 
   downloadedSchemas(): string[] {

@@ -66,13 +66,13 @@ visit("the settings change the code and the download", async (playground) => {
 visit("a download holds the newest edit, and errors stop it", async (playground) => {
   await playground.load();
   await playground.pick({ "main.tf": "output {" });
-  await playground.staleMark.waitFor();
+  await playground.page.getByText("The TypeScript appears once the errors are fixed.").waitFor();
   await playground.button("Download").press("Enter");
   await playground.notices.getByText("Nothing was downloaded. Fix the errors").waitFor();
 
   await playground.paste('output "a" { value = "first" }');
   await playground.shows("first");
-  assert.equal(await playground.notices.innerText(), "");
+  assert.doesNotMatch(await playground.notices.innerText(), /Nothing was downloaded/);
   await playground.paste('output "a" { value = "second" }');
   assert.match(String((await unzip(await playground.download()))["main.ts"]), /"second"/);
 });
@@ -106,7 +106,7 @@ visit("any module of a dropped repository can be converted, with what lies above
   await playground.dropFromDisk(repository);
   await playground.shows('"dev"');
   await playground.button("113 files").waitFor();
-  assert.match(await playground.notices.innerText(), /infra\/tools\/node_modules[^]*infra\/stages\/dev is open/);
+  assert.match(await playground.notices.innerText(), /infra\/stages\/dev is open[^]*infra\/tools\/node_modules/);
 
   await playground.choose("Folder", "infra/stages/prod");
   await playground.shows('"prod"');
@@ -122,7 +122,7 @@ visit("a folder takes the place of edited files, which Undo brings back", async 
   await playground.button("6 files").waitFor();
   assert.deepEqual(await playground.fileNames(), ["main.tf", "terraform.tfvars"]);
 
-  await playground.button("Undo").click();
+  await playground.undo("is kept under Earlier");
   assert.equal(await playground.source.innerText(), "# mine");
   assert.deepEqual(await playground.fileNames(), ["main.tf", "variables.tf", "outputs.tf"]);
 });

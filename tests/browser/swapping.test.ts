@@ -22,6 +22,8 @@ visit("swapping back gives the user's own text, and after an edit it is kept und
   await playground.shows('"first"');
   await playground.swap("HCL");
   assert.deepEqual(await playground.fileNames(), ["cdk.tf.json"]);
+  await playground.page.reload();
+  await playground.shows('"first"');
   await playground.swap("JSON");
   assert.equal(await playground.copy("main.tf"), mine);
 
@@ -30,16 +32,16 @@ visit("swapping back gives the user's own text, and after an edit it is kept und
   await playground.shows('"second"');
   await playground.swap("JSON");
   assert.match(await playground.read("JSON"), /"second"/);
-  await playground.choose("Earlier", "1. main.tf");
+  await playground.returnTo("# Mine.");
   assert.equal(await playground.copy("main.tf"), mine);
-  await playground.choose("Earlier", "1. cdk.tf.json");
+  await playground.returnTo('{ "//"');
   await playground.shows('"second"');
 });
 
-visit("errors stop a swap", async (playground) => {
+visit("errors stop a swap, and leave no result of the example in sight", async (playground) => {
   await playground.load();
   await playground.paste("output {");
-  await playground.staleMark.waitFor();
+  await playground.page.getByText("The TypeScript appears once the errors are fixed.").waitFor();
   await playground.button("Swap the sides").click();
   await playground.notices.getByText("The sides were not swapped. Fix the errors").waitFor();
   assert.match(await playground.source.innerText(), /^output \{/);

@@ -23,10 +23,17 @@ visit("a zip opens without its caches, its shadows and what points outside", asy
   await playground.button("2 files").waitFor();
 });
 
+visit("a zip with only a plan shows its graph, and nothing of it is stored", async (playground) => {
+  await playground.load();
+  await playground.pick(zip("plan.zip"));
+  await playground.page.getByRole("application").getByText("zipped").first().waitFor({ state: "attached" });
+  assert.doesNotMatch(await playground.stored(), /hunter2|plan\.zip/);
+});
+
 visit("a zip of a function's code stays a file, and a broken or huge one is refused", async (playground) => {
   await playground.load();
   await playground.pick(zip("function.zip"));
-  await playground.notices.getByText("Added function.zip to the files.").waitFor();
+  await playground.notices.getByText("Added function.zip.").waitFor();
   await playground.pick({ "cut.zip": "PK" });
   await playground.notices.getByText("Could not open cut.zip: it is not a zip, or is cut short.").waitFor();
   await playground.pick(zip("65-mib.zip"));

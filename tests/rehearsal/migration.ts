@@ -7,17 +7,19 @@ import type { Project } from "./project.ts";
 interface Step {
   text: string;
   command: string | null;
+  run: string | null;
 }
 
 interface Phase {
   id: string;
+  title: string;
   is_runnable: boolean;
   needs: string[];
   steps: Step[];
   rollback: Step[];
 }
 
-type Plan = Record<"blue_green" | "in_place", Phase[]>;
+export type Plan = Record<"blue_green" | "in_place", Phase[]>;
 
 const FOLDER = "migration";
 

@@ -6,6 +6,7 @@ pub mod downloads;
 pub mod library;
 pub mod page;
 pub mod protocol;
+pub mod work;
 pub mod worker;
 
 /// Smaller and faster than the standard library's.

@@ -65,6 +65,9 @@ pub struct Planning {
     /// Values for the variables of both configurations (repeatable)
     #[arg(long, value_name = "FILE")]
     pub var_file: Vec<PathBuf>,
+    /// Values for blue's variables, in place of those from --var-file (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub blue_var_file: Vec<PathBuf>,
     /// Terraform's workspace, for both configurations
     #[arg(long, value_name = "NAME")]
     pub workspace: Option<String>,

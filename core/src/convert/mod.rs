@@ -1,5 +1,6 @@
 //! Stacks that have been read, to code, JSON or HCL.
 
+mod needs;
 mod round_trip;
 mod writing;
 
@@ -7,6 +8,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+pub use needs::{Needs, holds_private_values};
 pub use round_trip::{RoundTrip, round_trip};
 
 use crate::cdk::{Bindings, Library};
@@ -61,6 +63,8 @@ pub struct Conversion {
     /// Absent if any diagnostic is an error.
     pub output: Option<Output>,
     pub round_trip: RoundTrip,
+    /// Those of the carrying. They are known even if there is no output.
+    pub needs: Needs,
 }
 
 #[derive(Debug, Default, Clone)]
@@ -105,11 +109,12 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
 pub fn convert_unchecked(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
     let relocation = relocation(workspace, input, options);
     let (relocate, mut ignored, mut inputs) = (relocation.stacks(), BTreeSet::new(), Inputs::of(input));
-    let mut future_states = Vec::new();
+    let (mut future_states, mut needs) = (Vec::new(), Needs::default());
     let mut conversion =
         write(input, schemas, options, |project| project.files(), &mut |position, stack, diagnostics| {
             let mut relocated = relocate(position, stack, diagnostics);
             ignored.append(&mut relocated.ignored);
+            needs.add_stack(&mut relocated);
             future_states.extend(relocated.future_state.take());
             inputs.folders.append(&mut relocated.folders);
             relocated
@@ -118,7 +123,7 @@ pub fn convert_unchecked(workspace: &dyn Workspace, input: &Input, schemas: &Sch
         output.inputs = inputs;
         conversion.diagnostics.extend(output.complete(workspace, options.target, &ignored, &future_states));
     }
-    conversion
+    Conversion { needs, ..conversion }
 }
 
 /// For a module with no other file around it, and else `None`. Without the round trip and the gathering of files, this
@@ -167,7 +172,7 @@ fn write(
     diagnostics.dedup();
     let output = (!diagnostics.iter().any(Diagnostic::is_error)).then_some(output);
     let reason = if output.is_some() { "The output has not been read back." } else { "There is no output." };
-    Conversion { diagnostics, output, round_trip: RoundTrip::NotChecked(reason.to_owned()) }
+    Conversion { diagnostics, output, round_trip: RoundTrip::NotChecked(reason.to_owned()), needs: Needs::default() }
 }
 
 fn relocation<'a>(workspace: &'a dyn Workspace, input: &'a Input, options: &'a Options) -> Relocation<'a> {

@@ -36,6 +36,8 @@ pub struct Input {
     pub diagnostics: Vec<Diagnostic>,
     /// Empty unless it is code.
     pub outside_values: OutsideValues,
+    /// A value of the environment has decided the structure, so it may be anywhere in the stacks.
+    pub(crate) has_taken_values: bool,
     /// Code has no stacks until [`Self::evaluate`] is done with it.
     pub(crate) program: Option<Program>,
 }

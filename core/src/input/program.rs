@@ -15,7 +15,7 @@ impl Input {
             let supplied = environment.given.values().flatten().map(String::as_str);
             crate::secrecy::withhold_environment(&mut self.sources, supplied, workspace, &self.folder);
             self.diagnostics.extend(evaluation.diagnostics);
-            self.outside_values = evaluation.outside_values;
+            (self.outside_values, self.has_taken_values) = (evaluation.outside_values, evaluation.has_taken_values);
             evaluation.stacks.into_iter().for_each(|stack| self.add_evaluated(workspace, stack));
         }
         true

@@ -30,6 +30,7 @@ pub fn role_of_file(file: &str, bytes: &[u8]) -> Option<FileRole> {
     let text = is_data.then(|| decode(bytes).unwrap_or_default())?;
     Some(match text {
         _ if is_configuration_file(&name) => return None,
+        _ if text.contains("\"ChangeSetId\"") && text.contains("\"Changes\"") => FileRole::Plan,
         _ if text.contains("\"PhysicalResourceId\"") => FileRole::StackResources,
         _ if text.contains("Resources") && text.contains("AWS::") => FileRole::Template,
         _ if text.contains("\"projects\"") && text.contains("\"totalMonthlyCost\"") => FileRole::Estimate,

@@ -41,6 +41,7 @@ pub use effects::Replacement;
 pub use file_role::{FileRole, is_inventory, role_of_file};
 pub use picture::{Colour, Figure, Scene};
 pub use plan::{Decision, Expected, Operation, Phase, Plan, Risk, Step, Strategy, Switch, Variable, Weight};
+pub use runbook::REQUIRES;
 pub use verdicts::{Verdict, read_verdicts, write_verdicts};
 pub use verify::{Verification, verify, verify_each};
 
@@ -77,8 +78,9 @@ pub enum Blue<'a> {
 pub struct Options {
     /// Blue's state, or for a template, the output of `describe-stack-resources`.
     pub blue_state: Option<String>,
-    /// For both configurations.
     pub variable_files: Vec<String>,
+    /// By default, blue has green's.
+    pub blue_variable_files: Option<Vec<String>>,
     pub workspace: Option<String>,
     /// Globs for more files to copy, from the folder of each configuration that has such files.
     pub include: Vec<String>,
@@ -127,13 +129,45 @@ pub fn migrate(
     schemas: &Schemas,
     options: &Options,
 ) -> Result<Migration, Diagnostic> {
+    plan(workspace, blue, green, schemas, options, &mut Vec::new())
+}
+
+/// For a caller whose verdicts outlive edits. Those that no longer fit are taken out of `options`, and given back.
+pub fn migrate_with_fitting_verdicts(
+    workspace: &dyn Workspace,
+    blue: Blue<'_>,
+    green: Configuration<'_>,
+    schemas: &Schemas,
+    options: &mut Options,
+) -> Result<(Migration, Vec<(String, Verdict)>), Diagnostic> {
+    let mut set_aside = Vec::new();
+    loop {
+        let mut unfit = Vec::new();
+        match plan(workspace, blue, green, schemas, options, &mut unfit) {
+            Err(_) if !unfit.is_empty() => {
+                set_aside.extend(unfit.iter().filter_map(|it| options.verdicts.remove_entry(it)))
+            }
+            result => return result.map(|migration| (migration, set_aside)),
+        }
+    }
+}
+
+/// `unfit` gets the addresses whose verdicts are the cause of the error.
+fn plan(
+    workspace: &dyn Workspace,
+    blue: Blue<'_>,
+    green: Configuration<'_>,
+    schemas: &Schemas,
+    options: &Options,
+    unfit: &mut Vec<String>,
+) -> Result<Migration, Diagnostic> {
     options.check()?;
     let pricing = cost::Pricing::read(workspace, options)?;
     let (mut warnings, mut inputs) = (Vec::new(), Inputs::of(green.input));
     if let Blue::Configuration(blue) = blue {
         inputs.places.append(&mut Inputs::of(blue.input).places);
     }
-    let green = Stack::prepare("Green", workspace, green, schemas, options, &mut warnings)?;
+    let green = Stack::prepare("Green", workspace, green, &options.variable_files, schemas, options, &mut warnings)?;
     let wanted = Inventory::of_stack(&green, None, &mut warnings)?;
     let (origin, present) = inventory::of_blue(workspace, blue, &wanted, schemas, options, &mut warnings)?;
     // A failed export leaves an empty file, and a plan made from it would take nothing to be running.
@@ -143,7 +177,7 @@ pub fn migrate(
     }
 
     let mut pairing = Pairing::new(&present, &wanted, &green, &options.verdicts);
-    verdicts::decide(&mut pairing, &origin, &green, options)?;
+    verdicts::decide(&mut pairing, &origin, &green, options, unfit)?;
     let (names, traffic) = (names::choose(&pairing, &green, &options.suffix), traffic::find(&pairing, &green));
     let schedule = Schedule::of(&pairing);
     let analysis = Analysis { pairing, green: &green, blue: &origin, names, traffic, schedule, options };
@@ -193,6 +227,7 @@ impl Default for Options {
         Self {
             blue_state: None,
             variable_files: Vec::new(),
+            blue_variable_files: None,
             workspace: None,
             include: Vec::new(),
             verdicts: BTreeMap::new(),

@@ -10,8 +10,11 @@ use super::text::code;
 /// Backups and states hold secrets.
 pub const IGNORED: &str = "/backups/\n/state/\n";
 
+/// The lowest versions that run a plan.
+pub const REQUIRES: &str = "Terraform 1.7 or OpenTofu 1.10";
+
 const HOW_TO_RUN: &str = "\
-Run each command in this folder, with Terraform 1.7 or OpenTofu 1.10 or later, and `twinform` on the path. Each plan is applied
+or later, and `twinform` on the path. Each plan is applied
 only if `twinform migrate verify` finds no surprise in it. If a step fails, run that step again, and not its whole phase. After
 an apply that stopped half-way, add `--resume` to its `verify`. To roll back further than one phase, go through the rollbacks from
 there to the first. `state/` and `backups/` hold secrets and are the only copies: keep them safe. At the end, delete `migration.tf`
@@ -24,7 +27,7 @@ pub fn write(plan: &Plan) -> String {
     plan.reasons.iter().for_each(|reason| _ = writeln!(text, "- {reason}"));
     _ = writeln!(
         text,
-        "\n{HOW_TO_RUN}\n\n## Verdicts\n\n| Resource | Verdict | Why | Green's name | Rehearsed |\n| --- | --- | --- | --- | --- |"
+        "\nRun each command in this folder, with {REQUIRES} {HOW_TO_RUN}\n\n## Verdicts\n\n| Resource | Verdict | Why | Green's name | Rehearsed |\n| --- | --- | --- | --- | --- |"
     );
     for it in &plan.resources {
         let others = it.green.iter().chain(&it.blue).filter(|address| **address != it.address);

@@ -19,7 +19,7 @@ const HOME: &str = "\0";
 
 pub struct Stack {
     pub files: BTreeMap<String, Content>,
-    /// The workspace's files among them that only a link out of the folder leads to.
+    /// The workspace's files among them that Git must not add.
     pub ignored: BTreeSet<String>,
     /// The root comes first. Their folders are paths in `files`.
     pub modules: Vec<Module>,
@@ -50,6 +50,7 @@ impl Stack {
         side: &str,
         workspace: &dyn Workspace,
         Configuration { input, stack }: Configuration<'_>,
+        variable_files: &[String],
         schemas: &Schemas,
         options: &Options,
         warnings: &mut Vec<Diagnostic>,
@@ -63,10 +64,10 @@ impl Stack {
         sift(side, diagnostics, Some(&input.sources), warnings)?;
         // Under their own names, before they get others.
         let (mut sources, mut faults) = (Sources::default(), Vec::new());
-        Assignments::read(&Evaluator::new(workspace, HOME), &options.variable_files, &mut sources, &mut faults);
+        Assignments::read(&Evaluator::new(workspace, HOME), variable_files, &mut sources, &mut faults);
         faults.retain(Diagnostic::is_error);
         sift(side, faults, Some(&sources), warnings)?;
-        for (number, file) in (1..).zip(&options.variable_files) {
+        for (number, file) in (1..).zip(variable_files) {
             let ending = if file.to_lowercase().ends_with(".json") { ".json" } else { "" };
             // Terraform reads these in the order of their names.
             files.insert(format!("zz{number:02}.auto.tfvars{ending}"), Content::Copy(file.clone()));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::cloudformation::verify_change_set;
+use super::cloudformation::{read_change_set, verify_change_set};
 use super::moves::without_keys;
 use super::plan::{Expected, Operation, Plan, VERSION};
 use super::text::{code, listed};
@@ -26,6 +26,11 @@ pub struct Verification {
     /// What the plan does and should not, the gravest first; and then what it should do and does not.
     pub surprises: Vec<String>,
     pub operations: usize,
+}
+
+enum Shown {
+    Plan(Box<Document>),
+    ChangeSet(serde_json::Value),
 }
 
 /// As much of `plan.json` as is needed, so that a later release still reads it.
@@ -58,13 +63,7 @@ pub fn verify(
     resumes: bool,
 ) -> Result<Verification, Diagnostic> {
     let expected = expected(plan, run)?;
-    let ids =
-        |operation| expected.iter().filter(|it| it.operation == operation).map(|it| it.address.as_str()).collect();
-    let bytes = workspace.read(file, limits::RECORD_BYTES).unwrap_or_default();
-    match verify_change_set(&bytes, &ids(Operation::Delete), &ids(Operation::Forget)) {
-        Some((surprises, operations)) => Ok(Verification { surprises, operations }),
-        None => Ok(compare(&expected, &read(workspace, file)?, resumes)),
-    }
+    Ok(verifier(workspace, file)?(&expected, resumes))
 }
 
 /// By the name of each run.
@@ -73,10 +72,32 @@ pub fn verify_each(
     workspace: &dyn Workspace,
     file: &str,
 ) -> Result<BTreeMap<String, Verification>, Diagnostic> {
-    let shown = read(workspace, file)?;
+    let verify = verifier(workspace, file)?;
     let steps =
         plan.blue_green.iter().chain(&plan.in_place).flat_map(|phase| phase.steps.iter().chain(&phase.rollback));
-    Ok(steps.filter_map(|step| Some((step.run.clone()?, compare(&step.expected, &shown, false)))).collect())
+    Ok(steps.filter_map(|step| Some((step.run.clone()?, verify(&step.expected, false)))).collect())
+}
+
+fn verifier(
+    workspace: &dyn Workspace,
+    file: &str,
+) -> Result<impl Fn(&[Expected], bool) -> Verification + use<>, Diagnostic> {
+    let change_set = workspace.read(file, limits::RECORD_BYTES).ok().and_then(|bytes| read_change_set(&bytes));
+    let shown = match change_set {
+        Some(change_set) => Shown::ChangeSet(change_set),
+        None => Shown::Plan(read(workspace, file)?.into()),
+    };
+    Ok(move |expected: &[Expected], resumes: bool| match &shown {
+        Shown::Plan(plan) => compare(expected, plan, resumes),
+        Shown::ChangeSet(change_set) => {
+            let ids = |operation| {
+                expected.iter().filter(|it| it.operation == operation).map(|it| it.address.as_str()).collect()
+            };
+            let (surprises, operations) =
+                verify_change_set(change_set, &ids(Operation::Delete), &ids(Operation::Forget));
+            Verification { surprises, operations }
+        }
+    })
 }
 
 fn read(workspace: &dyn Workspace, file: &str) -> Result<Document, Diagnostic> {

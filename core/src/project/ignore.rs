@@ -1,7 +1,6 @@
 //! The `.gitignore` of an output folder.
 
 use std::collections::BTreeSet;
-use std::io::Cursor;
 
 use super::OutputFile;
 use super::overwrite::RECORD_FILE;
@@ -70,8 +69,8 @@ pub fn holds_secrets(file: &OutputFile, workspace: &dyn Workspace, ignored: &BTr
 }
 
 /// An asset may be an archive of a whole folder.
-fn is_archive_with_secrets(bytes: &[u8]) -> bool {
-    let archive = bytes.starts_with(b"PK").then(|| zip::ZipArchive::new(Cursor::new(bytes)).ok()).flatten();
+pub fn is_archive_with_secrets(bytes: &[u8]) -> bool {
+    let archive = bytes.starts_with(b"PK").then(|| zip::ZipArchive::new(std::io::Cursor::new(bytes)).ok()).flatten();
     let Some(mut archive) = archive else { return false };
     (0..archive.len().min(limits::CARRIED_FILES)).any(|position| {
         let Ok(mut entry) = archive.by_index(position) else { return false };

@@ -11,9 +11,9 @@ mod state;
 
 use std::collections::BTreeSet;
 
-pub use carry::{Setting, carry};
+pub use carry::{Setting, carry, variable_file_globs};
 use deployment::Harm;
-pub use ignore::state_line;
+pub use ignore::{is_archive_with_secrets, state_line};
 pub use relocation::{Destination, Relocated, Relocation, with_files};
 pub use state::{StatePlace, backend, is_absolute};
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::carry::{self, Setting};
+use super::carry::{self, Carried, Setting};
 use super::deployment::Deployment;
 use super::state::{self, StateMove, StatePlace, States};
 use super::{Form, home};
@@ -56,8 +56,12 @@ pub struct Relocated {
     pub ignored: BTreeSet<String>,
     /// Where the first apply will make a state, from the output folder.
     pub future_state: Option<String>,
-    /// As in [`carry::Carried`].
+    /// As in [`Carried`].
     pub folders: BTreeSet<String>,
+    /// As in [`Carried`].
+    pub absent: BTreeSet<String>,
+    /// The workspace's paths of the files that are carried.
+    pub carried: Vec<String>,
 }
 
 impl Relocation<'_> {
@@ -202,5 +206,14 @@ pub fn with_files(
     let mut files = carry::copies(workspace, &carried.files, diagnostics);
     files.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
     let config = unchanged.unwrap_or(config);
-    Relocated { config, files, ignored: carried.ignored, folders: carried.folders, ..Relocated::default() }
+    let Carried { files: carried, ignored, folders, absent, .. } = carried;
+    Relocated {
+        config,
+        files,
+        ignored,
+        folders,
+        absent,
+        carried: carried.into_values().collect(),
+        ..Relocated::default()
+    }
 }

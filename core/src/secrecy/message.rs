@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::scan::is_in_name;
 use super::{MASK, line};
+use crate::source::private::is_dotenv;
 use crate::source::{Diagnostic, Sources, Workspace, decode, limits, path};
 
 /// A shorter value is found in too many sentences to be hidden in them.
@@ -65,10 +66,6 @@ pub fn withhold_environment<'a>(
 
 pub fn has_withheld(text: &str, sources: &Sources) -> bool {
     sources.withheld().iter().any(|value| masked(text, value) != text)
-}
-
-fn is_dotenv(name: &str) -> bool {
-    name.starts_with(".env") || name.ends_with(".env")
 }
 
 /// A short value counts only as a word of its own, so that `prod` leaves `produce` alone.

@@ -18,7 +18,7 @@ mod suspects;
 pub(crate) use flow::{HiddenPaths, KeySecrecy, Secrets};
 pub(crate) use likeness::{is_literal_secret, names_secret};
 pub use line::{ShownLine, shown_line};
-pub(crate) use message::withhold_environment;
+pub(crate) use message::{has_withheld, withhold_environment};
 pub(crate) use recorded::{add_listed_texts, add_marked_texts};
 pub(crate) use signs::{has_credentials, is_suspect, without_credentials};
 pub use suspects::suspect_lines;

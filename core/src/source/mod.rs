@@ -1,5 +1,6 @@
 //! Files, positions in them, and what there is to say about those positions.
 
+mod accesses;
 mod comments;
 mod diagnostic;
 pub mod ignored;
@@ -17,12 +18,13 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+pub use accesses::Accesses;
 pub use comments::{CommentLine, Comments};
 pub use diagnostic::{Diagnostic, Severity, closest};
 pub use overlay::{Content, Overlay};
 pub(crate) use stray::{with_cause, without_fence};
-pub use words::counted;
-pub(crate) use words::{numbered, with_number};
+pub(crate) use words::with_number;
+pub use words::{counted, numbered};
 pub use workspace::{EntryKind, MemoryWorkspace, Workspace};
 
 /// The text of every file that was read, so that a [`Span`] can be turned into a [`Location`].

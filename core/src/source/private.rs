@@ -42,6 +42,11 @@ pub fn is_private(file: &str, opening: &[u8]) -> bool {
         || holds_key(&text)
 }
 
+/// A file of `NAME=VALUE` lines, or a sample of one.
+pub fn is_dotenv(name: &str) -> bool {
+    name.starts_with(".env") || name.ends_with(".env")
+}
+
 /// A state, a backup of one, or the folder of the named workspaces' states.
 pub fn is_state_name(name: &str) -> bool {
     name.to_lowercase().contains(".tfstate")

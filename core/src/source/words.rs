@@ -6,7 +6,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 }
 
 /// The names to try, in order, until one is free: `stem`, and then `stem` with a number from 2.
-pub(crate) fn numbered(stem: &str, separator: &str) -> impl Iterator<Item = String> {
+pub fn numbered(stem: &str, separator: &str) -> impl Iterator<Item = String> {
     (1..).map(move |number| with_number(stem, separator, number))
 }
 

@@ -60,6 +60,8 @@ pub struct Evaluation {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     pub outside_values: OutsideValues,
+    /// A given value has decided the structure.
+    pub has_taken_values: bool,
     /// The environment variables that the program has set itself.
     assigned: BTreeSet<String>,
 }

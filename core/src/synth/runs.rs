@@ -49,6 +49,7 @@ pub fn evaluate(setting: &Setting<'_>) -> Result<Evaluation> {
         if grows(&mut assumptions.required, search.required) | grows(&mut assumptions.taken, run.taken) {
             continue;
         }
+        run.evaluation.has_taken_values = !assumptions.taken.is_empty();
         if !has_concealed {
             return Ok(without_contents(run.evaluation, &contents));
         }
@@ -220,6 +221,7 @@ impl Run {
         let contents = given.contents.take().into_iter().take(limits::CODE_OUTSIDE_VALUES);
         Ok(Self {
             evaluation: Evaluation {
+                has_taken_values: false,
                 stacks,
                 sources: m.sources.take(),
                 diagnostics,

@@ -91,7 +91,7 @@ impl Module {
 
     #[track_caller]
     fn output_of(&self, options: &Options, is_checked: bool) -> Self {
-        let (_, Conversion { diagnostics, output, round_trip }) = self.convert_with(options);
+        let (_, Conversion { diagnostics, output, round_trip, .. }) = self.convert_with(options);
         let output = output.unwrap_or_else(|| panic!("{diagnostics:#?}\n{}", self.text()));
         assert!(
             !is_checked || round_trip == RoundTrip::Verified,

@@ -10,14 +10,17 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use serde_json::{Value, json};
 use twinform_core::check::{Part, Rule, document};
-use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings};
+use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings, is_record};
 use twinform_core::migrate::{self, Blue, Configuration};
 use twinform_core::source::{Diagnostic, MemoryWorkspace, Sources, Workspace, limits, path};
 use twinform_core::{Environment, Input, Layout, OutputFile, RoundTrip, Supplier, assist, convert};
 
 use crate::downloads::{Downloads, Missing};
 use crate::worker::with_bytes;
-use options::{Check, Convert, GraphFormat, GraphOptions, Migrate, Reading};
+use options::{Check, Convert, GraphFormat, GraphOptions, Link, Migrate, Reading};
+
+/// The name of a state or a plan that is given as one text.
+const RECORD_FILE: &str = "main.tf.json";
 
 #[derive(Deserialize)]
 pub enum Source {
@@ -49,7 +52,9 @@ pub fn call(
 ) -> Result<Answer, String> {
     let outcome = match (function, source) {
         ("format", Source::Text(text)) => assist::reformat(&text).map(|text| json!(text).into()).map_err(Stop::from),
-        ("link", Source::Text(text)) => crate::page::fragment_for(&text).map(|it| json!(it).into()).map_err(Stop::from),
+        ("link", Source::Text(text)) => {
+            parse(options).and_then(|options: Link| Ok(json!(options.fragment(&text)?).into()))
+        }
         (_, source) => Call::new(downloads, source, parse(reading)).and_then(|call| match function {
             "convert" => call.convert(parse(options)?),
             "graph" => call.graph(parse(options)?),
@@ -75,6 +80,7 @@ struct Call<'a> {
 impl<'a> Call<'a> {
     fn new(downloads: &'a Downloads, source: Source, reading: Result<Reading, Stop>) -> Result<Self, Stop> {
         let workspace = match source {
+            Source::Text(text) if is_record("", text.as_bytes()) => MemoryWorkspace::from_iter([(RECORD_FILE, text)]),
             Source::Text(text) => MemoryWorkspace::from_iter([(Layout::name_for(&text).unwrap_or("main.tf"), text)]),
             Source::Files(files) => files
                 .into_iter()
@@ -111,7 +117,10 @@ impl<'a> Call<'a> {
     }
 
     fn graph(&self, options: GraphOptions) -> Result<Answer, Stop> {
-        let graph = match Graph::of_other_with(&self.workspace, &self.locate(&options.path)?, &self.environment()?) {
+        let is_lone_record =
+            options.path.is_empty() && self.workspace.read(RECORD_FILE, 0).is_ok_and(|it| is_record("", &it));
+        let place = if is_lone_record { RECORD_FILE.to_owned() } else { self.locate(&options.path)? };
+        let graph = match Graph::of_other_with(&self.workspace, &place, &self.environment()?) {
             Some(graph) => graph,
             None => {
                 let input = self.read(&options.path, options.stack.as_deref())?;
@@ -177,6 +186,7 @@ impl<'a> Call<'a> {
         let settings = migrate::Options {
             blue_state: self.locate_any(&options.blue_state)?,
             variable_files: self.locate_all(&options.var_files)?,
+            blue_variable_files: options.blue_var_files.as_ref().map(|it| self.locate_all(it)).transpose()?,
             estimates: [self.locate_any(&options.blue_infracost)?, self.locate_any(&options.infracost)?],
             prices: self.locate_any(&options.prices)?,
             ..options.for_core()

@@ -7,6 +7,8 @@ use twinform_core::graph::{self, View};
 use twinform_core::migrate::{self, Verdict};
 use twinform_core::{Options, Shape, Target, cdk};
 
+use crate::work::{Packed, Pane};
+
 /// What every function takes.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -77,6 +79,7 @@ pub struct Migrate {
     pub green: String,
     pub green_stack: Option<String>,
     pub var_files: Vec<String>,
+    pub blue_var_files: Option<Vec<String>>,
     pub infracost: Option<String>,
     pub blue_infracost: Option<String>,
     pub prices: Option<String>,
@@ -87,6 +90,27 @@ pub struct Migrate {
     days: Option<u32>,
     suffix: Option<String>,
     tool: Option<Tool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Link {
+    view: Option<String>,
+}
+
+impl Link {
+    pub fn fragment(&self, text: &str) -> Result<String, String> {
+        let (view, pane) = match self.view.as_deref() {
+            None => (None, Pane::Conversion),
+            Some("typescript") => (Some(Target::TypeScript), Pane::Conversion),
+            Some("python") => (Some(Target::Python), Pane::Conversion),
+            Some("hcl") => (Some(Target::Hcl), Pane::Conversion),
+            Some("json") => (Some(Target::Json), Pane::Conversion),
+            Some("graph") => (None, Pane::Graph),
+            Some(other) => return Err(format!("there is no view {other}")),
+        };
+        Packed::of_text(text, view, pane).pack().map_err(|fault| fault.to_string())
+    }
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -1,145 +1,144 @@
-//! What the page does when its source is edited, opened or swapped.
+//! What the page does when the files of its workspace change.
 
-use twinform_core::Target;
+use twinform_core::Environment;
 use twinform_core::source::path;
 
 use super::App;
-use super::files::{FileChange, Files};
-use super::notices::Notice;
+use super::notices::{Notice, Offer, Topic};
 use super::opening::Opened;
-use super::views::Pane;
-use crate::protocol::{BlueChoice, Order, Project};
+use crate::protocol::BlueChoice;
+use crate::work::{Direction, Edit, Edited, Id, Pane, Received, Step, listed};
+
+/// Paths are those of the workspace.
+pub enum Change {
+    Edit(Edit),
+    OpenTab(String),
+    CloseTab(String),
+    /// A new file in this folder.
+    AddFile(String),
+    Move(String, String),
+    Delete(Vec<String>),
+    Revert(Id, Direction),
+    /// This folder is converted from now on.
+    Enter(String),
+    /// Gives an environment variable a value, or says that it is not set.
+    Supply(String, Option<String>),
+    /// Takes back what was supplied.
+    Withdraw(String),
+    SetEnvironment(Environment),
+    KeepAsBlue,
+    ChooseBlue(BlueChoice),
+}
 
 impl App {
-    pub(super) fn change(&mut self, change: FileChange) {
-        if !matches!(change, FileChange::Select(_) | FileChange::Visit(_)) {
-            self.notices.dismiss_sharing();
+    pub(super) fn change(&mut self, change: Change) {
+        let (left, form) = (self.session.handle(), self.session.workspace().form());
+        let workspace = self.session.workspace_mut();
+        match change {
+            Change::Edit(edit) => self.edit(edit),
+            Change::OpenTab(place) if !workspace.open_tab(&place) => {
+                let is_missing = workspace.tree().get(&place).is_some_and(|file| file.content.is_none());
+                let reason = if is_missing { "the browser has not saved it" } else { "it is not UTF-8 text" };
+                self.notices.post(Notice::not_opened(&[(workspace.name_of(&place), reason.to_owned())]));
+            }
+            Change::OpenTab(_) => {}
+            Change::CloseTab(place) => workspace.close_tab(&place),
+            Change::AddFile(folder) => workspace.add_file(&folder),
+            Change::Move(from, to) => workspace.move_file(&from, &to).into_iter().for_each(|it| self.session.add(it)),
+            Change::Delete(places) => {
+                let step = workspace.delete(&places);
+                self.report(&step);
+            }
+            Change::Revert(id, direction) => self.revert(id, direction),
+            Change::Enter(folder) => workspace.enter(&folder),
+            Change::Supply(name, value) => workspace.environment.insert(name, value),
+            Change::Withdraw(name) => drop(workspace.environment.given.remove(&name)),
+            Change::SetEnvironment(environment) => workspace.environment = environment,
+            Change::KeepAsBlue => {
+                let step = workspace.keep_as_blue();
+                self.report(&step);
+                self.is_wide = Some(false);
+            }
+            Change::ChooseBlue(choice) => {
+                let addresses = workspace.choose_blue(choice);
+                if !addresses.is_empty() {
+                    let text = format!(
+                        "Blue is another now, so the verdicts that destroy are taken back for {}.",
+                        listed(addresses)
+                    );
+                    self.notices.post(Notice::new(Topic::Verdicts, text));
+                }
+            }
         }
-        if let Some(source) = self.files.spin_off(&change) {
-            return self.displace(source);
+        if self.session.handle() != left {
+            return self.offer_way_back(left);
         }
-        if matches!(change, FileChange::Edit(..)) {
-            self.converter.expect_typing();
+        let workspace = self.session.workspace_mut();
+        if workspace.view != form && workspace.view == workspace.form() {
+            workspace.view = form;
         }
-        let is_closing = matches!(change, FileChange::Close(_) | FileChange::Edit(..));
-        let notice = if is_closing { Notice::Closed } else { Notice::Replaced };
-        let is_leaving = matches!(change, FileChange::Enter(_));
-        if is_leaving {
-            self.notices.leave_source();
-        }
-        let form = self.files.form();
-        let removed = self.files.apply(change);
-        if !removed.is_empty() {
-            self.notices.post(notice(removed));
-        }
-        if self.view != form && self.view == self.files.form() {
-            self.show(form);
-        }
-        if is_leaving { self.convert_afresh() } else { self.convert() }
     }
 
-    pub(super) fn open(&mut self, opened: Opened) {
-        let Opened { folder, mut sources, stands_alone, others, possible_schemas, record, refusals } = opened;
-        if !refusals.is_empty() {
-            self.notices.post(Notice::NotOpened(refusals));
+    fn edit(&mut self, edit: Edit) {
+        self.converter.expect_typing();
+        if let Some(Edited::Replaced { step, is_unrelated }) = self.session.edit(edit) {
+            is_unrelated.then(|| self.results.forget_outputs());
+            step.into_iter().for_each(|step| self.report(&step));
         }
-        if let Some(folder) = folder
-            && let Some(successor) = self.files.successor(&folder, &others)
-        {
-            let module = successor.folder().to_owned();
-            self.displace(successor);
-            if module != folder {
-                self.notices.post(Notice::Descended { folder, module });
-            }
-            return;
-        }
+    }
 
-        if stands_alone {
-            self.displace(self.files.of_texts(std::mem::take(&mut sources)));
-        }
-        let mut added: Vec<String> = others.paths().flat_map(|file| path::parts(file).next()).map(Into::into).collect();
-        added.dedup();
-        added.retain(|name| {
-            possible_schemas.iter().all(|file| file.name() != *name) && !self.files.layout().holds(name)
+    fn revert(&mut self, id: Id, direction: Direction) {
+        self.notices.dismiss(&Topic::Change(id));
+        let Some((text, inverse)) = self.session.workspace_mut().revert(id, direction) else { return };
+        let (label, back) =
+            if direction == Direction::Undo { ("Redo", Direction::Redo) } else { ("Undo", Direction::Undo) };
+        self.notices.post(match inverse {
+            Some(inverse) => Notice::new(Topic::Change(inverse), text).offering(label, Offer::Revert(inverse, back)),
+            None => Notice::failure(Topic::Obstacle, text),
         });
-        if !added.is_empty() {
-            self.notices.post(Notice::Added(added));
+        self.note_missing();
+    }
+
+    fn report(&mut self, step: &Step) {
+        let notice = Notice::new(Topic::Change(step.id), step.label.clone());
+        self.notices.post(notice.offering("Undo", Offer::Revert(step.id, Direction::Undo)));
+        if self.notices.iter().any(|notice| notice.topic == Topic::Missing) {
+            self.note_missing();
         }
-        self.change(FileChange::Open(sources));
-        self.change(FileChange::AddOthers(others));
-        match record.map(|record| path::join(self.files.folder(), &record)) {
-            Some(record) if self.pane == Pane::Migration => self.proposal.dropped = Some(record),
-            Some(record) => (self.query.record, self.pane) = (Some(record), Pane::Graph),
+    }
+
+    pub(super) fn open(&mut self, Opened { arrival, schemas, refusals }: Opened, is_blue: bool) {
+        let workspace = self.session.workspace_mut();
+        let pane = workspace.pane;
+        let received = match () {
+            () if arrival.0.is_empty() => None,
+            () if is_blue => Some(Received::Joined(workspace.open_blue(&arrival))),
+            () => Some(workspace.receive(&arrival, &self.results.needs.absent)),
+        };
+        match received {
+            Some(Received::Apart(workspace)) => {
+                let folder = workspace.folder().to_owned();
+                self.add_workspace(*workspace);
+                if let Some(top) = arrival.sole_folder().filter(|top| *top != folder) {
+                    let text = format!("{top} has no configuration of its own, so {folder} is open.");
+                    self.notices.post(Notice::new(Topic::Folder, text));
+                }
+            }
+            Some(Received::Joined(step)) => {
+                self.follow_workspace();
+                self.report(&step);
+                if arrival.0.iter().any(|(name, _)| {
+                    self.session.workspace().is_source(&path::join(self.session.workspace().folder(), name))
+                }) {
+                    self.results.forget_outputs();
+                }
+                self.shows_source &= pane == self.session.workspace().pane && pane != Pane::Migration;
+            }
             None => {}
         }
-        for file in possible_schemas {
-            self.converter.add_schema_file(file);
+        if !refusals.is_empty() {
+            self.notices.post(Notice::not_opened(&refusals));
         }
-    }
-
-    pub(super) fn open_blue(&mut self, opened: Option<Opened>) {
-        let (files, refusals) = opened.map(|opened| (opened.others, opened.refusals)).unzip();
-        refusals.into_iter().filter(|all| !all.is_empty()).for_each(|all| self.notices.post(Notice::NotOpened(all)));
-        self.proposal.blue = Some(BlueChoice::Path(path::join(self.files.folder(), &self.files.unused_blue_folder())));
-        self.change(FileChange::SetBlue(files));
-    }
-
-    pub(super) fn open_path(&mut self, place: &str) {
-        let name = path::relative(self.files.folder(), place);
-        self.change(FileChange::Visit(name.clone()));
-        match self.files.named(&name).map(|file| file.id) {
-            Some(id) => self.change(FileChange::Select(id)),
-            None => self.notices.post(Notice::NotOpened(vec![(name, "it is not UTF-8 text".to_owned())])),
-        }
-    }
-
-    pub(super) fn delete(&mut self, place: String) {
-        let files = self.files.delete(&place);
-        self.notices.dismiss_sharing();
-        self.notices.post(Notice::Deleted(place, files));
-        self.convert();
-    }
-
-    /// Opens another source, in the view that is most likely wanted of it.
-    pub(super) fn displace(&mut self, source: Files) {
-        let title = self.files.title();
-        let view = match source.form() {
-            form if form == self.files.form() => self.view,
-            Target::Hcl => Target::TypeScript,
-            _ => Target::Hcl,
-        };
-        if self.switch_to(source, view) {
-            self.notices.post(Notice::Displaced(title));
-        }
-    }
-
-    /// Returns whether the source that made way went on the shelf.
-    fn switch_to(&mut self, source: Files, view: Target) -> bool {
-        // What the user has said about one source's files must not settle another's.
-        self.settings.include.clear();
-        self.notices.leave_source();
-        let previous = self.files.switch_to(source);
-        self.show(view);
-        self.convert_afresh();
-        self.shelf.put(previous)
-    }
-
-    /// Swapping back gives the user's own files, and not a conversion of their conversion.
-    pub(super) fn swap(&mut self) {
-        if let Some(source) = self.files.before_swaps(self.view).cloned() {
-            self.shelf.forget(&source);
-            self.switch_to(source, self.files.form());
-        } else if let Some(reason) = self.results.of(self.view).obstacle() {
-            self.notices.post(Notice::NotSwapped(reason.to_owned()));
-        } else {
-            self.converter.order(Order::Project(self.view));
-        }
-    }
-
-    pub(super) fn swap_in(&mut self, project: Result<Project, String>) {
-        match project {
-            Ok(project) => drop(self.switch_to(self.files.swapped(project, &self.shown_stack()), self.files.form())),
-            Err(reason) => self.notices.post(Notice::NotSwapped(reason)),
-        }
+        schemas.into_iter().for_each(|file| self.converter.add_schema_file(file));
     }
 }

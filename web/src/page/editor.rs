@@ -13,6 +13,7 @@ use yew::prelude::*;
 
 use super::spotlight::Lit;
 use crate::protocol::{Job, Problem, Request, Response};
+use crate::work::{Edit, Id};
 
 /// One of the texts that an editor switches between. Each keeps its own history, selection and scroll position.
 pub struct Document<'a> {
@@ -34,7 +35,7 @@ pub enum Question {
 /// What an editor reports. Without `on_edit` it is read-only.
 #[derive(Default, Clone)]
 pub struct Listeners {
-    pub on_edit: Option<Callback<(u32, String)>>,
+    pub on_edit: Option<Callback<Edit>>,
     /// With the line that the user has put the caret on.
     pub on_point: Callback<usize>,
     pub on_question: Callback<Question>,
@@ -48,7 +49,9 @@ pub fn use_editor(listeners: Listeners) -> Editor {
     use_effect_with((), move |()| {
         let Listeners { on_edit, on_point, on_question } = listeners;
         let is_editable = on_edit.is_some();
-        let edits = EditListener::new(move |key, text| on_edit.clone().unwrap_or_default().emit((key, text)));
+        let edits = EditListener::new(move |key, text, removed, length_before| {
+            on_edit.clone().unwrap_or_default().emit(Edit { file: Id(key), text, removed, length_before })
+        });
         let moves = MoveListener::new(move |line| on_point.emit(line));
         let assistant = Assistant::new(move |before| suggest(&on_question, before));
         mounted.replace(node.cast().map(|parent| Glue::new(&parent, is_editable, &edits, &moves, &assistant)));
@@ -145,7 +148,7 @@ impl Editor {
     }
 }
 
-type EditListener = Closure<dyn Fn(u32, String)>;
+type EditListener = Closure<dyn Fn(u32, String, usize, usize)>;
 type MoveListener = Closure<dyn Fn(usize)>;
 type Assistant = Closure<dyn Fn(String) -> Promise>;
 

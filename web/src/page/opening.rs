@@ -1,127 +1,88 @@
-//! Reads a selection, and sorts it into sources, other files, possible schemas and what cannot be opened.
+//! Reads a selection, and sorts it into files, schemas and what cannot be opened.
 
+use gloo::file::Blob;
+use gloo::file::futures::read_as_bytes;
+use twinform_core::Layout;
 use twinform_core::graph::is_record;
-use twinform_core::migrate::role_of_file;
-use twinform_core::source::{decode, limits};
-use twinform_core::{Layout, is_variable_file};
+use twinform_core::source::limits;
 use web_sys::File;
 
-use super::other_files::OtherFiles;
 use super::selection::{Entry, MOST_FILES, Selection, UNREADABLE};
 use super::unzipping;
+use crate::work::{Arrival, Content};
 
 /// The most that is opened at once, since all of it is held in memory.
 pub const MOST_BYTES: usize = 64 << 20;
 
+/// A schema has this key at its start.
+const SCHEMA_KEY: &[u8] = b"\"provider_schemas\"";
+
 #[derive(Default)]
 pub struct Opened {
-    /// The name of the folder, if one folder is all that was chosen.
-    pub folder: Option<String>,
-    /// The names and text of source files that came in no folder.
-    pub sources: Vec<(String, String)>,
-    /// Whether the sources are of another kind than the open ones, and so take their place.
-    pub stands_alone: bool,
-    pub others: OtherFiles,
-    /// Only the worker can tell whether these are schemas. Until then they are among the others too, if they fit.
-    pub possible_schemas: Vec<File>,
-    /// A state or plan that came in no folder. It is among the others.
-    pub record: Option<String>,
+    pub arrival: Arrival,
+    /// They may be larger than other files, since only the worker reads them.
+    pub schemas: Vec<File>,
     /// Paths, each with the reason.
     pub refusals: Vec<(String, String)>,
 }
 
-/// `open` is the layout of the files that are open.
-pub async fn read(mut selection: Selection, open: Layout) -> Opened {
+pub async fn read(mut selection: Selection) -> Opened {
     selection.explore().await;
-    let folder = selection.sole_folder().map(str::to_owned);
-    if let Err(reason) = check_totals(&selection.entries) {
-        let subject = folder.unwrap_or_else(|| "the selection".to_owned());
-        return Opened { refusals: vec![(subject, reason)], ..Opened::default() };
-    }
-    let mut opened = Opened { folder, refusals: selection.refusals, ..Opened::default() };
-    for entry in &selection.entries {
-        let outcome = opened.take(entry).await;
-        opened.refusals.extend(outcome.err().map(|reason| (entry.path.clone(), reason)));
-    }
-    if let [Entry { path, .. }] = selection.entries.as_slice()
-        && let Some(bytes) = opened.others.get(path).filter(|_| path.to_lowercase().ends_with(".zip"))
-        && opened.folder.is_none()
-    {
-        match unzipping::open(path, bytes) {
-            Ok(Some(unzipped)) => return unzipped,
-            Ok(None) => {}
-            Err(reason) => return Opened { refusals: vec![(path.clone(), reason)], ..Opened::default() },
+    let (mut opened, mut entries) = (Opened { refusals: selection.refusals, ..Opened::default() }, Vec::new());
+    for entry in selection.entries {
+        match is_schema(&entry).await.then(|| check_size(entry.file.size(), limits::SCHEMA_BYTES)) {
+            Some(Ok(())) => opened.schemas.push(entry.file),
+            Some(Err(reason)) => opened.refusals.push((entry.path, reason)),
+            None => entries.push(entry),
         }
     }
-    opened.pick_sources(&selection.entries, open);
+    let size = entries.iter().map(|entry| entry.file.size()).sum();
+    if let Err(reason) = check_count(entries.len()).and(check_size(size, MOST_BYTES)) {
+        let top = |entry: &Entry| entry.path.split('/').next().map(str::to_owned);
+        let subject =
+            entries.first().and_then(top).filter(|own| entries.iter().all(|it| top(it).as_ref() == Some(own)));
+        return Opened { refusals: vec![(subject.unwrap_or_else(|| "the selection".to_owned()), reason)], ..opened };
+    }
+    for entry in entries {
+        match content(&entry).await {
+            Ok(content) => opened.arrival.0.push((entry.path, content)),
+            Err(reason) => opened.refusals.push((entry.path, reason)),
+        }
+    }
+    // A binary plan is a zip too.
+    if let [(name, content)] = opened.arrival.0.as_slice()
+        && name.to_lowercase().ends_with(".zip")
+        && !name.contains('/')
+        && !is_record(name, content.bytes())
+    {
+        match unzipping::open(name, content.bytes()) {
+            Ok(Some(unzipped)) => return unzipped,
+            Ok(None) => {}
+            Err(reason) => return Opened { refusals: vec![(name.clone(), reason)], ..Opened::default() },
+        }
+    }
     opened
 }
 
-impl Opened {
-    /// Code that does not use the library is a source only beside code that does.
-    fn pick_sources(&mut self, entries: &[Entry], open: Layout) {
-        let content = self.others.clone();
-        let loose = entries.iter().filter_map(|entry| Some((&entry.path, layout(entry)?, content.get(&entry.path)?)));
-        let telling = loose.clone().filter(|(_, layout, bytes)| !layout.is_code() || Layout::uses_library(bytes));
-        let layout = telling.map(|(_, layout, _)| layout).min().unwrap_or(open);
-        for (name, _, bytes) in loose.filter(|(name, ..)| layout.holds(name)) {
-            self.others.remove(name);
-            match decode(bytes) {
-                Some(text) => self.sources.push((name.clone(), text)),
-                None => self.refusals.push((name.clone(), "it is not UTF-8 text".to_owned())),
-            }
-        }
-        self.stands_alone = !self.sources.is_empty() && (layout != open || layout == Layout::Synthesized);
+async fn content(entry: &Entry) -> Result<Content, String> {
+    let is_loose_source = !entry.path.contains('/') && Layout::of_file(&entry.path).is_some();
+    check_size(entry.file.size(), if is_loose_source { limits::MODULE_BYTES } else { MOST_BYTES })?;
+    let content = Content::new(read_as_bytes(&blob(entry)).await.map_err(|_| UNREADABLE)?);
+    if is_loose_source && content.text().is_none() { Err("it is not UTF-8 text".to_owned()) } else { Ok(content) }
+}
+
+async fn is_schema(entry: &Entry) -> bool {
+    if entry.path.contains('/') || !entry.path.to_lowercase().ends_with(".json") {
+        return false;
     }
-
-    async fn take(&mut self, entry: &Entry) -> Result<(), String> {
-        if layout(entry).is_some() {
-            check_size(entry.file.size(), limits::MODULE_BYTES)?;
-        }
-        if may_be_schema(entry) {
-            check_size(entry.file.size(), limits::SCHEMA_BYTES)?;
-        }
-        if !is_schema_or_nothing(entry) {
-            self.others.insert(entry.path.clone(), bytes(entry).await?.into());
-        }
-        if !entry.path.contains('/') && self.others.get(&entry.path).is_some_and(|bytes| is_record(&entry.path, bytes))
-        {
-            self.record = Some(entry.path.clone());
-        } else if may_be_schema(entry)
-            && self.others.get(&entry.path).is_none_or(|it| role_of_file(&entry.path, it).is_none())
-        {
-            self.possible_schemas.push(entry.file.clone());
-        }
-        Ok(())
-    }
+    let mut opening = read_as_bytes(&blob(entry).slice(0, 1_024)).await.unwrap_or_default();
+    // It may be in UTF-16.
+    opening.retain(|byte| *byte != 0);
+    opening.windows(SCHEMA_KEY.len()).any(|bytes| bytes == SCHEMA_KEY)
 }
 
-/// Of a source file that came in no folder.
-fn layout(entry: &Entry) -> Option<Layout> {
-    Layout::of_file(&entry.path).filter(|_| !entry.path.contains('/'))
-}
-
-fn may_be_schema(entry: &Entry) -> bool {
-    !entry.path.contains('/')
-        && layout(entry).is_none()
-        && !Layout::marks_project(&entry.path)
-        && !is_variable_file(&entry.path)
-        && entry.path.to_lowercase().ends_with(".json")
-}
-
-/// A schema may be larger than other files, since only the worker reads it.
-fn is_schema_or_nothing(entry: &Entry) -> bool {
-    may_be_schema(entry) && check_size(entry.file.size(), MOST_BYTES).is_err()
-}
-
-async fn bytes(entry: &Entry) -> Result<Vec<u8>, &'static str> {
-    gloo::file::futures::read_as_bytes(&gloo::file::File::from(entry.file.clone())).await.map_err(|_| UNREADABLE)
-}
-
-fn check_totals(entries: &[Entry]) -> Result<(), String> {
-    check_count(entries.len())?;
-    let held = entries.iter().filter(|entry| !is_schema_or_nothing(entry));
-    check_size(held.map(|entry| entry.file.size()).sum(), MOST_BYTES)
+fn blob(entry: &Entry) -> Blob {
+    web_sys::Blob::from(entry.file.clone()).into()
 }
 
 pub fn check_count(files: usize) -> Result<(), String> {

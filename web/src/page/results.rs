@@ -1,19 +1,30 @@
-//! For each view, the newest problems and the last good output.
+//! What the worker has given for the source on screen, and whether that is of the inputs as they are now.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use twinform_core::source::{Severity, path};
-use twinform_core::{OutsideValues, RoundTrip, Target};
+use twinform_core::{Needs, OutsideValues, RoundTrip, Target};
 
-use crate::protocol::{Problem, Proposed, Report, Stack, Survey, VIEWS};
+use crate::protocol::{Planned, Problem, Proposed, Report, Stack, Survey, VIEWS};
 
 #[derive(Default)]
 pub struct Results {
     views: [Rendering; VIEWS.len()],
     outside_values: Rc<OutsideValues>,
+    pub needs: Needs,
+    are_needs_current: bool,
     pub survey: Rc<Survey>,
+    pub migration: MigrationResult,
+}
+
+#[derive(Default, Clone, PartialEq)]
+pub struct MigrationResult {
     pub proposed: Rc<Proposed>,
+    /// The last plan for this blue. If `proposed` has none, it is of earlier input.
+    pub planned: Option<Rc<Planned>>,
+    /// No input has changed since `proposed` was asked for.
+    pub is_current: bool,
 }
 
 #[derive(Default, Clone, PartialEq)]
@@ -22,26 +33,47 @@ pub struct Rendering {
     pub stacks: Rc<[Stack]>,
     /// The stacks are those of earlier input, since the present input gives nothing.
     pub is_stale: bool,
+    /// They are of a text that has been replaced, and go with the next result.
+    is_superseded: bool,
     /// Absent without output.
     pub round_trip: Option<Rc<RoundTrip>>,
 }
 
 impl Results {
-    pub fn accept(&mut self, Report { view, problems, stacks, round_trip, outside_values }: Report) {
+    pub fn accept(&mut self, Report { view, problems, stacks, round_trip, outside_values, needs, .. }: Report) {
         let Some(rendering) = self.views.get_mut(view as usize) else { return };
         let has_failed = stacks.is_empty();
-        let stacks = if has_failed { rendering.stacks.clone() } else { stacks.into() };
+        let stacks = if has_failed && !rendering.is_superseded { rendering.stacks.clone() } else { stacks.into() };
         let is_stale = has_failed && !stacks.is_empty();
         let round_trip = round_trip.filter(|_| !has_failed).map(Rc::new);
-        *rendering = Rendering { problems: problems.into(), stacks, is_stale, round_trip };
-        self.outside_values = outside_values.into();
+        *rendering = Rendering { problems: problems.into(), stacks, is_stale, round_trip, is_superseded: false };
+        (self.outside_values, self.needs, self.are_needs_current) = (outside_values.into(), needs, true);
     }
 
-    /// A migration that cannot be planned leaves the last one in sight.
-    pub fn accept_migration(&mut self, mut proposed: Proposed) {
-        proposed.is_stale = proposed.planned.is_none() && self.proposed.planned.is_some();
-        proposed.planned = proposed.planned.or_else(|| self.proposed.planned.clone());
-        self.proposed = proposed.into();
+    /// An error leaves the last plan in sight. A question does not.
+    pub fn accept_migration(&mut self, proposed: Proposed, is_current: bool) {
+        let is_same_blue = proposed.question.is_none() && proposed.blue == self.migration.proposed.blue;
+        let planned = proposed.planned.clone().or(self.migration.planned.take().filter(|_| is_same_blue));
+        self.migration = MigrationResult { proposed: proposed.into(), planned, is_current };
+    }
+
+    /// An input has changed, so nothing is verified until the worker has answered.
+    pub fn retract(&mut self) {
+        self.views.iter_mut().for_each(|rendering| rendering.round_trip = None);
+        (self.are_needs_current, self.migration.is_current) = (false, false);
+    }
+
+    /// A whole text is another now, so no error may leave the old one's result in sight.
+    pub fn forget_outputs(&mut self) {
+        self.views.iter_mut().for_each(|rendering| rendering.is_superseded = true);
+        self.migration.planned = None;
+    }
+
+    /// The files that the view reads. `None` until the worker has said so for the present input.
+    pub fn needed(&self, is_migrating: bool) -> Option<BTreeSet<String>> {
+        let of_migration = self.migration.proposed.needed.iter().filter(|_| is_migrating);
+        let is_current = self.are_needs_current && (self.migration.is_current || !is_migrating);
+        is_current.then(|| self.needs.files.iter().chain(of_migration).cloned().collect())
     }
 
     pub fn outdate(&mut self) {

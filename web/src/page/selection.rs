@@ -71,13 +71,6 @@ impl Selection {
         }
     }
 
-    /// The name of the folder, if one folder is all that was chosen.
-    pub fn sole_folder(&self) -> Option<&str> {
-        let mut folders = self.entries.iter().map(|entry| entry.path.split_once('/').map(|(folder, _)| folder));
-        let first = folders.next()?;
-        first.filter(|_| folders.all(|other| other == first))
-    }
-
     async fn visit(&mut self, path: &str, entry: FileSystemEntry) -> Result<(), JsValue> {
         if entry.is_file() {
             let entry: FileSystemFileEntry = entry.unchecked_into();

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use twinform_core::source::Location;
+use twinform_core::source::{Location, path};
 use twinform_core::{Landmark, Landmarks};
 
 use super::App;
-use super::files::FileChange;
-use super::views::{Caret, Pane};
+use super::views::Caret;
 use crate::protocol::{Query, Stack};
+use crate::work::Pane;
 
 #[derive(Clone, PartialEq)]
 pub struct Spotlight {
@@ -36,14 +36,14 @@ impl App {
     /// The caret was moved to this line of one of the editors.
     pub(super) fn point_at(&mut self, side: Side, line: usize) {
         let Some(stack) = self.current_stack() else { return };
+        let workspace = self.session.workspace_mut();
+        let active = workspace.active().map(|(place, _)| workspace.name_of(place));
         let address = match side {
             Side::Output => address_at(&stack.in_output, line, |_| true),
-            _ => address_at(&stack.in_source, line, |file| self.files.active().is_some_and(|it| *it.name == *file)),
+            _ => address_at(&stack.in_source, line, |file| active.as_deref() == Some(file)),
         };
-        let file = address.as_ref().and_then(|address| stack.in_source.get(address));
-        if let Some(id) = file.and_then(|landmark| self.files.named(&landmark.path)).map(|file| file.id) {
-            self.change(FileChange::Select(id));
-        }
+        let landmark = address.as_ref().and_then(|address| stack.in_source.get(address));
+        landmark.and_then(|it| path::resolve(workspace.folder(), &it.path)).map(|place| workspace.open_tab(&place));
         self.query.selected.clone_from(&address);
         self.spotlight = address.map(|address| Spotlight { address, side });
     }
@@ -53,6 +53,9 @@ impl App {
             self.spotlight =
                 query.selected.as_deref().map(|node| Spotlight { address: block_of(node), side: Side::Graph });
         }
+        let (choices, own) = (&mut self.session.workspace_mut().choices, query.clone());
+        (choices.variable_file, choices.workspace, choices.record, choices.graph) =
+            (own.variable_file, own.workspace, own.record, own.view);
         self.query = query;
     }
 
@@ -61,20 +64,22 @@ impl App {
         if !takes_focus && self.spotlight.as_ref().is_some_and(|it| it.side != Side::Graph) {
             return;
         }
-        self.change(FileChange::Visit(location.path.clone()));
-        if let Some(id) = self.files.named(&location.path).map(|file| file.id) {
-            self.change(FileChange::Select(id));
+        let workspace = self.session.workspace_mut();
+        if path::resolve(workspace.folder(), &location.path).is_some_and(|place| workspace.open_tab(&place)) {
             self.caret = Some(Caret::new(location, takes_focus));
+            if takes_focus {
+                (self.is_wide, self.shows_source) = (Some(false), true);
+            }
         }
     }
 
     pub(super) fn lit(&self, side: Side) -> Option<Lit> {
         let (Spotlight { address, side: chooser }, stack) = (self.spotlight.as_ref()?, self.current_stack()?);
+        let workspace = self.session.workspace();
+        let active = workspace.active().map(|(place, _)| workspace.name_of(place));
         let landmark = match side {
-            Side::Output => stack.in_output.get(address).filter(|_| self.pane == Pane::Conversion),
-            _ => {
-                stack.in_source.get(address).filter(|it| self.files.active().is_some_and(|file| *file.name == it.path))
-            }
+            Side::Output => stack.in_output.get(address).filter(|_| workspace.pane == Pane::Conversion),
+            _ => stack.in_source.get(address).filter(|it| active.as_ref() == Some(&it.path)),
         }?;
         // The graph has scrolled the source to its own place, which may be inside a module.
         let is_sought = *chooser != side && (*chooser, side) != (Side::Graph, Side::Source);
@@ -86,7 +91,7 @@ impl App {
 
     /// Lines of earlier input would be the wrong ones.
     fn current_stack(&self) -> Option<Stack> {
-        let rendering = self.results.of(self.view);
+        let rendering = self.results.of(self.session.workspace().view);
         rendering.stack(&self.shown_stack()).filter(|_| !rendering.is_stale).cloned()
     }
 }

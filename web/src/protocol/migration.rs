@@ -6,33 +6,45 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use twinform_core::migrate::{Figure, Options, Plan, Verdict, Verification};
 
-use super::Problem;
+use super::{Problem, Slot};
 
 /// In the source's folder. What is there is blue, unless the user chooses something else.
 pub const BLUE_FOLDER: &str = "blue";
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Proposal {
-    pub blue: Option<BlueChoice>,
-    /// As typed.
-    pub serves: String,
-    pub steps: String,
-    pub days: u32,
-    pub uses_terraform: bool,
-    pub verdicts: BTreeMap<String, Verdict>,
-    /// The path of the state or plan that was dropped last.
-    pub dropped: Option<String>,
-    /// As in the graph.
+/// Paths are those of the workspace.
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Migrating {
+    pub proposal: Proposal,
+    pub attachments: Vec<(Slot, String)>,
+    /// These are green's, as in the graph.
     pub stack: Rc<str>,
     pub variable_file: Option<String>,
     pub workspace: String,
 }
 
-#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+/// What the user has chosen. Saved work and links have it too.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Proposal {
+    pub blue: Option<BlueChoice>,
+    /// The folders that were kept or opened as blue.
+    pub copies: Vec<String>,
+    /// By default, the one with the name of green's.
+    pub blue_stack: Option<String>,
+    /// Empty for none. By default, the one with the name of green's.
+    pub blue_variable_file: Option<String>,
+    /// As typed.
+    pub serves: String,
+    pub steps: String,
+    /// `None` if what is typed is no whole number.
+    pub days: Option<u32>,
+    pub uses_terraform: bool,
+    pub verdicts: BTreeMap<String, Verdict>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum BlueChoice {
     /// The source is both.
-    #[default]
     Same,
     Path(String),
     Serving,
@@ -41,14 +53,35 @@ pub enum BlueChoice {
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Proposed {
     pub problems: Vec<Problem>,
-    pub blue: BlueChoice,
-    /// Paths in the workspace, each with the name to show.
-    pub candidates: Vec<(String, String)>,
-    /// The names of the other files that were read, such as a state.
-    pub read_files: Vec<String>,
+    /// What the user must choose or supply before there can be a plan.
+    pub question: Option<String>,
+    /// `None` if it is asked for.
+    pub blue: Option<BlueChoice>,
+    /// The paths that can be blue.
+    pub candidates: Vec<String>,
+    pub green_side: Side,
+    pub blue_side: Side,
+    /// The files that are in use for the slots, whether they were attached or found.
+    pub in_use: Vec<(Slot, String)>,
+    /// All that is read, besides green.
+    pub needed: Vec<String>,
+    /// The archives that hold a private file.
+    pub private: Vec<String>,
+    /// The addresses whose verdicts no longer fit.
+    pub set_aside: Vec<String>,
     pub planned: Option<Rc<Planned>>,
-    /// That is of earlier input.
-    pub is_stale: bool,
+    /// How the attached plan compares with each run, or why it cannot be read.
+    pub check: Option<Result<Vec<(String, Verification)>, String>>,
+}
+
+/// What can be chosen for a configuration, and what is.
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    pub stacks: Vec<String>,
+    pub stack: String,
+    pub variable_files: Vec<String>,
+    /// Empty for none.
+    pub variable_file: String,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -57,25 +90,25 @@ pub struct Planned {
     pub svg: Rc<str>,
     /// For each item of the picture.
     pub figures: Vec<Figure>,
-    /// The name of the dropped plan, and how it compares with each run.
-    pub verified: Option<(String, BTreeMap<String, Verification>)>,
+}
+
+impl Proposal {
+    pub fn set_blue(&mut self, choice: BlueChoice) {
+        (self.blue, self.blue_stack, self.blue_variable_file) = (Some(choice), None, None);
+    }
+
+    pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let blue =
+            self.blue.iter_mut().filter_map(|it| if let BlueChoice::Path(place) = it { Some(place) } else { None });
+        blue.chain(self.blue_variable_file.iter_mut().filter(|file| !file.is_empty()))
+    }
 }
 
 impl Default for Proposal {
     fn default() -> Self {
-        let (blue, serves, steps, uses_terraform, verdicts, dropped, stack, variable_file, workspace) =
+        let (blue, copies, blue_stack, blue_variable_file, serves, steps, uses_terraform, verdicts) =
             Default::default();
-        Self {
-            blue,
-            serves,
-            steps,
-            days: Options::default().days,
-            uses_terraform,
-            verdicts,
-            dropped,
-            stack,
-            variable_file,
-            workspace,
-        }
+        let days = Some(Options::default().days);
+        Self { blue, copies, blue_stack, blue_variable_file, serves, steps, days, uses_terraform, verdicts }
     }
 }

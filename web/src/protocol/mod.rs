@@ -1,5 +1,6 @@
 //! What the page and the worker say to each other. Every request gets one response, in order.
 
+mod attachments;
 mod graph;
 mod migration;
 
@@ -10,10 +11,11 @@ use serde_bytes::ByteBuf;
 use twinform_core::assist::Suggestion;
 use twinform_core::cdk::{Bindings, Library};
 use twinform_core::source::{Location, Severity, path};
-use twinform_core::{Environment, Landmarks, OutsideValues, RoundTrip, Target};
+use twinform_core::{Environment, Landmarks, Needs, OutsideValues, RoundTrip, Target};
 
+pub use attachments::{RESERVED_FOLDER, Slot, is_reserved, shown_name};
 pub use graph::{Answers, Choices, Drawing, Format, Query, Selected, Survey, Wave};
-pub use migration::{BLUE_FOLDER, BlueChoice, Planned, Proposal, Proposed};
+pub use migration::{BLUE_FOLDER, BlueChoice, Migrating, Planned, Proposal, Proposed, Side};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -25,7 +27,7 @@ pub enum Request {
     /// Check the job's source, and make its graph.
     Survey(Job, Box<Query>),
     /// Plan a migration whose green is the job's source.
-    Propose(Job, Box<Proposal>),
+    Propose(Job, Box<Migrating>),
     /// For the end of this text, which starts one of the job's files.
     Suggest(Job, String),
     /// Of the migration that was last planned.
@@ -49,6 +51,8 @@ impl Request {
 pub enum Stock {
     /// The attachment is the bytes of these files, one after another. They replace those sent before.
     OtherFiles(Manifest),
+    /// The paths of the files that storage has not kept.
+    Missing(Vec<String>),
     /// The attachment is the downloaded schema of this name.
     BundledSchema(String),
     /// The schema of this name could not be downloaded, so convert without it.
@@ -101,11 +105,16 @@ impl Settings {
     pub fn globs(&self) -> Vec<String> {
         self.include.split_whitespace().map(str::to_owned).collect()
     }
+
+    /// What the user has said about one source's files must not settle another's.
+    pub fn for_other_files(&self) -> Self {
+        Self { include: String::new(), ..self.clone() }
+    }
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Response {
-    Converted(Report),
+    Converted(Box<Report>),
     Surveyed(Box<Survey>),
     Proposed(Box<Proposed>),
     Suggested(Vec<Suggestion>),
@@ -139,6 +148,8 @@ pub struct Project {
     pub files: Vec<(String, ByteBuf)>,
     /// Names and their folders.
     pub stacks: Vec<(String, String)>,
+    /// The paths of the files that are made from a private file or from a value of the environment.
+    pub private: Vec<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -150,6 +161,9 @@ pub struct Report {
     /// Only the whole worker checks it.
     pub round_trip: Option<RoundTrip>,
     pub outside_values: OutsideValues,
+    pub needs: Needs,
+    /// The archives that hold a private file.
+    pub private: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use twinform_core::source::path;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::ProjectFile;
+use super::projects::ProjectFile;
 
 pub fn pack(top: &str, files: &[ProjectFile]) -> Result<Vec<u8>, String> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));

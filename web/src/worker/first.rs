@@ -1,9 +1,9 @@
 //! Converts before the whole worker has arrived. What is not called from here is left out of the first download.
 
-use twinform_core::{Supplier, Target, convert_alone, read};
+use twinform_core::{Conversion, Needs, Supplier, Target, convert_alone, read};
 
 use super::workspace::PageWorkspace;
-use super::{Engine, options, unchecked};
+use super::{Engine, options, report, unchecked};
 use crate::downloads::Missing;
 use crate::protocol::{Job, Request, Response};
 
@@ -26,6 +26,7 @@ impl Engine {
         }
         self.supplier().supply(input.bundled_schemas())?;
         let conversion = convert_alone(&workspace, &input, &self.downloads.schemas, &options(&job.settings, view));
-        Ok(conversion.map_or(Response::NeedsWhole, |conversion| unchecked(view, &input, conversion)))
+        let needs = Needs { files: job.paths().map(|(file, _)| file).collect(), ..Needs::default() };
+        Ok(conversion.map_or(Response::NeedsWhole, |it| unchecked(report(view, &input, Conversion { needs, ..it }))))
     }
 }

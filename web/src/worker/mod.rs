@@ -5,29 +5,35 @@ mod exchange;
 mod first;
 mod migration;
 mod problems;
+mod projects;
 mod survey;
 mod workspace;
 
 use std::rc::Rc;
 
-use serde_bytes::ByteBuf;
-use twinform_core::source::{Diagnostic, MemoryWorkspace, Workspace, path};
+use twinform_core::graph::Graph;
+use twinform_core::schema::Schemas;
+use twinform_core::source::{Accesses, MemoryWorkspace, Workspace, path};
 use twinform_core::{
-    Content, Conversion, Input, Options, Output, OutputFile, Shape, Supplier, Target, assist, convert,
-    convert_unchecked,
+    Conversion, Input, Layout, Options, Shape, Supplier, Target, assist, convert, convert_unchecked,
+    is_archive_with_secrets, variable_file_globs,
 };
 
 use crate::downloads::{Downloads, Missing};
-use crate::protocol::{Archive, Job, Order, Project, Report, Request, Response, Settings, Stack, Stock};
+use crate::protocol::{Job, Order, Report, Request, Response, Settings, Stack, Stock};
 pub use exchange::exchange;
+pub(crate) use projects::with_bytes;
 use workspace::PageWorkspace;
 
 #[derive(Default)]
 pub struct Engine {
     downloads: Downloads,
     other_files: MemoryWorkspace,
+    /// The paths of the files that storage has not kept.
+    missing: Vec<String>,
+    private_archives: Vec<String>,
     /// A job is converted for each view, and a program can take seconds to read.
-    last_read: Option<(Job, Rc<Input>)>,
+    last_read: Option<(Job, Rc<Input>, Rc<Accesses>)>,
     surveyor: survey::Surveyor,
     planner: migration::Planner,
 }
@@ -35,14 +41,16 @@ pub struct Engine {
 impl Engine {
     pub fn answer(&mut self, request: Request, attachment: &[u8]) -> Response {
         match request {
-            Request::Convert(job, view) => self.convert(&job, view).unwrap_or_else(Response::from),
+            Request::Convert(job, view) => {
+                self.convert(&job, view, convert).map_or_else(Response::from, Response::Converted)
+            }
             Request::Sketch(job, view) => {
-                self.read(&job).map_or_else(Response::from, |it| self.sketch(&job, view, &it))
+                self.convert(&job, view, convert_unchecked).map_or_else(Response::from, unchecked)
             }
             Request::Deliver(job, Order::Archive(view)) => Response::Packed(self.pack(&job, view)),
             Request::Deliver(job, Order::Project(view)) => Response::Made(self.project(&job, view)),
             Request::Survey(job, query) => self.survey(&job, &query).unwrap_or_else(Response::from),
-            Request::Propose(job, proposal) => self.propose(&job, &proposal).unwrap_or_else(Response::from),
+            Request::Propose(job, migrating) => self.propose(&job, &migrating).unwrap_or_else(Response::from),
             Request::Suggest(job, before) => {
                 let own = job.files.iter().filter(|(name, _)| !name.contains('/'));
                 let module: Vec<&str> = own.map(|(_, text)| &**text).collect();
@@ -62,6 +70,9 @@ impl Engine {
                 if let Stock::OtherFiles(manifest) = &stock {
                     self.surveyor.note_other_files(workspace::unbundle(manifest, attachment));
                     self.planner.note_other_files(workspace::unbundle(manifest, attachment));
+                    let archives =
+                        workspace::unbundle(manifest, attachment).filter(|(_, it)| is_archive_with_secrets(it));
+                    self.private_archives = archives.map(|(file, _)| file.to_owned()).collect();
                 }
                 self.store(stock, attachment)
             }
@@ -73,6 +84,7 @@ impl Engine {
         self.last_read = None;
         match stock {
             Stock::OtherFiles(manifest) => self.other_files = workspace::unbundle(&manifest, attachment).collect(),
+            Stock::Missing(files) => self.missing = files,
             Stock::NoSchema(name) => self.downloads.skip(name),
             Stock::BundledSchema(name) => {
                 return self
@@ -86,65 +98,49 @@ impl Engine {
     }
 
     fn read(&mut self, job: &Job) -> Result<Rc<Input>, Missing> {
-        if let Some((_, input)) = self.last_read.as_ref().filter(|(last, _)| last == job) {
-            return Ok(input.clone());
-        }
-        let input = self.read_folder(job, &job.folder)?;
-        Ok(self.last_read.insert((job.clone(), input.into())).1.clone())
+        Ok(self.read_with_accesses(job)?.0)
     }
 
-    fn read_folder(&self, job: &Job, folder: &str) -> Result<Input, Missing> {
-        self.supplier().read(&PageWorkspace::new(job, &self.other_files), folder, None, &job.environment)
+    fn read_with_accesses(&mut self, job: &Job) -> Result<(Rc<Input>, Rc<Accesses>), Missing> {
+        if let Some((_, input, accesses)) = self.last_read.as_ref().filter(|(last, ..)| last == job) {
+            return Ok((input.clone(), accesses.clone()));
+        }
+        let (input, accesses) = self.read_folder(&PageWorkspace::new(job, &self.other_files), job, &job.folder)?;
+        let (_, input, accesses) = self.last_read.insert((job.clone(), input.into(), accesses.into()));
+        Ok((input.clone(), accesses.clone()))
+    }
+
+    fn read_folder(&self, workspace: &dyn Workspace, job: &Job, folder: &str) -> Result<(Input, Accesses), Missing> {
+        let (input, accesses) =
+            Accesses::record(workspace, |it| self.supplier().read(it, folder, None, &job.environment));
+        Ok((input?, accesses))
     }
 
     fn supplier(&self) -> &Downloads {
         &self.downloads
     }
 
-    fn convert(&mut self, job: &Job, view: Target) -> Result<Response, Missing> {
-        let input = self.read(job)?;
+    fn convert(&mut self, job: &Job, view: Target, convert: Convert) -> Result<Box<Report>, Missing> {
+        let (input, accesses) = self.read_with_accesses(job)?;
         let workspace = PageWorkspace::new(job, &self.other_files);
-        let conversion = convert(&workspace, &input, &self.downloads.schemas, &options(&job.settings, view));
-        Ok(Response::Converted(report(view, &input, conversion)))
-    }
-
-    fn sketch(&self, job: &Job, view: Target, input: &Input) -> Response {
-        let workspace = PageWorkspace::new(job, &self.other_files);
-        let conversion = convert_unchecked(&workspace, input, &self.downloads.schemas, &options(&job.settings, view));
-        unchecked(view, input, conversion)
-    }
-
-    fn pack(&mut self, job: &Job, view: Target) -> Result<Archive, String> {
-        let (files, _) = self.make(job, view)?;
-        let top = top_folder(path::file_name(&job.folder), view);
-        Ok(Archive { bytes: archive::pack(&top, &files)?, name: format!("{top}.zip") })
-    }
-
-    /// A lone stack gets a folder too, since a module is named after its folder.
-    fn project(&mut self, job: &Job, view: Target) -> Result<Project, String> {
-        let (files, output) = self.make(job, view)?;
-        let top = match output.stacks.as_slice() {
-            [stack] if path::is_name(&stack.name) => stack.name.as_str(),
-            _ => "",
-        };
-        Ok(Project {
-            files: files.into_iter().map(|(file, bytes)| (path::join(top, &file), ByteBuf::from(bytes))).collect(),
-            stacks: output.stacks.iter().map(|stack| (stack.name.clone(), path::join(top, &stack.folder))).collect(),
-        })
-    }
-
-    fn make(&mut self, job: &Job, view: Target) -> Result<(Vec<ProjectFile>, Output), String> {
-        let input = self.read(job).map_err(|_| "The providers' types have not arrived yet.")?;
-        let workspace = PageWorkspace::new(job, &self.other_files);
-        let options = Options { whole_project: true, ..options(&job.settings, view) };
-        let conversion = convert(&workspace, &input, &self.downloads.schemas, &options);
-        let Some(mut output) = conversion.output else {
-            let error = conversion.diagnostics.into_iter().find(Diagnostic::is_error);
-            return Err(error.map(|error| error.shown(&input.sources).message).unwrap_or_default());
-        };
-        Ok((with_bytes(&std::mem::take(&mut output.files), &workspace)?, output))
+        let mut conversion = convert(
+            &workspace,
+            &input,
+            &self.downloads.schemas,
+            &with_variable_files(&workspace, &input, options(&job.settings, view)),
+        );
+        conversion.needs = conversion.needs.with_reading(&workspace, &input, &accesses);
+        if input.stacks.is_empty() {
+            // Units have no conversion, and a program stops at its first error.
+            let (_, of_graph) = Accesses::record(&workspace, |it| Graph::of_other(it, &job.folder));
+            let sources = job.paths().map(|(file, _)| file).filter(|file| Layout::of_file(file).is_some());
+            conversion.needs.files.extend(sources.chain(of_graph.read));
+        }
+        Ok(Box::new(Report { private: self.private_archives.clone(), ..*report(view, &input, conversion) }))
     }
 }
+
+type Convert = fn(&dyn Workspace, &Input, &Schemas, &Options) -> Conversion;
 
 impl From<Missing> for Response {
     fn from(Missing(schemas): Missing) -> Self {
@@ -152,11 +148,15 @@ impl From<Missing> for Response {
     }
 }
 
-fn unchecked(view: Target, input: &Input, conversion: Conversion) -> Response {
-    Response::Converted(Report { round_trip: None, ..report(view, input, conversion) })
+fn unchecked(report: Box<Report>) -> Response {
+    Response::Converted(Box::new(Report { round_trip: None, ..*report }))
 }
 
-fn report(view: Target, input: &Input, Conversion { diagnostics, output, round_trip }: Conversion) -> Report {
+fn report(
+    view: Target,
+    input: &Input,
+    Conversion { diagnostics, output, round_trip, needs }: Conversion,
+) -> Box<Report> {
     let written = output.into_iter().flat_map(|output| output.stacks);
     let stacks = written.zip(&input.stacks).map(|(written, source)| {
         let mut in_source = source.landmarks(&input.sources);
@@ -169,27 +169,15 @@ fn report(view: Target, input: &Input, Conversion { diagnostics, output, round_t
             in_output: written.landmarks.into(),
         }
     });
-    Report {
+    Box::new(Report {
         view,
         problems: problems::list(diagnostics, &round_trip, input),
         stacks: stacks.collect(),
         round_trip: Some(round_trip),
         outside_values: input.outside_values.clone(),
-    }
-}
-
-/// Its path and its bytes.
-type ProjectFile = (String, Vec<u8>);
-
-pub(crate) fn with_bytes(files: &[OutputFile], workspace: &dyn Workspace) -> Result<Vec<ProjectFile>, String> {
-    let bytes = |content: &Content| match content {
-        Content::Text(text) => Ok(text.as_bytes().to_owned()),
-        Content::Bytes(bytes) => Ok(bytes.clone()),
-        Content::Copy(source) => {
-            workspace.read(source, usize::MAX).map_err(|cause| format!("{source} cannot be read: {cause}."))
-        }
-    };
-    files.iter().map(|file| Ok((file.path.clone(), bytes(&file.content)?))).collect()
+        needs,
+        private: Vec::new(),
+    })
 }
 
 fn options(settings: &Settings, target: Target) -> Options {
@@ -200,15 +188,10 @@ fn options(settings: &Settings, target: Target) -> Options {
     Options { target, library, bindings, shape, rename, include: settings.globs(), ..Options::default() }
 }
 
-/// Never the module's own name, so that unpacking beside the module leaves it alone.
-fn top_folder(module: &str, view: Target) -> String {
-    let form = match view {
-        Target::TypeScript => "typescript",
-        Target::Python => "python",
-        Target::Hcl => "hcl",
-        Target::Json => "json",
-    };
-    let words: Vec<&str> =
-        module.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { format!("twinform-{form}") } else { format!("{}-{form}", words.join("-")) }
+/// A download takes the place of the opened files, so it has all their variable files. `!` in Include leaves one out.
+fn with_variable_files(workspace: &dyn Workspace, input: &Input, mut options: Options) -> Options {
+    let left = Vec::from_iter(options.include.iter().filter_map(|glob| glob.strip_prefix('!')).map(str::to_owned));
+    let globs = input.stacks.first().map(|stack| variable_file_globs(workspace, stack, &left));
+    options.include.extend(globs.into_iter().flatten());
+    options
 }

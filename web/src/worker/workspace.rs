@@ -4,33 +4,33 @@ use std::collections::BTreeSet;
 
 use twinform_core::source::{EntryKind, MemoryWorkspace, Workspace};
 
-use crate::protocol::{Job, Manifest};
+use crate::protocol::{Job, Manifest, RESERVED_FOLDER};
 
-/// The tabs, which come with every job, over the other files, which are too large to copy on every key.
+/// The sources, which come with every job, over the other files, which are too large to copy on every key.
 pub struct PageWorkspace<'a> {
-    tabs: MemoryWorkspace,
+    sources: MemoryWorkspace,
     others: &'a MemoryWorkspace,
 }
 
 impl<'a> PageWorkspace<'a> {
     pub fn new(job: &Job, others: &'a MemoryWorkspace) -> Self {
-        let tabs = job.paths().map(|(file, text)| (file, text.as_bytes())).collect();
-        Self { tabs, others }
+        let sources = job.paths().map(|(file, text)| (file, text.as_bytes())).collect();
+        Self { sources, others }
     }
 }
 
 impl Workspace for PageWorkspace<'_> {
     fn kind(&self, path: &str) -> Option<EntryKind> {
-        self.tabs.kind(path).or_else(|| self.others.kind(path))
+        self.sources.kind(path).or_else(|| self.others.kind(path))
     }
 
     fn list(&self, folder: &str) -> Result<Vec<String>, String> {
-        let names: BTreeSet<String> = self.tabs.list(folder)?.into_iter().chain(self.others.list(folder)?).collect();
-        Ok(names.into_iter().collect())
+        let names: BTreeSet<String> = self.sources.list(folder)?.into_iter().chain(self.others.list(folder)?).collect();
+        Ok(names.into_iter().filter(|name| !folder.is_empty() || name != RESERVED_FOLDER).collect())
     }
 
     fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
-        self.tabs.read(path, limit).or_else(|_| self.others.read(path, limit))
+        self.sources.read(path, limit).or_else(|_| self.others.read(path, limit))
     }
 }
 

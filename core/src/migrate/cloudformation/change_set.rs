@@ -13,17 +13,22 @@ const POLICIES: [&str; 2] = ["DeletionPolicy", "UpdateReplacePolicy"];
 /// How the reason starts when a change set fails only because it is empty. `aws cloudformation deploy` knows the same.
 const EMPTY: [&str; 2] = ["The submitted information didn't contain changes.", "No updates are to be performed"];
 
-/// The surprises and the number of changes, or `None` if the bytes are not a change set. Only a change of the two
-/// policies, the removal of one of `deleted`, and a removal that retains one of `forgotten` are no surprise.
-pub fn verify_change_set(
-    bytes: &[u8],
-    deleted: &BTreeSet<&str>,
-    forgotten: &BTreeSet<&str>,
-) -> Option<(Vec<String>, usize)> {
+/// `None` if the bytes are not a change set.
+pub fn read_change_set(bytes: &[u8]) -> Option<Json> {
     let document: Json = serde_json::from_str(&decode(bytes)?).ok()?;
     document.get("ChangeSetId").or_else(|| document.get("ChangeSetName"))?.as_str()?;
-    let changes = items(&document, "Changes");
-    let mut surprises = Vec::from_iter(failure(&document));
+    Some(document)
+}
+
+/// The surprises and the number of changes. Only a change of the two policies, the removal of one of `deleted`, and a
+/// removal that retains one of `forgotten` are no surprise.
+pub fn verify_change_set(
+    document: &Json,
+    deleted: &BTreeSet<&str>,
+    forgotten: &BTreeSet<&str>,
+) -> (Vec<String>, usize) {
+    let changes = items(document, "Changes");
+    let mut surprises = Vec::from_iter(failure(document));
     if document.get("NextToken").is_some_and(|token| !token.is_null()) {
         surprises.push("The change set is cut short, so it may do more than it shows.".to_owned());
     }
@@ -31,7 +36,7 @@ pub fn verify_change_set(
         Some(change) => surprise(change, deleted, forgotten),
         None => Some("It has a change that is not of a resource.".to_owned()),
     }));
-    Some((surprises, changes.len()))
+    (surprises, changes.len())
 }
 
 fn failure(document: &Json) -> Option<String> {

@@ -18,7 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
-pub use change_set::verify_change_set;
+pub use change_set::{read_change_set, verify_change_set};
 pub use commands::Operation;
 pub use twins::may_be;
 

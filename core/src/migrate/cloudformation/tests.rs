@@ -273,7 +273,7 @@ fn surprises(fields: Json) -> Vec<String> {
     let mut document =
         json!({ "ChangeSetId": "arn", "Status": "CREATE_COMPLETE", "ExecutionStatus": "AVAILABLE", "Changes": [] });
     document.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    verify_change_set(document.to_string().as_bytes(), &set("Deleted"), &set("Forgotten")).unwrap().0
+    verify_change_set(&read_change_set(document.to_string().as_bytes()).unwrap(), &set("Deleted"), &set("Forgotten")).0
 }
 
 #[test]
@@ -323,6 +323,6 @@ fn a_change_set_must_be_whole_and_ready_or_else_empty() {
         assert_eq!(surprises(fields.clone()).len(), 1, "{fields}");
     }
     for other in ["", "[]", r#"{"format_version": "1.2", "resource_changes": []}"#] {
-        assert_eq!(verify_change_set(other.as_bytes(), &set(""), &set("")), None);
+        assert_eq!(read_change_set(other.as_bytes()), None);
     }
 }

@@ -77,7 +77,8 @@ pub fn of_blue(
 ) -> Result<(Origin, Inventory), Diagnostic> {
     match blue {
         Blue::Configuration(configuration) => {
-            let stack = Stack::prepare("Blue", workspace, configuration, schemas, options, warnings)?;
+            let values = options.blue_variable_files.as_ref().unwrap_or(&options.variable_files);
+            let stack = Stack::prepare("Blue", workspace, configuration, values, schemas, options, warnings)?;
             let beside = super::roots::local_state(&stack, options).filter(|file| workspace.kind(file).is_some());
             let file = options.blue_state.clone().or(beside);
             let state = file.as_ref().map(|file| State::read(workspace, file)).transpose()?;

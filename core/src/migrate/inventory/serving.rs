@@ -10,14 +10,20 @@ use crate::source::Diagnostic;
 pub fn inventory(places: &[String], green: &Inventory) -> Result<Inventory, Diagnostic> {
     let is_address = |place: &String| place.parse::<IpAddr>().is_ok();
     let is_name = |place: &String| {
-        place.contains('.') && place.chars().all(|it| it.is_ascii_alphanumeric() || ".-_".contains(it))
+        // No top-level domain is a number, so such a name is a mistyped address.
+        let is_numeric =
+            place.trim_end_matches('.').rsplit('.').next().is_some_and(|it| it.chars().all(|it| it.is_ascii_digit()));
+        !is_numeric
+            && !place.contains("..")
+            && place.contains('.')
+            && place.chars().all(|it| it.is_ascii_alphanumeric() || ".-_".contains(it))
     };
     let are_addresses = !places.is_empty() && places.iter().all(is_address);
     if !are_addresses && !matches!(places, [only] if is_name(only)) {
         return Err(Diagnostic::error(
             None,
             "Blue must be one DNS name, or IP addresses.",
-            "Leave out any scheme, port or path.",
+            "Write it as shop.example.com or 203.0.113.7, with no scheme, port or path.",
         ));
     }
     let mut inventory = Inventory::default();

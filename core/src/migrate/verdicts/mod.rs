@@ -18,13 +18,9 @@ const FILE_VERSION: u32 = 1;
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
-    /// Blue's stays, under blue's management.
     Keep,
-    /// There is one for both, and green takes it over.
     Share,
-    /// Green gets its own, and blue's is retired.
     Duplicate,
-    /// Green gets its own, blue's data is copied into it, and blue's is retired.
     Copy,
     New,
     Retire,
@@ -56,12 +52,19 @@ pub fn write_verdicts(verdicts: &BTreeMap<String, Verdict>) -> String {
     serde_json::to_string_pretty(&File { version: FILE_VERSION, verdicts: verdicts.clone() }).unwrap_or_default() + "\n"
 }
 
-pub fn decide(pairing: &mut Pairing<'_>, blue: &Origin, green: &Stack, options: &Options) -> Result<(), Diagnostic> {
+/// `unfit` gets each address whose verdict cannot be given. The error is about the first.
+pub fn decide(
+    pairing: &mut Pairing<'_>,
+    blue: &Origin,
+    green: &Stack,
+    options: &Options,
+    unfit: &mut Vec<String>,
+) -> Result<(), Diagnostic> {
     for position in 0..pairing.pairs.len() {
         let (verdict, reason) = defaults::of_pair(pairing, &pairing[position], green, options.copies);
         pairing.set(position, verdict, reason.to_owned());
     }
-    apply_choices(pairing, blue, &options.verdicts)?;
+    apply_choices(pairing, blue, &options.verdicts, unfit)?;
     defaults::hold_ambiguous(pairing);
     duplicates::spread(pairing);
     if !options.copies {
@@ -88,6 +91,18 @@ impl Verdict {
             Self::New => "new",
             Self::Retire => "retire",
             Self::Unknown => "unknown",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Keep => "Blue's is left running, and green does not manage it.",
+            Self::Share => "There is one, and green takes it over.",
+            Self::Duplicate => "Green gets its own, and blue's is destroyed at the end.",
+            Self::Copy => "Green gets its own with blue's data, and blue's is destroyed at the end.",
+            Self::New => "Green creates it.",
+            Self::Retire => "Blue's is destroyed.",
+            Self::Unknown => "Blue's is left running, and nothing is retired until you decide.",
         }
     }
 
@@ -130,11 +145,13 @@ fn apply_choices(
     pairing: &mut Pairing<'_>,
     origin: &Origin,
     chosen: &BTreeMap<String, Verdict>,
+    unfit: &mut Vec<String>,
 ) -> Result<(), Diagnostic> {
     if chosen.is_empty() {
         return Ok(());
     }
     let (of_blue, of_green) = (by_address(pairing.blue), by_address(pairing.green));
+    let mut first_error = None;
     for (address, verdict) in chosen.iter().filter(|(_, verdict)| **verdict != Verdict::Unknown) {
         let mut found = named_by(address, &of_green);
         // An address that green uses is for green's instances. What blue had there may go on at another address.
@@ -142,23 +159,28 @@ fn apply_choices(
         let blues = named_by(address, &of_blue).into_iter().map(|at| pairing.position_of_blue(at));
         found.extend(blues.filter(|position| !is_greens || pairing[*position].green.is_none()));
         let Some(&first) = found.first() else {
-            let remedy = "Name a block, an instance or a module of blue or green.";
-            let error = Diagnostic::error(None, format!("There is no resource {address}."), remedy);
-            return Err(error.suggesting(closest(address, of_green.keys().chain(of_blue.keys()).copied())));
+            first_error.get_or_insert_with(|| {
+                let remedy = "Name a block, an instance or a module of blue or green.";
+                let error = Diagnostic::error(None, format!("There is no resource {address}."), remedy);
+                error.suggesting(closest(address, of_green.keys().chain(of_blue.keys()).copied()))
+            });
+            unfit.push(address.clone());
+            continue;
         };
         found.retain(|position| pairing.choices(&pairing[*position], origin).contains(verdict));
         if found.is_empty() {
             let choices =
                 Vec::from_iter(pairing.choices(&pairing[first], origin).into_iter().map(Verdict::name)).join(", ");
             let message = format!("{address} cannot have the verdict \"{}\".", verdict.name());
-            return Err(Diagnostic::error(None, message, format!("Its choices are: {choices}.")));
+            first_error.get_or_insert(Diagnostic::error(None, message, format!("Its choices are: {choices}.")));
+            unfit.push(address.clone());
         }
         for position in found {
             pairing.set(position, *verdict, "You chose so.".to_owned());
             pairing.pairs.get_mut(position).into_iter().for_each(|pair| pair.is_chosen = true);
         }
     }
-    Ok(())
+    first_error.map_or(Ok(()), Err)
 }
 
 /// The instances, by their own addresses and by those of their blocks.

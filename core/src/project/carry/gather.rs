@@ -68,7 +68,10 @@ impl Gatherer<'_, '_> {
         let (root, own) = (self.search.root, self.tree.folder(place.anchor));
         let harm = if *usage == Usage::LookedFor { Harm::Silent } else { Harm::Visible };
         let top = path::resolve(own, &place.fixed).filter(|top| self.search.workspace.kind(top).is_some());
-        let Some(top) = top else { return self.report_absence(mention) };
+        let Some(top) = top else {
+            self.search.absent.insert(path::join(own, &place.fixed));
+            return self.report_absence(mention);
+        };
         if !place.is_bounded {
             return self.leave_folder(mention, &top, Reason::UnknownPath, harm);
         }

@@ -41,6 +41,8 @@ pub struct Carried {
     pub ignored: BTreeSet<String>,
     /// The workspace's folders of which the configuration reads whatever is in them.
     pub folders: BTreeSet<String>,
+    /// The workspace's files and folders that are named and not there. A path may have `..` in it.
+    pub absent: BTreeSet<String>,
     /// Whether a path now leads to [`OUTSIDE`].
     pub has_moved: bool,
 }
@@ -113,7 +115,7 @@ pub fn carry(
         let remedy = "Look for a folder that holds far more than it should, or a link to its own parent.";
         diagnostics.push(Diagnostic::error(None, message, remedy));
     }
-    Carried { files, ignored, folders, has_moved: !moved.files.is_empty() }
+    Carried { files, ignored, folders, absent: search.absent, has_moved: !moved.files.is_empty() }
 }
 
 /// The files that keep their places, and the modules whose `path.module` changes. A module goes under [`OUTSIDE`] if it,
@@ -187,6 +189,22 @@ fn place_outside(root: &str, moved: &Moved) -> (BTreeMap<String, String>, Redire
     };
     let redirections = Redirections { sources: redirected(&moved.sources), files: redirected(&moved.paths) };
     (moved.files.iter().map(|file| (new_place(file), file.clone())).collect(), redirections)
+}
+
+/// The globs that include each variable file of a stack's own folder, and of the folders just below it.
+/// Those that match a glob of `left` are left out.
+pub fn variable_file_globs(workspace: &dyn Workspace, stack: &Stack, left: &[String]) -> Vec<String> {
+    let home = super::home(workspace, stack);
+    // A synthesized stack has those of this folder already.
+    let is_carried = |place: &str| {
+        is_variable_file_by_default(place) && !place.contains('/')
+            || stack.synthesis.is_some() && place.starts_with("files/")
+    };
+    let places = modules::variable_files(workspace, home).into_iter().map(|file| path::relative(home, &file));
+    let is_left = |place: &str| left.iter().any(|glob| fast_glob::glob_match(glob, place));
+    places
+        .filter(|place| !is_carried(place) && !is_left(place) && !place.contains(['*', '?', '[', '{', '!', '\\']))
+        .collect()
 }
 
 fn other_variable_files(

@@ -135,6 +135,7 @@ impl Reader<'_, '_, '_> {
                     folders.extend(own.map(|it| path::parent(&it.file).to_owned()));
                 }
                 (None, _) if values.known.contains(pattern) => {
+                    self.search.absent.insert(path::join(self.tree.folder(at.module), fixed));
                     let message =
                         format!("The module {} was not supplied.", source.as_text().unwrap_or("of this source"));
                     let remedy = "Put it where the source says, as seen from the stack's folder.";

@@ -1,6 +1,6 @@
 //! Finds the files that a pattern matches, and tells those that must not go along unasked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::input::is_configuration_file;
@@ -14,6 +14,8 @@ const MOST_STEPS: usize = 10 * limits::CARRIED_FILES;
 pub struct Search<'a> {
     pub workspace: &'a dyn Workspace,
     pub root: &'a str,
+    /// The files and folders that are named and not there. A path may have `..` in it.
+    pub absent: BTreeSet<String>,
     steps: usize,
     known: BTreeMap<[String; 3], Rc<[Match]>>,
 }
@@ -36,7 +38,7 @@ pub enum Caution {
 
 impl<'a> Search<'a> {
     pub fn new(workspace: &'a dyn Workspace, root: &'a str) -> Self {
-        Self { workspace, root, steps: 0, known: BTreeMap::new() }
+        Self { workspace, root, absent: BTreeSet::new(), steps: 0, known: BTreeMap::new() }
     }
 
     pub fn is_exhausted(&self) -> bool {

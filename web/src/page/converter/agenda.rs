@@ -6,7 +6,7 @@
 use twinform_core::Target;
 
 use super::connection::Size;
-use crate::protocol::{Job, Proposal, Query, Request, VIEWS};
+use crate::protocol::{Job, Migrating, Query, Request, VIEWS};
 
 #[derive(Default)]
 pub struct Agenda {
@@ -14,7 +14,7 @@ pub struct Agenda {
     pub shown: Target,
     query: Query,
     /// While the migration is on screen.
-    proposal: Option<Proposal>,
+    proposal: Option<Migrating>,
     tasks: Vec<Task>,
 }
 
@@ -42,13 +42,17 @@ impl Agenda {
     }
 
     /// Returns whether it is new.
-    pub fn propose(&mut self, proposal: Option<&Proposal>) -> bool {
-        let is_new = proposal != self.proposal.as_ref();
+    pub fn propose(&mut self, proposal: Option<Migrating>) -> bool {
+        let is_new = proposal != self.proposal;
         if is_new {
-            self.proposal = proposal.cloned();
+            self.proposal = proposal;
             self.tasks.push(Task::Propose);
         }
         is_new
+    }
+
+    pub fn is_proposing(&self) -> bool {
+        self.tasks.contains(&Task::Propose)
     }
 
     /// While the graph or the migration is on screen, the views out of sight wait, so that no key has to wait for them.

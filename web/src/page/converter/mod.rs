@@ -21,14 +21,14 @@ use web_sys::{Blob, File, Worker};
 use yew::Callback;
 
 use super::editor::Question;
-use super::notices::Notice;
-use super::other_files::OtherFiles;
+use super::notices::{Notice, Topic};
 use crate::protocol::{
-    Archive, Format, Job, Order, Project, Proposal, Proposed, Query, Report, Request, Response, Survey,
+    Archive, Format, Job, Migrating, Order, Project, Proposed, Query, Report, Request, Response, Survey,
 };
+use crate::work::listed;
 use agenda::Agenda;
 use connection::{Connection, Event, Size};
-use supplies::{Parcel, Supplies};
+use supplies::{OtherFiles, Parcel, Supplies};
 
 /// Typing has paused once this many milliseconds have passed with no key and no result.
 const PAUSE: u32 = 300;
@@ -50,6 +50,7 @@ pub struct Converter {
     order: Option<Order>,
     /// Whether the job, the other files or the schemas have changed since the conversion under way began.
     outdated: bool,
+    starts_over: bool,
     downloads: BTreeSet<String>,
 }
 
@@ -63,14 +64,13 @@ pub enum Signal {
 
 /// What the user should see of a [`Signal`].
 pub enum Outcome {
-    Converted(Report),
+    Converted(Box<Report>),
     Surveyed(Box<Survey>),
-    Proposed(Box<Proposed>),
+    /// With whether it is for the newest choices.
+    Proposed(Box<Proposed>, bool),
     Exported(Format, String),
     Packed(Result<Archive, String>),
     Made(Result<Project, String>),
-    SchemaAdded { file: String, providers: Vec<String> },
-    NotSchema { file: String, reason: String },
     Stopped,
     Notice(Notice),
 }
@@ -99,10 +99,16 @@ impl Converter {
         Self { signals, ..Self::default() }
     }
 
-    pub fn convert(&mut self, job: Job, other_files: &OtherFiles) {
-        if self.take_on(job, other_files) {
-            self.refresh();
+    /// Returns whether anything has changed.
+    pub fn convert(&mut self, job: Job, other_files: OtherFiles) -> bool {
+        let have_others_changed = other_files != self.supplies.other_files;
+        let has_changed = have_others_changed | mem::take(&mut self.starts_over) | (job != self.agenda.job);
+        (self.agenda.job, self.supplies.other_files) = (job, other_files);
+        // A worker that is yet to start gets them then.
+        if have_others_changed && self.connection.is_some() {
+            self.supplies.other_files_parcels().into_iter().for_each(|parcel| self.send(Purpose::Housekeeping, parcel));
         }
+        has_changed.then(|| self.refresh()).is_some()
     }
 
     /// More edits are likely to follow.
@@ -111,29 +117,17 @@ impl Converter {
         self.typing = Some(Timeout::new(PAUSE, move || signals.emit(Signal::Paused)));
     }
 
-    /// Converts even if nothing changed. What was ordered of the earlier source is no longer wanted.
-    pub fn start_over(&mut self, job: Job, other_files: &OtherFiles) {
-        (self.order, self.typing) = (None, None);
-        self.take_on(job, other_files);
-        self.refresh();
+    /// The next job is converted even if it is the same. What was ordered of the earlier source is no longer wanted.
+    pub fn start_over(&mut self) {
+        (self.order, self.typing, self.starts_over) = (None, None, true);
     }
 
-    /// Returns whether anything changed.
-    fn take_on(&mut self, job: Job, other_files: &OtherFiles) -> bool {
-        let others_changed = *other_files != self.supplies.other_files;
-        let job_changed = job != self.agenda.job;
-        self.agenda.job = job;
-        self.supplies.other_files = other_files.clone();
-        // A worker that is yet to start gets them then.
-        if others_changed && self.connection.is_some() {
-            self.send(Purpose::Housekeeping, self.supplies.other_files_parcel());
-        }
-        others_changed || job_changed
-    }
-
+    /// This view comes first from now on.
     pub fn prefer(&mut self, view: Target) {
-        (self.agenda.shown, self.typing) = (view, None);
-        self.resume();
+        if mem::replace(&mut self.agenda.shown, view) != view && !self.starts_over {
+            self.typing = None;
+            self.resume();
+        }
     }
 
     pub fn ask(&mut self, query: &Query) {
@@ -142,10 +136,9 @@ impl Converter {
         }
     }
 
-    pub fn propose(&mut self, proposal: Option<&Proposal>) {
-        if self.agenda.propose(proposal) {
-            self.resume();
-        }
+    /// Returns whether it is new.
+    pub fn propose(&mut self, migrating: Option<Migrating>) -> bool {
+        self.agenda.propose(migrating).then(|| self.resume()).is_some()
     }
 
     pub fn pack_migration(&mut self) {
@@ -278,8 +271,9 @@ impl Converter {
                 Some(Outcome::Surveyed(survey))
             }
             (_, Response::Proposed(proposed)) => {
+                let is_current = !self.agenda.is_proposing();
                 self.convert_next();
-                Some(Outcome::Proposed(proposed))
+                Some(Outcome::Proposed(proposed, is_current))
             }
             (Purpose::Housekeeping, Response::Packed(archive)) => Some(Outcome::Packed(archive)),
             (_, Response::Exported(format, text)) => text.map(|text| Outcome::Exported(format, text)),
@@ -290,18 +284,18 @@ impl Converter {
                 None
             }
             (Purpose::SchemaFile(file), Response::SchemaAccepted(providers)) if providers.is_empty() => {
-                Some(Outcome::NotSchema { file: file.name(), reason: "it holds no provider".to_owned() })
+                Some(Outcome::Notice(Notice::not_opened(&[(file.name(), "it holds no provider".to_owned())])))
             }
             (Purpose::SchemaFile(file), Response::SchemaAccepted(providers)) => {
-                let outcome = Outcome::SchemaAdded { file: file.name(), providers };
+                let text = format!("Using {} as the schema of {}.", file.name(), listed(providers));
                 self.supplies.schema_files.push(file);
-                Some(outcome)
+                Some(Outcome::Notice(Notice::new(Topic::SchemaFile, text)))
             }
             (Purpose::SchemaFile(file), Response::SchemaRefused(reason)) => {
-                Some(Outcome::NotSchema { file: file.name(), reason })
+                Some(Outcome::Notice(Notice::not_opened(&[(file.name(), reason)])))
             }
             (Purpose::BundledSchema(schema), Response::SchemaRefused(_)) => {
-                Some(Outcome::Notice(Notice::DownloadFailed { schema, reason: "the file is damaged".to_owned() }))
+                Some(Outcome::Notice(Notice::no_schema(schema, "the file is damaged")))
             }
             _ => None,
         }
@@ -323,7 +317,7 @@ impl Converter {
         let parcel = self.supplies.add_bundled(schema.clone(), result.clone().ok());
         self.send(Purpose::BundledSchema(schema.clone()), parcel);
         self.refresh();
-        result.err().map(|reason| Notice::DownloadFailed { schema, reason })
+        result.err().map(|reason| Notice::no_schema(schema, &reason))
     }
 
     fn send(&mut self, purpose: Purpose, parcel: Parcel) {

@@ -1,11 +1,14 @@
-//! What every worker is given before its first job: schemas, and the files that have no tab.
+//! What every worker is given before its first job: schemas, and the files that no job has.
 
 use std::collections::BTreeMap;
 
 use web_sys::{Blob, File};
 
-use crate::page::other_files::OtherFiles;
 use crate::protocol::{Request, Stock};
+use crate::work::Content;
+
+/// Paths, each with its content unless storage has not kept that.
+pub type OtherFiles = Vec<(String, Option<Content>)>;
 
 /// A request and its attachment.
 pub type Parcel = (Request, Option<Blob>);
@@ -22,7 +25,7 @@ pub struct Supplies {
 impl Supplies {
     pub fn all(&self) -> impl Iterator<Item = Parcel> {
         let bundled = self.bundled.iter().map(|(schema, blob)| bundled_parcel(schema.clone(), blob.clone()));
-        bundled.chain(self.schema_files.iter().map(schema_file_parcel)).chain([self.other_files_parcel()])
+        bundled.chain(self.schema_files.iter().map(schema_file_parcel)).chain(self.other_files_parcels())
     }
 
     pub fn add_bundled(&mut self, schema: String, blob: Option<Blob>) -> Parcel {
@@ -30,9 +33,19 @@ impl Supplies {
         bundled_parcel(schema, blob)
     }
 
-    pub fn other_files_parcel(&self) -> Parcel {
-        let (manifest, bytes) = self.other_files.bundle();
-        (Request::Store(Stock::OtherFiles(manifest)), Some(gloo::file::Blob::new(bytes.as_slice()).into()))
+    pub fn other_files_parcels(&self) -> [Parcel; 2] {
+        let (mut manifest, mut bytes, mut missing) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, content) in self.other_files.iter().cloned() {
+            match content {
+                Some(content) => {
+                    manifest.push((place, content.bytes().len()));
+                    bytes.extend_from_slice(content.bytes());
+                }
+                None => missing.push(place),
+            }
+        }
+        let bundle = gloo::file::Blob::new(bytes.as_slice()).into();
+        [(Request::Store(Stock::OtherFiles(manifest)), Some(bundle)), (Request::Store(Stock::Missing(missing)), None)]
     }
 }
 

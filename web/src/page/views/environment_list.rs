@@ -8,14 +8,14 @@ use yew::prelude::*;
 
 use super::icon::Icon;
 use super::open_button::OpenButton;
-use crate::page::files::FileChange;
+use crate::page::editing::Change;
 use crate::page::selection::{Selection, UNREADABLE};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub outside_values: Rc<OutsideValues>,
     pub supplied: Environment,
-    pub on_change: Callback<FileChange>,
+    pub on_change: Callback<Change>,
 }
 
 /// The values that the program takes from outside. It opens by itself when one is needed.
@@ -41,7 +41,7 @@ pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) ->
     let unset_others = on_change.reform({
         let supplied = supplied.clone();
         move |_: InputEvent| {
-            FileChange::SetEnvironment(Environment { unset_others: !supplied.unset_others, ..supplied.clone() })
+            Change::SetEnvironment(Environment { unset_others: !supplied.unset_others, ..supplied.clone() })
         }
     });
     let refusal = use_state_eq(|| None);
@@ -50,7 +50,7 @@ pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) ->
         move |selection: Selection| {
             let (supplied, on_change, refusal) = (supplied.clone(), on_change.clone(), refusal.clone());
             spawn_local(async move {
-                let changed = with_files(supplied, selection).await.map(FileChange::SetEnvironment);
+                let changed = with_files(supplied, selection).await.map(Change::SetEnvironment);
                 refusal.set(changed.map(|change| on_change.emit(change)).err());
             });
         }
@@ -94,12 +94,12 @@ async fn with_files(mut environment: Environment, selection: Selection) -> Resul
 }
 
 /// The first tick tells an empty value from none.
-fn row(name: &str, fate: Unsupplied, supplied: Option<&Option<String>>, on_change: &Callback<FileChange>) -> Html {
+fn row(name: &str, fate: Unsupplied, supplied: Option<&Option<String>>, on_change: &Callback<Change>) -> Html {
     let supplier = |read: fn(HtmlInputElement) -> Option<Option<String>>| {
         let name = name.to_owned();
         on_change.reform(move |event: InputEvent| match read(event.target_unchecked_into()) {
-            Some(value) => FileChange::Supply(name.clone(), value),
-            None => FileChange::Withdraw(name.clone()),
+            Some(value) => Change::Supply(name.clone(), value),
+            None => Change::Withdraw(name.clone()),
         })
     };
     let value = supplied.cloned().flatten();

@@ -7,14 +7,15 @@ use yew::prelude::*;
 
 use super::icon::Icon;
 use super::name_field::NameField;
-use crate::page::files::{File, FileChange, Files};
+use crate::page::editing::Change;
 use crate::protocol::Problem;
+use crate::work::{File, Workspace};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub files: Files,
+    pub workspace: Workspace,
     pub problems: Rc<[Problem]>,
-    pub on_change: Callback<FileChange>,
+    pub on_change: Callback<Change>,
     /// The control that had the keyboard's focus is going away.
     pub on_done: Callback<()>,
 }
@@ -22,10 +23,10 @@ pub struct Props {
 /// Plain buttons and not ARIA tabs, which may not hold other controls.
 #[component]
 pub fn FileTabs(props: &Props) -> Html {
-    let Props { files, on_change, .. } = props;
+    let Props { workspace, on_change, .. } = props;
     let is_renaming = use_state_eq(|| false);
     let list = use_node_ref();
-    let active = files.active().map(|file| file.id);
+    let active = workspace.active().map(|(_, file)| file.id);
 
     use_effect_with((active, *is_renaming), {
         let list = list.clone();
@@ -35,49 +36,51 @@ pub fn FileTabs(props: &Props) -> Html {
     });
 
     let add = {
-        let is_renaming = is_renaming.setter();
+        let (is_renaming, folder) = (is_renaming.setter(), workspace.folder().to_owned());
         on_change.reform(move |_| {
             is_renaming.set(true);
-            FileChange::Add
+            Change::AddFile(folder.clone())
         })
     };
     let rename = {
         let is_renaming = is_renaming.setter();
         Callback::from(move |_| is_renaming.set(true))
     };
-    let tab = |file: &File| {
+    let tab = |(place, file): (&String, &File)| {
         let is_active = Some(file.id) == active;
         html! {
-            <li key={file.id.0} class={classes!("tab", "file-tab", is_active.then_some("active"))}>
+            <li key={place.as_str()} class={classes!("tab", "file-tab", is_active.then_some("active"))}>
                 if is_active && *is_renaming {
-                    {name_field(props, file, is_renaming.setter())}
+                    {name_field(props, place, is_renaming.setter())}
                 } else {
-                    {controls(props, file, is_active, &rename)}
+                    {controls(props, place, is_active, &rename)}
                 }
             </li>
         }
     };
     html! {
         <>
-            <ul class="tabs" aria-label="Files" ref={list}>{for files.iter().map(tab)}</ul>
-            if files.layout() != Layout::Synthesized {
+            <ul class="tabs" aria-label="Files" ref={list}>{for workspace.tabs().map(tab)}</ul>
+            if workspace.layout() != Layout::Synthesized {
                 {Icon::Add.button("Add a file".to_owned(), add)}
             }
-            {Icon::Rename.button("Rename this file".to_owned(), rename)}
+            if active.is_some() {
+                {Icon::Rename.button("Rename this file".to_owned(), rename)}
+            }
         </>
     }
 }
 
 /// The same for every tab: if selecting one moved them, a double click could land on a close button.
-fn controls(props: &Props, file: &File, is_active: bool, rename: &Callback<MouseEvent>) -> Html {
-    let File { id, name, .. } = file.clone();
+fn controls(props: &Props, place: &str, is_active: bool, rename: &Callback<MouseEvent>) -> Html {
+    let (name, [closed, opened]) = (props.workspace.name_of(place), [place.to_owned(), place.to_owned()]);
     let on_done = props.on_done.clone();
     let close = props.on_change.reform(move |_| {
         on_done.emit(());
-        FileChange::Close(id)
+        Change::CloseTab(closed.clone())
     });
     let has_errors = props.problems.iter().any(|problem| {
-        problem.severity == Severity::Error && problem.location.as_ref().is_some_and(|place| *place.path == *name)
+        problem.severity == Severity::Error && problem.location.as_ref().is_some_and(|at| at.path == name)
     });
     html! {
         <>
@@ -85,7 +88,7 @@ fn controls(props: &Props, file: &File, is_active: bool, rename: &Callback<Mouse
                 class={classes!("file-name", has_errors.then_some("has-errors"))}
                 title={name.clone()}
                 aria-current={is_active.to_string()}
-                onclick={props.on_change.reform(move |_| FileChange::Select(id))}
+                onclick={props.on_change.reform(move |_| Change::OpenTab(opened.clone()))}
                 ondblclick={rename}
             >
                 {label(&name)}
@@ -101,16 +104,18 @@ fn label(name: &str) -> &str {
     if Layout::of_file(name) == Some(Layout::Synthesized) && !folder.is_empty() { folder } else { name }
 }
 
-fn name_field(props: &Props, file: &File, is_renaming: UseStateSetter<bool>) -> Html {
-    let (id, files, on_change) = (file.id, props.files.clone(), props.on_change.clone());
-    let check = move |name: String| files.check_name(id, &name);
+fn name_field(props: &Props, place: &str, is_renaming: UseStateSetter<bool>) -> Html {
+    let (workspace, own) = (props.workspace.clone(), place.to_owned());
+    let new_place = Callback::from(move |name: String| workspace.check_name(&own, &name));
+    let (on_change, own, check) = (props.on_change.clone(), place.to_owned(), new_place.clone());
     let on_finish = move |name: Option<String>| {
         is_renaming.set(false);
-        if let Some(name) = name {
-            on_change.emit(FileChange::Rename(id, name));
+        if let Some(Ok(to)) = name.map(|name| new_place.emit(name)) {
+            on_change.emit(Change::Move(own.clone(), to));
         }
     };
-    html! { <NameField name={file.name.clone()} {check} {on_finish} on_leave={&props.on_done} /> }
+    let check = move |name| check.emit(name).map(drop);
+    html! { <NameField name={props.workspace.name_of(place)} {check} {on_finish} on_leave={&props.on_done} /> }
 }
 
 fn scroll_to_active(list: &NodeRef) -> Option<()> {

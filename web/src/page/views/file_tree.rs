@@ -2,50 +2,50 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use twinform_core::source::path;
+use twinform_core::source::{counted, path};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use super::icon::Icon;
 use super::module_picker::ModulePicker;
 use super::name_field::NameField;
-use crate::page::files::{FileChange, Files};
+use crate::page::editing::Change;
+use crate::protocol::Slot;
+use crate::work::Workspace;
 
 /// With more files, only the folders on the way to the source's start open.
 const MOST_UNFOLDED: usize = 60;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub files: Files,
-    pub on_change: Callback<FileChange>,
-    /// With a path in the workspace.
-    pub on_open: Callback<String>,
-    pub on_delete: Callback<String>,
+    pub workspace: Workspace,
+    pub on_change: Callback<Change>,
 }
 
 #[component]
 pub fn FileTree(props: &Props) -> Html {
-    let Props { files, on_change, .. } = props;
+    let Props { workspace, on_change } = props;
     let (is_open, toggled, renamed) = (use_state_eq(|| false), use_state_eq(BTreeSet::new), use_state_eq(|| None));
     let summary = use_node_ref();
-    let count = files.iter().count() + files.others().paths().len();
+    let count = workspace.tree().own().filter(|(_, file)| file.content.is_some()).count();
+    let is_shown = *is_open || workspace.active().is_none();
     let toggle = {
         let is_open = is_open.clone();
         move |_| is_open.set(!*is_open)
     };
-    let paths = Vec::from_iter(is_open.then(|| files.paths()).into_iter().flatten());
+    let paths = Vec::from_iter(workspace.tree().own().map(|(place, _)| place.as_str()).take_while(|_| is_shown));
     let tree = Tree { props, toggled, renamed, summary: summary.clone(), starts_unfolded: count <= MOST_UNFOLDED };
     html! {
         <div class="drawer file-tree">
             <div class="drawer-bar">
-                <button class="quiet-button" ref={&summary} aria-expanded={is_open.to_string()} onclick={toggle}>
+                <button class="quiet-button" ref={&summary} aria-expanded={is_shown.to_string()} onclick={toggle}>
                     {Icon::Expand.view()}
-                    {format!("{count} {}", if count == 1 { "file" } else { "files" })}
+                    {counted(count, "file")}
                 </button>
-                <ModulePicker files={files.clone()} {on_change} />
+                <ModulePicker tree={workspace.tree().clone()} folder={workspace.folder().to_owned()} {on_change} />
             </div>
-            if *is_open {
-                <ul aria-label="All files">{tree.entries("", paths.iter().map(String::as_str).collect())}</ul>
+            if is_shown {
+                <ul aria-label="All files">{tree.entries("", paths)}{tree.attachments()}</ul>
             }
         </div>
     }
@@ -79,15 +79,33 @@ impl Tree<'_> {
     }
 
     fn file(&self, place: &str) -> Html {
-        let (files, opened) = (&self.props.files, place.to_owned());
-        let is_active = files.active().and_then(|file| files.path_of(file)).is_some_and(|active| active == place);
-        let onclick = self.props.on_open.reform(move |_| opened.clone());
+        let (workspace, opened) = (&self.props.workspace, place.to_owned());
+        let is_active = workspace.active().is_some_and(|(active, _)| active == place);
+        let onclick = self.props.on_change.reform(move |_| Change::OpenTab(opened.clone()));
         let name = html! { <button class="entry" aria-current={is_active.to_string()} {onclick}>{path::file_name(place)}</button> };
-        self.row(place, name, Html::default())
+        self.row(place, name, self.absence(place))
+    }
+
+    fn absence(&self, place: &str) -> Html {
+        let is_missing = self.props.workspace.tree().get(place).is_some_and(|file| file.content.is_none());
+        html! { if is_missing { <span class="note">{"not saved"}</span> } }
+    }
+
+    /// With the copy of blue.
+    fn attachments(&self) -> Html {
+        let workspace = &self.props.workspace;
+        let files = Slot::ALL.into_iter().filter_map(|slot| Some((slot, workspace.attached(slot)?.0)));
+        let files = files.map(|(slot, place)| (format!("{}: {}", slot.title(), path::file_name(place)), place.clone()));
+        let row = |(title, place): (String, String)| {
+            let absence = self.absence(&place);
+            let delete = self.props.on_change.reform(move |_| Change::Delete(vec![place.clone()]));
+            html! { <li class="row"><span class="entry">{&title}</span>{absence}{Icon::Trash.button(format!("Delete {title}"), delete)}</li> }
+        };
+        files.chain(workspace.blue_copies().map(|top| ("The copy of blue".to_owned(), top))).map(row).collect()
     }
 
     fn folder(&self, place: &str, inside: Vec<&str>) -> Html {
-        let starts_open = self.starts_unfolded || path::below(self.props.files.folder(), place).is_some();
+        let starts_open = self.starts_unfolded || path::below(self.props.workspace.folder(), place).is_some();
         let is_open = starts_open != self.toggled.contains(place);
         let (toggled, own) = (self.toggled.clone(), BTreeSet::from([place.to_owned()]));
         let toggle = move |_| toggled.set(&*toggled ^ &own);
@@ -97,7 +115,7 @@ impl Tree<'_> {
             </button>
         };
         let folder = place.to_owned();
-        let add = self.props.on_change.reform(move |_| FileChange::AddIn(folder.clone()));
+        let add = self.props.on_change.reform(move |_| Change::AddFile(folder.clone()));
         html! {
             <>
                 {self.row(place, name, Icon::Add.button(format!("Add a file to {place}"), add))}
@@ -116,28 +134,28 @@ impl Tree<'_> {
         }
         let (renamed, chosen) = (self.renamed.setter(), own.clone());
         let rename = Callback::from(move |_| renamed.set(Some(chosen.clone())));
-        let delete = self.props.on_delete.reform(move |_| {
+        let delete = self.props.on_change.reform(move |_| {
             leave.emit(());
-            own.clone()
+            Change::Delete(vec![own.clone()])
         });
         html! {
             <div class="row">
                 {name}
                 {extra}
                 {Icon::Rename.button(format!("Rename or move {place}"), rename)}
-                {Icon::Close.button(format!("Delete {place}"), delete)}
+                {Icon::Trash.button(format!("Delete {place}"), delete)}
             </div>
         }
     }
 
     /// It holds the whole path, so it can move a file too.
     fn name_field(&self, place: &str, on_leave: Callback<()>) -> Html {
-        let (files, from) = (self.props.files.clone(), place.to_owned());
-        let check = move |to: String| files.check_move(&from, &to);
+        let (workspace, from) = (self.props.workspace.clone(), place.to_owned());
+        let check = move |to: String| workspace.check_move(&from, &to);
         let (on_change, renamed, from) = (self.props.on_change.clone(), self.renamed.setter(), place.to_owned());
         let on_finish = move |to: Option<String>| {
             renamed.set(None);
-            to.into_iter().for_each(|to| on_change.emit(FileChange::Move(from.clone(), to)));
+            to.into_iter().for_each(|to| on_change.emit(Change::Move(from.clone(), to)));
         };
         html! { <NameField name={place.to_owned()} {check} {on_finish} {on_leave} /> }
     }

@@ -9,8 +9,8 @@ use super::open_button::OpenButton;
 use super::theme_button::ThemeButton;
 use super::verdict::Verdict;
 use crate::page::converter::Activity;
-use crate::page::examples::{self, Example};
 use crate::page::selection::Selection;
+use crate::work::examples::{self, Example};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -18,32 +18,16 @@ pub struct Props {
     /// Why there is nothing to download, if so.
     pub obstacle: Option<&'static str>,
     pub round_trip: Option<Rc<RoundTrip>>,
-    /// The titles of the sources on the shelf and in other tabs.
-    pub earlier: Vec<String>,
     pub on_example: Callback<&'static Example>,
-    pub on_return: Callback<usize>,
     pub on_pick: Callback<Selection>,
-    pub on_forget: Callback<()>,
-    pub on_share: Callback<()>,
-    pub on_download: Callback<()>,
+    pub on_earlier: Callback<MouseEvent>,
+    pub on_share: Callback<MouseEvent>,
+    pub on_download: Callback<MouseEvent>,
 }
 
 #[component]
 pub fn Header(props: &Props) -> Html {
-    let Props {
-        activity,
-        obstacle,
-        round_trip,
-        earlier,
-        on_example,
-        on_return,
-        on_pick,
-        on_forget,
-        on_share,
-        on_download,
-    } = props;
-    let (count, on_return, on_forget) = (earlier.len(), on_return.clone(), on_forget.clone());
-    let numbered = (1..).zip(earlier).map(|(number, title)| format!("{number}. {title}"));
+    let Props { activity, obstacle, round_trip, on_example, on_pick, on_earlier, on_share, on_download } = props;
     let status = match activity {
         Activity::Idle => String::new(),
         Activity::Converting => "Converting…".to_owned(),
@@ -68,19 +52,12 @@ pub fn Header(props: &Props) -> Html {
                 takes_folder=true
                 {on_pick}
             />
-            if !earlier.is_empty() {
-                <Menu
-                    label="Earlier"
-                    title="Go back to a source that made way for another"
-                    items={numbered.chain(["Forget these…".to_owned()]).collect::<Vec<_>>()}
-                    on_choose={move |index| if index < count { on_return.emit(index) } else { on_forget.emit(()) }}
-                />
-            }
+            <button class="button" title="Your workspaces in this browser" onclick={on_earlier}>{"Earlier"}</button>
             <p class="tagline">{"Terraform to CDK code and back. Nothing leaves your browser."}</p>
             <span class="activity">{status}</span>
             <Verdict round_trip={round_trip.clone()} />
             <ThemeButton />
-            <button class="button share" title="Copy a link that holds this source" onclick={on_share.reform(|_| ())}>
+            <button class="button share" title="Copy a link that holds this source" onclick={on_share}>
                 {Icon::Share.view()}{"Share"}
             </button>
             // Not `disabled`, which would keep the reason from the keyboard and from touch.
@@ -88,7 +65,7 @@ pub fn Header(props: &Props) -> Html {
                 class="button download"
                 title={obstacle.unwrap_or("Download the whole project as a zip")}
                 aria-disabled={obstacle.is_some().to_string()}
-                onclick={on_download.reform(|_| ())}
+                onclick={on_download}
             >
                 {Icon::Download.view()}{"Download"}
             </button>

@@ -1,6 +1,7 @@
 //! The parts of the page. Each is given state and reports what the user did; `assets/styles/` has a sheet for most.
 
 mod copy_button;
+pub mod dialogs;
 mod drop_zone;
 mod environment_list;
 mod fields;
@@ -31,7 +32,7 @@ pub use graph::GraphPane;
 pub use header::Header;
 pub use migration::MigrationPane;
 pub use notice_list::NoticeList;
-pub use output_pane::{OutputPane, Pane};
+pub use output_pane::{OutputPane, Screen};
 pub use problem_list::ProblemList;
 pub use source_pane::{Caret, SourcePane};
 pub use splitter::Splitter;

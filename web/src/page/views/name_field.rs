@@ -4,6 +4,8 @@ use yew::prelude::*;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
+    #[prop_or(AttrValue::Static("File name"))]
+    pub label: AttrValue,
     pub name: AttrValue,
     pub check: Callback<String, Result<(), &'static str>>,
     /// With the new name, if it is a good one.
@@ -12,9 +14,9 @@ pub struct Props {
     pub on_leave: Callback<()>,
 }
 
-/// Edits a file's name in place. Enter or a click elsewhere accepts it, and Escape keeps the old one.
+/// Edits a name in place. Enter or a click elsewhere accepts it, and Escape keeps the old one.
 #[component]
-pub fn NameField(Props { name, check, on_finish, on_leave }: &Props) -> Html {
+pub fn NameField(Props { label, name, check, on_finish, on_leave }: &Props) -> Html {
     let node = use_node_ref();
     use_effect_with((), {
         let (node, name) = (node.clone(), name.clone());
@@ -51,7 +53,7 @@ pub fn NameField(Props { name, check, on_finish, on_leave }: &Props) -> Html {
         <input
             ref={node}
             class="name-field"
-            aria-label="File name"
+            aria-label={label}
             spellcheck="false"
             autocapitalize="off"
             {onkeydown}

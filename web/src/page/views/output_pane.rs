@@ -7,18 +7,37 @@ use super::copy_button::CopyButton;
 use super::icon::Icon;
 use super::settings_bar::SettingsBar;
 use super::tab_list::{Tab, tab_list};
+use crate::page::Message;
 use crate::page::editor::{Document, Listeners, use_editor};
 use crate::page::results::Rendering;
-use crate::page::spotlight::Lit;
+use crate::page::spotlight::{Lit, Side};
 use crate::protocol::{Settings, VIEWS};
+use crate::work::Pane;
 
-/// What the right-hand side shows.
-#[derive(Debug, Default, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-pub enum Pane {
-    #[default]
-    Conversion,
-    Graph,
-    Migration,
+/// Which panes are in sight.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Screen {
+    Split,
+    /// The graph or the migration has the source's room too.
+    Wide,
+    /// A compact screen has one of these two.
+    Source,
+    Result,
+}
+
+impl Screen {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Split => "split",
+            Self::Wide => "wide",
+            Self::Source => "source",
+            Self::Result => "result",
+        }
+    }
+
+    pub fn is_compact(self) -> bool {
+        matches!(self, Self::Source | Self::Result)
+    }
 }
 
 #[derive(Properties, PartialEq)]
@@ -26,37 +45,27 @@ pub struct Props {
     pub rendering: Rendering,
     pub view: Target,
     pub pane: Pane,
+    pub screen: Screen,
     /// The graph or the migration, and whether it is of earlier input.
     pub picture: Option<(Html, bool)>,
     pub stack: Rc<str>,
     /// The source's.
     pub layout: Layout,
-    /// Whether files without a tab are open.
+    /// Whether there are other files than its sources.
     pub has_files: bool,
     pub settings: Settings,
     pub lit: Option<Lit>,
-    pub on_point: Callback<usize>,
-    pub on_show: Callback<Target>,
-    pub on_turn_to: Callback<Pane>,
-    pub on_show_stack: Callback<String>,
-    pub on_swap: Callback<()>,
-    pub on_configure: Callback<Settings>,
+    pub on_message: Callback<Message>,
 }
 
 #[component]
 pub fn OutputPane(props: &Props) -> Html {
-    let Props { rendering, view, picture, stack, layout, settings, on_show_stack, on_swap, on_configure, .. } = props;
-    let view = *view;
-    let is_wide = use_state_eq(|| false);
-    let widen = {
-        let is_wide = is_wide.clone();
-        move |_| is_wide.set(!*is_wide)
-    };
+    let Props { rendering, view, screen, picture, stack, layout, settings, on_message, .. } = props;
+    let (view, is_wide) = (*view, *screen == Screen::Wide);
     let (stack, text) = rendering.stack(stack).map(|stack| (stack.name.clone(), stack.text.clone())).unzip();
     let stacks: Vec<_> = rendering.stacks.iter().map(|stack| stack.name.clone()).collect();
     let is_stale = picture.as_ref().map_or(rendering.is_stale, |(_, is_stale)| *is_stale);
-    let classes =
-        classes!("pane", "output", is_stale.then_some("stale"), (*is_wide && picture.is_some()).then_some("wide"));
+    let classes = classes!("pane", "output", is_stale.then_some("stale"), is_wide.then_some("wide"));
     html! {
         <section class={classes} aria-label="Output">
             <div class="pane-bar">
@@ -66,7 +75,7 @@ pub fn OutputPane(props: &Props) -> Html {
                         class="icon-button swap"
                         aria-label="Swap the sides"
                         title={format!("Swap the sides: edit the {}", title(view))}
-                        onclick={on_swap.reform(|_| ())}
+                        onclick={on_message.reform(|_| Message::Swap)}
                     >
                         {Icon::Swap.view()}
                     </button>
@@ -74,11 +83,11 @@ pub fn OutputPane(props: &Props) -> Html {
                 if is_stale {
                     <span class="stale-mark" title="This is the last result that converted.">{"Out of date"}</span>
                 }
-                if picture.is_some() {
-                    <button class="quiet-button" title="Hide or show the source" aria-pressed={is_wide.to_string()} onclick={widen}>
+                if picture.is_some() && !screen.is_compact() {
+                    <button class="quiet-button" title="Hide or show the source" aria-pressed={is_wide.to_string()} onclick={on_message.reform(move |_| Message::Widen(!is_wide))}>
                         {Icon::Widen.view()}{"Wide"}
                     </button>
-                } else {
+                } else if picture.is_none() && *screen != Screen::Source {
                     <CopyButton subject={title(view)} text={text.clone()} />
                 }
             </div>
@@ -92,11 +101,11 @@ pub fn OutputPane(props: &Props) -> Html {
                     {stacks}
                     {stack}
                     settings={settings.clone()}
-                    {on_show_stack}
-                    on_change={on_configure}
+                    on_show_stack={on_message.reform(Message::ShowStack)}
+                    on_change={on_message.reform(Message::Configure)}
                 />
                 <div class="pane-body" role="tabpanel" aria-label={title(view)}>
-                    <CodeView {view} text={text.unwrap_or_default()} lit={props.lit.clone()} on_point={&props.on_point} />
+                    <CodeView {view} text={text.unwrap_or_default()} lit={props.lit.clone()} on_point={on_message.reform(|line| Message::Point(Side::Output, line))} />
                     if rendering.stacks.is_empty() && rendering.has_errors() {
                         <p class="placeholder">{format!("The {} appears once the errors are fixed.", title(view))}</p>
                     }
@@ -106,16 +115,30 @@ pub fn OutputPane(props: &Props) -> Html {
     }
 }
 
-fn tabs(Props { view, pane, layout, on_show, on_turn_to, .. }: &Props) -> Html {
+fn tabs(Props { view, pane, screen, layout, on_message, .. }: &Props) -> Html {
+    let shown = Some(*pane).filter(|_| *screen != Screen::Source);
     let conversions = VIEWS.into_iter().map(|other| Tab {
         title: title(other),
-        is_selected: other == *view && *pane == Pane::Conversion,
-        on_select: on_show.reform(move |()| other),
+        is_selected: other == *view && shown == Some(Pane::Conversion),
+        on_select: on_message.reform(move |()| Message::Show(other)),
     });
-    let tab =
-        |title, other: Pane| Tab { title, is_selected: *pane == other, on_select: on_turn_to.reform(move |()| other) };
+    let tab = |title, other: Pane| Tab {
+        title,
+        is_selected: shown == Some(other),
+        on_select: on_message.reform(move |()| Message::TurnTo(other)),
+    };
     let mut tabs = Vec::from_iter(conversions.chain([tab("Graph", Pane::Graph), tab("Migrate", Pane::Migration)]));
     tabs.retain(|tab| *layout != Layout::Units || tab.title == "Graph");
+    if screen.is_compact() {
+        tabs.insert(
+            0,
+            Tab {
+                title: "Source",
+                is_selected: shown.is_none(),
+                on_select: on_message.reform(|()| Message::ShowSource),
+            },
+        );
+    }
     tab_list("Views", tabs)
 }
 

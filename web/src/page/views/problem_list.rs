@@ -14,6 +14,7 @@ pub struct Props {
     pub problems: Rc<[Problem]>,
     /// The versions of Terraform and OpenTofu that the source needs, in words.
     pub requires: String,
+    pub starts_folded: bool,
     /// Whether hints are shown, if there are any.
     pub hints: Option<bool>,
     pub on_show_hints: Callback<bool>,
@@ -21,11 +22,19 @@ pub struct Props {
 }
 
 #[component]
-pub fn ProblemList(Props { problems, requires, hints, on_show_hints, on_reveal }: &Props) -> Html {
+pub fn ProblemList(Props { problems, requires, starts_folded, hints, on_show_hints, on_reveal }: &Props) -> Html {
+    let is_toggled = use_state_eq(|| false);
+    let is_open = *starts_folded == *is_toggled && !problems.is_empty();
+    let has_errors = problems.iter().any(|problem| problem.severity == Severity::Error);
+    let toggle = move |_| is_toggled.set(!*is_toggled);
     html! {
         <section class="problems" aria-label="Problems">
             <div class="problems-title">
-                <h2 aria-live="polite">{format!("Problems ({})", problems.len())}</h2>
+                <h2 aria-live="polite">
+                    <button class={classes!(has_errors.then_some("has-errors"))} aria-expanded={is_open.to_string()} onclick={toggle}>
+                        {Icon::Expand.view()}{format!("Problems ({})", problems.len())}
+                    </button>
+                </h2>
                 <span class="tab-hint">{"Esc, then Tab, leaves the editor"}</span>
                 <span class="requires" title="The lowest versions that have every feature in use">{requires}</span>
                 if let Some(shows) = *hints {
@@ -35,7 +44,7 @@ pub fn ProblemList(Props { problems, requires, hints, on_show_hints, on_reveal }
                     </label>
                 }
             </div>
-            <ul>
+            <ul hidden={!is_open}>
                 {for problems.iter().take(MOST_SHOWN).map(|problem| row(problem, on_reveal))}
                 if problems.len() > MOST_SHOWN {
                     <li class="problem">{format!("And {} more.", problems.len() - MOST_SHOWN)}</li>

@@ -40,7 +40,7 @@ pub struct Props {
     pub view: Target,
     /// The source's.
     pub layout: Layout,
-    /// Whether files without a tab are open.
+    /// Whether there are other files than its sources.
     pub has_files: bool,
     pub stacks: Vec<Rc<str>>,
     pub stack: Option<Rc<str>>,

@@ -9,22 +9,21 @@ use super::environment_list::EnvironmentList;
 use super::file_tabs::FileTabs;
 use super::file_tree::FileTree;
 use super::icon::Icon;
+use crate::page::editing::Change;
 use crate::page::editor::{Document, Editor, Listeners, Question, use_editor};
-use crate::page::files::{FileChange, FileId, Files};
 use crate::page::spotlight::Lit;
 use crate::protocol::Problem;
+use crate::work::{Privacy, Workspace};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub files: Files,
+    pub workspace: Workspace,
     pub problems: Rc<[Problem]>,
     pub outside_values: Rc<OutsideValues>,
     pub caret: Option<Caret>,
     pub lit: Option<Lit>,
-    pub on_change: Callback<FileChange>,
-    /// With a path in the workspace.
-    pub on_open: Callback<String>,
-    pub on_delete: Callback<String>,
+    pub on_change: Callback<Change>,
+    pub on_history: Callback<MouseEvent>,
     pub on_point: Callback<usize>,
     pub on_question: Callback<Question>,
     /// With the reason.
@@ -33,23 +32,23 @@ pub struct Props {
 
 #[component]
 pub fn SourcePane(props: &Props) -> Html {
-    let Props { files, problems, outside_values, caret, lit, on_change, on_open, on_delete, .. } = props;
+    let Props { workspace, problems, outside_values, caret, lit, on_change, on_history, .. } = props;
     let editor = use_editor(Listeners {
-        on_edit: Some(on_change.reform(|(key, text)| FileChange::Edit(FileId(key), text))),
+        on_edit: Some(on_change.reform(Change::Edit)),
         on_point: props.on_point.clone(),
         on_question: props.on_question.clone(),
     });
-    let active = files.active().cloned();
-    let name = active.as_ref().map(|file| file.name.clone()).unwrap_or_default();
-    let text = active.as_ref().map(|file| file.text.clone());
-    let identity = active.as_ref().map(|file| (file.id, file.name.clone()));
+    let active = workspace.active();
+    let name = Rc::<str>::from(active.map(|(place, _)| workspace.name_of(place)).unwrap_or_default());
+    let text = active.and_then(|(_, file)| file.text().cloned());
+    let identity = active.map(|(_, file)| (file.id, name.clone()));
 
     use_effect_with(identity.clone(), {
-        let editor = editor.clone();
-        move |_| {
-            if let Some(file) = active {
-                let language = Target::of_file(&file.name).unwrap_or(Target::Hcl);
-                editor.show(Document { key: file.id.0, label: &file.name, language, text: &file.text });
+        let (editor, text) = (editor.clone(), text.clone().unwrap_or_default());
+        move |identity| {
+            if let Some((id, name)) = identity {
+                let language = Target::of_file(name).unwrap_or(Target::Hcl);
+                editor.show(Document { key: id.0, label: name, language, text: &text });
             }
         }
     });
@@ -87,15 +86,23 @@ pub fn SourcePane(props: &Props) -> Html {
     html! {
         <section class="pane source" aria-label="Source" {onkeydown}>
             <div class="pane-bar">
-                <FileTabs files={files.clone()} problems={problems.clone()} {on_change} {on_done} />
+                <FileTabs workspace={workspace.clone()} problems={problems.clone()} {on_change} {on_done} />
+                {Icon::History.button("History".to_owned(), on_history.clone())}
                 if let Some(format) = format {
                     {Icon::Format.button("Format (Shift+Alt+F)".to_owned(), format.reform(|_| ()))}
                 }
                 <CopyButton subject={name} {text} />
             </div>
-            <div class="pane-body"><div class="editor" ref={node} /></div>
-            <EnvironmentList outside_values={outside_values.clone()} supplied={files.environment().clone()} {on_change} />
-            <FileTree files={files.clone()} {on_change} {on_open} {on_delete} />
+            <div class="pane-body">
+                <div class="editor" ref={node} hidden={active.is_none()} />
+                if active.is_none() {
+                    <p class="placeholder">{"No file is open. Choose one from the list below, or add one."}</p>
+                } else if active.is_some_and(|(_, file)| file.privacy != Privacy::Open) {
+                    <p class="stale-mark unsaved" title="It is a state, a plan, a key or a dotenv file, or is made from private values.">{"Never saved or shared"}</p>
+                }
+            </div>
+            <EnvironmentList outside_values={outside_values.clone()} supplied={workspace.environment.clone()} {on_change} />
+            <FileTree workspace={workspace.clone()} {on_change} />
         </section>
     }
 }

@@ -8,19 +8,6 @@ pub struct Tab {
     pub on_select: Callback<()>,
 }
 
-/// Tabs that choose among the panels below a picture.
-pub fn panel_bar<P: Copy + PartialEq + 'static>(
-    label: &'static str,
-    panels: &[(&'static str, P)],
-    shown: &UseStateHandle<P>,
-) -> Html {
-    let tab = |&(title, panel): &(&'static str, P)| {
-        let setter = shown.setter();
-        Tab { title, is_selected: **shown == panel, on_select: Callback::from(move |()| setter.set(panel)) }
-    };
-    html! { <div class="pane-bar">{tab_list(label, panels.iter().map(tab).collect())}</div> }
-}
-
 /// Follows the ARIA tabs pattern: one stop for the Tab key, and arrow keys within it.
 pub fn tab_list(label: &'static str, tabs: Vec<Tab>) -> Html {
     let count = tabs.len();

@@ -3,13 +3,17 @@
 use twinform_core::migrate::{ArgumentChange, Change, ChangeKind, Plan, Replacement};
 use yew::prelude::*;
 
-use super::{sentence, sentences};
+use super::{Props, sentence, sentences};
 use crate::page::views::list::list;
+use crate::protocol::BlueChoice;
 
-pub fn view(plan: &Plan) -> Html {
+pub fn view(props: &Props, plan: &Plan) -> Html {
     let questions = plan.risks.iter().filter(|risk| risk.blocks_in_place).map(|risk| risk.sentence());
     html! {
         <>
+            if props.result.proposed.blue == Some(BlueChoice::Same) {
+                <p class="update">{"Blue is this same source, so the plan only builds its compute anew. To plan a change, press Keep as blue and edit the source, or open what runs today."}</p>
+            }
             <p>
                 <strong>{format!("Recommended: {}. ", plan.recommended.title().to_lowercase())}</strong>
                 {plan.reasons.first().map(|reason| sentence(reason))}

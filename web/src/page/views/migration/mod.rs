@@ -1,44 +1,54 @@
-//! The migration's view: its settings, a timeline of phases, the picture at one of them, and a panel.
+//! The migration's view: its settings, a timeline of phases, the text of one, and panels about the whole plan.
 
 mod changes;
+mod check;
 mod phase;
 mod settings;
 mod tables;
+mod verdicts;
 
 use std::rc::Rc;
 
 use twinform_core::migrate::{Colour, Phase, Strategy};
+use twinform_core::source::Severity;
 use yew::prelude::*;
 
-use super::tab_list::panel_bar;
+use super::tab_list::{Tab, tab_list};
 use super::viewport::{Marks, Viewport};
-use crate::page::selection::Selection;
-use crate::protocol::{Planned, Proposal, Proposed};
+use crate::page::Message;
+use crate::page::results::MigrationResult;
+use crate::protocol::Planned;
+use crate::work::Choices;
 
 #[derive(Properties, PartialEq, Clone)]
 pub struct Props {
-    pub proposed: Rc<Proposed>,
-    pub proposal: Proposal,
-    pub on_propose: Callback<Proposal>,
-    pub on_pick: Callback<Selection>,
-    pub on_pick_blue: Callback<Selection>,
-    pub on_keep_as_blue: Callback<()>,
+    pub result: MigrationResult,
+    pub choices: Choices,
+    /// The source's.
+    pub folder: String,
+    /// The paths of the attachments.
+    pub attached: Vec<String>,
+    /// There is room for the phase beside the panels.
+    pub is_wide: bool,
+    pub on_message: Callback<Message>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Panel {
-    Changes,
     Phase,
+    Changes,
     Verdicts,
+    Picture,
     Risks,
     Cost,
     Advice,
 }
 
-const PANELS: [(&str, Panel); 6] = [
-    ("What changes", Panel::Changes),
+const PANELS: [(&str, Panel); 7] = [
     ("Phase", Panel::Phase),
+    ("What changes", Panel::Changes),
     ("Verdicts", Panel::Verdicts),
+    ("Picture", Panel::Picture),
     ("Risks", Panel::Risks),
     ("Cost", Panel::Cost),
     ("Advice", Panel::Advice),
@@ -46,66 +56,90 @@ const PANELS: [(&str, Panel); 6] = [
 
 #[component]
 pub fn MigrationPane(props: &Props) -> Html {
-    let (panel, chosen, position) = (use_state_eq(|| Panel::Changes), use_state_eq(|| None), use_state_eq(|| 0));
-    let planned = props.proposed.planned.as_deref();
-    let strategy = chosen.or(planned.map(|it| it.plan.recommended)).unwrap_or(Strategy::BlueGreen);
-    let on_strategy = {
-        let (chosen, position) = (chosen.setter(), position.setter());
-        Callback::from(move |strategy| {
-            chosen.set(Some(strategy));
-            position.set(0);
-        })
-    };
-    let settings = settings::view(props, strategy, &on_strategy);
-    let phases = planned.map_or(&[][..], |planned| planned.plan.phases(strategy));
-    let at = (*position).min(phases.len().saturating_sub(1));
-    let Some((planned, phase)) = planned.zip(phases.get(at)) else {
-        let hint = (!props.proposed.problems.is_empty()).then_some("The plan appears once the errors are fixed.");
-        return html! { <>{settings}<div role="tabpanel" aria-label="Migrate"><p class="placeholder">{hint}</p></div></> };
+    let Props { result: MigrationResult { proposed, planned, .. }, choices, is_wide, .. } = props;
+    let chosen = use_state_eq(|| None);
+    let strategy =
+        choices.timeline.strategy.or(planned.as_ref().map(|it| it.plan.recommended)).unwrap_or(Strategy::BlueGreen);
+    let phases = planned.as_ref().map_or(&[][..], |planned| planned.plan.phases(strategy));
+    let opened = phases.iter().position(|phase| is_phase(choices.timeline.phase.as_deref(), phase));
+    let at = opened.unwrap_or_default();
+    let check = check::view(props, phases, phases.get(at));
+    let Some((planned, phase)) = planned.as_deref().zip(phases.get(at)) else {
+        let error = proposed.problems.iter().find(|problem| problem.severity == Severity::Error);
+        let text = proposed.question.clone().or(error.map(|error| format!("{} {}", error.message, error.remedy)));
+        return html! {
+            <div class="migration" role="tabpanel" aria-label="Migrate">
+                {settings::view(props, strategy)}
+                {check}
+                <p class="question" role="status">{text}</p>
+            </div>
+        };
     };
 
-    let on_phase = {
-        let (position, panel) = (position.setter(), panel.setter());
-        Callback::from(move |at| {
-            position.set(at);
-            panel.set(Panel::Phase);
-        })
+    let is_offered = |panel: &Panel| match panel {
+        Panel::Phase => !is_wide,
+        Panel::Picture => strategy == Strategy::BlueGreen,
+        _ => true,
     };
+    let usual = opened.map(|_| [Panel::Phase, Panel::Picture]).into_iter().flatten();
+    let panel = chosen.into_iter().chain(usual).find(is_offered).unwrap_or(Panel::Changes);
+    let tab = |(title, own): (&'static str, Panel)| {
+        let chosen = chosen.setter();
+        Tab { title, is_selected: own == panel, on_select: Callback::from(move |()| chosen.set(Some(own))) }
+    };
+    let on_phase = props.chooser({
+        let chosen = (!is_wide).then(|| chosen.setter());
+        move |choices, id| {
+            chosen.iter().for_each(|chosen| chosen.set(Some(Panel::Phase)));
+            choices.timeline.phase = Some(id);
+        }
+    });
+    // A new key makes a new element, which opens at its top.
+    let text = |name: &'static str, key: &str, content: Html| {
+        html! { <div key={format!("{name} {key}")} class="plan" role="tabpanel" aria-label={name} tabindex="0">{content}</div> }
+    };
+    let phase_text = || text("Phase", &phase.id, phase::view(props, phase, at == 0, phases.get(at + 1), &on_phase));
+    let (plan, key) = (&planned.plan, (panel as u8).to_string());
     html! {
-        <>
-            {settings}
-            <div class={classes!("migration", (strategy == Strategy::InPlace).then_some("in-place"))} role="tabpanel" aria-label="Migrate">
-                {timeline(phases, at, &on_phase)}
-                if strategy == Strategy::BlueGreen {
-                    {picture(planned, phase, at)}
-                }
-                <div class="graph-panel">
-                    {panel_bar("Plan", &PANELS, &panel)}
-                    <div class="answers plan" role="tabpanel" aria-label="Plan" tabindex="0">
-                        {match *panel {
-                            Panel::Changes => changes::view(&planned.plan),
-                            Panel::Phase => phase::view(props, planned, phase),
-                            Panel::Verdicts => tables::verdicts(props, &planned.plan),
-                            Panel::Risks => tables::risks(&planned.plan),
-                            Panel::Cost => tables::cost(&planned.plan.cost),
-                            Panel::Advice => tables::advice(&planned.plan, &props.proposed.read_files),
-                        }}
-                    </div>
+        <div class="migration" role="tabpanel" aria-label="Migrate">
+            {settings::view(props, strategy)}
+            {check}
+            {timeline(phases, at, &on_phase)}
+            <div class="migration-body">
+                {for is_wide.then(phase_text)}
+                <div class="migration-panels">
+                    <div class="pane-bar">{tab_list("Plan", PANELS.into_iter().filter(|(_, it)| is_offered(it)).map(tab).collect())}</div>
+                    {for [match panel {
+                        Panel::Phase => phase_text(),
+                        Panel::Changes => text("Plan", &key, changes::view(props, plan)),
+                        Panel::Verdicts => text("Plan", &key, verdicts::view(props, plan)),
+                        Panel::Picture => picture(planned, phase, at),
+                        Panel::Risks => text("Plan", &key, tables::risks(plan, strategy)),
+                        Panel::Cost => text("Plan", &key, tables::cost(&plan.cost, strategy)),
+                        Panel::Advice => text("Plan", &key, tables::advice(plan)),
+                    }]}
                 </div>
             </div>
-        </>
+        </div>
     }
 }
 
-fn timeline(phases: &[Phase], shown: usize, on_phase: &Callback<usize>) -> Html {
+/// A phase's number changes when another comes before it.
+fn is_phase(id: Option<&str>, phase: &Phase) -> bool {
+    let name = |id: &str| id.trim_start_matches(|letter: char| letter.is_ascii_digit()).to_owned();
+    id.map(name) == Some(name(&phase.id))
+}
+
+fn timeline(phases: &[Phase], shown: usize, on_phase: &Callback<String>) -> Html {
     let turn = phases.iter().position(|phase| !phase.is_rollback_free);
     let stop = |(at, phase): (usize, &Phase)| {
         let classes = classes!((!phase.is_runnable).then_some("open"), (Some(at) == turn).then_some("turn"));
         let state = if phase.is_runnable { "Runs as it is." } else { "Needs something from you." };
         let title = format!("{state}{}", if phase.is_rollback_free { "" } else { " Rollback is no longer free." });
+        let id = phase.id.clone();
         html! {
             <li class={classes}>
-                <button aria-current={(at == shown).then_some("step")} {title} onclick={on_phase.reform(move |_| at)}>
+                <button aria-current={(at == shown).then_some("step")} {title} onclick={on_phase.reform(move |_| id.clone())}>
                     {&phase.title}
                 </button>
             </li>
@@ -153,12 +187,12 @@ fn sentences(title: &'static str, items: impl Iterator<Item = String>) -> Html {
 }
 
 impl Props {
-    fn proposer<T: 'static>(&self, change: impl Fn(&mut Proposal, T) + 'static) -> Callback<T> {
-        let proposal = self.proposal.clone();
-        self.on_propose.reform(move |value| {
-            let mut proposal = proposal.clone();
-            change(&mut proposal, value);
-            proposal
+    fn chooser<T: 'static>(&self, change: impl Fn(&mut Choices, T) + 'static) -> Callback<T> {
+        let choices = self.choices.clone();
+        self.on_message.reform(move |value| {
+            let mut choices = Box::new(choices.clone());
+            change(&mut choices, value);
+            Message::Choose(choices)
         })
     }
 }

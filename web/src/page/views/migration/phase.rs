@@ -6,53 +6,66 @@ use twinform_core::migrate::{Expected, Phase, Step};
 use yew::prelude::*;
 
 use super::{Props, sentence, sentences};
+use crate::page::Message;
 use crate::page::views::copy_button::CopyButton;
 use crate::page::views::list::list;
 use crate::page::views::open_button::OpenButton;
-use crate::protocol::Planned;
 
-pub fn view(props: &Props, planned: &Planned, phase: &Phase) -> Html {
-    let steps = |steps: &[Step]| steps.iter().map(|it| step(planned, it)).collect::<Html>();
+const FIRST_STEPS: [&str; 3] = [
+    "Read What changes, and the Verdicts, which say what becomes of each resource. You can change them.",
+    "Press Download, unpack the zip, and install the `twinform` command. It checks each plan before that is applied.",
+    "Go through the phases in order. This page runs nothing, and changes nothing that is live.",
+];
+
+pub fn view(props: &Props, phase: &Phase, is_first: bool, next: Option<&Phase>, on_phase: &Callback<String>) -> Html {
+    let steps = |steps: &[Step]| steps.iter().map(step).collect::<Html>();
     html! {
         <>
-            <p><strong>{&phase.title}{". "}</strong>{sentence(&phase.summary)}</p>
+            if is_first {
+                {sentences("Before you start", FIRST_STEPS.into_iter().map(str::to_owned))}
+            }
+            <h3 class="phase-title">{&phase.title}</h3>
+            <p>{sentence(&phase.summary)}</p>
             if !phase.is_rollback_free {
                 <p class="update">{"Rollback is no longer free."}</p>
             }
             {sentences("Not runnable yet", phase.obstacles())}
+            if phase.steps.iter().any(|step| step.command.is_some()) {
+                <p class="note">{sentence("Run the commands in the folder of the download, with `twinform` on the path.")}</p>
+            }
             {steps(&phase.steps)}
             if phase.steps.iter().any(|step| step.run.is_some()) {
                 <p class="drop-target">
-                    {sentence("To verify a real plan, drop its `show -json` here.")}
-                    <OpenButton label="Open plan…" title="Open the output of show -json for a plan" on_pick={&props.on_pick} />
+                    <span>{sentence("To check a real plan here, drop the output of its `show -json`.")}</span>
+                    <OpenButton
+                        label="Open plan…"
+                        title="Open the output of show -json for a plan"
+                        on_pick={props.on_message.reform(|picked| Message::Pick(picked, false))}
+                    />
                 </p>
             }
             {sentences("Check", phase.checks.iter().cloned())}
             if !phase.rollback.is_empty() {
                 <details><summary>{"Rollback"}</summary>{steps(&phase.rollback)}</details>
             }
+            if let Some(next) = next.map(|next| next.id.clone()) {
+                <p><button class="button" onclick={on_phase.reform(move |_| next.clone())}>{"Next phase"}</button></p>
+            }
         </>
     }
 }
 
-fn step(planned: &Planned, step: &Step) -> Html {
+fn step(step: &Step) -> Html {
     let Some(command) = &step.command else {
         return html! { <p><strong>{"By hand: "}</strong>{sentence(&step.text)}</p> };
     };
-    let verified = planned.verified.as_ref().and_then(|(file, runs)| Some((file, runs.get(step.run.as_ref()?)?)));
     let expected = |it: &Expected| html! { <><span class={it.operation.name()}>{it.words()}</span>{" "}<code>{&it.address}</code>{attributes(it)}</> };
     html! {
         <section class="step">
             <div class="heading"><p>{sentence(&step.text)}</p><CopyButton subject="the commands" text={Some(Rc::from(command.as_str()))} /></div>
-            <pre tabindex="0">{command}</pre>
+            <pre>{command}</pre>
             if !step.expected.is_empty() {
                 <details><summary>{format!("Expected: {}", step.tally())}</summary>{list(&step.expected, expected)}</details>
-            }
-            if let Some((file, found)) = verified {
-                <div class={classes!("verification", if found.surprises.is_empty() { "passed" } else { "failed" })} role="status">
-                    <strong>{format!("{file}: {}", found.verdict())}</strong>
-                    {list(&found.surprises, |it| sentence(it))}
-                </div>
             }
         </section>
     }

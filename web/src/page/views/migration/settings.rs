@@ -1,62 +1,159 @@
-//! What blue is, and how the migration goes.
+//! What blue and green are, and how the migration goes.
 
 use twinform_core::migrate::Strategy;
 use yew::prelude::*;
 
 use super::Props;
+use crate::page::Message;
+use crate::page::editing::Change;
 use crate::page::views::fields::{picker, typed};
+use crate::page::views::icon::Icon;
 use crate::page::views::open_button::OpenButton;
-use crate::protocol::BlueChoice;
+use crate::protocol::{BlueChoice, Side, Slot, shown_name};
+use crate::work::Timeline;
 
-pub fn view(props: &Props, strategy: Strategy, on_strategy: &Callback<Strategy>) -> Html {
-    let Props { proposed, proposal, on_pick_blue, on_keep_as_blue, .. } = props;
-    let paths = proposed.candidates.iter().map(|(path, name)| (BlueChoice::Path(path.clone()), name.clone()));
-    let own = [(BlueChoice::Same, "this source, copied as green"), (BlueChoice::Serving, "a DNS name or addresses")];
-    let sides = Vec::from_iter(paths.chain(own.map(|(choice, name)| (choice, name.to_owned()))));
-    let recommended = proposed.planned.as_ref().map(|planned| planned.plan.recommended);
-    let title =
-        |it: Strategy| (it, format!("{}{}", it.title(), if Some(it) == recommended { " (recommended)" } else { "" }));
-    let tools = vec![(false, "tofu".to_owned()), (true, "terraform".to_owned())];
-    // Another blue has other resources.
-    let on_blue = props.proposer(|it, choice| (it.blue, it.verdicts) = (Some(choice), Default::default()));
+pub fn view(props: &Props, strategy: Strategy) -> Html {
     html! {
-        <div class="settings graph-settings" role="group" aria-label="Settings">
-            {picker(["Blue", "What runs today. Green is the source on the left"], sides, &proposed.blue, &on_blue)}
-            if proposed.blue == BlueChoice::Serving {
+        <div class="migration-settings" role="group" aria-label="Settings">
+            <div class="settings">{blue(props)}</div>
+            <div class="settings">{way(props, strategy)}</div>
+        </div>
+    }
+}
+
+fn blue(props: &Props) -> Html {
+    let Props { result, choices, folder, on_message, .. } = props;
+    let proposed = &result.proposed;
+    let paths =
+        proposed.candidates.iter().map(|place| (Some(BlueChoice::Path(place.clone())), shown_name(folder, place)));
+    let own = [(BlueChoice::Same, "this source, copied as green"), (BlueChoice::Serving, "a DNS name or addresses")];
+    let open = proposed.blue.is_none().then(|| (None, "choose…".to_owned()));
+    let sides = open.into_iter().chain(paths).chain(own.map(|(choice, name)| (Some(choice), name.to_owned())));
+    let on_blue = on_message
+        .reform(|choice: Option<BlueChoice>| Message::Change(Change::ChooseBlue(choice.unwrap_or(BlueChoice::Same))));
+    let in_use = proposed.in_use.iter().filter(|(slot, _)| *slot != Slot::Plan).map(|(slot, file)| {
+        let (name, removed) = (shown_name(folder, file), file.clone());
+        let remove = on_message.reform(move |_| Message::Change(Change::Delete(vec![removed.clone()])));
+        html! {
+            <p class="setting">
+                <span>{slot.title()}</span><span class="value">{&name}</span>
+                if props.attached.contains(file) {
+                    {Icon::Close.button(format!("Remove {name}"), remove)}
+                }
+            </p>
+        }
+    });
+    let has_slot = |wanted: &[Slot]| proposed.in_use.iter().any(|(slot, _)| wanted.contains(slot));
+    let is_file =
+        matches!(&proposed.blue, Some(BlueChoice::Path(place)) if place.ends_with(".tfstate") || Slot::has(place));
+    html! {
+        <>
+            {picker(["Blue", "What runs today. Green is the source"], sides.collect(), &proposed.blue, &on_blue)}
+            if proposed.blue == Some(BlueChoice::Serving) {
                 <label class="setting">
                     <input
                         aria-label="What serves today"
                         placeholder="203.0.113.7"
                         spellcheck="false"
-                        value={proposal.serves.clone()}
-                        oninput={props.proposer(|it, event| it.serves = typed(&event))}
+                        value={choices.proposal.serves.clone()}
+                        oninput={props.chooser(|it, event| it.proposal.serves = typed(&event))}
                     />
                 </label>
             }
-            <OpenButton label="Open blue…" title="Open the folder of what runs today" takes_folder=true on_pick={on_pick_blue} />
-            if proposed.blue == BlueChoice::Same {
-                <button class="button" title="Keep the source as it is now as blue, then edit it into green" onclick={on_keep_as_blue.reform(|_| ())}>
-                    {"Keep as blue"}
-                </button>
+            {side(
+                ["Blue's stack", "Blue's variables"],
+                &proposed.blue_side,
+                folder,
+                [props.chooser(|it, name| it.proposal.blue_stack = Some(name)), props.chooser(|it, file| it.proposal.blue_variable_file = Some(file))],
+            )}
+            <OpenButton label="Open blue…" title="Open the folder of what runs today" takes_folder=true on_pick={on_message.reform(|picked| Message::Pick(picked, true))} />
+            <button class="button" title="Keep the source as it is now as blue, then edit it into green" onclick={on_message.reform(|_| Message::Change(Change::KeepAsBlue))}>
+                {"Keep as blue"}
+            </button>
+            if !has_slot(&[Slot::State, Slot::Listing]) && !is_file && proposed.blue != Some(BlueChoice::Serving) {
+                <OpenButton
+                    label="Add blue's state…"
+                    title="A state, or the output of describe-stack-resources, fills in the IDs"
+                    on_pick={on_message.reform(|picked| Message::Pick(picked, false))}
+                />
             }
-            {picker(["Way", "Build green beside blue, or change what runs"], [Strategy::BlueGreen, Strategy::InPlace].map(title).into(), &strategy, on_strategy)}
-            if strategy == Strategy::BlueGreen {
+            {for in_use}
+        </>
+    }
+}
+
+fn way(props: &Props, strategy: Strategy) -> Html {
+    let Props { result, choices, folder, on_message, .. } = props;
+    let recommended = result.planned.as_ref().map(|planned| planned.plan.recommended);
+    let title =
+        |it: Strategy| (it, format!("{}{}", it.title(), if Some(it) == recommended { " (recommended)" } else { "" }));
+    let on_strategy =
+        props.chooser(|it, strategy| it.timeline = Timeline { strategy: Some(strategy), ..Default::default() });
+    let (proposal, tools) = (&choices.proposal, vec![(false, "tofu".to_owned()), (true, "terraform".to_owned())]);
+    let on_variable_file =
+        props.chooser(|it, file: String| it.variable_file = Some(file).filter(|file| !file.is_empty()));
+    html! {
+        <>
+            {side(["Green's stack", "Green's variables"], &result.proposed.green_side, folder, [on_message.reform(Message::ShowStack), on_variable_file])}
+            {picker(["Way", "Build green beside blue, or change what runs"], [Strategy::BlueGreen, Strategy::InPlace].map(title).into(), &strategy, &on_strategy)}
+            // What is typed wrongly must stay in reach, since it stops both ways.
+            if strategy == Strategy::BlueGreen || result.proposed.planned.is_none() {
                 <label class="setting" title="Green's shares of the traffic, in per cent">
                     <span>{"Steps"}</span>
-                    <input class="medium" placeholder="10,50,100" value={proposal.steps.clone()} oninput={props.proposer(|it, event| it.steps = typed(&event))} />
+                    <input class="medium" placeholder="10,50,100" value={proposal.steps.clone()} oninput={props.chooser(|it, event| it.proposal.steps = typed(&event))} />
                 </label>
                 <label class="setting" title="For how long blue and green both run">
                     <span>{"Days"}</span>
-                    <input
-                        class="tiny"
-                        type="number"
-                        min="0"
-                        value={proposal.days.to_string()}
-                        oninput={props.proposer(|it, event| it.days = typed(&event).parse().unwrap_or_default())}
-                    />
+                    <DaysField days={proposal.days} on_type={props.chooser(|it, days| it.proposal.days = days)} />
                 </label>
             }
-            {picker(["Tool", "The program that the commands call"], tools, &proposal.uses_terraform, &props.proposer(|it, choice| it.uses_terraform = choice))}
-        </div>
+            {picker(["Tool", "The program that the commands call"], tools, &proposal.uses_terraform, &props.chooser(|it, choice| it.proposal.uses_terraform = choice))}
+            if !choices.workspace.trim().is_empty() {
+                <p class="setting" title="Change it under Graph"><span>{"Workspace"}</span><span class="value">{&choices.workspace}</span></p>
+            }
+        </>
     }
+}
+
+/// The stack and the variable file of one side, where there is a choice.
+fn side(
+    [stack, variables]: [&'static str; 2],
+    side: &Side,
+    folder: &str,
+    [on_stack, on_file]: [Callback<String>; 2],
+) -> Html {
+    let open = side.stack.is_empty().then(|| (String::new(), "choose…".to_owned()));
+    let stacks = open.into_iter().chain(side.stacks.iter().map(|name| (name.clone(), name.clone())));
+    let gone = Some(&side.variable_file).filter(|file| !file.is_empty() && !side.variable_files.contains(file));
+    let files = side.variable_files.iter().chain(gone).map(|file| (file.clone(), shown_name(folder, file)));
+    let files = Vec::from_iter([(String::new(), "no file".to_owned())].into_iter().chain(files));
+    html! {
+        <>
+            if side.stacks.len() > 1 {
+                {picker([stack, "Each stack has a migration of its own"], stacks.collect(), &side.stack, &on_stack)}
+            }
+            if files.len() > 1 {
+                {picker([variables, "A file of values, as with --var-file"], files, &side.variable_file, &on_file)}
+            }
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct DaysProps {
+    days: Option<u32>,
+    on_type: Callback<Option<u32>>,
+}
+
+/// It keeps a text that is no whole number, so that the user sees what the message is about.
+#[component]
+fn DaysField(DaysProps { days, on_type }: &DaysProps) -> Html {
+    let text = use_state_eq(String::new);
+    let value =
+        days.filter(|_| text.trim().parse().ok() != *days).map_or_else(|| (*text).clone(), |days| days.to_string());
+    let oninput = on_type.reform(move |event| {
+        text.set(typed(&event));
+        typed(&event).trim().parse().ok()
+    });
+    html! { <input class="tiny" inputmode="numeric" aria-invalid={days.is_none().to_string()} {value} {oninput} /> }
 }

@@ -7,7 +7,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement, HtmlImageElement};
 
-use crate::protocol::{Archive, Format};
+use crate::protocol::Format;
 
 /// Nothing tells when the browser has finished reading the file.
 const KEPT_MILLISECONDS: u32 = 60_000;
@@ -16,8 +16,8 @@ const KEPT_MILLISECONDS: u32 = 60_000;
 const LONGEST_SIDE: f64 = 16_000.0;
 const MOST_PIXELS: f64 = 64e6;
 
-pub fn save_archive(archive: &Archive) -> Result<(), JsValue> {
-    save(&archive.name, Blob::new_with_options(archive.bytes.as_slice(), Some("application/zip")))
+pub fn save_bytes(name: &str, bytes: &[u8], media_type: &str) -> Result<(), JsValue> {
+    save(name, Blob::new_with_options(bytes, Some(media_type)))
 }
 
 pub async fn save_picture(format: Format, text: &str) -> Result<(), JsValue> {

@@ -1,0 +1,44 @@
+use yew::prelude::*;
+
+use crate::page::{Dialog, Message};
+use crate::work::{SharedFile, Sharing, listed};
+
+pub fn view(sharing: &Sharing, on_message: &Callback<Message>) -> Html {
+    let shared = std::rc::Rc::new(sharing.clone());
+    let row = |(position, file): (usize, &SharedFile)| {
+        let shared = shared.clone();
+        let onchange = on_message.reform(move |_| {
+            let mut sharing = Sharing::clone(&shared);
+            sharing.files.get_mut(position).into_iter().for_each(|file| file.is_ticked ^= true);
+            Message::ShowDialog(Some(Dialog::Share(sharing)))
+        });
+        let lines = listed(file.suspect_lines.iter().map(|line| format!("{}:{line}", file.name)).collect());
+        html! {
+            <li>
+                <label><input type="checkbox" checked={file.is_ticked} {onchange} />{&file.name}</label>
+                if !lines.is_empty() {
+                    <p class="warning">{format!("There may be a secret at {lines}.")}</p>
+                }
+            </li>
+        }
+    };
+    let rows = Html::from_iter(sharing.files.iter().enumerate().map(row));
+    html! {
+        <>
+            <p class="note">{"Anyone who has the link can read the files that are ticked. Only those that this view reads are listed."}</p>
+            <ul class="shared-files">{rows}</ul>
+            if !sharing.withheld.is_empty() {
+                <p class="note">{format!("These files are private, and no link holds them: {}.", listed(sharing.withheld.clone()))}</p>
+            }
+            <footer>
+                <button
+                    class="button primary"
+                    disabled={sharing.files.iter().all(|file| !file.is_ticked)}
+                    onclick={on_message.reform(move |_| Message::CopyLink(Sharing::clone(&shared)))}
+                >
+                    {"Copy link"}
+                </button>
+            </footer>
+        </>
+    }
+}

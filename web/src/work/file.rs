@@ -1,0 +1,114 @@
+//! One file, and whether it may be stored or shared.
+
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use serde::{Deserialize, Serialize};
+use twinform_core::graph::is_record;
+use twinform_core::source::path;
+use twinform_core::source::private::is_private;
+use twinform_core::{Layout, is_hcl_file, is_variable_file};
+
+use super::Content;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "Stored", from = "Stored")]
+pub struct File {
+    /// An editor keeps the file's own undo history under it.
+    pub id: Id,
+    /// `None` if it was not stored. Its name stays, so that nothing is made without it unawares.
+    pub content: Option<Content>,
+    pub origin: Origin,
+    pub privacy: Privacy,
+    /// It is a source, or a conversion has read it.
+    pub is_needed: bool,
+}
+
+/// Each new one differs from all others of this page.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Id(pub u32);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Example,
+    Opened,
+    /// The user has made or edited it on the page.
+    Made,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Privacy {
+    Open,
+    /// A dotenv file, a key, a state or a plan.
+    Private,
+    /// It is made from a private file or from a value of the environment. Its text does not show that.
+    Derived,
+}
+
+/// A file as a record has it. The content lies apart, under its checksum.
+#[derive(Serialize, Deserialize)]
+struct Stored(Option<String>, Origin, Privacy, bool);
+
+impl File {
+    pub fn new(place: &str, content: Content, origin: Origin) -> Self {
+        let file = Self { content: Some(content), origin, ..Self::missing() };
+        Self { is_needed: false, privacy: Privacy::Open, ..file }.at(place)
+    }
+
+    /// A private file of which only the name is left.
+    pub fn missing() -> Self {
+        Self { id: Id::default(), content: None, origin: Origin::Opened, privacy: Privacy::Private, is_needed: true }
+    }
+
+    /// The file under this path. No new name or text makes a private file an open one.
+    pub fn at(mut self, place: &str) -> Self {
+        let is_source = Layout::of_file(place).is_some() || is_hcl_file(place) || is_variable_file(place);
+        let (name, bytes) = (path::file_name(place), self.content.as_ref().map_or(&[][..], Content::bytes));
+        // A source may have a key among its lines, and is no key for that.
+        let may_be_key = !is_source || bytes.trim_ascii_start().starts_with(b"-----BEGIN");
+        if self.origin != Origin::Example && (is_record(name, bytes) || may_be_key && is_private(name, bytes)) {
+            self.privacy = self.privacy.max(Privacy::Private);
+        }
+        self.is_needed |= is_source || Layout::marks_project(place);
+        self
+    }
+
+    pub fn text(&self) -> Option<&Rc<str>> {
+        self.content.as_ref()?.text()
+    }
+
+    /// What may leave the page.
+    pub fn open_content(&self) -> Option<&Content> {
+        self.content.as_ref().filter(|_| self.privacy == Privacy::Open)
+    }
+
+    pub fn stored_content(&self) -> Option<&Content> {
+        self.open_content().filter(|_| self.is_needed || self.origin != Origin::Opened)
+    }
+
+    /// For an editor, it is another file.
+    pub fn renewed(self) -> Self {
+        Self { id: Id::default(), ..self }
+    }
+}
+
+impl Default for Id {
+    fn default() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl From<File> for Stored {
+    fn from(file: File) -> Self {
+        Self(file.stored_content().map(|it| it.checksum().to_owned()), file.origin, file.privacy, file.is_needed)
+    }
+}
+
+/// The content is empty until `record` fills it in.
+impl From<Stored> for File {
+    fn from(Stored(checksum, origin, privacy, is_needed): Stored) -> Self {
+        let content = checksum.map(|checksum| Content::with_checksum(Vec::new(), checksum));
+        Self { id: Id::default(), content, origin, privacy, is_needed }
+    }
+}

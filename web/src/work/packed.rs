@@ -1,0 +1,194 @@
+//! The format of links, and of version 1 of saved work: a version, a colon, and deflated JSON in base64url.
+//!
+//! What a release wrote must open in every later one. `tests/browser/fixtures/stored/` has a sample of each version.
+
+use std::fmt;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use serde::{Deserialize, Serialize};
+use twinform_core::source::path;
+use twinform_core::{Layout, Target};
+
+use super::{Choices, Content, File, Origin, Pane, Workspace, examples};
+use crate::protocol::Settings;
+
+const VERSION: u32 = 1;
+/// Of the JSON. Packing more would hold up the page.
+const MOST_BYTES: usize = 8 << 20;
+const COMPRESSION: u8 = 4;
+
+#[derive(Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Packed {
+    pub source: Source,
+    /// Only saved work has these. The oldest comes first.
+    pub earlier: Vec<Source>,
+    pub view: Target,
+    pub pane: Pane,
+    pub settings: Settings,
+    /// Stored work may lack them.
+    #[serde(default)]
+    pub choices: Choices,
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    pub folder: String,
+    /// By their paths from the folder.
+    pub tabs: Vec<(String, Bytes)>,
+    pub active: String,
+    /// The tabs that belong to the other files.
+    pub visited: Vec<String>,
+    /// By their paths in the workspace.
+    pub others: Vec<(String, Bytes)>,
+    /// The names of the files that were in use, and were not written.
+    pub left_out: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "Written", try_from = "Written")]
+pub struct Bytes(pub Content);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Written {
+    Text(String),
+    Base64(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Fault {
+    Damaged,
+    Newer,
+    TooLarge,
+    Deleted,
+    /// The browser's storage is full or switched off.
+    Refused,
+}
+
+impl Packed {
+    /// For the widget. Without a `view`, it has the one that is most likely wanted.
+    pub fn of_text(text: &str, view: Option<Target>, pane: Pane) -> Self {
+        let name = Layout::name_for(text).unwrap_or("main.tf").to_owned();
+        let usual = if Target::of_file(&name) == Some(Target::Hcl) { Target::TypeScript } else { Target::Hcl };
+        let source = Source { tabs: vec![(name, Bytes(Content::new(text)))], ..Source::default() };
+        Self { source, view: view.unwrap_or(usual), pane, ..Self::default() }
+    }
+
+    pub fn workspace(&self) -> Workspace {
+        let (view, pane, settings, choices) = (self.view, self.pane, self.settings.clone(), self.choices.clone());
+        Workspace { view, pane, settings, choices, ..self.source.workspace() }
+    }
+
+    /// Unlike a link's reader, its owner has the files that were left out, and is asked for them.
+    pub(super) fn saved_work(&self, source: &Source) -> Workspace {
+        let mut workspace = match std::ptr::eq(source, &self.source) {
+            true => self.workspace(),
+            false => Workspace { settings: self.settings.for_other_files(), ..source.workspace() },
+        };
+        for name in &source.left_out {
+            // A tab's name starts in the folder, and any other at the top.
+            let is_from_top = path::parts(name).next() == path::parts(&source.folder).next();
+            let place = path::resolve(if is_from_top { "" } else { &source.folder }, name);
+            place
+                .filter(|it| !workspace.tree.is_taken(it))
+                .map(|place| workspace.tree.set(&place, Some(File::missing())));
+        }
+        workspace
+    }
+
+    pub fn pack(&self) -> Result<String, Fault> {
+        let files = self.sources().flat_map(Source::files);
+        if files.map(|(_, content)| content.0.bytes().len()).sum::<usize>() > MOST_BYTES {
+            return Err(Fault::TooLarge);
+        }
+        let json = serde_json::to_vec(self).ok().filter(|json| json.len() <= MOST_BYTES).ok_or(Fault::TooLarge)?;
+        Ok(format!("{VERSION}:{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(&json, COMPRESSION))))
+    }
+
+    pub fn unpack(text: &str) -> Result<Self, Fault> {
+        match text.split_once(':').map(|(version, rest)| (version.parse(), rest)) {
+            Some((Ok(VERSION), packed)) => Self::inflate(packed).ok_or(Fault::Damaged),
+            Some((Ok(version), _)) if version > VERSION => Err(Fault::Newer),
+            _ => Err(Fault::Damaged),
+        }
+    }
+
+    fn inflate(packed: &str) -> Option<Self> {
+        let deflated = URL_SAFE_NO_PAD.decode(packed).ok()?;
+        let json = miniz_oxide::inflate::decompress_to_vec_with_limit(&deflated, MOST_BYTES).ok()?;
+        serde_json::from_slice(&json).ok().filter(|work: &Self| work.sources().all(Source::stays_inside))
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.earlier.iter().chain([&self.source])
+    }
+}
+
+impl Source {
+    fn workspace(&self) -> Workspace {
+        let place_of = |name: &str| path::resolve(&self.folder, name).unwrap_or_default();
+        let file = |place: String, Bytes(content): &Bytes| {
+            let mut ours = examples::ALL.iter().flat_map(|example| example.files);
+            let is_ours = ours.any(|(name, text)| place.ends_with(name) && text.as_bytes() == content.bytes());
+            let origin = if is_ours { Origin::Example } else { Origin::Opened };
+            let file = File { is_needed: true, ..File::new(&place, content.clone(), origin) };
+            (place, file)
+        };
+        let others = self.others.iter().map(|(place, bytes)| file(place.clone(), bytes));
+        let files = others.chain(self.tabs.iter().map(|(name, bytes)| file(place_of(name), bytes)));
+        let mut workspace = Workspace::of_files(files.collect(), &self.folder);
+        if !self.tabs.is_empty() {
+            workspace.tabs.clear();
+        }
+        let names = self.tabs.iter().map(|(name, _)| name);
+        names
+            .clone()
+            .chain(names.take(1))
+            .chain([&self.active])
+            .for_each(|name| _ = workspace.open_tab(&place_of(name)));
+        workspace
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &(String, Bytes)> {
+        self.tabs.iter().chain(&self.others)
+    }
+
+    /// Anyone can write a link, and its paths end up in a download.
+    fn stays_inside(&self) -> bool {
+        let is_plain = |file: &str| path::resolve("", file).as_deref() == Some(file);
+        (self.folder.is_empty() || is_plain(&self.folder))
+            && self.tabs.iter().all(|(name, _)| path::resolve(&self.folder, name).is_some())
+            && self.others.iter().all(|(file, _)| is_plain(file))
+    }
+}
+
+impl From<Bytes> for Written {
+    fn from(Bytes(content): Bytes) -> Self {
+        let bytes = content.bytes();
+        str::from_utf8(bytes).map_or_else(|_| Self::Base64(URL_SAFE_NO_PAD.encode(bytes)), |it| Self::Text(it.into()))
+    }
+}
+
+impl TryFrom<Written> for Bytes {
+    type Error = base64::DecodeError;
+
+    fn try_from(written: Written) -> Result<Self, Self::Error> {
+        Ok(Self(Content::new(match written {
+            Written::Text(text) => text.into_bytes(),
+            Written::Base64(text) => URL_SAFE_NO_PAD.decode(text)?,
+        })))
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Damaged => "it is cut short or damaged",
+            Self::Newer => "a newer release of Twinform wrote it",
+            Self::TooLarge => "the files are too large",
+            Self::Deleted => "another browser tab has deleted it",
+            Self::Refused => "the browser's storage is full or switched off",
+        })
+    }
+}

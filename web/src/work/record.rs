@@ -1,0 +1,102 @@
+//! Version 2 of saved work: a record for each workspace, and each file's content apart, under its checksum.
+//!
+//! `tests/browser/fixtures/stored/` has a sample of each version, which must open in every later release.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::{Content, Fault, File, Workspace};
+
+const VERSION: u32 = 2;
+
+/// What the list of workspaces shows. No later version may change these fields.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// A record with other text always has another key, so no browser tab can overwrite the text of another.
+    pub key: String,
+    /// The workspace's. Two records have the same if two browser tabs have edited it.
+    pub id: String,
+    pub title: String,
+    pub preview: String,
+    /// When the user last opened or changed it, in milliseconds.
+    pub time: f64,
+    pub is_spare: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Record {
+    pub version: u32,
+    pub summary: Summary,
+    /// The workspace as JSON.
+    pub body: String,
+    /// The checksums of its contents. A content that no record names is removed.
+    pub checksums: Vec<String>,
+}
+
+/// One transaction.
+#[derive(Debug, Default, Clone, Serialize)]
+pub struct Write {
+    pub record: Option<Record>,
+    pub contents: Vec<(String, ByteBuf)>,
+    /// The keys of the records that go.
+    pub removed: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+pub struct Listing {
+    pub summaries: Vec<Summary>,
+    pub checksums: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Loaded {
+    pub record: Record,
+    pub contents: Vec<(String, ByteBuf)>,
+}
+
+impl Workspace {
+    /// With those of its history.
+    pub(super) fn stored_contents(&self) -> BTreeMap<&str, &Content> {
+        let earlier = self.done.iter().chain(&self.undone).flat_map(|step| &step.before).flat_map(|it| &it.file);
+        let files = self.tree.iter().map(|(_, file)| file).chain(earlier);
+        let mut contents = BTreeMap::new();
+        files.filter_map(File::stored_content).for_each(|it| _ = contents.insert(it.checksum(), it));
+        contents
+    }
+
+    /// `is_stored` says which contents the store is sure to have.
+    pub(super) fn to_write(&self, key: String, id: String, time: f64, is_stored: &dyn Fn(&str) -> bool) -> Write {
+        let contents = self.stored_contents();
+        let summary =
+            Summary { key, id, title: self.title(), preview: self.preview(), time, is_spare: self.is_spare() };
+        let (body, checksums) =
+            (serde_json::to_string(self).unwrap_or_default(), contents.keys().map(|it| (*it).to_owned()));
+        let new = contents.iter().filter(|(checksum, _)| !is_stored(checksum));
+        Write {
+            record: Some(Record { version: VERSION, summary, body, checksums: checksums.collect() }),
+            contents: new.map(|(checksum, content)| ((*checksum).to_owned(), ByteBuf::from(content.bytes()))).collect(),
+            removed: Vec::new(),
+        }
+    }
+
+    pub(super) fn of_record(record: &Record, contents: Vec<(String, ByteBuf)>) -> Result<Self, Fault> {
+        if record.version > VERSION {
+            return Err(Fault::Newer);
+        }
+        let mut workspace: Self = serde_json::from_slice(record.body.as_bytes()).map_err(|_| Fault::Damaged)?;
+        let mut found = BTreeMap::new();
+        for (checksum, bytes) in contents {
+            found.insert(checksum.clone(), Content::with_checksum(bytes.into_vec(), checksum));
+        }
+        let steps = workspace.done.iter_mut().chain(&mut workspace.undone);
+        let earlier = steps.flat_map(|step| &mut Rc::make_mut(step).before).flat_map(|it| &mut it.file);
+        for file in workspace.tree.files_mut().chain(earlier) {
+            file.content = file.content.as_ref().and_then(|content| found.get(content.checksum())).cloned();
+        }
+        workspace.settle();
+        Ok(workspace)
+    }
+}

@@ -1,0 +1,209 @@
+//! Edits, drops and their undoing, and what a migration makes of the files.
+
+use std::rc::Rc;
+
+use twinform_core::Layout;
+use twinform_core::migrate::Verdict;
+
+use super::browser::{Store, Tab};
+use super::random::program;
+use super::{PLAN, STATE, arrival, listing, opened, pasted, typed};
+use crate::protocol::{BlueChoice, Proposed, Request, Response, Slot};
+use crate::work::{Direction, Pane, Received, Step, Workspace, examples};
+
+const QUEUE: &str =
+    "resource \"aws_sqs_queue\" \"jobs\" {\n  name = var.name\n}\nvariable \"name\" {\n  default = \"a\"\n}\n";
+
+fn tab_of(workspace: Workspace) -> Tab {
+    let mut tab = Tab::open(&Store::default(), None);
+    tab.session.add(workspace);
+    tab
+}
+
+fn drop_on(tab: &mut Tab, files: &[(&str, &str)]) -> Rc<Step> {
+    let absent = tab.convert().needs.absent;
+    match tab.session.workspace_mut().receive(&arrival(files), &absent) {
+        Received::Joined(step) => step,
+        Received::Apart(_) => unreachable!("the files join the source"),
+    }
+}
+
+fn propose(tab: &Tab) -> Box<Proposed> {
+    let migrating = tab.session.workspace().migrating(Rc::default());
+    let Response::Proposed(proposed) = tab.ask(|job| Request::Propose(job, migrating.into())) else { unreachable!() };
+    proposed
+}
+
+/// The arguments that differ.
+fn changes(tab: &Tab) -> Vec<String> {
+    let proposed = propose(tab);
+    assert!(proposed.planned.is_some(), "{proposed:?}");
+    let changes = &proposed.planned.as_ref().unwrap().plan.changes;
+    changes.iter().flat_map(|change| &change.arguments).map(|it| it.path.clone()).collect()
+}
+
+#[test]
+fn closing_a_tab_deletes_nothing() {
+    let mut workspace = opened(&[("main.tf", "# a"), ("outputs.tf", "")]);
+    ["main.tf", "outputs.tf"].iter().for_each(|place| workspace.close_tab(place));
+    assert_eq!((workspace.active(), workspace.job().0.files.len()), (None, 2));
+}
+
+#[test]
+fn drops_are_undone_in_any_order_and_say_what_they_did() {
+    let mut tab = tab_of(opened(&[("main.tf", "# a"), ("outputs.tf", "# b")]));
+    let steps =
+        [[("main.tf", "# c"), ("new.txt", "d")].as_slice(), &[("outputs.tf", "# e")]].map(|it| drop_on(&mut tab, it));
+    assert_eq!(steps.each_ref().map(|step| &*step.label), ["Added new.txt. Replaced main.tf.", "Replaced outputs.tf."]);
+    let workspace = tab.session.workspace_mut();
+    workspace.edit(typed(workspace, "!"));
+    let undone = steps.map(|step| workspace.revert(step.id, Direction::Undo).unwrap().1.unwrap());
+    assert_eq!(listing(workspace), ["main.tf: # a", "outputs.tf: # b"]);
+    workspace.revert(undone[1], Direction::Redo);
+    assert_eq!(listing(workspace), ["main.tf: # a", "outputs.tf: # e!"]);
+}
+
+#[test]
+fn undoing_a_deletion_spares_a_new_file_of_that_name() {
+    let mut workspace = opened(&[("main.tf", "# old")]);
+    let step = workspace.delete(&["main.tf".to_owned()]);
+    workspace.add_file("");
+    workspace.edit(typed(&workspace, "# new"));
+    workspace.revert(step.id, Direction::Undo);
+    assert_eq!(listing(&workspace), ["main-restored.tf: # old", "main.tf: # new"]);
+}
+
+#[test]
+fn a_move_is_undone_with_the_edits_since() {
+    let mut workspace = opened(&[("shop/main.tf", "# a")]);
+    workspace.move_file("shop", "store/prod");
+    workspace.edit(typed(&workspace, "!"));
+    let newest = workspace.steps(Direction::Undo).next().unwrap().id;
+    workspace.revert(newest, Direction::Undo);
+    assert_eq!((listing(&workspace), workspace.folder()), (vec!["shop/main.tf: # a!".to_owned()], "shop"));
+}
+
+#[test]
+fn a_file_goes_where_it_was_missed_or_where_its_namesake_is() {
+    let main = "module \"a\" {\n  source = \"../../modules/a\"\n}\nlocals {\n  b = file(\"${path.module}/templates/init.tpl\")\n}\n";
+    for top in ["", "prod/"] {
+        let mut tab = tab_of(opened(&[(&format!("{top}main.tf"), main)]));
+        assert_eq!(drop_on(&mut tab, &[("init.tpl", "one")]).label, "Added templates/init.tpl.");
+        assert_eq!(drop_on(&mut tab, &[("modules/a/main.tf", "")]).label, "Added ../../modules.");
+        assert_eq!(drop_on(&mut tab, &[("init.tpl", "two")]).label, "Replaced templates/init.tpl.");
+        let report = tab.convert();
+        assert!(report.needs.absent.is_empty() && report.needs.files.len() == 3, "{:?}", report.needs);
+    }
+    let mut tab =
+        tab_of(opened(&[("main.ts", &format!("import \"./lib/names\";\n{}", program("", "\"a\", { value: 1 }")))]));
+    assert_eq!(drop_on(&mut tab, &[("lib/names.ts", "")]).label, "Added lib.");
+}
+
+#[test]
+fn a_pasted_program_leaves_the_folder_and_undoing_the_paste_returns() {
+    let mut tab = tab_of(opened(&[("shop/main.tf", "locals {}\n"), ("shop/b.tf", "")]));
+    let folder = tab.session.handle();
+    tab.session.edit(pasted(tab.session.workspace(), &program("", "")));
+    assert_eq!((tab.session.workspace().layout(), tab.session.workspace().tabs().count()), (Layout::TypeScript, 1));
+    tab.session.edit(pasted(tab.session.workspace(), "locals {}\n"));
+    assert_eq!((tab.session.handle(), tab.session.workspace().tabs().count()), (folder, 2));
+}
+
+#[test]
+fn typing_stays_in_its_workspace_and_a_paste_leaves_an_example() {
+    let mut tab = tab_of(Workspace::example(&examples::SYNTHESIZED));
+    tab.session.edit(typed(tab.session.workspace(), " "));
+    assert_eq!(tab.session.workspace().tabs().count(), 2);
+    let stack = r#"{"//": {"metadata": {"stackName": "a"}}}"#;
+    tab.session.edit(pasted(tab.session.workspace(), stack));
+    let own = tab.session.handle();
+    (0..6).for_each(|_| drop(tab.session.edit(typed(tab.session.workspace(), " "))));
+    assert_eq!((tab.session.handle(), tab.session.workspace().title()), (own, "cdk.tf.json".to_owned()));
+}
+
+#[test]
+fn json_pasted_over_hcl_renames_its_file() {
+    let mut workspace = opened(&[("main.tf", "locals {}"), ("b.tf", "")]);
+    workspace.edit(pasted(&workspace, r#"{"locals": {}}"#));
+    assert_eq!(Vec::from_iter(workspace.tabs().map(|(place, _)| place)), ["main.tf.json", "b.tf"]);
+}
+
+#[test]
+fn each_folder_keeps_its_choices() {
+    let mut workspace = opened(&[("all/dev/main.tf", ""), ("all/prod/main.tf", "")]);
+    workspace.choices.proposal.steps = "25".to_owned();
+    workspace.enter("all/prod");
+    assert_eq!(workspace.choices.proposal.steps, "");
+    workspace.enter("all/dev");
+    assert_eq!(workspace.choices.proposal.steps, "25");
+}
+
+#[test]
+fn an_attachment_replaces_only_its_own_kind() {
+    let mut tab = tab_of(Workspace { pane: Pane::Migration, ..opened(&[("main.tf", QUEUE)]) });
+    let prices = |name| [(name, "type,size,usd an hour,date,source\naws_instance,t3.micro,1,2026-01-01,me")];
+    for files in [[("blue.tfstate", STATE)], [("plan.json", PLAN)], prices("a.csv")] {
+        drop_on(&mut tab, &files);
+    }
+    let step = drop_on(&mut tab, &prices("z.csv"));
+    assert_eq!(step.label, "Replaced a.csv with z.csv.");
+    let names = |tab: &Tab| {
+        Vec::from_iter(propose(tab).in_use.iter().map(|(slot, it)| (*slot, tab.session.workspace().name_of(it))))
+    };
+    let expected = |prices: &str| {
+        [(Slot::State, "blue.tfstate"), (Slot::Plan, "plan.json"), (Slot::Prices, prices)]
+            .map(|(slot, it)| (slot, it.to_owned()))
+    };
+    assert_eq!(names(&tab), expected("z.csv"));
+    tab.session.workspace_mut().revert(step.id, Direction::Undo);
+    assert_eq!(names(&tab), expected("a.csv"));
+}
+
+#[test]
+fn blue_is_frozen_with_its_modules_and_its_variable_file() {
+    let main = "variable \"name\" {}\nmodule \"a\" {\n  source = \"../modules/a\"\n  name = var.name\n}\n";
+    let files =
+        [("all/prod/main.tf", main), ("all/prod/prod.tfvars", "name = \"b\""), ("all/modules/a/main.tf", QUEUE)];
+    let mut tab = tab_of(opened(&files));
+    tab.session.workspace_mut().choices.variable_file = Some("all/prod/prod.tfvars".to_owned());
+    tab.session.workspace_mut().keep_as_blue();
+    assert_eq!(changes(&tab), [""; 0]);
+    for (place, text, expected) in [
+        ("all/prod/prod.tfvars", "name = \"c\"", &["name"][..]),
+        ("all/modules/a/main.tf", &QUEUE.replace("var.name", "var.name\n  delay_seconds = 5"), &["delay_seconds", "name"]),
+    ] {
+        let workspace = tab.session.workspace_mut();
+        workspace.open_tab(place);
+        workspace.edit(pasted(workspace, text));
+        assert_eq!(changes(&tab), expected);
+    }
+}
+
+#[test]
+fn a_blue_that_is_missing_is_asked_for() {
+    let is_asking = |tab: &Tab| propose(tab).question.is_some() && propose(tab).planned.is_none();
+    let mut tab = tab_of(Workspace { pane: Pane::Migration, ..opened(&[("main.tf", QUEUE)]) });
+    tab.session
+        .workspace_mut()
+        .open_blue(&arrival(&[("all/dev/main.tf", QUEUE), ("all/prod/main.tf", &QUEUE.replace("\"a\"", "\"b\""))]));
+    assert!(is_asking(&tab));
+    let prod = propose(&tab).candidates.pop().unwrap();
+    tab.session.workspace_mut().choose_blue(BlueChoice::Path(prod));
+    assert_eq!(changes(&tab), ["name"]);
+
+    drop_on(&mut tab, &[("blue.tfstate", STATE)]);
+    tab.reload(&mut Store::default());
+    assert!(is_asking(&tab));
+}
+
+#[test]
+fn a_verdict_that_no_longer_fits_is_set_aside() {
+    let mut tab = tab_of(opened(&[("main.tf", QUEUE)]));
+    let verdicts = [("aws_sqs_queue.gone", Verdict::Keep), ("aws_sqs_queue.jobs", Verdict::Retire)];
+    tab.session.workspace_mut().choices.proposal.verdicts =
+        verdicts.map(|(address, it)| (address.to_owned(), it)).into();
+    let proposed = propose(&tab);
+    assert!(proposed.planned.is_some());
+    assert_eq!(proposed.set_aside, verdicts.map(|(address, _)| address));
+    assert_eq!(tab.session.workspace_mut().choose_blue(BlueChoice::Serving), ["aws_sqs_queue.jobs"]);
+}
