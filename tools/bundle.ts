@@ -13,7 +13,6 @@ buildSync({
   outdir,
   format: "esm",
   entryPoints: {
-    "start-page": "assets/start/start-page.ts",
     styles: "assets/styles/index.css",
     "start-first": "assets/start/start-first.ts",
     "start-worker": "assets/start/start-worker.ts",
@@ -24,6 +23,16 @@ buildSync({
   // wasm-bindgen writes these.
   external: ["./page.js", "./worker.js"],
   define: { STYLES: JSON.stringify({ snippet: styles("snippet"), page: styles("snippet-page") }) },
+});
+// It is split into start-page.js, page-languages.js for later, and page-chunk.js with what those two share.
+buildSync({
+  ...common,
+  outdir,
+  format: "esm",
+  entryPoints: ["assets/start/start-page.ts"],
+  external: ["./page.js"],
+  splitting: true,
+  chunkNames: "page-[name]",
 });
 // A classic script, which every site generator can include.
 buildSync({ ...common, outdir, format: "iife", entryPoints: ["assets/widget/widget.ts"] });

@@ -7,6 +7,7 @@ export const FIRST_LOAD = [
   "styles.css",
   "start-early.js",
   "start-page.js",
+  "page-chunk.js",
   "page.js",
   "page.wasm.xz",
   "start-first.js",

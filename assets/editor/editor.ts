@@ -1,6 +1,7 @@
 // CodeMirror, as web/src/page/editor.rs and the widget see it.
 
 import { isolateHistory } from "@codemirror/commands";
+import { typescriptLanguage } from "@codemirror/lang-javascript";
 import { setDiagnostics } from "@codemirror/lint";
 import {
   type ChangeSpec,
@@ -11,9 +12,11 @@ import {
   type StateEffect,
 } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
+import { hclLanguage } from "codemirror-lang-hcl";
 
 import { type Assistant, assisting } from "./assisting.ts";
-import { editing, type Language, languages, reading } from "./extensions.ts";
+import { editing, reading } from "./extensions.ts";
+import type { Language } from "./languages.ts";
 import { lightLines, litLines } from "./lighting.ts";
 import { offsetOf, type Position, type Problem, toDiagnostics } from "./positions.ts";
 
@@ -29,6 +32,9 @@ interface Document {
   scroll?: StateEffect<unknown>;
 }
 
+/** Those of the first view, until the others have arrived. */
+let grammars: Partial<Record<Language, Extension>> = { hcl: hclLanguage, typescript: typescriptLanguage };
+
 /** Shows one document at a time, and remembers the others. */
 export class Editor {
   readonly #view: EditorView;
@@ -38,6 +44,7 @@ export class Editor {
   /** Those of closed files stay, since closing can be undone. */
   readonly #documents = new Map<number, Document>();
   #shown: Document | undefined;
+  #look: { label: string; language: Language } = { label: "", language: "hcl" };
   #sought: string | undefined;
 
   constructor(parent: Element, isEditable: boolean, onEdit?: EditListener, onMove?: MoveListener, suggest?: Assistant) {
@@ -56,8 +63,17 @@ export class Editor {
 
   show(key: number, label: string, language: Language, text: string): void {
     if (this.#shown?.key !== key) this.#switchTo(this.#documents.get(key) ?? this.#create(key, text));
-    const identity = [languages[language], EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" })];
-    this.#view.dispatch({ effects: this.#identity.reconfigure(identity) });
+    this.#look = { label, language };
+    this.#applyLook();
+    if (language in grammars) return;
+    // Without its grammar, a text only has no colours.
+    import("./languages.ts").then(
+      ({ languages }): void => {
+        grammars = languages;
+        this.#applyLook();
+      },
+      (): void => {},
+    );
   }
 
   /** Changes only the part that differs, so that the selection and the scroll position hold. */
@@ -114,6 +130,11 @@ export class Editor {
 
   destroy(): void {
     this.#view.destroy();
+  }
+
+  #applyLook(): void {
+    const attributes = EditorView.contentAttributes.of({ "aria-label": this.#look.label, tabindex: "0" });
+    this.#view.dispatch({ effects: this.#identity.reconfigure([grammars[this.#look.language] ?? [], attributes]) });
   }
 
   #create(key: number, text: string): Document {

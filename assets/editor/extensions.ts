@@ -2,9 +2,6 @@
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { typescriptLanguage } from "@codemirror/lang-javascript";
-import { jsonLanguage } from "@codemirror/lang-json";
-import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
@@ -19,16 +16,6 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
-import { hclLanguage } from "codemirror-lang-hcl";
-
-export type Language = "hcl" | "json" | "python" | "typescript";
-
-export const languages: Record<Language, Extension> = {
-  hcl: hclLanguage,
-  json: jsonLanguage,
-  python: pythonLanguage,
-  typescript: typescriptLanguage,
-};
 
 const colouring = tagHighlighter([
   { tag: [tags.keyword, tags.typeName], class: "syntax-keyword" },

@@ -6,7 +6,8 @@ import { EditorView } from "@codemirror/view";
 import { highlightCode } from "@lezer/highlight";
 
 import { Editor } from "../editor/editor.ts";
-import { type Language, languages, reading } from "../editor/extensions.ts";
+import { reading } from "../editor/extensions.ts";
+import { type Language, languages } from "../editor/languages.ts";
 import { make } from "./elements.ts";
 
 /** Plain elements, in the editor's colours. */

@@ -72,6 +72,7 @@ export class Visitor {
 
   async shareLink(): Promise<void> {
     await this.press(PARTS.share);
+    await this.press([["button", "Copy link"]]);
     await this.shows(PARTS.notices, "Copied a link");
   }
 
