@@ -1,8 +1,9 @@
 // A conversion takes the local states along: the first plan is empty in each workspace, with no step by hand.
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
+import type { Fixture } from "./harness/fixtures.ts";
 import { TWINFORM } from "./harness/folders.ts";
 import { run } from "./harness/process.ts";
 import { Project } from "./harness/project.ts";
@@ -58,4 +59,15 @@ describe("a module with local states", { concurrency: 2 }, async () => {
     const stack = await project("states-class", ["--as", "construct"]).stack();
     await assertOnly(stack, /has moved to[^]*Plan: 0 to add, 0 to change, 0 to destroy\.\s+─/);
   });
+});
+
+it("the first state of a project outlives cdktf.out", async () => {
+  const backend = 'terraform {\n  backend "local" { path = "kept/live.tfstate" }\n}\n';
+  const module = scratch("states/new", { "main.tf": `${backend}resource "terraform_data" "database" {}` });
+  const fixture: Fixture = { name: "states-new", group: "applied", path: module, module, equivalent: module, schema: undefined };
+  const project = new Project(fixture, typescript("cdktn"));
+  const stack = await project.stack();
+  await tofu(stack, "init");
+  await tofu(stack, "apply", "-auto-approve");
+  assert.ok(existsSync(join(project.folder, "kept/live.tfstate")));
 });

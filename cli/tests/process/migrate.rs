@@ -14,6 +14,20 @@ fn with_one_configuration_a_copy_is_offered() {
 }
 
 #[test]
+fn blue_can_have_a_variable_file_of_its_own() {
+    let stack = "variable \"size\" {}\nresource \"aws_instance\" \"web\" { instance_type = var.size }\n";
+    let (small, large) = ("size = \"t3.small\"", "size = \"t3.large\"");
+    let folder =
+        Folder::with(&[("old/main.tf", stack), ("new/main.tf", stack), ("a.tfvars", small), ("b.tfvars", large)]);
+    let changes = |more: &str| {
+        let run = folder.run(&format!("migrate --blue old --green new --var-file b.tfvars{more}"));
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        run.stdout.contains("instance_type")
+    };
+    assert_eq!([changes(""), changes(" --blue-var-file a.tfvars")], [false, true]);
+}
+
+#[test]
 fn verify_passes_the_expected_plan_and_fails_another() {
     let folder = Folder::with(&[("old/main.tf", STACK)]);
     assert_eq!(folder.run("migrate --blue old --copy --out way").status, 0);

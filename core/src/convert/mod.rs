@@ -135,7 +135,8 @@ pub fn convert_alone(
     options: &Options,
 ) -> Option<Conversion> {
     let names = |folder: &str| workspace.list(folder).unwrap_or_default();
-    let is_alone = input.stacks.iter().all(|stack| stack.synthesis.is_none())
+    let has_local_backend = |stack: &Stack| project::backend(&stack.config).is_some_and(|it| it.labels == ["local"]);
+    let is_alone = input.stacks.iter().all(|stack| stack.synthesis.is_none() && !has_local_backend(stack))
         && names(&input.folder).iter().all(|name| is_configuration_file(name))
         && path::ancestors(&input.folder).skip(1).all(|folder| names(folder).len() == 1);
     let unchanged = &mut |_, stack: &Stack, _: &mut Vec<Diagnostic>| {

@@ -181,7 +181,8 @@ fn configuration_files(
         let message = format!("{name} is left out: as in OpenTofu, the .tofu file of that name takes its place.");
         let remedy = "If you run Terraform, convert the module without the .tofu file. If not, run \"tofu init\" here.";
         let is_in_doubt = lock_file(workspace, folder).is_empty();
-        diagnostics.push(Diagnostic { harms_deployment: is_in_doubt, ..Diagnostic::notice(None, message, remedy) });
+        let notice = Diagnostic::notice(None, message, remedy);
+        diagnostics.push(if is_in_doubt { notice.harming_deployment() } else { notice });
     }
     Ok(files.into_iter().map(|(name, _)| name).collect())
 }

@@ -59,7 +59,7 @@ impl Stack {
         let (files, ignored) =
             convert::hcl_folder(workspace, input, stack, schemas, &options.include, &mut diagnostics);
         let mut files = BTreeMap::from_iter(files);
-        diagnostics.iter_mut().for_each(Diagnostic::for_deployment);
+        diagnostics.iter_mut().for_each(|it| it.for_deployment(false));
         diagnostics.retain(|it| it.is_error() || it.span.is_some());
         sift(side, diagnostics, Some(&input.sources), warnings)?;
         // Under their own names, before they get others.

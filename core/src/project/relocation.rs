@@ -171,7 +171,7 @@ impl Relocation<'_> {
         let is_verbatim = self.form == Form::Json && stack.synthesized_json().is_some();
         let mut relocated = with_files(self.workspace, stack, config, setting, is_verbatim, diagnostics);
         if deployment != Deployment::None {
-            diagnostics.iter_mut().for_each(Diagnostic::for_deployment);
+            diagnostics.iter_mut().for_each(|it| it.for_deployment(self.form == Form::Json));
         }
         relocated.ignored.extend(moved.files.values().cloned());
         Relocated {

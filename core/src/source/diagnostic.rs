@@ -15,8 +15,16 @@ pub struct Diagnostic {
     pub span: Option<Span>,
     /// Nothing is wrong with the input but its size.
     pub is_of_limit: bool,
-    /// It is an error wherever a result is made for a stack that may be deployed.
-    pub harms_deployment: bool,
+    /// Where it is an error, if a result is made for a stack that may be deployed.
+    pub(crate) harms: Harms,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Harms {
+    Nothing,
+    /// Terraform would refuse the same mistake in HCL.
+    Json,
+    AnyResult,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -51,7 +59,7 @@ impl Diagnostic {
             remedy: remedy.into(),
             span: span.into(),
             is_of_limit: false,
-            harms_deployment: false,
+            harms: Harms::Nothing,
         }
     }
 
@@ -80,11 +88,17 @@ impl Diagnostic {
     }
 
     pub(crate) fn harming_deployment(self) -> Self {
-        Self { harms_deployment: true, ..self }
+        Self { harms: Harms::AnyResult, ..self }
     }
 
-    pub(crate) fn for_deployment(&mut self) {
-        self.severity = if self.harms_deployment { Severity::Error } else { self.severity };
+    pub(crate) fn harming_json(self) -> Self {
+        Self { harms: Harms::Json, ..self }
+    }
+
+    pub(crate) fn for_deployment(&mut self, is_json: bool) {
+        if self.harms == Harms::AnyResult || self.harms == Harms::Json && is_json {
+            self.severity = Severity::Error;
+        }
     }
 
     pub fn is_error(&self) -> bool {

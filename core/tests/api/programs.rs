@@ -115,6 +115,22 @@ fn scaleway_servers_are_read_without_a_schema() {
 }
 
 #[test]
+fn json_of_a_deployed_stack_rests_on_no_guess_about_the_keys_of_a_map() {
+    let code = r#"import { Thing } from "./.gen/providers/acme/thing";
+      new Thing(this, "a", { tuning: { logLevel: "debug" } });"#;
+    let converts = |backend: &str, target| {
+        let settings = r#"{ "app": "npx tsx main.ts", "terraformProviders": ["acme/acme@1.0.0"] }"#;
+        let program = Module::of(&[("main.ts", format!("{code}\n{backend}")), ("cdktf.json", settings.to_owned())]);
+        let (_, conversion) = program.convert_with(&project(target));
+        assert!(conversion.diagnostics.iter().any(|it| it.message.contains("is taken for a block")));
+        conversion.output.is_some()
+    };
+    let backend = r#"new S3Backend(this, { bucket: "b", key: "k" });"#;
+    assert_eq!([converts("", Target::Json), converts(backend, Target::Hcl)], [true; 2]);
+    assert!(!converts(backend, Target::Json));
+}
+
+#[test]
 fn a_snippet_needs_no_imports_stack_or_synth() {
     let bucket = r#"resource "aws_s3_bucket" "logs" { bucket = "logs" }"#;
     assert_has(&Module::of(&[("main.py", r#"S3Bucket(self, "logs", bucket="logs")"#)]), &[bucket]);

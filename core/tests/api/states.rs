@@ -66,11 +66,29 @@ fn a_project_keeps_its_states_out_of_the_folder_that_may_be_deleted() {
 }
 
 #[test]
+fn the_first_state_is_made_in_the_results_own_folder() {
+    for (settings, in_code, in_hcl) in [
+        ("", "path=\"../../../terraform.tfstate\"", "\"terraform.tfstate\""),
+        ("path = \"./kept/live.json\"", "path=\"../../../kept/live.json\"", "\"kept/live.json\""),
+        ("path = \"../up.json\"", "path=\"../../../../up.json\"", "\"../up.json\""),
+        ("path = \"/s\"\n workspace_dir = \"w\"", "workspace_dir=\"../../../w\"", "\"w\""),
+    ] {
+        let module = with_states(&with_backend(settings), &[]);
+        assert!(main_of(&module, &project(Target::Python)).contains(in_code), "{settings}");
+        let code = module.converted(&project(Target::TypeScript));
+        assert!(main_of(&code, &project(Target::Python)).contains(in_code), "{settings}");
+        assert!(code.converted(&project(Target::Hcl)).text().contains(in_hcl), "{settings}");
+    }
+    let computed = format!("variable \"stage\" {{}}\n{}", with_backend("path = \"${var.stage}.tfstate\""));
+    assert!(main_of(&with_states(&computed, &[]), &project(Target::TypeScript)).contains("../../../$"));
+}
+
+#[test]
 fn git_ignores_a_state_that_the_first_apply_will_make() {
     for (path, target, line) in [
         ("./kept/live 1.json", Target::Hcl, "/kept/live\\ 1.json\n"),
         ("${var.stage}.json", Target::Hcl, "/*.json\n"),
-        ("../../../live.json", Target::TypeScript, "/live.json\n"),
+        ("live.json", Target::TypeScript, "/live.json\n"),
     ] {
         let main = format!("variable \"stage\" {{}}\n{}", with_backend(&format!("path = \"{path}\"")));
         let result = with_states(&main, &[]).converted(&project(target));

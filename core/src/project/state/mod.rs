@@ -109,12 +109,29 @@ impl StateMove {
             new.filter(|new| !is_written(name, new, default)).map(|new| (name, new))
         };
         moved.settings = settings.into_iter().filter_map(changed).collect();
+        if states.files().next().is_none() && moved.settings.is_empty() && !is_shared {
+            moved.place_first_state(stack, states, form);
+        }
 
         let selection = path::join(&stack.folder, SELECTED_WORKSPACE);
         if workspace.read(&selection, 256).is_ok_and(|name| !matches!(name.trim_ascii(), b"" | b"default")) {
             moved.files.insert(path::join(form.working_folder(), SELECTED_WORKSPACE), selection);
         }
         moved
+    }
+
+    /// A relative path starts in the result's own folder, also while there is no state. In `cdktf.out`, it would get lost.
+    fn place_first_state(&mut self, stack: &Stack, states: &States, form: Form) {
+        let Some(block) = backend(&stack.config).filter(|block| block.labels == ["local"]) else { return };
+        let moved = |old: &str| match old.strip_prefix(TO_PROJECT).filter(|_| stack.synthesis.is_some()) {
+            Some(inside) => (form == Form::Hcl).then(|| inside.to_owned()),
+            None if form != Form::Code || is_absolute(old) => None,
+            None => Some(format!("{TO_PROJECT}{}", old.trim_start_matches("./"))),
+        };
+        let written = [("path", states.path.as_deref()), ("workspace_dir", block.body.text("workspace_dir"))];
+        self.settings.extend(written.into_iter().filter_map(|(name, old)| Some((name, Some(moved(old?)?)))));
+        let is_computed = states.path.is_none() && !states.is_elsewhere;
+        self.prefix = (is_computed && form == Form::Code).then_some(TO_PROJECT);
     }
 
     /// For text that is printed, and so has no folder: the states stay, and the backend gets their absolute paths.
@@ -159,9 +176,9 @@ impl StateMove {
                 format!("The state stays in the local file {file}."),
                 "To move it, change the path and run \"terraform init -migrate-state\".".to_owned(),
             ),
-            Some(file) if !is_absolute(file) && form == Form::Code && states.files().next().is_none() => (
-                format!("There is no state at {file}. Terraform will make it under cdktf.out, which Git ignores."),
-                format!("To keep it with the project, start the path with {TO_PROJECT}"),
+            Some(file) if file.starts_with(TO_PROJECT) && form == Form::Code && !self.settings.is_empty() => (
+                format!("There is no state yet. The backend's path is {file}, so that it lies outside cdktf.out."),
+                "If the module is deployed, convert its folder with the state in it.".to_owned(),
             ),
             None if stack.synthesis.is_some() && backend(config).is_none() && states.files().next().is_none() => {
                 // Pasted text has no folder to be named after.
@@ -207,8 +224,8 @@ impl StatePlace {
                  If the module is deployed from another folder, copy that state here under this name before the first plan."
             ),
             Self::Relative => format!(
-                "The module had no state. Its backend's path now starts in `cdktf.out/stacks/{STACK_NAME}`, a folder that may be deleted.\n\
-                 Before the first apply, start that path with `{TO_PROJECT}`, which is this folder."
+                "The module had no state. The first apply makes one at the backend's path, in which `{TO_PROJECT}` is this folder.\n\
+                 Git ignores it, so keep a backup. If the module is deployed from another folder, copy that state there first."
             ),
         }
     }

@@ -7,7 +7,7 @@ use super::token::{DynamicPlace, Meaning};
 use super::{Binding, Node, Token, attribute, fields, is_unresolved, mapped, new_struct, object};
 use crate::schema::naming::{property, snake_case};
 use crate::schema::{Field, Fields, Form, GIVE_SCHEMA, Property, Type, is_map_name};
-use crate::source::closest;
+use crate::source::{Diagnostic, closest};
 use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value};
 
 /// The field behind a property. Python's names lose the case of single letters, so there it does not count.
@@ -228,10 +228,10 @@ impl<'a> Writer<'_, 'a> {
         if !is_surely_map && entries.iter().any(|(key, _)| key.contains(char::is_uppercase)) {
             let guess =
                 if is_map { "a map, whose keys stay as they are" } else { "a block, whose keys are snake-cased" };
-            m.warn(
-                format!("\"{name}\" of {} is taken for {guess}.", self.type_name),
-                format!("To be sure, {GIVE_SCHEMA}."),
-            );
+            let message = format!("\"{name}\" of {} is taken for {guess}.", self.type_name);
+            let warning = Diagnostic::warning(m.span.get(), message, format!("To be sure, {GIVE_SCHEMA}."));
+            // JSON spells a map and a block alike, so Terraform would take a map whose keys have changed.
+            m.say(if is_map { warning } else { warning.harming_json() });
         }
         let inner = |(key, item): (&'a str, Value<'a>)| Ok((key, m.nested(|| self.guessed(item, key, true))?));
         if is_map {

@@ -75,7 +75,17 @@ impl Keeper {
         let (own, on_recalled) = (store.clone(), events.clone());
         spawn_local(async move { on_recalled.emit(Event::Recalled(recall(&own).await.into())) });
         let (old_entries, writes, save_timer, list_timers, has_failed) = Default::default();
-        Self { store, events, old_entries, writes, save_timer, list_timers, has_failed, has_unstored_text, _listeners: listeners }
+        Self {
+            store,
+            events,
+            old_entries,
+            writes,
+            save_timer,
+            list_timers,
+            has_failed,
+            has_unstored_text,
+            _listeners: listeners,
+        }
     }
 
     pub fn save_soon(&mut self, session: &Session) {

@@ -170,7 +170,11 @@ fn blue_is_frozen_with_its_modules_and_its_variable_file() {
     assert_eq!(changes(&tab), [""; 0]);
     for (place, text, expected) in [
         ("all/prod/prod.tfvars", "name = \"c\"", &["name"][..]),
-        ("all/modules/a/main.tf", &QUEUE.replace("var.name", "var.name\n  delay_seconds = 5"), &["delay_seconds", "name"]),
+        (
+            "all/modules/a/main.tf",
+            &QUEUE.replace("var.name", "var.name\n  delay_seconds = 5"),
+            &["delay_seconds", "name"],
+        ),
     ] {
         let workspace = tab.session.workspace_mut();
         workspace.open_tab(place);
