@@ -69,7 +69,7 @@ visit("opened files are decoded, and those that cannot be are named", async (pla
     "photo.png": "",
   });
   await playground.shows("héllo");
-  assert.deepEqual(await playground.fileNames(), ["wide.tf", "more.tf.json"]);
+  assert.deepEqual(await playground.fileNames(), ["more.tf.json", "wide.tf"]);
   assert.equal(JSON.parse(await playground.read("JSON")).output.b.value, 2);
   assert.match(
     await playground.notices.innerText(),

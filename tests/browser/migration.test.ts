@@ -188,6 +188,7 @@ visit("blue can be a folder, a template or an address", async (playground) => {
   await playground.page.getByRole("textbox", { name: "What serves today" }).fill("999.1.1.1");
   await playground.problems.getByText("Blue must be one DNS name, or IP addresses.").waitFor();
   await playground.page.getByRole("textbox", { name: "What serves today" }).fill("203.0.113.7");
+  await playground.choose("Way", "Blue-green");
   await (await panel(playground, "Risks")).getByText("Only blue's address is known").waitFor();
 });
 
