@@ -71,10 +71,7 @@ visit("opened files are decoded, and those that cannot be are named", async (pla
   await playground.shows("héllo");
   assert.deepEqual(await playground.fileNames(), ["more.tf.json", "wide.tf"]);
   assert.equal(JSON.parse(await playground.read("JSON")).output.b.value, 2);
-  assert.match(
-    await playground.notices.innerText(),
-    /binary\.tf: it is not UTF-8 text/,
-  );
+  assert.match(await playground.notices.innerText(), /binary\.tf: it is not UTF-8 text/);
 });
 
 visit("editing a dropped file keeps its line endings", async (playground) => {

@@ -110,7 +110,10 @@ visit("workspaces are renamed and deleted one by one, and a deletion can be undo
   await playground.button("Undo: Deleted Draft").click();
   await playground.page.reload();
   await playground.button("Earlier").click();
-  assert.match(await playground.dialog("Earlier").getByRole("list").innerText(), /^Draft .*\d.*\s+output "first"[^\n]*$/);
+  assert.match(
+    await playground.dialog("Earlier").getByRole("list").innerText(),
+    /^Draft .*\d.*\s+output "first"[^\n]*$/,
+  );
 });
 
 visit("a link opens beside the visitor's own work and settings, and only once", async (playground) => {
@@ -152,8 +155,15 @@ visit("a folder's private and unread files are neither shared nor stored", async
   assert.deepEqual(await dialog.locator("label").allInnerTexts(), ["main.tf", "motd.txt", "prod.tfvars"]);
   await playground.button("Copy link").click();
   const [link, stored] = [unpacked(await copiedLink(playground)), await playground.stored()];
-  const held = (text: string): string[] => ["sesame", "welcome", "in prod", "hunter2"].filter((it) => text.includes(it));
-  assert.deepEqual([held(link), held(stored)], [["sesame", "welcome"], ["sesame", "welcome", "in prod"]]);
+  const held = (text: string): string[] =>
+    ["sesame", "welcome", "in prod", "hunter2"].filter((it) => text.includes(it));
+  assert.deepEqual(
+    [held(link), held(stored)],
+    [
+      ["sesame", "welcome"],
+      ["sesame", "welcome", "in prod"],
+    ],
+  );
 });
 
 visit("a state that is pasted with its prompt is known, and not stored", async (playground) => {
@@ -204,7 +214,10 @@ visit("old work stays in local storage until the user has decided about its priv
   await playground.page.reload();
   await playground.button("5 files").waitFor();
   assert.doesNotMatch(await playground.stored(), /hunter2/);
-  const [download] = await Promise.all([playground.page.waitForEvent("download"), playground.button("Download them").click()]);
+  const [download] = await Promise.all([
+    playground.page.waitForEvent("download"),
+    playground.button("Download them").click(),
+  ]);
   assert.equal(readFileSync(await download.path(), "utf8"), "TOKEN=hunter2");
   assert.equal((await oldEntries(playground)).length, 1);
   await playground.button("Remove them").click();

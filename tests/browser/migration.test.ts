@@ -53,7 +53,10 @@ visit("a replacement is named, and a secret is not shown", async (playground) =>
   await changes.getByRole("row", { name: "storage_encrypted false → true forces replacement" }).waitFor();
   await changes.getByRole("row", { name: "password (sensitive) → (sensitive)" }).waitFor();
   await playground.button("Adopt").click();
-  await playground.page.getByRole("tabpanel", { name: "Phase" }).getByText("would be replaced, which deletes its data").waitFor();
+  await playground.page
+    .getByRole("tabpanel", { name: "Phase" })
+    .getByText("would be replaced, which deletes its data")
+    .waitFor();
 });
 
 visit("each phase shows its resources in their colours, and the traffic", async (playground) => {

@@ -65,7 +65,10 @@ test("each function gives what the command line gives", async () => {
   const sized = { "old/main.tf": stack, "new/main.tf": stack, "a.tfvars": 'size = "a"', "b.tfvars": 'size = "b"' };
   const options = { blue: "old", green: "new", varFiles: ["b.tfvars"] };
   assert.doesNotMatch((await twinform.migrate(sized, options)).runbook ?? "instance_type", /instance_type/);
-  assert.match((await twinform.migrate(sized, { ...options, blueVarFiles: ["a.tfvars"] })).runbook ?? "", /instance_type/);
+  assert.match(
+    (await twinform.migrate(sized, { ...options, blueVarFiles: ["a.tfvars"] })).runbook ?? "",
+    /instance_type/,
+  );
   assert.equal(
     (await twinform.convert(example("leaving-cdktf"), { path: "leaving-cdktf", to: "hcl", stack: "staging" })).text,
     commandLine("convert", "leaving-cdktf", "--to=hcl", "--stack=staging"),

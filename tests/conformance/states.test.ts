@@ -64,7 +64,14 @@ describe("a module with local states", { concurrency: 2 }, async () => {
 it("the first state of a project outlives cdktf.out", async () => {
   const backend = 'terraform {\n  backend "local" { path = "kept/live.tfstate" }\n}\n';
   const module = scratch("states/new", { "main.tf": `${backend}resource "terraform_data" "database" {}` });
-  const fixture: Fixture = { name: "states-new", group: "applied", path: module, module, equivalent: module, schema: undefined };
+  const fixture: Fixture = {
+    name: "states-new",
+    group: "applied",
+    path: module,
+    module,
+    equivalent: module,
+    schema: undefined,
+  };
   const project = new Project(fixture, typescript("cdktn"));
   const stack = await project.stack();
   await tofu(stack, "init");

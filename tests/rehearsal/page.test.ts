@@ -66,7 +66,10 @@ visit("a downloaded migration runs, and the page says of each real plan what ver
   await playground.dropFromDisk(wrong);
   const verdict = /Do not apply this plan.*\./.exec(await page.getByText("plan-1.json: Do not apply").innerText())?.[0];
   const name = await page.getByRole("combobox", { name: "Run" }).inputValue();
-  await assert.rejects(project.run("twinform", ["migrate", "verify", wrong, "--run", name], "migration"), RegExp(verdict ?? "^$"));
+  await assert.rejects(
+    project.run("twinform", ["migrate", "verify", wrong, "--run", name], "migration"),
+    RegExp(verdict ?? "^$"),
+  );
   const again = await unpack(await playground.download(), emptyFolder());
   assert.equal(readFileSync(join(again, "plan.json"), "utf8"), planned);
 });

@@ -133,13 +133,13 @@ impl Relocation<'_> {
             || state::backend(&stack.config).is_some()
             || names.iter().any(|name| is_variable_file_by_default(name));
         let is_called = self.is_class && !is_root;
+        let may_be_deployed =
+            has_state || states.is_elsewhere || states.is_of_project && state::backend(&config).is_some();
         let deployment = match self.destination {
             // Nothing is copied, and printed HCL may well run in the same folder.
             Destination::Printed { .. } if !self.is_class => Deployment::None,
             _ if has_state => Deployment::Certain,
-            _ if states.is_elsewhere || states.is_of_project && state::backend(&config).is_some() => {
-                Deployment::Possible
-            }
+            _ if may_be_deployed => Deployment::Possible,
             _ => Deployment::None,
         };
 
@@ -170,7 +170,7 @@ impl Relocation<'_> {
         };
         let is_verbatim = self.form == Form::Json && stack.synthesized_json().is_some();
         let mut relocated = with_files(self.workspace, stack, config, setting, is_verbatim, diagnostics);
-        if deployment != Deployment::None {
+        if may_be_deployed {
             diagnostics.iter_mut().for_each(|it| it.for_deployment(self.form == Form::Json));
         }
         relocated.ignored.extend(moved.files.values().cloned());

@@ -1,7 +1,7 @@
 //! Reading code, where the real library has no say: outside values, snippets, guesses and errors.
 
 use twinform_core::source::Severity;
-use twinform_core::{Options, Target, Unsupplied};
+use twinform_core::{Destination, Options, Target, Unsupplied};
 
 use crate::module::{Module, project};
 
@@ -116,18 +116,23 @@ fn scaleway_servers_are_read_without_a_schema() {
 
 #[test]
 fn json_of_a_deployed_stack_rests_on_no_guess_about_the_keys_of_a_map() {
-    let code = r#"import { Thing } from "./.gen/providers/acme/thing";
-      new Thing(this, "a", { tuning: { logLevel: "debug" } });"#;
-    let converts = |backend: &str, target| {
+    let code = r#"import { App, S3Backend, TerraformStack } from "cdktf";
+      import { Thing } from "./.gen/providers/acme/thing";
+      const app = new App(), stack = new TerraformStack(app, "shop");
+      new Thing(stack, "a", { tuning: { logLevel: "debug" } });"#;
+    let converts = |backend: &str, options: &Options| {
         let settings = r#"{ "app": "npx tsx main.ts", "terraformProviders": ["acme/acme@1.0.0"] }"#;
-        let program = Module::of(&[("main.ts", format!("{code}\n{backend}")), ("cdktf.json", settings.to_owned())]);
-        let (_, conversion) = program.convert_with(&project(target));
+        let program =
+            Module::of(&[("main.ts", format!("{code}\n{backend}\napp.synth();")), ("cdktf.json", settings.to_owned())]);
+        let (_, conversion) = program.convert_with(options);
         assert!(conversion.diagnostics.iter().any(|it| it.message.contains("is taken for a block")));
         conversion.output.is_some()
     };
-    let backend = r#"new S3Backend(this, { bucket: "b", key: "k" });"#;
-    assert_eq!([converts("", Target::Json), converts(backend, Target::Hcl)], [true; 2]);
-    assert!(!converts(backend, Target::Json));
+    let backend = r#"new S3Backend(stack, { bucket: "b", key: "k" });"#;
+    let destination = Destination::Printed { disk_root: "/".to_owned() };
+    let printed = Options { target: Target::Json, destination, ..Options::default() };
+    assert_eq!([converts("", &project(Target::Json)), converts(backend, &project(Target::Hcl))], [true; 2]);
+    assert_eq!([converts(backend, &project(Target::Json)), converts(backend, &printed)], [false; 2]);
 }
 
 #[test]
