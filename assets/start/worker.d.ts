@@ -3,5 +3,5 @@
 export default function instantiate(): Promise<unknown>;
 
 export class Responder {
-  answer(request: unknown, attachment: Blob | undefined): unknown;
+  answer(request: Uint8Array, attachment: Blob | undefined): Uint8Array;
 }

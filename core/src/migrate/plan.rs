@@ -115,10 +115,10 @@ pub struct Expected {
     pub address: String,
     pub is_optional: bool,
     /// The attributes that an update may change. Without this list, it may change any.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default)]
     pub attributes: Option<Vec<String>>,
     /// An import cannot read every attribute, so an update may also set those that have no value.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub is_imported: bool,
 }
 

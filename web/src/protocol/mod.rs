@@ -1,4 +1,6 @@
 //! What the page and the worker say to each other. Every request gets one response, in order.
+//!
+//! Both travel as postcard, whose code is small. It has no field names, so no type here may skip or flatten a field.
 
 mod attachments;
 mod graph;

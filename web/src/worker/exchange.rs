@@ -7,13 +7,14 @@ use web_sys::{Blob, FileReaderSync};
 use crate::protocol::{Request, Response};
 
 pub fn exchange(
-    request: JsValue,
+    request: &[u8],
     attachment: Option<Blob>,
     answer: impl FnOnce(Request, &[u8]) -> Response,
-) -> Result<JsValue, JsValue> {
+) -> Result<Vec<u8>, JsValue> {
     let attachment = match attachment {
         Some(blob) => Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&blob)?.into()).to_vec(),
         None => Vec::new(),
     };
-    Ok(serde_wasm_bindgen::to_value(&answer(serde_wasm_bindgen::from_value(request)?, &attachment))?)
+    let exchanged = postcard::from_bytes(request).and_then(|it| postcard::to_allocvec(&answer(it, &attachment)));
+    exchanged.map_err(|error| error.to_string().into())
 }

@@ -3,7 +3,7 @@
 //! This is not `gloo::worker`, which can neither tell that a worker has failed nor end it.
 
 use gloo::events::EventListener;
-use js_sys::Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 use yew::Callback;
@@ -47,7 +47,9 @@ impl Connection {
         let on_failure = on_message.clone();
         let responses = EventListener::new(&worker, "message", move |event| {
             on_message.emit(match event.dyn_ref().map(MessageEvent::data).filter(|data| !data.is_null()) {
-                Some(data) => serde_wasm_bindgen::from_value(data).map_or(Event::Failed, Event::Answered),
+                Some(data) => {
+                    postcard::from_bytes(&Uint8Array::from(data).to_vec()).map_or(Event::Failed, Event::Answered)
+                }
                 None => Event::Ready,
             });
         });
@@ -61,8 +63,8 @@ impl Connection {
 
     /// A blob travels by reference, so the page never holds a large schema's bytes.
     pub fn send(&self, (request, attachment): &Parcel) -> Result<(), JsValue> {
-        let request = serde_wasm_bindgen::to_value(request)?;
-        self.worker.post_message(&Array::of2(&request, &attachment.clone().into()))
+        let request = postcard::to_allocvec(request).map_err(|error| error.to_string())?;
+        self.worker.post_message(&Array::of2(&Uint8Array::from(request.as_slice()), &attachment.clone().into()))
     }
 }
 
