@@ -23,7 +23,8 @@ impl App {
                     .map(|_| Message::Post(Notice::not_downloaded(NOT_SAVED)))
             }),
             Some(Outcome::Packed(Ok(archive))) => {
-                if downloading::save_bytes(&archive.name, &archive.bytes, "application/zip").is_err() {
+                let saved = downloading::save_bytes(&archive.name, &archive.bytes, "application/zip");
+                if saved.is_err() {
                     self.notices.post(Notice::not_downloaded(NOT_SAVED));
                 }
             }

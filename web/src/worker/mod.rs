@@ -42,7 +42,7 @@ impl Engine {
     pub fn answer(&mut self, request: Request, attachment: &[u8]) -> Response {
         match request {
             Request::Convert(job, view) => {
-                self.convert(&job, view, convert).map_or_else(Response::from, Response::Converted)
+                self.convert(&job, view, convert).map_or_else(Response::from, |it| Response::Converted(it.into()))
             }
             Request::Sketch(job, view) => {
                 self.convert(&job, view, convert_unchecked).map_or_else(Response::from, unchecked)
@@ -120,7 +120,7 @@ impl Engine {
         &self.downloads
     }
 
-    fn convert(&mut self, job: &Job, view: Target, convert: Convert) -> Result<Box<Report>, Missing> {
+    fn convert(&mut self, job: &Job, view: Target, convert: Convert) -> Result<Report, Missing> {
         let (input, accesses) = self.read_with_accesses(job)?;
         let workspace = PageWorkspace::new(job, &self.other_files);
         let mut conversion = convert(
@@ -136,7 +136,7 @@ impl Engine {
             let sources = job.paths().map(|(file, _)| file).filter(|file| Layout::of_file(file).is_some());
             conversion.needs.files.extend(sources.chain(of_graph.read));
         }
-        Ok(Box::new(Report { private: self.private_archives.clone(), ..*report(view, &input, conversion) }))
+        Ok(Report { private: self.private_archives.clone(), ..report(view, &input, conversion) })
     }
 }
 
@@ -148,15 +148,11 @@ impl From<Missing> for Response {
     }
 }
 
-fn unchecked(report: Box<Report>) -> Response {
-    Response::Converted(Box::new(Report { round_trip: None, ..*report }))
+fn unchecked(report: Report) -> Response {
+    Response::Converted(Box::new(Report { round_trip: None, ..report }))
 }
 
-fn report(
-    view: Target,
-    input: &Input,
-    Conversion { diagnostics, output, round_trip, needs }: Conversion,
-) -> Box<Report> {
+fn report(view: Target, input: &Input, Conversion { diagnostics, output, round_trip, needs }: Conversion) -> Report {
     let written = output.into_iter().flat_map(|output| output.stacks);
     let stacks = written.zip(&input.stacks).map(|(written, source)| {
         let mut in_source = source.landmarks(&input.sources);
@@ -169,7 +165,7 @@ fn report(
             in_output: written.landmarks.into(),
         }
     });
-    Box::new(Report {
+    Report {
         view,
         problems: problems::list(diagnostics, &round_trip, input),
         stacks: stacks.collect(),
@@ -177,7 +173,7 @@ fn report(
         outside_values: input.outside_values.clone(),
         needs,
         private: Vec::new(),
-    })
+    }
 }
 
 fn options(settings: &Settings, target: Target) -> Options {

@@ -36,8 +36,9 @@ pub fn WorkspaceList(Props { entries, on_message }: &Props) -> Html {
             let (on_message, old) = (on_message.clone(), title.clone());
             let on_finish = move |name: Option<String>| {
                 setter.set(None);
-                name.filter(|it| *it != old)
-                    .map(|name| on_message.emit(Message::Manage(own.clone(), Action::Rename(name))));
+                if let Some(name) = name.filter(|it| *it != old) {
+                    on_message.emit(Message::Manage(own.clone(), Action::Rename(name)));
+                }
             };
             return html! { <li><NameField label="Workspace name" name={title.clone()} check={|_| Ok(())} {on_finish} on_leave={&on_leave} /></li> };
         }
