@@ -60,6 +60,8 @@ visit("nodes keep their places during typing, and a syntax error keeps the pictu
   await playground.source.pressSequentially('"d" { input = terraform_data.a.id }');
   await graph.node("terraform_data.d").waitFor();
   assert.deepEqual(await graph.node("terraform_data.c").getAttribute("transform"), before);
+  await playground.paste('resource "aws_vpc" "other" {');
+  await graph.node("terraform_data.c").waitFor({ state: "detached" });
 });
 
 visit("the stepper plays the waves of an apply and of a destroy", async (playground) => {

@@ -125,6 +125,34 @@ visit("a dropped plan is checked in sight, for one run, and only for the present
   await status.getByText("empty.json: Do not apply this plan").waitFor();
 });
 
+visit("a plan is never shown as good for a phase that it is not of", async (playground) => {
+  await openExample(playground);
+  const status = playground.page.locator(".verification");
+  await playground.drop("shift.json", plan(["aws_lb_listener.http", "update"]));
+  await status.getByText("This check is for the phase").waitFor();
+  assert.doesNotMatch((await status.getAttribute("class")) ?? "", /passed/);
+  await playground.button("Shift 50%").click();
+  await playground.drop("empty.json", plan());
+  await status.getByText("empty.json: Do not apply this plan").waitFor();
+  await playground.page.getByRole("textbox", { name: "Steps" }).fill("10,60");
+  await status.getByText("The phase that it was dropped on is gone.").waitFor();
+});
+
+visit(
+  "on a low screen, the next phase opens at its top",
+  async (playground) => {
+    await openExample(playground);
+    await playground.button("Build green").click();
+    await playground.button("Next phase").click();
+    await playground.page.waitForFunction(() => {
+      const title = document.querySelector(".phase-title");
+      const top = title?.getBoundingClientRect().top ?? 0;
+      return title?.textContent === "Hand over" && top > 0 && top < innerHeight;
+    });
+  },
+  { viewport: { width: 844, height: 340 } },
+);
+
 visit("each phase opens at its top, and says what a newcomer needs", async (playground) => {
   await openExample(playground);
   const text = playground.page.getByRole("tabpanel", { name: "Phase" });

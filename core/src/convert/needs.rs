@@ -8,7 +8,7 @@ use crate::input::{Input, is_variable_file};
 use crate::project::{OutputFile, Relocated};
 use crate::secrecy::has_withheld;
 use crate::source::private::{is_dotenv, is_private};
-use crate::source::{Accesses, Content, EntryKind, Workspace, path, private};
+use crate::source::{Accesses, Content, EntryKind, Workspace, decode, limits, path, private};
 
 /// Paths are those of the workspace.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct Needs {
     pub files: BTreeSet<String>,
     /// The files and folders that are named and not there. A path may have `..` in it.
     pub absent: BTreeSet<String>,
+    /// The files that a program has loaded as dotenv files, whatever their names are.
+    pub dotenv_files: BTreeSet<String>,
 }
 
 impl Needs {
@@ -31,6 +33,13 @@ impl Needs {
     pub fn with_reading(mut self, workspace: &dyn Workspace, input: &Input, accesses: &Accesses) -> Self {
         self.files.extend(accesses.read.iter().cloned());
         self.files.retain(|file| workspace.kind(file) == Some(EntryKind::File));
+        let is_loaded = |file: &&String| {
+            let text = workspace.read(file, limits::CODE_TEXT_BYTES).ok().and_then(|bytes| decode(&bytes));
+            let lines = |text: &str| Vec::from_iter(text.trim_start_matches('\u{feff}').lines().map(str::to_owned));
+            text.is_some_and(|text| !text.is_empty() && input.dotenv_texts.iter().any(|it| lines(it) == lines(&text)))
+        };
+        let read = accesses.read.iter().take_while(|_| !input.dotenv_texts.is_empty());
+        self.dotenv_files = read.filter(is_loaded).cloned().collect();
         // A program looks for what it imports and reads, and stops at the first that is not there.
         if input.stacks.is_empty() {
             self.absent.extend(accesses.absent.iter().filter(|it| path::below(it, &input.folder).is_some()).cloned());

@@ -38,6 +38,8 @@ pub struct Input {
     pub outside_values: OutsideValues,
     /// A value of the environment has decided the structure, so it may be anywhere in the stacks.
     pub(crate) has_taken_values: bool,
+    /// As in [`crate::synth::Evaluation`].
+    pub(crate) dotenv_texts: Vec<String>,
     /// Code has no stacks until [`Self::evaluate`] is done with it.
     pub(crate) program: Option<Program>,
 }

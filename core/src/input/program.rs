@@ -16,6 +16,7 @@ impl Input {
             crate::secrecy::withhold_environment(&mut self.sources, supplied, workspace, &self.folder);
             self.diagnostics.extend(evaluation.diagnostics);
             (self.outside_values, self.has_taken_values) = (evaluation.outside_values, evaluation.has_taken_values);
+            self.dotenv_texts = evaluation.dotenv_texts;
             evaluation.stacks.into_iter().for_each(|stack| self.add_evaluated(workspace, stack));
         }
         true

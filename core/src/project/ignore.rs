@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::OutputFile;
+use super::archive::{is_archive, is_archive_with_secrets};
 use super::overwrite::RECORD_FILE;
 use crate::input::{is_configuration_file, is_variable_file};
 use crate::source::private::{self, is_private, is_state_name};
@@ -53,7 +54,10 @@ pub fn is_always_ignored(file: &str) -> bool {
 /// `ignored` has the workspace's files that Git must not add, whatever they hold.
 pub fn holds_secrets(file: &OutputFile, workspace: &dyn Workspace, ignored: &BTreeSet<String>) -> bool {
     let name = path::file_name(&file.path);
-    let limit = if name.to_lowercase().ends_with(".zip") { limits::ASSET_BYTES } else { private::OPENING_BYTES };
+    let read = |source: &str| {
+        let opening = workspace.read(source, private::OPENING_BYTES).unwrap_or_default();
+        if is_archive(&opening) { workspace.read(source, limits::ASSET_BYTES).unwrap_or(opening) } else { opening }
+    };
     let is_secret = |bytes: &[u8]| is_private(name, bytes) || is_archive_with_secrets(bytes);
     match &file.content {
         _ if is_configuration_file(name) => false,
@@ -63,19 +67,7 @@ pub fn holds_secrets(file: &OutputFile, workspace: &dyn Workspace, ignored: &BTr
         Content::Copy(source) => {
             ignored.contains(source)
                 || is_private(&workspace.follow_links(source), b"PUBLIC KEY")
-                || is_secret(&workspace.read(source, limit).unwrap_or_default())
+                || is_secret(&read(source))
         }
     }
-}
-
-/// An asset may be an archive of a whole folder.
-pub fn is_archive_with_secrets(bytes: &[u8]) -> bool {
-    let archive = bytes.starts_with(b"PK").then(|| zip::ZipArchive::new(std::io::Cursor::new(bytes)).ok()).flatten();
-    let Some(mut archive) = archive else { return false };
-    (0..archive.len().min(limits::CARRIED_FILES)).any(|position| {
-        let Ok(mut entry) = archive.by_index(position) else { return false };
-        let (name, mut opening) = (String::from_utf8_lossy(entry.name_raw()).into_owned(), Vec::new());
-        let read = std::io::copy(&mut std::io::Read::take(&mut entry, 8 << 10), &mut opening);
-        read.is_ok() && entry.is_file() && (is_private(&name, &opening) || is_variable_file(&name))
-    })
 }

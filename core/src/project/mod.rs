@@ -1,5 +1,6 @@
 //! The files around the configuration or the code that make it a project.
 
+mod archive;
 mod carry;
 mod deployment;
 mod ignore;
@@ -11,9 +12,10 @@ mod state;
 
 use std::collections::BTreeSet;
 
+pub use archive::is_archive_with_secrets;
 pub use carry::{Setting, carry, variable_file_globs};
 use deployment::Harm;
-pub use ignore::{is_archive_with_secrets, state_line};
+pub use ignore::state_line;
 pub use relocation::{Destination, Relocated, Relocation, with_files};
 pub use state::{StatePlace, backend, is_absolute};
 

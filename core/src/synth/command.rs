@@ -46,6 +46,11 @@ impl Command {
         command
     }
 
+    pub fn dotenv_texts(&self, workspace: &dyn Workspace, folder: &str) -> Vec<String> {
+        let files = self.env_files.iter().filter_map(|name| path::resolve(folder, name));
+        files.filter_map(|file| crate::source::decode(&workspace.read(&file, limits::CODE_TEXT_BYTES).ok()?)).collect()
+    }
+
     /// As the program finds it. The error is a sentence.
     pub fn environment(
         &self,

@@ -62,6 +62,8 @@ pub struct Evaluation {
     pub outside_values: OutsideValues,
     /// A given value has decided the structure.
     pub has_taken_values: bool,
+    /// The text of each file that was loaded as a dotenv file, whatever its name.
+    pub dotenv_texts: Vec<String>,
     /// The environment variables that the program has set itself.
     assigned: BTreeSet<String>,
 }
@@ -90,6 +92,8 @@ impl Program {
             }
         };
         let setting = Setting { workspace, project, schemas, read_module, requested, environment, assumptions };
-        runs::evaluate(&setting).map_err(|names| self.requested.extend(names)).ok()
+        let mut evaluation = runs::evaluate(&setting).map_err(|names| self.requested.extend(names)).ok()?;
+        evaluation.dotenv_texts.extend(project.command.dotenv_texts(base, &project.folder));
+        Some(evaluation)
     }
 }

@@ -222,6 +222,7 @@ impl Run {
         Ok(Self {
             evaluation: Evaluation {
                 has_taken_values: false,
+                dotenv_texts: m.dotenv_texts.take().into_iter().map(str::to_owned).collect(),
                 stacks,
                 sources: m.sources.take(),
                 diagnostics,

@@ -6,8 +6,8 @@ use twinform_core::source::path;
 use super::App;
 use super::notices::{Notice, Offer, Topic};
 use super::opening::Opened;
-use crate::protocol::BlueChoice;
-use crate::work::{Direction, Edit, Edited, Id, Pane, Received, Step, listed};
+use crate::protocol::{BlueChoice, Side};
+use crate::work::{Direction, Edit, Edited, Id, Pane, Received, Step};
 
 /// Paths are those of the workspace.
 pub enum Change {
@@ -33,7 +33,10 @@ pub enum Change {
 impl App {
     pub(super) fn change(&mut self, change: Change) {
         let (left, form) = (self.session.handle(), self.session.workspace().form());
-        let workspace = self.session.workspace_mut();
+        let (workspace, proposed) = (self.session.workspace_mut(), &self.results.migration.proposed);
+        if matches!(change, Change::Move(..) | Change::Delete(_) | Change::KeepAsBlue | Change::ChooseBlue(_)) {
+            workspace.pin_blue(proposed.blue.as_ref());
+        }
         match change {
             Change::Edit(edit) => self.edit(edit),
             Change::OpenTab(place) if !workspace.open_tab(&place) => {
@@ -51,23 +54,18 @@ impl App {
             }
             Change::Revert(id, direction) => self.revert(id, direction),
             Change::Enter(folder) => workspace.enter(&folder),
-            Change::Supply(name, value) => workspace.environment.insert(name, value),
-            Change::Withdraw(name) => drop(workspace.environment.given.remove(&name)),
-            Change::SetEnvironment(environment) => workspace.environment = environment,
+            Change::Supply(name, value) => workspace.change_environment(|it| it.insert(name, value)),
+            Change::Withdraw(name) => workspace.change_environment(|it| drop(it.given.remove(&name))),
+            Change::SetEnvironment(environment) => workspace.change_environment(|it| *it = environment),
             Change::KeepAsBlue => {
-                let step = workspace.keep_as_blue();
+                let Side { stacks, stack, .. } = &proposed.green_side;
+                let step = workspace.keep_as_blue((stacks.len() > 1).then(|| stack.clone()));
                 self.report(&step);
                 self.is_wide = Some(false);
             }
             Change::ChooseBlue(choice) => {
-                let addresses = workspace.choose_blue(choice);
-                if !addresses.is_empty() {
-                    let text = format!(
-                        "Blue is another now, so the verdicts that destroy are taken back for {}.",
-                        listed(addresses)
-                    );
-                    self.notices.post(Notice::new(Topic::Verdicts, text));
-                }
+                let step = workspace.choose_blue(choice);
+                self.report(&step);
             }
         }
         if self.session.handle() != left {
@@ -82,9 +80,14 @@ impl App {
     fn edit(&mut self, edit: Edit) {
         self.converter.expect_typing();
         if let Some(Edited::Replaced { step, is_unrelated }) = self.session.edit(edit) {
-            is_unrelated.then(|| self.results.forget_outputs());
+            is_unrelated.then(|| self.forget_outputs());
             step.into_iter().for_each(|step| self.report(&step));
         }
+    }
+
+    fn forget_outputs(&mut self) {
+        self.results.forget_outputs();
+        self.query.source += 1;
     }
 
     fn revert(&mut self, id: Id, direction: Direction) {
@@ -110,6 +113,9 @@ impl App {
     pub(super) fn open(&mut self, Opened { arrival, schemas, refusals }: Opened, is_blue: bool) {
         let workspace = self.session.workspace_mut();
         let pane = workspace.pane;
+        if pane == Pane::Migration && is_blue {
+            workspace.pin_blue(self.results.migration.proposed.blue.as_ref());
+        }
         let received = match () {
             () if arrival.0.is_empty() => None,
             () if is_blue => Some(Received::Joined(workspace.open_blue(&arrival))),
@@ -130,7 +136,7 @@ impl App {
                 if arrival.0.iter().any(|(name, _)| {
                     self.session.workspace().is_source(&path::join(self.session.workspace().folder(), name))
                 }) {
-                    self.results.forget_outputs();
+                    self.forget_outputs();
                 }
                 self.shows_source &= pane == self.session.workspace().pane && pane != Pane::Migration;
             }

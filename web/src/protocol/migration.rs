@@ -33,6 +33,8 @@ pub struct Proposal {
     pub blue_stack: Option<String>,
     /// Empty for none. By default, the one with the name of green's.
     pub blue_variable_file: Option<String>,
+    /// The stack and the variable file that each earlier blue had, by its path.
+    pub earlier_blues: Vec<(String, Option<String>, Option<String>)>,
     /// As typed.
     pub serves: String,
     pub steps: String,
@@ -42,7 +44,7 @@ pub struct Proposal {
     pub verdicts: BTreeMap<String, Verdict>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BlueChoice {
     /// The source is both.
     Same,
@@ -65,7 +67,7 @@ pub struct Proposed {
     pub in_use: Vec<(Slot, String)>,
     /// All that is read, besides green.
     pub needed: Vec<String>,
-    /// The archives that hold a private file.
+    /// As in [`super::Report`].
     pub private: Vec<String>,
     /// The addresses whose verdicts no longer fit.
     pub set_aside: Vec<String>,
@@ -94,7 +96,15 @@ pub struct Planned {
 
 impl Proposal {
     pub fn set_blue(&mut self, choice: BlueChoice) {
-        (self.blue, self.blue_stack, self.blue_variable_file) = (Some(choice), None, None);
+        let (stack, variable_file) = (self.blue_stack.take(), self.blue_variable_file.take());
+        if let Some(BlueChoice::Path(place)) = self.blue.replace(choice) {
+            self.earlier_blues.retain(|(other, ..)| *other != place);
+            self.earlier_blues.push((place, stack, variable_file));
+        }
+        let is_chosen = |place: &String| matches!(&self.blue, Some(BlueChoice::Path(it)) if it == place);
+        if let Some(earlier) = self.earlier_blues.iter().find(|(place, ..)| is_chosen(place)) {
+            (_, self.blue_stack, self.blue_variable_file) = earlier.clone();
+        }
     }
 
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
@@ -109,6 +119,18 @@ impl Default for Proposal {
         let (blue, copies, blue_stack, blue_variable_file, serves, steps, uses_terraform, verdicts) =
             Default::default();
         let days = Some(Options::default().days);
-        Self { blue, copies, blue_stack, blue_variable_file, serves, steps, days, uses_terraform, verdicts }
+        let earlier_blues = Vec::new();
+        Self {
+            blue,
+            copies,
+            blue_stack,
+            blue_variable_file,
+            earlier_blues,
+            serves,
+            steps,
+            days,
+            uses_terraform,
+            verdicts,
+        }
     }
 }

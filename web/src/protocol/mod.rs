@@ -152,6 +152,8 @@ pub struct Project {
     pub stacks: Vec<(String, String)>,
     /// The paths of the files that are made from a private file or from a value of the environment.
     pub private: Vec<String>,
+    /// What blue is in the source, unless the user has chosen it.
+    pub found_blue: Option<BlueChoice>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -164,7 +166,7 @@ pub struct Report {
     pub round_trip: Option<RoundTrip>,
     pub outside_values: OutsideValues,
     pub needs: Needs,
-    /// The archives that hold a private file.
+    /// The private files that neither their names nor their first lines give away.
     pub private: Vec<String>,
 }
 

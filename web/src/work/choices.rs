@@ -33,6 +33,12 @@ pub struct Choices {
     pub timeline: Timeline,
 }
 
+impl Choices {
+    pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.variable_file.iter_mut().chain(&mut self.record).chain(self.proposal.paths_mut())
+    }
+}
+
 /// Where the user is in a migration. None of it changes the plan.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -23,7 +23,7 @@ pub struct Edit {
 
 pub enum Edited {
     Typed,
-    /// All of the text was replaced. There is a step if the old text was the user's.
+    /// All of the text was replaced, or it is no longer saved. There is a step if the old text was the user's.
     Replaced {
         step: Option<Rc<Step>>,
         is_unrelated: bool,
@@ -40,10 +40,18 @@ impl Workspace {
         };
         let old_text = old.text().cloned().unwrap_or_default();
         let is_whole = removed >= length_before;
-        let privacy = if is_whole && old.privacy == Privacy::Private { Privacy::Open } else { old.privacy };
-        let file = File { content: Some(Content::new(&*text)), origin: Origin::Made, privacy, ..old };
+        let mut file = File { origin: Origin::Made, ..old.clone() }.revised(&place, Some(Content::new(&*text)));
+        if is_whole && old.privacy == Privacy::Private {
+            file = File { privacy: Privacy::Open, ..file }.at(&place);
+        }
+        // The step keeps the open text in the store.
+        if file.privacy > old.privacy && !is_whole {
+            let label = format!("{} now holds a state, a plan or a key, so it is not saved.", self.name_of(&place));
+            return Edited::Replaced { step: Some(self.change(label, vec![(place, Some(file))])), is_unrelated: false };
+        }
 
         let is_named_for_form = self.is_source(&place) && Layout::of_file(&place).is_some_and(|it| it != Layout::Units);
+        let is_named_for_form = is_named_for_form && (is_whole || file.privacy != Privacy::Private);
         let name = Layout::name_for(&text).filter(|_| is_named_for_form);
         let other_name = name.filter(|name| {
             Target::of_file(name) != Target::of_file(&place) && Layout::name_for(&old_text) != Some(name)

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
 use twinform_core::graph::is_record;
+use twinform_core::migrate::{FileRole, role_of_file};
 use twinform_core::source::path;
 use twinform_core::source::private::is_private;
 use twinform_core::{Layout, is_hcl_file, is_variable_file};
@@ -22,6 +23,8 @@ pub struct File {
     pub privacy: Privacy,
     /// It is a source, or a conversion has read it.
     pub is_needed: bool,
+    /// What it held before an edit or a new name made it private.
+    pub(super) last_open: Option<Content>,
 }
 
 /// Each new one differs from all others of this page.
@@ -57,7 +60,20 @@ impl File {
 
     /// A private file of which only the name is left.
     pub fn missing() -> Self {
-        Self { id: Id::default(), content: None, origin: Origin::Opened, privacy: Privacy::Private, is_needed: true }
+        Stored(None, Origin::Opened, Privacy::Private, true).into()
+    }
+
+    /// With this path and content. A file that was private by mistake is open again once it has its old text and an open name.
+    pub(super) fn revised(self, place: &str, content: Option<Content>) -> Self {
+        let last_open = self.open_content().or(self.last_open.as_ref()).cloned();
+        let privacy = if last_open.is_some() && last_open == content { Privacy::Open } else { self.privacy };
+        let file = Self { content, privacy, ..self }.at(place);
+        Self { last_open: last_open.filter(|_| file.privacy == Privacy::Private), ..file }
+    }
+
+    pub(super) fn moved(self, place: &str) -> Self {
+        let content = self.content.clone();
+        self.revised(place, content)
     }
 
     /// The file under this path. No new name or text makes a private file an open one.
@@ -69,7 +85,11 @@ impl File {
         if self.origin != Origin::Example && (is_record(name, bytes) || may_be_key && is_private(name, bytes)) {
             self.privacy = self.privacy.max(Privacy::Private);
         }
-        self.is_needed |= is_source || Layout::marks_project(place);
+        // A template may be blue, though no result has named it yet.
+        self.is_needed = self.is_needed
+            || is_source
+            || Layout::marks_project(place)
+            || role_of_file(place, bytes) == Some(FileRole::Template);
         self
     }
 
@@ -109,6 +129,6 @@ impl From<File> for Stored {
 impl From<Stored> for File {
     fn from(Stored(checksum, origin, privacy, is_needed): Stored) -> Self {
         let content = checksum.map(|checksum| Content::with_checksum(Vec::new(), checksum));
-        Self { id: Id::default(), content, origin, privacy, is_needed }
+        Self { id: Id::default(), content, origin, privacy, is_needed, last_open: None }
     }
 }

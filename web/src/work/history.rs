@@ -1,15 +1,16 @@
 //! Every change to the tree can be undone, in any order, and so can the undoing. No step ever drops a text.
 
+use std::mem::swap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use twinform_core::source::{numbered, path};
 
-use super::{File, Id, Workspace};
+use super::{Choices, File, Id, Workspace};
 use crate::protocol::{Slot, is_reserved};
 
 /// What it takes to undo one change.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     #[serde(skip)]
     pub id: Id,
@@ -18,11 +19,23 @@ pub struct Step {
     pub(super) before: Vec<Before>,
     /// The old path and the new one.
     moved: Option<(String, String)>,
+    /// If the change has also chosen another blue, or the phase that a plan is checked for.
+    #[serde(default)]
+    pub(super) choices: Option<Box<EarlierChoices>>,
+}
+
+/// Those of one folder. An undo brings back only the parts that the change was about.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct EarlierChoices {
+    folder: String,
+    pub choices: Choices,
+    is_of_blue: bool,
+    is_of_check: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Before {
-    place: String,
+    pub place: String,
     pub file: Option<File>,
     /// The change left nothing there, so a file that is there now is a new one.
     was_deleted: bool,
@@ -38,11 +51,37 @@ pub enum Direction {
 pub(super) type Writes = Vec<(String, Option<File>)>;
 
 impl Step {
-    /// The whole tree has moved into this folder.
-    pub(super) fn move_into(&mut self, folder: &str) {
-        let places = self.moved.iter_mut().flat_map(|(from, to)| [from, to]);
-        for place in places.chain(self.before.iter_mut().map(|it| &mut it.place)) {
-            *place = moved_path(place, "", folder);
+    fn new(label: String, before: Vec<Before>) -> Self {
+        Self { id: Id::default(), label, before, moved: None, choices: None }
+    }
+
+    /// A file's earlier texts go where it goes. A deleted file stays, since a new one of its name is another.
+    fn follow_move(&mut self, from: &str, to: &str) {
+        for before in self.before.iter_mut().filter(|it| !it.was_deleted || it.place != from) {
+            let place = moved_path(&before.place, from, to);
+            if place != before.place {
+                (before.file, before.place) = (before.file.take().map(|file| file.moved(&place)), place);
+            }
+        }
+        let ends =
+            self.moved.iter_mut().flat_map(|(from, to)| [from, to]).filter(|place| *place != from && *place != to);
+        let folders = self.choices.iter_mut().map(|it| &mut it.folder);
+        ends.chain(folders).for_each(|place| *place = moved_path(place, from, to));
+    }
+}
+
+impl EarlierChoices {
+    fn swap_with(&mut self, present: &mut Choices) {
+        let Choices { proposal, timeline, .. } = &mut self.choices;
+        if self.is_of_blue {
+            swap(&mut proposal.blue, &mut present.proposal.blue);
+            swap(&mut proposal.blue_stack, &mut present.proposal.blue_stack);
+            swap(&mut proposal.blue_variable_file, &mut present.proposal.blue_variable_file);
+            swap(&mut proposal.verdicts, &mut present.proposal.verdicts);
+        }
+        if self.is_of_check {
+            swap(&mut timeline.checked_phase, &mut present.timeline.checked_phase);
+            swap(&mut timeline.checked_run, &mut present.timeline.checked_run);
         }
     }
 }
@@ -80,7 +119,12 @@ impl Workspace {
             }
             writes.push((free, file.map(File::renewed)));
         }
-        let inverse = Rc::new(Step { id: Id::default(), label: step.label.clone(), before: self.write(writes), moved });
+        let mut choices = step.choices.clone();
+        if let Some(earlier) = &mut choices {
+            let other = self.other_choices.get_mut(&earlier.folder).filter(|_| earlier.folder != self.folder);
+            earlier.swap_with(other.map_or(&mut self.choices, |(choices, _)| choices));
+        }
+        let inverse = Rc::new(Step { moved, choices, ..Step::new(step.label.clone(), self.write(writes)) });
         let (from, to) =
             if is_undoing { (&mut self.done, &mut self.undone) } else { (&mut self.undone, &mut self.done) };
         from.remove(position);
@@ -88,14 +132,23 @@ impl Workspace {
     }
 
     pub(super) fn change(&mut self, label: String, writes: Writes) -> Rc<Step> {
-        let before = self.write(writes);
-        self.done.push_mut(Rc::new(Step { id: Id::default(), label, before, moved: None })).clone()
+        self.change_with_choices(label, writes, self.choices.clone())
+    }
+
+    /// `earlier` are the choices as they were before this change.
+    pub(super) fn change_with_choices(&mut self, label: String, writes: Writes, earlier: Choices) -> Rc<Step> {
+        let is_of_blue = earlier.proposal != self.choices.proposal;
+        let is_of_check = earlier.timeline != self.choices.timeline;
+        let choices = (is_of_blue || is_of_check)
+            .then(|| EarlierChoices { folder: self.folder.clone(), choices: earlier, is_of_blue, is_of_check }.into());
+        let step = Step { choices, ..Step::new(label, self.write(writes)) };
+        self.done.push_mut(Rc::new(step)).clone()
     }
 
     pub(super) fn change_path(&mut self, from: &str, to: &str) -> Rc<Step> {
         self.relocate(from, to);
         let (label, moved) = (format!("Moved {from} to {to}."), Some((from.to_owned(), to.to_owned())));
-        self.done.push_mut(Rc::new(Step { id: Id::default(), label, before: Vec::new(), moved })).clone()
+        self.done.push_mut(Rc::new(Step { moved, ..Step::new(label, Vec::new()) })).clone()
     }
 
     fn write(&mut self, writes: Writes) -> Vec<Before> {
@@ -127,10 +180,14 @@ impl Workspace {
         let places = Vec::from_iter(self.tree.iter().map(|(place, _)| place).filter(|it| moved(it) != **it).cloned());
         let files = Vec::from_iter(places.iter().map(|place| (moved(place), self.tree.set(place, None))));
         for (place, file) in files {
-            self.tree.set(&place, file.map(|file| file.at(&place)));
+            self.tree.set(&place, file.map(|file| file.moved(&place)));
         }
-        let choices = &mut self.choices;
-        let chosen = choices.variable_file.iter_mut().chain(&mut choices.record).chain(choices.proposal.paths_mut());
+        self.done.iter_mut().chain(&mut self.undone).for_each(|step| Rc::make_mut(step).follow_move(from, to));
+        for (folder, choices) in std::mem::take(&mut self.other_choices) {
+            self.other_choices.insert(moved(&folder), choices);
+        }
+        let choices = self.other_choices.values_mut().map(|(choices, _)| choices).chain([&mut self.choices]);
+        let chosen = choices.flat_map(Choices::paths_mut);
         let paths = self.tabs.iter_mut().chain([&mut self.active, &mut self.folder]).chain(chosen);
         paths.for_each(|place| *place = moved(place));
         self.swapped_from.clear();

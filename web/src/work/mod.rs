@@ -8,6 +8,7 @@ pub mod examples;
 mod file;
 mod history;
 mod packed;
+mod private_names;
 mod receiving;
 mod record;
 mod session;

@@ -8,7 +8,7 @@ use twinform_core::migrate::{FileRole, role_of_file};
 use twinform_core::source::path;
 
 use super::history::Writes;
-use super::{Content, File, Origin, Pane, Step, Timeline, Workspace};
+use super::{Content, File, Origin, Pane, Privacy, Step, Timeline, Workspace};
 use crate::protocol::{BlueChoice, Slot};
 
 /// How far above the source's folder a missed file may lie.
@@ -67,7 +67,7 @@ impl Workspace {
         absent.retain(|place| path::parts(place).any(|part| tops.contains(part)));
         self.make_room_above(&mut absent);
         let absent = Vec::from_iter(absent.iter().filter_map(|place| path::resolve("", place)));
-        let (mut writes, mut added, mut replaced) = (Writes::new(), Vec::new(), Vec::new());
+        let (mut writes, mut added, mut replaced, mut left_out) = (Writes::new(), Vec::new(), Vec::new(), Vec::new());
         for top in tops {
             let files = Vec::from_iter(apart.tree.below(top));
             let home = match files.as_slice() {
@@ -75,6 +75,10 @@ impl Workspace {
                 _ => self.home_of_folder(top, &apart, &absent),
             };
             let is_slot = Slot::has(&path::join(&home, top));
+            if is_slot && writes.iter().any(|(other, _)| path::parent(other) == home) {
+                left_out.push(top.to_owned());
+                continue;
+            }
             let is_there = |place: &str| self.tree.get(place).is_some_and(|file| file.content.is_some());
             let displaced = self.tree.below(&home).find(|(it, _)| is_slot && path::parent(it) == home && is_there(it));
             match displaced.map(|(place, _)| path::file_name(place)).filter(|old| *old != top) {
@@ -87,16 +91,29 @@ impl Workspace {
             for (place, file) in files {
                 let place = path::join(&home, place);
                 let is_needed = is_slot || file.is_needed;
-                writes.push((place.clone(), Some(File { is_needed, ..file.clone() }.at(&place))));
+                // What stands in for a state or a plan may be a part of one.
+                let is_record = matches!(Slot::of(&place), Some(Slot::State | Slot::Plan | Slot::Record));
+                let privacy = if is_record { Privacy::Private } else { file.privacy };
+                writes.push((place.clone(), Some(File { is_needed, privacy, ..file.clone() }.at(&place))));
             }
         }
-        let sentences = [("Added", added), ("Replaced", replaced)].into_iter().filter(|(_, names)| !names.is_empty());
+        let sentences = [
+            ("Added", added),
+            ("Replaced", replaced),
+            ("Only one file of a kind is used, so the page left out", left_out),
+        ];
+        let sentences = sentences.into_iter().filter(|(_, names)| !names.is_empty());
         let label = Vec::from_iter(sentences.map(|(verb, names)| format!("{verb} {}.", listed(names)))).join(" ");
-        let loose = writes.iter().filter(|(place, _)| apart.tree.get(path::file_name(place)).is_some());
-        for (place, file) in loose {
-            role(place, file.as_ref()).into_iter().for_each(|role| self.put_to_use(place, role));
+        let (earlier, mut blue) = (self.choices.clone(), None);
+        for (place, file) in writes.iter().filter(|(place, _)| apart.tree.get(path::file_name(place)).is_some()) {
+            let role =
+                if Slot::of(place) == Some(Slot::Plan) { Some(FileRole::Plan) } else { role(place, file.as_ref()) };
+            blue = role.and_then(|role| self.put_to_use(place, role)).or(blue);
         }
-        Received::Joined(self.change(label, writes))
+        Received::Joined(match blue {
+            Some(blue) => self.change_blue(label, writes, blue, earlier),
+            None => self.change_with_choices(label, writes, earlier),
+        })
     }
 
     /// Returns whether there is anything to convert.
@@ -131,9 +148,6 @@ impl Workspace {
         let prefix = if self.folder.is_empty() { path::join(path::parent(&prefix), "source") } else { prefix };
         absent.iter_mut().for_each(|place| *place = path::join(&prefix, place));
         self.relocate("", &prefix);
-        for step in self.done.iter_mut().chain(&mut self.undone) {
-            Rc::make_mut(step).move_into(&prefix);
-        }
     }
 
     fn home_of_folder(&self, name: &str, opened: &Self, absent: &[String]) -> String {
@@ -160,7 +174,12 @@ impl Workspace {
             Some(FileRole::Estimate) => Some(Slot::GreenEstimate),
             Some(FileRole::Prices) => Some(Slot::Prices),
             Some(FileRole::Verdicts) => Some(Slot::Verdicts),
-            Some(FileRole::Template) | None => None,
+            Some(FileRole::Template) => None,
+            // A command that fails leaves an empty or cut file, which must not pass for the one that is attached.
+            None => Slot::ALL.into_iter().find(|slot| {
+                is_migrating != (*slot == Slot::Record)
+                    && self.attached(*slot).is_some_and(|(place, _)| path::file_name(place) == name)
+            }),
         };
         let place = match (missing.as_slice(), slot, present.as_slice()) {
             _ if self.is_source(&here) => &here,
@@ -176,7 +195,8 @@ impl Workspace {
         path::parent(place).to_owned()
     }
 
-    fn put_to_use(&mut self, place: &str, role: FileRole) {
+    /// The result is the new blue, if the file is that.
+    fn put_to_use(&mut self, place: &str, role: FileRole) -> Option<BlueChoice> {
         let (choices, is_migrating) = (&mut self.choices, self.pane == Pane::Migration);
         let is_beside = |other: &str| Slot::has(other) && path::parent(other) == path::parent(place);
         match (role, &choices.proposal.blue) {
@@ -188,13 +208,14 @@ impl Workspace {
                 (choices.record, self.pane) = (Some(place.to_owned()), Pane::Graph);
             }
             (FileRole::State, Some(BlueChoice::Path(old))) if is_beside(old) => {
-                choices.proposal.blue = Some(BlueChoice::Path(place.to_owned()));
+                return Some(BlueChoice::Path(place.to_owned()));
             }
             (FileRole::Template, blue) if is_migrating || blue.is_none() => {
-                choices.proposal.blue = Some(BlueChoice::Path(place.to_owned()));
+                return Some(BlueChoice::Path(place.to_owned()));
             }
             _ => {}
         }
+        None
     }
 }
 

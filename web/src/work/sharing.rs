@@ -37,7 +37,7 @@ impl Workspace {
         let is_in_view = |place: &&String| self.pane == Pane::Graph && self.choices.record.as_ref() == Some(place);
         for (place, file) in self.tree.iter().filter(|(place, _)| needed.contains(*place) || is_in_view(place)) {
             let name = shown_name(&self.folder, place);
-            match file.open_content() {
+            match file.open_content().filter(|_| !self.has_private_paths) {
                 Some(content) => {
                     let suspect_lines = content.text().map(|text| secrecy::suspect_lines(text)).unwrap_or_default();
                     let is_ticked = !is_variable_file(place);
@@ -64,7 +64,7 @@ impl Workspace {
             others: others.filter_map(|place| Some(((*place).clone(), bytes(place)?))).collect(),
             left_out: unticked.iter().map(|file| &file.name).chain(&sharing.withheld).cloned().collect(),
         };
-        let mut choices = self.choices.clone();
+        let mut choices = self.open_choices(&self.choices);
         if self.pane != Pane::Migration {
             (choices.proposal, choices.timeline) = Default::default();
         }

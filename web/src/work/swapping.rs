@@ -1,9 +1,10 @@
 //! A result becomes the source of a new workspace.
 
 use twinform_core::is_variable_file;
+use twinform_core::source::path;
 
-use super::{Content, File, Origin, Privacy, Workspace};
-use crate::protocol::{Project, Slot, is_reserved};
+use super::{Choices, Content, File, Origin, Privacy, Workspace};
+use crate::protocol::{BlueChoice, Project, Proposal, Slot, is_reserved};
 
 impl Workspace {
     /// Opens at the stack of this name, if each has its folder. `id` is this workspace's.
@@ -29,14 +30,43 @@ impl Workspace {
         let folder = chosen.map_or("", |(_, folder)| folder);
         let mut swapped = Self::of_files(project.files.into_iter().map(file).collect(), folder);
 
-        for (place, file) in self.tree.iter().filter(|(place, _)| is_reserved(place)) {
-            let place = Slot::moved(place, &self.folder, folder).unwrap_or_else(|| place.clone());
-            swapped.tree.set(&place, Some(file.clone().renewed()));
-        }
+        let is_derived = |(place, file): (&String, &File)| file.privacy == Privacy::Derived || is_variable_file(place);
+        swapped.has_private_paths = self.has_private_paths || swapped.sources().all(is_derived);
+        swapped.take_migration(self, project.found_blue.as_ref());
         (swapped.view, swapped.settings) = (self.form(), self.settings.for_other_files());
-        swapped.choices.proposal = self.choices.proposal.clone();
-        swapped.choices.workspace = self.choices.workspace.clone();
         swapped.swapped_from = self.swapped_from.iter().cloned().chain([(id.to_owned(), self.form())]).collect();
         swapped
+    }
+
+    /// Takes over blue, the attachments and the choices of a migration from the workspace that it was made from.
+    fn take_migration(&mut self, original: &Self, found_blue: Option<&BlueChoice>) {
+        let mut original = original.clone();
+        original.pin_blue(found_blue);
+        let proposal = original.choices.proposal.clone();
+        // The result has none of the original's files.
+        if let Some(BlueChoice::Path(blue)) = &proposal.blue
+            && !is_reserved(blue)
+        {
+            original.choices.proposal.blue = None;
+            let (_, top) = original.copy_as_blue(blue);
+            let Proposal { blue, copies, .. } = original.choices.proposal;
+            let in_copy = |file: &String| if file.is_empty() { String::new() } else { path::join(&top, file) };
+            let blue_variable_file = proposal.blue_variable_file.as_ref().map(in_copy);
+            original.choices.proposal = Proposal { blue, copies, blue_variable_file, ..proposal };
+        }
+        let moved =
+            |place: &str| Slot::moved(place, &original.folder, &self.folder).unwrap_or_else(|| place.to_owned());
+        for (place, file) in original.tree.iter().filter(|(place, _)| is_reserved(place)) {
+            self.tree.set(&moved(place), Some(file.clone().renewed()));
+        }
+        // A file that has not come along keeps its path, and so is asked for.
+        let variable_file = original.choices.variable_file.as_ref().map(|old| {
+            let name = path::relative(&original.folder, old);
+            let mut places = self.tree.own().map(|(place, _)| place);
+            places.find(|place| **place == name || place.ends_with(&format!("/{name}"))).unwrap_or(old).clone()
+        });
+        let Choices { workspace, mut proposal, timeline, .. } = original.choices.clone();
+        proposal.paths_mut().for_each(|place| *place = moved(place));
+        self.choices = Choices { workspace, proposal, timeline, variable_file, ..Choices::default() };
     }
 }

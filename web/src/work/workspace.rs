@@ -34,6 +34,12 @@ pub struct Workspace {
     /// Its values are often secrets.
     #[serde(skip)]
     pub environment: Environment,
+    /// The chosen names that hold a value which the environment had earlier.
+    #[serde(skip)]
+    pub(super) private_names: Vec<String>,
+    /// A swap has made all of it from private values, so even its paths may hold one.
+    #[serde(skip)]
+    pub(super) has_private_paths: bool,
     /// The newest step comes last.
     pub(super) done: Vec<Rc<Step>>,
     pub(super) undone: Vec<Rc<Step>>,
@@ -118,8 +124,9 @@ impl Workspace {
 
     /// Whether the user has edited a file that only this page has.
     pub(super) fn has_unstored_edits(&self) -> bool {
-        let is_edited = |file: &File| file.origin == Origin::Made && file.content.is_some();
-        self.tree.iter().any(|(_, file)| is_edited(file) && file.privacy == Privacy::Derived)
+        let is_edited = |file: &File| file.origin == Origin::Made && file.content.is_some() || file.last_open.is_some();
+        self.tree.iter().any(|(_, file)| is_edited(file) && file.privacy != Privacy::Open)
+            || self.choices.proposal.verdicts.keys().any(|address| self.is_private_name(address))
     }
 
     /// The files that were in use and that storage has not kept.
@@ -212,7 +219,7 @@ impl Workspace {
         self.open_sources();
     }
 
-    fn open_sources(&mut self) {
+    pub(super) fn open_sources(&mut self) {
         self.settle();
         self.tabs = self.sources_in_order();
         self.active = self.tabs.first().cloned().unwrap_or_default();

@@ -136,7 +136,8 @@ impl Engine {
             let sources = job.paths().map(|(file, _)| file).filter(|file| Layout::of_file(file).is_some());
             conversion.needs.files.extend(sources.chain(of_graph.read));
         }
-        Ok(Report { private: self.private_archives.clone(), ..report(view, &input, conversion) })
+        let private = self.private_archives.iter().chain(&conversion.needs.dotenv_files).cloned().collect();
+        Ok(Report { private, ..report(view, &input, conversion) })
     }
 }
 

@@ -1,10 +1,12 @@
 //! Makes whole projects, to download or to swap in.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_bytes::ByteBuf;
 use twinform_core::source::{Diagnostic, Overlay, Workspace, path};
-use twinform_core::{Content, Options, Output, OutputFile, Target, convert, convert_unchecked, holds_private_values};
+use twinform_core::{
+    Content, Needs, Options, Output, OutputFile, Target, convert, convert_unchecked, holds_private_values,
+};
 
 use super::workspace::PageWorkspace;
 use super::{Engine, archive, options, with_variable_files};
@@ -31,6 +33,7 @@ impl Engine {
             files: files.into_iter().map(|(file, bytes)| (path::join(top, &file), ByteBuf::from(bytes))).collect(),
             stacks: output.stacks.iter().map(|stack| (stack.name.clone(), path::join(top, &stack.folder))).collect(),
             private: private.iter().map(|file| path::join(top, file)).collect(),
+            found_blue: self.found_blue(job),
         })
     }
 
@@ -60,19 +63,14 @@ impl Engine {
         let stand_ins = BTreeMap::from_iter(self.missing.iter().map(|it| (it.clone(), Content::Text("{}".to_owned()))));
         let workspace = PageWorkspace::new(job, &self.other_files);
         let needed = self.needed(&Overlay::new(&workspace, "", &stand_ins), job, folder)?;
-        Ok(needed.into_iter().filter(|file| stand_ins.contains_key(file)).collect())
+        Ok(needed.files.into_iter().filter(|file| stand_ins.contains_key(file)).collect())
     }
 
-    pub(super) fn needed(
-        &self,
-        workspace: &dyn Workspace,
-        job: &Job,
-        folder: &str,
-    ) -> Result<BTreeSet<String>, Missing> {
+    pub(super) fn needed(&self, workspace: &dyn Workspace, job: &Job, folder: &str) -> Result<Needs, Missing> {
         let (input, accesses) = self.read_folder(workspace, job, folder)?;
         let conversion =
             convert_unchecked(workspace, &input, &self.downloads.schemas, &options(&job.settings, Target::Hcl));
-        Ok(conversion.needs.with_reading(workspace, &input, &accesses).files)
+        Ok(conversion.needs.with_reading(workspace, &input, &accesses))
     }
 }
 

@@ -73,6 +73,8 @@ pub struct Machine<'a> {
     pub rejected_at: Cell<Span>,
     /// The first async work that the program goes on without.
     pub unawaited: Cell<Option<Span>>,
+    /// What the program has parsed as a dotenv file.
+    pub dotenv_texts: RefCell<Vec<&'a str>>,
     /// The syntax of each file that has been loaded.
     pub trees: RefCell<Vec<&'a syntax::Module>>,
     /// How many `try` statements with a handler are under way.
@@ -108,6 +110,7 @@ impl<'a> Machine<'a> {
             work: Cell::default(),
             rejected_at: Cell::default(),
             unawaited: Cell::default(),
+            dotenv_texts: RefCell::default(),
             trees: RefCell::default(),
             open_handlers: Cell::default(),
             joined: append::Joined::default(),

@@ -17,6 +17,7 @@ const PYTHON_LINE: &str = concat!(
 /// A table of the variables. Their values are concealed.
 pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     let text = m.keep(text.replace("\r\n", "\n"));
+    m.dotenv_texts.borrow_mut().push(text);
     let line = Regex::new(m, if m.is_python() { PYTHON_LINE } else { JAVASCRIPT_LINE }, "m")?;
     let variables = m.record([]);
     for found in line.find_all(m, text, usize::MAX)? {

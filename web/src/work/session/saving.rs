@@ -92,6 +92,7 @@ impl Open {
             return None;
         }
         let is_changed = !is_same(has_same_substance);
+        let storable = self.workspace.storable()?;
         // A mere look at older text must not make it the newest.
         if !is_changed && !self.is_touched && !is_listed && !self.keys.is_empty() {
             return None;
@@ -104,7 +105,7 @@ impl Open {
             self.keys.push(format!("{tab}-{}", Id::default().0));
         }
         let (key, older) = self.keys.split_last()?;
-        let write = self.workspace.to_write(key.clone(), self.id.clone(), self.time, &|it| self.stored.contains(it));
+        let write = storable.to_write(key.clone(), self.id.clone(), self.time, &|it| self.stored.contains(it));
         let kept = BTreeSet::from_iter(write.record.iter().flat_map(|record| &record.checksums));
         self.stored.retain(|checksum| kept.contains(checksum));
         (self.saved, self.is_touched) = (Some(self.workspace.clone()), false);

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use twinform_core::Layout;
 use twinform_core::migrate::Verdict;
+use twinform_core::{Layout, Target};
 
 use super::browser::{Store, Tab};
 use super::random::program;
 use super::{PLAN, STATE, arrival, listing, opened, pasted, typed};
-use crate::protocol::{BlueChoice, Proposed, Request, Response, Slot};
+use crate::protocol::{BlueChoice, Migrating, Proposed, Request, Response, Slot};
 use crate::work::{Direction, Pane, Received, Step, Workspace, examples};
 
 const QUEUE: &str =
@@ -81,6 +81,16 @@ fn a_move_is_undone_with_the_edits_since() {
     let newest = workspace.steps(Direction::Undo).next().unwrap().id;
     workspace.revert(newest, Direction::Undo);
     assert_eq!((listing(&workspace), workspace.folder()), (vec!["shop/main.tf: # a!".to_owned()], "shop"));
+}
+
+#[test]
+fn an_undo_follows_its_file_to_a_new_name() {
+    let mut tab = tab_of(opened(&[("main.tf", "# a")]));
+    let step = drop_on(&mut tab, &[("extra.tf", "# b")]);
+    let workspace = tab.session.workspace_mut();
+    workspace.move_file("extra.tf", "other.tf");
+    workspace.revert(step.id, Direction::Undo);
+    assert_eq!(listing(workspace), ["main.tf: # a"]);
 }
 
 #[test]
@@ -160,13 +170,85 @@ fn an_attachment_replaces_only_its_own_kind() {
 }
 
 #[test]
+fn no_plan_passes_for_another_that_was_dropped() {
+    let mut tab = tab_of(Workspace { pane: Pane::Migration, ..opened(&[("main.tf", QUEUE)]) });
+    let label = drop_on(&mut tab, &[("plan.json", PLAN), ("second.json", PLAN)]).label.clone();
+    assert!(label.starts_with("Added plan.json. Only one") && label.ends_with("left out second.json."), "{label}");
+    assert!(matches!(propose(&tab).check, Some(Ok(_))));
+
+    tab.session.workspace_mut().choices.timeline.phase = Some("02-build-green".to_owned());
+    let step = drop_on(&mut tab, &[("plan.json", "")]);
+    assert!(step.label == "Replaced plan.json." && matches!(propose(&tab).check, Some(Err(_))));
+    tab.session.workspace_mut().revert(step.id, Direction::Undo);
+    assert_eq!(tab.session.workspace().choices.timeline.checked_phase, None);
+}
+
+#[test]
+fn another_blue_gets_neither_the_state_nor_the_destroying_verdicts_of_the_last() {
+    let template = "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n";
+    let changes: [&dyn Fn(&mut Tab) -> _; 4] = [
+        &|tab| tab.session.workspace_mut().keep_as_blue(None),
+        &|tab| tab.session.workspace_mut().open_blue(&arrival(&[("old/main.tf", QUEUE)])),
+        &|tab| tab.session.workspace_mut().choose_blue(BlueChoice::Serving),
+        &|tab| drop_on(tab, &[("stack.yaml", template)]),
+    ];
+    for change in changes {
+        let mut tab = tab_of(Workspace { pane: Pane::Migration, ..opened(&[("main.tf", QUEUE)]) });
+        drop_on(&mut tab, &[("live.tfstate", STATE)]);
+        tab.session.workspace_mut().keep_as_blue(Some("a".to_owned()));
+        tab.session.workspace_mut().choices.proposal.verdicts.insert("aws_sqs_queue.jobs".to_owned(), Verdict::Retire);
+        let setting = |tab: &Tab| {
+            let Migrating { proposal, attachments, .. } = tab.session.workspace().migrating(Rc::default());
+            (attachments.len(), proposal.verdicts.len(), proposal.blue, proposal.blue_stack)
+        };
+        let (before, step) = (setting(&tab), change(&mut tab));
+        assert_eq!([(before.0, before.1), (setting(&tab).0, setting(&tab).1)], [(1, 1), (0, 0)]);
+        assert!(step.label.contains("Blue was the source (blue's copy). live.tfstate is no longer attached."));
+        tab.session.workspace_mut().revert(step.id, Direction::Undo);
+        assert_eq!(setting(&tab), before);
+    }
+}
+
+#[test]
+fn a_swap_keeps_a_blue_that_was_only_found_and_the_variable_file() {
+    let blue = QUEUE.replace("var.name", "var.name\n  delay_seconds = 5");
+    let files = [("shop/main.tf", QUEUE), ("shop/prod.tfvars", "name = \"a\""), ("shop/blue/main.tf", &blue)];
+    let mut tab = tab_of(opened(&files));
+    let workspace = tab.session.workspace_mut();
+    (workspace.view, workspace.choices.variable_file) = (Target::Json, Some("shop/prod.tfvars".to_owned()));
+    assert_eq!(changes(&tab), ["delay_seconds"]);
+    tab.swap(&Store::default()).unwrap();
+    assert_eq!(changes(&tab), ["delay_seconds"]);
+    assert!(propose(&tab).green_side.variable_file.ends_with("prod.tfvars"));
+}
+
+#[test]
+fn a_template_beside_the_source_is_still_blue_after_a_reload() {
+    let template = "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n";
+    let mut tab = tab_of(opened(&[("shop/main.tf", QUEUE), ("shop/old.yaml", template)]));
+    tab.reload(&mut Store::default());
+    assert_eq!(propose(&tab).blue, Some(BlueChoice::Path("shop/old.yaml".to_owned())));
+}
+
+#[test]
+fn an_attachment_without_effect_is_named() {
+    let mut tab = tab_of(Workspace { pane: Pane::Migration, ..opened(&[("main.tf", QUEUE)]) });
+    tab.session.workspace_mut().choices.proposal.verdicts.insert("aws_sqs_queue.jobs".to_owned(), Verdict::Duplicate);
+    let listing = r#"{"StackResources": [{"PhysicalResourceId": "a"}]}"#;
+    let verdicts = r#"{"version": 1, "verdicts": {"aws_sqs_queue.jobs": "share"}}"#;
+    drop_on(&mut tab, &[("listing.json", listing), ("verdicts.json", verdicts)]);
+    let messages = String::from_iter(propose(&tab).problems.iter().map(|it| it.message.clone()));
+    assert!(messages.contains("listing.json is not used") && messages.contains("not followed for aws_sqs_queue.jobs"));
+}
+
+#[test]
 fn blue_is_frozen_with_its_modules_and_its_variable_file() {
     let main = "variable \"name\" {}\nmodule \"a\" {\n  source = \"../modules/a\"\n  name = var.name\n}\n";
     let files =
         [("all/prod/main.tf", main), ("all/prod/prod.tfvars", "name = \"b\""), ("all/modules/a/main.tf", QUEUE)];
     let mut tab = tab_of(opened(&files));
     tab.session.workspace_mut().choices.variable_file = Some("all/prod/prod.tfvars".to_owned());
-    tab.session.workspace_mut().keep_as_blue();
+    tab.session.workspace_mut().keep_as_blue(None);
     assert_eq!(changes(&tab), [""; 0]);
     for (place, text, expected) in [
         ("all/prod/prod.tfvars", "name = \"c\"", &["name"][..]),
@@ -209,5 +291,6 @@ fn a_verdict_that_no_longer_fits_is_set_aside() {
     let proposed = propose(&tab);
     assert!(proposed.planned.is_some());
     assert_eq!(proposed.set_aside, verdicts.map(|(address, _)| address));
-    assert_eq!(tab.session.workspace_mut().choose_blue(BlueChoice::Serving), ["aws_sqs_queue.jobs"]);
+    tab.session.workspace_mut().choose_blue(BlueChoice::Serving);
+    assert_eq!(Vec::from_iter(tab.session.workspace().choices.proposal.verdicts.keys()), ["aws_sqs_queue.gone"]);
 }

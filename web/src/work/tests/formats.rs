@@ -6,7 +6,7 @@ use super::browser::{Store, Tab};
 use super::random::program;
 use super::{PLAN, STATE, arrival, listing, opened, pasted, typed};
 use crate::work::packed::{Bytes, Source};
-use crate::work::{Arrival, Content, Direction, Fault, Loaded, OldWork, Packed, Pane, Received, Workspace};
+use crate::work::{Arrival, Content, Direction, Edit, Fault, Loaded, OldWork, Packed, Pane, Received, Workspace};
 
 const SHOP: [(&str, &str); 7] = [
     ("shop/main.tf", "locals {\n  a = file(\"a.txt\")\n  b = file(\".env\")\n}\n"),
@@ -79,6 +79,64 @@ fn what_is_made_from_the_environment_is_not_stored() {
             (false, kept)
         );
     }
+}
+
+#[test]
+fn a_name_that_is_made_from_the_environment_is_neither_stored_nor_shared() {
+    let code = program("", "\"a\", { value: 1 }").replace("\"shop\"", "`shop-${owner}`");
+    let mut store = Store::default();
+    let mut tab = tab_with(&mut store, &[("main.ts", &code)]);
+    let supply = |tab: &mut Tab, value: &str| {
+        tab.session.workspace_mut().change_environment(|it| it.insert("OWNER".to_owned(), Some(value.to_owned())));
+    };
+    supply(&mut tab, "Hunter_2");
+    tab.session.workspace_mut().choices.stack = "shop-hunter2".into();
+    for value in ["other", "hunter2"] {
+        supply(&mut tab, value);
+        tab.save(&mut store);
+        let link = Packed::unpack(&link_of(tab.session.workspace()).unwrap()).unwrap();
+        assert!(!store.text().contains("hunter2") && link.choices.stack.is_empty());
+    }
+    tab.swap(&store).unwrap();
+    assert_eq!(tab.session.workspace().folder(), "shop-hunter2");
+    tab.session.workspace_mut().receive(&arrival(&[("own.tf", "# mine")]), &Default::default());
+    tab.reload(&mut store);
+    assert!(!store.text().contains("hunter2"));
+    assert_eq!(text_of(&tab), "# mine");
+}
+
+#[test]
+fn a_dotenv_file_is_private_under_any_name() {
+    let code = program("", "\"a\", { value: owner }");
+    let loading = format!("import * as dotenv from \"dotenv\";\ndotenv.config({{ path: \"settings.conf\" }});\n{code}");
+    for (code, command) in [(&loading, "npx tsx main.ts"), (&code, "node --env-file=settings.conf main.ts")] {
+        let (settings, mut store) = (format!(r#"{{"app": "{command}"}}"#), Store::default());
+        let files = [("a/main.ts", &**code), ("a/cdktf.json", &settings), ("a/settings.conf", "OWNER=hunter2\r\n")];
+        let mut tab = tab_with(&mut store, &files);
+        let needed = tab.convert().needs.files;
+        assert_eq!(tab.session.workspace().sharing(&needed).withheld, ["settings.conf"]);
+        assert!(!store.text().contains("hunter2"));
+    }
+}
+
+#[test]
+fn a_source_that_was_private_by_mistake_is_saved_again() {
+    let (mut store, text) = (Store::default(), "locals {}\n");
+    let mut tab = tab_with(&mut store, &[("main.tf", text)]);
+    let edit = |tab: &mut Tab, text: &str| {
+        tab.session.edit(Edit { text: text.to_owned(), ..typed(tab.session.workspace(), "") });
+    };
+    edit(&mut tab, &format!("{STATE}\n{text}"));
+    tab.save(&mut store);
+    store.sweep();
+    assert!(tab.session.has_unstored_text() && store.text().contains("locals") && !store.text().contains("hunter2"));
+    edit(&mut tab, text);
+    tab.session.workspace_mut().move_file("main.tf", "main.env");
+    assert!(tab.session.has_unstored_text());
+    tab.session.workspace_mut().move_file("main.env", "main.tf");
+    edit(&mut tab, "locals {}\n# more");
+    tab.reload(&mut store);
+    assert_eq!(text_of(&tab), "locals {}\n# more");
 }
 
 #[test]

@@ -147,7 +147,7 @@ impl Run {
                 assert!(!serde_json::to_string(&packed).unwrap().to_lowercase().contains(SECRET), "a secret is shared");
                 tab.session.add(packed.workspace());
             }
-            19 if random.bool() => drop(workspace.keep_as_blue()),
+            19 if random.bool() => drop(workspace.keep_as_blue(None)),
             19 => tab.session.add(Workspace::example(&examples::EMPTY)),
             _ => {
                 let entry = random.choice(tab.session.entries());

@@ -2,7 +2,9 @@
 
 mod findings;
 
-use twinform_core::migrate::{self, Blue, Configuration, Migration, Options};
+use std::collections::BTreeMap;
+
+use twinform_core::migrate::{self, Blue, Configuration, Migration, Options, Verdict};
 use twinform_core::source::{Diagnostic, Sources, Workspace, limits, path};
 use twinform_core::{Input, OutputFile, Supplier};
 
@@ -11,7 +13,7 @@ use super::workspace::PageWorkspace;
 use super::{Engine, archive, problems, with_bytes};
 use crate::downloads::Missing;
 use crate::protocol::{
-    Archive, BlueChoice, Job, Migrating, Planned, Proposed, Response, Side, Slot, is_reserved, shown_name,
+    Archive, BlueChoice, Job, Migrating, Planned, Proposal, Proposed, Response, Side, Slot, is_reserved, shown_name,
 };
 use findings::Findings;
 
@@ -30,6 +32,11 @@ enum Stop {
 impl Planner {
     pub fn note_other_files<'a>(&mut self, files: impl Iterator<Item = (&'a str, &'a [u8])>) {
         self.of_others = Findings::default().with(&Vec::from_iter(files));
+    }
+
+    fn findings(&self, job: &Job) -> Findings {
+        let sources = Vec::from_iter(job.paths());
+        self.of_others.clone().with(&Vec::from_iter(sources.iter().map(|(at, it)| (&**at, it.as_bytes()))))
     }
 }
 
@@ -56,13 +63,18 @@ impl Engine {
         Ok(Response::Proposed(proposed.into()))
     }
 
+    /// What blue is while the user has chosen none.
+    pub(super) fn found_blue(&self, job: &Job) -> Option<BlueChoice> {
+        let (found, proposal) = (self.planner.findings(job), Proposal::default());
+        let workspace = PageWorkspace::new(job, &self.other_files);
+        found.blue(&workspace, job, &proposal, &found.candidates(job, &proposal)).ok()
+    }
+
     /// What is settled on the way goes into `proposed`, so that the view can show it even without a plan.
     fn plan(&mut self, job: &Job, migrating: &Migrating, proposed: &mut Proposed) -> Result<Migration, Stop> {
         let (proposal, green_input) = (&migrating.proposal, self.read(job)?);
         let workspace = PageWorkspace::new(job, &self.other_files);
-        let sources = Vec::from_iter(job.paths());
-        let found =
-            self.planner.of_others.clone().with(&Vec::from_iter(sources.iter().map(|(at, it)| (&**at, it.as_bytes()))));
+        let found = self.planner.findings(job);
         proposed.candidates = found.candidates(job, proposal);
         proposed.green_side =
             found.side(&green_input, &job.folder, Some(&migrating.stack), migrating.variable_file.clone());
@@ -75,7 +87,9 @@ impl Engine {
         let (home, blue_input) = match &blue {
             BlueChoice::Path(folder) if found.folders.contains(folder) => {
                 lacking.extend(self.lacking(job, folder)?);
-                proposed.needed.extend(self.needed(&workspace, job, folder)?);
+                let needs = self.needed(&workspace, job, folder)?;
+                proposed.needed.extend(needs.files);
+                proposed.private.extend(needs.dotenv_files);
                 (folder, Some(self.read_folder(&workspace, job, folder)?.0))
             }
             BlueChoice::Path(file) => (&*proposed.needed.push_mut(file.clone()), None),
@@ -135,8 +149,10 @@ impl Engine {
             copies: blue == BlueChoice::Same,
             ..options(&workspace, job, migrating, &proposed.in_use)?
         };
-        let (migration, set_aside) =
+        let unused = unused_attachments(&workspace, job, migrating, &proposed.in_use);
+        let (mut migration, set_aside) =
             migrate::migrate_with_fitting_verdicts(&workspace, side, green, &self.downloads.schemas, &mut options)?;
+        migration.warnings.extend(unused);
         proposed.set_aside = set_aside.into_iter().map(|(address, _)| address).collect();
         proposed.check = proposed.in_use.iter().find(|(slot, _)| *slot == Slot::Plan).map(|(_, file)| {
             let runs = workspace.kind(file).map(|_| migrate::verify_each(&migration.plan, &workspace, file));
@@ -165,6 +181,37 @@ fn configuration<'a>(title: &str, input: &'a Input, side: &Side) -> Result<Confi
     }
 }
 
+fn verdicts_in(workspace: &dyn Workspace, in_use: &[(Slot, String)]) -> Result<BTreeMap<String, Verdict>, Diagnostic> {
+    let file = in_use.iter().find(|(slot, _)| *slot == Slot::Verdicts);
+    let stored = file.and_then(|(_, file)| workspace.read(file, limits::MODULE_BYTES).ok());
+    stored.map_or(Ok(BTreeMap::new()), |bytes| migrate::read_verdicts(&bytes))
+}
+
+/// A warning for each attachment, and each verdict of one, that has no effect.
+fn unused_attachments(
+    workspace: &dyn Workspace,
+    job: &Job,
+    migrating: &Migrating,
+    in_use: &[(Slot, String)],
+) -> Vec<Diagnostic> {
+    let is_unused = |it: &&(Slot, String)| {
+        let is_blue = migrating.proposal.blue == Some(BlueChoice::Path(it.1.clone()));
+        it.0 != Slot::Record && !is_blue && !in_use.contains(it)
+    };
+    let files = migrating.attachments.iter().filter(is_unused).map(|(_, file)| {
+        let message = format!("{} is not used with this blue.", shown_name(&job.folder, file));
+        Diagnostic::warning(None, message, "A state goes with a configuration, and a listing with a template.")
+    });
+    let chosen = &migrating.proposal.verdicts;
+    let mut overruled = verdicts_in(workspace, in_use).unwrap_or_default();
+    overruled.retain(|address, verdict| chosen.get(address).is_some_and(|it| it != verdict));
+    let verdicts = overruled.keys().map(|address| {
+        let message = format!("The verdict file is not followed for {address}, since you chose another verdict here.");
+        Diagnostic::warning(None, message, "To follow the file, press \"Take back\" under Verdicts.")
+    });
+    files.chain(verdicts).collect()
+}
+
 fn options(
     workspace: &dyn Workspace,
     job: &Job,
@@ -173,8 +220,7 @@ fn options(
 ) -> Result<Options, Diagnostic> {
     let proposal = &migrating.proposal;
     let file = |wanted: Slot| in_use.iter().find(|(slot, _)| *slot == wanted).map(|(_, file)| file.clone());
-    let stored = file(Slot::Verdicts).and_then(|file| workspace.read(&file, limits::MODULE_BYTES).ok());
-    let mut verdicts = stored.map(|bytes| migrate::read_verdicts(&bytes)).transpose()?.unwrap_or_default();
+    let mut verdicts = verdicts_in(workspace, in_use)?;
     verdicts.extend(proposal.verdicts.clone());
     let steps = proposal.steps.split([',', ' ', '%']).filter(|word| !word.is_empty());
     let no_days = || Diagnostic::error(None, "The days must be a whole number from 0.", "Write them as: 7");

@@ -12,12 +12,12 @@ pub fn view(sharing: &Sharing, on_message: &Callback<Message>) -> Html {
             sharing.files.get_mut(position).into_iter().for_each(|file| file.is_ticked ^= true);
             Message::ShowDialog(Some(Dialog::Share(sharing)))
         });
-        let lines = listed(file.suspect_lines.iter().map(|line| format!("{}:{line}", file.name)).collect());
+        let lines = Vec::from_iter(file.suspect_lines.iter().map(usize::to_string)).join(", ");
         html! {
             <li>
                 <label><input type="checkbox" checked={file.is_ticked} {onchange} />{&file.name}</label>
                 if !lines.is_empty() {
-                    <p class="warning">{format!("There may be a secret at {lines}.")}</p>
+                    <p class="warning">{format!("There may be a secret at {}:{lines}.", file.name)}</p>
                 }
             </li>
         }

@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use twinform_core::migrate::{Colour, Phase, Strategy};
 use twinform_core::source::Severity;
+use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::tab_list::{Tab, tab_list};
@@ -63,6 +64,8 @@ pub fn MigrationPane(props: &Props) -> Html {
     let phases = planned.as_ref().map_or(&[][..], |planned| planned.plan.phases(strategy));
     let opened = phases.iter().position(|phase| is_phase(choices.timeline.phase.as_deref(), phase));
     let at = opened.unwrap_or_default();
+    let stops = use_node_ref();
+    use_effect_with((opened, stops.clone()), |(opened, stops)| _ = opened.and_then(|_| scroll_to_current(stops)));
     let check = check::view(props, phases, phases.get(at));
     let Some((planned, phase)) = planned.as_deref().zip(phases.get(at)) else {
         let error = proposed.problems.iter().find(|problem| problem.severity == Severity::Error);
@@ -104,7 +107,7 @@ pub fn MigrationPane(props: &Props) -> Html {
         <div class="migration" role="tabpanel" aria-label="Migrate">
             {settings::view(props, strategy)}
             {check}
-            {timeline(phases, at, &on_phase)}
+            {timeline(phases, at, &on_phase, &stops)}
             <div class="migration-body">
                 {for is_wide.then(phase_text)}
                 <div class="migration-panels">
@@ -130,7 +133,7 @@ fn is_phase(id: Option<&str>, phase: &Phase) -> bool {
     id.map(name) == Some(name(&phase.id))
 }
 
-fn timeline(phases: &[Phase], shown: usize, on_phase: &Callback<String>) -> Html {
+fn timeline(phases: &[Phase], shown: usize, on_phase: &Callback<String>, stops: &NodeRef) -> Html {
     let turn = phases.iter().position(|phase| !phase.is_rollback_free);
     let stop = |(at, phase): (usize, &Phase)| {
         let classes = classes!((!phase.is_runnable).then_some("open"), (Some(at) == turn).then_some("turn"));
@@ -145,7 +148,16 @@ fn timeline(phases: &[Phase], shown: usize, on_phase: &Callback<String>) -> Html
             </li>
         }
     };
-    html! { <ol class="timeline" aria-label="Phases">{for phases.iter().enumerate().map(stop)}</ol> }
+    html! { <ol ref={stops} class="timeline" aria-label="Phases">{for phases.iter().enumerate().map(stop)}</ol> }
+}
+
+/// On a compact screen the whole view scrolls, and a phase starts right below its stop.
+fn scroll_to_current(stops: &NodeRef) -> Option<()> {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    let current = stops.cast::<Element>()?.query_selector("[aria-current]").ok()??;
+    current.scroll_into_view_with_scroll_into_view_options(&options);
+    Some(())
 }
 
 fn picture(planned: &Planned, phase: &Phase, at: usize) -> Html {

@@ -10,7 +10,6 @@ use crate::page::views::fields::{picker, typed};
 use crate::page::views::icon::Icon;
 use crate::page::views::open_button::OpenButton;
 use crate::protocol::{BlueChoice, Side, Slot, shown_name};
-use crate::work::Timeline;
 
 pub fn view(props: &Props, strategy: Strategy) -> Html {
     html! {
@@ -87,8 +86,7 @@ fn way(props: &Props, strategy: Strategy) -> Html {
     let recommended = result.planned.as_ref().map(|planned| planned.plan.recommended);
     let title =
         |it: Strategy| (it, format!("{}{}", it.title(), if Some(it) == recommended { " (recommended)" } else { "" }));
-    let on_strategy =
-        props.chooser(|it, strategy| it.timeline = Timeline { strategy: Some(strategy), ..Default::default() });
+    let on_strategy = props.chooser(|it, strategy| (it.timeline.strategy, it.timeline.phase) = (Some(strategy), None));
     let (proposal, tools) = (&choices.proposal, vec![(false, "tofu".to_owned()), (true, "terraform".to_owned())]);
     let on_variable_file =
         props.chooser(|it, file: String| it.variable_file = Some(file).filter(|file| !file.is_empty()));
