@@ -112,6 +112,10 @@ need_shellcheck() {
   has shellcheck 0.9 || conda_tool shellcheck shellcheck || missing "ShellCheck 0.9 or newer"
 }
 
+need_actionlint() {
+  has actionlint 1.7.12 || conda_tool actionlint actionlint=1.7.12 || missing "actionlint 1.7.12 or newer"
+}
+
 # Its style and its default rules change between versions. This is the one that checks the generated Python.
 need_ruff() {
   local wanted=0.17.8
