@@ -14,7 +14,7 @@ use super::{Form, Reading, assignment};
 pub struct Graph {
     /// Anything that convert reads, a state, `show -json` of a state or plan, a Terragrunt tree or a Stacks folder
     pub path: PathBuf,
-    /// The form to write
+    /// The output format
     #[arg(long, default_value = "json")]
     pub format: GraphFormat,
     /// Expand count and for_each into instances
@@ -23,19 +23,19 @@ pub struct Graph {
     /// Draw variables, local values, outputs, providers and checks too
     #[arg(long)]
     pub values: bool,
-    /// Draw also the edges that a longer way implies
+    /// Also draw the edges that a longer path implies
     #[arg(long)]
     pub all_edges: bool,
-    /// Show also the keys of instances that a variable file gave, or that may be secrets
+    /// Also show the keys of instances that a variable file gave, or that may be secrets
     #[arg(long)]
     pub show_keys: bool,
-    /// Draw this module as one node, or `all` or `none` (repeatable) [default: those of a large SVG]
+    /// Draw this module as one node, or `all` or `none` (repeatable) [default: a large SVG folds its modules]
     #[arg(long, value_name = "ADDRESS")]
     pub fold: Vec<String>,
     /// Draw only this node, what it needs and its blast radius. In JSON, list those
     #[arg(long, value_name = "ADDRESS")]
     pub focus: Option<String>,
-    /// The way in which the order runs [default: what fits a screen better]
+    /// The direction of the picture [default: what fits a screen better]
     #[arg(long)]
     pub flow: Option<Flow>,
     /// How many operations run at once, for the order in JSON
@@ -68,10 +68,10 @@ pub struct Check {
 /// What decides the instances of a stack.
 #[derive(Args)]
 pub struct Evaluation {
-    /// Values for variables, after those that Terraform reads unasked (repeatable)
+    /// Values for variables, which override terraform.tfvars and *.auto.tfvars (repeatable)
     #[arg(long, value_name = "FILE")]
     pub var_file: Vec<PathBuf>,
-    /// A variable's value, which comes after all files (repeatable)
+    /// A variable's value, which overrides all files (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub var: Vec<(String, String)>,
     /// The value of terraform.workspace [default: default]
@@ -80,7 +80,7 @@ pub struct Evaluation {
     /// Take only this stack
     #[arg(long, value_name = "NAME")]
     pub stack: Option<String>,
-    /// The form of a file, if its name does not tell
+    /// The form of a file, if its name does not show it
     #[arg(long)]
     pub from: Option<Form>,
     #[command(flatten)]

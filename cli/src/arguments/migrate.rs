@@ -32,7 +32,7 @@ pub struct Planning {
     /// For a blue with no configuration: the DNS name, or the addresses, that serve today
     #[arg(long, value_name = "PLACE", value_delimiter = ',', conflicts_with = "blue")]
     pub blue_serves: Vec<String>,
-    /// What is to replace it: anything that convert reads
+    /// What should replace blue: anything that convert reads
     #[arg(long, value_name = "PATH")]
     pub green: Option<PathBuf>,
     /// Take blue's configuration as green, and build its compute anew
@@ -50,13 +50,13 @@ pub struct Planning {
     /// Your own verdicts: {"version": 1, "verdicts": {"aws_sqs_queue.jobs": "share"}}
     #[arg(long, value_name = "FILE")]
     pub verdicts: Option<PathBuf>,
-    /// Green's shares of the traffic [default: 10,50,100]
+    /// The percentages of the traffic that green gets, step by step [default: 10,50,100]
     #[arg(long, value_name = "PERCENT", value_delimiter = ',')]
     pub steps: Vec<u8>,
-    /// For how long blue and green both run [default: 7]
+    /// The number of days for which blue and green both run [default: 7]
     #[arg(long, value_name = "N")]
     pub days: Option<u32>,
-    /// What green's names end in [default: green]
+    /// The suffix for green's names that must be unique [default: green]
     #[arg(long, value_name = "TEXT")]
     pub suffix: Option<String>,
     /// The program that the runbook calls

@@ -46,7 +46,7 @@ pub enum Command {
     /// Convert a module to another form
     #[command(after_help = EXAMPLES)]
     Convert(Convert),
-    /// Compare two configurations, in any forms, by what they say to Terraform
+    /// Compare two configurations, in any forms, by what they mean to Terraform
     #[command(after_help = EXAMPLES)]
     Diff(Diff),
     /// Show what depends on what, and in which order it is applied
@@ -55,7 +55,7 @@ pub enum Command {
     /// Find errors, cycles, and what ties a configuration to one tool or version
     #[command(after_help = EXAMPLES)]
     Check(Check),
-    /// Plan the way from the infrastructure that runs today, blue, to a configuration, green
+    /// Plan a migration from the infrastructure that runs today (blue) to a new configuration (green)
     #[command(after_help = EXAMPLES)]
     Migrate(Box<Migrate>),
 }
@@ -65,10 +65,10 @@ pub struct Diff {
     /// Anything that convert reads, or a folder with one folder for each stack
     #[arg(value_name = "A")]
     pub first: PathBuf,
-    /// The same for the other side
+    /// The other configuration, in any of the same forms
     #[arg(value_name = "B")]
     pub second: PathBuf,
-    /// Of a side with several stacks, compare only this one
+    /// Compare only this stack, where a side has several
     #[arg(long, value_name = "NAME")]
     pub stack: Option<String>,
     #[command(flatten)]
@@ -79,10 +79,10 @@ pub struct Diff {
 pub struct Convert {
     /// The folder of a module or a CDK project, a cdktf.out folder, one file, or - for standard input
     pub path: PathBuf,
-    /// The form to write
+    /// The output format
     #[arg(long)]
     pub to: Target,
-    /// The form of a file, if its name does not tell
+    /// The form of a file, if its name does not show it
     #[arg(long)]
     pub from: Option<Form>,
     /// Convert only this stack
@@ -103,7 +103,7 @@ pub struct Convert {
     /// Replace an earlier result in the output folder. Other files and states stay
     #[arg(long, requires = "out")]
     pub force: bool,
-    /// Copy these files too, or with a leading !, leave them (repeatable)
+    /// Copy these files too, or with a leading !, leave them out (repeatable)
     #[arg(long, value_name = "GLOB")]
     pub include: Vec<String>,
     /// The construct library to write code for

@@ -151,7 +151,8 @@ impl Writer<'_> {
         let analysis = self.analysis;
         let mut steps = match analysis.options.steps.as_slice() {
             // With two copies of the data, no share of the traffic may write to the other one.
-            [] if has_copies || !analysis.traffic.has_weights() => Vec::new(),
+            _ if has_copies => Vec::new(),
+            [] if !analysis.traffic.has_weights() => Vec::new(),
             [] => USUAL_STEPS.into(),
             chosen => chosen.into(),
         };
@@ -168,11 +169,12 @@ impl Writer<'_> {
     /// `shifted` also has what takes live work, if this step creates that.
     fn shift(&mut self, weight: u8, shifting: &Root, shifted: Option<&Root>, has_copies: bool) {
         let Analysis { pairing, traffic, schedule, .. } = self.analysis;
-        self.begin(
-            &format!("shift-{weight}"),
-            format!("Shift {weight}%"),
-            format!("Green gets {weight}% of the traffic."),
-        );
+        let mut summary = format!("Green gets {weight}% of the traffic.");
+        if has_copies && self.analysis.options.steps.iter().any(|step| *step < 100) {
+            summary +=
+                " Your smaller steps are left out, because blue and green would write to separate copies of the data.";
+        }
+        self.begin(&format!("shift-{weight}"), format!("Shift {weight}%"), summary);
         self.current.green_weight = weight;
         self.current.is_rollback_free &= !has_copies && !self.has_own_stores();
         if self.has_own_stores() && self.phases.last().is_some_and(|last| last.green_weight == 0) {

@@ -29,6 +29,15 @@ fn the_steps_are_the_users_and_end_at_100() {
 }
 
 #[test]
+fn traffic_is_never_split_between_two_copies_of_the_data() {
+    let mut case = Case::with(&EXAMPLE).choosing("aws_s3_bucket.assets", Verdict::Copy);
+    case.options.steps = vec![10, 50];
+    let planned = case.plan();
+    assert!(planned.0.plan.blue_green.iter().all(|phase| [0, 100].contains(&phase.green_weight)));
+    assert!(planned.phase("shift-100").summary.contains("left out"));
+}
+
+#[test]
 fn rollback_is_free_until_blue_goes_or_green_has_data_of_its_own() {
     let turn = |case: Case| case.plan().0.plan.blue_green.into_iter().find(|phase| !phase.is_rollback_free).unwrap().id;
     assert_eq!(turn(Case::with(&EXAMPLE)), "08-retire-compute");
