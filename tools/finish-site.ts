@@ -14,7 +14,7 @@ const SERVICE_WORKER = "service-worker.js";
 const site = process.argv[2];
 if (!site) throw new Error("Name the folder of the built site.");
 renameSync(join(site, "page_bg.wasm"), join(site, "page.wasm"));
-execFileSync("xz", ["--check=crc32", "--lzma2=preset=6e,pb=0,lc=4,dict=4MiB", join(site, "page.wasm")]);
+execFileSync("xz", ["--check=crc32", "--lzma2=preset=6e,nice=96,pb=0,dict=4MiB", join(site, "page.wasm")]);
 buildSync({ entryPoints: [join(site, "page.js")], outdir: site, allowOverwrite: true, minify: true, format: "esm" });
 // While `./dev serve` reloads the page on every change, a cache or a policy would be in its way.
 if (!process.env["TWINFORM_SERVING"]) {

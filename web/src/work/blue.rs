@@ -73,7 +73,7 @@ impl Workspace {
         // A folder with no configuration of its own only leads to blue.
         let is_narrowed = matches!(&old, BlueChoice::Path(old) if path::below(new_path, old).is_some());
         if old != new && old != BlueChoice::Same && !is_narrowed {
-            sentences.push(format!("Blue was {}.", self.name_of_blue(&old)));
+            sentences.push(format!("It replaces \"{}\".", self.name_of_blue(&old)));
             for (place, _) in [Slot::State, Slot::Listing].into_iter().filter_map(|slot| self.attached(slot)) {
                 if place != new_path && writes.iter().all(|(other, _)| path::parent(other) != path::parent(place)) {
                     sentences.push(format!("{} is no longer attached.", self.name_of(place)));

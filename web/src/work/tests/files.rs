@@ -203,7 +203,7 @@ fn another_blue_gets_neither_the_state_nor_the_destroying_verdicts_of_the_last()
         };
         let (before, step) = (setting(&tab), change(&mut tab));
         assert_eq!([(before.0, before.1), (setting(&tab).0, setting(&tab).1)], [(1, 1), (0, 0)]);
-        assert!(step.label.contains("Blue was the source (blue's copy). live.tfstate is no longer attached."));
+        assert!(step.label.contains("replaces \"the source (blue's copy)\". live.tfstate is no longer attached."));
         tab.session.workspace_mut().revert(step.id, Direction::Undo);
         assert_eq!(setting(&tab), before);
     }
