@@ -7,6 +7,7 @@ import type { Download } from "playwright-core";
 
 import { emptyFolder } from "../browser/folders.ts";
 import { visit } from "../browser/site.ts";
+import { mismatches } from "../conformance/comparison/compare.ts";
 import { ROOT } from "../conformance/harness/folders.ts";
 import { run } from "../conformance/harness/process.ts";
 import type { Plan } from "./migration.ts";
@@ -79,11 +80,13 @@ visit("a downloaded project installs, and synthesizes what the page shows", asyn
   await playground.pickFolder(join(ROOT, "tests/modules/pets"));
   await playground.shows("greeting");
   await playground.choose("Bindings", "prebuilt");
-  const { resource } = JSON.parse(await playground.read("JSON"));
+  const shown = await playground.read("JSON");
   await playground.show("TypeScript");
   const folder = await unpack(await playground.download(), emptyFolder());
   const { app } = JSON.parse(readFileSync(join(folder, "cdktf.json"), "utf8"));
   await run("sh", ["-ec", `npm install\n${app}`], folder);
   const synthesized = readFileSync(join(folder, "cdktf.out/stacks/main/cdk.tf.json"), "utf8");
-  assert.deepEqual(JSON.parse(synthesized).resource, resource);
+  assert.match(synthesized, /"random_pet"/);
+  const files = (text: string) => [{ path: "cdk.tf.json", text }];
+  assert.deepEqual(await mismatches(files(synthesized), files(shown)), []);
 });

@@ -95,7 +95,8 @@ for (const name of process.env["TWINFORM_BROWSERS"]?.split(" ") ??
     });
 
     await step("Share copies a link that opens", async () => {
-      await visitor.shareLink();
+      await visitor.press(PARTS.share);
+      await visitor.shows(PARTS.notices, "Copied a link");
       const link = await visitor.clipboard();
       assert.ok(link.startsWith(`${address}#`), link);
       // Another origin has none of the saved work.
@@ -112,6 +113,13 @@ for (const name of process.env["TWINFORM_BROWSERS"]?.split(" ") ??
     await step("a migration is planned", async () => {
       await visitor.openExample("A larger server (migration)");
       await visitor.shows(PARTS.migration, "t3.medium");
+    });
+
+    await step("Share lists several files before it copies their link", async () => {
+      await visitor.press(PARTS.share);
+      await visitor.press(PARTS.copyLink);
+      await visitor.shows(PARTS.notices, "Copied a link");
+      assert.match(await visitor.clipboard(), /^http:\/\/localhost.*#1:/);
     });
 
     await step("the widget converts, copies, keeps the reader's place and remembers the language", async () => {

@@ -17,6 +17,7 @@ export const PARTS = {
   graph: [["application"]],
   examples: [["combobox", "Examples"]],
   share: [["button", "Share"]],
+  copyLink: [["button", "Copy link"]],
   download: [["button", "Download"]],
   copyCode: [["button", "Copy TypeScript"]],
   notices: [["log", "Notices"]],
@@ -68,12 +69,6 @@ export class Visitor {
       .actions()
       .sendKeys(...keys)
       .perform();
-  }
-
-  async shareLink(): Promise<void> {
-    await this.press(PARTS.share);
-    await this.press([["button", "Copy link"]]);
-    await this.shows(PARTS.notices, "Copied a link");
   }
 
   /** By pasting, which needs no permission and is how a user would find out. */
