@@ -8,6 +8,7 @@ import type { Download } from "playwright-core";
 import { emptyFolder } from "../browser/folders.ts";
 import { visit } from "../browser/site.ts";
 import { mismatches } from "../conformance/comparison/compare.ts";
+import type { SourceFile } from "../conformance/comparison/configuration.ts";
 import { ROOT } from "../conformance/harness/folders.ts";
 import { run } from "../conformance/harness/process.ts";
 import type { Plan } from "./migration.ts";
@@ -87,6 +88,6 @@ visit("a downloaded project installs, and synthesizes what the page shows", asyn
   await run("sh", ["-ec", `npm install\n${app}`], folder);
   const synthesized = readFileSync(join(folder, "cdktf.out/stacks/main/cdk.tf.json"), "utf8");
   assert.match(synthesized, /"random_pet"/);
-  const files = (text: string) => [{ path: "cdk.tf.json", text }];
+  const files = (text: string): SourceFile[] => [{ path: "cdk.tf.json", text }];
   assert.deepEqual(await mismatches(files(synthesized), files(shown)), []);
 });
