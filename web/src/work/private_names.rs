@@ -12,7 +12,8 @@ const SHORTEST_VALUE: usize = 4;
 impl Workspace {
     pub fn change_environment(&mut self, change: impl FnOnce(&mut Environment)) {
         let mut names = Vec::new();
-        for choices in self.other_choices.values().map(|(choices, _)| choices).chain([&self.choices]) {
+        let earlier = self.done.iter().chain(&self.undone).flat_map(|step| &step.choices).map(|it| &it.choices);
+        for choices in self.other_choices.values().map(|(choices, _)| choices).chain(earlier).chain([&self.choices]) {
             choices.clone().drop_names(&mut |name| {
                 names.extend(self.is_private_name(name).then(|| name.to_owned()));
                 false

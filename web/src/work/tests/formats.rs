@@ -106,6 +106,20 @@ fn a_name_that_is_made_from_the_environment_is_neither_stored_nor_shared() {
 }
 
 #[test]
+fn a_private_name_that_only_the_history_has_is_not_stored() {
+    let mut store = Store::default();
+    let mut tab = tab_with(&mut store, &[("main.tf", "# a")]);
+    let workspace = tab.session.workspace_mut();
+    workspace.change_environment(|it| it.insert("OWNER".to_owned(), Some("hunter2".to_owned())));
+    workspace.choices.stack = "shop-hunter2".into();
+    workspace.keep_as_blue(None);
+    workspace.choices.stack = "other".into();
+    workspace.change_environment(|it| it.given.clear());
+    tab.save(&mut store);
+    assert!(!store.text().contains("hunter2"));
+}
+
+#[test]
 fn a_dotenv_file_is_private_under_any_name() {
     let code = program("", "\"a\", { value: owner }");
     let loading = format!("import * as dotenv from \"dotenv\";\ndotenv.config({{ path: \"settings.conf\" }});\n{code}");
