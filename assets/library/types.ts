@@ -25,6 +25,8 @@ export interface StackOptions extends ReadOptions {
 }
 
 export interface Problem {
+  /** The stable name of the problem, such as `undeclared-variable`. `docs/messages.md` explains each one. */
+  code: string;
   /** After an error there is no output. */
   severity: "error" | "warning" | "note" | "hint";
   message: string;

@@ -156,9 +156,10 @@ export class Snippet {
   #show(tab: Tab, text: string | null, problems: Problem[]): void {
     const messages = problems
       .filter(({ severity }) => severity === "error" || (severity === "warning" && tab !== "hcl"))
-      .map(({ severity, file, line, message, remedy }) => {
+      .map(({ code, severity, file, line, message, remedy }) => {
         const place = this.#files.length > 1 ? `${file}, line ${line}: ` : `Line ${line}: `;
-        return make("p", { className: severity }, `${line ? place : ""}${message} ${remedy}`);
+        const name = make("span", { className: "problem-code" }, code);
+        return make("p", { className: severity }, `${line ? place : ""}${message} `, name, ` ${remedy}`);
       });
     if (tab === "hcl" || text === null) return this.#showSource(messages);
     const view = tab === "graph" ? drawingOf(text) : listingOf(text.trimEnd(), tab, TITLES[tab]);

@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use twinform_core::check::Finding;
 use twinform_core::secrecy::{MASK, ShownLine, shown_line};
-use twinform_core::source::{Diagnostic, Severity, Sources};
+use twinform_core::source::{Code, Diagnostic, Severity, Sources};
 use twinform_core::{Difference, RoundTrip};
 
 use crate::disk::Disk;
@@ -27,18 +27,21 @@ pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, disk: &Disk) {
     }
 }
 
-/// A hint names its rule and its place.
+/// A hint names its place, and shows no source line.
 pub fn hint(finding: &Finding, sources: &Sources, disk: &Disk) {
-    let (rule, diagnostic) = (finding.rule, &finding.diagnostic.shown(sources));
+    let diagnostic = &finding.diagnostic.shown(sources);
     let origin = origin(diagnostic, sources, disk);
-    let title = Level::NOTE.with_name("hint").primary_title(&diagnostic.message).id(rule.name());
+    let title = Level::NOTE.with_name("hint").primary_title(&diagnostic.message).id(diagnostic.code.name());
     show(Group::with_title(title).elements(origin).element(Level::HELP.message(&diagnostic.remedy)), "\n");
 }
 
 pub fn round_trip(result: &RoundTrip, disk: &Disk) {
+    let code = result.code().map(Code::name).unwrap_or_default();
     let (title, details) = match result {
         RoundTrip::Verified => return,
-        RoundTrip::NotChecked(reason) => return show(Group::with_title(Level::WARNING.primary_title(reason)), "\n"),
+        RoundTrip::NotChecked(reason) => {
+            return show(Group::with_title(Level::WARNING.primary_title(reason).id(code)), "\n");
+        }
         RoundTrip::Unreadable(error) => ("The round trip failed: the output cannot be read back.", vec![error.clone()]),
         RoundTrip::Differs(differences) => {
             let lines = |it: &Difference| difference(it, [&|path| disk.shown_path(path), &str::to_owned]);
@@ -46,7 +49,7 @@ pub fn round_trip(result: &RoundTrip, disk: &Disk) {
             ("The round trip failed: the output (+) does not say the same as the source (-).", details)
         }
     };
-    let group = Group::with_title(Level::ERROR.primary_title(title))
+    let group = Group::with_title(Level::ERROR.primary_title(title).id(code))
         .elements(details.iter().map(|detail| Level::NOTE.no_name().message(detail)))
         .element(Level::HELP.message("This is a fault in Twinform. Write that part of the source in another way."));
     show(group, "\n");
@@ -92,7 +95,7 @@ fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources, disk: &Disk) -> G
         let snippet = Snippet::source(text).line_start(at.start.line).path(disk.shown_path(&at.path));
         Some(snippet.annotation(AnnotationKind::Primary.span(marked)))
     });
-    Group::with_title(level.primary_title(&diagnostic.message))
+    Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code.name()))
         .elements(origin(diagnostic, sources, disk).filter(|_| snippet.is_none()))
         .elements(snippet)
         .element(Level::HELP.message(&diagnostic.remedy))

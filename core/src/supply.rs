@@ -5,7 +5,7 @@ use crate::graph::{Graph, Settings};
 use crate::input::{self, Form, Input, Stack};
 use crate::modules::ModuleTree;
 use crate::schema::Schemas;
-use crate::source::Workspace;
+use crate::source::{Diagnostic, Workspace};
 use crate::synth::Environment;
 
 pub trait Supplier {
@@ -83,8 +83,8 @@ pub trait Supplier {
             // Stacks that one class makes share its lines.
             findings.retain(|Finding { rule, diagnostic }| {
                 let at = diagnostic.span.and_then(|span| graph.sources.locate(span));
-                !rule.is_hint()
-                    || at.is_none_or(|at| hints.insert((at.path, at.start.line, diagnostic.message.clone())))
+                let without_span = || Diagnostic { span: None, ..diagnostic.clone() };
+                !rule.is_hint() || at.is_none_or(|at| hints.insert((at.path, at.start.line, without_span())))
             });
             parts.push(Part { stack: Some((stack.name.clone(), requires)), findings, sources: graph.sources });
         }

@@ -2,7 +2,7 @@
 
 use super::surface;
 use crate::config::{Config, Expr, ExprKind, VariableType};
-use crate::source::{Diagnostic, closest};
+use crate::source::{Code, Diagnostic, closest};
 
 pub fn check(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     for declaration in &config.declarations {
@@ -30,7 +30,8 @@ pub fn unknown_function(expr: &Expr, remedy: &str) -> Option<Diagnostic> {
         }
         _ => remedy.to_owned(),
     };
-    let diagnostic = Diagnostic::warning(expr.span, format!("Terraform has no function \"{name}\"."), remedy);
+    let diagnostic =
+        Diagnostic::warning(Code::UnknownFunction, expr.span, format!("Terraform has no function \"{name}\"."), remedy);
     Some(diagnostic.suggesting(closest(name, surface::function_names())))
 }
 
@@ -38,5 +39,8 @@ fn inexact_default(default: &Expr) -> Option<Diagnostic> {
     let is_inexact = |inner: &Expr| matches!(&inner.kind, ExprKind::Number(number) if !number.fits_double());
     let message = "This default has a number that the library cannot hold, and as a string it would be another value.";
     let remedy = "Give the variable a type that says number, and Terraform converts it back exactly.";
-    default.constant()?.contains(is_inexact).then(|| Diagnostic::error(default.span, message, remedy))
+    default
+        .constant()?
+        .contains(is_inexact)
+        .then(|| Diagnostic::error(Code::InexactDefault, default.span, message, remedy))
 }

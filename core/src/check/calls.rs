@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::config::{Address, Config, Declaration, language};
 use crate::modules::{Module, ModuleTree};
-use crate::source::{Diagnostic, closest};
+use crate::source::{Code, Diagnostic, closest};
 
 pub fn check(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
@@ -30,8 +30,13 @@ pub fn called<'a>(tree: &'a ModuleTree<'_>, caller: &Module, name: &str) -> Opti
 pub fn missing_modules(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {
     let missing = |module: &Module, block: &Declaration| {
         let Address::Module(name) = block.address()? else { return None };
-        let message = module.calls.get(name)?.as_ref().err()?;
-        Some(Diagnostic::error(block.body.value("source")?.span, message, "Correct the path, or supply the folder."))
+        let Diagnostic { code, message, .. } = module.calls.get(name)?.as_ref().err()?;
+        Some(Diagnostic::error(
+            *code,
+            block.body.value("source")?.span,
+            message,
+            "Correct the path, or supply the folder.",
+        ))
     };
     let modules = tree.modules.iter();
     modules.flat_map(|module| module.config.declarations.iter().filter_map(move |it| missing(module, it))).collect()
@@ -49,14 +54,21 @@ fn check_call(address: &Address, block: &Declaration, called: &Config, diagnosti
         let message = format!("{address} has no variable \"{}\".", argument.name);
         let suggestion = closest(&argument.name, variables.keys().copied());
         misspelt.extend(suggestion);
-        diagnostics
-            .push(Diagnostic::error(argument.span, message, "Remove it, or declare it there.").suggesting(suggestion));
+        diagnostics.push(
+            Diagnostic::error(Code::UnknownModuleInput, argument.span, message, "Remove it, or declare it there.")
+                .suggesting(suggestion),
+        );
     }
     let given = block.body.groups();
     for (name, has_default) in variables {
         if !has_default && !given.contains_key(name) && !misspelt.contains(&name) {
             let message = format!("{address} lacks a value for \"{name}\".");
-            diagnostics.push(Diagnostic::error(block.span, message, "Add it: the variable has no default."));
+            diagnostics.push(Diagnostic::error(
+                Code::MissingModuleInput,
+                block.span,
+                message,
+                "Add it: the variable has no default.",
+            ));
         }
     }
 }

@@ -7,7 +7,7 @@ use super::portability::Releases;
 use crate::config::{Call, Config, ProviderSource};
 use crate::eval::{ANY_NUMBER, argument_counts, function_names};
 use crate::schema::BUILT_IN_PROVIDER;
-use crate::source::{Diagnostic, Severity, Span, closest, counted};
+use crate::source::{Code, Diagnostic, Severity, Span, closest, counted};
 
 /// Those of the provider that is built into Terraform. Each takes one argument.
 const BUILT_IN_PROVIDER_FUNCTIONS: [&str; 3] = ["decode_tfvars", "encode_expr", "encode_tfvars"];
@@ -38,7 +38,12 @@ impl<'a> Functions<'a> {
         match self.providers.get(provider) {
             None if self.is_complete => {
                 let message = format!("{} needs \"{provider}\" in this module's required_providers.", call.name);
-                let diagnostic = Diagnostic::error(span, message, "Add it there, with its source.");
+                let diagnostic = Diagnostic::error(
+                    Code::UndeclaredFunctionProvider,
+                    span,
+                    message,
+                    "Add it there, with its source.",
+                );
                 Some(diagnostic.suggesting(closest(provider, self.providers.keys().copied())))
             }
             Some(source) if source.as_str() == BUILT_IN_PROVIDER => {
@@ -62,7 +67,8 @@ impl<'a> Functions<'a> {
         };
         let severity = if is_certain { Severity::Error } else { Severity::Warning };
         let message = format!("Terraform has no function \"{}\".", call.name);
-        Diagnostic::new(severity, span, message, remedy).suggesting(closest(name, known).filter(|_| !is_removed))
+        Diagnostic::new(Code::UnknownFunction, severity, span, message, remedy)
+            .suggesting(closest(name, known).filter(|_| !is_removed))
     }
 }
 
@@ -85,5 +91,5 @@ fn wrong_count(call: &Call, counts: &RangeInclusive<usize>, span: Span) -> Optio
     };
     let more = if is_exact { "" } else { " or more" };
     let message = format!("The function \"{}\" takes {wanted}, but is given {given}{more}.", call.name);
-    Some(Diagnostic::error(span, message, remedy))
+    Some(Diagnostic::error(Code::WrongArgumentCount, span, message, remedy))
 }

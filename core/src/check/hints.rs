@@ -5,7 +5,7 @@ use crate::catalog;
 use crate::config::{Address, Body, Declaration, Expr, Kind, Mode};
 use crate::modules::ModuleTree;
 use crate::secrecy::is_literal_secret;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 pub fn check(tree: &ModuleTree<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -19,8 +19,8 @@ pub fn check(tree: &ModuleTree<'_>) -> Vec<Finding> {
     findings
 }
 
-fn hint(rule: Rule, span: Span, message: String, remedy: &str) -> Finding {
-    Finding { rule, diagnostic: Diagnostic::notice(span, message, remedy) }
+fn hint(rule: Rule, code: Code, span: Span, message: String, remedy: &str) -> Finding {
+    Finding { rule, diagnostic: Diagnostic::notice(code, span, message, remedy) }
 }
 
 fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {
@@ -29,6 +29,7 @@ fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {
             let remedy = "Anyone who can read the file has it. Take it from a sensitive variable or a secret store.";
             findings.push(hint(
                 Rule::LiteralSecret,
+                Code::LiteralSecret,
                 value.span,
                 format!("The secret \"{name}\" is written out."),
                 remedy,
@@ -65,6 +66,7 @@ fn unprotected_data(declaration: &Declaration) -> Option<Finding> {
         let remedy = "Add lifecycle { prevent_destroy = true }, so that no plan can replace or delete it.";
         hint(
             Rule::UnprotectedData,
+            Code::UnprotectedData,
             declaration.span,
             format!("{resource} holds data, and has no prevent_destroy."),
             remedy,
@@ -77,6 +79,7 @@ fn provider_in_module(declaration: &Declaration) -> Option<Finding> {
     let remedy = "Such a module cannot be repeated, nor removed in one step. Configure it in the root, and pass it in.";
     Some(hint(
         Rule::ProviderInModule,
+        Code::ProviderInModule,
         declaration.span,
         format!("The provider {name} is configured in a child module."),
         remedy,
@@ -91,6 +94,12 @@ fn unlocked_state(declaration: &Declaration) -> Option<Finding> {
         backend.body.value("use_lockfile").is_some_and(|it| it.literal_as_string().as_deref() != Some("false"));
     (!has_lock_file && !backend.body.sets("dynamodb_table")).then(|| {
         let remedy = "Two runs at once can corrupt the state. Set use_lockfile = true, which needs version 1.10.";
-        hint(Rule::UnlockedState, backend.span, "This S3 backend does not lock the state.".to_owned(), remedy)
+        hint(
+            Rule::UnlockedState,
+            Code::UnlockedState,
+            backend.span,
+            "This S3 backend does not lock the state.".to_owned(),
+            remedy,
+        )
     })
 }

@@ -13,7 +13,7 @@ mod references;
 mod schemas;
 mod values;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ use crate::eval::Evaluator;
 use crate::graph::Graph;
 use crate::modules::{Module, ModuleTree};
 use crate::schema::{self, Schemas};
-use crate::source::{Diagnostic, MemoryWorkspace, Severity, Span};
+use crate::source::{Code, Diagnostic, MemoryWorkspace, Severity, Span};
 use expressions::{Failures, Stage};
 use portability::Releases;
 use schemas::{StackSchemas, Validation};
@@ -78,27 +78,44 @@ pub fn check(tree: &ModuleTree<'_>, graph: &Graph, schemas: &Schemas, files: Fil
         evaluator: Evaluator::new(&no_files, ""),
     };
     let missing = if files == Files::All { calls::missing_modules(tree) } else { Vec::new() };
-    let mut findings = hints::check(tree);
-    findings.extend(under(Rule::Language, [tree.diagnostics.clone(), calls::check(tree), missing].concat()));
-    findings.extend(under(Rule::Schema, stack.schemas.notices()));
-    findings.extend(under(Rule::Portability, portability));
     let modules = tree.modules.iter().enumerate();
     let of_modules = Vec::from_iter(modules.flat_map(|(position, module)| stack.check_module(module, position == 0)));
-    findings.extend(under(Rule::Graph, unexplained(&graph.diagnostics, &of_modules)));
-    findings.extend(of_modules);
-    let mut report = Report { findings, requires };
-    report.remove_repeats();
-    report.findings.sort_by_key(|finding| finding.diagnostic.span.map(|span| graph.sources.origin(span)));
-    report
+    let mut passes = vec![
+        hints::check(tree),
+        under(Rule::Language, tree.diagnostics.clone()),
+        under(Rule::Language, calls::check(tree)),
+        under(Rule::Language, missing),
+        under(Rule::Schema, stack.schemas.notices()),
+        under(Rule::Portability, portability),
+        under(Rule::Graph, unexplained(&graph.diagnostics, of_modules.iter().flatten())),
+    ];
+    passes.extend(of_modules);
+    let mut findings = without_repeats(passes);
+    findings.sort_by_key(|finding| finding.diagnostic.span.map(|span| graph.sources.origin(span)));
+    Report { findings, requires }
 }
 
-fn under(rule: Rule, diagnostics: Vec<Diagnostic>) -> impl Iterator<Item = Finding> {
-    diagnostics.into_iter().map(move |diagnostic| Finding { rule, diagnostic })
+/// Several passes can find the same problem, and one pass can find several problems with the same code and span, such
+/// as two missing arguments. So for each code and span, this keeps all findings of the pass that has the gravest one.
+fn without_repeats(passes: Vec<Vec<Finding>>) -> Vec<Finding> {
+    let numbered = passes.into_iter().enumerate();
+    let mut all = Vec::from_iter(numbered.flat_map(|(pass, found)| found.into_iter().map(move |it| (pass, it))));
+    all.sort_by_key(|(_, finding)| finding.diagnostic.severity);
+    let (mut gravest_pass, mut seen) = (BTreeMap::new(), BTreeSet::new());
+    all.retain(|(pass, Finding { diagnostic, .. })| {
+        subject(diagnostic).is_none_or(|subject| gravest_pass.entry(subject).or_insert(*pass) == pass)
+            && seen.insert(diagnostic.clone())
+    });
+    all.into_iter().map(|(_, finding)| finding).collect()
+}
+
+fn under(rule: Rule, diagnostics: Vec<Diagnostic>) -> Vec<Finding> {
+    diagnostics.into_iter().map(|diagnostic| Finding { rule, diagnostic }).collect()
 }
 
 /// The graph tells of a whole value that fails. An error inside that value says more.
-fn unexplained(of_graph: &[Diagnostic], findings: &[Finding]) -> Vec<Diagnostic> {
-    let errors = findings.iter().filter(|finding| finding.diagnostic.is_error());
+fn unexplained<'a>(of_graph: &[Diagnostic], findings: impl Iterator<Item = &'a Finding>) -> Vec<Diagnostic> {
+    let errors = findings.filter(|finding| finding.diagnostic.is_error());
     let starts = BTreeSet::from_iter(errors.filter_map(|it| it.diagnostic.span).map(|it| (it.file, it.range().start)));
     let holds_error = |span: Span| {
         let next = starts.range((span.file, span.range().start)..).next();
@@ -117,7 +134,8 @@ struct Stack<'a> {
 }
 
 impl Stack<'_> {
-    fn check_module(&self, module: &Module, is_root: bool) -> Vec<Finding> {
+    /// The findings of each pass over the module.
+    fn check_module(&self, module: &Module, is_root: bool) -> [Vec<Finding>; 3] {
         let (mut config, schemas) = (module.config.clone(), self.schemas.for_module(&module.config));
         schema::conform(&mut config, &schemas);
         let values = ModuleValues::new(&config, &self.nodes, &self.evaluator);
@@ -133,35 +151,34 @@ impl Stack<'_> {
             failures.add(Rule::Schema, stage, [(missing.expr, missing.diagnostic)]);
         }
 
-        let mut findings = failures.findings(&values);
-        findings.extend(under(Rule::Language, references::misplaced(&config)));
-        findings.extend(under(Rule::Schema, schema::check_blocks(&config, &schemas, Some(&validation))));
-        findings
+        [
+            failures.findings(&values),
+            under(Rule::Language, references::misplaced(&config)),
+            under(Rule::Schema, schema::check_blocks(&config, &schemas, Some(&validation))),
+        ]
     }
 }
 
 impl Report {
-    /// Of findings that say the same, keeps the gravest.
-    fn remove_repeats(&mut self) {
-        let mut seen = BTreeSet::new();
-        self.findings.sort_by_key(|finding| finding.diagnostic.severity);
-        self.findings.retain(|finding| seen.insert(subject(&finding.diagnostic)));
-    }
-
     /// Reading an input only warns of what a conversion can carry over. This report says how grave that is, so one of
     /// each such pair goes: the warning if the report has an error, and otherwise the report's finding.
     pub fn merge_with(&mut self, of_reading: &mut Vec<Finding>) {
         let errors = self.findings.iter().filter(|finding| finding.diagnostic.is_error());
-        let errors = BTreeSet::from_iter(errors.map(|finding| subject(&finding.diagnostic)));
-        of_reading
-            .retain(|it| it.diagnostic.severity != Severity::Warning || !errors.contains(&subject(&it.diagnostic)));
-        let said = BTreeSet::from_iter(of_reading.iter().map(|finding| subject(&finding.diagnostic)));
-        self.findings.retain(|finding| !said.contains(&subject(&finding.diagnostic)));
+        let errors = BTreeSet::from_iter(errors.filter_map(|finding| subject(&finding.diagnostic)));
+        of_reading.retain(|Finding { diagnostic, .. }| {
+            diagnostic.severity != Severity::Warning || subject(diagnostic).is_none_or(|it| !errors.contains(&it))
+        });
+        let said = BTreeSet::from_iter(of_reading.iter().filter_map(|finding| subject(&finding.diagnostic)));
+        self.findings.retain(|finding| match subject(&finding.diagnostic) {
+            Some(subject) => !said.contains(&subject),
+            None => of_reading.iter().all(|other| other.diagnostic != finding.diagnostic),
+        });
     }
 }
 
-fn subject(diagnostic: &Diagnostic) -> (Option<Span>, String) {
-    (diagnostic.span, diagnostic.message.clone())
+/// What two passes agree on when they find the same problem. Without a span, a code alone does not show that.
+fn subject(diagnostic: &Diagnostic) -> Option<(Span, Code)> {
+    Some((diagnostic.span?, diagnostic.code))
 }
 
 impl Rule {
@@ -179,10 +196,10 @@ impl Rule {
             Self::Schema => "schema",
             Self::Graph => "graph",
             Self::Portability => "portability",
-            Self::LiteralSecret => "literal-secret",
-            Self::ProviderInModule => "provider-in-module",
-            Self::UnprotectedData => "unprotected-data",
-            Self::UnlockedState => "unlocked-state",
+            Self::LiteralSecret => Code::LiteralSecret.name(),
+            Self::ProviderInModule => Code::ProviderInModule.name(),
+            Self::UnprotectedData => Code::UnprotectedData.name(),
+            Self::UnlockedState => Code::UnlockedState.name(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::values::{Nodes, locals_in_order};
 use crate::config::{Address, Call, Config, Declaration, Expr, ExprKind, Guard, Reference, Step};
 use crate::graph::Key;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// Collections inside one another are followed no further.
 const DEEPEST: usize = 8;
@@ -178,11 +178,21 @@ impl<'a, 'm> Reader<'a, 'm> {
                 (_, None) => return self.read(&shape, step.as_key()?, expr),
                 (Step::Attribute(name), Some(Collection::Counted)) => {
                     let message = format!("{address} has count, so it is a list, which has no \"{name}\".");
-                    return self.fail(expr, message, "Pick an instance with an index, or all of them with [*].");
+                    return self.fail(
+                        Code::MissingInstanceKey,
+                        expr,
+                        message,
+                        "Pick an instance with an index, or all of them with [*].",
+                    );
                 }
                 (Step::Attribute(name), Some(Collection::Keyed)) if !keys.is_empty() && !keys.contains(name) => {
                     let message = format!("{address} has for_each, and no instance \"{name}\".");
-                    return self.fail(expr, message, "Pick an instance by its key, or all of them with values().");
+                    return self.fail(
+                        Code::UnknownInstanceKey,
+                        expr,
+                        message,
+                        "Pick an instance by its key, or all of them with values().",
+                    );
                 }
                 _ => shape.element()?,
             };
@@ -199,8 +209,8 @@ impl<'a, 'm> Reader<'a, 'm> {
         None
     }
 
-    fn fail(&mut self, expr: &'a Expr, message: String, remedy: &str) -> Option<Shape<'m>> {
-        self.faults.push((expr, Diagnostic::error(expr.span, message, remedy)));
+    fn fail(&mut self, code: Code, expr: &'a Expr, message: String, remedy: &str) -> Option<Shape<'m>> {
+        self.faults.push((expr, Diagnostic::error(code, expr.span, message, remedy)));
         None
     }
 

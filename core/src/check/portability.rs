@@ -9,7 +9,7 @@ use super::features::{self, Feature, Release};
 use crate::config::{Constraint, Version};
 use crate::modules::ModuleTree;
 use crate::schema::Schemas;
-use crate::source::{Diagnostic, Severity, Span};
+use crate::source::{Code, Diagnostic, Severity, Span};
 
 const ENGINES: [&str; 2] = ["Terraform", "OpenTofu"];
 
@@ -61,8 +61,18 @@ pub fn check(tree: &ModuleTree<'_>, schemas: &Schemas) -> (Requires, Vec<Diagnos
         };
         let message = format!("Only {has} accepts {}.", feature.name);
         diagnostics.push(match terraform.or(opentofu) {
-            Some(_) => Diagnostic::notice(*span, message, format!("To run with {lacks} too, do without it.")),
-            None => Diagnostic::error(*span, message, format!("Another part needs {lacks}, so neither can run this.")),
+            Some(_) => Diagnostic::notice(
+                Code::NonPortableFeature,
+                *span,
+                message,
+                format!("To run with {lacks} too, do without it."),
+            ),
+            None => Diagnostic::error(
+                Code::IncompatibleFeatures,
+                *span,
+                message,
+                format!("Another part needs {lacks}, so neither can run this."),
+            ),
         });
     }
     let runnable = ENGINES.into_iter().zip([terraform, opentofu]).zip(deciding);
@@ -93,7 +103,13 @@ fn too_low(
         false => (Severity::Notice, format!("allows {engine} {old_major}.{old_minor}")),
     };
     let message = format!("This {allows}, but {} came in {major}.{minor}.", feature.name);
-    Some(Diagnostic::new(severity, stated.span, message, format!("Ask for \">= {major}.{minor}\".")))
+    Some(Diagnostic::new(
+        Code::RequiredVersionTooLow,
+        severity,
+        stated.span,
+        message,
+        format!("Ask for \">= {major}.{minor}\"."),
+    ))
 }
 
 /// The known releases that every module's `required_version` allows, the oldest first.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::config::{Address, Block, Body, Config, Declaration, Expr, ExprKind, Kind, Reference, Step, VariableType};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// Those in a provisioner, in a `for_each`, or to `self`.
 pub fn misplaced(config: &Config) -> Vec<Diagnostic> {
@@ -27,7 +27,12 @@ fn unfit_for_each(declaration: &Declaration, types: &BTreeMap<&Address, Variable
     let Reference::Declared(address, []) = collection.reference(&[])? else { return None };
     matches!(types.get(&address)?, VariableType::List(_) | VariableType::Tuple(_)).then(|| {
         let message = format!("Terraform will refuse this for_each: {address} is a list.");
-        Diagnostic::error(collection.span, message, "Give a map or a set of strings. The function toset makes a set.")
+        Diagnostic::error(
+            Code::InvalidForEach,
+            collection.span,
+            message,
+            "Give a map or a set of strings. The function toset makes a set.",
+        )
     })
 }
 
@@ -41,7 +46,12 @@ fn destroy_provisioners(declaration: &Declaration, diagnostics: &mut Vec<Diagnos
     let (destroying, creating): (Vec<_>, Vec<_>) = body.blocks("provisioner").partition(is_for_destroy);
     for provisioner in creating.into_iter().filter(|_| declaration.kind == Kind::Removed) {
         let message = "A removed block can have only destroy-time provisioners.";
-        diagnostics.push(Diagnostic::error(provisioner.span, message, "Add when = destroy."));
+        diagnostics.push(Diagnostic::error(
+            Code::ProvisionerInRemovedBlock,
+            provisioner.span,
+            message,
+            "Add when = destroy.",
+        ));
     }
     let connections = body.blocks("connection").filter(|_| !destroying.is_empty());
     for block in destroying.iter().copied().chain(connections) {
@@ -54,7 +64,7 @@ fn destroy_provisioners(declaration: &Declaration, diagnostics: &mut Vec<Diagnos
             let message = format!("A destroy-time provisioner and its connection cannot refer to {name}.");
             let remedy = "They can use self, count.index and each.key. Keep the value in an argument of the resource, \
                 and read it from self.";
-            diagnostics.push(Diagnostic::error(expr.span, message, remedy));
+            diagnostics.push(Diagnostic::error(Code::DestroyProvisionerReference, expr.span, message, remedy));
         });
     }
 }
@@ -67,30 +77,33 @@ fn self_references(declaration: &Declaration, diagnostics: &mut Vec<Diagnostic>)
         // Where a name is bound, this may be in a dynamic block that never runs.
         if !is_allowed && bound.is_empty() && matches!(expr.reference(bound), Some(Reference::Itself(_))) {
             let remedy = "Only a provisioner, a connection and a postcondition can use it.";
-            diagnostics.push(Diagnostic::error(expr.span, "\"self\" means nothing here.", remedy));
+            diagnostics.push(Diagnostic::error(Code::MisplacedSelf, expr.span, "\"self\" means nothing here.", remedy));
         }
     });
 }
 
 /// `blocks` comes from [`repetitions`].
 pub fn malformed(expr: &Expr, bound: &[&str], blocks: &BTreeMap<&Address, Option<&str>>) -> Option<Diagnostic> {
-    let (message, remedy) = match expr.reference(bound)? {
+    let (code, message, remedy) = match expr.reference(bound)? {
         Reference::Provided(root @ ("terraform" | "tofu"), "env", _) => {
-            (format!("{root}.env is Terraform 0.11 syntax."), "Write terraform.workspace.")
+            (Code::LegacySyntax, format!("{root}.env is Terraform 0.11 syntax."), "Write terraform.workspace.")
         }
         Reference::Declared(address @ Address::Resource(_), [step, ..]) => match (blocks.get(&address)?, step) {
             (Some(repetition), Step::Attribute(name)) => (
+                Code::MissingInstanceKey,
                 format!("{address} has {repetition}, so \"{name}\" must be read from one of its instances."),
                 "Put the instance's key in square brackets after the name.",
             ),
-            (None, Step::Index(Expr { kind: ExprKind::Number(_) | ExprKind::Text(_), .. })) => {
-                (format!("{address} has neither count nor for_each, so it takes no index."), "Remove the index.")
-            }
+            (None, Step::Index(Expr { kind: ExprKind::Number(_) | ExprKind::Text(_), .. })) => (
+                Code::UnexpectedIndex,
+                format!("{address} has neither count nor for_each, so it takes no index."),
+                "Remove the index.",
+            ),
             _ => return None,
         },
         _ => return None,
     };
-    Some(Diagnostic::error(expr.span, message, remedy))
+    Some(Diagnostic::error(code, expr.span, message, remedy))
 }
 
 /// For each address, the argument that repeats its block, if there is one.

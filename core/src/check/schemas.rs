@@ -7,7 +7,7 @@ use super::values::ModuleValues;
 use crate::config::{Config, Constraint, Expr, ProviderSource};
 use crate::modules::ModuleTree;
 use crate::schema::{self, ModuleSchemas, Schemas, Validator};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 pub struct StackSchemas<'a> {
     tree: &'a ModuleTree<'a>,
@@ -50,7 +50,12 @@ impl<'a> StackSchemas<'a> {
         }
         let notice = |(source, span)| {
             let message = format!("There is no schema for {source}, so its arguments are not checked.");
-            Diagnostic::notice(span, message, format!("To check them, {}.", schema::GIVE_SCHEMA))
+            Diagnostic::notice(
+                Code::UncheckedProvider,
+                span,
+                message,
+                format!("To check them, {}.", schema::GIVE_SCHEMA),
+            )
         };
         lacking.into_iter().map(notice).collect()
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::language::{TOP_LEVEL, is_identifier};
 use super::{Address, Attribute, Block, Body, Config, Declaration, Expr, Item, Kind, Mode, overrides};
-use crate::source::{CommentLine, Diagnostic, Sources, Span, closest, limits};
+use crate::source::{Code, CommentLine, Diagnostic, Sources, Span, closest, limits};
 
 /// One file as a reader leaves it.
 #[derive(Debug, Default)]
@@ -44,7 +44,7 @@ pub fn assemble(mut files: Vec<ParsedFile>, sources: &Sources, diagnostics: &mut
     }
     if assembly.config.declarations.len() > limits::DECLARATIONS {
         let message = format!("This module has more than {} blocks and local values.", limits::DECLARATIONS);
-        assembly.diagnostics.push(Diagnostic::error(None, message, "Split it into several.").of_limit());
+        assembly.diagnostics.push(Diagnostic::error(Code::ModuleTooLarge, None, message, "Split it into several."));
         return Config { unreadable: ParsedFile::unreadable().unreadable, ..Config::default() };
     }
     assembly.config.header = headers.join(&CommentLine::Blank);
@@ -76,7 +76,7 @@ impl Assembly<'_> {
             Item::Attribute(attribute) => {
                 let message = format!("The argument \"{}\" is outside any block.", attribute.name);
                 let remedy = "Move it into a block. Values for variables belong in a .tfvars file.";
-                self.diagnostics.push(Diagnostic::error(attribute.span, message, remedy));
+                self.diagnostics.push(Diagnostic::error(Code::ArgumentOutsideBlock, attribute.span, message, remedy));
                 return Vec::new();
             }
         };
@@ -100,7 +100,12 @@ impl Assembly<'_> {
                 }
                 Item::Block(inner) => {
                     let remedy = format!("Write \"{} = {{\" to make it an object.", inner.keyword);
-                    self.diagnostics.push(Diagnostic::error(inner.span, "A locals block cannot hold a block.", remedy));
+                    self.diagnostics.push(Diagnostic::error(
+                        Code::BlockInsteadOfArgument,
+                        inner.span,
+                        "A locals block cannot hold a block.",
+                        remedy,
+                    ));
                 }
             }
         }
@@ -124,7 +129,7 @@ impl Assembly<'_> {
             if is_override && !stands_alone && self.config.unreadable.is_empty() {
                 let message = format!("There is no {} to override.", name.as_deref().unwrap_or("such block"));
                 let remedy = "Declare it in a file that is not an override file.";
-                self.diagnostics.push(Diagnostic::error(declaration.span, message, remedy));
+                self.diagnostics.push(Diagnostic::error(Code::NothingToOverride, declaration.span, message, remedy));
             }
             self.positions.extend(name.map(|name| (name, self.config.declarations.len())));
             self.config.declarations.push(declaration);
@@ -148,7 +153,12 @@ impl Assembly<'_> {
     fn report_duplicate(&mut self, name: &str, span: Span, first: Span) {
         let place = self.sources.describe(first);
         let remedy = format!("Rename or remove one of them. The other is at {place}.");
-        self.diagnostics.push(Diagnostic::error(span, format!("{name} is declared twice."), remedy));
+        self.diagnostics.push(Diagnostic::error(
+            Code::DuplicateDeclaration,
+            span,
+            format!("{name} is declared twice."),
+            remedy,
+        ));
     }
 }
 
@@ -158,16 +168,26 @@ fn kind(block: &Block) -> Result<Option<Kind>, Diagnostic> {
         let message = format!("Terraform has no \"{}\" block.", block.keyword);
         let remedy = "A file holds blocks such as resource, data, variable, locals, module and output.";
         let suggestion = closest(&block.keyword, TOP_LEVEL.map(|(keyword, _)| keyword));
-        return Err(Diagnostic::error(block.span, message, remedy).suggesting(suggestion));
+        return Err(Diagnostic::error(Code::UnknownBlockType, block.span, message, remedy).suggesting(suggestion));
     };
     if block.labels.len() != label_count {
         let labels = ["", " \"name\"", " \"type\" \"name\""].get(label_count).copied().unwrap_or_default();
         let message = format!("This {keyword} block has the wrong number of labels.");
-        return Err(Diagnostic::error(block.span, message, format!("Write it as: {keyword}{labels} {{")));
+        return Err(Diagnostic::error(
+            Code::WrongLabelCount,
+            block.span,
+            message,
+            format!("Write it as: {keyword}{labels} {{"),
+        ));
     }
     if let Some(label) = block.labels.iter().find(|label| !is_identifier(label)) {
         let remedy = "A name starts with a letter or underscore, and holds letters, digits, underscores and dashes.";
-        return Err(Diagnostic::error(block.span, format!("{label:?} is not a valid name."), remedy));
+        return Err(Diagnostic::error(
+            Code::InvalidName,
+            block.span,
+            format!("{label:?} is not a valid name."),
+            remedy,
+        ));
     }
 
     Ok(Some(match (keyword, block.labels.as_slice()) {

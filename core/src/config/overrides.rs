@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::assemble::slot;
 use super::{Body, Declaration, Expr, Item};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 pub fn apply(base: &mut Body, mut changes: Body) {
     drop_ineffective(base, &mut changes);
@@ -18,7 +18,13 @@ pub fn converted_twice(base: &Declaration, changes: &Body) -> Option<Diagnostic>
     let message =
         "Terraform converts this variable's default to its first type before this one, and the result does not.";
     has_typed_default.then(|| {
-        Diagnostic::warning(new_type.span, message, "Give the default in the override too.").harming_deployment()
+        Diagnostic::warning(
+            Code::DefaultConvertedTwice,
+            new_type.span,
+            message,
+            "Give the default in the override too.",
+        )
+        .harming_deployment()
     })
 }
 

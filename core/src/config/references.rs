@@ -2,7 +2,7 @@
 
 use super::language::{self, Reading};
 use super::{Address, Attribute, Body, Declaration, Expr, ExprKind, Item, Mode, Step};
-use crate::source::{Diagnostic, Span, closest};
+use crate::source::{Code, Diagnostic, Span, closest};
 
 /// What a name means, when no loop or dynamic block binds it.
 #[derive(Debug, Clone)]
@@ -44,7 +44,7 @@ impl Address {
     /// The error for a read of the output `name`, where this module has only `outputs`.
     pub fn lacks_output<'a>(&self, name: &str, outputs: impl Iterator<Item = &'a str>, span: Span) -> Diagnostic {
         let message = format!("{self} has no output \"{name}\".");
-        Diagnostic::error(span, message, "Declare it in an output block of the module.")
+        Diagnostic::error(Code::UnknownModuleOutput, span, message, "Declare it in an output block of the module.")
             .suggesting(closest(name, outputs))
     }
 }

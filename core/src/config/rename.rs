@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::language::is_local_source;
 use super::{Address, Attribute, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Mode, Reference, Step};
-use crate::source::{Comments, Diagnostic, Span, with_number};
+use crate::source::{Code, Comments, Diagnostic, Span, with_number};
 
 /// New addresses by the old ones.
 pub type Renames = BTreeMap<Address, Address>;
@@ -89,6 +89,7 @@ impl Config {
         let kept = addresses.filter(|(_, it)| !renames.contains_key(it) && self.readable_name(it).is_some());
         let (spans, names): (Vec<Span>, Vec<String>) = kept.map(|(span, address)| (span, address.to_string())).unzip();
         Some(Diagnostic::notice(
+            Code::HashedNameKept,
             *spans.first()?,
             format!("These names keep their hash: {}.", names.join(", ")),
             "Variable files, other stacks or a moved block may name them. Rename each together with what names it.",
@@ -152,6 +153,7 @@ fn redirect_references(declaration: &mut Declaration, renames: &Renames) {
 fn downloaded_module(declaration: &Declaration, new: &Address) -> Option<Diagnostic> {
     declaration.body.text("source").filter(|source| matches!(new, Address::Module(_)) && !is_local_source(source))?;
     Some(Diagnostic::notice(
+        Code::RenamedModulePath,
         declaration.span,
         format!("As {new}, this module is downloaded into another folder."),
         "If its path.module ends up in a resource's argument, the plan will show the new path.",

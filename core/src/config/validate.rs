@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::language::{self, Reading};
 use super::{Address, Attribute, Body, Config, Context, Declaration, Expr, ExprKind, Guard, Item, Kind, Reference};
-use crate::source::{Diagnostic, Severity, Span, closest};
+use crate::source::{Code, Diagnostic, Severity, Span, closest};
 
 /// Suggestions compare a name with every declaration, so only the first mistakes get one.
 const MAX_SUGGESTIONS: usize = 100;
@@ -13,7 +13,12 @@ const MAX_SUGGESTIONS: usize = 100;
 pub fn validate(config: &Config, is_synthesized: bool, diagnostics: &mut Vec<Diagnostic>) {
     if config.declarations.is_empty() && !diagnostics.iter().any(Diagnostic::is_error) {
         let remedy = "If another command wrote it, see whether that one failed.";
-        diagnostics.push(Diagnostic::notice(None, "This configuration declares nothing.", remedy));
+        diagnostics.push(Diagnostic::notice(
+            Code::EmptyConfiguration,
+            None,
+            "This configuration declares nothing.",
+            remedy,
+        ));
     }
     let mut validation = Validation::new(config, diagnostics);
     for declaration in &config.declarations {
@@ -75,8 +80,8 @@ impl<'a> Validation<'a> {
         Self { config, index: config.index(), providers: providers.collect(), diagnostics }
     }
 
-    fn error(&mut self, span: Span, message: String, remedy: &str) {
-        self.diagnostics.push(Diagnostic::error(span, message, remedy));
+    fn error(&mut self, code: Code, span: Span, message: String, remedy: &str) {
+        self.diagnostics.push(Diagnostic::error(code, span, message, remedy));
     }
 
     fn body<'b>(&mut self, body: &'b Body, place: &mut Vec<&'b str>, span: Span) {
@@ -89,21 +94,38 @@ impl<'a> Validation<'a> {
                 let remedy = format!("It takes: {}.", known().collect::<Vec<_>>().join(", "));
                 let suggestion = closest(item.name(), known());
                 misspelt.extend(suggestion);
-                self.diagnostics.push(Diagnostic::error(item.span(), message, remedy).suggesting(suggestion));
+                self.diagnostics.push(
+                    Diagnostic::error(Code::UnknownArgument, item.span(), message, remedy).suggesting(suggestion),
+                );
             }
             for name in vocabulary.required.iter().filter(|name| !body.sets(name) && !misspelt.contains(name)) {
-                self.error(span, format!("This {keyword} block lacks \"{name}\"."), "Add it: it is required.");
+                self.error(
+                    Code::MissingArgument,
+                    span,
+                    format!("This {keyword} block lacks \"{name}\"."),
+                    "Add it: it is required.",
+                );
             }
         }
         for (name, group) in body.groups() {
             if let (Some(attribute), Some(_)) = (group.attribute, group.blocks.first()) {
-                self.error(attribute.span, format!("\"{name}\" is both an argument and a block."), "Keep one form.");
+                self.error(
+                    Code::MixedArgumentAndBlock,
+                    attribute.span,
+                    format!("\"{name}\" is both an argument and a block."),
+                    "Keep one form.",
+                );
             }
             let is_single = matches!(name, "lifecycle" | "connection" | "content" | "backend" | "cloud");
             if let (Some(second), true) =
                 (group.blocks.get(1), is_single && language::nested_block(place, name).is_some())
             {
-                self.error(second.span, format!("There can be only one {name} block here."), "Merge them into one.");
+                self.error(
+                    Code::DuplicateBlock,
+                    second.span,
+                    format!("There can be only one {name} block here."),
+                    "Merge them into one.",
+                );
             }
         }
         for item in &body.items {
@@ -126,25 +148,45 @@ impl<'a> Validation<'a> {
         };
         match (item, language::nested_block(place, item.name())) {
             (Item::Attribute(Attribute { name, span, .. }), Some(_)) => {
-                self.error(*span, format!("\"{name}\" is a block, not an argument."), "Remove the equals sign.");
+                self.error(
+                    Code::ArgumentInsteadOfBlock,
+                    *span,
+                    format!("\"{name}\" is a block, not an argument."),
+                    "Remove the equals sign.",
+                );
             }
             (Item::Attribute(attribute), None) => self.value(attribute, place),
             (Item::Block(block), Some(_)) if block.is_dynamic() => {
-                self.error(block.span, format!("A {} block cannot be dynamic.", block.name()), "Write each one out.");
+                self.error(
+                    Code::DynamicBlockNotAllowed,
+                    block.span,
+                    format!("A {} block cannot be dynamic.", block.name()),
+                    "Write each one out.",
+                );
             }
             (Item::Block(block), Some(labels)) if block.labels.len() != labels => {
                 let message = format!("This {} block has the wrong number of labels.", block.keyword);
-                self.error(block.span, message, &format!("It takes {labels}."));
+                self.error(Code::WrongLabelCount, block.span, message, &format!("It takes {labels}."));
             }
             (Item::Block(block), None) if is_language(block.name()) => {
                 let remedy =
                     format!("Write \"{} = {{\". Terraform 0.11 was the last to allow a block here.", block.name());
-                self.error(block.span, format!("\"{}\" is an argument, not a block.", block.name()), &remedy);
+                self.error(
+                    Code::BlockInsteadOfArgument,
+                    block.span,
+                    format!("\"{}\" is an argument, not a block.", block.name()),
+                    &remedy,
+                );
             }
             (Item::Block(block), None) if block.is_dynamic() && block.as_dynamic().is_none() => {
                 if block.body.sets("for_each") && block.body.sets("content") {
                     let remedy = "It takes one label, and its iterator is a name without quotes.";
-                    self.error(block.span, "This dynamic block is malformed.".to_owned(), remedy);
+                    self.error(
+                        Code::MalformedDynamicBlock,
+                        block.span,
+                        "This dynamic block is malformed.".to_owned(),
+                        remedy,
+                    );
                 }
             }
             (Item::Block(_), _) => {}
@@ -157,11 +199,12 @@ impl<'a> Validation<'a> {
                 let modern =
                     if matches!(text.as_str(), "list" | "map") { format!("{text}(string)") } else { text.clone() };
                 let message = "A type in quotes is Terraform 0.11 syntax.".to_owned();
-                self.error(value.span, message, &format!("Write: type = {modern}"));
+                self.error(Code::LegacySyntax, value.span, message, &format!("Write: type = {modern}"));
             }
             (Reading::Dependency, ExprKind::Tuple(_)) => {}
             (Reading::Dependency, _) if name != "to" => {
                 self.error(
+                    Code::ExpectedReferenceList,
                     value.span,
                     format!("\"{name}\" must be a list of references."),
                     "Put them in square brackets.",
@@ -169,7 +212,12 @@ impl<'a> Validation<'a> {
             }
             (Reading::Literal, _) if name == "default" && place == ["variable"] && value.constant().is_none() => {
                 let remedy = "Write out its value: a default cannot use references or functions, and JSON holds no expression there.";
-                self.error(value.span, "This default is not a plain value.".to_owned(), remedy);
+                self.error(
+                    Code::NonConstantDefault,
+                    value.span,
+                    "This default is not a plain value.".to_owned(),
+                    remedy,
+                );
             }
             _ => {}
         }
@@ -181,10 +229,20 @@ impl<'a> Validation<'a> {
             return;
         }
         if let (Some(_), Some(for_each)) = (body.attribute("count"), body.attribute("for_each")) {
-            self.error(for_each.span, "A block cannot have both count and for_each.".to_owned(), "Remove one of them.");
+            self.error(
+                Code::CountAndForEach,
+                for_each.span,
+                "A block cannot have both count and for_each.".to_owned(),
+                "Remove one of them.",
+            );
         }
         if is_module && !body.sets("source") {
-            self.error(declaration.span, "This module block lacks \"source\".".to_owned(), "Add it: it is required.");
+            self.error(
+                Code::MissingArgument,
+                declaration.span,
+                "This module block lacks \"source\".".to_owned(),
+                "Add it: it is required.",
+            );
         }
         let passed = body.value("providers").and_then(Expr::as_entries).into_iter().flatten().map(|entry| &entry.value);
         let named: Vec<&Expr> = if is_module { passed.collect() } else { body.value("provider").into_iter().collect() };
@@ -199,20 +257,28 @@ impl<'a> Validation<'a> {
                 Some(name) if is_muted || !name.contains('.') || self.providers.contains(&name) => {}
                 Some(name) => {
                     let message = format!("There is no provider configuration {name}.");
-                    let diagnostic = Diagnostic::error(expr.span, message, "Add a provider block with that alias.");
+                    let diagnostic = Diagnostic::error(
+                        Code::UndeclaredProviderAlias,
+                        expr.span,
+                        message,
+                        "Add a provider block with that alias.",
+                    );
                     self.diagnostics
                         .push(diagnostic.suggesting(closest(&name, self.providers.iter().map(String::as_str))));
                 }
-                None => {
-                    self.error(expr.span, "This does not name a provider.".to_owned(), "Write a name such as aws.west.")
-                }
+                None => self.error(
+                    Code::InvalidProviderReference,
+                    expr.span,
+                    "This does not name a provider.".to_owned(),
+                    "Write a name such as aws.west.",
+                ),
             }
         }
     }
 
     /// What is wrong with a reference.
     fn fault(&self, declaration: &Declaration, expr: &Expr, context: &Context<'_>) -> Option<Diagnostic> {
-        let error = |message: String, remedy: &str| Diagnostic::error(expr.span, message, remedy);
+        let error = |code, message: String, remedy: &str| Diagnostic::error(code, expr.span, message, remedy);
         match expr.reference(&context.bound)? {
             // Encryption settings have names of their own, and an import may be the first mention of its resource.
             Reference::Declared(Address::Resource(_), _)
@@ -222,9 +288,11 @@ impl<'a> Validation<'a> {
             }
             Reference::Declared(address, _) => self.undeclared(declaration, &address, expr.span),
             Reference::Itself(_) if declaration.resource().is_some() || declaration.kind == Kind::Removed => None,
-            Reference::Itself(_) => {
-                Some(error("\"self\" means nothing here.".to_owned(), "Name the resource instead."))
-            }
+            Reference::Itself(_) => Some(error(
+                Code::MisplacedSelf,
+                "\"self\" means nothing here.".to_owned(),
+                "Name the resource instead.",
+            )),
             Reference::Provided(root, name, _) => {
                 let (names, needs): (&[&str], _) = match root {
                     "count" => (&["index"], Some("count")),
@@ -235,10 +303,14 @@ impl<'a> Validation<'a> {
                 if !names.contains(&name) {
                     let remedy = format!("It has: {}.", names.join(", "));
                     let suggestion = closest(name, names.iter().copied());
-                    return Some(error(format!("\"{root}\" has no \"{name}\"."), &remedy).suggesting(suggestion));
+                    return Some(
+                        error(Code::UnknownBuiltInAttribute, format!("\"{root}\" has no \"{name}\"."), &remedy)
+                            .suggesting(suggestion),
+                    );
                 }
                 let needs = needs.filter(|needs| !declaration.body.sets(needs) && declaration.kind != Kind::Removed)?;
                 Some(error(
+                    Code::MissingCountOrForEach,
                     format!("{root}.{name} is used in a block without {needs}."),
                     &format!("Add {needs} to the block."),
                 ))
@@ -250,8 +322,9 @@ impl<'a> Validation<'a> {
                     "If it is text, put it in quotes. If it is a variable or local value, write var.{name} or local.{name}."
                 );
                 // The `convert` function takes a type, whose keywords look like names.
-                (!is_type || !context.guards.iter().any(|guard| matches!(guard, Guard::Unevaluated)))
-                    .then(|| error(format!("\"{name}\" does not refer to anything."), &remedy))
+                (!is_type || !context.guards.iter().any(|guard| matches!(guard, Guard::Unevaluated))).then(|| {
+                    error(Code::IncompleteReference, format!("\"{name}\" does not refer to anything."), &remedy)
+                })
             }
         }
     }
@@ -270,6 +343,12 @@ impl<'a> Validation<'a> {
             return None;
         }
         let (name, message) = (address.to_string(), format!("{address} is not declared."));
+        let code = match address {
+            Address::Variable(_) => Code::UndeclaredVariable,
+            Address::Local(_) => Code::UndeclaredLocal,
+            Address::Module(_) => Code::UndeclaredModule,
+            _ => Code::UndeclaredResource,
+        };
         let remedy = match address {
             Address::Local(_) => "Add it to a locals block.".to_owned(),
             _ => format!("Declare it in a {} block, or include the file that does.", address.keyword()),
@@ -277,6 +356,8 @@ impl<'a> Validation<'a> {
         let peers = self.index.keys().take_while(|_| self.diagnostics.len() < MAX_SUGGESTIONS);
         let peers: Vec<String> =
             peers.filter(|peer| peer.keyword() == address.keyword()).map(ToString::to_string).collect();
-        Some(Diagnostic::error(span, message, remedy).suggesting(closest(&name, peers.iter().map(String::as_str))))
+        Some(
+            Diagnostic::error(code, span, message, remedy).suggesting(closest(&name, peers.iter().map(String::as_str))),
+        )
     }
 }

@@ -97,9 +97,17 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
         conversion.round_trip = verdict;
     }
     // A preview may be looked at, but no project is made that says something else than its source.
-    if options.whole_project && conversion.round_trip.has_failed() {
+    if options.whole_project
+        && conversion.round_trip.has_failed()
+        && let Some(code) = conversion.round_trip.code()
+    {
         let message = "The result does not say the same as its source, so nothing is written.";
-        conversion.diagnostics.push(Diagnostic::error(None, message, "This is a fault in Twinform. Please report it."));
+        conversion.diagnostics.push(Diagnostic::error(
+            code,
+            None,
+            message,
+            "This is a fault in Twinform. Please report it.",
+        ));
         conversion.output = None;
     }
     conversion

@@ -9,7 +9,7 @@ use crate::compare::{self, Cause, Difference};
 use crate::config::Config;
 use crate::input::{self, Input, Landmarks};
 use crate::schema::Schemas;
-use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace, path};
+use crate::source::{Code, Content, Diagnostic, Overlay, Sources, Workspace, path};
 use crate::synth::Environment;
 
 /// Where the output seems to be while it is read.
@@ -27,6 +27,16 @@ pub enum RoundTrip {
 }
 
 impl RoundTrip {
+    /// `None` if there is nothing to report.
+    pub fn code(&self) -> Option<Code> {
+        match self {
+            Self::Verified => None,
+            Self::Differs(_) => Some(Code::RoundTripDiffers),
+            Self::Unreadable(_) => Some(Code::RoundTripUnreadable),
+            Self::NotChecked(_) => Some(Code::RoundTripNotChecked),
+        }
+    }
+
     pub fn has_failed(&self) -> bool {
         matches!(self, Self::Differs(_) | Self::Unreadable(_))
     }
@@ -96,9 +106,11 @@ fn check_stack(
     schemas: &Schemas,
     options: &Options,
 ) -> Result<Vec<Difference>, RoundTrip> {
-    let is_new = |diagnostic: &&Diagnostic| !known.iter().any(|other| other.message == diagnostic.message);
+    // What is only a warning in the source can be an error in the output, where it has another place. If a writer has
+    // added a further problem with that code, the comparison below finds the difference.
+    let is_new = |diagnostic: &&Diagnostic| !known.iter().any(|other| other.code == diagnostic.code);
     if let Some(error) = returned.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).find(is_new) {
-        if error.is_of_limit {
+        if error.is_of_limit() {
             return Err(RoundTrip::NotChecked(format!("The output is too large to be read back. {}", error.message)));
         }
         let place = error.span.map(|span| format!("{}: ", returned.sources.describe(span)));

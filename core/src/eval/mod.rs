@@ -19,7 +19,7 @@ pub use value::{MappingKind, SequenceKind, Value};
 pub use variables::{Assignments, variable_value};
 
 use crate::config::{Expr, Step};
-use crate::source::{Diagnostic, Workspace, limits};
+use crate::source::{Code, Diagnostic, Workspace, limits};
 
 /// Evaluates any number of expressions, within one budget.
 pub struct Evaluator<'a> {
@@ -97,7 +97,8 @@ impl<'a> Evaluator<'a> {
 
     pub fn exhaustion(&self) -> Option<Diagnostic> {
         let message = format!("Evaluation stopped after {} million steps.", limits::EVALUATION_STEPS / 1_000_000);
-        self.is_exhausted().then(|| Diagnostic::warning(None, message, "What came after is shown as unknown."))
+        self.is_exhausted()
+            .then(|| Diagnostic::warning(Code::EvaluationLimit, None, message, "What came after is shown as unknown."))
     }
 
     pub fn spend(&self, steps: usize) -> Result<()> {

@@ -7,7 +7,7 @@ use super::{Evaluator, Nothing, Result, Type, Value};
 use crate::config::{Body, ExprKind, Item, VariableType};
 use crate::hcl;
 use crate::input::{Room, is_variable_file_by_default};
-use crate::source::{Diagnostic, Sources, Span, closest, path};
+use crate::source::{Code, Diagnostic, Sources, Span, closest, path};
 
 /// Each costs a look at every variable.
 const MOST_SUGGESTIONS: usize = 100;
@@ -74,8 +74,13 @@ impl Assignments {
         let warning = |(at, (name, file, span)): (usize, &(String, String, Option<Span>))| {
             let message = format!("{file} gives a value for {name}, but there is no such variable.");
             let near = (at < MOST_SUGGESTIONS).then(|| closest(name, declared.iter().copied())).flatten();
-            Diagnostic::warning(*span, message, "Terraform ignores the value. Declare the variable, or take it out.")
-                .suggesting(near)
+            Diagnostic::warning(
+                Code::ValueForUndeclaredVariable,
+                *span,
+                message,
+                "Terraform ignores the value. Declare the variable, or take it out.",
+            )
+            .suggesting(near)
         };
         undeclared.enumerate().map(warning).collect()
     }
@@ -103,7 +108,12 @@ impl Assignments {
             }
             Err(error) => {
                 let message = format!("{} is no JSON object: see line {}.", path::file_name(file), error.line());
-                diagnostics.push(Diagnostic::error(None, message, "Write one key for each variable."));
+                diagnostics.push(Diagnostic::error(
+                    Code::InvalidVariableFile,
+                    None,
+                    message,
+                    "Write one key for each variable.",
+                ));
             }
         }
     }
@@ -120,13 +130,23 @@ impl Assignments {
                     if !is_constant {
                         let message = "A variable file cannot refer to anything, or call a function.";
                         let remedy = "Write the value out. If it is text, put it in quotes.";
-                        diagnostics.push(Diagnostic::error(attribute.value.span, message, remedy));
+                        diagnostics.push(Diagnostic::error(
+                            Code::ExpressionInVariableFile,
+                            attribute.value.span,
+                            message,
+                            remedy,
+                        ));
                     }
                     self.values.insert(attribute.name, Assignment::Value(value));
                 }
                 Item::Block(block) => {
                     let remedy = "Write each value as: name = value";
-                    diagnostics.push(Diagnostic::error(block.span, "A variable file cannot hold a block.", remedy));
+                    diagnostics.push(Diagnostic::error(
+                        Code::InvalidVariableFile,
+                        block.span,
+                        "A variable file cannot hold a block.",
+                        remedy,
+                    ));
                 }
             }
         }

@@ -9,7 +9,7 @@ use super::{Graph, Kind};
 use crate::config::{self, Address, Body, Declaration, Expr, ExprKind, Reference, Step, language};
 use crate::modules::Module;
 use crate::secrecy::without_credentials;
-use crate::source::{Diagnostic, Span, limits};
+use crate::source::{Code, Diagnostic, Span, limits};
 
 /// What each node and edge was made from.
 #[derive(Default)]
@@ -52,7 +52,7 @@ type MissingOutput<'c, 'a> = (&'c str, &'c Call<'a>);
 pub fn build<'a>(graph: &mut Graph, modules: &'a [Module]) -> Outline<'a> {
     if node_count(modules, 0, &mut BTreeMap::new()) > limits::GRAPH_NODES {
         let message = format!("This stack has more than {} nodes.", limits::GRAPH_NODES);
-        graph.diagnostics.push(Diagnostic::error(None, message, "Draw one of its modules."));
+        graph.diagnostics.push(Diagnostic::error(Code::GraphTooLarge, None, message, "Draw one of its modules."));
         return Outline::default();
     }
     let mut builder = Builder { graph, modules, outline: Outline::default(), edges: BTreeMap::new() };
@@ -148,7 +148,7 @@ impl<'a> Builder<'_, 'a> {
         node
     }
 
-    fn enter(&mut self, caller: Caller<'a>, name: &'a str, called: Option<&Result<usize, String>>) {
+    fn enter(&mut self, caller: Caller<'a>, name: &'a str, called: Option<&Result<usize, Diagnostic>>) {
         let node = &mut self.graph.links[caller.node];
         node.source = caller.block.body.text("source").map(without_credentials);
         match called.map(|called| called.as_ref().map(|position| self.modules.get(*position))) {
@@ -157,7 +157,7 @@ impl<'a> Builder<'_, 'a> {
                 let child = self.add_call(module, Some(caller));
                 self.outline.calls.get_mut(caller.call).map(|call| call.children.insert(name, child));
             }
-            Some(Err(fault)) => node.fault = Some(fault.clone()),
+            Some(Err(fault)) => node.fault = Some(fault.message.clone()),
             _ => {}
         }
     }

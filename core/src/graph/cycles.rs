@@ -7,7 +7,7 @@ use petgraph::graph::{EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 
 use super::{Edge, Graph, Kind};
-use crate::source::{Diagnostic, Severity, path};
+use crate::source::{Code, Diagnostic, Severity, path};
 
 /// A message names no more of a cycle's edges.
 const MOST_NAMED: usize = 8;
@@ -80,11 +80,21 @@ impl Cycle {
         let mut links: Vec<String> = self.edges.iter().take(MOST_NAMED).filter_map(describe).collect();
         links.extend((self.edges.len() > MOST_NAMED).then(|| format!("and {} more", self.edges.len() - MOST_NAMED)));
         let span = self.edges.iter().find_map(|edge| graph.links[*edge].span);
-        let (severity, opening, remedy) = if self.is_certain {
-            (Severity::Error, "This is a cycle", "Remove one of these references, or move it to a resource of its own.")
+        let (code, severity, opening, remedy) = if self.is_certain {
+            (
+                Code::DependencyCycle,
+                Severity::Error,
+                "This is a cycle",
+                "Remove one of these references, or move it to a resource of its own.",
+            )
         } else {
-            (Severity::Notice, "This may be a cycle", "It is one only if the module's output depends on that input.")
+            (
+                Code::PossibleDependencyCycle,
+                Severity::Notice,
+                "This may be a cycle",
+                "It is one only if the module's output depends on that input.",
+            )
         };
-        Diagnostic::new(severity, span, format!("{opening}: {}.", links.join("; ")), remedy)
+        Diagnostic::new(code, severity, span, format!("{opening}: {}.", links.join("; ")), remedy)
     }
 }

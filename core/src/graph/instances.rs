@@ -7,7 +7,7 @@ use petgraph::visit::EdgeRef;
 
 use super::model::address;
 use super::{Change, Edge, Graph, Instance, Key, Node};
-use crate::source::{Diagnostic, limits};
+use crate::source::{Code, Diagnostic, limits};
 
 impl Graph {
     /// One node for each instance. An edge leads to the instances that it reads, or to all if that is not known.
@@ -52,7 +52,12 @@ impl Graph {
                 }
                 if graph.links.edge_count() > limits::GRAPH_EDGES {
                     let message = format!("The instances have more than {} edges.", limits::GRAPH_EDGES);
-                    return Err(Diagnostic::warning(None, message, "The blocks are shown instead."));
+                    return Err(Diagnostic::warning(
+                        Code::TooManyEdges,
+                        None,
+                        message,
+                        "The blocks are shown instead.",
+                    ));
                 }
             }
         }

@@ -32,7 +32,7 @@ use serde::{Deserialize, Serialize};
 use crate::eval::{Assignments, Evaluator};
 use crate::modules::ModuleTree;
 use crate::schema::Schemas;
-use crate::source::{Diagnostic, EntryKind, Severity, Sources, Workspace, path};
+use crate::source::{Code, Diagnostic, EntryKind, Severity, Sources, Workspace, path};
 use crate::synth::Environment;
 use record::Record;
 use secrecy::NodeSecrets;
@@ -106,7 +106,13 @@ impl Graph {
                 // A program's stacks are all given the same values, and another may have this variable.
                 let severity = if tree.stack.synthesis.is_some() { Severity::Warning } else { Severity::Error };
                 let message = format!("There is no variable {name}.");
-                let diagnostic = Diagnostic::new(severity, None, message, "Declare it, or leave its value out.");
+                let diagnostic = Diagnostic::new(
+                    Code::ValueForUndeclaredVariable,
+                    severity,
+                    None,
+                    message,
+                    "Declare it, or leave its value out.",
+                );
                 diagnostics.push(diagnostic.suggesting(crate::source::closest(name, declared.iter().copied())));
             }
         }
@@ -163,7 +169,7 @@ impl Graph {
         (unknown > 0 && unknown * 2 >= blocks.len()).then(|| {
             let (name, blocks) = (path::file_name(file), crate::source::counted(blocks.len(), "block"));
             let message = format!("{name} does not match the configuration, which lacks {unknown} of its {blocks}.");
-            Diagnostic::warning(None, message, "Check that it is of this stack.")
+            Diagnostic::warning(Code::StateOrPlanMismatch, None, message, "Check that it is of this stack.")
         })
     }
 

@@ -16,7 +16,7 @@ use crate::config::language::{self, Reading};
 use crate::config::{
     Attribute, Block, Body, Call, Element, Entry, Expr, ExprKind, ForExpr, Item, Loop, Number, Step, UnaryOperator,
 };
-use crate::source::{Comments, Diagnostic, Span, limits};
+use crate::source::{self, Comments, Diagnostic, Span, limits};
 
 pub struct Lowering<'a> {
     pub text: &'a str,
@@ -82,7 +82,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn diagnostic(&self, fault: Fault) -> Diagnostic {
-        Diagnostic::error(self.span(fault.range), fault.message, fault.remedy)
+        Diagnostic::error(fault.code, self.span(fault.range), fault.message, fault.remedy)
     }
 
     fn source(&self, range: Range<usize>) -> &'a str {
@@ -163,6 +163,7 @@ impl<'a> Lowering<'a> {
         match self.string(range.clone(), at)?.kind {
             ExprKind::Text(text) => Ok(text),
             _ => Err(Fault::new(
+                source::Code::ComputedLabel,
                 range,
                 "A label cannot be computed.",
                 "Write a fixed name, and use count or for_each for several.",
@@ -174,7 +175,7 @@ impl<'a> Lowering<'a> {
         let templates = &at.code.templates;
         match templates.get(templates.partition_point(|template| template.range.start < range.start)) {
             Some(template) => self.template(template),
-            None => Err(Fault::new(range, "This string cannot be read.", "Check its quotes.")),
+            None => Err(Fault::new(source::Code::HclSyntax, range, "This string cannot be read.", "Check its quotes.")),
         }
     }
 
@@ -194,10 +195,14 @@ impl<'a> Lowering<'a> {
             Expression::Bool(value) => ExprKind::Bool(**value),
             Expression::Number(_) => {
                 let number = Number::parse(self.source(range.clone()));
-                ExprKind::Number(
-                    number
-                        .ok_or_else(|| Fault::new(range, "This number is out of range.", "Use a smaller exponent."))?,
-                )
+                ExprKind::Number(number.ok_or_else(|| {
+                    Fault::new(
+                        source::Code::NumberOutOfRange,
+                        range,
+                        "This number is out of range.",
+                        "Use a smaller exponent.",
+                    )
+                })?)
             }
             Expression::String(_) | Expression::StringTemplate(_) | Expression::HeredocTemplate(_) => {
                 self.string(range, at)?.kind
@@ -228,6 +233,7 @@ impl<'a> Lowering<'a> {
                     }
                     ExprKind::Number(_) => {
                         return Err(Fault::new(
+                            source::Code::HclSyntax,
                             range,
                             "This is not a number.",
                             "If it is an address or a version, put it in quotes.",
@@ -278,6 +284,7 @@ impl<'a> Lowering<'a> {
                 Expression::Object(part) => entries.extend(self.entries(&part, Parsed { base: *base, ..at })?),
                 _ => {
                     return Err(Fault::new(
+                        source::Code::HclSyntax,
                         *base..base + 1,
                         "A loop cannot start inside an object.",
                         "Put it in braces.",

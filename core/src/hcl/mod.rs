@@ -13,7 +13,7 @@ mod tests;
 pub mod write;
 
 use crate::config::{Expr, ParsedFile};
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Code, Diagnostic, FileId, Span};
 
 use lower::Lowering;
 use scan::Scanner;
@@ -81,18 +81,19 @@ enum Origin {
 /// A syntax error, at a range of the text being read.
 #[derive(Debug, Clone)]
 struct Fault {
+    code: Code,
     range: std::ops::Range<usize>,
     message: String,
     remedy: String,
 }
 
 impl Fault {
-    fn new(range: std::ops::Range<usize>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self { range, message: message.into(), remedy: remedy.into() }
+    fn new(code: Code, range: std::ops::Range<usize>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self { code, range, message: message.into(), remedy: remedy.into() }
     }
 
     fn too_deep(offset: usize, limit: usize) -> Self {
         let message = format!("This is nested more than {limit} levels deep.");
-        Self::new(offset..offset + 1, message, "Move the inner part into a local value.")
+        Self::new(Code::ExpressionTooComplex, offset..offset + 1, message, "Move the inner part into a local value.")
     }
 }

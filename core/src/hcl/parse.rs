@@ -3,7 +3,7 @@
 use hcl_edit::parser::Error;
 
 use super::Fault;
-use crate::source::limits;
+use crate::source::{Code, limits};
 
 /// `start` is the offset of `masked` in `text`.
 pub fn parse<T>(text: &str, start: usize, masked: &[u8], parser: fn(&str) -> Result<T, Error>) -> Result<T, Fault> {
@@ -48,92 +48,116 @@ fn explain(error: &Error, text: &str, offset: usize) -> Fault {
     let is_assigned =
         |quoted: &str| quoted.splitn(3, '"').nth(2).is_some_and(|after| after.trim_start().starts_with('='));
     let says = |words: &str| message.contains(words);
-    let (message, remedy) = match found {
-        '`' if rest.starts_with("```") => {
-            ("This is a fence of Markdown.".to_owned(), "Paste one block of code, without the text around it.")
-        }
+    let (code, message, remedy) = match found {
+        '`' if rest.starts_with("```") => (
+            Code::MarkdownFence,
+            "This is a fence of Markdown.".to_owned(),
+            "Paste one block of code, without the text around it.",
+        ),
         '\'' | '‘' | '’' | '“' | '”' | '`' => {
-            ("HCL has no such quote.".to_owned(), "Put strings in straight double quotes.")
+            (Code::InvalidCharacter, "HCL has no such quote.".to_owned(), "Put strings in straight double quotes.")
         }
         '"' if before.trim_end_matches([' ', '\t']).ends_with(['\n', '{'])
             && is_assigned(rest)
             && says("block body") =>
         {
             (
+                Code::LegacySyntax,
                 "A name in quotes is Terraform 0.11 syntax.".to_owned(),
                 "Remove the quotes or, if this is a map, put an equals sign before its \"{\".",
             )
         }
         ',' if says("expected newline") => (
+            Code::LegacySyntax,
             "A comma after an argument is Terraform 0.11 syntax.".to_owned(),
             "Remove it, and give each argument a line.",
         ),
-        'x' | 'X' if before.ends_with('0') => {
-            ("A hexadecimal number is Terraform 0.11 syntax.".to_owned(), "Write it in decimal, or use parseint.")
-        }
-        ';' => ("HCL has no semicolons.".to_owned(), "Put each argument on a line of its own."),
+        'x' | 'X' if before.ends_with('0') => (
+            Code::LegacySyntax,
+            "A hexadecimal number is Terraform 0.11 syntax.".to_owned(),
+            "Write it in decimal, or use parseint.",
+        ),
+        ';' => (Code::HclSyntax, "HCL has no semicolons.".to_owned(), "Put each argument on a line of its own."),
         _ if !found.is_ascii() && !found.is_alphanumeric() || found.is_control() && !found.is_whitespace() => (
+            Code::InvalidCharacter,
             format!("The character U+{:04X} is not valid here.", u32::from(found)),
             "Delete it, or type it again as plain text.",
         ),
         _ if says("at most") => {
             return Fault::new(
+                Code::ExpressionTooComplex,
                 offset..offset + 1,
                 format!("This is too large: HCL allows {}.", after_expected(message)),
                 "Move a part into a local value.",
             );
         }
-        _ if says("redefined attribute") => ("This argument is set twice.".to_owned(), "Remove one of them."),
+        _ if says("redefined attribute") => {
+            (Code::DuplicateArgument, "This argument is set twice.".to_owned(), "Remove one of them.")
+        }
         _ if says("redefined object key") => {
-            ("This key is repeated.".to_owned(), "Remove the earlier one, which has no effect.")
+            (Code::DuplicateKey, "This key is repeated.".to_owned(), "Remove the earlier one, which has no effect.")
         }
         _ if says("invalid expression") => (
+            Code::HclSyntax,
             "A value is missing here.".to_owned(),
             "Write one, such as a string, a number or a reference. To continue a value on the next line, put it in parentheses.",
         ),
-        _ if says("invalid structure") => {
-            ("This is neither an argument nor a block.".to_owned(), "Write \"name = value\" or \"name {\".")
+        _ if says("invalid structure") => (
+            Code::HclSyntax,
+            "This is neither an argument nor a block.".to_owned(),
+            "Write \"name = value\" or \"name {\".",
+        ),
+        _ if says("object value assignment") => {
+            (Code::HclSyntax, "This key has no value.".to_owned(), "Write \"key = value\".")
         }
-        _ if says("object value assignment") => ("This key has no value.".to_owned(), "Write \"key = value\"."),
-        _ if says("object item") => {
-            ("This entry does not end where it should.".to_owned(), "Put a comma or a line break between entries.")
-        }
+        _ if says("object item") => (
+            Code::HclSyntax,
+            "This entry does not end where it should.".to_owned(),
+            "Put a comma or a line break between entries.",
+        ),
         _ if says("traversal operator") => {
-            ("A name is missing after the dot.".to_owned(), "Write the name of an attribute.")
+            (Code::HclSyntax, "A name is missing after the dot.".to_owned(), "Write the name of an attribute.")
         }
         _ if says("block body") => (
+            Code::HclSyntax,
             "This line is not a valid argument or block.".to_owned(),
             "Write \"name = value\" or \"name {\", one to a line.",
         ),
         _ if says("expected newline") => (
+            Code::HclSyntax,
             "There is more on this line than one argument or block.".to_owned(),
             "Start a new line here, or add the missing operator or quotes.",
         ),
         _ if says("`]`") || says("`)`") => (
+            Code::HclSyntax,
             "This does not continue the list or call before it.".to_owned(),
             "Add the missing comma, or close the bracket.",
         ),
         _ if says("`:`") => (
+            Code::HclSyntax,
             "A colon is missing here.".to_owned(),
             "A conditional is \"test ? a : b\", and a loop starts \"for x in list :\".",
         ),
         _ if rest.split_once('\n').is_some_and(|(_, next)| next.trim_start().starts_with('{')) => {
-            ("The \"{\" is not on this line.".to_owned(), "Move it up to the end of this line.")
+            (Code::HclSyntax, "The \"{\" is not on this line.".to_owned(), "Move it up to the end of this line.")
         }
         '\n' | '\r' if says("`{`") => (
+            Code::HclSyntax,
             "This is neither an argument nor a block.".to_owned(),
             "Write \"name = value\", or put a block's \"{\" on this line.",
         ),
         _ if says("; expected") => (
+            Code::HclSyntax,
             format!("Expected {} here.", after_expected(message).replace('`', "\"")),
             "Add it, or remove what stands in its place.",
         ),
         _ => (
+            Code::HclSyntax,
             "This is not valid HCL.".to_owned(),
             "Look for a missing value, operator, equals sign or bracket here or just before.",
         ),
     };
-    Fault::new(offset..offset + found.len_utf8(), message, remedy)
+    Fault::new(code, offset..offset + found.len_utf8(), message, remedy)
 }
 
 fn after_expected(message: &str) -> &str {

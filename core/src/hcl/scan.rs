@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Fault;
 use crate::config::language::TOP_LEVEL;
-use crate::source::limits;
+use crate::source::{self, limits};
 
 /// A stretch of source, ready for the parser.
 #[derive(Debug, Default)]
@@ -22,8 +22,6 @@ pub struct Code {
 
 /// Line breaks and commas in one part of a large object.
 const PART_LENGTH: usize = 128;
-
-const UNCLOSED_STRING: &str = "This string is never closed.";
 
 #[derive(Debug)]
 pub struct Template {
@@ -164,6 +162,7 @@ impl<'a> Scanner<'a> {
                 b'\r' => return Err(lone_return(start)),
                 0x1b => {
                     return Err(Fault::new(
+                        source::Code::InvalidCharacter,
                         start..self.offset,
                         "This is a terminal's colour code.",
                         "Copy the text again, from a command run with -no-color.",
@@ -202,6 +201,7 @@ impl<'a> Scanner<'a> {
                     _ => {
                         let message = format!("This \"{}\" closes nothing.", char::from(mask));
                         return Err(Fault::new(
+                            source::Code::HclSyntax,
                             start..self.offset,
                             message,
                             "Remove it, or add the bracket that it closes.",
@@ -223,7 +223,12 @@ impl<'a> Scanner<'a> {
     fn unclosed(&self, bracket: &Bracket) -> Fault {
         let range = bracket.offset..bracket.offset + 1;
         let message = format!("This \"{}\" is never closed.", self.text.get(range.clone()).unwrap_or_default());
-        Fault::new(range, message, format!("Add the missing \"{}\".", char::from(bracket.closer)))
+        Fault::new(
+            source::Code::UnclosedDelimiter,
+            range,
+            message,
+            format!("Add the missing \"{}\".", char::from(bracket.closer)),
+        )
     }
 
     /// Whether the brace just passed opens a `for` expression, in which line breaks mean nothing.
@@ -245,7 +250,14 @@ impl<'a> Scanner<'a> {
                 _ => self.line().len(),
             },
             [b'/', b'*', inside @ ..] => {
-                let unclosed = || Fault::new(start..start + 2, "This comment is never closed.", "End it with \"*/\".");
+                let unclosed = || {
+                    Fault::new(
+                        source::Code::UnclosedDelimiter,
+                        start..start + 2,
+                        "This comment is never closed.",
+                        "End it with \"*/\".",
+                    )
+                };
                 inside.windows(2).position(|pair| pair == b"*/").ok_or_else(unclosed)? + 4
             }
             _ => return Ok(false),
@@ -263,7 +275,12 @@ impl<'a> Scanner<'a> {
         }
         let line = self.line();
         if line.starts_with("<<<<<<<") {
-            return Err(Fault::new(start..start + line.len(), "This is a merge conflict.", "Resolve it first."));
+            return Err(Fault::new(
+                source::Code::MergeConflict,
+                start..start + line.len(),
+                "This is a merge conflict.",
+                "Resolve it first.",
+            ));
         }
         let (form, marker) = match line.strip_prefix("<<-") {
             Some(marker) => (Form::IndentedHeredoc, marker),
@@ -272,7 +289,12 @@ impl<'a> Scanner<'a> {
         let marker = marker.trim_end_matches('\r');
         if !crate::config::language::is_identifier(marker) {
             let remedy = "Write a name such as <<EOT, with nothing after it on the line.";
-            return Err(Fault::new(start..start + line.len(), "This heredoc has no valid marker.", remedy));
+            return Err(Fault::new(
+                source::Code::HclSyntax,
+                start..start + line.len(),
+                "This heredoc has no valid marker.",
+                remedy,
+            ));
         }
         self.offset += line.len() + 1;
         self.template(start, form, marker)
@@ -280,10 +302,14 @@ impl<'a> Scanner<'a> {
 
     fn template(&mut self, start: usize, form: Form, marker: &str) -> Result<Template, Fault> {
         let unclosed = || match marker {
-            "" => {
-                Fault::new(start..start + 1, UNCLOSED_STRING, "End it with a quote on the same line, or use a heredoc.")
-            }
+            "" => Fault::new(
+                source::Code::UnclosedString,
+                start..start + 1,
+                "This string is never closed.",
+                "End it with a quote on the same line, or use a heredoc.",
+            ),
             _ => Fault::new(
+                source::Code::UnclosedDelimiter,
                 start..start + 2,
                 "This heredoc is never closed.",
                 format!("End it with a line that holds only {marker}."),
@@ -332,12 +358,19 @@ impl<'a> Scanner<'a> {
 
     fn sequence(&mut self, is_directive: bool) -> Result<Token, Fault> {
         let start = self.offset;
-        let unclosed = || Fault::new(start..start + 2, "This interpolation is never closed.", "Add the missing \"}\".");
+        let unclosed = || {
+            Fault::new(
+                source::Code::UnclosedDelimiter,
+                start..start + 2,
+                "This interpolation is never closed.",
+                "Add the missing \"}\".",
+            )
+        };
         self.descend(start)?;
         self.offset += 2;
         let strips_before = self.accept(b'~');
         // With its brace missing, the quote that ends the string seems to open another.
-        let is_outer_quote = |fault: &Fault| fault.message == UNCLOSED_STRING;
+        let is_outer_quote = |fault: &Fault| fault.code == source::Code::UnclosedString;
         let code = self.code(Until::Brace).map_err(|fault| if is_outer_quote(&fault) { unclosed() } else { fault })?;
         let strips_after = self.accept(b'~');
         if !self.accept(b'}') {
@@ -384,7 +417,12 @@ impl Code {
 
 fn lone_return(offset: usize) -> Fault {
     let remedy = "Save the file with Unix or Windows line endings.";
-    Fault::new(offset..offset + 1, "This line ends in a carriage return alone.", remedy)
+    Fault::new(
+        source::Code::LoneCarriageReturn,
+        offset..offset + 1,
+        "This line ends in a carriage return alone.",
+        remedy,
+    )
 }
 
 /// The start of the first line after `offset` that opens a top-level block, or the end of the text.

@@ -7,7 +7,7 @@ use super::lower::Lowering;
 use super::scan::{Code, Form, Template, Token};
 use crate::config::language::is_identifier;
 use crate::config::{Expr, Loop, Part};
-use crate::source::Diagnostic;
+use crate::source::{self, Diagnostic};
 
 enum Piece<'t> {
     Text(String),
@@ -38,6 +38,7 @@ impl Lowering<'_> {
             let remedy =
                 "They are kept here too. If Terraform reads the file with Unix line endings, save it that way first.";
             self.notices.push(Diagnostic::notice(
+                source::Code::HeredocLineEndings,
                 self.span(template.range.start..template.range.start + 2),
                 message,
                 remedy,
@@ -46,6 +47,7 @@ impl Lowering<'_> {
         match self.parts(&mut pieces.into_iter())? {
             (parts, None) => Ok(Expr::template(parts, span)),
             (_, Some((word, range))) => Err(Fault::new(
+                source::Code::HclSyntax,
                 range,
                 format!("\"{word}\" is not valid here."),
                 "Directives are if, else and endif, or for and endfor, in that order.",
@@ -115,7 +117,12 @@ impl Lowering<'_> {
             if let Some(("else", _)) = ending { self.parts(pieces)? } else { (Vec::new(), ending) };
         match ending {
             Some(("endif", _)) => Ok(Part::If { condition, then, otherwise }),
-            _ => Err(Fault::new(range, "This if directive is never closed.", "End it with %{ endif }.")),
+            _ => Err(Fault::new(
+                source::Code::UnclosedDelimiter,
+                range,
+                "This if directive is never closed.",
+                "End it with %{ endif }.",
+            )),
         }
     }
 
@@ -133,13 +140,23 @@ impl Lowering<'_> {
         };
         let (keyword, rest) = word(rest);
         if keyword != "in" || !key_name.into_iter().chain([value_name]).all(is_identifier) {
-            return Err(Fault::new(range, "This for directive is malformed.", "Write it as %{ for item in list }."));
+            return Err(Fault::new(
+                source::Code::HclSyntax,
+                range,
+                "This for directive is malformed.",
+                "Write it as %{ for item in list }.",
+            ));
         }
         let collection = self.expression(code, code.masked.len() - rest.len())?;
         let head = Loop { key_name: key_name.map(str::to_owned), value_name: value_name.to_owned(), collection };
         match self.parts(pieces)? {
             (body, Some(("endfor", _))) => Ok(Part::For { head, body }),
-            _ => Err(Fault::new(range, "This for directive is never closed.", "End it with %{ endfor }.")),
+            _ => Err(Fault::new(
+                source::Code::UnclosedDelimiter,
+                range,
+                "This for directive is never closed.",
+                "End it with %{ endfor }.",
+            )),
         }
     }
 }
@@ -159,7 +176,12 @@ fn decode(source: &str, start: usize, form: Form) -> Result<String, Fault> {
         let (letter, length) = match special.as_bytes() {
             [b'\\', ..] if form == Form::Quoted => escape(special).ok_or_else(|| {
                 let offset = start + source.len() - special.len();
-                Fault::new(offset..offset + 1, "This is not an escape that HCL has.", "Write \\\\ for a backslash.")
+                Fault::new(
+                    source::Code::HclSyntax,
+                    offset..offset + 1,
+                    "This is not an escape that HCL has.",
+                    "Write \\\\ for a backslash.",
+                )
             })?,
             [b'$', b'$', b'{', ..] => ('$', 2),
             [b'%', b'%', b'{', ..] => ('%', 2),

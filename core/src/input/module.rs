@@ -7,7 +7,7 @@ use super::synthesized::{self, HCL_STACK_FILE, is_stack_file};
 use super::text::{Room, unreadable};
 use super::{Form, Input, Stack, guess, is_variable_file};
 use crate::config::{self, ParsedFile, ProviderSource, Version};
-use crate::source::{Diagnostic, EntryKind, Severity, Span, Workspace, limits, path};
+use crate::source::{Code, Diagnostic, EntryKind, Severity, Span, Workspace, limits, path};
 use crate::{hcl, json};
 
 pub const LOCK_FILE: &str = ".terraform.lock.hcl";
@@ -60,8 +60,8 @@ impl Input {
         let form = form_of(name, &text, form);
         let file = self.sources.add(path.to_owned(), text);
         let text = self.sources.file(file).map_or("", |file| &file.text);
-        if let Some((cause, remedy)) = companion(name).or_else(|| near_miss(text)) {
-            self.diagnostics.push(Diagnostic::error(Span::new(file, 0..0), format!("This {cause}."), remedy));
+        if let Some((code, cause, remedy)) = companion(name).or_else(|| near_miss(text)) {
+            self.diagnostics.push(Diagnostic::error(code, Span::new(file, 0..0), format!("This {cause}."), remedy));
             return ParsedFile::unreadable();
         }
         let read = if form == Form::Json { json::read } else { hcl::read };
@@ -118,7 +118,12 @@ pub fn usual_name(name: &str) -> String {
 /// For a file that may have been renamed to put it out of use, since others beside it have the usual case.
 pub fn unusual_case(file: &str) -> Diagnostic {
     let message = format!("Terraform may pass over {file}: its name has upper-case letters.");
-    Diagnostic::warning(None, message, "If it is part of what you deploy, rename it in lower case. If not, remove it.")
+    Diagnostic::warning(
+        Code::UpperCaseFileName,
+        None,
+        message,
+        "If it is part of what you deploy, rename it in lower case. If not, remove it.",
+    )
 }
 
 struct FileName {
@@ -147,6 +152,7 @@ fn configuration_files(
         files.filter_map(|name| FileName::parse(&name).map(|parsed| (name, parsed))).collect();
     if files.is_empty() {
         return Err(Diagnostic::error(
+            Code::NoConfiguration,
             None,
             "There is no .tf or .tf.json file here, and no program.",
             "Give the folder that holds the module's files, or cdktf.json.",
@@ -154,6 +160,7 @@ fn configuration_files(
     }
     if files.len() > limits::MODULE_FILES {
         return Err(Diagnostic::error(
+            Code::ModuleTooLarge,
             None,
             format!("This module has more than {} files.", limits::MODULE_FILES),
             "Split it into several.",
@@ -175,13 +182,13 @@ fn configuration_files(
                 format!("The lock file is Terraform's, which reads {name}, but OpenTofu reads a .tofu file instead.");
             let remedy =
                 "Remove the one of the two that you do not deploy. If you run OpenTofu, \"tofu init\" will do.";
-            diagnostics.push(Diagnostic::error(None, message, remedy));
+            diagnostics.push(Diagnostic::error(Code::ConflictingTofuFile, None, message, remedy));
             continue;
         }
         let message = format!("{name} is left out: as in OpenTofu, the .tofu file of that name takes its place.");
         let remedy = "If you run Terraform, convert the module without the .tofu file. If not, run \"tofu init\" here.";
         let is_in_doubt = lock_file(workspace, folder).is_empty();
-        let notice = Diagnostic::notice(None, message, remedy);
+        let notice = Diagnostic::notice(Code::ShadowedTfFile, None, message, remedy);
         diagnostics.push(if is_in_doubt { notice.harming_deployment() } else { notice });
     }
     Ok(files.into_iter().map(|(name, _)| name).collect())

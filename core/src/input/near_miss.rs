@@ -3,13 +3,13 @@
 use super::layout::is_variable_file;
 use super::{LOCK_FILE, guess, is_configuration_file};
 use crate::source::record::{Log, OPENING_BYTES, first_key, is_binary_plan, is_record_text, without_colours};
-use crate::source::without_fence;
+use crate::source::{Code, without_fence};
 use crate::synth::SETTINGS_FILE;
 
 const SYNTHESIZE: &str = "Twinform reads TypeScript and Python. Synthesize this one, and give its cdktf.out folder.";
 
-/// What the text is, and what to do instead.
-pub fn near_miss(text: &str) -> Option<(&'static str, &'static str)> {
+/// The problem's code, what the text is, and what to do instead.
+pub fn near_miss(text: &str) -> Option<(Code, &'static str, &'static str)> {
     let opening = text.get(..text.floor_char_boundary(OPENING_BYTES))?;
     let first = first_line(opening);
     let starts = |starts: &[&str]| starts.iter().any(|start| first.starts_with(start));
@@ -17,35 +17,47 @@ pub fn near_miss(text: &str) -> Option<(&'static str, &'static str)> {
     let download = "Download the raw file.";
     Some(match () {
         () if is_record_text(opening) || guess::is_log_with_record(text) => {
-            ("is a state or a plan", "It has a graph. To convert, give the configuration.")
+            (Code::StateOrPlanAsInput, "is a state or a plan", "It has a graph. To convert, give the configuration.")
         }
-        () if let Some(cause) = printed_plan(opening) => (cause, "Give the configuration."),
+        () if let Some(cause) = printed_plan(opening) => (Code::StateOrPlanAsInput, cause, "Give the configuration."),
         () if starts(&["AWSTemplateFormatVersion:", "Resources:"])
             || ["AWSTemplateFormatVersion", "Resources"].contains(&first_key) =>
         {
-            ("is a CloudFormation template", "It can be blue in a migration. To convert, give a configuration.")
+            (
+                Code::CloudformationAsInput,
+                "is a CloudFormation template",
+                "It can be blue in a migration. To convert, give a configuration.",
+            )
         }
-        () if starts(&["include \"", "include {", "dependency \""]) => {
-            ("is a Terragrunt file", "Its tree has a graph. To convert, give the module that it runs.")
+        () if starts(&["include \"", "include {", "dependency \""]) => (
+            Code::TerragruntAsInput,
+            "is a Terragrunt file",
+            "Its tree has a graph. To convert, give the module that it runs.",
+        ),
+        () if first == "package main" => (Code::UnsupportedLanguage, "is a Go program", SYNTHESIZE),
+        () if starts(&["package ", "using "]) && first.ends_with(';') => {
+            (Code::UnsupportedLanguage, "is a Java or C# program", SYNTHESIZE)
         }
-        () if first == "package main" => ("is a Go program", SYNTHESIZE),
-        () if starts(&["package ", "using "]) && first.ends_with(';') => ("is a Java or C# program", SYNTHESIZE),
-        () if starts(&["<!DOCTYPE html", "<!doctype html", "<html"]) => ("is a web page", download),
-        () if starts(&["version https://git-lfs."]) => ("is a pointer of Git LFS", "Run \"git lfs pull\"."),
-        () if starts(&["{\\rtf"]) => ("is rich text", "Save it as plain text."),
+        () if starts(&["<!DOCTYPE html", "<!doctype html", "<html"]) => {
+            (Code::WebPageAsInput, "is a web page", download)
+        }
+        () if starts(&["version https://git-lfs."]) => {
+            (Code::GitLfsPointer, "is a pointer of Git LFS", "Run \"git lfs pull\".")
+        }
+        () if starts(&["{\\rtf"]) => (Code::RichTextAsInput, "is rich text", "Save it as plain text."),
         () => return None,
     })
 }
 
 /// As [`near_miss`], for the files that lie beside a configuration.
-pub fn companion(name: &str) -> Option<(&'static str, &'static str)> {
+pub fn companion(name: &str) -> Option<(Code, &'static str, &'static str)> {
     let cause = match name {
         LOCK_FILE => "is a lock file",
         SETTINGS_FILE => "is a project's settings",
         _ if is_variable_file(name) => "is a file of values for variables",
         _ => return None,
     };
-    Some((cause, "Give the folder that it is in."))
+    Some((Code::CompanionFileAsInput, cause, "Give the folder that it is in."))
 }
 
 /// Whether a file is meant to be a state or a plan, even if it cannot be read as one.

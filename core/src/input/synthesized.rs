@@ -9,7 +9,7 @@ use super::{Form, Input, Stack, Synthesis, read_text};
 use crate::cdk::ASSETS_FOLDER;
 use crate::config::ParsedFile;
 use crate::json;
-use crate::source::{Content, Diagnostic, EntryKind, Workspace, limits, path};
+use crate::source::{Code, Content, Diagnostic, EntryKind, Workspace, limits, path};
 
 pub const STACK_FILE: &str = "cdk.tf.json";
 /// What the library writes for `hclOutput`. It holds JSON all the same, unless the library's command has asked for HCL.
@@ -81,16 +81,27 @@ impl Input {
         for name in found.iter().filter(|name| !names.contains(name)) {
             let message =
                 format!("The stack {name} is left out: {MANIFEST} does not list it, so an earlier synth made it.");
-            self.diagnostics.push(Diagnostic::notice(None, message, "To convert it all the same, give its folder."));
+            self.diagnostics.push(Diagnostic::notice(
+                Code::UnlistedStack,
+                None,
+                message,
+                "To convert it all the same, give its folder.",
+            ));
         }
         if names.is_empty() {
-            self.diagnostics.push(Diagnostic::error(None, format!("{MANIFEST} lists no stack."), "Synthesize again."));
+            self.diagnostics.push(Diagnostic::error(
+                Code::MissingSynthesizedStack,
+                None,
+                format!("{MANIFEST} lists no stack."),
+                "Synthesize again.",
+            ));
         }
         for name in names {
             let folder = path::join(&stacks, &name);
             if !path::is_name(&name) || !holds_module(&folder) {
                 let message = format!("{MANIFEST} lists the stack {name:?}, which is not in {STACKS_FOLDER}/.");
                 self.diagnostics.push(Diagnostic::error(
+                    Code::MissingSynthesizedStack,
                     None,
                     message,
                     "Synthesize again, or give one stack's folder.",
@@ -136,6 +147,6 @@ pub(super) fn assets(
     }
     let message = format!("This stack's assets hold more than {} files.", limits::CARRIED_FILES);
     let remedy = format!("Move {ASSETS_FOLDER}/ aside, convert, and then put it beside the result.");
-    diagnostics.push(Diagnostic::error(None, message, remedy));
+    diagnostics.push(Diagnostic::error(Code::TooManyAssets, None, message, remedy));
     BTreeMap::new()
 }

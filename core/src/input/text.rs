@@ -1,7 +1,7 @@
 //! A file as text, however it was saved or pasted.
 
 use crate::source::record::is_binary_plan;
-use crate::source::{Diagnostic, Workspace, decode, limits, path, without_fence};
+use crate::source::{Code, Diagnostic, Workspace, decode, limits, path, without_fence};
 
 /// What a module's files may still take up.
 pub struct Room {
@@ -20,7 +20,7 @@ impl Room {
     pub fn read(&mut self, workspace: &dyn Workspace, file: &str) -> Result<String, Diagnostic> {
         let too_large = |excess: String| {
             let message = format!("With {}, this module has more than {excess}.", path::file_name(file));
-            Diagnostic::error(None, message, "Split it into several.").of_limit()
+            Diagnostic::error(Code::ModuleTooLarge, None, message, "Split it into several.")
         };
         let bytes = read_bytes(workspace, file, self.bytes)?;
         let room = self.bytes.checked_sub(bytes.len());
@@ -44,7 +44,7 @@ pub fn read_text(workspace: &dyn Workspace, file: &str, limit: usize) -> Result<
     let bytes = read_bytes(workspace, file, limit)?;
     if bytes.len() > limit {
         let message = format!("{} is larger than {} MiB.", path::file_name(file), limit >> 20);
-        return Err(Diagnostic::error(None, message, "Check that it is the file that you mean.").of_limit());
+        return Err(Diagnostic::error(Code::FileTooLarge, None, message, "Check that it is the file that you mean."));
     }
     as_text(file, &bytes)
 }
@@ -55,19 +55,20 @@ fn read_bytes(workspace: &dyn Workspace, file: &str, limit: usize) -> Result<Vec
 
 pub fn unreadable(place: &str, cause: &str) -> Diagnostic {
     let message = format!("{} cannot be read: {cause}.", path::file_name(place));
-    Diagnostic::error(None, message, "Check its path and its permissions.")
+    Diagnostic::error(Code::UnreadableFile, None, message, "Check its path and its permissions.")
 }
 
 fn as_text(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     decode(bytes).map(without_fence).ok_or_else(|| {
-        let (cause, remedy) = match bytes {
+        let (code, cause, remedy) = match bytes {
             _ if is_binary_plan(bytes) => (
+                Code::BinaryPlan,
                 "is a binary plan",
                 "Give the configuration. To draw the plan, give the output of \"terraform show -json\".",
             ),
-            [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => ("is an archive", "Unpack it first."),
-            _ => ("is not UTF-8 text", "Save it as UTF-8, which Terraform needs too."),
+            [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, ..] => (Code::ArchiveAsInput, "is an archive", "Unpack it first."),
+            _ => (Code::InvalidEncoding, "is not UTF-8 text", "Save it as UTF-8, which Terraform needs too."),
         };
-        Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy)
+        Diagnostic::error(code, None, format!("{} {cause}.", path::file_name(file)), remedy)
     })
 }

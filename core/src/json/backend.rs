@@ -5,7 +5,7 @@
 
 use crate::config::{Config, Expr, ExprKind};
 use crate::hcl;
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// The names that OpenTofu knows before it has a state.
 const EARLY_NAMES: [&str; 5] = ["local", "path", "terraform", "tofu", "var"];
@@ -59,6 +59,7 @@ fn template(text: &str, span: Span) -> Option<Expr> {
 
 fn two_meanings(span: Span) -> Diagnostic {
     Diagnostic::error(
+        Code::AmbiguousBackendSetting,
         span,
         "In JSON, Terraform and OpenTofu read the \"${\" or \"%{\" in this setting of the backend differently.",
         "Take the setting out, and give it to init with -backend-config.",

@@ -9,7 +9,7 @@ use super::backend;
 use crate::config::language::{self, Reading, TOP_LEVEL};
 use crate::config::{Attribute, Block, Body, Element, Entry, Expr, ExprKind, Item, Number, ParsedFile};
 use crate::hcl;
-use crate::source::{CommentLine, Comments, Diagnostic, FileId, Span, limits, with_cause};
+use crate::source::{Code, CommentLine, Comments, Diagnostic, FileId, Span, limits, with_cause};
 
 pub fn read(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> ParsedFile {
     let mut parsed = ParsedFile::default();
@@ -44,7 +44,12 @@ impl Reader<'_> {
             let span = Span::new(self.file, start..self.text.ceil_char_boundary(offset + 1));
             match self.text.split_at_checked(start) {
                 Some((before, rest)) if before.trim_end().ends_with(',') && rest.starts_with(['}', ']']) => {
-                    Diagnostic::error(span, "JSON has no comma after the last item.", "Remove the one before this.")
+                    Diagnostic::error(
+                        Code::JsonSyntax,
+                        span,
+                        "JSON has no comma after the last item.",
+                        "Remove the one before this.",
+                    )
                 }
                 _ => with_cause(invalid(span, &error), self.text),
             }
@@ -58,33 +63,42 @@ impl Reader<'_> {
         let span = Span::new(self.file, start..start + source.len());
         if depth > limits::NESTING {
             let message = format!("This is nested more than {} levels deep.", limits::NESTING);
-            return Err(Diagnostic::error(span, message, "Move the inner part into a local value."));
+            return Err(Diagnostic::error(
+                Code::ExpressionTooComplex,
+                span,
+                message,
+                "Move the inner part into a local value.",
+            ));
         }
         let fault = |error| invalid(span, &error);
-        let kind =
-            match source.as_bytes().first() {
-                Some(b'{') => {
-                    let Members(members) = serde_json::from_str(source).map_err(fault)?;
-                    let entry = |(key, value)| {
-                        Ok(Entry {
-                            key: self.node(key, depth)?,
-                            value: self.node(value, depth + 1)?,
-                            comments: Comments::default(),
-                        })
-                    };
-                    ExprKind::Object(map_exactly(members, entry)?)
-                }
-                Some(b'[') => {
-                    let items: Vec<&RawValue> = serde_json::from_str(source).map_err(fault)?;
-                    ExprKind::Tuple(map_exactly(items, |item| self.node(item, depth + 1).map(Element::new))?)
-                }
-                Some(b'"') => ExprKind::Text(serde_json::from_str(source).map_err(fault)?),
-                Some(b'n') => ExprKind::Null,
-                Some(b't' | b'f') => ExprKind::Bool(source == "true"),
-                _ => ExprKind::Number(Number::parse(source).ok_or_else(|| {
-                    Diagnostic::error(span, "This number is out of range.", "Use a smaller exponent.")
-                })?),
-            };
+        let kind = match source.as_bytes().first() {
+            Some(b'{') => {
+                let Members(members) = serde_json::from_str(source).map_err(fault)?;
+                let entry = |(key, value)| {
+                    Ok(Entry {
+                        key: self.node(key, depth)?,
+                        value: self.node(value, depth + 1)?,
+                        comments: Comments::default(),
+                    })
+                };
+                ExprKind::Object(map_exactly(members, entry)?)
+            }
+            Some(b'[') => {
+                let items: Vec<&RawValue> = serde_json::from_str(source).map_err(fault)?;
+                ExprKind::Tuple(map_exactly(items, |item| self.node(item, depth + 1).map(Element::new))?)
+            }
+            Some(b'"') => ExprKind::Text(serde_json::from_str(source).map_err(fault)?),
+            Some(b'n') => ExprKind::Null,
+            Some(b't' | b'f') => ExprKind::Bool(source == "true"),
+            _ => ExprKind::Number(Number::parse(source).ok_or_else(|| {
+                Diagnostic::error(
+                    Code::NumberOutOfRange,
+                    span,
+                    "This number is out of range.",
+                    "Use a smaller exponent.",
+                )
+            })?),
+        };
         Ok(Expr::new(kind, span))
     }
 
@@ -108,7 +122,12 @@ impl Reader<'_> {
             ExprKind::Null => Vec::new(),
             _ => {
                 let remedy = "In JSON, each label and each block body is an object.";
-                self.diagnostics.push(Diagnostic::error(value.span, "An object is expected here.", remedy));
+                self.diagnostics.push(Diagnostic::error(
+                    Code::ExpectedJsonObject,
+                    value.span,
+                    "An object is expected here.",
+                    remedy,
+                ));
                 Vec::new()
             }
         }
@@ -259,6 +278,7 @@ fn invalid(span: Span, error: &serde_json::Error) -> Diagnostic {
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
     Diagnostic::error(
+        Code::JsonSyntax,
         span,
         format!("This is not valid JSON: {cause}."),
         "Check the commas, quotes and brackets just before it. JSON has no comments.",

@@ -11,7 +11,7 @@ use super::pairing::Pairing;
 use crate::catalog;
 use crate::input::read_text;
 use crate::source::counted;
-use crate::source::{Diagnostic, Workspace, limits, path};
+use crate::source::{Code, Diagnostic, Workspace, limits, path};
 
 /// Spreadsheets save a table with any of these.
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
@@ -102,7 +102,12 @@ impl Pricing {
         let prices = if estimates.iter().all(Option::is_none) { read_prices(&table)? } else { Vec::new() };
         let mut currencies = BTreeSet::from_iter(estimates.iter().flatten().filter_map(|it| it.currency.clone()));
         if currencies.len() > 1 {
-            return Err(Diagnostic::error(None, "The two estimates are in different currencies.", "Make both in one."));
+            return Err(Diagnostic::error(
+                Code::CurrencyMismatch,
+                None,
+                "The two estimates are in different currencies.",
+                "Make both in one.",
+            ));
         }
         Ok(Self { table, prices, estimates, currency: currencies.pop_first().unwrap_or_else(|| "USD".to_owned()) })
     }
@@ -234,7 +239,7 @@ fn read_prices(text: &str) -> Result<Vec<Price>, Diagnostic> {
     let refuse = |cause: String| {
         let remedy =
             "Its first line names the columns: type, size, USD an hour, date, source. A price is written as 0.25.";
-        Diagnostic::error(None, format!("The prices cannot be read: {cause}."), remedy)
+        Diagnostic::error(Code::InvalidPriceTable, None, format!("The prices cannot be read: {cause}."), remedy)
     };
     let mut read = || {
         let headers: csv::StringRecord = reader.headers()?.iter().map(str::to_lowercase).collect();
@@ -253,12 +258,22 @@ fn read_estimate(workspace: &dyn Workspace, file: &str) -> Result<Estimate, Diag
     let estimate = serde_json::from_str(&read_text(workspace, file, limits::RECORD_BYTES)?).ok();
     let estimate = estimate.filter(|it: &Estimate| !it.projects.is_empty()).ok_or_else(|| {
         let remedy = "Give the output of \"infracost breakdown --format json\".";
-        Diagnostic::error(None, format!("{} is no estimate of Infracost's.", path::file_name(file)), remedy)
+        Diagnostic::error(
+            Code::InvalidEstimate,
+            None,
+            format!("{} is no estimate of Infracost's.", path::file_name(file)),
+            remedy,
+        )
     })?;
     let (breakdowns, mut names) = (estimate.projects.iter().flat_map(|project| &project.breakdown), BTreeSet::new());
     if let Some(again) = breakdowns.flat_map(|it| it.resources.iter().flatten()).find(|it| !names.insert(&it.name)) {
         let message = format!("{} has {} in several projects.", path::file_name(file), again.name);
-        return Err(Diagnostic::error(None, message, "Make an estimate of the one that is migrated."));
+        return Err(Diagnostic::error(
+            Code::AmbiguousEstimate,
+            None,
+            message,
+            "Make an estimate of the one that is migrated.",
+        ));
     }
     Ok(estimate)
 }

@@ -50,7 +50,7 @@ use crate::input::{self, Input};
 use crate::project::overwrite::{self, Inputs};
 use crate::project::{self, OutputFile};
 use crate::schema::Schemas;
-use crate::source::{Content, Diagnostic, Workspace};
+use crate::source::{Code, Content, Diagnostic, Workspace};
 use exposure::Schedule;
 use inventory::{Inventory, Origin};
 use pairing::Pairing;
@@ -167,13 +167,16 @@ fn plan(
     if let Blue::Configuration(blue) = blue {
         inputs.places.append(&mut Inputs::of(blue.input).places);
     }
-    let green = Stack::prepare("Green", workspace, green, &options.variable_files, schemas, options, &mut warnings)?;
+    let (of_green, mut found) = (|diagnostic| Diagnostic { is_of_green: true, ..diagnostic }, Vec::new());
+    let green = Stack::prepare("Green", workspace, green, &options.variable_files, schemas, options, &mut found)
+        .map_err(of_green)?;
+    warnings.extend(found.into_iter().map(of_green));
     let wanted = Inventory::of_stack(&green, None, &mut warnings)?;
     let (origin, present) = inventory::of_blue(workspace, blue, &wanted, schemas, options, &mut warnings)?;
     // A failed export leaves an empty file, and a plan made from it would take nothing to be running.
     if present.instances.is_empty() && !wanted.instances.is_empty() && !matches!(blue, Blue::Serving(_)) {
         let remedy = "Give what runs today: a configuration, a state, a template, or the name that serves.";
-        return Err(Diagnostic::error(None, "Blue has no resources.", remedy));
+        return Err(Diagnostic::error(Code::EmptyBlue, None, "Blue has no resources.", remedy));
     }
 
     let mut pairing = Pairing::new(&present, &wanted, &green, &options.verdicts);
@@ -248,15 +251,23 @@ impl Options {
         let rises =
             self.steps.is_sorted_by(|one, next| one < next) && self.steps.iter().all(|it| (1..=100).contains(it));
         let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
-        let (message, remedy) = if !rises {
-            ("The traffic steps must rise, from 1 to 100.", "Write them as: 10,50,100")
+        let (code, message, remedy) = if !rises {
+            (Code::InvalidTrafficSteps, "The traffic steps must rise, from 1 to 100.", "Write them as: 10,50,100")
         } else if !(1..=8).contains(&self.suffix.len()) || !self.suffix.chars().all(is_plain) {
-            ("The suffix does not fit every kind of name.", "Use up to 8 lower-case letters and digits.")
+            (
+                Code::InvalidSuffix,
+                "The suffix does not fit every kind of name.",
+                "Use up to 8 lower-case letters and digits.",
+            )
         } else if self.workspace.as_ref().is_some_and(|name| !is_identifier(&format!("_{}", name.replace('.', "_")))) {
-            ("This is no name of a workspace.", "Use letters, digits, dots, dashes and underscores.")
+            (
+                Code::InvalidWorkspaceName,
+                "This is no name of a workspace.",
+                "Use letters, digits, dots, dashes and underscores.",
+            )
         } else {
             return Ok(());
         };
-        Err(Diagnostic::error(None, message, remedy))
+        Err(Diagnostic::error(code, None, message, remedy))
     }
 }

@@ -12,7 +12,7 @@ use crate::hcl::write::{self, Layout};
 use crate::input;
 use crate::modules::{Module, ModuleTree};
 use crate::schema::{self, Schemas};
-use crate::source::{Content, Diagnostic, Overlay, Severity, Sources, Span, Workspace, path};
+use crate::source::{Code, Content, Diagnostic, Overlay, Severity, Sources, Span, Workspace, path};
 
 /// Where the folder is read from. No real folder has this name.
 const HOME: &str = "\0";
@@ -77,18 +77,19 @@ impl Stack {
         let withheld = input.sources.withheld().clone();
         let mut input = input::read(&folder, HOME, None);
         input.sources.withhold(withheld);
-        let no_stack = || Diagnostic::error(None, format!("{side} has no configuration."), "Give its folder.");
+        let no_stack = || {
+            Diagnostic::error(Code::NoConfiguration, None, format!("{side} has no configuration."), "Give its folder.")
+        };
         let tree = ModuleTree::read(&folder, &input, input.stacks.first().ok_or_else(no_stack)?);
         let settings = Settings { workspace: options.workspace.clone(), ..Settings::default() };
         let graph = Graph::expanded(&folder, &tree, schemas, &settings, true);
         // Unlike a conversion, a plan cannot leave a module out.
-        let calls = tree.modules.iter().flat_map(|module| module.calls.values());
-        let failed_calls = BTreeSet::from_iter(calls.filter_map(|call| call.as_ref().err()));
-        let of_modules =
-            tree.diagnostics.into_iter().map(|it| match !it.is_error() && failed_calls.contains(&it.message) {
-                true => Diagnostic { severity: Severity::Error, remedy: "Supply its folder.".to_owned(), ..it },
-                false => it,
-            });
+        let of_modules = tree.diagnostics.into_iter().map(|it| match it.code {
+            Code::MissingModule | Code::UnknownModuleSource => {
+                Diagnostic { severity: Severity::Error, remedy: "Supply its folder.".to_owned(), ..it }
+            }
+            _ => it,
+        });
         // The root has been written anew, so only a place in another file is one that the user can find.
         let is_copied =
             |span: &Span| graph.sources.file(span.file).is_some_and(|file| path::parent(&file.path) != HOME);

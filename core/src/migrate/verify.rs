@@ -10,7 +10,7 @@ use super::plan::{Expected, Operation, Plan, VERSION};
 use super::text::{code, listed};
 use super::values::{first_step, overlap};
 use crate::graph::{Action, Document, Format, ResourceChange};
-use crate::source::{Diagnostic, Workspace, closest, counted, limits, path};
+use crate::source::{Code, Diagnostic, Workspace, closest, counted, limits, path};
 
 /// Attributes that a provider fills in from another: each, and the one that it follows.
 const DERIVED: [(&str, &str); 5] = [
@@ -103,6 +103,7 @@ fn verifier(
 fn read(workspace: &dyn Workspace, file: &str) -> Result<Document, Diagnostic> {
     Some(Document::read(workspace, file)?).filter(|shown| shown.format == Format::Plan).ok_or_else(|| {
         Diagnostic::error(
+            Code::ExpectedPlan,
             None,
             format!("{} is no plan.", path::file_name(file)),
             "Give the output of \"terraform show -json tfplan\".",
@@ -196,7 +197,12 @@ fn expected(plan: &str, run: &str) -> Result<Vec<Expected>, Diagnostic> {
     let stored: Stored =
         serde_json::from_str(plan).ok().filter(|it: &Stored| it.version <= VERSION).ok_or_else(|| {
             let message = "The migration's plan.json is damaged, or is of a later Twinform.";
-            Diagnostic::error(None, message, "Give the file that \"twinform migrate\" wrote.")
+            Diagnostic::error(
+                Code::InvalidMigrationPlan,
+                None,
+                message,
+                "Give the file that \"twinform migrate\" wrote.",
+            )
         })?;
     let steps = stored
         .blue_green
@@ -206,8 +212,13 @@ fn expected(plan: &str, run: &str) -> Result<Vec<Expected>, Diagnostic> {
     let mut runs = indexmap::IndexMap::<_, _>::from_iter(steps.filter_map(|step| Some((step.run?, step.expected))));
     runs.swap_remove(run.trim_end_matches('/')).ok_or_else(|| {
         let names = Vec::from_iter(runs.keys().map(String::as_str));
-        Diagnostic::error(None, format!("There is no run {run}."), format!("The runs are: {}.", names.join(", ")))
-            .suggesting(closest(run, names))
+        Diagnostic::error(
+            Code::UnknownRun,
+            None,
+            format!("There is no run {run}."),
+            format!("The runs are: {}.", names.join(", ")),
+        )
+        .suggesting(closest(run, names))
     })
 }
 

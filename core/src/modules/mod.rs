@@ -10,7 +10,7 @@ use crate::eval::{Assignments, Evaluator};
 use crate::input::{Input, Stack, bundled_schemas, holds_module};
 use crate::schema::Schemas;
 use crate::secrecy::Secrets;
-use crate::source::{Diagnostic, Sources, Workspace, limits, path};
+use crate::source::{Code, Diagnostic, Sources, Workspace, limits, path};
 use early::{Early, Inputs};
 
 #[derive(Debug, Clone)]
@@ -30,7 +30,7 @@ pub struct Module {
     pub folder: Option<String>,
     pub config: Config,
     /// By the name of the module block, where the module is in the tree, or why it is not. One to download is absent.
-    pub calls: BTreeMap<String, Result<usize, String>>,
+    pub calls: BTreeMap<String, Result<usize, Diagnostic>>,
 }
 
 impl<'a> ModuleTree<'a> {
@@ -122,13 +122,18 @@ impl Reader<'_> {
                     Some(source) => self.call(folder, &source, expr.as_text(), &early, &declaration.body),
                     None => {
                         let message = "This module's source reads a value that is not known.";
-                        Err(Diagnostic::notice(None, message, "Give its variables a value. Until then it is one node."))
+                        Err(Diagnostic::notice(
+                            Code::UnknownModuleSource,
+                            None,
+                            message,
+                            "Give its variables a value. Until then it is one node.",
+                        ))
                     }
                 };
                 self.computed.extend(called.as_ref().is_ok_and(|it| self.computed.contains(it)).then_some(position));
                 let called = called.map_err(|mut diagnostic| {
                     diagnostic.span = Some(expr.span);
-                    self.input.diagnostics.push_mut(diagnostic).message.clone()
+                    self.input.diagnostics.push_mut(diagnostic).clone()
                 });
                 calls.insert(name.clone(), called);
             }
@@ -154,23 +159,38 @@ impl Reader<'_> {
         let source = written.unwrap_or("the folder that this source names");
         let Some(folder) = path::resolve(caller, path).filter(|folder| holds_module(self.workspace, folder)) else {
             let remedy = "Correct the path, or supply the folder. Until then it is one node.";
-            return Err(Diagnostic::warning(None, format!("There is no module in {source}."), remedy));
+            return Err(Diagnostic::warning(
+                Code::MissingModule,
+                None,
+                format!("There is no module in {source}."),
+                remedy,
+            ));
         };
         if self.callers.contains(&folder) {
             let message = format!("The module in {source} includes itself.");
-            return Err(Diagnostic::error(None, message, "No module can call its caller."));
+            return Err(Diagnostic::error(Code::ModuleCycle, None, message, "No module can call its caller."));
         }
         let below = self.positions.get(&folder).and_then(|position| self.heights.get(position));
         if self.callers.len() + below.copied().unwrap_or_default() >= limits::MODULE_DEPTH {
             let message = format!("With {source}, modules are nested more than {} deep.", limits::MODULE_DEPTH);
-            return Err(Diagnostic::error(None, message, "Look for a module that includes itself through a link."));
+            return Err(Diagnostic::error(
+                Code::TooManyModules,
+                None,
+                message,
+                "Look for a module that includes itself through a link.",
+            ));
         }
         if let Some(position) = self.positions.get(&folder).filter(|it| !self.computed.contains(it)) {
             return Ok(*position);
         }
         if self.modules.len() >= limits::MODULES {
             let message = format!("This stack has more than {} local modules.", limits::MODULES);
-            return Err(Diagnostic::error(None, message, "Look for a link to a folder above, or split the stack."));
+            return Err(Diagnostic::error(
+                Code::TooManyModules,
+                None,
+                message,
+                "Look for a link to a folder above, or split the stack.",
+            ));
         }
         let known = self.input.diagnostics.len();
         self.input.add_module(self.workspace, &folder, None);

@@ -1,6 +1,6 @@
 //! How much a difference between the old folder and the new one matters.
 
-use crate::source::{Diagnostic, Severity, Span};
+use crate::source::{Code, Diagnostic, Severity, Span};
 
 /// What shows that Terraform has run in a folder.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -26,12 +26,13 @@ impl Deployment {
     /// An error wherever something that runs could suffer.
     pub fn risk(
         self,
+        code: Code,
         harm: Harm,
         span: impl Into<Option<Span>>,
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Diagnostic {
         let stops = self == Self::Certain || self == Self::Possible && harm == Harm::Silent;
-        Diagnostic::new(if stops { Severity::Error } else { Severity::Warning }, span, message, remedy)
+        Diagnostic::new(code, if stops { Severity::Error } else { Severity::Warning }, span, message, remedy)
     }
 }

@@ -22,7 +22,7 @@ pub use state::{StatePlace, backend, is_absolute};
 use crate::cdk::{Library, Providers};
 use crate::input::Stack;
 use crate::source::ignored::IGNORE_FILE;
-use crate::source::{Content, Diagnostic, Workspace, limits, path};
+use crate::source::{Code, Content, Diagnostic, Workspace, limits, path};
 use crate::synth::{Language, SETTINGS_FILE};
 
 /// The project's folder for what is copied into the stack's.
@@ -123,7 +123,12 @@ pub fn gitignore(
     }
     let notice = carry::listed(&private).map(|list| {
         let message = format!("These files may hold secrets, so they are copied and Git ignores them: {list}.");
-        Diagnostic::notice(None, message, "Bring them along by other means, wherever else Terraform runs.")
+        Diagnostic::notice(
+            Code::SecretFileCopied,
+            None,
+            message,
+            "Bring them along by other means, wherever else Terraform runs.",
+        )
     });
     let content = Content::Text(ignore::text(own, &private));
     (OutputFile { path: path::join(folder, IGNORE_FILE), content }, notice)

@@ -9,7 +9,7 @@ use super::carry::listed;
 use crate::input::{Input, Layout, is_configuration_file, is_record, is_variable_file, is_variable_file_by_default};
 use crate::source::ignored::IGNORE_FILE;
 use crate::source::private::is_private;
-use crate::source::{Content, Diagnostic, EntryKind, Workspace, decode, limits, path};
+use crate::source::{Code, Content, Diagnostic, EntryKind, Workspace, decode, limits, path};
 
 /// Lists each file that was written, with its checksum.
 pub const RECORD_FILE: &str = ".twinform-files";
@@ -100,7 +100,12 @@ pub fn changes(
                 new if new == present(place) => {}
                 new if written == Some(&new) => {
                     let message = format!("{place} has changed since it was copied, so it stays as it is.");
-                    changes.notices.push(Diagnostic::notice(None, message, "To start from the input's, delete it."));
+                    changes.notices.push(Diagnostic::notice(
+                        Code::ChangedFileKept,
+                        None,
+                        message,
+                        "To start from the input's, delete it.",
+                    ));
                 }
                 _ => unclear.push(format!("{place} differs from the one that would be written")),
             },

@@ -10,7 +10,7 @@ use super::state::{self, StateMove, StatePlace, States};
 use super::{Form, home};
 use crate::config::Config;
 use crate::input::{Input, STACK_FILE, Stack, is_variable_file_by_default};
-use crate::source::{Content, Diagnostic, Workspace, path};
+use crate::source::{Code, Content, Diagnostic, Workspace, path};
 
 /// Where a result goes, if the workspace is the user's own disk.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,14 +77,16 @@ impl Relocation<'_> {
         if let Some(block) = is_deployed.then(|| state::missing_block(workspace, self.input, stack)).flatten() {
             let message =
                 format!("This is only a part of its module. With the module's state, a plan would destroy {block}.");
-            let error = self.is_whole_project.then(|| Diagnostic::error(None, message, "Convert the module's folder."));
+            let error = self
+                .is_whole_project
+                .then(|| Diagnostic::error(Code::PartialModule, None, message, "Convert the module's folder."));
             states =
                 States { diagnostics: Vec::from_iter(error), is_elsewhere: states.is_elsewhere, ..States::default() };
         }
         if let Some(file) = states.unclaimed.first().filter(|_| self.form == Form::Code && self.is_whole_project) {
             let message = format!("{} is a state that the module's backend does not name.", path::file_name(file));
             let remedy = "If it is this module's, write its path into a local backend. If not, move it away.";
-            states.diagnostics.push(Diagnostic::error(None, message, remedy));
+            states.diagnostics.push(Diagnostic::error(Code::UnclaimedState, None, message, remedy));
         }
         let has_readers = stack.config.index().keys().any(|address| address.name().starts_with("cross-stack-output-"));
         let is_read_along = |path: &String| self.input.stacks.iter().any(|other| state::is_read_by(other, path));
@@ -99,6 +101,7 @@ impl Relocation<'_> {
                         let message =
                             "This text finds the local state only in the folder that Terraform runs in today.";
                         states.diagnostics.push(Diagnostic::warning(
+                            Code::StateNeedsSameFolder,
                             None,
                             message,
                             "For any other folder, give --out.",
@@ -200,7 +203,13 @@ pub fn with_files(
     let mut carried = carry::carry(workspace, stack, &mut config, setting, diagnostics);
     if is_verbatim && carried.has_moved {
         let message = "This stack reads files from outside its folder, and the library's JSON cannot follow them.";
-        diagnostics.push(setting.deployment.risk(super::Harm::Visible, None, message, "Convert it with --to hcl."));
+        diagnostics.push(setting.deployment.risk(
+            Code::OutsideFileInJson,
+            super::Harm::Visible,
+            None,
+            message,
+            "Convert it with --to hcl.",
+        ));
         carried.files.retain(|place, _| path::below(place, carry::OUTSIDE).is_none());
     }
     let mut files = carry::copies(workspace, &carried.files, diagnostics);

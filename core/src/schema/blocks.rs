@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::{Field, Fields, Form, GIVE_SCHEMA, ModuleSchemas, Type, as_blocks};
 use crate::config::{Attribute, Body, Config, Entry, Expr, Item, Kind, ResourceAddress, language};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// What the names of maps end in, across providers.
 const MAP_NAMES: [&str; 14] = [
@@ -184,6 +184,6 @@ impl Guesses {
             }
         }
         let remedy = format!("Run \"terraform validate\", which rejects a wrong guess. To need none, {GIVE_SCHEMA}.");
-        Some(Diagnostic::notice(self.first?, message, remedy))
+        Some(Diagnostic::notice(Code::GuessedBlockOrAttribute, self.first?, message, remedy))
     }
 }

@@ -13,7 +13,7 @@ use crate::config::{
     Address, Block, Body, Config, Expr, ExprKind, Item, Kind, Reference, Requirement, ResourceAddress, Step, Version,
     language,
 };
-use crate::source::{Diagnostic, Severity, Span, closest};
+use crate::source::{Code, Diagnostic, Severity, Span, closest};
 
 pub const GIVE_SCHEMA: &str =
     "give the output of \"terraform providers schema -json\" with --schema, or drop it on the page";
@@ -81,7 +81,12 @@ fn without_schema(schemas: &ModuleSchemas<'_>) -> Option<Diagnostic> {
     let (spans, sources): (Vec<Span>, Vec<&str>) = schemas.lacking().map(|it| (it.span, it.source.as_str())).unzip();
     let message =
         format!("There is no schema for {}, so those arguments are carried over without types.", sources.join(" or "));
-    Some(Diagnostic::notice(*spans.first()?, message, format!("For typed classes, {GIVE_SCHEMA}.")))
+    Some(Diagnostic::notice(
+        Code::MissingSchema,
+        *spans.first()?,
+        message,
+        format!("For typed classes, {GIVE_SCHEMA}."),
+    ))
 }
 
 /// A difference from the schema. Each kind is more likely than the one before to be right for another version.
@@ -139,7 +144,7 @@ impl<'a> Check<'a> {
         let Some(binding) = self.provider.resource(address.mode, type_name) else {
             let known = self.provider.resources.names(address.mode);
             let message = format!("{} has no {} type \"{type_name}\".", self.provider.source, address.mode.noun());
-            return self.unknown(span, message, type_name, closest(type_name, known));
+            return self.unknown(Code::UnknownResourceType, span, message, type_name, closest(type_name, known));
         };
         // This block holds arguments that are named like meta-arguments, and is not looked into.
         if body.sets("_") {
@@ -158,19 +163,31 @@ impl<'a> Check<'a> {
                     fields.iter().filter(|field| field.presence != Presence::ReadOnly).map(|field| field.name.as_str());
                 let suggestion =
                     closest(name, settable.chain(meta.iter().copied()).filter(|candidate| !set.contains(candidate)));
-                self.unknown(item.span(), format!("{subject} has no argument \"{name}\"."), name, suggestion);
+                self.unknown(
+                    Code::UnknownArgument,
+                    item.span(),
+                    format!("{subject} has no argument \"{name}\"."),
+                    name,
+                    suggestion,
+                );
                 continue;
             };
             match item {
                 _ if field.presence == Presence::ReadOnly => {
                     if !self.sets_nothing(item, field) {
                         let message = format!("{subject} computes \"{name}\", which cannot be set.");
-                        self.report(Mistake::Misuse, item.span(), message, "Remove it.");
+                        self.report(Code::ReadOnlyArgument, Mistake::Misuse, item.span(), message, "Remove it.");
                     }
                 }
                 Item::Attribute(_) if field.form == Form::Block && !matches!(field.value, Type::Map(_)) => {
                     let message = format!("In {subject}, \"{name}\" is a block.");
-                    self.report(Mistake::Misuse, item.span(), message, "Remove the equals sign.");
+                    self.report(
+                        Code::ArgumentInsteadOfBlock,
+                        Mistake::Misuse,
+                        item.span(),
+                        message,
+                        "Remove the equals sign.",
+                    );
                 }
                 Item::Attribute(_) => {}
                 // A malformed dynamic block has been reported already.
@@ -186,7 +203,7 @@ impl<'a> Check<'a> {
                         _ => ("", format!("Write \"{name} =\" before the value.")),
                     };
                     let message = format!("In {subject}, \"{name}\" is an argument, not a block.{cause}");
-                    self.report(Mistake::Misuse, block.span, message, &remedy);
+                    self.report(Code::BlockInsteadOfArgument, Mistake::Misuse, block.span, message, &remedy);
                 }
             }
         }
@@ -225,6 +242,7 @@ impl<'a> Check<'a> {
             if closest(&field.name, unknown()).is_none() {
                 let what = if field.form == Form::Block { "block" } else { "argument" };
                 self.report(
+                    Code::MissingArgument,
                     mistake,
                     span,
                     format!("{subject} lacks the required {what} \"{}\".", field.name),
@@ -234,19 +252,20 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn unknown(&mut self, span: Span, message: String, name: &str, suggestion: Option<&str>) {
+    fn unknown(&mut self, code: Code, span: Span, message: String, name: &str, suggestion: Option<&str>) {
         let is_slip = suggestion.is_some_and(|known| is_misspelling(name, known));
-        let diagnostic = self.diagnostic(if is_slip { Mistake::Slip } else { Mistake::UnknownName }, span, message);
+        let diagnostic =
+            self.diagnostic(code, if is_slip { Mistake::Slip } else { Mistake::UnknownName }, span, message);
         self.found.push(diagnostic.suggesting(suggestion));
     }
 
-    fn report(&mut self, mistake: Mistake, span: Span, message: String, remedy: &str) {
-        let diagnostic = self.diagnostic(mistake, span, message);
+    fn report(&mut self, code: Code, mistake: Mistake, span: Span, message: String, remedy: &str) {
+        let diagnostic = self.diagnostic(code, mistake, span, message);
         self.found.push(Diagnostic { remedy: format!("{remedy} {}", diagnostic.remedy), ..diagnostic });
     }
 
     /// Its remedy says where the schema is from.
-    fn diagnostic(&self, mistake: Mistake, span: Span, message: String) -> Diagnostic {
+    fn diagnostic(&self, code: Code, mistake: Mistake, span: Span, message: String) -> Diagnostic {
         let (severity, kept) = match Some(mistake) <= self.errors_up_to {
             true => (Severity::Error, ""),
             false => (Severity::Warning, "It is carried over as written. "),
@@ -261,7 +280,7 @@ impl<'a> Check<'a> {
             }
             (_, None) => "Check that the schema you gave is the one you use.".to_owned(),
         };
-        Diagnostic::new(severity, span, message, format!("{kept}{origin}"))
+        Diagnostic::new(code, severity, span, message, format!("{kept}{origin}"))
     }
 }
 
@@ -312,7 +331,7 @@ pub fn missing_attributes<'a>(
                 check.errors_up_to = check.errors_up_to.filter(|_| validator.is_some());
                 let suggestion = closest(name, binding.fields.iter().map(|field| field.name.as_str()));
                 let message = format!("{} has no attribute \"{name}\".", resource.type_name);
-                check.unknown(expr.span, message, name, suggestion);
+                check.unknown(Code::UnknownAttribute, expr.span, message, name, suggestion);
                 missing.extend(check.found.pop().map(|diagnostic| MissingAttribute { expr, diagnostic, is_static }));
             }
         });

@@ -31,7 +31,8 @@ impl Diagnostic {
     pub fn json(&self, sources: &Sources, shown_path: &dyn Fn(&str) -> String) -> Value {
         let (Self { message, remedy, .. }, at) = (self.shown(sources), self.span.and_then(|span| sources.locate(span)));
         json!({
-            "severity": self.severity.word(),
+            "code": self.code,
+        "severity": self.severity.word(),
             "message": message,
             "remedy": remedy,
             "file": at.as_ref().map(|at| shown_path(&at.path)),

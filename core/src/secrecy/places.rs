@@ -6,12 +6,13 @@ use super::likeness::{gives_secret, holds_secret, names_secret};
 use super::signs::{has_credentials, is_suspect_path};
 use crate::config::{Address, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Part, Reference, Step, language};
 use crate::schema::{Field, Fields, Schemas, Type};
+use crate::source::Diagnostic;
 
 /// How far below an argument that is not written out a sensitive field is looked for.
 const FIELD_DEPTH: usize = 3;
 
 /// A module, and by the name of each of its calls, the position of the called module.
-pub type Member<'a> = (&'a Config, &'a BTreeMap<String, Result<usize, String>>);
+pub type Member<'a> = (&'a Config, &'a BTreeMap<String, Result<usize, Diagnostic>>);
 
 /// A module's position, the address of a block in it, and a path in that block. The empty path is the whole block.
 pub type Name = (usize, String, String);

@@ -1,11 +1,15 @@
 //! One shape for everything Twinform has to say about its input.
 
+use std::fmt::Display;
+
 use serde::{Deserialize, Serialize};
 
-use super::Span;
+use super::{Code, Span};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Diagnostic {
+    /// Which problem this is. Logic goes by this, and never by the wording.
+    pub code: Code,
     pub severity: Severity,
     /// What is wrong, as a sentence.
     pub message: String,
@@ -13,13 +17,13 @@ pub struct Diagnostic {
     pub remedy: String,
     /// Absent when the subject is a whole file or folder, which the message then names.
     pub span: Option<Span>,
-    /// Nothing is wrong with the input but its size.
-    pub is_of_limit: bool,
+    /// A migration found it in green's configuration, and has moved its place into the message.
+    pub is_of_green: bool,
     /// Where it is an error, if a result is made for a stack that may be deployed.
     pub(crate) harms: Harms,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Harms {
     Nothing,
     /// Terraform would refuse the same mistake in HCL.
@@ -48,31 +52,53 @@ impl Severity {
 
 impl Diagnostic {
     pub fn new(
+        code: Code,
         severity: Severity,
         span: impl Into<Option<Span>>,
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Self {
         Self {
+            code,
             severity,
             message: message.into(),
             remedy: remedy.into(),
             span: span.into(),
-            is_of_limit: false,
+            is_of_green: false,
             harms: Harms::Nothing,
         }
     }
 
-    pub fn error(span: impl Into<Option<Span>>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self::new(Severity::Error, span, message, remedy)
+    pub fn error(
+        code: Code,
+        span: impl Into<Option<Span>>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self::new(code, Severity::Error, span, message, remedy)
     }
 
-    pub fn warning(span: impl Into<Option<Span>>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self::new(Severity::Warning, span, message, remedy)
+    pub fn warning(
+        code: Code,
+        span: impl Into<Option<Span>>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self::new(code, Severity::Warning, span, message, remedy)
     }
 
-    pub fn notice(span: impl Into<Option<Span>>, message: impl Into<String>, remedy: impl Into<String>) -> Self {
-        Self::new(Severity::Notice, span, message, remedy)
+    pub fn notice(
+        code: Code,
+        span: impl Into<Option<Span>>,
+        message: impl Into<String>,
+        remedy: impl Into<String>,
+    ) -> Self {
+        Self::new(code, Severity::Notice, span, message, remedy)
+    }
+
+    /// For a broken invariant. `what` is a clause, such as "a node has no module".
+    pub fn internal(what: impl Display) -> Self {
+        Self::error(Code::Internal, None, format!("Twinform has a fault: {what}."), "Please report it.")
     }
 
     /// Opens the remedy with "Did you mean", if there is a suggestion.
@@ -83,8 +109,9 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn of_limit(self) -> Self {
-        Self { is_of_limit: true, ..self }
+    /// Whether the input could not be read only because of its size.
+    pub fn is_of_limit(&self) -> bool {
+        matches!(self.code, Code::FileTooLarge | Code::ModuleTooLarge | Code::CodeTooComplex | Code::ProgramLimit)
     }
 
     pub(crate) fn harming_deployment(self) -> Self {

@@ -1,6 +1,7 @@
 //! Files, positions in them, and what there is to say about those positions.
 
 mod accesses;
+mod code;
 mod comments;
 mod diagnostic;
 pub mod ignored;
@@ -19,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 pub use accesses::Accesses;
+pub use code::Code;
 pub use comments::{CommentLine, Comments};
 pub use diagnostic::{Diagnostic, Severity, closest};
 pub use overlay::{Content, Overlay};

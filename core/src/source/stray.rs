@@ -1,6 +1,6 @@
 //! What gets into a file when it is pasted or merged, in any language.
 
-use super::Diagnostic;
+use super::{Code, Diagnostic};
 
 /// Empties the lines of a Markdown fence around the whole text, so that all else keeps its line and column.
 pub fn without_fence(mut text: String) -> String {
@@ -25,16 +25,19 @@ pub fn with_cause(error: Diagnostic, text: &str) -> Diagnostic {
         return error;
     };
     let line = text.get(before.rfind('\n').map_or(0, |at| at + 1)..).unwrap_or_default();
-    let (message, remedy) = match rest.chars().next().unwrap_or_default() {
-        _ if line.starts_with("<<<<<<< ") => ("This is a merge conflict.".to_owned(), "Resolve it first."),
+    let (code, message, remedy) = match rest.chars().next().unwrap_or_default() {
+        _ if line.starts_with("<<<<<<< ") => {
+            (Code::MergeConflict, "This is a merge conflict.".to_owned(), "Resolve it first.")
+        }
         '‘' | '’' | '“' | '”' => {
-            ("This quote is a curly one.".to_owned(), "Type a straight quote in its place.")
+            (Code::InvalidCharacter, "This quote is a curly one.".to_owned(), "Type a straight quote in its place.")
         }
         letter if !letter.is_ascii() && (letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}')) => (
+            Code::InvalidCharacter,
             format!("The invisible character U+{:04X} is here.", u32::from(letter)),
             "Delete it, or type a plain space in its place.",
         ),
         _ => return error,
     };
-    Diagnostic { message, remedy: remedy.to_owned(), ..error }
+    Diagnostic { code, message, remedy: remedy.to_owned(), ..error }
 }

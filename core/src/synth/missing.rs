@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::machine::{JSON_ROUTE, Question, is_library_setting};
 use super::runs::Run;
 use super::{Environment, Evaluation, Unsupplied};
-use crate::source::{Diagnostic, Sources, Span, limits, path};
+use crate::source::{Code, Diagnostic, Sources, Span, limits, path};
 
 /// The usual ways to read a variable by a constant name, and to take several apart.
 const READ: &str = concat!(
@@ -46,12 +46,15 @@ impl Missing {
             None => "here".to_owned(),
         };
         let message = format!("{} is not given, and it decides what the program makes {place}.", question.subject);
+        let code = if question.can_be_unset { Code::MissingEnvironmentVariable } else { Code::MissingOutsideValue };
         let remedy = match question.can_be_unset {
             true => format!("Supply it (--env {name}=VALUE), or say that it is not set (--unset {name})."),
             false => format!("Supply it (--env {name}=VALUE). Or else: {JSON_ROUTE}"),
         };
-        self.needed
-            .insert(name.to_owned(), (place_of(question.read_at, sources), Diagnostic::error(None, message, remedy)));
+        self.needed.insert(
+            name.to_owned(),
+            (place_of(question.read_at, sources), Diagnostic::error(code, None, message, remedy)),
+        );
     }
 
     pub fn add_reads(&mut self, run: &Run) {
@@ -81,12 +84,17 @@ impl Missing {
         for (name, place) in self.others.into_iter().filter(|(name, _)| !self.needed.contains_key(name)) {
             let message = format!("The program may also read the environment variable {name}, which is not given.");
             let remedy = "If it only passes through the program, it becomes a Terraform variable.";
-            diagnostics.push(Diagnostic::notice(span(place), message, remedy));
+            diagnostics.push(Diagnostic::notice(Code::EnvironmentVariableMayBeRead, span(place), message, remedy));
             outside_values.entry(name).or_insert(Unsupplied::LeftToTerraform);
         }
         if !environment.unset_others && (self.needed.len() > 1 || !diagnostics.is_empty()) {
             let remedy = "Give a file of them (--env-file FILE), or say that all others are not set (--unset-others).";
-            diagnostics.push(Diagnostic::notice(None, "Several values can be given at once.", remedy));
+            diagnostics.push(Diagnostic::notice(
+                Code::SeveralMissingValues,
+                None,
+                "Several values can be given at once.",
+                remedy,
+            ));
         }
         for (name, (place, error)) in self.needed {
             diagnostics.push(Diagnostic { span: span(place), ..error });

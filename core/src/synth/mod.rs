@@ -25,7 +25,7 @@ pub use project::{Language, Project, SETTINGS_FILE};
 
 use crate::config::Config;
 use crate::schema::Schemas;
-use crate::source::{Content, Diagnostic, Overlay, Sources, Workspace};
+use crate::source::{Code, Content, Diagnostic, Overlay, Sources, Workspace};
 use machine::{Assumptions, JSON_ROUTE, Setting};
 
 /// What becomes of a value from outside the program, unless the user supplies it.
@@ -87,7 +87,8 @@ impl Program {
         let environment = &match project.command.environment(environment, base, &project.folder) {
             Ok(environment) => environment,
             Err(message) => {
-                let diagnostics = vec![Diagnostic::error(None, message, "Correct that line.")];
+                let diagnostics =
+                    vec![Diagnostic::error(Code::InvalidEnvironmentFile, None, message, "Correct that line.")];
                 return Some(Evaluation { diagnostics, ..Evaluation::default() });
             }
         };

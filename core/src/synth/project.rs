@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::command::Command;
 use super::packages::Packages;
-use crate::source::{Diagnostic, EntryKind, Workspace, decode, limits, path};
+use crate::source::{Code, Diagnostic, EntryKind, Workspace, decode, limits, path};
 
 pub const SETTINGS_FILE: &str = "cdktf.json";
 
@@ -87,9 +87,10 @@ impl Project {
         let in_other_case = || code.iter().find(|name| usual.contains(&name.to_lowercase()));
         let named = named.or_else(|| in_other_case().map(|name| path::join(folder, name)));
         let language = text_at(&settings, "/language").filter(|it| !matches!(*it, "typescript" | "python"));
-        let failure = |message: String, remedy: &str| Some(Err(Diagnostic::error(None, message, remedy)));
+        let failure = |code, message: String, remedy: &str| Some(Err(Diagnostic::error(code, None, message, remedy)));
         match (language, named, code.as_slice()) {
             (Some(language), ..) => failure(
+                Code::UnsupportedLanguage,
                 format!("Twinform reads TypeScript and Python, and this project is in {language}."),
                 super::JSON_ROUTE,
             ),
@@ -97,6 +98,7 @@ impl Project {
             (_, _, [only]) => Some(Ok(path::join(folder, only))),
             (_, _, []) if holds_module || !has_settings => None,
             _ => failure(
+                Code::AmbiguousEntryPoint,
                 "It is not clear which file this program starts with.".to_owned(),
                 "Give that file, or name it main.ts or main.py.",
             ),
@@ -210,7 +212,12 @@ pub fn read_json(workspace: &dyn Workspace, file: &str) -> Result<Value, Diagnos
     let parsed =
         json_strip_comments::strip(&mut text).map_err(serde_json::Error::io).and_then(|()| serde_json::from_str(&text));
     parsed.map_err(|cause| {
-        Diagnostic::error(None, format!("{} is not valid JSON: {cause}.", path::file_name(file)), "Correct it.")
+        Diagnostic::error(
+            Code::JsonSyntax,
+            None,
+            format!("{} is not valid JSON: {cause}.", path::file_name(file)),
+            "Correct it.",
+        )
     })
 }
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::machine::{Assumptions, Fault, GivenValue, Heap, JSON_ROUTE, Machine, Question, Setting};
 use super::{Evaluation, library, missing};
-use crate::source::{Diagnostic, Severity, Span, limits};
+use crate::source::{Code, Diagnostic, Severity, Span, limits};
 
 /// The error has the bundled schemas that must be loaded first.
 type Result<T> = std::result::Result<T, Vec<&'static str>>;
@@ -89,7 +89,11 @@ fn are_alike(concealed: &Evaluation, real: &Evaluation) -> bool {
 fn inexact(evaluation: Evaluation) -> Evaluation {
     let message = "This program uses a value from the environment in a way that a Terraform variable cannot stand for.";
     let remedy = format!("Write the value into the program if it is no secret. Or else: {JSON_ROUTE}");
-    Evaluation { stacks: Vec::new(), diagnostics: vec![Diagnostic::error(None, message, remedy)], ..evaluation }
+    Evaluation {
+        stacks: Vec::new(),
+        diagnostics: vec![Diagnostic::error(Code::EnvironmentValueTransformed, None, message, remedy)],
+        ..evaluation
+    }
 }
 
 /// A built-in function may have put a given value into a message, as a path or in an error of its own.
@@ -203,7 +207,12 @@ impl Run {
             Err(Fault::Stop(error)) => (Vec::new(), Some(*error), None),
             Err(Fault::Exit { .. } | Fault::ShortCircuit) => {
                 let remedy = format!("If it does not when you run it: {JSON_ROUTE}");
-                let error = Diagnostic::error(m.span.get(), "The program exits here with a failure.", remedy);
+                let error = Diagnostic::error(
+                    Code::ProgramFailed,
+                    m.span.get(),
+                    "The program exits here with a failure.",
+                    remedy,
+                );
                 (Vec::new(), Some(error), place(m.span.get()))
             }
         };
@@ -212,7 +221,7 @@ impl Run {
         diagnostics.extend(m.outside.unordered.get().map(|span| {
             let message =
                 "Python goes through a set in another order on each run. Here it has the order of its making.";
-            Diagnostic::warning(span, message, "If the order matters, sort it.")
+            Diagnostic::warning(Code::UnorderedSet, span, message, "If the order matters, sort it.")
         }));
         diagnostics.extend(error);
         diagnostics.iter_mut().for_each(|it| it.message = m.with_names(m.keep(&it.message)).to_owned());

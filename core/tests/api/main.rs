@@ -16,6 +16,7 @@ mod graph;
 mod languages;
 mod limits;
 mod line_endings;
+mod messages;
 mod migration;
 mod module;
 mod mutations;

@@ -131,7 +131,7 @@ impl App {
         let of_migration =
             self.results.migration.proposed.problems.iter().filter(|_| workspace.pane == Pane::Migration);
         // Green's errors come back from the migration without their places.
-        let is_new = |problem: &&Problem| own.iter().all(|other| !problem.message.ends_with(&other.message));
+        let is_new = |problem: &&Problem| !problem.is_of_green || own.iter().all(|other| other.code != problem.code);
         of_migration.filter(is_new).chain(&*own).cloned().collect()
     }
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use twinform_core::assist::Suggestion;
 use twinform_core::cdk::{Bindings, Library};
-use twinform_core::source::{Location, Severity, path};
+use twinform_core::source::{Code, Location, Severity, path};
 use twinform_core::{Environment, Landmarks, Needs, OutsideValues, RoundTrip, Target};
 
 pub use attachments::{RESERVED_FOLDER, Slot, is_reserved, shown_name};
@@ -183,11 +183,14 @@ pub struct Stack {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
+    pub code: Code,
     pub severity: Severity,
     pub message: String,
     pub remedy: String,
     pub location: Option<Location>,
     pub is_hint: bool,
+    /// A migration found it in the source, whose own problems may have it with its place.
+    pub is_of_green: bool,
 }
 
 /// The tabs of the right-hand side, before the graph's.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use twinform_core::source::{Diagnostic, Location, Severity, Sources, path};
+use twinform_core::source::{Code, Diagnostic, Location, Severity, Sources, Span, path};
 use twinform_core::{Difference, Input, RoundTrip};
 
 use crate::protocol::Problem;
@@ -14,7 +14,9 @@ pub fn list(diagnostics: Vec<Diagnostic>, round_trip: &RoundTrip, input: &Input)
     let mut problems = match round_trip {
         RoundTrip::Verified | RoundTrip::NotChecked(_) => Vec::new(),
         RoundTrip::Differs(differences) => differences.iter().map(difference).collect(),
-        RoundTrip::Unreadable(error) => vec![fault(format!("The output cannot be read back: {error}"), None)],
+        RoundTrip::Unreadable(error) => {
+            vec![fault(Code::RoundTripUnreadable, format!("The output cannot be read back: {error}"), None)]
+        }
     };
     problems.iter_mut().filter_map(|problem| problem.location.as_mut()).for_each(|at| from_folder(at, &input.folder));
     problems.extend(rows(diagnostics.into_iter().map(|diagnostic| (false, diagnostic)), &input.sources, &input.folder));
@@ -23,14 +25,15 @@ pub fn list(diagnostics: Vec<Diagnostic>, round_trip: &RoundTrip, input: &Input)
 
 /// Each diagnostic comes with whether it is a hint.
 pub fn rows(diagnostics: impl Iterator<Item = (bool, Diagnostic)>, sources: &Sources, folder: &str) -> Vec<Problem> {
+    let origin = |span: Option<Span>| span.map(|span| sources.origin(span));
     let distinct: BTreeSet<_> = diagnostics
         .map(|(is_hint, diagnostic)| (is_hint, diagnostic.shown(sources)))
-        .map(|(is_hint, it)| (it.severity, is_hint, it.span.map(|span| sources.origin(span)), it.message, it.remedy))
+        .map(|(is_hint, it)| (it.severity, is_hint, origin(it.span), it.message, it.remedy, it.code, it.is_of_green))
         .collect();
-    let rows = distinct.into_iter().map(|(severity, is_hint, span, message, remedy)| {
+    let rows = distinct.into_iter().map(|(severity, is_hint, span, message, remedy, code, is_of_green)| {
         let mut location = span.and_then(|span| sources.locate(span));
         location.iter_mut().for_each(|location| from_folder(location, folder));
-        Problem { severity, message, remedy: without_options(remedy), location, is_hint }
+        Problem { code, severity, message, remedy: page_remedy(code).unwrap_or(remedy), location, is_hint, is_of_green }
     });
     rows.collect()
 }
@@ -40,32 +43,65 @@ pub fn from_folder(location: &mut Location, folder: &str) {
     location.path = path::relative(folder, &location.path);
 }
 
-/// The core names the command line's options in parentheses, and the page has controls in their place.
-fn without_options(remedy: String) -> String {
-    let mut remedy = remedy.replace("with --include", "under Include, as");
-    for (option, control) in [
-        ("(--env ", "(under Environment"),
-        ("(--env-file ", "(\"Read .env\" under Environment"),
-        ("(--unset ", "(tick \"not set\""),
-        ("(--unset-others", "(tick that there"),
-    ] {
-        if let Some((before, rest)) = remedy.split_once(option)
-            && let Some((_, after)) = rest.split_once(')')
-        {
-            remedy = format!("{before}{control}){after}");
+/// Where the core's remedy names an option of the command line, this one names the page's control.
+fn page_remedy(code: Code) -> Option<String> {
+    let with_schema =
+        |opening: &str| format!("{opening}, drop the output of \"terraform providers schema -json\" on the page.");
+    let copy = "Copy what is needed under Include, as GLOB";
+    Some(match code {
+        Code::MissingEnvironmentVariable => {
+            "Supply it (under Environment), or say that it is not set (tick \"not set\").".into()
         }
-    }
-    remedy
+        Code::MissingOutsideValue => "Supply it (under Environment). \
+             Or else: Run the program's own synth, and convert the cdktf.out folder or its cdk.tf.json."
+            .into(),
+        Code::SeveralMissingValues => "Give a file of them (\"Read .env\" under Environment), \
+             or say that all others are not set (tick that there)."
+            .into(),
+        Code::VariableNeedsValue => {
+            "Set the variable for Terraform, as TF_VAR_name, or supply the value now (under Environment).".into()
+        }
+        Code::UnknownTerragruntPath => {
+            "It rests on the environment, a command, a value that fails or a file that is not here. \
+             Supply the variable (under Environment) or the file, or write the path out. \
+             Until then, edges may be missing, so no order is given."
+                .into()
+        }
+        Code::FileMayBeNeeded => format!("{copy}."),
+        Code::PrivateFileNotCopied | Code::LinkedFileNotCopied | Code::GitFileNotCopied => {
+            format!("{copy}, or leave it under Include, as '!GLOB'.")
+        }
+        Code::IncompleteFileSet => format!(
+            "Terraform would plan without them, and say nothing. \
+             {copy}, and leave the rest under Include, as '!GLOB'."
+        ),
+        Code::SettingsFileNotCopied => "Terraform reads them only with -var-file or -backend-config. \
+             Give it their paths, or copy them under Include, as GLOB."
+            .into(),
+        Code::StateNeedsSameFolder => "For any other folder, download the project.".into(),
+        Code::OutsideFileInJson => "Use the HCL view.".into(),
+        Code::MissingSchema => with_schema("For typed classes"),
+        Code::UncheckedProvider => with_schema("To check them"),
+        Code::GuessedFromCode => with_schema("To be sure"),
+        Code::GuessedBlockOrAttribute => {
+            with_schema("Run \"terraform validate\", which rejects a wrong guess. To need none")
+        }
+        Code::IgnoredProperty => with_schema("If it is one in your version of the provider"),
+        Code::PropertyNotInSchema => with_schema("It may be of another version of the provider. For yours"),
+        Code::BindingsVersionMismatch => with_schema("Your version stays in force. To generate its own classes"),
+        _ => return None,
+    })
 }
 
 fn difference(Difference { subject, first, second, .. }: &Difference) -> Problem {
     let [source, output] = [first, second].map(|side| side.as_ref().map_or("absent", |excerpt| &excerpt.text));
     let location = first.as_ref().and_then(|excerpt| excerpt.location.clone());
-    fault(format!("{subject} is {source} in the source, but {output} in the output."), location)
+    fault(Code::RoundTripDiffers, format!("{subject} is {source} in the source, but {output} in the output."), location)
 }
 
-fn fault(message: String, location: Option<Location>) -> Problem {
-    Problem { severity: Severity::Warning, message, remedy: OUR_FAULT.to_owned(), location, is_hint: false }
+fn fault(code: Code, message: String, location: Option<Location>) -> Problem {
+    let (severity, remedy) = (Severity::Warning, OUR_FAULT.to_owned());
+    Problem { code, severity, message, remedy, location, is_hint: false, is_of_green: false }
 }
 
 #[cfg(test)]

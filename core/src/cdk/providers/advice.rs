@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::{BoundProvider, Providers};
 use crate::cdk::Bindings;
 use crate::schema::GIVE_SCHEMA;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// How many gaps a warning names.
 const NAMED_GAPS: usize = 4;
@@ -22,6 +22,7 @@ impl Providers<'_> {
         let (library, requirement) = (self.library.name(), provider.requirement);
         (self.wanted == Some(Bindings::Prebuilt) && provider.bindings == Bindings::Generated).then(|| {
             Diagnostic::warning(
+                Code::NoPrebuiltPackage,
                 requirement.span,
                 format!("No prebuilt package is known for {}, so its bindings are generated.", requirement.source),
                 format!("Run \"{library} get\" before the code."),
@@ -38,6 +39,7 @@ impl Providers<'_> {
         }
         let package = self.library.npm_package(provider.requirement.source.name());
         Some(Diagnostic::warning(
+            Code::PrebuiltPackageDiffers,
             first.span,
             format!("{package} {package_version}, made from provider version {version}, lacks or differs in {list}."),
             format!(
@@ -55,6 +57,7 @@ fn not_admitted(provider: &BoundProvider<'_>) -> Option<Diagnostic> {
         _ => format!("the configuration asks for \"{}\"", requirement.constraint),
     };
     Some(Diagnostic::notice(
+        Code::BindingsVersionMismatch,
         requirement.span,
         format!("The classes for {} are those of version {version}, and {reason}.", requirement.source),
         format!("Your version stays in force. To generate its own classes, {GIVE_SCHEMA}."),

@@ -7,7 +7,7 @@ use crate::codegen::order::declaration_order;
 use crate::config::{
     Address, Attribute, Block, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Mode, Reference, Step,
 };
-use crate::source::{CommentLine, Comments, Diagnostic, Span};
+use crate::source::{Code, CommentLine, Comments, Diagnostic, Span};
 
 /// The class's own configuration. `None` if it cannot be written.
 pub fn inside(module: &Config, diagnostics: &mut Vec<Diagnostic>) -> Option<Config> {
@@ -21,6 +21,7 @@ pub fn inside(module: &Config, diagnostics: &mut Vec<Diagnostic>) -> Option<Conf
         if let Some(depends_on) = output.body.attribute("depends_on") {
             let remedy = "Where the order matters, add the dependency to whatever reads this field.";
             diagnostics.push(Diagnostic::warning(
+                Code::OutputDependencyDropped,
                 depends_on.span,
                 "An output becomes a field, which cannot have depends_on.",
                 remedy,
@@ -37,6 +38,7 @@ pub fn inside(module: &Config, diagnostics: &mut Vec<Diagnostic>) -> Option<Conf
             let message =
                 format!("This block and {needed} refer to each other, and in a class one must be made first.");
             diagnostics.push(Diagnostic::error(
+                Code::CycleInConstruct,
                 declaration.span,
                 message,
                 "Break the circle, or convert the module as a stack.",
@@ -143,6 +145,7 @@ fn needed_values(
             let message =
                 format!("This block belongs to the stack, and it needs {address}, which would be inside the class.");
             diagnostics.push(Diagnostic::error(
+                Code::StackBlockNeedsConstruct,
                 span,
                 message,
                 "Move the block out of the module, or convert the module as a stack.",

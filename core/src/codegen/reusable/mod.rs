@@ -17,7 +17,7 @@ use super::{Options, Stack};
 use crate::cdk::{self, Providers, surface};
 use crate::config::{Address, Config, Mode, language};
 use crate::schema::naming::snake_case;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 pub fn generate(
     config: &Config,
@@ -30,13 +30,23 @@ pub fn generate(
     if !language::is_identifier(name) || !cdk::logical_id(&[name, "x"]).starts_with(name) {
         let remedy =
             "Give the name of the module block that the class replaces: ASCII letters, digits, underscores and dashes.";
-        diagnostics.push(Diagnostic::error(None, format!("{name:?} cannot be the name of a construct."), remedy));
+        diagnostics.push(Diagnostic::error(
+            Code::InvalidConstructName,
+            None,
+            format!("{name:?} cannot be the name of a construct."),
+            remedy,
+        ));
         return None;
     }
     let ephemeral = config.resources().find(|(address, ..)| address.mode == Mode::Ephemeral);
     if let Some((.., span)) = ephemeral.filter(|_| !surface::has(options.library, "TerraformEphemeralResource")) {
         let message = "cdktf has no construct for an ephemeral resource, so a class cannot hold one.";
-        diagnostics.push(Diagnostic::error(span, message, "Use cdktn, or convert the module as a stack."));
+        diagnostics.push(Diagnostic::error(
+            Code::EphemeralResourceInConstruct,
+            span,
+            message,
+            "Use cdktn, or convert the module as a stack.",
+        ));
         return None;
     }
     let inner = divide::inside(config, diagnostics)?;

@@ -18,7 +18,7 @@ use super::{Arguments, Change, Graph, Instance, Key, Kind, arguments};
 use crate::config::{Address, Body, Expr, ExprKind, Reference, Step};
 use crate::eval::{self, Assignments, Evaluator, Fault, MappingKind, Sensitivity, SequenceKind, Type, Value, invalid};
 use crate::schema::{Binding, ModuleSchemas, Schemas};
-use crate::source::{Diagnostic, Severity, Span, limits};
+use crate::source::{Code, Diagnostic, Severity, Span, limits};
 use names::Names;
 
 pub struct Given<'a> {
@@ -233,7 +233,7 @@ impl<'a> Expansion<'a> {
         if is_sensitive {
             let message = "Terraform will refuse this for_each: its value is sensitive, or made from one that is.";
             let remedy = "Keys are shown in every plan. If these are no secret, wrap the value in nonsensitive().";
-            self.diagnostics.push(Diagnostic::error(argument.value.span, message, remedy));
+            self.diagnostics.push(Diagnostic::error(Code::SensitiveForEach, argument.value.span, message, remedy));
         }
         let repetitions = value.clone().and_then(|value| match argument.name.as_str() {
             _ if is_sensitive => Err(Fault::Unknown),
@@ -255,9 +255,21 @@ impl<'a> Expansion<'a> {
                     false => format!("{} nodes inside modules", limits::REPEATED_NODES),
                 };
                 let message = format!("This {} makes too many instances: expansion stops at {limit}.", argument.name);
-                self.diagnostics.push(Diagnostic::warning(argument.value.span, message, "It is shown as unknown."));
+                self.diagnostics.push(Diagnostic::warning(
+                    Code::TooManyInstances,
+                    argument.value.span,
+                    message,
+                    "It is shown as unknown.",
+                ));
             }
-            Err(Fault::Invalid(reason)) => self.report(frame, argument.value.span, &argument.name, &reason),
+            Err(Fault::Invalid(reason)) => {
+                let code = match argument.name.as_str() {
+                    "count" => Code::InvalidCount,
+                    "for_each" => Code::InvalidForEach,
+                    _ => Code::InvalidValue,
+                };
+                self.report(code, frame, argument.value.span, &argument.name, &reason);
+            }
             Err(Fault::Unknown) if is_sensitive || self.given.has_arguments => {}
             Err(Fault::Unknown) => self.diagnostics.extend(self.known_only_at_apply(frame, argument)),
         }
@@ -305,7 +317,13 @@ impl<'a> Expansion<'a> {
         let given = given.or_else(|| (!body.sets("default")).then(|| Value::named(&format!("var.{name}"))));
         eval::variable_value(body, given.clone(), evaluator).unwrap_or_else(|fault| {
             if let (Fault::Invalid(reason), Some(place)) = (fault, argument.or(body.value("type"))) {
-                self.report(position, place.span, &format!("value for var.{name}"), &reason);
+                self.report(
+                    Code::InvalidVariableValue,
+                    position,
+                    place.span,
+                    &format!("value for var.{name}"),
+                    &reason,
+                );
             }
             Value::call("invalid", given)
         })
@@ -372,7 +390,7 @@ impl<'a> Expansion<'a> {
     fn checked_value(&mut self, expr: &Expr, frame: usize, repetition: &Repetition) -> Value {
         self.evaluate(expr, frame, repetition).unwrap_or_else(|fault| {
             if let (Fault::Invalid(reason), false) = (fault, repetition.0 == Key::Unknown) {
-                self.report(frame, expr.span, "value", &reason);
+                self.report(Code::InvalidValue, frame, expr.span, "value", &reason);
             }
             self.value_of(expr, frame, repetition)
         })
@@ -383,12 +401,18 @@ impl<'a> Expansion<'a> {
     }
 
     /// It is an error only if Terraform is certain to refuse it.
-    fn report(&mut self, frame: usize, span: Span, subject: &str, reason: &str) {
+    fn report(&mut self, code: Code, frame: usize, span: Span, subject: &str, reason: &str) {
         let exists = self.frames.get(frame).is_some_and(|frame| !frame.keys.contains(&Key::Unknown));
         let (severity, verb) =
             if exists && self.is_typed() { (Severity::Error, "will") } else { (Severity::Warning, "may") };
         let message = format!("Terraform {verb} refuse this {subject}: {reason}.");
-        self.diagnostics.push(Diagnostic::new(severity, span, message, "Check it, and the values of the variables."));
+        self.diagnostics.push(Diagnostic::new(
+            code,
+            severity,
+            span,
+            message,
+            "Check it, and the values of the variables.",
+        ));
     }
 }
 

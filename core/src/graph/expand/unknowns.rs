@@ -7,7 +7,7 @@ use crate::config::{Address, Attribute, Body, Expr, ExprKind, Mode, Reference, S
 use crate::eval::Value;
 use crate::graph::build::output_name;
 use crate::schema::Presence;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 /// No more expressions are followed for one `count`.
 const MOST_FOLLOWED: usize = 64;
@@ -32,7 +32,7 @@ impl<'a> Expansion<'a> {
         let message = format!("This {} depends on {}, which only an apply can know.", argument.name, computed?);
         let remedy = "Terraform refuses to plan it until that resource exists. Make it from variables or arguments, \
                       or apply the resource first with -target.";
-        Some(Diagnostic::warning(argument.value.span, message, remedy))
+        Some(Diagnostic::warning(Code::InstancesUnknownUntilApply, argument.value.span, message, remedy))
     }
 
     /// Gives a computed attribute that it reads, if any. `None` if it is also unknown for some other reason.

@@ -6,6 +6,7 @@ use super::{Expansion, ONCE};
 use crate::config::{Address, Expr, ExprKind, Part};
 use crate::eval::Fault;
 use crate::secrecy::{MASK, has_credentials};
+use crate::source::Code;
 
 impl Expansion<'_> {
     /// Once the node has its values.
@@ -25,7 +26,7 @@ impl Expansion<'_> {
                     Err(Fault::Invalid(reason)) => format!("in its validation, {reason}"),
                     Ok(true) | Err(Fault::Unknown) => continue,
                 };
-                self.report(frame, span, &format!("value for {address}"), &reason);
+                self.report(Code::FailedValidation, frame, span, &format!("value for {address}"), &reason);
                 break;
             }
         }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use layout::{Flow, Memory, Rectangle};
 
 use super::{Graph, Step};
-use crate::source::{Diagnostic, limits};
+use crate::source::{Code, Diagnostic, limits};
 use outline::Outline;
 use subject::Subject;
 
@@ -104,7 +104,12 @@ impl Picture {
         let mut outline = Outline::new(&graph, &blocks, view, &subject);
         if outline.entries.len() > limits::PICTURE_NODES {
             let message = format!("The picture would have more than {} nodes.", limits::PICTURE_NODES);
-            diagnostics.push(Diagnostic::error(None, message, "Fold modules, show blocks, or focus on a node."));
+            diagnostics.push(Diagnostic::error(
+                Code::PictureTooLarge,
+                None,
+                message,
+                "Fold modules, show blocks, or focus on a node.",
+            ));
             outline = Outline::default();
         }
         Self { blocks, graph, outline, subject, flow: view.flow, diagnostics }

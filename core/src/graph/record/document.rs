@@ -12,12 +12,11 @@ use crate::config::{Address, Mode, Version};
 use crate::graph::Key;
 use crate::input::printed_plan;
 use crate::source::record::{Log, has_record_keys, is_binary_plan, is_record_text};
-use crate::source::{Diagnostic, Workspace, decode, limits, path, without_fence};
+use crate::source::{Code, Diagnostic, Workspace, decode, limits, path, without_fence};
 
 /// From this release on, dependencies are the whole addresses of blocks.
 const FIRST_WITH_DEPENDENCIES: Version = Version([0, 12, 14]);
 
-const BINARY: &str = "is a binary plan";
 const NOT_WHOLE: &str = "is a plan or a state with other text around it, and its JSON is not whole";
 
 /// `V` is what the instances' values are read into. By default they are passed over.
@@ -134,15 +133,16 @@ impl Values for serde_json::Value {
 
 impl<V: Values> Document<V> {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
-        text(workspace, file).and_then(|text| Self::find(&text)).map_err(|cause| {
+        let find = |text: String| Self::find(&text).map_err(|cause| (Code::InvalidStateOrPlan, cause));
+        text(workspace, file).and_then(find).map_err(|(code, cause)| {
             let name = path::file_name(file);
-            let remedy = match cause.as_str() {
-                BINARY => format!("Run \"terraform show -json {name} > plan.json\", and give that file."),
+            let remedy = match code {
+                Code::BinaryPlan => format!("Run \"terraform show -json {name} > plan.json\", and give that file."),
                 _ => {
                     "Give a terraform.tfstate, or the output of \"terraform show -json\" for a state or a plan.".into()
                 }
             };
-            Diagnostic::error(None, format!("{name} {cause}."), remedy)
+            Diagnostic::error(code, None, format!("{name} {cause}."), remedy)
         })
     }
 
@@ -228,13 +228,19 @@ impl<V: Values> Document<V> {
     }
 }
 
-fn text(workspace: &dyn Workspace, file: &str) -> Result<String, String> {
-    let bytes = workspace.read(file, limits::RECORD_BYTES).map_err(|error| format!("cannot be read: {error}"))?;
+fn text(workspace: &dyn Workspace, file: &str) -> Result<String, (Code, String)> {
+    let bytes = workspace
+        .read(file, limits::RECORD_BYTES)
+        .map_err(|error| (Code::UnreadableFile, format!("cannot be read: {error}")))?;
     if bytes.len() > limits::RECORD_BYTES {
-        return Err(format!("is larger than {} MiB", limits::RECORD_BYTES >> 20));
+        return Err((Code::FileTooLarge, format!("is larger than {} MiB", limits::RECORD_BYTES >> 20)));
     }
-    let cause = if is_binary_plan(&bytes) { BINARY } else { "is not text" };
-    decode(&bytes).map(without_fence).ok_or_else(|| cause.to_owned())
+    let (code, cause) = if is_binary_plan(&bytes) {
+        (Code::BinaryPlan, "is a binary plan")
+    } else {
+        (Code::InvalidStateOrPlan, "is not text")
+    };
+    decode(&bytes).map(without_fence).ok_or_else(|| (code, cause.to_owned()))
 }
 
 /// The JSON value that a text starts with.

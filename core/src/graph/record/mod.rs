@@ -18,7 +18,7 @@ use crate::config::{Address, ExprKind, Mode, Step};
 use crate::hcl;
 use crate::input::is_record;
 use crate::modules::Module;
-use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
+use crate::source::{Code, Diagnostic, EntryKind, Span, Workspace, limits, path};
 
 /// The argument of an edge that only the state knows of.
 const RECORDED: &str = "recorded in the state";
@@ -93,7 +93,7 @@ impl Record {
         graph.is_plan = self.is_plan;
         if self.has_failed {
             let remedy = "It has only the changes that Terraform found before the error. Correct that, and plan again.";
-            graph.diagnostics.push(Diagnostic::warning(None, "This plan failed.", remedy));
+            graph.diagnostics.push(Diagnostic::warning(Code::FailedPlan, None, "This plan failed.", remedy));
         }
         let mut nodes = graph.nodes().map(|(index, node)| (node.address.clone(), index)).collect();
         let mut instances: BTreeMap<NodeIndex, BTreeMap<Vec<Key>, Change>> = BTreeMap::new();
@@ -125,7 +125,12 @@ impl Record {
         add_recorded_edges(&mut graph, &exact);
         if self.is_plan && written.is_empty() {
             let message = "A plan leaves out local values and dynamic blocks, so new resources may lack some edges.";
-            graph.diagnostics.push(Diagnostic::notice(None, message, "For all of them, give the configuration too."));
+            graph.diagnostics.push(Diagnostic::notice(
+                Code::PlanLacksEdges,
+                None,
+                message,
+                "For all of them, give the configuration too.",
+            ));
         }
         graph.finish()
     }

@@ -7,7 +7,7 @@ use crate::config::{Body, ExprKind, Item, Step};
 use crate::graph::{Graph, Key, Kind};
 use crate::input::is_stacks_file;
 use crate::secrecy::without_credentials;
-use crate::source::{Diagnostic, Span, Workspace, path};
+use crate::source::{Code, Diagnostic, Span, Workspace, path};
 
 pub fn read(workspace: &dyn Workspace, folder: &str) -> Graph {
     let (mut graph, mut declared) = (Graph::default(), Vec::new());
@@ -45,7 +45,12 @@ pub fn read(workspace: &dyn Workspace, folder: &str) -> Graph {
                 Some(&to) => _ = graph.connect(from, to, &names.join("."), Some(expr.span)),
                 None => {
                     let message = format!("{needed} is not declared.");
-                    graph.diagnostics.push(Diagnostic::error(expr.span, &message, "Declare it, or correct the name."));
+                    graph.diagnostics.push(Diagnostic::error(
+                        Code::UndeclaredStackReference,
+                        expr.span,
+                        &message,
+                        "Declare it, or correct the name.",
+                    ));
                     graph.links[from].fault = Some(message);
                 }
             }

@@ -2,7 +2,7 @@
 
 use crate::config::{Attribute, Block, Body, Entry, Expr, Item};
 use crate::json;
-use crate::source::{Diagnostic, FileId, Span};
+use crate::source::{Code, Diagnostic, FileId, Span};
 
 /// Terraform's reader knows other blocks than Terragrunt's, so it gets the document as one local value.
 const OPENING: &str = r#"{"locals":{"unit":"#;
@@ -21,7 +21,12 @@ pub fn read(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> Body
     };
     if objects(document).is_empty() {
         let remedy = "Write one key for each block or argument.";
-        diagnostics.push(Diagnostic::error(reader.span(document.span), "An object is expected here.", remedy));
+        diagnostics.push(Diagnostic::error(
+            Code::ExpectedJsonObject,
+            reader.span(document.span),
+            "An object is expected here.",
+            remedy,
+        ));
     }
     Body { items: members(document).flat_map(|member| reader.items(member)).collect() }
 }

@@ -3,7 +3,7 @@
 use super::{body, comment_line, format};
 use crate::config::language::is_identifier;
 use crate::config::{Address, Body, Config, Declaration, Item, Kind};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 const MAIN: &str = "main.tf";
 /// In the order in which they follow one another in a single text.
@@ -57,5 +57,6 @@ fn check_body(body: &Body, diagnostics: &mut Vec<Diagnostic>) {
 
 fn bad_name(name: &str, span: Span) -> Option<Diagnostic> {
     let remedy = "A name starts with a letter or underscore, and holds letters, digits, underscores and dashes.";
-    (!is_identifier(name)).then(|| Diagnostic::error(span, format!("{name:?} is not a valid name."), remedy))
+    (!is_identifier(name))
+        .then(|| Diagnostic::error(Code::InvalidName, span, format!("{name:?} is not a valid name."), remedy))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value as Json;
 
 use super::{parse, text_at};
-use crate::source::{Diagnostic, Workspace, path};
+use crate::source::{Code, Diagnostic, Workspace, path};
 
 /// `describe-stack-resources` gives no more than this, and does not say that it has left any out.
 const MOST_DESCRIBED: usize = 100;
@@ -29,8 +29,10 @@ pub struct Listed {
 impl Listing {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
         let remedy = "Give the output of \"aws cloudformation describe-stack-resources\", as JSON.";
-        let error = |fault: &str| Diagnostic::error(None, format!("{} {fault}.", path::file_name(file)), remedy);
-        let document = parse(workspace, file, remedy)?;
+        let error = |fault: &str| {
+            Diagnostic::error(Code::InvalidStackListing, None, format!("{} {fault}.", path::file_name(file)), remedy)
+        };
+        let document = parse(workspace, file, Code::InvalidStackListing, remedy)?;
         let described = document.get("StackResources").and_then(Json::as_array);
         let rows = described
             .or_else(|| document.get("StackResourceSummaries")?.as_array())

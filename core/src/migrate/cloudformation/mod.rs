@@ -23,7 +23,7 @@ pub use commands::Operation;
 pub use twins::may_be;
 
 use crate::input::read_text;
-use crate::source::{Diagnostic, Workspace, limits, path};
+use crate::source::{Code, Diagnostic, Workspace, limits, path};
 use listing::Listing;
 use references::Reference;
 use resolve::{Resolver, is_function};
@@ -56,9 +56,14 @@ impl Template {
     /// `listing` is the output of `describe-stack-resources` or of `list-stack-resources`.
     pub fn read(workspace: &dyn Workspace, file: &str, listing: Option<&str>) -> Result<Self, Diagnostic> {
         let remedy = "Give a configuration, a state, or a CloudFormation template.";
-        let document = parse(workspace, file, remedy)?;
+        let document = parse(workspace, file, Code::InvalidTemplate, remedy)?;
         if !document.get("Resources").is_some_and(Json::is_object) {
-            return Err(Diagnostic::error(None, format!("{} has no Resources.", path::file_name(file)), remedy));
+            return Err(Diagnostic::error(
+                Code::InvalidTemplate,
+                None,
+                format!("{} has no Resources.", path::file_name(file)),
+                remedy,
+            ));
         }
         if let Some(transform) = document.get("Transform").cloned().or_else(|| inner_transform(&document)) {
             // Its parameters may hold anything.
@@ -66,6 +71,7 @@ impl Template {
             let transform = Vec::from_iter(all.iter().map(|it| it.get("Name").unwrap_or(it).as_str().unwrap_or("?")));
             let transform = format!("\"{}\"", transform.join("\", \""));
             return Err(Diagnostic::error(
+                Code::TemplateTransform,
                 None,
                 format!("The template's transform {transform} cannot be resolved."),
                 "Give the result: aws cloudformation get-template --template-stage Processed --query TemplateBody",
@@ -73,12 +79,17 @@ impl Template {
         }
         let mut template = Self { document, listing: None, references: BTreeMap::new() };
         if let Some((name, _)) = template.declared().find(|(_, body)| type_of(body).is_empty()) {
-            return Err(Diagnostic::error(None, format!("The template's resource {name} has no Type."), remedy));
+            return Err(Diagnostic::error(
+                Code::InvalidTemplate,
+                None,
+                format!("The template's resource {name} has no Type."),
+                remedy,
+            ));
         }
         template.listing = listing.map(|file| Listing::read(workspace, file)).transpose()?;
         template.references = references::find(&template).ok_or_else(|| {
             let message = format!("{} has too many functions to resolve.", path::file_name(file));
-            Diagnostic::error(None, message, "Check that it is the file that you mean.")
+            Diagnostic::error(Code::TemplateTooComplex, None, message, "Check that it is the file that you mean.")
         })?;
         Ok(template)
     }
@@ -168,13 +179,13 @@ impl Template {
     }
 }
 
-fn parse(workspace: &dyn Workspace, file: &str, remedy: &str) -> Result<Json, Diagnostic> {
+fn parse(workspace: &dyn Workspace, file: &str, code: Code, remedy: &str) -> Result<Json, Diagnostic> {
     let text = read_text(workspace, file, limits::MODULE_BYTES)?;
     let parsed = match text.trim_start().starts_with('{') {
         true => serde_json::from_str(&text).map_err(|error| format!("is no JSON: see line {}", error.line())),
         false => yaml::parse(&text),
     };
-    parsed.map_err(|cause| Diagnostic::error(None, format!("{} {cause}.", path::file_name(file)), remedy))
+    parsed.map_err(|cause| Diagnostic::error(code, None, format!("{} {cause}.", path::file_name(file)), remedy))
 }
 
 /// The name of a macro or a loop inside the template.

@@ -16,7 +16,7 @@ use crate::graph::{Graph, Key, Kind};
 use crate::migrate::stack::Stack;
 use crate::migrate::text::listed;
 use crate::migrate::values::values_at;
-use crate::source::{Diagnostic, limits};
+use crate::source::{Code, Diagnostic, limits};
 
 impl Inventory {
     /// An instance that the state lacks is kept, since the state may be an old one.
@@ -50,15 +50,17 @@ impl Inventory {
         let unrecorded =
             inventory.instances.iter().filter(|it| recorded.is_some() && it.is_single() && it.objects.is_empty());
         if let unrecorded @ [_, ..] = Vec::from_iter(unrecorded.map(|it| &it.address)).as_slice() {
-            let message = format!("Blue's state lacks {}, which its configuration has.", listed(unrecorded));
+            let message =
+                format!("Blue's state lacks {}, which its configuration has.", listed(unrecorded).replace('`', ""));
             let remedy = "The plan takes that to be running. Give the current state, or apply blue first.";
-            warnings.push(Diagnostic::warning(None, message.replace('`', ""), remedy));
+            warnings.push(Diagnostic::warning(Code::StateLacksResource, None, message, remedy));
         }
         if let Some(strays) = recorded.filter(|strays| !strays.is_empty()) {
-            let message = format!("Blue's state has {}, which its configuration lacks.", listed(strays.keys()));
+            let message =
+                format!("Blue's state has {}, which its configuration lacks.", listed(strays.keys()).replace('`', ""));
             let remedy =
                 "That is left out of the plan. Check that the state is this configuration's, and apply blue first.";
-            warnings.push(Diagnostic::warning(None, message.replace('`', ""), remedy));
+            warnings.push(Diagnostic::warning(Code::ConfigurationLacksResource, None, message, remedy));
         }
         inventory.connect(graph, &positions)?;
         inventory.link()?;

@@ -7,7 +7,7 @@ use super::{Instance, Inventory};
 use crate::eval::{Operator, Value};
 use crate::graph::Key;
 use crate::migrate::values::{is_within, values_at, walk};
-use crate::source::{Diagnostic, limits};
+use crate::source::{Code, Diagnostic, limits};
 
 /// They stay as they are until the resource is replaced.
 const STABLE_ATTRIBUTES: [&str; 8] = ["id", "arn", "name", "self_link", "zone_id", "url", "email", "metadata"];
@@ -69,7 +69,7 @@ impl Inventory {
 
 pub fn too_many_dependencies() -> Diagnostic {
     let message = format!("The resources have more than {} dependencies.", limits::GRAPH_EDGES);
-    Diagnostic::error(None, message, "Migrate a part of the stack at a time.")
+    Diagnostic::error(Code::TooManyDependencies, None, message, "Migrate a part of the stack at a time.")
 }
 
 impl<'a> Linker<'a> {

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use super::template::nested;
 use super::{Block, Instance, Inventory, Object};
 use crate::eval::Value;
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 
 pub fn inventory(places: &[String], green: &Inventory) -> Result<Inventory, Diagnostic> {
     let is_address = |place: &String| place.parse::<IpAddr>().is_ok();
@@ -21,6 +21,7 @@ pub fn inventory(places: &[String], green: &Inventory) -> Result<Inventory, Diag
     let are_addresses = !places.is_empty() && places.iter().all(is_address);
     if !are_addresses && !matches!(places, [only] if is_name(only)) {
         return Err(Diagnostic::error(
+            Code::InvalidBlueAddress,
             None,
             "Blue must be one DNS name, or IP addresses.",
             "Write it as shop.example.com or 203.0.113.7, with no scheme, port or path.",

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::{Block, Instance, Inventory, MODULE, Object};
 use crate::eval::from_json;
 use crate::graph::{self, Document, Format, Key, RecordedInstance};
-use crate::source::{Diagnostic, Workspace, path};
+use crate::source::{Code, Diagnostic, Workspace, path};
 
 pub struct State {
     /// It is the state file itself, and not what `show -json` made of it.
@@ -31,7 +31,12 @@ impl State {
         let Document { format, mut instances, .. } = Document::<Json>::read(workspace, file)?;
         if format == Format::Plan {
             let remedy = "Give a terraform.tfstate, or the output of \"terraform show -json\" with no plan file.";
-            return Err(Diagnostic::error(None, format!("{} is a plan.", path::file_name(file)), remedy));
+            return Err(Diagnostic::error(
+                Code::ExpectedState,
+                None,
+                format!("{} is a plan.", path::file_name(file)),
+                remedy,
+            ));
         }
         instances.retain(|it| it.mode == "managed" && it.deposed.is_none());
         Ok(Self { is_stored: format == Format::StateFile, instances })

@@ -11,7 +11,7 @@ use super::Options;
 use super::inventory::{Inventory, Origin};
 use super::pairing::{Pair, Pairing};
 use super::stack::Stack;
-use crate::source::{Diagnostic, closest, decode, without_fence};
+use crate::source::{Code, Diagnostic, closest, decode, without_fence};
 
 const FILE_VERSION: u32 = 1;
 
@@ -37,7 +37,7 @@ struct File {
 pub fn read_verdicts(bytes: &[u8]) -> Result<BTreeMap<String, Verdict>, Diagnostic> {
     let refuse = |cause: String| {
         let remedy = r#"Write it as: {"version": 1, "verdicts": {"aws_sqs_queue.jobs": "share"}}"#;
-        Diagnostic::error(None, format!("The verdicts cannot be read: {cause}."), remedy)
+        Diagnostic::error(Code::InvalidVerdictFile, None, format!("The verdicts cannot be read: {cause}."), remedy)
     };
     let text = decode(bytes).map(without_fence).ok_or_else(|| refuse("the file is not text".to_owned()))?;
     // The parser's own message may quote a value.
@@ -161,7 +161,12 @@ fn apply_choices(
         let Some(&first) = found.first() else {
             first_error.get_or_insert_with(|| {
                 let remedy = "Name a block, an instance or a module of blue or green.";
-                let error = Diagnostic::error(None, format!("There is no resource {address}."), remedy);
+                let error = Diagnostic::error(
+                    Code::VerdictForUnknownResource,
+                    None,
+                    format!("There is no resource {address}."),
+                    remedy,
+                );
                 error.suggesting(closest(address, of_green.keys().chain(of_blue.keys()).copied()))
             });
             unfit.push(address.clone());
@@ -172,7 +177,12 @@ fn apply_choices(
             let choices =
                 Vec::from_iter(pairing.choices(&pairing[first], origin).into_iter().map(Verdict::name)).join(", ");
             let message = format!("{address} cannot have the verdict \"{}\".", verdict.name());
-            first_error.get_or_insert(Diagnostic::error(None, message, format!("Its choices are: {choices}.")));
+            first_error.get_or_insert(Diagnostic::error(
+                Code::VerdictNotAllowed,
+                None,
+                message,
+                format!("Its choices are: {choices}."),
+            ));
             unfit.push(address.clone());
         }
         for position in found {

@@ -10,7 +10,7 @@ use super::{OUTSIDE, Setting};
 use crate::input::{is_configuration_file, is_variable_file};
 use crate::project::deployment::Harm;
 use crate::source::private::is_state_name;
-use crate::source::{Diagnostic, EntryKind, Span, path};
+use crate::source::{Code, Diagnostic, EntryKind, Span, path};
 
 const SCRIPTS: [&str; 7] = [".bash", ".js", ".mjs", ".ps1", ".py", ".rb", ".sh"];
 
@@ -49,7 +49,7 @@ pub fn gather(
 
 pub fn is_copied_outside(written: &str, span: Span) -> Diagnostic {
     let message = format!("{written} needs files from outside the module's folder. They are copied to {OUTSIDE}/.");
-    Diagnostic::notice(span, message, "The path follows them, so what is read stays the same.")
+    Diagnostic::notice(Code::OutsideFileCopied, span, message, "The path follows them, so what is read stays the same.")
 }
 
 struct Gatherer<'a, 's> {
@@ -204,7 +204,13 @@ impl Gatherer<'_, '_> {
                 "The place {shown} lies outside the module's folder, and Terraform will run in another folder."
             );
             let remedy = "Make the path absolute, or move the files into the module.";
-            self.diagnostics.push(self.setting.deployment.risk(harm, mention.span, message, remedy));
+            self.diagnostics.push(self.setting.deployment.risk(
+                Code::PathOutsideModule,
+                harm,
+                mention.span,
+                message,
+                remedy,
+            ));
         }
     }
 
@@ -223,7 +229,13 @@ impl Gatherer<'_, '_> {
             _ => "This takes in the configuration's own files, and those will be others.".to_owned(),
         };
         let remedy = "Keep what is to be read in a folder of its own, and refer to that.";
-        self.diagnostics.push(self.setting.deployment.risk(harm, mention.span, message, remedy));
+        self.diagnostics.push(self.setting.deployment.risk(
+            Code::ConfigurationReadsItself,
+            harm,
+            mention.span,
+            message,
+            remedy,
+        ));
     }
 
     fn report_absence(&mut self, mention @ Mention { place, usage, certainty, span, .. }: &Mention) {
@@ -231,17 +243,24 @@ impl Gatherer<'_, '_> {
         self.diagnostics.push(match usage {
             _ if *certainty == Certainty::Possible => return,
             _ if is_asset(shown) => Diagnostic::warning(
+                Code::MissingAsset,
                 *span,
                 format!("The asset {shown} was not supplied."),
                 "Synthesize again and convert the stack's whole folder, or put it where the path says.",
             ),
             Usage::Read if place.glob.is_none() && *certainty == Certainty::Fixed => {
-                Diagnostic::warning(*span, format!("The file {shown} was not supplied."), remedy)
+                Diagnostic::warning(Code::MissingFile, *span, format!("The file {shown} was not supplied."), remedy)
             }
             Usage::LookedFor if place.glob.is_some() && self.setting.may_lack_files => {
                 let message =
                     format!("The folder {shown} was not supplied, and Terraform would plan without its files.");
-                self.setting.deployment.risk(Harm::Silent, *span, message, "Give the module's whole folder.")
+                self.setting.deployment.risk(
+                    Code::MissingFolder,
+                    Harm::Silent,
+                    *span,
+                    message,
+                    "Give the module's whole folder.",
+                )
             }
             _ => return,
         });

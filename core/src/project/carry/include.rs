@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::search::{Caution, Search};
 use crate::input::is_configuration_file;
 use crate::source::private::is_state_name;
-use crate::source::{Diagnostic, path};
+use crate::source::{Code, Diagnostic, path};
 
 #[derive(Default)]
 pub struct Included {
@@ -38,7 +38,7 @@ impl Included {
             if !is_used {
                 let message = format!("There is no file to include for {given:?}.");
                 let remedy = "Write the path from the folder that is converted. A state cannot be included.";
-                diagnostics.push(Diagnostic::warning(None, message, remedy));
+                diagnostics.push(Diagnostic::warning(Code::UnmatchedInclude, None, message, remedy));
             }
         }
         // `!` wins, unless the file is named in full.

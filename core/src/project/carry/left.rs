@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::project::deployment::{Deployment, Harm};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// Past this many, files are only counted.
 const MOST_NAMED: usize = 10;
@@ -58,15 +58,22 @@ impl Left {
             };
             let (advice, may_be_unread) = ("Copy what is needed with --include GLOB", reason >= Reason::OtherValue);
             Some(match harm {
-                Harm::Visible if may_be_unread => Diagnostic::notice(span, message, format!("{advice}.")),
+                Harm::Visible if may_be_unread => {
+                    Diagnostic::notice(Code::FileMayBeNeeded, span, message, format!("{advice}."))
+                }
                 Harm::Visible => {
-                    deployment.risk(harm, span, message, format!("{advice}, or leave it with --include '!GLOB'."))
+                    let code = match reason {
+                        Reason::Private => Code::PrivateFileNotCopied,
+                        Reason::Linked => Code::LinkedFileNotCopied,
+                        _ => Code::GitFileNotCopied,
+                    };
+                    deployment.risk(code, harm, span, message, format!("{advice}, or leave it with --include '!GLOB'."))
                 }
                 Harm::Silent => {
                     let remedy = format!(
                         "Terraform would plan without them, and say nothing. {advice}, and leave the rest with --include '!GLOB'."
                     );
-                    deployment.risk(harm, span, message, remedy)
+                    deployment.risk(Code::IncompleteFileSet, harm, span, message, remedy)
                 }
             })
         };

@@ -24,7 +24,7 @@ use super::deployment::{Deployment, Harm};
 use crate::config::Config;
 use crate::input::{LOCK_FILE, Stack, is_configuration_file, is_variable_file_by_default};
 use crate::source::ignored::is_ignored;
-use crate::source::{Content, Diagnostic, Workspace, limits, path};
+use crate::source::{Code, Content, Diagnostic, Workspace, limits, path};
 use gather::{Gathered, Moved};
 use include::Included;
 use modules::Tree;
@@ -113,7 +113,7 @@ pub fn carry(
     if search.is_exhausted() || files.len() > limits::CARRIED_FILES {
         let message = format!("This module refers to more than {} files.", limits::CARRIED_FILES);
         let remedy = "Look for a folder that holds far more than it should, or a link to its own parent.";
-        diagnostics.push(Diagnostic::error(None, message, remedy));
+        diagnostics.push(Diagnostic::error(Code::TooManyFiles, None, message, remedy));
     }
     Carried { files, ignored, folders, absent: search.absent, has_moved: !moved.files.is_empty() }
 }
@@ -152,7 +152,13 @@ fn place_modules(
                 let message = "This module needs files from outside the folder, and its source cannot follow them.";
                 let remedy =
                     "Start the source with the folder that the module is in, as in \"../modules/${var.name}\".";
-                diagnostics.push(setting.deployment.risk(Harm::Visible, source.span, message, remedy));
+                diagnostics.push(setting.deployment.risk(
+                    Code::ComputedSourceOutsideModule,
+                    Harm::Visible,
+                    source.span,
+                    message,
+                    remedy,
+                ));
             }
         }
     }
@@ -223,5 +229,5 @@ fn other_variable_files(
     let left = files.filter(|(place, file)| !is_settled(file) && !is_settled(place)).map(|(place, _)| place);
     let message = format!("These files of settings are not copied: {}.", listed(&BTreeSet::from_iter(left))?);
     let remedy = "Terraform reads them only with -var-file or -backend-config. Give it their paths, or copy them with --include GLOB.";
-    Some(Diagnostic::notice(None, message, remedy))
+    Some(Diagnostic::notice(Code::SettingsFileNotCopied, None, message, remedy))
 }

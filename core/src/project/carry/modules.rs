@@ -10,7 +10,7 @@ use crate::config::language::is_local_source;
 use crate::config::{Address, Body, Config, Declaration, Expr};
 use crate::hcl;
 use crate::input::{self, holds_module, is_configuration_file, is_variable_file};
-use crate::source::{Diagnostic, EntryKind, Span, Workspace, limits, path};
+use crate::source::{Code, Diagnostic, EntryKind, Span, Workspace, limits, path};
 
 /// A declaration of one of the tree's modules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -139,7 +139,7 @@ impl Reader<'_, '_, '_> {
                     let message =
                         format!("The module {} was not supplied.", source.as_text().unwrap_or("of this source"));
                     let remedy = "Put it where the source says, as seen from the stack's folder.";
-                    self.diagnostics.push(Diagnostic::warning(span, message, remedy));
+                    self.diagnostics.push(Diagnostic::warning(Code::MissingModule, span, message, remedy));
                 }
                 (None, _) => {}
             }
@@ -153,7 +153,12 @@ impl Reader<'_, '_, '_> {
         let known = self.positions.get(&folder).copied();
         if known.is_some_and(|module| self.callers.contains(&module)) {
             let message = format!("The module in {} includes itself.", path::relative(self.search.root, &folder));
-            return self.diagnostics.push(Diagnostic::error(span, message, "No module can call its caller."));
+            return self.diagnostics.push(Diagnostic::error(
+                Code::ModuleCycle,
+                span,
+                message,
+                "No module can call its caller.",
+            ));
         }
         let (many, deep) = (limits::MODULES, limits::MODULE_DEPTH);
         let height = |tree: &Tree<'_>, module: usize| tree.modules.get(module).map_or(0, |it| it.height);
@@ -161,7 +166,12 @@ impl Reader<'_, '_, '_> {
         if self.has_given_up || depth > deep || self.tree.modules.len() > many {
             let message =
                 format!("This leads to more than {many} local modules, or to ones nested more than {deep} deep.");
-            let error = Diagnostic::error(span, message, "Look for a module that includes itself through a link.");
+            let error = Diagnostic::error(
+                Code::TooManyModules,
+                span,
+                message,
+                "Look for a module that includes itself through a link.",
+            );
             return self.diagnostics.extend((!std::mem::replace(&mut self.has_given_up, true)).then_some(error));
         }
         let module = known.unwrap_or(self.tree.modules.len());

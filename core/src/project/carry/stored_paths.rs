@@ -7,7 +7,7 @@ use super::modules::{Position, Tree};
 use super::pattern::is_relative;
 use crate::config::{Address, Body, Expr, ExprKind, Item, Mode, Reference, Step};
 use crate::project::deployment::{Deployment, Harm};
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 /// An argument, by its declaration and its name. A variable's is `value`.
 type Argument<'a> = (Position, &'a str);
@@ -44,6 +44,7 @@ pub fn find(tree: &Tree<'_>, moved: &BTreeSet<usize>, deployment: Deployment) ->
         };
         let remedy = "The plan would change or replace what holds it. Write out the value that it has now.";
         Some(deployment.risk(
+            Code::StoredPathChanges,
             harm,
             span,
             format!("The value of {owner}.{name} is made of {message}, and that will be another."),

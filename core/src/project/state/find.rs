@@ -4,7 +4,7 @@ use super::readers::is_read_by;
 use crate::config::{Address, Block, Config, Expr, ExprKind, Mode, Part};
 use crate::input::{Input, Stack, is_configuration_file, read_text};
 use crate::project::home;
-use crate::source::{Diagnostic, EntryKind, Workspace, limits, path};
+use crate::source::{Code, Diagnostic, EntryKind, Workspace, limits, path};
 
 pub const DEFAULT_FILE: &str = "terraform.tfstate";
 pub const DEFAULT_WORKSPACES: &str = "terraform.tfstate.d";
@@ -46,7 +46,9 @@ impl States {
                 format!("This module has a backend, and also resources in {DEFAULT_FILE}. Either may be its state.");
             let remedy =
                 "Run \"terraform init\" to move that file into the backend. If it is out of date, move it away.";
-            let diagnostics = Vec::from_iter(is_unmoved.then(|| Diagnostic::error(block.span, message, remedy)));
+            let diagnostics = Vec::from_iter(
+                is_unmoved.then(|| Diagnostic::error(Code::StateBesideBackend, block.span, message, remedy)),
+            );
             return Self { is_elsewhere: true, diagnostics, ..Self::default() };
         }
         // `-backend-config` wins over what is written.
@@ -81,7 +83,9 @@ impl States {
             let lock = path::join(path::parent(&file), &format!(".{}.lock.info", path::file_name(&file)));
             let message = format!("{} is locked, so it may be changing.", path::relative(&stack.folder, &file));
             let remedy = "Wait until Terraform has finished. If it is not running, run \"terraform force-unlock\".";
-            states.diagnostics.extend(workspace.kind(&lock).map(|_| Diagnostic::error(None, message, remedy)));
+            states
+                .diagnostics
+                .extend(workspace.kind(&lock).map(|_| Diagnostic::error(Code::StateLocked, None, message, remedy)));
         }
         states
     }
@@ -115,7 +119,12 @@ impl States {
             && let Some(other) = others.iter().find(|other| other != &first && content(other) != content(first))
         {
             let message = format!("The stack {} has two states that differ: /{first} and /{other}.", stack.name);
-            self.diagnostics.push(Diagnostic::error(None, message, "Move away the one that is out of date."));
+            self.diagnostics.push(Diagnostic::error(
+                Code::ConflictingStates,
+                None,
+                message,
+                "Move away the one that is out of date.",
+            ));
         }
         self.exists = !found.is_empty();
         self.is_elsewhere = is_absolute(&place) && !self.is_of_project;
@@ -218,5 +227,5 @@ fn cannot_follow(place: &Expr) -> Diagnostic {
     let message = "This path is computed, so the states that it leads to cannot be found and taken along.";
     let remedy =
         "Make it absolute, or write out a part of it that stays in this folder, as in \"${var.stage}.tfstate\".";
-    Diagnostic::error(place.span, message, remedy)
+    Diagnostic::error(Code::ComputedStatePath, place.span, message, remedy)
 }

@@ -13,7 +13,7 @@ use super::Form;
 use crate::cdk::STACK_NAME;
 use crate::config::Config;
 use crate::input::Stack;
-use crate::source::{Diagnostic, Workspace, path};
+use crate::source::{Code, Diagnostic, Workspace, path};
 use find::{DEFAULT_FILE, DEFAULT_WORKSPACES, SELECTED_WORKSPACE};
 
 /// From the folder that Terraform runs in to a project's own. `cdktf.out` may be deleted at any time.
@@ -166,17 +166,20 @@ impl StateMove {
         let span = backend(&stack.config).map(|block| block.span).filter(|_| stack.synthesis.is_none());
         let copied = Vec::from_iter(self.states().map(String::as_str));
         let of_stack = if stack.synthesis.is_some() { format!(" of {}", stack.name) } else { String::new() };
-        let (message, remedy) = match block.map(|block| block.body.text("path").unwrap_or(DEFAULT_FILE)) {
+        let (code, message, remedy) = match block.map(|block| block.body.text("path").unwrap_or(DEFAULT_FILE)) {
             _ if !copied.is_empty() => (
+                Code::StateCopied,
                 format!("The result has a copy of the local state{of_stack}: {}.", copied.join(", ")),
                 "From now on, run Terraform only in the new folder. Git ignores the state, so keep a backup."
                     .to_owned(),
             ),
             Some(file) if is_absolute(file) && (stack.synthesis.is_some() || !self.settings.is_empty()) => (
+                Code::StateStaysInPlace,
                 format!("The state stays in the local file {file}."),
                 "To move it, change the path and run \"terraform init -migrate-state\".".to_owned(),
             ),
             Some(file) if file.starts_with(TO_PROJECT) && form == Form::Code && !self.settings.is_empty() => (
+                Code::NoState,
                 format!("There is no state yet. The backend's path is {file}, so that it lies outside cdktf.out."),
                 "If the module is deployed, convert its folder with the state in it.".to_owned(),
             ),
@@ -184,13 +187,14 @@ impl StateMove {
                 // Pasted text has no folder to be named after.
                 let name = if stack.name.is_empty() { "<stack>" } else { &stack.name };
                 (
+                    Code::NoState,
                     format!("There is no terraform.{name}.tfstate here, so the result starts with no state."),
                     "If the stack is deployed, convert the project's folder with that file in it.".to_owned(),
                 )
             }
             _ => return None,
         };
-        Some(Diagnostic::notice(span, message, remedy))
+        Some(Diagnostic::notice(code, span, message, remedy))
     }
 
     fn states(&self) -> impl Iterator<Item = &String> {

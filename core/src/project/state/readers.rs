@@ -4,7 +4,7 @@ use super::find::{holds_state, is_absolute, resolve};
 use crate::config::{Config, Declaration, Expr, ExprKind, Item, Mode, Part};
 use crate::input::Stack;
 use crate::project::deployment::{Deployment, Harm};
-use crate::source::{Diagnostic, Span, Workspace};
+use crate::source::{Code, Diagnostic, Span, Workspace};
 
 /// Whether a stack reads the state that is, or would be, at this path.
 pub fn is_read_by(reader: &Stack, state: &str) -> bool {
@@ -64,7 +64,13 @@ pub fn point_readers(
 
 fn is_elsewhere(span: Span, deployment: Deployment) -> Diagnostic {
     let message = "This path leads to another root's state, and Terraform will run in another folder.";
-    deployment.risk(Harm::Visible, span, message, "Make the path absolute. Terraform stops if it finds no state there.")
+    deployment.risk(
+        Code::RelativeRemoteStatePath,
+        Harm::Visible,
+        span,
+        message,
+        "Make the path absolute. Terraform stops if it finds no state there.",
+    )
 }
 
 fn is_reader(declaration: &Declaration) -> bool {

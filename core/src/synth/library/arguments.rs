@@ -7,7 +7,7 @@ use super::token::{DynamicPlace, Meaning};
 use super::{Binding, Node, Token, attribute, fields, is_unresolved, mapped, new_struct, object};
 use crate::schema::naming::{property, snake_case};
 use crate::schema::{Field, Fields, Form, GIVE_SCHEMA, Property, Type, is_map_name};
-use crate::source::{Diagnostic, closest};
+use crate::source::{Code, Diagnostic, closest};
 use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value};
 
 /// The field behind a property. Python's names lose the case of single letters, so there it does not count.
@@ -138,6 +138,7 @@ impl<'a> Writer<'_, 'a> {
                     arguments.push((&field.name, m.nested(|| self.argument(value, &field.value, field))?));
                 }
                 Some(None) if self.is_left_out(key, schema) => m.warn(
+                    Code::IgnoredProperty,
                     format!(
                         "\"{key}\" is no property of {}, so the library leaves it out, as the result does.",
                         self.type_name
@@ -152,6 +153,7 @@ impl<'a> Writer<'_, 'a> {
                             self.type_name
                         );
                         m.warn(
+                            Code::PropertyNotInSchema,
                             message,
                             format!("It may be of another version of the provider. For yours, {GIVE_SCHEMA}."),
                         );
@@ -229,7 +231,12 @@ impl<'a> Writer<'_, 'a> {
             let guess =
                 if is_map { "a map, whose keys stay as they are" } else { "a block, whose keys are snake-cased" };
             let message = format!("\"{name}\" of {} is taken for {guess}.", self.type_name);
-            let warning = Diagnostic::warning(m.span.get(), message, format!("To be sure, {GIVE_SCHEMA}."));
+            let warning = Diagnostic::warning(
+                Code::GuessedFromCode,
+                m.span.get(),
+                message,
+                format!("To be sure, {GIVE_SCHEMA}."),
+            );
             // JSON spells a map and a block alike, so Terraform would take a map whose keys have changed.
             m.say(if is_map { warning } else { warning.harming_json() });
         }

@@ -8,7 +8,7 @@ use md5::{Digest, Md5};
 use super::construct::{self, Kind};
 use super::{Found, Node, element, is_truthy, object, options};
 use crate::cdk::ASSETS_FOLDER;
-use crate::source::{Content, Diagnostic, EntryKind, limits, path, private};
+use crate::source::{Code, Content, Diagnostic, EntryKind, limits, path, private};
 use crate::synth::machine::{Call, Class, Machine, Outcome, Result, Value};
 
 /// Starts the name of the made-up folder in which a stack's local modules are gathered.
@@ -47,13 +47,16 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     if found.is_none() {
         let message = format!("The asset {} is missing, so neither its files nor its hash are known.", m.shown(source));
         let remedy = "Build it, or give it with the project, and convert again.";
-        m.say(Diagnostic::warning(m.span.get(), message, remedy).harming_deployment());
+        m.say(Diagnostic::warning(Code::MissingAsset, m.span.get(), message, remedy).harming_deployment());
     }
     let is_file = found.map_or(path::file_name(source).contains('.'), |kind| kind == EntryKind::File);
     node.settings.set(SOURCE, source);
     node.settings.set("type", options.field("type").given().unwrap_or(usize::from(!is_file).into()));
     if found.is_some() && is_file != (type_of(node) == "FILE") {
-        return Err(m.refuse(format!("The asset {} is not of the type that it is given.", m.shown(source))));
+        return Err(m.refuse(
+            Code::InvalidAsset,
+            format!("The asset {} is not of the type that it is given.", m.shown(source)),
+        ));
     }
     let stated = Some(options.field("assetHash")).filter(|hash| is_truthy(*hash));
     node.settings.set("assetHash", stated.map_or_else(|| hash(m, node, source, type_of(node) != "ARCHIVE"), Ok)?);
@@ -74,7 +77,7 @@ fn hash<'a>(m: &Machine<'a>, node: &'a Node<'a>, source: &str, counts_folders: b
             }
             digest.update(format!("F {:o} {file}\0{}\0", mode(&bytes), bytes.len()));
             let message = "With canonicalAssetHashes, an asset's path depends on its files' modes, which are guessed.";
-            m.notice(message, "Expect a plan to show another path, if a guess is wrong.");
+            m.notice(Code::AssetMayDiffer, message, "Expect a plan to show another path, if a guess is wrong.");
         }
         digest.update(bytes);
     }
@@ -107,7 +110,7 @@ fn place<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, String> {
     let place = path::resolve("", &format!("{name}/{hash}/{file}"));
     place
         .map(|place| path::join(ASSETS_FOLDER, &place))
-        .ok_or_else(|| m.stop("This asset's hash leads out of its stack's folder.", "Correct it."))
+        .ok_or_else(|| m.stop(Code::InvalidAsset, "This asset's hash leads out of its stack's folder.", "Correct it."))
 }
 
 pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<String, Content>> {
@@ -120,12 +123,13 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         own.retain(|file| !source.contains(GATHERED) || !private::is_state_name(file) && !file.contains(".terraform/"));
         own.iter().try_for_each(|file| refuse_given(m, &path::join(source, file)))?;
         if type_of(node) == "ARCHIVE" && m.entry_kind(source).is_some() {
-            let archive = archive(&read_all(m, source)?)
-                .map_err(|cause| m.stop(format!("This asset cannot be zipped: {cause}."), "Check its files."))?;
+            let archive = archive(&read_all(m, source)?).map_err(|cause| {
+                m.stop(Code::InvalidAsset, format!("This asset cannot be zipped: {cause}."), "Check its files.")
+            })?;
             m.heap.count(archive.len());
             files.insert(place, Content::Bytes(archive));
             let message = "An archive has the same files as the library's, and other bytes.";
-            m.notice(message, "Expect a plan to update what takes its checksum, once.");
+            m.notice(Code::AssetMayDiffer, message, "Expect a plan to update what takes its checksum, once.");
             continue;
         }
         for file in own {
@@ -149,6 +153,7 @@ pub fn refuse_given<'a>(m: &Machine<'a>, file: &str) -> Result<'a, ()> {
     let shown = m.shown(file);
     let shown = shown.split_once(">/").filter(|_| file.contains(GATHERED)).map_or(shown.as_str(), |(_, rest)| rest);
     Err(m.stop(
+        Code::SecretInAsset,
         format!("The result would need a copy of {shown}, which holds secrets that the program was given."),
         "Pass them through a Terraform variable.",
     ))

@@ -4,6 +4,7 @@ use super::functions::converted;
 use super::token::{Meaning, as_string, named_type, token_text, typed};
 use super::{Found, Token, argument, arguments, element, iterator, new_struct, options, private, received, word};
 use crate::schema::{Field, Fields, GIVE_SCHEMA, Property, Type};
+use crate::source::Code;
 use crate::synth::machine::{Machine, Native, Outcome, Result, Table, Value};
 
 /// A reference that has getters of its own.
@@ -120,6 +121,7 @@ pub fn member_of_other_version<'a>(m: &Machine<'a>, owner: Value<'a>, spelled: &
     }
     let what = as_attribute(owner).map_or(m.kind_of(owner), |attribute| attribute.path);
     m.warn(
+        Code::PropertyNotInSchema,
         format!("{what} has no \"{spelled}\" in the schema at hand. It is read as {}.", arguments::derived_name(name)),
         format!("It may be of another version of the provider. For yours, {GIVE_SCHEMA}."),
     );
@@ -238,6 +240,7 @@ pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str)
         _ if attribute.schema.is_none() && name.starts_with('_') => return private::get(m, this, None, name),
         _ if attribute.schema.is_none() && may_be_generated(name) => {
             m.warn(
+                Code::GuessedFromCode,
                 format!("\"{}\" is taken for a list of one block, and read with [0].", attribute.path),
                 format!("To be sure, {GIVE_SCHEMA}."),
             );

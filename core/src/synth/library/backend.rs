@@ -7,7 +7,7 @@ use super::token::{named_type, typed};
 use super::{Found, Node, argument, is_truthy, object, options, word};
 use crate::schema::Type;
 use crate::schema::naming::pascal_case;
-use crate::source::path;
+use crate::source::{Code, path};
 use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Result, Value};
 
 const NAME: &str = "<backend>";
@@ -129,8 +129,12 @@ pub fn reader<'a>(m: &Machine<'a>, home: &'a Node<'a>, user: &'a Node<'a>, id: &
     let (name, mut arguments) = (backend.setting(NAME), backend.inputs.fields());
     if name == "cloud" {
         let workspace = backend.inputs.field("workspaces").field("name").given();
-        let workspace = workspace
-            .ok_or_else(|| m.refuse(format!("Another stack reads {}, whose workspace has no name.", home.id)))?;
+        let workspace = workspace.ok_or_else(|| {
+            m.refuse(
+                Code::UnnamedCloudWorkspace,
+                format!("Another stack reads {}, whose workspace has no name.", home.id),
+            )
+        })?;
         arguments.push(("workspaces", under(m, &["name"], workspace)));
     }
     arguments.extend(WITH_WORKSPACES.contains(&name).then_some(("workspace", "${terraform.workspace}".into())));

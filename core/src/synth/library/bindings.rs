@@ -7,7 +7,7 @@ use crate::cdk::Library;
 use crate::config::{Constraint, Mode, ProviderSource};
 use crate::schema::naming::{camel_case, is_reserved_class, pascal_case};
 use crate::schema::{self, BUNDLED, Fields, GIVE_SCHEMA, Origin, Provider};
-use crate::source::path;
+use crate::source::{Code, path};
 use crate::synth::machine::{Builtin, Call, Class, Fault, Machine, Module, Native, Outcome, Result, Value};
 
 /// The class of a provider or of a resource type.
@@ -283,6 +283,7 @@ fn initialize<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
             None => format!("There is no schema for {source}"),
         };
         m.warn(
+            Code::GuessedFromCode,
             format!("{what}, so Terraform's names are derived from those in the code."),
             format!("To be sure, {GIVE_SCHEMA}."),
         );

@@ -2,7 +2,7 @@
 
 use super::{Binding, Found, argument, new_struct, word};
 use crate::config::Mode;
-use crate::source::{Span, limits};
+use crate::source::{Code, Span, limits};
 use crate::synth::machine::{Builtin, Call, Class, Lookup, Machine, Native, Outcome, Result, Table, TableKind, Value};
 use crate::synth::standard;
 
@@ -82,7 +82,9 @@ impl<'a> Node<'a> {
 
     pub(super) fn stack(&'a self, m: &Machine<'a>) -> Result<'a, &'a Self> {
         let stack = self.outwards().find(|node| node.kind == Kind::Stack);
-        stack.ok_or_else(|| m.refuse(format!("The construct {} is in no stack.", self.path)))
+        stack.ok_or_else(|| {
+            m.refuse(Code::ConstructOutsideStack, format!("The construct {} is in no stack.", self.path))
+        })
     }
 
     pub(super) fn context_value(&'a self, key: &str) -> Value<'a> {
@@ -132,10 +134,15 @@ pub(super) fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, kind: Kind) -> Result<
     };
     let scope = node_of(m, given(0, ["scope_", "scope"]).into())?;
     let id = given(1, ["id_", "id"]).or_else(|| call.keyword("name").filter(|_| kind == Kind::Import));
-    let id =
-        m.plain_text(id.and_then(Value::given).ok_or_else(|| m.refuse("This construct has no ID."))?.primitive())?;
+    let id = m.plain_text(
+        id.and_then(Value::given)
+            .ok_or_else(|| m.refuse(Code::InvalidConstructId, "This construct has no ID."))?
+            .primitive(),
+    )?;
     if kind.is_element() && super::is_unresolved(m, id.into()) {
-        return Err(m.refuse("This construct's ID holds a value that only Terraform will know."));
+        return Err(
+            m.refuse(Code::InvalidConstructId, "This construct's ID holds a value that only Terraform will know.")
+        );
     }
     attach(m, call.this, Some(scope), id, kind)
 }
@@ -171,7 +178,10 @@ pub(super) fn attach<'a>(
     m.heap.count(1024);
     if let Some(scope) = scope {
         if id.is_empty() || scope.children.get(id).is_some() {
-            return Err(m.refuse(format!("The ID \"{id}\" is empty, or taken by another construct in the same scope.")));
+            let code = if id.is_empty() { Code::InvalidConstructId } else { Code::DuplicateConstructId };
+            return Err(
+                m.refuse(code, format!("The ID \"{id}\" is empty, or taken by another construct in the same scope."))
+            );
         }
         scope.children.set(id, object);
     }
@@ -338,10 +348,13 @@ fn handle_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Foun
         "all" => return Ok(Some(m.list(node_of(m, this.field(CONSTRUCT))?.listed(ASPECTS)))),
         "addInfo" | "addWarning" => return Ok(Some(standard::inert(m))),
         "addError" => |m, call| {
-            Err(m.refuse(format!(
-                "The program reports an error: {}.",
-                m.known_text(argument(m, call, 0, "message")?)?.trim_end_matches('.')
-            )))
+            Err(m.refuse(
+                Code::ErrorAnnotation,
+                format!(
+                    "The program reports an error: {}.",
+                    m.known_text(argument(m, call, 0, "message")?)?.trim_end_matches('.')
+                ),
+            ))
         },
         _ => return Ok(None),
     };

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::cdk;
 use crate::config::{Mode, Version};
+use crate::source::Code;
 use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
 
 /// The name, once it has been asked for. It does not change after that.
@@ -140,7 +141,10 @@ pub fn hashed_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str>
     let mut ids: Vec<&str> = node.outwards().take_while(|scope| scope.kind != last).map(|scope| scope.id).collect();
     ids.reverse();
     if ids.iter().all(|id| *id == "Default") {
-        return Err(m.refuse("A construct that is directly in its stack cannot have the ID Default."));
+        return Err(m.refuse(
+            Code::InvalidConstructId,
+            "A construct that is directly in its stack cannot have the ID Default.",
+        ));
     }
     Ok(m.keep(cdk::logical_id_with(&ids, has_flag("allowSepCharsInLogicalIds"))))
 }
@@ -155,7 +159,9 @@ pub fn address_of<'a>(m: &Machine<'a>, construct: Value<'a>) -> Outcome<'a> {
     match construct.as_node() {
         Some(node) if node.kind == Kind::Provider => provider::address(m, node).map(Value::Text),
         Some(node) if node.settings.field(PREFIX).as_text().is_some() => Ok(as_string(m, reference(m, node, "")?)),
-        Some(node) if node.kind.is_element() => Err(m.refuse(format!("Nothing can refer to {}.", node.path))),
+        Some(node) if node.kind.is_element() => {
+            Err(m.refuse(Code::InvalidConstructReference, format!("Nothing can refer to {}.", node.path)))
+        }
         _ if construct.is_nullish() || construct.as_text().is_some() => Ok(Value::Undefined),
         _ => m.find_member(construct, "fqn").map(Value::from),
     }

@@ -3,6 +3,7 @@
 use super::resolve::Resolver;
 use super::token::{self, Meaning, TEXT_MARK};
 use super::{element, fields, is_truthy, is_unresolved, merge, outsiders};
+use crate::source::Code;
 use crate::synth::machine::{Outcome, Result, Value};
 
 type Text<'a> = Result<'a, &'a str>;
@@ -136,7 +137,7 @@ impl<'a> Resolver<'_, 'a> {
             let resolved = m.javascript_text(self.resolve(m.plain(key.into())?)?)?;
             if resolved != key {
                 let message = format!("The library writes the key {resolved} as text here, and loses its value.");
-                m.warn(message, "The result does so too, as your state does.");
+                m.warn(Code::LibraryQuirkKept, message, "The result does so too, as your state does.");
             }
             let value = if resolved == key { self.operand(value)? } else { "null" };
             entries.push(m.text(format!("{} = {value}", quote(resolved))));

@@ -5,6 +5,7 @@ use super::{Found, argument, is_truthy, merge, outsiders, word};
 use crate::cdk::{Library, surface};
 use crate::schema::Type;
 use crate::schema::naming::snake_case;
+use crate::source::Code;
 use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Value};
 
 pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
@@ -95,7 +96,9 @@ fn text<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
         letter == '"' && !was_escaped
     });
     if has_bare_quote {
-        return Err(m.refuse("A string with a double quote is given to Fn. That takes Fn.rawString."));
+        return Err(
+            m.refuse(Code::UnescapedQuote, "A string with a double quote is given to Fn. That takes Fn.rawString.")
+        );
     }
     Ok(value)
 }
@@ -144,7 +147,11 @@ pub fn operator_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
         let first = if matches!(call.name, "not" | "negate") { "expression" } else { "left" };
         let [left, mut right] = arguments(m, call, [first, "right"])?;
         if call.name == "sub" && !is_truthy(right) && m.library.library() == Library::Cdktf {
-            m.warn("cdktf writes Op.sub(x, 0) as -x.", "The result does so too, as your state does.");
+            m.warn(
+                Code::LibraryQuirkKept,
+                "cdktf writes Op.sub(x, 0) as -x.",
+                "The result does so too, as your state does.",
+            );
             right = Value::Undefined;
         }
         Ok(typed(m, Meaning::Operation(sign, left, right).token(m), &returns))

@@ -4,6 +4,7 @@ use super::functions::converted;
 use super::token::{DynamicPlace, Meaning, as_string, named_type, typed};
 use super::{Found, argument, element};
 use crate::schema::Type;
+use crate::source::Code;
 use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Value};
 
 /// What `for_each` is set to, and what a `for` expression goes through.
@@ -37,7 +38,9 @@ fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> 
         "fromResources" | "fromDataSources" => |m, call| {
             let resource = call.named(0, "resource");
             if resource.as_node().is_none_or(|node| node.settings.field("forEach").is_nullish()) {
-                return Err(m.refuse("An iterator is made from a resource that has no forEach."));
+                return Err(
+                    m.refuse(Code::IteratorWithoutForEach, "An iterator is made from a resource that has no forEach.")
+                );
             }
             element::address_of(m, resource).map(|address| make(m, address, address, false))
         },

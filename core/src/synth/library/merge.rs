@@ -2,6 +2,7 @@
 
 use super::{fields, is_unresolved, mapped, object};
 use crate::cdk::surface::stops_snake_casing;
+use crate::source::Code;
 use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value};
 
 /// A new table with each source merged in. Tables merge, lists add up, and `undefined` deletes.
@@ -30,7 +31,9 @@ fn merge<'a>(m: &Machine<'a>, old: Value<'a>, new: Value<'a>) -> Outcome<'a> {
         (_, Value::List(list)) => Ok(m.sequence(list.kind, list.to_vec()).into()),
         _ if !is_plain_table(new) => Ok(new),
         (Value::Table(old), _) => merge_into(m, old, new).map(|()| old.into()),
-        (Value::Token(_), _) => Err(m.refuse("An override reaches into a value that only Terraform will know.")),
+        (Value::Token(_), _) => {
+            Err(m.refuse(Code::TokenModified, "An override reaches into a value that only Terraform will know."))
+        }
         // A path such as `ingress.0.description` reaches an item.
         (Value::List(_), _) => {
             let list = m.sequence(crate::synth::syntax::Collection::List, m.items(old)?);

@@ -48,6 +48,7 @@ use super::machine::{Call, Machine, Outcome, Result, Table, TableKind, Value};
 use super::syntax::Collection;
 use crate::cdk::Library;
 use crate::schema::naming::camel_case;
+use crate::source::Code;
 
 /// What a lookup of a member gives.
 type Found<'a> = Result<'a, Option<Value<'a>>>;
@@ -127,7 +128,9 @@ fn received<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
             }
             Ok(copy.into())
         }
-        Value::List(_) | Value::Table(_) => Err(m.refuse("The library takes a list here, not a set or an iterator.")),
+        Value::List(_) | Value::Table(_) => {
+            Err(m.refuse(Code::InvalidConstructValue, "The library takes a list here, not a set or an iterator."))
+        }
         other => Ok(other),
     })
 }

@@ -11,7 +11,7 @@ use super::{
 use crate::config::Address;
 use crate::schema::Type;
 use crate::schema::naming::property as property_name;
-use crate::source::path;
+use crate::source::{Code, path};
 use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Result, Table, Value};
 use crate::synth::project::Dependency;
 
@@ -104,7 +104,7 @@ fn terraform_name<'a>(m: &Machine<'a>, node: &Node<'a>, property: &str, stem: &s
         let source = module.field("source").as_text().unwrap_or_default();
         let message =
             format!("The module {source} is not among the files, so its names are derived from those in the code.");
-        m.notice(message, "Check those with digits or capitals. Terraform's validate does.");
+        m.notice(Code::GuessedModuleNames, message, "Check those with digits or capitals. Terraform's validate does.");
         m.keep(arguments::derived_name(stem))
     })
 }
@@ -179,9 +179,11 @@ fn generated_class<'a>(m: &Machine<'a>, place: &str, name: &'a str) -> Outcome<'
     };
     let found = modules.iter().filter(|module| is_named(module, name)).max_by_key(is_in_place);
     let Some(module) = found.or_else(|| modules.iter().find(|module| is_named(module, path::file_name(place)))) else {
-        return Err(
-            m.stop(format!("cdktf.json lists no module for the class {name}."), "Give the whole project's folder.")
-        );
+        return Err(m.stop(
+            Code::UnlistedModuleClass,
+            format!("cdktf.json lists no module for the class {name}."),
+            "Give the whole project's folder.",
+        ));
     };
     Ok(m.singleton(&format!("module class {}", module.name), || {
         let class = m.new_class(name, Some(class(m)), Builtin { initialize: Some(begin), ..Builtin::default() });

@@ -9,6 +9,7 @@ use super::token::{self, Meaning, TEXT_MARK};
 use super::variables::Variable;
 use super::{Token, element};
 use crate::schema::Type;
+use crate::source::Code;
 use crate::synth::machine::{Machine, Outcome, Outsider, Result, Value};
 use crate::synth::syntax::Shape;
 
@@ -78,6 +79,7 @@ impl<'a> Resolver<'_, 'a> {
         }
         if holds_expression(content) {
             return Err(m.stop(
+                Code::ExpressionInEnvironmentValue,
                 format!("{} holds a Terraform expression, which a variable cannot hold.", outsider.subject()),
                 "Write the expression into the program. If it is meant as text, double its $ or %.",
             ));

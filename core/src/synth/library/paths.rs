@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value as Json, json};
 
 use crate::config::Kind;
-use crate::source::{Content, EntryKind, Span, numbered, path};
+use crate::source::{Code, Content, EntryKind, Span, numbered, path};
 use crate::synth::machine::{Fault, Machine, Result};
 
 /// The stack's folder for these files.
@@ -80,6 +80,7 @@ impl<'a> Relocation<'_, 'a> {
             format!("Set TF_VAR_{name} to the folder that the program was deployed from.")
         };
         self.m.notice(
+            Code::ProjectPathBecameVariable,
             format!("A resource holds the project's absolute path, which is now the Terraform variable {name}."),
             remedy,
         );
@@ -180,7 +181,7 @@ impl<'a> Relocation<'_, 'a> {
                         || UPLOADS.contains(key) && !(type_name.starts_with("local_") && *key == "filename")) =>
             {
                 let message = format!("The {key} of this {type_name} was an absolute path, and is now relative.");
-                m.notice(message, "Expect a plan to upload the same content again, once.");
+                m.notice(Code::PathMadeRelative, message, "Expect a plan to upload the same content again, once.");
             }
             ["resource", ..] => return self.by_variable(mention, place, known),
             _ => return Err(self.refusal(place, MAY_REPLACE)),
@@ -257,6 +258,7 @@ impl<'a> Relocation<'_, 'a> {
         let shown = path::relative(&self.m.setting.project.folder, place);
         let shown = if shown == "." { "the project's folder" } else { &shown };
         self.m.stop(
+            Code::AbsolutePathInResult,
             format!("The result would hold the absolute path of {shown}, and {cause}."),
             "Give the path as a Terraform variable, or as one from the folder that Terraform runs in.",
         )

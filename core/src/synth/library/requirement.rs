@@ -7,7 +7,7 @@ use crate::cdk::releases::{ALL_RELEASES, Prebuilt, ProviderVersions};
 use crate::config::{Constraint, ProviderSource};
 use crate::hcl;
 use crate::schema::BUNDLED;
-use crate::source::{Diagnostic, path};
+use crate::source::{Code, Diagnostic, path};
 use crate::synth::machine::{JSON_ROUTE, Machine, Outcome, Result, Value};
 use crate::synth::packages::Package;
 use crate::synth::project::{Dependency, read_json, read_text, text_at};
@@ -153,6 +153,7 @@ impl<'a> Bindings<'a> {
         let has_project = !m.setting.project.is_loose || package.is_some();
         match self.library {
             _ if !has_project => Diagnostic::notice(
+                Code::UnpinnedProvider,
                 node.span,
                 format!("This code is in no project, so {source} has no version constraint."),
                 "If it is deployed, give the project's folder, or pin the version that you run.",
@@ -176,16 +177,17 @@ impl<'a> Bindings<'a> {
                 };
                 let remedy =
                     format!("{step}, or add \"{source}@VERSION\" to terraformProviders in cdktf.json. {JSON_ROUTE}");
-                Diagnostic::error(node.span, message, remedy)
+                Diagnostic::error(Code::UnknownProviderVersion, node.span, message, remedy)
             }
             None if stated(m, self.provider).is_some() => Diagnostic::notice(
+                Code::UnpinnedProvider,
                 node.span,
                 format!("cdktf.json allows any version of {source}, and so does the result."),
                 "Pin the version that you run.",
             ),
             None => {
                 let remedy = format!("Add \"{source}@VERSION\" to terraformProviders in cdktf.json. {JSON_ROUTE}");
-                Diagnostic::error(node.span, message, remedy)
+                Diagnostic::error(Code::UnknownProviderVersion, node.span, message, remedy)
             }
         }
     }

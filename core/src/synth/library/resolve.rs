@@ -2,6 +2,7 @@
 
 use super::token::{self, DynamicPlace, LIST_MARK, MAP_VALUE, Meaning, TEXT_MARK};
 use super::{Node, Token, element, fields, iterator, object, received, stack};
+use crate::source::Code;
 use crate::synth::machine::{JSON_ROUTE, Machine, Outcome, Result, Value};
 use crate::synth::syntax::Collection;
 
@@ -34,7 +35,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
     pub fn resolve(self, value: Value<'a>) -> Outcome<'a> {
         let m = self.m;
         if self.depth > DEPTH {
-            return Err(m.refuse("This construct is given a value that holds itself."));
+            return Err(m.refuse(Code::InvalidConstructValue, "This construct is given a value that holds itself."));
         }
         m.nested(|| match (value.primitive(), token::of_collection(m, value)) {
             (_, Some(token)) | (Value::Token(token), _) => self.token(token),
@@ -42,10 +43,13 @@ impl<'m, 'a> Resolver<'m, 'a> {
             (Value::Unknown(unknown), _) => self.text(m.unknown_text(unknown)?),
             (Value::Number(number), _) => token::of_number(m, number).map_or(Ok(value), |token| self.token(token)),
             (Value::List(list), _) if list.kind != Collection::Iterator => self.list(list.to_vec()),
-            (Value::Object(_), _) if value.as_node().is_some() => Err(m.refuse(format!(
-                "The construct {} is given where a value is wanted, such as one of its attributes.",
-                value.as_node().map_or("", |node| node.path)
-            ))),
+            (Value::Object(_), _) if value.as_node().is_some() => Err(m.refuse(
+                Code::ConstructAsValue,
+                format!(
+                    "The construct {} is given where a value is wanted, such as one of its attributes.",
+                    value.as_node().map_or("", |node| node.path)
+                ),
+            )),
             (Value::Object(object), _) if object.class.syntax.is_none() && !object.class.is_a("Workspaces") => {
                 Err(m.unsupported(format!("{} as a value", object.class.name)))
             }
@@ -57,7 +61,10 @@ impl<'m, 'a> Resolver<'m, 'a> {
                 }
             }
             (plain @ (Value::Undefined | Value::Null | Value::Bool(_) | Value::Integer(_)), _) => Ok(plain),
-            _ => Err(m.refuse(format!("This construct is given {}, which is no value.", m.kind_of(value)))),
+            _ => Err(m.refuse(
+                Code::InvalidConstructValue,
+                format!("This construct is given {}, which is no value.", m.kind_of(value)),
+            )),
         })
     }
 
@@ -67,9 +74,10 @@ impl<'m, 'a> Resolver<'m, 'a> {
 
     fn list(self, items: Vec<Value<'a>>) -> Outcome<'a> {
         if items.iter().any(|item| token::of_part(self.m, *item).is_some()) {
-            return Err(self
-                .m
-                .refuse("Items are added to a list that only Terraform will know. That takes Fn.concat."));
+            return Err(self.m.refuse(
+                Code::TokenModified,
+                "Items are added to a list that only Terraform will know. That takes Fn.concat.",
+            ));
         }
         let items: Result<Vec<_>> = items.into_iter().map(|item| self.deeper().resolve(item)).collect();
         Ok(self.m.list(items?.into_iter().filter(|item| !item.is_undefined())))
@@ -79,14 +87,15 @@ impl<'m, 'a> Resolver<'m, 'a> {
         let mut resolved = Vec::new();
         for (key, value) in fields(self.m, table)? {
             if token::of_part(self.m, key.into()).is_some() {
-                return Err(self
-                    .m
-                    .refuse("Keys are added to a map that only Terraform will know. That takes Fn.merge."));
+                return Err(self.m.refuse(
+                    Code::TokenModified,
+                    "Keys are added to a map that only Terraform will know. That takes Fn.merge.",
+                ));
             }
             match (self.text(key)?, self.deeper().resolve(value)?) {
                 (_, Value::Undefined) => {}
                 (Value::Text(key), value) => resolved.push((key, value)),
-                _ => return Err(self.m.refuse("A key of this construct's is no string.")),
+                _ => return Err(self.m.refuse(Code::InvalidConstructValue, "A key of this construct's is no string.")),
             }
         }
         Ok(object(self.m, resolved))
@@ -101,12 +110,17 @@ impl<'m, 'a> Resolver<'m, 'a> {
         let m = self.m;
         m.spend(text.len() / 16)?;
         if text.contains(LIST_MARK) || text == MAP_VALUE {
-            return Err(m.refuse("An item is taken from a collection that only Terraform will know. That takes Fn."));
+            return Err(m.refuse(
+                Code::TokenInspected,
+                "An item is taken from a collection that only Terraform will know. That takes Fn.",
+            ));
         }
         if has_recased_token(text) {
-            return Err(
-                m.stop("The case of a value is changed that only Terraform will know.", "Use Fn.upper or Fn.lower.")
-            );
+            return Err(m.stop(
+                Code::TokenModified,
+                "The case of a value is changed that only Terraform will know.",
+                "Use Fn.upper or Fn.lower.",
+            ));
         }
         let (mut parts, mut done, mut inner, mut quotes) = (Vec::new(), 0, self, 0);
         for (place, token) in token::marked_in(m, text, TEXT_MARK) {
@@ -163,9 +177,10 @@ impl<'m, 'a> Resolver<'m, 'a> {
                 // Which number depends on how many tokens the run has made, so the name in a state is not known.
                 if !self.m.setting.project.is_loose {
                     let remedy = format!("Put the number in Token.asString, unless this is deployed. {JSON_ROUTE}");
-                    return Err(self.m.stop(message, remedy));
+                    return Err(self.m.stop(Code::NumberTokenAfterText, message, remedy));
                 }
                 self.m.warn(
+                    Code::NumberTokenAfterText,
                     message,
                     "The result has the number that was meant. If this is deployed, give its cdktf.out.",
                 );
@@ -173,7 +188,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
                 let lost = after.get(..swallowed).unwrap_or_default();
                 let message =
                     format!("The library takes \"{lost}\" for part of the number before it, and leaves it out.");
-                self.m.warn(message, "The result leaves it out too, as your state does.");
+                self.m.warn(Code::LibraryQuirkKept, message, "The result leaves it out too, as your state does.");
                 done += swallowed;
             }
         }
@@ -219,7 +234,9 @@ impl<'m, 'a> Resolver<'m, 'a> {
                 DynamicPlace::Expression => {
                     self.resolve(iterator::for_expression(m, iterator, Value::Undefined, content)?)
                 }
-                DynamicPlace::Argument => Err(m.refuse("A dynamic block cannot be inside a list of blocks.")),
+                DynamicPlace::Argument => {
+                    Err(m.refuse(Code::DynamicBlockInList, "A dynamic block cannot be inside a list of blocks."))
+                }
                 DynamicPlace::Block => {
                     let block = [
                         ("for_each", iterator::for_each(m, iterator)?),

@@ -8,6 +8,7 @@ use super::{
     requirement, word,
 };
 use crate::config::Mode;
+use crate::source::Code;
 use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
 
 pub const TYPE: &str = "terraformResourceType";
@@ -93,7 +94,7 @@ fn target_key<'a>(m: &Machine<'a>, target: &str) -> &'a str {
 fn set_move<'a>(m: &Machine<'a>, call: &Call<'a>, parts: [(&'a str, Value<'a>); 2], leaves: bool) -> Outcome<'a> {
     let node = node_of(m, call.this)?;
     if node.settings.get(MOVE).is_some() {
-        return Err(m.refuse(format!("{} is moved twice.", node.path)));
+        return Err(m.refuse(Code::InvalidMove, format!("{} is moved twice.", node.path)));
     }
     node.settings.set(MOVE, object(m, parts));
     node.settings.set(HAS_LEFT, leaves);
@@ -103,7 +104,7 @@ fn set_move<'a>(m: &Machine<'a>, call: &Call<'a>, parts: [(&'a str, Value<'a>); 
 pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>, mode: Mode) -> Outcome<'a> {
     let setting = |name: &str| node.settings.field(name);
     if !setting("forEach").is_nullish() && !setting("count").is_undefined() {
-        return Err(m.refuse(format!("{} has both count and forEach.", node.path)));
+        return Err(m.refuse(Code::CountAndForEach, format!("{} has both count and forEach.", node.path)));
     }
     let is_managed = mode == Mode::Managed;
     let meta_arguments = [
@@ -151,7 +152,9 @@ fn moved<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
         .field(target_key(m, target))
         .as_node()
         .filter(|goal| goal.setting(TYPE) == node.setting(TYPE));
-    let goal = goal.ok_or_else(|| m.refuse(format!("No {} has the move target \"{target}\".", node.setting(TYPE))))?;
+    let goal = goal.ok_or_else(|| {
+        m.refuse(Code::InvalidMove, format!("No {} has the move target \"{target}\".", node.setting(TYPE)))
+    })?;
     // The library takes the index 0 for none.
     let index = match given.field("index") {
         Value::Text(key) if !key.is_empty() => format!("[\"{key}\"]"),

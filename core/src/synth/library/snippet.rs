@@ -5,7 +5,7 @@ use super::{Found, Node, Synthesized, bindings, exports, parameters, stack, synt
 use crate::cdk::STACK_NAME;
 use crate::schema::BUNDLED;
 use crate::schema::naming::{pascal_case, snake_case};
-use crate::source::{Diagnostic, Sources, path};
+use crate::source::{Code, Diagnostic, Sources, path};
 use crate::synth::machine::{Class, Machine, Result, Value};
 
 /// What a name that nothing defines stands for.
@@ -35,6 +35,7 @@ fn binding<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
     for provider in providers {
         if let Some(class) = bindings::guess(m, provider, name)? {
             m.notice(
+                Code::GuessedImport,
                 format!("{name} is not imported, and is taken for the {provider} provider's."),
                 "Import it to be sure.",
             );
@@ -91,11 +92,13 @@ fn no_stack(sources: &Sources) -> Diagnostic {
     let uses = |word: &str| sources.files().any(|file| file.text.contains(word));
     match others.into_iter().find(|(package, _)| uses(package) && !uses("cdktf") && !uses("cdktn")) {
         Some((_, tool)) => Diagnostic::error(
+            Code::UnsupportedFramework,
             None,
             format!("This program is for {tool}."),
             "Twinform reads those for CDKTF and CDK Terrain.",
         ),
         None => Diagnostic::error(
+            Code::NoStack,
             None,
             "This program makes no stack.",
             "Give the file that makes the app, or the project's folder.",
@@ -117,6 +120,7 @@ fn make_unused_classes<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<
         let id = snake_case(class.name).replace('_', "-");
         let message = format!("Nothing makes a {}, so one is made with the ID \"{id}\".", class.name);
         m.say(Diagnostic::warning(
+            Code::GuessedStackId,
             None,
             message,
             "Names may depend on that ID. Add the line that makes it to be sure.",

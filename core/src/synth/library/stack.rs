@@ -3,7 +3,7 @@
 use super::construct::{self, Kind, node_of, objects};
 use super::token::{Meaning, as_string};
 use super::{Found, Node, backend, element, fields, object, options, synthesize, values};
-use crate::source::path;
+use crate::source::{Code, path};
 use crate::synth::machine::{Call, Class, Machine, Native, Origin, Outcome, Outsider, Result, Value};
 use crate::synth::standard;
 
@@ -70,7 +70,7 @@ pub fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
         {
             Ok(Value::Undefined)
         }
-        id => Err(m.refuse(format!("A stack cannot be named {id:?}."))),
+        id => Err(m.refuse(Code::InvalidConstructId, format!("A stack cannot be named {id:?}."))),
     };
     construct::subclass(m, "TerraformStack", construct::class(m), initialize, member)
 }
@@ -122,7 +122,7 @@ fn depends_on<'a>(m: &Machine<'a>, stack: &'a Node<'a>, other: &'a Node<'a>) -> 
 
 fn depend<'a>(m: &Machine<'a>, stack: &'a Node<'a>, other: &'a Node<'a>) -> Result<'a, ()> {
     if depends_on(m, other, stack)? {
-        return Err(m.refuse(format!("The stacks {} and {} need each other.", stack.id, other.id)));
+        return Err(m.refuse(Code::StackCycle, format!("The stacks {} and {} need each other.", stack.id, other.id)));
     }
     if !stack.listed(DEPENDENCIES).into_iter().any(|known| known.is(other.object)) {
         stack.add_to(m, DEPENDENCIES, other.object);
@@ -156,10 +156,10 @@ pub fn reference<'a>(
     };
     m.span.set(span);
     let Some((output, state)) = output.zip(state) else {
-        return Err(m.refuse(format!(
-            "An aspect or a stack's override refers to {address}, which is in the stack {}.",
-            home.id
-        )));
+        return Err(m.refuse(
+            Code::LateCrossStackReference,
+            format!("An aspect or a stack's override refers to {address}, which is in the stack {}.", home.id),
+        ));
     };
     let read = element::reference(m, state, &format!(".outputs.{}", element::logical_id(m, output)?))?;
     m.to_text(as_string(m, read))

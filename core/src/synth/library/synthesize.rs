@@ -9,7 +9,7 @@ use super::resolve::Resolver;
 use super::variables::{self, Variables};
 use super::{Node, asset, backend, fields, merge, object, resource};
 use crate::config::{self, Address, Mode};
-use crate::source::{Content, Span, path};
+use crate::source::{Code, Content, Span, path};
 use crate::synth::machine::{JSON_ROUTE, Machine, Outcome, Result, Value};
 
 pub struct Synthesized {
@@ -38,7 +38,7 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
     if let Some(span) = m.unawaited.get() {
         m.span.set(span);
         let message = "Nothing waits for this async work, so Node may synthesize before it has ended.";
-        return Err(m.stop(message, format!("Await it. Or else: {JSON_ROUTE}")));
+        return Err(m.stop(Code::UnawaitedWork, message, format!("Await it. Or else: {JSON_ROUTE}")));
     }
     let stacks: Vec<&Node> = app.walk(m, |_| true)?.into_iter().filter(|node| node.kind == Kind::Stack).collect();
     for stack in &stacks {
@@ -53,6 +53,7 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
         m.span.set(stack.span);
         if stacks.iter().take(position).any(|other| other.id == stack.id) {
             return Err(m.stop(
+                Code::DuplicateConstructId,
                 format!("Two stacks are named {}, and one would overwrite the other.", stack.id),
                 "Rename one.",
             ));

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::attribute::Attribute;
 use super::{Found, Node, argument, options};
 use crate::schema::Type;
+use crate::source::Code;
 use crate::synth::machine::{Fault, Machine, Native, Outsider, Result, Value};
 
 pub struct Token<'a> {
@@ -218,12 +219,20 @@ pub fn is_unresolved<'a>(m: &Machine<'a>, value: Value<'a>) -> bool {
 }
 
 pub fn not_known_yet<'a>(m: &Machine<'a>) -> Fault<'a> {
-    m.stop("The program looks into a value that only Terraform will know.", "Use Fn, Op or an iterator on it.")
+    m.stop(
+        Code::TokenInspected,
+        "The program looks into a value that only Terraform will know.",
+        "Use Fn, Op or an iterator on it.",
+    )
 }
 
 pub fn warn_if_token(m: &Machine<'_>, number: f64) {
     if of_number(m, number).is_some() {
-        m.warn("The program computes with a number that only Terraform will know. The library loses that.", "Use Op.");
+        m.warn(
+            Code::TokenArithmetic,
+            "The program computes with a number that only Terraform will know. The library loses that.",
+            "Use Op.",
+        );
     }
 }
 

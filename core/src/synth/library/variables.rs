@@ -11,7 +11,7 @@ use super::references::{References, each_text, entries, mentioned, mentioned_in}
 use super::{Node, outside_token};
 use crate::config::Mode;
 use crate::schema::Fields;
-use crate::source::{Content, Diagnostic, decode, limits, numbered, path};
+use crate::source::{Code, Content, Diagnostic, decode, limits, numbered, path};
 use crate::synth::machine::{Machine, Outsider, Result, Value};
 use crate::synth::syntax::Shape;
 
@@ -148,7 +148,8 @@ impl<'m, 'a> Variables<'m, 'a> {
                 }
             };
             let message = format!("{} is now the Terraform variable {name}.", outsider.subject());
-            self.m.say(Diagnostic::notice(outsider.span, message, remedy));
+            let code = if variable.value.is_some() { Code::ValueBecameVariable } else { Code::VariableNeedsValue };
+            self.m.say(Diagnostic::notice(code, outsider.span, message, remedy));
             values.extend(variable.value.map(|value| (name.to_owned(), variable.typed(value))));
             let blocks = stack.as_object_mut().map(|it| it.entry("variable").or_insert_with(|| json!({})));
             if let Some(Json::Object(blocks)) = blocks {
@@ -238,7 +239,7 @@ impl<'m, 'a> Variables<'m, 'a> {
             };
             let message =
                 format!("The backend's {name} is left out, since it is a credential from {}.", first.outsider.name);
-            self.m.say(Diagnostic::warning(first.outsider.span, message, remedy));
+            self.m.say(Diagnostic::warning(Code::BackendCredentialRemoved, first.outsider.span, message, remedy));
         }
         given
     }
@@ -254,7 +255,9 @@ impl<'m, 'a> Variables<'m, 'a> {
                 continue;
             };
             let Some(default) = body.as_object_mut().and_then(|body| body.remove("default")) else { continue };
-            let remedy = if variables.iter().any(|variable| variable.value.is_none()) {
+            let needs_value = variables.iter().any(|variable| variable.value.is_none());
+            let code = if needs_value { Code::VariableNeedsValue } else { Code::DefaultRemoved };
+            let remedy = if needs_value {
                 format!(
                     "Set TF_VAR_{name} for Terraform, or supply the value now (--env {}=VALUE).",
                     first.outsider.name
@@ -271,7 +274,7 @@ impl<'m, 'a> Variables<'m, 'a> {
             };
             let message =
                 format!("The variable {name} has no default now, since that came from {}.", first.outsider.name);
-            self.m.say(Diagnostic::notice(first.outsider.span, message, remedy));
+            self.m.say(Diagnostic::notice(code, first.outsider.span, message, remedy));
         }
         values
     }
@@ -312,9 +315,11 @@ impl<'m, 'a> Variables<'m, 'a> {
             if is_login && variable.value.is_some() {
                 let message =
                     "The backend's conn_str comes from the environment. It holds a login, and says where the state is.";
-                return Err(self
-                    .m
-                    .stop(message, "Take it out of the program, and give it to Terraform as PG_CONN_STR."));
+                return Err(self.m.stop(
+                    Code::BackendConnectionString,
+                    message,
+                    "Take it out of the program, and give it to Terraform as PG_CONN_STR.",
+                ));
             }
             self.m.plain(outside_token(self.m, variable.outsider))?;
         }

@@ -1,7 +1,7 @@
 //! The ways that an evaluation ends early, and what is said on the way.
 
 use super::{Machine, Value};
-use crate::source::{Diagnostic, Severity, Span};
+use crate::source::{Code, Diagnostic, Severity, Span};
 use crate::synth::standard;
 
 pub type Result<'a, T> = std::result::Result<T, Fault<'a>>;
@@ -24,24 +24,29 @@ pub enum Fault<'a> {
 pub const JSON_ROUTE: &str = "Run the program's own synth, and convert the cdktf.out folder or its cdk.tf.json.";
 
 impl<'a> Machine<'a> {
-    pub fn stop(&self, message: impl Into<String>, remedy: impl Into<String>) -> Fault<'a> {
-        Fault::Stop(Box::new(Diagnostic::error(self.span.get(), message, remedy)))
+    pub fn stop(&self, code: Code, message: impl Into<String>, remedy: impl Into<String>) -> Fault<'a> {
+        Fault::Stop(Box::new(Diagnostic::error(code, self.span.get(), message, remedy)))
     }
 
     pub fn unsupported(&self, what: impl std::fmt::Display) -> Fault<'a> {
-        self.stop(format!("Twinform cannot follow {what}."), JSON_ROUTE)
+        self.stop(Code::UnsupportedCode, format!("Twinform cannot follow {what}."), JSON_ROUTE)
     }
 
     /// For what the real library refuses too.
-    pub fn refuse(&self, message: impl Into<String>) -> Fault<'a> {
-        self.stop(message, "The library refuses this too. Correct the program.")
+    pub fn refuse(&self, code: Code, message: impl Into<String>) -> Fault<'a> {
+        self.stop(code, message, "The library refuses this too. Correct the program.")
     }
 
     #[cold]
     pub fn past_limit(&self, deed: &str, limit: usize, unit: &str) -> Fault<'a> {
         let remedy = format!("Look for a loop or a recursion without end. {JSON_ROUTE}");
-        let error = Diagnostic::error(self.span.get(), format!("This program {deed} {limit} {unit}."), remedy);
-        Fault::Stop(error.of_limit().into())
+        let error = Diagnostic::error(
+            Code::ProgramLimit,
+            self.span.get(),
+            format!("This program {deed} {limit} {unit}."),
+            remedy,
+        );
+        Fault::Stop(error.into())
     }
 
     /// One of the language's own errors.
@@ -71,18 +76,18 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub fn warn(&self, message: impl Into<String>, remedy: impl Into<String>) {
-        self.say(Diagnostic::warning(self.span.get(), message, remedy));
+    pub fn warn(&self, code: Code, message: impl Into<String>, remedy: impl Into<String>) {
+        self.say(Diagnostic::warning(code, self.span.get(), message, remedy));
     }
 
-    pub fn notice(&self, message: impl Into<String>, remedy: impl Into<String>) {
-        self.say(Diagnostic::notice(self.span.get(), message, remedy));
+    pub fn notice(&self, code: Code, message: impl Into<String>, remedy: impl Into<String>) {
+        self.say(Diagnostic::notice(code, self.span.get(), message, remedy));
     }
 
-    /// Each message is said once, however often the program comes by.
+    /// Each diagnostic is said only at its first place, however often the program comes by.
     pub fn say(&self, diagnostic: Diagnostic) {
         let mut is_new = false;
-        self.singleton(&diagnostic.message, || {
+        self.singleton(&[diagnostic.code.name(), &diagnostic.message, &diagnostic.remedy].join("\n"), || {
             is_new = true;
             Value::Undefined
         });
@@ -95,7 +100,13 @@ impl<'a> Machine<'a> {
         let class = error.as_object().filter(|_| self.is_python()).map(|error| format!("{}: ", error.class.name));
         let text: String = text.chars().take(400).collect();
         let message = format!("The program stops here: {}{}.", class.unwrap_or_default(), text.trim_end_matches('.'));
-        Diagnostic::new(Severity::Error, span, message, format!("If it does not when you run it: {JSON_ROUTE}"))
+        Diagnostic::new(
+            Code::ProgramFailed,
+            Severity::Error,
+            span,
+            message,
+            format!("If it does not when you run it: {JSON_ROUTE}"),
+        )
     }
 
     /// For a message: the text with `<NAME>` for each outside value.

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::{Fault, Machine, Result, Value};
-use crate::source::{Content, EntryKind, MemoryWorkspace, Overlay, Workspace, decode, ignored, limits, path, private};
+use crate::source::{
+    Code, Content, EntryKind, MemoryWorkspace, Overlay, Workspace, decode, ignored, limits, path, private,
+};
 
 /// What the program has done besides writing files.
 #[derive(Default)]
@@ -102,7 +104,9 @@ impl<'a> Machine<'a> {
     /// Code, or data that a package would parse: without a byte order mark.
     pub fn read_source(&self, file: &str) -> Result<'a, String> {
         let text = decode(&self.read_file(file, limits::CODE_TEXT_BYTES)?);
-        text.ok_or_else(|| self.stop(format!("{} is not UTF-8 text.", self.shown(file)), "Save it as UTF-8."))
+        text.ok_or_else(|| {
+            self.stop(Code::InvalidEncoding, format!("{} is not UTF-8 text.", self.shown(file)), "Save it as UTF-8.")
+        })
     }
 
     fn write_file(&self, file: String, content: Content) {
@@ -198,6 +202,7 @@ impl<'a> Machine<'a> {
         if !is_within(&self.setting.project.given) && !self.written.borrow().contains_key(place) && !is_mentioned() {
             mentioned.inspect(|mentioned| mentioned.push(self.text(place)));
             self.notice(
+                Code::ReadOutsideFolder,
                 format!("The program reads /{place}, which is outside the given folder."),
                 "Check that the result may hold what is in it.",
             );
@@ -205,7 +210,11 @@ impl<'a> Machine<'a> {
     }
 
     fn unreadable(&self, place: &str, cause: &str) -> Fault<'a> {
-        self.stop(format!("{} cannot be read: {cause}.", self.shown(place)), "Check its permissions.")
+        self.stop(
+            Code::UnreadableFile,
+            format!("{} cannot be read: {cause}.", self.shown(place)),
+            "Check its permissions.",
+        )
     }
 
     pub fn missing(&self, place: &str) -> Fault<'a> {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Call, Machine, Native, Origin, Outcome, Outsider, Result, Value, number_text};
 use crate::secrecy::{is_literal_secret, names_secret};
-use crate::source::Diagnostic;
+use crate::source::{Code, Diagnostic};
 use crate::synth::library;
 
 #[derive(Default)]
@@ -162,6 +162,7 @@ impl<'a> Machine<'a> {
     fn take(&self, outsider: &Outsider<'a>) -> Result<'a, ()> {
         if outsider.is_surely_secret() {
             return Err(self.stop(
+                Code::SecretInResult,
                 format!("{} looks like a secret, and here it would be written into the result.", outsider.subject()),
                 "Terraform allows no variable here. Take it out of this place, or write it into the program if it is no secret.",
             ));
@@ -346,6 +347,7 @@ impl<'a> Machine<'a> {
             let message =
                 format!("{} is turned into numbers here, which no Terraform variable can hold.", source.subject());
             Diagnostic::error(
+                Code::EnvironmentValueTransformed,
                 self.span.get(),
                 message,
                 "Pass it on as text, or write it into the program if it is no secret.",

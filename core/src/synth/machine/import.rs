@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::scope::{MODULE, Scope, ScopeKind};
 use super::{Fault, Lookup, Machine, Outcome, Result, Table, Value};
-use crate::source::{EntryKind, path, with_cause, without_fence};
+use crate::source::{Code, EntryKind, path, with_cause, without_fence};
 use crate::synth::syntax::{self, Statement};
 use crate::synth::{library, standard};
 
@@ -170,9 +170,11 @@ impl<'a> Machine<'a> {
             if self.is_python() { self.import_python(name, from)? } else { self.import_typescript(name, from)? };
         match found {
             Some(module) => Ok(module),
-            None if name.starts_with('.') => {
-                Err(self.stop(format!("The imported file {name} is missing."), "Give the whole project's folder."))
-            }
+            None if name.starts_with('.') => Err(self.stop(
+                Code::MissingImport,
+                format!("The imported file {name} is missing."),
+                "Give the whole project's folder.",
+            )),
             None => Ok(self.unknown(name)),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::heap::ENTRY_BYTES;
 use super::{Machine, Outcome, Result, Table, Value};
+use crate::source::Code;
 use crate::synth::syntax::Level;
 use crate::synth::{library, standard};
 
@@ -58,6 +59,7 @@ impl<'a> Machine<'a> {
     pub(super) fn variable(&self, scope: &'a Scope<'a>, name: &'a str) -> Outcome<'a> {
         self.find_variable(scope, name)?.ok_or_else(|| {
             self.stop(
+                Code::UndefinedName,
                 format!("\"{name}\" is not defined."),
                 format!("Import or define it. Or else: {}", super::JSON_ROUTE),
             )

@@ -6,6 +6,7 @@ use std::cell::Cell;
 
 use super::{Call, Fault, Machine, Origin, Outcome, Outsider, Result, Value};
 use crate::schema::naming::snake_case;
+use crate::source::Code;
 use crate::synth::syntax::{Argument, Kind};
 
 pub struct Unknown<'a> {
@@ -47,6 +48,7 @@ impl<'a> Machine<'a> {
         }
         if !callee.path.contains('(') {
             self.warn(
+                Code::CallNotRun,
                 format!("{} is not run. Whatever it writes or builds is missing from the result.", callee.path),
                 "Check that the configuration needs nothing else from it.",
             );

@@ -3,7 +3,7 @@
 use super::encoding::{bytes_of, content, digest, encoding_named, percent_decoded, percent_encoded, text_of};
 use super::{Found, bound, dotenv, environment, glob, inert, letters, python, toml, yaml};
 use crate::schema::naming::snake_case;
-use crate::source::{EntryKind, limits, path};
+use crate::source::{Code, EntryKind, limits, path};
 use crate::synth::machine::{Call, Fault, Machine, Native, Outcome, Value};
 
 pub fn member<'a>(m: &Machine<'a>, _: Value<'a>, name: &'a str) -> Found<'a> {
@@ -119,6 +119,7 @@ fn media_type<'a>(m: &Machine<'a>, extension: &str) -> Outcome<'a> {
         "ico" => "image/vnd.microsoft.icon",
         script @ ("js" | "mjs") => {
             m.warn(
+                Code::ReleaseDependentResult,
                 format!("The media type of .{script} files is taken as text/javascript. Older releases have application/javascript."),
                 "Check it against the objects that are deployed.",
             );

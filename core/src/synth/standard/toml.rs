@@ -3,13 +3,15 @@
 use toml::de::{DeTable, DeValue};
 
 use super::json::integer;
+use crate::source::Code;
 use crate::synth::machine::{Machine, Outcome, Result};
 
 pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     m.spend(text.len() * 8)?;
     m.has_room_for(text.len().saturating_mul(64))?;
-    let document = DeTable::parse(text)
-        .map_err(|error| m.stop(format!("This is given invalid TOML: {}.", error.message()), "Correct the TOML."))?;
+    let document = DeTable::parse(text).map_err(|error| {
+        m.stop(Code::InvalidData, format!("This is given invalid TOML: {}.", error.message()), "Correct the TOML.")
+    })?;
     value_of(m, &DeValue::Table(document.into_inner()))
 }
 

@@ -6,6 +6,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::json::{integer, null};
 use super::regex::Regex;
+use crate::source::Code;
 use crate::synth::machine::{Machine, Outcome, Result, Table, Value};
 
 /// Each document of a text, as the named package reads it: `PyYAML`, `js-yaml` or `yaml`.
@@ -61,7 +62,11 @@ impl<'a> Reader<'_, 'a> {
         match self.events.next() {
             Some(Ok((event, _))) => Ok(event),
             // Some packages take text that is not quite valid, so the program's own handler is not to run.
-            Some(Err(error)) => Err(self.m.stop(format!("This is given invalid YAML: {error}."), "Correct the YAML.")),
+            Some(Err(error)) => Err(self.m.stop(
+                Code::InvalidData,
+                format!("This is given invalid YAML: {error}."),
+                "Correct the YAML.",
+            )),
             None => Ok(Event::StreamEnd),
         }
     }
@@ -132,7 +137,7 @@ impl<'a> Reader<'_, 'a> {
             sources.reverse();
         } else {
             let message = "The key << in YAML merges here, as in js-yaml 4. From release 5 on it is a plain key.";
-            self.m.notice(message, "Check the release that you use.");
+            self.m.notice(Code::ReleaseDependentResult, message, "Check the release that you use.");
         }
         for source in sources {
             let source =
@@ -162,9 +167,11 @@ impl<'a> Reader<'_, 'a> {
             [_, Some(digits), ..] => integer(m, &digits, 8),
             [_, _, Some(digits), _] => integer(m, &digits, 16),
             [.., Some(digits)] => Ok(digits.parse::<f64>().ok().into()),
-            _ => Err(
-                m.stop(format!("Twinform cannot follow the value {word} in YAML."), "If it is text, put it in quotes.")
-            ),
+            _ => Err(m.stop(
+                Code::AmbiguousYamlValue,
+                format!("Twinform cannot follow the value {word} in YAML."),
+                "If it is text, put it in quotes.",
+            )),
         }
     }
 }

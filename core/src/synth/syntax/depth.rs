@@ -1,6 +1,6 @@
 //! The parsers recurse without a limit, so text that would make too deep a tree is refused before they see it.
 
-use crate::source::{Diagnostic, FileId, Span, limits};
+use crate::source::{Code, Diagnostic, FileId, Span, limits};
 
 /// What a bracket costs, where an operator or a keyword costs one.
 const BRACKET: usize = 8;
@@ -13,14 +13,12 @@ pub fn guarded<T>(
     parse: impl FnOnce() -> Result<T, Vec<Diagnostic>>,
 ) -> Result<T, Vec<Diagnostic>> {
     match too_deep_at(text, comment) {
-        Some(offset) => Err(vec![
-            Diagnostic::error(
-                Span::new(file, offset..offset),
-                "This expression is too long or too deeply nested.",
-                "Move parts of it into variables.",
-            )
-            .of_limit(),
-        ]),
+        Some(offset) => Err(vec![Diagnostic::error(
+            Code::CodeTooComplex,
+            Span::new(file, offset..offset),
+            "This expression is too long or too deeply nested.",
+            "Move parts of it into variables.",
+        )]),
         None => on_large_stack(parse),
     }
 }

@@ -6,7 +6,7 @@ mod typescript;
 
 use std::collections::BTreeMap;
 
-use crate::source::{Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Span};
 
 pub use python::{parse as parse_python, parse_standard as parse_standard_python};
 pub use typescript::{parse as parse_typescript, parse_standard as parse_standard_typescript};
@@ -394,7 +394,7 @@ impl Expr {
 
 fn syntax_error(span: Span, language: &str, message: &str) -> Diagnostic {
     let message = format!("This is not valid {language}: {}.", message.trim_end_matches('.'));
-    Diagnostic::error(span, message, "Correct the syntax.")
+    Diagnostic::error(Code::ProgramSyntax, span, message, "Correct the syntax.")
 }
 
 impl Binary {

@@ -69,6 +69,7 @@ fn row(problem: &Problem, on_reveal: &Callback<Location>) -> Html {
                     <span class="place">{format!("{path}:{}:{}", start.line, start.column)}</span>{" "}
                 }
                 {&problem.message}{" "}
+                <span class="problem-code">{problem.code.name()}</span>{" "}
                 <span class="remedy">{&problem.remedy}</span>
             </span>
         </>

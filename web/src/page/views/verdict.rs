@@ -28,13 +28,19 @@ pub fn Verdict(Props { round_trip }: &Props) -> Html {
             "This output was read back, and is not the same as the source. The differences are under Problems.",
         ),
     };
+    let code = round_trip.as_deref().and_then(RoundTrip::code);
     // A tooltip alone would keep the explanation from the keyboard and from touch.
     html! {
         <>
             <button class={classes!("verdict", class)} title={title.to_owned()} popovertarget="verdict-explanation">
                 {icon.view()}{text}
             </button>
-            <p id="verdict-explanation" class="explanation" popover="auto">{title}</p>
+            <p id="verdict-explanation" class="explanation" popover="auto">
+                {title}
+                if let Some(code) = code {
+                    {" "}<span class="problem-code">{code.name()}</span>
+                }
+            </p>
         </>
     }
 }

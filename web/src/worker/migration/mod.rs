@@ -5,7 +5,7 @@ mod findings;
 use std::collections::BTreeMap;
 
 use twinform_core::migrate::{self, Blue, Configuration, Migration, Options, Verdict};
-use twinform_core::source::{Diagnostic, Sources, Workspace, limits, path};
+use twinform_core::source::{Code, Diagnostic, Sources, Workspace, limits, path};
 use twinform_core::{Input, OutputFile, Supplier};
 
 use super::projects::ask_for;
@@ -60,6 +60,9 @@ impl Engine {
         };
         proposed.problems =
             problems::rows(diagnostics.into_iter().map(|it| (false, it)), &Sources::default(), &job.folder);
+        if proposed.blue == Some(BlueChoice::Same) {
+            proposed.problems.iter_mut().for_each(|problem| problem.is_of_green = true);
+        }
         Ok(Response::Proposed(proposed.into()))
     }
 
@@ -129,7 +132,11 @@ impl Engine {
             )));
         }
 
-        let green = configuration("Green", &green_input, &proposed.green_side)?;
+        let mut green = configuration("Green", &green_input, &proposed.green_side);
+        if let Err(Stop::Error(error)) = &mut green {
+            error.is_of_green = true;
+        }
+        let green = green?;
         let places = Vec::from_iter(proposal.serves.split([',', ' ']).filter(|it| !it.is_empty()).map(str::to_owned));
         let side = match (&blue, &blue_input) {
             (_, Some(input)) => Blue::Configuration(configuration("Blue", input, &proposed.blue_side)?),
@@ -174,8 +181,9 @@ fn configuration<'a>(title: &str, input: &'a Input, side: &Side) -> Result<Confi
         Some(stack) => Ok(Configuration { input, stack }),
         None if input.stacks.is_empty() => {
             let cause = input.diagnostics.iter().find(|it| it.is_error()).map(|it| it.shown(&input.sources));
+            let code = cause.as_ref().map_or(Code::NoConfiguration, |it| it.code);
             let (message, remedy) = cause.map(|it| (it.message, it.remedy)).unwrap_or_default();
-            Err(Diagnostic::error(None, format!("{title} cannot be read: {message}"), remedy).into())
+            Err(Diagnostic::error(code, None, format!("{title} cannot be read: {message}"), remedy).into())
         }
         None => Err(Stop::Question(format!("{title} has several stacks. Choose the one that runs today."))),
     }
@@ -200,14 +208,24 @@ fn unused_attachments(
     };
     let files = migrating.attachments.iter().filter(is_unused).map(|(_, file)| {
         let message = format!("{} is not used with this blue.", shown_name(&job.folder, file));
-        Diagnostic::warning(None, message, "A state goes with a configuration, and a listing with a template.")
+        Diagnostic::warning(
+            Code::UnusedAttachment,
+            None,
+            message,
+            "A state goes with a configuration, and a listing with a template.",
+        )
     });
     let chosen = &migrating.proposal.verdicts;
     let mut overruled = verdicts_in(workspace, in_use).unwrap_or_default();
     overruled.retain(|address, verdict| chosen.get(address).is_some_and(|it| it != verdict));
     let verdicts = overruled.keys().map(|address| {
         let message = format!("The verdict file is not followed for {address}, since you chose another verdict here.");
-        Diagnostic::warning(None, message, "To follow the file, press \"Take back\" under Verdicts.")
+        Diagnostic::warning(
+            Code::VerdictOverruled,
+            None,
+            message,
+            "To follow the file, press \"Take back\" under Verdicts.",
+        )
     });
     files.chain(verdicts).collect()
 }
@@ -223,7 +241,8 @@ fn options(
     let mut verdicts = verdicts_in(workspace, in_use)?;
     verdicts.extend(proposal.verdicts.clone());
     let steps = proposal.steps.split([',', ' ', '%']).filter(|word| !word.is_empty());
-    let no_days = || Diagnostic::error(None, "The days must be a whole number from 0.", "Write them as: 7");
+    let no_days =
+        || Diagnostic::error(Code::InvalidDays, None, "The days must be a whole number from 0.", "Write them as: 7");
     Ok(Options {
         blue_state: file(Slot::State).or(file(Slot::Listing)),
         workspace: Some(migrating.workspace.trim().to_owned()).filter(|name| !name.is_empty()),

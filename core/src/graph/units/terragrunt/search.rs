@@ -7,7 +7,7 @@ use super::problems;
 use super::scope::FileScope;
 use super::stacks::Stacks;
 use crate::input::{Layout, UNIT_STACK_FILE, is_terragrunt_file};
-use crate::source::{Diagnostic, EntryKind, Workspace, limits, path};
+use crate::source::{Code, Diagnostic, EntryKind, Workspace, limits, path};
 
 /// The folders of the units. Templates are left out: their paths are meant for the places that stacks copy them to.
 pub fn units<'a>(files: &'a Files<'a>, stacks: &mut Stacks<'a>, top: &str) -> BTreeSet<String> {
@@ -51,7 +51,12 @@ fn walk<'a>(files: &'a Files<'a>, stacks: &mut Stacks<'a>, top: &str) -> BTreeSe
         stacks.generate(&folder);
         let names = workspace.list(&folder).unwrap_or_else(|cause| {
             let message = format!("The folder {} cannot be read: {cause}.", path::relative(top, &folder));
-            files.report(Diagnostic::error(None, message, "It may hold units. Check its permissions."));
+            files.report(Diagnostic::error(
+                Code::UnreadableFile,
+                None,
+                message,
+                "It may hold units. Check its permissions.",
+            ));
             Vec::new()
         });
         let real_folder = workspace.follow_links(&folder);
@@ -65,7 +70,7 @@ fn walk<'a>(files: &'a Files<'a>, stacks: &mut Stacks<'a>, top: &str) -> BTreeSe
                     target if target == place || target == path::join(&real_folder, &name) => pending.push(place),
                     target if path::below(&real_folder, &target).is_some() => {
                         let message = format!("{} is a link to a folder above it.", path::relative(top, &place));
-                        files.report(Diagnostic::error(None, message, "Remove the link."));
+                        files.report(Diagnostic::error(Code::LinkCycle, None, message, "Remove the link."));
                     }
                     _ => {}
                 }
@@ -81,10 +86,15 @@ fn walk<'a>(files: &'a Files<'a>, stacks: &mut Stacks<'a>, top: &str) -> BTreeSe
 fn past_limit(searched: usize, depth: usize) -> Option<Diagnostic> {
     if depth > limits::MODULE_DEPTH {
         let message = format!("Folders are nested more than {} deep here.", limits::MODULE_DEPTH);
-        return Some(Diagnostic::error(None, message, "Look for a link to a folder above."));
+        return Some(Diagnostic::error(Code::TooManyFolders, None, message, "Look for a link to a folder above."));
     }
     (searched > limits::SEARCHED_FOLDERS).then(|| {
         let message = format!("There are more than {} folders here.", limits::SEARCHED_FOLDERS);
-        Diagnostic::error(None, message, "Give the folder of the units, or look for a link to one above.")
+        Diagnostic::error(
+            Code::TooManyFolders,
+            None,
+            message,
+            "Give the folder of the units, or look for a link to one above.",
+        )
     })
 }

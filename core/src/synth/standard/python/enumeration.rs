@@ -1,6 +1,7 @@
 //! `enum`
 
 use super::types;
+use crate::source::Code;
 use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Result, Value};
 use crate::synth::standard::{Found, made_by};
 use crate::synth::syntax::Collection;
@@ -111,6 +112,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
                 let text = m.to_text(call.this)?;
                 if call.this.primitive().address().is_none() && text == dotted(m, call.this)? {
                     m.warn(
+                    Code::ReleaseDependentResult,
                     format!("Here {text} is written as its name, as from Python 3.11 on. Earlier releases write its value."),
                     "If you deploy with one of those, add .value.",
                 );
