@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings, View};
-use twinform_core::migrate::{self, Blue, Configuration};
-use twinform_core::schema::{Provider, Schemas};
-use twinform_core::source::{Diagnostic, MemoryWorkspace, decode};
-use twinform_core::{Environment, Input, ModuleTree, Options, Target, assist, check};
+use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings, View};
+use twinform_core::internals::migrate::{self, Blue, Configuration};
+use twinform_core::internals::schema::{Provider, Schemas};
+use twinform_core::internals::source::{Diagnostic, MemoryWorkspace, decode};
+use twinform_core::internals::{Environment, Input, ModuleTree, Options, Target, assist, check};
 
 const GREEN: &str = "resource \"aws_sqs_queue\" \"jobs\" {\n  name = \"jobs\"\n}\n";
 
@@ -44,7 +44,7 @@ pub fn read(reader: &str, bytes: &[u8]) {
 }
 
 fn input(workspace: &MemoryWorkspace, path: &str) -> Input {
-    let mut input = twinform_core::read(workspace, path, None);
+    let mut input = twinform_core::internals::read(workspace, path, None);
     while input.evaluate(workspace, &SCHEMAS, &Environment::new()) {}
     input
 }
@@ -53,11 +53,12 @@ fn convert(name: &str, bytes: &[u8]) {
     let workspace = MemoryWorkspace::from_iter([(name, bytes)]);
     let input = input(&workspace, name);
     let target = [Target::TypeScript, Target::Python, Target::Json, Target::Hcl][bytes.len() % 4];
-    let conversion = twinform_core::convert(&workspace, &input, &SCHEMAS, &Options { target, ..Options::default() });
+    let conversion =
+        twinform_core::internals::convert(&workspace, &input, &SCHEMAS, &Options { target, ..Options::default() });
     assert_eq!(conversion.output.is_none(), conversion.diagnostics.iter().any(Diagnostic::is_error));
     for diagnostic in &conversion.diagnostics {
-        diagnostic.json(&input.sources, &str::to_owned);
-        let line = diagnostic.span.and_then(|span| twinform_core::secrecy::shown_line(&input.sources, span));
+        diagnostic.shown(&input.sources);
+        let line = diagnostic.span.and_then(|span| twinform_core::internals::secrecy::shown_line(&input.sources, span));
         assert!(line.is_none_or(|line| line.text.get(line.marked).is_some()));
     }
     if let Some(stack) = input.stacks.first() {

@@ -7,22 +7,36 @@ export type * from "./types.js";
 
 /** Converts between HCL, TypeScript, Python and Terraform's JSON. */
 export function convert(source: Twinform.Source, options: Twinform.ConvertOptions): Promise<Twinform.Conversion> {
-  return call("convert", source, options);
+  return call("convert", [source], options);
 }
 
-/** What depends on what, as JSON, DOT, Mermaid or SVG. */
+/** Compares two configurations, in any forms, by what they mean to Terraform. */
+export function diff(
+  first: Twinform.Source,
+  second: Twinform.Source,
+  options: Twinform.DiffOptions = {},
+): Promise<Twinform.Comparison> {
+  return call("diff", [first, second], options);
+}
+
+/** Shows what depends on what, as JSON, DOT, Mermaid or SVG. */
 export function graph(source: Twinform.Source, options: Twinform.GraphOptions = {}): Promise<Twinform.Graph> {
-  return call("graph", source, options);
+  return call("graph", [source], options);
 }
 
-/** Errors, hints, and the lowest versions that can run each stack. */
+/** Finds errors, hints, and the lowest versions that can run each stack. */
 export function check(source: Twinform.Source, options: Twinform.CheckOptions = {}): Promise<Twinform.Findings> {
-  return call("check", source, options);
+  return call("check", [source], options);
 }
 
-/** Plans the way from blue to green. Both lie among the files. */
+/** Plans a migration from blue to green. Both are among the files. */
 export function migrate(source: Twinform.Source, options: Twinform.MigrateOptions): Promise<Twinform.Migration> {
-  return call("migrate", source, options);
+  return call("migrate", [source], options);
+}
+
+/** Compares a real plan with what a run of a migration expects. The files hold that plan and `plan.json`. */
+export function verify(files: Twinform.Files, options: Twinform.VerifyOptions): Promise<Twinform.Verification> {
+  return call("verify", [files], options);
 }
 
 /** An address that opens the text in the playground at `playground`. It is relative if `playground` is. */
@@ -35,22 +49,21 @@ export async function link(
     throw new TypeError("playground must be a string or a URL");
   }
   const page = URL.canParse(playground) ? new URL(playground).href : String(playground);
-  return `${page.replace(/#.*/s, "")}#${await call<string>("link", text, options)}`;
+  return `${page.replace(/#.*/s, "")}#${await call<string>("link", [text], options)}`;
 }
 
 /** Downloads by their file. One that failed is forgotten, so that the next call tries again. */
 const loads = new Map<string, Promise<unknown>>();
 
-async function call<Result>(name: string, source: Twinform.Source, options: object): Promise<Result> {
-  const { env, envFiles, unsetOthers, schemas, ...own }: Twinform.ReadOptions = options ?? {};
-  const reading = JSON.stringify({ env, envFiles, unsetOthers, schemas });
-  const given = typeof source === "string" ? { Text: source } : { Files: encode(source) };
+async function call<Result>(name: string, sources: Twinform.Source[], options: object): Promise<Result> {
+  const { schemas = [], ...request }: Twinform.ReadOptions = options ?? {};
+  const given = sources.map((source) => (typeof source === "string" ? { Text: source } : { Files: encode(source) }));
   const library = await load("worker_bg.wasm", async (bytes) => {
     await instantiate({ module_or_path: bytes });
     return new Library();
   });
   for (;;) {
-    const { needs, json, files } = library.call(name, given, reading, JSON.stringify(own));
+    const { needs, json, files } = library.call(name, given, schemas, JSON.stringify(request));
     if (needs.length === 0) return files ? { ...JSON.parse(json), files: Object.fromEntries(files) } : JSON.parse(json);
     await Promise.all(
       needs.map((schema) => load(`schemas/${schema}.bin`, (bytes) => library.addSchema(schema, bytes))),

@@ -10,5 +10,5 @@ export interface Answer {
 
 export class Library {
   addSchema(name: string, bytes: Uint8Array): void;
-  call(name: string, source: unknown, reading: string, options: string): Answer;
+  call(name: string, sources: unknown[], schemas: string[], options: string): Answer;
 }

@@ -4,9 +4,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use serde_json::json;
-use twinform_core::schema::Schemas;
-use twinform_core::source::{MemoryWorkspace, path};
-use twinform_core::{Environment, Options, RoundTrip, Target};
+use twinform_core::api::{self, ConvertRequest, MemoryWorkspace, RoundTripStatus, Session, Target, path};
 
 /// As in the command line.
 #[global_allocator]
@@ -15,21 +13,19 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const RUNS: usize = 201;
 
 fn main() {
-    let mut schemas = Schemas::default();
-    schemas.add_bundled(twinform_assets::schema("aws").unwrap()).unwrap();
+    let mut session = Session::default().with_built_in_schemas();
     for file in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
         let (name, text) = (path::file_name(&file), std::fs::read_to_string(&file).unwrap());
         let workspace = MemoryWorkspace::from_iter([(name, text.as_str())]);
         let targets: &[Target] =
             if name.ends_with(".tf") { &[Target::TypeScript, Target::Python, Target::Json] } else { &[Target::Hcl] };
         for &target in targets {
-            let conversion = median_milliseconds(|| convert(&workspace, name, &schemas, target));
-            // Second, because a processor that has just been idle takes twice as long over it.
+            let [conversion, unchecked] = [true, false]
+                .map(|checks| median_milliseconds(|| convert(&mut session, &workspace, name, target, checks)));
+            // It comes last, because a processor that has just been idle takes twice as long over it.
             let parse = median_milliseconds(|| bare_parse(name, &text));
-            println!(
-                "{}",
-                json!({ "title": format!("{name} to {target:?}"), "parse": parse, "conversion": conversion })
-            );
+            let title = format!("{name} to {}", target.title());
+            println!("{}", json!({ "title": title, "parse": parse, "conversion": conversion, "unchecked": unchecked }));
         }
     }
 }
@@ -45,14 +41,14 @@ fn bare_parse(name: &str, text: &str) {
     }
 }
 
-fn convert(workspace: &MemoryWorkspace, name: &str, schemas: &Schemas, target: Target) {
-    let mut input = twinform_core::read(workspace, name, None);
-    while input.evaluate(workspace, schemas, &Environment::new()) {}
-    let conversion = twinform_core::convert(workspace, &input, schemas, &Options { target, ..Options::default() });
-    assert_eq!(conversion.round_trip, RoundTrip::Verified);
+fn convert(session: &mut Session, workspace: &MemoryWorkspace, name: &str, to: Target, checks: bool) {
+    let mut request = ConvertRequest { to, skips_round_trip: !checks, ..ConvertRequest::default() };
+    request.input.path = name.to_owned();
+    let response = api::convert(session, workspace, &request).unwrap();
+    assert!(response.text.is_some() && (response.round_trip == RoundTripStatus::Verified) == checks);
 }
 
-fn median_milliseconds(work: impl Fn()) -> f64 {
+fn median_milliseconds(mut work: impl FnMut()) -> f64 {
     let mut times = [(); RUNS].map(|()| {
         let start = Instant::now();
         work();

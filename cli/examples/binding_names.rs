@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::io::{self, BufWriter, Write};
 
-use twinform_core::schema::{Field, Fields, Property, Provider, naming};
+use twinform_core::internals::schema::{Field, Fields, Property, Provider, naming};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args().nth(1).ok_or("usage: binding_names FILE")?;

@@ -5,48 +5,59 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
-use twinform_core::source::{EntryKind, Workspace, limits, path};
+use twinform_core::api::{EntryKind, Workspace, limits, path};
 
-use crate::Failure;
+use crate::failure::Failure;
 
-/// Standard input stands in the current folder under this name.
+/// The argument that stands for standard input.
+pub const PIPE: &str = "-";
+
+/// Standard input seems to be a file with this name in the current folder.
 const STANDARD_INPUT: &str = "<stdin>";
 
 pub struct Disk {
     /// The top of the file system, since a module may refer to anything above itself.
     top: PathBuf,
-    input: String,
-    /// The input as the user wrote it.
-    given: PathBuf,
-    is_piped: bool,
+    given: Vec<Given>,
+}
+
+/// A path from the arguments. Unlike any other, it may be a pipe.
+struct Given {
+    /// Its path in the workspace.
+    place: String,
+    typed: PathBuf,
+    is_standard_input: bool,
     /// A pipe can be read only once.
     streamed: OnceCell<Result<Vec<u8>, String>>,
 }
 
 impl Disk {
-    pub fn open(given: &Path) -> Result<Self, Failure> {
-        let is_piped = given == Path::new("-");
-        let given = if is_piped { Path::new(STANDARD_INPUT) } else { given };
-        let cannot_read = |error: io::Error| Failure::Call(format!("cannot read {}: {error}", given.display()));
-        // A link to a file belongs to the module whose folder it is in, so only folders are resolved.
-        let absolute = match (given.parent(), given.file_name()) {
-            (Some(folder), Some(name)) if is_piped || !fs::metadata(given).map_err(cannot_read)?.is_dir() => {
-                Path::new(".").join(folder).canonicalize().map_err(cannot_read)?.join(name)
+    /// Turns each path that the user has typed into a path of the workspace. The first may be standard input.
+    pub fn open(paths: Vec<&mut String>) -> Result<Self, Failure> {
+        let mut disk = Self { top: PathBuf::new(), given: Vec::new() };
+        for path in paths {
+            let is_standard_input = path == PIPE;
+            if is_standard_input && !disk.given.is_empty() {
+                return Err(misplaced_pipe());
             }
-            _ => given.canonicalize().map_err(cannot_read)?,
-        };
-        let top = absolute.ancestors().last().unwrap_or(&absolute).to_owned();
-        let input = workspace_path(&absolute, &top)?;
-        Ok(Self { top, input, given: given.to_owned(), is_piped, streamed: OnceCell::new() })
+            let typed = PathBuf::from(if is_standard_input { STANDARD_INPUT } else { path.as_str() });
+            let absolute = absolute(&typed, is_standard_input)
+                .map_err(|error| Failure::Call(format!("cannot read {}: {error}", typed.display())))?;
+            if disk.given.is_empty() {
+                absolute.ancestors().last().unwrap_or(&absolute).clone_into(&mut disk.top);
+            }
+            *path = workspace_path(&absolute, &disk.top)?;
+            disk.given.push(Given { place: path.clone(), typed, is_standard_input, streamed: OnceCell::new() });
+        }
+        Ok(disk)
     }
 
-    /// The workspace path of the input.
-    pub fn input(&self) -> &str {
-        &self.input
+    pub fn open_without_pipe(paths: Vec<&mut String>) -> Result<Self, Failure> {
+        Some(Self::open(paths)?).filter(|disk| !disk.is_piped()).ok_or_else(misplaced_pipe)
     }
 
     pub fn is_piped(&self) -> bool {
-        self.is_piped
+        self.given.iter().any(|given| given.is_standard_input)
     }
 
     /// The workspace path of a folder that need not exist yet, with every link on the way followed.
@@ -76,14 +87,22 @@ impl Disk {
         self.top.join(path)
     }
 
-    /// A path as the user would write it.
-    pub fn shown_path(&self, path: &str) -> String {
-        let shown = match path::below(path, &self.input) {
-            Some("") => self.given.clone(),
-            Some(rest) => self.given.join(rest),
-            None => self.real_path(path),
-        };
-        shown.strip_prefix(".").unwrap_or(&shown).display().to_string()
+    /// The bytes of a given path that is a pipe or another special file. `None` for any other path.
+    pub fn streamed(&self, path: &str) -> Option<&Result<Vec<u8>, String>> {
+        let given = self.given.iter().find(|given| given.place == path);
+        let given = given.filter(|given| given.is_standard_input || !self.real_path(path).is_file())?;
+        Some(given.streamed.get_or_init(|| {
+            let bytes = if given.is_standard_input {
+                read_up_to(io::stdin(), limits::RECORD_BYTES)
+            } else {
+                self.read_file(path, limits::RECORD_BYTES)
+            };
+            bytes.map_err(|error| error.to_string())
+        }))
+    }
+
+    fn read_file(&self, path: &str, limit: usize) -> io::Result<Vec<u8>> {
+        read_up_to(File::open(self.real_path(path))?, limit)
     }
 }
 
@@ -92,8 +111,7 @@ impl Workspace for Disk {
         match fs::metadata(self.real_path(path)) {
             Ok(metadata) if metadata.is_dir() => Some(EntryKind::Folder),
             Ok(metadata) if metadata.is_file() => Some(EntryKind::File),
-            // The input may be a pipe, but no other special file is read.
-            _ => (path == self.input).then_some(EntryKind::File),
+            _ => self.given.iter().any(|given| given.place == path).then_some(EntryKind::File),
         }
     }
 
@@ -106,18 +124,16 @@ impl Workspace for Disk {
     }
 
     fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
-        let read = |limit: usize| {
-            let bytes = if self.is_piped && path == self.input {
-                read_up_to(io::stdin(), limit)
-            } else {
-                File::open(self.real_path(path)).and_then(|file| read_up_to(file, limit))
-            };
-            bytes.map_err(|error| error.to_string())
-        };
-        if path == self.input && !self.real_path(path).is_file() {
-            return self.streamed.get_or_init(|| read(limits::RECORD_BYTES)).clone();
-        }
-        read(limit)
+        self.streamed(path).cloned().unwrap_or_else(|| self.read_file(path, limit).map_err(|error| error.to_string()))
+    }
+
+    fn display_path(&self, path: &str) -> String {
+        let as_typed = self.given.iter().find_map(|given| match path::below(path, &given.place)? {
+            "" => Some(given.typed.clone()),
+            rest => Some(given.typed.join(rest)),
+        });
+        let shown = as_typed.unwrap_or_else(|| self.real_path(path));
+        shown.strip_prefix(".").unwrap_or(&shown).display().to_string()
     }
 
     fn is_disk(&self) -> bool {
@@ -128,6 +144,20 @@ impl Workspace for Disk {
         let target = self.real_path(path).canonicalize().ok();
         target.and_then(|target| workspace_path(&target, &self.top).ok()).unwrap_or_else(|| path.to_owned())
     }
+}
+
+/// A link to a file belongs to the module whose folder it is in, so only the links to folders are followed.
+fn absolute(typed: &Path, is_standard_input: bool) -> io::Result<PathBuf> {
+    match (typed.parent(), typed.file_name()) {
+        (Some(folder), Some(name)) if is_standard_input || !fs::metadata(typed)?.is_dir() => {
+            Ok(Path::new(".").join(folder).canonicalize()?.join(name))
+        }
+        _ => typed.canonicalize(),
+    }
+}
+
+fn misplaced_pipe() -> Failure {
+    Failure::Call("only PATH can be standard input".to_owned())
 }
 
 fn workspace_path(absolute: &Path, top: &Path) -> Result<String, Failure> {

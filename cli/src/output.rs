@@ -4,12 +4,11 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use twinform_core::overwrite::{self, Inputs};
-use twinform_core::source::Sources;
-use twinform_core::{Content, OutputFile};
+use twinform_core::api::{self, Content, OutputFiles};
 
 use crate::disk::Disk;
-use crate::{Failure, report};
+use crate::failure::Failure;
+use crate::report;
 
 pub fn print(text: &str) -> Result<(), Failure> {
     match io::stdout().write_all(text.as_bytes()) {
@@ -21,14 +20,8 @@ pub fn print(text: &str) -> Result<(), Failure> {
 }
 
 /// Writes nothing at all if a file is in the way. `folder` is a path of the workspace.
-pub fn write_folder(
-    files: &[OutputFile],
-    inputs: &Inputs,
-    folder: &str,
-    force: bool,
-    disk: &Disk,
-) -> Result<(), Failure> {
-    let changes = overwrite::changes(disk, folder, files, inputs, force)?;
+pub fn write_folder(output: &OutputFiles, folder: &str, force: bool, disk: &Disk) -> Result<(), Failure> {
+    let changes = api::changes(disk, output, folder, force)?;
     let top = disk.real_path(folder);
     let failure = |path: &Path, error: io::Error| Failure::Call(format!("cannot write {}: {error}", path.display()));
     for path in changes.removed.iter().map(|place| top.join(place)) {
@@ -40,7 +33,7 @@ pub fn write_folder(
         let path = top.join(&file.path);
         write(&file.content, &path, disk).map_err(|error| failure(&path, error))?;
     }
-    report::diagnostics(&changes.notices, &Sources::default(), disk);
+    report::problems(&changes.problems);
     Ok(())
 }
 
@@ -51,7 +44,10 @@ fn write(content: &Content, path: &Path, disk: &Disk) -> io::Result<()> {
     let finished = tempfile::Builder::new().make_in(folder, |draft| match content {
         Content::Text(text) => fs::File::create_new(draft)?.write_all(text.as_bytes()),
         Content::Bytes(bytes) => fs::File::create_new(draft)?.write_all(bytes),
-        Content::Copy(source) => fs::copy(disk.real_path(source), draft).map(drop),
+        Content::Copy(source) => match disk.streamed(source) {
+            Some(Ok(bytes)) => fs::File::create_new(draft)?.write_all(bytes),
+            _ => fs::copy(disk.real_path(source), draft).map(drop),
+        },
     })?;
     finished.persist(path).map_err(|error| error.error)
 }

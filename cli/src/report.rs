@@ -4,39 +4,26 @@ use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use twinform_core::check::Finding;
-use twinform_core::secrecy::{MASK, ShownLine, shown_line};
-use twinform_core::source::{Code, Diagnostic, Severity, Sources};
-use twinform_core::{Difference, RoundTrip};
+use twinform_core::api::{Code, DiffRow, DiffValue, MASK, Problem, RoundTrip, Severity, ShownLine};
 
-use crate::disk::Disk;
-
-/// Past this many, diagnostics are only counted.
+/// Any further problems are only counted.
 const MAX_SHOWN: usize = 500;
 
-pub fn diagnostics(diagnostics: &[Diagnostic], sources: &Sources, disk: &Disk) {
-    let mut shown: Vec<&Diagnostic> = diagnostics.iter().collect();
+pub fn problems<'a>(problems: impl IntoIterator<Item = &'a Problem>) {
+    let mut shown = Vec::from_iter(problems);
     if shown.len() > MAX_SHOWN {
-        shown.sort_by_key(|diagnostic| diagnostic.severity);
+        shown.sort_by_key(|problem| problem.severity);
     }
-    for diagnostic in shown.iter().take(MAX_SHOWN) {
-        show(group(&diagnostic.shown(sources), sources, disk), "\n");
+    for problem in shown.iter().take(MAX_SHOWN) {
+        show(group(problem), "\n");
     }
     if let Some(more @ 1..) = shown.len().checked_sub(MAX_SHOWN) {
         show(Group::with_title(Level::NOTE.primary_title(format!("{more} more are not shown."))), "");
     }
 }
 
-/// A hint names its place, and shows no source line.
-pub fn hint(finding: &Finding, sources: &Sources, disk: &Disk) {
-    let diagnostic = &finding.diagnostic.shown(sources);
-    let origin = origin(diagnostic, sources, disk);
-    let title = Level::NOTE.with_name("hint").primary_title(&diagnostic.message).id(diagnostic.code.name());
-    show(Group::with_title(title).elements(origin).element(Level::HELP.message(&diagnostic.remedy)), "\n");
-}
-
-pub fn round_trip(result: &RoundTrip, disk: &Disk) {
-    let code = result.code().map(Code::name).unwrap_or_default();
+pub fn round_trip(result: &RoundTrip) {
+    let Some(code) = result.code().map(Code::name) else { return };
     let (title, details) = match result {
         RoundTrip::Verified => return,
         RoundTrip::NotChecked(reason) => {
@@ -44,8 +31,7 @@ pub fn round_trip(result: &RoundTrip, disk: &Disk) {
         }
         RoundTrip::Unreadable(error) => ("The round trip failed: the output cannot be read back.", vec![error.clone()]),
         RoundTrip::Differs(differences) => {
-            let lines = |it: &Difference| difference(it, [&|path| disk.shown_path(path), &str::to_owned]);
-            let details = differences.iter().take(MAX_SHOWN).map(lines).collect();
+            let details = differences.iter().take(MAX_SHOWN).map(|it| difference(&it.clone().into())).collect();
             ("The round trip failed: the output (+) does not say the same as the source (-).", details)
         }
     };
@@ -55,13 +41,13 @@ pub fn round_trip(result: &RoundTrip, disk: &Disk) {
     show(group, "\n");
 }
 
-/// The subject, and a line for each side. `shown_paths` words a path of each.
-pub fn difference(difference: &Difference, shown_paths: [&dyn Fn(&str) -> String; 2]) -> String {
-    let mut text = difference.subject.clone();
-    for ((sign, excerpt), shown_path) in [('-', &difference.first), ('+', &difference.second)].iter().zip(shown_paths) {
-        text += &format!("\n  {sign} {}", excerpt.as_ref().map_or("(absent)", |excerpt| &excerpt.text));
-        if let Some(at) = excerpt.as_ref().and_then(|excerpt| excerpt.location.as_ref()) {
-            text += &format!("  at {}:{}:{}", shown_path(&at.path), at.start.line, at.start.column);
+/// The subject, and a line for each side.
+pub fn difference(row: &DiffRow) -> String {
+    let mut text = row.subject.clone();
+    for (sign, value) in [('-', &row.first), ('+', &row.second)] {
+        text += &format!("\n  {sign} {}", value.as_ref().map_or("(absent)", |value| &value.text));
+        if let Some(DiffValue { file: Some(file), line: Some(line), column: Some(column), .. }) = value {
+            text += &format!("  at {file}:{line}:{column}");
         }
     }
     text
@@ -84,26 +70,25 @@ pub fn failure(message: &str) {
     show(Group::with_title(Level::ERROR.primary_title(message)), "");
 }
 
-fn group<'a>(diagnostic: &'a Diagnostic, sources: &'a Sources, disk: &Disk) -> Group<'a> {
-    let level = match diagnostic.severity {
+fn group(problem: &Problem) -> Group<'_> {
+    let level = match problem.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Notice => Level::NOTE,
+        Severity::Hint => Level::NOTE.with_name("hint"),
     };
-    let snippet = diagnostic.span.and_then(|span| {
-        let (ShownLine { text, marked }, at) = (shown_line(sources, span)?, sources.locate(span)?);
-        let snippet = Snippet::source(text).line_start(at.start.line).path(disk.shown_path(&at.path));
-        Some(snippet.annotation(AnnotationKind::Primary.span(marked)))
-    });
-    Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code.name()))
-        .elements(origin(diagnostic, sources, disk).filter(|_| snippet.is_none()))
-        .elements(snippet)
-        .element(Level::HELP.message(&diagnostic.remedy))
-}
-
-fn origin(diagnostic: &Diagnostic, sources: &Sources, disk: &Disk) -> Option<Origin<'static>> {
-    let at = sources.locate(diagnostic.span?)?;
-    Some(Origin::path(disk.shown_path(&at.path)).line(at.start.line).char_column(at.start.column))
+    let title = Group::with_title(level.primary_title(&problem.message).id(problem.code.name()));
+    // A hint may be about a secret, so it shows no line of the source.
+    let source_line = (problem.severity != Severity::Hint).then(|| problem.source_line()).flatten();
+    let placed = match (problem.location(), source_line) {
+        (Some(at), Some(ShownLine { text, marked })) => {
+            let snippet = Snippet::source(text).line_start(at.start.line).path(at.path);
+            title.element(snippet.annotation(AnnotationKind::Primary.span(marked)))
+        }
+        (Some(at), None) => title.element(Origin::path(at.path).line(at.start.line).char_column(at.start.column)),
+        (None, _) => title,
+    };
+    placed.element(Level::HELP.message(&problem.remedy))
 }
 
 fn show(group: Group<'_>, gap: &str) {

@@ -2,7 +2,6 @@
 
 #![deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing, clippy::string_slice)]
 
-pub mod downloads;
 pub mod library;
 pub mod page;
 pub mod protocol;

@@ -6,8 +6,8 @@ use std::error::Error;
 use std::io::{Write, read_to_string, stdin, stdout};
 
 use serde::Deserialize;
-use twinform_core::config::Version;
-use twinform_core::schema::Provider;
+use twinform_core::internals::config::Version;
+use twinform_core::internals::schema::Provider;
 
 use package::Package;
 

@@ -3,8 +3,8 @@
 //! The package decides all that shows in code. The schema fills in what a package cannot tell, where the two agree.
 
 use serde::Deserialize;
-use twinform_core::config::{Mode, Version};
-use twinform_core::schema::{
+use twinform_core::internals::config::{Mode, Version};
+use twinform_core::internals::schema::{
     Binding, Edition, Field, Fields, Form, Origin, Presence, Property, Provider, StructName, Type, naming,
 };
 

@@ -1,21 +1,20 @@
 //! The arguments of `graph` and `check`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, ValueEnum};
-use twinform_core::check::Rule;
-use twinform_core::graph::{self, DEFAULT_PARALLELISM};
+use twinform_core::api::picture::{DEFAULT_PARALLELISM, Flow};
+use twinform_core::api::{Form, GraphFormat, InputOptions, ValueOptions, hint_names};
 
-use super::{Form, Reading, assignment};
+use super::shared::{Reading, assignment, one_of};
 
 #[derive(Args)]
 pub struct Graph {
     /// Anything that convert reads, a state, `show -json` of a state or plan, a Terragrunt tree or a Stacks folder
-    pub path: PathBuf,
+    pub path: String,
     /// The output format
-    #[arg(long, default_value = "json")]
+    #[arg(long, default_value = "json", value_parser = one_of::<GraphFormat>())]
     pub format: GraphFormat,
     /// Expand count and for_each into instances
     #[arg(long)]
@@ -36,14 +35,14 @@ pub struct Graph {
     #[arg(long, value_name = "ADDRESS")]
     pub focus: Option<String>,
     /// The direction of the picture [default: what fits a screen better]
-    #[arg(long)]
+    #[arg(long, value_parser = one_of::<Flow>())]
     pub flow: Option<Flow>,
     /// How many operations run at once, for the order in JSON
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PARALLELISM)]
     pub parallelism: NonZeroUsize,
     /// Take the instances and their actions from `show -json` of a plan, or from a state
     #[arg(long, value_name = "FILE")]
-    pub plan: Option<PathBuf>,
+    pub plan: Option<String>,
     #[command(flatten)]
     pub evaluation: Evaluation,
 }
@@ -51,7 +50,7 @@ pub struct Graph {
 #[derive(Args)]
 pub struct Check {
     /// Anything that convert reads, a Terragrunt tree or a Stacks folder
-    pub path: PathBuf,
+    pub path: String,
     /// Text goes to standard error, and JSON to standard output
     #[arg(long, default_value = "text")]
     pub format: CheckFormat,
@@ -59,7 +58,7 @@ pub struct Check {
     #[arg(long)]
     pub no_hints: bool,
     /// Leave out this hint (repeatable)
-    #[arg(long, value_name = "HINT", value_parser = PossibleValuesParser::new(Rule::HINTS.map(Rule::name)))]
+    #[arg(long, value_name = "HINT", value_parser = PossibleValuesParser::new(hint_names()))]
     pub skip: Vec<String>,
     #[command(flatten)]
     pub evaluation: Evaluation,
@@ -70,7 +69,7 @@ pub struct Check {
 pub struct Evaluation {
     /// Values for variables, which override terraform.tfvars and *.auto.tfvars (repeatable)
     #[arg(long, value_name = "FILE")]
-    pub var_file: Vec<PathBuf>,
+    pub var_file: Vec<String>,
     /// A variable's value, which overrides all files (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub var: Vec<(String, String)>,
@@ -81,26 +80,10 @@ pub struct Evaluation {
     #[arg(long, value_name = "NAME")]
     pub stack: Option<String>,
     /// The form of a file, if its name does not show it
-    #[arg(long)]
+    #[arg(long, value_parser = one_of::<Form>())]
     pub from: Option<Form>,
     #[command(flatten)]
     pub reading: Reading,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum GraphFormat {
-    /// Every node and edge, the cycles and the order
-    Json,
-    /// For Graphviz
-    Dot,
-    Mermaid,
-    Svg,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Flow {
-    Right,
-    Down,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -109,11 +92,13 @@ pub enum CheckFormat {
     Json,
 }
 
-impl From<Flow> for graph::Flow {
-    fn from(flow: Flow) -> Self {
-        match flow {
-            Flow::Right => Self::Right,
-            Flow::Down => Self::Down,
-        }
+impl Evaluation {
+    pub fn input(&self, path: String) -> InputOptions {
+        InputOptions { path, stack: self.stack.clone(), from: self.from }
+    }
+
+    pub fn variables(&self) -> ValueOptions {
+        let vars = self.var.iter().cloned().collect();
+        ValueOptions { var_files: self.var_file.clone(), vars, workspace: self.workspace.clone() }
     }
 }

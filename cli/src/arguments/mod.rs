@@ -2,14 +2,16 @@
 
 mod graph;
 mod migrate;
+mod shared;
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use twinform_core::cdk;
+use clap::{Args, Parser, Subcommand};
+use twinform_core::api::{Bindings, Form, Library, Shape, Target};
 
-pub use graph::{Check, CheckFormat, Evaluation, Graph, GraphFormat};
-pub use migrate::{Migrate, MigrateCommand, Planning, Tool, Verify};
+pub use graph::{Check, CheckFormat, Graph};
+pub use migrate::{Migrate, MigrateCommand, Planning, Verify};
+use shared::{Reading, one_of};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,10 +66,10 @@ pub enum Command {
 pub struct Diff {
     /// Anything that convert reads, or a folder with one folder for each stack
     #[arg(value_name = "A")]
-    pub first: PathBuf,
+    pub first: String,
     /// The other configuration, in any of the same forms
     #[arg(value_name = "B")]
-    pub second: PathBuf,
+    pub second: String,
     /// Compare only this stack, where a side has several
     #[arg(long, value_name = "NAME")]
     pub stack: Option<String>,
@@ -78,12 +80,12 @@ pub struct Diff {
 #[derive(Args)]
 pub struct Convert {
     /// The folder of a module or a CDK project, a cdktf.out folder, one file, or - for standard input
-    pub path: PathBuf,
+    pub path: String,
     /// The output format
-    #[arg(long)]
+    #[arg(long, value_parser = one_of::<Target>())]
     pub to: Target,
     /// The form of a file, if its name does not show it
-    #[arg(long)]
+    #[arg(long, value_parser = one_of::<Form>())]
     pub from: Option<Form>,
     /// Convert only this stack
     #[arg(long, value_name = "NAME")]
@@ -92,7 +94,7 @@ pub struct Convert {
     #[arg(long)]
     pub rename: bool,
     /// What the module becomes in code
-    #[arg(long = "as", value_name = "SHAPE", default_value = "stack")]
+    #[arg(long = "as", value_name = "SHAPE", default_value = "stack", value_parser = one_of::<Shape>())]
     pub shape: Shape,
     /// With --as construct: the name of the module block that the class replaces [default: the folder's name]
     #[arg(long)]
@@ -107,118 +109,11 @@ pub struct Convert {
     #[arg(long, value_name = "GLOB")]
     pub include: Vec<String>,
     /// The construct library to write code for
-    #[arg(long, default_value = "cdktn")]
+    #[arg(long, default_value = "cdktn", value_parser = one_of::<Library>())]
     pub library: Library,
     /// Where provider classes come from [default: prebuilt, where a package fits the configuration]
-    #[arg(long)]
+    #[arg(long, value_parser = one_of::<Bindings>())]
     pub bindings: Option<Bindings>,
     #[command(flatten)]
     pub reading: Reading,
-}
-
-/// What any input may need besides its own files.
-#[derive(Args)]
-pub struct Reading {
-    /// The output of `terraform providers schema -json`, for other providers or versions (repeatable)
-    #[arg(long, value_name = "FILE")]
-    pub schema: Vec<PathBuf>,
-    /// For code: an environment variable's value. If it only passes through, it goes into a variable file (repeatable)
-    #[arg(long, value_name = "NAME=VALUE")]
-    pub env: Vec<String>,
-    /// For code: a file of NAME=VALUE lines. --env and --unset override it (repeatable)
-    #[arg(long, value_name = "FILE")]
-    pub env_file: Vec<PathBuf>,
-    /// For code: an environment variable that is not set (repeatable)
-    #[arg(long, value_name = "NAME")]
-    pub unset: Vec<String>,
-    /// For code: every environment variable that is not given is not set
-    #[arg(long)]
-    pub unset_others: bool,
-}
-
-pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("write it as NAME=VALUE")?;
-    Ok((name.to_owned(), value.to_owned()))
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Target {
-    Typescript,
-    Python,
-    /// What the code synthesizes: cdk.tf.json
-    Json,
-    /// Terraform's own syntax
-    Hcl,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Shape {
-    /// A stack, with every address kept
-    Stack,
-    /// A reusable class, with the moved blocks that lead to it
-    Construct,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Form {
-    Hcl,
-    Json,
-    Typescript,
-    Python,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Library {
-    /// CDK Terrain 0.24
-    Cdktn,
-    /// The archived CDK for Terraform 0.21
-    Cdktf,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Bindings {
-    /// Published packages
-    Prebuilt,
-    /// Made by the library's `get` command
-    Generated,
-}
-
-impl From<Target> for twinform_core::Target {
-    fn from(target: Target) -> Self {
-        match target {
-            Target::Typescript => Self::TypeScript,
-            Target::Python => Self::Python,
-            Target::Json => Self::Json,
-            Target::Hcl => Self::Hcl,
-        }
-    }
-}
-
-impl From<Form> for twinform_core::Form {
-    fn from(form: Form) -> Self {
-        match form {
-            Form::Hcl => Self::Hcl,
-            Form::Json => Self::Json,
-            Form::Typescript => Self::TypeScript,
-            Form::Python => Self::Python,
-        }
-    }
-}
-
-impl From<Library> for cdk::Library {
-    fn from(library: Library) -> Self {
-        match library {
-            Library::Cdktn => Self::Cdktn,
-            Library::Cdktf => Self::Cdktf,
-        }
-    }
-}
-
-impl From<Bindings> for cdk::Bindings {
-    fn from(bindings: Bindings) -> Self {
-        match bindings {
-            Bindings::Prebuilt => Self::Prebuilt,
-            Bindings::Generated => Self::Generated,
-        }
-    }
 }

@@ -9,7 +9,8 @@ mod targets;
 
 use serde::{Deserialize, Serialize};
 
-pub use check::{check, unknown_function};
+use crate::source::OptionValue;
+pub use check::check;
 pub use ids::{construct_ids, inner_ids, is_usable_id, logical_id, logical_id_with};
 pub use providers::{BoundProvider, Providers};
 pub use targets::target_versions;
@@ -21,6 +22,7 @@ pub const STACK_NAME: &str = "main";
 pub(crate) const ASSETS_FOLDER: &str = "assets";
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum Library {
     /// CDK Terrain, the live fork.
     #[default]
@@ -31,6 +33,7 @@ pub enum Library {
 
 /// Where a provider's classes come from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum Bindings {
     /// A published package.
     Prebuilt,
@@ -65,6 +68,39 @@ impl Library {
         match self {
             Self::Cdktn => "0.24.0",
             Self::Cdktf => "0.21.0",
+        }
+    }
+}
+
+impl OptionValue for Bindings {
+    const ALL: &[Self] = &[Self::Prebuilt, Self::Generated];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Prebuilt => "prebuilt",
+            Self::Generated => "generated",
+        }
+    }
+
+    fn help(self) -> Option<&'static str> {
+        match self {
+            Self::Prebuilt => Some("Published packages"),
+            Self::Generated => Some("Made by the library's `get` command"),
+        }
+    }
+}
+
+impl OptionValue for Library {
+    const ALL: &[Self] = &[Self::Cdktn, Self::Cdktf];
+
+    fn name(self) -> &'static str {
+        Library::name(self)
+    }
+
+    fn help(self) -> Option<&'static str> {
+        match self {
+            Self::Cdktn => Some("CDK Terrain 0.24"),
+            Self::Cdktf => Some("The archived CDK for Terraform 0.21"),
         }
     }
 }

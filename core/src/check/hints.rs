@@ -5,7 +5,7 @@ use crate::catalog;
 use crate::config::{Address, Body, Declaration, Expr, Kind, Mode};
 use crate::modules::ModuleTree;
 use crate::secrecy::is_literal_secret;
-use crate::source::{Code, Diagnostic, Span};
+use crate::source::{Code, Diagnostic, Severity, Span};
 
 pub fn check(tree: &ModuleTree<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -20,7 +20,7 @@ pub fn check(tree: &ModuleTree<'_>) -> Vec<Finding> {
 }
 
 fn hint(rule: Rule, code: Code, span: Span, message: String, remedy: &str) -> Finding {
-    Finding { rule, diagnostic: Diagnostic::notice(code, span, message, remedy) }
+    Finding { rule, diagnostic: Diagnostic::new(code, Severity::Hint, span, message, remedy) }
 }
 
 fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {

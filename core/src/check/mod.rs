@@ -1,7 +1,6 @@
 //! All that can be said against a stack without running Terraform.
 
 mod calls;
-mod document;
 mod expressions;
 mod features;
 mod functions;
@@ -17,7 +16,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-pub use document::{Part, document};
 pub use portability::Requires;
 
 use crate::config;
@@ -185,10 +183,6 @@ impl Rule {
     /// Advice that a team may have its reasons not to follow.
     pub const HINTS: [Self; 4] =
         [Self::LiteralSecret, Self::ProviderInModule, Self::UnprotectedData, Self::UnlockedState];
-
-    pub fn is_hint(self) -> bool {
-        Self::HINTS.contains(&self)
-    }
 
     pub fn name(self) -> &'static str {
         match self {

@@ -9,14 +9,16 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 pub use needs::{Needs, holds_private_values};
-pub use round_trip::{RoundTrip, round_trip};
+pub use round_trip::RoundTrip;
+#[cfg(feature = "internals")]
+pub use round_trip::round_trip;
 
 use crate::cdk::{Bindings, Library};
 use crate::input::{Input, Landmarks, Layout, Stack, is_configuration_file};
 use crate::project::overwrite::{self, Inputs};
 use crate::project::{self, Destination, Form, OutputFile, Relocated, Relocation, Setting};
 use crate::schema::Schemas;
-use crate::source::{Content, Diagnostic, Workspace, numbered, path};
+use crate::source::{Content, Diagnostic, OptionValue, Workspace, numbered, path};
 use crate::synth::Language;
 use writing::{Manifests, Writing};
 
@@ -38,6 +40,7 @@ pub struct Options {
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum Target {
     #[default]
     TypeScript,
@@ -237,6 +240,20 @@ impl Target {
         self.language().is_some()
     }
 
+    /// Whether hashed names can be replaced with readable ones.
+    pub fn can_rename(self) -> bool {
+        self == Self::Hcl
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::TypeScript => "TypeScript",
+            Self::Python => "Python",
+            Self::Hcl => "HCL",
+            Self::Json => "JSON",
+        }
+    }
+
     fn language(self) -> Option<Language> {
         match self {
             Self::TypeScript => Some(Language::TypeScript),
@@ -293,5 +310,27 @@ impl Output {
         self.files.append(&mut added);
         self.files.push(overwrite::record(workspace, &self.files));
         notices
+    }
+}
+
+impl OptionValue for Target {
+    const ALL: &[Self] = &[Self::TypeScript, Self::Python, Self::Hcl, Self::Json];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::TypeScript => "typescript",
+            Self::Python => "python",
+            Self::Hcl => "hcl",
+            Self::Json => "json",
+        }
+    }
+
+    fn help(self) -> Option<&'static str> {
+        match self {
+            Self::TypeScript => None,
+            Self::Python => None,
+            Self::Hcl => Some("Terraform's own syntax"),
+            Self::Json => Some("What the code synthesizes: cdk.tf.json"),
+        }
     }
 }

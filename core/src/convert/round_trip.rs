@@ -42,7 +42,8 @@ impl RoundTrip {
     }
 }
 
-/// [`crate::convert`] has done this for its own output.
+/// Lets a test check an output that it has changed.
+#[cfg(feature = "internals")]
 pub fn round_trip(
     workspace: &dyn Workspace,
     input: &Input,

@@ -87,10 +87,10 @@ struct Place {
 }
 
 impl Picture {
-    /// Whatever the view hides is here too. `shown_path` words a path of the workspace.
-    pub fn json(&self, parallelism: NonZeroUsize, shown_path: &dyn Fn(&str) -> String) -> String {
+    /// Whatever the view hides is here too. `display_path` formats a workspace path for the user.
+    pub fn json(&self, parallelism: NonZeroUsize, display_path: &dyn Fn(&str) -> String) -> String {
         let (graph, blocks) = (self.graph(), self.blocks());
-        let place = |at: Location| Place { file: shown_path(&at.path), line: at.start.line, column: at.start.column };
+        let place = |at: Location| Place { file: display_path(&at.path), line: at.start.line, column: at.start.column };
         let edge = |edge: EdgeIndex| {
             let Cause { from, to, argument, location } = graph.cause(edge)?;
             Some(EdgeRow { from, to, argument, place: location.map(place) })

@@ -21,7 +21,7 @@ pub use answers::{Cause, Inspection};
 pub(crate) use arguments::{Arguments, CONTENT_HASH};
 pub use cycles::Cycle;
 pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node, without_keys};
-pub use order::{DEFAULT_PARALLELISM, Order, Step};
+pub use order::{DEFAULT_PARALLELISM, Step};
 pub use picture::{Flow, Item, Memory, Picture, Rectangle, View};
 pub(crate) use record::{Document, Format, RecordedInstance, ResourceChange, address_parts, is_at as is_record_at};
 

@@ -23,7 +23,7 @@ pub(crate) use text::{Room, read_text};
 
 use crate::config::{self, Config};
 use crate::schema::BUNDLED;
-use crate::source::{Content, Diagnostic, EntryKind, Overlay, Sources, Workspace, path};
+use crate::source::{Content, Diagnostic, EntryKind, OptionValue, Overlay, Sources, Workspace, path};
 use crate::synth::{OutsideValues, Program};
 
 /// What was read. With errors among its diagnostics, it holds what could be read all the same.
@@ -70,6 +70,7 @@ pub struct Synthesis {
 
 /// The syntax of a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum Form {
     Hcl,
     Json,
@@ -108,29 +109,6 @@ impl Input {
         self.program.is_some()
     }
 
-    /// Keeps only the stack of this name, if one is named. The error says which there are.
-    pub fn choose_stack(&mut self, name: Option<&str>) -> Result<(), String> {
-        let Some(name) = name else { return Ok(()) };
-        // Errors in the input may be why the stack is not there, and they say more.
-        if !self.stacks.iter().any(|stack| stack.name == name) && !self.diagnostics.iter().any(Diagnostic::is_error) {
-            return Err(format!("there is no stack {name}; the stacks are: {}", self.stack_names()));
-        }
-        self.stacks.retain(|stack| stack.name == name);
-        Ok(())
-    }
-
-    /// `None` if errors have left no stack. With several, the error asks for `option`.
-    pub fn only_stack(&self, option: &str) -> Result<Option<&Stack>, String> {
-        if self.stacks.len() > 1 {
-            return Err(format!("there are several stacks; give {option} with one of: {}", self.stack_names()));
-        }
-        Ok(self.stacks.first())
-    }
-
-    fn stack_names(&self) -> String {
-        self.stacks.iter().map(|stack| stack.name.as_str()).collect::<Vec<_>>().join(", ")
-    }
-
     /// The files of `assets/schemas/` that the stacks or the program need, without their extension.
     pub fn bundled_schemas(&self) -> Vec<&'static str> {
         let requested = self.program.iter().flat_map(|program| program.requested.clone());
@@ -161,5 +139,18 @@ impl Stack {
     pub(crate) fn workspace<'a>(&'a self, base: &'a dyn Workspace) -> Overlay<'a> {
         static NONE: BTreeMap<String, Content> = BTreeMap::new();
         Overlay::new(base, &self.folder, self.synthesis.as_ref().map_or(&NONE, |synthesis| &synthesis.files))
+    }
+}
+
+impl OptionValue for Form {
+    const ALL: &[Self] = &[Self::Hcl, Self::Json, Self::TypeScript, Self::Python];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Hcl => "hcl",
+            Self::Json => "json",
+            Self::TypeScript => "typescript",
+            Self::Python => "python",
+        }
     }
 }

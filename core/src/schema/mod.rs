@@ -21,7 +21,7 @@ use crate::config::{Mode, ProviderSource, ResourceAddress, Version};
 pub use blocks::choose_blocks;
 pub(crate) use blocks::is_map_name;
 pub use built_in::BUILT_IN_PROVIDER;
-pub use check::{GIVE_SCHEMA, MissingAttribute, Validator, check, check_blocks, missing_attributes};
+pub use check::{GIVE_SCHEMA, Validator, check, check_blocks, missing_attributes};
 pub use conform::{as_blocks, as_body, conform};
 pub use gaps::{Gap, gaps};
 pub use lookup::{BUNDLED, ModuleSchemas, Schemas, TERRAFORM_DATA};

@@ -1,7 +1,5 @@
 //! Hides the values that a diagnostic's own words quote.
 
-use serde_json::{Value, json};
-
 use super::scan::is_in_name;
 use super::{MASK, line};
 use crate::source::private::is_dotenv;
@@ -25,20 +23,6 @@ impl Diagnostic {
         let values = Vec::from_iter(sources.withheld().iter().map(String::as_str).chain(named).chain(words));
         let hide = |text: &str| values.iter().fold(text.to_owned(), |text, value| masked(&text, value));
         Self { message: hide(&self.message), remedy: hide(&self.remedy), ..self.clone() }
-    }
-
-    /// `shown_path` words a path of the workspace.
-    pub fn json(&self, sources: &Sources, shown_path: &dyn Fn(&str) -> String) -> Value {
-        let (Self { message, remedy, .. }, at) = (self.shown(sources), self.span.and_then(|span| sources.locate(span)));
-        json!({
-            "code": self.code,
-        "severity": self.severity.word(),
-            "message": message,
-            "remedy": remedy,
-            "file": at.as_ref().map(|at| shown_path(&at.path)),
-            "line": at.as_ref().map(|at| at.start.line),
-            "column": at.as_ref().map(|at| at.start.column),
-        })
     }
 }
 

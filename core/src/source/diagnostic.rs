@@ -32,12 +32,17 @@ pub(crate) enum Harms {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// There is no output.
     Error,
     /// There is output, and it needs a look.
     Warning,
+    #[serde(rename = "note")]
     Notice,
+    /// Advice that a team may have its reasons not to follow.
+    Hint,
 }
 
 impl Severity {
@@ -46,6 +51,7 @@ impl Severity {
             Self::Error => "error",
             Self::Warning => "warning",
             Self::Notice => "note",
+            Self::Hint => "hint",
         }
     }
 }

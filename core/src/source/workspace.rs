@@ -15,6 +15,16 @@ pub trait Workspace {
     /// A file's bytes. Reading may stop once there are more than `limit`.
     fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String>;
 
+    /// Formats a path for the user.
+    fn display_path(&self, path: &str) -> String {
+        path.to_owned()
+    }
+
+    /// A number that stays the same only for as long as no file changes. With it, a session reads an input only once.
+    fn revision(&self) -> Option<u64> {
+        None
+    }
+
     /// Whether its paths are those of the user's own disk, from the top.
     fn is_disk(&self) -> bool {
         false

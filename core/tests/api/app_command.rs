@@ -1,6 +1,6 @@
 //! What the `app` command of `cdktf.json` gives a program, and what it reads from files that Git ignores.
 
-use twinform_core::Target;
+use twinform_core::internals::Target;
 
 use crate::module::{Module, project};
 

@@ -1,7 +1,7 @@
 //! What the HCL for a synthesized stack looks like. `tests/conformance/back.test.ts` checks that it is right.
 
 use serde_json::{Value, json};
-use twinform_core::{Options, Target};
+use twinform_core::internals::{Options, Target};
 
 use crate::module::{Module, project};
 

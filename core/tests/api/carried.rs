@@ -1,8 +1,8 @@
 //! The files and modules that go along with a configuration.
 
-use twinform_core::graph::Settings;
-use twinform_core::source::Severity;
-use twinform_core::{Cause, Operand, Options, Shape, Target};
+use twinform_core::internals::graph::Settings;
+use twinform_core::internals::source::Severity;
+use twinform_core::internals::{Cause, Operand, Options, Shape, Target};
 
 use crate::module::{Module, project};
 
@@ -265,7 +265,7 @@ fn a_file_of_one_side_is_listed() {
     let sides = [&[("main.tf", "")][..], &[("main.tf", ""), ("terraform.tfvars", "")]].map(|it| Module::of(it).read());
     let [first, second] =
         sides.each_ref().map(|(workspace, it)| Operand { workspace, sources: &it.sources, stack: &it.stacks[0] });
-    let found = twinform_core::compare(first, second, &Default::default());
+    let found = twinform_core::internals::compare(first, second, &Default::default());
     assert_eq!(
         Vec::from_iter(found.iter().map(|it| (&*it.subject, it.cause))),
         [("file terraform.tfvars", Cause::OneSidedFile)]

@@ -1,7 +1,7 @@
 //! `twinform check`. The conformance suite compares its table of features with Terraform and OpenTofu.
 
-use twinform_core::ModuleTree;
-use twinform_core::check::{Files, Report, Rule, check};
+use twinform_core::internals::ModuleTree;
+use twinform_core::internals::check::{Files, Report, Rule, check};
 
 use crate::module::Module;
 

@@ -1,6 +1,6 @@
 //! What bad input is told: the place, the fault and the remedy, for every broken block.
 
-use twinform_core::Target;
+use twinform_core::internals::Target;
 
 use crate::module::Module;
 

@@ -1,6 +1,6 @@
 //! What OpenTofu evaluates before it has a state, through JSON and code and back.
 
-use twinform_core::Target;
+use twinform_core::internals::Target;
 
 use crate::module::{Module, project};
 use crate::programs::assert_has;

@@ -1,7 +1,7 @@
 //! Values from outside a program: what is asked for, and where the given ones end up.
 
 use serde_json::{Value, json};
-use twinform_core::{Content, Target, Unsupplied};
+use twinform_core::internals::{Content, Target, Unsupplied};
 
 use crate::module::{Module, project};
 use crate::programs::{assert_has, read, typescript};

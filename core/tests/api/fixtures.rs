@@ -1,6 +1,6 @@
 //! What the fixtures' code looks like. `tests/conformance/` checks that it is right.
 
-use twinform_core::Target;
+use twinform_core::internals::Target;
 
 use crate::module::Module;
 

@@ -1,7 +1,7 @@
 //! Large input converts, and what is past a limit is refused with its name.
 
-use twinform_core::source::limits;
-use twinform_core::{Options, RoundTrip, Target};
+use twinform_core::internals::source::limits;
+use twinform_core::internals::{Options, RoundTrip, Target};
 
 use crate::module::{Module, project};
 

@@ -1,15 +1,17 @@
 //! A module under test, and the one way in which snapshots show it.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use twinform_core::graph::{Graph, Settings};
-use twinform_core::schema::Schemas;
-use twinform_core::source::{Diagnostic, MemoryWorkspace, Sources, path};
-use twinform_core::{
+use twinform_core::api::{self, CheckRequest, CheckResponse, Session};
+use twinform_core::internals::graph::{Graph, Settings};
+use twinform_core::internals::schema::Schemas;
+use twinform_core::internals::source::{Diagnostic, MemoryWorkspace, Sources, path};
+use twinform_core::internals::{
     Cause, Content, Conversion, Difference, Environment, Input, ModuleTree, Operand, Options, RoundTrip, Target,
     is_configuration_file,
 };
@@ -69,7 +71,7 @@ impl Module {
 
     pub fn convert_with(&self, options: &Options) -> (Input, Conversion) {
         let (workspace, input) = self.read();
-        let conversion = twinform_core::convert(&workspace, &input, &self.schemas(), options);
+        let conversion = twinform_core::internals::convert(&workspace, &input, &self.schemas(), options);
         (input, conversion)
     }
 
@@ -117,15 +119,30 @@ impl Module {
             assert!(!input.diagnostics.iter().any(Diagnostic::is_error), "{:#?}", input.diagnostics);
             Operand { workspace, sources: &input.sources, stack: &input.stacks[0] }
         });
-        let found = twinform_core::compare(first, second, &self.schemas());
+        let found = twinform_core::internals::compare(first, second, &self.schemas());
         found.into_iter().filter(|difference| difference.cause == Cause::Change).collect()
     }
 
     pub fn read(&self) -> (MemoryWorkspace, Input) {
         let workspace: MemoryWorkspace = self.files.clone().into_iter().collect();
-        let mut input = twinform_core::read(&workspace, self.folder, None);
+        let mut input = twinform_core::internals::read(&workspace, self.folder, None);
         while input.evaluate(&workspace, &self.schemas(), &self.environment) {}
         (workspace, input)
+    }
+
+    pub fn check(&self) -> CheckResponse {
+        thread_local!(static SESSION: RefCell<Session> = RefCell::new(Session::default().with_built_in_schemas()));
+        let workspace: MemoryWorkspace = self.files.clone().into_iter().collect();
+        let mut request = CheckRequest { reading: self.environment.clone().into(), ..CheckRequest::default() };
+        request.input.path = self.folder.to_owned();
+        SESSION.with_borrow_mut(|shared| {
+            let mut own = self.files.get("schema.json").map(|schema| {
+                let mut session = shared.clone();
+                session.add_schema_json(schema).unwrap();
+                session
+            });
+            api::check(own.as_mut().unwrap_or(shared), &workspace, &request).unwrap()
+        })
     }
 
     pub fn graph(&self) -> Graph {

@@ -3,8 +3,8 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use fastrand::Rng;
-use twinform_core::source::Diagnostic;
-use twinform_core::{RoundTrip, Target};
+use twinform_core::internals::source::Diagnostic;
+use twinform_core::internals::{RoundTrip, Target};
 
 use crate::module::Module;
 

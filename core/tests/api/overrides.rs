@@ -1,6 +1,6 @@
 //! Override files. The fixture `applied/override-files` has what OpenTofu can apply.
 
-use twinform_core::Target;
+use twinform_core::internals::Target;
 
 use crate::module::Module;
 

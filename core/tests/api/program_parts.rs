@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use twinform_core::source::MemoryWorkspace;
-use twinform_core::{Environment, Target};
+use twinform_core::internals::source::MemoryWorkspace;
+use twinform_core::internals::{Environment, Target};
 
 use crate::module::{Module, project};
 use crate::programs::{assert_has, read, typescript};
@@ -93,13 +93,13 @@ fn in_project(code: &str) -> Result<(String, Vec<String>), String> {
     let mut files = BTreeMap::from([("main.ts", format!("const path = require('path');\n{code}"))]);
     let others = ["policy.json", "site/a.html", "site/b.css", "keys/id_rsa", "run.sh", "../shared/c.txt"];
     files.extend(others.map(|name| (name, "{}".to_owned())));
-    let place = |name: &str| twinform_core::source::path::resolve("home/ada/my shop", name).unwrap();
+    let place = |name: &str| twinform_core::internals::source::path::resolve("home/ada/my shop", name).unwrap();
     let workspace: MemoryWorkspace = files.into_iter().map(|(name, text)| (place(name), text)).collect();
-    let (mut input, schemas) = (twinform_core::read(&workspace, &place(""), None), typescript("").schemas());
+    let (mut input, schemas) = (twinform_core::internals::read(&workspace, &place(""), None), typescript("").schemas());
     let mut environment = Environment::new();
     environment.insert("NAME".to_owned(), Some("policy".to_owned()));
     while input.evaluate(&workspace, &schemas, &environment) {}
-    let conversion = twinform_core::convert(&workspace, &input, &schemas, &project(Target::Hcl));
+    let conversion = twinform_core::internals::convert(&workspace, &input, &schemas, &project(Target::Hcl));
     let output = conversion.output.ok_or_else(|| format!("{:?}", conversion.diagnostics))?;
     let text = output.files.iter().filter(|file| file.path.ends_with(".tf")).map(|file| format!("{:?}", file.content));
     let carried = output.files.iter().filter_map(|file| file.path.strip_prefix("files/")).map(str::to_owned);

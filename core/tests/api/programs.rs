@@ -1,7 +1,7 @@
 //! Reading code, where the real library has no say: outside values, snippets, guesses and errors.
 
-use twinform_core::source::Severity;
-use twinform_core::{Destination, Options, Target, Unsupplied};
+use twinform_core::internals::source::Severity;
+use twinform_core::internals::{Destination, Options, Target, Unsupplied};
 
 use crate::module::{Module, project};
 

@@ -1,6 +1,6 @@
 //! The source and the version of a program's providers, from each kind of file that can tell them.
 
-use twinform_core::{Layout, Target};
+use twinform_core::internals::{Layout, Target};
 
 use crate::module::{Module, project};
 use crate::programs::{assert_has, read};
@@ -197,8 +197,8 @@ fn a_lock_file_further_up_counts() {
         "apps/site/node_modules/@cdktf/provider-aws": { "version": "19.7.0" } } }"#;
     let files: [(&str, &[u8]); 3] =
         [("apps/site/main.ts", &code), ("apps/site/cdktf.json", b"{}"), ("package-lock.json", lock.as_bytes())];
-    let workspace: twinform_core::source::MemoryWorkspace = files.into_iter().collect();
-    let mut input = twinform_core::read(&workspace, "apps/site", None);
+    let workspace: twinform_core::internals::source::MemoryWorkspace = files.into_iter().collect();
+    let mut input = twinform_core::internals::read(&workspace, "apps/site", None);
     while input.evaluate(&workspace, &Default::default(), &Default::default()) {}
     assert_eq!(input.stacks[0].config.requirements()["aws"].constraint.to_string(), "5.38.0");
 }

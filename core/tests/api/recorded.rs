@@ -1,11 +1,11 @@
 //! States that old releases wrote, and states and plans with other text around them.
 
 use serde_json::{Value, json};
-use twinform_core::graph::{Graph, Inspection, Settings, is_record};
-use twinform_core::migrate::{Blue, Configuration, FileRole, Options, migrate, role_of_file};
-use twinform_core::source::MemoryWorkspace;
-use twinform_core::source::private::is_private;
-use twinform_core::{Layout, Target};
+use twinform_core::internals::graph::{Graph, Inspection, Settings, is_record};
+use twinform_core::internals::migrate::{Blue, Configuration, FileRole, Options, migrate, role_of_file};
+use twinform_core::internals::source::MemoryWorkspace;
+use twinform_core::internals::source::private::is_private;
+use twinform_core::internals::{Layout, Target};
 
 use crate::module::Module;
 
@@ -73,7 +73,7 @@ fn a_migration_takes_a_state_in_a_log_but_none_whose_values_it_cannot_read() {
     };
     let planned = |blue: &str| {
         let workspace = MemoryWorkspace::from_iter([("blue", blue), ("green/main.tf", "resource \"t\" \"a\" {}")]);
-        let input = &twinform_core::read(&workspace, "green", None);
+        let input = &twinform_core::internals::read(&workspace, "green", None);
         let green = Configuration { input, stack: &input.stacks[0] };
         migrate(&workspace, Blue::File("blue"), green, &Default::default(), &Options::default())
     };

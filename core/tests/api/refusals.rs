@@ -2,37 +2,15 @@
 //!
 //! Each verdict here is that of `validate` and `plan`, in Terraform 1.15 and OpenTofu 1.11.
 
-use std::borrow::Cow;
-use std::convert::Infallible;
-
-use twinform_core::graph::Settings;
-use twinform_core::schema::Schemas;
-use twinform_core::source::Severity::{self, Error, Warning};
-use twinform_core::{Supplier, Target};
+use twinform_core::internals::Target;
+use twinform_core::internals::source::Severity::{self, Error, Warning};
 
 use crate::module::Module;
 
-struct Bundled(Cow<'static, Schemas>);
-
-impl Supplier for Bundled {
-    type Error = Infallible;
-
-    fn schemas(&self) -> &Schemas {
-        &self.0
-    }
-
-    fn supply(&mut self, _names: Vec<&'static str>) -> Result<(), Infallible> {
-        Ok(())
-    }
-}
-
 /// The errors and warnings, each with its message and remedy.
 fn problems(files: &[(&str, &str)]) -> Vec<(Severity, String)> {
-    let module = Module::of(files);
-    let (workspace, input) = module.read();
-    let Ok(parts) = Bundled(module.schemas()).check(&workspace, &input, &Settings::default());
-    let diagnostics = parts.into_iter().flat_map(|part| part.findings).map(|finding| finding.diagnostic);
-    diagnostics.filter(|it| it.severity <= Warning).map(|it| (it.severity, it.message + " " + &it.remedy)).collect()
+    let problems = Module::of(files).check().problems.into_iter().map(|finding| finding.problem);
+    problems.filter(|it| it.severity <= Warning).map(|it| (it.severity, it.message + " " + &it.remedy)).collect()
 }
 
 const DECLARATIONS: &str = r#"

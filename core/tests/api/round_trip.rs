@@ -1,6 +1,6 @@
 //! Every fixture survives the round trip, and the check that says so fails on output that has been tampered with.
 
-use twinform_core::{Content, RoundTrip, Target};
+use twinform_core::internals::{Content, RoundTrip, Target};
 
 use crate::module::{Module, project};
 
@@ -62,7 +62,7 @@ fn tampered(target: Target, old: &str, new: &str) -> RoundTrip {
     });
     let text = texts.next().unwrap_or_else(|| panic!("{old} is not in the {target:?} output"));
     *text = text.replacen(old, new, 1);
-    twinform_core::round_trip(&workspace, &input, &module.schemas(), &options, &output)
+    twinform_core::internals::round_trip(&workspace, &input, &module.schemas(), &options, &output)
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Files as people save and paste them give what a clean file gives. Near misses are named.
 
-use twinform_core::graph::{Graph, is_record};
-use twinform_core::source::{MemoryWorkspace, Position};
-use twinform_core::{Layout, Target, assist};
+use twinform_core::internals::graph::{Graph, is_record};
+use twinform_core::internals::source::{MemoryWorkspace, Position};
+use twinform_core::internals::{Layout, Target, assist};
 
 use crate::module::{Module, project};
 
@@ -114,7 +114,7 @@ fn a_near_miss_in_another_form_is_named() {
         ("cdktf.json", "{ \"app\": \"\" }", "This is a project's settings."),
     ] {
         let workspace = MemoryWorkspace::from_iter([(name, text)]);
-        let mut input = twinform_core::read(&workspace, name, None);
+        let mut input = twinform_core::internals::read(&workspace, name, None);
         while input.evaluate(&workspace, &Default::default(), &Default::default()) {}
         assert_eq!(input.diagnostics[0].message, cause, "{name}: {text}");
     }

@@ -1,6 +1,6 @@
 //! Which of a folder's files are read, and as what.
 
-use twinform_core::{Layout, Options, Target};
+use twinform_core::internals::{Layout, Options, Target};
 
 use crate::module::{Module, project};
 use crate::programs::{assert_has, read};

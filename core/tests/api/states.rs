@@ -1,7 +1,7 @@
 //! A local state goes along, or the conversion stops.
 
 use serde_json::json;
-use twinform_core::{Destination, Options, Shape, Target};
+use twinform_core::internals::{Destination, Options, Shape, Target};
 
 use crate::module::{Module, project};
 
@@ -133,8 +133,8 @@ fn a_state_that_is_in_doubt_stops_the_conversion() {
 
     let (workspace, _) =
         Module::of(&[("a.tf", DATA), ("b.tf", &DATA.replace("\"a\"", "\"b\"")), ("terraform.tfstate", STATE)]).read();
-    let part = twinform_core::read(&workspace, "a.tf", None);
-    let conversion = twinform_core::convert(&workspace, &part, &Default::default(), &project(Target::Hcl));
+    let part = twinform_core::internals::read(&workspace, "a.tf", None);
+    let conversion = twinform_core::internals::convert(&workspace, &part, &Default::default(), &project(Target::Hcl));
     assert!(conversion.output.is_none() && conversion.diagnostics[0].message.contains("destroy terraform_data.b"));
 }
 

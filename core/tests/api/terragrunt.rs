@@ -1,8 +1,8 @@
 //! Terragrunt's trees. The conformance suite compares the edges of `tests/graph/terragrunt` with Terragrunt's own.
 
-use twinform_core::Environment;
-use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Kind};
-use twinform_core::source::{MemoryWorkspace, Severity};
+use twinform_core::internals::Environment;
+use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Kind};
+use twinform_core::internals::source::{MemoryWorkspace, Severity};
 
 fn graph(top: &str, files: &[(&str, &str)]) -> Graph {
     Graph::of_other(&MemoryWorkspace::from_iter(files.iter().copied()), top).unwrap()

@@ -1,6 +1,6 @@
 //! The whole worker's WebAssembly module, as `assets/start/` and `assets/library/` see it.
 
-use twinform_web::downloads::Downloads;
+use twinform_core::api::Session;
 use twinform_web::library;
 use twinform_web::worker::{Engine, exchange};
 use wasm_bindgen::prelude::*;
@@ -26,7 +26,7 @@ impl Responder {
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct Library(Downloads);
+pub struct Library(Session);
 
 #[wasm_bindgen]
 impl Library {
@@ -37,17 +37,21 @@ impl Library {
 
     /// A damaged file can be added again.
     #[wasm_bindgen(js_name = addSchema)]
-    pub fn add_schema(&mut self, name: String, bytes: &[u8]) -> Result<(), JsError> {
-        self.0
-            .schemas
-            .add_bundled(bytes)
-            .map_err(|cause| JsError::new(&format!("cannot use the schema of {name}: {cause}")))?;
-        self.0.skip(name);
-        Ok(())
+    pub fn add_schema(&mut self, name: &str, bytes: &[u8]) -> Result<(), JsError> {
+        let added = self.0.add_bundled_schema(name, bytes);
+        added.map_err(|cause| JsError::new(&format!("cannot use the schema of {name}: {cause}")))
     }
 
-    pub fn call(&self, function: &str, source: JsValue, reading: &str, options: &str) -> Result<JsValue, JsValue> {
-        let answer = library::call(&self.0, function, serde_wasm_bindgen::from_value(source)?, reading, options);
+    pub fn call(
+        &mut self,
+        function: &str,
+        sources: JsValue,
+        schemas: JsValue,
+        options: &str,
+    ) -> Result<JsValue, JsValue> {
+        let (sources, schemas): (_, Vec<String>) =
+            (serde_wasm_bindgen::from_value(sources)?, serde_wasm_bindgen::from_value(schemas)?);
+        let answer = library::call(&mut self.0, function, sources, &schemas, options);
         Ok(serde_wasm_bindgen::to_value(&answer.map_err(|message| JsError::new(&message))?)?)
     }
 }

@@ -1,6 +1,6 @@
 //! What the page does with the worker's results, downloads among them.
 
-use twinform_core::Layout;
+use twinform_core::api::files::Layout;
 
 use super::converter::{Outcome, Signal};
 use super::notices::{Notice, Offer, Topic};

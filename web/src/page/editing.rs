@@ -1,7 +1,6 @@
 //! What the page does when the files of its workspace change.
 
-use twinform_core::Environment;
-use twinform_core::source::path;
+use twinform_core::api::{Environment, path};
 
 use super::App;
 use super::notices::{Notice, Offer, Topic};

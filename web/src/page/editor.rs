@@ -4,9 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::{Function, Promise};
-use twinform_core::Target;
-use twinform_core::assist::Suggestion;
-use twinform_core::source::Position;
+use twinform_core::api::{OptionValue, Position, Suggestion, Target};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
@@ -97,13 +95,7 @@ pub struct Editor {
 
 impl Editor {
     pub fn show(&self, Document { key, label, language, text }: Document) {
-        let language = match language {
-            Target::Hcl => "hcl",
-            Target::Json => "json",
-            Target::Python => "python",
-            Target::TypeScript => "typescript",
-        };
-        self.with(|glue| glue.show(key, label, language, text));
+        self.with(|glue| glue.show(key, label, language.name(), text));
     }
 
     pub fn replace_text(&self, text: &str) {

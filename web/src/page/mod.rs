@@ -23,8 +23,8 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::utils::window;
-use twinform_core::source::{Location, path};
-use twinform_core::{Layout, Target};
+use twinform_core::api::files::Layout;
+use twinform_core::api::{Location, Target, path};
 use yew::html::Scope;
 use yew::prelude::*;
 

@@ -2,9 +2,8 @@
 
 use gloo::file::Blob;
 use gloo::file::futures::read_as_bytes;
-use twinform_core::Layout;
-use twinform_core::graph::is_record;
-use twinform_core::source::limits;
+use twinform_core::api::files::{Layout, is_record};
+use twinform_core::api::limits;
 use web_sys::File;
 
 use super::selection::{Entry, MOST_FILES, Selection, UNREADABLE};

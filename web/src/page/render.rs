@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use twinform_core::migrate::REQUIRES;
+use twinform_core::api::Severity;
+use twinform_core::api::plan::REQUIRES;
 use yew::prelude::*;
 
 use super::notices::{Notice, Topic};
@@ -77,7 +78,7 @@ impl App {
                         {problems}
                         {requires}
                         starts_folded={screen.is_compact()}
-                        hints={survey.problems.iter().any(|problem| problem.is_hint).then_some(self.shows_hints)}
+                        hints={survey.problems.iter().any(|problem| problem.severity == Severity::Hint).then_some(self.shows_hints)}
                         on_show_hints={link.callback(Message::ShowHints)}
                         on_reveal={link.callback(|location| Message::Reveal(location, true))}
                     />

@@ -3,14 +3,13 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use twinform_core::source::{Severity, path};
-use twinform_core::{Needs, OutsideValues, RoundTrip, Target};
+use twinform_core::api::{Needs, OptionValue, OutsideValues, RoundTrip, Severity, Target, path};
 
-use crate::protocol::{Planned, Problem, Proposed, Report, Stack, Survey, VIEWS};
+use crate::protocol::{Planned, Problem, Proposed, Report, Stack, Survey};
 
 #[derive(Default)]
 pub struct Results {
-    views: [Rendering; VIEWS.len()],
+    views: [Rendering; Target::ALL.len()],
     outside_values: Rc<OutsideValues>,
     pub needs: Needs,
     are_needs_current: bool,
@@ -97,8 +96,9 @@ impl Results {
         let errors: BTreeSet<_> = errors.filter_map(place).collect();
         problems.retain(|it| it.severity == Severity::Error || place(it).is_none_or(|at| !errors.contains(&at)));
         let known: BTreeSet<_> = problems.iter().map(place).collect();
-        let is_wanted =
-            |problem: &&Problem| if problem.is_hint { with_hints } else { !known.contains(&place(problem)) };
+        let is_wanted = |problem: &&Problem| {
+            if problem.severity == Severity::Hint { with_hints } else { !known.contains(&place(problem)) }
+        };
         problems.extend(self.survey.problems.iter().filter(is_wanted).cloned());
         problems.sort_by_key(|problem| problem.severity);
         problems.into()

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use js_sys::{Array, Function, Promise, Reflect};
-use twinform_core::Layout;
-use twinform_core::source::path;
+use twinform_core::api::files::Layout;
+use twinform_core::api::path;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};

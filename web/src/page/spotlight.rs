@@ -2,8 +2,7 @@
 
 use std::rc::Rc;
 
-use twinform_core::source::{Location, path};
-use twinform_core::{Landmark, Landmarks};
+use twinform_core::api::{Landmark, Landmarks, Location, path};
 
 use super::App;
 use super::views::Caret;

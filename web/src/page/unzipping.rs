@@ -2,9 +2,8 @@
 
 use std::io::{Cursor, Read};
 
-use twinform_core::Layout;
-use twinform_core::graph::is_record;
-use twinform_core::source::path;
+use twinform_core::api::files::{Layout, is_record};
+use twinform_core::api::path;
 use zip::ZipArchive;
 
 use super::opening::{MOST_BYTES, Opened, check_count};

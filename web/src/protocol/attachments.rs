@@ -1,7 +1,7 @@
 //! Files that go with a source and are no part of it. They lie in a folder of the workspace that no listing shows.
 
 use serde::{Deserialize, Serialize};
-use twinform_core::source::path;
+use twinform_core::api::path;
 
 pub const RESERVED_FOLDER: &str = ".twinform";
 

@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use twinform_core::graph::{Cause, DEFAULT_PARALLELISM, Flow, Inspection, Item, View};
+use twinform_core::api::picture::{DEFAULT_PARALLELISM, View};
+use twinform_core::api::{Answers, Drawing, Selected};
 
 use super::Problem;
 
@@ -54,45 +55,6 @@ pub struct Choices {
     pub records: Vec<(String, String)>,
     /// Whether variables and the workspace can change anything.
     pub is_evaluated: bool,
-}
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Drawing {
-    pub svg: Rc<str>,
-    pub items: Vec<Item>,
-    /// The same for as long as nodes keep their places.
-    pub layout: u32,
-    pub flow: Flow,
-    pub is_plan: bool,
-    /// The view's focus names a node of this graph.
-    pub has_focus: bool,
-    pub is_folded_for_size: bool,
-    /// The item that is in sight at first, if the whole is too small to read.
-    pub start: usize,
-}
-
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Answers {
-    pub apply: Vec<Wave>,
-    pub destroy: Vec<Wave>,
-    pub longest_chain: Wave,
-    pub cycles: Vec<Vec<Cause>>,
-}
-
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Wave {
-    pub addresses: Vec<String>,
-    /// Of a plan: what is done at each address.
-    pub operations: Vec<String>,
-    pub items: Vec<usize>,
-}
-
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Selected {
-    pub inspection: Inspection,
-    pub item: Option<usize>,
-    pub needed: BTreeSet<usize>,
-    pub affected: BTreeSet<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

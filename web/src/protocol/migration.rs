@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use twinform_core::migrate::{Figure, Options, Plan, Verdict, Verification};
+use twinform_core::api::plan::{Figure, Plan, Verdict, Verification, default_days};
 
 use super::{Problem, Slot};
 
@@ -94,6 +94,19 @@ pub struct Planned {
     pub figures: Vec<Figure>,
 }
 
+impl Proposed {
+    /// The file that is in use for this slot.
+    pub fn file_in(&self, slot: Slot) -> Option<&String> {
+        self.in_use.iter().find(|(own, _)| *own == slot).map(|(_, file)| file)
+    }
+}
+
+impl Side {
+    pub fn chosen_variable_file(&self) -> Option<&String> {
+        Some(&self.variable_file).filter(|file| !file.is_empty())
+    }
+}
+
 impl Proposal {
     pub fn set_blue(&mut self, choice: BlueChoice) {
         let (stack, variable_file) = (self.blue_stack.take(), self.blue_variable_file.take());
@@ -118,7 +131,7 @@ impl Default for Proposal {
     fn default() -> Self {
         let (blue, copies, blue_stack, blue_variable_file, serves, steps, uses_terraform, verdicts) =
             Default::default();
-        let days = Some(Options::default().days);
+        let days = Some(default_days());
         let earlier_blues = Vec::new();
         Self {
             blue,

@@ -5,19 +5,21 @@
 mod attachments;
 mod graph;
 mod migration;
+mod problem;
 
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use twinform_core::assist::Suggestion;
-use twinform_core::cdk::{Bindings, Library};
-use twinform_core::source::{Code, Location, Severity, path};
-use twinform_core::{Environment, Landmarks, Needs, OutsideValues, RoundTrip, Target};
+use twinform_core::api::{
+    Bindings, Environment, Landmarks, Library, Needs, OutsideValues, RoundTrip, Suggestion, Target, path,
+};
 
 pub use attachments::{RESERVED_FOLDER, Slot, is_reserved, shown_name};
-pub use graph::{Answers, Choices, Drawing, Format, Query, Selected, Survey, Wave};
+pub use graph::{Choices, Format, Query, Survey};
 pub use migration::{BLUE_FOLDER, BlueChoice, Migrating, Planned, Proposal, Proposed, Side};
+pub use problem::Problem;
+pub use twinform_core::api::{Answers, Drawing, Selected, Wave};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
@@ -127,6 +129,8 @@ pub enum Response {
     Exported(Format, Option<String>),
     /// Nothing was converted: add or skip these bundled schemas, then ask again.
     NeedsSchemas(Vec<String>),
+    /// The core has refused the request, for this reason. It is a fault in the page.
+    Refused(String),
     /// With the sources of the providers in a schema file.
     SchemaAccepted(Vec<String>),
     SchemaRefused(String),
@@ -180,18 +184,3 @@ pub struct Stack {
     pub in_source: Rc<Landmarks>,
     pub in_output: Rc<Landmarks>,
 }
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Problem {
-    pub code: Code,
-    pub severity: Severity,
-    pub message: String,
-    pub remedy: String,
-    pub location: Option<Location>,
-    pub is_hint: bool,
-    /// A migration found it in the source, whose own problems may have it with its place.
-    pub is_of_green: bool,
-}
-
-/// The tabs of the right-hand side, before the graph's.
-pub const VIEWS: [Target; 4] = [Target::TypeScript, Target::Python, Target::Hcl, Target::Json];

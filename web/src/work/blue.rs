@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use twinform_core::source::path;
+use twinform_core::api::path;
 
 use super::history::Writes;
 use super::{Arrival, Choices, File, Step, Workspace};

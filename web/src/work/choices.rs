@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use twinform_core::graph::View;
-use twinform_core::migrate::Strategy;
+use twinform_core::api::picture::View;
+use twinform_core::api::plan::Strategy;
 
 use crate::protocol::Proposal;
 

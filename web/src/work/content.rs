@@ -6,7 +6,7 @@ use std::rc::Rc;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use sha2::{Digest, Sha256};
-use twinform_core::source::decode;
+use twinform_core::api::decode;
 
 #[derive(Debug, Clone)]
 pub struct Content(Rc<Inner>);

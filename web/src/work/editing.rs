@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use twinform_core::source::path;
-use twinform_core::{Layout, Target};
+use twinform_core::api::files::Layout;
+use twinform_core::api::{Target, path};
 
 use super::{Content, File, Id, Origin, Privacy, Step, Workspace};
 use crate::protocol::is_reserved;

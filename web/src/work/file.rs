@@ -4,11 +4,8 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
-use twinform_core::graph::is_record;
-use twinform_core::migrate::{FileRole, role_of_file};
-use twinform_core::source::path;
-use twinform_core::source::private::is_private;
-use twinform_core::{Layout, is_hcl_file, is_variable_file};
+use twinform_core::api::files::{FileRole, Layout, is_hcl_file, is_private, is_record, is_variable_file, role_of_file};
+use twinform_core::api::path;
 
 use super::Content;
 

@@ -4,7 +4,7 @@ use std::mem::swap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use twinform_core::source::{numbered, path};
+use twinform_core::api::{numbered, path};
 
 use super::{Choices, File, Id, Workspace};
 use crate::protocol::{Slot, is_reserved};

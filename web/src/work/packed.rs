@@ -7,8 +7,8 @@ use std::fmt;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
-use twinform_core::source::path;
-use twinform_core::{Layout, Target};
+use twinform_core::api::files::Layout;
+use twinform_core::api::{Target, path};
 
 use super::{Choices, Content, File, Origin, Pane, Workspace, examples};
 use crate::protocol::Settings;

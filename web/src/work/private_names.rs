@@ -1,7 +1,6 @@
 //! A stack's name, an address or a path may be made from a value of the environment. Neither store nor link gets it.
 
-use twinform_core::Environment;
-use twinform_core::source::path;
+use twinform_core::api::{Environment, path};
 
 use super::{Choices, File, Origin, Workspace};
 use crate::protocol::is_reserved;

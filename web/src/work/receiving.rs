@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use twinform_core::Layout;
-use twinform_core::migrate::{FileRole, role_of_file};
-use twinform_core::source::path;
+use twinform_core::api::files::{FileRole, Layout, role_of_file};
+use twinform_core::api::path;
 
 use super::history::Writes;
 use super::{Content, File, Origin, Pane, Privacy, Step, Timeline, Workspace};

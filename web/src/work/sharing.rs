@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use twinform_core::{is_variable_file, secrecy};
+use twinform_core::api::files::{is_variable_file, suspect_lines};
 
 use super::packed::{Bytes, Source};
 use super::{Packed, Pane, Workspace};
@@ -39,7 +39,7 @@ impl Workspace {
             let name = shown_name(&self.folder, place);
             match file.open_content().filter(|_| !self.has_private_paths) {
                 Some(content) => {
-                    let suspect_lines = content.text().map(|text| secrecy::suspect_lines(text)).unwrap_or_default();
+                    let suspect_lines = content.text().map(|text| suspect_lines(text)).unwrap_or_default();
                     let is_ticked = !is_variable_file(place);
                     sharing.files.push(SharedFile { place: place.clone(), name, is_ticked, suspect_lines });
                 }

@@ -1,7 +1,7 @@
 //! A result becomes the source of a new workspace.
 
-use twinform_core::is_variable_file;
-use twinform_core::source::path;
+use twinform_core::api::files::is_variable_file;
+use twinform_core::api::path;
 
 use super::{Choices, Content, File, Origin, Privacy, Workspace};
 use crate::protocol::{BlueChoice, Project, Proposal, Slot, is_reserved};

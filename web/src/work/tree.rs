@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use twinform_core::Layout;
-use twinform_core::source::path;
+use twinform_core::api::files::Layout;
+use twinform_core::api::path;
 
 use super::File;
 use crate::protocol::is_reserved;

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use twinform_core::source::{limits, path};
-use twinform_core::{Environment, Layout, Target};
+use twinform_core::api::files::Layout;
+use twinform_core::api::{Environment, Target, limits, path};
 
 use super::examples::Example;
 use super::{Choices, Content, File, Origin, Pane, Privacy, Step, Tree};

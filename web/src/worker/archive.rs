@@ -2,13 +2,11 @@
 
 use std::io::{Cursor, Write};
 
-use twinform_core::source::path;
+use twinform_core::api::path;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::projects::ProjectFile;
-
-pub fn pack(top: &str, files: &[ProjectFile]) -> Result<Vec<u8>, String> {
+pub fn pack(top: &str, files: &[(String, Vec<u8>)]) -> Result<Vec<u8>, String> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (file, bytes) in files {
         add(&mut archive, &path::join(top, file), bytes)

@@ -1,46 +1,31 @@
 //! The core's diagnostics and the round trip's differences, as rows of one list.
 
-use std::collections::BTreeSet;
-
-use twinform_core::source::{Code, Diagnostic, Location, Severity, Sources, Span, path};
-use twinform_core::{Difference, Input, RoundTrip};
+use twinform_core::api::{self, Code, Difference, Location, RoundTrip, Severity};
 
 use crate::protocol::Problem;
 
 const OUR_FAULT: &str = "This is a fault in Twinform. Read the plan before you apply the output.";
 
-/// The gravest come first, and what several stacks have to say is said once.
-pub fn list(diagnostics: Vec<Diagnostic>, round_trip: &RoundTrip, input: &Input) -> Vec<Problem> {
-    let mut problems = match round_trip {
+pub fn rows(problems: Vec<api::Problem>) -> Vec<Problem> {
+    let row = |problem: api::Problem| Problem {
+        location: problem.location(),
+        code: problem.code,
+        severity: problem.severity,
+        message: problem.message,
+        remedy: page_remedy(problem.code).unwrap_or(problem.remedy),
+        is_of_green: problem.is_of_green,
+    };
+    problems.into_iter().map(row).collect()
+}
+
+pub fn of_round_trip(round_trip: &RoundTrip) -> Vec<Problem> {
+    match round_trip {
         RoundTrip::Verified | RoundTrip::NotChecked(_) => Vec::new(),
         RoundTrip::Differs(differences) => differences.iter().map(difference).collect(),
         RoundTrip::Unreadable(error) => {
             vec![fault(Code::RoundTripUnreadable, format!("The output cannot be read back: {error}"), None)]
         }
-    };
-    problems.iter_mut().filter_map(|problem| problem.location.as_mut()).for_each(|at| from_folder(at, &input.folder));
-    problems.extend(rows(diagnostics.into_iter().map(|diagnostic| (false, diagnostic)), &input.sources, &input.folder));
-    problems
-}
-
-/// Each diagnostic comes with whether it is a hint.
-pub fn rows(diagnostics: impl Iterator<Item = (bool, Diagnostic)>, sources: &Sources, folder: &str) -> Vec<Problem> {
-    let origin = |span: Option<Span>| span.map(|span| sources.origin(span));
-    let distinct: BTreeSet<_> = diagnostics
-        .map(|(is_hint, diagnostic)| (is_hint, diagnostic.shown(sources)))
-        .map(|(is_hint, it)| (it.severity, is_hint, origin(it.span), it.message, it.remedy, it.code, it.is_of_green))
-        .collect();
-    let rows = distinct.into_iter().map(|(severity, is_hint, span, message, remedy, code, is_of_green)| {
-        let mut location = span.and_then(|span| sources.locate(span));
-        location.iter_mut().for_each(|location| from_folder(location, folder));
-        Problem { code, severity, message, remedy: page_remedy(code).unwrap_or(remedy), location, is_hint, is_of_green }
-    });
-    rows.collect()
-}
-
-/// The page knows a file by its path from the source's folder.
-pub fn from_folder(location: &mut Location, folder: &str) {
-    location.path = path::relative(folder, &location.path);
+    }
 }
 
 /// Where the core's remedy names an option of the command line, this one names the page's control.
@@ -101,30 +86,31 @@ fn difference(Difference { subject, first, second, .. }: &Difference) -> Problem
 
 fn fault(code: Code, message: String, location: Option<Location>) -> Problem {
     let (severity, remedy) = (Severity::Warning, OUR_FAULT.to_owned());
-    Problem { code, severity, message, remedy, location, is_hint: false, is_of_green: false }
+    Problem { code, severity, message, remedy, location, is_of_green: false }
 }
 
 #[cfg(test)]
 mod tests {
-    use twinform_core::schema::Schemas;
-    use twinform_core::source::MemoryWorkspace;
-    use twinform_core::{Content, Options, Target, convert, read, round_trip};
+    use twinform_core::api::{Cause, Excerpt, Position};
 
     use super::*;
 
     #[test]
     fn a_difference_is_a_warning_at_its_place_in_the_source() {
-        let workspace = MemoryWorkspace::from_iter([("shop/main.tf", "output \"a\" {\n  value = 1\n}\n")]);
-        let (input, schemas) = (read(&workspace, "shop", None), Schemas::default());
-        let options = Options { target: Target::Hcl, ..Options::default() };
-        let mut output = convert(&workspace, &input, &schemas, &options).output.unwrap_or_default();
-        output.files.iter_mut().for_each(|file| file.content = Content::Text("output \"a\" { value = 2 }".into()));
+        let value = |text: &str, path: &str, line| {
+            let start = Position { line, column: 1, utf16_offset: 0 };
+            Some(Excerpt {
+                text: text.to_owned(),
+                location: Some(Location { path: path.to_owned(), start, end: start }),
+            })
+        };
+        let (first, second) = (value("111", "main.tf", 2), value("222", "outputs.tf", 1));
+        let difference = Difference { subject: "output.a.value".to_owned(), first, second, cause: Cause::Change };
 
-        let problems = list(Vec::new(), &round_trip(&workspace, &input, &schemas, &options, &output), &input);
-        let rows: Vec<_> = problems
-            .iter()
-            .map(|it| (it.message.as_str(), it.location.as_ref().map(|at| (at.path.as_str(), at.start.line))))
-            .collect();
-        assert_eq!(rows, [("output.a.value is 1 in the source, but 2 in the output.", Some(("main.tf", 2)))]);
+        let problems = of_round_trip(&RoundTrip::Differs(vec![difference]));
+        let [Problem { code, severity, message, location: Some(at), .. }] = problems.as_slice() else { panic!() };
+        assert_eq!((*code, *severity), (Code::RoundTripDiffers, Severity::Warning));
+        assert_eq!((at.path.as_str(), at.start.line), ("main.tf", 2));
+        assert!(["output.a.value", "111", "222"].map(|part| message.find(part).unwrap()).is_sorted());
     }
 }

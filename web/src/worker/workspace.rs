@@ -1,21 +1,24 @@
 //! The page's files as the core sees them.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use twinform_core::source::{EntryKind, MemoryWorkspace, Workspace};
+use twinform_core::api::{EntryKind, MemoryWorkspace, Workspace, path};
 
-use crate::protocol::{Job, Manifest, RESERVED_FOLDER};
+use crate::protocol::{Job, RESERVED_FOLDER};
 
-/// The sources, which come with every job, over the other files, which are too large to copy on every key.
+/// The sources come with every job. They lie over the other files, which are too large to copy on every key.
 pub struct PageWorkspace<'a> {
     sources: MemoryWorkspace,
     others: &'a MemoryWorkspace,
+    folder: Rc<str>,
+    revision: u64,
 }
 
 impl<'a> PageWorkspace<'a> {
-    pub fn new(job: &Job, others: &'a MemoryWorkspace) -> Self {
+    pub fn new(job: &Job, others: &'a MemoryWorkspace, revision: u64) -> Self {
         let sources = job.paths().map(|(file, text)| (file, text.as_bytes())).collect();
-        Self { sources, others }
+        Self { sources, others, folder: job.folder.clone(), revision }
     }
 }
 
@@ -32,8 +35,13 @@ impl Workspace for PageWorkspace<'_> {
     fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
         self.sources.read(path, limit).or_else(|_| self.others.read(path, limit))
     }
-}
 
-pub fn unbundle<'a>(manifest: &'a Manifest, mut bundle: &'a [u8]) -> impl Iterator<Item = (&'a str, &'a [u8])> {
-    manifest.iter().map_while(move |(path, size)| Some((path.as_str(), bundle.split_off(..*size)?)))
+    /// The page knows a file by its path from the source's folder.
+    fn display_path(&self, path: &str) -> String {
+        path::relative(&self.folder, path)
+    }
+
+    fn revision(&self) -> Option<u64> {
+        Some(self.revision)
+    }
 }

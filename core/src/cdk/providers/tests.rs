@@ -42,7 +42,8 @@ fn choose(text: &str, library: Library, wanted: Option<Bindings>) -> Outcome {
 }
 
 fn choose_in(files: &[(&str, &str)], schemas: &Schemas, library: Library, wanted: Option<Bindings>) -> Outcome {
-    let config = crate::read(&files.iter().copied().collect::<MemoryWorkspace>(), "", None).stacks.remove(0).config;
+    let config =
+        crate::input::read(&files.iter().copied().collect::<MemoryWorkspace>(), "", None).stacks.remove(0).config;
     let schemas = schemas.for_module(&config);
     let providers = Providers::choose(&config, &schemas, library, wanted);
     let mut diagnostics = Vec::new();

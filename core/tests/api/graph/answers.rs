@@ -1,6 +1,6 @@
 use std::num::NonZeroUsize;
 
-use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Settings, Step, View};
+use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Settings, Step, View};
 
 use super::{graph_of, inspect, picture, resources};
 use crate::module::Module;
@@ -87,7 +87,11 @@ fn a_count_is_unknown_until_its_variable_is_given_and_the_last_value_holds() {
 #[test]
 fn code_has_the_graph_of_its_hcl() {
     let module = Module::of(&[("main.tf", resources("a; b: a; c: b"))]);
-    for target in [twinform_core::Target::TypeScript, twinform_core::Target::Python, twinform_core::Target::Json] {
+    for target in [
+        twinform_core::internals::Target::TypeScript,
+        twinform_core::internals::Target::Python,
+        twinform_core::internals::Target::Json,
+    ] {
         let graph = module.converted(&crate::module::project(target)).graph();
         assert_eq!(inspect(&graph, "t.a").blast_radius, ["t.b", "t.c"]);
     }

@@ -1,6 +1,6 @@
 //! Bad input still gives a graph, with the fault marked.
 
-use twinform_core::graph::{DEFAULT_PARALLELISM, Kind, Memory, View};
+use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Kind, Memory, View};
 
 use super::{graph_of, inspect, messages, picture, resources};
 use crate::module::Module;

@@ -1,6 +1,6 @@
 //! The first picture of a large graph.
 
-use twinform_core::graph::{Flow, Graph, Item, Memory, Picture, View};
+use twinform_core::internals::graph::{Flow, Graph, Item, Memory, Picture, View};
 
 use super::{graph_of, picture, resources};
 use crate::module::Module;

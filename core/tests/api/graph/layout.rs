@@ -1,7 +1,7 @@
 //! Laws of the layout, on random stacks with nested modules and cycles.
 
 use fastrand::Rng;
-use twinform_core::graph::{Flow, Item, Memory, Rectangle, View};
+use twinform_core::internals::graph::{Flow, Item, Memory, Rectangle, View};
 
 use super::{graph_of, picture, resources};
 use crate::module::Module;

@@ -9,7 +9,7 @@ mod plans;
 mod records;
 mod refusals;
 
-use twinform_core::graph::{Graph, Inspection, Picture, View};
+use twinform_core::internals::graph::{Graph, Inspection, Picture, View};
 
 use crate::module::Module;
 

@@ -1,4 +1,4 @@
-use twinform_core::graph::{Memory, Picture, View};
+use twinform_core::internals::graph::{Memory, Picture, View};
 
 use super::{graph_of, picture, resources};
 use crate::module::Module;
@@ -114,7 +114,8 @@ fn no_secret_of_the_configuration_is_shown() {
         }
         module "m" { source = "git::https://me:hunter2@example.com/m.git?sshkey=hunter2" }"#,
     );
-    let json = picture(graph, &View::default()).json(twinform_core::graph::DEFAULT_PARALLELISM, &str::to_owned);
+    let json =
+        picture(graph, &View::default()).json(twinform_core::internals::graph::DEFAULT_PARALLELISM, &str::to_owned);
     assert!(json.contains("visible") && json.contains("example.com/m.git"));
     assert!(!json.to_lowercase().contains("hunter2"), "{json}");
 }

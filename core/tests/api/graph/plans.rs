@@ -1,8 +1,8 @@
 //! All that a plan does, and in which order. The conformance suite compares that order with a real apply.
 
 use serde_json::{Value, json};
-use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Memory, Settings, View};
-use twinform_core::source::MemoryWorkspace;
+use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Memory, Settings, View};
+use twinform_core::internals::source::MemoryWorkspace;
 
 use super::{messages, picture, resources};
 use crate::module::Module;

@@ -1,8 +1,8 @@
 //! States, plans and units. The conformance suite reads real ones.
 
 use serde_json::json;
-use twinform_core::graph::{Action, Graph, Memory, Settings, View};
-use twinform_core::source::MemoryWorkspace;
+use twinform_core::internals::graph::{Action, Graph, Memory, Settings, View};
+use twinform_core::internals::source::MemoryWorkspace;
 
 use super::{inspect, messages, picture};
 use crate::module::Module;

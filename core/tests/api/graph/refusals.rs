@@ -1,6 +1,6 @@
 //! What Terraform refuses, or warns of, only once it has the values.
 
-use twinform_core::graph::Settings;
+use twinform_core::internals::graph::Settings;
 
 use super::{graph_of, messages};
 use crate::module::Module;

@@ -1,7 +1,7 @@
 //! What changes, as the runbook shows it. No secret may be in it.
 
 use serde_json::json;
-use twinform_core::migrate::{ChangeKind, Replacement};
+use twinform_core::internals::migrate::{ChangeKind, Replacement};
 
 use super::{Case, Planned, resource, state};
 

@@ -1,8 +1,8 @@
 //! A verdict on one resource takes nothing with it that is to stay.
 
-use twinform_core::migrate::Operation::{Delete, Replace};
-use twinform_core::migrate::Strategy::BlueGreen;
-use twinform_core::migrate::Verdict;
+use twinform_core::internals::migrate::Operation::{Delete, Replace};
+use twinform_core::internals::migrate::Strategy::BlueGreen;
+use twinform_core::internals::migrate::Verdict;
 
 use super::{BOTH, Case, NONE, Planned, assert_has, resource};
 

@@ -1,7 +1,7 @@
 //! Blue as a state and as a template.
 
 use serde_json::json;
-use twinform_core::migrate::Verdict;
+use twinform_core::internals::migrate::Verdict;
 
 use super::{Case, assert_has, resource};
 

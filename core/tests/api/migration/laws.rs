@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
-use twinform_core::migrate::{Operation, Verdict};
-use twinform_core::source::Diagnostic;
+use twinform_core::internals::migrate::{Operation, Verdict};
+use twinform_core::internals::source::Diagnostic;
 
 use super::{Case, Planned};
 use crate::module::Module;

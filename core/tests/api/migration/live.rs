@@ -1,8 +1,8 @@
 //! What green may not create while blue serves.
 
-use twinform_core::migrate::Operation::{Create, Delete};
-use twinform_core::migrate::Strategy::{BlueGreen, InPlace};
-use twinform_core::migrate::{Operation, Step, Verdict};
+use twinform_core::internals::migrate::Operation::{Create, Delete};
+use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
+use twinform_core::internals::migrate::{Operation, Step, Verdict};
 
 use super::{Case, NONE, assert_has, resource};
 

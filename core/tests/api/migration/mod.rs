@@ -18,11 +18,11 @@ mod verify;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value as Json, json};
-use twinform_core::Content;
-use twinform_core::migrate::{
+use twinform_core::internals::Content;
+use twinform_core::internals::migrate::{
     Blue, Configuration, Decision, Migration, Operation, Options, Phase, Step, Strategy, Verdict, migrate,
 };
-use twinform_core::source::{Diagnostic, MemoryWorkspace};
+use twinform_core::internals::source::{Diagnostic, MemoryWorkspace};
 
 use crate::module::Module;
 
@@ -77,7 +77,7 @@ impl Case {
 
     fn try_plan(&self) -> Result<Migration, Diagnostic> {
         let workspace = MemoryWorkspace::from_iter(self.files.clone());
-        let [blue, green] = ["blue", "green"].map(|folder| twinform_core::read(&workspace, folder, None));
+        let [blue, green] = ["blue", "green"].map(|folder| twinform_core::internals::read(&workspace, folder, None));
         let side = |input| Configuration { input, stack: &input.stacks[0] };
         let blue = if self.files.contains_key("blue") { Blue::File("blue") } else { Blue::Configuration(side(&blue)) };
         migrate(&workspace, blue, side(&green), &Module::of::<&str>(&[]).schemas(), &self.options)

@@ -1,9 +1,9 @@
 //! Which of blue's instances each of green's is, and the questions where that is not known.
 
 use serde_json::json;
-use twinform_core::migrate::Operation::{Create, Delete, Forget, Move, Replace, Update};
-use twinform_core::migrate::Strategy::{BlueGreen, InPlace};
-use twinform_core::migrate::Verdict;
+use twinform_core::internals::migrate::Operation::{Create, Delete, Forget, Move, Replace, Update};
+use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
+use twinform_core::internals::migrate::Verdict;
 
 use super::{BOTH, Case, NONE, Planned, assert_has, assert_in_order, resource, state};
 

@@ -1,4 +1,4 @@
-use twinform_core::migrate::{Options, Strategy, Verdict};
+use twinform_core::internals::migrate::{Options, Strategy, Verdict};
 
 use super::{Case, assert_has, assert_in_order};
 

@@ -12,8 +12,8 @@ mod rules;
 mod simulation;
 
 use fastrand::Rng;
-use twinform_core::Content;
-use twinform_core::migrate::{Migration, Operation, Strategy, Verdict};
+use twinform_core::internals::Content;
+use twinform_core::internals::migrate::{Migration, Operation, Strategy, Verdict};
 
 use super::Case;
 use model::Stack;

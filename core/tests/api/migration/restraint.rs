@@ -1,8 +1,8 @@
 //! Everyday changes in which a plan must do less than it could.
 
-use twinform_core::migrate::Operation::{Create, Delete, Replace, Update};
-use twinform_core::migrate::Strategy::{BlueGreen, InPlace};
-use twinform_core::migrate::{ChangeKind, Verdict};
+use twinform_core::internals::migrate::Operation::{Create, Delete, Replace, Update};
+use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
+use twinform_core::internals::migrate::{ChangeKind, Verdict};
 
 use super::{BOTH, Case, NONE, Planned, assert_has, resource};
 

@@ -1,6 +1,6 @@
 //! Inputs in which a careless plan would lose data or traffic.
 
-use twinform_core::migrate::{Operation, Verdict};
+use twinform_core::internals::migrate::{Operation, Verdict};
 
 use super::{BOTH, Case, NONE, Planned, assert_has, resource};
 

@@ -1,6 +1,6 @@
 //! Matching, verdicts, names and risks.
 
-use twinform_core::migrate::{Strategy, Verdict, read_verdicts};
+use twinform_core::internals::migrate::{Strategy, Verdict, read_verdicts};
 
 use super::{Case, assert_has, assert_in_order};
 

@@ -1,8 +1,8 @@
 //! `verify` refuses all that a step has not announced.
 
 use serde_json::{Value, json};
-use twinform_core::migrate::{Verdict, read_verdicts, verify};
-use twinform_core::source::MemoryWorkspace;
+use twinform_core::internals::migrate::{Verdict, read_verdicts, verify};
+use twinform_core::internals::source::MemoryWorkspace;
 
 use super::{Case, NONE, cases, resource};
 

@@ -1,6 +1,6 @@
 //! `twinform diff`, and the round trip.
 
-use twinform_core::{Content, Difference, Options, RoundTrip, Target};
+use twinform_core::internals::{Content, Difference, Options, RoundTrip, Target};
 
 use super::{CHILD, SECRET_PLACES, module};
 
@@ -108,6 +108,6 @@ fn a_failed_round_trip_shows_no_secret() {
     let ((workspace, input), options) = (source.read(), Options { target: Target::Hcl, ..Options::default() });
     let mut output = source.convert_with(&options).1.output.unwrap();
     output.files.iter_mut().for_each(|file| file.content = Content::Text(source.text().replace("r1", "r2")));
-    let result = twinform_core::round_trip(&workspace, &input, &source.schemas(), &options, &output);
+    let result = twinform_core::internals::round_trip(&workspace, &input, &source.schemas(), &options, &output);
     assert!(matches!(result, RoundTrip::Differs(_)) && !format!("{result:?}").contains("hunter"), "{result:?}");
 }

@@ -1,10 +1,10 @@
 //! The values and the keys in a graph.
 
 use serde_json::{Value, json};
-use twinform_core::ModuleTree;
-use twinform_core::check::{Files, check};
-use twinform_core::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings, View};
-use twinform_core::source::{MemoryWorkspace, Severity};
+use twinform_core::internals::ModuleTree;
+use twinform_core::internals::check::{Files, check};
+use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings, View};
+use twinform_core::internals::source::{MemoryWorkspace, Severity};
 
 use super::{CHILD, SECRET_PLACES, module};
 

@@ -1,7 +1,7 @@
 //! The line of source under a message, and the message's own words.
 
-use twinform_core::secrecy::shown_line;
-use twinform_core::source::{Diagnostic, Sources, Span};
+use twinform_core::internals::secrecy::shown_line;
+use twinform_core::internals::source::{Diagnostic, Sources, Span};
 
 use super::module;
 
@@ -15,7 +15,7 @@ fn lines(file: &str, text: &str) -> Vec<String> {
 }
 
 fn messages(diagnostics: &[Diagnostic], sources: &Sources) -> String {
-    diagnostics.iter().map(|it| it.json(sources, &str::to_owned).to_string()).collect()
+    diagnostics.iter().map(|it| format!("{:?}", it.shown(sources))).collect()
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_message_does_not_quote_a_secret() {
     ] {
         let graph = module(&files).graph();
         let text = messages(&graph.diagnostics, &graph.sources);
-        assert!(text.contains("error") && !text.contains("hunter"), "{text}");
+        assert!(text.contains("Error") && !text.contains("hunter"), "{text}");
     }
 }
 

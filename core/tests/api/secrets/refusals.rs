@@ -1,6 +1,6 @@
 //! What Terraform is certain to refuse. Each row was planned with Terraform and with OpenTofu.
 
-use twinform_core::source::Severity;
+use twinform_core::internals::source::Severity;
 
 use super::module;
 

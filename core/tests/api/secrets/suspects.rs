@@ -1,6 +1,6 @@
 //! The lines that are named before a text is shared.
 
-use twinform_core::secrecy::suspect_lines;
+use twinform_core::internals::secrecy::suspect_lines;
 
 #[test]
 fn exactly_the_lines_with_a_secret_are_named() {

@@ -3,10 +3,10 @@
 //! First comes the view on screen, then the survey, then the views out of sight, so that each has a last good result.
 //! While the user types, only the view on screen is made, without its round trip, so that no key waits for the rest.
 
-use twinform_core::Target;
+use twinform_core::api::{OptionValue, Target};
 
 use super::connection::Size;
-use crate::protocol::{Job, Migrating, Query, Request, VIEWS};
+use crate::protocol::{Job, Migrating, Query, Request};
 
 #[derive(Default)]
 pub struct Agenda {
@@ -28,7 +28,8 @@ enum Task {
 
 impl Agenda {
     pub fn start_again(&mut self) {
-        self.tasks = VIEWS.map(Task::Convert).into_iter().chain([Task::Sketch, Task::Survey, Task::Propose]).collect();
+        self.tasks =
+            Target::ALL.iter().copied().map(Task::Convert).chain([Task::Sketch, Task::Survey, Task::Propose]).collect();
     }
 
     /// Returns whether it is new.

@@ -14,7 +14,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::mem;
 
 use gloo::timers::callback::Timeout;
-use twinform_core::Target;
+use twinform_core::api::Target;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File, Worker};

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use gloo::events::{EventListener, EventListenerOptions};
 use gloo::timers::callback::Timeout;
 use gloo::utils::{document, window};
-use twinform_core::source::path;
+use twinform_core::api::path;
 use wasm_bindgen_futures::spawn_local;
 use yew::Callback;
 

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use gloo::file::futures::read_as_bytes;
-use twinform_core::{Environment, OutsideValues, Unsupplied};
+use twinform_core::api::{Environment, OutsideValues, Unsupplied};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

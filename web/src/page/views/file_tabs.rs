@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
-use twinform_core::Layout;
-use twinform_core::source::{Severity, path};
+use twinform_core::api::files::Layout;
+use twinform_core::api::{Severity, path};
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 

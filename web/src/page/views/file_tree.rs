@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use twinform_core::source::{counted, path};
+use twinform_core::api::{counted, path};
 use web_sys::HtmlElement;
 use yew::prelude::*;
 

@@ -1,4 +1,4 @@
-use twinform_core::source::path;
+use twinform_core::api::path;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

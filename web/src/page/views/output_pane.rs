@@ -1,6 +1,7 @@
 use std::rc::Rc;
 
-use twinform_core::{Layout, Target};
+use twinform_core::api::files::Layout;
+use twinform_core::api::{OptionValue, Target};
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;
@@ -11,7 +12,7 @@ use crate::page::Message;
 use crate::page::editor::{Document, Listeners, use_editor};
 use crate::page::results::Rendering;
 use crate::page::spotlight::{Lit, Side};
-use crate::protocol::{Settings, VIEWS};
+use crate::protocol::Settings;
 use crate::work::Pane;
 
 /// Which panes are in sight.
@@ -74,7 +75,7 @@ pub fn OutputPane(props: &Props) -> Html {
                     <button
                         class="icon-button swap"
                         aria-label="Swap the sides"
-                        title={format!("Swap the sides: edit the {}", title(view))}
+                        title={format!("Swap the sides: edit the {}", view.title())}
                         onclick={on_message.reform(|_| Message::Swap)}
                     >
                         {Icon::Swap.view()}
@@ -88,7 +89,7 @@ pub fn OutputPane(props: &Props) -> Html {
                         {Icon::Widen.view()}{"Wide"}
                     </button>
                 } else if picture.is_none() && *screen != Screen::Source {
-                    <CopyButton subject={title(view)} text={text.clone()} />
+                    <CopyButton subject={view.title()} text={text.clone()} />
                 }
             </div>
             if let Some((picture, _)) = picture {
@@ -104,10 +105,10 @@ pub fn OutputPane(props: &Props) -> Html {
                     on_show_stack={on_message.reform(Message::ShowStack)}
                     on_change={on_message.reform(Message::Configure)}
                 />
-                <div class="pane-body" role="tabpanel" aria-label={title(view)}>
+                <div class="pane-body" role="tabpanel" aria-label={view.title()}>
                     <CodeView {view} text={text.unwrap_or_default()} lit={props.lit.clone()} on_point={on_message.reform(|line| Message::Point(Side::Output, line))} />
                     if rendering.stacks.is_empty() && rendering.has_errors() {
-                        <p class="placeholder">{format!("The {} appears once the errors are fixed.", title(view))}</p>
+                        <p class="placeholder">{format!("The {} appears once the errors are fixed.", view.title())}</p>
                     }
                 </div>
             }
@@ -117,8 +118,8 @@ pub fn OutputPane(props: &Props) -> Html {
 
 fn tabs(Props { view, pane, screen, layout, on_message, .. }: &Props) -> Html {
     let shown = Some(*pane).filter(|_| *screen != Screen::Source);
-    let conversions = VIEWS.into_iter().map(|other| Tab {
-        title: title(other),
+    let conversions = Target::ALL.iter().copied().map(|other| Tab {
+        title: other.title(),
         is_selected: other == *view && shown == Some(Pane::Conversion),
         on_select: on_message.reform(move |()| Message::Show(other)),
     });
@@ -142,15 +143,6 @@ fn tabs(Props { view, pane, screen, layout, on_message, .. }: &Props) -> Html {
     tab_list("Views", tabs)
 }
 
-fn title(view: Target) -> &'static str {
-    match view {
-        Target::TypeScript => "TypeScript",
-        Target::Python => "Python",
-        Target::Hcl => "HCL",
-        Target::Json => "JSON",
-    }
-}
-
 #[derive(Properties, PartialEq)]
 struct CodeProps {
     view: Target,
@@ -165,7 +157,7 @@ fn CodeView(CodeProps { view, text, lit, on_point }: &CodeProps) -> Html {
     let node = editor.node.clone();
     use_effect_with(*view, {
         let editor = editor.clone();
-        move |view| editor.show(Document { key: *view as u32, label: title(*view), language: *view, text: "" })
+        move |view| editor.show(Document { key: *view as u32, label: view.title(), language: *view, text: "" })
     });
     use_effect_with((*view, text.clone()), {
         let editor = editor.clone();

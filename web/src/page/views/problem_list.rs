@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use twinform_core::source::{Location, Severity};
+use twinform_core::api::{Location, Severity};
 use yew::prelude::*;
 
 use super::icon::Icon;
@@ -56,7 +56,7 @@ pub fn ProblemList(Props { problems, requires, starts_folded, hints, on_show_hin
 
 fn row(problem: &Problem, on_reveal: &Callback<Location>) -> Html {
     let (severity, icon) = match problem.severity {
-        _ if problem.is_hint => ("hint", Icon::Hint),
+        Severity::Hint => ("hint", Icon::Hint),
         Severity::Error => ("error", Icon::Error),
         Severity::Warning => ("warning", Icon::Warning),
         Severity::Notice => ("notice", Icon::Notice),

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
-use twinform_core::cdk::{Bindings, Library};
-use twinform_core::{Layout, Target};
+use twinform_core::api::files::Layout;
+use twinform_core::api::{Bindings, Library, Target};
 use yew::prelude::*;
 
 use super::fields::{picker, typed};

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
-use twinform_core::source::Location;
-use twinform_core::{OutsideValues, Target, is_hcl_file};
+use twinform_core::api::files::is_hcl_file;
+use twinform_core::api::{Location, OutsideValues, Target};
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;

@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use twinform_core::RoundTrip;
+use twinform_core::api::RoundTrip;
 use yew::prelude::*;
 
 use super::icon::Icon;

@@ -120,11 +120,8 @@ impl Tab {
         engine.answer(Request::Store(Stock::OtherFiles(manifest)), &Vec::from_iter(present.map(|it| it.1)).concat());
         let missing = others.iter().filter(|(_, content)| content.is_none()).map(|(place, _)| place.clone());
         engine.answer(Request::Store(Stock::Missing(missing.collect())), &[]);
-        for schema in twinform_core::schema::BUNDLED {
-            engine.answer(
-                Request::Store(Stock::NoSchema(twinform_core::source::path::file_name(schema).to_owned())),
-                &[],
-            );
+        for schema in twinform_core::api::BUNDLED_PROVIDERS {
+            engine.answer(Request::Store(Stock::NoSchema(twinform_core::api::path::file_name(schema).to_owned())), &[]);
         }
         engine.answer(request(job), &[])
     }

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use twinform_core::migrate::Verdict;
-use twinform_core::{Layout, Target};
+use twinform_core::api::Target;
+use twinform_core::api::files::Layout;
+use twinform_core::api::plan::Verdict;
 
 use super::browser::{Store, Tab};
 use super::random::program;

@@ -1,6 +1,6 @@
 //! Links, the store and its records.
 
-use twinform_core::Target;
+use twinform_core::api::Target;
 
 use super::browser::{Store, Tab};
 use super::random::program;

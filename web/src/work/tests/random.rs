@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use twinform_core::Target;
+use twinform_core::api::Target;
 
 use super::browser::{Store, Tab};
 use super::{PLAN, STATE, arrival, pasted, typed};

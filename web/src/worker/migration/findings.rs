@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use twinform_core::migrate::{FileRole, role_of_file};
-use twinform_core::source::{EntryKind, Workspace, path};
-use twinform_core::{Input, Layout, is_variable_file, is_variable_file_by_default};
+use twinform_core::api::files::{FileRole, Layout, is_variable_file, is_variable_file_by_default, role_of_file};
+use twinform_core::api::{EntryKind, Workspace, path};
 
 use crate::protocol::{BLUE_FOLDER, BlueChoice, Job, Migrating, Proposal, Side, Slot, is_reserved, shown_name};
 
@@ -71,8 +70,7 @@ impl Findings {
     }
 
     /// Without a `stack`, only a lone one is taken.
-    pub fn side(&self, input: &Input, folder: &str, stack: Option<&str>, variable_file: Option<String>) -> Side {
-        let stacks = Vec::from_iter(input.stacks.iter().map(|stack| stack.name.clone()));
+    pub fn side(&self, stacks: Vec<String>, folder: &str, stack: Option<&str>, variable_file: Option<String>) -> Side {
         let first = stacks.first().filter(|_| stack.is_some() || stacks.len() == 1);
         let stack = stacks.iter().find(|name| Some(name.as_str()) == stack).or(first).cloned().unwrap_or_default();
         let top =

@@ -1,17 +1,13 @@
 //! Plans a migration from the page's files. Where it is not sure what blue is, it asks.
 
 mod findings;
+mod request;
 
-use std::collections::BTreeMap;
+use twinform_core::api::{self, Error, MigrateResponse, OutputFiles, Problem, Session, Workspace, path};
 
-use twinform_core::migrate::{self, Blue, Configuration, Migration, Options, Verdict};
-use twinform_core::source::{Code, Diagnostic, Sources, Workspace, limits, path};
-use twinform_core::{Input, OutputFile, Supplier};
-
-use super::projects::ask_for;
-use super::workspace::PageWorkspace;
-use super::{Engine, archive, problems, with_bytes};
-use crate::downloads::Missing;
+use super::files::Files;
+use super::projects::{ask_for, lacking, needed};
+use super::{archive, problems};
 use crate::protocol::{
     Archive, BlueChoice, Job, Migrating, Planned, Proposal, Proposed, Response, Side, Slot, is_reserved, shown_name,
 };
@@ -20,18 +16,55 @@ use findings::Findings;
 #[derive(Default)]
 pub struct Planner {
     of_others: Findings,
-    last: Option<(Job, Vec<OutputFile>)>,
+    last: Option<(Job, OutputFiles)>,
 }
 
+/// Why there is no request for the core yet.
 enum Stop {
-    Missing(Missing),
+    Core(Error),
     Question(String),
-    Error(Diagnostic),
+    Problem(Box<Problem>),
 }
 
 impl Planner {
-    pub fn note_other_files<'a>(&mut self, files: impl Iterator<Item = (&'a str, &'a [u8])>) {
-        self.of_others = Findings::default().with(&Vec::from_iter(files));
+    pub fn note_other_files(&mut self, others: &[(&str, &[u8])]) {
+        self.of_others = Findings::default().with(others);
+    }
+
+    pub fn propose(
+        &mut self,
+        session: &mut Session,
+        files: &Files,
+        job: &Job,
+        migrating: &Migrating,
+    ) -> Result<Response, Error> {
+        let mut proposed = Proposed { private: files.private_archives.clone(), ..Proposed::default() };
+        self.last = None;
+        let (workspace, found) = (files.workspace(job), self.findings(job));
+        let settled = settle(session, files, &found, job, migrating, &mut proposed);
+        match settled.and_then(|blue| request::new(job, migrating, &blue, &proposed).map_err(Stop::Problem)) {
+            Ok(request) => {
+                let response = api::migrate(session, &workspace, &request)?;
+                self.last = describe(response, &workspace, job, migrating, &mut proposed).map(|it| (job.clone(), it));
+            }
+            Err(Stop::Core(error)) => return Err(error),
+            Err(Stop::Question(question)) => proposed.question = Some(question),
+            Err(Stop::Problem(problem)) => proposed.problems = problems::rows(vec![*problem]),
+        }
+        Ok(Response::Proposed(proposed.into()))
+    }
+
+    /// What blue is while the user has chosen none.
+    pub fn found_blue(&self, files: &Files, job: &Job) -> Option<BlueChoice> {
+        let (found, proposal) = (self.findings(job), Proposal::default());
+        found.blue(&files.workspace(job), job, &proposal, &found.candidates(job, &proposal)).ok()
+    }
+
+    /// The zip of the migration that was last planned.
+    pub fn pack(&self, files: &Files) -> Result<Archive, String> {
+        let (job, output) = self.last.as_ref().ok_or("There is no plan.")?;
+        let bytes = archive::pack("migration", &output.with_bytes(&files.workspace(job))?)?;
+        Ok(Archive { bytes, name: "migration.zip".to_owned() })
     }
 
     fn findings(&self, job: &Job) -> Findings {
@@ -40,232 +73,121 @@ impl Planner {
     }
 }
 
-impl Engine {
-    pub(super) fn propose(&mut self, job: &Job, migrating: &Migrating) -> Result<Response, Missing> {
-        let mut proposed = Proposed { private: self.private_archives.clone(), ..Proposed::default() };
-        self.planner.last = None;
-        let diagnostics = match self.plan(job, migrating, &mut proposed) {
-            Ok(Migration { plan, files, scene, warnings, .. }) => {
-                let (svg, figures) = scene.draw();
-                proposed.planned = Some(Planned { plan, svg: svg.into(), figures }.into());
-                self.planner.last = Some((job.clone(), files));
-                warnings
-            }
-            Err(Stop::Missing(missing)) => return Err(missing),
-            Err(Stop::Question(question)) => {
-                proposed.question = Some(question);
-                Vec::new()
-            }
-            Err(Stop::Error(error)) => vec![error],
-        };
-        proposed.problems =
-            problems::rows(diagnostics.into_iter().map(|it| (false, it)), &Sources::default(), &job.folder);
-        if proposed.blue == Some(BlueChoice::Same) {
-            proposed.problems.iter_mut().for_each(|problem| problem.is_of_green = true);
+/// Finds blue, the stacks and the attachments. They go into `proposed`, so that the view can show them without a plan.
+fn settle(
+    session: &mut Session,
+    files: &Files,
+    found: &Findings,
+    job: &Job,
+    migrating: &Migrating,
+    proposed: &mut Proposed,
+) -> Result<BlueChoice, Stop> {
+    let (proposal, workspace, reading) = (&migrating.proposal, files.workspace(job), job.environment.clone().into());
+    let green_stacks = api::stack_names(session, &workspace, &job.folder, &reading)?;
+    proposed.candidates = found.candidates(job, proposal);
+    proposed.green_side =
+        found.side(green_stacks, &job.folder, Some(&migrating.stack), migrating.variable_file.clone());
+    let blue = found.blue(&workspace, job, proposal, &proposed.candidates).map_err(Stop::Question)?;
+    proposed.blue = Some(blue.clone());
+
+    let mut lost = lacking(session, files, job, &job.folder)?;
+    let home = if let BlueChoice::Path(place) = &blue { place.as_str() } else { &job.folder };
+    match &blue {
+        BlueChoice::Path(folder) if found.folders.contains(folder) => {
+            lost.extend(lacking(session, files, job, folder)?);
+            let needs = needed(session, &workspace, job, folder)?;
+            proposed.needed.extend(needs.files);
+            proposed.private.extend(needs.dotenv_files);
+            let stacks = api::stack_names(session, &workspace, folder, &reading)?;
+            let stack = Some(proposal.blue_stack.as_ref().unwrap_or(&proposed.green_side.stack));
+            let stack = stack.filter(|name| stacks.contains(name)).map(String::as_str);
+            proposed.blue_side =
+                found.side(stacks, folder, stack, blue_variable_file(&workspace, job, migrating, folder));
         }
-        Ok(Response::Proposed(proposed.into()))
+        BlueChoice::Path(file) => proposed.needed.push(file.clone()),
+        BlueChoice::Same | BlueChoice::Serving => {}
     }
+    proposed.in_use = found.in_use(migrating, &blue, home).map_err(Stop::Question)?;
 
-    /// What blue is while the user has chosen none.
-    pub(super) fn found_blue(&self, job: &Job) -> Option<BlueChoice> {
-        let (found, proposal) = (self.planner.findings(job), Proposal::default());
-        let workspace = PageWorkspace::new(job, &self.other_files);
-        found.blue(&workspace, job, &proposal, &found.candidates(job, &proposal)).ok()
-    }
-
-    /// What is settled on the way goes into `proposed`, so that the view can show it even without a plan.
-    fn plan(&mut self, job: &Job, migrating: &Migrating, proposed: &mut Proposed) -> Result<Migration, Stop> {
-        let (proposal, green_input) = (&migrating.proposal, self.read(job)?);
-        let workspace = PageWorkspace::new(job, &self.other_files);
-        let found = self.planner.findings(job);
-        proposed.candidates = found.candidates(job, proposal);
-        proposed.green_side =
-            found.side(&green_input, &job.folder, Some(&migrating.stack), migrating.variable_file.clone());
-        let blue = proposed
-            .blue
-            .insert(found.blue(&workspace, job, proposal, &proposed.candidates).map_err(Stop::Question)?)
-            .clone();
-
-        let mut lacking = self.lacking(job, &job.folder)?;
-        let (home, blue_input) = match &blue {
-            BlueChoice::Path(folder) if found.folders.contains(folder) => {
-                lacking.extend(self.lacking(job, folder)?);
-                let needs = self.needed(&workspace, job, folder)?;
-                proposed.needed.extend(needs.files);
-                proposed.private.extend(needs.dotenv_files);
-                (folder, Some(self.read_folder(&workspace, job, folder)?.0))
-            }
-            BlueChoice::Path(file) => (&*proposed.needed.push_mut(file.clone()), None),
-            _ => (&job.folder.to_string(), None),
-        };
-        let home = home.clone();
-        if let Some(input) = &blue_input {
-            let variable_file = proposal.blue_variable_file.clone().or_else(|| {
-                let own = migrating.variable_file.as_ref()?;
-                let namesake = path::resolve(&home, &path::relative(&job.folder, own));
-                namesake.filter(|it| workspace.kind(it).is_some()).or((!is_reserved(&home)).then(|| own.clone()))
-            });
-            let stack = proposal.blue_stack.as_ref().unwrap_or(&proposed.green_side.stack);
-            proposed.blue_side = found.side(
-                input,
-                &home,
-                Some(stack).filter(|it| input.stacks.iter().any(|own| own.name == **it)).map(|it| &**it),
-                variable_file,
-            );
-        }
-        proposed.in_use = found.in_use(migrating, &blue, &home).map_err(Stop::Question)?;
-        let variable_files = [&proposed.green_side, &proposed.blue_side]
-            .map(|it| Vec::from_iter(Some(it.variable_file.clone()).filter(|it| !it.is_empty())));
-        let attached = proposed.in_use.iter().filter(|(slot, _)| *slot != Slot::Plan).map(|(_, file)| file);
-        let attached = Vec::from_iter(attached.chain(variable_files.iter().flatten()).cloned());
-        proposed.needed.extend(attached.iter().cloned());
-        // A state that is attached takes the place of the one in blue's folder.
-        let has_state = migrating.attachments.iter().any(|(slot, _)| *slot == Slot::State);
-        lacking.retain(|file| !file.contains(".tfstate") || !has_state && path::below(file, &home).is_some());
-        lacking.extend(attached.iter().filter(|file| self.missing.contains(file)).cloned());
-        lacking.dedup();
-        ask_for(&lacking, job).map_or(Ok(()), |question| Err(Stop::Question(question)))?;
-        if let Some(gone) = attached.iter().find(|file| workspace.kind(file).is_none()) {
-            return Err(Stop::Question(format!(
-                "{} is gone. Choose another variable file.",
-                shown_name(&job.folder, gone)
-            )));
-        }
-
-        let mut green = configuration("Green", &green_input, &proposed.green_side);
-        if let Err(Stop::Error(error)) = &mut green {
-            error.is_of_green = true;
-        }
-        let green = green?;
-        let places = Vec::from_iter(proposal.serves.split([',', ' ']).filter(|it| !it.is_empty()).map(str::to_owned));
-        let side = match (&blue, &blue_input) {
-            (_, Some(input)) => Blue::Configuration(configuration("Blue", input, &proposed.blue_side)?),
-            (BlueChoice::Same, _) => Blue::Configuration(green),
-            (BlueChoice::Path(file), _) => Blue::File(file),
-            (BlueChoice::Serving, _) => Blue::Serving(&places),
-        };
-        for Configuration { input, stack } in
-            [Some(green), if let Blue::Configuration(it) = side { Some(it) } else { None }].into_iter().flatten()
-        {
-            self.supplier().tree(&workspace, input, stack)?;
-        }
-        let [variable_files, of_blue] = variable_files;
-        let mut options = Options {
-            variable_files,
-            blue_variable_files: blue_input.is_some().then_some(of_blue),
-            copies: blue == BlueChoice::Same,
-            ..options(&workspace, job, migrating, &proposed.in_use)?
-        };
-        let unused = unused_attachments(&workspace, job, migrating, &proposed.in_use);
-        let (mut migration, set_aside) =
-            migrate::migrate_with_fitting_verdicts(&workspace, side, green, &self.downloads.schemas, &mut options)?;
-        migration.warnings.extend(unused);
-        proposed.set_aside = set_aside.into_iter().map(|(address, _)| address).collect();
-        proposed.check = proposed.in_use.iter().find(|(slot, _)| *slot == Slot::Plan).map(|(_, file)| {
-            let runs = workspace.kind(file).map(|_| migrate::verify_each(&migration.plan, &workspace, file));
-            let runs = runs.ok_or("The browser does not save a plan. Drop it again.")?;
-            runs.map(Vec::from_iter).map_err(|error| format!("{} {}", error.message, error.remedy))
-        });
-        Ok(migration)
-    }
-
-    pub(super) fn pack_migration(&self) -> Result<Archive, String> {
-        let (job, files) = self.planner.last.as_ref().ok_or("There is no plan.")?;
-        let files = with_bytes(files, &PageWorkspace::new(job, &self.other_files))?;
-        Ok(Archive { bytes: archive::pack("migration", &files)?, name: "migration.zip".to_owned() })
-    }
+    let attached = proposed.in_use.iter().filter(|(slot, _)| *slot != Slot::Plan).map(|(_, file)| file);
+    let variable_files = [&proposed.green_side, &proposed.blue_side].into_iter().filter_map(Side::chosen_variable_file);
+    let attached = Vec::from_iter(attached.chain(variable_files).cloned());
+    proposed.needed.extend(attached.iter().cloned());
+    // A state that is attached replaces the one in blue's folder.
+    let has_state = migrating.attachments.iter().any(|(slot, _)| *slot == Slot::State);
+    lost.retain(|file| !file.contains(".tfstate") || !has_state && path::below(file, home).is_some());
+    lost.extend(attached.iter().filter(|file| files.missing.contains(file)).cloned());
+    lost.dedup();
+    let gone = attached.iter().find(|file| workspace.kind(file).is_none());
+    let question = ask_for(&lost, job)
+        .or(gone.map(|file| format!("{} is gone. Choose another variable file.", shown_name(&job.folder, file))))
+        .or((proposed.blue_side.stacks.len() > 1 && proposed.blue_side.stack.is_empty())
+            .then(|| "Blue has several stacks. Choose the one that runs today.".to_owned()));
+    question.map_or(Ok(blue), |question| Err(Stop::Question(question)))
 }
 
-fn configuration<'a>(title: &str, input: &'a Input, side: &Side) -> Result<Configuration<'a>, Stop> {
-    match input.stacks.iter().find(|stack| stack.name == side.stack) {
-        Some(stack) => Ok(Configuration { input, stack }),
-        None if input.stacks.is_empty() => {
-            let cause = input.diagnostics.iter().find(|it| it.is_error()).map(|it| it.shown(&input.sources));
-            let code = cause.as_ref().map_or(Code::NoConfiguration, |it| it.code);
-            let (message, remedy) = cause.map(|it| (it.message, it.remedy)).unwrap_or_default();
-            Err(Diagnostic::error(code, None, format!("{title} cannot be read: {message}"), remedy).into())
-        }
-        None => Err(Stop::Question(format!("{title} has several stacks. Choose the one that runs today."))),
-    }
-}
-
-fn verdicts_in(workspace: &dyn Workspace, in_use: &[(Slot, String)]) -> Result<BTreeMap<String, Verdict>, Diagnostic> {
-    let file = in_use.iter().find(|(slot, _)| *slot == Slot::Verdicts);
-    let stored = file.and_then(|(_, file)| workspace.read(file, limits::MODULE_BYTES).ok());
-    stored.map_or(Ok(BTreeMap::new()), |bytes| migrate::read_verdicts(&bytes))
-}
-
-/// A warning for each attachment, and each verdict of one, that has no effect.
-fn unused_attachments(
+/// By default, it is the file in blue's folder that has the name of green's.
+fn blue_variable_file(
     workspace: &dyn Workspace,
     job: &Job,
     migrating: &Migrating,
-    in_use: &[(Slot, String)],
-) -> Vec<Diagnostic> {
-    let is_unused = |it: &&(Slot, String)| {
-        let is_blue = migrating.proposal.blue == Some(BlueChoice::Path(it.1.clone()));
-        it.0 != Slot::Record && !is_blue && !in_use.contains(it)
-    };
-    let files = migrating.attachments.iter().filter(is_unused).map(|(_, file)| {
-        let message = format!("{} is not used with this blue.", shown_name(&job.folder, file));
-        Diagnostic::warning(
-            Code::UnusedAttachment,
-            None,
-            message,
-            "A state goes with a configuration, and a listing with a template.",
-        )
-    });
-    let chosen = &migrating.proposal.verdicts;
-    let mut overruled = verdicts_in(workspace, in_use).unwrap_or_default();
-    overruled.retain(|address, verdict| chosen.get(address).is_some_and(|it| it != verdict));
-    let verdicts = overruled.keys().map(|address| {
-        let message = format!("The verdict file is not followed for {address}, since you chose another verdict here.");
-        Diagnostic::warning(
-            Code::VerdictOverruled,
-            None,
-            message,
-            "To follow the file, press \"Take back\" under Verdicts.",
-        )
-    });
-    files.chain(verdicts).collect()
-}
-
-fn options(
-    workspace: &dyn Workspace,
-    job: &Job,
-    migrating: &Migrating,
-    in_use: &[(Slot, String)],
-) -> Result<Options, Diagnostic> {
-    let proposal = &migrating.proposal;
-    let file = |wanted: Slot| in_use.iter().find(|(slot, _)| *slot == wanted).map(|(_, file)| file.clone());
-    let mut verdicts = verdicts_in(workspace, in_use)?;
-    verdicts.extend(proposal.verdicts.clone());
-    let steps = proposal.steps.split([',', ' ', '%']).filter(|word| !word.is_empty());
-    let no_days =
-        || Diagnostic::error(Code::InvalidDays, None, "The days must be a whole number from 0.", "Write them as: 7");
-    Ok(Options {
-        blue_state: file(Slot::State).or(file(Slot::Listing)),
-        workspace: Some(migrating.workspace.trim().to_owned()).filter(|name| !name.is_empty()),
-        include: job.settings.globs(),
-        verdicts,
-        // The core refuses a 0, and says what is wanted.
-        steps: steps.map(|word| word.parse().unwrap_or_default()).collect(),
-        days: proposal.days.ok_or_else(no_days)?,
-        uses_terraform: proposal.uses_terraform,
-        estimates: [file(Slot::BlueEstimate), file(Slot::GreenEstimate)],
-        prices: file(Slot::Prices),
-        ..Options::default()
+    blue_folder: &str,
+) -> Option<String> {
+    migrating.proposal.blue_variable_file.clone().or_else(|| {
+        let of_green = migrating.variable_file.as_ref()?;
+        let same_name = path::resolve(blue_folder, &path::relative(&job.folder, of_green));
+        same_name
+            .filter(|file| workspace.kind(file).is_some())
+            .or((!is_reserved(blue_folder)).then(|| of_green.clone()))
     })
 }
 
-impl From<Missing> for Stop {
-    fn from(missing: Missing) -> Self {
-        Self::Missing(missing)
+/// Puts the core's response into `proposed`, and returns the files if there is a plan.
+fn describe(
+    response: MigrateResponse,
+    workspace: &dyn Workspace,
+    job: &Job,
+    migrating: &Migrating,
+    proposed: &mut Proposed,
+) -> Option<OutputFiles> {
+    let mut found = match response.unreadable {
+        Some(side) => Vec::from_iter(response.problems.iter().find(|it| it.is_error()).map(|it| of_side(side, it))),
+        None => response.problems,
+    };
+    let planned = response.plan.zip(response.scene);
+    if planned.is_some() {
+        found.extend(request::unused_attachments(workspace, job, migrating, proposed));
     }
+    proposed.problems = problems::rows(api::gravest_first(found));
+    if proposed.blue == Some(BlueChoice::Same) {
+        proposed.problems.iter_mut().for_each(|problem| problem.is_of_green = true);
+    }
+    let (plan, scene) = planned?;
+    proposed.set_aside = response.set_aside;
+    proposed.check = proposed.file_in(Slot::Plan).map(|file| {
+        workspace.kind(file).ok_or("The browser does not save a plan. Drop it again.")?;
+        let runs = api::verify_each_run(workspace, &plan, file);
+        runs.map(Vec::from_iter).map_err(|error| format!("{} {}", error.message, error.remedy))
+    });
+    let (svg, figures) = scene.draw();
+    proposed.planned = Some(Planned { plan, svg: svg.into(), figures }.into());
+    Some(response.output)
 }
 
-impl From<Diagnostic> for Stop {
-    fn from(error: Diagnostic) -> Self {
-        Self::Error(error)
+/// The editor does not show blue's files, so the message names the side and the place.
+fn of_side(side: api::Side, error: &Problem) -> Problem {
+    let title = if side == api::Side::Green { "Green" } else { "Blue" };
+    let message = match error.location() {
+        Some(at) => format!("{title}, {}:{}: {}", path::file_name(&at.path), at.start.line, error.message),
+        None => format!("{title} cannot be read: {}", error.message),
+    };
+    let mut problem = Problem::new(error.severity, error.code, message, &error.remedy);
+    problem.is_of_green = side == api::Side::Green;
+    problem
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Core(error)
     }
 }

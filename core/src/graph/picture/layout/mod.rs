@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::outline::Outline;
 use crate::graph::Graph;
+use crate::source::OptionValue;
 use level::{End, Level, Place, Slot};
 
 /// Every node is as wide as every other, so that typing a name moves nothing.
@@ -32,6 +33,7 @@ const MOST_COMPARED: usize = 200;
 
 /// In which way the order of an apply runs.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
 pub enum Flow {
     #[default]
     Right,
@@ -216,5 +218,16 @@ impl Memory {
             .map(|(it, number)| (graph[it.node].address.clone(), *number, it.parent.map(|it| numbers[it])))
             .collect();
         numbers
+    }
+}
+
+impl OptionValue for Flow {
+    const ALL: &[Self] = &[Self::Right, Self::Down];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Right => "right",
+            Self::Down => "down",
+        }
     }
 }

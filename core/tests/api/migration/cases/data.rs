@@ -1,9 +1,9 @@
 //! Data goes only by a verdict and after its backup, and the user is told what changes and what it costs.
 
-use twinform_core::migrate::Operation::{Delete, Replace};
-use twinform_core::migrate::Strategy::{BlueGreen, InPlace};
-use twinform_core::migrate::{Replacement, Verdict, verify};
-use twinform_core::source::MemoryWorkspace;
+use twinform_core::internals::migrate::Operation::{Delete, Replace};
+use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
+use twinform_core::internals::migrate::{Replacement, Verdict, verify};
+use twinform_core::internals::source::MemoryWorkspace;
 
 use super::load;
 use crate::migration::{BOTH, NONE, assert_has, assert_in_order};

@@ -9,7 +9,7 @@ mod unchanged;
 use std::fs;
 use std::path::Path;
 
-use twinform_core::migrate::read_verdicts;
+use twinform_core::internals::migrate::read_verdicts;
 
 use super::Case;
 

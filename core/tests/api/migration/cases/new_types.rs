@@ -1,6 +1,6 @@
 //! A new type is not a new thing.
 
-use twinform_core::migrate::Operation::{Create, Delete, Forget, Import, Replace};
+use twinform_core::internals::migrate::Operation::{Create, Delete, Forget, Import, Replace};
 
 use super::load;
 use crate::migration::{BOTH, NONE, Planned, assert_has};

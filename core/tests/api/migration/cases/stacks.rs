@@ -1,9 +1,9 @@
 //! A CloudFormation stack loses nothing as it lets go.
 
 use serde_json::{Map, Value as Json, json};
-use twinform_core::migrate::Operation::{Create, Delete, Import, Replace};
-use twinform_core::migrate::{Verdict, verify};
-use twinform_core::source::MemoryWorkspace;
+use twinform_core::internals::migrate::Operation::{Create, Delete, Import, Replace};
+use twinform_core::internals::migrate::{Verdict, verify};
+use twinform_core::internals::source::MemoryWorkspace;
 
 use super::load;
 use crate::migration::{BOTH, NONE, Planned, assert_has, assert_in_order};

@@ -1,8 +1,8 @@
 //! Building green changes nothing live, and green's state stays its own.
 
-use twinform_core::migrate::Operation::{Create, Delete, Replace, Update};
-use twinform_core::migrate::Strategy::{BlueGreen, InPlace};
-use twinform_core::migrate::Verdict;
+use twinform_core::internals::migrate::Operation::{Create, Delete, Replace, Update};
+use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
+use twinform_core::internals::migrate::Verdict;
 
 use super::load;
 use crate::migration::{BOTH, NONE, Planned, assert_has};

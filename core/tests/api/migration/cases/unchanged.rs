@@ -1,7 +1,7 @@
 //! What is the same on both sides is left alone.
 
-use twinform_core::migrate::Operation::{Create, Delete, Import, Move, Replace, Update};
-use twinform_core::migrate::Strategy::{BlueGreen, InPlace};
+use twinform_core::internals::migrate::Operation::{Create, Delete, Import, Move, Replace, Update};
+use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
 
 use super::load;
 use crate::migration::{BOTH, NONE, Planned, assert_has, assert_in_order};

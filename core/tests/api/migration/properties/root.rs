@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hcl_edit::structure::{Block, Body};
-use twinform_core::Content;
-use twinform_core::migrate::Migration;
+use twinform_core::internals::Content;
+use twinform_core::internals::migrate::Migration;
 
 #[derive(Default)]
 pub struct Root {

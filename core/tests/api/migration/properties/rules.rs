@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use twinform_core::migrate::{Migration, Operation, Phase, Step, Strategy, Verdict};
+use twinform_core::internals::migrate::{Migration, Operation, Phase, Step, Strategy, Verdict};
 
 use super::model::{Object, Stack, reference};
 use super::printer::attribute;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use twinform_core::migrate::{Operation, Step};
+use twinform_core::internals::migrate::{Operation, Step};
 
 use super::model::Stack;
 use super::root::Root;

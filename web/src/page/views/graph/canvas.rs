@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use twinform_core::graph::{Flow, Item, Rectangle};
+use twinform_core::api::picture::{Flow, Item, Rectangle};
 use web_sys::Element;
 use yew::prelude::*;
 

@@ -1,7 +1,7 @@
 //! All that is known of the selected node. Without one, the cycles.
 
-use twinform_core::graph::{Cause, Change, Inspection};
-use twinform_core::source::{Location, counted};
+use twinform_core::api::picture::{Cause, Change, Inspection};
+use twinform_core::api::{Location, counted};
 use yew::prelude::*;
 
 use super::{Props, link};

@@ -1,6 +1,6 @@
 //! What the shapes, colours and keys mean.
 
-use twinform_core::graph::Action;
+use twinform_core::api::picture::Action;
 use yew::prelude::*;
 
 const SHAPES: [(&str, &str); 6] = [

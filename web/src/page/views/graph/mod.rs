@@ -8,8 +8,8 @@ mod toolbar;
 
 use std::rc::Rc;
 
-use twinform_core::graph::Item;
-use twinform_core::source::Location;
+use twinform_core::api::Location;
+use twinform_core::api::picture::Item;
 use yew::prelude::*;
 
 use super::icon::Icon;

@@ -1,8 +1,8 @@
 //! The waves of an apply or a destroy, one at a time, and the longest chain.
 
 use gloo::timers::callback::Timeout;
-use twinform_core::graph::DEFAULT_PARALLELISM;
-use twinform_core::source::counted;
+use twinform_core::api::counted;
+use twinform_core::api::picture::DEFAULT_PARALLELISM;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

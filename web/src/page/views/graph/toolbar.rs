@@ -1,6 +1,6 @@
 //! What the graph is of, and how much of it shows.
 
-use twinform_core::graph::View;
+use twinform_core::api::picture::View;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;

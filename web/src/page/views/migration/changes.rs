@@ -1,6 +1,6 @@
 //! What differs between blue and green.
 
-use twinform_core::migrate::{ArgumentChange, Change, ChangeKind, Plan, Replacement};
+use twinform_core::api::plan::{ArgumentChange, Change, ChangeKind, Plan, Replacement};
 use yew::prelude::*;
 
 use super::{Props, sentence, sentences};

@@ -1,7 +1,7 @@
 //! How the attached plan compares with one run.
 
-use twinform_core::migrate::{Phase, Step, Verification};
-use twinform_core::source::path;
+use twinform_core::api::path;
+use twinform_core::api::plan::{Phase, Step, Verification};
 use yew::prelude::*;
 
 use super::{Props, is_phase, sentence};

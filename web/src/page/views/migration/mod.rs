@@ -9,8 +9,8 @@ mod verdicts;
 
 use std::rc::Rc;
 
-use twinform_core::migrate::{Colour, Phase, Strategy};
-use twinform_core::source::Severity;
+use twinform_core::api::Severity;
+use twinform_core::api::plan::{Colour, Phase, Strategy};
 use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use twinform_core::migrate::{Expected, Phase, Step};
+use twinform_core::api::plan::{Expected, Phase, Step};
 use yew::prelude::*;
 
 use super::{Props, sentence, sentences};

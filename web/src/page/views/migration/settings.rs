@@ -1,6 +1,6 @@
 //! What blue and green are, and how the migration goes.
 
-use twinform_core::migrate::Strategy;
+use twinform_core::api::plan::Strategy;
 use yew::prelude::*;
 
 use super::Props;

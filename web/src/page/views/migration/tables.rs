@@ -1,6 +1,6 @@
 //! The risks, the cost and the recommendation.
 
-use twinform_core::migrate::{Cost, CostLine, Plan, Replacement, Risk, Strategy};
+use twinform_core::api::plan::{Cost, CostLine, Plan, Replacement, Risk, Strategy};
 use yew::prelude::*;
 
 use super::sentences;

@@ -1,6 +1,6 @@
 //! What becomes of each resource.
 
-use twinform_core::migrate::{Decision, Plan, Verdict};
+use twinform_core::api::plan::{Decision, Plan, Verdict};
 use yew::prelude::*;
 
 use super::{Props, sentence, sentences};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use twinform_core::graph::Rectangle;
+use twinform_core::api::picture::Rectangle;
 use web_sys::HtmlElement;
 use yew::NodeRef;
 

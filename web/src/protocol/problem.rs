@@ -1,0 +1,15 @@
+//! A row of the list of problems.
+
+use serde::{Deserialize, Serialize};
+use twinform_core::api::{Code, Location, Severity};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub code: Code,
+    pub severity: Severity,
+    pub message: String,
+    pub remedy: String,
+    pub location: Option<Location>,
+    /// A migration found it in the source, whose own problems may have it with its place.
+    pub is_of_green: bool,
+}
