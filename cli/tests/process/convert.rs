@@ -35,7 +35,14 @@ fn errors_show_their_lines_exit_with_1_and_write_nothing() {
         Folder::with(&[("infra/main.tf", "resource \"random_pett\" \"a\" {}\n"), ("infra/outputs.tf", outputs)]);
     let run = folder.run("convert infra --to typescript --out project");
     assert_eq!((run.status, run.stdout.as_str()), (1, ""));
-    for part in ["infra/main.tf:1:", "Did you mean \"random_pet\"?", "infra/outputs.tf:2:11", "value = var.absent"] {
+    for part in [
+        "error[unknown-resource-type]",
+        "infra/main.tf:1:",
+        "\"random_pet\"",
+        "error[undeclared-variable]",
+        "infra/outputs.tf:2:11",
+        "value = var.absent",
+    ] {
         assert_contains(&run.stderr, part);
     }
     assert_eq!(folder.names(""), ["infra"]);
@@ -45,7 +52,7 @@ fn errors_show_their_lines_exit_with_1_and_write_nothing() {
 fn a_warning_still_exits_with_0() {
     let run = Folder::with(&[("main.tf", &PET.replace("length", "vocabulary"))]).run("convert . --to typescript");
     assert_eq!(run.status, 0);
-    assert_contains(&run.stderr, "warning");
+    assert_contains(&run.stderr, "warning[unknown-argument]");
     assert_contains(&run.stdout, "addOverride(\"vocabulary\", 3)");
 }
 
@@ -113,7 +120,8 @@ fn a_schema_gives_types_and_without_one_a_notice_says_so() {
         ("schema.json", include_str!("../../../tests/fixtures/synthesized/own-schema/schema.json")),
     ]);
     let untyped = folder.run("convert . --to typescript");
-    assert_eq!((untyped.status, untyped.stderr.matches("providers schema -json").count()), (0, 1));
+    assert_eq!((untyped.status, untyped.stderr.matches("[missing-schema]").count()), (0, 1));
+    assert_contains(&untyped.stderr, "providers schema -json");
     assert_contains(&untyped.stdout, "terraformResourceType: \"widgets_gadget\"");
 
     let typed = folder.run("convert . --to typescript --schema schema.json");

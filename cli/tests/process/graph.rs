@@ -38,7 +38,7 @@ fn a_cycle_is_an_error_and_still_has_its_picture() {
     let run = Folder::with(&[])
         .pipe("graph - --format mermaid", &STACK.replace("{}", "{ bucket = terraform_data.reader[0].id }"));
     assert_eq!(run.status, 1);
-    assert_contains(&run.stderr, "This is a cycle");
+    assert_contains(&run.stderr, "error[dependency-cycle]");
     assert_contains(&run.stdout, "n0 ==> n1");
 }
 
@@ -46,17 +46,18 @@ fn a_cycle_is_an_error_and_still_has_its_picture() {
 fn an_unknown_focus_is_a_wrong_call() {
     let run = Folder::with(&[("main.tf", STACK)]).run("graph . --focus aws_s3_bucket.log");
     assert_eq!(run.status, 2);
-    assert_contains(&run.stderr, "did you mean aws_s3_bucket.logs?");
+    assert_contains(&run.stderr, "aws_s3_bucket.logs");
 }
 
 #[test]
 fn hints_fail_nothing_and_can_be_switched_off() {
     let folder = Folder::with(&[("main.tf", STACK)]);
     let run = folder.run("check .");
-    assert_eq!(
-        (run.status, &*run.stdout),
-        (0, "Needs Terraform 1.4 or OpenTofu 1.6.\n0 errors, 0 warnings, 1 hint.\n")
-    );
+    assert_eq!(run.status, 0);
+    for part in ["Terraform 1.4", "OpenTofu 1.6", "0 errors, 0 warnings, 1 hint"] {
+        assert_contains(&run.stdout, part);
+    }
+    assert_contains(&run.stderr, "hint[unprotected-data]");
     assert_contains(&run.stderr, "main.tf:2:1");
     assert_eq!(parse(&folder.run("check . --format json").stdout)["problems"][0]["rule"], "unprotected-data");
     for option in ["--no-hints", "--skip unprotected-data"] {
@@ -68,5 +69,6 @@ fn hints_fail_nothing_and_can_be_switched_off() {
 fn a_schema_error_fails_the_check() {
     let run = Folder::with(&[("main.tf", "resource \"random_id\" \"a\" {}")]).run("check .");
     assert_eq!(run.status, 1);
+    assert_contains(&run.stderr, "error[missing-argument]");
     assert_contains(&run.stderr, "byte_length");
 }

@@ -76,7 +76,9 @@ fn force_leaves_what_a_first_run_would_and_the_users_own_files() {
     own.iter().for_each(|file| folder.write(&format!("out/{file}"), "mine"));
     folder.write("out/.gitignore", "/mine\n*.tfstate\n!terraform.tfstate");
     assert_eq!(folder.run("convert new --to hcl --out out").status, 2);
-    assert_contains(&folder.run("convert new --to json --out out --force").stderr, "terraform.tfstate is a state");
+    let other_form = folder.run("convert new --to json --out out --force");
+    assert_eq!(other_form.status, 2);
+    assert_contains(&other_form.stderr, "terraform.tfstate");
 
     assert_eq!(folder.run("convert new --to hcl --out out --force").status, 0);
     assert_eq!(folder.names("out"), [&[".gitignore", ".twinform-files", own[0], "main.tf"], &own[1..]].concat());
@@ -109,9 +111,8 @@ fn the_users_own_file_is_not_overwritten_and_the_last_copy_of_a_secret_is_not_re
     folder.write("out/outputs.tf", "# Mine.");
     let run = folder.run("convert new --to hcl --out out --force");
     assert_eq!((run.status, folder.read("out/outputs.tf").as_str()), (2, "# Mine."));
-    ["outputs.tf is your own", "terraform.tfvars is no longer part"]
-        .iter()
-        .for_each(|it| assert_contains(&run.stderr, it));
+    assert_contains(&run.stderr, "outputs.tf");
+    assert_contains(&run.stderr, "terraform.tfvars");
 }
 
 #[test]
@@ -155,7 +156,8 @@ fn an_output_folder_that_overlaps_the_input_is_refused() {
         for (path, target) in [("in", "hcl"), ("in/main.tf", "python")] {
             let run = folder.run(&format!("convert {path} --to {target} --out {out} --force"));
             assert_eq!(run.status, 2, "{out}");
-            assert_contains(&run.stderr, "overlaps");
+            // No other refusal names this option.
+            assert_contains(&run.stderr, "--out");
         }
     }
     assert_eq!(

@@ -34,17 +34,17 @@ fn messages_have_colour_only_for_a_terminal_or_on_request() {
 #[cfg(unix)]
 #[test]
 fn a_loop_of_links_is_an_error() {
-    for (file, text, arguments) in [
-        ("main.tf", "module \"a\" {\n  source = \"./loop\"\n}\n", "convert . --to json"),
-        ("main.tf", "module \"a\" {\n  source = \"./loop\"\n}\n", "graph ."),
-        ("main.tf", "locals {\n  a = fileset(path.module, \"**\")\n}\n", "convert . --to json"),
-        ("unit/terragrunt.hcl", "", "graph ."),
+    for (file, text, arguments, code) in [
+        ("main.tf", "module \"a\" {\n  source = \"./loop\"\n}\n", "convert . --to json", "too-many-modules"),
+        ("main.tf", "module \"a\" {\n  source = \"./loop\"\n}\n", "graph .", "too-many-modules"),
+        ("main.tf", "locals {\n  a = fileset(path.module, \"**\")\n}\n", "convert . --to json", "too-many-files"),
+        ("unit/terragrunt.hcl", "", "graph .", "link-cycle"),
     ] {
         let folder = Folder::with(&[(file, text)]);
         std::os::unix::fs::symlink(".", folder.path().join("loop")).unwrap();
         let run = folder.run(arguments);
         assert_eq!(run.status, 1, "{arguments} of {text}: {}", run.stderr);
-        assert_contains(&run.stderr, "link");
+        assert_contains(&run.stderr, &format!("error[{code}]"));
     }
 }
 
@@ -57,6 +57,6 @@ fn a_module_that_includes_itself_is_an_error() {
     for arguments in ["convert . --to json", "graph .", "check ."] {
         let run = folder.run(arguments);
         assert_eq!(run.status, 1, "{arguments}");
-        assert_contains(&run.stderr, "includes itself");
+        assert_contains(&run.stderr, "error[module-cycle]");
     }
 }

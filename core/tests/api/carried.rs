@@ -1,10 +1,11 @@
 //! The files and modules that go along with a configuration.
 
 use twinform_core::internals::graph::Settings;
-use twinform_core::internals::source::Severity;
+use twinform_core::internals::source::{Code, Severity};
 use twinform_core::internals::{Cause, Operand, Options, Shape, Target};
 
 use crate::module::{Module, project};
+use crate::reports::warning;
 
 const KEY: &str = "-----BEGIN PRIVATE KEY-----\nMIIE\n";
 const BACKEND: (&str, &str) = ("backend.tf", "terraform {\n backend \"s3\" {}\n}");
@@ -49,15 +50,16 @@ fn resource(arguments: &str) -> String {
     format!("variable \"any\" {{}}\nresource \"acme_thing\" \"a\" {{\n{arguments}\n}}")
 }
 
-/// The gravest diagnostic that has these words.
-fn said(files: &[(&str, &str)], options: &Options, words: &str) -> Option<Severity> {
-    let (_, conversion) = module(files).convert_with(options);
-    conversion.diagnostics.iter().filter(|it| it.message.contains(words)).map(|it| it.severity).min()
+/// The severity of the gravest diagnostic that has this code and mentions all of `data`.
+fn severity(files: &[(&str, &str)], options: &Options, code: Code, data: &[&str]) -> Option<Severity> {
+    let reports = module(files).reports_with(options).0.into_iter().filter(|report| report.code == code);
+    reports.filter(|report| data.iter().all(|item| report.mentions(item))).map(|report| report.severity).min()
 }
 
-/// With no sign of a deployment, with a backend, and with a local state.
-fn said_by_deployment(main: &str, words: &str) -> [Option<Severity>; 3] {
-    [("other.tf", ""), BACKEND, STATE].map(|other| said(&[("main.tf", main), other], &project(Target::Hcl), words))
+/// That severity with no sign of a deployment, with a backend, and with a local state.
+fn severity_by_deployment(main: &str, code: Code, data: &[&str]) -> [Option<Severity>; 3] {
+    let options = project(Target::Hcl);
+    [("other.tf", ""), BACKEND, STATE].map(|other| severity(&[("main.tf", main), other], &options, code, data))
 }
 
 #[test]
@@ -140,9 +142,15 @@ fn a_private_file_goes_along_only_by_its_name_and_git_ignores_it() {
 
 #[test]
 fn git_ignores_what_the_user_ignores_and_what_a_resource_writes() {
+    let text = |files: &[(&str, &str)], options: &Options| {
+        String::from_utf8(module(files).converted(options).files[".gitignore"].clone()).unwrap()
+    };
+    let usual = text(&[("main.tf", "")], &project(Target::Hcl));
     let ignored = |files: &[(&str, &str)], options: &Options| {
-        let text = String::from_utf8(module(files).converted(options).files[".gitignore"].clone()).unwrap();
-        text.split_once("may hold secrets.\n").map(|(_, lines)| lines.to_owned()).unwrap_or_default()
+        let text = text(files, options);
+        let added =
+            text.strip_prefix(&usual).unwrap().lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+        String::from_iter(added.map(|line| format!("{line}\n")))
     };
     let (main, hcl) = (reading(r#"[file("dev.json"), file("notes.txt")]"#), project(Target::Hcl));
     assert_eq!(ignored(&[("main.tf", &main), (".gitignore", "*.txt")], &hcl), "/notes.txt\n");
@@ -153,19 +161,25 @@ fn git_ignores_what_the_user_ignores_and_what_a_resource_writes() {
 
 #[test]
 fn what_is_left_is_named_and_stops_a_conversion_that_it_could_harm() {
+    use Code::{FileMayBeNeeded, IncompleteFileSet, PrivateFileNotCopied};
     use Severity::{Error, Notice, Warning};
-    for (main, left, severities) in [
-        (reading(r#"file("${var.stage}.json")"#), "account.json, dev.json", [Notice; 3]),
-        (reading("file(var.any)"), "notes.txt", [Notice; 3]),
-        (reading(r#"file("${var.any}.json")"#), "account.json", [Warning, Warning, Error]),
-        (reading(r#"try(file("${var.stage}.json"), "")"#), "dev.json", [Warning, Error, Error]),
-        (reading(r#"fileset("sites/${var.stage}", "*")"#), "sites/dev/index.html", [Warning, Error, Error]),
-        (reading(r#"fileset(var.any, "*")"#), "sites, www", [Warning, Error, Error]),
-        (resource("source_dir = \"app\""), "app/.env", [Warning, Error, Error]),
-        (resource("path = \"www\""), "copied: www", [Notice; 3]),
-        (resource("program = [\"python\", \"app/main.py\"]"), "app/.env", [Notice; 3]),
+    for (main, code, left, severities) in [
+        (reading(r#"file("${var.stage}.json")"#), FileMayBeNeeded, "account.json, dev.json", [Notice; 3]),
+        (reading("file(var.any)"), FileMayBeNeeded, "notes.txt", [Notice; 3]),
+        (reading(r#"file("${var.any}.json")"#), PrivateFileNotCopied, "account.json", [Warning, Warning, Error]),
+        (reading(r#"try(file("${var.stage}.json"), "")"#), IncompleteFileSet, "dev.json", [Warning, Error, Error]),
+        (
+            reading(r#"fileset("sites/${var.stage}", "*")"#),
+            IncompleteFileSet,
+            "sites/dev/index.html",
+            [Warning, Error, Error],
+        ),
+        (reading(r#"fileset(var.any, "*")"#), IncompleteFileSet, "sites, www", [Warning, Error, Error]),
+        (resource("source_dir = \"app\""), IncompleteFileSet, "app/.env", [Warning, Error, Error]),
+        (resource("path = \"www\""), FileMayBeNeeded, "www", [Notice; 3]),
+        (resource("program = [\"python\", \"app/main.py\"]"), FileMayBeNeeded, "app/.env", [Notice; 3]),
     ] {
-        assert_eq!(said_by_deployment(&main, left), severities.map(Some), "{main}");
+        assert_eq!(severity_by_deployment(&main, code, &[left]), severities.map(Some), "{main}");
     }
 }
 
@@ -178,7 +192,7 @@ fn include_copies_a_file_or_leaves_it() {
         carried_with(&files, &including(&["./sites/", "!sites/dev", "!**"])),
         "app/main.py sites/prod/index.html"
     );
-    assert_eq!(said(&files, &including(&["*.yaml"]), "no file to include"), Some(Severity::Warning));
+    module(&files).reports_with(&including(&["*.yaml"])).assert_has(warning(Code::UnmatchedInclude).with("*.yaml"));
 }
 
 #[test]
@@ -191,26 +205,28 @@ fn a_value_that_the_new_folder_changes_stops_a_deployed_module() {
         (resource("name = abspath(\"/a\")\nbody = file(\"${path.cwd}/notes.txt\")"), [None; 3]),
         (resource("provisioner \"local-exec\" { command = \"echo ${path.cwd}\" }"), [None; 3]),
     ] {
-        assert_eq!(said_by_deployment(&main, "folder that Terraform runs in"), severities, "{main}");
+        assert_eq!(severity_by_deployment(&main, Code::StoredPathChanges, &[]), severities, "{main}");
     }
     let class = Options { shape: Shape::Construct { name: None }, ..project(Target::Python) };
     let main = resource("triggers = { script = \"${path.module}/notes.txt\" }");
     assert_eq!(
-        [class, project(Target::Python)].map(|it| said(&[("main.tf", &main)], &it, "path.module")),
+        [class, project(Target::Python)].map(|options| severity(
+            &[("main.tf", &main)],
+            &options,
+            Code::StoredPathChanges,
+            &["path.module"]
+        )),
         [Some(Error), None]
     );
 }
 
 #[test]
 fn a_listing_of_the_configurations_own_files_stops_a_deployed_module() {
-    let said = |pattern: &str, target| {
-        said(
-            &[("main.tf", &reading(&format!("fileset(\".\", \"{pattern}\")"))), BACKEND],
-            &project(target),
-            "own files",
-        )
+    let listing = |pattern: &str, target| {
+        let main = reading(&format!("fileset(\".\", \"{pattern}\")"));
+        severity(&[("main.tf", &main), BACKEND], &project(target), Code::ConfigurationReadsItself, &[])
     };
-    let found = [said("*.tf", Target::Hcl), said("c*.json", Target::Python), said("c*.json", Target::Hcl)];
+    let found = [listing("*.tf", Target::Hcl), listing("c*.json", Target::Python), listing("c*.json", Target::Hcl)];
     assert_eq!(found, [Some(Severity::Error), Some(Severity::Error), None]);
 }
 
@@ -254,7 +270,7 @@ fn a_file_that_terraform_may_pass_over_gets_a_warning() {
     let call = ("main.tf", "module \"m\" { source = \"./m\" }");
     let count = |files: &[_]| {
         let (_, conversion) = module(&[&[call], files].concat()).convert(Target::Hcl);
-        conversion.diagnostics.iter().filter(|it| it.message.contains("upper-case letters")).count()
+        conversion.diagnostics.iter().filter(|diagnostic| diagnostic.code == Code::UpperCaseFileName).count()
     };
     assert_eq!(count(&[("m/main.TF", ""), ("m/Terraform.TF", "")]), 0);
     assert_eq!(count(&[("m/main.tf", ""), ("m/old.TF", ""), ("old.TF", ""), ("Terraform.tfvars", "")]), 3);

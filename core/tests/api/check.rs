@@ -2,8 +2,10 @@
 
 use twinform_core::internals::ModuleTree;
 use twinform_core::internals::check::{Files, Report, Rule, check};
+use twinform_core::internals::source::Code;
 
 use crate::module::Module;
+use crate::reports::{Reports, error, hint, notice};
 
 fn report(files: &[(&str, &str)]) -> Report {
     let module = Module::of(files);
@@ -12,9 +14,10 @@ fn report(files: &[(&str, &str)]) -> Report {
     check(&tree, &module.graph(), &module.schemas(), Files::All)
 }
 
-fn found(rule: Rule, files: &[(&str, &str)]) -> Vec<String> {
+fn found(rule: Rule, files: &[(&str, &str)]) -> Reports {
     let findings = report(files).findings.into_iter().filter(|finding| finding.rule == rule);
-    findings.map(|finding| finding.diagnostic.message).collect()
+    let diagnostics = Vec::from_iter(findings.map(|finding| finding.diagnostic));
+    Reports::new(&diagnostics, &Module::of(files).graph().sources)
 }
 
 #[test]
@@ -23,11 +26,11 @@ fn a_module_is_checked_inside_and_against_its_call() {
         ("main.tf", "module \"m\" {\n source = \"./m\"\n nmae = 1\n}"),
         ("m/main.tf", "variable \"name\" {}\nvariable \"size\" {}\nresource \"random_id\" \"a\" {}"),
     ];
-    assert_eq!(
-        found(Rule::Language, &files),
-        ["module.m lacks a value for \"size\".", "module.m has no variable \"nmae\"."]
-    );
-    assert!(found(Rule::Schema, &files).concat().contains("byte_length"));
+    found(Rule::Language, &files).assert_are(&[
+        error(Code::MissingModuleInput).with_all(&["module.m", "size"]),
+        error(Code::UnknownModuleInput).at("main.tf:3").with_all(&["module.m", "nmae"]),
+    ]);
+    found(Rule::Schema, &files).assert_has(error(Code::MissingArgument).at("m/main.tf:3").with("byte_length"));
 }
 
 #[test]
@@ -38,16 +41,21 @@ fn the_newest_feature_decides_the_versions() {
           from = t.a
           lifecycle { destroy = false }
         }"#;
-    assert_eq!(report(&[("main.tf", stack)]).requires.to_string(), "Needs Terraform 1.7 or OpenTofu 1.10");
-    assert!(found(Rule::Portability, &[("main.tf", stack)]).concat().starts_with("This allows Terraform 1.3, but"));
+    let requires = report(&[("main.tf", stack)]).requires;
+    assert_eq!((requires.terraform.as_deref(), requires.opentofu.as_deref()), (Some("1.7"), Some("1.10")));
+    found(Rule::Portability, &[("main.tf", stack)])
+        .assert_first(notice(Code::RequiredVersionTooLow).with_all(&["Terraform 1.3", "1.7"]));
 }
 
 #[test]
 fn features_of_both_tools_together_are_errors() {
     let only_tofu = "output \"a\" { value = urldecode(\"\") }";
-    assert_eq!(found(Rule::Portability, &[("main.tf", only_tofu)]), ["Only OpenTofu accepts the function urldecode."]);
+    found(Rule::Portability, &[("main.tf", only_tofu)])
+        .assert_are(&[notice(Code::NonPortableFeature).with_all(&["OpenTofu", "urldecode"])]);
+    let requires = report(&[("main.tf", only_tofu)]).requires;
+    assert!(requires.terraform.is_none() && requires.opentofu.is_some());
     let both = report(&[("main.tf", only_tofu), ("b.tf", "output \"b\" { value = convert(1, string) }")]);
-    assert_eq!(both.requires.to_string(), "Neither Terraform nor OpenTofu can run this");
+    assert_eq!((both.requires.terraform, both.requires.opentofu), (None, None));
     assert_eq!(both.findings.iter().filter(|finding| finding.diagnostic.is_error()).count(), 2);
 }
 
@@ -62,9 +70,9 @@ fn a_literal_secret_is_named_and_not_repeated() {
           client_secret   = var.api_token
           env             = [{ name = "DB_PASSWORD", value = "hunter2" }]
         }"#;
-    let expected =
-        ["api_token", "password", "DB_PASSWORD"].map(|name| format!("The secret \"{name}\" is written out."));
-    assert_eq!(found(Rule::LiteralSecret, &[("main.tf", stack)]), expected);
+    let found = found(Rule::LiteralSecret, &[("main.tf", stack)]);
+    found.assert_are(&["api_token", "password", "DB_PASSWORD"].map(|name| hint(Code::LiteralSecret).with(name)));
+    assert!(!["abc123def", "hunter2"].iter().any(|secret| format!("{found:?}").contains(secret)), "{found:?}");
 }
 
 #[test]
@@ -75,16 +83,16 @@ fn a_data_store_needs_a_decision_on_prevent_destroy() {
           lifecycle { prevent_destroy = false }
         }
         resource "aws_vpc" "main" {}"#;
-    let expected = ["aws_s3_bucket.open holds data, and has no prevent_destroy."];
-    assert_eq!(found(Rule::UnprotectedData, &[("main.tf", stack)]), expected);
+    let expected = [hint(Code::UnprotectedData).with_all(&["aws_s3_bucket.open", "prevent_destroy"])];
+    found(Rule::UnprotectedData, &[("main.tf", stack)]).assert_are(&expected);
 }
 
 #[test]
 fn only_a_child_module_should_not_configure_a_provider() {
     let provider = "provider \"aws\" { region = \"a\" }\n";
     let root = format!("{provider}module \"m\" {{ source = \"./m\" }}");
-    let expected = ["The provider aws is configured in a child module."];
-    assert_eq!(found(Rule::ProviderInModule, &[("main.tf", &root), ("m/main.tf", provider)]), expected);
+    let expected = [hint(Code::ProviderInModule).at("m/main.tf:1").with("aws")];
+    found(Rule::ProviderInModule, &[("main.tf", &root), ("m/main.tf", provider)]).assert_are(&expected);
 }
 
 #[test]
@@ -93,15 +101,12 @@ fn an_s3_backend_needs_one_kind_of_lock() {
         [("", 1), ("use_lockfile = false", 1), ("use_lockfile = true", 0), ("dynamodb_table = \"a\"", 0)]
     {
         let stack = format!("terraform {{\n backend \"s3\" {{\n bucket = \"a\"\n {lock}\n }}\n}}");
-        assert_eq!(found(Rule::UnlockedState, &[("main.tf", &stack)]).len(), hints, "{lock}");
+        assert_eq!(found(Rule::UnlockedState, &[("main.tf", &stack)]).0.len(), hints, "{lock}");
     }
 }
 
 #[test]
 fn a_function_that_no_release_has_is_found() {
     let files = [("main.tf", "locals { a = [lenght([]), map(\"a\", 1), convert(1, string), core::abs(1)] }")];
-    assert_eq!(
-        found(Rule::Language, &files),
-        ["Terraform has no function \"lenght\".", "Terraform has no function \"map\"."]
-    );
+    found(Rule::Language, &files).assert_are(&["lenght", "map"].map(|name| error(Code::UnknownFunction).with(name)));
 }

@@ -1,8 +1,10 @@
 //! What bad input is told: the place, the fault and the remedy, for every broken block.
 
 use twinform_core::internals::Target;
+use twinform_core::internals::source::Code;
 
 use crate::module::Module;
+use crate::reports::notice;
 
 fn check(name: &str, hcl: &str) {
     check_files(name, &[("main.tf", hcl.trim_start())]);
@@ -224,9 +226,7 @@ fn input_that_is_no_configuration_is_refused() {
 #[test]
 fn an_empty_file_has_a_notice() {
     for name in ["main.tf", "main.tf.json"] {
-        let (_, conversion) = Module::of(&[(name, "")]).convert(Target::Hcl);
-        let messages: Vec<_> = conversion.diagnostics.iter().map(|diagnostic| &diagnostic.message).collect();
-        assert_eq!(messages, ["This configuration declares nothing."]);
+        Module::of(&[(name, "")]).reports().assert_are(&[notice(Code::EmptyConfiguration)]);
     }
 }
 

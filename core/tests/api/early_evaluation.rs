@@ -1,9 +1,11 @@
 //! What OpenTofu evaluates before it has a state, through JSON and code and back.
 
 use twinform_core::internals::Target;
+use twinform_core::internals::source::Code;
 
 use crate::module::{Module, project};
 use crate::programs::assert_has;
+use crate::reports::error;
 
 const TARGETS: [Target; 3] = [Target::Json, Target::TypeScript, Target::Python];
 
@@ -40,14 +42,11 @@ fn references_in_a_backend_stay_references() {
 fn text_that_the_two_tools_read_differently_in_json_stops_the_conversion() {
     let hcl = Module::of(&[("main.tf", "terraform {\n  backend \"gcs\" {\n    prefix = \"$${var.a}\"\n  }\n}\n")]);
     for target in TARGETS {
-        let (_, conversion) = hcl.convert(target);
-        assert!(
-            conversion.output.is_none() && conversion.diagnostics.iter().any(|it| it.message.contains("differently"))
-        );
+        hcl.reports_with(&project(target)).assert_has(error(Code::AmbiguousBackendSetting));
     }
     assert_has(&hcl, &[r#"prefix = "$${var.a}""#]);
     let json = Module::of(&[("main.tf.json", r#"{ "terraform": { "backend": { "gcs": { "prefix": "$${a}" } } } }"#)]);
-    assert_has(&json, &["Error main.tf.json:1", "differently"]);
+    json.reports().assert_has(error(Code::AmbiguousBackendSetting).at("main.tf.json:1"));
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! Values from outside a program: what is asked for, and where the given ones end up.
 
 use serde_json::{Value, json};
+use twinform_core::internals::source::Code;
 use twinform_core::internals::{Content, Target, Unsupplied};
 
 use crate::module::{Module, project};
-use crate::programs::{assert_has, read, typescript};
+use crate::programs::{assert_has, hcl, read, typescript};
+use crate::reports::{Expected, error, notice, warning};
 
 const SECRET: &str = "Zq7-marked-Zq7";
 
@@ -27,7 +29,7 @@ fn assert_needs(module: &Module, expected: &[&str]) {
     let (text, listed) = (read(module), module.read().1.outside_values);
     let needed = listed.iter().filter(|(_, fate)| **fate == Unsupplied::Needed).map(|(name, _)| name.as_str());
     assert_eq!(needed.collect::<Vec<_>>(), expected, "{text}");
-    assert_eq!(text.matches("\nError").count(), expected.len(), "{text}");
+    assert_eq!(module.reports().errors().0.len(), expected.len(), "{text}");
 }
 
 /// The content of a variable file of the result. In no form is the mark in another file, or in a message.
@@ -56,9 +58,10 @@ fn values(module: &Module) -> Value {
 }
 
 #[track_caller]
-fn assert_stops(module: &Module, cause: &str) {
+fn assert_stops(module: &Module, expected: Expected) {
+    module.reports().assert_has(expected);
     let text = read(module);
-    assert!(text.contains("\nError") && text.contains(cause) && !text.to_lowercase().contains("zq7"), "{text}");
+    assert!(!text.to_lowercase().contains("zq7"), "{text}");
 }
 
 #[test]
@@ -98,8 +101,8 @@ fn a_place_where_terraform_allows_no_variable_asks_for_the_value_and_takes_it() 
         "new SqsQueue(this, 'jobs').addOverride('lifecycle.ignore_changes', [process.env.X]);",
     ] {
         assert_needs(&typescript(code), &["X"]);
-        let text = read(&given(typescript(code), &[("X", "tags")]));
-        assert!(text.contains("tags") && !text.contains("var.") && !text.contains("Error"), "{text}");
+        let text = hcl(&given(typescript(code), &[("X", "tags")]));
+        assert!(text.contains("tags") && !text.contains("var."), "{text}");
     }
 }
 
@@ -114,15 +117,11 @@ fn one_run_lists_the_variables_of_every_branch_with_their_lines() {
         function unused() { const { LATER } = process.env; }",
     );
     assert_needs(&program, &["OTHER", "QUIET", "STAGE", "TEAM"]);
-    assert_has(
-        &program,
-        &[
-            "Error main.ts:3 The environment variable STAGE",
-            "TEAM is not given, and it decides what the program makes at line 4 of main.ts.",
-            "Notice main.ts:5 The program may also read the environment variable NAME",
-            "Notice main.ts:7 The program may also read the environment variable LATER",
-        ],
-    );
+    let reports = program.reports();
+    reports.assert_has(error(Code::MissingEnvironmentVariable).at("main.ts:3").with("STAGE"));
+    reports.assert_has(error(Code::MissingEnvironmentVariable).at("main.ts:2").with_all(&["TEAM", "4", "main.ts"]));
+    reports.assert_has(notice(Code::EnvironmentVariableMayBeRead).at("main.ts:5").with("NAME"));
+    reports.assert_has(notice(Code::EnvironmentVariableMayBeRead).at("main.ts:7").with("LATER"));
 }
 
 #[test]
@@ -144,7 +143,7 @@ assert c
 TerraformLocal(self, 'all', [os.environ['A'], os.environ['B'], c])",
     );
     assert_has(&checked, &["all = [var.a, var.b, trimspace(var.c)]"]);
-    assert!(!read(&checked).contains("default ="));
+    assert!(!hcl(&checked).contains("default ="));
     let [a, b] = ["process.env.A", "process.env.B"];
     for (test, needed) in [(format!("!{a} && !{b}"), &["A"][..]), (format!("!{a} !== !{b}"), &["A", "B"])] {
         let code = format!("if ({test}) throw 1; if (!process.env.C) throw 2; if ({a}) new SqsQueue(this, 'a');");
@@ -169,10 +168,8 @@ fn a_given_value_that_passes_through_goes_into_the_variable_file() {
     );
     let program = given(program, &[("URL", SECRET), ("PORT", "80"), ("STAGE", "live")]);
     assert_eq!(values(&program), json!({ "url": SECRET, "port": 80 }));
-    assert_has(
-        &program,
-        &["all-live = [", "var.port", r#""a=${var.url} b=live""#, "Without that file, set TF_VAR_url."],
-    );
+    assert_has(&program, &["all-live = [", "var.port", r#""a=${var.url} b=live""#]);
+    program.reports().assert_has(notice(Code::ValueBecameVariable).with("TF_VAR_url"));
 }
 
 #[test]
@@ -217,7 +214,10 @@ fn a_given_value_keeps_the_meaning_that_the_library_gives_it() {
     assert_eq!(values(&of("JSON.stringify([process.env.X])", "Zq7\"\n")), json!({ "x": "Zq7\\\"\\n" }));
     assert_eq!(values(&of("JSON.parse(process.env.X).a", r#"{"a": "Zq7"}"#)), json!({ "x": "Zq7" }));
     assert_has(&of(r#""${upper(\"" + process.env.X + "\")}""#, SECRET), &["upper(", "var.x"]);
-    assert_stops(&of("process.env.X", "Zq7${terraform.workspace}"), "holds a Terraform expression");
+    assert_stops(
+        &of("process.env.X", "Zq7${terraform.workspace}"),
+        error(Code::ExpressionInEnvironmentValue).with("X"),
+    );
 }
 
 #[test]
@@ -249,7 +249,8 @@ fn a_dotenv_file_gives_values_however_it_is_read() {
 #[test]
 fn a_backends_credential_goes_into_a_file_for_init() {
     let program = typescript("new S3Backend(this, { bucket: 'b', key: 'k', accessKey: process.env.ID });");
-    assert_has(&program, &[r#"backend "s3" { bucket = "b" key = "k" }"#, "The backend's access_key is left out"]);
+    assert_has(&program, &[r#"backend "s3" { bucket = "b" key = "k" }"#]);
+    program.reports().assert_has(warning(Code::BackendCredentialRemoved).with("access_key"));
     assert_eq!(values_in(&given(program, &[("ID", SECRET)]), "backend.tfvars.json"), json!({ "access_key": SECRET }));
 }
 
@@ -269,7 +270,7 @@ fn a_secret_is_sensitive_wherever_terraform_allows_that() {
         new TerraformOutput(this, 'name', { value: queue.name });
         new TerraformOutput(this, 'arn', { value: queue.arn });",
     );
-    let text = read(&program);
+    let text = hcl(&program);
     for part in ["TOKEN\" type = string sensitive = true", "KEY\" type = string }", ".name sensitive = true", ".arn }"]
     {
         assert!(text.contains(part), "{part}\n{text}");
@@ -287,20 +288,26 @@ fn a_given_secret_is_sensitive_only_where_that_plans_no_update() {
 
 #[test]
 fn a_secret_that_cannot_be_kept_out_of_the_result_stops_it_unseen() {
-    for (code, cause) in [
-        ("new SqsQueue(this, process.env.TOKEN);", "looks like a secret"),
-        ("new PgBackend(this, { connStr: process.env.X });", "PG_CONN_STR"),
-        ("new TerraformLocal(this, 'a', process.env.X.charCodeAt(0));", "turned into numbers"),
-        ("throw new Error(`no ${process.env.X.toUpperCase()}`);", "no <X>"),
-        ("require('fs').readFileSync(process.env.X);", "no file or folder <X>"),
+    for (code, expected) in [
+        ("new SqsQueue(this, process.env.TOKEN);", error(Code::SecretInResult).with("TOKEN")),
+        ("new PgBackend(this, { connStr: process.env.X });", error(Code::BackendConnectionString).with("PG_CONN_STR")),
+        (
+            "new TerraformLocal(this, 'a', process.env.X.charCodeAt(0));",
+            error(Code::EnvironmentValueTransformed).with("X"),
+        ),
+        ("throw new Error(`no ${process.env.X.toUpperCase()}`);", error(Code::ProgramFailed).with("no <X>")),
+        ("require('fs').readFileSync(process.env.X);", error(Code::ProgramFailed).with("<X>")),
         (
             "require('fs').writeFileSync('a.txt', process.env.X); new TerraformAsset(this, 'a', { path: 'a.txt' });",
-            "a.txt, which holds secrets",
+            error(Code::SecretInAsset).with("a.txt"),
         ),
     ] {
-        assert_stops(&given(typescript(code), &[("TOKEN", SECRET), ("X", SECRET)]), cause);
+        assert_stops(&given(typescript(code), &[("TOKEN", SECRET), ("X", SECRET)]), expected);
     }
-    assert_stops(&given(python("int(os.environ['X'])"), &[("X", SECRET)]), "invalid literal");
+    assert_stops(
+        &given(python("int(os.environ['X'])"), &[("X", SECRET)]),
+        error(Code::ProgramFailed).with("ValueError"),
+    );
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! The evaluator, where Node and Python have no say: its limits, outside values, and what it refuses.
 
+use twinform_core::internals::source::{Code, limits};
+
 use crate::module::Module;
-use crate::programs::{assert_has, read, typescript};
+use crate::programs::{assert_has, hcl, read, typescript};
+use crate::reports::{Expected, error};
 
 fn python(code: &str) -> Module {
     Module::of(&[("main.py", format!("AwsProvider(self, \"aws\", region=\"eu-west-1\")\n{code}"))])
@@ -14,12 +17,13 @@ fn programs<'a>(in_typescript: &'a str, in_python: &'a str) -> impl Iterator<Ite
     lines(in_typescript).map(|line| (line, typescript(line))).chain(lines(in_python).map(python_program))
 }
 
+/// Each program must have one of the expected errors, at a place in its own file.
 #[track_caller]
-fn assert_all_say(programs: impl Iterator<Item = (&'static str, Module)>, message: &str) {
-    let results: Vec<_> = programs.map(|(code, module)| (code, read(&module))).collect();
-    let is_said = |line: &str| line.starts_with("Error main.") && line.contains(message);
-    let wrong: Vec<_> = results.iter().filter(|(_, text)| !text.lines().any(is_said)).collect();
-    assert!(!results.is_empty() && wrong.is_empty(), "no error with \"{message}\": {wrong:#?}");
+fn assert_all_fail(programs: impl Iterator<Item = (&'static str, Module)>, expected: &[Expected]) {
+    let errors = |module: &Module| module.reports().filter(|report| report.place.starts_with("main."));
+    let results = Vec::from_iter(programs.map(|(code, module)| (code, errors(&module))));
+    let wrong = Vec::from_iter(results.iter().filter(|(_, found)| !expected.iter().any(|error| found.has(error))));
+    assert!(!results.is_empty() && wrong.is_empty(), "no {expected:?} in {wrong:#?}");
 }
 
 #[test]
@@ -31,7 +35,7 @@ fn endless_work_stops() {
     let in_python = "
         x = [0] * 10**6¶while True: x.insert(0, 1)
         list(range(10**12))";
-    assert_all_say(programs(in_typescript, in_python), "This program ");
+    assert_all_fail(programs(in_typescript, in_python), &[error(Code::ProgramLimit)]);
 }
 
 #[test]
@@ -48,7 +52,7 @@ fn deep_recursion_stops() {
         a = []; a.append(a); b = []; b.append(b); a == b
         import json; json.dumps(object(), default=lambda it: it)
         import yaml; yaml.safe_load('- ' * 10**4)";
-    assert_all_say(programs(in_typescript, in_python), "deep");
+    assert_all_fail(programs(in_typescript, in_python), &[error(Code::ProgramLimit).with(limits::CODE_DEPTH)]);
 }
 
 #[test]
@@ -68,7 +72,7 @@ fn huge_values_stop() {
         'a'.center(2**40)
         x = b'a'¶while True: x += x
         import json; json.dumps([1], indent=2**40)";
-    assert_all_say(programs(in_typescript, in_python), "This program ");
+    assert_all_fail(programs(in_typescript, in_python), &[error(Code::ProgramLimit)]);
 }
 
 #[test]
@@ -92,7 +96,6 @@ fn what_is_not_followed_is_an_error_that_the_program_cannot_catch() {
         require("fs").statSync(".").mode;
         require("mime-types").lookup("a.unheard-of");
         require("js-yaml").dump({});
-        require("js-yaml").load("day: 2024-01-01");
         require("glob").globSync("+(a|b)");"#;
     let in_python = "
         try: 2**64¶except Exception: pass
@@ -111,40 +114,39 @@ fn what_is_not_followed_is_an_error_that_the_program_cannot_catch() {
         class Tags(dict): pass
         class Single(metaclass=type): pass
         class Field:¶  def __get__(self, owner, kind): pass";
-    assert_all_say(programs(in_typescript, in_python), "Twinform cannot follow");
+    assert_all_fail(programs(in_typescript, in_python), &[error(Code::UnsupportedCode)]);
+    let date = r#"try { require("js-yaml").load("day: 2024-01-01"); } catch {}"#;
+    assert_all_fail(programs(date, ""), &[error(Code::AmbiguousYamlValue).with("2024-01-01")]);
 }
 
 #[test]
 fn a_fault_in_a_standard_module_is_shown_at_the_call() {
-    assert_has(
-        &python("import pathlib\n\npathlib.Path('none').read_text()"),
-        &["Error main.py:4", "FileNotFoundError"],
-    );
-    assert_has(&typescript("import * as fs from 'fs';\n\nfs.readFileSync('none');"), &["Error main.ts:4", "none"]);
+    let program = python("import pathlib\n\npathlib.Path('none').read_text()");
+    program.reports().assert_has(error(Code::ProgramFailed).at("main.py:4").with("FileNotFoundError"));
+    let program = typescript("import * as fs from 'fs';\n\nfs.readFileSync('none');");
+    program.reports().assert_has(error(Code::ProgramFailed).at("main.ts:4").with("none"));
 }
 
 #[test]
 fn an_unused_import_of_what_is_left_out_is_harmless() {
     let program = python("from abc import get_cache_token\nTerraformLocal(self, 'a', 1)");
-    assert_eq!(read(&program).lines().filter(|line| line.starts_with("Error")).count(), 0);
+    program.reports().errors().assert_are(&[]);
 }
 
 #[test]
 fn a_rejection_that_nothing_handles_is_an_error_where_it_was_thrown() {
     let program = typescript("async function main() {\n  throw new Error('no region');\n}\nmain().then(() => {});");
-    assert_has(&program, &["Error main.ts:3", "no region"]);
+    program.reports().assert_has(error(Code::ProgramFailed).at("main.ts:3").with("no region"));
 }
 
 #[test]
 fn async_work_that_the_program_overtakes_is_an_error() {
     let start = "const make = async () => { await 1; new TerraformLocal(this, 'a', 1); };\nmake();";
-    assert_has(
-        &typescript(&format!("{start}\nnew TerraformLocal(this, 'b', 2); app.synth();")),
-        &["Error main.ts:3 Nothing waits"],
-    );
-    assert!(!read(&typescript(start)).contains("Nothing waits"));
+    let overtaking = typescript(&format!("{start}\nnew TerraformLocal(this, 'b', 2); app.synth();"));
+    overtaking.reports().assert_has(error(Code::UnawaitedWork).at("main.ts:3"));
+    assert!(!typescript(start).reports().codes().contains(&Code::UnawaitedWork));
     let awaited = "const one = async () => await 1;\nconsole.log(await one());\nnew App().synth();";
-    assert!(!read(&typescript(awaited)).contains("Nothing waits"));
+    assert!(!typescript(awaited).reports().codes().contains(&Code::UnawaitedWork));
 }
 
 #[test]
@@ -181,7 +183,11 @@ fn an_outside_value_that_is_looked_into_is_asked_for() {
         import os; repr(os.environ["STAGE"])
         import os; range(int(os.environ["STAGE"]))
         import os; open("out", "w").write(os.environ["STAGE"])"#;
-    assert_all_say(programs(in_typescript, in_python), "--env STAGE=VALUE");
+    assert_all_fail(
+        programs(in_typescript, in_python),
+        &[Code::MissingEnvironmentVariable, Code::MissingOutsideValue]
+            .map(|code| error(code).with("--env STAGE=VALUE")),
+    );
 }
 
 #[test]
@@ -202,8 +208,10 @@ fn a_secret_in_a_dotenv_file_is_known_to_be_set() {
 
 #[test]
 fn the_order_of_a_python_set_is_a_warning_only_where_it_shows() {
-    let warns =
-        |value: &str| read(&python(&format!("s = {{'b', 'a'}}\nTerraformLocal(self, 'a', {value})"))).contains("set");
+    let warns = |value: &str| {
+        let program = python(&format!("s = {{'b', 'a'}}\nTerraformLocal(self, 'a', {value})"));
+        program.reports().codes().contains(&Code::UnorderedSet)
+    };
     assert_eq!(["list(s)", "'-'.join(s)", "[it for it in s]"].map(warns), [true; 3]);
     assert_eq!(
         ["sorted(s)", "sorted(it * 2 for it in s)", "len({it for it in s} | set(s))", "max(s)"].map(warns),
@@ -237,8 +245,9 @@ fn no_arguments_make_a_method_panic() {
         for program in
             [typescript(&call), python(&format!("({owner})[{first}:{second}:{first}] if {second} == 2 else {call}"))]
         {
-            let text = read(&program);
-            assert!(text.contains("provider \"aws\"") || text.contains("Error main."), "{call}: {text}");
+            let errors = program.reports().errors();
+            let has_placed_error = errors.0.iter().any(|error| error.place.starts_with("main."));
+            assert!(has_placed_error || hcl(&program).contains("provider \"aws\""), "{call}: {errors:?}");
         }
     }
 }

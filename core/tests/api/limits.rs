@@ -1,19 +1,18 @@
 //! Large input converts, and what is past a limit is refused with its name.
 
-use twinform_core::internals::source::limits;
+use twinform_core::internals::source::{Code, limits};
 use twinform_core::internals::{Options, RoundTrip, Target};
 
 use crate::module::{Module, project};
+use crate::reports::{Expected, Reports, error};
 
 fn repeat(count: usize, make: impl Fn(usize) -> String) -> String {
     (0..count).map(make).collect()
 }
 
 #[track_caller]
-fn assert_refused(module: &Module, cause: &str) {
-    let (_, conversion) = module.convert(Target::Json);
-    let messages = Vec::from_iter(conversion.diagnostics.iter().filter(|it| it.is_error()).map(|it| &it.message));
-    assert!(messages.iter().any(|message| message.contains(cause)), "{messages:?}");
+fn assert_refused(module: &Module, expected: Expected) {
+    module.reports_with(&project(Target::Json)).assert_has(expected);
 }
 
 #[test]
@@ -56,7 +55,7 @@ fn thousands_of_imports_pass_the_round_trip() {
 fn too_many_values_are_refused() {
     for (item, signs) in [("1,", 1), ("1 + 1 - 1 * 1 == 1,", 5), ("!!true || false,", 4)] {
         let text = format!("locals {{\n  a = [{}]\n}}\n", item.repeat(limits::MODULE_SIGNS / signs));
-        assert_refused(&Module::of(&[("main.tf", text)]), "more than 500000 lines, items and steps");
+        assert_refused(&Module::of(&[("main.tf", text)]), error(Code::ModuleTooLarge).with(limits::MODULE_SIGNS));
     }
 }
 
@@ -72,22 +71,31 @@ fn modules_that_are_nested_too_deeply_are_refused_in_whichever_order_they_are_me
     let mut module =
         Module::of(&[("main.tf", call("end", "./m20") + &call("start", "./m0")), ("m40/main.tf", String::new())]);
     module.files.extend((0..40).map(|at| (format!("m{at}/main.tf"), call("next", &format!("../m{}", at + 1)).into())));
-    assert!(module.graph().diagnostics.iter().any(|it| it.message.ends_with("nested more than 32 deep.")));
-    assert_refused(&module, "nested more than 32 deep");
+    let expected = error(Code::TooManyModules).with(limits::MODULE_DEPTH);
+    Reports::of_graph(&module.graph()).assert_has(expected.clone());
+    assert_refused(&module, expected);
 }
 
 #[test]
 fn code_that_would_exhaust_the_stack_or_the_memory_is_refused() {
     let stack = "import { App, TerraformStack } from \"cdktn\";\nconst stack = new TerraformStack(new App(), \"a\");\n";
-    for (name, text, cause) in [
-        ("main.ts", format!("{stack}const a = (1{});", "\n-1".repeat(200_000)), "too deeply nested"),
-        ("main.ts", format!("{stack}{}", "if (stack);else ".repeat(200_000)), "too deeply nested"),
-        ("main.ts", format!("{stack}stack.addOverride(\".\".repeat(5e6), 1);"), "MiB of memory"),
-        ("main.py", format!("import cdktn\na = (1{})", "\nand 1\n* 1".repeat(200_000)), "too deeply nested"),
-        ("main.py", format!("import cdktn\nwith {}a: pass", "a, ".repeat(200_000)), "so many context managers"),
-        ("main.py", format!("import cdktn\n{}def a(): pass", "@a\n".repeat(200_000)), "so many decorators"),
+    for (name, text, expected) in [
+        ("main.ts", format!("{stack}const a = (1{});", "\n-1".repeat(200_000)), error(Code::CodeTooComplex)),
+        ("main.ts", format!("{stack}{}", "if (stack);else ".repeat(200_000)), error(Code::CodeTooComplex)),
+        (
+            "main.ts",
+            format!("{stack}stack.addOverride(\".\".repeat(5e6), 1);"),
+            error(Code::ProgramLimit).with(limits::CODE_MEMORY >> 20),
+        ),
+        ("main.py", format!("import cdktn\na = (1{})", "\nand 1\n* 1".repeat(200_000)), error(Code::CodeTooComplex)),
+        (
+            "main.py",
+            format!("import cdktn\nwith {}a: pass", "a, ".repeat(200_000)),
+            error(Code::UnsupportedCode).at("main.py:2"),
+        ),
+        ("main.py", format!("import cdktn\n{}def a(): pass", "@a\n".repeat(200_000)), error(Code::UnsupportedCode)),
     ] {
-        assert_refused(&Module::of(&[(name, text)]), cause);
+        assert_refused(&Module::of(&[(name, text)]), expected);
     }
 }
 
@@ -106,9 +114,12 @@ fn stacks_that_each_need_all_earlier_ones_are_read() {
 #[test]
 fn too_many_declarations_or_constructs_are_refused() {
     let locals = repeat(limits::DECLARATIONS + 1, |at| format!("a{at} = 1\n"));
-    assert_refused(&Module::of(&[("main.tf", format!("locals {{\n{locals}}}\n"))]), "more than 50000 blocks and local");
+    assert_refused(
+        &Module::of(&[("main.tf", format!("locals {{\n{locals}}}\n"))]),
+        error(Code::ModuleTooLarge).with(limits::DECLARATIONS),
+    );
     let endless = "import { Construct } from \"constructs\";\nfor (let a = 0; ; a++) new Construct(this, `c${a}`);";
-    assert_refused(&Module::of(&[("main.ts", endless)]), "more than 50000 constructs");
+    assert_refused(&Module::of(&[("main.ts", endless)]), error(Code::ProgramLimit).with(limits::CONSTRUCTS));
 }
 
 #[test]
@@ -118,8 +129,7 @@ fn output_past_a_limit_is_not_called_a_fault() {
     let template = format!("\"{}\"", "${terraform.workspace}-".repeat(limits::CODE_NESTING));
     for (value, target) in [(list, Target::Json), (template, Target::TypeScript)] {
         let (_, conversion) = Module::of(&[("main.tf", format!("locals {{\n  a = {value}\n}}\n"))]).convert(target);
-        assert!(
-            matches!(conversion.round_trip, RoundTrip::NotChecked(reason) if reason.contains("too large to be read back"))
-        );
+        assert!(conversion.output.is_some());
+        assert_eq!(conversion.round_trip.code(), Some(Code::RoundTripNotChecked));
     }
 }

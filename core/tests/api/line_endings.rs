@@ -1,7 +1,10 @@
 //! Code that was saved with other line endings means the same.
 
+use twinform_core::internals::source::Code;
+
 use crate::module::Module;
 use crate::programs::{assert_has, read};
+use crate::reports::error;
 
 const PYTHON: &str = r#"from banner import BANNER
 name = "n"
@@ -43,5 +46,5 @@ fn a_string_has_the_line_endings_that_the_language_gives_it() {
 #[test]
 fn an_error_keeps_its_line() {
     let code = format!("{}missing()\n", "\n".repeat(30));
-    assert_has(&saved(&[("main.py", &code)], "\r\n"), &["Error main.py:31"]);
+    saved(&[("main.py", &code)], "\r\n").reports().assert_has(error(Code::UndefinedName).at("main.py:31"));
 }

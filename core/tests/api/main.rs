@@ -27,6 +27,7 @@ mod programs;
 mod provider_versions;
 mod recorded;
 mod refusals;
+mod reports;
 mod round_trip;
 mod saved;
 mod secrets;

@@ -16,6 +16,8 @@ use twinform_core::internals::{
     is_configuration_file,
 };
 
+use crate::reports::Reports;
+
 static BUNDLED: LazyLock<Schemas> = LazyLock::new(|| {
     let mut schemas = Schemas::default();
     for file in entries(&in_project("assets/schemas")) {
@@ -73,6 +75,17 @@ impl Module {
         let (workspace, input) = self.read();
         let conversion = twinform_core::internals::convert(&workspace, &input, &self.schemas(), options);
         (input, conversion)
+    }
+
+    /// The diagnostics of a conversion to HCL that writes no project.
+    pub fn reports(&self) -> Reports {
+        self.reports_with(&Options { target: Target::Hcl, ..Options::default() })
+    }
+
+    pub fn reports_with(&self, options: &Options) -> Reports {
+        let (input, conversion) = self.convert_with(options);
+        assert_eq!(conversion.output.is_none(), conversion.diagnostics.iter().any(Diagnostic::is_error));
+        Reports::new(&conversion.diagnostics, &input.sources)
     }
 
     /// The output as a module of its own. It must have passed the round-trip check.

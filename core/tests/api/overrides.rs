@@ -1,8 +1,9 @@
 //! Override files. The fixture `applied/override-files` has what OpenTofu can apply.
 
-use twinform_core::internals::Target;
+use twinform_core::internals::source::Code;
 
 use crate::module::Module;
+use crate::reports::warning;
 
 #[test]
 fn encryption_is_merged_and_never_dropped() {
@@ -20,7 +21,6 @@ fn encryption_is_merged_and_never_dropped() {
 #[test]
 fn a_default_that_terraform_converts_twice_gets_a_warning() {
     let base = ("main.tf", "variable \"a\" {\n type = set(string)\n default = [\"b\", \"a\"]\n}");
-    let (_, conversion) =
-        Module::of(&[base, ("override.tf", "variable \"a\" { type = list(string) }")]).convert(Target::Hcl);
-    assert!(conversion.diagnostics[0].message.contains("to its first type"));
+    let module = Module::of(&[base, ("override.tf", "variable \"a\" { type = list(string) }")]);
+    module.reports().assert_first(warning(Code::DefaultConvertedTwice));
 }

@@ -1,7 +1,10 @@
 //! The private fields and `...Input` getters of generated classes, as aspects use them.
 
+use twinform_core::internals::source::Code;
+
 use crate::module::Module;
 use crate::programs::{assert_has, typescript};
+use crate::reports::error;
 
 #[test]
 fn an_argument_s_field_is_tested_read_and_set() {
@@ -36,7 +39,7 @@ fn a_block_s_field_holds_its_reference_and_its_input_is_a_copy() {
     );
     assert_has(&program, &["root_block_device { encrypted = true volume_size = 8 }", "size = 8"]);
     let replaced = typescript(r#"new Instance(this, "web", {})._rootBlockDevice = { volumeSize: 8 };"#);
-    assert_has(&replaced, &["Error main.ts:2", "_rootBlockDevice"]);
+    replaced.reports().assert_has(error(Code::UnsupportedCode).at("main.ts:2").with("_rootBlockDevice"));
 }
 
 #[test]

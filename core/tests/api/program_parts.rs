@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use twinform_core::internals::source::MemoryWorkspace;
+use twinform_core::internals::source::{Code, MemoryWorkspace};
 use twinform_core::internals::{Environment, Target};
 
 use crate::module::{Module, project};
-use crate::programs::{assert_has, read, typescript};
+use crate::programs::{assert_has, hcl, typescript};
+use crate::reports::{Reports, assert_one_message_per_cause, error};
 
 #[test]
 fn the_arguments_of_a_python_construct_become_variables() {
@@ -50,13 +51,13 @@ fn the_properties_of_a_typescript_construct_become_variables() {
         &program,
         &["name = var.name", "type = number default = 5", "type = string default = null", "type = bool"],
     );
-    assert!(!read(&program).contains("aws_sns_topic"));
+    assert!(!hcl(&program).contains("aws_sns_topic"));
 
     let untyped = "class Queue extends Construct {
           constructor(scope, id, { queueName, fifo }) { super(scope, id); new SqsQueue(this, fifo ? 'a' : 'b', { name: queueName }); }
         }";
     let mut program = Module::of(&[("queue.js", untyped)]);
-    assert_has(&program, &["Error queue.js", "--env fifo=VALUE"]);
+    program.reports().assert_has(error(Code::MissingEnvironmentVariable).at("queue.js").with("--env fifo=VALUE"));
     program.environment.insert("fifo".to_owned(), Some("false".to_owned()));
     assert_has(&program, &[r#""queue_b_"#, "name = var.queue_name"]);
 }
@@ -89,7 +90,7 @@ fn a_string_is_appended_to_without_copying_it() {
 }
 
 /// The main file and the paths of the carried ones, or else the errors.
-fn in_project(code: &str) -> Result<(String, Vec<String>), String> {
+fn in_project(code: &str) -> Result<(String, Vec<String>), Reports> {
     let mut files = BTreeMap::from([("main.ts", format!("const path = require('path');\n{code}"))]);
     let others = ["policy.json", "site/a.html", "site/b.css", "keys/id_rsa", "run.sh", "../shared/c.txt"];
     files.extend(others.map(|name| (name, "{}".to_owned())));
@@ -100,7 +101,7 @@ fn in_project(code: &str) -> Result<(String, Vec<String>), String> {
     environment.insert("NAME".to_owned(), Some("policy".to_owned()));
     while input.evaluate(&workspace, &schemas, &environment) {}
     let conversion = twinform_core::internals::convert(&workspace, &input, &schemas, &project(Target::Hcl));
-    let output = conversion.output.ok_or_else(|| format!("{:?}", conversion.diagnostics))?;
+    let output = conversion.output.ok_or_else(|| Reports::new(&conversion.diagnostics, &input.sources))?;
     let text = output.files.iter().filter(|file| file.path.ends_with(".tf")).map(|file| format!("{:?}", file.content));
     let carried = output.files.iter().filter_map(|file| file.path.strip_prefix("files/")).map(str::to_owned);
     Ok((text.collect::<String>().replace("\\\"", "'"), carried.collect()))
@@ -146,14 +147,16 @@ fn an_absolute_path_of_the_project_becomes_relative_and_its_files_are_carried() 
 
 #[test]
 fn an_absolute_path_that_cannot_follow_stops_the_conversion() {
-    for (code, cause) in [
-        ("new TerraformLocal(this, 'a', Fn.file(path.resolve('keys/id_rsa')));", "holds secrets"),
-        ("new TerraformLocal(this, 'a', Fn.fileset(path.resolve('keys'), '*'));", "holds secrets"),
-        ("new TerraformLocal(this, 'a', Fn.file(path.resolve('gone.txt')));", "no such file"),
-        ("new TerraformOutput(this, 'a', { value: __dirname });", "the project's folder"),
-        ("new TerraformLocal(this, 'a', path.resolve('run.sh'));", "might replace"),
-    ] {
-        let errors = in_project(code).unwrap_err();
-        assert!(errors.contains(cause), "{errors}");
-    }
+    let cases = [
+        ("new TerraformLocal(this, 'a', Fn.file(path.resolve('keys/id_rsa')));", Some("keys/id_rsa"), "private"),
+        ("new TerraformLocal(this, 'a', Fn.fileset(path.resolve('keys'), '*'));", Some("keys/id_rsa"), "private"),
+        ("new TerraformLocal(this, 'a', Fn.file(path.resolve('gone.txt')));", Some("gone.txt"), "missing"),
+        ("new TerraformOutput(this, 'a', { value: __dirname });", None, "the top folder is stored"),
+        ("new TerraformLocal(this, 'a', path.resolve('run.sh'));", Some("run.sh"), "stored"),
+    ];
+    assert_one_message_per_cause(&cases.map(|(code, file, cause)| {
+        let errors = in_project(code).unwrap_err().errors();
+        let message = &errors.assert_first(error(Code::AbsolutePathInResult).with_all(file.as_slice())).message;
+        (cause, file.map_or(message.clone(), |file| message.replace(file, "")))
+    }));
 }

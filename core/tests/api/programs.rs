@@ -1,9 +1,10 @@
 //! Reading code, where the real library has no say: outside values, snippets, guesses and errors.
 
-use twinform_core::internals::source::Severity;
+use twinform_core::internals::source::Code;
 use twinform_core::internals::{Destination, Options, Target, Unsupplied};
 
 use crate::module::{Module, project};
+use crate::reports::{error, mentions, warning};
 
 const PROVIDER: &str = "new AwsProvider(this, \"aws\", { region: \"eu-west-1\" });\n";
 
@@ -16,22 +17,28 @@ fn with(mut module: Module, name: &str, value: Option<&str>) -> Module {
     module
 }
 
-/// Its HCL with single spaces, and then each message on a line with its severity and place.
-pub fn read(module: &Module) -> String {
-    let (input, conversion) = module.convert_with(&Options { target: Target::Hcl, ..Options::default() });
-    let stacks = conversion.output.iter().flat_map(|output| &output.stacks);
-    let mut text = stacks.flat_map(|stack| stack.main.split_whitespace()).collect::<Vec<_>>().join(" ");
-    for diagnostic in &conversion.diagnostics {
-        let place = diagnostic.span.map(|span| input.sources.describe(span)).unwrap_or_default();
-        text += &format!("\n{:?} {place} {} {}", diagnostic.severity, diagnostic.message, diagnostic.remedy);
-    }
-    assert_eq!(conversion.output.is_none(), conversion.diagnostics.iter().any(|it| it.severity == Severity::Error));
-    text
+/// The program's HCL with single spaces, or `None` after an error.
+fn output(module: &Module) -> Option<String> {
+    let (_, conversion) = module.convert_with(&Options { target: Target::Hcl, ..Options::default() });
+    let stacks = conversion.output?.stacks;
+    Some(Vec::from_iter(stacks.iter().flat_map(|stack| stack.main.split_whitespace())).join(" "))
 }
 
+/// The program's HCL with single spaces. The conversion must succeed.
+#[track_caller]
+pub fn hcl(module: &Module) -> String {
+    output(module).unwrap_or_else(|| panic!("{:#?}", module.reports()))
+}
+
+/// All that the user sees: the HCL, and each diagnostic. Use it to look for a secret, or to compare two results.
+pub fn read(module: &Module) -> String {
+    format!("{}\n{:#?}", output(module).unwrap_or_default(), module.reports())
+}
+
+/// The HCL, with single spaces, must have each part.
 #[track_caller]
 pub fn assert_has(module: &Module, parts: &[&str]) {
-    let text = read(module);
+    let text = hcl(module);
     for part in parts {
         assert!(text.contains(part), "no\n{part}\nin\n{text}");
     }
@@ -45,7 +52,7 @@ fn an_environment_variable_becomes_a_variable_unless_it_is_unset() {
     assert_has(&program, &[r#"name = "jobs-${var.stage}""#, "delay_seconds = var.delay", "type = number default = 5"]);
     let supplied = with(with(program, "STAGE", Some("prod")), "DELAY", None);
     assert_has(&supplied, &[r#"name = "jobs-${var.stage}""#, "delay_seconds = 5"]);
-    assert!(!read(&supplied).contains("prod"));
+    assert!(!mentions(&read(&supplied), "prod"));
 }
 
 #[test]
@@ -80,7 +87,9 @@ fn an_outside_value_that_must_be_known_is_asked_for_by_name() {
         r#"new SqsQueue(this, `jobs-${process.env.STAGE}`);"#,
         r#"new TerraformLocal(this, "size", "${lookup(local.sizes, \"" + process.env.STAGE + "\")}");"#,
     ] {
-        assert_has(&typescript(code), &["Error main.ts:2", "--env STAGE=VALUE"]);
+        typescript(code)
+            .reports()
+            .assert_has(error(Code::MissingEnvironmentVariable).at("main.ts:2").with("--env STAGE=VALUE"));
     }
 }
 
@@ -124,9 +133,9 @@ fn json_of_a_deployed_stack_rests_on_no_guess_about_the_keys_of_a_map() {
         let settings = r#"{ "app": "npx tsx main.ts", "terraformProviders": ["acme/acme@1.0.0"] }"#;
         let program =
             Module::of(&[("main.ts", format!("{code}\n{backend}\napp.synth();")), ("cdktf.json", settings.to_owned())]);
-        let (_, conversion) = program.convert_with(options);
-        assert!(conversion.diagnostics.iter().any(|it| it.message.contains("is taken for a block")));
-        conversion.output.is_some()
+        let reports = program.reports_with(options);
+        assert!(reports.0.iter().any(|report| report.code == Code::GuessedFromCode && report.mentions("tuning")));
+        reports.errors().0.is_empty()
     };
     let backend = r#"new S3Backend(stack, { bucket: "b", key: "k" });"#;
     let destination = Destination::Printed { disk_root: "/".to_owned() };
@@ -146,7 +155,9 @@ fn a_snippet_needs_no_imports_stack_or_synth() {
         new S3Bucket(this, "logs", { bucket: "logs" });
       }
     }"#;
-    assert_has(&Module::of(&[("shop.ts", class)]), &[&format!("# Kept for a year. {bucket}"), "Nothing makes a Shop"]);
+    let program = Module::of(&[("shop.ts", class)]);
+    assert_has(&program, &[&format!("# Kept for a year. {bucket}")]);
+    program.reports().assert_has(warning(Code::GuessedStackId).with("Shop"));
 }
 
 #[test]
@@ -174,38 +185,37 @@ fn names_before_0_17_depend_on_the_flags() {
 fn a_key_that_is_no_property_is_dropped_as_the_library_drops_it() {
     let program =
         typescript(r#"const settings = { name: "jobs", team: "core" }; new SqsQueue(this, "jobs", settings);"#);
-    assert_has(
-        &program,
-        &[r#""jobs" { name = "jobs" }"#, r#"Warning main.ts:2 "team" is no property of aws_sqs_queue"#],
-    );
+    assert_has(&program, &[r#""jobs" { name = "jobs" }"#]);
+    program.reports().assert_has(warning(Code::IgnoredProperty).at("main.ts:2").with_all(&["team", "aws_sqs_queue"]));
 }
 
 #[test]
 fn an_argument_of_another_provider_version_is_carried_over() {
-    assert_has(&typescript(r#"new Eip(this, "ip", { vpc: true });"#), &["vpc = true", "It is carried over as vpc."]);
+    let program = typescript(r#"new Eip(this, "ip", { vpc: true });"#);
+    assert_has(&program, &["vpc = true"]);
+    program.reports().assert_has(warning(Code::PropertyNotInSchema).with("vpc"));
 }
 
 #[test]
 fn what_cannot_be_followed_is_an_error_at_its_line() {
     let used = "import { Cluster } from \"some-constructs\";\nnew Cluster(this, \"cluster\", {});";
-    assert_has(&typescript(used), &["Error main.ts:3", "some-constructs", "cdk.tf.json"]);
+    let expected = error(Code::UnsupportedCode).at("main.ts:3").with_all(&["some-constructs", "cdk.tf.json"]);
+    typescript(used).reports().assert_has(expected.clone());
     let caught = "import { Cluster } from \"some-constructs\";\ntry { new Cluster(this, \"cluster\", {}); } catch {}";
-    assert_has(&typescript(caught), &["Error main.ts:3"]);
-    assert!(!read(&typescript("import { Cluster } from \"some-constructs\";")).contains("Error"));
+    typescript(caught).reports().assert_has(expected);
+    typescript("import { Cluster } from \"some-constructs\";").reports().errors().assert_are(&[]);
 }
 
 #[test]
 fn a_fault_in_the_configuration_is_shown_at_the_code_that_made_it() {
-    assert_has(
-        &typescript("\nnew SqsQueue(this, \"jobs\", { name: \"${var.gone}\" });"),
-        &["Warning main.ts:3 var.gone is not declared."],
-    );
+    let program = typescript("\nnew SqsQueue(this, \"jobs\", { name: \"${var.gone}\" });");
+    program.reports().assert_has(warning(Code::UndeclaredVariable).at("main.ts:3").with("var.gone"));
 }
 
 #[test]
 fn a_missing_asset_is_an_error_if_the_stack_may_be_deployed() {
     let mut program = typescript(r#"new TerraformAsset(this, "code", { path: "dist", type: AssetType.ARCHIVE });"#);
-    assert_has(&program, &["Warning main.ts:2 The asset dist is missing"]);
+    program.reports().assert_has(warning(Code::MissingAsset).at("main.ts:2").with("dist"));
     program.files.insert("terraform.main.tfstate".to_owned(), b"{}".to_vec());
     assert!(program.convert(Target::Hcl).1.output.is_none());
 }
@@ -224,7 +234,7 @@ fn git_ignores_an_asset_that_holds_a_private_file() {
 #[test]
 fn a_project_in_another_language_is_sent_to_its_synth() {
     let project = Module::of(&[("cdktf.json", r#"{ "language": "go", "app": "go run main.go" }"#), ("main.go", "")]);
-    assert_has(&project, &["this project is in go", "cdktf.out"]);
+    project.reports().assert_has(error(Code::UnsupportedLanguage).with_all(&["go", "cdktf.out"]));
 }
 
 #[test]
@@ -232,7 +242,8 @@ fn a_number_that_the_library_would_garble_is_written_as_meant() {
     let program = typescript(
         "const count = TerraformCount.of(2);\nnew SqsQueue(this, \"jobs\", { count, name: `jobs-${count.index}` });",
     );
-    assert_has(&program, &[r#"name = "jobs-${count.index}""#, "Warning main.ts:3 The library cannot tell a number"]);
+    assert_has(&program, &[r#"name = "jobs-${count.index}""#]);
+    program.reports().assert_has(warning(Code::NumberTokenAfterText).at("main.ts:3"));
 }
 
 #[test]
@@ -242,10 +253,8 @@ fn an_attribute_of_another_provider_version_is_read_and_set() {
         deployment.stageName = "live";
         new TerraformLocal(this, "all", [deployment.invokeUrl, deployment.tags]);"#,
     );
-    assert_has(
-        &program,
-        &[r#"stage_name = "live""#, "all = [aws_api_gateway_deployment.live.invoke_url]", "is read as invoke_url"],
-    );
+    assert_has(&program, &[r#"stage_name = "live""#, "all = [aws_api_gateway_deployment.live.invoke_url]"]);
+    program.reports().assert_has(warning(Code::PropertyNotInSchema).with_all(&["invokeUrl", "invoke_url"]));
 }
 
 #[test]

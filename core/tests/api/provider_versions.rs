@@ -1,9 +1,11 @@
 //! The source and the version of a program's providers, from each kind of file that can tell them.
 
+use twinform_core::internals::source::Code;
 use twinform_core::internals::{Layout, Target};
 
 use crate::module::{Module, project};
-use crate::programs::{assert_has, read};
+use crate::programs::{assert_has, hcl};
+use crate::reports::{error, notice};
 
 type Files<'a> = &'a [(&'a str, &'a str)];
 
@@ -121,7 +123,8 @@ fn each_file_of_python_gives_the_release() {
 #[test]
 fn an_installed_package_tells_of_a_release_that_the_table_lacks() {
     let range = manifest("@cdktf/provider-aws", "99.0.0");
-    assert_has(&npm_aws(&[("package.json", &range)]), &["Error main.ts:3", "does not know @cdktf/provider-aws 99.0.0"]);
+    let expected = error(Code::UnknownProviderVersion).at("main.ts:3").with_all(&["@cdktf/provider-aws", "99.0.0"]);
+    npm_aws(&[("package.json", &range)]).reports().assert_has(expected);
     let installed = r#"{ "version": "99.0.0",
         "cdktf": { "provider": { "name": "registry.terraform.io/example/aws", "version": "9.1.0" } } }"#;
     let program = npm_aws(&[("package.json", &range), ("node_modules/@cdktf/provider-aws/package.json", installed)]);
@@ -148,7 +151,8 @@ fn a_project_whose_version_is_unknown_stops_unless_an_earlier_run_tells() {
         pypi_aws(&[("requirements.txt", "cdktf-cdktf-provider-aws\n")]),
         typescript("./.gen/providers/aws/provider", "AwsProvider", &[]),
     ] {
-        assert_has(&program, &["Error main.", "do not say which version of hashicorp/aws"]);
+        let file = if program.files.contains_key("main.py") { "main.py" } else { "main.ts" };
+        program.reports().assert_has(error(Code::UnknownProviderVersion).at(file).with("hashicorp/aws"));
     }
     assert_version(&npm_aws(&[open, (lock_file, &lock("5.2.0"))]), "5.2.0");
     let synthesized =
@@ -172,7 +176,8 @@ fn a_project_whose_version_is_unknown_stops_unless_an_earlier_run_tells() {
 fn a_snippet_has_no_version_to_lose() {
     let mut snippet = typescript("@cdktn/provider-acme/lib/provider", "AcmeProvider", &[]);
     snippet.files.remove("cdktf.json");
-    assert_has(&snippet, &[r#"source = "vancluever/acme" }"#, "Notice main.ts:3 This code is in no project"]);
+    assert_has(&snippet, &[r#"source = "vancluever/acme" }"#]);
+    snippet.reports().assert_has(notice(Code::UnpinnedProvider).at("main.ts:3").with("vancluever/acme"));
 }
 
 #[test]
@@ -183,7 +188,7 @@ fn a_provider_is_required_without_its_construct() {
         &program,
         &[r#"required_providers { hcloud = { source = "hetznercloud/hcloud" version = "~> 1.45" } }"#],
     );
-    assert!(!read(&program).contains("provider \""));
+    assert!(!hcl(&program).contains("provider \""));
 
     let range = manifest("@cdktf/provider-aws", "19.7.0");
     assert_version(&typescript("@cdktf/provider-aws/lib/vpc", "Vpc", &[("package.json", &range)]), "5.38.0");
@@ -210,7 +215,7 @@ fn an_unchecked_key_is_kept_where_the_project_has_another_major_version() {
             import { Eip } from "./.gen/providers/aws/eip";
             new Eip(new TerraformStack(new App(), "site"), "one", JSON.parse('{ "vpc": true }'));"#;
         let settings = format!(r#"{{ "terraformProviders": ["aws@{version}"] }}"#);
-        read(&with_files(("main.ts", code), &[("cdktf.json", &settings)]))
+        hcl(&with_files(("main.ts", code), &[("cdktf.json", &settings)]))
     };
     assert!(program("~> 4.0").contains("vpc = true"));
     assert!(!program("~> 6.0").contains("vpc = true"));
@@ -229,7 +234,7 @@ fn a_project_with_a_number_that_the_library_garbles_stops() {
     let code = r#"import { App, DataResource, TerraformCount, TerraformStack } from "cdktf";
         const count = TerraformCount.of(2);
         new DataResource(new TerraformStack(new App(), "site"), "one", { count, input: { name: `a-${count.index}` } });"#;
-    assert_has(&with_files(("main.ts", code), &[]), &["Error main.ts:3 The library cannot tell a number"]);
+    with_files(("main.ts", code), &[]).reports().assert_has(error(Code::NumberTokenAfterText).at("main.ts:3"));
 }
 
 #[test]

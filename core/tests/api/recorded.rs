@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 use twinform_core::internals::graph::{Graph, Inspection, Settings, is_record};
 use twinform_core::internals::migrate::{Blue, Configuration, FileRole, Options, migrate, role_of_file};
-use twinform_core::internals::source::MemoryWorkspace;
 use twinform_core::internals::source::private::is_private;
+use twinform_core::internals::source::{Code, MemoryWorkspace};
 use twinform_core::internals::{Layout, Target};
 
-use crate::module::Module;
+use crate::module::{Module, project};
+use crate::reports::{Reports, assert_one_message_per_cause, error};
 
 fn graph_of(name: &str, text: &str) -> Graph {
     Graph::of_other(&MemoryWorkspace::from_iter([(name, text)]), name).unwrap_or_else(|| panic!("no record: {text}"))
@@ -80,15 +81,15 @@ fn a_migration_takes_a_state_in_a_log_but_none_whose_values_it_cannot_read() {
     let from_log = planned(&format!("$ terraform state pull\n{}\n", state("attributes"))).unwrap();
     assert_eq!(Vec::from_iter(from_log.plan.resources.iter().map(|it| &it.address)), ["t.a"]);
     let flat = state("attributes_flat");
-    assert!(planned(&flat).err().unwrap().message.contains("terraform refresh"));
+    let refusal = Reports::new([&planned(&flat).err().unwrap()], &Default::default());
+    refusal.assert_first(error(Code::InvalidStateOrPlan).with("terraform refresh"));
     assert_eq!(addresses(&graph_of("old.tfstate", &flat)), ["t.a"]);
 }
 
 #[test]
 fn an_address_that_cannot_be_read_is_not_left_out() {
     let graph = graph_of("plan.json", &plan("t.a[").to_string());
-    assert!(graph.diagnostics[0].is_error());
-    assert_eq!(graph.diagnostics[0].message, "plan.json has the address \"t.a[\", which cannot be read.");
+    Reports::of_graph(&graph).assert_first(error(Code::InvalidStateOrPlan).with_all(&["plan.json", "t.a["]));
 }
 
 fn plan(address: &str) -> Value {
@@ -142,29 +143,27 @@ fn a_plan_in_a_log_is_read_wherever_a_plan_is_taken() {
         let module = Module::of(&[("main.tf", "resource \"t\" \"queue\" {}"), ("job.txt", &log)]);
         assert!(module.graph_with(&settings).is_plan, "{log}");
 
-        let (_, conversion) = Module::of(&[("main.tf", &log)]).convert(Target::TypeScript);
-        assert_eq!(conversion.diagnostics[0].message, "This is a state or a plan.", "{log}");
+        let reports = Module::of(&[("main.tf", &log)]).reports_with(&project(Target::TypeScript));
+        assert_eq!(reports.codes().first(), Some(&Code::StateOrPlanAsInput), "{log}");
     }
 }
 
 #[test]
 fn a_log_with_no_single_whole_plan_is_refused() {
     let (first, second) = (plan("t.a").to_string(), plan("t.b").to_string());
-    let broken = "is a plan or a state with other text around it, and its JSON is not whole";
-    for (log, cause) in [
-        (format!("One\n{first}\nTwo\n{second}\n"), "holds 2 plans or states, with other text around them"),
-        (format!("One\n{}", &first[..100]), broken),
-        (format!("level=info msg={first:?}\n"), broken),
-        ("$ tofu plan\n12:00 OpenTofu will perform the following actions:\n".to_owned(), "is the text of a plan"),
-        (format!("One\n{first}\nTwo\n{}", &second[..100]), broken),
-    ] {
+    let cases = [
+        (format!("One\n{first}\nTwo\n{second}\n"), "two plans", &[2][..]),
+        (format!("One\n{}", &first[..100]), "broken", &[]),
+        (format!("level=info msg={first:?}\n"), "broken", &[]),
+        ("$ tofu plan\n12:00 OpenTofu will perform the following actions:\n".to_owned(), "printed", &[]),
+        (format!("One\n{first}\nTwo\n{}", &second[..100]), "broken", &[]),
+    ];
+    assert_one_message_per_cause(&cases.map(|(log, cause, numbers)| {
         let graph = graph_of("job.log", &log);
-        assert_eq!(
-            Vec::from_iter(graph.diagnostics.iter().map(|it| it.message.clone())),
-            [format!("job.log {cause}.")]
-        );
-        assert!(graph.diagnostics[0].is_error() && addresses(&graph).is_empty());
-    }
+        Reports::of_graph(&graph).assert_are(&[error(Code::InvalidStateOrPlan).with("job.log").with_numbers(numbers)]);
+        assert!(addresses(&graph).is_empty());
+        (cause, graph.diagnostics[0].message.clone())
+    }));
 }
 
 #[test]
@@ -192,8 +191,7 @@ fn a_binary_plan_is_known_under_any_name() {
         assert!(is_record(name, &bytes) && is_private(name, &bytes));
         assert_eq!(role_of_file(name, &bytes), Some(FileRole::Plan));
         let graph = Graph::of_other(&MemoryWorkspace::from_iter([(name, bytes)]), name).unwrap();
-        assert_eq!(graph.diagnostics[0].message, format!("{name} is a binary plan."));
-        assert!(graph.diagnostics[0].remedy.contains("show -json"));
+        Reports::of_graph(&graph).assert_first(error(Code::BinaryPlan).with_all(&[name, "show -json"]));
     }
     assert!(!is_record("a.zip", &zip(&["tfplan.json"])));
 }

@@ -3,6 +3,7 @@
 use twinform_core::internals::{Content, RoundTrip, Target};
 
 use crate::module::{Module, project};
+use crate::reports::mentions;
 
 /// Through each form and back to HCL, with the check at every step.
 #[track_caller]
@@ -100,5 +101,5 @@ fn a_difference_has_a_place_on_each_side() {
 #[test]
 fn broken_output_fails_the_check() {
     let RoundTrip::Unreadable(error) = tampered(Target::Hcl, "var.ports", "var.gone") else { panic!("it was read") };
-    assert_eq!(error, "main.tf:2: var.gone is not declared.");
+    assert!(mentions(&error, "main.tf:2") && mentions(&error, "var.gone"), "{error}");
 }

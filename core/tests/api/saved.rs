@@ -1,10 +1,11 @@
 //! Files as people save and paste them give what a clean file gives. Near misses are named.
 
 use twinform_core::internals::graph::{Graph, is_record};
-use twinform_core::internals::source::{MemoryWorkspace, Position};
+use twinform_core::internals::source::{Code, MemoryWorkspace, Position};
 use twinform_core::internals::{Layout, Target, assist};
 
 use crate::module::{Module, project};
+use crate::reports::{Reports, assert_one_message_per_cause, error, mentions, warning};
 
 const HCL: &str = "# Größe\nlocals {\n  größe = \"ü 🙂\"\n}\n\noutput \"a\" {\n  value = local.größe\n}\n";
 const JSON: &str = "{\n  \"locals\": { \"größe\": \"ü 🙂\" }\n}\n";
@@ -96,28 +97,35 @@ fn variable_files_and_units_may_have_upper_case_extensions() {
 
 #[test]
 fn a_near_miss_in_another_form_is_named() {
-    for (name, text, cause) in [
-        ("main.py", "a = 1\n<<<<<<< HEAD\n", "This is a merge conflict."),
-        ("main.ts", "let a;\n<<<<<<< HEAD\n", "This is a merge conflict."),
-        ("main.tf.json", "{\n<<<<<<< HEAD\n", "This is a merge conflict."),
-        ("main.py", "a =\u{a0}1\n", "The invisible character U+00A0 is here."),
-        ("main.tf.json", "{\u{a0}}", "The invisible character U+00A0 is here."),
-        ("main.py", "a = “b”\n", "This quote is a curly one."),
-        ("main.ts", "let a = “b”;\n", "This quote is a curly one."),
-        ("main.tf.json", "{ “locals”: {} }", "This quote is a curly one."),
-        ("main.tf.json", "{ \"locals\": {},\n}", "JSON has no comma after the last item."),
-        ("main.tf.json", "{ \"locals\": [{}, ] }", "JSON has no comma after the last item."),
-        ("main.ts", "import * as aws from \"@pulumi/aws\";\n", "This program is for Pulumi."),
-        ("main.py", "import aws_cdk\n", "This program is for the AWS CDK."),
-        (".terraform.lock.hcl", "provider \"a/b/c\" {}", "This is a lock file."),
-        ("prod.tfvars", "a = 1", "This is a file of values for variables."),
-        ("cdktf.json", "{ \"app\": \"\" }", "This is a project's settings."),
-    ] {
+    let cases = [
+        ("main.py", "a = 1\n<<<<<<< HEAD\n", "conflict", error(Code::MergeConflict)),
+        ("main.ts", "let a;\n<<<<<<< HEAD\n", "conflict", error(Code::MergeConflict)),
+        ("main.tf.json", "{\n<<<<<<< HEAD\n", "conflict", error(Code::MergeConflict)),
+        ("main.py", "a =\u{a0}1\n", "invisible", error(Code::InvalidCharacter).with("U+00A0")),
+        ("main.tf.json", "{\u{a0}}", "invisible", error(Code::InvalidCharacter).with("U+00A0")),
+        ("main.py", "a = “b”\n", "curly quote", error(Code::InvalidCharacter)),
+        ("main.ts", "let a = “b”;\n", "curly quote", error(Code::InvalidCharacter)),
+        ("main.tf.json", "{ “locals”: {} }", "curly quote", error(Code::InvalidCharacter)),
+        ("main.tf.json", "{ \"locals\": {},\n}", "last comma", error(Code::JsonSyntax)),
+        ("main.tf.json", "{ \"locals\": [{}, ] }", "last comma", error(Code::JsonSyntax)),
+        (
+            "main.ts",
+            "import * as aws from \"@pulumi/aws\";\n",
+            "Pulumi",
+            error(Code::UnsupportedFramework).with("Pulumi"),
+        ),
+        ("main.py", "import aws_cdk\n", "AWS CDK", error(Code::UnsupportedFramework).with("AWS CDK")),
+        (".terraform.lock.hcl", "provider \"a/b/c\" {}", "lock file", error(Code::CompanionFileAsInput)),
+        ("prod.tfvars", "a = 1", "variable file", error(Code::CompanionFileAsInput)),
+        ("cdktf.json", "{ \"app\": \"\" }", "settings", error(Code::CompanionFileAsInput)),
+        ("main.tf.json", "{ \"locals\": {}, 1 }", "no key", error(Code::JsonSyntax)),
+    ];
+    assert_one_message_per_cause(&cases.map(|(name, text, cause, expected)| {
         let workspace = MemoryWorkspace::from_iter([(name, text)]);
         let mut input = twinform_core::internals::read(&workspace, name, None);
         while input.evaluate(&workspace, &Default::default(), &Default::default()) {}
-        assert_eq!(input.diagnostics[0].message, cause, "{name}: {text}");
-    }
+        (cause, Reports::new(&input.diagnostics, &input.sources).assert_first(expected).message.clone())
+    }));
 }
 
 #[test]
@@ -168,36 +176,45 @@ fn an_error_keeps_its_column() {
 #[test]
 fn a_near_miss_is_named() {
     let vpc = |body: &str| format!("resource \"aws_vpc\" \"a\" {{\n  {body}\n}}\n");
-    for (text, cause) in [
-        (&*vpc("tags {\n    \"a/b\" = 1\n  }"), "A name in quotes is Terraform 0.11 syntax."),
-        (&vpc("tags {\n    a = 1\n  }"), "A block for a map is Terraform 0.11 syntax."),
-        (&vpc("cidr_block = \"a\","), "A comma after an argument is Terraform 0.11 syntax."),
-        (&vpc("count = 0x10"), "A hexadecimal number is Terraform 0.11 syntax."),
-        (&vpc("<<<<<<< HEAD"), "This is a merge conflict."),
-        ("variable \"a\" {\n  type = \"string\"\n}", "A type in quotes is Terraform 0.11 syntax."),
-        ("locals\n{\n}\n", "The \"{\" is not on this line."),
-        ("locals {}\n```\nMore text\n", "This is a fence of Markdown."),
-        ("PK\u{3}\u{4}\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\u{6}\0\0\0tfplan", "is a binary plan."),
-        ("PK\u{3}\u{4}\0\0main.tf", "is an archive."),
-        (STATE, "is a state or a plan."),
-        ("\nTerraform will perform the following actions:\n", "is the text of a plan."),
-        ("  # a.b will be created\n  + resource \"a\" \"b\" {\n", "is the text of a plan."),
-        ("{\"@level\":\"info\"}\n{\"@level\":\"info\"}\n", "is the log of \"plan -json\"."),
-        ("data.a.b: Reading...\n", "is the text of a plan."),
-        ("Acquiring state lock. This may take a few moments...\n", "is the text of a plan."),
-        ("/*\n * A licence\n */\npackage com.example;\n", "is a Java or C# program."),
-        ("---\nResources:\n  A:\n    Type: AWS::S3::Bucket\n", "is a CloudFormation template."),
-        ("include \"root\" {\n}\n", "is a Terragrunt file."),
-        ("package main\n\nimport \"fmt\"\n", "is a Go program."),
-        ("using System;\n", "is a Java or C# program."),
-        ("\n\n<!DOCTYPE html>\n", "is a web page."),
-        ("version https://git-lfs.github.com/spec/v1\n", "is a pointer of Git LFS."),
-        ("{\\rtf1\\ansi}", "is rich text."),
-    ] {
-        let (_, conversion) = Module::of(&[("main.tf", text)]).convert(Target::TypeScript);
-        let first = &conversion.diagnostics[0].message;
-        assert!(first.ends_with(cause), "{text:?} gives {first:?}");
-    }
+    let cases = [
+        (&*vpc("tags {\n    \"a/b\" = 1\n  }"), "quoted name", error(Code::LegacySyntax)),
+        (&vpc("tags {\n    a = 1\n  }"), "map as block", warning(Code::BlockInsteadOfArgument).with("0.11")),
+        (&vpc("cidr_block = \"a\","), "comma", error(Code::LegacySyntax)),
+        (&vpc("count = 0x10"), "hexadecimal", error(Code::LegacySyntax)),
+        (&vpc("<<<<<<< HEAD"), "conflict", error(Code::MergeConflict)),
+        ("variable \"a\" {\n  type = \"string\"\n}", "quoted type", error(Code::LegacySyntax)),
+        ("locals\n{\n}\n", "brace on the next line", error(Code::HclSyntax).with("{")),
+        ("locals ]\n", "no brace", error(Code::HclSyntax)),
+        ("locals {}\n```\nMore text\n", "fence", error(Code::MarkdownFence)),
+        (
+            "PK\u{3}\u{4}\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\u{6}\0\0\0tfplan",
+            "binary plan",
+            error(Code::BinaryPlan),
+        ),
+        ("PK\u{3}\u{4}\0\0main.tf", "archive", error(Code::ArchiveAsInput)),
+        (STATE, "state", error(Code::StateOrPlanAsInput)),
+        ("\nTerraform will perform the following actions:\n", "printed plan", error(Code::StateOrPlanAsInput)),
+        ("  # a.b will be created\n  + resource \"a\" \"b\" {\n", "printed plan", error(Code::StateOrPlanAsInput)),
+        ("{\"@level\":\"info\"}\n{\"@level\":\"info\"}\n", "log", error(Code::StateOrPlanAsInput).with("plan -json")),
+        ("data.a.b: Reading...\n", "printed plan", error(Code::StateOrPlanAsInput)),
+        ("Acquiring state lock. This may take a few moments...\n", "printed plan", error(Code::StateOrPlanAsInput)),
+        (
+            "/*\n * A licence\n */\npackage com.example;\n",
+            "Java or C#",
+            error(Code::UnsupportedLanguage).with_all(&["Java", "C#"]),
+        ),
+        ("---\nResources:\n  A:\n    Type: AWS::S3::Bucket\n", "template", error(Code::CloudformationAsInput)),
+        ("include \"root\" {\n}\n", "Terragrunt", error(Code::TerragruntAsInput)),
+        ("package main\n\nimport \"fmt\"\n", "Go", error(Code::UnsupportedLanguage).with("Go")),
+        ("using System;\n", "Java or C#", error(Code::UnsupportedLanguage).with_all(&["Java", "C#"])),
+        ("\n\n<!DOCTYPE html>\n", "web page", error(Code::WebPageAsInput)),
+        ("version https://git-lfs.github.com/spec/v1\n", "pointer", error(Code::GitLfsPointer)),
+        ("{\\rtf1\\ansi}", "rich text", error(Code::RichTextAsInput)),
+    ];
+    assert_one_message_per_cause(&cases.map(|(text, cause, expected)| {
+        let reports = Module::of(&[("main.tf", text)]).reports_with(&project(Target::TypeScript));
+        (cause, reports.assert_first(expected).message.clone())
+    }));
 }
 
 #[test]
@@ -205,5 +222,8 @@ fn formatting_changes_only_the_spaces_between_tokens() {
     let messy = "locals{\r\n\r\n\r\na=1e-3 // one\r\n\tlong=<<-EOT\r\n   b  =  1\r\n EOT\r\n/* c */\r\n}";
     let neat = "locals {\r\n\r\n\r\n  a    = 1e-3 // one\r\n  long = <<-EOT\r\n   b  =  1\r\n EOT\r\n  /* c */\r\n}";
     assert_eq!(assist::reformat(messy).as_deref(), Ok(neat));
-    assert_eq!(assist::reformat("\nlocals {"), Err("Line 2 has an error: This \"{\" is never closed.".to_owned()));
+    let refusal = assist::reformat("\nlocals {").unwrap_err();
+    let reports = Module::of(&[("main.tf", "\nlocals {")]).reports();
+    let message = &reports.assert_first(error(Code::UnclosedDelimiter)).message;
+    assert!(mentions(&refusal, "2") && refusal.contains(message), "{refusal}");
 }

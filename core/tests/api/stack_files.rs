@@ -1,9 +1,11 @@
 //! Which of a folder's files are read, and as what.
 
+use twinform_core::internals::source::Code;
 use twinform_core::internals::{Layout, Options, Target};
 
 use crate::module::{Module, project};
 use crate::programs::{assert_has, read};
+use crate::reports::error;
 
 const NOTES: &str = r#""//": { "metadata": { "stackName": "site" } }"#;
 const PATH: &str = r#""//": { "metadata": { "path": "site/net/seed" } }"#;
@@ -44,12 +46,14 @@ fn a_cdk_tf_of_hcl_brings_its_assets_and_construct_paths() {
 #[test]
 fn a_file_that_the_user_s_tool_may_not_read_stops_the_conversion() {
     let extra = r#"resource "terraform_data" "old" {}"#;
-    assert_has(&Module::of(&[("main.tf", BACKEND), ("old.TF", extra)]), &["Error", "old.TF"]);
+    Module::of(&[("main.tf", BACKEND), ("old.TF", extra)])
+        .reports()
+        .assert_has(error(Code::UpperCaseFileName).with("old.TF"));
 
     let with_lock = |host: &str| {
         let lock = format!("provider \"{host}/hashicorp/null\" {{\n  version = \"3.2.1\"\n}}\n");
-        read(&Module::of(&[("a.tf", BACKEND), ("a.tofu", extra), (".terraform.lock.hcl", &lock)]))
+        Module::of(&[("a.tf", BACKEND), ("a.tofu", extra), (".terraform.lock.hcl", &lock)])
     };
-    assert!(with_lock("registry.terraform.io").contains("Error  The lock file is Terraform's"));
-    assert!(with_lock("registry.opentofu.org").contains(extra));
+    with_lock("registry.terraform.io").reports().assert_has(error(Code::ConflictingTofuFile).with("a.tf"));
+    assert_has(&with_lock("registry.opentofu.org"), &[extra]);
 }

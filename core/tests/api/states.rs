@@ -1,9 +1,11 @@
 //! A local state goes along, or the conversion stops.
 
 use serde_json::json;
+use twinform_core::internals::source::Code;
 use twinform_core::internals::{Destination, Options, Shape, Target};
 
 use crate::module::{Module, project};
+use crate::reports::{Reports, error};
 
 const DATA: &str = "resource \"terraform_data\" \"a\" {}\n";
 const STATE: &str = r#"{"version": 4, "terraform_version": "1.9.8", "lineage": "a", "resources": [{}]}"#;
@@ -26,9 +28,8 @@ fn main_of(module: &Module, options: &Options) -> String {
     conversion.output.unwrap_or_else(|| panic!("{:?}", conversion.diagnostics)).main().to_owned()
 }
 
-fn error_of(module: &Module) -> String {
-    let (_, conversion) = module.convert(Target::Hcl);
-    conversion.diagnostics.into_iter().find(|it| it.is_error()).expect("an error").message
+fn errors(module: &Module) -> Reports {
+    module.reports_with(&project(Target::Hcl)).errors()
 }
 
 #[test]
@@ -103,9 +104,8 @@ fn a_path_with_a_variable_takes_every_state_that_fits() {
     let result = module.converted(&project(Target::TypeScript));
     assert_eq!(states_of(&result), ["states/dev.tfstate", "states/prod.tfstate"]);
     assert!(main_of(&module, &project(Target::TypeScript)).contains("../../../states/"));
-    assert!(
-        error_of(&with_states(&main.replace("\"states/${var.stage}.tfstate\"", "var.stage"), &[])).contains("computed")
-    );
+    let unknown = main.replace("\"states/${var.stage}.tfstate\"", "var.stage");
+    errors(&with_states(&unknown, &[])).assert_first(error(Code::ComputedStatePath));
 }
 
 #[test]
@@ -128,14 +128,17 @@ fn what_init_was_told_goes_along() {
 #[test]
 fn a_state_that_is_in_doubt_stops_the_conversion() {
     let remote = format!("terraform {{\n backend \"s3\" {{}}\n}}\n{DATA}");
-    assert!(error_of(&with_states(&remote, &["terraform.tfstate"])).contains("Either may be its state"));
-    assert!(error_of(&with_states(DATA, &["terraform.tfstate", ".terraform.tfstate.lock.info"])).contains("locked"));
+    errors(&with_states(&remote, &["terraform.tfstate"])).assert_first(error(Code::StateBesideBackend));
+    let locked = with_states(DATA, &["terraform.tfstate", ".terraform.tfstate.lock.info"]);
+    errors(&locked).assert_first(error(Code::StateLocked));
 
     let (workspace, _) =
         Module::of(&[("a.tf", DATA), ("b.tf", &DATA.replace("\"a\"", "\"b\"")), ("terraform.tfstate", STATE)]).read();
     let part = twinform_core::internals::read(&workspace, "a.tf", None);
     let conversion = twinform_core::internals::convert(&workspace, &part, &Default::default(), &project(Target::Hcl));
-    assert!(conversion.output.is_none() && conversion.diagnostics[0].message.contains("destroy terraform_data.b"));
+    assert!(conversion.output.is_none());
+    Reports::new(&conversion.diagnostics, &part.sources)
+        .assert_first(error(Code::PartialModule).with("terraform_data.b"));
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use twinform_core::internals::Environment;
 use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Kind};
-use twinform_core::internals::source::{MemoryWorkspace, Severity};
+use twinform_core::internals::source::{Code, MemoryWorkspace, Severity};
+
+use crate::reports::Reports;
 
 fn graph(top: &str, files: &[(&str, &str)]) -> Graph {
     Graph::of_other(&MemoryWorkspace::from_iter(files.iter().copied()), top).unwrap()
@@ -18,8 +20,8 @@ fn edges(graph: &Graph) -> Vec<String> {
     edges
 }
 
-fn said(graph: &Graph, severity: Severity) -> Vec<&str> {
-    graph.diagnostics.iter().filter(|it| it.severity == severity).map(|it| it.message.as_str()).collect()
+fn codes(graph: &Graph, severity: Severity) -> Vec<Code> {
+    Reports::of_graph(graph).filter(|report| report.severity == severity).codes()
 }
 
 #[track_caller]
@@ -66,7 +68,7 @@ fn units_and_includes_may_be_json() {
 #[test]
 fn json_that_is_no_unit_is_an_error() {
     for text in ["{ \"dependency\": ", "\"text\"", ""] {
-        assert_eq!(said(&graph("", &[("a/terragrunt.hcl.json", text)]), Severity::Error).len(), 1, "{text}");
+        assert_eq!(codes(&graph("", &[("a/terragrunt.hcl.json", text)]), Severity::Error).len(), 1, "{text}");
     }
 }
 
@@ -127,14 +129,14 @@ fn a_template_is_read_where_its_stack_puts_it() {
     assert_edges("", &files("../store"), &["~/reader > ~/store"]);
     // That folder is beside the template, but not beside its copy.
     let graph = graph("", &files("../plain"));
-    assert_eq!(said(&graph, Severity::Error), ["There is no unit at this path."]);
+    assert_eq!(codes(&graph, Severity::Error), [Code::MissingUnit]);
     assert!(graph.find("units/reader").is_none());
 }
 
 #[test]
 fn a_template_that_no_stack_uses_is_left_out() {
     let graph = graph("", &[("catalog/a/terragrunt.hcl", &dependency("values.peer")), ("live/terragrunt.hcl", "")]);
-    assert_eq!(said(&graph, Severity::Notice).len(), graph.diagnostics.len());
+    assert_eq!(codes(&graph, Severity::Notice).len(), graph.diagnostics.len());
     assert_eq!(Vec::from_iter(graph.nodes().map(|(_, node)| &node.address)), ["live"]);
 }
 
@@ -170,7 +172,7 @@ fn a_remote_source_is_an_error_until_it_is_generated() {
     let stack = component("unit", "db", remote, "")
         + &component("unit", "app", remote, "values = { peer = run_cmd(\"peer\") }");
     let mut files = vec![("terragrunt.stack.hcl", &*stack)];
-    assert_eq!(said(&graph("", &files), Severity::Error).len(), 2);
+    assert_eq!(codes(&graph("", &files), Severity::Error).len(), 2);
     let (unit, added) = (dependency("values.peer"), dependency(r#""../app""#));
     files.extend([
         (".terragrunt-stack/db/terragrunt.hcl", ""),
@@ -231,7 +233,7 @@ fn whatever_may_hide_an_edge_is_an_error() {
     for unit in units {
         let including = ("including.hcl", "include {\n path = \"other.hcl\"\n}");
         let graph = graph("", &[("a/terragrunt.hcl", &unit), ("b/terragrunt.hcl", ""), including]);
-        assert_eq!(said(&graph, Severity::Error).len(), 1, "{unit}");
+        assert_eq!(codes(&graph, Severity::Error).len(), 1, "{unit}");
         assert!(graph[graph.find("a").unwrap()].fault.is_some(), "{unit}");
         assert!(graph.order(DEFAULT_PARALLELISM).apply.is_empty(), "{unit}");
     }
@@ -242,7 +244,7 @@ fn whatever_may_hide_an_edge_is_an_error() {
     ];
     for stack in stacks {
         let graph = graph("live", &[("live/terragrunt.stack.hcl", &stack), ("plain/terragrunt.hcl", "")]);
-        assert_eq!(said(&graph, Severity::Error).len(), 1, "{stack}");
+        assert_eq!(codes(&graph, Severity::Error).len(), 1, "{stack}");
     }
 }
 
@@ -251,7 +253,7 @@ fn a_dependency_that_may_be_disabled_keeps_its_edge() {
     let unit = "dependency \"b\" {\n config_path = \"../b\"\n enabled = get_env(\"ON\") == \"yes\"\n}";
     let graph = graph("", &[("a/terragrunt.hcl", unit), ("b/terragrunt.hcl", "")]);
     assert_eq!(edges(&graph), ["a > b"]);
-    assert_eq!(said(&graph, Severity::Warning).len(), graph.diagnostics.len());
+    assert_eq!(codes(&graph, Severity::Warning).len(), graph.diagnostics.len());
     assert_eq!(graph.diagnostics.len(), 1);
 }
 
@@ -274,7 +276,7 @@ fn no_message_shows_what_a_variable_file_holds() {
         (token.to_owned(), "token = \"hunter2\" }"),
     ] {
         let graph = graph("", &[("a/terragrunt.hcl", &dependency(&path)), ("a/secret.tfvars", content)]);
-        assert_eq!(said(&graph, Severity::Error).len(), 1);
+        assert_eq!(codes(&graph, Severity::Error).len(), 1);
         assert!(!format!("{graph:?}").contains("hunter2"), "{path}");
     }
 }

@@ -1,14 +1,28 @@
 //! Bad input still gives a graph, with the fault marked.
 
-use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Kind, Memory, View};
+use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Kind, Memory, View};
+use twinform_core::internals::source::Code;
 
-use super::{graph_of, inspect, messages, picture, resources};
+use super::{graph_of, inspect, picture, reports, resources};
 use crate::module::Module;
+use crate::reports::{Expected, error, mentions, warning};
+
+/// The graph must have one error, which names each step of the cycle in this order.
+#[track_caller]
+fn assert_cycle(graph: &Graph, steps: &[[&str; 3]]) {
+    reports(graph).assert_are(&[error(Code::DependencyCycle)]);
+    let mut rest = graph.diagnostics[0].message.as_str();
+    for step @ [_, _, place] in steps {
+        let (before, after) = rest.split_once(place).unwrap_or_else(|| panic!("no {place} in {rest}"));
+        assert!(step[..2].iter().all(|data| mentions(before, data)), "no {step:?} in {rest}");
+        rest = after;
+    }
+}
 
 #[test]
 fn a_cycle_names_its_lines_is_drawn_and_leaves_no_order() {
     let graph = graph_of(&resources("a: b; b: a; c: b"));
-    assert_eq!(messages(&graph), ["This is a cycle: t.a needs t.b (ids, main.tf:2); t.b needs t.a (ids, main.tf:5)."]);
+    assert_cycle(&graph, &[["t.b", "ids", "main.tf:2"], ["t.a", "ids", "main.tf:5"]]);
     let order = graph.order(DEFAULT_PARALLELISM);
     assert!(order.apply.is_empty() && order.destroy.is_empty() && order.longest_chain.is_empty());
     let svg = picture(graph, &View::default()).svg(&mut Memory::default());
@@ -36,23 +50,25 @@ fn two_modules_may_feed_each_other_where_their_insides_allow_it() {
 #[test]
 fn a_dangling_reference_and_a_missing_module_mark_their_nodes() {
     let graph = graph_of(&(resources("a: gone; b: a") + "module \"m\" { source = \"./none\" }"));
-    assert_eq!(inspect(&graph, "t.a").fault.unwrap(), "t.gone is not declared.");
+    let message = |expected: Expected| reports(&graph).0.into_iter().find(|it| expected.matches(it)).unwrap().message;
+    assert_eq!(inspect(&graph, "t.a").fault, Some(message(error(Code::UndeclaredResource).with("t.gone"))));
     assert_eq!(inspect(&graph, "t.a").blast_radius, ["t.b"]);
     let module = inspect(&graph, "module.m");
-    assert_eq!((module.kind, &*module.fault.unwrap()), (Kind::RemoteModule, "There is no module in ./none."));
+    assert_eq!(module.kind, Kind::RemoteModule);
+    assert_eq!(module.fault, Some(message(warning(Code::MissingModule).with("./none"))));
 }
 
 #[test]
 fn a_module_that_includes_itself_is_an_error() {
     let call = "module \"m\" { source = \"../m\" }";
     let graph = Module::of(&[("main.tf", "module \"m\" { source = \"./m\" }"), ("m/main.tf", call)]).graph();
-    assert_eq!(messages(&graph), ["The module in ../m includes itself."]);
+    reports(&graph).assert_are(&[error(Code::ModuleCycle).with("../m")]);
 }
 
 #[test]
 fn expansion_stops_at_its_limit() {
     let graph = graph_of("resource \"t\" \"a\" { count = 1000000000000 }\nresource \"t\" \"b\" { count = 2 }");
-    assert_eq!(messages(&graph), ["This count makes too many instances: expansion stops at 10000."]);
+    reports(&graph).assert_are(&[warning(Code::TooManyInstances).at("main.tf:1").with_all(&["count", "10000"])]);
     assert_eq!(
         [inspect(&graph, "t.a"), inspect(&graph, "t.b")].map(|it| it.instances.map(|all| all.len())),
         [None, Some(2)]
@@ -72,7 +88,7 @@ fn a_value_that_doubles_again_and_again_becomes_unknown() {
 #[test]
 fn a_for_each_that_terraform_refuses_is_named() {
     let graph = graph_of("resource \"t\" \"a\" { for_each = [\"x\"] }");
-    assert!(messages(&graph).concat().starts_with("Terraform will refuse this for_each"), "{:?}", messages(&graph));
+    reports(&graph).assert_first(error(Code::InvalidForEach).with("for_each"));
 }
 
 #[test]
@@ -80,9 +96,12 @@ fn a_cycle_through_a_module_names_each_file_from_the_root() {
     let root = "module \"m\" {\n source = \"../shared/m\"\n x = t.a.id\n}\nresource \"t\" \"a\" { id = module.m.y }";
     let inside = "variable \"x\" {}\noutput \"y\" { value = var.x }";
     let graph = Module::of(&[("live/main.tf", root), ("shared/m/main.tf", inside)]).in_folder("live").graph();
-    assert_eq!(
-        messages(&graph),
-        ["This is a cycle: t.a needs module.m.output.y (id, main.tf:5); module.m.output.y needs module.m.var.x \
-          (value, ../shared/m/main.tf:2); module.m.var.x needs t.a (x, main.tf:3)."]
+    assert_cycle(
+        &graph,
+        &[
+            ["module.m.output.y", "id", "main.tf:5"],
+            ["module.m.var.x", "value", "../shared/m/main.tf:2"],
+            ["t.a", "x", "main.tf:3"],
+        ],
     );
 }

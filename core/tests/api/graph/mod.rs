@@ -12,6 +12,7 @@ mod refusals;
 use twinform_core::internals::graph::{Graph, Inspection, Picture, View};
 
 use crate::module::Module;
+use crate::reports::Reports;
 
 fn graph_of(text: &str) -> Graph {
     Module::of(&[("main.tf", text)]).graph()
@@ -36,6 +37,6 @@ fn inspect(graph: &Graph, address: &str) -> Inspection {
     graph.inspect(graph.find(address).unwrap())
 }
 
-fn messages(graph: &Graph) -> Vec<&str> {
-    graph.diagnostics.iter().map(|diagnostic| diagnostic.message.as_str()).collect()
+fn reports(graph: &Graph) -> Reports {
+    Reports::of_graph(graph)
 }

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Memory, Settings, View};
-use twinform_core::internals::source::MemoryWorkspace;
+use twinform_core::internals::source::{Code, MemoryWorkspace};
 
-use super::{messages, picture, resources};
+use super::{picture, reports, resources};
 use crate::module::Module;
+use crate::reports::warning;
 
 fn change(name: &str, actions: &[&str]) -> Value {
     json!({ "address": format!("t.{name}"), "change": { "actions": actions } })
@@ -99,9 +100,7 @@ fn a_secret_key_is_hidden_in_the_address_that_is_moved_from() {
 #[test]
 fn a_plan_matches_by_what_it_keeps() {
     let actions = |action| ["a", "x", "y"].map(|name| change(name, if name == "a" { &["update"] } else { action }));
-    assert_eq!(messages(&over("a", &plan(&actions(&["delete"]), &[]))), [""; 0]);
-    assert_eq!(
-        messages(&over("a", &plan(&actions(&["no-op"]), &[]))),
-        ["plan.json does not match the configuration, which lacks 2 of its 3 blocks."]
-    );
+    reports(&over("a", &plan(&actions(&["delete"]), &[]))).assert_are(&[]);
+    let mismatch = warning(Code::StateOrPlanMismatch).with("plan.json").with_numbers(&[2, 3]);
+    reports(&over("a", &plan(&actions(&["no-op"]), &[]))).assert_are(&[mismatch]);
 }

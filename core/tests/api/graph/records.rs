@@ -2,10 +2,11 @@
 
 use serde_json::json;
 use twinform_core::internals::graph::{Action, Graph, Memory, Settings, View};
-use twinform_core::internals::source::MemoryWorkspace;
+use twinform_core::internals::source::{Code, MemoryWorkspace};
 
-use super::{inspect, messages, picture};
+use super::{inspect, picture, reports};
 use crate::module::Module;
+use crate::reports::{assert_one_message_per_cause, error, warning};
 
 fn graph_of(name: &str, bytes: impl Into<Vec<u8>>) -> Graph {
     Graph::of_other(&MemoryWorkspace::from_iter([(name, bytes)]), name).unwrap()
@@ -51,7 +52,7 @@ fn another_stacks_plan_is_warned_of() {
         let settings = Settings { record: Some("plan.json".to_owned()), ..Settings::default() };
         let graph = Module::of(&[("main.tf", &text), ("plan.json", &plan())]).graph_with(&settings);
         assert!(graph.is_plan);
-        messages(&graph).contains(&"plan.json does not match the configuration, which lacks 1 of its 1 block.")
+        reports(&graph).has(&warning(Code::StateOrPlanMismatch).with("plan.json").with_numbers(&[1]))
     };
     assert_eq!([is_warned("db"), is_warned("cache")], [false, true]);
 }
@@ -64,20 +65,20 @@ fn a_plan_that_powershell_saved_is_read() {
 
 #[test]
 fn a_file_that_cannot_be_read_says_why() {
-    for (name, text, message) in [
-        ("a.tfstate", "", "a.tfstate is empty."),
-        ("a.tfstate", r#"{"version": 4, "resources": [{"#, "a.tfstate is cut short."),
-        ("a.tfstate", r#"{"version": 3}"#, "a.tfstate is a state of version 3, and only version 4 is known."),
-        ("a.tfstate", r#"{"serial": 1, "encrypted_data": "a"}"#, "a.tfstate is encrypted."),
-        ("a.tfstate", r#"{"version": "hunter2"}"#, "a.tfstate is no state or plan: see line 1, column 21."),
-        (
-            "a.tfstate",
-            r#"{"format_version": "1.0", "values": {"root_module": {"resources": [{}]}}}"#,
-            "a.tfstate has a resource without an address.",
-        ),
-    ] {
-        assert_eq!(messages(&graph_of(name, text)), [message]);
-    }
+    let cases = [
+        ("empty", "", &[][..]),
+        ("cut short", r#"{"version": 4, "resources": [{"#, &[]),
+        ("old version", r#"{"version": 3}"#, &[3, 4]),
+        ("encrypted", r#"{"serial": 1, "encrypted_data": "a"}"#, &[]),
+        ("other JSON, at this line and column", r#"{"version": "hunter2"}"#, &[1, 21]),
+        ("no address", r#"{"format_version": "1.0", "values": {"root_module": {"resources": [{}]}}}"#, &[]),
+    ];
+    assert_one_message_per_cause(&cases.map(|(cause, text, numbers)| {
+        let mut reports = reports(&graph_of("a.tfstate", text));
+        reports.assert_are(&[error(Code::InvalidStateOrPlan).with("a.tfstate").with_numbers(numbers)]);
+        assert!(!format!("{reports:?}").contains("hunter"), "{reports:?}");
+        (cause, reports.0.remove(0).message)
+    }));
 }
 
 #[test]
@@ -94,7 +95,7 @@ fn components_depend_by_reference_through_local_values_and_by_depends_on() {
         component "app" { depends_on = [component.db, component.gone] }"#,
     );
     assert_eq!(inspect(&graph, "component.app").needs, ["component.net", "component.db"]);
-    assert_eq!(messages(&graph), ["component.gone is not declared."]);
+    reports(&graph).assert_are(&[error(Code::UndeclaredStackReference).with("component.gone")]);
 }
 
 #[test]

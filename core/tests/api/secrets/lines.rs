@@ -95,7 +95,7 @@ fn a_message_does_not_quote_a_secret() {
     ] {
         let graph = module(&files).graph();
         let text = messages(&graph.diagnostics, &graph.sources);
-        assert!(text.contains("Error") && !text.contains("hunter"), "{text}");
+        assert!(graph.diagnostics.iter().any(Diagnostic::is_error) && !text.contains("hunter"), "{text}");
     }
 }
 

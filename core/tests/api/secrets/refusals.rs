@@ -1,6 +1,6 @@
 //! What Terraform is certain to refuse. Each row was planned with Terraform and with OpenTofu.
 
-use twinform_core::internals::source::Severity;
+use twinform_core::internals::source::{Code, Severity};
 
 use super::module;
 
@@ -18,12 +18,12 @@ const AROUND: &str = r#"
 const CHILD: &str = r#"variable "given" {}; output "given" { value = var.given }
     output "marked" {; value = {}; sensitive = true; }"#;
 
-fn found(severity: Severity, text: &str) -> Vec<String> {
+fn found(severity: Severity, text: &str) -> Vec<Code> {
     let graph = module(&[("main.tf", text), ("around.tf", AROUND), ("child/main.tf", CHILD)]).graph();
-    graph.diagnostics.into_iter().filter(|it| it.severity == severity).map(|it| it.message).collect()
+    graph.diagnostics.into_iter().filter(|it| it.severity == severity).map(|it| it.code).collect()
 }
 
-fn repeated(argument: &str) -> Vec<String> {
+fn repeated(argument: &str) -> Vec<Code> {
     found(Severity::Error, &format!("resource \"terraform_data\" \"a\" {{ {argument} }}"))
 }
 
@@ -54,11 +54,10 @@ fn a_for_each_that_is_sensitive_is_an_error() {
         "module.child[\"a\"].given",
         "module.child[\"b\"].marked",
     ] {
-        let errors = repeated(&format!("for_each = {value}"));
-        assert!(matches!(&errors[..], [only] if only.contains("is sensitive")), "{value}: {errors:?}");
+        assert_eq!(repeated(&format!("for_each = {value}")), [Code::SensitiveForEach], "{value}");
     }
     let call = r#"module "other" {; source = "./child"; for_each = var.m; given = 1; }"#;
-    assert_eq!(found(Severity::Error, call).len(), 1);
+    assert_eq!(found(Severity::Error, call), [Code::SensitiveForEach]);
 }
 
 #[test]
@@ -82,9 +81,9 @@ fn a_mark_on_an_element_or_one_that_was_removed_is_none() {
         "module.child",
         "module.child[\"b\"].given",
     ] {
-        assert_eq!(repeated(&format!("for_each = {value}")), [""; 0], "{value}");
+        assert_eq!(repeated(&format!("for_each = {value}")), [], "{value}");
     }
-    assert_eq!(repeated("count = length(var.m)"), [""; 0]);
+    assert_eq!(repeated("count = length(var.m)"), []);
 }
 
 #[test]
@@ -113,7 +112,7 @@ fn what_terraform_may_accept_is_no_error() {
         "count = (true ? jsondecode(one(var.open)) : {})[\"size\"]",
         "for_each = true ? [\"a\"] : var.open",
     ] {
-        assert_eq!(repeated(argument), [""; 0], "{argument}");
+        assert_eq!(repeated(argument), [], "{argument}");
     }
     // With no instance of the module, nothing in it is evaluated.
     let files = [
