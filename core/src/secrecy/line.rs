@@ -49,10 +49,14 @@ pub fn shown_line(sources: &Sources, span: Span) -> Option<ShownLine> {
 /// The text of a span, if it seems to be a secret that lacks its quotes.
 pub fn unquoted_value(sources: &Sources, span: Span) -> Option<&str> {
     let (file, range) = (sources.file(span.file)?, span.range());
-    let hidden = hidden_from(file, range.start).first()?;
-    file.text.get(range.clone()).filter(|text| {
-        hidden.is_unquoted && hidden.range.contains(&range.start) && !text.contains(|it: char| it.is_whitespace())
-    })
+    hidden_from(file, range.start)
+        .first()
+        .filter(|hidden| hidden.is_unquoted && hidden.range.contains(&range.start))?;
+    let (before, text) = (file.text.get(..range.start)?, file.text.get(range)?);
+    // The whole rest of the line is hidden, and real expressions may follow the value there.
+    let is_separate = before.ends_with([' ', '\t', '{', '(', '[']);
+    let is_expression = text.contains(char::is_whitespace) || is_separate && scan::starts_as_expression(text, true);
+    (!is_expression).then_some(text)
 }
 
 /// The strings that a program gives the name of a secret. It may put them into the words of an error.

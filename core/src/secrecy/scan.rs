@@ -233,7 +233,8 @@ impl<'a> Scanner<'a> {
     }
 
     fn word(&mut self) {
-        let (word, after) = split_name(self.rest());
+        // The colons in `provider::vault::token(` assign nothing.
+        let (word, after) = split_function_name(self.rest()).unwrap_or_else(|| split_name(self.rest()));
         let is_first = self.is_at_start();
         let is_member =
             matches!(self.recent, [".", _]) || after.starts_with(['(', '.']) && !word.starts_with(char::is_numeric);
@@ -306,22 +307,56 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// Whether the value of an argument that may hold a secret starts as no expression does.
+/// Whether the argument may hold a secret, and its value does not start like an expression.
 fn is_unquoted(name: &str, value: &str, is_dotenv: bool) -> bool {
     let is_secret = names_secret(name) || is_dotenv;
-    if !is_secret && name != "default" && !is_suspect_path(name) {
-        return false;
-    }
-    let (word, after) = split_name(value);
+    let may_be_secret = is_secret || name == "default" || is_suspect_path(name);
+    let is_delimited =
+        value.is_empty() || value.starts_with(['"', '\'', '`', '‘', '“', '[', '{', '(', '<', '\r', '\n']);
+    may_be_secret && !is_delimited && !starts_as_expression(value, is_secret)
+}
+
+/// Whether the text starts with a keyword, a call or a reference. Unless `is_strict`, a few other forms count too.
+pub fn starts_as_expression(text: &str, is_strict: bool) -> bool {
+    let operand = text.trim_start_matches(['!', '-']);
+    let (word, after) = split_name(operand);
     if word.is_empty() {
-        return !value.is_empty() && !value.starts_with(['"', '\'', '`', '‘', '“', '[', '{', '(', '<', '\r', '\n']);
+        return !is_strict && operand.starts_with('(');
     }
-    let is_lower = word.chars().all(|letter| letter.is_ascii_lowercase() || letter == '_');
+    let has_operator = operand.len() < text.len();
+    if is_strict && has_operator {
+        return ROOTS.contains(&word) && after.starts_with('.');
+    }
     let is_reference =
         after.starts_with('.') && (ROOTS.contains(&word) || word.contains('_') || after.starts_with(".value"));
-    let is_harmless =
-        (is_lower || word.len() < MANY_DIGITS) && after.starts_with(|it: char| " \r\n.,[)}]".contains(it));
-    !(matches!(word, "true" | "false" | "null") || after.starts_with('(') || is_reference || is_harmless && !is_secret)
+    let is_call = after.starts_with('(')
+        || split_function_name(operand).is_some() && (!is_strict || matches!(word, "provider" | "core"));
+    // A `for` expression has its key after a colon.
+    let is_loop_key = after.starts_with(" => ");
+    if matches!(word, "true" | "false" | "null") || is_reference || is_call || is_loop_key {
+        return true;
+    }
+    let is_lower = word.chars().all(|character| character.is_ascii_lowercase() || character == '_');
+    let is_loop_variable =
+        (is_lower || word.len() < MANY_DIGITS) && after.starts_with([' ', '\r', '\n', '.', ',', '[', ')', '}', ']']);
+    // A long number is hidden by its digits.
+    let is_arithmetic = word.bytes().all(|byte| byte.is_ascii_digit())
+        && [" + ", " - ", " * ", " / ", " % "].iter().any(|operator| after.starts_with(operator));
+    !is_strict && (is_loop_variable && !has_operator || is_arithmetic)
+}
+
+/// Splits the name off a call of a function that has a namespace, such as `provider::time::rfc3339_parse(`.
+fn split_function_name(text: &str) -> Option<(&str, &str)> {
+    // More parts are not looked at, so that a long run of them is not scanned again from each one.
+    const MOST_PARTS: usize = 4;
+    let (_, mut rest) = split_name(text);
+    for _ in 1..MOST_PARTS {
+        (_, rest) = split_name(rest.strip_prefix("::").filter(|part| part.starts_with(char::is_alphabetic))?);
+        if rest.starts_with('(') {
+            return text.split_at_checked(text.len() - rest.len()).filter(|_| text.starts_with(char::is_alphabetic));
+        }
+    }
+    None
 }
 
 fn split_name(text: &str) -> (&str, &str) {

@@ -26,6 +26,12 @@ fn names_stay_and_values_go() {
         ("a.tf", "  count = var.a ? 12 : 1234", "  count = var.a ? 12 : ***"),
         ("a.tf", r#"  source = "../net""#, r#"  source = "../net""#),
         ("a.tf", "  password = random_password.a.result", "  password = random_password.a.result"),
+        ("a.tf", "  value = provider::time::rfc3339_parse(1)", "  value = provider::time::rfc3339_parse(1)"),
+        ("a.tf", r#"  password = core::upper("x")"#, r#"  password = core::upper("***")"#),
+        ("a.tf", "  a = provider::secrets::read(var.b)", "  a = provider::secrets::read(var.b)"),
+        ("a.tf", "  value = !var.a", "  value = !var.a"),
+        ("a.tf", "  value = 1024 * var.a", "  value = *** * var.a"),
+        ("a.tf", "  a = { for k, v in var.secrets : k => v }", "  a = { for k, v in var.secrets : k => v }"),
         ("a.tf", r#"  a = "open"#, "  a = ***"),
         ("a.tf.json", r#"{"a": ["x", "${var.b}"], "c": true}"#, r#"{"a": ["***", "${var.b}"], "c": true}"#),
         ("a.tfvars", "a = { b = true }", "a = ***"),
@@ -55,6 +61,11 @@ fn no_line_shows_a_value_however_it_is_quoted_or_broken() {
         "/* a\nhunter */ b = 1 // hunter",
         "password = hunter",
         "password = !hunter",
+        "password = provider::hunter",
+        "password = hunter::a(1)",
+        "password::hunter",
+        "value = -hunter ",
+        "value = core::upper(\"hunter\")",
         "default = Hunter2",
         "DATABASE=hunter",
         "source = \"git::https://hunter@example.com\"",
@@ -97,6 +108,13 @@ fn a_message_does_not_quote_a_secret() {
         let text = messages(&graph.diagnostics, &graph.sources);
         assert!(graph.diagnostics.iter().any(Diagnostic::is_error) && !text.contains("hunter"), "{text}");
     }
+}
+
+#[test]
+fn a_reference_beside_a_value_without_quotes_is_named() {
+    let (_, input) = module(&[("main.tf", "locals { password = 1234 + var.absent }")]).read();
+    let text = messages(&input.diagnostics, &input.sources);
+    assert!(text.contains("var.absent") && !text.contains("***"), "{text}");
 }
 
 #[test]
