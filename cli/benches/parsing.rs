@@ -20,12 +20,12 @@ fn main() {
         let targets: &[Target] =
             if name.ends_with(".tf") { &[Target::TypeScript, Target::Python, Target::Json] } else { &[Target::Hcl] };
         for &target in targets {
-            let [conversion, unchecked] = [true, false]
+            let [checked, unchecked] = [true, false]
                 .map(|checks| median_milliseconds(|| convert(&mut session, &workspace, name, target, checks)));
             // It comes last, because a processor that has just been idle takes twice as long over it.
             let parse = median_milliseconds(|| bare_parse(name, &text));
             let title = format!("{name} to {}", target.title());
-            println!("{}", json!({ "title": title, "parse": parse, "conversion": conversion, "unchecked": unchecked }));
+            println!("{}", json!({ "title": title, "parse": parse, "toCode": target.is_code(), "checked": checked, "unchecked": unchecked }));
         }
     }
 }

@@ -75,6 +75,47 @@ test("each function gives what the command line gives", async () => {
   );
 });
 
+test("diff compares two sources, and never says that they are the same if it cannot read one", async () => {
+  const hcl = 'resource "aws_sqs_queue" "jobs" {\n  delay_seconds = 5\n}\n';
+  const code = (await twinform.convert(hcl, { to: "python" })).text ?? "";
+  const unchanged = await twinform.diff(hcl, code);
+  assert.deepEqual([unchanged.same, unchanged.differences], [true, []]);
+
+  const changed = await twinform.diff(hcl, { "new/main.tf": hcl.replace("5", "6") }, { secondPath: "new" });
+  assert.equal(changed.same, false);
+  assert.deepEqual(changed.differences, [
+    {
+      subject: "aws_sqs_queue.jobs.delay_seconds",
+      first: { text: "5", file: "main.tf", line: 2, column: 19 },
+      second: { text: "6", file: "new/main.tf", line: 2, column: 19 },
+    },
+  ]);
+
+  const broken = await twinform.diff(hcl, "resource {");
+  assert.deepEqual([broken.same, broken.problems[0]?.severity], [false, "error"]);
+});
+
+test("verify holds a real plan to the run that a migration expects", async () => {
+  const queue = (delay: number): string => `resource "aws_sqs_queue" "jobs" {\n  delay_seconds = ${delay}\n}\n`;
+  const sides = { "old/main.tf": queue(1), "new/main.tf": queue(2) };
+  const { plan, files } = await twinform.migrate(sides, { blue: "old", green: "new" });
+  const phases = plan?.["in_place"] as { steps: { run: string | null; expected: unknown[] }[] }[];
+  const run = phases.flatMap(({ steps }) => steps).find((step) => step.run && step.expected.length > 0)?.run ?? "";
+  const verify = (actions: string[]): Promise<Library.Verification> => {
+    const change = { actions, before: { delay_seconds: 1 }, after: { delay_seconds: 2 } };
+    const resource = { address: "aws_sqs_queue.jobs", mode: "managed", type: "aws_sqs_queue", name: "jobs", change };
+    const shown = JSON.stringify({ format_version: "1.2", planned_values: {}, resource_changes: [resource] });
+    return twinform.verify({ ...files, "shown.json": shown }, { path: "shown.json", run });
+  };
+  const [updating, replacing] = [await verify(["update"]), await verify(["delete", "create"])];
+  assert.deepEqual([updating.asExpected, updating.surprises], [true, []]);
+  assert.equal(replacing.asExpected, false);
+  assert.match(replacing.surprises[0] ?? "", /aws_sqs_queue\.jobs/);
+
+  const unreadable = await twinform.verify({ ...files, "shown.json": "" }, { path: "shown.json", run });
+  assert.deepEqual([unreadable.asExpected, unreadable.problems[0]?.severity], [false, "error"]);
+});
+
 test("bad input is a result with a place, and a wrong call is an error", async () => {
   const { text, problems } = await twinform.convert('locals {\n  a = "x\n}', { to: "json" });
   assert.deepEqual([text, problems.map(({ file, line, column }) => [file, line, column])], [null, [["main.tf", 2, 7]]]);

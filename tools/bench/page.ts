@@ -9,8 +9,8 @@ const LAYOUTS = 7;
 const PAN_STEPS = 120;
 
 try {
-  console.log("From a keystroke to the updated TypeScript, 95th percentile: under 50 ms and 250 ms");
-  await timeTyping(500, 50);
+  console.log("From a keystroke to the updated TypeScript, 95th percentile: under 30 ms and 250 ms");
+  await timeTyping(500, 30);
   await timeTyping(4000, 250);
   console.log("The graph in the page");
   await timeGraph(1000);
