@@ -1,4 +1,4 @@
-//! Takes any bytes through one reader, and all that comes after it. Nothing may panic, hang or exhaust the memory.
+//! Gives any bytes to one reader, and runs the steps that follow it. Nothing may panic, hang or exhaust the memory.
 
 use std::sync::LazyLock;
 
@@ -27,9 +27,9 @@ pub fn read(reader: &str, bytes: &[u8]) {
         "json" => convert("main.tf.json", bytes),
         "typescript" => convert("main.ts", bytes),
         "python" => convert("main.py", bytes),
-        "units" => {
-            ["terragrunt.hcl", "terragrunt.stack.hcl", "a.tfcomponent.hcl"].iter().for_each(|it| draw_other(it, bytes))
-        }
+        "units" => ["terragrunt.hcl", "terragrunt.stack.hcl", "a.tfcomponent.hcl"]
+            .iter()
+            .for_each(|name| draw_other(name, bytes)),
         "record" => {
             draw_other("a.tfstate", bytes);
             plan("a.tfstate", bytes);

@@ -1,4 +1,4 @@
-// The way back to HCL, judged by Terraform's formatter and by OpenTofu.
+// Converts stacks back to HCL, and has Terraform's formatter and OpenTofu check the result.
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -10,9 +10,9 @@ import { attachProviders, stopProviders } from "./harness/providers.ts";
 import type { ResourceChange } from "./harness/tofu.ts";
 
 const FOLDER = join(WORK, "back");
-/** In the order in which they are deployed. */
+/** The app's stacks, in the order in which they are deployed. */
 const STACKS = ["base", "web"];
-/** Between them, they have each way in which a schema tells a block from an attribute. */
+/** Fixtures and their providers. Together they cover each way in which a schema tells a block from an attribute. */
 const VALIDATED: Record<string, string[]> = {
   "validated/attributes-as-blocks": ["aws", "azurerm"],
   "realistic/kubernetes-and-helm": ["kubernetes"],
@@ -26,7 +26,7 @@ interface Plan {
 before(() => rmSync(FOLDER, { recursive: true, force: true }));
 after(stopProviders);
 
-describe("fixtures, by way of JSON", () => {
+describe("fixtures, converted to JSON and back", () => {
   const returned = (fixture: Fixture): string => join(FOLDER, fixture.name, "hcl");
   before(async () => {
     for (const fixture of FIXTURES) {
@@ -60,7 +60,7 @@ describe("an app that the real library synthesized and OpenTofu applied", () => 
     }
   });
 
-  /** Nothing tells OpenTofu where the state is but the HCL itself. */
+  /** OpenTofu must find the state from the HCL alone. */
   async function planAsHcl(out: string, options: string[]): Promise<ResourceChange[]> {
     await run(TWINFORM, ["convert", "cdktf.out", "--to", "hcl", "--out", out, ...options], project);
     await run(TWINFORM, ["diff", "cdktf.out", out], project);

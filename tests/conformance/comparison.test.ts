@@ -1,4 +1,4 @@
-// The other tests rest on the comparison, so it must see through spelling and miss no change.
+// The other tests rely on the comparison, so it must ignore differences of spelling and miss no change of meaning.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { changes, mismatches } from "./comparison/compare.ts";
@@ -82,7 +82,7 @@ const DIFFERENT: Pair[] = [
 ];
 
 describe("the comparison", () => {
-  it("sees through spelling", async () => {
+  it("ignores spelling", async () => {
     for (const [left, right] of SAME) assert.deepEqual(await changes(files(left), files(right)), []);
   });
 
@@ -92,7 +92,7 @@ describe("the comparison", () => {
     }
   });
 
-  it("makes no allowances between two JSON files", async () => {
+  it("is strict between two JSON files", async () => {
     const found = await mismatches(files(resource({ port: 80, unset: null })), files(resource({ port: "80" })));
     assert.deepEqual(found, [
       { path: "resource.a_b.c.port", before: "80", after: '"80"' },

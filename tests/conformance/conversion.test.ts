@@ -19,8 +19,8 @@ import { countRawExpressions, typescript } from "./targets/typescript.ts";
 const REFERENCE = typescript("cdktn");
 const isFirstParty = (fixture: Fixture): boolean => fixture.schema === undefined;
 const isAboutTheLibrary = (fixture: Fixture): boolean => isFirstParty(fixture) && fixture.group !== "realistic";
-/** The others synthesize the same as the reference, so OpenTofu need not see all of them again. */
-const LANES = [
+/** Each target must synthesize the same as the reference, so OpenTofu need not check all of them. */
+const TARGETS = [
   { target: REFERENCE, fixtures: FIXTURES, planned: true },
   { target: python("cdktn"), fixtures: FIXTURES.filter(isFirstParty), planned: true },
   { target: typescript("cdktf"), fixtures: FIXTURES.filter(isAboutTheLibrary), planned: false },
@@ -31,7 +31,7 @@ const concurrency = Math.min(availableParallelism(), 4);
 
 after(stopProviders);
 
-for (const { target, fixtures, planned } of LANES) {
+for (const { target, fixtures, planned } of TARGETS) {
   describe(target.name, { concurrency }, () => {
     const projects = fixtures.map((fixture) => new Project(fixture, target));
     let typeErrors: Promise<Map<string, string[]>> | undefined;
@@ -45,7 +45,7 @@ for (const { target, fixtures, planned } of LANES) {
         });
         it("is formatted", () => isFormatted(project));
         it("keeps every comment", () => keepsComments(project));
-        it("synthesizes the same configuration", () => saysTheSame(project));
+        it("synthesizes the same configuration", () => hasTheSameMeaning(project));
         it("synthesizes what --to json gives", () => matchesPreview(project));
         const { group } = project.fixture;
         if (planned && group === "applied") it("plans no change", () => plansNoChange(project));
@@ -92,7 +92,7 @@ async function keepsComments(project: Project): Promise<void> {
   assert.deepEqual(lost, []);
 }
 
-async function saysTheSame(project: Project): Promise<void> {
+async function hasTheSameMeaning(project: Project): Promise<void> {
   const found = await changes(moduleFiles(project.fixture.equivalent), moduleFiles(await project.stack()));
   const reworded = new Map(Object.entries(REWORDED)).get(project.fixture.name) ?? [];
   const unexpected = found.filter(({ path }) => !reworded.includes(path));

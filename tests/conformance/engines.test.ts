@@ -1,4 +1,4 @@
-// What `twinform check` says that a module needs, against the binaries themselves.
+// Compares the lowest versions that `twinform check` gives for a module with what the real binaries accept.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -33,7 +33,7 @@ for (const binary of ["terraform", "tofu", ...(process.env["TWINFORM_ENGINES"]?.
   });
 }
 
-/** Titles and their texts. A title's line opens with the mark. */
+/** Splits a text into titles and bodies. A title's line starts with `mark`. */
 function sections(text: string, mark: string): [string, string][] {
   const parts = text.split(new RegExp(`^${mark} `, "m")).slice(1);
   return parts.map((part) => [part.slice(0, part.indexOf("\n")), part.slice(part.indexOf("\n") + 1)]);

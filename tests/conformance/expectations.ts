@@ -1,5 +1,5 @@
 /**
- * Where a stack rightly says something in other words than its fixture, by the paths that the comparison reports.
+ * The expected differences between a fixture and its stack, by the paths that the comparison reports.
  * Only fixtures whose plan is checked belong here, since the plan is what shows that nothing changes.
  */
 export const REWORDED: Record<`applied/${string}`, string[]> = {

@@ -1,4 +1,4 @@
-// The functions that `twinform check` knows and their numbers of arguments, against what the binaries list.
+// Compares the functions that `twinform check` knows, and their numbers of arguments, with what the binaries list.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { test } from "node:test";

@@ -1,4 +1,4 @@
-// The graph against OpenTofu's and Terragrunt's own, and the reading of real states and plans.
+// Compares the graph with OpenTofu's and Terragrunt's, and reads real states and plans.
 import assert from "node:assert/strict";
 import { readdirSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -13,7 +13,7 @@ import { scratch } from "./harness/scratch.ts";
 const STACKS = join(ROOT, "tests/graph/stacks");
 const concurrency = availableParallelism();
 
-describe("what leads to what is as in tofu graph", { concurrency }, () => {
+describe("each resource reaches the same resources as in tofu graph", { concurrency }, () => {
   const own = readdirSync(STACKS).map((name) => ({ name, path: join(STACKS, name), module: join(STACKS, name) }));
   for (const { name, path, module } of [...own, ...FIXTURES.filter(({ group }) => group === "applied")]) {
     test(name, async () => {
@@ -22,7 +22,7 @@ describe("what leads to what is as in tofu graph", { concurrency }, () => {
       const graph = await graphOf(folder, ".");
       const resources = new Set(resourcesOf(graph));
       const chosen = (node: string): string | undefined =>
-        [node.replace(/ \(expand\)$/, "")].find((it) => resources.has(it));
+        [node.replace(/ \(expand\)$/, "")].find((address) => resources.has(address));
       const real = edgesOfDot(await tofu(folder, "graph"));
       assert.deepEqual(reachability(graph.edges, chosen), reachability(real, chosen));
     });
@@ -63,7 +63,7 @@ test("a state, in both its forms, has the instances and the order of its configu
   }
 });
 
-test("a plan gives each action and drift, and no value of it or of the state", async () => {
+test("a plan gives each action and drift, and no graph shows a value of the plan or the state", async () => {
   const stack = (version: number): string => `
     variable "token" {
       default   = "hunter${version}-token"
@@ -91,7 +91,13 @@ test("a plan gives each action and drift, and no value of it or of the state", a
 
   for (const input of [["plan.json"], [".", "--plan", "plan.json"]]) {
     const changes = (await graphOf(folder, ...input)).nodes.flatMap((node) => node.changes ?? []);
-    assert.deepEqual(changes.map((it) => [it.address, it.action, it.drift, it.forces_replacement.join()]).sort(), [
+    const rows = changes.map((change) => [
+      change.address,
+      change.action,
+      change.drift,
+      change.forces_replacement.join(),
+    ]);
+    assert.deepEqual(rows.sort(), [
       ["local_file.drifted", "create", "delete", ""],
       ["random_pet.replaced", "replace", null, "length"],
       ["terraform_data.only_in_1", "delete", null, ""],
@@ -148,7 +154,7 @@ function resourcesOf(graph: Graph): string[] {
   return resources.map(({ address }) => address).sort();
 }
 
-/** Also leaves `plan.json`. */
+/** Returns the planned changes, and also writes `plan.json`. */
 async function plan(folder: string, ...options: string[]): Promise<{ address: string }[]> {
   await tofu(folder, "plan", "-out=plan", ...options);
   const shown = await tofu(folder, "show", "-json", "plan");

@@ -10,7 +10,7 @@ import { environmentWith } from "./harness/python.ts";
 import { withGivenValues } from "./programs/stacks.ts";
 
 interface Language {
-  /** An entry that runs a topic, and hands its results to a stack. As hexadecimal, none of them is taken for a template. */
+  /** A main file that runs a topic and puts its results in a stack. They are in hexadecimal, so none is read as a template. */
   entry(topic: string): string;
   /** Gives the results of a real run, as JSON. */
   run(topic: string, folder: string): Promise<string>;
@@ -22,7 +22,7 @@ const PYTHON_PACKAGES = ["PyYAML==6.0.5", "python-decouple==3.8", "python-dotenv
 
 const LANGUAGES: Record<string, Language> = {
   typescript: {
-    // A topic that ends later exports a promise as `done`.
+    // An asynchronous topic exports a promise as `done`.
     entry: (topic) => `
       import { App, TerraformLocal, TerraformStack } from "cdktn";
       import { results } from "./record";

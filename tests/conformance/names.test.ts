@@ -16,13 +16,13 @@ for (const source of PROVIDERS) {
     const theirs = new Set(generatedNames(await bundledBindings(source, "cdktn")));
 
     const invented = [...ours].filter((name) => !theirs.has(name));
-    // The generator also declares structs that nothing can be set to, so only a construct's own properties count.
+    // The generator also declares structs that no property takes, so only a construct's own properties count.
     const missed = [...theirs].filter((name) => !name.includes(" struct ") && !ours.has(name));
     assert.deepEqual({ invented, missed }, { invented: [], missed: [] });
   });
 }
 
-/** In the form that cli/examples/binding_names.rs prints. */
+/** The names in the bindings, in the form that cli/examples/binding_names.rs prints. */
 function generatedNames(bindings: string): string[] {
   return globSync("*/**/*.ts", { cwd: bindings }).flatMap((file) => {
     const [module] = file.split("/");

@@ -1,4 +1,4 @@
-// A conversion takes the local states along: the first plan is empty in each workspace, with no step by hand.
+// A conversion copies the local states, so the first plan is empty in each workspace without any manual step.
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -24,8 +24,8 @@ output "id" { value = terraform_data.database.id }
 const tofu = (folder: string, ...args: string[]): Promise<string> =>
   run("tofu", args, folder, { TF_INPUT: "0", TF_CLI_ARGS: "-no-color" });
 
-/** The workspace that was last used comes first, without being selected. */
-async function assertOnly(stack: string, expected: RegExp): Promise<void> {
+/** The plan of each workspace must match. The workspace that was last used must still be the selected one. */
+async function assertPlans(stack: string, expected: RegExp): Promise<void> {
   await tofu(stack, "init");
   assert.equal((await tofu(stack, "workspace", "show")).trim(), "prod");
   assert.match(await tofu(stack, "plan"), expected);
@@ -47,17 +47,17 @@ describe("a module with local states", { concurrency: 2 }, async () => {
 
   it("plans no change as JSON, as code and as HCL again", async () => {
     const code = project("states", []);
-    await assertOnly(await code.preview(), /No changes/);
+    await assertPlans(await code.preview(), /No changes/);
     const back = join(code.work, "back");
     await run(TWINFORM, ["convert", code.folder, "--to", "hcl", "--out", back], module);
-    await assertOnly(await code.stack(), /No changes/);
+    await assertPlans(await code.stack(), /No changes/);
     rmSync(code.folder, { recursive: true });
-    await assertOnly(back, /No changes/);
+    await assertPlans(back, /No changes/);
   });
 
   it("plans only a move as a class", async () => {
     const stack = await project("states-class", ["--as", "construct"]).stack();
-    await assertOnly(stack, /has moved to[^]*Plan: 0 to add, 0 to change, 0 to destroy\.\s+─/);
+    await assertPlans(stack, /has moved to[^]*Plan: 0 to add, 0 to change, 0 to destroy\.\s+─/);
   });
 });
 

@@ -1,4 +1,4 @@
-// The edges between units against Terragrunt's own, before and after it generates its stacks.
+// Compares the edges between units with Terragrunt's, before and after Terragrunt generates its stacks.
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";

@@ -57,7 +57,7 @@ fn a_warning_still_exits_with_0() {
 }
 
 #[test]
-fn a_wrong_call_exits_with_2_and_names_the_fault() {
+fn a_wrong_call_exits_with_2_and_names_the_argument() {
     let folder = Folder::with(&[("main.tf", PET), ("other.json", "{}")]);
     let calls = [
         ("", "Usage"),
@@ -69,10 +69,10 @@ fn a_wrong_call_exits_with_2_and_names_the_fault() {
         ("convert . --to json --schema other.json", "other.json"),
         ("convert . --to json --out main.tf", "main.tf"),
     ];
-    for (call, fault) in calls {
+    for (call, mentioned) in calls {
         let run = folder.run(call);
         assert_eq!((run.status, run.stdout.as_str()), (2, ""), "{call}");
-        assert_contains(&run.stderr, fault);
+        assert_contains(&run.stderr, mentioned);
     }
 }
 
@@ -114,7 +114,7 @@ fn bindings_choose_where_classes_come_from() {
 }
 
 #[test]
-fn a_schema_gives_types_and_without_one_a_notice_says_so() {
+fn a_schema_gives_typed_code_and_a_missing_one_gets_a_notice() {
     let folder = Folder::with(&[
         ("main.tf", include_str!("../../../tests/fixtures/synthesized/own-schema/main.tf")),
         ("schema.json", include_str!("../../../tests/fixtures/synthesized/own-schema/schema.json")),

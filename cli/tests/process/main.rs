@@ -7,4 +7,4 @@ mod migrate;
 mod output;
 mod secrets;
 mod stacks;
-mod surroundings;
+mod system;

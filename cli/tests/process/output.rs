@@ -41,14 +41,16 @@ fn git_adds_no_state_no_variable_file_and_no_key() {
         ("python", ".gitignore README.md cdktf.json files/a.txt main.py pyproject.toml"),
     ] {
         assert_eq!(folder.run(&format!("convert in --to {target} --out {target}")).status, 0);
-        ["terraform.tfstate.backup", ".terraform/a"].iter().for_each(|it| folder.write(&format!("{target}/{it}"), ""));
+        ["terraform.tfstate.backup", ".terraform/a"]
+            .iter()
+            .for_each(|file| folder.write(&format!("{target}/{file}"), ""));
         assert_eq!(folder.added_by_git(target), added);
     }
 }
 
 #[cfg(unix)]
 #[test]
-fn a_link_out_of_the_folder_is_followed_only_by_name_and_git_ignores_it() {
+fn a_link_out_of_the_folder_is_copied_only_if_it_is_named_and_git_ignores_the_copy() {
     let main = "locals { a = [fileset(\"site\", \"**\"), file(\"named.txt\")] }";
     let folder =
         Folder::with(&[("in/main.tf", main), ("in/site/a.html", ""), ("in/b.html", ""), ("private/c.txt", "")]);
@@ -69,7 +71,7 @@ fn a_link_out_of_the_folder_is_followed_only_by_name_and_git_ignores_it() {
 }
 
 #[test]
-fn force_leaves_what_a_first_run_would_and_the_users_own_files() {
+fn force_gives_the_files_of_a_first_run_and_keeps_the_users_own_files() {
     let folder = Folder::with(&[("old/main.tf", WITH_OUTPUT), ("old/a/b.txt", ""), ("new/main.tf", WEB)]);
     assert_eq!(folder.run("convert old --to hcl --out out").status, 0);
     let own = ["extra.tf", "terraform.tfstate", "terraform.tfstate.backup"];
@@ -107,7 +109,7 @@ fn the_users_own_file_is_not_overwritten_and_the_last_copy_of_a_secret_is_not_re
         ("new/main.tf", WITH_OUTPUT),
         ("other/terraform.tfstate", "1"),
     ]);
-    assert_eq!(["other", "out"].map(|it| folder.run(&format!("convert old --to hcl --out {it}")).status), [2, 0]);
+    assert_eq!(["other", "out"].map(|out| folder.run(&format!("convert old --to hcl --out {out}")).status), [2, 0]);
     folder.write("out/outputs.tf", "# Mine.");
     let run = folder.run("convert new --to hcl --out out --force");
     assert_eq!((run.status, folder.read("out/outputs.tf").as_str()), (2, "# Mine."));
@@ -116,7 +118,7 @@ fn the_users_own_file_is_not_overwritten_and_the_last_copy_of_a_secret_is_not_re
 }
 
 #[test]
-fn force_never_overwrites_a_state_that_has_moved_on() {
+fn force_never_overwrites_a_state_that_has_changed() {
     let folder = Folder::with(&[("in/main.tf", WEB), ("in/terraform.tfstate", "1")]);
     let convert = || (folder.run("convert in --to hcl --out out --force").status, folder.read("out/terraform.tfstate"));
     assert_eq!(convert(), (0, "1".to_owned()));

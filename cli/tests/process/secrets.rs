@@ -1,13 +1,13 @@
-//! Plants a marked secret in every kind of input, runs every command in every format, and looks for the marks.
+//! Puts a recognizable secret in every kind of input, runs every command in every format, and looks for leaks.
 
 use std::fs;
 use std::process::Command;
 
 use crate::folder::{Folder, Run};
 
-/// Every secret starts with it. None of them may be in any message.
+/// Every secret starts with this. No message may show any of them.
 const MARK: &str = "zq9";
-/// These are written in a source file, so they may be in the converted source, and nowhere else.
+/// The secrets that start with this are written in a source file. They may be in the converted source, and nowhere else.
 const WRITTEN: &str = "zq9-written";
 
 const GRAPH_FORMATS: [&str; 4] = ["json", "dot", "mermaid", "svg"];
@@ -91,8 +91,8 @@ Resources:
     Properties: { QueueName: !Ref Login }
 "#;
 
-/// A module of each syntax and a program of each language, in `a/`. They are in `b/` too, with other written secrets.
-fn planted() -> Folder {
+/// `a/` has a module in each syntax and a program in each language. `b/` has the same files with other secrets.
+fn folder_with_secrets() -> Folder {
     let mut files = vec![
         ("keyed/main.tf", KEYED),
         ("keyed/terraform.tfvars", "names = [\"zq9-key\"]\n"),
@@ -176,7 +176,7 @@ fn assert_git_adds_no_secret(folder: &Folder, out: &str) {
 
 #[test]
 fn no_graph_or_check_shows_a_secret() {
-    let folder = planted();
+    let folder = folder_with_secrets();
     let programs = INPUTS.map(|(kind, options)| (format!("a/{kind} {options}"), 0));
     let others = [
         ("a/hcl --var from_option=zq9-option --var-file other.tfvars", 0),
@@ -199,7 +199,7 @@ fn no_graph_or_check_shows_a_secret() {
 
 #[test]
 fn no_difference_shows_a_secret() {
-    let folder = planted();
+    let folder = folder_with_secrets();
     for (kind, options) in INPUTS {
         run_clean(&folder, &format!("diff a/{kind} b/{kind} {options}"), 1);
         run_clean(&folder, &format!("diff a/{kind} keyed {options}"), 1);
@@ -208,7 +208,7 @@ fn no_difference_shows_a_secret() {
 
 #[test]
 fn no_conversion_shows_a_secret_or_leaves_one_for_git() {
-    let folder = planted();
+    let folder = folder_with_secrets();
     for ((kind, options), target) in INPUTS.into_iter().flat_map(|input| TARGETS.map(|target| (input, target))) {
         let (command, out) = (format!("convert a/{kind} {options} --to {target}"), format!("out/{kind}-{target}"));
         assert_clean(&command, &run(&folder, &command, 0).stdout.replace(WRITTEN, ""));
@@ -219,7 +219,7 @@ fn no_conversion_shows_a_secret_or_leaves_one_for_git() {
 
 #[test]
 fn no_migration_shows_a_secret_or_leaves_one_for_git() {
-    let folder = planted();
+    let folder = folder_with_secrets();
     let pairs = INPUTS.map(|(kind, options)| format!("--blue a/{kind} --green b/{kind} {options}"));
     let others = [
         "--blue a/hcl --green b/hcl --var-file other.tfvars",

@@ -1,4 +1,4 @@
-//! What the `app` command of `cdktf.json` gives a program, and what it reads from files that Git ignores.
+//! The values that a program gets from the `app` command of `cdktf.json`, and from files that Git ignores.
 
 use twinform_core::internals::Target;
 
@@ -24,7 +24,7 @@ fn converted(app: &str, ignored: &str) -> String {
 }
 
 #[test]
-fn its_variables_dotenv_files_and_arguments_reach_the_program() {
+fn the_commands_variables_dotenv_files_and_arguments_reach_the_program() {
     for app in [
         "DB=1 npx ts-node main.ts",
         "npm run --silent start",
@@ -39,6 +39,6 @@ fn its_variables_dotenv_files_and_arguments_reach_the_program() {
 }
 
 #[test]
-fn what_git_ignores_stays_out_of_the_configuration() {
+fn the_content_of_a_file_that_git_ignores_stays_out_of_the_configuration() {
     assert_eq!(["", "login.*"].map(|ignored| converted("tsx main.ts", ignored).contains("the-login")), [true, false]);
 }

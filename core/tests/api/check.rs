@@ -48,7 +48,7 @@ fn the_newest_feature_decides_the_versions() {
 }
 
 #[test]
-fn features_of_both_tools_together_are_errors() {
+fn mixing_terraform_only_and_opentofu_only_features_is_an_error() {
     let only_tofu = "output \"a\" { value = urldecode(\"\") }";
     found(Rule::Portability, &[("main.tf", only_tofu)])
         .assert_are(&[notice(Code::NonPortableFeature).with_all(&["OpenTofu", "urldecode"])]);
@@ -60,7 +60,7 @@ fn features_of_both_tools_together_are_errors() {
 }
 
 #[test]
-fn a_literal_secret_is_named_and_not_repeated() {
+fn a_literal_secret_is_reported_without_its_value() {
     let stack = r#"
         variable "api_token" { default = "abc123def" }
         resource "t" "a" {
@@ -88,7 +88,7 @@ fn a_data_store_needs_a_decision_on_prevent_destroy() {
 }
 
 #[test]
-fn only_a_child_module_should_not_configure_a_provider() {
+fn a_provider_block_in_a_child_module_gets_a_hint() {
     let provider = "provider \"aws\" { region = \"a\" }\n";
     let root = format!("{provider}module \"m\" {{ source = \"./m\" }}");
     let expected = [hint(Code::ProviderInModule).at("m/main.tf:1").with("aws")];

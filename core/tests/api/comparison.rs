@@ -2,12 +2,12 @@
 
 use crate::module::Module;
 
-const AROUND: &str = "variable \"a\" {}\nvariable \"b\" {}\n";
+const VARIABLES: &str = "variable \"a\" {}\nvariable \"b\" {}\n";
 
 fn subjects(first: &str, second: &str) -> Vec<String> {
     let module = |text: &str| {
         let name = if text.starts_with('{') { "main.tf.json" } else { "main.tf" };
-        Module::of(&[(name, text.replace("; ", "\n")), ("variables.tf", AROUND.to_owned())])
+        Module::of(&[(name, text.replace("; ", "\n")), ("variables.tf", VARIABLES.to_owned())])
     };
     let [forward, backward] = [(first, second), (second, first)].map(|(first, second)| {
         module(first).changes(&module(second)).into_iter().map(|difference| difference.subject).collect::<Vec<_>>()
@@ -37,7 +37,7 @@ fn spelling_makes_no_difference() {
 }
 
 #[test]
-fn meaning_does() {
+fn each_change_of_meaning_is_a_difference() {
     for (first, second, subject) in [
         ("(var.a + var.b) * 2", "var.a + var.b * 2", ""),
         ("\"${var.a}${\"\"}\"", "var.a", ""),
@@ -59,7 +59,7 @@ fn meaning_does() {
 }
 
 #[test]
-fn a_schema_says_where_type_and_order_count() {
+fn the_schema_decides_where_type_and_order_matter() {
     let instance = |body: &str| format!("resource \"aws_instance\" \"x\" {{; {body}; }}");
     let same = |first: &str, second: &str| subjects(&instance(first), &instance(second)).is_empty();
     assert!(same("tags = { a = 1 }; ami = null; provider = aws", "tags = { a = \"1\" }"));
@@ -73,7 +73,7 @@ fn a_schema_says_where_type_and_order_count() {
 }
 
 #[test]
-fn written_and_dynamic_blocks_have_one_order() {
+fn the_order_of_static_and_dynamic_blocks_matters() {
     let (written, dynamic) = ("nic {; id = 1; }", "dynamic \"nic\" {; for_each = var.a; content { id = nic.key }; }");
     let server = |first: &str, second: &str| format!("resource \"acme_server\" \"x\" {{; {first}; {second}; }}");
     let json = r#"{"resource": {"acme_server": {"x": {"nic": {"id": 1},
@@ -83,7 +83,7 @@ fn written_and_dynamic_blocks_have_one_order() {
 }
 
 #[test]
-fn only_what_the_library_adds_is_excused() {
+fn only_the_librarys_own_additions_are_ignored() {
     let version =
         |text: &str| format!("terraform {{; required_providers {{; random = {{ version = \"{text}\" }}; }}; }}");
     assert!(subjects(&version("~> 3.0"), &version("3.9.0")).is_empty());
@@ -102,10 +102,12 @@ fn a_default_of_null_is_a_default() {
 }
 
 #[test]
-fn an_implied_value_is_named_at_the_place_that_implies_it() {
+fn an_implied_value_is_shown_at_the_place_that_implies_it() {
     let typed = |constraint: &str| Module::of(&[("main.tf", format!("variable \"x\" {{\n  type = {constraint}\n}}"))]);
-    let sides: Vec<_> = typed("list").changes(&typed("list(string)")).into_iter().filter_map(|it| it.first).collect();
-    let shown: Vec<_> = sides.iter().map(|it| (&*it.text, it.location.as_ref().map(|at| at.start.line))).collect();
+    let sides: Vec<_> =
+        typed("list").changes(&typed("list(string)")).into_iter().filter_map(|difference| difference.first).collect();
+    let shown: Vec<_> =
+        sides.iter().map(|side| (&*side.text, side.location.as_ref().map(|location| location.start.line))).collect();
     assert_eq!(shown, [("any", Some(2))]);
 }
 
@@ -113,5 +115,5 @@ fn an_implied_value_is_named_at_the_place_that_implies_it() {
 fn files_are_compared_too() {
     let module = |text: &str| Module::of(&[("main.tf", "locals { a = file(\"x/a.sh\") }"), ("x/a.sh", text)]);
     let found = module("# a\n# b\n").changes(&module("# a\n# c\n"));
-    assert_eq!(found.iter().map(|it| it.subject.as_str()).collect::<Vec<_>>(), ["file x/a.sh, line 2"]);
+    assert_eq!(found.iter().map(|difference| difference.subject.as_str()).collect::<Vec<_>>(), ["file x/a.sh, line 2"]);
 }

@@ -1,4 +1,4 @@
-//! What bad input is told: the place, the fault and the remedy, for every broken block.
+//! The diagnostics for bad input, as snapshots. Each broken block gets a place, a message and a remedy.
 
 use twinform_core::internals::Target;
 use twinform_core::internals::source::Code;

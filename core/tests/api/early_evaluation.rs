@@ -1,4 +1,4 @@
-//! What OpenTofu evaluates before it has a state, through JSON and code and back.
+//! Expressions that OpenTofu evaluates before it has a state. They must survive a conversion to JSON or code and back.
 
 use twinform_core::internals::Target;
 use twinform_core::internals::source::Code;
@@ -9,7 +9,7 @@ use crate::reports::error;
 
 const TARGETS: [Target; 3] = [Target::Json, Target::TypeScript, Target::Python];
 
-/// Each line of `kept` must come back as it is.
+/// Converts `blocks` to each target and back. The result must still have each line of `kept`.
 #[track_caller]
 fn assert_kept(blocks: &str, kept: &[&str]) {
     let text = format!("variable \"site-name\" {{}}\nlocals {{\n  team = \"data\"\n}}\n{blocks}\n");

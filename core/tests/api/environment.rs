@@ -1,4 +1,4 @@
-//! Values from outside a program: what is asked for, and where the given ones end up.
+//! Environment variables and other outside values of a program: which are required, and where the given ones end up.
 
 use serde_json::{Value, json};
 use twinform_core::internals::source::Code;
@@ -27,12 +27,12 @@ fn with_file(mut module: Module, name: &str, text: &str) -> Module {
 #[track_caller]
 fn assert_needs(module: &Module, expected: &[&str]) {
     let (text, listed) = (read(module), module.read().1.outside_values);
-    let needed = listed.iter().filter(|(_, fate)| **fate == Unsupplied::Needed).map(|(name, _)| name.as_str());
+    let needed = listed.iter().filter(|(_, status)| **status == Unsupplied::Needed).map(|(name, _)| name.as_str());
     assert_eq!(needed.collect::<Vec<_>>(), expected, "{text}");
     assert_eq!(module.reports().errors().0.len(), expected.len(), "{text}");
 }
 
-/// The content of a variable file of the result. In no form is the mark in another file, or in a message.
+/// The content of one of the result's variable files. For every target, no other file and no message may show the secret.
 #[track_caller]
 fn values_in(module: &Module, file: &str) -> Value {
     let mut values = Vec::new();
@@ -48,7 +48,7 @@ fn values_in(module: &Module, file: &str) -> Value {
             assert!(output.path.ends_with(".tfvars.json") || !text.to_lowercase().contains("zq7"), "{text}");
         }
     }
-    assert!(values.is_empty() || values.len() == 4 && values.iter().all(|it| *it == values[0]));
+    assert!(values.is_empty() || values.len() == 4 && values.iter().all(|value| *value == values[0]));
     values.pop().unwrap_or_default()
 }
 
@@ -65,7 +65,7 @@ fn assert_stops(module: &Module, expected: Expected) {
 }
 
 #[test]
-fn whatever_tests_a_variable_that_is_not_given_asks_for_it() {
+fn a_variable_that_decides_a_branch_is_required() {
     for test in [
         "process.env.X",
         "process.env.X === 'true'",
@@ -92,7 +92,7 @@ fn whatever_tests_a_variable_that_is_not_given_asks_for_it() {
 }
 
 #[test]
-fn a_place_where_terraform_allows_no_variable_asks_for_the_value_and_takes_it() {
+fn a_value_is_required_and_written_out_where_terraform_allows_no_variable() {
     for code in [
         "new S3Backend(this, { bucket: 'b', key: `${process.env.X ?? 'a'}/state` });",
         "new CloudBackend(this, { organization: 'o', workspaces: new NamedCloudWorkspace(process.env.X) });",
@@ -125,7 +125,7 @@ fn one_run_lists_the_variables_of_every_branch_with_their_lines() {
 }
 
 #[test]
-fn all_others_can_be_unset() {
+fn unset_others_treats_every_other_variable_as_unset() {
     let code =
         "if (!process.env.QUIET) new SqsQueue(this, `jobs-${process.env.STAGE}`, { name: process.env.NAME ?? 'a' });";
     let mut program = given(typescript(code), &[("STAGE", "live")]);
@@ -134,7 +134,7 @@ fn all_others_can_be_unset() {
 }
 
 #[test]
-fn a_variable_that_the_program_fails_without_is_set() {
+fn a_variable_that_the_program_cannot_run_without_is_assumed_to_be_set() {
     let checked = python(
         "missing = [name for name in ('A', 'B') if not os.getenv(name)]
 if missing: raise ValueError(missing)
@@ -152,7 +152,7 @@ TerraformLocal(self, 'all', [os.environ['A'], os.environ['B'], c])",
 }
 
 #[test]
-fn a_context_that_cdktf_json_does_not_fix_is_asked_for() {
+fn a_context_value_that_cdktf_json_lacks_is_required() {
     let program = typescript("new SqsQueue(this, this.node.tryGetContext('queue') ?? 'jobs');");
     assert_needs(&program, &["CDKTF_CONTEXT_JSON"]);
     assert_has(&given(program, &[("CDKTF_CONTEXT_JSON", r#"{"queue": "mail"}"#)]), &[r#""mail" {}"#]);
@@ -173,7 +173,7 @@ fn a_given_value_that_passes_through_goes_into_the_variable_file() {
 }
 
 #[test]
-fn what_the_program_makes_of_a_given_value_is_a_variable_too() {
+fn a_value_that_is_derived_from_a_given_one_becomes_a_variable_too() {
     let encoded = "WnE3LW1hcmtlZC1acTc=";
     let in_typescript = [
         ("X.toUpperCase()", "ZQ7-MARKED-ZQ7"),
@@ -221,7 +221,7 @@ fn a_given_value_keeps_the_meaning_that_the_library_gives_it() {
 }
 
 #[test]
-fn a_key_or_a_number_that_a_token_cannot_stand_for_is_taken() {
+fn a_given_value_is_written_out_where_a_token_cannot_replace_it() {
     let code = "const sizes = { [process.env.STAGE]: 'large' };
         new TerraformLocal(this, 'a', [sizes.live, Array(Number(process.env.COUNT)).fill(1), process.env.COUNT]);";
     let program = given(typescript(code), &[("STAGE", "live"), ("COUNT", "2")]);
@@ -287,7 +287,7 @@ fn a_given_secret_is_sensitive_only_where_that_plans_no_update() {
 }
 
 #[test]
-fn a_secret_that_cannot_be_kept_out_of_the_result_stops_it_unseen() {
+fn a_secret_that_would_enter_the_result_stops_the_conversion_and_is_not_shown() {
     for (code, expected) in [
         ("new SqsQueue(this, process.env.TOKEN);", error(Code::SecretInResult).with("TOKEN")),
         ("new PgBackend(this, { connStr: process.env.X });", error(Code::BackendConnectionString).with("PG_CONN_STR")),
@@ -311,13 +311,13 @@ fn a_secret_that_cannot_be_kept_out_of_the_result_stops_it_unseen() {
 }
 
 #[test]
-fn a_value_that_is_not_given_cannot_break_the_json_that_it_lies_in() {
+fn a_variable_inside_json_text_gets_a_validation_that_keeps_the_json_valid() {
     let program = typescript("new TerraformLocal(this, 'a', JSON.stringify({ a: process.env.X }));");
     assert_has(&program, &[r#"condition = !can(regex("[\"\\\\[:cntrl:]]", var.x))"#]);
 }
 
 #[test]
-fn a_program_equals_both_its_conversion_and_what_the_library_makes_with_the_same_values() {
+fn a_program_equals_its_conversion_and_a_program_with_its_values_written_out() {
     let with = |value: &str| typescript(&format!("new TerraformLocal(this, 'a', {value});"));
     let program = given(with("process.env.X"), &[("X", SECRET)]);
     assert_eq!(program.changes(&program.converted(&project(Target::Hcl))), []);

@@ -1,4 +1,4 @@
-//! The evaluator, where Node and Python have no say: its limits, outside values, and what it refuses.
+//! The parts of the evaluator that cannot be compared with Node or Python: limits, outside values and unsupported code.
 
 use twinform_core::internals::source::{Code, limits};
 
@@ -76,7 +76,7 @@ fn huge_values_stop() {
 }
 
 #[test]
-fn what_is_not_followed_is_an_error_that_the_program_cannot_catch() {
+fn unsupported_code_is_an_error_that_the_program_cannot_catch() {
     let in_typescript = r#"
         try { "🚀"[0]; } catch {}
         "é".localeCompare("e");
@@ -120,7 +120,7 @@ fn what_is_not_followed_is_an_error_that_the_program_cannot_catch() {
 }
 
 #[test]
-fn a_fault_in_a_standard_module_is_shown_at_the_call() {
+fn an_error_in_a_standard_module_is_shown_at_the_call() {
     let program = python("import pathlib\n\npathlib.Path('none').read_text()");
     program.reports().assert_has(error(Code::ProgramFailed).at("main.py:4").with("FileNotFoundError"));
     let program = typescript("import * as fs from 'fs';\n\nfs.readFileSync('none');");
@@ -128,7 +128,7 @@ fn a_fault_in_a_standard_module_is_shown_at_the_call() {
 }
 
 #[test]
-fn an_unused_import_of_what_is_left_out_is_harmless() {
+fn an_unused_import_of_an_unsupported_name_is_harmless() {
     let program = python("from abc import get_cache_token\nTerraformLocal(self, 'a', 1)");
     program.reports().errors().assert_are(&[]);
 }
@@ -140,7 +140,7 @@ fn a_rejection_that_nothing_handles_is_an_error_where_it_was_thrown() {
 }
 
 #[test]
-fn async_work_that_the_program_overtakes_is_an_error() {
+fn async_work_that_may_end_after_synth_is_an_error() {
     let start = "const make = async () => { await 1; new TerraformLocal(this, 'a', 1); };\nmake();";
     let overtaking = typescript(&format!("{start}\nnew TerraformLocal(this, 'b', 2); app.synth();"));
     overtaking.reports().assert_has(error(Code::UnawaitedWork).at("main.ts:3"));
@@ -150,7 +150,7 @@ fn async_work_that_the_program_overtakes_is_an_error() {
 }
 
 #[test]
-fn an_outside_value_passes_through_what_does_not_look_into_it() {
+fn an_outside_value_passes_through_code_that_does_not_inspect_it() {
     let in_typescript = r#"
         new TerraformLocal(this, "a", ["x", process.env.STAGE].join("-"));
         new TerraformLocal(this, "a", "x-@".replace("@", process.env.STAGE));
@@ -168,7 +168,7 @@ fn an_outside_value_passes_through_what_does_not_look_into_it() {
 }
 
 #[test]
-fn an_outside_value_that_is_looked_into_is_asked_for() {
+fn an_outside_value_that_the_program_inspects_is_required() {
     let in_typescript = r#"
         process.env.STAGE.length;
         process.env.STAGE.toUpperCase();
@@ -207,7 +207,7 @@ fn a_secret_in_a_dotenv_file_is_known_to_be_set() {
 }
 
 #[test]
-fn the_order_of_a_python_set_is_a_warning_only_where_it_shows() {
+fn the_order_of_a_python_set_gets_a_warning_only_where_it_affects_the_result() {
     let warns = |value: &str| {
         let program = python(&format!("s = {{'b', 'a'}}\nTerraformLocal(self, 'a', {value})"));
         program.reports().codes().contains(&Code::UnorderedSet)
@@ -219,7 +219,7 @@ fn the_order_of_a_python_set_is_a_warning_only_where_it_shows() {
     );
 }
 
-/// Every method meets every awkward value. Each call may fail, but only with a message.
+/// Calls each method with awkward values. A call may give an error, but it must not panic.
 #[test]
 fn no_arguments_make_a_method_panic() {
     let methods =

@@ -1,4 +1,4 @@
-//! Large input converts, and what is past a limit is refused with its name.
+//! Large input converts, and input that exceeds a limit is refused with an error for that limit.
 
 use twinform_core::internals::source::{Code, limits};
 use twinform_core::internals::{Options, RoundTrip, Target};
@@ -18,7 +18,9 @@ fn assert_refused(module: &Module, expected: Expected) {
 #[test]
 fn a_large_object_keeps_its_entries_comments_and_the_places_of_its_errors() {
     let entries = |end: &str| {
-        repeat(400, |at| format!("    # c{at}\n    fork{} = \"${{{at}}}\"{end}    k{at} = {at}{end}", at % 390))
+        repeat(400, |index| {
+            format!("    # c{index}\n    fork{} = \"${{{index}}}\"{end}    k{index} = {index}{end}", index % 390)
+        })
     };
     for end in ["\n", ",\n", ", "] {
         let inner = entries(end);
@@ -35,17 +37,17 @@ fn a_large_object_keeps_its_entries_comments_and_the_places_of_its_errors() {
 
 #[test]
 fn many_mentions_of_one_folder_count_its_files_once() {
-    let locals = repeat(300, |at| format!("  a{at} = \"${{path.module}}/files/${{var.name}}\"\n"));
+    let locals = repeat(300, |index| format!("  a{index} = \"${{path.module}}/files/${{var.name}}\"\n"));
     let mut module = Module::of(&[("main.tf", format!("variable \"name\" {{}}\nlocals {{\n{locals}}}\n"))]);
-    module.files.extend((0..100).map(|at| (format!("files/{at}.txt"), Vec::new())));
+    module.files.extend((0..100).map(|index| (format!("files/{index}.txt"), Vec::new())));
     assert!(module.converted(&project(Target::Hcl)).files.contains_key("files/99.txt"));
 }
 
 #[test]
 fn thousands_of_imports_pass_the_round_trip() {
-    let block = |at| {
+    let block = |index| {
         format!(
-            "resource \"terraform_data\" \"a{at}\" {{}}\nimport {{\n  to = terraform_data.a{at}\n  id = \"a\"\n}}\n"
+            "resource \"terraform_data\" \"a{index}\" {{}}\nimport {{\n  to = terraform_data.a{index}\n  id = \"a\"\n}}\n"
         )
     };
     Module::of(&[("main.tf", repeat(4_000, block))]).converted(&project(Target::TypeScript));
@@ -60,7 +62,7 @@ fn too_many_values_are_refused() {
 }
 
 #[test]
-fn rules_in_comments_are_not_taken_for_many_operators() {
+fn a_line_of_dashes_in_a_comment_does_not_count_as_operators() {
     let text = format!("# {}\n", "-".repeat(100)).repeat(limits::MODULE_SIGNS / 99) + "locals {\n  a = 1\n}\n";
     assert_eq!(Module::of(&[("main.tf", text)]).convert(Target::Json).1.round_trip, RoundTrip::Verified);
 }
@@ -70,7 +72,9 @@ fn modules_that_are_nested_too_deeply_are_refused_in_whichever_order_they_are_me
     let call = |name: &str, source: &str| format!("module \"{name}\" {{\n  source = \"{source}\"\n}}\n");
     let mut module =
         Module::of(&[("main.tf", call("end", "./m20") + &call("start", "./m0")), ("m40/main.tf", String::new())]);
-    module.files.extend((0..40).map(|at| (format!("m{at}/main.tf"), call("next", &format!("../m{}", at + 1)).into())));
+    module
+        .files
+        .extend((0..40).map(|index| (format!("m{index}/main.tf"), call("next", &format!("../m{}", index + 1)).into())));
     let expected = error(Code::TooManyModules).with(limits::MODULE_DEPTH);
     Reports::of_graph(&module.graph()).assert_has(expected.clone());
     assert_refused(&module, expected);
@@ -113,7 +117,7 @@ fn stacks_that_each_need_all_earlier_ones_are_read() {
 
 #[test]
 fn too_many_declarations_or_constructs_are_refused() {
-    let locals = repeat(limits::DECLARATIONS + 1, |at| format!("a{at} = 1\n"));
+    let locals = repeat(limits::DECLARATIONS + 1, |index| format!("a{index} = 1\n"));
     assert_refused(
         &Module::of(&[("main.tf", format!("locals {{\n{locals}}}\n"))]),
         error(Code::ModuleTooLarge).with(limits::DECLARATIONS),
@@ -123,8 +127,8 @@ fn too_many_declarations_or_constructs_are_refused() {
 }
 
 #[test]
-fn output_past_a_limit_is_not_called_a_fault() {
-    // JSON gives each of them a line and a comma.
+fn output_that_exceeds_a_limit_is_unchecked_and_not_a_failed_round_trip() {
+    // In JSON, each item gets a line and a comma, so only the output exceeds the limit.
     let list = format!("[{}]", "1,".repeat(limits::MODULE_SIGNS / 2));
     let template = format!("\"{}\"", "${terraform.workspace}-".repeat(limits::CODE_NESTING));
     for (value, target) in [(list, Target::Json), (template, Target::TypeScript)] {

@@ -1,4 +1,4 @@
-//! Code that was saved with other line endings means the same.
+//! A program means the same whichever line endings it was saved with.
 
 use twinform_core::internals::source::Code;
 

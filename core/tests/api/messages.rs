@@ -1,4 +1,4 @@
-//! The codes of diagnostics, against the page that explains them and the code that reports them.
+//! Each diagnostic code is unique, is explained in `docs/messages.md`, and is reported somewhere.
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -1,4 +1,4 @@
-//! A module under test, and the one way in which snapshots show it.
+//! A Terraform module or a program under test, and the layout that all snapshots share.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -94,7 +94,7 @@ impl Module {
         self.output_of(options, true)
     }
 
-    /// The same for a class, which is not read back.
+    /// The output as a module of its own, without the round-trip check. A reusable class has no such check.
     #[track_caller]
     pub fn written(&self, options: &Options) -> Self {
         self.output_of(options, false)
@@ -124,7 +124,7 @@ impl Module {
         Self { files, environment: Environment::new(), folder: "" }
     }
 
-    /// The differences that are not the library's doing.
+    /// The differences from `other`, without those that the construct library adds by itself.
     #[track_caller]
     pub fn changes(&self, other: &Self) -> Vec<Difference> {
         let sides = [self.read(), other.read()];
@@ -184,7 +184,7 @@ impl Module {
         schemas
     }
 
-    /// All of its configuration.
+    /// The text of all its configuration files.
     pub fn text(&self) -> String {
         self.configuration_files().iter().map(|file| String::from_utf8_lossy(&self.files[*file])).collect()
     }
@@ -207,8 +207,8 @@ impl Module {
         }
         match output {
             Some(output) => {
-                // Every folder has these two.
-                let files = output.files.iter().filter(|it| !matches!(&*it.path, ".gitignore" | ".twinform-files"));
+                // Every output folder has these two files, so no snapshot lists them.
+                let files = output.files.iter().filter(|file| !matches!(&*file.path, ".gitignore" | ".twinform-files"));
                 let paths: Vec<&str> = files.clone().map(|file| file.path.as_str()).collect();
                 section(&format!("output: {}", paths.join(", ")), output.main());
                 for file in files.skip(1).filter(|_| options.target == Target::Hcl) {

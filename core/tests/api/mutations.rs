@@ -16,7 +16,7 @@ const FRAGMENTS: [&str; 14] = ["\"", "{", "}", "[", "(", "${", "%{", "<<E\n", "/
 fn damaged_fixtures_give_output_or_an_error() {
     for (name, module) in Module::fixtures() {
         for file in module.configuration_files() {
-            // A generator for each file, so that a new fixture leaves the mutants of the others as they were.
+            // Each file has its own generator, so that a new fixture does not change the mutants of the others.
             let mut random = Rng::with_seed(SEED);
             for _ in 0..MUTANTS_PER_FILE {
                 let mut mutant = module.clone();
@@ -36,7 +36,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Rng) {
         1 => drop(bytes.drain(here..bytes.len().min(here + random.usize(1..8)))),
         2 => bytes.swap(here, there),
         3 => drop(bytes.splice(here..here, random.choice(FRAGMENTS).unwrap().bytes())),
-        // Whole lines often leave the syntax intact, so that the later stages meet the damage.
+        // Swapping whole lines often keeps the syntax valid, so the damage reaches the later stages.
         _ => {
             let mut lines: Vec<&[u8]> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
             let count = lines.len();

@@ -1,4 +1,4 @@
-//! Override files. The fixture `applied/override-files` has what OpenTofu can apply.
+//! Override files. The cases that OpenTofu can apply are in the fixture `applied/override-files`.
 
 use twinform_core::internals::source::Code;
 

@@ -1,4 +1,4 @@
-//! Constructs without a caller, long strings, and absolute paths in a program.
+//! Constructs that nothing instantiates, long strings, and absolute paths in a program.
 
 use std::collections::BTreeMap;
 
@@ -89,7 +89,7 @@ fn a_string_is_appended_to_without_copying_it() {
     }
 }
 
-/// The main file and the paths of the carried ones, or else the errors.
+/// Converts `code` as the main file of a project. Returns the HCL and the paths of the copied files, or else the errors.
 fn in_project(code: &str) -> Result<(String, Vec<String>), Reports> {
     let mut files = BTreeMap::from([("main.ts", format!("const path = require('path');\n{code}"))]);
     let others = ["policy.json", "site/a.html", "site/b.css", "keys/id_rsa", "run.sh", "../shared/c.txt"];
@@ -146,7 +146,7 @@ fn an_absolute_path_of_the_project_becomes_relative_and_its_files_are_carried() 
 }
 
 #[test]
-fn an_absolute_path_that_cannot_follow_stops_the_conversion() {
+fn an_absolute_path_that_cannot_be_made_relative_stops_the_conversion() {
     let cases = [
         ("new TerraformLocal(this, 'a', Fn.file(path.resolve('keys/id_rsa')));", Some("keys/id_rsa"), "private"),
         ("new TerraformLocal(this, 'a', Fn.fileset(path.resolve('keys'), '*'));", Some("keys/id_rsa"), "private"),

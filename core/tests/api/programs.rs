@@ -1,4 +1,4 @@
-//! Reading code, where the real library has no say: outside values, snippets, guesses and errors.
+//! The parts of reading a program that cannot be compared with the real library: outside values, snippets, guesses and errors.
 
 use twinform_core::internals::source::Code;
 use twinform_core::internals::{Destination, Options, Target, Unsupplied};
@@ -63,7 +63,7 @@ fn a_secret_is_sensitive_and_so_is_an_output_of_it() {
 }
 
 #[test]
-fn an_outside_value_takes_no_name_that_the_program_has() {
+fn the_variable_for_an_outside_value_gets_an_unused_name() {
     let program = typescript(
         r#"new TerraformVariable(this, "stage", {});
         new TerraformLocal(this, "all", [process.env.STAGE, process.env.STAGE ?? "dev", process.env.VERSION]);"#,
@@ -81,7 +81,7 @@ fn an_outside_value_stays_a_string_in_a_call() {
 }
 
 #[test]
-fn an_outside_value_that_must_be_known_is_asked_for_by_name() {
+fn the_error_for_a_required_outside_value_names_it() {
     for code in [
         r#"if (process.env.STAGE === "prod") new SqsQueue(this, "jobs");"#,
         r#"new SqsQueue(this, `jobs-${process.env.STAGE}`);"#,
@@ -94,7 +94,7 @@ fn an_outside_value_that_must_be_known_is_asked_for_by_name() {
 }
 
 #[test]
-fn the_outside_values_are_listed_with_what_becomes_of_them() {
+fn each_outside_value_is_listed_with_its_status() {
     let program = typescript(
         r#"const { NAME, DEBUG, STAGE } = process.env;
         if (!DEBUG) new SqsQueue(this, `jobs-${STAGE}`, { name: NAME });"#,
@@ -102,7 +102,7 @@ fn the_outside_values_are_listed_with_what_becomes_of_them() {
     let listed = program.read().1.outside_values;
     let expected =
         [("DEBUG", Unsupplied::Needed), ("NAME", Unsupplied::LeftToTerraform), ("STAGE", Unsupplied::Needed)];
-    assert_eq!(listed, expected.map(|(name, fate)| (name.to_owned(), fate)).into());
+    assert_eq!(listed, expected.map(|(name, status)| (name.to_owned(), status)).into());
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn scaleway_servers_are_read_without_a_schema() {
 }
 
 #[test]
-fn json_of_a_deployed_stack_rests_on_no_guess_about_the_keys_of_a_map() {
+fn a_guess_about_the_keys_of_a_map_stops_the_conversion_of_a_deployed_stack_to_json() {
     let code = r#"import { App, S3Backend, TerraformStack } from "cdktf";
       import { Thing } from "./.gen/providers/acme/thing";
       const app = new App(), stack = new TerraformStack(app, "shop");
@@ -182,7 +182,7 @@ fn names_before_0_17_depend_on_the_flags() {
 }
 
 #[test]
-fn a_key_that_is_no_property_is_dropped_as_the_library_drops_it() {
+fn an_unknown_property_is_dropped_as_the_library_drops_it() {
     let program =
         typescript(r#"const settings = { name: "jobs", team: "core" }; new SqsQueue(this, "jobs", settings);"#);
     assert_has(&program, &[r#""jobs" { name = "jobs" }"#]);
@@ -197,7 +197,7 @@ fn an_argument_of_another_provider_version_is_carried_over() {
 }
 
 #[test]
-fn what_cannot_be_followed_is_an_error_at_its_line() {
+fn an_unsupported_package_is_an_error_at_the_line_that_uses_it() {
     let used = "import { Cluster } from \"some-constructs\";\nnew Cluster(this, \"cluster\", {});";
     let expected = error(Code::UnsupportedCode).at("main.ts:3").with_all(&["some-constructs", "cdk.tf.json"]);
     typescript(used).reports().assert_has(expected.clone());
@@ -207,7 +207,7 @@ fn what_cannot_be_followed_is_an_error_at_its_line() {
 }
 
 #[test]
-fn a_fault_in_the_configuration_is_shown_at_the_code_that_made_it() {
+fn a_problem_in_the_configuration_is_shown_at_the_code_that_made_it() {
     let program = typescript("\nnew SqsQueue(this, \"jobs\", { name: \"${var.gone}\" });");
     program.reports().assert_has(warning(Code::UndeclaredVariable).at("main.ts:3").with("var.gone"));
 }
@@ -232,7 +232,7 @@ fn git_ignores_an_asset_that_holds_a_private_file() {
 }
 
 #[test]
-fn a_project_in_another_language_is_sent_to_its_synth() {
+fn a_project_in_another_language_is_refused_with_advice_to_synthesize_it() {
     let project = Module::of(&[("cdktf.json", r#"{ "language": "go", "app": "go run main.go" }"#), ("main.go", "")]);
     project.reports().assert_has(error(Code::UnsupportedLanguage).with_all(&["go", "cdktf.out"]));
 }
@@ -266,7 +266,7 @@ fn a_list_getter_from_before_0_10_is_a_method() {
 }
 
 #[test]
-fn a_number_in_the_programs_own_braces_gets_no_others() {
+fn a_number_token_inside_an_interpolation_is_not_wrapped_again() {
     let program = typescript(
         r#"const count = TerraformCount.of(2); new SqsQueue(this, "jobs", { count, name: "jobs ${" + count.index + "}" });"#,
     );
@@ -274,7 +274,7 @@ fn a_number_in_the_programs_own_braces_gets_no_others() {
 }
 
 #[test]
-fn a_flat_import_tells_of_an_old_release() {
+fn a_flat_import_implies_an_old_release() {
     let code = r#"import { App, TerraformStack } from "cdktf";
         import { NullProvider, Resource } from "./.gen/providers/null";
         const stack = new TerraformStack(new App(), "shop");
@@ -286,11 +286,11 @@ fn a_flat_import_tells_of_an_old_release() {
 }
 
 #[test]
-fn the_default_backend_gives_way_to_terraforms_own_and_its_state_goes_along() {
+fn the_default_backend_is_dropped_and_its_state_is_copied() {
     let mut program = typescript("");
     let found = |program: &Module| {
         let results = [Target::Json, Target::Hcl].map(|target| program.converted(&project(target)));
-        results.map(|it| (it.text().contains("tfstate"), it.files.contains_key("terraform.tfstate")))
+        results.map(|result| (result.text().contains("tfstate"), result.files.contains_key("terraform.tfstate")))
     };
     assert_eq!(found(&program), [(false, false); 2]);
     program.files.insert("terraform.main.tfstate".to_owned(), b"{}".to_vec());

@@ -1,4 +1,4 @@
-//! The source and the version of a program's providers, from each kind of file that can tell them.
+//! The source and the version of a program's providers, as each kind of project file states them.
 
 use twinform_core::internals::source::Code;
 use twinform_core::internals::{Layout, Target};
@@ -63,7 +63,7 @@ fn a_prebuilt_package_gives_its_own_source_and_version() {
 }
 
 #[test]
-fn each_lock_file_of_npm_settles_a_range() {
+fn each_kind_of_npm_lock_file_resolves_a_range() {
     let range = manifest("@cdktf/provider-aws", "^19.2.0");
     for lock in [
         ("package-lock.json", r#"{ "dependencies": { "@cdktf/provider-aws": { "version": "19.7.0" } } }"#),
@@ -91,7 +91,7 @@ fn each_lock_file_of_npm_settles_a_range() {
 }
 
 #[test]
-fn each_file_of_python_gives_the_release() {
+fn each_kind_of_python_project_file_gives_the_release() {
     let lock = "[[package]]\nname = \"cdktf-cdktf-provider-aws\"\nversion = \"19.7.0\"\n";
     for file in [
         (
@@ -121,7 +121,7 @@ fn each_file_of_python_gives_the_release() {
 }
 
 #[test]
-fn an_installed_package_tells_of_a_release_that_the_table_lacks() {
+fn an_installed_package_gives_a_release_that_the_table_lacks() {
     let range = manifest("@cdktf/provider-aws", "99.0.0");
     let expected = error(Code::UnknownProviderVersion).at("main.ts:3").with_all(&["@cdktf/provider-aws", "99.0.0"]);
     npm_aws(&[("package.json", &range)]).reports().assert_has(expected);
@@ -137,7 +137,7 @@ fn an_installed_package_tells_of_a_release_that_the_table_lacks() {
 }
 
 #[test]
-fn a_project_whose_version_is_unknown_stops_unless_an_earlier_run_tells() {
+fn an_unknown_provider_version_is_an_error_unless_an_earlier_run_recorded_it() {
     let range = manifest("@cdktf/provider-aws", ">=12");
     let open = ("package.json", &*range);
     let lock =
@@ -173,7 +173,7 @@ fn a_project_whose_version_is_unknown_stops_unless_an_earlier_run_tells() {
 }
 
 #[test]
-fn a_snippet_has_no_version_to_lose() {
+fn a_snippet_without_a_provider_version_only_gets_a_notice() {
     let mut snippet = typescript("@cdktn/provider-acme/lib/provider", "AcmeProvider", &[]);
     snippet.files.remove("cdktf.json");
     assert_has(&snippet, &[r#"source = "vancluever/acme" }"#]);
@@ -195,7 +195,7 @@ fn a_provider_is_required_without_its_construct() {
 }
 
 #[test]
-fn a_lock_file_further_up_counts() {
+fn a_lock_file_in_a_parent_folder_is_used() {
     let code = npm_aws(&[]).files.remove("main.ts").unwrap();
     let lock = r#"{ "packages": {
         "node_modules/@cdktf/provider-aws": { "version": "19.9.0" },
@@ -222,7 +222,7 @@ fn an_unchecked_key_is_kept_where_the_project_has_another_major_version() {
 }
 
 #[test]
-fn without_a_schema_what_is_written_as_a_map_keeps_its_keys() {
+fn without_a_schema_a_map_keeps_its_keys() {
     let code = r#"import { Queue } from "./.gen/providers/acme/queue";
         new Queue(this, "jobs", { attributes: { maxAge: "1h" }, retryParameters: { maxTries: 3 }, owner: { teamId: 7 } });"#;
     let kept = [r#"attributes = { maxAge = "1h" }"#, "retry_parameters = { maxTries = 3 }", "owner { team_id = 7 }"];
@@ -230,7 +230,7 @@ fn without_a_schema_what_is_written_as_a_map_keeps_its_keys() {
 }
 
 #[test]
-fn a_project_with_a_number_that_the_library_garbles_stops() {
+fn a_number_that_the_library_would_garble_is_an_error_in_a_project() {
     let code = r#"import { App, DataResource, TerraformCount, TerraformStack } from "cdktf";
         const count = TerraformCount.of(2);
         new DataResource(new TerraformStack(new App(), "site"), "one", { count, input: { name: `a-${count.index}` } });"#;

@@ -1,6 +1,6 @@
-//! What Terraform refuses is an error of `check`, and what it accepts is none.
+//! `check` gives an error for what Terraform refuses, and no error for what Terraform accepts.
 //!
-//! Each verdict here is that of `validate` and `plan`, in Terraform 1.15 and OpenTofu 1.11.
+//! Each expected result is that of `validate` and `plan`, in Terraform 1.15 and OpenTofu 1.11.
 
 use twinform_core::internals::Target;
 use twinform_core::internals::source::Code;
@@ -62,7 +62,7 @@ fn assert_values(expressions: &[&str], expected: Option<Expected>) {
 }
 
 #[test]
-fn an_unknown_function_is_an_error_where_terraform_gets_to_it() {
+fn an_unknown_function_is_an_error_where_terraform_evaluates_it() {
     let refused = [
         "uper(\"a\")",
         "uper(var.open)",
@@ -87,7 +87,7 @@ fn an_unknown_function_is_an_error_where_terraform_gets_to_it() {
 }
 
 #[test]
-fn a_failure_that_terraform_catches_or_skips_is_no_problem() {
+fn a_failure_that_terraform_catches_or_skips_is_not_reported() {
     let accepted = [
         "can(uper(1))",
         "core::can(lower())",
@@ -230,7 +230,7 @@ fn a_misspelt_output_is_found_however_the_instances_are_reached() {
 }
 
 #[test]
-fn what_only_resembles_a_modules_instance_is_left_alone() {
+fn a_value_that_only_resembles_a_module_instance_is_not_checked() {
     let others = [
         "merge(module.single, { nmae = 1 }).nmae",
         "[for it in module.counted : [for it in var.open : it.nmae]]",
@@ -340,7 +340,7 @@ fn a_difference_from_a_schema_is_an_error_only_for_its_version() {
 }
 
 #[test]
-fn a_dynamic_block_is_checked_as_far_as_it_runs() {
+fn an_error_in_a_dynamic_block_that_does_not_run_may_be_only_a_warning() {
     let dynamic = |collection: &str, content: &str| {
         let block = format!("dynamic \"source\" {{; for_each = {collection}; content {{; {content}; }}; }}");
         format!("data \"archive_file\" \"a\" {{; type = \"zip\"; output_path = \"a\"; {block}; }}")
@@ -373,7 +373,7 @@ fn a_missing_module_and_too_old_a_release_are_errors() {
 }
 
 #[test]
-fn for_each_takes_no_variable_that_is_declared_as_a_list() {
+fn for_each_refuses_a_variable_that_is_declared_as_a_list() {
     for (kind, expected) in
         [("list", Some(error(Code::InvalidForEach).with("var.names"))), ("set", None), ("map", None)]
     {

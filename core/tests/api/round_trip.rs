@@ -1,13 +1,13 @@
-//! Every fixture survives the round trip, and the check that says so fails on output that has been tampered with.
+//! Every fixture survives the round trip, and the round-trip check fails for output that has been tampered with.
 
 use twinform_core::internals::{Content, RoundTrip, Target};
 
 use crate::module::{Module, project};
 use crate::reports::mentions;
 
-/// Through each form and back to HCL, with the check at every step.
+/// Converts the module to each form and back to HCL. Every step must pass the round-trip check.
 #[track_caller]
-pub fn assert_returns(module: &Module) {
+pub fn assert_round_trips(module: &Module) {
     let direct = module.converted(&project(Target::Hcl));
     let (once, twice) = (direct.text(), direct.converted(&project(Target::Hcl)).text());
     assert!(once == twice, "written again,\n{once}\nbecame\n{twice}");
@@ -24,8 +24,8 @@ pub fn assert_returns(module: &Module) {
 }
 
 #[test]
-fn every_fixture_returns() {
-    Module::fixtures().values().for_each(assert_returns);
+fn every_fixture_survives_the_round_trip() {
+    Module::fixtures().values().for_each(assert_round_trips);
 }
 
 const SOURCE: &str = r#"
@@ -50,7 +50,7 @@ resource "aws_security_group" "web" {
 }
 "#;
 
-/// The check's verdict on output in which `old` has become `new`.
+/// The result of the round-trip check after `old` is replaced with `new` in the output.
 fn tampered(target: Target, old: &str, new: &str) -> RoundTrip {
     let (module, options) = (Module::of(&[("main.tf", SOURCE)]), project(target));
     let (workspace, _) = module.read();
@@ -92,7 +92,7 @@ fn tampered_output_fails_the_check() {
 fn a_difference_has_a_place_on_each_side() {
     let RoundTrip::Differs(found) = tampered(Target::Hcl, "443", "444") else { panic!("it went unnoticed") };
     let sides = [&found[0].first, &found[0].second].map(|side| {
-        let (text, at) = side.as_ref().map(|it| (&it.text, it.location.as_ref().unwrap())).unwrap();
+        let (text, at) = side.as_ref().map(|excerpt| (&excerpt.text, excerpt.location.as_ref().unwrap())).unwrap();
         format!("{text} at {}:{}", at.path, at.start.line)
     });
     assert_eq!(sides, ["443 at main.tf:4", "444 at variables.tf:3"]);

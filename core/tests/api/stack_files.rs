@@ -1,4 +1,4 @@
-//! Which of a folder's files are read, and as what.
+//! Which files of a folder are read, and in which syntax.
 
 use twinform_core::internals::source::Code;
 use twinform_core::internals::{Layout, Options, Target};
@@ -7,15 +7,15 @@ use crate::module::{Module, project};
 use crate::programs::{assert_has, read};
 use crate::reports::error;
 
-const NOTES: &str = r#""//": { "metadata": { "stackName": "site" } }"#;
-const PATH: &str = r#""//": { "metadata": { "path": "site/net/seed" } }"#;
+const STACK_METADATA: &str = r#""//": { "metadata": { "stackName": "site" } }"#;
+const PATH_METADATA: &str = r#""//": { "metadata": { "path": "site/net/seed" } }"#;
 const BACKEND: &str = "terraform {\nbackend \"gcs\" {\nbucket = \"states\"\n}\n}\n";
 
 #[test]
-fn a_cdk_tf_of_json_is_read_as_a_cdk_tf_json() {
+fn a_cdk_tf_that_holds_json_is_read_like_a_cdk_tf_json() {
     let stack = format!(
-        r#"{{ {NOTES}, "terraform": {{ "backend": {{ "gcs": {{ "bucket": "states" }} }} }},
-           "resource": {{ "terraform_data": {{ "seed": {{ {PATH}, "input": "${{1 + 1}}" }} }} }} }}"#
+        r#"{{ {STACK_METADATA}, "terraform": {{ "backend": {{ "gcs": {{ "bucket": "states" }} }} }},
+           "resource": {{ "terraform_data": {{ "seed": {{ {PATH_METADATA}, "input": "${{1 + 1}}" }} }} }} }}"#
     );
     let as_json = read(&Module::of(&[("cdk.tf.json", &stack)]));
     assert!(as_json.contains("input = 1 + 1"), "{as_json}");
@@ -27,14 +27,15 @@ fn a_cdk_tf_of_json_is_read_as_a_cdk_tf_json() {
 }
 
 #[test]
-fn a_cdk_tf_of_hcl_brings_its_assets_and_construct_paths() {
+fn a_cdk_tf_that_holds_hcl_keeps_its_assets_and_construct_paths() {
     let stack =
         format!("{BACKEND}resource \"terraform_data\" \"net_seed_0A1B2C3D\" {{\ninput = \"assets/a/1/${{1}}.txt\"\n}}");
-    let notes =
-        format!(r#"{{ {NOTES}, "resource": {{ "terraform_data": {{ "net_seed_0A1B2C3D": {{ {PATH} }} }} }} }}"#);
+    let metadata = format!(
+        r#"{{ {STACK_METADATA}, "resource": {{ "terraform_data": {{ "net_seed_0A1B2C3D": {{ {PATH_METADATA} }} }} }} }}"#
+    );
     let output = Module::of(&[
         ("stacks/site/cdk.tf", stack.as_str()),
-        ("stacks/site/metadata.json", &notes),
+        ("stacks/site/metadata.json", &metadata),
         ("stacks/site/assets/a/1/1.txt", "one"),
     ]);
     let renamed = output.converted(&Options { rename: true, ..project(Target::Hcl) });

@@ -1,4 +1,4 @@
-//! A local state goes along, or the conversion stops.
+//! A conversion copies the local state, or it stops.
 
 use serde_json::json;
 use twinform_core::internals::source::Code;
@@ -16,7 +16,7 @@ fn with_backend(settings: &str) -> String {
 }
 
 fn with_states(main: &str, states: &[&str]) -> Module {
-    Module::of(&Vec::from_iter([("main.tf", main)].into_iter().chain(states.iter().map(|it| (*it, STATE)))))
+    Module::of(&Vec::from_iter([("main.tf", main)].into_iter().chain(states.iter().map(|state| (*state, STATE)))))
 }
 
 fn states_of(module: &Module) -> Vec<&str> {
@@ -48,7 +48,7 @@ fn each_target_has_the_state_where_its_backend_looks() {
 }
 
 #[test]
-fn a_project_keeps_its_states_out_of_the_folder_that_may_be_deleted() {
+fn a_project_keeps_its_states_outside_cdktf_out() {
     for (main, states, written) in [
         (DATA.to_owned(), vec![NAMED], "workspace_dir=\"../../../terraform.tfstate.d\""),
         (with_backend(""), vec!["terraform.tfstate"], "path=\"../../../terraform.tfstate\""),
@@ -109,10 +109,10 @@ fn a_path_with_a_variable_takes_every_state_that_fits() {
 }
 
 #[test]
-fn what_init_was_told_goes_along() {
+fn the_backend_settings_and_the_workspace_from_init_are_kept() {
     let mut module = with_states(&with_backend(""), &["given.tfstate", NAMED]);
-    let told = json!({ "backend": { "type": "local", "config": { "path": "given.tfstate" } } });
-    module.files.insert(".terraform/terraform.tfstate".to_owned(), told.to_string().into());
+    let initialized = json!({ "backend": { "type": "local", "config": { "path": "given.tfstate" } } });
+    module.files.insert(".terraform/terraform.tfstate".to_owned(), initialized.to_string().into());
     module.files.insert(".terraform/environment".to_owned(), "prod".into());
     let result = module.converted(&project(Target::Hcl));
     assert!(result.text().contains(" = \"given.tfstate\""));
@@ -126,7 +126,7 @@ fn what_init_was_told_goes_along() {
 }
 
 #[test]
-fn a_state_that_is_in_doubt_stops_the_conversion() {
+fn an_ambiguous_locked_or_partial_state_stops_the_conversion() {
     let remote = format!("terraform {{\n backend \"s3\" {{}}\n}}\n{DATA}");
     errors(&with_states(&remote, &["terraform.tfstate"])).assert_first(error(Code::StateBesideBackend));
     let locked = with_states(DATA, &["terraform.tfstate", ".terraform.tfstate.lock.info"]);
@@ -142,7 +142,7 @@ fn a_state_that_is_in_doubt_stops_the_conversion() {
 }
 
 #[test]
-fn a_state_that_no_backend_names_goes_along_or_stops_the_conversion() {
+fn a_state_that_no_backend_names_is_copied_or_stops_the_conversion() {
     let module = with_states(DATA, &["prod.tfstate"]);
     assert_eq!(states_of(&module.converted(&project(Target::Hcl))), ["prod.tfstate"]);
     assert!(module.convert(Target::Python).1.output.is_none());
@@ -158,7 +158,7 @@ fn printed_text_points_at_the_state_where_it_is() {
 }
 
 #[test]
-fn no_backend_names_the_default_state_in_a_way_that_makes_init_empty_it() {
+fn no_backend_points_at_the_default_state_because_init_would_empty_it() {
     let destination = Destination::Printed { disk_root: "/".to_owned() };
     let printed = Options { target: Target::Hcl, destination, ..Options::default() };
     assert!(!main_of(&with_states(DATA, &["terraform.tfstate"]), &printed).contains("backend"));

@@ -1,4 +1,4 @@
-//! Terragrunt's trees. The conformance suite compares the edges of `tests/graph/terragrunt` with Terragrunt's own.
+//! Trees of Terragrunt units. The conformance suite compares the edges of `tests/graph/terragrunt` with Terragrunt's own.
 
 use twinform_core::internals::Environment;
 use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Kind};
@@ -15,7 +15,7 @@ fn edges(graph: &Graph) -> Vec<String> {
     let units = graph.nodes().filter(|(_, node)| node.kind == Kind::Unit);
     let causes = units.flat_map(|(index, _)| graph.inspect(index).outgoing);
     let mut edges: Vec<_> =
-        causes.map(|it| format!("{} > {}", it.from, it.to).replace(".terragrunt-stack", "~")).collect();
+        causes.map(|cause| format!("{} > {}", cause.from, cause.to).replace(".terragrunt-stack", "~")).collect();
     edges.sort();
     edges
 }
@@ -61,12 +61,12 @@ fn units_and_includes_may_be_json() {
     ];
     assert_edges("", &files, &["b > a", "web > a", "web > b"]);
     let graph = graph("", &files);
-    let cause = graph.inspect(graph.find("web").unwrap()).outgoing.into_iter().find(|it| it.to == "a").unwrap();
-    assert_eq!(cause.location.map(|at| (at.start.line, at.start.column)), Some((4, 46)));
+    let cause = graph.inspect(graph.find("web").unwrap()).outgoing.into_iter().find(|cause| cause.to == "a").unwrap();
+    assert_eq!(cause.location.map(|location| (location.start.line, location.start.column)), Some((4, 46)));
 }
 
 #[test]
-fn json_that_is_no_unit_is_an_error() {
+fn json_that_is_not_a_unit_is_an_error() {
     for text in ["{ \"dependency\": ", "\"text\"", ""] {
         assert_eq!(codes(&graph("", &[("a/terragrunt.hcl.json", text)]), Severity::Error).len(), 1, "{text}");
     }
@@ -90,7 +90,8 @@ fn a_flag_has_the_default_of_the_unit_or_else_of_its_last_include() {
 
 #[test]
 fn a_chain_of_local_values_may_be_long() {
-    let links: String = (0..500).map(|at| format!("l{at} = coalesce(local.l{0}, local.l{0})\n", at + 1)).collect();
+    let links: String =
+        (0..500).map(|index| format!("l{index} = coalesce(local.l{0}, local.l{0})\n", index + 1)).collect();
     let unit = format!("locals {{\n{links}l500 = \"../b\"\n}}\n{}", dependency("local.l0"));
     assert_edges("", &[("a/terragrunt.hcl", &unit), ("b/terragrunt.hcl", "")], &["a > b"]);
 }
@@ -185,7 +186,7 @@ fn a_remote_source_is_an_error_until_it_is_generated() {
 }
 
 #[test]
-fn a_stale_copy_gives_way_to_its_source() {
+fn the_source_of_a_unit_wins_over_its_stale_copy() {
     let stack = component("unit", "db", "../plain", "") + &component("unit", "app", "../app", "");
     let files = [
         ("live/terragrunt.stack.hcl", &*stack),
@@ -208,7 +209,7 @@ fn a_unit_outside_the_tree_is_followed_into_its_stack() {
 }
 
 #[test]
-fn an_included_unit_file_is_judged_where_it_is_included() {
+fn an_included_unit_file_is_evaluated_where_it_is_included() {
     let files = [
         ("terragrunt.hcl", &*dependency(r#""${dirname(find_in_parent_folders("site.hcl"))}/net""#)),
         ("site/site.hcl", ""),
@@ -219,7 +220,7 @@ fn an_included_unit_file_is_judged_where_it_is_included() {
 }
 
 #[test]
-fn whatever_may_hide_an_edge_is_an_error() {
+fn anything_that_may_hide_an_edge_is_an_error() {
     let units = [
         dependency("run_cmd(\"peer\")"),
         dependency("get_env(\"PEER\")"),

@@ -1,6 +1,6 @@
-// Whether two configurations say the same.
+// Compares the meanings of two configurations.
 //
-// The parser's output has no digits past 2^53, and no order between blocks of different kinds: written and dynamic
+// The parser's output has no digits past 2^53, and no order between blocks of different kinds: static and dynamic
 // ones, or provisioners of two types. Only a plan can tell those apart.
 import { readConfiguration, type SourceFile } from "./configuration.ts";
 import { isFields, isScalar, show, type Value } from "./value.ts";

@@ -17,7 +17,7 @@ type Entry = [address: string, value: Value];
 const RESOURCES = ["resource", "data", "ephemeral"];
 const NAMED = ["module", "variable", "output", "provider", "check"];
 
-/** One file, or those that OpenTofu reads in a folder. */
+/** The file at `path`, or the files that OpenTofu reads if `path` is a folder. */
 export function moduleFiles(path: string): SourceFile[] {
   const paths = statSync(path).isDirectory() ? readdirSync(path).map((name) => join(path, name)) : [path];
   const isShadowed = (file: string): boolean => {
@@ -80,7 +80,7 @@ function settings({ required_providers = [], ...rest }: Fields): Entry[] {
   return [...requirements, ...members(rest)].map(([key, value]) => [`terraform.${key}`, value]);
 }
 
-/** A local module is known by its files, so a copy elsewhere is the same module. */
+/** A local module is identified by its files, so a copy elsewhere is the same module. */
 function moduleIdentity(source: string, folder: string): string {
   const path = resolve(folder, source);
   if (!/^\.\.?\//.test(source) || !existsSync(path)) return source;

@@ -2,7 +2,7 @@
 import { parseTemplate, respell, type Syntax } from "./parser.ts";
 import { isFields, isOperation, isScalar, Operation, show, type Value } from "./value.ts";
 
-/** The loop variables and iterators in reach, innermost first. */
+/** The loop variables and iterators in scope, innermost first. */
 export type Scope = readonly string[];
 
 /** Reads JSON in which every string and key is a template. */

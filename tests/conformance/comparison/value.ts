@@ -1,4 +1,4 @@
-// What a configuration says, whatever its syntax: JSON data, with an Operation wherever Terraform computes something.
+// The meaning of a configuration in either syntax: JSON data, with an Operation wherever Terraform computes something.
 export type Scalar = string | number | boolean;
 export type Value = null | Scalar | Value[] | Fields | Operation;
 export interface Fields {

@@ -26,7 +26,7 @@ export async function bundledBindings(source: string, library: Library): Promise
   return folder;
 }
 
-/** The folder appears whole or not at all. */
+/** Writes the bindings to a draft folder first, so that `folder` is never half-written. */
 export async function generateBindings(
   json: string,
   source: string,

@@ -13,7 +13,7 @@ export interface Fixture {
   path: string;
   /** The file or folder to convert. */
   module: string;
-  /** What the result must say the same as. */
+  /** The configuration that the result must be equivalent to. */
   equivalent: string;
   schema: string | undefined;
 }

@@ -1,5 +1,5 @@
 // Usage: generate.ts LIBRARY SCHEMA_FILE SOURCE VERSION FOLDER
-// A process of its own, since the two libraries' generators load HCL parsers that cannot share one.
+// This runs as its own process, because the HCL parsers of the two libraries' generators cannot share a process.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import type * as Generator from "@cdktn/provider-generator";

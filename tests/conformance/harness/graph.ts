@@ -1,4 +1,4 @@
-// Twinform's graph, and those that other tools print as DOT.
+// Reads Twinform's graph, and the graphs that other tools print as DOT.
 import { TWINFORM } from "./folders.ts";
 import { run } from "./process.ts";
 

@@ -13,7 +13,7 @@ import traceback
 import jsii
 from jsii._kernel.types import StaticInvokeRequest
 
-# The library runs in a Node process, which only a jsii package can send to another folder.
+# The library runs in a Node process, and only a jsii package can change that process's working folder.
 PACKAGE = {"name": "node-process", "version": "1.0.0"}
 CLASS = "node-process.Process"
 CHDIR = {"name": "chdir", "static": True, "parameters": [{"type": {"primitive": "string"}}]}

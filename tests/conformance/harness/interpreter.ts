@@ -10,15 +10,15 @@ export class Interpreter {
   readonly #answers: AsyncIterator<string, undefined>;
   #previous: Promise<unknown> = Promise.resolve();
   /** What the current run has written to standard error, which is shown only if it fails. */
-  #complaints = "";
+  #errorOutput = "";
 
-  /** The process ends with this one, which closes its input. */
+  /** The child ends when this process ends, because its input is then closed. */
   constructor(python: string) {
     this.#child = spawn(python, [join(import.meta.dirname, "interpreter.py")], {
       env: { ...process.env, NODE_OPTIONS: `--import=${import.meta.resolve("./lazy-bindings.ts")}` },
     });
     this.#child.unref();
-    (this.#child.stderr as Socket).unref().on("data", (chunk: Buffer) => (this.#complaints += chunk.toString()));
+    (this.#child.stderr as Socket).unref().on("data", (chunk: Buffer) => (this.#errorOutput += chunk.toString()));
     this.#answers = createInterface(this.#child.stdout)[Symbol.asyncIterator]();
   }
 
@@ -32,12 +32,12 @@ export class Interpreter {
   async #ask(project: string): Promise<string> {
     const output = this.#child.stdout as Socket;
     output.ref();
-    this.#complaints = "";
+    this.#errorOutput = "";
     this.#child.stdin.write(`${project}\n`);
     const { value = '{ "error": "Python stopped" }' } = await this.#answers.next();
     output.unref();
     const { printed = "", error } = JSON.parse(value) as { printed?: string; error?: string };
-    if (error !== undefined) throw new Error(`in ${project}\n${this.#complaints}${error}`);
+    if (error !== undefined) throw new Error(`in ${project}\n${this.#errorOutput}${error}`);
     return printed;
   }
 }

@@ -9,14 +9,14 @@ import { run } from "./process.ts";
 export class Project {
   readonly fixture: Fixture;
   readonly target: Target;
-  /** Holds all that the tests make of the fixture. */
+  /** The folder for all the files that the tests make from the fixture. */
   readonly work: string;
   readonly folder: string;
   readonly #codeOptions: string[];
   #converted?: Promise<void>;
   #synthesis?: Promise<string>;
 
-  /** `codeOptions` are arguments for the code alone. */
+  /** `codeOptions` are passed to the conversion to code, but not to the one to JSON. */
   constructor(fixture: Fixture, target: Target, codeOptions: string[] = []) {
     this.#codeOptions = codeOptions;
     this.fixture = fixture;

@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { MIRROR, mirroredVersion } from "./bindings.ts";
 
-/** The flag with which each one waits for clients. */
+/** Each large provider, and the flag that makes it wait for clients. */
 const LARGE = new Map([
   ["aws", "-debug"],
   ["azurerm", "-debuggable"],

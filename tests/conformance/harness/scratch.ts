@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { WORK } from "./folders.ts";
 
-/** A new folder under the run's own, with a copy of `original` and then these files. */
+/** A new folder in the run's work folder, with a copy of `original` and then these files. */
 export function scratch(name: string, files: Record<string, string>, original?: string): string {
   const folder = join(WORK, name.replace(/[^\w/]+/g, "-"));
   rmSync(folder, { recursive: true, force: true });

@@ -1,4 +1,4 @@
-// What OpenTofu makes of a synthesized stack. It has only the local mirror, and no backend but the local one is opened.
+// Runs OpenTofu on a synthesized stack. It uses only the local mirror and the local backend.
 import { cpSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Fixture } from "./fixtures.ts";

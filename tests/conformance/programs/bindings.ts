@@ -9,7 +9,7 @@ import { run } from "../harness/process.ts";
 import { LIBRARY_VERSIONS, type Library } from "../targets/target.ts";
 import type { Program } from "./catalog.ts";
 
-/** Providers that the mirror lacks, by version. Each has a small imitation of its schema in schemas/. */
+/** The providers that the mirror lacks, with their versions. Each has a small imitation of its schema in schemas/. */
 const IMITATED = new Map([
   ["scaleway/scaleway", "2.40.0"],
   ["telmate/proxmox", "2.9.14"],
@@ -45,7 +45,7 @@ export function cachePath(library: Library, kind: string, inputs: unknown): stri
   return join(TOOLS, "bindings", `${library}-${LIBRARY_VERSIONS[library]}`, `${kind}-${digest}`);
 }
 
-/** Fills the folder unless it exists. It appears whole or not at all. */
+/** Fills the folder unless it exists. The folder is never half-written. */
 export async function cached(folder: string, fill: (draft: string) => Promise<void>): Promise<string> {
   if (!existsSync(folder)) {
     mkdirSync(dirname(folder), { recursive: true });

@@ -1,5 +1,5 @@
 // Usage: generate-modules.ts LIBRARY MODULES_AS_JSON FOLDER
-// A process of its own, since the generator finds local modules from the working folder.
+// This runs as its own process, because the generator finds local modules from the working folder.
 import type * as Generator from "@cdktn/provider-generator";
 
 const [library = "", modules = "", codeMakerOutput = ""] = process.argv.slice(2);

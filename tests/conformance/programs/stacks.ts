@@ -1,4 +1,4 @@
-// Synthesized stacks as plain data, without what Twinform cannot know, and their differences.
+// Reads synthesized stacks as plain data, without what Twinform cannot know, and compares them.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { inflateRawSync } from "node:zlib";
@@ -14,10 +14,10 @@ interface LocalState {
   path?: string;
 }
 
-/** Each file's bytes as Latin-1, which loses none. An archive is its entries. */
+/** Each file's bytes as Latin-1, which is lossless. An archive is given as its entries. */
 type Files = Record<string, string | Record<string, string>>;
 
-/** By name. `folder` is one stack, or has a folder for each. */
+/** The folder of each stack, by name. `folder` is one stack, or has a folder for each. */
 export function stackFolders(folder: string): Map<string, string> {
   const isStack = (path: string): boolean => existsSync(join(path, "cdk.tf.json"));
   if (isStack(folder)) return new Map([[readConfiguration(folder)["//"]?.metadata?.stackName ?? "", folder]]);

@@ -1,9 +1,9 @@
-// An app for the real library, which back.test.ts deploys and then leaves. It runs in the folder that gets the state.
+// An app for the real library, which back.test.ts deploys and then converts to HCL. It runs in the folder that gets the state.
 import { join } from "node:path";
 import * as cdk from "cdktn";
 import { Construct } from "constructs";
 
-/** Every text of up to three of these is an output, so that OpenTofu judges each heredoc and escape. */
+/** Every text of up to three of these is an output, so that OpenTofu checks each heredoc and escape. */
 const PIECES = ["a\n", "  b\n", " \n", "\n", "\tc \n", "EOT\n", '$${d} %%{e}\\n"\n', "${path.module}\n", "é", "f\r\n"];
 
 class Provider extends cdk.TerraformProvider {
@@ -75,6 +75,8 @@ new Provider(base, "random");
 for (const name of ["archive", "null"]) new Provider(web, name);
 new Site(web, "Site", new Network(base, "MainNetwork").name);
 
-const texts = PIECES.flatMap((first) => PIECES.flatMap((second) => ["", ...PIECES].map((it) => first + second + it)));
+const texts = PIECES.flatMap((first) =>
+  PIECES.flatMap((second) => ["", ...PIECES].map((third) => first + second + third)),
+);
 new cdk.TerraformOutput(base, "texts", { value: Object.fromEntries(texts.map((text, index) => [`t${index}`, text])) });
 app.synth();

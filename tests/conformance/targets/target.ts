@@ -8,7 +8,7 @@ export interface Target {
   name: string;
   /** The value of `--to`. */
   language: string;
-  /** Further arguments of `twinform convert`, for the JSON too. */
+  /** Further arguments of `twinform convert`. The conversion to JSON gets them too. */
   options: string[];
   /** The paths of a project's code, without its unit tests and bindings. */
   codeFiles(project: string): string[];
@@ -26,6 +26,6 @@ export interface Target {
 export interface Synthesis {
   /** The arguments and blocks that the resources and data sources set, without meta-arguments. */
   arguments: number;
-  /** Those of them that no override touches. */
+  /** The number of those arguments that no override touches. */
   typedArguments: number;
 }

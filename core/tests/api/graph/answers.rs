@@ -1,9 +1,12 @@
+//! The order of an apply and of a destroy, the dependencies of a node, and the number of instances.
+
 use std::num::NonZeroUsize;
 
+use twinform_core::internals::Target;
 use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Settings, Step, View};
 
 use super::{graph_of, inspect, picture, resources};
-use crate::module::Module;
+use crate::module::{Module, project};
 
 fn waves(graph: &Graph, waves: &[Vec<Step>]) -> Vec<String> {
     let names = |wave: &Vec<Step>| Vec::from_iter(wave.iter().map(|step| graph.step_address(*step))).join(" ");
@@ -11,7 +14,7 @@ fn waves(graph: &Graph, waves: &[Vec<Step>]) -> Vec<String> {
 }
 
 #[test]
-fn an_apply_goes_in_waves_and_a_destroy_goes_back() {
+fn an_apply_runs_in_waves_and_a_destroy_runs_in_reverse() {
     let graph = graph_of(&resources("a; b: a; c: a; d: b c; e"));
     let order = graph.order(DEFAULT_PARALLELISM);
     assert_eq!(waves(&graph, &order.apply), ["t.a t.e", "t.b t.c", "t.d"]);
@@ -27,7 +30,7 @@ fn a_wave_holds_no_more_instances_than_the_parallelism() {
 }
 
 #[test]
-fn values_and_absent_resources_pass_the_order_on_without_taking_a_wave() {
+fn values_and_absent_resources_affect_the_order_but_take_no_wave() {
     let graph = graph_of(
         r#"
         data "t" "a" {}
@@ -69,7 +72,7 @@ fn an_instance_needs_only_the_instances_that_it_picks() {
 }
 
 #[test]
-fn a_count_is_unknown_until_its_variable_is_given_and_the_last_value_holds() {
+fn a_count_is_unknown_until_its_variable_is_given_and_the_last_value_wins() {
     let stack = "variable \"n\" { type = number }\nresource \"t\" \"a\" { count = var.n }";
     let count = |files: &[(&str, &str)], settings: Settings| {
         let graph = Module::of(&[files, &[("main.tf", stack)]].concat()).graph_with(&settings);
@@ -87,12 +90,8 @@ fn a_count_is_unknown_until_its_variable_is_given_and_the_last_value_holds() {
 #[test]
 fn code_has_the_graph_of_its_hcl() {
     let module = Module::of(&[("main.tf", resources("a; b: a; c: b"))]);
-    for target in [
-        twinform_core::internals::Target::TypeScript,
-        twinform_core::internals::Target::Python,
-        twinform_core::internals::Target::Json,
-    ] {
-        let graph = module.converted(&crate::module::project(target)).graph();
+    for target in [Target::TypeScript, Target::Python, Target::Json] {
+        let graph = module.converted(&project(target)).graph();
         assert_eq!(inspect(&graph, "t.a").blast_radius, ["t.b", "t.c"]);
     }
 }

@@ -6,7 +6,7 @@ use super::{graph_of, picture, resources};
 use crate::module::Module;
 
 fn fan(size: usize) -> String {
-    resources(&(0..size).fold("root".to_owned(), |lines, at| format!("{lines}; r{at}: root")))
+    resources(&(0..size).fold("root".to_owned(), |lines, index| format!("{lines}; r{index}: root")))
 }
 
 fn nested() -> Graph {
@@ -40,22 +40,22 @@ fn modules_are_folded_until_they_are_asked_for() {
     view.set_folded("module.a", true);
     assert_eq!(count(&view, ""), 2);
     let folding = |address: &[&str], is_drawn| {
-        View::folding(&Vec::from_iter(address.iter().map(|it| (*it).to_owned())), is_drawn)
+        View::folding(&Vec::from_iter(address.iter().map(|module| (*module).to_owned())), is_drawn)
     };
     assert_eq!(
-        [folding(&["none"], true), folding(&[], false), folding(&["module.a"], true)].map(|it| count(&it, "")),
+        [folding(&["none"], true), folding(&[], false), folding(&["module.a"], true)].map(|view| count(&view, "")),
         [64, 64, 33]
     );
 }
 
 #[test]
-fn a_lone_module_is_open() {
+fn a_single_module_is_not_folded() {
     let graph = Module::of(&[("main.tf", "module \"a\" { source = \"./m\" }"), ("m/main.tf", &fan(50))]).graph();
     assert_eq!(items(&picture(graph, &View::default())).len(), 52);
 }
 
 #[test]
-fn the_type_leads_where_the_name_says_nothing() {
+fn the_type_comes_first_if_the_name_is_generic() {
     let dot = picture(graph_of(&resources("this; main; web")), &View::default()).dot();
     assert!([r#""t\nthis""#, r#""t\nmain""#, r#""web\nt""#].iter().all(|label| dot.contains(label)), "{dot}");
 }

@@ -1,4 +1,4 @@
-//! Laws of the layout, on random stacks with nested modules and cycles.
+//! Properties of the layout, checked on random stacks with nested modules and cycles.
 
 use fastrand::Rng;
 use twinform_core::internals::graph::{Flow, Item, Memory, Rectangle, View};
@@ -11,7 +11,7 @@ const FLOWS: [Flow; 2] = [Flow::Right, Flow::Down];
 
 #[test]
 fn nodes_never_overlap_and_lie_in_their_boxes() {
-    // One memory for all, so that every picture also follows a very different one.
+    // All seeds share this memory, so each picture is also drawn after a very different one.
     let mut memory = Memory::default();
     for seed in 0..SEEDS {
         let rng = &mut Rng::with_seed(seed);
@@ -24,12 +24,12 @@ fn nodes_never_overlap_and_lie_in_their_boxes() {
         };
         let picture = picture(random_stack(rng).graph(), &view);
         for (_, items) in [picture.draw(&mut Memory::default()), picture.draw(&mut memory)] {
-            for (at, outer) in items.iter().enumerate() {
-                for inner in &items[at + 1..] {
+            for (index, outer) in items.iter().enumerate() {
+                for inner in &items[index + 1..] {
                     let is_member =
-                        inner.address.strip_prefix(&outer.address).is_some_and(|it| it.starts_with(['.', ' ']));
+                        inner.address.strip_prefix(&outer.address).is_some_and(|rest| rest.starts_with(['.', ' ']));
                     let is_right =
-                        if is_member { holds(outer.area, inner.area) } else { !meet(outer.area, inner.area) };
+                        if is_member { encloses(outer.area, inner.area) } else { !overlap(outer.area, inner.area) };
                     assert!(is_right, "seed {seed}: {outer:?} and {inner:?}");
                 }
             }
@@ -38,13 +38,13 @@ fn nodes_never_overlap_and_lie_in_their_boxes() {
 }
 
 #[test]
-fn what_is_needed_lies_to_the_left() {
+fn a_dependency_lies_to_the_left_of_its_dependent() {
     for seed in 0..SEEDS {
         let needs = random_needs(&mut Rng::with_seed(seed));
         let items = draw(&lines(&needs), &mut Memory::default());
-        let left = |at: usize| items.iter().find(|item| item.address == format!("t.r{at}")).unwrap().area.x;
-        for (at, needed) in needs.iter().enumerate() {
-            assert!(needed.iter().all(|other| left(*other) < left(at)), "seed {seed}: t.r{at}");
+        let left = |index: usize| items.iter().find(|item| item.address == format!("t.r{index}")).unwrap().area.x;
+        for (index, needed) in needs.iter().enumerate() {
+            assert!(needed.iter().all(|other| left(*other) < left(index)), "seed {seed}: t.r{index}");
         }
     }
 }
@@ -69,7 +69,7 @@ fn chains_that_are_written_crosswise_do_not_cross() {
 }
 
 #[test]
-fn a_chain_runs_down_and_a_fan_to_the_right_and_neither_turns_later() {
+fn a_chain_flows_down_and_a_fan_flows_right_and_an_edit_keeps_the_direction() {
     let flow = |stack: &str, memory: &mut Memory| {
         picture(graph_of(&resources(stack)), &View::default()).draw(memory);
         memory.flow()
@@ -83,14 +83,15 @@ fn draw(stack: &str, memory: &mut Memory) -> Vec<Item> {
     picture(graph_of(&resources(stack)), &View { flow: Some(Flow::Right), ..View::default() }).draw(memory).1
 }
 
-/// For each resource, some earlier ones.
+/// For each resource, the indexes of some earlier resources that it needs.
 fn random_needs(rng: &mut Rng) -> Vec<Vec<usize>> {
-    (0..rng.usize(3..30)).map(|at| (0..rng.usize(0..3).min(at)).map(|_| rng.usize(0..at)).collect()).collect()
+    (0..rng.usize(3..30)).map(|index| (0..rng.usize(0..3).min(index)).map(|_| rng.usize(0..index)).collect()).collect()
 }
 
 fn lines(needs: &[Vec<usize>]) -> String {
-    let line =
-        |(at, needed): (usize, &Vec<usize>)| needed.iter().fold(format!("r{at}:"), |line, it| format!("{line} r{it}"));
+    let line = |(index, needed): (usize, &Vec<usize>)| {
+        needed.iter().fold(format!("r{index}:"), |line, other| format!("{line} r{other}"))
+    };
     Vec::from_iter(needs.iter().enumerate().map(line)).join(";")
 }
 
@@ -98,26 +99,27 @@ fn lines(needs: &[Vec<usize>]) -> String {
 fn random_stack(rng: &mut Rng) -> Module {
     let files = ["main.tf", "m/main.tf", "m/m/main.tf"].map(|file| {
         let (size, calls) = (rng.usize(1..8), if file.starts_with("m/m/") { 0 } else { rng.usize(0..3) });
-        let mut names: Vec<String> = (0..size).map(|at| format!("t.r{at}")).collect();
-        names.extend((0..calls).map(|at| format!("module.m{at}[0].out")).chain(["var.in".to_owned()]));
+        let mut names: Vec<String> = (0..size).map(|index| format!("t.r{index}")).collect();
+        names.extend((0..calls).map(|index| format!("module.m{index}[0].out")).chain(["var.in".to_owned()]));
         let mut some = || Vec::from_iter((0..rng.usize(0..3)).map(|_| rng.choice(&names).unwrap().as_str())).join(", ");
         let mut text = format!("variable \"in\" {{}}\noutput \"out\" {{ value = [{}] }}\n", some());
-        for at in 0..size {
-            text += &format!("resource \"t\" \"r{at}\" {{\n count = {}\n ids = [{}]\n}}\n", at % 3, some());
+        for index in 0..size {
+            text += &format!("resource \"t\" \"r{index}\" {{\n count = {}\n ids = [{}]\n}}\n", index % 3, some());
         }
-        for at in 0..calls {
-            text += &format!("module \"m{at}\" {{\n source = \"./m\"\n count = {}\n in = [{}]\n}}\n", at + 1, some());
+        for index in 0..calls {
+            text +=
+                &format!("module \"m{index}\" {{\n source = \"./m\"\n count = {}\n in = [{}]\n}}\n", index + 1, some());
         }
         (file, text)
     });
     Module::of(&files)
 }
 
-fn holds(outer: Rectangle, inner: Rectangle) -> bool {
+fn encloses(outer: Rectangle, inner: Rectangle) -> bool {
     (outer.x < inner.x && inner.x + inner.width < outer.x + outer.width)
         && (outer.y < inner.y && inner.y + inner.height < outer.y + outer.height)
 }
 
-fn meet(a: Rectangle, b: Rectangle) -> bool {
+fn overlap(a: Rectangle, b: Rectangle) -> bool {
     a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height
 }

@@ -1,12 +1,12 @@
-//! The graph, its answers and its pictures. The conformance suite compares the edges and instances with OpenTofu's.
+//! The graph, the questions that it answers, and its pictures. The conformance suite compares the edges and instances with OpenTofu's.
 
 mod answers;
-mod faults;
+mod errors;
 mod large;
 mod layout;
+mod other_inputs;
 mod pictures;
 mod plans;
-mod records;
 mod refusals;
 
 use twinform_core::internals::graph::{Graph, Inspection, Picture, View};

@@ -1,3 +1,5 @@
+//! Which nodes a view shows, and how each format writes them.
+
 use twinform_core::internals::graph::{Memory, Picture, View};
 
 use super::{graph_of, picture, resources};
@@ -41,7 +43,7 @@ fn a_view_chooses_the_nodes() {
 }
 
 #[test]
-fn a_focus_holds_for_blocks_and_instances_alike() {
+fn a_focus_works_for_blocks_and_instances() {
     let focused =
         |address: &str, instances| shown(View { focus: Some(address.to_owned()), instances, ..View::default() });
     assert_eq!(focused("t.server", true), "module.net module.net.t.subnet t.server[0] t.server[1] t.zone");
@@ -64,7 +66,7 @@ fn a_search_shows_what_the_view_leaves_out() {
 }
 
 #[test]
-fn every_form_runs_the_way_of_the_svg() {
+fn dot_and_mermaid_have_the_direction_of_the_svg() {
     for (stack, heading) in [("a; b: a; c: b; d: c", "BT"), ("a; b: a; c: a; d: a; e: a", "RL")] {
         let picture = picture(graph_of(&resources(stack)), &View::default());
         assert!(
@@ -90,7 +92,7 @@ fn dot_and_mermaid_group_modules_and_leave_out_implied_edges() {
 }
 
 #[test]
-fn names_stay_text() {
+fn names_are_escaped_in_every_format() {
     let graph = graph_of(r#"resource "t" "a" { for_each = toset(["<b>&\"\\`*\n]"]) }"#);
     let picture = picture(graph, &View { instances: true, ..View::default() });
     assert!(picture.svg(&mut Memory::default()).contains(r#"<title>t.a["&lt;b&gt;&amp;\"\\`*\n]"]</title>"#));

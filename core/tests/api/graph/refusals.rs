@@ -1,4 +1,4 @@
-//! What Terraform refuses, or warns of, only once it has the values.
+//! The errors and warnings that Terraform gives only when it has the values of the variables.
 
 use twinform_core::internals::graph::Settings;
 use twinform_core::internals::source::Code;
@@ -28,7 +28,7 @@ fn a_value_that_fails_its_validation_is_an_error_that_does_not_quote_it() {
 }
 
 #[test]
-fn a_misspelt_name_in_a_variable_file_is_warned_of() {
+fn a_misspelt_name_in_a_variable_file_gets_a_warning() {
     for (file, text) in [("terraform.tfvars", "siez = 1"), ("prod.tfvars.json", r#"{"siez": 1}"#)] {
         let settings = Settings { variable_files: vec![file.to_owned()], ..Settings::default() };
         let graph = Module::of(&[("main.tf", SIZE), (file, text)]).graph_with(&settings);
@@ -38,7 +38,7 @@ fn a_misspelt_name_in_a_variable_file_is_warned_of() {
 }
 
 #[test]
-fn a_count_that_only_an_apply_knows_is_told_from_one_that_lacks_a_value() {
+fn a_count_gets_a_warning_if_only_an_apply_knows_it_but_not_if_a_variable_lacks_a_value() {
     let inside =
         "variable \"id\" {}\nresource \"t\" \"b\" { count = var.id == \"\" ? 0 : 1 }\noutput \"id\" { value = var.id }";
     let causes = |block: &str| {

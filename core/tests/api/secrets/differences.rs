@@ -1,10 +1,10 @@
-//! `twinform diff`, and the round trip.
+//! No difference shows a secret, in `twinform diff` or in the round-trip check.
 
 use twinform_core::internals::{Content, Difference, Options, RoundTrip, Target};
 
 use super::{CHILD, SECRET_PLACES, module};
 
-/// Between the files with 1 and with 2 in place of each `#`.
+/// The differences between two versions of the files. Each `#` is 1 in the first version, and 2 in the second.
 fn differences(files: &[(&str, &str)]) -> Vec<Difference> {
     let [first, second] = ["1", "2"].map(|digit| {
         let texts = Vec::from_iter(files.iter().map(|(name, text)| (*name, text.replace('#', digit))));
@@ -15,7 +15,7 @@ fn differences(files: &[(&str, &str)]) -> Vec<Difference> {
 
 fn rows(files: &[(&str, &str)]) -> Vec<String> {
     let row = |Difference { subject, first, second, .. }| {
-        let [first, second] = [first, second].map(|side| side.map_or("absent".to_owned(), |it| it.text));
+        let [first, second] = [first, second].map(|side| side.map_or("absent".to_owned(), |excerpt| excerpt.text));
         format!("{subject}: {first} to {second}")
     };
     differences(files).into_iter().map(row).collect()
@@ -28,7 +28,7 @@ fn assert_hidden(files: &[(&str, &str)]) {
 }
 
 #[test]
-fn a_secret_is_hidden_where_it_is_written_and_on_its_way_there() {
+fn a_secret_is_hidden_where_it_is_used_and_in_the_values_that_lead_there() {
     for place in SECRET_PLACES {
         assert_hidden(&[("main.tf", &place.replace('@', "\"hunter#\"")), CHILD]);
         let way = r#"variable "v" { default = "hunter#" }; locals { l = trimspace(var.v) }; "#.to_owned();
@@ -58,7 +58,7 @@ fn a_secret_is_hidden_in_every_kind_of_file() {
 }
 
 #[test]
-fn a_given_schema_marks_its_arguments() {
+fn a_given_schema_says_which_arguments_are_sensitive() {
     let schema = r#"{"provider_schemas": {"hashicorp/acme": {"resource_schemas": {"acme_thing": {"block": {"attributes": {
         "colour": {"type": "string", "optional": true},
         "pin": {"type": "number", "optional": true, "sensitive": true}}}}}}}}"#;
@@ -69,13 +69,13 @@ fn a_given_schema_marks_its_arguments() {
 }
 
 #[test]
-fn the_keys_of_a_marked_value_are_hidden_too() {
+fn the_keys_of_a_sensitive_value_are_hidden_too() {
     let variable = r#"variable "a" {; sensitive = true; default = { hunter# = 1 }; }"#;
     assert_eq!(rows(&[("main.tf", variable)]), ["var.a.default: (sensitive) to (sensitive)"]);
 }
 
 #[test]
-fn a_value_that_only_one_side_marks_is_hidden_on_both() {
+fn a_value_that_is_sensitive_on_one_side_is_hidden_on_both() {
     let side = |text: &str| module(&[("main.tf", text)]);
     let found = side(r#"variable "a" { default = "hunter1" }"#)
         .changes(&side(r#"variable "a" {; default = "hunter2"; sensitive = true; }"#));
@@ -83,7 +83,7 @@ fn a_value_that_only_one_side_marks_is_hidden_on_both() {
 }
 
 #[test]
-fn all_else_is_shown() {
+fn other_values_are_shown() {
     let stack = r#"variable "a1" {}; variable "a2" {}; variable "stage" { default = "s#" }
         locals { db = { size = "t#", login = "hunter" } }
         resource "aws_db_instance" "a" {; instance_class = local.db.size; password = var.a#; port = 543#; }

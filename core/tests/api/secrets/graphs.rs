@@ -1,4 +1,4 @@
-//! The values and the keys in a graph.
+//! Which values and instance keys a graph hides.
 
 use serde_json::{Value, json};
 use twinform_core::internals::ModuleTree;
@@ -8,7 +8,7 @@ use twinform_core::internals::source::{MemoryWorkspace, Severity};
 
 use super::{CHILD, SECRET_PLACES, module};
 
-/// Every format, with every kind of node.
+/// The graph in every format, with every kind of node.
 fn shown(graph: Graph) -> String {
     let picture = Picture::new(graph.into(), &View { instances: true, values: true, ..View::default() });
     let json = picture.json(DEFAULT_PARALLELISM, &str::to_owned);
@@ -29,7 +29,7 @@ fn edges(graph: Graph, show_keys: bool) -> Vec<String> {
 }
 
 #[test]
-fn what_flows_into_a_secret_place_is_hidden_with_all_that_is_made_from_it() {
+fn a_value_that_flows_into_a_secret_argument_is_hidden_with_all_that_is_derived_from_it() {
     for place in SECRET_PLACES {
         let way = r#"variable "v" { default = "hunter" }; locals { l = var.v }; output "o" { value = [var.v] }; "#;
         let graph = module(&[("main.tf", &(way.to_owned() + &place.replace('@', "local.l"))), CHILD]).graph();
@@ -38,7 +38,7 @@ fn what_flows_into_a_secret_place_is_hidden_with_all_that_is_made_from_it() {
 }
 
 #[test]
-fn what_the_user_gives_is_hidden_and_what_it_only_chooses_is_not() {
+fn a_given_value_is_hidden_and_a_literal_that_it_selects_is_not() {
     let stack = r#"variable "a" {}; variable "b" {}; variable "c" {}; variable "d" {}; variable "plain" { default = "x" }
         locals {; made = "${var.a}${var.b}"; size = var.c == "hunter" ? "large" : "small"; }"#;
     let files = [("main.tf", stack), ("terraform.tfvars", r#"a = "hunter""#), ("b.auto.tfvars.json", r#"{"b": 7}"#)];
@@ -109,7 +109,7 @@ fn a_key_that_the_configuration_writes_is_shown() {
 }
 
 #[test]
-fn a_recorded_key_is_hidden_if_it_is_marked_or_given() {
+fn a_key_in_a_state_or_plan_is_hidden_if_it_is_sensitive_or_given() {
     let state = |marks: Value| {
         let marked = json!({ "index_key": "hunter", "attributes": { "a": "hunter" }, "sensitive_attributes": marks });
         let resource =

@@ -1,4 +1,4 @@
-//! The line of source under a message, and the message's own words.
+//! Neither a message nor the line of source under it shows a secret.
 
 use twinform_core::internals::secrecy::shown_line;
 use twinform_core::internals::source::{Diagnostic, Sources, Span};
@@ -10,16 +10,16 @@ fn lines(file: &str, text: &str) -> Vec<String> {
     let file = sources.add(file.to_owned(), text.to_owned());
     let starts = std::iter::once(0).chain(text.match_indices('\n').map(|(offset, _)| offset + 1));
     starts
-        .map(|start| shown_line(&sources, Span::new(file, start..start)).map(|it| it.text).unwrap_or_default())
+        .map(|start| shown_line(&sources, Span::new(file, start..start)).map(|line| line.text).unwrap_or_default())
         .collect()
 }
 
 fn messages(diagnostics: &[Diagnostic], sources: &Sources) -> String {
-    diagnostics.iter().map(|it| format!("{:?}", it.shown(sources))).collect()
+    diagnostics.iter().map(|diagnostic| format!("{:?}", diagnostic.shown(sources))).collect()
 }
 
 #[test]
-fn names_stay_and_values_go() {
+fn names_are_shown_and_values_are_masked() {
     for (file, line, expected) in [
         ("a.tf", r#"resource "aws_s3_bucket" "logs" { # mine"#, r#"resource "aws_s3_bucket" "logs" { #***"#),
         ("a.tf", r#"  name = "é-${lower(var.a["k"])}-b""#, r#"  name = "***${lower(var.a["***"])}***""#),
@@ -90,7 +90,7 @@ fn no_line_shows_a_value_however_it_is_quoted_or_broken() {
 }
 
 #[test]
-fn the_mark_keeps_its_column() {
+fn masking_keeps_the_column_of_the_underline() {
     let (_, input) = module(&[("main.tf", r#"locals { a = ["a long text", var.b] }"#)]).read();
     let line = shown_line(&input.sources, input.diagnostics[0].span.unwrap()).unwrap();
     assert_eq!((&*line.text, line.marked), (r#"locals { a = ["***********", var.b] }"#, 29..34));

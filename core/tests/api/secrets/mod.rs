@@ -13,7 +13,7 @@ fn module(files: &[(&str, &str)]) -> Module {
     Module::of(&Vec::from_iter(files.iter().map(|(name, text)| (*name, text.replace("; ", "\n")))))
 }
 
-/// Each takes the value `@` to a place where it is a secret.
+/// In each configuration, the value `@` ends up in a place where it counts as a secret.
 const SECRET_PLACES: [&str; 17] = [
     r#"resource "aws_ssm_parameter" "a" {; value = @; }"#,
     r#"resource "local_file" "a" { sensitive_content = "x-${@}" }"#,

@@ -1,10 +1,10 @@
-//! What Terraform is certain to refuse. Each row was planned with Terraform and with OpenTofu.
+//! Sensitive or invalid values that Terraform is certain to refuse. Each case was planned with Terraform and with OpenTofu.
 
 use twinform_core::internals::source::{Code, Severity};
 
 use super::module;
 
-const AROUND: &str = r#"
+const DECLARATIONS: &str = r#"
     variable "s" {; sensitive = true; default = "a"; }
     variable "m" {; sensitive = true; type = map(string); default = { a = "b" }; }
     variable "unset" {; sensitive = true; type = set(string); }
@@ -19,11 +19,16 @@ const CHILD: &str = r#"variable "given" {}; output "given" { value = var.given }
     output "marked" {; value = {}; sensitive = true; }"#;
 
 fn found(severity: Severity, text: &str) -> Vec<Code> {
-    let graph = module(&[("main.tf", text), ("around.tf", AROUND), ("child/main.tf", CHILD)]).graph();
-    graph.diagnostics.into_iter().filter(|it| it.severity == severity).map(|it| it.code).collect()
+    let graph = module(&[("main.tf", text), ("around.tf", DECLARATIONS), ("child/main.tf", CHILD)]).graph();
+    graph
+        .diagnostics
+        .into_iter()
+        .filter(|diagnostic| diagnostic.severity == severity)
+        .map(|diagnostic| diagnostic.code)
+        .collect()
 }
 
-fn repeated(argument: &str) -> Vec<Code> {
+fn errors_with(argument: &str) -> Vec<Code> {
     found(Severity::Error, &format!("resource \"terraform_data\" \"a\" {{ {argument} }}"))
 }
 
@@ -54,14 +59,14 @@ fn a_for_each_that_is_sensitive_is_an_error() {
         "module.child[\"a\"].given",
         "module.child[\"b\"].marked",
     ] {
-        assert_eq!(repeated(&format!("for_each = {value}")), [Code::SensitiveForEach], "{value}");
+        assert_eq!(errors_with(&format!("for_each = {value}")), [Code::SensitiveForEach], "{value}");
     }
     let call = r#"module "other" {; source = "./child"; for_each = var.m; given = 1; }"#;
     assert_eq!(found(Severity::Error, call), [Code::SensitiveForEach]);
 }
 
 #[test]
-fn a_mark_on_an_element_or_one_that_was_removed_is_none() {
+fn a_for_each_with_only_sensitive_elements_or_after_nonsensitive_is_accepted() {
     for value in [
         "{ a = var.s }",
         "local.nested",
@@ -81,15 +86,15 @@ fn a_mark_on_an_element_or_one_that_was_removed_is_none() {
         "module.child",
         "module.child[\"b\"].given",
     ] {
-        assert_eq!(repeated(&format!("for_each = {value}")), [], "{value}");
+        assert_eq!(errors_with(&format!("for_each = {value}")), [], "{value}");
     }
-    assert_eq!(repeated("count = length(var.m)"), []);
+    assert_eq!(errors_with("count = length(var.m)"), []);
 }
 
 #[test]
 fn a_value_that_terraform_cannot_use_is_an_error() {
     for argument in ["count = -1", "count = \"a\"", "count = 1.5", "for_each = [\"a\"]", "for_each = toset([1])"] {
-        assert_eq!(repeated(argument).len(), 1, "{argument}");
+        assert_eq!(errors_with(argument).len(), 1, "{argument}");
     }
     for block in [
         "locals { a = [1][2] }",
@@ -102,7 +107,7 @@ fn a_value_that_terraform_cannot_use_is_an_error() {
 }
 
 #[test]
-fn what_terraform_may_accept_is_no_error() {
+fn a_value_that_terraform_may_accept_is_not_an_error() {
     for argument in [
         "count = can(tonumber(\"a\")) ? 1 : 0",
         "count = try(var.none.size, 0)",
@@ -112,13 +117,13 @@ fn what_terraform_may_accept_is_no_error() {
         "count = (true ? jsondecode(one(var.open)) : {})[\"size\"]",
         "for_each = true ? [\"a\"] : var.open",
     ] {
-        assert_eq!(repeated(argument), [], "{argument}");
+        assert_eq!(errors_with(argument), [], "{argument}");
     }
     // With no instance of the module, nothing in it is evaluated.
     let files = [
         ("main.tf", r#"variable "n" {}; module "a" {; source = "./a"; count = var.n; }"#),
         ("a/main.tf", r#"resource "t" "a" { count = -1 }"#),
     ];
-    let severities = Vec::from_iter(module(&files).graph().diagnostics.iter().map(|it| it.severity));
+    let severities = Vec::from_iter(module(&files).graph().diagnostics.iter().map(|diagnostic| diagnostic.severity));
     assert_eq!(severities, [Severity::Warning]);
 }

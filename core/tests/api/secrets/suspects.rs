@@ -1,9 +1,9 @@
-//! The lines that are named before a text is shared.
+//! The lines that may hold a secret. The page lists them before the user shares a text.
 
 use twinform_core::internals::secrecy::suspect_lines;
 
 #[test]
-fn exactly_the_lines_with_a_secret_are_named() {
+fn exactly_the_lines_with_a_secret_are_listed() {
     for text in [
         "# x\npassword = \"hunter2\"",
         "db_pass = \"hunter\"\nuser = \"app\"\nadminPwd = 'hunter'\nPGPASSWORD = \"hunter\"\npassword_2 = \"hunter\"",
@@ -52,7 +52,7 @@ fn exactly_the_lines_with_a_secret_are_named() {
 }
 
 #[test]
-fn references_and_names_are_no_secrets() {
+fn references_and_names_are_not_secrets() {
     for text in [
         "password = var.db1\npassword = \"${var.x}\"\nkey = \"state\"\nurl = \"https://u:${var.p}@db\"",
         "password = var.all[\"db\"]\npassword = lookup(var.all, \"db\")\npassword = file(\"secret.txt\")",

@@ -1,4 +1,4 @@
-//! Files as people save and paste them give what a clean file gives. Near misses are named.
+//! A file gives the same result however it was saved or pasted. Common mistakes in the input get their own diagnostics.
 
 use twinform_core::internals::graph::{Graph, is_record};
 use twinform_core::internals::source::{Code, MemoryWorkspace, Position};
@@ -18,8 +18,8 @@ const STATE: &str = r#"{
 }
 "#;
 
-/// Each way of saving, with the lines that it puts before the text.
-fn savings(text: &str) -> Vec<(&'static str, usize, Vec<u8>)> {
+/// Each way to save `text`: its name, the number of lines that it adds before the text, and the bytes.
+fn saved_variants(text: &str) -> Vec<(&'static str, usize, Vec<u8>)> {
     let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(order).collect();
     vec![
         ("a byte order mark", 0, format!("\u{feff}{text}").into()),
@@ -44,8 +44,8 @@ fn a_configuration_or_a_program_converts_alike_however_it_is_saved() {
     for (name, text) in [("main.tf", HCL), ("main.tf.json", JSON), ("main.ts", TYPESCRIPT), ("main.py", PYTHON)] {
         let clean = json_of(name, text.as_bytes());
         assert!(clean.contains("ü 🙂"));
-        for (saving, _, bytes) in savings(text) {
-            assert_eq!(json_of(name, &bytes), clean, "{name} with {saving}");
+        for (variant, _, bytes) in saved_variants(text) {
+            assert_eq!(json_of(name, &bytes), clean, "{name} with {variant}");
         }
         assert_eq!(Layout::name_for(&format!("```\n{text}```")), Some(name));
     }
@@ -53,19 +53,19 @@ fn a_configuration_or_a_program_converts_alike_however_it_is_saved() {
 }
 
 #[test]
-fn a_called_module_is_the_same_and_is_copied_readable_however_it_is_saved() {
+fn a_called_module_is_read_and_copied_however_it_is_saved() {
     let calling = |name: &str, bytes: &[u8]| {
         Module::of(&[("main.tf", b"module \"m\" { source = \"./m\" }".as_slice()), (name, bytes)])
     };
     let clean = calling("m/main.tf", HCL.as_bytes());
-    for (saving, _, bytes) in savings(HCL) {
+    for (variant, _, bytes) in saved_variants(HCL) {
         let saved = calling("m/main.TF", &bytes);
-        assert_eq!(clean.changes(&saved), [], "{saving}");
+        assert_eq!(clean.changes(&saved), [], "{variant}");
         let copy = String::from_utf8(saved.converted(&project(Target::Hcl)).files["m/main.tf"].clone()).unwrap();
-        assert!(copy.contains("ü 🙂") && !copy.contains(['`', '~']), "{saving}");
+        assert!(copy.contains("ü 🙂") && !copy.contains(['`', '~']), "{variant}");
     }
     let changes = clean.changes(&calling("m/other.TF", HCL.replace('🙂', "").as_bytes()));
-    assert_eq!(Vec::from_iter(changes.iter().map(|it| &it.subject)), ["module m: local.größe"]);
+    assert_eq!(Vec::from_iter(changes.iter().map(|change| &change.subject)), ["module m: local.größe"]);
 }
 
 #[test]
@@ -75,9 +75,9 @@ fn an_imported_file_is_read_however_it_is_saved() {
         ("Main.PY", "from other import a\n", "other.PY", "a = \"ü 🙂\"\n"),
     ] {
         let program = import.to_owned() + &if main == "Main.TS" { TYPESCRIPT } else { PYTHON }.replace("\"ü 🙂\"", "a");
-        for (saving, _, bytes) in savings(text) {
+        for (variant, _, bytes) in saved_variants(text) {
             let module = Module::of(&[(main, program.as_bytes()), (other, &bytes)]);
-            assert!(module.converted(&project(Target::Hcl)).text().contains("ü 🙂"), "{other} with {saving}");
+            assert!(module.converted(&project(Target::Hcl)).text().contains("ü 🙂"), "{other} with {variant}");
         }
     }
 }
@@ -96,7 +96,7 @@ fn variable_files_and_units_may_have_upper_case_extensions() {
 }
 
 #[test]
-fn a_near_miss_in_another_form_is_named() {
+fn a_common_mistake_outside_hcl_gets_its_own_diagnostic() {
     let cases = [
         ("main.py", "a = 1\n<<<<<<< HEAD\n", "conflict", error(Code::MergeConflict)),
         ("main.ts", "let a;\n<<<<<<< HEAD\n", "conflict", error(Code::MergeConflict)),
@@ -130,14 +130,14 @@ fn a_near_miss_in_another_form_is_named() {
 
 #[test]
 fn a_state_has_one_graph_however_it_is_saved() {
-    for (saving, _, bytes) in savings(STATE) {
+    for (variant, _, bytes) in saved_variants(STATE) {
         let graph = Graph::of_other(&MemoryWorkspace::from_iter([("STATE.JSON", bytes)]), "STATE.JSON").unwrap();
-        assert_eq!(Vec::from_iter(graph.nodes().map(|(_, node)| &node.address)), ["aws_vpc.größe"], "{saving}");
+        assert_eq!(Vec::from_iter(graph.nodes().map(|(_, node)| &node.address)), ["aws_vpc.größe"], "{variant}");
     }
 }
 
 #[test]
-fn a_state_or_a_plan_is_known_whichever_key_comes_first() {
+fn a_state_or_a_plan_is_recognized_whichever_key_comes_first() {
     let plan = include_str!("../../../assets/examples/drift/plan.json");
     let state = include_str!("../../../assets/examples/blue-green/blue/terraform.tfstate");
     for text in [plan, state] {
@@ -153,7 +153,7 @@ fn a_state_or_a_plan_is_known_whichever_key_comes_first() {
 }
 
 #[test]
-fn other_data_with_a_key_of_a_state_is_no_state() {
+fn other_json_with_a_key_of_a_state_is_not_a_state() {
     for text in [
         r#"{"variables": {"a": 1}, "terraform_version": "1.9.0"}"#,
         r#"{"resources": [{"type": "Microsoft.Web/sites"}], "outputs": {}}"#,
@@ -166,15 +166,15 @@ fn other_data_with_a_key_of_a_state_is_no_state() {
 #[test]
 fn an_error_keeps_its_column() {
     let filler = "🙂".repeat(200);
-    for (saving, lines, bytes) in savings(&format!("locals {{\n  a = [\"ü{filler}\", var.b]\n}}\n")) {
+    for (variant, lines, bytes) in saved_variants(&format!("locals {{\n  a = [\"ü{filler}\", var.b]\n}}\n")) {
         let (input, conversion) = Module::of(&[("main.tf", bytes)]).convert(Target::Json);
         let start = input.sources.locate(conversion.diagnostics[0].span.unwrap()).unwrap().start;
-        assert_eq!(start, Position { line: 2 + lines, column: 213, utf16_offset: 412 }, "{saving}");
+        assert_eq!(start, Position { line: 2 + lines, column: 213, utf16_offset: 412 }, "{variant}");
     }
 }
 
 #[test]
-fn a_near_miss_is_named() {
+fn a_common_mistake_in_a_tf_file_gets_its_own_diagnostic() {
     let vpc = |body: &str| format!("resource \"aws_vpc\" \"a\" {{\n  {body}\n}}\n");
     let cases = [
         (&*vpc("tags {\n    \"a/b\" = 1\n  }"), "quoted name", error(Code::LegacySyntax)),

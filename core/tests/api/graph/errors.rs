@@ -1,4 +1,4 @@
-//! Bad input still gives a graph, with the fault marked.
+//! Bad input still gives a graph, in which the nodes with errors are marked.
 
 use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Kind, Memory, View};
 use twinform_core::internals::source::Code;
@@ -31,7 +31,7 @@ fn a_cycle_names_its_lines_is_drawn_and_leaves_no_order() {
 }
 
 #[test]
-fn two_modules_may_feed_each_other_where_their_insides_allow_it() {
+fn two_modules_may_use_each_others_outputs_unless_their_contents_form_a_cycle() {
     let stack = |source: &str| {
         format!(
             "module \"a\" {{\n source = \"{source}\"\n x = module.b.y\n}}\nmodule \"b\" {{\n source = \"{source}\"\n x = module.a.y\n}}"
@@ -50,7 +50,8 @@ fn two_modules_may_feed_each_other_where_their_insides_allow_it() {
 #[test]
 fn a_dangling_reference_and_a_missing_module_mark_their_nodes() {
     let graph = graph_of(&(resources("a: gone; b: a") + "module \"m\" { source = \"./none\" }"));
-    let message = |expected: Expected| reports(&graph).0.into_iter().find(|it| expected.matches(it)).unwrap().message;
+    let message =
+        |expected: Expected| reports(&graph).0.into_iter().find(|report| expected.matches(report)).unwrap().message;
     assert_eq!(inspect(&graph, "t.a").fault, Some(message(error(Code::UndeclaredResource).with("t.gone"))));
     assert_eq!(inspect(&graph, "t.a").blast_radius, ["t.b"]);
     let module = inspect(&graph, "module.m");
@@ -70,7 +71,7 @@ fn expansion_stops_at_its_limit() {
     let graph = graph_of("resource \"t\" \"a\" { count = 1000000000000 }\nresource \"t\" \"b\" { count = 2 }");
     reports(&graph).assert_are(&[warning(Code::TooManyInstances).at("main.tf:1").with_all(&["count", "10000"])]);
     assert_eq!(
-        [inspect(&graph, "t.a"), inspect(&graph, "t.b")].map(|it| it.instances.map(|all| all.len())),
+        [inspect(&graph, "t.a"), inspect(&graph, "t.b")].map(|node| node.instances.map(|all| all.len())),
         [None, Some(2)]
     );
 }
@@ -78,7 +79,7 @@ fn expansion_stops_at_its_limit() {
 #[test]
 fn a_value_that_doubles_again_and_again_becomes_unknown() {
     for doubling in ["[local.X, local.X]", "\"${local.X}${local.X}\""] {
-        let step = |at: usize| format!("v{} = {}\n", at + 1, doubling.replace('X', &format!("v{at}")));
+        let step = |index: usize| format!("v{} = {}\n", index + 1, doubling.replace('X', &format!("v{index}")));
         let locals: String = (0..60).map(step).collect();
         let count = "resource \"t\" \"a\" { count = length(jsonencode(local.v60)) }";
         assert_eq!(inspect(&graph_of(&format!("locals {{\nv0 = \"a\"\n{locals}}}\n{count}")), "t.a").instances, None);

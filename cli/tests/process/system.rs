@@ -1,4 +1,4 @@
-//! Pipes, colours and links.
+//! How the command handles pipes, terminal colours and symbolic links.
 
 use std::process::{Command, Stdio};
 

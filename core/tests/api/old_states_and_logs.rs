@@ -11,7 +11,8 @@ use crate::module::{Module, project};
 use crate::reports::{Reports, assert_one_message_per_cause, error};
 
 fn graph_of(name: &str, text: &str) -> Graph {
-    Graph::of_other(&MemoryWorkspace::from_iter([(name, text)]), name).unwrap_or_else(|| panic!("no record: {text}"))
+    Graph::of_other(&MemoryWorkspace::from_iter([(name, text)]), name)
+        .unwrap_or_else(|| panic!("not a state or a plan: {text}"))
 }
 
 fn inspect(graph: &Graph, address: &str) -> Inspection {
@@ -33,7 +34,7 @@ fn stored(module: Option<&str>, mode: &str, name: &str, depends_on: &[&str]) -> 
 }
 
 #[test]
-fn an_old_state_names_dependencies_as_seen_from_their_module() {
+fn dependencies_in_an_old_state_are_relative_to_their_module() {
     let resources = [
         stored(None, "managed", "vpc", &[]),
         stored(None, "managed", "nat", &[]),
@@ -54,7 +55,7 @@ fn an_old_state_names_dependencies_as_seen_from_their_module() {
 }
 
 #[test]
-fn what_an_old_release_showed_gets_its_modules_and_keys() {
+fn show_json_of_an_old_release_gets_its_module_prefixes_and_instance_keys() {
     for (release, dependency) in [("0.12.6", "t.vpc"), ("0.12.29", "module.net.t.vpc")] {
         let subnet = |index| json!({ "address": "t.subnet", "index": index, "depends_on": [dependency] });
         let inner = json!({ "address": "module.net", "resources": [{ "address": "t.vpc" }, subnet(0), subnet(1)] });
@@ -67,7 +68,7 @@ fn what_an_old_release_showed_gets_its_modules_and_keys() {
 }
 
 #[test]
-fn a_migration_takes_a_state_in_a_log_but_none_whose_values_it_cannot_read() {
+fn a_migration_reads_a_state_in_a_log_and_refuses_flat_attributes() {
     let state = |field: &str| {
         let resource = json!({ "mode": "managed", "type": "t", "name": "a", "instances": [{ field: { "id": "1" } }] });
         json!({ "version": 4, "lineage": "a", "resources": [resource] }).to_string()
@@ -79,7 +80,7 @@ fn a_migration_takes_a_state_in_a_log_but_none_whose_values_it_cannot_read() {
         migrate(&workspace, Blue::File("blue"), green, &Default::default(), &Options::default())
     };
     let from_log = planned(&format!("$ terraform state pull\n{}\n", state("attributes"))).unwrap();
-    assert_eq!(Vec::from_iter(from_log.plan.resources.iter().map(|it| &it.address)), ["t.a"]);
+    assert_eq!(Vec::from_iter(from_log.plan.resources.iter().map(|resource| &resource.address)), ["t.a"]);
     let flat = state("attributes_flat");
     let refusal = Reports::new([&planned(&flat).err().unwrap()], &Default::default());
     refusal.assert_first(error(Code::InvalidStateOrPlan).with("terraform refresh"));
@@ -87,7 +88,7 @@ fn a_migration_takes_a_state_in_a_log_but_none_whose_values_it_cannot_read() {
 }
 
 #[test]
-fn an_address_that_cannot_be_read_is_not_left_out() {
+fn an_unreadable_address_is_an_error() {
     let graph = graph_of("plan.json", &plan("t.a[").to_string());
     Reports::of_graph(&graph).assert_first(error(Code::InvalidStateOrPlan).with_all(&["plan.json", "t.a["]));
 }
@@ -130,7 +131,7 @@ fn logs() -> Vec<String> {
 }
 
 #[test]
-fn a_plan_in_a_log_is_read_wherever_a_plan_is_taken() {
+fn a_plan_in_a_log_is_read_wherever_a_plan_is_accepted() {
     for log in logs() {
         let pasted = Layout::name_for(&log).unwrap_or_else(|| panic!("no name: {log}"));
         for name in ["plan.json", "job.log", "output", "main.tf", "main.ts", pasted] {
@@ -149,7 +150,7 @@ fn a_plan_in_a_log_is_read_wherever_a_plan_is_taken() {
 }
 
 #[test]
-fn a_log_with_no_single_whole_plan_is_refused() {
+fn a_log_without_exactly_one_complete_plan_is_refused() {
     let (first, second) = (plan("t.a").to_string(), plan("t.b").to_string());
     let cases = [
         (format!("One\n{first}\nTwo\n{second}\n"), "two plans", &[2][..]),
@@ -167,7 +168,7 @@ fn a_log_with_no_single_whole_plan_is_refused() {
 }
 
 #[test]
-fn a_source_that_quotes_a_plan_is_no_plan() {
+fn a_configuration_that_quotes_a_plan_is_not_a_plan() {
     let plan = plan("t.a");
     for (name, text) in [
         ("main.tf", format!("locals {{\n  sample = <<EOT\n{plan}\nEOT\n}}\n")),
@@ -180,7 +181,7 @@ fn a_source_that_quotes_a_plan_is_no_plan() {
 }
 
 #[test]
-fn a_binary_plan_is_known_under_any_name() {
+fn a_binary_plan_is_recognized_under_any_name() {
     let zip = |names: &[&str]| {
         let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
         names.iter().for_each(|name| writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap());

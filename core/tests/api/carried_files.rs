@@ -1,4 +1,4 @@
-//! The files and modules that go along with a configuration.
+//! The files and local modules that a conversion copies along with the configuration.
 
 use twinform_core::internals::graph::Settings;
 use twinform_core::internals::source::{Code, Severity};
@@ -10,7 +10,8 @@ use crate::reports::warning;
 const KEY: &str = "-----BEGIN PRIVATE KEY-----\nMIIE\n";
 const BACKEND: (&str, &str) = ("backend.tf", "terraform {\n backend \"s3\" {}\n}");
 const STATE: (&str, &str) = ("terraform.tfstate", "{}");
-const AROUND: [(&str, &str); 11] = [
+/// Files beside the module, which a test may expect to be copied.
+const NEARBY_FILES: [(&str, &str); 11] = [
     (".env", "A=b"),
     ("dev.json", "{}"),
     ("prod.json", "{}"),
@@ -25,24 +26,24 @@ const AROUND: [(&str, &str); 11] = [
 ];
 
 fn module(files: &[(&str, &str)]) -> Module {
-    Module::of(&[files, &AROUND].concat())
+    Module::of(&[files, &NEARBY_FILES].concat())
 }
 
 fn including(globs: &[&str]) -> Options {
-    Options { include: globs.iter().map(|it| (*it).to_owned()).collect(), ..project(Target::Hcl) }
+    Options { include: globs.iter().map(|glob| (*glob).to_owned()).collect(), ..project(Target::Hcl) }
 }
 
 fn carried_with(files: &[(&str, &str)], options: &Options) -> String {
     let files = module(files).converted(options).files;
-    Vec::from_iter(files.into_keys().filter(|file| AROUND.iter().any(|(own, _)| own == file))).join(" ")
+    Vec::from_iter(files.into_keys().filter(|file| NEARBY_FILES.iter().any(|(own, _)| own == file))).join(" ")
 }
 
 fn carried(files: &[(&str, &str)]) -> String {
     carried_with(files, &project(Target::Hcl))
 }
 
-/// With one variable that has a value, and one that has none.
-fn reading(value: &str) -> String {
+/// A module with `value` as its output. `var.stage` has a default, and `var.any` has no value.
+fn output_of(value: &str) -> String {
     format!("variable \"stage\" {{ default = \"prod\" }}\nvariable \"any\" {{}}\noutput \"a\" {{ value = {value} }}")
 }
 
@@ -81,12 +82,12 @@ fn a_computed_path_carries_what_its_fixed_parts_and_known_values_match() {
         (r#"fileset(var.any, "**")"#, ""),
         (r#"[basename(path.cwd), abspath(path.root), path.module, "${path.module}/", "notes.txt", "www"]"#, ""),
     ] {
-        assert_eq!(carried(&[("main.tf", &reading(value))]), files, "{value}");
+        assert_eq!(carried(&[("main.tf", &output_of(value))]), files, "{value}");
     }
 }
 
 #[test]
-fn a_value_is_known_wherever_it_is_written() {
+fn a_variables_value_is_found_wherever_it_is_written() {
     let searching = "variable \"site\" {}\nlocals { pages = fileset(var.site, \"*\") }\n";
     let listed = "validation {\n condition = contains([\"www\"], var.site)\n error_message = \"No.\"\n}";
     let each = "resource \"terraform_data\" \"a\" {\n for_each = { a = { page = \"www/index.html\" } }\n input = file(each.value.page)\n}";
@@ -128,9 +129,9 @@ fn an_argument_carries_only_what_it_may_read() {
 }
 
 #[test]
-fn a_private_file_goes_along_only_by_its_name_and_git_ignores_it() {
+fn a_private_file_is_copied_only_if_it_is_named_and_git_ignores_the_copy() {
     for (main, include) in
-        [(reading(r#"[file(".env"), file("account.json")]"#), &[][..]), (reading("1"), &[".env", "acc*"])]
+        [(output_of(r#"[file(".env"), file("account.json")]"#), &[][..]), (output_of("1"), &[".env", "acc*"])]
     {
         let result = module(&[("main.tf", &main)]).converted(&including(include));
         assert!(result.files.contains_key(".env") && result.files.contains_key("account.json"));
@@ -141,7 +142,7 @@ fn a_private_file_goes_along_only_by_its_name_and_git_ignores_it() {
 }
 
 #[test]
-fn git_ignores_what_the_user_ignores_and_what_a_resource_writes() {
+fn git_ignores_the_users_ignored_files_and_those_that_a_resource_writes() {
     let text = |files: &[(&str, &str)], options: &Options| {
         String::from_utf8(module(files).converted(options).files[".gitignore"].clone()).unwrap()
     };
@@ -152,7 +153,7 @@ fn git_ignores_what_the_user_ignores_and_what_a_resource_writes() {
             text.strip_prefix(&usual).unwrap().lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
         String::from_iter(added.map(|line| format!("{line}\n")))
     };
-    let (main, hcl) = (reading(r#"[file("dev.json"), file("notes.txt")]"#), project(Target::Hcl));
+    let (main, hcl) = (output_of(r#"[file("dev.json"), file("notes.txt")]"#), project(Target::Hcl));
     assert_eq!(ignored(&[("main.tf", &main), (".gitignore", "*.txt")], &hcl), "/notes.txt\n");
     let written = "resource \"local_sensitive_file\" \"a\" {\n content = \"a\"\n filename = \"notes.txt\"\n}";
     assert_eq!(ignored(&[("main.tf", written)], &hcl), "/notes.txt\n");
@@ -160,21 +161,21 @@ fn git_ignores_what_the_user_ignores_and_what_a_resource_writes() {
 }
 
 #[test]
-fn what_is_left_is_named_and_stops_a_conversion_that_it_could_harm() {
+fn files_that_are_not_copied_are_listed_and_may_stop_the_conversion_of_a_deployed_module() {
     use Code::{FileMayBeNeeded, IncompleteFileSet, PrivateFileNotCopied};
     use Severity::{Error, Notice, Warning};
     for (main, code, left, severities) in [
-        (reading(r#"file("${var.stage}.json")"#), FileMayBeNeeded, "account.json, dev.json", [Notice; 3]),
-        (reading("file(var.any)"), FileMayBeNeeded, "notes.txt", [Notice; 3]),
-        (reading(r#"file("${var.any}.json")"#), PrivateFileNotCopied, "account.json", [Warning, Warning, Error]),
-        (reading(r#"try(file("${var.stage}.json"), "")"#), IncompleteFileSet, "dev.json", [Warning, Error, Error]),
+        (output_of(r#"file("${var.stage}.json")"#), FileMayBeNeeded, "account.json, dev.json", [Notice; 3]),
+        (output_of("file(var.any)"), FileMayBeNeeded, "notes.txt", [Notice; 3]),
+        (output_of(r#"file("${var.any}.json")"#), PrivateFileNotCopied, "account.json", [Warning, Warning, Error]),
+        (output_of(r#"try(file("${var.stage}.json"), "")"#), IncompleteFileSet, "dev.json", [Warning, Error, Error]),
         (
-            reading(r#"fileset("sites/${var.stage}", "*")"#),
+            output_of(r#"fileset("sites/${var.stage}", "*")"#),
             IncompleteFileSet,
             "sites/dev/index.html",
             [Warning, Error, Error],
         ),
-        (reading(r#"fileset(var.any, "*")"#), IncompleteFileSet, "sites, www", [Warning, Error, Error]),
+        (output_of(r#"fileset(var.any, "*")"#), IncompleteFileSet, "sites, www", [Warning, Error, Error]),
         (resource("source_dir = \"app\""), IncompleteFileSet, "app/.env", [Warning, Error, Error]),
         (resource("path = \"www\""), FileMayBeNeeded, "www", [Notice; 3]),
         (resource("program = [\"python\", \"app/main.py\"]"), FileMayBeNeeded, "app/.env", [Notice; 3]),
@@ -184,7 +185,7 @@ fn what_is_left_is_named_and_stops_a_conversion_that_it_could_harm() {
 }
 
 #[test]
-fn include_copies_a_file_or_leaves_it() {
+fn include_adds_or_excludes_files() {
     let files = [("main.tf", &*resource("source_dir = \"app\"")), STATE];
     assert_eq!(carried_with(&files, &including(&["app/.env"])), "app/.env app/main.py");
     assert_eq!(carried_with(&files, &including(&["!**/.env"])), "app/main.py");
@@ -196,7 +197,7 @@ fn include_copies_a_file_or_leaves_it() {
 }
 
 #[test]
-fn a_value_that_the_new_folder_changes_stops_a_deployed_module() {
+fn a_value_that_depends_on_the_folder_stops_the_conversion_of_a_deployed_module() {
     use Severity::{Error, Warning};
     let through_local = format!("locals {{ name = basename(path.cwd) }}\n{}", resource("name = \"a-${local.name}\""));
     for (main, severities) in [
@@ -221,9 +222,9 @@ fn a_value_that_the_new_folder_changes_stops_a_deployed_module() {
 }
 
 #[test]
-fn a_listing_of_the_configurations_own_files_stops_a_deployed_module() {
+fn a_fileset_of_the_configurations_own_files_stops_the_conversion_of_a_deployed_module() {
     let listing = |pattern: &str, target| {
-        let main = reading(&format!("fileset(\".\", \"{pattern}\")"));
+        let main = output_of(&format!("fileset(\".\", \"{pattern}\")"));
         severity(&[("main.tf", &main), BACKEND], &project(target), Code::ConfigurationReadsItself, &[])
     };
     let found = [listing("*.tf", Target::Hcl), listing("c*.json", Target::Python), listing("c*.json", Target::Hcl)];
@@ -259,14 +260,15 @@ fn a_source_with_a_variable_is_drawn_for_the_value_that_it_has() {
     ]);
     let graph =
         module.graph_with(&Settings { variables: vec![("tier".into(), "large".into())], ..Settings::default() });
-    let addresses =
-        Vec::from_iter(graph.nodes().map(|(_, node)| &*node.address).filter(|it| it.contains("terraform_data")));
+    let addresses = Vec::from_iter(
+        graph.nodes().map(|(_, node)| &*node.address).filter(|address| address.contains("terraform_data")),
+    );
     assert_eq!(addresses, ["module.a.module.in.terraform_data.large", "module.b.module.in.terraform_data.small"]);
     assert!(module.converted(&project(Target::Hcl)).files.contains_key("small/main.tf"));
 }
 
 #[test]
-fn a_file_that_terraform_may_pass_over_gets_a_warning() {
+fn a_file_name_with_upper_case_letters_gets_a_warning() {
     let call = ("main.tf", "module \"m\" { source = \"./m\" }");
     let count = |files: &[_]| {
         let (_, conversion) = module(&[&[call], files].concat()).convert(Target::Hcl);
@@ -277,13 +279,17 @@ fn a_file_that_terraform_may_pass_over_gets_a_warning() {
 }
 
 #[test]
-fn a_file_of_one_side_is_listed() {
-    let sides = [&[("main.tf", "")][..], &[("main.tf", ""), ("terraform.tfvars", "")]].map(|it| Module::of(it).read());
-    let [first, second] =
-        sides.each_ref().map(|(workspace, it)| Operand { workspace, sources: &it.sources, stack: &it.stacks[0] });
+fn a_file_that_only_one_side_has_is_listed() {
+    let sides =
+        [&[("main.tf", "")][..], &[("main.tf", ""), ("terraform.tfvars", "")]].map(|files| Module::of(files).read());
+    let [first, second] = sides.each_ref().map(|(workspace, input)| Operand {
+        workspace,
+        sources: &input.sources,
+        stack: &input.stacks[0],
+    });
     let found = twinform_core::internals::compare(first, second, &Default::default());
     assert_eq!(
-        Vec::from_iter(found.iter().map(|it| (&*it.subject, it.cause))),
+        Vec::from_iter(found.iter().map(|difference| (&*difference.subject, difference.cause))),
         [("file terraform.tfvars", Cause::OneSidedFile)]
     );
 }

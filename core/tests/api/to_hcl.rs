@@ -10,13 +10,13 @@ fn stack(mut document: Value) -> Module {
     Module::of(&[("cdk.tf.json", format!("{document:#}"))])
 }
 
-fn at(path: &str, mut body: Value) -> Value {
+fn with_path(path: &str, mut body: Value) -> Value {
     body["//"] = json!({ "metadata": { "path": format!("shop/{path}") } });
     body
 }
 
 #[test]
-fn fixtures_by_way_of_json() {
+fn fixtures_converted_to_json_and_back() {
     let fixtures = Module::fixtures();
     for name in ["applied-dynamic-blocks", "realistic-aws-service", "validated-attributes-as-blocks"] {
         fixtures[name].converted(&project(Target::Json)).assert_snapshot(&format!("hcl-{name}"), Target::Hcl);
@@ -24,12 +24,12 @@ fn fixtures_by_way_of_json() {
 }
 
 #[test]
-fn comments_stay() {
+fn comments_are_kept() {
     Module::fixtures()["applied-comments"].assert_snapshot("hcl-applied-comments", Target::Hcl);
 }
 
 #[test]
-fn heredocs_only_where_the_bytes_stay() {
+fn a_heredoc_is_used_only_where_it_keeps_every_byte() {
     let locals = json!({
         "script": "#!/bin/sh\n  echo ${path.module} $${HOME}\n\nexit\n",
         "indented": "  one\n  two\n",
@@ -45,7 +45,7 @@ fn heredocs_only_where_the_bytes_stay() {
 #[test]
 fn a_stack_that_cannot_be_read_gets_no_advice_on_its_state() {
     let (_, conversion) = Module::of(&[("cdk.tf.json", r#"{"locals": {"a": 1,,}}"#)]).convert(Target::Hcl);
-    let errors: Vec<_> = conversion.diagnostics.iter().map(|it| it.is_error()).collect();
+    let errors: Vec<_> = conversion.diagnostics.iter().map(|diagnostic| diagnostic.is_error()).collect();
     assert_eq!(errors, [true], "{:?}", conversion.diagnostics);
 }
 
@@ -64,23 +64,23 @@ fn guesses_are_listed() {
 }
 
 #[test]
-fn renaming() {
+fn hashed_names_are_replaced_with_readable_ones() {
     let document = json!({
         "terraform": { "backend": { "local": { "path": "/home/ana/shop/terraform.shop.tfstate" } } },
         "variable": { "net_size_11111111": { "default": 2 } },
         "locals": { "net_prefix_2222222B": "${var.net_size_11111111}" },
-        "data": { "local_file": { "net_key_3333333C": at("net/key", json!({ "filename": "/key" })) } },
-        "module": { "net_DNS_4444444D": at("net/DNS", json!({ "source": "acme/dns/aws" })) },
+        "data": { "local_file": { "net_key_3333333C": with_path("net/key", json!({ "filename": "/key" })) } },
+        "module": { "net_DNS_4444444D": with_path("net/DNS", json!({ "source": "acme/dns/aws" })) },
         "resource": { "random_pet": {
-            "web_pet": at("web_pet", json!({ "depends_on": ["module.net_DNS_4444444D"] })),
-            "WebPet_5555555E": at("WebPet/Pet", json!({ "count": 2, "prefix": "${local.net_prefix_2222222B}" })),
-            "shop_myapi_6666666F": at("my-api/Resource", json!({
+            "web_pet": with_path("web_pet", json!({ "depends_on": ["module.net_DNS_4444444D"] })),
+            "WebPet_5555555E": with_path("WebPet/Pet", json!({ "count": 2, "prefix": "${local.net_prefix_2222222B}" })),
+            "shop_myapi_6666666F": with_path("my-api/Resource", json!({
                 "keepers": { "name": "random_pet.WebPet_5555555E", "key": "${data.local_file.net_key_3333333C.id}" },
                 "prefix": "${[for random_pet in random_pet.WebPet_5555555E : random_pet.WebPet_5555555E][0]}",
                 "lifecycle": { "replace_triggered_by": ["random_pet.WebPet_5555555E[0].id"] },
             })),
-            "build_ABCDEF12": at("build_ABCDEF12", json!({})),
-            "net_grown_7777777A": at("net/grown", json!({ "count": 1 })),
+            "build_ABCDEF12": with_path("build_ABCDEF12", json!({})),
+            "net_grown_7777777A": with_path("net/grown", json!({ "count": 1 })),
         } },
         "moved": [
             { "from": "random_pet.my_api", "to": "random_pet.shop_myapi_6666666F" },
@@ -103,7 +103,7 @@ fn a_missing_asset_is_a_warning() {
 }
 
 #[test]
-fn the_librarys_backend_stays_wherever_it_may_hold_a_state_that_cannot_go_along() {
+fn the_default_backend_is_kept_if_its_state_cannot_be_copied() {
     let keeps_backend = |path: &str, state: Option<&str>| {
         let mut module = stack(json!({ "terraform": { "backend": { "local": { "path": path } } } }));
         module.files.extend(state.map(|name| (name.to_owned(), b"{}".to_vec())));

@@ -1,4 +1,4 @@
-//! States, plans and units. The conformance suite reads real ones.
+//! The graphs of states, plans, components and units. The conformance suite reads real files of these kinds.
 
 use serde_json::json;
 use twinform_core::internals::graph::{Action, Graph, Memory, Settings, View};
@@ -32,7 +32,7 @@ fn plan() -> String {
 }
 
 #[test]
-fn drift_names_the_attributes_and_no_key_of_a_sensitive_one() {
+fn drift_lists_the_attributes_but_not_the_keys_of_a_sensitive_one() {
     let (_, change) = inspect(&graph_of("plan.json", plan()), "module.db.t.kept").instances.unwrap().remove(0);
     assert_eq!((change.action, change.drift), (None, Some(Action::Update)));
     assert_eq!(change.drifted, ["secrets", "tags.Owner"]);
@@ -46,7 +46,7 @@ fn a_folded_module_sums_up_its_actions() {
 }
 
 #[test]
-fn another_stacks_plan_is_warned_of() {
+fn the_plan_of_another_stack_gets_a_warning() {
     let is_warned = |module: &str| {
         let text = format!("module \"{module}\" {{\n  source = \"a/b/c\"\n}}");
         let settings = Settings { record: Some("plan.json".to_owned()), ..Settings::default() };
@@ -64,7 +64,7 @@ fn a_plan_that_powershell_saved_is_read() {
 }
 
 #[test]
-fn a_file_that_cannot_be_read_says_why() {
+fn each_reason_why_a_state_cannot_be_read_has_its_own_message() {
     let cases = [
         ("empty", "", &[][..]),
         ("cut short", r#"{"version": 4, "resources": [{"#, &[]),

@@ -3,11 +3,11 @@
 use fastrand::Rng;
 
 use crate::module::Module;
-use crate::round_trip::assert_returns;
+use crate::round_trip::assert_round_trips;
 
 const SEEDS: u64 = 150;
 
-/// As they stand between quotes.
+/// Pieces of text, spelled as they are inside an HCL string.
 const TEXTS: [&str; 20] = [
     "a",
     "two words",
@@ -36,10 +36,10 @@ const OPERATORS: [&str; 9] = ["+", "-", "*", "/", "%", "==", "<", "&&", "||"];
 const STEPS: [&str; 8] = ["", "", ".id", "[0]", "[\"a b\"]", "[*].id", ".*.id[0]", "[var.a]"];
 
 #[test]
-fn random_configurations_return() {
+fn random_configurations_survive_the_round_trip() {
     for seed in 0..std::env::var("TWINFORM_SEEDS").map_or(SEEDS, |count| count.parse().unwrap()) {
         let text = Generator { random: Rng::with_seed(seed), names: vec!["var.a", "var.b"] }.configuration();
-        assert_returns(&Module::of(&[("main.tf", format!("# Seed {seed}\n\n{text}"))]));
+        assert_round_trips(&Module::of(&[("main.tf", format!("# Seed {seed}\n\n{text}"))]));
     }
 }
 
@@ -78,7 +78,7 @@ impl Generator {
         format!("resource \"{type_name}\" \"x\" {{\n{meta}{body}}}\n")
     }
 
-    /// Written and dynamic ones, in any order. `content` ends in the name of an argument.
+    /// Static and dynamic blocks, in any order. `content` must end with the name of an argument.
     fn blocks(&mut self, name: &'static str, content: &str) -> String {
         self.several(0..4, "", |this| {
             if this.random.bool() {
@@ -134,7 +134,7 @@ impl Generator {
     fn literal(&mut self, depth: u8) -> String {
         match self.random.u8(..if depth == 0 { 4 } else { 6 }) {
             0 => self.pick(&["true", "false", "null"]).to_owned(),
-            // A default cannot hold the last one.
+            // The last number is too large for a variable's default.
             1 => self.pick(&NUMBERS[..NUMBERS.len() - usize::from(self.names.len() == 2)]).to_owned(),
             2 | 3 => format!("\"{}\"", self.text()),
             4 => format!("[{}]", self.several(0..3, ", ", |this| this.literal(depth - 1))),
