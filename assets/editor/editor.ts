@@ -10,14 +10,15 @@ import {
   EditorState,
   type Extension,
   type StateEffect,
+  type Transaction,
 } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { hclLanguage } from "codemirror-lang-hcl";
 
-import { type Assistant, assisting } from "./assisting.ts";
+import { type Suggest, completion } from "./completion.ts";
 import { editing, reading } from "./extensions.ts";
 import type { Language } from "./languages.ts";
-import { lightLines, litLines } from "./lighting.ts";
+import { highlightLines, highlightedLines } from "./highlighting.ts";
 import { offsetOf, type Position, type Problem, toDiagnostics } from "./positions.ts";
 
 /** `removed` counts the characters that the edit took away or had selected. */
@@ -32,7 +33,7 @@ interface Document {
   scroll?: StateEffect<unknown>;
 }
 
-/** Those of the first view, until the others have arrived. */
+/** The grammars of the first view. The others are loaded when they are first needed. */
 let grammars: Partial<Record<Language, Extension>> = { hcl: hclLanguage, typescript: typescriptLanguage };
 
 /** Shows one document at a time, and remembers the others. */
@@ -41,24 +42,30 @@ export class Editor {
   readonly #extensions: Extension;
   /** What changes when a file is renamed. */
   readonly #identity = new Compartment();
-  /** Those of closed files stay, since closing can be undone. */
+  /** The documents of closed files are kept, because closing can be undone. */
   readonly #documents = new Map<number, Document>();
   #shown: Document | undefined;
   #look: { label: string; language: Language } = { label: "", language: "hcl" };
-  #sought: string | undefined;
+  #scrollKey: string | undefined;
 
-  constructor(parent: Element, isEditable: boolean, onEdit?: EditListener, onMove?: MoveListener, suggest?: Assistant) {
-    const report = EditorView.updateListener.of((update: ViewUpdate): void => {
-      const { doc, selection } = update.state;
-      if (update.docChanged && isEditable && this.#shown) {
-        const text = doc.sliceString(0, doc.length, this.#shown.lineEnding);
-        onEdit?.(this.#shown.key, text, removedBy(update), update.startState.doc.length);
-      }
-      if (update.transactions.some((it) => it.isUserEvent("select"))) onMove?.(doc.lineAt(selection.main.head).number);
+  constructor(parent: Element, isEditable: boolean, onEdit?: EditListener, onMove?: MoveListener, suggest?: Suggest) {
+    const reportMove = EditorView.updateListener.of(({ state, transactions }: ViewUpdate): void => {
+      const hasMoved = transactions.some((transaction) => transaction.isUserEvent("select"));
+      if (hasMoved) onMove?.(state.doc.lineAt(state.selection.main.head).number);
     });
-    const abilities = isEditable ? [editing, suggest ? assisting(suggest) : []] : reading;
-    this.#extensions = [abilities, report, litLines, this.#identity.of([])];
-    this.#view = new EditorView({ parent });
+    // An edit is reported before CodeMirror parses and draws it, so that the worker can convert it meanwhile.
+    const dispatchTransactions = (transactions: readonly Transaction[], view: EditorView): void => {
+      for (const transaction of transactions) {
+        if (!transaction.docChanged || !isEditable || !this.#shown) continue;
+        const { newDoc, startState } = transaction;
+        const text = newDoc.sliceString(0, newDoc.length, this.#shown.lineEnding);
+        onEdit?.(this.#shown.key, text, removedBy(transaction), startState.doc.length);
+      }
+      view.update(transactions);
+    };
+    const abilities = isEditable ? [editing, suggest ? completion(suggest) : []] : reading;
+    this.#extensions = [abilities, reportMove, highlightedLines, this.#identity.of([])];
+    this.#view = new EditorView({ parent, dispatchTransactions });
   }
 
   show(key: number, label: string, language: Language, text: string): void {
@@ -81,8 +88,8 @@ export class Editor {
     this.#view.dispatch({ changes: difference(this.#view.state.doc.toString(), text, 0) });
   }
 
-  /** Line by line, so that the caret keeps its place. */
-  respace(old: string, text: string): void {
+  /** Applies formatting line by line, so that the caret keeps its position. */
+  applyFormatting(old: string, text: string): void {
     const { state } = this.#view;
     if (!state.doc.eq(state.toText(old))) return;
     const changes = [...state.toText(text).iterLines()].map((line, at) => {
@@ -92,16 +99,16 @@ export class Editor {
     this.#view.dispatch({ changes, annotations: isolateHistory.of("full") });
   }
 
-  /** Line 0 lights nothing. Scrolls there when `sought` is new. */
-  light(first: number, last: number, sought: string | undefined): void {
+  /** Highlights these lines, or none if `first` is 0. Scrolls to them when `scrollKey` changes. */
+  highlight(first: number, last: number, scrollKey: string | undefined): void {
     const { doc } = this.#view.state;
-    const effects: StateEffect<unknown>[] = [lightLines.of([first, last])];
-    if (sought !== undefined && sought !== this.#sought && first > 0 && last <= doc.lines) {
+    const effects: StateEffect<unknown>[] = [highlightLines.of([first, last])];
+    if (scrollKey !== undefined && scrollKey !== this.#scrollKey && first > 0 && last <= doc.lines) {
       const lines = EditorSelection.range(doc.line(last).from, doc.line(first).from);
       effects.push(EditorView.scrollIntoView(lines, { yMargin: 40 }));
     }
-    this.#sought = sought;
-    if (first > 0 || this.#view.state.field(litLines).size > 0) this.#view.dispatch({ effects });
+    this.#scrollKey = scrollKey;
+    if (first > 0 || this.#view.state.field(highlightedLines).size > 0) this.#view.dispatch({ effects });
   }
 
   underline(problems: Problem[]): void {
@@ -150,7 +157,7 @@ export class Editor {
       this.#shown.scroll = this.#view.scrollSnapshot();
     }
     this.#shown = next;
-    this.#sought = undefined;
+    this.#scrollKey = undefined;
     // The browser's selection outlives the focus, and would put the caret somewhere in the next document.
     const selection = getSelection();
     if (!this.#view.hasFocus && this.#view.contentDOM.contains(selection?.anchorNode ?? null)) selection?.empty();
@@ -159,11 +166,11 @@ export class Editor {
   }
 }
 
-function removedBy({ changes, startState, transactions }: ViewUpdate): number {
+function removedBy(transaction: Transaction): number {
   let removed = 0;
-  changes.iterChangedRanges((from: number, to: number): void => void (removed += to - from));
-  const { from, to } = startState.selection.main;
-  return Math.max(removed, transactions.some((it) => it.isUserEvent("input")) ? to - from : 0);
+  transaction.changes.iterChangedRanges((from: number, to: number): void => void (removed += to - from));
+  const { from, to } = transaction.startState.selection.main;
+  return Math.max(removed, transaction.isUserEvent("input") ? to - from : 0);
 }
 
 /** The part of `old`, which starts at `offset`, that must change to give `text`. */

@@ -21,7 +21,7 @@ export function toDiagnostics(text: Text, problems: Problem[]): Diagnostic[] {
   return problems.map(({ severity, message, remedy, location }: Problem): Diagnostic => {
     const from = offsetOf(text, location.start);
     const end = Math.max(from, offsetOf(text, location.end));
-    // A remark on a whole construct would bury its code in waves.
+    // Underlining a whole construct for a warning would make its code hard to read.
     const to = severity === "Error" ? end : Math.min(end, text.lineAt(from).to);
     return { from, to, severity: severities[severity], message: `${message} ${remedy}` };
   });

@@ -1,4 +1,4 @@
-// IndexedDB, as web/src/page/keeping/store.rs sees it. web/src/work/record.rs says what is stored.
+// IndexedDB, as web/src/page/storage/store.rs sees it. web/src/work/record.rs says what is stored.
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 
@@ -16,7 +16,7 @@ interface Schema extends DBSchema {
 
 const STORES = ["records", "contents"] as const;
 
-// It opens while the page's program loads.
+// The database opens while the page's WebAssembly loads.
 const opening = (async (): Promise<IDBPDatabase<Schema>> =>
   openDB<Schema>("twinform", 1, {
     upgrade(database: IDBPDatabase<Schema>): void {
@@ -43,7 +43,10 @@ export class Store {
     const named = new Set(records.flatMap((record) => record.checksums));
     const unnamed = sweeps ? present.filter((checksum) => !named.has(checksum)) : [];
     await Promise.all([...unnamed.map((checksum) => contents.delete?.(checksum)), transaction.done]);
-    return { summaries: records.map((record) => record.summary), checksums: present.filter((it) => named.has(it)) };
+    return {
+      summaries: records.map((record) => record.summary),
+      checksums: present.filter((checksum) => named.has(checksum)),
+    };
   }
 
   async read(key: string): Promise<{ record: WorkspaceRecord; contents: Contents } | undefined> {
@@ -63,7 +66,7 @@ export class Store {
     const requests: Promise<unknown>[] = change.contents.map(([checksum, bytes]) => contents.put(bytes, checksum));
     if (change.record) requests.push(records.put(change.record));
     requests.push(...change.removed.map((key) => records.delete(key)));
-    // The page may be closing, and would not live to see the requests succeed.
+    // The page may be closing, so the transaction must not wait for the requests to succeed.
     transaction.commit();
     await Promise.all([...requests, transaction.done]);
     this.#channel.postMessage(null);

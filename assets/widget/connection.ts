@@ -1,9 +1,9 @@
-// The one worker that all snippets share. One that fails is replaced when there is next something to ask.
+// The worker that all snippets share. If it fails, it is replaced at the next request.
 
 import type * as Library from "../library/index.ts";
 
 type Functions = typeof Library;
-export type Question = { name: keyof Functions; parameters: unknown[]; answerTo: MessagePort };
+export type Call = { name: keyof Functions; parameters: unknown[]; answerTo: MessagePort };
 export type Answer = { result: unknown } | { error: string };
 
 const waiting = new Set<(error: Error) => void>();
@@ -23,7 +23,7 @@ export function ask<Name extends keyof Functions>(
       if ("error" in data) reject(new Error(data.error));
       else resolve(data.result as Awaited<ReturnType<Functions[Name]>>);
     };
-    worker.postMessage({ name, parameters, answerTo: port2 } satisfies Question, [port2]);
+    worker.postMessage({ name, parameters, answerTo: port2 } satisfies Call, [port2]);
   });
 }
 

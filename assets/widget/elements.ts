@@ -41,6 +41,6 @@ export function drawingOf(svg: string): HTMLElement {
     : make(
         "p",
         { className: "nothing" },
-        "There is nothing to draw: this code has no resource, data source or module.",
+        "There is nothing to draw, because this code has no resource, data source or module.",
       );
 }

@@ -1,8 +1,8 @@
-// How a page marks what is to get tabs.
+// How a page marks the code blocks that get tabs.
 
 export const TAG = "twinform-snippet";
 
-/** On a snippet that the widget itself put before a block of the page. */
+/** This attribute is on each snippet that the widget itself has put before a code block. */
 export const AUTOMATIC = "data-auto";
 
 const LANGUAGE = ["hcl", "terraform", "tf"]

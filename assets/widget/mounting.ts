@@ -42,7 +42,7 @@ export async function fill(host: HTMLElement, options: Options): Promise<void> {
  * Puts a snippet before a block that was found by its language, unless the block does not convert: it may be a
  * fragment. Ends once the page has changed, moved or removed the block, and leaves nothing behind.
  */
-export async function accompany(block: Element, options: Options): Promise<void> {
+export async function addSnippetBefore(block: Element, options: Options): Promise<void> {
   const file: File = { name: "main.tf", title: undefined, text: textOf(block) };
   const isSame = (): boolean => block.matches(HCL_BLOCKS) && textOf(block) === file.text;
   if (!(await converts(file))) return changed(block, isSame);

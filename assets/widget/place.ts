@@ -25,7 +25,7 @@ export async function pageAtRest(): Promise<void> {
   const isBusy = (): boolean =>
     performance.now() - scrolledAt < REST_MS ||
     (document.readyState !== "complete" && performance.now() < LOADING_MS) ||
-    // Docusaurus says so.
+    // Docusaurus sets this attribute.
     document.documentElement.dataset["hasHydrated"] === "false";
   do await new Promise((resolve) => setTimeout(resolve, REST_MS / 3));
   while (isBusy());
@@ -36,7 +36,7 @@ export function keepPlace<Result>(parts: Element[], change: () => Result): Resul
   const anchor = isChanging ? undefined : anchorFor(parts);
   if (!anchor) return change();
   const [top, scrollers] = [anchor.getBoundingClientRect().top, scrollersOf(anchor)];
-  // A page scrolls by whole pixels, and what is left over must not add up.
+  // A page scrolls by whole pixels, and the rounding errors must not add up.
   if (held?.anchor !== anchor || Math.abs(held.top - top) > 1) held = { anchor, top };
   isChanging = true;
   try {
@@ -73,7 +73,7 @@ function noteScroll(): void {
   if (extent > 0 && scrollY + innerHeight < extent - 1) extendPage(scrollY > 0 ? scrollY + innerHeight : 0);
 }
 
-/** None is needed if the parts begin in view or below it, since all that is above them stays. */
+/** No anchor is needed if the parts begin in the viewport or below it, because nothing above them moves. */
 function anchorFor(parts: Element[]): Element | undefined {
   const place = used?.getBoundingClientRect();
   if (place && place.bottom > 0 && place.top < innerHeight) return used;

@@ -30,7 +30,7 @@ export function filesIn(snippet: Element): File[] {
   });
 }
 
-/** Without those that hold only the line numbers of another. */
+/** The code blocks, without those that hold only line numbers. */
 export function blocksIn(box: Element): Element[] {
   return [...box.querySelectorAll("pre:not(pre *)")].filter((block) => /[^\d\s]/.test(block.textContent));
 }

@@ -1,9 +1,9 @@
 // Calls the library for the snippets, away from the page's thread.
 
 import * as library from "../library/index.ts";
-import type { Answer, Question } from "./connection.ts";
+import type { Answer, Call } from "./connection.ts";
 
-self.onmessage = async ({ data: { name, parameters, answerTo } }: MessageEvent<Question>): Promise<void> => {
+self.onmessage = async ({ data: { name, parameters, answerTo } }: MessageEvent<Call>): Promise<void> => {
   try {
     answerTo.postMessage({ result: await Reflect.apply(library[name], null, parameters) } satisfies Answer);
   } catch (error) {

@@ -26,7 +26,7 @@ export class Snippet {
   readonly #link = make("a", { className: "quiet-button", target: "_blank", rel: "noopener" });
   #files: File[];
   #tab: Tab = "hcl";
-  /** What Copy takes while the source is not shown. */
+  /** The text that Copy takes while the source is hidden. */
   #output: string | undefined;
   #isBusy = false;
 
@@ -64,7 +64,7 @@ export class Snippet {
 
   #makeBar(): HTMLElement {
     const list = make("div", { className: "tabs", role: "tablist", ariaLabel: "Forms" }, ...this.#tabs.values());
-    list.addEventListener("keydown", (event) => this.#step(event));
+    list.addEventListener("keydown", (event) => this.#moveBetweenTabs(event));
     const copy = button("", () => void this.#copy(copy));
     label(copy, "copy", "Copy");
     label(this.#link, "open", "Open in playground");
@@ -82,7 +82,8 @@ export class Snippet {
     this.#sourceBox.append(...captionOf(isAlone ? file.title : (file.title ?? file.name)));
     if (!isOn(this.#setting("editable"))) return this.#sourceBox.append(listingOf(file.text, "hcl", name));
     const box = this.#sourceBox.appendChild(make("div", { className: "editor" }));
-    // Another tab shows the editor only for want of a result. The result must not take it from a reader who uses it.
+    // Another tab shows the editor only while it has no result. A result must not hide the editor while the reader uses
+    // it.
     const stay = (): void => this.#select("hcl");
     box.addEventListener("focusin", stay);
     const edit = (text: string): void => {
@@ -92,7 +93,7 @@ export class Snippet {
     this.#editors.push(editorIn(box, file.text, name, edit));
   }
 
-  #step(event: KeyboardEvent): void {
+  #moveBetweenTabs(event: KeyboardEvent): void {
     const all = [...this.#tabs.values()];
     const at = all.indexOf(event.target as HTMLElement);
     const next = { ArrowLeft: at - 1, ArrowRight: (at + 1) % all.length, Home: 0, End: -1 }[event.key];
@@ -103,9 +104,9 @@ export class Snippet {
   }
 
   #select(tab: Tab): void {
-    const entrance = this.#tabs.has(tab) ? tab : [...this.#tabs.keys()][0];
+    const tabStop = this.#tabs.has(tab) ? tab : [...this.#tabs.keys()][0];
     for (const [own, element] of this.#tabs) {
-      Object.assign(element, { ariaSelected: String(own === tab), tabIndex: own === entrance ? 0 : -1 });
+      Object.assign(element, { ariaSelected: String(own === tab), tabIndex: own === tabStop ? 0 : -1 });
     }
     this.#tab = tab;
     this.#panel.ariaLabel = TITLES[tab];

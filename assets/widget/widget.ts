@@ -67,7 +67,7 @@ async function upgrade(element: Element): Promise<void> {
     return;
   }
   if (isSnippet) return mounting.fill(element as HTMLElement, options);
-  await mounting.accompany(element, options);
+  await mounting.addSnippetBefore(element, options);
   found.delete(element);
   findBlocks();
 }

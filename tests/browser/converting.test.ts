@@ -52,8 +52,9 @@ visit("a problem names its place and remedy, is underlined, and leads there from
     "a.tf": 'variable "region" {}\n',
     "b.tf": 'output "where" {\n  value = ["🌍", var.regoin]\n}\n',
   });
-  const problem = playground.problems.getByRole("listitem").getByRole("button");
-  assert.match(await problem.innerText(), /^b\.tf:2:17 .*regoin.* Did you mean "(var\.)?region"\?/);
+  const problem = playground.problem("undeclared-variable").getByRole("button");
+  assert.match(await problem.innerText(), /^b\.tf:2:17 .*regoin/);
+  assert.match(await problem.locator(".remedy").innerText(), /\bregion\b/);
 
   await problem.click();
   assert.equal(await playground.source.locator(".cm-lintRange-error").innerText(), "var.regoin");

@@ -19,7 +19,7 @@ visit("the examples of graphs show what they teach", async (playground) => {
   const output = playground.page.getByRole("region", { name: "Output" });
   await playground.load();
   await playground.choose("Examples", "A cycle (graph)");
-  await playground.problems.getByText("This is a cycle").waitFor();
+  await playground.problem("dependency-cycle").waitFor();
   await playground.choose("Examples", "Drift in a plan (graph)");
   await output.locator("svg").getByText("drift").first().waitFor({ state: "attached" });
   await playground.choose("Examples", "A Terragrunt tree (graph)");

@@ -100,21 +100,24 @@ visit("a dropped schema gives types to its provider", async (playground) => {
   await playground.notices.getByText("Could not open cut.json").waitFor();
 });
 
-visit("a dropped file takes the place of its namesake on screen, and each drop can be undone", async (playground) => {
-  await playground.loadEmpty();
-  await playground.paste('output "a" { value = file("init.tpl") }');
-  await playground.drop("init.tpl", "one");
-  await playground.button("2 files").click();
-  await playground.button("init.tpl").click();
-  await playground.drop("init.tpl", "two");
-  await playground.source.getByText("two").waitFor();
-  await playground.drop("main.tf", 'output "b" { value = 1 }');
-  await playground.shows('"b"');
-  await playground.undo("Replaced init.tpl.");
-  await playground.source.getByText("one").waitFor();
-  await playground.undo("Replaced main.tf.");
-  await playground.shows("init.tpl");
-});
+visit(
+  "a dropped file replaces the file of the same name on screen, and each drop can be undone",
+  async (playground) => {
+    await playground.loadEmpty();
+    await playground.paste('output "a" { value = file("init.tpl") }');
+    await playground.drop("init.tpl", "one");
+    await playground.button("2 files").click();
+    await playground.button("init.tpl").click();
+    await playground.drop("init.tpl", "two");
+    await playground.source.getByText("two").waitFor();
+    await playground.drop("main.tf", 'output "b" { value = 1 }');
+    await playground.shows('"b"');
+    await playground.undo("Replaced init.tpl.");
+    await playground.source.getByText("one").waitFor();
+    await playground.undo("Replaced main.tf.");
+    await playground.shows("init.tpl");
+  },
+);
 
 visit("undoing the paste of a program brings the whole module back", async (playground) => {
   await playground.load();

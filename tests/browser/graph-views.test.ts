@@ -41,8 +41,8 @@ visit("another stack's plan is said not to match, and the source keeps its probl
   const graph = await GraphView.ofText(playground, `${STACK}output "a" { value = lenght([]) }`);
   await playground.drop("plan.json", plan({ address: "terraform_data.other", change: { actions: ["create"] } }));
   await graph.node("terraform_data.other").waitFor();
-  await playground.problems.getByText("plan.json does not match the configuration").waitFor();
-  await playground.problems.getByText('no function "lenght"').first().waitFor();
+  await playground.problem("state-or-plan-mismatch", "plan.json").waitFor();
+  await playground.problem("unknown-function", "lenght").first().waitFor();
 });
 
 visit("a focus holds for instances, and a search shows what is switched off", async (playground) => {

@@ -110,7 +110,7 @@ visit("a cycle is drawn and listed with its lines", async (playground) => {
   const graph = await GraphView.ofText(playground, CHAIN.replace("{}", "{ input = terraform_data.b.id }"));
   assert.deepEqual(await graph.addresses(".faulty"), ["terraform_data.a", "terraform_data.b"]);
   assert.deepEqual(await graph.answer.locator(".place").allInnerTexts(), ["main.tf:1", "main.tf:2"]);
-  await playground.problems.getByText("This is a cycle").waitFor();
+  await playground.problem("dependency-cycle").waitFor();
   await playground.page.getByRole("tab", { name: "Order" }).click();
   await graph.answer.getByText("There is no order").waitFor();
 });
@@ -166,8 +166,8 @@ visit("markup in a name stays text", async (playground) => {
 visit("the problems list has the versions, and hints that can be switched off", async (playground) => {
   await playground.loadEmpty();
   await playground.paste('resource "aws_s3_bucket" "logs" { bucket = urldecode("logs") }');
-  await playground.problems.getByText("Needs OpenTofu 1.7").waitFor();
-  await playground.problems.getByText("has no prevent_destroy").waitFor();
+  await playground.problems.locator(".requires", { hasText: "OpenTofu 1.7", hasNotText: /Terraform \d/ }).waitFor();
+  await playground.problem("unprotected-data", "aws_s3_bucket.logs").waitFor();
   await playground.problems.getByRole("checkbox", { name: "Hints" }).uncheck();
-  await playground.problems.getByText("has no prevent_destroy").waitFor({ state: "detached" });
+  await playground.problem("unprotected-data", "aws_s3_bucket.logs").waitFor({ state: "detached" });
 });

@@ -35,10 +35,16 @@ async function panel({ page }: Playground, name: string): Promise<Locator> {
   return page.getByRole("tabpanel", { name: "Plan", exact: true });
 }
 
+/** The result of checking a dropped plan, if it has this outcome. */
+function verification({ page }: Playground, outcome: "passed" | "failed", file: string): Locator {
+  return page.locator(`.verification.${outcome}`, { hasText: `${file}: ` });
+}
+
 visit("the plan opens with what changes", async (playground) => {
   await openExample(playground);
   const changes = playground.page.getByRole("region", { name: "What changes" });
-  await changes.getByRole("row", { name: 'instance_type "t3.small" → "t3.medium" may force replacement' }).waitFor();
+  const row = changes.getByRole("row", { name: 'instance_type "t3.small" → "t3.medium"' });
+  await row.locator(".replace[data-certain=false]").waitFor();
   assert.equal(await changes.getByRole("listitem").count(), 1);
 });
 
@@ -50,12 +56,15 @@ visit("a replacement is named, and a secret is not shown", async (playground) =>
   await playground.button("Keep as blue").click();
   await playground.paste(database(true, "hunter3"));
   const changes = playground.page.getByRole("region", { name: "What changes" });
-  await changes.getByRole("row", { name: "storage_encrypted false → true forces replacement" }).waitFor();
+  const row = changes.getByRole("row", { name: "storage_encrypted false → true" });
+  await row.locator(".replace[data-certain=true]").waitFor();
   await changes.getByRole("row", { name: "password (sensitive) → (sensitive)" }).waitFor();
   await playground.button("Adopt").click();
   await playground.page
     .getByRole("tabpanel", { name: "Phase" })
-    .getByText("would be replaced, which deletes its data")
+    .getByRole("region", { name: "Not runnable yet" })
+    .getByRole("listitem")
+    .filter({ hasText: /aws_db_instance\.a.*storage_encrypted/ })
     .waitFor();
 });
 
@@ -81,7 +90,12 @@ visit("a verdict changes the phases and the risks, and is in the download", asyn
   await panel(playground, "Verdicts");
   await playground.choose("Verdict of aws_s3_bucket.assets", "copy");
   await playground.button("Retire data").waitFor();
-  await (await panel(playground, "Risks")).getByText("needs a write freeze").waitFor();
+  await (
+    await panel(playground, "Risks")
+  )
+    .getByRole("listitem")
+    .filter({ hasText: /^aws_s3_bucket\.assets: / })
+    .waitFor();
   const files = await unzip(await playground.download());
   assert.deepEqual(JSON.parse(String(files["verdicts.json"])).verdicts, { "aws_s3_bucket.assets": "copy" });
   assert.match(String(files["RUNBOOK.md"]), /aws s3 sync s3:\/\/shop-assets s3:\/\/shop-assets-green/);
@@ -93,11 +107,11 @@ visit("the steps and the days are the user's", async (playground) => {
   await playground.page.getByRole("textbox", { name: "Steps" }).fill("5, 100");
   await playground.button("Shift 5%").waitFor();
   await playground.page.getByRole("textbox", { name: "Days" }).fill("1.5");
-  await playground.problems.getByText("The days must be a whole number").waitFor();
+  await playground.problem("invalid-days").waitFor();
   await playground.page.getByRole("textbox", { name: "Days" }).fill("30");
-  await (await panel(playground, "Cost")).getByRole("row", { name: "Overlap, 30 days at least 29.95" }).waitFor();
+  await (await panel(playground, "Cost")).getByRole("row", { name: /\b30 days\D+29\.95$/ }).waitFor();
   await playground.page.getByRole("textbox", { name: "Steps" }).fill("5, 3");
-  await playground.problems.getByText("The traffic steps must rise").waitFor();
+  await playground.problem("invalid-traffic-steps").waitFor();
   await playground.staleMark.waitFor();
 });
 
@@ -107,7 +121,7 @@ visit("a dropped plan is checked in sight, for one run, and only for the present
   await panel(playground, "Cost");
   const status = playground.page.locator(".verification");
   await playground.drop("good.json", plan(["aws_lb_listener.http", "update"]));
-  await status.getByText("good.json: The plan is as expected").waitFor();
+  await verification(playground, "passed", "good.json").waitFor();
   assert.match(await status.getByRole("combobox", { name: "Run" }).inputValue(), /shift-10/);
 
   await playground.page.getByRole("textbox", { name: "Steps" }).fill("50,10");
@@ -115,14 +129,15 @@ visit("a dropped plan is checked in sight, for one run, and only for the present
   await playground.drop("bad.json", plan(["aws_lb_listener.http", "delete", "create"]));
   await status.getByText("bad.json is not checked.").waitFor();
   await playground.page.getByRole("textbox", { name: "Steps" }).fill("");
-  await status.getByText("It would replace aws_lb_listener.http").waitFor();
+  const surprises = verification(playground, "failed", "bad.json").getByRole("listitem");
+  await surprises.filter({ hasText: "aws_lb_listener.http" }).filter({ hasText: "replace" }).waitFor();
   await playground.button("Soak").click();
   await status.waitFor({ state: "detached" });
 
   // It would pass under Prepare.
   await playground.button("Build green").click();
   await playground.drop("empty.json", plan());
-  await status.getByText("empty.json: Do not apply this plan").waitFor();
+  await verification(playground, "failed", "empty.json").waitFor();
 });
 
 visit("a plan is never shown as good for a phase that it is not of", async (playground) => {
@@ -133,7 +148,7 @@ visit("a plan is never shown as good for a phase that it is not of", async (play
   assert.doesNotMatch((await status.getAttribute("class")) ?? "", /passed/);
   await playground.button("Shift 50%").click();
   await playground.drop("empty.json", plan());
-  await status.getByText("empty.json: Do not apply this plan").waitFor();
+  await verification(playground, "failed", "empty.json").waitFor();
   await playground.page.getByRole("textbox", { name: "Steps" }).fill("10,60");
   await status.getByText("The phase that it was dropped on is gone.").waitFor();
 });
@@ -162,7 +177,12 @@ visit("each phase opens at its top, and says what a newcomer needs", async (play
   await playground.button("Next phase").click();
   await text.getByRole("heading", { name: "Hand over" }).waitFor();
   assert.equal(await text.evaluate((element) => element.scrollTop), 0);
-  await (await panel(playground, "Verdicts")).getByText("retire: Blue's is destroyed.").waitFor();
+  await (
+    await panel(playground, "Verdicts")
+  )
+    .getByRole("listitem")
+    .filter({ hasText: /^retire: \w/ })
+    .waitFor();
 });
 
 visit("a verdict outlasts another workspace, and is set aside when its resource goes", async (playground) => {
@@ -171,7 +191,11 @@ visit("a verdict outlasts another workspace, and is set aside when its resource 
   await playground.choose("Verdict of aws_lb_target_group.mail", "share");
   await playground.choose("Examples", "A cycle (graph)");
   await playground.undo("is kept under Earlier");
-  await (await panel(playground, "Verdicts")).getByText("You chose so.").waitFor();
+  await (
+    await panel(playground, "Verdicts")
+  )
+    .locator("tr[data-chosen]", { hasText: "aws_lb_target_group.mail" })
+    .waitFor();
   await playground.button("Wide").click();
   await playground.paste(GROUP);
   await playground.notices.getByText("set aside: aws_lb_target_group.mail").waitFor();
@@ -217,10 +241,12 @@ visit("blue can be a folder, a template or an address", async (playground) => {
 
   await playground.choose("Blue", "a DNS name or addresses");
   await playground.page.getByRole("textbox", { name: "What serves today" }).fill("999.1.1.1");
-  await playground.problems.getByText("Blue must be one DNS name, or IP addresses.").waitFor();
+  await playground.problem("invalid-blue-address").waitFor();
   await playground.page.getByRole("textbox", { name: "What serves today" }).fill("203.0.113.7");
   await playground.choose("Way", "Blue-green");
-  await (await panel(playground, "Risks")).getByText("Only blue's address is known").waitFor();
+  // Two risks are about no resource: nothing can switch the traffic, and blue's names cannot be checked.
+  const risks = (await panel(playground, "Risks")).getByRole("region", { name: "Keep in mind" }).getByRole("listitem");
+  await risks.filter({ hasNotText: /^aws_/ }).nth(1).waitFor();
 });
 
 visit("markup in a name stays text in the plan", async (playground) => {
@@ -238,6 +264,8 @@ visit("the choices of the migration outlast a reload", async (playground) => {
   await playground.choose("Way", "In place");
   await playground.page.reload();
   await playground.button("Adopt").waitFor();
-  assert.doesNotMatch(await (await panel(playground, "Cost")).innerText(), /Overlap|Green/);
+  const cost = await panel(playground, "Cost");
+  assert.doesNotMatch(await cost.innerText(), /Overlap|Green/);
+  assert.equal(await cost.getByRole("table", { name: "Totals" }).getByRole("row").count(), 2);
   assert.doesNotMatch(await (await panel(playground, "Risks")).innerText(), /blue-green/);
 });

@@ -52,6 +52,11 @@ export class Playground {
     return this.page.getByRole("button", { name, exact: true });
   }
 
+  /** The rows under Problems that have this code, and this name or location. The core's wording may change. */
+  problem(code: string, text: string | RegExp = ""): Locator {
+    return this.problems.locator(`[data-code="${code}"]`).filter({ hasText: text });
+  }
+
   fileNames(): Promise<string[]> {
     return this.page.getByRole("list", { name: "Files" }).getByRole("listitem").allInnerTexts();
   }

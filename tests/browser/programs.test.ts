@@ -106,10 +106,8 @@ visit("a value that the program needs is asked for, and can be supplied, unset o
   ];
   await field.waitFor();
   assert.equal(await field.getAttribute("placeholder"), "needs a value");
-  assert.match(
-    await playground.problems.innerText(),
-    /main\.ts:9.*STAGE[^]*Supply it \(under Environment\).*\(tick "not set"\)/,
-  );
+  const problem = playground.problem("missing-environment-variable", /^main\.ts:9:.*STAGE/);
+  assert.match(await problem.locator(".remedy").innerText(), /Under Environment.*"not set"/);
 
   await field.fill("prod");
   await playground.shows('"lion"');
@@ -147,7 +145,7 @@ visit("a project's download is what the command line writes, with the same envir
   await playground.pickFolder(folder);
   await playground.button("Environment (1)").click();
   await playground.page.getByRole("textbox", { name: "OWNER" }).fill("ada");
-  await playground.problems.getByText("environment.auto.tfvars.json").waitFor();
+  await playground.problem("value-became-variable", "environment.auto.tfvars.json").waitFor();
   assert.match(await playground.read("HCL"), /prefix = var\.owner/);
   assert.match(await playground.read("HCL"), /version = "3\.7\.2"/);
   assert.deepEqual(
@@ -160,12 +158,16 @@ visit("a program that cannot be followed gives an error at its line, and no resu
   await playground.load();
   await playground.paste(withLine('import { Cluster } from "some-constructs"; new Cluster(stack, "cluster", {});'));
   await playground.page.getByText("The HCL appears once the errors are fixed.").waitFor();
-  assert.match(await playground.problems.innerText(), /main\.ts:9.*cannot follow.*some-constructs[^]*cdk\.tf\.json/);
+  await playground.problem("unsupported-code", /^main\.ts:9:.*some-constructs.*cdk\.tf\.json/).waitFor();
   assert.equal(await playground.verdict(), undefined);
 });
 
-const [STEPS, DEPTH, NESTING] = [/more than 10 million steps/, /nests calls or values more than/, /too deeply nested/];
-const runaways: Record<string, [program: string, ...cases: [code: string, error: RegExp][]]> = {
+/** A problem's code, and the limit that its message names. */
+type Limit = [code: string, text?: RegExp];
+const STEPS: Limit = ["program-limit", /\b10 million\b/];
+const DEPTH: Limit = ["program-limit", /\b500\b/];
+const NESTING: Limit = ["code-too-complex"];
+const runaways: Record<string, [program: string, ...cases: [code: string, error: Limit][]]> = {
   TypeScript: [
     TYPESCRIPT,
     ["while (true) {}", STEPS],
@@ -192,10 +194,10 @@ for (const [language, [program, ...cases]] of Object.entries(runaways)) {
     playground.page.on("worker", () => newWorkers++);
     for (const [code, error] of cases) {
       await playground.paste(program.replace("app.synth()", `${code}\napp.synth()`));
-      await playground.problems.getByText(error).waitFor();
+      await playground.problem(...error).waitFor();
       // So that this error cannot pass for the next.
       await playground.paste(program);
-      await playground.problems.getByText(error).waitFor({ state: "detached" });
+      await playground.problem(...error).waitFor({ state: "detached" });
     }
     assert.match(await playground.read("HCL"), DOG);
     assert.equal(newWorkers, 0);

@@ -81,14 +81,14 @@ visit("dropping what a warning names supplies it, and removing it brings the war
   const shop = makeFolder("shop", SHOP);
   await playground.load();
   await playground.pick({ "main.tf": SHOP["main.tf"] });
-  await playground.problems.getByText("./modules/pets was not supplied").waitFor();
-  await playground.problems.getByText("lögo.bin was not supplied").waitFor();
+  await playground.problem("missing-module", "./modules/pets").waitFor();
+  await playground.problem("missing-file", "lögo.bin").waitFor();
 
   await playground.dropFromDisk(join(shop, "modules"), join(shop, "files"));
   await playground.button("4 files").click();
   await playground.problems.getByText("Problems (0)").waitFor();
   await playground.button("Delete files/lögo.bin").click();
-  await playground.problems.getByText("lögo.bin was not supplied").waitFor();
+  await playground.problem("missing-file", "lögo.bin").waitFor();
 });
 
 visit("any module of a dropped repository can be converted, with what lies above it", async (playground) => {
@@ -132,7 +132,7 @@ visit("a private file that a deployed module reads stops it, until Include says 
   const folder = makeFolder("site", { "main.tf": main, "site/index.html": "", "site/.env": "A=b" });
   await playground.load();
   await playground.pickFolder(folder);
-  await playground.page.getByText("they are not copied: site/.env").waitFor();
+  await playground.problem("incomplete-file-set", "site/.env").waitFor();
   const include = playground.page.getByRole("textbox", { name: "Include" });
   await include.fill("site/.env");
   await playground.shows("fileset");
@@ -142,6 +142,6 @@ visit("a private file that a deployed module reads stops it, until Include says 
   );
 
   await playground.pickFolder(makeFolder("other", { "main.tf": main, "site/.env": "A=b" }));
-  await playground.page.getByText("they are not copied: site/.env").waitFor();
+  await playground.problem("incomplete-file-set", "site/.env").waitFor();
   assert.equal(await include.inputValue(), "");
 });

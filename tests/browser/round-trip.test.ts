@@ -10,13 +10,13 @@ visit("each view has its own verdict, which explains itself when pressed", async
   await playground.show("TypeScript");
   await playground.choose("Shape", "construct");
   assert.equal(await playground.verdict(), "Round trip not checked");
-  const reason = playground.page.getByText("A reusable class has other addresses");
+  const reason = playground.page.locator(".explanation", { hasText: /\S+ round-trip-not-checked$/ });
   assert.equal(await reason.isVisible(), false);
   await playground.button("Round trip not checked").press("Enter");
   await reason.waitFor();
 });
 
-visit("a fault in a writer is shown as a difference, in its view alone", async (playground) => {
+visit("a bug in a writer is shown as a difference, in its view alone", async (playground) => {
   // The core is not known to get any input wrong, so its HCL writer is made to spell `list` as `list(map)`.
   let patches = 0;
   await playground.page.context().route("**/worker_bg.wasm", async (route) => {
@@ -32,8 +32,8 @@ visit("a fault in a writer is shown as a difference, in its view alone", async (
   await playground.shows("list(map)");
   assert.equal(await playground.verdict(), "Round trip differs");
   assert.match(
-    await playground.problems.innerText(),
-    /main\.tf:2:\d+ var\.zones\.type is any in the source, but map in the output/,
+    await playground.problem("round-trip-differs").innerText(),
+    /main\.tf:2:\d+ var\.zones\.type\b.*\bany\b.*\bmap\b/,
   );
 
   await playground.show("JSON");

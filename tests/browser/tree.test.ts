@@ -32,7 +32,7 @@ visit("a file added to a nested module is part of that module", async (playgroun
 
 visit("a folder can be moved and deleted, and Undo brings it back", async (playground) => {
   await open(playground);
-  const missing = playground.problems.getByText("./modules/net was not supplied");
+  const missing = playground.problem("missing-module", "./modules/net");
   await rename(playground, "shop/modules/net", "shop/lib/net");
   await missing.waitFor();
   await rename(playground, "shop/lib", "shop/modules");

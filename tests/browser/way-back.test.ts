@@ -88,7 +88,7 @@ visit("the synthesized example converts cleanly, and makes way for a pasted stac
 visit("a source with errors is not shown beside the result of the source before it", async (playground) => {
   await playground.load();
   await playground.paste(synthesized("dev", 1).replace('"length":1', '"length":1,,'));
-  await playground.problems.getByText("This is not valid JSON").waitFor();
+  await playground.problem("json-syntax").waitFor();
   await playground.problems.getByText("Problems (1)").waitFor();
   await playground.page.getByText("The HCL appears once the errors are fixed.").waitFor();
   assert.equal((await playground.output.innerText()).trim(), "");

@@ -204,7 +204,7 @@ read("an element chooses its tabs and theme, ignores the page's styles, and link
   assert.deepEqual([style.fontSize, style.letterSpacing, style.colorScheme], ["13px", "normal", "dark"]);
 
   await page.getByRole("textbox", { name: "HCL" }).fill('resource "random_id" "edited" {');
-  await page.getByText('Line 1: This "{" is never closed.').waitFor();
+  await snippet.locator("p.error", { hasText: /^Line 1: .* unclosed-delimiter/ }).waitFor();
   await page.keyboard.insertText(" byte_length = 4 }");
   await choose(snippet, "Python");
   await shows(page, 'Id(self, "edited", byte_length=4)');
@@ -218,7 +218,7 @@ read("an element chooses its tabs and theme, ignores the page's styles, and link
   await (await open()).getByRole("tab", { name: "Graph", selected: true }).waitFor();
 });
 
-read("an editor that shows for want of a result stays while the reader types", site, async (page) => {
+read("an editor that shows because there is no result stays while the reader types", site, async (page) => {
   await page.goto(`${site}broken.html`);
   const snippet = page.locator("twinform-snippet");
   await choose(snippet, "TypeScript");

@@ -15,7 +15,7 @@ visit("a downloaded project opens again", async (playground) => {
   assert.ok((await playground.fileNames()).includes("main.ts"));
 });
 
-visit("a zip opens without its caches, its shadows and what points outside", async (playground) => {
+visit("a zip opens without its caches, macOS's metadata and paths that lead outside", async (playground) => {
   await playground.load();
   await playground.pick(zip("loose-files.zip"));
   await playground.shows("zipped");

@@ -9,10 +9,10 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlElement, HtmlImag
 
 use crate::protocol::Format;
 
-/// Nothing tells when the browser has finished reading the file.
+/// How long the file's URL stays valid. The browser does not report when it has finished reading the file.
 const KEPT_MILLISECONDS: u32 = 60_000;
 
-/// What every browser's canvas can hold.
+/// The largest canvas that every browser supports.
 const LONGEST_SIDE: f64 = 16_000.0;
 const MOST_PIXELS: f64 = 64e6;
 
@@ -31,7 +31,7 @@ pub async fn save_picture(format: Format, text: &str) -> Result<(), JsValue> {
     }
 }
 
-/// At twice its size, where that fits.
+/// Converts an SVG to a PNG, at twice its size if that fits.
 async fn paint(svg: Blob) -> Result<Blob, JsValue> {
     let (image, url) = (HtmlImageElement::new()?, ObjectUrl::from(svg));
     image.set_src(&url);

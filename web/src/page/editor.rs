@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::spotlight::Lit;
+use super::highlight::HighlightedLines;
 use crate::protocol::{Job, Problem, Request, Response};
 use crate::work::{Edit, Id};
 
@@ -19,24 +19,24 @@ pub struct Document<'a> {
     /// What a screen reader calls the editor.
     pub label: &'a str,
     pub language: Target,
-    /// Read only the first time that this key is shown.
+    /// The text is used only the first time that this key is shown.
     pub text: &'a str,
 }
 
 #[derive(PartialEq)]
-pub enum Question {
+pub enum EditorRequest {
     /// What may be typed at the end of this text?
     Suggest(String, Callback<Vec<Suggestion>>),
     Reformat(String, Callback<Result<String, String>>),
 }
 
-/// What an editor reports. Without `on_edit` it is read-only.
+/// An editor's callbacks. Without `on_edit`, the editor is read-only.
 #[derive(Default, Clone)]
 pub struct Listeners {
     pub on_edit: Option<Callback<Edit>>,
-    /// With the line that the user has put the caret on.
-    pub on_point: Callback<usize>,
-    pub on_question: Callback<Question>,
+    /// Gets the line that the user has moved the caret to.
+    pub on_caret_move: Callback<usize>,
+    pub on_request: Callback<EditorRequest>,
 }
 
 /// Mounts an editor in the element that is given [`Editor::node`]. Effects declared after this hook can use the editor.
@@ -45,13 +45,13 @@ pub fn use_editor(listeners: Listeners) -> Editor {
     let editor = Editor { node: use_node_ref(), mounted: use_mut_ref(|| None) };
     let Editor { node, mounted } = editor.clone();
     use_effect_with((), move |()| {
-        let Listeners { on_edit, on_point, on_question } = listeners;
+        let Listeners { on_edit, on_caret_move, on_request } = listeners;
         let is_editable = on_edit.is_some();
         let edits = EditListener::new(move |key, text, removed, length_before| {
             on_edit.clone().unwrap_or_default().emit(Edit { file: Id(key), text, removed, length_before })
         });
-        let moves = MoveListener::new(move |line| on_point.emit(line));
-        let assistant = Assistant::new(move |before| suggest(&on_question, before));
+        let moves = MoveListener::new(move |line| on_caret_move.emit(line));
+        let assistant = Assistant::new(move |before| suggest(&on_request, before));
         mounted.replace(node.cast().map(|parent| Glue::new(&parent, is_editable, &edits, &moves, &assistant)));
         move || {
             mounted.take().inspect(Glue::destroy);
@@ -61,16 +61,16 @@ pub fn use_editor(listeners: Listeners) -> Editor {
     editor
 }
 
-fn suggest(on_question: &Callback<Question>, mut before: String) -> Promise {
+fn suggest(on_request: &Callback<EditorRequest>, mut before: String) -> Promise {
     Promise::new(&mut |resolve: Function, _| {
         let on_answer = Callback::from(move |suggestions: Vec<Suggestion>| {
             drop(serde_wasm_bindgen::to_value(&suggestions).map(|answer| resolve.call1(&JsValue::NULL, &answer)));
         });
-        on_question.emit(Question::Suggest(std::mem::take(&mut before), on_answer));
+        on_request.emit(EditorRequest::Suggest(std::mem::take(&mut before), on_answer));
     })
 }
 
-impl Question {
+impl EditorRequest {
     pub fn request(&self, job: &Job) -> Request {
         match self {
             Self::Suggest(before, _) => Request::Suggest(job.clone(), before.clone()),
@@ -102,14 +102,14 @@ impl Editor {
         self.with(|glue| glue.replace_text(text));
     }
 
-    /// As one step of the history, and only if the text is still `old`. Both have the same number of lines.
-    pub fn respace(&self, old: &str, new: &str) {
-        self.with(|glue| glue.respace(old, new));
+    /// Applies formatting as one undo step, if the text is still `old`. Both texts have the same number of lines.
+    pub fn apply_formatting(&self, old: &str, new: &str) {
+        self.with(|glue| glue.apply_formatting(old, new));
     }
 
-    pub fn light(&self, lit: Option<&Lit>) {
-        let (first, last) = lit.map(|lit| lit.lines).unwrap_or_default();
-        self.with(|glue| glue.light(first, last, lit.and_then(|lit| lit.sought.as_deref())));
+    pub fn highlight(&self, highlight: Option<&HighlightedLines>) {
+        let (first, last) = highlight.map(|highlight| highlight.lines).unwrap_or_default();
+        self.with(|glue| glue.highlight(first, last, highlight.and_then(|highlight| highlight.scroll_key.as_deref())));
     }
 
     pub fn underline(&self, problems: &[&Problem]) {
@@ -124,7 +124,7 @@ impl Editor {
         }
     }
 
-    /// The keyboard stays where it is.
+    /// Selects a range without taking the keyboard focus.
     pub fn select(&self, start: Position, end: Position) {
         if let (Ok(start), Ok(end)) = (serde_wasm_bindgen::to_value(&start), serde_wasm_bindgen::to_value(&end)) {
             self.with(|glue| glue.select(start, end));
@@ -165,11 +165,11 @@ extern "C" {
     #[wasm_bindgen(method, js_name = replaceText)]
     fn replace_text(this: &Glue, text: &str);
 
-    #[wasm_bindgen(method)]
-    fn respace(this: &Glue, old: &str, new: &str);
+    #[wasm_bindgen(method, js_name = applyFormatting)]
+    fn apply_formatting(this: &Glue, old: &str, new: &str);
 
     #[wasm_bindgen(method)]
-    fn light(this: &Glue, first_line: usize, last_line: usize, sought: Option<&str>);
+    fn highlight(this: &Glue, first_line: usize, last_line: usize, scroll_key: Option<&str>);
 
     #[wasm_bindgen(method)]
     fn underline(this: &Glue, problems: JsValue);

@@ -1,10 +1,10 @@
-//! What the page has to say about itself. What the core says about the files is a problem, not a notice.
+//! The page's own messages. A message from the core about the files is a problem, not a notice.
 
 use std::rc::Rc;
 
-use crate::work::{Direction, Id};
+use crate::work::{Direction, Id, Step, Workspace, listed};
 
-/// Older changes are under History.
+/// How many notices about changes are shown. Older changes are listed under History.
 const MOST_CHANGES: usize = 3;
 
 #[derive(Default, Clone, PartialEq)]
@@ -16,37 +16,37 @@ pub struct Notice {
     pub text: String,
     pub is_failure: bool,
     /// The buttons, each with its label.
-    pub offers: Vec<(&'static str, Offer)>,
+    pub buttons: Vec<(&'static str, NoticeAction)>,
     /// An address that the browser has refused to copy.
     pub link: Option<String>,
 }
 
-/// A notice takes the place of an older one with the same topic.
+/// A notice replaces an older one with the same topic.
 #[derive(Clone, PartialEq)]
 pub enum Topic {
-    /// The step that undoes it.
+    /// A change to the files, with the history step that undoes it.
     Change(Id),
     Opening,
     /// Another workspace has come on screen.
     Switch,
-    /// Where the opened folder's source is.
+    /// Which subfolder of an opened folder has become the source.
     Folder,
     Missing,
     Verdicts,
     Sharing,
-    /// What stands in the way of a download, a swap or formatting.
-    Obstacle,
+    /// Why a download, a swap or formatting is not possible.
+    Blocked,
     SchemaFile,
     Schema(String),
     Worker,
     Saving,
-    Recall,
+    Loading,
     OldFiles,
     Release,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Offer {
+pub enum NoticeAction {
     Revert(Id, Direction),
     ShowWorkspace(Id),
     Delete(Vec<String>),
@@ -59,27 +59,46 @@ pub enum Offer {
 
 impl Notice {
     pub fn new(topic: Topic, text: impl Into<String>) -> Self {
-        Self { topic, text: text.into(), is_failure: false, offers: Vec::new(), link: None }
+        Self { topic, text: text.into(), is_failure: false, buttons: Vec::new(), link: None }
     }
 
     pub fn failure(topic: Topic, text: impl Into<String>) -> Self {
         Self { is_failure: true, ..Self::new(topic, text) }
     }
 
-    pub fn offering(mut self, label: &'static str, offer: Offer) -> Self {
-        self.offers.push((label, offer));
+    pub fn with_button(mut self, label: &'static str, action: NoticeAction) -> Self {
+        self.buttons.push((label, action));
         self
     }
 
+    pub fn of_step(step: &Step) -> Self {
+        Self::new(Topic::Change(step.id), step.label.clone())
+            .with_button("Undo", NoticeAction::Revert(step.id, Direction::Undo))
+    }
+
     pub fn not_downloaded(reason: &str) -> Self {
-        Self::failure(Topic::Obstacle, format!("Nothing was downloaded. {reason}"))
+        Self::failure(Topic::Blocked, format!("Nothing was downloaded. {reason}"))
+    }
+
+    pub fn nothing_to_share() -> Self {
+        let text = "No link was made. A link never includes a state, a plan, a key, a dotenv file or a file that is made from one.";
+        Self::failure(Topic::Sharing, text)
+    }
+
+    pub fn worker_failed() -> Self {
+        let text = "The converter could not load, or failed on this input. Your files are unchanged.";
+        Self::failure(Topic::Worker, text).with_button("Try again", NoticeAction::RestartWorker)
+    }
+
+    pub fn new_release() -> Self {
+        Self::new(Topic::Release, "A new release of Twinform is ready.").with_button("Reload", NoticeAction::Reload)
     }
 
     pub fn not_swapped(reason: &str) -> Self {
-        Self::failure(Topic::Obstacle, format!("The sides were not swapped. {reason}"))
+        Self::failure(Topic::Blocked, format!("The sides were not swapped. {reason}"))
     }
 
-    /// Paths, each with the reason.
+    /// `refusals` has paths, each with the reason.
     pub fn not_opened(refusals: &[(String, String)]) -> Self {
         let lines = refusals.iter().take(4).map(|(file, reason)| format!("Could not open {file}: {reason}."));
         let rest = (refusals.len() > 4).then(|| format!("{} more could not be opened.", refusals.len() - 4));
@@ -89,7 +108,8 @@ impl Notice {
     pub fn no_schema(schema: String, reason: &str) -> Self {
         let text =
             format!("Could not download the {schema} schema: {reason}. Until it loads, its resources have no types.");
-        Self::failure(Topic::Schema(schema.clone()), text).offering("Try again", Offer::DownloadSchema(schema))
+        Self::failure(Topic::Schema(schema.clone()), text)
+            .with_button("Try again", NoticeAction::DownloadSchema(schema))
     }
 }
 
@@ -97,7 +117,8 @@ impl Notices {
     pub fn post(&mut self, notice: Notice) {
         self.dismiss(&notice.topic);
         self.0.push(Rc::new(notice));
-        let mut changes = self.0.iter().rev().map(|it| &it.topic).filter(|it| matches!(it, Topic::Change(_)));
+        let mut changes =
+            self.0.iter().rev().map(|notice| &notice.topic).filter(|topic| matches!(topic, Topic::Change(_)));
         if let Some(oldest) = changes.nth(MOST_CHANGES).cloned() {
             self.dismiss(&oldest);
         }
@@ -107,10 +128,33 @@ impl Notices {
         self.0.retain(|notice| notice.topic != *topic);
     }
 
+    /// Reports a change to the files, which may have supplied or deleted some that were missing.
+    pub fn post_step(&mut self, step: &Step, workspace: &Workspace) {
+        self.post(Notice::of_step(step));
+        if self.iter().any(|notice| notice.topic == Topic::Missing) {
+            self.update_missing(workspace);
+        }
+    }
+
+    /// Asks for the files that the browser has not saved, or dismisses that notice if there are none.
+    pub fn update_missing(&mut self, workspace: &Workspace) {
+        let missing = workspace.missing();
+        if missing.is_empty() {
+            return self.dismiss(&Topic::Missing);
+        }
+        let text = format!(
+            "Missing: {}. The browser never saves a state, a plan, a key, a dotenv file or a file that is made from one. \
+             Drop the missing files on the page again.",
+            listed(missing.iter().map(|path| workspace.name_of(path)).collect())
+        );
+        self.post(Notice::new(Topic::Missing, text).with_button("Go on without", NoticeAction::Delete(missing)));
+    }
+
+    /// Dismisses the notices about the workspace that was on screen.
     pub fn leave_workspace(&mut self) {
         use Topic::*;
-        self.0.retain(|it| {
-            !matches!(it.topic, Change(_) | Opening | Switch | Folder | Missing | Verdicts | Sharing | Obstacle)
+        self.0.retain(|notice| {
+            !matches!(notice.topic, Change(_) | Opening | Switch | Folder | Missing | Verdicts | Sharing | Blocked)
         });
     }
 

@@ -6,26 +6,23 @@ use twinform_core::api::files::{Layout, is_record};
 use twinform_core::api::limits;
 use web_sys::File;
 
-use super::selection::{Entry, MOST_FILES, Selection, UNREADABLE};
-use super::unzipping;
-use crate::work::{Arrival, Content};
-
-/// The most that is opened at once, since all of it is held in memory.
-pub const MOST_BYTES: usize = 64 << 20;
+use super::file_selection::{Entry, FileSelection, MOST_BYTES, UNREADABLE, check_count};
+use super::unzipping::{self, Unzipped};
+use crate::work::{Content, OpenedFiles};
 
 /// A schema has this key at its start.
 const SCHEMA_KEY: &[u8] = b"\"provider_schemas\"";
 
 #[derive(Default)]
 pub struct Opened {
-    pub arrival: Arrival,
-    /// They may be larger than other files, since only the worker reads them.
+    pub opened_files: OpenedFiles,
+    /// Schemas may be larger than other files, because only the worker reads them.
     pub schemas: Vec<File>,
-    /// Paths, each with the reason.
+    /// The paths that could not be opened, each with the reason.
     pub refusals: Vec<(String, String)>,
 }
 
-pub async fn read(mut selection: Selection) -> Opened {
+pub async fn read(mut selection: FileSelection) -> Opened {
     selection.explore().await;
     let (mut opened, mut entries) = (Opened { refusals: selection.refusals, ..Opened::default() }, Vec::new());
     for entry in selection.entries {
@@ -39,23 +36,25 @@ pub async fn read(mut selection: Selection) -> Opened {
     if let Err(reason) = check_count(entries.len()).and(check_size(size, MOST_BYTES)) {
         let top = |entry: &Entry| entry.path.split('/').next().map(str::to_owned);
         let subject =
-            entries.first().and_then(top).filter(|own| entries.iter().all(|it| top(it).as_ref() == Some(own)));
+            entries.first().and_then(top).filter(|own| entries.iter().all(|entry| top(entry).as_ref() == Some(own)));
         return Opened { refusals: vec![(subject.unwrap_or_else(|| "the selection".to_owned()), reason)], ..opened };
     }
     for entry in entries {
         match content(&entry).await {
-            Ok(content) => opened.arrival.0.push((entry.path, content)),
+            Ok(content) => opened.opened_files.0.push((entry.path, content)),
             Err(reason) => opened.refusals.push((entry.path, reason)),
         }
     }
     // A binary plan is a zip too.
-    if let [(name, content)] = opened.arrival.0.as_slice()
+    if let [(name, content)] = opened.opened_files.0.as_slice()
         && name.to_lowercase().ends_with(".zip")
         && !name.contains('/')
         && !is_record(name, content.bytes())
     {
         match unzipping::open(name, content.bytes()) {
-            Ok(Some(unzipped)) => return unzipped,
+            Ok(Some(Unzipped { files, refusals })) => {
+                return Opened { opened_files: files, refusals, schemas: Vec::new() };
+            }
             Ok(None) => {}
             Err(reason) => return Opened { refusals: vec![(name.clone(), reason)], ..Opened::default() },
         }
@@ -82,10 +81,6 @@ async fn is_schema(entry: &Entry) -> bool {
 
 fn blob(entry: &Entry) -> Blob {
     web_sys::Blob::from(entry.file.clone()).into()
-}
-
-pub fn check_count(files: usize) -> Result<(), String> {
-    if files > MOST_FILES { Err(format!("it has more than {MOST_FILES} files")) } else { Ok(()) }
 }
 
 fn check_size(size: f64, limit: usize) -> Result<(), String> {

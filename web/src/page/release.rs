@@ -1,4 +1,4 @@
-//! Starts the service worker of `assets/offline/`, and hears from it of a new release.
+//! Starts the service worker in `assets/offline/`, and reports when it has a new release.
 
 use gloo::events::EventListener;
 use gloo::utils::window;
@@ -9,7 +9,7 @@ use yew::Callback;
 
 const SCRIPT: &str = "./service-worker.js";
 
-/// The page works without one, so a failure is not reported.
+/// The page works without a service worker, so a failure is not reported.
 pub fn watch(on_ready: Callback<()>) {
     spawn_local(async move {
         let Some(registration) = register().await else { return };
@@ -49,7 +49,7 @@ pub fn adopt() {
 async fn register() -> Option<ServiceWorkerRegistration> {
     // Only a secure origin has service workers.
     let workers: ServiceWorkerContainer =
-        Some(window().navigator().service_worker()).filter(|it| !it.is_undefined())?;
+        Some(window().navigator().service_worker()).filter(|workers| !workers.is_undefined())?;
     let answer = js_sys::Promise::resolve(&JsValue::from(workers.register(SCRIPT)));
     JsFuture::from(answer).await.ok()?.dyn_into().ok()
 }

@@ -1,107 +1,117 @@
-//! What the worker has given for the source on screen, and whether that is of the inputs as they are now.
+//! The worker's results for the current source, and whether they are up to date.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use twinform_core::api::{Needs, OptionValue, OutsideValues, RoundTrip, Severity, Target, path};
+use twinform_core::api::{Needs, OutsideValues, RoundTrip, Severity, Target, path};
 
-use crate::protocol::{Planned, Problem, Proposed, Report, Stack, Survey};
+use crate::protocol::{ConversionReport, GraphReport, MigrationPlan, MigrationReport, Problem, Stack};
+use crate::work::sorted;
 
 #[derive(Default)]
 pub struct Results {
-    views: [Rendering; Target::ALL.len()],
+    /// The views that have had a result.
+    views: Vec<(Target, ViewResult)>,
+    /// What all other views show.
+    empty_view: ViewResult,
     outside_values: Rc<OutsideValues>,
     pub needs: Needs,
     are_needs_current: bool,
-    pub survey: Rc<Survey>,
+    pub graph: Rc<GraphReport>,
     pub migration: MigrationResult,
 }
 
 #[derive(Default, Clone, PartialEq)]
 pub struct MigrationResult {
-    pub proposed: Rc<Proposed>,
-    /// The last plan for this blue. If `proposed` has none, it is of earlier input.
-    pub planned: Option<Rc<Planned>>,
-    /// No input has changed since `proposed` was asked for.
+    pub report: Rc<MigrationReport>,
+    /// The last plan for this blue. If `report` has no plan, this one is for earlier input.
+    pub planned: Option<Rc<MigrationPlan>>,
+    /// No input has changed since `report` was requested.
     pub is_current: bool,
 }
 
 #[derive(Default, Clone, PartialEq)]
-pub struct Rendering {
+pub struct ViewResult {
     pub problems: Rc<[Problem]>,
     pub stacks: Rc<[Stack]>,
-    /// The stacks are those of earlier input, since the present input gives nothing.
+    /// The stacks are from earlier input, because the current input has no output.
     pub is_stale: bool,
-    /// They are of a text that has been replaced, and go with the next result.
+    /// The stacks are from a text that was replaced, so the next result removes them even if it has errors.
     is_superseded: bool,
-    /// Absent without output.
+    /// `None` if there is no output.
     pub round_trip: Option<Rc<RoundTrip>>,
 }
 
 impl Results {
-    pub fn accept(&mut self, Report { view, problems, stacks, round_trip, outside_values, needs, .. }: Report) {
-        let Some(rendering) = self.views.get_mut(view as usize) else { return };
+    pub fn accept(
+        &mut self,
+        ConversionReport { view, problems, stacks, round_trip, outside_values, needs, .. }: ConversionReport,
+    ) {
+        let previous = self.of(view);
         let has_failed = stacks.is_empty();
-        let stacks = if has_failed && !rendering.is_superseded { rendering.stacks.clone() } else { stacks.into() };
+        let stacks = if has_failed && !previous.is_superseded { previous.stacks.clone() } else { stacks.into() };
         let is_stale = has_failed && !stacks.is_empty();
         let round_trip = round_trip.filter(|_| !has_failed).map(Rc::new);
-        *rendering = Rendering { problems: problems.into(), stacks, is_stale, round_trip, is_superseded: false };
+        self.views.retain(|(other, _)| *other != view);
+        self.views
+            .push((view, ViewResult { problems: problems.into(), stacks, is_stale, round_trip, is_superseded: false }));
         (self.outside_values, self.needs, self.are_needs_current) = (outside_values.into(), needs, true);
     }
 
-    /// An error leaves the last plan in sight. A question does not.
-    pub fn accept_migration(&mut self, proposed: Proposed, is_current: bool) {
-        let is_same_blue = proposed.question.is_none() && proposed.blue == self.migration.proposed.blue;
-        let planned = proposed.planned.clone().or(self.migration.planned.take().filter(|_| is_same_blue));
-        self.migration = MigrationResult { proposed: proposed.into(), planned, is_current };
+    /// After an error, the last plan stays visible. After a question, it does not.
+    pub fn accept_migration(&mut self, report: MigrationReport, is_current: bool) {
+        let is_same_blue = report.question.is_none() && report.blue == self.migration.report.blue;
+        let planned = report.planned.clone().or(self.migration.planned.take().filter(|_| is_same_blue));
+        self.migration = MigrationResult { report: report.into(), planned, is_current };
     }
 
     /// An input has changed, so nothing is verified until the worker has answered.
-    pub fn retract(&mut self) {
-        self.views.iter_mut().for_each(|rendering| rendering.round_trip = None);
+    pub fn invalidate(&mut self) {
+        self.views.iter_mut().for_each(|(_, result)| result.round_trip = None);
         (self.are_needs_current, self.migration.is_current) = (false, false);
     }
 
-    /// A whole text is another now, so no error may leave the old one's result in sight.
+    /// A whole text was replaced, so an error must not leave the old text's result visible.
     pub fn forget_outputs(&mut self) {
-        self.views.iter_mut().for_each(|rendering| rendering.is_superseded = true);
+        self.views.iter_mut().for_each(|(_, result)| result.is_superseded = true);
         self.migration.planned = None;
     }
 
-    /// The files that the view reads. `None` until the worker has said so for the present input.
+    /// The files that the view reads, or `None` until the worker has answered for the current input.
     pub fn needed(&self, is_migrating: bool) -> Option<BTreeSet<String>> {
-        let of_migration = self.migration.proposed.needed.iter().filter(|_| is_migrating);
+        let of_migration = self.migration.report.needed.iter().filter(|_| is_migrating);
         let is_current = self.are_needs_current && (self.migration.is_current || !is_migrating);
-        is_current.then(|| self.needs.files.iter().chain(of_migration).cloned().collect())
+        let mut files = is_current.then(|| self.needs.files.clone())?;
+        files.extend(of_migration.cloned());
+        Some(files)
     }
 
-    pub fn outdate(&mut self) {
-        for rendering in &mut self.views {
-            let stacks = rendering.stacks.clone();
-            *rendering = Rendering { is_stale: !stacks.is_empty(), stacks, ..Rendering::default() };
+    pub fn mark_stale(&mut self) {
+        for (_, result) in &mut self.views {
+            let stacks = result.stacks.clone();
+            *result = ViewResult { is_stale: !stacks.is_empty(), stacks, ..ViewResult::default() };
         }
     }
 
-    pub fn of(&self, view: Target) -> Rendering {
-        self.views.get(view as usize).cloned().unwrap_or_default()
+    pub fn of(&self, view: Target) -> &ViewResult {
+        self.views.iter().find(|(own, _)| *own == view).map_or(&self.empty_view, |(_, result)| result)
     }
 
-    /// Those of the view's conversion, and what the survey adds. Without a view, the survey's alone.
-    pub fn problems(&self, view: Option<Target>, with_hints: bool) -> Rc<[Problem]> {
-        let mut problems = view.map(|view| self.of(view).problems.to_vec()).unwrap_or_default();
-        let place =
-            |problem: &Problem| problem.location.as_ref().map(|at| (at.path.clone(), at.start.line, at.start.column));
-        // Of two problems at one place, the graver is shown.
-        let errors = self.survey.problems.iter().filter(|problem| problem.severity == Severity::Error);
-        let errors: BTreeSet<_> = errors.filter_map(place).collect();
-        problems.retain(|it| it.severity == Severity::Error || place(it).is_none_or(|at| !errors.contains(&at)));
-        let known: BTreeSet<_> = problems.iter().map(place).collect();
-        let is_wanted = |problem: &&Problem| {
-            if problem.severity == Severity::Hint { with_hints } else { !known.contains(&place(problem)) }
-        };
-        problems.extend(self.survey.problems.iter().filter(is_wanted).cloned());
-        problems.sort_by_key(|problem| problem.severity);
-        problems.into()
+    /// The problems of the view's conversion, plus those that the checks add. Without a view, only those of the checks.
+    pub fn problems(&self, view: Option<Target>, with_hints: bool) -> Vec<&Problem> {
+        let mut problems = Vec::from_iter(view.into_iter().flat_map(|view| self.of(view).problems.iter()));
+        let of_checks = &self.graph.problems;
+        let (mut errors, mut known) = (BTreeSet::new(), BTreeSet::new());
+        errors.extend(of_checks.iter().filter(|problem| problem.severity == Severity::Error).map(position));
+        // If the checks report an error at the same position, it replaces a less severe problem.
+        problems.retain(|problem| {
+            problem.severity == Severity::Error || problem.location.is_none() || !errors.contains(&position(problem))
+        });
+        known.extend(problems.iter().copied().map(position));
+        problems.extend(of_checks.iter().filter(|problem| {
+            if problem.severity == Severity::Hint { with_hints } else { !known.contains(&position(problem)) }
+        }));
+        sorted(problems, |one, other| one.severity <= other.severity)
     }
 
     pub fn outside_values(&self) -> Rc<OutsideValues> {
@@ -109,9 +119,13 @@ impl Results {
     }
 }
 
-impl Rendering {
-    /// Why there is no project to download or swap in, if so.
-    pub fn obstacle(&self) -> Option<&'static str> {
+fn position(problem: &Problem) -> Option<(&str, usize, usize)> {
+    problem.location.as_ref().map(|location| (location.path.as_str(), location.start.line, location.start.column))
+}
+
+impl ViewResult {
+    /// Why there is no project to download or swap in, or `None` if there is one.
+    pub fn blocker(&self) -> Option<&'static str> {
         if self.has_errors() {
             Some("Fix the errors under Problems first.")
         } else {

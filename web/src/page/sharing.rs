@@ -1,74 +1,43 @@
-//! Work in the fragment of the page's address, which a browser sends to no server.
+//! Links. A link holds the work in the fragment of the page's address, which a browser sends to no server.
 
 use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
+use wasm_bindgen_futures::spawn_local;
+use yew::Callback;
 
+use super::clipboard;
 use super::notices::{Notice, Topic};
-use super::{App, Dialog, Message, Pending, clipboard};
-use crate::work::{Fault, Packed, Pane, Sharing, listed};
+use crate::work::{Packed, Sharing, StorageError, Workspace, listed};
 
-/// Firefox opens no longer address.
-const MOST_LETTERS: usize = 1_000_000;
+/// The longest address that Firefox opens.
+const MOST_CHARACTERS: usize = 1_000_000;
 
-impl App {
-    pub(super) fn share(&mut self) {
-        let workspace = self.session.workspace();
-        let Some(needed) = self.results.needed(workspace.pane == Pane::Migration) else {
-            return self.pending = Some(Pending::Share);
-        };
-        let sharing = workspace.sharing(&needed);
-        if sharing.files.is_empty() {
-            let text =
-                "No link was made. A link never holds a state, a plan, a key, a dotenv file or what is made from one.";
-            self.notices.post(Notice::failure(Topic::Sharing, text));
-        } else if sharing.needs_consent() {
-            self.dialog = Some(Dialog::Share(sharing));
-        } else {
-            self.copy_link(&sharing);
-        }
+/// Copies a link with the ticked files, and reports the outcome.
+pub fn copy_link(workspace: &Workspace, sharing: &Sharing, on_notice: Callback<Notice>) {
+    let packed = workspace.link(sharing);
+    let address = match address_of(&packed) {
+        Ok(address) => address,
+        Err(error) => return on_notice.emit(Notice::failure(Topic::Sharing, format!("No link was made: {error}."))),
+    };
+    let included = sharing.files.iter().filter(|file| file.is_ticked).map(|file| file.name.clone());
+    let mut contents = format!("It includes {}.", listed(included.collect()));
+    if !packed.source.left_out.is_empty() {
+        contents += &format!(" It does not include {}.", listed(packed.source.left_out));
     }
-
-    pub(super) fn copy_link(&mut self, sharing: &Sharing) {
-        self.dialog = None;
-        let packed = self.session.workspace().link(sharing);
-        let address = packed.pack().map(|fragment| format!("{}#{fragment}", page_address()));
-        let address = match address.and_then(|it| Some(it).filter(|it| it.len() <= MOST_LETTERS).ok_or(Fault::TooLarge))
-        {
-            Ok(address) => address,
-            Err(fault) => {
-                return self.notices.post(Notice::failure(Topic::Sharing, format!("No link was made: {fault}.")));
-            }
-        };
-        let held = listed(sharing.files.iter().filter(|file| file.is_ticked).map(|file| file.name.clone()).collect());
-        let left_out = Some(packed.source.left_out).filter(|names| !names.is_empty());
-        let lacks = left_out.map(|names| format!(" It lacks {}.", listed(names))).unwrap_or_default();
-        self.link.send_future(async move {
-            let link = (!clipboard::copy(&address).await).then_some(address);
-            let outcome = if link.is_some() { "Copy this link." } else { "Copied a link." };
-            Message::Post(Notice { link, ..Notice::new(Topic::Sharing, format!("{outcome} It holds {held}.{lacks}")) })
-        });
-    }
-
-    pub(super) fn follow_link(&mut self) {
-        match take_link() {
-            Some(Ok(packed)) => {
-                self.add_workspace(packed.workspace());
-                self.shows_source = false;
-                if !packed.source.left_out.is_empty() {
-                    let text = format!("The link came without {}.", listed(packed.source.left_out));
-                    self.notices.post(Notice::new(Topic::Missing, text));
-                }
-            }
-            Some(Err(fault)) => {
-                self.notices.post(Notice::failure(Topic::Recall, format!("Could not open the link: {fault}.")))
-            }
-            None => {}
-        }
-    }
+    spawn_local(async move {
+        let link = (!clipboard::copy(&address).await).then_some(address);
+        let outcome = if link.is_some() { "Copy this link." } else { "Copied a link." };
+        on_notice.emit(Notice { link, ..Notice::new(Topic::Sharing, format!("{outcome} {contents}")) });
+    });
 }
 
-/// Takes the work out of the address bar, or a reload would open it again.
-fn take_link() -> Option<Result<Packed, Fault>> {
+fn address_of(packed: &Packed) -> Result<String, StorageError> {
+    let address = format!("{}#{}", page_address(), packed.pack()?);
+    if address.len() <= MOST_CHARACTERS { Ok(address) } else { Err(StorageError::TooLarge) }
+}
+
+/// Reads the work in the address bar, and removes it from there, so that a reload does not open it again.
+pub fn take_link() -> Option<Result<Packed, StorageError>> {
     let fragment = window().location().hash().ok()?;
     let packed = fragment.strip_prefix('#').filter(|text| text.starts_with(|first: char| first.is_ascii_digit()))?;
     drop(history().replace_state_with_url(&JsValue::NULL, "", Some(&page_address())));
@@ -77,5 +46,5 @@ fn take_link() -> Option<Result<Packed, Fault>> {
 
 fn page_address() -> String {
     let address = window().location().href().unwrap_or_default();
-    address.split('#').next().unwrap_or_default().to_owned()
+    address.split_once('#').map_or(address.as_str(), |(page, _)| page).to_owned()
 }

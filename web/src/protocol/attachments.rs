@@ -1,11 +1,11 @@
-//! Files that go with a source and are no part of it. They lie in a folder of the workspace that no listing shows.
+//! Files that belong to a source but are not part of it. They are in a folder that the core's listings do not show.
 
 use serde::{Deserialize, Serialize};
 use twinform_core::api::path;
 
 pub const RESERVED_FOLDER: &str = ".twinform";
 
-/// Each folder that is converted has these, and each holds one file.
+/// A kind of attachment. Each folder that is converted has one slot of each kind, and a slot holds one file.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Slot {
     /// The state or plan that the graph shows.
@@ -32,7 +32,7 @@ impl Slot {
         Self::Verdicts,
     ];
 
-    /// The name of its folder, which saved work has too, and its title.
+    /// The name of the slot's folder, and its title. Saved work contains the folder's name, so it must not change.
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Record => ("record", "The graph's state or plan"),
@@ -55,32 +55,32 @@ impl Slot {
     }
 
     /// The slot of the file at this path.
-    pub fn of(place: &str) -> Option<Self> {
-        let name = path::parts(path::below(place, RESERVED_FOLDER)?).next()?;
+    pub fn of(path: &str) -> Option<Self> {
+        let name = path::parts(path::below(path, RESERVED_FOLDER)?).next()?;
         Self::ALL.into_iter().find(|slot| slot.names().0 == name)
     }
 
-    pub fn has(place: &str) -> bool {
-        Self::of(place).is_some()
+    pub fn has(path: &str) -> bool {
+        Self::of(path).is_some()
     }
 
     /// Where an attachment goes when its source's folder, or one above that, moves.
-    pub fn moved(place: &str, from: &str, to: &str) -> Option<String> {
-        let slot = Self::of(place)?;
-        let rest = path::below(place, &slot.folder(from)).filter(|rest| !rest.is_empty())?;
+    pub fn moved(path: &str, from: &str, to: &str) -> Option<String> {
+        let slot = Self::of(path)?;
+        let rest = path::below(path, &slot.folder(from)).filter(|rest| !rest.is_empty())?;
         Some(path::join(&slot.folder(to), rest))
     }
 }
 
-pub fn is_reserved(place: &str) -> bool {
-    path::below(place, RESERVED_FOLDER).is_some()
+pub fn is_reserved(path: &str) -> bool {
+    path::below(path, RESERVED_FOLDER).is_some()
 }
 
-/// A path of the workspace, as the user knows it.
-pub fn shown_name(source_folder: &str, place: &str) -> String {
-    match path::below(place, RESERVED_FOLDER).map(|rest| rest.split_once('/').map_or("the source", |(_, own)| own)) {
-        None => path::relative(source_folder, place),
-        Some(_) if Slot::has(place) => path::file_name(place).to_owned(),
+/// Formats a workspace path for the user.
+pub fn shown_name(source_folder: &str, path: &str) -> String {
+    match path::below(path, RESERVED_FOLDER).map(|rest| rest.split_once('/').map_or("the source", |(_, own)| own)) {
+        None => path::relative(source_folder, path),
+        Some(_) if Slot::has(path) => path::file_name(path).to_owned(),
         Some(own) => format!("{own} (blue's copy)"),
     }
 }

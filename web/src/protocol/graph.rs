@@ -1,4 +1,4 @@
-//! The question that the graph's view asks, and its answer.
+//! The request for the checks and the graph, and its response.
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
@@ -11,19 +11,19 @@ use twinform_core::api::{Answers, Drawing, Selected};
 use super::Problem;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Query {
-    /// Differs for each source, so that one's picture never stands in for another's.
+pub struct GraphQuery {
+    /// This number differs for each source, so that the graph of one source is never shown for another.
     pub source: u32,
-    /// Otherwise only the problems are wanted.
+    /// If this is false, the worker only looks for problems.
     pub is_drawn: bool,
     pub stack: Rc<str>,
-    /// Paths in the workspace.
+    /// This and `record` are workspace paths.
     pub variable_file: Option<String>,
     pub record: Option<String>,
-    /// As typed.
+    /// The name of the Terraform workspace, as the user typed it.
     pub workspace: String,
     pub view: View,
-    /// When it changes, the picture is laid out afresh.
+    /// When this number changes, the graph is laid out from scratch.
     pub arrangement: u32,
     pub parallelism: NonZeroUsize,
     pub selected: Option<String>,
@@ -31,14 +31,14 @@ pub struct Query {
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Survey {
+pub struct GraphReport {
     pub problems: Vec<Problem>,
-    /// The versions of Terraform and OpenTofu that it needs, in words.
+    /// A sentence that says which versions of Terraform and OpenTofu the source needs.
     pub requires: String,
-    pub choices: Choices,
-    /// The drawing is that of earlier input, since the present input cannot be read.
+    pub choices: GraphChoices,
+    /// The drawing shows earlier input, because the current input cannot be read.
     pub is_stale: bool,
-    /// Why the drawing is not of the source, if it is of another stack's state or plan.
+    /// A warning that the drawn state or plan belongs to another stack.
     pub mismatch: Option<String>,
     pub drawing: Option<Rc<Drawing>>,
     pub answers: Answers,
@@ -48,7 +48,7 @@ pub struct Survey {
 }
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Choices {
+pub struct GraphChoices {
     pub stacks: Vec<Rc<str>>,
     /// Paths in the workspace, each with the name to show.
     pub variable_files: Vec<(String, String)>,
@@ -60,14 +60,14 @@ pub struct Choices {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Format {
     Svg,
-    /// The worker gives SVG, and the page paints it.
+    /// The worker returns SVG, and the page converts it.
     Png,
     Mermaid,
     Dot,
     Json,
 }
 
-impl Default for Query {
+impl Default for GraphQuery {
     fn default() -> Self {
         Self {
             source: 0,
@@ -85,7 +85,7 @@ impl Default for Query {
     }
 }
 
-impl Query {
+impl GraphQuery {
     pub fn for_next_source(&self) -> Self {
         Self { source: self.source + 1, is_drawn: self.is_drawn, parallelism: self.parallelism, ..Self::default() }
     }

@@ -1,6 +1,7 @@
-//! What the page and the worker say to each other. Every request gets one response, in order.
+//! The messages between the page and the worker. Every request gets one response, in order.
 //!
-//! Both travel as postcard, whose code is small. It has no field names, so no type here may skip or flatten a field.
+//! Messages are encoded with postcard, which needs little code. It writes no field names, so no type here may skip or
+//! flatten a field.
 
 mod attachments;
 mod graph;
@@ -16,57 +17,57 @@ use twinform_core::api::{
 };
 
 pub use attachments::{RESERVED_FOLDER, Slot, is_reserved, shown_name};
-pub use graph::{Choices, Format, Query, Survey};
-pub use migration::{BLUE_FOLDER, BlueChoice, Migrating, Planned, Proposal, Proposed, Side};
+pub use graph::{Format, GraphChoices, GraphQuery, GraphReport};
+pub use migration::{BLUE_FOLDER, BlueChoice, MigrationOptions, MigrationPlan, MigrationQuery, MigrationReport, Side};
 pub use problem::Problem;
 pub use twinform_core::api::{Answers, Drawing, Selected, Wave};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Request {
     Convert(Job, Target),
-    /// A conversion without its round trip.
-    Sketch(Job, Target),
-    /// Make the whole project. The job must have been converted, so that its schemas are there.
-    Deliver(Job, Order),
+    /// Convert without checking the round trip.
+    Preview(Job, Target),
+    /// Make the whole project. The job must have been converted before, so that the worker has its schemas.
+    MakeProject(Job, ProjectOutput),
     /// Check the job's source, and make its graph.
-    Survey(Job, Box<Query>),
+    Explore(Job, Box<GraphQuery>),
     /// Plan a migration whose green is the job's source.
-    Propose(Job, Box<Migrating>),
-    /// For the end of this text, which starts one of the job's files.
+    Migrate(Job, Box<MigrationQuery>),
+    /// List completions for the end of this text, which is the start of one of the job's files.
     Suggest(Job, String),
-    /// Of the migration that was last planned.
+    /// Make a zip of the migration that was planned last.
     PackMigration,
-    /// Of the picture that was last drawn.
+    /// Export the graph that was drawn last.
     Export(Format),
-    /// The text of a file of HCL.
+    /// Format this HCL.
     Reformat(String),
-    Store(Stock),
+    Upload(Upload),
 }
 
 impl Request {
-    pub fn needs_whole_worker(&self) -> bool {
-        matches!(self, Self::Store(Stock::SchemaFile))
-            || !matches!(self, Self::Convert(..) | Self::Sketch(..) | Self::Store(_))
+    pub fn needs_full_worker(&self) -> bool {
+        matches!(self, Self::Upload(Upload::SchemaFile))
+            || !matches!(self, Self::Convert(..) | Self::Preview(..) | Self::Upload(_))
     }
 }
 
-/// What the worker keeps between jobs.
+/// Data that the worker keeps between jobs.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Stock {
+pub enum Upload {
     /// The attachment is the bytes of these files, one after another. They replace those sent before.
     OtherFiles(Manifest),
-    /// The paths of the files that storage has not kept.
+    /// The paths of the files whose content the browser has not saved.
     Missing(Vec<String>),
     /// The attachment is the downloaded schema of this name.
     BundledSchema(String),
     /// The schema of this name could not be downloaded, so convert without it.
     NoSchema(String),
-    /// The attachment is a schema file of the user's.
+    /// The attachment is a schema file that the user has opened.
     SchemaFile,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Order {
+pub enum ProjectOutput {
     Archive(Target),
     Project(Target),
 }
@@ -79,7 +80,7 @@ pub type Manifest = Vec<(String, usize)>;
 pub struct Job {
     /// The source's path in the workspace.
     pub folder: Rc<str>,
-    /// Names and their text.
+    /// Each file's path from the source's folder, and its text.
     pub files: Vec<(Rc<str>, Rc<str>)>,
     pub environment: Environment,
     pub settings: Settings,
@@ -97,10 +98,10 @@ pub struct Settings {
     pub library: Library,
     pub bindings: Option<Bindings>,
     pub is_construct: bool,
-    /// As typed, and kept while the shape is a stack.
+    /// The name as the user typed it. It is kept while the shape is a stack.
     pub construct_name: String,
     pub renames: bool,
-    /// Globs as typed, with spaces between them. Stored work may lack it.
+    /// Globs, separated by spaces. Older saved work does not have this field.
     #[serde(default)]
     pub include: String,
 }
@@ -110,7 +111,7 @@ impl Settings {
         self.include.split_whitespace().map(str::to_owned).collect()
     }
 
-    /// What the user has said about one source's files must not settle another's.
+    /// The settings for another source. Include is cleared, because it is a decision about this source's files.
     pub fn for_other_files(&self) -> Self {
         Self { include: String::new(), ..self.clone() }
     }
@@ -118,26 +119,24 @@ impl Settings {
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub enum Response {
-    Converted(Box<Report>),
-    Surveyed(Box<Survey>),
-    Proposed(Box<Proposed>),
+    Converted(Box<ConversionReport>),
+    Explored(Box<GraphReport>),
+    Planned(Box<MigrationReport>),
     Suggested(Vec<Suggestion>),
-    /// Or why the text stays as it is.
+    /// The formatted text, or the reason why it cannot be formatted.
     Reformatted(Result<String, String>),
-    /// Only the whole worker can answer this.
-    NeedsWhole,
+    /// Only the full worker can answer the request.
+    NeedsFullWorker,
     Exported(Format, Option<String>),
     /// Nothing was converted: add or skip these bundled schemas, then ask again.
     NeedsSchemas(Vec<String>),
-    /// The core has refused the request, for this reason. It is a fault in the page.
-    Refused(String),
-    /// With the sources of the providers in a schema file.
+    /// The source addresses of the providers in the schema file.
     SchemaAccepted(Vec<String>),
     SchemaRefused(String),
     Stored,
-    /// Or the reason that there is no archive.
+    /// The zip, or the reason why it cannot be made.
     Packed(Result<Archive, String>),
-    /// Or the reason that there is no project.
+    /// The project, or the reason why it cannot be made.
     Made(Result<Project, String>),
 }
 
@@ -152,35 +151,35 @@ pub struct Archive {
 pub struct Project {
     /// Paths and their bytes.
     pub files: Vec<(String, ByteBuf)>,
-    /// Names and their folders.
+    /// Each stack's name and folder.
     pub stacks: Vec<(String, String)>,
     /// The paths of the files that are made from a private file or from a value of the environment.
     pub private: Vec<String>,
-    /// What blue is in the source, unless the user has chosen it.
+    /// The blue that the source has by default.
     pub found_blue: Option<BlueChoice>,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-pub struct Report {
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ConversionReport {
     pub view: Target,
     pub problems: Vec<Problem>,
-    /// Empty when errors stand in the way.
+    /// Empty if there are errors.
     pub stacks: Vec<Stack>,
-    /// Only the whole worker checks it.
+    /// Only the full worker checks the round trip.
     pub round_trip: Option<RoundTrip>,
     pub outside_values: OutsideValues,
     pub needs: Needs,
-    /// The private files that neither their names nor their first lines give away.
+    /// The private files that cannot be recognised by their names or their first lines.
     pub private: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Stack {
     pub name: Rc<str>,
-    /// Its own folder, if that is inside the source's.
+    /// The stack's own folder, if that is inside the source's folder.
     pub folder: Option<Rc<str>>,
     pub text: Rc<str>,
-    /// With paths from the source's folder.
+    /// The lines of each address in the source. Paths start at the source's folder.
     pub in_source: Rc<Landmarks>,
     pub in_output: Rc<Landmarks>,
 }

@@ -10,6 +10,6 @@ pub struct Problem {
     pub message: String,
     pub remedy: String,
     pub location: Option<Location>,
-    /// A migration found it in the source, whose own problems may have it with its place.
+    /// A migration found this problem in the source. The source's own checks may report it too, with a location.
     pub is_of_green: bool,
 }

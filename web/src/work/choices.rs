@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use twinform_core::api::picture::View;
 use twinform_core::api::plan::Strategy;
 
-use crate::protocol::Proposal;
+use crate::protocol::MigrationOptions;
 
 /// What the right-hand side shows.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub enum Pane {
     Migration,
 }
 
-/// Those of the graph and the migration, for one folder. Paths are those of the workspace.
+/// The settings of the graph and the migration for one folder. All paths are workspace paths.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Choices {
@@ -29,13 +29,14 @@ pub struct Choices {
     /// The state or plan that the graph shows.
     pub record: Option<String>,
     pub graph: View,
-    pub proposal: Proposal,
+    #[serde(rename = "proposal")]
+    pub migration: MigrationOptions,
     pub timeline: Timeline,
 }
 
 impl Choices {
     pub(super) fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
-        self.variable_file.iter_mut().chain(&mut self.record).chain(self.proposal.paths_mut())
+        self.variable_file.iter_mut().chain(&mut self.record).chain(self.migration.paths_mut())
     }
 }
 
@@ -43,12 +44,12 @@ impl Choices {
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Timeline {
-    /// By default, the one that is recommended.
+    /// The default is the recommended strategy.
     pub strategy: Option<Strategy>,
     /// The ID of the phase on screen, once the user has opened one.
     pub phase: Option<String>,
-    /// The phase that was on screen when the attached plan came.
+    /// The phase that was on screen when the plan was attached.
     pub checked_phase: Option<String>,
-    /// The run that the user has said the attached plan is of.
+    /// The run that the user has selected for the attached plan.
     pub checked_run: Option<String>,
 }

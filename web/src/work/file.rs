@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use serde::{Deserialize, Serialize};
-use twinform_core::api::files::{FileRole, Layout, is_hcl_file, is_private, is_record, is_variable_file, role_of_file};
+use twinform_core::api::files::{FileRole, Layout, is_hcl_file, is_private, is_record, is_variable_file};
 use twinform_core::api::path;
 
 use super::Content;
@@ -12,19 +12,19 @@ use super::Content;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "Stored", from = "Stored")]
 pub struct File {
-    /// An editor keeps the file's own undo history under it.
+    /// The editor keeps the file's undo history under this ID.
     pub id: Id,
-    /// `None` if it was not stored. Its name stays, so that nothing is made without it unawares.
+    /// `None` if the content was not saved. The file's name is kept, so that nothing is silently generated without it.
     pub content: Option<Content>,
     pub origin: Origin,
     pub privacy: Privacy,
-    /// It is a source, or a conversion has read it.
+    /// The file is a source file, or a conversion has read it.
     pub is_needed: bool,
-    /// What it held before an edit or a new name made it private.
-    pub(super) last_open: Option<Content>,
+    /// The content from before an edit or a new name made the file private.
+    pub(super) last_public: Option<Content>,
 }
 
-/// Each new one differs from all others of this page.
+/// An ID that is unique within this browser tab. `default` gives a new one each time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Id(pub u32);
 
@@ -38,21 +38,22 @@ pub enum Origin {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Privacy {
-    Open,
+    #[serde(rename = "Open")]
+    Public,
     /// A dotenv file, a key, a state or a plan.
     Private,
-    /// It is made from a private file or from a value of the environment. Its text does not show that.
+    /// The file is made from a private file or from an environment value, although its text does not show that.
     Derived,
 }
 
-/// A file as a record has it. The content lies apart, under its checksum.
+/// A file in a saved record. The content is saved separately, under its checksum.
 #[derive(Serialize, Deserialize)]
 struct Stored(Option<String>, Origin, Privacy, bool);
 
 impl File {
-    pub fn new(place: &str, content: Content, origin: Origin) -> Self {
+    pub fn new(path: &str, content: Content, origin: Origin) -> Self {
         let file = Self { content: Some(content), origin, ..Self::missing() };
-        Self { is_needed: false, privacy: Privacy::Open, ..file }.at(place)
+        Self { is_needed: false, privacy: Privacy::Public, ..file }.classified(path)
     }
 
     /// A private file of which only the name is left.
@@ -60,51 +61,54 @@ impl File {
         Stored(None, Origin::Opened, Privacy::Private, true).into()
     }
 
-    /// With this path and content. A file that was private by mistake is open again once it has its old text and an open name.
-    pub(super) fn revised(self, place: &str, content: Option<Content>) -> Self {
-        let last_open = self.open_content().or(self.last_open.as_ref()).cloned();
-        let privacy = if last_open.is_some() && last_open == content { Privacy::Open } else { self.privacy };
-        let file = Self { content, privacy, ..self }.at(place);
-        Self { last_open: last_open.filter(|_| file.privacy == Privacy::Private), ..file }
+    /// Gives the file a new path and content. A file that became private by mistake stops being private when it has its
+    /// old text again, and a name that is not private.
+    pub(super) fn revised(self, path: &str, content: Option<Content>) -> Self {
+        let last_public = self.public_content().or(self.last_public.as_ref()).cloned();
+        let privacy = if last_public.is_some() && last_public == content { Privacy::Public } else { self.privacy };
+        let file = Self { content, privacy, ..self }.classified(path);
+        Self { last_public: last_public.filter(|_| file.privacy == Privacy::Private), ..file }
     }
 
-    pub(super) fn moved(self, place: &str) -> Self {
+    pub(super) fn moved(self, path: &str) -> Self {
         let content = self.content.clone();
-        self.revised(place, content)
+        self.revised(path, content)
     }
 
-    /// The file under this path. No new name or text makes a private file an open one.
-    pub fn at(mut self, place: &str) -> Self {
-        let is_source = Layout::of_file(place).is_some() || is_hcl_file(place) || is_variable_file(place);
-        let (name, bytes) = (path::file_name(place), self.content.as_ref().map_or(&[][..], Content::bytes));
-        // A source may have a key among its lines, and is no key for that.
+    /// Updates `privacy` and `is_needed` for this path and the current content. It never makes a private file public.
+    pub fn classified(mut self, path: &str) -> Self {
+        let is_source = Layout::of_file(path).is_some() || is_hcl_file(path) || is_variable_file(path);
+        let (name, bytes) = (path::file_name(path), self.content.as_ref().map_or(&[][..], Content::bytes));
+        // A source file that merely contains a key does not count as a key file.
         let may_be_key = !is_source || bytes.trim_ascii_start().starts_with(b"-----BEGIN");
         if self.origin != Origin::Example && (is_record(name, bytes) || may_be_key && is_private(name, bytes)) {
             self.privacy = self.privacy.max(Privacy::Private);
         }
-        // A template may be blue, though no result has named it yet.
-        self.is_needed = self.is_needed
-            || is_source
-            || Layout::marks_project(place)
-            || role_of_file(place, bytes) == Some(FileRole::Template);
+        // A CloudFormation template may be blue, even if no result has named it yet.
+        self.is_needed =
+            self.is_needed || is_source || Layout::marks_project(path) || self.role(path) == Some(FileRole::Template);
         self
+    }
+
+    pub(super) fn role(&self, path: &str) -> Option<FileRole> {
+        self.content.as_ref()?.role(path)
     }
 
     pub fn text(&self) -> Option<&Rc<str>> {
         self.content.as_ref()?.text()
     }
 
-    /// What may leave the page.
-    pub fn open_content(&self) -> Option<&Content> {
-        self.content.as_ref().filter(|_| self.privacy == Privacy::Open)
+    /// The content, if it may be saved or shared.
+    pub fn public_content(&self) -> Option<&Content> {
+        self.content.as_ref().filter(|_| self.privacy == Privacy::Public)
     }
 
     pub fn stored_content(&self) -> Option<&Content> {
-        self.open_content().filter(|_| self.is_needed || self.origin != Origin::Opened)
+        self.public_content().filter(|_| self.is_needed || self.origin != Origin::Opened)
     }
 
-    /// For an editor, it is another file.
-    pub fn renewed(self) -> Self {
+    /// Gives the file a new ID, so that the editor loads it again.
+    pub fn with_new_id(self) -> Self {
         Self { id: Id::default(), ..self }
     }
 }
@@ -118,7 +122,12 @@ impl Default for Id {
 
 impl From<File> for Stored {
     fn from(file: File) -> Self {
-        Self(file.stored_content().map(|it| it.checksum().to_owned()), file.origin, file.privacy, file.is_needed)
+        Self(
+            file.stored_content().map(|content| content.checksum().to_owned()),
+            file.origin,
+            file.privacy,
+            file.is_needed,
+        )
     }
 }
 
@@ -126,6 +135,6 @@ impl From<File> for Stored {
 impl From<Stored> for File {
     fn from(Stored(checksum, origin, privacy, is_needed): Stored) -> Self {
         let content = checksum.map(|checksum| Content::with_checksum(Vec::new(), checksum));
-        Self { id: Id::default(), content, origin, privacy, is_needed, last_open: None }
+        Self { id: Id::default(), content, origin, privacy, is_needed, last_public: None }
     }
 }

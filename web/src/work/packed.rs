@@ -2,19 +2,18 @@
 //!
 //! What a release wrote must open in every later one. `tests/browser/fixtures/stored/` has a sample of each version.
 
-use std::fmt;
-
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
 use twinform_core::api::files::Layout;
 use twinform_core::api::{Target, path};
 
-use super::{Choices, Content, File, Origin, Pane, Workspace, examples};
+use super::workspace::default_view;
+use super::{Choices, Content, File, Origin, Pane, StorageError, Workspace, examples};
 use crate::protocol::Settings;
 
 const VERSION: u32 = 1;
-/// Of the JSON. Packing more would hold up the page.
+/// The size limit of the JSON. Compressing more would block the page.
 const MOST_BYTES: usize = 8 << 20;
 const COMPRESSION: u8 = 4;
 
@@ -26,7 +25,7 @@ pub struct Packed {
     pub view: Target,
     pub pane: Pane,
     pub settings: Settings,
-    /// Stored work may lack them.
+    /// Older saved work does not have this field.
     #[serde(default)]
     pub choices: Choices,
 }
@@ -34,14 +33,14 @@ pub struct Packed {
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Source {
     pub folder: String,
-    /// By their paths from the folder.
+    /// The files that have tabs, with paths from `folder`.
     pub tabs: Vec<(String, Bytes)>,
     pub active: String,
-    /// The tabs that belong to the other files.
+    /// The tabs that are not source files.
     pub visited: Vec<String>,
-    /// By their paths in the workspace.
+    /// The files without tabs, with workspace paths.
     pub others: Vec<(String, Bytes)>,
-    /// The names of the files that were in use, and were not written.
+    /// The names of the files that were in use but are not included.
     pub left_out: Vec<String>,
 }
 
@@ -56,21 +55,11 @@ enum Written {
     Base64(String),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Fault {
-    Damaged,
-    Newer,
-    TooLarge,
-    Deleted,
-    /// The browser's storage is full or switched off.
-    Refused,
-}
-
 impl Packed {
-    /// For the widget. Without a `view`, it has the one that is most likely wanted.
+    /// Packs one text for the widget. Without a `view`, it picks the most likely one.
     pub fn of_text(text: &str, view: Option<Target>, pane: Pane) -> Self {
         let name = Layout::name_for(text).unwrap_or("main.tf").to_owned();
-        let usual = if Target::of_file(&name) == Some(Target::Hcl) { Target::TypeScript } else { Target::Hcl };
+        let usual = Target::of_file(&name).map_or(Target::Hcl, default_view);
         let source = Source { tabs: vec![(name, Bytes(Content::new(text)))], ..Source::default() };
         Self { source, view: view.unwrap_or(usual), pane, ..Self::default() }
     }
@@ -80,37 +69,39 @@ impl Packed {
         Workspace { view, pane, settings, choices, ..self.source.workspace() }
     }
 
-    /// Unlike a link's reader, its owner has the files that were left out, and is asked for them.
+    /// Opens saved work. Unlike the reader of a link, its owner has the files that were left out, so the page asks for
+    /// them.
     pub(super) fn saved_work(&self, source: &Source) -> Workspace {
         let mut workspace = match std::ptr::eq(source, &self.source) {
             true => self.workspace(),
             false => Workspace { settings: self.settings.for_other_files(), ..source.workspace() },
         };
         for name in &source.left_out {
-            // A tab's name starts in the folder, and any other at the top.
+            // A tab's name is relative to the source's folder. Any other name is a workspace path.
             let is_from_top = path::parts(name).next() == path::parts(&source.folder).next();
-            let place = path::resolve(if is_from_top { "" } else { &source.folder }, name);
-            place
-                .filter(|it| !workspace.tree.is_taken(it))
-                .map(|place| workspace.tree.set(&place, Some(File::missing())));
+            let path = path::resolve(if is_from_top { "" } else { &source.folder }, name);
+            if let Some(path) = path.filter(|path| !workspace.tree.is_taken(path)) {
+                workspace.tree.set(&path, Some(File::missing()));
+            }
         }
         workspace
     }
 
-    pub fn pack(&self) -> Result<String, Fault> {
+    pub fn pack(&self) -> Result<String, StorageError> {
         let files = self.sources().flat_map(Source::files);
         if files.map(|(_, content)| content.0.bytes().len()).sum::<usize>() > MOST_BYTES {
-            return Err(Fault::TooLarge);
+            return Err(StorageError::TooLarge);
         }
-        let json = serde_json::to_vec(self).ok().filter(|json| json.len() <= MOST_BYTES).ok_or(Fault::TooLarge)?;
+        let json =
+            serde_json::to_vec(self).ok().filter(|json| json.len() <= MOST_BYTES).ok_or(StorageError::TooLarge)?;
         Ok(format!("{VERSION}:{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(&json, COMPRESSION))))
     }
 
-    pub fn unpack(text: &str) -> Result<Self, Fault> {
+    pub fn unpack(text: &str) -> Result<Self, StorageError> {
         match text.split_once(':').map(|(version, rest)| (version.parse(), rest)) {
-            Some((Ok(VERSION), packed)) => Self::inflate(packed).ok_or(Fault::Damaged),
-            Some((Ok(version), _)) if version > VERSION => Err(Fault::Newer),
-            _ => Err(Fault::Damaged),
+            Some((Ok(VERSION), packed)) => Self::inflate(packed).ok_or(StorageError::Damaged),
+            Some((Ok(version), _)) if version > VERSION => Err(StorageError::Newer),
+            _ => Err(StorageError::Damaged),
         }
     }
 
@@ -127,26 +118,25 @@ impl Packed {
 
 impl Source {
     fn workspace(&self) -> Workspace {
-        let place_of = |name: &str| path::resolve(&self.folder, name).unwrap_or_default();
-        let file = |place: String, Bytes(content): &Bytes| {
+        let path_of = |name: &str| path::resolve(&self.folder, name);
+        let file = |path: String, Bytes(content): &Bytes| {
             let mut ours = examples::ALL.iter().flat_map(|example| example.files);
-            let is_ours = ours.any(|(name, text)| place.ends_with(name) && text.as_bytes() == content.bytes());
+            let is_ours = ours.any(|(name, text)| path.ends_with(name) && text.as_bytes() == content.bytes());
             let origin = if is_ours { Origin::Example } else { Origin::Opened };
-            let file = File { is_needed: true, ..File::new(&place, content.clone(), origin) };
-            (place, file)
+            let file = File { is_needed: true, ..File::new(&path, content.clone(), origin) };
+            (path, file)
         };
-        let others = self.others.iter().map(|(place, bytes)| file(place.clone(), bytes));
-        let files = others.chain(self.tabs.iter().map(|(name, bytes)| file(place_of(name), bytes)));
+        let others = self.others.iter().map(|(path, bytes)| file(path.clone(), bytes));
+        let files = others.chain(self.tabs.iter().filter_map(|(name, bytes)| Some(file(path_of(name)?, bytes))));
         let mut workspace = Workspace::of_files(files.collect(), &self.folder);
         if !self.tabs.is_empty() {
             workspace.tabs.clear();
         }
         let names = self.tabs.iter().map(|(name, _)| name);
-        names
-            .clone()
-            .chain(names.take(1))
-            .chain([&self.active])
-            .for_each(|name| _ = workspace.open_tab(&place_of(name)));
+        // The first tab is opened again, so that it is active if `active` names no tab.
+        for path in names.clone().chain(names.take(1)).chain([&self.active]).filter_map(|name| path_of(name)) {
+            workspace.open_tab(&path);
+        }
         workspace
     }
 
@@ -166,7 +156,8 @@ impl Source {
 impl From<Bytes> for Written {
     fn from(Bytes(content): Bytes) -> Self {
         let bytes = content.bytes();
-        str::from_utf8(bytes).map_or_else(|_| Self::Base64(URL_SAFE_NO_PAD.encode(bytes)), |it| Self::Text(it.into()))
+        str::from_utf8(bytes)
+            .map_or_else(|_| Self::Base64(URL_SAFE_NO_PAD.encode(bytes)), |text| Self::Text(text.into()))
     }
 }
 
@@ -178,17 +169,5 @@ impl TryFrom<Written> for Bytes {
             Written::Text(text) => text.into_bytes(),
             Written::Base64(text) => URL_SAFE_NO_PAD.decode(text)?,
         })))
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Damaged => "it is cut short or damaged",
-            Self::Newer => "a newer release of Twinform wrote it",
-            Self::TooLarge => "the files are too large",
-            Self::Deleted => "another browser tab has deleted it",
-            Self::Refused => "the browser's storage is full or switched off",
-        })
     }
 }

@@ -8,8 +8,9 @@ use twinform_core::api::files::Layout;
 use twinform_core::api::{Environment, Target, limits, path};
 
 use super::examples::Example;
+use super::lists::sorted;
 use super::{Choices, Content, File, Origin, Pane, Privacy, Step, Tree};
-use crate::protocol::{Job, Proposal, Settings, is_reserved};
+use crate::protocol::{Job, MigrationOptions, Settings, is_reserved};
 
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -17,12 +18,12 @@ pub struct Workspace {
     /// Empty unless the user has named it.
     pub name: String,
     pub(super) tree: Tree,
-    /// The one that is converted. Empty unless the files came in a folder.
+    /// The folder that is converted. It is empty unless the files were opened as a folder.
     pub(super) folder: String,
-    /// That of the folder. It takes a look at every file, so it is not found anew on every key.
+    /// The layout of `folder`. It is cached, because finding it looks at every file.
     #[serde(skip)]
     pub(super) layout: Option<Layout>,
-    /// Paths of the tree.
+    /// The paths of the files that have tabs.
     pub(super) tabs: Vec<String>,
     pub(super) active: String,
     pub view: Target,
@@ -31,19 +32,19 @@ pub struct Workspace {
     pub choices: Choices,
     /// The choices and the text of Include for the other folders.
     pub(super) other_choices: BTreeMap<String, (Choices, String)>,
-    /// Its values are often secrets.
+    /// This is never saved, because its values are often secrets.
     #[serde(skip)]
     pub environment: Environment,
-    /// The chosen names that hold a value which the environment had earlier.
+    /// The selected names that contain an earlier environment value.
     #[serde(skip)]
     pub(super) private_names: Vec<String>,
-    /// A swap has made all of it from private values, so even its paths may hold one.
+    /// A swap has generated the whole workspace from private values, so even its paths may contain one.
     #[serde(skip)]
     pub(super) has_private_paths: bool,
     /// The newest step comes last.
     pub(super) done: Vec<Rc<Step>>,
     pub(super) undone: Vec<Rc<Step>>,
-    /// The ID and the form of each workspace that swaps alone have led here from, the first one first.
+    /// The ID and the language of each earlier workspace that only swaps separate from this one, oldest first.
     pub(super) swapped_from: Vec<(String, Target)>,
 }
 
@@ -60,14 +61,14 @@ impl Workspace {
 
     pub(super) fn of_files(files: Vec<(String, File)>, folder: &str) -> Self {
         let mut workspace = Self { folder: folder.to_owned(), ..Self::default() };
-        files.into_iter().for_each(|(place, file)| drop(workspace.tree.set(&place, Some(file))));
+        files.into_iter().for_each(|(path, file)| drop(workspace.tree.set(&path, Some(file))));
         workspace.open_sources();
-        workspace.view = if workspace.form() == Target::Hcl { Target::TypeScript } else { Target::Hcl };
+        workspace.view = default_view(workspace.form());
         workspace
     }
 
-    /// Takes over the preferences of the workspace that was open. None of them changes an address.
-    pub fn following(mut self, previous: &Self) -> Self {
+    /// Copies the preferences of the previous workspace. None of them changes an address.
+    pub fn with_preferences_of(mut self, previous: &Self) -> Self {
         (self.settings.library, self.settings.bindings) = (previous.settings.library, previous.settings.bindings);
         self.view = if self.form() == previous.form() { previous.view } else { self.view };
         self.pane = if self.pane == Pane::Conversion { previous.pane } else { self.pane };
@@ -87,13 +88,13 @@ impl Workspace {
     }
 
     pub fn form(&self) -> Target {
-        let forms = self.sources().filter_map(|(place, _)| Target::of_file(place));
+        let forms = self.sources().filter_map(|(path, _)| Target::of_file(path));
         forms.max_by_key(|form| *form == Target::Hcl).unwrap_or(Target::Hcl)
     }
 
     pub fn title(&self) -> String {
         let sources = self.sources_in_order();
-        let first = sources.first().map_or("No files", |place| path::file_name(place));
+        let first = sources.first().map_or("No files", |path| path::file_name(path));
         match sources.len() {
             _ if !self.name.is_empty() => self.name.clone(),
             _ if !self.folder.is_empty() => self.folder.clone(),
@@ -104,80 +105,82 @@ impl Workspace {
 
     /// The first lines of the main file.
     pub(super) fn preview(&self) -> String {
-        let contents = self.sources_in_order().into_iter().filter_map(|place| self.tree.get(&place)?.open_content());
+        let contents = self.sources_in_order().into_iter().filter_map(|path| self.tree.get(&path)?.public_content());
         let lines = contents.filter_map(Content::text).flat_map(|text| text.lines()).map(str::trim);
         let shown = lines.filter(|line| !line.is_empty()).flat_map(|line| line.chars().chain([' ']));
         shown.take(200).collect()
     }
 
-    /// Nothing would be lost with it.
+    /// Whether the workspace has none of the user's work, so that it can be deleted.
     pub fn is_spare(&self) -> bool {
         let is_users = |file: &File| {
-            file.origin != Origin::Example && file.content.as_ref().is_none_or(|it| !it.bytes().is_empty())
+            file.origin != Origin::Example && file.content.as_ref().is_none_or(|content| !content.bytes().is_empty())
         };
         self.name.is_empty()
             && self.done.len() + self.undone.len() == 0
-            && self.choices.proposal == Proposal::default()
+            && self.choices.migration == MigrationOptions::default()
             && self.environment == Environment::default()
             && !self.tree.iter().any(|(_, file)| is_users(file))
     }
 
-    /// Whether the user has edited a file that only this page has.
+    /// Whether the user has made changes that cannot be saved.
     pub(super) fn has_unstored_edits(&self) -> bool {
-        let is_edited = |file: &File| file.origin == Origin::Made && file.content.is_some() || file.last_open.is_some();
-        self.tree.iter().any(|(_, file)| is_edited(file) && file.privacy != Privacy::Open)
-            || self.choices.proposal.verdicts.keys().any(|address| self.is_private_name(address))
+        let is_edited =
+            |file: &File| file.origin == Origin::Made && file.content.is_some() || file.last_public.is_some();
+        self.tree.iter().any(|(_, file)| is_edited(file) && file.privacy != Privacy::Public)
+            || self.choices.migration.verdicts.keys().any(|address| self.is_private_name(address))
     }
 
-    /// The files that were in use and that storage has not kept.
+    /// The files that were in use, but whose content was not saved.
     pub fn missing(&self) -> Vec<String> {
         let is_missing = |file: &File| file.content.is_none() && (file.is_needed || file.origin == Origin::Made);
-        self.tree.iter().filter(|(_, file)| is_missing(file)).map(|(place, _)| place.clone()).collect()
+        self.tree.iter().filter(|(_, file)| is_missing(file)).map(|(path, _)| path.clone()).collect()
     }
 
-    /// A path of the tree, as the user knows it.
-    pub fn name_of(&self, place: &str) -> String {
-        if is_reserved(place) { path::file_name(place).to_owned() } else { path::relative(&self.folder, place) }
+    /// Formats a workspace path for the user.
+    pub fn name_of(&self, path: &str) -> String {
+        if is_reserved(path) { path::file_name(path).to_owned() } else { path::relative(&self.folder, path) }
     }
 
-    pub fn is_source(&self, place: &str) -> bool {
-        let is_compiled = || Layout::compiled_from(place).is_some_and(|source| self.tree.get(&source).is_some());
-        let is_held = path::below(place, &self.folder).is_some_and(|name| self.layout().holds(name));
-        is_held && !is_reserved(place) && !is_compiled()
+    pub fn is_source(&self, path: &str) -> bool {
+        let is_compiled = || Layout::compiled_from(path).is_some_and(|source| self.tree.get(&source).is_some());
+        let is_held = path::below(path, &self.folder).is_some_and(|name| self.layout().holds(name));
+        is_held && !is_reserved(path) && !is_compiled()
     }
 
-    /// A file that no editor can show is left to the core, which finds and reports it.
+    /// The source files that the editor can show. The core finds and reports the others.
     pub(super) fn sources(&self) -> impl Iterator<Item = (&String, &File)> {
-        self.tree.below(&self.folder).filter(|(place, file)| self.is_source(place) && is_editable(file))
+        self.tree.below(&self.folder).filter(|(path, file)| self.is_source(path) && is_editable(file))
     }
 
     fn sources_in_order(&self) -> Vec<String> {
-        let mut sources = Vec::from_iter(self.sources().map(|(place, _)| place.clone()));
         let main = path::join(&self.folder, self.layout().main_file());
-        sources.sort_by_key(|place| (*place != main, Layout::of_file(place).is_none(), path::parts(place).count()));
-        sources
+        let rank = |path: &String| (*path != main, Layout::of_file(path).is_none(), path::parts(path).count());
+        let ranked = sorted(self.sources().map(|(path, _)| (rank(path), path)), |one, other| one.0 <= other.0);
+        ranked.into_iter().map(|(_, path)| path.clone()).collect()
     }
 
-    /// The files that may change on the next key go with every job. The second result has all others.
+    /// Returns the job, which has the files that a key press may change, and all other files.
     pub fn job(&self) -> (Job, Vec<(String, Option<Content>)>) {
         let (mut files, mut others) = (Vec::new(), Vec::new());
-        for (place, file) in self.tree.iter() {
-            let may_change = self.is_source(place) || file.origin == Origin::Made && !is_reserved(place);
+        for (path, file) in self.tree.iter() {
+            let may_change = self.is_source(path) || file.origin == Origin::Made && !is_reserved(path);
             match Some(file).filter(|file| may_change && is_editable(file)).and_then(File::text) {
-                Some(text) => files.push((self.name_of(place).into(), text.clone())),
-                None => others.push((place.clone(), file.content.clone())),
+                Some(text) => files.push((self.name_of(path).into(), text.clone())),
+                None => others.push((path.clone(), file.content.clone())),
             }
         }
         let (environment, settings) = (self.environment.clone(), self.settings.clone());
         (Job { folder: self.folder.as_str().into(), files, environment, settings }, others)
     }
 
-    /// A conversion has read these files, so they are stored from now on. `private` are never stored.
-    pub fn mark<'a>(&mut self, needed: impl Iterator<Item = &'a String>, private: &[String]) {
-        for place in needed {
-            let privacy = if private.contains(place) { Privacy::Private } else { Privacy::Open };
-            if self.tree.get(place).is_some_and(|file| !file.is_needed || file.privacy < privacy)
-                && let Some(file) = self.tree.get_mut(place)
+    /// Marks the files that a conversion has read, so that they are saved from now on. Files in `private` are never
+    /// saved.
+    pub fn mark_needed(&mut self, needed: &mut dyn Iterator<Item = &String>, private: &[String]) {
+        for path in needed {
+            let privacy = if private.contains(path) { Privacy::Private } else { Privacy::Public };
+            if self.tree.get(path).is_some_and(|file| !file.is_needed || file.privacy < privacy)
+                && let Some(file) = self.tree.get_mut(path)
             {
                 (file.is_needed, file.privacy) = (true, file.privacy.max(privacy));
             }
@@ -185,33 +188,33 @@ impl Workspace {
     }
 
     pub fn tabs(&self) -> impl Iterator<Item = (&String, &File)> {
-        self.tabs.iter().filter_map(|place| Some((place, self.tree.get(place)?)))
+        self.tabs.iter().filter_map(|path| Some((path, self.tree.get(path)?)))
     }
 
     pub fn active(&self) -> Option<(&String, &File)> {
-        self.tabs().find(|(place, _)| **place == self.active)
+        self.tabs().find(|(path, _)| **path == self.active)
     }
 
     /// Returns whether the file can be shown.
-    pub fn open_tab(&mut self, place: &str) -> bool {
-        let can_be_shown = self.tree.get(place).is_some_and(is_editable) && !is_reserved(place);
+    pub fn open_tab(&mut self, path: &str) -> bool {
+        let can_be_shown = self.tree.get(path).is_some_and(is_editable) && !is_reserved(path);
         if can_be_shown {
-            self.active = place.to_owned();
-            self.tabs.extend((!self.tabs.contains(&self.active)).then(|| place.to_owned()));
+            self.active = path.to_owned();
+            self.tabs.extend((!self.tabs.contains(&self.active)).then(|| path.to_owned()));
         }
         can_be_shown
     }
 
-    pub fn close_tab(&mut self, place: &str) {
-        let Some(position) = self.tabs.iter().position(|tab| tab == place) else { return };
+    pub fn close_tab(&mut self, path: &str) {
+        let Some(position) = self.tabs.iter().position(|tab| tab == path) else { return };
         self.tabs.remove(position);
-        if self.active == place {
+        if self.active == path {
             self.active = self.tabs.get(position).or(self.tabs.last()).cloned().unwrap_or_default();
         }
     }
 
-    /// Converts another folder, with the choices that it had.
-    pub fn enter(&mut self, folder: &str) {
+    /// Selects another folder to convert, and restores its choices.
+    pub fn select_folder(&mut self, folder: &str) {
         let (choices, include) = self.other_choices.remove(folder).unwrap_or_default();
         let left =
             (std::mem::replace(&mut self.choices, choices), std::mem::replace(&mut self.settings.include, include));
@@ -220,24 +223,31 @@ impl Workspace {
     }
 
     pub(super) fn open_sources(&mut self) {
-        self.settle();
+        self.update_layout_and_tabs();
         self.tabs = self.sources_in_order();
         self.active = self.tabs.first().cloned().unwrap_or_default();
     }
 
-    /// Follows a change of the tree's paths.
-    pub(super) fn settle(&mut self) {
-        let beside = self.tree.below(&self.folder).filter(|(place, _)| path::parent(place) == self.folder);
-        let by_names = beside.filter_map(|(place, _)| Layout::of_file(place)).min();
+    /// Updates the layout and the tabs after paths have changed.
+    pub(super) fn update_layout_and_tabs(&mut self) {
+        let beside = self.tree.below(&self.folder).filter(|(path, _)| path::parent(path) == self.folder);
+        let by_names = beside.filter_map(|(path, _)| Layout::of_file(path)).min();
         self.layout = self.tree.inputs().get(&*self.folder).copied().or(by_names).or(self.layout);
-        for place in self.tabs.clone() {
-            if !self.tree.get(&place).is_some_and(is_editable) {
-                self.close_tab(&place);
+        for path in self.tabs.clone() {
+            if !self.tree.get(&path).is_some_and(is_editable) {
+                self.close_tab(&path);
             }
         }
     }
 }
 
+/// The view that is most likely wanted for a source in this language.
+pub(super) fn default_view(form: Target) -> Target {
+    if form == Target::Hcl { Target::default() } else { Target::Hcl }
+}
+
 fn is_editable(file: &File) -> bool {
-    file.content.as_ref().is_some_and(|it| it.bytes().len() <= limits::MODULE_BYTES && it.text().is_some())
+    file.content
+        .as_ref()
+        .is_some_and(|content| content.bytes().len() <= limits::MODULE_BYTES && content.text().is_some())
 }

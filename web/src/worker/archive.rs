@@ -16,7 +16,8 @@ pub fn pack(top: &str, files: &[(String, Vec<u8>)]) -> Result<Vec<u8>, String> {
 }
 
 fn add(archive: &mut ZipWriter<Cursor<Vec<u8>>>, name: &str, bytes: &[u8]) -> Result<(), String> {
-    // On Windows a backslash separates folders too, so a name that is harmless here could climb there.
+    // On Windows a backslash also separates folders, so a name that is harmless here could lead out of the folder
+    // there.
     if path::resolve("", name).as_deref() != Some(name) {
         return Err("its path is not the same on every system".to_owned());
     }

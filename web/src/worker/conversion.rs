@@ -7,7 +7,7 @@ use twinform_core::api::{
 
 use super::files::Files;
 use super::problems;
-use crate::protocol::{Job, Report, Response, Stack};
+use crate::protocol::{ConversionReport, Job, Response, Stack};
 
 pub fn convert(
     session: &mut Session,
@@ -26,14 +26,16 @@ pub fn convert(
     }
     let private = files.private_archives.iter().chain(&needs.dotenv_files).cloned().collect();
     let round_trip = is_checked.then(|| response.round_trip_details.clone());
-    Ok(Response::Converted(Report { round_trip, private, ..report(&workspace, view, response, needs) }.into()))
+    Ok(Response::Converted(
+        ConversionReport { round_trip, private, ..report(&workspace, view, response, needs) }.into(),
+    ))
 }
 
-/// For the first worker.
+/// The first worker's conversion. It only handles a module that needs no other files.
 pub fn convert_alone(session: &mut Session, files: &Files, job: &Job, view: Target) -> Result<Response, Error> {
     let workspace = files.workspace(job);
     let Some(response) = api::convert_alone(session, &workspace, &request(job, view))? else {
-        return Ok(Response::NeedsWhole);
+        return Ok(Response::NeedsFullWorker);
     };
     let needs = Needs { files: job.paths().map(|(file, _)| file).collect(), ..Needs::default() };
     Ok(Response::Converted(report(&workspace, view, response, needs).into()))
@@ -61,7 +63,7 @@ pub fn request(job: &Job, view: Target) -> ConvertRequest {
     }
 }
 
-fn report(workspace: &dyn Workspace, view: Target, response: ConvertResponse, needs: Needs) -> Report {
+fn report(workspace: &dyn Workspace, view: Target, response: ConvertResponse, needs: Needs) -> ConversionReport {
     let (in_source, outside_values) = (response.source_landmarks(workspace), response.outside_values().clone());
     let stacks = response.stacks.into_iter().zip(in_source).map(|(stack, in_source)| Stack {
         name: stack.name.into(),
@@ -72,7 +74,7 @@ fn report(workspace: &dyn Workspace, view: Target, response: ConvertResponse, ne
     });
     let mut rows = problems::of_round_trip(&response.round_trip_details);
     rows.extend(problems::rows(api::gravest_first(response.problems)));
-    Report {
+    ConversionReport {
         view,
         problems: rows,
         stacks: stacks.collect(),

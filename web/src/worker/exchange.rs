@@ -15,6 +15,7 @@ pub fn exchange(
         Some(blob) => Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&blob)?.into()).to_vec(),
         None => Vec::new(),
     };
-    let exchanged = postcard::from_bytes(request).and_then(|it| postcard::to_allocvec(&answer(it, &attachment)));
+    let exchanged =
+        postcard::from_bytes(request).and_then(|request| postcard::to_allocvec(&answer(request, &attachment)));
     exchanged.map_err(|error| error.to_string().into())
 }

@@ -14,7 +14,7 @@ pub struct Files {
     /// The paths of the files that the browser's storage has not kept.
     pub missing: Vec<String>,
     pub private_archives: Vec<String>,
-    /// It grows with every change of a file, so that the core reads the same files only once.
+    /// This number grows with every change of a file, so that the core can cache what it has read.
     revision: Cell<u64>,
     last_job: RefCell<Job>,
 }

@@ -5,7 +5,7 @@ use twinform_core::api::{DrawOptions, Error, ExploreRequest, Explorer, GraphForm
 
 use super::files::Files;
 use super::problems;
-use crate::protocol::{Choices, Format, Job, Query, RESERVED_FOLDER, Response, Survey};
+use crate::protocol::{Format, GraphChoices, GraphQuery, GraphReport, Job, RESERVED_FOLDER, Response};
 
 #[derive(Default)]
 pub struct GraphView {
@@ -27,12 +27,12 @@ impl GraphView {
         }
     }
 
-    pub fn survey(
+    pub fn explore(
         &mut self,
         session: &mut Session,
         files: &Files,
         job: &Job,
-        query: &Query,
+        query: &GraphQuery,
     ) -> Result<Response, Error> {
         let variable_files = self.variable_files(job);
         let request = self.request(job, query, &variable_files);
@@ -45,13 +45,13 @@ impl GraphView {
                 if is_attached(&file) { path::file_name(&file).into() } else { path::relative(&job.folder, &file) };
             (file, name)
         };
-        let choices = Choices {
+        let choices = GraphChoices {
             stacks: response.stacks.into_iter().map(Into::into).collect(),
             variable_files: variable_files.into_iter().map(named).collect(),
             records: self.records.iter().cloned().map(named).collect(),
             is_evaluated: response.is_evaluated,
         };
-        Ok(Response::Surveyed(Box::new(Survey {
+        Ok(Response::Explored(Box::new(GraphReport {
             problems: problems::rows(response.problems),
             requires: response.requires,
             choices,
@@ -74,8 +74,8 @@ impl GraphView {
         self.explorer.export(&files.workspace(&self.drawn), format)
     }
 
-    /// A variable file, a state or a plan that the user has chosen counts only while it is there.
-    fn request(&self, job: &Job, query: &Query, variable_files: &[String]) -> ExploreRequest {
+    /// A selected variable file, state or plan is ignored if the file no longer exists.
+    fn request(&self, job: &Job, query: &GraphQuery, variable_files: &[String]) -> ExploreRequest {
         let is_pasted =
             |(file, text): &(String, &str)| path::parent(file) == &*job.folder && is_record(file, text.as_bytes());
         let chosen = query.record.clone().filter(|file| self.records.contains(file));
@@ -102,7 +102,7 @@ impl GraphView {
         }
     }
 
-    /// Those that the user can choose. Terraform reads the others anyway.
+    /// The variable files that the user can select. Terraform always reads the others.
     fn variable_files(&self, job: &Job) -> Vec<String> {
         let sources = job.paths().map(|(file, _)| file).filter(|file| is_variable_file(file));
         let is_read_anyway =

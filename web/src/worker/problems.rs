@@ -4,8 +4,6 @@ use twinform_core::api::{self, Code, Difference, Location, RoundTrip, Severity};
 
 use crate::protocol::Problem;
 
-const OUR_FAULT: &str = "This is a fault in Twinform. Read the plan before you apply the output.";
-
 pub fn rows(problems: Vec<api::Problem>) -> Vec<Problem> {
     let row = |problem: api::Problem| Problem {
         location: problem.location(),
@@ -23,57 +21,69 @@ pub fn of_round_trip(round_trip: &RoundTrip) -> Vec<Problem> {
         RoundTrip::Verified | RoundTrip::NotChecked(_) => Vec::new(),
         RoundTrip::Differs(differences) => differences.iter().map(difference).collect(),
         RoundTrip::Unreadable(error) => {
-            vec![fault(Code::RoundTripUnreadable, format!("The output cannot be read back: {error}"), None)]
+            vec![round_trip_warning(
+                Code::RoundTripUnreadable,
+                format!("The output cannot be read back: {error}"),
+                None,
+            )]
         }
     }
+}
+
+pub fn of_refused_request(reason: &str) -> Problem {
+    let message = format!("Twinform could not process this request: {reason}");
+    let remedy = "This is a bug in Twinform. Please report it.".to_owned();
+    Problem { code: Code::Internal, severity: Severity::Error, message, remedy, location: None, is_of_green: false }
 }
 
 /// Where the core's remedy names an option of the command line, this one names the page's control.
 fn page_remedy(code: Code) -> Option<String> {
     let with_schema =
         |opening: &str| format!("{opening}, drop the output of \"terraform providers schema -json\" on the page.");
-    let copy = "Copy what is needed under Include, as GLOB";
     Some(match code {
-        Code::MissingEnvironmentVariable => {
-            "Supply it (under Environment), or say that it is not set (tick \"not set\").".into()
-        }
-        Code::MissingOutsideValue => "Supply it (under Environment). \
-             Or else: Run the program's own synth, and convert the cdktf.out folder or its cdk.tf.json."
+        Code::MissingEnvironmentVariable => "Under Environment, type its value or tick \"not set\".".into(),
+        Code::MissingOutsideValue => "Type its value under Environment. \
+             Or run the program's own synth command, and open the cdktf.out folder or its cdk.tf.json."
             .into(),
-        Code::SeveralMissingValues => "Give a file of them (\"Read .env\" under Environment), \
-             or say that all others are not set (tick that there)."
+        Code::SeveralMissingValues => "Under Environment, press \"Read .env\" to take the values from a file, \
+             or tick \"All others are not set\"."
             .into(),
         Code::VariableNeedsValue => {
-            "Set the variable for Terraform, as TF_VAR_name, or supply the value now (under Environment).".into()
+            "Set TF_VAR_name when you run Terraform, or type the value under Environment now.".into()
         }
         Code::UnknownTerragruntPath => {
-            "It rests on the environment, a command, a value that fails or a file that is not here. \
-             Supply the variable (under Environment) or the file, or write the path out. \
-             Until then, edges may be missing, so no order is given."
+            "The path depends on an environment variable, a command, a value with an error or a missing file. \
+             Type the variable's value under Environment, drop the file on the page, or write the path as plain text. \
+             Until then, edges may be missing, so no order is shown."
                 .into()
         }
-        Code::FileMayBeNeeded => format!("{copy}."),
+        Code::FileMayBeNeeded => "To copy the files that are needed, type a glob for them under Include.".into(),
         Code::PrivateFileNotCopied | Code::LinkedFileNotCopied | Code::GitFileNotCopied => {
-            format!("{copy}, or leave it under Include, as '!GLOB'.")
+            "Under Include, type a glob for the files that you want to copy, or !GLOB to leave them out.".into()
         }
-        Code::IncompleteFileSet => format!(
-            "Terraform would plan without them, and say nothing. \
-             {copy}, and leave the rest under Include, as '!GLOB'."
-        ),
-        Code::SettingsFileNotCopied => "Terraform reads them only with -var-file or -backend-config. \
-             Give it their paths, or copy them under Include, as GLOB."
+        Code::IncompleteFileSet => "Terraform would plan without these files, and give no warning. \
+             Under Include, type a glob for the files that you want to copy, and !GLOB to leave the rest out."
             .into(),
-        Code::StateNeedsSameFolder => "For any other folder, download the project.".into(),
-        Code::OutsideFileInJson => "Use the HCL view.".into(),
-        Code::MissingSchema => with_schema("For typed classes"),
-        Code::UncheckedProvider => with_schema("To check them"),
-        Code::GuessedFromCode => with_schema("To be sure"),
-        Code::GuessedBlockOrAttribute => {
-            with_schema("Run \"terraform validate\", which rejects a wrong guess. To need none")
+        Code::SettingsFileNotCopied => "Terraform reads these files only with -var-file or -backend-config. \
+             Pass their paths to Terraform, or type a glob for them under Include to copy them."
+            .into(),
+        Code::StateNeedsSameFolder => {
+            "To run Terraform in another folder, press Download to get the whole project.".into()
         }
-        Code::IgnoredProperty => with_schema("If it is one in your version of the provider"),
-        Code::PropertyNotInSchema => with_schema("It may be of another version of the provider. For yours"),
-        Code::BindingsVersionMismatch => with_schema("Your version stays in force. To generate its own classes"),
+        Code::OutsideFileInJson => "Use the HCL view.".into(),
+        Code::MissingSchema => with_schema("To get typed classes"),
+        Code::UncheckedProvider => with_schema("To check this provider's blocks"),
+        Code::GuessedFromCode => with_schema("To avoid the guess"),
+        Code::GuessedBlockOrAttribute => {
+            with_schema("Run \"terraform validate\", which rejects a wrong guess. To avoid the guess")
+        }
+        Code::IgnoredProperty => with_schema("If your version of the provider has this property"),
+        Code::PropertyNotInSchema => {
+            with_schema("The property may belong to another version of the provider. To use your version's schema")
+        }
+        Code::BindingsVersionMismatch => {
+            with_schema("Terraform still uses your version of the provider. To generate classes for that version")
+        }
         _ => return None,
     })
 }
@@ -81,11 +91,16 @@ fn page_remedy(code: Code) -> Option<String> {
 fn difference(Difference { subject, first, second, .. }: &Difference) -> Problem {
     let [source, output] = [first, second].map(|side| side.as_ref().map_or("absent", |excerpt| &excerpt.text));
     let location = first.as_ref().and_then(|excerpt| excerpt.location.clone());
-    fault(Code::RoundTripDiffers, format!("{subject} is {source} in the source, but {output} in the output."), location)
+    round_trip_warning(
+        Code::RoundTripDiffers,
+        format!("{subject} is {source} in the source, but {output} in the output."),
+        location,
+    )
 }
 
-fn fault(code: Code, message: String, location: Option<Location>) -> Problem {
-    let (severity, remedy) = (Severity::Warning, OUR_FAULT.to_owned());
+fn round_trip_warning(code: Code, message: String, location: Option<Location>) -> Problem {
+    let (severity, remedy) =
+        (Severity::Warning, "This is a bug in Twinform. Read the plan before you apply the output.".to_owned());
     Problem { code, severity, message, remedy, location, is_of_green: false }
 }
 

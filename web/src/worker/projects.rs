@@ -42,10 +42,10 @@ pub fn project(
 
 fn make(session: &mut Session, files: &Files, job: &Job, view: Target) -> Result<ConvertResponse, String> {
     let reason = |error| match error {
-        Error::MissingSchemas(_) => "The providers' types have not arrived yet.".to_owned(),
+        Error::MissingSchemas(_) => "The provider schemas have not loaded yet.".to_owned(),
         Error::WrongCall(message) => message,
     };
-    ask_for(&lacking(session, files, job, &job.folder).map_err(reason)?, job).map_or(Ok(()), Err)?;
+    ask_for(&unsaved_files(session, files, job, &job.folder).map_err(reason)?, job).map_or(Ok(()), Err)?;
     let request = ConvertRequest { project: true, ..conversion::request(job, view) };
     let response = api::convert(session, &files.workspace(job), &request).map_err(reason)?;
     match response.problems.iter().find(|problem| problem.is_error()) {
@@ -54,12 +54,13 @@ fn make(session: &mut Session, files: &Files, job: &Job, view: Target) -> Result
     }
 }
 
-/// The files that a conversion of this folder would need, and that the browser's storage has not kept.
-pub fn lacking(session: &mut Session, files: &Files, job: &Job, folder: &str) -> Result<Vec<String>, Error> {
+/// The files that a conversion of this folder needs, but whose content the browser has not saved.
+pub fn unsaved_files(session: &mut Session, files: &Files, job: &Job, folder: &str) -> Result<Vec<String>, Error> {
     if files.missing.is_empty() {
         return Ok(Vec::new());
     }
-    let stand_ins = BTreeMap::from_iter(files.missing.iter().map(|it| (it.clone(), Content::Text("{}".to_owned()))));
+    let stand_ins =
+        BTreeMap::from_iter(files.missing.iter().map(|file| (file.clone(), Content::Text("{}".to_owned()))));
     let needed = needed(session, &Overlay::new(&files.workspace(job), "", &stand_ins), job, folder)?;
     Ok(needed.files.into_iter().filter(|file| stand_ins.contains_key(file)).collect())
 }
@@ -71,14 +72,15 @@ pub fn needed(session: &mut Session, workspace: &dyn Workspace, job: &Job, folde
     Ok(api::convert(session, workspace, &request)?.needs(workspace))
 }
 
-/// `None` if nothing is lacking.
-pub fn ask_for(lacking: &[String], job: &Job) -> Option<String> {
-    let names = Vec::from_iter(lacking.iter().map(|file| shown_name(&job.folder, file))).join(", ");
+/// A message that asks for these files, or `None` if there are none.
+pub fn ask_for(unsaved_files: &[String], job: &Job) -> Option<String> {
+    let names = Vec::from_iter(unsaved_files.iter().map(|file| shown_name(&job.folder, file))).join(", ");
     let remedy = "Drop them again, or delete them from the list of files.";
-    (!lacking.is_empty()).then(|| format!("This needs files that the browser has not saved: {names}. {remedy}"))
+    (!unsaved_files.is_empty()).then(|| format!("This needs files that the browser has not saved: {names}. {remedy}"))
 }
 
-/// It is never the module's own name, so that unpacking the zip beside the module changes nothing in the module.
+/// The zip's top folder. It differs from the module's name, so that unpacking the zip beside the module overwrites
+/// nothing.
 fn top_folder(module: &str, view: Target) -> String {
     let words = module.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
     let name = Vec::from_iter(words).join("-");

@@ -7,7 +7,8 @@ use twinform_core::api::{EntryKind, MemoryWorkspace, Workspace, path};
 
 use crate::protocol::{Job, RESERVED_FOLDER};
 
-/// The sources come with every job. They lie over the other files, which are too large to copy on every key.
+/// The sources come with every job, and take precedence over the other files, which are too large to copy on every key
+/// press.
 pub struct PageWorkspace<'a> {
     sources: MemoryWorkspace,
     others: &'a MemoryWorkspace,

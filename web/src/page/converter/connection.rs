@@ -8,20 +8,19 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 use yew::Callback;
 
-use super::Signal;
-use super::supplies::Parcel;
+use super::worker_data::Envelope;
 use crate::protocol::Response;
 
 #[derive(Default, Clone, Copy, PartialEq)]
-pub enum Size {
+pub enum WorkerKind {
     #[default]
     First,
-    Whole,
+    Full,
 }
 
 pub enum Event {
     Answered(Response),
-    /// The whole worker has loaded.
+    /// The full worker has loaded.
     Ready,
     Failed,
 }
@@ -32,18 +31,18 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn open(size: Size, signals: &Callback<Signal>) -> Result<Self, JsValue> {
+    pub fn open(worker_kind: WorkerKind, on_event: &Callback<(Worker, Event)>) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         // Relative to the page, so that the site works under any path.
-        let script = if size == Size::First { "./start-first.js" } else { "./start-worker.js" };
+        let script = if worker_kind == WorkerKind::First { "./start-first.js" } else { "./start-worker.js" };
         let worker = Worker::new_with_options(script, &options)?;
-        if size == Size::First {
+        if worker_kind == WorkerKind::First {
             worker.post_message(&wasm_bindgen::module())?;
         }
 
         let sender = worker.clone();
-        let on_message = signals.reform(move |event| Signal::Heard(sender.clone(), event));
+        let on_message = on_event.reform(move |event| (sender.clone(), event));
         let on_failure = on_message.clone();
         let responses = EventListener::new(&worker, "message", move |event| {
             on_message.emit(match event.dyn_ref().map(MessageEvent::data).filter(|data| !data.is_null()) {
@@ -57,12 +56,12 @@ impl Connection {
         Ok(Self { worker, _listeners: [responses, failures] })
     }
 
-    pub fn leads_to(&self, worker: &Worker) -> bool {
+    pub fn is_to(&self, worker: &Worker) -> bool {
         self.worker == *worker
     }
 
     /// A blob travels by reference, so the page never holds a large schema's bytes.
-    pub fn send(&self, (request, attachment): &Parcel) -> Result<(), JsValue> {
+    pub fn send(&self, (request, attachment): &Envelope) -> Result<(), JsValue> {
         let request = postcard::to_allocvec(request).map_err(|error| error.to_string())?;
         self.worker.post_message(&Array::of2(&Uint8Array::from(request.as_slice()), &attachment.clone().into()))
     }

@@ -1,14 +1,14 @@
-//! Keeps the worker on the newest job and supplies the schemas it asks for.
+//! Sends the newest job to the worker, and downloads the schemas that it asks for.
 //!
-//! At most one conversion is under way. Edits made meanwhile collapse into one next job, and the result that they
-//! outdated is dropped. An order counts as a conversion, so a project is never of earlier input.
-//! A worker that fails is replaced when there is next something to ask.
+//! At most one task runs at a time. Edits made meanwhile are merged into the next job, and the outdated result is
+//! dropped. Making a project counts as a task, so a project is never made from earlier input.
+//! A worker that fails is replaced at the next request.
 //!
-//! The first worker is small, and only converts. Once it has shown a result, the whole one is loaded and takes over.
+//! The first worker is small, and can only convert. After its first result, the full worker loads and takes over.
 
-mod agenda;
 mod connection;
-mod supplies;
+mod tasks;
+mod worker_data;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::mem;
@@ -20,15 +20,16 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, File, Worker};
 use yew::Callback;
 
-use super::editor::Question;
+use super::editor::EditorRequest;
 use super::notices::{Notice, Topic};
 use crate::protocol::{
-    Archive, Format, Job, Migrating, Order, Project, Proposed, Query, Report, Request, Response, Survey,
+    Archive, ConversionReport, Format, GraphQuery, GraphReport, Job, MigrationQuery, MigrationReport, Project,
+    ProjectOutput, Request, Response,
 };
 use crate::work::listed;
-use agenda::Agenda;
-use connection::{Connection, Event, Size};
-use supplies::{OtherFiles, Parcel, Supplies};
+use connection::{Connection, Event, WorkerKind};
+use tasks::TaskQueue;
+use worker_data::{Envelope, OtherFiles, WorkerData};
 
 /// Typing has paused once this many milliseconds have passed with no key and no result.
 const PAUSE: u32 = 300;
@@ -37,26 +38,26 @@ const PAUSE: u32 = 300;
 pub struct Converter {
     signals: Callback<Signal>,
     connection: Option<Connection>,
-    size: Size,
-    /// The whole worker, while it loads.
+    worker_kind: WorkerKind,
+    /// The full worker, while it loads.
     successor: Option<Connection>,
     /// What each unanswered request was for, oldest first.
     awaited: VecDeque<Purpose>,
-    agenda: Agenda,
-    supplies: Supplies,
-    /// Runs while the user types.
+    queue: TaskQueue,
+    worker_data: WorkerData,
+    /// This timer runs while the user types.
     typing: Option<Timeout>,
-    /// To be placed as soon as the job is converted.
-    order: Option<Order>,
+    /// The project to make as soon as the job is converted.
+    project_output: Option<ProjectOutput>,
     /// Whether the job, the other files or the schemas have changed since the conversion under way began.
     outdated: bool,
     starts_over: bool,
     downloads: BTreeSet<String>,
 }
 
-/// Something that happened in the background, to be handed to [`Converter::hear`].
+/// Something that happened in the background, to be handed to [`Converter::handle`].
 pub enum Signal {
-    Heard(Worker, Event),
+    FromWorker(Worker, Event),
     NotSent,
     Paused,
     Downloaded { schema: String, result: Result<Blob, String> },
@@ -64,14 +65,14 @@ pub enum Signal {
 
 /// What the user should see of a [`Signal`].
 pub enum Outcome {
-    Converted(Box<Report>),
-    Surveyed(Box<Survey>),
-    /// With whether it is for the newest choices.
-    Proposed(Box<Proposed>, bool),
+    Converted(Box<ConversionReport>),
+    Explored(Box<GraphReport>),
+    /// The flag says whether the report is for the newest query.
+    Planned(Box<MigrationReport>, bool),
     Exported(Format, String),
     Packed(Result<Archive, String>),
     Made(Result<Project, String>),
-    Stopped,
+    WorkerFailed,
     Notice(Notice),
 }
 
@@ -90,8 +91,8 @@ enum Purpose {
     Conversion,
     BundledSchema(String),
     SchemaFile(File),
-    Question(Question),
-    Housekeeping,
+    EditorRequest(EditorRequest),
+    Other,
 }
 
 impl Converter {
@@ -100,59 +101,69 @@ impl Converter {
     }
 
     /// Returns whether anything has changed.
-    pub fn convert(&mut self, job: Job, other_files: OtherFiles) -> bool {
-        let have_others_changed = other_files != self.supplies.other_files;
-        let has_changed = have_others_changed | mem::take(&mut self.starts_over) | (job != self.agenda.job);
-        (self.agenda.job, self.supplies.other_files) = (job, other_files);
-        // A worker that is yet to start gets them then.
+    pub fn set_job(&mut self, job: Job, other_files: OtherFiles) -> bool {
+        let have_others_changed = other_files != self.worker_data.other_files;
+        let has_changed = have_others_changed | mem::take(&mut self.starts_over) | (job != self.queue.job);
+        (self.queue.job, self.worker_data.other_files) = (job, other_files);
+        // A worker that has not started yet gets the files when it starts.
         if have_others_changed && self.connection.is_some() {
-            self.supplies.other_files_parcels().into_iter().for_each(|parcel| self.send(Purpose::Housekeeping, parcel));
+            self.worker_data
+                .other_files_envelopes()
+                .into_iter()
+                .for_each(|envelope| self.send(Purpose::Other, envelope));
         }
-        has_changed.then(|| self.refresh()).is_some()
+        if has_changed {
+            self.refresh();
+        }
+        has_changed
     }
 
-    /// More edits are likely to follow.
+    /// Tells the converter that more edits are likely to follow.
     pub fn expect_typing(&mut self) {
         let signals = self.signals.clone();
         self.typing = Some(Timeout::new(PAUSE, move || signals.emit(Signal::Paused)));
     }
 
-    /// The next job is converted even if it is the same. What was ordered of the earlier source is no longer wanted.
+    /// Makes the next job run even if it equals the last one, and cancels a requested project.
     pub fn start_over(&mut self) {
-        (self.order, self.typing, self.starts_over) = (None, None, true);
+        (self.project_output, self.typing, self.starts_over) = (None, None, true);
     }
 
-    /// This view comes first from now on.
-    pub fn prefer(&mut self, view: Target) {
-        if mem::replace(&mut self.agenda.shown, view) != view && !self.starts_over {
+    /// Converts this view first from now on.
+    pub fn set_shown_view(&mut self, view: Target) {
+        if mem::replace(&mut self.queue.shown, view) != view && !self.starts_over {
             self.typing = None;
             self.resume();
         }
     }
 
-    pub fn ask(&mut self, query: &Query) {
-        if self.agenda.ask(query) {
+    pub fn set_graph_query(&mut self, query: &GraphQuery) {
+        if self.queue.set_graph_query(query) {
             self.resume();
         }
     }
 
-    /// Returns whether it is new.
-    pub fn propose(&mut self, migrating: Option<Migrating>) -> bool {
-        self.agenda.propose(migrating).then(|| self.resume()).is_some()
+    /// Returns whether the query has changed.
+    pub fn set_migration_query(&mut self, query: Option<MigrationQuery>) -> bool {
+        let has_changed = self.queue.set_migration_query(query);
+        if has_changed {
+            self.resume();
+        }
+        has_changed
     }
 
     pub fn pack_migration(&mut self) {
-        self.send(Purpose::Housekeeping, (Request::PackMigration, None));
+        self.send(Purpose::Other, (Request::PackMigration, None));
     }
 
-    pub fn inquire(&mut self, question: Question) {
-        let request = question.request(&self.agenda.job);
-        self.send(Purpose::Question(question), (request, None));
+    pub fn send_editor_request(&mut self, editor_request: EditorRequest) {
+        let request = editor_request.request(&self.queue.job);
+        self.send(Purpose::EditorRequest(editor_request), (request, None));
         self.resume();
     }
 
     pub fn export(&mut self, format: Format) {
-        self.send(Purpose::Housekeeping, (Request::Export(format), None));
+        self.send(Purpose::Other, (Request::Export(format), None));
     }
 
     fn resume(&mut self) {
@@ -161,13 +172,13 @@ impl Converter {
         }
     }
 
-    pub fn order(&mut self, order: Order) {
-        (self.order, self.typing) = (Some(order), None);
+    pub fn make_project(&mut self, project_output: ProjectOutput) {
+        (self.project_output, self.typing) = (Some(project_output), None);
         self.refresh();
     }
 
     pub fn refresh(&mut self) {
-        self.agenda.start_again();
+        self.queue.start_again();
         self.outdated = self.awaited.contains(&Purpose::Conversion);
         if !self.outdated {
             self.convert_next();
@@ -175,7 +186,7 @@ impl Converter {
     }
 
     pub fn add_schema_file(&mut self, file: File) {
-        self.send(Purpose::SchemaFile(file.clone()), supplies::schema_file_parcel(&file));
+        self.send(Purpose::SchemaFile(file.clone()), worker_data::schema_file_envelope(&file));
         self.refresh();
     }
 
@@ -183,7 +194,7 @@ impl Converter {
         if self.downloads.insert(schema.clone()) {
             let signals = self.signals.clone();
             spawn_local(async move {
-                let result = supplies::fetch_schema(&schema).await;
+                let result = worker_data::fetch_schema(&schema).await;
                 signals.emit(Signal::Downloaded { schema, result });
             });
         }
@@ -198,41 +209,41 @@ impl Converter {
             Activity::Checking
         } else if self.awaited.is_empty() {
             Activity::Idle
-        } else if matches!(self.order, Some(Order::Archive(_))) {
+        } else if matches!(self.project_output, Some(ProjectOutput::Archive(_))) {
             Activity::Packing
         } else {
             Activity::Converting
         }
     }
 
-    pub fn hear(&mut self, signal: Signal) -> Option<Outcome> {
+    pub fn handle(&mut self, signal: Signal) -> Option<Outcome> {
         match signal {
-            // yew queues messages, so a worker's last words can arrive after it was replaced.
-            Signal::Heard(worker, _)
-                if !self.connection.iter().chain(&self.successor).any(|it| it.leads_to(&worker)) =>
+            // Messages are queued, so a worker's last message can arrive after the worker was replaced.
+            Signal::FromWorker(worker, _)
+                if !self.connection.iter().chain(&self.successor).any(|connection| connection.is_to(&worker)) =>
             {
                 None
             }
-            Signal::Heard(_, Event::Answered(response)) => self.answered(response),
+            Signal::FromWorker(_, Event::Answered(response)) => self.answered(response),
             Signal::Downloaded { schema, result } => self.downloaded(schema, result).map(Outcome::Notice),
             Signal::Paused => {
                 self.typing = None;
                 self.resume();
                 None
             }
-            Signal::Heard(_, Event::Ready) => {
+            Signal::FromWorker(_, Event::Ready) => {
                 self.promote();
                 None
             }
-            Signal::Heard(_, Event::Failed) | Signal::NotSent => {
-                (self.connection, self.successor, self.size) = (None, None, Size::Whole);
+            Signal::FromWorker(_, Event::Failed) | Signal::NotSent => {
+                (self.connection, self.successor, self.worker_kind) = (None, None, WorkerKind::Full);
                 self.awaited.clear();
-                self.order = None;
+                self.project_output = None;
                 // The input that the worker failed on may have been corrected already.
                 if mem::take(&mut self.outdated) {
                     self.refresh();
                 }
-                Some(Outcome::Stopped)
+                Some(Outcome::WorkerFailed)
             }
         }
     }
@@ -247,38 +258,39 @@ impl Converter {
                 None
             }
             (_, Response::Converted(report)) => {
-                if self.size == Size::First && self.successor.is_none() {
-                    self.successor = Connection::open(Size::Whole, &self.signals).ok();
+                if self.worker_kind == WorkerKind::First && self.successor.is_none() {
+                    self.successor = self.open(WorkerKind::Full).ok();
                 }
-                match self.order {
-                    Some(order) => {
-                        self.send(Purpose::Conversion, (Request::Deliver(self.agenda.job.clone(), order), None))
-                    }
+                match self.project_output {
+                    Some(project_output) => self.send(
+                        Purpose::Conversion,
+                        (Request::MakeProject(self.queue.job.clone(), project_output), None),
+                    ),
                     None => self.convert_next(),
                 }
                 Some(Outcome::Converted(report))
             }
-            (Purpose::Question(question), response) => {
-                question.answer(response);
+            (Purpose::EditorRequest(editor_request), response) => {
+                editor_request.answer(response);
                 None
             }
-            (_, Response::NeedsWhole) => {
+            (_, Response::NeedsFullWorker) => {
                 self.promote();
                 None
             }
-            (_, Response::Surveyed(survey)) => {
+            (_, Response::Explored(report)) => {
                 self.convert_next();
-                Some(Outcome::Surveyed(survey))
+                Some(Outcome::Explored(report))
             }
-            (_, Response::Proposed(proposed)) => {
-                let is_current = !self.agenda.is_proposing();
+            (_, Response::Planned(report)) => {
+                let is_current = !self.queue.has_migration_task();
                 self.convert_next();
-                Some(Outcome::Proposed(proposed, is_current))
+                Some(Outcome::Planned(report, is_current))
             }
-            (Purpose::Housekeeping, Response::Packed(archive)) => Some(Outcome::Packed(archive)),
+            (Purpose::Other, Response::Packed(archive)) => Some(Outcome::Packed(archive)),
             (_, Response::Exported(format, text)) => text.map(|text| Outcome::Exported(format, text)),
-            (_, Response::Packed(archive)) => self.delivered(Outcome::Packed(archive)),
-            (_, Response::Made(project)) => self.delivered(Outcome::Made(project)),
+            (_, Response::Packed(archive)) => self.project_done(Outcome::Packed(archive)),
+            (_, Response::Made(project)) => self.project_done(Outcome::Made(project)),
             (_, Response::NeedsSchemas(schemas)) => {
                 schemas.into_iter().for_each(|schema| self.download(schema));
                 None
@@ -288,7 +300,7 @@ impl Converter {
             }
             (Purpose::SchemaFile(file), Response::SchemaAccepted(providers)) => {
                 let text = format!("Using {} as the schema of {}.", file.name(), listed(providers));
-                self.supplies.schema_files.push(file);
+                self.worker_data.schema_files.push(file);
                 Some(Outcome::Notice(Notice::new(Topic::SchemaFile, text)))
             }
             (Purpose::SchemaFile(file), Response::SchemaRefused(reason)) => {
@@ -302,46 +314,46 @@ impl Converter {
     }
 
     fn convert_next(&mut self) {
-        if let Some(request) = self.agenda.take_next(self.typing.is_some(), self.size) {
+        if let Some(request) = self.queue.take_next(self.typing.is_some(), self.worker_kind) {
             self.send(Purpose::Conversion, (request, None));
         }
     }
 
-    fn delivered(&mut self, outcome: Outcome) -> Option<Outcome> {
+    fn project_done(&mut self, outcome: Outcome) -> Option<Outcome> {
         self.convert_next();
-        self.order.take().map(|_| outcome)
+        self.project_output.take().map(|_| outcome)
     }
 
     fn downloaded(&mut self, schema: String, result: Result<Blob, String>) -> Option<Notice> {
         self.downloads.remove(&schema);
-        let parcel = self.supplies.add_bundled(schema.clone(), result.clone().ok());
-        self.send(Purpose::BundledSchema(schema.clone()), parcel);
+        let envelope = self.worker_data.add_bundled(schema.clone(), result.clone().ok());
+        self.send(Purpose::BundledSchema(schema.clone()), envelope);
         self.refresh();
         result.err().map(|reason| Notice::no_schema(schema, &reason))
     }
 
-    fn send(&mut self, purpose: Purpose, parcel: Parcel) {
-        if parcel.0.needs_whole_worker() && self.size == Size::First {
+    fn send(&mut self, purpose: Purpose, envelope: Envelope) {
+        if envelope.0.needs_full_worker() && self.worker_kind == WorkerKind::First {
             self.replace_first_worker();
         }
-        match self.connect().and_then(|connection| connection.send(&parcel)) {
+        match self.connect().and_then(|connection| connection.send(&envelope)) {
             Ok(()) => self.awaited.push_back(purpose),
             Err(_) => self.signals.emit(Signal::NotSent),
         }
     }
 
     fn promote(&mut self) {
-        if self.size == Size::First {
+        if self.worker_kind == WorkerKind::First {
             self.replace_first_worker();
             self.convert_next();
         }
     }
 
-    /// What the first worker was asked and has not answered is asked again.
+    /// The requests that the first worker has not answered are sent again.
     fn replace_first_worker(&mut self) {
-        (self.connection, self.size, self.outdated) = (None, Size::Whole, false);
+        (self.connection, self.worker_kind, self.outdated) = (None, WorkerKind::Full, false);
         self.awaited.clear();
-        self.agenda.start_again();
+        self.queue.start_again();
     }
 
     fn connect(&mut self) -> Result<&Connection, JsValue> {
@@ -352,11 +364,15 @@ impl Converter {
         Ok(self.connection.insert(connection))
     }
 
+    fn open(&self, worker_kind: WorkerKind) -> Result<Connection, JsValue> {
+        Connection::open(worker_kind, &self.signals.reform(|(worker, event)| Signal::FromWorker(worker, event)))
+    }
+
     fn start_worker(&mut self) -> Result<Connection, JsValue> {
-        let connection = self.successor.take().map_or_else(|| Connection::open(self.size, &self.signals), Ok)?;
-        for parcel in self.supplies.all() {
-            connection.send(&parcel)?;
-            self.awaited.push_back(Purpose::Housekeeping);
+        let connection = self.successor.take().map_or_else(|| self.open(self.worker_kind), Ok)?;
+        for envelope in self.worker_data.all() {
+            connection.send(&envelope)?;
+            self.awaited.push_back(Purpose::Other);
         }
         Ok(connection)
     }

@@ -3,19 +3,19 @@ use wasm_bindgen::JsCast;
 use web_sys::DataTransfer;
 use yew::prelude::*;
 
-use crate::page::selection::Selection;
+use crate::page::file_selection::FileSelection;
+use crate::page::message::Message;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub on_drop: Callback<Selection>,
-    pub children: Html,
+    pub on_message: Callback<Message>,
 }
 
 /// Takes files and folders dropped anywhere in the window.
 #[component]
-pub fn DropZone(Props { on_drop, children }: &Props) -> Html {
+pub fn DropZone(Props { on_message }: &Props) -> Html {
     let is_hovered = use_state_eq(|| false);
-    let (on_drop, hover) = (on_drop.clone(), is_hovered.setter());
+    let (on_message, hover) = (on_message.clone(), is_hovered.setter());
     use_effect_with((), move |()| {
         let (leave, land) = (hover.clone(), hover.clone());
         let listeners = [
@@ -23,18 +23,15 @@ pub fn DropZone(Props { on_drop, children }: &Props) -> Html {
             intercept("dragleave", move |_| leave.set(false)),
             intercept("drop", move |transfer| {
                 land.set(false);
-                on_drop.emit(Selection::dropped(&transfer));
+                on_message.emit(Message::Pick(FileSelection::dropped(&transfer), false));
             }),
         ];
         move || drop(listeners)
     });
     html! {
-        <div class="app">
-            {children.clone()}
-            if *is_hovered {
-                <div class="drop-hint">{"Drop a folder, a zip, single files or a provider schema"}</div>
-            }
-        </div>
+        if *is_hovered {
+            <div class="drop-hint">{"Drop a folder, a zip, single files or a provider schema"}</div>
+        }
     }
 }
 

@@ -8,8 +8,8 @@ use yew::prelude::*;
 
 use super::icon::Icon;
 use super::open_button::OpenButton;
-use crate::page::editing::Change;
-use crate::page::selection::{Selection, UNREADABLE};
+use crate::page::changes::Change;
+use crate::page::file_selection::{FileSelection, UNREADABLE};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -26,7 +26,7 @@ pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) ->
         rows.entry(name.clone()).or_insert(Unsupplied::LeftToTerraform);
     }
     let is_open = use_state_eq(|| false);
-    use_effect_with(rows.values().any(|fate| *fate == Unsupplied::Needed), {
+    use_effect_with(rows.values().any(|if_missing| *if_missing == Unsupplied::Needed), {
         let is_open = is_open.setter();
         move |&is_asking| {
             if is_asking {
@@ -47,7 +47,7 @@ pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) ->
     let refusal = use_state_eq(|| None);
     let on_pick = {
         let (supplied, on_change, refusal) = (supplied.clone(), on_change.clone(), refusal.setter());
-        move |selection: Selection| {
+        move |selection: FileSelection| {
             let (supplied, on_change, refusal) = (supplied.clone(), on_change.clone(), refusal.clone());
             spawn_local(async move {
                 let changed = with_files(supplied, selection).await.map(Change::SetEnvironment);
@@ -75,7 +75,7 @@ pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) ->
                 }
                 if *is_open {
                     <ul aria-label="Environment">
-                        {for rows.iter().map(|(name, fate)| row(name, *fate, supplied.given.get(name), on_change))}
+                        {for rows.iter().map(|(name, if_missing)| row(name, *if_missing, supplied.given.get(name), on_change))}
                     </ul>
                 }
             </div>
@@ -84,7 +84,7 @@ pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) ->
 }
 
 /// The files do not join the source, so they are neither saved nor shared.
-async fn with_files(mut environment: Environment, selection: Selection) -> Result<Environment, String> {
+async fn with_files(mut environment: Environment, selection: FileSelection) -> Result<Environment, String> {
     for entry in selection.entries {
         let bytes = read_as_bytes(&gloo::file::File::from(entry.file)).await.map_err(|_| UNREADABLE.to_owned());
         let added = bytes.and_then(|bytes| environment.add_file(&bytes));
@@ -93,17 +93,17 @@ async fn with_files(mut environment: Environment, selection: Selection) -> Resul
     Ok(environment)
 }
 
-/// The first tick tells an empty value from none.
-fn row(name: &str, fate: Unsupplied, supplied: Option<&Option<String>>, on_change: &Callback<Change>) -> Html {
+/// The first checkbox distinguishes an empty value from no value.
+fn row(name: &str, if_missing: Unsupplied, supplied: Option<&Option<String>>, on_change: &Callback<Change>) -> Html {
     let supplier = |read: fn(HtmlInputElement) -> Option<Option<String>>| {
         let name = name.to_owned();
         on_change.reform(move |event: InputEvent| match read(event.target_unchecked_into()) {
-            Some(value) => Change::Supply(name.clone(), value),
-            None => Change::Withdraw(name.clone()),
+            Some(value) => Change::SetVariable(name.clone(), value),
+            None => Change::ClearVariable(name.clone()),
         })
     };
     let value = supplied.cloned().flatten();
-    let placeholder = match (supplied, fate) {
+    let placeholder = match (supplied, if_missing) {
         (Some(Some(_)), _) => "empty",
         (Some(None), _) => "",
         (None, Unsupplied::LeftToTerraform) => "left to Terraform",
@@ -117,13 +117,13 @@ fn row(name: &str, fate: Unsupplied, supplied: Option<&Option<String>>, on_chang
                     type="checkbox"
                     aria-label={format!("Supply {name}")}
                     checked={value.is_some()}
-                    oninput={supplier(|tick| tick.checked().then(|| Some(String::new())))}
+                    oninput={supplier(|checkbox| checkbox.checked().then(|| Some(String::new())))}
                 />
                 {name}
             </label>
             <input
                 aria-label={name.to_owned()}
-                aria-invalid={(fate == Unsupplied::Needed).to_string()}
+                aria-invalid={(if_missing == Unsupplied::Needed).to_string()}
                 value={value.unwrap_or_default()}
                 spellcheck="false"
                 autocapitalize="off"
@@ -136,7 +136,7 @@ fn row(name: &str, fate: Unsupplied, supplied: Option<&Option<String>>, on_chang
                     type="checkbox"
                     aria-label={format!("{name} is not set")}
                     checked={supplied == Some(&None)}
-                    oninput={supplier(|tick| tick.checked().then_some(None))}
+                    oninput={supplier(|checkbox| checkbox.checked().then_some(None))}
                 />
                 {"not set"}
             </label>

@@ -2,12 +2,12 @@ use std::rc::Rc;
 
 use twinform_core::api::files::Layout;
 use twinform_core::api::{Severity, path};
-use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 use super::icon::Icon;
 use super::name_field::NameField;
-use crate::page::editing::Change;
+use super::scrolling::scroll_to;
+use crate::page::changes::Change;
 use crate::protocol::Problem;
 use crate::work::{File, Workspace};
 
@@ -20,7 +20,7 @@ pub struct Props {
     pub on_done: Callback<()>,
 }
 
-/// Plain buttons and not ARIA tabs, which may not hold other controls.
+/// These are plain buttons, because ARIA tabs may not contain other controls.
 #[component]
 pub fn FileTabs(props: &Props) -> Html {
     let Props { workspace, on_change, .. } = props;
@@ -30,9 +30,7 @@ pub fn FileTabs(props: &Props) -> Html {
 
     use_effect_with((active, *is_renaming), {
         let list = list.clone();
-        move |_| {
-            scroll_to_active(&list);
-        }
+        move |_| scroll_to(&list, ".active")
     });
 
     let add = {
@@ -46,14 +44,14 @@ pub fn FileTabs(props: &Props) -> Html {
         let is_renaming = is_renaming.setter();
         Callback::from(move |_| is_renaming.set(true))
     };
-    let tab = |(place, file): (&String, &File)| {
+    let tab = |(path, file): (&String, &File)| {
         let is_active = Some(file.id) == active;
         html! {
-            <li key={place.as_str()} class={classes!("tab", "file-tab", is_active.then_some("active"))}>
+            <li key={path.as_str()} class={classes!("tab", "file-tab", is_active.then_some("active"))}>
                 if is_active && *is_renaming {
-                    {name_field(props, place, is_renaming.setter())}
+                    {name_field(props, path, is_renaming.setter())}
                 } else {
-                    {controls(props, place, is_active, &rename)}
+                    {controls(props, path, is_active, &rename)}
                 }
             </li>
         }
@@ -71,9 +69,9 @@ pub fn FileTabs(props: &Props) -> Html {
     }
 }
 
-/// The same for every tab: if selecting one moved them, a double click could land on a close button.
-fn controls(props: &Props, place: &str, is_active: bool, rename: &Callback<MouseEvent>) -> Html {
-    let (name, [closed, opened]) = (props.workspace.name_of(place), [place.to_owned(), place.to_owned()]);
+/// Every tab has the same controls. If selecting a tab moved them, a double click could land on a close button.
+fn controls(props: &Props, path: &str, is_active: bool, rename: &Callback<MouseEvent>) -> Html {
+    let (name, [closed, opened]) = (props.workspace.name_of(path), [path.to_owned(), path.to_owned()]);
     let on_done = props.on_done.clone();
     let close = props.on_change.reform(move |_| {
         on_done.emit(());
@@ -104,23 +102,16 @@ fn label(name: &str) -> &str {
     if Layout::of_file(name) == Some(Layout::Synthesized) && !folder.is_empty() { folder } else { name }
 }
 
-fn name_field(props: &Props, place: &str, is_renaming: UseStateSetter<bool>) -> Html {
-    let (workspace, own) = (props.workspace.clone(), place.to_owned());
-    let new_place = Callback::from(move |name: String| workspace.check_name(&own, &name));
-    let (on_change, own, check) = (props.on_change.clone(), place.to_owned(), new_place.clone());
+fn name_field(props: &Props, path: &str, is_renaming: UseStateSetter<bool>) -> Html {
+    let (workspace, own) = (props.workspace.clone(), path.to_owned());
+    let new_path = Callback::from(move |name: String| workspace.check_name(&own, &name));
+    let (on_change, own, check) = (props.on_change.clone(), path.to_owned(), new_path.clone());
     let on_finish = move |name: Option<String>| {
         is_renaming.set(false);
-        if let Some(Ok(to)) = name.map(|name| new_place.emit(name)) {
+        if let Some(Ok(to)) = name.map(|name| new_path.emit(name)) {
             on_change.emit(Change::Move(own.clone(), to));
         }
     };
     let check = move |name| check.emit(name).map(drop);
-    html! { <NameField name={props.workspace.name_of(place)} {check} {on_finish} on_leave={&props.on_done} /> }
-}
-
-fn scroll_to_active(list: &NodeRef) -> Option<()> {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    list.cast::<Element>()?.query_selector(".active").ok()??.scroll_into_view_with_scroll_into_view_options(&options);
-    Some(())
+    html! { <NameField name={props.workspace.name_of(path)} {check} {on_finish} on_leave={&props.on_done} /> }
 }

@@ -8,7 +8,7 @@ pub struct Props {
     pub label: AttrValue,
     pub name: AttrValue,
     pub check: Callback<String, Result<(), &'static str>>,
-    /// With the new name, if it is a good one.
+    /// Gets the new name, or `None` if it is not valid.
     pub on_finish: Callback<Option<String>>,
     /// Must move the focus elsewhere, which finishes the field.
     pub on_leave: Callback<()>,
@@ -35,7 +35,7 @@ pub fn NameField(Props { label, name, check, on_finish, on_leave }: &Props) -> H
                 "Escape" => input.set_value(&name),
                 _ => return,
             }
-            // Or the key would land in whatever takes the focus.
+            // Otherwise the key would go to the element that takes the focus.
             event.prevent_default();
             input.set_custom_validity(check.emit(typed(&input)).err().unwrap_or_default());
             if input.report_validity() {
@@ -62,7 +62,7 @@ pub fn NameField(Props { label, name, check, on_finish, on_leave }: &Props) -> H
     }
 }
 
-/// Selects the name after its folders, up to its extension.
+/// Focuses the field, and selects the name without its folders and its extension.
 fn begin(input: &HtmlInputElement, name: &str) -> Option<()> {
     let units = |text: &str| u32::try_from(text.encode_utf16().count()).ok();
     let own = path::file_name(name);

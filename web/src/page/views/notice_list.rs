@@ -3,24 +3,18 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::icon::Icon;
-use crate::page::notices::{Notice, Notices, Offer, Topic};
+use crate::page::message::Message;
+use crate::page::notices::{Notice, NoticeAction, Notices};
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub notices: Notices,
-    pub on_accept: Callback<(Topic, Offer)>,
-    pub on_dismiss: Callback<Topic>,
-}
-
-#[component]
-pub fn NoticeList(Props { notices, on_accept, on_dismiss }: &Props) -> Html {
+pub fn view(notices: &Notices, on_message: &Callback<Message>) -> Html {
     let row = |notice: &Rc<Notice>| {
         let topic = notice.topic.clone();
-        let button = |(label, offer): &(&'static str, Offer)| {
-            let accepted = (topic.clone(), offer.clone());
-            html! { <button class="button" onclick={on_accept.reform(move |_| accepted.clone())}>{*label}</button> }
+        let button = |(label, action): &(&'static str, NoticeAction)| {
+            let (topic, action) = (topic.clone(), action.clone());
+            let onclick = on_message.reform(move |_| Message::NoticeAction(topic.clone(), action.clone()));
+            html! { <button class="button" {onclick}>{*label}</button> }
         };
-        let buttons = Html::from_iter(notice.offers.iter().map(button));
+        let buttons = Html::from_iter(notice.buttons.iter().map(button));
         html! {
             <div class={classes!("notice", notice.is_failure.then_some("failure"))}>
                 <p>{&notice.text}</p>
@@ -28,7 +22,7 @@ pub fn NoticeList(Props { notices, on_accept, on_dismiss }: &Props) -> Html {
                     <input readonly=true aria-label="Link" value={address.clone()} />
                 }
                 {buttons}
-                {Icon::Close.button("Dismiss".to_owned(), on_dismiss.reform(move |_| topic.clone()))}
+                {Icon::Close.button("Dismiss".to_owned(), on_message.reform(move |_| Message::Dismiss(topic.clone())))}
             </div>
         }
     };

@@ -1,7 +1,7 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::page::selection::Selection;
+use crate::page::file_selection::FileSelection;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -9,7 +9,7 @@ pub struct Props {
     pub title: AttrValue,
     #[prop_or_default]
     pub takes_folder: bool,
-    pub on_pick: Callback<Selection>,
+    pub on_pick: Callback<FileSelection>,
 }
 
 #[component]
@@ -26,7 +26,7 @@ pub fn OpenButton(Props { label, title, takes_folder, on_pick }: &Props) -> Html
     };
     let onchange = on_pick.reform(|event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        let selection = Selection::picked(input.files());
+        let selection = FileSelection::picked(input.files());
         // Otherwise picking the same file again would be no change.
         input.set_value("");
         selection

@@ -8,64 +8,39 @@ use super::copy_button::CopyButton;
 use super::icon::Icon;
 use super::settings_bar::SettingsBar;
 use super::tab_list::{Tab, tab_list};
-use crate::page::Message;
 use crate::page::editor::{Document, Listeners, use_editor};
-use crate::page::results::Rendering;
-use crate::page::spotlight::{Lit, Side};
+use crate::page::highlight::{HighlightedLines, Side};
+use crate::page::message::Message;
+use crate::page::panes::Screen;
+use crate::page::results::ViewResult;
 use crate::protocol::Settings;
 use crate::work::Pane;
 
-/// Which panes are in sight.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Screen {
-    Split,
-    /// The graph or the migration has the source's room too.
-    Wide,
-    /// A compact screen has one of these two.
-    Source,
-    Result,
-}
-
-impl Screen {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Split => "split",
-            Self::Wide => "wide",
-            Self::Source => "source",
-            Self::Result => "result",
-        }
-    }
-
-    pub fn is_compact(self) -> bool {
-        matches!(self, Self::Source | Self::Result)
-    }
-}
-
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub rendering: Rendering,
+    pub result: ViewResult,
     pub view: Target,
     pub pane: Pane,
     pub screen: Screen,
-    /// The graph or the migration, and whether it is of earlier input.
+    /// The graph or the migration, and whether it is out of date.
     pub picture: Option<(Html, bool)>,
     pub stack: Rc<str>,
-    /// The source's.
+    /// The source's layout.
     pub layout: Layout,
-    /// Whether there are other files than its sources.
+    /// Whether the workspace has other files than source files.
     pub has_files: bool,
     pub settings: Settings,
-    pub lit: Option<Lit>,
+    pub highlight: Option<HighlightedLines>,
     pub on_message: Callback<Message>,
 }
 
 #[component]
 pub fn OutputPane(props: &Props) -> Html {
-    let Props { rendering, view, screen, picture, stack, layout, settings, on_message, .. } = props;
+    let Props { result, view, screen, picture, stack, layout, settings, on_message, .. } = props;
     let (view, is_wide) = (*view, *screen == Screen::Wide);
-    let (stack, text) = rendering.stack(stack).map(|stack| (stack.name.clone(), stack.text.clone())).unzip();
-    let stacks: Vec<_> = rendering.stacks.iter().map(|stack| stack.name.clone()).collect();
-    let is_stale = picture.as_ref().map_or(rendering.is_stale, |(_, is_stale)| *is_stale);
+    let (stack, text) = result.stack(stack).map(|stack| (stack.name.clone(), stack.text.clone())).unzip();
+    let stacks: Vec<_> = result.stacks.iter().map(|stack| stack.name.clone()).collect();
+    let is_stale = picture.as_ref().map_or(result.is_stale, |(_, is_stale)| *is_stale);
     let classes = classes!("pane", "output", is_stale.then_some("stale"), is_wide.then_some("wide"));
     html! {
         <section class={classes} aria-label="Output">
@@ -82,10 +57,10 @@ pub fn OutputPane(props: &Props) -> Html {
                     </button>
                 }
                 if is_stale {
-                    <span class="stale-mark" title="This is the last result that converted.">{"Out of date"}</span>
+                    <span class="stale-mark" title="This result is for an earlier version of the source, or for earlier settings.">{"Out of date"}</span>
                 }
                 if picture.is_some() && !screen.is_compact() {
-                    <button class="quiet-button" title="Hide or show the source" aria-pressed={is_wide.to_string()} onclick={on_message.reform(move |_| Message::Widen(!is_wide))}>
+                    <button class="quiet-button" title="Hide or show the source" aria-pressed={is_wide.to_string()} onclick={on_message.reform(move |_| Message::SetWide(!is_wide))}>
                         {Icon::Widen.view()}{"Wide"}
                     </button>
                 } else if picture.is_none() && *screen != Screen::Source {
@@ -102,12 +77,11 @@ pub fn OutputPane(props: &Props) -> Html {
                     {stacks}
                     {stack}
                     settings={settings.clone()}
-                    on_show_stack={on_message.reform(Message::ShowStack)}
-                    on_change={on_message.reform(Message::Configure)}
+                    {on_message}
                 />
                 <div class="pane-body" role="tabpanel" aria-label={view.title()}>
-                    <CodeView {view} text={text.unwrap_or_default()} lit={props.lit.clone()} on_point={on_message.reform(|line| Message::Point(Side::Output, line))} />
-                    if rendering.stacks.is_empty() && rendering.has_errors() {
+                    <CodeView {view} text={text.unwrap_or_default()} highlight={props.highlight.clone()} {on_message} />
+                    if result.stacks.is_empty() && result.has_errors() {
                         <p class="placeholder">{format!("The {} appears once the errors are fixed.", view.title())}</p>
                     }
                 </div>
@@ -121,12 +95,12 @@ fn tabs(Props { view, pane, screen, layout, on_message, .. }: &Props) -> Html {
     let conversions = Target::ALL.iter().copied().map(|other| Tab {
         title: other.title(),
         is_selected: other == *view && shown == Some(Pane::Conversion),
-        on_select: on_message.reform(move |()| Message::Show(other)),
+        on_select: on_message.reform(move |()| Message::ShowView(other)),
     });
     let tab = |title, other: Pane| Tab {
         title,
         is_selected: shown == Some(other),
-        on_select: on_message.reform(move |()| Message::TurnTo(other)),
+        on_select: on_message.reform(move |()| Message::ShowPane(other)),
     };
     let mut tabs = Vec::from_iter(conversions.chain([tab("Graph", Pane::Graph), tab("Migrate", Pane::Migration)]));
     tabs.retain(|tab| *layout != Layout::Units || tab.title == "Graph");
@@ -147,13 +121,14 @@ fn tabs(Props { view, pane, screen, layout, on_message, .. }: &Props) -> Html {
 struct CodeProps {
     view: Target,
     text: Rc<str>,
-    lit: Option<Lit>,
-    on_point: Callback<usize>,
+    highlight: Option<HighlightedLines>,
+    on_message: Callback<Message>,
 }
 
 #[component]
-fn CodeView(CodeProps { view, text, lit, on_point }: &CodeProps) -> Html {
-    let editor = use_editor(Listeners { on_point: on_point.clone(), ..Listeners::default() });
+fn CodeView(CodeProps { view, text, highlight, on_message }: &CodeProps) -> Html {
+    let on_caret_move = on_message.reform(|line| Message::CaretMoved(Side::Output, line));
+    let editor = use_editor(Listeners { on_caret_move, ..Listeners::default() });
     let node = editor.node.clone();
     use_effect_with(*view, {
         let editor = editor.clone();
@@ -163,6 +138,8 @@ fn CodeView(CodeProps { view, text, lit, on_point }: &CodeProps) -> Html {
         let editor = editor.clone();
         move |(_, text)| editor.replace_text(text)
     });
-    use_effect_with((*view, text.clone(), lit.clone()), move |(.., lit)| editor.light(lit.as_ref()));
+    use_effect_with((*view, text.clone(), highlight.clone()), move |(.., highlight)| {
+        editor.highlight(highlight.as_ref())
+    });
     html! { <div class="editor" ref={node} /> }
 }

@@ -4,6 +4,7 @@ use twinform_core::api::{Location, Severity};
 use yew::prelude::*;
 
 use super::icon::Icon;
+use crate::page::message::Message;
 use crate::protocol::Problem;
 
 /// Drawing thousands of rows would hold up typing.
@@ -12,17 +13,16 @@ const MOST_SHOWN: usize = 200;
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub problems: Rc<[Problem]>,
-    /// The versions of Terraform and OpenTofu that the source needs, in words.
+    /// A sentence that says which versions of Terraform and OpenTofu the source needs.
     pub requires: String,
     pub starts_folded: bool,
     /// Whether hints are shown, if there are any.
     pub hints: Option<bool>,
-    pub on_show_hints: Callback<bool>,
-    pub on_reveal: Callback<Location>,
+    pub on_message: Callback<Message>,
 }
 
 #[component]
-pub fn ProblemList(Props { problems, requires, starts_folded, hints, on_show_hints, on_reveal }: &Props) -> Html {
+pub fn ProblemList(Props { problems, requires, starts_folded, hints, on_message }: &Props) -> Html {
     let is_toggled = use_state_eq(|| false);
     let is_open = *starts_folded == *is_toggled && !problems.is_empty();
     let has_errors = problems.iter().any(|problem| problem.severity == Severity::Error);
@@ -36,16 +36,16 @@ pub fn ProblemList(Props { problems, requires, starts_folded, hints, on_show_hin
                     </button>
                 </h2>
                 <span class="tab-hint">{"Esc, then Tab, leaves the editor"}</span>
-                <span class="requires" title="The lowest versions that have every feature in use">{requires}</span>
+                <span class="requires" title="The oldest versions that support every feature that the source uses">{requires}</span>
                 if let Some(shows) = *hints {
                     <label class="switch" title="Advice on secrets, providers, data and locking">
-                        <input type="checkbox" checked={shows} onchange={on_show_hints.reform(move |_| !shows)} />
+                        <input type="checkbox" checked={shows} onchange={on_message.reform(move |_| Message::ShowHints(!shows))} />
                         {"Hints"}
                     </label>
                 }
             </div>
             <ul hidden={!is_open}>
-                {for problems.iter().take(MOST_SHOWN).map(|problem| row(problem, on_reveal))}
+                {for problems.iter().take(MOST_SHOWN).map(|problem| row(problem, on_message))}
                 if problems.len() > MOST_SHOWN {
                     <li class="problem">{format!("And {} more.", problems.len() - MOST_SHOWN)}</li>
                 }
@@ -54,13 +54,14 @@ pub fn ProblemList(Props { problems, requires, starts_folded, hints, on_show_hin
     }
 }
 
-fn row(problem: &Problem, on_reveal: &Callback<Location>) -> Html {
+fn row(problem: &Problem, on_message: &Callback<Message>) -> Html {
     let (severity, icon) = match problem.severity {
         Severity::Hint => ("hint", Icon::Hint),
         Severity::Error => ("error", Icon::Error),
         Severity::Warning => ("warning", Icon::Warning),
         Severity::Notice => ("notice", Icon::Notice),
     };
+    let code = problem.code.name();
     let content = html! {
         <>
             <span class="severity" data-severity={severity} role="img" aria-label={severity}>{icon.view()}</span>
@@ -69,16 +70,16 @@ fn row(problem: &Problem, on_reveal: &Callback<Location>) -> Html {
                     <span class="place">{format!("{path}:{}:{}", start.line, start.column)}</span>{" "}
                 }
                 {&problem.message}{" "}
-                <span class="problem-code">{problem.code.name()}</span>{" "}
+                <span class="problem-code">{code}</span>{" "}
                 <span class="remedy">{&problem.remedy}</span>
             </span>
         </>
     };
     match problem.location.clone() {
         Some(location) => {
-            let onclick = on_reveal.reform(move |_| location.clone());
-            html! { <li><button class="problem" {onclick}>{content}</button></li> }
+            let onclick = on_message.reform(move |_| Message::Reveal(location.clone(), true));
+            html! { <li data-code={code}><button class="problem" {onclick}>{content}</button></li> }
         }
-        None => html! { <li class="problem">{content}</li> },
+        None => html! { <li class="problem" data-code={code}>{content}</li> },
     }
 }

@@ -5,6 +5,7 @@ use twinform_core::api::{Bindings, Library, Target};
 use yew::prelude::*;
 
 use super::fields::{picker, typed};
+use crate::page::message::Message;
 use crate::protocol::Settings;
 
 const LIBRARY: Choice<Library> = Choice {
@@ -14,7 +15,7 @@ const LIBRARY: Choice<Library> = Choice {
 };
 const BINDINGS: Choice<Option<Bindings>> = Choice {
     label: "Bindings",
-    help: "Provider classes from published packages, or generated in the project. Automatic prefers a package that fits",
+    help: "Take the provider classes from published packages, or generate them in the project. Automatic uses a package if one fits",
     options: &[("automatic", None), ("prebuilt", Some(Bindings::Prebuilt)), ("generated", Some(Bindings::Generated))],
 };
 const SHAPE: Choice<bool> = Choice {
@@ -24,32 +25,31 @@ const SHAPE: Choice<bool> = Choice {
 };
 const NAMES: Choice<bool> = Choice {
     label: "Names",
-    help: "Keep every address, or rename hashed ones and write the moved blocks that lead to the new names",
+    help: "Keep every address, or replace hashed names with readable ones and write moved blocks for them",
     options: &[("as in the state", false), ("readable, with moved blocks", true)],
 };
 /// The label, the help and the placeholder.
 const NAME: [&str; 3] = ["Name", "The name of the module block that the class replaces", "automatic"];
 const INCLUDE: [&str; 3] = [
     "Include",
-    "More files for the download, as with --include: globs with spaces between them. One that starts with ! leaves its files",
+    "Globs for more files to put in the download, separated by spaces, as with --include. A glob that starts with ! leaves files out",
     "more files",
 ];
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
     pub view: Target,
-    /// The source's.
+    /// The source's layout.
     pub layout: Layout,
-    /// Whether there are other files than its sources.
+    /// Whether the workspace has other files than source files.
     pub has_files: bool,
     pub stacks: Vec<Rc<str>>,
     pub stack: Option<Rc<str>>,
     pub settings: Settings,
-    pub on_show_stack: Callback<String>,
-    pub on_change: Callback<Settings>,
+    pub on_message: Callback<Message>,
 }
 
-/// Only what applies to the view.
+/// Shows only the settings that apply to the view.
 #[component]
 pub fn SettingsBar(props: &Props) -> Html {
     let Settings { library, bindings, is_construct, construct_name, renames, include } = &props.settings;
@@ -57,12 +57,12 @@ pub fn SettingsBar(props: &Props) -> Html {
     html! {
         <div class="settings" role="group" aria-label="Settings">
             if props.stacks.len() > 1 {
-                {stack_picker(&props.stacks, props.stack.as_ref(), &props.on_show_stack)}
+                {stack_picker(&props.stacks, props.stack.as_ref(), &props.on_message)}
             }
-            if props.view == Target::Hcl {
+            if props.view.can_rename() {
                 {NAMES.view(*renames, setter(props, |settings, value| settings.renames = value))}
             } else if props.view == Target::Json && props.layout != Layout::Module {
-                <p class="setting note">{"As the library synthesizes it"}</p>
+                <p class="setting note">{"This is the JSON that the library synthesizes"}</p>
             } else {
                 {LIBRARY.view(*library, setter(props, |settings, value| settings.library = value))}
                 {BINDINGS.view(*bindings, setter(props, |settings, value| settings.bindings = value))}
@@ -96,18 +96,18 @@ fn text_field([label, help, placeholder]: [&'static str; 3], text: &str, on_type
     }
 }
 
-pub fn stack_picker(stacks: &[Rc<str>], stack: Option<&Rc<str>>, on_show_stack: &Callback<String>) -> Html {
+pub fn stack_picker(stacks: &[Rc<str>], stack: Option<&Rc<str>>, on_message: &Callback<Message>) -> Html {
     let words = ["Stack", "Each stack has a state of its own, and a folder of its own in the download"];
     let choices = stacks.iter().map(|name| (name.to_string(), name.to_string())).collect();
-    picker(words, choices, &stack.map(ToString::to_string).unwrap_or_default(), on_show_stack)
+    picker(words, choices, &stack.map(ToString::to_string).unwrap_or_default(), &on_message.reform(Message::ShowStack))
 }
 
 fn setter<T: 'static>(props: &Props, set: fn(&mut Settings, T)) -> Callback<T> {
     let settings = props.settings.clone();
-    props.on_change.reform(move |value| {
+    props.on_message.reform(move |value| {
         let mut settings = settings.clone();
         set(&mut settings, value);
-        settings
+        Message::SetSettings(settings)
     })
 }
 

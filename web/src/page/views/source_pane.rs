@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use twinform_core::api::files::is_hcl_file;
-use twinform_core::api::{Location, OutsideValues, Target};
+use twinform_core::api::{OutsideValues, Target};
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;
@@ -9,9 +9,11 @@ use super::environment_list::EnvironmentList;
 use super::file_tabs::FileTabs;
 use super::file_tree::FileTree;
 use super::icon::Icon;
-use crate::page::editing::Change;
-use crate::page::editor::{Document, Editor, Listeners, Question, use_editor};
-use crate::page::spotlight::Lit;
+use crate::page::changes::Change;
+use crate::page::editor::{Document, Editor, EditorRequest, Listeners, use_editor};
+use crate::page::highlight::{Caret, HighlightedLines, Side};
+use crate::page::message::{Dialog, Message};
+use crate::page::notices::{Notice, Topic};
 use crate::protocol::Problem;
 use crate::work::{Privacy, Workspace};
 
@@ -21,25 +23,21 @@ pub struct Props {
     pub problems: Rc<[Problem]>,
     pub outside_values: Rc<OutsideValues>,
     pub caret: Option<Caret>,
-    pub lit: Option<Lit>,
-    pub on_change: Callback<Change>,
-    pub on_history: Callback<MouseEvent>,
-    pub on_point: Callback<usize>,
-    pub on_question: Callback<Question>,
-    /// With the reason.
-    pub on_unformatted: Callback<String>,
+    pub highlight: Option<HighlightedLines>,
+    pub on_message: Callback<Message>,
 }
 
 #[component]
 pub fn SourcePane(props: &Props) -> Html {
-    let Props { workspace, problems, outside_values, caret, lit, on_change, on_history, .. } = props;
+    let Props { workspace, problems, outside_values, caret, highlight, on_message } = props;
+    let on_change = &on_message.reform(Message::Change);
     let editor = use_editor(Listeners {
         on_edit: Some(on_change.reform(Change::Edit)),
-        on_point: props.on_point.clone(),
-        on_question: props.on_question.clone(),
+        on_caret_move: on_message.reform(|line| Message::CaretMoved(Side::Source, line)),
+        on_request: on_message.reform(Message::EditorRequest),
     });
     let active = workspace.active();
-    let name = Rc::<str>::from(active.map(|(place, _)| workspace.name_of(place)).unwrap_or_default());
+    let name = Rc::<str>::from(active.map(|(path, _)| workspace.name_of(path)).unwrap_or_default());
     let text = active.and_then(|(_, file)| file.text().cloned());
     let identity = active.map(|(_, file)| (file.id, name.clone()));
 
@@ -52,27 +50,28 @@ pub fn SourcePane(props: &Props) -> Html {
             }
         }
     });
-    use_effect_with((identity.clone(), lit.clone()), {
+    use_effect_with((identity.clone(), highlight.clone()), {
         let editor = editor.clone();
-        move |(_, lit)| editor.light(lit.as_ref())
+        move |(_, highlight)| editor.highlight(highlight.as_ref())
     });
     use_effect_with((identity, problems.clone()), {
         let (editor, name) = (editor.clone(), name.clone());
         move |(_, problems)| {
-            let is_here = |problem: &&Problem| problem.location.as_ref().is_some_and(|place| *place.path == *name);
+            let is_here =
+                |problem: &&Problem| problem.location.as_ref().is_some_and(|location| *location.path == *name);
             editor.underline(&problems.iter().filter(is_here).collect::<Vec<_>>());
         }
     });
     use_effect_with(caret.clone(), {
         let editor = editor.clone();
-        move |caret| match caret.as_ref().map(|caret| &*caret.0) {
+        move |caret| match caret.as_ref().map(Caret::target) {
             Some((location, true)) => editor.move_caret(location.start),
             Some((location, false)) => editor.select(location.start, location.end),
             None => {}
         }
     });
 
-    let format = text.clone().filter(|_| is_hcl_file(&name)).map(|text| formatter(props, editor.clone(), text));
+    let format = text.clone().filter(|_| is_hcl_file(&name)).map(|text| formatter(on_message, editor.clone(), text));
     let onkeydown = format.clone().map(|format| {
         move |event: KeyboardEvent| {
             if event.shift_key() && event.alt_key() && event.code() == "KeyF" {
@@ -87,7 +86,7 @@ pub fn SourcePane(props: &Props) -> Html {
         <section class="pane source" aria-label="Source" {onkeydown}>
             <div class="pane-bar">
                 <FileTabs workspace={workspace.clone()} problems={problems.clone()} {on_change} {on_done} />
-                {Icon::History.button("History".to_owned(), on_history.clone())}
+                {Icon::History.button("History".to_owned(), on_message.reform(|_| Message::ShowDialog(Some(Dialog::History))))}
                 if let Some(format) = format {
                     {Icon::Format.button("Format (Shift+Alt+F)".to_owned(), format.reform(|_| ()))}
                 }
@@ -97,8 +96,8 @@ pub fn SourcePane(props: &Props) -> Html {
                 <div class="editor" ref={node} hidden={active.is_none()} />
                 if active.is_none() {
                     <p class="placeholder">{"No file is open. Choose one from the list below, or add one."}</p>
-                } else if active.is_some_and(|(_, file)| file.privacy != Privacy::Open) {
-                    <p class="stale-mark unsaved" title="It is a state, a plan, a key or a dotenv file, or is made from private values.">{"Never saved or shared"}</p>
+                } else if active.is_some_and(|(_, file)| file.privacy != Privacy::Public) {
+                    <p class="stale-mark unsaved" title="This file is a state, a plan, a key or a dotenv file, or it is made from private values.">{"Never saved or shared"}</p>
                 }
             </div>
             <EnvironmentList outside_values={outside_values.clone()} supplied={workspace.environment.clone()} {on_change} />
@@ -107,28 +106,11 @@ pub fn SourcePane(props: &Props) -> Html {
     }
 }
 
-fn formatter(props: &Props, editor: Editor, text: Rc<str>) -> Callback<()> {
-    let (old, on_unformatted) = (text.clone(), props.on_unformatted.clone());
+fn formatter(on_message: &Callback<Message>, editor: Editor, text: Rc<str>) -> Callback<()> {
+    let (old, on_notice) = (text.clone(), on_message.reform(Message::Post));
     let on_answer = Callback::from(move |answer: Result<String, String>| match answer {
-        Ok(new) => editor.respace(&old, &new),
-        Err(reason) => on_unformatted.emit(reason),
+        Ok(new) => editor.apply_formatting(&old, &new),
+        Err(reason) => on_notice.emit(Notice::failure(Topic::Blocked, format!("Nothing was formatted. {reason}"))),
     });
-    props.on_question.reform(move |()| Question::Reformat(text.to_string(), on_answer.clone()))
-}
-
-/// A request to move the caret in the active file. Each is distinct, so asking for a place twice goes there twice.
-#[derive(Clone)]
-pub struct Caret(Rc<(Location, bool)>);
-
-impl Caret {
-    /// Without the keyboard's focus, no caret shows, so the place is selected instead.
-    pub fn new(location: Location, takes_focus: bool) -> Self {
-        Self(Rc::new((location, takes_focus)))
-    }
-}
-
-impl PartialEq for Caret {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
+    on_message.reform(move |()| Message::EditorRequest(EditorRequest::Reformat(text.to_string(), on_answer.clone())))
 }

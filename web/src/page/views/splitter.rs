@@ -16,7 +16,7 @@ pub fn Splitter() -> Html {
         workbench.map(|workbench| workbench.set_attribute("style", &style));
     });
     let setter = percent.setter();
-    let set = Callback::from(move |wanted: Option<f64>| setter.set(wanted.map(|it| it.clamp(LEAST, MOST))));
+    let set = Callback::from(move |wanted: Option<f64>| setter.set(wanted.map(|percent| percent.clamp(LEAST, MOST))));
     let onpointerdown = |event: PointerEvent| {
         drop(event.target_unchecked_into::<HtmlElement>().set_pointer_capture(event.pointer_id()));
     };

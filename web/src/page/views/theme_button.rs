@@ -13,7 +13,7 @@ pub fn ThemeButton() -> Html {
     use_effect_with((*chosen).clone(), |theme| drop(document_element().set_attribute("data-theme", theme)));
     let onclick = Callback::from(move |_| {
         let is_dark =
-            window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|it| it.matches());
+            window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|media| media.matches());
         let opposite = if is_dark { "light" } else { "dark" };
         let theme = if *chosen == opposite { "" } else { opposite };
         storage().map(|storage| storage.set_item(STORED_AS, theme));

@@ -1,13 +1,13 @@
-//! Takes in saved work of version 1, which lay in local storage.
+//! Imports saved work of version 1, which was kept in local storage.
 
-use super::{Open, Session};
+use super::{OpenWorkspace, Session};
 use crate::work::{Content, Id, Loaded, Packed, Privacy, Workspace};
 
 /// One source of an old entry.
 pub struct OldWork {
-    /// It is made from the content, so that work which several entries hold becomes one workspace.
+    /// The ID is a checksum, so that the same work in several entries becomes one workspace.
     pub id: String,
-    /// It was on screen.
+    /// This source was on screen.
     pub is_current: bool,
     workspace: Workspace,
 }
@@ -20,35 +20,42 @@ impl OldWork {
             let files = workspace
                 .tree
                 .iter()
-                .map(|(place, it)| format!("{place} {}\n", it.content.as_ref().map_or("", Content::checksum)));
-            let verdicts = serde_json::to_string(&workspace.choices.proposal).unwrap_or_default();
+                .map(|(path, file)| format!("{path} {}\n", file.content.as_ref().map_or("", Content::checksum)));
+            let verdicts = serde_json::to_string(&workspace.choices.migration).unwrap_or_default();
             Self { id: Content::new(String::from_iter(files) + &verdicts).checksum().to_owned(), is_current, workspace }
         });
         old.collect()
     }
 
-    /// The files that the store does not take, by their paths.
+    /// The files that are never saved, with their paths.
     pub fn private_files(&self) -> impl Iterator<Item = (&String, &Content)> {
-        let private = self.workspace.tree.iter().filter(|(_, file)| file.privacy != Privacy::Open);
-        private.filter_map(|(place, file)| Some((place, file.content.as_ref()?)))
+        let private = self.workspace.tree.iter().filter(|(_, file)| file.privacy != Privacy::Public);
+        private.filter_map(|(path, file)| Some((path, file.content.as_ref()?)))
     }
 
-    /// Whether this is the work, with every file that the store takes.
+    /// Whether this record contains every file of the work that can be saved.
     pub fn is_read_back(&self, Loaded { record, contents }: Loaded) -> bool {
         Workspace::of_record(&record, contents).is_ok_and(|read| {
             let mut files = self.workspace.tree.iter();
-            files.all(|(place, file)| read.tree.get(place).is_some_and(|it| it.content.as_ref() == file.open_content()))
+            files.all(|(path, file)| {
+                read.tree.get(path).is_some_and(|saved| saved.content.as_ref() == file.public_content())
+            })
         })
     }
 }
 
 impl Session {
-    /// It is saved like any other workspace.
+    /// Adds the work as a workspace, which is then saved like any other.
     pub fn add_old(&mut self, old: &OldWork, time: f64) -> Id {
         if let Some(open) = self.opened().find(|open| open.id == old.id) {
             return open.handle;
         }
-        let open = Open { id: old.id.clone(), time, is_touched: false, ..Open::new("", old.workspace.clone()) };
+        let open = OpenWorkspace {
+            id: old.id.clone(),
+            time,
+            is_touched: false,
+            ..OpenWorkspace::new("", old.workspace.clone())
+        };
         self.others.push_mut(open).handle
     }
 
@@ -56,12 +63,10 @@ impl Session {
     pub fn complete_from(&mut self, old: &OldWork) {
         for open in self.others.iter_mut().chain([&mut self.current]).filter(|open| open.id == old.id) {
             for workspace in open.saved.iter_mut().chain([&mut open.workspace]) {
-                for (place, content) in old.private_files() {
-                    workspace
-                        .tree
-                        .get_mut(place)
-                        .into_iter()
-                        .for_each(|file| _ = file.content.get_or_insert(content.clone()));
+                for (path, content) in old.private_files() {
+                    if let Some(file) = workspace.tree.get_mut(path) {
+                        file.content.get_or_insert_with(|| content.clone());
+                    }
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_bytes::ByteBuf;
 
-use crate::protocol::{Order, Report, Request, Response, Stock};
+use crate::protocol::{ConversionReport, ProjectOutput, Request, Response, Upload};
 use crate::work::{Handle, Id, Listing, Loaded, Record, Session, Write};
 use crate::worker::Engine;
 
@@ -71,7 +71,7 @@ impl Tab {
         }
     }
 
-    pub fn hear(&mut self, store: &Store) {
+    pub fn receive_outcomes(&mut self, store: &Store) {
         self.unanswered.drain(..).for_each(|(write, has_worked)| self.session.note_written(&write, has_worked));
         self.session.note_listing(store.listing());
     }
@@ -85,7 +85,7 @@ impl Tab {
         match handle {
             Handle::Open(handle) => Some(handle),
             Handle::Stored(key, id) => {
-                self.hear(store);
+                self.receive_outcomes(store);
                 let key = self.session.find(&key, &id)?.key.clone();
                 Some(self.session.adopt(store.read(&key)).unwrap())
             }
@@ -93,10 +93,10 @@ impl Tab {
     }
 
     /// Asks the real worker, and marks what it has read.
-    pub fn convert(&mut self) -> Box<Report> {
+    pub fn convert(&mut self) -> Box<ConversionReport> {
         let view = self.session.workspace().view;
-        let Response::Converted(report) = self.ask(|job| Request::Sketch(job, view)) else { unreachable!() };
-        self.session.workspace_mut().mark(report.needs.files.iter(), &report.private);
+        let Response::Converted(report) = self.ask(|job| Request::Preview(job, view)) else { unreachable!() };
+        self.session.workspace_mut().mark_needed(&mut report.needs.files.iter(), &report.private);
         report
     }
 
@@ -107,7 +107,7 @@ impl Tab {
             self.session.swap_back(handle);
             return Ok(());
         }
-        let Response::Made(project) = self.ask(|job| Request::Deliver(job, Order::Project(view))) else {
+        let Response::Made(project) = self.ask(|job| Request::MakeProject(job, ProjectOutput::Project(view))) else {
             unreachable!()
         };
         project.map(|project| self.session.swap(project, ""))
@@ -115,13 +115,14 @@ impl Tab {
 
     pub fn ask(&self, request: impl FnOnce(crate::protocol::Job) -> Request) -> Response {
         let ((job, others), mut engine) = (self.session.workspace().job(), Engine::default());
-        let present = others.iter().filter_map(|(place, content)| Some((place.clone(), content.as_ref()?.bytes())));
-        let manifest = present.clone().map(|(place, bytes)| (place, bytes.len())).collect();
-        engine.answer(Request::Store(Stock::OtherFiles(manifest)), &Vec::from_iter(present.map(|it| it.1)).concat());
-        let missing = others.iter().filter(|(_, content)| content.is_none()).map(|(place, _)| place.clone());
-        engine.answer(Request::Store(Stock::Missing(missing.collect())), &[]);
+        let present = others.iter().filter_map(|(path, content)| Some((path.clone(), content.as_ref()?.bytes())));
+        let manifest = present.clone().map(|(path, bytes)| (path, bytes.len())).collect();
+        engine.answer(Request::Upload(Upload::OtherFiles(manifest)), &Vec::from_iter(present.map(|it| it.1)).concat());
+        let missing = others.iter().filter(|(_, content)| content.is_none()).map(|(path, _)| path.clone());
+        engine.answer(Request::Upload(Upload::Missing(missing.collect())), &[]);
         for schema in twinform_core::api::BUNDLED_PROVIDERS {
-            engine.answer(Request::Store(Stock::NoSchema(twinform_core::api::path::file_name(schema).to_owned())), &[]);
+            engine
+                .answer(Request::Upload(Upload::NoSchema(twinform_core::api::path::file_name(schema).to_owned())), &[]);
         }
         engine.answer(request(job), &[])
     }

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use twinform_core::api::Target;
 use twinform_core::api::files::Layout;
 use twinform_core::api::plan::Verdict;
+use twinform_core::api::{Code, Target};
 
 use super::browser::{Store, Tab};
 use super::random::program;
-use super::{PLAN, STATE, arrival, listing, opened, pasted, typed};
-use crate::protocol::{BlueChoice, Migrating, Proposed, Request, Response, Slot};
+use super::{PLAN, STATE, listing, opened, pasted, selection, typed};
+use crate::protocol::{BlueChoice, MigrationQuery, MigrationReport, Request, Response, Slot};
 use crate::work::{Direction, Pane, Received, Step, Workspace, examples};
 
 const QUEUE: &str =
@@ -23,30 +23,30 @@ fn tab_of(workspace: Workspace) -> Tab {
 
 fn drop_on(tab: &mut Tab, files: &[(&str, &str)]) -> Rc<Step> {
     let absent = tab.convert().needs.absent;
-    match tab.session.workspace_mut().receive(&arrival(files), &absent) {
-        Received::Joined(step) => step,
-        Received::Apart(_) => unreachable!("the files join the source"),
+    match tab.session.workspace_mut().receive(&selection(files), &absent) {
+        Received::Added(step) => step,
+        Received::NewWorkspace(_) => unreachable!("the files join the source"),
     }
 }
 
-fn propose(tab: &Tab) -> Box<Proposed> {
-    let migrating = tab.session.workspace().migrating(Rc::default());
-    let Response::Proposed(proposed) = tab.ask(|job| Request::Propose(job, migrating.into())) else { unreachable!() };
-    proposed
+fn plan_migration(tab: &Tab) -> Box<MigrationReport> {
+    let query = tab.session.workspace().migration_query(Rc::default());
+    let Response::Planned(report) = tab.ask(|job| Request::Migrate(job, query.into())) else { unreachable!() };
+    report
 }
 
 /// The arguments that differ.
 fn changes(tab: &Tab) -> Vec<String> {
-    let proposed = propose(tab);
-    assert!(proposed.planned.is_some(), "{proposed:?}");
-    let changes = &proposed.planned.as_ref().unwrap().plan.changes;
+    let report = plan_migration(tab);
+    assert!(report.planned.is_some(), "{report:?}");
+    let changes = &report.planned.as_ref().unwrap().plan.changes;
     changes.iter().flat_map(|change| &change.arguments).map(|it| it.path.clone()).collect()
 }
 
 #[test]
 fn closing_a_tab_deletes_nothing() {
     let mut workspace = opened(&[("main.tf", "# a"), ("outputs.tf", "")]);
-    ["main.tf", "outputs.tf"].iter().for_each(|place| workspace.close_tab(place));
+    ["main.tf", "outputs.tf"].iter().for_each(|path| workspace.close_tab(path));
     assert_eq!((workspace.active(), workspace.job().0.files.len()), (None, 2));
 }
 
@@ -95,7 +95,7 @@ fn an_undo_follows_its_file_to_a_new_name() {
 }
 
 #[test]
-fn a_file_goes_where_it_was_missed_or_where_its_namesake_is() {
+fn a_file_goes_where_it_is_missing_or_replaces_the_file_of_its_name() {
     let main = "module \"a\" {\n  source = \"../../modules/a\"\n}\nlocals {\n  b = file(\"${path.module}/templates/init.tpl\")\n}\n";
     for top in ["", "prod/"] {
         let mut tab = tab_of(opened(&[(&format!("{top}main.tf"), main)]));
@@ -136,17 +136,17 @@ fn typing_stays_in_its_workspace_and_a_paste_leaves_an_example() {
 fn json_pasted_over_hcl_renames_its_file() {
     let mut workspace = opened(&[("main.tf", "locals {}"), ("b.tf", "")]);
     workspace.edit(pasted(&workspace, r#"{"locals": {}}"#));
-    assert_eq!(Vec::from_iter(workspace.tabs().map(|(place, _)| place)), ["main.tf.json", "b.tf"]);
+    assert_eq!(Vec::from_iter(workspace.tabs().map(|(path, _)| path)), ["main.tf.json", "b.tf"]);
 }
 
 #[test]
 fn each_folder_keeps_its_choices() {
     let mut workspace = opened(&[("all/dev/main.tf", ""), ("all/prod/main.tf", "")]);
-    workspace.choices.proposal.steps = "25".to_owned();
-    workspace.enter("all/prod");
-    assert_eq!(workspace.choices.proposal.steps, "");
-    workspace.enter("all/dev");
-    assert_eq!(workspace.choices.proposal.steps, "25");
+    workspace.choices.migration.steps = "25".to_owned();
+    workspace.select_folder("all/prod");
+    assert_eq!(workspace.choices.migration.steps, "");
+    workspace.select_folder("all/dev");
+    assert_eq!(workspace.choices.migration.steps, "25");
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn an_attachment_replaces_only_its_own_kind() {
     let step = drop_on(&mut tab, &prices("z.csv"));
     assert_eq!(step.label, "Replaced a.csv with z.csv.");
     let names = |tab: &Tab| {
-        Vec::from_iter(propose(tab).in_use.iter().map(|(slot, it)| (*slot, tab.session.workspace().name_of(it))))
+        Vec::from_iter(plan_migration(tab).in_use.iter().map(|(slot, it)| (*slot, tab.session.workspace().name_of(it))))
     };
     let expected = |prices: &str| {
         [(Slot::State, "blue.tfstate"), (Slot::Plan, "plan.json"), (Slot::Prices, prices)]
@@ -175,11 +175,11 @@ fn no_plan_passes_for_another_that_was_dropped() {
     let mut tab = tab_of(Workspace { pane: Pane::Migration, ..opened(&[("main.tf", QUEUE)]) });
     let label = drop_on(&mut tab, &[("plan.json", PLAN), ("second.json", PLAN)]).label.clone();
     assert!(label.starts_with("Added plan.json. Only one") && label.ends_with("left out second.json."), "{label}");
-    assert!(matches!(propose(&tab).check, Some(Ok(_))));
+    assert!(matches!(plan_migration(&tab).check, Some(Ok(_))));
 
     tab.session.workspace_mut().choices.timeline.phase = Some("02-build-green".to_owned());
     let step = drop_on(&mut tab, &[("plan.json", "")]);
-    assert!(step.label == "Replaced plan.json." && matches!(propose(&tab).check, Some(Err(_))));
+    assert!(step.label == "Replaced plan.json." && matches!(plan_migration(&tab).check, Some(Err(_))));
     tab.session.workspace_mut().revert(step.id, Direction::Undo);
     assert_eq!(tab.session.workspace().choices.timeline.checked_phase, None);
 }
@@ -189,7 +189,7 @@ fn another_blue_gets_neither_the_state_nor_the_destroying_verdicts_of_the_last()
     let template = "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n";
     let changes: [&dyn Fn(&mut Tab) -> _; 4] = [
         &|tab| tab.session.workspace_mut().keep_as_blue(None),
-        &|tab| tab.session.workspace_mut().open_blue(&arrival(&[("old/main.tf", QUEUE)])),
+        &|tab| tab.session.workspace_mut().open_blue(&selection(&[("old/main.tf", QUEUE)])),
         &|tab| tab.session.workspace_mut().choose_blue(BlueChoice::Serving),
         &|tab| drop_on(tab, &[("stack.yaml", template)]),
     ];
@@ -197,10 +197,10 @@ fn another_blue_gets_neither_the_state_nor_the_destroying_verdicts_of_the_last()
         let mut tab = tab_of(Workspace { pane: Pane::Migration, ..opened(&[("main.tf", QUEUE)]) });
         drop_on(&mut tab, &[("live.tfstate", STATE)]);
         tab.session.workspace_mut().keep_as_blue(Some("a".to_owned()));
-        tab.session.workspace_mut().choices.proposal.verdicts.insert("aws_sqs_queue.jobs".to_owned(), Verdict::Retire);
+        tab.session.workspace_mut().choices.migration.verdicts.insert("aws_sqs_queue.jobs".to_owned(), Verdict::Retire);
         let setting = |tab: &Tab| {
-            let Migrating { proposal, attachments, .. } = tab.session.workspace().migrating(Rc::default());
-            (attachments.len(), proposal.verdicts.len(), proposal.blue, proposal.blue_stack)
+            let MigrationQuery { options, attachments, .. } = tab.session.workspace().migration_query(Rc::default());
+            (attachments.len(), options.verdicts.len(), options.blue, options.blue_stack)
         };
         let (before, step) = (setting(&tab), change(&mut tab));
         assert_eq!([(before.0, before.1), (setting(&tab).0, setting(&tab).1)], [(1, 1), (0, 0)]);
@@ -220,7 +220,7 @@ fn a_swap_keeps_a_blue_that_was_only_found_and_the_variable_file() {
     assert_eq!(changes(&tab), ["delay_seconds"]);
     tab.swap(&Store::default()).unwrap();
     assert_eq!(changes(&tab), ["delay_seconds"]);
-    assert!(propose(&tab).green_side.variable_file.ends_with("prod.tfvars"));
+    assert!(plan_migration(&tab).green_side.variable_file.ends_with("prod.tfvars"));
 }
 
 #[test]
@@ -228,18 +228,20 @@ fn a_template_beside_the_source_is_still_blue_after_a_reload() {
     let template = "Resources:\n  Jobs:\n    Type: AWS::SQS::Queue\n";
     let mut tab = tab_of(opened(&[("shop/main.tf", QUEUE), ("shop/old.yaml", template)]));
     tab.reload(&mut Store::default());
-    assert_eq!(propose(&tab).blue, Some(BlueChoice::Path("shop/old.yaml".to_owned())));
+    assert_eq!(plan_migration(&tab).blue, Some(BlueChoice::Path("shop/old.yaml".to_owned())));
 }
 
 #[test]
 fn an_attachment_without_effect_is_named() {
     let mut tab = tab_of(Workspace { pane: Pane::Migration, ..opened(&[("main.tf", QUEUE)]) });
-    tab.session.workspace_mut().choices.proposal.verdicts.insert("aws_sqs_queue.jobs".to_owned(), Verdict::Duplicate);
+    tab.session.workspace_mut().choices.migration.verdicts.insert("aws_sqs_queue.jobs".to_owned(), Verdict::Duplicate);
     let listing = r#"{"StackResources": [{"PhysicalResourceId": "a"}]}"#;
     let verdicts = r#"{"version": 1, "verdicts": {"aws_sqs_queue.jobs": "share"}}"#;
     drop_on(&mut tab, &[("listing.json", listing), ("verdicts.json", verdicts)]);
-    let messages = String::from_iter(propose(&tab).problems.iter().map(|it| it.message.clone()));
-    assert!(messages.contains("listing.json is not used") && messages.contains("not followed for aws_sqs_queue.jobs"));
+    let problems = plan_migration(&tab).problems;
+    for (code, name) in [(Code::UnusedAttachment, "listing.json"), (Code::VerdictOverruled, "aws_sqs_queue.jobs")] {
+        assert!(problems.iter().any(|problem| problem.code == code && problem.message.contains(name)), "{problems:?}");
+    }
 }
 
 #[test]
@@ -251,7 +253,7 @@ fn blue_is_frozen_with_its_modules_and_its_variable_file() {
     tab.session.workspace_mut().choices.variable_file = Some("all/prod/prod.tfvars".to_owned());
     tab.session.workspace_mut().keep_as_blue(None);
     assert_eq!(changes(&tab), [""; 0]);
-    for (place, text, expected) in [
+    for (path, text, expected) in [
         ("all/prod/prod.tfvars", "name = \"c\"", &["name"][..]),
         (
             "all/modules/a/main.tf",
@@ -260,7 +262,7 @@ fn blue_is_frozen_with_its_modules_and_its_variable_file() {
         ),
     ] {
         let workspace = tab.session.workspace_mut();
-        workspace.open_tab(place);
+        workspace.open_tab(path);
         workspace.edit(pasted(workspace, text));
         assert_eq!(changes(&tab), expected);
     }
@@ -268,13 +270,13 @@ fn blue_is_frozen_with_its_modules_and_its_variable_file() {
 
 #[test]
 fn a_blue_that_is_missing_is_asked_for() {
-    let is_asking = |tab: &Tab| propose(tab).question.is_some() && propose(tab).planned.is_none();
+    let is_asking = |tab: &Tab| plan_migration(tab).question.is_some() && plan_migration(tab).planned.is_none();
     let mut tab = tab_of(Workspace { pane: Pane::Migration, ..opened(&[("main.tf", QUEUE)]) });
     tab.session
         .workspace_mut()
-        .open_blue(&arrival(&[("all/dev/main.tf", QUEUE), ("all/prod/main.tf", &QUEUE.replace("\"a\"", "\"b\""))]));
+        .open_blue(&selection(&[("all/dev/main.tf", QUEUE), ("all/prod/main.tf", &QUEUE.replace("\"a\"", "\"b\""))]));
     assert!(is_asking(&tab));
-    let prod = propose(&tab).candidates.pop().unwrap();
+    let prod = plan_migration(&tab).candidates.pop().unwrap();
     tab.session.workspace_mut().choose_blue(BlueChoice::Path(prod));
     assert_eq!(changes(&tab), ["name"]);
 
@@ -287,11 +289,11 @@ fn a_blue_that_is_missing_is_asked_for() {
 fn a_verdict_that_no_longer_fits_is_set_aside() {
     let mut tab = tab_of(opened(&[("main.tf", QUEUE)]));
     let verdicts = [("aws_sqs_queue.gone", Verdict::Keep), ("aws_sqs_queue.jobs", Verdict::Retire)];
-    tab.session.workspace_mut().choices.proposal.verdicts =
+    tab.session.workspace_mut().choices.migration.verdicts =
         verdicts.map(|(address, it)| (address.to_owned(), it)).into();
-    let proposed = propose(&tab);
-    assert!(proposed.planned.is_some());
-    assert_eq!(proposed.set_aside, verdicts.map(|(address, _)| address));
+    let report = plan_migration(&tab);
+    assert!(report.planned.is_some());
+    assert_eq!(report.set_aside, verdicts.map(|(address, _)| address));
     tab.session.workspace_mut().choose_blue(BlueChoice::Serving);
-    assert_eq!(Vec::from_iter(tab.session.workspace().choices.proposal.verdicts.keys()), ["aws_sqs_queue.gone"]);
+    assert_eq!(Vec::from_iter(tab.session.workspace().choices.migration.verdicts.keys()), ["aws_sqs_queue.gone"]);
 }

@@ -1,12 +1,17 @@
 //! Links, the store and its records.
 
+use serde_json::Value;
 use twinform_core::api::Target;
 
 use super::browser::{Store, Tab};
 use super::random::program;
-use super::{PLAN, STATE, arrival, listing, opened, pasted, typed};
+use super::{PLAN, STATE, listing, opened, pasted, selection, typed};
 use crate::work::packed::{Bytes, Source};
-use crate::work::{Arrival, Content, Direction, Edit, Fault, Loaded, OldWork, Packed, Pane, Received, Workspace};
+use crate::work::{
+    Content, Direction, Edit, Loaded, OldWork, OpenedFiles, Packed, Pane, Received, StorageError, Workspace,
+};
+
+const RECORD: &str = include_str!("../../../../tests/browser/fixtures/stored/record-2.json");
 
 const SHOP: [(&str, &str); 7] = [
     ("shop/main.tf", "locals {\n  a = file(\"a.txt\")\n  b = file(\".env\")\n}\n"),
@@ -23,7 +28,7 @@ fn tab_with(store: &mut Store, files: &[(&str, &str)]) -> Tab {
     tab.session.add(opened(files));
     tab.convert();
     tab.save(store);
-    tab.hear(store);
+    tab.receive_outcomes(store);
     tab
 }
 
@@ -54,7 +59,7 @@ fn storage_holds_what_is_read_and_nothing_is_made_without_the_rest() {
 
     tab.session
         .workspace_mut()
-        .receive(&arrival(&[(".env", "A=b"), ("terraform.tfstate", STATE)]), &Default::default());
+        .receive(&selection(&[(".env", "A=b"), ("terraform.tfstate", STATE)]), &Default::default());
     assert_eq!(tab.swap(&store), Ok(()));
     let files = listing(tab.session.workspace()).join("\n");
     assert!(
@@ -99,7 +104,7 @@ fn a_name_that_is_made_from_the_environment_is_neither_stored_nor_shared() {
     }
     tab.swap(&store).unwrap();
     assert_eq!(tab.session.workspace().folder(), "shop-hunter2");
-    tab.session.workspace_mut().receive(&arrival(&[("own.tf", "# mine")]), &Default::default());
+    tab.session.workspace_mut().receive(&selection(&[("own.tf", "# mine")]), &Default::default());
     tab.reload(&mut store);
     assert!(!store.text().contains("hunter2"));
     assert_eq!(text_of(&tab), "# mine");
@@ -164,7 +169,7 @@ fn an_idle_browser_tab_writes_nothing_and_never_wins() {
 
     busy.session.edit(typed(busy.session.workspace(), " and new"));
     busy.save(&mut store);
-    idle.hear(&store);
+    idle.receive_outcomes(&store);
     idle.session.workspace_mut().pane = Pane::Graph;
     idle.save(&mut store);
     assert_eq!((text_of(&Tab::open(&store, None)), store.records.len()), ("# old and new", 1));
@@ -186,7 +191,7 @@ fn a_failed_write_loses_nothing_that_was_stored_and_is_made_up_for() {
     tab.session.workspace_mut().open_tab("other.tf");
     tab.session.edit(typed(tab.session.workspace(), "?"));
     tab.save(&mut store);
-    tab.hear(&store);
+    tab.receive_outcomes(&store);
     assert!(!tab.session.has_failed());
     store.sweep();
     assert_eq!(listing(Tab::open(&store, None).session.workspace()), ["main.tf: # a!", "other.tf: # b?"]);
@@ -222,21 +227,33 @@ fn a_deleted_workspace_leaves_nothing_in_the_store() {
 
 #[test]
 fn a_record_of_version_2_opens_whole() {
-    let frozen: serde_json::Value =
-        serde_json::from_str(include_str!("../../../../tests/browser/fixtures/stored/record-2.json")).unwrap();
-    let loaded = || serde_json::from_value::<Loaded>(frozen.clone()).unwrap();
+    let loaded = || serde_json::from_str::<Loaded>(RECORD).unwrap();
     let mut tab = Tab::open(&Store::default(), None);
     let handle = tab.session.adopt(loaded()).unwrap();
     tab.session.show(handle);
     let workspace = tab.session.workspace_mut();
-    assert_eq!((&*workspace.name, workspace.view, &*workspace.choices.proposal.steps), ("Shop", Target::Python, "25"));
+    assert_eq!((&*workspace.name, workspace.view, &*workspace.choices.migration.steps), ("Shop", Target::Python, "25"));
     let newest = workspace.steps(Direction::Undo).next().unwrap().id;
     workspace.revert(newest, Direction::Undo);
     assert_eq!(listing(workspace), ["shop/.env: ?", "shop/main.tf: # Ünï\r\n", "shop/old.tf: # old"]);
 
     let mut later = loaded();
     later.record.version += 1;
-    assert_eq!(Tab::open(&Store::default(), None).session.adopt(later), Err(Fault::Newer));
+    assert_eq!(Tab::open(&Store::default(), None).session.adopt(later), Err(StorageError::Newer));
+}
+
+#[test]
+fn a_record_is_written_with_the_field_names_of_version_2() {
+    fn assert_contains(written: &Value, frozen: &Value) {
+        match frozen {
+            Value::Object(fields) => fields.iter().for_each(|(name, field)| assert_contains(&written[name], field)),
+            Value::Array(items) => items.iter().enumerate().for_each(|(at, item)| assert_contains(&written[at], item)),
+            _ => assert_eq!(written, frozen),
+        }
+    }
+    let Loaded { record, contents } = serde_json::from_str(RECORD).unwrap();
+    let written = serde_json::to_value(Workspace::of_record(&record, contents).unwrap()).unwrap();
+    assert_contains(&written, &serde_json::from_str(&record.body).unwrap());
 }
 
 #[test]
@@ -267,14 +284,14 @@ fn old_work_is_read_back_without_its_private_files_and_opens_with_them() {
     assert!(!old.is_read_back(store.read(&key)));
 }
 
-fn link_of(workspace: &Workspace) -> Result<String, Fault> {
-    workspace.link(&workspace.sharing(&workspace.tree().iter().map(|(place, _)| place.clone()).collect())).pack()
+fn link_of(workspace: &Workspace) -> Result<String, StorageError> {
+    workspace.link(&workspace.sharing(&workspace.tree().iter().map(|(path, _)| path.clone()).collect())).pack()
 }
 
 fn with_bytes(name: &str, bytes: Vec<u8>) -> Workspace {
     let mut workspace = opened(&[("shop/main.tf", "\u{feff}# Ünï\r\n"), ("shop/p.json", PLAN)]);
-    let received = workspace.receive(&Arrival(vec![(name.to_owned(), Content::new(bytes))]), &Default::default());
-    assert!(matches!(received, Received::Joined(_)));
+    let received = workspace.receive(&OpenedFiles(vec![(name.to_owned(), Content::new(bytes))]), &Default::default());
+    assert!(matches!(received, Received::Added(_)));
     workspace
 }
 
@@ -282,8 +299,8 @@ fn with_bytes(name: &str, bytes: Vec<u8>) -> Workspace {
 fn every_byte_comes_back_from_a_link() {
     let workspace = with_bytes("lögo.bin", (0..=255).collect());
     let back = Packed::unpack(&link_of(&workspace).unwrap()).unwrap().workspace();
-    for place in ["shop/main.tf", "shop/lögo.bin"] {
-        assert_eq!(back.tree().get(place).unwrap().content, workspace.tree().get(place).unwrap().content);
+    for path in ["shop/main.tf", "shop/lögo.bin"] {
+        assert_eq!(back.tree().get(path).unwrap().content, workspace.tree().get(path).unwrap().content);
     }
     assert_eq!((back.folder(), back.tree().get("shop/p.json")), ("shop", None));
 }
@@ -292,10 +309,10 @@ fn every_byte_comes_back_from_a_link() {
 fn what_cannot_be_opened_says_why() {
     let packed = link_of(&opened(&SHOP)).unwrap();
     for end in 0..packed.len() - 4 {
-        assert_eq!(Packed::unpack(&packed[..end]).err(), Some(Fault::Damaged), "cut at {end}");
+        assert_eq!(Packed::unpack(&packed[..end]).err(), Some(StorageError::Damaged), "cut at {end}");
     }
-    assert_eq!(Packed::unpack(&packed.replacen('1', "2", 1)).err(), Some(Fault::Newer));
-    assert_eq!(link_of(&with_bytes("image.iso", vec![0; 9 << 20])), Err(Fault::TooLarge));
+    assert_eq!(Packed::unpack(&packed.replacen('1', "2", 1)).err(), Some(StorageError::Newer));
+    assert_eq!(link_of(&with_bytes("image.iso", vec![0; 9 << 20])), Err(StorageError::TooLarge));
 }
 
 #[test]
@@ -307,6 +324,9 @@ fn a_path_cannot_leave_the_workspace() {
         Source { others: file("a/../../b"), ..Source::default() },
         Source { folder: "..".to_owned(), ..Source::default() },
     ] {
-        assert_eq!(Packed::unpack(&Packed { source, ..Packed::default() }.pack().unwrap()).err(), Some(Fault::Damaged));
+        assert_eq!(
+            Packed::unpack(&Packed { source, ..Packed::default() }.pack().unwrap()).err(),
+            Some(StorageError::Damaged)
+        );
     }
 }

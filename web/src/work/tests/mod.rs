@@ -3,19 +3,19 @@ mod files;
 mod formats;
 mod random;
 
-use super::{Arrival, Content, Edit, Origin, Received, Workspace};
+use super::{Content, Edit, OpenedFiles, Origin, Received, Workspace};
 
 const STATE: &str = r#"{"version": 4, "terraform_version": "1.9.0", "lineage": "x", "resources": [], "a": "hunter2"}"#;
 const PLAN: &str = r#"{"format_version": "1.2", "terraform_version": "1.9.0", "planned_values": {}, "a": "hunter2"}"#;
 
-fn arrival(files: &[(&str, &str)]) -> Arrival {
-    Arrival(files.iter().map(|(place, text)| ((*place).to_owned(), Content::new(*text))).collect())
+fn selection(files: &[(&str, &str)]) -> OpenedFiles {
+    OpenedFiles(files.iter().map(|(path, text)| ((*path).to_owned(), Content::new(*text))).collect())
 }
 
 fn opened(files: &[(&str, &str)]) -> Workspace {
-    match Workspace::default().receive(&arrival(files), &Default::default()) {
-        Received::Apart(workspace) => *workspace,
-        Received::Joined(_) => unreachable!("the files are a source"),
+    match Workspace::default().receive(&selection(files), &Default::default()) {
+        Received::NewWorkspace(workspace) => *workspace,
+        Received::Added(_) => unreachable!("the files are a source"),
     }
 }
 
@@ -34,5 +34,5 @@ fn typed(workspace: &Workspace, more: &str) -> Edit {
 /// Each of the user's files as `path: text`.
 fn listing(workspace: &Workspace) -> Vec<String> {
     let files = workspace.tree().iter().filter(|(_, file)| file.origin != Origin::Example);
-    files.map(|(place, file)| format!("{place}: {}", file.text().map_or("?", |text| text))).collect()
+    files.map(|(path, file)| format!("{path}: {}", file.text().map_or("?", |text| text))).collect()
 }

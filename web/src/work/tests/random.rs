@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use twinform_core::api::Target;
 
 use super::browser::{Store, Tab};
-use super::{PLAN, STATE, arrival, pasted, typed};
+use super::{PLAN, STATE, pasted, selection, typed};
 use crate::work::{Direction, Packed, Pane, Privacy, Received, Workspace, examples};
 
 const STEPS: usize = 70;
@@ -16,7 +16,7 @@ struct Run {
     random: fastrand::Rng,
     store: Store,
     tabs: Vec<Tab>,
-    /// Each stands in a text that the user has made.
+    /// Each of these is in a text that the user has made.
     marks: Vec<String>,
     swaps: usize,
 }
@@ -69,12 +69,12 @@ impl Run {
         match self.random.u32(..100) {
             0..62 => self.work(at),
             62..76 => self.tabs[at].save(&mut self.store),
-            76..82 => self.tabs[at].hear(&self.store),
+            76..82 => self.tabs[at].receive_outcomes(&self.store),
             82..89 => self.tabs[at].reload(&mut self.store),
             89..93 if self.tabs.len() < 3 => self.tabs.push(Tab::open(&self.store, None)),
             93..96 if self.tabs.len() > 1 => self.tabs.remove(at).save(&mut self.store),
             _ => {
-                self.tabs.iter_mut().for_each(|tab| tab.hear(&self.store));
+                self.tabs.iter_mut().for_each(|tab| tab.receive_outcomes(&self.store));
                 self.store.sweep();
             }
         }
@@ -85,9 +85,9 @@ impl Run {
         let (module, comment) = (format!("output \"{mark}\" {{\n  value = 1\n}}\n"), format!("\n# {mark}"));
         let tab = &mut self.tabs[at];
         let workspace = tab.session.workspace().clone();
-        let places = Vec::from_iter(workspace.tree().own().map(|(place, _)| place.clone()));
-        let (place, active) = (random.choice(&places).cloned().unwrap_or_default(), workspace.active());
-        let is_open = active.is_some_and(|(_, file)| file.privacy == Privacy::Open);
+        let paths = Vec::from_iter(workspace.tree().own().map(|(path, _)| path.clone()));
+        let (path, active) = (random.choice(&paths).cloned().unwrap_or_default(), workspace.active());
+        let is_open = active.is_some_and(|(_, file)| file.privacy == Privacy::Public);
         match random.u32(..22) {
             0..4 if is_open && workspace.form() == Target::Hcl => drop(tab.session.edit(typed(&workspace, &comment))),
             4..6 if is_open => drop(tab.session.edit(pasted(&workspace, &module))),
@@ -101,17 +101,18 @@ impl Run {
                 let name = ["main.tf", "outputs.tf", "shop/main.tf"][random.usize(..3)];
                 let beside = name.replace("main.tf", ".env");
                 let files = [(name, &*module), (if beside == name { "id_rsa" } else { &beside }, KEY)];
-                if let Received::Apart(apart) = tab.session.workspace_mut().receive(&arrival(&files), &BTreeSet::new())
+                if let Received::NewWorkspace(apart) =
+                    tab.session.workspace_mut().receive(&selection(&files), &BTreeSet::new())
                 {
                     tab.session.add(*apart);
                 }
             }
-            other => return self.work_without_new_text(at, other, &place),
+            other => return self.work_without_new_text(at, other, &path),
         }
         self.marks.push(mark);
     }
 
-    fn work_without_new_text(&mut self, at: usize, choice: u32, place: &str) {
+    fn work_without_new_text(&mut self, at: usize, choice: u32, path: &str) {
         let (random, tab) = (&mut self.random, &mut self.tabs[at]);
         let workspace = tab.session.workspace_mut();
         let logged = format!("$ terraform state pull\n{STATE}");
@@ -120,18 +121,18 @@ impl Run {
                 let files =
                     [("terraform.tfstate", STATE), ("plan.json", PLAN), ("log.txt", &logged), ("a.p12", SECRET)];
                 workspace.pane = if random.bool() { Pane::Migration } else { Pane::Conversion };
-                workspace.receive(&arrival(&[files[random.usize(..4)]]), &BTreeSet::new());
+                workspace.receive(&selection(&[files[random.usize(..4)]]), &BTreeSet::new());
             }
             11 if workspace.active().is_some() => {
                 let edit = pasted(workspace, [STATE, KEY, &logged][random.usize(..3)]);
                 tab.session.edit(edit);
             }
-            12 if random.bool() => _ = workspace.open_tab(place),
-            12 => workspace.close_tab(place),
-            13 if !place.is_empty() => drop(workspace.delete(&[place.to_owned()])),
-            14 if !place.is_empty() => {
+            12 if random.bool() => _ = workspace.open_tab(path),
+            12 => workspace.close_tab(path),
+            13 if !path.is_empty() => drop(workspace.delete(&[path.to_owned()])),
+            14 if !path.is_empty() => {
                 let to = ["main.tf", "notes.txt", "lib/main.tf"][random.usize(..3)];
-                workspace.move_file(place, to).into_iter().for_each(|apart| tab.session.add(apart));
+                workspace.move_file(path, to).into_iter().for_each(|apart| tab.session.add(apart));
             }
             15 => {
                 let direction = if random.bool() { Direction::Undo } else { Direction::Redo };

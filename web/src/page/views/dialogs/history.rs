@@ -2,8 +2,8 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use crate::page::Message;
-use crate::page::editing::Change;
+use crate::page::changes::Change;
+use crate::page::message::Message;
 use crate::work::{Direction, Step, Workspace};
 
 pub fn view(workspace: &Workspace, on_message: &Callback<Message>) -> Html {
@@ -22,8 +22,8 @@ pub fn view(workspace: &Workspace, on_message: &Callback<Message>) -> Html {
     };
     html! {
         <>
-            <p class="note">{"Each deletion, drop, move and large replacement in this workspace can be undone. The newest comes first."}</p>
-            <ul data-empty="Nothing has happened yet.">{rows(Direction::Undo, "Undo")}{rows(Direction::Redo, "Redo")}</ul>
+            <p class="note">{"You can undo each deletion, drop, move and large replacement in this workspace. The newest is listed first."}</p>
+            <ul data-empty="There are no changes yet.">{rows(Direction::Undo, "Undo")}{rows(Direction::Redo, "Redo")}</ul>
         </>
     }
 }

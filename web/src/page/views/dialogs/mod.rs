@@ -8,7 +8,7 @@ use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::icon::Icon;
-use crate::page::{Dialog, Message};
+use crate::page::message::{Dialog, Message};
 use crate::work::Session;
 use workspaces::WorkspaceList;
 

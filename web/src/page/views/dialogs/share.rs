@@ -1,6 +1,6 @@
 use yew::prelude::*;
 
-use crate::page::{Dialog, Message};
+use crate::page::message::{Dialog, Message};
 use crate::work::{SharedFile, Sharing, listed};
 
 pub fn view(sharing: &Sharing, on_message: &Callback<Message>) -> Html {
@@ -25,10 +25,10 @@ pub fn view(sharing: &Sharing, on_message: &Callback<Message>) -> Html {
     let rows = Html::from_iter(sharing.files.iter().enumerate().map(row));
     html! {
         <>
-            <p class="note">{"Anyone who has the link can read the files that are ticked. Only those that this view reads are listed."}</p>
+            <p class="note">{"Anyone who has the link can read the ticked files. The list has only the files that this view reads."}</p>
             <ul class="shared-files">{rows}</ul>
             if !sharing.withheld.is_empty() {
-                <p class="note">{format!("These files are private, and no link holds them: {}.", listed(sharing.withheld.clone()))}</p>
+                <p class="note">{format!("These files are private, so the link does not include them: {}.", listed(sharing.withheld.clone()))}</p>
             }
             <footer>
                 <button

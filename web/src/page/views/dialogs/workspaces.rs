@@ -3,10 +3,10 @@ use wasm_bindgen::JsValue;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
-use crate::page::Message;
+use crate::page::message::Message;
 use crate::page::views::icon::Icon;
 use crate::page::views::name_field::NameField;
-use crate::page::workspaces::Action;
+use crate::page::workspace_action::WorkspaceAction;
 use crate::work::{Entry, Handle};
 
 #[derive(Properties, PartialEq)]
@@ -24,7 +24,7 @@ pub fn WorkspaceList(Props { entries, on_message }: &Props) -> Html {
     });
     let row = |entry: &Entry| {
         let Entry { handle, title, preview, .. } = entry;
-        let act = |action: Action| {
+        let act = |action: WorkspaceAction| {
             let (handle, on_leave) = (handle.clone(), on_leave.clone());
             on_message.reform(move |_| {
                 on_leave.emit(());
@@ -36,8 +36,8 @@ pub fn WorkspaceList(Props { entries, on_message }: &Props) -> Html {
             let (on_message, old) = (on_message.clone(), title.clone());
             let on_finish = move |name: Option<String>| {
                 setter.set(None);
-                if let Some(name) = name.filter(|it| *it != old) {
-                    on_message.emit(Message::Manage(own.clone(), Action::Rename(name)));
+                if let Some(name) = name.filter(|name| *name != old) {
+                    on_message.emit(Message::Manage(own.clone(), WorkspaceAction::Rename(name)));
                 }
             };
             return html! { <li><NameField label="Workspace name" name={title.clone()} check={|_| Ok(())} {on_finish} on_leave={&on_leave} /></li> };
@@ -49,22 +49,22 @@ pub fn WorkspaceList(Props { entries, on_message }: &Props) -> Html {
         };
         html! {
             <li class={classes!(entry.is_deleted.then_some("gone"))}>
-                <button class="workspace" aria-current={entry.is_current.to_string()} disabled={entry.is_deleted} onclick={act(Action::Show)}>
+                <button class="workspace" aria-current={entry.is_current.to_string()} disabled={entry.is_deleted} onclick={act(WorkspaceAction::Show)}>
                     <strong>{title}</strong>{" "}<span class="note">{state}</span>{" "}<code>{preview}</code>
                 </button>
                 if entry.is_deleted {
-                    <button class="button" aria-label={format!("Undo: Deleted {title}")} onclick={act(Action::Restore)}>{"Undo"}</button>
+                    <button class="button" aria-label={format!("Undo: Deleted {title}")} onclick={act(WorkspaceAction::Restore)}>{"Undo"}</button>
                 } else {
                     {Icon::Rename.button(format!("Rename {title}"), Callback::from(move |_| setter.set(Some(own.clone()))))}
-                    {Icon::Trash.button(format!("Delete {title}"), act(Action::Delete))}
+                    {Icon::Trash.button(format!("Delete {title}"), act(WorkspaceAction::Delete))}
                 }
             </li>
         }
     };
     html! {
         <>
-            <p class="note">{"These workspaces are saved in this browser. One that you delete can be brought back until you leave the page."}</p>
-            <ul ref={&list} tabindex="-1" aria-label="Workspaces" data-empty="You have no work here yet.">{for entries.iter().map(row)}</ul>
+            <p class="note">{"These workspaces are saved in this browser. If you delete one, you can restore it until you leave the page."}</p>
+            <ul ref={&list} tabindex="-1" aria-label="Workspaces" data-empty="You have no saved workspaces yet.">{for entries.iter().map(row)}</ul>
         </>
     }
 }

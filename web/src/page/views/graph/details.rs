@@ -1,21 +1,21 @@
-//! All that is known of the selected node. Without one, the cycles.
+//! The details of the selected node, or the cycles if no node is selected.
 
 use twinform_core::api::picture::{Cause, Change, Inspection};
 use twinform_core::api::{Location, counted};
 use yew::prelude::*;
 
-use super::{Props, link};
+use super::props::{Props, link};
+use crate::page::message::Message;
 use crate::page::views::list::list;
 
 type OnSelect = Callback<Option<String>>;
 
 pub fn view(props: &Props, on_select: &OnSelect) -> Html {
-    let cycles = &props.survey.answers.cycles;
-    match &props.survey.selected {
+    let cycles = &props.report.answers.cycles;
+    match &props.report.selected {
         Some(selected) => node(props, &selected.inspection, on_select),
         None => list(cycles, |cycle| {
-            let row =
-                |it: &Cause| html! { <>{link(&it.from, on_select)}{" needs "}{edge(props, it, &it.to, on_select)}</> };
+            let row = |cause: &Cause| html! { <>{link(&cause.from, on_select)}{" needs "}{edge(props, cause, &cause.to, on_select)}</> };
             html! { <section aria-label="Cycle"><h3 class="fault">{"Cycle"}</h3>{list(cycle, row)}</section> }
         }),
     }
@@ -43,12 +43,12 @@ fn node(props: &Props, inspection: &Inspection, on_select: &OnSelect) -> Html {
             <div class="heading">
                 <h3>{address}</h3>
                 <span class="note">{kind.noun()}</span>
-                {place(props, location)}
+                {location_button(props, location)}
                 <button
                     class="button"
-                    title="Show only what it needs and what needs it"
+                    title="Show only this node, what it needs, and what needs it"
                     aria-pressed={is_focused.to_string()}
-                    onclick={props.focuser().reform(move |_| Some(focused.clone()))}
+                    onclick={props.focus_setter().reform(move |_| Some(focused.clone()))}
                 >
                     {"Focus"}
                 </button>
@@ -75,17 +75,21 @@ fn node(props: &Props, inspection: &Inspection, on_select: &OnSelect) -> Html {
 }
 
 fn section<T>(title: &'static str, items: &[T], row: impl Fn(&T) -> Html) -> Html {
-    html! { <section aria-label={title}><h4>{format!("{title}: {}", items.len())}</h4>{list(items, row)}</section> }
+    counted_section(title, items.len(), list(items, row))
+}
+
+fn counted_section(title: &'static str, count: usize, list: Html) -> Html {
+    html! { <section aria-label={title}><h4>{format!("{title}: {count}")}</h4>{list}</section> }
 }
 
 fn edge(props: &Props, cause: &Cause, other: &str, on_select: &OnSelect) -> Html {
-    html! { <>{link(other, on_select)}{" "}<span class="note">{&cause.argument}</span>{" "}{place(props, &cause.location)}</> }
+    html! { <>{link(other, on_select)}{" "}<span class="note">{&cause.argument}</span>{" "}{location_button(props, &cause.location)}</> }
 }
 
-fn place(props: &Props, location: &Option<Location>) -> Html {
+fn location_button(props: &Props, location: &Option<Location>) -> Html {
     let Some(location) = location.clone() else { return Html::default() };
     let text = format!("{}:{}", location.path, location.start.line);
-    html! { <button class="place" onclick={props.on_reveal.reform(move |_| (location.clone(), true))}>{text}</button> }
+    html! { <button class="place" onclick={props.on_message.reform(move |_| Message::Reveal(location.clone(), true))}>{text}</button> }
 }
 
 fn instance(address: &str, change: &Change) -> Html {
@@ -99,7 +103,7 @@ fn instance(address: &str, change: &Change) -> Html {
         let forces = forcing.iter().any(|forcing| name.split(['.', '[']).next() == Some(forcing));
         if forces { format!("{name} (forces replacement)") } else { name.clone() }
     };
-    let only_forcing = forcing.iter().filter(|it| !changed.iter().any(|name| name.starts_with(*it)));
+    let only_forcing = forcing.iter().filter(|forced| !changed.iter().any(|name| name.starts_with(*forced)));
     let changed: Vec<String> = changed.iter().chain(only_forcing).map(named).collect();
     html! {
         <>

@@ -9,17 +9,17 @@ const SHAPES: [(&str, &str); 6] = [
     ("node module", "Folded or remote module"),
     ("node value", "Variable, local, output, provider"),
     ("node absent", "No instances"),
-    ("node faulty", "In a cycle, or at fault"),
+    ("node faulty", "In a cycle, or has an error"),
 ];
 
 const SIGNS: [(&str, &str); 4] =
-    [("←", "Points at what is needed"), ("×3", "Instances"), ("×?", "Instances unknown"), ("!", "At fault")];
+    [("←", "Points at a dependency"), ("×3", "Instances"), ("×?", "Instances unknown"), ("!", "Has an error")];
 
 const ACTIONS: [Action; 6] =
     [Action::Create, Action::Update, Action::Replace, Action::Delete, Action::Read, Action::Forget];
 
 const MARKS: [(&str, &str); 3] =
-    [("import", "Taken into the state"), ("move", "Has a new address"), ("drift", "Changed outside Terraform")];
+    [("import", "Imported into the state"), ("move", "Has a new address"), ("drift", "Changed outside Terraform")];
 
 const KEYS: [(&str, &str); 8] = [
     ("Arrows", "Select"),

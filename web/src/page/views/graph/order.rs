@@ -6,10 +6,11 @@ use twinform_core::api::picture::DEFAULT_PARALLELISM;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{Marks, Props as GraphProps, link};
+use super::props::{Props as GraphProps, link};
 use crate::page::views::fields::{select, typed};
 use crate::page::views::icon::Icon;
 use crate::page::views::list::list;
+use crate::page::views::viewport::Marks;
 use crate::protocol::{Answers, Wave};
 
 const WAVE_MILLISECONDS: u32 = 900;
@@ -29,7 +30,7 @@ pub struct Props {
 
 #[component]
 pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
-    let (waves, at) = playback.position(&graph.survey.answers);
+    let (waves, at) = playback.position(&graph.report.answers);
     let (now, is_last) = (**playback, at + 1 >= waves.len());
     use_effect_with((now, is_last), {
         let (setter, next) = (playback.setter(), Playback { wave: at + 1, is_playing: at + 2 < waves.len(), ..now });
@@ -46,12 +47,12 @@ pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
         let setter = playback.setter();
         Callback::from(move |destroys| setter.set(Playback { destroys, ..Playback::default() }))
     };
-    // As typed, since the field may be empty for a moment.
+    // This keeps the typed text, because the field may be empty for a moment.
     let parallelism = use_state_eq(|| (graph.query.parallelism.to_string(), true));
     let set_parallelism = {
         let setter = parallelism.setter();
-        graph.asker(move |query, event: InputEvent| {
-            // A field for numbers seems empty while it holds anything else.
+        graph.query_setter(move |query, event: InputEvent| {
+            // A number field reports an empty value while it holds anything but a number.
             let (text, is_number) = (typed(&event), event.target_unchecked_into::<HtmlInputElement>().check_validity());
             let number =
                 if text.is_empty() { Some(DEFAULT_PARALLELISM) } else { text.parse().ok() }.filter(|_| is_number);
@@ -60,7 +61,7 @@ pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
         })
     };
     let (text, is_valid) = (*parallelism).clone();
-    if !graph.survey.answers.cycles.is_empty() {
+    if !graph.report.answers.cycles.is_empty() {
         return no_order();
     }
     let wave = waves.get(at).map_or(Vec::new(), |wave| {
@@ -109,7 +110,7 @@ pub fn OrderPanel(Props { graph, playback }: &Props) -> Html {
 }
 
 fn no_order() -> Html {
-    html! { <p class="fault">{"There is no order: Terraform refuses a configuration with a cycle. Details lists its lines."}</p> }
+    html! { <p class="fault">{"There is no order, because Terraform refuses a configuration with a cycle. The lines of the cycle are under Details."}</p> }
 }
 
 pub fn chain(Answers { longest_chain: chain, cycles, .. }: &Answers, on_select: &Callback<Option<String>>) -> Html {
@@ -117,7 +118,7 @@ pub fn chain(Answers { longest_chain: chain, cycles, .. }: &Answers, on_select: 
         return no_order();
     }
     let words = format!(
-        "{}. Each waits for the one before, so no parallelism makes an apply shorter.",
+        "{}. Each step waits for the one before it, so more parallelism cannot shorten this chain.",
         counted(chain.addresses.len(), "step")
     );
     html! {
@@ -137,13 +138,10 @@ impl Playback {
 
     pub fn marks(self, answers: &Answers) -> Option<Marks> {
         let (waves, at) = self.position(answers);
-        let begun = waves.get(..=at)?.iter().enumerate();
-        Some(
-            begun
-                .flat_map(|(wave, it)| {
-                    it.items.iter().map(move |item| (*item, if wave == at { "lit" } else { "done" }))
-                })
-                .collect(),
-        )
+        let mut marks = Marks::new();
+        for (index, wave) in waves.get(..=at)?.iter().enumerate() {
+            marks.extend(wave.items.iter().map(|item| (*item, if index == at { "lit" } else { "done" })));
+        }
+        Some(marks)
     }
 }

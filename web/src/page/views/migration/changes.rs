@@ -3,7 +3,8 @@
 use twinform_core::api::plan::{ArgumentChange, Change, ChangeKind, Plan, Replacement};
 use yew::prelude::*;
 
-use super::{Props, sentence, sentences};
+use super::props::Props;
+use super::sentences::{sentence, sentences};
 use crate::page::views::list::list;
 use crate::protocol::BlueChoice;
 
@@ -11,17 +12,17 @@ pub fn view(props: &Props, plan: &Plan) -> Html {
     let questions = plan.risks.iter().filter(|risk| risk.blocks_in_place).map(|risk| risk.sentence());
     html! {
         <>
-            if props.result.proposed.blue == Some(BlueChoice::Same) {
-                <p class="update">{"Blue is this same source, so the plan only builds its compute anew. To plan a change, press Keep as blue and edit the source, or open what runs today."}</p>
+            if props.result.report.blue == Some(BlueChoice::Same) {
+                <p class="update">{"Blue is the same as this source, so the plan only rebuilds the compute resources. To plan a change, press Keep as blue and edit the source, or press Open blue to open what runs today."}</p>
             }
             <p>
                 <strong>{format!("Recommended: {}. ", plan.recommended.title().to_lowercase())}</strong>
                 {plan.reasons.first().map(|reason| sentence(reason))}
             </p>
-            {sentences("Settle first", questions)}
+            {sentences("Decide first", questions)}
             <section class="changes" aria-label="What changes">
                 if plan.changes.is_empty() {
-                    <p class="note">{"No resource is known to differ."}</p>
+                    <p class="note">{"Twinform has found no difference between blue and green."}</p>
                 }
                 {list(&plan.changes, change)}
             </section>
@@ -57,7 +58,7 @@ fn argument(argument: &ArgumentChange) -> Html {
             <td>
                 <code class="blue">{&argument.old}</code>{" → "}<code class="green">{&argument.new}</code>
                 if let Some(warning) = argument.warning() {
-                    {" "}<span class="replace">{warning}</span>
+                    {" "}<span class="replace" data-certain={argument.forces_replacement.to_string()}>{warning}</span>
                 }
             </td>
         </tr>

@@ -5,15 +5,16 @@ use std::rc::Rc;
 use twinform_core::api::plan::{Expected, Phase, Step};
 use yew::prelude::*;
 
-use super::{Props, sentence, sentences};
-use crate::page::Message;
+use super::props::Props;
+use super::sentences::{sentence, sentences};
+use crate::page::message::Message;
 use crate::page::views::copy_button::CopyButton;
 use crate::page::views::list::list;
 use crate::page::views::open_button::OpenButton;
 
 const FIRST_STEPS: [&str; 3] = [
-    "Read What changes, and the Verdicts, which say what becomes of each resource. You can change them.",
-    "Press Download, unpack the zip, and install the `twinform` command. It checks each plan before that is applied.",
+    "Read the panels What changes and Verdicts. A verdict says what happens to a resource, and you can change it.",
+    "Press Download, unpack the zip, and install the `twinform` command. It checks each plan before the plan is applied.",
     "Go through the phases in order. This page runs nothing, and changes nothing that is live.",
 ];
 
@@ -59,13 +60,13 @@ fn step(step: &Step) -> Html {
     let Some(command) = &step.command else {
         return html! { <p><strong>{"By hand: "}</strong>{sentence(&step.text)}</p> };
     };
-    let expected = |it: &Expected| html! { <><span class={it.operation.name()}>{it.words()}</span>{" "}<code>{&it.address}</code>{attributes(it)}</> };
+    let row = |expected: &Expected| html! { <><span class={expected.operation.name()}>{expected.words()}</span>{" "}<code>{&expected.address}</code>{attributes(expected)}</> };
     html! {
         <section class="step">
             <div class="heading"><p>{sentence(&step.text)}</p><CopyButton subject="the commands" text={Some(Rc::from(command.as_str()))} /></div>
             <pre>{command}</pre>
             if !step.expected.is_empty() {
-                <details><summary>{format!("Expected: {}", step.tally())}</summary>{list(&step.expected, expected)}</details>
+                <details><summary>{format!("Expected: {}", step.tally())}</summary>{list(&step.expected, row)}</details>
             }
         </section>
     }

@@ -3,9 +3,9 @@
 use twinform_core::api::plan::Strategy;
 use yew::prelude::*;
 
-use super::Props;
-use crate::page::Message;
-use crate::page::editing::Change;
+use super::props::Props;
+use crate::page::changes::Change;
+use crate::page::message::Message;
 use crate::page::views::fields::{picker, typed};
 use crate::page::views::icon::Icon;
 use crate::page::views::open_button::OpenButton;
@@ -22,15 +22,14 @@ pub fn view(props: &Props, strategy: Strategy) -> Html {
 
 fn blue(props: &Props) -> Html {
     let Props { result, choices, folder, on_message, .. } = props;
-    let proposed = &result.proposed;
-    let paths =
-        proposed.candidates.iter().map(|place| (Some(BlueChoice::Path(place.clone())), shown_name(folder, place)));
-    let own = [(BlueChoice::Same, "this source, copied as green"), (BlueChoice::Serving, "a DNS name or addresses")];
-    let open = proposed.blue.is_none().then(|| (None, "choose…".to_owned()));
-    let sides = open.into_iter().chain(paths).chain(own.map(|(choice, name)| (Some(choice), name.to_owned())));
+    let report = &result.report;
+    let paths = report.candidates.iter().cloned().map(BlueChoice::Path);
+    let named = |choice: BlueChoice| (Some(choice.clone()), choice.display_name(folder));
+    let open = report.blue.is_none().then(|| (None, "choose…".to_owned()));
+    let sides = open.into_iter().chain(paths.chain([BlueChoice::Same, BlueChoice::Serving]).map(named));
     let on_blue = on_message
         .reform(|choice: Option<BlueChoice>| Message::Change(Change::ChooseBlue(choice.unwrap_or(BlueChoice::Same))));
-    let in_use = proposed.in_use.iter().filter(|(slot, _)| *slot != Slot::Plan).map(|(slot, file)| {
+    let in_use = report.in_use.iter().filter(|(slot, _)| *slot != Slot::Plan).map(|(slot, file)| {
         let (name, removed) = (shown_name(folder, file), file.clone());
         let remove = on_message.reform(move |_| Message::Change(Change::Delete(vec![removed.clone()])));
         html! {
@@ -42,37 +41,36 @@ fn blue(props: &Props) -> Html {
             </p>
         }
     });
-    let has_slot = |wanted: &[Slot]| proposed.in_use.iter().any(|(slot, _)| wanted.contains(slot));
-    let is_file =
-        matches!(&proposed.blue, Some(BlueChoice::Path(place)) if place.ends_with(".tfstate") || Slot::has(place));
+    let has_slot = |wanted: &[Slot]| report.in_use.iter().any(|(slot, _)| wanted.contains(slot));
+    let is_file = matches!(&report.blue, Some(BlueChoice::Path(path)) if path.ends_with(".tfstate") || Slot::has(path));
     html! {
         <>
-            {picker(["Blue", "What runs today. Green is the source"], sides.collect(), &proposed.blue, &on_blue)}
-            if proposed.blue == Some(BlueChoice::Serving) {
+            {picker(["Blue", "What runs today. Green is the source"], sides.collect(), &report.blue, &on_blue)}
+            if report.blue == Some(BlueChoice::Serving) {
                 <label class="setting">
                     <input
                         aria-label="What serves today"
                         placeholder="203.0.113.7"
                         spellcheck="false"
-                        value={choices.proposal.serves.clone()}
-                        oninput={props.chooser(|it, event| it.proposal.serves = typed(&event))}
+                        value={choices.migration.serves.clone()}
+                        oninput={props.choice_setter(|choices, event| choices.migration.serves = typed(&event))}
                     />
                 </label>
             }
             {side(
                 ["Blue's stack", "Blue's variables"],
-                &proposed.blue_side,
+                &report.blue_side,
                 folder,
-                [props.chooser(|it, name| it.proposal.blue_stack = Some(name)), props.chooser(|it, file| it.proposal.blue_variable_file = Some(file))],
+                [props.choice_setter(|choices, name| choices.migration.blue_stack = Some(name)), props.choice_setter(|choices, file| choices.migration.blue_variable_file = Some(file))],
             )}
             <OpenButton label="Open blue…" title="Open the folder of what runs today" takes_folder=true on_pick={on_message.reform(|picked| Message::Pick(picked, true))} />
-            <button class="button" title="Keep the source as it is now as blue, then edit it into green" onclick={on_message.reform(|_| Message::Change(Change::KeepAsBlue))}>
+            <button class="button" title="Make a copy of the current source blue. Then edit the source to make green" onclick={on_message.reform(|_| Message::Change(Change::KeepAsBlue))}>
                 {"Keep as blue"}
             </button>
-            if !has_slot(&[Slot::State, Slot::Listing]) && !is_file && proposed.blue != Some(BlueChoice::Serving) {
+            if !has_slot(&[Slot::State, Slot::Listing]) && !is_file && report.blue != Some(BlueChoice::Serving) {
                 <OpenButton
                     label="Add blue's state…"
-                    title="A state, or the output of describe-stack-resources, fills in the IDs"
+                    title="Open a state, or the output of describe-stack-resources, to fill in the IDs"
                     on_pick={on_message.reform(|picked| Message::Pick(picked, false))}
                 />
             }
@@ -84,28 +82,31 @@ fn blue(props: &Props) -> Html {
 fn way(props: &Props, strategy: Strategy) -> Html {
     let Props { result, choices, folder, on_message, .. } = props;
     let recommended = result.planned.as_ref().map(|planned| planned.plan.recommended);
-    let title =
-        |it: Strategy| (it, format!("{}{}", it.title(), if Some(it) == recommended { " (recommended)" } else { "" }));
-    let on_strategy = props.chooser(|it, strategy| (it.timeline.strategy, it.timeline.phase) = (Some(strategy), None));
-    let (proposal, tools) = (&choices.proposal, vec![(false, "tofu".to_owned()), (true, "terraform".to_owned())]);
+    let title = |choice: Strategy| {
+        (choice, format!("{}{}", choice.title(), if Some(choice) == recommended { " (recommended)" } else { "" }))
+    };
+    let on_strategy = props.choice_setter(|choices, strategy| {
+        (choices.timeline.strategy, choices.timeline.phase) = (Some(strategy), None)
+    });
+    let (options, tools) = (&choices.migration, vec![(false, "tofu".to_owned()), (true, "terraform".to_owned())]);
     let on_variable_file =
-        props.chooser(|it, file: String| it.variable_file = Some(file).filter(|file| !file.is_empty()));
+        props.choice_setter(|choices, file: String| choices.variable_file = Some(file).filter(|file| !file.is_empty()));
     html! {
         <>
-            {side(["Green's stack", "Green's variables"], &result.proposed.green_side, folder, [on_message.reform(Message::ShowStack), on_variable_file])}
-            {picker(["Way", "Build green beside blue, or change what runs"], [Strategy::BlueGreen, Strategy::InPlace].map(title).into(), &strategy, &on_strategy)}
-            // What is typed wrongly must stay in reach, since it stops both ways.
-            if strategy == Strategy::BlueGreen || result.proposed.planned.is_none() {
-                <label class="setting" title="Green's shares of the traffic, in per cent">
+            {side(["Green's stack", "Green's variables"], &result.report.green_side, folder, [on_message.reform(Message::ShowStack), on_variable_file])}
+            {picker(["Way", "Build green beside blue, or change the running resources in place"], [Strategy::BlueGreen, Strategy::InPlace].map(title).into(), &strategy, &on_strategy)}
+            // An invalid value blocks both strategies, so its field must stay visible.
+            if strategy == Strategy::BlueGreen || result.report.planned.is_none() {
+                <label class="setting" title="The percentage of the traffic that green gets at each step">
                     <span>{"Steps"}</span>
-                    <input class="medium" placeholder="10,50,100" value={proposal.steps.clone()} oninput={props.chooser(|it, event| it.proposal.steps = typed(&event))} />
+                    <input class="medium" placeholder="10,50,100" value={options.steps.clone()} oninput={props.choice_setter(|choices, event| choices.migration.steps = typed(&event))} />
                 </label>
-                <label class="setting" title="For how long blue and green both run">
+                <label class="setting" title="How many days blue and green both run">
                     <span>{"Days"}</span>
-                    <DaysField days={proposal.days} on_type={props.chooser(|it, days| it.proposal.days = days)} />
+                    <DaysField days={options.days} on_type={props.choice_setter(|choices, days| choices.migration.days = days)} />
                 </label>
             }
-            {picker(["Tool", "The program that the commands call"], tools, &proposal.uses_terraform, &props.chooser(|it, choice| it.proposal.uses_terraform = choice))}
+            {picker(["Tool", "The program that the commands call"], tools, &options.uses_terraform, &props.choice_setter(|choices, choice| choices.migration.uses_terraform = choice))}
             if !choices.workspace.trim().is_empty() {
                 <p class="setting" title="Change it under Graph"><span>{"Workspace"}</span><span class="value">{&choices.workspace}</span></p>
             }
@@ -131,7 +132,7 @@ fn side(
                 {picker([stack, "Each stack has a migration of its own"], stacks.collect(), &side.stack, &on_stack)}
             }
             if files.len() > 1 {
-                {picker([variables, "A file of values, as with --var-file"], files, &side.variable_file, &on_file)}
+                {picker([variables, "A variable file, as with --var-file"], files, &side.variable_file, &on_file)}
             }
         </>
     }
@@ -143,7 +144,7 @@ struct DaysProps {
     on_type: Callback<Option<u32>>,
 }
 
-/// It keeps a text that is no whole number, so that the user sees what the message is about.
+/// The field keeps invalid text, so that the user can see what the error is about.
 #[component]
 fn DaysField(DaysProps { days, on_type }: &DaysProps) -> Html {
     let text = use_state_eq(String::new);

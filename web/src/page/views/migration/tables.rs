@@ -3,20 +3,21 @@
 use twinform_core::api::plan::{Cost, CostLine, Plan, Replacement, Risk, Strategy};
 use yew::prelude::*;
 
-use super::sentences;
+use super::sentences::sentences;
 
 pub fn risks(plan: &Plan, strategy: Strategy) -> Html {
     if strategy == Strategy::InPlace {
         return risks_in_place(plan);
     }
     let of = |blocking: Option<&str>| {
-        Vec::from_iter(plan.risks.iter().filter(|it| it.blocking() == blocking).map(|it| it.sentence())).into_iter()
+        Vec::from_iter(plan.risks.iter().filter(|risk| risk.blocking() == blocking).map(|risk| risk.sentence()))
+            .into_iter()
     };
     html! {
         <>
             {for Risk::BLOCKING.map(|title| sentences(title, of(Some(title))))}
-            {sentences("Mind", of(None))}
-            {sentences("Traffic switches", plan.switches.iter().map(|it| it.sentence()))}
+            {sentences("Keep in mind", of(None))}
+            {sentences("Traffic switches", plan.switches.iter().map(|switch| switch.sentence()))}
             if plan.risks.is_empty() {
                 <p class="note">{"Twinform has found no risk in blue-green."}</p>
             }
@@ -25,13 +26,14 @@ pub fn risks(plan: &Plan, strategy: Strategy) -> Html {
 }
 
 fn risks_in_place(plan: &Plan) -> Html {
-    let of_phases = plan.in_place.iter().flat_map(|phase| phase.obstacles().map(|it| format!("{}: {it}", phase.title)));
+    let of_phases =
+        plan.in_place.iter().flat_map(|phase| phase.obstacles().map(|obstacle| format!("{}: {obstacle}", phase.title)));
     let replaced = plan.changes.iter().filter(|change| change.replacement != Replacement::No);
     html! {
         <>
             {sentences("Blocks a phase", of_phases)}
-            {sentences("May be replaced while it is live", replaced.map(|it| format!("`{}`: {}", it.address, it.summary)))}
-            <p class="note">{"In place changes what runs at once. Nothing stands by to take the traffic if a change goes wrong."}</p>
+            {sentences("May be replaced while it is live", replaced.map(|change| format!("`{}`: {}", change.address, change.summary)))}
+            <p class="note">{"An in-place migration changes the running resources directly. There is no standby to take the traffic if a change goes wrong."}</p>
         </>
     }
 }
@@ -39,7 +41,7 @@ fn risks_in_place(plan: &Plan) -> Html {
 pub fn cost(cost: &Cost, strategy: Strategy) -> Html {
     let mut totals = cost.totals().to_vec();
     if strategy == Strategy::InPlace {
-        totals = ["Today, a month", "Afterwards, a month"]
+        totals = ["Today, per month", "Afterwards, per month"]
             .into_iter()
             .zip(totals)
             .map(|(title, (_, amount))| (title.to_owned(), amount))
@@ -58,8 +60,8 @@ pub fn cost(cost: &Cost, strategy: Strategy) -> Html {
     html! {
         <>
             <table aria-label="Totals"><caption>{&cost.currency}</caption><tbody>{for totals.into_iter().map(total)}</tbody></table>
-            <table aria-label="Prices"><caption>{"A month"}</caption><tbody>{for cost.lines.iter().map(line)}</tbody></table>
-            <p class="note">{format!("Prices: {}. For others, drop Infracost's JSON, or an edited prices.csv from the download.", cost.sources.join("; "))}</p>
+            <table aria-label="Prices"><caption>{"Per month"}</caption><tbody>{for cost.lines.iter().map(line)}</tbody></table>
+            <p class="note">{format!("Prices: {}. To use other prices, drop Infracost's JSON, or an edited prices.csv from the download.", cost.sources.join("; "))}</p>
         </>
     }
 }

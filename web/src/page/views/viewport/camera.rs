@@ -7,11 +7,11 @@ use web_sys::HtmlElement;
 use yew::NodeRef;
 
 const SCALES: (f64, f64) = (0.01, 3.0);
-/// Names are hard to read below it.
+/// Names are hard to read below this scale.
 const READABLE: f64 = 0.7;
-/// A picture opens whole only if that leaves it at least so large.
+/// The whole picture is shown at first only if its scale is then at least this.
 const LEGIBLE: f64 = 0.55;
-/// A press that moves less is a click.
+/// A press that moves fewer pixels than this is a click.
 const SLIP: f64 = 4.0;
 const MARGIN: f64 = 24.0;
 
@@ -25,11 +25,12 @@ pub struct Camera {
     /// Where each finger, or the mouse, is while it is down.
     pointers: BTreeMap<i32, Point>,
     travel: f64,
-    /// Until the user moves it, it follows the size of the picture.
+    /// Until the user moves the camera, it follows the size of the picture.
     is_fitted: bool,
-    /// Where it opens if the whole is too small to read. `None` once the user has moved it, or asked for the whole.
+    /// The area to show first if the whole picture is too small to read. `None` once the user has moved the camera or
+    /// pressed Fit.
     start: Option<Rectangle>,
-    /// Of the window, when it was last framed.
+    /// The window's width when the picture was last fitted.
     width: f64,
 }
 
@@ -61,7 +62,7 @@ impl Camera {
                 if room > 0.0 { room / 2.0 } else { (length / 2.0 - f64::from(middle) * READABLE).max(room).min(0.0) }
             };
             self.scale = READABLE;
-            self.place((
+            self.move_to((
                 offset(area.x + area.width / 2.0, width, inner_width),
                 offset(area.y + area.height / 2.0, height, inner_height),
             ));
@@ -81,7 +82,7 @@ impl Camera {
     pub fn fit(&mut self) {
         let ((width, height), (inner_width, inner_height)) = (size(&self.window), size(&self.stage));
         self.scale = (width / inner_width.max(1.0)).min(height / inner_height.max(1.0)).clamp(SCALES.0, 1.0);
-        self.place(((width - inner_width * self.scale) / 2.0, (height - inner_height * self.scale) / 2.0));
+        self.move_to(((width - inner_width * self.scale) / 2.0, (height - inner_height * self.scale) / 2.0));
         (self.is_fitted, self.width) = (true, width);
     }
 
@@ -92,7 +93,7 @@ impl Camera {
             self.scale = self.scale.min(width / inner_width.max(1.0)).min(height / inner_height.max(1.0)).max(SCALES.0);
             let room = (width - inner_width * self.scale, height - inner_height * self.scale);
             let start = self.start;
-            self.place((self.offset.0.min(room.0), self.offset.1.min(room.1)));
+            self.move_to((self.offset.0.min(room.0), self.offset.1.min(room.1)));
             (self.is_fitted, self.start) = (true, start);
             if start.is_some() && self.scale < LEGIBLE {
                 self.open(start);
@@ -100,7 +101,7 @@ impl Camera {
         }
     }
 
-    /// About a point of the screen, or else the middle.
+    /// Zooms around a point of the screen, or else around the middle.
     pub fn zoom(&mut self, factor: f64, about: Option<Point>) {
         let Some(window) = self.window.cast::<HtmlElement>().map(|window| window.get_bounding_client_rect()) else {
             return;
@@ -109,14 +110,14 @@ impl Camera {
             about.map_or((window.width() / 2.0, window.height() / 2.0), |(x, y)| (x - window.x(), y - window.y()));
         let factor = (self.scale * factor).clamp(SCALES.0, SCALES.1) / self.scale;
         self.scale *= factor;
-        self.place((x - (x - self.offset.0) * factor, y - (y - self.offset.1) * factor));
+        self.move_to((x - (x - self.offset.0) * factor, y - (y - self.offset.1) * factor));
     }
 
     pub fn pan(&mut self, (x, y): Point) {
-        self.place((self.offset.0 + x, self.offset.1 + y));
+        self.move_to((self.offset.0 + x, self.offset.1 + y));
     }
 
-    /// Moves only if the start of the area is out of sight, or too small to read.
+    /// Moves only if the start of the area is not visible, or is too small to read.
     pub fn reveal(&mut self, area: Rectangle) {
         self.start = None;
         let (width, height) = size(&self.window);
@@ -126,7 +127,7 @@ impl Camera {
             is_within(self.offset.0 + x * self.scale, width) && is_within(self.offset.1 + y * self.scale, height);
         if !is_seen || self.scale < READABLE / 2.0 {
             self.scale = self.scale.max(READABLE);
-            self.place((width / 2.0 - x * self.scale, height / 2.0 - y * self.scale));
+            self.move_to((width / 2.0 - x * self.scale, height / 2.0 - y * self.scale));
         }
     }
 
@@ -156,7 +157,7 @@ impl Camera {
         self.travel > SLIP
     }
 
-    fn place(&mut self, (x, y): Point) {
+    fn move_to(&mut self, (x, y): Point) {
         (self.offset, self.is_fitted, self.start) = ((x, y), false, None);
         let transform = format!("translate({}px, {}px) scale({})", x.round(), y.round(), self.scale);
         self.stage.cast::<HtmlElement>().map(|stage| stage.style().set_property("transform", &transform));

@@ -80,8 +80,8 @@ pub fn Viewport(props: &Props) -> Html {
     };
     let pointer = |action: fn(&mut Camera, &PointerEvent, (f64, f64))| {
         let camera = camera.clone();
-        Callback::from(move |it: PointerEvent| {
-            action(&mut camera.borrow_mut(), &it, (it.client_x().into(), it.client_y().into()))
+        Callback::from(move |event: PointerEvent| {
+            action(&mut camera.borrow_mut(), &event, (event.client_x().into(), event.client_y().into()))
         })
     };
     let release = pointer(|camera, event, _| camera.release(event.pointer_id()));
@@ -122,7 +122,7 @@ pub fn Viewport(props: &Props) -> Html {
     }
 }
 
-/// Of an arrow key.
+/// The direction of an arrow key.
 pub fn direction(key: &str) -> Option<(f64, f64)> {
     let directions =
         [("ArrowLeft", (-1.0, 0.0)), ("ArrowRight", (1.0, 0.0)), ("ArrowUp", (0.0, -1.0)), ("ArrowDown", (0.0, 1.0))];
@@ -149,7 +149,8 @@ fn drag(camera: &mut Camera, event: &PointerEvent, to: (f64, f64)) {
     }
 }
 
-/// Yew's listeners cannot keep the wheel from zooming the page, nor tell of a new size. Gives what ends both.
+/// Yew's listeners cannot stop the wheel from zooming the page, or report a new size. Returns a function that removes
+/// these listeners.
 fn watch(camera: &Shared) -> impl FnOnce() + use<> {
     let (window, zoomed, resized) = (camera.borrow().window.cast::<Element>(), camera.clone(), camera.clone());
     let zoom = move |event: &Event| {
@@ -171,7 +172,7 @@ fn watch(camera: &Shared) -> impl FnOnce() + use<> {
     }
 }
 
-/// An edge stands out if it joins two items that do so for reasons that go together.
+/// Marks the items. An edge is marked if the marks at its two ends belong together.
 fn mark(stage: &Element, marks: Option<&Marks>) -> Option<()> {
     let selector = if marks.is_some() { "[data-item], [data-from]" } else { "[data-mark]" };
     let elements = stage.query_selector_all(selector).ok()?;

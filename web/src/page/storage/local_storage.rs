@@ -4,24 +4,24 @@ use gloo::utils::window;
 use web_sys::Storage;
 
 use super::Store;
-use crate::work::{Content, Fault, OldWork, Packed, Session};
+use crate::work::{Content, OldWork, Packed, Session, StorageError};
 
 const ENTRY_PREFIX: &str = "twinform.work.";
-/// Names an entry: in session storage this browser tab's, and in local storage the one that was saved last.
+/// This key holds the name of an entry: this browser tab's in session storage, and the one saved last in local storage.
 const POINTER: &str = "twinform.entry";
-/// Before an entry's name, it has the checksum of the entry as it was moved.
+/// This prefix and an entry's name form a key that holds the entry's checksum at the time that it was moved.
 const MOVED_PREFIX: &str = "twinform.moved.";
 
-/// The entries that have been moved, and stay because they hold files that the store does not take.
+/// The entries that were moved, but stay in local storage because they hold private files.
 #[derive(Default)]
 pub struct OldEntries {
     names: Vec<String>,
-    pub work: Vec<OldWork>,
+    work: Vec<OldWork>,
 }
 
 impl OldEntries {
     /// An entry is removed only after all its work has been read back. One that cannot be read is left as it is.
-    pub async fn move_into(session: &mut Session, store: &Store, fault: &mut Option<Fault>) -> Self {
+    pub async fn move_into(session: &mut Session, store: &Store, error: &mut Option<StorageError>) -> Self {
         let (mut staying, Some(local)) = (Self::default(), local()) else { return Self::default() };
         let mut names = Vec::from_iter((0..local.length().unwrap_or(0)).filter_map(|at| local.key(at).ok()?));
         names.retain(|name| name.starts_with(ENTRY_PREFIX));
@@ -29,7 +29,7 @@ impl OldEntries {
         let last = pointers.find_map(|storage| read(&storage, POINTER).filter(|name| names.contains(name)));
         for name in names {
             let text = read(&local, &name).unwrap_or_default();
-            let Ok(packed) = Packed::unpack(&text).map_err(|cause| *fault = Some(cause)) else { continue };
+            let Ok(packed) = Packed::unpack(&text).map_err(|cause| *error = Some(cause)) else { continue };
             let (work, mark, moved) = (OldWork::all_of(&packed), Content::new(text), format!("{MOVED_PREFIX}{name}"));
             if read(&local, &moved).as_deref() != Some(mark.checksum()) {
                 let made = name.split('.').nth(2).and_then(|time| time.parse::<u64>().ok()).unwrap_or(1) as f64;
@@ -56,14 +56,21 @@ impl OldEntries {
     pub fn remove(self) {
         self.names.iter().for_each(|name| remove(name));
     }
+
+    /// Gives the open workspaces the private files that only these entries have.
+    pub fn complete(&self, session: &mut Session) {
+        self.work.iter().for_each(|old| session.complete_from(old));
+    }
 }
 
-/// Returns whether all of it has been read back.
+/// Returns whether all the work could be read back from the store.
 async fn move_work(work: &[OldWork], session: &mut Session, store: &Store, time: f64, is_last: bool) -> bool {
     for (age, old) in (0_u32..).zip(work.iter().rev()) {
         if session.newest(Some(&old.id)).is_none() {
             let handle = session.add_old(old, time - f64::from(age));
-            (is_last && old.is_current).then(|| session.resume(handle));
+            if is_last && old.is_current {
+                session.resume(handle);
+            }
         }
     }
     for write in session.writes(time) {
@@ -71,8 +78,8 @@ async fn move_work(work: &[OldWork], session: &mut Session, store: &Store, time:
         session.note_written(&write, has_worked);
     }
     for old in work {
-        let key = session.newest(Some(&old.id)).map(|summary| summary.key.clone()).unwrap_or_default();
-        if !store.read(&key).await.ok().flatten().is_some_and(|loaded| old.is_read_back(loaded)) {
+        let Some(summary) = session.newest(Some(&old.id)) else { return false };
+        if !store.read(&summary.key).await.ok().flatten().is_some_and(|loaded| old.is_read_back(loaded)) {
             return false;
         }
     }

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use yew::Callback;
 
-use crate::work::{Fault, Listing, Loaded, Write};
+use crate::work::{Listing, Loaded, StorageError, Write};
 
 #[derive(Clone)]
 pub struct Store(Rc<(Glue, Closure<dyn Fn()>)>);
@@ -19,26 +19,29 @@ impl Store {
         Self(Rc::new((Glue::new(&listener), listener)))
     }
 
-    /// With `sweeps`, the contents that no record names are removed first.
-    pub async fn list(&self, sweeps: bool) -> Result<Listing, Fault> {
-        serde_wasm_bindgen::from_value(settled(self.0.0.list(sweeps)).await?).map_err(|_| Fault::Damaged)
+    /// If `sweeps` is true, this first deletes the contents that no record refers to.
+    pub async fn list(&self, sweeps: bool) -> Result<Listing, StorageError> {
+        serde_wasm_bindgen::from_value(settled(self.0.0.list(sweeps)).await?).map_err(|_| StorageError::Damaged)
     }
 
     /// `None` if another browser tab has replaced the record.
-    pub async fn read(&self, key: &str) -> Result<Option<Loaded>, Fault> {
-        serde_wasm_bindgen::from_value(settled(self.0.0.read(key)).await?).map_err(|_| Fault::Damaged)
+    pub async fn read(&self, key: &str) -> Result<Option<Loaded>, StorageError> {
+        serde_wasm_bindgen::from_value(settled(self.0.0.read(key)).await?).map_err(|_| StorageError::Damaged)
     }
 
-    /// The transaction starts at once. The result has the write, without its contents, and whether it has worked.
+    /// Starts the transaction at once. The result has the write, without its contents, and whether it succeeded.
     pub fn write(&self, write: Write) -> impl Future<Output = (Write, bool)> + use<> {
-        let promise = self.0.0.write(serde_wasm_bindgen::to_value(&write).unwrap_or_default());
+        let promise = match serde_wasm_bindgen::to_value(&write) {
+            Ok(change) => self.0.0.write(change),
+            Err(error) => Promise::reject(&error.into()),
+        };
         let write = Write { contents: Vec::new(), ..write };
         async { (write, settled(promise).await.is_ok()) }
     }
 }
 
-async fn settled(promise: Promise) -> Result<JsValue, Fault> {
-    JsFuture::from(promise).await.map_err(|_| Fault::Refused)
+async fn settled(promise: Promise) -> Result<JsValue, StorageError> {
+    JsFuture::from(promise).await.map_err(|_| StorageError::Refused)
 }
 
 // `assets/start/start-page.ts` makes it a global.

@@ -1,18 +1,12 @@
-use std::rc::Rc;
+//! The header's badge for the result of the round trip.
 
 use twinform_core::api::RoundTrip;
 use yew::prelude::*;
 
 use super::icon::Icon;
 
-#[derive(Properties, PartialEq)]
-pub struct Props {
-    pub round_trip: Option<Rc<RoundTrip>>,
-}
-
-#[component]
-pub fn Verdict(Props { round_trip }: &Props) -> Html {
-    let (class, icon, text, title) = match round_trip.as_deref() {
+pub fn view(round_trip: Option<&RoundTrip>) -> Html {
+    let (class, icon, text, title) = match round_trip {
         None => return Html::default(),
         Some(RoundTrip::Verified) => (
             "verified",
@@ -28,8 +22,8 @@ pub fn Verdict(Props { round_trip }: &Props) -> Html {
             "This output was read back, and is not the same as the source. The differences are under Problems.",
         ),
     };
-    let code = round_trip.as_deref().and_then(RoundTrip::code);
-    // A tooltip alone would keep the explanation from the keyboard and from touch.
+    let code = round_trip.and_then(RoundTrip::code);
+    // A tooltip alone would hide the explanation from keyboard and touch users.
     html! {
         <>
             <button class={classes!("verdict", class)} title={title.to_owned()} popovertarget="verdict-explanation">

@@ -9,20 +9,22 @@ use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{DataTransfer, File, FileList, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
-/// All files are held in memory.
-pub const MOST_FILES: usize = 5_000;
+/// The number of files is limited, because all of them are held in memory.
+const MOST_FILES: usize = 5_000;
+/// The most that is opened at once, since all of it is held in memory.
+pub const MOST_BYTES: usize = 64 << 20;
 
-/// Large, and never copied into a project.
+/// These folders are large, and are never copied into a project.
 const IGNORED_FOLDERS: [&str; 2] = [".git", ".terraform"];
-/// Large too, but a module may pack it into an archive, so the user is told.
+/// This folder is large too, but a module may pack it into an archive, so the user is told that it was skipped.
 const REFUSED_FOLDER: &str = "node_modules";
 
 pub const UNREADABLE: &str = "the browser cannot read it";
 
 #[derive(Default)]
-pub struct Selection {
+pub struct FileSelection {
     pub entries: Vec<Entry>,
-    /// Paths, each with the reason.
+    /// The paths that could not be opened, each with the reason.
     pub refusals: Vec<(String, String)>,
     unexplored: Vec<(String, FileSystemEntry)>,
     /// The folders of programs, as far as they have been seen.
@@ -35,7 +37,7 @@ pub struct Entry {
     pub file: File,
 }
 
-impl Selection {
+impl FileSelection {
     pub fn picked(files: Option<FileList>) -> Self {
         let entry = |file: File| {
             let in_folder = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
@@ -49,7 +51,7 @@ impl Selection {
         Self { entries, ..selection }
     }
 
-    /// The transfer is emptied when the event ends, so this takes hold of its folders for [`Self::explore`].
+    /// The browser empties the transfer when the event ends, so this keeps its folders for [`Self::explore`].
     pub fn dropped(transfer: &DataTransfer) -> Self {
         let (mut selection, items) = (Self::default(), transfer.items());
         for item in (0..items.length()).filter_map(|index| items.get(index)) {
@@ -102,11 +104,11 @@ impl Selection {
         self.projects.extend(Layout::marks_project(file).then(|| path::parent(file).to_owned()));
     }
 
-    /// The chosen folder itself is admitted whatever its name.
+    /// Whether a file or folder should be opened. The folder that the user chose is opened whatever its name is.
     pub fn admits(&mut self, path: &str) -> bool {
         let mut inside = self.projects.iter().filter_map(|project| path::below(path, project));
-        if let Some(place) = inside.find(|place| path::parts(place).next().is_some_and(Layout::is_installed)) {
-            return Layout::leads_to_version(place);
+        if let Some(rest) = inside.find(|rest| path::parts(rest).next().is_some_and(Layout::is_installed)) {
+            return Layout::leads_to_version(rest);
         }
         let is_left_out = |part: &str| part == REFUSED_FOLDER || IGNORED_FOLDERS.contains(&part);
         let Some(depth) = path::parts(path).skip(1).position(is_left_out) else { return true };
@@ -116,6 +118,10 @@ impl Selection {
         }
         false
     }
+}
+
+pub fn check_count(files: usize) -> Result<(), String> {
+    if files > MOST_FILES { Err(format!("it has more than {MOST_FILES} files")) } else { Ok(()) }
 }
 
 async fn called_back(start: impl Fn(&Function, &Function)) -> Result<JsValue, JsValue> {

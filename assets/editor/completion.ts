@@ -19,12 +19,12 @@ interface Suggestion {
   is_required: boolean;
 }
 
-/** Is given the text up to the place. */
-export type Assistant = (before: string) => Promise<Suggestion[]>;
+/** Gets the text before the caret. */
+export type Suggest = (before: string) => Promise<Suggestion[]>;
 
 const NAME = /[\p{L}\p{N}_-]*/u;
 
-export function assisting(suggest: Assistant): Extension {
+export function completion(suggest: Suggest): Extension {
   async function complete(context: CompletionContext): Promise<CompletionResult | null> {
     const word = context.matchBefore(NAME);
     const from = word?.from ?? context.pos;

@@ -13,7 +13,7 @@ visit("a type, an argument and a reference are completed, and Enter stays a line
   }
   await playground.load();
   await playground.paste('resource "aws_vpc" "main" {}\n');
-  await complete('resource "aws_subne', /^aws_subnet.*resource of hashicorp\/aws/);
+  await complete('resource "aws_subne', /^aws_subnet.*hashicorp\/aws/);
   await keyboard.type('" "a" {\n');
   await complete("vpc_", /^vpc_id.*string, required/);
   await complete(" = aws_vpc.", /^main/);
