@@ -25,6 +25,7 @@ mod eval;
 mod graph;
 mod hcl;
 mod input;
+mod instances;
 #[cfg(feature = "internals")]
 pub mod internals;
 mod json;

@@ -19,12 +19,13 @@ const MODES: [Mode; 3] = [Mode::Managed, Mode::Data, Mode::Ephemeral];
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Suggestion {
     pub name: String,
-    /// What it is, in a few words.
+    /// A short description, such as `string, optional`.
     pub detail: String,
     pub is_required: bool,
 }
 
-/// All that could stand for the word which `before` ends in. `module` is the text of the module's files, which need not parse.
+/// Everything that could complete the word at the end of `before`. `module` is the text of the module's files, which
+/// need not parse.
 pub fn suggest(before: &str, module: &[&str], schemas: &Schemas) -> Vec<Suggestion> {
     let all = match Outline::of(before).place {
         Place::Text => Vec::new(),
@@ -35,7 +36,7 @@ pub fn suggest(before: &str, module: &[&str], schemas: &Schemas) -> Vec<Suggesti
             references(&steps, &declared, schemas)
         }
     };
-    BTreeMap::from_iter(all.into_iter().map(|it| (it.name.clone(), it))).into_values().collect()
+    BTreeMap::from_iter(all.into_iter().map(|found| (found.name.clone(), found))).into_values().collect()
 }
 
 fn types(keyword: &str, schemas: &Schemas) -> Vec<Suggestion> {
@@ -59,7 +60,7 @@ fn arguments(headers: &[Header], schemas: &Schemas) -> Vec<Suggestion> {
     }
     let fields = match top.as_slice() {
         ["provider", name] => {
-            let provider = schemas.providers().find(|it| it.source.name() == *name);
+            let provider = schemas.providers().find(|provider| provider.source.name() == *name);
             provider.map(|provider| &provider.configuration.fields)
         }
         [keyword, type_name, ..] => fields_of(keyword, type_name, schemas),
@@ -69,8 +70,12 @@ fn arguments(headers: &[Header], schemas: &Schemas) -> Vec<Suggestion> {
     let dynamic = fields.filter(|_| nested.is_empty()).map(|_| &"dynamic");
     let mut found = Vec::from_iter(own.iter().chain(dynamic).map(|name| plain(name, "built in")));
     // A dynamic block's content has the fields of the block that it stands for.
-    let follows_dynamic = std::iter::once(false).chain(nested.iter().map(|it| it.first() == Some(&"dynamic")));
-    let names = nested.iter().zip(follows_dynamic).filter(|(_, is_content)| !is_content).filter_map(|it| it.0.last());
+    let follows_dynamic = std::iter::once(false).chain(nested.iter().map(|header| header.first() == Some(&"dynamic")));
+    let names = nested
+        .iter()
+        .zip(follows_dynamic)
+        .filter(|(_, is_content)| !is_content)
+        .filter_map(|(header, _)| header.last());
     let settable = inside(fields, names).filter(|field| field.presence != Presence::ReadOnly);
     found.extend(settable.map(describe));
     found
@@ -113,7 +118,9 @@ fn mode_of(keyword: &str) -> Option<Mode> {
 fn fields_of<'a>(keyword: &str, type_name: &str, schemas: &'a Schemas) -> Option<&'a Fields> {
     let mode = mode_of(keyword)?;
     let built_in = (type_name == "terraform_data").then_some(&*TERRAFORM_DATA);
-    built_in.or_else(|| schemas.providers().find_map(|it| it.resource(mode, type_name))).map(|binding| &binding.fields)
+    built_in
+        .or_else(|| schemas.providers().find_map(|provider| provider.resource(mode, type_name)))
+        .map(|binding| &binding.fields)
 }
 
 fn inside<'a, 'n>(

@@ -6,7 +6,7 @@ pub type Header<'a> = Vec<&'a str>;
 pub struct Outline<'a> {
     /// The top-level blocks, and `["locals", name]` for each local value.
     pub declared: Vec<Header<'a>>,
-    /// Of the word that the text ends in.
+    /// The place of the word at the end of the text.
     pub place: Place<'a>,
 }
 
@@ -23,9 +23,9 @@ pub enum Place<'a> {
 
 enum Frame<'a> {
     Block(Header<'a>),
-    /// With the steps that led to it, which go on after an index.
+    /// It keeps the names before the bracket, because a reference continues after an index.
     Bracket(Vec<&'a str>),
-    /// With what ends it: a quote, or a heredoc's marker.
+    /// It keeps the text that ends the template: a quote, or a heredoc's marker.
     Template(&'a str),
 }
 
@@ -59,13 +59,14 @@ impl<'a> Outline<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    /// Takes one token. Fails with the place if the text ends inside it.
+    /// Consumes one token and gives the rest. If the text ends inside the token, the error is the place of that end.
     fn code(&mut self, text: &'a str) -> Result<&'a str, Place<'a>> {
-        let mut letters = text.chars();
-        let (first, rest) = (letters.next().unwrap_or_default(), letters.as_str());
+        let (first, rest) = split_first(text).ok_or_else(|| self.place())?;
         let followed_dot = std::mem::replace(&mut self.follows_dot, first == '.');
         match first {
-            _ if first == '#' || text.starts_with("//") => return from(text, text.find('\n')).ok_or(Place::Text),
+            _ if first == '#' || text.starts_with("//") => {
+                return text.find('\n').and_then(|end| text.get(end..)).ok_or(Place::Text);
+            }
             '/' if rest.starts_with('*') => return rest.split_once("*/").map(|(_, after)| after).ok_or(Place::Text),
             '<' if rest.starts_with('<') => {
                 let (marker, after) = name(rest.trim_start_matches(['<', '-']));
@@ -112,7 +113,7 @@ impl<'a> Scanner<'a> {
         Ok(after)
     }
 
-    /// Takes one letter, escape or opening of an interpolation.
+    /// Consumes one character, one escape or the opening of an interpolation, and gives the rest.
     fn template(&mut self, text: &'a str, end: &'a str) -> &'a str {
         let is_quoted = end == "\"";
         let escapes: &[&str] = if is_quoted { &["$${", "%%{", "\\\\", "\\\""] } else { &["$${", "%%{"] };
@@ -126,13 +127,16 @@ impl<'a> Scanner<'a> {
         let closed = match text.strip_prefix('\n') {
             // A string that was left open ends with its line.
             Some(_) if is_quoted => Some(text),
-            Some(next) => Some(name(next.trim_start_matches([' ', '\t']))).filter(|it| it.0 == end).map(|it| it.1),
+            Some(next) => {
+                let (marker, after) = name(next.trim_start_matches([' ', '\t']));
+                (marker == end).then_some(after)
+            }
             None => text.strip_prefix('"').filter(|_| is_quoted),
         };
         if closed.is_some() {
             self.frames.pop();
         }
-        closed.or(from(text, text.chars().next().map(char::len_utf8))).unwrap_or_default()
+        closed.unwrap_or_else(|| split_first(text).map_or("", |(_, rest)| rest))
     }
 
     fn end_statement(&mut self) {
@@ -150,15 +154,16 @@ impl<'a> Scanner<'a> {
     }
 }
 
-fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_' || letter == '-'
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_' || character == '-'
 }
 
 /// The name that the text starts with, and the rest.
 fn name(text: &str) -> (&str, &str) {
-    text.split_at_checked(text.find(|letter| !is_in_name(letter)).unwrap_or(text.len())).unwrap_or_default()
+    text.split_at(text.len() - text.trim_start_matches(is_in_name).len())
 }
 
-fn from(text: &str, start: Option<usize>) -> Option<&str> {
-    text.get(start?..)
+fn split_first(text: &str) -> Option<(char, &str)> {
+    let mut characters = text.chars();
+    Some((characters.next()?, characters.as_str()))
 }

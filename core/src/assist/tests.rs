@@ -20,7 +20,7 @@ fn schemas() -> Schemas {
 
 fn offered(typed: &str, schemas: &Schemas) -> Vec<String> {
     let before = format!("{MODULE}{typed}");
-    suggest(&before, &[&before], schemas).iter().map(|it| format!("{}: {}", it.name, it.detail)).collect()
+    suggest(&before, &[&before], schemas).iter().map(|found| format!("{}: {}", found.name, found.detail)).collect()
 }
 
 #[test]
@@ -41,8 +41,8 @@ fn each_place_offers_what_fits_there() {
     ] {
         for typed in [typed.replace('\n', "\r\n"), typed] {
             let all = offered(&typed, &schemas);
-            assert!(all.iter().any(|it| it == wanted), "{typed}: {all:?}");
-            assert!(!all.iter().any(|it| it.starts_with(&format!("{unwanted}:"))), "{typed}");
+            assert!(all.iter().any(|line| line == wanted), "{typed}: {all:?}");
+            assert!(!all.iter().any(|line| line.starts_with(&format!("{unwanted}:"))), "{typed}");
         }
     }
 }

@@ -1,4 +1,4 @@
-//! A module block against its module.
+//! Checks each module block against the module that it calls.
 
 use std::collections::BTreeMap;
 
@@ -26,7 +26,7 @@ pub fn called<'a>(tree: &'a ModuleTree<'_>, caller: &Module, name: &str) -> Opti
     called.config.unreadable.is_empty().then_some(&called.config)
 }
 
-/// `terraform init` stops at each local module that is not there.
+/// An error for each local module that is missing, because `terraform init` stops there.
 pub fn missing_modules(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {
     let missing = |module: &Module, block: &Declaration| {
         let Address::Module(name) = block.address()? else { return None };
@@ -39,7 +39,9 @@ pub fn missing_modules(tree: &ModuleTree<'_>) -> Vec<Diagnostic> {
         ))
     };
     let modules = tree.modules.iter();
-    modules.flat_map(|module| module.config.declarations.iter().filter_map(move |it| missing(module, it))).collect()
+    modules
+        .flat_map(|module| module.config.declarations.iter().filter_map(move |block| missing(module, block)))
+        .collect()
 }
 
 fn check_call(address: &Address, block: &Declaration, called: &Config, diagnostics: &mut Vec<Diagnostic>) {
@@ -48,15 +50,22 @@ fn check_call(address: &Address, block: &Declaration, called: &Config, diagnosti
         _ => None,
     });
     let (variables, mut misspelt): (BTreeMap<&str, bool>, _) = (variables.collect(), Vec::new());
-    let arguments =
-        block.body.attributes().filter(|it| !language::meta_arguments("module").contains(&it.name.as_str()));
+    let arguments = block
+        .body
+        .attributes()
+        .filter(|argument| !language::meta_arguments("module").contains(&argument.name.as_str()));
     for argument in arguments.filter(|argument| !variables.contains_key(argument.name.as_str())) {
         let message = format!("{address} has no variable \"{}\".", argument.name);
         let suggestion = closest(&argument.name, variables.keys().copied());
         misspelt.extend(suggestion);
         diagnostics.push(
-            Diagnostic::error(Code::UnknownModuleInput, argument.span, message, "Remove it, or declare it there.")
-                .suggesting(suggestion),
+            Diagnostic::error(
+                Code::UnknownModuleInput,
+                argument.span,
+                message,
+                "Remove the argument, or declare the variable in the module.",
+            )
+            .suggesting(suggestion),
         );
     }
     let given = block.body.groups();
@@ -67,7 +76,7 @@ fn check_call(address: &Address, block: &Declaration, called: &Config, diagnosti
                 Code::MissingModuleInput,
                 block.span,
                 message,
-                "Add it: the variable has no default.",
+                "Add the argument, because the variable has no default.",
             ));
         }
     }

@@ -1,5 +1,5 @@
 //! The parts of the language that came later, or to only one of Terraform and OpenTofu.
-//! `tests/graph/features.txt` has each.
+//! `tests/graph/features.txt` has an example of each.
 
 use std::borrow::Cow;
 
@@ -11,16 +11,23 @@ use crate::source::{Sources, Span};
 pub type Release = (u32, u32);
 
 pub struct Feature {
-    /// As it reads after "accepts".
+    /// A phrase that can follow "Only Terraform accepts".
     pub name: Cow<'static, str>,
-    /// For Terraform and for OpenTofu.
-    releases: [Option<Release>; 2],
+    terraform: Option<Release>,
+    opentofu: Option<Release>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Engine {
+    Terraform,
+    OpenTofu,
+}
+
+/// A feature's name, and the first releases of Terraform and of OpenTofu that have it.
 type Row = (&'static str, Option<Release>, Option<Release>);
 
 const NEVER: Option<Release> = None;
-/// OpenTofu's first release had it.
+/// OpenTofu has had the feature since its first release.
 const ALWAYS: Option<Release> = Some((1, 6));
 
 const fn at(major: u32, minor: u32) -> Option<Release> {
@@ -111,22 +118,46 @@ const TOFU_FILE: Row = ("a .tofu file", NEVER, at(1, 8));
 const TOFU_NAME: Row = ("the name tofu", NEVER, at(1, 8));
 const VARIABLE_PROTECTION: Row = ("a variable in prevent_destroy", NEVER, at(1, 12));
 
-impl Feature {
-    pub fn since(&self, engine: usize) -> Option<Release> {
-        self.releases.get(engine).copied().flatten()
+impl Engine {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Terraform => "Terraform",
+            Self::OpenTofu => "OpenTofu",
+        }
+    }
+
+    /// The first release with today's language.
+    pub fn oldest(self) -> Release {
+        match self {
+            Self::Terraform => (0, 12),
+            Self::OpenTofu => (1, 6),
+        }
     }
 }
 
-/// Each use, with its place.
+impl Feature {
+    /// The first release that has the feature, or `None` if the engine lacks it.
+    pub fn since(&self, engine: Engine) -> Option<Release> {
+        match engine {
+            Engine::Terraform => self.terraform,
+            Engine::OpenTofu => self.opentofu,
+        }
+    }
+}
+
+/// Each use of a feature, with its place.
 pub fn used(config: &Config, sources: &Sources, schemas: &Schemas) -> Vec<(Feature, Span)> {
     let (mut uses, schemas) = (Uses(Vec::new()), schemas.for_module(config));
     for declaration in &config.declarations {
         uses.places(declaration.keyword(), declaration.span, Some(&declaration.body));
         uses.special(declaration, config);
         declaration.walk_guarded(&mut |expr, context| uses.expression(expr, context));
-        schemas.declaration(declaration).into_iter().for_each(|it| uses.write_only(&declaration.body, &it.fields));
-        let file = sources.file(declaration.span.file).map(|file| file.path.to_lowercase()).unwrap_or_default();
-        uses.add_if(file.trim_end_matches(".json").ends_with(".tofu"), TOFU_FILE, declaration.span);
+        if let Some(binding) = schemas.declaration(declaration) {
+            uses.write_only(&declaration.body, &binding.fields);
+        }
+        let file = sources.file(declaration.span.file).map(|file| file.path.to_lowercase());
+        let is_tofu_file = file.is_some_and(|file| file.trim_end_matches(".json").ends_with(".tofu"));
+        uses.add_if(is_tofu_file, TOFU_FILE, declaration.span);
     }
     for entry in config.required_providers() {
         uses.add_if(entry.value.entry("source").is_some(), PROVIDER_SOURCE, entry.span);
@@ -139,16 +170,13 @@ struct Uses(Vec<(Feature, Span)>);
 
 impl Uses {
     fn add_if(&mut self, is_used: bool, (name, terraform, opentofu): Row, span: Span) {
-        self.0.extend(is_used.then(|| (Feature { name: name.into(), releases: [terraform, opentofu] }, span)));
+        self.0.extend(is_used.then(|| (Feature { name: name.into(), terraform, opentofu }, span)));
     }
 
     fn add_listed(&mut self, table: &[Row], key: &str, name: impl FnOnce() -> String, span: Span) {
         let row = table.iter().find(|(listed, ..)| *listed == key);
-        self.0.extend(
-            row.map(|&(_, terraform, opentofu)| {
-                (Feature { name: name().into(), releases: [terraform, opentofu] }, span)
-            }),
-        );
+        self.0
+            .extend(row.map(|&(_, terraform, opentofu)| (Feature { name: name().into(), terraform, opentofu }, span)));
     }
 
     fn places(&mut self, place: &str, span: Span, body: Option<&Body>) {
@@ -157,9 +185,9 @@ impl Uses {
             _ => format!("the {place} block"),
         };
         self.add_listed(PLACES, place, name, span);
-        let leads_on =
-            PLACES.iter().any(|(listed, ..)| listed.strip_prefix(place).is_some_and(|it| it.starts_with('.')));
-        for item in body.filter(|_| leads_on).into_iter().flat_map(|body| &body.items) {
+        let has_listed_items =
+            PLACES.iter().any(|(listed, ..)| listed.strip_prefix(place).is_some_and(|rest| rest.starts_with('.')));
+        for item in body.filter(|_| has_listed_items).into_iter().flat_map(|body| &body.items) {
             let inner = if let Item::Block(block) = item { Some(&block.body) } else { None };
             self.places(&format!("{place}.{}", item.name()), item.span(), inner);
         }
@@ -185,7 +213,7 @@ impl Uses {
         match &declaration.kind {
             Kind::Named(own @ Address::Variable(_)) => {
                 let is_optional = |expr: &Expr| matches!(&expr.kind, ExprKind::Call(call) if call.name == "optional");
-                self.add_if(body.value("type").is_some_and(|it| it.contains(is_optional)), OPTIONAL, span);
+                self.add_if(body.value("type").is_some_and(|expr| expr.contains(is_optional)), OPTIONAL, span);
                 self.add_if(declaration.dependencies().iter().any(|other| other != own), WIDE_VALIDATION, span);
             }
             Kind::Named(Address::Resource(resource)) => {
@@ -236,7 +264,7 @@ fn addresses_in(expr: &Expr) -> Vec<Address> {
     addresses
 }
 
-/// Directly, or through local values.
+/// Whether an expression reads a variable that is not `const`, directly or through local values.
 fn reads_plain_variable(expr: &Expr, config: &Config) -> bool {
     let (mut pending, mut seen) = (addresses_in(expr), std::collections::BTreeSet::new());
     while let Some(address) = pending.pop() {
@@ -249,10 +277,10 @@ fn reads_plain_variable(expr: &Expr, config: &Config) -> bool {
     false
 }
 
-/// Of an address such as `module.a.aws_vpc.main[0]`. `None` if it is a module's.
+/// The resource type in an address such as `module.a.aws_vpc.main[0]`. `None` for the address of a module.
 fn resource_type(address: &Expr) -> Option<&str> {
     let ExprKind::Name(root, steps) = &address.kind else { return None };
     let names: Vec<&str> =
-        std::iter::once(root.as_str()).chain(steps.iter().filter_map(|it| it.as_attribute())).collect();
+        std::iter::once(root.as_str()).chain(steps.iter().filter_map(|step| step.as_attribute())).collect();
     names.iter().rev().nth(1).copied().filter(|name| *name != "module")
 }

@@ -1,4 +1,4 @@
-//! Calls that cannot succeed: of a function that does not exist, or with the wrong number of arguments.
+//! Finds calls that cannot succeed, because the function does not exist or the number of arguments is wrong.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -9,7 +9,7 @@ use crate::eval::{ANY_NUMBER, argument_counts, function_names};
 use crate::schema::BUILT_IN_PROVIDER;
 use crate::source::{Code, Diagnostic, Severity, Span, closest, counted};
 
-/// Those of the provider that is built into Terraform. Each takes one argument.
+/// The functions of the provider that is built into Terraform. Each takes one argument.
 const BUILT_IN_PROVIDER_FUNCTIONS: [&str; 3] = ["decode_tfvars", "encode_expr", "encode_tfvars"];
 
 /// The functions that one module can call.
@@ -25,7 +25,7 @@ impl<'a> Functions<'a> {
         Self { providers: config.declared_providers().collect(), is_complete: config.unreadable.is_empty(), releases }
     }
 
-    pub fn fault(&self, call: &Call, span: Span) -> Option<Diagnostic> {
+    pub fn check_call(&self, call: &Call, span: Span) -> Option<Diagnostic> {
         let name = call.built_in_name();
         match (argument_counts(name), call.name.strip_prefix("provider::").and_then(|rest| rest.split_once("::"))) {
             (Some(counts), _) => wrong_count(call, &counts, span),
@@ -57,7 +57,7 @@ impl<'a> Functions<'a> {
     }
 
     fn unknown(&self, call: &Call, known: impl IntoIterator<Item = &'static str>, span: Span) -> Diagnostic {
-        let name = call.name.rsplit("::").next().unwrap_or_default();
+        let name = call.name.rsplit_once("::").map_or(call.name.as_str(), |(_, name)| name);
         let is_removed = matches!(call.built_in_name(), "list" | "map");
         let (is_certain, remedy) = match self.releases {
             Releases::Earlier if is_removed => (false, "It was removed in Terraform 0.15.".to_owned()),

@@ -1,6 +1,6 @@
-//! What works, and is often regretted.
+//! Hints about things that work, but that often cause trouble later.
 
-use super::{Finding, Rule};
+use super::finding::{Finding, Rule};
 use crate::catalog;
 use crate::config::{Address, Body, Declaration, Expr, Kind, Mode};
 use crate::modules::ModuleTree;
@@ -19,8 +19,8 @@ pub fn check(tree: &ModuleTree<'_>) -> Vec<Finding> {
     findings
 }
 
-fn hint(rule: Rule, code: Code, span: Span, message: String, remedy: &str) -> Finding {
-    Finding { rule, diagnostic: Diagnostic::new(code, Severity::Hint, span, message, remedy) }
+fn hint(code: Code, span: Span, message: String, remedy: &str) -> Finding {
+    Finding { rule: Rule::Hint(code), diagnostic: Diagnostic::new(code, Severity::Hint, span, message, remedy) }
 }
 
 fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {
@@ -28,7 +28,6 @@ fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {
         if value.as_text().is_some_and(|text| is_sensitive && !text.is_empty() || is_literal_secret(name, text)) {
             let remedy = "Anyone who can read the file has it. Take it from a sensitive variable or a secret store.";
             findings.push(hint(
-                Rule::LiteralSecret,
                 Code::LiteralSecret,
                 value.span,
                 format!("The secret \"{name}\" is written out."),
@@ -49,7 +48,7 @@ fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {
             }
             argument.value.walk(&mut Vec::new(), &mut |expr, _| {
                 for entry in expr.as_entries().into_iter().flatten() {
-                    let key = entry.key.as_text().unwrap_or_default();
+                    let key = entry.key.as_text().unwrap_or("");
                     let name = (key == "value").then(|| expr.entry("name")?.as_text()).flatten();
                     note(name.unwrap_or(key), &entry.value, false);
                 }
@@ -58,14 +57,13 @@ fn literal_secrets(declaration: &Declaration, findings: &mut Vec<Finding>) {
     }
 }
 
-/// `prevent_destroy = false` is a decision too.
+/// `prevent_destroy = false` also silences this hint, because it shows that the author has decided.
 fn unprotected_data(declaration: &Declaration) -> Option<Finding> {
     let resource = declaration.resource().filter(|resource| resource.mode == Mode::Managed)?;
     let is_decided = declaration.body.blocks("lifecycle").any(|lifecycle| lifecycle.body.sets("prevent_destroy"));
     (!is_decided && catalog::wants_protection(&resource.type_name)).then(|| {
         let remedy = "Add lifecycle { prevent_destroy = true }, so that no plan can replace or delete it.";
         hint(
-            Rule::UnprotectedData,
             Code::UnprotectedData,
             declaration.span,
             format!("{resource} holds data, and has no prevent_destroy."),
@@ -76,9 +74,9 @@ fn unprotected_data(declaration: &Declaration) -> Option<Finding> {
 
 fn provider_in_module(declaration: &Declaration) -> Option<Finding> {
     let name = declaration.provider_name().filter(|_| !declaration.is_empty_provider())?;
-    let remedy = "Such a module cannot be repeated, nor removed in one step. Configure it in the root, and pass it in.";
+    let remedy =
+        "Such a module cannot be repeated, or removed in one step. Configure the provider in the root, and pass it in.";
     Some(hint(
-        Rule::ProviderInModule,
         Code::ProviderInModule,
         declaration.span,
         format!("The provider {name} is configured in a child module."),
@@ -86,20 +84,14 @@ fn provider_in_module(declaration: &Declaration) -> Option<Finding> {
     ))
 }
 
-/// A backend without its bucket gets its settings at `init`, perhaps the lock too.
+/// A backend without a bucket is skipped: it gets its settings at `init`, and those may include the lock.
 fn unlocked_state(declaration: &Declaration) -> Option<Finding> {
     let mut backends = declaration.body.blocks("backend").filter(|_| declaration.kind == Kind::Settings);
     let backend = backends.find(|backend| backend.labels == ["s3"] && backend.body.sets("bucket"))?;
     let has_lock_file =
-        backend.body.value("use_lockfile").is_some_and(|it| it.literal_as_string().as_deref() != Some("false"));
+        backend.body.value("use_lockfile").is_some_and(|flag| flag.literal_as_string().as_deref() != Some("false"));
     (!has_lock_file && !backend.body.sets("dynamodb_table")).then(|| {
         let remedy = "Two runs at once can corrupt the state. Set use_lockfile = true, which needs version 1.10.";
-        hint(
-            Rule::UnlockedState,
-            Code::UnlockedState,
-            backend.span,
-            "This S3 backend does not lock the state.".to_owned(),
-            remedy,
-        )
+        hint(Code::UnlockedState, backend.span, "This S3 backend does not lock the state.".to_owned(), remedy)
     })
 }

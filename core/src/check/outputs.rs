@@ -2,26 +2,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::values::{Nodes, locals_in_order};
+use super::values::locals_in_order;
 use crate::config::{Address, Call, Config, Declaration, Expr, ExprKind, Guard, Reference, Step};
-use crate::graph::Key;
+use crate::instances::{ExpandedDeclarations, Key};
 use crate::source::{Code, Diagnostic};
 
-/// Collections inside one another are followed no further.
+/// Nested collections are followed only to this depth.
 const DEEPEST: usize = 8;
 
 /// Each expression that reads what a module lacks. `called` gives the module behind the name of a module block.
-pub fn faults<'a>(
+pub fn errors<'a>(
     config: &'a Config,
     called: impl Fn(&str) -> Option<&'a Config>,
-    nodes: &Nodes<'_>,
+    expanded: &ExpandedDeclarations,
 ) -> Vec<(&'a Expr, Diagnostic)> {
     let module = |block: &'a Declaration| {
         let address @ Address::Module(name) = block.address()? else { return None };
         let inside = called(name)?;
-        let outputs = inside.declarations.iter().filter(|it| it.keyword() == "output").filter_map(Declaration::address);
-        let keys = nodes.keys(block).into_iter().flatten();
-        let keys = keys.filter_map(|key| if let Key::Name(name) = key { Some(name.to_string()) } else { None });
+        let outputs =
+            inside.declarations.iter().filter(|block| block.keyword() == "output").filter_map(Declaration::address);
+        let keys = expanded.keys(block).into_iter().flatten();
+        let keys = keys.filter_map(Key::name).map(|name| name.to_string());
         Some(Module { address, block, outputs: outputs.map(Address::name).collect(), keys: keys.collect() })
     };
     let modules = Vec::from_iter(config.declarations.iter().filter_map(module));
@@ -29,7 +30,7 @@ pub fn faults<'a>(
         return Vec::new();
     }
     let named = modules.iter().map(|module| (module.address, module.shape())).collect();
-    let mut reader = Reader { named, shapes: BTreeMap::new(), for_each: None, faults: Vec::new() };
+    let mut reader = Reader { named, shapes: BTreeMap::new(), for_each: None, errors: Vec::new() };
     for (address, expr) in locals_in_order(config) {
         let shape = reader.shape(expr, &[]);
         reader.named.extend(shape.map(|shape| (address, shape)));
@@ -39,14 +40,14 @@ pub fn faults<'a>(
         reader.for_each = declaration.body.value("for_each").and_then(|expr| reader.shape(expr, &[]));
         declaration.walk_guarded(&mut |expr, context| drop(reader.shape(expr, &context.guards)));
     }
-    reader.faults
+    reader.errors
 }
 
 struct Module<'a> {
     address: &'a Address,
     block: &'a Declaration,
     outputs: BTreeSet<&'a str>,
-    /// Those that `for_each` gives, if they are known.
+    /// The keys that `for_each` gives, if they are known.
     keys: BTreeSet<String>,
 }
 
@@ -54,7 +55,7 @@ struct Module<'a> {
 #[derive(Clone)]
 struct Shape<'m> {
     module: &'m Module<'m>,
-    /// The outermost comes last.
+    /// The collections around the instance, the outermost last.
     collections: Vec<Collection>,
 }
 
@@ -69,13 +70,13 @@ enum Collection {
 }
 
 struct Reader<'a, 'm> {
-    /// Of modules and local values.
+    /// The shapes of modules and local values.
     named: BTreeMap<&'m Address, Shape<'m>>,
-    /// Each expression is read once.
+    /// The shape of each expression that has been read, so that none is reported twice.
     shapes: BTreeMap<*const Expr, Option<Shape<'m>>>,
-    /// Of the block that is being read.
+    /// The shape of the `for_each` of the block that is being read.
     for_each: Option<Shape<'m>>,
-    faults: Vec<(&'a Expr, Diagnostic)>,
+    errors: Vec<(&'a Expr, Diagnostic)>,
 }
 
 impl Module<'_> {
@@ -100,7 +101,7 @@ impl Shape<'_> {
         self.collections.last().is_some_and(|outermost| outermost.plain() == Collection::List)
     }
 
-    /// What is left of it after something that may add or remove elements.
+    /// The shape after an operation that may add or remove elements.
     fn plain(self) -> Self {
         Self { collections: self.collections.into_iter().map(Collection::plain).collect(), ..self }
     }
@@ -129,13 +130,15 @@ impl<'a, 'm> Reader<'a, 'm> {
             }
             ExprKind::Call(call) if !call.expands => self.call(call, expr, guards),
             ExprKind::Conditional { then, otherwise, .. } => self.common([&**then, otherwise], guards),
-            ExprKind::Tuple(elements) => {
-                self.common(elements.iter().map(|it| &it.value), guards).and_then(|it| it.inside(Collection::List))
-            }
+            ExprKind::Tuple(elements) => self
+                .common(elements.iter().map(|item| &item.value), guards)
+                .and_then(|shape| shape.inside(Collection::List)),
             ExprKind::For(each) => {
                 let value = self.shape(&each.value, &[guards, &[Guard::Loop(&each.head)]].concat());
-                let value = value.and_then(|it| if each.groups { it.inside(Collection::List) } else { Some(it) });
-                value.and_then(|it| it.inside(if each.key.is_some() { Collection::Map } else { Collection::List }))
+                let value =
+                    value.and_then(|shape| if each.groups { shape.inside(Collection::List) } else { Some(shape) });
+                value
+                    .and_then(|shape| shape.inside(if each.key.is_some() { Collection::Map } else { Collection::List }))
             }
             _ => return None,
         };
@@ -143,7 +146,7 @@ impl<'a, 'm> Reader<'a, 'm> {
         shape
     }
 
-    /// With the steps that are left.
+    /// The shape of a name, and the steps that are still to be taken from it.
     fn name(&mut self, root: &'a str, steps: &'a [Step], guards: &[Guard<'a>]) -> Option<(Shape<'m>, &'a [Step])> {
         let mut outer = guards;
         while let Some((guard, rest)) = outer.split_last() {
@@ -200,17 +203,17 @@ impl<'a, 'm> Reader<'a, 'm> {
         Some(shape)
     }
 
-    /// What an output holds is not followed.
+    /// Reports the output if the module lacks it. The value of an output is not followed, so it has no shape.
     fn read(&mut self, instance: &Shape<'m>, name: &str, expr: &'a Expr) -> Option<Shape<'m>> {
         let Module { address, outputs, .. } = instance.module;
         if !outputs.contains(name) {
-            self.faults.push((expr, address.lacks_output(name, outputs.iter().copied(), expr.span)));
+            self.errors.push((expr, address.lacks_output(name, outputs.iter().copied(), expr.span)));
         }
         None
     }
 
     fn fail(&mut self, code: Code, expr: &'a Expr, message: String, remedy: &str) -> Option<Shape<'m>> {
-        self.faults.push((expr, Diagnostic::error(code, expr.span, message, remedy)));
+        self.errors.push((expr, Diagnostic::error(code, expr.span, message, remedy)));
         None
     }
 
@@ -239,9 +242,10 @@ impl<'a, 'm> Reader<'a, 'm> {
         }
     }
 
-    /// The shape that they all have. Those that hold nothing add no other.
+    /// The shape that all the expressions share. Null and empty collections are ignored.
     fn common(&mut self, all: impl IntoIterator<Item = &'a Expr>, guards: &[Guard<'a>]) -> Option<Shape<'m>> {
-        let mut shapes = all.into_iter().filter(|it| !is_empty(it)).map(|it| self.shape(it, guards).map(Shape::plain));
+        let mut shapes =
+            all.into_iter().filter(|expr| !is_empty(expr)).map(|expr| self.shape(expr, guards).map(Shape::plain));
         let first = shapes.next()??;
         let is_same =
             |other: Shape<'m>| std::ptr::eq(other.module, first.module) && other.collections == first.collections;

@@ -5,16 +5,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::features::{self, Feature, Release};
+use super::features::{self, Engine, Feature, Release};
 use crate::config::{Constraint, Version};
 use crate::modules::ModuleTree;
 use crate::schema::Schemas;
 use crate::source::{Code, Diagnostic, Severity, Span};
-
-const ENGINES: [&str; 2] = ["Terraform", "OpenTofu"];
-
-/// The first releases with today's language.
-const OLDEST: [Release; 2] = [(0, 12), (1, 6)];
 
 /// The last release whose language and functions are known here.
 const NEWEST: Release = (1, 15);
@@ -25,14 +20,15 @@ const WITHOUT_OLD_FUNCTIONS: Release = (0, 15);
 /// The releases that a stack's `required_version` allows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Releases {
-    /// Only those before 0.15.
+    /// It allows only releases before 0.15.
     Earlier,
     Known,
-    /// None that is known here.
+    /// It allows no release that is known here.
     Later,
 }
 
-/// The lowest release of each that has every feature in use, as `1.5`. `None` if it lacks one.
+/// The lowest release of each engine that has every feature in use, such as `1.5`. `None` if the engine lacks a
+/// feature.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Requires {
     pub terraform: Option<String>,
@@ -46,56 +42,53 @@ pub fn check(tree: &ModuleTree<'_>, schemas: &Schemas) -> (Requires, Vec<Diagnos
         first_uses.entry(feature.name.to_string()).or_insert((feature, span));
     }
     let uses = || first_uses.values();
-    // For each engine, the feature that decides. One that it lacks comes before all others.
-    let deciding = [0, 1].map(|engine| uses().max_by_key(|(it, _)| it.since(engine).unwrap_or((u32::MAX, 0))));
-    let [terraform, opentofu] = [0, 1].map(|engine| {
-        uses().try_fold(OLDEST.get(engine).copied()?, |lowest, (feature, _)| Some(lowest.max(feature.since(engine)?)))
-    });
+    let lowest = |engine: Engine| {
+        uses().try_fold(engine.oldest(), |lowest, (feature, _)| Some(lowest.max(feature.since(engine)?)))
+    };
+    let (terraform, opentofu) = (lowest(Engine::Terraform), lowest(Engine::OpenTofu));
+    let runnable = terraform.map(|lowest| (Engine::Terraform, lowest));
+    let runnable = runnable.or(opentofu.map(|lowest| (Engine::OpenTofu, lowest)));
 
-    let mut diagnostics = Vec::new();
-    for (feature, span) in uses() {
-        let [has, lacks] = match [feature.since(0), feature.since(1)] {
-            [Some(_), None] => ENGINES,
-            [None, Some(_)] => ["OpenTofu", "Terraform"],
-            _ => continue,
-        };
-        let message = format!("Only {has} accepts {}.", feature.name);
-        diagnostics.push(match terraform.or(opentofu) {
-            Some(_) => Diagnostic::notice(
-                Code::NonPortableFeature,
-                *span,
-                message,
-                format!("To run with {lacks} too, do without it."),
-            ),
-            None => Diagnostic::error(
-                Code::IncompatibleFeatures,
-                *span,
-                message,
-                format!("Another part needs {lacks}, so neither can run this."),
-            ),
-        });
+    let mut diagnostics =
+        Vec::from_iter(uses().filter_map(|(feature, span)| not_portable(feature, *span, runnable.is_some())));
+    if let Some((engine, lowest)) = runnable
+        && let Some((newest_feature, _)) = uses().max_by_key(|(feature, _)| feature.since(engine))
+    {
+        let is_enough = |release: Release| [terraform, opentofu].into_iter().flatten().any(|lowest| release >= lowest);
+        diagnostics.extend(too_low(tree, engine, lowest, newest_feature, allowed(tree).any(is_enough)));
     }
-    let runnable = ENGINES.into_iter().zip([terraform, opentofu]).zip(deciding);
-    let mut runnable = runnable.filter_map(|((engine, lowest), deciding)| Some((engine, lowest?, &deciding?.0)));
-    if let Some((engine, lowest, feature)) = runnable.next() {
-        let can_run = allowed(tree).any(|it| [terraform, opentofu].iter().flatten().any(|lowest| it >= *lowest));
-        diagnostics.extend(too_low(tree, engine, lowest, feature, can_run));
-    }
-    let [terraform, opentofu] = [terraform, opentofu].map(|it| it.map(|(major, minor)| format!("{major}.{minor}")));
-    (Requires { terraform, opentofu }, diagnostics)
+    let text = |(major, minor): Release| format!("{major}.{minor}");
+    (Requires { terraform: terraform.map(text), opentofu: opentofu.map(text) }, diagnostics)
 }
 
-/// `required_version` promises a release that cannot run the stack. `can_run` says whether it allows one that can.
+/// Reports a feature that only one engine has. `is_runnable` says whether any engine has all features of the stack.
+fn not_portable(feature: &Feature, span: Span, is_runnable: bool) -> Option<Diagnostic> {
+    let (has, lacks) = match (feature.since(Engine::Terraform), feature.since(Engine::OpenTofu)) {
+        (Some(_), None) => (Engine::Terraform.name(), Engine::OpenTofu.name()),
+        (None, Some(_)) => (Engine::OpenTofu.name(), Engine::Terraform.name()),
+        _ => return None,
+    };
+    let message = format!("Only {has} accepts {}.", feature.name);
+    Some(if is_runnable {
+        Diagnostic::notice(Code::NonPortableFeature, span, message, format!("To run with {lacks} too, do without it."))
+    } else {
+        let remedy = format!("Another part needs {lacks}, so neither can run this.");
+        Diagnostic::error(Code::IncompatibleFeatures, span, message, remedy)
+    })
+}
+
+/// Reports a `required_version` that allows a release which cannot run the stack. `can_run` says whether it also allows
+/// one that can.
 fn too_low(
     tree: &ModuleTree<'_>,
-    engine: &str,
+    engine: Engine,
     (major, minor): Release,
     feature: &Feature,
     can_run: bool,
 ) -> Option<Diagnostic> {
     let stated = tree.modules.first()?.config.settings()?.body.value("required_version")?;
-    let (old_major, old_minor) =
-        allowed(tree).find(|release| *release < (major, minor) && (engine == "Terraform" || *release >= (1, 6)))?;
+    let (old_major, old_minor) = allowed(tree).find(|release| (engine.oldest()..(major, minor)).contains(release))?;
+    let engine = engine.name();
     // The last releases of 0.12 accept some of what came in 0.13, such as the source of a provider.
     let is_refused = !can_run && (major, minor) > (0, 13);
     let (severity, allows) = match is_refused {

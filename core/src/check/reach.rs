@@ -1,22 +1,22 @@
 //! Whether the failure of an expression gets past the guards around it, and so stops Terraform.
 
 use super::values::Values;
-use crate::config::{Expr, Guard, Step};
-use crate::eval::{self, Evaluator, Fault, MappingKind, Scope, Value};
+use crate::config::{Expr, Guard};
+use crate::eval::{self, DynamicIteration, EvalError, Evaluator, Iteration, Scope, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Never,
-    /// It rests on a value that is not known.
+    /// It depends on a value that is not known.
     Perhaps,
     Surely,
 }
 
 pub struct Run<'a> {
     pub values: &'a Values<'a>,
-    /// Whether an expression is known to fail, where evaluation alone cannot tell.
+    /// Says whether an expression is known to fail, for the cases that evaluation alone cannot show.
     pub fails: &'a dyn Fn(&Expr) -> bool,
-    /// What holds for the body of a `for` over a collection that is not known.
+    /// How surely the body of a `for` is reached if its collection is not known.
     pub unknown_loop: Reach,
 }
 
@@ -35,35 +35,35 @@ impl Run<'_> {
             return Reach::Perhaps;
         }
         let value = |expr: &Expr| self.evaluator().evaluate(expr, scope);
-        let truth = |expr: &Expr| value(expr).and_then(|it| it.to_bool()).ok();
-        let fails = |expr: &Expr| (self.fails)(expr) || matches!(value(expr), Err(Fault::Invalid(_)));
+        let truth = |expr: &Expr| value(expr).and_then(|value| value.to_bool()).ok();
+        let fails = |expr: &Expr| (self.fails)(expr) || matches!(value(expr), Err(EvalError::Invalid(_)));
         match *guard {
-            Guard::Fallback(earlier) if earlier.iter().all(|it| fails(&it.value)) => self.within(inner, scope),
+            Guard::Fallback(earlier) if earlier.iter().all(|argument| fails(&argument.value)) => {
+                self.within(inner, scope)
+            }
             Guard::Caught | Guard::Unevaluated | Guard::Fallback(_) => Reach::Never,
             Guard::If(condition, wanted) => match truth(condition) {
                 Some(holds) if holds == wanted => self.within(inner, scope),
                 Some(_) => Reach::Never,
-                // Such a condition tests for the fault with `can`, or is reported itself.
+                // Such a condition either tests for the error with `can`, or is reported itself.
                 None if condition.contains(self.fails) => Reach::Never,
                 None => self.within(inner, scope).min(Reach::Perhaps),
             },
             Guard::Unless(condition, deciding) if truth(condition) == Some(deciding) => Reach::Never,
             Guard::Unless(..) => self.within(inner, scope),
             Guard::Loop(head) => self.each(value(&head.collection), self.unknown_loop, |key, value| {
-                let key = head.key_name.as_deref().map(|name| (name, key));
-                let names = key.into_iter().chain([(head.value_name.as_str(), value)]).collect();
-                self.within(inner, &Bound { names, outer: scope })
+                self.within(inner, &Iteration { head, key, value, outer: scope })
             }),
             Guard::Dynamic(dynamic) => self.each(value(&dynamic.for_each.value), Reach::Perhaps, |key, value| {
-                let iterator = Value::mapping(MappingKind::Object, [("key".into(), key), ("value".into(), value)]);
-                self.within(inner, &Bound { names: vec![(dynamic.iterator, iterator)], outer: scope })
+                self.within(inner, &DynamicIteration::new(dynamic.iterator, key, value, scope))
             }),
         }
     }
 
-    /// The furthest that any element gets.
+    /// The greatest reach of the loop's body over all elements.
     fn each(&self, collection: eval::Result<Value>, unknown: Reach, body: impl Fn(Value, Value) -> Reach) -> Reach {
-        let pairs = collection.and_then(|it| it.pairs()).and_then(|it| self.evaluator().spend(it.len()).map(|()| it));
+        let pairs = collection.and_then(|collection| collection.pairs());
+        let pairs = pairs.and_then(|pairs| self.evaluator().spend(pairs.len()).map(|()| pairs));
         let Ok(pairs) = pairs else { return body(Value::Unknown, Value::Unknown).min(unknown) };
         let mut furthest = Reach::Never;
         for (key, value) in pairs {
@@ -73,24 +73,5 @@ impl Run<'_> {
             }
         }
         furthest
-    }
-}
-
-/// The names of one pass through a loop or a dynamic block.
-struct Bound<'a> {
-    names: Vec<(&'a str, Value)>,
-    outer: &'a dyn Scope,
-}
-
-impl Scope for Bound<'_> {
-    fn resolve<'e>(&self, root: &str, steps: &'e [Step]) -> (Value, &'e [Step]) {
-        match self.names.iter().find(|(name, _)| *name == root) {
-            Some((_, value)) => (value.clone(), steps),
-            None => self.outer.resolve(root, steps),
-        }
-    }
-
-    fn call(&self, name: &str, arguments: &[Value]) -> Option<eval::Result<Value>> {
-        self.outer.call(name, arguments)
     }
 }

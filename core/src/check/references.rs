@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use crate::config::{Address, Block, Body, Config, Declaration, Expr, ExprKind, Kind, Reference, Step, VariableType};
 use crate::source::{Code, Diagnostic};
 
-/// Those in a provisioner, in a `for_each`, or to `self`.
+/// Finds the references that a provisioner or a `for_each` may not have, and misplaced uses of `self`.
 pub fn misplaced(config: &Config) -> Vec<Diagnostic> {
     let variables = config.declarations.iter().filter(|declaration| declaration.keyword() == "variable");
-    let types = variables.filter_map(|it| Some((it.address()?, VariableType::read(it.body.value("type")?)))).collect();
+    let types =
+        variables.filter_map(|block| Some((block.address()?, VariableType::read(block.body.value("type")?)))).collect();
     let mut diagnostics = Vec::new();
     for declaration in &config.declarations {
-        diagnostics.extend(unfit_for_each(declaration, &types));
+        diagnostics.extend(list_as_for_each(declaration, &types));
         destroy_provisioners(declaration, &mut diagnostics);
         if declaration.resource().is_some() {
             self_references(declaration, &mut diagnostics);
@@ -20,8 +21,8 @@ pub fn misplaced(config: &Config) -> Vec<Diagnostic> {
     diagnostics
 }
 
-/// A variable's type can rule it out, whatever its value is.
-fn unfit_for_each(declaration: &Declaration, types: &BTreeMap<&Address, VariableType>) -> Option<Diagnostic> {
+/// A variable whose type is a list is never a valid `for_each`, whatever its value is.
+fn list_as_for_each(declaration: &Declaration, types: &BTreeMap<&Address, VariableType>) -> Option<Diagnostic> {
     let is_repeatable = declaration.resource().is_some() || declaration.keyword() == "module";
     let collection = declaration.body.value("for_each").filter(|_| is_repeatable)?;
     let Reference::Declared(address, []) = collection.reference(&[])? else { return None };
@@ -82,7 +83,7 @@ fn self_references(declaration: &Declaration, diagnostics: &mut Vec<Diagnostic>)
     });
 }
 
-/// `blocks` comes from [`repetitions`].
+/// Reports a reference with a missing or needless index, or in old syntax. `blocks` comes from [`repetitions`].
 pub fn malformed(expr: &Expr, bound: &[&str], blocks: &BTreeMap<&Address, Option<&str>>) -> Option<Diagnostic> {
     let (code, message, remedy) = match expr.reference(bound)? {
         Reference::Provided(root @ ("terraform" | "tofu"), "env", _) => {
@@ -109,5 +110,5 @@ pub fn malformed(expr: &Expr, bound: &[&str], blocks: &BTreeMap<&Address, Option
 /// For each address, the argument that repeats its block, if there is one.
 pub fn repetitions(config: &Config) -> BTreeMap<&Address, Option<&str>> {
     let repetition = |body: &Body| ["count", "for_each"].into_iter().find(|name| body.value(name).is_some());
-    config.declarations.iter().filter_map(|it| Some((it.address()?, repetition(&it.body)))).collect()
+    config.declarations.iter().filter_map(|block| Some((block.address()?, repetition(&block.body)))).collect()
 }

@@ -12,7 +12,7 @@ use crate::source::{Code, Diagnostic};
 pub struct StackSchemas<'a> {
     tree: &'a ModuleTree<'a>,
     schemas: &'a Schemas,
-    /// Those of all modules together.
+    /// The version constraints of all modules together.
     constraints: BTreeMap<ProviderSource, Constraint>,
 }
 
@@ -25,7 +25,7 @@ pub struct Validation<'a> {
 impl<'a> StackSchemas<'a> {
     pub fn new(tree: &'a ModuleTree<'a>, schemas: &'a Schemas) -> Self {
         let all = tree.modules.iter().flat_map(|module| module.config.requirements().into_values());
-        let distinct = BTreeSet::from_iter(all.map(|it| (it.source, it.constraint.to_string())));
+        let distinct = BTreeSet::from_iter(all.map(|required| (required.source, required.constraint.to_string())));
         let mut constraints = BTreeMap::<_, Constraint>::new();
         distinct.into_iter().for_each(|(source, text)| constraints.entry(source).or_default().add(&text));
         Self { tree, schemas, constraints }
@@ -41,12 +41,14 @@ impl<'a> StackSchemas<'a> {
         schemas
     }
 
-    /// One for each provider that has no schema.
+    /// A notice for each provider that has no schema.
     pub fn notices(&self) -> Vec<Diagnostic> {
         let mut lacking = BTreeMap::new();
         for module in &self.tree.modules {
             let schemas = self.schemas.for_module(&module.config);
-            schemas.lacking().for_each(|it| _ = lacking.entry(it.source.clone()).or_insert(it.span));
+            for requirement in schemas.lacking() {
+                lacking.entry(requirement.source.clone()).or_insert(requirement.span);
+            }
         }
         let notice = |(source, span)| {
             let message = format!("There is no schema for {source}, so its arguments are not checked.");

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::{Evaluator, Fault, MappingKind, Nothing, Result, SequenceKind, Value, invalid};
-use crate::config::VariableType;
+use super::error::{EvalError, Result, invalid};
+use super::value::{MappingKind, SequenceKind, Value};
 use crate::schema;
 use crate::source::counted;
 
@@ -19,30 +19,12 @@ pub enum Type {
     Set(Box<Type>),
     Map(Box<Type>),
     Tuple(Vec<Type>),
-    /// An optional attribute has the value that stands in for it.
+    /// An optional attribute also has its default.
     Object(BTreeMap<Rc<str>, (Type, Option<Value>)>),
 }
 
 impl Type {
-    pub fn of_variable(declared: &VariableType, evaluator: &Evaluator<'_>) -> Self {
-        let inner = |element| Box::new(Self::of_variable(element, evaluator));
-        match declared {
-            VariableType::Any => Self::Any,
-            VariableType::String => Self::String,
-            VariableType::Number => Self::Number,
-            VariableType::Bool => Self::Bool,
-            VariableType::List(element) => Self::List(inner(element)),
-            VariableType::Set(element) => Self::Set(inner(element)),
-            VariableType::Map(element) => Self::Map(inner(element)),
-            VariableType::Tuple(elements) => Self::Tuple(elements.iter().map(|element| *inner(element)).collect()),
-            VariableType::Object(attributes) => Self::Object(BTreeMap::from_iter(attributes.iter().map(|it| {
-                let default = it.default.as_ref().map(|expr| evaluator.evaluate(expr, &Nothing).unwrap_or_default());
-                (it.name.as_str().into(), (*inner(&it.value), default.or(it.is_optional.then_some(Value::Null))))
-            }))),
-        }
-    }
-
-    /// `None` if it holds objects, whose fields the provider may fill in.
+    /// The type of a schema's field. `None` if it holds objects, whose attributes the provider may fill in.
     pub fn of_field(field: &schema::Type) -> Option<Self> {
         Some(match field {
             schema::Type::Object => return None,
@@ -85,8 +67,8 @@ impl Type {
 
     pub fn convert(&self, value: &Value) -> Result<Value> {
         match self.converted(value) {
-            Err(Fault::Unknown) if value.is_unknown() => Ok(value.clone()),
-            Err(Fault::Unknown) => Ok(Value::call("convert", [value.clone()])),
+            Err(EvalError::Unknown) if value.is_unknown() => Ok(value.clone()),
+            Err(EvalError::Unknown) => Ok(Value::call("convert", [value.clone()])),
             result => result,
         }
     }
@@ -95,7 +77,7 @@ impl Type {
         Ok(match self {
             _ if value.is_null() => Value::Null,
             Self::Any => value.clone(),
-            _ if value.is_unknown() => return Err(Fault::Unknown),
+            _ if value.is_unknown() => return Err(EvalError::Unknown),
             Self::String => Value::Text(value.to_text()?),
             Self::Number => Value::Number(value.to_number()?),
             Self::Bool => Value::Bool(value.to_bool()?),
@@ -127,7 +109,7 @@ impl Type {
         })
     }
 
-    /// The elements of a collection, which must end up with one type.
+    /// Converts the elements of a collection, which must all end up with the same type.
     pub fn convert_all<'v>(&self, values: impl IntoIterator<Item = &'v Value>) -> Result<Vec<Value>> {
         let values = values.into_iter().map(|value| self.convert(value)).collect::<Result<Vec<_>>>()?;
         if !self.has_any() {
@@ -151,32 +133,37 @@ impl Type {
     }
 }
 
+/// A type that all of these convert to, if there is one.
 fn unify(mut types: Vec<&Type>) -> Option<Type> {
-    types.retain(|it| !matches!(it, Type::Any));
-    let all = |test: &dyn Fn(&Type) -> bool| types.iter().all(|it| test(it));
-    let any = |test: &dyn Fn(&Type) -> bool| types.iter().any(|it| test(it));
-    let members: Vec<Vec<&Type>> = types.iter().map(|it| it.members()).collect();
+    types.retain(|each| !matches!(each, Type::Any));
+    let all = |test: &dyn Fn(&Type) -> bool| types.iter().all(|each| test(each));
+    let any = |test: &dyn Fn(&Type) -> bool| types.iter().any(|each| test(each));
+    let members: Vec<Vec<&Type>> = types.iter().map(|each| each.members()).collect();
     let at = |position: usize| unify(members.iter().filter_map(|members| members.get(position).copied()).collect());
     let element = || unify(members.concat()).map(Box::new);
     match types.as_slice() {
         [] => Some(Type::Any),
-        _ if all(&|it| matches!(it, Type::Number)) => Some(Type::Number),
-        _ if all(&|it| matches!(it, Type::Bool)) => Some(Type::Bool),
-        _ if all(&|it| matches!(it, Type::String | Type::Number | Type::Bool)) => {
-            any(&|it| matches!(it, Type::String)).then_some(Type::String)
+        _ if all(&|each| matches!(each, Type::Number)) => Some(Type::Number),
+        _ if all(&|each| matches!(each, Type::Bool)) => Some(Type::Bool),
+        _ if all(&|each| matches!(each, Type::String | Type::Number | Type::Bool)) => {
+            any(&|each| matches!(each, Type::String)).then_some(Type::String)
         }
-        [Type::Tuple(first), ..] if all(&|it| matches!(it, Type::Tuple(other) if other.len() == first.len())) => {
+        [Type::Tuple(first), ..] if all(&|each| matches!(each, Type::Tuple(other) if other.len() == first.len())) => {
             (0..first.len()).map(at).collect::<Option<_>>().map(Type::Tuple)
         }
-        [Type::Object(first), ..] if all(&|it| matches!(it, Type::Object(other) if other.keys().eq(first.keys()))) => {
+        [Type::Object(first), ..]
+            if all(&|each| matches!(each, Type::Object(other) if other.keys().eq(first.keys()))) =>
+        {
             let attributes = first.keys().enumerate().map(|(position, key)| Some((key.clone(), (at(position)?, None))));
             attributes.collect::<Option<_>>().map(Type::Object)
         }
-        _ if all(&|it| matches!(it, Type::Object(_) | Type::Map(_))) => element().map(Type::Map),
-        _ if all(&|it| matches!(it, Type::Tuple(_) | Type::Set(_))) && any(&|it| matches!(it, Type::Set(_))) => {
+        _ if all(&|each| matches!(each, Type::Object(_) | Type::Map(_))) => element().map(Type::Map),
+        _ if all(&|each| matches!(each, Type::Tuple(_) | Type::Set(_)))
+            && any(&|each| matches!(each, Type::Set(_))) =>
+        {
             element().map(Type::Set)
         }
-        _ if all(&|it| matches!(it, Type::Tuple(_) | Type::Set(_) | Type::List(_))) => element().map(Type::List),
+        _ if all(&|each| matches!(each, Type::Tuple(_) | Type::Set(_) | Type::List(_))) => element().map(Type::List),
         _ => None,
     }
 }

@@ -6,15 +6,18 @@ use std::rc::Rc;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::error::{EvalError, Result, invalid};
 use super::number::{self, Number};
-use super::{Fault, Operator, Result, Term, invalid};
 use crate::source::limits;
+
+/// The key under which an open mapping holds the term that names it. No attribute has this name.
+const IDENTITY: &str = "";
 
 #[derive(Debug, Default, Clone)]
 pub enum Value {
     #[default]
     Unknown,
-    /// It is unknown too, but what it is made of is known.
+    /// An unknown value whose origin is known.
     Pending(Rc<Measured<Term>>),
     Null,
     Bool(bool),
@@ -41,7 +44,26 @@ pub enum MappingKind {
     Open,
 }
 
-/// Values share their parts, so a walk may cost far more than their memory. This tells how much before it starts.
+/// A value that only an apply can know, as an expression over what it is made of. Equal terms give equal values.
+#[derive(Debug)]
+pub struct Term {
+    pub operator: Operator,
+    pub operands: Vec<Value>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Operator {
+    /// The address of an instance, or of a variable that has no value.
+    Name(Rc<str>),
+    /// The operands are a collection and a key.
+    Step,
+    /// The operands are joined as text.
+    Template,
+    /// A function, an operator of the language, or a loop.
+    Call(Rc<str>),
+}
+
+/// Values share their parts, so a walk over one may cost far more than its memory suggests. This records the cost.
 #[derive(Debug)]
 pub struct Measured<T> {
     pub content: T,
@@ -84,7 +106,7 @@ impl Value {
 
     fn of_items(kind: SequenceKind, items: Vec<Self>) -> Self {
         Measured::of(items, |items| items.iter().collect(), 0, true)
-            .map_or(Self::Unknown, |it| Self::Sequence(kind, it))
+            .map_or(Self::Unknown, |measured| Self::Sequence(kind, measured))
     }
 
     pub(super) fn pending(operator: Operator, operands: Vec<Self>) -> Self {
@@ -95,7 +117,7 @@ impl Value {
     pub fn mapping(kind: MappingKind, entries: impl IntoIterator<Item = (Rc<str>, Self)>) -> Self {
         let entries = Entries::from_iter(entries);
         let keys = entries.keys().map(|key| key.len() / 16).sum();
-        let measured = Measured::of(entries, |it| it.values().collect(), keys, kind != MappingKind::Open);
+        let measured = Measured::of(entries, |entries| entries.values().collect(), keys, kind != MappingKind::Open);
         measured.map_or(Self::Unknown, |measured| Self::Mapping(kind, measured))
     }
 
@@ -126,7 +148,8 @@ impl Value {
         matches!(self, Self::Sequence(..) | Self::Mapping(..))
     }
 
-    /// Whether `test` holds for a text in it, or in what it is made of, and for the keys that lead there from `path`.
+    /// Whether `test` holds for any string in the value or its terms. It gets the string's path, starting with `path`,
+    /// and the string.
     pub fn any_text(&self, path: &str, test: &dyn Fn(&str, &str) -> bool) -> bool {
         match self.identity() {
             Self::Text(text) => test(path, text),
@@ -142,7 +165,7 @@ impl Value {
         }
     }
 
-    /// About how many steps a walk over it takes.
+    /// The approximate number of steps that a walk over the value takes.
     pub fn weight(&self) -> usize {
         match self {
             Self::Text(text) => 1 + text.len() / 16,
@@ -162,7 +185,7 @@ impl Value {
         }
     }
 
-    /// What sets are sorted by. Collections go by the text that Terraform hashes.
+    /// The key that sets are sorted by. Collections are sorted by the text that Terraform hashes.
     pub fn set_order(&self) -> (bool, Option<Number>, String) {
         match self {
             Self::Number(number) => (false, Some(*number), String::new()),
@@ -184,6 +207,42 @@ impl Value {
                 let members = entries.content.iter().map(|(key, value)| format!("{key:?}:{}", member(value)));
                 format!("{{{}}}", members.collect::<String>())
             }
+        }
+    }
+}
+
+/// Terms.
+impl Value {
+    pub fn named(address: &str) -> Self {
+        Self::pending(Operator::Name(address.into()), Vec::new())
+    }
+
+    pub fn call(name: &str, operands: impl IntoIterator<Item = Self>) -> Self {
+        Self::pending(Operator::Call(name.into()), operands.into_iter().collect())
+    }
+
+    /// An instance of a resource, of which only these attributes are known.
+    pub fn instance(address: &str, known: impl IntoIterator<Item = (Rc<str>, Self)>) -> Self {
+        Self::mapping(MappingKind::Open, known.into_iter().chain([(IDENTITY.into(), Self::named(address))]))
+    }
+
+    /// For an instance, the term that names it. For any other value, the value itself.
+    pub fn identity(&self) -> &Self {
+        match self {
+            Self::Mapping(MappingKind::Open, known) => known.content.get(IDENTITY).unwrap_or(self),
+            _ => self,
+        }
+    }
+
+    pub fn term(&self) -> Option<&Term> {
+        if let Self::Pending(term) = self.identity() { Some(&term.content) } else { None }
+    }
+
+    /// The term for the element at a key of a value that is not known.
+    pub(super) fn step(&self, key: Self) -> Self {
+        match self.identity() {
+            Self::Unknown | Self::Mapping(MappingKind::Open, _) => Self::Unknown,
+            whole => Self::pending(Operator::Step, vec![whole.clone(), key]),
         }
     }
 }
@@ -228,7 +287,7 @@ impl Value {
         }
     }
 
-    /// Of a list, tuple or set.
+    /// The items of a list, a tuple or a set.
     pub fn items(&self) -> Result<&[Self]> {
         match self {
             Self::Sequence(_, items) => Ok(&items.content),
@@ -238,7 +297,7 @@ impl Value {
 
     pub fn entries(&self) -> Result<&Entries> {
         match self {
-            Self::Mapping(MappingKind::Open, _) => Err(Fault::Unknown),
+            Self::Mapping(MappingKind::Open, _) => Err(EvalError::Unknown),
             Self::Mapping(_, entries) => Ok(&entries.content),
             other => other.is_not("a map"),
         }
@@ -248,14 +307,14 @@ impl Value {
     pub fn pairs(&self) -> Result<Vec<(Self, Self)>> {
         Ok(match self {
             Self::Sequence(SequenceKind::Set, items) => {
-                items.content.iter().map(|it| (it.clone(), it.clone())).collect()
+                items.content.iter().map(|item| (item.clone(), item.clone())).collect()
             }
             Self::Sequence(_, items) => (0..).map(Self::integer).zip(items.content.iter().cloned()).collect(),
             other => other.entries()?.iter().map(|(key, value)| (Self::Text(key.clone()), value.clone())).collect(),
         })
     }
 
-    /// `None` if it has no such key.
+    /// The element at a key, or `None` if there is none.
     pub fn get(&self, key: &str) -> Result<Option<Self>> {
         match self {
             Self::Mapping(MappingKind::Open, known) => {
@@ -283,7 +342,7 @@ impl Value {
     /// Values of different types are never equal: not even a list and a tuple.
     pub fn equals(&self, other: &Self) -> Result<bool> {
         match (self, other) {
-            _ if self.is_unknown() || other.is_unknown() => Err(Fault::Unknown),
+            _ if self.is_unknown() || other.is_unknown() => Err(EvalError::Unknown),
             (Self::Null, Self::Null) => Ok(true),
             (Self::Bool(left), Self::Bool(right)) => Ok(left == right),
             (Self::Number(left), Self::Number(right)) => Ok(left.cmp(right) == Ordering::Equal),
@@ -291,7 +350,7 @@ impl Value {
             (Self::Sequence(..), Self::Sequence(..)) | (Self::Mapping(..), Self::Mapping(..))
                 if !self.is_known() || !other.is_known() =>
             {
-                Err(Fault::Unknown)
+                Err(EvalError::Unknown)
             }
             (Self::Sequence(kind, left), Self::Sequence(other_kind, right)) => Ok(kind == other_kind
                 && left.content.len() == right.content.len()
@@ -303,9 +362,10 @@ impl Value {
         }
     }
 
+    /// The error for a value of the wrong type.
     pub fn is_not<T>(&self, wanted: &str) -> Result<T> {
         let actual = match self {
-            Self::Unknown | Self::Pending(_) => return Err(Fault::Unknown),
+            Self::Unknown | Self::Pending(_) => return Err(EvalError::Unknown),
             Self::Null => "null",
             Self::Bool(_) => "a bool",
             Self::Number(_) => "a number",
@@ -323,11 +383,11 @@ fn all_equal<'a>(left: impl Iterator<Item = &'a Value>, right: impl Iterator<Ite
 }
 
 impl<T> Measured<T> {
-    /// `None` past the limits.
+    /// Returns `None` if the value would be too large or too deep.
     fn of(content: T, members: fn(&T) -> Vec<&Value>, key_weight: usize, is_closed: bool) -> Option<Rc<Self>> {
         let members = members(&content);
         let weight = members.iter().map(|member| member.weight()).fold(1 + key_weight, usize::saturating_add);
-        let depth = 1 + members.iter().map(|member| member.depth()).max().unwrap_or_default();
+        let depth = 1 + members.iter().map(|member| member.depth()).max().unwrap_or(0);
         let is_known = is_closed && members.iter().all(|member| member.is_known());
         (weight <= limits::VALUE_WEIGHT && depth <= limits::NESTING)
             .then(|| Rc::new(Self { content, weight, depth, is_known }))

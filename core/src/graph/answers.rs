@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Change, Graph, Kind};
 use crate::source::Location;
 
-/// All that is known of a node.
+/// Everything that is known about a node.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
     pub address: String,
@@ -19,18 +19,18 @@ pub struct Inspection {
     pub source: Option<String>,
     pub value: Option<String>,
     pub fault: Option<String>,
-    /// `None` if their number is not known.
+    /// Each instance's address and change. `None` if the number of instances is not known.
     pub instances: Option<Vec<(String, Change)>>,
-    /// Its own edges. Those of a module are the ones that cross its border.
+    /// The edges that leave the node. For a module, these are the edges that cross its border.
     pub outgoing: Vec<Cause>,
     pub incoming: Vec<Cause>,
-    /// The resources that it needs, however indirectly.
+    /// The resources that it needs, directly or indirectly.
     pub needs: Vec<String>,
-    /// The resources that need it.
+    /// The resources that need it, directly or indirectly.
     pub blast_radius: Vec<String>,
 }
 
-/// An edge, with what causes it.
+/// An edge, with the argument that causes it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cause {
     pub from: String,
@@ -49,7 +49,8 @@ impl Graph {
                 edges.filter(|edge| !edge.weight().argument.is_empty() && crosses(edge.source(), edge.target()));
             BTreeSet::from_iter(edges.map(|edge| edge.id())).into_iter().filter_map(|edge| self.cause(edge)).collect()
         };
-        let instances = node.instances.iter().map(|it| (self.instance_address(index, it), it.change.clone()));
+        let instances =
+            node.instances.iter().map(|instance| (self.instance_address(index, instance), instance.change.clone()));
         Inspection {
             address: node.address.clone(),
             kind: node.kind,
@@ -75,14 +76,5 @@ impl Graph {
     pub(super) fn work_beyond(&self, members: &BTreeSet<NodeIndex>, direction: Direction) -> Vec<String> {
         let others = self.reach(members, direction).into_iter().filter(|other| !members.contains(other));
         others.filter(|other| self[*other].kind.is_work()).map(|other| self[other].address.clone()).collect()
-    }
-
-    /// These nodes, and all that they lead to in a direction.
-    pub(crate) fn reach(&self, start: &BTreeSet<NodeIndex>, direction: Direction) -> BTreeSet<NodeIndex> {
-        let (mut reached, mut pending) = (start.clone(), Vec::from_iter(start.iter().copied()));
-        while let Some(node) = pending.pop() {
-            pending.extend(self.links.neighbors_directed(node, direction).filter(|next| reached.insert(*next)));
-        }
-        reached
     }
 }

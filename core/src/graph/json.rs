@@ -35,7 +35,7 @@ struct NodeRow<'a> {
     source: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<serde_json::Value>,
-    /// Null if it is not known.
+    /// The number of instances, or null if that is not known.
     count: Option<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     changes: Vec<ChangeRow<'a>>,
@@ -87,7 +87,7 @@ struct Place {
 }
 
 impl Picture {
-    /// Whatever the view hides is here too. `display_path` formats a workspace path for the user.
+    /// The JSON also has the nodes that the view leaves out. `display_path` formats a workspace path for the user.
     pub fn json(&self, parallelism: NonZeroUsize, display_path: &dyn Fn(&str) -> String) -> String {
         let (graph, blocks) = (self.graph(), self.blocks());
         let place = |at: Location| Place { file: display_path(&at.path), line: at.start.line, column: at.start.column };
@@ -117,13 +117,8 @@ impl Picture {
                 blast_radius: graph.work_beyond(members, Direction::Incoming),
             }),
         };
+        // The document has only strings as keys, so serializing it cannot fail.
         serde_json::to_string_pretty(&document).unwrap_or_default() + "\n"
-    }
-}
-
-impl Graph {
-    pub fn step_address(&self, (node, position): Step) -> String {
-        self[node].instances.get(position).map(|instance| self.instance_address(node, instance)).unwrap_or_default()
     }
 }
 

@@ -1,13 +1,11 @@
-//! What depends on what: the graph, the answers that it gives, and its picture.
+//! The dependency graph, the questions that it answers, and its picture.
 //!
-//! [`Graph::of_stack`] takes a configuration, and [`Graph::of_other`] anything else. [`Picture`] shows either.
+//! [`Graph::of_stack`] takes a configuration, which [`crate::instances`] expands. [`Graph::of_other`] takes a state, a
+//! plan or a tree of units. [`Picture`] shows either.
 
 mod answers;
-mod arguments;
-mod build;
-mod cycles;
-mod expand;
-mod instances;
+mod by_instance;
+mod change;
 mod json;
 mod model;
 mod order;
@@ -17,10 +15,11 @@ mod secrecy;
 mod units;
 
 pub use crate::input::is_record;
+pub(crate) use crate::instances::{Arguments, CONTENT_HASH};
+pub use crate::instances::{Key, without_keys};
 pub use answers::{Cause, Inspection};
-pub(crate) use arguments::{Arguments, CONTENT_HASH};
-pub use cycles::Cycle;
-pub use model::{Action, Change, Edge, Graph, Instance, Key, Kind, Node, without_keys};
+pub use change::{Action, Change};
+pub use model::{Graph, Instance, Kind, Node};
 pub use order::{DEFAULT_PARALLELISM, Step};
 pub use picture::{Flow, Item, Memory, Picture, Rectangle, View};
 pub(crate) use record::{Document, Format, RecordedInstance, ResourceChange, address_parts, is_at as is_record_at};
@@ -30,9 +29,10 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::eval::{Assignments, Evaluator};
+use crate::instances::{self, ExpandedDeclarations, Expansion, Options, Purpose};
 use crate::modules::ModuleTree;
 use crate::schema::Schemas;
-use crate::source::{Code, Diagnostic, EntryKind, Severity, Sources, Workspace, path};
+use crate::source::{Code, Diagnostic, EntryKind, Sources, Workspace, counted, path};
 use crate::synth::Environment;
 use record::Record;
 use secrecy::NodeSecrets;
@@ -40,24 +40,51 @@ use secrecy::NodeSecrets;
 /// What Terraform is told besides the configuration.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
-    /// Paths in the workspace. They come after the files that Terraform reads unasked.
+    /// Paths in the workspace. These files override those that Terraform reads by default.
     pub variable_files: Vec<String>,
-    /// Names and values, as after `-var`. They come last.
+    /// Names and values, as after `-var`. They override all files.
     pub variables: Vec<(String, String)>,
     /// The name of Terraform's workspace, if it is not `default`.
     pub workspace: Option<String>,
-    /// The path of a plan or a state of this configuration. The instances are then its own.
+    /// The path of a plan or a state of this configuration. The graph then takes its instances from that file.
     pub record: Option<String>,
 }
 
+impl Settings {
+    fn options(&self, purpose: Purpose) -> Options<'_> {
+        let Self { variable_files, variables, workspace, .. } = self;
+        Options { purpose, variable_files, variables, workspace: workspace.as_deref() }
+    }
+}
+
 impl Graph {
-    /// Its diagnostics leave out those of the input and the tree.
+    /// The graph of a configuration. Its diagnostics leave out those of the input and of the module tree.
     pub fn of_stack(workspace: &dyn Workspace, tree: &ModuleTree<'_>, schemas: &Schemas, settings: &Settings) -> Self {
-        Self::expanded(workspace, tree, schemas, settings, false)
+        let mut unreadable = None;
+        if let Some(file) = &settings.record {
+            match Record::read(workspace, file) {
+                Ok(record) => return Self::of_recorded_stack(workspace, tree, schemas, settings, record, file),
+                Err(error) => unreadable = Some(error),
+            }
+        }
+        let expansion = instances::expand(workspace, tree, schemas, settings.options(Purpose::Check));
+        let declarations = ExpandedDeclarations::of(&expansion);
+        let Expansion { links, cycles, given_variables, sources, mut diagnostics } = expansion;
+        if let Some(error) = unreadable {
+            let later = diagnostics.partition_point(|other| (other.span, &other.message) < (None, &error.message));
+            diagnostics.insert(later, error);
+        }
+
+        let given = Vec::from_iter(given_variables.iter().map(String::as_str));
+        let secrets = NodeSecrets::new(&links, &tree.modules, tree.secrets(schemas, &given));
+        let links = model::of_blocks(links, |block| secrets.shown_value(block));
+        let folder = tree.source_folder().to_owned();
+        let graph = Self { links, cycles, sources, diagnostics, folder, declarations, ..Self::default() };
+        let hidden = secrets.hidden_keys(&graph);
+        graph.hiding_keys(hidden)
     }
 
-    /// With `has_arguments`, each instance of a resource, a remote module or a provider gets its [`Arguments`],
-    /// and no key is hidden.
+    /// The result of [`instances::expand`] as a graph, for the migration. No key is hidden, and no value is shown.
     pub(crate) fn expanded(
         workspace: &dyn Workspace,
         tree: &ModuleTree<'_>,
@@ -65,73 +92,40 @@ impl Graph {
         settings: &Settings,
         has_arguments: bool,
     ) -> Self {
-        // A program's files do not lie in the folder of its stack.
-        let program = tree.sources.files().next().filter(|_| tree.stack.is_evaluated());
-        let folder = program.map_or(&*tree.stack.folder, |file| path::parent(&file.path)).to_owned();
-        let mut graph = Self { sources: tree.sources.clone(), folder, ..Self::default() };
-        let stack_workspace = tree.stack.workspace(workspace);
-        let evaluator = Evaluator::new(&stack_workspace, &tree.stack.folder).with_terms(has_arguments);
-        if let Some(file) = &settings.record {
-            match Record::read(workspace, file) {
-                Ok(record) => {
-                    let mut graph = record.into_graph(graph, &tree.modules);
-                    graph.diagnostics.extend(graph.mismatch(tree, file));
-                    let files = Assignments::read(
-                        &evaluator,
-                        &settings.variable_files,
-                        &mut Sources::default(),
-                        &mut Vec::new(),
-                    );
-                    let given =
-                        files.names().into_iter().chain(settings.variables.iter().map(|(name, _)| name.as_str()));
-                    let secrets =
-                        NodeSecrets::new(&graph, &tree.modules, tree.secrets(schemas, &Vec::from_iter(given)));
-                    let hidden = &secrets.hidden_keys(&graph) | &secrecy::recorded_secret_keys(&graph, workspace, file);
-                    return graph.hiding_keys(hidden);
-                }
-                Err(diagnostic) => graph.diagnostics.push(diagnostic),
-            }
-        }
-        let Self { sources, diagnostics, .. } = &mut graph;
-        let mut assignments = Assignments::read(&evaluator, &settings.variable_files, sources, diagnostics);
-        let declared = tree.stack.config.declarations.iter().filter(|it| it.keyword() == "variable");
-        let declared = BTreeSet::from_iter(declared.filter_map(|it| Some(it.address()?.name())));
-        // A migration gives both of its sides the same files.
-        if !tree.has_syntax_errors() && !has_arguments {
-            diagnostics.extend(assignments.undeclared(&declared));
-        }
-        for (name, text) in &settings.variables {
-            assignments.assign(name, text);
-            if !declared.contains(name.as_str()) && !tree.has_syntax_errors() {
-                // A program's stacks are all given the same values, and another may have this variable.
-                let severity = if tree.stack.synthesis.is_some() { Severity::Warning } else { Severity::Error };
-                let message = format!("There is no variable {name}.");
-                let diagnostic = Diagnostic::new(
-                    Code::ValueForUndeclaredVariable,
-                    severity,
-                    None,
-                    message,
-                    "Declare it, or leave its value out.",
-                );
-                diagnostics.push(diagnostic.suggesting(crate::source::closest(name, declared.iter().copied())));
-            }
-        }
-
-        let outline = build::build(&mut graph, &tree.modules);
-        let workspace_name = settings.workspace.as_deref().unwrap_or("default");
-        let secrets = &NodeSecrets::new(&graph, &tree.modules, tree.secrets(schemas, &assignments.names()));
-        let given = expand::Given { evaluator, assignments, workspace_name, schemas, secrets, has_arguments };
-        expand::expand(&mut graph, &outline, &given);
-        let hidden = if has_arguments { BTreeSet::new() } else { secrets.hidden_keys(&graph) };
-        graph.hiding_keys(hidden).finish()
+        let options = settings.options(if has_arguments { Purpose::Compare } else { Purpose::Check });
+        let Expansion { links, cycles, sources, diagnostics, .. } =
+            instances::expand(workspace, tree, schemas, options);
+        Self { links: model::of_blocks(links, |_| None), cycles, sources, diagnostics, ..Self::default() }
     }
 
-    /// The graph of a state, a plan, a Terragrunt tree or a Terraform Stacks configuration. `None` if it is none.
+    /// The blocks of a configuration, with the instances of the state or plan in `file`.
+    fn of_recorded_stack(
+        workspace: &dyn Workspace,
+        tree: &ModuleTree<'_>,
+        schemas: &Schemas,
+        settings: &Settings,
+        record: Record,
+        file: &str,
+    ) -> Self {
+        let empty = Self { sources: tree.sources.clone(), folder: tree.source_folder().to_owned(), ..Self::default() };
+        let mut graph = record.into_graph(empty, &tree.modules);
+        graph.diagnostics.extend(graph.mismatch(tree, file));
+
+        let stack_workspace = tree.stack.workspace(workspace);
+        let evaluator = Evaluator::new(&stack_workspace, &tree.stack.folder);
+        let given = Assignments::read_quietly(&evaluator, &settings.variable_files);
+        let given = given.with_command_line(&settings.variables);
+        let secrets = NodeSecrets::new(&graph.links, &tree.modules, tree.secrets(schemas, &given.names()));
+        let hidden = &secrets.hidden_keys(&graph) | &secrecy::recorded_secret_keys(&graph, workspace, file);
+        graph.hiding_keys(hidden)
+    }
+
+    /// The graph of a state, a plan, a Terragrunt tree or a Terraform Stacks configuration. `None` for any other path.
     pub fn of_other(workspace: &dyn Workspace, path: &str) -> Option<Self> {
         Self::of_other_with(workspace, path, &Environment::new())
     }
 
-    /// Terragrunt's `get_env` reads the environment.
+    /// Like [`Self::of_other`], with the environment that Terragrunt's `get_env` reads.
     pub fn of_other_with(workspace: &dyn Workspace, path: &str, environment: &Environment) -> Option<Self> {
         if record::is_at(workspace, path) {
             return Some(match Record::read(workspace, path) {
@@ -144,41 +138,32 @@ impl Graph {
             });
         }
         let folder = if workspace.kind(path) == Some(EntryKind::File) { path::parent(path) } else { path }.to_owned();
-        units::read(workspace, path, environment).map(|graph| Self { folder, ..graph }.finish())
+        units::read(workspace, path, environment).map(|graph| Self { folder, ..graph }.with_cycles())
     }
 
-    /// For input that could not be read at all.
+    /// An empty graph, for input that could not be read at all.
     pub fn of_nothing(sources: Sources, diagnostics: Vec<Diagnostic>) -> Self {
         Self { sources, diagnostics, ..Self::default() }
     }
 
-    /// A warning if this graph of the state or plan in `file` is likely to be of another stack.
+    /// Warns if the state or plan in `file`, which this graph was made from, probably belongs to another stack.
     pub fn mismatch(&self, tree: &ModuleTree<'_>, file: &str) -> Option<Diagnostic> {
         let declared: BTreeSet<String> = tree.stack.config.index().into_keys().map(ToString::to_string).collect();
         let (mut all, mut staying) = (BTreeSet::new(), BTreeSet::new());
         for (index, node) in self.nodes().filter(|(_, node)| node.kind.is_work()) {
-            let outermost = self.lineage(Some(index)).last().map(|it| &self[it].address);
+            let outermost = self.lineage(Some(index)).last().map(|top| &self[top].address);
             for Instance { change, .. } in &node.instances {
                 all.extend(outermost);
                 staying.extend(outermost.filter(|_| !matches!(change.action, Some(Action::Delete | Action::Forget))));
             }
         }
-        // What a plan deletes has mostly been taken out of the configuration.
+        // Deleted blocks are left out, because they have usually been removed from the configuration.
         let blocks = if staying.is_empty() { all } else { staying };
         let unknown = blocks.iter().filter(|block| !declared.contains(**block)).count();
         (unknown > 0 && unknown * 2 >= blocks.len()).then(|| {
-            let (name, blocks) = (path::file_name(file), crate::source::counted(blocks.len(), "block"));
+            let (name, blocks) = (path::file_name(file), counted(blocks.len(), "block"));
             let message = format!("{name} does not match the configuration, which lacks {unknown} of its {blocks}.");
-            Diagnostic::warning(Code::StateOrPlanMismatch, None, message, "Check that it is of this stack.")
+            Diagnostic::warning(Code::StateOrPlanMismatch, None, message, "Check that the file belongs to this stack.")
         })
-    }
-
-    fn finish(mut self) -> Self {
-        self.cycles = cycles::find(&self);
-        let diagnostics: Vec<Diagnostic> = self.cycles.iter().map(|cycle| cycle.diagnostic(&self)).collect();
-        self.diagnostics.extend(diagnostics);
-        self.diagnostics.sort_by(|left, right| (left.span, &left.message).cmp(&(right.span, &right.message)));
-        self.diagnostics.dedup();
-        self
     }
 }

@@ -1,56 +1,56 @@
 //! Nodes, edges and instances.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::ops::Index;
 use std::rc::Rc;
 
+use petgraph::Direction;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use serde::{Deserialize, Serialize};
 
-use super::{Arguments, Cycle};
-use crate::config::Mode;
-use crate::config::Step;
-use crate::eval::Value;
-use crate::hcl;
+use super::change::Change;
+use crate::instances::{
+    self, Arguments, Block, BlockGraph, BlockKind, Cycle, Dependency, ExpandedDeclarations, Key, Vertex,
+};
 use crate::source::{Diagnostic, Location, Sources, Span};
 
 #[derive(Debug, Default, Clone)]
 pub struct Graph {
     /// An edge leads from a node to one that it depends on.
-    pub(crate) links: DiGraph<Node, Edge>,
+    pub(crate) links: DiGraph<Node, Dependency>,
     pub cycles: Vec<Cycle>,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
-    /// Its instances have actions.
+    /// Whether the graph is of a plan, so that its instances have actions.
     pub is_plan: bool,
-    /// Where the paths in its messages start.
+    /// The folder that the paths in its messages start from.
     pub(super) folder: String,
     /// The dependencies that a state records. They order the deletes, even where the configuration no longer has them.
     pub(super) recorded: Vec<(NodeIndex, NodeIndex)>,
-    /// The keys that its instances do not show, by what stands for each.
+    /// The real key behind each placeholder that the instances show.
     pub(super) hidden_keys: BTreeMap<Rc<str>, Rc<str>>,
+    /// What the expander has found for each declaration, for the checks. It hides no secret.
+    pub(crate) declarations: ExpandedDeclarations,
 }
 
 #[derive(Debug, Clone)]
 pub struct Node {
-    /// `module.net.aws_vpc.main`
+    /// The whole address, such as `module.net.aws_vpc.main`.
     pub address: String,
-    /// Its address in its module: `aws_vpc.main`.
+    /// The address inside the parent, such as `aws_vpc.main`.
     pub local: String,
     pub kind: Kind,
     /// The module or folder around it.
     pub parent: Option<NodeIndex>,
     pub span: Option<Span>,
-    /// Of a module, a unit or a component.
+    /// The source of a module, a unit or a component.
     pub source: Option<String>,
     pub instances: Vec<Instance>,
-    /// Of a variable, a local value or an output, as JSON, if it is known, short and no secret.
+    /// The value of a variable, a local value or an output as JSON, if it is known, short and not secret.
     pub value: Option<String>,
-    /// Of a variable that has one instance. It may be a secret, so it is only for evaluation.
-    pub(crate) evaluated: Option<Value>,
+    /// The message of the first error in the node.
     pub fault: Option<String>,
-    /// In a graph of instances: the node that this is an instance of, and which.
+    /// In a graph of instances, the block's node in the graph of blocks, and the position among its instances.
     pub origin: Option<(NodeIndex, usize)>,
 }
 
@@ -60,9 +60,9 @@ pub enum Kind {
     Resource,
     Data,
     Ephemeral,
-    /// The whole of a module, which depends on everything in it.
+    /// A module as a whole. It depends on everything inside it.
     Module,
-    /// A module whose inside is not known.
+    /// A module whose content is not known.
     RemoteModule,
     /// The `count`, `for_each` and `depends_on` of a module. Everything in the module depends on it.
     Expansion,
@@ -71,74 +71,24 @@ pub enum Kind {
     Local,
     Output,
     Check,
-    /// Of Terragrunt.
+    /// A unit of Terragrunt.
     Unit,
     Folder,
-    /// Of Terraform Stacks.
+    /// A component of Terraform Stacks.
     Component,
 }
 
 #[derive(Debug, Default, Clone)]
-pub struct Edge {
-    /// What causes it: `ingress.security_groups`. Empty for the edges that tie a module to its members.
-    pub argument: String,
-    pub span: Option<Span>,
-    /// For each instance of the dependent, the keys of the instances that it reads, if those are known.
-    pub picks: Vec<Option<Vec<Key>>>,
-}
-
-#[derive(Debug, Default, Clone)]
 pub struct Instance {
-    /// One for each module around it, and its own.
+    /// One key for each module around it, the outermost first, and then its own.
     pub keys: Vec<Key>,
     pub change: Change,
-    /// Of a configuration only, and only if they were asked for.
+    /// Only [`Graph::expanded`] gives arguments.
     pub(crate) arguments: Option<Box<Arguments>>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Key {
-    /// There is no `count` or `for_each`.
-    None,
-    Index(usize),
-    Name(Rc<str>),
-    /// One stands for however many there are.
-    Unknown,
-}
-
-/// What a plan says of an instance. It holds the names of attributes, and never their values.
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Change {
-    pub action: Option<Action>,
-    pub changed: Vec<String>,
-    /// Those that force its replacement.
-    pub forcing: Vec<String>,
-    /// What happened outside Terraform, and to which attributes.
-    pub drift: Option<Action>,
-    pub drifted: Vec<String>,
-    pub is_import: bool,
-    /// Its address before the plan, if that is another.
-    pub moved_from: Option<String>,
-    /// Of a replacement: the old object is deleted only once the new one is there.
-    pub creates_first: bool,
-    /// How many objects that an earlier replacement left behind are deleted, besides what `action` says.
-    pub deposed: usize,
-}
-
-/// The gravest is the greatest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Action {
-    Read,
-    Forget,
-    Create,
-    Update,
-    Replace,
-    Delete,
-}
-
 impl Graph {
-    /// It has one instance, until it is told otherwise.
+    /// Adds a node with one instance.
     pub(crate) fn add(
         &mut self,
         parent: Option<NodeIndex>,
@@ -156,15 +106,20 @@ impl Graph {
             source: None,
             instances: vec![Instance::new(keys, Change::default())],
             value: None,
-            evaluated: None,
             fault: None,
             origin: None,
         })
     }
 
     pub(crate) fn connect(&mut self, from: NodeIndex, to: NodeIndex, argument: &str, span: Option<Span>) -> EdgeIndex {
-        let span = span.filter(|span| *span != Span::default());
-        self.links.add_edge(from, to, Edge { argument: argument.to_owned(), span, picks: Vec::new() })
+        self.links.add_edge(from, to, Dependency::new(argument, span))
+    }
+
+    /// Finds and reports the cycles, once all edges are there.
+    pub(super) fn with_cycles(mut self) -> Self {
+        self.cycles = instances::find_cycles(&self.links);
+        instances::report_cycles(&self.links, &self.cycles, &self.sources, &self.folder, &mut self.diagnostics);
+        self
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = (NodeIndex, &Node)> {
@@ -179,28 +134,49 @@ impl Graph {
         self.sources.locate(span?)
     }
 
-    /// A node, and then those around it.
+    /// A node and then its ancestors, the innermost first.
     pub fn lineage(&self, node: Option<NodeIndex>) -> impl Iterator<Item = NodeIndex> {
-        std::iter::successors(node, |node| self[*node].parent)
+        instances::lineage(&self.links, node)
     }
 
-    /// A node, and all that it holds.
+    /// A node and all nodes inside it.
     pub fn members(&self, whole: NodeIndex) -> BTreeSet<NodeIndex> {
         self.links.node_indices().filter(|node| self.lineage(Some(*node)).any(|around| around == whole)).collect()
     }
 
-    /// `module.net["a"].aws_subnet.app[0]`
+    /// An address such as `module.net["a"].aws_subnet.app[0]`.
     pub fn instance_address(&self, node: NodeIndex, instance: &Instance) -> String {
-        if self[node].origin.is_some() || instance.keys.iter().all(|key| *key == Key::None) {
-            return self[node].address.clone();
+        match self[node].origin {
+            Some(_) => self[node].address.clone(),
+            None => instances::instance_address(&self.links, node, &instance.keys),
         }
-        let lineage = self.lineage(Some(node)).zip(instance.keys.iter().rev());
-        let mut parts: Vec<String> = lineage.map(|(node, key)| format!("{}{key}", self[node].local)).collect();
-        parts.reverse();
-        parts.join(".")
+    }
+
+    /// These nodes, and all nodes that edges lead to from them in one direction.
+    pub(crate) fn reach(&self, start: &BTreeSet<NodeIndex>, direction: Direction) -> BTreeSet<NodeIndex> {
+        instances::reach(&self.links, start, direction)
     }
 }
 
+/// Turns the blocks of a configuration into nodes. All nodes and edges keep their indices.
+pub fn of_blocks(blocks: BlockGraph, shown_value: impl Fn(&Block) -> Option<String>) -> DiGraph<Node, Dependency> {
+    let instance = |instances::Instance { keys, arguments }| Instance { keys, change: Change::default(), arguments };
+    let node = |_, block: Block| Node {
+        value: shown_value(&block),
+        address: block.address,
+        local: block.local,
+        kind: block.kind.into(),
+        parent: block.parent,
+        span: block.span,
+        source: block.source,
+        instances: block.instances.into_iter().map(instance).collect(),
+        fault: block.error,
+        origin: None,
+    };
+    blocks.map_owned(node, |_, edge| edge)
+}
+
+/// The whole address of a node, from its address inside its parent.
 pub fn address(parent: Option<&Node>, local: &str, kind: Kind) -> String {
     match (parent, kind) {
         (None, _) => local.to_owned(),
@@ -208,21 +184,6 @@ pub fn address(parent: Option<&Node>, local: &str, kind: Kind) -> String {
         (Some(parent), Kind::Unit | Kind::Folder) => format!("{}{local}", parent.address),
         (Some(parent), _) => format!("{}.{local}", parent.address),
     }
-}
-
-pub fn without_keys(address: &str) -> String {
-    let (mut plain, mut is_in_key, mut is_quoted, mut is_escaped) = (String::new(), false, false, false);
-    for letter in address.chars() {
-        match letter {
-            _ if std::mem::take(&mut is_escaped) => {}
-            '\\' => is_escaped = true,
-            '"' => is_quoted = !is_quoted,
-            '[' | ']' if !is_quoted => is_in_key = letter == '[',
-            _ if !is_in_key => plain.push(letter),
-            _ => {}
-        }
-    }
-    plain
 }
 
 impl Index<NodeIndex> for Graph {
@@ -233,22 +194,36 @@ impl Index<NodeIndex> for Graph {
     }
 }
 
+impl Vertex for Node {
+    fn address(&self) -> &str {
+        &self.address
+    }
+
+    fn local(&self) -> &str {
+        &self.local
+    }
+
+    fn parent(&self) -> Option<NodeIndex> {
+        self.parent
+    }
+
+    fn is_work(&self) -> bool {
+        self.kind.is_work()
+    }
+
+    fn is_remote_module(&self) -> bool {
+        self.kind == Kind::RemoteModule
+    }
+}
+
 impl Node {
-    /// `None` if it is not known.
+    /// The number of instances, or `None` if that is not known.
     pub fn count(&self) -> Option<usize> {
         (!self.instances.iter().any(|instance| instance.keys.contains(&Key::Unknown))).then_some(self.instances.len())
     }
 
     pub fn is_repeated(&self) -> bool {
         !matches!(self.instances.as_slice(), [only] if only.keys.iter().all(|key| *key == Key::None))
-    }
-}
-
-impl Change {
-    /// What it does besides its action, or what was done to it, in the words of the picture.
-    pub fn marks(&self) -> impl Iterator<Item = &'static str> {
-        let marks = [(self.is_import, "import"), (self.moved_from.is_some(), "move"), (self.drift.is_some(), "drift")];
-        marks.into_iter().filter(|(is_on, _)| *is_on).map(|(_, mark)| mark)
     }
 }
 
@@ -259,7 +234,7 @@ impl Instance {
 }
 
 impl Kind {
-    /// Whether applying it is work, which takes one of the places that `-parallelism` allows.
+    /// Whether an apply runs an operation for it. Such an operation counts against `-parallelism`.
     pub fn is_work(self) -> bool {
         matches!(
             self,
@@ -289,68 +264,20 @@ impl Kind {
     }
 }
 
-impl From<Mode> for Kind {
-    fn from(mode: Mode) -> Self {
-        match mode {
-            Mode::Managed => Self::Resource,
-            Mode::Data => Self::Data,
-            Mode::Ephemeral => Self::Ephemeral,
-        }
-    }
-}
-
-impl Action {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Read => "read",
-            Self::Forget => "forget",
-            Self::Create => "create",
-            Self::Update => "update",
-            Self::Replace => "replace",
-            Self::Delete => "delete",
-        }
-    }
-
-    pub fn sign(self) -> &'static str {
-        match self {
-            Self::Read => "≤",
-            Self::Forget => "·",
-            Self::Create => "+",
-            Self::Update => "~",
-            Self::Replace => "±",
-            Self::Delete => "−",
-        }
-    }
-}
-
-impl Key {
-    /// From a state's `index_key`.
-    pub(crate) fn of_stored(index_key: &serde_json::Value) -> Self {
-        let index = index_key.as_u64().map(|index| Self::Index(index as usize));
-        index.or(index_key.as_str().map(|name| Self::Name(name.into()))).unwrap_or(Self::None)
-    }
-
-    /// As an index spells it.
-    pub(crate) fn text(&self) -> Option<Rc<str>> {
-        match self {
-            Self::None | Self::Unknown => None,
-            Self::Index(index) => Some(index.to_string().into()),
-            Self::Name(name) => Some(name.clone()),
-        }
-    }
-
-    pub(crate) fn of_step(step: &Step) -> Option<Self> {
-        let index = step.as_position().map(|position| Self::Index(position as usize));
-        index.or(step.as_key().map(|name| Self::Name(name.into())))
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::None | Self::Unknown => Ok(()),
-            Self::Index(index) => write!(formatter, "[{index}]"),
-            Self::Name(name) => write!(formatter, "[\"{}\"]", hcl::write::escape_quoted(name)),
+impl From<BlockKind> for Kind {
+    fn from(kind: BlockKind) -> Self {
+        match kind {
+            BlockKind::Resource => Self::Resource,
+            BlockKind::Data => Self::Data,
+            BlockKind::Ephemeral => Self::Ephemeral,
+            BlockKind::Module => Self::Module,
+            BlockKind::RemoteModule => Self::RemoteModule,
+            BlockKind::Expansion => Self::Expansion,
+            BlockKind::Provider => Self::Provider,
+            BlockKind::Variable => Self::Variable,
+            BlockKind::Local => Self::Local,
+            BlockKind::Output => Self::Output,
+            BlockKind::Check => Self::Check,
         }
     }
 }

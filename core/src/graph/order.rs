@@ -11,33 +11,38 @@ use petgraph::visit::EdgeRef;
 use super::{Action, Change, Graph, Instance, Kind};
 use crate::source::Diagnostic;
 
-/// Terraform's.
+/// Terraform's default for `-parallelism`.
 pub const DEFAULT_PARALLELISM: NonZeroUsize = NonZeroUsize::MIN.saturating_add(9);
 
 #[derive(Debug, Default, Clone)]
 pub struct Order {
-    /// In waves. Each starts when the one before has ended.
+    /// The steps in waves. Each wave starts when the one before it has ended.
     pub apply: Vec<Vec<Step>>,
-    /// Of a plan: what each step of `apply` does. A replacement is two steps, a `delete` and a `create`.
+    /// For a plan, the operations of each step of `apply`. A replacement is two steps, a `delete` and a `create`.
     pub operations: Vec<Vec<Vec<&'static str>>>,
     pub destroy: Vec<Vec<Step>>,
-    /// Each waits for the one before, so no parallelism makes an apply shorter.
+    /// The longest chain of nodes that each wait for the one before. No parallelism makes an apply shorter than this.
     pub longest_chain: Vec<NodeIndex>,
 }
 
-/// A node, and which of its instances.
+/// A node, and the position of one of its instances.
 pub type Step = (NodeIndex, usize);
 
-/// A step, and whether it is the one that deletes the instance's old object.
-type Task = (Step, bool);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Task {
+    step: Step,
+    /// Whether it deletes the instance's old object.
+    deletes: bool,
+}
 
-/// Each node is the members of one cycle, or one node that is in none. What is needed comes first.
+/// A graph in which each node holds the members of one cycle, or one node that is in no cycle. A node comes after those
+/// that it needs.
 pub type Condensation = DiGraph<Vec<NodeIndex>, ()>;
 
 impl Graph {
-    /// An instance waits for all instances of the blocks that it depends on, so this is for the graph of blocks.
+    /// Call this on the graph of blocks, because an instance waits for all instances of the blocks that it depends on.
     pub fn order(&self, parallelism: NonZeroUsize) -> Order {
-        // An error among units may hide an edge, and no order is better than a wrong one.
+        // An error among units may hide an edge, and it is safer to give no order than a wrong one.
         let lacks_edges =
             self.diagnostics.iter().any(Diagnostic::is_error) && self.nodes().any(|(_, node)| node.kind == Kind::Unit);
         if lacks_edges || self.cycles.iter().any(|cycle| cycle.is_certain) {
@@ -47,36 +52,54 @@ impl Graph {
             None => kind.is_work() && !self.is_plan && !matches!(kind, Kind::Data | Kind::Ephemeral),
             Some(action) => action >= Action::Replace,
         };
-        let destroyed =
-            self.links.map(|node, _| self.tasks(node, true, |kind, it| is_destroyed(kind, it).into()), |_, _| ());
+        let destroyed = self
+            .links
+            .map(|node, _| self.tasks(node, true, |kind, change| is_destroyed(kind, change).into()), |_, _| ());
         let applied = merge_cycles(&self.applied_tasks());
         let apply = waves(&applied, Direction::Outgoing, parallelism.get());
         let steps =
-            |waves: &[Vec<Task>]| waves.iter().map(|wave| wave.iter().map(|(step, _)| *step).collect()).collect();
-        let operations = |&((node, at), deletes): &Task| match self[node].instances.get(at) {
+            |waves: &[Vec<Task>]| waves.iter().map(|wave| wave.iter().map(|task| task.step).collect()).collect();
+        let operations = |&Task { step: (node, at), deletes }: &Task| match self[node].instances.get(at) {
             Some(instance) if !deletes => instance.change.operations(),
             _ => vec![Action::Delete.name()],
         };
         Order {
-            operations: apply.iter().filter(|_| self.is_plan).map(|it| it.iter().map(operations).collect()).collect(),
+            operations: apply
+                .iter()
+                .filter(|_| self.is_plan)
+                .map(|wave| wave.iter().map(operations).collect())
+                .collect(),
             apply: steps(&apply),
             destroy: steps(&waves(&merge_cycles(&destroyed), Direction::Incoming, parallelism.get())),
             longest_chain: longest_chain(&applied),
         }
     }
 
-    /// An edge leads to what is waited for. A plan has a second vertex for each node, with its deletes.
+    /// The address of the instance that a step of [`Self::order`] is about.
+    pub fn step_address(&self, (node, position): Step) -> String {
+        match self[node].instances.get(position) {
+            Some(instance) => self.instance_address(node, instance),
+            None => self[node].address.clone(),
+        }
+    }
+
+    /// The tasks of an apply, with an edge to each task that must come first. In a plan, each node has a second vertex
+    /// for its deletes.
     fn applied_tasks(&self) -> DiGraph<Vec<Task>, ()> {
         let is_applied =
-            |kind: Kind, it: &Change| if self.is_plan { !it.operations().is_empty() } else { kind.is_work() };
-        let mut tasks =
-            self.links.map(|node, _| self.tasks(node, false, |kind, it| is_applied(kind, it).into()), |_, _| ());
+            |kind: Kind, change: &Change| if self.is_plan { !change.operations().is_empty() } else { kind.is_work() };
+        let mut tasks = self
+            .links
+            .map(|node, _| self.tasks(node, false, |kind, change| is_applied(kind, change).into()), |_, _| ());
         if !self.is_plan {
             return tasks;
         }
         for node in self.links.node_indices() {
-            tasks
-                .add_node(self.tasks(node, true, |_, it| usize::from(it.action >= Some(Action::Replace)) + it.deposed));
+            tasks.add_node(
+                self.tasks(node, true, |_, change| {
+                    usize::from(change.action >= Some(Action::Replace)) + change.deposed
+                }),
+            );
         }
         let deletes = |node: NodeIndex| NodeIndex::new(self.links.node_count() + node.index());
         let written = self.links.edge_references().map(|edge| (edge.source(), edge.target()));
@@ -84,11 +107,12 @@ impl Graph {
         tasks.extend_with_edges(needs.iter().map(|&(dependent, needed)| (deletes(needed), deletes(dependent))));
 
         // An object is deleted before its neighbours change, unless `create_before_destroy` makes that wait for them.
-        let creates_first = |node: &NodeIndex| self[*node].instances.iter().any(|it| it.change.creates_first);
+        let creates_first =
+            |node: &NodeIndex| self[*node].instances.iter().any(|instance| instance.change.creates_first);
         let mut pending = Vec::from_iter(self.links.node_indices().filter(creates_first).map(deletes));
         let mut late = BTreeSet::from_iter(pending.iter().copied());
         while let Some(vertex) = pending.pop() {
-            pending.extend(tasks.neighbors_directed(vertex, Direction::Incoming).filter(|it| late.insert(*it)));
+            pending.extend(tasks.neighbors_directed(vertex, Direction::Incoming).filter(|next| late.insert(*next)));
         }
         let neighbours = needs.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
         for (changed, deleted) in neighbours.chain(self.links.node_indices().map(|node| (node, node))) {
@@ -101,24 +125,12 @@ impl Graph {
         tasks
     }
 
-    /// `count` says how many each instance has.
+    /// The tasks of a node. `count` gives the number of tasks for each instance.
     fn tasks(&self, node: NodeIndex, deletes: bool, count: impl Fn(Kind, &Change) -> usize) -> Vec<Task> {
-        let tasks = |(at, it): (usize, &Instance)| {
-            std::iter::repeat_n(((node, at), deletes), count(self[node].kind, &it.change))
+        let tasks = |(at, instance): (usize, &Instance)| {
+            std::iter::repeat_n(Task { step: (node, at), deletes }, count(self[node].kind, &instance.change))
         };
         self[node].instances.iter().enumerate().flat_map(tasks).collect()
-    }
-}
-
-impl Change {
-    /// All but its deletes.
-    fn operations(&self) -> Vec<&'static str> {
-        let action = self.action.filter(|it| *it != Action::Delete);
-        let action = action.map(|it| if it == Action::Replace { Action::Create } else { it }.name());
-        [self.moved_from.as_ref().map(|_| "move"), self.is_import.then_some("import"), action]
-            .into_iter()
-            .flatten()
-            .collect()
     }
 }
 
@@ -126,7 +138,7 @@ fn merge_cycles(tasks: &DiGraph<Vec<Task>, ()>) -> DiGraph<Vec<Task>, ()> {
     condense(tasks).map(|_, members| members.iter().flat_map(|member| &tasks[*member]).copied().collect(), |_, ()| ())
 }
 
-/// petgraph's own keeps neither this order nor the nodes' indices.
+/// petgraph's own `condensation` keeps neither this order nor the indices of the nodes.
 pub fn condense<N, E>(graph: &DiGraph<N, E>) -> Condensation {
     let mut groups = Condensation::new();
     let mut group_of = graph.map(|_, _| NodeIndex::end(), |_, _| ());
@@ -144,9 +156,9 @@ pub fn condense<N, E>(graph: &DiGraph<N, E>) -> Condensation {
     groups
 }
 
-/// A group waits for those that lie in the direction `awaited` from it.
+/// Schedules the tasks. A group waits for its neighbours in the direction `awaited`.
 fn waves(groups: &DiGraph<Vec<Task>, ()>, awaited: Direction, parallelism: usize) -> Vec<Vec<Task>> {
-    // For each group, the groups that it still waits for, and then its own steps that are not done.
+    // For each group, this first counts the groups that it still waits for, and then its own tasks that are not done.
     let mut left = groups.map(|group, _| groups.neighbors_directed(group, awaited).count(), |_, ()| ());
     let mut ready: Vec<NodeIndex> = groups.node_indices().filter(|group| left[*group] == 0).collect();
     let (mut done, mut queue, mut waves) = (Vec::new(), VecDeque::new(), Vec::new());
@@ -155,7 +167,7 @@ fn waves(groups: &DiGraph<Vec<Task>, ()>, awaited: Direction, parallelism: usize
         while !ready.is_empty() || !done.is_empty() {
             for group in ready.drain(..) {
                 left[group] = groups[group].len();
-                arrived.extend(groups[group].iter().map(|step| (*step, group)));
+                arrived.extend(groups[group].iter().map(|task| (*task, group)));
                 done.extend(groups[group].is_empty().then_some(group));
             }
             for waiting in done.drain(..).flat_map(|group| groups.neighbors_directed(group, awaited.opposite())) {
@@ -168,10 +180,10 @@ fn waves(groups: &DiGraph<Vec<Task>, ()>, awaited: Direction, parallelism: usize
         if queue.is_empty() {
             return waves;
         }
-        let wave = queue.drain(..parallelism.min(queue.len())).map(|(step, group)| {
+        let wave = queue.drain(..parallelism.min(queue.len())).map(|(task, group)| {
             left[group] -= 1;
             done.extend((left[group] == 0).then_some(group));
-            step
+            task
         });
         waves.push(wave.collect());
     }
@@ -186,7 +198,7 @@ fn longest_chain(groups: &DiGraph<Vec<Task>, ()>) -> Vec<NodeIndex> {
     }
     let last = groups.node_indices().rev().max_by_key(|group| chains[*group].0);
     let backwards = std::iter::successors(last, |group| chains[*group].1);
-    let mut chain: Vec<NodeIndex> = backwards.filter_map(|group| Some(groups[group].first()?.0.0)).collect();
+    let mut chain: Vec<NodeIndex> = backwards.filter_map(|group| Some(groups[group].first()?.step.0)).collect();
     chain.reverse();
     chain
 }

@@ -1,18 +1,20 @@
-//! Takes out of a graph what [`crate::secrecy`] does not let it show.
+//! Removes from a graph what [`crate::secrecy`] does not allow it to show.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use petgraph::graph::NodeIndex;
+use petgraph::graph::{DiGraph, NodeIndex};
 use serde_json::Value as Json;
 
-use super::{Document, Graph, Instance, Key, address_parts};
-use crate::eval::{self, Value};
+use super::model::{Graph, Instance};
+use super::record::{Document, address_parts};
+use crate::eval;
+use crate::instances::{Block, Dependency, Key, Vertex};
 use crate::modules::Module;
-use crate::secrecy::{self, HiddenPaths, KeySecrecy, Secrets};
+use crate::secrecy::{self, KeySecrecy, Secrets};
 use crate::source::Workspace;
 
-/// A longer value is not shown.
+/// A value with a greater weight is too long to show.
 const SHOWN_WEIGHT: usize = 200;
 
 /// A stack's secrets, by the nodes of its graph.
@@ -23,40 +25,36 @@ pub struct NodeSecrets<'a> {
 }
 
 impl<'a> NodeSecrets<'a> {
-    pub fn new(graph: &Graph, modules: &[Module], secrets: Secrets<'a>) -> Self {
+    pub fn new(links: &DiGraph<impl Vertex, Dependency>, modules: &[Module], secrets: Secrets<'a>) -> Self {
         let mut positions = BTreeMap::new();
         // A module's node comes before those in it.
-        for (index, node) in graph.nodes() {
+        for index in links.node_indices() {
             let called = |parent: NodeIndex| {
                 let caller: &Module = modules.get(*positions.get(&parent)?)?;
-                caller.calls.get(graph[parent].local.strip_prefix("module.")?)?.as_ref().ok().copied()
+                caller.calls.get(links[parent].local().strip_prefix("module.")?)?.as_ref().ok().copied()
             };
-            let position = node.parent.map_or(Some(0), called);
+            let position = links[index].parent().map_or(Some(0), called);
             positions.extend(position.map(|position| (index, position)));
         }
         Self { secrets, modules: positions }
     }
 
-    /// As JSON, if it is known, short and no secret.
-    pub fn shown_value(&self, graph: &Graph, node: NodeIndex, value: &Value) -> Option<String> {
-        let (module, value) = (*self.modules.get(&node)?, Some(value).filter(|it| it.weight() <= SHOWN_WEIGHT)?);
-        let is_hidden = self.secrets.hides_value(module, &graph[node].local, value.any_text("", &|_, _| true))
+    /// The block's value as JSON, if it is known, short and not secret.
+    pub fn shown_value(&self, block: &Block) -> Option<String> {
+        let value = block.value.as_ref().filter(|value| value.weight() <= SHOWN_WEIGHT)?;
+        let is_hidden = self.secrets.hides_value(block.module, &block.local, value.any_text("", &|_, _| true))
             || value.any_text("", &|path, text| self.secrets.hides_text(path, text));
-        // A file may have given it a secret as a number, or as a key.
+        // A file may have supplied a secret as a number or as a key, which the tests above do not see.
         eval::to_json(value).ok().filter(|json| !is_hidden && secrecy::suspect_lines(json).is_empty())
     }
 
-    pub fn hidden_paths(&self, graph: &Graph, node: NodeIndex) -> HiddenPaths {
-        self.modules.get(&node).map(|it| self.secrets.hidden_paths(*it, &graph[node].local)).unwrap_or_default()
-    }
-
-    /// A key that one block may show is hidden in no other, so that the instances of the two still match.
+    /// The keys to hide. A key that one block may show is shown in all blocks, so that their instances still match.
     pub fn hidden_keys(&self, graph: &Graph) -> BTreeSet<Rc<str>> {
         let mut keys = BTreeMap::new();
         for (node, key) in named_keys(graph) {
             let Some(module) = self.modules.get(&node) else { continue };
             let own = self.secrets.key_secrecy(*module, &graph[node].local, key);
-            keys.entry(key).and_modify(|it| *it = own.max(*it)).or_insert(own);
+            keys.entry(key).and_modify(|known| *known = own.max(*known)).or_insert(own);
         }
         keys.into_iter().filter(|(_, secrecy)| KeySecrecy::is_hidden(*secrecy)).map(|(key, _)| key.clone()).collect()
     }
@@ -65,7 +63,7 @@ impl<'a> NodeSecrets<'a> {
 /// The keys that a state or a plan also has as a sensitive value, or that look like credentials.
 pub fn recorded_secret_keys(graph: &Graph, workspace: &dyn Workspace, file: &str) -> BTreeSet<Rc<str>> {
     let mut keys = BTreeSet::from_iter(named_keys(graph).map(|(_, key)| key.clone()).chain(earlier_keys(graph)));
-    // Reading the values takes much longer than passing over them.
+    // Reading the values takes much longer than skipping them, so they are read only if there are keys.
     let Some(Ok(document)) = (!keys.is_empty()).then(|| Document::<Json>::read(workspace, file)) else { return keys };
     let mut marked = BTreeSet::new();
     for instance in &document.instances {
@@ -82,33 +80,34 @@ pub fn recorded_secret_keys(graph: &Graph, workspace: &dyn Workspace, file: &str
 fn named_keys(graph: &Graph) -> impl Iterator<Item = (NodeIndex, &Rc<str>)> {
     graph.nodes().flat_map(|(index, node)| {
         let own = node.instances.iter().filter_map(|instance| instance.keys.last());
-        own.filter_map(move |key| if let Key::Name(name) = key { Some((index, name)) } else { None })
+        own.filter_map(Key::name).map(move |name| (index, name))
     })
 }
 
-/// Those in the addresses that a plan moves instances from.
+/// The keys in the addresses that a plan moves instances from.
 fn earlier_keys(graph: &Graph) -> impl Iterator<Item = Rc<str>> {
     let instances = graph.links.node_weights().flat_map(|node| &node.instances);
-    let parts = instances.filter_map(|it| address_parts(it.change.moved_from.as_ref()?)).flatten();
-    parts.filter_map(|(.., key)| if let Key::Name(name) = key { Some(name) } else { None })
+    let parts = instances.filter_map(|instance| address_parts(instance.change.moved_from.as_ref()?)).flatten();
+    parts.filter_map(|(.., key)| key.name().cloned())
 }
 
 impl Graph {
-    /// Each of these keys gets a number, which is the same in every block.
+    /// Replaces each of these keys with a numbered placeholder, which is the same in every block.
     pub(super) fn hiding_keys(mut self, mut hidden: BTreeSet<Rc<str>>) -> Self {
-        // Nothing tells where a key that is gone came from, so it is hidden if any is.
+        // The origin of a key that no longer exists is not known, so it is hidden if any other key is.
         if !hidden.is_empty() {
             let current = BTreeSet::from_iter(named_keys(&self).map(|(_, key)| key));
             hidden.extend(earlier_keys(&self).filter(|key| !current.contains(key)));
         }
-        let stand_ins = BTreeMap::from_iter(hidden.into_iter().zip((1..).map(|it| secrecy::hidden_key(it).into())));
-        self.replace_keys(&stand_ins);
-        self.hidden_keys = stand_ins.into_iter().map(|(key, stand_in)| (stand_in, key)).collect();
+        let placeholders =
+            BTreeMap::from_iter(hidden.into_iter().zip((1..).map(|number| secrecy::hidden_key(number).into())));
+        self.replace_keys(&placeholders);
+        self.hidden_keys = placeholders.into_iter().map(|(key, placeholder)| (placeholder, key)).collect();
         self
     }
 
-    /// `None` if it hides none.
-    pub(crate) fn with_all_keys(&self) -> Option<Self> {
+    /// A copy of the graph with its real keys. `None` if no key is hidden.
+    pub(super) fn with_all_keys(&self) -> Option<Self> {
         let mut graph = (!self.hidden_keys.is_empty()).then(|| self.clone())?;
         graph.replace_keys(&self.hidden_keys);
         Some(graph)

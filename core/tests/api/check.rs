@@ -70,7 +70,7 @@ fn a_literal_secret_is_reported_without_its_value() {
           client_secret   = var.api_token
           env             = [{ name = "DB_PASSWORD", value = "hunter2" }]
         }"#;
-    let found = found(Rule::LiteralSecret, &[("main.tf", stack)]);
+    let found = found(Rule::Hint(Code::LiteralSecret), &[("main.tf", stack)]);
     found.assert_are(&["api_token", "password", "DB_PASSWORD"].map(|name| hint(Code::LiteralSecret).with(name)));
     assert!(!["abc123def", "hunter2"].iter().any(|secret| format!("{found:?}").contains(secret)), "{found:?}");
 }
@@ -84,7 +84,7 @@ fn a_data_store_needs_a_decision_on_prevent_destroy() {
         }
         resource "aws_vpc" "main" {}"#;
     let expected = [hint(Code::UnprotectedData).with_all(&["aws_s3_bucket.open", "prevent_destroy"])];
-    found(Rule::UnprotectedData, &[("main.tf", stack)]).assert_are(&expected);
+    found(Rule::Hint(Code::UnprotectedData), &[("main.tf", stack)]).assert_are(&expected);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_provider_block_in_a_child_module_gets_a_hint() {
     let provider = "provider \"aws\" { region = \"a\" }\n";
     let root = format!("{provider}module \"m\" {{ source = \"./m\" }}");
     let expected = [hint(Code::ProviderInModule).at("m/main.tf:1").with("aws")];
-    found(Rule::ProviderInModule, &[("main.tf", &root), ("m/main.tf", provider)]).assert_are(&expected);
+    found(Rule::Hint(Code::ProviderInModule), &[("main.tf", &root), ("m/main.tf", provider)]).assert_are(&expected);
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn an_s3_backend_needs_one_kind_of_lock() {
         [("", 1), ("use_lockfile = false", 1), ("use_lockfile = true", 0), ("dynamodb_table = \"a\"", 0)]
     {
         let stack = format!("terraform {{\n backend \"s3\" {{\n bucket = \"a\"\n {lock}\n }}\n}}");
-        assert_eq!(found(Rule::UnlockedState, &[("main.tf", &stack)]).0.len(), hints, "{lock}");
+        assert_eq!(found(Rule::Hint(Code::UnlockedState), &[("main.tf", &stack)]).0.len(), hints, "{lock}");
     }
 }
 

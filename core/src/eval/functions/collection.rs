@@ -5,40 +5,40 @@ use std::rc::Rc;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Arguments, Function, known};
+use super::arguments::{Arguments, Function, known};
 use crate::eval::SequenceKind::{List, Set, Tuple};
-use crate::eval::{Fault, MappingKind, Result, SequenceKind, Type, Value, invalid};
+use crate::eval::{EvalError, MappingKind, Result, SequenceKind, Type, Value, invalid};
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
-        "alltrue" => |it| has_flag(it, false).map(|found| Value::Bool(!found)),
-        "anytrue" => |it| has_flag(it, true).map(Value::Bool),
+        "alltrue" => |call| has_flag(call, false).map(|found| Value::Bool(!found)),
+        "anytrue" => |call| has_flag(call, true).map(Value::Bool),
         "chunklist" => chunks,
         "coalesce" => coalesce,
         "coalescelist" => first_with_items,
-        "compact" => |it| {
-            let texts = it.only()?.items()?.iter().filter(|item| !item.is_null()).map(Value::to_text);
+        "compact" => |call| {
+            let texts = call.only()?.items()?.iter().filter(|item| !item.is_null()).map(Value::to_text);
             Ok(Value::texts(texts.collect::<Result<Vec<_>>>()?.iter().filter(|text| !text.is_empty())))
         },
         "concat" => concatenate,
-        "contains" => |it| {
-            let [list, wanted] = it.exactly()?;
+        "contains" => |call| {
+            let [list, wanted] = call.exactly()?;
             let answers: Vec<_> = list.items()?.iter().map(|item| item.equals(wanted)).collect();
             any_true(&answers).map(Value::Bool)
         },
-        "distinct" => |it| {
-            let (items, mut seen) = (uniform(known(it.only()?)?)?, BTreeSet::new());
+        "distinct" => |call| {
+            let (items, mut seen) = (uniform(known(call.only()?)?)?, BTreeSet::new());
             Ok(Value::sequence(List, items.into_iter().filter(|item| seen.insert(item.set_order()))))
         },
         "element" => element,
-        "flatten" => |it| {
+        "flatten" => |call| {
             let mut flat = Vec::new();
-            flatten(it.only()?.items()?, &mut flat).map(|()| Value::sequence(Tuple, flat))
+            flatten(call.only()?.items()?, &mut flat).map(|()| Value::sequence(Tuple, flat))
         },
         "index" => position,
-        "keys" => |it| Ok(from_mapping(it.only()?, it.only()?.entries()?.keys().cloned().map(Value::Text))),
-        "values" => |it| Ok(from_mapping(it.only()?, it.only()?.entries()?.values().cloned())),
-        "length" => |it| match it.only()? {
+        "keys" => |call| Ok(from_mapping(call.only()?, call.only()?.entries()?.keys().cloned().map(Value::Text))),
+        "values" => |call| Ok(from_mapping(call.only()?, call.only()?.entries()?.values().cloned())),
+        "length" => |call| match call.only()? {
             Value::Text(text) => Ok(Value::integer(text.graphemes(true).count())),
             Value::Sequence(_, items) => Ok(Value::integer(items.content.len())),
             other => Ok(Value::integer(other.entries()?.len())),
@@ -46,39 +46,41 @@ pub fn function(name: &str) -> Option<Function> {
         "lookup" => look_up,
         "matchkeys" => match_keys,
         "merge" => merge,
-        "one" => |it| match it.only()?.items()? {
+        "one" => |call| match call.only()?.items()? {
             [] => Ok(Value::Null),
             [item] => Ok(item.clone()),
             _ => invalid("there must be at most one element"),
         },
-        "reverse" => |it| Ok(Value::sequence(ordered_kind(it.only()?), it.only()?.items()?.iter().rev().cloned())),
-        "slice" => |it| {
-            let [list, start, end] = it.exactly()?;
+        "reverse" => {
+            |call| Ok(Value::sequence(ordered_kind(call.only()?), call.only()?.items()?.iter().rev().cloned()))
+        }
+        "slice" => |call| {
+            let [list, start, end] = call.exactly()?;
             let items = ordered(list)?.get(start.to_count()?..end.to_count()?);
             items.map_or_else(
                 || invalid("an index is out of range"),
-                |it| Ok(Value::sequence(ordered_kind(list), it.to_vec())),
+                |items| Ok(Value::sequence(ordered_kind(list), items.to_vec())),
             )
         },
-        "sort" => |it| {
-            let mut texts = it.only()?.items()?.iter().map(Value::to_text).collect::<Result<Vec<_>>>()?;
+        "sort" => |call| {
+            let mut texts = call.only()?.items()?.iter().map(Value::to_text).collect::<Result<Vec<_>>>()?;
             texts.sort();
             Ok(Value::texts(texts))
         },
         "transpose" => transpose,
         "zipmap" => zip,
-        "sensitive" | "nonsensitive" => |it| it.only().cloned(),
-        "tobool" => |it| Type::Bool.convert(it.only()?),
-        "tonumber" => |it| Type::Number.convert(it.only()?),
-        "tostring" => |it| Type::String.convert(it.only()?),
-        "tolist" => |it| Type::List(Type::Any.into()).convert(it.only()?),
-        "toset" => |it| Type::Set(Type::Any.into()).convert(it.only()?),
-        "tomap" => |it| Type::Map(Type::Any.into()).convert(it.only()?),
+        "sensitive" | "nonsensitive" => |call| call.only().cloned(),
+        "tobool" => |call| Type::Bool.convert(call.only()?),
+        "tonumber" => |call| Type::Number.convert(call.only()?),
+        "tostring" => |call| Type::String.convert(call.only()?),
+        "tolist" => |call| Type::List(Type::Any.into()).convert(call.only()?),
+        "toset" => |call| Type::Set(Type::Any.into()).convert(call.only()?),
+        "tomap" => |call| Type::Map(Type::Any.into()).convert(call.only()?),
         _ => return None,
     })
 }
 
-/// The items, as a parameter of a list type receives them.
+/// The items converted to one type, as a parameter of a list type receives them.
 pub fn uniform(sequence: &Value) -> Result<Vec<Value>> {
     Type::Any.convert_all(sequence.items()?)
 }
@@ -95,13 +97,13 @@ fn from_mapping(mapping: &Value, items: impl Iterator<Item = Value>) -> Value {
     Value::sequence(if let Value::Mapping(MappingKind::Map, _) = mapping { List } else { Tuple }, items)
 }
 
-/// Null counts as false.
+/// Whether any item of the list is `wanted`. Null counts as false.
 fn has_flag(arguments: &Arguments<'_>, wanted: bool) -> Result<bool> {
     let flags = Type::Bool.convert_all(arguments.only()?.items()?)?;
     any_true(&flags.iter().map(|flag| Ok((!flag.is_null() && flag.to_bool()?) == wanted)).collect::<Vec<_>>())
 }
 
-/// One known answer can make the unknown ones needless.
+/// One answer that is known to be true decides the result, even if others are unknown.
 fn any_true(answers: &[Result<bool>]) -> Result<bool> {
     if answers.contains(&Ok(true)) { Ok(true) } else { answers.iter().try_fold(false, |_, answer| answer.clone()) }
 }
@@ -147,7 +149,7 @@ fn element(arguments: &Arguments<'_>) -> Result<Value> {
 fn flatten(items: &[Value], flat: &mut Vec<Value>) -> Result<()> {
     for item in items {
         match item {
-            Value::Unknown | Value::Pending(_) => return Err(Fault::Unknown),
+            Value::Unknown | Value::Pending(_) => return Err(EvalError::Unknown),
             Value::Sequence(_, inner) => flatten(&inner.content, flat)?,
             other => flat.push(other.clone()),
         }
@@ -188,7 +190,10 @@ fn match_keys(arguments: &Arguments<'_>) -> Result<Value> {
     }
     let mut keys: Vec<_> = Type::Any.convert_all(keys.iter().chain(wanted))?.iter().map(Value::set_order).collect();
     let wanted: BTreeSet<_> = keys.drain(values.len()..).collect();
-    Ok(Value::sequence(List, values.into_iter().zip(keys).filter(|(_, key)| wanted.contains(key)).map(|it| it.0)))
+    Ok(Value::sequence(
+        List,
+        values.into_iter().zip(keys).filter(|(_, key)| wanted.contains(key)).map(|(value, _)| value),
+    ))
 }
 
 fn merge(arguments: &Arguments<'_>) -> Result<Value> {
@@ -197,8 +202,12 @@ fn merge(arguments: &Arguments<'_>) -> Result<Value> {
         merged.extend(argument.entries()?.clone());
         kinds.push(matches!(argument, Value::Mapping(MappingKind::Map, _)));
     }
-    let is_uniform =
-        merged.values().map(std::mem::discriminant).collect::<Vec<_>>().windows(2).all(|it| it.first() == it.last());
+    let is_uniform = merged
+        .values()
+        .map(std::mem::discriminant)
+        .collect::<Vec<_>>()
+        .windows(2)
+        .all(|pair| pair.first() == pair.last());
     let is_map = !kinds.is_empty() && !kinds.contains(&false) && is_uniform;
     Ok(Value::mapping(if is_map { MappingKind::Map } else { MappingKind::Object }, merged))
 }

@@ -8,50 +8,52 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use sha2::{Digest, Sha256, Sha512};
 
-use super::{Arguments, Function, known, yaml};
-use crate::eval::{Fault, MappingKind, Result, SequenceKind, Value, invalid, number};
+use super::arguments::{Arguments, Function, known};
+use super::yaml;
+use crate::eval::{EvalError, MappingKind, Result, SequenceKind, Value, invalid, number};
 
 /// A space becomes a plus sign afterwards.
 const ESCAPED_IN_QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~').remove(b' ');
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
-        "base64encode" => |it| it.texts().map(|[text]| to_base64(text.as_bytes())),
-        "base64decode" => |it| it.texts().and_then(|[text]| from_utf8(from_base64(&text)?)),
-        "textencodebase64" => |it| match it.texts()? {
+        "base64encode" => |call| call.texts().map(|[text]| to_base64(text.as_bytes())),
+        "base64decode" => |call| call.texts().and_then(|[text]| from_utf8(from_base64(&text)?)),
+        "textencodebase64" => |call| match call.texts()? {
             [text, encoding] if encoding.eq_ignore_ascii_case("UTF-8") => Ok(to_base64(text.as_bytes())),
             [text, encoding] if encoding.eq_ignore_ascii_case("UTF-16LE") => {
                 Ok(to_base64(text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()))
             }
-            _ => Err(Fault::Unknown),
+            _ => Err(EvalError::Unknown),
         },
-        "textdecodebase64" => |it| {
-            let [text, name] = it.texts()?;
+        "textdecodebase64" => |call| {
+            let [text, name] = call.texts()?;
             let unicode = [encoding_rs::UTF_8, encoding_rs::UTF_16LE, encoding_rs::UTF_16BE];
-            let encoding = unicode.iter().find(|it| it.name().eq_ignore_ascii_case(&name)).ok_or(Fault::Unknown)?;
+            let encoding =
+                unicode.iter().find(|each| each.name().eq_ignore_ascii_case(&name)).ok_or(EvalError::Unknown)?;
             let bytes = from_base64(&text)?;
             let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
             text.map_or_else(|| invalid("the bytes are not in this encoding"), |text| Ok(Value::text(text)))
         },
-        "urlencode" => |it| {
-            it.texts()
+        "urlencode" => |call| {
+            call.texts()
                 .map(|[text]| Value::text(utf8_percent_encode(&text, ESCAPED_IN_QUERY).to_string().replace(' ', "+")))
         },
-        "urldecode" => |it| it.texts().and_then(|[text]| from_query(&text)),
+        "urldecode" => |call| call.texts().and_then(|[text]| from_query(&text)),
         "csvdecode" => from_csv,
-        "jsonencode" => |it| to_json(it.only()?).map(Value::text),
-        "jsondecode" => |it| match serde_json::from_str(&it.only()?.to_text()?) {
+        "jsonencode" => |call| to_json(call.only()?).map(Value::text),
+        "jsondecode" => |call| match serde_json::from_str(&call.only()?.to_text()?) {
             Ok(json) => Ok(from_json(&json)),
             Err(_) => invalid("the text is not JSON"),
         },
-        "yamldecode" => |it| yaml::decode(&it.only()?.to_text()?, it.evaluator),
-        "yamlencode" => |it| yaml::encode(known(it.only()?)?).map(Value::text),
-        "md5" => |it| it.texts().map(|[text]| to_hexadecimal(&md5::Md5::digest(text.as_bytes()))),
-        "sha1" => |it| it.texts().map(|[text]| to_hexadecimal(&sha1::Sha1::digest(text.as_bytes()))),
-        "sha256" => |it| it.texts().map(|[text]| to_hexadecimal(&Sha256::digest(text.as_bytes()))),
-        "sha512" => |it| it.texts().map(|[text]| to_hexadecimal(&Sha512::digest(text.as_bytes()))),
-        "base64sha256" => |it| it.texts().map(|[text]| to_base64(Sha256::digest(text.as_bytes()))),
-        "base64sha512" => |it| it.texts().map(|[text]| to_base64(Sha512::digest(text.as_bytes()))),
+        "yamldecode" => |call| yaml::decode(&call.only()?.to_text()?, call.budget),
+        "yamlencode" => |call| yaml::encode(known(call.only()?)?).map(Value::text),
+        "md5" => |call| call.texts().map(|[text]| to_hexadecimal(&md5::Md5::digest(text.as_bytes()))),
+        "sha1" => |call| call.texts().map(|[text]| to_hexadecimal(&sha1::Sha1::digest(text.as_bytes()))),
+        "sha256" => |call| call.texts().map(|[text]| to_hexadecimal(&Sha256::digest(text.as_bytes()))),
+        "sha512" => |call| call.texts().map(|[text]| to_hexadecimal(&Sha512::digest(text.as_bytes()))),
+        "base64sha256" => |call| call.texts().map(|[text]| to_base64(Sha256::digest(text.as_bytes()))),
+        "base64sha512" => |call| call.texts().map(|[text]| to_base64(Sha512::digest(text.as_bytes()))),
         _ => return None,
     })
 }
@@ -77,13 +79,13 @@ fn from_query(text: &str) -> Result<Value> {
     if !text.split('%').skip(1).all(is_escape) {
         return invalid("a percent sign starts no escape");
     }
-    from_utf8(percent_decode_str(&text.replace('+', " ")).collect()).map_err(|_| Fault::Unknown)
+    from_utf8(percent_decode_str(&text.replace('+', " ")).collect()).map_err(|_| EvalError::Unknown)
 }
 
 fn from_csv(arguments: &Arguments<'_>) -> Result<Value> {
     let text = arguments.only()?.to_text()?;
     let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let names: Vec<Rc<str>> = reader.headers().map_err(|_| Fault::Unknown)?.iter().map(Rc::from).collect();
+    let names: Vec<Rc<str>> = reader.headers().map_err(|_| EvalError::Unknown)?.iter().map(Rc::from).collect();
     if names.is_empty() || names.iter().collect::<BTreeSet<_>>().len() < names.len() {
         return invalid("the first line must name each column once");
     }
@@ -100,13 +102,17 @@ pub fn from_json(json: &serde_json::Value) -> Value {
         serde_json::Value::Bool(flag) => Value::Bool(*flag),
         serde_json::Value::Number(number) => match number.as_i128() {
             Some(integer) => Value::Number(integer.into()),
-            None => number.as_f64().and_then(|it| number::from_double(it).ok()).map_or(Value::Unknown, Value::Number),
+            None => number
+                .as_f64()
+                .and_then(|double| number::from_double(double).ok())
+                .map_or(Value::Unknown, Value::Number),
         },
         serde_json::Value::String(text) => Value::text(text),
         serde_json::Value::Array(items) => Value::sequence(SequenceKind::Tuple, items.iter().map(from_json)),
-        serde_json::Value::Object(entries) => {
-            Value::mapping(MappingKind::Object, entries.iter().map(|(key, it)| (key.as_str().into(), from_json(it))))
-        }
+        serde_json::Value::Object(entries) => Value::mapping(
+            MappingKind::Object,
+            entries.iter().map(|(key, member)| (key.as_str().into(), from_json(member))),
+        ),
     }
 }
 
@@ -125,9 +131,10 @@ pub fn to_json(value: &Value) -> Result<String> {
     })
 }
 
-/// Go's JSON is safe inside HTML.
+/// Quotes a string as Go does, which also escapes the characters that are unsafe inside HTML.
 fn quote(text: &str) -> String {
-    let escape = |json: String, letter: char| json.replace(letter, &format!("\\u{:04x}", u32::from(letter)));
-    let unsafe_letters = ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().filter(|letter| text.contains(*letter));
-    unsafe_letters.fold(serde_json::Value::from(text).to_string(), escape)
+    let escape = |json: String, character: char| json.replace(character, &format!("\\u{:04x}", u32::from(character)));
+    let unsafe_characters =
+        ['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().filter(|character| text.contains(*character));
+    unsafe_characters.fold(serde_json::Value::from(text).to_string(), escape)
 }

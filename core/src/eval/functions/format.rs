@@ -6,10 +6,11 @@ use num_traits::{CheckedMul, Signed};
 use regex_lite::{Captures, Regex};
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::arguments::Arguments;
 use super::encoding::to_json;
-use super::{Arguments, fits};
+use crate::eval::budget::fits;
 use crate::eval::number::{self, Number};
-use crate::eval::{Fault, Result, SequenceKind, Value, invalid};
+use crate::eval::{EvalError, Result, SequenceKind, Value, invalid};
 
 /// The groups are the flags, the width, the precision, the argument's position and the verb's letter.
 static VERB: LazyLock<Option<Regex>> =
@@ -24,9 +25,9 @@ struct Verb<'a> {
 
 pub fn one(pattern: &str, values: &[Value]) -> Result<Value> {
     let (mut text, mut copied, mut position, mut used) = (String::new(), 0, 0, 0);
-    for captures in VERB.as_ref().ok_or(Fault::Unknown)?.captures_iter(pattern) {
-        let range = captures.get(0).map(|whole| whole.range()).unwrap_or_default();
-        text += pattern.get(copied..range.start).unwrap_or_default();
+    for captures in VERB.as_ref().ok_or(EvalError::Unknown)?.captures_iter(pattern) {
+        let range = captures.get(0).ok_or(EvalError::Unknown)?.range();
+        text += pattern.get(copied..range.start).ok_or(EvalError::Unknown)?;
         copied = range.end;
         let verb = Verb::new(&captures)?;
         if verb.letter == "%" {
@@ -35,19 +36,20 @@ pub fn one(pattern: &str, values: &[Value]) -> Result<Value> {
         }
         position = count(&captures, 4)?.unwrap_or(position + 1);
         used = used.max(position);
-        text += &values.get(position - 1).map_or_else(|| invalid("an argument is missing"), |it| verb.write(it))?;
+        text +=
+            &values.get(position - 1).map_or_else(|| invalid("an argument is missing"), |value| verb.write(value))?;
         fits(text.len())?;
     }
     if used < values.len() {
         return invalid("there are too many arguments");
     }
-    Ok(Value::text(text + pattern.get(copied..).unwrap_or_default()))
+    Ok(Value::text(text + pattern.get(copied..).ok_or(EvalError::Unknown)?))
 }
 
 pub fn list(arguments: &Arguments<'_>) -> Result<Value> {
     let (pattern, values) = arguments.first_and_rest()?;
     if values.iter().any(Value::is_unknown) {
-        return Err(Fault::Unknown);
+        return Err(EvalError::Unknown);
     }
     let mut lengths = values.iter().filter_map(|value| value.items().ok()).map(<[_]>::len);
     let length = lengths.next().unwrap_or(1);
@@ -57,8 +59,8 @@ pub fn list(arguments: &Arguments<'_>) -> Result<Value> {
     let row = |index: usize| {
         let item = |value: &Value| value.items().ok().and_then(|items| items.get(index)).unwrap_or(value).clone();
         match one(&pattern.to_text()?, &values.iter().map(item).collect::<Vec<_>>()) {
-            Err(Fault::Unknown) => Ok(Value::Unknown),
-            text => text.and_then(|text| arguments.evaluator.spend(8 + text.weight()).map(|()| text)),
+            Err(EvalError::Unknown) => Ok(Value::Unknown),
+            text => text.and_then(|text| arguments.budget.spend(8 + text.weight()).map(|()| text)),
         }
     };
     Ok(Value::sequence(SequenceKind::List, (0..length).map(row).collect::<Result<Vec<_>>>()?))
@@ -66,14 +68,14 @@ pub fn list(arguments: &Arguments<'_>) -> Result<Value> {
 
 fn count(captures: &Captures<'_>, group: usize) -> Result<Option<usize>> {
     let Some(digits) = captures.get(group) else { return Ok(None) };
-    let count = format!("0{}", digits.as_str()).parse().map_err(|_| Fault::Unknown)?;
+    let count = format!("0{}", digits.as_str()).parse().map_err(|_| EvalError::Unknown)?;
     fits(count).map(|()| Some(count))
 }
 
 impl<'a> Verb<'a> {
     fn new(captures: &Captures<'a>) -> Result<Self> {
         let text = |group| captures.get(group).map_or("", |found| found.as_str());
-        let (width, precision) = (count(captures, 2)?.unwrap_or_default(), count(captures, 3)?);
+        let (width, precision) = (count(captures, 2)?.unwrap_or(0), count(captures, 3)?);
         Ok(Self { flags: text(1), width, precision, letter: text(5) })
     }
 
@@ -82,9 +84,9 @@ impl<'a> Verb<'a> {
             ("v", _) if self.flags.contains('#') => to_json(value)?,
             ("v", Value::Text(text)) => text.to_string(),
             // Outside this range, Go writes an exponent.
-            ("v", Value::Number(it)) if it.abs() >= 1_000_000.into() => return Err(Fault::Unknown),
-            ("v", Value::Number(it)) if !it.is_integer() && it.abs() < Number::new(1, 10_000) => {
-                return Err(Fault::Unknown);
+            ("v", Value::Number(number)) if number.abs() >= 1_000_000.into() => return Err(EvalError::Unknown),
+            ("v", Value::Number(number)) if !number.is_integer() && number.abs() < Number::new(1, 10_000) => {
+                return Err(EvalError::Unknown);
             }
             ("v", _) => to_json(value)?,
             ("t", _) => return Ok(value.to_bool()?.to_string()),
@@ -95,7 +97,7 @@ impl<'a> Verb<'a> {
             }
             ("b" | "d" | "o" | "x" | "X", _) => return self.integer(value.to_integer()?),
             ("f", _) => return self.decimal(value.to_number()?),
-            ("e" | "E" | "g" | "G", _) => return Err(Fault::Unknown),
+            ("e" | "E" | "g" | "G", _) => return Err(EvalError::Unknown),
             _ => return invalid("the format has an unknown verb"),
         };
         let fill = if self.flags.contains('0') { "0" } else { " " };
@@ -105,7 +107,7 @@ impl<'a> Verb<'a> {
 
     fn integer(&self, integer: i128) -> Result<String> {
         if self.flags.contains('#') || self.precision.is_some() {
-            return Err(Fault::Unknown);
+            return Err(EvalError::Unknown);
         }
         let size = integer.unsigned_abs();
         let digits = match self.letter {
@@ -122,9 +124,9 @@ impl<'a> Verb<'a> {
         let places = self.precision.unwrap_or(6);
         let scale = number::parse(&format!("1e{}", places.min(99)))?;
         let scaled = number::bounded(number.abs().checked_mul(&scale))?;
-        // The 512th bit decides which way a half goes.
+        // In Terraform, the last of 512 bits decides which way a half is rounded.
         if scaled.fract() == Number::new(1, 2) {
-            return Err(Fault::Unknown);
+            return Err(EvalError::Unknown);
         }
         let mut digits = format!("{:0width$}", scaled.round().to_integer(), width = places + 1);
         if places > 0 {
@@ -135,7 +137,7 @@ impl<'a> Verb<'a> {
 
     fn signed(&self, is_negative: bool, digits: &str) -> String {
         let flagged = ["+", " "].into_iter().find(|flag| self.flags.contains(flag));
-        let sign = if is_negative { "-" } else { flagged.unwrap_or_default() };
+        let sign = if is_negative { "-" } else { flagged.unwrap_or("") };
         let padding = |fill: &str| fill.repeat(self.width.saturating_sub(sign.len() + digits.len()));
         match (self.flags.contains('-'), self.flags.contains('0')) {
             (true, _) => format!("{sign}{digits}{}", padding(" ")),

@@ -2,26 +2,30 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
-use super::{Arguments, Function};
-use crate::eval::{Fault, Result, Value, invalid};
+use super::arguments::{Arguments, Function};
+use crate::eval::{EvalError, Result, SequenceKind, Value, invalid};
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
         "cidrhost" => host,
-        "cidrnetmask" => |it| match Network::parse(it.only()?)? {
+        "cidrnetmask" => |call| match Network::parse(call.only()?)? {
             network @ Network { bits: 32, .. } => Ok(Value::text(network.address(!network.host_mask()).to_string())),
             _ => invalid("an IPv6 range has no netmask"),
         },
         "cidrsubnet" => subnet,
         "cidrsubnets" => subnets,
-        "cidrcontains" => |it| {
-            let [outer, inner] = it.exactly()?;
+        "cidrcontains" => |call| {
+            let [outer, inner] = call.exactly()?;
             let (outer, inner) = (Network::parse(outer)?, inner.to_text()?);
             let inner = Network::parse(&Value::text(match inner.contains('/') {
                 true => inner.to_string(),
                 false => format!("{inner}/{}", if inner.contains(':') { 128 } else { 32 }),
             }))?;
-            if outer.bits == inner.bits { Ok(Value::Bool(outer.holds(inner))) } else { invalid("the families differ") }
+            if outer.bits == inner.bits {
+                Ok(Value::Bool(outer.holds(inner)))
+            } else {
+                invalid("one address is IPv4 and the other is IPv6")
+            }
         },
         _ => return None,
     })
@@ -36,7 +40,7 @@ pub fn ranges_overlap(one: &str, other: &str) -> bool {
 struct Network {
     first: u128,
     length: u32,
-    /// Of a whole address: 32 or 128.
+    /// The number of bits in a whole address: 32 or 128.
     bits: u32,
 }
 
@@ -79,26 +83,27 @@ fn subnets(arguments: &Arguments<'_>) -> Result<Value> {
         free = (subnet.first | subnet.host_mask()).checked_add(1);
         subnets.push(subnet.value());
     }
-    Ok(Value::sequence(crate::eval::SequenceKind::List, subnets))
+    Ok(Value::sequence(SequenceKind::List, subnets))
 }
 
 impl Network {
     fn parse(value: &Value) -> Result<Self> {
         let text = value.to_text()?;
-        let (address, length) = text.split_once('/').unwrap_or_default();
+        let not_a_range = || EvalError::Invalid("this is not an address range".to_owned());
+        let (address, length) = text.split_once('/').ok_or_else(not_a_range)?;
         let (first, bits) = match address.parse() {
             Ok(IpAddr::V4(address)) => (address.to_bits().into(), 32),
             Ok(IpAddr::V6(address)) if address.to_ipv4_mapped().is_none() => (address.to_bits(), 128),
-            Ok(_) => return Err(Fault::Unknown),
-            // Some releases take leading zeros.
+            Ok(_) => return Err(EvalError::Unknown),
+            // Some releases of Terraform accept leading zeros.
             Err(_) if address.split('.').any(|part| part.len() > 1 && part.starts_with('0')) => {
-                return Err(Fault::Unknown);
+                return Err(EvalError::Unknown);
             }
-            Err(_) => return invalid("this is no address range"),
+            Err(_) => return Err(not_a_range()),
         };
         match length.parse().ok().filter(|parsed| *parsed <= bits && !length.starts_with('+')) {
             Some(length) => Ok(Self { first: first & !Self { first, length, bits }.host_mask(), length, bits }),
-            None => invalid("this is no address range"),
+            None => Err(not_a_range()),
         }
     }
 

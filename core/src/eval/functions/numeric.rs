@@ -2,25 +2,27 @@
 
 use num_traits::Signed;
 
-use super::{Arguments, Function};
+use super::arguments::{Arguments, Function};
 use crate::config::BinaryOperator;
 use crate::eval::number::{self, Number};
-use crate::eval::{Fault, Result, SequenceKind, Value, invalid};
+use crate::eval::{EvalError, Result, SequenceKind, Value, invalid};
 
 /// Terraform's own limit.
 const LONGEST_RANGE: usize = 1024;
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
-        "abs" => |it| Ok(Value::Number(it.only()?.to_number()?.abs())),
-        "ceil" => |it| Ok(Value::Number(it.only()?.to_number()?.ceil())),
-        "floor" => |it| Ok(Value::Number(it.only()?.to_number()?.floor())),
-        "signum" => |it| Ok(Value::Number(it.only()?.to_integer()?.signum().into())),
-        "max" => |it| reduce(it, |left, right| Ok(left.max(right))),
-        "min" => |it| reduce(it, |left, right| Ok(left.min(right))),
-        "sum" => |it| reduce(it.only()?.items()?, |left, right| number::arithmetic(left, BinaryOperator::Plus, right)),
-        "log" => |it| with_doubles(it, |number, base| number.ln() / base.ln()),
-        "pow" => |it| with_doubles(it, f64::powf),
+        "abs" => |call| Ok(Value::Number(call.only()?.to_number()?.abs())),
+        "ceil" => |call| Ok(Value::Number(call.only()?.to_number()?.ceil())),
+        "floor" => |call| Ok(Value::Number(call.only()?.to_number()?.floor())),
+        "signum" => |call| Ok(Value::Number(call.only()?.to_integer()?.signum().into())),
+        "max" => |call| reduce(call, |left, right| Ok(left.max(right))),
+        "min" => |call| reduce(call, |left, right| Ok(left.min(right))),
+        "sum" => {
+            |call| reduce(call.only()?.items()?, |left, right| number::arithmetic(left, BinaryOperator::Plus, right))
+        }
+        "log" => |call| with_doubles(call, |number, base| number.ln() / base.ln()),
+        "pow" => |call| with_doubles(call, f64::powf),
         "parseint" => parse_integer,
         "range" => range,
         _ => return None,
@@ -42,12 +44,12 @@ fn parse_integer(arguments: &Arguments<'_>) -> Result<Value> {
     let Value::Text(digits) = digits else { return digits.is_not("a string") };
     let base = match base.to_count()? {
         base @ 2..=36 => base as u32,
-        37..=62 => return Err(Fault::Unknown),
+        37..=62 => return Err(EvalError::Unknown),
         _ => return invalid("the base must be from 2 to 62"),
     };
     let unsigned = digits.strip_prefix(['-', '+']).unwrap_or(digits);
     if unsigned.is_empty() || !unsigned.chars().all(|digit| digit.is_digit(base)) {
-        return invalid(format!("this is no integer in base {base}"));
+        return invalid(format!("this is not an integer in base {base}"));
     }
     number::bounded(i128::from_str_radix(digits, base).ok().map(Number::from)).map(Value::Number)
 }

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use super::arguments::{Arguments, Function, known};
 use super::collection::uniform;
-use super::{Arguments, Function, known};
 use crate::eval::SequenceKind::{List, Set, Tuple};
 use crate::eval::{Result, Type, Value, invalid};
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
-        "setunion" => |it| Ok(Value::sequence(Set, members(it)?.concat())),
-        "setintersection" => |it| keep(it, true),
-        "setsubtract" => |it| it.exactly::<2>().and_then(|_| keep(it, false)),
+        "setunion" => |call| Ok(Value::sequence(Set, members(call)?.concat())),
+        "setintersection" => |call| keep(call, true),
+        "setsubtract" => |call| call.exactly::<2>().and_then(|_| keep(call, false)),
         "setproduct" => product,
         _ => return None,
     })
@@ -28,7 +28,7 @@ fn members(arguments: &Arguments<'_>) -> Result<Vec<Vec<Value>>> {
 /// The members of the first set that are in each of the others, or in none.
 fn keep(arguments: &Arguments<'_>, is_in_others: bool) -> Result<Value> {
     let mut sets = members(arguments)?.into_iter();
-    let mut kept = sets.next().unwrap_or_default();
+    let Some(mut kept) = sets.next() else { return invalid("an argument is required") };
     for other in sets {
         let other: BTreeSet<_> = other.iter().map(Value::set_order).collect();
         kept.retain(|member| other.contains(&member.set_order()) == is_in_others);
@@ -43,9 +43,11 @@ fn product(arguments: &Arguments<'_>) -> Result<Value> {
     let mut rows = vec![Vec::new()];
     for (width, factor) in (1_usize..).zip(arguments.iter()) {
         let items = uniform(factor)?;
-        arguments.evaluator.spend(rows.len().saturating_mul(items.len()).saturating_mul(4 + width))?;
-        rows =
-            rows.iter().flat_map(|row| items.iter().map(move |it| [row, std::slice::from_ref(it)].concat())).collect();
+        arguments.budget.spend(rows.len().saturating_mul(items.len()).saturating_mul(4 + width))?;
+        rows = rows
+            .iter()
+            .flat_map(|row| items.iter().map(move |item| [row, std::slice::from_ref(item)].concat()))
+            .collect();
     }
     let kind = if arguments.iter().any(|factor| matches!(factor, Value::Sequence(Set, _))) { Set } else { List };
     Ok(Value::sequence(kind, rows.into_iter().map(|row| Value::sequence(Tuple, row))))

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
-/// The upper bound of a function that takes any number.
+/// The upper bound for a function that takes any number of arguments.
 pub const ANY_NUMBER: usize = usize::MAX;
 
 const SIGNATURES: [(RangeInclusive<usize>, &str); 10] = [
@@ -40,7 +40,7 @@ pub fn function_names() -> impl Iterator<Item = &'static str> {
     signatures().map(|(name, _)| name)
 }
 
-/// `None` if there is no such function.
+/// The numbers of arguments that a function accepts, or `None` if there is no such function.
 pub fn argument_counts(name: &str) -> Option<RangeInclusive<usize>> {
     static BY_NAME: LazyLock<BTreeMap<&str, RangeInclusive<usize>>> = LazyLock::new(|| signatures().collect());
     BY_NAME.get(name).cloned()

@@ -3,58 +3,66 @@
 use regex_lite::{Captures, Regex};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Arguments, Function, fits, format};
-use crate::eval::{Fault, MappingKind, Result, SequenceKind, Value, invalid};
+use super::arguments::{Arguments, Function};
+use super::format;
+use crate::eval::budget::fits;
+use crate::eval::{EvalError, MappingKind, Result, SequenceKind, Value, invalid};
 
 pub fn function(name: &str) -> Option<Function> {
     Some(match name {
-        "chomp" => |it| it.texts().map(|[text]| Value::text(text.trim_end_matches(['\r', '\n']))),
-        "endswith" => |it| it.texts().map(|[text, end]| Value::Bool(text.ends_with(&*end))),
-        "startswith" => |it| it.texts().map(|[text, start]| Value::Bool(text.starts_with(&*start))),
-        "strcontains" => |it| it.texts().map(|[text, part]| Value::Bool(text.contains(&*part))),
-        "format" => |it| it.first_and_rest().and_then(|(pattern, values)| format::one(&pattern.to_text()?, values)),
+        "chomp" => |call| call.texts().map(|[text]| Value::text(text.trim_end_matches(['\r', '\n']))),
+        "endswith" => |call| call.texts().map(|[text, end]| Value::Bool(text.ends_with(&*end))),
+        "startswith" => |call| call.texts().map(|[text, start]| Value::Bool(text.starts_with(&*start))),
+        "strcontains" => |call| call.texts().map(|[text, part]| Value::Bool(text.contains(&*part))),
+        "format" => |call| call.first_and_rest().and_then(|(pattern, values)| format::one(&pattern.to_text()?, values)),
         "formatlist" => format::list,
-        "indent" => |it| {
-            let [width, text] = it.exactly()?;
+        "indent" => |call| {
+            let [width, text] = call.exactly()?;
             let width = width.to_count()?;
             fits(width).and_then(|()| replace_all(&text.to_text()?, "\n", &format!("\n{}", " ".repeat(width))))
         },
         "join" => join,
-        "lower" => |it| it.texts().map(|[text]| Value::text(text.chars().map(lower).collect::<String>())),
-        "upper" => |it| it.texts().map(|[text]| Value::text(text.chars().map(upper).collect::<String>())),
-        "title" => |it| it.texts().map(|[text]| title(&text)),
-        "regex" => |it| matches(it, 1)?.pop().map_or_else(|| invalid("the pattern does not match"), Ok),
-        "regexall" => |it| Ok(Value::sequence(SequenceKind::List, matches(it, usize::MAX)?)),
+        "lower" => |call| call.texts().map(|[text]| Value::text(text.chars().map(lower).collect::<String>())),
+        "upper" => |call| call.texts().map(|[text]| Value::text(text.chars().map(upper).collect::<String>())),
+        "title" => |call| call.texts().map(|[text]| title(&text)),
+        "regex" => |call| matches(call, 1)?.pop().map_or_else(|| invalid("the pattern does not match"), Ok),
+        "regexall" => |call| Ok(Value::sequence(SequenceKind::List, matches(call, usize::MAX)?)),
         "replace" => replace,
-        "split" => |it| match it.texts()? {
+        "split" => |call| match call.texts()? {
             [separator, text] if separator.is_empty() => Ok(Value::texts(text.split_inclusive(|_| true))),
             [separator, text] => Ok(Value::texts(text.split(&*separator))),
         },
-        "strrev" => |it| it.texts().map(|[text]| Value::text(text.graphemes(true).rev().collect::<String>())),
+        "strrev" => |call| call.texts().map(|[text]| Value::text(text.graphemes(true).rev().collect::<String>())),
         "substr" => substring,
-        "trim" => |it| it.texts().map(|[text, letters]| Value::text(text.trim_matches(|it| letters.contains(it)))),
-        "trimprefix" => |it| it.texts().map(|[text, start]| Value::text(text.strip_prefix(&*start).unwrap_or(&text))),
-        "trimsuffix" => |it| it.texts().map(|[text, end]| Value::text(text.strip_suffix(&*end).unwrap_or(&text))),
-        "trimspace" => |it| it.texts().map(|[text]| Value::text(text.trim())),
+        "trim" => |call| call.texts().map(|[text, set]| Value::text(text.trim_matches(|end| set.contains(end)))),
+        "trimprefix" => {
+            |call| call.texts().map(|[text, start]| Value::text(text.strip_prefix(&*start).unwrap_or(&text)))
+        }
+        "trimsuffix" => |call| call.texts().map(|[text, end]| Value::text(text.strip_suffix(&*end).unwrap_or(&text))),
+        "trimspace" => |call| call.texts().map(|[text]| Value::text(text.trim())),
         _ => return None,
     })
 }
 
-/// Go changes the case of one letter at a time, and never into two.
-fn upper(letter: char) -> char {
-    let mut upper = letter.to_uppercase();
-    upper.next().filter(|_| upper.len() == 0).unwrap_or(letter)
+/// Go changes the case of one character at a time, and never into two.
+fn upper(character: char) -> char {
+    let mut upper = character.to_uppercase();
+    upper.next().filter(|_| upper.len() == 0).unwrap_or(character)
 }
 
-fn lower(letter: char) -> char {
-    letter.to_lowercase().next().unwrap_or(letter)
+fn lower(character: char) -> char {
+    character.to_lowercase().next().unwrap_or(character)
 }
 
 fn title(text: &str) -> Value {
-    let ends_word = |it: char| if it.is_ascii() { !it.is_alphanumeric() && it != '_' } else { it.is_whitespace() };
+    let ends_word = |character: char| {
+        if character.is_ascii() { !character.is_alphanumeric() && character != '_' } else { character.is_whitespace() }
+    };
     let with_previous = std::iter::once(' ').chain(text.chars()).zip(text.chars());
     Value::text(
-        with_previous.map(|(previous, it)| if ends_word(previous) { upper(it) } else { it }).collect::<String>(),
+        with_previous
+            .map(|(previous, current)| if ends_word(previous) { upper(current) } else { current })
+            .collect::<String>(),
     )
 }
 
@@ -87,15 +95,15 @@ fn replace_all(text: &str, old: &str, new: &str) -> Result<Value> {
     fits(text.matches(old).count().saturating_mul(new.len())).map(|()| Value::text(text.replace(old, new)))
 }
 
-/// Go takes some patterns that this engine does not, such as `\pL`.
+/// A pattern that does not compile is unknown, because Go accepts some that this engine does not, such as `\pL`.
 fn compile(pattern: &str, text: &str, arguments: &Arguments<'_>) -> Result<Regex> {
-    arguments.evaluator.spend(100 + pattern.len().saturating_mul(8 + text.len()) / 4)?;
-    // This engine knows the cases of ASCII alone.
+    arguments.budget.spend(100 + pattern.len().saturating_mul(8 + text.len()) / 4)?;
+    // This engine can ignore case only in ASCII.
     let mut flags = pattern.split("(?").skip(1).flat_map(|group| group.chars().take_while(char::is_ascii_alphabetic));
     if flags.any(|flag| flag == 'i') && !(pattern.is_ascii() && text.is_ascii()) {
-        return Err(Fault::Unknown);
+        return Err(EvalError::Unknown);
     }
-    Regex::new(pattern).map_err(|_| Fault::Unknown)
+    Regex::new(pattern).map_err(|_| EvalError::Unknown)
 }
 
 fn matches(arguments: &Arguments<'_>, most: usize) -> Result<Vec<Value>> {

@@ -4,53 +4,54 @@ use std::collections::BTreeMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use crate::eval::{Evaluator, Fault, MappingKind, Result, SequenceKind, Value, invalid, number};
+use crate::eval::budget::Budget;
+use crate::eval::{EvalError, MappingKind, Result, SequenceKind, Value, invalid, number};
 
 /// Terraform folds a longer line at a space.
 const WIDTH: usize = 80;
 
-pub fn decode(text: &str, evaluator: &Evaluator<'_>) -> Result<Value> {
+pub fn decode(text: &str, budget: &Budget) -> Result<Value> {
     // The collections that have begun, each with its anchor and what it holds so far.
     let (mut open, mut anchors, mut documents) = (Vec::<(usize, Vec<Value>)>::new(), BTreeMap::new(), Vec::new());
     for event in Parser::new_from_str(text.trim_start_matches('\u{feff}')) {
-        evaluator.spend(4)?;
-        // Parsers disagree on what is not quite valid.
-        let (anchor, value) = match event.map_err(|_| Fault::Unknown)?.0 {
+        budget.spend(4)?;
+        // An error here is not certain, because parsers disagree about YAML that is almost valid.
+        let (anchor, value) = match event.map_err(|_| EvalError::Unknown)?.0 {
             Event::Scalar(word, ScalarStyle::Plain, anchor, None) => (anchor, plain(&word)),
             Event::Scalar(text, _, anchor, None) => (anchor, Value::text(text)),
-            Event::Alias(anchor) => (0, anchors.get(&anchor).cloned().unwrap_or_default()),
+            Event::Alias(anchor) => (0, anchors.get(&anchor).cloned().unwrap_or(Value::Unknown)),
             Event::SequenceStart(anchor, None) | Event::MappingStart(anchor, None) => {
                 open.push((anchor, Vec::new()));
                 continue;
             }
-            Event::SequenceEnd => open
-                .pop()
-                .map(|(anchor, items)| (anchor, Value::sequence(SequenceKind::Tuple, items)))
-                .unwrap_or_default(),
-            Event::MappingEnd => {
-                let (anchor, nodes) = open.pop().unwrap_or_default();
-                (anchor, mapping(&nodes, evaluator)?)
+            Event::SequenceEnd => {
+                let (anchor, items) = open.pop().ok_or(EvalError::Unknown)?;
+                (anchor, Value::sequence(SequenceKind::Tuple, items))
             }
-            Event::Scalar(..) | Event::SequenceStart(..) | Event::MappingStart(..) => return Err(Fault::Unknown),
+            Event::MappingEnd => {
+                let (anchor, nodes) = open.pop().ok_or(EvalError::Unknown)?;
+                (anchor, mapping(&nodes, budget)?)
+            }
+            Event::Scalar(..) | Event::SequenceStart(..) | Event::MappingStart(..) => return Err(EvalError::Unknown),
             _ => continue,
         };
         anchors.insert(anchor, value.clone());
         open.last_mut().map_or(&mut documents, |(_, nodes)| nodes).push(value);
     }
     match documents.as_slice() {
-        [] => Err(Fault::Unknown),
+        [] => Err(EvalError::Unknown),
         [document] => Ok(document.clone()),
         _ => invalid("the text holds more than one document"),
     }
 }
 
-fn mapping(nodes: &[Value], evaluator: &Evaluator<'_>) -> Result<Value> {
+fn mapping(nodes: &[Value], budget: &Budget) -> Result<Value> {
     let mut entries = BTreeMap::new();
     for [key, value] in nodes.as_chunks().0 {
         match key.to_text()? {
             key if &*key == "<<" => {
-                let merged = value.entries().map_err(|_| Fault::Unknown)?;
-                evaluator.spend(merged.len()).map(|()| entries.extend(merged.clone()))?;
+                let merged = value.entries().map_err(|_| EvalError::Unknown)?;
+                budget.spend(merged.len()).map(|()| entries.extend(merged.clone()))?;
             }
             key => drop(entries.insert(key, value.clone())),
         }
@@ -67,11 +68,11 @@ fn plain(word: &str) -> Value {
         "n" | "N" | "no" | "No" | "NO" | "false" | "False" | "FALSE" | "off" | "Off" | "OFF" => Value::Bool(false),
         _ if unsigned.eq_ignore_ascii_case(".inf") || unsigned.eq_ignore_ascii_case(".nan") => Value::Unknown,
         _ if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') => Value::text(word),
-        // Releases differ on other bases and on underscores. A date is rewritten.
+        // Releases of Terraform differ on other bases and on underscores, and they rewrite a date.
         _ if is_date || ["0x", "0o", "0b"].iter().any(|base| unsigned.starts_with(base)) => Value::Unknown,
         _ => match number::parse(&word.replace('_', "")) {
             Ok(number) if !word.contains('_') => Value::Number(number),
-            Err(Fault::Invalid(_)) => Value::text(word),
+            Err(EvalError::Invalid(_)) => Value::text(word),
             _ => Value::Unknown,
         },
     }
@@ -80,7 +81,7 @@ fn plain(word: &str) -> Value {
 pub fn encode(value: &Value) -> Result<String> {
     let text = node(value)?.join("\n") + "\n";
     if text.lines().any(|line| line.chars().count() > WIDTH) {
-        return Err(Fault::Unknown);
+        return Err(EvalError::Unknown);
     }
     Ok(if value.is_collection() || matches!(value, Value::Text(_)) { text } else { text + "...\n" })
 }
@@ -118,8 +119,8 @@ fn node(value: &Value) -> Result<Vec<String>> {
     Ok(lines)
 }
 
-/// Other letters have escapes or styles of their own.
+/// Text with other characters is unknown, because Terraform writes those with escapes or in another style.
 fn quote(text: &str) -> Result<String> {
-    let is_plain = text.chars().all(|letter| matches!(letter, ' '..='~' | '\u{a1}'..='\u{2027}'));
-    if is_plain { Ok(serde_json::Value::from(text).to_string()) } else { Err(Fault::Unknown) }
+    let is_plain = text.chars().all(|character| matches!(character, ' '..='~' | '\u{a1}'..='\u{2027}'));
+    if is_plain { Ok(serde_json::Value::from(text).to_string()) } else { Err(EvalError::Unknown) }
 }

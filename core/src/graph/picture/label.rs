@@ -1,24 +1,25 @@
-//! What an item says, in every form of the picture.
+//! The text of an item, which all forms of the picture share.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::outline::Entry;
 use crate::graph::{Action, Change, Graph, Kind};
+use crate::source::counted;
 
 pub struct Label {
-    /// `app`, or the type where the name says nothing.
+    /// The name, such as `app`. For a generic name such as `this`, it is the type.
     pub name: String,
-    /// `aws_vpc`. Empty where the name says it all.
+    /// The second line, such as `aws_vpc`. It is empty if the name is enough.
     pub caption: String,
-    /// `×3`, where it is repeated.
+    /// The number of instances, such as `×3`. It is empty if the block is not repeated.
     pub count: String,
-    /// How many instances of it, or in it, each action is for.
+    /// For each action, the number of instances of the item, or inside it, that have this action.
     pub actions: BTreeMap<Action, usize>,
-    /// `import`, `move` and `drift`, if they hold for any of those instances.
+    /// The words `import`, `move` and `drift`, each if it applies to any of those instances.
     pub marks: BTreeSet<&'static str>,
     is_summary: bool,
-    pub is_faulty: bool,
-    /// It has no instance.
+    pub has_error: bool,
+    /// Whether the block has no instance.
     pub is_absent: bool,
 }
 
@@ -35,7 +36,7 @@ impl Label {
             (Kind::Module | Kind::Folder, _) if !entry.is_open => {
                 let count = held().filter(|held| held.kind.is_work()).count();
                 let noun = if node.kind == Kind::Folder { "unit" } else { "resource" };
-                (node.local.clone(), crate::source::counted(count, noun))
+                (node.local.clone(), counted(count, noun))
             }
             (Kind::RemoteModule | Kind::Unit | Kind::Component, _) => {
                 (node.local.clone(), node.source.clone().unwrap_or_else(|| node.kind.noun().to_owned()))
@@ -49,8 +50,11 @@ impl Label {
         };
         let changes = || held().flat_map(|held| &held.instances).map(|instance| &instance.change);
         let mut actions = BTreeMap::new();
-        changes().filter_map(|change| change.action).for_each(|action| *actions.entry(action).or_default() += 1);
-        changes().filter(|it| it.deposed > 0).for_each(|it| *actions.entry(Action::Delete).or_default() += it.deposed);
+        for change in changes() {
+            for action in change.action.into_iter().chain(std::iter::repeat_n(Action::Delete, change.deposed)) {
+                *actions.entry(action).or_default() += 1;
+            }
+        }
         Self {
             name,
             caption,
@@ -58,21 +62,21 @@ impl Label {
             actions,
             marks: changes().flat_map(Change::marks).collect(),
             is_summary: node.local.starts_with("module."),
-            is_faulty: entry.is_in_cycle
+            has_error: entry.is_in_cycle
                 || node.fault.is_some()
-                || !entry.is_open && held().any(|it| it.fault.is_some()),
+                || !entry.is_open && held().any(|inner| inner.fault.is_some()),
             is_absent: node.instances.is_empty(),
         }
     }
 
-    pub fn gravest(&self) -> Option<Action> {
+    pub fn most_severe_action(&self) -> Option<Action> {
         self.actions.keys().next_back().copied()
     }
 
-    /// `+2` and `~1`. A lone instance has just the sign.
-    pub fn tallies(&self) -> impl Iterator<Item = (Action, String)> {
-        let is_lone = self.actions.values().sum::<usize>() == 1 && self.count.is_empty() && !self.is_summary;
-        let number = move |count: &usize| if is_lone { String::new() } else { count.to_string() };
+    /// The text for each action, such as `+2` or `~1`. A single instance has just the sign.
+    pub fn action_counts(&self) -> impl Iterator<Item = (Action, String)> {
+        let is_single = self.actions.values().sum::<usize>() == 1 && self.count.is_empty() && !self.is_summary;
+        let number = move |count: &usize| if is_single { String::new() } else { count.to_string() };
         self.actions.iter().map(move |(action, count)| (*action, format!("{}{}", action.sign(), number(count))))
     }
 }

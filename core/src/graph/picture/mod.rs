@@ -1,4 +1,4 @@
-//! The part of a graph that a person asks to see, and its forms: SVG, DOT and Mermaid.
+//! The picture of a view of a graph, and its forms: SVG, DOT and Mermaid.
 
 mod label;
 mod layout;
@@ -6,6 +6,7 @@ mod outline;
 mod subject;
 mod svg;
 mod text;
+mod view;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -15,34 +16,12 @@ use petgraph::graph::NodeIndex;
 use serde::{Deserialize, Serialize};
 
 pub use layout::{Flow, Memory, Rectangle};
+pub use view::View;
 
 use super::{Graph, Step};
-use crate::source::{Code, Diagnostic, limits};
+use crate::source::{Code, Diagnostic, closest, limits};
 use outline::Outline;
 use subject::Subject;
-
-#[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct View {
-    /// A node for each instance, instead of each block.
-    pub instances: bool,
-    /// Variables, local values, outputs, providers and checks too.
-    pub values: bool,
-    /// Also the edges that a longer way implies.
-    pub all_edges: bool,
-    /// Also the keys of instances that may be secrets.
-    pub show_keys: bool,
-    pub folds_all: bool,
-    /// The addresses of the modules that are folded, or with `folds_all`, of those that are not.
-    pub fold_exceptions: BTreeSet<String>,
-    /// Otherwise the modules of a large graph are folded too, except for those in `unfolded`.
-    pub unfolds_all: bool,
-    pub unfolded: BTreeSet<String>,
-    /// Only the node of this address, what it needs, and what needs it.
-    pub focus: Option<String>,
-    /// Otherwise it takes the one that fits a screen better.
-    pub flow: Option<Flow>,
-}
 
 pub struct Picture {
     blocks: Rc<Graph>,
@@ -51,7 +30,7 @@ pub struct Picture {
     outline: Outline,
     subject: Subject,
     flow: Option<Flow>,
-    /// Why it is not quite the view that was asked for.
+    /// The reasons why the picture differs from the view that was asked for.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -60,32 +39,8 @@ pub struct Picture {
 pub struct Item {
     pub address: String,
     pub area: Rectangle,
-    /// `None` unless it holds other nodes.
+    /// Whether a module or a folder is folded. `None` for any other node.
     pub is_folded: Option<bool>,
-}
-
-impl View {
-    /// With just the modules of these addresses folded, or `all`, or `none`.
-    /// Without any, a large graph is folded if it `is_drawn` here, and left whole for other programs.
-    pub fn folding(addresses: &[String], is_drawn: bool) -> Self {
-        let folds_all = addresses.iter().any(|address| address == "all");
-        Self {
-            folds_all,
-            unfolds_all: !is_drawn || !addresses.is_empty(),
-            fold_exceptions: addresses.iter().filter(|it| !folds_all && *it != "none").cloned().collect(),
-            ..Self::default()
-        }
-    }
-
-    /// Whatever the size of the graph. What is set for a block holds for its instances, until one is set itself.
-    pub fn set_folded(&mut self, address: &str, is_folded: bool) {
-        let block = super::without_keys(address);
-        let is_inherited = block != address && self.fold_exceptions.contains(&block);
-        let is_exception = (is_folded != self.folds_all) != is_inherited;
-        for (set, is_member) in [(&mut self.fold_exceptions, is_exception), (&mut self.unfolded, !is_folded)] {
-            _ = if is_member { set.insert(address.to_owned()) } else { set.remove(address) };
-        }
-    }
 }
 
 impl Picture {
@@ -93,12 +48,13 @@ impl Picture {
         Self::with_search(blocks, view, "")
     }
 
-    /// It also shows the nodes with these words in their address that the view leaves out.
+    /// Also shows the nodes that have these words in their address, even if the view leaves them out.
     pub fn with_search(blocks: Rc<Graph>, view: &View, words: &str) -> Self {
         let blocks = view.show_keys.then(|| blocks.with_all_keys()).flatten().map_or(blocks, Rc::new);
         let mut diagnostics = Vec::new();
         let has_instances = view.instances || subject::finds_only_instances(&blocks, words);
-        let instances = has_instances.then(|| blocks.of_instances().map_err(|it| diagnostics.push(it)).ok()).flatten();
+        let instances =
+            has_instances.then(|| blocks.of_instances().map_err(|warning| diagnostics.push(warning)).ok()).flatten();
         let graph = instances.map_or_else(|| blocks.clone(), Rc::new);
         let subject = Subject::new(&blocks, &graph, view, words);
         let mut outline = Outline::new(&graph, &blocks, view, &subject);
@@ -119,13 +75,13 @@ impl Picture {
         &self.graph
     }
 
-    /// The graph's too. What is not drawn has no limit on its size.
+    /// The diagnostics of the graph and of the picture. The limit on a picture's size applies only if it is drawn.
     pub fn all_diagnostics(&self, is_drawn: bool) -> Vec<Diagnostic> {
         let own = self.diagnostics.iter().filter(|diagnostic| is_drawn || !diagnostic.is_error());
         self.blocks.diagnostics.iter().chain(own).cloned().collect()
     }
 
-    /// Whether every address that the view names is a node's.
+    /// Fails if the view names an address that no node has.
     pub fn check_addresses(&self, view: &View) -> Result<(), String> {
         let mut named = view.focus.iter().chain(&view.fold_exceptions);
         let Some(address) =
@@ -133,15 +89,19 @@ impl Picture {
         else {
             return Ok(());
         };
-        let near = crate::source::closest(address, self.graph.nodes().map(|(_, node)| node.address.as_str()));
-        Err(format!("there is no node {address}{}", near.map(|it| format!("; did you mean {it}?")).unwrap_or_default()))
+        let near = closest(address, self.graph.nodes().map(|(_, node)| node.address.as_str()));
+        Err(match near {
+            Some(near) => format!("there is no node {address}; did you mean {near}?"),
+            None => format!("there is no node {address}"),
+        })
     }
 
     pub fn blocks(&self) -> &Graph {
         &self.blocks
     }
 
-    /// Its address, and the nodes that it stands for. `None` also if the view names no node.
+    /// The address of the focus, and the nodes that it stands for. `None` if there is no focus, or no node has its
+    /// address.
     pub fn focus(&self) -> Option<(&str, &BTreeSet<NodeIndex>)> {
         self.subject.focus.as_ref().map(|focus| (focus.address.as_str(), &focus.members))
     }
@@ -151,12 +111,13 @@ impl Picture {
         self.outline.is_folded_for_size
     }
 
-    /// For a picture whose flow a memory has decided.
+    /// Sets the flow, for example to the one that a [`Memory`] has.
     pub fn with_flow(self, flow: Flow) -> Self {
         Self { flow: Some(flow), ..self }
     }
 
-    /// For a page that has the styles. What `memory` knows stays where it was, and it then knows this picture.
+    /// Draws SVG for a page that has the styles. The items that `memory` knows keep their places, and `memory` is
+    /// updated.
     pub fn draw(&self, memory: &mut Memory) -> (String, Vec<Item>) {
         let drawing = layout::lay_out(&self.graph, &self.outline, self.flow, memory);
         let items = self.outline.entries.iter().zip(&drawing.areas).map(|(entry, area)| Item {
@@ -167,7 +128,7 @@ impl Picture {
         (svg::write(&self.graph, &self.outline, &drawing, false), items.collect())
     }
 
-    /// A file of its own.
+    /// Draws SVG that includes its styles, for a file of its own.
     pub fn svg(&self, memory: &mut Memory) -> String {
         svg::write(&self.graph, &self.outline, &layout::lay_out(&self.graph, &self.outline, self.flow, memory), true)
     }
@@ -184,7 +145,8 @@ impl Picture {
         self.flow.unwrap_or_else(|| layout::best_flow(&self.graph, &self.outline))
     }
 
-    /// The node of this address, or else the first instance of the block that has it, or the block of that instance.
+    /// The node with this address. Failing that, the first instance of a block's address, or the block of an
+    /// instance's.
     pub fn find(&self, address: &str) -> Option<NodeIndex> {
         self.graph.find(address).or_else(|| {
             let block = subject::block(&self.blocks, address)?;
@@ -197,7 +159,7 @@ impl Picture {
         self.outline.item_of.get(&node).copied()
     }
 
-    /// The items of what a node needs, and of what needs it. Both have its own.
+    /// The items that a node needs, and the items that need it. Both sets include the node's own item.
     pub fn related_items(&self, node: NodeIndex) -> [BTreeSet<usize>; 2] {
         let members = self.graph.members(node);
         [Direction::Outgoing, Direction::Incoming].map(|direction| {
@@ -205,9 +167,9 @@ impl Picture {
         })
     }
 
-    /// The items that show, or hide, what the search has found.
+    /// The items of the nodes that the search has found, or of the folded modules that hide them.
     pub fn found(&self) -> BTreeSet<usize> {
-        let item = |node: &NodeIndex| self.graph.lineage(Some(*node)).find_map(|it| self.item_of(it));
+        let item = |node: &NodeIndex| self.graph.lineage(Some(*node)).find_map(|around| self.item_of(around));
         self.subject.found.iter().filter_map(item).collect()
     }
 

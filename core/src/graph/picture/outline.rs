@@ -7,21 +7,21 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::View;
 use super::subject::{Subject, block_of};
+use super::view::View;
 use crate::graph::order::condense;
 use crate::graph::{Graph, Kind};
 use crate::source::limits;
 
-/// A hidden node is shown after all if it would take more edges than this to bridge it.
+/// A hidden node is shown anyway if it would take more than this many edges to bypass it.
 const MOST_BRIDGES: usize = 2_000;
 
-/// Modules are open only as deep as leaves a picture no more items than this.
+/// Modules are opened only to the depth at which the picture has at most this many items.
 const MOST_READABLE: usize = 40;
 
 #[derive(Default)]
 pub struct Outline {
-    /// A box comes before what it holds. An item is a position here.
+    /// A box comes before the entries inside it. An item is a position in this list.
     pub entries: Vec<Entry>,
     pub links: Vec<Link>,
     pub item_of: BTreeMap<NodeIndex, usize>,
@@ -31,7 +31,7 @@ pub struct Outline {
 pub struct Entry {
     pub node: NodeIndex,
     pub parent: Option<usize>,
-    /// It is a box with other items in it.
+    /// Whether it is a box with other items in it.
     pub is_open: bool,
     /// The nodes that it stands for: itself, and all that it holds.
     pub nodes: Vec<NodeIndex>,
@@ -84,6 +84,12 @@ impl Outline {
         outline
     }
 
+    /// The entries that a link leads from and to.
+    #[expect(clippy::indexing_slicing, reason = "`add_links` makes links only between the items of this outline")]
+    pub fn ends(&self, link: &Link) -> [&Entry; 2] {
+        [&self.entries[link.from], &self.entries[link.to]]
+    }
+
     fn add_entries(
         &mut self,
         Selection { graph, cycle_of, .. }: &Selection<'_>,
@@ -98,23 +104,26 @@ impl Outline {
                 self.item_of.insert(index, parent);
                 continue;
             }
-            around.into_iter().for_each(|around| around.is_open = true);
+            if let Some(around) = around {
+                around.is_open = true;
+            }
             self.item_of.insert(index, self.entries.len());
             self.entries.push(Entry { node: index, parent, is_open: false, nodes: Vec::new(), is_in_cycle: false });
         }
         for node in graph.links.node_indices() {
             let items: BTreeSet<usize> =
-                graph.lineage(Some(node)).filter_map(|it| self.item_of.get(&it).copied()).collect();
-            for (item, entry) in items.into_iter().map(|item| (item, self.item_of.get(&node) == Some(&item))) {
+                graph.lineage(Some(node)).filter_map(|around| self.item_of.get(&around).copied()).collect();
+            for (item, is_own) in items.into_iter().map(|item| (item, self.item_of.get(&node) == Some(&item))) {
                 let Some(holder) = self.entries.get_mut(item) else { continue };
                 holder.nodes.push(node);
-                holder.is_in_cycle |= entry && cycle_of.contains_key(&node);
+                holder.is_in_cycle |= is_own && cycle_of.contains_key(&node);
             }
         }
     }
 
     fn add_links(&mut self, graph: &Graph, bridges: &Bridges, all_edges: bool) {
-        // The start and the end of an open box stay apart, or all inside would seem to be one cycle.
+        // An open box has separate vertices for its start and its end. Otherwise everything inside would look like one
+        // cycle.
         let mut ends: DiGraph<usize, bool> = DiGraph::new();
         let (mut known, mut edges) = (BTreeMap::new(), BTreeMap::new());
         let mut end = |node: NodeIndex| {
@@ -131,8 +140,8 @@ impl Outline {
         let implied = if all_edges { BTreeSet::new() } else { implied_edges(&ends) };
 
         let holds = |outer: usize, inner: usize| {
-            std::iter::successors(self.entries.get(inner), |it| self.entries.get(it.parent?))
-                .any(|it| it.parent == Some(outer))
+            std::iter::successors(self.entries.get(inner), |entry| self.entries.get(entry.parent?))
+                .any(|entry| entry.parent == Some(outer))
         };
         let mut links: BTreeMap<(usize, usize), bool> = BTreeMap::new();
         for (&(from, to), is_in_cycle) in
@@ -147,14 +156,14 @@ impl Outline {
     }
 }
 
-/// How many levels of modules are open in a picture that can be read. `None` if all are.
+/// The number of levels of modules that can be open in a readable picture. `None` if all can.
 fn open_depth(graph: &Graph, needed: &BTreeSet<NodeIndex>) -> Option<usize> {
     let mut levels: BTreeMap<usize, usize> = BTreeMap::new();
     for node in needed.iter().filter(|node| graph[**node].kind.is_work() || graph[**node].kind.is_container()) {
         *levels.entry(graph.lineage(graph[*node].parent).count()).or_default() += 1;
     }
     let mut items = 0;
-    // A lone module says nothing while it is folded.
+    // A module that is alone on its level stays open, because one folded box would show nothing.
     levels.into_iter().find_map(|(depth, count)| {
         let is_lone = items == depth;
         items += count;
@@ -169,18 +178,18 @@ struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    /// The edges between shown nodes, straight through the hidden ones.
+    /// The edges between shown nodes. A path through hidden nodes becomes one edge.
     fn bridge(&mut self, is_kept: &dyn Fn(NodeIndex) -> bool) -> Bridges {
         let (links, mut bridges) = (&self.graph.links, Bridges::new());
         let groups = condense(links);
         // A hidden node in a possible cycle could not be bridged in one pass.
-        let rings = groups.node_weights().filter(|members| members.len() > 1);
-        self.shown.extend(rings.flatten().filter(|member| is_kept(**member)));
+        let cycles = groups.node_weights().filter(|members| members.len() > 1);
+        self.shown.extend(cycles.flatten().filter(|member| is_kept(**member)));
         let mut beyond: BTreeMap<NodeIndex, BTreeSet<NodeIndex>> = BTreeMap::new();
         for &node in groups.node_weights().flatten().filter(|node| is_kept(**node)) {
-            // What a module's hidden members need matters only to those that wait for the whole of it.
+            // The needs of a module's hidden members matter only if something waits for the whole module.
             let is_awaited =
-                || links.edges_directed(node, Direction::Incoming).any(|it| !it.weight().argument.is_empty());
+                || links.edges_directed(node, Direction::Incoming).any(|edge| !edge.weight().argument.is_empty());
             let passes_hidden = self.graph[node].kind != Kind::Module || is_awaited();
             let mut targets = BTreeSet::new();
             for needed in links.neighbors(node) {
@@ -203,11 +212,11 @@ impl Selection<'_> {
     }
 }
 
-/// Those whose ends a longer way joins too.
+/// The edges whose ends are also joined by a longer path.
 fn implied_edges<N, E>(graph: &DiGraph<N, E>) -> BTreeSet<(NodeIndex, NodeIndex)> {
     let groups = condense(graph);
     let mut group_of = graph.map(|_, _| 0, |_, _| ());
-    // For each group, those that it reaches. They all come before it.
+    // For each group, the groups that it reaches. They all come before it.
     let mut reached = groups.map(|_, _| FixedBitSet::new(), |_, ()| ());
     let mut implied = BTreeSet::new();
     for group in groups.node_indices() {
@@ -216,7 +225,7 @@ fn implied_edges<N, E>(graph: &DiGraph<N, E>) -> BTreeSet<(NodeIndex, NodeIndex)
         groups[group].iter().for_each(|member| group_of[*member] = group.index());
         let edges = groups[group].iter().flat_map(|member| graph.edges(*member));
         implied.extend(
-            edges.filter(|edge| further.contains(group_of[edge.target()])).map(|it| (it.source(), it.target())),
+            edges.filter(|edge| further.contains(group_of[edge.target()])).map(|edge| (edge.source(), edge.target())),
         );
         further.extend(groups.neighbors(group).map(NodeIndex::index));
         reached[group] = further;

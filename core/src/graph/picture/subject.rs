@@ -1,28 +1,29 @@
-//! The nodes that a focus or a search asks for. An address holds whether blocks or instances are drawn.
+//! The nodes that a focus or a search asks for. An address works whether blocks or instances are drawn.
 
 use std::collections::BTreeSet;
 
 use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 
-use super::View;
-use crate::graph::{Graph, Node, without_keys};
+use super::view::View;
+use crate::graph::{Graph, Node};
+use crate::instances::without_keys;
 
-/// A search that finds more is still being typed, and adds no more than these to the picture.
+/// A search adds at most this many nodes to the picture. One that finds more is probably still being typed.
 const MOST_ADDED: usize = 40;
 
 pub struct Subject {
     pub focus: Option<Focus>,
     pub found: BTreeSet<NodeIndex>,
-    /// They are drawn even if their kind is not, and the size of the graph folds no module around them.
+    /// These nodes are drawn even if the view hides their kind, and no module around them is folded for size.
     pub wanted: BTreeSet<NodeIndex>,
 }
 
 pub struct Focus {
     pub address: String,
-    /// Its nodes, and all that they hold.
+    /// The nodes with that address, and all nodes inside them.
     pub members: BTreeSet<NodeIndex>,
-    /// Those, what they need, and what needs them.
+    /// The members, the nodes that they need, and the nodes that need them.
     pub related: BTreeSet<NodeIndex>,
 }
 
@@ -42,16 +43,17 @@ impl Subject {
 
         let focus = view.focus.as_ref().and_then(|address| {
             let exact = graph.find(address);
-            // A key may have been hidden or shown since, or the instance be gone.
+            // Since the focus was set, a key may have been hidden or shown, or the instance may have been removed.
             let block = exact.map(|node| block_of(graph, node));
             let block =
                 block.or_else(|| self::block(blocks, address)).or_else(|| blocks.find(&without_keys(address)))?;
             let is_own = |node: &NodeIndex| exact.map_or(block_of(graph, *node) == block, |exact| exact == *node);
             let own = BTreeSet::from_iter(all().filter(is_own));
-            let members = BTreeSet::from_iter(all().filter(|it| graph.lineage(Some(*it)).any(|it| own.contains(&it))));
+            let is_inside = |node: &NodeIndex| graph.lineage(Some(*node)).any(|around| own.contains(&around));
+            let members = BTreeSet::from_iter(all().filter(is_inside));
             let related = if own.is_empty() {
-                let kin = related(blocks, &blocks.members(block));
-                all().filter(|node| kin.contains(&block_of(graph, *node))).collect()
+                let related_blocks = related(blocks, &blocks.members(block));
+                all().filter(|node| related_blocks.contains(&block_of(graph, *node))).collect()
             } else {
                 related(graph, &members)
             };
@@ -71,7 +73,11 @@ impl Subject {
 pub fn block(blocks: &Graph, address: &str) -> Option<NodeIndex> {
     blocks.find(address).or_else(|| {
         let block = blocks.find(&without_keys(address))?;
-        blocks[block].instances.iter().any(|it| blocks.instance_address(block, it) == address).then_some(block)
+        blocks[block]
+            .instances
+            .iter()
+            .any(|instance| blocks.instance_address(block, instance) == address)
+            .then_some(block)
     })
 }
 
@@ -83,14 +89,14 @@ pub fn block_of(graph: &Graph, node: NodeIndex) -> NodeIndex {
 pub fn finds_only_instances(blocks: &Graph, words: &str) -> bool {
     let is_match = matcher(words);
     let has_match = |(index, node): (NodeIndex, &Node)| {
-        node.instances.iter().any(|it| is_match(&blocks.instance_address(index, it)))
+        node.instances.iter().any(|instance| is_match(&blocks.instance_address(index, instance)))
     };
     !words.trim().is_empty()
         && !blocks.nodes().any(|(_, node)| is_match(&node.address))
         && blocks.nodes().any(has_match)
 }
 
-/// No words match nothing.
+/// Matches the addresses that contain all the words. An empty search matches nothing.
 fn matcher(words: &str) -> impl Fn(&str) -> bool + use<> {
     let words = words.trim().to_lowercase();
     move |address| !words.is_empty() && words.split_whitespace().all(|word| address.to_lowercase().contains(word))

@@ -9,11 +9,11 @@ use super::layout::{Drawing, Flow, HEADER, Point, Rectangle};
 use super::outline::{Entry, Outline};
 use crate::graph::{Action, Graph, Kind};
 
-/// Between a node's edge and its text.
+/// The space between a node's border and its text.
 const INSET: f32 = 10.0;
-/// Generous widths of a letter, since no font is at hand to measure.
-const NAME_LETTER: f32 = 7.4;
-const CAPTION_LETTER: f32 = 6.1;
+/// Generous estimates of a character's width, because there is no font to measure.
+const NAME_CHARACTER: f32 = 7.4;
+const CAPTION_CHARACTER: f32 = 6.1;
 /// How far an edge swings out where it turns round.
 const TURN: f32 = 26.0;
 
@@ -32,7 +32,9 @@ pub fn write(graph: &Graph, outline: &Outline, drawing: &Drawing, stands_alone: 
     }
     // A cycle's edges lie on top.
     for is_in_cycle in [false, true] {
-        for (link, route) in outline.links.iter().zip(&drawing.routes).filter(|(it, _)| it.is_in_cycle == is_in_cycle) {
+        for (link, route) in
+            outline.links.iter().zip(&drawing.routes).filter(|(link, _)| link.is_in_cycle == is_in_cycle)
+        {
             let (class, from, to) = (if is_in_cycle { "edge faulty" } else { "edge" }, link.from, link.to);
             _ = writeln!(
                 svg,
@@ -62,13 +64,13 @@ fn write_item(
         kind if kind.is_work() => "node",
         _ => "node value",
     };
-    let marks = [(label.is_faulty, "faulty"), (label.is_absent, "absent")].into_iter().filter(|(is_on, _)| *is_on);
+    let marks = [(label.has_error, "faulty"), (label.is_absent, "absent")].into_iter().filter(|(is_on, _)| *is_on);
     let mark = label.marks.iter().copied().find(|mark| *mark != "drift");
-    let action = label.gravest().map(Action::name).or(mark).filter(|_| !entry.is_open);
+    let action = label.most_severe_action().map(Action::name).or(mark).filter(|_| !entry.is_open);
     let classes: Vec<&str> = [shape].into_iter().chain(action).chain(marks.map(|(_, class)| class)).collect();
     _ = write!(svg, "<g class=\"{}\" data-item=\"{item}\" transform=\"translate({x} {y})\">", classes.join(" "));
-    let fault = node.fault.as_ref().map(|fault| format!("\n{fault}")).unwrap_or_default();
-    _ = write!(svg, "<title>{}</title>", escape(&format!("{}{fault}", node.address)));
+    let title = Vec::from_iter([node.address.as_str()].into_iter().chain(node.fault.as_deref())).join("\n");
+    _ = write!(svg, "<title>{}</title>", escape(&title));
     let radius = if shape == "node value" { height / 2.0 } else { 6.0 };
     _ = write!(svg, "<rect width=\"{width}\" height=\"{height}\" rx=\"{radius}\"/>");
 
@@ -84,8 +86,8 @@ fn write_item(
         _ = write!(svg, "<path d=\"M14 {}{arrow}\"/></g>", baseline - 4.0);
         left = 26.0;
     }
-    let mut badges: Vec<(&str, String)> = label.tallies().map(|(action, tally)| (action.name(), tally)).collect();
-    badges.extend(label.is_faulty.then(|| ("faulty", "!".to_owned())));
+    let mut badges: Vec<(&str, String)> = label.action_counts().map(|(action, count)| (action.name(), count)).collect();
+    badges.extend(label.has_error.then(|| ("faulty", "!".to_owned())));
     badges.extend(
         Some(("count", label.count.clone())).filter(|(_, count)| !count.is_empty() && label.actions.is_empty()),
     );
@@ -95,7 +97,7 @@ fn write_item(
         line.write(baseline, "name", &label.name, &[words, badges].concat());
     } else {
         let (upper, lower) = match node.kind.is_container() {
-            // A module's tallies are long, and its caption is short.
+            // A module's counts of actions are long, and its caption is short.
             true => (words, badges),
             false if label.name.len() > label.caption.len() + 8 => (Vec::new(), [words, badges].concat()),
             false => (badges, words),
@@ -113,31 +115,31 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// The badges are at the right, each with its class, and the text has the room that they leave.
+    /// Writes the badges at the right, each with its class. The text gets the space that they leave.
     fn write(&mut self, y: f32, class: &str, text: &str, badges: &[(&str, String)]) {
         let Self { svg, left, right } = self;
-        let taken: f32 = badges.iter().map(|(_, badge)| (badge.chars().count() + 1) as f32 * NAME_LETTER).sum();
-        let letter = if class == "name" { NAME_LETTER } else { CAPTION_LETTER };
-        let text = escape(&shorten(text, ((*right - *left - taken) / letter) as usize));
+        let taken: f32 = badges.iter().map(|(_, badge)| (badge.chars().count() + 1) as f32 * NAME_CHARACTER).sum();
+        let width = if class == "name" { NAME_CHARACTER } else { CAPTION_CHARACTER };
+        let text = escape(&shorten(text, ((*right - *left - taken) / width) as usize));
         _ = write!(svg, "<text class=\"{class}\" x=\"{left}\" y=\"{y}\">{text}</text>");
         if !badges.is_empty() {
             let spans: Vec<String> =
-                badges.iter().map(|(class, it)| format!("<tspan class=\"{class}\">{it}</tspan>")).collect();
+                badges.iter().map(|(class, badge)| format!("<tspan class=\"{class}\">{badge}</tspan>")).collect();
             _ = write!(svg, "<text class=\"badges\" x=\"{right}\" y=\"{y}\">{}</text>", spans.join(" "));
         }
     }
 }
 
-/// Both ends of a name tell more than its middle. A letter of East Asia takes two places.
-fn shorten(text: &str, places: usize) -> String {
-    let width = |letter: &char| unicode_width::UnicodeWidthChar::width(*letter).unwrap_or(1);
-    if text.chars().map(|letter| width(&letter)).sum::<usize>() <= places {
+/// Cuts out the middle of a name, because its ends say more. An East Asian character takes two columns.
+fn shorten(text: &str, columns: usize) -> String {
+    let width = |character: &char| unicode_width::UnicodeWidthChar::width(*character).unwrap_or(1);
+    if text.chars().map(|character| width(&character)).sum::<usize>() <= columns {
         return text.to_owned();
     }
     let within =
-        |mut room: usize| move |letter: &char| room.checked_sub(width(letter)).map(|left| room = left).is_some();
-    let tail: Vec<char> = text.chars().rev().take_while(within(places / 2)).collect();
-    text.chars().take_while(within(places.saturating_sub(1) / 2)).chain(['…']).chain(tail.into_iter().rev()).collect()
+        |mut room: usize| move |character: &char| room.checked_sub(width(character)).map(|left| room = left).is_some();
+    let tail: Vec<char> = text.chars().rev().take_while(within(columns / 2)).collect();
+    text.chars().take_while(within(columns.saturating_sub(1) / 2)).chain(['…']).chain(tail.into_iter().rev()).collect()
 }
 
 /// A route starts leftwards. It ends in an arrowhead that is part of the line, so that both take one colour.
@@ -163,22 +165,36 @@ fn path(route: &[Point], flow: Flow) -> String {
 
 fn escape(text: &str) -> String {
     let is_forbidden =
-        |letter: char| letter.is_control() && letter != '\n' || matches!(letter, '\u{fffe}' | '\u{ffff}');
+        |character: char| character.is_control() && character != '\n' || matches!(character, '\u{fffe}' | '\u{ffff}');
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_forbidden, "\u{fffd}")
 }
 
-/// With the light theme's values in place of its names, which few programs besides browsers understand.
+/// The styles with the light theme's values in place of CSS variables, which few programs besides browsers understand.
 fn plain_styles() -> String {
     let mut pieces = PICTURE_STYLES.split("var(--");
-    let opening = pieces.next().unwrap_or_default().to_owned();
+    let opening = String::from_iter(pieces.next());
     let pieces = pieces.filter_map(|piece| piece.split_once(')'));
     let styles = pieces.fold(opening, |styles, (name, rest)| styles + colour(name) + rest);
     styles.lines().filter(|line| !line.is_empty() && !line.starts_with("/*")).map(|line| format!("{line}\n")).collect()
 }
 
-/// The light theme's value of this name.
+/// The light theme's value of a CSS variable. A test checks that the theme has every name in use.
 pub fn colour(name: &str) -> &'static str {
     let value = THEME.lines().find_map(|line| line.trim().strip_prefix("--")?.strip_prefix(name)?.strip_prefix(": "));
-    let value = value.unwrap_or_default().trim_end_matches(';');
+    let value = value.unwrap_or("black").trim_end_matches(';');
     value.strip_prefix("light-dark(").and_then(|both| both.split(',').next()).unwrap_or(value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_theme_has_every_variable_that_a_picture_uses() {
+        let in_styles = PICTURE_STYLES.split("var(--").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        let actions = [Action::Create, Action::Update, Action::Replace, Action::Delete].map(Action::name);
+        for name in in_styles.chain(actions).chain(["error"]) {
+            assert!(THEME.contains(&format!("--{name}: ")), "{name}");
+        }
+    }
 }

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use super::label::Label;
+use super::layout::Flow;
 use super::outline::{Entry, Outline};
 use super::svg::colour;
-use crate::graph::{Action, Flow, Graph, Kind};
+use crate::graph::{Action, Graph, Kind};
 
 pub fn dot(graph: &Graph, outline: &Outline, flow: Flow) -> String {
     let mut text =
         format!("digraph {{\n  rankdir = {}\n  compound = true\n  fontname = \"sans-serif\"\n", heading(flow));
     text += "  node [shape = box, style = rounded, fontname = \"sans-serif\"]\n";
-    let id =
-        |item: usize| outline.entries.get(item).map(|entry| dot_quoted(&graph[entry.node].address)).unwrap_or_default();
+    let id = |entry: &Entry| dot_quoted(&graph[entry.node].address);
     let opening = |item: usize, entry: &Entry| {
         let label = Label::new(graph, entry);
         let words =
@@ -25,29 +25,29 @@ pub fn dot(graph: &Graph, outline: &Outline, flow: Flow) -> String {
         match graph[entry.node].kind {
             // An edge can only end at a node, so each cluster has one that is not drawn.
             _ if entry.is_open => {
-                format!("subgraph cluster_{item} {{ {attributes} {} [shape = point, style = invis]", id(item))
+                format!("subgraph cluster_{item} {{ {attributes} {} [shape = point, style = invis]", id(entry))
             }
-            Kind::Data | Kind::Ephemeral => format!("{} [{attributes} style = \"rounded,dashed\"]", id(item)),
-            _ => format!("{} [{attributes}]", id(item)),
+            Kind::Data | Kind::Ephemeral => format!("{} [{attributes} style = \"rounded,dashed\"]", id(entry)),
+            _ => format!("{} [{attributes}]", id(entry)),
         }
     };
-    write_nested(&mut text, outline, &children(outline), None, &opening, "}");
+    write_nested(&mut text, &children(outline), None, 1, &opening, "}");
     for link in &outline.links {
-        let is_open = |item: usize| outline.entries.get(item).is_some_and(|entry| entry.is_open);
-        let clipped = [("ltail", link.from), ("lhead", link.to)].into_iter().filter(|(_, item)| is_open(*item));
-        let mut attributes: Vec<String> = clipped.map(|(end, item)| format!("{end} = cluster_{item}")).collect();
+        let [from, to] = outline.ends(link);
+        let ends = [("ltail", link.from, from), ("lhead", link.to, to)];
+        let clipped = ends.into_iter().filter(|(.., entry)| entry.is_open);
+        let mut attributes: Vec<String> = clipped.map(|(end, item, _)| format!("{end} = cluster_{item}")).collect();
         attributes.extend(link.is_in_cycle.then(|| format!("color = \"{}\"", colour("error"))));
         let attributes = if attributes.is_empty() { String::new() } else { format!(" [{}]", attributes.join(" ")) };
-        _ = writeln!(text, "  {} -> {}{attributes}", id(link.from), id(link.to));
+        _ = writeln!(text, "  {} -> {}{attributes}", id(from), id(to));
     }
     text + "}\n"
 }
 
 pub fn mermaid(graph: &Graph, outline: &Outline, flow: Flow) -> String {
     let mut text = format!("flowchart {}\n", heading(flow));
-    let labels: Vec<Label> = outline.entries.iter().map(|entry| Label::new(graph, entry)).collect();
     let opening = |item: usize, entry: &Entry| {
-        let words = labels.get(item).map(lines).unwrap_or_default();
+        let words = lines(&Label::new(graph, entry));
         let words = words.iter().map(|line| mermaid_escaped(line)).collect::<Vec<_>>().join("<br>");
         match graph[entry.node].kind {
             _ if entry.is_open => format!("subgraph n{item}[\"{words}\"]"),
@@ -57,12 +57,14 @@ pub fn mermaid(graph: &Graph, outline: &Outline, flow: Flow) -> String {
             _ => format!("n{item}([\"{words}\"])"),
         }
     };
-    write_nested(&mut text, outline, &children(outline), None, &opening, "end");
+    write_nested(&mut text, &children(outline), None, 1, &opening, "end");
     for link in &outline.links {
         _ = writeln!(text, "  n{} {} n{}", link.from, if link.is_in_cycle { "==>" } else { "-->" }, link.to);
     }
-    for (item, name) in labels.iter().enumerate().filter_map(|(item, label)| Some((item, colour_name(label)?))) {
-        _ = writeln!(text, "  style n{item} stroke:{},stroke-width:2px", colour(name));
+    for (item, entry) in outline.entries.iter().enumerate() {
+        if let Some(name) = colour_name(&Label::new(graph, entry)) {
+            _ = writeln!(text, "  style n{item} stroke:{},stroke-width:2px", colour(name));
+        }
     }
     text
 }
@@ -72,27 +74,30 @@ fn heading(flow: Flow) -> &'static str {
     if flow == Flow::Down { "BT" } else { "RL" }
 }
 
-fn children(outline: &Outline) -> BTreeMap<Option<usize>, Vec<usize>> {
-    let mut children: BTreeMap<_, Vec<usize>> = BTreeMap::new();
-    outline.entries.iter().enumerate().for_each(|(item, entry)| children.entry(entry.parent).or_default().push(item));
+/// The items inside each box, with their entries. The items at the top are under `None`.
+type Children<'a> = BTreeMap<Option<usize>, Vec<(usize, &'a Entry)>>;
+
+fn children(outline: &Outline) -> Children<'_> {
+    let mut children = Children::new();
+    for (item, entry) in outline.entries.iter().enumerate() {
+        children.entry(entry.parent).or_default().push((item, entry));
+    }
     children
 }
 
 fn write_nested(
     text: &mut String,
-    outline: &Outline,
-    children: &BTreeMap<Option<usize>, Vec<usize>>,
+    children: &Children<'_>,
     parent: Option<usize>,
+    depth: usize,
     opening: &dyn Fn(usize, &Entry) -> String,
     closing: &str,
 ) {
-    let margin = "  ".repeat(1 + std::iter::successors(parent, |item| outline.entries.get(*item)?.parent).count());
-    for (item, entry) in
-        children.get(&parent).into_iter().flatten().filter_map(|it| Some((*it, outline.entries.get(*it)?)))
-    {
+    let margin = "  ".repeat(depth);
+    for &(item, entry) in children.get(&parent).into_iter().flatten() {
         _ = writeln!(text, "{margin}{}", opening(item, entry));
         if entry.is_open {
-            write_nested(text, outline, children, Some(item), opening, closing);
+            write_nested(text, children, Some(item), depth + 1, opening, closing);
             _ = writeln!(text, "{margin}{closing}");
         }
     }
@@ -100,13 +105,18 @@ fn write_nested(
 
 fn lines(label: &Label) -> Vec<String> {
     let mut words = vec![label.name.clone(), label.count.clone()];
-    words.extend(label.tallies().map(|(_, tally)| tally).chain(label.marks.iter().map(|mark| (*mark).to_owned())));
+    words
+        .extend(label.action_counts().map(|(_, count)| count).chain(label.marks.iter().map(|mark| (*mark).to_owned())));
     words.retain(|word| !word.is_empty());
     [words.join(" "), label.caption.clone()].into_iter().filter(|line| !line.is_empty()).collect()
 }
 
 fn colour_name(label: &Label) -> Option<&'static str> {
-    if label.is_faulty { Some("error") } else { label.gravest().filter(|it| *it >= Action::Create).map(Action::name) }
+    if label.has_error {
+        Some("error")
+    } else {
+        label.most_severe_action().filter(|action| *action >= Action::Create).map(Action::name)
+    }
 }
 
 fn dot_quoted(text: &str) -> String {
@@ -119,12 +129,13 @@ fn dot_escaped(text: &str) -> String {
 
 /// A label is read as Markdown and as HTML, where an underscore between two letters is harmless.
 fn mermaid_escaped(text: &str) -> String {
-    let letters: Vec<char> = text.chars().collect();
-    let is_word = |at: Option<usize>| at.and_then(|at| letters.get(at)).is_some_and(|letter| letter.is_alphanumeric());
-    let escape = |(at, letter): (usize, &char)| match letter {
-        '_' | '.' | '-' if is_word(at.checked_sub(1)) && is_word(Some(at + 1)) => letter.to_string(),
-        _ if letter.is_alphanumeric() || matches!(letter, ' ' | '/' | '×' | '?') => letter.to_string(),
-        _ => format!("#{};", u32::from(*letter)),
+    let characters: Vec<char> = text.chars().collect();
+    let is_word =
+        |at: Option<usize>| at.and_then(|at| characters.get(at)).is_some_and(|character| character.is_alphanumeric());
+    let escape = |(at, character): (usize, &char)| match character {
+        '_' | '.' | '-' if is_word(at.checked_sub(1)) && is_word(Some(at + 1)) => character.to_string(),
+        _ if character.is_alphanumeric() || matches!(character, ' ' | '/' | '×' | '?') => character.to_string(),
+        _ => format!("#{};", u32::from(*character)),
     };
-    letters.iter().enumerate().map(escape).collect()
+    characters.iter().enumerate().map(escape).collect()
 }

@@ -1,4 +1,4 @@
-//! What a plan does to one instance, in names alone.
+//! What a plan does to one instance. It gives the names of attributes, and never their values.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::graph::Action;
 
-/// Of a path such as `root_block_device[0].tags.Owner`.
+/// The greatest number of steps in a path, as in `root_block_device[0].tags.Owner`.
 const MOST_STEPS: usize = 4;
 
 #[derive(Deserialize)]
@@ -46,7 +46,7 @@ impl ResourceChange {
         }
     }
 
-    /// Unlike an action that is unknown.
+    /// [`Self::action`] gives `None` both for a no-op and for an action that it does not know. This tells them apart.
     pub fn is_no_op(&self) -> bool {
         self.change.actions == ["no-op"]
     }
@@ -67,12 +67,12 @@ impl ResourceChange {
         self.change.actions == ["create", "delete"]
     }
 
-    /// Of a replacement, the attributes that will only be known anew are left out.
+    /// The paths of the attributes that change. For a replacement, those whose new value is not known yet are left out.
     pub fn changed(&self) -> Vec<String> {
         self.changed_paths(self.action() == Some(Action::Update))
     }
 
-    /// Without those whose new value only the apply tells.
+    /// The paths of the attributes that change to a value which is known before the apply.
     pub fn changed_to_known(&self) -> Vec<String> {
         self.changed_paths(false)
     }
@@ -86,10 +86,10 @@ impl ResourceChange {
 
     fn changed_paths(&self, counts_unknown: bool) -> Vec<String> {
         let Values { before, after, after_unknown, before_sensitive, after_sensitive, .. } = &self.change;
-        let (mut paths, unmarked) = (Vec::new(), Value::Bool(true));
+        let (mut paths, all_marked) = (Vec::new(), Value::Bool(true));
         if before.is_object() && after.is_object() {
-            // The first plans had no marks, so any part of them may be sensitive.
-            let marks = [before_sensitive, after_sensitive].map(|marks| marks.as_ref().unwrap_or(&unmarked));
+            // Early releases of Terraform wrote no marks, so any part of such a plan may be sensitive.
+            let marks = [before_sensitive, after_sensitive].map(|marks| marks.as_ref().unwrap_or(&all_marked));
             Comparison { before, after, unknown: after_unknown, marks, counts_unknown }.find("", 0, &mut paths);
         }
         paths
@@ -98,7 +98,9 @@ impl ResourceChange {
     /// Its values before and after, each with its sensitive marks.
     pub fn marked_values(&self) -> impl Iterator<Item = (&Value, &Value)> {
         let Values { before, after, before_sensitive, after_sensitive, .. } = &self.change;
-        [(before, before_sensitive), (after, after_sensitive)].into_iter().filter_map(|it| Some((it.0, it.1.as_ref()?)))
+        [(before, before_sensitive), (after, after_sensitive)]
+            .into_iter()
+            .filter_map(|(values, marks)| Some((values, marks.as_ref()?)))
     }
 
     pub fn forcing(&self) -> Vec<String> {
@@ -112,7 +114,8 @@ struct Comparison<'a> {
     before: &'a Value,
     after: &'a Value,
     unknown: &'a Value,
-    /// `true` where the value is sensitive. Its keys are then secret too.
+    /// The marks before and after. A mark is `true` where the value is sensitive, and the value's keys are then secret
+    /// too.
     marks: [&'a Value; 2],
     counts_unknown: bool,
 }
@@ -147,5 +150,7 @@ impl Comparison<'_> {
 }
 
 fn is_empty(value: &Value) -> bool {
-    value.is_null() || value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(|it| it.is_empty())
+    value.is_null()
+        || value.as_array().is_some_and(Vec::is_empty)
+        || value.as_object().is_some_and(|object| object.is_empty())
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::document::mode;
+use super::address::mode_named;
 use crate::config::{Address, Attribute, Body, Declaration, Element, Expr, ExprKind, Item, Kind};
 use crate::hcl;
 use crate::modules::Module;
@@ -32,6 +32,7 @@ struct ShownModule {
 #[serde(default)]
 struct Block {
     mode: String,
+    /// This is a string for a resource, but may be any JSON for a variable.
     #[serde(rename = "type")]
     type_name: Value,
     name: String,
@@ -49,11 +50,12 @@ struct Block {
 }
 
 impl Configuration {
+    /// The names of the arguments that each managed resource sets, by its address.
     pub fn arguments(&self) -> BTreeMap<String, BTreeSet<&str>> {
         let (mut all, mut pending) = (BTreeMap::new(), vec![(String::new(), &self.root_module)]);
         while let Some((prefix, module)) = pending.pop() {
             for block in module.resources.iter().filter(|block| block.mode == "managed") {
-                let address = format!("{prefix}{}.{}", block.type_name.as_str().unwrap_or_default(), block.name);
+                let address = format!("{prefix}{}.{}", block.resource_type(), block.name);
                 all.insert(address, block.expressions.keys().map(String::as_str).collect());
             }
             pending.extend(
@@ -64,7 +66,7 @@ impl Configuration {
     }
 }
 
-/// The root comes first.
+/// The modules of a plan's configuration, the root first.
 pub fn modules(Configuration { provider_config, root_module }: Configuration) -> Vec<Module> {
     let mut modules = Vec::new();
     add(root_module, &mut modules);
@@ -76,8 +78,8 @@ pub fn modules(Configuration { provider_config, root_module }: Configuration) ->
     modules
 }
 
-/// The written modules, and the plan's in place of those that are not at hand.
-pub fn graft(written: &[Module], planned: Vec<Module>) -> Vec<Module> {
+/// The written modules, completed with the plan's copy of each module whose files are not in the workspace.
+pub fn merge(written: &[Module], planned: Vec<Module>) -> Vec<Module> {
     let mut modules = written.to_vec();
     modules.extend(planned.into_iter().map(|mut module| {
         module.calls.values_mut().flatten().for_each(|position| *position += written.len());
@@ -85,7 +87,7 @@ pub fn graft(written: &[Module], planned: Vec<Module>) -> Vec<Module> {
     }));
     let mut pairs = Vec::from_iter((!written.is_empty()).then_some((0, written.len())));
     while let Some((own, copy)) = pairs.pop() {
-        let calls = modules.get(copy).map(|copy| copy.calls.clone()).unwrap_or_default();
+        let Some(calls) = modules.get(copy).map(|copy| copy.calls.clone()) else { continue };
         let Some(module) = modules.get_mut(own).filter(|_| own < written.len()) else { continue };
         for (name, planned) in calls {
             match (module.calls.get(&name), planned) {
@@ -101,9 +103,10 @@ fn add(shown: ShownModule, modules: &mut Vec<Module>) -> usize {
     let (position, mut module) = (modules.len(), Module::default());
     modules.push(Module::default());
     let variables = shown.variables.iter().map(|(name, block)| (Address::Variable(name.clone()), block));
-    let resources = shown.resources.iter().map(|block| {
-        (Address::resource(mode(&block.mode), block.type_name.as_str().unwrap_or_default(), &block.name), block)
-    });
+    let resources = shown
+        .resources
+        .iter()
+        .map(|block| (Address::resource(mode_named(&block.mode), block.resource_type(), &block.name), block));
     let calls = shown.module_calls.iter().map(|(name, block)| (Address::Module(name.clone()), block));
     let outputs = shown.outputs.iter().map(|(name, block)| (Address::Output(name.clone()), block));
     let blocks = variables.chain(resources).chain(calls).chain(outputs);
@@ -116,6 +119,11 @@ fn add(shown: ShownModule, modules: &mut Vec<Module>) -> usize {
 }
 
 impl Block {
+    /// A resource without a type matches no instance, because every address in a plan has a type.
+    fn resource_type(&self) -> &str {
+        self.type_name.as_str().unwrap_or("")
+    }
+
     fn declaration(&self, kind: Kind) -> Declaration {
         let special = [
             ("value", &self.expression),
@@ -140,7 +148,7 @@ impl Block {
     }
 }
 
-/// Those of an expression, or of all the expressions in nested blocks.
+/// The references of an expression, or of all the expressions in nested blocks.
 fn references(json: &Value) -> Vec<&str> {
     match (json, json.get("references")) {
         (_, Some(Value::Array(listed))) if listed.iter().all(Value::is_string) => {
@@ -149,9 +157,11 @@ fn references(json: &Value) -> Vec<&str> {
             references.dedup_by(|next, kept| kept.strip_prefix(*next).is_some_and(|rest| rest.starts_with(['.', '['])));
             references
         }
-        (Value::Object(members), _) => {
-            members.iter().filter(|(key, _)| *key != "constant_value").flat_map(|(_, it)| references(it)).collect()
-        }
+        (Value::Object(members), _) => members
+            .iter()
+            .filter(|(key, _)| *key != "constant_value")
+            .flat_map(|(_, member)| references(member))
+            .collect(),
         (Value::Array(blocks), _) => blocks.iter().flat_map(references).collect(),
         _ => Vec::new(),
     }

@@ -5,25 +5,27 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+use super::address::{address_parts, mode_named};
 use super::changes::ResourceChange;
 use super::configuration::Configuration;
-use super::{address_parts, legacy};
-use crate::config::{Address, Mode, Version};
-use crate::graph::Key;
+use super::instance::RecordedInstance;
+use super::legacy;
+use crate::config::{Address, Version};
 use crate::input::printed_plan;
+use crate::instances::Key;
 use crate::source::record::{Log, has_record_keys, is_binary_plan, is_record_text};
 use crate::source::{Code, Diagnostic, Workspace, decode, limits, path, without_fence};
 
-/// From this release on, dependencies are the whole addresses of blocks.
+/// From this release on, a state records each dependency as the whole address of a block.
 const FIRST_WITH_DEPENDENCIES: Version = Version([0, 12, 14]);
 
-const NOT_WHOLE: &str = "is a plan or a state with other text around it, and its JSON is not whole";
+const INCOMPLETE: &str = "is a plan or a state with other text around it, and its JSON is incomplete";
 
-/// `V` is what the instances' values are read into. By default they are passed over.
+/// `V` is the type that the values of the instances are read into. By default, the values are skipped.
 pub struct Document<V: Default = IgnoredAny> {
     pub format: Format,
     pub has_failed: bool,
-    /// Of a plan, those of its prior state, each under the address that it has been moved to.
+    /// For a plan, these are the instances of its prior state, each under the address that the plan moves it to.
     pub instances: Vec<RecordedInstance<V>>,
     pub changes: Vec<ResourceChange>,
     pub drift: Vec<ResourceChange>,
@@ -39,32 +41,6 @@ pub enum Format {
     /// What `show -json` printed, or a state file with other text around it.
     ShownState,
     Plan,
-}
-
-/// A state file has the first three once for each resource, and other names for some of the rest.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct RecordedInstance<V: Default> {
-    pub address: String,
-    pub mode: String,
-    #[serde(rename = "type")]
-    pub type_name: String,
-    #[serde(alias = "index")]
-    index_key: serde_json::Value,
-    #[serde(alias = "deposed_key")]
-    pub deposed: Option<String>,
-    /// The addresses of blocks.
-    pub dependencies: Vec<String>,
-    /// What `show -json` calls the dependencies. Terraform 0.12 wrote them in another form, which [`legacy`] reads.
-    pub(super) depends_on: Vec<String>,
-    #[serde(alias = "attributes")]
-    pub values: V,
-    /// Stands in for the values until a state of Terraform 0.11 has been refreshed. Only a provider can read it.
-    attributes_flat: Option<IgnoredAny>,
-    /// A state file's list of paths.
-    pub sensitive_attributes: V,
-    /// `show -json` has the shape of the values instead, with `true` for each that is sensitive.
-    pub sensitive_values: V,
 }
 
 #[derive(Default, Deserialize)]
@@ -118,7 +94,7 @@ struct ShownModule<V: Default> {
     child_modules: Vec<ShownModule<V>>,
 }
 
-/// What the values of a record are read into.
+/// A type that the values in a state or a plan can be read into.
 pub trait Values: Default + DeserializeOwned {
     const ARE_KEPT: bool;
 }
@@ -151,7 +127,7 @@ impl<V: Values> Document<V> {
         self.configuration.as_ref().map(Configuration::arguments).unwrap_or_default()
     }
 
-    /// The one record in a text, which may be a log. An error says what the file is or has.
+    /// Finds the one state or plan in a text, which may be a log. An error is a phrase that follows the file's name.
     fn find(text: &str) -> Result<Self, String> {
         let cause = match Self::parse(text) {
             Ok(document) => return Ok(document),
@@ -166,14 +142,14 @@ impl<V: Values> Document<V> {
             let record = match leading_json(onward) {
                 Some(record) => record,
                 None if onward.len() == text.trim_start().len() => return Err(cause),
-                None => return Err(NOT_WHOLE.into()),
+                None => return Err(INCOMPLETE.into()),
             };
             unread = onward.len() - record.len();
-            // What `version -json` prints starts like a record.
+            // The output of `version -json` starts like a state, and must be skipped.
             found.extend((is_record_text(record) && !record.contains("\"provider_selections\"")).then_some(record));
         }
         match Vec::from_iter(found).as_slice() {
-            [] if has_record_keys(text) && !text.trim_start().starts_with('{') => Err(NOT_WHOLE.into()),
+            [] if has_record_keys(text) && !text.trim_start().starts_with('{') => Err(INCOMPLETE.into()),
             [] => Err(cause),
             [record] if record.len() == text.trim().len() => Err(cause),
             [record] => Self::parse(record).map(|document| match document.format {
@@ -189,11 +165,11 @@ impl<V: Values> Document<V> {
         let written: Written<V> = serde_json::from_str(text).map_err(|error| match error {
             _ if text.trim().is_empty() => "is empty".to_owned(),
             error if error.is_eof() => "is cut short".to_owned(),
-            error => format!("is no state or plan: see line {}, column {}", error.line(), error.column()),
+            error => format!("is not a state or a plan: see line {}, column {}", error.line(), error.column()),
         })?;
         let format = written.format()?;
         let release = written.terraform_version.as_deref().and_then(Version::parse);
-        let is_legacy = format == Format::StateFile || release.is_some_and(|it| it < FIRST_WITH_DEPENDENCIES);
+        let is_legacy = format == Format::StateFile || release.is_some_and(|release| release < FIRST_WITH_DEPENDENCIES);
         let mut instances: Vec<_> = match format {
             Format::StateFile => written.resources.into_iter().flat_map(StoredResource::into_instances).collect(),
             _ => written.prior_state.map_or(written.values, |prior| prior.values).root_module.into_instances(),
@@ -204,8 +180,8 @@ impl<V: Values> Document<V> {
         if V::ARE_KEPT && instances.iter().any(|instance| instance.attributes_flat.is_some()) {
             return Err("has values in the form of Terraform 0.11, which \"terraform refresh\" updates".to_owned());
         }
-        let changed = written.resource_changes.iter().chain(&written.resource_drift).map(|it| &it.address);
-        let addresses = BTreeSet::from_iter(instances.iter().map(|it| &it.address).chain(changed));
+        let changed = written.resource_changes.iter().chain(&written.resource_drift).map(|entry| &entry.address);
+        let addresses = BTreeSet::from_iter(instances.iter().map(|entry| &entry.address).chain(changed));
         if addresses.len() > limits::GRAPH_NODES {
             return Err(format!("has more than {} instances", limits::GRAPH_NODES));
         }
@@ -222,7 +198,7 @@ impl<V: Values> Document<V> {
             instances,
             changes: written.resource_changes,
             drift: written.resource_drift,
-            actions: written.action_invocations.into_iter().map(|it| it.address).collect(),
+            actions: written.action_invocations.into_iter().map(|action| action.address).collect(),
             configuration: written.configuration,
         })
     }
@@ -250,19 +226,16 @@ fn leading_json(text: &str) -> Option<&str> {
     text.get(..values.byte_offset())
 }
 
-pub fn mode(name: &str) -> Mode {
-    match name {
-        "data" => Mode::Data,
-        "ephemeral" => Mode::Ephemeral,
-        _ => Mode::Managed,
-    }
-}
-
 impl<V: Default> Written<V> {
     fn format(&self) -> Result<Format, String> {
         match (self.version, self.format_version.as_deref()) {
             _ if self.encrypted_data.is_some() => Err("is encrypted".to_owned()),
-            (Some(4), _) if !self.resources.iter().all(|it| ["managed", "data", "ephemeral"].contains(&&*it.mode)) => {
+            (Some(4), _)
+                if !self
+                    .resources
+                    .iter()
+                    .all(|resource| ["managed", "data", "ephemeral"].contains(&&*resource.mode)) =>
+            {
                 Err("has a resource of an unknown mode".to_owned())
             }
             (Some(4), _) => Ok(Format::StateFile),
@@ -270,8 +243,8 @@ impl<V: Default> Written<V> {
             (_, Some(format)) if format.starts_with("0.") || format.starts_with("1.") => {
                 Ok(if self.planned_values.is_some() { Format::Plan } else { Format::ShownState })
             }
-            (_, Some(_)) => Err("is of a format after 1.x".to_owned()),
-            (None, None) => Err("is no state or plan".to_owned()),
+            (_, Some(_)) => Err("has a format version later than 1.x".to_owned()),
+            (None, None) => Err("is not a state or a plan".to_owned()),
         }
     }
 }
@@ -279,7 +252,7 @@ impl<V: Default> Written<V> {
 impl<V: Default> StoredResource<V> {
     fn into_instances(self) -> impl Iterator<Item = RecordedInstance<V>> {
         let module = self.module.map(|module| module + ".").unwrap_or_default();
-        let local = Address::resource(mode(&self.mode), &self.type_name, &self.name);
+        let local = Address::resource(mode_named(&self.mode), &self.type_name, &self.name);
         self.instances.into_iter().map(move |instance| RecordedInstance {
             address: format!("{module}{local}{}", Key::of_stored(&instance.index_key)),
             mode: self.mode.clone(),

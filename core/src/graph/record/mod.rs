@@ -1,30 +1,33 @@
-//! States and plans. No value of theirs enters a graph: only addresses, actions and the names of attributes.
+//! States and plans. A graph takes only addresses, actions and the names of attributes from them, and never a value.
 
+mod address;
 mod changes;
 mod configuration;
 mod document;
+mod instance;
 mod legacy;
 
+pub use address::address_parts;
 pub use changes::ResourceChange;
-pub use document::{Document, Format, RecordedInstance};
+pub use document::{Document, Format};
+pub use instance::RecordedInstance;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexMap;
 use petgraph::graph::NodeIndex;
 
-use super::{Action, Change, Graph, Instance, Key, Kind, build, order};
-use crate::config::{Address, ExprKind, Mode, Step};
-use crate::hcl;
+use super::{Action, Change, Graph, Instance, Kind, model, order};
 use crate::input::is_record;
+use crate::instances::{self, Key};
 use crate::modules::Module;
-use crate::source::{Code, Diagnostic, EntryKind, Span, Workspace, limits, path};
+use crate::source::{Code, Diagnostic, EntryKind, Workspace, limits, path};
 
 /// The argument of an edge that only the state knows of.
 const RECORDED: &str = "recorded in the state";
 
 pub struct Record {
-    /// By the address of the instance.
+    /// The entry of each instance, by its address.
     entries: IndexMap<String, Entry>,
     /// A plan's copy of the configuration, the root first.
     modules: Vec<Module>,
@@ -34,7 +37,7 @@ pub struct Record {
 
 #[derive(Default)]
 struct Entry {
-    /// The addresses of blocks.
+    /// The addresses of the blocks that the instance depends on.
     dependencies: Vec<String>,
     change: Change,
 }
@@ -83,78 +86,87 @@ impl Record {
         Ok(Self { entries, modules, is_plan: format == Format::Plan, has_failed })
     }
 
-    /// `written` is the configuration, if it is at hand. It has edges that a plan's copy lacks.
+    /// `written` is the configuration, if the user has given it. It has edges that a plan's copy lacks.
     pub fn into_graph(self, mut graph: Graph, written: &[Module]) -> Graph {
-        let modules = configuration::graft(written, self.modules);
-        let outline = build::build(&mut graph, &modules);
-        let is_written = |call: &usize| outline.calls.get(*call).is_some_and(|call| call.module.folder.is_some());
-        let exact = outline.declared.iter().filter(|(_, (call, ..))| is_written(call)).map(|(node, _)| *node).collect();
-
+        let modules = configuration::merge(written, self.modules);
+        let blocks = instances::unexpanded(&modules, &mut graph.diagnostics);
+        // The written modules come first, and their blocks have all their edges already.
+        let exact = blocks.node_indices().filter(|node| blocks[*node].module < written.len()).collect();
+        graph.links = model::of_blocks(blocks, |_| None);
         graph.is_plan = self.is_plan;
+        set_instances(&mut graph, self.entries);
+        add_recorded_edges(&mut graph, &exact);
+
         if self.has_failed {
             let remedy = "It has only the changes that Terraform found before the error. Correct that, and plan again.";
             graph.diagnostics.push(Diagnostic::warning(Code::FailedPlan, None, "This plan failed.", remedy));
         }
-        let mut nodes = graph.nodes().map(|(index, node)| (node.address.clone(), index)).collect();
-        let mut instances: BTreeMap<NodeIndex, BTreeMap<Vec<Key>, Change>> = BTreeMap::new();
-        let mut recorded = BTreeSet::new();
-        for (address, Entry { dependencies, change }) in self.entries {
-            let (mut node, mut keys) = (None, Vec::new());
-            for (local, kind, key) in address_parts(&address).into_iter().flatten() {
-                keys.push(key);
-                let known =
-                    instances.entry(*node.insert(place(&mut graph, &mut nodes, node, local, kind))).or_default();
-                known.insert(keys.clone(), if kind == Kind::Module { Change::default() } else { change.clone() });
-            }
-            recorded.extend(node.into_iter().flat_map(|node| dependencies.iter().map(move |it| (node, it.clone()))));
-        }
-        for node in graph.links.node_weights_mut().filter(|node| node.kind.is_work() || node.kind == Kind::Module) {
-            node.instances.clear();
-        }
-        for (node, known) in instances {
-            graph.links[node].instances = known.into_iter().map(|(keys, change)| Instance::new(keys, change)).collect();
-        }
-        let others: BTreeSet<NodeIndex> = graph
-            .nodes()
-            .filter(|(_, node)| !node.kind.is_work() && node.kind != Kind::Module)
-            .map(|it| it.0)
-            .collect();
-        graph.repeat_with_modules(|node| others.contains(&node));
-
-        graph.recorded = recorded.into_iter().filter_map(|(from, to)| Some((from, *nodes.get(&to)?))).collect();
-        add_recorded_edges(&mut graph, &exact);
         if self.is_plan && written.is_empty() {
             let message = "A plan leaves out local values and dynamic blocks, so new resources may lack some edges.";
-            graph.diagnostics.push(Diagnostic::notice(
-                Code::PlanLacksEdges,
-                None,
-                message,
-                "For all of them, give the configuration too.",
-            ));
+            let remedy = "To get all edges, give the configuration too.";
+            graph.diagnostics.push(Diagnostic::notice(Code::PlanLacksEdges, None, message, remedy));
         }
-        graph.finish()
+        graph.with_cycles()
+    }
+}
+
+/// Gives each node the instances that the state or plan has, and notes the dependencies that it records.
+fn set_instances(graph: &mut Graph, entries: IndexMap<String, Entry>) {
+    let mut nodes = graph.nodes().map(|(index, node)| (node.address.clone(), index)).collect();
+    let mut instances: BTreeMap<NodeIndex, BTreeMap<Vec<Key>, Change>> = BTreeMap::new();
+    let mut recorded = BTreeSet::new();
+    for (address, Entry { dependencies, change }) in entries {
+        let (mut parent, mut keys) = (None, Vec::new());
+        // `Document::read` has refused every address that cannot be split.
+        for (local, kind, key) in address_parts(&address).into_iter().flatten() {
+            let node = find_or_add(graph, &mut nodes, parent, local, kind);
+            keys.push(key);
+            let change = if kind == Kind::Module { Change::default() } else { change.clone() };
+            instances.entry(node).or_default().insert(keys.clone(), change);
+            parent = Some(node);
+        }
+        if let Some(resource) = parent {
+            recorded.extend(dependencies.into_iter().map(|needed| (resource, needed)));
+        }
+    }
+    graph.recorded = recorded.into_iter().filter_map(|(from, to)| Some((from, *nodes.get(&to)?))).collect();
+
+    // A module's node comes before the nodes in it, so it has its instances by the time that they need them.
+    for node in graph.links.node_indices() {
+        let (kind, parent) = (graph[node].kind, graph[node].parent);
+        if kind.is_work() || kind == Kind::Module {
+            let own = instances.remove(&node).into_iter().flatten();
+            graph.links[node].instances = own.map(|(keys, change)| Instance::new(keys, change)).collect();
+        } else if let Some(module) = parent {
+            let inside =
+                |outer: &Instance| Instance::new([outer.keys.as_slice(), &[Key::None]].concat(), Change::default());
+            graph.links[node].instances = graph[module].instances.iter().map(inside).collect();
+        }
     }
 }
 
 /// The node for one part of an address. It is added if the configuration lacks it.
-fn place(
+fn find_or_add(
     graph: &mut Graph,
     nodes: &mut BTreeMap<String, NodeIndex>,
     parent: Option<NodeIndex>,
     local: String,
     kind: Kind,
 ) -> NodeIndex {
-    let address = super::model::address(parent.map(|parent| &graph[parent]), &local, kind);
+    let address = model::address(parent.map(|parent| &graph[parent]), &local, kind);
     let node = *nodes.entry(address).or_insert_with(|| {
         let node = graph.add(parent, local, kind, None);
-        parent.map(|whole| graph.connect(whole, node, "", None));
+        if let Some(module) = parent {
+            graph.connect(module, node, "", None);
+        }
         node
     });
     graph.links[node].kind = kind;
     node
 }
 
-/// The state tells of an earlier configuration, so an edge of its own counts only where it makes no cycle.
+/// A state describes an earlier configuration, so an edge that only the state has is added only if it makes no cycle.
+/// Nodes in `exact` get no such edges.
 fn add_recorded_edges(graph: &mut Graph, exact: &BTreeSet<NodeIndex>) {
     let written: BTreeSet<_> = graph.links.raw_edges().iter().map(|edge| (edge.source(), edge.target())).collect();
     let edges = graph.recorded.iter().copied();
@@ -167,30 +179,4 @@ fn add_recorded_edges(graph: &mut Graph, exact: &BTreeSet<NodeIndex>) {
     for (from, to) in edges.into_iter().filter(|(from, to)| group_of.get(from) != group_of.get(to)) {
         graph.connect(from, to, RECORDED, None);
     }
-}
-
-/// The modules around an instance, and then its resource: each with its address in the one before, and its key.
-pub fn address_parts(address: &str) -> Option<Vec<(String, Kind, Key)>> {
-    let ExprKind::Name(root, steps) = hcl::read_expression(address, Span::default()).ok()?.kind else { return None };
-    let mut names = vec![(root, Key::None)];
-    for step in steps {
-        match step {
-            Step::Attribute(name) => names.push((name, Key::None)),
-            index => names.last_mut()?.1 = Key::of_step(&index)?,
-        }
-    }
-    let (mut parts, mut rest) = (Vec::new(), names.as_slice());
-    while let [(keyword, _), (name, key), deeper @ ..] = rest
-        && keyword == "module"
-    {
-        parts.push((Address::Module(name.clone()).to_string(), Kind::Module, key.clone()));
-        rest = deeper;
-    }
-    let (mode, type_name, (name, key)) = match rest {
-        [(type_name, _), last] => (Mode::Managed, type_name, last),
-        [(mode, _), (type_name, _), last] => (document::mode(mode), type_name, last),
-        _ => return None,
-    };
-    parts.push((Address::resource(mode, type_name, name).to_string(), mode.into(), key.clone()));
-    (parts.len() <= limits::NESTING).then_some(parts)
 }

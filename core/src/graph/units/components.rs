@@ -1,35 +1,36 @@
-//! A Terraform Stacks configuration.
+//! The graph of a Terraform Stacks configuration.
 
 use std::collections::BTreeMap;
 
-use super::parse;
+use super::parse::parse;
 use crate::config::{Body, ExprKind, Item, Step};
-use crate::graph::{Graph, Key, Kind};
+use crate::graph::{Graph, Kind};
 use crate::input::is_stacks_file;
+use crate::instances::Key;
 use crate::secrecy::without_credentials;
 use crate::source::{Code, Diagnostic, Span, Workspace, path};
 
 pub fn read(workspace: &dyn Workspace, folder: &str) -> Graph {
     let (mut graph, mut declared) = (Graph::default(), Vec::new());
     let mut names = workspace.list(folder).unwrap_or_default();
-    // Each deployment has the same components.
+    // The deployments are skipped, because each has the same components.
     names.retain(|name| is_stacks_file(name) && !name.to_lowercase().ends_with(".tfdeploy.hcl"));
     for name in names {
         declared.extend(declarations(parse(workspace, &path::join(folder, &name), &mut graph)));
     }
 
-    let mut nodes = BTreeMap::new();
+    let (mut nodes, mut bodies) = (BTreeMap::new(), Vec::new());
     for (address, kind, span, body) in &declared {
         let index =
             *nodes.entry(address.as_str()).or_insert_with(|| graph.add(None, address.clone(), *kind, Some(*span)));
+        bodies.push((index, body));
         let node = &mut graph.links[index];
         node.source = body.text("source").map(without_credentials);
         if body.sets("for_each") {
             node.instances.iter_mut().for_each(|instance| instance.keys = vec![Key::Unknown]);
         }
     }
-    for (address, _, _, body) in &declared {
-        let Some(&from) = nodes.get(address.as_str()) else { continue };
+    for (from, body) in bodies {
         body.walk_arguments(&mut vec!["component"], &mut Vec::new(), &mut Vec::new(), &mut |names, expr, bound| {
             let ExprKind::Name(root, steps) = &expr.kind else { return };
             let length = match root.as_str() {
@@ -69,8 +70,9 @@ fn declarations(file: Body) -> Vec<(String, Kind, Span, Body)> {
             "variable" => ("var", Kind::Variable),
             "output" => ("output", Kind::Output),
             "locals" => {
-                let local =
-                    |it: Item| (format!("local.{}", it.name()), Kind::Local, it.span(), Body { items: vec![it] });
+                let local = |item: Item| {
+                    (format!("local.{}", item.name()), Kind::Local, item.span(), Body { items: vec![item] })
+                };
                 declared.extend(block.body.items.into_iter().map(local));
                 continue;
             }

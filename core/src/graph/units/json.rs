@@ -4,7 +4,7 @@ use crate::config::{Attribute, Block, Body, Entry, Expr, Item};
 use crate::json;
 use crate::source::{Code, Diagnostic, FileId, Span};
 
-/// Terraform's reader knows other blocks than Terragrunt's, so it gets the document as one local value.
+/// The JSON reader knows Terraform's blocks and not Terragrunt's, so the document is wrapped in one local value.
 const OPENING: &str = r#"{"locals":{"unit":"#;
 const CLOSING: &str = "}}";
 
@@ -37,7 +37,7 @@ struct Reader {
 
 impl Reader {
     fn items(&self, member: &Entry) -> Vec<Item> {
-        let keyword = member.key.as_text().unwrap_or_default();
+        let keyword = name(member);
         let is_labelled = match keyword {
             "dependency" | "feature" | "unit" | "stack" => true,
             "include" => members(&member.value).all(|inner| !objects(&inner.value).is_empty()),
@@ -54,14 +54,14 @@ impl Reader {
         if !is_labelled {
             return blocks(Vec::new(), member);
         }
-        let label = |inner: &Entry| vec![inner.key.as_text().unwrap_or_default().to_owned()];
+        let label = |inner: &Entry| vec![name(inner).to_owned()];
         members(&member.value).flat_map(|inner| blocks(label(inner), inner)).collect()
     }
 
-    /// Only whole values are ever pointed at, so the spans inside one stay as they are.
-    fn attribute(&self, Entry { key, value, .. }: &Entry) -> Item {
-        let value = Expr::new(value.kind.clone(), self.span(value.span));
-        Item::Attribute(Attribute::new(key.as_text().unwrap_or_default(), value))
+    /// Diagnostics point only at whole values, so the spans inside a value need no correction.
+    fn attribute(&self, member: &Entry) -> Item {
+        let value = Expr::new(member.value.kind.clone(), self.span(member.value.span));
+        Item::Attribute(Attribute::new(name(member), value))
     }
 
     fn span(&self, span: Span) -> Span {
@@ -70,9 +70,14 @@ impl Reader {
     }
 }
 
-/// One object, or those in a list.
+/// A key that holds an interpolation gets the empty name, which no block or argument of Terragrunt has.
+fn name(member: &Entry) -> &str {
+    member.key.as_text().unwrap_or("")
+}
+
+/// The value itself if it is an object, or the objects in it if it is a list.
 fn objects(value: &Expr) -> Vec<&Expr> {
-    let values = value.as_elements().map_or_else(|| vec![value], |all| all.iter().map(|it| &it.value).collect());
+    let values = value.as_elements().map_or_else(|| vec![value], |all| all.iter().map(|item| &item.value).collect());
     values.into_iter().filter(|value| value.as_entries().is_some()).collect()
 }
 

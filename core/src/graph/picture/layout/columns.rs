@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
-use super::level::{Level, Place, Slot};
-use super::{Flow, HEIGHT, Point, Rectangle, WIDTH, heights, ordering};
+use super::cell::{Cell, Segment};
+use super::geometry::{Flow, HEIGHT, Point, Rectangle, WIDTH};
+use super::level::{Connection, Level, Place, Slot};
+use super::{heights, ordering};
 
 const WIDEST_GAP: f32 = 220.0;
 /// The straight end of a wire, where its arrowhead is.
 const TIP: f32 = 7.0;
-/// Past this many crossings of a column, long wires get no lanes, and pass behind the nodes.
+/// If wires would cross columns more often than this, long wires get no lanes, and pass behind the nodes.
 const MOST_LANES: usize = 200_000;
 
 pub struct Group {
@@ -25,29 +27,10 @@ pub struct Group {
     pub shift: Point,
 }
 
-/// A vertex, or a lane.
-pub struct Cell {
-    pub slot: Slot,
-    pub size: Point,
-    pub column: usize,
-    pub y: f32,
-    pub earlier: Option<Point>,
-    pub ties: Vec<Tie>,
-}
-
-/// One step of a wire, seen from one of its ends.
-#[derive(Clone, Copy)]
-pub struct Tie {
-    pub other: usize,
-    /// How far down this cell, and the other, the wire meets it.
-    pub anchor: f32,
-    pub other_anchor: f32,
-}
-
 struct Wire {
     index: usize,
     target: usize,
-    /// Cells with their anchors, from the dependent on.
+    /// The cells that the wire passes, with its anchor in each, starting at the dependent.
     stops: Vec<(usize, f32)>,
 }
 
@@ -60,7 +43,7 @@ impl Group {
         earlier: &BTreeMap<Slot, Place>,
     ) -> Self {
         let vertices = || vertices.iter().filter_map(|vertex| level.vertices.get_index(*vertex));
-        // Of several groups that have been joined, the largest stays where it is.
+        // If several earlier groups have been joined, the largest stays where it is.
         let mut sizes: BTreeMap<usize, usize> = BTreeMap::new();
         vertices()
             .filter_map(|(slot, _)| earlier.get(slot))
@@ -71,7 +54,7 @@ impl Group {
         let cells: Vec<Cell> = vertices().map(|(slot, vertex)| Cell::new(*slot, vertex.size, 0, place(slot))).collect();
         let positions: BTreeMap<Slot, usize> = cells.iter().enumerate().map(|(at, cell)| (cell.slot, at)).collect();
         let wires = wires.iter().filter_map(|&index| {
-            let (&(from, to), &target) = level.wires.get_index(index)?;
+            let (&(from, to), &Connection { target, .. }) = level.wires.get_index(index)?;
             Some(Wire { index, target, stops: [from, to].map(|end| (positions[&end.slot], level.anchor(end))).into() })
         });
         let mut group = Self {
@@ -89,19 +72,19 @@ impl Group {
         if group.is_remembered {
             heights::keep(&mut group.cells, &mut columns);
         } else {
-            ordering::untangle(&group.cells, &mut columns);
+            ordering::reduce_crossings(&group.cells, &mut columns);
             heights::straighten(&mut group.cells, &columns);
         }
         group.measure(flow, &columns, &earlier_sides);
         group
     }
 
-    /// Gives where the columns were before.
+    /// Gives each cell its column. Returns the left side that each column had in the last picture.
     fn assign_columns(&mut self, flow: Flow) -> BTreeMap<usize, f32> {
         let mut needs: DiGraph<(), ()> = DiGraph::new();
         self.cells.iter().for_each(|_| _ = needs.add_node(()));
         needs.extend_with_edges(self.wires.iter().map(|wire| (wire.stops[0].0 as u32, wire.stops[1].0 as u32)));
-        // What is needed comes first. An edge against this order closes a ring, and runs backwards.
+        // What is needed comes first. An edge against this order closes a cycle, and runs backwards.
         let (mut search, mut order, mut turn) = (DfsPostOrder::empty(&needs), Vec::new(), vec![0; self.cells.len()]);
         for start in needs.node_indices().rev() {
             search.move_to(start);
@@ -112,11 +95,11 @@ impl Group {
         }
         let turn = &turn;
         let needed = |cell: usize| {
-            needs.neighbors(NodeIndex::new(cell)).map(NodeIndex::index).filter(move |it| turn[*it] < turn[cell])
+            needs.neighbors(NodeIndex::new(cell)).map(NodeIndex::index).filter(move |other| turn[*other] < turn[cell])
         };
         let dependents = |cell: usize| {
             let all = needs.neighbors_directed(NodeIndex::new(cell), petgraph::Direction::Incoming);
-            all.map(NodeIndex::index).filter(move |it| turn[*it] > turn[cell])
+            all.map(NodeIndex::index).filter(move |other| turn[*other] > turn[cell])
         };
 
         let earlier_x = |cell: &Cell| cell.earlier.filter(|_| !cell.slot.is_port()).map(|at| at.x as i32);
@@ -143,24 +126,29 @@ impl Group {
             }
         }
         if !self.is_remembered {
-            // What nothing needs stays near what it needs, and the rest moves on towards its dependents.
+            // A cell that nothing needs stays near what it needs. When a column is full, the others move towards their
+            // dependents.
             order.sort_by_key(|cell| {
                 (cells[*cell].column, dependents(*cell).next().is_some(), needed(*cell).min(), *cell)
             });
-            let room = column_room(flow, cells);
+            let capacity = column_capacity(flow, cells);
             let mut filled: Vec<f32> = Vec::new();
             for cell in order.into_iter().filter(|cell| !matches!(cells[*cell].slot, Slot::Exit(_))).collect::<Vec<_>>()
             {
                 let earliest = needed(cell).map(|other| cells[other].column + 1).fold(cells[cell].column, usize::max);
                 let height = cells[cell].size.y;
-                let has_room = |column: &usize| filled.get(*column).is_none_or(|it| *it == 0.0 || it + height <= room);
-                let column = (earliest..).find(has_room).unwrap_or(earliest);
+                let fits =
+                    |column: &usize| filled.get(*column).is_none_or(|used| *used == 0.0 || used + height <= capacity);
+                let column = (earliest..).find(fits).unwrap_or(earliest);
                 filled.resize(filled.len().max(column + 1), 0.0);
                 filled[column] += height;
                 cells[cell].column = column;
             }
             let last = cells.iter().filter(|cell| !cell.slot.is_port()).map(|cell| cell.column).max().unwrap_or(last);
-            cells.iter_mut().filter(|cell| matches!(cell.slot, Slot::Entrance(_))).for_each(|it| it.column = last + 1);
+            cells
+                .iter_mut()
+                .filter(|cell| matches!(cell.slot, Slot::Entrance(_)))
+                .for_each(|cell| cell.column = last + 1);
         }
         (first..).zip(sides.into_iter().map(|x| x as f32)).collect()
     }
@@ -189,16 +177,16 @@ impl Group {
             };
             wire.stops.splice(1..1, columns.into_iter().map(lane).collect::<Vec<_>>());
             for (step, &[(one, anchor), (other, other_anchor)]) in wire.stops.array_windows().enumerate() {
-                // The way on from a lane that was there is tied already.
+                // A lane that existed before this wire is connected to the next cell already.
                 if step == 0 || one >= first_new {
-                    cells[one].ties.push(Tie { other, anchor, other_anchor });
-                    cells[other].ties.push(Tie { other: one, anchor: other_anchor, other_anchor: anchor });
+                    cells[one].segments.push(Segment { other, anchor, other_anchor });
+                    cells[other].segments.push(Segment { other: one, anchor: other_anchor, other_anchor: anchor });
                 }
             }
         }
     }
 
-    /// A gap is wider where its wires climb far.
+    /// Finds the sides of each column, and the extent of the group.
     fn measure(&mut self, flow: Flow, columns: &[Vec<usize>], earlier_sides: &BTreeMap<usize, f32>) {
         let cells = &self.cells;
         // A wire that climbs further needs a wider gap.
@@ -206,8 +194,9 @@ impl Group {
         let has_ports = |column: &[usize]| column.iter().any(|cell| cells[*cell].slot.is_port());
         for (at, column) in columns.iter().enumerate() {
             let climbs = column.iter().map(|cell| &cells[*cell]).flat_map(|cell| {
-                let leftwards = cell.ties.iter().filter(move |tie| cells[tie.other].column < at);
-                leftwards.map(move |tie| (cell.y + tie.anchor - cells[tie.other].y - tie.other_anchor).abs())
+                let leftwards = cell.segments.iter().filter(move |segment| cells[segment.other].column < at);
+                leftwards
+                    .map(move |segment| (cell.y + segment.anchor - cells[segment.other].y - segment.other_anchor).abs())
             });
             let extra =
                 if self.is_remembered { 0.0 } else { (climbs.fold(0.0, f32::max) - level_reach).max(0.0) / 6.0 };
@@ -215,9 +204,11 @@ impl Group {
                 let gap = if has_ports(column) || has_ports(&columns[at - 1]) { flow.gap() / 2.0 } else { flow.gap() };
                 right + (gap + extra).min(WIDEST_GAP).round()
             });
-            let earlier_port =
-                column.iter().filter(|it| at > 0 && cells[**it].slot.is_port()).find_map(|it| cells[*it].earlier);
-            let left = earliest.max(earlier_sides.get(&at).copied().or(earlier_port.map(|it| it.x)).unwrap_or(0.0));
+            let earlier_port = column
+                .iter()
+                .filter(|cell| at > 0 && cells[**cell].slot.is_port())
+                .find_map(|cell| cells[*cell].earlier);
+            let left = earliest.max(earlier_sides.get(&at).copied().or(earlier_port.map(|port| port.x)).unwrap_or(0.0));
             self.sides.push((left, left + column.iter().map(|cell| cells[*cell].size.x).fold(0.0, f32::max)));
         }
         let x = self.sides.first().map_or(0.0, |(left, _)| *left);
@@ -259,20 +250,9 @@ impl Group {
     }
 }
 
-/// How high the cells of one column may be together. A longer row of siblings goes on in the next columns.
-fn column_room(flow: Flow, cells: &[Cell]) -> f32 {
+/// The greatest total height of the cells in one column. More siblings than that continue in the next columns.
+fn column_capacity(flow: Flow, cells: &[Cell]) -> f32 {
     let area: f32 = cells.iter().map(|cell| (cell.size.x + flow.gap()) * cell.size.y).sum();
     let (least, shape) = if flow == Flow::Down { (5.0 * WIDTH, 1.4) } else { (12.0 * HEIGHT, 0.55) };
     cells.iter().map(|cell| cell.size.y).fold((area * shape).sqrt().max(least), f32::max)
-}
-
-impl Cell {
-    fn new(slot: Slot, size: Point, column: usize, earlier: Option<Point>) -> Self {
-        Self { slot, size, column, y: 0.0, earlier, ties: Vec::new() }
-    }
-
-    /// A lane or a port.
-    pub fn is_thin(&self) -> bool {
-        self.size.y == 0.0
-    }
 }

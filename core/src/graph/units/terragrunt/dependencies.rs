@@ -2,9 +2,11 @@
 
 use indexmap::IndexMap;
 
-use super::scope::{FileScope, MergeStrategy, locate_from};
+use super::merge::MergeStrategy;
+use super::paths::locate_from;
+use super::scope::FileScope;
 use crate::config::{Body, Expr};
-use crate::eval::{self, Fault};
+use crate::eval::{self, EvalError};
 use crate::source::Span;
 
 #[derive(Clone)]
@@ -12,13 +14,13 @@ pub struct Dependency {
     /// `dependency.vpc` or `dependencies.paths`.
     pub argument: String,
     pub span: Span,
-    /// In the workspace.
+    /// The path in the workspace that it leads to.
     pub place: eval::Result<String>,
-    /// The path is spelled out at `span`.
+    /// Whether the path is a literal, so that a message may show it.
     pub is_literal: bool,
-    /// `None` if it has no `enabled`.
+    /// The value and the span of `enabled`, if the block sets it.
     pub enabled: Option<(eval::Result<bool>, Span)>,
-    /// It was disabled or overridden, so it need not lead to a unit.
+    /// Whether it was disabled or overridden. It then need not lead to a unit.
     pub is_optional: bool,
 }
 
@@ -26,7 +28,7 @@ pub struct Dependency {
 pub struct Dependencies {
     /// The `dependency` blocks, by their labels.
     named: IndexMap<String, Dependency>,
-    /// Blocks whose labels were taken over. Terragrunt still waits for them.
+    /// The blocks that a later block with the same label overrides. Terragrunt still waits for them.
     overridden: Vec<Dependency>,
     /// The paths of `dependencies` blocks. `None` if there is no such block.
     listed: Option<Vec<Dependency>>,
@@ -43,7 +45,7 @@ impl Dependency {
 }
 
 impl Dependencies {
-    /// Those of a file and of its includes.
+    /// The dependencies of a file and of its includes.
     pub fn of_file(scope: &FileScope<'_>) -> Self {
         let own = |scope: &FileScope<'_>| Self::of_body(&scope.file.body, scope, &scope.unit);
         scope.merged_includes().fold(own(scope), |merged, (strategy, included)| match strategy {
@@ -74,7 +76,7 @@ impl Dependencies {
             named.enabled = enabled;
             // A block that is expanded has a path for each of its instances.
             if block.body.sets("expansion") {
-                named.place = Err(Fault::Unknown);
+                named.place = Err(EvalError::Unknown);
             }
             let earlier = found.named.insert(label, named);
             found.overridden.extend(earlier);
@@ -82,9 +84,9 @@ impl Dependencies {
         for expr in body.blocks("dependencies").filter_map(|block| block.body.value("paths")) {
             let places = match scope.evaluate(expr).and_then(|paths| paths.items().map(<[_]>::to_vec)) {
                 Ok(places) => places.into_iter().map(Ok).collect(),
-                Err(fault) => vec![Err(fault)],
+                Err(error) => vec![Err(error)],
             };
-            let listed = dependency("dependencies.paths".to_owned(), expr, Err(Fault::Unknown));
+            let listed = dependency("dependencies.paths".to_owned(), expr, Err(EvalError::Unknown));
             found.listed.get_or_insert_default().extend(places.into_iter().map(|place| Dependency {
                 place: place.and_then(|place| locate_from(unit, &place)),
                 ..listed.clone()
@@ -93,7 +95,7 @@ impl Dependencies {
         found
     }
 
-    /// A block of the `autoinclude` takes the place of the unit's with that label.
+    /// A block of the `autoinclude` replaces the unit's block with the same label.
     pub fn with_autoinclude(self, autoinclude: Self) -> Self {
         let overridden = self.overridden.clone();
         Self { overridden, ..self.merge_shallowly(autoinclude) }
@@ -115,10 +117,14 @@ impl Dependencies {
         if overriding.named.is_empty() && overriding.listed.is_none() {
             return self;
         }
-        // Terragrunt now waits for each inherited block, even a disabled one.
+        // After a deep merge, Terragrunt waits for each inherited block, even a disabled one.
         self.named.retain(|label, _| !overriding.named.contains_key(label));
         let disabled = self.named.values().filter(|dependency| dependency.is_disabled() && dependency.place.is_ok());
-        overriding.overridden.extend(disabled.map(|it| Dependency { enabled: None, is_optional: true, ..it.clone() }));
+        overriding.overridden.extend(disabled.map(|block| Dependency {
+            enabled: None,
+            is_optional: true,
+            ..block.clone()
+        }));
         self.merge_shallowly(overriding)
     }
 
@@ -126,7 +132,7 @@ impl Dependencies {
         self.all().all(|dependency| dependency.place.is_ok() && dependency.may_be_disabled().is_none())
     }
 
-    /// All but those that are disabled.
+    /// The dependencies that are not disabled.
     pub fn all(&self) -> impl Iterator<Item = &Dependency> {
         let all = self.named.values().chain(self.listed.iter().flatten()).chain(&self.overridden);
         all.filter(|dependency| !dependency.is_disabled())

@@ -8,7 +8,7 @@ use super::workspace::GeneratedWorkspace;
 use crate::config::{Body, Expr, ExprKind};
 use crate::eval::Evaluator;
 use crate::graph::Graph;
-use crate::graph::units::parse;
+use crate::graph::units::parse::parse;
 use crate::input::{JSON_UNIT_FILE, UNIT_FILE};
 use crate::source::{Diagnostic, Span, Workspace, path};
 use crate::synth::Environment;
@@ -17,11 +17,11 @@ pub struct Files<'a> {
     pub workspace: &'a GeneratedWorkspace<'a>,
     pub environment: &'a Environment,
     pub evaluator: Evaluator<'a>,
-    /// It takes the text and the syntax errors of each file.
+    /// The graph that is being built. It receives the text and the syntax errors of each file.
     pub graph: RefCell<Graph>,
-    /// The evaluations that are under way, one inside another.
+    /// The number of evaluations that are under way, one inside another.
     pub depth: Cell<usize>,
-    /// A variable file, another file of data or `get_env` has been read, so a computed value may hold a secret.
+    /// Whether a variable file, another data file or `get_env` has been read. A computed value may then hold a secret.
     pub has_read_data: Cell<bool>,
     parsed: RefCell<BTreeMap<String, Rc<File>>>,
 }

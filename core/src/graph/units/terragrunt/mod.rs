@@ -3,6 +3,8 @@
 mod dependencies;
 mod files;
 mod functions;
+mod merge;
+mod paths;
 mod problems;
 mod scope;
 mod search;
@@ -44,38 +46,46 @@ struct Tree<'a> {
     files: &'a Files<'a>,
     top: &'a str,
     stacks: Stacks<'a>,
-    /// Their folders.
+    /// The folders of the units.
     units: BTreeSet<String>,
-    /// The folder and the file of each unit that is still to be read. One outside the tree joins when it is needed.
+    /// The folder and the file of each unit that is still to be read. A unit outside the tree is added when another
+    /// needs it.
     pending: VecDeque<(String, Option<String>)>,
-    /// By their addresses.
+    /// The nodes, by their addresses.
     nodes: BTreeMap<String, NodeIndex>,
 }
 
 impl Tree<'_> {
     fn build(mut self) {
-        self.units.clone().iter().for_each(|folder| _ = self.node(folder));
+        for folder in self.units.clone() {
+            self.node(&folder);
+        }
         let (mut problems, mut included) = (Vec::new(), BTreeSet::new());
         while let Some((folder, file)) = self.pending.pop_front() {
             let scope = file.and_then(|file| FileScope::open(self.files, &file, &folder));
-            let includes = scope.iter().flat_map(|scope| &scope.includes).filter_map(|it| it.scope.as_ref().ok());
+            let includes =
+                scope.iter().flat_map(|scope| &scope.includes).filter_map(|include| include.scope.as_ref().ok());
             included.extend(includes.map(|scope| Rc::as_ptr(&scope.file)));
             let found = self.add_unit(&folder, scope.as_ref());
             problems.push((folder, scope.map(|scope| Rc::as_ptr(&scope.file)), found));
         }
-        // A unit's file that others include has its paths written for them.
-        for (folder, _, found) in
-            problems.into_iter().filter(|(_, file, _)| file.is_none_or(|it| !included.contains(&it)))
-        {
+        // If other units include a unit's file, its paths are meant for them. So its own problems are not reported.
+        problems.retain(|(_, file, _)| file.is_none_or(|file| !included.contains(&file)));
+        for (folder, _, found) in problems {
             let node = self.node(&folder);
             let mut graph = self.files.graph.borrow_mut();
-            graph.links[node].fault = found.iter().find(|it| it.is_error()).map(|error| error.message.clone());
+            graph.links[node].fault =
+                found.iter().find(|problem| problem.is_error()).map(|error| error.message.clone());
             graph.diagnostics.extend(found);
         }
-        self.stacks.stacks.into_values().flat_map(|stack| stack.problems).for_each(|it| self.files.report(it));
+        self.stacks
+            .stacks
+            .into_values()
+            .flat_map(|stack| stack.problems)
+            .for_each(|problem| self.files.report(problem));
     }
 
-    /// Gives its problems. There is no scope if its source is still to be downloaded.
+    /// Adds a unit's edges, and gives its problems. There is no scope if the unit's source is still to be downloaded.
     fn add_unit(&mut self, folder: &str, scope: Option<&FileScope<'_>>) -> Vec<Diagnostic> {
         let (node, component) = (self.node(folder), self.stacks.components.get(folder));
         let body = scope.map(|scope| &scope.file.body);
@@ -122,10 +132,10 @@ impl Tree<'_> {
 
     fn needed_units(&mut self, folder: &str, dependency: &Dependency) -> Result<Vec<String>, Diagnostic> {
         let files = self.files;
-        let place = dependency.place.as_ref().map_err(|fault| problems::unknown_path(files, dependency.span, fault))?;
+        let place = dependency.place.as_ref().map_err(|error| problems::unknown_path(files, dependency.span, error))?;
         let place = &if self.units.contains(place) { place.clone() } else { files.workspace.follow_links(place) };
         if !self.units.contains(place) {
-            // It may be in a stack outside the tree.
+            // The unit may be in a stack outside the tree.
             Vec::from_iter(path::ancestors(place)).into_iter().rev().for_each(|folder| self.stacks.generate(folder));
         }
         let mut units = Vec::new();
@@ -145,10 +155,12 @@ impl Tree<'_> {
         Ok(units.into_iter().map(|(folder, _)| folder).collect())
     }
 
-    /// The unit in a folder with its file, or all the units of the stack there.
+    /// Collects the unit in a folder, or all the units of the stack in that folder, each with its file.
     fn collect_units(&self, folder: &str, depth: usize, units: &mut Vec<(String, Option<String>)>) {
         let file = self.files.unit_file(folder);
-        if file.is_some() || self.stacks.components.get(folder).is_some_and(|it| it.missing_source.is_some()) {
+        if file.is_some()
+            || self.stacks.components.get(folder).is_some_and(|component| component.missing_source.is_some())
+        {
             return units.push((folder.to_owned(), file));
         }
         let Some(stack) = self.stacks.stacks.get(folder).filter(|_| depth <= limits::UNIT_STACK_DEPTH) else { return };
@@ -162,7 +174,7 @@ impl Tree<'_> {
         }
     }
 
-    /// A unit lies in a box for each folder on the way to it.
+    /// Finds or adds the node of a unit, inside a node for each folder on the path to it.
     fn node(&mut self, folder: &str) -> NodeIndex {
         let (address, mut graph) = (path::relative(self.top, folder), self.files.graph.borrow_mut());
         let (mut parent, mut passed, mut local) = (None, String::new(), String::new());

@@ -1,19 +1,20 @@
-//! What there is to say about a tree. Whatever may hide an edge is an error, since the order could then be wrong.
+//! The diagnostics of a tree of units. Anything that may hide an edge is an error, because the order could then be
+//! wrong.
 
 use super::dependencies::Dependency;
 use super::files::Files;
 use super::scope::{FileScope, Include};
-use crate::eval::Fault;
+use crate::eval::EvalError;
 use crate::source::{Code, Diagnostic, Span, limits, path};
 
-const ORDER: &str = "Until then, edges may be missing, so no order is given.";
+const NO_ORDER: &str = "Until then, edges may be missing, so no order is given.";
 
-pub fn unknown_path(files: &Files<'_>, span: Span, fault: &Fault) -> Diagnostic {
+pub fn unknown_path(files: &Files<'_>, span: Span, error: &EvalError) -> Diagnostic {
     Diagnostic::error(
-        code(fault),
+        code(error),
         span,
-        format!("This path cannot be worked out{}.", cause(files, fault)),
-        remedy(fault),
+        format!("This path cannot be worked out{}.", cause(files, error)),
+        remedy(error),
     )
 }
 
@@ -23,9 +24,9 @@ pub fn of_includes(scope: &FileScope<'_>) -> Vec<Diagnostic> {
             let remedy = "Terragrunt allows one level of includes. Include both files in the unit.";
             Diagnostic::error(Code::NestedInclude, block.span, "An included file cannot include another.", remedy)
         }),
-        Err(fault) => {
-            let message = format!("The included file is not found{}.", cause(scope.files, fault));
-            Some(Diagnostic::error(code(fault), include.span, message, remedy(fault)))
+        Err(error) => {
+            let message = format!("The included file is not found{}.", cause(scope.files, error));
+            Some(Diagnostic::error(code(error), include.span, message, remedy(error)))
         }
     };
     scope.includes.iter().filter_map(problem).collect()
@@ -41,7 +42,7 @@ pub fn no_unit(files: &Files<'_>, dependency: &Dependency, unit: &str, place: &s
 }
 
 pub fn missing_source(span: Span) -> Diagnostic {
-    let remedy = format!("Correct the source, or run \"terragrunt stack generate\" to download it. {ORDER}");
+    let remedy = format!("Correct the source, or run \"terragrunt stack generate\" to download it. {NO_ORDER}");
     Diagnostic::error(
         Code::MissingUnitSource,
         span,
@@ -56,7 +57,7 @@ pub fn too_many_stacks(span: Span) -> Diagnostic {
 }
 
 pub fn may_be_disabled(span: Span) -> Diagnostic {
-    let remedy = "It is taken as enabled, which gives an order that is right in either case.";
+    let remedy = "It is treated as enabled, so the order is right in either case.";
     Diagnostic::warning(
         Code::DependencyMayBeDisabled,
         span,
@@ -70,28 +71,28 @@ pub fn unused_template(address: &str) -> Diagnostic {
     Diagnostic::notice(Code::UnusedUnitTemplate, None, message, "Terragrunt can run it only as part of a stack.")
 }
 
-/// A reason can quote a key, which may have come from a variable file.
-fn cause(files: &Files<'_>, fault: &Fault) -> String {
-    match fault {
-        Fault::Invalid(reason) if !files.has_read_data.get() => format!(": {reason}"),
+/// The reason is left out once data has been read, because it can quote a key that came from a variable file.
+fn cause(files: &Files<'_>, error: &EvalError) -> String {
+    match error {
+        EvalError::Invalid(reason) if !files.has_read_data.get() => format!(": {reason}"),
         _ => String::new(),
     }
 }
 
-fn code(fault: &Fault) -> Code {
-    match fault {
-        Fault::Unknown => Code::UnknownTerragruntPath,
-        Fault::Invalid(_) => Code::InvalidTerragruntPath,
+fn code(error: &EvalError) -> Code {
+    match error {
+        EvalError::Unknown => Code::UnknownTerragruntPath,
+        EvalError::Invalid(_) => Code::InvalidTerragruntPath,
     }
 }
 
-fn remedy(fault: &Fault) -> String {
-    let remedy = match fault {
-        Fault::Unknown => {
+fn remedy(error: &EvalError) -> String {
+    let remedy = match error {
+        EvalError::Unknown => {
             "It rests on the environment, a command, a value that fails or a file that is not here. \
-                           Supply the variable (--env NAME=VALUE) or the file, or write the path out."
+             Supply the variable (--env NAME=VALUE) or the file, or write the path out."
         }
-        Fault::Invalid(_) => "Correct it, or supply the files that it needs.",
+        EvalError::Invalid(_) => "Correct it, or supply the files that it needs.",
     };
-    format!("{remedy} {ORDER}")
+    format!("{remedy} {NO_ORDER}")
 }

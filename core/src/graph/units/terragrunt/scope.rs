@@ -1,19 +1,24 @@
 //! What names mean in one of Terragrunt's files.
+//!
+//! Terragrunt is another language than Terraform, with includes and without instances, so `instances` does not apply.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::files::{File, Files};
+use super::functions::Functions;
+use super::merge::{MergeStrategy, object};
+use super::paths::locate_from;
 use super::workspace::VALUES_FILE;
 use crate::config::{Block, Body, Expr, ExprKind, Item, Step};
-use crate::eval::{self, Fault, MappingKind, Scope, SequenceKind, Value};
+use crate::eval::{self, EvalError, MappingKind, Scope, Value};
 use crate::source::{EntryKind, Span, Workspace, limits, path};
 
 /// Opening a file takes about as long as this many steps of evaluation.
 const OPENING_STEPS: usize = 50;
 
-/// One file, as one unit sees it. Terragrunt's paths are absolute, and here start at the top of the workspace.
+/// One file, as one unit sees it.
 pub struct FileScope<'a> {
     pub files: &'a Files<'a>,
     pub file: Rc<File>,
@@ -26,29 +31,22 @@ pub struct FileScope<'a> {
     pub includes: Vec<Include<'a>>,
     /// In a stack's file, the values of `unit` and `stack`.
     pub components: RefCell<Value>,
-    /// Those that have been evaluated.
+    /// The local values that have been evaluated.
     locals: RefCell<BTreeMap<String, Value>>,
     values: RefCell<Option<Value>>,
     exposed: OnceCell<Value>,
 }
 
 pub struct Include<'a> {
-    /// Empty if it has no label.
+    /// The label of the block, or the empty string if it has none.
     pub name: String,
     pub span: Span,
     pub strategy: MergeStrategy,
     pub scope: eval::Result<FileScope<'a>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum MergeStrategy {
-    None,
-    Shallow,
-    Deep,
-}
-
 impl<'a> FileScope<'a> {
-    /// The file with its includes. `None` if it is not there.
+    /// Opens a file with its includes. `None` if the file does not exist.
     pub fn open(files: &'a Files<'a>, file: &str, original_unit: &str) -> Option<Self> {
         let mut scope = Self::new(files, file, path::parent(file), original_unit)?;
         scope.includes = scope.file.body.blocks("include").map(|block| scope.include(block)).collect();
@@ -72,13 +70,13 @@ impl<'a> FileScope<'a> {
     }
 
     fn include(&self, block: &Block) -> Include<'a> {
-        let strategy = match self.argument(&block.body, "merge_strategy").and_then(|it| it.ok()?.to_text().ok()) {
+        let strategy = match self.argument(&block.body, "merge_strategy").and_then(|name| name.ok()?.to_text().ok()) {
             Some(name) if &*name == "no_merge" => MergeStrategy::None,
             Some(name) if &*name == "deep" => MergeStrategy::Deep,
             _ => MergeStrategy::Shallow,
         };
         let place = self.argument(&block.body, "path").unwrap_or_else(|| eval::invalid("it has no path"));
-        let scope = place.and_then(|place| self.locate(&place)).and_then(|file| {
+        let scope = place.and_then(|place| locate_from(&self.unit, &place)).and_then(|file| {
             let is_file = self.files.workspace.kind(&file) != Some(EntryKind::Folder);
             let scope = is_file.then(|| Self::new(self.files, &file, &self.unit, &self.original_unit)).flatten();
             scope.map_or_else(|| eval::invalid("there is no file at its path"), Ok)
@@ -95,7 +93,7 @@ impl<'a> FileScope<'a> {
     pub fn evaluate(&self, expr: &Expr) -> eval::Result<Value> {
         let depth = self.files.depth.get();
         if depth >= limits::UNIT_VALUE_DEPTH {
-            return Err(Fault::Unknown);
+            return Err(EvalError::Unknown);
         }
         self.files.depth.set(depth + 1);
         let result = self.first_readable(expr).unwrap_or_else(|| self.files.evaluator.evaluate(expr, self));
@@ -113,25 +111,32 @@ impl<'a> FileScope<'a> {
             .filter(Result::is_ok)
     }
 
-    /// `None` if the body does not set it.
+    /// Evaluates an argument. `None` if the body does not set it.
     pub fn argument(&self, body: &Body, name: &str) -> Option<eval::Result<Value>> {
         body.value(name).map(|expr| self.evaluate(expr))
     }
 
-    /// A path's place in the workspace.
-    pub fn locate(&self, file: &Value) -> eval::Result<String> {
-        locate_from(&self.unit, file)
+    /// The folder of the included file. If there are several, the one argument is the name of the include.
+    fn included_folder(&self, arguments: &[Value]) -> eval::Result<&str> {
+        let include = match (self.includes.as_slice(), arguments) {
+            ([], _) => return Ok(&self.folder),
+            ([only], _) => Some(only),
+            (all, [name]) => name.to_text().map(|name| all.iter().find(|include| include.name == *name))?,
+            _ => None,
+        };
+        let include = include.map_or_else(|| eval::invalid("the name of an include is required"), Ok)?;
+        include.scope.as_ref().map(|scope| scope.folder.as_str()).map_err(|_| EvalError::Unknown)
     }
 
-    /// Those that it refers to are evaluated first, and without recursion, so a chain may have any length.
+    /// Evaluates a local value after those that it refers to. There is no recursion, so a chain may have any length.
     fn local(&self, name: &str) -> Option<Value> {
         let mut pending = vec![(self.file.locals.get_key_value(name)?, false)];
         while let Some((local @ (name, expr), is_ready)) = pending.pop() {
             if is_ready {
-                let value = self.evaluate(expr).unwrap_or_default();
+                let value = self.evaluate(expr).unwrap_or(Value::Unknown);
                 self.locals.borrow_mut().insert(name.clone(), value);
             } else if !self.locals.borrow().contains_key(name) {
-                // It stays unknown for those that lead back to it.
+                // If a local value leads back to this one, it sees an unknown value.
                 self.locals.borrow_mut().insert(name.clone(), Value::Unknown);
                 pending.push((local, true));
                 expr.walk(&mut Vec::new(), &mut |inner, _| {
@@ -148,7 +153,7 @@ impl<'a> FileScope<'a> {
 
     fn all_locals(&self) -> Value {
         _ = self.files.evaluator.spend(self.file.locals.len());
-        object(self.file.locals.keys().map(|name| (name.as_str(), self.local(name).unwrap_or_default())))
+        object(self.file.locals.keys().map(|name| (name.as_str(), self.local(name).unwrap_or(Value::Unknown))))
     }
 
     /// The content of the values file beside this file. An included file does not see that of its unit.
@@ -161,15 +166,15 @@ impl<'a> FileScope<'a> {
         values
     }
 
-    /// Whether it is a template, which Terragrunt can run only where a stack has put it.
+    /// Whether the file is a template, which Terragrunt can run only after a stack has copied it and given it values.
     pub fn needs_values(&self) -> bool {
         self.files.find(&path::join(&self.folder, VALUES_FILE)).is_none() && self.file.requires_values()
     }
 
-    /// Each flag has its default. The file's own takes the place of an included one.
+    /// The feature flags, each with its default. The file's own flag overrides an included one.
     fn features(&self) -> Value {
         let flag = |block: &Block| {
-            let default = self.argument(&block.body, "default").and_then(Result::ok).unwrap_or_default();
+            let default = self.argument(&block.body, "default").and_then(Result::ok).unwrap_or(Value::Unknown);
             object([("name", Value::text(block.labels.concat())), ("value", default)])
         };
         let own = self.labelled("feature", flag);
@@ -181,13 +186,13 @@ impl<'a> FileScope<'a> {
         Value::mapping(MappingKind::Object, blocks.map(|block| (block.labels.concat().into(), value(block))))
     }
 
-    /// What `read_terragrunt_config` gives. `None` if the file is not there.
+    /// The result of `read_terragrunt_config`. `None` if the file does not exist.
     pub fn read_config(&self, file: &str) -> Option<Value> {
         let generated = self.files.workspace.values_at(file);
         generated.or_else(|| Some(Self::open(self.files, file, &self.original_unit)?.exposed()))
     }
 
-    /// The file as another one sees it.
+    /// The content of the file as another file sees it.
     fn exposed(&self) -> Value {
         if let Some(exposed) = self.exposed.get() {
             return exposed.clone();
@@ -207,7 +212,7 @@ impl<'a> FileScope<'a> {
             });
         }
         sections.remove("include");
-        // That is the name in a stack's file.
+        // A stack's file reads the local values under the name `local`.
         sections.extend(sections.get("locals").map(|locals| ("local", locals.clone())));
         let exposed = self.merged_includes().fold(object(sections), |own, (strategy, included)| {
             let Ok(inherited) = included.exposed().pairs() else { return Value::Unknown };
@@ -224,13 +229,15 @@ impl<'a> FileScope<'a> {
 
     fn attributes<'b>(&self, body: &'b Body) -> impl Iterator<Item = (&'b str, Value)> {
         body.items.iter().filter_map(|item| match item {
-            Item::Attribute(it) => Some((it.name.as_str(), self.evaluate(&it.value).unwrap_or_default())),
+            Item::Attribute(entry) => {
+                Some((entry.name.as_str(), self.evaluate(&entry.value).unwrap_or(Value::Unknown)))
+            }
             Item::Block(_) => None,
         })
     }
 
     fn exposed_includes(&self) -> Value {
-        let exposed = |include: &Include<'_>| include.scope.as_ref().map(FileScope::exposed).unwrap_or_default();
+        let exposed = |include: &Include<'_>| include.scope.as_ref().map_or(Value::Unknown, FileScope::exposed);
         match self.includes.as_slice() {
             [only] if only.name.is_empty() => exposed(only),
             all => object(all.iter().map(|include| (include.name.as_str(), exposed(include)))),
@@ -248,49 +255,21 @@ impl Scope for FileScope<'_> {
             ("values", _) => self.values(),
             ("feature", _) => self.features(),
             ("include", _) => self.exposed_includes(),
-            ("unit" | "stack", _) => self.components.borrow().attribute(root).unwrap_or_default(),
+            ("unit" | "stack", _) => self.components.borrow().attribute(root).unwrap_or(Value::Unknown),
             _ => Value::Unknown,
         };
         (value, steps)
     }
 
     fn call(&self, name: &str, arguments: &[Value]) -> Option<eval::Result<Value>> {
-        self.function(name, arguments)
+        let functions = Functions {
+            files: self.files,
+            folder: &self.folder,
+            unit: &self.unit,
+            original_unit: &self.original_unit,
+            included_folder: &|arguments| self.included_folder(arguments),
+            read_config: &|file| self.read_config(file),
+        };
+        functions.call(name, arguments)
     }
-}
-
-impl MergeStrategy {
-    /// A deep merge joins lists, and merges the objects inside objects.
-    pub fn merge(self, base: &Value, overriding: &Value) -> Value {
-        match (base.entries(), overriding.entries()) {
-            (Ok(base), Ok(overriding)) => {
-                let merged = overriding.iter().map(|(key, value)| match base.get(key) {
-                    Some(inner) if self == Self::Deep => (key.clone(), self.merge(inner, value)),
-                    _ => (key.clone(), value.clone()),
-                });
-                Value::mapping(MappingKind::Object, base.clone().into_iter().chain(merged))
-            }
-            _ if base.is_unknown() && overriding.is_collection() => Value::Unknown,
-            _ => match (base.items(), overriding.items()) {
-                (Ok(first), Ok(second)) if self == Self::Deep => {
-                    Value::sequence(SequenceKind::Tuple, [first, second].concat())
-                }
-                _ => overriding.clone(),
-            },
-        }
-    }
-}
-
-pub fn locate_from(folder: &str, file: &Value) -> eval::Result<String> {
-    let file = file.to_text()?;
-    let start = if file.starts_with('/') { "" } else { folder };
-    path::resolve(start, &file).filter(|_| !file.starts_with('~')).ok_or(Fault::Unknown)
-}
-
-pub fn absolute(place: &str) -> Value {
-    Value::text(eval::clean_path(&format!("/{place}")))
-}
-
-pub fn object<'n>(entries: impl IntoIterator<Item = (&'n str, Value)>) -> Value {
-    Value::mapping(MappingKind::Object, entries.into_iter().map(|(key, value)| (key.into(), value)))
 }

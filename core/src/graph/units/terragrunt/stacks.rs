@@ -6,8 +6,10 @@ use indexmap::IndexMap;
 
 use super::dependencies::Dependencies;
 use super::files::Files;
+use super::merge::object;
+use super::paths::{absolute, locate_from};
 use super::problems;
-use super::scope::{FileScope, absolute, locate_from, object};
+use super::scope::FileScope;
 use super::workspace::VALUES_FILE;
 use crate::config::{Block, Body};
 use crate::eval::{self, Value};
@@ -22,9 +24,9 @@ const COMPONENT_STEPS: usize = 200;
 
 pub struct Stacks<'a> {
     files: &'a Files<'a>,
-    /// By their folders.
+    /// The stacks, by their folders.
     pub stacks: BTreeMap<String, Stack>,
-    /// By the folders that they are generated in.
+    /// The components, by the folders that they are generated in.
     pub components: BTreeMap<String, Component>,
     /// The folders that stacks copy from.
     pub sources: BTreeSet<String>,
@@ -35,19 +37,20 @@ pub struct Stack {
     /// The folders of its components.
     pub members: Vec<String>,
     pub needs_values: bool,
-    /// Some of its blocks cannot be followed, but Terragrunt has generated them.
+    /// Whether Terragrunt has generated the stack from blocks whose paths are not known here.
     pub is_partly_unknown: bool,
-    /// They are reported unless the stack turns out to be a template.
+    /// These are reported unless the stack turns out to be a template.
     pub problems: Vec<Diagnostic>,
 }
 
 /// A `unit` or `stack` block.
 pub struct Component {
     pub span: Span,
-    /// Its source, if that is neither at hand nor generated. The text is absent if it is not safe to show.
+    /// This is set if the source is neither in the workspace nor generated. It holds the source's text if that is safe
+    /// to show.
     pub missing_source: Option<Option<String>>,
     pub autoinclude: Option<Dependencies>,
-    /// The stacks around it.
+    /// The number of stacks around it.
     depth: usize,
 }
 
@@ -59,12 +62,12 @@ impl<'a> Stacks<'a> {
         Self { files, stacks: BTreeMap::new(), components: BTreeMap::new(), sources: BTreeSet::new() }
     }
 
-    /// Does nothing if the folder has no stack, or that is generated already.
+    /// Does nothing if the folder has no stack, or if its stack has been generated already.
     pub fn generate(&mut self, folder: &str) {
         self.generate_with(folder, &[]);
     }
 
-    /// `injected` comes from an `autoinclude` in the stack around. Gives each component's name and reference.
+    /// `injected` comes from an `autoinclude` in the enclosing stack. Gives each component's name and reference.
     fn generate_with(&mut self, folder: &str, injected: &[Declared<'_, 'a>]) -> Vec<(String, Value)> {
         if self.stacks.contains_key(folder) {
             return Vec::new();
@@ -78,15 +81,17 @@ impl<'a> Stacks<'a> {
 
         let others = scope.includes.iter().filter_map(|include| include.scope.as_ref().ok()).chain(&autoinclude);
         let own = std::iter::once(&scope).chain(others).flat_map(|file| components(&file.file.body, &scope));
-        // A later block takes the place of an earlier one of its name.
-        let declared: IndexMap<_, _> =
-            own.chain(injected.iter().copied()).map(|it| ((&it.0.keyword, &it.0.labels), it)).collect();
+        // A later block replaces an earlier one with the same name.
+        let declared: IndexMap<_, _> = own
+            .chain(injected.iter().copied())
+            .map(|(block, scope)| ((&block.keyword, &block.labels), (block, scope)))
+            .collect();
         let mut placed = Vec::new();
         for declared in declared.into_values() {
             match place(folder, declared) {
                 Ok(place) => placed.push((declared, place, Vec::new())),
                 Err(_) if self.was_generated(folder) => stack.is_partly_unknown = true,
-                Err(fault) => stack.problems.push(problems::unknown_path(self.files, declared.0.span, &fault)),
+                Err(error) => stack.problems.push(problems::unknown_path(self.files, declared.0.span, &error)),
             }
         }
 
@@ -100,7 +105,7 @@ impl<'a> Stacks<'a> {
                 break;
             }
             let injected: Vec<_> =
-                block.body.blocks("autoinclude").flat_map(|it| components(&it.body, scope)).collect();
+                block.body.blocks("autoinclude").flat_map(|inner| components(&inner.body, scope)).collect();
             self.generate_component(folder, *declared, place, depth);
             stack.members.push(place.clone());
             *inner = self.generate_with(place, &injected);
@@ -123,10 +128,11 @@ impl<'a> Stacks<'a> {
 
     fn generate_component(&mut self, stack: &str, (block, scope): Declared<'_, 'a>, place: &str, depth: usize) {
         let (files, workspace) = (self.files, self.files.workspace);
-        let source = scope.argument(&block.body, "source").and_then(Result::ok).unwrap_or_default();
-        // A nested stack's sources start at its copy, or in some releases at its original.
+        let source = scope.argument(&block.body, "source").and_then(Result::ok).unwrap_or(Value::Unknown);
+        // The sources of a nested stack are relative to its copy, or in some releases of Terragrunt to its original.
         let original = workspace.original(&path::join(stack, UNIT_STACK_FILE));
-        let mut folders = [stack, path::parent(&original)].into_iter().filter_map(|it| locate_from(it, &source).ok());
+        let mut folders =
+            [stack, path::parent(&original)].into_iter().filter_map(|start| locate_from(start, &source).ok());
         let found = folders.find(|folder| workspace.kind(folder) == Some(EntryKind::Folder));
         if let Some(folder) = &found {
             if path::below(stack, folder).is_none() && folder != place {
@@ -135,7 +141,7 @@ impl<'a> Stacks<'a> {
             workspace.copy_folder(folder, place);
         }
 
-        let values = scope.argument(&block.body, "values").map(Result::unwrap_or_default);
+        let values = scope.argument(&block.body, "values").map(|values| values.unwrap_or(Value::Unknown));
         let is_better = |values: &Value| values.is_known() || files.find(&path::join(place, VALUES_FILE)).is_none();
         if let Some(values) = values.filter(|values| !values.is_null()).filter(is_better) {
             workspace.write_values(place, values);
@@ -143,7 +149,7 @@ impl<'a> Stacks<'a> {
 
         let is_missing = found.is_none() && workspace.kind(place).is_none();
         let is_safe = block.body.text("source").is_some() || !files.has_read_data.get();
-        let missing_source = is_missing.then(|| source.to_text().ok().filter(|_| is_safe).map(|it| it.to_string()));
+        let missing_source = is_missing.then(|| source.to_text().ok().filter(|_| is_safe).map(|text| text.to_string()));
         let component = Component { span: block.span, missing_source, autoinclude: None, depth };
         self.components.insert(place.to_owned(), component);
     }
@@ -163,7 +169,7 @@ fn components<'s, 'a>(body: &'s Body, scope: &'s FileScope<'a>) -> impl Iterator
 /// The folder that a component is generated in.
 fn place(stack: &str, (block, scope): Declared<'_, '_>) -> eval::Result<String> {
     if block.body.sets("expansion") {
-        return Err(eval::Fault::Unknown);
+        return Err(eval::EvalError::Unknown);
     }
     let is_beside = match scope.argument(&block.body, "no_dot_terragrunt_stack").transpose()? {
         None | Some(Value::Null) => false,

@@ -8,7 +8,7 @@ use crate::source::{EntryKind, Workspace, path};
 
 pub const VALUES_FILE: &str = "terragrunt.values.hcl";
 
-/// What is generated here takes the place of an earlier copy, as it does when Terragrunt runs a stack.
+/// A generated folder replaces an earlier copy, as it does when Terragrunt runs a stack.
 pub struct GeneratedWorkspace<'a> {
     base: &'a dyn Workspace,
     /// For each generated folder, the folder of `base` that is copied there.
@@ -43,7 +43,10 @@ impl<'a> GeneratedWorkspace<'a> {
 
     /// The path in the base workspace that has the content of this one.
     pub fn original(&self, place: &str) -> String {
-        self.sources(place).into_iter().find(|it| self.base.kind(it).is_some()).unwrap_or_else(|| place.to_owned())
+        self.sources(place)
+            .into_iter()
+            .find(|source| self.base.kind(source).is_some())
+            .unwrap_or_else(|| place.to_owned())
     }
 
     /// The paths that would be copied to this one, the last to be copied first.

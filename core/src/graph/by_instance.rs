@@ -1,4 +1,4 @@
-//! From the graph of blocks to the graph of their instances.
+//! Turns the graph of blocks into the graph of their instances.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,8 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
 use super::model::address;
-use super::{Change, Edge, Graph, Instance, Key, Node};
+use super::{Graph, Instance, Node};
+use crate::instances::{Dependency, Key, find_cycles};
 use crate::source::{Code, Diagnostic, limits};
 
 impl Graph {
@@ -30,7 +31,6 @@ impl Graph {
                     source: node.source.clone(),
                     instances: vec![Instance::new(keys, instance.change.clone())],
                     value: node.value.clone(),
-                    evaluated: None,
                     fault: node.fault.clone(),
                     origin: Some((index, position)),
                 });
@@ -47,7 +47,7 @@ impl Graph {
                     continue;
                 };
                 for to in read_instances(needed, outer, edge.weight().picks.get(position).and_then(Option::as_deref)) {
-                    let Edge { argument, span, .. } = edge.weight();
+                    let Dependency { argument, span, .. } = edge.weight();
                     graph.connect(from, to, argument, *span);
                 }
                 if graph.links.edge_count() > limits::GRAPH_EDGES {
@@ -61,29 +61,19 @@ impl Graph {
                 }
             }
         }
-        graph.cycles = super::cycles::find(&graph);
+        graph.cycles = find_cycles(&graph.links);
         Ok(graph)
     }
 
-    /// How many modules hold both. A module holds itself.
+    /// The number of modules that contain both nodes. A module contains itself.
     fn shared_depth(&self, left: NodeIndex, right: NodeIndex) -> usize {
         let holds_right = |around: &NodeIndex| self.lineage(Some(right)).any(|other| other == *around);
         self.lineage(Some(left)).filter(|around| self[*around].kind.is_container()).filter(holds_right).count()
     }
-
-    /// Gives these nodes one instance in each instance of their module.
-    pub(super) fn repeat_with_modules(&mut self, is_chosen: impl Fn(NodeIndex) -> bool) {
-        for node in self.links.node_indices().filter(|node| is_chosen(*node)) {
-            let Some(module) = self[node].parent else { continue };
-            let inside = |outer: &Instance| {
-                Instance::new(outer.keys.iter().cloned().chain([Key::None]).collect(), Change::default())
-            };
-            self.links[node].instances = self[module].instances.iter().map(inside).collect();
-        }
-    }
 }
 
-/// Those of a node's instances that lie in the same instance of the modules around, and that are picked.
+/// The instances of a node that an edge reads: those that it picks, within the module instance that has the keys
+/// `outer`.
 fn read_instances(instances: &BTreeMap<&[Key], NodeIndex>, outer: &[Key], picks: Option<&[Key]>) -> Vec<NodeIndex> {
     let under = |keys: &[Key]| -> Vec<NodeIndex> {
         let range = instances.range::<[Key], _>((std::ops::Bound::Included(keys), std::ops::Bound::Unbounded));
@@ -92,6 +82,6 @@ fn read_instances(instances: &BTreeMap<&[Key], NodeIndex>, outer: &[Key], picks:
     let picked = picks.into_iter().flatten().flat_map(|key| under(&[outer, std::slice::from_ref(key)].concat()));
     let mut picked: Vec<NodeIndex> = picked.collect();
     picked.dedup();
-    // An index may lead into the value of a lone instance.
+    // If no instance has a picked key, the index may select a part of a single instance's value.
     if picked.is_empty() { under(outer) } else { picked }
 }
