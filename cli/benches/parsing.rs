@@ -25,7 +25,10 @@ fn main() {
             // It comes last, because a processor that has just been idle takes twice as long over it.
             let parse = median_milliseconds(|| bare_parse(name, &text));
             let title = format!("{name} to {}", target.title());
-            println!("{}", json!({ "title": title, "parse": parse, "toCode": target.is_code(), "checked": checked, "unchecked": unchecked }));
+            println!(
+                "{}",
+                json!({ "title": title, "parse": parse, "toCode": target.is_code(), "checked": checked, "unchecked": unchecked })
+            );
         }
     }
 }

@@ -47,7 +47,7 @@ pub fn open(name: &str, bytes: &[u8]) -> Result<Option<Unzipped>, String> {
         files = files.iter().find(|file| is_json(file)).or(files.first()).cloned().into_iter().collect();
         files.iter_mut().for_each(|(path, _)| *path = path::file_name(path).to_owned());
     }
-    Ok((!files.is_empty()).then(|| Unzipped { files: OpenedFiles(files), refusals: selection.refusals }))
+    Ok((!files.is_empty()).then_some(Unzipped { files: OpenedFiles(files), refusals: selection.refusals }))
 }
 
 /// Each file's index and path. If they share no folder, they get one that is named after the zip.
