@@ -1,6 +1,6 @@
 //! What the `app` command of `cdktf.json` gives the program: variables, dotenv files and arguments.
 
-use super::Environment;
+use super::environment::Environment;
 use crate::source::{Workspace, limits, path};
 
 #[derive(Debug, Default, Clone)]

@@ -12,6 +12,19 @@ pub struct Environment {
     pub unset_others: bool,
 }
 
+/// What becomes of a value from outside the program, unless the user supplies it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Unsupplied {
+    LeftToTerraform,
+    /// The user has said that all others are not set.
+    TakenAsUnset,
+    /// The program cannot be followed without it.
+    Needed,
+}
+
+/// The values that a program has read or asked for, by their names in an [`Environment`].
+pub type OutsideValues = BTreeMap<String, Unsupplied>;
+
 impl Environment {
     pub fn new() -> Self {
         Self::default()

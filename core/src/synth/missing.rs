@@ -5,9 +5,11 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::machine::{JSON_ROUTE, Question, is_library_setting};
-use super::runs::Run;
-use super::{Environment, Evaluation, Unsupplied};
+use super::environment::{Environment, Unsupplied};
+use super::evaluation::Evaluation;
+use super::machine::{Question, is_library_setting};
+use super::remedy::JSON_ROUTE;
+use super::run::Run;
 use crate::source::{Code, Diagnostic, Sources, Span, limits, path};
 
 /// The usual ways to read a variable by a constant name, and to take several apart.

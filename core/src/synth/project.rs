@@ -5,16 +5,13 @@ use std::sync::OnceLock;
 use serde_json::{Map, Value};
 
 use super::command::Command;
+use super::language::Language;
+use super::manifest::{read_json, text_at};
 use super::packages::Packages;
-use crate::source::{Code, Diagnostic, EntryKind, Workspace, decode, limits, path};
+use super::remedy::JSON_ROUTE;
+use crate::source::{Code, Diagnostic, EntryKind, Workspace, path};
 
 pub const SETTINGS_FILE: &str = "cdktf.json";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    TypeScript,
-    Python,
-}
 
 #[derive(Debug, Clone)]
 pub struct Project {
@@ -49,18 +46,6 @@ pub struct Dependency {
     pub version: Option<String>,
 }
 
-impl Language {
-    pub fn of_file(name: &str) -> Option<Self> {
-        let (stem, extension) = name.rsplit_once('.')?;
-        match extension.to_lowercase().as_str() {
-            "ts" | "mts" | "cts" if stem.ends_with(".d") => None,
-            "ts" | "mts" | "cts" | "js" | "mjs" | "cjs" => Some(Self::TypeScript),
-            "py" => Some(Self::Python),
-            _ => None,
-        }
-    }
-}
-
 impl Project {
     /// The entry file of the project in a folder. `None` if the folder holds no code.
     pub fn entry_in(workspace: &dyn Workspace, folder: &str, holds_module: bool) -> Option<Result<String, Diagnostic>> {
@@ -92,7 +77,7 @@ impl Project {
             (Some(language), ..) => failure(
                 Code::UnsupportedLanguage,
                 format!("Twinform reads TypeScript and Python, and this project is in {language}."),
-                super::JSON_ROUTE,
+                JSON_ROUTE,
             ),
             (_, Some(entry), _) => Some(Ok(entry)),
             (_, _, [only]) => Some(Ok(path::join(folder, only))),
@@ -199,28 +184,4 @@ fn aliases(workspace: &dyn Workspace, folder: &str) -> Vec<(String, Vec<String>)
     aliases.sort_by_key(|(pattern, _)| std::cmp::Reverse(pattern.find('*').unwrap_or(usize::MAX)));
     aliases.extend(base.map(|_| ("*".to_owned(), vec![place("*")])));
     aliases
-}
-
-pub fn read_text(workspace: &dyn Workspace, file: &str) -> Option<String> {
-    workspace.kind(file)?;
-    decode(&workspace.read(file, limits::CODE_TEXT_BYTES).ok()?)
-}
-
-/// Comments and trailing commas are allowed, as they are in `tsconfig.json`.
-pub fn read_json(workspace: &dyn Workspace, file: &str) -> Result<Value, Diagnostic> {
-    let mut text = read_text(workspace, file).unwrap_or_default();
-    let parsed =
-        json_strip_comments::strip(&mut text).map_err(serde_json::Error::io).and_then(|()| serde_json::from_str(&text));
-    parsed.map_err(|cause| {
-        Diagnostic::error(
-            Code::JsonSyntax,
-            None,
-            format!("{} is not valid JSON: {cause}.", path::file_name(file)),
-            "Correct it.",
-        )
-    })
-}
-
-pub fn text_at<'a>(json: &'a Value, pointer: &str) -> Option<&'a str> {
-    json.pointer(pointer)?.as_str()
 }

@@ -1,45 +1,16 @@
 //! A binding's arguments, from the names in code to Terraform's.
 
-use super::bindings::may_have_more;
+use super::construct;
+use super::interop::{fields, mapped, new_struct, object, typescript_name};
 use super::merge::is_plain_table;
-use super::requirement::Bindings;
-use super::token::{DynamicPlace, Meaning};
-use super::{Binding, Node, Token, attribute, fields, is_unresolved, mapped, new_struct, object};
-use crate::schema::naming::{property, snake_case};
+use super::naming::{self, derived_name, field};
+use super::requirement::may_have_more;
 use crate::schema::{Field, Fields, Form, GIVE_SCHEMA, Property, Type, is_map_name};
 use crate::source::{Code, Diagnostic, closest};
-use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value};
-
-/// The field behind a property. Python's names lose the case of single letters, so there it does not count.
-pub fn field<'a>(m: &Machine<'_>, fields: &'a Fields, name: &str) -> Option<&'a Field> {
-    let letters = |text: &'a str| text.bytes().filter(u8::is_ascii_alphanumeric);
-    let is_renamed = name.ends_with("Attribute") || name.starts_with("fetch") || name == "equalTo";
-    let is_alike = |field: &&'a Field| {
-        is_renamed
-            || letters(&field.name).map(|it| it.to_ascii_lowercase()).eq(name.bytes().map(|it| it.to_ascii_lowercase()))
-    };
-    let alike = || fields.iter().filter(is_alike).filter(|field| field.property != Property::Missing);
-    let loosely = || {
-        alike().find(|field| {
-            m.is_python() && name.contains(char::is_uppercase) && property(&field.name).eq_ignore_ascii_case(name)
-        })
-    };
-    alike().find(|field| property(&field.name) == name).or_else(loosely)
-}
-
-/// The generator's rules, backwards. They lose a break before a digit.
-pub fn derived_name(name: &str) -> String {
-    let stem = name.strip_suffix("Attribute").filter(|stem| property(stem) == name).unwrap_or(name);
-    let mut words: Vec<String> = Vec::new();
-    for word in snake_case(if stem == "equalTo" { "equals" } else { stem }).split('_') {
-        match words.last_mut() {
-            // A letter after a digit is raised: `k8s` is `k8S`.
-            Some(last) if word.len() == 1 && last.ends_with(|it: char| it.is_ascii_digit()) => last.push_str(word),
-            _ => words.push(word.to_owned()),
-        }
-    }
-    words.join("_")
-}
+use crate::synth::machine::{
+    Attribute, Bindings, DynamicPlace, Machine, Meaning, Node, Outcome, Result, Table, TableKind, Token, Value,
+    is_unresolved,
+};
 
 /// Whether this is an argument of a construct's. Without a schema, a subclass's own fields cannot be told from them.
 pub fn takes<'a>(m: &Machine<'a>, node: &Node<'a>, name: &str) -> bool {
@@ -48,7 +19,7 @@ pub fn takes<'a>(m: &Machine<'a>, node: &Node<'a>, name: &str) -> bool {
         Some(fields) => field(m, fields, name).is_some_and(Field::is_settable_in_code),
         None => {
             node.inputs.get(name).is_some()
-                || !is_subclass && attribute::may_be_generated(name) && attribute::accessor(name).is_none()
+                || !is_subclass && naming::may_be_generated(name) && naming::accessor(name).is_none()
         }
     })
 }
@@ -86,7 +57,7 @@ fn copied<'a>(m: &Machine<'a>, given: Value<'a>, schema: Option<&'a Fields>) -> 
     copy.is_literal.set(m.is_python() || is_literal(given));
     fields(m, given)?
         .into_iter()
-        .try_for_each(|(key, value)| set(m, copy, schema, super::name(m, key), value))
+        .try_for_each(|(key, value)| set(m, copy, schema, typescript_name(m, key), value))
         .map(|()| copy)
 }
 
@@ -102,9 +73,12 @@ fn is_literal(value: Value<'_>) -> bool {
     value.as_table().is_some_and(|table| table.is_literal.get())
 }
 
-pub fn written<'a>(m: &Machine<'a>, inputs: &'a Table<'a>, binding: &Binding<'a>) -> Outcome<'a> {
-    Writer { m, type_name: binding.type_name, bindings: binding.bindings, is_checked: true, is_copied: true }
-        .block(inputs.into(), binding.fields)
+/// The arguments of a provider or a resource, by Terraform's names. One that has no binding has no arguments.
+pub fn written<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+    let Some(binding) = node.binding() else { return Ok(object(m, [])) };
+    let writer =
+        Writer { m, type_name: binding.type_name, bindings: binding.bindings, is_checked: true, is_copied: true };
+    writer.block(node.inputs.into(), binding.fields)
 }
 
 #[derive(Clone, Copy)]
@@ -275,4 +249,20 @@ pub fn with_dynamic_blocks<'a>(m: &Machine<'a>, arguments: Value<'a>) -> Outcome
     }
     plain.extend((!dynamic.is_empty()).then(|| ("dynamic", object(m, dynamic))));
     Ok(object(m, plain))
+}
+
+pub fn as_attribute(value: Value<'_>) -> Option<Attribute<'_>> {
+    if let Value::Token(&Token { meaning: Meaning::Attribute(attribute), .. }) = value { Some(attribute) } else { None }
+}
+
+/// What has been set on a resource, or on one of its single blocks. `makes` sets a block that is not set yet.
+pub fn inputs<'a>(m: &Machine<'a>, owner: Value<'a>, makes: bool) -> Result<'a, &'a Table<'a>> {
+    let Some(block) = as_attribute(owner) else { return Ok(construct::node_of(m, owner)?.inputs) };
+    let outer = m.nested(|| inputs(m, block.parent, makes))?;
+    let own = outer.field(block.property).as_table().unwrap_or_else(|| new_struct(m));
+    // The library makes an item of a list anew on each `get`, so what is set on one is lost.
+    if makes && outer.field(block.property).as_list().is_none() && !block.is_in_set {
+        outer.set(block.property, own);
+    }
+    Ok(own)
 }

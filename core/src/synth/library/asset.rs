@@ -5,11 +5,11 @@ use std::io::{Cursor, Write};
 
 use md5::{Digest, Md5};
 
-use super::construct::{self, Kind};
-use super::{Found, Node, element, is_truthy, object, options};
+use super::interop::{is_truthy, object, options, typescript_name};
+use super::{address, construct};
 use crate::cdk::ASSETS_FOLDER;
 use crate::source::{Code, Content, Diagnostic, EntryKind, limits, path, private};
-use crate::synth::machine::{Call, Class, Machine, Outcome, Result, Value};
+use crate::synth::machine::{Call, Class, Found, Machine, Node, NodeKind, Outcome, Result, Value};
 
 /// Starts the name of the made-up folder in which a stack's local modules are gathered.
 const GATHERED: &str = "<modules of ";
@@ -21,7 +21,7 @@ const MODULES: &str = "__cdktf_module_asset";
 
 pub fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     construct::subclass(m, "TerraformAsset", construct::class(m), begin, |m, this, spelled| {
-        let (Some(node), name) = (this.as_node(), super::name(m, spelled)) else { return Ok(None) };
+        let (Some(node), name) = (this.as_node(), typescript_name(m, spelled)) else { return Ok(None) };
         Ok(match name {
             "path" => Some(m.text(place(m, node)?)),
             "fileName" => Some(file_name(node).into()),
@@ -40,7 +40,7 @@ fn type_of(node: &Node<'_>) -> &'static str {
 }
 
 fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    let node = construct::begin(m, call, Kind::Asset)?;
+    let node = construct::begin(m, call, NodeKind::Asset)?;
     let options = options(m, call, 2)?;
     let source = m.keep(m.locate(options.field("path"))?);
     let found = m.entry_kind(source);
@@ -105,7 +105,7 @@ fn file_name<'a>(node: &Node<'a>) -> &'a str {
 
 /// From the stack's folder.
 fn place<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, String> {
-    let (name, hash) = (element::allocated_id(m, node)?, m.plain_text(node.settings.field("assetHash"))?);
+    let (name, hash) = (address::allocated_id(m, node)?, m.plain_text(node.settings.field("assetHash"))?);
     let file = if type_of(node) == "DIRECTORY" { "" } else { file_name(node) };
     let place = path::resolve("", &format!("{name}/{hash}/{file}"));
     place
@@ -115,7 +115,9 @@ fn place<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, String> {
 
 pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<String, Content>> {
     let mut files = BTreeMap::new();
-    for node in stack.walk(m, |node| node.kind != Kind::Stack)?.into_iter().filter(|node| node.kind == Kind::Asset) {
+    for node in
+        stack.walk(m, |node| node.kind != NodeKind::Stack)?.into_iter().filter(|node| node.kind == NodeKind::Asset)
+    {
         m.span.set(node.span);
         let (source, place) = (node.setting(SOURCE), place(m, node)?);
         let mut own = m.files_below(source)?;

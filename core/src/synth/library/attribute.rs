@@ -1,51 +1,17 @@
 //! A binding's getters, and the references to blocks, lists and maps that some of them give.
 
+use super::arguments::{self, as_attribute, inputs};
 use super::functions::converted;
-use super::token::{Meaning, as_string, named_type, token_text, typed};
-use super::{Found, Token, argument, arguments, element, iterator, new_struct, options, private, received, word};
+use super::interop::{argument, options, received, typescript_name, word};
+use super::naming::{self, Accessor, accessor, may_be_generated};
+use super::private::{self, PrivateField};
+use super::token::named_type;
+use super::{address, iterator};
 use crate::schema::{Field, Fields, GIVE_SCHEMA, Property, Type};
 use crate::source::Code;
-use crate::synth::machine::{Machine, Native, Outcome, Result, Table, Value};
-
-/// A reference that has getters of its own.
-#[derive(Clone, Copy)]
-pub struct Attribute<'a> {
-    /// A resource, or another such reference.
-    parent: Value<'a>,
-    path: &'a str,
-    /// Its name among the parent's inputs.
-    property: &'a str,
-    /// Which of the objects at `path` it is.
-    index: Option<Value<'a>>,
-    is_in_set: bool,
-    /// Its type, and the fields of the objects in that. Unknown without a schema.
-    schema: Option<(&'a Type, &'a Fields)>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Accessor {
-    Put,
-    Reset,
-    Input,
-}
-
-/// Whether a generated class could have a member of this name. The languages ask every object for the others.
-pub fn may_be_generated(name: &str) -> bool {
-    let is_protocol =
-        matches!(name, "then" | "toJSON" | "toString" | "valueOf" | "resolve" | "constructor" | "hasOwnProperty");
-    name.starts_with(char::is_lowercase) && !is_protocol
-}
-
-/// `putName`, `resetName` or `nameInput`, and the property's name. The last is `nameTfInput` if its own name is taken.
-pub fn accessor(name: &str) -> Option<(Accessor, String)> {
-    let after = |prefix: &str| {
-        let (first, rest) =
-            name.strip_prefix(prefix)?.split_at_checked(1).filter(|(first, _)| *first != first.to_lowercase())?;
-        Some(first.to_lowercase() + rest)
-    };
-    let input = || Some((Accessor::Input, name.strip_suffix("TfInput").or(name.strip_suffix("Input"))?.to_owned()));
-    after("put").map(|it| (Accessor::Put, it)).or(after("reset").map(|it| (Accessor::Reset, it))).or_else(input)
-}
+use crate::synth::machine::{
+    self, Attribute, Found, Machine, Meaning, Native, Outcome, Result, Token, Value, as_string, token_text, typed,
+};
 
 /// A member of a resource or of a block. `binding` has the fields, if there is a binding and a schema for it.
 pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a Fields>>, name: &'a str) -> Found<'a> {
@@ -64,14 +30,14 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
         });
     }
     if let Some(fields) = binding.filter(|_| name.starts_with('_')) {
-        return private::get(m, owner, fields, name);
+        return private_field(m, owner, fields, name);
     }
     let Some(fields) = binding.filter(|_| may_be_generated(name)) else { return Ok(None) };
-    if let Some(field) = fields.and_then(|fields| arguments::field(m, fields, name)) {
+    if let Some(field) = fields.and_then(|fields| naming::field(m, fields, name)) {
         return getter(m, owner, field, name).map(Some);
     }
     let has = |property: &String| {
-        fields.is_none_or(|fields| arguments::field(m, fields, property).is_some_and(Field::is_settable_in_code))
+        fields.is_none_or(|fields| naming::field(m, fields, property).is_some_and(Field::is_settable_in_code))
     };
     let run: Native = match accessor(name).filter(|(_, property)| has(property)) {
         Some((Accessor::Input, property)) => {
@@ -94,7 +60,7 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
             return Ok(None);
         }
         None => {
-            let path = m.keep(arguments::derived_name(name));
+            let path = m.keep(naming::derived_name(name));
             return Ok(Some(
                 Attribute { parent: owner, path, property: name, index: None, is_in_set: false, schema: None }.token(m),
             ));
@@ -115,14 +81,14 @@ pub fn is_of_other_version<'a>(m: &Machine<'a>, owner: Value<'a>, name: &str) ->
 
 /// Reading it as `undefined` would drop an argument without a word.
 pub fn member_of_other_version<'a>(m: &Machine<'a>, owner: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let name = super::name(m, spelled);
+    let name = typescript_name(m, spelled);
     if !is_of_other_version(m, owner, name) {
         return Ok(None);
     }
     let what = as_attribute(owner).map_or(m.kind_of(owner), |attribute| attribute.path);
     m.warn(
         Code::PropertyNotInSchema,
-        format!("{what} has no \"{spelled}\" in the schema at hand. It is read as {}.", arguments::derived_name(name)),
+        format!("{what} has no \"{spelled}\" in the schema at hand. It is read as {}.", naming::derived_name(name)),
         format!("It may be of another version of the provider. For yours, {GIVE_SCHEMA}."),
     );
     match as_attribute(owner) {
@@ -155,10 +121,6 @@ fn getter<'a>(m: &Machine<'a>, owner: Value<'a>, field: &'a Field, property: &'a
     })
 }
 
-fn as_attribute(value: Value<'_>) -> Option<Attribute<'_>> {
-    if let Value::Token(&Token { meaning: Meaning::Attribute(attribute), .. }) = value { Some(attribute) } else { None }
-}
-
 pub fn has_schema(token: &Token<'_>) -> bool {
     matches!(token.meaning, Meaning::Attribute(Attribute { schema: Some(_), .. }))
 }
@@ -166,23 +128,11 @@ pub fn has_schema(token: &Token<'_>) -> bool {
 /// `interpolationForAttribute`
 fn reference<'a>(m: &Machine<'a>, owner: Value<'a>, path: &str) -> Outcome<'a> {
     match (owner.as_node(), as_attribute(owner)) {
-        (Some(node), _) => element::attribute(m, node, path),
+        (Some(node), _) => address::attribute(m, node, path),
         (_, Some(block)) if block.is_in_set => block.in_set(m, Some(m.text(path))),
         (_, Some(block)) => m.nested(|| reference(m, block.parent, &format!("{}.{path}", block.indexed(m)?))),
         _ => Err(m.mistyped("a resource", owner)),
     }
-}
-
-/// What has been set on a resource, or on one of its single blocks. `makes` sets a block that is not set yet.
-pub fn inputs<'a>(m: &Machine<'a>, owner: Value<'a>, makes: bool) -> Result<'a, &'a Table<'a>> {
-    let Some(block) = as_attribute(owner) else { return Ok(super::construct::node_of(m, owner)?.inputs) };
-    let outer = m.nested(|| inputs(m, block.parent, makes))?;
-    let own = outer.field(block.property).as_table().unwrap_or_else(|| new_struct(m));
-    // The library makes an item of a list anew on each `get`, so what is set on one is lost.
-    if makes && outer.field(block.property).as_list().is_none() && !block.is_in_set {
-        outer.set(block.property, own);
-    }
-    Ok(own)
 }
 
 fn set_input<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str, value: Value<'a>) -> Result<'a, ()> {
@@ -202,8 +152,8 @@ pub fn set_token_member<'a>(
     spelled: &'a str,
     value: Value<'a>,
 ) -> Result<'a, ()> {
-    let attribute = as_attribute(token.into()).ok_or_else(|| super::not_known_yet(m))?;
-    match super::name(m, spelled) {
+    let attribute = as_attribute(token.into()).ok_or_else(|| machine::not_known_yet(m))?;
+    match typescript_name(m, spelled) {
         "internalValue" => set_input(m, attribute.parent, attribute.property, received(m, value)?),
         name if name.starts_with('_') => {
             let property = private::set_property(m, token.into(), attribute.schema.map(|(_, fields)| fields), name)?;
@@ -214,7 +164,7 @@ pub fn set_token_member<'a>(
 }
 
 pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str) -> Found<'a> {
-    let (this, name) = (Value::Token(token), super::name(m, spelled));
+    let (this, name) = (Value::Token(token), typescript_name(m, spelled));
     if name == "toString" {
         return m.method(name, this, |m, call| {
             if let Value::Token(token) = call.this { token_text(m, token).map(Value::Text) } else { Ok(call.this) }
@@ -237,7 +187,7 @@ pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str)
         _ if is_object || attribute.schema.is_none() && attribute.index.is_some() => {
             return member(m, this, Some(attribute.schema.map(|(_, fields)| fields)), name);
         }
-        _ if attribute.schema.is_none() && name.starts_with('_') => return private::get(m, this, None, name),
+        _ if attribute.schema.is_none() && name.starts_with('_') => return private_field(m, this, None, name),
         _ if attribute.schema.is_none() && may_be_generated(name) => {
             m.warn(
                 Code::GuessedFromCode,
@@ -296,4 +246,23 @@ impl<'a> Attribute<'a> {
             simple => typed(m, reference(m, self.parent, path)?, simple),
         })
     }
+}
+
+/// `schema` is that of the owner, which is a resource, a provider or a block.
+fn private_field<'a>(
+    m: &Machine<'a>,
+    owner: Value<'a>,
+    schema: Option<&'a Fields>,
+    name: &'a str,
+) -> Result<'a, Option<Value<'a>>> {
+    match private::content(m, owner, schema, name)? {
+        Some(PrivateField::Input(property)) => Ok(Some(inputs(m, owner, false)?.field(property))),
+        Some(PrivateField::Reference(property)) => member(m, owner, Some(schema), property),
+        None => Ok(None),
+    }
+}
+
+/// `name in token`. A reference to a block has the members of a generated class.
+pub fn token_has<'a>(m: &Machine<'a>, token: &'a Token<'a>, name: &'a str) -> Result<'a, bool> {
+    Ok(name == "resolve" || has_schema(token) && token_member(m, token, name)?.is_some())
 }

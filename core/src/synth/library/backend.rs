@@ -1,14 +1,17 @@
 //! Backends, and the data sources that read another state.
 
-use super::construct::{self, Kind, node_of};
-use super::element::{self, PREFIX, logical_id, under};
+use super::address::{self, PREFIX, logical_id};
+use super::construct::{self, node_of};
+use super::element;
+use super::interop::{argument, is_truthy, object, options, typescript_name, under, word};
 use super::merge::{merged, snake_keys};
-use super::token::{named_type, typed};
-use super::{Found, Node, argument, is_truthy, object, options, word};
+use super::token::named_type;
 use crate::schema::Type;
 use crate::schema::naming::pascal_case;
 use crate::source::{Code, path};
-use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Result, Value};
+use crate::synth::machine::{
+    Builtin, Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Value, Writers, typed,
+};
 
 const NAME: &str = "<backend>";
 
@@ -77,10 +80,14 @@ fn name_of_class(construct: Value<'_>) -> Option<Value<'_>> {
 
 fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let Some(name) = name_of_class(call.this) else {
-        construct::begin(m, call, Kind::Backend)?.settings.set(NAME, word(m, call, 2, "name")?);
+        element::begin(m, call, NodeKind::Backend, Writers { fragment, attributes })?
+            .settings
+            .set(NAME, word(m, call, 2, "name")?);
         return Ok(Value::Undefined);
     };
-    let node = construct::attach(m, call.this, Some(node_of(m, call.named(0, "scope"))?), "backend", Kind::Backend)?;
+    let node =
+        construct::attach(m, call.this, Some(node_of(m, call.named(0, "scope"))?), "backend", NodeKind::Backend)?;
+    node.writers.set(Some(Writers { fragment, attributes }));
     node.settings.set(NAME, name);
     m.extend(node.inputs, options(m, call, 1)?.entries());
     if name.is("local".into()) && !is_truthy(node.inputs.field("path")) {
@@ -94,14 +101,14 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 pub fn of_stack<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, &'a Node<'a>> {
     let local =
         || construct::make(m, export(m, "LocalBackend").ok_or_else(|| m.unsupported("LocalBackend"))?, [stack.object]);
-    stack.elements(m)?.into_iter().find(|node| node.kind == Kind::Backend).map_or_else(local, Ok)
+    stack.elements(m)?.into_iter().find(|node| node.kind == NodeKind::Backend).map_or_else(local, Ok)
 }
 
-pub fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     snake_keys(m, node.inputs.into())
 }
 
-pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let body = merged(m, [element::attributes(m, node)?, node.overrides.into()])?;
     Ok(match node.setting(NAME) {
         "cloud" => under(m, &["terraform", "cloud"], body),
@@ -146,7 +153,12 @@ pub fn reader<'a>(m: &Machine<'a>, home: &'a Node<'a>, user: &'a Node<'a>, id: &
 }
 
 fn begin_reader<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    let node = construct::begin(m, call, Kind::RemoteState)?;
+    let node = element::begin(
+        m,
+        call,
+        NodeKind::RemoteState,
+        Writers { fragment: remote_state_fragment, attributes: element::write_nothing },
+    )?;
     let of_class = name_of_class(call.this);
     node.settings.set(NAME, of_class.unwrap_or_else(|| call.named(2, "backend")));
     node.settings.set(PREFIX, "data.terraform_remote_state");
@@ -155,16 +167,16 @@ fn begin_reader<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 }
 
 fn reader_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let name = super::name(m, spelled);
+    let name = typescript_name(m, spelled);
     let run: Native = |m, call| {
         let output =
-            element::reference(m, node_of(m, call.this)?, &format!(".outputs.{}", word(m, call, 0, "output")?))?;
+            address::reference(m, node_of(m, call.this)?, &format!(".outputs.{}", word(m, call, 0, "output")?))?;
         Ok(typed(m, output, &call.name.strip_prefix("get").and_then(named_type).unwrap_or(Type::Any)))
     };
     Ok(name.strip_prefix("get").and_then(named_type).map(|_| m.native(name, this, run)))
 }
 
-pub fn remote_state_fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+fn remote_state_fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let (own, rest): (Vec<_>, Vec<_>) =
         node.inputs.fields().into_iter().partition(|(name, _)| matches!(*name, "workspace" | "defaults"));
     let body =

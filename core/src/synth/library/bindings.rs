@@ -1,23 +1,17 @@
 //! The packages of provider bindings, prebuilt or generated. None is read: a schema, or else a rule, says what is in them.
 
 use super::construct::make;
-use super::requirement::Bindings;
-use super::{Found, argument, arguments, module, object, options, provider, requirement, resource};
+use super::interop::{argument, object, options, typescript_name};
+use super::requirement::{self, schema_source};
+use super::{address, module, naming, provider, resource};
 use crate::cdk::Library;
-use crate::config::{Constraint, Mode, ProviderSource};
+use crate::config::{Mode, ProviderSource};
 use crate::schema::naming::{camel_case, is_reserved_class, pascal_case};
-use crate::schema::{self, BUNDLED, Fields, GIVE_SCHEMA, Origin, Provider};
+use crate::schema::{self, BUNDLED, GIVE_SCHEMA, Origin, Provider};
 use crate::source::{Code, path};
-use crate::synth::machine::{Builtin, Call, Class, Fault, Machine, Module, Native, Outcome, Result, Value};
-
-/// The class of a provider or of a resource type.
-pub struct Binding<'a> {
-    pub(super) bindings: Bindings<'a>,
-    pub(super) type_name: &'a str,
-    /// A provider has none.
-    pub(super) mode: Option<Mode>,
-    pub(super) fields: Option<&'a Fields>,
-}
+use crate::synth::machine::{
+    Binding, Bindings, Builtin, Call, Class, Fault, Found, Machine, Module, Native, Outcome, Result, Value,
+};
 
 /// Which module of bindings something is. Its name spells this out: `generated/aws/s3-bucket`, or
 /// `cdktf/aws/s3-bucket` for a prebuilt one.
@@ -112,21 +106,6 @@ fn request<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = ProviderSource
     if names.is_empty() { Ok(()) } else { Err(Fault::NeedsSchemas(names.into())) }
 }
 
-/// The beta provider's resources are those of the other, with more arguments.
-fn schema_source<'a>(m: &Machine<'a>, bindings: Bindings<'a>) -> ProviderSource {
-    let source = ProviderSource::parse(bindings.source(m));
-    let has_own = source.name() != "google-beta" || m.setting.schemas.provider(&source).is_some();
-    if has_own { source } else { ProviderSource::parse("google") }
-}
-
-/// Whether the project's version of a provider may have arguments that the schema at hand lacks. Within a major
-/// version, a provider only gains them.
-pub fn may_have_more<'a>(m: &Machine<'a>, bindings: Bindings<'a>) -> bool {
-    let own = bindings.stated_version(m).and_then(|version| Constraint::parse(version).lowest());
-    let at_hand = m.setting.schemas.provider(&schema_source(m, bindings)).and_then(|provider| provider.version);
-    own.zip(at_hand).is_some_and(|(own, at_hand)| own.major() != at_hand.major() || own > at_hand)
-}
-
 /// Whether a module whose names were all imported is likely where this one comes from.
 pub fn may_have<'a>(m: &Machine<'a>, module: &'a Module<'a>, name: &str) -> bool {
     Place::of(module).is_none_or(|place| match place.folder {
@@ -208,7 +187,7 @@ impl<'a> Place<'a> {
         }
         // A folder keeps the breaks around digits, which a class's name loses.
         let is_own_folder = self.folder.contains('-') && is_named(self.folder);
-        let name = if is_own_folder { self.folder.replace('-', "_") } else { arguments::derived_name(class) };
+        let name = if is_own_folder { self.folder.replace('-', "_") } else { naming::derived_name(class) };
         let prefix = format!("{}_", self.provider.trim_end_matches("-beta").replace('-', "_"));
         let of_mode = |mode: Mode| {
             Some((mode, name.strip_prefix(&format!("{}_", mode.keyword())).filter(|it| it.starts_with(&prefix))?))
@@ -296,7 +275,7 @@ fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> 
     let import: Native = |m, call| {
         let type_name = binding_of(m, call.this.as_class())?.type_name.into();
         let options = [
-            (resource::TYPE, type_name),
+            (address::TYPE, type_name),
             ("importId", argument(m, call, 2, "import_from_id")?),
             ("provider", call.named(3, "provider")),
         ];
@@ -307,7 +286,7 @@ fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> 
         )?
         .object)
     };
-    match super::name(m, spelled) {
+    match typescript_name(m, spelled) {
         "tfResourceType" | "TF_RESOURCE_TYPE" => Ok(Some(binding.type_name.into())),
         "generateConfigForImport" => m.method(spelled, this, import),
         // In 0.7, the namespaces of aws had names like `EC2`.

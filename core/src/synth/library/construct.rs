@@ -1,55 +1,16 @@
 //! The tree of constructs: `Construct`, its `node`, aspects and annotations.
 
-use super::{Binding, Found, argument, new_struct, word};
+use super::context;
+use super::interop::{self, argument, new_struct, typescript_name, word};
 use crate::config::Mode;
-use crate::source::{Code, Span, limits};
-use crate::synth::machine::{Builtin, Call, Class, Lookup, Machine, Native, Outcome, Result, Table, TableKind, Value};
-use crate::synth::standard;
+use crate::source::{Code, limits};
+use crate::synth::machine::{
+    self, Binding, Builtin, Call, Class, Found, Lookup, Machine, Native, Node, NodeKind, Outcome, Result, TableKind,
+    Value,
+};
 
-pub struct Node<'a> {
-    pub(super) object: Value<'a>,
-    pub(super) kind: Kind,
-    pub(super) id: &'a str,
-    pub(super) path: &'a str,
-    pub(super) scope: Option<&'a Node<'a>>,
-    /// Where it was made.
-    pub(super) span: Span,
-    /// The library's own properties, by TypeScript's names. Those in `<>` are out of a program's reach.
-    pub(super) settings: Table<'a>,
-    /// The arguments of a binding or a module, by TypeScript's names.
-    pub(super) inputs: &'a Table<'a>,
-    pub(super) overrides: &'a Table<'a>,
-    pub(super) context: Table<'a>,
-    children: Table<'a>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Construct,
-    App,
-    Stack,
-    Asset,
-    /// One that the program has derived from `TerraformElement` itself.
-    Element,
-    Provider,
-    Resource(Mode),
-    Variable,
-    Local,
-    Output,
-    Module,
-    Backend,
-    RemoteState,
-    Import,
-}
-
-pub(super) const CONSTRUCT: &str = "<construct>";
+pub const CONSTRUCT: &str = "<construct>";
 const ASPECTS: &str = "<aspects>";
-
-impl Kind {
-    pub fn is_element(self) -> bool {
-        !matches!(self, Self::Construct | Self::App | Self::Stack | Self::Asset)
-    }
-}
 
 impl<'a> Node<'a> {
     /// Itself, and then each scope around it.
@@ -77,11 +38,15 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn elements(&'a self, m: &Machine<'a>) -> Result<'a, Vec<&'a Self>> {
-        Ok(self.walk(m, |node| node.kind != Kind::Stack)?.into_iter().filter(|node| node.kind.is_element()).collect())
+        Ok(self
+            .walk(m, |node| node.kind != NodeKind::Stack)?
+            .into_iter()
+            .filter(|node| node.kind.is_element())
+            .collect())
     }
 
     pub(super) fn stack(&'a self, m: &Machine<'a>) -> Result<'a, &'a Self> {
-        let stack = self.outwards().find(|node| node.kind == Kind::Stack);
+        let stack = self.outwards().find(|node| node.kind == NodeKind::Stack);
         stack.ok_or_else(|| {
             m.refuse(Code::ConstructOutsideStack, format!("The construct {} is in no stack.", self.path))
         })
@@ -119,27 +84,27 @@ impl<'a> Node<'a> {
         let result = classes
             .any(|class| class.members.get(name).is_some())
             .then(|| m.call_method(self.object, name, arguments.to_vec()));
-        result.transpose()?.map(|value| super::received(m, value)).transpose()
+        result.transpose()?.map(|value| interop::received(m, value)).transpose()
     }
 }
 
-pub(super) fn node_of<'a>(m: &Machine<'a>, construct: Value<'a>) -> Result<'a, &'a Node<'a>> {
+pub fn node_of<'a>(m: &Machine<'a>, construct: Value<'a>) -> Result<'a, &'a Node<'a>> {
     construct.as_node().ok_or_else(|| m.mistyped("a construct", construct))
 }
 
 /// The start of a constructor that takes a scope and an ID. Python adds `_` to one that an argument is named like.
-pub(super) fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, kind: Kind) -> Result<'a, &'a Node<'a>> {
+pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, kind: NodeKind) -> Result<'a, &'a Node<'a>> {
     let given = |position: usize, names: [&str; 2]| {
         call.positional.get(position).copied().or_else(|| names.into_iter().find_map(|name| call.keyword(name)))
     };
     let scope = node_of(m, given(0, ["scope_", "scope"]).into())?;
-    let id = given(1, ["id_", "id"]).or_else(|| call.keyword("name").filter(|_| kind == Kind::Import));
+    let id = given(1, ["id_", "id"]).or_else(|| call.keyword("name").filter(|_| kind == NodeKind::Import));
     let id = m.plain_text(
         id.and_then(Value::given)
             .ok_or_else(|| m.refuse(Code::InvalidConstructId, "This construct has no ID."))?
             .primitive(),
     )?;
-    if kind.is_element() && super::is_unresolved(m, id.into()) {
+    if kind.is_element() && machine::is_unresolved(m, id.into()) {
         return Err(
             m.refuse(Code::InvalidConstructId, "This construct's ID holds a value that only Terraform will know.")
         );
@@ -147,12 +112,12 @@ pub(super) fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, kind: Kind) -> Result<
     attach(m, call.this, Some(scope), id, kind)
 }
 
-pub(super) fn attach<'a>(
+pub fn attach<'a>(
     m: &Machine<'a>,
     object: Value<'a>,
     scope: Option<&'a Node<'a>>,
     id: &'a str,
-    kind: Kind,
+    kind: NodeKind,
 ) -> Result<'a, &'a Node<'a>> {
     if m.library.nodes.borrow().len() >= limits::CONSTRUCTS {
         return Err(m.past_limit("makes more than", limits::CONSTRUCTS, "constructs"));
@@ -161,7 +126,7 @@ pub(super) fn attach<'a>(
     let path = m.keep(crate::source::path::join(scope.map_or("", |scope| scope.path), id));
     m.spend(path.len())?;
     let (inputs, overrides) = (new_struct(m), m.table(TableKind::Object, []));
-    let (settings, context, children) = Default::default();
+    let (settings, context, children, writers) = Default::default();
     let node = m.store(Node {
         object,
         kind,
@@ -174,6 +139,7 @@ pub(super) fn attach<'a>(
         overrides,
         context,
         children,
+        writers,
     });
     m.heap.count(1024);
     if let Some(scope) = scope {
@@ -191,7 +157,7 @@ pub(super) fn attach<'a>(
 }
 
 /// Makes a construct of the library's own.
-pub(super) fn make<'a>(
+pub fn make<'a>(
     m: &Machine<'a>,
     class: &'a Class<'a>,
     arguments: impl IntoIterator<Item = Value<'a>>,
@@ -199,7 +165,7 @@ pub(super) fn make<'a>(
     node_of(m, m.construct(class, Call::new(arguments, Vec::new()))?)
 }
 
-pub(super) fn subclass<'a>(
+pub fn subclass<'a>(
     m: &Machine<'a>,
     name: &'a str,
     base: &'a Class<'a>,
@@ -209,8 +175,8 @@ pub(super) fn subclass<'a>(
     m.class(name, Some(base), Builtin { initialize: Some(initialize), member: Some(member), ..Builtin::default() })
 }
 
-pub(super) fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
-    let initialize: Native = |m, call| begin(m, call, Kind::Construct).map(|_| Value::Undefined);
+pub fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
+    let initialize: Native = |m, call| begin(m, call, NodeKind::Construct).map(|_| Value::Undefined);
     m.class(
         "Construct",
         None,
@@ -219,7 +185,7 @@ pub(super) fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
 }
 
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    match super::name(m, spelled) {
+    match typescript_name(m, spelled) {
         "node" => Ok(Some(m.object(node_class(m), [(CONSTRUCT, this)]).into())),
         "toString" => m.method(spelled, this, |m, call| {
             Ok(Some(node_of(m, call.this)?.path).filter(|path| !path.is_empty()).unwrap_or("<root>").into())
@@ -230,22 +196,22 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
 
 /// The static members of every construct class: tests of what something is, and `of`.
 fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    fn test(name: &str) -> Option<fn(Kind) -> bool> {
+    fn test(name: &str) -> Option<fn(NodeKind) -> bool> {
         Some(match name {
             "isConstruct" => |_| true,
-            "isApp" => |kind| kind == Kind::App,
-            "isStack" => |kind| kind == Kind::Stack,
-            "isBackend" => |kind| kind == Kind::Backend,
-            "isTerraformElement" => Kind::is_element,
-            "isTerraformOutput" => |kind| kind == Kind::Output,
-            "isTerraformProvider" => |kind| kind == Kind::Provider,
-            "isTerraformResource" => |kind| kind == Kind::Resource(Mode::Managed),
-            "isTerraformDataSource" => |kind| kind == Kind::Resource(Mode::Data),
-            "isTerraformEphemeralResource" => |kind| kind == Kind::Resource(Mode::Ephemeral),
+            "isApp" => |kind| kind == NodeKind::App,
+            "isStack" => |kind| kind == NodeKind::Stack,
+            "isBackend" => |kind| kind == NodeKind::Backend,
+            "isTerraformElement" => NodeKind::is_element,
+            "isTerraformOutput" => |kind| kind == NodeKind::Output,
+            "isTerraformProvider" => |kind| kind == NodeKind::Provider,
+            "isTerraformResource" => |kind| kind == NodeKind::Resource(Mode::Managed),
+            "isTerraformDataSource" => |kind| kind == NodeKind::Resource(Mode::Data),
+            "isTerraformEphemeralResource" => |kind| kind == NodeKind::Resource(Mode::Ephemeral),
             _ => return None,
         })
     }
-    let name = super::name(m, spelled);
+    let name = typescript_name(m, spelled);
     let run: Native = match name {
         "of" => |m, call| {
             let node = node_of(m, call.named(0, "construct"))?;
@@ -264,16 +230,16 @@ fn subject<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a Node<'a>> {
     node_of(m, call.this.field(CONSTRUCT))
 }
 
-pub(super) fn objects<'a>(m: &Machine<'a>, nodes: impl IntoIterator<Item = &'a Node<'a>>) -> Value<'a> {
+pub fn objects<'a>(m: &Machine<'a>, nodes: impl IntoIterator<Item = &'a Node<'a>>) -> Value<'a> {
     m.list(nodes.into_iter().map(|node| node.object))
 }
 
-pub(super) fn node_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
+pub fn node_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     m.class("Node", None, Builtin { member: Some(node_member), statics: Some(handle_statics), ..Builtin::default() })
 }
 
 fn node_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let (node, name) = (node_of(m, this.field(CONSTRUCT))?, super::name(m, spelled));
+    let (node, name) = (node_of(m, this.field(CONSTRUCT))?, typescript_name(m, spelled));
     let scopes = || node.outwards().collect::<Vec<_>>().into_iter().rev();
     let run: Native = match name {
         "id" => return Ok(Some(node.id.into())),
@@ -305,15 +271,15 @@ fn node_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<
             subject(m, call)?.context.set(word(m, call, 0, "key")?, argument(m, call, 1, "value")?);
             Ok(Value::Undefined)
         },
-        "tryGetContext" => |m, call| super::stack::context(m, subject(m, call)?, word(m, call, 0, "key")?),
+        "tryGetContext" => |m, call| context::lookup(m, subject(m, call)?, word(m, call, 0, "key")?),
         "getContext" => |m, call| {
             let key = word(m, call, 0, "key")?;
-            super::stack::context(m, subject(m, call)?, key)?
+            context::lookup(m, subject(m, call)?, key)?
                 .given()
                 .ok_or_else(|| m.throw("Error", format!("the context has no {key}")))
         },
         // None of these reaches the configuration.
-        "addDependency" | "addMetadata" | "addValidation" | "lock" => return Ok(Some(standard::inert(m))),
+        "addDependency" | "addMetadata" | "addValidation" | "lock" => return Ok(Some(machine::inert(m))),
         _ if name.starts_with("__") || matches!(name, "toString" | "toJSON" | "then") => return Ok(None),
         _ => return Err(m.unsupported(format!("node.{spelled}"))),
     };
@@ -327,7 +293,7 @@ fn hashed_path<'a>(ids: impl Iterator<Item = &'a str>) -> String {
 }
 
 /// `Aspects.of`, `Annotations.of` and `Node.of`.
-pub(super) fn handle_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
+pub fn handle_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = |m, call| {
         let construct = [(
             CONSTRUCT,
@@ -340,13 +306,13 @@ pub(super) fn handle_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str
 }
 
 fn handle_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let name = super::name(m, spelled);
+    let name = typescript_name(m, spelled);
     let run: Native = match name {
         "add" => |m, call| {
             subject(m, call).map(|node| node.add_to(m, ASPECTS, call.named(0, "aspect"))).map(|()| Value::Undefined)
         },
         "all" => return Ok(Some(m.list(node_of(m, this.field(CONSTRUCT))?.listed(ASPECTS)))),
-        "addInfo" | "addWarning" => return Ok(Some(standard::inert(m))),
+        "addInfo" | "addWarning" => return Ok(Some(machine::inert(m))),
         "addError" => |m, call| {
             Err(m.refuse(
                 Code::ErrorAnnotation,
@@ -362,7 +328,7 @@ fn handle_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Foun
 }
 
 /// As in the library, the aspects of the app are never applied.
-pub(super) fn apply_aspects<'a>(m: &Machine<'a>, node: &'a Node<'a>, inherited: &[Value<'a>]) -> Outcome<'a> {
+pub fn apply_aspects<'a>(m: &Machine<'a>, node: &'a Node<'a>, inherited: &[Value<'a>]) -> Outcome<'a> {
     let mut aspects = inherited.to_vec();
     for aspect in node.listed(ASPECTS) {
         m.spend(aspects.len())?;

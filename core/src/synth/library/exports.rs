@@ -1,15 +1,13 @@
 //! What the packages `cdktn`, `cdktf` and `constructs` export.
 
-use super::bindings::{self, Binding};
-use super::construct::{self, Kind};
-use super::requirement::Bindings;
+use super::interop::options;
 use super::{
-    Found, asset, backend, element, functions, iterator, module, options, provider, resource, stack, token, values,
+    asset, backend, bindings, construct, element, functions, iterator, module, provider, resource, stack, token, values,
 };
 use crate::cdk::Library;
 use crate::config::Mode;
 use crate::schema;
-use crate::synth::machine::{Builtin, Class, Lookup, Machine, Native, Value};
+use crate::synth::machine::{Binding, Bindings, Builtin, Class, Found, Lookup, Machine, Native, NodeKind, Value};
 
 /// The library, or a provider's prebuilt bindings, by the name that it is imported under.
 pub fn package<'a>(m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
@@ -35,7 +33,7 @@ pub fn export<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "TerraformStack" => stack::class(m),
         "Resource" => {
             let initialize: Native = |m, call| {
-                let stack = construct::begin(m, call, Kind::Construct)?.stack(m)?;
+                let stack = construct::begin(m, call, NodeKind::Construct)?.stack(m)?;
                 m.set_member(call.this, "stack", stack.object).map(|()| Value::Undefined)
             };
             construct::subclass(m, name, construct::class(m), initialize, |_, _, _| Ok(None))

@@ -1,10 +1,10 @@
 //! The text of calls, operations and other expressions, and of the values in them.
 
+use super::interop::{fields, is_truthy};
 use super::resolve::Resolver;
-use super::token::{self, Meaning, TEXT_MARK};
-use super::{element, fields, is_truthy, is_unresolved, merge, outsiders};
+use super::{address, merge, outsiders};
 use crate::source::Code;
-use crate::synth::machine::{Outcome, Result, Value};
+use crate::synth::machine::{Meaning, Outcome, Result, TEXT_MARK, Value, is_unresolved, marked_tokens_in};
 
 type Text<'a> = Result<'a, &'a str>;
 
@@ -35,7 +35,7 @@ impl<'a> Resolver<'_, 'a> {
             }
             Meaning::Access(target, steps) => {
                 let start = match target.as_node() {
-                    Some(_) => m.to_text(element::address_of(m, *target)?)?,
+                    Some(_) => m.to_text(address::address_of(m, *target)?)?,
                     None => inner.operand(*target)?,
                 };
                 format!(
@@ -83,7 +83,7 @@ impl<'a> Resolver<'_, 'a> {
                 Value::Unknown(unknown) => m.unknown_text(unknown)?,
                 _ => return self.unquoted(value),
             };
-            let tokens = token::marked_in(m, text, TEXT_MARK);
+            let tokens = marked_tokens_in(m, text, TEXT_MARK);
             let body = match tokens.as_slice() {
                 [] => escaped(m.javascript_text(self.resolve(text.into())?)?),
                 [(place, _)] if place.len() == text.len() => return self.resolved(self.resolve(text.into())?),

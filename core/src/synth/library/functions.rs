@@ -1,15 +1,19 @@
 //! `Fn`, `Op`, and the other static ways to write an expression.
 
-use super::token::{self, Meaning, TEXT_MARK, as_string, named_type, typed};
-use super::{Found, argument, is_truthy, merge, outsiders, word};
+use super::interop::{argument, is_truthy, typescript_name, word};
+use super::merge;
+use super::token::named_type;
 use crate::cdk::{Library, surface};
 use crate::schema::Type;
 use crate::schema::naming::snake_case;
 use crate::source::Code;
-use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Value};
+use crate::synth::machine::{
+    self, Call, Found, Machine, Meaning, Native, Outcome, Result, TEXT_MARK, Value, as_string, token_of_part,
+    token_of_text, typed,
+};
 
 pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let name = super::name(m, spelled);
+    let name = typescript_name(m, spelled);
     let run: Native = match name {
         "conditional" => |m, call| {
             let [test, then, otherwise] = arguments(m, call, ["condition", "true_value", "false_value"])?;
@@ -34,7 +38,7 @@ pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
         },
         "range" => |m, call| {
             let [start, limit, step] = arguments(m, call, ["start", "limit", "step"])?;
-            Ok(token::as_list(
+            Ok(machine::as_list(
                 m,
                 Meaning::Call("range", vec![start, limit, step.given().unwrap_or(1_i64.into())]).token(m),
             ))
@@ -78,7 +82,7 @@ fn generated_function<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
             _ if is_spread => values.extend(m.items(items(m, value))?),
             Type::List(_) => values.push(items(m, value)),
             Type::String if position == 0 && name.contains("file") => {
-                values.push(text(m, outsiders::file_path(m, value)?)?);
+                values.push(text(m, file_path(m, value)?)?);
             }
             Type::String => values.push(text(m, value)?),
             _ => values.push(value),
@@ -107,7 +111,7 @@ fn text<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
 fn items<'a>(m: &Machine<'a>, value: Value<'a>) -> Value<'a> {
     let Some(list) = value.as_list() else { return value };
     let quoted = |item: Value<'a>| match item.as_text() {
-        Some(text) if token::of_part(m, item).or(token::of_text(m, text, TEXT_MARK)).is_none() => {
+        Some(text) if token_of_part(m, item).or(token_of_text(m, text, TEXT_MARK)).is_none() => {
             m.text(format!("\"{text}\""))
         }
         _ => item,
@@ -117,7 +121,7 @@ fn items<'a>(m: &Machine<'a>, value: Value<'a>) -> Value<'a> {
 
 /// `Fn.tolist` or `Fn.toset`.
 pub fn converted<'a>(m: &Machine<'a>, function: &'static str, value: Value<'a>) -> Value<'a> {
-    token::as_list(m, Meaning::Call(function, vec![value]).token(m))
+    machine::as_list(m, Meaning::Call(function, vec![value]).token(m))
 }
 
 fn operator(method: &str) -> Option<(&'static str, Type)> {
@@ -141,7 +145,7 @@ fn operator(method: &str) -> Option<(&'static str, Type)> {
 }
 
 pub fn operator_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let name = super::name(m, spelled);
+    let name = typescript_name(m, spelled);
     let run: Native = |m, call| {
         let (sign, returns) = operator(call.name).ok_or_else(|| m.unsupported(call.name))?;
         let first = if matches!(call.name, "not" | "negate") { "expression" } else { "left" };
@@ -160,7 +164,7 @@ pub fn operator_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
 }
 
 pub fn self_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let name = super::name(m, spelled);
+    let name = typescript_name(m, spelled);
     let run: Native = |m, call| {
         let steps: Vec<String> = word(m, call, 0, "key")?.split('.').map(merge::snake_key).collect();
         let reference = Meaning::Reference(m.keep(format!("self.{}", steps.join("."))), None).token(m);
@@ -195,4 +199,20 @@ pub fn free_function<'a>(name: &str) -> Option<Native<'a>> {
         }
         _ => return None,
     })
+}
+
+/// The argument of a function that reads a file. Given values in a path of the project are taken, to find the file.
+fn file_path<'a>(m: &Machine<'a>, path: Value<'a>) -> Outcome<'a> {
+    let Value::Text(text) = path else { return Ok(path) };
+    let whole = m.with_given_contents(text)?;
+    let is_in_project = match m.setting.project.folder.as_str() {
+        "" => m.entry_kind(whole.trim_start_matches('/')).is_some(),
+        folder => crate::source::path::below(whole.trim_start_matches('/'), folder).is_some(),
+    };
+    if is_in_project || !whole.starts_with(['/', '~']) {
+        for (place, _) in m.outsiders_in(text) {
+            m.take_unless_secret(text.get(place).into());
+        }
+    }
+    Ok(path)
 }

@@ -1,11 +1,14 @@
 //! `TerraformIterator` and `TerraformCount`.
 
+use super::address;
 use super::functions::converted;
-use super::token::{DynamicPlace, Meaning, as_string, named_type, typed};
-use super::{Found, argument, element};
+use super::interop::{argument, typescript_name};
+use super::token::named_type;
 use crate::schema::Type;
 use crate::source::Code;
-use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Value};
+use crate::synth::machine::{
+    Builtin, Call, Class, DynamicPlace, Found, Machine, Meaning, Native, Outcome, Value, as_string, typed,
+};
 
 /// What `for_each` is set to, and what a `for` expression goes through.
 const FOR_EACH: &str = "<for_each>";
@@ -22,7 +25,7 @@ fn make<'a>(m: &Machine<'a>, for_each: Value<'a>, input: Value<'a>, has_string_k
 }
 
 fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let name = super::name(m, spelled);
+    let name = typescript_name(m, spelled);
     let run: Native = match name {
         "fromList" => |m, call| {
             let set = converted(m, "toset", argument(m, call, 0, "list")?);
@@ -42,7 +45,7 @@ fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> 
                     m.refuse(Code::IteratorWithoutForEach, "An iterator is made from a resource that has no forEach.")
                 );
             }
-            element::address_of(m, resource).map(|address| make(m, address, address, false))
+            address::address_of(m, resource).map(|address| make(m, address, address, false))
         },
         _ => return Ok(None),
     };
@@ -65,7 +68,7 @@ fn turn_value<'a>(m: &Machine<'a>) -> Value<'a> {
 }
 
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let name = super::name(m, spelled);
+    let name = typescript_name(m, spelled);
     let run: Native = match name {
         "key" if this.field(HAS_STRING_KEY).is_true() => return Ok(Some(as_string(m, turn_key(m)))),
         "key" => return Ok(Some(turn_key(m))),
@@ -123,7 +126,7 @@ pub fn count_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Fou
 }
 
 pub fn count_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    match super::name(m, spelled) {
+    match typescript_name(m, spelled) {
         "toTerraform" => m.method(spelled, this, |_, call| Ok(count(call.this))),
         "toString" => m.method(spelled, this, |m, call| m.javascript_text(count(call.this)).map(Value::Text)),
         _ => Ok(None),

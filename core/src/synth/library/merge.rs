@@ -1,9 +1,10 @@
 //! How the library merges overrides into a value, and snake-cases its keys.
 
-use super::{fields, is_unresolved, mapped, object};
+use super::interop::{fields, mapped, object};
 use crate::cdk::surface::stops_snake_casing;
 use crate::source::Code;
-use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value};
+use crate::synth::machine::{Machine, Outcome, Result, Table, TableKind, Value, is_unresolved};
+use crate::synth::syntax::Collection;
 
 /// A new table with each source merged in. Tables merge, lists add up, and `undefined` deletes.
 pub fn merged<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = Value<'a>>) -> Result<'a, &'a Table<'a>> {
@@ -36,7 +37,7 @@ fn merge<'a>(m: &Machine<'a>, old: Value<'a>, new: Value<'a>) -> Outcome<'a> {
         }
         // A path such as `ingress.0.description` reaches an item.
         (Value::List(_), _) => {
-            let list = m.sequence(crate::synth::syntax::Collection::List, m.items(old)?);
+            let list = m.sequence(Collection::List, m.items(old)?);
             for (index, value) in
                 fields(m, new)?.into_iter().filter_map(|(key, it)| Some((key.parse::<u16>().ok()?, it)))
             {

@@ -1,19 +1,24 @@
 //! The CDK library and its bindings, as a program sees them. It follows the real one, faults included, since a state
 //! holds what the real one wrote. Where that is no valid configuration, it gives what was meant.
 
+mod address;
 mod arguments;
 mod asset;
 mod attribute;
 mod backend;
 mod bindings;
 mod construct;
+mod context;
+mod cross_stack;
 mod element;
 mod exports;
 mod expression;
 mod functions;
+mod interop;
 mod iterator;
 mod merge;
 mod module;
+mod naming;
 mod outsiders;
 mod parameters;
 mod paths;
@@ -23,6 +28,7 @@ mod references;
 mod requirement;
 mod resolve;
 mod resource;
+mod setter;
 mod snippet;
 mod stack;
 mod synthesize;
@@ -30,141 +36,65 @@ mod token;
 mod values;
 mod variables;
 
-use std::cell::{Cell, RefCell};
+pub use interop::typescript_name;
+pub use snippet::finish;
 
-pub use attribute::{member_of_other_version, set_token_member, token_member};
-pub use bindings::{Binding, generated, may_have, request_schemas};
-pub use construct::Node;
-pub use element::set_member;
-pub use exports::package;
-pub use outsiders::{as_outsider, outside_token, outsiders_in, token_places};
-pub use parameters::member_of_argument;
-pub use private::{has_private_field, token_has};
-pub use snippet::{finish, implied};
-pub use synthesize::Synthesized;
-pub use token::{Token, is_unresolved, not_known_yet, token_text, warn_if_token};
+use super::machine::{ConstructLibrary, Found, Machine, Module, Node, Result, Token, Value};
 
-use super::machine::{Call, Machine, Outcome, Result, Table, TableKind, Value};
-use super::syntax::Collection;
-use crate::cdk::Library;
-use crate::schema::naming::camel_case;
-use crate::source::Code;
+pub struct Constructs;
 
-/// What a lookup of a member gives.
-type Found<'a> = Result<'a, Option<Value<'a>>>;
-
-#[derive(Default)]
-pub struct State<'a> {
-    /// The first that the program has imported.
-    library: Cell<Option<Library>>,
-    /// Those that have been encoded, by the number in their encoding.
-    tokens: RefCell<Vec<&'a Token<'a>>>,
-    /// Every construct, in the order of its making.
-    nodes: RefCell<Vec<&'a Node<'a>>>,
-    synthesized: RefCell<Vec<Synthesized>>,
-    /// Those that stand for outside values, in all stacks.
-    variables: RefCell<Vec<variables::Variable<'a>>>,
-    /// Aspects try members on constructs of every type.
-    is_in_aspect: Cell<bool>,
-    /// The program imports classes as bindings had them before 0.13.
-    has_flat_imports: Cell<bool>,
-}
-
-impl State<'_> {
-    fn library(&self) -> Library {
-        self.library.get().unwrap_or_default()
+impl ConstructLibrary for Constructs {
+    fn package<'a>(&self, m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
+        exports::package(m, name)
     }
-}
 
-/// TypeScript's name for a member or an argument.
-pub fn name<'a>(m: &Machine<'a>, spelled: &'a str) -> &'a str {
-    // Python has the library's protected members with a leading underscore, and none of its private ones.
-    let is_protected = matches!(spelled, "_allocate_logical_id" | "_raw_overrides" | "_synthesize_attributes");
-    let is_translated = m.is_python() && (is_protected || !spelled.starts_with('_') && spelled.contains('_'));
-    if is_translated && !spelled.starts_with(char::is_uppercase) { m.keep(camel_case(spelled)) } else { spelled }
-}
-
-/// An argument by its position, or by its keyword in Python.
-fn argument<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize, keyword: &str) -> Outcome<'a> {
-    received(m, call.named(position, keyword))
-}
-
-/// An argument that becomes part of a name, so that it must be known.
-fn word<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize, keyword: &str) -> Result<'a, &'a str> {
-    m.plain_text(argument(m, call, position, keyword)?)
-}
-
-/// The struct that a call ends with, which Python writes as keywords. The table is the caller's own.
-fn options<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize) -> Result<'a, &'a Table<'a>> {
-    let given = received(m, call.at(position))?;
-    if let Value::Unknown(unknown) = given {
-        return Err(m.cannot_follow(unknown));
+    fn generated_bindings<'a>(&self, m: &Machine<'a>, place: &str, exists: bool) -> Option<Value<'a>> {
+        bindings::generated(m, place, exists)
     }
-    let options = new_struct(m);
-    options.is_literal.set(m.is_python() || given.as_table().is_some_and(|table| table.is_literal.get()));
-    for (key, value) in fields(m, given)?.into_iter().chain(call.other_keywords()) {
-        m.extend(options, [(name(m, key).into(), received(m, value)?)]);
+
+    fn request_schemas<'a>(&self, m: &Machine<'a>, imports: &[String]) -> Result<'a, ()> {
+        bindings::request_schemas(m, imports)
     }
-    Ok(options)
-}
 
-/// Its keys are TypeScript's names in either language.
-fn new_struct<'a>(m: &Machine<'a>) -> &'a Table<'a> {
-    m.table(if m.is_python() { TableKind::Struct } else { TableKind::Object }, [])
-}
-
-/// A value as the library gets it, or hands it back. For Python, that is a copy.
-fn received<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
-    if !m.is_python() {
-        return Ok(value);
+    fn may_export<'a>(&self, m: &Machine<'a>, module: &'a Module<'a>, name: &str) -> bool {
+        bindings::may_have(m, module, name)
     }
-    m.nested(|| match value.primitive() {
-        Value::List(list) if list.kind != Collection::Iterator => mapped(m, list.into(), &|item| received(m, item)),
-        Value::Table(table) if table.kind != TableKind::Set => {
-            let copy = m.table(if table.kind == TableKind::Struct { table.kind } else { TableKind::Dict }, []);
-            copy.is_literal.set(table.kind == TableKind::Struct);
-            for (key, item) in m.entries(table.into())? {
-                m.extend(copy, [(m.to_text(key.primitive())?.into(), received(m, item)?)]);
-            }
-            Ok(copy.into())
-        }
-        Value::List(_) | Value::Table(_) => {
-            Err(m.refuse(Code::InvalidConstructValue, "The library takes a list here, not a set or an iterator."))
-        }
-        other => Ok(other),
-    })
-}
 
-/// The entries of a table, or the public fields of an object.
-fn fields<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, Vec<(&'a str, Value<'a>)>> {
-    let mut fields = match value {
-        Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) => Vec::new(),
-        Value::Module(_) => m.entries(value)?.into_iter().filter_map(|(key, it)| Some((key.as_text()?, it))).collect(),
-        _ => value.fields().map(Table::fields).unwrap_or_default(),
-    };
-    fields.retain(|(key, _)| value.as_object().is_none() || !key.starts_with(['#', '<']));
-    m.spend(fields.len()).map(|()| fields)
-}
+    fn implied_name<'a>(&self, m: &Machine<'a>, name: &'a str) -> Found<'a> {
+        snippet::implied(m, name)
+    }
 
-/// A field of a struct, which in Python may be a dictionary with either spelling.
-fn property<'a>(m: &Machine<'a>, owner: Value<'a>, wanted: &str) -> Outcome<'a> {
-    Ok(fields(m, owner)?.into_iter().find(|(key, _)| name(m, key) == wanted).map(|(_, value)| value).into())
-}
+    fn member_of_other_version<'a>(&self, m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a> {
+        attribute::member_of_other_version(m, owner, name)
+    }
 
-/// A plain JavaScript object.
-fn object<'a>(m: &Machine<'a>, fields: impl IntoIterator<Item = (&'a str, Value<'a>)>) -> Value<'a> {
-    m.table(TableKind::Object, fields.into_iter().map(|(key, value)| (key.into(), value))).into()
-}
+    fn member_of_argument<'a>(&self, m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a> {
+        parameters::member_of_argument(m, owner, name)
+    }
 
-/// Maps a list's items. Anything else stays as it is.
-fn mapped<'a>(m: &Machine<'a>, list: Value<'a>, map: &dyn Fn(Value<'a>) -> Outcome<'a>) -> Outcome<'a> {
-    let Some(items) = list.as_list() else { return Ok(list) };
-    m.spend(items.len())?;
-    Ok(m.list(items.to_vec().into_iter().map(map).collect::<Result<Vec<_>>>()?))
-}
+    fn set_member<'a>(&self, m: &Machine<'a>, node: &'a Node<'a>, name: &'a str, value: Value<'a>) -> Result<'a, bool> {
+        setter::set_member(m, node, name, value)
+    }
 
-/// Truth as the library has it, whatever the program's language.
-fn is_truthy(value: Value<'_>) -> bool {
-    !matches!(value, Value::Undefined | Value::Null | Value::Bool(false) | Value::Text(""))
-        && value.as_number() != Some(0.0)
+    fn has_private_field<'a>(&self, m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Result<'a, bool> {
+        private::has_private_field(m, owner, name)
+    }
+
+    fn token_member<'a>(&self, m: &Machine<'a>, token: &'a Token<'a>, name: &'a str) -> Found<'a> {
+        attribute::token_member(m, token, name)
+    }
+
+    fn set_token_member<'a>(
+        &self,
+        m: &Machine<'a>,
+        token: &'a Token<'a>,
+        name: &'a str,
+        value: Value<'a>,
+    ) -> Result<'a, ()> {
+        attribute::set_token_member(m, token, name, value)
+    }
+
+    fn token_has<'a>(&self, m: &Machine<'a>, token: &'a Token<'a>, name: &'a str) -> Result<'a, bool> {
+        attribute::token_has(m, token, name)
+    }
 }

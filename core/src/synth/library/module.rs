@@ -1,18 +1,18 @@
 //! Calls of Terraform modules: `TerraformHclModule`, and the classes that are generated for them.
 
-use super::construct::{self, Kind, node_of};
-use super::element::{self, PREFIX, address_of, logical_id, under};
+use super::address::{self, PREFIX, address_of, logical_id};
+use super::construct::{self, node_of};
+use super::interop::{argument, fields, is_truthy, object, options, property, received, typescript_name, under, word};
 use super::merge::merged;
-use super::token::{named_type, typed};
-use super::{
-    Found, Node, argument, arguments, asset, attribute, fields, is_truthy, iterator, object, options, property,
-    received, resource, word,
-};
+use super::token::named_type;
+use super::{asset, element, iterator, naming};
 use crate::config::Address;
 use crate::schema::Type;
 use crate::schema::naming::property as property_name;
 use crate::source::{Code, path};
-use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Result, Table, Value};
+use crate::synth::machine::{
+    Builtin, Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Table, Value, Writers, typed,
+};
 use crate::synth::project::Dependency;
 
 /// Under it, a generated class keeps the source, the version and the names of its module.
@@ -32,7 +32,7 @@ fn generated_for<'a>(node: &Node<'a>) -> Option<&'a Table<'a>> {
 }
 
 fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    let node = construct::begin(m, call, Kind::Module)?;
+    let node = element::begin(m, call, NodeKind::Module, Writers { fragment, attributes })?;
     let options = options(m, call, 2)?;
     let [providers, dependencies, for_each, stays] = OWN_OPTIONS.map(|name| Value::from(options.remove(name)));
     let stated = generated_for(node).unwrap_or(options);
@@ -44,7 +44,7 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
         ("source", if is_copied { asset::module_source(m, node.stack(m)?, source)? } else { source }.into()),
         ("version", m.plain(stated.field("version"))?),
         ("providers", providers),
-        ("dependsOn", element::dependencies(m, dependencies)?),
+        ("dependsOn", address::dependencies(m, dependencies)?),
         ("forEach", for_each),
         ("variables", has_variables.then(|| options.field("variables")).into()),
     ];
@@ -58,12 +58,12 @@ pub fn takes(node: &Node<'_>, name: &str) -> bool {
     generated_for(node).is_some_and(|module| {
         node.inputs.get(name).is_some()
             || module.field("names").field(name).as_text().is_some()
-            || !is_subclass && attribute::may_be_generated(name)
+            || !is_subclass && naming::may_be_generated(name)
     })
 }
 
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let (Some(node), name) = (this.as_node(), super::name(m, spelled)) else { return Ok(None) };
+    let (Some(node), name) = (this.as_node(), typescript_name(m, spelled)) else { return Ok(None) };
     let run: Native = match name {
         "source" | "version" | "providers" | "variables" => return received(m, node.settings.field(name)).map(Some),
         "_variables" | "_providers" if !m.is_python() => {
@@ -86,12 +86,12 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
         "get" | "getString" | "getNumber" | "getBoolean" | "getList" | "interpolationForOutput" => |m, call| {
             let output = m.plain_text(call.named(0, "output").given().or(call.keyword("module_output")).into())?;
             let wanted = call.name.strip_prefix("get").and_then(named_type).unwrap_or(Type::Any);
-            Ok(typed(m, element::attribute(m, node_of(m, call.this)?, output)?, &wanted))
+            Ok(typed(m, address::attribute(m, node_of(m, call.this)?, output)?, &wanted))
         },
         _ if generated_for(node).is_none() || element::is_reserved(m, this, spelled)? => return Ok(None),
         _ if name.ends_with("Output") && node.inputs.get(name).is_none() => {
             let output = terraform_name(m, node, name, name.strip_suffix("Output").unwrap_or(name));
-            return Ok(Some(typed(m, element::attribute(m, node, output)?, &Type::String)));
+            return Ok(Some(typed(m, address::attribute(m, node, output)?, &Type::String)));
         }
         _ => return takes(node, name).then(|| received(m, node.inputs.field(name))).transpose(),
     };
@@ -105,16 +105,16 @@ fn terraform_name<'a>(m: &Machine<'a>, node: &Node<'a>, property: &str, stem: &s
         let message =
             format!("The module {source} is not among the files, so its names are derived from those in the code.");
         m.notice(Code::GuessedModuleNames, message, "Check those with digits or capitals. Terraform's validate does.");
-        m.keep(arguments::derived_name(stem))
+        m.keep(naming::derived_name(stem))
     })
 }
 
-pub fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let inputs = node.inputs.fields().into_iter().map(|(name, value)| (terraform_name(m, node, name, name), value));
     Ok(object(m, fields(m, node.settings.field("variables"))?.into_iter().chain(inputs)))
 }
 
-pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let passed = |given: Value<'a>| {
         let (provider, alias) = match given.as_node() {
             Some(provider) => (provider, String::new()),
@@ -123,7 +123,7 @@ pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
                 format!(".{}", m.plain_text(property(m, given, "moduleAlias")?)?),
             ),
         };
-        Ok((m.keep(format!("{}{alias}", provider.setting(resource::TYPE))), address_of(m, provider.object)?))
+        Ok((m.keep(format!("{}{alias}", provider.setting(address::TYPE))), address_of(m, provider.object)?))
     };
     let providers: Vec<_> = node.listed("providers").into_iter().map(passed).collect::<Result<_>>()?;
     let own = [
@@ -164,7 +164,7 @@ pub fn package<'a>(m: &Machine<'a>, place: &str) -> Value<'a> {
         let place = module.name.trim_start_matches("modules/");
         match name.chars().next() {
             Some(first) if first.is_uppercase() => generated_class(m, place, name).map(Some),
-            _ => Ok(attribute::may_be_generated(name).then(|| package(m, &path::join(place, name)))),
+            _ => Ok(naming::may_be_generated(name).then(|| package(m, &path::join(place, name)))),
         }
     })
 }

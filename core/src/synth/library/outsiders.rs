@@ -1,58 +1,17 @@
 //! Values from outside the program, as references to Terraform variables. `variables` declares those.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
-use super::construct::Kind;
+use super::address;
 use super::resolve::Resolver;
-use super::token::{self, Meaning, TEXT_MARK};
-use super::variables::Variable;
-use super::{Token, element};
-use crate::schema::Type;
 use crate::source::Code;
-use crate::synth::machine::{Machine, Outcome, Outsider, Result, Value};
-use crate::synth::syntax::Shape;
+use crate::synth::machine::{
+    self, Meaning, NodeKind, Outcome, Outsider, Result, Variable, number_tokens_in, outsider_of,
+};
 
 /// What a variable cannot be called.
 const RESERVED: [&str; 8] =
     ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
-
-pub fn outside_token<'a>(m: &Machine<'a>, outsider: &'a Outsider<'a>) -> Value<'a> {
-    let wanted = match outsider.annotation().filter(|_| outsider.content.is_none()).map(|it| &it.shape) {
-        _ if outsider.is_number => Type::Number,
-        Some(Shape::Bool | Shape::List(_) | Shape::Map(_)) => Type::Any,
-        _ => Type::String,
-    };
-    token::typed(m, Meaning::Outside(outsider).token(m), &wanted)
-}
-
-fn outsider_of<'a>(token: &'a Token<'a>) -> Option<&'a Outsider<'a>> {
-    if let Meaning::Outside(outsider) = token.meaning { Some(outsider) } else { None }
-}
-
-pub fn as_outsider<'a>(m: &Machine<'a>, value: Value<'a>) -> Option<&'a Outsider<'a>> {
-    outsider_of(match value {
-        Value::Text(text) => token::of_text(m, text, TEXT_MARK)?,
-        Value::Number(number) => token::of_number(m, number)?,
-        Value::Token(token) => token,
-        _ => return None,
-    })
-}
-
-fn tokens_in<'a>(m: &Machine<'a>, text: &str) -> Vec<(Range<usize>, &'a Token<'a>)> {
-    let mut tokens = token::marked_in(m, text, TEXT_MARK);
-    tokens.extend(token::numbers_in(m, text));
-    tokens.sort_by_key(|(place, _)| place.start);
-    tokens
-}
-
-pub fn token_places(m: &Machine<'_>, text: &str) -> Vec<Range<usize>> {
-    tokens_in(m, text).into_iter().map(|(place, _)| place).collect()
-}
-
-pub fn outsiders_in<'a>(m: &Machine<'a>, text: &str) -> Vec<(Range<usize>, &'a Outsider<'a>)> {
-    tokens_in(m, text).into_iter().filter_map(|(place, token)| Some((place, outsider_of(token)?))).collect()
-}
 
 impl<'a> Resolver<'_, 'a> {
     pub(super) fn outsider(self, outsider: &'a Outsider<'a>) -> Outcome<'a> {
@@ -113,8 +72,8 @@ impl<'a> Resolver<'_, 'a> {
         let (m, stack) = (self.m, self.stack);
         let mut taken = BTreeSet::from(RESERVED);
         taken.extend(m.library.variables.borrow().iter().filter(|it| it.is_of(stack)).map(|it| it.name));
-        for node in stack.elements(m)?.into_iter().filter(|node| node.kind == Kind::Variable) {
-            taken.insert(element::logical_id(m, node)?);
+        for node in stack.elements(m)?.into_iter().filter(|node| node.kind == NodeKind::Variable) {
+            taken.insert(address::logical_id(m, node)?);
         }
         taken
             .extend(stack.overrides.field("variable").fields().iter().flat_map(|it| it.fields()).map(|(name, _)| name));
@@ -127,43 +86,27 @@ impl<'a> Resolver<'_, 'a> {
     pub(super) fn outside_numbers_as_text(self, text: &'a str) -> Result<'a, &'a str> {
         let mut rewritten = text.to_owned();
         for (place, token) in
-            token::numbers_in(self.m, text).into_iter().rev().filter(|(_, it)| outsider_of(it).is_some())
+            number_tokens_in(self.m, text).into_iter().rev().filter(|(_, it)| outsider_of(it).is_some())
         {
             self.m.spend(text.len() / 64)?;
-            rewritten.replace_range(place, token::token_text(self.m, token)?);
+            rewritten.replace_range(place, machine::token_text(self.m, token)?);
         }
         Ok(if rewritten == text { text } else { self.m.keep(rewritten) })
     }
 }
 
 /// `Fn.rawString` of a text with given values is one given value, with the library's escapes in it.
-pub(super) fn raw_text<'a>(resolver: Resolver<'_, 'a>, text: &'a str, escape: fn(&str) -> String) -> Outcome<'a> {
+pub fn raw_text<'a>(resolver: Resolver<'_, 'a>, text: &'a str, escape: fn(&str) -> String) -> Outcome<'a> {
     let m = resolver.m;
     let content = m.known_text(text.into())?;
     match m.outsider_in(text.into()).filter(|outsider| outsider.content.is_some()) {
-        Some(source) if !token::is_unresolved(m, content.into()) => {
+        Some(source) if !machine::is_unresolved(m, content.into()) => {
             // In an expression, Terraform takes all of the escapes out again.
             let escaped = if resolver.is_bare { content.to_owned() } else { escape(content) };
             resolver.resolve(m.stand_in(Outsider { content: Some(m.keep(escaped)), is_number: false, ..*source }))
         }
         _ => resolver.resolve(Meaning::Raw(m.plain_text(text.into())?).token(m)),
     }
-}
-
-/// The argument of a function that reads a file. Given values in a path of the project are taken, to find the file.
-pub(super) fn file_path<'a>(m: &Machine<'a>, path: Value<'a>) -> Outcome<'a> {
-    let Value::Text(text) = path else { return Ok(path) };
-    let whole = m.with_given_contents(text)?;
-    let is_in_project = match m.setting.project.folder.as_str() {
-        "" => m.entry_kind(whole.trim_start_matches('/')).is_some(),
-        folder => crate::source::path::below(whole.trim_start_matches('/'), folder).is_some(),
-    };
-    if is_in_project || !whole.starts_with(['/', '~']) {
-        for (place, _) in m.outsiders_in(text) {
-            m.take_unless_secret(text.get(place).into());
-        }
-    }
-    Ok(path)
 }
 
 fn unescaped(quoted: &str) -> String {

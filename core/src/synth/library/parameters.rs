@@ -1,9 +1,7 @@
 //! The arguments of a class that nothing makes. Each that has no default is an outside value, and so a variable.
 
-use super::Found;
 use crate::schema::naming::snake_case;
-use crate::synth::machine::{Call, Class, Code, Machine, Origin, Outcome, Outsider, Result, Value};
-use crate::synth::standard;
+use crate::synth::machine::{Call, Class, Found, FunctionBody, Machine, Origin, Outcome, Outsider, Result, Value};
 use crate::synth::syntax::{Annotation, Parameter, Passing, Pattern, Shape};
 
 /// What a parameter that holds the properties is usually called.
@@ -63,7 +61,7 @@ fn leaf<'a>(m: &Machine<'a>, name: &'a str, annotation: &'a Annotation) -> Outco
         Shape::Any | Shape::Named(_) => content.starts_with(['[', '{']) || matches!(content, "true" | "false"),
         _ => true,
     };
-    if is_json { standard::parse_json(m, text) } else { Ok(supplied) }
+    if is_json { m.standard().parse_json(m, text) } else { Ok(supplied) }
 }
 
 #[derive(Clone, Copy)]
@@ -158,8 +156,8 @@ fn parameters<'a>(m: &Machine<'a>, class: &'a Class<'a>) -> &'a [Parameter] {
     let name = if m.is_python() { "__init__" } else { "constructor" };
     match class.lineage().find_map(|class| class.members.get(name)) {
         Some(Value::Function(function)) => match function.code {
-            Code::Written(closure) => &closure.syntax.parameters,
-            Code::Native(_) => &[],
+            FunctionBody::Written(closure) => &closure.syntax.parameters,
+            FunctionBody::Native(_) => &[],
         },
         _ => &[],
     }

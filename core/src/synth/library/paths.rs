@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
 
+use super::references;
 use crate::config::Kind;
 use crate::source::{Code, Content, EntryKind, Span, numbered, path};
 use crate::synth::machine::{Fault, Machine, Result};
@@ -49,7 +50,7 @@ struct Mention<'t> {
 impl<'a> Relocation<'_, 'a> {
     pub fn of_stack(mut self, stack: &mut Json) -> Result<'a, ()> {
         let mut written = Vec::new();
-        super::references::each_text(stack, &mut Vec::new(), &mut |trail, text| {
+        references::each_text(stack, &mut Vec::new(), &mut |trail, text| {
             if let ["data" | "resource", "archive_file", _, "output_path"] = trail {
                 written.extend(text.strip_prefix('/').and_then(|text| path::resolve("", text)));
             }

@@ -2,32 +2,17 @@
 //!
 //! A class keeps each argument in one. Python's classes only stand in for TypeScript's, and have none.
 
-use super::construct::Kind;
-use super::{Token, arguments, attribute};
+use super::{arguments, naming};
 use crate::schema::naming::property;
 use crate::schema::{Field, Fields, Property, Type};
-use crate::synth::machine::{Machine, Result, Value};
+use crate::synth::machine::{Machine, NodeKind, Result, Value};
 
 /// What a private field holds.
-enum Content<'a> {
+pub enum PrivateField<'a> {
     /// The value of this property, as it was set.
     Input(&'a str),
     /// The object that the getter of this property gives.
     Reference(&'a str),
-}
-
-/// `schema` is that of the owner, which is a resource, a provider or a block.
-pub fn get<'a>(
-    m: &Machine<'a>,
-    owner: Value<'a>,
-    schema: Option<&'a Fields>,
-    name: &'a str,
-) -> Result<'a, Option<Value<'a>>> {
-    match content(m, owner, schema, name)? {
-        Some(Content::Input(property)) => Ok(Some(attribute::inputs(m, owner, false)?.field(property))),
-        Some(Content::Reference(property)) => attribute::member(m, owner, Some(schema), property),
-        None => Ok(None),
-    }
 }
 
 /// The property that setting this field sets.
@@ -38,31 +23,31 @@ pub fn set_property<'a>(
     name: &'a str,
 ) -> Result<'a, Option<&'a str>> {
     match content(m, owner, schema, name)? {
-        Some(Content::Input(property)) => Ok(Some(property)),
-        Some(Content::Reference(_)) => Err(m.unsupported(format!("a new object in the place of {name}"))),
+        Some(PrivateField::Input(property)) => Ok(Some(property)),
+        Some(PrivateField::Reference(_)) => Err(m.unsupported(format!("a new object in the place of {name}"))),
         None => Ok(None),
     }
 }
 
-fn content<'a>(
+pub fn content<'a>(
     m: &Machine<'a>,
     owner: Value<'a>,
     schema: Option<&'a Fields>,
     name: &'a str,
-) -> Result<'a, Option<Content<'a>>> {
-    let stem = name.strip_prefix('_').filter(|stem| !m.is_python() && attribute::may_be_generated(stem));
+) -> Result<'a, Option<PrivateField<'a>>> {
+    let stem = name.strip_prefix('_').filter(|stem| !m.is_python() && naming::may_be_generated(stem));
     let Some(stem) = stem else { return Ok(None) };
     // The field has the plain name, also where the getter's is changed.
     let getter = m.keep(property(stem));
     let getter = if getter.eq_ignore_ascii_case(stem) { stem } else { getter };
-    if let Some(field) = schema.and_then(|schema| arguments::field(m, schema, getter)) {
-        let is_provider = owner.as_node().is_some_and(|node| node.kind == Kind::Provider);
-        let reference = (has_object(field) && !is_provider).then_some(Content::Reference(getter));
-        return Ok(reference.or(field.is_settable_in_code().then_some(Content::Input(getter))));
+    if let Some(field) = schema.and_then(|schema| naming::field(m, schema, getter)) {
+        let is_provider = owner.as_node().is_some_and(|node| node.kind == NodeKind::Provider);
+        let reference = (has_object(field) && !is_provider).then_some(PrivateField::Reference(getter));
+        return Ok(reference.or(field.is_settable_in_code().then_some(PrivateField::Input(getter))));
     }
     let is_likely = schema.is_none() && owner.as_node().is_none_or(|node| arguments::takes(m, node, getter));
-    let is_set = attribute::inputs(m, owner, false)?.get(getter).is_some();
-    Ok((is_likely || is_set).then_some(Content::Input(getter)))
+    let is_set = arguments::inputs(m, owner, false)?.get(getter).is_some();
+    Ok((is_likely || is_set).then_some(PrivateField::Input(getter)))
 }
 
 /// Whether the class keeps an object that stands for the field, and not the field's value.
@@ -79,9 +64,4 @@ fn has_object(field: &Field) -> bool {
 pub fn has_private_field<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Result<'a, bool> {
     let Some(binding) = owner.as_node().and_then(|node| node.binding()) else { return Ok(false) };
     Ok(content(m, owner, binding.fields, name)?.is_some())
-}
-
-/// `name in token`. A reference to a block has the members of a generated class.
-pub fn token_has<'a>(m: &Machine<'a>, token: &'a Token<'a>, name: &'a str) -> Result<'a, bool> {
-    Ok(name == "resolve" || attribute::has_schema(token) && attribute::token_member(m, token, name)?.is_some())
 }

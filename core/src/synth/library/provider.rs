@@ -1,12 +1,10 @@
 //! `TerraformProvider`.
 
-use super::construct::{self, Kind};
-use super::element::{self, under};
+use super::address::{TYPE, provider_alias};
+use super::interop::{object, options, property, received, typescript_name, under};
 use super::merge::{merged, snake_keys};
-use super::resource::TYPE;
-use super::token::Meaning;
-use super::{Found, Node, arguments, attribute, object, options, property, received, requirement};
-use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
+use super::{arguments, attribute, construct, element, naming, requirement};
+use crate::synth::machine::{Call, Class, Found, Machine, Meaning, Native, Node, NodeKind, Outcome, Value, Writers};
 
 const SOURCE: &str = "terraformProviderSource";
 const VERSION: &str = "<version>";
@@ -16,7 +14,7 @@ pub fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
 }
 
 pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    let node = construct::begin(m, call, Kind::Provider)?;
+    let node = element::begin(m, call, NodeKind::Provider, Writers { fragment, attributes: arguments::written })?;
     let options = options(m, call, 2)?;
     let (name, source, version) = match node.binding() {
         Some(binding) => (binding.bindings.provider, binding.bindings.source(m).into(), Value::Undefined),
@@ -40,7 +38,7 @@ pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 
 /// A provider's getters give what was set.
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let (Some(node), name) = (this.as_node(), super::name(m, spelled)) else { return Ok(None) };
+    let (Some(node), name) = (this.as_node(), typescript_name(m, spelled)) else { return Ok(None) };
     match name {
         "functions" => Ok(Some(m.host("ProviderFunctions", function, [("<provider>", node.settings.field(TYPE))]))),
         "aliasInput" | "_alias" if node.binding().is_some() && (name != "_alias" || !m.is_python()) => {
@@ -55,25 +53,18 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
 fn function<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let run: Native = |m, call| {
         let name =
-            format!("provider::{}::{}", m.to_text(call.this.field("<provider>"))?, arguments::derived_name(call.name));
+            format!("provider::{}::{}", m.to_text(call.this.field("<provider>"))?, naming::derived_name(call.name));
         Ok(Meaning::Call(m.keep(name), m.items(received(m, m.list(call.from(0)))?)?).token(m))
     };
-    Ok(attribute::may_be_generated(spelled).then(|| m.native(super::name(m, spelled), this, run)))
+    Ok(naming::may_be_generated(spelled).then(|| m.native(typescript_name(m, spelled), this, run)))
 }
 
-fn alias<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, Option<&'a str>> {
-    m.member(node.object, "alias")?.given().map(|alias| m.plain_text(alias)).transpose()
-}
-
-/// `aws` or `aws.west`
-pub fn address<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str> {
-    Ok(alias(m, node)?.map_or(node.setting(TYPE), |alias| m.keep(format!("{}.{alias}", node.setting(TYPE)))))
-}
-
-pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let arguments = snake_keys(m, arguments::with_dynamic_blocks(m, element::attributes(m, node)?)?)?;
-    let block =
-        merged(m, [arguments, node.overrides.into(), object(m, alias(m, node)?.map(|alias| ("alias", alias.into())))])?;
+    let block = merged(
+        m,
+        [arguments, node.overrides.into(), object(m, provider_alias(m, node)?.map(|alias| ("alias", alias.into())))],
+    )?;
     let version = match node.binding() {
         Some(binding) => binding.bindings.version(m, node)?.into(),
         None => node.settings.field(VERSION),

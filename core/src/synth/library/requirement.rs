@@ -1,27 +1,20 @@
 //! A provider's entry in `required_providers`: the source and the version that its bindings were made for.
 
-use super::element::under;
-use super::{Node, object};
+use super::interop::{object, under};
 use crate::cdk::Library;
 use crate::cdk::releases::{ALL_RELEASES, Prebuilt, ProviderVersions};
 use crate::config::{Constraint, ProviderSource};
 use crate::hcl;
 use crate::schema::BUNDLED;
 use crate::source::{Code, Diagnostic, path};
-use crate::synth::machine::{JSON_ROUTE, Machine, Outcome, Result, Value};
+use crate::synth::machine::{Bindings, Machine, Node, Outcome, Result, Value};
+use crate::synth::manifest::{read_json, read_text, text_at};
 use crate::synth::packages::Package;
-use crate::synth::project::{Dependency, read_json, read_text, text_at};
+use crate::synth::project::Dependency;
+use crate::synth::remedy::JSON_ROUTE;
 
 /// The work of one search of the table of releases.
 const TABLE_WORK: usize = 2_000;
-
-/// One provider's classes.
-#[derive(Clone, Copy)]
-pub struct Bindings<'a> {
-    pub provider: &'a str,
-    /// Whose prebuilt package they are from. Generated ones have none.
-    pub library: Option<Library>,
-}
 
 /// The provider of this name in `cdktf.json`.
 pub fn stated<'a>(m: &Machine<'a>, name: &str) -> Option<&'a Dependency> {
@@ -209,4 +202,19 @@ impl<'a> Bindings<'a> {
         });
         remembered.as_text()
     }
+}
+
+/// The beta provider's resources are those of the other, with more arguments.
+pub fn schema_source<'a>(m: &Machine<'a>, bindings: Bindings<'a>) -> ProviderSource {
+    let source = ProviderSource::parse(bindings.source(m));
+    let has_own = source.name() != "google-beta" || m.setting.schemas.provider(&source).is_some();
+    if has_own { source } else { ProviderSource::parse("google") }
+}
+
+/// Whether the project's version of a provider may have arguments that the schema at hand lacks. Within a major
+/// version, a provider only gains them.
+pub fn may_have_more<'a>(m: &Machine<'a>, bindings: Bindings<'a>) -> bool {
+    let own = bindings.stated_version(m).and_then(|version| Constraint::parse(version).lowest());
+    let at_hand = m.setting.schemas.provider(&schema_source(m, bindings)).and_then(|provider| provider.version);
+    own.zip(at_hand).is_some_and(|(own, at_hand)| own.major() != at_hand.major() || own > at_hand)
 }

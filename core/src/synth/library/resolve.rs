@@ -1,9 +1,13 @@
 //! Replaces the tokens in a value with Terraform's expressions.
 
-use super::token::{self, DynamicPlace, LIST_MARK, MAP_VALUE, Meaning, TEXT_MARK};
-use super::{Node, Token, element, fields, iterator, object, received, stack};
+use super::interop::{fields, object, received};
+use super::{address, cross_stack, iterator};
 use crate::source::Code;
-use crate::synth::machine::{JSON_ROUTE, Machine, Outcome, Result, Value};
+use crate::synth::machine::{
+    DynamicPlace, LIST_MARK, MAP_VALUE, Machine, Meaning, Node, Outcome, Result, TEXT_MARK, Token, Value,
+    marked_tokens_in, number_tokens_in, token_of_collection, token_of_number, token_of_part,
+};
+use crate::synth::remedy::JSON_ROUTE;
 use crate::synth::syntax::Collection;
 
 #[derive(Clone, Copy)]
@@ -37,11 +41,11 @@ impl<'m, 'a> Resolver<'m, 'a> {
         if self.depth > DEPTH {
             return Err(m.refuse(Code::InvalidConstructValue, "This construct is given a value that holds itself."));
         }
-        m.nested(|| match (value.primitive(), token::of_collection(m, value)) {
+        m.nested(|| match (value.primitive(), token_of_collection(m, value)) {
             (_, Some(token)) | (Value::Token(token), _) => self.token(token),
             (Value::Text(text), _) => self.text(text),
             (Value::Unknown(unknown), _) => self.text(m.unknown_text(unknown)?),
-            (Value::Number(number), _) => token::of_number(m, number).map_or(Ok(value), |token| self.token(token)),
+            (Value::Number(number), _) => token_of_number(m, number).map_or(Ok(value), |token| self.token(token)),
             (Value::List(list), _) if list.kind != Collection::Iterator => self.list(list.to_vec()),
             (Value::Object(_), _) if value.as_node().is_some() => Err(m.refuse(
                 Code::ConstructAsValue,
@@ -73,7 +77,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
     }
 
     fn list(self, items: Vec<Value<'a>>) -> Outcome<'a> {
-        if items.iter().any(|item| token::of_part(self.m, *item).is_some()) {
+        if items.iter().any(|item| token_of_part(self.m, *item).is_some()) {
             return Err(self.m.refuse(
                 Code::TokenModified,
                 "Items are added to a list that only Terraform will know. That takes Fn.concat.",
@@ -86,7 +90,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
     fn table(self, table: Value<'a>) -> Outcome<'a> {
         let mut resolved = Vec::new();
         for (key, value) in fields(self.m, table)? {
-            if token::of_part(self.m, key.into()).is_some() {
+            if token_of_part(self.m, key.into()).is_some() {
                 return Err(self.m.refuse(
                     Code::TokenModified,
                     "Keys are added to a map that only Terraform will know. That takes Fn.merge.",
@@ -123,7 +127,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
             ));
         }
         let (mut parts, mut done, mut inner, mut quotes) = (Vec::new(), 0, self, 0);
-        for (place, token) in token::marked_in(m, text, TEXT_MARK) {
+        for (place, token) in marked_tokens_in(m, text, TEXT_MARK) {
             let before = text.get(done..place.start).unwrap_or_default();
             // Inside the program's own `${`, a token loses its braces.
             if let Some(last) = before.rfind("${").max(before.rfind('}')).filter(|_| !self.is_in_call) {
@@ -155,7 +159,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
     fn numbers(self, text: &'a str) -> Outcome<'a> {
         let is_of_number = |letter: char| letter.is_ascii_digit() || "-+.|".contains(letter);
         let (mut parts, mut done) = (Vec::new(), 0);
-        for (place, token) in token::numbers_in(self.m, text) {
+        for (place, token) in number_tokens_in(self.m, text) {
             let (before, after) =
                 (text.get(done..place.start).unwrap_or_default(), text.get(place.end..).unwrap_or_default());
             // The library would write `${${count.index}}`, which Terraform cannot read.
@@ -217,11 +221,11 @@ impl<'m, 'a> Resolver<'m, 'a> {
             Meaning::Attribute(attribute) => self.resolve(attribute.address(m)?),
             Meaning::Outside(outsider) => self.outsider(outsider),
             Meaning::Dependency(construct) => {
-                Self { is_bare: true, ..self }.resolve(element::address_of(m, *construct)?)
+                Self { is_bare: true, ..self }.resolve(address::address_of(m, *construct)?)
             }
             Meaning::Turn(in_for, elsewhere) => self.written(if self.is_in_for { in_for } else { elsewhere }),
             Meaning::Reference(address, home) => match home.filter(|home| !std::ptr::eq(*home, self.stack)) {
-                Some(home) => self.written(stack::reference(m, home, self.stack, address, self.is_preparing)?),
+                Some(home) => self.written(cross_stack::reference(m, home, self.stack, address, self.is_preparing)?),
                 None => self.written(address),
             },
             Meaning::Lazy { producer, omits_empty } => {

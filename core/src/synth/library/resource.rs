@@ -1,19 +1,14 @@
 //! Resources, data sources and ephemeral resources: their meta-arguments, moves and imports.
 
-use super::construct::{self, Kind, node_of};
-use super::element::{self, PREFIX, address, address_of, logical_id, under};
+use super::address::{self, PREFIX, TYPE, address, address_of, logical_id};
+use super::construct::{self, node_of};
+use super::element::{self, META_ARGUMENTS};
+use super::interop::{argument, fields, is_truthy, mapped, object, options, property, typescript_name, under, word};
 use super::merge::{merged, snake_keys};
-use super::{
-    Found, Node, argument, arguments, attribute, fields, is_truthy, iterator, mapped, object, options, property,
-    requirement, word,
-};
+use super::{arguments, attribute, iterator, requirement};
 use crate::config::Mode;
 use crate::source::Code;
-use crate::synth::machine::{Call, Class, Machine, Native, Outcome, Result, Value};
-
-pub const TYPE: &str = "terraformResourceType";
-pub const META_ARGUMENTS: [&str; 7] =
-    ["dependsOn", "count", "provider", "lifecycle", "forEach", "provisioners", "connection"];
+use crate::synth::machine::{Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Value, Writers};
 
 const IMPORT: &str = "<import>";
 /// Its `from` and `to`, or the `target` and `index` that `to` will be made from.
@@ -31,7 +26,7 @@ pub fn class<'a>(m: &Machine<'a>, mode: Mode) -> &'a Class<'a> {
 
 /// The constructor of a binding too.
 pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, mode: Mode) -> Outcome<'a> {
-    let node = construct::begin(m, call, Kind::Resource(mode))?;
+    let node = element::begin(m, call, NodeKind::Resource(mode), Writers { fragment, attributes: arguments::written })?;
     let options = options(m, call, 2)?;
     let type_name =
         node.binding().map_or_else(|| m.plain_text(options.field(TYPE)), |binding| Ok(binding.type_name))?;
@@ -41,12 +36,12 @@ pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, mode: Mode) -> Outcome<'a> {
     for name in META_ARGUMENTS {
         node.settings.set(name, options.remove(name));
     }
-    node.settings.set("dependsOn", element::dependencies(m, node.settings.field("dependsOn"))?);
+    node.settings.set("dependsOn", address::dependencies(m, node.settings.field("dependsOn"))?);
     arguments::set_all(m, node, options).map(|()| Value::Undefined)
 }
 
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let (Some(node), name) = (this.as_node(), super::name(m, spelled)) else { return Ok(None) };
+    let (Some(node), name) = (this.as_node(), typescript_name(m, spelled)) else { return Ok(None) };
     let run: Native = match name {
         "importFrom" => |m, call| {
             let import = [("id", argument(m, call, 0, "id")?), ("provider", call.named(1, "provider"))];
@@ -101,7 +96,8 @@ fn set_move<'a>(m: &Machine<'a>, call: &Call<'a>, parts: [(&'a str, Value<'a>); 
     Ok(Value::Undefined)
 }
 
-pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>, mode: Mode) -> Outcome<'a> {
+fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+    let NodeKind::Resource(mode) = node.kind else { return Err(m.internal("a resource has no mode")) };
     let setting = |name: &str| node.settings.field(name);
     if !setting("forEach").is_nullish() && !setting("count").is_undefined() {
         return Err(m.refuse(Code::CountAndForEach, format!("{} has both count and forEach.", node.path)));
@@ -135,7 +131,7 @@ pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>, mode: Mode) -> Outcome<
 
 fn lifecycle<'a>(m: &Machine<'a>, given: Value<'a>) -> Outcome<'a> {
     let trigger = |item: Value<'a>| if item.as_text().is_some() { Ok(item) } else { address_of(m, item) };
-    let entry = |(key, value): (&'a str, Value<'a>)| match super::name(m, key) {
+    let entry = |(key, value): (&'a str, Value<'a>)| match typescript_name(m, key) {
         "replaceTriggeredBy" => Ok((key, mapped(m, value, &trigger)?)),
         _ => Ok((key, value)),
     };
@@ -177,7 +173,7 @@ pub fn metadata<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let names = m.texts([logical_id(m, node)?]);
     let if_set = |setting: &str| node.settings.get(setting).map(|_| under(m, &[node.setting(TYPE)], names)).into();
     let noted = match node.kind {
-        Kind::Import => vec![("importsGeneratingConfiguration", names)],
+        NodeKind::Import => vec![("importsGeneratingConfiguration", names)],
         _ => vec![("imports", if_set(IMPORT)), ("moved", if_set(MOVE))],
     };
     Ok(object(m, noted.into_iter().filter(|(_, value): &(_, Value)| !value.is_undefined())))
@@ -185,7 +181,12 @@ pub fn metadata<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
 
 pub fn importable_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let initialize: Native = |m, call| {
-        let node = construct::begin(m, call, Kind::Import)?;
+        let node = element::begin(
+            m,
+            call,
+            NodeKind::Import,
+            Writers { fragment: import_fragment, attributes: element::write_nothing },
+        )?;
         let options = options(m, call, 2)?;
         node.settings.set(PREFIX, m.plain_text(options.field(TYPE))?);
         node.settings.set(
@@ -197,7 +198,7 @@ pub fn importable_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     construct::subclass(m, "ImportableResource", element::class(m), initialize, |_, _, _| Ok(None))
 }
 
-pub fn import_fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+fn import_fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     Ok(under(m, &["import"], import(m, node)?))
 }
 
@@ -205,7 +206,7 @@ pub fn import_fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
 pub fn migration_member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = |m, call| {
         let node = node_of(m, call.named(0, "node"))?;
-        if node.kind != Kind::Resource(Mode::Managed) {
+        if node.kind != NodeKind::Resource(Mode::Managed) {
             return Ok(Value::Undefined);
         }
         let old = crate::cdk::logical_id_with(&node.path.split('/').collect::<Vec<_>>(), false);

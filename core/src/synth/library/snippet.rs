@@ -1,12 +1,13 @@
 //! What a fragment of a program leaves out: its imports, its stack, its app and the call of `synth`.
 
-use super::construct::{Kind, make, node_of};
-use super::{Found, Node, Synthesized, bindings, exports, parameters, stack, synthesize};
+use super::construct::{make, node_of};
+use super::{asset, bindings, exports, parameters, stack, synthesize};
 use crate::cdk::STACK_NAME;
 use crate::schema::BUNDLED;
 use crate::schema::naming::{pascal_case, snake_case};
 use crate::source::{Code, Diagnostic, Sources, path};
-use crate::synth::machine::{Class, Machine, Result, Value};
+use crate::synth::evaluation::Synthesized;
+use crate::synth::machine::{Class, Found, Machine, Node, NodeKind, Result, Value};
 
 /// What a name that nothing defines stands for.
 pub fn implied<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
@@ -45,12 +46,12 @@ fn binding<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
     Ok(None)
 }
 
-fn first<'a>(m: &Machine<'a>, kind: Kind) -> Option<&'a Node<'a>> {
+fn first<'a>(m: &Machine<'a>, kind: NodeKind) -> Option<&'a Node<'a>> {
     m.library.nodes.borrow().iter().copied().find(|node| node.kind == kind)
 }
 
 fn app<'a>(m: &Machine<'a>) -> Result<'a, &'a Node<'a>> {
-    first(m, Kind::App).map_or_else(|| make(m, stack::app_class(m), []), Ok)
+    first(m, NodeKind::App).map_or_else(|| make(m, stack::app_class(m), []), Ok)
 }
 
 fn stack<'a>(m: &Machine<'a>) -> Result<'a, &'a Node<'a>> {
@@ -61,10 +62,11 @@ fn stack<'a>(m: &Machine<'a>) -> Result<'a, &'a Node<'a>> {
 /// The stacks of a program that has been evaluated to its end. `entry` is its first module.
 pub fn finish<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, Vec<Synthesized>> {
     if m.library.synthesized.borrow().is_empty() {
-        if first(m, Kind::Stack).is_none() {
+        if first(m, NodeKind::Stack).is_none() {
             make_unused_classes(m, entry)?;
         }
-        let apps: Vec<&Node> = m.library.nodes.borrow().iter().copied().filter(|node| node.kind == Kind::App).collect();
+        let apps: Vec<&Node> =
+            m.library.nodes.borrow().iter().copied().filter(|node| node.kind == NodeKind::App).collect();
         // Without a call of `synth`, all async work has ended by now.
         m.unawaited.set(None);
         apps.into_iter().try_for_each(|app| synthesize::app(m, app))?;
@@ -76,7 +78,7 @@ pub fn finish<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, Vec<S
         for (file, place) in written.iter().filter_map(|file| Some((file, path::below(file, &stack.folder)?))) {
             // Git ignores a variable file.
             if ![".tfvars", ".tfvars.json"].iter().any(|ending| place.ends_with(ending)) {
-                super::asset::refuse_given(m, file)?;
+                asset::refuse_given(m, file)?;
             }
             stack.files.insert(place.to_owned(), m.content_of(file));
         }

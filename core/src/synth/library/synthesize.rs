@@ -2,37 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::construct::{self, Kind};
-use super::element::{self, logical_id, under};
+use super::address::{self, logical_id};
+use super::interop::{fields, object, under};
 use super::paths::Relocation;
 use super::resolve::Resolver;
-use super::variables::{self, Variables};
-use super::{Node, asset, backend, fields, merge, object, resource};
+use super::variables::Variables;
+use super::{asset, backend, construct, element, merge, resource};
 use crate::config::{self, Address, Mode};
-use crate::source::{Code, Content, Span, path};
-use crate::synth::machine::{JSON_ROUTE, Machine, Outcome, Result, Value};
-
-pub struct Synthesized {
-    pub name: String,
-    /// Where the library would write it.
-    pub folder: String,
-    pub json: String,
-    pub files: BTreeMap<String, Content>,
-    pub span: Span,
-    /// Where the program made each declaration, in the order that it did.
-    pub origins: Vec<(config::Kind, Span)>,
-    /// The stack that the real library would write, if given values are concealed in this one.
-    pub with_values: Option<Box<Self>>,
-    /// With the given values in place of their variables. Null where there are no given values.
-    outline: serde_json::Value,
-}
-
-impl Synthesized {
-    /// `real` is the stack that the program makes when no given value is concealed.
-    pub fn says_the_same_as(&self, real: &Self) -> bool {
-        self.name == real.name && variables::fits(&self.outline, &real.outline)
-    }
-}
+use crate::source::{Code, Span, path};
+use crate::synth::evaluation::Synthesized;
+use crate::synth::machine::{Machine, Node, NodeKind, Outcome, Result, Value};
+use crate::synth::remedy::JSON_ROUTE;
 
 pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
     if let Some(span) = m.unawaited.get() {
@@ -40,7 +20,7 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
         let message = "Nothing waits for this async work, so Node may synthesize before it has ended.";
         return Err(m.stop(Code::UnawaitedWork, message, format!("Await it. Or else: {JSON_ROUTE}")));
     }
-    let stacks: Vec<&Node> = app.walk(m, |_| true)?.into_iter().filter(|node| node.kind == Kind::Stack).collect();
+    let stacks: Vec<&Node> = app.walk(m, |_| true)?.into_iter().filter(|node| node.kind == NodeKind::Stack).collect();
     for stack in &stacks {
         m.span.set(stack.span);
         backend::of_stack(m, stack)?;
@@ -117,13 +97,13 @@ fn notes<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) ->
     let mut outputs = Vec::new();
     for node in std::iter::once(&stack).chain(elements) {
         let group = match node.kind {
-            Kind::Stack => "stack",
-            Kind::Provider | Kind::Resource(_) => node.setting(resource::TYPE),
-            Kind::Local => "local",
-            Kind::Output => "output",
-            Kind::Module => m.keep(format!("module.{}", node.setting("source"))),
-            Kind::Backend => "backend",
-            Kind::RemoteState => "terraform_remote_state",
+            NodeKind::Stack => "stack",
+            NodeKind::Provider | NodeKind::Resource(_) => node.setting(address::TYPE),
+            NodeKind::Local => "local",
+            NodeKind::Output => "output",
+            NodeKind::Module => m.keep(format!("module.{}", node.setting("source"))),
+            NodeKind::Backend => "backend",
+            NodeKind::RemoteState => "terraform_remote_state",
             _ => "",
         };
         if !group.is_empty() && !node.overrides.is_empty() {
@@ -134,9 +114,9 @@ fn notes<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) ->
             ));
         }
         match node.kind {
-            Kind::Output => outputs.push(under(m, &node.path.split('/').collect::<Vec<_>>(), logical_id(m, node)?)),
-            Kind::Backend => metadata.push(backend::metadata(m, node)),
-            Kind::Resource(_) | Kind::Import => metadata.push(resource::metadata(m, node)?),
+            NodeKind::Output => outputs.push(under(m, &node.path.split('/').collect::<Vec<_>>(), logical_id(m, node)?)),
+            NodeKind::Backend => metadata.push(backend::metadata(m, node)),
+            NodeKind::Resource(_) | NodeKind::Import => metadata.push(resource::metadata(m, node)?),
             _ => {}
         }
     }
@@ -174,14 +154,14 @@ fn origins<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, Vec<(config::
     for node in nodes.into_iter().filter(|node| node.stack(m).is_ok_and(|home| std::ptr::eq(home, stack))) {
         let name = || logical_id(m, node).map(str::to_owned);
         let address = match node.kind {
-            Kind::Resource(mode) => Address::resource(mode, node.setting(resource::TYPE), &name()?),
-            Kind::RemoteState => Address::resource(Mode::Data, "terraform_remote_state", &name()?),
-            Kind::Variable => Address::Variable(name()?),
-            Kind::Local => Address::Local(name()?),
-            Kind::Output => Address::Output(name()?),
-            Kind::Module => Address::Module(name()?),
-            Kind::Provider => {
-                origins.push((config::Kind::Provider(node.setting(resource::TYPE).to_owned()), node.span));
+            NodeKind::Resource(mode) => Address::resource(mode, node.setting(address::TYPE), &name()?),
+            NodeKind::RemoteState => Address::resource(Mode::Data, "terraform_remote_state", &name()?),
+            NodeKind::Variable => Address::Variable(name()?),
+            NodeKind::Local => Address::Local(name()?),
+            NodeKind::Output => Address::Output(name()?),
+            NodeKind::Module => Address::Module(name()?),
+            NodeKind::Provider => {
+                origins.push((config::Kind::Provider(node.setting(address::TYPE).to_owned()), node.span));
                 continue;
             }
             _ => continue,

@@ -1,19 +1,22 @@
 //! Variables, local values and outputs.
 
-use super::construct::{self, Kind, node_of};
-use super::element::{self, ID_OVERRIDE, PREFIX, address_of, logical_id, under};
+use super::address::{self, ID_OVERRIDE, PREFIX, address_of, logical_id};
+use super::construct::{self, node_of};
+use super::element;
+use super::interop::{self, argument, fields, is_truthy, mapped, object, options, property, typescript_name, under};
 use super::merge::{is_plain_table, merged, snake_keys};
-use super::token::{named_type, typed};
-use super::{Found, Node, argument, fields, is_truthy, is_unresolved, mapped, object, options, property};
+use super::token::named_type;
 use crate::schema::Type;
 use crate::schema::naming::pascal_case;
-use crate::synth::machine::{Class, Machine, Native, Outcome, Result, Value};
+use crate::synth::machine::{
+    Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Value, Writers, is_unresolved, typed,
+};
 
 const VARIABLE_SETTINGS: [&str; 6] = ["default", "description", "type", "sensitive", "nullable", "validation"];
 
 pub fn variable_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let initialize: Native = |m, call| {
-        let node = construct::begin(m, call, Kind::Variable)?;
+        let node = element::begin(m, call, NodeKind::Variable, Writers { fragment, attributes })?;
         m.extend(&node.settings, options(m, call, 2)?.entries());
         node.settings.set(PREFIX, "var");
         Ok(Value::Undefined)
@@ -23,7 +26,7 @@ pub fn variable_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
 
 pub fn local_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let initialize: Native = |m, call| {
-        let node = construct::begin(m, call, Kind::Local)?;
+        let node = element::begin(m, call, NodeKind::Local, Writers { fragment, attributes: element::write_nothing })?;
         node.settings.set("expression", argument(m, call, 2, "expression")?);
         node.settings.set(PREFIX, "local");
         Ok(Value::Undefined)
@@ -33,40 +36,40 @@ pub fn local_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
 
 pub fn output_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let initialize: Native = |m, call| {
-        let node = construct::begin(m, call, Kind::Output)?;
+        let node = element::begin(m, call, NodeKind::Output, Writers { fragment, attributes })?;
         m.extend(&node.settings, options(m, call, 2)?.entries());
         node.settings.set(ID_OVERRIDE, is_truthy(node.settings.field("staticId")).then_some(node.id));
         Ok(Value::Undefined)
     };
     construct::subclass(m, "TerraformOutput", element::class(m), initialize, |m, this, spelled| match this.as_node() {
-        Some(node) if super::name(m, spelled) == "staticId" => Ok(Some((logical_id(m, node)? == node.id).into())),
+        Some(node) if typescript_name(m, spelled) == "staticId" => Ok(Some((logical_id(m, node)? == node.id).into())),
         _ => Ok(None),
     })
 }
 
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
-    let (Some(node), name) = (this.as_node(), super::name(m, spelled)) else { return Ok(None) };
+    let (Some(node), name) = (this.as_node(), typescript_name(m, spelled)) else { return Ok(None) };
     let word = match (node.kind, name) {
         (_, "toString") => return m.method(name, this, |m, call| address_of(m, call.this)),
-        (Kind::Variable, "addValidation") => {
+        (NodeKind::Variable, "addValidation") => {
             return m.method(name, this, |m, call| {
                 node_of(m, call.this)?.add_to(m, "validation", options(m, call, 0)?.into());
                 Ok(Value::Undefined)
             });
         }
-        (Kind::Variable, _) if VARIABLE_SETTINGS.contains(&name) => return Ok(Some(node.settings.field(name))),
-        (Kind::Variable, "value") | (Kind::Local, "expression") => Some(String::new()),
-        (Kind::Variable, _) => name.strip_suffix("Value").map(pascal_case),
+        (NodeKind::Variable, _) if VARIABLE_SETTINGS.contains(&name) => return Ok(Some(node.settings.field(name))),
+        (NodeKind::Variable, "value") | (NodeKind::Local, "expression") => Some(String::new()),
+        (NodeKind::Variable, _) => name.strip_suffix("Value").map(pascal_case),
         _ => name.strip_prefix("as").map(str::to_owned),
     };
     let wanted: Option<Type> = word.as_deref().and_then(named_type);
-    wanted.map(|wanted| Ok(typed(m, element::reference(m, node, "")?, &wanted))).transpose()
+    wanted.map(|wanted| Ok(typed(m, address::reference(m, node, "")?, &wanted))).transpose()
 }
 
-pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let (keyword, body) = match node.kind {
-        Kind::Local => ("locals", node.settings.field("expression")),
-        Kind::Variable => {
+        NodeKind::Local => ("locals", node.settings.field("expression")),
+        NodeKind::Variable => {
             ("variable", merged(m, [snake_keys(m, element::attributes(m, node)?)?, node.overrides.into()])?.into())
         }
         _ => ("output", merged(m, [element::attributes(m, node)?, node.overrides.into()])?.into()),
@@ -74,9 +77,9 @@ pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     Ok(under(m, &[keyword, logical_id(m, node)?], body))
 }
 
-pub fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let setting = |name: &'a str| (name, node.settings.field(name));
-    if node.kind == Kind::Output {
+    if node.kind == NodeKind::Output {
         let value = with_addresses(m, node.settings.field("value"))?;
         let dependencies = mapped(m, node.settings.field("dependsOn"), &|construct| address_of(m, construct))?;
         let description = m.plain(node.settings.field("description"))?;
@@ -111,7 +114,9 @@ fn with_addresses<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
 /// `VariableType`
 pub fn type_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = match name {
-        "list" | "map" | "set" => |m, call| Ok(m.text(format!("{}({})", call.name, super::word(m, call, 0, "type")?))),
+        "list" | "map" | "set" => {
+            |m, call| Ok(m.text(format!("{}({})", call.name, interop::word(m, call, 0, "type")?)))
+        }
         "tuple" => |m, call| Ok(m.text(format!("tuple({})", m.join(call.from(0), ", ")?))),
         "object" => |m, call| {
             let attribute = |(key, value): (&'a str, Value<'a>)| m.join([key.into(), value], "=").map(Value::Text);

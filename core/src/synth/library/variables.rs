@@ -6,13 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value as Json, json};
 
-use super::construct::Kind;
 use super::references::{References, each_text, entries, mentioned, mentioned_in};
-use super::{Node, outside_token};
 use crate::config::Mode;
 use crate::schema::Fields;
 use crate::source::{Code, Content, Diagnostic, decode, limits, numbered, path};
-use crate::synth::machine::{Machine, Outsider, Result, Value};
+use crate::synth::machine::{Machine, Node, NodeKind, Outsider, Result, Value, Variable, new_outside_token};
 use crate::synth::syntax::Shape;
 
 /// What a backend logs in with. None of them says where the state is, and Terraform has another source for each.
@@ -40,17 +38,6 @@ const CREDENTIALS: [&str; 19] = [
 
 /// Its name ends like that of a variable file, so git ignores it. Terraform does not load it by itself.
 const BACKEND_FILE: &str = "backend.tfvars.json";
-
-#[derive(Clone, Copy)]
-pub struct Variable<'a> {
-    stack: &'a Node<'a>,
-    pub name: &'a str,
-    pub outsider: &'a Outsider<'a>,
-    /// As Terraform would have read the given content.
-    value: Option<&'a str>,
-    pub is_in_expression: bool,
-    pub is_in_json: bool,
-}
 
 impl<'a> Variable<'a> {
     pub fn new(stack: &'a Node<'a>, name: &'a str, outsider: &'a Outsider<'a>, value: Option<&'a str>) -> Self {
@@ -321,7 +308,7 @@ impl<'m, 'a> Variables<'m, 'a> {
                     "Take it out of the program, and give it to Terraform as PG_CONN_STR.",
                 ));
             }
-            self.m.plain(outside_token(self.m, variable.outsider))?;
+            self.m.plain(new_outside_token(self.m, variable.outsider))?;
         }
         Ok(())
     }
@@ -331,7 +318,7 @@ impl<'m, 'a> Variables<'m, 'a> {
     fn sensitive(&self, stack: &Json, references: &References) -> BTreeSet<String> {
         let nodes = self.m.library.nodes.borrow();
         let bindings =
-            nodes.iter().filter(|node| node.kind == Kind::Resource(Mode::Managed)).filter_map(|it| it.binding());
+            nodes.iter().filter(|node| node.kind == NodeKind::Resource(Mode::Managed)).filter_map(|it| it.binding());
         let schemas = BTreeMap::from_iter(bindings.filter_map(|binding| Some((binding.type_name, binding.fields?))));
         let (mut refusing, mut stored) = (Vec::new(), Vec::new());
         each_text(stack, &mut Vec::new(), &mut |trail, text| match trail {
@@ -386,19 +373,4 @@ fn is_constant(trail: &[&str]) -> bool {
 
 fn scalar_text(value: &Json) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// Whether an outline of a stack with variables fits that of the stack with the real values.
-pub fn fits(outline: &Json, real: &Json) -> bool {
-    match (outline, real) {
-        (Json::Null, _) => true,
-        (Json::Array(items), Json::Array(others)) => {
-            items.len() == others.len() && items.iter().zip(others).all(|(item, other)| fits(item, other))
-        }
-        (Json::Object(object), Json::Object(others)) => {
-            object.len() == others.len()
-                && object.iter().all(|(key, item)| others.get(key).is_some_and(|other| fits(item, other)))
-        }
-        _ => outline == real,
-    }
 }

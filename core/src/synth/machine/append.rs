@@ -2,25 +2,14 @@
 //!
 //! A long string lies in a buffer that only grows. Its earlier values are the buffer's prefixes, and stay valid.
 
-use std::cell::RefCell;
-
 use appendvec::AppendStr;
-use rustc_hash::FxHashMap;
 
-use super::{Machine, Result};
+use super::buffer::Buffer;
+use super::state::Machine;
+use super::value::Result;
 
 /// A shorter string is not worth a buffer.
 const LONG: usize = 256;
-
-pub struct Buffer {
-    text: AppendStr,
-    /// This much is contiguous.
-    capacity: usize,
-}
-
-/// The long results of joining, by the address of their end. One gets a buffer when it is appended to.
-#[derive(Default)]
-pub struct Joined<'a>(RefCell<FxHashMap<usize, Option<&'a Buffer>>>);
 
 fn end_of(text: &str) -> usize {
     text.as_bytes().as_ptr_range().end.addr()

@@ -2,88 +2,18 @@
 
 use std::cell::RefCell;
 
-use super::generator::Frame;
-use super::scope::{HOME_CLASS, Scope, ScopeKind, THIS, YIELDED};
-use super::statement::Flow;
-use super::{Class, List, Machine, Outcome, Result, STEP, Table, Value};
-use crate::synth::standard;
+use super::builtin;
+use super::object::{
+    Call, Class, Closure, Function, FunctionBody, HOME_CLASS, Native, Scope, ScopeKind, THIS, YIELDED,
+};
+use super::state::{Flow, Machine, STEP};
+use super::table::Table;
+use super::value::{Fault, Frame, Outcome, Result, Value};
 use crate::synth::syntax::{self, Argument, Binary, Collection, Expr, Kind, Passing, Pattern};
-
-pub type Native<'a> = fn(&Machine<'a>, &Call<'a>) -> Outcome<'a>;
-
-#[derive(Clone, Copy)]
-pub struct Function<'a> {
-    pub name: &'a str,
-    pub code: Code<'a>,
-    /// What it is bound to.
-    pub this: Option<Value<'a>>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Code<'a> {
-    Written(Closure<'a>),
-    Native(Native<'a>),
-}
-
-#[derive(Clone, Copy)]
-pub struct Closure<'a> {
-    pub syntax: &'a syntax::Function,
-    scope: &'a Scope<'a>,
-    /// Python works them out once, where the function is defined.
-    defaults: Option<&'a List<'a>>,
-    pub members: &'a Table<'a>,
-}
-
-#[derive(Default, Clone)]
-pub struct Call<'a> {
-    /// The function's.
-    pub name: &'a str,
-    pub this: Value<'a>,
-    pub positional: Vec<Value<'a>>,
-    pub keywords: Vec<(&'a str, Value<'a>)>,
-    /// The positions of the keywords that have been read. A native function that leaves one unread does not know it.
-    pub(super) read: RefCell<Vec<usize>>,
-    pub(super) yields_to: Option<usize>,
-}
-
-impl<'a> Call<'a> {
-    pub fn new(positional: impl IntoIterator<Item = Value<'a>>, keywords: Vec<(&'a str, Value<'a>)>) -> Self {
-        Self { positional: positional.into_iter().collect(), keywords, ..Self::default() }
-    }
-
-    pub fn on(self, this: Value<'a>) -> Self {
-        Self { this, ..self }
-    }
-
-    pub fn at(&self, position: usize) -> Value<'a> {
-        self.positional.get(position).copied().into()
-    }
-
-    pub fn from(&self, position: usize) -> Vec<Value<'a>> {
-        self.positional.iter().skip(position).copied().collect()
-    }
-
-    pub fn keyword(&self, name: &str) -> Option<Value<'a>> {
-        let (position, (_, value)) = self.keywords.iter().enumerate().find(|(_, (keyword, _))| *keyword == name)?;
-        self.read.borrow_mut().push(position);
-        Some(*value)
-    }
-
-    pub fn named(&self, position: usize, name: &str) -> Value<'a> {
-        self.positional.get(position).copied().or_else(|| self.keyword(name)).into()
-    }
-
-    /// The keywords that have not been read.
-    pub fn other_keywords(&self) -> Vec<(&'a str, Value<'a>)> {
-        let mut read = self.read.replace((0..self.keywords.len()).collect());
-        read.sort_unstable();
-        self.keywords.iter().enumerate().filter(|(at, _)| read.binary_search(at).is_err()).map(|(_, it)| *it).collect()
-    }
-}
 
 impl<'a> Machine<'a> {
     pub fn native(&self, name: &'a str, this: Value<'a>, run: Native<'a>) -> Value<'a> {
-        Value::Function(self.store(Function { name, code: Code::Native(run), this: Some(this) }))
+        Value::Function(self.store(Function { name, code: FunctionBody::Native(run), this: Some(this) }))
     }
 
     /// As a lookup gives it.
@@ -121,7 +51,8 @@ impl<'a> Machine<'a> {
         {
             defaults.push(parameter.default.as_ref().map(|default| self.evaluate(default, scope)).transpose()?.into());
         }
-        let code = Code::Written(Closure { syntax, scope: scope.for_closure(), defaults, members: self.record([]) });
+        let code =
+            FunctionBody::Written(Closure { syntax, scope: scope.for_closure(), defaults, members: self.record([]) });
         Ok(Value::Function(self.store(Function { name: &syntax.name, code, this: None })))
     }
 
@@ -150,8 +81,10 @@ impl<'a> Machine<'a> {
             _ => (Value::Undefined, self.evaluate(target, scope)?),
         };
         match (&target.kind, function) {
-            (_, Value::Undefined | Value::Null) if is_optional => return Err(super::Fault::ShortCircuit),
-            (_, Value::Function(Function { code: Code::Written(_), .. })) if matches!(whole.kind, Kind::New(..)) => {
+            (_, Value::Undefined | Value::Null) if is_optional => return Err(Fault::ShortCircuit),
+            (_, Value::Function(Function { code: FunctionBody::Written(_), .. }))
+                if matches!(whole.kind, Kind::New(..)) =>
+            {
                 return Err(self.unsupported("a function as a constructor"));
             }
             (Kind::Member(_, name), Value::Undefined) => {
@@ -160,7 +93,7 @@ impl<'a> Machine<'a> {
             _ => {}
         }
         let call = match arguments.first() {
-            Some(Argument::Plain(Expr { kind: Kind::Comprehension(_), .. })) if standard::ignores_order(function) => {
+            Some(Argument::Plain(Expr { kind: Kind::Comprehension(_), .. })) if builtin::ignores_order(function) => {
                 self.in_any_order(|| self.arguments(arguments, scope))?
             }
             _ => self.arguments(arguments, scope)?,
@@ -206,8 +139,8 @@ impl<'a> Machine<'a> {
         let span = self.span.get();
         let result = self.nested(|| match callee {
             Value::Function(function) => match function.code {
-                Code::Native(run) => self.run_native(run, function.name, call.on(function.this.into())),
-                Code::Written(closure) => self.run_closure(closure, function.this, call, None),
+                FunctionBody::Native(run) => self.run_native(run, function.name, call.on(function.this.into())),
+                FunctionBody::Written(closure) => self.run_closure(closure, function.this, call, None),
             },
             Value::Class(class) => self.instantiate(class, call),
             Value::Unknown(unknown) => self.call_unknown(unknown, &call, None),
@@ -267,7 +200,7 @@ impl<'a> Machine<'a> {
             .run(&syntax.body, scope)
             .map(|flow| if let Flow::Return(value) = flow { value } else { Value::Undefined });
         self.waits.set(self.waits.get() + usize::from(self.has_awaited.replace(outer)));
-        if syntax.is_async && !self.is_python() { standard::promise(self, result) } else { result }
+        if syntax.is_async && !self.is_python() { self.standard().promise(self, result) } else { result }
     }
 
     fn bind_parameters(&self, closure: Closure<'a>, call: &Call<'a>, scope: &'a Scope<'a>) -> Result<'a, ()> {

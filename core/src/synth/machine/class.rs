@@ -2,11 +2,14 @@
 
 use std::cell::Cell;
 
-use super::scope::{HOME_CLASS, Scope, ScopeKind, THIS};
-use super::{Call, Code, Machine, Native, Outcome, Result, Table, Value};
-use crate::synth::library::{Binding, Node};
-use crate::synth::standard;
-use crate::synth::syntax::{self, Expr, Pattern, Role};
+use super::builtin;
+use super::object::{
+    Builtin, Call, Class, Function, FunctionBody, HOME_CLASS, Lookup, Object, Property, Scope, ScopeKind, THIS,
+};
+use super::state::Machine;
+use super::table::Table;
+use super::value::{Outcome, Result, Value};
+use crate::synth::syntax::{self, Expr, Member, Pattern, Role};
 
 /// Python would call these where the machine does not.
 const UNFOLLOWED_HOOKS: [&str; 9] = [
@@ -20,72 +23,6 @@ const UNFOLLOWED_HOOKS: [&str; 9] = [
     "__set__",
     "__set_name__",
 ];
-
-/// Finds a member of something that is built in.
-pub type Lookup<'a> = fn(&Machine<'a>, Value<'a>, &'a str) -> Result<'a, Option<Value<'a>>>;
-
-#[derive(Default)]
-pub struct Class<'a> {
-    pub name: &'a str,
-    /// In the order that members are looked for.
-    pub ancestors: Vec<&'a Class<'a>>,
-    /// In Python, the static ones too.
-    pub members: Table<'a>,
-    pub statics: Table<'a>,
-    pub syntax: Option<&'a syntax::Class>,
-    pub builtin: Builtin<'a>,
-    scope: Option<&'a Scope<'a>>,
-}
-
-#[derive(Default, Clone, Copy)]
-pub struct Builtin<'a> {
-    /// Makes the value itself. `this` is the class that was called.
-    pub make: Option<Native<'a>>,
-    /// Fills a new object.
-    pub initialize: Option<Native<'a>>,
-    pub member: Option<Lookup<'a>>,
-    pub statics: Option<Lookup<'a>>,
-    /// Finishes each class that a program derives from it.
-    pub derived: Option<fn(&Machine<'a>, &'a Class<'a>) -> Result<'a, ()>>,
-    pub binding: Option<&'a Binding<'a>>,
-}
-
-pub struct Object<'a> {
-    pub class: &'a Class<'a>,
-    pub fields: Table<'a>,
-    pub primitive: Cell<Option<Value<'a>>>,
-    pub node: Cell<Option<&'a Node<'a>>>,
-    /// The first object equal to it that was used as a key, if its class has `__hash__`.
-    pub(super) as_key: Cell<Option<&'a Object<'a>>>,
-}
-
-#[derive(Default, Clone, Copy)]
-pub struct Property<'a> {
-    pub get: Value<'a>,
-    pub set: Value<'a>,
-    /// The getter is given the class, and works on the class itself too.
-    pub is_of_class: bool,
-}
-
-impl<'a> Class<'a> {
-    pub fn lineage(&'a self) -> impl Iterator<Item = &'a Self> {
-        std::iter::once(self).chain(self.ancestors.iter().copied())
-    }
-
-    pub fn descends_from(&'a self, other: &Self) -> bool {
-        self.lineage().any(|class| std::ptr::eq(class, other))
-    }
-
-    /// Whether it is written in the standard libraries' own code, where it may lack members of the real one.
-    pub fn is_standard(&self) -> bool {
-        self.scope.is_some_and(Scope::is_standard)
-    }
-
-    /// Whether it is, or descends from, the built-in class of this name.
-    pub fn is_a(&'a self, name: &str) -> bool {
-        self.lineage().any(|class| class.syntax.is_none() && class.name == name)
-    }
-}
 
 impl<'a> Machine<'a> {
     /// A built-in class. There is one for each name.
@@ -178,12 +115,7 @@ impl<'a> Machine<'a> {
         Ok(ancestors)
     }
 
-    pub(super) fn define_member(
-        &self,
-        table: &Table<'a>,
-        member: &'a syntax::Member,
-        scope: &'a Scope<'a>,
-    ) -> Result<'a, ()> {
+    pub(super) fn define_member(&self, table: &Table<'a>, member: &'a Member, scope: &'a Scope<'a>) -> Result<'a, ()> {
         let (name, value) = (self.to_text(self.evaluate(&member.name, scope)?)?, self.evaluate(&member.value, scope)?);
         let other_half =
             if let Some(Value::Property(property)) = table.get(name) { *property } else { Property::default() };
@@ -213,7 +145,7 @@ impl<'a> Machine<'a> {
             None => self.object(class, []).into(),
         };
         if self.is_python() {
-            self.call(self.class_member(class.lineage(), this, "__init__")?.unwrap_or(standard::inert(self)), call)?;
+            self.call(self.class_member(class.lineage(), this, "__init__")?.unwrap_or(builtin::inert(self)), call)?;
         } else {
             self.initialize(class, call.on(this))?;
         }
@@ -224,7 +156,7 @@ impl<'a> Machine<'a> {
         let (this, base) = (call.this, class.ancestors.first());
         match (class.builtin.initialize, class.members.get("constructor")) {
             (Some(initialize), _) => self.run_native(initialize, class.name, call).map(drop),
-            (_, Some(Value::Function(&super::Function { code: Code::Written(closure), .. }))) => {
+            (_, Some(Value::Function(&Function { code: FunctionBody::Written(closure), .. }))) => {
                 match self.run_closure(closure, None, call, base.is_none().then_some(class))? {
                     other if other.address().is_some() && !other.is(this) => {
                         Err(self.unsupported("a constructor that returns another object"))
@@ -254,7 +186,7 @@ impl<'a> Machine<'a> {
         constructor: Option<&'a Scope<'a>>,
     ) -> Result<'a, ()> {
         if let Some((Value::Function(function), scope)) = class.members.get("constructor").zip(constructor)
-            && let Code::Written(closure) = function.code
+            && let FunctionBody::Written(closure) = function.code
         {
             for parameter in closure.syntax.parameters.iter().filter(|parameter| parameter.is_field) {
                 if let Pattern::Variable(name, _) = &parameter.binding {
@@ -291,7 +223,7 @@ impl<'a> Machine<'a> {
         }
         let is_optional = matches!(name, "__init__" | "__init_subclass__");
         found
-            .or(is_optional.then(|| standard::inert(self)))
+            .or(is_optional.then(|| builtin::inert(self)))
             .ok_or_else(|| self.unsupported(format!("the inherited {name}")))
     }
 
@@ -305,7 +237,7 @@ impl<'a> Machine<'a> {
             Value::Class(class) => Ok(match value {
                 Value::Object(object) if object.class.descends_from(class) => true,
                 Value::Unknown(unknown) => return Err(self.cannot_follow(unknown)),
-                _ => class.syntax.is_none() && standard::is_of_type(self, value, class.name),
+                _ => class.syntax.is_none() && self.standard().is_of_type(self, value, class.name),
             }),
             Value::List(classes) => classes
                 .to_vec()

@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::{Machine, Result, STEP, TableKind, Value};
+use super::builtin;
+use super::state::{Machine, STEP};
+use super::table::TableKind;
+use super::value::{Result, Value};
 use crate::synth::syntax::Collection;
-use crate::synth::{library, standard};
 
 impl<'a> Machine<'a> {
     #[inline]
@@ -98,7 +100,7 @@ impl<'a> Machine<'a> {
         right: Value<'a>,
     ) -> Result<'a, Option<Value<'a>>> {
         let ask = |this, name, other| {
-            Ok(self.try_method(this, name, [other])?.filter(|it| !it.is(standard::not_implemented(self))))
+            Ok(self.try_method(this, name, [other])?.filter(|it| !it.is(builtin::not_implemented(self))))
         };
         ask(left, method, right)?.map_or_else(|| ask(right, mirrored, left), |answer| Ok(Some(answer)))
     }
@@ -170,7 +172,9 @@ impl<'a> Machine<'a> {
             Value::List(list) if !self.is_python() && item.as_number().is_some() => {
                 Ok((0.0..list.len() as f64).contains(&self.to_number(item)?))
             }
-            Value::Token(token) if !self.is_python() => library::token_has(self, token, self.known_text(item)?),
+            Value::Token(token) if !self.is_python() => {
+                self.constructs().token_has(self, token, self.known_text(item)?)
+            }
             _ if !self.is_python() => {
                 self.offer_keys(item, collection.as_table());
                 Ok(self.find_member(collection, self.known_text(item)?)?.is_some())

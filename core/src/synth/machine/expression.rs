@@ -1,9 +1,9 @@
 //! Expressions.
 
-use super::generator::Frame;
-use super::scope::Scope;
-use super::{Fault, Machine, Outcome, Result, TableKind, Value};
-use crate::synth::standard;
+use super::object::{Call, Scope};
+use super::state::{ENTRY_BYTES, Machine};
+use super::table::TableKind;
+use super::value::{Fault, Frame, Outcome, Result, Value};
 use crate::synth::syntax::{Argument, Binary, Collection, Comprehension, Entry, Expr, Kind, Piece, Unary};
 
 impl<'a> Machine<'a> {
@@ -33,7 +33,7 @@ impl<'a> Machine<'a> {
             Kind::Bytes(bytes) => Value::Bytes(bytes),
             Kind::Template(pieces) => self.template(pieces, scope)?.into(),
             Kind::Name(name) => self.variable(scope, name)?,
-            Kind::Standard(name) => standard::global(self, name)?.into(),
+            Kind::Standard(name) => self.standard().global(self, name)?.into(),
             Kind::Member(owner, name) if matches!(owner.kind, Kind::Super) => self.inherited(name, scope)?,
             Kind::Member(owner, name) => self.member(of(owner)?, name)?,
             Kind::Index(owner, key) => self.item(of(owner)?, of(key)?)?,
@@ -103,7 +103,7 @@ impl<'a> Machine<'a> {
             Kind::Await(promise) => {
                 // The work in the operand is waited for.
                 let waits = self.waits.get();
-                let result = of(promise).and_then(|promise| standard::awaited(self, promise));
+                let result = of(promise).and_then(|promise| self.standard().awaited(self, promise));
                 self.waits.set(waits);
                 self.has_awaited.set(true);
                 result?
@@ -142,7 +142,7 @@ impl<'a> Machine<'a> {
                     let value = self.operand(value, value, scope)?;
                     match format.as_slice() {
                         [] if !self.is_python() => self.to_text(value)?,
-                        format => standard::format(self, value, self.template(format, scope)?)?,
+                        format => self.standard().format(self, value, self.template(format, scope)?)?,
                     }
                 }
             };
@@ -152,7 +152,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn set_of(&self, items: Vec<Value<'a>>) -> Outcome<'a> {
-        self.has_room_for(items.len().saturating_mul(super::heap::ENTRY_BYTES))?;
+        self.has_room_for(items.len().saturating_mul(ENTRY_BYTES))?;
         let keys: Result<_> = items.into_iter().map(|item| self.key(item)).collect();
         Ok(self.collect(Collection::Set, keys?))
     }
@@ -212,8 +212,8 @@ impl<'a> Machine<'a> {
         self.delete_item(owner, key).map(|()| true)
     }
 
-    pub(super) fn arguments(&self, arguments: &'a [Argument], scope: &'a Scope<'a>) -> Result<'a, super::Call<'a>> {
-        let mut call = super::Call::default();
+    pub(super) fn arguments(&self, arguments: &'a [Argument], scope: &'a Scope<'a>) -> Result<'a, Call<'a>> {
+        let mut call = Call::default();
         for argument in arguments {
             self.has_room_for(size_of_val(call.positional.as_slice()) + size_of_val(call.keywords.as_slice()))?;
             match argument {

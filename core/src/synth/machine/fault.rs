@@ -1,31 +1,20 @@
 //! The ways that an evaluation ends early, and what is said on the way.
 
-use super::{Machine, Value};
+use super::builtin;
+use super::state::Machine;
+use super::value::{Fault, Result, Value};
 use crate::source::{Code, Diagnostic, Severity, Span};
-use crate::synth::standard;
-
-pub type Result<'a, T> = std::result::Result<T, Fault<'a>>;
-pub type Outcome<'a> = Result<'a, Value<'a>>;
-
-pub enum Fault<'a> {
-    /// The program can catch it.
-    Thrown(Value<'a>, Span),
-    /// The program cannot catch it, or a `try` would turn what we cannot follow into a wrong result.
-    Stop(Box<Diagnostic>),
-    Exit {
-        has_failed: bool,
-    },
-    /// The evaluation must start again, with these bundled schemas.
-    NeedsSchemas(Box<[&'static str]>),
-    /// `?.` has met null or undefined.
-    ShortCircuit,
-}
-
-pub const JSON_ROUTE: &str = "Run the program's own synth, and convert the cdktf.out folder or its cdk.tf.json.";
+use crate::synth::remedy::JSON_ROUTE;
 
 impl<'a> Machine<'a> {
     pub fn stop(&self, code: Code, message: impl Into<String>, remedy: impl Into<String>) -> Fault<'a> {
         Fault::Stop(Box::new(Diagnostic::error(code, self.span.get(), message, remedy)))
+    }
+
+    /// For a broken invariant. `what` is a clause.
+    #[cold]
+    pub fn internal(&self, what: &str) -> Fault<'a> {
+        Fault::Stop(Box::new(Diagnostic::internal(what)))
     }
 
     pub fn unsupported(&self, what: impl std::fmt::Display) -> Fault<'a> {
@@ -51,11 +40,11 @@ impl<'a> Machine<'a> {
 
     /// One of the language's own errors.
     pub fn throw(&self, class: &'static str, message: impl AsRef<str>) -> Fault<'a> {
-        Fault::Thrown(standard::error(self, class, self.text(message)), self.span.get())
+        Fault::Thrown(self.standard().error(self, class, self.text(message)), self.span.get())
     }
 
     pub fn missing_key(&self, key: Value<'a>) -> Fault<'a> {
-        Fault::Thrown(standard::error(self, "KeyError", key), self.span.get())
+        Fault::Thrown(self.standard().error(self, "KeyError", key), self.span.get())
     }
 
     /// `None` if the work throws one of the language's own errors of this class.
@@ -67,7 +56,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn mistyped(&self, wanted: &str, value: Value<'a>) -> Fault<'a> {
-        if let Some(name) = standard::left_out_name(value) {
+        if let Some(name) = builtin::left_out_name(value) {
             return self.unsupported(name);
         }
         match value {

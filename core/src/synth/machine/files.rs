@@ -2,20 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Fault, Machine, Result, Value};
+use super::state::Machine;
+use super::value::{Fault, Result, Value};
 use crate::source::{
     Code, Content, EntryKind, MemoryWorkspace, Overlay, Workspace, decode, ignored, limits, path, private,
 };
-
-/// What the program has done besides writing files.
-#[derive(Default)]
-pub struct Folders {
-    made: BTreeSet<String>,
-    /// The workspace is hidden at and below these.
-    removed: BTreeSet<String>,
-    /// The written files that hold a given value, or the content of a private file.
-    concealed: BTreeSet<String>,
-}
 
 impl<'a> Machine<'a> {
     /// As the program sees it: absolute.

@@ -5,28 +5,10 @@
 
 use std::cell::RefCell;
 
-use super::scope::Scope;
-use super::statement::{Flow, Turns};
-use super::{Cursor, List, Machine, Result, Value};
+use super::object::Scope;
+use super::state::{Flow, Machine};
+use super::value::{Clauses, Frame, Generator, List, Result, Value};
 use crate::synth::syntax::{Argument, Collection, Comprehension, Expr, Kind, Statement};
-
-/// What is left to do, with the innermost last.
-pub struct Generator<'a>(RefCell<Vec<Frame<'a>>>);
-
-pub enum Frame<'a> {
-    Statements(&'a [Statement], &'a Scope<'a>),
-    Loop(Turns<'a>),
-    /// `yield from`
-    Items(Cursor<'a>),
-    Clauses(Clauses<'a>),
-}
-
-pub struct Clauses<'a> {
-    comprehension: &'a Comprehension,
-    scope: &'a Scope<'a>,
-    /// One for each clause that has been entered.
-    cursors: Vec<Cursor<'a>>,
-}
 
 impl<'a> Machine<'a> {
     pub(super) fn generator(&self, start: Frame<'a>) -> Value<'a> {

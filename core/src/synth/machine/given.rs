@@ -5,38 +5,16 @@
 //! - [`Machine::opened`], to compute with it. What the expression or the built-in function then gives is concealed again.
 //! - [`Machine::plain`], where it decides the structure. It is taken: the next run has it written out.
 
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
-
-use super::{Call, Machine, Native, Origin, Outcome, Outsider, Result, Value, number_text};
+use super::assumptions::GivenValue;
+use super::construct::{Origin, Outsider};
+use super::object::{Call, Native};
+use super::state::Machine;
+use super::table::Table;
+use super::text::number_text;
+use super::token;
+use super::value::{Outcome, Result, Value};
 use crate::secrecy::{is_literal_secret, names_secret};
 use crate::source::{Code, Diagnostic};
-use crate::synth::library;
-
-#[derive(Default)]
-pub struct Given<'a> {
-    /// Those that are written out from the next run on.
-    pub taken: RefCell<BTreeSet<GivenValue>>,
-    /// Numbers and keys, which a token cannot stand for everywhere. They are taken if the result is otherwise not exact.
-    pub doubtful: RefCell<BTreeSet<GivenValue>>,
-    /// Every content that a token stands for, with its name.
-    pub contents: RefCell<indexmap::IndexMap<&'a str, &'a str>>,
-    /// The program has made numbers of a value's characters, which cannot be concealed.
-    pub character_codes: RefCell<Option<Diagnostic>>,
-    /// What has been opened for the expression or the built-in function under way.
-    opened: Cell<Option<&'a Outsider<'a>>>,
-    /// A built-in function is tried on the tokens themselves.
-    is_blind: Cell<bool>,
-    /// Bytes have no tokens. These are concealed, by their first address, with their length.
-    bytes: RefCell<BTreeMap<usize, (usize, &'a Outsider<'a>)>>,
-}
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct GivenValue {
-    name: String,
-    content: String,
-    is_number: bool,
-}
 
 const CODE_FUNCTIONS: [&str; 3] = ["charCodeAt", "codePointAt", "ord"];
 
@@ -278,7 +256,7 @@ impl<'a> Machine<'a> {
 
     /// Each text in the value becomes a token. Lists and tables are changed in place, since they have just been made.
     pub fn conceal(&self, value: Value<'a>, source: &Outsider<'a>) -> Outcome<'a> {
-        let in_table = |table: &super::Table<'a>, has_data: bool| {
+        let in_table = |table: &Table<'a>, has_data: bool| {
             table.entries().into_iter().try_for_each(|(key, item)| {
                 let number = match item {
                     Value::Integer(_) if has_data => self.concealed_number(*source, self.javascript_text(item)?),
@@ -293,8 +271,7 @@ impl<'a> Machine<'a> {
         self.nested(|| match value {
             Value::Text(text) => {
                 let (mut parts, mut done) = (Vec::new(), 0);
-                for place in
-                    library::token_places(self, text).into_iter().chain(std::iter::once(text.len()..text.len()))
+                for place in token::token_places(self, text).into_iter().chain(std::iter::once(text.len()..text.len()))
                 {
                     let before = text.get(done..place.start).unwrap_or_default();
                     done = place.end;

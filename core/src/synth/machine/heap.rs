@@ -1,76 +1,9 @@
-//! Where values live. Nothing is freed before the evaluation ends, so a value is a plain reference.
+//! Makes values on the heap, and counts their size against the limit on memory.
 
-use std::cell::Cell;
-
-use typed_arena::Arena;
-
-use super::append::Buffer;
-use super::generator::Generator;
-use super::import::Link;
-use super::scope::Scope;
-use super::unknown::Unknown;
-use super::{Class, Function, List, Machine, Module, Object, Outsider, Property, Result, Table, TableKind, Value};
-use crate::synth::library::{Binding, Node, Token};
-use crate::synth::syntax::{self, Collection};
-
-pub trait Stored<'a>: Sized + 'a {
-    fn arena(heap: &'a Heap<'a>) -> &'a Arena<Self>;
-}
-
-macro_rules! heap {
-    ($($field:ident: $type:ty,)*) => {
-        #[derive(Default)]
-        pub struct Heap<'a> {
-            bytes: Cell<usize>,
-            letters: Arena<u8>,
-            $($field: Arena<$type>,)*
-        }
-
-        $(impl<'a> Stored<'a> for $type {
-            fn arena(heap: &'a Heap<'a>) -> &'a Arena<Self> {
-                &heap.$field
-            }
-        })*
-    };
-}
-
-heap! {
-    bindings: Binding<'a>,
-    buffers: Buffer,
-    classes: Class<'a>,
-    functions: Function<'a>,
-    generators: Generator<'a>,
-    links: Link<'a>,
-    lists: List<'a>,
-    modules: Module<'a>,
-    nodes: Node<'a>,
-    objects: Object<'a>,
-    outsiders: Outsider<'a>,
-    properties: Property<'a>,
-    scopes: Scope<'a>,
-    tables: Table<'a>,
-    tokens: Token<'a>,
-    trees: syntax::Module,
-    unknowns: Unknown<'a>,
-}
-
-/// About what an entry of a table takes.
-pub const ENTRY_BYTES: usize = 96;
-
-impl Heap<'_> {
-    pub fn bytes(&self) -> usize {
-        self.bytes.get()
-    }
-
-    /// The values that can keep a scope.
-    pub fn closures(&self) -> usize {
-        self.functions.len() + self.classes.len()
-    }
-
-    pub fn count(&self, bytes: usize) {
-        self.bytes.set(self.bytes.get().saturating_add(bytes));
-    }
-}
+use super::state::{ENTRY_BYTES, Machine, Stored};
+use super::table::{Table, TableKind};
+use super::value::{List, Result, Value};
+use crate::synth::syntax::Collection;
 
 impl<'a> Machine<'a> {
     pub fn store<T: Stored<'a>>(&self, value: T) -> &'a T {
@@ -80,7 +13,7 @@ impl<'a> Machine<'a> {
 
     pub fn keep(&self, text: impl AsRef<str>) -> &'a str {
         self.heap.count(text.as_ref().len());
-        self.heap.letters.alloc_str(text.as_ref())
+        self.heap.data.alloc_str(text.as_ref())
     }
 
     pub fn text(&self, text: impl AsRef<str>) -> Value<'a> {
@@ -89,7 +22,7 @@ impl<'a> Machine<'a> {
 
     pub fn bytes(&self, bytes: &[u8]) -> Value<'a> {
         self.heap.count(bytes.len());
-        Value::Bytes(self.heap.letters.alloc_extend(bytes.iter().copied()))
+        Value::Bytes(self.heap.data.alloc_extend(bytes.iter().copied()))
     }
 
     pub fn sequence(&self, kind: Collection, items: impl IntoIterator<Item = Value<'a>>) -> &'a List<'a> {

@@ -2,37 +2,17 @@
 
 use std::cell::RefCell;
 
-use super::scope::{MODULE, Scope, ScopeKind};
-use super::{Fault, Lookup, Machine, Outcome, Result, Table, Value};
-use crate::source::{Code, EntryKind, path, with_cause, without_fence};
+use super::builtin;
+use super::object::{Link, Lookup, MODULE, Module, Scope, ScopeKind};
+use super::state::Machine;
+use super::table::Table;
+use super::value::{Fault, Outcome, Result, Value};
+use crate::source::{Code, Diagnostic, EntryKind, FileId, path, with_cause, without_fence};
+use crate::synth::language::Language;
 use crate::synth::syntax::{self, Statement};
-use crate::synth::{library, standard};
-
-pub struct Module<'a> {
-    /// A workspace path, unless it is built in.
-    pub name: &'a str,
-    pub scope: &'a Scope<'a>,
-    /// The variable behind each name that TypeScript exports.
-    pub exports: Table<'a>,
-    /// Those that it takes every member of.
-    starred: RefCell<Vec<Value<'a>>>,
-    lookup: Option<Lookup<'a>>,
-}
-
-/// An imported name. It is looked up when it is used, since modules may import one another.
-pub struct Link<'a> {
-    module: Value<'a>,
-    member: &'a str,
-}
 
 /// The folder that holds a Python package's modules.
 const PACKAGE_FOLDER: &str = "<folder>";
-
-impl Module<'_> {
-    pub fn is_built_in(&self) -> bool {
-        self.lookup.is_some()
-    }
-}
 
 impl<'a> Machine<'a> {
     pub fn built_in_module(&self, name: &str, lookup: Lookup<'a>) -> Value<'a> {
@@ -46,8 +26,7 @@ impl<'a> Machine<'a> {
         if let Some(module) = self.imported(name) {
             return Ok(module);
         }
-        let parse = if self.is_python() { syntax::parse_standard_python } else { syntax::parse_standard_typescript };
-        let tree = parse(source).map_err(|_| self.unsupported(format!("the module {name}")))?;
+        let tree = self.parse_text(None, source).map_err(|errors| self.stop_with_all(errors))?;
         let module = self.built_in_module(name, lookup);
         if let Value::Module(module) = module {
             self.run(&self.store(tree).body, module.scope)?;
@@ -89,17 +68,17 @@ impl<'a> Machine<'a> {
         }
         let text = without_fence(self.read_source(file)?);
         if file.ends_with(".json") {
-            let value = standard::parse_json(self, &text)?;
+            let value = self.standard().parse_json(self, &text)?;
             return Ok(self.singleton(&key, || value));
         }
         let (module, tree) = (self.new_module(self.keep(file), None, None), self.parse(file, text)?);
         self.singleton(&key, || Value::Module(module));
         self.define_module_variables(module);
         self.trees.borrow_mut().push(tree);
-        library::request_schemas(self, &tree.imports)?;
+        self.constructs().request_schemas(self, &tree.imports)?;
         self.run(&tree.body, module.scope)?;
         if file == self.setting.project.entry {
-            standard::finish(self)?;
+            self.standard().finish(self)?;
         }
         Ok(self.exported(Value::Module(module)))
     }
@@ -108,13 +87,25 @@ impl<'a> Machine<'a> {
         self.heap.count(text.len() * 24);
         self.spend(text.len())?;
         let id = self.sources.borrow_mut().add(file.to_owned(), text.clone());
-        let parse = if self.is_python() { syntax::parse_python } else { syntax::parse_typescript };
-        parse(id, &text).map(|tree| self.store(tree)).map_err(|errors| {
-            let mut errors = Vec::from_iter(errors.into_iter().map(|error| with_cause(error, &text)));
-            let last = errors.pop();
-            self.diagnostics.borrow_mut().extend(errors);
-            last.map_or_else(|| self.unsupported("this file"), |error| Fault::Stop(Box::new(error)))
-        })
+        let tree = self
+            .parse_text(Some(id), &text)
+            .map_err(|errors| self.stop_with_all(errors.into_iter().map(|error| with_cause(error, &text)).collect()))?;
+        Ok(self.store(tree))
+    }
+
+    /// `file` is `None` for a built-in module.
+    fn parse_text(&self, file: Option<FileId>, text: &str) -> std::result::Result<syntax::Module, Vec<Diagnostic>> {
+        match self.setting.project.language {
+            Language::Python => self.setting.python.parse(file, text).map_err(|error| vec![error]),
+            Language::TypeScript => syntax::parse_typescript(file, text),
+        }
+    }
+
+    /// Reports all the errors, and ends the run with the last.
+    fn stop_with_all(&self, mut errors: Vec<Diagnostic>) -> Fault<'a> {
+        let last = errors.pop().unwrap_or_else(|| Diagnostic::internal("a parser failed without an error"));
+        self.diagnostics.borrow_mut().extend(errors);
+        Fault::Stop(Box::new(last))
     }
 
     fn define_module_variables(&self, module: &'a Module<'a>) {
@@ -163,7 +154,7 @@ impl<'a> Machine<'a> {
 
     pub(super) fn import(&self, name: &'a str, scope: &'a Scope<'a>) -> Outcome<'a> {
         if scope.is_standard() {
-            return standard::own_module(self, name);
+            return self.standard().internal_module(self, name);
         }
         let from = if let Some(Value::Module(module)) = scope.find(MODULE) { path::parent(module.name) } else { "" };
         let found =
@@ -181,8 +172,10 @@ impl<'a> Machine<'a> {
 
     fn import_typescript(&self, name: &'a str, from: &str) -> Result<'a, Option<Value<'a>>> {
         let project = self.setting.project;
-        if let Some(module) =
-            library::package(self, name).map_or_else(|| standard::module(self, name), |it| Ok(Some(it)))?
+        if let Some(module) = self
+            .constructs()
+            .package(self, name)
+            .map_or_else(|| self.standard().module(self, name), |it| Ok(Some(it)))?
         {
             return Ok(Some(module));
         }
@@ -196,7 +189,7 @@ impl<'a> Machine<'a> {
             let files = [".ts", "", ".js", ".json", ".cjs", ".mjs", "/index.ts", "/index.js"]
                 .map(|ending| format!("{stem}{ending}"));
             let file = path::in_either_case(files).find(|file| self.entry_kind(file) == Some(EntryKind::File));
-            match (library::generated(self, &place, file.is_some()), file) {
+            match (self.constructs().generated_bindings(self, &place, file.is_some()), file) {
                 (None, None) => {}
                 (None, Some(file)) => return self.load(&file).map(Some),
                 (bindings, _) => return Ok(bindings),
@@ -221,11 +214,11 @@ impl<'a> Machine<'a> {
     }
 
     fn top_module(&self, name: &'a str) -> Result<'a, Option<Value<'a>>> {
-        if let Some(module) = library::package(self, name) {
+        if let Some(module) = self.constructs().package(self, name) {
             return Ok(Some(module));
         }
-        let built_in = standard::module(self, name)?;
-        for root in self.items(standard::search_path(self))? {
+        let built_in = self.standard().module(self, name)?;
+        for root in self.items(builtin::search_path(self))? {
             let place = path::join(&self.locate(root)?, name);
             // A plain folder does not hide a package of its name.
             let is_hidden = built_in.is_some()
@@ -242,7 +235,7 @@ impl<'a> Machine<'a> {
         let file = path::in_either_case([format!("{place}/__init__.py"), format!("{place}.py")])
             .find(|file| self.entry_kind(file).is_some());
         let is_folder = self.entry_kind(place) == Some(EntryKind::Folder);
-        Ok(match (library::generated(self, place, file.is_some()), file) {
+        Ok(match (self.constructs().generated_bindings(self, place, file.is_some()), file) {
             (None, Some(file)) => Some(self.load(file.trim_start_matches('/'))?),
             (None, None) if is_folder => Some(self.singleton(&format!("folder {place}"), || {
                 let module = self.new_module(self.keep(place), None, None);
@@ -315,7 +308,9 @@ impl<'a> Machine<'a> {
         let Some(Value::Module(module)) = scope.find(MODULE) else { return Ok(None) };
         let mut others = module.starred.borrow().clone();
         others.sort_by_key(|other| match other {
-            Value::Module(other) => u8::from(other.is_built_in()) + u8::from(!library::may_have(self, other, name)),
+            Value::Module(other) => {
+                u8::from(other.is_built_in()) + u8::from(!self.constructs().may_export(self, other, name))
+            }
             _ => 3,
         });
         others

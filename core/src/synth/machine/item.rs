@@ -1,9 +1,11 @@
 //! The items of collections: one by one, in slices, and all at once.
 
-use super::table::TUPLE_DEPTH;
-use super::{Machine, Outcome, Result, Table, TableKind, Value};
+use super::builtin::{self, ENVIRONMENT};
+use super::state::Machine;
+use super::table::{TUPLE_DEPTH, Table, TableKind};
+use super::token;
+use super::value::{Outcome, Result, Value};
 use crate::synth::syntax::Collection;
-use crate::synth::{library, standard};
 
 impl<'a> Machine<'a> {
     /// `owner[key]`
@@ -57,7 +59,7 @@ impl<'a> Machine<'a> {
                 .position(key, bytes.len())?
                 .and_then(|at| Some(i64::from(*bytes.get(at)?).into()))
                 .ok_or_else(beyond),
-            Value::Class(class) => standard::class_item(self, class, key),
+            Value::Class(class) => self.standard().class_item(self, class, key),
             _ => Err(self.mistyped("a collection", owner)),
         }
     }
@@ -99,7 +101,7 @@ impl<'a> Machine<'a> {
             (_, Value::Bytes(bytes)) => self.spend(bytes.len() / 32),
             (Value::Object(object), _) if object.as_key.get().is_none() => {
                 let Some(hash) = self.try_method(key, "__hash__", [])? else { return Ok(()) };
-                let hash = standard::hashed_value(hash);
+                let hash = builtin::hashed_value(hash);
                 let Some(buckets) = self.singleton("keys", || self.record([]).into()).as_table() else { return Ok(()) };
                 let bucket = self.nested(|| self.entry(buckets, hash))?.unwrap_or_else(|| self.list([]));
                 let earlier = self.find(bucket, |other| self.equal(key, other))?.map(|(_, other)| other);
@@ -239,7 +241,7 @@ impl<'a> Machine<'a> {
             }
             Value::Class(class) if class.is_a("Enum") => self.items(class.statics.field("members"))?,
             Value::Token(_) if self.outsider(value).is_some() => self.items(self.known(value)?)?,
-            Value::Token(_) => return Err(library::not_known_yet(self)),
+            Value::Token(_) => return Err(token::not_known_yet(self)),
             other => return Err(self.mistyped("a collection", other)),
         };
         self.spend(items.len()).map(|()| items)
@@ -256,12 +258,12 @@ impl<'a> Machine<'a> {
                 .into_iter()
                 .map(|(key, held)| Ok((key, self.read_held(value, held)?)))
                 .collect::<Result<_>>()?,
-            Value::Object(object) if object.class.is_a(standard::ENVIRONMENT) => {
+            Value::Object(object) if object.class.is_a(ENVIRONMENT) => {
                 return Err(self.unsupported("all of the environment"));
             }
             Value::Unknown(unknown) => return Err(self.cannot_follow(unknown)),
             Value::Token(_) if self.outsider(value).is_some() => self.entries(self.known(value)?)?,
-            Value::Token(_) => return Err(library::not_known_yet(self)),
+            Value::Token(_) => return Err(token::not_known_yet(self)),
             _ if self.is_python() => return Err(self.mistyped("a dictionary", value)),
             Value::Object(object) => {
                 let is_public = |(name, _): &(&str, Value)| !name.starts_with(['#', '<']);

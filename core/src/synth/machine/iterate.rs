@@ -1,17 +1,9 @@
 //! Goes through a collection one item at a time, for loops that may end early and iterators that have no end.
 
-use super::{List, Machine, Result, Table, TableKind, Value};
+use super::state::Machine;
+use super::table::TableKind;
+use super::value::{Cursor, Result, Value};
 use crate::synth::syntax::Collection;
-
-pub enum Cursor<'a> {
-    /// A list may grow while it is gone through.
-    List(&'a List<'a>, usize),
-    /// In JavaScript a map or a set may change too. It has the keys to come, and those that have been.
-    Table(&'a Table<'a>, Vec<Value<'a>>, Box<Table<'a>>),
-    Items(std::vec::IntoIter<Value<'a>>),
-    /// One that the program can hold too.
-    Iterator(Value<'a>),
-}
 
 impl<'a> Machine<'a> {
     pub fn cursor(&self, value: Value<'a>) -> Result<'a, Cursor<'a>> {

@@ -1,14 +1,18 @@
 //! Reads and sets `owner.name`.
 
-use super::{Call, Class, Code, Machine, Outcome, Result, TableKind, Value};
-use crate::synth::{library, standard};
+use super::builtin::{self, ENVIRONMENT};
+use super::object::{Call, Class, Function, FunctionBody, Object};
+use super::state::Machine;
+use super::table::TableKind;
+use super::value::{Outcome, Result, Value};
+use crate::synth::library::typescript_name;
 
 impl<'a> Machine<'a> {
     pub fn member(&self, owner: Value<'a>, name: &'a str) -> Outcome<'a> {
         if let Some(member) = self.find_member(owner, name)? {
             return Ok(member);
         }
-        if let Some(member) = library::member_of_other_version(self, owner, name)? {
+        if let Some(member) = self.constructs().member_of_other_version(self, owner, name)? {
             return Ok(member);
         }
         let what = self.kind_of(owner);
@@ -19,7 +23,7 @@ impl<'a> Machine<'a> {
             }
             // It may be imported and never used.
             Value::Module(module) if module.is_built_in() && self.is_python() => {
-                Ok(standard::left_out(self, &format!("{name} of {what}")))
+                Ok(builtin::left_out(self, &format!("{name} of {what}")))
             }
             Value::Object(object) if object.class.is_standard() && !name.starts_with('#') => {
                 Err(self.unsupported(format!("{name} of {what}")))
@@ -30,7 +34,7 @@ impl<'a> Machine<'a> {
             // A struct's constructor would have made a struct of it.
             Value::Table(table) if table.get(name).is_some() => Ok(table.field(name)),
             Value::Module(_) => Err(self.throw("ImportError", format!("{what} has no member \"{name}\""))),
-            Value::Object(&super::Object { class, .. }) | Value::Class(class) if class.syntax.is_some() => {
+            Value::Object(&Object { class, .. }) | Value::Class(class) if class.syntax.is_some() => {
                 Err(self.throw("AttributeError", format!("{what} has no attribute \"{name}\"")))
             }
             _ => Err(self.unsupported(format!("{name} of {what}"))),
@@ -52,20 +56,20 @@ impl<'a> Machine<'a> {
             Value::Table(table) if table.kind == TableKind::Object => {
                 table.get(name).map(|held| self.read_held(owner, held)).transpose()?
             }
-            Value::Table(table) if table.kind == TableKind::Struct => Some(table.field(library::name(self, name))),
+            Value::Table(table) if table.kind == TableKind::Struct => Some(table.field(typescript_name(self, name))),
             Value::Class(class) => self.static_member(class.lineage(), owner, name)?,
             Value::Function(function) => match function.code {
-                Code::Written(closure) => closure.members.get(name),
-                Code::Native(_) => None,
+                FunctionBody::Written(closure) => closure.members.get(name),
+                FunctionBody::Native(_) => None,
             },
             Value::Module(module) => return self.nested(|| self.module_member(module, name)),
             Value::Token(_) if self.outsider(owner).is_some() => return self.find_member(self.known(owner)?, name),
-            Value::Token(token) => return library::token_member(self, token, name),
+            Value::Token(token) => return self.constructs().token_member(self, token, name),
             Value::Unknown(unknown) => Some(self.unknown_member(unknown, name)),
             _ => None,
         };
-        match own.map_or_else(|| standard::member(self, owner, name), |own| Ok(Some(own)))? {
-            None => library::member_of_argument(self, owner, name),
+        match own.map_or_else(|| self.standard().member(self, owner, name), |own| Ok(Some(own)))? {
+            None => self.constructs().member_of_argument(self, owner, name),
             found => Ok(found),
         }
     }
@@ -165,11 +169,11 @@ impl<'a> Machine<'a> {
                     return self.run_accessor(property.set, owner, Some(value)).map(drop);
                 }
                 self.spend(object.class.ancestors.len())?;
-                if object.class.is_a(standard::ENVIRONMENT) {
+                if object.class.is_a(ENVIRONMENT) {
                     return self.assign_variable(name, self.to_text(value)?.into());
                 }
                 match object.node.get() {
-                    Some(node) if library::set_member(self, node, name, value)? => return Ok(()),
+                    Some(node) if self.constructs().set_member(self, node, name, value)? => return Ok(()),
                     _ => &object.fields,
                 }
             }
@@ -186,9 +190,9 @@ impl<'a> Machine<'a> {
                 }
                 _ => &class.statics,
             },
-            Value::Function(&super::Function { code: Code::Written(closure), .. }) => closure.members,
+            Value::Function(&Function { code: FunctionBody::Written(closure), .. }) => closure.members,
             Value::Module(module) => &module.scope.variables,
-            Value::Token(token) => return library::set_token_member(self, token, name, value),
+            Value::Token(token) => return self.constructs().set_token_member(self, token, name, value),
             Value::List(list) if name == "length" => {
                 let length = self.count(value)?;
                 self.heap.count(length.saturating_sub(list.len()).saturating_mul(size_of::<Value>()));

@@ -2,9 +2,11 @@
 
 use std::cmp::Ordering;
 
-use super::{Machine, Outcome, Result, STEP, TableKind, Value};
+use super::state::{Machine, STEP};
+use super::table::TableKind;
+use super::token;
+use super::value::{Outcome, Result, Value};
 use crate::synth::syntax::{Binary, Collection, Shape, Unary};
-use crate::synth::{library, standard};
 
 impl<'a> Machine<'a> {
     pub(super) fn unary(&self, operator: Unary, operand: Value<'a>) -> Outcome<'a> {
@@ -167,7 +169,7 @@ impl<'a> Machine<'a> {
                 self.has_room_for(count.saturating_mul(list.len() * size_of::<Value>()))?;
                 Ok(self.sequence(list.kind, list.to_vec().repeat(count)).into())
             }
-            (Binary::Remainder, Value::Text(template), _) => standard::percent_format(self, template, right),
+            (Binary::Remainder, Value::Text(template), _) => self.standard().percent_format(self, template, right),
             (Binary::BitAnd, Value::Bool(left), Value::Bool(right)) => Ok((left & right).into()),
             (Binary::BitOr, Value::Bool(left), Value::Bool(right)) => Ok((left | right).into()),
             (Binary::BitXor, Value::Bool(left), Value::Bool(right)) => Ok((left ^ right).into()),
@@ -255,17 +257,17 @@ impl<'a> Machine<'a> {
         self.spend(2)?;
         Ok(match self.computed(value.primitive())? {
             Value::Number(number) => {
-                library::warn_if_token(self, number);
+                token::warn_if_token(self, number);
                 number
             }
             Value::Integer(integer) => integer as f64,
             Value::Bool(flag) => f64::from(u8::from(flag)),
-            Value::Token(_) => return Err(library::not_known_yet(self)),
+            Value::Token(_) => return Err(token::not_known_yet(self)),
             other if self.is_python() => return Err(self.mistyped("a number", other)),
             Value::Null => 0.0,
             Value::Undefined | Value::Function(_) | Value::Class(_) => f64::NAN,
-            Value::Text(text) => standard::number_in(self, text)?,
-            Value::Bytes(_) => standard::number_in(self, self.to_text(value)?)?,
+            Value::Text(text) => self.standard().number_in(self, text)?,
+            Value::Bytes(_) => self.standard().number_in(self, self.to_text(value)?)?,
             other => self.nested(|| self.to_number(self.javascript_primitive(other)?))?,
         })
     }

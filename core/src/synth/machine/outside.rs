@@ -3,92 +3,19 @@
 //! Each travels as a token, and ends as a Terraform variable. If the program looks into one that the user has not given,
 //! that is noted as a [`Question`], and the run goes on with a placeholder to find more of them. `given` has the others.
 
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use indexmap::IndexMap;
-
-use super::given::{Given, GivenValue};
-use super::scope::Scope;
-use super::{Machine, Outcome, Result, Table, Value};
+use super::assumptions::Question;
+use super::construct::{Origin, Outsider};
+use super::object::Scope;
+use super::state::{Machine, Outside};
+use super::table::Table;
+use super::token::{self, new_outside_token};
+use super::value::{Outcome, Result, Value};
 use crate::source::Span;
 use crate::source::limits::CODE_OUTSIDE_VALUES;
-use crate::synth::syntax::{Annotation, Binary, Collection, Expr, Kind, Shape};
-use crate::synth::{OutsideValues, Unsupplied, library};
-
-#[derive(Default)]
-pub struct Outside<'a> {
-    /// The environment variables that the program has set itself.
-    pub assigned: Table<'a>,
-    /// Where the program first went through a Python set without sorting it.
-    pub unordered: Cell<Option<Span>>,
-    pub met: RefCell<OutsideValues>,
-    /// Where each environment variable that is not given was first read.
-    pub reads: RefCell<IndexMap<String, Span>>,
-    pub questions: RefCell<IndexMap<String, Question>>,
-    pub given: Given<'a>,
-    pub(super) tokens: Table<'a>,
-    pub(super) names: RefCell<Vec<&'a str>>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Outsider<'a> {
-    /// What the user supplies it as.
-    pub name: &'a str,
-    pub origin: Origin<'a>,
-    /// What was given for it, or what the program has made of that.
-    pub content: Option<&'a str>,
-    pub default: Option<Value<'a>>,
-    /// The default takes the place of an empty value too.
-    pub is_never_empty: bool,
-    pub is_number: bool,
-    pub is_trimmed: bool,
-    /// It lies in a string of a JSON text.
-    pub is_in_json: bool,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy)]
-pub enum Origin<'a> {
-    Environment,
-    /// The result of a call that is not run.
-    Call(&'a str),
-    /// A file that is made to hold secrets.
-    File,
-    /// An argument of a class that nothing makes.
-    Argument(&'a Annotation),
-}
-
-/// What the program wanted to know about a value that is not given.
-#[derive(Clone)]
-pub struct Question {
-    /// As a message names the value.
-    pub subject: String,
-    pub read_at: Span,
-    pub asked_at: Span,
-    /// Otherwise the program only tested whether it is there.
-    pub needs_content: bool,
-    /// What the test finds fault with: an empty value, or none.
-    pub absent: Option<String>,
-    /// The strings that it was compared with.
-    pub candidates: BTreeSet<String>,
-    pub can_be_unset: bool,
-    /// An argument that a caller may leave out.
-    pub is_optional: bool,
-}
-
-/// What one run of the program takes for granted, besides the user's word.
-#[derive(Default, Clone)]
-pub struct Assumptions {
-    /// Values to try. `None` is not set.
-    pub choices: BTreeMap<String, Option<String>>,
-    /// The variables that the program fails without.
-    pub required: BTreeSet<String>,
-    /// The given values that are written out, since they decide the structure.
-    pub taken: BTreeSet<GivenValue>,
-    /// All given values are, as the real library has them. Such a run is only compared with.
-    pub takes_all: bool,
-}
+use crate::synth::environment::Unsupplied;
+use crate::synth::syntax::{Annotation, Binary, Collection, Expr, Kind, Piece, Shape};
 
 /// Those that the library's command line sets for itself, or that only change how it writes.
 const LIBRARY_SETTINGS: [&str; 4] =
@@ -208,7 +135,7 @@ impl<'a> Machine<'a> {
         ];
         let key = self.sequence(Collection::Tuple, key.into_iter().chain(flags.map(Value::Bool))).into();
         self.outside.tokens.lookup(key).unwrap_or_else(|| {
-            let token = library::outside_token(self, self.store(outsider));
+            let token = new_outside_token(self, self.store(outsider));
             self.extend(&self.outside.tokens, [(key, token)]);
             token
         })
@@ -216,7 +143,7 @@ impl<'a> Machine<'a> {
 
     /// The outsider that this value is, with nothing around it.
     pub fn outsider(&self, value: Value<'a>) -> Option<&'a Outsider<'a>> {
-        if self.outside.tokens.is_empty() { None } else { library::as_outsider(self, value) }
+        if self.outside.tokens.is_empty() { None } else { token::as_outsider(self, value) }
     }
 
     /// Any outsider in a string or a number.
@@ -232,7 +159,7 @@ impl<'a> Machine<'a> {
             return Vec::new();
         }
         self.work.set(self.work.get().saturating_add(text.len() / 16));
-        library::outsiders_in(self, text)
+        token::outsiders_in(self, text)
     }
 
     /// `Number(value)`, if the value is an outsider. `keeps` says whether the conversion leaves a given number as it is.
@@ -283,7 +210,7 @@ impl<'a> Machine<'a> {
             return Ok(if value.is_undefined() { default } else { value });
         };
         let is_constant = match default {
-            Value::Text(_) | Value::Integer(_) | Value::Number(_) => !library::is_unresolved(self, default),
+            Value::Text(_) | Value::Integer(_) | Value::Number(_) => !token::is_unresolved(self, default),
             other => matches!(other, Value::Bool(_)) && outsider.annotation().is_some(),
         };
         let is_settled = outsider.content.is_some() || outsider.default.is_some() || default.is_nullish();
@@ -387,8 +314,8 @@ fn only_reads(expression: &Expr) -> bool {
             only_reads(left) && only_reads(right)
         }
         Kind::Template(pieces) => pieces.iter().all(|piece| match piece {
-            crate::synth::syntax::Piece::Text(_) => true,
-            crate::synth::syntax::Piece::Value { value, .. } => only_reads(value),
+            Piece::Text(_) => true,
+            Piece::Value { value, .. } => only_reads(value),
         }),
         _ => false,
     }

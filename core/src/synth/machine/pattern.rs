@@ -1,7 +1,9 @@
 //! Puts values where patterns say, and tries the patterns of `match`.
 
-use super::scope::Scope;
-use super::{Machine, Outcome, Result, Table, TableKind, Value};
+use super::object::Scope;
+use super::state::Machine;
+use super::table::{Table, TableKind};
+use super::value::{Outcome, Result, Value};
 use crate::synth::syntax::{Binary, Case, Expr, Kind, Pattern};
 
 impl<'a> Machine<'a> {

@@ -1,51 +1,12 @@
 //! Variables.
 
-use super::heap::ENTRY_BYTES;
-use super::{Machine, Outcome, Result, Table, Value};
+use super::object::{Scope, ScopeKind};
+use super::state::{ENTRY_BYTES, Machine};
+use super::table::Table;
+use super::value::{Outcome, Result, Value};
 use crate::source::Code;
+use crate::synth::remedy::JSON_ROUTE;
 use crate::synth::syntax::Level;
-use crate::synth::{library, standard};
-
-/// Variables of the evaluator's own, which no program can spell.
-pub const HOME_CLASS: &str = "<class>";
-pub const MODULE: &str = "<module>";
-pub const THIS: &str = "this";
-pub const YIELDED: &str = "<yielded>";
-
-pub struct Scope<'a> {
-    pub kind: ScopeKind,
-    pub parent: Option<&'a Scope<'a>>,
-    pub variables: Table<'a>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ScopeKind {
-    Block,
-    /// A Python class's. Its functions cannot see it.
-    ClassBody,
-    Function,
-    Module,
-}
-
-impl<'a> Scope<'a> {
-    pub fn find(&'a self, name: &str) -> Option<Value<'a>> {
-        self.outwards().find_map(|scope| scope.variables.get(name))
-    }
-
-    /// Whether this is in the standard libraries' own code.
-    pub fn is_standard(&'a self) -> bool {
-        matches!(self.find(MODULE), Some(Value::Module(module)) if module.is_built_in())
-    }
-
-    /// What a function that is made here closes over.
-    pub fn for_closure(&'a self) -> &'a Self {
-        self.outwards().find(|scope| scope.kind != ScopeKind::ClassBody).unwrap_or(self)
-    }
-
-    fn outwards(&'a self) -> impl Iterator<Item = &'a Self> {
-        std::iter::successors(Some(self), |scope| scope.parent)
-    }
-}
 
 impl<'a> Machine<'a> {
     pub(super) fn scope(&self, kind: ScopeKind, parent: Option<&'a Scope<'a>>) -> &'a Scope<'a> {
@@ -61,7 +22,7 @@ impl<'a> Machine<'a> {
             self.stop(
                 Code::UndefinedName,
                 format!("\"{name}\" is not defined."),
-                format!("Import or define it. Or else: {}", super::JSON_ROUTE),
+                format!("Import or define it. Or else: {}", JSON_ROUTE),
             )
         })
     }
@@ -70,11 +31,11 @@ impl<'a> Machine<'a> {
         match scope.find(name) {
             Some(Value::Link(link)) => self.follow(link).map(Some),
             Some(value) => Ok(Some(value)),
-            None => match standard::global(self, name)? {
+            None => match self.standard().global(self, name)? {
                 Some(value) => Ok(Some(value)),
                 None => match self.starred(scope, name)? {
                     Some(value) => Ok(Some(value)),
-                    None => library::implied(self, name),
+                    None => self.constructs().implied_name(self, name),
                 },
             },
         }

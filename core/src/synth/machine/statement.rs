@@ -1,37 +1,10 @@
 //! Statements.
 
-use super::scope::{MODULE, Scope, YIELDED};
-use super::{Call, Cursor, Fault, Machine, Outcome, Result, Value};
+use super::object::{Call, MODULE, Scope, YIELDED};
+use super::state::{Flow, Machine, Suspended};
+use super::value::{Fault, Outcome, Result, Turns, Value};
 use crate::source::Span;
-use crate::synth::standard;
-use crate::synth::syntax::{Arm, Binary, Expr, Kind, Level, Loop, LoopKind, Pattern, Statement, Try};
-
-#[derive(Clone, Copy)]
-pub enum Flow<'a> {
-    Next,
-    Break(Option<&'a str>),
-    Continue(Option<&'a str>),
-    Return(Value<'a>),
-}
-
-/// A loop under way.
-pub struct Turns<'a> {
-    pub repetition: &'a Loop,
-    pub scope: &'a Scope<'a>,
-    cursor: Option<Cursor<'a>>,
-    is_first: bool,
-    /// How many closures there were when `scope` was made.
-    closures: usize,
-}
-
-/// The body of a `with`, which runs when its generator yields.
-#[derive(Clone, Copy)]
-pub struct Suspended<'a> {
-    binding: &'a Pattern,
-    body: &'a [Statement],
-    scope: &'a Scope<'a>,
-    flow: Flow<'a>,
-}
+use crate::synth::syntax::{Arm, Binary, Expr, Kind, Level, Loop, LoopKind, Statement, Try};
 
 impl<'a> Machine<'a> {
     pub(super) fn run(&self, statements: &'a [Statement], scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
@@ -128,7 +101,7 @@ impl<'a> Machine<'a> {
         let source = match &repetition.kind {
             LoopKind::Items(_, source) => Some(of(source)?),
             LoopKind::Keys(_, source) => Some(self.list(self.entries(of(source)?)?.into_iter().map(|(key, _)| key))),
-            LoopKind::Awaited(_, source) => Some(standard::awaited(self, of(source)?)?),
+            LoopKind::Awaited(_, source) => Some(self.standard().awaited(self, of(source)?)?),
             LoopKind::While { .. } => None,
         };
         let cursor = source.map(|source| self.cursor(source)).transpose()?;
@@ -155,7 +128,7 @@ impl<'a> Machine<'a> {
                 let Some(item) = turns.cursor.as_mut().map_or(Ok(None), |it| self.advance(it))? else {
                     return Ok(None);
                 };
-                let item = if let LoopKind::Awaited(..) = kind { standard::awaited(self, item)? } else { item };
+                let item = if let LoopKind::Awaited(..) = kind { self.standard().awaited(self, item)? } else { item };
                 let scope = if self.is_python() { turns.scope } else { self.block(turns.scope) };
                 self.assign(binding, item, scope).map(|()| Some(scope))
             }

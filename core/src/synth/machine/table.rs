@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use indexmap::{Equivalent, IndexMap};
 use rustc_hash::FxBuildHasher;
 
-use super::Value;
+use super::value::Value;
 use crate::synth::syntax::Collection;
 
 #[derive(Default)]

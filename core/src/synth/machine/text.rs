@@ -1,8 +1,10 @@
 //! Values as text, the way that each language writes them.
 
-use super::{Machine, Result, TableKind, Value};
+use super::state::Machine;
+use super::table::TableKind;
+use super::token;
+use super::value::{Result, Value};
 use crate::source::limits;
-use crate::synth::library;
 use crate::synth::syntax::Collection;
 
 /// Writing a number takes about as long as this much other work.
@@ -16,7 +18,7 @@ impl<'a> Machine<'a> {
         }
         match value {
             Value::Text(text) => Ok(text),
-            Value::Token(token) => library::token_text(self, token),
+            Value::Token(token) => token::token_text(self, token),
             Value::Unknown(unknown) => self.unknown_text(unknown),
             _ if self.is_python() => self.repr(value),
             _ => self.javascript_text(value),

@@ -4,16 +4,14 @@
 
 use std::cell::Cell;
 
-use super::{Call, Fault, Machine, Origin, Outcome, Outsider, Result, Value};
+use super::construct::{Origin, Outsider};
+use super::object::{Call, Unknown};
+use super::state::Machine;
+use super::token;
+use super::value::{Fault, Outcome, Result, Value};
 use crate::schema::naming::snake_case;
 use crate::source::Code;
 use crate::synth::syntax::{Argument, Kind};
-
-pub struct Unknown<'a> {
-    /// How the program got it: `boto3.client().get_caller_identity()`.
-    pub path: &'a str,
-    text: Cell<Option<&'a str>>,
-}
 
 impl<'a> Machine<'a> {
     pub fn unknown(&self, path: &str) -> Value<'a> {
@@ -67,7 +65,7 @@ impl<'a> Machine<'a> {
                 Ok((object.class.syntax.is_none() || object.class.is_standard()) && object.node.get().is_none())
             }
             Value::Function(_) | Value::Class(_) | Value::Token(_) => Ok(false),
-            _ => Ok(self.outsider_in(value).is_some() || !crate::synth::library::is_unresolved(self, value)),
+            _ => Ok(self.outsider_in(value).is_some() || !token::is_unresolved(self, value)),
         }
     }
 

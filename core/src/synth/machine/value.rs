@@ -3,12 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-use super::generator::Generator;
-use super::import::Link;
-use super::unknown::Unknown;
-use super::{Class, Function, Module, Object, Property, Table};
-use crate::synth::library::{Node, Token};
-use crate::synth::syntax::Collection;
+use super::construct::{Node, Token};
+use super::object::{Class, Function, Link, Module, Object, Property, Scope, Unknown};
+use super::table::Table;
+use crate::source::{Diagnostic, Span};
+use crate::synth::syntax::{Collection, Comprehension, Loop, Statement};
 
 #[derive(Default, Clone, Copy)]
 pub enum Value<'a> {
@@ -230,4 +229,63 @@ impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Undefined, Into::into)
     }
+}
+
+pub type Result<'a, T> = std::result::Result<T, Fault<'a>>;
+
+pub type Outcome<'a> = Result<'a, Value<'a>>;
+
+pub enum Fault<'a> {
+    /// The program can catch it.
+    Thrown(Value<'a>, Span),
+    /// The program cannot catch it, or a `try` would turn what we cannot follow into a wrong result.
+    Stop(Box<Diagnostic>),
+    Exit {
+        has_failed: bool,
+    },
+    /// The evaluation must start again, with these bundled schemas.
+    NeedsSchemas(Box<[&'static str]>),
+    /// `?.` has met null or undefined.
+    ShortCircuit,
+}
+
+/// What a look for a member or a name gives.
+pub type Found<'a> = Result<'a, Option<Value<'a>>>;
+
+/// What is left to do, with the innermost last.
+pub struct Generator<'a>(pub(super) RefCell<Vec<Frame<'a>>>);
+
+pub enum Frame<'a> {
+    Statements(&'a [Statement], &'a Scope<'a>),
+    Loop(Turns<'a>),
+    /// `yield from`
+    Items(Cursor<'a>),
+    Clauses(Clauses<'a>),
+}
+
+pub struct Clauses<'a> {
+    pub(super) comprehension: &'a Comprehension,
+    pub(super) scope: &'a Scope<'a>,
+    /// One for each clause that has been entered.
+    pub(super) cursors: Vec<Cursor<'a>>,
+}
+
+/// A loop under way.
+pub struct Turns<'a> {
+    pub repetition: &'a Loop,
+    pub scope: &'a Scope<'a>,
+    pub(super) cursor: Option<Cursor<'a>>,
+    pub(super) is_first: bool,
+    /// How many closures there were when `scope` was made.
+    pub(super) closures: usize,
+}
+
+pub enum Cursor<'a> {
+    /// A list may grow while it is gone through.
+    List(&'a List<'a>, usize),
+    /// In JavaScript a map or a set may change too. It has the keys to come, and those that have been.
+    Table(&'a Table<'a>, Vec<Value<'a>>, Box<Table<'a>>),
+    Items(std::vec::IntoIter<Value<'a>>),
+    /// One that the program can hold too.
+    Iterator(Value<'a>),
 }

@@ -1,34 +1,24 @@
 //! Which releases of the library and of its prebuilt packages a project uses, by what its package manager has left.
 
+mod evidence;
 mod npm;
+mod pattern;
 mod python;
 mod range;
 
 use std::collections::BTreeMap;
 
-use super::Language;
-use crate::cdk::releases::{Releases, package_key};
+pub use evidence::Package;
+
+use super::language::Language;
+use crate::cdk::releases::package_key;
 use crate::config::Version;
 use crate::source::{Workspace, path};
+use evidence::Evidence;
+use pattern::is_match;
 
 #[derive(Debug, Default, Clone)]
 pub struct Packages(BTreeMap<String, Package>);
-
-#[derive(Debug, Clone)]
-pub struct Package {
-    pub releases: Releases,
-    /// The source and the version of the provider, if the package is installed and names them.
-    pub provider: Option<(String, Version)>,
-}
-
-/// What the files in one folder say, by [`package_key`].
-#[derive(Default)]
-struct Evidence {
-    installed: BTreeMap<String, Package>,
-    /// There may be several lock files, and one may hold several releases.
-    locked: BTreeMap<String, Vec<Version>>,
-    declared: BTreeMap<String, Releases>,
-}
 
 impl Packages {
     /// In a repository of several projects, packages and lock files may be in a folder further up.
@@ -71,32 +61,6 @@ fn package(levels: &[Evidence], key: &str) -> Option<Package> {
     exact.or_else(|| declared.cloned().map(of_releases))
 }
 
-impl Evidence {
-    fn install(&mut self, name: &str, release: &str, provider: Option<(String, Version)>) {
-        let package = range::release(release).map(|release| Package { releases: release..=release, provider });
-        self.installed.extend(key(name).zip(package));
-    }
-
-    fn lock(&mut self, name: &str, release: &str) {
-        if let Some((key, release)) = key(name).zip(range::release(release)) {
-            self.locked.entry(key).or_default().push(release);
-        }
-    }
-
-    /// Every manifest in a folder must be met.
-    fn declare(&mut self, name: &str, range: &str) {
-        let Some(key) = key(name) else { return };
-        let releases = range::parse(range);
-        let both = self.declared.get(&key).map(|known| range::common(known, &releases));
-        self.declared.insert(key, both.unwrap_or(releases));
-    }
-}
-
-/// `None` for a package of no concern.
-fn key(name: &str) -> Option<String> {
-    name.trim_start_matches('@').get(..4).filter(|start| start.eq_ignore_ascii_case("cdkt")).map(|_| package_key(name))
-}
-
 /// Whether a path in a project is one of the few among its installed packages and generated bindings that give a
 /// version, or a folder on the way to one.
 pub fn leads_to_version(place: &str) -> bool {
@@ -104,29 +68,5 @@ pub fn leads_to_version(place: &str) -> bool {
     patterns.chain([".gen|imports/versions.json"]).any(|pattern| {
         let mut wanted = path::parts(pattern);
         path::parts(place).all(|part| wanted.next().is_some_and(|wanted| is_match(wanted, part)))
-    })
-}
-
-/// The paths below a folder that match a pattern.
-fn matching(workspace: &dyn Workspace, folder: &str, pattern: &str) -> Vec<String> {
-    path::parts(pattern).fold(vec![folder.to_owned()], |folders, wanted| {
-        let inside = |folder: String| {
-            let names = match wanted.contains('*') {
-                true => workspace.list(&folder).unwrap_or_default(),
-                false => wanted.split('|').map(str::to_owned).collect(),
-            };
-            let places = names.into_iter().filter(|name| is_match(wanted, name));
-            places.map(move |name| path::join(&folder, &name)).filter(|place| workspace.kind(place).is_some())
-        };
-        folders.into_iter().flat_map(inside).collect()
-    })
-}
-
-/// One part of a pattern: names with `|` between them, each with at most one `*`. A library for globs would add to the
-/// page's first download.
-fn is_match(wanted: &str, name: &str) -> bool {
-    wanted.split('|').any(|wanted| match wanted.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => name == wanted,
     })
 }

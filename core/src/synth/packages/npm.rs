@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use super::{Evidence, matching};
+use super::evidence::Evidence;
+use super::pattern::matching;
 use crate::config::Version;
 use crate::source::{Workspace, path};
-use crate::synth::project::{read_json, read_text, text_at};
+use crate::synth::manifest::{read_json, read_text, text_at};
 
 pub const INSTALLED_MANIFESTS: [&str; 2] =
     ["node_modules/cdktf/package.json", "node_modules/@cdktf|@cdktn/provider-*/package.json"];

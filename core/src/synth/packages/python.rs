@@ -2,10 +2,11 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Evidence, matching};
+use super::evidence::Evidence;
+use super::pattern::matching;
 use crate::config::Version;
 use crate::source::{Workspace, path};
-use crate::synth::project::{read_json, read_text, text_at};
+use crate::synth::manifest::{read_json, read_text, text_at};
 
 pub const INSTALLED_MANIFESTS: [&str; 2] = [
     ".venv|venv/lib/python*/site-packages/cdkt*.dist-info/METADATA",

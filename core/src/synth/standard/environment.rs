@@ -1,10 +1,8 @@
 //! `process.env` and `os.environ`.
 
-use super::{Found, bound};
-use crate::synth::machine::{Call, Machine, Native, Outcome, Value};
-
-/// The name of their class. No binding can have it.
-pub const ENVIRONMENT: &str = "the environment";
+use super::define::bound;
+use super::python;
+use crate::synth::machine::{Call, ENVIRONMENT, Found, Machine, Native, Outcome, Value};
 
 pub fn environment<'a>(m: &Machine<'a>) -> Value<'a> {
     m.singleton(ENVIRONMENT, || m.host(ENVIRONMENT, member, []))
@@ -32,7 +30,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
             assign(m, call, Value::Undefined).map(|_| value)
         }),
         "update" => Some(|m, call| {
-            for (name, value) in m.entries(super::python::dictionary(m, call)?)? {
+            for (name, value) in m.entries(python::dictionary(m, call)?)? {
                 m.set_item(call.this, name, value)?;
             }
             Ok(Value::Undefined)

@@ -1,10 +1,11 @@
 //! The module `twinform`, which only the other modules can import: what they cannot do in their own language.
 
+use super::define::bound;
 use super::encoding::{bytes_of, content, digest, encoding_named, percent_decoded, percent_encoded, text_of};
-use super::{Found, bound, dotenv, environment, glob, inert, letters, python, toml, yaml};
+use super::{dotenv, environment, glob, letters, python, toml, yaml};
 use crate::schema::naming::snake_case;
 use crate::source::{Code, EntryKind, limits, path};
-use crate::synth::machine::{Call, Fault, Machine, Native, Outcome, Value};
+use crate::synth::machine::{Call, Fault, Found, Machine, Native, Outcome, Value, inert};
 
 pub fn member<'a>(m: &Machine<'a>, _: Value<'a>, name: &'a str) -> Found<'a> {
     match snake_case(name).as_str() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::json::{integer, null};
-use super::regex::Regex;
+use super::regex::{self, Regex};
 use crate::source::Code;
 use crate::synth::machine::{Machine, Outcome, Result, Table, Value};
 
@@ -161,7 +161,7 @@ impl<'a> Reader<'_, 'a> {
             }
             _ => {}
         }
-        let Some(found) = self.scalar.find(m, word, 0, super::regex::Reach::Start)? else { return Ok(word.into()) };
+        let Some(found) = self.scalar.find(m, word, 0, regex::Reach::Start)? else { return Ok(word.into()) };
         match [1, 2, 3, 4].map(|group| found.group(group).map(|digits| digits.replace('_', ""))) {
             [Some(digits), ..] => integer(m, &digits, 10),
             [_, Some(digits), ..] => integer(m, &digits, 8),

@@ -1,28 +1,17 @@
 //! The parsers recurse without a limit, so text that would make too deep a tree is refused before they see it.
 
-use crate::source::{Code, Diagnostic, FileId, Span, limits};
+use super::error::ParseError;
+use crate::source::limits;
 
 /// What a bracket costs, where an operator or a keyword costs one.
 const BRACKET: usize = 8;
 
-/// Runs `parse` on a stack that any text within the limit fits.
-pub fn guarded<T>(
-    file: FileId,
-    text: &str,
-    comment: &str,
-    parse: impl FnOnce() -> Result<T, Vec<Diagnostic>>,
-) -> Result<T, Vec<Diagnostic>> {
-    match too_deep_at(text, comment) {
-        Some(offset) => Err(vec![Diagnostic::error(
-            Code::CodeTooComplex,
-            Span::new(file, offset..offset),
-            "This expression is too long or too deeply nested.",
-            "Move parts of it into variables.",
-        )]),
-        None => on_large_stack(parse),
-    }
+/// `comment` is the language's mark for a line comment.
+pub fn check(text: &str, comment: &str) -> Result<(), ParseError> {
+    too_deep_at(text, comment).map_or(Ok(()), |offset| Err(ParseError::TooDeep { offset }))
 }
 
+/// Runs `work` on a stack that is large enough for the tree of any text that passes [`check`].
 pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::grow(if cfg!(target_family = "wasm") { 4 << 20 } else { 64 << 20 }, work)
 }

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use crate::synth::machine::{Call, List, Machine, Native, Outcome, Result, TableKind, Value};
-use crate::synth::standard::{Found, bound};
+use super::index::index_or_none;
+use crate::synth::machine::{Call, Found, List, Machine, Native, Outcome, Result, TableKind, Value};
+use crate::synth::standard::define::bound;
 use crate::synth::syntax::Collection;
 
 /// Marks an array whose undefined items may be holes.
@@ -164,11 +165,6 @@ fn changing<'a>(name: &str) -> Option<Native<'a>> {
         "sort" => sort as Native,
         _ => return None,
     })
-}
-
-/// As `indexOf` answers.
-pub fn index_or_none<'a>(index: Option<usize>) -> Value<'a> {
-    index.map_or(Value::Integer(-1), Value::from)
 }
 
 fn own<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a List<'a>> {

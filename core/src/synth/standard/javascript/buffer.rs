@@ -1,7 +1,6 @@
 //! `Buffer`, for reading only.
 
-use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Value};
-use crate::synth::standard::Found;
+use crate::synth::machine::{Call, Found, Machine, Native, Outcome, Result, Value};
 use crate::synth::standard::encoding::{bytes_of, content, encoding_named, text_of};
 
 pub fn from<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {

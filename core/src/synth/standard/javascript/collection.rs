@@ -1,11 +1,11 @@
 //! `Map` and `Set`.
 
-use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Table, TableKind, Value};
-use crate::synth::standard::Found;
+use super::object;
+use crate::synth::machine::{Call, Found, Machine, Native, Outcome, Result, Table, TableKind, Value};
 use crate::synth::syntax::Binary;
 
 pub fn make_map<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    let pairs = call.at(0).given().map_or(Ok(Vec::new()), |source| super::object::pairs(m, source))?;
+    let pairs = call.at(0).given().map_or(Ok(Vec::new()), |source| object::pairs(m, source))?;
     Ok(m.table(TableKind::Map, pairs).into())
 }
 

@@ -1,7 +1,7 @@
 //! `Error` and its kinds.
 
-use crate::synth::machine::{Builtin, Call, Class, Machine, Outcome, Value};
-use crate::synth::standard::{Found, inert, is_among};
+use crate::synth::machine::{Builtin, Call, Class, Found, Machine, Outcome, Value, inert};
+use crate::synth::standard::define::is_among;
 
 /// A plain field would be among the object's keys.
 const MESSAGE: &str = "<message>";

@@ -1,7 +1,6 @@
 //! The members of a function.
 
-use crate::synth::machine::{Call, Code, Function, Machine, Result, Value};
-use crate::synth::standard::Found;
+use crate::synth::machine::{Call, Found, Function, FunctionBody, Machine, Result, Value};
 use crate::synth::syntax::Passing;
 
 pub fn member<'a>(m: &Machine<'a>, function: &'a Function<'a>, name: &'a str) -> Found<'a> {
@@ -18,7 +17,7 @@ pub fn member<'a>(m: &Machine<'a>, function: &'a Function<'a>, name: &'a str) ->
             Ok(m.partial(on(m, call)?, &Call::new(call.from(1), Vec::new()).on(call.at(0))))
         }),
         ("name", _) if !function.name.is_empty() => Ok(Some(function.name.into())),
-        ("length", Code::Written(closure)) => {
+        ("length", FunctionBody::Written(closure)) => {
             let parameters = closure.syntax.parameters.iter();
             Ok(Some(parameters.take_while(|it| it.default.is_none() && it.passing == Passing::Position).count().into()))
         }
@@ -29,11 +28,11 @@ pub fn member<'a>(m: &Machine<'a>, function: &'a Function<'a>, name: &'a str) ->
 
 /// The function to call with another `this`. A built-in method is bound already, so it is looked up again.
 fn on<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, Value<'a>> {
-    let Value::Function(&Function { name, code: Code::Native(_), this: Some(owner) }) = call.this else {
+    let Value::Function(&Function { name, code: FunctionBody::Native(_), this: Some(owner) }) = call.this else {
         return Ok(call.this);
     };
-    let is_method = super::member(m, owner, name).is_ok_and(|method| method.is_some());
-    match super::member(m, call.at(0), name) {
+    let is_method = m.standard().member(m, owner, name).is_ok_and(|method| method.is_some());
+    match m.standard().member(m, call.at(0), name) {
         _ if !is_method || owner.is(call.at(0)) => Ok(call.this),
         Ok(Some(method)) if name != "toString" => Ok(method),
         _ => Err(m.unsupported(format!("{name} on another kind of value"))),

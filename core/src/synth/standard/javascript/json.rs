@@ -1,9 +1,8 @@
 //! `JSON`
 
-use crate::synth::library;
-use crate::synth::machine::{Call, Machine, Outcome, Result, TableKind, Value, number_text};
+use crate::synth::machine::{self, Call, Found, Machine, Outcome, Result, TableKind, Value, number_text};
 use crate::synth::standard::json::{self, Shape, Shaper, Style};
-use crate::synth::standard::{Found, letters};
+use crate::synth::standard::letters;
 use crate::synth::syntax::Collection;
 
 /// The most letters of an indentation.
@@ -60,7 +59,7 @@ fn shape<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, Shape<'a>> {
         Value::Number(number) => Shape::Word(if number.is_finite() { number_text(number) } else { "null".to_owned() }),
         Value::Integer(integer) => Shape::Word(number_text(integer as f64)),
         Value::Text(text) => Shape::Text(text),
-        Value::Token(token) => Shape::Text(library::token_text(m, token)?),
+        Value::Token(token) => Shape::Text(machine::token_text(m, token)?),
         Value::Unknown(unknown) => Shape::Text(m.unknown_text(unknown)?),
         Value::List(list) if list.kind != Collection::Iterator => Shape::List(list),
         Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) => {

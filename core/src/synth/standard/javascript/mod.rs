@@ -5,17 +5,23 @@ mod buffer;
 mod collection;
 mod error;
 mod function;
+mod index;
 mod json;
 mod number;
 mod object;
+mod promise;
 mod regexp;
 mod string;
 
 pub use error::error;
 pub use number::number_in;
+pub use promise::{awaited, finish, promise};
 
-use super::{Found, bound, inert, is_among, left_out, made_by};
-use crate::synth::machine::{Builtin, Call, Fault, Lookup, Machine, Native, Outcome, Result, TableKind, Value};
+use super::define::{bound, is_among, made_by};
+use crate::synth::machine::{
+    Builtin, Call, Found, Lookup, Machine, Native, Outcome, TableKind, Value, inert, left_out,
+};
+use promise::promises;
 
 const GLOBALS_LEFT_OUT: &str = "AbortController ArrayBuffer BigInt Function Intl Proxy Reflect TextDecoder TextEncoder
     URLSearchParams Uint8Array WeakRef arguments clearInterval clearTimeout crypto decodeURI escape eval fetch global
@@ -46,7 +52,7 @@ pub fn global<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "process" => return module(m, name),
         "Promise" | "queueMicrotask" => m.member(promises(m)?, name)?,
         "URL" | "atob" | "btoa" | "decodeURIComponent" | "encodeURI" | "encodeURIComponent" => {
-            m.member(super::own_module(m, "url")?, name)?
+            m.member(m.standard().internal_module(m, "url")?, name)?
         }
         _ if error::is_class(name) => error::class(m, name).into(),
         _ => match number::global(name) {
@@ -72,7 +78,7 @@ pub fn module<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "dotenv" => (name, include_str!("modules/dotenv.ts")),
         "dotenv/config" => (name, "import { config } from 'dotenv'; config();"),
         "fs" => (name, include_str!("modules/fs.ts")),
-        "fs/promises" => return m.member(super::own_module(m, "fs")?, "promises").map(Some),
+        "fs/promises" => return m.member(m.standard().internal_module(m, "fs")?, "promises").map(Some),
         "glob" => (name, include_str!("modules/glob.ts")),
         "js-yaml" => (name, include_str!("modules/js-yaml.ts")),
         "mime-types" => (name, include_str!("modules/mime-types.ts")),
@@ -114,50 +120,4 @@ pub fn is_of_type(value: Value<'_>, name: &str) -> bool {
         ("Set", Value::Table(table)) => table.kind == TableKind::Set,
         _ => name == "Object" && value.address().is_some(),
     }
-}
-
-const PROMISES: &str = "promises";
-
-fn promises<'a>(m: &Machine<'a>) -> Outcome<'a> {
-    m.standard_module(PROMISES, include_str!("modules/promises.ts"), |_, _, _| Ok(None))
-}
-
-/// What an async function gives, once it has run to its end.
-pub fn promise<'a>(m: &Machine<'a>, result: Outcome<'a>) -> Outcome<'a> {
-    let (method, value) = match result {
-        Err(Fault::Thrown(error, span)) => {
-            m.rejected_at.set(span);
-            ("reject", error)
-        }
-        result => ("resolve", result?),
-    };
-    m.call_method(m.member(promises(m)?, "Promise")?, method, [value])
-}
-
-pub fn awaited<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
-    if m.is_python() || matches!(value, Value::Unknown(_)) {
-        return Ok(value);
-    }
-    ask_promises(m, "awaited", value)
-}
-
-/// Does what Node does after the last statement.
-pub fn finish<'a>(m: &Machine<'a>) -> Result<'a, ()> {
-    if m.imported(PROMISES).is_some() {
-        ask_promises(m, "finish", Value::Undefined)?;
-    }
-    match m.imported("process") {
-        Some(process) if m.truthy(m.member(process, "exitCode")?)? => Err(Fault::Exit { has_failed: true }),
-        _ => Ok(()),
-    }
-}
-
-/// A rejection is shown where it was first thrown.
-fn ask_promises<'a>(m: &Machine<'a>, function: &'a str, value: Value<'a>) -> Outcome<'a> {
-    m.call_method(promises(m)?, function, [value]).map_err(|fault| match fault {
-        Fault::Thrown(error, _) if m.rejected_at.get() != Default::default() => {
-            Fault::Thrown(error, m.rejected_at.get())
-        }
-        other => other,
-    })
 }

@@ -2,10 +2,9 @@
 
 use std::f64::consts;
 
-use crate::synth::library;
-use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Value, number_text};
+use crate::synth::machine::{self, Call, Found, Machine, Native, Outcome, Result, Value, number_text};
+use crate::synth::standard::define::bound;
 use crate::synth::standard::letters::{after, between, is_space, leading};
-use crate::synth::standard::{Found, bound};
 use crate::synth::syntax::Binary;
 
 const LARGEST_SAFE: f64 = 9_007_199_254_740_991.0;
@@ -18,7 +17,7 @@ pub fn make<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 /// A number that is not known yet stays one.
 fn passed_on<'a>(m: &Machine<'a>, value: Value<'a>, keeps: fn(&str) -> bool) -> Found<'a> {
     match value {
-        Value::Number(_) if library::is_unresolved(m, value) && m.outsider(value).is_none() => Ok(Some(value)),
+        Value::Number(_) if machine::is_unresolved(m, value) && m.outsider(value).is_none() => Ok(Some(value)),
         Value::Unknown(unknown) => Ok(m.outside_number(m.unknown_text(unknown)?.into(), keeps)),
         _ => Ok(m.outside_number(value, keeps)),
     }

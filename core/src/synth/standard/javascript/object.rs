@@ -1,8 +1,7 @@
 //! `Object`, and the members that every value has.
 
-use crate::synth::library;
-use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Table, TableKind, Value};
-use crate::synth::standard::{ENVIRONMENT, Found, bound};
+use crate::synth::machine::{Call, ENVIRONMENT, Found, Machine, Native, Outcome, Result, Table, TableKind, Value};
+use crate::synth::standard::define::bound;
 
 /// A symbol is a key with this start, which hides it from the keys of an instance.
 const SYMBOL: &str = "<symbol";
@@ -58,9 +57,11 @@ pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
 pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Option<Native> = match (name, owner) {
         (_, Value::Module(_)) => None,
-        ("constructor", Value::List(_)) => return super::global(m, "Array"),
-        ("constructor", Value::Text(_)) => return super::global(m, "String"),
-        ("constructor", Value::Table(table)) if table.kind == TableKind::Object => return super::global(m, "Object"),
+        ("constructor", Value::List(_)) => return m.standard().global(m, "Array"),
+        ("constructor", Value::Text(_)) => return m.standard().global(m, "String"),
+        ("constructor", Value::Table(table)) if table.kind == TableKind::Object => {
+            return m.standard().global(m, "Object");
+        }
         ("constructor" | "__proto__", _) => return Err(m.unsupported(format!("{name} of {}", m.kind_of(owner)))),
         ("hasOwnProperty", _) => Some(|m, call| has_own(m, call.this, call.at(0))),
         ("toString", _) => Some(|m, call| m.javascript_text(call.this).map(Value::Text)),
@@ -125,7 +126,9 @@ fn has_own<'a>(m: &Machine<'a>, owner: Value<'a>, key: Value<'a>) -> Outcome<'a>
     let name = m.known_text(key)?;
     match owner {
         Value::Object(object) if object.class.is_a(ENVIRONMENT) => m.contains(owner, key),
-        Value::Object(object) => Ok(object.fields.get(name).is_some() || library::has_private_field(m, owner, name)?),
+        Value::Object(object) => {
+            Ok(object.fields.get(name).is_some() || m.constructs().has_private_field(m, owner, name)?)
+        }
         Value::Table(table) => Ok(table.kind == TableKind::Object && table.get(name).is_some()),
         _ => Ok(m.entries(owner)?.into_iter().any(|(key, _)| key.is(name.into()))),
     }

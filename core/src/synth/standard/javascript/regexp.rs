@@ -1,10 +1,10 @@
 //! `RegExp`, and the methods of strings that take one.
 
-use super::string::index_of;
-use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Result, Value};
+use super::index::index_of;
+use crate::synth::machine::{Builtin, Call, Class, Found, Machine, Native, Outcome, Result, Value};
+use crate::synth::standard::define::{made_by, partial_class};
 use crate::synth::standard::letters::{self, after, between};
 use crate::synth::standard::regex::{Match, Reach, Regex};
-use crate::synth::standard::{Found, made_by, partial_class};
 use crate::synth::syntax::Collection;
 
 const SOURCE: &str = "<source>";

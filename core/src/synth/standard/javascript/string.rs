@@ -1,10 +1,10 @@
 //! `String`
 
-use super::array::index_or_none;
+use super::index::index_of;
 use super::regexp;
-use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Value};
+use crate::synth::machine::{Call, Found, Machine, Native, Outcome, Result, Value};
+use crate::synth::standard::define::bound;
 use crate::synth::standard::letters::{self, after, between, is_space};
-use crate::synth::standard::{Found, bound};
 
 /// How ICU sorts what is no letter.
 const COLLATION: &str = "\t\n\x0b\x0c\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789";
@@ -136,10 +136,6 @@ fn making<'a>(name: &str) -> Option<Native<'a>> {
         "replace" | "replaceAll" => regexp::replace as Native,
         _ => return None,
     })
-}
-
-pub fn index_of<'a>(m: &Machine<'a>, text: &str, offset: Option<usize>) -> Outcome<'a> {
-    offset.map(|offset| letters::index(m, text, offset)).transpose().map(index_or_none)
 }
 
 fn own<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a str> {

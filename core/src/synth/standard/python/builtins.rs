@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use crate::synth::machine::{Call, Code, Cursor, Function, Machine, Native, Outcome, Result, Value};
-use crate::synth::standard::{is_among, letters};
+use super::spec;
+use crate::synth::machine::{Call, Cursor, Machine, Native, Outcome, Result, Value};
+use crate::synth::standard::letters;
 use crate::synth::syntax::{Binary, Collection};
 
 pub fn function<'a>(name: &str) -> Option<Native<'a>> {
@@ -49,7 +50,7 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
             _ => Err(m.unsupported("ascii() of other letters")),
         },
         "format" => |m, call| {
-            super::format(m, call.at(0), call.at(1).given().map_or(Ok(""), |it| m.string(it))?).map(Value::Text)
+            spec::format(m, call.at(0), call.at(1).given().map_or(Ok(""), |it| m.string(it))?).map(Value::Text)
         },
         "chr" => |m, call| {
             let letter = u32::try_from(m.integer(call.at(0))?).ok().and_then(char::from_u32);
@@ -62,15 +63,6 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
         "print" => print as Native,
         _ => return None,
     })
-}
-
-/// Whether a function makes the same of a collection in any order.
-pub fn ignores_order(function: Value<'_>) -> bool {
-    match function {
-        Value::Function(Function { name, code: Code::Native(_), .. }) => is_among(name, "all any max min sorted sum"),
-        Value::Class(class) => class.is_a("set") || class.is_a("frozenset"),
-        _ => false,
-    }
 }
 
 fn length<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, usize> {

@@ -1,6 +1,6 @@
 //! The methods of lists, tuples, dictionaries and sets.
 
-use super::{builtins, view};
+use super::{builtins, type_test, view};
 use crate::synth::machine::{Call, List, Machine, Native, Outcome, Result, Table, TableKind, Value};
 use crate::synth::syntax::{Binary, Collection};
 
@@ -9,7 +9,7 @@ pub fn dictionary<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let table = m.record([]);
     match call.positional.first() {
         None => {}
-        Some(&source) if super::is_of_type(m, source, "dict") => m.extend(table, m.entries(source)?),
+        Some(&source) if type_test::is_of_type(m, source, "dict") => m.extend(table, m.entries(source)?),
         Some(&pairs) => {
             for pair in m.items(pairs)? {
                 let [key, value] = m.items(pair)?.try_into().map_err(|_| m.throw("ValueError", "expected pairs"))?;

@@ -1,9 +1,9 @@
 //! `enum`
 
-use super::types;
+use super::{spec, type_test};
 use crate::source::Code;
-use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Result, Value};
-use crate::synth::standard::{Found, made_by};
+use crate::synth::machine::{Builtin, Call, Class, Found, Machine, Native, Outcome, Result, Value};
+use crate::synth::standard::define::made_by;
 use crate::synth::syntax::Collection;
 
 /// Among the statics of a class: its members, without aliases.
@@ -75,7 +75,7 @@ fn new_member<'a>(m: &Machine<'a>, class: &'a Class<'a>, name: Value<'a>, value:
         member.primitive.set(Some(value));
     }
     if let Some(initialize) = class.lineage().find_map(|class| class.members.get("__init__")) {
-        let arguments = if types::is_of_type(m, value, "tuple") { m.items(value)? } else { vec![value] };
+        let arguments = if type_test::is_of_type(m, value, "tuple") { m.items(value)? } else { vec![value] };
         m.apply(initialize, std::iter::once(member.into()).chain(arguments))?;
     }
     Ok(member.into())
@@ -104,7 +104,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = match name {
         "__str__" if is_plain => |m, call| m.to_text(call.this.primitive()).map(Value::Text),
         "__format__" if is_plain => {
-            |m, call| super::format(m, call.this.primitive(), m.string(call.at(0))?).map(Value::Text)
+            |m, call| spec::format(m, call.this.primitive(), m.string(call.at(0))?).map(Value::Text)
         }
         "__str__" => |m, call| dotted(m, call.this).map(Value::Text),
         "__format__" => {
@@ -117,7 +117,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
                     "If you deploy with one of those, add .value.",
                 );
                 }
-                super::format(m, text.into(), m.string(call.at(0))?).map(Value::Text)
+                spec::format(m, text.into(), m.string(call.at(0))?).map(Value::Text)
             }
         }
         "__repr__" => {

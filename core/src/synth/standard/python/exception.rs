@@ -1,7 +1,7 @@
 //! The built-in exceptions.
 
-use crate::synth::machine::{Builtin, Call, Class, Machine, Outcome, Value};
-use crate::synth::standard::{Found, made_by};
+use crate::synth::machine::{Builtin, Call, Class, Found, Machine, Outcome, Value};
+use crate::synth::standard::define::made_by;
 
 const ROOT: &str = "BaseException";
 

@@ -1,6 +1,7 @@
 //! Fills templates: `str.format` and `%`. An outside value among the arguments is passed on.
 
-use super::spec::{Spec, take_mark, take_number};
+use super::spec::{self, Spec, take_mark, take_number};
+use super::{number, type_test};
 use crate::synth::machine::{Fault, Machine, Outcome, Result, Value};
 use crate::synth::standard::letters::{after, between, leading};
 
@@ -56,7 +57,7 @@ impl<'a> Fields<'_, 'a> {
             };
             m.spend(8)?;
         }
-        super::format(m, value, self.fill(after(rest, 1))?)
+        spec::format(m, value, self.fill(after(rest, 1))?)
     }
 
     fn at(&self, position: usize) -> Outcome<'a> {
@@ -89,7 +90,7 @@ fn converted<'a>(m: &Machine<'a>, value: Value<'a>, conversion: &str) -> Outcome
 pub fn percent_format<'a>(m: &Machine<'a>, template: &'a str, values: Value<'a>) -> Outcome<'a> {
     let mut rest = m.string(template.into())?;
     let mut positional =
-        if super::is_of_type(m, values, "tuple") { m.items(values)? } else { vec![values] }.into_iter();
+        if type_test::is_of_type(m, values, "tuple") { m.items(values)? } else { vec![values] }.into_iter();
     let mut text = String::new();
     while let Some((plain, directive)) = rest.split_once('%') {
         m.append(&mut text, plain)?;
@@ -105,7 +106,7 @@ pub fn percent_format<'a>(m: &Machine<'a>, template: &'a str, values: Value<'a>)
         };
         m.append(&mut text, directed(m, &mut rest, value)?)?;
     }
-    if positional.next().is_some() && !super::is_of_type(m, values, "dict") {
+    if positional.next().is_some() && !type_test::is_of_type(m, values, "dict") {
         return Err(miscounted(m));
     }
     m.append(&mut text, rest).map(|()| m.text(text))
@@ -135,7 +136,7 @@ fn directed<'a>(m: &Machine<'a>, rest: &mut &str, value: Value<'a>) -> Result<'a
             spec.apply(m, converted(m, value, &kind.to_string())?)
         }
         Some('d' | 'i') if spec.precision.is_none() && value.as_text().is_none() => {
-            Spec { kind: Some('d'), ..spec }.apply(m, super::number::truncated(m, value)?)
+            Spec { kind: Some('d'), ..spec }.apply(m, number::truncated(m, value)?)
         }
         Some(kind) if spec.precision.is_none() || "eEfFgG".contains(kind) => spec.apply(m, value),
         _ => Err(m.unsupported("this directive of a format")),

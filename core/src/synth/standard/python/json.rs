@@ -2,16 +2,15 @@
 
 use std::cmp::Ordering;
 
-use crate::synth::library;
-use crate::synth::machine::{Call, Machine, Native, Outcome, Result, TableKind, Value, float_text};
-use crate::synth::standard::Found;
+use super::exception;
+use crate::synth::machine::{self, Call, Found, Machine, Native, Outcome, Result, TableKind, Value, float_text};
 use crate::synth::standard::encoding::{content, text_of};
 use crate::synth::standard::json::{self, Shape, Style};
 use crate::synth::syntax::Collection;
 
 pub fn module_member<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
     let run: Native = match name {
-        "JSONDecodeError" => return super::global(m, name),
+        "JSONDecodeError" => return Ok(exception::class(m, name).map(Value::from)),
         "loads" => |m, call| parse(m, call.at(0)),
         "load" => |m, call| parse(m, m.call_method(call.at(0), "read", [])?),
         "dumps" => write as Native,
@@ -50,7 +49,7 @@ fn shape<'a>(m: &Machine<'a>, value: Value<'a>, sorts: bool, default: Option<Val
     Ok(match (value.primitive(), default) {
         (Value::Text(text), _) => Shape::Text(text),
         (Value::Unknown(unknown), _) => Shape::Text(m.unknown_text(unknown)?),
-        (Value::Token(token), None) => Shape::Text(library::token_text(m, token)?),
+        (Value::Token(token), None) => Shape::Text(machine::token_text(m, token)?),
         (Value::List(list), _) if list.kind != Collection::Iterator => Shape::List(list),
         (Value::Table(table), _) if !matches!(table.kind, TableKind::Set | TableKind::Struct) => {
             let mut entries = m.entries(value)?;

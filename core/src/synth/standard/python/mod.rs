@@ -10,21 +10,20 @@ mod number;
 mod reflection;
 mod spec;
 mod string;
+mod type_test;
 mod types;
 mod view;
 
-pub use builtins::ignores_order;
 pub use collection::dictionary;
 pub use enumeration::class_item;
 pub use exception::error;
 pub use format::percent_format;
-pub use reflection::{hashed_value, primitive};
+pub use reflection::primitive;
 pub use spec::format;
-pub use types::is_of_type;
+pub use type_test::is_of_type;
 
-use super::{Found, bound, is_among, left_out, own_module};
-use crate::source::path;
-use crate::synth::machine::{Builtin, Machine, Value};
+use super::define::{bound, is_among};
+use crate::synth::machine::{self, Found, Machine, Value, left_out, marker, search_path};
 
 const GLOBALS_LEFT_OUT: &str =
     "__import__ aiter anext breakpoint bytearray compile complex dir eval exec globals help id
@@ -39,19 +38,11 @@ pub fn global<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
     Ok(match name {
         "NotImplemented" | "Ellipsis" => Some(marker(m, name)),
         "__debug__" => Some(true.into()),
-        "open" => m.find_member(own_module(m, "io")?, name)?,
-        "exit" | "quit" => m.find_member(own_module(m, "sys")?, "exit")?,
+        "open" => m.find_member(m.standard().internal_module(m, "io")?, name)?,
+        "exit" | "quit" => m.find_member(m.standard().internal_module(m, "sys")?, "exit")?,
         _ if is_among(name, GLOBALS_LEFT_OUT) => Some(left_out(m, name)),
         _ => types::class(m, name).or_else(|| exception::class(m, name)).map(Value::from),
     })
-}
-
-pub fn not_implemented<'a>(m: &Machine<'a>) -> Value<'a> {
-    marker(m, "NotImplemented")
-}
-
-fn marker<'a>(m: &Machine<'a>, name: &'a str) -> Value<'a> {
-    m.singleton(name, || m.object(m.class(name, None, Builtin::default()), []).into())
 }
 
 macro_rules! sources {
@@ -88,15 +79,9 @@ fn native_member<'a>(m: &Machine<'a>, module: Value<'a>, name: &'a str) -> Found
         ("sys", "path") => Ok(Some(search_path(m))),
         ("pprint", "pprint" | "pp")
         | ("traceback", "print_exc")
-        | ("warnings", "warn" | "filterwarnings" | "simplefilter") => Ok(Some(super::inert(m))),
+        | ("warnings", "warn" | "filterwarnings" | "simplefilter") => Ok(Some(machine::inert(m))),
         _ => Ok(None),
     }
-}
-
-/// `sys.path`
-pub fn search_path<'a>(m: &Machine<'a>) -> Value<'a> {
-    let project = m.setting.project;
-    m.singleton("sys.path", || m.texts([path::parent(&project.entry), &project.folder].map(|it| format!("/{it}"))))
 }
 
 pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a> {

@@ -3,11 +3,10 @@
 use std::f64::consts;
 
 use super::spec::whole;
-use crate::synth::library;
-use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Value};
+use crate::synth::machine::{self, Call, Found, Machine, Native, Outcome, Result, Value};
 use crate::synth::standard::encoding::content;
+use crate::synth::standard::json;
 use crate::synth::standard::letters::{after, between, is_space};
-use crate::synth::standard::{Found, json};
 use crate::synth::syntax::Binary;
 
 pub fn make_integer<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
@@ -72,7 +71,7 @@ fn numeral<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, String> {
 
 /// `int(number)`. One that is not known yet stays as it is.
 pub fn truncated<'a>(m: &Machine<'a>, number: Value<'a>) -> Outcome<'a> {
-    if library::is_unresolved(m, number) && number.as_number().is_some() {
+    if machine::is_unresolved(m, number) && number.as_number().is_some() {
         Ok(number)
     } else {
         rounded(m, number, f64::trunc)

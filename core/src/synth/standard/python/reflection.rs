@@ -1,12 +1,13 @@
 //! What looks at objects, classes and functions, or changes how they work.
 
+use super::type_test;
 use super::types::type_of;
-use crate::synth::machine::{Call, Code, Function, Machine, Native, Outcome, Property, Result, TableKind, Value};
+use crate::synth::machine::{
+    Call, Found, Function, FunctionBody, HASHED, Machine, Native, Outcome, Property, Result, TableKind, Value,
+};
+use crate::synth::standard::define::{is_among, partial_class, with_members};
+use crate::synth::standard::letters;
 use crate::synth::standard::regex::{Reach, Regex};
-use crate::synth::standard::{Found, is_among, letters, partial_class, with_members};
-
-/// A hash holds what it is the hash of, since that of a string differs in each run.
-const HASHED: &str = "<hashed>";
 
 pub fn function<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
@@ -26,7 +27,7 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
             let class = call.at(0).as_class().ok_or_else(|| m.mistyped("a class", call.at(0)))?;
             m.is_instance(m.object(class, []).into(), call.at(1)).map(Value::Bool)
         },
-        "callable" => |m, call| Ok(super::is_of_type(m, call.at(0), "Callable").into()),
+        "callable" => |m, call| Ok(type_test::is_of_type(m, call.at(0), "Callable").into()),
         "hasattr" => |m, call| Ok(attribute(m, call)?.is_some().into()),
         "getattr" => |m, call| match call.positional.get(2) {
             Some(default) => Ok(attribute(m, call)?.unwrap_or(*default)),
@@ -53,10 +54,6 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
         "classmethod" => |m, call| Ok(of_class(m, call, |m, call| Ok(m.bind(call.this, call.at(0))))),
         _ => return None,
     })
-}
-
-pub fn hashed_value(hash: Value<'_>) -> Value<'_> {
-    hash.fields().and_then(|fields| fields.get(HASHED)).unwrap_or(hash)
 }
 
 fn no_arithmetic<'a>(m: &Machine<'a>, _: Value<'a>, _: &'a str) -> Found<'a> {
@@ -94,7 +91,7 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a>
         }
         ("__name__", Value::Class(class)) => class.name.into(),
         ("__name__", Value::Function(function)) => function.name.into(),
-        ("__dict__", Value::Function(&Function { code: Code::Written(closure), .. })) => closure.members.into(),
+        ("__dict__", Value::Function(&Function { code: FunctionBody::Written(closure), .. })) => closure.members.into(),
         ("fget", Value::Property(property)) => property.get,
         ("setter", Value::Property(_)) => m.native(name, owner, |m, call| {
             let get = m.member(call.this, "fget")?;
@@ -126,7 +123,7 @@ pub fn primitive<'a>(name: &str) -> Option<Native<'a>> {
             Ok(call.at(0).fields().inspect(|fields| m.extend(fields, [entry])).and(None::<Value>).into())
         },
         "unchanged" => |_, call| Ok(call.at(0)),
-        "standard_module" => |m, call| super::module(m, m.string(call.at(0))?).map(Value::from),
+        "standard_module" => |m, call| m.standard().module(m, m.string(call.at(0))?).map(Value::from),
         "has_backslash" => |m, call| Ok(m.to_text(call.at(0))?.contains('\\').into()),
         "is_outside" => |m, call| Ok(m.outsider_in(call.at(0)).is_some().into()),
         "lines_of" => |m, call| {

@@ -2,8 +2,8 @@
 
 use super::format;
 use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Value, is_printable};
+use crate::synth::standard::define::is_among;
 use crate::synth::standard::encoding::{bytes_of, content, encoding_named, text_of};
-use crate::synth::standard::is_among;
 use crate::synth::standard::letters::{self, after, between, classified, is_space};
 
 const LINE_BREAKS: [char; 10] = ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
@@ -161,7 +161,7 @@ fn making<'a>(name: &str) -> Option<Native<'a>> {
             let translated = |letter: Value<'a>| {
                 let code = letter.as_text().and_then(|it| it.chars().next()).map(|it| i64::from(u32::from(it)));
                 match call.at(0).as_table().and_then(|table| table.lookup(code.into())) {
-                    Some(code @ Value::Integer(_)) => m.apply(super::global(m, "chr")?.into(), [code]),
+                    Some(code @ Value::Integer(_)) => m.apply(m.standard().global(m, "chr")?.into(), [code]),
                     other => Ok(other.map_or(letter, |text| text.given().unwrap_or("".into()))),
                 }
             };

@@ -1,7 +1,8 @@
 //! Collections that hold no items of their own: ranges, and the views of a dictionary.
 
-use crate::synth::machine::{Builtin, Call, Class, Machine, Native, Outcome, Result, Value};
-use crate::synth::standard::{Found, made_by, partial_class, with_members};
+use super::type_test;
+use crate::synth::machine::{Builtin, Call, Class, Found, Machine, Native, Outcome, Result, Value};
+use crate::synth::standard::define::{made_by, partial_class, with_members};
 use crate::synth::syntax::Binary;
 
 const VIEWED: &str = "<viewed>";
@@ -104,7 +105,8 @@ fn view_member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
         "__sub__" => |m, call| m.set_operation(Binary::Subtract, call.this, call.at(0)),
         "__rsub__" => |m, call| m.set_operation(Binary::Subtract, call.at(0), call.this),
         "__eq__" => |m, call| {
-            let is_set = |it| super::is_of_type(m, it, "Set") || matches!(m.kind_of(it), "dict_keys" | "dict_items");
+            let is_set =
+                |it| type_test::is_of_type(m, it, "Set") || matches!(m.kind_of(it), "dict_keys" | "dict_items");
             let differences = || m.set_operation(Binary::BitXor, call.this, call.at(0));
             Ok((is_set(call.this) && is_set(call.at(0)) && !m.truthy(differences()?)?).into())
         },

@@ -4,88 +4,14 @@
 //! it counts each step towards the machine's limit.
 
 mod parse;
+mod pattern;
 mod search;
 
-use std::ops::Range;
+pub use pattern::{Match, Reach, Regex};
 
-use super::letters::{self, after, between};
+use super::letters::{self, after};
 use crate::synth::machine::{Machine, Result};
-
-pub struct Regex {
-    root: Node,
-    flags: Flags,
-    /// Without the whole match.
-    pub group_count: usize,
-    pub names: Vec<(String, usize)>,
-}
-
-#[derive(Clone, Copy)]
-struct Flags {
-    ignores_case: bool,
-    is_multiline: bool,
-    dot_takes_all: bool,
-    is_verbose: bool,
-    /// In JavaScript, a pair of surrogates is one letter. In Python, classes such as `\w` go beyond ASCII.
-    is_unicode: bool,
-}
-
-enum Node {
-    Letter(Set),
-    Sequence(Vec<Node>),
-    Choice(Vec<Node>),
-    Group(usize, Box<Node>),
-    Repeat(Box<Repeat>),
-    Anchor(Anchor),
-    Look { inner: Box<Node>, is_behind: bool, is_negated: bool },
-    Reference(usize),
-}
-
-struct Repeat {
-    inner: Node,
-    least: usize,
-    most: usize,
-    is_lazy: bool,
-    /// Those inside it.
-    groups: Range<usize>,
-}
-
-#[derive(Clone, Copy)]
-enum Anchor {
-    LineStart,
-    LineEnd,
-    Start,
-    End,
-    Boundary,
-    NoBoundary,
-}
-
-struct Set {
-    parts: Vec<Part>,
-    is_negated: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Part {
-    Range(char, char),
-    /// By the letter of its escape.
-    Class(char),
-}
-
-/// Where a match may lie, from the offset that the search is given.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    Anywhere,
-    Start,
-    Whole,
-    /// Anywhere, except empty at the start.
-    Onward,
-}
-
-pub struct Match<'a> {
-    pub text: &'a str,
-    /// In bytes. The first is the whole match.
-    pub spans: Vec<Option<Range<usize>>>,
-}
+use pattern::Flags;
 
 impl Regex {
     /// `flags` has the letters that the language has for them.
@@ -130,20 +56,5 @@ impl Regex {
             }
         }
         Ok(matches)
-    }
-}
-
-impl<'a> Match<'a> {
-    pub fn span(&self) -> Range<usize> {
-        self.spans.first().cloned().flatten().unwrap_or_default()
-    }
-
-    pub fn group(&self, number: usize) -> Option<&'a str> {
-        Some(between(self.text, self.spans.get(number)?.clone()?))
-    }
-
-    /// With the whole match first.
-    pub fn groups(&self) -> impl Iterator<Item = Option<&'a str>> {
-        (0..self.spans.len()).map(|number| self.group(number))
     }
 }

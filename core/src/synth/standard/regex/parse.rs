@@ -1,6 +1,6 @@
 //! Reads a pattern.
 
-use super::{Anchor, Flags, Node, Part, Regex, Repeat, Set};
+use super::pattern::{self, Anchor, Flags, Node, Part, Regex, Repeat, Set};
 use crate::synth::machine::{Fault, Machine, Result};
 use crate::synth::standard::letters::{self, after, between, leading};
 
@@ -89,7 +89,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             '^' => Node::Anchor(Anchor::LineStart),
             '$' => Node::Anchor(Anchor::LineEnd),
             '.' if self.flags.dot_takes_all => set(Vec::new(), true),
-            '.' => set(super::search::line_breaks(self.m).iter().map(|it| Part::Range(*it, *it)).collect(), true),
+            '.' => set(pattern::line_breaks(self.m).iter().map(|it| Part::Range(*it, *it)).collect(), true),
             '*' | '+' | '?' => return Err(self.refusal()),
             '\\' if self.takes("b") => Node::Anchor(Anchor::Boundary),
             '\\' if self.takes("B") => Node::Anchor(Anchor::NoBoundary),

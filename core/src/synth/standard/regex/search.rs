@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::{Anchor, Match, Node, Part, Reach, Regex, Repeat, Set};
+use super::pattern::{Anchor, Match, Node, Part, Reach, Regex, Repeat, Set, line_breaks};
 use crate::synth::machine::{Machine, Result};
 use crate::synth::standard::letters::{self, after, between};
 
@@ -33,10 +33,6 @@ pub fn find<'a>(
         }
     }
     Ok(None)
-}
-
-pub fn line_breaks(m: &Machine<'_>) -> &'static [char] {
-    if m.is_python() { &['\n'] } else { &['\n', '\r', '\u{2028}', '\u{2029}'] }
 }
 
 struct Search<'s, 'a> {

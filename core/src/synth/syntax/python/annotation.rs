@@ -2,8 +2,7 @@
 
 use ruff_python_ast as ast;
 
-use super::definition::last_name;
-use crate::synth::syntax::{ANNOTATION_DEPTH, Annotation, Shape};
+use crate::synth::syntax::tree::{ANNOTATION_DEPTH, Annotation, Shape};
 
 pub fn annotation(written: Option<&ast::Expr>) -> Annotation {
     let is_optional = match written {
@@ -49,5 +48,15 @@ fn shape(written: &ast::Expr, depth: usize) -> Shape {
             "Optional" | "NotRequired" => last(),
             name => Shape::Named(name.to_owned()),
         },
+    }
+}
+
+/// `ClassVar`, of `typing.ClassVar[int]`.
+pub fn last_name(expression: &ast::Expr) -> &str {
+    match expression {
+        ast::Expr::Subscript(it) => last_name(&it.value),
+        ast::Expr::Attribute(it) => it.attr.as_str(),
+        ast::Expr::Name(it) => it.id.as_str(),
+        _ => "",
     }
 }

@@ -2,10 +2,10 @@
 
 use ruff_python_ast as ast;
 
-use super::Lowering;
-use super::annotation::annotation;
+use super::annotation::{annotation, last_name};
+use super::lowering::Lowering;
 use crate::source::limits;
-use crate::synth::syntax::{Class, Expr, Function, Kind, Level, Parameter, Passing, Pattern, Statement};
+use crate::synth::syntax::tree::{Class, Expr, Function, Kind, Level, Parameter, Passing, Pattern, Statement};
 
 impl Lowering {
     pub(super) fn function(
@@ -51,7 +51,7 @@ impl Lowering {
 
     pub(super) fn class(&mut self, class: &ast::StmtClassDef) -> Kind {
         if !class.keywords().iter().all(changes_no_value) {
-            return Kind::Unsupported("a metaclass or another keyword of a class");
+            return Kind::unsupported("a metaclass or another keyword of a class");
         }
         let annotated = class.body.iter().filter_map(|statement| {
             let annotated = statement.as_ann_assign_stmt().filter(|it| last_name(&it.annotation) != "ClassVar")?;
@@ -84,7 +84,7 @@ impl Lowering {
 
     pub(super) fn decorated(&mut self, definition: Expr, decorators: &[ast::Decorator]) -> Expr {
         if decorators.len() > limits::NESTING {
-            return Kind::Unsupported("so many decorators").at(definition.span);
+            return Kind::unsupported("so many decorators").at(definition.span);
         }
         decorators
             .iter()
@@ -96,14 +96,4 @@ impl Lowering {
 fn changes_no_value(keyword: &ast::Keyword) -> bool {
     keyword.arg.as_ref().is_some_and(|name| name.as_str() == "total")
         || matches!(last_name(&keyword.value), "ABCMeta" | "JSIIMeta" | "JSIIAbstractClass")
-}
-
-/// `ClassVar`, of `typing.ClassVar[int]`.
-pub(super) fn last_name(expression: &ast::Expr) -> &str {
-    match expression {
-        ast::Expr::Subscript(it) => last_name(&it.value),
-        ast::Expr::Attribute(it) => it.attr.as_str(),
-        ast::Expr::Name(it) => it.id.as_str(),
-        _ => "",
-    }
 }

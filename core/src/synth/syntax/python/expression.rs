@@ -2,13 +2,13 @@
 
 use ruff_python_ast as ast;
 
-use super::Lowering;
+use super::lowering::Lowering;
 use crate::source::Span;
-use crate::synth::syntax::{
+use crate::synth::syntax::tree::{
     Argument, Binary, Clause, Collection, Comprehension, Entry, Expr, Kind, Level, Pattern, Piece, Statement, Unary,
 };
 
-pub const NO_OPERATOR: Kind = Kind::Unsupported("this operator");
+pub const NO_OPERATOR: Kind = Kind::unsupported("this operator");
 
 impl Lowering {
     pub(super) fn expression(&mut self, expression: &ast::Expr) -> Expr {
@@ -16,14 +16,14 @@ impl Lowering {
         let span = self.span(expression);
         let kind = match expression {
             Source::NoneLiteral(_) => Kind::Undefined,
-            Source::EllipsisLiteral(_) => Kind::Standard("Ellipsis"),
+            Source::EllipsisLiteral(_) => Kind::standard("Ellipsis"),
             Source::BooleanLiteral(it) => Kind::Bool(it.value),
             Source::NumberLiteral(it) => match &it.value {
                 ast::Number::Int(it) => {
-                    it.as_i64().map_or(Kind::Unsupported("an integer of over 63 bits"), Kind::Integer)
+                    it.as_i64().map_or(Kind::unsupported("an integer of over 63 bits"), Kind::Integer)
                 }
                 ast::Number::Float(it) => Kind::Number(*it),
-                ast::Number::Complex { .. } => Kind::Unsupported("a complex number"),
+                ast::Number::Complex { .. } => Kind::unsupported("a complex number"),
             },
             Source::StringLiteral(it) => Kind::Text(it.value.to_str().to_owned()),
             Source::BytesLiteral(it) => Kind::Bytes(it.value.bytes().collect()),
@@ -51,7 +51,7 @@ impl Lowering {
                     .first()
                     .map(|class| class.as_name_expr().map(|name| name.id.trim_start_matches('_')))
                 {
-                    Some(named) if named != Some(&self.class) => Kind::Unsupported("super() of another class"),
+                    Some(named) if named != Some(&self.class) => Kind::unsupported("super() of another class"),
                     _ => Kind::Super,
                 }
             }
@@ -119,7 +119,7 @@ impl Lowering {
                 self.function.yields = true;
                 Kind::Yield(Box::new(Argument::Spread(self.expression(&it.value))))
             }
-            _ => Kind::Unsupported("this syntax"),
+            _ => Kind::unsupported("this syntax"),
         };
         kind.at(span)
     }
@@ -168,7 +168,7 @@ impl Lowering {
             };
             let value = self.expression(&it.expression);
             let value = match conversion {
-                Some(function) => Kind::Standard(function).at(value.span).called_with([value]),
+                Some(function) => Kind::standard(function).at(value.span).called_with([value]),
                 None => value,
             };
             let format = it.format_spec.as_ref().map(|format| self.pieces(&format.elements)).unwrap_or_default();

@@ -2,8 +2,8 @@
 
 use ruff_python_ast as ast;
 
-use super::Lowering;
-use crate::synth::syntax::{Case, Kind, Level, Pattern};
+use super::lowering::Lowering;
+use crate::synth::syntax::tree::{Case, Kind, Level, Pattern};
 
 impl Lowering {
     pub(super) fn variable(&self, name: &str) -> Pattern {

@@ -2,7 +2,7 @@
 
 use oxc_ast::ast;
 
-use crate::synth::syntax::{ANNOTATION_DEPTH, Annotation, Shape};
+use crate::synth::syntax::tree::{ANNOTATION_DEPTH, Annotation, Shape};
 
 pub fn annotation(written: Option<&ast::TSTypeAnnotation>, is_optional: bool) -> Annotation {
     annotated(written, is_optional, 0)

@@ -2,9 +2,9 @@
 
 use oxc_ast::ast;
 
-use super::Lowering;
 use super::annotation::annotation;
-use crate::synth::syntax::{Class, Function, Kind, Level, Member, Parameter, Passing, Role, Statement};
+use super::lowering::Lowering;
+use crate::synth::syntax::tree::{Class, Function, Kind, Level, Member, Parameter, Passing, Role, Statement};
 
 impl Lowering {
     pub(super) fn function(&mut self, function: &ast::Function) -> Kind {
@@ -53,7 +53,7 @@ impl Lowering {
 
     pub(super) fn class(&mut self, class: &ast::Class) -> Kind {
         if !class.decorators.is_empty() || class.body.body.iter().any(ast::ClassElement::has_decorator) {
-            return Kind::Unsupported("a decorator");
+            return Kind::unsupported("a decorator");
         }
         Kind::Class(Box::new(Class {
             name: class.id.as_ref().map(|id| id.name.to_string()).unwrap_or_default(),

@@ -2,8 +2,10 @@
 
 use oxc_ast::ast;
 
-use super::Lowering;
-use crate::synth::syntax::{Argument, Binary, Collection, Entry, Expr, Kind, Member, Piece, Role, Statement, Unary};
+use super::lowering::{self, Lowering};
+use crate::synth::syntax::tree::{
+    Argument, Binary, Collection, Entry, Expr, Kind, Member, Piece, Role, Statement, Unary,
+};
 
 impl Lowering {
     pub(super) fn expression(&mut self, expression: &ast::Expression) -> Expr {
@@ -14,13 +16,13 @@ impl Lowering {
             Source::BooleanLiteral(it) => Kind::Bool(it.value),
             Source::NullLiteral(_) => Kind::Null,
             Source::NumericLiteral(it) => Kind::Number(it.value),
-            Source::StringLiteral(it) if it.lone_surrogates => Kind::Unsupported("half of a surrogate pair"),
+            Source::StringLiteral(it) if it.lone_surrogates => Kind::unsupported("half of a surrogate pair"),
             Source::StringLiteral(it) => Kind::Text(it.value.to_string()),
             Source::TemplateLiteral(it) => self.template(it, false),
             Source::TaggedTemplateExpression(it) => self.tagged(it),
             Source::RegExpLiteral(it) => {
                 let parts = [it.regex.pattern.text.to_string(), it.regex.flags.to_string()];
-                Kind::Standard("RegExp").at(span).called_with(parts.map(|part| Kind::Text(part).at(span))).kind
+                Kind::standard("RegExp").at(span).called_with(parts.map(|part| Kind::Text(part).at(span))).kind
             }
             Source::Identifier(it) if it.name == "undefined" => Kind::Undefined,
             Source::Identifier(it) => {
@@ -41,8 +43,8 @@ impl Lowering {
             Source::FunctionExpression(it) => match (self.function(it).at(span), &it.id) {
                 // It can call itself by its name, which nothing outside it can.
                 (function, Some(id)) => {
-                    let named = Kind::Assign(super::local(&id.name), Box::new(function)).at(span);
-                    super::called_at_once(vec![Statement::Return(named)], span)
+                    let named = Kind::Assign(lowering::local(&id.name), Box::new(function)).at(span);
+                    lowering::called_at_once(vec![Statement::Return(named)], span)
                 }
                 (function, None) => function.kind,
             },
@@ -85,10 +87,10 @@ impl Lowering {
             }
             Source::ImportExpression(it) => {
                 let module = self.import_of(&it.source).at(span);
-                Kind::Standard("Promise").at(span).member("resolve").called_with([module]).kind
+                Kind::standard("Promise").at(span).member("resolve").called_with([module]).kind
             }
-            Source::BigIntLiteral(_) => Kind::Unsupported("a BigInt"),
-            _ => expression.as_member_expression().map_or(Kind::Unsupported("this syntax"), |it| self.member(it).kind),
+            Source::BigIntLiteral(_) => Kind::unsupported("a BigInt"),
+            _ => expression.as_member_expression().map_or(Kind::unsupported("this syntax"), |it| self.member(it).kind),
         };
         kind.at(span)
     }
@@ -197,7 +199,7 @@ impl Lowering {
 
     fn binary(&mut self, spelling: &str, left: &ast::Expression, right: &ast::Expression) -> Kind {
         let (left, right) = (self.boxed(left), self.boxed(right));
-        operator(spelling).map_or(Kind::Unsupported("this operator"), |operator| Kind::Binary(operator, left, right))
+        operator(spelling).map_or(Kind::unsupported("this operator"), |operator| Kind::Binary(operator, left, right))
     }
 }
 

@@ -1,31 +1,31 @@
-//! TypeScript and JavaScript, parsed by oxc. This file has the statements.
+//! TypeScript and JavaScript, parsed by oxc.
 
 mod annotation;
 mod class;
 mod expression;
+mod lowering;
 mod modules;
 mod pattern;
+mod statement;
 
 use std::collections::BTreeSet;
 
-use oxc_ast::ast;
-use oxc_span::{GetSpan, SourceType};
+use oxc_span::SourceType;
 
-use super::{
-    Binary, Entry, Expr, Handler, Kind, Level, Loop, LoopKind, Module, Pattern, Statement, Try, depth, syntax_error,
-};
-use crate::source::{Diagnostic, FileId, Span};
+use super::depth;
+use super::error::ParseError;
+use super::tree::Module;
+use crate::source::{Diagnostic, FileId};
+use lowering::Lowering;
 
-pub fn parse(file: FileId, text: &str) -> Result<Module, Vec<Diagnostic>> {
-    depth::guarded(file, text, "//", || lower(Some(file), text))
+/// `file` is `None` for a built-in module, whose nodes have no place.
+pub fn parse_typescript(file: Option<FileId>, text: &str) -> Result<Module, Vec<Diagnostic>> {
+    let checked = if file.is_some() { depth::check(text, "//") } else { Ok(()) };
+    let parsed = checked.map_err(|error| vec![error]).and_then(|()| depth::on_large_stack(|| lower(file, text)));
+    parsed.map_err(|errors| errors.into_iter().map(|error| error.into_diagnostic(file, "TypeScript")).collect())
 }
 
-/// The standard libraries' own code, whose spans are all the default.
-pub fn parse_standard(text: &str) -> Result<Module, Vec<Diagnostic>> {
-    depth::on_large_stack(|| lower(None, text))
-}
-
-fn lower(file: Option<FileId>, text: &str) -> Result<Module, Vec<Diagnostic>> {
+fn lower(file: Option<FileId>, text: &str) -> Result<Module, Vec<ParseError>> {
     let allocator = oxc_allocator::Allocator::default();
     let parsed = oxc_parser::Parser::new(&allocator, text, SourceType::ts()).parse();
     let error = |error: &oxc_diagnostics::OxcDiagnostic| {
@@ -33,9 +33,9 @@ fn lower(file: Option<FileId>, text: &str) -> Result<Module, Vec<Diagnostic>> {
             let start = label.offset() as usize;
             start..start + label.len() as usize
         });
-        syntax_error(Span::new(file.unwrap_or_default(), range), "TypeScript", &error.message)
+        ParseError::Invalid { range, message: error.message.to_string() }
     };
-    let errors: Vec<Diagnostic> = parsed.diagnostics.iter().map(error).collect();
+    let errors: Vec<ParseError> = parsed.diagnostics.iter().map(error).collect();
     if !errors.is_empty() {
         return Err(errors);
     }
@@ -43,208 +43,4 @@ fn lower(file: Option<FileId>, text: &str) -> Result<Module, Vec<Diagnostic>> {
     let body = lowering.module(&parsed.program.body);
     let types = parsed.program.body.iter().filter_map(annotation::declared).collect();
     Ok(Module { body, imports: lowering.imports, types })
-}
-
-struct Lowering {
-    file: Option<FileId>,
-    /// The names that are used as values. An import of any other is never run.
-    used: BTreeSet<String>,
-    imports: Vec<String>,
-}
-
-impl Lowering {
-    fn span(&self, node: &impl GetSpan) -> Span {
-        let span = node.span();
-        self.file.map(|file| Span::new(file, span.start as usize..span.end as usize)).unwrap_or_default()
-    }
-
-    /// Functions come first, since they can be called from above their place.
-    fn statements(&mut self, statements: &[ast::Statement]) -> Vec<Statement> {
-        let (functions, others): (Vec<_>, Vec<_>) = statements.iter().partition(|it| modules::declares_function(it));
-        let mut lowered = Vec::new();
-        functions.into_iter().chain(others).for_each(|statement| self.statement(statement, &mut lowered));
-        lowered
-    }
-
-    fn body(&mut self, statement: &ast::Statement) -> Vec<Statement> {
-        self.statements(std::slice::from_ref(statement))
-    }
-
-    fn statement(&mut self, statement: &ast::Statement, into: &mut Vec<Statement>) {
-        use ast::Statement as Source;
-        let span = self.span(statement);
-        let label = |label: &Option<ast::LabelIdentifier>| label.as_ref().map(|label| label.name.to_string());
-        let lowered = match statement {
-            Source::ExpressionStatement(it) => Statement::Evaluate(self.expression(&it.expression)),
-            Source::BlockStatement(it) => Statement::Block(self.statements(&it.body)),
-            Source::IfStatement(it) => self.conditional(it),
-            Source::BreakStatement(it) => Statement::Break(label(&it.label)),
-            Source::ContinueStatement(it) => Statement::Continue(label(&it.label)),
-            Source::ReturnStatement(it) => Statement::Return(self.or_undefined(it.argument.as_ref(), span)),
-            Source::ThrowStatement(it) => Statement::Throw(Some(self.expression(&it.argument)), span),
-            Source::TryStatement(it) => self.attempt(it),
-            Source::SwitchStatement(it) => {
-                let subject = self.expression(&it.discriminant);
-                let case = |case: &ast::SwitchCase| {
-                    (case.test.as_ref().map(|test| self.expression(test)), self.statements(&case.consequent))
-                };
-                Statement::Block(vec![Statement::Switch(subject, it.cases.iter().map(case).collect())])
-            }
-            Source::LabeledStatement(it) => {
-                let name = it.label.name.to_string();
-                let body = self.repetition(&it.body, Some(&name)).map_or_else(|| self.body(&it.body), |it| vec![it]);
-                Statement::Labelled(name, body)
-            }
-            Source::WithStatement(_) => Statement::Evaluate(Kind::Unsupported("a with statement").at(span)),
-            _ => {
-                if let Some(declaration) = statement.as_declaration() {
-                    self.declaration(declaration, into);
-                } else if let Some(declaration) = statement.as_module_declaration() {
-                    self.export(declaration, into);
-                }
-                return into.extend(self.repetition(statement, None));
-            }
-        };
-        into.push(lowered);
-    }
-
-    fn conditional(&mut self, mut statement: &ast::IfStatement) -> Statement {
-        let mut branches = Vec::new();
-        loop {
-            branches.push((self.expression(&statement.test), self.body(&statement.consequent)));
-            match &statement.alternate {
-                Some(ast::Statement::IfStatement(next)) => statement = next,
-                other => return Statement::If(branches, other.as_ref().map(|it| self.body(it)).unwrap_or_default()),
-            }
-        }
-    }
-
-    fn attempt(&mut self, statement: &ast::TryStatement) -> Statement {
-        let handler = statement.handler.as_ref().map(|handler| Handler {
-            class: None,
-            binding: handler.param.as_ref().map_or(Pattern::Nowhere, |it| self.binding(&it.pattern, Level::Innermost)),
-            body: self.statements(&handler.body.body),
-        });
-        let mut block = |block: &ast::BlockStatement| Statement::Block(self.statements(&block.body));
-        Statement::Block(vec![Statement::Try(Box::new(Try {
-            body: vec![block(&statement.block)],
-            handlers: handler.into_iter().collect(),
-            otherwise: Vec::new(),
-            finally: statement.finalizer.iter().map(|it| block(it)).collect(),
-        }))])
-    }
-
-    /// `None` if it is not a loop.
-    fn repetition(&mut self, statement: &ast::Statement, label: Option<&str>) -> Option<Statement> {
-        use ast::Statement as Source;
-        let mut start = Vec::new();
-        let mut plain =
-            |test, runs_once_first| LoopKind::While { test: self.expression(test), update: None, runs_once_first };
-        let (kind, body) = match statement {
-            Source::WhileStatement(it) => (plain(&it.test, false), &it.body),
-            Source::DoWhileStatement(it) => (plain(&it.test, true), &it.body),
-            Source::ForOfStatement(it) if it.r#await => {
-                (LoopKind::Awaited(self.each(&it.left), self.expression(&it.right)), &it.body)
-            }
-            Source::ForOfStatement(it) => (LoopKind::Items(self.each(&it.left), self.expression(&it.right)), &it.body),
-            Source::ForInStatement(it) => (LoopKind::Keys(self.each(&it.left), self.expression(&it.right)), &it.body),
-            Source::ForStatement(it) => {
-                match &it.init {
-                    Some(ast::ForStatementInit::VariableDeclaration(variables)) => {
-                        self.variables(variables, &mut start)
-                    }
-                    other => {
-                        let expression = other.as_ref().and_then(|init| init.as_expression());
-                        start.extend(expression.map(|it| Statement::Evaluate(self.expression(it))));
-                    }
-                }
-                let always = Kind::Bool(true).at(self.span(statement));
-                let test = it.test.as_ref().map_or(always, |test| self.expression(test));
-                let update = it.update.as_ref().map(|update| self.expression(update));
-                (LoopKind::While { test, update, runs_once_first: false }, &it.body)
-            }
-            _ => return None,
-        };
-        let (label, body) = (label.map(str::to_owned), self.body(body));
-        start.push(Statement::Loop(Box::new(Loop { kind, label, body, otherwise: Vec::new() })));
-        Some(Statement::Block(start))
-    }
-
-    fn each(&mut self, left: &ast::ForStatementLeft) -> Pattern {
-        match left {
-            ast::ForStatementLeft::VariableDeclaration(variables) => {
-                variables.declarations.first().map_or(Pattern::Nowhere, |it| self.binding(&it.id, level(variables)))
-            }
-            _ => left.as_assignment_target().map_or(Pattern::Nowhere, |target| self.target(target)),
-        }
-    }
-
-    fn declaration(&mut self, declaration: &ast::Declaration, into: &mut Vec<Statement>) {
-        use ast::Declaration as Source;
-        let span = self.span(declaration);
-        let value = match declaration {
-            _ if declaration.declare() => return,
-            Source::VariableDeclaration(variables) => return self.variables(variables, into),
-            Source::FunctionDeclaration(it) if it.body.is_some() => self.function(it),
-            Source::ClassDeclaration(it) => self.class(it),
-            Source::TSEnumDeclaration(it) => self.enumeration(it),
-            Source::TSNamespaceDeclaration(it) => match &it.body {
-                ast::TSNamespaceDeclarationBody::TSModuleBlock(block) => Kind::Namespace(self.statements(&block.body)),
-                ast::TSNamespaceDeclarationBody::TSNamespaceDeclaration(_) => Kind::Unsupported("a dotted namespace"),
-            },
-            Source::TSImportEqualsDeclaration(it) => match &it.module_reference {
-                ast::TSModuleReference::ExternalModuleReference(it) => self.import(&it.expression).kind,
-                _ => Kind::Unsupported("an import alias"),
-            },
-            _ => return,
-        };
-        into.extend(declaration.id().map(|id| value.at(span).assigned_to(local(&id.name))));
-    }
-
-    fn variables(&mut self, variables: &ast::VariableDeclaration, into: &mut Vec<Statement>) {
-        for variable in &variables.declarations {
-            let value = self.or_undefined(variable.init.as_ref(), self.span(variable));
-            into.push(value.assigned_to(self.binding(&variable.id, level(variables))));
-        }
-    }
-
-    /// Members are variables while the enum is made, so that later ones can name earlier ones.
-    fn enumeration(&mut self, enumeration: &ast::TSEnumDeclaration) -> Kind {
-        let span = self.span(enumeration);
-        let (mut entries, mut texts, mut next) = (Vec::new(), BTreeSet::new(), Kind::Number(0.0).at(span));
-        for member in &enumeration.body.members {
-            let name = member.id.static_name().to_string();
-            let value = member.initializer.as_ref().map_or(next, |value| self.expression(value));
-            let (key, variable) = (Kind::Text(name.clone()).at(span), Kind::Name(name.clone()).at(span));
-            let is_text = match &value.kind {
-                Kind::Name(other) | Kind::Member(_, other) => texts.contains(other),
-                kind => matches!(kind, Kind::Text(_) | Kind::Template(_)),
-            };
-            texts.extend(is_text.then(|| name.clone()));
-            entries.push(Entry::Pair(key.clone(), Kind::Assign(local(&name), Box::new(value)).at(span)));
-            entries.extend((!is_text).then(|| Entry::Pair(variable.clone(), key)));
-            next = Kind::Binary(Binary::Add, Box::new(variable), Box::new(Kind::Number(1.0).at(span))).at(span);
-        }
-        called_at_once(vec![Statement::Return(Kind::Map(entries).at(span))], span)
-    }
-
-    fn or_undefined(&mut self, expression: Option<&ast::Expression>, span: Span) -> Expr {
-        expression.map_or(Kind::Undefined.at(span), |expression| self.expression(expression))
-    }
-}
-
-/// Statements as an expression, with a scope of their own.
-fn called_at_once(body: Vec<Statement>, span: Span) -> Kind {
-    Kind::Function(Box::new(super::Function { body, is_arrow: true, ..Default::default() }))
-        .at(span)
-        .called_with([])
-        .kind
-}
-
-fn level(variables: &ast::VariableDeclaration) -> Level {
-    if variables.kind.is_var() { Level::Function } else { Level::Innermost }
-}
-
-fn local(name: &str) -> Pattern {
-    Pattern::Variable(name.to_owned(), Level::Innermost)
 }

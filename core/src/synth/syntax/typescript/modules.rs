@@ -2,8 +2,8 @@
 
 use oxc_ast::ast;
 
-use super::{Lowering, local};
-use crate::synth::syntax::{Expr, Kind, Statement};
+use super::lowering::{Lowering, local};
+use crate::synth::syntax::tree::{Expr, Kind, Pattern, Statement};
 
 /// The variable behind `export default`.
 const DEFAULT: &str = "<default>";
@@ -102,19 +102,9 @@ impl Lowering {
             }
             Source::TSExportAssignment(it) => {
                 let place = Kind::Name("module".to_owned()).at(self.span(declaration)).member("exports");
-                into.push(self.expression(&it.expression).assigned_to(super::Pattern::Place(Box::new(place))));
+                into.push(self.expression(&it.expression).assigned_to(Pattern::Place(Box::new(place))));
             }
             _ => {}
         }
-    }
-}
-
-pub fn declares_function(statement: &ast::Statement) -> bool {
-    match statement {
-        ast::Statement::ExportDeclaration(it) => matches!(it.declaration, ast::Declaration::FunctionDeclaration(_)),
-        ast::Statement::ExportDefaultDeclaration(it) => {
-            matches!(it.declaration, ast::ExportDefaultDeclarationKind::FunctionDeclaration(_))
-        }
-        other => matches!(other, ast::Statement::FunctionDeclaration(_)),
     }
 }

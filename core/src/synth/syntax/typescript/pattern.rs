@@ -2,8 +2,8 @@
 
 use oxc_ast::ast;
 
-use super::Lowering;
-use crate::synth::syntax::{Kind, Level, Pattern};
+use super::lowering::Lowering;
+use crate::synth::syntax::tree::{Kind, Level, Pattern};
 
 impl Lowering {
     pub(super) fn binding(&mut self, pattern: &ast::BindingPattern, level: Level) -> Pattern {

@@ -1,0 +1,13 @@
+//! The results of `indexOf` and similar searches.
+
+use crate::synth::machine::{Machine, Outcome, Value};
+use crate::synth::standard::letters;
+
+/// As `indexOf` answers.
+pub fn index_or_none<'a>(index: Option<usize>) -> Value<'a> {
+    index.map_or(Value::Integer(-1), Value::from)
+}
+
+pub fn index_of<'a>(m: &Machine<'a>, text: &str, offset: Option<usize>) -> Outcome<'a> {
+    offset.map(|offset| letters::index(m, text, offset)).transpose().map(index_or_none)
+}

@@ -1,0 +1,31 @@
+//! The state that is kept while one TypeScript file is lowered, and the nodes that several of its parts build.
+
+use std::collections::BTreeSet;
+
+use oxc_span::GetSpan;
+
+use crate::source::{FileId, Span};
+use crate::synth::syntax::tree::{Function, Kind, Level, Pattern, Statement};
+
+pub struct Lowering {
+    pub(super) file: Option<FileId>,
+    /// The names that are used as values. An import of any other is never run.
+    pub(super) used: BTreeSet<String>,
+    pub(super) imports: Vec<String>,
+}
+
+impl Lowering {
+    pub(super) fn span(&self, node: &impl GetSpan) -> Span {
+        let span = node.span();
+        self.file.map_or_else(Span::default, |file| Span::new(file, span.start as usize..span.end as usize))
+    }
+}
+
+/// Statements as an expression, with a scope of their own.
+pub fn called_at_once(body: Vec<Statement>, span: Span) -> Kind {
+    Kind::Function(Box::new(Function { body, is_arrow: true, ..Default::default() })).at(span).called_with([]).kind
+}
+
+pub fn local(name: &str) -> Pattern {
+    Pattern::Variable(name.to_owned(), Level::Innermost)
+}
