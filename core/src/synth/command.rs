@@ -7,19 +7,14 @@ use crate::source::{Workspace, limits, path};
 pub struct Command {
     assignments: Vec<(String, String)>,
     env_files: Vec<String>,
-    /// Those after the program's own file.
+    /// The arguments that follow the program's own file.
     pub arguments: Vec<String>,
 }
 
 impl Command {
     /// `script` gives the command of one of the package's scripts.
     pub fn parse(text: &str, entry: &str, script: impl Fn(&str) -> Option<String>) -> Self {
-        let split = |text: &str| shlex::split(text).unwrap_or_default();
-        let mut words = split(text);
-        if let Some(at) = words.iter().position(|word| matches!(&**word, "npm" | "pnpm" | "yarn")) {
-            let name = words.iter().skip(at + 1).find(|word| *word != "run" && !word.starts_with('-'));
-            words.extend(name.and_then(|name| script(name)).map(|text| split(&text)).unwrap_or_default());
-        }
+        let words = words_with_script(text, script);
         let stem = |file: &str| path::file_name(file).split('.').next().unwrap_or_default().to_owned();
         let is_entry = |word: &String| {
             !word.contains('=') && (stem(word) == stem(entry) || word.ends_with(&format!(".{}", stem(entry))))
@@ -51,7 +46,7 @@ impl Command {
         files.filter_map(|file| crate::source::decode(&workspace.read(&file, limits::CODE_TEXT_BYTES).ok()?)).collect()
     }
 
-    /// As the program finds it. The error is a sentence.
+    /// The environment as the program finds it. The error is a whole sentence.
     pub fn environment(
         &self,
         given: &Environment,
@@ -70,4 +65,17 @@ impl Command {
         environment.given.extend(self.assignments.iter().map(|(name, value)| (name.clone(), Some(value.clone()))));
         Ok(environment)
     }
+}
+
+/// The words of a command. If it runs one of the package's scripts, the words of that script follow.
+fn words_with_script(text: &str, script: impl Fn(&str) -> Option<String>) -> Vec<String> {
+    // A command that a shell would refuse gives the program nothing.
+    let split = |text: &str| shlex::split(text).unwrap_or_default();
+    let mut words = split(text);
+    let mut arguments = words.iter().skip_while(|word| !matches!(word.as_str(), "npm" | "pnpm" | "yarn")).skip(1);
+    let name = arguments.find(|word| *word != "run" && !word.starts_with('-'));
+    if let Some(text) = name.and_then(|name| script(name)) {
+        words.extend(split(&text));
+    }
+    words
 }

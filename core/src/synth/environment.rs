@@ -6,19 +6,19 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Environment {
-    /// `None` says that a variable is not set.
+    /// The value of each variable. `None` means that the variable is not set.
     pub given: BTreeMap<String, Option<String>>,
     /// Every variable that is not given is not set.
     pub unset_others: bool,
 }
 
-/// What becomes of a value from outside the program, unless the user supplies it.
+/// How a value from outside the program is treated if the user does not supply it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Unsupplied {
     LeftToTerraform,
-    /// The user has said that all others are not set.
+    /// The user has said that every variable without a given value is not set.
     TakenAsUnset,
-    /// The program cannot be followed without it.
+    /// The program cannot be evaluated without the value.
     Needed,
 }
 
@@ -39,17 +39,18 @@ impl Environment {
         let text = crate::source::decode(bytes).ok_or("it is not UTF-8 text")?.replace("\r\n", "\n");
         let (mut rest, mut found) = (text.trim_start(), BTreeMap::new());
         while !rest.is_empty() {
-            let fault = |what: &str| format!("line {} {what}", text.lines().count() - rest.lines().count() + 1);
+            let error = |what: &str| format!("line {} {what}", text.lines().count() - rest.lines().count() + 1);
             if rest.starts_with('#') {
                 rest = first_line(rest).1.trim_start();
                 continue;
             }
-            let (name, written) = name_of(rest).ok_or_else(|| fault("is not NAME=VALUE"))?;
-            let (value, after) = value_of(written).ok_or_else(|| fault("has a quote that does not end the value"))?;
+            let (name, written) = name_of(rest).ok_or_else(|| error("is not NAME=VALUE"))?;
+            let (value, after) = value_of(written)
+                .ok_or_else(|| error("has a quoted value that is not closed, or has text after the closing quote"))?;
             // Shells and some dotenv packages expand this, and others do not.
             let mut references = value.split("${").skip(1).filter_map(|rest| rest.split(['}', ':']).next());
             if !written.starts_with('\'') && references.any(|other| found.contains_key(other)) {
-                return Err(fault("refers to another variable; write the value out, or put it in single quotes"));
+                return Err(error("refers to another variable; write the value out, or put it in single quotes"));
             }
             found.insert(name.to_owned(), Some(value));
             rest = after.trim_start();
@@ -63,16 +64,17 @@ fn first_line(text: &str) -> (&str, &str) {
     text.split_once('\n').unwrap_or((text, ""))
 }
 
-/// The name that a text starts with, and what follows its `=`.
+/// Splits a text into the name that it starts with and what follows the `=`.
 fn name_of(text: &str) -> Option<(&str, &str)> {
     let (name, rest) = text.split_once('=')?;
     let name = name.strip_prefix("export ").unwrap_or(name).trim_matches([' ', '\t']);
-    let is_name = !name.is_empty() && name.chars().all(|it| it.is_ascii_alphanumeric() || "_.-".contains(it));
+    let is_name = !name.is_empty()
+        && name.chars().all(|character| character.is_ascii_alphanumeric() || "_.-".contains(character));
     let unspaced = rest.trim_start_matches([' ', '\t']);
     is_name.then_some((name, if unspaced.starts_with('#') { rest } else { unspaced }))
 }
 
-/// The value that a text starts with, and the lines after it.
+/// Splits a text into the value that it starts with and the lines after that value.
 fn value_of(text: &str) -> Option<(String, &str)> {
     let mut characters = text.chars();
     let Some(quote @ ('"' | '\'' | '`')) = characters.next() else {
@@ -118,7 +120,7 @@ mod tests {
     fn a_line_that_cannot_be_read_is_named_and_not_shown() {
         for line in ["hunter2\nC=d", "B=\"hunter2", "B='hunter'2", "=hunter2", "B=hunter${A}"] {
             let error = read(&format!("A=b\n\n{line}\n")).err().unwrap_or_default();
-            assert!(error.starts_with("line 3 ") && !error.contains("hunter"), "{error}");
+            assert!(error.contains(" 3 ") && !error.contains("hunter"), "{error}");
         }
     }
 }

@@ -14,7 +14,7 @@ pub struct Evaluation {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     pub outside_values: OutsideValues,
-    /// A given value has decided the structure.
+    /// A given value is written into the result, because it decides the structure.
     pub has_taken_values: bool,
     /// The text of each file that was loaded as a dotenv file, whatever its name.
     pub dotenv_texts: Vec<String>,
@@ -24,7 +24,7 @@ pub struct Evaluation {
 
 pub struct Synthesized {
     pub name: String,
-    /// Where the library would write it.
+    /// The folder that the library would write the stack to.
     pub folder: String,
     pub json: String,
     pub files: BTreeMap<String, Content>,
@@ -33,7 +33,7 @@ pub struct Synthesized {
     pub origins: Vec<(config::Kind, Span)>,
     /// The stack that the real library would write, if given values are concealed in this one.
     pub with_values: Option<Box<Self>>,
-    /// With the given values in place of their variables. Null where there are no given values.
+    /// The stack with the given values in place of their variables. It is null if there are no given values.
     pub(super) outline: serde_json::Value,
 }
 

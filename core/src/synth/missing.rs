@@ -1,4 +1,4 @@
-//! Lists all the values that the user must give, and the other variables that the program may read.
+//! Collects the values that the user must give, and the other variables that the program may read.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,7 +12,7 @@ use super::remedy::JSON_ROUTE;
 use super::run::Run;
 use crate::source::{Code, Diagnostic, Sources, Span, limits, path};
 
-/// The usual ways to read a variable by a constant name, and to take several apart.
+/// Matches the usual ways to read a variable by a constant name, and to destructure several.
 const READ: &str = concat!(
     r#"process\.env\??\.([A-Za-z_]\w*)\b(\s*\()?"#,
     r#"|(?:\benv\[|\benviron\[|\benviron\.get\(|\bgetenv\()\s*["'`]([\w.-]+)["'`]"#,
@@ -22,10 +22,10 @@ const READ: &str = concat!(
 
 #[derive(Default)]
 pub struct Missing {
-    /// Each with its error, which has no span yet.
+    /// The values that are needed, each with its place and its error. The error has no span yet.
     needed: IndexMap<String, (Option<Place>, Diagnostic)>,
     others: IndexMap<String, Option<Place>>,
-    /// Each run numbers the files anew, so they are kept by their paths.
+    /// The text of each file, by its path, because each run gives the files new IDs.
     texts: BTreeMap<String, String>,
 }
 
@@ -47,7 +47,8 @@ impl Missing {
             Some(at) => format!("at line {} of {}", at.start.line, path::file_name(&at.path)),
             None => "here".to_owned(),
         };
-        let message = format!("{} is not given, and it decides what the program makes {place}.", question.subject);
+        let message =
+            format!("{} is not given, and the program needs it {place} to decide what to make.", question.subject);
         let code = if question.can_be_unset { Code::MissingEnvironmentVariable } else { Code::MissingOutsideValue };
         let remedy = match question.can_be_unset {
             true => format!("Supply it (--env {name}=VALUE), or say that it is not set (--unset {name})."),
@@ -69,7 +70,7 @@ impl Missing {
         }
     }
 
-    /// Nothing else of the run is kept, since it went on with placeholders.
+    /// The errors and notices for the user. The run's stacks are dropped, because they were made with placeholders.
     pub fn into_errors(mut self, run: Evaluation, environment: &Environment) -> Evaluation {
         let (mut sources, mut outside_values, mut diagnostics) = (Sources::default(), run.outside_values, Vec::new());
         let mut files = BTreeMap::new();
@@ -85,7 +86,7 @@ impl Missing {
         let span = |place: Option<Place>| place.and_then(|(file, range)| Some(Span::new(*files.get(&file)?, range)));
         for (name, place) in self.others.into_iter().filter(|(name, _)| !self.needed.contains_key(name)) {
             let message = format!("The program may also read the environment variable {name}, which is not given.");
-            let remedy = "If it only passes through the program, it becomes a Terraform variable.";
+            let remedy = "If the program only passes the value on, it becomes a Terraform variable.";
             diagnostics.push(Diagnostic::notice(Code::EnvironmentVariableMayBeRead, span(place), message, remedy));
             outside_values.entry(name).or_insert(Unsupplied::LeftToTerraform);
         }
@@ -110,7 +111,7 @@ fn place_of(span: Span, sources: &Sources) -> Option<Place> {
     sources.file(span.file).filter(|_| span != Span::default()).map(|file| (file.path.clone(), span.range()))
 }
 
-/// The variables that a file names, also in code that no run has reached.
+/// Finds the variables that a file names, including those in code that no run has reached.
 fn written_reads(text: &str) -> Vec<(&str, Range<usize>)> {
     let Ok(pattern) = regex_lite::RegexBuilder::new(READ).multi_line(true).build() else { return Vec::new() };
     let mut reads = Vec::new();
@@ -125,11 +126,22 @@ fn written_reads(text: &str) -> Vec<(&str, Range<usize>)> {
         for part in names.as_str().split(',') {
             let name = part.split([':', '=']).next().unwrap_or_default().trim();
             let at = start + part.len() - part.trim_start().len();
-            let is_name =
-                name.starts_with(|it: char| it.is_ascii_alphabetic() || it == '_') && !name.contains([' ', '"', '\'']);
+            let is_name = name.starts_with(|character: char| character.is_ascii_alphabetic() || character == '_')
+                && !name.contains([' ', '"', '\'']);
             reads.extend(is_name.then_some((name, at..at + name.len())));
             start += part.len() + 1;
         }
     }
     reads
+}
+
+#[cfg(test)]
+mod tests {
+    /// `written_reads` finds nothing if its pattern does not compile.
+    #[test]
+    fn the_usual_ways_to_read_a_variable_are_found() {
+        let text = "process.env.A; os.getenv('B')\n// process.env.C\nconst { D, E: e } = process.env;";
+        let names = Vec::from_iter(super::written_reads(text).into_iter().map(|(name, _)| name));
+        assert_eq!(names, ["A", "B", "D", "E"]);
+    }
 }

@@ -6,7 +6,7 @@ use super::environment::Environment;
 use super::evaluation::Evaluation;
 use super::language::Language;
 use super::library::Constructs;
-use super::machine::{Assumptions, ModuleReader, Setting};
+use super::machine::{Assumptions, ModuleReader, RunContext};
 use super::project::Project;
 use super::runs;
 use super::standard::Standard;
@@ -18,9 +18,9 @@ use crate::source::{Code, Content, Diagnostic, Overlay, Workspace};
 #[derive(Debug, Clone)]
 pub struct Program {
     project: Project,
-    /// The entry file, which may be a pipe that cannot be read twice.
+    /// The text of the entry file. It is kept because the file may be a pipe, which cannot be read twice.
     entry: BTreeMap<String, Content>,
-    /// The bundled schemas that it has asked for.
+    /// The bundled schemas that the program has asked for.
     pub requested: Vec<&'static str>,
 }
 
@@ -65,7 +65,7 @@ impl Program {
                 return Some(Evaluation { diagnostics, ..Evaluation::default() });
             }
         };
-        let setting = Setting {
+        let context = RunContext {
             workspace,
             project,
             schemas,
@@ -77,7 +77,7 @@ impl Program {
             standard: &Standard,
             constructs: &Constructs,
         };
-        let mut evaluation = runs::evaluate(&setting).map_err(|names| self.requested.extend(names)).ok()?;
+        let mut evaluation = runs::evaluate(&context).map_err(|names| self.requested.extend(names)).ok()?;
         evaluation.dotenv_texts.extend(project.command.dotenv_texts(base, &project.folder));
         Some(evaluation)
     }

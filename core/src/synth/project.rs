@@ -17,22 +17,22 @@ pub const SETTINGS_FILE: &str = "cdktf.json";
 pub struct Project {
     pub language: Language,
     pub entry: String,
-    /// Where the program runs.
+    /// The folder that the program runs in.
     pub folder: String,
-    /// The folder that the user gave, or that of the file.
+    /// The folder that the user gave, or the folder of the file that the user gave.
     pub given: String,
-    /// It has no `cdktf.json`, so it may be a fragment that leaves out its imports and its stack.
-    pub is_loose: bool,
+    /// The program has no `cdktf.json`, so it may be a snippet that leaves out its imports and its stack.
+    pub is_snippet: bool,
     pub command: Command,
     pub context: Map<String, Value>,
-    /// Even an empty one takes the place of a context from the environment.
+    /// `cdktf.json` has a context. Even an empty one replaces a context from the environment.
     pub has_context: bool,
     pub providers: Vec<Dependency>,
     pub modules: Vec<Dependency>,
     /// The folder of the generated bindings.
     pub bindings: String,
     pub output: Option<String>,
-    /// Read when evaluation first asks, so that a build without the evaluator has no readers of lock files.
+    /// They are read on first use, so that a build without the evaluator has no readers of lock files.
     packages: OnceLock<Packages>,
     /// Each pattern of `tsconfig.json`, and the places that it stands for.
     aliases: Vec<(String, Vec<String>)>,
@@ -56,7 +56,7 @@ impl Project {
         }
         let settings = read_json(workspace, &path::join(folder, SETTINGS_FILE)).unwrap_or_default();
         let words = text_at(&settings, "/app").unwrap_or_default().split([' ', '"', '\'']);
-        // The command may run what the compiler made of the entry.
+        // The command may name the compiled file, so look for its source too.
         let sources = words.flat_map(|word| {
             let stem = word.strip_suffix(".js").unwrap_or(word);
             let unbuilt = stem.trim_start_matches("./").split_once('/').map_or(stem, |(_, rest)| rest);
@@ -107,7 +107,7 @@ impl Project {
             entry: entry.to_owned(),
             folder: folder.to_owned(),
             given: given.to_owned(),
-            is_loose: home.is_none(),
+            is_snippet: home.is_none(),
             command: Command::parse(text_at(&settings, "/app").unwrap_or_default(), entry, |name| {
                 let package = read_json(workspace, &path::join(folder, "package.json")).ok()?;
                 package.get("scripts")?.get(name)?.as_str().map(str::to_owned)
@@ -162,7 +162,7 @@ impl Dependency {
         }
     }
 
-    /// A registry's module is named after the part before its provider, and any other after its folder.
+    /// A module from a registry is named after the part before its provider. Any other is named after its folder.
     fn module(text: &str) -> Self {
         let is_registry = !text.starts_with('.') && !text.contains(':') && !text.starts_with("github.com");
         let whole = Self { name: String::new(), source: text.to_owned(), version: None };

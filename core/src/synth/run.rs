@@ -6,46 +6,46 @@ use indexmap::IndexMap;
 
 use super::evaluation::Evaluation;
 use super::library;
-use super::machine::{Assumptions, Fault, GivenValue, Heap, Machine, Question, Setting};
+use super::machine::{Assumptions, GivenValue, Heap, Machine, Question, RunContext, Unwind};
 use super::remedy::JSON_ROUTE;
 use crate::source::{Code, Diagnostic, Span, limits};
 
 /// The error has the bundled schemas that must be loaded first.
 pub type Result<T> = std::result::Result<T, Vec<&'static str>>;
 
-/// What it costs to start a run, in the machine's units.
+/// The cost of starting a run, in the units of `Machine::work`.
 const START_WORK: usize = 20_000;
 
 pub struct Run {
     pub evaluation: Evaluation,
-    /// Where the program failed by itself, or ended without a stack.
+    /// The place where the program itself failed, or where it ended without a stack.
     pub failure: Option<String>,
     pub questions: IndexMap<String, Question>,
     pub reads: IndexMap<String, Span>,
-    pub taken: BTreeSet<GivenValue>,
-    pub doubtful: BTreeSet<GivenValue>,
-    /// The given values that it has concealed, each with its name.
+    pub inlined: BTreeSet<GivenValue>,
+    pub inline_candidates: BTreeSet<GivenValue>,
+    /// The text and the name of each given value that the run has concealed.
     pub contents: Vec<(String, String)>,
 }
 
 impl Run {
-    pub fn new(setting: &Setting<'_>, assumptions: &Assumptions, work: &mut usize) -> Result<Self> {
+    pub fn new(context: &RunContext<'_>, assumptions: &Assumptions, work: &mut usize) -> Result<Self> {
         let heap = Heap::default();
-        let m = Machine::new(Setting { assumptions, ..*setting }, &heap);
+        let m = Machine::new(RunContext { assumptions, ..*context }, &heap);
         m.work.set(*work);
-        let outcome = match m.load(&m.setting.project.entry) {
-            Err(Fault::Exit { has_failed: false }) => library::finish(&m, None),
+        let outcome = match m.load(&m.context.project.entry) {
+            Err(Unwind::Exit { has_failed: false }) => library::finish(&m, None),
             loaded => loaded.and_then(|entry| library::finish(&m, Some(entry))),
         };
         let place = |span| Some(m.sources.borrow().describe(span));
         let (stacks, error, failure) = match outcome {
             Ok(stacks) if stacks.is_empty() => (stacks, None, place(m.span.get())),
             Ok(stacks) => (stacks, m.outside.given.character_codes.take(), None),
-            Err(Fault::NeedsSchemas(names)) => return Err(names.into()),
-            Err(Fault::Thrown(error, span)) => (Vec::new(), Some(m.uncaught(error, span)), place(span)),
-            Err(Fault::Stop(error)) => (Vec::new(), Some(*error), None),
-            Err(Fault::Exit { .. } | Fault::ShortCircuit) => {
-                let remedy = format!("If it does not when you run it: {JSON_ROUTE}");
+            Err(Unwind::NeedsSchemas(names)) => return Err(names.into()),
+            Err(Unwind::Thrown(error, span)) => (Vec::new(), Some(m.uncaught(error, span)), place(span)),
+            Err(Unwind::Stop(error)) => (Vec::new(), Some(*error), None),
+            Err(Unwind::Exit { .. } | Unwind::ShortCircuit) => {
+                let remedy = format!("If the program succeeds when you run it yourself: {JSON_ROUTE}");
                 let error = Diagnostic::error(
                     Code::ProgramFailed,
                     m.span.get(),
@@ -59,11 +59,13 @@ impl Run {
         let mut diagnostics = m.diagnostics.take();
         diagnostics.extend(m.outside.unordered.get().map(|span| {
             let message =
-                "Python goes through a set in another order on each run. Here it has the order of its making.";
+                "Python iterates over a set in a different order on each run. Twinform uses the order in which the items were added.";
             Diagnostic::warning(Code::UnorderedSet, span, message, "If the order matters, sort it.")
         }));
         diagnostics.extend(error);
-        diagnostics.iter_mut().for_each(|it| it.message = m.with_names(m.keep(&it.message)).to_owned());
+        diagnostics
+            .iter_mut()
+            .for_each(|diagnostic| diagnostic.message = m.with_names(m.keep(&diagnostic.message)).to_owned());
         let (outside, given) = (&m.outside, &m.outside.given);
         let assigned = outside.assigned.fields().into_iter().map(|(name, _)| name.to_owned()).collect();
         let contents = given.contents.take().into_iter().take(limits::CODE_OUTSIDE_VALUES);
@@ -74,14 +76,14 @@ impl Run {
                 stacks,
                 sources: m.sources.take(),
                 diagnostics,
-                outside_values: outside.met.take(),
+                outside_values: outside.unsupplied.take(),
                 assigned,
             },
             failure,
             questions: outside.questions.take(),
             reads: outside.reads.take(),
-            taken: given.taken.take(),
-            doubtful: given.doubtful.take(),
+            inlined: given.inlined.take(),
+            inline_candidates: given.inline_candidates.take(),
             contents: contents.map(|(content, name)| (content.to_owned(), name.to_owned())).collect(),
         })
     }

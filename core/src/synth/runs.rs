@@ -1,45 +1,46 @@
-//! Runs a program as often as it takes to be sure of its result, or of all that the user must be asked.
+//! Runs a program until its result is certain, or until all the values that the user must give are known.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use super::evaluation::Evaluation;
-use super::machine::{Assumptions, Question, Setting};
+use super::machine::{Assumptions, Question, RunContext};
 use super::missing;
 use super::remedy::JSON_ROUTE;
 use super::run::{Result, Run};
 use crate::source::{Code, Diagnostic, Severity, limits};
 
-/// How often a program is run again with what the last run has shown. Each of these runs has the whole limit of steps.
+/// How often a program may be run again with what the last run has shown. Each run has the whole limit of steps.
 const ROUNDS: usize = 8;
 
-pub fn evaluate(setting: &Setting<'_>) -> Result<Evaluation> {
+pub fn evaluate(context: &RunContext<'_>) -> Result<Evaluation> {
     let (mut assumptions, mut contents) = (Assumptions::default(), Vec::new());
     for _ in 0..ROUNDS {
-        let mut run = Run::new(setting, &assumptions, &mut 0)?;
+        let mut run = Run::new(context, &assumptions, &mut 0)?;
         let optional = run.questions.iter().filter(|(_, question)| question.is_optional);
         let left_out: Vec<_> = optional.map(|(name, _)| (name.clone(), None)).collect();
         if !left_out.is_empty() {
             assumptions.choices.extend(left_out);
             continue;
         }
-        let mut search = Search { setting, work: 0, required: assumptions.required.clone(), found: Default::default() };
+        let mut search = Search { context, work: 0, required: assumptions.required.clone(), found: Default::default() };
         search.explore(&run, &assumptions)?;
         let has_concealed = !run.contents.is_empty();
         contents.append(&mut run.contents);
         if search.found.is_asking() {
-            return Ok(without_contents(search.found.into_errors(run.evaluation, setting.environment), &contents));
+            return Ok(mask_given_values(search.found.into_errors(run.evaluation, context.environment), &contents));
         }
-        if grows(&mut assumptions.required, search.required) | grows(&mut assumptions.taken, run.taken) {
+        if add_all(&mut assumptions.required, search.required) | add_all(&mut assumptions.inlined, run.inlined) {
             continue;
         }
-        run.evaluation.has_taken_values = !assumptions.taken.is_empty();
+        run.evaluation.has_taken_values = !assumptions.inlined.is_empty();
         if !has_concealed {
-            return Ok(without_contents(run.evaluation, &contents));
+            return Ok(mask_given_values(run.evaluation, &contents));
         }
-        // A token can go wrong where a built-in function takes it for the text, so the real values have the last word.
-        let real = Run::new(setting, &Assumptions { takes_all: true, ..assumptions.clone() }, &mut 0)?.evaluation;
+        // A built-in function may mistake a token for the real text, so the result is checked against a run with the
+        // real values.
+        let real = Run::new(context, &Assumptions { inlines_all: true, ..assumptions.clone() }, &mut 0)?.evaluation;
         let is_exact = !has_errors(&run.evaluation) && !has_errors(&real) && are_alike(&run.evaluation, &real);
-        if !is_exact && !has_errors(&real) && grows(&mut assumptions.taken, run.doubtful) {
+        if !is_exact && !has_errors(&real) && add_all(&mut assumptions.inlined, run.inline_candidates) {
             continue;
         }
         let mut evaluation = run.evaluation;
@@ -49,12 +50,12 @@ pub fn evaluate(setting: &Setting<'_>) -> Result<Evaluation> {
             evaluation =
                 if has_errors(&real) { Evaluation { stacks: Vec::new(), ..real } } else { inexact(evaluation) };
         }
-        return Ok(without_contents(evaluation, &contents));
+        return Ok(mask_given_values(evaluation, &contents));
     }
     Ok(inexact(Evaluation::default()))
 }
 
-fn grows<T: Ord>(set: &mut BTreeSet<T>, mut more: BTreeSet<T>) -> bool {
+fn add_all<T: Ord>(set: &mut BTreeSet<T>, mut more: BTreeSet<T>) -> bool {
     let before = set.len();
     set.append(&mut more);
     set.len() > before
@@ -71,7 +72,7 @@ fn are_alike(concealed: &Evaluation, real: &Evaluation) -> bool {
 
 fn inexact(evaluation: Evaluation) -> Evaluation {
     let message = "This program uses a value from the environment in a way that a Terraform variable cannot stand for.";
-    let remedy = format!("Write the value into the program if it is no secret. Or else: {JSON_ROUTE}");
+    let remedy = format!("Write the value into the program if it is not a secret. Or else: {JSON_ROUTE}");
     Evaluation {
         stacks: Vec::new(),
         diagnostics: vec![Diagnostic::error(Code::EnvironmentValueTransformed, None, message, remedy)],
@@ -79,13 +80,16 @@ fn inexact(evaluation: Evaluation) -> Evaluation {
     }
 }
 
-/// A built-in function may have put a given value into a message, as a path or in an error of its own.
-fn without_contents(mut evaluation: Evaluation, contents: &[(String, String)]) -> Evaluation {
+/// Replaces each given value in a message with `<NAME>`. A built-in function may have put it there, as a path or in its
+/// own error.
+///
+/// `secrecy` masks only the values as they were supplied. This also knows what the program has computed from them.
+fn mask_given_values(mut evaluation: Evaluation, contents: &[(String, String)]) -> Evaluation {
     let mut longest_first: Vec<_> = contents.iter().collect();
     longest_first.sort_by_key(|(content, _)| std::cmp::Reverse(content.len()));
-    for diagnostic in evaluation.diagnostics.iter_mut().filter(|it| it.severity != Severity::Notice) {
+    for diagnostic in evaluation.diagnostics.iter_mut().filter(|diagnostic| diagnostic.severity != Severity::Notice) {
         for (content, name) in &longest_first {
-            // A short one is likely to be part of the message's own words.
+            // A short value may be part of one of the message's own words, so it is replaced only as a whole word.
             let is_short = content.len() < 8;
             if content.len() < 3 || !diagnostic.message.contains(content) || name.contains(content) {
                 continue;
@@ -104,9 +108,9 @@ fn without_contents(mut evaluation: Evaluation, contents: &[(String, String)]) -
 
 /// The search for the values that decide what a program makes. All of its runs together keep to the limit of steps.
 struct Search<'s> {
-    setting: &'s Setting<'s>,
+    context: &'s RunContext<'s>,
     work: usize,
-    /// The variables that the program is shown to fail without, so that they are set wherever it is deployed.
+    /// The variables that the program fails without. They must be set wherever it is deployed.
     required: BTreeSet<String>,
     found: missing::Missing,
 }
@@ -118,7 +122,7 @@ impl Search<'_> {
         // Other branches may read other variables.
         for _ in 0..limits::CODE_ATTEMPTS {
             let Some(assumptions) = pending.pop_front() else { break };
-            let run = Run::new(self.setting, &assumptions, &mut self.work)?;
+            let run = Run::new(self.context, &assumptions, &mut self.work)?;
             self.take_questions(&run, &assumptions, &mut pending)?;
         }
         Ok(())
@@ -147,10 +151,11 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// It must fail in the same place whether the other variables that it tests are set or not.
+    /// Whether the program fails without this variable. It must fail in the same place whether its other variables are
+    /// set or not.
     fn fails_without(&mut self, name: &str, question: &Question, assumptions: &Assumptions) -> Result<bool> {
         let mut assumptions = with_choice(assumptions, name, question.absent.clone());
-        let run = Run::new(self.setting, &assumptions, &mut self.work)?;
+        let run = Run::new(self.context, &assumptions, &mut self.work)?;
         let mut others = run.questions.iter().filter(|(other, _)| !self.required.contains(*other)).peekable();
         if run.failure.is_none() || others.peek().is_none() {
             return Ok(run.failure.is_some());
@@ -162,7 +167,7 @@ impl Search<'_> {
                 (true, false) => return Ok(false),
             }
         }
-        Ok(Run::new(self.setting, &assumptions, &mut self.work)?.failure == run.failure)
+        Ok(Run::new(self.context, &assumptions, &mut self.work)?.failure == run.failure)
     }
 }
 

@@ -4,47 +4,51 @@ use super::interop::{self, is_truthy};
 use crate::cdk;
 use crate::config::Version;
 use crate::source::Code;
-use crate::synth::machine::{Machine, Meaning, Node, NodeKind, Outcome, Result, Value, as_string};
+use crate::synth::machine::{Machine, Node, NodeKind, Outcome, Result, TokenKind, Value, as_string};
 
 pub const TYPE: &str = "terraformResourceType";
 
-/// The name, once it has been asked for. It does not change after that.
+/// The logical ID is stored on first use, and does not change after that.
 const LOGICAL_ID: &str = "<logical ID>";
 
 pub const ID_OVERRIDE: &str = "<ID override>";
 
-/// What its address starts with.
+/// The setting for the start of an element's address.
 pub const PREFIX: &str = "<prefix>";
 
-/// Before it, an ID depended on two flags of the context.
+/// Before this release, a logical ID depended on two flags of the context.
 const PLAIN_IDS_SINCE: Version = Version([0, 17, 0]);
 
 pub fn logical_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str> {
-    if node.settings.get(LOGICAL_ID).is_none() {
-        let chosen = Some(node.setting(ID_OVERRIDE)).filter(|id| !id.is_empty());
-        node.settings.set(LOGICAL_ID, chosen.map_or_else(|| allocated_id(m, node), Ok)?);
+    if let Some(Value::Text(id)) = node.settings.get(LOGICAL_ID) {
+        return Ok(id);
     }
-    Ok(node.setting(LOGICAL_ID))
+    let id = match node.setting(ID_OVERRIDE) {
+        "" => allocated_id(m, node)?,
+        chosen => chosen,
+    };
+    node.settings.set(LOGICAL_ID, id);
+    Ok(id)
 }
 
-/// As the stack names it, which a program may override.
+/// The logical ID that the stack allocates. A program may override the stack's methods for this.
 pub fn allocated_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str> {
     let (stack, subject) =
         (node.stack(m)?, if node.kind.is_element() { node.object } else { m.member(node.object, "node")? });
     for names in [["getLogicalId", "get_logical_id"], ["allocateLogicalId", "_allocate_logical_id"]] {
         if let Some(id) = stack.overridden(m, names, &[subject])? {
-            return m.plain_text(id);
+            return m.inlined_text(id);
         }
     }
     hashed_id(m, node)
 }
 
 pub fn hashed_id<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, &'a str> {
-    let (project, looks_old) = (m.setting.project, m.library.has_flat_imports.get());
-    let is_old = match project.packages(m.setting.workspace).get("cdktf").map(|cdktf| &cdktf.releases) {
+    let (project, looks_old) = (m.context.project, m.library.has_flat_imports.get());
+    let is_old = match project.packages(m.context.workspace).get("cdktf").map(|cdktf| &cdktf.releases) {
         Some(releases) if *releases.end() < PLAIN_IDS_SINCE => true,
         Some(releases) if *releases.start() >= PLAIN_IDS_SINCE => false,
-        _ => looks_old && !project.is_loose,
+        _ => looks_old && !project.is_snippet,
     };
     let has_flag = |flag: &str| !is_old || is_truthy(node.context_value(flag));
     let last = if has_flag("excludeStackIdFromLogicalIds") { NodeKind::Stack } else { NodeKind::App };
@@ -77,22 +81,22 @@ pub fn address_of<'a>(m: &Machine<'a>, construct: Value<'a>) -> Outcome<'a> {
     }
 }
 
-/// A reference to it, with `rest` after its address.
+/// A reference to an element, with `rest` after its address.
 pub fn reference<'a>(m: &Machine<'a>, node: &'a Node<'a>, rest: &str) -> Outcome<'a> {
-    Ok(Meaning::Reference(m.keep(format!("{}{rest}", address(m, node)?)), Some(node.stack(m)?)).token(m))
+    Ok(TokenKind::Reference(m.keep(format!("{}{rest}", address(m, node)?)), Some(node.stack(m)?)).token(m))
 }
 
-/// An attribute of a resource or an output of a module: of every instance, if it has `forEach`.
+/// A reference to an attribute of a resource or an output of a module. With `forEach`, it covers every instance.
 pub fn attribute<'a>(m: &Machine<'a>, node: &'a Node<'a>, path: &str) -> Outcome<'a> {
     reference(m, node, &format!("{}.{path}", if node.settings.field("forEach").is_nullish() { "" } else { ".*" }))
 }
 
 pub fn dependencies<'a>(m: &Machine<'a>, constructs: Value<'a>) -> Outcome<'a> {
-    interop::mapped(m, constructs, &|construct| Ok(as_string(m, Meaning::Dependency(construct).token(m))))
+    interop::mapped(m, constructs, &|construct| Ok(as_string(m, TokenKind::Dependency(construct).token(m))))
 }
 
 pub fn provider_alias<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, Option<&'a str>> {
-    m.member(node.object, "alias")?.given().map(|alias| m.plain_text(alias)).transpose()
+    m.member(node.object, "alias")?.given().map(|alias| m.inlined_text(alias)).transpose()
 }
 
 /// `aws` or `aws.west`

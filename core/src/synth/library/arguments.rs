@@ -1,18 +1,19 @@
-//! A binding's arguments, from the names in code to Terraform's.
+//! Stores a binding's arguments, and converts their names in code to Terraform's names.
 
 use super::construct;
-use super::interop::{fields, mapped, new_struct, object, typescript_name};
+use super::interop::{fields, mapped, new_struct, object};
 use super::merge::is_plain_table;
 use super::naming::{self, derived_name, field};
 use super::requirement::may_have_more;
 use crate::schema::{Field, Fields, Form, GIVE_SCHEMA, Property, Type, is_map_name};
 use crate::source::{Code, Diagnostic, closest};
 use crate::synth::machine::{
-    Attribute, Bindings, DynamicPlace, Machine, Meaning, Node, Outcome, Result, Table, TableKind, Token, Value,
-    is_unresolved,
+    Attribute, Bindings, DynamicPlace, Machine, Node, Outcome, Result, Table, TableKind, Token, TokenKind, Value,
+    is_unresolved, typescript_name,
 };
 
-/// Whether this is an argument of a construct's. Without a schema, a subclass's own fields cannot be told from them.
+/// Whether a construct has an argument of this name. Without a schema, a subclass's own fields cannot be told apart
+/// from arguments.
 pub fn takes<'a>(m: &Machine<'a>, node: &Node<'a>, name: &str) -> bool {
     let is_subclass = node.object.as_object().is_some_and(|object| object.class.syntax.is_some());
     node.binding().is_some_and(|binding| match binding.fields {
@@ -88,7 +89,7 @@ struct Writer<'m, 'a> {
     bindings: Bindings<'a>,
     /// The compiler or Python would have refused a key that the program's bindings lack.
     is_checked: bool,
-    /// In no list, so that [`set`] has copied it.
+    /// The block is not inside a list, so [`set`] has copied it.
     is_copied: bool,
 }
 
@@ -114,22 +115,22 @@ impl<'a> Writer<'_, 'a> {
                 Some(None) if self.is_left_out(key, schema) => m.warn(
                     Code::IgnoredProperty,
                     format!(
-                        "\"{key}\" is no property of {}, so the library leaves it out, as the result does.",
+                        "\"{key}\" is not a property of {}, so the library leaves it out. The result leaves it out too.",
                         self.type_name
                     ),
-                    format!("If it is one in your version of the provider, {GIVE_SCHEMA}."),
+                    format!("If your version of the provider has this property, {GIVE_SCHEMA}."),
                 ),
                 unknown => {
                     let name = m.keep(derived_name(key));
                     if unknown.is_some() {
                         let message = format!(
-                            "{} has no \"{key}\" in the schema at hand. It is carried over as {name}.",
+                            "{} has no \"{key}\" in the loaded schema. It is carried over as {name}.",
                             self.type_name
                         );
                         m.warn(
                             Code::PropertyNotInSchema,
                             message,
-                            format!("It may be of another version of the provider. For yours, {GIVE_SCHEMA}."),
+                            format!("It may belong to another version of the provider. To check against your version, {GIVE_SCHEMA}."),
                         );
                     }
                     arguments.push((name, m.nested(|| self.guessed(value, name, is_python_struct))?));
@@ -140,8 +141,8 @@ impl<'a> Writer<'_, 'a> {
         Ok(object(m, nulls.map(|field| (field.name.as_str(), Value::Null)).chain(arguments)))
     }
 
-    /// Whether the project's bindings lack a key that the schema lacks. In doubt they have it: Terraform refuses an
-    /// argument too many, but would plan to unset one that is missing.
+    /// Whether the project's bindings also lack a key that the schema lacks. In doubt, the key is kept: Terraform
+    /// refuses an extra argument, but it would plan to unset a missing one.
     fn is_left_out(self, key: &str, schema: Option<&'a Fields>) -> bool {
         // Nothing checks the keys of a dictionary in Python.
         let is_misspelled = || {
@@ -151,7 +152,8 @@ impl<'a> Writer<'_, 'a> {
         key.contains('_') || !self.is_checked && (!may_have_more(self.m, self.bindings) || is_misspelled())
     }
 
-    /// It goes by the value's shape, since another version of the provider may have a list where ours has one block.
+    /// This follows the value's shape, because another version of the provider may have a list where the schema has one
+    /// block.
     fn argument(self, value: Value<'a>, wanted: &Type, field: &'a Field) -> Outcome<'a> {
         let (m, inner) = (self.m, Self { is_copied: false, ..self });
         match (wanted, value) {
@@ -179,7 +181,8 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
-    /// Without a schema, a block's keys change and a map's do not, so the two must be told apart by their looks.
+    /// A block's keys are renamed and a map's are not. Without a schema, this guesses from the value which of the two
+    /// it is.
     fn guessed(self, value: Value<'a>, name: &str, is_in_python_struct: bool) -> Outcome<'a> {
         let m = self.m;
         let as_struct = |item| if is_struct(m, item) { m.nested(|| self.block(item, None)) } else { Ok(item) };
@@ -197,14 +200,14 @@ impl<'a> Writer<'_, 'a> {
             || !entries.iter().all(|(key, _)| is_property(key));
         let has_only_texts =
             entries.iter().all(|(_, item)| matches!(item, Value::Text(_) | Value::Token(_) | Value::Undefined));
-        // What HCL will have as a map must keep its keys, since Terraform would accept any others too.
+        // A value that becomes a map in HCL must keep its keys, because Terraform would not reject renamed ones.
         let is_flat = entries.iter().all(|(_, item)| !matches!(item, Value::List(_) | Value::Table(_)));
         let is_map =
             is_surely_map || is_flat && is_map_name(name) || has_only_texts && ends_with(&["data", "environment"]);
         if !is_surely_map && entries.iter().any(|(key, _)| key.contains(char::is_uppercase)) {
             let guess =
                 if is_map { "a map, whose keys stay as they are" } else { "a block, whose keys are snake-cased" };
-            let message = format!("\"{name}\" of {} is taken for {guess}.", self.type_name);
+            let message = format!("\"{name}\" of {} is assumed to be {guess}.", self.type_name);
             let warning = Diagnostic::warning(
                 Code::GuessedFromCode,
                 m.span.get(),
@@ -212,7 +215,7 @@ impl<'a> Writer<'_, 'a> {
                 format!("To be sure, {GIVE_SCHEMA}."),
             );
             // JSON spells a map and a block alike, so Terraform would take a map whose keys have changed.
-            m.say(if is_map { warning } else { warning.harming_json() });
+            m.report(if is_map { warning } else { warning.harming_json() });
         }
         let inner = |(key, item): (&'a str, Value<'a>)| Ok((key, m.nested(|| self.guessed(item, key, true))?));
         if is_map {
@@ -224,9 +227,9 @@ impl<'a> Writer<'_, 'a> {
 }
 
 fn as_block<'a>(m: &Machine<'a>, token: &'a Token<'a>) -> Value<'a> {
-    match token.meaning {
-        Meaning::Dynamic { iterator, content, .. } => {
-            Meaning::Dynamic { iterator, content, place: DynamicPlace::Argument }.token(m)
+    match token.kind {
+        TokenKind::Dynamic { iterator, content, .. } => {
+            TokenKind::Dynamic { iterator, content, place: DynamicPlace::Argument }.token(m)
         }
         _ => token.into(),
     }
@@ -238,10 +241,10 @@ pub fn with_dynamic_blocks<'a>(m: &Machine<'a>, arguments: Value<'a>) -> Outcome
     for (name, value) in fields(m, arguments)? {
         match value {
             Value::Token(&Token {
-                meaning: Meaning::Dynamic { iterator, content, place: DynamicPlace::Argument },
+                kind: TokenKind::Dynamic { iterator, content, place: DynamicPlace::Argument },
                 ..
             }) => {
-                dynamic.push((name, Meaning::Dynamic { iterator, content, place: DynamicPlace::Block }.token(m)));
+                dynamic.push((name, TokenKind::Dynamic { iterator, content, place: DynamicPlace::Block }.token(m)));
             }
             Value::Table(_) if is_struct(m, value) => plain.push((name, m.nested(|| with_dynamic_blocks(m, value))?)),
             _ => plain.push((name, value)),
@@ -252,10 +255,11 @@ pub fn with_dynamic_blocks<'a>(m: &Machine<'a>, arguments: Value<'a>) -> Outcome
 }
 
 pub fn as_attribute(value: Value<'_>) -> Option<Attribute<'_>> {
-    if let Value::Token(&Token { meaning: Meaning::Attribute(attribute), .. }) = value { Some(attribute) } else { None }
+    if let Value::Token(&Token { kind: TokenKind::Attribute(attribute), .. }) = value { Some(attribute) } else { None }
 }
 
-/// What has been set on a resource, or on one of its single blocks. `makes` sets a block that is not set yet.
+/// The arguments that have been set on a resource, or on one of its single blocks. `makes` adds a block that is not set
+/// yet.
 pub fn inputs<'a>(m: &Machine<'a>, owner: Value<'a>, makes: bool) -> Result<'a, &'a Table<'a>> {
     let Some(block) = as_attribute(owner) else { return Ok(construct::node_of(m, owner)?.inputs) };
     let outer = m.nested(|| inputs(m, block.parent, makes))?;

@@ -5,13 +5,13 @@ use std::io::{Cursor, Write};
 
 use md5::{Digest, Md5};
 
-use super::interop::{is_truthy, object, options, typescript_name};
+use super::interop::{is_truthy, object, options};
 use super::{address, construct};
 use crate::cdk::ASSETS_FOLDER;
 use crate::source::{Code, Content, Diagnostic, EntryKind, limits, path, private};
-use crate::synth::machine::{Call, Class, Found, Machine, Node, NodeKind, Outcome, Result, Value};
+use crate::synth::machine::{Call, Class, Found, Machine, Node, NodeKind, Outcome, Result, Value, typescript_name};
 
-/// Starts the name of the made-up folder in which a stack's local modules are gathered.
+/// The prefix of the virtual folder in which a stack's local modules are gathered.
 const GATHERED: &str = "<modules of ";
 
 /// The values of `AssetType`.
@@ -47,7 +47,7 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     if found.is_none() {
         let message = format!("The asset {} is missing, so neither its files nor its hash are known.", m.shown(source));
         let remedy = "Build it, or give it with the project, and convert again.";
-        m.say(Diagnostic::warning(Code::MissingAsset, m.span.get(), message, remedy).harming_deployment());
+        m.report(Diagnostic::warning(Code::MissingAsset, m.span.get(), message, remedy).harming_deployment());
     }
     let is_file = found.map_or(path::file_name(source).contains('.'), |kind| kind == EntryKind::File);
     node.settings.set(SOURCE, source);
@@ -55,7 +55,7 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     if found.is_some() && is_file != (type_of(node) == "FILE") {
         return Err(m.refuse(
             Code::InvalidAsset,
-            format!("The asset {} is not of the type that it is given.", m.shown(source)),
+            format!("The asset {} does not match the asset type that the program gives it.", m.shown(source)),
         ));
     }
     let stated = Some(options.field("assetHash")).filter(|hash| is_truthy(*hash));
@@ -77,14 +77,14 @@ fn hash<'a>(m: &Machine<'a>, node: &'a Node<'a>, source: &str, counts_folders: b
             }
             digest.update(format!("F {:o} {file}\0{}\0", mode(&bytes), bytes.len()));
             let message = "With canonicalAssetHashes, an asset's path depends on its files' modes, which are guessed.";
-            m.notice(Code::AssetMayDiffer, message, "Expect a plan to show another path, if a guess is wrong.");
+            m.notice(Code::AssetMayDiffer, message, "If a guess is wrong, a plan shows a different path.");
         }
         digest.update(bytes);
     }
     Ok(m.text(hex::encode_upper(digest.finalize())))
 }
 
-/// A workspace has no modes, and a function's entry point must be executable.
+/// Guesses a file's mode. A workspace has no modes, and a function's entry point must be executable.
 fn mode(bytes: &[u8]) -> u32 {
     if bytes.starts_with(b"#!") || bytes.starts_with(b"\x7fELF") { 0o755 } else { 0o644 }
 }
@@ -103,9 +103,9 @@ fn file_name<'a>(node: &Node<'a>) -> &'a str {
     if type_of(node) == "ARCHIVE" { "archive.zip" } else { path::file_name(node.setting(SOURCE)) }
 }
 
-/// From the stack's folder.
+/// The asset's path, relative to the stack's folder.
 fn place<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, String> {
-    let (name, hash) = (address::allocated_id(m, node)?, m.plain_text(node.settings.field("assetHash"))?);
+    let (name, hash) = (address::allocated_id(m, node)?, m.inlined_text(node.settings.field("assetHash"))?);
     let file = if type_of(node) == "DIRECTORY" { "" } else { file_name(node) };
     let place = path::resolve("", &format!("{name}/{hash}/{file}"));
     place
@@ -121,7 +121,7 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
         m.span.set(node.span);
         let (source, place) = (node.setting(SOURCE), place(m, node)?);
         let mut own = m.files_below(source)?;
-        // A module's folder may hold the state of a run of its own.
+        // A module's folder may hold a state if Terraform has been run there.
         own.retain(|file| !source.contains(GATHERED) || !private::is_state_name(file) && !file.contains(".terraform/"));
         own.iter().try_for_each(|file| refuse_given(m, &path::join(source, file)))?;
         if type_of(node) == "ARCHIVE" && m.entry_kind(source).is_some() {
@@ -130,8 +130,8 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
             })?;
             m.heap.count(archive.len());
             files.insert(place, Content::Bytes(archive));
-            let message = "An archive has the same files as the library's, and other bytes.";
-            m.notice(Code::AssetMayDiffer, message, "Expect a plan to update what takes its checksum, once.");
+            let message = "This archive has the same files as the one that the library makes, but not the same bytes.";
+            m.notice(Code::AssetMayDiffer, message, "Expect one plan to update the resources that use its checksum.");
             continue;
         }
         for file in own {
@@ -147,7 +147,7 @@ pub fn files<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, BTreeMap<St
     Ok(files)
 }
 
-/// Nothing in such a file's name or content would tell Git to ignore it.
+/// Refuses to copy a file that holds a given value, because nothing in its name or content would tell Git to ignore it.
 pub fn refuse_given<'a>(m: &Machine<'a>, file: &str) -> Result<'a, ()> {
     if !m.holds_given_value(file) {
         return Ok(());
@@ -175,7 +175,7 @@ pub fn module_source<'a>(m: &Machine<'a>, stack: &'a Node<'a>, source: &'a str) 
     let listed = stack.context_value("cdktfRelativeModules").as_list().map(|list| list.to_vec()).unwrap_or_default();
     let folders = listed.into_iter().map(|entry| m.locate(entry.field("source").given().unwrap_or(entry)));
     let (folders, own): (Vec<String>, String) = (folders.collect::<Result<_>>()?, m.locate(source.into())?);
-    // As the library has it: the start of each path's text, and not always a folder above each.
+    // Like the library, this compares the paths as text. So the common prefix is not always a parent of each folder.
     let mut common = folders.first().map_or("", String::as_str);
     while !folders.iter().all(|folder| folder.starts_with(common)) {
         common = path::parent(common);
@@ -197,12 +197,13 @@ fn module_asset<'a>(
     folders: &[String],
     common: &str,
 ) -> Result<'a, &'a Node<'a>> {
-    let gathered = path::join(&m.setting.project.folder, &format!("{GATHERED}{}>", stack.id));
+    let gathered = path::join(&m.context.project.folder, &format!("{GATHERED}{}>", stack.id));
     for folder in folders.iter().filter(|folder| m.entry_kind(folder).is_some()) {
+        // `common` may be only a prefix of the folder's name.
         m.copy_files(folder, &path::join(&gathered, path::below(folder, common).unwrap_or_default()))?;
     }
-    // A hash of the whole project would change with every synth, so none is the right one.
-    let holds_project = path::below(&m.setting.project.folder, common).is_some();
+    // A hash of the whole project would change with every synth, so no hash can match the deployed one.
+    let holds_project = path::below(&m.context.project.folder, common).is_some();
     let hashed =
         if holds_project || is_truthy(stack.context_value("canonicalAssetHashes")) { &gathered } else { common };
     let hash =

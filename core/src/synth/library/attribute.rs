@@ -2,7 +2,7 @@
 
 use super::arguments::{self, as_attribute, inputs};
 use super::functions::converted;
-use super::interop::{argument, options, received, typescript_name, word};
+use super::interop::{argument, name_argument, options, received};
 use super::naming::{self, Accessor, accessor, may_be_generated};
 use super::private::{self, PrivateField};
 use super::token::named_type;
@@ -10,7 +10,8 @@ use super::{address, iterator};
 use crate::schema::{Field, Fields, GIVE_SCHEMA, Property, Type};
 use crate::source::Code;
 use crate::synth::machine::{
-    self, Attribute, Found, Machine, Meaning, Native, Outcome, Result, Token, Value, as_string, token_text, typed,
+    Attribute, Found, Machine, Native, Outcome, Result, Token, TokenKind, Value, as_string, not_known_yet, token_text,
+    typed, typescript_name,
 };
 
 /// A member of a resource or of a block. `binding` has the fields, if there is a binding and a schema for it.
@@ -24,7 +25,7 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
             let reference = reference(
                 m,
                 call.this,
-                word(m, call, 0, "terraform_attribute").or_else(|_| word(m, call, 0, "property"))?,
+                name_argument(m, call, 0, "terraform_attribute").or_else(|_| name_argument(m, call, 0, "property"))?,
             )?;
             Ok(typed(m, reference, &getter_type(call.name).unwrap_or(Type::Any)))
         });
@@ -69,7 +70,8 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, binding: Option<Option<&'a 
     m.method(name, owner, run)
 }
 
-/// Whether a member that the schema lacks is likelier one of another version of the provider than a try at one.
+/// Whether a member that the schema lacks probably belongs to another version of the provider, instead of being a test
+/// for an optional member.
 pub fn is_of_other_version<'a>(m: &Machine<'a>, owner: Value<'a>, name: &str) -> bool {
     let is_binding = owner.as_object().is_some_and(|object| object.class.builtin.binding.is_some());
     let is_often_tried = m.library.is_in_aspect.get() || matches!(name, "tags" | "tagsAll" | "labels" | "length");
@@ -79,7 +81,7 @@ pub fn is_of_other_version<'a>(m: &Machine<'a>, owner: Value<'a>, name: &str) ->
         && !is_often_tried
 }
 
-/// Reading it as `undefined` would drop an argument without a word.
+/// Reads such a member with a warning, because `undefined` would silently drop an argument.
 pub fn member_of_other_version<'a>(m: &Machine<'a>, owner: Value<'a>, spelled: &'a str) -> Found<'a> {
     let name = typescript_name(m, spelled);
     if !is_of_other_version(m, owner, name) {
@@ -88,8 +90,8 @@ pub fn member_of_other_version<'a>(m: &Machine<'a>, owner: Value<'a>, spelled: &
     let what = as_attribute(owner).map_or(m.kind_of(owner), |attribute| attribute.path);
     m.warn(
         Code::PropertyNotInSchema,
-        format!("{what} has no \"{spelled}\" in the schema at hand. It is read as {}.", naming::derived_name(name)),
-        format!("It may be of another version of the provider. For yours, {GIVE_SCHEMA}."),
+        format!("{what} has no \"{spelled}\" in the loaded schema. It is read as {}.", naming::derived_name(name)),
+        format!("It may belong to another version of the provider. To check against your version, {GIVE_SCHEMA}."),
     );
     match as_attribute(owner) {
         Some(list @ Attribute { schema: Some((Type::List(_) | Type::Set(_), _)), .. }) => {
@@ -122,7 +124,7 @@ fn getter<'a>(m: &Machine<'a>, owner: Value<'a>, field: &'a Field, property: &'a
 }
 
 pub fn has_schema(token: &Token<'_>) -> bool {
-    matches!(token.meaning, Meaning::Attribute(Attribute { schema: Some(_), .. }))
+    matches!(token.kind, TokenKind::Attribute(Attribute { schema: Some(_), .. }))
 }
 
 /// `interpolationForAttribute`
@@ -131,7 +133,7 @@ fn reference<'a>(m: &Machine<'a>, owner: Value<'a>, path: &str) -> Outcome<'a> {
         (Some(node), _) => address::attribute(m, node, path),
         (_, Some(block)) if block.is_in_set => block.in_set(m, Some(m.text(path))),
         (_, Some(block)) => m.nested(|| reference(m, block.parent, &format!("{}.{path}", block.indexed(m)?))),
-        _ => Err(m.mistyped("a resource", owner)),
+        _ => Err(m.type_error("a resource", owner)),
     }
 }
 
@@ -152,7 +154,7 @@ pub fn set_token_member<'a>(
     spelled: &'a str,
     value: Value<'a>,
 ) -> Result<'a, ()> {
-    let attribute = as_attribute(token.into()).ok_or_else(|| machine::not_known_yet(m))?;
+    let attribute = as_attribute(token.into()).ok_or_else(|| not_known_yet(m))?;
     match typescript_name(m, spelled) {
         "internalValue" => set_input(m, attribute.parent, attribute.property, received(m, value)?),
         name if name.starts_with('_') => {
@@ -179,7 +181,7 @@ pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str)
         "get" | "lookup" | "__call__" if !is_object => |m, call| {
             let key = argument(m, call, 0, "index")?.given().map_or_else(|| argument(m, call, 0, "key"), Ok)?;
             as_attribute(call.this)
-                .map_or(Ok(Value::Undefined), |attribute| attribute.item(m, m.plain(key)?, call.name == "lookup"))
+                .map_or(Ok(Value::Undefined), |attribute| attribute.item(m, m.inlined(key)?, call.name == "lookup"))
         },
         "allWithMapKey" => {
             |m, call| Ok(iterator::keyed_by(m, call.this, argument(m, call, 0, "map_key_attribute_name")?))
@@ -191,7 +193,7 @@ pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str)
         _ if attribute.schema.is_none() && may_be_generated(name) => {
             m.warn(
                 Code::GuessedFromCode,
-                format!("\"{}\" is taken for a list of one block, and read with [0].", attribute.path),
+                format!("\"{}\" is assumed to be a list of one block, and is read with [0].", attribute.path),
                 format!("To be sure, {GIVE_SCHEMA}."),
             );
             return member(m, Attribute { index: Some(0_i64.into()), ..attribute }.token(m), Some(None), name);
@@ -203,7 +205,7 @@ pub fn token_member<'a>(m: &Machine<'a>, token: &'a Token<'a>, spelled: &'a str)
 
 impl<'a> Attribute<'a> {
     fn token(self, m: &Machine<'a>) -> Value<'a> {
-        Meaning::Attribute(self).token(m)
+        TokenKind::Attribute(self).token(m)
     }
 
     fn indexed(self, m: &Machine<'a>) -> Result<'a, String> {
@@ -216,7 +218,7 @@ impl<'a> Attribute<'a> {
     /// A set has no indices, so it is read as a list.
     fn in_set(self, m: &Machine<'a>, property: Option<Value<'a>>) -> Outcome<'a> {
         let list = converted(m, "tolist", m.nested(|| reference(m, self.parent, self.path))?);
-        Ok(Meaning::Access(list, self.index.into_iter().chain(property).collect()).token(m))
+        Ok(TokenKind::Access(list, self.index.into_iter().chain(property).collect()).token(m))
     }
 
     /// `fqn`
@@ -236,7 +238,7 @@ impl<'a> Attribute<'a> {
         let path = m.keep(item.indexed(m)?);
         Ok(match &**element {
             Type::Object => item.token(m),
-            Type::Bool if !quotes => as_string(m, Meaning::Call("element", vec![self.token(m), key]).token(m)),
+            Type::Bool if !quotes => as_string(m, TokenKind::Call("element", vec![self.token(m), key]).token(m)),
             Type::List(inner) | Type::Set(inner) if matches!(**inner, Type::String | Type::Number) => {
                 typed(m, reference(m, self.parent, path)?, element)
             }

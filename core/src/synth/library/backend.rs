@@ -3,7 +3,7 @@
 use super::address::{self, PREFIX, logical_id};
 use super::construct::{self, node_of};
 use super::element;
-use super::interop::{argument, is_truthy, object, options, typescript_name, under, word};
+use super::interop::{argument, is_truthy, name_argument, object, options, under};
 use super::merge::{merged, snake_keys};
 use super::token::named_type;
 use crate::schema::Type;
@@ -11,11 +11,12 @@ use crate::schema::naming::pascal_case;
 use crate::source::{Code, path};
 use crate::synth::machine::{
     Builtin, Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Value, Writers, typed,
+    typescript_name,
 };
 
 const NAME: &str = "<backend>";
 
-/// Some are only in old releases.
+/// The backends that the library has classes for. Some are only in old releases.
 const BACKENDS: [&str; 16] = [
     "artifactory",
     "azurerm",
@@ -35,10 +36,10 @@ const BACKENDS: [&str; 16] = [
     "swift",
 ];
 
-/// Those whose reader follows the selected workspace.
+/// The backends whose remote state follows the selected workspace.
 const WITH_WORKSPACES: [&str; 6] = ["azurerm", "consul", "cos", "gcs", "local", "s3"];
 
-/// Any class of the library's that this file has.
+/// The library's class of this name, if it is for a backend or a remote state.
 pub fn export<'a>(m: &Machine<'a>, name: &'a str) -> Option<&'a Class<'a>> {
     let known = |stem: &str| BACKENDS.into_iter().find(|backend| stem.eq_ignore_ascii_case(backend));
     let base = || construct::subclass(m, "TerraformBackend", element::class(m), begin, |_, _, _| Ok(None));
@@ -82,7 +83,7 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let Some(name) = name_of_class(call.this) else {
         element::begin(m, call, NodeKind::Backend, Writers { fragment, attributes })?
             .settings
-            .set(NAME, word(m, call, 2, "name")?);
+            .set(NAME, name_argument(m, call, 2, "name")?);
         return Ok(Value::Undefined);
     };
     let node =
@@ -91,13 +92,13 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     node.settings.set(NAME, name);
     m.extend(node.inputs, options(m, call, 1)?.entries());
     if name.is("local".into()) && !is_truthy(node.inputs.field("path")) {
-        let file = path::join(&m.setting.project.folder, &format!("terraform.{}.tfstate", node.stack(m)?.id));
+        let file = path::join(&m.context.project.folder, &format!("terraform.{}.tfstate", node.stack(m)?.id));
         node.inputs.set("path", m.text(format!("/{file}")));
     }
     Ok(Value::Undefined)
 }
 
-/// A stack without one gets the local backend.
+/// A stack's backend. A stack without one gets the local backend.
 pub fn of_stack<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Result<'a, &'a Node<'a>> {
     let local =
         || construct::make(m, export(m, "LocalBackend").ok_or_else(|| m.unsupported("LocalBackend"))?, [stack.object]);
@@ -169,8 +170,11 @@ fn begin_reader<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 fn reader_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let name = typescript_name(m, spelled);
     let run: Native = |m, call| {
-        let output =
-            address::reference(m, node_of(m, call.this)?, &format!(".outputs.{}", word(m, call, 0, "output")?))?;
+        let output = address::reference(
+            m,
+            node_of(m, call.this)?,
+            &format!(".outputs.{}", name_argument(m, call, 0, "output")?),
+        )?;
         Ok(typed(m, output, &call.name.strip_prefix("get").and_then(named_type).unwrap_or(Type::Any)))
     };
     Ok(name.strip_prefix("get").and_then(named_type).map(|_| m.native(name, this, run)))

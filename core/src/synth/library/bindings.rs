@@ -1,7 +1,8 @@
-//! The packages of provider bindings, prebuilt or generated. None is read: a schema, or else a rule, says what is in them.
+//! The packages of provider bindings, prebuilt or generated. Their code is never read. Their contents come from a
+//! schema, or else from the generator's naming rules.
 
 use super::construct::make;
-use super::interop::{argument, object, options, typescript_name};
+use super::interop::{argument, object, options};
 use super::requirement::{self, schema_source};
 use super::{address, module, naming, provider, resource};
 use crate::cdk::Library;
@@ -10,11 +11,12 @@ use crate::schema::naming::{camel_case, is_reserved_class, pascal_case};
 use crate::schema::{self, BUNDLED, GIVE_SCHEMA, Origin, Provider};
 use crate::source::{Code, path};
 use crate::synth::machine::{
-    Binding, Bindings, Builtin, Call, Class, Fault, Found, Machine, Module, Native, Outcome, Result, Value,
+    Binding, Bindings, Builtin, Call, Class, Found, Machine, Module, Native, Outcome, Result, Unwind, Value,
+    typescript_name,
 };
 
-/// Which module of bindings something is. Its name spells this out: `generated/aws/s3-bucket`, or
-/// `cdktf/aws/s3-bucket` for a prebuilt one.
+/// Identifies a module of bindings. The module's name encodes this: `generated/aws/s3-bucket`, or `cdktf/aws/s3-bucket`
+/// for a prebuilt one.
 #[derive(Clone, Copy)]
 struct Place<'a> {
     library: Option<Library>,
@@ -51,7 +53,7 @@ fn local_name<'a>(m: &Machine<'a>, spelled: &str) -> &'a str {
 
 /// The generated bindings at a workspace path. `exists` says that there is a file of code.
 pub fn generated<'a>(m: &Machine<'a>, place: &str, exists: bool) -> Option<Value<'a>> {
-    let root = &m.setting.project.bindings;
+    let root = &m.context.project.bindings;
     if m.is_python() {
         let is_root = place == root || !exists && path::file_name(place) == path::file_name(root);
         let stated = path::below(place, root)
@@ -68,7 +70,8 @@ pub fn generated<'a>(m: &Machine<'a>, place: &str, exists: bool) -> Option<Value
             let (provider, rest) = rest.split_once('/').unwrap_or((rest, ""));
             Some(Place { library: None, provider: m.keep(provider), folder: m.keep(folder_of(rest)) }.module(m))
         }
-        // A module's class is small, and knows the names of its inputs.
+        // If the file of a module's class exists, it is evaluated. It is small, and it has the real names of the
+        // inputs.
         ("modules", rest) if !exists => Some(module::package(m, rest)),
         _ => None,
     }
@@ -85,7 +88,7 @@ fn in_root<'a>(m: &Machine<'a>, name: &str) -> Value<'a> {
     Place { library: None, provider: local_name(m, name), folder: "" }.module(m)
 }
 
-/// Asks for all that a file will need at once, since each request starts the evaluation again.
+/// Requests all the schemas for a file at once, because each request restarts the evaluation.
 pub fn request_schemas<'a>(m: &Machine<'a>, imports: &[String]) -> Result<'a, ()> {
     let bindings = |import: &String| {
         let generated =
@@ -100,13 +103,13 @@ pub fn request_schemas<'a>(m: &Machine<'a>, imports: &[String]) -> Result<'a, ()
 
 fn request<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = ProviderSource>) -> Result<'a, ()> {
     let sources: Vec<ProviderSource> =
-        sources.into_iter().filter(|source| m.setting.schemas.provider(source).is_none()).collect();
+        sources.into_iter().filter(|source| m.context.schemas.provider(source).is_none()).collect();
     let bundled = BUNDLED.into_iter().filter(|bundled| sources.iter().any(|source| source.as_str() == *bundled));
-    let names: Vec<&str> = bundled.map(path::file_name).filter(|name| !m.setting.requested.contains(name)).collect();
-    if names.is_empty() { Ok(()) } else { Err(Fault::NeedsSchemas(names.into())) }
+    let names: Vec<&str> = bundled.map(path::file_name).filter(|name| !m.context.requested.contains(name)).collect();
+    if names.is_empty() { Ok(()) } else { Err(Unwind::NeedsSchemas(names.into())) }
 }
 
-/// Whether a module whose names were all imported is likely where this one comes from.
+/// Whether a name is likely to come from a module that was imported with `*`.
 pub fn may_have<'a>(m: &Machine<'a>, module: &'a Module<'a>, name: &str) -> bool {
     Place::of(module).is_none_or(|place| match place.folder {
         "" => place.find(m, name).is_ok_and(|found| found.is_some()),
@@ -151,7 +154,7 @@ impl<'a> Place<'a> {
     fn editions(self, m: &Machine<'a>) -> Result<'a, Vec<&'a Provider>> {
         let source = schema_source(m, self.bindings());
         request(m, [source.clone()])?;
-        let Some(provider) = m.setting.schemas.provider(&source) else { return Ok(Vec::new()) };
+        let Some(provider) = m.context.schemas.provider(&source) else { return Ok(Vec::new()) };
         let likeliest = provider.editions.iter().filter(|edition| match &edition.origin {
             Origin::Package { library, .. } => self.library.is_some_and(|own| own.name() == library),
             Origin::CdktfGenerator => self.library.is_none() && m.library.library() == Library::Cdktf,
@@ -203,8 +206,7 @@ impl<'a> Place<'a> {
 
     fn class(self, m: &Machine<'a>, name: &'a str) -> Outcome<'a> {
         let key = format!("binding {:?} {} {name}", self.library, self.provider);
-        let known = m.singleton(&key, || m.list([])).as_list();
-        if let Some(class) = known.and_then(|known| known.get(0)) {
+        if let Some(class) = m.find_singleton(&key) {
             return Ok(class);
         }
         m.spend(2_000)?;
@@ -216,13 +218,11 @@ impl<'a> Place<'a> {
             }
         };
         let binding = Binding { bindings: self.bindings(), type_name, mode, fields };
-        let class = class(m, name, binding).into();
-        known.inspect(|known| known.push(class));
-        Ok(class)
+        Ok(m.singleton(&key, || class(m, name, binding).into()))
     }
 }
 
-/// In Python it may turn out to be a struct, since only its call tells.
+/// The class of a binding. In Python the name may be that of a struct, which is known only when it is called.
 pub fn class<'a>(m: &Machine<'a>, name: &'a str, binding: Binding<'a>) -> &'a Class<'a> {
     let make: Native = |m, call| {
         let is_construct = [Some(call.at(0)), call.keyword("scope"), call.keyword("scope_")]
@@ -249,7 +249,7 @@ pub fn class<'a>(m: &Machine<'a>, name: &'a str, binding: Binding<'a>) -> &'a Cl
 
 fn binding_of<'a>(m: &Machine<'a>, class: Option<&'a Class<'a>>) -> Result<'a, &'a Binding<'a>> {
     class
-        .and_then(|class| class.lineage().find_map(|it| it.builtin.binding))
+        .and_then(|class| class.lineage().find_map(|ancestor| ancestor.builtin.binding))
         .ok_or_else(|| m.unsupported("this use of a binding"))
 }
 
@@ -257,7 +257,7 @@ fn initialize<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let binding = binding_of(m, call.this.as_object().map(|object| object.class))?;
     if binding.fields.is_none() {
         let source = schema_source(m, binding.bindings);
-        let what = match m.setting.schemas.provider(&source) {
+        let what = match m.context.schemas.provider(&source) {
             Some(_) => format!("The schema of {source} has no {}", binding.type_name),
             None => format!("There is no schema for {source}"),
         };

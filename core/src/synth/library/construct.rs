@@ -1,19 +1,19 @@
 //! The tree of constructs: `Construct`, its `node`, aspects and annotations.
 
 use super::context;
-use super::interop::{self, argument, new_struct, typescript_name, word};
+use super::interop::{self, argument, name_argument, new_struct};
 use crate::config::Mode;
 use crate::source::{Code, limits};
 use crate::synth::machine::{
-    self, Binding, Builtin, Call, Class, Found, Lookup, Machine, Native, Node, NodeKind, Outcome, Result, TableKind,
-    Value,
+    Binding, Builtin, Call, Class, Found, Lookup, Machine, Native, Node, NodeKind, Outcome, Result, TableKind, Value,
+    is_unresolved, no_op, typescript_name,
 };
 
 pub const CONSTRUCT: &str = "<construct>";
 const ASPECTS: &str = "<aspects>";
 
 impl<'a> Node<'a> {
-    /// Itself, and then each scope around it.
+    /// This node, and then each scope around it.
     pub(super) fn outwards(&'a self) -> impl Iterator<Item = &'a Self> {
         std::iter::successors(Some(self), |node| node.scope)
     }
@@ -26,7 +26,7 @@ impl<'a> Node<'a> {
         self.children.fields().into_iter().filter_map(|(_, child)| child.as_node()).collect()
     }
 
-    /// Itself and all below it, parents first, without those that `enters` turns down.
+    /// This node and all below it, parents first. A child for which `enters` is false is skipped with its descendants.
     pub(super) fn walk(&'a self, m: &Machine<'a>, enters: fn(&Self) -> bool) -> Result<'a, Vec<&'a Self>> {
         let (mut pending, mut found) = (vec![self], Vec::new());
         while let Some(node) = pending.pop() {
@@ -48,7 +48,7 @@ impl<'a> Node<'a> {
     pub(super) fn stack(&'a self, m: &Machine<'a>) -> Result<'a, &'a Self> {
         let stack = self.outwards().find(|node| node.kind == NodeKind::Stack);
         stack.ok_or_else(|| {
-            m.refuse(Code::ConstructOutsideStack, format!("The construct {} is in no stack.", self.path))
+            m.refuse(Code::ConstructOutsideStack, format!("The construct {} is not in a stack.", self.path))
         })
     }
 
@@ -64,7 +64,7 @@ impl<'a> Node<'a> {
         self.settings.field(name).as_text().unwrap_or_default()
     }
 
-    /// The list under this setting, which is made if need be.
+    /// Appends to the list in a setting, and makes the list if there is none.
     pub(super) fn add_to(&self, m: &Machine<'a>, name: &'a str, item: Value<'a>) {
         match self.settings.field(name) {
             Value::List(list) => list.push(item),
@@ -89,22 +89,22 @@ impl<'a> Node<'a> {
 }
 
 pub fn node_of<'a>(m: &Machine<'a>, construct: Value<'a>) -> Result<'a, &'a Node<'a>> {
-    construct.as_node().ok_or_else(|| m.mistyped("a construct", construct))
+    construct.as_node().ok_or_else(|| m.type_error("a construct", construct))
 }
 
-/// The start of a constructor that takes a scope and an ID. Python adds `_` to one that an argument is named like.
+/// Starts a constructor that takes a scope and an ID. Python adds `_` to their names if an argument has the same name.
 pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, kind: NodeKind) -> Result<'a, &'a Node<'a>> {
     let given = |position: usize, names: [&str; 2]| {
         call.positional.get(position).copied().or_else(|| names.into_iter().find_map(|name| call.keyword(name)))
     };
     let scope = node_of(m, given(0, ["scope_", "scope"]).into())?;
     let id = given(1, ["id_", "id"]).or_else(|| call.keyword("name").filter(|_| kind == NodeKind::Import));
-    let id = m.plain_text(
+    let id = m.inlined_text(
         id.and_then(Value::given)
             .ok_or_else(|| m.refuse(Code::InvalidConstructId, "This construct has no ID."))?
             .primitive(),
     )?;
-    if kind.is_element() && machine::is_unresolved(m, id.into()) {
+    if kind.is_element() && is_unresolved(m, id.into()) {
         return Err(
             m.refuse(Code::InvalidConstructId, "This construct's ID holds a value that only Terraform will know.")
         );
@@ -145,9 +145,10 @@ pub fn attach<'a>(
     if let Some(scope) = scope {
         if id.is_empty() || scope.children.get(id).is_some() {
             let code = if id.is_empty() { Code::InvalidConstructId } else { Code::DuplicateConstructId };
-            return Err(
-                m.refuse(code, format!("The ID \"{id}\" is empty, or taken by another construct in the same scope."))
-            );
+            return Err(m.refuse(
+                code,
+                format!("The ID \"{id}\" is empty, or is already used by another construct in the same scope."),
+            ));
         }
         scope.children.set(id, object);
     }
@@ -156,7 +157,7 @@ pub fn attach<'a>(
     Ok(node)
 }
 
-/// Makes a construct of the library's own.
+/// Makes a construct on behalf of the library.
 pub fn make<'a>(
     m: &Machine<'a>,
     class: &'a Class<'a>,
@@ -255,31 +256,31 @@ fn node_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<
             _ => Err(m.unsupported("findAll in another order")),
         },
         "tryFindChild" => {
-            |m, call| Ok(subject(m, call)?.child(word(m, call, 0, "id")?).map(|child| child.object).into())
+            |m, call| Ok(subject(m, call)?.child(name_argument(m, call, 0, "id")?).map(|child| child.object).into())
         }
         "findChild" => |m, call| {
-            let id = word(m, call, 0, "id")?;
+            let id = name_argument(m, call, 0, "id")?;
             subject(m, call)?
                 .child(id)
                 .map(|child| child.object)
                 .ok_or_else(|| m.throw("Error", format!("no child has the ID {id}")))
         },
         "tryRemoveChild" => {
-            |m, call| Ok(subject(m, call)?.children.remove(word(m, call, 0, "child_name")?).is_some().into())
+            |m, call| Ok(subject(m, call)?.children.remove(name_argument(m, call, 0, "child_name")?).is_some().into())
         }
         "setContext" => |m, call| {
-            subject(m, call)?.context.set(word(m, call, 0, "key")?, argument(m, call, 1, "value")?);
+            subject(m, call)?.context.set(name_argument(m, call, 0, "key")?, argument(m, call, 1, "value")?);
             Ok(Value::Undefined)
         },
-        "tryGetContext" => |m, call| context::lookup(m, subject(m, call)?, word(m, call, 0, "key")?),
+        "tryGetContext" => |m, call| context::lookup(m, subject(m, call)?, name_argument(m, call, 0, "key")?),
         "getContext" => |m, call| {
-            let key = word(m, call, 0, "key")?;
+            let key = name_argument(m, call, 0, "key")?;
             context::lookup(m, subject(m, call)?, key)?
                 .given()
                 .ok_or_else(|| m.throw("Error", format!("the context has no {key}")))
         },
         // None of these reaches the configuration.
-        "addDependency" | "addMetadata" | "addValidation" | "lock" => return Ok(Some(machine::inert(m))),
+        "addDependency" | "addMetadata" | "addValidation" | "lock" => return Ok(Some(no_op(m))),
         _ if name.starts_with("__") || matches!(name, "toString" | "toJSON" | "then") => return Ok(None),
         _ => return Err(m.unsupported(format!("node.{spelled}"))),
     };
@@ -300,7 +301,11 @@ pub fn handle_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Fo
             call.positional.first().copied().or(call.keyword("scope")).or(call.keyword("construct")).into(),
         )];
         let is_node = call.this.as_class().is_some_and(|class| class.name == "Node");
-        Ok(if is_node { m.object(node_class(m), construct).into() } else { m.host("Handle", handle_member, construct) })
+        Ok(if is_node {
+            m.object(node_class(m), construct).into()
+        } else {
+            m.builtin_object("Handle", handle_member, construct)
+        })
     };
     Ok((name == "of").then(|| m.native(name, this, run)))
 }
@@ -312,7 +317,7 @@ fn handle_member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Foun
             subject(m, call).map(|node| node.add_to(m, ASPECTS, call.named(0, "aspect"))).map(|()| Value::Undefined)
         },
         "all" => return Ok(Some(m.list(node_of(m, this.field(CONSTRUCT))?.listed(ASPECTS)))),
-        "addInfo" | "addWarning" => return Ok(Some(machine::inert(m))),
+        "addInfo" | "addWarning" => return Ok(Some(no_op(m))),
         "addError" => |m, call| {
             Err(m.refuse(
                 Code::ErrorAnnotation,

@@ -3,7 +3,7 @@
 use super::interop::object;
 use super::{address, backend, construct, values};
 use crate::source::Code;
-use crate::synth::machine::{Machine, Meaning, Node, Result, as_string};
+use crate::synth::machine::{Machine, Node, Result, TokenKind, as_string};
 
 pub const DEPENDENCIES: &str = "dependencies";
 
@@ -30,7 +30,8 @@ pub fn depend<'a>(m: &Machine<'a>, stack: &'a Node<'a>, other: &'a Node<'a>) -> 
     Ok(())
 }
 
-/// How `user` reads something of another stack: through an output there, and that stack's state.
+/// The expression with which the stack `user` reads a value of the stack `home`: an output of `home`, through its
+/// remote state.
 pub fn reference<'a>(
     m: &Machine<'a>,
     home: &'a Node<'a>,
@@ -43,7 +44,7 @@ pub fn reference<'a>(
     let span = m.span.get();
     let output = match home.child(&output_id) {
         None if connects => {
-            let options = [("value", Meaning::Reference(address, Some(home)).token(m)), ("sensitive", true.into())];
+            let options = [("value", TokenKind::Reference(address, Some(home)).token(m)), ("sensitive", true.into())];
             Some(construct::make(m, values::output_class(m), [home.object, m.text(output_id), object(m, options)])?)
         }
         known => known,

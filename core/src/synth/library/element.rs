@@ -2,10 +2,12 @@
 
 use super::address::{ID_OVERRIDE, PREFIX, address_of, logical_id};
 use super::construct::{self, node_of};
-use super::interop::{argument, object, received, typescript_name, under, word};
+use super::interop::{argument, name_argument, object, received, under};
 use super::merge;
 use crate::config::Mode;
-use crate::synth::machine::{Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Value, Writers};
+use crate::synth::machine::{
+    Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Value, Writers, typescript_name,
+};
 
 pub const META_ARGUMENTS: [&str; 7] =
     ["dependsOn", "count", "provider", "lifecycle", "forEach", "provisioners", "connection"];
@@ -40,7 +42,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
         "rawOverrides" => return Ok(Some(node.overrides.into())),
         "addOverride" => |m, call| add_override(m, call),
         "overrideLogicalId" | "resetOverrideLogicalId" => |m, call| {
-            let id = argument(m, call, 0, "new_logical_id")?.given().map(|id| m.plain_text(id)).transpose()?;
+            let id = argument(m, call, 0, "new_logical_id")?.given().map(|id| m.inlined_text(id)).transpose()?;
             node_of(m, call.this)?.settings.set(ID_OVERRIDE, id);
             Ok(Value::Undefined)
         },
@@ -53,13 +55,14 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     m.method(name, this, run)
 }
 
-/// The members of an element that are not a binding's, whatever a provider without a schema may have.
+/// Whether every element has this member. Such a member is never taken for an attribute of a provider that has no
+/// schema.
 pub fn is_reserved<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Result<'a, bool> {
     Ok(typescript_name(m, spelled) == "node" || member(m, this, spelled)?.is_some())
 }
 
 pub fn add_override<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    let path = word(m, call, 0, "path")?;
+    let path = name_argument(m, call, 0, "path")?;
     m.spend(path.len())?;
     // Each step of the path makes a table.
     m.has_room_for(path.matches('.').count().saturating_mul(256))?;
@@ -67,20 +70,20 @@ pub fn add_override<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     Ok(Value::Undefined)
 }
 
-/// Its part of the stack's configuration, with tokens.
+/// An element's part of the stack's configuration, with unresolved tokens.
 pub fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     m.span.set(node.span);
     node.overridden(m, ["toTerraform", "to_terraform"], &[])?.map_or_else(|| own_fragment(m, node), Ok)
 }
 
-/// Its arguments, by Terraform's names.
+/// An element's arguments, by Terraform's names.
 pub fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     node.overridden(m, ["synthesizeAttributes", "_synthesize_attributes"], &[])?
         .map_or_else(|| own_attributes(m, node), Ok)
 }
 
-/// What goes under a block's `//`.
-pub fn note<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
+/// The metadata that the library writes under a block's `//` key.
+pub fn metadata<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     Ok(under(
         m,
         &["//", "metadata"],

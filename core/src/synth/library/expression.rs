@@ -2,38 +2,38 @@
 
 use super::interop::{fields, is_truthy};
 use super::resolve::Resolver;
-use super::{address, merge, outsiders};
+use super::{address, merge, outside_values};
 use crate::source::Code;
-use crate::synth::machine::{Meaning, Outcome, Result, TEXT_MARK, Value, is_unresolved, marked_tokens_in};
+use crate::synth::machine::{Outcome, Result, TEXT_MARK, TokenKind, Value, is_unresolved, marked_tokens_in};
 
 type Text<'a> = Result<'a, &'a str>;
 
 impl<'a> Resolver<'_, 'a> {
-    pub(super) fn expression(mut self, meaning: &Meaning<'a>) -> Outcome<'a> {
+    pub(super) fn expression(mut self, kind: &TokenKind<'a>) -> Outcome<'a> {
         let m = self.m;
-        self.is_in_for |= matches!(meaning, Meaning::For { .. });
+        self.is_in_for |= matches!(kind, TokenKind::For { .. });
         let mut inner = self;
-        inner.is_bare = true;
-        inner.is_in_call |= matches!(meaning, Meaning::Call(..));
-        let text = match meaning {
-            Meaning::Raw(text) if m.outsider_in((*text).into()).is_some() => {
-                return outsiders::raw_text(self, text, raw);
+        inner.is_in_expression = true;
+        inner.is_in_call |= matches!(kind, TokenKind::Call(..));
+        let text = match kind {
+            TokenKind::Raw(text) if m.first_outside_in((*text).into()).is_some() => {
+                return outside_values::raw_text(self, text, raw);
             }
-            Meaning::Raw(text) => {
-                let quote = if self.is_bare { "\"" } else { "" };
+            TokenKind::Raw(text) => {
+                let quote = if self.is_in_expression { "\"" } else { "" };
                 return self.resolve(m.text(format!("{quote}{}{quote}", raw(text))));
             }
-            Meaning::Call(name, arguments) => format!("{name}({})", inner.all(arguments, Self::operand)?),
-            Meaning::Conditional([test, then, otherwise]) => {
+            TokenKind::Call(name, arguments) => format!("{name}({})", inner.all(arguments, Self::operand)?),
+            TokenKind::Conditional([test, then, otherwise]) => {
                 format!("{} ? {} : {}", inner.operand(*test)?, inner.operand(*then)?, inner.operand(*otherwise)?)
             }
-            Meaning::Operation(operator @ ("!" | "-"), only, Value::Undefined) => {
+            TokenKind::Operation(operator @ ("!" | "-"), only, Value::Undefined) => {
                 format!("{operator}{}", inner.operand(*only)?)
             }
-            Meaning::Operation(operator, left, right) => {
+            TokenKind::Operation(operator, left, right) => {
                 format!("({} {operator} {})", inner.operand(*left)?, inner.operand(*right)?)
             }
-            Meaning::Access(target, steps) => {
+            TokenKind::Access(target, steps) => {
                 let start = match target.as_node() {
                     Some(_) => m.to_text(address::address_of(m, *target)?)?,
                     None => inner.operand(*target)?,
@@ -43,7 +43,7 @@ impl<'a> Resolver<'_, 'a> {
                     m.join(steps.iter().map(|step| inner.step(*step)).collect::<Result<Vec<_>>>()?, "")?
                 )
             }
-            &Meaning::For { input, key, value } => {
+            &TokenKind::For { input, key, value } => {
                 let (input, value) = (inner.operand(input)?, inner.unquoted(value)?);
                 if is_truthy(key) {
                     format!("{{ for key, val in {input}: {} => {value} }}", inner.unquoted(key)?)
@@ -59,7 +59,7 @@ impl<'a> Resolver<'_, 'a> {
     fn step(self, step: Value<'a>) -> Outcome<'a> {
         let is_name = |text: &str| {
             text.starts_with(|first: char| !first.is_ascii_digit())
-                && text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+                && text.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
         };
         let is_plain = step.as_text().map_or(step.as_number().is_some() && !is_unresolved(self.m, step), is_name);
         Ok(self.m.text(match step {
@@ -90,12 +90,12 @@ impl<'a> Resolver<'_, 'a> {
                 _ => {
                     let (mut body, mut done) = (String::new(), 0);
                     for (place, _) in &tokens {
-                        let [before, token] =
-                            [done..place.start, place.clone()].map(|it| text.get(it).unwrap_or_default());
+                        let (before, token) =
+                            (m.substring(text, done..place.start)?, m.substring(text, place.clone())?);
                         body += &format!("{}${{{token}}}", escaped(before));
                         done = place.end;
                     }
-                    body + &escaped(text.get(done..).unwrap_or_default())
+                    body + &escaped(m.substring(text, done..text.len())?)
                 }
             };
             let has_quotes = body.len() > 1 && body.starts_with('"') && body.ends_with('"');
@@ -115,7 +115,7 @@ impl<'a> Resolver<'_, 'a> {
                 Ok(m.keep(format!("[{}]", self.all(&items, Self::operand)?)))
             }
             _ if is_written_out && merge::is_plain_table(value) => self.entries(value, |key| format!("\"{key}\"")),
-            _ => self.resolved(self.resolve(if value.as_text().is_some() { m.plain(value)? } else { value })?),
+            _ => self.resolved(self.resolve(if value.as_text().is_some() { m.inlined(value)? } else { value })?),
         }
     }
 
@@ -134,10 +134,10 @@ impl<'a> Resolver<'_, 'a> {
         let m = self.m;
         let mut entries = Vec::new();
         for (key, value) in fields(m, table)?.into_iter().filter(|(_, value)| !value.is_undefined()) {
-            let resolved = m.javascript_text(self.resolve(m.plain(key.into())?)?)?;
+            let resolved = m.javascript_text(self.resolve(m.inlined(key.into())?)?)?;
             if resolved != key {
                 let message = format!("The library writes the key {resolved} as text here, and loses its value.");
-                m.warn(Code::LibraryQuirkKept, message, "The result does so too, as your state does.");
+                m.warn(Code::LibraryQuirkKept, message, "The result does the same, so that it matches your state.");
             }
             let value = if resolved == key { self.operand(value)? } else { "null" };
             entries.push(m.text(format!("{} = {value}", quote(resolved))));

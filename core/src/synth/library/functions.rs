@@ -1,6 +1,6 @@
 //! `Fn`, `Op`, and the other static ways to write an expression.
 
-use super::interop::{argument, is_truthy, typescript_name, word};
+use super::interop::{argument, is_truthy, name_argument};
 use super::merge;
 use super::token::named_type;
 use crate::cdk::{Library, surface};
@@ -8,8 +8,8 @@ use crate::schema::Type;
 use crate::schema::naming::snake_case;
 use crate::source::Code;
 use crate::synth::machine::{
-    self, Call, Found, Machine, Meaning, Native, Outcome, Result, TEXT_MARK, Value, as_string, token_of_part,
-    token_of_text, typed,
+    Call, Found, Machine, Native, Outcome, Result, TEXT_MARK, TokenKind, Value, as_list, as_string, token_of_part,
+    token_of_text, typed, typescript_name,
 };
 
 pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
@@ -17,40 +17,37 @@ pub fn function_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
     let run: Native = match name {
         "conditional" => |m, call| {
             let [test, then, otherwise] = arguments(m, call, ["condition", "true_value", "false_value"])?;
-            Ok(Meaning::Conditional([test, then, otherwise]).token(m))
+            Ok(TokenKind::Conditional([test, then, otherwise]).token(m))
         },
         "lookup" => |m, call| {
             let [map, key, default] = arguments(m, call, ["input_map", "key", "default_value"])?;
-            let meaning = if is_truthy(default) {
-                Meaning::Call("lookup", vec![map, key, default])
+            let kind = if is_truthy(default) {
+                TokenKind::Call("lookup", vec![map, key, default])
             } else {
-                Meaning::Access(map, vec![key])
+                TokenKind::Access(map, vec![key])
             };
-            Ok(as_string(m, meaning.token(m)))
+            Ok(as_string(m, kind.token(m)))
         },
         "lookupNested" => |m, call| {
             let [map, path] = arguments(m, call, ["input_map", "path"])?;
-            Ok(as_string(m, Meaning::Access(map, m.items(path)?).token(m)))
+            Ok(as_string(m, TokenKind::Access(map, m.items(path)?).token(m)))
         },
         "join" => |m, call| {
             let [separator, list] = arguments(m, call, ["separator", "list"])?;
-            Ok(as_string(m, Meaning::Call("join", vec![text(m, separator)?, list]).token(m)))
+            Ok(as_string(m, TokenKind::Call("join", vec![text(m, separator)?, list]).token(m)))
         },
         "range" => |m, call| {
             let [start, limit, step] = arguments(m, call, ["start", "limit", "step"])?;
-            Ok(machine::as_list(
-                m,
-                Meaning::Call("range", vec![start, limit, step.given().unwrap_or(1_i64.into())]).token(m),
-            ))
+            Ok(as_list(m, TokenKind::Call("range", vec![start, limit, step.given().unwrap_or(1_i64.into())]).token(m)))
         },
         "bcrypt" => |m, call| {
             let [secret, cost] = arguments(m, call, ["str", "cost"])?;
             let given = [text(m, secret)?].into_iter().chain(is_truthy(cost).then_some(cost));
-            Ok(as_string(m, Meaning::Call("bcrypt", given.collect()).token(m)))
+            Ok(as_string(m, TokenKind::Call("bcrypt", given.collect()).token(m)))
         },
         "rawString" => |m, call| match argument(m, call, 0, "str")? {
-            outside if m.outsider(outside).is_some_and(|outsider| outsider.content.is_none()) => Ok(outside),
-            given => Ok(as_string(m, Meaning::Raw(m.to_text(given)?).token(m))),
+            outside if m.as_outside(outside).is_some_and(|outside| outside.content.is_none()) => Ok(outside),
+            given => Ok(as_string(m, TokenKind::Raw(m.to_text(given)?).token(m))),
         },
         _ if surface::method(m.library.library(), name).is_some() => |m, call| generated_function(m, call),
         _ => return Ok(None),
@@ -77,7 +74,7 @@ fn generated_function<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
         let value = argument(m, call, position, &snake_case(keyword))?;
         let is_spread = function.is_variadic && position + 1 == function.parameters.len();
         match wanted {
-            // Before 0.14, these were the method's own arguments.
+            // Before 0.14, the variadic arguments were passed one by one, and not as a list.
             _ if is_spread && value.as_list().is_none() => values.extend(call.from(position)),
             _ if is_spread => values.extend(m.items(items(m, value))?),
             Type::List(_) => values.push(items(m, value)),
@@ -89,20 +86,21 @@ fn generated_function<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
         }
     }
     let returns = if function.returns == Type::Any { &Type::String } else { &function.returns };
-    Ok(typed(m, Meaning::Call(name, values).token(m), returns))
+    Ok(typed(m, TokenKind::Call(name, values).token(m), returns))
 }
 
 fn text<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
     let mut is_escaped = false;
-    let has_bare_quote = value.as_text().unwrap_or_default().chars().any(|letter| {
+    let has_bare_quote = value.as_text().unwrap_or_default().chars().any(|character| {
         let was_escaped = is_escaped;
-        is_escaped = letter == '\\' && !was_escaped;
-        letter == '"' && !was_escaped
+        is_escaped = character == '\\' && !was_escaped;
+        character == '"' && !was_escaped
     });
     if has_bare_quote {
-        return Err(
-            m.refuse(Code::UnescapedQuote, "A string with a double quote is given to Fn. That takes Fn.rawString.")
-        );
+        return Err(m.refuse(
+            Code::UnescapedQuote,
+            "A string with a double quote is passed to Fn. Such a string must be wrapped in Fn.rawString.",
+        ));
     }
     Ok(value)
 }
@@ -121,7 +119,7 @@ fn items<'a>(m: &Machine<'a>, value: Value<'a>) -> Value<'a> {
 
 /// `Fn.tolist` or `Fn.toset`.
 pub fn converted<'a>(m: &Machine<'a>, function: &'static str, value: Value<'a>) -> Value<'a> {
-    machine::as_list(m, Meaning::Call(function, vec![value]).token(m))
+    as_list(m, TokenKind::Call(function, vec![value]).token(m))
 }
 
 fn operator(method: &str) -> Option<(&'static str, Type)> {
@@ -154,11 +152,11 @@ pub fn operator_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
             m.warn(
                 Code::LibraryQuirkKept,
                 "cdktf writes Op.sub(x, 0) as -x.",
-                "The result does so too, as your state does.",
+                "The result does the same, so that it matches your state.",
             );
             right = Value::Undefined;
         }
-        Ok(typed(m, Meaning::Operation(sign, left, right).token(m), &returns))
+        Ok(typed(m, TokenKind::Operation(sign, left, right).token(m), &returns))
     };
     Ok(operator(name).map(|_| m.native(name, this, run)))
 }
@@ -166,8 +164,8 @@ pub fn operator_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) 
 pub fn self_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let name = typescript_name(m, spelled);
     let run: Native = |m, call| {
-        let steps: Vec<String> = word(m, call, 0, "key")?.split('.').map(merge::snake_key).collect();
-        let reference = Meaning::Reference(m.keep(format!("self.{}", steps.join("."))), None).token(m);
+        let steps: Vec<String> = name_argument(m, call, 0, "key")?.split('.').map(merge::snake_key).collect();
+        let reference = TokenKind::Reference(m.keep(format!("self.{}", steps.join("."))), None).token(m);
         Ok(typed(m, reference, &call.name.strip_prefix("get").and_then(named_type).unwrap_or(Type::Any)))
     };
     Ok(matches!(name, "getString" | "getNumber" | "getAny").then(|| m.native(name, this, run)))
@@ -175,9 +173,12 @@ pub fn self_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> F
 
 pub fn provider_function_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = |m, call| {
-        let name =
-            format!("provider::{}::{}", word(m, call, 0, "provider_local_name")?, word(m, call, 1, "function_name")?);
-        Ok(Meaning::Call(m.keep(name), m.items(argument(m, call, 2, "args")?)?).token(m))
+        let name = format!(
+            "provider::{}::{}",
+            name_argument(m, call, 0, "provider_local_name")?,
+            name_argument(m, call, 1, "function_name")?
+        );
+        Ok(TokenKind::Call(m.keep(name), m.items(argument(m, call, 2, "args")?)?).token(m))
     };
     Ok((name == "invoke").then(|| m.native(name, this, run)))
 }
@@ -185,15 +186,15 @@ pub fn provider_function_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a
 /// What the package exports outside any class.
 pub fn free_function<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
-        "ref" => |m, call| Ok(Meaning::Reference(word(m, call, 0, "")?, call.at(1).as_node()).token(m)),
-        "rawString" => |m, call| Ok(Meaning::Raw(m.to_text(call.at(0))?).token(m)),
-        "propertyAccess" => |m, call| Ok(Meaning::Access(call.at(0), m.items(call.at(1))?).token(m)),
-        "conditional" => |m, call| Ok(Meaning::Conditional([call.at(0), call.at(1), call.at(2)]).token(m)),
-        "call" => |m, call| Ok(Meaning::Call(word(m, call, 0, "")?, m.items(call.at(1))?).token(m)),
+        "ref" => |m, call| Ok(TokenKind::Reference(name_argument(m, call, 0, "")?, call.at(1).as_node()).token(m)),
+        "rawString" => |m, call| Ok(TokenKind::Raw(m.to_text(call.at(0))?).token(m)),
+        "propertyAccess" => |m, call| Ok(TokenKind::Access(call.at(0), m.items(call.at(1))?).token(m)),
+        "conditional" => |m, call| Ok(TokenKind::Conditional([call.at(0), call.at(1), call.at(2)]).token(m)),
+        "call" => |m, call| Ok(TokenKind::Call(name_argument(m, call, 0, "")?, m.items(call.at(1))?).token(m)),
         "forExpression" => {
-            |m, call| Ok(Meaning::For { input: call.at(0), value: call.at(1), key: call.at(2) }.token(m))
+            |m, call| Ok(TokenKind::For { input: call.at(0), value: call.at(1), key: call.at(2) }.token(m))
         }
-        "dependable" => |m, call| Ok(as_string(m, Meaning::Dependency(call.at(0)).token(m))),
+        "dependable" => |m, call| Ok(as_string(m, TokenKind::Dependency(call.at(0)).token(m))),
         "insideTfExpression" | "stringToTerraform" | "numberToTerraform" | "booleanToTerraform" | "anyToTerraform" => {
             |_, call| Ok(call.at(0))
         }
@@ -201,17 +202,18 @@ pub fn free_function<'a>(name: &str) -> Option<Native<'a>> {
     })
 }
 
-/// The argument of a function that reads a file. Given values in a path of the project are taken, to find the file.
+/// Checks the path that a function reads. If the path is in the project, its given values are inlined so that the file
+/// can be found.
 fn file_path<'a>(m: &Machine<'a>, path: Value<'a>) -> Outcome<'a> {
     let Value::Text(text) = path else { return Ok(path) };
     let whole = m.with_given_contents(text)?;
-    let is_in_project = match m.setting.project.folder.as_str() {
+    let is_in_project = match m.context.project.folder.as_str() {
         "" => m.entry_kind(whole.trim_start_matches('/')).is_some(),
         folder => crate::source::path::below(whole.trim_start_matches('/'), folder).is_some(),
     };
     if is_in_project || !whole.starts_with(['/', '~']) {
-        for (place, _) in m.outsiders_in(text) {
-            m.take_unless_secret(text.get(place).into());
+        for (place, _) in m.outside_values_in(text) {
+            m.inline_unless_secret(text.get(place).into());
         }
     }
     Ok(path)

@@ -1,17 +1,8 @@
 //! Passes values between the program and the library. The real library always runs in JavaScript, also for a Python program.
 
-use crate::schema::naming::camel_case;
 use crate::source::Code;
-use crate::synth::machine::{Call, Machine, Outcome, Result, Table, TableKind, Value};
+use crate::synth::machine::{Call, Machine, Outcome, Result, Table, TableKind, Value, typescript_name};
 use crate::synth::syntax::Collection;
-
-/// TypeScript's name for a member or an argument.
-pub fn typescript_name<'a>(m: &Machine<'a>, spelled: &'a str) -> &'a str {
-    // Python has the library's protected members with a leading underscore, and none of its private ones.
-    let is_protected = matches!(spelled, "_allocate_logical_id" | "_raw_overrides" | "_synthesize_attributes");
-    let is_translated = m.is_python() && (is_protected || !spelled.starts_with('_') && spelled.contains('_'));
-    if is_translated && !spelled.starts_with(char::is_uppercase) { m.keep(camel_case(spelled)) } else { spelled }
-}
 
 /// An argument by its position, or by its keyword in Python.
 pub fn argument<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize, keyword: &str) -> Outcome<'a> {
@@ -19,11 +10,12 @@ pub fn argument<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize, keyword: 
 }
 
 /// An argument that becomes part of a name, so that it must be known.
-pub fn word<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize, keyword: &str) -> Result<'a, &'a str> {
-    m.plain_text(argument(m, call, position, keyword)?)
+pub fn name_argument<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize, keyword: &str) -> Result<'a, &'a str> {
+    m.inlined_text(argument(m, call, position, keyword)?)
 }
 
-/// The struct that a call ends with, which Python writes as keywords. The table is the caller's own.
+/// The struct that a call ends with, which Python passes as keywords. The result is a new table that the caller may
+/// change.
 pub fn options<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize) -> Result<'a, &'a Table<'a>> {
     let given = received(m, call.at(position))?;
     if let Value::Unknown(unknown) = given {
@@ -37,12 +29,12 @@ pub fn options<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize) -> Result<
     Ok(options)
 }
 
-/// Its keys are TypeScript's names in either language.
+/// A new struct. Its keys are TypeScript's names in either language.
 pub fn new_struct<'a>(m: &Machine<'a>) -> &'a Table<'a> {
     m.table(if m.is_python() { TableKind::Struct } else { TableKind::Object }, [])
 }
 
-/// A value as the library gets it, or hands it back. For Python, that is a copy.
+/// A value as it passes between the program and the library. For Python, that is a copy.
 pub fn received<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
     if !m.is_python() {
         return Ok(value);
@@ -92,13 +84,13 @@ pub fn mapped<'a>(m: &Machine<'a>, list: Value<'a>, map: &dyn Fn(Value<'a>) -> O
     Ok(m.list(items.to_vec().into_iter().map(map).collect::<Result<Vec<_>>>()?))
 }
 
-/// Truth as the library has it, whatever the program's language.
+/// JavaScript's truthiness, which the library uses whatever the program's language.
 pub fn is_truthy(value: Value<'_>) -> bool {
     !matches!(value, Value::Undefined | Value::Null | Value::Bool(false) | Value::Text(""))
         && value.as_number() != Some(0.0)
 }
 
-/// A value under a path of keys.
+/// Nests a value in one object for each key.
 pub fn under<'a>(m: &Machine<'a>, keys: &[&'a str], value: impl Into<Value<'a>>) -> Value<'a> {
     keys.iter().rev().fold(value.into(), |inner, key| object(m, [(*key, inner)]))
 }

@@ -2,15 +2,17 @@
 
 use super::address;
 use super::functions::converted;
-use super::interop::{argument, typescript_name};
+use super::interop::argument;
 use super::token::named_type;
 use crate::schema::Type;
 use crate::source::Code;
 use crate::synth::machine::{
-    Builtin, Call, Class, DynamicPlace, Found, Machine, Meaning, Native, Outcome, Value, as_string, typed,
+    Builtin, Call, Class, DynamicPlace, Found, Machine, Native, Outcome, TokenKind, Value, as_string, typed,
+    typescript_name,
 };
 
-/// What `for_each` is set to, and what a `for` expression goes through.
+/// An iterator's hidden fields. The first is the value for `for_each`, and the second is the input of a `for`
+/// expression.
 const FOR_EACH: &str = "<for_each>";
 const INPUT: &str = "<input>";
 const HAS_STRING_KEY: &str = "<has string key>";
@@ -54,27 +56,27 @@ fn statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> 
 
 /// An iterator over a list of objects, with one of their attributes for a key.
 pub fn keyed_by<'a>(m: &Machine<'a>, list: Value<'a>, attribute: Value<'a>) -> Value<'a> {
-    let value = turn_value(m);
-    let key = as_string(m, Meaning::Access(value, vec![attribute]).token(m));
-    make(m, Meaning::For { input: list, key, value }.token(m), list, true)
+    let value = current_value(m);
+    let key = as_string(m, TokenKind::Access(value, vec![attribute]).token(m));
+    make(m, TokenKind::For { input: list, key, value }.token(m), list, true)
 }
 
-fn turn_key<'a>(m: &Machine<'a>) -> Value<'a> {
-    Meaning::Turn("key", "each.key").token(m)
+fn current_key<'a>(m: &Machine<'a>) -> Value<'a> {
+    TokenKind::IteratorPart("key", "each.key").token(m)
 }
 
-fn turn_value<'a>(m: &Machine<'a>) -> Value<'a> {
-    Meaning::Turn("val", "each.value").token(m)
+fn current_value<'a>(m: &Machine<'a>) -> Value<'a> {
+    TokenKind::IteratorPart("val", "each.value").token(m)
 }
 
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let name = typescript_name(m, spelled);
     let run: Native = match name {
-        "key" if this.field(HAS_STRING_KEY).is_true() => return Ok(Some(as_string(m, turn_key(m)))),
-        "key" => return Ok(Some(turn_key(m))),
-        "value" => return Ok(Some(turn_value(m))),
-        "keys" => |m, call| for_expression(m, call.this, Value::Undefined, turn_key(m)),
-        "values" => |m, call| for_expression(m, call.this, Value::Undefined, turn_value(m)),
+        "key" if this.field(HAS_STRING_KEY).is_true() => return Ok(Some(as_string(m, current_key(m)))),
+        "key" => return Ok(Some(current_key(m))),
+        "value" => return Ok(Some(current_value(m))),
+        "keys" => |m, call| for_expression(m, call.this, Value::Undefined, current_key(m)),
+        "values" => |m, call| for_expression(m, call.this, Value::Undefined, current_value(m)),
         "pluckProperty" => |m, call| for_expression(m, call.this, Value::Undefined, attribute(m, call, "property")?),
         "forExpressionForList" => {
             |m, call| for_expression(m, call.this, Value::Undefined, argument(m, call, 0, "expression")?)
@@ -89,7 +91,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
         },
         "dynamic" => |m, call| {
             let content = argument(m, call, 0, "attributes")?;
-            Ok(Meaning::Dynamic { iterator: call.this, content, place: DynamicPlace::Expression }.token(m))
+            Ok(TokenKind::Dynamic { iterator: call.this, content, place: DynamicPlace::Expression }.token(m))
         },
         _ if name != "get" && name.strip_prefix("get").and_then(named_type).is_some() => |m, call| {
             let wanted = call.name.strip_prefix("get").and_then(named_type).unwrap_or(Type::Any);
@@ -101,11 +103,11 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
 }
 
 fn attribute<'a>(m: &Machine<'a>, call: &Call<'a>, keyword: &str) -> Outcome<'a> {
-    Ok(Meaning::Access(turn_value(m), vec![argument(m, call, 0, keyword)?]).token(m))
+    Ok(TokenKind::Access(current_value(m), vec![argument(m, call, 0, keyword)?]).token(m))
 }
 
 fn part<'a>(m: &Machine<'a>, iterator: Value<'a>, part: &str) -> Outcome<'a> {
-    iterator.fields().and_then(|fields| fields.get(part)).ok_or_else(|| m.mistyped("a TerraformIterator", iterator))
+    iterator.fields().and_then(|fields| fields.get(part)).ok_or_else(|| m.type_error("a TerraformIterator", iterator))
 }
 
 pub fn for_each<'a>(m: &Machine<'a>, iterator: Value<'a>) -> Outcome<'a> {
@@ -113,13 +115,13 @@ pub fn for_each<'a>(m: &Machine<'a>, iterator: Value<'a>) -> Outcome<'a> {
 }
 
 pub fn for_expression<'a>(m: &Machine<'a>, iterator: Value<'a>, key: Value<'a>, value: Value<'a>) -> Outcome<'a> {
-    Ok(Meaning::For { input: part(m, iterator, INPUT)?, key, value }.token(m))
+    Ok(TokenKind::For { input: part(m, iterator, INPUT)?, key, value }.token(m))
 }
 
 pub fn count_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = |m, call| {
-        let index = typed(m, Meaning::Reference("count.index", None).token(m), &Type::Number);
-        let class = call.this.as_class().ok_or_else(|| m.mistyped("a class", call.this))?;
+        let index = typed(m, TokenKind::Reference("count.index", None).token(m), &Type::Number);
+        let class = call.this.as_class().ok_or_else(|| m.type_error("a class", call.this))?;
         Ok(m.object(class, [(COUNT, argument(m, call, 0, "count")?), ("index", index)]).into())
     };
     Ok((name == "of").then(|| m.native(name, this, run)))

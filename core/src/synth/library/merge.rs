@@ -12,7 +12,7 @@ pub fn merged<'a>(m: &Machine<'a>, sources: impl IntoIterator<Item = Value<'a>>)
     sources.into_iter().try_for_each(|source| merge_into(m, target, source)).map(|()| target)
 }
 
-/// Every table and list in `target` is its own, except those in lists.
+/// `target` owns every table and list in it, except those inside lists, so they can be changed in place.
 fn merge_into<'a>(m: &Machine<'a>, target: &Table<'a>, source: Value<'a>) -> Result<'a, ()> {
     for (key, value) in fields(m, source)? {
         match m.nested(|| merge(m, target.field(key), value))? {
@@ -52,7 +52,7 @@ fn merge<'a>(m: &Machine<'a>, old: Value<'a>, new: Value<'a>) -> Outcome<'a> {
     }
 }
 
-/// Not a construct, and nothing that resolves itself.
+/// Whether a value is plain data: a table or an object that is not a construct and has no `resolve` method.
 pub fn is_plain_table(value: Value<'_>) -> bool {
     match value {
         Value::Table(table) => !matches!(table.field("resolve"), Value::Function(_)),
@@ -82,7 +82,7 @@ pub fn snake_keys<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
     }
     let entry = |(key, value): (&'a str, Value<'a>)| match stops_snake_casing(key) {
         true => Ok((key, value)),
-        false => Ok((m.keep(snake_key(m.plain_text(key.into())?)), m.nested(|| snake_keys(m, value))?)),
+        false => Ok((m.keep(snake_key(m.inlined_text(key.into())?)), m.nested(|| snake_keys(m, value))?)),
     };
     Ok(object(m, fields(m, value)?.into_iter().map(entry).collect::<Result<Vec<_>>>()?))
 }
@@ -90,13 +90,14 @@ pub fn snake_keys<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
 pub fn snake_key(key: &str) -> String {
     let mut snake = String::with_capacity(key.len());
     let mut previous = '_';
-    for letter in key.trim_matches(|letter: char| !letter.is_ascii_alphanumeric()).chars() {
-        let starts_word = letter.is_ascii_uppercase() && (previous.is_ascii_lowercase() || previous.is_ascii_digit());
-        if starts_word || !letter.is_ascii_alphanumeric() && previous.is_ascii_alphanumeric() {
+    for character in key.trim_matches(|character: char| !character.is_ascii_alphanumeric()).chars() {
+        let starts_word =
+            character.is_ascii_uppercase() && (previous.is_ascii_lowercase() || previous.is_ascii_digit());
+        if starts_word || !character.is_ascii_alphanumeric() && previous.is_ascii_alphanumeric() {
             snake.push('_');
         }
-        snake.extend(letter.is_ascii_alphanumeric().then_some(letter.to_ascii_lowercase()));
-        previous = letter;
+        snake.extend(character.is_ascii_alphanumeric().then_some(character.to_ascii_lowercase()));
+        previous = character;
     }
     snake
 }

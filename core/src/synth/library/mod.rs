@@ -1,5 +1,7 @@
-//! The CDK library and its bindings, as a program sees them. It follows the real one, faults included, since a state
-//! holds what the real one wrote. Where that is no valid configuration, it gives what was meant.
+//! The CDK library and its bindings, as a program sees them.
+//!
+//! This follows the real library, including its bugs, because a state holds what the real library wrote. Where the real
+//! output is not a valid configuration, this gives what the program meant.
 
 mod address;
 mod arguments;
@@ -19,7 +21,7 @@ mod iterator;
 mod merge;
 mod module;
 mod naming;
-mod outsiders;
+mod outside_values;
 mod parameters;
 mod paths;
 mod private;
@@ -36,11 +38,11 @@ mod token;
 mod values;
 mod variables;
 
-pub use interop::typescript_name;
 pub use snippet::finish;
 
 use super::machine::{ConstructLibrary, Found, Machine, Module, Node, Result, Token, Value};
 
+/// The construct library, as the machine calls it.
 pub struct Constructs;
 
 impl ConstructLibrary for Constructs {

@@ -2,7 +2,7 @@
 
 use super::address::{self, PREFIX, address_of, logical_id};
 use super::construct::{self, node_of};
-use super::interop::{argument, fields, is_truthy, object, options, property, received, typescript_name, under, word};
+use super::interop::{argument, fields, is_truthy, name_argument, object, options, property, received, under};
 use super::merge::merged;
 use super::token::named_type;
 use super::{asset, element, iterator, naming};
@@ -12,10 +12,11 @@ use crate::schema::naming::property as property_name;
 use crate::source::{Code, path};
 use crate::synth::machine::{
     Builtin, Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Table, Value, Writers, typed,
+    typescript_name,
 };
 use crate::synth::project::Dependency;
 
-/// Under it, a generated class keeps the source, the version and the names of its module.
+/// The static field in which a generated class keeps the source, the version and the names of its module.
 const GENERATED: &str = "<module>";
 const OWN_OPTIONS: [&str; 4] = ["providers", "dependsOn", "forEach", "skipAssetCreationFromLocalModules"];
 
@@ -36,13 +37,13 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let options = options(m, call, 2)?;
     let [providers, dependencies, for_each, stays] = OWN_OPTIONS.map(|name| Value::from(options.remove(name)));
     let stated = generated_for(node).unwrap_or(options);
-    let source = m.plain_text(stated.field("source"))?;
+    let source = m.inlined_text(stated.field("source"))?;
     let is_copied = (source.starts_with("./") || source.starts_with("../")) && !is_truthy(stays);
     let has_variables = call.this.as_object().is_some_and(|object| object.class.is_a("TerraformHclModule"));
     let settings = [
         (PREFIX, "module".into()),
         ("source", if is_copied { asset::module_source(m, node.stack(m)?, source)? } else { source }.into()),
-        ("version", m.plain(stated.field("version"))?),
+        ("version", m.inlined(stated.field("version"))?),
         ("providers", providers),
         ("dependsOn", address::dependencies(m, dependencies)?),
         ("forEach", for_each),
@@ -79,12 +80,12 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
         "set" => |m, call| {
             let node = node_of(m, call.this)?;
             let variables = node.settings.field("variables").as_table().unwrap_or_else(|| m.record([]));
-            m.extend(variables, [(word(m, call, 0, "variable")?.into(), argument(m, call, 1, "value")?)]);
+            m.extend(variables, [(name_argument(m, call, 0, "variable")?.into(), argument(m, call, 1, "value")?)]);
             node.settings.set("variables", variables);
             Ok(Value::Undefined)
         },
         "get" | "getString" | "getNumber" | "getBoolean" | "getList" | "interpolationForOutput" => |m, call| {
-            let output = m.plain_text(call.named(0, "output").given().or(call.keyword("module_output")).into())?;
+            let output = m.inlined_text(call.named(0, "output").given().or(call.keyword("module_output")).into())?;
             let wanted = call.name.strip_prefix("get").and_then(named_type).unwrap_or(Type::Any);
             Ok(typed(m, address::attribute(m, node_of(m, call.this)?, output)?, &wanted))
         },
@@ -104,7 +105,11 @@ fn terraform_name<'a>(m: &Machine<'a>, node: &Node<'a>, property: &str, stem: &s
         let source = module.field("source").as_text().unwrap_or_default();
         let message =
             format!("The module {source} is not among the files, so its names are derived from those in the code.");
-        m.notice(Code::GuessedModuleNames, message, "Check those with digits or capitals. Terraform's validate does.");
+        m.notice(
+            Code::GuessedModuleNames,
+            message,
+            "Check the names that have digits or capitals. Terraform's validate reports a wrong one.",
+        );
         m.keep(naming::derived_name(stem))
     })
 }
@@ -120,7 +125,7 @@ fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
             Some(provider) => (provider, String::new()),
             None => (
                 node_of(m, given.field("provider"))?,
-                format!(".{}", m.plain_text(property(m, given, "moduleAlias")?)?),
+                format!(".{}", m.inlined_text(property(m, given, "moduleAlias")?)?),
             ),
         };
         Ok((m.keep(format!("{}{alias}", provider.setting(address::TYPE))), address_of(m, provider.object)?))
@@ -137,24 +142,24 @@ fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     Ok(under(
         m,
         &["module", logical_id(m, node)?],
-        merged(m, [arguments, node.overrides.into(), element::note(m, node)?])?,
+        merged(m, [arguments, node.overrides.into(), element::metadata(m, node)?])?,
     ))
 }
 
-fn letters(text: &str) -> String {
-    text.to_lowercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "")
+fn normalized(text: &str) -> String {
+    text.to_lowercase().replace(|character: char| !character.is_ascii_alphanumeric(), "")
 }
 
 /// Whether a Python package of this name holds the class of a module in `cdktf.json`.
 pub fn is_stated(m: &Machine<'_>, package: &str) -> bool {
     let names = |module: &Dependency| {
         [
-            letters(&module.name),
-            letters(path::parts(&module.source).next().unwrap_or_default()),
-            letters(&module.source),
+            normalized(&module.name),
+            normalized(path::parts(&module.source).next().unwrap_or_default()),
+            normalized(&module.source),
         ]
     };
-    m.setting.project.modules.iter().flat_map(names).any(|name| name == letters(package))
+    m.context.project.modules.iter().flat_map(names).any(|name| name == normalized(package))
 }
 
 /// The generated package at a path below the bindings' folder.
@@ -170,12 +175,12 @@ pub fn package<'a>(m: &Machine<'a>, place: &str) -> Value<'a> {
 }
 
 fn generated_class<'a>(m: &Machine<'a>, place: &str, name: &'a str) -> Outcome<'a> {
-    let modules = &m.setting.project.modules;
+    let modules = &m.context.project.modules;
     let is_named = |module: &&Dependency, wanted: &str| {
-        [&module.name, &module.source].into_iter().any(|it| letters(it) == letters(wanted))
+        [&module.name, &module.source].into_iter().any(|it| normalized(it) == normalized(wanted))
     };
     let is_in_place = |module: &&Dependency| {
-        letters(&module.source).starts_with(&letters(path::parts(place).next().unwrap_or_default()))
+        normalized(&module.source).starts_with(&normalized(path::parts(place).next().unwrap_or_default()))
     };
     let found = modules.iter().filter(|module| is_named(module, name)).max_by_key(is_in_place);
     let Some(module) = found.or_else(|| modules.iter().find(|module| is_named(module, path::file_name(place)))) else {
@@ -199,9 +204,9 @@ fn generated_class<'a>(m: &Machine<'a>, place: &str, name: &'a str) -> Outcome<'
 
 /// Terraform's name for each property, if the module's own files are at hand.
 fn names<'a>(m: &Machine<'a>, module: &Dependency) -> Value<'a> {
-    let workspace = m.setting.workspace;
-    let folder = path::resolve(&m.setting.project.folder, &module.source).filter(|_| module.source.starts_with('.'));
-    let config = folder.map(|folder| (m.setting.read_module)(workspace, &folder)).unwrap_or_default();
+    let workspace = m.context.workspace;
+    let folder = path::resolve(&m.context.project.folder, &module.source).filter(|_| module.source.starts_with('.'));
+    let config = folder.map(|folder| (m.context.read_module)(workspace, &folder)).unwrap_or_default();
     let entry = |address: &Address| match address {
         Address::Variable(name) => Some((m.keep(property_name(name)), m.text(name))),
         Address::Output(name) => Some((m.keep(crate::schema::naming::camel_case(name) + "Output"), m.text(name))),

@@ -4,13 +4,15 @@ use crate::schema::naming::{property, snake_case};
 use crate::schema::{Field, Fields, Property};
 use crate::synth::machine::Machine;
 
-/// The field behind a property. Python's names lose the case of single letters, so there it does not count.
+/// The schema's field for a property. Python's names lose the case of single letters, so case is ignored for Python.
 pub fn field<'a>(m: &Machine<'_>, fields: &'a Fields, name: &str) -> Option<&'a Field> {
-    let letters = |text: &'a str| text.bytes().filter(u8::is_ascii_alphanumeric);
+    let normalized = |text: &'a str| text.bytes().filter(u8::is_ascii_alphanumeric);
     let is_renamed = name.ends_with("Attribute") || name.starts_with("fetch") || name == "equalTo";
     let is_alike = |field: &&'a Field| {
         is_renamed
-            || letters(&field.name).map(|it| it.to_ascii_lowercase()).eq(name.bytes().map(|it| it.to_ascii_lowercase()))
+            || normalized(&field.name)
+                .map(|it| it.to_ascii_lowercase())
+                .eq(name.bytes().map(|it| it.to_ascii_lowercase()))
     };
     let alike = || fields.iter().filter(is_alike).filter(|field| field.property != Property::Missing);
     let loosely = || {
@@ -21,14 +23,16 @@ pub fn field<'a>(m: &Machine<'_>, fields: &'a Fields, name: &str) -> Option<&'a 
     alike().find(|field| property(&field.name) == name).or_else(loosely)
 }
 
-/// The generator's rules, backwards. They lose a break before a digit.
+/// Terraform's likely name for a property. A word break before a digit cannot be recovered.
 pub fn derived_name(name: &str) -> String {
     let stem = name.strip_suffix("Attribute").filter(|stem| property(stem) == name).unwrap_or(name);
     let mut words: Vec<String> = Vec::new();
     for word in snake_case(if stem == "equalTo" { "equals" } else { stem }).split('_') {
         match words.last_mut() {
-            // A letter after a digit is raised: `k8s` is `k8S`.
-            Some(last) if word.len() == 1 && last.ends_with(|it: char| it.is_ascii_digit()) => last.push_str(word),
+            // The generator puts a letter after a digit in upper case: `k8s` becomes `k8S`.
+            Some(last) if word.len() == 1 && last.ends_with(|character: char| character.is_ascii_digit()) => {
+                last.push_str(word)
+            }
             _ => words.push(word.to_owned()),
         }
     }
@@ -42,7 +46,8 @@ pub enum Accessor {
     Input,
 }
 
-/// Whether a generated class could have a member of this name. The languages ask every object for the others.
+/// Whether a generated class could have a member of this name. The excluded names are those that the languages look up
+/// on every object.
 pub fn may_be_generated(name: &str) -> bool {
     let is_protocol =
         matches!(name, "then" | "toJSON" | "toString" | "valueOf" | "resolve" | "constructor" | "hasOwnProperty");

@@ -1,16 +1,17 @@
-//! The arguments of a class that nothing makes. Each that has no default is an outside value, and so a variable.
+//! Makes up the arguments for a class that the program defines and never instantiates. Each argument without a default
+//! is an outside value, and so becomes a variable.
 
 use crate::schema::naming::snake_case;
-use crate::synth::machine::{Call, Class, Found, FunctionBody, Machine, Origin, Outcome, Outsider, Result, Value};
+use crate::synth::machine::{Call, Class, Found, FunctionBody, Machine, Origin, Outcome, OutsideValue, Result, Value};
 use crate::synth::syntax::{Annotation, Parameter, Passing, Pattern, Shape};
 
-/// What a parameter that holds the properties is usually called.
+/// The usual names for a parameter that holds all the properties.
 pub const PROPERTIES: [&str; 8] = ["args", "cfg", "config", "options", "opts", "params", "props", "settings"];
 
 /// The evaluator and the library look for these on any object.
 const HOOKS: [&str; 7] = ["constructor", "fqn", "resolve", "then", "toJSON", "toString", "valueOf"];
 
-/// Types may refer to themselves.
+/// Limits the nesting of types, which may refer to themselves.
 const DEPTH: usize = 4;
 
 static UNKNOWN: Annotation = Annotation { shape: Shape::Any, is_optional: false };
@@ -22,7 +23,7 @@ pub fn call_of<'a>(m: &Machine<'a>, class: &'a Class<'a>, first: Vec<Value<'a>>)
 
 /// An object that has any property that is read from it.
 pub fn properties<'a>(m: &Machine<'a>, declared: Vec<(&'a str, Value<'a>)>) -> Value<'a> {
-    m.host("the properties", property, declared)
+    m.builtin_object("the properties", property, declared)
 }
 
 fn property<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
@@ -37,11 +38,12 @@ fn property<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
 
 /// `vpc.id`, where `vpc` is an argument of a type that is not known.
 pub fn member_of_argument<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a> {
-    let is_open = |it: &&Outsider| {
-        it.content.is_none() && it.annotation().is_some_and(|it| matches!(it.shape, Shape::Any | Shape::Named(_)))
+    let is_open = |outside: &&OutsideValue| {
+        outside.content.is_none()
+            && outside.annotation().is_some_and(|outside| matches!(outside.shape, Shape::Any | Shape::Named(_)))
     };
-    let outsider = m.outsider(owner).filter(is_open).filter(|_| !is_hook(name));
-    outsider.map(|outsider| leaf(m, m.keep(format!("{}_{}", outsider.name, snake_case(name))), &UNKNOWN)).transpose()
+    let outside = m.as_outside(owner).filter(is_open).filter(|_| !is_hook(name));
+    outside.map(|outside| leaf(m, m.keep(format!("{}_{}", outside.name, snake_case(name))), &UNKNOWN)).transpose()
 }
 
 fn is_hook(name: &str) -> bool {
@@ -50,9 +52,9 @@ fn is_hook(name: &str) -> bool {
 
 /// The value that the user supplies, which is JSON unless it is a string, or else a token.
 fn leaf<'a>(m: &Machine<'a>, name: &'a str, annotation: &'a Annotation) -> Outcome<'a> {
-    let outsider = Outsider::new(name, Origin::Argument(annotation), m.span.get());
-    let Some(supplied) = m.supplied(outsider) else {
-        return Ok(m.stand_in(Outsider { is_number: annotation.shape == Shape::Number, ..outsider }));
+    let outside = OutsideValue::new(name, Origin::Argument(annotation), m.span.get());
+    let Some(supplied) = m.supplied(outside) else {
+        return Ok(m.outside_token(OutsideValue { is_number: annotation.shape == Shape::Number, ..outside }));
     };
     let Value::Text(text) = supplied else { return Ok(supplied) };
     let content = m.known_text(supplied)?;
@@ -67,7 +69,7 @@ fn leaf<'a>(m: &Machine<'a>, name: &'a str, annotation: &'a Annotation) -> Outco
 #[derive(Clone, Copy)]
 struct Arguments<'m, 'a> {
     m: &'m Machine<'a>,
-    /// What the names of the variables start with.
+    /// The prefix for the names of the variables.
     prefix: &'a str,
     depth: usize,
 }
@@ -122,7 +124,7 @@ impl<'a> Arguments<'_, 'a> {
         }
     }
 
-    /// With those of the types that it extends.
+    /// The fields of a type, including those of the types that it extends.
     fn fields(self, shape: &'a Shape, depth: usize) -> Result<'a, Vec<(&'a str, Value<'a>)>> {
         let (Shape::Fields(fields, bases), ..=DEPTH) = (self.declared(shape), depth) else { return Ok(Vec::new()) };
         let mut values = Vec::new();
@@ -151,7 +153,7 @@ impl<'a> Arguments<'_, 'a> {
     }
 }
 
-/// Those of the nearest constructor that the program has written.
+/// The parameters of the nearest constructor that the program has written.
 fn parameters<'a>(m: &Machine<'a>, class: &'a Class<'a>) -> &'a [Parameter] {
     let name = if m.is_python() { "__init__" } else { "constructor" };
     match class.lineage().find_map(|class| class.members.get(name)) {

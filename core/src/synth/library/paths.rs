@@ -7,18 +7,19 @@ use serde_json::{Value as Json, json};
 use super::references;
 use crate::config::Kind;
 use crate::source::{Code, Content, EntryKind, Span, numbered, path};
-use crate::synth::machine::{Fault, Machine, Result};
+use crate::synth::machine::{Machine, Result, Unwind};
 
 /// The stack's folder for these files.
 const FOLDER: &str = "files";
 
-const MAY_REPLACE: &str = "a plan might replace what holds the path if it changed";
+const MAY_REPLACE: &str = "changing the path might make a plan replace the resource that uses it";
 const FOLDER_VARIABLE: &str = "project_folder";
 
-/// The arguments of a resource that name what it uploads. With another path, it uploads the same again.
+/// The arguments that name a file which a resource uploads. If the path changes, the resource only uploads the same
+/// content again.
 const UPLOADS: [&str; 5] = ["chart", "filename", "local_path", "source", "zip_deploy_file"];
 
-/// A module's folder may hold these from a run of its own.
+/// A module's folder may hold these folders if Git or Terraform has been run there.
 const TOOL_FOLDERS: [&str; 2] = [".git", ".terraform"];
 
 pub struct Relocation<'r, 'a> {
@@ -38,9 +39,9 @@ struct Known<'k> {
 
 /// An absolute path in a string.
 struct Mention<'t> {
-    /// As far as it is written out.
+    /// The constant part of the path.
     text: &'t str,
-    /// The function that it is the first argument of, if that reads files.
+    /// The file-reading function that has this path as its first argument.
     reader: Option<&'t str>,
     /// If only Terraform knows the whole path: how the rest starts and ends.
     pattern: Option<(&'t str, &'t str)>,
@@ -56,7 +57,7 @@ impl<'a> Relocation<'_, 'a> {
             }
         });
         let is_free = |name: &String| stack.pointer(&format!("/variable/{name}")).is_none();
-        let name = numbered(FOLDER_VARIABLE, "_").find(is_free).unwrap_or_default();
+        let name = numbered(FOLDER_VARIABLE, "_").find(is_free).ok_or_else(|| self.m.internal("no name is free"))?;
         self.visit(stack, &mut Vec::new(), &Known { written, variable: &name })?;
         if self.needs_variable {
             self.declare(stack, &name);
@@ -64,15 +65,15 @@ impl<'a> Relocation<'_, 'a> {
         Ok(())
     }
 
-    /// The value is this machine's, so it goes into a file that git ignores.
+    /// The value is specific to this computer, so it goes into a file that Git ignores.
     fn declare(&mut self, stack: &mut Json, name: &str) {
-        let (setting, file) = (&self.m.setting, format!("{name}.auto.tfvars.json"));
+        let (context, file) = (&self.m.context, format!("{name}.auto.tfvars.json"));
         let block =
             json!({ "description": "The absolute path of the folder that the program was in.", "type": "string" });
-        let blocks = stack.as_object_mut().map(|it| it.entry("variable").or_insert_with(|| json!({})));
+        let blocks = stack.as_object_mut().map(|object| object.entry("variable").or_insert_with(|| json!({})));
         blocks.and_then(Json::as_object_mut).map(|blocks| blocks.insert(name.to_owned(), block));
-        let remedy = if setting.workspace.is_disk() {
-            let values = json!({ name: format!("/{}", setting.project.folder) });
+        let remedy = if context.workspace.is_disk() {
+            let values = json!({ name: format!("/{}", context.project.folder) });
             self.files.insert(file.clone(), Content::Text(format!("{values:#}\n")));
             format!(
                 "The whole result has its value in {file}, which git ignores. Keep that folder while the result uses it."
@@ -96,7 +97,7 @@ impl<'a> Relocation<'_, 'a> {
             Json::Array(items) => items.iter_mut().try_for_each(|item| self.visit(item, trail, known))?,
             Json::Object(object) => {
                 for (key, item) in object {
-                    // Where a state lies is decided with the state.
+                    // The path of a state is handled later, together with the state.
                     let is_of_state = trail.is_empty() && key == "terraform" || key == "terraform_remote_state";
                     if key != "//" && !is_of_state {
                         trail.push(key.clone());
@@ -111,8 +112,8 @@ impl<'a> Relocation<'_, 'a> {
     }
 
     fn rewritten(&mut self, text: &str, trail: &[&str], known: &Known<'_>) -> Result<'a, String> {
-        let folder = &self.m.setting.project.folder;
-        // What lies beside the project shares the start of its path.
+        let folder = &self.m.context.project.folder;
+        // Files beside the project share the start of its path.
         let depth = path::parts(folder).count().saturating_sub(1).clamp(1, 2);
         let start = format!("/{}", path::parts(folder).take(depth).collect::<Vec<_>>().join("/"));
         let (mut result, mut done) = (String::new(), 0);
@@ -123,17 +124,17 @@ impl<'a> Relocation<'_, 'a> {
             let is_written = known.written.contains(&place);
             if self.is_of_project(&mention, &place, is_written)? {
                 self.point_at(trail)?;
-                result += text.get(done..at).unwrap_or_default();
+                result += self.m.substring(text, done..at)?;
                 result += &self.relocate(&mention, &place, trail, known)?;
                 done = at + mention.text.len();
             }
         }
-        Ok(result + text.get(done..).unwrap_or_default())
+        Ok(result + self.m.substring(text, done..text.len())?)
     }
 
     /// A path that the program spells out may be one of a server or a container, or no path at all.
     fn is_of_project(&self, mention: &Mention, place: &str, is_written: bool) -> Result<'a, bool> {
-        let (m, project) = (self.m, self.m.setting.project);
+        let (m, project) = (self.m, self.m.context.project);
         let is_inside = path::below(place, &project.folder).is_some();
         let is_unmistakable = is_inside && path::parts(&project.folder).count() > 1;
         let is_above =
@@ -170,7 +171,7 @@ impl<'a> Relocation<'_, 'a> {
         let is_module = matches!(trail, ["module", _, "source"]);
         match trail {
             // A command may need anything in the project.
-            ["resource", _, _, "provisioner", ..] if mention.reader.is_none() && place == m.setting.project.folder => {
+            ["resource", _, _, "provisioner", ..] if mention.reader.is_none() && place == m.context.project.folder => {
                 return self.by_variable(mention, place, known);
             }
             _ if mention.reader.is_some() || is_module => {}
@@ -198,9 +199,9 @@ impl<'a> Relocation<'_, 'a> {
         Ok(format!("./{}{slash}", self.new_place(place)))
     }
 
-    /// Keeps the value, since a plan might replace the resource for any other.
+    /// Keeps the absolute path by means of a variable, because any other path might make a plan replace the resource.
     fn by_variable(&mut self, mention: &Mention, place: &str, known: &Known<'_>) -> Result<'a, String> {
-        let folder = &self.m.setting.project.folder;
+        let folder = &self.m.context.project.folder;
         let rest = mention.text.strip_prefix(&format!("/{folder}")).filter(|_| path::below(place, folder).is_some());
         let rest = rest.ok_or_else(|| self.refusal(place, MAY_REPLACE))?;
         self.needs_variable = true;
@@ -209,10 +210,10 @@ impl<'a> Relocation<'_, 'a> {
 
     fn carry_folder(&mut self, folder: &str, (start, end): (&str, &str), is_module: bool) -> Result<'a, ()> {
         let m = self.m;
-        if start.is_empty() && path::below(&m.setting.project.folder, folder).is_some() {
+        if start.is_empty() && path::below(&m.context.project.folder, folder).is_some() {
             return Err(self.refusal(folder, "it is not clear which of the project's files are needed"));
         }
-        let top = m.setting.workspace.follow_links(folder);
+        let top = m.context.workspace.follow_links(folder);
         for name in
             m.list_folder(folder)?.into_iter().filter(|it| it.starts_with(start) || start.starts_with(it.as_str()))
         {
@@ -229,7 +230,7 @@ impl<'a> Relocation<'_, 'a> {
                 }
                 if let Content::Copy(source) = m.content_of(&file)
                     && source == file
-                    && path::below(&m.setting.workspace.follow_links(&file), &top).is_none()
+                    && path::below(&m.context.workspace.follow_links(&file), &top).is_none()
                 {
                     return Err(self.refusal(&file, "it is a link out of its folder"));
                 }
@@ -249,19 +250,19 @@ impl<'a> Relocation<'_, 'a> {
     }
 
     fn new_place(&self, place: &str) -> String {
-        let way = path::relative(&self.m.setting.project.folder, place);
+        let way = path::relative(&self.m.context.project.folder, place);
         let parts =
             path::parts(&way).filter(|part| *part != ".").map(|part| if part == ".." { "_parent" } else { part });
         std::iter::once(FOLDER).chain(parts).collect::<Vec<_>>().join("/")
     }
 
-    fn refusal(&self, place: &str, cause: &str) -> Fault<'a> {
-        let shown = path::relative(&self.m.setting.project.folder, place);
+    fn refusal(&self, place: &str, cause: &str) -> Unwind<'a> {
+        let shown = path::relative(&self.m.context.project.folder, place);
         let shown = if shown == "." { "the project's folder" } else { &shown };
         self.m.stop(
             Code::AbsolutePathInResult,
             format!("The result would hold the absolute path of {shown}, and {cause}."),
-            "Give the path as a Terraform variable, or as one from the folder that Terraform runs in.",
+            "Give the path as a Terraform variable, or make it relative to the folder that Terraform runs in.",
         )
     }
 }
@@ -269,17 +270,19 @@ impl<'a> Relocation<'_, 'a> {
 impl<'t> Mention<'t> {
     fn at(text: &'t str, at: usize, project: &str) -> Option<Self> {
         let (before, rest) = text.split_at_checked(at)?;
-        let continues = |it: char| it.is_alphanumeric() || "_-.~/}*".contains(it);
+        let continues = |character: char| character.is_alphanumeric() || "_-.~/}*".contains(character);
         if before.ends_with(continues) && !before.ends_with("file://") {
             return None;
         }
         let call = before.strip_suffix('"').and_then(|it| it.trim_end().strip_suffix('('));
         let reader = call
-            .and_then(|it| it.rsplit(|it: char| !it.is_ascii_alphanumeric()).next())
+            .and_then(|it| it.rsplit(|character: char| !character.is_ascii_alphanumeric()).next())
             .filter(|name| name.starts_with("file") || *name == "templatefile");
         // A path that stands alone may have spaces, and so may the project's own.
         let is_alone = at == 0 && !rest.contains(['\n', '&', ';', '|']) && !rest.contains(" -") || reader.is_some();
-        let ends = |it: char| "\"$\\".contains(it) || !is_alone && (it.is_whitespace() || "'`(),;:&|<>".contains(it));
+        let ends = |character: char| {
+            "\"$\\".contains(character) || !is_alone && (character.is_whitespace() || "'`(),;:&|<>".contains(character))
+        };
         let own = rest.strip_prefix('/').filter(|it| it.starts_with(project)).map_or(0, |_| project.len() + 1);
         let end = own + rest.get(own..)?.find(ends).unwrap_or(rest.len() - own);
         let (fixed, after) = rest.split_at_checked(end)?;
@@ -288,7 +291,7 @@ impl<'t> Mention<'t> {
             (folder, Some((start, ending(after))))
         } else if let Some(pattern) = after.strip_prefix("\", \"").filter(|_| reader == Some("fileset")) {
             let pattern = pattern.split('"').next().filter(|it| !it.contains("${")).unwrap_or_default();
-            let is_special = |it: char| "*?[]{}".contains(it);
+            let is_special = |character: char| "*?[]{}".contains(character);
             (
                 fixed,
                 Some((pattern.split(is_special).next()?, pattern.rsplit(is_special).next()?.trim_start_matches('/'))),
@@ -300,7 +303,7 @@ impl<'t> Mention<'t> {
     }
 }
 
-/// What follows the last of the interpolations that a path goes on with.
+/// The constant text after the last interpolation of a path.
 fn ending(mut rest: &str) -> &str {
     loop {
         let mut depth = 0_usize;
@@ -309,8 +312,11 @@ fn ending(mut rest: &str) -> &str {
             character == '}' && depth == 0
         };
         let after = rest.find(&mut closes).and_then(|end| rest.get(end + 1..)).unwrap_or_default();
-        let (fixed, more) =
-            after.split_at(after.find(|it: char| it.is_whitespace() || "\"'$)".contains(it)).unwrap_or(after.len()));
+        let (fixed, more) = after.split_at(
+            after
+                .find(|character: char| character.is_whitespace() || "\"'$)".contains(character))
+                .unwrap_or(after.len()),
+        );
         if !more.starts_with("${") {
             return fixed;
         }

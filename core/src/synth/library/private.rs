@@ -1,6 +1,6 @@
 //! The private fields of generated classes, such as `_tags`, which aspects in TypeScript test, read and set.
 //!
-//! A class keeps each argument in one. Python's classes only stand in for TypeScript's, and have none.
+//! A class keeps each argument in such a field. Python's classes are only proxies for TypeScript's, and have none.
 
 use super::{arguments, naming};
 use crate::schema::naming::property;

@@ -1,10 +1,12 @@
 //! `TerraformProvider`.
 
 use super::address::{TYPE, provider_alias};
-use super::interop::{object, options, property, received, typescript_name, under};
+use super::interop::{object, options, property, received, under};
 use super::merge::{merged, snake_keys};
 use super::{arguments, attribute, construct, element, naming, requirement};
-use crate::synth::machine::{Call, Class, Found, Machine, Meaning, Native, Node, NodeKind, Outcome, Value, Writers};
+use crate::synth::machine::{
+    Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, TokenKind, Value, Writers, typescript_name,
+};
 
 const SOURCE: &str = "terraformProviderSource";
 const VERSION: &str = "<version>";
@@ -25,7 +27,7 @@ pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
                 made_for,
                 "providerVersionConstraint",
             )?);
-            (m.plain_text(options.field(TYPE))?, options.field(SOURCE), version)
+            (m.inlined_text(options.field(TYPE))?, options.field(SOURCE), version)
         }
     };
     let alias = options.remove("alias").filter(|_| node.binding().is_some());
@@ -40,7 +42,9 @@ pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
     let (Some(node), name) = (this.as_node(), typescript_name(m, spelled)) else { return Ok(None) };
     match name {
-        "functions" => Ok(Some(m.host("ProviderFunctions", function, [("<provider>", node.settings.field(TYPE))]))),
+        "functions" => {
+            Ok(Some(m.builtin_object("ProviderFunctions", function, [("<provider>", node.settings.field(TYPE))])))
+        }
         "aliasInput" | "_alias" if node.binding().is_some() && (name != "_alias" || !m.is_python()) => {
             Ok(Some(node.settings.field("alias")))
         }
@@ -54,7 +58,7 @@ fn function<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a>
     let run: Native = |m, call| {
         let name =
             format!("provider::{}::{}", m.to_text(call.this.field("<provider>"))?, naming::derived_name(call.name));
-        Ok(Meaning::Call(m.keep(name), m.items(received(m, m.list(call.from(0)))?)?).token(m))
+        Ok(TokenKind::Call(m.keep(name), m.items(received(m, m.list(call.from(0)))?)?).token(m))
     };
     Ok(naming::may_be_generated(spelled).then(|| m.native(typescript_name(m, spelled), this, run)))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
-/// Each variable, local value, resource and argument of a resource, with the ones that it is made of.
+/// The graph of references between variables, local values, resources and their arguments.
 #[derive(Default)]
 pub struct References {
     sources: BTreeMap<String, Vec<String>>,
@@ -39,12 +39,12 @@ impl References {
         }
     }
 
-    /// These, and all that they are made of.
+    /// The starting references, and all that they depend on.
     pub fn sources_of(&self, start: Vec<String>) -> BTreeSet<String> {
         closure(&self.sources, start)
     }
 
-    /// These, and all that is made of them.
+    /// The starting references, and all that depends on them.
     pub fn users_of(&self, start: Vec<String>) -> BTreeSet<String> {
         closure(&self.users, start)
     }
@@ -93,8 +93,10 @@ pub fn mentioned(value: &Json) -> Vec<String> {
 /// Plain text beside an interpolation may look like a reference too.
 pub fn mentioned_in(text: &str) -> impl Iterator<Item = String> {
     let expressions = text.split_once("${").map_or("", |(_, rest)| rest);
-    expressions.split(|it: char| !it.is_alphanumeric() && !"_-.*".contains(it)).filter(|it| it.contains('.')).map(
-        |word| {
+    expressions
+        .split(|character: char| !character.is_alphanumeric() && !"_-.*".contains(character))
+        .filter(|it| it.contains('.'))
+        .map(|word| {
             let steps = word.trim_start_matches('-').split('.').filter(|it| *it != "*" && it.parse::<u32>().is_err());
             let count = match steps.clone().next() {
                 Some("var" | "local") => 2,
@@ -102,6 +104,5 @@ pub fn mentioned_in(text: &str) -> impl Iterator<Item = String> {
                 _ => 3,
             };
             steps.take(count).collect::<Vec<_>>().join(".")
-        },
-    )
+        })
 }

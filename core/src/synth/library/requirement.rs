@@ -18,8 +18,8 @@ const TABLE_WORK: usize = 2_000;
 
 /// The provider of this name in `cdktf.json`.
 pub fn stated<'a>(m: &Machine<'a>, name: &str) -> Option<&'a Dependency> {
-    let letters = |name: &str| name.replace(['-', '_'], "");
-    m.setting.project.providers.iter().find(|provider| letters(&provider.name) == letters(name))
+    let normalized = |name: &str| name.replace(['-', '_'], "");
+    m.context.project.providers.iter().find(|provider| normalized(&provider.name) == normalized(name))
 }
 
 /// The part of a stack that requires a provider.
@@ -27,12 +27,13 @@ pub fn entry<'a>(m: &Machine<'a>, name: &'a str, source: Value<'a>, version: Val
     under(m, &["required_providers", name], object(m, [("source", source), ("version", version)]))
 }
 
-/// Under it, a stack notes that it has a construct for the provider.
+/// The key of the setting in which a stack records that it has a construct for the provider.
 pub fn construct_key<'a>(m: &Machine<'a>, provider: &str) -> &'a str {
     m.keep(format!("<provider {provider}>"))
 }
 
-/// For a resource whose stack has no provider construct, as in a snippet. Terraform would take HashiCorp's newest.
+/// The requirement for a resource whose stack has no provider construct, as in a snippet. Without it, Terraform would
+/// use the newest provider from HashiCorp.
 pub fn implied<'a>(m: &Machine<'a>, resource: &'a Node<'a>, type_name: &'a str) -> Outcome<'a> {
     let untyped = || Some(Bindings { provider: &stated(m, type_name.split('_').next()?)?.name, library: None });
     let bindings = resource.binding().map(|binding| binding.bindings).or_else(untyped);
@@ -48,29 +49,29 @@ pub fn implied<'a>(m: &Machine<'a>, resource: &'a Node<'a>, type_name: &'a str) 
 
 impl<'a> Bindings<'a> {
     pub fn source(self, m: &Machine<'a>) -> &'a str {
-        self.remembered(m, "source", || {
+        let known = self.remembered(m, "source", || {
             let of_package = self.library.and_then(|library| {
                 let table = Prebuilt::of(library, self.provider);
                 let known = self.made_from(m).map(|versions| versions.source).or(table.source);
                 let Some((installed, _)) = self.package(m).and_then(|package| package.provider.as_ref()) else {
                     return known.map(str::to_owned);
                 };
-                // The table has it as the package's classes spell it.
+                // The table spells the source as the package's classes do.
                 let installed = ProviderSource::parse(installed);
                 let spelled = known.filter(|known| ProviderSource::parse(known) == installed);
                 Some(spelled.unwrap_or(installed.as_str()).to_owned())
             });
             let likely = || {
-                let given = m.setting.schemas.providers().map(|provider| provider.source.as_str());
+                let given = m.context.schemas.providers().map(|provider| provider.source.as_str());
                 let with_schema = given.chain(BUNDLED).find(|source| path::file_name(source) == self.provider);
                 with_schema.or_else(|| Prebuilt::of(Library::Cdktn, self.provider).source)
             };
             of_package.or_else(|| {
                 let source = stated(m, self.provider).map(|provider| provider.source.as_str()).or_else(likely);
-                Some(source.map_or_else(|| format!("hashicorp/{}", self.provider), str::to_owned))
+                source.map(str::to_owned)
             })
-        })
-        .unwrap_or_default()
+        });
+        known.unwrap_or_else(|| m.keep(format!("hashicorp/{}", self.provider)))
     }
 
     /// The version that the bindings pin, or a constraint that admits it, as far as the project's own files tell.
@@ -80,7 +81,7 @@ impl<'a> Bindings<'a> {
                 let installed = self.package(m)?.provider.as_ref().map(|(_, version)| version.to_string());
                 return installed.or_else(|| Some(self.made_from(m)?.to_string()));
             }
-            let versions = read_json(m.setting.workspace, &path::join(&m.setting.project.bindings, "versions.json"));
+            let versions = read_json(m.context.workspace, &path::join(&m.context.project.bindings, "versions.json"));
             let (versions, source) = (versions.unwrap_or_default(), ProviderSource::parse(self.source(m)));
             let pinned = versions.as_object().into_iter().flatten().find(|(of, _)| ProviderSource::parse(of) == source);
             pinned
@@ -89,7 +90,7 @@ impl<'a> Bindings<'a> {
         })
     }
 
-    /// The version for the stack of `node`. It is an error if a project's cannot be known.
+    /// The provider's version for the stack of `node`. In a project, it is an error if the version cannot be known.
     pub fn version(self, m: &Machine<'a>, node: &'a Node<'a>) -> Result<'a, Option<&'a str>> {
         let (stack, stated) = (node.stack(m)?, self.stated_version(m));
         if stated.is_some_and(|version| !Constraint::parse(version).is_open()) {
@@ -103,7 +104,7 @@ impl<'a> Bindings<'a> {
             .into_iter()
             .try_fold(stack.overrides.into(), |value: Value<'a>, key| value.as_table()?.get(key));
         if version.is_none() && overridden.is_none() {
-            m.say(self.without_version(m, node));
+            m.report(self.without_version(m, node));
         }
         Ok(version)
     }
@@ -112,10 +113,10 @@ impl<'a> Bindings<'a> {
     fn last_used(self, m: &Machine<'a>, folder: &str) -> Option<String> {
         let source = ProviderSource::parse(self.source(m));
         let read = |folder: &str, name: &str| {
-            let text = read_text(m.setting.workspace, &path::join(folder, name))?;
+            let text = read_text(m.context.workspace, &path::join(folder, name))?;
             m.spend(text.len() / 4).ok().map(|()| text)
         };
-        let locked = [folder, &m.setting.project.folder].into_iter().filter_map(|folder| {
+        let locked = [folder, &m.context.project.folder].into_iter().filter_map(|folder| {
             let lock = hcl::read(Default::default(), &read(folder, ".terraform.lock.hcl")?, &mut Vec::new());
             Some(lock.body.locked_versions().get(&source)?.to_string())
         });
@@ -126,7 +127,7 @@ impl<'a> Bindings<'a> {
             text_at(entry, "/version").filter(|_| is_same).map(str::to_owned)
         });
         let asked = stated(m, self.provider).and_then(|provider| provider.version.clone());
-        // What is older than the project now allows has been left behind by an upgrade.
+        // A version that is older than the project now allows is left over from before an upgrade.
         let oldest = match self.library.zip(self.package(m)) {
             Some((library, package)) => {
                 Prebuilt::of(library, self.provider).of_release(*package.releases.start()).map(|it| it.lowest)
@@ -143,12 +144,12 @@ impl<'a> Bindings<'a> {
     fn without_version(self, m: &Machine<'a>, node: &Node<'a>) -> Diagnostic {
         let (source, package) = (self.source(m), self.package(m));
         let message = format!("The project's files do not say which version of {source} its bindings are for.");
-        let has_project = !m.setting.project.is_loose || package.is_some();
+        let has_project = !m.context.project.is_snippet || package.is_some();
         match self.library {
             _ if !has_project => Diagnostic::notice(
                 Code::UnpinnedProvider,
                 node.span,
-                format!("This code is in no project, so {source} has no version constraint."),
+                format!("This code is not in a project, so {source} has no version constraint."),
                 "If it is deployed, give the project's folder, or pin the version that you run.",
             ),
             Some(library) => {
@@ -163,7 +164,7 @@ impl<'a> Bindings<'a> {
                     }
                     Some(releases) if *releases != ALL_RELEASES => {
                         format!(
-                            "The range for {name} does not tell. Add the lock file, or name the release that you use"
+                            "The version range for {name} is too wide to tell. Add the lock file, or name the release that you use"
                         )
                     }
                     _ => format!("Add the manifest or the lock file that names your release of {name}"),
@@ -186,14 +187,14 @@ impl<'a> Bindings<'a> {
     }
 
     fn package(self, m: &Machine<'a>) -> Option<&'a Package> {
-        m.setting.project.packages(m.setting.workspace).get(&self.library?.npm_package(self.provider))
+        m.context.project.packages(m.context.workspace).get(&self.library?.npm_package(self.provider))
     }
 
     fn made_from(self, m: &Machine<'a>) -> Option<ProviderVersions> {
         Prebuilt::of(self.library?, self.provider).made_from(&self.package(m)?.releases)
     }
 
-    /// Each answer is worked out once, since every resource asks.
+    /// Caches an answer, because every resource asks the same questions.
     fn remembered(self, m: &Machine<'a>, question: &str, answer: impl FnOnce() -> Option<String>) -> Option<&'a str> {
         let key = format!("bindings {:?} {} {question}", self.library, self.provider);
         let remembered = m.singleton(&key, || {
@@ -204,10 +205,11 @@ impl<'a> Bindings<'a> {
     }
 }
 
-/// The beta provider's resources are those of the other, with more arguments.
+/// The source of the schema to use. `google-beta` has the resources of `google` with more arguments, so it falls back
+/// to that.
 pub fn schema_source<'a>(m: &Machine<'a>, bindings: Bindings<'a>) -> ProviderSource {
     let source = ProviderSource::parse(bindings.source(m));
-    let has_own = source.name() != "google-beta" || m.setting.schemas.provider(&source).is_some();
+    let has_own = source.name() != "google-beta" || m.context.schemas.provider(&source).is_some();
     if has_own { source } else { ProviderSource::parse("google") }
 }
 
@@ -215,6 +217,6 @@ pub fn schema_source<'a>(m: &Machine<'a>, bindings: Bindings<'a>) -> ProviderSou
 /// version, a provider only gains them.
 pub fn may_have_more<'a>(m: &Machine<'a>, bindings: Bindings<'a>) -> bool {
     let own = bindings.stated_version(m).and_then(|version| Constraint::parse(version).lowest());
-    let at_hand = m.setting.schemas.provider(&schema_source(m, bindings)).and_then(|provider| provider.version);
+    let at_hand = m.context.schemas.provider(&schema_source(m, bindings)).and_then(|provider| provider.version);
     own.zip(at_hand).is_some_and(|(own, at_hand)| own.major() != at_hand.major() || own > at_hand)
 }

@@ -4,7 +4,7 @@ use super::interop::{fields, object, received};
 use super::{address, cross_stack, iterator};
 use crate::source::Code;
 use crate::synth::machine::{
-    DynamicPlace, LIST_MARK, MAP_VALUE, Machine, Meaning, Node, Outcome, Result, TEXT_MARK, Token, Value,
+    DynamicPlace, LIST_MARK, MAP_VALUE, Machine, Node, Outcome, Result, TEXT_MARK, Token, TokenKind, Value,
     marked_tokens_in, number_tokens_in, token_of_collection, token_of_number, token_of_part,
 };
 use crate::synth::remedy::JSON_ROUTE;
@@ -14,10 +14,10 @@ use crate::synth::syntax::Collection;
 pub struct Resolver<'m, 'a> {
     pub m: &'m Machine<'a>,
     pub stack: &'a Node<'a>,
-    /// The first pass, which connects the stacks.
+    /// This is the first pass, which connects the stacks.
     pub is_preparing: bool,
-    /// Already in an expression, so a reference needs no `${}`.
-    pub is_bare: bool,
+    /// The value is already inside an expression, so a reference needs no `${}`.
+    pub is_in_expression: bool,
     pub is_in_call: bool,
     pub is_in_for: bool,
     depth: usize,
@@ -28,8 +28,8 @@ const DEPTH: usize = 200;
 
 impl<'m, 'a> Resolver<'m, 'a> {
     pub fn new(m: &'m Machine<'a>, stack: &'a Node<'a>) -> Self {
-        let (is_preparing, is_bare, is_in_call, is_in_for) = Default::default();
-        Self { m, stack, is_preparing, is_bare, is_in_call, is_in_for, depth: 0 }
+        let (is_preparing, is_in_expression, is_in_call, is_in_for) = Default::default();
+        Self { m, stack, is_preparing, is_in_expression, is_in_call, is_in_for, depth: 0 }
     }
 
     pub fn preparing(self) -> Self {
@@ -39,7 +39,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
     pub fn resolve(self, value: Value<'a>) -> Outcome<'a> {
         let m = self.m;
         if self.depth > DEPTH {
-            return Err(m.refuse(Code::InvalidConstructValue, "This construct is given a value that holds itself."));
+            return Err(m.refuse(Code::InvalidConstructValue, "This construct is given a value that contains itself."));
         }
         m.nested(|| match (value.primitive(), token_of_collection(m, value)) {
             (_, Some(token)) | (Value::Token(token), _) => self.token(token),
@@ -47,11 +47,11 @@ impl<'m, 'a> Resolver<'m, 'a> {
             (Value::Unknown(unknown), _) => self.text(m.unknown_text(unknown)?),
             (Value::Number(number), _) => token_of_number(m, number).map_or(Ok(value), |token| self.token(token)),
             (Value::List(list), _) if list.kind != Collection::Iterator => self.list(list.to_vec()),
-            (Value::Object(_), _) if value.as_node().is_some() => Err(m.refuse(
+            (Value::Object(_), _) if let Some(node) = value.as_node() => Err(m.refuse(
                 Code::ConstructAsValue,
                 format!(
-                    "The construct {} is given where a value is wanted, such as one of its attributes.",
-                    value.as_node().map_or("", |node| node.path)
+                    "The construct {} is used where a value is expected, such as one of its attributes.",
+                    node.path
                 ),
             )),
             (Value::Object(object), _) if object.class.syntax.is_none() && !object.class.is_a("Workspaces") => {
@@ -67,7 +67,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
             (plain @ (Value::Undefined | Value::Null | Value::Bool(_) | Value::Integer(_)), _) => Ok(plain),
             _ => Err(m.refuse(
                 Code::InvalidConstructValue,
-                format!("This construct is given {}, which is no value.", m.kind_of(value)),
+                format!("This construct is given {}, which cannot be written as a Terraform value.", m.kind_of(value)),
             )),
         })
     }
@@ -80,7 +80,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
         if items.iter().any(|item| token_of_part(self.m, *item).is_some()) {
             return Err(self.m.refuse(
                 Code::TokenModified,
-                "Items are added to a list that only Terraform will know. That takes Fn.concat.",
+                "The program adds items to a list that only Terraform will know. This needs Fn.concat.",
             ));
         }
         let items: Result<Vec<_>> = items.into_iter().map(|item| self.deeper().resolve(item)).collect();
@@ -93,21 +93,25 @@ impl<'m, 'a> Resolver<'m, 'a> {
             if token_of_part(self.m, key.into()).is_some() {
                 return Err(self.m.refuse(
                     Code::TokenModified,
-                    "Keys are added to a map that only Terraform will know. That takes Fn.merge.",
+                    "The program adds keys to a map that only Terraform will know. This needs Fn.merge.",
                 ));
             }
             match (self.text(key)?, self.deeper().resolve(value)?) {
                 (_, Value::Undefined) => {}
                 (Value::Text(key), value) => resolved.push((key, value)),
-                _ => return Err(self.m.refuse(Code::InvalidConstructValue, "A key of this construct's is no string.")),
+                _ => {
+                    return Err(self
+                        .m
+                        .refuse(Code::InvalidConstructValue, "This construct is given a key that is not a string."));
+                }
             }
         }
         Ok(object(self.m, resolved))
     }
 
-    /// What a producer is called with.
+    /// The argument for a `resolve` or `produce` method.
     fn context(self) -> Value<'a> {
-        self.m.host("ResolveContext", |_, _, _| Ok(None), [("scope", self.stack.object)])
+        self.m.builtin_object("ResolveContext", |_, _, _| Ok(None), [("scope", self.stack.object)])
     }
 
     fn text(self, text: &'a str) -> Outcome<'a> {
@@ -116,70 +120,74 @@ impl<'m, 'a> Resolver<'m, 'a> {
         if text.contains(LIST_MARK) || text == MAP_VALUE {
             return Err(m.refuse(
                 Code::TokenInspected,
-                "An item is taken from a collection that only Terraform will know. That takes Fn.",
+                "The program reads an item of a collection that only Terraform will know. This needs a function of Fn.",
             ));
         }
         if has_recased_token(text) {
             return Err(m.stop(
                 Code::TokenModified,
-                "The case of a value is changed that only Terraform will know.",
+                "The program changes the case of a value that only Terraform will know.",
                 "Use Fn.upper or Fn.lower.",
             ));
         }
         let (mut parts, mut done, mut inner, mut quotes) = (Vec::new(), 0, self, 0);
         for (place, token) in marked_tokens_in(m, text, TEXT_MARK) {
-            let before = text.get(done..place.start).unwrap_or_default();
+            let before = m.substring(text, done..place.start)?;
             // Inside the program's own `${`, a token loses its braces.
             if let Some(last) = before.rfind("${").max(before.rfind('}')).filter(|_| !self.is_in_call) {
-                inner.is_bare = self.is_bare || before.get(last..).is_some_and(|rest| rest.starts_with('$'));
+                inner.is_in_expression =
+                    self.is_in_expression || before.get(last..).is_some_and(|rest| rest.starts_with('$'));
             }
             quotes = match before.rsplit_once("${") {
                 Some((_, opened)) => opened.matches('"').count(),
                 None => quotes + before.matches('"').count(),
             };
-            let is_given = m.outsider(token.into()).is_some_and(|outsider| outsider.content.is_some());
+            let is_given = m.as_outside(token.into()).is_some_and(|outside| outside.content.is_some());
             let resolved = inner.resolve(token.into())?;
-            if inner.is_bare == self.is_bare {
+            if inner.is_in_expression == self.is_in_expression {
                 parts.extend([before.into(), resolved]);
             } else if is_given && quotes % 2 == 1 {
                 parts.extend([before.into(), "${".into(), resolved, "}".into()]);
             } else {
                 // An outside value is part of the expression itself here.
-                m.plain(text.get(place.clone()).into())?;
+                m.inlined(m.substring(text, place.clone())?.into())?;
                 parts.extend([before.into(), resolved]);
             }
             done = place.end;
         }
-        match self.joined(parts, text.get(done..).unwrap_or_default())? {
+        match self.joined(parts, self.m.substring(text, done..text.len())?)? {
             Value::Text(text) => self.numbers(text),
             other => Ok(other),
         }
     }
 
     fn numbers(self, text: &'a str) -> Outcome<'a> {
-        let is_of_number = |letter: char| letter.is_ascii_digit() || "-+.|".contains(letter);
+        let is_of_number = |character: char| character.is_ascii_digit() || "-+.|".contains(character);
         let (mut parts, mut done) = (Vec::new(), 0);
         for (place, token) in number_tokens_in(self.m, text) {
-            let (before, after) =
-                (text.get(done..place.start).unwrap_or_default(), text.get(place.end..).unwrap_or_default());
+            // The previous number may have swallowed the sign and the digits of this one.
+            let before = self.m.substring(text, done.min(place.start)..place.start)?;
+            let after = self.m.substring(text, place.end..text.len())?;
             // The library would write `${${count.index}}`, which Terraform cannot read.
             let opened = text.get(..place.start).and_then(|start| start.rsplit_once("${"));
-            let is_bare = self.is_bare
+            let is_in_expression = self.is_in_expression
                 || opened.is_some_and(|(outer, inner)| !outer.ends_with('$') && !inner.contains(['}', '"']));
             self.m.spend(place.start / 64)?;
-            parts.extend([before.into(), Self { is_bare, ..self }.token(token)?]);
+            parts.extend([before.into(), Self { is_in_expression, ..self }.token(token)?]);
             done = place.end;
             let swallowed = after.len() - after.trim_start_matches(|it| is_of_number(it) || "eE".contains(it)).len();
-            if matches!(token.meaning, Meaning::Outside(_)) {
+            if matches!(token.kind, TokenKind::Outside(_)) {
                 continue;
             }
             if before.ends_with(is_of_number)
-                || after.starts_with(|it: char| it.is_ascii_digit() || it == '-' && after.starts_with("-8.1"))
+                || after.starts_with(|character: char| {
+                    character.is_ascii_digit() || character == '-' && after.starts_with("-8.1")
+                })
             {
-                let message =
-                    "The library cannot tell a number from the text before it here, and writes one like -8.1e+298.";
-                // Which number depends on how many tokens the run has made, so the name in a state is not known.
-                if !self.m.setting.project.is_loose {
+                let message = "The library cannot separate this number from the text before it, so it writes a placeholder such as -8.1e+298.";
+                // The digits depend on how many tokens the real run has made, so the name in a deployed state cannot be
+                // known.
+                if !self.m.context.project.is_snippet {
                     let remedy = format!("Put the number in Token.asString, unless this is deployed. {JSON_ROUTE}");
                     return Err(self.m.stop(Code::NumberTokenAfterText, message, remedy));
                 }
@@ -189,14 +197,18 @@ impl<'m, 'a> Resolver<'m, 'a> {
                     "The result has the number that was meant. If this is deployed, give its cdktf.out.",
                 );
             } else if swallowed > 0 {
-                let lost = after.get(..swallowed).unwrap_or_default();
+                let lost = self.m.substring(after, 0..swallowed)?;
                 let message =
-                    format!("The library takes \"{lost}\" for part of the number before it, and leaves it out.");
-                self.m.warn(Code::LibraryQuirkKept, message, "The result leaves it out too, as your state does.");
+                    format!("The library reads \"{lost}\" as part of the number before it, and leaves it out.");
+                self.m.warn(
+                    Code::LibraryQuirkKept,
+                    message,
+                    "The result leaves it out too, so that it matches your state.",
+                );
                 done += swallowed;
             }
         }
-        self.joined(parts, text.get(done..).unwrap_or_default())
+        self.joined(parts, self.m.substring(text, done..text.len())?)
     }
 
     /// A token with no text around it keeps its type.
@@ -216,25 +228,25 @@ impl<'m, 'a> Resolver<'m, 'a> {
 
     fn token(self, token: &'a Token<'a>) -> Outcome<'a> {
         let m = self.m;
-        match &token.meaning {
-            Meaning::Value(value) => self.resolve(*value),
-            Meaning::Attribute(attribute) => self.resolve(attribute.address(m)?),
-            Meaning::Outside(outsider) => self.outsider(outsider),
-            Meaning::Dependency(construct) => {
-                Self { is_bare: true, ..self }.resolve(address::address_of(m, *construct)?)
+        match &token.kind {
+            TokenKind::Value(value) => self.resolve(*value),
+            TokenKind::Attribute(attribute) => self.resolve(attribute.address(m)?),
+            TokenKind::Outside(outside) => self.outside_reference(outside),
+            TokenKind::Dependency(construct) => {
+                Self { is_in_expression: true, ..self }.resolve(address::address_of(m, *construct)?)
             }
-            Meaning::Turn(in_for, elsewhere) => self.written(if self.is_in_for { in_for } else { elsewhere }),
-            Meaning::Reference(address, home) => match home.filter(|home| !std::ptr::eq(*home, self.stack)) {
+            TokenKind::IteratorPart(in_for, elsewhere) => self.written(if self.is_in_for { in_for } else { elsewhere }),
+            TokenKind::Reference(address, home) => match home.filter(|home| !std::ptr::eq(*home, self.stack)) {
                 Some(home) => self.written(cross_stack::reference(m, home, self.stack, address, self.is_preparing)?),
                 None => self.written(address),
             },
-            Meaning::Lazy { producer, omits_empty } => {
+            TokenKind::Lazy { producer, omits_empty } => {
                 match received(m, m.call_method(*producer, "produce", [self.context()])?)? {
                     Value::List(list) if list.is_empty() && *omits_empty => Ok(Value::Undefined),
                     produced => self.resolve(produced),
                 }
             }
-            &Meaning::Dynamic { iterator, content, place } => match place {
+            &TokenKind::Dynamic { iterator, content, place } => match place {
                 DynamicPlace::Expression => {
                     self.resolve(iterator::for_expression(m, iterator, Value::Undefined, content)?)
                 }
@@ -256,8 +268,8 @@ impl<'m, 'a> Resolver<'m, 'a> {
 
     /// An expression's text, in braces unless it is inside another.
     pub fn written(self, expression: &'a str) -> Outcome<'a> {
-        let text = if self.is_bare { expression } else { self.m.keep(format!("${{{expression}}}")) };
-        Self { is_bare: true, ..self }.resolve(text.into())
+        let text = if self.is_in_expression { expression } else { self.m.keep(format!("${{{expression}}}")) };
+        Self { is_in_expression: true, ..self }.resolve(text.into())
     }
 }
 

@@ -3,17 +3,19 @@
 use super::address::{self, PREFIX, TYPE, address, address_of, logical_id};
 use super::construct::{self, node_of};
 use super::element::{self, META_ARGUMENTS};
-use super::interop::{argument, fields, is_truthy, mapped, object, options, property, typescript_name, under, word};
+use super::interop::{argument, fields, is_truthy, mapped, name_argument, object, options, property, under};
 use super::merge::{merged, snake_keys};
 use super::{arguments, attribute, iterator, requirement};
 use crate::config::Mode;
 use crate::source::Code;
-use crate::synth::machine::{Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Value, Writers};
+use crate::synth::machine::{
+    Call, Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Value, Writers, typescript_name,
+};
 
 const IMPORT: &str = "<import>";
-/// Its `from` and `to`, or the `target` and `index` that `to` will be made from.
+/// The setting for a move. It has `from` and `to`, or the `target` and `index` that `to` will be made from.
 const MOVE: &str = "<move>";
-const HAS_LEFT: &str = "<has left>";
+const IS_MOVED_AWAY: &str = "<has left>";
 
 pub fn class<'a>(m: &Machine<'a>, mode: Mode) -> &'a Class<'a> {
     let (name, initialize): (&str, Native) = match mode {
@@ -24,12 +26,12 @@ pub fn class<'a>(m: &Machine<'a>, mode: Mode) -> &'a Class<'a> {
     construct::subclass(m, name, element::class(m), initialize, member)
 }
 
-/// The constructor of a binding too.
+/// This is also the constructor of a binding.
 pub fn begin<'a>(m: &Machine<'a>, call: &Call<'a>, mode: Mode) -> Outcome<'a> {
     let node = element::begin(m, call, NodeKind::Resource(mode), Writers { fragment, attributes: arguments::written })?;
     let options = options(m, call, 2)?;
     let type_name =
-        node.binding().map_or_else(|| m.plain_text(options.field(TYPE)), |binding| Ok(binding.type_name))?;
+        node.binding().map_or_else(|| m.inlined_text(options.field(TYPE)), |binding| Ok(binding.type_name))?;
     node.settings.set(TYPE, type_name);
     node.settings
         .set(PREFIX, if mode == Mode::Managed { type_name } else { m.keep(format!("{}.{type_name}", mode.keyword())) });
@@ -49,13 +51,16 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
             Ok(Value::Undefined)
         },
         "addMoveTarget" => |m, call| {
-            node_of(m, call.this)?.stack(m)?.settings.set(target_key(m, word(m, call, 0, "move_target")?), call.this);
+            node_of(m, call.this)?
+                .stack(m)?
+                .settings
+                .set(target_key(m, name_argument(m, call, 0, "move_target")?), call.this);
             Ok(Value::Undefined)
         },
         "moveTo" => |m, call| {
             let target = [
-                ("target", word(m, call, 0, "move_target")?.into()),
-                ("index", m.plain(argument(m, call, 1, "index")?)?),
+                ("target", name_argument(m, call, 0, "move_target")?.into()),
+                ("index", m.inlined(argument(m, call, 1, "index")?)?),
             ];
             set_move(m, call, target, true)
         },
@@ -63,7 +68,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
             set_move(
                 m,
                 call,
-                [("from", address(m, node_of(m, call.this)?)?.into()), ("to", word(m, call, 0, "id")?.into())],
+                [("from", address(m, node_of(m, call.this)?)?.into()), ("to", name_argument(m, call, 0, "id")?.into())],
                 true,
             )
         },
@@ -71,7 +76,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -> Found<'a> {
             set_move(
                 m,
                 call,
-                [("from", word(m, call, 0, "id")?.into()), ("to", address(m, node_of(m, call.this)?)?.into())],
+                [("from", name_argument(m, call, 0, "id")?.into()), ("to", address(m, node_of(m, call.this)?)?.into())],
                 false,
             )
         },
@@ -92,7 +97,7 @@ fn set_move<'a>(m: &Machine<'a>, call: &Call<'a>, parts: [(&'a str, Value<'a>); 
         return Err(m.refuse(Code::InvalidMove, format!("{} is moved twice.", node.path)));
     }
     node.settings.set(MOVE, object(m, parts));
-    node.settings.set(HAS_LEFT, leaves);
+    node.settings.set(IS_MOVED_AWAY, leaves);
     Ok(Value::Undefined)
 }
 
@@ -113,17 +118,17 @@ fn fragment<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     ];
     let provisioners = mapped(m, is_managed.then(|| setting("provisioners")).into(), &|provisioner| {
         let arguments = fields(m, provisioner)?.into_iter().filter(|(key, _)| *key != "type");
-        Ok(under(m, &[m.plain_text(provisioner.field("type"))?], snake_keys(m, object(m, arguments))?))
+        Ok(under(m, &[m.inlined_text(provisioner.field("type"))?], snake_keys(m, object(m, arguments))?))
     })?;
     let parts = [
         arguments::with_dynamic_blocks(m, element::attributes(m, node)?)?,
         snake_keys(m, object(m, meta_arguments))?,
         under(m, &["provisioner"], provisioners),
         node.overrides.into(),
-        element::note(m, node)?,
+        element::metadata(m, node)?,
     ];
     let block = under(m, &[node.setting(TYPE), logical_id(m, node)?], merged(m, parts)?);
-    let block = Some(block).filter(|_| !setting(HAS_LEFT).is_true());
+    let block = Some(block).filter(|_| !setting(IS_MOVED_AWAY).is_true());
     let required = requirement::implied(m, node, node.setting(TYPE))?.given().map(|entry| ("terraform", entry));
     let own = [(mode.keyword(), block.into()), ("moved", moved(m, node)?), ("import", import(m, node)?)];
     Ok(object(m, own.into_iter().chain(required)))
@@ -151,7 +156,7 @@ fn moved<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     let goal = goal.ok_or_else(|| {
         m.refuse(Code::InvalidMove, format!("No {} has the move target \"{target}\".", node.setting(TYPE)))
     })?;
-    // The library takes the index 0 for none.
+    // The library treats the index 0 as no index.
     let index = match given.field("index") {
         Value::Text(key) if !key.is_empty() => format!("[\"{key}\"]"),
         index if is_truthy(index) => format!("[{}]", m.javascript_text(index)?),
@@ -188,7 +193,7 @@ pub fn importable_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
             Writers { fragment: import_fragment, attributes: element::write_nothing },
         )?;
         let options = options(m, call, 2)?;
-        node.settings.set(PREFIX, m.plain_text(options.field(TYPE))?);
+        node.settings.set(PREFIX, m.inlined_text(options.field(TYPE))?);
         node.settings.set(
             IMPORT,
             object(m, [("id", options.field("importId")), ("provider", property(m, options.into(), "provider")?)]),

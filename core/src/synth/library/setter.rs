@@ -2,11 +2,11 @@
 
 use super::address::ID_OVERRIDE;
 use super::element::open_settings;
-use super::interop::{is_truthy, received, typescript_name};
+use super::interop::{is_truthy, received};
 use super::{arguments, attribute, module, private};
-use crate::synth::machine::{Machine, Node, NodeKind, Result, Value};
+use crate::synth::machine::{Machine, Node, NodeKind, Result, Value, typescript_name};
 
-/// Says whether the member is the library's.
+/// Returns false, and sets nothing, if the member is not the library's.
 pub fn set_member<'a>(m: &Machine<'a>, node: &'a Node<'a>, spelled: &'a str, value: Value<'a>) -> Result<'a, bool> {
     let name = typescript_name(m, spelled);
     let stored = node.binding().map(|binding| private::set_property(m, node.object, binding.fields, name));

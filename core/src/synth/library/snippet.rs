@@ -1,4 +1,4 @@
-//! What a fragment of a program leaves out: its imports, its stack, its app and the call of `synth`.
+//! Supplies what a snippet leaves out: its imports, its stack, its app and the call of `synth`.
 
 use super::construct::{make, node_of};
 use super::{asset, bindings, exports, parameters, stack, synthesize};
@@ -9,24 +9,24 @@ use crate::source::{Code, Diagnostic, Sources, path};
 use crate::synth::evaluation::Synthesized;
 use crate::synth::machine::{Class, Found, Machine, Node, NodeKind, Result, Value};
 
-/// What a name that nothing defines stands for.
+/// The value of a name that a snippet uses and does not define.
 pub fn implied<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
     match name {
-        _ if !m.setting.project.is_loose => Ok(None),
+        _ if !m.context.project.is_snippet => Ok(None),
         "app" => Ok(Some(app(m)?.object)),
         "this" | "self" | "scope" | "stack" => Ok(Some(stack(m)?.object)),
         "props" | "config" => Ok(Some(parameters::properties(m, Vec::new()))),
         "cdktf" | "cdktn" => Ok(exports::package(m, name)),
-        // Both the library and the null provider have one.
+        // Both the library and the null provider have a class of this name.
         "Resource" => bindings::guess(m, "null", name),
         _ if name.starts_with(char::is_uppercase) => {
-            exports::export(m, name)?.map_or_else(|| binding(m, name), |it| Ok(Some(it)))
+            exports::export(m, name)?.map_or_else(|| binding(m, name), |found| Ok(Some(found)))
         }
         _ => Ok(None),
     }
 }
 
-/// A provider that the name or the program has mentioned comes first, and then the most used.
+/// Guesses the binding for a class name. Providers that the name or the program mentions are tried first, and then AWS.
 fn binding<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
     let in_use: Vec<&str> =
         m.library.nodes.borrow().iter().filter_map(|node| Some(node.binding()?.bindings.provider)).collect();
@@ -37,7 +37,7 @@ fn binding<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         if let Some(class) = bindings::guess(m, provider, name)? {
             m.notice(
                 Code::GuessedImport,
-                format!("{name} is not imported, and is taken for the {provider} provider's."),
+                format!("{name} is not imported, so it is assumed to be a class of the {provider} provider."),
                 "Import it to be sure.",
             );
             return Ok(Some(class));
@@ -84,7 +84,7 @@ pub fn finish<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, Vec<S
         }
     }
     if stacks.is_empty() {
-        m.say(no_stack(&m.sources.borrow()));
+        m.report(no_stack(&m.sources.borrow()));
     }
     Ok(stacks)
 }
@@ -97,7 +97,7 @@ fn no_stack(sources: &Sources) -> Diagnostic {
             Code::UnsupportedFramework,
             None,
             format!("This program is for {tool}."),
-            "Twinform reads those for CDKTF and CDK Terrain.",
+            "Twinform reads only programs for CDKTF and CDK Terrain.",
         ),
         None => Diagnostic::error(
             Code::NoStack,
@@ -108,24 +108,25 @@ fn no_stack(sources: &Sources) -> Diagnostic {
     }
 }
 
-/// Each stack class of a file that only defines them, or else its last construct class.
+/// For a file that only defines classes, instantiates each stack class, or else the last construct class.
 fn make_unused_classes<'a>(m: &Machine<'a>, entry: Option<Value<'a>>) -> Result<'a, ()> {
     let Some(Value::Module(module)) = entry else { return Ok(()) };
     let defined = module.scope.variables.entries().into_iter().filter_map(|(_, value)| value.as_class());
     let classes: Vec<&Class> = defined.filter(|class| class.syntax.is_some() && class.is_a("Construct")).collect();
-    let is_base =
-        |class: &&Class<'a>| classes.iter().any(|other| other.ancestors.iter().any(|it| std::ptr::eq(*it, *class)));
+    let is_base = |class: &&Class<'a>| {
+        classes.iter().any(|other| other.ancestors.iter().any(|ancestor| std::ptr::eq(*ancestor, *class)))
+    };
     let stacks: Vec<&Class> =
         classes.iter().copied().filter(|class| class.is_a("TerraformStack") && !is_base(class)).collect();
     let chosen = if stacks.is_empty() { classes.last().copied().into_iter().collect() } else { stacks };
     for class in chosen {
         let id = snake_case(class.name).replace('_', "-");
-        let message = format!("Nothing makes a {}, so one is made with the ID \"{id}\".", class.name);
-        m.say(Diagnostic::warning(
+        let message = format!("The program never makes a {}, so Twinform makes one with the ID \"{id}\".", class.name);
+        m.report(Diagnostic::warning(
             Code::GuessedStackId,
             None,
             message,
-            "Names may depend on that ID. Add the line that makes it to be sure.",
+            "Names may depend on that ID. To be sure, add the line that makes it.",
         ));
         let scope = if class.is_a("TerraformStack") { app(m)? } else { stack(m)? };
         node_of(m, m.construct(class, parameters::call_of(m, class, vec![scope.object, m.text(id)])?)?)?;

@@ -3,10 +3,12 @@
 use super::construct::{self, node_of, objects};
 use super::context::CONTEXT_VARIABLE;
 use super::cross_stack::{DEPENDENCIES, depend, depends_on};
-use super::interop::{fields, options, typescript_name};
+use super::interop::{fields, options};
 use super::{address, backend, element, synthesize};
 use crate::source::{Code, path};
-use crate::synth::machine::{Call, Class, Found, Machine, Native, NodeKind, Origin, Outcome, Outsider, Value};
+use crate::synth::machine::{
+    Call, Class, Found, Machine, Native, NodeKind, Origin, Outcome, OutsideValue, Value, typescript_name,
+};
 
 pub fn app_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     construct::subclass(m, "App", construct::class(m), begin_app, |m, this, name| match name {
@@ -18,9 +20,9 @@ pub fn app_class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     })
 }
 
-/// The context is what the library's `synth` command would add to the program's own.
+/// Adds the context that the library's `synth` command would add to the program's own.
 fn begin_app<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    let (project, options) = (m.setting.project, options(m, call, 0)?);
+    let (project, options) = (m.context.project, options(m, call, 0)?);
     let app = construct::attach(m, call.this, None, "", NodeKind::App)?;
     app.settings.set(
         "outdir",
@@ -30,7 +32,7 @@ fn begin_app<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     for (key, value) in fields(m, options.field("context"))?.into_iter().chain(fields(m, stated)?) {
         app.context.set(key, value);
     }
-    let source = Outsider::new(CONTEXT_VARIABLE, Origin::Environment, m.span.get());
+    let source = OutsideValue::new(CONTEXT_VARIABLE, Origin::Environment, m.span.get());
     if let Some(Value::Text(text)) = m.outside.assigned.get(CONTEXT_VARIABLE).or_else(|| m.supplied(source)) {
         fields(m, m.standard().parse_json(m, text)?)?.into_iter().for_each(|(key, value)| app.context.set(key, value));
     }
@@ -55,7 +57,7 @@ pub fn testing_statics<'a>(m: &Machine<'a>, this: Value<'a>, spelled: &'a str) -
 pub fn class<'a>(m: &Machine<'a>) -> &'a Class<'a> {
     let initialize: Native = |m, call| match construct::begin(m, call, NodeKind::Stack)?.id {
         id if path::is_name(id)
-            && !id.contains(|letter: char| letter.is_whitespace() || "*?[]{}!".contains(letter)) =>
+            && !id.contains(|character: char| character.is_whitespace() || "*?[]{}!".contains(character)) =>
         {
             Ok(Value::Undefined)
         }

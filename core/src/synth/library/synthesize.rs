@@ -17,7 +17,8 @@ use crate::synth::remedy::JSON_ROUTE;
 pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
     if let Some(span) = m.unawaited.get() {
         m.span.set(span);
-        let message = "Nothing waits for this async work, so Node may synthesize before it has ended.";
+        let message =
+            "The program does not wait for this async work, so Node may synthesize before the work has ended.";
         return Err(m.stop(Code::UnawaitedWork, message, format!("Await it. Or else: {JSON_ROUTE}")));
     }
     let stacks: Vec<&Node> = app.walk(m, |_| true)?.into_iter().filter(|node| node.kind == NodeKind::Stack).collect();
@@ -38,44 +39,41 @@ pub fn app<'a>(m: &Machine<'a>, app: &'a Node<'a>) -> Result<'a, ()> {
                 "Rename one.",
             ));
         }
-        m.library.is_in_aspect.set(true);
-        construct::apply_aspects(m, stack, &[])?;
-        m.library.is_in_aspect.set(false);
-        let configuration = stack.overridden(m, ["toTerraform", "to_terraform"], &[])?;
-        let mut json = to_json(m, configuration.map_or_else(|| self::configuration(m, stack), Ok)?, 0)?;
-        let (origins, variables) = (origins(m, stack)?, Variables::of(m, stack));
-        let is_real = m.setting.assumptions.takes_all;
-        let is_compared = is_real || !m.outside.given.contents.borrow().is_empty();
-        let outline = if is_compared { variables.outline(&json) } else { serde_json::Value::Null };
-        let mut files = BTreeMap::new();
-        if !is_real {
-            files = variables.declare(&mut json)?;
-            files.extend(asset::files(m, stack)?);
-            Relocation { m, origins: &origins, files: &mut files, needs_variable: false }.of_stack(&mut json)?;
-        }
-        json.sort_all_objects();
-        let json = format!("{json:#}\n");
-        let (name, folder) = (stack.id.to_owned(), path::join(&output, &format!("stacks/{}", stack.id)));
+        let result = synthesize_stack(m, stack, &output)?;
         let mut synthesized = m.library.synthesized.borrow_mut();
-        synthesized.retain(|earlier| earlier.name != name);
-        synthesized.push(Synthesized {
-            name,
-            folder,
-            json,
-            files,
-            span: stack.span,
-            origins,
-            with_values: None,
-            outline,
-        });
+        synthesized.retain(|earlier| earlier.name != result.name);
+        synthesized.push(result);
     }
     Ok(())
+}
+
+/// `output` is the app's output folder.
+fn synthesize_stack<'a>(m: &Machine<'a>, stack: &'a Node<'a>, output: &str) -> Result<'a, Synthesized> {
+    m.library.is_in_aspect.set(true);
+    construct::apply_aspects(m, stack, &[])?;
+    m.library.is_in_aspect.set(false);
+    let configuration = stack.overridden(m, ["toTerraform", "to_terraform"], &[])?;
+    let mut json = to_json(m, configuration.map_or_else(|| self::configuration(m, stack), Ok)?, 0)?;
+    let (origins, variables) = (origins(m, stack)?, Variables::of(m, stack));
+    let is_real = m.context.assumptions.inlines_all;
+    let is_compared = is_real || !m.outside.given.contents.borrow().is_empty();
+    let outline = if is_compared { variables.outline(&json) } else { serde_json::Value::Null };
+    let mut files = BTreeMap::new();
+    if !is_real {
+        files = variables.declare(&mut json)?;
+        files.extend(asset::files(m, stack)?);
+        Relocation { m, origins: &origins, files: &mut files, needs_variable: false }.of_stack(&mut json)?;
+    }
+    json.sort_all_objects();
+    let json = format!("{json:#}\n");
+    let (name, folder) = (stack.id.to_owned(), path::join(output, &format!("stacks/{}", stack.id)));
+    Ok(Synthesized { name, folder, json, files, span: stack.span, origins, with_values: None, outline })
 }
 
 /// A stack's `toTerraform`.
 pub fn configuration<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Outcome<'a> {
     let (resolver, elements) = (Resolver::new(m, stack), stack.elements(m)?);
-    let mut parts = vec![under(m, &["//"], notes(m, stack, &elements)?)];
+    let mut parts = vec![under(m, &["//"], stack_metadata(m, stack, &elements)?)];
     for node in elements {
         parts.push(resolver.resolve(element::fragment(m, node)?)?);
     }
@@ -88,9 +86,9 @@ pub fn configuration<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Outcome<'a> {
     Ok(whole.into())
 }
 
-/// What the library notes about a stack.
-fn notes<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) -> Outcome<'a> {
-    let cdktf = m.setting.project.packages(m.setting.workspace).cdktf();
+/// The metadata that the library writes about a stack.
+fn stack_metadata<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) -> Outcome<'a> {
+    let cdktf = m.context.project.packages(m.context.workspace).cdktf();
     let version = cdktf.map_or_else(|| m.library.library().version().to_owned(), |it| it.to_string());
     let mut metadata =
         vec![object(m, [("version", m.text(version)), ("stackName", stack.id.into()), ("backend", "local".into())])];
@@ -124,7 +122,7 @@ fn notes<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) ->
 }
 
 fn to_json<'a>(m: &Machine<'a>, value: Value<'a>, depth: usize) -> Result<'a, serde_json::Value> {
-    // The tree, and the indentation in the copies of its text.
+    // This counts the node of the tree, and its indentation in each copy of the text.
     m.heap.count(32 + 4 * depth);
     let inner = |item| m.nested(|| to_json(m, item, depth + 1));
     Ok(match (value, value.as_number()) {

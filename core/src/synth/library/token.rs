@@ -1,8 +1,10 @@
 //! The static members of `Token`, `Tokenization` and `Lazy`.
 
-use super::interop::{argument, options, typescript_name};
+use super::interop::{argument, options};
 use crate::schema::Type;
-use crate::synth::machine::{Found, Machine, Meaning, Native, Value, as_token, is_unresolved, typed};
+use crate::synth::machine::{
+    Found, Machine, Native, TokenKind, Value, as_token, is_unresolved, typed, typescript_name,
+};
 
 /// The type that a name such as `asStringMap` or `getListAttribute` has in its middle.
 pub fn named_type(word: &str) -> Option<Type> {
@@ -25,7 +27,7 @@ pub fn token_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Fou
     let run: Native = match name {
         "isUnresolved" => |m, call| {
             let value = argument(m, call, 0, "obj")?;
-            Ok((is_unresolved(m, value) && m.outsider_in(value).is_none()).into())
+            Ok((is_unresolved(m, value) && m.first_outside_in(value).is_none()).into())
         },
         "isResolvable" => |_, call| Ok(matches!(call.named(0, "obj"), Value::Token(_)).into()),
         "nullValue" => |m, _| Ok(as_token(m, Value::Null).into()),
@@ -47,7 +49,7 @@ pub fn lazy_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Foun
     let run: Native = |m, call| {
         let (producer, options) = (call.named(0, "producer"), options(m, call, 1)?);
         let omits_empty = options.field("omitEmpty").is_true() || options.field("omitEmptyArray").is_true();
-        Ok(typed(m, Meaning::Lazy { producer, omits_empty }.token(m), &result_type(call.name).unwrap_or(Type::Any)))
+        Ok(typed(m, TokenKind::Lazy { producer, omits_empty }.token(m), &result_type(call.name).unwrap_or(Type::Any)))
     };
     Ok(result_type(name).map(|_| m.native(name, this, run)))
 }

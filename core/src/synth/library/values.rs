@@ -3,13 +3,14 @@
 use super::address::{self, ID_OVERRIDE, PREFIX, address_of, logical_id};
 use super::construct::{self, node_of};
 use super::element;
-use super::interop::{self, argument, fields, is_truthy, mapped, object, options, property, typescript_name, under};
+use super::interop::{self, argument, fields, is_truthy, mapped, object, options, property, under};
 use super::merge::{is_plain_table, merged, snake_keys};
 use super::token::named_type;
 use crate::schema::Type;
 use crate::schema::naming::pascal_case;
 use crate::synth::machine::{
     Class, Found, Machine, Native, Node, NodeKind, Outcome, Result, Value, Writers, is_unresolved, typed,
+    typescript_name,
 };
 
 const VARIABLE_SETTINGS: [&str; 6] = ["default", "description", "type", "sensitive", "nullable", "validation"];
@@ -82,7 +83,7 @@ fn attributes<'a>(m: &Machine<'a>, node: &'a Node<'a>) -> Outcome<'a> {
     if node.kind == NodeKind::Output {
         let value = with_addresses(m, node.settings.field("value"))?;
         let dependencies = mapped(m, node.settings.field("dependsOn"), &|construct| address_of(m, construct))?;
-        let description = m.plain(node.settings.field("description"))?;
+        let description = m.inlined(node.settings.field("description"))?;
         return Ok(object(
             m,
             [("value", value), ("description", description), setting("sensitive"), ("depends_on", dependencies)],
@@ -115,7 +116,7 @@ fn with_addresses<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
 pub fn type_statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     let run: Native = match name {
         "list" | "map" | "set" => {
-            |m, call| Ok(m.text(format!("{}({})", call.name, interop::word(m, call, 0, "type")?)))
+            |m, call| Ok(m.text(format!("{}({})", call.name, interop::name_argument(m, call, 0, "type")?)))
         }
         "tuple" => |m, call| Ok(m.text(format!("tuple({})", m.join(call.from(0), ", ")?))),
         "object" => |m, call| {

@@ -10,10 +10,10 @@ use super::references::{References, each_text, entries, mentioned, mentioned_in}
 use crate::config::Mode;
 use crate::schema::Fields;
 use crate::source::{Code, Content, Diagnostic, decode, limits, numbered, path};
-use crate::synth::machine::{Machine, Node, NodeKind, Outsider, Result, Value, Variable, new_outside_token};
+use crate::synth::machine::{Machine, Node, NodeKind, OutsideValue, Result, Value, Variable, new_outside_token};
 use crate::synth::syntax::Shape;
 
-/// What a backend logs in with. None of them says where the state is, and Terraform has another source for each.
+/// The credentials of backends. None of them says where the state is, and Terraform can get each from another source.
 const CREDENTIALS: [&str; 19] = [
     "access_key",
     "access_token",
@@ -36,12 +36,12 @@ const CREDENTIALS: [&str; 19] = [
     "username",
 ];
 
-/// Its name ends like that of a variable file, so git ignores it. Terraform does not load it by itself.
+/// The name ends like that of a variable file, so Git ignores it. Terraform does not load it by itself.
 const BACKEND_FILE: &str = "backend.tfvars.json";
 
 impl<'a> Variable<'a> {
-    pub fn new(stack: &'a Node<'a>, name: &'a str, outsider: &'a Outsider<'a>, value: Option<&'a str>) -> Self {
-        Self { stack, name, outsider, value, is_in_expression: false, is_in_json: false }
+    pub fn new(stack: &'a Node<'a>, name: &'a str, outside: &'a OutsideValue<'a>, value: Option<&'a str>) -> Self {
+        Self { stack, name, outside, value, is_in_expression: false, is_in_json: false }
     }
 
     pub fn is_of(&self, stack: &Node<'a>) -> bool {
@@ -49,29 +49,32 @@ impl<'a> Variable<'a> {
     }
 
     fn typed(&self, text: &str) -> Json {
-        text.parse().ok().filter(|_| self.outsider.is_number).map_or_else(|| text.into(), Json::Number)
+        text.parse().ok().filter(|_| self.outside.is_number).map_or_else(|| text.into(), Json::Number)
     }
 
     fn block(&self, is_sensitive: bool) -> Json {
-        let outsider = self.outsider;
-        let type_name = match outsider.annotation().filter(|_| outsider.content.is_none()) {
-            _ if outsider.is_number => Some("number".to_owned()),
+        let outside = self.outside;
+        let type_name = match outside.annotation().filter(|_| outside.content.is_none()) {
+            _ if outside.is_number => Some("number".to_owned()),
             Some(annotation) => type_of(&annotation.shape),
             None => Some("string".to_owned()),
         };
-        let default = match (outsider.default, outsider.default.and_then(Value::as_number)) {
+        let default = match (outside.default, outside.default.and_then(Value::as_number)) {
             (_, Some(number)) if number.fract() == 0.0 => Some((number as i64).into()),
             (_, Some(number)) => Some(number.into()),
             (Some(Value::Bool(flag)), _) => Some(flag.into()),
             (Some(other), _) => other.as_text().map(|text| self.typed(text)),
-            (None, _) => outsider.annotation().filter(|it| it.is_optional && self.value.is_none()).map(|_| Json::Null),
+            (None, _) => outside
+                .annotation()
+                .filter(|annotation| annotation.is_optional && self.value.is_none())
+                .map(|_| Json::Null),
         };
         let validation = json!([{
             "condition": format!(r#"${{!can(regex("[\"\\\\[:cntrl:]]", var.{}))}}"#, self.name),
             "error_message": "This value goes into a JSON text as it is, so it cannot have a quote, a backslash or a line break.",
         }]);
         let parts = [
-            ("description", Some(outsider.subject().replace("${", "$ {").into())),
+            ("description", Some(outside.subject().replace("${", "$ {").into())),
             ("type", type_name.map(Json::from)),
             ("default", default),
             ("sensitive", is_sensitive.then_some(true.into())),
@@ -106,39 +109,39 @@ impl<'m, 'a> Variables<'m, 'a> {
             .variables
             .borrow()
             .iter()
-            .filter(|it| it.is_of(stack))
+            .filter(|variable| variable.is_of(stack))
             .map(|it| (format!("var.{}", it.name), *it))
             .collect();
         Self { m, all }
     }
 
-    /// Gives the files with the values.
+    /// Declares the variables in the stack, and returns the files that hold their values.
     pub fn declare(&self, stack: &mut Json) -> Result<'a, BTreeMap<String, Content>> {
         if self.all.is_empty() {
             return Ok(BTreeMap::new());
         }
-        let file = self.values_file();
+        let file = self.values_file()?;
         let credentials = self.take_credentials(stack);
         let mut values = self.take_defaults(stack, &file);
         let (references, used) = (References::of(stack), BTreeSet::from_iter(mentioned(stack)));
-        self.take_constants(stack, &references)?;
+        self.inline_constants(stack, &references)?;
         let sensitive = self.sensitive(stack, &references);
         mark_outputs(stack, &references.users_of(sensitive.iter().cloned().collect()));
         for (reference, variable) in self.all.iter().filter(|(reference, _)| used.contains(*reference)) {
-            let (name, outsider) = (variable.name, variable.outsider);
+            let (name, outside) = (variable.name, variable.outside);
             let remedy = match variable.value {
                 Some(_) => format!(
                     "The whole result has its value in {file}, which git ignores. Without that file, set TF_VAR_{name}."
                 ),
                 None => {
-                    format!("Set TF_VAR_{name} for Terraform, or supply the value now (--env {}=VALUE).", outsider.name)
+                    format!("Set TF_VAR_{name} for Terraform, or supply the value now (--env {}=VALUE).", outside.name)
                 }
             };
-            let message = format!("{} is now the Terraform variable {name}.", outsider.subject());
+            let message = format!("{} is now the Terraform variable {name}.", outside.subject());
             let code = if variable.value.is_some() { Code::ValueBecameVariable } else { Code::VariableNeedsValue };
-            self.m.say(Diagnostic::notice(code, outsider.span, message, remedy));
+            self.m.report(Diagnostic::notice(code, outside.span, message, remedy));
             values.extend(variable.value.map(|value| (name.to_owned(), variable.typed(value))));
-            let blocks = stack.as_object_mut().map(|it| it.entry("variable").or_insert_with(|| json!({})));
+            let blocks = stack.as_object_mut().map(|object| object.entry("variable").or_insert_with(|| json!({})));
             if let Some(Json::Object(blocks)) = blocks {
                 blocks.insert(name.to_owned(), variable.block(sensitive.contains(reference)));
             }
@@ -148,10 +151,13 @@ impl<'m, 'a> Variables<'m, 'a> {
         Ok(files.map(|(file, values)| (file, Content::Text(format!("{:#}\n", Json::Object(values))))).collect())
     }
 
-    /// The project's own variable files are carried too.
-    fn values_file(&self) -> String {
-        let is_free = |name: &String| self.m.entry_kind(&path::join(&self.m.setting.project.folder, name)).is_none();
-        numbered("environment", "-").map(|stem| format!("{stem}.auto.tfvars.json")).find(is_free).unwrap_or_default()
+    /// The name must be unused, because the project's own variable files are copied too.
+    fn values_file(&self) -> Result<'a, String> {
+        let is_free = |name: &String| self.m.entry_kind(&path::join(&self.m.context.project.folder, name)).is_none();
+        numbered("environment", "-")
+            .map(|stem| format!("{stem}.auto.tfvars.json"))
+            .find(is_free)
+            .ok_or_else(|| self.m.internal("no name is free"))
     }
 
     fn used_in(&self, value: &Json) -> Vec<Variable<'a>> {
@@ -163,8 +169,9 @@ impl<'m, 'a> Variables<'m, 'a> {
         match value {
             Json::String(text) => {
                 let mut written = text.clone();
-                for variable in self.used_in(value).into_iter().filter(|variable| variable.value.is_some()) {
-                    let (name, content) = (variable.name, variable.outsider.content.unwrap_or_default());
+                let with_content = |variable: Variable<'a>| Some((variable, variable.outside.content?));
+                for (variable, content) in self.used_in(value).into_iter().filter_map(with_content) {
+                    let name = variable.name;
                     if *text == format!("${{var.{name}}}") {
                         return variable.typed(content);
                     }
@@ -185,7 +192,8 @@ impl<'m, 'a> Variables<'m, 'a> {
         }
     }
 
-    /// What must equal the stack that the real values give. Null stands for a string that cannot be compared.
+    /// The form of a stack that is compared with the run that has the real values. Null stands for a string that cannot
+    /// be compared.
     pub fn outline(&self, stack: &Json) -> Json {
         let parts = entries(Some(stack)).filter(|(key, _)| !matches!(key.as_str(), "terraform" | "variable"));
         parts.map(|(key, value)| (key.clone(), self.comparable(value))).collect()
@@ -197,7 +205,9 @@ impl<'m, 'a> Variables<'m, 'a> {
             Json::Object(_) => entries(Some(value))
                 .map(|(key, item)| (scalar_text(&self.as_given(&key.as_str().into())), self.comparable(item)))
                 .collect(),
-            _ if self.used_in(value).iter().any(|it| it.is_in_expression && it.value.is_some()) => Json::Null,
+            _ if self.used_in(value).iter().any(|variable| variable.is_in_expression && variable.value.is_some()) => {
+                Json::Null
+            }
             _ => scalar_text(&self.as_given(value)).into(),
         }
     }
@@ -225,8 +235,8 @@ impl<'m, 'a> Variables<'m, 'a> {
                 "Give it to Terraform in the environment, or log in.".to_owned()
             };
             let message =
-                format!("The backend's {name} is left out, since it is a credential from {}.", first.outsider.name);
-            self.m.say(Diagnostic::warning(Code::BackendCredentialRemoved, first.outsider.span, message, remedy));
+                format!("The backend's {name} is left out, since it is a credential from {}.", first.outside.name);
+            self.m.report(Diagnostic::warning(Code::BackendCredentialRemoved, first.outside.span, message, remedy));
         }
         given
     }
@@ -237,7 +247,8 @@ impl<'m, 'a> Variables<'m, 'a> {
         for (name, body) in stack.get_mut("variable").and_then(Json::as_object_mut).into_iter().flatten() {
             let variables = body.get("default").map(|default| self.used_in(default)).unwrap_or_default();
             // The program's fallback may be what is deployed.
-            let Some(first) = variables.first().filter(|_| variables.iter().all(|it| it.outsider.default.is_none()))
+            let Some(first) =
+                variables.first().filter(|_| variables.iter().all(|variable| variable.outside.default.is_none()))
             else {
                 continue;
             };
@@ -247,12 +258,12 @@ impl<'m, 'a> Variables<'m, 'a> {
             let remedy = if needs_value {
                 format!(
                     "Set TF_VAR_{name} for Terraform, or supply the value now (--env {}=VALUE).",
-                    first.outsider.name
+                    first.outside.name
                 )
             } else if self.is_set_by_project(name) {
                 "The project's variable files set it.".to_owned()
             } else {
-                let stated = self.m.setting.environment.given.get(&format!("TF_VAR_{name}")).cloned().flatten();
+                let stated = self.m.context.environment.given.get(&format!("TF_VAR_{name}")).cloned().flatten();
                 let value = self.as_given(&default);
                 values.insert(name.clone(), stated.filter(|_| value.is_string()).map_or(value, Json::from));
                 format!(
@@ -260,15 +271,16 @@ impl<'m, 'a> Variables<'m, 'a> {
                 )
             };
             let message =
-                format!("The variable {name} has no default now, since that came from {}.", first.outsider.name);
-            self.m.say(Diagnostic::notice(code, first.outsider.span, message, remedy));
+                format!("The variable {name} has no default now, since that came from {}.", first.outside.name);
+            self.m.report(Diagnostic::notice(code, first.outside.span, message, remedy));
         }
         values
     }
 
-    /// A value in our file could override the project's own, which a default did not.
+    /// Whether the project's variable files set a variable. A value in the generated file could override that, which
+    /// the default did not.
     fn is_set_by_project(&self, variable: &str) -> bool {
-        let (workspace, folder) = (self.m.setting.workspace, &self.m.setting.project.folder);
+        let (workspace, folder) = (self.m.context.workspace, &self.m.context.project.folder);
         let is_loaded = |name: &String| {
             let stem = name.strip_suffix(".json").unwrap_or(name);
             stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
@@ -281,8 +293,9 @@ impl<'m, 'a> Variables<'m, 'a> {
         })
     }
 
-    /// Takes or asks for each value that lies where Terraform allows no variable, or whose default would decide what exists.
-    fn take_constants(&self, stack: &Json, references: &References) -> Result<'a, ()> {
+    /// Inlines or asks for each value that is used where Terraform allows no variable, or whose default would decide
+    /// which instances exist.
+    fn inline_constants(&self, stack: &Json, references: &References) -> Result<'a, ()> {
         let (mut constants, mut repeating) = (Vec::new(), Vec::new());
         each_text(stack, &mut Vec::new(), &mut |trail, text| match trail {
             ["resource", _, _, "count" | "for_each", ..] | ["module", _, "count" | "for_each", ..] => {
@@ -293,12 +306,14 @@ impl<'m, 'a> Variables<'m, 'a> {
             }
             _ => {}
         });
-        let has_default = |it: &String| {
-            self.all.get(it).is_some_and(|it| it.outsider.default.is_some() && it.outsider.annotation().is_none())
+        let has_default = |reference: &String| {
+            self.all
+                .get(reference)
+                .is_some_and(|variable| variable.outside.default.is_some() && variable.outside.annotation().is_none())
         };
         constants.extend(references.sources_of(repeating).into_iter().filter(has_default).map(|it| (it, false)));
         for (variable, is_login) in constants.iter().filter_map(|(it, is_login)| Some((self.all.get(it)?, *is_login))) {
-            self.m.span.set(variable.outsider.span);
+            self.m.span.set(variable.outside.span);
             if is_login && variable.value.is_some() {
                 let message =
                     "The backend's conn_str comes from the environment. It holds a login, and says where the state is.";
@@ -308,13 +323,14 @@ impl<'m, 'a> Variables<'m, 'a> {
                     "Take it out of the program, and give it to Terraform as PG_CONN_STR.",
                 ));
             }
-            self.m.plain(new_outside_token(self.m, variable.outsider))?;
+            self.m.inlined(new_outside_token(self.m, variable.outside))?;
         }
         Ok(())
     }
 
-    /// Terraform refuses a sensitive value in some places. And it plans an update of a resource whose argument becomes
-    /// sensitive, so a given value, which was not, stays so unless the schema hides it anyway.
+    /// The variables to mark as sensitive. Terraform refuses a sensitive value in some places. It also plans an update
+    /// when a resource's argument becomes sensitive, so a given value that a resource stores is marked only if the
+    /// schema already hides that argument.
     fn sensitive(&self, stack: &Json, references: &References) -> BTreeSet<String> {
         let nodes = self.m.library.nodes.borrow();
         let bindings =
@@ -331,7 +347,7 @@ impl<'m, 'a> Variables<'m, 'a> {
         });
         let (refused, stored) = (references.sources_of(refusing), references.sources_of(stored));
         let is_sensitive = |(reference, variable): &(&String, &Variable)| {
-            variable.outsider.may_be_secret()
+            variable.outside.may_be_secret()
                 && !refused.contains(*reference)
                 && (variable.value.is_none() || !stored.contains(*reference))
         };

@@ -4,31 +4,31 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::source::Span;
 
-/// What one run of the program takes for granted, besides the user's word.
+/// What one run of the program assumes, besides what the user has given.
 #[derive(Default, Clone)]
 pub struct Assumptions {
-    /// Values to try. `None` is not set.
+    /// The values to try. `None` means not set.
     pub choices: BTreeMap<String, Option<String>>,
     /// The variables that the program fails without.
     pub required: BTreeSet<String>,
-    /// The given values that are written out, since they decide the structure.
-    pub taken: BTreeSet<GivenValue>,
-    /// All given values are, as the real library has them. Such a run is only compared with.
-    pub takes_all: bool,
+    /// The given values that are written into the result, because they decide the structure.
+    pub inlined: BTreeSet<GivenValue>,
+    /// Every given value is inlined, as it is for the real library. Such a run is used only for comparison.
+    pub inlines_all: bool,
 }
 
 /// What the program wanted to know about a value that is not given.
 #[derive(Clone)]
 pub struct Question {
-    /// As a message names the value.
+    /// How a message names the value.
     pub subject: String,
     pub read_at: Span,
     pub asked_at: Span,
-    /// Otherwise the program only tested whether it is there.
+    /// False if the program only tested whether the value is set.
     pub needs_content: bool,
-    /// What the test finds fault with: an empty value, or none.
+    /// The value that would fail the program's test: an empty string, or `None` for not set.
     pub absent: Option<String>,
-    /// The strings that it was compared with.
+    /// The strings that the program compared the value with.
     pub candidates: BTreeSet<String>,
     pub can_be_unset: bool,
     /// An argument that a caller may leave out.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 pub struct Buffer {
     pub(super) text: AppendStr,
-    /// This much is contiguous.
+    /// The text stays contiguous up to this many bytes.
     pub(super) capacity: usize,
 }
 

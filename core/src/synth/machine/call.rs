@@ -8,7 +8,7 @@ use super::object::{
 };
 use super::state::{Flow, Machine, STEP};
 use super::table::Table;
-use super::value::{Fault, Frame, Outcome, Result, Value};
+use super::value::{Frame, Outcome, Result, Unwind, Value};
 use crate::synth::syntax::{self, Argument, Binary, Collection, Expr, Kind, Passing, Pattern};
 
 impl<'a> Machine<'a> {
@@ -16,7 +16,7 @@ impl<'a> Machine<'a> {
         Value::Function(self.store(Function { name, code: FunctionBody::Native(run), this: Some(this) }))
     }
 
-    /// As a lookup gives it.
+    /// A native function, as the result of a lookup.
     pub fn method(&self, name: &'a str, this: Value<'a>, run: Native<'a>) -> Result<'a, Option<Value<'a>>> {
         Ok(Some(self.native(name, this, run)))
     }
@@ -81,7 +81,7 @@ impl<'a> Machine<'a> {
             _ => (Value::Undefined, self.evaluate(target, scope)?),
         };
         match (&target.kind, function) {
-            (_, Value::Undefined | Value::Null) if is_optional => return Err(Fault::ShortCircuit),
+            (_, Value::Undefined | Value::Null) if is_optional => return Err(Unwind::ShortCircuit),
             (_, Value::Function(Function { code: FunctionBody::Written(_), .. }))
                 if matches!(whole.kind, Kind::New(..)) =>
             {
@@ -167,7 +167,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// `base_of` is the class without a base that this is the constructor of.
+    /// `base_of` is set if this is the constructor of a class that has no base class.
     pub(super) fn run_closure(
         &self,
         closure: Closure<'a>,
@@ -225,7 +225,7 @@ impl<'a> Machine<'a> {
             };
             let value = match (given, &parameter.default, closure.defaults) {
                 (None | Some(Value::Undefined), Some(default), None) => self.evaluate(default, scope)?,
-                (Some(value), Some(default), None) if self.outsider(value).is_some() => {
+                (Some(value), Some(default), None) if self.as_outside(value).is_some() => {
                     self.or_default(Binary::Coalesce, value, default, scope)?
                 }
                 (Some(value), ..) => value,

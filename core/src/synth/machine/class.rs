@@ -11,8 +11,8 @@ use super::table::Table;
 use super::value::{Outcome, Result, Value};
 use crate::synth::syntax::{self, Expr, Member, Pattern, Role};
 
-/// Python would call these where the machine does not.
-const UNFOLLOWED_HOOKS: [&str; 9] = [
+/// Python would call these methods in places where the machine does not.
+const UNSUPPORTED_HOOKS: [&str; 9] = [
     "__class_getitem__",
     "__get__",
     "__getattribute__",
@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
     }
 
     /// An object of a built-in class that has only these members.
-    pub fn host(
+    pub fn builtin_object(
         &self,
         class: &'a str,
         member: Lookup<'a>,
@@ -76,20 +76,25 @@ impl<'a> Machine<'a> {
             let body = self.scope(ScopeKind::ClassBody, Some(scope));
             self.run(&syntax.body, body)?;
             self.extend(&class.members, body.variables.entries());
-            if let Some(hook) = UNFOLLOWED_HOOKS.iter().find(|hook| class.members.get(hook).is_some()) {
+            if let Some(hook) = UNSUPPORTED_HOOKS.iter().find(|hook| class.members.get(hook).is_some()) {
                 return Err(self.unsupported(format!("{hook} of {}", class.name)));
             }
         } else {
             scope.variables.set(&syntax.name, class);
             scope.variables.set(THIS, class);
-            let (fields, methods): (Vec<_>, Vec<_>) = syntax.members.iter().partition(|it| it.role == Role::Field);
+            let (fields, methods): (Vec<_>, Vec<_>) =
+                syntax.members.iter().partition(|member| member.role == Role::Field);
             for member in methods.into_iter().chain(fields.into_iter().filter(|field| field.is_static)) {
                 self.define_member(if member.is_static { &class.statics } else { &class.members }, member, scope)?;
             }
         }
         match class.lineage().find_map(|ancestor| ancestor.builtin.derived) {
             Some(finish) => finish(self, class)?,
-            None if class.ancestors.iter().any(|it| it.builtin.make.is_some() && it.builtin.initialize.is_none()) => {
+            None if class
+                .ancestors
+                .iter()
+                .any(|ancestor| ancestor.builtin.make.is_some() && ancestor.builtin.initialize.is_none()) =>
+            {
                 return Err(self.unsupported(format!("{}, which extends a built-in type", class.name)));
             }
             None => {}
@@ -106,7 +111,7 @@ impl<'a> Machine<'a> {
         for base in bases {
             let base = match self.operand(base, base, scope)? {
                 Value::Class(class) => class,
-                other => return Err(self.mistyped("a class", other)),
+                other => return Err(self.type_error("a class", other)),
             };
             self.spend((ancestors.len() + 8) * base.ancestors.len())?;
             ancestors.retain(|earlier| !base.descends_from(earlier));
@@ -145,7 +150,7 @@ impl<'a> Machine<'a> {
             None => self.object(class, []).into(),
         };
         if self.is_python() {
-            self.call(self.class_member(class.lineage(), this, "__init__")?.unwrap_or(builtin::inert(self)), call)?;
+            self.call(self.class_member(class.lineage(), this, "__init__")?.unwrap_or(builtin::no_op(self)), call)?;
         } else {
             self.initialize(class, call.on(this))?;
         }
@@ -223,7 +228,7 @@ impl<'a> Machine<'a> {
         }
         let is_optional = matches!(name, "__init__" | "__init_subclass__");
         found
-            .or(is_optional.then(|| builtin::inert(self)))
+            .or(is_optional.then(|| builtin::no_op(self)))
             .ok_or_else(|| self.unsupported(format!("the inherited {name}")))
     }
 
@@ -244,9 +249,9 @@ impl<'a> Machine<'a> {
                 .into_iter()
                 .try_fold(false, |found, it| Ok(found || self.nested(|| self.is_instance(value, it))?)),
             Value::Undefined => Ok(value.is_undefined()),
-            // Nothing that we made is of a class that we do not know.
+            // No value that the machine has made is an instance of an unknown class.
             Value::Unknown(_) if !matches!(value, Value::Unknown(_)) => Ok(false),
-            other => Err(self.mistyped("a class", other)),
+            other => Err(self.type_error("a class", other)),
         }
     }
 }

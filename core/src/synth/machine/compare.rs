@@ -15,13 +15,13 @@ impl<'a> Machine<'a> {
     }
 
     fn truth_of(&self, value: Value<'a>) -> Result<'a, bool> {
-        if let Some(outsider) = self.outsider(value) {
-            return self.is_truthy_outsider(outsider, value);
+        if let Some(outside) = self.as_outside(value) {
+            return self.is_truthy_outside(outside, value);
         }
         if self.is_python()
             && let Some(answer) = self
                 .try_method(value, "__bool__", [])?
-                .map_or_else(|| self.try_method(value, "__len__", []), |it| Ok(Some(it)))?
+                .map_or_else(|| self.try_method(value, "__len__", []), |found| Ok(Some(found)))?
         {
             return self.nested(|| self.truthy(answer));
         }
@@ -49,7 +49,7 @@ impl<'a> Machine<'a> {
         let [left_content, right_content] = [self.compared(left, right)?, self.compared(right, left)?];
         let is_same = left_content.is(right_content);
         if is_same && (left.is(left_content) || right.is(right_content)) {
-            [left, right].into_iter().for_each(|value| self.take_unless_secret(value));
+            [left, right].into_iter().for_each(|value| self.inline_unless_secret(value));
         }
         Ok(is_same)
     }
@@ -68,7 +68,7 @@ impl<'a> Machine<'a> {
                     && left.as_text().zip(right.as_text()).is_none()
                     && self.to_number(left)? == self.to_number(right)?);
         }
-        if let Some(answer) = self.ask_either(["__eq__"; 2], left, right)? {
+        if let Some(answer) = self.call_operator_method(["__eq__"; 2], left, right)? {
             return self.truthy(answer);
         }
         match (left.primitive(), right.primitive()) {
@@ -92,8 +92,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// What Python's operator methods answer: the left operand's, or else the mirrored one of the right.
-    pub(super) fn ask_either(
+    /// Calls the left operand's operator method, or else the right operand's reflected method.
+    pub(super) fn call_operator_method(
         &self,
         [method, mirrored]: [&'a str; 2],
         left: Value<'a>,
@@ -105,10 +105,10 @@ impl<'a> Machine<'a> {
         ask(left, method, right)?.map_or_else(|| ask(right, mirrored, left), |answer| Ok(Some(answer)))
     }
 
-    /// `None` where neither comes first and they are not equal.
+    /// Returns `None` if neither value comes first and they are not equal.
     pub fn order(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, Option<Ordering>> {
         self.spend(STEP)?;
-        if let Some(is_less) = self.ask_either(["__lt__", "__gt__"], left, right)? {
+        if let Some(is_less) = self.call_operator_method(["__lt__", "__gt__"], left, right)? {
             let otherwise = if self.equal(left, right)? { Ordering::Equal } else { Ordering::Greater };
             return Ok(Some(if self.truthy(is_less)? { Ordering::Less } else { otherwise }));
         }
@@ -139,7 +139,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// A stable merge sort. The standard one cannot stop at a fault, and may panic on an order that is none.
+    /// A stable merge sort. The standard sort cannot stop at an error, and may panic if the comparison is not a total
+    /// order.
     pub fn sort<T: Copy>(
         &self,
         mut items: Vec<T>,
@@ -176,7 +177,7 @@ impl<'a> Machine<'a> {
                 self.constructs().token_has(self, token, self.known_text(item)?)
             }
             _ if !self.is_python() => {
-                self.offer_keys(item, collection.as_table());
+                self.add_candidate_keys(item, collection.as_table());
                 Ok(self.find_member(collection, self.known_text(item)?)?.is_some())
             }
             Value::Table(table) => Ok(self.entry(table, item)?.is_some()),

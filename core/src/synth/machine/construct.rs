@@ -20,9 +20,9 @@ pub struct Node<'a> {
     pub id: &'a str,
     pub path: &'a str,
     pub scope: Option<&'a Node<'a>>,
-    /// Where it was made.
+    /// The place where the program made the construct.
     pub span: Span,
-    /// The library's own properties, by TypeScript's names. Those in `<>` are out of a program's reach.
+    /// The library's own properties, by their names in TypeScript. A program cannot reach those in `<>`.
     pub settings: Table<'a>,
     /// The arguments of a binding or a module, by TypeScript's names.
     pub inputs: &'a Table<'a>,
@@ -50,7 +50,7 @@ pub enum NodeKind {
     App,
     Stack,
     Asset,
-    /// One that the program has derived from `TerraformElement` itself.
+    /// An element whose class the program has derived directly from `TerraformElement`.
     Element,
     Provider,
     Resource(Mode),
@@ -70,15 +70,15 @@ impl NodeKind {
 }
 
 pub struct Token<'a> {
-    pub meaning: Meaning<'a>,
+    pub kind: TokenKind<'a>,
     pub number: Cell<Option<usize>>,
 }
 
-pub enum Meaning<'a> {
+pub enum TokenKind<'a> {
     Value(Value<'a>),
     /// `Fn.rawString`
     Raw(&'a str),
-    /// With the stack that it belongs to.
+    /// An address, and the stack that it belongs to.
     Reference(&'a str, Option<&'a Node<'a>>),
     Access(Value<'a>, Vec<Value<'a>>),
     Conditional([Value<'a>; 3]),
@@ -95,23 +95,23 @@ pub enum Meaning<'a> {
         producer: Value<'a>,
         omits_empty: bool,
     },
-    /// An iterator's key or value: its names in a `for` expression, and anywhere else.
-    Turn(&'static str, &'static str),
+    /// An iterator's key or value. The first name is used in a `for` expression, and the second anywhere else.
+    IteratorPart(&'static str, &'static str),
     Dynamic {
         iterator: Value<'a>,
         content: Value<'a>,
         place: DynamicPlace,
     },
     Attribute(Attribute<'a>),
-    Outside(&'a Outsider<'a>),
+    Outside(&'a OutsideValue<'a>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DynamicPlace {
     Expression,
-    /// Given for a list of blocks.
+    /// It is the argument for a list of blocks.
     Argument,
-    /// Moved under `dynamic`.
+    /// It has been moved under `dynamic`.
     Block,
 }
 
@@ -121,12 +121,12 @@ pub struct Attribute<'a> {
     /// A resource, or another such reference.
     pub parent: Value<'a>,
     pub path: &'a str,
-    /// Its name among the parent's inputs.
+    /// The name of the attribute among the parent's inputs.
     pub property: &'a str,
-    /// Which of the objects at `path` it is.
+    /// The index or the key of one of the objects at `path`.
     pub index: Option<Value<'a>>,
     pub is_in_set: bool,
-    /// Its type, and the fields of the objects in that. Unknown without a schema.
+    /// The attribute's type, and the fields of the objects in that type. This is `None` without a schema.
     pub schema: Option<(&'a Type, &'a Fields)>,
 }
 
@@ -134,7 +134,7 @@ pub struct Attribute<'a> {
 pub struct Binding<'a> {
     pub bindings: Bindings<'a>,
     pub type_name: &'a str,
-    /// A provider has none.
+    /// This is `None` for a provider.
     pub mode: Option<Mode>,
     pub fields: Option<&'a Fields>,
 }
@@ -143,23 +143,23 @@ pub struct Binding<'a> {
 #[derive(Clone, Copy)]
 pub struct Bindings<'a> {
     pub provider: &'a str,
-    /// Whose prebuilt package they are from. Generated ones have none.
+    /// The library whose prebuilt package has the classes. This is `None` for generated bindings.
     pub library: Option<Library>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Outsider<'a> {
-    /// What the user supplies it as.
+pub struct OutsideValue<'a> {
+    /// The name under which the user supplies the value.
     pub name: &'a str,
     pub origin: Origin<'a>,
-    /// What was given for it, or what the program has made of that.
+    /// The text that was given for the value, or that the program has computed from that.
     pub content: Option<&'a str>,
     pub default: Option<Value<'a>>,
     /// The default takes the place of an empty value too.
     pub is_never_empty: bool,
     pub is_number: bool,
     pub is_trimmed: bool,
-    /// It lies in a string of a JSON text.
+    /// The value is inside a string of a JSON text.
     pub is_in_json: bool,
     pub span: Span,
 }
@@ -169,9 +169,9 @@ pub enum Origin<'a> {
     Environment,
     /// The result of a call that is not run.
     Call(&'a str),
-    /// A file that is made to hold secrets.
+    /// A private file, such as a key.
     File,
-    /// An argument of a class that nothing makes.
+    /// A constructor's argument, for a class that the program defines and never instantiates.
     Argument(&'a Annotation),
 }
 
@@ -179,8 +179,8 @@ pub enum Origin<'a> {
 pub struct Variable<'a> {
     pub stack: &'a Node<'a>,
     pub name: &'a str,
-    pub outsider: &'a Outsider<'a>,
-    /// As Terraform would have read the given content.
+    pub outside: &'a OutsideValue<'a>,
+    /// The given content, as Terraform would have read it.
     pub value: Option<&'a str>,
     pub is_in_expression: bool,
     pub is_in_json: bool,
@@ -188,16 +188,16 @@ pub struct Variable<'a> {
 
 #[derive(Default)]
 pub struct LibraryState<'a> {
-    /// The first that the program has imported.
+    /// The first library that the program has imported.
     pub library: Cell<Option<Library>>,
-    /// Those that have been encoded, by the number in their encoding.
+    /// The tokens that have been encoded, by the number in their encoding.
     pub tokens: RefCell<Vec<&'a Token<'a>>>,
-    /// Every construct, in the order of its making.
+    /// Every construct, in the order in which they were made.
     pub nodes: RefCell<Vec<&'a Node<'a>>>,
     pub synthesized: RefCell<Vec<Synthesized>>,
-    /// Those that stand for outside values, in all stacks.
+    /// The variables that stand for outside values, in all stacks.
     pub variables: RefCell<Vec<Variable<'a>>>,
-    /// Aspects try members on constructs of every type.
+    /// An aspect is running. Aspects test for members on constructs of every type.
     pub is_in_aspect: Cell<bool>,
     /// The program imports classes as bindings had them before 0.13.
     pub has_flat_imports: Cell<bool>,

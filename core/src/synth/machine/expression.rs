@@ -3,7 +3,7 @@
 use super::object::{Call, Scope};
 use super::state::{ENTRY_BYTES, Machine};
 use super::table::TableKind;
-use super::value::{Fault, Frame, Outcome, Result, Value};
+use super::value::{Frame, Outcome, Result, Unwind, Value};
 use crate::synth::syntax::{Argument, Binary, Collection, Comprehension, Entry, Expr, Kind, Piece, Unary};
 
 impl<'a> Machine<'a> {
@@ -41,9 +41,9 @@ impl<'a> Machine<'a> {
                 let [owner, start, end, step] = &**parts;
                 self.slice(of(owner)?, [of(start)?, of(end)?, of(step)?])?
             }
-            Kind::Optional(inner) => of(inner)?.given().ok_or(Fault::ShortCircuit)?,
+            Kind::Optional(inner) => of(inner)?.given().ok_or(Unwind::ShortCircuit)?,
             Kind::Chain(inner) => match of(inner) {
-                Err(Fault::ShortCircuit) => Value::Undefined,
+                Err(Unwind::ShortCircuit) => Value::Undefined,
                 other => other?,
             },
             Kind::Call(callee, arguments) | Kind::New(callee, arguments) => {
@@ -97,7 +97,7 @@ impl<'a> Machine<'a> {
             Kind::Series(parts) => parts.iter().try_fold(Value::Undefined, |_, part| of(part))?,
             Kind::Namespace(body) => self.namespace(body, scope)?,
             Kind::Yield(argument) => {
-                self.give(self.arguments(std::slice::from_ref(argument), scope)?.positional, scope)?;
+                self.yield_values(self.arguments(std::slice::from_ref(argument), scope)?.positional, scope)?;
                 Value::Undefined
             }
             Kind::Await(promise) => {
@@ -122,7 +122,7 @@ impl<'a> Machine<'a> {
         scope: &'a Scope<'a>,
     ) -> Outcome<'a> {
         match operator {
-            Binary::Or | Binary::Coalesce if self.outsider(left).is_some() => {
+            Binary::Or | Binary::Coalesce if self.as_outside(left).is_some() => {
                 self.or_default(operator, left, right, scope)
             }
             Binary::And if !self.truthy(left)? => Ok(left),

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::state::Machine;
-use super::value::{Fault, Result, Value};
+use super::value::{Result, Unwind, Value};
 use crate::source::{
     Code, Content, EntryKind, MemoryWorkspace, Overlay, Workspace, decode, ignored, limits, path, private,
 };
 
 impl<'a> Machine<'a> {
-    /// As the program sees it: absolute.
+    /// The project's folder as the program sees it, which is an absolute path.
     pub fn working_folder(&self) -> &'a str {
-        self.keep(format!("/{}", self.setting.project.folder))
+        self.keep(format!("/{}", self.context.project.folder))
     }
 
     /// The workspace path of a path that the program gives.
@@ -20,12 +20,12 @@ impl<'a> Machine<'a> {
         if given.len() > PATH_BYTES {
             return Err(self.past_limit("uses a path of more than", PATH_BYTES, "bytes"));
         }
-        let start = if given.starts_with('/') { "" } else { &self.setting.project.folder };
+        let start = if given.starts_with('/') { "" } else { &self.context.project.folder };
         Ok(path::resolve(start, given).unwrap_or_else(|| given.trim_start_matches(['.', '/']).to_owned()))
     }
 
     fn with_files<T>(&self, work: impl FnOnce(&Overlay<'_>) -> T) -> T {
-        work(&Overlay::new(self.setting.workspace, "", &self.written.borrow()))
+        work(&Overlay::new(self.context.workspace, "", &self.written.borrow()))
     }
 
     pub fn entry_kind(&self, place: &str) -> Option<EntryKind> {
@@ -40,7 +40,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn list_folder(&self, folder: &str) -> Result<'a, Vec<String>> {
-        self.mention(folder);
+        self.report_if_outside(folder);
         if self.entry_kind(folder) != Some(EntryKind::Folder) {
             return Err(self.missing(folder));
         }
@@ -53,7 +53,7 @@ impl<'a> Machine<'a> {
             self.written.borrow().range(folder.to_owned()..).take_while(|it| it.0.starts_with(folder)).count();
         self.spend((names.len() + written) * 16 + folders.made.len())?;
         names.extend(
-            folders.made.iter().filter(|it| path::parent(it) == folder).map(|it| path::file_name(it).to_owned()),
+            folders.made.iter().filter(|made| path::parent(made) == folder).map(|it| path::file_name(it).to_owned()),
         );
         names.retain(|name| folders.removed.is_empty() || self.entry_kind(&path::join(folder, name)).is_some());
         Ok(names.into_iter().collect())
@@ -83,7 +83,7 @@ impl<'a> Machine<'a> {
         if self.entry_kind(file) != Some(EntryKind::File) {
             return Err(self.missing(file));
         }
-        self.mention(file);
+        self.report_if_outside(file);
         let bytes = self.with_files(|files| files.read(file, limit));
         let bytes = bytes.map_err(|cause| self.unreadable(file, &cause))?;
         if bytes.len() > limit {
@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
         self.spend(bytes.len() / 64).map(|()| bytes)
     }
 
-    /// Code, or data that a package would parse: without a byte order mark.
+    /// Reads code or data as text, without a byte order mark.
     pub fn read_source(&self, file: &str) -> Result<'a, String> {
         let text = decode(&self.read_file(file, limits::CODE_TEXT_BYTES)?);
         text.ok_or_else(|| {
@@ -105,7 +105,7 @@ impl<'a> Machine<'a> {
         self.written.borrow_mut().insert(file, content);
     }
 
-    /// A file that the program writes, and that is private if its content is concealed.
+    /// Writes a file. It counts as private if its content is concealed.
     pub fn write_bytes(&self, file: String, bytes: &[u8], is_concealed: bool) {
         self.set_concealed(&file, is_concealed);
         self.write_file(file, Content::Bytes(bytes.to_vec()));
@@ -116,35 +116,35 @@ impl<'a> Machine<'a> {
         _ = if is_concealed { concealed.insert(file.to_owned()) } else { concealed.remove(file) };
     }
 
-    /// Whether the user keeps it out of Git.
+    /// Whether the user keeps the file out of Git.
     pub fn is_ignored(&self, file: &str) -> bool {
         let is_installed = path::parts(file).any(|part| matches!(part, "node_modules" | ".gen" | "imports"));
         !is_installed
             && !self.written.borrow().contains_key(file)
-            && ignored::is_ignored(self.setting.workspace, file, &self.setting.project.folder)
+            && ignored::is_ignored(self.context.workspace, file, &self.context.project.folder)
     }
 
     pub fn holds_given_value(&self, file: &str) -> bool {
         self.folders.borrow().concealed.contains(file)
     }
 
-    /// Whether it is made to hold secrets, or the program has written one into it.
+    /// Whether the file is of a kind that holds secrets, or the program has written a secret into it.
     pub fn is_private(&self, file: &str) -> bool {
         self.work.set(self.work.get().saturating_add(FILE_WORK));
         let opening = self.with_files(|files| files.read(file, private::OPENING_BYTES)).unwrap_or_default();
         let origin = match self.content_of(file) {
-            Content::Copy(source) => self.setting.workspace.follow_links(&source),
+            Content::Copy(source) => self.context.workspace.follow_links(&source),
             _ => return self.holds_given_value(file) || private::is_private(file, &opening),
         };
         private::is_private(file, &opening) || private::is_private(&origin, &opening)
     }
 
-    /// What a copy of it is made of.
+    /// The content for a copy of the file.
     pub fn content_of(&self, file: &str) -> Content {
         self.with_files(|files| files.content(file))
     }
 
-    /// With those above it.
+    /// Also makes the folders above it.
     pub fn make_folder(&self, folder: &str) -> Result<'a, ()> {
         for place in upwards(folder) {
             self.heap.count(place.len() + 64);
@@ -154,7 +154,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Only the program's view changes.
+    /// Removes files only from the program's view. The workspace does not change.
     pub fn remove_files(&self, place: &str) -> Result<'a, ()> {
         self.entry_kind(place).ok_or_else(|| self.missing(place))?;
         self.make_folder(path::parent(place))?;
@@ -166,10 +166,10 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// A file, or a folder with all that is in it.
+    /// Copies a file, or a folder with all that is in it.
     pub fn copy_files(&self, from: &str, to: &str) -> Result<'a, ()> {
         self.entry_kind(from).ok_or_else(|| self.missing(from))?;
-        self.mention(from);
+        self.report_if_outside(from);
         for file in self.files_below(from)? {
             let (source, target) = (path::join(from, &file), path::join(to, &file));
             let is_concealed = self.folders.borrow().concealed.contains(&source);
@@ -179,28 +179,29 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// From the program's folder, if it lies there.
+    /// Formats a path for a message. It is relative if it is in the program's folder.
     pub fn shown(&self, place: &str) -> String {
-        path::below(place, &self.setting.project.folder).map_or_else(|| format!("/{place}"), str::to_owned)
+        path::below(place, &self.context.project.folder).map_or_else(|| format!("/{place}"), str::to_owned)
     }
 
-    fn mention(&self, place: &str) {
+    /// Tells the user, once for each file or folder, if the program reads outside the given folder.
+    fn report_if_outside(&self, place: &str) {
         let is_within = |folder: &str| path::below(place, folder).is_some();
-        let mentioned = self.singleton("mentioned", || self.list([])).as_list();
-        self.work.set(self.work.get().saturating_add(mentioned.map_or(0, |it| it.len() * 2)));
-        let is_mentioned =
-            || mentioned.into_iter().flat_map(|it| it.to_vec()).filter_map(Value::as_text).any(is_within);
-        if !is_within(&self.setting.project.given) && !self.written.borrow().contains_key(place) && !is_mentioned() {
-            mentioned.inspect(|mentioned| mentioned.push(self.text(place)));
+        let reported = &mut self.folders.borrow_mut().reported;
+        self.work.set(self.work.get().saturating_add(reported.len() * 2));
+        let is_reported = || reported.iter().any(|folder| is_within(folder));
+        if !is_within(&self.context.project.given) && !self.written.borrow().contains_key(place) && !is_reported() {
+            self.heap.count(place.len());
+            reported.push(place.to_owned());
             self.notice(
                 Code::ReadOutsideFolder,
                 format!("The program reads /{place}, which is outside the given folder."),
-                "Check that the result may hold what is in it.",
+                "Check that its contents may be included in the result.",
             );
         }
     }
 
-    fn unreadable(&self, place: &str, cause: &str) -> Fault<'a> {
+    fn unreadable(&self, place: &str, cause: &str) -> Unwind<'a> {
         self.stop(
             Code::UnreadableFile,
             format!("{} cannot be read: {cause}.", self.shown(place)),
@@ -208,23 +209,23 @@ impl<'a> Machine<'a> {
         )
     }
 
-    pub fn missing(&self, place: &str) -> Fault<'a> {
+    pub fn missing(&self, place: &str) -> Unwind<'a> {
         let class = if self.is_python() { "FileNotFoundError" } else { "Error" };
-        let fault = self.throw(class, format!("there is no file or folder {}", self.shown(place)));
-        if let Fault::Thrown(Value::Object(error), _) = fault {
+        let unwind = self.throw(class, format!("there is no file or folder {}", self.shown(place)));
+        if let Unwind::Thrown(Value::Object(error), _) = unwind {
             error.fields.set("code", "ENOENT");
         }
-        fault
+        unwind
     }
 }
 
-/// A look at the file system takes about as long as this much other work.
+/// One access to the file system takes about as long as this much other work.
 const FILE_WORK: usize = 200;
 
-/// As on Linux.
+/// The longest path, as on Linux.
 const PATH_BYTES: usize = 4_096;
 
-/// A place, and then the folders above it, except the top.
+/// A path and each folder above it, except the root.
 fn upwards(place: &str) -> impl Iterator<Item = &str> {
     path::ancestors(place).take_while(|place| !place.is_empty())
 }

@@ -6,8 +6,10 @@ use std::collections::BTreeSet;
 #[derive(Default)]
 pub struct Folders {
     pub(super) made: BTreeSet<String>,
-    /// The workspace is hidden at and below these.
+    /// The program has removed these paths, so the workspace is hidden at and below them.
     pub(super) removed: BTreeSet<String>,
+    /// The paths outside the given folder that the user has been told about.
+    pub(super) reported: Vec<String>,
     /// The written files that hold a given value, or the content of a private file.
     pub(super) concealed: BTreeSet<String>,
 }

@@ -1,7 +1,7 @@
-//! Generators and comprehensions, which go on only when an item is asked for.
+//! Generators and comprehensions, which run only when an item is requested.
 //!
 //! A generator can pause between the statements of blocks, conditions and loops. Any other statement, such as `try`,
-//! runs to its end at once, and what it yields waits in the generator's list.
+//! runs to its end at once, and the values that it yields wait in the generator's list.
 
 use std::cell::RefCell;
 
@@ -18,7 +18,7 @@ impl<'a> Machine<'a> {
         list.into()
     }
 
-    /// Goes on until the list has an item, or the generator has ended. A fault ends it too.
+    /// Runs the generator until the list has an item or the generator has ended. An error ends it too.
     pub(super) fn resume(&self, list: &'a List<'a>, generator: &Generator<'a>) -> Result<'a, ()> {
         let (mut frames, span) = (generator.0.take(), self.span.get());
         while list.is_empty()
@@ -31,7 +31,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// A frame that has more to do goes back among the others.
+    /// Runs one step of a frame, and pushes the frame back if it has more to do.
     fn step(&self, frame: Frame<'a>, frames: &mut Vec<Frame<'a>>, list: &'a List<'a>) -> Result<'a, ()> {
         match frame {
             Frame::Statements([], _) => {}
@@ -39,11 +39,11 @@ impl<'a> Machine<'a> {
                 frames.push(Frame::Statements(later, scope));
                 self.enter(first, scope, frames)?;
             }
-            Frame::Loop(mut turns) => match (turns.repetition, self.next_turn(&mut turns)?) {
+            Frame::Loop(mut state) => match (state.repetition, self.next_iteration(&mut state)?) {
                 (repetition, Some(scope)) => {
-                    frames.extend([Frame::Loop(turns), Frame::Statements(&repetition.body, scope)])
+                    frames.extend([Frame::Loop(state), Frame::Statements(&repetition.body, scope)])
                 }
-                (repetition, None) => frames.push(Frame::Statements(&repetition.otherwise, turns.scope)),
+                (repetition, None) => frames.push(Frame::Statements(&repetition.otherwise, state.scope)),
             },
             Frame::Items(mut cursor) => {
                 frames.extend(self.advance(&mut cursor)?.map(|item| list.push(item)).map(|()| Frame::Items(cursor)));
@@ -64,13 +64,13 @@ impl<'a> Machine<'a> {
             Statement::If(branches, otherwise) => {
                 frames.push(Frame::Statements(self.branch(branches, otherwise, scope)?, scope))
             }
-            Statement::Loop(repetition) => frames.push(Frame::Loop(self.turns(repetition, scope)?)),
+            Statement::Loop(repetition) => frames.push(Frame::Loop(self.start_loop(repetition, scope)?)),
             Statement::Evaluate(Expr { kind: Kind::Yield(argument), .. })
                 if let Argument::Spread(items) = &**argument =>
             {
                 frames.push(Frame::Items(self.cursor(self.evaluate(items, scope)?)?));
             }
-            // No label leads out of here, since a labelled statement is among those that run at once.
+            // No labelled jump can leave this statement, because a labelled statement runs to its end at once.
             _ => match self.statement(statement, scope)? {
                 Flow::Next => {}
                 Flow::Break(_) => frames.truncate(innermost_loop(frames).unwrap_or_default()),
@@ -81,7 +81,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// The first collection is taken at once, as Python does.
+    /// The first collection is evaluated at once, as in Python.
     pub(super) fn clauses(&self, comprehension: &'a Comprehension, outer: &'a Scope<'a>) -> Result<'a, Clauses<'a>> {
         let first = comprehension
             .clauses

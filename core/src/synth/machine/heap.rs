@@ -69,7 +69,7 @@ impl<'a> Machine<'a> {
         self.list(texts.into_iter().map(|text| self.text(text)))
     }
 
-    /// In TypeScript, an array.
+    /// A tuple in Python, and an array in TypeScript.
     pub fn tuple(&self, items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
         self.sequence(if self.is_python() { Collection::Tuple } else { Collection::List }, items).into()
     }
@@ -88,14 +88,14 @@ impl<'a> Machine<'a> {
     pub fn extend(&self, table: &Table<'a>, entries: impl IntoIterator<Item = (Value<'a>, Value<'a>)>) {
         for (key, value) in entries {
             let before = table.len();
-            self.note_doubtful(key);
+            self.note_inline_candidate(key);
             table.insert(key, value);
             self.heap.count((table.len() - before) * ENTRY_BYTES);
             self.work.set(self.work.get().saturating_add(4 + key.as_text().map_or(0, |text| text.len() / 32)));
         }
     }
 
-    /// The language's own plain table.
+    /// A dictionary in Python, and an object in TypeScript.
     pub fn record(&self, fields: impl IntoIterator<Item = (&'a str, Value<'a>)>) -> &'a Table<'a> {
         let kind = if self.is_python() { TableKind::Dict } else { TableKind::Object };
         self.table(kind, fields.into_iter().map(|(name, value)| (name.into(), value)))

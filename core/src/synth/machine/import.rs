@@ -6,7 +6,7 @@ use super::builtin;
 use super::object::{Link, Lookup, MODULE, Module, Scope, ScopeKind};
 use super::state::Machine;
 use super::table::Table;
-use super::value::{Fault, Outcome, Result, Value};
+use super::value::{Outcome, Result, Unwind, Value};
 use crate::source::{Code, Diagnostic, EntryKind, FileId, path, with_cause, without_fence};
 use crate::synth::language::Language;
 use crate::synth::syntax::{self, Statement};
@@ -21,7 +21,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// A module of the standard libraries that is written in the program's language. `lookup` has its other members.
+    /// Loads a built-in module that is written in the program's language. `lookup` finds its native members.
     pub fn standard_module(&self, name: &str, source: &str, lookup: Lookup<'a>) -> Outcome<'a> {
         if let Some(module) = self.imported(name) {
             return Ok(module);
@@ -34,7 +34,7 @@ impl<'a> Machine<'a> {
         Ok(module)
     }
 
-    /// A built-in module, if it is in use.
+    /// A built-in module, if it has been loaded.
     pub fn imported(&self, name: &str) -> Option<Value<'a>> {
         self.singletons.get(&format!("module {name}"))
     }
@@ -54,13 +54,13 @@ impl<'a> Machine<'a> {
 
     /// A variable of the file that the program starts with.
     pub fn entry_variable(&self, name: &'a str) -> Option<Value<'a>> {
-        let Value::Module(module) = self.singletons.get(&format!("file {}", self.setting.project.entry))? else {
+        let Value::Module(module) = self.singletons.get(&format!("file {}", self.context.project.entry))? else {
             return None;
         };
         self.find_variable(module.scope, name).ok()?
     }
 
-    /// Runs a file, the first time.
+    /// Gives a file's exports. The file runs only the first time.
     pub fn load(&self, file: &str) -> Outcome<'a> {
         let key = format!("file {file}");
         if let Some(module) = self.singletons.get(&key) {
@@ -77,7 +77,7 @@ impl<'a> Machine<'a> {
         self.trees.borrow_mut().push(tree);
         self.constructs().request_schemas(self, &tree.imports)?;
         self.run(&tree.body, module.scope)?;
-        if file == self.setting.project.entry {
+        if file == self.context.project.entry {
             self.standard().finish(self)?;
         }
         Ok(self.exported(Value::Module(module)))
@@ -95,21 +95,21 @@ impl<'a> Machine<'a> {
 
     /// `file` is `None` for a built-in module.
     fn parse_text(&self, file: Option<FileId>, text: &str) -> std::result::Result<syntax::Module, Vec<Diagnostic>> {
-        match self.setting.project.language {
-            Language::Python => self.setting.python.parse(file, text).map_err(|error| vec![error]),
+        match self.context.project.language {
+            Language::Python => self.context.python.parse(file, text).map_err(|error| vec![error]),
             Language::TypeScript => syntax::parse_typescript(file, text),
         }
     }
 
     /// Reports all the errors, and ends the run with the last.
-    fn stop_with_all(&self, mut errors: Vec<Diagnostic>) -> Fault<'a> {
+    fn stop_with_all(&self, mut errors: Vec<Diagnostic>) -> Unwind<'a> {
         let last = errors.pop().unwrap_or_else(|| Diagnostic::internal("a parser failed without an error"));
         self.diagnostics.borrow_mut().extend(errors);
-        Fault::Stop(Box::new(last))
+        Unwind::Stop(Box::new(last))
     }
 
     fn define_module_variables(&self, module: &'a Module<'a>) {
-        let (variables, is_entry) = (&module.scope.variables, module.name == self.setting.project.entry);
+        let (variables, is_entry) = (&module.scope.variables, module.name == self.context.project.entry);
         let [file, folder] = [module.name, path::parent(module.name)].map(|place| self.keep(format!("/{place}")));
         if self.is_python() {
             let dotted = self
@@ -171,11 +171,11 @@ impl<'a> Machine<'a> {
     }
 
     fn import_typescript(&self, name: &'a str, from: &str) -> Result<'a, Option<Value<'a>>> {
-        let project = self.setting.project;
+        let project = self.context.project;
         if let Some(module) = self
             .constructs()
             .package(self, name)
-            .map_or_else(|| self.standard().module(self, name), |it| Ok(Some(it)))?
+            .map_or_else(|| self.standard().module(self, name), |found| Ok(Some(found)))?
         {
             return Ok(Some(module));
         }
@@ -230,7 +230,7 @@ impl<'a> Machine<'a> {
         Ok(built_in)
     }
 
-    /// The Python module or package at a path without its ending.
+    /// The Python module or package at a path that has no extension.
     fn package(&self, place: &str) -> Result<'a, Option<Value<'a>>> {
         let file = path::in_either_case([format!("{place}/__init__.py"), format!("{place}.py")])
             .find(|file| self.entry_kind(file).is_some());
@@ -260,7 +260,7 @@ impl<'a> Machine<'a> {
             (None, Some(_)) if name == "default" => Ok(Some(Value::Module(module))),
             (None, Some(lookup)) => lookup(self, Value::Module(module), name),
             (None, None) => {
-                self.submodule(module, name)?.map_or_else(|| self.starred(module.scope, name), |it| Ok(Some(it)))
+                self.submodule(module, name)?.map_or_else(|| self.starred(module.scope, name), |found| Ok(Some(found)))
             }
         }
     }
@@ -285,14 +285,14 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn take_all(&self, other: Value<'a>, scope: &'a Scope<'a>) -> Result<'a, ()> {
+    pub(super) fn import_all(&self, other: Value<'a>, scope: &'a Scope<'a>) -> Result<'a, ()> {
         let Some(Value::Module(module)) = scope.find(MODULE) else { return Ok(()) };
         match other {
             Value::Module(file) if self.is_python() && !file.is_built_in() => {
                 let public = self.entries((&file.scope.variables).into())?.into_iter();
                 self.extend(
                     &scope.variables,
-                    public.filter(|(name, _)| name.as_text().is_some_and(|it| !it.starts_with(['_', '<']))),
+                    public.filter(|(name, _)| name.as_text().is_some_and(|text| !text.starts_with(['_', '<']))),
                 );
                 let inherited = file.starred.borrow().clone();
                 self.spend(inherited.len() * 8)?;
@@ -303,7 +303,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// A member of a module whose names are not all known. Those that claim any name are asked last.
+    /// Looks for a name in the modules that were imported with `*`. Modules that answer to any name are asked last.
     pub(super) fn starred(&self, scope: &'a Scope<'a>, name: &'a str) -> Result<'a, Option<Value<'a>>> {
         let Some(Value::Module(module)) = scope.find(MODULE) else { return Ok(None) };
         let mut others = module.starred.borrow().clone();
@@ -315,6 +315,6 @@ impl<'a> Machine<'a> {
         });
         others
             .into_iter()
-            .try_fold(None, |found, other| found.map_or_else(|| self.find_member(other, name), |it| Ok(Some(it))))
+            .try_fold(None, |found, other| found.map_or_else(|| self.find_member(other, name), |found| Ok(Some(found))))
     }
 }

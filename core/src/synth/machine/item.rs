@@ -14,30 +14,37 @@ impl<'a> Machine<'a> {
             return Ok(self.unknown_member(unknown, self.to_text(key)?));
         }
         let owner =
-            if self.outsider(owner).is_some() && owner.as_text().is_none() { self.known(owner)? } else { owner };
+            if self.as_outside(owner).is_some() && owner.as_text().is_none() { self.known(owner)? } else { owner };
         self.note_single_bytes(owner);
-        if !self.is_python() {
-            self.offer_keys(key, owner.as_table());
-            let (given, key) = (key, self.known(key)?);
-            let spelled =
-                || key.as_text().and_then(|text| text.parse::<u32>().ok().filter(|it| it.to_string() == text));
-            let index =
-                key.as_number().or_else(|| spelled().map(f64::from)).filter(|it| *it >= 0.0 && it.fract() == 0.0);
-            return Ok(match (owner, index) {
-                (Value::List(list), Some(index)) => list.get(index as usize).into(),
-                (Value::Text(_), Some(_)) => self.call_method(owner, "at", [key])?,
-                (Value::Bytes(bytes), Some(index)) => bytes.get(index as usize).map(|byte| i64::from(*byte)).into(),
-                (Value::Token(_), Some(_)) => return Err(self.unsupported("an index into a Terraform expression")),
-                _ => match owner.as_table().and_then(|table| table.lookup(given)).filter(|_| !given.is(key)) {
-                    Some(under_token) => under_token,
-                    None => self.member(owner, self.known_text(key)?).inspect(|found| {
-                        if !found.is_undefined() && owner.as_table().is_some() {
-                            self.take_unless_secret(given);
-                        }
-                    })?,
-                },
-            });
-        }
+        if self.is_python() { self.python_item(owner, key) } else { self.javascript_item(owner, key) }
+    }
+
+    fn javascript_item(&self, owner: Value<'a>, given: Value<'a>) -> Outcome<'a> {
+        self.add_candidate_keys(given, owner.as_table());
+        let key = self.known(given)?;
+        Ok(match (owner, array_index(key)) {
+            (Value::List(list), Some(index)) => list.get(index).into(),
+            (Value::Text(_), Some(_)) => self.call_method(owner, "at", [key])?,
+            (Value::Bytes(bytes), Some(index)) => bytes.get(index).map(|byte| i64::from(*byte)).into(),
+            (Value::Token(_), Some(_)) => return Err(self.unsupported("an index into a Terraform expression")),
+            // The table's own key may be the same token.
+            (Value::Table(table), _)
+                if !given.is(key)
+                    && let Some(value) = table.lookup(given) =>
+            {
+                value
+            }
+            _ => {
+                let member = self.member(owner, self.known_text(key)?)?;
+                if !member.is_undefined() && owner.as_table().is_some() {
+                    self.inline_unless_secret(given);
+                }
+                member
+            }
+        })
+    }
+
+    fn python_item(&self, owner: Value<'a>, key: Value<'a>) -> Outcome<'a> {
         if let Some(item) = self.try_method(owner, "__getitem__", [key])? {
             return Ok(item);
         }
@@ -50,7 +57,7 @@ impl<'a> Machine<'a> {
             },
             Value::List(list) => self.position(key, list.len())?.and_then(|at| list.get(at)).ok_or_else(beyond),
             Value::Text(_) => {
-                let text = self.opened_text(owner)?;
+                let text = self.revealed_text(owner)?;
                 self.spend(text.len() / 8)?;
                 let position = self.position(key, text.chars().count())?;
                 position.and_then(|at| text.chars().nth(at)).map(|it| self.text(it.to_string())).ok_or_else(beyond)
@@ -60,25 +67,25 @@ impl<'a> Machine<'a> {
                 .and_then(|at| Some(i64::from(*bytes.get(at)?).into()))
                 .ok_or_else(beyond),
             Value::Class(class) => self.standard().class_item(self, class, key),
-            _ => Err(self.mistyped("a collection", owner)),
+            _ => Err(self.type_error("a collection", owner)),
         }
     }
 
-    /// The value under a key, where the key's content matters.
+    /// Looks up a key. If the key is an outside value, its content is used.
     pub fn entry(&self, table: &Table<'a>, key: Value<'a>) -> Result<'a, Option<Value<'a>>> {
         self.spend(key.as_text().map_or(0, |text| text.len() / 32))?;
         Ok(match table.lookup(self.key(key)?) {
             None => {
-                self.offer_keys(key, Some(table));
-                let found = table.lookup(self.known(key)?).inspect(|_| self.take_unless_secret(key));
-                found.or_else(|| table.lookup(self.twin(key)?))
+                self.add_candidate_keys(key, Some(table));
+                let found = table.lookup(self.known(key)?).inspect(|_| self.inline_unless_secret(key));
+                found.or_else(|| table.lookup(self.equivalent_key(key)?))
             }
             found => found,
         })
     }
 
     /// To Python, `True` and `1` are one key, and so are `False` and `0`.
-    fn twin(&self, key: Value<'a>) -> Option<Value<'a>> {
+    fn equivalent_key(&self, key: Value<'a>) -> Option<Value<'a>> {
         match (key, key.as_number()) {
             _ if !self.is_python() => None,
             (Value::Bool(flag), _) => Some(i64::from(flag).into()),
@@ -86,7 +93,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Readies a value to be a key of a dictionary or an item of a set.
+    /// Prepares a value to be a key of a dictionary or an item of a set.
     pub fn key(&self, key: Value<'a>) -> Outcome<'a> {
         if self.is_python() { self.prepare_key(key, 0).map(|()| key) } else { Ok(key) }
     }
@@ -102,7 +109,7 @@ impl<'a> Machine<'a> {
             (Value::Object(object), _) if object.as_key.get().is_none() => {
                 let Some(hash) = self.try_method(key, "__hash__", [])? else { return Ok(()) };
                 let hash = builtin::hashed_value(hash);
-                let Some(buckets) = self.singleton("keys", || self.record([]).into()).as_table() else { return Ok(()) };
+                let buckets = &self.hash_buckets;
                 let bucket = self.nested(|| self.entry(buckets, hash))?.unwrap_or_else(|| self.list([]));
                 let earlier = self.find(bucket, |other| self.equal(key, other))?.map(|(_, other)| other);
                 if let (None, Value::List(list)) = (earlier, bucket) {
@@ -116,7 +123,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Where a part starts or ends. It may count from the end, and is kept within the length.
+    /// The start or the end of a slice. The index may count from the end, and the result is clamped to the length.
     pub fn bound(&self, index: Value<'a>, length: usize, default: usize) -> Result<'a, usize> {
         if index.is_undefined() {
             return Ok(default);
@@ -134,7 +141,7 @@ impl<'a> Machine<'a> {
 
     pub fn set_item(&self, owner: Value<'a>, key: Value<'a>, value: Value<'a>) -> Result<'a, ()> {
         match owner.primitive() {
-            Value::List(list) if list.kind == Collection::Tuple => return Err(self.mistyped("a list", owner)),
+            Value::List(list) if list.kind == Collection::Tuple => return Err(self.type_error("a list", owner)),
             Value::List(list) if self.is_python() => {
                 list.set(
                     self.position(key, list.len())?.ok_or_else(|| self.throw("IndexError", "index out of range"))?,
@@ -183,7 +190,7 @@ impl<'a> Machine<'a> {
         if matches!(owner, Value::Object(object) if object.primitive.get().is_none() && !object.class.is_a("range")) {
             return Err(self.unsupported(format!("a slice of {}", self.kind_of(owner))));
         }
-        let owner = self.opened(owner)?;
+        let owner = self.revealed(owner)?;
         let items = self.items(owner)?;
         let (length, step) = (items.len() as i64, step.given().map_or(Ok(1), |step| self.integer(step))?);
         let (low, high) = if step < 0 { (-1, length - 1) } else { (0, length) };
@@ -205,7 +212,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// What a loop over it goes through.
+    /// The items that a loop over the value would get.
     pub fn items(&self, value: Value<'a>) -> Result<'a, Vec<Value<'a>>> {
         match self.try_method(value, "__iter__", [])? {
             Some(iterator) => self.drain(iterator),
@@ -227,8 +234,8 @@ impl<'a> Machine<'a> {
                 }
                 table.entries().into_iter().map(|(key, _)| key).collect()
             }
-            Value::Text(_) if self.outsider_in(value).is_some() => {
-                self.items(self.concealing(|| Ok(self.list(self.items(self.opened(value)?)?)))?)?
+            Value::Text(_) if self.first_outside_in(value).is_some() => {
+                self.items(self.concealing(|| Ok(self.list(self.items(self.revealed(value)?)?)))?)?
             }
             Value::Text(text) => {
                 self.has_room_for(text.len() * size_of::<Value>())?;
@@ -240,14 +247,14 @@ impl<'a> Machine<'a> {
                 bytes.iter().map(|byte| i64::from(*byte).into()).collect()
             }
             Value::Class(class) if class.is_a("Enum") => self.items(class.statics.field("members"))?,
-            Value::Token(_) if self.outsider(value).is_some() => self.items(self.known(value)?)?,
+            Value::Token(_) if self.as_outside(value).is_some() => self.items(self.known(value)?)?,
             Value::Token(_) => return Err(token::not_known_yet(self)),
-            other => return Err(self.mistyped("a collection", other)),
+            other => return Err(self.type_error("a collection", other)),
         };
         self.spend(items.len()).map(|()| items)
     }
 
-    /// What a spread into a table takes from it.
+    /// The entries that a spread of the value adds to a table.
     pub fn entries(&self, value: Value<'a>) -> Result<'a, Vec<(Value<'a>, Value<'a>)>> {
         let entries = match value.primitive() {
             Value::Table(table) if matches!(table.kind, TableKind::Map | TableKind::Set) && !self.is_python() => {
@@ -262,9 +269,9 @@ impl<'a> Machine<'a> {
                 return Err(self.unsupported("all of the environment"));
             }
             Value::Unknown(unknown) => return Err(self.cannot_follow(unknown)),
-            Value::Token(_) if self.outsider(value).is_some() => self.entries(self.known(value)?)?,
+            Value::Token(_) if self.as_outside(value).is_some() => self.entries(self.known(value)?)?,
             Value::Token(_) => return Err(token::not_known_yet(self)),
-            _ if self.is_python() => return Err(self.mistyped("a dictionary", value)),
+            _ if self.is_python() => return Err(self.type_error("a dictionary", value)),
             Value::Object(object) => {
                 let is_public = |(name, _): &(&str, Value)| !name.starts_with(['#', '<']);
                 object.fields.fields().into_iter().filter(is_public).map(|(name, value)| (name.into(), value)).collect()
@@ -275,7 +282,7 @@ impl<'a> Machine<'a> {
                 .into_iter()
                 .filter(|(name, value)| {
                     !matches!(value, Value::Function(_) | Value::Property(_))
-                        && name.as_text().is_some_and(|it| !it.starts_with(['#', '<']))
+                        && name.as_text().is_some_and(|text| !text.starts_with(['#', '<']))
                 })
                 .collect(),
             Value::List(_) | Value::Text(_) => {
@@ -287,4 +294,12 @@ impl<'a> Machine<'a> {
         };
         self.spend(entries.len() * 6).map(|()| entries)
     }
+}
+
+/// The index that a JavaScript key stands for. The string "1" is an index too, but "01" is not.
+fn array_index(key: Value<'_>) -> Option<usize> {
+    let from_text =
+        || key.as_text().and_then(|text| text.parse::<u32>().ok().filter(|index| index.to_string() == text));
+    let number = key.as_number().or_else(|| from_text().map(f64::from))?;
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
 }

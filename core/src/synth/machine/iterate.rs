@@ -1,4 +1,4 @@
-//! Goes through a collection one item at a time, for loops that may end early and iterators that have no end.
+//! Iterates over a collection one item at a time, for loops that may end early and for endless iterators.
 
 use super::state::Machine;
 use super::table::TableKind;
@@ -63,7 +63,7 @@ impl<'a> Machine<'a> {
         std::iter::from_fn(|| self.next(iterator).transpose()).collect()
     }
 
-    /// The first item that passes, with its position. Those after it are not taken.
+    /// The first item that passes, with its position. Later items are not consumed.
     pub fn find(
         &self,
         collection: Value<'a>,
@@ -79,7 +79,8 @@ impl<'a> Machine<'a> {
         Ok(None)
     }
 
-    /// For work whose result does not depend on the order of the Python sets that it goes through.
+    /// Runs work whose result does not depend on the order of the Python sets that it iterates over, so no warning is
+    /// needed.
     pub fn in_any_order<T>(&self, work: impl FnOnce() -> T) -> T {
         let before = self.outside.unordered.get();
         let result = work();

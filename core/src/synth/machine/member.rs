@@ -1,11 +1,11 @@
 //! Reads and sets `owner.name`.
 
+use super::builtin::typescript_name;
 use super::builtin::{self, ENVIRONMENT};
 use super::object::{Call, Class, Function, FunctionBody, Object};
 use super::state::Machine;
 use super::table::TableKind;
 use super::value::{Outcome, Result, Value};
-use crate::synth::library::typescript_name;
 
 impl<'a> Machine<'a> {
     pub fn member(&self, owner: Value<'a>, name: &'a str) -> Outcome<'a> {
@@ -21,9 +21,9 @@ impl<'a> Machine<'a> {
                 let class = if self.is_python() { "AttributeError" } else { "TypeError" };
                 Err(self.throw(class, format!("cannot read \"{name}\" of {what}")))
             }
-            // It may be imported and never used.
+            // This is not an error yet, because the member may be imported and never used.
             Value::Module(module) if module.is_built_in() && self.is_python() => {
-                Ok(builtin::left_out(self, &format!("{name} of {what}")))
+                Ok(builtin::unsupported_builtin(self, &format!("{name} of {what}")))
             }
             Value::Object(object) if object.class.is_standard() && !name.starts_with('#') => {
                 Err(self.unsupported(format!("{name} of {what}")))
@@ -31,7 +31,7 @@ impl<'a> Machine<'a> {
             Value::Class(class) if class.is_standard() => Err(self.unsupported(format!("{name} of {what}"))),
             Value::Module(module) if module.is_built_in() => Err(self.unsupported(format!("{name} of {what}"))),
             _ if !self.is_python() => Ok(Value::Undefined),
-            // A struct's constructor would have made a struct of it.
+            // The real library would have converted this dictionary to a struct.
             Value::Table(table) if table.get(name).is_some() => Ok(table.field(name)),
             Value::Module(_) => Err(self.throw("ImportError", format!("{what} has no member \"{name}\""))),
             Value::Object(&Object { class, .. }) | Value::Class(class) if class.syntax.is_some() => {
@@ -63,7 +63,7 @@ impl<'a> Machine<'a> {
                 FunctionBody::Native(_) => None,
             },
             Value::Module(module) => return self.nested(|| self.module_member(module, name)),
-            Value::Token(_) if self.outsider(owner).is_some() => return self.find_member(self.known(owner)?, name),
+            Value::Token(_) if self.as_outside(owner).is_some() => return self.find_member(self.known(owner)?, name),
             Value::Token(token) => return self.constructs().token_member(self, token, name),
             Value::Unknown(unknown) => Some(self.unknown_member(unknown, name)),
             _ => None,
@@ -84,7 +84,8 @@ impl<'a> Machine<'a> {
             self.spend(1)?;
             let found = match (class.members.get(name), class.builtin.initialize, class.builtin.member) {
                 (Some(Value::Property(property)), ..) => {
-                    let subject = this.as_object().filter(|_| property.is_of_class).map_or(this, |it| it.class.into());
+                    let subject =
+                        this.as_object().filter(|_| property.is_of_class).map_or(this, |object| object.class.into());
                     Some(self.run_accessor(property.get, subject, None)?)
                 }
                 (Some(member), ..) => Some(if self.is_python() { self.bind(member, this) } else { member }),
@@ -131,7 +132,7 @@ impl<'a> Machine<'a> {
         Ok(None)
     }
 
-    /// The value of what an object literal holds, which may be a getter.
+    /// Reads a member of an object literal, which may be a getter.
     pub(super) fn read_held(&self, owner: Value<'a>, held: Value<'a>) -> Outcome<'a> {
         match held {
             Value::Property(property) if !self.is_python() => self.run_accessor(property.get, owner, None),
@@ -203,7 +204,7 @@ impl<'a> Machine<'a> {
             Value::List(_) | Value::Function(_) | Value::Table(_) if !self.is_python() => {
                 return Err(self.unsupported(format!("setting \"{name}\" of {}", self.kind_of(owner))));
             }
-            // A setting of a package that is not run.
+            // This changes a setting of a package that is not run, so it has no effect.
             Value::Unknown(_) => return Ok(()),
             _ => return Err(self.throw("TypeError", format!("cannot set \"{name}\" of {}", self.kind_of(owner)))),
         };

@@ -13,8 +13,8 @@ mod call;
 mod class;
 mod compare;
 mod construct;
+mod errors;
 mod expression;
-mod fault;
 mod files;
 mod folders;
 mod generator;
@@ -38,18 +38,19 @@ mod unknown;
 mod value;
 
 pub use assumptions::{Assumptions, GivenValue, Question};
-pub use builtin::{ENVIRONMENT, HASHED, inert, left_out, marker, search_path};
+pub use builtin::{ENVIRONMENT, HASHED, marker, no_op, search_path, typescript_name, unsupported_builtin};
 pub use construct::{
-    Attribute, Binding, Bindings, DynamicPlace, Meaning, Node, NodeKind, Origin, Outsider, Token, Variable, Writers,
+    Attribute, Binding, Bindings, DynamicPlace, Node, NodeKind, Origin, OutsideValue, Token, TokenKind, Variable,
+    Writers,
 };
 pub use object::{Builtin, Call, Class, Function, FunctionBody, Lookup, Module, Native, Property};
 pub use outside::is_library_setting;
-pub use state::{ConstructLibrary, Heap, Machine, ModuleReader, Setting, StandardLibrary};
+pub use state::{ConstructLibrary, Heap, Machine, ModuleReader, RunContext, StandardLibrary};
 pub use table::{Table, TableKind};
 pub use text::{float_text, is_printable, number_text};
 pub use token::{
     LIST_MARK, MAP_VALUE, TEXT_MARK, as_list, as_string, as_token, is_unresolved, marked_tokens_in, new_outside_token,
-    not_known_yet, number_tokens_in, outsider_of, token_of_collection, token_of_number, token_of_part, token_of_text,
-    token_text, typed,
+    not_known_yet, number_tokens_in, outside_of_token, token_of_collection, token_of_number, token_of_part,
+    token_of_text, token_text, typed,
 };
-pub use value::{Cursor, Fault, Found, List, Outcome, Result, Value};
+pub use value::{Cursor, Found, List, Outcome, Result, Unwind, Value};

@@ -14,7 +14,7 @@ pub type Native<'a> = fn(&Machine<'a>, &Call<'a>) -> Outcome<'a>;
 pub struct Function<'a> {
     pub name: &'a str,
     pub code: FunctionBody<'a>,
-    /// What it is bound to.
+    /// The value that the function is bound to.
     pub this: Option<Value<'a>>,
 }
 
@@ -28,19 +28,20 @@ pub enum FunctionBody<'a> {
 pub struct Closure<'a> {
     pub syntax: &'a syntax::Function,
     pub(super) scope: &'a Scope<'a>,
-    /// Python works them out once, where the function is defined.
+    /// Python evaluates the defaults once, where the function is defined.
     pub(super) defaults: Option<&'a List<'a>>,
     pub members: &'a Table<'a>,
 }
 
 #[derive(Default, Clone)]
 pub struct Call<'a> {
-    /// The function's.
+    /// The name of the function.
     pub name: &'a str,
     pub this: Value<'a>,
     pub positional: Vec<Value<'a>>,
     pub keywords: Vec<(&'a str, Value<'a>)>,
-    /// The positions of the keywords that have been read. A native function that leaves one unread does not know it.
+    /// The positions of the keywords that have been read. If a native function leaves one unread, it does not support
+    /// that keyword.
     pub(super) read: RefCell<Vec<usize>>,
     pub(super) yields_to: Option<usize>,
 }
@@ -86,9 +87,9 @@ pub type Lookup<'a> = fn(&Machine<'a>, Value<'a>, &'a str) -> Result<'a, Option<
 #[derive(Default)]
 pub struct Class<'a> {
     pub name: &'a str,
-    /// In the order that members are looked for.
+    /// The base classes, in the order that members are looked up.
     pub ancestors: Vec<&'a Class<'a>>,
-    /// In Python, the static ones too.
+    /// In Python, this holds the static members too.
     pub members: Table<'a>,
     pub statics: Table<'a>,
     pub syntax: Option<&'a syntax::Class>,
@@ -135,24 +136,24 @@ impl<'a> Class<'a> {
         self.lineage().any(|class| std::ptr::eq(class, other))
     }
 
-    /// Whether it is written in the standard libraries' own code, where it may lack members of the real one.
+    /// Whether the class is defined in a built-in module. Such a class may lack members of the real one.
     pub fn is_standard(&self) -> bool {
         self.scope.is_some_and(Scope::is_standard)
     }
 
-    /// Whether it is, or descends from, the built-in class of this name.
+    /// Whether the class is the built-in class of this name, or descends from it.
     pub fn is_a(&'a self, name: &str) -> bool {
         self.lineage().any(|class| class.syntax.is_none() && class.name == name)
     }
 }
 
 pub struct Module<'a> {
-    /// A workspace path, unless it is built in.
+    /// The module's workspace path, or the name of a built-in module.
     pub name: &'a str,
     pub scope: &'a Scope<'a>,
     /// The variable behind each name that TypeScript exports.
     pub exports: Table<'a>,
-    /// Those that it takes every member of.
+    /// The modules that this one imports or exports with `*`.
     pub(super) starred: RefCell<Vec<Value<'a>>>,
     pub(super) lookup: Option<Lookup<'a>>,
 }
@@ -170,12 +171,12 @@ impl Module<'_> {
 }
 
 pub struct Unknown<'a> {
-    /// How the program got it: `boto3.client().get_caller_identity()`.
+    /// How the program got the value, such as `boto3.client().get_caller_identity()`.
     pub path: &'a str,
     pub(super) text: Cell<Option<&'a str>>,
 }
 
-/// Variables of the evaluator's own, which no program can spell.
+/// The evaluator's own variables. A program cannot write a name that has `<>`.
 pub const HOME_CLASS: &str = "<class>";
 
 pub const MODULE: &str = "<module>";
@@ -193,7 +194,7 @@ pub struct Scope<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScopeKind {
     Block,
-    /// A Python class's. Its functions cannot see it.
+    /// The body of a Python class. The class's functions cannot see its variables.
     ClassBody,
     Function,
     Module,
@@ -204,12 +205,12 @@ impl<'a> Scope<'a> {
         self.outwards().find_map(|scope| scope.variables.get(name))
     }
 
-    /// Whether this is in the standard libraries' own code.
+    /// Whether this scope is in a built-in module.
     pub fn is_standard(&'a self) -> bool {
         matches!(self.find(MODULE), Some(Value::Module(module)) if module.is_built_in())
     }
 
-    /// What a function that is made here closes over.
+    /// The scope that a function captures if it is defined in this one.
     pub fn for_closure(&'a self) -> &'a Self {
         self.outwards().find(|scope| scope.kind != ScopeKind::ClassBody).unwrap_or(self)
     }

@@ -38,20 +38,22 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// The value, as far as a test of its type needs to know it.
+    /// Resolves an outside value only as far as a test of its type needs.
     pub fn as_its_type(&self, value: Value<'a>) -> Outcome<'a> {
-        match self.outsider(value) {
+        match self.as_outside(value) {
             // A token does not say whether it is an int or a float.
-            Some(outsider) if outsider.is_number && self.is_python() => self.known(value),
-            Some(outsider) if outsider.annotation().is_some_and(|it| it.shape != Shape::Text) => self.known(value),
-            Some(outsider) => Ok(self.ask_if_set(outsider, value)),
+            Some(outside) if outside.is_number && self.is_python() => self.known(value),
+            Some(outside) if outside.annotation().is_some_and(|annotation| annotation.shape != Shape::Text) => {
+                self.known(value)
+            }
+            Some(outside) => Ok(self.ask_if_set(outside, value)),
             None => Ok(value),
         }
     }
 
     pub fn binary(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Outcome<'a> {
         self.spend(STEP)?;
-        if let Some(result) = self.counting(operator, left, right) {
+        if let Some(result) = self.small_integer_arithmetic(operator, left, right) {
             return self.spend(STEP).map(|()| result);
         }
         let ordered = |test: fn(Ordering) -> bool| Ok(self.order(left, right)?.is_some_and(test));
@@ -73,8 +75,8 @@ impl<'a> Machine<'a> {
         answer.map(Value::Bool)
     }
 
-    /// A short cut for what loops do with their counters. A number that stands for a token is far outside this range.
-    fn counting(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Option<Value<'a>> {
+    /// A fast path for the arithmetic of loop counters. A number that stands for a token is far outside this range.
+    fn small_integer_arithmetic(&self, operator: Binary, left: Value<'a>, right: Value<'a>) -> Option<Value<'a>> {
         let small = |value| match value {
             Value::Integer(integer) => i32::try_from(integer).ok().map(i64::from),
             Value::Number(number) if !self.is_python() && number > 0.0 => {
@@ -146,7 +148,7 @@ impl<'a> Machine<'a> {
             Binary::ShiftLeft => ["__lshift__", "__rlshift__"],
             _ => ["__rshift__", "__rrshift__"],
         };
-        if let Some(result) = self.ask_either(methods, left, right)? {
+        if let Some(result) = self.call_operator_method(methods, left, right)? {
             return Ok(result);
         }
         let is_textual = |value| matches!(value, Value::Text(_) | Value::Token(_) | Value::Unknown(_));
@@ -155,7 +157,7 @@ impl<'a> Machine<'a> {
                 self.join([left, right], "").map(Value::Text)
             }
             (Binary::Add, Value::Bytes(first), Value::Bytes(second)) => {
-                self.opened(left).and(self.opened(right))?;
+                self.revealed(left).and(self.revealed(right))?;
                 self.fits_in_text(first.len() + second.len()).map(|()| self.bytes(&[first, second].concat()))
             }
             (Binary::Add, Value::List(list), Value::List(other)) if list.kind == other.kind => {
@@ -191,7 +193,7 @@ impl<'a> Machine<'a> {
         let keys = |value| self.in_any_order(|| self.items(self.set_of(self.items(value)?)?));
         let (left, right) = (keys(left)?, keys(right)?);
         let [in_left, in_right] =
-            [&left, &right].map(|items| self.table(TableKind::Set, items.iter().map(|it| (*it, *it))));
+            [&left, &right].map(|items| self.table(TableKind::Set, items.iter().map(|item| (*item, *item))));
         let stays = |item: &Value<'a>| match (in_left.lookup(*item).is_some(), in_right.lookup(*item).is_some()) {
             (true, true) => matches!(operator, Binary::BitAnd | Binary::BitOr),
             (true, false) => operator != Binary::BitAnd,
@@ -200,7 +202,7 @@ impl<'a> Machine<'a> {
         Ok(self.collect(Collection::Set, left.into_iter().chain(right).filter(stays).collect()))
     }
 
-    /// In Python, `+=` and its like change a collection itself.
+    /// In Python, `+=` and similar operators change a collection in place.
     pub(super) fn in_place(&self, operator: Binary, target: Value<'a>, operand: Value<'a>) -> Outcome<'a> {
         match target {
             Value::List(list) if list.kind == Collection::List && operator == Binary::Add => {
@@ -252,7 +254,7 @@ impl<'a> Machine<'a> {
         result.map(Value::Integer).ok_or_else(|| self.unsupported("an integer of over 63 bits"))
     }
 
-    /// For arithmetic. Python converts only booleans.
+    /// Converts an operand of arithmetic. Python converts only booleans.
     pub fn to_number(&self, value: Value<'a>) -> Result<'a, f64> {
         self.spend(2)?;
         Ok(match self.computed(value.primitive())? {
@@ -263,7 +265,7 @@ impl<'a> Machine<'a> {
             Value::Integer(integer) => integer as f64,
             Value::Bool(flag) => f64::from(u8::from(flag)),
             Value::Token(_) => return Err(token::not_known_yet(self)),
-            other if self.is_python() => return Err(self.mistyped("a number", other)),
+            other if self.is_python() => return Err(self.type_error("a number", other)),
             Value::Null => 0.0,
             Value::Undefined | Value::Function(_) | Value::Class(_) => f64::NAN,
             Value::Text(text) => self.standard().number_in(self, text)?,
@@ -279,7 +281,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Zero for what is negative.
+    /// A negative number gives zero.
     pub fn count(&self, value: Value<'a>) -> Result<'a, usize> {
         self.integer(value).map(|integer| integer.max(0).try_into().unwrap_or(usize::MAX))
     }

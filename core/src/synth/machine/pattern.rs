@@ -1,4 +1,4 @@
-//! Puts values where patterns say, and tries the patterns of `match`.
+//! Assigns values to patterns, and matches the patterns of `match`.
 
 use super::object::Scope;
 use super::state::Machine;
@@ -18,7 +18,7 @@ impl<'a> Machine<'a> {
             Pattern::Rest(inner) => self.assign(inner, value, scope)?,
             Pattern::Defaulted(inner, default) => {
                 let value = if value.is_undefined() { self.evaluate(default, scope)? } else { value };
-                let value = if self.outsider(value).is_some() {
+                let value = if self.as_outside(value).is_some() {
                     self.or_default(Binary::Coalesce, value, default, scope)?
                 } else {
                     value
@@ -27,8 +27,11 @@ impl<'a> Machine<'a> {
             }
             Pattern::Sequence(patterns) => {
                 let rest = patterns.iter().position(|pattern| matches!(pattern, Pattern::Rest(_)));
-                let items =
-                    self.share(self.unpack(value, rest.map_or(patterns.len(), |_| usize::MAX))?, patterns.len(), rest);
+                let items = self.distribute(
+                    self.unpack(value, rest.map_or(patterns.len(), |_| usize::MAX))?,
+                    patterns.len(),
+                    rest,
+                );
                 if self.is_python() && items.len() != patterns.len() {
                     return Err(self.throw("ValueError", format!("expected {} values to unpack", patterns.len())));
                 }
@@ -48,7 +51,7 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// JavaScript takes no more items than it needs. Python takes one more, to find that there is none.
+    /// JavaScript reads only the items that it needs. Python reads one more, to check that none is left.
     fn unpack(&self, value: Value<'a>, count: usize) -> Result<'a, Vec<Value<'a>>> {
         let mut cursor = self.cursor(value)?;
         std::iter::from_fn(|| self.advance(&mut cursor).transpose())
@@ -56,8 +59,8 @@ impl<'a> Machine<'a> {
             .collect()
     }
 
-    /// One item for each of `count` patterns, where the one at `rest` takes all that the others leave.
-    fn share(&self, mut items: Vec<Value<'a>>, count: usize, rest: Option<usize>) -> Vec<Value<'a>> {
+    /// Gives one item for each of `count` patterns. The pattern at `rest` gets a list of all that the others leave.
+    fn distribute(&self, mut items: Vec<Value<'a>>, count: usize, rest: Option<usize>) -> Vec<Value<'a>> {
         if !self.is_python() && items.len() + 1 < count {
             items.resize(count - 1, Value::Undefined);
         }
@@ -140,18 +143,21 @@ impl<'a> Machine<'a> {
         }
     }
 
-    pub(super) fn fits(&self, case: &'a Case, value: Value<'a>, scope: &'a Scope<'a>) -> Result<'a, bool> {
+    pub(super) fn matches_case(&self, case: &'a Case, value: Value<'a>, scope: &'a Scope<'a>) -> Result<'a, bool> {
         self.nested(|| match case {
             Case::Equal(other) => Ok(self.binary(Binary::Equal, value, self.evaluate(other, scope)?)?.is_true()),
             Case::Same(other) => self.same(value, self.evaluate(other, scope)?),
-            Case::Bind(Some(inner), _) if !self.fits(inner, value, scope)? => Ok(false),
+            Case::Bind(Some(inner), _) if !self.matches_case(inner, value, scope)? => Ok(false),
             Case::Bind(_, binding) | Case::Rest(binding) => self.assign(binding, value, scope).map(|()| true),
-            Case::Any(cases) => cases.iter().try_fold(false, |found, case| Ok(found || self.fits(case, value, scope)?)),
+            Case::Any(cases) => {
+                cases.iter().try_fold(false, |found, case| Ok(found || self.matches_case(case, value, scope)?))
+            }
             Case::Sequence(cases) => {
                 let Some(list) = value.primitive().as_list() else { return Ok(false) };
                 let rest = cases.iter().position(|case| matches!(case, Case::Rest(_)));
-                let items = self.share(self.items(list.into())?, cases.len(), rest);
-                Ok(items.len() == cases.len() && self.all_fit(cases.iter().zip(items.into_iter().map(Some)), scope)?)
+                let items = self.distribute(self.items(list.into())?, cases.len(), rest);
+                Ok(items.len() == cases.len()
+                    && self.all_match(cases.iter().zip(items.into_iter().map(Some)), scope)?)
             }
             Case::Mapping(entries, rest) => {
                 let Some(table) = value.as_table().filter(|table| table.kind == TableKind::Dict) else {
@@ -161,7 +167,7 @@ impl<'a> Machine<'a> {
                 for (key, case) in entries {
                     let key = self.evaluate(key, scope)?;
                     taken.insert(key, key);
-                    if !self.all_fit([(case, table.lookup(key))].into_iter(), scope)? {
+                    if !self.all_match([(case, table.lookup(key))].into_iter(), scope)? {
                         return Ok(false);
                     }
                 }
@@ -179,18 +185,18 @@ impl<'a> Machine<'a> {
                 for (name, case) in named {
                     parts.push((case, self.find_member(value, name)?));
                 }
-                self.all_fit(parts.into_iter(), scope)
+                self.all_match(parts.into_iter(), scope)
             }
         })
     }
 
-    fn all_fit(
+    fn all_match(
         &self,
         mut parts: impl Iterator<Item = (&'a Case, Option<Value<'a>>)>,
         scope: &'a Scope<'a>,
     ) -> Result<'a, bool> {
         parts.try_fold(true, |fits, (case, part)| {
-            part.filter(|_| fits).map_or(Ok(false), |it| self.fits(case, it, scope))
+            part.filter(|_| fits).map_or(Ok(false), |it| self.matches_case(case, it, scope))
         })
     }
 }

@@ -8,7 +8,7 @@ use typed_arena::Arena;
 
 use super::assumptions::{Assumptions, GivenValue, Question};
 use super::buffer::{Buffer, Joined};
-use super::construct::{Binding, LibraryState, Node, Outsider, Token};
+use super::construct::{Binding, LibraryState, Node, OutsideValue, Token};
 use super::folders::Folders;
 use super::object::{Class, Function, Link, Module, Object, Property, Scope, Unknown};
 use super::table::Table;
@@ -21,8 +21,8 @@ use crate::synth::language::Language;
 use crate::synth::project::Project;
 use crate::synth::syntax::{self, Pattern, PythonParser, Statement};
 
-/// What one evaluation is given.
-pub struct Setting<'a> {
+/// The inputs of one run.
+pub struct RunContext<'a> {
     pub workspace: &'a dyn Workspace,
     pub project: &'a Project,
     pub schemas: &'a Schemas,
@@ -37,21 +37,21 @@ pub struct Setting<'a> {
 }
 
 pub struct Machine<'a> {
-    pub setting: Setting<'a>,
+    pub context: RunContext<'a>,
     pub heap: &'a Heap<'a>,
     pub library: LibraryState<'a>,
-    pub outside: Outside<'a>,
-    /// What is being evaluated.
+    pub outside: OutsideState<'a>,
+    /// The place of the code that is being evaluated.
     pub span: Cell<Span>,
     pub sources: RefCell<Sources>,
     pub diagnostics: RefCell<Vec<Diagnostic>>,
     /// The files that the program has written, by workspace path.
     pub written: RefCell<BTreeMap<String, Content>>,
-    /// In quarters of a step.
+    /// The work done so far, in quarters of a step.
     pub work: Cell<usize>,
-    /// Where the error was thrown that last ended an async function.
+    /// The place of the last error that ended an async function.
     pub rejected_at: Cell<Span>,
-    /// The first async work that the program goes on without.
+    /// The first async call that the program does not wait for.
     pub unawaited: Cell<Option<Span>>,
     /// What the program has parsed as a dotenv file.
     pub dotenv_texts: RefCell<Vec<&'a str>>,
@@ -60,7 +60,7 @@ pub struct Machine<'a> {
     /// How many `try` statements with a handler are under way.
     pub open_handlers: Cell<usize>,
     pub(super) joined: Joined<'a>,
-    /// The calls that have awaited something, and that nothing has awaited in turn.
+    /// The number of calls that have awaited something, and that nothing has awaited in turn.
     pub(super) waits: Cell<usize>,
     /// Whether the function that is running has awaited something.
     pub(super) has_awaited: Cell<bool>,
@@ -68,12 +68,14 @@ pub struct Machine<'a> {
     pub(super) depth: Cell<usize>,
     /// Modules, built-in classes and other values that exist once.
     pub(super) singletons: Table<'a>,
+    /// The Python objects that have been used as keys, in a list for each result of `__hash__`.
+    pub(super) hash_buckets: Table<'a>,
     /// The errors whose handlers are running.
     pub(super) handling: RefCell<Vec<(Value<'a>, Span)>>,
     pub(super) suspended: RefCell<Vec<Suspended<'a>>>,
 }
 
-/// Reads the Terraform module in a folder, for the names in the class that is generated from it.
+/// Reads the Terraform module in a folder, to find the names in the class that is generated from it.
 pub type ModuleReader = fn(&dyn Workspace, &str) -> Config;
 
 /// What the machine needs from the standard library of the program's language. `standard` implements it.
@@ -142,36 +144,37 @@ pub trait ConstructLibrary {
 }
 
 #[derive(Default)]
-pub struct Outside<'a> {
+pub struct OutsideState<'a> {
     /// The environment variables that the program has set itself.
     pub assigned: Table<'a>,
-    /// Where the program first went through a Python set without sorting it.
+    /// The first place where the program iterated over a Python set without sorting it.
     pub unordered: Cell<Option<Span>>,
-    pub met: RefCell<OutsideValues>,
+    pub unsupplied: RefCell<OutsideValues>,
     /// Where each environment variable that is not given was first read.
     pub reads: RefCell<IndexMap<String, Span>>,
     pub questions: RefCell<IndexMap<String, Question>>,
-    pub given: Given<'a>,
+    pub given: GivenState<'a>,
     pub(super) tokens: Table<'a>,
     pub(super) names: RefCell<Vec<&'a str>>,
 }
 
 #[derive(Default)]
-pub struct Given<'a> {
-    /// Those that are written out from the next run on.
-    pub taken: RefCell<BTreeSet<GivenValue>>,
-    /// Numbers and keys, which a token cannot stand for everywhere. They are taken if the result is otherwise not exact.
-    pub doubtful: RefCell<BTreeSet<GivenValue>>,
+pub struct GivenState<'a> {
+    /// The values that are written into the result from the next run on.
+    pub inlined: RefCell<BTreeSet<GivenValue>>,
+    /// Numbers and keys, which a token cannot stand for everywhere. They are inlined if the result is otherwise not
+    /// exact.
+    pub inline_candidates: RefCell<BTreeSet<GivenValue>>,
     /// Every content that a token stands for, with its name.
     pub contents: RefCell<indexmap::IndexMap<&'a str, &'a str>>,
-    /// The program has made numbers of a value's characters, which cannot be concealed.
+    /// The error for a program that has converted a value's characters to numbers, which cannot be concealed.
     pub character_codes: RefCell<Option<Diagnostic>>,
-    /// What has been opened for the expression or the built-in function under way.
-    pub(super) opened: Cell<Option<&'a Outsider<'a>>>,
-    /// A built-in function is tried on the tokens themselves.
-    pub(super) is_blind: Cell<bool>,
-    /// Bytes have no tokens. These are concealed, by their first address, with their length.
-    pub(super) bytes: RefCell<BTreeMap<usize, (usize, &'a Outsider<'a>)>>,
+    /// The value that the running expression or built-in function has revealed.
+    pub(super) revealed: Cell<Option<&'a OutsideValue<'a>>>,
+    /// This is set while a built-in function is tried on the tokens themselves.
+    pub(super) keeps_tokens: Cell<bool>,
+    /// Bytes cannot hold tokens. So each concealed buffer is listed by its address, with its length and its source.
+    pub(super) bytes: RefCell<BTreeMap<usize, (usize, &'a OutsideValue<'a>)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -223,7 +226,7 @@ heap! {
     modules: Module<'a>,
     nodes: Node<'a>,
     objects: Object<'a>,
-    outsiders: Outsider<'a>,
+    outside_values: OutsideValue<'a>,
     properties: Property<'a>,
     scopes: Scope<'a>,
     tables: Table<'a>,
@@ -232,7 +235,7 @@ heap! {
     unknowns: Unknown<'a>,
 }
 
-/// About what an entry of a table takes.
+/// The approximate size of an entry of a table.
 pub const ENTRY_BYTES: usize = 96;
 
 impl Heap<'_> {
@@ -240,7 +243,7 @@ impl Heap<'_> {
         self.bytes.get()
     }
 
-    /// The values that can keep a scope.
+    /// The number of values that can capture a scope.
     pub fn closures(&self) -> usize {
         self.functions.len() + self.classes.len()
     }
@@ -250,16 +253,16 @@ impl Heap<'_> {
     }
 }
 
-/// The work of one expression, where that of one item of a collection is 1.
+/// The work of one expression. The work of one item of a collection is 1.
 pub const STEP: usize = 4;
 
 impl<'a> Machine<'a> {
-    pub fn new(setting: Setting<'a>, heap: &'a Heap<'a>) -> Self {
+    pub fn new(context: RunContext<'a>, heap: &'a Heap<'a>) -> Self {
         Self {
-            setting,
+            context,
             heap,
             library: LibraryState::default(),
-            outside: Outside::default(),
+            outside: OutsideState::default(),
             span: Cell::default(),
             sources: RefCell::default(),
             diagnostics: RefCell::default(),
@@ -276,24 +279,25 @@ impl<'a> Machine<'a> {
             folders: RefCell::default(),
             depth: Cell::default(),
             singletons: Table::default(),
+            hash_buckets: Table::default(),
             handling: RefCell::default(),
             suspended: RefCell::default(),
         }
     }
 
     pub fn standard(&self) -> &'a dyn StandardLibrary {
-        self.setting.standard
+        self.context.standard
     }
 
     pub fn constructs(&self) -> &'a dyn ConstructLibrary {
-        self.setting.constructs
+        self.context.constructs
     }
 
     pub fn is_python(&self) -> bool {
-        self.setting.project.language == Language::Python
+        self.context.project.language == Language::Python
     }
 
-    /// The standard libraries' own code has no place, so what goes wrong in it is shown at the program's call.
+    /// The code of a built-in module has no place, so an error in it is shown at the program's call.
     pub(super) fn point_at(&self, span: Span) {
         if span != Span::default() {
             self.span.set(span);
@@ -333,7 +337,11 @@ impl<'a> Machine<'a> {
         result
     }
 
-    /// The value of this key, made the first time.
+    pub fn find_singleton(&self, key: &str) -> Option<Value<'a>> {
+        self.singletons.get(key)
+    }
+
+    /// The value for this key. `make` runs only the first time.
     pub fn singleton(&self, key: &str, make: impl FnOnce() -> Value<'a>) -> Value<'a> {
         self.singletons.get(key).unwrap_or_else(|| {
             let value = make();

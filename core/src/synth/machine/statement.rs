@@ -2,7 +2,7 @@
 
 use super::object::{Call, MODULE, Scope, YIELDED};
 use super::state::{Flow, Machine, Suspended};
-use super::value::{Fault, Outcome, Result, Turns, Value};
+use super::value::{LoopState, Outcome, Result, Unwind, Value};
 use crate::source::Span;
 use crate::synth::syntax::{Arm, Binary, Expr, Kind, Level, Loop, LoopKind, Statement, Try};
 
@@ -26,7 +26,8 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// An async function runs to its end at once. That shows if it awaits something, and its caller goes on meanwhile.
+    /// The machine runs an async function to its end at once. Node's order differs if the function awaits something and
+    /// its caller does not wait, so this records such a call.
     fn without_waiting(&self, call: impl FnOnce() -> Outcome<'a>) -> Outcome<'a> {
         let waits = self.waits.get();
         call().inspect(|_| {
@@ -64,7 +65,7 @@ impl<'a> Machine<'a> {
                     module.exports.set(name, local.as_str());
                 }
             }
-            Statement::TakeAll(other) => self.take_all(self.evaluate(other, scope)?, scope)?,
+            Statement::ImportAll(other) => self.import_all(self.evaluate(other, scope)?, scope)?,
         }
         Ok(Flow::Next)
     }
@@ -84,8 +85,8 @@ impl<'a> Machine<'a> {
     }
 
     fn repeat(&self, repetition: &'a Loop, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
-        let mut turns = self.turns(repetition, scope)?;
-        while let Some(scope) = self.next_turn(&mut turns)? {
+        let mut state = self.start_loop(repetition, scope)?;
+        while let Some(scope) = self.next_iteration(&mut state)? {
             match self.run(&repetition.body, scope)? {
                 Flow::Next => {}
                 Flow::Continue(label) if label.is_none() || label == repetition.label.as_deref() => {}
@@ -96,7 +97,7 @@ impl<'a> Machine<'a> {
         self.run(&repetition.otherwise, scope)
     }
 
-    pub(super) fn turns(&self, repetition: &'a Loop, scope: &'a Scope<'a>) -> Result<'a, Turns<'a>> {
+    pub(super) fn start_loop(&self, repetition: &'a Loop, scope: &'a Scope<'a>) -> Result<'a, LoopState<'a>> {
         let of = |source| self.operand(source, source, scope);
         let source = match &repetition.kind {
             LoopKind::Items(_, source) => Some(of(source)?),
@@ -105,31 +106,32 @@ impl<'a> Machine<'a> {
             LoopKind::While { .. } => None,
         };
         let cursor = source.map(|source| self.cursor(source)).transpose()?;
-        // The loop's own declarations may have made some, so the second turn always gets new variables.
-        Ok(Turns { repetition, scope, cursor, is_first: true, closures: usize::MAX })
+        // The loop's own declarations may have made closures, so the second iteration always gets new variables.
+        Ok(LoopState { repetition, scope, cursor, is_first: true, closures: usize::MAX })
     }
 
-    /// The scope for the loop's body, unless the loop has ended. Each turn has variables of its own, for its closures.
-    pub(super) fn next_turn(&self, turns: &mut Turns<'a>) -> Result<'a, Option<&'a Scope<'a>>> {
-        let (kind, is_first) = (&turns.repetition.kind, std::mem::take(&mut turns.is_first));
+    /// The scope for the loop's body, or `None` if the loop has ended. Each iteration has its own variables, which its
+    /// closures capture.
+    pub(super) fn next_iteration(&self, state: &mut LoopState<'a>) -> Result<'a, Option<&'a Scope<'a>>> {
+        let (kind, is_first) = (&state.repetition.kind, std::mem::take(&mut state.is_first));
         match kind {
             LoopKind::While { test, update, runs_once_first } => {
                 if let Some(update) = update.as_ref().filter(|_| !is_first) {
-                    if std::mem::replace(&mut turns.closures, self.heap.closures()) != turns.closures {
-                        let next = self.scope(turns.scope.kind, turns.scope.parent);
-                        self.extend(&next.variables, turns.scope.variables.entries());
-                        turns.scope = next;
+                    if std::mem::replace(&mut state.closures, self.heap.closures()) != state.closures {
+                        let next = self.scope(state.scope.kind, state.scope.parent);
+                        self.extend(&next.variables, state.scope.variables.entries());
+                        state.scope = next;
                     }
-                    self.evaluate(update, turns.scope)?;
+                    self.evaluate(update, state.scope)?;
                 }
-                Ok((is_first && *runs_once_first || self.holds(test, turns.scope)?).then_some(turns.scope))
+                Ok((is_first && *runs_once_first || self.holds(test, state.scope)?).then_some(state.scope))
             }
             LoopKind::Items(binding, _) | LoopKind::Keys(binding, _) | LoopKind::Awaited(binding, _) => {
-                let Some(item) = turns.cursor.as_mut().map_or(Ok(None), |it| self.advance(it))? else {
+                let Some(item) = state.cursor.as_mut().map_or(Ok(None), |cursor| self.advance(cursor))? else {
                     return Ok(None);
                 };
                 let item = if let LoopKind::Awaited(..) = kind { self.standard().awaited(self, item)? } else { item };
-                let scope = if self.is_python() { turns.scope } else { self.block(turns.scope) };
+                let scope = if self.is_python() { state.scope } else { self.block(state.scope) };
                 self.assign(binding, item, scope).map(|()| Some(scope))
             }
         }
@@ -161,8 +163,8 @@ impl<'a> Machine<'a> {
 
     fn choose_arm(&self, subject: Value<'a>, arms: &'a [Arm], scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
         for arm in arms {
-            if self.fits(&arm.case, subject, scope)?
-                && arm.guard.as_ref().map_or(Ok(true), |it| self.holds(it, scope))?
+            if self.matches_case(&arm.case, subject, scope)?
+                && arm.guard.as_ref().map_or(Ok(true), |guard| self.holds(guard, scope))?
             {
                 return self.run(&arm.body, scope);
             }
@@ -170,17 +172,17 @@ impl<'a> Machine<'a> {
         Ok(Flow::Next)
     }
 
-    fn raise(&self, error: Option<&'a Expr>, span: Span, scope: &'a Scope<'a>) -> Result<'a, Fault<'a>> {
+    fn raise(&self, error: Option<&'a Expr>, span: Span, scope: &'a Scope<'a>) -> Result<'a, Unwind<'a>> {
         let Some(error) = error else {
             let (error, span) = self.handling.borrow().last().copied().unwrap_or((Value::Undefined, span));
-            return Ok(Fault::Thrown(error, span));
+            return Ok(Unwind::Thrown(error, span));
         };
         let error = match self.evaluate(error, scope)? {
             class @ Value::Class(_) if self.is_python() => self.apply(class, [])?,
             error => error,
         };
         self.point_at(span);
-        Ok(Fault::Thrown(error, self.span.get()))
+        Ok(Unwind::Thrown(error, self.span.get()))
     }
 
     fn attempt(&self, attempt: &'a Try, scope: &'a Scope<'a>) -> Result<'a, Flow<'a>> {
@@ -190,11 +192,11 @@ impl<'a> Machine<'a> {
         self.open_handlers.set(open);
         let result = match result {
             Ok(Flow::Next) => self.run(&attempt.otherwise, scope),
-            Err(Fault::Thrown(error, span)) => self.handle(attempt, error, span, scope),
+            Err(Unwind::Thrown(error, span)) => self.handle(attempt, error, span, scope),
             other => other,
         };
-        let is_over = matches!(result, Err(Fault::Exit { .. })) && !self.is_python();
-        if is_over || matches!(result, Err(Fault::Stop(_) | Fault::NeedsSchemas(_))) {
+        let is_over = matches!(result, Err(Unwind::Exit { .. })) && !self.is_python();
+        if is_over || matches!(result, Err(Unwind::Stop(_) | Unwind::NeedsSchemas(_))) {
             return result;
         }
         match self.run(&attempt.finally, scope)? {
@@ -216,7 +218,7 @@ impl<'a> Machine<'a> {
             self.handling.borrow_mut().pop();
             return result;
         }
-        Err(Fault::Thrown(error, span))
+        Err(Unwind::Thrown(error, span))
     }
 
     fn with(&self, manager: Value<'a>, body: Suspended<'a>) -> Result<'a, Flow<'a>> {
@@ -229,10 +231,10 @@ impl<'a> Machine<'a> {
         self.assign(body.binding, self.call_method(manager, "__enter__", [])?, body.scope)?;
         match self.run(body.body, body.scope) {
             Ok(flow) => self.call_method(manager, "__exit__", [Value::Undefined; 3]).map(|_| flow),
-            Err(Fault::Thrown(error, span)) => {
+            Err(Unwind::Thrown(error, span)) => {
                 let details = [error.as_object().map(|error| error.class).into(), error, Value::Undefined];
                 let is_handled = self.truthy(self.call_method(manager, "__exit__", details)?)?;
-                if is_handled { Ok(Flow::Next) } else { Err(Fault::Thrown(error, span)) }
+                if is_handled { Ok(Flow::Next) } else { Err(Unwind::Thrown(error, span)) }
             }
             stopped => stopped,
         }
@@ -245,7 +247,7 @@ impl<'a> Machine<'a> {
     }
 
     /// `yield`
-    pub(super) fn give(&self, values: Vec<Value<'a>>, scope: &'a Scope<'a>) -> Result<'a, ()> {
+    pub(super) fn yield_values(&self, values: Vec<Value<'a>>, scope: &'a Scope<'a>) -> Result<'a, ()> {
         match scope.find(YIELDED) {
             Some(Value::List(yielded)) => self.push_all(yielded, values)?,
             Some(Value::Integer(position)) => {

@@ -12,7 +12,7 @@ use crate::synth::syntax::Collection;
 #[derive(Default)]
 pub struct Table<'a> {
     pub kind: TableKind,
-    /// Written out where it is used, so that the compiler has checked it for keys that do not belong.
+    /// The table is a literal at the place of its use, so the compiler has checked it for unknown keys.
     pub is_literal: Cell<bool>,
     /// Makes the value of a missing key.
     pub factory: Cell<Option<Value<'a>>>,
@@ -23,7 +23,7 @@ pub struct Table<'a> {
 pub enum TableKind {
     #[default]
     Dict,
-    /// TypeScript's. Keys that are whole numbers come first, in their own order.
+    /// A TypeScript object. Keys that are whole numbers come first, in numeric order.
     Object,
     Map,
     Set,
@@ -87,7 +87,7 @@ impl<'a> Table<'a> {
         entries
     }
 
-    /// The entries under strings, in JavaScript's order.
+    /// The entries whose keys are strings, in JavaScript's order.
     pub fn fields(&self) -> Vec<(&'a str, Value<'a>)> {
         let entries = self.entries.borrow();
         let mut fields: Vec<_> = entries.iter().filter_map(|(key, value)| Some((key.0.as_text()?, *value))).collect();
@@ -110,7 +110,7 @@ fn tuple_items(value: Value<'_>, depth: usize) -> Option<Vec<Value<'_>>> {
     value.as_list().filter(|list| list.kind == Collection::Tuple && depth < TUPLE_DEPTH).map(|list| list.to_vec())
 }
 
-/// What stands for all the keys that are equal to this one.
+/// The one key that represents all the keys that are equal to this one.
 fn representative(key: Value<'_>) -> Value<'_> {
     key.as_object().and_then(|object| object.as_key.get()).map_or(key.primitive(), Value::Object)
 }
@@ -121,7 +121,7 @@ fn hash_value(value: Value<'_>, depth: usize, state: &mut impl Hasher) {
         (Value::Text(text), _) => text.hash(state),
         (Value::Bytes(bytes), _) => bytes.hash(state),
         (_, Some(items)) => items.into_iter().for_each(|item| hash_value(item, depth + 1, state)),
-        // Adding zero makes one of the two zeros.
+        // Adding zero turns -0.0 into 0.0.
         _ => (value.as_number().map(|number| (number + 0.0).to_bits().reverse_bits()), value.address()).hash(state),
     }
 }

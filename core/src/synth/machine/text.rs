@@ -1,5 +1,7 @@
 //! Values as text, the way that each language writes them.
 
+use std::ops::Range;
+
 use super::state::Machine;
 use super::table::TableKind;
 use super::token;
@@ -25,17 +27,23 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The library runs in JavaScript, whatever the program's language.
+    /// JavaScript's `String(value)`. The construct library uses this for a Python program too.
     pub fn javascript_text(&self, value: Value<'a>) -> Result<'a, &'a str> {
         Ok(match value {
             Value::Undefined => "undefined",
             Value::Null => "null",
-            Value::Bool(flag) => ["false", "true"].get(usize::from(flag)).copied().unwrap_or_default(),
+            Value::Bool(flag) => {
+                if flag {
+                    "true"
+                } else {
+                    "false"
+                }
+            }
             Value::Number(number) => self.spend(DIGITS_WORK).map(|()| self.keep(number_text(number)))?,
             Value::Integer(integer) => self.javascript_text(Value::Number(integer as f64))?,
-            Value::Bytes(_) => self.of_content(value, |opened| match opened {
+            Value::Bytes(_) => self.of_content(value, |revealed| match revealed {
                 Value::Bytes(bytes) => Ok(self.keep(String::from_utf8_lossy(bytes))),
-                _ => Ok(""),
+                _ => Err(self.internal("bytes have changed their type")),
             })?,
             Value::List(list) if list.kind != Collection::Iterator => {
                 let text = |item: Value<'a>| {
@@ -71,12 +79,15 @@ impl<'a> Machine<'a> {
             Value::Bool(flag) => Ok(if flag { "True" } else { "False" }),
             Value::Integer(integer) => Ok(self.keep(integer.to_string())),
             Value::Number(number) => self.spend(2 * DIGITS_WORK).map(|()| self.keep(float_text(number))),
-            written @ (Value::Text(_) | Value::Bytes(_)) => self.of_content(written, |opened| match opened {
+            written @ (Value::Text(_) | Value::Bytes(_)) => self.of_content(written, |revealed| match revealed {
                 Value::Bytes(bytes) => {
-                    let letters: String = bytes.iter().copied().map(char::from).collect();
-                    self.join(["b".into(), self.quoted(&letters, |letter| matches!(letter, ' '..='~'))?.into()], "")
+                    let characters: String = bytes.iter().copied().map(char::from).collect();
+                    self.join(
+                        ["b".into(), self.quoted(&characters, |character| matches!(character, ' '..='~'))?.into()],
+                        "",
+                    )
                 }
-                _ => self.quoted(opened.as_text().unwrap_or_default(), is_printable),
+                _ => self.quoted(self.to_text(revealed)?, is_printable),
             }),
             Value::List(list) if list.kind == Collection::Tuple => {
                 enclosed("(", items(), if list.len() == 1 { ",)" } else { ")" })
@@ -97,24 +108,24 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// A text that is made of the content of a string or of bytes.
+    /// Computes a text from the content of a string or of bytes, and conceals it if that content is concealed.
     fn of_content(
         &self,
         value: Value<'a>,
         write: impl FnOnce(Value<'a>) -> Result<'a, &'a str>,
     ) -> Result<'a, &'a str> {
-        Ok(self.concealing(|| write(self.opened(value)?).map(Value::Text))?.as_text().unwrap_or_default())
+        self.to_text(self.concealing(|| write(self.revealed(value)?).map(Value::Text))?)
     }
 
     fn quoted(&self, text: &str, is_printable: fn(char) -> bool) -> Result<'a, &'a str> {
         self.spend(text.len() * if text.is_ascii() { 1 } else { 6 })?;
         let quote = if text.contains('\'') && !text.contains('"') { '"' } else { '\'' };
         let mut quoted = String::from(quote);
-        for letter in text.chars() {
-            match (letter, u32::from(letter)) {
-                ('\\' | '\n' | '\r' | '\t', _) => quoted.extend(letter.escape_default()),
-                _ if letter == quote => quoted.extend(['\\', quote]),
-                _ if is_printable(letter) => quoted.push(letter),
+        for character in text.chars() {
+            match (character, u32::from(character)) {
+                ('\\' | '\n' | '\r' | '\t', _) => quoted.extend(character.escape_default()),
+                _ if character == quote => quoted.extend(['\\', quote]),
+                _ if is_printable(character) => quoted.push(character),
                 (_, code @ ..0x100) => self.append(&mut quoted, &format!("\\x{code:02x}"))?,
                 (_, code @ ..0x10000) => self.append(&mut quoted, &format!("\\u{code:04x}"))?,
                 (_, code) => self.append(&mut quoted, &format!("\\U{code:08x}"))?,
@@ -148,6 +159,11 @@ impl<'a> Machine<'a> {
         self.spend(2 + more.len() / 64)
     }
 
+    /// The part of a text between offsets that were found in that text. A wrong offset must not drop a part silently.
+    pub fn substring<'t>(&self, text: &'t str, offsets: Range<usize>) -> Result<'a, &'t str> {
+        text.get(offsets).ok_or_else(|| self.internal("an offset is outside its text"))
+    }
+
     pub fn repeated(&self, text: &str, count: usize) -> Result<'a, &'a str> {
         self.fits_in_text(text.len().saturating_mul(count)).map(|()| self.keep(text.repeat(count)))
     }
@@ -164,7 +180,7 @@ pub fn number_text(number: f64) -> String {
     ryu_js::Buffer::new().format(number).to_owned()
 }
 
-/// As Python writes a float.
+/// Writes a float as Python does.
 pub fn float_text(number: f64) -> String {
     let scientific = format!("{number:e}");
     match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
@@ -174,7 +190,11 @@ pub fn float_text(number: f64) -> String {
     }
 }
 
-/// Rust has Python's rule, except at the start of a string.
-pub fn is_printable(letter: char) -> bool {
-    if letter.is_ascii() { !letter.is_ascii_control() } else { format!("a{letter}").escape_debug().count() == 2 }
+/// Rust's `escape_debug` has the same rule as Python, except for the first character of a string.
+pub fn is_printable(character: char) -> bool {
+    if character.is_ascii() {
+        !character.is_ascii_control()
+    } else {
+        format!("a{character}").escape_debug().count() == 2
+    }
 }

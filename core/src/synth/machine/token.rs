@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::construct::{Meaning, Outsider, Token};
+use super::construct::{OutsideValue, Token, TokenKind};
 use super::state::Machine;
-use super::value::{Fault, Result, Value};
+use super::value::{Result, Unwind, Value};
 use crate::schema::Type;
 use crate::source::Code;
 use crate::synth::syntax::Shape;
@@ -20,7 +20,7 @@ pub const MAP_VALUE: &str = "String Map Token Value";
 
 const NUMBER_MAP_VALUE: i64 = -123_456_789;
 
-/// The top bits of a number that is a token, and of one that is a list's.
+/// The top bits of a number that encodes a token, and of one that encodes a list token.
 const NUMBER_BITS: u64 = 0xfdff;
 
 const NUMBER_LIST_BITS: u64 = 0xfbff;
@@ -28,9 +28,9 @@ const NUMBER_LIST_BITS: u64 = 0xfbff;
 /// How every number with [`NUMBER_BITS`] begins and ends as text.
 const NUMBER_TEXT: [&str; 2] = ["-8.10956", "e+298"];
 
-impl<'a> Meaning<'a> {
+impl<'a> TokenKind<'a> {
     pub fn token(self, m: &Machine<'a>) -> Value<'a> {
-        m.store(Token { meaning: self, number: Cell::default() }).into()
+        m.store(Token { kind: self, number: Cell::default() }).into()
     }
 }
 
@@ -54,7 +54,7 @@ impl<'a> Token<'a> {
 pub fn as_token<'a>(m: &Machine<'a>, value: Value<'a>) -> &'a Token<'a> {
     match value {
         Value::Token(token) => token,
-        _ => m.store(Token { meaning: Meaning::Value(value), number: Cell::default() }),
+        _ => m.store(Token { kind: TokenKind::Value(value), number: Cell::default() }),
     }
 }
 
@@ -70,7 +70,7 @@ pub fn as_list<'a>(m: &Machine<'a>, value: Value<'a>) -> Value<'a> {
     typed(m, value, &Type::list(Type::String))
 }
 
-/// The value in the encoding of a type. Some types have none, and take the token itself.
+/// Encodes a value as a type. For a type that has no encoding, the result is the token itself.
 pub fn typed<'a>(m: &Machine<'a>, value: Value<'a>, wanted: &Type) -> Value<'a> {
     let all = |test: fn(Value<'_>) -> bool| value.as_list().is_some_and(|list| list.to_vec().into_iter().all(test));
     let token = || as_token(m, value);
@@ -96,29 +96,29 @@ pub fn typed<'a>(m: &Machine<'a>, value: Value<'a>, wanted: &Type) -> Value<'a> 
     }
 }
 
-/// Where tokens with this mark are in a text.
+/// Finds the tokens with this mark in a text.
 pub fn marked_tokens_in<'a>(m: &Machine<'a>, text: &str, mark: &str) -> Vec<(Range<usize>, &'a Token<'a>)> {
     let read = |start: usize| {
         let rest = text.get(start + mark.len()..)?;
-        let (digits, after) = rest.split_at_checked(rest.find(|letter: char| !letter.is_ascii_digit())?)?;
+        let (digits, after) = rest.split_at_checked(rest.find(|character: char| !character.is_ascii_digit())?)?;
         let token = *m.library.tokens.borrow().get(digits.parse::<usize>().ok()?)?;
         Some((start..text.len() - after.strip_prefix("]}")?.len(), token))
     };
     starts_of(mark, text).filter_map(read).collect()
 }
 
-/// Where number tokens have been written into a text.
+/// Finds the number tokens that have been written into a text.
 pub fn number_tokens_in<'a>(m: &Machine<'a>, text: &str) -> Vec<(Range<usize>, &'a Token<'a>)> {
     let [opening, ending] = NUMBER_TEXT;
     let read = |start: usize| {
-        let after = text.get(start + opening.len()..)?.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let after = text.get(start + opening.len()..)?.trim_start_matches(|character: char| character.is_ascii_digit());
         let place = start..text.len() - after.strip_prefix(ending)?.len();
         Some((place.clone(), token_of_number(m, text.get(place)?.parse().ok()?)?))
     };
     starts_of(opening, text).filter_map(read).collect()
 }
 
-/// Every string of a stack comes here, and most are too short to repay the setup of a search for the whole mark.
+/// Every string of a stack is searched, and most are too short to repay the setup of a search for the whole mark.
 fn starts_of(mark: &str, text: &str) -> impl Iterator<Item = usize> {
     let candidates = text.match_indices(mark.chars().next().unwrap_or_default()).map(|(start, _)| start);
     candidates.filter(move |start| text.get(*start..).is_some_and(|rest| rest.starts_with(mark)))
@@ -133,13 +133,13 @@ pub fn token_of_number<'a>(m: &Machine<'a>, number: f64) -> Option<&'a Token<'a>
     token_of_bits(m, number, NUMBER_BITS)
 }
 
-/// The token that a text is, with nothing around it.
+/// The token that a text encodes, if there is no other text around it.
 pub fn token_of_text<'a>(m: &Machine<'a>, text: &str, mark: &str) -> Option<&'a Token<'a>> {
     let short = text.get(..text.len().min(48)).filter(|start| start.starts_with(mark))?;
     marked_tokens_in(m, short, mark).into_iter().find(|(place, _)| place.len() == text.len()).map(|(_, token)| token)
 }
 
-/// The token that an item or a key makes of the list or map that holds it.
+/// The list or map token that this item or key encodes.
 pub fn token_of_part<'a>(m: &Machine<'a>, part: Value<'a>) -> Option<&'a Token<'a>> {
     match part {
         Value::Text(text) => token_of_text(m, text, LIST_MARK).or_else(|| token_of_text(m, text, MAP_MARK)),
@@ -165,10 +165,10 @@ pub fn is_unresolved<'a>(m: &Machine<'a>, value: Value<'a>) -> bool {
     }
 }
 
-pub fn not_known_yet<'a>(m: &Machine<'a>) -> Fault<'a> {
+pub fn not_known_yet<'a>(m: &Machine<'a>) -> Unwind<'a> {
     m.stop(
         Code::TokenInspected,
-        "The program looks into a value that only Terraform will know.",
+        "The program inspects a value that only Terraform will know.",
         "Use Fn, Op or an iterator on it.",
     )
 }
@@ -177,27 +177,27 @@ pub fn warn_if_token(m: &Machine<'_>, number: f64) {
     if token_of_number(m, number).is_some() {
         m.warn(
             Code::TokenArithmetic,
-            "The program computes with a number that only Terraform will know. The library loses that.",
-            "Use Op.",
+            "The program computes with a number that only Terraform will know. The library loses that computation.",
+            "Use Op for the arithmetic.",
         );
     }
 }
 
-pub fn new_outside_token<'a>(m: &Machine<'a>, outsider: &'a Outsider<'a>) -> Value<'a> {
-    let wanted = match outsider.annotation().filter(|_| outsider.content.is_none()).map(|it| &it.shape) {
-        _ if outsider.is_number => Type::Number,
+pub fn new_outside_token<'a>(m: &Machine<'a>, outside: &'a OutsideValue<'a>) -> Value<'a> {
+    let wanted = match outside.annotation().filter(|_| outside.content.is_none()).map(|it| &it.shape) {
+        _ if outside.is_number => Type::Number,
         Some(Shape::Bool | Shape::List(_) | Shape::Map(_)) => Type::Any,
         _ => Type::String,
     };
-    typed(m, Meaning::Outside(outsider).token(m), &wanted)
+    typed(m, TokenKind::Outside(outside).token(m), &wanted)
 }
 
-pub fn outsider_of<'a>(token: &'a Token<'a>) -> Option<&'a Outsider<'a>> {
-    if let Meaning::Outside(outsider) = token.meaning { Some(outsider) } else { None }
+pub fn outside_of_token<'a>(token: &'a Token<'a>) -> Option<&'a OutsideValue<'a>> {
+    if let TokenKind::Outside(outside) = token.kind { Some(outside) } else { None }
 }
 
-pub fn as_outsider<'a>(m: &Machine<'a>, value: Value<'a>) -> Option<&'a Outsider<'a>> {
-    outsider_of(match value {
+pub fn outside_value_of<'a>(m: &Machine<'a>, value: Value<'a>) -> Option<&'a OutsideValue<'a>> {
+    outside_of_token(match value {
         Value::Text(text) => token_of_text(m, text, TEXT_MARK)?,
         Value::Number(number) => token_of_number(m, number)?,
         Value::Token(token) => token,
@@ -216,6 +216,6 @@ pub fn token_places(m: &Machine<'_>, text: &str) -> Vec<Range<usize>> {
     tokens_in(m, text).into_iter().map(|(place, _)| place).collect()
 }
 
-pub fn outsiders_in<'a>(m: &Machine<'a>, text: &str) -> Vec<(Range<usize>, &'a Outsider<'a>)> {
-    tokens_in(m, text).into_iter().filter_map(|(place, token)| Some((place, outsider_of(token)?))).collect()
+pub fn outside_values_in<'a>(m: &Machine<'a>, text: &str) -> Vec<(Range<usize>, &'a OutsideValue<'a>)> {
+    tokens_in(m, text).into_iter().filter_map(|(place, token)| Some((place, outside_of_token(token)?))).collect()
 }

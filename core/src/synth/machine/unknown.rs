@@ -1,21 +1,22 @@
-//! Packages that are not ours to follow, and the clock, chance and other programs.
+//! Values that the machine cannot compute: those of other packages, the clock, random numbers and other programs.
 //!
-//! Importing one is harmless. What a call of one gives is an outside value, unless the call could make or change something.
+//! Importing such a package is harmless. The result of a call is an outside value, unless the call could make or change
+//! something.
 
 use std::cell::Cell;
 
-use super::construct::{Origin, Outsider};
+use super::construct::{Origin, OutsideValue};
 use super::object::{Call, Unknown};
 use super::state::Machine;
 use super::token;
-use super::value::{Fault, Outcome, Result, Value};
+use super::value::{Outcome, Result, Unwind, Value};
 use crate::schema::naming::snake_case;
 use crate::source::Code;
 use crate::synth::syntax::{Argument, Kind};
 
 impl<'a> Machine<'a> {
     pub fn unknown(&self, path: &str) -> Value<'a> {
-        let path = path.get(..path.floor_char_boundary(200)).unwrap_or_default();
+        let path = path.split_at(path.floor_char_boundary(200)).0;
         Value::Unknown(self.store(Unknown { path: self.keep(path), text: Cell::default() }))
     }
 
@@ -24,7 +25,8 @@ impl<'a> Machine<'a> {
         self.singleton(&key, || self.unknown(&format!("{}.{name}", owner.path)))
     }
 
-    /// `written` is how the arguments were written: the program keeps no hold on a collection that is written in place.
+    /// `written` is the syntax of the arguments. The callee may change a collection literal, because the program keeps
+    /// no reference to it.
     pub(super) fn call_unknown(
         &self,
         callee: &'a Unknown<'a>,
@@ -65,11 +67,11 @@ impl<'a> Machine<'a> {
                 Ok((object.class.syntax.is_none() || object.class.is_standard()) && object.node.get().is_none())
             }
             Value::Function(_) | Value::Class(_) | Value::Token(_) => Ok(false),
-            _ => Ok(self.outsider_in(value).is_some() || !token::is_unresolved(self, value)),
+            _ => Ok(self.first_outside_in(value).is_some() || !token::is_unresolved(self, value)),
         }
     }
 
-    /// The value that the user supplies for it, or else a token.
+    /// The text that the user supplies for an unknown value, or else a token.
     pub fn unknown_text(&self, unknown: &'a Unknown<'a>) -> Result<'a, &'a str> {
         if let Some(text) = unknown.text.get() {
             return Ok(text);
@@ -79,23 +81,23 @@ impl<'a> Machine<'a> {
         }
         let words: Vec<String> = unknown
             .path
-            .split(|it: char| !it.is_ascii_alphanumeric())
+            .split(|character: char| !character.is_ascii_alphanumeric())
             .filter(|it| !it.is_empty())
             .map(snake_case)
             .collect();
-        let stem = self.keep(words.get(words.len().saturating_sub(4)..).unwrap_or_default().join("_"));
+        let stem = self.keep(words.split_at(words.len().saturating_sub(4)).1.join("_"));
         let earlier = self.outside.names.borrow().iter().filter(|name| **name == stem).count();
         self.spend(earlier)?;
         self.outside.names.borrow_mut().push(stem);
         let name = if earlier == 0 { stem } else { self.keep(format!("{stem}_{}", earlier + 1)) };
-        let outsider = Outsider::new(name, Origin::Call(unknown.path), self.span.get());
+        let outside = OutsideValue::new(name, Origin::Call(unknown.path), self.span.get());
         let text =
-            self.to_text(self.supplied(outsider).and_then(Value::given).unwrap_or_else(|| self.stand_in(outsider)))?;
+            self.to_text(self.supplied(outside).and_then(Value::given).unwrap_or_else(|| self.outside_token(outside)))?;
         unknown.text.set(Some(text));
         Ok(text)
     }
 
-    pub fn cannot_follow(&self, unknown: &Unknown<'a>) -> Fault<'a> {
+    pub fn cannot_follow(&self, unknown: &Unknown<'a>) -> Unwind<'a> {
         self.unsupported(format!("{}, which is not part of the files that it was given", unknown.path))
     }
 }

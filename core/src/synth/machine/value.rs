@@ -11,13 +11,13 @@ use crate::synth::syntax::{Collection, Comprehension, Loop, Statement};
 
 #[derive(Default, Clone, Copy)]
 pub enum Value<'a> {
-    /// Python's `None` too, as it is for the library.
+    /// This is also Python's `None`, which the construct library receives as `undefined`.
     #[default]
     Undefined,
     Null,
     Bool(bool),
     Number(f64),
-    /// To TypeScript, a number like any other.
+    /// TypeScript does not tell this apart from a `Number`.
     Integer(i64),
     Text(&'a str),
     Bytes(&'a [u8]),
@@ -29,17 +29,17 @@ pub enum Value<'a> {
     Module(&'a Module<'a>),
     Token(&'a Token<'a>),
     Unknown(&'a Unknown<'a>),
-    /// Only as a member of a class.
+    /// A getter and a setter. This occurs only as a member.
     Property(&'a Property<'a>),
-    /// Only as a variable.
+    /// An imported name. This occurs only as a variable.
     Link(&'a Link<'a>),
 }
 
 pub struct List<'a> {
     pub kind: Collection,
-    /// Such as the `index` of a match.
+    /// Named members, such as the `index` of a match.
     pub members: Cell<Option<&'a Table<'a>>>,
-    /// Makes more items of an iterator, when those here are used up.
+    /// Makes more items of an iterator when `items` is empty.
     pub(super) generator: Cell<Option<&'a Generator<'a>>>,
     items: RefCell<VecDeque<Value<'a>>>,
 }
@@ -103,12 +103,13 @@ impl<'a> Value<'a> {
         self.as_table().or_else(|| Some(&self.as_object()?.fields))
     }
 
-    /// The string, number or tuple that an object also is, as a member of `class Stage(str, Enum)` does.
+    /// The string, number or tuple that an object wraps, as a member of `class Stage(str, Enum)` does. Any other value
+    /// is returned as it is.
     pub fn primitive(self) -> Self {
         self.as_object().and_then(|object| object.primitive.get()).unwrap_or(self)
     }
 
-    /// Tells apart values that are not compared by content.
+    /// The identity of a value that is not compared by its content.
     pub fn address(self) -> Option<usize> {
         fn of<T>(reference: &T) -> Option<usize> {
             Some(std::ptr::from_ref(reference).addr())
@@ -171,7 +172,7 @@ impl<'a> List<'a> {
         self.items.borrow_mut().remove(index)
     }
 
-    /// Past the end, the list grows.
+    /// The list grows if the index is past its end.
     pub fn set(&self, index: usize, item: Value<'a>) {
         let mut items = self.items.borrow_mut();
         let length = items.len().max(index + 1);
@@ -231,14 +232,15 @@ impl<'a, T: Into<Value<'a>>> From<Option<T>> for Value<'a> {
     }
 }
 
-pub type Result<'a, T> = std::result::Result<T, Fault<'a>>;
+pub type Result<'a, T> = std::result::Result<T, Unwind<'a>>;
 
 pub type Outcome<'a> = Result<'a, Value<'a>>;
 
-pub enum Fault<'a> {
-    /// The program can catch it.
+/// The reasons why evaluation leaves an expression without a value.
+pub enum Unwind<'a> {
+    /// An exception, which the program can catch.
     Thrown(Value<'a>, Span),
-    /// The program cannot catch it, or a `try` would turn what we cannot follow into a wrong result.
+    /// The program cannot catch this. Otherwise a `try` would turn unsupported code into a wrong result.
     Stop(Box<Diagnostic>),
     Exit {
         has_failed: bool,
@@ -249,15 +251,15 @@ pub enum Fault<'a> {
     ShortCircuit,
 }
 
-/// What a look for a member or a name gives.
+/// The result of looking up a member or a name.
 pub type Found<'a> = Result<'a, Option<Value<'a>>>;
 
-/// What is left to do, with the innermost last.
+/// The frames that a generator has yet to run, with the innermost last.
 pub struct Generator<'a>(pub(super) RefCell<Vec<Frame<'a>>>);
 
 pub enum Frame<'a> {
     Statements(&'a [Statement], &'a Scope<'a>),
-    Loop(Turns<'a>),
+    Loop(LoopState<'a>),
     /// `yield from`
     Items(Cursor<'a>),
     Clauses(Clauses<'a>),
@@ -270,8 +272,8 @@ pub struct Clauses<'a> {
     pub(super) cursors: Vec<Cursor<'a>>,
 }
 
-/// A loop under way.
-pub struct Turns<'a> {
+/// The state of a running loop.
+pub struct LoopState<'a> {
     pub repetition: &'a Loop,
     pub scope: &'a Scope<'a>,
     pub(super) cursor: Option<Cursor<'a>>,
@@ -281,11 +283,12 @@ pub struct Turns<'a> {
 }
 
 pub enum Cursor<'a> {
-    /// A list may grow while it is gone through.
+    /// A list and the next index. The list may grow during the iteration.
     List(&'a List<'a>, usize),
-    /// In JavaScript a map or a set may change too. It has the keys to come, and those that have been.
+    /// A JavaScript map or set, which may change too. This has the keys that are still to come, and the keys already
+    /// visited.
     Table(&'a Table<'a>, Vec<Value<'a>>, Box<Table<'a>>),
     Items(std::vec::IntoIter<Value<'a>>),
-    /// One that the program can hold too.
+    /// An iterator that the program can hold too.
     Iterator(Value<'a>),
 }

@@ -13,7 +13,7 @@ pub struct Package {
     pub provider: Option<(String, Version)>,
 }
 
-/// What the files in one folder say, by [`package_key`].
+/// Each map is keyed by [`package_key`].
 #[derive(Default)]
 pub struct Evidence {
     pub installed: BTreeMap<String, Package>,
@@ -34,7 +34,7 @@ impl Evidence {
         }
     }
 
-    /// Every manifest in a folder must be met.
+    /// If several manifests in a folder name a package, its release must satisfy all of them.
     pub fn declare(&mut self, name: &str, range: &str) {
         let Some(key) = key(name) else { return };
         let releases = range::parse(range);
@@ -43,7 +43,7 @@ impl Evidence {
     }
 }
 
-/// `None` for a package of no concern.
+/// Returns `None` for a package that is not the library or one of its bindings.
 fn key(name: &str) -> Option<String> {
     name.trim_start_matches('@').get(..4).filter(|start| start.eq_ignore_ascii_case("cdkt")).map(|_| package_key(name))
 }

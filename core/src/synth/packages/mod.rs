@@ -1,4 +1,4 @@
-//! Which releases of the library and of its prebuilt packages a project uses, by what its package manager has left.
+//! Finds which releases of the library and of its prebuilt packages a project uses, from the package manager's files.
 
 mod evidence;
 mod npm;
@@ -33,7 +33,9 @@ impl Packages {
                 break;
             }
         }
-        let keys = levels.iter().flat_map(|it| it.installed.keys().chain(it.locked.keys()).chain(it.declared.keys()));
+        let keys = levels
+            .iter()
+            .flat_map(|level| level.installed.keys().chain(level.locked.keys()).chain(level.declared.keys()));
         Self(keys.filter_map(|key| Some((key.clone(), package(&levels, key)?))).collect())
     }
 
@@ -48,7 +50,8 @@ impl Packages {
     }
 }
 
-/// What is installed in the project is what runs. Anything else counts only where the manifest allows it.
+/// A package that is installed in the project's own folder wins. Any other release counts only if the manifest allows
+/// it.
 fn package(levels: &[Evidence], key: &str) -> Option<Package> {
     let declared = levels.iter().find_map(|level| level.declared.get(key));
     let is_allowed = |release: &Version| declared.is_none_or(|declared| declared.contains(release));
@@ -61,8 +64,8 @@ fn package(levels: &[Evidence], key: &str) -> Option<Package> {
     exact.or_else(|| declared.cloned().map(of_releases))
 }
 
-/// Whether a path in a project is one of the few among its installed packages and generated bindings that give a
-/// version, or a folder on the way to one.
+/// Whether a path in a project is a file that gives the version of an installed package or of generated bindings, or a
+/// folder on the way to such a file.
 pub fn leads_to_version(place: &str) -> bool {
     let patterns = npm::INSTALLED_MANIFESTS.into_iter().chain(python::INSTALLED_MANIFESTS);
     patterns.chain([".gen|imports/versions.json"]).any(|pattern| {

@@ -46,7 +46,7 @@ fn members<'j>(json: &'j Value, key: &str) -> impl Iterator<Item = (&'j String, 
     json.get(key).and_then(Value::as_object).into_iter().flatten()
 }
 
-/// Its keys are the places of packages, and the one nearest to the project is the one that it imports.
+/// The lock's keys are the paths of packages. The project imports the package that is nearest to it.
 fn npm_lock(lock: &Value, project: &str, evidence: &mut Evidence) {
     let placed = members(lock, "packages").filter_map(|(place, entry)| {
         let (owner, name) = place.rsplit_once("node_modules/")?;
@@ -62,7 +62,7 @@ fn npm_lock(lock: &Value, project: &str, evidence: &mut Evidence) {
     }
 }
 
-/// A line of `name@range`, and below it `version "1.2.3"`, or from Yarn 2 on `version: 1.2.3`.
+/// Reads each line of `name@range` with the `version "1.2.3"` below it. From Yarn 2 on, that is `version: 1.2.3`.
 fn yarn_lock(text: &str, evidence: &mut Evidence) {
     let mut name = "";
     for line in text.lines() {
@@ -74,18 +74,18 @@ fn yarn_lock(text: &str, evidence: &mut Evidence) {
     }
 }
 
-/// `name@1.2.3` wherever it stands, or `/name/1.2.3` before version 6 of pnpm's format.
+/// Finds `name@1.2.3` anywhere in the text. Before version 6 of pnpm's format, that is `/name/1.2.3`.
 fn named_releases(text: &str, evidence: &mut Evidence) {
     for word in text.split(['\'', '"', ' ', '\n', '(']) {
         let old = word.strip_prefix('/').and_then(|word| word.split('_').next()?.rsplit_once('/'));
-        let old = old.filter(|(_, release)| release.starts_with(|it: char| it.is_ascii_digit()));
+        let old = old.filter(|(_, release)| release.starts_with(|character: char| character.is_ascii_digit()));
         if let Some((name, release)) = old.or_else(|| split_name(word.trim_start_matches('/'))) {
             evidence.lock(name, release);
         }
     }
 }
 
-/// At the first `@` that does not open a scope.
+/// Splits at the first `@` that does not start a scope.
 fn split_name(text: &str) -> Option<(&str, &str)> {
     let (at, _) = text.match_indices('@').find(|(at, _)| *at > 0)?;
     Some((text.get(..at)?, text.get(at + 1..)?))

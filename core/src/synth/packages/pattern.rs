@@ -17,8 +17,8 @@ pub fn matching(workspace: &dyn Workspace, folder: &str, pattern: &str) -> Vec<S
     })
 }
 
-/// One part of a pattern: names with `|` between them, each with at most one `*`. A library for globs would add to the
-/// page's first download.
+/// Matches one part of a pattern: names with `|` between them, each with at most one `*`. A glob library would add to
+/// the page's first download.
 pub fn is_match(wanted: &str, name: &str) -> bool {
     wanted.split('|').any(|wanted| match wanted.split_once('*') {
         Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),

@@ -74,12 +74,13 @@ fn manifest(document: &DeValue<'_>, evidence: &mut Evidence) {
 /// `name[extra] >= 1.2, < 2 ; marker`, perhaps with pip's options after it.
 fn requirement(text: &str, evidence: &mut Evidence) {
     let text = text.trim().split([';', '\\']).next().and_then(|text| text.split(" --").next()).unwrap_or_default();
-    let range = text.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || "-_.".contains(it));
+    let range =
+        text.trim_start_matches(|character: char| character.is_ascii_alphanumeric() || "-_.".contains(character));
     let name = text.strip_suffix(range).unwrap_or_default();
     evidence.declare(name, range.rsplit(']').next().unwrap_or_default());
 }
 
-/// A file that cannot be read is its package manager's to report: it says nothing here.
+/// An invalid file counts as empty. Its package manager reports the error.
 fn document(text: &str) -> DeValue<'_> {
     DeValue::Table(DeTable::parse(text).map(|table| table.into_inner()).unwrap_or_default())
 }

@@ -5,7 +5,8 @@ use crate::config::Version;
 
 const OPERATORS: [char; 6] = ['^', '~', '=', '<', '>', '!'];
 
-/// The result holds all that the range does. What is no range, such as a tag or a URL, may be any release.
+/// The result includes every release that the range allows. A text that is not a range, such as a tag or a URL, allows
+/// any release.
 pub fn parse(text: &str) -> Releases {
     let alternatives = text.split("||").map(|alternative| all_of(alternative).unwrap_or(ALL_RELEASES));
     let hull = |one: Releases, other: Releases| *one.start().min(other.start())..=*one.end().max(other.end());
@@ -61,9 +62,10 @@ fn before(Version(parts): Version) -> Option<Version> {
     }))
 }
 
-/// Those that a version starts with: `19` and `5` of `19.5.x`.
+/// The numbers that a version starts with, such as 19 and 5 for `19.5.x`.
 fn numbers(text: &str) -> Vec<u32> {
-    let digits = text.trim_start_matches('v').split(|it: char| it != '.' && !it.is_ascii_digit()).next();
+    let digits =
+        text.trim_start_matches('v').split(|character: char| character != '.' && !character.is_ascii_digit()).next();
     digits.unwrap_or_default().split('.').map_while(|part| part.parse().ok()).take(3).collect()
 }
 

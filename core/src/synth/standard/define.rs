@@ -5,7 +5,7 @@ use crate::synth::machine::{Builtin, Class, Found, Lookup, Machine, Native, Valu
 /// The base of the classes that have only some of the real one's members.
 pub const PARTIAL: &str = "a built-in object";
 
-/// A class for which a member that `builtin` lacks is an error, and not undefined.
+/// A class for which reading a member that `builtin` lacks is an error, instead of giving `undefined`.
 pub fn partial_class<'a>(m: &Machine<'a>, name: &'a str, builtin: Builtin<'a>) -> &'a Class<'a> {
     m.class(name, Some(m.class(PARTIAL, None, Builtin::default())), builtin)
 }
@@ -18,7 +18,7 @@ pub fn made_by(make: Native<'_>) -> Builtin<'_> {
     Builtin { make: Some(make), ..Builtin::default() }
 }
 
-/// The function that one of the tables of natives has under a name.
+/// Binds the native function that a lookup by name has found.
 pub fn bound<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str, run: Option<Native<'a>>) -> Found<'a> {
     Ok(run.map(|run| m.native(name, this, run)))
 }

@@ -1,6 +1,6 @@
 //! Reads `.env` files, as the dotenv package of each language does.
 
-use super::letters::{after, between};
+use super::characters::{after, between};
 use super::regex::Regex;
 use crate::synth::machine::{Machine, Outcome, Result};
 
@@ -21,7 +21,7 @@ pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     let line = Regex::new(m, if m.is_python() { PYTHON_LINE } else { JAVASCRIPT_LINE }, "m")?;
     let variables = m.record([]);
     for found in line.find_all(m, text, usize::MAX)? {
-        let name = found.group(1).unwrap_or_default();
+        let name = found.group(1).ok_or_else(|| m.internal("a line of a dotenv file has no name"))?;
         let value = match [2, 3, 4, 5].map(|group| found.group(group)) {
             [Some(single), ..] if m.is_python() => m.text(single.replace(r"\\", r"\")),
             [_, Some(double), ..] if m.is_python() => m.text(unescaped(m, double)?),

@@ -6,12 +6,12 @@ use sha2::Digest;
 
 use crate::synth::machine::{Machine, Outcome, Result, Value};
 
-/// The bytes that a text stands for. Node and Python each make something else of what is not valid, so that is an error.
+/// Encodes a text. Invalid input is an error, because Node and Python treat it differently.
 pub fn bytes_of<'a>(m: &Machine<'a>, text: &'a str, encoding: &str) -> Result<'a, &'a [u8]> {
     let bytes: Option<Vec<u8>> = match normal_name(encoding).as_str() {
         "utf8" => return Ok(text.as_bytes()),
         "ascii" if text.is_ascii() => return Ok(text.as_bytes()),
-        "latin1" => text.chars().map(|letter| u8::try_from(letter).ok()).collect(),
+        "latin1" => text.chars().map(|character| u8::try_from(character).ok()).collect(),
         "base64" | "base64url" => {
             let standard = text.replace(['\n', '\r', ' '], "").replace('-', "+").replace('_', "/");
             STANDARD_NO_PAD.decode(standard.trim_end_matches('=')).ok()
@@ -48,15 +48,15 @@ pub fn text_of<'a>(m: &Machine<'a>, bytes: &'a [u8], encoding: &str) -> Result<'
     m.fits_in_text(text.len()).map(|()| m.keep(text))
 }
 
-/// Bytes as they are, and a string as UTF-8.
+/// The bytes of a value. A string is encoded as UTF-8.
 pub fn content<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, &'a [u8]> {
-    match m.opened(value)? {
+    match m.revealed(value)? {
         Value::Bytes(bytes) => Ok(bytes),
-        opened => m.string(opened).map(str::as_bytes),
+        revealed => m.string(revealed).map(str::as_bytes),
     }
 }
 
-/// The name of an encoding, as a program gives it or leaves it out.
+/// The name of the encoding that a program passes. The default is UTF-8.
 pub fn encoding_named<'a>(m: &Machine<'a>, name: Value<'a>) -> Result<'a, &'a str> {
     name.given().map_or(Ok("utf8"), |name| m.string(name))
 }
@@ -74,7 +74,7 @@ pub fn digest<'a>(m: &Machine<'a>, algorithm: &str, bytes: &[u8]) -> Outcome<'a>
     })
 }
 
-/// As in a URL. Letters, digits and the marks in `kept` stay.
+/// Percent-encodes bytes. Letters, digits and the characters in `kept` stay as they are.
 pub fn percent_encoded<'a>(m: &Machine<'a>, bytes: &[u8], kept: &str) -> Outcome<'a> {
     let mut text = String::new();
     for &byte in bytes {

@@ -5,7 +5,7 @@ use super::python;
 use crate::synth::machine::{Call, ENVIRONMENT, Found, Machine, Native, Outcome, Value};
 
 pub fn environment<'a>(m: &Machine<'a>) -> Value<'a> {
-    m.singleton(ENVIRONMENT, || m.host(ENVIRONMENT, member, []))
+    m.singleton(ENVIRONMENT, || m.builtin_object(ENVIRONMENT, member, []))
 }
 
 fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
@@ -18,9 +18,9 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
         "get" => Some(|m, call| m.with_default(read(m, call)?, call.named(1, "default"))),
         "__getitem__" => Some(|m, call| {
             let value = read(m, call)?.given().ok_or_else(|| m.missing_key(call.at(0)))?;
-            // A handler may go on without it.
-            let tested = m.outsider(value).filter(|_| m.open_handlers.get() > 0);
-            Ok(tested.map_or(value, |outsider| m.ask_if_set(outsider, value)))
+            // A `try` around this may handle a missing variable, so the read counts as a test.
+            let tested = m.as_outside(value).filter(|_| m.open_handlers.get() > 0);
+            Ok(tested.map_or(value, |outside| m.ask_if_set(outside, value)))
         }),
         "__setitem__" => Some(|m, call| assign(m, call, call.at(1))),
         "setdefault" => Some(|m, call| assign(m, call, m.with_default(read(m, call)?, call.at(1))?)),

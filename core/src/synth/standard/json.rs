@@ -1,20 +1,21 @@
-//! JSON: the reading of it, and the layout that both languages write it in.
+//! Reads JSON, and writes it in the layout that both languages share.
 
 use std::fmt::Write;
 
-use super::letters::{self, after, between, leading};
-use crate::synth::machine::{Fault, List, Machine, Outcome, Outsider, Result, Value};
+use super::characters::{self, after, between, leading};
+use crate::synth::machine::{List, Machine, Outcome, OutsideValue, Result, Unwind, Value};
 
 /// `JSON.parse` or `json.loads`. An outside value that lies within a string of the text is passed on.
 pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
-    let outsiders = m.outsiders_in(text);
-    if outsiders.is_empty() {
+    let outside_values = m.outside_values_in(text);
+    if outside_values.is_empty() {
         return read(m, text);
     }
-    let has_escapes = outsiders.iter().any(|(_, outsider)| outsider.content.is_some_and(|it| it.contains(is_escaped)));
+    let has_escapes =
+        outside_values.iter().any(|(_, outside)| outside.content.is_some_and(|it| it.contains(is_escaped)));
     match read(m, text) {
         Ok(value) if !has_escapes => Ok(value),
-        _ => m.concealing(|| read(m, m.opened_text(m.text(text))?)),
+        _ => m.concealing(|| read(m, m.revealed_text(m.text(text))?)),
     }
 }
 
@@ -79,11 +80,12 @@ impl<'a> Reader<'_, 'a> {
             Some(Ok(text)) => {
                 self.rest = after(self.rest, strings.byte_offset());
                 let m = self.m;
-                let decoded = |it: &Outsider<'a>| m.stand_in(Outsider { is_in_json: false, ..*it }).as_text();
-                m.rewritten(m.keep(text), |outsider| Ok(decoded(outsider))).map(Value::Text)
+                let decoded =
+                    |it: &OutsideValue<'a>| m.outside_token(OutsideValue { is_in_json: false, ..*it }).as_text();
+                m.rewritten(m.keep(text), |outside| Ok(decoded(outside))).map(Value::Text)
             }
             Some(Err(error)) if ["surrogate", "hex escape"].iter().any(|it| error.to_string().contains(it)) => {
-                Err(letters::half_a_pair(self.m))
+                Err(characters::lone_surrogate(self.m))
             }
             _ => Err(self.invalid()),
         }
@@ -114,7 +116,7 @@ impl<'a> Reader<'_, 'a> {
         self.rest = self.rest.trim_start_matches([' ', '\t', '\n', '\r']);
     }
 
-    fn invalid(&self) -> Fault<'a> {
+    fn invalid(&self) -> Unwind<'a> {
         let line = between(self.whole, 0..self.whole.len() - self.rest.len()).matches('\n').count() + 1;
         let class = if self.m.is_python() { "JSONDecodeError" } else { "SyntaxError" };
         self.m.throw(class, format!("line {line} of the JSON text is not valid"))
@@ -135,21 +137,21 @@ pub fn integer<'a>(m: &Machine<'a>, digits: &str, radix: u32) -> Outcome<'a> {
     }
 }
 
-/// What a language makes of one value, without looking into its parts.
+/// How a language writes one value as JSON, without its parts.
 pub enum Shape<'a> {
     Omitted,
     Word(String),
     Text(&'a str),
     List(&'a List<'a>),
-    /// The fields, and what has them.
+    /// The fields, and the value that has them.
     Object(Vec<(&'a str, Value<'a>)>, Value<'a>),
 }
 
-/// Is given the collection that holds a value, the key that it has there, and the value.
+/// The arguments are the collection that holds a value, the value's key in it, and the value.
 pub type Shaper<'s, 'a> = &'s dyn Fn(Value<'a>, Value<'a>, Value<'a>) -> Result<'a, Shape<'a>>;
 
 pub struct Style<'s, 'a> {
-    /// `None` for all on one line.
+    /// `None` puts everything on one line.
     pub indent: Option<&'s str>,
     pub comma: &'s str,
     pub colon: &'s str,
@@ -232,18 +234,18 @@ impl<'a> Writer<'_, 'a> {
         (0..self.open.len()).try_for_each(|_| self.put(indent))
     }
 
-    /// An outside value in the text is escaped apart from it.
+    /// An outside value in the text is escaped separately.
     fn quote(&mut self, text: &'a str) -> Result<'a, ()> {
         let m = self.m;
-        let text = m.rewritten(text, |outsider| match outsider.content {
-            _ if outsider.is_number => Ok(None),
+        let text = m.rewritten(text, |outside| match outside.content {
+            _ if outside.is_number => Ok(None),
             Some(content) => {
                 let escaped = m.keep(self.escaped(content)?);
                 Ok(Some(escaped)
                     .filter(|it| *it != content)
-                    .and_then(|it| m.stand_in(Outsider { content: Some(it), ..*outsider }).as_text()))
+                    .and_then(|it| m.outside_token(OutsideValue { content: Some(it), ..*outside }).as_text()))
             }
-            None => Ok(m.stand_in(Outsider { is_in_json: true, ..*outsider }).as_text()),
+            None => Ok(m.outside_token(OutsideValue { is_in_json: true, ..*outside }).as_text()),
         })?;
         let escaped = self.escaped(text)?;
         ["\"", &escaped, "\""].into_iter().try_for_each(|part| self.put(part))

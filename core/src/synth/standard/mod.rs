@@ -3,6 +3,7 @@
 //! The built-in types are in Rust. Most modules are written in the language that they serve, on top of `primitives`,
 //! and the machine evaluates them like any other code, within the same limits.
 
+mod characters;
 mod define;
 mod dotenv;
 mod encoding;
@@ -10,7 +11,6 @@ mod environment;
 mod glob;
 mod javascript;
 mod json;
-mod letters;
 mod primitives;
 mod python;
 mod regex;
@@ -19,7 +19,6 @@ mod yaml;
 
 use super::machine::{Class, Found, Machine, Outcome, Result, StandardLibrary, Value};
 use define::PARTIAL;
-use python::format;
 
 /// The standard libraries of both languages. The program's language decides which one answers.
 pub struct Standard;
@@ -63,7 +62,7 @@ impl StandardLibrary for Standard {
     }
 
     fn format<'a>(&self, m: &Machine<'a>, value: Value<'a>, spec: &'a str) -> Result<'a, &'a str> {
-        format(m, value, spec)
+        python::format(m, value, spec)
     }
 
     fn percent_format<'a>(&self, m: &Machine<'a>, template: &'a str, values: Value<'a>) -> Outcome<'a> {

@@ -1,18 +1,18 @@
-//! The module `twinform`, which only the other modules can import: what they cannot do in their own language.
+//! The module `twinform`, which only built-in modules can import. It does what they cannot do in their own language.
 
 use super::define::bound;
 use super::encoding::{bytes_of, content, digest, encoding_named, percent_decoded, percent_encoded, text_of};
-use super::{dotenv, environment, glob, letters, python, toml, yaml};
+use super::{characters, dotenv, environment, glob, python, toml, yaml};
 use crate::schema::naming::snake_case;
 use crate::source::{Code, EntryKind, limits, path};
-use crate::synth::machine::{Call, Fault, Found, Machine, Native, Outcome, Value, inert};
+use crate::synth::machine::{Call, Found, Machine, Native, Outcome, Unwind, Value, no_op};
 
 pub fn member<'a>(m: &Machine<'a>, _: Value<'a>, name: &'a str) -> Found<'a> {
     match snake_case(name).as_str() {
         "environment" => Ok(Some(environment::environment(m))),
-        "ignore" => Ok(Some(inert(m))),
-        "entry_arguments" => Ok(Some(m.texts(m.setting.project.command.arguments.iter().cloned()))),
-        "entry_file" => Ok(Some(m.text(format!("/{}", m.setting.project.entry)))),
+        "ignore" => Ok(Some(no_op(m))),
+        "entry_arguments" => Ok(Some(m.texts(m.context.project.command.arguments.iter().cloned()))),
+        "entry_file" => Ok(Some(m.text(format!("/{}", m.context.project.entry)))),
         name => {
             let run = control(name).or_else(|| files(name)).or_else(|| data(name)).or_else(|| python::primitive(name));
             bound(m, Value::Undefined, m.keep(name), run)
@@ -24,7 +24,7 @@ fn control<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "unsupported" => |m, call| Err(m.unsupported(m.to_text(call.at(0))?)),
         "unknown" => |m, call| Ok(m.unknown(m.string(call.at(0))?)),
-        "exit" => |m, call| Err(Fault::Exit { has_failed: m.truthy(call.at(0))? }),
+        "exit" => |m, call| Err(Unwind::Exit { has_failed: m.truthy(call.at(0))? }),
         "supply" => supply as Native,
         _ => return None,
     })
@@ -87,7 +87,7 @@ fn data<'a>(name: &str) -> Option<Native<'a>> {
         "digest_of" => |m, call| digest(m, m.string(call.at(0))?, content(m, call.at(1))?),
         "percent_encoded" => |m, call| percent_encoded(m, content(m, call.at(0))?, m.string(call.at(1))?),
         "percent_decoded" => |m, call| percent_decoded(m, m.string(call.at(0))?),
-        "index_at" => |m, call| letters::index(m, m.string(call.at(0))?, m.count(call.at(1))?).map(Value::from),
+        "index_at" => |m, call| characters::index(m, m.string(call.at(0))?, m.count(call.at(1))?).map(Value::from),
         "media_type" => |m, call| media_type(m, m.string(call.at(0))?),
         "parse_dotenv" => |m, call| match m.known(call.at(0))? {
             // Each value is concealed under its own name.
@@ -102,7 +102,8 @@ fn data<'a>(name: &str) -> Option<Native<'a>> {
     })
 }
 
-/// Python's table comes from the machine that it runs on, so it has only those that are the same everywhere.
+/// Python reads its table from the computer that it runs on, so for Python only the types that are the same everywhere
+/// are supported.
 fn media_type<'a>(m: &Machine<'a>, extension: &str) -> Outcome<'a> {
     Ok(Value::Text(match extension.to_ascii_lowercase().as_str() {
         "css" => "text/css",

@@ -10,7 +10,7 @@ pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
     m.spend(text.len() * 8)?;
     m.has_room_for(text.len().saturating_mul(64))?;
     let document = DeTable::parse(text).map_err(|error| {
-        m.stop(Code::InvalidData, format!("This is given invalid TOML: {}.", error.message()), "Correct the TOML.")
+        m.stop(Code::InvalidData, format!("This call is given invalid TOML: {}.", error.message()), "Correct the TOML.")
     })?;
     value_of(m, &DeValue::Table(document.into_inner()))
 }

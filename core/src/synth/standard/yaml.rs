@@ -31,8 +31,8 @@ pub fn documents<'a>(m: &Machine<'a>, text: &'a str, package: &'a str) -> Outcom
     }
 }
 
-/// The groups are: a decimal, an octal and a hexadecimal integer, a float, and what is not followed. That is dates,
-/// infinities, base 60 and base 2, and what the releases of a package disagree on.
+/// The groups are a decimal, an octal and a hexadecimal integer, a float, and the unsupported forms. Those are dates,
+/// infinities, base 60, base 2, and forms that the releases of a package read differently.
 const SCALAR_1_1: &str = concat!(
     r"^(?:([-+]?(?:0|[1-9][0-9_]*))|0([0-7_]+)|0x([0-9a-fA-F_]+)",
     r"|((?:[-+]?[0-9][0-9_]*\.[0-9_]*|\.[0-9][0-9_]*)(?:[eE][-+][0-9]+)?)",
@@ -61,10 +61,10 @@ impl<'a> Reader<'_, 'a> {
     fn event(&mut self) -> Result<'a, Event<'a>> {
         match self.events.next() {
             Some(Ok((event, _))) => Ok(event),
-            // Some packages take text that is not quite valid, so the program's own handler is not to run.
+            // Some packages accept text that is not quite valid, so the program must not catch this error.
             Some(Err(error)) => Err(self.m.stop(
                 Code::InvalidData,
-                format!("This is given invalid YAML: {error}."),
+                format!("This call is given invalid YAML: {error}."),
                 "Correct the YAML.",
             )),
             None => Ok(Event::StreamEnd),
@@ -76,7 +76,7 @@ impl<'a> Reader<'_, 'a> {
         let (anchor, value) = m.nested(|| {
             Ok(match start {
                 Event::Alias(anchor) => {
-                    (0, *self.anchors.get(&anchor).ok_or_else(|| m.unsupported("YAML that holds itself"))?)
+                    (0, *self.anchors.get(&anchor).ok_or_else(|| m.unsupported("YAML that refers to itself"))?)
                 }
                 Event::Scalar(text, ScalarStyle::Plain, anchor, None) => (anchor, self.plain(m.keep(text))?),
                 Event::Scalar(text, _, anchor, tag)
@@ -141,7 +141,7 @@ impl<'a> Reader<'_, 'a> {
         }
         for source in sources {
             let source =
-                source.as_table().ok_or_else(|| self.m.unsupported("a merge of what is no mapping in YAML"))?;
+                source.as_table().ok_or_else(|| self.m.unsupported("a YAML merge of a value that is not a mapping"))?;
             let entries = self.m.entries(source.into())?.into_iter();
             self.m.extend(table, entries.filter(|(key, _)| self.is_old || table.lookup(*key).is_none()));
         }
@@ -161,7 +161,7 @@ impl<'a> Reader<'_, 'a> {
             }
             _ => {}
         }
-        let Some(found) = self.scalar.find(m, word, 0, regex::Reach::Start)? else { return Ok(word.into()) };
+        let Some(found) = self.scalar.find(m, word, 0, regex::Anchoring::Start)? else { return Ok(word.into()) };
         match [1, 2, 3, 4].map(|group| found.group(group).map(|digits| digits.replace('_', ""))) {
             [Some(digits), ..] => integer(m, &digits, 10),
             [_, Some(digits), ..] => integer(m, &digits, 8),

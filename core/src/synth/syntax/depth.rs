@@ -3,7 +3,7 @@
 use super::error::ParseError;
 use crate::source::limits;
 
-/// What a bracket costs, where an operator or a keyword costs one.
+/// The depth that a bracket adds. An operator or a keyword adds one.
 const BRACKET: usize = 8;
 
 /// `comment` is the language's mark for a line comment.
@@ -16,15 +16,16 @@ pub fn on_large_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::grow(if cfg!(target_family = "wasm") { 4 << 20 } else { 64 << 20 }, work)
 }
 
-/// An estimate from above: every operator since the last separator may have made the tree one deeper.
+/// The offset at which the text becomes too deep. This overestimates: it counts every operator since the last separator
+/// as one level.
 fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
     let (mut outer, mut depth) = (Vec::new(), 0_usize);
     let (mut rest, mut continues) = (text, false);
     let last_comment_end = text.rfind("*/");
-    while let Some(letter) = rest.chars().next() {
+    while let Some(character) = rest.chars().next() {
         let base = outer.last().map_or(0, |depth| depth + BRACKET);
-        let mut length = letter.len_utf8();
-        match letter {
+        let mut length = character.len_utf8();
+        match character {
             _ if rest.starts_with(comment) => length = rest.find('\n').unwrap_or(rest.len()),
             '/' if comment == "//"
                 && rest.starts_with("/*")
@@ -32,7 +33,7 @@ fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
             {
                 length = rest.find("*/").map_or(length, |end| end + 2);
             }
-            '"' | '\'' => (length, continues) = (quoted_length(rest, letter), false),
+            '"' | '\'' => (length, continues) = (quoted_length(rest, character), false),
             '(' | '[' | '{' => {
                 outer.push(depth + 1);
                 depth += 1 + BRACKET;
@@ -41,9 +42,10 @@ fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
             ',' => depth = base,
             ';' if !is_continued(rest.trim_start_matches(';'), false) => depth = base,
             '\n' if !continues && !is_continued(rest, comment == "//" || !outer.is_empty()) => depth = base,
-            _ if letter.is_whitespace() => length = rest.len() - rest.trim_start_matches([letter, ' ']).len(),
-            _ if letter.is_alphanumeric() => {
-                length = rest.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(rest.len());
+            _ if character.is_whitespace() => length = rest.len() - rest.trim_start_matches([character, ' ']).len(),
+            _ if character.is_alphanumeric() => {
+                length =
+                    rest.find(|character: char| !character.is_alphanumeric() && character != '_').unwrap_or(rest.len());
                 continues = rest.get(..length).is_some_and(|word| KEYWORDS.contains(&word));
                 depth += usize::from(continues);
             }
@@ -52,7 +54,7 @@ fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
         if depth > limits::CODE_NESTING {
             return Some(text.len() - rest.len());
         }
-        if letter == '\n' {
+        if character == '\n' {
             length = rest.len() - rest.trim_start().len();
         }
         rest = rest.get(length..)?;
@@ -63,7 +65,8 @@ fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
 /// Whether what comes next belongs to the statement before. In Python, an operator does so only inside brackets.
 fn is_continued(rest: &str, takes_operators: bool) -> bool {
     let next = rest.trim_start();
-    let word = next.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next().unwrap_or_default();
+    let word =
+        next.split(|character: char| !character.is_alphanumeric() && character != '_').next().unwrap_or_default();
     let is_operator = next
         .starts_with(['.', '?', '+', '-', '*', '/', '%', '<', '>', '^', '|', '&', '=', '!', '(', '[', '`'])
         && !next.starts_with("//")
@@ -90,18 +93,18 @@ const KEYWORDS: [&str; 16] = [
     "void",
 ];
 
-/// A quote that its line does not close counts alone, since it may be in a regular expression or a template.
+/// A quote that is not closed on its line has the length 1, because it may be in a regular expression or a template.
 fn quoted_length(text: &str, quote: char) -> usize {
     let triple = if quote == '"' { "\"\"\"" } else { "'''" };
     if let Some(end) = text.strip_prefix(triple).and_then(|inside| inside.find(triple)) {
         return end + 2 * triple.len();
     }
-    let mut letters = text.char_indices().skip(1);
-    while let Some((offset, letter)) = letters.next() {
-        match letter {
-            '\\' => drop(letters.next()),
+    let mut characters = text.char_indices().skip(1);
+    while let Some((offset, character)) = characters.next() {
+        match character {
+            '\\' => drop(characters.next()),
             '\n' => break,
-            _ if letter == quote => return offset + 1,
+            _ if character == quote => return offset + 1,
             _ => {}
         }
     }

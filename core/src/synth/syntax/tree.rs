@@ -10,13 +10,13 @@ use crate::source::Span;
 #[derive(Debug, Default, Clone, Serialize, Deserialize)]
 pub struct Module {
     pub body: Vec<Statement>,
-    /// Everything that it may import by a constant name.
+    /// Everything that the module may import by a constant name.
     pub imports: Vec<String>,
-    /// The types that it declares, by their names.
+    /// The types that the module declares, by their names.
     pub types: BTreeMap<String, Shape>,
 }
 
-/// What a parameter or a field is said to hold.
+/// The declared type of a parameter or a field.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Annotation {
     pub shape: Shape,
@@ -33,15 +33,15 @@ pub enum Shape {
     List(Box<Shape>),
     Map(Box<Shape>),
     Named(String),
-    /// With the types that it extends.
+    /// The fields, and the types that this one extends.
     Fields(Vec<(String, Annotation)>, Vec<Shape>),
 }
 
-/// A type that lies deeper in an annotation is taken for any.
+/// A type that is nested more deeply than this counts as `Any`.
 pub const ANNOTATION_DEPTH: usize = 8;
 
 impl Shape {
-    /// That of a union.
+    /// The shape of a union: the one that all its members share, or else `Any`.
     pub(super) fn common(mut shapes: impl Iterator<Item = Self>) -> Self {
         shapes.next().filter(|first| shapes.all(|other| other == *first)).unwrap_or_default()
     }
@@ -50,7 +50,7 @@ impl Shape {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Statement {
     Evaluate(Expr),
-    /// With a scope of its own.
+    /// A block has a scope of its own.
     Block(Vec<Statement>),
     If(Vec<(Expr, Vec<Statement>)>, Vec<Statement>),
     Loop(Box<Loop>),
@@ -60,7 +60,7 @@ pub enum Statement {
     Break(Option<String>),
     Continue(Option<String>),
     Return(Expr),
-    /// Without a value, throws again what is being handled.
+    /// Without a value, this rethrows the error that is being handled.
     Throw(Option<Expr>, #[serde(with = "super::span_codec")] Span),
     Try(Box<Try>),
     With(Expr, Pattern, Vec<Statement>),
@@ -75,7 +75,7 @@ pub enum Statement {
         local: String,
     },
     /// `export *`, or `from module import *`.
-    TakeAll(Expr),
+    ImportAll(Expr),
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -83,7 +83,7 @@ pub struct Loop {
     pub kind: LoopKind,
     pub label: Option<String>,
     pub body: Vec<Statement>,
-    /// Runs unless the loop is broken off.
+    /// Python's `else`, which runs unless the loop ends with `break`.
     pub otherwise: Vec<Statement>,
 }
 
@@ -136,7 +136,7 @@ pub enum Case {
     Instance(Expr, Vec<Case>, Vec<(String, Case)>),
 }
 
-/// Where a value is put.
+/// The target of an assignment.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Pattern {
     Nowhere,
@@ -156,7 +156,7 @@ pub enum Level {
     Innermost,
     Function,
     Module,
-    /// The nearest that has it.
+    /// The nearest scope that already has the variable.
     Existing,
 }
 
@@ -169,7 +169,7 @@ pub struct Expr {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Kind {
-    /// Python's `None` too.
+    /// This is also Python's `None`.
     Undefined,
     Null,
     Bool(bool),
@@ -206,7 +206,7 @@ pub enum Kind {
         gives_old: bool,
     },
     Delete(Box<Expr>),
-    /// Gives the last one's value.
+    /// Evaluates each expression, and gives the value of the last.
     Series(Vec<Expr>),
     /// The exports of these statements, as a TypeScript namespace has them.
     Namespace(Vec<Statement>),
@@ -215,7 +215,7 @@ pub enum Kind {
     Import(Box<Expr>),
     /// A global of the language, whatever the program has bound to its name.
     Standard(Cow<'static, str>),
-    /// An error, but only if the program gets here.
+    /// Syntax that the machine cannot evaluate. It is an error only if the program reaches it.
     Unsupported(Cow<'static, str>),
 }
 
@@ -246,14 +246,14 @@ pub enum Collection {
     List,
     Tuple,
     Set,
-    /// Its items can be taken once.
+    /// The items of an iterator can be read only once.
     Iterator,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Comprehension {
     pub collection: Collection,
-    /// With a key, it makes a dictionary.
+    /// A comprehension with a key makes a dictionary.
     pub key: Option<Expr>,
     pub value: Expr,
     pub clauses: Vec<Clause>,
@@ -271,7 +271,7 @@ pub struct Function {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub body: Vec<Statement>,
-    /// It has the `this` of the code around it.
+    /// An arrow function has the `this` of the code around it.
     pub is_arrow: bool,
     pub is_generator: bool,
     pub is_async: bool,
@@ -300,9 +300,9 @@ pub enum Passing {
 pub struct Class {
     pub name: String,
     pub bases: Vec<Expr>,
-    /// TypeScript's.
+    /// Only TypeScript uses this.
     pub members: Vec<Member>,
-    /// Python's. Its variables become the members.
+    /// Only Python uses this. The body's variables become the members.
     pub body: Vec<Statement>,
     /// The names that the body annotates, which a dataclass takes for its fields. `InitVar` and `KW_ONLY` follow a colon.
     pub annotated: Vec<String>,

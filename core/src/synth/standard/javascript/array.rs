@@ -168,10 +168,10 @@ fn changing<'a>(name: &str) -> Option<Native<'a>> {
 }
 
 fn own<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a List<'a>> {
-    call.this.as_list().ok_or_else(|| m.mistyped("an array", call.this))
+    call.this.as_list().ok_or_else(|| m.type_error("an array", call.this))
 }
 
-/// Each index and its item, from the end if the method's name says so. An item is read when its turn comes.
+/// Each index and its item, backwards if the method's name says so. Each item is read only when it is reached.
 fn walk<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, impl Iterator<Item = (usize, Value<'a>)> + use<'a>> {
     let (list, is_backward) = (own(m, call)?, ["Last", "last", "Right"].iter().any(|word| call.name.contains(word)));
     let length = list.len();
@@ -179,7 +179,7 @@ fn walk<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, impl Iterator<Item =
     Ok(indices.filter_map(|index| Some((index, list.get(index)?))))
 }
 
-fn ask<'a>(m: &Machine<'a>, call: &Call<'a>, index: usize, item: Value<'a>) -> Outcome<'a> {
+fn call_back<'a>(m: &Machine<'a>, call: &Call<'a>, index: usize, item: Value<'a>) -> Outcome<'a> {
     if item.is_undefined() && own(m, call)?.members.get().is_some_and(|members| members.get(HOLES).is_some()) {
         return Err(m.unsupported("the holes of an array"));
     }
@@ -188,12 +188,12 @@ fn ask<'a>(m: &Machine<'a>, call: &Call<'a>, index: usize, item: Value<'a>) -> O
 
 /// Each item, and what the function gives for it.
 fn answers<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, Vec<[Value<'a>; 2]>> {
-    walk(m, call)?.map(|(index, item)| Ok([item, ask(m, call, index, item)?])).collect()
+    walk(m, call)?.map(|(index, item)| Ok([item, call_back(m, call, index, item)?])).collect()
 }
 
 fn first<'a>(m: &Machine<'a>, call: &Call<'a>, wanted: bool) -> Result<'a, Option<(usize, Value<'a>)>> {
     for (index, item) in walk(m, call)? {
-        if m.truthy(ask(m, call, index, item)?)? == wanted {
+        if m.truthy(call_back(m, call, index, item)?)? == wanted {
             return Ok(Some((index, item)));
         }
     }
@@ -202,13 +202,13 @@ fn first<'a>(m: &Machine<'a>, call: &Call<'a>, wanted: bool) -> Result<'a, Optio
 
 fn search<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let (length, is_test) = (own(m, call)?.len(), call.name == "includes");
-    let reach = match call.name {
+    let indices = match call.name {
         "lastIndexOf" => 0..=m.bound(call.at(1), length, length)?,
         _ => m.bound(call.at(1), length, 0)?..=length,
     };
     let is_nan = |value: Value| value.as_number().is_some_and(f64::is_nan);
     for (index, item) in walk(m, call)? {
-        if (m.same(item, call.at(0))? || is_test && is_nan(item) && is_nan(call.at(0))) && reach.contains(&index) {
+        if (m.same(item, call.at(0))? || is_test && is_nan(item) && is_nan(call.at(0))) && indices.contains(&index) {
             return Ok(if is_test { true.into() } else { index.into() });
         }
     }

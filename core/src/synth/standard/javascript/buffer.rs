@@ -7,7 +7,7 @@ pub fn from<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     match call.at(0) {
         bytes @ Value::Bytes(_) => Ok(bytes),
         numbers @ Value::List(_) => {
-            let bytes: Result<Vec<u8>> = m.items(numbers)?.into_iter().map(|it| Ok(m.integer(it)? as u8)).collect();
+            let bytes: Result<Vec<u8>> = m.items(numbers)?.into_iter().map(|item| Ok(m.integer(item)? as u8)).collect();
             Ok(m.bytes(&bytes?))
         }
         text => bytes_of(m, m.string(text)?, encoding_named(m, call.at(1))?).map(Value::Bytes),
@@ -20,7 +20,8 @@ pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
         "isBuffer" => |_, call| Ok(matches!(call.at(0), Value::Bytes(_)).into()),
         "byteLength" => |m, call| Ok(content(m, from(m, call)?)?.len().into()),
         "concat" => |m, call| {
-            let parts: Vec<&[u8]> = m.items(call.at(0))?.into_iter().map(|it| content(m, it)).collect::<Result<_>>()?;
+            let parts: Vec<&[u8]> =
+                m.items(call.at(0))?.into_iter().map(|item| content(m, item)).collect::<Result<_>>()?;
             m.fits_in_text(parts.iter().map(|part| part.len()).fold(0, usize::saturating_add))?;
             Ok(m.bytes(&parts.concat()))
         },
@@ -40,7 +41,7 @@ pub fn member<'a>(m: &Machine<'a>, bytes: &'a [u8], name: &'a str) -> Found<'a> 
     m.method(name, Value::Bytes(bytes), run)
 }
 
-/// Between the arguments at `position` and after it.
+/// The bytes between the offsets in the argument at `position` and in the next one.
 fn part<'a>(m: &Machine<'a>, call: &Call<'a>, position: usize) -> Result<'a, &'a [u8]> {
     let bytes = content(m, call.this)?;
     let (start, end) =

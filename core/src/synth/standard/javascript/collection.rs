@@ -38,7 +38,7 @@ pub fn member<'a>(m: &Machine<'a>, table: &'a Table<'a>, name: &'a str) -> Found
         ("union", TableKind::Set) => |m, call| m.set_operation(Binary::BitOr, call.this, call.at(0)),
         ("difference", TableKind::Set) => |m, call| m.set_operation(Binary::Subtract, call.this, call.at(0)),
         ("intersection", TableKind::Set) => |m, call| {
-            // The smaller one gives the order.
+            // The smaller set decides the order.
             let is_larger =
                 call.at(0).as_table().is_some_and(|other| other.len() < call.this.fields().map_or(0, Table::len));
             let (first, second) = if is_larger { (call.at(0), call.this) } else { (call.this, call.at(0)) };
@@ -50,7 +50,7 @@ pub fn member<'a>(m: &Machine<'a>, table: &'a Table<'a>, name: &'a str) -> Found
 }
 
 fn own<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a Table<'a>> {
-    call.this.as_table().ok_or_else(|| m.mistyped("a map or a set", call.this))
+    call.this.as_table().ok_or_else(|| m.type_error("a map or a set", call.this))
 }
 
 fn entries<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, std::vec::IntoIter<(Value<'a>, Value<'a>)>> {

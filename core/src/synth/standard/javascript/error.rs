@@ -1,9 +1,9 @@
 //! `Error` and its kinds.
 
-use crate::synth::machine::{Builtin, Call, Class, Found, Machine, Outcome, Value, inert};
+use crate::synth::machine::{Builtin, Call, Class, Found, Machine, Outcome, Value, no_op};
 use crate::synth::standard::define::is_among;
 
-/// A plain field would be among the object's keys.
+/// The name has `<>`, because a plain field would be listed among the object's keys.
 const MESSAGE: &str = "<message>";
 const CAUSE: &str = "<cause>";
 
@@ -15,7 +15,7 @@ pub fn class<'a>(m: &Machine<'a>, name: &'a str) -> &'a Class<'a> {
     let builtin = Builtin {
         initialize: Some(initialize),
         member: Some(member),
-        statics: Some(|m, _, name| Ok((name == "captureStackTrace").then(|| inert(m)))),
+        statics: Some(|m, _, name| Ok((name == "captureStackTrace").then(|| no_op(m)))),
         ..Builtin::default()
     };
     m.class(name, (name != "Error").then(|| class(m, "Error")), builtin)
@@ -37,7 +37,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
         "cause" => this.field(CAUSE),
         "name" => this
             .as_object()
-            .and_then(|it| it.class.lineage().find(|class| class.syntax.is_none()))
+            .and_then(|object| object.class.lineage().find(|class| class.syntax.is_none()))
             .map(|it| it.name)
             .into(),
         "stack" => m.unknown("Error().stack"),

@@ -19,7 +19,12 @@ pub fn member<'a>(m: &Machine<'a>, function: &'a Function<'a>, name: &'a str) ->
         ("name", _) if !function.name.is_empty() => Ok(Some(function.name.into())),
         ("length", FunctionBody::Written(closure)) => {
             let parameters = closure.syntax.parameters.iter();
-            Ok(Some(parameters.take_while(|it| it.default.is_none() && it.passing == Passing::Position).count().into()))
+            Ok(Some(
+                parameters
+                    .take_while(|parameter| parameter.default.is_none() && parameter.passing == Passing::Position)
+                    .count()
+                    .into(),
+            ))
         }
         ("name" | "length" | "prototype", _) => Err(m.unsupported(format!("{name} of this function"))),
         _ => Ok(None),

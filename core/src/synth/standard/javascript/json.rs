@@ -1,11 +1,11 @@
 //! `JSON`
 
 use crate::synth::machine::{self, Call, Found, Machine, Outcome, Result, TableKind, Value, number_text};
+use crate::synth::standard::characters;
 use crate::synth::standard::json::{self, Shape, Shaper, Style};
-use crate::synth::standard::letters;
 use crate::synth::syntax::Collection;
 
-/// The most letters of an indentation.
+/// The longest indentation, in characters.
 const INDENT: usize = 10;
 
 pub fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
@@ -23,7 +23,7 @@ fn write<'a>(m: &Machine<'a>, value: Value<'a>, indent: &str, shape: Shaper<'_, 
 
 fn stringify<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let indent = match call.at(2) {
-        text @ Value::Text(_) => letters::part(m, m.string(text)?, 0..INDENT)?,
+        text @ Value::Text(_) => characters::part(m, m.string(text)?, 0..INDENT)?,
         count @ (Value::Number(_) | Value::Integer(_)) => m.repeated(" ", m.count(count)?.min(INDENT))?,
         _ => "",
     };

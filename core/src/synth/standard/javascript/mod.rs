@@ -19,11 +19,12 @@ pub use promise::{awaited, finish, promise};
 
 use super::define::{bound, is_among, made_by};
 use crate::synth::machine::{
-    Builtin, Call, Found, Lookup, Machine, Native, Outcome, TableKind, Value, inert, left_out,
+    Builtin, Call, Found, Lookup, Machine, Native, Outcome, TableKind, Value, no_op, unsupported_builtin,
 };
 use promise::promises;
 
-const GLOBALS_LEFT_OUT: &str = "AbortController ArrayBuffer BigInt Function Intl Proxy Reflect TextDecoder TextEncoder
+const UNSUPPORTED_GLOBALS: &str =
+    "AbortController ArrayBuffer BigInt Function Intl Proxy Reflect TextDecoder TextEncoder
     URLSearchParams Uint8Array WeakRef arguments clearInterval clearTimeout crypto decodeURI escape eval fetch global
     globalThis performance setImmediate setInterval setTimeout unescape";
 
@@ -44,7 +45,7 @@ pub fn global<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "RegExp" => regexp::class(m).into(),
         "JSON" => m.built_in_module(name, json::member),
         "Math" => m.built_in_module(name, number::math),
-        "console" => m.built_in_module(name, |m, _, _| Ok(Some(inert(m)))),
+        "console" => m.built_in_module(name, |m, _, _| Ok(Some(no_op(m)))),
         "Symbol" => m.built_in_module(name, object::symbol),
         "NaN" => f64::NAN.into(),
         "Infinity" => f64::INFINITY.into(),
@@ -57,7 +58,7 @@ pub fn global<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         _ if error::is_class(name) => error::class(m, name).into(),
         _ => match number::global(name) {
             Some(run) => m.native(name, Value::Undefined, run),
-            None => return Ok(is_among(name, GLOBALS_LEFT_OUT).then(|| left_out(m, name))),
+            None => return Ok(is_among(name, UNSUPPORTED_GLOBALS).then(|| unsupported_builtin(m, name))),
         },
     }))
 }

@@ -3,8 +3,8 @@
 use std::f64::consts;
 
 use crate::synth::machine::{self, Call, Found, Machine, Native, Outcome, Result, Value, number_text};
+use crate::synth::standard::characters::{after, between, is_space, leading};
 use crate::synth::standard::define::bound;
-use crate::synth::standard::letters::{after, between, is_space, leading};
 use crate::synth::syntax::Binary;
 
 const LARGEST_SAFE: f64 = 9_007_199_254_740_991.0;
@@ -14,10 +14,10 @@ pub fn make<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     passed_on(m, value, |_| true)?.map_or_else(|| m.to_number(value).map(Value::from), Ok)
 }
 
-/// A number that is not known yet stays one.
+/// Passes a token or an outside value on as a number token.
 fn passed_on<'a>(m: &Machine<'a>, value: Value<'a>, keeps: fn(&str) -> bool) -> Found<'a> {
     match value {
-        Value::Number(_) if machine::is_unresolved(m, value) && m.outsider(value).is_none() => Ok(Some(value)),
+        Value::Number(_) if machine::is_unresolved(m, value) && m.as_outside(value).is_none() => Ok(Some(value)),
         Value::Unknown(unknown) => Ok(m.outside_number(m.unknown_text(unknown)?.into(), keeps)),
         _ => Ok(m.outside_number(value, keeps)),
     }
@@ -26,7 +26,7 @@ fn passed_on<'a>(m: &Machine<'a>, value: Value<'a>, keeps: fn(&str) -> bool) -> 
 /// `Number(text)`
 pub fn number_in<'a>(m: &Machine<'a>, text: &str) -> Result<'a, f64> {
     m.spend(text.len() / 8)?;
-    let text = text.trim_matches(|letter| is_space(m, letter));
+    let text = text.trim_matches(|character| is_space(m, character));
     let radix = match between(text, 0..2) {
         "0x" | "0X" => 16,
         "0o" | "0O" => 8,
@@ -38,7 +38,7 @@ pub fn number_in<'a>(m: &Machine<'a>, text: &str) -> Result<'a, f64> {
     if digits.chars().all(|digit| digit.is_digit(radix)) { whole_number(m, digits, radix) } else { Ok(f64::NAN) }
 }
 
-/// The longest start of a text that is a decimal number.
+/// The longest prefix of a text that is a decimal number.
 fn decimal_start(text: &str) -> &str {
     let signs = |at: usize| usize::from(after(text, at).starts_with(['+', '-']));
     let digits = |at: usize| leading(after(text, at), |digit| digit.is_ascii_digit()).len();
@@ -62,7 +62,7 @@ fn whole_number<'a>(m: &Machine<'a>, digits: &str, radix: u32) -> Result<'a, f64
         _ if radix == 10 || digits.is_empty() => Ok(digits.parse().unwrap_or(f64::NAN)),
         // In other bases V8 rounds as it goes.
         Ok(whole) if radix.is_power_of_two() || whole as f64 <= LARGEST_SAFE => Ok(whole as f64),
-        _ => Err(m.unsupported("so long a number")),
+        _ => Err(m.unsupported("a number that is this long")),
     }
 }
 
@@ -85,11 +85,11 @@ pub fn global<'a>(name: &str) -> Option<Native<'a>> {
 
 /// Terraform checks that such a variable is a number.
 fn is_outside_number<'a>(m: &Machine<'a>, call: &Call<'a>) -> bool {
-    m.outsider(call.at(0)).is_some_and(|outsider| outsider.is_number)
+    m.as_outside(call.at(0)).is_some_and(|outside| outside.is_number)
 }
 
 fn trimmed<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a str> {
-    Ok(m.opened_text(call.at(0))?.trim_start_matches(|letter| is_space(m, letter)))
+    Ok(m.revealed_text(call.at(0))?.trim_start_matches(|character| is_space(m, character)))
 }
 
 fn parse_int<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, f64> {

@@ -3,7 +3,7 @@
 use crate::synth::machine::{Call, ENVIRONMENT, Found, Machine, Native, Outcome, Result, Table, TableKind, Value};
 use crate::synth::standard::define::bound;
 
-/// A symbol is a key with this start, which hides it from the keys of an instance.
+/// A symbol is a key with this prefix, which hides it from the keys of an instance.
 const SYMBOL: &str = "<symbol";
 
 pub fn make<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
@@ -28,7 +28,7 @@ pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
             pairs(m, call.at(0))?.into_iter().try_for_each(|(key, value)| m.set_item(table, key, value)).map(|()| table)
         },
         "groupBy" => group_by as Native,
-        // A change to a frozen object makes the real program fail.
+        // These need no effect, because the real program would fail if it changed a frozen object.
         "freeze" | "seal" | "preventExtensions" => |_, call| Ok(call.at(0)),
         "hasOwn" => |m, call| has_own(m, call.at(0), call.at(1)),
         "is" => |m, call| match (call.at(0).as_number(), call.at(1).as_number()) {
@@ -73,7 +73,7 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a>
 
 pub fn symbol<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     match name {
-        // The machine asks this method of what it goes through.
+        // The machine calls this method to iterate over a value.
         "iterator" => Ok(Some("__iter__".into())),
         "for" => m.method(name, this, |m, call| Ok(m.text(format!("{SYMBOL} {}>", m.known_text(call.at(0))?)))),
         _ => Ok(None),
@@ -116,7 +116,7 @@ fn copy<'a>(m: &Machine<'a>, value: Value<'a>, copies: &Table<'a>) -> Outcome<'a
 
 fn entries<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, std::vec::IntoIter<(Value<'a>, Value<'a>)>> {
     match call.at(0) {
-        nothing @ (Value::Undefined | Value::Null) => Err(m.mistyped("an object", nothing)),
+        nothing @ (Value::Undefined | Value::Null) => Err(m.type_error("an object", nothing)),
         construct if construct.as_node().is_some() => Err(m.unsupported("the keys of a construct")),
         object => m.entries(object).map(Vec::into_iter),
     }
@@ -138,7 +138,7 @@ fn has_own<'a>(m: &Machine<'a>, owner: Value<'a>, key: Value<'a>) -> Outcome<'a>
 fn group_by<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let groups = m.record([]);
     for (index, item) in m.items(call.at(0))?.into_iter().enumerate() {
-        let name = m.plain_text(m.apply(call.at(1), [item, index.into()])?)?;
+        let name = m.inlined_text(m.apply(call.at(1), [item, index.into()])?)?;
         match groups.field(name) {
             Value::List(group) => m.push_all(group, vec![item])?,
             _ => m.extend(groups, [(name.into(), m.list([item]))]),

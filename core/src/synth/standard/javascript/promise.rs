@@ -1,6 +1,6 @@
 //! Connects `async` and `await` to the built-in module that implements `Promise`.
 
-use crate::synth::machine::{Fault, Machine, Outcome, Result, Value};
+use crate::synth::machine::{Machine, Outcome, Result, Unwind, Value};
 
 const PROMISES: &str = "promises";
 
@@ -11,7 +11,7 @@ pub fn promises<'a>(m: &Machine<'a>) -> Outcome<'a> {
 /// What an async function gives, once it has run to its end.
 pub fn promise<'a>(m: &Machine<'a>, result: Outcome<'a>) -> Outcome<'a> {
     let (method, value) = match result {
-        Err(Fault::Thrown(error, span)) => {
+        Err(Unwind::Thrown(error, span)) => {
             m.rejected_at.set(span);
             ("reject", error)
         }
@@ -24,25 +24,25 @@ pub fn awaited<'a>(m: &Machine<'a>, value: Value<'a>) -> Outcome<'a> {
     if m.is_python() || matches!(value, Value::Unknown(_)) {
         return Ok(value);
     }
-    ask_promises(m, "awaited", value)
+    call_promises(m, "awaited", value)
 }
 
 /// Does what Node does after the last statement.
 pub fn finish<'a>(m: &Machine<'a>) -> Result<'a, ()> {
     if m.imported(PROMISES).is_some() {
-        ask_promises(m, "finish", Value::Undefined)?;
+        call_promises(m, "finish", Value::Undefined)?;
     }
     match m.imported("process") {
-        Some(process) if m.truthy(m.member(process, "exitCode")?)? => Err(Fault::Exit { has_failed: true }),
+        Some(process) if m.truthy(m.member(process, "exitCode")?)? => Err(Unwind::Exit { has_failed: true }),
         _ => Ok(()),
     }
 }
 
 /// A rejection is shown where it was first thrown.
-fn ask_promises<'a>(m: &Machine<'a>, function: &'a str, value: Value<'a>) -> Outcome<'a> {
-    m.call_method(promises(m)?, function, [value]).map_err(|fault| match fault {
-        Fault::Thrown(error, _) if m.rejected_at.get() != Default::default() => {
-            Fault::Thrown(error, m.rejected_at.get())
+fn call_promises<'a>(m: &Machine<'a>, function: &'a str, value: Value<'a>) -> Outcome<'a> {
+    m.call_method(promises(m)?, function, [value]).map_err(|unwind| match unwind {
+        Unwind::Thrown(error, _) if m.rejected_at.get() != Default::default() => {
+            Unwind::Thrown(error, m.rejected_at.get())
         }
         other => other,
     })

@@ -2,9 +2,9 @@
 
 use super::index::index_of;
 use crate::synth::machine::{Builtin, Call, Class, Found, Machine, Native, Outcome, Result, Value};
+use crate::synth::standard::characters::{self, after, between};
 use crate::synth::standard::define::{made_by, partial_class};
-use crate::synth::standard::letters::{self, after, between};
-use crate::synth::standard::regex::{Match, Reach, Regex};
+use crate::synth::standard::regex::{Anchoring, Match, Regex};
 use crate::synth::syntax::Collection;
 
 const SOURCE: &str = "<source>";
@@ -26,7 +26,7 @@ fn make<'a>(m: &Machine<'a>, source: Value<'a>, flags: Value<'a>) -> Outcome<'a>
     if let Some(flag) = flags.iter().find(|flag| !"gimsu".contains(**flag)) {
         return Err(m.unsupported(format!("the flag {flag} of a regular expression")));
     }
-    let source = if is_regexp(source) { source.field(SOURCE) } else { m.opened_text(source)?.into() };
+    let source = if is_regexp(source) { source.field(SOURCE) } else { m.revealed_text(source)?.into() };
     Ok(m.object(class(m), [(SOURCE, source), (FLAGS, m.text(String::from_iter(flags))), (LAST_INDEX, 0.0.into())])
         .into())
 }
@@ -36,8 +36,8 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
         "source" => return Ok(Some(this.field(SOURCE))),
         "flags" => return Ok(Some(this.field(FLAGS))),
         "global" => return Ok(Some(is_global(this).into())),
-        "exec" => |m, call| execute(m, call.this, m.opened_text(call.at(0))?),
-        "test" => |m, call| Ok((!execute(m, call.this, m.opened_text(call.at(0))?)?.is_nullish()).into()),
+        "exec" => |m, call| execute(m, call.this, m.revealed_text(call.at(0))?),
+        "test" => |m, call| Ok((!execute(m, call.this, m.revealed_text(call.at(0))?)?.is_nullish()).into()),
         "toString" => {
             |m, call| m.join(["".into(), call.this.field(SOURCE), call.this.field(FLAGS)], "/").map(Value::Text)
         }
@@ -58,17 +58,21 @@ fn compiled<'a>(m: &Machine<'a>, regexp: Value<'a>) -> Result<'a, Regex> {
 
 fn execute<'a>(m: &Machine<'a>, regexp: Value<'a>, text: &'a str) -> Outcome<'a> {
     let (regex, index) = (compiled(m, regexp)?, if is_global(regexp) { m.count(regexp.field(LAST_INDEX))? } else { 0 });
-    let found = regex.find(m, text, letters::offset(m, text, index)?, Reach::Anywhere)?;
-    let found = if index > letters::length(m, text)? { None } else { found };
+    let found = regex.find(m, text, characters::offset(m, text, index)?, Anchoring::Anywhere)?;
+    let found = if index > characters::length(m, text)? { None } else { found };
     if is_global(regexp) {
-        m.set_field(regexp, LAST_INDEX, letters::index(m, text, found.as_ref().map_or(0, |it| it.span().end))?.into())?;
+        m.set_field(
+            regexp,
+            LAST_INDEX,
+            characters::index(m, text, found.as_ref().map_or(0, |it| it.span().end))?.into(),
+        )?;
     }
     found.map_or(Ok(Value::Null), |found| match_array(m, &regex, &found))
 }
 
 fn match_array<'a>(m: &Machine<'a>, regex: &Regex, found: &Match<'a>) -> Outcome<'a> {
     let array = m.sequence(Collection::List, found.groups().map(Value::from));
-    let index = letters::index(m, found.text, found.span().start)?.into();
+    let index = characters::index(m, found.text, found.span().start)?.into();
     let groups = named_groups(m, &regex.names, found).into();
     array.members.set(Some(m.record([("index", index), ("input", found.text.into()), ("groups", groups)])));
     Ok(array.into())
@@ -100,7 +104,7 @@ pub fn match_all<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 
 pub fn search<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let text = m.string(call.this)?;
-    index_of(m, text, compiled(m, call.at(0))?.find(m, text, 0, Reach::Anywhere)?.map(|found| found.span().start))
+    index_of(m, text, compiled(m, call.at(0))?.find(m, text, 0, Anchoring::Anywhere)?.map(|found| found.span().start))
 }
 
 pub fn split<'a>(m: &Machine<'a>, text: &'a str, regexp: Value<'a>) -> Result<'a, Vec<Value<'a>>> {
@@ -128,7 +132,7 @@ pub fn replace<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
         let regex = compiled(m, pattern)?;
         (regex.find_all(m, text, most)?, regex.names)
     } else {
-        (occurrences(m, text, m.opened_text(pattern)?, most)?, Vec::new())
+        (occurrences(m, text, m.revealed_text(pattern)?, most)?, Vec::new())
     };
     if is_global(pattern) {
         m.set_field(pattern, LAST_INDEX, 0.0.into())?;
@@ -139,7 +143,7 @@ pub fn replace<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
         start = found.span().end;
         let named = named_groups(m, &names, &found);
         if let Value::Function(_) | Value::Class(_) = call.at(1) {
-            let place = [letters::index(m, text, found.span().start)?.into(), text.into()];
+            let place = [characters::index(m, text, found.span().start)?.into(), text.into()];
             let answer = m.apply(call.at(1), found.groups().map(Value::from).chain(place).chain(named))?;
             m.append(&mut replaced, m.to_text(answer)?)?;
         } else {
@@ -152,12 +156,13 @@ pub fn replace<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 fn occurrences<'a>(m: &Machine<'a>, text: &'a str, sought: &str, most: usize) -> Result<'a, Vec<Match<'a>>> {
     let found = |(start, _)| {
         m.heap.count(size_of::<Match>() * 2);
-        m.spend(4).map(|()| Match { text, spans: vec![Some(start..start + sought.len())] })
+        let whole = start..start + sought.len();
+        m.spend(4).map(|()| Match { text, spans: vec![Some(whole.clone())], whole })
     };
     text.match_indices(sought).take(most).map(found).collect()
 }
 
-/// Fills in `$1`, `$&` and their like.
+/// Expands `$1`, `$&` and the other patterns of a replacement.
 fn expand<'a>(
     m: &Machine<'a>,
     mut rest: &str,

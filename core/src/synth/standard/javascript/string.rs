@@ -3,10 +3,10 @@
 use super::index::index_of;
 use super::regexp;
 use crate::synth::machine::{Call, Found, Machine, Native, Outcome, Result, Value};
+use crate::synth::standard::characters::{self, after, between, is_space};
 use crate::synth::standard::define::bound;
-use crate::synth::standard::letters::{self, after, between, is_space};
 
-/// How ICU sorts what is no letter.
+/// The order in which ICU sorts the characters that are not letters.
 const COLLATION: &str = "\t\n\x0b\x0c\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789";
 
 pub fn make<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
@@ -18,13 +18,16 @@ pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
         "prototype" => return Ok(Some("".into())),
         "fromCharCode" => |m, call| {
             let units: Result<Vec<u16>> = call.positional.iter().map(|code| Ok(m.integer(*code)? as u16)).collect();
-            String::from_utf16(&units?).map(|text| m.text(text)).map_err(|_| letters::half_a_pair(m))
+            String::from_utf16(&units?).map(|text| m.text(text)).map_err(|_| characters::lone_surrogate(m))
         },
         "fromCodePoint" => |m, call| {
-            let letter = |code: &Value<'a>| {
-                u32::try_from(m.integer(*code)?).ok().and_then(char::from_u32).ok_or_else(|| letters::half_a_pair(m))
+            let character = |code: &Value<'a>| {
+                u32::try_from(m.integer(*code)?)
+                    .ok()
+                    .and_then(char::from_u32)
+                    .ok_or_else(|| characters::lone_surrogate(m))
             };
-            Ok(m.text(call.positional.iter().map(letter).collect::<Result<String>>()?))
+            Ok(m.text(call.positional.iter().map(character).collect::<Result<String>>()?))
         },
         _ => return Ok(None),
     };
@@ -33,7 +36,7 @@ pub fn statics<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
 
 pub fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
     if name == "length" {
-        return Ok(Some(letters::length(m, m.string(this)?)?.into()));
+        return Ok(Some(characters::length(m, m.string(this)?)?.into()));
     }
     bound(m, this, name, taking(name).or_else(|| searching(name)).or_else(|| making(name)))
 }
@@ -43,18 +46,18 @@ fn taking<'a>(name: &str) -> Option<Native<'a>> {
         "at" => |m, call| {
             let (text, length) = measured(m, call)?;
             m.position(call.at(0), length)?
-                .map(|index| letters::part(m, text, index..index + 1))
+                .map(|index| characters::part(m, text, index..index + 1))
                 .transpose()
                 .map(Value::from)
         },
-        "charAt" => |m, call| letters::part(m, own(m, call)?, one(m, call)?).map(Value::Text),
+        "charAt" => |m, call| characters::part(m, own(m, call)?, one(m, call)?).map(Value::Text),
         "charCodeAt" => |m, call| {
             let unit = own(m, call)?.encode_utf16().nth(one(m, call)?.start);
             Ok(unit.map_or(f64::NAN, f64::from).into())
         },
         "codePointAt" => |m, call| {
             let text = own(m, call)?;
-            Ok(after(text, letters::offset(m, text, one(m, call)?.start)?)
+            Ok(after(text, characters::offset(m, text, one(m, call)?.start)?)
                 .chars()
                 .next()
                 .map(|it| f64::from(u32::from(it)))
@@ -62,24 +65,28 @@ fn taking<'a>(name: &str) -> Option<Native<'a>> {
         },
         "slice" => |m, call| {
             let (text, length) = measured(m, call)?;
-            letters::part(m, text, m.bound(call.at(0), length, 0)?..m.bound(call.at(1), length, length)?)
+            characters::part(m, text, m.bound(call.at(0), length, 0)?..m.bound(call.at(1), length, length)?)
                 .map(Value::Text)
         },
         "substring" => |m, call| {
             let (first, second) = (m.count(call.at(0))?, count_or_all(m, call.at(1))?);
-            letters::part(m, own(m, call)?, first.min(second)..first.max(second)).map(Value::Text)
+            characters::part(m, own(m, call)?, first.min(second)..first.max(second)).map(Value::Text)
         },
         "substr" => |m, call| {
             let (text, length) = measured(m, call)?;
             let start = m.bound(call.at(0), length, 0)?;
-            letters::part(m, text, start..start.saturating_add(count_or_all(m, call.at(1))?)).map(Value::Text)
+            characters::part(m, text, start..start.saturating_add(count_or_all(m, call.at(1))?)).map(Value::Text)
         },
         "trim" => |m, call| match m.outside_trimmed(call.this) {
             Some(trimmed) => Ok(trimmed),
-            None => Ok(own(m, call)?.trim_matches(|letter| is_space(m, letter)).into()),
+            None => Ok(own(m, call)?.trim_matches(|character| is_space(m, character)).into()),
         },
-        "trimStart" | "trimLeft" => |m, call| Ok(own(m, call)?.trim_start_matches(|letter| is_space(m, letter)).into()),
-        "trimEnd" | "trimRight" => |m, call| Ok(own(m, call)?.trim_end_matches(|letter| is_space(m, letter)).into()),
+        "trimStart" | "trimLeft" => {
+            |m, call| Ok(own(m, call)?.trim_start_matches(|character| is_space(m, character)).into())
+        }
+        "trimEnd" | "trimRight" => {
+            |m, call| Ok(own(m, call)?.trim_end_matches(|character| is_space(m, character)).into())
+        }
         "split" => split as Native,
         _ => return None,
     })
@@ -87,25 +94,25 @@ fn taking<'a>(name: &str) -> Option<Native<'a>> {
 
 fn searching<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
-        "includes" => |m, call| Ok(onward(m, call)?.contains(m.opened_text(call.at(0))?).into()),
-        "startsWith" => |m, call| Ok(onward(m, call)?.starts_with(m.opened_text(call.at(0))?).into()),
+        "includes" => |m, call| Ok(onward(m, call)?.contains(m.revealed_text(call.at(0))?).into()),
+        "startsWith" => |m, call| Ok(onward(m, call)?.starts_with(m.revealed_text(call.at(0))?).into()),
         "endsWith" => |m, call| {
-            let head = letters::part(m, own(m, call)?, 0..count_or_all(m, call.at(1))?)?;
-            Ok(head.ends_with(m.opened_text(call.at(0))?).into())
+            let head = characters::part(m, own(m, call)?, 0..count_or_all(m, call.at(1))?)?;
+            Ok(head.ends_with(m.revealed_text(call.at(0))?).into())
         },
         "indexOf" => |m, call| {
             let (text, tail) = (own(m, call)?, onward(m, call)?);
-            index_of(m, text, tail.find(m.opened_text(call.at(0))?).map(|offset| text.len() - tail.len() + offset))
+            index_of(m, text, tail.find(m.revealed_text(call.at(0))?).map(|offset| text.len() - tail.len() + offset))
         },
         "lastIndexOf" => |m, call| {
-            let (text, sought) = (own(m, call)?, m.opened_text(call.at(0))?);
-            let end = letters::offset(m, text, count_or_all(m, call.at(1))?)? + sought.len();
+            let (text, sought) = (own(m, call)?, m.revealed_text(call.at(0))?);
+            let end = characters::offset(m, text, count_or_all(m, call.at(1))?)? + sought.len();
             index_of(m, text, between(text, 0..text.floor_char_boundary(end)).rfind(sought))
         },
         "localeCompare" => |m, call| {
-            let [own, other] = [call.this, call.at(0)].map(|text| collation_key(m, m.opened_text(text)?));
+            let [own, other] = [call.this, call.at(0)].map(|text| collation_key(m, m.revealed_text(text)?));
             if !call.at(2).is_undefined()
-                || call.at(1).given().is_some_and(|it| !it.as_text().is_some_and(|it| it.starts_with("en")))
+                || call.at(1).given().is_some_and(|it| !it.as_text().is_some_and(|text| text.starts_with("en")))
             {
                 return Err(m.unsupported("these options of localeCompare"));
             }
@@ -120,8 +127,8 @@ fn searching<'a>(name: &str) -> Option<Native<'a>> {
 
 fn making<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
-        "toLowerCase" | "toLocaleLowerCase" => |m, call| letters::recased(m, own(m, call)?, str::to_lowercase),
-        "toUpperCase" | "toLocaleUpperCase" => |m, call| letters::recased(m, own(m, call)?, str::to_uppercase),
+        "toLowerCase" | "toLocaleLowerCase" => |m, call| characters::recased(m, own(m, call)?, str::to_lowercase),
+        "toUpperCase" | "toLocaleUpperCase" => |m, call| characters::recased(m, own(m, call)?, str::to_uppercase),
         "normalize" => |m, call| match own(m, call)?.is_ascii() {
             true => Ok(call.this),
             false => Err(m.unsupported("normalize beyond ASCII")),
@@ -144,15 +151,15 @@ fn own<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a str> {
 
 fn measured<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, (&'a str, usize)> {
     let text = own(m, call)?;
-    Ok((text, letters::length(m, text)?))
+    Ok((text, characters::length(m, text)?))
 }
 
 /// The text from the index in the second argument.
 fn onward<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a str> {
-    letters::part(m, own(m, call)?, m.count(call.at(1))?..usize::MAX)
+    characters::part(m, own(m, call)?, m.count(call.at(1))?..usize::MAX)
 }
 
-/// The one index in the first argument, where a negative one is past the end.
+/// The range of the one character that the first argument selects. A negative index is past the end.
 fn one<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, std::ops::Range<usize>> {
     let index = usize::try_from(m.integer(call.at(0))?).unwrap_or(usize::MAX);
     Ok(index..index.saturating_add(1))
@@ -164,9 +171,9 @@ fn count_or_all<'a>(m: &Machine<'a>, count: Value<'a>) -> Result<'a, usize> {
 
 fn padding<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let lacking = m.count(call.at(0))?.saturating_sub(measured(m, call)?.1);
-    let filler = if call.at(1).is_undefined() { " " } else { m.opened_text(call.at(1))? };
-    let copies = lacking.div_ceil(letters::length(m, filler)?.max(1));
-    letters::part(m, m.repeated(filler, copies)?, 0..lacking).map(Value::Text)
+    let filler = if call.at(1).is_undefined() { " " } else { m.revealed_text(call.at(1))? };
+    let copies = lacking.div_ceil(characters::length(m, filler)?.max(1));
+    characters::part(m, m.repeated(filler, copies)?, 0..lacking).map(Value::Text)
 }
 
 fn split<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
@@ -174,8 +181,8 @@ fn split<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let mut parts = match call.at(0) {
         Value::Undefined => vec![call.this],
         pattern if regexp::is_regexp(pattern) => regexp::split(m, text, pattern)?,
-        separator => match m.opened_text(separator)? {
-            "" if text.chars().any(|letter| letter.len_utf16() > 1) => return Err(letters::half_a_pair(m)),
+        separator => match m.revealed_text(separator)? {
+            "" if text.chars().any(|character| character.len_utf16() > 1) => return Err(characters::lone_surrogate(m)),
             "" => m.items(call.this)?,
             separator => m.gather(text.split(separator).map(Value::Text))?,
         },
@@ -186,12 +193,14 @@ fn split<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     Ok(m.list(parts))
 }
 
-/// The letters decide, and only then their case.
+/// Texts are compared by their characters first, and by case only if those are equal.
 fn collation_key<'a>(m: &Machine<'a>, text: &str) -> Result<'a, (Vec<usize>, Vec<bool>)> {
     m.spend(text.len())?;
-    let key = |letter: char| match COLLATION.find(letter) {
+    let key = |character: char| match COLLATION.find(character) {
         Some(rank) => Ok((rank, false)),
-        None if letter.is_ascii_alphabetic() => Ok((letter.to_ascii_lowercase() as usize, letter.is_ascii_uppercase())),
+        None if character.is_ascii_alphabetic() => {
+            Ok((character.to_ascii_lowercase() as usize, character.is_ascii_uppercase()))
+        }
         None => Err(m.unsupported("localeCompare beyond ASCII")),
     };
     text.chars().map(key).collect()

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::spec;
 use crate::synth::machine::{Call, Cursor, Machine, Native, Outcome, Result, Value};
-use crate::synth::standard::letters;
+use crate::synth::standard::characters;
 use crate::synth::syntax::{Binary, Collection};
 
 pub fn function<'a>(name: &str) -> Option<Native<'a>> {
@@ -47,17 +47,17 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
         "repr" => |m, call| m.repr(call.at(0)).map(Value::Text),
         "ascii" => |m, call| match m.repr(call.at(0))? {
             text if text.is_ascii() => Ok(text.into()),
-            _ => Err(m.unsupported("ascii() of other letters")),
+            _ => Err(m.unsupported("ascii() of non-ASCII characters")),
         },
         "format" => |m, call| {
             spec::format(m, call.at(0), call.at(1).given().map_or(Ok(""), |it| m.string(it))?).map(Value::Text)
         },
         "chr" => |m, call| {
-            let letter = u32::try_from(m.integer(call.at(0))?).ok().and_then(char::from_u32);
-            letter.map(|letter| m.text(letter.to_string())).ok_or_else(|| letters::half_a_pair(m))
+            let character = u32::try_from(m.integer(call.at(0))?).ok().and_then(char::from_u32);
+            character.map(|character| m.text(character.to_string())).ok_or_else(|| characters::lone_surrogate(m))
         },
         "ord" => |m, call| match m.string(call.at(0))?.parse::<char>() {
-            Ok(letter) => Ok(i64::from(u32::from(letter)).into()),
+            Ok(character) => Ok(i64::from(u32::from(character)).into()),
             Err(_) => Err(m.throw("TypeError", "ord() expected a character")),
         },
         "print" => print as Native,
@@ -70,7 +70,7 @@ fn length<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, usize> {
         return m.count(length);
     }
     match value.primitive() {
-        Value::Text(_) => letters::length(m, m.string(value)?),
+        Value::Text(_) => characters::length(m, m.string(value)?),
         Value::Bytes(bytes) => Ok(bytes.len()),
         Value::List(list) if list.kind == Collection::Iterator => Err(m.throw("TypeError", "an iterator has no len()")),
         Value::List(list) => Ok(list.len()),
@@ -114,12 +114,12 @@ fn rows<'a>(
     }
 }
 
-/// What a function, which may be left out, makes of an item.
+/// Applies an optional function to an item.
 fn through<'a>(m: &Machine<'a>, function: Value<'a>, item: Value<'a>) -> Outcome<'a> {
     function.given().map_or(Ok(item), |function| m.apply(function, [item]))
 }
 
-/// By the `key` and `reverse` of a call.
+/// Sorts by the `key` and `reverse` arguments of a call.
 pub fn sorted<'a>(m: &Machine<'a>, items: Vec<Value<'a>>, call: &Call<'a>) -> Result<'a, Vec<Value<'a>>> {
     let (key, is_reversed) = (call.keyword("key").into(), m.truthy(call.keyword("reverse").into())?);
     let keyed = items.into_iter().map(|item| Ok((through(m, key, item)?, item))).collect::<Result<_>>()?;
@@ -144,7 +144,7 @@ fn extreme<'a>(m: &Machine<'a>, call: &Call<'a>, wanted: Ordering) -> Outcome<'a
         .ok_or_else(|| m.throw("ValueError", format!("{}() arg is an empty sequence", call.name)))
 }
 
-/// Only what goes to a file matters. The standard streams are classes here.
+/// Only output to a file matters. The standard streams are modelled as classes, so they are not taken for files.
 fn print<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     if let Some(file @ Value::Object(_)) = call.keyword("file") {
         let text = |name, default| call.keyword(name).and_then(Value::given).map_or(Ok(default), |it| m.to_text(it));

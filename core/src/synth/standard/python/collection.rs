@@ -121,7 +121,7 @@ fn set_method<'a>(name: &str) -> Option<Native<'a>> {
     })
 }
 
-/// By the operation that the method's name says.
+/// Combines sets with the operation that the method's name says.
 fn combined<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let operator = match call.name.trim_end_matches("_update") {
         "intersection" => Binary::BitAnd,
@@ -148,11 +148,11 @@ fn position<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, usize> {
 }
 
 fn list<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a List<'a>> {
-    call.this.as_list().ok_or_else(|| m.mistyped("a list", call.this))
+    call.this.as_list().ok_or_else(|| m.type_error("a list", call.this))
 }
 
 fn table<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a Table<'a>> {
-    call.this.as_table().ok_or_else(|| m.mistyped("a dictionary or a set", call.this))
+    call.this.as_table().ok_or_else(|| m.type_error("a dictionary or a set", call.this))
 }
 
 fn nothing<T>(result: Result<'_, T>) -> Outcome<'_> {

@@ -6,7 +6,7 @@ use crate::synth::machine::{Builtin, Call, Class, Found, Machine, Native, Outcom
 use crate::synth::standard::define::made_by;
 use crate::synth::syntax::Collection;
 
-/// Among the statics of a class: its members, without aliases.
+/// The static field that lists an enum's members, without aliases.
 const MEMBERS: &str = "members";
 
 pub fn module_member<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
@@ -20,7 +20,8 @@ pub fn module_member<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
     }))
 }
 
-/// `Stage["PROD"]`. A union is a tuple, as `isinstance` takes it. Any other class is generic, and stays itself.
+/// `Stage["PROD"]`. A union becomes a tuple, which `isinstance` accepts. Any other class is generic, and is returned as
+/// it is.
 pub fn class_item<'a>(m: &Machine<'a>, class: &'a Class<'a>, key: Value<'a>) -> Outcome<'a> {
     match class.name {
         "typing.Optional" | "typing.Union" => {
@@ -31,12 +32,12 @@ pub fn class_item<'a>(m: &Machine<'a>, class: &'a Class<'a>, key: Value<'a>) -> 
     }
 }
 
-/// Swaps the values of a class's body for its members.
+/// Replaces the values in the body of an enum class with its members.
 fn finish<'a>(m: &Machine<'a>, class: &'a Class<'a>) -> Result<'a, ()> {
     let (members, by_name) = (m.sequence(Collection::List, []), m.record([]));
     for (name, value) in class.members.entries() {
         let is_special =
-            name.as_text().is_some_and(|it| it.starts_with("__") || it.starts_with('_') && it.ends_with('_'));
+            name.as_text().is_some_and(|text| text.starts_with("__") || text.starts_with('_') && text.ends_with('_'));
         if is_special || matches!(value, Value::Function(_) | Value::Property(_)) {
             continue;
         }
@@ -84,7 +85,7 @@ fn new_member<'a>(m: &Machine<'a>, class: &'a Class<'a>, name: Value<'a>, value:
 /// `Stage("prod")`
 fn by_value<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let ([value], Some(members)) =
-        (call.positional.as_slice(), call.this.as_class().and_then(|it| it.statics.get(MEMBERS)))
+        (call.positional.as_slice(), call.this.as_class().and_then(|class| class.statics.get(MEMBERS)))
     else {
         return Err(m.unsupported("an enum that a call makes"));
     };
@@ -107,19 +108,17 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
             |m, call| spec::format(m, call.this.primitive(), m.string(call.at(0))?).map(Value::Text)
         }
         "__str__" => |m, call| dotted(m, call.this).map(Value::Text),
-        "__format__" => {
-            |m, call| {
-                let text = m.to_text(call.this)?;
-                if call.this.primitive().address().is_none() && text == dotted(m, call.this)? {
-                    m.warn(
+        "__format__" => |m, call| {
+            let text = m.to_text(call.this)?;
+            if call.this.primitive().address().is_none() && text == dotted(m, call.this)? {
+                m.warn(
                     Code::ReleaseDependentResult,
-                    format!("Here {text} is written as its name, as from Python 3.11 on. Earlier releases write its value."),
-                    "If you deploy with one of those, add .value.",
+                    format!("Here {text} is written as its name, as Python 3.11 and later do. Earlier releases write its value."),
+                    "If you deploy with an earlier release, add .value.",
                 );
-                }
-                spec::format(m, text.into(), m.string(call.at(0))?).map(Value::Text)
             }
-        }
+            spec::format(m, text.into(), m.string(call.at(0))?).map(Value::Text)
+        },
         "__repr__" => {
             |m, call| Ok(m.text(format!("<{}: {}>", dotted(m, call.this)?, m.repr(call.this.field("value"))?)))
         }

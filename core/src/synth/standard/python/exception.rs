@@ -40,7 +40,7 @@ pub fn error<'a>(m: &Machine<'a>, name: &'static str, message: Value<'a>) -> Val
     class.map(|class| m.object(class, [("args", m.tuple([message]))])).into()
 }
 
-/// It has its arguments even if its own `__init__` does not pass them on.
+/// An exception has its `args` even if its own `__init__` does not pass them on.
 fn make<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let error = call.this.as_class().map(|class| m.object(class, [("args", m.tuple(call.from(0)))])).into();
     m.call(m.member(error, "__init__")?, Call::new(call.from(0), call.other_keywords())).map(|_| error)
@@ -64,7 +64,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
         }),
         "__repr__" => m.method(name, this, |m, call| {
             let list = m.repr(m.list(m.items(call.this.field("args"))?))?;
-            Ok(m.text(format!("{}({})", m.kind_of(call.this), list.get(1..list.len() - 1).unwrap_or_default())))
+            Ok(m.text(format!("{}({})", m.kind_of(call.this), m.substring(list, 1..list.len() - 1)?)))
         }),
         _ => Ok(None),
     }

@@ -2,8 +2,8 @@
 
 use super::spec::{self, Spec, take_mark, take_number};
 use super::{number, type_test};
-use crate::synth::machine::{Fault, Machine, Outcome, Result, Value};
-use crate::synth::standard::letters::{after, between, leading};
+use crate::synth::machine::{Machine, Outcome, Result, Unwind, Value};
+use crate::synth::standard::characters::{after, between, leading};
 
 /// `template.format(*positional, **named)`
 pub fn fill<'a>(m: &Machine<'a>, template: Value<'a>, positional: &[Value<'a>], named: Value<'a>) -> Outcome<'a> {
@@ -40,7 +40,7 @@ impl<'a> Fields<'_, 'a> {
     }
 
     fn field(&mut self, field: &'a str) -> Result<'a, &'a str> {
-        let (m, name) = (self.m, leading(field, |letter| !".[!:".contains(letter)));
+        let (m, name) = (self.m, leading(field, |character| !".[!:".contains(character)));
         let mut value = match name.parse::<usize>() {
             Ok(position) => self.at(position)?,
             Err(_) if name.is_empty() => self.at(self.next).inspect(|_| self.next += 1)?,
@@ -48,7 +48,8 @@ impl<'a> Fields<'_, 'a> {
         };
         let mut rest = after(field, name.len());
         while let Some(mark) = take_mark(&mut rest, ".[!") {
-            let word = leading(rest, |letter| if mark == '[' { letter != ']' } else { !".[!:".contains(letter) });
+            let word =
+                leading(rest, |character| if mark == '[' { character != ']' } else { !".[!:".contains(character) });
             rest = after(rest, word.len() + usize::from(mark == '['));
             value = match mark {
                 '.' => m.member(value, word)?,
@@ -112,11 +113,11 @@ pub fn percent_format<'a>(m: &Machine<'a>, template: &'a str, values: Value<'a>)
     m.append(&mut text, rest).map(|()| m.text(text))
 }
 
-fn miscounted<'a>(m: &Machine<'a>) -> Fault<'a> {
+fn miscounted<'a>(m: &Machine<'a>) -> Unwind<'a> {
     m.throw("TypeError", "the format string and its arguments differ in number")
 }
 
-/// Writes a value by the directive that `rest` starts with, and takes that off.
+/// Formats a value with the directive that `rest` starts with, and removes that directive from `rest`.
 fn directed<'a>(m: &Machine<'a>, rest: &mut &str, value: Value<'a>) -> Result<'a, &'a str> {
     let flags: String = std::iter::from_fn(|| take_mark(rest, "-+ #0")).collect();
     let spec = Spec {

@@ -58,7 +58,9 @@ fn shape<'a>(m: &Machine<'a>, value: Value<'a>, sorts: bool, default: Option<Val
                     m.sort(entries, &|(earlier, _), (later, _)| Ok(m.order(later, earlier)? == Some(Ordering::Less)))?;
             }
             let name = |key: Value<'a>| {
-                key.as_text().or_else(|| word(key).map(|word| m.keep(word))).ok_or_else(|| m.mistyped("a string", key))
+                key.as_text()
+                    .or_else(|| word(key).map(|word| m.keep(word)))
+                    .ok_or_else(|| m.type_error("a string", key))
             };
             Shape::Object(
                 entries.into_iter().map(|(key, value)| Ok((name(key)?, value))).collect::<Result<_>>()?,
@@ -66,7 +68,7 @@ fn shape<'a>(m: &Machine<'a>, value: Value<'a>, sorts: bool, default: Option<Val
             )
         }
         (_, Some(function)) => m.nested(|| shape(m, m.apply(function, [value])?, sorts, default))?,
-        _ => return Err(m.mistyped("something that JSON can hold", value)),
+        _ => return Err(m.type_error("something that JSON can hold", value)),
     })
 }
 

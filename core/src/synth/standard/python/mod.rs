@@ -23,9 +23,9 @@ pub use spec::format;
 pub use type_test::is_of_type;
 
 use super::define::{bound, is_among};
-use crate::synth::machine::{self, Found, Machine, Value, left_out, marker, search_path};
+use crate::synth::machine::{self, Found, Machine, Value, marker, search_path, unsupported_builtin};
 
-const GLOBALS_LEFT_OUT: &str =
+const UNSUPPORTED_GLOBALS: &str =
     "__import__ aiter anext breakpoint bytearray compile complex dir eval exec globals help id
     input locals memoryview slice";
 
@@ -40,7 +40,7 @@ pub fn global<'a>(m: &Machine<'a>, name: &'a str) -> Found<'a> {
         "__debug__" => Some(true.into()),
         "open" => m.find_member(m.standard().internal_module(m, "io")?, name)?,
         "exit" | "quit" => m.find_member(m.standard().internal_module(m, "sys")?, "exit")?,
-        _ if is_among(name, GLOBALS_LEFT_OUT) => Some(left_out(m, name)),
+        _ if is_among(name, UNSUPPORTED_GLOBALS) => Some(unsupported_builtin(m, name)),
         _ => types::class(m, name).or_else(|| exception::class(m, name)).map(Value::from),
     })
 }
@@ -79,7 +79,7 @@ fn native_member<'a>(m: &Machine<'a>, module: Value<'a>, name: &'a str) -> Found
         ("sys", "path") => Ok(Some(search_path(m))),
         ("pprint", "pprint" | "pp")
         | ("traceback", "print_exc")
-        | ("warnings", "warn" | "filterwarnings" | "simplefilter") => Ok(Some(machine::inert(m))),
+        | ("warnings", "warn" | "filterwarnings" | "simplefilter") => Ok(Some(machine::no_op(m))),
         _ => Ok(None),
     }
 }

@@ -4,9 +4,9 @@ use std::f64::consts;
 
 use super::spec::whole;
 use crate::synth::machine::{self, Call, Found, Machine, Native, Outcome, Result, Value};
+use crate::synth::standard::characters::{after, between, is_space};
 use crate::synth::standard::encoding::content;
 use crate::synth::standard::json;
-use crate::synth::standard::letters::{after, between, is_space};
 use crate::synth::syntax::Binary;
 
 pub fn make_integer<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
@@ -55,21 +55,21 @@ fn operand<'a>(m: &Machine<'a>, call: &Call<'a>, method: &'a str) -> Outcome<'a>
     }
 }
 
-/// In lower case, and without the space around it and the underscores that stand between digits.
+/// The text of a number in lower case, without the space around it and the underscores between its digits.
 fn numeral<'a>(m: &Machine<'a>, value: Value<'a>) -> Result<'a, String> {
-    let text = m.string(value)?.trim_matches(|letter| is_space(m, letter)).to_ascii_lowercase();
-    if text.contains(|letter: char| !letter.is_ascii() && letter.is_numeric()) {
+    let text = m.string(value)?.trim_matches(|character| is_space(m, character)).to_ascii_lowercase();
+    if text.contains(|character: char| !character.is_ascii() && character.is_numeric()) {
         return Err(m.unsupported("digits beyond ASCII"));
     }
     m.spend(text.len() * 3)?;
-    let is_digit = |letter: char| letter.is_ascii_alphanumeric();
+    let is_digit = |character: char| character.is_ascii_alphanumeric();
     let is_grouped = text
         .match_indices('_')
         .all(|(at, _)| between(&text, 0..at).ends_with(is_digit) && after(&text, at + 1).starts_with(is_digit));
     Ok(if is_grouped { text.replace('_', "") } else { text })
 }
 
-/// `int(number)`. One that is not known yet stays as it is.
+/// `int(number)`. A number that is a token stays as it is.
 pub fn truncated<'a>(m: &Machine<'a>, number: Value<'a>) -> Outcome<'a> {
     if machine::is_unresolved(m, number) && number.as_number().is_some() {
         Ok(number)
@@ -115,7 +115,7 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
         "bin" | "oct" | "hex" => |m, call| {
             let integer = m.integer(call.at(0))?;
             let (prefix, digits) =
-                whole(integer.unsigned_abs(), call.name.chars().find(|letter| "box".contains(*letter)));
+                whole(integer.unsigned_abs(), call.name.chars().find(|character| "box".contains(*character)));
             Ok(m.text(format!("{}{prefix}{digits}", if integer < 0 { "-" } else { "" })))
         },
         _ => return None,

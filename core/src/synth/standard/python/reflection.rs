@@ -1,30 +1,30 @@
-//! What looks at objects, classes and functions, or changes how they work.
+//! The built-in functions that inspect or change objects, classes and functions.
 
 use super::type_test;
 use super::types::type_of;
 use crate::synth::machine::{
     Call, Found, Function, FunctionBody, HASHED, Machine, Native, Outcome, Property, Result, TableKind, Value,
 };
+use crate::synth::standard::characters;
 use crate::synth::standard::define::{is_among, partial_class, with_members};
-use crate::synth::standard::letters;
-use crate::synth::standard::regex::{Reach, Regex};
+use crate::synth::standard::regex::{Anchoring, Regex};
 
 pub fn function<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "isinstance" => |m, call| {
             let answer = m.is_instance(call.at(0), call.at(1))?;
             let depends = |other| Ok(m.is_instance(other, call.at(1))? != answer);
-            if let Some(outsider) = m.outsider(call.at(0))
-                && (outsider.annotation().is_some()
+            if let Some(outside) = m.as_outside(call.at(0))
+                && (outside.annotation().is_some()
                     || depends(Value::Undefined)?
-                    || outsider.is_number && depends(Value::Integer(0))?)
+                    || outside.is_number && depends(Value::Integer(0))?)
             {
                 return m.is_instance(m.as_its_type(call.at(0))?, call.at(1)).map(Value::Bool);
             }
             Ok(answer.into())
         },
         "issubclass" => |m, call| {
-            let class = call.at(0).as_class().ok_or_else(|| m.mistyped("a class", call.at(0)))?;
+            let class = call.at(0).as_class().ok_or_else(|| m.type_error("a class", call.at(0)))?;
             m.is_instance(m.object(class, []).into(), call.at(1)).map(Value::Bool)
         },
         "callable" => |m, call| Ok(type_test::is_of_type(m, call.at(0), "Callable").into()),
@@ -40,7 +40,7 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
         "vars" => |m, call| m.member(call.at(0), "__dict__"),
         "hash" => |m, call| {
             let own = m.try_method(call.at(0), "__hash__", [])?;
-            Ok(own.unwrap_or_else(|| m.host("a hash", no_arithmetic, [(HASHED, call.at(0))])))
+            Ok(own.unwrap_or_else(|| m.builtin_object("a hash", no_arithmetic, [(HASHED, call.at(0))])))
         },
         "property" => |m, call| {
             call.keyword("doc");
@@ -68,7 +68,7 @@ fn of_class<'a>(m: &Machine<'a>, call: &Call<'a>, get: Native<'a>) -> Value<'a> 
     }))
 }
 
-/// `None` only where the real object is known to lack it too.
+/// Returns `None` only if the real object is known to lack the attribute too.
 fn attribute<'a>(m: &Machine<'a>, call: &Call<'a>) -> Found<'a> {
     let (owner, name) = (call.at(0), m.string(m.known(call.at(1))?)?);
     let Some(found) = m.catching("AttributeError", m.find_member(owner, name))? else { return Ok(None) };
@@ -101,7 +101,7 @@ pub fn member<'a>(m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a>
     }))
 }
 
-/// What only Python's modules take from `twinform`.
+/// The functions of the module `twinform` that only Python's built-in modules use.
 pub fn primitive<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "act_as" => {
@@ -125,20 +125,20 @@ pub fn primitive<'a>(name: &str) -> Option<Native<'a>> {
         "unchanged" => |_, call| Ok(call.at(0)),
         "standard_module" => |m, call| m.standard().module(m, m.string(call.at(0))?).map(Value::from),
         "has_backslash" => |m, call| Ok(m.to_text(call.at(0))?.contains('\\').into()),
-        "is_outside" => |m, call| Ok(m.outsider_in(call.at(0)).is_some().into()),
+        "is_outside" => |m, call| Ok(m.first_outside_in(call.at(0)).is_some().into()),
         "lines_of" => |m, call| {
-            let parted = |line| letters::leading(line, |letter| letter == ' ' || letter == '\t');
+            let parted = |line| characters::leading(line, |character| character == ' ' || character == '\t');
             let lines = m.to_text(call.at(0))?.split('\n');
             Ok(m.list(m.gather(
-                lines.map(|line| m.tuple([parted(line), letters::after(line, parted(line).len())].map(Value::Text))),
+                lines.map(|line| m.tuple([parted(line), characters::after(line, parted(line).len())].map(Value::Text))),
             )?))
         },
         "bases_of" => |m, call| {
-            Ok(m.list(call.at(0).as_class().into_iter().flat_map(|it| &it.ancestors).map(|it| Value::Class(it))))
+            Ok(m.list(call.at(0).as_class().into_iter().flat_map(|class| &class.ancestors).map(|it| Value::Class(it))))
         },
         "members_of" => |_, call| Ok(call.at(0).as_class().map(|class| &class.members).into()),
         "annotated_in" => |m, call| {
-            Ok(m.texts(call.at(0).as_class().and_then(|it| it.syntax).into_iter().flat_map(|it| &it.annotated)))
+            Ok(m.texts(call.at(0).as_class().and_then(|class| class.syntax).into_iter().flat_map(|it| &it.annotated)))
         },
         "with_factory" => {
             |_, call| Ok(call.at(0).as_table().inspect(|table| table.factory.set(call.at(1).given())).into())
@@ -172,24 +172,24 @@ pub fn primitive<'a>(name: &str) -> Option<Native<'a>> {
     })
 }
 
-/// Is given a pattern, flags, a text and the name of a search or a count. Gives what comes before each match, its groups
-/// and their offsets, and last what is left.
+/// The arguments are a pattern, flags, a text, and either a count or the name of a search. For each match, the result
+/// has the text before it, its groups and their offsets. It also has the text after the last match.
 fn find_matches<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let (regex, text) = (Regex::new(m, m.string(call.at(0))?, m.string(call.at(1))?)?, m.string(call.at(2))?);
     let matches = match call.at(3) {
-        Value::Text("match") => Vec::from_iter(regex.find(m, text, 0, Reach::Start)?),
-        Value::Text("fullmatch") => Vec::from_iter(regex.find(m, text, 0, Reach::Whole)?),
+        Value::Text("match") => Vec::from_iter(regex.find(m, text, 0, Anchoring::Start)?),
+        Value::Text("fullmatch") => Vec::from_iter(regex.find(m, text, 0, Anchoring::Whole)?),
         Value::Integer(0) => regex.find_all(m, text, usize::MAX)?,
         count => regex.find_all(m, text, m.count(count)?)?,
     };
     let mut start = 0;
     let found = m.gather(matches.iter().map(|found| {
-        let before = letters::between(text, std::mem::replace(&mut start, found.span().end)..found.span().start);
+        let before = characters::between(text, std::mem::replace(&mut start, found.span().end)..found.span().start);
         let offsets = found
             .spans
             .iter()
             .map(|span| span.as_ref().map(|span| m.tuple([span.start.into(), span.end.into()])).into());
         m.tuple([before.into(), m.list(found.groups().map(Value::from)), m.list(offsets)])
     }))?;
-    Ok(m.tuple([m.list(found), letters::after(text, start).into()]))
+    Ok(m.tuple([m.list(found), characters::after(text, start).into()]))
 }

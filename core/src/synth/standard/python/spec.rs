@@ -1,7 +1,7 @@
 //! Writes one value by a format specification, such as `>08.2f`.
 
 use crate::synth::machine::{Machine, Result, Value, float_text};
-use crate::synth::standard::letters::{self, after, between, leading};
+use crate::synth::standard::characters::{self, after, between, leading};
 
 /// No double has more digits after its point.
 const MOST_DIGITS: usize = 1_100;
@@ -52,15 +52,15 @@ impl Spec {
 
     pub fn apply<'a>(mut self, m: &Machine<'a>, value: Value<'a>) -> Result<'a, &'a str> {
         let is_bare = self.width == 0 && self.precision.is_none() && self.sign.is_none() && self.grouping.is_none();
-        let is_outside_number = m.outsider(value).is_some_and(|outsider| outsider.is_number);
+        let is_outside_number = m.as_outside(value).is_some_and(|outside| outside.is_number);
         if is_bare
             && (self.kind == Some('s') && value.as_text().is_some() || self.kind == Some('d') && is_outside_number)
         {
             return m.to_text(value.primitive());
         }
-        let (is_negative, prefix, digits) = match (m.opened(value.primitive())?, self.kind) {
+        let (is_negative, prefix, digits) = match (m.revealed(value.primitive())?, self.kind) {
             (Value::Text(text), None | Some('s')) => {
-                let text = letters::part(m, text, 0..self.precision.unwrap_or(usize::MAX))?;
+                let text = characters::part(m, text, 0..self.precision.unwrap_or(usize::MAX))?;
                 return Self { align: self.align.or(Some('<')), ..self }.pad(m, "", text);
             }
             (Value::Integer(_) | Value::Bool(_), None | Some('b' | 'd' | 'o' | 'x' | 'X')) => {
@@ -115,7 +115,7 @@ impl Spec {
     }
 
     fn pad<'a>(self, m: &Machine<'a>, start: &str, body: &str) -> Result<'a, &'a str> {
-        let lacking = self.width.saturating_sub(start.len() + letters::length(m, body)?);
+        let lacking = self.width.saturating_sub(start.len() + characters::length(m, body)?);
         let (before, inside) = match self.align {
             Some('<') => (0, 0),
             Some('^') => (lacking / 2, 0),
@@ -145,7 +145,7 @@ fn scientific(size: f64, precision: usize) -> (String, i64) {
     (digits.to_owned(), exponent.parse().unwrap_or_default())
 }
 
-/// `g`, or no type, which keeps a digit after the point.
+/// The format `g`. The format without a type is the same, but keeps a digit after the point.
 fn general(size: f64, precision: usize, keeps_point: bool) -> String {
     let trimmed = |text: &str| {
         if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()

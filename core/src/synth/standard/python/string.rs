@@ -2,9 +2,9 @@
 
 use super::format;
 use crate::synth::machine::{Call, Machine, Native, Outcome, Result, Value, is_printable};
+use crate::synth::standard::characters::{self, after, between, classified, is_space};
 use crate::synth::standard::define::is_among;
 use crate::synth::standard::encoding::{bytes_of, content, encoding_named, text_of};
-use crate::synth::standard::letters::{self, after, between, classified, is_space};
 
 const LINE_BREAKS: [char; 10] = ['\n', '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
 
@@ -15,7 +15,7 @@ pub fn method<'a>(name: &str) -> Option<Native<'a>> {
 pub fn bytes_method<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "decode" => |m, call| {
-            // It makes no difference to bytes that are valid, and others are refused.
+            // `errors` makes no difference for valid bytes, and invalid bytes are refused.
             let is_strict = call.named(1, "errors").given().is_none_or(|errors| errors.is("strict".into()));
             match text_of(m, content(m, call.this)?, encoding_named(m, call.named(0, "encoding"))?) {
                 Err(_) if !is_strict => Err(m.unsupported("bytes that cannot be decoded")),
@@ -64,7 +64,7 @@ fn cutting<'a>(name: &str) -> Option<Native<'a>> {
             }
             let (text, marks) = (own(m, call)?, call.at(0).given().map(|marks| m.string(marks)).transpose()?);
             m.spend(text.len().saturating_mul(marks.map_or(0, str::len) / 64) / 4)?;
-            let is_cut = |letter| marks.map_or_else(|| is_space(m, letter), |marks| marks.contains(letter));
+            let is_cut = |character| marks.map_or_else(|| is_space(m, character), |marks| marks.contains(character));
             let text = if call.name == "rstrip" { text } else { text.trim_start_matches(is_cut) };
             Ok(if call.name == "lstrip" { text } else { text.trim_end_matches(is_cut) }.into())
         },
@@ -122,7 +122,7 @@ fn searching<'a>(name: &str) -> Option<Native<'a>> {
             let sought = m.string(call.at(0))?;
             let offset = |text: &str| if call.name.starts_with('r') { text.rfind(sought) } else { text.find(sought) };
             match window(m, call)?.and_then(|(start, text)| Some((start, text, offset(text)?))) {
-                Some((start, text, offset)) => Ok((start + letters::index(m, text, offset)?).into()),
+                Some((start, text, offset)) => Ok((start + characters::index(m, text, offset)?).into()),
                 None if call.name.ends_with("find") => Ok(Value::Integer(-1)),
                 None => Err(m.throw("ValueError", "substring not found")),
             }
@@ -133,10 +133,10 @@ fn searching<'a>(name: &str) -> Option<Native<'a>> {
 
 fn making<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
-        "lower" => |m, call| letters::recased(m, own(m, call)?, str::to_lowercase),
-        "upper" => |m, call| letters::recased(m, own(m, call)?, str::to_uppercase),
+        "lower" => |m, call| characters::recased(m, own(m, call)?, str::to_lowercase),
+        "upper" => |m, call| characters::recased(m, own(m, call)?, str::to_uppercase),
         "casefold" => |m, call| recased(m, call, |_, _| false),
-        "swapcase" => |m, call| recased(m, call, |_, letter| letter.is_lowercase()),
+        "swapcase" => |m, call| recased(m, call, |_, character| character.is_lowercase()),
         "capitalize" => |m, call| recased(m, call, |before, _| before.is_none()),
         "title" => |m, call| recased(m, call, |before, _| !before.is_some_and(is_cased)),
         "ljust" | "rjust" | "center" | "zfill" => pad as Native,
@@ -146,7 +146,7 @@ fn making<'a>(name: &str) -> Option<Native<'a>> {
                 .iter()
                 .find(|item| item.as_text().is_none() && !matches!(item, Value::Unknown(_) | Value::Token(_)))
             {
-                Some(other) => Err(m.mistyped("a string", *other)),
+                Some(other) => Err(m.type_error("a string", *other)),
                 None => m.join(items, m.to_text(call.this)?).map(Value::Text),
             }
         },
@@ -155,14 +155,17 @@ fn making<'a>(name: &str) -> Option<Native<'a>> {
             let new =
                 if let Value::Unknown(unknown) = call.at(1) { m.unknown_text(unknown)?.into() } else { call.at(1) };
             let parts = m.gather(text.splitn(most_parts(m, call.named(2, "count"))?, old).map(Value::Text))?;
-            m.join(parts, new.as_text().ok_or_else(|| m.mistyped("a string", new))?).map(Value::Text)
+            m.join(parts, new.as_text().ok_or_else(|| m.type_error("a string", new))?).map(Value::Text)
         },
         "translate" => |m, call| {
-            let translated = |letter: Value<'a>| {
-                let code = letter.as_text().and_then(|it| it.chars().next()).map(|it| i64::from(u32::from(it)));
+            let translated = |character: Value<'a>| {
+                let code = character
+                    .as_text()
+                    .and_then(|text| text.chars().next())
+                    .map(|character| i64::from(u32::from(character)));
                 match call.at(0).as_table().and_then(|table| table.lookup(code.into())) {
                     Some(code @ Value::Integer(_)) => m.apply(m.standard().global(m, "chr")?.into(), [code]),
-                    other => Ok(other.map_or(letter, |text| text.given().unwrap_or("".into()))),
+                    other => Ok(other.map_or(character, |text| text.given().unwrap_or("".into()))),
                 }
             };
             m.join(m.items(own(m, call)?.into())?.into_iter().map(translated).collect::<Result<Vec<_>>>()?, "")
@@ -181,27 +184,27 @@ fn making<'a>(name: &str) -> Option<Native<'a>> {
 fn testing<'a>(name: &str) -> Option<Native<'a>> {
     Some(match name {
         "isascii" => |m, call| Ok(own(m, call)?.is_ascii().into()),
-        "isspace" => {
-            |m, call| own(m, call).map(|text| (!text.is_empty() && text.chars().all(|it| is_space(m, it))).into())
-        }
-        "isprintable" => |m, call| Ok(letters_of(m, call)?.into_iter().all(is_printable).into()),
-        "isalpha" => |m, call| are_all(letters_of(m, call)?, char::is_alphabetic),
-        "isalnum" => |m, call| are_all(letters_of(m, call)?, char::is_alphanumeric),
+        "isspace" => |m, call| {
+            own(m, call).map(|text| (!text.is_empty() && text.chars().all(|character| is_space(m, character))).into())
+        },
+        "isprintable" => |m, call| Ok(characters_of(m, call)?.into_iter().all(is_printable).into()),
+        "isalpha" => |m, call| are_all(characters_of(m, call)?, char::is_alphabetic),
+        "isalnum" => |m, call| are_all(characters_of(m, call)?, char::is_alphanumeric),
         "isdigit" | "isdecimal" | "isnumeric" => {
-            |m, call| are_all(letters_of(m, call)?, |letter| letter.is_ascii_digit())
+            |m, call| are_all(characters_of(m, call)?, |character| character.is_ascii_digit())
         }
-        "islower" => {
-            |m, call| are_all(letters_of(m, call)?.into_iter().filter(|it| is_cased(*it)).collect(), char::is_lowercase)
-        }
-        "isupper" => {
-            |m, call| are_all(letters_of(m, call)?.into_iter().filter(|it| is_cased(*it)).collect(), char::is_uppercase)
-        }
+        "islower" => |m, call| {
+            are_all(characters_of(m, call)?.into_iter().filter(|it| is_cased(*it)).collect(), char::is_lowercase)
+        },
+        "isupper" => |m, call| {
+            are_all(characters_of(m, call)?.into_iter().filter(|it| is_cased(*it)).collect(), char::is_uppercase)
+        },
         "istitle" => |m, call| {
             Ok((own(m, call)?.contains(is_cased) && m.call_method(call.this, "title", [])?.is(call.this)).into())
         },
         "isidentifier" => |m, call| match own(m, call)?.starts_with(|first: char| first.is_ascii_digit()) {
             true => Ok(false.into()),
-            false => are_all(letters_of(m, call)?, |letter| letter == '_' || letter.is_alphanumeric()),
+            false => are_all(characters_of(m, call)?, |character| character == '_' || character.is_alphanumeric()),
         },
         _ => return None,
     })
@@ -209,18 +212,19 @@ fn testing<'a>(name: &str) -> Option<Native<'a>> {
 
 /// `str.maketrans`
 pub fn translation<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
-    let code =
-        |it: Value<'a>| it.as_text().and_then(|it| it.chars().next()).map_or(it, |it| i64::from(u32::from(it)).into());
+    let code = |it: Value<'a>| {
+        it.as_text().and_then(|text| text.chars().next()).map_or(it, |it| i64::from(u32::from(it)).into())
+    };
     let entries = match call.positional.as_slice() {
         [table] => m.entries(*table)?,
         _ => {
             let removed = call.at(2).given().map_or(Ok(Vec::new()), |removed| m.items(removed))?;
             let swapped = m.items(call.at(0))?.into_iter().zip(m.items(call.at(1))?.into_iter().map(code));
-            swapped.chain(removed.into_iter().map(|letter| (letter, Value::Undefined))).collect()
+            swapped.chain(removed.into_iter().map(|character| (character, Value::Undefined))).collect()
         }
     };
     let table = m.record([]);
-    m.extend(table, entries.into_iter().map(|(letter, value)| (code(letter), value)));
+    m.extend(table, entries.into_iter().map(|(character, value)| (code(character), value)));
     Ok(table.into())
 }
 
@@ -228,29 +232,29 @@ fn own<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, &'a str> {
     m.string(call.this)
 }
 
-fn letters_of<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, Vec<char>> {
+fn characters_of<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, Vec<char>> {
     let text = own(m, call)?;
     m.spend(text.len() * 4)?;
-    text.chars().map(|letter| classified(m, letter)).collect()
+    text.chars().map(|character| classified(m, character)).collect()
 }
 
-/// There must be some.
-fn are_all<'a>(letters: Vec<char>, passes: fn(char) -> bool) -> Outcome<'a> {
-    Ok((!letters.is_empty() && letters.into_iter().all(passes)).into())
+/// An empty list gives false.
+fn are_all<'a>(characters: Vec<char>, passes: fn(char) -> bool) -> Outcome<'a> {
+    Ok((!characters.is_empty() && characters.into_iter().all(passes)).into())
 }
 
-fn is_cased(letter: char) -> bool {
-    letter.is_lowercase() || letter.is_uppercase()
+fn is_cased(character: char) -> bool {
+    character.is_lowercase() || character.is_uppercase()
 }
 
-/// `is_raised` is given the letter before, and the letter.
-fn recased<'a>(m: &Machine<'a>, call: &Call<'a>, is_raised: fn(Option<char>, char) -> bool) -> Outcome<'a> {
+/// `is_upper` gets the previous character and the current one, and says whether the current one becomes upper case.
+fn recased<'a>(m: &Machine<'a>, call: &Call<'a>, is_upper: fn(Option<char>, char) -> bool) -> Outcome<'a> {
     let (mut text, mut before) = (String::new(), None);
-    for letter in letters_of(m, call)? {
-        if is_raised(before.replace(letter), letter) {
-            text.extend(letter.to_uppercase())
+    for character in characters_of(m, call)? {
+        if is_upper(before.replace(character), character) {
+            text.extend(character.to_uppercase())
         } else {
-            text.extend(letter.to_lowercase())
+            text.extend(character.to_lowercase())
         }
     }
     Ok(m.text(text))
@@ -259,19 +263,19 @@ fn recased<'a>(m: &Machine<'a>, call: &Call<'a>, is_raised: fn(Option<char>, cha
 /// The part between the second and third arguments, and its index. `None` if it starts after its end.
 fn window<'a>(m: &Machine<'a>, call: &Call<'a>) -> Result<'a, Option<(usize, &'a str)>> {
     let text = own(m, call)?;
-    let length = letters::length(m, text)?;
+    let length = characters::length(m, text)?;
     let (start, end) = (m.bound(call.at(1), length, 0)?, m.bound(call.at(2), length, length)?);
     if start > end || call.at(1).as_number().is_some_and(|start| start > length as f64) {
         return Ok(None);
     }
-    Ok(Some((start, letters::part(m, text, start..end)?)))
+    Ok(Some((start, characters::part(m, text, start..end)?)))
 }
 
 fn separator<'a>(m: &Machine<'a>, given: Value<'a>) -> Result<'a, &'a str> {
     Some(m.string(given)?).filter(|mark| !mark.is_empty()).ok_or_else(|| m.throw("ValueError", "empty separator"))
 }
 
-/// From the most cuts, which are without limit if negative.
+/// The largest number of parts for a largest number of splits. A negative number means no limit.
 fn most_parts<'a>(m: &Machine<'a>, cuts: Value<'a>) -> Result<'a, usize> {
     let cuts = cuts.given().map_or(Ok(-1), |cuts| m.integer(cuts))?;
     Ok(usize::try_from(cuts).map_or(usize::MAX, |cuts| cuts.saturating_add(1)))
@@ -280,7 +284,7 @@ fn most_parts<'a>(m: &Machine<'a>, cuts: Value<'a>) -> Result<'a, usize> {
 fn split<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let (mut rest, is_forward) = (own(m, call)?, call.name == "split");
     let (mark, mut most) = (call.named(0, "sep").given(), most_parts(m, call.named(1, "maxsplit"))?);
-    let is_gap = |letter| is_space(m, letter);
+    let is_gap = |character| is_space(m, character);
     let mut parts = match mark.map(|mark| separator(m, mark)).transpose()? {
         Some(mark) if is_forward => m.gather(rest.splitn(most, mark).map(Value::Text))?,
         Some(mark) => m.gather(rest.rsplitn(most, mark).map(Value::Text))?,
@@ -305,7 +309,7 @@ fn split<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
 
 fn pad<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let (text, width) = (own(m, call)?, m.count(call.at(0))?);
-    let lacking = width.saturating_sub(letters::length(m, text)?);
+    let lacking = width.saturating_sub(characters::length(m, text)?);
     let (filler, signs) = match call.name {
         "zfill" => ("0", usize::from(text.starts_with(['+', '-']))),
         _ => (call.at(1).given().map_or(Ok(" "), |filler| m.string(filler))?, 0),

@@ -7,7 +7,7 @@ use crate::synth::standard::define::{is_among, made_by, partial_class};
 use crate::synth::standard::encoding::{bytes_of, content, encoding_named, text_of};
 use crate::synth::syntax::Collection;
 
-/// They only annotate, so each is an empty class, which can be called, subscripted and extended.
+/// These names are used only in annotations. Each is an empty class, which can be called, subscripted and extended.
 const ANNOTATIONS: &str = "Annotated Any AnyStr Awaitable BinaryIO Callable ClassVar Collection Concatenate Container
     Coroutine DefaultDict Deque Dict Final FrozenSet Generator Generic IO Iterable Iterator List Literal LiteralString
     Mapping MutableMapping MutableSequence Never NoReturn NotRequired Optional ParamSpec PathLike Protocol Required Self Sequence
@@ -28,7 +28,7 @@ pub fn class<'a>(m: &Machine<'a>, name: &'a str) -> Option<&'a Class<'a>> {
         "set" => |m, call| m.set_of(m.in_any_order(|| given_items(m, call))?),
         "frozenset" => |m, call| {
             let (items, frozen) =
-                (m.in_any_order(|| given_items(m, call))?, call.this.as_class().map(|it| m.object(it, [])));
+                (m.in_any_order(|| given_items(m, call))?, call.this.as_class().map(|class| m.object(class, [])));
             let set = m.set_of(items)?;
             Ok(frozen.inspect(|frozen| frozen.primitive.set(Some(set))).into())
         },

@@ -33,7 +33,7 @@ impl Steps {
         let [start, stop, step] = ["start", "stop", "step"].map(|name| m.integer(range.field(name)).map(i128::from));
         let (start, stop, step) = (start?, stop?, step?);
         let count = (stop - start + step - step.signum()).checked_div(step).unwrap_or_default().max(0);
-        Ok(Self { start, step, count: count.try_into().map_err(|_| m.unsupported("so long a range"))? })
+        Ok(Self { start, step, count: count.try_into().map_err(|_| m.unsupported("a range that is this long"))? })
     }
 
     fn at<'a>(&self, position: usize) -> Value<'a> {
@@ -75,7 +75,7 @@ fn range_member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a
     m.method(name, this, run)
 }
 
-/// `keys()`, `values()` or `items()`, by the name that it is called under.
+/// `keys()`, `values()` or `items()`, depending on the name of the call.
 pub fn view<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let name = match call.name {
         "keys" => "dict_keys",

@@ -1,8 +1,8 @@
 //! Reads a pattern.
 
 use super::pattern::{self, Anchor, Flags, Node, Part, Regex, Repeat, Set};
-use crate::synth::machine::{Fault, Machine, Result};
-use crate::synth::standard::letters::{self, after, between, leading};
+use crate::synth::machine::{Machine, Result, Unwind};
+use crate::synth::standard::characters::{self, after, between, leading};
 
 pub fn parse<'a>(m: &Machine<'a>, pattern: &str, flags: Flags) -> Result<'a, Regex> {
     m.spend(pattern.len() * 4)?;
@@ -58,20 +58,21 @@ impl<'p, 'a> Parser<'p, 'a> {
 
     fn skip_layout(&mut self) {
         while self.flags.is_verbose
-            && self.rest.starts_with(|letter: char| letter == '#' || letter.is_ascii_whitespace())
+            && self.rest.starts_with(|character: char| character == '#' || character.is_ascii_whitespace())
         {
-            let comment = if self.rest.starts_with('#') { leading(self.rest, |letter| letter != '\n') } else { "" };
+            let comment =
+                if self.rest.starts_with('#') { leading(self.rest, |character| character != '\n') } else { "" };
             self.rest = after(self.rest, comment.len()).trim_ascii_start();
         }
     }
 
-    /// `None` for a brace that is only a letter.
+    /// The least and the most repetitions of a quantifier. Returns `None` if there is none, as for a literal brace.
     fn counts(&mut self) -> Option<(usize, usize)> {
         let marks = [("*", (0, usize::MAX)), ("+", (1, usize::MAX)), ("?", (0, 1))];
         if let Some((_, counts)) = marks.into_iter().find(|(mark, _)| self.takes(mark)) {
             return Some(counts);
         }
-        let inside = leading(self.rest.strip_prefix('{')?, |letter| letter.is_ascii_digit() || letter == ',');
+        let inside = leading(self.rest.strip_prefix('{')?, |character| character.is_ascii_digit() || character == ',');
         let rest = after(self.rest, 1 + inside.len()).strip_prefix('}')?;
         let (least, most) = inside.split_once(',').unwrap_or((inside, inside));
         let least =
@@ -82,10 +83,10 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn atom(&mut self) -> Result<'a, Node> {
-        let set = |parts, is_negated| Node::Letter(Set { parts, is_negated });
-        Ok(match self.letter()? {
+        let set = |parts, is_negated| Node::Character(Set { parts, is_negated });
+        Ok(match self.character()? {
             '(' => self.group()?,
-            '[' => Node::Letter(self.set()?),
+            '[' => Node::Character(self.set()?),
             '^' => Node::Anchor(Anchor::LineStart),
             '$' => Node::Anchor(Anchor::LineEnd),
             '.' if self.flags.dot_takes_all => set(Vec::new(), true),
@@ -101,7 +102,7 @@ impl<'p, 'a> Parser<'p, 'a> {
                 Node::Reference(number.filter(|number| *number <= self.group_count).ok_or_else(|| self.refusal())?)
             }
             '\\' => set(vec![self.escape()?], false),
-            letter => set(vec![Part::Range(letter, letter)], false),
+            character => set(vec![Part::Range(character, character)], false),
         })
     }
 
@@ -138,13 +139,13 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn name(&mut self, end: char) -> Result<'a, &'p str> {
-        let name = self.take(|letter| letter.is_alphanumeric() || letter == '_');
-        if self.letter()? == end { Ok(name) } else { Err(self.refusal()) }
+        let name = self.take(|character| character.is_alphanumeric() || character == '_');
+        if self.character()? == end { Ok(name) } else { Err(self.refusal()) }
     }
 
     fn set(&mut self) -> Result<'a, Set> {
         let (is_negated, mut parts) = (self.takes("^"), Vec::new());
-        // Python takes a first bracket as a letter.
+        // Python reads a `]` at the start of a set as a literal character.
         while self.m.is_python() && parts.is_empty() || !self.takes("]") {
             let first = self.part()?;
             if self.rest.starts_with("-]") || !self.takes("-") {
@@ -161,14 +162,14 @@ impl<'p, 'a> Parser<'p, 'a> {
     }
 
     fn part(&mut self) -> Result<'a, Part> {
-        match self.letter()? {
+        match self.character()? {
             '\\' => self.escape(),
-            letter => Ok(Part::Range(letter, letter)),
+            character => Ok(Part::Range(character, character)),
         }
     }
 
     fn escape(&mut self) -> Result<'a, Part> {
-        let letter = match self.letter()? {
+        let character = match self.character()? {
             class @ ('d' | 'D' | 's' | 'S' | 'w' | 'W') => return Ok(Part::Class(class)),
             'b' => '\x08',
             'f' => '\x0c',
@@ -182,7 +183,7 @@ impl<'p, 'a> Parser<'p, 'a> {
             other if other.is_ascii_alphanumeric() => return Err(self.refusal()),
             other => other,
         };
-        Ok(Part::Range(letter, letter))
+        Ok(Part::Range(character, character))
     }
 
     fn code(&mut self, length: usize) -> Result<'a, char> {
@@ -191,13 +192,13 @@ impl<'p, 'a> Parser<'p, 'a> {
         code.and_then(char::from_u32).ok_or_else(|| self.refusal())
     }
 
-    fn letter(&mut self) -> Result<'a, char> {
-        let letter = self.rest.chars().next().ok_or_else(|| self.refusal())?;
-        if letter.len_utf16() > 1 && !self.flags.is_unicode && !self.m.is_python() {
-            return Err(letters::half_a_pair(self.m));
+    fn character(&mut self) -> Result<'a, char> {
+        let character = self.rest.chars().next().ok_or_else(|| self.refusal())?;
+        if character.len_utf16() > 1 && !self.flags.is_unicode && !self.m.is_python() {
+            return Err(characters::lone_surrogate(self.m));
         }
-        self.rest = after(self.rest, letter.len_utf8());
-        Ok(letter)
+        self.rest = after(self.rest, character.len_utf8());
+        Ok(character)
     }
 
     fn take(&mut self, passes: fn(char) -> bool) -> &'p str {
@@ -210,7 +211,7 @@ impl<'p, 'a> Parser<'p, 'a> {
         self.rest.strip_prefix(mark).inspect(|rest| self.rest = rest).is_some()
     }
 
-    fn refusal(&self) -> Fault<'a> {
+    fn refusal(&self) -> Unwind<'a> {
         self.m.unsupported(format!("the regular expression {}", self.pattern.chars().take(200).collect::<String>()))
     }
 }

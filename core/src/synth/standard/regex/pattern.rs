@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use crate::synth::machine::Machine;
-use crate::synth::standard::letters::between;
+use crate::synth::standard::characters::between;
 
 pub struct Regex {
     pub(super) root: Node,
     pub(super) flags: Flags,
-    /// Without the whole match.
+    /// The number of groups, not counting the whole match.
     pub group_count: usize,
     pub names: Vec<(String, usize)>,
 }
@@ -19,12 +19,12 @@ pub struct Flags {
     pub(super) is_multiline: bool,
     pub(super) dot_takes_all: bool,
     pub(super) is_verbose: bool,
-    /// In JavaScript, a pair of surrogates is one letter. In Python, classes such as `\w` go beyond ASCII.
+    /// In JavaScript, a surrogate pair is then one character. In Python, classes such as `\w` then go beyond ASCII.
     pub(super) is_unicode: bool,
 }
 
 pub enum Node {
-    Letter(Set),
+    Character(Set),
     Sequence(Vec<Node>),
     Choice(Vec<Node>),
     Group(usize, Box<Node>),
@@ -39,7 +39,7 @@ pub struct Repeat {
     pub(super) least: usize,
     pub(super) most: usize,
     pub(super) is_lazy: bool,
-    /// Those inside it.
+    /// The numbers of the groups inside the repeat.
     pub(super) groups: Range<usize>,
 }
 
@@ -61,13 +61,13 @@ pub struct Set {
 #[derive(Clone, Copy)]
 pub enum Part {
     Range(char, char),
-    /// By the letter of its escape.
+    /// A class such as `\d`, by the letter of its escape.
     Class(char),
 }
 
 /// Where a match may lie, from the offset that the search is given.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum Anchoring {
     Anywhere,
     Start,
     Whole,
@@ -77,20 +77,22 @@ pub enum Reach {
 
 pub struct Match<'a> {
     pub text: &'a str,
-    /// In bytes. The first is the whole match.
+    /// The byte range of the whole match.
+    pub whole: Range<usize>,
+    /// The byte range of each group. The first is the whole match.
     pub spans: Vec<Option<Range<usize>>>,
 }
 
 impl<'a> Match<'a> {
     pub fn span(&self) -> Range<usize> {
-        self.spans.first().cloned().flatten().unwrap_or_default()
+        self.whole.clone()
     }
 
     pub fn group(&self, number: usize) -> Option<&'a str> {
         Some(between(self.text, self.spans.get(number)?.clone()?))
     }
 
-    /// With the whole match first.
+    /// The text of each group, with the whole match first.
     pub fn groups(&self) -> impl Iterator<Item = Option<&'a str>> {
         (0..self.spans.len()).map(|number| self.group(number))
     }

@@ -1,11 +1,12 @@
-//! Matches a pattern. Each node is given what must match after it, and tries its own ways in turn until that does.
+//! Matches a pattern by backtracking. Each node gets a continuation for the rest of the pattern, and tries its own
+//! alternatives until the continuation matches.
 
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::pattern::{Anchor, Match, Node, Part, Reach, Regex, Repeat, Set, line_breaks};
+use super::pattern::{Anchor, Anchoring, Match, Node, Part, Regex, Repeat, Set, line_breaks};
 use crate::synth::machine::{Machine, Result};
-use crate::synth::standard::letters::{self, after, between};
+use crate::synth::standard::characters::{self, after, between};
 
 type Spans = Vec<Option<Range<usize>>>;
 
@@ -17,19 +18,20 @@ pub fn find<'a>(
     regex: &Regex,
     text: &'a str,
     from: usize,
-    reach: Reach,
+    anchoring: Anchoring,
 ) -> Result<'a, Option<Match<'a>>> {
     m.spend(regex.group_count)?;
     let search = Search { m, regex, text, spans: RefCell::new(vec![None; regex.group_count + 1]) };
-    let last = if matches!(reach, Reach::Start | Reach::Whole) { from } else { text.len() };
+    let last = if matches!(anchoring, Anchoring::Start | Anchoring::Whole) { from } else { text.len() };
     for start in (from..=last).filter(|start| text.is_char_boundary(*start)) {
-        let accept = |end| match reach {
-            Reach::Whole => Ok(end == text.len()),
-            Reach::Onward => Ok(end > from),
-            Reach::Anywhere | Reach::Start => Ok(true),
+        let accept = |end| match anchoring {
+            Anchoring::Whole => Ok(end == text.len()),
+            Anchoring::Onward => Ok(end > from),
+            Anchoring::Anywhere | Anchoring::Start => Ok(true),
         };
         if search.group(0, &regex.root, start, &accept)? {
-            return Ok(Some(Match { text, spans: search.spans.take() }));
+            let whole = search.span(0).ok_or_else(|| m.internal("a match has no range"))?;
+            return Ok(Some(Match { text, whole, spans: search.spans.take() }));
         }
     }
     Ok(None)
@@ -45,12 +47,12 @@ struct Search<'s, 'a> {
 impl<'a> Search<'_, 'a> {
     fn matches(&self, node: &Node, at: usize, rest: Rest<'_, 'a>) -> Result<'a, bool> {
         self.m.nested(|| match node {
-            Node::Letter(set) => self.step(set, at, false)?.map_or(Ok(false), rest),
+            Node::Character(set) => self.step(set, at, false)?.map_or(Ok(false), rest),
             Node::Sequence(nodes) => self.sequence(nodes, at, rest),
             Node::Choice(branches) => any(branches, |branch| self.matches(branch, at, rest)),
             Node::Group(number, inner) => self.group(*number, inner, at, rest),
             Node::Repeat(repeat) => match &repeat.inner {
-                Node::Letter(set) => self.run(repeat, set, at, rest),
+                Node::Character(set) => self.run(repeat, set, at, rest),
                 _ => self.repeat(repeat, 0, at, rest),
             },
             Node::Anchor(anchor) => Ok(self.is_at(*anchor, at)? && rest(at)?),
@@ -72,7 +74,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn sequence(&self, mut nodes: &[Node], mut at: usize, rest: Rest<'_, 'a>) -> Result<'a, bool> {
-        while let [Node::Letter(set), later @ ..] = nodes {
+        while let [Node::Character(set), later @ ..] = nodes {
             let Some(next) = self.step(set, at, false)? else { return Ok(false) };
             (nodes, at) = (later, next);
         }
@@ -93,7 +95,7 @@ impl<'a> Search<'_, 'a> {
         })
     }
 
-    /// A repeat of one letter needs no recursion, so it can be as long as the text.
+    /// A repeat of one character needs no recursion, so it can be as long as the text.
     fn run(&self, repeat: &Repeat, set: &Set, mut at: usize, rest: Rest<'_, 'a>) -> Result<'a, bool> {
         let (mut count, is_open) = (0, repeat.least <= 1 && repeat.most == usize::MAX);
         loop {
@@ -118,7 +120,7 @@ impl<'a> Search<'_, 'a> {
         };
         let again = || {
             self.undoing(|| {
-                // JavaScript forgets what the turn before has captured.
+                // JavaScript forgets what the previous repetition has captured.
                 for number in repeat.groups.clone().filter(|_| !is_python) {
                     self.swap(number, None);
                 }
@@ -132,41 +134,42 @@ impl<'a> Search<'_, 'a> {
         }
     }
 
-    /// The offset after the next letter, if the set has it. An open run takes both halves of a pair as it takes one letter.
+    /// The offset after the next character, if the set has it. In an unbounded repeat, it does not matter whether a
+    /// surrogate pair counts as one character or two.
     fn step(&self, set: &Set, at: usize, is_open_run: bool) -> Result<'a, Option<usize>> {
         self.m.spend(1 + set.parts.len() / 4)?;
-        let Some(letter) = after(self.text, at).chars().next() else { return Ok(None) };
-        let has = |letter| any(&set.parts, |part| self.is_in(*part, letter));
-        let mut is_listed = has(letter)?;
+        let Some(character) = after(self.text, at).chars().next() else { return Ok(None) };
+        let has = |character| any(&set.parts, |part| self.is_in(*part, character));
+        let mut is_listed = has(character)?;
         if !is_listed
             && self.regex.flags.ignores_case
-            && (letter.is_ascii() || !self.m.is_python() || self.regex.flags.is_unicode)
+            && (character.is_ascii() || !self.m.is_python() || self.regex.flags.is_unicode)
         {
-            let letter = letters::classified(self.m, letter)?;
-            is_listed = any(letter.to_lowercase().chain(letter.to_uppercase()), has)?;
+            let character = characters::classified(self.m, character)?;
+            is_listed = any(character.to_lowercase().chain(character.to_uppercase()), has)?;
         }
         if is_listed == set.is_negated {
             return Ok(None);
         }
-        if letter.len_utf16() > 1 && !(is_open_run || self.regex.flags.is_unicode || self.m.is_python()) {
-            return Err(letters::half_a_pair(self.m));
+        if character.len_utf16() > 1 && !(is_open_run || self.regex.flags.is_unicode || self.m.is_python()) {
+            return Err(characters::lone_surrogate(self.m));
         }
-        Ok(Some(at + letter.len_utf8()))
+        Ok(Some(at + character.len_utf8()))
     }
 
-    fn is_in(&self, part: Part, letter: char) -> Result<'a, bool> {
+    fn is_in(&self, part: Part, character: char) -> Result<'a, bool> {
         let class = match part {
-            Part::Range(low, high) => return Ok((low..=high).contains(&letter)),
+            Part::Range(low, high) => return Ok((low..=high).contains(&character)),
             Part::Class(class) => class,
         };
         let is_wide = self.m.is_python() && self.regex.flags.is_unicode;
         let is_in = match class.to_ascii_lowercase() {
-            's' if self.m.is_python() && !is_wide => matches!(letter, ' ' | '\t'..='\r'),
-            's' => letters::is_space(self.m, letter),
-            'd' if is_wide && letter.is_numeric() => letters::classified(self.m, letter)?.is_ascii_digit(),
-            'd' => letter.is_ascii_digit(),
-            _ if is_wide => letter == '_' || letters::classified(self.m, letter)?.is_alphanumeric(),
-            _ => letter == '_' || letter.is_ascii_alphanumeric(),
+            's' if self.m.is_python() && !is_wide => matches!(character, ' ' | '\t'..='\r'),
+            's' => characters::is_space(self.m, character),
+            'd' if is_wide && character.is_numeric() => characters::classified(self.m, character)?.is_ascii_digit(),
+            'd' => character.is_ascii_digit(),
+            _ if is_wide => character == '_' || characters::classified(self.m, character)?.is_alphanumeric(),
+            _ => character == '_' || character.is_ascii_alphanumeric(),
         };
         Ok(is_in != class.is_ascii_uppercase())
     }
@@ -174,7 +177,8 @@ impl<'a> Search<'_, 'a> {
     fn is_at(&self, anchor: Anchor, at: usize) -> Result<'a, bool> {
         let (before, ahead) = (between(self.text, 0..at), after(self.text, at));
         let (is_multiline, breaks) = (self.regex.flags.is_multiline, line_breaks(self.m));
-        let is_word = |letter: Option<char>| letter.map_or(Ok(false), |letter| self.is_in(Part::Class('w'), letter));
+        let is_word =
+            |character: Option<char>| character.map_or(Ok(false), |character| self.is_in(Part::Class('w'), character));
         let is_boundary = || Ok(is_word(before.chars().next_back())? != is_word(ahead.chars().next())?);
         Ok(match anchor {
             Anchor::Start => before.is_empty(),
@@ -212,18 +216,19 @@ fn any<'a, T>(items: impl IntoIterator<Item = T>, passes: impl FnMut(T) -> Resul
     items.into_iter().map(passes).find(|answer| !matches!(answer, Ok(false))).unwrap_or(Ok(false))
 }
 
-/// A bound on the bytes that a node matches, which is close only for the short and flat ones that look behind.
+/// An upper bound on the bytes that a node matches. It is tight only for the short, flat nodes that a lookbehind
+/// usually has.
 fn widest(node: &Node) -> usize {
-    let of_letters = |node: &Node| match node {
+    let of_characters = |node: &Node| match node {
         Node::Sequence(nodes)
-            if nodes.len() < 32 && nodes.iter().all(|it| matches!(it, Node::Letter(_) | Node::Anchor(_))) =>
+            if nodes.len() < 32 && nodes.iter().all(|it| matches!(it, Node::Character(_) | Node::Anchor(_))) =>
         {
             nodes.len() * 4
         }
         _ => usize::MAX,
     };
     match node {
-        Node::Choice(branches) if branches.len() < 8 => branches.iter().map(of_letters).max().unwrap_or_default(),
-        other => of_letters(other),
+        Node::Choice(branches) if branches.len() < 8 => branches.iter().map(of_characters).max().unwrap_or_default(),
+        other => of_characters(other),
     }
 }

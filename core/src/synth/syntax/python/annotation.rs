@@ -12,7 +12,8 @@ pub fn annotation(written: Option<&ast::Expr>) -> Annotation {
     Annotation { shape: written.map(|it| shape(it, 0)).unwrap_or_default(), is_optional }
 }
 
-/// A class with annotated fields and no constructor, such as a dataclass. Fields with a default are not listed.
+/// The shape of a class that has annotated fields and no constructor, such as a dataclass. Fields with a default are
+/// left out.
 pub fn declared(statement: &ast::Stmt) -> Option<(String, Shape)> {
     let class = statement.as_class_def_stmt()?;
     let has_constructor =
@@ -51,7 +52,7 @@ fn shape(written: &ast::Expr, depth: usize) -> Shape {
     }
 }
 
-/// `ClassVar`, of `typing.ClassVar[int]`.
+/// The last name of a type, such as `ClassVar` for `typing.ClassVar[int]`.
 pub fn last_name(expression: &ast::Expr) -> &str {
     match expression {
         ast::Expr::Subscript(it) => last_name(&it.value),

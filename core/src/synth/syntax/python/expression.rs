@@ -79,7 +79,7 @@ impl Lowering {
                 Kind::Conditional(Box::new([&it.test, &it.body, &it.orelse].map(|it| self.expression(it))))
             }
             Source::Named(it) => {
-                // It sets a variable outside the comprehension that it is in.
+                // `:=` sets a variable outside the comprehension that it is in.
                 let target = match self.target(&it.target) {
                     Pattern::Variable(name, Level::Innermost) => Pattern::Variable(name, Level::Function),
                     other => other,

@@ -11,6 +11,7 @@ use crate::synth::syntax::tree::Level;
 #[derive(Default)]
 pub struct Lowering {
     pub(super) file: Option<FileId>,
+    /// The length of the text that was put before the file.
     pub(super) shift: usize,
     /// The offset of each line ending that is one byte longer in the file.
     pub(super) shortened: Vec<usize>,
@@ -20,7 +21,7 @@ pub struct Lowering {
     pub(super) class: String,
 }
 
-/// What has been seen in the function that is being lowered.
+/// What is known so far of the function that is being lowered.
 #[derive(Default)]
 pub struct FunctionFacts {
     pub(super) outer_variables: BTreeMap<String, Level>,

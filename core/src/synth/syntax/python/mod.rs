@@ -13,7 +13,7 @@ use super::tree::Module;
 use crate::source::FileId;
 use lowering::Lowering;
 
-/// Goes before a snippet that was copied out of a method, so that its indentation is valid.
+/// This is put before a snippet that was copied out of a method, so that its indentation is valid.
 const OPENING: &str = "if True:\n";
 
 /// `file` is `None` for a built-in module, whose nodes have no place.

@@ -1,4 +1,4 @@
-//! What assignments, loops and `match` put their values in.
+//! The targets of assignments and loops, and the patterns of `match`.
 
 use ruff_python_ast as ast;
 
@@ -13,7 +13,7 @@ impl Lowering {
         )
     }
 
-    /// In a class, a name that starts with two underscores is that class's own.
+    /// Applies Python's name mangling: in a class, a name that starts with two underscores is private to that class.
     pub(super) fn spelled(&self, name: &str) -> String {
         let is_private = name.starts_with("__") && !name.ends_with("__") && !self.class.is_empty();
         if is_private { format!("_{}{name}", self.class) } else { name.to_owned() }

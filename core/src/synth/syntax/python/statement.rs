@@ -141,7 +141,7 @@ impl Lowering {
         for alias in &statement.names {
             let imported = self.import(&module, self.span(alias));
             if alias.name.as_str() == "*" {
-                into.push(Statement::TakeAll(imported));
+                into.push(Statement::ImportAll(imported));
                 continue;
             }
             // The member may be a module itself.

@@ -63,7 +63,7 @@ impl Lowering {
         }))
     }
 
-    /// A field without a value is only a type, as it is for the compiler with the library's usual settings.
+    /// A field without a value declares only a type, as it does for the compiler with the library's usual settings.
     fn class_member(&mut self, element: &ast::ClassElement) -> Option<Member> {
         use ast::ClassElement as Source;
         let span = self.span(element);

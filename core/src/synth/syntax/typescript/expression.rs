@@ -41,7 +41,7 @@ impl Lowering {
             }
             Source::ObjectExpression(it) => Kind::Map(it.properties.iter().map(|entry| self.entry(entry)).collect()),
             Source::FunctionExpression(it) => match (self.function(it).at(span), &it.id) {
-                // It can call itself by its name, which nothing outside it can.
+                // A named function expression can call itself by that name, which is not visible outside it.
                 (function, Some(id)) => {
                     let named = Kind::Assign(lowering::local(&id.name), Box::new(function)).at(span);
                     lowering::called_at_once(vec![Statement::Return(named)], span)
@@ -70,7 +70,7 @@ impl Lowering {
                     None => Kind::Assign(target, operand),
                 }
             }
-            // Subtracting makes a number of a string, as `++` does and adding would not.
+            // `++` converts a string to a number. Subtracting -1 does that too, but adding 1 would not.
             Source::UpdateExpression(it) => Kind::Update {
                 target: self.simple_target(&it.argument),
                 operator: Binary::Subtract,

@@ -9,7 +9,7 @@ use crate::synth::syntax::tree::{Function, Kind, Level, Pattern, Statement};
 
 pub struct Lowering {
     pub(super) file: Option<FileId>,
-    /// The names that are used as values. An import of any other is never run.
+    /// The names that are used as values. The compiler drops the import of any other name.
     pub(super) used: BTreeSet<String>,
     pub(super) imports: Vec<String>,
 }
@@ -21,7 +21,7 @@ impl Lowering {
     }
 }
 
-/// Statements as an expression, with a scope of their own.
+/// Wraps statements in a function that is called at once, so that they are an expression with its own scope.
 pub fn called_at_once(body: Vec<Statement>, span: Span) -> Kind {
     Kind::Function(Box::new(Function { body, is_arrow: true, ..Default::default() })).at(span).called_with([]).kind
 }

@@ -9,7 +9,7 @@ use crate::synth::syntax::tree::{Expr, Kind, Pattern, Statement};
 const DEFAULT: &str = "<default>";
 
 impl Lowering {
-    /// Imports come first, and as the compiler has it: without those that only bring types.
+    /// Puts the imports first. Like the compiler, it drops those that bring only types.
     pub(super) fn module(&mut self, statements: &[ast::Statement]) -> Vec<Statement> {
         let body = self.statements(statements);
         let mut lowered = Vec::new();
@@ -54,7 +54,7 @@ impl Lowering {
     pub(super) fn export(&mut self, declaration: &ast::ModuleDeclaration, into: &mut Vec<Statement>) {
         use ast::ModuleDeclaration as Source;
         let export = |name: &str, local: &str| Statement::Export { name: name.to_owned(), local: local.to_owned() };
-        // No program can spell such a variable, so it hides none.
+        // No program can write such a name, so it cannot shadow one of the program's variables.
         let hidden = |name: &str| format!("<{name}>");
         match declaration {
             Source::ExportDeclaration(it) => {
@@ -87,7 +87,7 @@ impl Lowering {
                     Some(name) => {
                         into.extend([module.assigned_to(local(&hidden(&name))), export(&name, &hidden(&name))])
                     }
-                    None => into.push(Statement::TakeAll(module)),
+                    None => into.push(Statement::ImportAll(module)),
                 }
             }
             Source::ExportDefaultDeclaration(it) => {

@@ -1,4 +1,4 @@
-//! What declarations and assignments put their values in.
+//! The targets of declarations and assignments.
 
 use oxc_ast::ast;
 

@@ -85,7 +85,7 @@ impl Lowering {
         }))])
     }
 
-    /// `None` if it is not a loop.
+    /// Returns `None` if the statement is not a loop.
     fn repetition(&mut self, statement: &ast::Statement, label: Option<&str>) -> Option<Statement> {
         use ast::Statement as Source;
         let mut start = Vec::new();

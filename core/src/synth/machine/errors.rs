@@ -1,62 +1,62 @@
-//! The ways that an evaluation ends early, and what is said on the way.
+//! Makes the errors that end a run or that the program can catch, and reports warnings.
 
 use super::builtin;
 use super::state::Machine;
-use super::value::{Fault, Result, Value};
+use super::value::{Result, Unwind, Value};
 use crate::source::{Code, Diagnostic, Severity, Span};
 use crate::synth::remedy::JSON_ROUTE;
 
 impl<'a> Machine<'a> {
-    pub fn stop(&self, code: Code, message: impl Into<String>, remedy: impl Into<String>) -> Fault<'a> {
-        Fault::Stop(Box::new(Diagnostic::error(code, self.span.get(), message, remedy)))
+    pub fn stop(&self, code: Code, message: impl Into<String>, remedy: impl Into<String>) -> Unwind<'a> {
+        Unwind::Stop(Box::new(Diagnostic::error(code, self.span.get(), message, remedy)))
     }
 
     /// For a broken invariant. `what` is a clause.
     #[cold]
-    pub fn internal(&self, what: &str) -> Fault<'a> {
-        Fault::Stop(Box::new(Diagnostic::internal(what)))
+    pub fn internal(&self, what: &str) -> Unwind<'a> {
+        Unwind::Stop(Box::new(Diagnostic::internal(what)))
     }
 
-    pub fn unsupported(&self, what: impl std::fmt::Display) -> Fault<'a> {
+    pub fn unsupported(&self, what: impl std::fmt::Display) -> Unwind<'a> {
         self.stop(Code::UnsupportedCode, format!("Twinform cannot follow {what}."), JSON_ROUTE)
     }
 
-    /// For what the real library refuses too.
-    pub fn refuse(&self, code: Code, message: impl Into<String>) -> Fault<'a> {
+    /// An error that the real library raises too.
+    pub fn refuse(&self, code: Code, message: impl Into<String>) -> Unwind<'a> {
         self.stop(code, message, "The library refuses this too. Correct the program.")
     }
 
     #[cold]
-    pub fn past_limit(&self, deed: &str, limit: usize, unit: &str) -> Fault<'a> {
-        let remedy = format!("Look for a loop or a recursion without end. {JSON_ROUTE}");
+    pub fn past_limit(&self, action: &str, limit: usize, unit: &str) -> Unwind<'a> {
+        let remedy = format!("Look for an endless loop or recursion. {JSON_ROUTE}");
         let error = Diagnostic::error(
             Code::ProgramLimit,
             self.span.get(),
-            format!("This program {deed} {limit} {unit}."),
+            format!("This program {action} {limit} {unit}."),
             remedy,
         );
-        Fault::Stop(error.into())
+        Unwind::Stop(error.into())
     }
 
-    /// One of the language's own errors.
-    pub fn throw(&self, class: &'static str, message: impl AsRef<str>) -> Fault<'a> {
-        Fault::Thrown(self.standard().error(self, class, self.text(message)), self.span.get())
+    /// Throws one of the language's own errors.
+    pub fn throw(&self, class: &'static str, message: impl AsRef<str>) -> Unwind<'a> {
+        Unwind::Thrown(self.standard().error(self, class, self.text(message)), self.span.get())
     }
 
-    pub fn missing_key(&self, key: Value<'a>) -> Fault<'a> {
-        Fault::Thrown(self.standard().error(self, "KeyError", key), self.span.get())
+    pub fn missing_key(&self, key: Value<'a>) -> Unwind<'a> {
+        Unwind::Thrown(self.standard().error(self, "KeyError", key), self.span.get())
     }
 
     /// `None` if the work throws one of the language's own errors of this class.
     pub fn catching<T>(&self, class: &str, result: Result<'a, T>) -> Result<'a, Option<T>> {
         match result {
-            Err(Fault::Thrown(Value::Object(error), _)) if error.class.is_a(class) => Ok(None),
+            Err(Unwind::Thrown(Value::Object(error), _)) if error.class.is_a(class) => Ok(None),
             other => other.map(Some),
         }
     }
 
-    pub fn mistyped(&self, wanted: &str, value: Value<'a>) -> Fault<'a> {
-        if let Some(name) = builtin::left_out_name(value) {
+    pub fn type_error(&self, wanted: &str, value: Value<'a>) -> Unwind<'a> {
+        if let Some(name) = builtin::unsupported_builtin_name(value) {
             return self.unsupported(name);
         }
         match value {
@@ -66,21 +66,20 @@ impl<'a> Machine<'a> {
     }
 
     pub fn warn(&self, code: Code, message: impl Into<String>, remedy: impl Into<String>) {
-        self.say(Diagnostic::warning(code, self.span.get(), message, remedy));
+        self.report(Diagnostic::warning(code, self.span.get(), message, remedy));
     }
 
     pub fn notice(&self, code: Code, message: impl Into<String>, remedy: impl Into<String>) {
-        self.say(Diagnostic::notice(code, self.span.get(), message, remedy));
+        self.report(Diagnostic::notice(code, self.span.get(), message, remedy));
     }
 
-    /// Each diagnostic is said only at its first place, however often the program comes by.
-    pub fn say(&self, diagnostic: Diagnostic) {
-        let mut is_new = false;
-        self.singleton(&[diagnostic.code.name(), &diagnostic.message, &diagnostic.remedy].join("\n"), || {
-            is_new = true;
-            Value::Undefined
-        });
-        self.diagnostics.borrow_mut().extend(is_new.then_some(diagnostic));
+    /// Each diagnostic is reported only at its first place, however often the program causes it.
+    pub fn report(&self, diagnostic: Diagnostic) {
+        let key = [diagnostic.code.name(), &diagnostic.message, &diagnostic.remedy].join("\n");
+        if self.find_singleton(&key).is_none() {
+            self.singleton(&key, || Value::Undefined);
+            self.diagnostics.borrow_mut().push(diagnostic);
+        }
     }
 
     pub fn uncaught(&self, error: Value<'a>, span: Span) -> Diagnostic {
@@ -94,16 +93,16 @@ impl<'a> Machine<'a> {
             Severity::Error,
             span,
             message,
-            format!("If it does not when you run it: {JSON_ROUTE}"),
+            format!("If the program succeeds when you run it yourself: {JSON_ROUTE}"),
         )
     }
 
-    /// For a message: the text with `<NAME>` for each outside value.
+    /// Replaces each outside value in a message with `<NAME>`.
     pub fn with_names(&self, text: &'a str) -> &'a str {
-        self.rewritten(text, |outsider| Ok(Some(self.keep(format!("<{}>", outsider.name))))).unwrap_or(text)
+        self.rewritten(text, |outside| Ok(Some(self.keep(format!("<{}>", outside.name))))).unwrap_or(text)
     }
 
-    /// What a value is, for a message.
+    /// Describes the type of a value, for a message.
     pub fn kind_of(&self, value: Value<'a>) -> &'a str {
         match value {
             Value::Undefined if self.is_python() => "None",
