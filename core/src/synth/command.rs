@@ -29,7 +29,7 @@ impl Command {
                 Some((name, value)) if !name.starts_with('-') && !value.contains('$') => {
                     command.assignments.push((name.to_owned(), value.to_owned()));
                 }
-                _ if word == "--env-file" || word == "-e" && before.iter().any(|it| it == "dotenv") => {
+                _ if word == "--env-file" || word == "-e" && before.iter().any(|other| other == "dotenv") => {
                     command.env_files.push(next.clone());
                 }
                 _ if word == "dotenv" && next != "-e" || word.ends_with("dotenv/config") || word == "pipenv" => {

@@ -42,11 +42,11 @@ impl Missing {
 
     pub fn add(&mut self, name: &str, question: &Question, sources: &Sources) {
         let [read, asked] = [question.read_at, question.asked_at].map(|span| sources.locate(span));
-        let place = match asked.filter(|at| read.is_none_or(|it| it.path != at.path || it.start.line != at.start.line))
-        {
-            Some(at) => format!("at line {} of {}", at.start.line, path::file_name(&at.path)),
-            None => "here".to_owned(),
-        };
+        let place =
+            match asked.filter(|at| read.is_none_or(|read| read.path != at.path || read.start.line != at.start.line)) {
+                Some(at) => format!("at line {} of {}", at.start.line, path::file_name(&at.path)),
+                None => "here".to_owned(),
+            };
         let message =
             format!("{} is not given, and the program needs it {place} to decide what to make.", question.subject);
         let code = if question.can_be_unset { Code::MissingEnvironmentVariable } else { Code::MissingOutsideValue };

@@ -7,8 +7,8 @@
 //! | `project`, `packages`, `environment`, `evaluation` and the other small files | The inputs and the result |
 //! | `syntax` | Parses either language into one tree |
 //! | `machine` | Evaluates the tree |
-//! | `standard`, `library` | Each language's standard library, and the CDK with its bindings. Neither imports the other |
-//! | `run`, `missing`, `runs`, `program` | Give both libraries to the machine, and run it until the result is certain |
+//! | `standard`, `library` | The languages' standard libraries, and the CDK. Neither imports the other |
+//! | `run`, `missing`, `search`, `runs`, `program` | Run the machine with both libraries until the result is certain |
 
 mod command;
 mod environment;
@@ -24,6 +24,7 @@ mod project;
 mod remedy;
 mod run;
 mod runs;
+mod search;
 mod standard;
 mod syntax;
 

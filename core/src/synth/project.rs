@@ -71,7 +71,7 @@ impl Project {
         code.retain(|name| Language::of_file(name).is_some() && !name.starts_with('.'));
         let in_other_case = || code.iter().find(|name| usual.contains(&name.to_lowercase()));
         let named = named.or_else(|| in_other_case().map(|name| path::join(folder, name)));
-        let language = text_at(&settings, "/language").filter(|it| !matches!(*it, "typescript" | "python"));
+        let language = text_at(&settings, "/language").filter(|language| !matches!(*language, "typescript" | "python"));
         let failure = |code, message: String, remedy: &str| Some(Err(Diagnostic::error(code, None, message, remedy)));
         match (language, named, code.as_slice()) {
             (Some(language), ..) => failure(

@@ -56,16 +56,7 @@ impl Run {
             }
         };
         *work = m.work.get().saturating_add(START_WORK + heap.bytes() / 16);
-        let mut diagnostics = m.diagnostics.take();
-        diagnostics.extend(m.outside.unordered.get().map(|span| {
-            let message =
-                "Python iterates over a set in a different order on each run. Twinform uses the order in which the items were added.";
-            Diagnostic::warning(Code::UnorderedSet, span, message, "If the order matters, sort it.")
-        }));
-        diagnostics.extend(error);
-        diagnostics
-            .iter_mut()
-            .for_each(|diagnostic| diagnostic.message = m.with_names(m.keep(&diagnostic.message)).to_owned());
+        let diagnostics = take_diagnostics(&m, error);
         let (outside, given) = (&m.outside, &m.outside.given);
         let assigned = outside.assigned.fields().into_iter().map(|(name, _)| name.to_owned()).collect();
         let contents = given.contents.take().into_iter().take(limits::CODE_OUTSIDE_VALUES);
@@ -87,4 +78,19 @@ impl Run {
             contents: contents.map(|(content, name)| (content.to_owned(), name.to_owned())).collect(),
         })
     }
+}
+
+/// Everything that the run has reported, and then the error that ended it. No message is left with a token in it.
+fn take_diagnostics(m: &Machine<'_>, error: Option<Diagnostic>) -> Vec<Diagnostic> {
+    let mut diagnostics = m.diagnostics.take();
+    if let Some(span) = m.outside.unordered.get() {
+        let message = "Python iterates over a set in a different order on each run. \
+                       Twinform uses the order in which the items were added.";
+        diagnostics.push(Diagnostic::warning(Code::UnorderedSet, span, message, "If the order matters, sort it."));
+    }
+    diagnostics.extend(error);
+    for diagnostic in &mut diagnostics {
+        diagnostic.message = m.with_names(m.keep(&diagnostic.message)).to_owned();
+    }
+    diagnostics
 }

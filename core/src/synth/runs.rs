@@ -1,13 +1,13 @@
 //! Runs a program until its result is certain, or until all the values that the user must give are known.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use super::evaluation::Evaluation;
-use super::machine::{Assumptions, Question, RunContext};
-use super::missing;
+use super::machine::{Assumptions, RunContext};
 use super::remedy::JSON_ROUTE;
 use super::run::{Result, Run};
-use crate::source::{Code, Diagnostic, Severity, limits};
+use super::search::Search;
+use crate::source::{Code, Diagnostic, Severity};
 
 /// How often a program may be run again with what the last run has shown. Each run has the whole limit of steps.
 const ROUNDS: usize = 8;
@@ -16,14 +16,14 @@ pub fn evaluate(context: &RunContext<'_>) -> Result<Evaluation> {
     let (mut assumptions, mut contents) = (Assumptions::default(), Vec::new());
     for _ in 0..ROUNDS {
         let mut run = Run::new(context, &assumptions, &mut 0)?;
+        // An optional argument that the program asks about is left out, as a caller may do.
         let optional = run.questions.iter().filter(|(_, question)| question.is_optional);
         let left_out: Vec<_> = optional.map(|(name, _)| (name.clone(), None)).collect();
         if !left_out.is_empty() {
             assumptions.choices.extend(left_out);
             continue;
         }
-        let mut search = Search { context, work: 0, required: assumptions.required.clone(), found: Default::default() };
-        search.explore(&run, &assumptions)?;
+        let search = Search::explore(context, &run, &assumptions)?;
         let has_concealed = !run.contents.is_empty();
         contents.append(&mut run.contents);
         if search.found.is_asking() {
@@ -45,7 +45,11 @@ pub fn evaluate(context: &RunContext<'_>) -> Result<Evaluation> {
         }
         let mut evaluation = run.evaluation;
         if is_exact {
-            evaluation.stacks.iter_mut().zip(real.stacks).for_each(|(it, real)| it.with_values = Some(real.into()));
+            evaluation
+                .stacks
+                .iter_mut()
+                .zip(real.stacks)
+                .for_each(|(stack, real)| stack.with_values = Some(real.into()));
         } else if !has_errors(&evaluation) {
             evaluation =
                 if has_errors(&real) { Evaluation { stacks: Vec::new(), ..real } } else { inexact(evaluation) };
@@ -55,6 +59,7 @@ pub fn evaluate(context: &RunContext<'_>) -> Result<Evaluation> {
     Ok(inexact(Evaluation::default()))
 }
 
+/// Returns whether anything was new.
 fn add_all<T: Ord>(set: &mut BTreeSet<T>, mut more: BTreeSet<T>) -> bool {
     let before = set.len();
     set.append(&mut more);
@@ -104,75 +109,4 @@ fn mask_given_values(mut evaluation: Evaluation, contents: &[(String, String)]) 
         }
     }
     evaluation
-}
-
-/// The search for the values that decide what a program makes. All of its runs together keep to the limit of steps.
-struct Search<'s> {
-    context: &'s RunContext<'s>,
-    work: usize,
-    /// The variables that the program fails without. They must be set wherever it is deployed.
-    required: BTreeSet<String>,
-    found: missing::Missing,
-}
-
-impl Search<'_> {
-    fn explore(&mut self, first: &Run, assumptions: &Assumptions) -> Result<()> {
-        let mut pending = VecDeque::new();
-        self.take_questions(first, assumptions, &mut pending)?;
-        // Other branches may read other variables.
-        for _ in 0..limits::CODE_ATTEMPTS {
-            let Some(assumptions) = pending.pop_front() else { break };
-            let run = Run::new(self.context, &assumptions, &mut self.work)?;
-            self.take_questions(&run, &assumptions, &mut pending)?;
-        }
-        Ok(())
-    }
-
-    fn take_questions(
-        &mut self,
-        run: &Run,
-        assumptions: &Assumptions,
-        pending: &mut VecDeque<Assumptions>,
-    ) -> Result<()> {
-        self.found.add_reads(run);
-        for (name, question) in &run.questions {
-            if self.found.has(name) || !question.needs_content && self.required.contains(name) {
-                continue;
-            }
-            if !question.needs_content && self.fails_without(name, question, assumptions)? {
-                self.required.insert(name.clone());
-                continue;
-            }
-            self.found.add(name, question, &run.evaluation.sources);
-            let absent = question.can_be_unset.then(|| question.absent.clone());
-            let choices = question.candidates.iter().cloned().map(Some).chain(absent);
-            pending.extend(choices.take(limits::CODE_ATTEMPTS).map(|choice| with_choice(assumptions, name, choice)));
-        }
-        Ok(())
-    }
-
-    /// Whether the program fails without this variable. It must fail in the same place whether its other variables are
-    /// set or not.
-    fn fails_without(&mut self, name: &str, question: &Question, assumptions: &Assumptions) -> Result<bool> {
-        let mut assumptions = with_choice(assumptions, name, question.absent.clone());
-        let run = Run::new(self.context, &assumptions, &mut self.work)?;
-        let mut others = run.questions.iter().filter(|(other, _)| !self.required.contains(*other)).peekable();
-        if run.failure.is_none() || others.peek().is_none() {
-            return Ok(run.failure.is_some());
-        }
-        for (other, question) in others {
-            match (question.needs_content, self.found.has(other)) {
-                (false, _) => drop(assumptions.choices.insert(other.clone(), question.absent.clone())),
-                (true, true) => {}
-                (true, false) => return Ok(false),
-            }
-        }
-        Ok(Run::new(self.context, &assumptions, &mut self.work)?.failure == run.failure)
-    }
-}
-
-fn with_choice(assumptions: &Assumptions, name: &str, choice: Option<String>) -> Assumptions {
-    let mut assumptions = assumptions.clone();
-    assumptions.choices.insert(name.to_owned(), choice);
-    assumptions
 }

@@ -49,7 +49,8 @@ pub fn set<'a>(
 /// What `nameInput` gives. For a single block, that is a copy.
 pub fn input<'a>(m: &Machine<'a>, inputs: &Table<'a>, schema: Option<&'a Fields>, name: &str) -> Outcome<'a> {
     let value = inputs.field(name);
-    let single = schema.and_then(|schema| field(m, schema, name)).filter(|it| is_single(it) && is_struct(m, value));
+    let single =
+        schema.and_then(|schema| field(m, schema, name)).filter(|field| is_single(field) && is_struct(m, value));
     single.map_or(Ok(value), |field| copied(m, value, Some(&field.fields)).map(Value::from))
 }
 

@@ -69,8 +69,10 @@ fn hash<'a>(m: &Machine<'a>, node: &'a Node<'a>, source: &str, counts_folders: b
     for (file, bytes) in read_all(m, source)? {
         if is_canonical {
             let ancestors = file.match_indices('/').filter_map(|(end, _)| file.get(..end)).filter(|_| counts_folders);
-            for folder in
-                ancestors.filter(|folder| !folders.iter().any(|it| it == folder)).map(str::to_owned).collect::<Vec<_>>()
+            for folder in ancestors
+                .filter(|folder| !folders.iter().any(|seen| seen == folder))
+                .map(str::to_owned)
+                .collect::<Vec<_>>()
             {
                 digest.update(format!("D {folder}\0"));
                 folders.push(folder);

@@ -193,7 +193,7 @@ impl<'a> Place<'a> {
         let name = if is_own_folder { self.folder.replace('-', "_") } else { naming::derived_name(class) };
         let prefix = format!("{}_", self.provider.trim_end_matches("-beta").replace('-', "_"));
         let of_mode = |mode: Mode| {
-            Some((mode, name.strip_prefix(&format!("{}_", mode.keyword())).filter(|it| it.starts_with(&prefix))?))
+            Some((mode, name.strip_prefix(&format!("{}_", mode.keyword())).filter(|rest| rest.starts_with(&prefix))?))
         };
         let plain =
             name.strip_suffix("_resource").filter(|stem| is_reserved_class(stem) || *stem == "index").unwrap_or(&name);
@@ -228,7 +228,7 @@ pub fn class<'a>(m: &Machine<'a>, name: &'a str, binding: Binding<'a>) -> &'a Cl
         let is_construct = [Some(call.at(0)), call.keyword("scope"), call.keyword("scope_")]
             .into_iter()
             .flatten()
-            .any(|it| it.as_node().is_some());
+            .any(|argument| argument.as_node().is_some());
         call.other_keywords();
         let passed = Call::new(call.from(0), call.keywords.clone());
         match call.this.as_class() {

@@ -12,8 +12,9 @@ use crate::synth::machine::{Binding, Bindings, Builtin, Class, Found, Lookup, Ma
 /// The library, or a provider's prebuilt bindings, by the name that it is imported under.
 pub fn package<'a>(m: &Machine<'a>, name: &str) -> Option<Value<'a>> {
     let top = name.split_once("/lib").map_or(name, |(top, _)| top);
-    let library =
-        [Library::Cdktn, Library::Cdktf].into_iter().find(|it| top.trim_start_matches('@').starts_with(it.name()));
+    let library = [Library::Cdktn, Library::Cdktf]
+        .into_iter()
+        .find(|library| top.trim_start_matches('@').starts_with(library.name()));
     let module = match top {
         "cdktn" | "cdktf" | "constructs" => m.built_in_module(top, |m, _, name| export(m, name)),
         _ => bindings::prebuilt(m, name)?,

@@ -1,4 +1,5 @@
-//! Passes values between the program and the library. The real library always runs in JavaScript, also for a Python program.
+//! Passes values between the program and the library. The real library always runs in JavaScript, also for a Python
+//! program.
 
 use crate::source::Code;
 use crate::synth::machine::{Call, Machine, Outcome, Result, Table, TableKind, Value, typescript_name};

@@ -177,7 +177,7 @@ pub fn package<'a>(m: &Machine<'a>, place: &str) -> Value<'a> {
 fn generated_class<'a>(m: &Machine<'a>, place: &str, name: &'a str) -> Outcome<'a> {
     let modules = &m.context.project.modules;
     let is_named = |module: &&Dependency, wanted: &str| {
-        [&module.name, &module.source].into_iter().any(|it| normalized(it) == normalized(wanted))
+        [&module.name, &module.source].into_iter().any(|name| normalized(name) == normalized(wanted))
     };
     let is_in_place = |module: &&Dependency| {
         normalized(&module.source).starts_with(&normalized(path::parts(place).next().unwrap_or_default()))

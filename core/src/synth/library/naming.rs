@@ -11,8 +11,8 @@ pub fn field<'a>(m: &Machine<'_>, fields: &'a Fields, name: &str) -> Option<&'a 
     let is_alike = |field: &&'a Field| {
         is_renamed
             || normalized(&field.name)
-                .map(|it| it.to_ascii_lowercase())
-                .eq(name.bytes().map(|it| it.to_ascii_lowercase()))
+                .map(|byte| byte.to_ascii_lowercase())
+                .eq(name.bytes().map(|byte| byte.to_ascii_lowercase()))
     };
     let alike = || fields.iter().filter(is_alike).filter(|field| field.property != Property::Missing);
     let loosely = || {
@@ -62,5 +62,8 @@ pub fn accessor(name: &str) -> Option<(Accessor, String)> {
         Some(first.to_lowercase() + rest)
     };
     let input = || Some((Accessor::Input, name.strip_suffix("TfInput").or(name.strip_suffix("Input"))?.to_owned()));
-    after("put").map(|it| (Accessor::Put, it)).or(after("reset").map(|it| (Accessor::Reset, it))).or_else(input)
+    after("put")
+        .map(|property| (Accessor::Put, property))
+        .or(after("reset").map(|property| (Accessor::Reset, property)))
+        .or_else(input)
 }

@@ -73,12 +73,15 @@ impl<'a> Resolver<'_, 'a> {
     fn unused_name(self, outside: &OutsideValue<'a>) -> Result<'a, &'a str> {
         let (m, stack) = (self.m, self.stack);
         let mut taken = BTreeSet::from(RESERVED);
-        taken.extend(m.library.variables.borrow().iter().filter(|variable| variable.is_of(stack)).map(|it| it.name));
+        taken.extend(
+            m.library.variables.borrow().iter().filter(|variable| variable.is_of(stack)).map(|variable| variable.name),
+        );
         for node in stack.elements(m)?.into_iter().filter(|node| node.kind == NodeKind::Variable) {
             taken.insert(address::logical_id(m, node)?);
         }
-        taken
-            .extend(stack.overrides.field("variable").fields().iter().flat_map(|it| it.fields()).map(|(name, _)| name));
+        taken.extend(
+            stack.overrides.field("variable").fields().iter().flat_map(|table| table.fields()).map(|(name, _)| name),
+        );
         m.spend(taken.len() * 4)?;
         let stem = variable_name(outside.name);
         let name = crate::source::numbered(&stem, "_").find(|name| !taken.contains(name.as_str()));

@@ -138,7 +138,7 @@ impl<'a> Relocation<'_, 'a> {
         let is_inside = path::below(place, &project.folder).is_some();
         let is_unmistakable = is_inside && path::parts(&project.folder).count() > 1;
         let is_above =
-            path::below(&project.folder, place).is_some() && mention.pattern.is_none_or(|it| it.0.is_empty());
+            path::below(&project.folder, place).is_some() && mention.pattern.is_none_or(|pattern| pattern.0.is_empty());
         let exists = !is_above && m.entry_kind(place).is_some();
         if !is_unmistakable && !exists && !is_written {
             return Ok(false);
@@ -214,8 +214,10 @@ impl<'a> Relocation<'_, 'a> {
             return Err(self.refusal(folder, "it is not clear which of the project's files are needed"));
         }
         let top = m.context.workspace.follow_links(folder);
-        for name in
-            m.list_folder(folder)?.into_iter().filter(|it| it.starts_with(start) || start.starts_with(it.as_str()))
+        for name in m
+            .list_folder(folder)?
+            .into_iter()
+            .filter(|name| name.starts_with(start) || start.starts_with(name.as_str()))
         {
             if is_module && TOOL_FOLDERS.contains(&name.as_str()) {
                 continue;
@@ -274,23 +276,23 @@ impl<'t> Mention<'t> {
         if before.ends_with(continues) && !before.ends_with("file://") {
             return None;
         }
-        let call = before.strip_suffix('"').and_then(|it| it.trim_end().strip_suffix('('));
+        let call = before.strip_suffix('"').and_then(|start| start.trim_end().strip_suffix('('));
         let reader = call
-            .and_then(|it| it.rsplit(|character: char| !character.is_ascii_alphanumeric()).next())
+            .and_then(|call| call.rsplit(|character: char| !character.is_ascii_alphanumeric()).next())
             .filter(|name| name.starts_with("file") || *name == "templatefile");
         // A path that stands alone may have spaces, and so may the project's own.
         let is_alone = at == 0 && !rest.contains(['\n', '&', ';', '|']) && !rest.contains(" -") || reader.is_some();
         let ends = |character: char| {
             "\"$\\".contains(character) || !is_alone && (character.is_whitespace() || "'`(),;:&|<>".contains(character))
         };
-        let own = rest.strip_prefix('/').filter(|it| it.starts_with(project)).map_or(0, |_| project.len() + 1);
+        let own = rest.strip_prefix('/').filter(|path| path.starts_with(project)).map_or(0, |_| project.len() + 1);
         let end = own + rest.get(own..)?.find(ends).unwrap_or(rest.len() - own);
         let (fixed, after) = rest.split_at_checked(end)?;
         let (text, pattern) = if after.starts_with("${") {
             let (folder, start) = fixed.rsplit_once('/')?;
             (folder, Some((start, ending(after))))
         } else if let Some(pattern) = after.strip_prefix("\", \"").filter(|_| reader == Some("fileset")) {
-            let pattern = pattern.split('"').next().filter(|it| !it.contains("${")).unwrap_or_default();
+            let pattern = pattern.split('"').next().filter(|pattern| !pattern.contains("${")).unwrap_or_default();
             let is_special = |character: char| "*?[]{}".contains(character);
             (
                 fixed,

@@ -95,9 +95,10 @@ pub fn mentioned_in(text: &str) -> impl Iterator<Item = String> {
     let expressions = text.split_once("${").map_or("", |(_, rest)| rest);
     expressions
         .split(|character: char| !character.is_alphanumeric() && !"_-.*".contains(character))
-        .filter(|it| it.contains('.'))
+        .filter(|word| word.contains('.'))
         .map(|word| {
-            let steps = word.trim_start_matches('-').split('.').filter(|it| *it != "*" && it.parse::<u32>().is_err());
+            let steps =
+                word.trim_start_matches('-').split('.').filter(|step| *step != "*" && step.parse::<u32>().is_err());
             let count = match steps.clone().next() {
                 Some("var" | "local") => 2,
                 Some("data") => 4,

@@ -129,9 +129,9 @@ impl<'a> Bindings<'a> {
         let asked = stated(m, self.provider).and_then(|provider| provider.version.clone());
         // A version that is older than the project now allows is left over from before an upgrade.
         let oldest = match self.library.zip(self.package(m)) {
-            Some((library, package)) => {
-                Prebuilt::of(library, self.provider).of_release(*package.releases.start()).map(|it| it.lowest)
-            }
+            Some((library, package)) => Prebuilt::of(library, self.provider)
+                .of_release(*package.releases.start())
+                .map(|versions| versions.lowest),
             None => asked.as_deref().and_then(|version| Constraint::parse(version).lowest()),
         };
         locked.chain(synthesized.flatten()).chain(asked).find(|version| {

@@ -175,7 +175,8 @@ impl<'m, 'a> Resolver<'m, 'a> {
             self.m.spend(place.start / 64)?;
             parts.extend([before.into(), Self { is_in_expression, ..self }.token(token)?]);
             done = place.end;
-            let swallowed = after.len() - after.trim_start_matches(|it| is_of_number(it) || "eE".contains(it)).len();
+            let swallowed = after.len()
+                - after.trim_start_matches(|character| is_of_number(character) || "eE".contains(character)).len();
             if matches!(token.kind, TokenKind::Outside(_)) {
                 continue;
             }

@@ -89,7 +89,7 @@ pub fn configuration<'a>(m: &Machine<'a>, stack: &'a Node<'a>) -> Outcome<'a> {
 /// The metadata that the library writes about a stack.
 fn stack_metadata<'a>(m: &Machine<'a>, stack: &'a Node<'a>, elements: &[&'a Node<'a>]) -> Outcome<'a> {
     let cdktf = m.context.project.packages(m.context.workspace).cdktf();
-    let version = cdktf.map_or_else(|| m.library.library().version().to_owned(), |it| it.to_string());
+    let version = cdktf.map_or_else(|| m.library.library().version().to_owned(), |version| version.to_string());
     let mut metadata =
         vec![object(m, [("version", m.text(version)), ("stackName", stack.id.into()), ("backend", "local".into())])];
     let mut outputs = Vec::new();

@@ -110,7 +110,7 @@ impl<'m, 'a> Variables<'m, 'a> {
             .borrow()
             .iter()
             .filter(|variable| variable.is_of(stack))
-            .map(|it| (format!("var.{}", it.name), *it))
+            .map(|variable| (format!("var.{}", variable.name), *variable))
             .collect();
         Self { m, all }
     }
@@ -217,7 +217,9 @@ impl<'m, 'a> Variables<'m, 'a> {
         let mut given = Map::new();
         let body = match stack.pointer("/terraform/cloud") {
             Some(_) => stack.pointer_mut("/terraform/cloud"),
-            None => stack.pointer_mut("/terraform/backend").and_then(|it| it.as_object_mut()?.values_mut().next()),
+            None => stack
+                .pointer_mut("/terraform/backend")
+                .and_then(|backends| backends.as_object_mut()?.values_mut().next()),
         };
         let Some(Json::Object(body)) = body else { return given };
         let takes_file = !body.contains_key("organization");
@@ -302,7 +304,7 @@ impl<'m, 'a> Variables<'m, 'a> {
                 repeating.extend(mentioned_in(text));
             }
             _ if is_constant(trail) => {
-                constants.extend(mentioned_in(text).map(|it| (it, trail.last() == Some(&"conn_str"))))
+                constants.extend(mentioned_in(text).map(|reference| (reference, trail.last() == Some(&"conn_str"))))
             }
             _ => {}
         });
@@ -311,7 +313,9 @@ impl<'m, 'a> Variables<'m, 'a> {
                 .get(reference)
                 .is_some_and(|variable| variable.outside.default.is_some() && variable.outside.annotation().is_none())
         };
-        constants.extend(references.sources_of(repeating).into_iter().filter(has_default).map(|it| (it, false)));
+        constants.extend(
+            references.sources_of(repeating).into_iter().filter(has_default).map(|reference| (reference, false)),
+        );
         for (variable, is_login) in constants.iter().filter_map(|(it, is_login)| Some((self.all.get(it)?, *is_login))) {
             self.m.span.set(variable.outside.span);
             if is_login && variable.value.is_some() {
@@ -333,15 +337,18 @@ impl<'m, 'a> Variables<'m, 'a> {
     /// schema already hides that argument.
     fn sensitive(&self, stack: &Json, references: &References) -> BTreeSet<String> {
         let nodes = self.m.library.nodes.borrow();
-        let bindings =
-            nodes.iter().filter(|node| node.kind == NodeKind::Resource(Mode::Managed)).filter_map(|it| it.binding());
+        let bindings = nodes
+            .iter()
+            .filter(|node| node.kind == NodeKind::Resource(Mode::Managed))
+            .filter_map(|node| node.binding());
         let schemas = BTreeMap::from_iter(bindings.filter_map(|binding| Some((binding.type_name, binding.fields?))));
         let (mut refusing, mut stored) = (Vec::new(), Vec::new());
         each_text(stack, &mut Vec::new(), &mut |trail, text| match trail {
             _ if trail.iter().any(|key| matches!(*key, "count" | "for_each")) => refusing.extend(mentioned_in(text)),
             ["import", ..] => refusing.extend(mentioned_in(text)),
             ["resource", _, _, "provisioner" | "connection", ..] => {}
-            ["resource", type_name, _, path @ ..] if schemas.get(type_name).is_some_and(|it| hides(it, path)) => {}
+            ["resource", type_name, _, path @ ..]
+                if schemas.get(type_name).is_some_and(|fields| hides(fields, path)) => {}
             ["resource" | "module", ..] => stored.extend(mentioned_in(text)),
             _ => {}
         });
@@ -363,7 +370,8 @@ fn hides(fields: &Fields, path: &[&str]) -> bool {
 /// Terraform refuses an output that would show a sensitive value.
 fn mark_outputs(stack: &mut Json, sensitive: &BTreeSet<String>) {
     for body in stack.get_mut("output").and_then(Json::as_object_mut).into_iter().flat_map(Map::values_mut) {
-        let is_sensitive = body.get("value").into_iter().flat_map(mentioned).any(|it| sensitive.contains(&it));
+        let is_sensitive =
+            body.get("value").into_iter().flat_map(mentioned).any(|reference| sensitive.contains(&reference));
         if let (true, Json::Object(body)) = (is_sensitive, body) {
             body.insert("sensitive".to_owned(), true.into());
         }

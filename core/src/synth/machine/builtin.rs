@@ -42,7 +42,9 @@ pub fn marker<'a>(m: &Machine<'a>, name: &'a str) -> Value<'a> {
 /// `sys.path`
 pub fn search_path<'a>(m: &Machine<'a>) -> Value<'a> {
     let project = m.context.project;
-    m.singleton("sys.path", || m.texts([path::parent(&project.entry), &project.folder].map(|it| format!("/{it}"))))
+    m.singleton("sys.path", || {
+        m.texts([path::parent(&project.entry), &project.folder].map(|folder| format!("/{folder}")))
+    })
 }
 
 pub fn hashed_value(hash: Value<'_>) -> Value<'_> {

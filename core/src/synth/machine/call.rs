@@ -47,7 +47,8 @@ impl<'a> Machine<'a> {
 
     pub(super) fn closure(&self, syntax: &'a syntax::Function, scope: &'a Scope<'a>) -> Outcome<'a> {
         let defaults = self.is_python().then(|| self.sequence(Collection::List, []));
-        for (defaults, parameter) in defaults.iter().flat_map(|list| syntax.parameters.iter().map(move |it| (list, it)))
+        for (defaults, parameter) in
+            defaults.iter().flat_map(|list| syntax.parameters.iter().map(move |parameter| (list, parameter)))
         {
             defaults.push(parameter.default.as_ref().map(|default| self.evaluate(default, scope)).transpose()?.into());
         }

@@ -41,7 +41,8 @@ impl<'a> Machine<'a> {
 
     /// `===` or `is`
     pub fn same(&self, left: Value<'a>, right: Value<'a>) -> Result<'a, bool> {
-        let length = |it| if let Value::Bytes(bytes) = it { bytes.len() } else { it.as_text().map_or(0, str::len) };
+        let length =
+            |value| if let Value::Bytes(bytes) = value { bytes.len() } else { value.as_text().map_or(0, str::len) };
         self.spend(STEP + length(left).min(length(right)) / 32)?;
         if left.is(right) {
             return Ok(true);
@@ -100,7 +101,7 @@ impl<'a> Machine<'a> {
         right: Value<'a>,
     ) -> Result<'a, Option<Value<'a>>> {
         let ask = |this, name, other| {
-            Ok(self.try_method(this, name, [other])?.filter(|it| !it.is(builtin::not_implemented(self))))
+            Ok(self.try_method(this, name, [other])?.filter(|result| !result.is(builtin::not_implemented(self))))
         };
         ask(left, method, right)?.map_or_else(|| ask(right, mirrored, left), |answer| Ok(Some(answer)))
     }
@@ -124,7 +125,7 @@ impl<'a> Machine<'a> {
                 Ok((shared == left.len().min(right.len())).then(|| left.len().cmp(&right.len())))
             }
             (left, right) if !self.is_python() && left.address().or(right.address()).is_some() => {
-                let [left, right] = [left, right].map(|it| self.javascript_primitive(it));
+                let [left, right] = [left, right].map(|operand| self.javascript_primitive(operand));
                 self.nested(|| self.order(left?, right?))
             }
             (Value::List(left), Value::List(right)) if self.is_python() => {

@@ -14,6 +14,7 @@ use crate::source::Span;
 use crate::synth::evaluation::Synthesized;
 use crate::synth::syntax::Annotation;
 
+/// A construct's place in the tree, and all that the library knows of it.
 pub struct Node<'a> {
     pub object: Value<'a>,
     pub kind: NodeKind,
@@ -69,6 +70,7 @@ impl NodeKind {
     }
 }
 
+/// A value that only Terraform will know.
 pub struct Token<'a> {
     pub kind: TokenKind<'a>,
     pub number: Cell<Option<usize>>,
@@ -147,6 +149,7 @@ pub struct Bindings<'a> {
     pub library: Option<Library>,
 }
 
+/// A value from outside the program. The program holds a token in its place.
 #[derive(Clone, Copy)]
 pub struct OutsideValue<'a> {
     /// The name under which the user supplies the value.

@@ -31,7 +31,7 @@ impl<'a> Machine<'a> {
     pub fn entry_kind(&self, place: &str) -> Option<EntryKind> {
         self.work.set(self.work.get().saturating_add(FILE_WORK + place.len()));
         let folders = self.folders.borrow();
-        let kind = if !folders.removed.is_empty() && upwards(place).any(|it| folders.removed.contains(it)) {
+        let kind = if !folders.removed.is_empty() && upwards(place).any(|folder| folders.removed.contains(folder)) {
             Overlay::new(&MemoryWorkspace::default(), "", &self.written.borrow()).kind(place)
         } else {
             self.with_files(|files| files.kind(place))
@@ -50,10 +50,14 @@ impl<'a> Machine<'a> {
             listed => listed.into_iter().flatten().collect(),
         };
         let written =
-            self.written.borrow().range(folder.to_owned()..).take_while(|it| it.0.starts_with(folder)).count();
+            self.written.borrow().range(folder.to_owned()..).take_while(|entry| entry.0.starts_with(folder)).count();
         self.spend((names.len() + written) * 16 + folders.made.len())?;
         names.extend(
-            folders.made.iter().filter(|made| path::parent(made) == folder).map(|it| path::file_name(it).to_owned()),
+            folders
+                .made
+                .iter()
+                .filter(|made| path::parent(made) == folder)
+                .map(|made| path::file_name(made).to_owned()),
         );
         names.retain(|name| folders.removed.is_empty() || self.entry_kind(&path::join(folder, name)).is_some());
         Ok(names.into_iter().collect())

@@ -222,7 +222,7 @@ impl<'a> Machine<'a> {
             let place = path::join(&self.locate(root)?, name);
             // A plain folder does not hide a package of its name.
             let is_hidden = built_in.is_some()
-                && [".py", "/__init__.py"].iter().all(|it| self.entry_kind(&format!("{place}{it}")).is_none());
+                && [".py", "/__init__.py"].iter().all(|ending| self.entry_kind(&format!("{place}{ending}")).is_none());
             if let Some(module) = if is_hidden { None } else { self.package(&place)? } {
                 return Ok(Some(module));
             }

@@ -60,7 +60,10 @@ impl<'a> Machine<'a> {
                 let text = self.revealed_text(owner)?;
                 self.spend(text.len() / 8)?;
                 let position = self.position(key, text.chars().count())?;
-                position.and_then(|at| text.chars().nth(at)).map(|it| self.text(it.to_string())).ok_or_else(beyond)
+                position
+                    .and_then(|at| text.chars().nth(at))
+                    .map(|character| self.text(character.to_string()))
+                    .ok_or_else(beyond)
             }
             Value::Bytes(bytes) => self
                 .position(key, bytes.len())?

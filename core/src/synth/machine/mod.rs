@@ -1,7 +1,8 @@
 //! The evaluator that both languages share. It reads files only through the workspace, and it runs no other program.
 //!
-//! `value`, `table`, `object`, `construct` and `state` define the data. They import each other, because a value can hold a
-//! native function, which takes the machine, which holds values. Every other file adds a part of the walk to `Machine`.
+//! `value`, `table`, `object`, `construct` and `state` define the data. They import each other, because a value can
+//! hold a native function, which takes the machine, which holds values. Every other file adds a part of the walk to
+//! `Machine`.
 //!
 //! The machine reaches the layers above it only through the traits `StandardLibrary` and `ConstructLibrary`.
 

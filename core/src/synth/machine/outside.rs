@@ -102,7 +102,7 @@ impl<'a> Machine<'a> {
     /// Sets a variable from a `.env` file. A variable that is already set keeps its value, unless `overrides` is true.
     pub fn load_variable(&self, name: &'a str, value: &'a str, overrides: bool) -> Result<'a, ()> {
         let is_given = || self.context.environment.given.get(name).is_some_and(Option::is_some);
-        if overrides || !self.outside.assigned.get(name).map_or_else(is_given, |it| !it.is_undefined()) {
+        if overrides || !self.outside.assigned.get(name).map_or_else(is_given, |assigned| !assigned.is_undefined()) {
             self.extend(&self.outside.assigned, [(name.into(), self.as_variable(name, value)?)]);
         }
         Ok(())

@@ -196,7 +196,7 @@ impl<'a> Machine<'a> {
         scope: &'a Scope<'a>,
     ) -> Result<'a, bool> {
         parts.try_fold(true, |fits, (case, part)| {
-            part.filter(|_| fits).map_or(Ok(false), |it| self.matches_case(case, it, scope))
+            part.filter(|_| fits).map_or(Ok(false), |part| self.matches_case(case, part, scope))
         })
     }
 }

@@ -55,7 +55,7 @@ impl<'a> Machine<'a> {
         }
         match value {
             Value::Table(table) => table.is_literal.set(false),
-            Value::List(list) if list.get(0).and_then(Value::as_table).is_some_and(|it| it.is_literal.get()) => {
+            Value::List(list) if list.get(0).and_then(Value::as_table).is_some_and(|table| table.is_literal.get()) => {
                 list.to_vec().into_iter().filter_map(Value::as_table).for_each(|table| table.is_literal.set(false));
             }
             _ => {}

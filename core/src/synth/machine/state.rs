@@ -129,6 +129,7 @@ pub trait ConstructLibrary {
     fn member_of_argument<'a>(&self, m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Found<'a>;
     /// Sets a member of a construct. Returns false if the member is not the library's.
     fn set_member<'a>(&self, m: &Machine<'a>, node: &'a Node<'a>, name: &'a str, value: Value<'a>) -> Result<'a, bool>;
+    /// `hasOwnProperty` for a private field of a binding.
     fn has_private_field<'a>(&self, m: &Machine<'a>, owner: Value<'a>, name: &'a str) -> Result<'a, bool>;
 
     fn token_member<'a>(&self, m: &Machine<'a>, token: &'a Token<'a>, name: &'a str) -> Found<'a>;
@@ -154,7 +155,9 @@ pub struct OutsideState<'a> {
     pub reads: RefCell<IndexMap<String, Span>>,
     pub questions: RefCell<IndexMap<String, Question>>,
     pub given: GivenState<'a>,
+    /// The token for each outside value, so that the same value gets the same token.
     pub(super) tokens: Table<'a>,
+    /// The names that results of unknown calls have got, so that a repeated one is numbered.
     pub(super) names: RefCell<Vec<&'a str>>,
 }
 
@@ -166,7 +169,7 @@ pub struct GivenState<'a> {
     /// exact.
     pub inline_candidates: RefCell<BTreeSet<GivenValue>>,
     /// Every content that a token stands for, with its name.
-    pub contents: RefCell<indexmap::IndexMap<&'a str, &'a str>>,
+    pub contents: RefCell<IndexMap<&'a str, &'a str>>,
     /// The error for a program that has converted a value's characters to numbers, which cannot be concealed.
     pub character_codes: RefCell<Option<Diagnostic>>,
     /// The value that the running expression or built-in function has revealed.

@@ -129,7 +129,7 @@ fn hash_value(value: Value<'_>, depth: usize, state: &mut impl Hasher) {
 fn are_one_key<'a>(left: Value<'a>, right: Value<'a>, depth: usize) -> bool {
     let (left, right) = (representative(left), representative(right));
     left.is(right)
-        || [left, right].iter().all(|it| it.as_number().is_some_and(f64::is_nan))
+        || [left, right].iter().all(|key| key.as_number().is_some_and(f64::is_nan))
         || tuple_items(left, depth).zip(tuple_items(right, depth)).is_some_and(|(left, right)| {
             left.len() == right.len() && left.into_iter().zip(right).all(|(a, b)| are_one_key(a, b, depth + 1))
         })

@@ -184,7 +184,7 @@ pub fn warn_if_token(m: &Machine<'_>, number: f64) {
 }
 
 pub fn new_outside_token<'a>(m: &Machine<'a>, outside: &'a OutsideValue<'a>) -> Value<'a> {
-    let wanted = match outside.annotation().filter(|_| outside.content.is_none()).map(|it| &it.shape) {
+    let wanted = match outside.annotation().filter(|_| outside.content.is_none()).map(|annotation| &annotation.shape) {
         _ if outside.is_number => Type::Number,
         Some(Shape::Bool | Shape::List(_) | Shape::Map(_)) => Type::Any,
         _ => Type::String,

@@ -82,7 +82,7 @@ impl<'a> Machine<'a> {
         let words: Vec<String> = unknown
             .path
             .split(|character: char| !character.is_ascii_alphanumeric())
-            .filter(|it| !it.is_empty())
+            .filter(|word| !word.is_empty())
             .map(snake_case)
             .collect();
         let stem = self.keep(words.split_at(words.len().saturating_sub(4)).1.join("_"));

@@ -57,7 +57,7 @@ fn package(levels: &[Evidence], key: &str) -> Option<Package> {
     let is_allowed = |release: &Version| declared.is_none_or(|declared| declared.contains(release));
     let of_releases = |releases| Package { releases, provider: None };
     let exact = levels.iter().enumerate().find_map(|(height, level)| {
-        let installed = level.installed.get(key).filter(|it| height == 0 || is_allowed(it.releases.start()));
+        let installed = level.installed.get(key).filter(|package| height == 0 || is_allowed(package.releases.start()));
         let locked = level.locked.get(key).into_iter().flatten().copied().filter(is_allowed);
         installed.cloned().or_else(|| Some(of_releases(locked.clone().min()?..=locked.max()?)))
     });

@@ -12,7 +12,7 @@ pub fn parse<'a>(m: &Machine<'a>, text: &str) -> Outcome<'a> {
         return read(m, text);
     }
     let has_escapes =
-        outside_values.iter().any(|(_, outside)| outside.content.is_some_and(|it| it.contains(is_escaped)));
+        outside_values.iter().any(|(_, outside)| outside.content.is_some_and(|content| content.contains(is_escaped)));
     match read(m, text) {
         Ok(value) if !has_escapes => Ok(value),
         _ => m.concealing(|| read(m, m.revealed_text(m.text(text))?)),
@@ -84,7 +84,7 @@ impl<'a> Reader<'_, 'a> {
                     |it: &OutsideValue<'a>| m.outside_token(OutsideValue { is_in_json: false, ..*it }).as_text();
                 m.rewritten(m.keep(text), |outside| Ok(decoded(outside))).map(Value::Text)
             }
-            Some(Err(error)) if ["surrogate", "hex escape"].iter().any(|it| error.to_string().contains(it)) => {
+            Some(Err(error)) if ["surrogate", "hex escape"].iter().any(|words| error.to_string().contains(words)) => {
                 Err(characters::lone_surrogate(self.m))
             }
             _ => Err(self.invalid()),
@@ -92,7 +92,8 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn word(&mut self) -> Outcome<'a> {
-        let (m, word) = (self.m, leading(self.rest, |it| it.is_ascii_alphanumeric() || "+-.".contains(it)));
+        let (m, word) =
+            (self.m, leading(self.rest, |character| character.is_ascii_alphanumeric() || "+-.".contains(character)));
         let is_number = serde_json::from_str::<serde::de::IgnoredAny>(word).is_ok();
         let value = match word {
             "true" | "false" => (word == "true").into(),
@@ -242,8 +243,8 @@ impl<'a> Writer<'_, 'a> {
             Some(content) => {
                 let escaped = m.keep(self.escaped(content)?);
                 Ok(Some(escaped)
-                    .filter(|it| *it != content)
-                    .and_then(|it| m.outside_token(OutsideValue { content: Some(it), ..*outside }).as_text()))
+                    .filter(|escaped| *escaped != content)
+                    .and_then(|escaped| m.outside_token(OutsideValue { content: Some(escaped), ..*outside }).as_text()))
             }
             None => Ok(m.outside_token(OutsideValue { is_in_json: true, ..*outside }).as_text()),
         })?;

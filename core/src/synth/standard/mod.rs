@@ -1,4 +1,5 @@
-//! What the languages and their usual packages give a program. A result is exactly that of Node or CPython, or an error.
+//! What the languages and their usual packages give a program. A result is exactly that of Node or CPython, or an
+//! error.
 //!
 //! The built-in types are in Rust. Most modules are written in the language that they serve, on top of `primitives`,
 //! and the machine evaluates them like any other code, within the same limits.

@@ -80,7 +80,7 @@ impl<'a> Reader<'_, 'a> {
                 }
                 Event::Scalar(text, ScalarStyle::Plain, anchor, None) => (anchor, self.plain(m.keep(text))?),
                 Event::Scalar(text, _, anchor, tag)
-                    if tag.as_ref().is_none_or(|it| it.is_yaml_core_schema() && it.suffix == "str") =>
+                    if tag.as_ref().is_none_or(|tag| tag.is_yaml_core_schema() && tag.suffix == "str") =>
                 {
                     (anchor, m.text(text))
                 }

@@ -1,6 +1,7 @@
 //! How the spans of a tree are serialized: as offsets, without their file.
 //!
-//! A `FileId` has a meaning only in the program that made it. So the program that decodes a tree says which file it is of.
+//! A `FileId` has a meaning only in the program that made it. So the program that decodes a tree says which file it is
+//! of.
 
 use std::cell::Cell;
 use std::ops::Range;

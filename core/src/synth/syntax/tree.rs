@@ -304,7 +304,8 @@ pub struct Class {
     pub members: Vec<Member>,
     /// Only Python uses this. The body's variables become the members.
     pub body: Vec<Statement>,
-    /// The names that the body annotates, which a dataclass takes for its fields. `InitVar` and `KW_ONLY` follow a colon.
+    /// The names that the body annotates, which a dataclass takes for its fields. `InitVar` and `KW_ONLY` follow a
+    /// colon.
     pub annotated: Vec<String>,
 }
 

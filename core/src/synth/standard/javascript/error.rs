@@ -38,7 +38,7 @@ fn member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a> {
         "name" => this
             .as_object()
             .and_then(|object| object.class.lineage().find(|class| class.syntax.is_none()))
-            .map(|it| it.name)
+            .map(|class| class.name)
             .into(),
         "stack" => m.unknown("Error().stack"),
         "toString" => m.native(name, this, |m, call| {

@@ -21,7 +21,7 @@ pub fn is_regexp(value: Value<'_>) -> bool {
 
 fn make<'a>(m: &Machine<'a>, source: Value<'a>, flags: Value<'a>) -> Outcome<'a> {
     let mut flags: Vec<char> =
-        flags.given().or(source.field(FLAGS).given()).map_or(Ok(""), |it| m.string(it))?.chars().collect();
+        flags.given().or(source.field(FLAGS).given()).map_or(Ok(""), |flags| m.string(flags))?.chars().collect();
     flags.sort_unstable();
     if let Some(flag) = flags.iter().find(|flag| !"gimsu".contains(**flag)) {
         return Err(m.unsupported(format!("the flag {flag} of a regular expression")));
@@ -64,7 +64,7 @@ fn execute<'a>(m: &Machine<'a>, regexp: Value<'a>, text: &'a str) -> Outcome<'a>
         m.set_field(
             regexp,
             LAST_INDEX,
-            characters::index(m, text, found.as_ref().map_or(0, |it| it.span().end))?.into(),
+            characters::index(m, text, found.as_ref().map_or(0, |found| found.span().end))?.into(),
         )?;
     }
     found.map_or(Ok(Value::Null), |found| match_array(m, &regex, &found))
@@ -172,7 +172,7 @@ fn expand<'a>(
 ) -> Result<'a, ()> {
     while let Some((plain, code)) = rest.split_once('$') {
         let numbered = |digits: usize| {
-            let number = code.get(..digits).filter(|it| !it.starts_with('+'))?.parse().ok()?;
+            let number = code.get(..digits).filter(|digits| !digits.starts_with('+'))?.parse().ok()?;
             (1..found.spans.len()).contains(&number).then(|| (found.group(number).unwrap_or_default(), digits))
         };
         let by_name = || {

@@ -60,7 +60,7 @@ fn taking<'a>(name: &str) -> Option<Native<'a>> {
             Ok(after(text, characters::offset(m, text, one(m, call)?.start)?)
                 .chars()
                 .next()
-                .map(|it| f64::from(u32::from(it)))
+                .map(|character| f64::from(u32::from(character)))
                 .into())
         },
         "slice" => |m, call| {
@@ -112,7 +112,7 @@ fn searching<'a>(name: &str) -> Option<Native<'a>> {
         "localeCompare" => |m, call| {
             let [own, other] = [call.this, call.at(0)].map(|text| collation_key(m, m.revealed_text(text)?));
             if !call.at(2).is_undefined()
-                || call.at(1).given().is_some_and(|it| !it.as_text().is_some_and(|text| text.starts_with("en")))
+                || call.at(1).given().is_some_and(|locale| !locale.as_text().is_some_and(|text| text.starts_with("en")))
             {
                 return Err(m.unsupported("these options of localeCompare"));
             }

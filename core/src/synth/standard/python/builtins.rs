@@ -50,7 +50,7 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
             _ => Err(m.unsupported("ascii() of non-ASCII characters")),
         },
         "format" => |m, call| {
-            spec::format(m, call.at(0), call.at(1).given().map_or(Ok(""), |it| m.string(it))?).map(Value::Text)
+            spec::format(m, call.at(0), call.at(1).given().map_or(Ok(""), |text| m.string(text))?).map(Value::Text)
         },
         "chr" => |m, call| {
             let character = u32::try_from(m.integer(call.at(0))?).ok().and_then(char::from_u32);
@@ -97,7 +97,7 @@ fn rows<'a>(
     is_strict: bool,
     make: impl Fn(Vec<Value<'a>>) -> Outcome<'a>,
 ) -> Outcome<'a> {
-    let mut cursors: Vec<Cursor> = collections.iter().map(|it| m.cursor(*it)).collect::<Result<_>>()?;
+    let mut cursors: Vec<Cursor> = collections.iter().map(|collection| m.cursor(*collection)).collect::<Result<_>>()?;
     let mut rows = Vec::new();
     loop {
         let row = cursors.iter_mut().map_while(|cursor| m.advance(cursor).transpose()).collect::<Result<Vec<_>>>()?;
@@ -147,7 +147,8 @@ fn extreme<'a>(m: &Machine<'a>, call: &Call<'a>, wanted: Ordering) -> Outcome<'a
 /// Only output to a file matters. The standard streams are modelled as classes, so they are not taken for files.
 fn print<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     if let Some(file @ Value::Object(_)) = call.keyword("file") {
-        let text = |name, default| call.keyword(name).and_then(Value::given).map_or(Ok(default), |it| m.to_text(it));
+        let text =
+            |name, default| call.keyword(name).and_then(Value::given).map_or(Ok(default), |value| m.to_text(value));
         let words: Result<Vec<_>> = call.positional.iter().map(|value| m.to_text(*value).map(Value::Text)).collect();
         let line = m.join([m.join(words?, text("sep", " ")?)?.into(), text("end", "\n")?.into()], "")?;
         m.call_method(file, "write", [line.into()])?;

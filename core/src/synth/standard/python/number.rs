@@ -104,7 +104,7 @@ pub fn function<'a>(name: &str) -> Option<Native<'a>> {
         },
         "divmod" => |m, call| {
             let [quotient, rest] =
-                [Binary::FloorDivide, Binary::Remainder].map(|it| m.binary(it, call.at(0), call.at(1)));
+                [Binary::FloorDivide, Binary::Remainder].map(|operator| m.binary(operator, call.at(0), call.at(1)));
             Ok(m.tuple([quotient?, rest?]))
         },
         "pow" => |m, call| {

@@ -134,11 +134,15 @@ pub fn primitive<'a>(name: &str) -> Option<Native<'a>> {
             )?))
         },
         "bases_of" => |m, call| {
-            Ok(m.list(call.at(0).as_class().into_iter().flat_map(|class| &class.ancestors).map(|it| Value::Class(it))))
+            Ok(m.list(
+                call.at(0).as_class().into_iter().flat_map(|class| &class.ancestors).map(|base| Value::Class(base)),
+            ))
         },
         "members_of" => |_, call| Ok(call.at(0).as_class().map(|class| &class.members).into()),
         "annotated_in" => |m, call| {
-            Ok(m.texts(call.at(0).as_class().and_then(|class| class.syntax).into_iter().flat_map(|it| &it.annotated)))
+            Ok(m.texts(
+                call.at(0).as_class().and_then(|class| class.syntax).into_iter().flat_map(|syntax| &syntax.annotated),
+            ))
         },
         "with_factory" => {
             |_, call| Ok(call.at(0).as_table().inspect(|table| table.factory.set(call.at(1).given())).into())

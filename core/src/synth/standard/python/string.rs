@@ -108,8 +108,10 @@ fn searching<'a>(name: &str) -> Option<Native<'a>> {
         "startswith" | "endswith" => |m, call| {
             let Some((_, text)) = window(m, call)? else { return Ok(false.into()) };
             let choices = if call.at(0).as_list().is_some() { call.at(0) } else { m.tuple([call.at(0)]) };
-            let fits = |it| {
-                m.string(it).map(|it| if call.name == "startswith" { text.starts_with(it) } else { text.ends_with(it) })
+            let fits = |choice| {
+                m.string(choice).map(|affix| {
+                    if call.name == "startswith" { text.starts_with(affix) } else { text.ends_with(affix) }
+                })
             };
             Ok(m.find(choices, fits)?.is_some().into())
         },
@@ -194,10 +196,16 @@ fn testing<'a>(name: &str) -> Option<Native<'a>> {
             |m, call| are_all(characters_of(m, call)?, |character| character.is_ascii_digit())
         }
         "islower" => |m, call| {
-            are_all(characters_of(m, call)?.into_iter().filter(|it| is_cased(*it)).collect(), char::is_lowercase)
+            are_all(
+                characters_of(m, call)?.into_iter().filter(|character| is_cased(*character)).collect(),
+                char::is_lowercase,
+            )
         },
         "isupper" => |m, call| {
-            are_all(characters_of(m, call)?.into_iter().filter(|it| is_cased(*it)).collect(), char::is_uppercase)
+            are_all(
+                characters_of(m, call)?.into_iter().filter(|character| is_cased(*character)).collect(),
+                char::is_uppercase,
+            )
         },
         "istitle" => |m, call| {
             Ok((own(m, call)?.contains(is_cased) && m.call_method(call.this, "title", [])?.is(call.this)).into())
@@ -213,7 +221,7 @@ fn testing<'a>(name: &str) -> Option<Native<'a>> {
 /// `str.maketrans`
 pub fn translation<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     let code = |it: Value<'a>| {
-        it.as_text().and_then(|text| text.chars().next()).map_or(it, |it| i64::from(u32::from(it)).into())
+        it.as_text().and_then(|text| text.chars().next()).map_or(it, |character| i64::from(u32::from(character)).into())
     };
     let entries = match call.positional.as_slice() {
         [table] => m.entries(*table)?,

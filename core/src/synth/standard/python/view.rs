@@ -105,8 +105,9 @@ fn view_member<'a>(m: &Machine<'a>, this: Value<'a>, name: &'a str) -> Found<'a>
         "__sub__" => |m, call| m.set_operation(Binary::Subtract, call.this, call.at(0)),
         "__rsub__" => |m, call| m.set_operation(Binary::Subtract, call.at(0), call.this),
         "__eq__" => |m, call| {
-            let is_set =
-                |it| type_test::is_of_type(m, it, "Set") || matches!(m.kind_of(it), "dict_keys" | "dict_items");
+            let is_set = |value| {
+                type_test::is_of_type(m, value, "Set") || matches!(m.kind_of(value), "dict_keys" | "dict_items")
+            };
             let differences = || m.set_operation(Binary::BitXor, call.this, call.at(0));
             Ok((is_set(call.this) && is_set(call.at(0)) && !m.truthy(differences()?)?).into())
         },

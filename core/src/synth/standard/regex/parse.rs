@@ -90,7 +90,10 @@ impl<'p, 'a> Parser<'p, 'a> {
             '^' => Node::Anchor(Anchor::LineStart),
             '$' => Node::Anchor(Anchor::LineEnd),
             '.' if self.flags.dot_takes_all => set(Vec::new(), true),
-            '.' => set(pattern::line_breaks(self.m).iter().map(|it| Part::Range(*it, *it)).collect(), true),
+            '.' => set(
+                pattern::line_breaks(self.m).iter().map(|character| Part::Range(*character, *character)).collect(),
+                true,
+            ),
             '*' | '+' | '?' => return Err(self.refusal()),
             '\\' if self.takes("b") => Node::Anchor(Anchor::Boundary),
             '\\' if self.takes("B") => Node::Anchor(Anchor::NoBoundary),

@@ -221,7 +221,7 @@ fn any<'a, T>(items: impl IntoIterator<Item = T>, passes: impl FnMut(T) -> Resul
 fn widest(node: &Node) -> usize {
     let of_characters = |node: &Node| match node {
         Node::Sequence(nodes)
-            if nodes.len() < 32 && nodes.iter().all(|it| matches!(it, Node::Character(_) | Node::Anchor(_))) =>
+            if nodes.len() < 32 && nodes.iter().all(|node| matches!(node, Node::Character(_) | Node::Anchor(_))) =>
         {
             nodes.len() * 4
         }
