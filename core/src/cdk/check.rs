@@ -1,4 +1,4 @@
-//! What needs the library's tables to notice.
+//! The checks that need the library's tables.
 
 use super::surface;
 use crate::config::{Config, Expr, ExprKind, VariableType};
@@ -7,8 +7,7 @@ use crate::source::{Code, Diagnostic, closest};
 pub fn check(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     for declaration in &config.declarations {
         declaration.walk_guarded(&mut |expr, context| {
-            diagnostics
-                .extend(unknown_function(expr, "It is carried over as written.").filter(|_| !context.is_shielded()));
+            diagnostics.extend(unknown_function(expr).filter(|_| !context.is_shielded()));
         });
         if let ("variable", Some(default)) = (declaration.keyword(), declaration.body.value("default")) {
             let wanted = declaration.body.value("type").map_or(VariableType::Any, VariableType::read);
@@ -17,8 +16,9 @@ pub fn check(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-/// A warning, since a later Terraform may have it.
-pub fn unknown_function(expr: &Expr, remedy: &str) -> Option<Diagnostic> {
+/// This is only a warning, because a later Terraform may have the function.
+fn unknown_function(expr: &Expr) -> Option<Diagnostic> {
+    const OUTCOME: &str = "It is carried over as written.";
     let ExprKind::Call(call) = &expr.kind else { return None };
     let name = call.name.as_str();
     if name.contains("::") || surface::is_function(name) {
@@ -26,9 +26,9 @@ pub fn unknown_function(expr: &Expr, remedy: &str) -> Option<Diagnostic> {
     }
     let remedy = match name {
         "list" | "map" => {
-            format!("It was removed in Terraform 0.15: use to{name} with a literal. {remedy}")
+            format!("It was removed in Terraform 0.15: use to{name} with a literal. {OUTCOME}")
         }
-        _ => remedy.to_owned(),
+        _ => OUTCOME.to_owned(),
     };
     let diagnostic =
         Diagnostic::warning(Code::UnknownFunction, expr.span, format!("Terraform has no function \"{name}\"."), remedy);
@@ -37,8 +37,9 @@ pub fn unknown_function(expr: &Expr, remedy: &str) -> Option<Diagnostic> {
 
 fn inexact_default(default: &Expr) -> Option<Diagnostic> {
     let is_inexact = |inner: &Expr| matches!(&inner.kind, ExprKind::Number(number) if !number.fits_double());
-    let message = "This default has a number that the library cannot hold, and as a string it would be another value.";
-    let remedy = "Give the variable a type that says number, and Terraform converts it back exactly.";
+    let message =
+        "This default has a number that the library cannot hold exactly. As a string, it would be another value.";
+    let remedy = "Give the variable a type that says number. Terraform then converts the string back exactly.";
     default
         .constant()?
         .contains(is_inexact)

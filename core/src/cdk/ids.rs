@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use md5::{Digest, Md5};
 
 use crate::config::{Address, Config, Declaration, Mode};
+use crate::source::numbered;
 
 const MAX_LENGTH: usize = 255;
 
-/// The library gives the first to the backend, and leaves the second out of logical IDs. The others are members of
-/// every JavaScript object, which it mistakes for constructs that exist already.
+/// The library gives the ID `backend` to the backend, and leaves `Default` out of logical IDs. The other IDs are members
+/// of every JavaScript object, and the library mistakes them for constructs that exist already.
 const UNUSABLE: [&str; 14] = [
     "backend",
     "Default",
@@ -29,25 +30,27 @@ const UNUSABLE: [&str; 14] = [
 
 /// The ID of each declaration, by position. Where it is not the declaration's name, code must override the logical ID.
 pub fn construct_ids(config: &Config) -> Vec<String> {
-    let mut by_claim: Vec<(usize, &Declaration)> = config.declarations.iter().enumerate().collect();
-    by_claim.sort_by_key(|(_, declaration)| claim(declaration));
+    let mut by_priority: Vec<(usize, &Declaration)> = config.declarations.iter().enumerate().collect();
+    by_priority.sort_by_key(|(_, declaration)| priority(declaration));
 
     let mut taken = BTreeSet::from(UNUSABLE);
-    let mut ids: Vec<(usize, String)> = Vec::with_capacity(by_claim.len());
-    for (position, declaration) in by_claim {
+    let mut ids: Vec<(usize, String)> = Vec::with_capacity(by_priority.len());
+    for (position, declaration) in by_priority {
         let id = match declaration.address() {
-            Some(address) if survives(address.name()) && taken.insert(address.name()) => address.name().to_owned(),
+            Some(address) if is_kept_as_name(address.name()) && taken.insert(address.name()) => {
+                address.name().to_owned()
+            }
             Some(address) => address.to_string(),
             None => String::new(),
         };
         ids.push((position, id));
     }
-    ids.sort();
+    ids.sort_unstable_by_key(|(position, _)| *position);
     ids.into_iter().map(|(_, id)| id).collect()
 }
 
-/// Who gets the plain name, lowest first.
-fn claim(declaration: &Declaration) -> u8 {
+/// If several declarations have the same name, the one with the lowest number gets it as its ID.
+fn priority(declaration: &Declaration) -> u8 {
     match declaration.address() {
         Some(Address::Resource(resource)) if resource.mode == Mode::Managed => 0,
         Some(Address::Module(_)) => 1,
@@ -61,14 +64,15 @@ fn claim(declaration: &Declaration) -> u8 {
 
 /// Whether a stack's construct can have this ID, and gets it as its Terraform name.
 pub fn is_usable_id(id: &str) -> bool {
-    survives(id) && !UNUSABLE.contains(&id)
+    is_kept_as_name(id) && !UNUSABLE.contains(&id)
 }
 
-fn survives(id: &str) -> bool {
+/// Whether the library makes the ID a Terraform name without changing it.
+fn is_kept_as_name(id: &str) -> bool {
     id.len() <= MAX_LENGTH && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
 }
 
-/// IDs for the declarations inside a construct. They become part of the addresses, so they read as names.
+/// IDs for the declarations inside a construct. They become part of the addresses, so they must be readable as names.
 pub fn inner_ids(config: &Config) -> Vec<String> {
     let mut taken = BTreeSet::new();
     let readable = |(declaration, id): (&Declaration, String)| {
@@ -80,7 +84,7 @@ pub fn inner_ids(config: &Config) -> Vec<String> {
             _ => address.keyword(),
         };
         let name = if id == address.name() { id } else { format!("{}_{kind}", address.name()) };
-        crate::source::numbered(&name, "_").find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
+        numbered(&name, "_").find(|candidate| taken.insert(candidate.clone())).unwrap_or(name.clone())
     };
     config.declarations.iter().zip(construct_ids(config)).map(readable).collect()
 }
@@ -92,8 +96,9 @@ pub fn logical_id(path: &[&str]) -> String {
 
 /// Before cdktf 0.17, `_` and `-` were kept only with a flag.
 pub fn logical_id_with(path: &[&str], keeps_separators: bool) -> String {
-    let is_kept = |letter: char| letter.is_ascii_alphanumeric() || keeps_separators && matches!(letter, '_' | '-');
-    let clean = |id: &str| id.replace(|letter| !is_kept(letter), "");
+    let is_kept =
+        |character: char| character.is_ascii_alphanumeric() || keeps_separators && matches!(character, '_' | '-');
+    let clean = |id: &str| id.replace(|character| !is_kept(character), "");
     let path: Vec<&str> = path.iter().copied().filter(|id| *id != "Default").collect();
     if let [only] = path.as_slice()
         && clean(only).len() <= MAX_LENGTH
@@ -117,7 +122,7 @@ mod tests {
     use super::logical_id;
 
     #[test]
-    fn logical_ids_are_the_librarys() {
+    fn logical_ids_match_those_of_the_library() {
         assert_eq!(logical_id(&["a b.c"]), "abc");
         assert_eq!(logical_id(&["net", "Default"]), "net");
         assert_eq!(logical_id(&["net", "vpc"]), "net_vpc_189A1278");

@@ -1,106 +1,21 @@
-//! What the CDK library offers, stated once.
+//! The facts about the CDK library that the generator, the evaluator and the writers share.
 
 mod check;
 mod ids;
+mod library;
 mod providers;
 pub(crate) mod releases;
 pub mod surface;
 mod targets;
 
-use serde::{Deserialize, Serialize};
-
-use crate::source::OptionValue;
 pub use check::check;
 pub use ids::{construct_ids, inner_ids, is_usable_id, logical_id, logical_id_with};
+pub use library::{Bindings, Library};
 pub use providers::{BoundProvider, Providers};
 pub use targets::target_versions;
 
 /// The ID of the one stack that a module becomes.
 pub const STACK_NAME: &str = "main";
 
-/// In a stack's folder.
+/// The folder of assets inside a stack's folder.
 pub(crate) const ASSETS_FOLDER: &str = "assets";
-
-#[derive(Debug, Default, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
-pub enum Library {
-    /// CDK Terrain, the live fork.
-    #[default]
-    Cdktn,
-    /// The archived CDK for Terraform.
-    Cdktf,
-}
-
-/// Where a provider's classes come from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
-pub enum Bindings {
-    /// A published package.
-    Prebuilt,
-    /// The output of the library's `get` command.
-    Generated,
-}
-
-impl Library {
-    /// The name of the package, and of its command.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Cdktn => "cdktn",
-            Self::Cdktf => "cdktf",
-        }
-    }
-
-    /// A provider's prebuilt package on npm.
-    pub fn npm_package(self, provider: &str) -> String {
-        format!("@{}/provider-{provider}", self.name())
-    }
-
-    /// A provider's prebuilt package on PyPI. It is imported under the same name, with underscores.
-    pub fn python_package(self, provider: &str) -> String {
-        match self {
-            Self::Cdktn => format!("cdktn-provider-{provider}"),
-            Self::Cdktf => format!("cdktf-cdktf-provider-{provider}"),
-        }
-    }
-
-    /// The release that generated code is written for.
-    pub fn version(self) -> &'static str {
-        match self {
-            Self::Cdktn => "0.24.0",
-            Self::Cdktf => "0.21.0",
-        }
-    }
-}
-
-impl OptionValue for Bindings {
-    const ALL: &[Self] = &[Self::Prebuilt, Self::Generated];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Prebuilt => "prebuilt",
-            Self::Generated => "generated",
-        }
-    }
-
-    fn help(self) -> Option<&'static str> {
-        match self {
-            Self::Prebuilt => Some("Published packages"),
-            Self::Generated => Some("Made by the library's `get` command"),
-        }
-    }
-}
-
-impl OptionValue for Library {
-    const ALL: &[Self] = &[Self::Cdktn, Self::Cdktf];
-
-    fn name(self) -> &'static str {
-        Library::name(self)
-    }
-
-    fn help(self) -> Option<&'static str> {
-        match self {
-            Self::Cdktn => Some("CDK Terrain 0.24"),
-            Self::Cdktf => Some("The archived CDK for Terraform 0.21"),
-        }
-    }
-}

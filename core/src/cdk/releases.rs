@@ -1,7 +1,7 @@
 //! Which provider each release of a prebuilt package is made from.
 //!
-//! The table has gaps. They are bridged by two rules that hold in it: a later release has no older provider, and from
-//! 1.0.0 on, the releases of one major version have providers of one major version.
+//! The table has gaps. Two rules hold for all its rows, and fill the gaps. A later release never has an older provider.
+//! From 1.0.0 on, the releases of one major version have providers of one major version.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -19,26 +19,30 @@ pub const ALL_RELEASES: Releases = Version([0; 3])..=Version([u32::MAX; 3]);
 pub struct ProviderVersions {
     pub source: &'static str,
     pub lowest: Version,
-    /// `None` if it may be any later one of the major version.
+    /// `None` if the provider may be any later version with the same major number.
     highest: Option<Version>,
 }
 
 /// What the table has on one provider's prebuilt package.
 pub struct Prebuilt {
     library: Library,
-    /// That of its latest release.
+    /// The provider's source address in the latest release.
     pub source: Option<&'static str>,
-    /// In order.
+    /// The runs of releases that have the same provider, oldest first.
     runs: Vec<(Releases, ProviderVersions)>,
 }
 
 /// A package's name in a form that is the same for npm, PyPI and Python's `import`.
 pub fn package_key(name: &str) -> String {
-    name.to_lowercase().replace(|it: char| !it.is_ascii_alphanumeric(), "").replacen("cdktfcdktf", "cdktf", 1)
+    name.to_lowercase().replace(|character: char| !character.is_ascii_alphanumeric(), "").replacen(
+        "cdktfcdktf",
+        "cdktf",
+        1,
+    )
 }
 
 impl Prebuilt {
-    /// CDK Terrain's packages go on from the last release of CDKTF's, so those count for them too.
+    /// CDK Terrain's packages continue from the last CDKTF release, so the CDKTF releases count for both libraries.
     pub fn of(library: Library, provider: &str) -> Self {
         let keys = [Library::Cdktf, library].map(|library| package_key(&library.npm_package(provider)));
         let mut package = Self { library, source: None, runs: Vec::new() };
@@ -53,7 +57,8 @@ impl Prebuilt {
         package
     }
 
-    /// `None` if the table cannot tell, or if the releases have providers of several major versions.
+    /// The provider versions behind a range of releases. `None` if the table cannot tell, or
+    /// if the releases have providers of several major versions.
     pub fn made_from(&self, releases: &Releases) -> Option<ProviderVersions> {
         let ((first, _), (last, _)) = (self.runs.first()?, self.runs.last()?);
         let start = if releases.start() == ALL_RELEASES.start() { *first.start() } else { *releases.start() };
@@ -64,7 +69,7 @@ impl Prebuilt {
         between.map(|(_, made_from)| *made_from).chain([self.of_release(end)?]).try_fold(self.of_release(start)?, join)
     }
 
-    /// `None` if the table cannot tell.
+    /// The provider versions that one release may be made from, or `None` if the table cannot tell.
     pub fn of_release(&self, release: Version) -> Option<ProviderVersions> {
         let before = self.runs.iter().rfind(|(run, _)| *run.start() <= release);
         if let Some((_, made_from)) = before.filter(|(run, _)| run.contains(&release)) {
@@ -73,17 +78,19 @@ impl Prebuilt {
         let after = self.runs.iter().find(|(run, _)| *run.start() > release);
         let between = before.zip(after).and_then(|((_, before), (_, after))| join(*before, *after));
         let is_alike = |other: &Version| other.major() == release.major() && release.major() > 0;
-        between.or(match (before.filter(|it| is_alike(it.0.end())), after.filter(|it| is_alike(it.0.start()))) {
-            (Some((_, before)), None) => Some(ProviderVersions { highest: None, ..*before }),
-            (None, Some((_, after))) => {
-                Some(ProviderVersions { lowest: Version([after.lowest.major(), 0, 0]), ..*after })
-            }
-            _ => None,
-        })
+        between.or(
+            match (before.filter(|(run, _)| is_alike(run.end())), after.filter(|(run, _)| is_alike(run.start()))) {
+                (Some((_, before)), None) => Some(ProviderVersions { highest: None, ..*before }),
+                (None, Some((_, after))) => {
+                    Some(ProviderVersions { lowest: Version([after.lowest.major(), 0, 0]), ..*after })
+                }
+                _ => None,
+            },
+        )
     }
 }
 
-/// `19.0.0-19.0.2=5.31.0`
+/// Parses a word of the table, such as `19.0.0-19.0.2=5.31.0`.
 fn run(word: &str, source: &'static str) -> Option<(Releases, ProviderVersions)> {
     let (releases, provider) = word.split_once('=')?;
     let (first, last) = releases.split_once('-').unwrap_or((releases, releases));
@@ -100,7 +107,7 @@ fn join(one: ProviderVersions, other: ProviderVersions) -> Option<ProviderVersio
     })
 }
 
-/// As a version constraint.
+/// Writes the versions as a constraint.
 impl fmt::Display for ProviderVersions {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.lowest, self.highest) {

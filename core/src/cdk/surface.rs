@@ -1,12 +1,12 @@
 //! The library's own functions and structs. `./dev schemas` reads them out of its package.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde::Deserialize;
 
 use super::Library;
-use crate::config::Block;
+use crate::config::{Block, Mode};
 use crate::schema::naming::pascal_case;
 use crate::schema::{Field, Fields, Form, Presence, StructName, Type};
 
@@ -15,7 +15,7 @@ use crate::schema::{Field, Fields, Form, Presence, StructName, Type};
 pub struct Function {
     pub method: String,
     pub parameters: Vec<Type>,
-    /// Those of the parameters.
+    /// The names of the parameters.
     pub names: Vec<String>,
     /// The last parameter is a list of all remaining arguments.
     pub is_variadic: bool,
@@ -36,6 +36,9 @@ struct Surface {
 struct Struct {
     class: String,
     fields: Vec<StructField>,
+    /// The same fields in the form of a schema. They are converted on first use.
+    #[serde(skip)]
+    converted: OnceLock<Fields>,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +49,7 @@ struct StructField {
     r#struct: Option<Struct>,
 }
 
+/// A unit test checks that the built-in table parses.
 static SURFACE: LazyLock<Surface> =
     LazyLock::new(|| serde_json::from_str(twinform_assets::LIBRARY).unwrap_or_default());
 
@@ -54,30 +58,38 @@ pub fn has(library: Library, name: &str) -> bool {
     library == Library::Cdktn || !SURFACE.missing_from_cdktf.contains(name)
 }
 
-/// The method for a Terraform function with this many arguments.
-pub fn function(library: Library, name: &str, arguments: usize) -> Option<Function> {
-    let retyped = SURFACE.cdktf_functions.get(name).filter(|_| library == Library::Cdktf);
-    let generated = retyped.or(SURFACE.functions.get(name)).filter(|_| has(library, &format!("Fn.{name}")));
-    let by_hand = |parameters: &[Type], returns| Function {
-        method: name.to_owned(),
+/// The methods that the library writes by hand, each with the only parameters for which it writes a plain call.
+/// For example, `range(a, b)` gains a step, and `lookup(m, k)` becomes `m[k]`.
+static HANDWRITTEN: LazyLock<[Function; 4]> = LazyLock::new(|| {
+    let function = |method: &str, parameters: &[Type], returns| Function {
+        method: method.to_owned(),
         parameters: parameters.to_vec(),
         names: Vec::new(),
         is_variadic: false,
         returns,
     };
-    match (name, arguments) {
-        // With other counts, these four write something else: `range(a, b)` gains a step, and `lookup(m, k)` is `m[k]`.
-        ("join", 2) => Some(by_hand(&[Type::String, Type::list(Type::String)], Type::String)),
-        ("lookup", 3) => Some(by_hand(&[Type::Any, Type::String, Type::Any], Type::Any)),
-        ("range", 3) => Some(by_hand(&[Type::Number, Type::Number, Type::Number], Type::list(Type::String))),
-        ("bcrypt", 1) => Some(by_hand(&[Type::String], Type::String)),
-        // Its second argument is a type, which no value stands for.
-        ("convert", _) => None,
-        _ => generated.cloned().filter(|function| match function.is_variadic {
-            true => arguments + 1 >= function.parameters.len(),
-            false => arguments == function.parameters.len(),
-        }),
-    }
+    [
+        function("bcrypt", &[Type::String], Type::String),
+        function("join", &[Type::String, Type::list(Type::String)], Type::String),
+        function("lookup", &[Type::Any, Type::String, Type::Any], Type::Any),
+        function("range", &[Type::Number, Type::Number, Type::Number], Type::list(Type::String)),
+    ]
+});
+
+/// The method for a Terraform function with this many arguments.
+pub fn function(library: Library, name: &str, arguments: usize) -> Option<&'static Function> {
+    let fits = |function: &&Function| match function.is_variadic {
+        true => arguments + 1 >= function.parameters.len(),
+        false => arguments == function.parameters.len(),
+    };
+    let generated = || match library {
+        // The second argument of `convert` is a type, and no value stands for a type.
+        _ if name == "convert" => None,
+        Library::Cdktn => SURFACE.functions.get(name),
+        Library::Cdktf if !has(library, &format!("Fn.{name}")) => None,
+        Library::Cdktf => SURFACE.cdktf_functions.get(name).or_else(|| SURFACE.functions.get(name)),
+    };
+    HANDWRITTEN.iter().find(|function| function.method == name).filter(fits).or_else(|| generated().filter(fits))
 }
 
 /// The Terraform function behind a generated method of `Fn`.
@@ -87,7 +99,7 @@ pub fn method(library: Library, method: &str) -> Option<(&'static str, &'static 
     Some((name, function))
 }
 
-/// The library does not generate these.
+/// The functions whose methods the library writes by hand, so the table lacks them.
 const WRITTEN_FUNCTIONS: [&str; 4] = ["bcrypt", "join", "lookup", "range"];
 
 /// Every function of Terraform and OpenTofu.
@@ -101,7 +113,11 @@ pub fn is_function(name: &str) -> bool {
 
 /// The fields of one of the library's structs.
 pub fn fields(class: &str) -> Option<Fields> {
-    SURFACE.structs.iter().find(|candidate| candidate.class == class).map(fields_of)
+    SURFACE
+        .structs
+        .iter()
+        .find(|candidate| candidate.class == class)
+        .map(|found| found.converted.get_or_init(|| fields_of(found)).clone())
 }
 
 fn fields_of(source: &Struct) -> Fields {
@@ -152,21 +168,32 @@ pub fn backend(library: Library, name: &str) -> Option<Backend> {
     Some(Backend { class: format!("{stem}Backend"), remote_state_class, fields })
 }
 
-/// A list of `condition` and `error_message` blocks.
-pub fn conditions(name: &str, class: &str) -> Field {
-    let fields = [
-        Field::new("condition", Type::Any, Presence::Required),
-        Field::new("error_message", Type::String, Presence::Required),
-    ];
-    Field {
-        form: Form::Block,
-        struct_name: StructName::Given(class.to_owned()),
-        fields: fields.into_iter().collect(),
-        ..Field::new(name, Type::list(Type::Object), Presence::Optional)
-    }
+/// The fields of a validation, a precondition or a postcondition.
+pub fn condition_fields() -> &'static Fields {
+    static FIELDS: LazyLock<Fields> = LazyLock::new(|| {
+        Fields::from_iter([
+            Field::new("condition", Type::Any, Presence::Required),
+            Field::new("error_message", Type::String, Presence::Required),
+        ])
+    });
+    &FIELDS
 }
 
-pub fn lifecycle(class: &str) -> Field {
+/// The `lifecycle` block of a resource.
+pub fn lifecycle(mode: Mode) -> &'static Field {
+    static ORDINARY: LazyLock<Field> = LazyLock::new(|| lifecycle_of("TerraformResourceLifecycle"));
+    static EPHEMERAL: LazyLock<Field> = LazyLock::new(|| lifecycle_of("TerraformEphemeralResourceLifecycle"));
+    if mode == Mode::Ephemeral { &EPHEMERAL } else { &ORDINARY }
+}
+
+fn lifecycle_of(class: &str) -> Field {
+    let block = |name: &str, value: Type, class: &str, fields: Fields| Field {
+        form: Form::Block,
+        struct_name: StructName::Given(class.to_owned()),
+        fields,
+        ..Field::new(name, value, Presence::Optional)
+    };
+    let conditions = |name, class| block(name, Type::list(Type::Object), class, condition_fields().clone());
     let fields = [
         Field::new("create_before_destroy", Type::Bool, Presence::Optional),
         Field::new("prevent_destroy", Type::Bool, Presence::Optional),
@@ -175,21 +202,27 @@ pub fn lifecycle(class: &str) -> Field {
         conditions("precondition", "Precondition"),
         conditions("postcondition", "Postcondition"),
     ];
-    Field {
-        form: Form::Block,
-        struct_name: StructName::Given(class.to_owned()),
-        fields: fields.into_iter().collect(),
-        ..Field::new("lifecycle", Type::Object, Presence::Optional)
-    }
+    block("lifecycle", Type::Object, class, fields.into_iter().collect())
 }
 
-/// The library snake-cases the keys of some objects at every depth. Whether that leaves this key, and what is under it, alone.
+/// The library snake-cases the keys of some objects, at every depth. This says whether a key stays the same.
 pub fn survives_snake_casing(key: &str) -> bool {
     key.split('_')
         .all(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()))
 }
 
-/// The keys under which it stops doing so.
+/// Whether the library leaves everything under this key as it is.
 pub fn stops_snake_casing(key: &str) -> bool {
     matches!(key, "tags" | "environment")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Surface;
+
+    #[test]
+    fn the_built_in_table_parses() {
+        let surface: Surface = serde_json::from_str(twinform_assets::LIBRARY).unwrap();
+        assert!(surface.functions.contains_key("concat"));
+    }
 }

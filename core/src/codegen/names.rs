@@ -1,207 +1,163 @@
-//! Names for variables: the shortest that says what a thing is, and that nothing else in its constructor wants.
+//! Names the variables. Each gets its best candidate that no other variable in its constructor wants.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::generator::Draft;
-use super::program::{Statement, Variable};
-use crate::config::{Address, Mode};
-use crate::schema::naming::{camel_case, pascal_case};
-
-const TAKEN_CLASSES: [&str; 12] = [
-    super::STACK_CLASS,
-    "Any",
-    "App",
-    "Construct",
-    "False",
-    "Mapping",
-    "None",
-    "Object",
-    "Record",
-    "Sequence",
-    "Testing",
-    "True",
-];
-
-/// Labels that say nothing about what they label.
-const GENERIC: [&str; 12] = [
-    "this",
-    "main",
-    "default",
-    "example",
-    "current",
-    "test",
-    "self",
-    "it",
-    "available",
-    "selected",
-    "existing",
-    "sample",
-];
+use super::candidates::identifier;
+use super::program::{Variable, VariableNames};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// Making it has an effect, so it is made even if nothing uses it.
+    /// Creating the value has an effect, so it is created even if nothing uses it.
     Construct,
-    /// A Terraform variable, which keeps its plain name when others want it too.
+    /// A Terraform variable or a parameter. It keeps its plain name when other variables want that name too.
     Input,
-    /// Has no effect, and is written in place if it is used once.
+    /// The value has no effect, and is written in place if it is used once.
     Iterator,
-    /// Has no effect.
+    /// The value has no effect.
     Reference,
 }
 
+/// The variables of all the files.
 pub struct Names {
-    variables: Vec<Wish>,
+    entries: Vec<Entry>,
     is_reserved: fn(&str) -> bool,
 }
 
-struct Wish {
+struct Entry {
     role: Role,
-    /// Words joined by `_`, best first.
+    /// Best first.
     candidates: Vec<String>,
-    /// Empty until it is settled.
-    name: String,
+    /// `None` until a name is chosen. A variable that is pruned never gets one.
+    name: Option<String>,
 }
 
 impl Names {
     pub fn new(is_reserved: fn(&str) -> bool) -> Self {
-        Self { variables: Vec::new(), is_reserved }
+        Self { entries: Vec::new(), is_reserved }
     }
 
     pub fn add(&mut self, role: Role, candidates: Vec<String>) -> Variable {
-        self.variables.push(Wish { role, candidates, name: String::new() });
-        Variable(self.variables.len() - 1)
+        self.push(Entry { role, candidates, name: None })
     }
 
-    /// For a variable outside any constructor, where no other name is in sight.
-    pub fn fixed(&mut self, name: &str) -> Variable {
-        self.variables.push(Wish { role: Role::Construct, candidates: Vec::new(), name: name.to_owned() });
-        Variable(self.variables.len() - 1)
+    /// Adds a variable outside any constructor, where no other name can clash with it.
+    pub fn add_named(&mut self, name: &str) -> Variable {
+        self.push(Entry { role: Role::Construct, candidates: Vec::new(), name: Some(name.to_owned()) })
     }
 
-    pub fn construct(&mut self, address: &Address) -> Variable {
-        self.add(
-            if matches!(address, Address::Variable(_)) { Role::Input } else { Role::Construct },
-            candidates(address),
-        )
+    fn push(&mut self, entry: Entry) -> Variable {
+        self.entries.push(entry);
+        Variable(self.entries.len() - 1)
     }
 
-    pub fn role(&self, variable: Variable) -> Role {
-        self.variables.get(variable.0).map_or(Role::Construct, |wish| wish.role)
+    pub fn has_role(&self, variable: Variable, role: Role) -> bool {
+        self.entries.get(variable.0).is_some_and(|entry| entry.role == role)
     }
 
     pub fn name(&self, variable: Variable) -> &str {
-        self.variables.get(variable.0).map_or("", |wish| &wish.name)
+        self.entries.get(variable.0).and_then(|entry| entry.name.as_deref()).unwrap_or(VariableNames::UNNAMED)
     }
 
-    /// Names the parameters and variables of one constructor.
-    pub fn settle(&mut self, drafts: Vec<Draft>, parameters: &[Variable]) -> Vec<Statement> {
-        self.name_all(parameters.iter().copied().chain(drafts.iter().filter_map(Draft::declares)).collect());
-        drafts.into_iter().map(|Draft { comments, kind, .. }| Statement { comments, kind }).collect()
+    /// Chooses the names of all the variables in one scope.
+    pub fn choose(&mut self, variables: impl IntoIterator<Item = Variable>) {
+        let (mut waiting, mut taken) = (Vec::new(), BTreeSet::new());
+        for variable in variables {
+            match self.entries.get_mut(variable.0) {
+                // A reference that several constructors declare keeps the name that the first one gave it.
+                Some(Entry { name: Some(name), .. }) => _ = taken.insert(name.to_lowercase()),
+                Some(entry) => waiting.push(Request::new(variable, entry)),
+                None => {}
+            }
+        }
+        for (variable, name) in assign(waiting, taken, self.is_reserved) {
+            if let Some(entry) = self.entries.get_mut(variable.0) {
+                entry.name = Some(name);
+            }
+        }
     }
 
-    /// A different name from each list of candidates, for things that are not variables.
-    pub fn distinct(&mut self, wishes: Vec<Vec<String>>) -> Vec<String> {
-        let variables: Vec<Variable> = wishes.into_iter().map(|candidates| self.add(Role::Input, candidates)).collect();
-        self.name_all(variables.clone());
+    /// Chooses a different name from each list of candidates, for things that are not variables.
+    pub fn distinct(&mut self, lists: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
+        let variables: Vec<Variable> = lists.into_iter().map(|candidates| self.add(Role::Input, candidates)).collect();
+        self.choose(variables.iter().copied());
         variables.into_iter().map(|variable| self.name(variable).to_owned()).collect()
     }
 
-    pub fn finish(self) -> Vec<String> {
-        self.variables.into_iter().map(|wish| wish.name).collect()
+    pub fn finish(self) -> VariableNames {
+        VariableNames::new(self.entries.into_iter().map(|entry| entry.name).collect())
+    }
+}
+
+/// A variable that waits for its name.
+struct Request {
+    variable: Variable,
+    is_input: bool,
+    untried: std::vec::IntoIter<String>,
+    /// The name that it asks for in the current round.
+    name: String,
+    /// That name in lower case. Names that differ only by case count as the same.
+    key: String,
+}
+
+impl Request {
+    fn new(variable: Variable, entry: &mut Entry) -> Self {
+        let mut untried = std::mem::take(&mut entry.candidates).into_iter();
+        let name = identifier(untried.next().as_deref().unwrap_or("item"));
+        Self { variable, is_input: entry.role == Role::Input, untried, key: name.to_ascii_lowercase(), name }
     }
 
-    fn name_all(&mut self, variables: Vec<Variable>) {
-        // A reference that several constructors declare keeps the name that the first gave it.
-        let (waiting, named): (Vec<Variable>, Vec<Variable>) =
-            variables.into_iter().partition(|variable| self.name(*variable).is_empty());
-        let taken = named.into_iter().map(|variable| self.name(variable).to_lowercase()).collect();
-        for (variable, name) in self.assign(waiting, taken) {
-            self.variables.get_mut(variable.0).into_iter().for_each(|wish| wish.name.clone_from(&name));
+    /// Moves on to the next candidate, or stays with the last one.
+    fn advance(&mut self) {
+        if let Some(candidate) = self.untried.next() {
+            self.name = identifier(&candidate);
+            self.key = self.name.to_ascii_lowercase();
         }
     }
+}
 
-    /// A name that several want goes to none of them, unless one is an input, so that like things get like names.
-    fn assign(&self, mut waiting: Vec<Variable>, mut taken: BTreeSet<String>) -> BTreeMap<Variable, String> {
-        let mut names = BTreeMap::new();
-        let is_reserved = self.is_reserved;
-        let candidate = |variable: Variable, round: usize| {
-            let candidates = &self.variables.get(variable.0)?.candidates;
-            Some(identifier(candidates.get(round).or(candidates.last())?))
-        };
-        waiting.sort_by_key(|variable| self.role(*variable) != Role::Input);
-        let rounds = waiting
-            .iter()
-            .filter_map(|variable| self.variables.get(variable.0))
-            .map(|wish| wish.candidates.len())
-            .max()
-            .unwrap_or_default();
-        for round in 0..rounds {
-            let mut wanted: BTreeMap<String, usize> = BTreeMap::new();
-            for name in waiting.iter().filter_map(|&variable| candidate(variable, round)) {
-                *wanted.entry(name.to_lowercase()).or_default() += 1;
+/// If several variables want a name, only an input can get it. So similar things get similar names.
+fn assign(
+    mut waiting: Vec<Request>,
+    mut taken: BTreeSet<String>,
+    is_reserved: fn(&str) -> bool,
+) -> Vec<(Variable, String)> {
+    let mut names = Vec::with_capacity(waiting.len());
+    waiting.sort_by_key(|request| !request.is_input);
+    let rounds = waiting.iter().map(|request| request.untried.len() + 1).fold(0, usize::max);
+    for _ in 0..rounds {
+        let contested = contested_keys(&waiting);
+        waiting.retain_mut(|request| {
+            let may_take = request.is_input || !contested.contains(&request.key);
+            let takes = may_take && !is_reserved(&request.name) && taken.insert(request.key.clone());
+            if takes {
+                names.push((request.variable, std::mem::take(&mut request.name)));
+            } else {
+                request.advance();
             }
-            waiting.retain(|&variable| {
-                let Some(name) = candidate(variable, round) else { return true };
-                let may_take = wanted.get(&name.to_lowercase()) == Some(&1) || self.role(variable) == Role::Input;
-                let takes = may_take && !is_reserved(&name) && taken.insert(name.to_lowercase());
-                names.extend(takes.then_some((variable, name)));
-                !takes
-            });
-        }
-
-        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        for variable in waiting {
-            let stem = candidate(variable, rounds).unwrap_or_default();
-            let count = counts.entry(stem.clone()).or_default();
-            let name = std::iter::repeat_with(|| {
-                *count += 1;
-                if *count == 1 { stem.clone() } else { format!("{stem}{count}") }
-            });
-            names.extend(
-                name.into_iter()
-                    .find(|name| !is_reserved(name) && taken.insert(name.to_lowercase()))
-                    .map(|name| (variable, name)),
-            );
-        }
-        names
+            !takes
+        });
     }
+
+    // The remaining variables get their last candidate, with a number if it is taken.
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for Request { variable, name: stem, .. } in &waiting {
+        let count = counts.entry(stem).or_default();
+        let name = loop {
+            *count += 1;
+            let name = if *count == 1 { stem.clone() } else { format!("{stem}{count}") };
+            if !is_reserved(&name) && taken.insert(name.to_ascii_lowercase()) {
+                break name;
+            }
+        };
+        names.push((*variable, name));
+    }
+    names
 }
 
-pub fn candidates(address: &Address) -> Vec<String> {
-    let name = address.name();
-    let with = |suffix: &str| vec![name.to_owned(), format!("{name}_{suffix}")];
-    let resource = match address {
-        Address::Variable(_) => return with("var"),
-        Address::Local(_) => return with("local"),
-        Address::Module(_) => return with("module"),
-        Address::Output(_) | Address::Check(_) => return vec![format!("{name}_output")],
-        Address::Resource(resource) => resource,
-    };
-    let words: Vec<&str> = resource.type_name.split('_').filter(|word| !matches!(*word, "v1" | "v2")).collect();
-    let last = |count: usize| words.get(words.len().saturating_sub(count).max(1)..).unwrap_or_default().join("_");
-    let (short, long) = (last(if words.last() == Some(&"group") { 2 } else { 1 }), last(usize::MAX));
-    let mode = if resource.mode == Mode::Managed { "resource" } else { resource.mode.keyword() };
-    let mut candidates = if GENERIC.contains(&name) || name.len() == 1 {
-        vec![last(2), long.clone(), format!("{name}_{long}")]
-    } else {
-        let joined = |kind: &str| if name.ends_with(kind) { name.to_owned() } else { format!("{name}_{kind}") };
-        vec![name.to_owned(), joined(&short), joined(&long)]
-    };
-    candidates.retain(|candidate| !candidate.is_empty());
-    candidates.push(format!("{}_{mode}", candidates.last().map_or(name, String::as_str)));
-    candidates
-}
-
-/// The name of a class of our own. It gets `suffix` where it would hide one that the code around it needs.
-pub fn class_name(words: &str, suffix: &str) -> String {
-    let name = pascal_case(words);
-    if TAKEN_CLASSES.contains(&name.as_str()) { name + suffix } else { name }
-}
-
-/// Plain ASCII, which every language takes.
-pub fn identifier(words: &str) -> String {
-    let ascii: String = words.chars().filter(char::is_ascii).collect();
-    let name = camel_case(&ascii.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_"));
-    if name.starts_with(|letter: char| letter.is_ascii_lowercase()) { name } else { format!("item{name}") }
+/// The keys that more than one request asks for.
+fn contested_keys(requests: &[Request]) -> BTreeSet<String> {
+    let mut keys: Vec<&str> = requests.iter().map(|request| request.key.as_str()).collect();
+    keys.sort_unstable();
+    let repeated = |run: &[&str]| if let [key, _, ..] = run { Some((*key).to_owned()) } else { None };
+    keys.chunk_by(|first, second| first == second).filter_map(repeated).collect()
 }

@@ -1,11 +1,32 @@
-//! The order of the declarations in code: the author's, except that nothing is used before it is declared.
+//! The order of the declarations in code. It is the author's order, except that nothing is used before it is declared.
 
 use std::collections::BTreeMap;
 
 use crate::config::{Address, Config, Declaration, Expr, Kind, needs_first};
 
-/// Positions in `config.declarations`. In a cycle, which modules may form, one has to come before what it uses.
-pub fn declaration_order(config: &Config, index: &BTreeMap<&Address, usize>) -> Vec<usize> {
+/// The sections of a constructor, in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    Settings,
+    Variables,
+    /// The providers that need only variables and local values.
+    Providers,
+    Main,
+    ChecksAndMoves,
+    Outputs,
+}
+
+/// Sorts `items`, which has one item for each declaration of `config`. Modules may form a cycle, and then one of them
+/// comes before something that it uses.
+pub fn in_declaration_order<Item>(config: &Config, items: impl IntoIterator<Item = Item>) -> Vec<Item> {
+    let ranks: BTreeMap<usize, usize> = ordered_positions(config).into_iter().zip(0..).collect();
+    let mut ranked: Vec<_> = items.into_iter().zip(0..).map(|(item, position)| (ranks.get(&position), item)).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, item)| item).collect()
+}
+
+fn ordered_positions(config: &Config) -> Vec<usize> {
+    let index = config.index();
     let declarations = || config.declarations.iter().enumerate();
     let providers: BTreeMap<String, usize> =
         declarations().filter_map(|(position, declaration)| Some((declaration.provider_name()?, position))).collect();
@@ -21,18 +42,19 @@ pub fn declaration_order(config: &Config, index: &BTreeMap<&Address, usize>) -> 
     needs_first(needs, roots.into_iter().map(|(_, position)| position))
 }
 
-fn section_of(declaration: &Declaration, dependencies: &[Address]) -> u8 {
+fn section_of(declaration: &Declaration, dependencies: &[Address]) -> Section {
     let is_plain = |address: &Address| matches!(address, Address::Variable(_) | Address::Local(_));
     match &declaration.kind {
-        Kind::Settings => 0,
-        Kind::Named(Address::Variable(_)) => 1,
-        Kind::Provider(_) if dependencies.iter().all(is_plain) => 2,
-        Kind::Named(Address::Output(_)) => 5,
-        Kind::Named(Address::Check(_)) | Kind::Moved | Kind::Import | Kind::Removed => 4,
-        Kind::Provider(_) | Kind::Named(_) | Kind::Other { .. } => 3,
+        Kind::Settings => Section::Settings,
+        Kind::Named(Address::Variable(_)) => Section::Variables,
+        Kind::Provider(_) if dependencies.iter().all(is_plain) => Section::Providers,
+        Kind::Named(Address::Output(_)) => Section::Outputs,
+        Kind::Named(Address::Check(_)) | Kind::Moved | Kind::Import | Kind::Removed => Section::ChecksAndMoves,
+        Kind::Provider(_) | Kind::Named(_) | Kind::Other { .. } => Section::Main,
     }
 }
 
+/// The provider configurations that a declaration names in `provider` or `providers`.
 fn provider_names(declaration: &Declaration) -> impl Iterator<Item = String> {
     let passed =
         declaration.body.value("providers").and_then(Expr::as_entries).into_iter().flatten().map(|entry| &entry.value);

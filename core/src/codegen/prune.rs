@@ -1,84 +1,80 @@
-//! Everything gets a variable while the code is built. This takes away those that turn out not to be needed.
+//! Everything gets a variable while the code is built. This pass removes the variables that are not needed.
 
 use std::collections::BTreeMap;
 
-use super::generator::Draft;
+use super::draft::Draft;
 use super::names::{Names, Role};
 use super::program::{StatementKind, Value, Variable};
+use crate::source::Comments;
+
+type UseCounts = BTreeMap<Variable, usize>;
 
 pub fn prune(drafts: Vec<Draft>, names: &Names) -> Vec<Draft> {
-    let mut uses: BTreeMap<Variable, usize> = BTreeMap::new();
-    let mut kept: Vec<Draft> = Vec::new();
-    for mut draft in drafts.into_iter().rev() {
-        let is_idle = |variable| {
-            matches!(names.role(variable), Role::Iterator | Role::Reference) && !uses.contains_key(&variable)
-        };
-        if draft.declares().is_some_and(is_idle) {
-            kept.last_mut().into_iter().for_each(|next| hand_over(&draft, next));
-            continue;
-        }
-        draft.variables().into_iter().for_each(|variable| *uses.entry(variable).or_default() += 1);
-        kept.push(draft);
-    }
+    let (reversed, uses) = remove_unused(drafts, names);
+    inline(reversed, &uses, names)
+}
 
-    let mut in_place: BTreeMap<Variable, Value> = BTreeMap::new();
-    let mut settled = Vec::new();
-    while let Some(mut draft) = kept.pop() {
-        draft.kind.visit(&mut |value| {
-            if let Value::Variable(variable) = value
-                && let Some(definition) = in_place.remove(variable)
-            {
-                *value = definition;
+/// Removes the declarations that have no effect and no use. It returns the other statements in reverse order.
+fn remove_unused(drafts: Vec<Draft>, names: &Names) -> (Vec<Draft>, UseCounts) {
+    let mut uses = UseCounts::new();
+    let mut reversed: Vec<Draft> = Vec::with_capacity(drafts.len());
+    for mut draft in drafts.into_iter().rev() {
+        let has_no_effect =
+            |variable| names.has_role(variable, Role::Iterator) || names.has_role(variable, Role::Reference);
+        if draft.declared_variable().is_some_and(|variable| has_no_effect(variable) && !uses.contains_key(&variable)) {
+            if let Some(next) = reversed.last_mut() {
+                move_comments(draft.comments, next);
             }
-        });
-        if let StatementKind::Let(variable, value) = &mut draft.kind {
-            let variable = *variable;
-            match (uses.get(&variable), kept.last_mut()) {
-                (None, _) => draft.kind = StatementKind::Run(std::mem::replace(value, Value::Null)),
-                (Some(1), Some(next)) if names.role(variable) == Role::Iterator || only_names(next, variable) => {
-                    in_place.insert(variable, std::mem::replace(value, Value::Null));
-                    hand_over(&draft, next);
+        } else {
+            draft.visit_uses(|variable| *uses.entry(variable).or_default() += 1);
+            reversed.push(draft);
+        }
+    }
+    (reversed, uses)
+}
+
+/// Drops the variable of an unused construct, and writes some values in the one place where they are used.
+fn inline(mut reversed: Vec<Draft>, uses: &UseCounts, names: &Names) -> Vec<Draft> {
+    let mut definitions: BTreeMap<Variable, Value> = BTreeMap::new();
+    let mut drafts = Vec::with_capacity(reversed.len());
+    while let Some(Draft { origin, comments, mut kind }) = reversed.pop() {
+        if !definitions.is_empty() {
+            kind.visit(&mut |value| {
+                if let Value::Variable(variable) = value
+                    && let Some(definition) = definitions.remove(variable)
+                {
+                    *value = definition;
+                }
+            });
+        }
+        let kind = match kind {
+            StatementKind::Let(variable, value) => match (uses.get(&variable), reversed.last_mut()) {
+                (None, _) => StatementKind::Run(value),
+                (Some(1), Some(next)) if names.has_role(variable, Role::Iterator) || only_renames(next, variable) => {
+                    definitions.insert(variable, value);
+                    move_comments(comments, next);
                     continue;
                 }
-                _ => {}
-            }
-        }
-        settled.push(draft);
+                _ => StatementKind::Let(variable, value),
+            },
+            other => other,
+        };
+        drafts.push(Draft { origin, comments, kind });
     }
-    settled
+    drafts
 }
 
-impl Draft {
-    pub fn declares(&self) -> Option<Variable> {
-        match self.kind {
-            StatementKind::Let(variable, _) => Some(variable),
-            _ => None,
-        }
-    }
-
-    /// Each use of a variable.
-    pub fn variables(&mut self) -> Vec<Variable> {
-        let mut variables = Vec::new();
-        self.kind.visit(&mut |value| {
-            if let Value::Variable(variable) = value {
-                variables.push(*variable);
-            }
-        });
-        variables
-    }
-}
-
-/// Whether all that a statement does with a construct is give it its Terraform name.
-fn only_names(draft: &Draft, construct: Variable) -> bool {
+/// Whether the statement only gives the construct its Terraform name.
+fn only_renames(draft: &Draft, construct: Variable) -> bool {
     matches!(&draft.kind, StatementKind::Run(Value::Call(receiver, method, _))
         if method == "overrideLogicalId" && matches!(**receiver, Value::Variable(variable) if variable == construct))
 }
 
-/// Moves the comments of a statement that goes away to the one after it.
-fn hand_over(from: &Draft, to: &mut Draft) {
-    let own = std::mem::replace(&mut to.comments, from.comments.clone());
-    to.comments.blank_line_before |= own.blank_line_before;
-    to.comments.above.extend(own.above);
-    to.comments.below.extend(own.below);
-    to.comments.beside = own.beside.or(to.comments.beside.take());
+/// Moves the comments of a removed statement to the next statement.
+fn move_comments(comments: Comments, next: &mut Draft) {
+    let own = std::mem::replace(&mut next.comments, comments);
+    next.comments.blank_line_before |= own.blank_line_before;
+    next.comments.above.extend(own.above);
+    next.comments.below.extend(own.below);
+    next.comments.beside = own.beside.or(next.comments.beside.take());
 }

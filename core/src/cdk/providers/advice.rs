@@ -25,7 +25,7 @@ impl Providers<'_> {
                 Code::NoPrebuiltPackage,
                 requirement.span,
                 format!("No prebuilt package is known for {}, so its bindings are generated.", requirement.source),
-                format!("Run \"{library} get\" before the code."),
+                format!("Run \"{library} get\" before you run the code."),
             )
         })
     }
@@ -41,9 +41,11 @@ impl Providers<'_> {
         Some(Diagnostic::warning(
             Code::PrebuiltPackageDiffers,
             first.span,
-            format!("{package} {package_version}, made from provider version {version}, lacks or differs in {list}."),
             format!(
-                "What its classes cannot take is carried over without types, and version {version} is not pinned. \
+                "{package} {package_version} is made from provider version {version}, which lacks or differs in {list}."
+            ),
+            format!(
+                "Those parts are carried over without types, and version {version} is not pinned. \
                  Generated bindings may fit better."
             ),
         ))
@@ -59,7 +61,7 @@ fn not_admitted(provider: &BoundProvider<'_>) -> Option<Diagnostic> {
     Some(Diagnostic::notice(
         Code::BindingsVersionMismatch,
         requirement.span,
-        format!("The classes for {} are those of version {version}, and {reason}.", requirement.source),
-        format!("Your version stays in force. To generate its own classes, {GIVE_SCHEMA}."),
+        format!("The classes for {} are for version {version}, but {reason}.", requirement.source),
+        format!("The result still uses your version. To generate classes for it, {GIVE_SCHEMA}."),
     ))
 }

@@ -23,12 +23,12 @@ pub struct BoundProvider<'a> {
     pub schema: &'a Provider,
     pub requirement: &'a Requirement,
     pub bindings: Bindings,
-    /// The version that the bindings write into `required_providers`. Unknown until `get` runs, for a user's schema.
+    /// The version that the bindings write into `required_providers`. With a user's schema, it is unknown until `get` runs.
     pub version: Option<Version>,
     pub package_version: Option<&'a str>,
     /// What the module sets or reads that this version does not have.
     gaps: Vec<Gap>,
-    /// The module calls others, each of which may have a constraint of its own.
+    /// Whether the module calls other modules, each of which may have a version constraint of its own.
     is_shared: bool,
 }
 
@@ -40,7 +40,7 @@ impl<'a> Providers<'a> {
             let choice = Choice { config, schema, requirement, library };
             let prebuilt = match wanted {
                 Some(Bindings::Prebuilt) => choice.prebuilt(),
-                // A schema that the user gives is the one to follow.
+                // A schema that the user gives has no version. The classes must follow that schema, so they are generated.
                 None if schema.version.is_some() => choice.prebuilt().filter(BoundProvider::fits),
                 _ => None,
             };
@@ -49,7 +49,7 @@ impl<'a> Providers<'a> {
         Self { schemas, bound: schemas.requirements.iter().filter_map(bind).collect(), library, wanted }
     }
 
-    /// The class of a resource, if it has one, with its provider. `terraform_data` has none.
+    /// The class of a resource, if it has one, with its provider. `terraform_data` has a class but no provider.
     pub fn class_of(&self, declaration: &Declaration) -> Option<(&'a Binding, Option<&BoundProvider<'a>>)> {
         let resource = declaration.resource()?;
         if resource.type_name == "terraform_data" {
@@ -72,9 +72,9 @@ impl<'a> Providers<'a> {
 impl BoundProvider<'_> {
     /// Whether the version that the bindings pin can stay. If not, the module's own constraint must replace it.
     pub fn may_pin(&self) -> bool {
-        // A package's pin is that of whichever release is installed, so nothing in the project holds it to a constraint.
-        let is_free = self.requirement.constraint.is_empty() && self.requirement.locked.is_none();
-        self.fits() && !self.is_shared && (self.bindings == Bindings::Generated || is_free)
+        // A package's pin depends on the release that is installed, so the project cannot keep it within a constraint.
+        let is_unconstrained = self.requirement.constraint.is_empty() && self.requirement.locked.is_none();
+        self.fits() && !self.is_shared && (self.bindings == Bindings::Generated || is_unconstrained)
     }
 
     fn is_admitted(&self) -> bool {
@@ -120,7 +120,10 @@ impl<'a> Choice<'a, '_> {
             version: classes.version,
             package_version,
             gaps: schema::gaps(config, requirement.source.name(), classes, expected),
-            is_shared: config.declarations.iter().any(|it| matches!(it.address(), Some(Address::Module(_)))),
+            is_shared: config
+                .declarations
+                .iter()
+                .any(|declaration| matches!(declaration.address(), Some(Address::Module(_)))),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::cdk::Bindings::{self, Generated, Prebuilt};
 use crate::cdk::Library::{self, Cdktf, Cdktn};
 use crate::config::Mode;
 use crate::schema::{self, Provider, Schemas};
-use crate::source::{Diagnostic, MemoryWorkspace, Severity};
+use crate::source::{Code, Diagnostic, MemoryWorkspace};
 
 fn bundled(name: &str) -> &'static [u8] {
     twinform_assets::schema(name).unwrap()
@@ -32,7 +32,7 @@ const GIVEN_SCHEMA: &str = r#"{"provider_schemas": {"hashicorp/random": {
 struct Outcome {
     bindings: Bindings,
     pin: Option<String>,
-    /// That of the first resource.
+    /// The class of the first resource.
     class: Option<String>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -65,11 +65,11 @@ fn asking_for(constraint: &str, rest: &str) -> String {
 
 impl Outcome {
     #[track_caller]
-    fn assert(&self, bindings: Bindings, pin: Option<&str>, said: Option<(Severity, &str)>) {
+    fn assert(&self, bindings: Bindings, pin: Option<&str>, expected: Option<(Code, &str)>) {
         assert_eq!((self.bindings, self.pin.as_deref()), (bindings, pin), "{self:?}");
-        assert_eq!(self.diagnostics.len(), usize::from(said.is_some()), "{self:?}");
-        for (diagnostic, (severity, words)) in self.diagnostics.iter().zip(said) {
-            assert!(diagnostic.severity == severity && diagnostic.message.contains(words), "{self:?}");
+        assert_eq!(self.diagnostics.len(), usize::from(expected.is_some()), "{self:?}");
+        for (diagnostic, (code, name)) in self.diagnostics.iter().zip(expected) {
+            assert!(diagnostic.code == code && diagnostic.message.contains(name), "{self:?}");
         }
     }
 }
@@ -86,14 +86,14 @@ fn a_package_outside_the_constraint_or_lock_file_is_passed_over() {
     choose(&asking_for(">= 3.8", PET), Cdktf, None).assert(Generated, Some("3.9.0"), None);
     let lock = "provider \"registry.terraform.io/hashicorp/random\" {\n version = \"3.6.0\"\n}\n";
     let locked = choose_in(&[("main.tf", PET), (".terraform.lock.hcl", lock)], &SCHEMAS, Cdktn, None);
-    locked.assert(Generated, None, Some((Severity::Notice, "the lock file names 3.6.0")));
+    locked.assert(Generated, None, Some((Code::BindingsVersionMismatch, "3.6.0")));
 }
 
 #[test]
 fn a_version_that_is_not_admitted_is_not_pinned() {
-    let said = Some((Severity::Notice, "asks for \"~> 2.0\""));
-    choose(&asking_for("~> 2.0", PET), Cdktn, None).assert(Generated, None, said);
-    choose(&asking_for("~> 2.0", PET), Cdktn, Some(Prebuilt)).assert(Prebuilt, None, said);
+    let expected = Some((Code::BindingsVersionMismatch, "~> 2.0"));
+    choose(&asking_for("~> 2.0", PET), Cdktn, None).assert(Generated, None, expected);
+    choose(&asking_for("~> 2.0", PET), Cdktn, Some(Prebuilt)).assert(Prebuilt, None, expected);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_module_that_calls_others_pins_nothing() {
 fn a_package_that_lacks_a_type_is_used_only_when_asked_for() {
     choose(UUID7, Cdktf, None).assert(Generated, Some("3.9.0"), None);
     let asked = choose(UUID7, Cdktf, Some(Prebuilt));
-    asked.assert(Prebuilt, None, Some((Severity::Warning, "random_uuid7")));
+    asked.assert(Prebuilt, None, Some((Code::PrebuiltPackageDiffers, "random_uuid7")));
     assert_eq!(asked.class, None);
 }
 
@@ -122,7 +122,7 @@ fn a_package_must_have_all_that_is_set_read_or_ignored() {
     ];
     for text in uses {
         choose(&text, Cdktf, None).assert(Generated, Some("6.46.0"), None);
-        choose(&text, Cdktf, Some(Prebuilt)).assert(Prebuilt, None, Some((Severity::Warning, path)));
+        choose(&text, Cdktf, Some(Prebuilt)).assert(Prebuilt, None, Some((Code::PrebuiltPackageDiffers, path)));
     }
 }
 
@@ -148,7 +148,7 @@ fn a_given_schema_is_followed_and_leaves_the_packages_known() {
     let (mut first, mut last) = (Schemas::default(), Schemas::default());
     first.add_json(GIVEN_SCHEMA.as_bytes()).unwrap();
     let alone = choose_in(&[("main.tf", PET)], &first, Cdktn, Some(Prebuilt));
-    alone.assert(Generated, None, Some((Severity::Warning, "No prebuilt package")));
+    alone.assert(Generated, None, Some((Code::NoPrebuiltPackage, "hashicorp/random")));
 
     first.add_bundled(bundled("random")).unwrap();
     last.add_bundled(bundled("random")).unwrap();

@@ -1,158 +1,126 @@
-//! Declarations as statements.
+//! Lowers declarations to statements.
 
 mod backend;
-mod meta;
+mod binding;
+mod constructor;
 mod module;
 mod providers;
+mod refactoring;
 mod resource;
-mod stack;
-mod typed;
-mod untyped;
+mod settings;
+mod stack_blocks;
 mod values;
 
-use super::generator::{Generator, Override};
-use super::names;
-use super::order::declaration_order;
-use super::program::{Property, StatementKind, Symbol, Value, Variable};
-use super::scope::Scope;
-use crate::config::{Address, Body, Declaration, Kind};
-use crate::source::{CommentLine, Comments};
+pub use constructor::Constructor;
 
-impl<'a> Generator<'a> {
-    pub(super) fn declare_all(&mut self) {
-        let config = self.config;
-        // A reusable class leaves the providers to its stack.
-        let mut needs_providers = self.interface.is_none();
-        if needs_providers && config.settings().is_none() {
-            self.requirements(&Body::default());
-            self.apply_overrides(&Value::This);
-        }
+use super::draft::Draft;
+use super::names::Names;
+use super::order::in_declaration_order;
+use crate::cdk::Providers;
+use crate::config::{Address, Config, Declaration, Kind};
+use crate::schema::Fields;
+use crate::source::Comments;
+use refactoring::Refactorings;
+use stack_blocks::StackLists;
 
-        let mut follows_local = false;
-        for position in declaration_order(config, &self.index) {
-            let Some(declaration) = config.declarations.get(position) else { continue };
-            self.origin = Some(declaration.span.file);
-            let is_early = matches!(declaration.kind, Kind::Settings | Kind::Named(Address::Variable(_)));
-            if !is_early && std::mem::take(&mut needs_providers) {
-                self.implied_providers();
-            }
-            // Local values keep the author's grouping. Everything else stands apart.
-            let is_option = self.interface.is_some() && declaration.keyword() == "variable";
-            let is_local = is_option || declaration.keyword() == "locals";
-            let stands_apart = !(is_local && follows_local) || declaration.comments.blank_line_before && !is_option;
-            self.paragraph(&declaration.comments, stands_apart, |this| this.declare(declaration));
-            follows_local = is_local;
-        }
-    }
-
-    /// Adds what has been gathered along the way.
-    pub(super) fn declare_rest(&mut self) {
-        self.origin = None;
-        self.paragraph(&Comments::default(), true, Self::flush_stack_lists);
-
-        let left = std::mem::take(&mut self.floating);
-        if let (true, Some(last)) = (left.has_text(), self.statements.last_mut()) {
-            last.comments.below.push(CommentLine::Blank);
-            last.comments.below.extend(left.above);
-        }
-    }
-
-    /// Puts comments around the statements that `declare` adds. If it adds none, they wait for the next.
-    fn paragraph(&mut self, comments: &Comments, stands_apart: bool, declare: impl FnOnce(&mut Self)) {
-        let start = self.statements.len();
-        self.floating.above.extend(comments.above.iter().cloned());
-        self.scope = Scope::default();
-        declare(self);
-
-        let Some(added @ [_, ..]) = self.statements.get_mut(start..) else {
-            return self.floating.absorb(&Comments { above: Vec::new(), ..comments.clone() });
-        };
-        if let Some(first) = added.first_mut() {
-            first.comments.blank_line_before = stands_apart;
-            first.comments.above.splice(..0, std::mem::take(&mut self.floating).above);
-        }
-        if let Some(last) = added.last_mut() {
-            last.comments.above.extend(
-                comments.beside.clone().and_then(|beside| last.comments.beside.replace(beside)).map(CommentLine::Text),
-            );
-            last.comments.below.extend(comments.below.iter().cloned());
-        }
-    }
-
-    fn declare(&mut self, declaration: &'a Declaration) {
-        self.scope.owner = declaration.address().map(names::candidates).unwrap_or_default();
-        match &declaration.kind {
-            Kind::Settings => self.settings(declaration),
-            Kind::Provider(name) => self.provider(name, declaration),
-            Kind::Named(address @ Address::Variable(_)) if self.interface.is_some() => {
-                self.option(address, declaration)
-            }
-            Kind::Named(address @ Address::Variable(_)) => self.variable(address, declaration),
-            Kind::Named(address @ Address::Local(_)) => self.local(address, declaration),
-            Kind::Named(address @ Address::Output(_)) => {
-                if !self.field(address, declaration) {
-                    self.output(address, declaration);
-                }
-            }
-            Kind::Named(address @ Address::Module(_)) => self.module(address, declaration),
-            Kind::Named(address @ Address::Resource(resource)) => self.resource(address, resource, declaration),
-            Kind::Moved => self.moved(declaration),
-            Kind::Import => self.import(declaration),
-            Kind::Removed => self.append_to_stack("removed", declaration),
-            Kind::Named(Address::Check(_)) | Kind::Other { .. } => self.set_on_stack(declaration),
-        }
-    }
-
-    /// Declares the construct for an address, under its Terraform name, with the overrides gathered for it.
-    fn construct(&mut self, address: &'a Address, class: Symbol, argument: Option<Value>) -> Variable {
-        let id = self.construct_id(address);
-        let variable = self.names.construct(address);
-        let arguments = [Value::This, Value::text(&id)].into_iter().chain(argument).collect();
-        self.push(StatementKind::Let(variable, Value::New(class, arguments)), Comments::default());
-        if id != address.name() && self.interface.is_none() {
-            self.call_on(
-                Value::Variable(variable),
-                "overrideLogicalId",
-                [Value::text(address.name())],
-                Comments::default(),
-            );
-        }
-        self.apply_overrides(&Value::Variable(variable));
-        self.constructs.insert(address, variable);
-        variable
-    }
-
-    pub(super) fn construct_id(&self, address: &Address) -> String {
-        self.index.get(address).and_then(|&position| self.ids.get(position)).cloned().unwrap_or_default()
-    }
-
-    fn call_on(
-        &mut self,
-        receiver: Value,
-        method: &str,
-        arguments: impl IntoIterator<Item = Value>,
-        comments: Comments,
-    ) {
-        self.push(StatementKind::Run(receiver.call(method, arguments)), comments);
-    }
-
-    fn add_override(&mut self, path: String, value: Value, comments: Comments) {
-        self.overrides.push(Override { path, value, comments });
-    }
-
-    fn apply_overrides(&mut self, receiver: &Value) {
-        for Override { path, value, comments } in std::mem::take(&mut self.overrides) {
-            self.call_on(
-                receiver.clone(),
-                "addOverride",
-                [Value::text(&path), value],
-                Comments { blank_line_before: false, ..comments },
-            );
-        }
-    }
+/// Sends each declaration of a configuration to the code for its kind.
+pub struct Declarations<'a> {
+    config: &'a Config,
+    /// The construct ID of each declaration.
+    ids: &'a [String],
+    providers: &'a Providers<'a>,
+    refactorings: Refactorings<'a>,
+    stack_lists: StackLists,
 }
 
-/// The last argument of a constructor, unless it would be empty and may be left out.
-fn optional_properties(properties: Vec<Property>, is_needed: bool) -> Option<Value> {
-    (is_needed || !properties.is_empty()).then(|| Value::properties(properties))
+impl<'a> Declarations<'a> {
+    pub fn new(config: &'a Config, ids: &'a [String], providers: &'a Providers<'a>) -> Self {
+        Self { config, ids, providers, refactorings: Refactorings::new(config), stack_lists: StackLists::default() }
+    }
+
+    /// The declarations with their IDs, in the order in which they must be declared.
+    pub fn ordered(&self) -> Vec<(&'a Declaration, &'a str)> {
+        in_declaration_order(self.config, self.config.declarations.iter().zip(self.ids.iter().map(String::as_str)))
+    }
+
+    /// Declares everything in a stack, and also the providers that have no block.
+    pub fn declare_stack(&mut self, constructor: &mut Constructor<'a>) {
+        if self.config.settings().is_none() {
+            settings::declare_defaults(constructor.expressions(None), self.providers);
+        }
+        let mut lacks_providers = true;
+        for (declaration, id) in self.ordered() {
+            let precedes_providers = matches!(declaration.kind, Kind::Settings | Kind::Named(Address::Variable(_)));
+            if !precedes_providers && std::mem::take(&mut lacks_providers) {
+                constructor.paragraph(Some(declaration.span.file), &Comments::default(), true, |constructor| {
+                    providers::declare_implied(constructor, self.config, self.providers, self.ids);
+                });
+            }
+            constructor.paragraph_of(declaration, |constructor| self.declare(constructor, declaration, id));
+        }
+    }
+
+    pub fn declare(&mut self, constructor: &mut Constructor<'a>, declaration: &'a Declaration, id: &str) {
+        match &declaration.kind {
+            Kind::Settings => settings::declare(constructor.expressions(None), &declaration.body, self.providers),
+            Kind::Provider(name) => self.declare_provider(constructor, declaration, name),
+            Kind::Named(address) => self.declare_named(constructor, declaration, address, id),
+            Kind::Moved | Kind::Import | Kind::Removed => {
+                let mut expressions = constructor.expressions(None);
+                match self.refactorings.method_call(&mut expressions, declaration) {
+                    Some(call) => expressions.emitter.run(call),
+                    None => self.stack_lists.add_block(expressions, declaration, self.fields_of(declaration)),
+                }
+            }
+            Kind::Other { .. } => {
+                stack_blocks::set(constructor.expressions(None), declaration, self.fields_of(declaration));
+            }
+        }
+    }
+
+    /// Adds the lists that the stack takes as a whole, and gives the finished statements.
+    pub fn finish(self, mut constructor: Constructor<'_>) -> (Vec<Draft>, Names) {
+        constructor.paragraph(None, &Comments::default(), true, |constructor| {
+            self.stack_lists.finish(&mut constructor.emitter);
+        });
+        constructor.emitter.finish()
+    }
+
+    fn declare_named(
+        &self,
+        constructor: &mut Constructor<'a>,
+        declaration: &Declaration,
+        address: &'a Address,
+        id: &str,
+    ) {
+        let (expressions, body) = (constructor.expressions(Some(address)), &declaration.body);
+        let construct = match address {
+            Address::Variable(_) => Some(values::variable(expressions, body)),
+            Address::Local(_) => Some(values::local(expressions, body)),
+            Address::Output(_) => Some(values::output(expressions, body)),
+            Address::Module(_) => Some(module::lower(expressions, declaration)),
+            Address::Resource(resource) => resource::lower(expressions, declaration, resource, self.providers),
+            Address::Check(_) => None,
+        };
+        let Some(construct) = construct else {
+            return stack_blocks::set(constructor.expressions(Some(address)), declaration, self.fields_of(declaration));
+        };
+        let variable = constructor.add(address, id, construct);
+        if matches!(address, Address::Variable(_)) {
+            values::add_validations(constructor.expressions(Some(address)), variable, body);
+        }
+    }
+
+    fn declare_provider(&mut self, constructor: &mut Constructor<'a>, declaration: &Declaration, name: &str) {
+        if let Some((provider, full_name)) = self.providers.bound.get(name).zip(declaration.provider_name()) {
+            return providers::declare(constructor, provider, full_name, &declaration.body, self.ids);
+        }
+        let count = self.config.declarations.iter().filter(|other| other.kind == declaration.kind).count();
+        let fields = self.fields_of(declaration);
+        self.stack_lists.add_provider(constructor.expressions(None), name, &declaration.body, fields, count);
+    }
+
+    fn fields_of(&self, declaration: &Declaration) -> Option<&'a Fields> {
+        self.providers.fields_of(declaration)
+    }
 }

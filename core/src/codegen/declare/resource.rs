@@ -1,75 +1,64 @@
 //! Resources, data sources and ephemeral resources.
 
-use super::optional_properties;
-use super::typed::Site;
-use crate::cdk::{BoundProvider, surface};
-use crate::codegen::generator::Generator;
-use crate::codegen::program::{Package, Property, Symbol, Value};
-use crate::config::{Address, Declaration, Mode, ResourceAddress, language};
-use crate::schema::{Binding, Fields};
+use super::backend::RemoteState;
+use super::binding::class_and_site;
+use super::constructor::NewConstruct;
+use crate::cdk::{Providers, surface};
+use crate::codegen::body::{Bodies, Site, meta};
+use crate::codegen::express::Expressions;
+use crate::codegen::program::{Property, Symbol, Value};
+use crate::codegen::symbols::Getters;
+use crate::config::{Declaration, Mode, ResourceAddress, language};
+use crate::schema::Fields;
 use crate::source::Comments;
 
-impl<'a> Generator<'a> {
-    pub(super) fn resource(&mut self, address: &'a Address, resource: &ResourceAddress, declaration: &Declaration) {
-        if let Some(backend) = self.remote_state_backend(declaration) {
-            return self.remote_state(address, declaration, &backend);
-        }
-        if !surface::has(self.library, generic_class(resource.mode)) {
-            return self.set_on_stack(declaration);
-        }
-        let (body, keyword) = (&declaration.body, resource.mode.keyword());
-        let class = self.providers.class_of(declaration);
-        let (symbol, site) = match class {
-            Some((binding, provider)) => binding_site(binding, provider, keyword),
-            None => (
-                Symbol::library(generic_class(resource.mode)),
-                Site { is_snake_cased: false, ..Site::library(&[keyword], "") },
-            ),
-        };
-        let fields = class.map_or_else(Fields::default, |(binding, _)| binding.fields.clone());
-
-        let mut properties = Vec::new();
-        if class.is_none() {
-            properties.push(Property::new(
-                "terraformResourceType",
-                Value::text(&resource.type_name),
-                Comments::default(),
-            ));
-        }
-        let mut repetition = self.repetition(body);
-        for (name, group) in &body.groups() {
-            properties.extend(match *name {
-                "count" | "for_each" => repetition.take(),
-                _ if language::meta_arguments(keyword).contains(name) => self.meta_argument(name, group, resource.mode),
-                _ => self.property(name, group, fields.get(name), &site),
-            });
-        }
-        properties.extend(self.lacking(body, &fields, &site, &[]));
-        self.construct(
-            address,
-            symbol,
-            optional_properties(properties, class.is_some_and(|(binding, _)| binding.needs_properties)),
-        );
+/// `None` if the library has no class for this mode of resource.
+pub fn lower(
+    mut expressions: Expressions<'_>,
+    declaration: &Declaration,
+    resource: &ResourceAddress,
+    providers: &Providers<'_>,
+) -> Option<NewConstruct> {
+    let (body, keyword, library) = (&declaration.body, resource.mode.keyword(), expressions.symbols.library);
+    if let Some(remote_state) = RemoteState::of(resource, body, library) {
+        return Some(remote_state.lower(expressions));
     }
-}
+    if !surface::has(library, generic_class(resource.mode)) {
+        return None;
+    }
 
-/// The class of a binding, and the site of its properties.
-pub(super) fn binding_site(binding: &Binding, provider: Option<&BoundProvider<'_>>, keyword: &str) -> (Symbol, Site) {
-    let package = provider.map_or(Package::Library, |provider| Package::Provider {
-        provider: provider.schema.source.name().to_owned(),
-        module: binding.module.clone(),
-        bindings: provider.bindings,
-    });
-    let site = Site {
-        package: package.clone(),
-        struct_path: binding.struct_prefix.clone(),
-        is_snake_cased: keyword == "provider",
-        takes_dynamic: true,
-        ..Site::library(&[keyword], "")
+    let mut properties = Vec::with_capacity(body.items.len());
+    let ((class, site), fields, needs_properties) = match providers.class_of(declaration) {
+        Some((binding, provider)) => {
+            (class_and_site(binding, provider, keyword), binding.fields.clone(), binding.needs_properties)
+        }
+        None => {
+            let type_name = Value::text(&resource.type_name);
+            properties.push(Property::new("terraformResourceType", type_name, Comments::default()));
+            let site = Site { is_snake_cased: false, ..Site::library(&[keyword], "") };
+            ((Symbol::library(generic_class(resource.mode)), site), Fields::default(), true)
+        }
     };
-    (Symbol { package, name: binding.class.clone() }, site)
+
+    let mut repetition = meta::repetition(&mut expressions, body);
+    let (mut bodies, meta_arguments) = (Bodies::new(expressions), language::meta_arguments(keyword));
+    for (name, group) in &body.groups() {
+        properties.extend(match *name {
+            "count" | "for_each" => repetition.take(),
+            _ if meta_arguments.contains(name) => meta::argument(&mut bodies, name, group, resource.mode),
+            _ => bodies.property(name, group, fields.get(name), &site),
+        });
+    }
+    properties.extend(bodies.placeholders(body, &fields, &site, &[]));
+    Some(NewConstruct {
+        class,
+        argument: Value::optional_properties(properties, needs_properties),
+        overrides: bodies.overrides,
+        getters: Some(if declaration.is_repeated() { Getters::Repeated } else { Getters::Resource(fields) }),
+    })
 }
 
+/// The library's class for a resource that has no binding.
 fn generic_class(mode: Mode) -> &'static str {
     match mode {
         Mode::Managed => "TerraformResource",

@@ -1,52 +1,48 @@
 //! Iterators, and the `for` expressions that they can write.
 
-use super::{Context, Kind, Token, Unfaithful};
-use crate::codegen::generator::Generator;
+use super::context::{Context, Unfaithful};
+use super::scope::Meaning;
+use super::token::{Token, TokenKind};
+use super::value::Expressions;
 use crate::codegen::names::Role;
-use crate::codegen::program::{StatementKind, Value, Variable};
-use crate::codegen::scope::Meaning;
+use crate::codegen::program::{Value, Variable};
 use crate::config::{Element, Expr, ExprKind, ForExpr, Step};
 use crate::hcl::write::{Layout, expression};
 use crate::schema::Type;
-use crate::source::Comments;
 
-impl Generator<'_> {
+impl Expressions<'_> {
     /// Declares the iterator for a `for_each` argument.
-    pub(in crate::codegen) fn for_each_iterator(&mut self, collection: &Expr, names: Vec<String>) -> Variable {
-        let comments = self.floating.clone();
-        let iterator = set_source(collection).and_then(|list| self.iterator_over_set(list).ok()).unwrap_or_else(|| {
-            self.floating = comments;
-            let map = match &collection.kind {
-                ExprKind::Tuple(_) if may_hold_exponent(collection) => {
-                    Token::new(Value::Text(self.raw(collection)), Kind::String).cast(&Type::map(Type::Any))
-                }
-                ExprKind::Tuple(_) => {
-                    Value::RuntimeCast("asAnyMap", Box::new(self.value(collection, &Type::Any, Context::Json)))
-                }
-                ExprKind::Object(_) => self.value(collection, &Type::map(Type::Any), Context::Json),
-                _ => match self.token(collection, &Type::Any) {
-                    Ok(token) => as_map(token),
-                    Err(Unfaithful) => self.value(collection, &Type::map(Type::Any), Context::Json),
-                },
-            };
-            Value::library("TerraformIterator", "fromMap", [map])
-        });
-        self.declare_iterator(iterator, names)
+    pub fn declare_iterator(&mut self, collection: &Expr, candidates: Vec<String>) -> Variable {
+        let mark = self.emitter.mark_comments();
+        let iterator = match toset_argument(collection).map(|list| self.list_iterator(list)) {
+            Some(Ok(iterator)) => iterator,
+            Some(Err(Unfaithful)) | None => {
+                self.emitter.rewind_comments(mark);
+                map_iterator(self.collection_as_map(collection))
+            }
+        };
+        self.emitter.declare(Role::Iterator, candidates, iterator)
     }
 
-    fn iterator_over_set(&mut self, list: &Element) -> Result<Value, Unfaithful> {
-        self.floating.absorb(&list.comments);
-        Ok(Value::library(
-            "TerraformIterator",
-            "fromList",
-            [self.lower(&list.value, &Type::list(Type::String), Context::Source)?],
-        ))
+    fn collection_as_map(&mut self, collection: &Expr) -> Value {
+        let map_type = Type::map(Type::Any);
+        match &collection.kind {
+            ExprKind::Tuple(_) if may_hold_exponent(collection) => self.hcl().token(collection).cast(&map_type),
+            ExprKind::Tuple(_) => {
+                Value::RuntimeCast("asAnyMap", Box::new(self.value(collection, &Type::Any, Context::Json)))
+            }
+            ExprKind::Object(_) => self.value(collection, &map_type, Context::Json),
+            _ => match self.token(collection, &Type::Any) {
+                Ok(token) => as_map(token),
+                Err(Unfaithful) => self.value(collection, &map_type, Context::Json),
+            },
+        }
     }
 
-    fn declare_iterator(&mut self, iterator: Value, names: Vec<String>) -> Variable {
-        let variable = self.names.add(Role::Iterator, names);
-        self.push(StatementKind::Let(variable, iterator), Comments::default());
-        variable
+    fn list_iterator(&mut self, list: &Element) -> Result<Value, Unfaithful> {
+        self.emitter.defer_comments(&list.comments);
+        let list = self.lower(&list.value, &Type::list(Type::String), Context::Source)?;
+        Ok(Value::library("TerraformIterator", "fromList", [list]))
     }
 
     pub(super) fn for_expr(&mut self, each: &ForExpr) -> Result<Token, Unfaithful> {
@@ -54,29 +50,34 @@ impl Generator<'_> {
             return Err(Unfaithful);
         }
         self.scope.loops += 1;
-        let lowered = self.loop_iterator(each).and_then(|iterator| {
-            self.scope.loop_bodies += 1;
-            let meaning = |is_key| Meaning::Loop { iterator, is_key, depth: self.scope.loop_bodies };
-            let (key, value) = (meaning(true), meaning(false));
-            let mark = self.scope.bind(&each.head.value_name, value);
-            each.head.key_name.iter().for_each(|name| _ = self.scope.bind(name, key));
-            let lowered = self.loop_body(Value::Variable(iterator), each);
-            self.scope.unbind(mark);
-            self.scope.loop_bodies -= 1;
-            lowered
-        });
+        let lowered = self.loop_iterator(each).and_then(|iterator| self.scoped_loop_body(iterator, each));
         self.scope.loops -= 1;
-        Ok(Token::new(lowered?, Kind::Resolvable))
+        Ok(Token::new(lowered?, TokenKind::Resolvable))
     }
 
     fn loop_iterator(&mut self, each: &ForExpr) -> Result<Variable, Unfaithful> {
         let collection = &each.head.collection;
-        let iterator = match set_source(collection) {
-            Some(list) => self.iterator_over_set(list)?,
-            None => Value::library("TerraformIterator", "fromMap", [as_map(self.token(collection, &Type::Any)?)]),
+        let iterator = match toset_argument(collection) {
+            Some(list) => self.list_iterator(list)?,
+            None => map_iterator(as_map(self.token(collection, &Type::Any)?)),
         };
         let name = &each.head.value_name;
-        Ok(self.declare_iterator(iterator, self.scope.names_for(if name.len() > 2 { name } else { "item" })))
+        let candidates = self.scope.iterator_candidates(if name.len() > 2 { name } else { "item" });
+        Ok(self.emitter.declare(Role::Iterator, candidates, iterator))
+    }
+
+    /// Lowers the body with the loop's variables in scope.
+    fn scoped_loop_body(&mut self, iterator: Variable, each: &ForExpr) -> Result<Value, Unfaithful> {
+        self.scope.loop_bodies += 1;
+        let depth = self.scope.loop_bodies;
+        let mark = self.scope.bind(&each.head.value_name, Meaning::Loop { iterator, is_key: false, depth });
+        if let Some(name) = &each.head.key_name {
+            self.scope.bind(name, Meaning::Loop { iterator, is_key: true, depth });
+        }
+        let lowered = self.loop_body(Value::Variable(iterator), each);
+        self.scope.unbind(mark);
+        self.scope.loop_bodies -= 1;
+        lowered
     }
 
     fn loop_body(&mut self, iterator: Value, each: &ForExpr) -> Result<Value, Unfaithful> {
@@ -103,7 +104,7 @@ impl Generator<'_> {
     /// The library writes a loop's result without quotes or brackets of its own, so it has to be a token.
     fn loop_result(&mut self, expr: &Expr) -> Result<Value, Unfaithful> {
         let token = self.token(expr, &Type::Any)?;
-        Ok(if matches!(token.kind, Kind::Resolvable | Kind::AnyResolvable) {
+        Ok(if matches!(token.kind, TokenKind::Resolvable | TokenKind::AnyResolvable) {
             token.value
         } else {
             token.cast(&Type::String)
@@ -111,17 +112,22 @@ impl Generator<'_> {
     }
 }
 
-/// `fromList` adds `toset()`, so it fits only where the author wrote that. `fromMap` takes anything, and adds nothing.
-fn set_source(collection: &Expr) -> Option<&Element> {
+/// `fromMap` takes any collection, and adds nothing around it.
+fn map_iterator(map: Value) -> Value {
+    Value::library("TerraformIterator", "fromMap", [map])
+}
+
+/// The argument of `toset(…)`. `fromList` adds that call, so it fits only where the author wrote the call.
+fn toset_argument(collection: &Expr) -> Option<&Element> {
     let ExprKind::Call(call) = &collection.kind else { return None };
     let ([list], "toset", false) = (call.arguments.as_slice(), call.name.as_str(), call.expands) else { return None };
     Some(list)
 }
 
-/// `fromMap` is typed to take any object, and a list is one.
+/// `fromMap` is typed to take any object, and a list counts as an object.
 fn as_map(token: Token) -> Value {
     match token.kind {
-        Kind::StringList | Kind::NumberList => Value::RuntimeCast("asAnyMap", Box::new(token.value)),
+        TokenKind::StringList | TokenKind::NumberList => Value::RuntimeCast("asAnyMap", Box::new(token.value)),
         _ => token.cast(&Type::map(Type::Any)),
     }
 }
@@ -130,5 +136,8 @@ fn as_map(token: Token) -> Value {
 fn may_hold_exponent(list: &Expr) -> bool {
     let is_numeric = |byte: &u8| byte.is_ascii_digit() || b"-+.|".contains(byte);
     let source = expression(list, Layout::Flat).text;
-    source.as_bytes().windows(3).any(|window| matches!(window, [before, b'e', after] if is_numeric(before) && (is_numeric(after) || b"eE".contains(after))))
+    source.as_bytes().windows(3).any(|window| match window {
+        [before, b'e', after] => is_numeric(before) && (is_numeric(after) || b"eE".contains(after)),
+        _ => false,
+    })
 }

@@ -1,20 +1,20 @@
-//! Tokens stand for Terraform expressions in code. Each pretends to be of some type, and a cast changes which.
+//! In code, a token stands for a Terraform expression. It is encoded as a value of some type, and a cast changes that type.
 
-use super::Context;
+use super::context::Context;
 use crate::codegen::program::Value;
 use crate::schema::Type;
 
 #[derive(Debug, Clone)]
 pub struct Token {
     pub value: Value,
-    pub kind: Kind,
+    pub kind: TokenKind,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     String,
     Number,
-    /// An `IResolvable`, which also stands for booleans and for lists and maps of anything complex.
+    /// An `IResolvable`. It also stands for a boolean, and for a list or map of complex values.
     Resolvable,
     StringList,
     NumberList,
@@ -22,16 +22,16 @@ pub enum Kind {
     NumberMap,
     BoolMap,
     AnyMap,
-    /// Typed as anything, and a string when the program runs.
+    /// Its static type is "any", and it is a string at run time.
     AnyString,
-    /// Typed as anything, and an `IResolvable` when the program runs.
+    /// Its static type is "any", and it is an `IResolvable` at run time.
     AnyResolvable,
-    /// Not a token yet.
+    /// A plain value, which is not a token yet.
     Literal,
 }
 
 impl Token {
-    pub fn new(value: Value, kind: Kind) -> Self {
+    pub fn new(value: Value, kind: TokenKind) -> Self {
         Self { value, kind }
     }
 
@@ -40,18 +40,18 @@ impl Token {
     }
 
     pub fn cast_in(self, wanted: &Type, context: Context) -> Value {
-        let Some(target) = Kind::standing_for(wanted) else { return self.value };
+        let Some(target) = TokenKind::for_type(wanted) else { return self.value };
         let method = target.cast_method();
         match (self.kind, target) {
             (kind, _) if kind == target => self.value,
-            (Kind::AnyString, Kind::String) | (Kind::AnyResolvable, Kind::Resolvable) => self.value,
-            (Kind::StringMap | Kind::NumberMap | Kind::BoolMap, Kind::AnyMap) => self.value,
-            (Kind::NumberList, Kind::StringList) if *wanted == Type::list(Type::Any) => self.value,
-            // `Fn` throws on a string where it wants a number.
-            (Kind::AnyString, Kind::Number) if context == Context::Source => {
+            (TokenKind::AnyString, TokenKind::String) | (TokenKind::AnyResolvable, TokenKind::Resolvable) => self.value,
+            (TokenKind::StringMap | TokenKind::NumberMap | TokenKind::BoolMap, TokenKind::AnyMap) => self.value,
+            (TokenKind::NumberList, TokenKind::StringList) if *wanted == Type::list(Type::Any) => self.value,
+            // `Fn` throws if it gets a string where it needs a number.
+            (TokenKind::AnyString, TokenKind::Number) if context == Context::Source => {
                 Value::library("Token", method, [self.value])
             }
-            (Kind::AnyString | Kind::AnyResolvable, _) | (Kind::Resolvable, Kind::AnyMap) => {
+            (TokenKind::AnyString | TokenKind::AnyResolvable, _) | (TokenKind::Resolvable, TokenKind::AnyMap) => {
                 Value::RuntimeCast(method, Box::new(self.value))
             }
             _ => Value::library("Token", method, [self.value]),
@@ -59,9 +59,9 @@ impl Token {
     }
 }
 
-impl Kind {
-    /// The token that a parameter or property of this type takes. `None` if it takes any.
-    pub fn standing_for(wanted: &Type) -> Option<Self> {
+impl TokenKind {
+    /// The kind of token that a parameter or property of this type takes, or `None` if it takes every kind.
+    pub fn for_type(wanted: &Type) -> Option<Self> {
         Some(match wanted {
             Type::Any => return None,
             Type::String => Self::String,
@@ -97,7 +97,8 @@ impl Kind {
         }
     }
 
-    fn cast_method(self) -> &'static str {
+    /// The method of `Token` that casts to this kind.
+    pub(super) fn cast_method(self) -> &'static str {
         match self {
             Self::String => "asString",
             Self::Number => "asNumber",

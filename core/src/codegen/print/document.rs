@@ -1,7 +1,7 @@
 //! Documents: text with the places where it may break, laid out by `prettyless`.
 //!
 //! A document here also knows whether it must span lines, which formatters ask of every argument and element.
-//! Alternatives share their parts and are judged by their first line alone, so layout never backtracks.
+//! Alternatives share their parts, and only their first line decides between them, so layout never backtracks.
 
 use std::borrow::Cow;
 use std::ops::{Add, AddAssign};
@@ -21,10 +21,27 @@ pub struct Document<'a> {
     must_break: bool,
 }
 
-/// Tells a closure that the tree outlives the documents that it makes.
+/// A closure that takes this argument knows that the tree outlives the documents that it makes.
 pub type Outlives<'documents, 'tree> = &'documents [&'tree (); 0];
 
 type Builder<'a> = DocBuilder<'a, Arena<'a>>;
+
+/// Lays out one statement that starts at the column `indent`, and appends it to `source` without a final line break.
+/// Each statement has an arena of its own, so a large file reuses a small amount of memory.
+pub fn lay_out<'tree>(
+    source: &mut String,
+    indent: usize,
+    width: usize,
+    build: impl for<'a> FnOnce(Documents<'a>, Outlives<'a, 'tree>) -> Document<'a>,
+) {
+    let arena = Arena::new();
+    let documents = Documents::new(&arena);
+    (documents.text(spaces(indent)) + build(documents, &[])).indent(indent).render(width, source);
+}
+
+pub fn spaces(count: usize) -> Cow<'static, str> {
+    "                ".get(..count).map_or_else(|| " ".repeat(count).into(), Cow::Borrowed)
+}
 
 impl<'a> Documents<'a> {
     pub fn new(arena: &'a Arena<'a>) -> Self {
@@ -75,6 +92,16 @@ impl<'a> Documents<'a> {
         self.text(",").or_flat(self.empty())
     }
 
+    /// The comma after an item of a list.
+    pub fn comma(self, is_last: bool) -> Document<'a> {
+        if is_last { self.trailing_comma() } else { self.text(",") }
+    }
+
+    /// Brackets around `inside`. If their group breaks, `inside` is indented on lines of its own.
+    pub fn bracketed(self, open: &'a str, inside: Document<'a>, close: &'a str, indent: usize) -> Document<'a> {
+        self.text(open) + (self.soft_line() + inside).indent(indent) + self.soft_line() + close
+    }
+
     /// Text at the end of the line, where it may pass the margin.
     pub fn line_end(self, text: String) -> Document<'a> {
         self.finish(self.arena.line_suffix(self.arena.text(text)), true)
@@ -118,7 +145,7 @@ impl<'a> Document<'a> {
         self.must_break
     }
 
-    /// On one line if all of it fits, and otherwise with each of its own lines broken.
+    /// Stays on one line if all of it fits. Otherwise it breaks at each of its own lines.
     pub fn group(self) -> Self {
         if self.must_break { self } else { self.map(Builder::group) }
     }
@@ -128,7 +155,7 @@ impl<'a> Document<'a> {
         Self { must_break: true, ..self }
     }
 
-    /// On one line however long, unless it must break.
+    /// Stays on one line however long it is, unless it must break.
     pub fn flat(self) -> Self {
         if self.must_break { self } else { self.map(Builder::flatten) }
     }
@@ -142,12 +169,12 @@ impl<'a> Document<'a> {
         self.map(Builder::dedent_to_root)
     }
 
-    /// This if its group breaks, and otherwise `flat`.
+    /// Chooses this document if its group breaks, and otherwise `flat`.
     pub fn or_flat(self, flat: Self) -> Self {
         self.documents.finish(self.builder().flat_alt(flat.builder()), flat.must_break)
     }
 
-    /// This if its group is flat or it fits as far as its first possible break, and otherwise `fallback`.
+    /// Chooses this document if its group is flat or it fits up to its first possible break, and otherwise `fallback`.
     pub fn or_if_too_wide(self, fallback: Self) -> Self {
         self.map(|builder| builder.partial_union(fallback.builder()))
     }

@@ -1,4 +1,4 @@
-//! Descriptions, as lines of a documentation comment.
+//! Wraps a description into the lines of a documentation comment.
 
 /// Keeps the author's line breaks and indentation, and breaks between words where a line would pass `width`.
 /// `escape` makes one of the author's lines harmless, and must leave no line break in it.

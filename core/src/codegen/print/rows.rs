@@ -3,13 +3,13 @@
 use crate::codegen::program::{Statement, StatementKind};
 use crate::source::{CommentLine, Comments};
 
-/// For an item that the printer adds among the author's.
+/// The comments of an item that the printer adds among the author's items.
 pub static NO_COMMENTS: Comments =
     Comments { blank_line_before: false, above: Vec::new(), beside: None, below: Vec::new() };
 
 /// An item, or a comment on a line of its own.
 pub struct Row<'a, Item> {
-    /// One empty line comes first. Never so for the first row.
+    /// Whether an empty line comes before the row. The first row never has one.
     pub after_gap: bool,
     pub content: Content<'a, Item>,
 }
@@ -19,7 +19,7 @@ pub enum Content<'a, Item> {
     Item { item: Item, beside: Option<&'a str>, is_last: bool },
 }
 
-/// Puts items and their comments in reading order. Empty lines merge, and none opens or closes the block.
+/// Puts items and their comments in reading order. Empty lines merge, and the block never starts or ends with one.
 pub fn rows<'a, Item>(items: impl ExactSizeIterator<Item = (&'a Comments, Item)>) -> Vec<Row<'a, Item>> {
     let count = items.len();
     let mut block = Block { rows: Vec::with_capacity(count), gap_is_due: false };

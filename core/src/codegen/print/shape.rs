@@ -1,14 +1,28 @@
-//! The choices of layout that formatters leave to the author, made alike in every language.
+//! The choices of layout that formatters leave to the author. They are the same in every language.
 
 use std::borrow::Cow;
 
-use crate::codegen::program::{Piece, Text, Value};
+use crate::codegen::program::{Entry, Piece, Struct, Text, Value};
 
 /// An object with more members than this is expanded even if it would fit.
 const MEMBERS_ON_ONE_LINE: usize = 3;
 
-/// Whether an object with these values takes a line for each.
-pub fn reads_better_expanded<'a>(mut values: impl ExactSizeIterator<Item = &'a Value>) -> bool {
+/// Whether a map or record takes a line for each entry.
+pub fn expands_entries(entries: &[Entry]) -> bool {
+    reads_better_expanded(entries.iter().map(|entry| &entry.value))
+}
+
+/// Whether a struct takes a line for each property.
+pub fn expands_struct(fields: &Struct) -> bool {
+    reads_better_expanded(fields.properties.iter().map(|property| &property.value))
+}
+
+/// Whether the last argument of a constructor takes a line for each property.
+pub fn expands_configuration(fields: &Struct) -> bool {
+    fields.properties.len() > 1
+}
+
+fn reads_better_expanded<'a>(mut values: impl ExactSizeIterator<Item = &'a Value>) -> bool {
     let has_members = |value: &Value| match value {
         Value::Map(entries) | Value::Record(_, entries) => !entries.is_empty(),
         Value::Struct(fields) => !fields.properties.is_empty(),
@@ -21,7 +35,7 @@ pub fn reads_better_expanded<'a>(mut values: impl ExactSizeIterator<Item = &'a V
     values.len() > MEMBERS_ON_ONE_LINE || (values.len() > 1 && values.any(holds_object))
 }
 
-/// Line breaks that only end the text, as in a separator, read better as escapes.
+/// Whether a text is written on several lines. If it has line breaks only at its end, they read better as escapes.
 pub fn reads_better_on_lines(text: &Text) -> bool {
     let mut is_at_end = true;
     text.pieces.iter().rev().any(|piece| {
@@ -35,7 +49,7 @@ pub fn reads_better_on_lines(text: &Text) -> bool {
     })
 }
 
-/// The characters of a text that has no values.
+/// The characters of a text, or `None` if it has interpolated values.
 pub fn literal(text: &Text) -> Option<Cow<'_, str>> {
     if let [Piece::Literal(only)] = text.pieces.as_slice() {
         return Some(Cow::Borrowed(only));

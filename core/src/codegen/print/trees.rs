@@ -7,8 +7,7 @@ use crate::source::{CommentLine, Comments};
 const VARIABLES: &[&str] = &["web", "name", "cluster", "db", "aVariableWithAVeryLongNameThatLeavesLittleRoomOnItsLine"];
 
 pub fn file(main: impl IntoIterator<Item = Statement>) -> File {
-    let variable_names =
-        crate::codegen::program::VariableNames::new(VARIABLES.iter().map(|&name| name.to_owned()).collect()).into();
+    let variable_names = VariableNames::new(VARIABLES.iter().map(|&name| Some(name.to_owned())).collect()).into();
     File { main: main.into_iter().collect(), variable_names, ..File::default() }
 }
 
@@ -35,15 +34,15 @@ pub fn path(dotted: &str) -> Value {
 }
 
 pub fn library(name: &str) -> Symbol {
-    Symbol { package: Package::Library, name: name.to_owned() }
+    Symbol::new(Package::Library, name.to_owned())
 }
 
 pub fn member(owner: Value, name: &str) -> Value {
-    Value::Member(Box::new(owner), name.to_owned())
+    owner.member(name.to_owned())
 }
 
 pub fn method(receiver: Value, name: &str, arguments: impl Into<Vec<Value>>) -> Value {
-    Value::Call(Box::new(receiver), name.to_owned(), arguments.into())
+    receiver.call(name.to_owned(), arguments.into())
 }
 
 pub fn call(dotted: &str, arguments: impl Into<Vec<Value>>) -> Value {
@@ -81,7 +80,7 @@ pub fn map<const N: usize>(entries: [(&str, Value); N]) -> Value {
 }
 
 pub fn structure<const N: usize>(properties: [(&str, Value); N]) -> Value {
-    let property = |(name, value): (&str, _)| Property { comments: Comments::default(), name: name.to_owned(), value };
+    let property = |(name, value): (&str, _)| Property::new(name.to_owned(), value, Comments::default());
     Value::Struct(Struct { class: Some(library("NeverSpelled")), properties: properties.map(property).into() })
 }
 
@@ -94,8 +93,8 @@ pub fn comment_lines(lines: &[&str]) -> Vec<CommentLine> {
 }
 
 pub fn binding(provider: &str, module: &str, name: &str, bindings: Bindings) -> Symbol {
-    let package = Package::Provider { provider: provider.to_owned(), module: module.to_owned(), bindings };
-    Symbol { package, name: name.to_owned() }
+    let module = BindingModule { provider: provider.to_owned(), folder: module.to_owned(), bindings };
+    Symbol::new(Package::Provider(module.into()), name.to_owned())
 }
 
 pub fn stack(name: &str, body: Vec<Statement>) -> Class {

@@ -1,18 +1,21 @@
-//! Terraform converts a variable's value to its type, and an option gets no such service. Where that would show, a
-//! local value does the converting: sets, collections of any type, defaults in place of null, and sensitive values.
+//! Terraform converts a variable's value to the variable's type, but nothing converts an option. Where the difference
+//! would show, a local value does the conversion. That is so for sets, collections of any type, defaults in place of
+//! null, and sensitive values.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::types::conformed;
 use crate::config::{
     Address, Attribute, BinaryOperator, Body, Config, Declaration, Element, Entry, Expr, ExprKind, ForExpr, Item, Kind,
     Loop, Number, ObjectAttribute, Reference, Step, VariableType,
 };
 use crate::source::Comments;
 
-/// Functions that give the same for a tuple as for a list, and for an object as for a map.
+/// The functions that give the same result for a tuple as for a list, and for an object as for a map.
 const INDIFFERENT_FUNCTIONS: [&str; 9] =
     ["contains", "element", "join", "jsonencode", "length", "lookup", "tolist", "tomap", "toset"];
 
+/// Adds a local value for each variable that needs a conversion, and makes the references read that local value.
 pub fn convert_variables(config: &mut Config) {
     let exposed = exposed_variables(config);
     let mut locals: BTreeMap<String, String> = BTreeMap::new();
@@ -44,7 +47,7 @@ pub fn convert_variables(config: &mut Config) {
     config.declarations.splice(..0, added);
 }
 
-/// The variables that are used whole where the difference between a tuple and a list can show.
+/// The variables whose whole value is used in a place where a tuple and a list give different results.
 fn exposed_variables(config: &Config) -> BTreeSet<String> {
     let mut exposed = BTreeSet::new();
     for declaration in &config.declarations {
@@ -54,17 +57,17 @@ fn exposed_variables(config: &Config) -> BTreeSet<String> {
             .resource()
             .is_some_and(|resource| !matches!(resource.type_name.as_str(), "terraform_data" | "kubernetes_manifest"))
         {
-            arguments(&declaration.body, &mut indifferent);
+            collect_arguments(&declaration.body, &mut indifferent);
         }
         declaration.walk(&mut |expr, bound| match (&expr.kind, expr.reference(bound)) {
             (ExprKind::Call(call), _) if INDIFFERENT_FUNCTIONS.contains(&call.name.as_str()) => {
                 indifferent.extend(call.arguments.iter().take(2).map(|argument| std::ptr::from_ref(&argument.value)));
             }
-            (ExprKind::For(each), _) => drop(indifferent.insert(&raw const each.head.collection)),
+            (ExprKind::For(each), _) => _ = indifferent.insert(&raw const each.head.collection),
             (_, Some(Reference::Declared(Address::Variable(name), [])))
                 if !indifferent.contains(&std::ptr::from_ref(expr)) =>
             {
-                exposed.extend([name]);
+                exposed.insert(name);
             }
             _ => {}
         });
@@ -72,11 +75,12 @@ fn exposed_variables(config: &Config) -> BTreeSet<String> {
     exposed
 }
 
-fn arguments(body: &Body, found: &mut BTreeSet<*const Expr>) {
+fn collect_arguments(body: &Body, found: &mut BTreeSet<*const Expr>) {
     found.extend(body.attributes().map(|attribute| std::ptr::from_ref(&attribute.value)));
-    body.all_blocks().for_each(|block| arguments(&block.body, found));
+    body.all_blocks().for_each(|block| collect_arguments(&block.body, found));
 }
 
+/// The expression that converts a variable's option, or `None` if it needs no conversion.
 fn converted(variable: &Declaration, name: &str, is_exposed: bool) -> Option<Expr> {
     let given = Expr::name("var", [name], variable.span);
     let wanted = variable.body.value("type").map_or(VariableType::Any, VariableType::read);
@@ -101,7 +105,7 @@ fn changes_shape(wanted: &VariableType) -> bool {
     })
 }
 
-/// If the value may be null or missing, `guarded` reads it safely.
+/// `guarded` is given if the value may be null or missing, and then reads it safely. `depth` counts the loops around it.
 fn convert(value: &Expr, wanted: &VariableType, guarded: Option<&Expr>, depth: usize) -> Expr {
     let safe = || guarded.unwrap_or(value).clone();
     let expr = |kind| Expr::new(kind, value.span);
@@ -133,7 +137,7 @@ fn convert(value: &Expr, wanted: &VariableType, guarded: Option<&Expr>, depth: u
         VariableType::Set(_) => return Expr::call("toset", [safe()]),
         VariableType::List(element) if is_plain(element) => return Expr::call("tolist", [safe()]),
         VariableType::Map(element) if is_plain(element) => return Expr::call("tomap", [safe()]),
-        // A null has a type too, which objects need to agree on in a list.
+        // A null has a type too, and the objects in a list must agree on it.
         VariableType::String if guarded.is_some() => return Expr::call("tostring", [safe()]),
         VariableType::Number if guarded.is_some() => return Expr::call("tonumber", [safe()]),
         VariableType::Bool if guarded.is_some() => return Expr::call("tobool", [safe()]),
@@ -166,15 +170,16 @@ fn convert_attribute(object: &Expr, attribute: &ObjectAttribute, depth: usize) -
     }
 }
 
-/// `value`, or the default if `guarded`, which reads it safely, is null.
+/// The value, or the default if the value is null. `guarded` reads the value safely.
 fn or_default(value: &Expr, guarded: &Expr, default: &Expr, wanted: &VariableType) -> Expr {
-    let (expr, default) = (|kind| Expr::new(kind, value.span), super::types::conformed(default, wanted));
-    let is_given = |it: Expr| expr(ExprKind::Binary(it.into(), BinaryOperator::NotEq, expr(ExprKind::Null).into()));
+    let (expr, default) = (|kind| Expr::new(kind, value.span), conformed(default, wanted));
+    let is_given =
+        |tested: Expr| expr(ExprKind::Binary(tested.into(), BinaryOperator::NotEq, expr(ExprKind::Null).into()));
     if wanted.is_primitive() {
         let (condition, then) = (is_given(guarded.clone()).into(), value.clone().into());
         return expr(ExprKind::Conditional { condition, then, otherwise: default.into() });
     }
-    // A conditional would want both to be of one type.
+    // A conditional needs two results of the same type, so a loop picks the first one that is not null.
     let (candidate, candidates) = (Expr::name("given", [], value.span), [guarded.clone(), default].map(Element::new));
     let present = expr(ExprKind::For(Box::new(ForExpr {
         key: None,

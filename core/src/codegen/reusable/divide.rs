@@ -3,55 +3,61 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::conversion::convert_variables;
-use crate::codegen::order::declaration_order;
+use crate::codegen::order::in_declaration_order;
 use crate::config::{
     Address, Attribute, Block, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Mode, Reference, Step,
 };
 use crate::source::{Code, CommentLine, Comments, Diagnostic, Span};
 
-/// The class's own configuration. `None` if it cannot be written.
+/// The configuration inside the class, or `None` if no class can express it.
 pub fn inside(module: &Config, diagnostics: &mut Vec<Diagnostic>) -> Option<Config> {
-    let belongs =
-        |declaration: &&Declaration| matches!(declaration.kind, Kind::Named(_)) || declaration.keyword() == "action";
-    let mut config =
-        Config { declarations: module.declarations.iter().filter(belongs).cloned().collect(), ..Config::default() };
+    let declarations = module.declarations.iter().filter(|declaration| belongs_in_class(declaration));
+    let mut config = Config { declarations: declarations.cloned().collect(), ..Config::default() };
     gather_conditions(&mut config);
     convert_variables(&mut config);
-    for output in config.declarations.iter_mut().filter(|declaration| declaration.keyword() == "output") {
-        if let Some(depends_on) = output.body.attribute("depends_on") {
-            let remedy = "Where the order matters, add the dependency to whatever reads this field.";
-            diagnostics.push(Diagnostic::warning(
-                Code::OutputDependencyDropped,
-                depends_on.span,
-                "An output becomes a field, which cannot have depends_on.",
-                remedy,
-            ));
-        }
-    }
-
-    let index = config.index();
-    let mut declared = BTreeSet::new();
-    for position in declaration_order(&config, &index) {
-        let declaration = config.declarations.get(position)?;
-        let is_later = |address: &Address| index.get(address).is_some_and(|needed| !declared.contains(needed));
-        if let Some(needed) = declaration.dependencies().into_iter().find(is_later) {
-            let message =
-                format!("This block and {needed} refer to each other, and in a class one must be made first.");
-            diagnostics.push(Diagnostic::error(
-                Code::CycleInConstruct,
-                declaration.span,
-                message,
-                "Break the circle, or convert the module as a stack.",
-            ));
-            return None;
-        }
-        declared.insert(position);
+    diagnostics.extend(config.declarations.iter().filter_map(check_output_dependency));
+    if let Some(error) = check_cycles(&config) {
+        diagnostics.push(error);
+        return None;
     }
     Some(config)
 }
 
-/// Only variables have validations, and a class has none. An output's preconditions stop a plan just as they do, and
-/// an output that is null leaves no trace in the plan or the state.
+fn belongs_in_class(declaration: &Declaration) -> bool {
+    matches!(declaration.kind, Kind::Named(_)) || declaration.keyword() == "action"
+}
+
+fn check_output_dependency(declaration: &Declaration) -> Option<Diagnostic> {
+    let depends_on = declaration.body.attribute("depends_on").filter(|_| declaration.keyword() == "output")?;
+    Some(Diagnostic::warning(
+        Code::OutputDependencyDropped,
+        depends_on.span,
+        "An output becomes a field, which cannot have depends_on.",
+        "If the order matters, add the dependency to whatever reads this field.",
+    ))
+}
+
+/// A class can refer only to constructs that exist already, because their Terraform names are not known before that.
+fn check_cycles(config: &Config) -> Option<Diagnostic> {
+    let mut undeclared: BTreeSet<&Address> = config.declarations.iter().filter_map(Declaration::address).collect();
+    for declaration in in_declaration_order(config, &config.declarations) {
+        if let Some(needed) = declaration.dependencies().into_iter().find(|address| undeclared.contains(address)) {
+            return Some(Diagnostic::error(
+                Code::CycleInConstruct,
+                declaration.span,
+                format!("This block and {needed} refer to each other, but a class must create one of them first."),
+                "Remove one of the references, or convert the module as a stack.",
+            ));
+        }
+        if let Some(address) = declaration.address() {
+            undeclared.remove(address);
+        }
+    }
+    None
+}
+
+/// Moves all validations and output preconditions to one new output, because a class has no variables to hold them.
+/// A precondition stops a plan just as a validation does, and a null output leaves no trace in the plan or the state.
 fn gather_conditions(config: &mut Config) {
     let mut conditions = Vec::new();
     for declaration in
@@ -71,7 +77,8 @@ fn gather_conditions(config: &mut Config) {
 }
 
 /// The stack's configuration: settings, providers, the variables that it must pass, and the moves into the class.
-/// `call` is the name of the module block, or `None` for a root module. `renamed` has each declaration of the class with its name in the stack.
+/// `call` is the name of the module block, or `None` for a root module. `renamed` has each declaration of the class,
+/// with its Terraform name in the stack.
 pub fn outside(
     module: &Config,
     call: Option<&str>,
@@ -80,15 +87,14 @@ pub fn outside(
 ) -> Option<Config> {
     let new_names: BTreeMap<&Address, &str> =
         renamed.iter().filter_map(|(declaration, id)| Some((declaration.address()?, id.as_str()))).collect();
-    let is_roots =
-        |declaration: &&Declaration| !matches!(declaration.kind, Kind::Named(_)) && declaration.keyword() != "action";
-    let mut declarations: Vec<Declaration> = module.declarations.iter().filter(is_roots).cloned().collect();
+    let mut declarations: Vec<Declaration> =
+        module.declarations.iter().filter(|declaration| !belongs_in_class(declaration)).cloned().collect();
     for declaration in &mut declarations {
         let is_import = declaration.kind == Kind::Import;
         for item in declaration.body.items.iter_mut().filter(|item| matches!(item.name(), "from" | "to")) {
             match item {
                 Item::Attribute(attribute) if is_import => rename(&mut attribute.value, &new_names),
-                // The module's own moves still apply, before the one into the class.
+                // The module's own moves still apply, and come before the move into the class.
                 Item::Attribute(attribute) if matches!(declaration.kind, Kind::Moved | Kind::Removed) => {
                     attribute.value = in_module(call, &attribute.value)
                 }
@@ -113,51 +119,44 @@ pub fn outside(
     Some(Config { declarations, locked: module.locked.clone(), ..Config::default() })
 }
 
-/// The variables without a default, and the variables and local values that the stack's own blocks read. A root
-/// module may be given a value for any variable.
+/// The variables that the stack must pass to the class, and the variables and local values that its own blocks read.
+/// It passes those without a default. For a root module it passes all, because the user may set any of them.
 fn needed_values(
     module: &Config,
     is_root: bool,
     readers: &[Declaration],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Vec<Declaration>> {
-    let index = module.index();
+    let index: BTreeMap<&Address, &Declaration> =
+        module.declarations.iter().filter_map(|declaration| Some((declaration.address()?, declaration))).collect();
     let is_required = |declaration: &&Declaration| {
         declaration.keyword() == "variable" && (is_root || !declaration.body.sets("default"))
     };
-    let required = module
-        .declarations
-        .iter()
-        .filter(is_required)
-        .filter_map(|variable| Some((variable.address()?.clone(), variable.span)));
-    let read_by = |reader: &Declaration| {
-        reader.dependencies().into_iter().map(|address| (address, reader.span)).collect::<Vec<_>>()
-    };
-    let mut pending: Vec<(Address, Span)> = required.chain(readers.iter().flat_map(read_by)).collect();
-    let mut positions = BTreeSet::new();
+    let required = module.declarations.iter().filter(is_required);
+    // Each address comes with the span of the block that needs it.
+    let mut pending: Vec<(Address, Span)> =
+        required.filter_map(|variable| Some((variable.address()?.clone(), variable.span))).collect();
+    for reader in readers {
+        pending.extend(reader.dependencies().into_iter().map(|address| (address, reader.span)));
+    }
+    let mut needed: BTreeSet<&Address> = BTreeSet::new();
     while let Some((address, span)) = pending.pop() {
-        let Some((position, declaration)) =
-            index.get(&address).and_then(|&position| Some((position, module.declarations.get(position)?)))
-        else {
-            continue;
-        };
+        let Some((&address, declaration)) = index.get_key_value(&address) else { continue };
         if !matches!(address, Address::Variable(_) | Address::Local(_)) {
-            let message =
-                format!("This block belongs to the stack, and it needs {address}, which would be inside the class.");
             diagnostics.push(Diagnostic::error(
                 Code::StackBlockNeedsConstruct,
                 span,
-                message,
+                format!("This block must stay in the stack, but it needs {address}, which would be inside the class."),
                 "Move the block out of the module, or convert the module as a stack.",
             ));
             return None;
         }
-        if positions.insert(position) && matches!(address, Address::Local(_)) {
+        if needed.insert(address) && matches!(address, Address::Local(_)) {
             pending.extend(declaration.dependencies().into_iter().map(|address| (address, span)));
         }
     }
-    let mut values: Vec<Declaration> =
-        positions.into_iter().filter_map(|position| module.declarations.get(position)).cloned().collect();
+    let is_needed = |declaration: &&Declaration| declaration.address().is_some_and(|address| needed.contains(address));
+    let mut values: Vec<Declaration> = module.declarations.iter().filter(is_needed).cloned().collect();
     for value in &mut values {
         // The class has the validations and the comments.
         value.body.items.retain(|item| item.name() != "validation");
@@ -166,7 +165,7 @@ fn needed_values(
     Some(values)
 }
 
-/// A stack has no caller, so each configuration that the module expects becomes a provider block to fill in.
+/// A stack has no caller, so each entry of `configuration_aliases` becomes a provider block for the user to fill in.
 fn take_aliases(declarations: &mut [Declaration]) -> Vec<Declaration> {
     let declared: BTreeSet<String> = declarations.iter().filter_map(Declaration::provider_name).collect();
     let settings = declarations.iter_mut().filter(|declaration| declaration.kind == Kind::Settings);
@@ -210,6 +209,7 @@ fn move_into_class(
     Some(Declaration { kind: Kind::Moved, body, span: declaration.span, comments: Comments::default() })
 }
 
+/// The address as the caller of the module sees it.
 fn in_module(call: Option<&str>, address: &Expr) -> Expr {
     let (Some(module), ExprKind::Name(root, steps)) = (call, &address.kind) else { return address.clone() };
     let steps = [module, root].map(|name| Step::Attribute(name.to_owned())).into_iter().chain(steps.iter().cloned());

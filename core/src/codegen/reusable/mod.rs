@@ -1,98 +1,105 @@
-//! A module as a reusable class, and a stack that uses it in place of `module.NAME`, or of the root module.
+//! Generates a module as a reusable class, and a stack that uses the class in place of `module.NAME` or of the root module.
 //!
-//! Variables become options and outputs become fields. What only a root module may have goes to the stack.
+//! Variables become options, and outputs become fields. What only a root module may have goes to the stack.
 
+mod caller;
+mod class;
 mod conversion;
 mod divide;
-mod interface;
+mod fields;
+mod options;
 mod types;
 
-pub use interface::Interface;
-
-use super::generator::Generator;
-use super::names::{Names, class_name, identifier};
-use super::program::{Class, File, Package, Symbol};
+use super::app::{self, CodeOptions, Stack};
+use super::candidates::{class_name, identifier};
+use super::names::Names;
+use super::program::{File, Package, Symbol};
 use super::unit_test::Expected;
-use super::{Options, Stack};
-use crate::cdk::{self, Providers, surface};
-use crate::config::{Address, Config, Mode, language};
+use crate::cdk::{self, Library, Providers, surface};
+use crate::config::{Config, Declaration, Mode, language};
 use crate::schema::naming::snake_case;
 use crate::source::{Code, Diagnostic};
+use caller::Instance;
+use class::ClassSource;
 
-pub fn generate(
+#[derive(Clone, Copy)]
+pub struct ConstructOptions<'a> {
+    /// The ID under which the stack uses the class.
+    pub name: &'a str,
+    /// Whether the class is made from a root module. The stack then takes over its addresses, variables and outputs.
+    pub is_root: bool,
+}
+
+/// The files of the code, with the main file first. If the module cannot be a class, there are no files, and
+/// `diagnostics` says why.
+pub fn generate_construct(
     config: &Config,
-    name: &str,
+    construct: ConstructOptions<'_>,
     providers: &Providers<'_>,
-    options: &Options<'_>,
-    names: &mut Names,
+    options: &CodeOptions<'_>,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Option<Stack> {
-    if !language::is_identifier(name) || !cdk::logical_id(&[name, "x"]).starts_with(name) {
-        let remedy =
-            "Give the name of the module block that the class replaces: ASCII letters, digits, underscores and dashes.";
-        diagnostics.push(Diagnostic::error(
-            Code::InvalidConstructName,
-            None,
-            format!("{name:?} cannot be the name of a construct."),
-            remedy,
-        ));
-        return None;
+) -> Vec<File> {
+    if let Some(error) = check_name(construct.name).or_else(|| check_ephemeral_resources(config, options.library)) {
+        diagnostics.push(error);
+        return Vec::new();
     }
-    let ephemeral = config.resources().find(|(address, ..)| address.mode == Mode::Ephemeral);
-    if let Some((.., span)) = ephemeral.filter(|_| !surface::has(options.library, "TerraformEphemeralResource")) {
-        let message = "cdktf has no construct for an ephemeral resource, so a class cannot hold one.";
-        diagnostics.push(Diagnostic::error(
-            Code::EphemeralResourceInConstruct,
-            span,
-            message,
-            "Use cdktn, or convert the module as a stack.",
-        ));
-        return None;
+    match class_and_stack(config, construct, providers, options, diagnostics) {
+        Some((stack, names)) => app::files(stack, names, config, providers, options),
+        None => Vec::new(),
     }
+}
+
+fn class_and_stack(
+    config: &Config,
+    ConstructOptions { name, is_root }: ConstructOptions<'_>,
+    providers: &Providers<'_>,
+    options: &CodeOptions<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Option<(Stack, Names)> {
     let inner = divide::inside(config, diagnostics)?;
     let ids = cdk::inner_ids(&inner);
-    let logical_ids =
-        || inner.declarations.iter().zip(&ids).map(|(declaration, id)| (declaration, cdk::logical_id(&[name, id])));
-    let caller = (!options.is_root).then_some(name);
-    let outer = divide::outside(config, caller, &logical_ids().collect::<Vec<_>>(), diagnostics)?;
-    let expected = logical_ids().filter(|(declaration, _)| !matches!(declaration.address(), Some(Address::Output(_))));
-    let expected = expected.filter_map(|(declaration, id)| Expected::of(declaration, &id, providers)).collect();
+    let renamed: Vec<(&Declaration, String)> =
+        inner.declarations.iter().zip(ids.iter().map(|id| cdk::logical_id(&[name, id]))).collect();
+    let outer = divide::outside(config, (!is_root).then_some(name), &renamed, diagnostics)?;
+    let expected = renamed.iter().filter_map(|(declaration, id)| Expected::of(declaration, id, providers));
+    let expected = expected.filter(|expected| !expected.is_output()).collect();
 
     let words = snake_case(&identifier(name));
     let class_name = class_name(&words, "Construct");
-    // With its suffix, the file hides no module that the language or the library has.
+    // The suffix keeps the file from hiding a module of the language or of the library.
     let module = format!("{words}_construct");
     let package = if options.test_module.is_some() { Package::Project(module.clone()) } else { Package::Here };
 
-    let mut generator = Generator {
-        ids,
-        interface: Some(Interface::new(&class_name)),
-        ..Generator::new(&inner, providers, options.library, names)
-    };
-    generator.take_providers(&outer);
-    generator.declare_all();
-    let mut interface = generator.interface.take().unwrap_or_default();
-    let drafts = generator.finish();
-    let body = names.settle(drafts, &interface.options.iter().map(|option| option.variable).collect::<Vec<_>>());
+    let source = ClassSource { name: &class_name, module, config: &inner, ids: &ids, stack: &outer };
+    let (file, interface, names) = class::generate(source, providers, options.library, Names::new(options.is_reserved));
+    let instance =
+        Instance { class: Symbol::new(package, class_name), id: name, interface, root: is_root.then_some(config) };
+    let (body, names) = caller::generate(&outer, &instance, providers, options.library, names);
+    Some((Stack { body, files: vec![file], expected }, names))
+}
 
-    let mut generator = Generator::new(&outer, providers, options.library, names);
-    // The class's ID is part of every address, so it is the other construct that gives way.
-    for (id, declaration) in generator.ids.iter_mut().zip(&outer.declarations).filter(|(id, _)| *id == name) {
-        *id = declaration.address().map(ToString::to_string).unwrap_or_default();
+fn check_name(name: &str) -> Option<Diagnostic> {
+    let is_valid = language::is_identifier(name) && cdk::logical_id(&[name, "x"]).starts_with(name);
+    (!is_valid).then(|| {
+        Diagnostic::error(
+            Code::InvalidConstructName,
+            None,
+            format!("{name:?} cannot be the name of a construct."),
+            "Give the name of the module block that the class replaces. \
+             Use only ASCII letters, digits, underscores and dashes.",
+        )
+    })
+}
+
+fn check_ephemeral_resources(config: &Config, library: Library) -> Option<Diagnostic> {
+    if surface::has(library, "TerraformEphemeralResource") {
+        return None;
     }
-    generator.declare_all();
-    let instance = generator.instantiate(Symbol { package, name: class_name.clone() }, name, &interface);
-    generator.pass_outputs(instance, name, &interface, config.declarations.iter().filter(|_| options.is_root));
-    let drafts = generator.finish();
-
-    let class = Class {
-        name: class_name,
-        base: Some(Symbol { package: Package::Constructs, name: "Construct".to_owned() }),
-        fields: interface.fields,
-        options: std::mem::take(&mut interface.options),
-        body,
-        ..Class::default()
-    };
-    let file = File { module, records: interface.records.finish(), classes: vec![class], ..File::default() };
-    Some(Stack { body: names.settle(drafts, &[]), files: vec![file], expected })
+    let (.., span) = config.resources().find(|(address, ..)| address.mode == Mode::Ephemeral)?;
+    Some(Diagnostic::error(
+        Code::EphemeralResourceInConstruct,
+        span,
+        "cdktf has no construct for an ephemeral resource, so a class cannot hold one.",
+        "Use cdktn, or convert the module as a stack.",
+    ))
 }

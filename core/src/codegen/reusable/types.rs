@@ -1,32 +1,33 @@
-//! Variables' types and defaults as those of options.
+//! Turns the types and defaults of variables into the types and defaults of options.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::codegen::names::identifier;
+use indexmap::IndexMap;
+
+use crate::codegen::candidates::identifier;
 use crate::codegen::program::{Element, Entry, Package, Record, RecordField, Symbol, Type, Value};
 use crate::config::{self, Expr, ExprKind, ObjectAttribute, VariableType};
-use crate::hcl::write::escape_template;
+use crate::hcl::write::{Layout, escape_template, expression};
 use crate::schema::naming::pascal_case;
-use crate::source::{CommentLine, Comments};
+use crate::source::{CommentLine, Comments, numbered};
 
 /// The records that stand for a class's object types.
-#[derive(Default)]
 pub struct Records {
-    records: Vec<Record>,
-    positions: BTreeMap<String, usize>,
+    /// The fields of each record, by its name. A record comes after those that it mentions.
+    records: IndexMap<String, Vec<RecordField>>,
     taken: BTreeSet<String>,
 }
 
 impl Records {
     pub fn new(class: &str) -> Self {
-        Self { taken: BTreeSet::from([class.to_owned(), format!("{class}Config")]), ..Self::default() }
+        Self { taken: BTreeSet::from([class.to_owned(), format!("{class}Config")]), records: IndexMap::new() }
     }
 
     pub fn finish(self) -> Vec<Record> {
-        self.records
+        self.records.into_iter().map(|(name, fields)| Record { name, fields }).collect()
     }
 
-    /// The type in code. A record in it is named `prefix` and then `name`.
+    /// The type in code. The name of a record in it is `prefix`, followed by `name`.
     pub fn declare(&mut self, source: &VariableType, prefix: &str, name: &str) -> Type {
         match source {
             VariableType::String => Type::String,
@@ -40,12 +41,10 @@ impl Records {
             VariableType::Object(attributes) if attributes.is_empty() => Type::Map(Box::new(Type::Any)),
             VariableType::Object(attributes) => {
                 let stem = format!("{prefix}{}", pascal_case(&identifier(name)));
-                let name =
-                    crate::source::numbered(&stem, "").find(|name| self.taken.insert(name.clone())).unwrap_or_default();
+                let name = numbered(&stem, "").find(|name| self.taken.insert(name.clone())).unwrap_or(stem.clone());
                 let fields = attributes.iter().map(|attribute| self.field(attribute, &name)).collect();
-                self.positions.insert(name.clone(), self.records.len());
-                self.records.push(Record { name: name.clone(), fields });
-                Type::Named(Symbol { package: Package::Here, name })
+                self.records.insert(name.clone(), fields);
+                Type::Named(Symbol::new(Package::Here, name))
             }
         }
     }
@@ -58,10 +57,7 @@ impl Records {
             .into_iter()
             .filter_map(|line| if let CommentLine::Text(text) = line { Some(text) } else { None })
             .collect();
-        let default = attribute
-            .default
-            .as_ref()
-            .map(|default| crate::hcl::write::expression(default, crate::hcl::write::Layout::Flat).text);
+        let default = attribute.default.as_ref().map(|default| expression(default, Layout::Flat).text);
         lines.extend(default.map(|default| format!("Defaults to {default}.")));
         let value = self.declare(&attribute.value, record, &attribute.name);
         RecordField {
@@ -72,56 +68,63 @@ impl Records {
         }
     }
 
-    /// A literal as a value of the type. `None` if the type has no room for it.
+    /// A literal as a value of the wanted type, or `None` if that type cannot hold it.
     pub fn value(&self, literal: &Expr, wanted: &Type) -> Option<Value> {
-        let entries = |entry: &dyn Fn(&str, &Expr) -> Option<Option<Value>>| {
-            let mut lowered: Vec<Entry> = Vec::new();
-            let last = std::collections::BTreeMap::from_iter(
-                literal.as_entries()?.iter().map(|it| (it.key.as_text(), &it.value)),
-            );
-            for config::Entry { key, value, comments } in literal.as_entries()? {
-                let key = key.as_text()?;
-                if last.get(&Some(key)).is_some_and(|last| std::ptr::eq(*last, value)) {
-                    lowered.extend(
-                        entry(key, value)?.map(|value| Entry::new(&escape_template(key), value, comments.clone())),
-                    );
-                }
-            }
-            Some(lowered)
-        };
-        let list = |elements: &[config::Element], wanted: &Type| {
-            let element = |element: &config::Element| {
-                Some(Element { value: self.value(&element.value, wanted)?, comments: element.comments.clone() })
-            };
-            elements.iter().map(element).collect::<Option<_>>().map(Value::List)
-        };
         match (&literal.kind, wanted) {
             (ExprKind::Null, Type::Any) => Some(Value::Null),
-            (ExprKind::Text(text), Type::String | Type::Any) => Some(Value::text(&escape_template(text))),
+            (ExprKind::Text(text), Type::String | Type::Any) => Some(Value::text(escape_template(text))),
             (ExprKind::Bool(flag), Type::Bool | Type::Any) => Some(Value::Bool(*flag)),
             (ExprKind::Number(number), Type::Number | Type::Any) if number.fits_double() => {
                 Some(Value::Number(number.to_string()))
             }
-            (ExprKind::Number(number), Type::Any) => Some(Value::text(&format!("${{{number}}}"))),
-            (ExprKind::Tuple(elements), Type::List(element)) => list(elements, element),
-            (ExprKind::Tuple(elements), Type::Any) => list(elements, wanted),
-            (_, Type::Map(element)) => entries(&|_, value| self.value(value, element).map(Some)).map(Value::Map),
-            (_, Type::Any) => entries(&|_, value| self.value(value, wanted).map(Some)).map(Value::Map),
-            (_, Type::Named(Symbol { name, .. })) => {
-                let fields = &self.records.get(*self.positions.get(name)?)?.fields;
-                let field = |key: &str, value: &Expr| match fields.iter().find(|field| field.key == key) {
-                    Some(field) if !(field.is_optional && value.is_null()) => self.value(value, &field.value).map(Some),
-                    _ => Some(None),
-                };
-                let is_complete = fields.iter().all(|field| field.is_optional || literal.entry(&field.key).is_some());
-                entries(&field).filter(|_| is_complete).map(|entries| Value::Record(name.clone(), entries))
-            }
+            (ExprKind::Number(number), Type::Any) => Some(Value::text(format!("${{{number}}}"))),
+            (ExprKind::Tuple(elements), Type::List(element)) => self.list(elements, element),
+            (ExprKind::Tuple(elements), Type::Any) => self.list(elements, wanted),
+            (_, Type::Map(element)) => self.entries(literal, |_, _| Some(element)).map(Value::Map),
+            (_, Type::Any) => self.entries(literal, |_, _| Some(wanted)).map(Value::Map),
+            (_, Type::Named(record)) => self.record_value(literal, &record.name),
             _ => None,
         }
     }
+
+    fn list(&self, elements: &[config::Element], wanted: &Type) -> Option<Value> {
+        let element = |element: &config::Element| {
+            Some(Element { value: self.value(&element.value, wanted)?, comments: element.comments.clone() })
+        };
+        elements.iter().map(element).collect::<Option<_>>().map(Value::List)
+    }
+
+    fn record_value(&self, object: &Expr, record: &str) -> Option<Value> {
+        let fields = self.records.get(record)?;
+        if !fields.iter().all(|field| field.is_optional || object.entry(&field.key).is_some()) {
+            return None;
+        }
+        let entries = self.entries(object, |key, value| {
+            let field = fields.iter().find(|field| field.key == key)?;
+            (!(field.is_optional && value.is_null())).then_some(&field.value)
+        });
+        Some(Value::Record(record.to_owned(), entries?))
+    }
+
+    /// The entries of an object. `type_of` gives the type for a key and its value, or `None` to leave the entry out.
+    fn entries<'t>(&self, object: &Expr, type_of: impl Fn(&str, &Expr) -> Option<&'t Type>) -> Option<Vec<Entry>> {
+        let entries = object.as_entries()?;
+        // If a key is repeated, Terraform takes its last entry.
+        let last_entries: BTreeMap<_, usize> = entries.iter().map(|entry| entry.key.as_text()).zip(0..).collect();
+        let mut lowered = Vec::new();
+        for (index, config::Entry { key, value, comments }) in entries.iter().enumerate() {
+            let key = key.as_text()?;
+            if last_entries.get(&Some(key)) == Some(&index)
+                && let Some(wanted) = type_of(key, value)
+            {
+                lowered.push(Entry::new(escape_template(key), self.value(value, wanted)?, comments.clone()));
+            }
+        }
+        Some(lowered)
+    }
 }
 
-/// A literal as Terraform converts it to the type: primitives change, and attributes that the type lacks go.
+/// A literal as Terraform converts it to the type: primitives change their type, and unknown attributes are dropped.
 pub fn conformed(literal: &Expr, wanted: &VariableType) -> Expr {
     let mut literal = literal.clone();
     conform(&mut literal, wanted);

@@ -1,11 +1,15 @@
 //! Lists, dictionaries and argument lists.
 
-use super::comment::{comment_beside, line_comment, telling_rows};
+use std::borrow::Cow;
+
+use super::comment::{comment_beside, line_comment, without_empty_comments};
 use super::expression::{Expression, Link};
-use super::{Document, INDENT, Printer, names};
+use super::names;
+use super::printer::{INDENT, Printer};
+use crate::codegen::print::document::Document;
 use crate::codegen::print::rows::{Content, NO_COMMENTS, rows};
-use crate::codegen::print::shape::{literal, reads_better_expanded};
-use crate::codegen::program::{Element, Entry, Struct, Value};
+use crate::codegen::print::shape::{expands_configuration, expands_entries, expands_struct, literal};
+use crate::codegen::program::{Element, Entry, Struct, Value, VariableNames};
 use crate::source::Comments;
 
 pub type Item<'a> = (&'a Comments, Document<'a>);
@@ -24,37 +28,40 @@ impl<'a> Printer<'a> {
             };
             (&entry.comments, (key + ": " + self.keyed(&entry.value)).group())
         };
-        let expands = reads_better_expanded(entries.iter().map(|entry| &entry.value));
+        let expands = expands_entries(entries);
         self.listed("{", entries.iter().map(item).collect(), "}", expands)
     }
 
-    /// A struct with no class to build it. The library takes its own names for keys.
+    /// A struct that has no class becomes a dictionary, whose keys keep the library's own names.
     pub(super) fn struct_dictionary(self, fields: &'a Struct) -> Document<'a> {
-        let items =
-            fields.properties.iter().map(|it| (&it.comments, self.string(&it.name) + ": " + self.keyed(&it.value)));
-        self.listed("{", items.collect(), "}", expands(fields))
+        let items = fields
+            .properties
+            .iter()
+            .map(|property| (&property.comments, self.string(&property.name) + ": " + self.keyed(&property.value)));
+        self.listed("{", items.collect(), "}", expands_struct(fields))
     }
 
     pub(super) fn struct_call(self, class: Expression<'a>, fields: &'a Struct) -> Expression<'a> {
-        self.call_with_keywords(class, self.keywords(fields).collect(), expands(fields))
+        self.call_with_keywords(class, self.keywords(fields).collect(), expands_struct(fields))
     }
 
-    pub(super) fn record_call(self, record: &str, entries: &'a [Entry]) -> Expression<'a> {
+    pub(super) fn record_call(self, record: &'a str, entries: &'a [Entry]) -> Expression<'a> {
         let item = |entry: &'a Entry| {
-            let key = literal(&entry.key).unwrap_or_default();
-            (&entry.comments, self.keyword(self.context.fields.get(record, &key).to_owned(), &entry.value))
+            // The generator gives a record only literal keys.
+            let key = literal(&entry.key).unwrap_or(VariableNames::UNNAMED.into());
+            (&entry.comments, self.keyword(self.context.fields.get(record, &key).to_owned().into(), &entry.value))
         };
-        let class = Expression::atom(self.documents.text(names::unlike_keywords(record.to_owned())));
-        let expands = reads_better_expanded(entries.iter().map(|entry| &entry.value));
+        let class = Expression::atom(self.documents.text(names::avoid_keyword(record)));
+        let expands = expands_entries(entries);
         self.call_with_keywords(class, entries.iter().map(item).collect(), expands)
     }
 
     pub(super) fn construction(self, class: Expression<'a>, arguments: &'a [Value]) -> Expression<'a> {
-        self.call_expanding(class, arguments, |fields| fields.properties.len() > 1)
+        self.call_expanding(class, arguments, expands_configuration)
     }
 
     pub(super) fn call(self, callee: Expression<'a>, arguments: &'a [Value]) -> Expression<'a> {
-        self.call_expanding(callee, arguments, expands)
+        self.call_expanding(callee, arguments, expands_struct)
     }
 
     /// The arguments go beside the callee, or together on the next line, or one to a line.
@@ -67,7 +74,7 @@ impl<'a> Printer<'a> {
         self.link(callee, Link::Call, self.around("(", inside, ")").group())
     }
 
-    /// All on the line of the brackets, or one to a line.
+    /// Puts all the items on the line of the brackets, or each on its own line.
     pub(super) fn listed(self, open: &'a str, items: Vec<Item<'a>>, close: &'a str, expands: bool) -> Document<'a> {
         if items.is_empty() {
             return self.documents.text(open) + close;
@@ -81,22 +88,21 @@ impl<'a> Printer<'a> {
         let documents = self.documents;
         let mut rows = rows(items.into_iter());
         rows.iter_mut().for_each(|row| row.after_gap = false);
-        let spelled = telling_rows(&rows).map(|row| match row.content {
+        let spelled = without_empty_comments(&rows).map(|row| match row.content {
             Content::Comment(text) => self.source(line_comment(text)).broken(),
             Content::Item { item, beside, is_last } => {
-                let comma = if is_last { documents.trailing_comma() } else { documents.text(",") };
-                item + comma + comment_beside(beside).map_or(documents.empty(), |comment| self.source(comment).broken())
+                let item = item + documents.comma(is_last);
+                comment_beside(beside).map_or(item, |comment| item + self.source(comment).broken())
             }
         });
         documents.join(spelled, documents.line())
     }
 
     pub(super) fn around(self, open: &'a str, inside: Document<'a>, close: &'a str) -> Document<'a> {
-        let documents = self.documents;
-        documents.text(open) + (documents.soft_line() + inside).indent(INDENT) + documents.soft_line() + close
+        self.documents.bracketed(open, inside, close, INDENT)
     }
 
-    /// In parentheses unless all of it fits on the line.
+    /// Adds parentheses unless all of the code fits on the line.
     pub(super) fn parenthesized_if_broken(self, inside: Document<'a>) -> Document<'a> {
         let parenthesized = self.around("(", inside, ")");
         if inside.must_break() { parenthesized } else { parenthesized.or_flat(inside).group() }
@@ -125,10 +131,13 @@ impl<'a> Printer<'a> {
     }
 
     fn keywords(self, fields: &'a Struct) -> impl Iterator<Item = Item<'a>> {
-        fields.properties.iter().map(move |it| (&it.comments, self.keyword(names::member(&it.name), &it.value)))
+        fields
+            .properties
+            .iter()
+            .map(move |property| (&property.comments, self.keyword(names::member(&property.name), &property.value)))
     }
 
-    fn keyword(self, name: String, value: &'a Value) -> Document<'a> {
+    fn keyword(self, name: Cow<'a, str>, value: &'a Value) -> Document<'a> {
         self.documents.text(name) + "=" + self.keyed(value)
     }
 
@@ -143,8 +152,4 @@ impl<'a> Printer<'a> {
             _ => self.parenthesized_if_broken(self.enclosed(expression)),
         }
     }
-}
-
-fn expands(fields: &Struct) -> bool {
-    reads_better_expanded(fields.properties.iter().map(|property| &property.value))
 }

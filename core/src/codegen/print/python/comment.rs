@@ -1,16 +1,16 @@
-//! Comments and docstrings, made harmless: they hold text that was never meant for Python or its tools.
+//! Comments and docstrings. Their text was never meant for Python, so anything that a tool would obey is changed.
 
-use super::WIDTH;
 use super::escape::{Quoting, push_visible};
+use super::printer::WIDTH;
+use crate::codegen::print::characters::belongs_in_prose;
 use crate::codegen::print::prose::wrap;
 use crate::codegen::print::rows::{Content, Row};
-use crate::codegen::print::visibility::belongs_in_prose;
 
 /// Words that some tool obeys when they follow a `#` and come before a colon.
 const TOOLS: &[&str] =
     &["flake8", "fmt", "mypy", "pragma", "pylint", "pyrefly", "pyright", "ruff", "ty", "type", "yapf"];
 
-/// Those that need no colon.
+/// Words that some tool obeys after a `#`, even without a colon.
 const MARKERS: &[&str] = &["noqa", "nosec", "///"];
 
 const DOCSTRING: Quoting = Quoting { quote: '"', is_triple: true, has_fields: false };
@@ -38,7 +38,7 @@ pub fn line_comment(text: &str) -> String {
 fn split_directive(text: &str, follows_hash: bool) -> Option<(&str, &str)> {
     let split = |word: &&str| text.split_at_checked(word.len()).filter(|(start, _)| start.eq_ignore_ascii_case(word));
     let has_colon = |(_, rest): &(&str, &str)| rest.trim_start().starts_with(':');
-    // isort's are found anywhere in a comment.
+    // isort finds its directives anywhere in a comment.
     let anywhere = split(&"isort").filter(has_colon);
     if !follows_hash {
         return anywhere;
@@ -47,22 +47,26 @@ fn split_directive(text: &str, follows_hash: bool) -> Option<(&str, &str)> {
 }
 
 /// A comment in the first two lines could otherwise choose how the file is decoded.
-pub fn without_encoding_line(source: String) -> String {
-    let defused = |(index, line): (usize, &str)| match index < 2 && line.trim_start().starts_with('#') {
+pub fn without_encoding_line(mut source: String) -> String {
+    let first_lines = || source.split_inclusive('\n').take(2);
+    let defused = |line: &str| match line.trim_start().starts_with('#') {
         true => line.replace("coding:", "coding :").replace("coding=", "coding ="),
         false => line.to_owned(),
     };
-    source.splitn(3, '\n').enumerate().map(defused).collect::<Vec<_>>().join("\n")
+    let (length, replacement): (usize, String) =
+        (first_lines().map(str::len).sum(), first_lines().map(defused).collect());
+    source.replace_range(..length, &replacement);
+    source
 }
 
-/// The rows without the blocks of comments that say nothing, which linters refuse.
-pub fn telling_rows<'r, 'a, Item>(rows: &'r [Row<'a, Item>]) -> impl Iterator<Item = &'r Row<'a, Item>> {
-    let is_mute = |row: &Row<Item>| matches!(row.content, Content::Comment(text) if text.trim().is_empty());
+/// The rows without the blocks of empty comments, which linters refuse.
+pub fn without_empty_comments<'r, 'a, Item>(rows: &'r [Row<'a, Item>]) -> impl Iterator<Item = &'r Row<'a, Item>> {
+    let is_empty = |row: &Row<Item>| matches!(row.content, Content::Comment(text) if text.trim().is_empty());
     let blocks = rows.chunk_by(|first, second| first.is_comment() && second.is_comment() && !second.after_gap);
-    blocks.filter(move |block| !block.iter().all(is_mute)).flatten()
+    blocks.filter(move |block| !block.iter().all(is_empty)).flatten()
 }
 
-/// What follows code on its line.
+/// A comment that follows code on its line, with the spaces before it.
 pub fn comment_beside(text: Option<&str>) -> Option<String> {
     text.filter(|text| !text.trim().is_empty()).map(|text| format!("  {}", line_comment(text)))
 }
@@ -87,7 +91,7 @@ pub fn docstring(lines: &[String], indent: usize) -> String {
             None => format!("{source}{quotes}\n"),
         };
     }
-    // It also takes off the indentation that all later lines share.
+    // The formatter also removes the indentation that all later lines share.
     let depths = later.iter().filter(|line| !line.is_empty()).map(|line| line.len() - line.trim_start().len());
     let shared = depths.min().unwrap_or_default();
     for line in later {

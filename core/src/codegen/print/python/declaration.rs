@@ -1,18 +1,19 @@
 //! Dataclasses, classes and tests.
 
 use std::cell::LazyCell;
-
 use std::collections::BTreeMap;
 
 use super::comment::{docstring, docstring_lines};
 use super::expression::Expression;
 use super::names::{self, Namespace};
-use super::{Document, INDENT, Printer, WIDTH, Writer};
-use crate::codegen::print::imports::SCOPE_TYPE;
+use super::printer::{INDENT, Printer, WIDTH};
+use super::writer::Writer;
+use crate::codegen::print::document::Document;
 use crate::codegen::print::rows::{NO_COMMENTS, statement_rows};
+use crate::codegen::print::usage::SCOPE_TYPE;
 use crate::codegen::program::{Class, Parameter, Record, RecordField, Type, Value, Variable};
 
-/// Leaves room on the line of its `def` for a number that tells it from another.
+/// This leaves room on the line of the `def` for a number that makes the name unique.
 const LONGEST_TEST_NAME: usize = WIDTH - "def _9999() -> None:".len();
 
 /// The names of the defaults that are set before their class.
@@ -22,7 +23,7 @@ impl<'w> Writer<'w> {
     pub(super) fn record(&mut self, record: &'w Record) {
         self.open_definition();
         self.line(0, "@dataclass(frozen=True, kw_only=True)");
-        self.line(0, &format!("class {}:", names::unlike_keywords(record.name.clone())));
+        self.line(0, &format!("class {}:", names::avoid_keyword(&record.name)));
         if record.fields.is_empty() {
             self.line(INDENT, "pass");
         }
@@ -38,7 +39,7 @@ impl<'w> Writer<'w> {
         let head = self.lay_out(0, |printer, _| {
             let documents = printer.documents;
             let base = class.base.iter().map(|base| documents.text(printer.context.class_name(base)));
-            let name = documents.text(format!("class {}", names::unlike_keywords(class.name.clone())));
+            let name = documents.text(format!("class {}", names::avoid_keyword(&class.name)));
             name + documents.concat(base.map(|base| printer.around("(", base, ")").group())) + ":"
         });
         self.line(0, &head);
@@ -59,10 +60,23 @@ impl<'w> Writer<'w> {
         self.constructor(class, &constants);
     }
 
+    pub(super) fn main(&mut self) {
+        let file = self.context.file;
+        if file.main.is_empty() {
+            return;
+        }
+        self.open_section();
+        if file.tests.is_empty() {
+            self.line(0, "if __name__ == \"__main__\":");
+        }
+        self.rows(&statement_rows(&file.main), if file.tests.is_empty() { INDENT } else { 0 });
+    }
+
     pub(super) fn tests(&mut self) {
         let file = self.context.file;
-        let mut namespace =
-            LazyCell::new(|| Namespace::holding(file.variable_names.all.iter().map(|name| names::member(name))));
+        let mut namespace = LazyCell::new(|| {
+            Namespace::holding(file.variable_names.all.iter().map(|name| names::member(name).into_owned()))
+        });
         for test in &file.tests {
             self.open_definition();
             let name = namespace.claim(&test_name(&test.name));
@@ -90,7 +104,7 @@ impl<'w> Writer<'w> {
         }
         self.annotated(
             INDENT,
-            |printer| printer.target(name, &field.value, field.is_optional),
+            |printer, _| printer.target(name, &field.value, field.is_optional),
             |printer, _| {
                 let documents = printer.documents;
                 if name == field.key {
@@ -107,7 +121,7 @@ impl<'w> Writer<'w> {
     /// Linters take a default that is built in the signature for a mistake, unless its annotation is read-only.
     fn default_constants(&mut self, class: &'w Class) -> Constants {
         let mut constants = Constants::new();
-        for parameter in class.parameters.iter().chain(&class.options) {
+        for parameter in class.all_parameters() {
             let default = match (&parameter.value, &parameter.default) {
                 (Type::List(_) | Type::Map(_), Some(Value::List(_) | Value::Map(_))) => continue,
                 (_, None | Some(Value::Absent | Value::Bool(_) | Value::Number(_) | Value::Text(_))) => continue,
@@ -120,7 +134,7 @@ impl<'w> Writer<'w> {
             let name = self.constants.claim(&wanted.to_uppercase());
             let code = self.annotated(
                 0,
-                |printer| printer.target(&name, &parameter.value, false),
+                |printer, _| printer.target(&name, &parameter.value, false),
                 |printer, _| printer.expression(default),
             );
             self.line(0, &code);
@@ -148,7 +162,7 @@ impl<'w> Writer<'w> {
     /// In Google's style, which editors show at a call.
     fn parameter_descriptions(&self, class: &Class) -> Vec<String> {
         let mut lines = Vec::new();
-        for parameter in class.parameters.iter().chain(&class.options).filter(|it| !it.description.trim().is_empty()) {
+        for parameter in class.all_parameters().filter(|parameter| !parameter.description.trim().is_empty()) {
             let entry = format!("{}: {}", self.context.variable_name(parameter.variable), parameter.description.trim());
             for (index, line) in docstring_lines(&entry, 4 * INDENT).into_iter().enumerate() {
                 let indent = if index == 0 { INDENT } else { 2 * INDENT };
@@ -181,7 +195,7 @@ impl<'a> Printer<'a> {
     }
 
     fn parameter(self, parameter: &'a Parameter, constants: &Constants) -> Document<'a> {
-        let annotation = self.annotation(&parameter.value, matches!(parameter.default, Some(Value::Absent)));
+        let annotation = self.annotation(&parameter.value, parameter.may_be_absent());
         let start = self.documents.text(self.context.variable_name(parameter.variable)) + ": " + annotation;
         match (constants.get(&parameter.variable), &parameter.default) {
             (Some(constant), _) => start + " = " + self.documents.text(constant.clone()),

@@ -1,6 +1,6 @@
-//! Characters as Python source spells them.
+//! Escapes characters for Python source.
 
-use crate::codegen::print::visibility::shows_after;
+use crate::codegen::print::characters;
 
 /// How a string literal is delimited.
 #[derive(Clone, Copy)]
@@ -13,12 +13,6 @@ pub struct Quoting {
 /// A literal on one line.
 pub fn string_literal(text: &str, quote: char) -> String {
     format!("{quote}{}{quote}", Quoting { quote, is_triple: false, has_fields: false }.escape(text, true))
-}
-
-/// The double quote, unless the single one needs fewer escapes.
-pub fn preferred_quote<'a>(runs: impl IntoIterator<Item = &'a str>) -> char {
-    let weight = |byte| isize::from(byte == b'"') - isize::from(byte == b'\'');
-    if runs.into_iter().flat_map(str::bytes).map(weight).sum::<isize>() > 0 { '\'' } else { '"' }
 }
 
 impl Quoting {
@@ -56,14 +50,9 @@ impl Quoting {
 
 /// Appends the character, or its escape if it would end the line or a reader could not see it.
 pub fn push_visible(source: &mut String, character: char) {
-    let code = u32::from(character);
-    match character {
-        '\n' => source.push_str("\\n"),
-        '\r' => source.push_str("\\r"),
-        '\t' => source.push_str("\\t"),
-        _ if shows_after(source, character) => source.push(character),
-        '\0'..='\u{ff}' => source.push_str(&format!("\\x{code:02x}")),
-        '\u{100}'..='\u{ffff}' => source.push_str(&format!("\\u{code:04x}")),
-        _ => source.push_str(&format!("\\U{code:08x}")),
-    }
+    characters::push_visible(source, character, |code| match code {
+        ..=0xff => format!("\\x{code:02x}"),
+        0x100..=0xffff => format!("\\u{code:04x}"),
+        _ => format!("\\U{code:08x}"),
+    });
 }

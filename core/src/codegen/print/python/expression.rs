@@ -1,13 +1,17 @@
-//! Expressions, sorted by kind.
+//! Sends each value to the code for its kind, and lays out chains and operations.
+
+use std::borrow::Cow;
 
 use super::helpers::{AS_DATA, OR_NULL, REFERENCE, TOKEN};
-use super::{Document, Printer, names};
+use super::names;
+use super::printer::Printer;
+use crate::codegen::print::document::Document;
 use crate::codegen::program::Value;
 
 /// Code whose layout still depends on whether brackets are around it.
 pub enum Expression<'a> {
     Chain(Chain<'a>),
-    /// Two operands or more, and the operator with its space.
+    /// An operator with the space after it, and two or more operands.
     Operation(&'static str, Vec<Expression<'a>>),
 }
 
@@ -40,18 +44,18 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn expression(self, value: &'a Value) -> Expression<'a> {
-        let name = |name: String| Expression::atom(self.documents.text(name));
+        let name = |name: Cow<'a, str>| Expression::atom(self.documents.text(name));
         let class = |class| name(self.context.class_name(class));
         let apply = |function, argument| self.call_with(function, vec![argument]);
         match value {
             Value::Null => self.call(self.attribute(class(&TOKEN), "nullValue"), &[]),
-            Value::Absent => name("None".to_owned()),
-            Value::Bool(true) => name("True".to_owned()),
-            Value::Bool(false) => name("False".to_owned()),
+            Value::Absent => name("None".into()),
+            Value::Bool(true) => name("True".into()),
+            Value::Bool(false) => name("False".into()),
             Value::Number(digits) => name(match digits.parse::<f64>() {
-                // The library gets a double in any case, and nobody counts twenty zeros.
-                Ok(double) if double.abs() >= 2f64.powi(63) => format!("{double:e}"),
-                _ => digits.clone(),
+                // The library gets a double in any case, and an exponent is easier to read than twenty zeros.
+                Ok(double) if double.abs() >= 2f64.powi(63) => format!("{double:e}").into(),
+                _ => digits.into(),
             }),
             Value::Text(text) => self.text(text),
             Value::List(elements) => Expression::starting(Start::Brackets, self.list(elements)),
@@ -66,29 +70,27 @@ impl<'a> Printer<'a> {
                 helpers
                     .into_iter()
                     .filter(|(is_needed, _)| *is_needed)
-                    .fold(self.expression(value), |data, (_, helper)| {
-                        apply(name(helper.to_owned()), self.enclosed(&data))
-                    })
+                    .fold(self.expression(value), |data, (_, helper)| apply(name(helper.into()), self.enclosed(&data)))
             }
-            Value::ParseJson(text) => apply(self.attribute(name("json".to_owned()), "loads"), self.value(text)),
+            Value::ParseJson(text) => apply(self.attribute(name("json".into()), "loads"), self.value(text)),
             Value::Index(owner, key) => {
                 self.link(self.expression(owner), Link::Subscript, self.around("[", self.string(key), "]").group())
             }
             Value::Variable(variable) => name(self.context.variable_name(*variable)),
-            Value::This => name("self".to_owned()),
+            Value::This => name("self".into()),
             Value::Class(symbol) => class(symbol),
             Value::Member(owner, member) => self.attribute(self.expression(owner), member),
             Value::Call(receiver, method, arguments) => {
                 self.call(self.attribute(self.expression(receiver), method), arguments)
             }
             Value::New(symbol, arguments) => self.construction(class(symbol), arguments),
-            Value::Reference(text) => apply(name(REFERENCE.to_owned()), self.enclosed(&self.text(text))),
+            Value::Reference(text) => apply(name(REFERENCE.into()), self.enclosed(&self.text(text))),
             Value::RuntimeCast(method, inner) => apply(self.attribute(class(&TOKEN), method), self.value(inner)),
         }
     }
 
-    pub(super) fn attribute(self, owner: Expression<'a>, name: &str) -> Expression<'a> {
-        self.link(owner, Link::Attribute, self.documents.text(format!(".{}", names::member(name))))
+    pub(super) fn attribute(self, owner: Expression<'a>, name: &'a str) -> Expression<'a> {
+        self.link(owner, Link::Attribute, self.documents.text(".") + self.documents.text(names::member(name)))
     }
 
     pub(super) fn link(self, owner: Expression<'a>, link: Link, code: Document<'a>) -> Expression<'a> {
@@ -114,9 +116,9 @@ impl<'a> Printer<'a> {
                 (chain.head + documents.concat(links)).group()
             }
             Expression::Chain(_) => self.bare(expression),
-            Expression::Operation(operator, operands) => {
-                documents.join(operands.iter().map(|it| self.enclosed(it)), documents.line() + *operator).group()
-            }
+            Expression::Operation(operator, operands) => documents
+                .join(operands.iter().map(|operand| self.enclosed(operand)), documents.line() + *operator)
+                .group(),
         }
     }
 
@@ -126,7 +128,7 @@ impl<'a> Printer<'a> {
         match expression {
             Expression::Chain(chain) => chain.head + documents.concat(chain.links.iter().map(|(_, code)| *code)),
             Expression::Operation(operator, operands) => {
-                documents.join(operands.iter().map(|it| self.bare(it)), documents.text(" ") + *operator)
+                documents.join(operands.iter().map(|operand| self.bare(operand)), documents.text(" ") + *operator)
             }
         }
     }
@@ -141,7 +143,7 @@ impl<'a> Expression<'a> {
         Self::starting(Start::LongString, code)
     }
 
-    /// A lone operand stands for itself.
+    /// With one operand, the result is that operand. With none, it is `None`.
     pub fn operation(operator: &'static str, mut operands: Vec<Self>) -> Option<Self> {
         if operands.len() > 1 { Some(Self::Operation(operator, operands)) } else { operands.pop() }
     }

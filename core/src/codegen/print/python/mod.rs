@@ -11,121 +11,44 @@ mod expression;
 mod helpers;
 mod import;
 mod names;
+mod printer;
 mod statement;
 #[cfg(test)]
 mod tests;
 mod text;
+mod writer;
 
-use prettyless::Arena;
-
-use super::document::{Document, Documents, Outlives};
-use super::imports::{Imports, Language};
-use super::rows::{comment_rows, statement_rows};
-use crate::codegen::program::{File, Symbol, Variable};
-use helpers::Needs;
-use names::{FieldNames, Namespace};
+use super::imports::Imports;
+use super::rows::comment_rows;
+use super::usage::{StructClasses, Usage};
+use crate::codegen::program::File;
+use names::FieldNames;
+use printer::Context;
+use writer::Writer;
 
 pub use names::is_reserved;
 
-const WIDTH: usize = 88;
-const INDENT: usize = 4;
-
 /// The source text of a file.
 pub fn print(file: &File) -> String {
-    let needs = Needs::of(file);
-    let language = Language { implied: &needs.classes(), globals: names::GLOBALS, spells_struct_classes: true };
-    let imports = Imports::of(file, &language);
+    let usage = Usage::of(file, StructClasses::Written);
+    let mut classes = helpers::classes(&usage);
+    classes.extend(&usage.classes);
+    let imports = Imports::new(file, classes, names::GLOBALS);
     let context = Context { file, imports: &imports, fields: FieldNames::of(file, &imports) };
 
-    let mut writer =
-        Writer { context: &context, source: String::new(), follows_definition: false, constants: Namespace::default() };
+    let mut writer = Writer::new(&context);
     writer.rows(&comment_rows(&file.header), 0);
-    writer.imports(&needs);
-    writer.helpers(&needs);
+    for statements in import::sections(&context, &usage) {
+        writer.open_section();
+        writer.source += &statements;
+    }
+    for function in helpers::definitions(&context, &usage) {
+        writer.open_definition();
+        writer.line(0, &function);
+    }
     file.records.iter().for_each(|record| writer.record(record));
     file.classes.iter().for_each(|class| writer.class(class));
     writer.main();
     writer.tests();
     comment::without_encoding_line(writer.source)
-}
-
-/// What things are called in a file.
-struct Context<'a> {
-    file: &'a File,
-    imports: &'a Imports<'a>,
-    fields: FieldNames<'a>,
-}
-
-/// Writes the parts of a file that always take whole lines.
-struct Writer<'a> {
-    context: &'a Context<'a>,
-    source: String,
-    follows_definition: bool,
-    constants: Namespace,
-}
-
-/// Turns one statement into a document.
-#[derive(Clone, Copy)]
-struct Printer<'a> {
-    context: &'a Context<'a>,
-    documents: Documents<'a>,
-    /// In a replacement field, which stays on one line: the quote that its f-string leaves free.
-    field_quote: Option<char>,
-}
-
-impl<'w> Writer<'w> {
-    fn main(&mut self) {
-        let file = self.context.file;
-        if file.main.is_empty() {
-            return;
-        }
-        self.open_section();
-        if file.tests.is_empty() {
-            self.line(0, "if __name__ == \"__main__\":");
-        }
-        self.rows(&statement_rows(&file.main), if file.tests.is_empty() { INDENT } else { 0 });
-    }
-
-    fn line(&mut self, indent: usize, text: &str) {
-        self.source += &format!("{:indent$}{text}\n", "");
-    }
-
-    /// Each line of code has an arena of its own, so a large file reuses the same little memory.
-    fn lay_out(
-        &self,
-        indent: usize,
-        spell: impl for<'a> FnOnce(Printer<'a>, Outlives<'a, 'w>) -> Document<'a>,
-    ) -> String {
-        let arena = Arena::new();
-        let documents = Documents::new(&arena);
-        let code = spell(Printer { context: self.context, documents, field_quote: None }, &[]);
-        let mut source = String::new();
-        (documents.text(" ".repeat(indent)) + code).indent(indent).render(WIDTH, &mut source);
-        source
-    }
-
-    fn open_section(&mut self) {
-        if !self.source.is_empty() {
-            self.source += if self.follows_definition { "\n\n" } else { "\n" };
-        }
-        self.follows_definition = false;
-    }
-
-    /// A function or class has two empty lines on each side.
-    fn open_definition(&mut self) {
-        self.follows_definition = true;
-        self.open_section();
-        self.follows_definition = true;
-    }
-}
-
-impl Context<'_> {
-    fn class_name(&self, class: &Symbol) -> String {
-        names::unlike_keywords(self.imports.name(class).to_owned())
-    }
-
-    /// A variable without a name is spelled so that Python refuses it.
-    fn variable_name(&self, variable: Variable) -> String {
-        self.file.variable_names.get(variable.0).map_or_else(|| "<unnamed>".to_owned(), |name| names::member(name))
-    }
 }

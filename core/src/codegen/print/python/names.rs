@@ -1,38 +1,42 @@
 //! How names are spelled in Python, and which of them generated code must leave alone.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Imports;
+use crate::codegen::print::imports::Imports;
+use crate::codegen::print::words::is_among;
 use crate::codegen::program::{File, Record};
 use crate::schema::naming::{camel_case, snake_case};
 
 /// Whether a variable must not have this name, which is given in camelCase.
 pub fn is_reserved(name: &str) -> bool {
     let name = words(name);
-    [KEYWORDS, BUILT_INS, NAMES_IN_USE].iter().any(|list| is_among(list, &name))
+    is_keyword(&name) || [BUILT_INS, NAMES_IN_USE].iter().any(|list| is_among(list, &name))
 }
 
 /// A method, property, parameter or variable, as jsii-pacmak names it.
-pub fn member(name: &str) -> String {
-    unlike_keywords(words(name))
+pub fn member(name: &str) -> Cow<'_, str> {
+    avoid_keyword(words(name))
 }
 
 /// The module for a binding's folder.
 pub fn binding_module(folder: &str) -> String {
-    member(&camel_case(folder))
+    member(&camel_case(folder)).into_owned()
 }
 
-pub fn unlike_keywords(name: String) -> String {
-    if is_among(KEYWORDS, &name) { name + "_" } else { name }
+/// Appends `_` to a name that is a keyword.
+pub fn avoid_keyword<'a>(name: impl Into<Cow<'a, str>>) -> Cow<'a, str> {
+    let name = name.into();
+    if is_keyword(&name) { name + "_" } else { name }
 }
 
-/// Any text, in lower-case words that an identifier may hold.
+/// Turns any text into lower-case words that an identifier may hold.
 pub fn slug(text: &str) -> String {
-    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let words = text.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.map(snake_case).collect::<Vec<_>>().join("_")
 }
 
-/// Hands out names, numbering those that are wanted again.
+/// Gives out names, and adds a number to a name that is taken.
 #[derive(Default)]
 pub struct Namespace {
     taken: BTreeSet<String>,
@@ -55,7 +59,7 @@ impl Namespace {
     }
 }
 
-/// The attributes of records that are not called as their keys are, by record and key.
+/// The attributes of records whose names differ from their keys, by record and key.
 pub struct FieldNames<'a>(BTreeMap<&'a str, BTreeMap<&'a str, String>>);
 
 impl<'a> FieldNames<'a> {
@@ -75,15 +79,15 @@ impl<'a> FieldNames<'a> {
 fn renamed_fields<'a>(record: &'a Record, imports: &Imports) -> BTreeMap<&'a str, String> {
     // In a class body, an attribute hides whatever later lines mean by its name.
     let clashes = |name: &str| {
-        is_among(KEYWORDS, name)
+        is_keyword(name)
             || is_among("bool field float self str", name)
             || (name.starts_with(|first: char| first.is_ascii_uppercase())
                 && (imports.is_taken(name) || GLOBALS.iter().any(|global| name.starts_with(global))))
     };
-    // Python mangles or keeps for itself what starts with two underscores, and normalizes what is not ASCII.
+    // Python mangles or reserves a name that starts with two underscores, and normalizes a name that is not ASCII.
     let is_usable = |key: &&str| {
         key.starts_with(|first: char| !first.is_ascii_digit())
-            && key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+            && key.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
             && !key.starts_with("__")
             && !clashes(key)
     };
@@ -100,27 +104,29 @@ fn renamed_fields<'a>(record: &'a Record, imports: &Imports) -> BTreeMap<&'a str
     renamed.into_iter().map(rename).collect()
 }
 
-/// snake_case, in which a unit of storage counts as one word.
-fn words(name: &str) -> String {
-    if !name.contains("iB") {
-        return snake_case(name);
+/// The name in snake_case, in which a unit of storage counts as one word.
+fn words(name: &str) -> Cow<'_, str> {
+    if name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()) {
+        return name.into();
+    }
+    if !name.as_bytes().windows(2).any(|pair| pair == b"iB") {
+        return snake_case(name).into();
     }
     let mut name = name.to_owned();
     for (unit, word) in [("KiB", "Kib"), ("MiB", "Mib"), ("GiB", "Gib")] {
         let stands_alone = |&start: &usize| {
             let (before, after) = (name.get(..start), name.get(start + unit.len()..));
-            before.is_some_and(|text| !text.ends_with(|letter: char| letter.is_ascii_uppercase()))
-                && after.is_some_and(|text| !text.starts_with(|letter: char| letter.is_ascii_lowercase()))
+            before.is_some_and(|text| !text.ends_with(|character: char| character.is_ascii_uppercase()))
+                && after.is_some_and(|text| !text.starts_with(|character: char| character.is_ascii_lowercase()))
         };
         let starts: Vec<_> = name.match_indices(unit).map(|(start, _)| start).filter(stands_alone).collect();
         starts.into_iter().for_each(|start| name.replace_range(start..start + unit.len(), word));
     }
-    snake_case(&name)
+    snake_case(&name).into()
 }
 
-fn is_among(list: &str, name: &str) -> bool {
-    // Searching is far quicker than splitting, and rules out nearly every name.
-    list.contains(name) && list.split(' ').any(|word| word == name)
+fn is_keyword(name: &str) -> bool {
+    name.len() <= "continue".len() && is_among(KEYWORDS, name)
 }
 
 const KEYWORDS: &str = "False None True and as assert async await break class continue def del elif else except \
@@ -132,7 +138,7 @@ const BUILT_INS: &str = "abs aiter all anext any ascii bin bool breakpoint bytea
     memoryview min next object oct open ord pow print property quit range repr reversed round set setattr slice \
     sorted staticmethod str sum super tuple type vars zip";
 
-/// What the printer itself spells, and the letter that linters take for a digit.
+/// The names that the printer itself writes, and `l`, which linters take for a digit.
 const NAMES_IN_USE: &str = "self scope ref or_null as_data json shutil dataclass field fields is_dataclass l";
 
 /// Classes of the standard library that annotations use, or that nobody expects to mean something else.

@@ -1,9 +1,12 @@
 //! Statements, and whether parentheses let their last expression move to lines of its own.
 
-use super::comment::{comment_beside, line_comment, telling_rows};
+use super::comment::{comment_beside, line_comment, without_empty_comments};
 use super::expression::{Expression, Link, Start};
+use super::names;
+use super::printer::{Printer, WIDTH};
 use super::text::columns;
-use super::{Document, Outlives, Printer, WIDTH, Writer, names};
+use super::writer::Writer;
+use crate::codegen::print::document::{Document, Outlives};
 use crate::codegen::print::rows::{Content, Row};
 use crate::codegen::program::{StatementKind, Value};
 
@@ -19,7 +22,7 @@ enum Parentheses {
 
 impl<'w> Writer<'w> {
     pub(super) fn rows(&mut self, rows: &[Row<'w, &'w StatementKind>], indent: usize) {
-        for (index, row) in telling_rows(rows).enumerate() {
+        for (index, row) in without_empty_comments(rows).enumerate() {
             if row.after_gap && index > 0 {
                 self.source.push('\n');
             }
@@ -34,13 +37,16 @@ impl<'w> Writer<'w> {
     pub(super) fn annotated(
         &self,
         indent: usize,
-        target: impl for<'a> Fn(Printer<'a>) -> Document<'a>,
+        target: impl for<'a> Fn(Printer<'a>, Outlives<'a, 'w>) -> Document<'a>,
         value: impl for<'a> Fn(Printer<'a>, Outlives<'a, 'w>) -> Expression<'a>,
     ) -> String {
-        if fits(&self.lay_out(indent, |printer, _| target(printer).flat() + " = (")) {
-            return self.fit(indent, |printer, outlives| (target(printer).flat() + " = ", value(printer, outlives)));
+        if fits(&self.lay_out(indent, |printer, outlives| target(printer, outlives).flat() + " = (")) {
+            return self
+                .fit(indent, |printer, outlives| (target(printer, outlives).flat() + " = ", value(printer, outlives)));
         }
-        self.lay_out(indent, |printer, outlives| target(printer) + " = " + printer.bare(&value(printer, outlives)))
+        self.lay_out(indent, |printer, outlives| {
+            target(printer, outlives) + " = " + printer.bare(&value(printer, outlives))
+        })
     }
 
     /// `spell` gives the start of a statement, and the expression that ends it.
@@ -74,7 +80,9 @@ impl<'w> Writer<'w> {
             self.fit(indent, |printer, _| (printer.documents.text(start.clone()), printer.expression(value)))
         };
         let code = match statement {
-            StatementKind::Let(variable, value) => ending_in(self.context.variable_name(*variable) + " = ", value),
+            StatementKind::Let(variable, value) => {
+                ending_in([&*self.context.variable_name(*variable), " = "].concat(), value)
+            }
             StatementKind::SetField(name, value) => ending_in(format!("self.{} = ", names::member(name)), value),
             StatementKind::Assert(value) => ending_in("assert ".to_owned(), value),
             StatementKind::AssertHas(map, key) => self.fit(indent, |printer, _| {
@@ -85,13 +93,9 @@ impl<'w> Writer<'w> {
             StatementKind::CopyFolder { from, to } => self.lay_out(indent, |printer, _| printer.folder_copy(from, to)),
         };
 
-        // The formatter would take the code apart to make room for a comment, so one that lacks it goes above.
-        let last_line = code.rsplit('\n').next().unwrap_or_default();
-        let is_parenthesized = code.lines().next().is_some_and(|line| line.ends_with(" ("));
+        // The formatter would take the code apart to make room for a comment, so a comment without room goes above.
         match comment_beside(beside) {
-            Some(comment) if !is_parenthesized && fits(&format!("{last_line}{comment}")) => {
-                self.line(0, &(code + &comment))
-            }
+            Some(comment) if has_room(&code, &comment) => self.line(0, &(code + &comment)),
             Some(comment) => {
                 self.line(indent, comment.trim_start());
                 self.line(0, &code);
@@ -120,6 +124,13 @@ impl Parentheses {
             },
         }
     }
+}
+
+/// Whether a comment can follow the last line of a statement.
+fn has_room(code: &str, comment: &str) -> bool {
+    let last_line = code.rsplit_once('\n').map_or(code, |(_, last)| last);
+    let is_parenthesized = code.lines().next().is_some_and(|line| line.ends_with(" ("));
+    !is_parenthesized && columns(last_line) + columns(comment) <= WIDTH
 }
 
 fn fits(line: &str) -> bool {

@@ -1,12 +1,14 @@
 //! String literals, f-strings, and sums of them.
 
-use super::escape::{Quoting, preferred_quote, string_literal};
+use super::escape::{Quoting, string_literal};
 use super::expression::Expression;
-use super::{Arena, Document, Documents, Printer};
+use super::printer::Printer;
+use crate::codegen::print::characters::{plainly_quoted, preferred_quote, shows_after};
+use crate::codegen::print::document::{Document, Documents};
 use crate::codegen::print::shape::{literal, reads_better_on_lines};
-use crate::codegen::print::visibility::shows_after;
-use crate::codegen::print::walk;
+use crate::codegen::program::walk;
 use crate::codegen::program::{Piece, Text, Value};
+use prettyless::Arena;
 
 /// What one literal holds: a run of characters before each field, and one after the last.
 #[derive(Default)]
@@ -17,8 +19,8 @@ struct Literal<'a> {
 
 impl<'a> Printer<'a> {
     pub(super) fn text(self, text: &'a Text) -> Expression<'a> {
-        if self.field_quote.is_some() {
-            return Expression::atom(self.string(&literal(text).unwrap_or_default()));
+        if let Some(plain) = literal(text).filter(|plain| self.field_quote.is_some() || !plain.contains('\n')) {
+            return Expression::atom(self.string(&plain));
         }
         let mut operands = Vec::new();
         self.push_operands(text, &mut operands);
@@ -27,16 +29,22 @@ impl<'a> Printer<'a> {
 
     /// A literal on one line.
     pub(super) fn string(self, text: &str) -> Document<'a> {
-        self.source(string_literal(text, self.field_quote.unwrap_or_else(|| preferred_quote([text]))))
+        self.source(match self.field_quote {
+            Some(quote) => string_literal(text, quote),
+            None => plainly_quoted(text).unwrap_or_else(|| string_literal(text, preferred_quote([text]))),
+        })
     }
 
     /// One line of source that may hold any character.
     pub(super) fn source(self, line: String) -> Document<'a> {
+        if line.is_ascii() && !line.is_empty() {
+            return self.documents.text(line);
+        }
         let width = columns(&line);
         self.documents.measured(line.into(), width)
     }
 
-    /// A value that no replacement field can hold is added between literals.
+    /// A value that no replacement field can hold is joined to the literals around it with `+`.
     fn push_operands(self, text: &'a Text, operands: &mut Vec<Expression<'a>>) {
         let spans_lines = reads_better_on_lines(text);
         let mut pending = Literal::default();
@@ -89,7 +97,7 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// The formatter measures each character by itself, whatever it joins with.
+/// The width of a line. The formatter measures each character alone, even if it joins with its neighbours.
 pub fn columns(line: &str) -> usize {
     if line.is_ascii() {
         return line.len();
@@ -100,7 +108,9 @@ pub fn columns(line: &str) -> usize {
 
 /// Before Python 3.12, a replacement field takes no backslash, comment or line break, and has one kind of quote left.
 fn suits_field(value: &Value) -> bool {
-    let is_plain = |run: &str| run.chars().all(|it| !matches!(it, '\\' | '"' | '\'' | '#') && shows_after("", it));
+    let is_plain = |run: &str| {
+        run.chars().all(|character| !matches!(character, '\\' | '"' | '\'' | '#') && shows_after("", character))
+    };
     let is_plain_text = |text: &Text| literal(text).is_some_and(|run| is_plain(&run));
     let suits = |value: &Value| match value {
         Value::Text(text) | Value::Reference(text) => is_plain_text(text),

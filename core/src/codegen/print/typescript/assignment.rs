@@ -2,11 +2,12 @@
 
 use super::chain::{Chain, Parent};
 use super::escape::string_literal;
-use super::value::uncast;
-use super::{Document, INDENT, Printer, WIDTH};
+use super::printer::{INDENT, Printer, WIDTH};
+use super::syntax::uncast;
+use crate::codegen::print::document::Document;
 use crate::codegen::program::{Text, Value, Variable};
 
-/// Moving a value below a key narrower than this would gain next to nothing.
+/// Moving a value below a key narrower than this would gain almost no room.
 pub const SHORT_KEY: usize = INDENT + 3;
 
 /// A lone argument up to this long is not worth a line of its own.
@@ -14,15 +15,15 @@ const SHORT_ARGUMENT: usize = WIDTH / 4;
 
 enum Layout {
     SameLine,
-    /// Moves down unless all of it fits.
+    /// The value moves to the next line unless all of it fits.
     Whole,
-    /// Moves down unless it fits as far as its first possible break.
+    /// The value moves to the next line unless it fits up to its first possible break.
     Fluid,
 }
 
 impl<'a> Printer<'a> {
     pub(super) fn declaration(self, variable: Variable, value: &'a Value) -> Document<'a> {
-        let left = self.documents.text("const ") + self.variable_name(variable) + " =";
+        let left = self.documents.text("const ") + self.variables.get(variable) + " =";
         self.assignment(left, self.value_in(value, Parent::Declaration), self.layout(value))
     }
 
@@ -32,10 +33,13 @@ impl<'a> Printer<'a> {
     }
 
     pub(super) fn property(self, key: Document<'a>, is_short: bool, value: &'a Value) -> Document<'a> {
-        let layout = match self.layout(value) {
-            _ if is_short && !matches!(uncast(value), Value::Data { .. }) => Layout::SameLine,
-            Layout::SameLine if key.must_break() => Layout::Fluid,
-            layout => layout,
+        let layout = if is_short && !matches!(uncast(value), Value::Data { .. }) {
+            Layout::SameLine
+        } else {
+            match self.layout(value) {
+                Layout::SameLine if key.must_break() => Layout::Fluid,
+                layout => layout,
+            }
         };
         self.assignment(key + ":", self.value_in(value, Parent::Property), layout)
     }
@@ -66,7 +70,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// A short chain from a name, whose calls have nothing worth breaking.
+    /// Whether the value is a short chain that starts with a name, and whose calls have nothing worth breaking.
     fn breaks_poorly(self, value: &'a Value) -> bool {
         let chain = Chain::of(value);
         let starts_plainly = match chain.head {

@@ -2,8 +2,10 @@
 
 use super::collection::is_number_list;
 use super::escape::string_literal;
-use super::value::{array_size, object_size, uncast};
-use super::{Document, INDENT, Printer};
+use super::printer::{INDENT, Printer};
+use super::syntax::{array_size, object_size, uncast};
+use crate::codegen::print::document::Document;
+use crate::codegen::print::shape::expands_configuration;
 use crate::codegen::program::{Symbol, Text, Value};
 
 /// The ways to lay out an argument list, parentheses included.
@@ -11,7 +13,7 @@ use crate::codegen::program::{Symbol, Text, Value};
 pub struct Arguments<'a> {
     /// The last argument opens on the line of the call and breaks by itself.
     hugged: Option<Document<'a>>,
-    /// All on one line, or one to a line.
+    /// The arguments are all on one line, or each on its own.
     listed: Document<'a>,
 }
 
@@ -33,7 +35,7 @@ impl<'a> Printer<'a> {
             return callee + "(" + self.text(template) + ")";
         }
         let spell_last = |last| match uncast(last) {
-            Value::Struct(fields) => self.structure(fields, true),
+            Value::Struct(fields) => self.structure(fields, expands_configuration(fields)),
             _ => self.value(last),
         };
         callee + self.arguments_ending_in(arguments, spell_last).document()
@@ -48,11 +50,10 @@ impl<'a> Printer<'a> {
         self.documents.text(self.imports.free_name("expect")) + self.arguments(std::slice::from_ref(value)).document()
     }
 
-    /// In an array, a key with dots is not taken for a path.
+    /// The key is in an array, so that Jest does not take a key with dots for a path.
     pub(super) fn property_matcher(self, key: &str) -> Document<'a> {
         let documents = self.documents;
-        let key = documents.soft_line() + documents.text(string_literal(key)) + documents.trailing_comma();
-        let path = (documents.text("[") + key.indent(INDENT) + documents.soft_line() + "]").group();
+        let path = self.bracketed("[", documents.text(string_literal(key)) + documents.trailing_comma(), "]").group();
         documents.text(".toHaveProperty") + self.lay_out([], path, true).document()
     }
 
@@ -101,7 +102,8 @@ impl<'a> Printer<'a> {
     }
 }
 
-/// An object or array hugs, unless it follows another of its kind or is a list of numbers after anything.
+/// Whether the last argument can open on the line of the call, which Prettier calls hugging. An object or array can,
+/// unless it follows another of its kind, or is a list of numbers that follows any argument.
 fn can_hug(previous: Option<&Value>, last: &Value) -> bool {
     match uncast(last) {
         Value::List(elements) => {

@@ -1,15 +1,14 @@
 //! Chains of members and method calls: `cluster.kubeConfig.get(0).host`.
 
-use std::sync::LazyLock;
-
 use super::escape::string_literal;
 use super::key::{KeyForm, key_form};
-use super::value::uncast;
-use super::{Document, INDENT, Printer};
+use super::printer::{INDENT, Printer};
+use super::syntax::uncast;
+use crate::codegen::print::document::Document;
 use crate::codegen::print::shape::literal;
-use crate::codegen::program::{Package, Piece, Symbol, Text, Value};
+use crate::codegen::program::{Name, Package, Piece, Symbol, Text, Value};
 
-/// What holds an expression, as far as that bears on a chain.
+/// The syntax around an expression, as far as it affects the layout of a chain.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Parent {
     Statement,
@@ -20,7 +19,7 @@ pub enum Parent {
 }
 
 pub struct Chain<'a> {
-    /// Neither a member nor a method call.
+    /// The start of the chain, which is neither a member nor a method call.
     pub head: &'a Value,
     links: Vec<Link<'a>>,
 }
@@ -28,15 +27,14 @@ pub struct Chain<'a> {
 #[derive(Clone, Copy)]
 struct Link<'a> {
     name: &'a str,
-    /// Present for a method call.
+    /// `None` unless the link is a method call.
     arguments: Option<&'a [Value]>,
 }
 
 /// How deeply a simple argument may nest.
 const SIMPLE_DEPTH: usize = 2;
 
-static JSON: LazyLock<Value> =
-    LazyLock::new(|| Value::Class(Symbol { package: Package::Here, name: "JSON".to_owned() }));
+static JSON: Value = Value::Class(Symbol { package: Package::Here, name: Name::Borrowed("JSON") });
 
 impl<'a> Chain<'a> {
     pub fn of(value: &'a Value) -> Self {
@@ -44,9 +42,9 @@ impl<'a> Chain<'a> {
         let mut links = Vec::new();
         loop {
             let (receiver, name, arguments) = match head {
-                Value::Member(receiver, name) | Value::Index(receiver, name) => (&**receiver, name.as_str(), None),
-                Value::Call(receiver, name, arguments) => (&**receiver, name.as_str(), Some(arguments.as_slice())),
-                Value::ParseJson(text) => (&*JSON, "parse", Some(std::slice::from_ref(&**text))),
+                Value::Member(receiver, name) | Value::Index(receiver, name) => (&**receiver, &**name, None),
+                Value::Call(receiver, name, arguments) => (&**receiver, &**name, Some(arguments.as_slice())),
+                Value::ParseJson(text) => (&JSON, "parse", Some(std::slice::from_ref(&**text))),
                 _ => break,
             };
             links.push(Link { name, arguments });
@@ -111,10 +109,11 @@ impl<'a> Printer<'a> {
         chain.calls().count() > 1 + usize::from(self.keeps_first_call(chain, parent))
     }
 
-    /// A class or a very short name would look lost on a line of its own.
+    /// Whether the first call stays on the line of the head. Prettier keeps it there after a class or a very short name.
     fn keeps_first_call(self, chain: &Chain<'a>, parent: Parent) -> bool {
         let is_class_like = |name: &str| {
-            name.starts_with(|first: char| first.is_ascii_uppercase()) || name.chars().all(|c| c == '$' || c == '_')
+            name.starts_with(|first: char| first.is_ascii_uppercase())
+                || name.chars().all(|character| matches!(character, '$' | '_'))
         };
         match chain.links.iter().take(chain.members_of_head()).next_back() {
             Some(member) => is_class_like(member.name),
@@ -169,8 +168,7 @@ impl<'a> Printer<'a> {
         if !link.is_computed() {
             return documents.text(".") + link.name;
         }
-        let key = documents.soft_line() + documents.text(string_literal(link.name));
-        (documents.text("[") + key.indent(INDENT) + documents.soft_line() + "]").group()
+        self.bracketed("[", documents.text(string_literal(link.name)), "]").group()
     }
 
     fn head(self, chain: &Chain<'a>) -> Document<'a> {
@@ -185,7 +183,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Three calls or more, not all with simple arguments, are broken even if they would fit.
+    /// Whether the chain breaks even if it would fit. It does if it has three or more calls, and an argument is not simple.
     fn is_complex(self, chain: &Chain<'a>) -> bool {
         let reference = match chain.head {
             Value::Reference(text) => Some(text),
@@ -198,8 +196,9 @@ impl<'a> Printer<'a> {
 
     fn is_simple(self, value: &'a Value, depth: usize) -> bool {
         let Some(deeper) = depth.checked_sub(1) else { return false };
-        let are_simple =
-            |arguments: &'a [Value]| arguments.len() <= depth && arguments.iter().all(|it| self.is_simple(it, deeper));
+        let are_simple = |arguments: &'a [Value]| {
+            arguments.len() <= depth && arguments.iter().all(|argument| self.is_simple(argument, deeper))
+        };
         let is_simple_member = |key: &str, value: &'a Value| {
             key_form(key) != KeyForm::Computed && (self.is_shorthand(key, value) || self.is_simple(value, deeper))
         };
@@ -210,7 +209,9 @@ impl<'a> Printer<'a> {
             Value::Map(entries) | Value::Record(_, entries) => {
                 entries.iter().all(|entry| literal(&entry.key).is_some_and(|key| is_simple_member(&key, &entry.value)))
             }
-            Value::Struct(fields) => fields.properties.iter().all(|it| is_simple_member(&it.name, &it.value)),
+            Value::Struct(fields) => {
+                fields.properties.iter().all(|property| is_simple_member(&property.name, &property.value))
+            }
             Value::Member(..) | Value::Call(..) | Value::Index(..) | Value::ParseJson(_) => {
                 let chain = Chain::of(value);
                 self.is_simple(chain.head, depth) && chain.calls().all(are_simple)

@@ -3,21 +3,20 @@
 use std::borrow::Cow;
 
 use super::assignment::SHORT_KEY;
-use super::escape::string_literal;
 use super::key::{KeyForm, key_form};
-use super::value::{array_size, object_size, uncast};
-use super::{Content, Document, INDENT, Printer, Row, rows};
-use crate::codegen::print::shape::{literal, reads_better_expanded};
+use super::printer::{INDENT, Printer};
+use super::syntax::{array_size, object_size, uncast};
+use crate::codegen::print::document::Document;
+use crate::codegen::print::rows::{Content, Row, rows};
+use crate::codegen::print::shape::{expands_entries, literal};
 use crate::codegen::program::{Element, Entry, Struct, Value};
 
 impl<'a> Printer<'a> {
-    pub(super) fn structure(self, fields: &'a Struct, configures_construct: bool) -> Document<'a> {
-        let properties = &fields.properties;
-        let expands = (configures_construct && properties.len() > 1)
-            || reads_better_expanded(properties.iter().map(|property| &property.value));
-        let members = properties
+    pub(super) fn structure(self, fields: &'a Struct, expands: bool) -> Document<'a> {
+        let members = fields
+            .properties
             .iter()
-            .map(|property| (&property.comments, self.named_member(Cow::Borrowed(&property.name), &property.value)));
+            .map(|property| (&property.comments, self.named_member(Cow::Borrowed(&*property.name), &property.value)));
         self.object(&rows(members), expands)
     }
 
@@ -32,7 +31,7 @@ impl<'a> Printer<'a> {
             };
             (&entry.comments, member)
         });
-        self.object(&rows(members), reads_better_expanded(entries.iter().map(|entry| &entry.value)))
+        self.object(&rows(members), expands_entries(entries))
     }
 
     pub(super) fn array(self, elements: &'a [Element]) -> Document<'a> {
@@ -47,12 +46,12 @@ impl<'a> Printer<'a> {
             // An empty line between elements does not break an array that fits.
             self.listed(&rows, documents.soft_line())
         };
-        let array = documents.text("[") + (documents.soft_line() + inside).indent(INDENT) + documents.soft_line() + "]";
+        let array = self.bracketed("[", inside, "]");
         if is_table(elements) { array.broken() } else { array.group() }
     }
 
     pub(super) fn is_shorthand(self, key: &str, value: &Value) -> bool {
-        matches!(uncast(value), Value::Variable(variable) if self.variable_name(*variable) == key)
+        matches!(uncast(value), Value::Variable(variable) if self.variables.get(*variable) == key)
     }
 
     pub(super) fn braces(self, members: Document<'a>) -> Document<'a> {
@@ -63,9 +62,7 @@ impl<'a> Printer<'a> {
     fn named_member(self, name: Cow<'a, str>, value: &'a Value) -> Document<'a> {
         let key = match key_form(&name) {
             KeyForm::Bare if self.is_shorthand(&name, value) => return self.documents.text(name),
-            KeyForm::Bare => name,
-            KeyForm::Quoted => string_literal(&name).into(),
-            KeyForm::Computed => format!("[{}]", string_literal(&name)).into(),
+            form => form.write(name),
         };
         let is_short = self.documents.width(&key) < SHORT_KEY;
         self.property(self.documents.text(key), is_short, value)
@@ -82,13 +79,13 @@ impl<'a> Printer<'a> {
         if expands { object.broken() } else { object.group() }
     }
 
-    /// All on one line, or one to a line.
+    /// Puts all the rows on one line, or each on its own.
     pub(super) fn listed(self, rows: &[Row<'a, Document<'a>>], gap: Document<'a>) -> Document<'a> {
         let spelled = rows.iter().map(|row| if row.after_gap { gap + self.row(row) } else { self.row(row) });
         self.documents.join(spelled, self.documents.line())
     }
 
-    /// As many to a line as fit.
+    /// Puts as many numbers on each line as fit.
     fn filled(self, rows: &[Row<'a, Document<'a>>]) -> Document<'a> {
         let documents = self.documents;
         let line = documents.hard_line();
@@ -123,20 +120,22 @@ impl<'a> Printer<'a> {
         match row.content {
             Content::Comment(text) => self.comment(text),
             Content::Item { item, beside, is_last } => {
-                let comma = if is_last { self.documents.trailing_comma() } else { self.documents.text(",") };
-                item + comma + self.comment_beside(beside)
+                item + self.documents.comma(is_last) + self.comment_beside(beside)
             }
         }
     }
 }
 
-/// Numbers fill their lines, unless one has a comment beside it.
+/// Whether the elements fill their lines. Numbers do, unless one has a comment beside it.
 pub fn is_number_list(elements: &[Element]) -> bool {
-    elements.iter().all(|it| matches!(uncast(&it.value), Value::Number(_)) && it.comments.beside.is_none())
+    elements
+        .iter()
+        .all(|element| matches!(uncast(&element.value), Value::Number(_)) && element.comments.beside.is_none())
 }
 
-/// Several objects, or several arrays, with several members each.
+/// Whether the elements are several objects or several arrays, each with several members.
 fn is_table(elements: &[Element]) -> bool {
-    let all_have_several = |size: fn(&Value) -> Option<usize>| elements.iter().all(|it| size(&it.value) > Some(1));
+    let all_have_several =
+        |size: fn(&Value) -> Option<usize>| elements.iter().all(|element| size(&element.value) > Some(1));
     elements.len() > 1 && (all_have_several(object_size) || all_have_several(array_size))
 }

@@ -1,11 +1,12 @@
-//! Comments, made harmless: they hold text that was never meant for a compiler.
+//! Comments. Their text was never meant for a compiler, so anything that a tool would obey is changed.
 
 use super::escape::push_visible;
-use super::{Document, Printer, WIDTH};
+use super::printer::{Printer, WIDTH};
+use crate::codegen::print::characters::belongs_in_prose;
+use crate::codegen::print::document::Document;
 use crate::codegen::print::prose::wrap;
-use crate::codegen::print::visibility::belongs_in_prose;
 
-/// Words that some tool obeys, in any case, each with a spelling that no tool does.
+/// The words that some tool obeys, in upper or lower case. Each has a spelling that no tool obeys.
 const DIRECTIVES: &[(&str, &str)] = &[
     ("@ts-", "@ ts-"),
     ("@internal", "@ internal"),
@@ -44,11 +45,11 @@ pub fn documentation(description: &str, default: Option<&str>, indent: usize) ->
     let in_block = |line: &str| harmless(line).replace("*/", "*\\/");
     // An `@` that opens a word would be a tag.
     let untagged = |line: &str| {
-        let spaced = format!(" {}", in_block(line)).replace(" @", " \\@").replace("{@", "{\\@");
-        spaced.get(1..).unwrap_or_default().to_owned()
+        let escaped = in_block(line).replace(" @", " \\@").replace("{@", "{\\@");
+        if escaped.starts_with('@') { format!("\\{escaped}") } else { escaped }
     };
     let mut lines = wrap(description, WIDTH.saturating_sub(indent + " * ".len()), untagged);
-    for (index, line) in default.unwrap_or_default().lines().enumerate() {
+    for (index, line) in default.into_iter().flat_map(str::lines).enumerate() {
         lines.push(format!("{}{}", if index == 0 { "@default " } else { "" }, untagged(line)));
     }
     let margin = " ".repeat(indent);
@@ -81,8 +82,11 @@ fn harmless(text: &str) -> String {
 
 /// The harmless spelling of the directive that `text` starts with, and the text after it.
 fn strip_directive(text: &str) -> Option<(&'static str, &str)> {
-    DIRECTIVES.iter().find_map(|(directive, defused)| {
-        let (start, rest) = text.split_at_checked(directive.len())?;
-        start.eq_ignore_ascii_case(directive).then_some((*defused, rest))
-    })
+    let first = text.bytes().next()?.to_ascii_lowercase();
+    DIRECTIVES.iter().filter(|(directive, _)| directive.as_bytes().first() == Some(&first)).find_map(
+        |(directive, defused)| {
+            let (start, rest) = text.split_at_checked(directive.len())?;
+            start.eq_ignore_ascii_case(directive).then_some((*defused, rest))
+        },
+    )
 }

@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 
 use super::comment::documentation;
 use super::escape::string_literal;
-use super::key::{KeyForm, key_form};
-use super::{Content, Document, INDENT, Printer, Writer, rows, statement_rows};
-use crate::codegen::print::imports::{RESOLVABLE, SCOPE_TYPE};
+use super::key::key_form;
+use super::printer::{INDENT, Printer};
+use super::writer::Writer;
+use crate::codegen::print::document::Document;
 use crate::codegen::print::rows::NO_COMMENTS;
-use crate::codegen::print::walk::variables_read;
-use crate::codegen::program::{Class, Parameter, Record, Test, Type, Value, Variable};
+use crate::codegen::print::rows::{Content, rows, statement_rows};
+use crate::codegen::print::usage::{RESOLVABLE, SCOPE_TYPE};
+use crate::codegen::program::walk::variables_read;
+use crate::codegen::program::{Class, Parameter, Record, Test, Type, Variable};
 
 impl<'w> Writer<'w> {
     pub(super) fn record(&mut self, record: &'w Record) {
@@ -68,10 +71,10 @@ impl<'w> Writer<'w> {
             match row.content {
                 Content::Comment(text) => self.line(INDENT, |printer, _| printer.comment(text)),
                 Content::Item { item: option, beside, .. } => {
-                    let default = stated_default(option).map(|value| self.spelled(value));
+                    let default = option.literal_default().map(|value| self.source_of(value));
                     self.source += &documentation(&option.description, default.as_deref(), INDENT);
                     self.line(INDENT, |printer, _| {
-                        let name = printer.variable_name(option.variable);
+                        let name = printer.variables.get(option.variable);
                         printer.signature(name, option.default.is_some(), &option.value)
                             + printer.comment_beside(beside)
                     });
@@ -81,7 +84,8 @@ impl<'w> Writer<'w> {
     }
 
     fn constructor(&mut self, class: &'w Class, config_type: &str) {
-        let read = variables_read(&class.body);
+        let has_parameters = class.all_parameters().next().is_some();
+        let read = if has_parameters { variables_read(&class.body) } else { BTreeSet::new() };
         let options: Vec<_> = class.options.iter().filter(|option| read.contains(&option.variable)).collect();
         let config = self.imports.free_name(if options.is_empty() { "_config" } else { "config" });
         let is_optional = class.options.iter().all(|option| option.default.is_some());
@@ -114,14 +118,15 @@ impl<'a> Printer<'a> {
         let documents = self.documents;
         let scope = documents.text("scope: ") + self.imports.name(&SCOPE_TYPE);
         let inherited = class.base.iter().flat_map(|_| [scope, documents.text("id: string")]);
-        let own = class.parameters.iter().map(|it| (&it.comments, self.parameter(it, read.contains(&it.variable))));
+        let own = class.parameters.iter().map(|own| (&own.comments, self.parameter(own, read.contains(&own.variable))));
         let plain = |parameter| (&NO_COMMENTS, parameter);
-        let all: Vec<_> = inherited.map(plain).chain(own).chain(config.map(|it| plain(documents.text(it)))).collect();
+        let all: Vec<_> =
+            inherited.map(plain).chain(own).chain(config.map(|config| plain(documents.text(config)))).collect();
         if all.is_empty() {
             return documents.text("()");
         }
         let inside = self.listed(&rows(all.into_iter()), documents.hard_line());
-        (documents.text("(") + (documents.soft_line() + inside).indent(INDENT) + documents.soft_line() + ")").group()
+        self.bracketed("(", inside, ")").group()
     }
 
     fn parameter(self, parameter: &'a Parameter, is_read: bool) -> Document<'a> {
@@ -129,34 +134,33 @@ impl<'a> Printer<'a> {
         let comment = documentation(&parameter.description, None, 2 * INDENT);
         let lines = comment.lines().map(|line| line.get(2 * INDENT..).unwrap_or(line).to_owned());
         let mut code = documents.concat(lines.map(|line| documents.text(line) + documents.hard_line()));
-        let name = self.variable_name(parameter.variable);
+        let name = self.variables.get(parameter.variable);
         code +=
             if is_read { documents.text(name) } else { documents.text(self.imports.free_name(&format!("_{name}"))) };
-        code += if matches!(parameter.default, Some(Value::Absent)) { "?" } else { "" };
+        code += if parameter.may_be_absent() { "?" } else { "" };
         code + self.annotation(&parameter.value) + self.initializer(parameter)
     }
 
     fn destructuring(self, options: &[&'a Parameter], config: String) -> Document<'a> {
         let documents = self.documents;
-        let bindings = options.iter().map(|it| documents.text(self.variable_name(it.variable)) + self.initializer(it));
+        let bindings =
+            options.iter().map(|option| documents.text(self.variables.get(option.variable)) + self.initializer(option));
         let bindings = documents.join(bindings, documents.text(",") + documents.line()) + documents.trailing_comma();
         let left = documents.text("const ") + self.braces(bindings).group() + " =";
         // Prettier breaks a complex pattern in preference to what follows it.
-        let is_complex = options.len() > 2 && options.iter().any(|option| stated_default(option).is_some());
+        let is_complex = options.len() > 2 && options.iter().any(|option| option.literal_default().is_some());
         let space = if is_complex { documents.text(" ") } else { documents.line() };
         left + (space + documents.text(config)).indent(INDENT).group()
     }
 
     fn initializer(self, parameter: &'a Parameter) -> Document<'a> {
-        stated_default(parameter).map_or(self.documents.empty(), |value| self.documents.text(" = ") + self.value(value))
+        parameter
+            .literal_default()
+            .map_or(self.documents.empty(), |value| self.documents.text(" = ") + self.value(value))
     }
 
     fn signature(self, key: &str, is_optional: bool, value: &'a Type) -> Document<'a> {
-        let key = match key_form(key) {
-            KeyForm::Bare => key.to_owned(),
-            KeyForm::Quoted => string_literal(key),
-            KeyForm::Computed => format!("[{}]", string_literal(key)),
-        };
+        let key = key_form(key).write(key.into());
         let mark = if is_optional { "?" } else { "" };
         self.documents.text(format!("readonly {key}{mark}")) + self.annotation(value) + ";"
     }
@@ -171,10 +175,7 @@ impl<'a> Printer<'a> {
     fn type_name(self, value: &'a Type, shares_group: bool) -> Document<'a> {
         let documents = self.documents;
         let resolvable = self.imports.name(&RESOLVABLE);
-        let enclosed = |open: &'static str, inside: Document<'a>, close: &'static str| {
-            (documents.text(open) + (documents.soft_line() + inside).indent(INDENT) + documents.soft_line() + close)
-                .group()
-        };
+        let enclosed = |open, inside, close| self.bracketed(open, inside, close).group();
         match value {
             Type::String => documents.text("string"),
             Type::Number => documents.text("number"),
@@ -187,7 +188,7 @@ impl<'a> Printer<'a> {
             }
             Type::List(element) if **element == Type::Bool => enclosed("(", self.type_name(element, true), ")") + "[]",
             Type::List(element) => self.type_name(element, false) + "[]",
-            // The file has a type of its own by that name.
+            // The file has its own type with the name `Record`.
             Type::Map(element) if self.imports.is_taken("Record") => self
                 .braces(
                     documents.text("[key: string]")
@@ -200,8 +201,4 @@ impl<'a> Printer<'a> {
             }
         }
     }
-}
-
-fn stated_default(parameter: &Parameter) -> Option<&Value> {
-    parameter.default.as_ref().filter(|value| !matches!(value, Value::Absent))
 }

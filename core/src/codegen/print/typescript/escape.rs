@@ -1,11 +1,12 @@
-//! Characters as JavaScript source spells them.
+//! Escapes characters for JavaScript source.
 
-use crate::codegen::print::visibility::shows_after;
+use crate::codegen::print::characters::{self, plainly_quoted, preferred_quote};
 
-/// In double quotes, unless single ones need fewer escapes.
 pub fn string_literal(text: &str) -> String {
-    let count = |quote| text.bytes().filter(|&byte| byte == quote).count();
-    let quote = if count(b'"') > count(b'\'') { '\'' } else { '"' };
+    if let Some(literal) = plainly_quoted(text) {
+        return literal;
+    }
+    let quote = preferred_quote([text]);
     let mut literal = String::with_capacity(text.len() + 2);
     literal.push(quote);
     for character in text.chars() {
@@ -35,14 +36,8 @@ pub fn template_run(text: &str, keeps_line_breaks: bool) -> String {
 
 /// Appends the character, or its escape if it would end the line or a reader could not see it.
 pub fn push_visible(source: &mut String, character: char) {
-    let code = u32::from(character);
-    match character {
-        ' '..='~' => source.push(character),
-        '\n' => source.push_str("\\n"),
-        '\r' => source.push_str("\\r"),
-        '\t' => source.push_str("\\t"),
-        _ if shows_after(source, character) => source.push(character),
-        '\0'..='\u{ffff}' => source.push_str(&format!("\\u{code:04x}")),
-        _ => source.push_str(&format!("\\u{{{code:x}}}")),
-    }
+    characters::push_visible(source, character, |code| match code {
+        ..=0xffff => format!("\\u{code:04x}"),
+        _ => format!("\\u{{{code:x}}}"),
+    });
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::escape::string_literal;
-use super::{Imports, WIDTH};
+use super::printer::WIDTH;
 use crate::cdk::Bindings;
-use crate::codegen::print::walk;
-use crate::codegen::program::{File, Package, StatementKind};
+use crate::codegen::print::imports::Imports;
+use crate::codegen::print::usage::Usage;
+use crate::codegen::program::{BindingModule, File, Package};
 use crate::source::path;
 
 /// Modules in the order in which they are imported.
@@ -22,7 +23,7 @@ enum Module {
 }
 
 /// One declaration for each module, each ending in a line break.
-pub fn declarations(imports: &Imports, file: &File) -> String {
+pub fn declarations(file: &File, usage: &Usage, imports: &Imports) -> String {
     let library = file.library.name();
     let mut modules = BTreeMap::<Module, Vec<String>>::new();
     for (symbol, alias) in imports.classes() {
@@ -31,25 +32,21 @@ pub fn declarations(imports: &Imports, file: &File) -> String {
             Package::Project(module) => Module::Project(relative_path(&file.module, module)),
             Package::Library => Module::Library,
             Package::Constructs => Module::Constructs,
-            Package::Provider { provider, module, bindings: Bindings::Prebuilt } => {
-                Module::Prebuilt(format!("{}/lib/{module}", file.library.npm_package(provider)))
-            }
-            Package::Provider { provider, module, bindings: Bindings::Generated } => {
-                Module::Generated(relative_path(&file.module, &format!(".gen/providers/{provider}/{module}")))
-            }
+            Package::Provider(module) => binding_module(module, file),
         };
         let name = &symbol.name;
-        modules.entry(module).or_default().push(alias.map_or_else(|| name.clone(), |it| format!("{name} as {it}")));
+        modules
+            .entry(module)
+            .or_default()
+            .push(alias.map_or_else(|| name.to_string(), |alias| format!("{name} as {alias}")));
     }
-    if imports.uses_reference {
+    if usage.has_reference {
         modules.entry(Module::Library).or_default().push("ref".to_owned());
     }
-    if imports.copies_folders {
+    if usage.copies_folders {
         modules.entry(Module::FileSystem).or_default().push("cpSync".to_owned());
     }
-    let asserts =
-        walk::statements(file).any(|it| matches!(it.kind, StatementKind::Assert(_) | StatementKind::AssertHas(..)));
-    for (name, is_used) in [("expect", asserts), ("test", !file.tests.is_empty())] {
+    for (name, is_used) in [("expect", usage.has_assertions), ("test", !file.tests.is_empty())] {
         if is_used {
             let local = imports.free_name(name);
             let specifier = if local == name { local } else { format!("{name} as {local}") };
@@ -70,10 +67,19 @@ pub fn declarations(imports: &Imports, file: &File) -> String {
     declarations.collect()
 }
 
-/// How the module `from` spells `to`. Both are paths in the project.
+fn binding_module(BindingModule { provider, folder, bindings }: &BindingModule, file: &File) -> Module {
+    match bindings {
+        Bindings::Prebuilt => Module::Prebuilt(format!("{}/lib/{folder}", file.library.npm_package(provider))),
+        Bindings::Generated => {
+            Module::Generated(relative_path(&file.module, &format!(".gen/providers/{provider}/{folder}")))
+        }
+    }
+}
+
+/// The path by which the module `from` imports `to`. Both are paths in the project.
 fn relative_path(from: &str, to: &str) -> String {
-    let way = path::relative(path::parent(from), to);
-    if way.starts_with("../") { way } else { format!("./{way}") }
+    let relative = path::relative(path::parent(from), to);
+    if relative.starts_with("../") { relative } else { format!("./{relative}") }
 }
 
 /// A single name stays on its line, however long that is.

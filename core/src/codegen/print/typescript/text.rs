@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use super::escape::{string_literal, template_run};
-use super::value::uncast;
-use super::{Document, INDENT, Printer};
+use super::printer::{INDENT, Printer};
+use super::syntax::uncast;
+use crate::codegen::print::document::Document;
 use crate::codegen::print::shape::{literal, reads_better_on_lines};
 use crate::codegen::program::{Piece, Text, Value};
 
-/// Where the line of a template that holds an interpolation starts, which is what its code is indented from.
+/// The start of the template's line that holds an interpolation. The code in the interpolation is indented from there.
 #[derive(Clone, Copy)]
 enum LineStart {
     WithTheCode,
@@ -37,7 +38,7 @@ impl<'a> Printer<'a> {
         let spans_lines = self.spans_lines(text);
         let mut template = self.documents.text("`");
         let mut line_start = LineStart::WithTheCode;
-        // Neighbouring literals are escaped as one, since `$` and `{` may meet at the seam.
+        // Neighbouring literals are escaped as one, since `$` and `{` may meet where they join.
         let mut run = String::new();
         for piece in &text.pieces {
             match piece {

@@ -1,16 +1,26 @@
-//! Expressions, sorted by kind.
+//! Sends each statement and value to the code for its kind.
 
 use super::chain::Parent;
-use super::{Document, INDENT, Printer};
-use crate::codegen::program::{Value, Variable};
+use super::printer::{INDENT, Printer};
+use super::syntax::uncast;
+use crate::codegen::print::document::Document;
+use crate::codegen::print::shape::expands_struct;
+use crate::codegen::program::{StatementKind, Value};
 
 impl<'a> Printer<'a> {
     pub(super) fn value(self, value: &'a Value) -> Document<'a> {
         self.value_in(value, Parent::Other)
     }
 
-    pub(super) fn expression_statement(self, value: &'a Value) -> Document<'a> {
-        self.value_in(value, Parent::Statement)
+    pub(super) fn statement(self, statement: &'a StatementKind) -> Document<'a> {
+        match statement {
+            StatementKind::Let(variable, value) => self.declaration(*variable, value),
+            StatementKind::Run(value) => self.value_in(value, Parent::Statement),
+            StatementKind::SetField(name, value) => self.field_assignment(name, value),
+            StatementKind::Assert(value) => self.expectation(value) + ".toBe(true)",
+            StatementKind::AssertHas(value, key) => self.expectation(value) + self.property_matcher(key),
+            StatementKind::CopyFolder { from, to } => self.folder_copy(from, to),
+        }
     }
 
     pub(super) fn value_in(self, value: &'a Value, parent: Parent) -> Document<'a> {
@@ -24,8 +34,8 @@ impl<'a> Printer<'a> {
             Value::Text(text) => self.text(text),
             Value::List(elements) => self.array(elements),
             Value::Map(entries) | Value::Record(_, entries) => self.map(entries),
-            Value::Struct(fields) => self.structure(fields, false),
-            Value::Variable(variable) => documents.text(self.variable_name(*variable)),
+            Value::Struct(fields) => self.structure(fields, expands_struct(fields)),
+            Value::Variable(variable) => documents.text(self.variables.get(*variable)),
             Value::This => documents.text("this"),
             Value::Class(class) => documents.text(self.imports.name(class)),
             Value::Member(..) | Value::Call(..) | Value::Index(..) | Value::ParseJson(_) => self.chain(value, parent),
@@ -41,43 +51,13 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// A variable without a name is spelled so that the compiler refuses it.
-    pub(super) fn variable_name(self, variable: Variable) -> &'a str {
-        self.file.variable_names.get(variable.0).map_or("<unnamed>", String::as_str)
-    }
-
     /// The name of a value that is spelled as one identifier.
     pub(super) fn identifier(self, value: &'a Value) -> Option<&'a str> {
         match uncast(value) {
             Value::Absent => Some("undefined"),
-            Value::Variable(variable) => Some(self.variable_name(*variable)),
+            Value::Variable(variable) => Some(self.variables.get(*variable)),
             Value::Class(class) => Some(self.imports.name(class)),
             _ => None,
         }
-    }
-}
-
-/// The value as TypeScript spells it, which is what layout goes by.
-pub fn uncast(mut value: &Value) -> &Value {
-    while let Value::RuntimeCast(_, inner) | Value::Data { value: inner, may_be_absent: false, .. } = value {
-        value = inner;
-    }
-    value
-}
-
-/// How many members a value has, if it is spelled as an object literal.
-pub fn object_size(value: &Value) -> Option<usize> {
-    match uncast(value) {
-        Value::Map(entries) | Value::Record(_, entries) => Some(entries.len()),
-        Value::Struct(fields) => Some(fields.properties.len()),
-        _ => None,
-    }
-}
-
-/// How many elements a value has, if it is spelled as an array literal.
-pub fn array_size(value: &Value) -> Option<usize> {
-    match uncast(value) {
-        Value::List(elements) => Some(elements.len()),
-        _ => None,
     }
 }

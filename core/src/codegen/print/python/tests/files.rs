@@ -43,7 +43,7 @@ class MainStack(TerraformStack):
 
 #[test]
 fn options_are_keywords_and_a_default_that_is_built_is_a_constant() {
-    let disk = Type::Named(Symbol { package: Package::Here, name: "Disk".to_owned() });
+    let disk = Type::Named(Symbol::new(Package::Here, "Disk"));
     let options = vec![
         Parameter { description: "What it is called.".to_owned(), ..option("name", Type::String, None) },
         option("web", Type::Bool, Some(Value::Absent)),

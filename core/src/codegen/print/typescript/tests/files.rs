@@ -14,7 +14,7 @@ fn a_file_imports_what_it_spells_and_no_more() {
         declare("web", Value::New(instance, vec![Value::This, string("web"), structure([("ami", ami)])])),
         run(Value::New(pet, vec![Value::This, string("pet")])),
     ];
-    let here = Symbol { package: Package::Here, name: "MainStack".to_owned() };
+    let here = Symbol::new(Package::Here, "MainStack");
     let copy = StatementKind::CopyFolder { from: string("files"), to: path("web.outdir") };
     let main = [
         declare("web", Value::New(library("App"), vec![])),

@@ -1,8 +1,8 @@
-//! Reading a program tree from top to bottom, without recursion.
+//! Reads a program tree from top to bottom, without recursion.
 
 use std::collections::BTreeSet;
 
-use crate::codegen::program::{Class, File, Parameter, Piece, Statement, StatementKind, Text, Type, Value, Variable};
+use super::{Class, File, Piece, Statement, StatementKind, Text, Type, Value, Variable};
 
 pub fn statements(file: &File) -> impl Iterator<Item = &Statement> {
     let tests = file.tests.iter().flat_map(|test| &test.body);
@@ -11,7 +11,8 @@ pub fn statements(file: &File) -> impl Iterator<Item = &Statement> {
 
 /// Every value of the file, defaults included, at any depth.
 pub fn values(file: &File) -> impl Iterator<Item = &Value> {
-    let defaults = file.classes.iter().flat_map(parameters).filter_map(|parameter| parameter.default.as_ref());
+    let defaults =
+        file.classes.iter().flat_map(Class::all_parameters).filter_map(|parameter| parameter.default.as_ref());
     within(statements(file).flat_map(operands).chain(defaults))
 }
 
@@ -19,7 +20,7 @@ pub fn values(file: &File) -> impl Iterator<Item = &Value> {
 pub fn types(file: &File) -> impl Iterator<Item = &Type> {
     let of_records = file.records.iter().flat_map(|record| &record.fields).map(|field| &field.value);
     let of_fields = file.classes.iter().flat_map(|class| &class.fields).map(|field| &field.value);
-    let of_parameters = file.classes.iter().flat_map(parameters).map(|parameter| &parameter.value);
+    let of_parameters = file.classes.iter().flat_map(Class::all_parameters).map(|parameter| &parameter.value);
     of_records.chain(of_fields).chain(of_parameters).flat_map(|outer| {
         std::iter::successors(Some(outer), |outer| match outer {
             Type::List(inner) | Type::Map(inner) => Some(inner),
@@ -44,15 +45,11 @@ pub fn within<'a>(roots: impl IntoIterator<Item = &'a Value>) -> impl Iterator<I
     })
 }
 
-pub fn interpolated(text: &Text) -> impl Iterator<Item = &Value> {
+fn interpolated(text: &Text) -> impl Iterator<Item = &Value> {
     text.pieces.iter().filter_map(|piece| match piece {
         Piece::Value(value) => Some(value),
         Piece::Literal(_) => None,
     })
-}
-
-fn parameters(class: &Class) -> impl Iterator<Item = &Parameter> {
-    class.parameters.iter().chain(&class.options)
 }
 
 fn operands(statement: &Statement) -> impl Iterator<Item = &Value> {

@@ -1,14 +1,24 @@
-//! Construct code as a tree that knows no language. Every decision is already made: a printer only spells it.
+//! Construct code as a tree that knows no language. The generator has made every decision, and a printer only writes
+//! the syntax.
 //!
 //! Members, properties and variables are named in camelCase, as the library's own API is.
 
+mod build;
+mod visit;
+pub mod walk;
+
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::cdk::{Bindings, Library};
 use crate::source::{CommentLine, Comments};
 
-/// One source file. Its imports follow from the [`Symbol`]s that the printer spells.
+/// The name of a class, member or property. Most names are the library's own, and need no allocation.
+pub type Name = Cow<'static, str>;
+
+/// One source file. Its imports follow from the [`Symbol`]s that the printer writes.
 #[derive(Debug, Default, Clone)]
 pub struct File {
     pub library: Library,
@@ -16,30 +26,33 @@ pub struct File {
     pub module: String,
     /// Comments that open the file, such as a licence.
     pub header: Vec<CommentLine>,
-    /// Each after those that it mentions.
+    /// Each record comes after the records that it mentions.
     pub records: Vec<Record>,
     pub classes: Vec<Class>,
-    /// What runs when the file is the program's entry point or, in a file of tests, before them.
+    /// The statements that run when the file is the program's entry point. In a file of tests, they run before the tests.
     pub main: Vec<Statement>,
     pub tests: Vec<Test>,
-    /// The name of each [`Variable`]. No two in one scope are alike, and none is reserved in the language.
+    /// The name of each [`Variable`]. The names in one scope all differ, and the language reserves none of them.
     pub variable_names: Rc<VariableNames>,
 }
 
-/// All the files of a project share them.
+/// The names of the variables. All the files of a project share them.
 #[derive(Debug, Default)]
 pub struct VariableNames {
-    by_variable: Vec<String>,
+    by_variable: Vec<Option<String>>,
     pub all: BTreeSet<String>,
 }
 
 impl VariableNames {
-    pub fn new(by_variable: Vec<String>) -> Self {
-        Self { all: by_variable.iter().cloned().collect(), by_variable }
+    /// Stands for a variable that the generator failed to name. No compiler accepts it.
+    pub const UNNAMED: &str = "<unnamed>";
+
+    pub fn new(by_variable: Vec<Option<String>>) -> Self {
+        Self { all: by_variable.iter().flatten().cloned().collect(), by_variable }
     }
 
-    pub fn get(&self, variable: usize) -> Option<&String> {
-        self.by_variable.get(variable)
+    pub fn get(&self, variable: Variable) -> &str {
+        self.by_variable.get(variable.0).and_then(Option::as_deref).unwrap_or(Self::UNNAMED)
     }
 }
 
@@ -47,22 +60,29 @@ impl VariableNames {
 #[derive(Debug, Default, Clone)]
 pub struct Class {
     pub name: String,
-    /// Any text. Empty for none.
+    /// It may be any text, and is empty if there is no description.
     pub description: String,
     /// With a base, the constructor first takes `scope` and `id`, and passes them up.
     pub base: Option<Symbol>,
-    /// Public and read-only. The body sets each.
+    /// The fields are public and read-only. The body sets each of them.
     pub fields: Vec<Field>,
-    /// Taken by position.
+    /// The constructor takes these by position.
     pub parameters: Vec<Parameter>,
-    /// Taken by name: as keywords, or in one object whose interface is called `<name>Config`.
+    /// The constructor takes these by name: as keywords, or in one object whose interface is called `<name>Config`.
     pub options: Vec<Parameter>,
     pub body: Vec<Statement>,
 }
 
+impl Class {
+    /// The parameters, and then the options.
+    pub fn all_parameters(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().chain(&self.options)
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Field {
-    /// Not reserved in the language.
+    /// The language does not reserve this name.
     pub name: String,
     pub description: String,
     pub value: Type,
@@ -77,6 +97,17 @@ pub struct Parameter {
     pub value: Type,
     /// A literal, or [`Value::Absent`] for an option that may be left out and then has no value.
     pub default: Option<Value>,
+}
+
+impl Parameter {
+    pub fn may_be_absent(&self) -> bool {
+        matches!(self.default, Some(Value::Absent))
+    }
+
+    /// The default, if it is a literal.
+    pub fn literal_default(&self) -> Option<&Value> {
+        self.default.as_ref().filter(|_| !self.may_be_absent())
+    }
 }
 
 /// An exported type of plain data, which stands for one of Terraform's object types.
@@ -105,7 +136,7 @@ pub enum Type {
     Resolvable,
     Any,
     List(Box<Type>),
-    /// With strings for keys.
+    /// A map whose keys are strings.
     Map(Box<Type>),
     /// A class, or a record of this file.
     Named(Symbol),
@@ -113,7 +144,7 @@ pub enum Type {
 
 #[derive(Debug, Clone)]
 pub struct Test {
-    /// A few words. Any text.
+    /// A few words, which may hold any character.
     pub name: String,
     pub body: Vec<Statement>,
 }
@@ -130,11 +161,11 @@ pub enum StatementKind {
     Run(Value),
     /// Sets a field of the object under construction.
     SetField(String, Value),
-    /// In a test: the value is truthy.
+    /// Asserts in a test that the value is true.
     Assert(Value),
-    /// In a test: the map has this key.
+    /// Asserts in a test that the map has this key.
     AssertHas(Value, String),
-    /// Copies a folder's contents into another folder, over what is there.
+    /// Copies a folder's contents into another folder, and overwrites the files that are there.
     CopyFolder {
         from: Value,
         to: Value,
@@ -149,39 +180,43 @@ pub struct Variable(pub usize);
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Symbol {
     pub package: Package,
-    pub name: String,
+    pub name: Name,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Package {
     Constructs,
     Library,
-    /// `module` is the folder of the binding, in kebab-case: `s3-bucket`.
-    Provider {
-        provider: String,
-        module: String,
-        bindings: Bindings,
-    },
+    Provider(Arc<BindingModule>),
     /// Another file of the project, by its [`File::module`].
     Project(String),
-    /// Declared in this file.
+    /// The class is declared in this file.
     Here,
+}
+
+/// The module of a provider's bindings that has the classes for one resource type.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BindingModule {
+    pub provider: String,
+    /// In kebab-case: `s3-bucket`.
+    pub folder: String,
+    pub bindings: Bindings,
 }
 
 #[derive(Debug, Clone)]
 pub enum Value {
     /// Terraform's `null`.
     Null,
-    /// The language's own "nothing", with which an override deletes an argument.
+    /// The language's own `undefined` or `None`. An override with this value deletes an argument.
     Absent,
     Bool(bool),
-    /// A decimal that a double holds exactly as written: no exponent, and no needless zero.
+    /// A decimal that a double holds exactly. It has no exponent and no needless zero.
     Number(String),
     Text(Text),
     List(Vec<Element>),
-    /// Keys are data, and are spelled as they are.
+    /// The keys are data, so a printer must not change their case.
     Map(Vec<Entry>),
-    /// Keys are the properties of a struct of the library or a binding.
+    /// The keys are the properties of a struct of the library or a binding.
     Struct(Struct),
     /// A value of a record of this file. The keys are its fields' keys.
     Record(String, Vec<Entry>),
@@ -194,19 +229,19 @@ pub enum Value {
     /// The value that a string of JSON stands for.
     ParseJson(Box<Value>),
     /// The value under a key of parsed JSON.
-    Index(Box<Value>, String),
+    Index(Box<Value>, Name),
     Variable(Variable),
     /// The object under construction.
     This,
     /// A class, as the owner of a static member.
     Class(Symbol),
-    Member(Box<Value>, String),
-    Call(Box<Value>, String, Vec<Value>),
+    Member(Box<Value>, Name),
+    Call(Box<Value>, Name, Vec<Value>),
     New(Symbol, Vec<Value>),
     /// A token for something that Terraform can name and the library has no object for: `path.module`.
     Reference(Text),
-    /// `Token.<method>(value)` that TypeScript's types do not need, mostly because the value's is "any".
-    /// A language that checks arguments at run time needs it; the others spell the value alone.
+    /// A call of `Token.<method>(value)` that TypeScript does not need, usually because the value's type is "any".
+    /// A language that checks arguments at run time needs the call. The others write only the value.
     RuntimeCast(&'static str, Box<Value>),
 }
 
@@ -234,14 +269,14 @@ pub struct Element {
 #[derive(Debug, Clone)]
 pub struct Entry {
     pub comments: Comments,
-    /// No two literal keys of a map are alike.
+    /// The literal keys of one map all differ.
     pub key: Text,
     pub value: Value,
 }
 
 #[derive(Debug, Default, Clone)]
 pub struct Struct {
-    /// Absent for the last argument of a call, whose properties some languages take as keywords.
+    /// `None` for the last argument of a call, whose properties some languages take as keywords.
     pub class: Option<Symbol>,
     pub properties: Vec<Property>,
 }
@@ -249,6 +284,6 @@ pub struct Struct {
 #[derive(Debug, Clone)]
 pub struct Property {
     pub comments: Comments,
-    pub name: String,
+    pub name: Name,
     pub value: Value,
 }
