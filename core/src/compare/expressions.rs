@@ -1,17 +1,20 @@
-//! Expressions as values. Spelling, the order of keys and the names of loop variables make no difference.
+//! Turns expressions into values. Spelling, the order of keys and the names of loop variables make no difference.
 
-use super::value::{Meaning, Origin, Value};
-use crate::config::{Entry, Expr, ExprKind, Loop, Number, Part, Reference, Renames, Step, UnaryOperator};
+use std::fmt::Write;
+
+use super::value::{Meaning, Members, Origin, Value};
+use crate::config::{Address, Entry, Expr, ExprKind, Loop, Number, Part, Reference, Renames, Step, UnaryOperator};
 use crate::schema::{Field, Fields, Type};
 
 /// What Terraform converts a value to.
 #[derive(Debug, Clone, Copy)]
 pub enum Expected<'a> {
-    /// Nothing: the value is taken as it is.
+    /// The value is not converted.
     Exact,
-    /// Strings, numbers and booleans, each of a fixed type. So `80` is `"80"`.
+    /// Each string, number or boolean is converted to a fixed type. So `80` means the same as `"80"`.
     Converted,
-    /// A provider decides, and there is no schema. An object may be a block: the same as a list of it, and without nulls.
+    /// A provider decides, and there is no schema. An object may be a block. So it means the same as a list of just
+    /// that object, and its null members do not count.
     Unknown,
     Typed(&'a Type, &'a Fields),
 }
@@ -27,7 +30,7 @@ impl<'a> Expected<'a> {
         Self::Typed(&field.value, &field.fields)
     }
 
-    /// Blocks, or the elements of a tuple.
+    /// The value of the blocks of one type, or of the elements of a tuple.
     pub fn sequence<'v>(self, mut elements: Vec<Value<'v>>, origin: Origin<'v>) -> Value<'v> {
         let may_be_one = matches!(self, Self::Unknown | Self::Typed(Type::Object, _)) && elements.len() == 1;
         match elements.pop_if(|only| may_be_one && matches!(only.meaning, Meaning::Members(_))) {
@@ -56,9 +59,11 @@ impl<'a> Expected<'a> {
     }
 
     fn scalar(self, value: Value<'_>) -> Value<'_> {
-        match (self, value.as_text().and_then(Number::parse)) {
-            (Self::Typed(Type::Number, _), Some(number)) => Meaning::Text(number.to_string()).at(value.origin),
-            (Self::Converted | Self::Typed(Type::String | Type::Number | Type::Bool, _), _) => value.stringified(),
+        match self {
+            Self::Typed(Type::Number, _) if let Some(number) = value.as_text().and_then(Number::parse) => {
+                Meaning::Text(number.to_string().into()).at(value.origin)
+            }
+            Self::Converted | Self::Typed(Type::String | Type::Number | Type::Bool, _) => value.stringified(),
             _ => value,
         }
     }
@@ -70,8 +75,8 @@ impl<'a> Scope<'a> {
         let meaning = match &expr.kind {
             ExprKind::Null => Meaning::Null,
             ExprKind::Bool(flag) => Meaning::Bool(*flag),
-            ExprKind::Number(number) => Meaning::Number(number.to_string()),
-            ExprKind::Text(text) => Meaning::Text(text.clone()),
+            ExprKind::Number(number) => Meaning::Number(number.as_str().into()),
+            ExprKind::Text(text) => Meaning::Text(text.into()),
             ExprKind::Template(parts) => self.template(parts),
             ExprKind::Tuple(elements) => {
                 let elements = elements.iter().map(|element| self.value(&element.value, expected.element()));
@@ -98,7 +103,9 @@ impl<'a> Scope<'a> {
             }
             ExprKind::For(each) => self.in_loop(if each.groups { "for ..." } else { "for" }, &each.head, |this| {
                 let parts = [each.key.as_ref(), Some(&each.value), each.condition.as_ref()];
-                parts.map(|part| Meaning::List(part.map(|it| this.exact(it)).into_iter().collect()).implied()).into()
+                parts
+                    .map(|part| Meaning::List(part.map(|expr| this.exact(expr)).into_iter().collect()).implied())
+                    .into()
             }),
         };
         expected.scalar(meaning.at(origin))
@@ -109,36 +116,45 @@ impl<'a> Scope<'a> {
     }
 
     fn object(&mut self, entries: &'a [Entry], expected: Expected<'_>) -> Meaning<'a> {
-        let mut object = Meaning::members(entries.iter().map(|Entry { key, value, .. }| {
+        let members = entries.iter().map(|Entry { key, value, .. }| {
             (self.exact(key).stringified(), self.value(value, expected.member(key.as_text())))
-        }));
-        if let (Meaning::Members(members), Expected::Unknown | Expected::Typed(Type::Object, _)) =
-            (&mut object, expected)
-        {
-            members.retain(|(_, value)| value.meaning != Meaning::Null);
+        });
+        let mut members = Members::new(members.collect());
+        if matches!(expected, Expected::Unknown | Expected::Typed(Type::Object, _)) {
+            members.remove_nulls();
         }
-        object
+        Meaning::Members(members)
     }
 
     fn name(&mut self, root: &'a str, steps: &'a [Step]) -> Meaning<'a> {
-        match (self.bound.iter().rposition(|name| *name == root), Reference::of(root, steps)) {
-            (Some(position), _) => self.steps(Meaning::Bound(position), steps),
-            (None, Reference::Declared(address, rest)) => {
-                let name = self.renames.get(&address).unwrap_or(&address).to_string();
-                self.steps(Meaning::Name(name), rest)
-            }
-            (None, _) => self.steps(Meaning::Name(root.to_owned()), steps),
+        if let Some(position) = self.bound.iter().rposition(|name| *name == root) {
+            return self.steps(Meaning::Bound(position), steps);
+        }
+        match Reference::of(root, steps) {
+            Reference::Declared(address, rest) => self.steps(Meaning::Name(self.renamed(&address).into()), rest),
+            _ => self.steps(Meaning::Name(root.into()), steps),
         }
     }
 
-    /// The steps are in one list with their source, however the author bracketed them.
+    /// The text of the address that a declaration has on the other side.
+    pub fn renamed(&self, address: &Address) -> String {
+        // Most addresses fit, so the string is allocated only once. Writing to a string cannot fail.
+        let mut text = String::with_capacity(64);
+        _ = write!(text, "{}", self.renames.get(address).unwrap_or(address));
+        text
+    }
+
+    /// Puts a source and all its steps into one list, so that parentheses make no difference.
     pub fn steps(&mut self, source: Meaning<'a>, steps: &'a [Step]) -> Meaning<'a> {
         let mut operands = match source {
             _ if steps.is_empty() => return source,
             Meaning::Operation(".", operands) => operands,
-            _ => vec![source.implied()],
+            _ => {
+                let mut operands = Vec::with_capacity(1 + steps.len());
+                operands.push(source.implied());
+                operands
+            }
         };
-        operands.reserve_exact(steps.len());
         operands.extend(steps.iter().map(|step| match step {
             Step::Attribute(name) => Value::text(name),
             Step::Index(key) => self.exact(key).stringified(),
@@ -162,17 +178,18 @@ impl<'a> Scope<'a> {
                 }
             };
             match (pieces.last_mut().map(|last| &mut last.meaning), piece.as_text()) {
-                (Some(Meaning::Text(last)), Some(text)) => last.push_str(text),
+                (Some(Meaning::Text(last)), Some(text)) => last.to_mut().push_str(text),
                 _ => pieces.push(piece),
             }
         }
-        match pieces.as_slice() {
-            [Value { meaning: text @ Meaning::Text(_), .. }] => text.clone(),
-            _ => Meaning::Operation("template", pieces),
+        let is_single = pieces.len() == 1;
+        match pieces.pop_if(|only| is_single && only.as_text().is_some()) {
+            Some(text) => text.meaning,
+            None => Meaning::Operation("template", pieces),
         }
     }
 
-    /// A key takes a position even where it has no name, as the library always names it.
+    /// The key takes a position in `bound` even if it has no name, because the library always names it.
     fn in_loop(
         &mut self,
         name: &'static str,
@@ -191,7 +208,7 @@ fn negated(operand: Value<'_>) -> Meaning<'_> {
     match &operand.meaning {
         Meaning::Number(digits) if digits == "0" => operand.meaning,
         Meaning::Number(digits) => {
-            Meaning::Number(digits.strip_prefix('-').map_or_else(|| format!("-{digits}"), str::to_owned))
+            Meaning::Number(digits.strip_prefix('-').map_or_else(|| format!("-{digits}"), str::to_owned).into())
         }
         _ => Meaning::Operation("-", vec![operand]),
     }

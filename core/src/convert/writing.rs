@@ -1,76 +1,105 @@
-//! One stack as the files of its target.
+//! Writes one stack in the syntax of its target.
+//!
+//! The page's first download links this file. So it takes a printer as a value, and leaves the project files to its
+//! caller.
 
-use super::{Options, Shape, Target};
+use std::collections::BTreeMap;
+
+use super::options::{Options, Shape};
+use super::target::Printer;
 use crate::cdk::{self, Providers};
-use crate::codegen::print::{python, typescript};
-use crate::codegen::program::File;
 use crate::config::{Config, Declaration};
 use crate::input::{STACK_FILE, Stack};
-use crate::project::{self, FILES_FOLDER, Project, Relocated, StatePlace};
+use crate::project::{self, FILES_FOLDER, Project, ProviderBindings, Relocated, StateLocation};
 use crate::schema::{self, ModuleSchemas, Schemas};
 use crate::source::{Content, Diagnostic, Sources, path};
-use crate::synth::Language;
 use crate::{codegen, hcl, json};
 
-/// Each file's path and text, the main one first.
-type Texts = Vec<(String, String)>;
+#[derive(Clone, Copy)]
+pub enum Syntax {
+    Hcl,
+    Json,
+    Code(Printer),
+}
 
-/// The conversion of one stack.
-pub struct Writing<'a> {
+pub struct StackWriter<'a> {
     pub sources: &'a Sources,
     pub stack: &'a Stack,
     pub schemas: &'a Schemas,
     pub options: &'a Options,
-    pub manifests: Manifests,
+    pub syntax: Syntax,
 }
 
-/// Gives a project's other files. A caller that needs none keeps their texts out of its program.
-pub type Manifests = fn(&Project<'_>) -> Vec<(&'static str, String)>;
+/// The files of one stack. The paths are relative to the stack's output folder.
+#[derive(Default)]
+pub struct StackFiles {
+    /// The path and text of each generated file, with the main file first. There may be none after an error.
+    pub texts: Vec<(String, String)>,
+    /// For code: what its manifests and its README are made from.
+    pub project: Option<Project>,
+    copies: Vec<(String, Content)>,
+    states: BTreeMap<String, Content>,
+}
 
 /// What code must know about the folder around it.
 struct Surroundings {
     has_files: bool,
-    state: StatePlace,
+    state: StateLocation,
     is_root: bool,
 }
 
-/// What differs between languages, besides their manifests.
-struct Printer {
-    print: fn(&File) -> String,
-    is_reserved: fn(&str) -> bool,
-    extension: &'static str,
-    test_module: &'static str,
-}
-
-impl Writing<'_> {
-    /// Each file's path and content, the main one first.
-    pub fn files(&self, relocated: Relocated, diagnostics: &mut Vec<Diagnostic>) -> Vec<(String, Content)> {
-        let Self { stack, options, .. } = *self;
-        let Relocated { mut config, files, states, state, is_root, has_new_backend, readers, .. } = relocated;
-        let schemas = self.schemas.for_module(&config);
-        schema::conform(&mut config, &schemas);
-        // The library has taken these arguments already, perhaps for another version, and they need no types now.
-        if stack.synthesis.is_none() || options.target.is_code() {
-            schema::check(&config, &schemas, diagnostics);
-        }
-        let surroundings = Surroundings { has_files: !files.is_empty(), state, is_root };
-        let texts = match (options.target, stack.synthesized_json()) {
-            (Target::Hcl, _) => self.hcl(config, &schemas, diagnostics),
-            (Target::Json, Some(text)) if has_new_backend || !readers.is_empty() => {
-                vec![(STACK_FILE.to_owned(), json::with_local_states(text, project::backend(&config), &readers))]
-            }
-            (Target::Json, Some(text)) => vec![(STACK_FILE.to_owned(), text.to_owned())],
-            _ => self.for_library(config, &schemas, surroundings, diagnostics),
-        };
-        let files_folder = if options.target.is_code() { FILES_FOLDER } else { "" };
-        let copies = files.into_iter().map(|(place, content)| (path::join(files_folder, &place), content));
-        let copies =
-            copies.filter(|(place, _)| !states.contains_key(place) && texts.iter().all(|(own, _)| own != place));
-        let copies = Vec::from_iter(copies);
-        texts.into_iter().map(|(path, text)| (path, Content::Text(text))).chain(copies).chain(states).collect()
+impl StackFiles {
+    fn of_texts(texts: Vec<(String, String)>) -> Self {
+        Self { texts, ..Self::default() }
     }
 
-    fn hcl(&self, mut config: Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) -> Texts {
+    fn of_json(text: String) -> Self {
+        Self::of_texts(vec![(STACK_FILE.to_owned(), text)])
+    }
+
+    /// The main file comes first. A generated file or a state replaces a copied file that has the same path.
+    pub fn into_files(self) -> impl Iterator<Item = (String, Content)> {
+        let Self { texts, mut copies, states, .. } = self;
+        copies.retain(|(file, _)| !states.contains_key(file) && texts.iter().all(|(generated, _)| generated != file));
+        texts.into_iter().map(|(file, text)| (file, Content::Text(text))).chain(copies).chain(states)
+    }
+}
+
+impl StackWriter<'_> {
+    pub fn write(&self, relocated: Relocated, diagnostics: &mut Vec<Diagnostic>) -> StackFiles {
+        let Relocated { mut config, files, states, state, is_root, has_new_backend, edits, .. } = relocated;
+        let is_code = matches!(self.syntax, Syntax::Code(_));
+        let schemas = self.schemas.for_module(&config);
+        schema::conform(&mut config, &schemas);
+        // The library has already accepted the arguments of a synthesized stack, perhaps for another provider version.
+        // They are checked again only for code, which needs their types.
+        if self.stack.synthesis.is_none() || is_code {
+            schema::check(&config, &schemas, diagnostics);
+        }
+        let written = match (self.syntax, self.stack.synthesized_json()) {
+            (Syntax::Hcl, _) => self.hcl(config, &schemas, diagnostics),
+            (Syntax::Json, Some(text)) if has_new_backend || !edits.remote_states.is_empty() => {
+                StackFiles::of_json(json::with_local_states(text, project::backend(&config), &edits.remote_states))
+            }
+            (Syntax::Json, Some(text)) => StackFiles::of_json(text.to_owned()),
+            (Syntax::Json, None) => match self.prepare_for_library(&mut config, &schemas, diagnostics) {
+                Some(providers) => StackFiles::of_json(json::write(&config, &providers, self.options.library)),
+                None => StackFiles::default(),
+            },
+            (Syntax::Code(printer), _) => match self.prepare_for_library(&mut config, &schemas, diagnostics) {
+                Some(providers) => {
+                    let surroundings = Surroundings { has_files: !files.is_empty(), state, is_root };
+                    self.code(printer, config, &providers, surroundings, diagnostics)
+                }
+                None => StackFiles::default(),
+            },
+        };
+        let files_folder = if is_code { FILES_FOLDER } else { "" };
+        let copies = files.into_iter().map(|(file, content)| (path::join(files_folder, &file), content)).collect();
+        StackFiles { copies, states, ..written }
+    }
+
+    fn hcl(&self, mut config: Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) -> StackFiles {
         diagnostics.extend(schema::choose_blocks(&mut config, schemas));
         for declaration in config.declarations.iter_mut().filter(|declaration| self.is_from_json(declaration)) {
             json::restore(&mut declaration.body);
@@ -80,7 +109,7 @@ impl Writing<'_> {
             config.rename_hashed(diagnostics);
         }
         hcl::write::check(&config, diagnostics);
-        hcl::write::files(&config, self.options.whole_project)
+        StackFiles::of_texts(hcl::write::files(&config, self.options.whole_project))
     }
 
     fn is_from_json(&self, declaration: &Declaration) -> bool {
@@ -88,54 +117,33 @@ impl Writing<'_> {
         self.stack.synthesis.is_some() || file.is_some_and(|file| file.text.trim_start().starts_with(['{', '[']))
     }
 
-    /// Code in a language, or else the JSON that such code synthesizes. Nothing if there is an error.
-    fn for_library(
+    /// The steps that code shares with the JSON that it synthesizes. The result is `None` if there is an error.
+    fn prepare_for_library<'s>(
         &self,
-        mut config: Config,
-        schemas: &ModuleSchemas<'_>,
-        surroundings: Surroundings,
+        config: &mut Config,
+        schemas: &'s ModuleSchemas<'s>,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Texts {
-        let options = self.options;
-        cdk::check(&config, diagnostics);
-        json::check_backend(&config, diagnostics);
-        json::prepare(&mut config, schemas);
-        let providers = Providers::choose(&config, schemas, options.library, options.bindings);
-        match options.target.language() {
-            _ if diagnostics.iter().any(Diagnostic::is_error) => Vec::new(),
-            Some(language) => self.code(language, config, &providers, surroundings, diagnostics),
-            None => vec![(STACK_FILE.to_owned(), json::write(&config, &providers, options.library))],
-        }
+    ) -> Option<Providers<'s>> {
+        cdk::check(config, diagnostics);
+        json::check_backend(config, diagnostics);
+        json::prepare(config, schemas);
+        let has_errors = diagnostics.iter().any(Diagnostic::is_error);
+        (!has_errors).then(|| Providers::choose(config, schemas, self.options.library, self.options.bindings))
     }
 
     fn code(
         &self,
-        language: Language,
+        printer: Printer,
         config: Config,
         providers: &Providers<'_>,
         Surroundings { has_files, state, is_root }: Surroundings,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Texts {
+    ) -> StackFiles {
         let options = self.options;
         diagnostics.extend(providers.advice());
-        let printer = match language {
-            Language::TypeScript => Printer {
-                print: typescript::print,
-                is_reserved: typescript::is_reserved,
-                extension: "ts",
-                test_module: "main.test",
-            },
-            Language::Python => Printer {
-                print: python::print,
-                is_reserved: python::is_reserved,
-                extension: "py",
-                test_module: "test_main",
-            },
-        };
-        let folder = self.stack.name.as_str();
         let construct = match &options.shape {
             Shape::Stack => None,
-            Shape::Construct { name } => Some(name.clone().unwrap_or_else(|| module_name(folder))),
+            Shape::Construct { name } => Some(name.clone().unwrap_or_else(|| module_name(&self.stack.name))),
         };
         let generating = codegen::Options {
             library: options.library,
@@ -148,33 +156,24 @@ impl Writing<'_> {
         let files = codegen::generate(&config, self.sources, providers, &generating, diagnostics);
         // Printing takes the most memory.
         drop(config);
-        let mut texts: Texts = files
-            .iter()
-            .map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)))
-            .collect();
-        if !files.is_empty() {
-            let has_tests = files.iter().any(|file| !file.tests.is_empty());
-            let name = project::package_name(folder);
-            let project = Project {
-                name,
-                language,
-                library: options.library,
-                providers,
-                state,
-                construct: construct.as_deref(),
-                is_root,
-                has_files,
-                has_tests,
-            };
-            texts.extend((self.manifests)(&project).into_iter().map(|(path, text)| (path.to_owned(), text)));
-        }
-        texts
+        let texts = files.iter().map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)));
+        let project = (!files.is_empty()).then(|| Project {
+            name: project::package_name(&self.stack.name),
+            library: options.library,
+            bindings: ProviderBindings::of(providers),
+            state,
+            construct,
+            is_root,
+            has_files,
+            has_tests: files.iter().any(|file| !file.tests.is_empty()),
+        });
+        StackFiles { texts: texts.collect(), project, ..StackFiles::default() }
     }
 }
 
-/// What a module block for this folder would likely be called.
+/// The likely name of a module block that calls this folder.
 fn module_name(folder: &str) -> String {
-    let name = folder.replace(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-', "_");
-    let name = name.trim_start_matches(|letter: char| !letter.is_ascii_alphabetic());
+    let name = folder.replace(|character: char| !character.is_ascii_alphanumeric() && character != '-', "_");
+    let name = name.trim_start_matches(|character: char| !character.is_ascii_alphabetic());
     if name.is_empty() { "component" } else { name }.to_owned()
 }

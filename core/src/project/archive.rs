@@ -1,4 +1,4 @@
-//! Looks for private files in an archive, since an asset may be one of a whole folder.
+//! Looks for private files in an archive, because an asset may be an archive of a whole folder.
 
 use std::io::{Cursor, Read};
 
@@ -6,12 +6,12 @@ use crate::input::is_variable_file;
 use crate::source::limits;
 use crate::source::private::is_private;
 
-/// As much of each entry as is searched for a key.
+/// How much of each entry is searched for a key.
 const OPENING_BYTES: u64 = 8 << 10;
 const ZIP: &[u8] = b"PK";
 const GZIP: &[u8] = b"\x1f\x8b";
 
-/// Whether a file with this start is a zip, a tar or a gzipped tar.
+/// Whether a file that starts with these bytes is a zip, a tar or a gzipped tar.
 pub fn is_archive(opening: &[u8]) -> bool {
     opening.starts_with(ZIP) || opening.starts_with(GZIP) || opening.get(257..262) == Some(b"ustar")
 }

@@ -2,28 +2,29 @@
 
 use crate::source::{Code, Diagnostic, Severity, Span};
 
-/// What shows that Terraform has run in a folder.
+/// Whether a module is deployed, as far as its folder shows.
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Deployment {
-    /// Nothing does, so there is no resource that a plan could change.
+    /// There is no sign of a state, so there is no resource that a plan could change.
     #[default]
     None,
-    /// It has a backend, whose state cannot be seen.
+    /// The module has a backend, whose state Twinform cannot see.
     Possible,
-    /// It has a local state, and the first plan must be empty.
+    /// The module has a local state, so the first plan must be empty.
     Certain,
 }
 
+/// What happens when Terraform runs in the new folder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Harm {
-    /// Terraform stops with an error, or does again what it has done.
+    /// Terraform stops with an error, or repeats a harmless step such as an upload.
     Visible,
     /// Terraform makes a plan that changes or destroys something.
     Silent,
 }
 
 impl Deployment {
-    /// An error wherever something that runs could suffer.
+    /// Gives an error if deployed resources could be harmed, and otherwise a warning.
     pub fn risk(
         self,
         code: Code,

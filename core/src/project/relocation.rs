@@ -1,228 +1,206 @@
-//! What must change, and what must go along, when the stacks of an input are to run in new folders.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! Decides what must change and what must be copied, so that the stacks of an input can run in new folders.
 
 use serde::{Deserialize, Serialize};
 
-use super::carry::{self, Carried, Setting};
+use super::carry::CarryOptions;
 use super::deployment::Deployment;
-use super::state::{self, StateMove, StatePlace, States};
-use super::{Form, home};
-use crate::config::Config;
+use super::folders::{OutputKind, names_in, source_folder};
+use super::relocated::{ConfigEdits, Relocated};
+use super::state::{self, StateMove, States};
 use crate::input::{Input, STACK_FILE, Stack, is_variable_file_by_default};
 use crate::source::{Code, Content, Diagnostic, Workspace, path};
 
 /// Where a result goes, if the workspace is the user's own disk.
 #[derive(Debug, Default, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Destination {
-    /// The caller gets the files, and puts them somewhere.
+    /// The caller gets the files, and decides where to put them.
     #[default]
     Unknown,
-    /// The workspace's path of the output folder.
+    /// The workspace path of the output folder.
     Folder(String),
-    /// The main file is printed. This is what makes a path of the workspace an absolute one.
+    /// The main file is printed. `disk_root` is the prefix that turns a workspace path into an absolute path.
     Printed { disk_root: String },
 }
 
 pub struct Relocation<'a> {
     pub workspace: &'a dyn Workspace,
     pub input: &'a Input,
-    /// Each stack's own, from the output folder.
-    pub folders: Vec<String>,
-    pub form: Form,
+    pub output_kind: OutputKind,
     pub is_class: bool,
     pub is_whole_project: bool,
     pub include: &'a [String],
     pub destination: &'a Destination,
 }
 
-/// One stack, ready for its new folder.
-#[derive(Default)]
-pub struct Relocated {
-    pub config: Config,
-    /// By their paths from the folder that Terraform runs in.
-    pub files: BTreeMap<String, Content>,
-    /// By their paths from the stack's output folder.
-    pub states: BTreeMap<String, Content>,
-    pub state: StatePlace,
-    /// About the state, for when there is a result.
-    pub notice: Option<Diagnostic>,
-    /// Terraform runs in this module's folder, which a module that is only called never sees.
-    pub is_root: bool,
-    pub has_new_backend: bool,
-    /// The new path in each `terraform_remote_state` that has one, by its name.
-    pub readers: Vec<(String, String)>,
-    /// The workspace's files that Git must not add, whatever they hold.
-    pub ignored: BTreeSet<String>,
-    /// Where the first apply will make a state, from the output folder.
-    pub future_state: Option<String>,
-    /// As in [`Carried`].
-    pub folders: BTreeSet<String>,
-    /// As in [`Carried`].
-    pub absent: BTreeSet<String>,
-    /// The workspace's paths of the files that are carried.
-    pub carried: Vec<String>,
+/// Where one stack and its states go.
+pub struct StackPlan<'a> {
+    pub stack: &'a Stack,
+    /// The stack's folder, relative to the output folder.
+    pub folder: String,
+    states: States,
+    state_move: StateMove,
 }
 
-impl Relocation<'_> {
-    /// The result gives each stack by its position, since all at once would take much memory.
-    pub fn stacks(&self) -> impl Fn(usize, &Stack, &mut Vec<Diagnostic>) -> Relocated {
-        let states = Vec::from_iter(self.input.stacks.iter().map(|stack| self.states(stack)));
-        move |position, stack, diagnostics| self.relocate(position, stack, &states, diagnostics)
-    }
-
-    fn states(&self, stack: &Stack) -> (States, StateMove) {
-        let (workspace, mut states) = (self.workspace, States::find(self.workspace, stack));
-        let is_deployed = states.is_elsewhere || states.files().next().is_some();
-        if let Some(block) = is_deployed.then(|| state::missing_block(workspace, self.input, stack)).flatten() {
-            let message =
-                format!("This is only a part of its module. With the module's state, a plan would destroy {block}.");
-            let error = self
-                .is_whole_project
-                .then(|| Diagnostic::error(Code::PartialModule, None, message, "Convert the module's folder."));
-            states =
-                States { diagnostics: Vec::from_iter(error), is_elsewhere: states.is_elsewhere, ..States::default() };
-        }
-        if let Some(file) = states.unclaimed.first().filter(|_| self.form == Form::Code && self.is_whole_project) {
-            let message = format!("{} is a state that the module's backend does not name.", path::file_name(file));
-            let remedy = "If it is this module's, write its path into a local backend. If not, move it away.";
-            states.diagnostics.push(Diagnostic::error(Code::UnclaimedState, None, message, remedy));
-        }
-        let has_readers = stack.config.index().keys().any(|address| address.name().starts_with("cross-stack-output-"));
-        let is_read_along = |path: &String| self.input.stacks.iter().any(|other| state::is_read_by(other, path));
-        // The library's own JSON changes only for a state that exists.
-        let is_shared =
-            has_readers && (!states.path.iter().any(is_read_along) || self.form == Form::Json && !states.exists);
-        let moved = match self.destination {
-            Destination::Printed { disk_root } if states.files().next().is_some() => {
-                StateMove::in_place(&states, self.form, disk_root)
-                    .filter(|_| states.computed.is_empty())
-                    .unwrap_or_else(|| {
-                        let message =
-                            "This text finds the local state only in the folder that Terraform runs in today.";
-                        states.diagnostics.push(Diagnostic::warning(
-                            Code::StateNeedsSameFolder,
-                            None,
-                            message,
-                            "For any other folder, give --out.",
-                        ));
-                        StateMove::default()
-                    })
-            }
-            _ => StateMove::to_folder(workspace, stack, &states, self.form, is_shared),
+impl<'a> Relocation<'a> {
+    /// `folders` has the output folder of each stack. All stacks are planned first, because one may read another's
+    /// state.
+    pub fn plan(&self, folders: Vec<String>) -> Vec<StackPlan<'a>> {
+        let plan_stack = |(stack, folder)| {
+            let mut states = self.find_states(stack);
+            let state_move = self.move_states(stack, &mut states);
+            StackPlan { stack, folder, states, state_move }
         };
-        (states, moved)
+        self.input.stacks.iter().zip(folders).map(plan_stack).collect()
     }
 
-    fn relocate(
+    pub fn relocate(
         &self,
-        position: usize,
-        stack: &Stack,
-        all: &[(States, StateMove)],
+        plan: &StackPlan<'_>,
+        all: &[StackPlan<'_>],
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Relocated {
-        let (Some((states, moved)), Some(folder)) = (all.get(position), self.folders.get(position)) else {
-            return Relocated::default();
-        };
+        let StackPlan { stack, folder, states, state_move } = plan;
         let mut config = stack.config.clone();
         diagnostics.extend(states.diagnostics.iter().cloned());
-        let has_new_backend = moved.apply(&mut config, stack);
-        let notice = moved.notice(&config, stack, states, self.form);
+        let has_new_backend = state_move.backend.apply(&mut config);
+        let state_notice = state::notice(state_move, &config, stack, states, self.output_kind);
 
-        let has_state = states.files().next().is_some();
-        let names = self.workspace.list(home(self.workspace, stack)).unwrap_or_default();
-        let is_root = has_state
-            || stack.synthesis.is_some()
-            || state::backend(&stack.config).is_some()
-            || names.iter().any(|name| is_variable_file_by_default(name));
-        let is_called = self.is_class && !is_root;
+        let is_root = self.is_root(stack, states);
         let may_be_deployed =
-            has_state || states.is_elsewhere || states.is_of_project && state::backend(&config).is_some();
+            states.has_files() || states.is_elsewhere || states.is_of_project && state::backend(&config).is_some();
         let deployment = match self.destination {
-            // Nothing is copied, and printed HCL may well run in the same folder.
+            // Nothing is copied, and the user may well run the printed HCL in the same folder.
             Destination::Printed { .. } if !self.is_class => Deployment::None,
-            _ if has_state => Deployment::Certain,
+            _ if states.has_files() => Deployment::Certain,
             _ if may_be_deployed => Deployment::Possible,
             _ => Deployment::None,
         };
 
-        let own_folder = path::join(folder, self.form.working_folder());
-        let working_folder = match self.destination {
-            Destination::Folder(top) => Some(path::join(top, &own_folder)),
-            _ => None,
-        };
-        let new_path = |written: &str, file: Option<&str>| {
-            let mut others = all.iter().zip(&self.folders).filter(|((it, _), _)| it.path.as_deref() == Some(written));
-            let along = others.find_map(|((_, moved), folder)| Some(path::join(folder, moved.default.as_ref()?)));
-            match (along.filter(|_| stack.synthesis.is_some()), self.destination) {
-                (Some(new), _) => Some(path::relative(&own_folder, &new)),
-                (None, Destination::Printed { disk_root }) => Some(format!("{disk_root}{}", file?)),
-                (None, _) => Some(path::relative(working_folder.as_ref()?, file?)),
-            }
-        };
-        let readers =
-            state::point_readers(self.workspace, &stack.folder, &mut config, new_path, deployment, diagnostics);
+        let new_path = |written: &str, file: Option<&str>| self.remote_state_path(plan, all, written, file);
+        let remote_states =
+            state::remote_state_paths(self.workspace, &stack.folder, &config, new_path, deployment, diagnostics);
+        state::set_remote_state_paths(&mut config, &remote_states);
 
-        let setting = Setting {
+        let working_folder = self.working_folder_in_workspace(folder);
+        let options = CarryOptions {
             include: self.include,
             deployment,
             working_folder: working_folder.as_deref(),
-            main_file: if self.form == Form::Hcl { "main.tf" } else { STACK_FILE },
-            is_called,
+            main_file: if self.output_kind == OutputKind::Hcl { "main.tf" } else { STACK_FILE },
+            is_called: self.is_class && !is_root,
+            is_verbatim: self.output_kind.is_verbatim(stack),
             may_lack_files: self.is_whole_project && *self.destination == Destination::Unknown,
         };
-        let is_verbatim = self.form == Form::Json && stack.synthesized_json().is_some();
-        let mut relocated = with_files(self.workspace, stack, config, setting, is_verbatim, diagnostics);
+        let mut relocated = Relocated::with_files(self.workspace, stack, config, options, diagnostics);
         if may_be_deployed {
-            diagnostics.iter_mut().for_each(|it| it.for_deployment(self.form == Form::Json));
+            let is_json = self.output_kind == OutputKind::Json;
+            diagnostics.iter_mut().for_each(|diagnostic| diagnostic.for_deployment(is_json));
         }
-        relocated.ignored.extend(moved.files.values().cloned());
+        relocated.ignored.extend(state_move.files.values().cloned());
         Relocated {
-            states: moved.files.iter().map(|(place, file)| (place.clone(), Content::Copy(file.clone()))).collect(),
-            future_state: state::future_file(&relocated.config, &own_folder).filter(|_| !states.exists),
-            state: moved.place(&relocated.config, states),
-            notice,
+            edits: ConfigEdits { backend: state_move.backend.clone(), remote_states, ..relocated.edits },
+            states: state_move.files.iter().map(|(new, old)| (new.clone(), Content::Copy(old.clone()))).collect(),
+            future_state: state::future_file(&relocated.config, &self.working_folder(folder))
+                .filter(|_| !states.exists),
+            state: state_move.location(&relocated.config, states),
+            state_notice,
             is_root,
             has_new_backend,
-            readers,
             ..relocated
         }
     }
-}
 
-/// For a caller that sees to the state itself. `is_verbatim`: the text stays the library's, so no path can follow a file.
-pub fn with_files(
-    workspace: &dyn Workspace,
-    stack: &Stack,
-    mut config: Config,
-    setting: Setting<'_>,
-    is_verbatim: bool,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Relocated {
-    let (workspace, unchanged) = (&stack.workspace(workspace), is_verbatim.then(|| config.clone()));
-    let mut carried = carry::carry(workspace, stack, &mut config, setting, diagnostics);
-    if is_verbatim && carried.has_moved {
-        let message = "This stack reads files from outside its folder, and the library's JSON cannot follow them.";
-        diagnostics.push(setting.deployment.risk(
-            Code::OutsideFileInJson,
-            super::Harm::Visible,
-            None,
-            message,
-            "Convert it with --to hcl.",
-        ));
-        carried.files.retain(|place, _| path::below(place, carry::OUTSIDE).is_none());
+    fn find_states(&self, stack: &Stack) -> States {
+        let mut states = States::find(self.workspace, stack);
+        if (states.is_elsewhere || states.has_files())
+            && let Some(block) = state::missing_block(self.workspace, self.input, stack)
+        {
+            states = States { is_elsewhere: states.is_elsewhere, ..States::default() };
+            if self.is_whole_project {
+                let message = format!(
+                    "This is only a part of its module. With the module's state, a plan would destroy {block}."
+                );
+                let remedy = "Convert the module's folder.";
+                states.diagnostics.push(Diagnostic::error(Code::PartialModule, None, message, remedy));
+            }
+        }
+        if self.output_kind == OutputKind::Code
+            && self.is_whole_project
+            && let Some(file) = states.unclaimed.first()
+        {
+            let message = format!("{} is a state that the module's backend does not name.", path::file_name(file));
+            let remedy =
+                "If it is this module's state, write its path into a local backend. If it is not, move it away.";
+            states.diagnostics.push(Diagnostic::error(Code::UnclaimedState, None, message, remedy));
+        }
+        states
     }
-    let mut files = carry::copies(workspace, &carried.files, diagnostics);
-    files.extend(stack.synthesis.iter().flat_map(|synthesis| synthesis.files.clone()));
-    let config = unchanged.unwrap_or(config);
-    let Carried { files: carried, ignored, folders, absent, .. } = carried;
-    Relocated {
-        config,
-        files,
-        ignored,
-        folders,
-        absent,
-        carried: carried.into_values().collect(),
-        ..Relocated::default()
+
+    fn move_states(&self, stack: &Stack, states: &mut States) -> StateMove {
+        let disk_root = match self.destination {
+            Destination::Printed { disk_root } if states.has_files() => disk_root,
+            _ => {
+                return StateMove::to_folder(
+                    self.workspace,
+                    stack,
+                    states,
+                    self.output_kind,
+                    self.is_shared(stack, states),
+                );
+            }
+        };
+        StateMove::in_place(stack, states, self.output_kind, disk_root).unwrap_or_else(|| {
+            let message = "The printed result finds the local state only in the folder that Terraform runs in today.";
+            let remedy = "To run it in any other folder, convert with --out.";
+            states.diagnostics.push(Diagnostic::warning(Code::StateNeedsSameFolder, None, message, remedy));
+            StateMove::default()
+        })
+    }
+
+    /// Whether another stack will go on reading this stack's state at its old path.
+    fn is_shared(&self, stack: &Stack, states: &States) -> bool {
+        let mut addresses = stack.config.declarations.iter().filter_map(|declaration| declaration.address());
+        if !addresses.any(|address| address.name().starts_with("cross-stack-output-")) {
+            return false;
+        }
+        let has_converted_reader = |path: &String| self.input.stacks.iter().any(|other| state::is_read_by(other, path));
+        // The library's own JSON is changed only for a state that exists.
+        !states.path.iter().any(has_converted_reader) || self.output_kind == OutputKind::Json && !states.exists
+    }
+
+    fn is_root(&self, stack: &Stack, states: &States) -> bool {
+        let names = names_in(self.workspace, source_folder(self.workspace, stack));
+        states.has_files()
+            || stack.synthesis.is_some()
+            || state::backend(&stack.config).is_some()
+            || names.iter().any(|name| is_variable_file_by_default(name))
+    }
+
+    /// The path from the new folder of `reader` to a state that it reads. `written` is the path in its configuration,
+    /// and `file` is the workspace path, if a state is there.
+    fn remote_state_path(
+        &self,
+        reader: &StackPlan<'_>,
+        all: &[StackPlan<'_>],
+        written: &str,
+        file: Option<&str>,
+    ) -> Option<String> {
+        let mut owners = all.iter().filter(|owner| owner.states.path.as_deref() == Some(written));
+        let moved = owners.find_map(|owner| Some(path::join(&owner.folder, owner.state_move.default_state.as_ref()?)));
+        match (moved.filter(|_| reader.stack.synthesis.is_some()), self.destination) {
+            (Some(moved), _) => Some(path::relative(&self.working_folder(&reader.folder), &moved)),
+            (None, Destination::Printed { disk_root }) => Some(format!("{disk_root}{}", file?)),
+            (None, _) => Some(path::relative(&self.working_folder_in_workspace(&reader.folder)?, file?)),
+        }
+    }
+
+    /// The folder that Terraform will run in, relative to the output folder.
+    fn working_folder(&self, stack_folder: &str) -> String {
+        path::join(stack_folder, self.output_kind.working_folder())
+    }
+
+    fn working_folder_in_workspace(&self, stack_folder: &str) -> Option<String> {
+        let Destination::Folder(output_folder) = self.destination else { return None };
+        Some(path::join(output_folder, &self.working_folder(stack_folder)))
     }
 }

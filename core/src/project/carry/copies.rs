@@ -1,4 +1,4 @@
-//! What the carried files become in the output.
+//! Turns the files to copy into files of the output.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,33 +7,36 @@ use crate::source::{Content, Diagnostic, Overlay, Workspace, decode, limits, pat
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// A file that Terraform is to read gets a name and a text that it can read.
+/// `carried` has the workspace path of each file by its new path. A file that Terraform must parse gets a name and an
+/// encoding that Terraform accepts.
 pub fn copies(
     workspace: &Overlay<'_>,
     carried: &BTreeMap<String, String>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> BTreeMap<String, Content> {
-    let folders =
-        BTreeSet::from_iter(carried.keys().filter(|it| is_usual_configuration(it)).map(|it| path::parent(it)));
-    let copy = |(place, source): (&String, &String)| {
-        let name = path::file_name(place);
+    let module_folders =
+        BTreeSet::from_iter(carried.keys().filter(|file| is_usual_configuration(file)).map(|file| path::parent(file)));
+    let copy = |(file, source): (&String, &String)| {
+        let (folder, name) = (path::parent(file), path::file_name(file));
         if !is_configuration_file(name) && !is_variable_file_by_default(name) {
-            return (place.clone(), workspace.content(source));
+            return (file.clone(), workspace.content(source));
         }
-        let bytes = workspace.read(source, limits::MODULE_BYTES).unwrap_or_default();
-        // Terraform does not mind a byte order mark.
-        let is_new = |text: &String| {
-            bytes.len() <= limits::MODULE_BYTES
-                && text.as_bytes() != bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes)
-        };
-        let cleaned = decode(&bytes).map(without_fence).filter(is_new);
-        let usual = Some(path::join(path::parent(place), &usual_name(name))).filter(|it| !carried.contains_key(it));
-        if usual.is_some() && (is_variable_file_by_default(name) || folders.contains(path::parent(place))) {
-            diagnostics.push(unusual_case(place).harming_deployment());
+        let renamed = Some(path::join(folder, &usual_name(name))).filter(|usual| !carried.contains_key(usual));
+        if renamed.is_some() && (is_variable_file_by_default(name) || module_folders.contains(folder)) {
+            diagnostics.push(unusual_case(file).harming_deployment());
         }
-        (usual.unwrap_or_else(|| place.clone()), cleaned.map_or_else(|| workspace.content(source), Content::Text))
+        let content = cleaned_text(workspace, source).map_or_else(|| workspace.content(source), Content::Text);
+        (renamed.unwrap_or_else(|| file.clone()), content)
     };
     carried.iter().map(copy).collect()
+}
+
+/// The file's text in UTF-8 and without a Markdown fence, if that differs from the file.
+fn cleaned_text(workspace: &Overlay<'_>, file: &str) -> Option<String> {
+    let bytes = workspace.read(file, limits::MODULE_BYTES).ok().filter(|bytes| bytes.len() <= limits::MODULE_BYTES)?;
+    // Terraform accepts a byte order mark.
+    let original = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&bytes);
+    decode(&bytes).map(without_fence).filter(|text| text.as_bytes() != original)
 }
 
 fn is_usual_configuration(file: &str) -> bool {

@@ -1,55 +1,64 @@
-//! Decides, for each mention of a path, which files go along and which are left.
+//! Decides, for each mention of a path, which files are copied and which are omitted.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::left::{Left, Reason};
 use super::mentions::{self, Certainty, Mention, Usage, is_asset};
-use super::modules::Tree;
-use super::search::{Caution, Match, Search, is_of_tools};
-use super::{OUTSIDE, Setting};
+use super::omitted::{Omitted, Reason};
+use super::options::CarryOptions;
+use super::redirect::EXTERNAL_FOLDER;
+use super::search::{Caution, Match, Search, is_tool_entry};
+use super::tree::{ROOT, Tree};
 use crate::input::{is_configuration_file, is_variable_file};
 use crate::project::deployment::Harm;
+use crate::project::folders::names_in;
 use crate::source::private::is_state_name;
 use crate::source::{Code, Diagnostic, EntryKind, Span, path};
 
-const SCRIPTS: [&str; 7] = [".bash", ".js", ".mjs", ".ps1", ".py", ".rb", ".sh"];
+const SCRIPT_EXTENSIONS: [&str; 7] = [".bash", ".js", ".mjs", ".ps1", ".py", ".rb", ".sh"];
 
-/// Paths are those of the workspace.
+/// All files and folders are given by their workspace paths.
 #[derive(Default)]
 pub struct Gathered {
-    /// By the position of the module from whose folder their paths start.
+    /// The files to copy, by the index of the module in whose folder their written paths start.
     pub files: BTreeMap<usize, BTreeSet<String>>,
-    pub moved: Moved,
-    pub left: Left,
+    pub external: External,
+    pub omitted: Omitted,
     pub ignored: BTreeSet<String>,
     pub folders: BTreeSet<String>,
 }
 
-/// What goes under [`OUTSIDE`].
+/// What goes into [`EXTERNAL_FOLDER`].
 #[derive(Default)]
-pub struct Moved {
+pub struct External {
     pub files: BTreeSet<String>,
-    /// The module sources and the paths that lead to them, as the root has written them.
+    /// The module sources that lead to the files, as they are written in the root.
     pub sources: BTreeSet<String>,
+    /// The same for the paths in file functions.
     pub paths: BTreeSet<String>,
 }
 
 pub fn gather(
     search: &mut Search<'_>,
     tree: &Tree<'_>,
-    setting: Setting<'_>,
+    options: CarryOptions<'_>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Gathered {
     let mentions = mentions::find(search.workspace, tree);
-    let module_folders = tree.modules.iter().flat_map(|it| path::ancestors(&it.folder)).collect();
-    let mut gatherer = Gatherer { search, tree, module_folders, setting, gathered: Gathered::default(), diagnostics };
+    let module_folders = tree.modules.iter().flat_map(|module| path::ancestors(&module.folder)).collect();
+    let mut gatherer = Gatherer { search, tree, module_folders, options, gathered: Gathered::default(), diagnostics };
     mentions.iter().for_each(|mention| gatherer.follow(mention));
     gatherer.gathered
 }
 
-pub fn is_copied_outside(written: &str, span: Span) -> Diagnostic {
-    let message = format!("{written} needs files from outside the module's folder. They are copied to {OUTSIDE}/.");
-    Diagnostic::notice(Code::OutsideFileCopied, span, message, "The path follows them, so what is read stays the same.")
+pub fn external_notice(written: &str, span: Span) -> Diagnostic {
+    let message =
+        format!("{written} needs files from outside the module's folder. They are copied to {EXTERNAL_FOLDER}/.");
+    Diagnostic::notice(
+        Code::OutsideFileCopied,
+        span,
+        message,
+        "The path now points at the copies, so Terraform reads the same files.",
+    )
 }
 
 struct Gatherer<'a, 's> {
@@ -57,156 +66,172 @@ struct Gatherer<'a, 's> {
     tree: &'a Tree<'a>,
     /// Each folder that is a module's, or holds one.
     module_folders: BTreeSet<&'a str>,
-    setting: Setting<'a>,
+    options: CarryOptions<'a>,
     gathered: Gathered,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
+/// What happens to one file that a path matches.
+enum Decision {
+    Copy,
+    /// The file is not copied, and the user is told.
+    Omit(Reason),
+    /// The file is not copied, and there is nothing to tell.
+    Skip,
+}
+
 impl Gatherer<'_, '_> {
     fn follow(&mut self, mention: &Mention) {
-        let Mention { place, usage, certainty, span, .. } = mention;
-        let (root, own) = (self.search.root, self.tree.folder(place.anchor));
-        let harm = if *usage == Usage::LookedFor { Harm::Silent } else { Harm::Visible };
-        let top = path::resolve(own, &place.fixed).filter(|top| self.search.workspace.kind(top).is_some());
-        let Some(top) = top else {
-            self.search.absent.insert(path::join(own, &place.fixed));
-            return self.report_absence(mention);
+        let (root, workspace) = (self.search.root, self.search.workspace);
+        let Some(module_folder) = self.tree.folder(mention.path.anchor) else {
+            return self.diagnostics.push(Diagnostic::internal("a path starts in a module that was not read"));
         };
-        if !place.is_bounded {
-            return self.leave_folder(mention, &top, Reason::UnknownPath, harm);
+        // `target` is the file or folder that the path names, or the folder that its glob starts in.
+        let target =
+            path::resolve(module_folder, &mention.path.fixed).filter(|target| workspace.kind(target).is_some());
+        let Some(target) = target else {
+            self.search.absent.insert(path::join(module_folder, &mention.path.fixed));
+            return self.report_missing(mention);
+        };
+        if !mention.path.is_bounded {
+            return self.omit_contents(mention, &target, Reason::UnknownPath);
         }
-        if *usage == Usage::Word && place.glob.is_none() && self.search.workspace.kind(&top) == Some(EntryKind::Folder)
+        if mention.usage == Usage::Word
+            && mention.path.glob.is_none()
+            && workspace.kind(&target) == Some(EntryKind::Folder)
         {
-            let is_below = path::below(&top, root).is_some_and(|rest| !rest.is_empty());
-            if is_below {
-                self.gathered.left.add(*span, Reason::Unsure, harm, path::relative(root, &top));
+            if path::below(&target, root).is_some_and(|rest| !rest.is_empty()) {
+                self.omit(mention, &target, Reason::AmbiguousWord, harm_of(mention));
             }
             return;
         }
-        if matches!(usage, Usage::Word | Usage::Path) && SCRIPTS.iter().any(|ending| top.ends_with(ending)) {
-            self.leave_folder(mention, path::parent(&top), Reason::BesideScript, harm);
-        }
-        let is_inside = path::below(&top, root).is_some();
-        let home = if is_inside || path::below(&top, own).is_some() { own } else { &top };
-        let found = self.matches(mention, &top, home);
-        let leaves_root =
-            |written: &&String| path::resolve(root, written).is_some_and(|it| path::below(&it, root).is_none());
-        let written = mention.written.as_ref().filter(leaves_root);
-        if place.anchor == 0 && !is_inside && written.is_none() {
-            if !found.is_empty() {
-                self.keep_outside(mention, &top, harm);
-            }
-            return;
+        if matches!(mention.usage, Usage::Word | Usage::Path)
+            && SCRIPT_EXTENSIONS.iter().any(|ending| target.ends_with(ending))
+        {
+            self.omit_contents(mention, path::parent(&target), Reason::BesideScript);
         }
 
-        let mut files = BTreeSet::new();
-        let is_named = mention.certainty == Certainty::Fixed && place.glob.is_none();
-        for Match { file, caution } in found {
-            let is_own = path::parent(&file) == root && written.is_none();
-            let reason = match caution {
-                _ if is_own && is_configuration_file(path::file_name(&file)) => {
-                    self.report_own_file(mention, path::file_name(&file));
-                    continue;
-                }
-                // The stack's own state goes where its backend says.
-                _ if is_state_name(path::parts(&path::relative(root, &file)).next().unwrap_or_default()) => continue,
-                _ if *usage == Usage::Written && *certainty != Certainty::Possible && place.glob.is_none() => None,
-                Some(_) if is_named && file == top && !is_state_name(path::file_name(&file)) => None,
-                Some(Caution::Private) => Some(Reason::Private),
-                Some(Caution::Linked) => Some(Reason::Linked),
-                Some(Caution::OfTools) => Some(Reason::OfTools),
-                None => (mention.certainty == Certainty::Possible).then_some(Reason::OtherValue),
-            };
-            match reason {
-                None => {
-                    let is_ignored = caution == Some(Caution::Linked) || *usage == Usage::Written;
-                    self.gathered.ignored.extend(is_ignored.then(|| file.clone()));
-                    files.insert(file);
-                }
-                Some(_) if *usage == Usage::File && file != top => {}
-                Some(reason) => {
-                    // A provider takes a folder as it finds it.
-                    let is_in_folder = place.glob.is_none() && file != top;
-                    let harm = if is_in_folder && *usage == Usage::Folder { Harm::Silent } else { harm };
-                    let is_possible = mention.certainty == Certainty::Possible;
-                    let reason = if is_possible { Reason::OtherValue } else { reason };
-                    self.gathered.left.add(*span, reason, harm, path::relative(root, &file));
-                }
+        let matches = self.matches(mention, &target, module_folder);
+        let is_outside = |file: &str| path::below(file, root).is_none();
+        let redirected = mention
+            .written
+            .as_ref()
+            .filter(|written| path::resolve(root, written).is_some_and(|file| is_outside(&file)));
+        if mention.path.anchor == ROOT && is_outside(&target) && redirected.is_none() {
+            if !matches.is_empty() {
+                self.report_outside(mention, &target);
             }
+            return;
         }
-        let finds_new_file = |glob: &String| top == root && fast_glob::glob_match(glob, self.setting.main_file);
-        if *usage == Usage::LookedFor
-            && mention.certainty != Certainty::Possible
-            && place.glob.iter().any(finds_new_file)
-        {
-            self.report_own_file(mention, self.setting.main_file);
+        let mut files = self.choose(mention, &target, matches, redirected.is_some());
+        if target == root && self.lists_main_file(mention) {
+            self.report_own_file(mention, self.options.main_file);
         }
-        match written {
+        match redirected {
             Some(written) if mention.certainty != Certainty::Possible => {
-                self.diagnostics.push(is_copied_outside(written, *span));
-                self.gathered.moved.paths.insert(written.clone());
-                self.gathered.moved.files.append(&mut files);
+                self.diagnostics.push(external_notice(written, mention.span));
+                self.gathered.external.paths.insert(written.clone());
+                self.gathered.external.files.append(&mut files);
             }
-            _ => self.gathered.files.entry(place.anchor).or_default().append(&mut files),
+            _ => self.gathered.files.entry(mention.path.anchor).or_default().append(&mut files),
         }
     }
 
-    fn matches(&mut self, Mention { place, usage, certainty, .. }: &Mention, top: &str, home: &str) -> Vec<Match> {
-        let is_module = |folder: &str| path::below(folder, top).is_some();
-        let glob = match (&place.glob, self.search.workspace.kind(top), usage) {
-            (None, Some(EntryKind::File), _) => return vec![self.search.one(top, home)],
+    fn matches(&mut self, mention: &Mention, target: &str, module_folder: &str) -> Vec<Match> {
+        let root = self.search.root;
+        let is_in = |folder: &str| path::below(target, folder).is_some();
+        let boundary = if is_in(root) || is_in(module_folder) { module_folder } else { target };
+        let holds = |folder: &str| path::below(folder, target).is_some();
+        let glob = match (&mention.path.glob, self.search.workspace.kind(target), mention.usage) {
+            (None, Some(EntryKind::File), _) => return vec![self.search.one(target, boundary)],
+            // A name without an extension may be that of a folder.
             (Some(glob), _, Usage::Path | Usage::Folder)
                 if !path::file_name(glob).contains('.') && !glob.contains("**") =>
             {
-                let found = [glob.clone(), format!("{glob}/**")].map(|glob| self.search.matching(top, &glob, home));
-                return found.concat();
+                return [glob, &format!("{glob}/**")].map(|glob| self.search.matching(target, glob, boundary)).concat();
             }
             (Some(glob), ..) => glob.as_str(),
             // The module's own folder is named for many reasons, and only a few arguments read it.
-            (None, _, Usage::Path) if is_module(self.search.root) || is_module(self.tree.folder(place.anchor)) => {
-                return Vec::new();
-            }
+            (None, _, Usage::Path) if holds(root) || holds(module_folder) => return Vec::new(),
             (None, _, Usage::Path | Usage::Folder) => "**",
             (None, ..) => return Vec::new(),
         };
-        if glob.starts_with("**") && *certainty != Certainty::Possible {
-            self.gathered.folders.insert(top.to_owned());
+        if glob.starts_with("**") && mention.certainty != Certainty::Possible {
+            self.gathered.folders.insert(target.to_owned());
         }
-        self.search.matching(top, glob, home).to_vec()
+        self.search.matching(target, glob, boundary).to_vec()
     }
 
-    /// Names what is in a folder, where it is not known which of that is read.
-    fn leave_folder(&mut self, mention: &Mention, top: &str, reason: Reason, harm: Harm) {
-        let is_about_module = |name: &str| {
-            let name = name.to_lowercase();
-            is_configuration_file(&name)
-                || is_variable_file(&name)
-                || is_state_name(&name)
-                || is_of_tools(&name)
-                || name.starts_with('.') && !name.starts_with(".env")
-                || ["readme", "changelog", "license", "makefile"].iter().any(|it| name.starts_with(it))
-        };
-        let names = self.search.workspace.list(top).unwrap_or_default();
-        for name in names.iter().filter(|name| mention.usage != Usage::File && !is_about_module(name)) {
-            let entry = path::join(top, name);
+    /// Returns the matches that are copied, and reports the others.
+    fn choose(
+        &mut self,
+        mention: &Mention,
+        target: &str,
+        matches: Vec<Match>,
+        is_redirected: bool,
+    ) -> BTreeSet<String> {
+        let mut files = BTreeSet::new();
+        for found in matches {
+            let name = path::file_name(&found.file);
+            if path::parent(&found.file) == self.search.root && !is_redirected && is_configuration_file(name) {
+                self.report_own_file(mention, name);
+                continue;
+            }
+            match decide(mention, self.search.root, target, &found) {
+                Decision::Copy => {
+                    if found.caution == Some(Caution::Linked) || mention.usage == Usage::Written {
+                        self.gathered.ignored.insert(found.file.clone());
+                    }
+                    files.insert(found.file);
+                }
+                Decision::Omit(reason) => {
+                    // A provider takes a folder as it finds it, and does not notice a missing file.
+                    let is_in_folder =
+                        mention.usage == Usage::Folder && mention.path.glob.is_none() && found.file != target;
+                    self.omit(mention, &found.file, reason, if is_in_folder { Harm::Silent } else { harm_of(mention) });
+                }
+                Decision::Skip => {}
+            }
+        }
+        files
+    }
+
+    /// Whether a listing of the root's folder will find the new configuration file.
+    fn lists_main_file(&self, mention: &Mention) -> bool {
+        mention.usage == Usage::LookedFor
+            && mention.certainty != Certainty::Possible
+            && mention.path.glob.as_ref().is_some_and(|glob| fast_glob::glob_match(glob, self.options.main_file))
+    }
+
+    fn omit(&mut self, mention: &Mention, file: &str, reason: Reason, harm: Harm) {
+        self.gathered.omitted.add(mention.span, reason, harm, path::relative(self.search.root, file));
+    }
+
+    /// Reports the entries of a folder when it is not known which of them are read.
+    fn omit_contents(&mut self, mention: &Mention, folder: &str, reason: Reason) {
+        if mention.usage == Usage::File {
+            return;
+        }
+        for name in names_in(self.search.workspace, folder).iter().filter(|name| !is_usual_in_module(name)) {
+            let entry = path::join(folder, name);
             if !self.module_folders.contains(&*entry) {
-                self.gathered.left.add(mention.span, reason, harm, path::relative(self.search.root, &entry));
+                self.omit(mention, &entry, reason, harm_of(mention));
             }
         }
     }
 
-    /// The path cannot be changed: a new one could change the plan, or it is not written in the root.
-    fn keep_outside(&mut self, mention: &Mention, top: &str, harm: Harm) {
-        let new_target = self.setting.working_folder.and_then(|it| path::resolve(it, &mention.place.fixed));
-        if new_target.as_deref() != Some(top) && mention.certainty != Certainty::Possible {
+    /// This path cannot be redirected. Either a new path could change the plan, or it is not written in the root.
+    fn report_outside(&mut self, mention: &Mention, target: &str) {
+        let new_target = self.options.working_folder.and_then(|folder| path::resolve(folder, &mention.path.fixed));
+        if new_target.as_deref() != Some(target) && mention.certainty != Certainty::Possible {
             let shown = mention.shown();
             let message = format!(
-                "The place {shown} lies outside the module's folder, and Terraform will run in another folder."
+                "The file or folder {shown} lies outside the module's folder, and Terraform will run in another folder."
             );
             let remedy = "Make the path absolute, or move the files into the module.";
-            self.diagnostics.push(self.setting.deployment.risk(
+            self.diagnostics.push(self.options.deployment.risk(
                 Code::PathOutsideModule,
-                harm,
+                harm_of(mention),
                 mention.span,
                 message,
                 remedy,
@@ -214,22 +239,21 @@ impl Gatherer<'_, '_> {
         }
     }
 
-    /// In the stack's folder, Terraform would read the old configuration beside the new one.
+    /// A configuration file of the root is never copied, because Terraform would read it together with the new one.
     fn report_own_file(&mut self, mention: &Mention, name: &str) {
         let harm = match (mention.usage, mention.certainty) {
             (Usage::File, _) | (_, Certainty::Possible) => return,
             (Usage::LookedFor | Usage::Folder, _) => Harm::Silent,
-            _ if mention.place.glob.is_some() => return,
+            _ if mention.path.glob.is_some() => return,
             _ => Harm::Visible,
         };
-        let message = match &mention.place.glob {
-            None if path::file_name(&mention.place.fixed) == name => {
-                format!("{name} is part of this configuration, so it is not copied.")
-            }
-            _ => "This takes in the configuration's own files, and those will be others.".to_owned(),
+        let message = if mention.path.glob.is_none() && path::file_name(&mention.path.fixed) == name {
+            format!("{name} is part of this configuration, so it is not copied.")
+        } else {
+            "This path matches the configuration's own files, which will be different after the conversion.".to_owned()
         };
-        let remedy = "Keep what is to be read in a folder of its own, and refer to that.";
-        self.diagnostics.push(self.setting.deployment.risk(
+        let remedy = "Move the files that it should read into a folder of their own, and refer to that folder.";
+        self.diagnostics.push(self.options.deployment.risk(
             Code::ConfigurationReadsItself,
             harm,
             mention.span,
@@ -238,31 +262,60 @@ impl Gatherer<'_, '_> {
         ));
     }
 
-    fn report_absence(&mut self, mention @ Mention { place, usage, certainty, span, .. }: &Mention) {
-        let (shown, remedy) = (mention.shown(), "Put it where the path says, as seen from the stack's folder.");
+    fn report_missing(&mut self, mention @ Mention { path, usage, certainty, span, .. }: &Mention) {
+        let shown = mention.shown();
         self.diagnostics.push(match usage {
             _ if *certainty == Certainty::Possible => return,
-            _ if is_asset(shown) => Diagnostic::warning(
-                Code::MissingAsset,
-                *span,
-                format!("The asset {shown} was not supplied."),
-                "Synthesize again and convert the stack's whole folder, or put it where the path says.",
-            ),
-            Usage::Read if place.glob.is_none() && *certainty == Certainty::Fixed => {
+            _ if is_asset(shown) => {
+                let remedy = "Synthesize again and convert the stack's whole folder, or put it where the path says.";
+                Diagnostic::warning(Code::MissingAsset, *span, format!("The asset {shown} was not supplied."), remedy)
+            }
+            Usage::Read if path.glob.is_none() && *certainty == Certainty::Fixed => {
+                let remedy = "Put it where the path says, starting from the stack's folder.";
                 Diagnostic::warning(Code::MissingFile, *span, format!("The file {shown} was not supplied."), remedy)
             }
-            Usage::LookedFor if place.glob.is_some() && self.setting.may_lack_files => {
+            Usage::LookedFor if path.glob.is_some() && self.options.may_lack_files => {
                 let message =
                     format!("The folder {shown} was not supplied, and Terraform would plan without its files.");
-                self.setting.deployment.risk(
-                    Code::MissingFolder,
-                    Harm::Silent,
-                    *span,
-                    message,
-                    "Give the module's whole folder.",
-                )
+                let remedy = "Give the module's whole folder.";
+                self.options.deployment.risk(Code::MissingFolder, Harm::Silent, *span, message, remedy)
             }
             _ => return,
         });
     }
+}
+
+fn decide(mention: &Mention, root: &str, target: &str, Match { file, caution }: &Match) -> Decision {
+    // The stack's own state goes where its backend says.
+    if path::parts(&path::relative(root, file)).next().is_some_and(is_state_name) {
+        return Decision::Skip;
+    }
+    let (is_exact, is_only_possible) = (mention.path.glob.is_none(), mention.certainty == Certainty::Possible);
+    let is_named_in_full = is_exact && mention.certainty == Certainty::Fixed && file == target;
+    let reason = match caution {
+        _ if is_only_possible => Reason::OtherValue,
+        _ if is_exact && mention.usage == Usage::Written => return Decision::Copy,
+        None => return Decision::Copy,
+        Some(_) if is_named_in_full && !is_state_name(path::file_name(file)) => return Decision::Copy,
+        Some(Caution::Private) => Reason::Private,
+        Some(Caution::Linked) => Reason::Linked,
+        Some(Caution::Git) => Reason::Git,
+    };
+    if mention.usage == Usage::File && file != target { Decision::Skip } else { Decision::Omit(reason) }
+}
+
+/// What happens if a file that this path names is missing.
+fn harm_of(mention: &Mention) -> Harm {
+    if mention.usage == Usage::LookedFor { Harm::Silent } else { Harm::Visible }
+}
+
+/// Whether any module may have an entry with this name, without reading it.
+fn is_usual_in_module(name: &str) -> bool {
+    let name = name.to_lowercase();
+    is_configuration_file(&name)
+        || is_variable_file(&name)
+        || is_state_name(&name)
+        || is_tool_entry(&name)
+        || name.starts_with('.') && !name.starts_with(".env")
+        || ["readme", "changelog", "license", "makefile"].iter().any(|start| name.starts_with(start))
 }

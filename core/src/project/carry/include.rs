@@ -1,4 +1,4 @@
-//! The files that the user names, to be copied or to be left.
+//! The files that the user includes or excludes with `--include`.
 
 use std::collections::BTreeSet;
 
@@ -9,54 +9,54 @@ use crate::source::{Code, Diagnostic, path};
 
 #[derive(Default)]
 pub struct Included {
-    /// Paths from the folder that was converted.
+    /// The paths are relative to the folder that is converted.
     pub files: BTreeSet<String>,
-    /// The workspace paths of those that only a link out of the folder leads to.
+    /// The workspace paths of the files that only a link out of the folder leads to.
     pub linked: BTreeSet<String>,
-    left: Vec<String>,
+    excluded: Vec<String>,
 }
 
 impl Included {
-    pub fn find(search: &mut Search<'_>, home: &str, globs: &[String], diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn find(search: &mut Search<'_>, folder: &str, globs: &[String], diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut included = Self::default();
         for given in globs {
             if let Some(glob) = given.strip_prefix('!') {
-                included.left.extend(with_contents(glob));
+                included.excluded.extend(with_contents(glob));
                 continue;
             }
-            let found = with_contents(given).map(|glob| search.through_links(home, &glob)).concat();
+            let found = with_contents(given).map(|glob| search.through_links(folder, &glob)).concat();
             let mut is_used = false;
             for file in found {
-                let place = path::relative(home, &file.file);
-                // The new configuration takes the place of the old one, and `state` sees to the states.
-                if !is_state_name(&place) && (place.contains('/') || !is_configuration_file(&place)) {
+                let relative = path::relative(folder, &file.file);
+                // The new configuration replaces the old one, and `project::state` handles the states.
+                if !is_state_name(&relative) && (relative.contains('/') || !is_configuration_file(&relative)) {
                     included.linked.extend((file.caution == Some(Caution::Linked)).then_some(file.file));
-                    included.files.insert(place);
+                    included.files.insert(relative);
                     is_used = true;
                 }
             }
             if !is_used {
                 let message = format!("There is no file to include for {given:?}.");
-                let remedy = "Write the path from the folder that is converted. A state cannot be included.";
+                let remedy = "Write the path relative to the folder that is converted. A state cannot be included.";
                 diagnostics.push(Diagnostic::warning(Code::UnmatchedInclude, None, message, remedy));
             }
         }
-        // `!` wins, unless the file is named in full.
-        let is_named = |place: &String| globs.iter().any(|it| it.trim_start_matches("./") == place);
-        let Self { files, left, .. } = &mut included;
-        files.retain(|place| {
-            is_named(place) || !left.iter().any(|glob| *glob != "**" && fast_glob::glob_match(glob, place))
+        // An exclusion wins, unless another glob is the file's exact path.
+        let is_named = |relative: &String| globs.iter().any(|glob| glob.trim_start_matches("./") == relative);
+        let Self { files, excluded, .. } = &mut included;
+        files.retain(|relative| {
+            is_named(relative) || !excluded.iter().any(|glob| *glob != "**" && fast_glob::glob_match(glob, relative))
         });
         included
     }
 
-    /// Whether the user has said what to do with this file or folder.
-    pub fn settles(&self, place: &str) -> bool {
-        let place = place.trim_end_matches('/');
-        let first_below = self.files.range(format!("{place}/")..).next();
-        self.files.contains(place)
-            || first_below.is_some_and(|file| path::below(file, place).is_some())
-            || self.left.iter().any(|glob| fast_glob::glob_match(glob, place))
+    /// Whether the user has included or excluded this file or folder.
+    pub fn covers(&self, relative: &str) -> bool {
+        let relative = relative.trim_end_matches('/');
+        let first_below = self.files.range(format!("{relative}/")..).next();
+        self.files.contains(relative)
+            || first_below.is_some_and(|file| path::below(file, relative).is_some())
+            || self.excluded.iter().any(|glob| fast_glob::glob_match(glob, relative))
     }
 }
 

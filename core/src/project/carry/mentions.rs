@@ -1,32 +1,32 @@
-//! The places where a module names a file or folder that Terraform, a provider or a command reads.
+//! Finds the places where a module names a file or folder that Terraform, a provider or a command reads.
 
 use std::collections::BTreeSet;
 
-use super::modules::{Position, Tree};
-use super::pattern::{Pattern, Place};
-use super::redirect::written_path;
-use super::strings::{Strings, Values};
+use super::file_calls::{file_call, written_path};
+use super::pattern::{PathGlob, Pattern};
+use super::strings::{StringAnalysis, Values};
+use super::tree::{Position, ROOT, Tree};
 use crate::cdk::ASSETS_FOLDER;
 use crate::config::language::is_local_source;
-use crate::config::{Attribute, Body, Call, Expr, ExprKind, Item, Kind, Mode, Step};
+use crate::config::{Attribute, Body, Call, Declaration, Expr, ExprKind, Item, Kind, Mode, Step};
 use crate::hcl;
 use crate::input::Room;
 use crate::source::{EntryKind, Span, Workspace, limits, path};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mention {
-    pub place: Place,
+    pub path: PathGlob,
     pub usage: Usage,
     pub certainty: Certainty,
-    /// For a file function in the root: the start of the path as it is written, which can be pointed elsewhere.
+    /// For a file function in the root: the start of the path as it is written. This part can be redirected.
     pub written: Option<String>,
     pub span: Span,
 }
 
 impl Mention {
-    /// For a message, which never shows what a variable file gave.
+    /// The path for a message. A message never shows a value from a variable file.
     pub fn shown(&self) -> &str {
-        if self.certainty == Certainty::Fixed { &self.place.fixed } else { "that this path names" }
+        if self.certainty == Certainty::Fixed { &self.path.fixed } else { "that this path names" }
     }
 }
 
@@ -38,11 +38,11 @@ pub enum Usage {
     LookedFor,
     /// A provider or a command may read or write the file, or all that is in the folder.
     Path,
-    /// As `Path`, for an argument that reads a whole folder, even the module's own.
+    /// Like `Path`, but the argument reads a whole folder, even if that is the module's own.
     Folder,
     /// A resource writes the file, and so it may hold anything.
     Written,
-    /// A lone name in a command or in an argument. A folder may have that name by chance.
+    /// A command or an argument has a name without a slash. A folder may have that name by chance.
     Word,
     /// The string is a path only if there is such a file.
     File,
@@ -52,13 +52,13 @@ pub enum Usage {
 pub enum Certainty {
     /// No variable of the root changes the path.
     Fixed,
-    /// It is the path for a value that is written down.
+    /// It is the path for a value that a default, a validation or a variable file gives.
     Known,
     /// It is a path for some other value.
     Possible,
 }
 
-/// The last word of an argument's name, where that takes a path.
+/// An argument takes a path if its name ends with one of these words.
 const PATH_WORDS: [&str; 20] = [
     "chart",
     "context",
@@ -82,30 +82,18 @@ const PATH_WORDS: [&str; 20] = [
     "source",
 ];
 const FOLDER_ARGUMENTS: [&str; 5] = ["chart", "context", "source_dir", "source_directory", "source_path"];
+/// The name of every file function ends with one of these. Only a template that has one is parsed.
+const FILE_FUNCTION_ENDINGS: [&str; 8] = ["file(", "fileset(", "fileexists(", "64(", "5(", "1(", "256(", "512("];
 const COMMANDS: [&str; 3] = ["command", "commands", "program"];
 
 pub fn find(workspace: &dyn Workspace, tree: &Tree<'_>) -> BTreeSet<Mention> {
-    let at = Position { module: 0, declaration: 0 };
-    let (strings, found, templates) = (Strings::new(tree), BTreeSet::new(), BTreeSet::new());
+    let at = Position { module: ROOT, declaration: 0 };
+    let (strings, found, templates) = (StringAnalysis::new(tree), BTreeSet::new(), BTreeSet::new());
     let mut finder = Finder { workspace, tree, strings, at, found, templates, template_span: None };
-    for (at, declaration) in tree.declarations() {
+    // The keys of a backend are not files, and `project::state` handles the states.
+    for (at, declaration) in tree.declarations().filter(|(_, declaration)| declaration.kind != Kind::Settings) {
         finder.at = at;
-        let reader = match &declaration.kind {
-            // A backend's keys are no files, and `state` sees to the states.
-            Kind::Settings => continue,
-            _ if declaration.resource().is_some_and(|it| it.type_name == "terraform_remote_state") => Reader::Nobody,
-            _ if matches!(declaration.keyword(), "locals" | "output" | "variable") => Reader::Nobody,
-            _ if tree.calls.contains_key(&at) => Reader::Nobody,
-            _ if declaration.keyword() == "module" => Reader::RemoteModule,
-            _ if declaration
-                .resource()
-                .is_some_and(|it| it.mode == Mode::Managed && it.type_name.starts_with("local_")) =>
-            {
-                Reader::Writer
-            }
-            _ => Reader::Provider,
-        };
-        finder.in_body(&declaration.body, reader, declaration.keyword() == "module");
+        finder.in_body(&declaration.body, Receiver::of(declaration, at, tree), declaration.keyword() == "module");
     }
     finder.found
 }
@@ -121,52 +109,62 @@ pub fn takes_path(argument: &str) -> bool {
     PATH_WORDS.contains(&argument.rsplit('_').next().unwrap_or(argument))
 }
 
-/// The call, if it is of a function that reads the file that its first argument names.
-pub fn file_call(expr: &Expr) -> Option<(&str, &Call)> {
-    let ExprKind::Call(call) = &expr.kind else { return None };
-    let name = call.name.trim_start_matches("core::");
-    (name.starts_with("file") || name == "templatefile").then_some((name, call))
+/// What receives the arguments of a declaration.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Receiver {
+    Provider,
+    /// A resource that writes the file that its `filename` names.
+    FileWriter,
+    /// A module that is downloaded. It is not known what it does with an argument.
+    RemoteModule,
+    /// The arguments are only passed on, so they are followed from where they are used.
+    Indirect,
 }
 
-/// Who gets a body's arguments.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reader {
-    Provider,
-    /// Its `filename` is a file that it writes.
-    Writer,
-    /// What it does with each is not known.
-    RemoteModule,
-    /// They are followed from where they are used.
-    Nobody,
+impl Receiver {
+    fn of(declaration: &Declaration, at: Position, tree: &Tree<'_>) -> Self {
+        match (declaration.keyword(), declaration.resource()) {
+            (_, Some(resource)) if resource.type_name == "terraform_remote_state" => Self::Indirect,
+            (_, Some(resource)) if resource.mode == Mode::Managed && resource.type_name.starts_with("local_") => {
+                Self::FileWriter
+            }
+            ("locals" | "output" | "variable", _) => Self::Indirect,
+            ("module", _) if tree.calls.contains_key(&at) => Self::Indirect,
+            ("module", _) => Self::RemoteModule,
+            _ => Self::Provider,
+        }
+    }
 }
 
 struct Finder<'a> {
     workspace: &'a dyn Workspace,
     tree: &'a Tree<'a>,
-    strings: Strings<'a>,
+    strings: StringAnalysis<'a>,
     at: Position,
     found: BTreeSet<Mention>,
     /// The templates that are being searched.
     templates: BTreeSet<String>,
+    /// The path of the outermost of those templates. Messages about its content point there.
     template_span: Option<Span>,
 }
 
 impl Finder<'_> {
-    fn in_body(&mut self, body: &Body, reader: Reader, is_call: bool) {
+    fn in_body(&mut self, body: &Body, receiver: Receiver, is_call: bool) {
         for item in &body.items {
             match item {
-                Item::Block(block) => self.in_body(&block.body, reader, false),
-                Item::Attribute(it) if it.name == "description" || is_call && it.name == "source" => {}
+                Item::Block(block) => self.in_body(&block.body, receiver, false),
+                Item::Attribute(_) if item.name() == "description" || is_call && item.name() == "source" => {}
                 Item::Attribute(attribute) => {
                     self.in_calls(&attribute.value);
-                    self.in_argument(&attribute.name, &attribute.value, body, reader);
+                    self.in_argument(&attribute.name, &attribute.value, body, receiver);
                 }
             }
         }
     }
 
-    /// Calls of file functions, and paths inside other text, such as a script or a JSON document.
+    /// Finds the calls of file functions, and paths inside other text, such as a script or a JSON document.
     fn in_calls(&mut self, value: &Expr) {
+        // The expressions inside `try` or `can`, and those inside the path of a file function.
         let (mut caught, mut paths) = (BTreeSet::new(), BTreeSet::new());
         let mark = |marks: &mut BTreeSet<_>, expr: &Expr| {
             if !marks.contains(&std::ptr::from_ref(expr)) {
@@ -175,7 +173,9 @@ impl Finder<'_> {
         };
         value.walk(&mut Vec::new(), &mut |expr, _| match (&expr.kind, file_call(expr)) {
             (_, Some((name, call))) => {
-                call.arguments.first().into_iter().for_each(|it| mark(&mut paths, &it.value));
+                if let Some(path) = call.arguments.first() {
+                    mark(&mut paths, &path.value);
+                }
                 self.in_call(name, call, expr, caught.contains(&std::ptr::from_ref(expr)));
             }
             (ExprKind::Call(call), _) if matches!(&*call.name, "try" | "can") => mark(&mut caught, expr),
@@ -202,31 +202,37 @@ impl Finder<'_> {
             None => self.strings.of(path, self.at),
         };
         if let Some(names) = second.filter(|_| name == "templatefile") {
-            values.known.iter().filter_map(Pattern::place).for_each(|it| self.in_template(&it, names, path.span));
+            for template in values.known.iter().filter_map(Pattern::as_path) {
+                self.in_template(&template, names, path.span);
+            }
         }
         let usage = if is_caught || matches!(name, "fileexists" | "fileset") { Usage::LookedFor } else { Usage::Read };
-        let written = written_path(expr).filter(|_| self.at.module == 0 && self.templates.is_empty());
-        self.add(values, usage, path.span, written, |it| vec![it.clone()]);
+        let written = written_path(expr).filter(|_| self.at.module == ROOT && self.templates.is_empty());
+        self.add(values, usage, path.span, written, |pattern| vec![pattern.clone()]);
     }
 
     /// A template can call file functions too.
-    fn in_template(&mut self, place: &Place, names: &Expr, span: Span) {
-        let file = path::resolve(self.tree.folder(place.anchor), &place.fixed).filter(|file| {
-            place.glob.is_none()
+    fn in_template(&mut self, template: &PathGlob, names: &Expr, span: Span) {
+        let file = self.tree.folder(template.anchor).and_then(|folder| path::resolve(folder, &template.fixed));
+        let file = file.filter(|file| {
+            template.glob.is_none()
                 && self.templates.len() < limits::OPEN_TEMPLATES
                 && !self.templates.contains(file)
                 && self.workspace.kind(file) == Some(EntryKind::File)
         });
         let Some(file) = file else { return };
-        let text = Room::default().read(self.workspace, &file).unwrap_or_default();
-        let is_searched = ["file(", "fileset(", "fileexists(", "64(", "5(", "1(", "256(", "512("];
-        let parsed = is_searched.iter().any(|it| text.contains(it)).then(|| hcl::read_template(&text, span));
-        let Some(Ok(mut template)) = parsed else { return };
+        // Terraform could not render a template that cannot be read or parsed, so it reads no files through it.
+        let Ok(text) = Room::default().read(self.workspace, &file) else { return };
+        if !FILE_FUNCTION_ENDINGS.iter().any(|ending| text.contains(ending)) {
+            return;
+        }
+        let Ok(mut template) = hcl::read_template(&text, span) else { return };
         template.rewrite(&mut |expr| {
             if file_call(expr).is_some()
                 && let ExprKind::Call(call) = &mut expr.kind
+                && let Some(path) = call.arguments.first_mut()
             {
-                call.arguments.iter_mut().take(1).for_each(|it| it.value.rewrite(&mut |name| give(name, names)));
+                path.value.rewrite(&mut |name| substitute(name, names));
             }
         });
         let outer = self.template_span;
@@ -237,91 +243,96 @@ impl Finder<'_> {
         self.template_span = outer;
     }
 
-    fn in_argument(&mut self, name: &str, value: &Expr, body: &Body, reader: Reader) {
+    fn in_argument(&mut self, name: &str, value: &Expr, body: &Body, receiver: Receiver) {
         match &value.kind {
-            _ if reader == Reader::Nobody || file_call(value).is_some() => {}
-            ExprKind::Tuple(elements) => elements.iter().for_each(|it| self.in_argument(name, &it.value, body, reader)),
+            _ if receiver == Receiver::Indirect || file_call(value).is_some() => {}
+            ExprKind::Tuple(elements) => {
+                elements.iter().for_each(|element| self.in_argument(name, &element.value, body, receiver))
+            }
             // In JSON, a block is written as an object.
             ExprKind::Object(entries) if !matches!(name, "tags" | "labels") => {
                 let own = Body { items: Vec::from_iter(value.entry("working_dir").map(working_dir)) };
                 for entry in entries {
-                    self.in_argument(entry.key.as_text().unwrap_or(name), &entry.value, &own, reader);
+                    self.in_argument(entry.key.as_text().unwrap_or(name), &entry.value, &own, receiver);
                 }
             }
             ExprKind::Object(_) | ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) => {}
-            _ if COMMANDS.contains(&name) => {
-                let folders = body.value("working_dir").map(|it| self.strings.of(it, self.at).known);
-                let values = self.strings.of_each(value, self.at);
-                self.add(values, Usage::Word, value.span, None, |command| {
-                    let words = command.words().into_iter().filter(|it| it.place().is_some_and(|it| it.is_bounded));
-                    match &folders {
-                        Some(folders) => {
-                            words.flat_map(|word| Vec::from_iter(folders.iter().map(|it| word.inside(it)))).collect()
-                        }
-                        None => words.collect(),
-                    }
-                });
-            }
+            _ if COMMANDS.contains(&name) => self.in_command(value, body.value("working_dir")),
             _ => {
-                let usage = match () {
-                    () if name == "filename" && reader == Reader::Writer => Usage::Written,
-                    () if FOLDER_ARGUMENTS.contains(&name) => Usage::Folder,
-                    () if name.ends_with("dir") || name.ends_with("directory") || name == "source" => Usage::Path,
-                    () if takes_path(name) => Usage::Word,
-                    () if value.as_text().is_some_and(is_local_source) || starts_from_folder(value) => Usage::Path,
-                    () if value.as_text().is_some_and(is_asset) => Usage::Path,
-                    () if reader == Reader::RemoteModule => Usage::File,
-                    () => return,
-                };
+                let Some(usage) = usage_of(name, value, receiver) else { return };
                 let values = self.strings.of_each(value, self.at);
-                // Many such arguments hold a name or an address, so a part that is not known needs a sign of a path.
                 self.add(values, usage, value.span, None, |text| {
-                    let is_likely = |place: Place| {
-                        let has_extension = place.glob.as_ref().is_none_or(|it| path::file_name(it).contains('.'));
-                        text.is_anchored()
-                            || usage != Usage::File && (has_extension || !place.fixed.is_empty())
-                            || place.glob.is_none()
-                            || usage == Usage::Folder
-                    };
-                    Vec::from_iter(text.place().is_some_and(is_likely).then(|| text.clone()))
+                    Vec::from_iter(is_likely_path(text, usage).then(|| text.clone()))
                 });
             }
         }
     }
 
-    /// `paths` gives the paths in a value.
+    fn in_command(&mut self, command: &Expr, working_dir: Option<&Expr>) {
+        let folders = working_dir.map(|folder| self.strings.of(folder, self.at).known);
+        let values = self.strings.of_each(command, self.at);
+        self.add(values, Usage::Word, command.span, None, |text| {
+            let words = text.words().into_iter().filter(|word| word.as_path().is_some_and(|path| path.is_bounded));
+            match &folders {
+                Some(folders) => words.flat_map(|word| folders.iter().map(move |folder| word.inside(folder))).collect(),
+                None => words.collect(),
+            }
+        });
+    }
+
+    /// `paths_in` gives the paths in one of the values.
     fn add(
         &mut self,
         values: Values,
         usage: Usage,
         span: Span,
         written: Option<String>,
-        paths: impl Fn(&Pattern) -> Vec<Pattern>,
+        paths_in: impl Fn(&Pattern) -> Vec<Pattern>,
     ) {
         let span = self.tree.span(self.at.module, self.template_span.unwrap_or(span));
-        let place = |path: Pattern| {
-            let is_word = !path.is_anchored() && !path.start().contains('/');
-            Some((path.place()?, if usage == Usage::Word && !is_word { Usage::Path } else { usage }))
+        let with_usage = |pattern: Pattern| {
+            let is_word = !pattern.is_anchored() && !pattern.start().contains('/');
+            Some((pattern.as_path()?, if usage == Usage::Word && !is_word { Usage::Path } else { usage }))
         };
-        let places = |all: &BTreeSet<Pattern>| BTreeSet::from_iter(all.iter().flat_map(&paths).filter_map(place));
-        let (known, open) = (places(&values.known), places(&values.open));
-        let mention = |(place, usage): &(Place, Usage), certainty| Mention {
-            place: place.clone(),
-            usage: *usage,
-            certainty,
-            written: written.clone(),
-            span,
+        let paths =
+            |all: &BTreeSet<Pattern>| BTreeSet::from_iter(all.iter().flat_map(&paths_in).filter_map(with_usage));
+        let (known, open) = (paths(&values.known), paths(&values.open));
+        let mut insert = |(path, usage): &(PathGlob, Usage), certainty| {
+            self.found.insert(Mention { path: path.clone(), usage: *usage, certainty, written: written.clone(), span });
         };
-        for place in &known {
-            let is_fixed = values.open.is_empty() || open.contains(place);
-            self.found.insert(mention(place, if is_fixed { Certainty::Fixed } else { Certainty::Known }));
+        for path in &known {
+            let is_fixed = values.open.is_empty() || open.contains(path);
+            insert(path, if is_fixed { Certainty::Fixed } else { Certainty::Known });
         }
-        self.found
-            .extend(open.difference(&known).filter(|(it, _)| it.is_bounded).map(|it| mention(it, Certainty::Possible)));
+        for path in open.difference(&known).filter(|(path, _)| path.is_bounded) {
+            insert(path, Certainty::Possible);
+        }
     }
 }
 
-/// Whether `path.module` or its like is one of the parts that it is put together from.
+/// How an argument is used, judging by its name and its value. The result is `None` if nothing suggests a path.
+fn usage_of(name: &str, value: &Expr, receiver: Receiver) -> Option<Usage> {
+    let is_path_text = |text: &str| is_local_source(text) || is_asset(text);
+    Some(match name {
+        "filename" if receiver == Receiver::FileWriter => Usage::Written,
+        _ if FOLDER_ARGUMENTS.contains(&name) => Usage::Folder,
+        _ if name.ends_with("dir") || name.ends_with("directory") || name == "source" => Usage::Path,
+        _ if takes_path(name) => Usage::Word,
+        _ if value.as_text().is_some_and(is_path_text) || starts_from_folder(value) => Usage::Path,
+        _ if receiver == Receiver::RemoteModule => Usage::File,
+        _ => return None,
+    })
+}
+
+/// Many such arguments hold a name or an address. So a value with an unknown part counts only if it looks like a path.
+fn is_likely_path(text: &Pattern, usage: Usage) -> bool {
+    let Some(PathGlob { fixed, glob, .. }) = text.as_path() else { return false };
+    let Some(glob) = glob else { return true };
+    let has_folder_or_extension = !fixed.is_empty() || path::file_name(&glob).contains('.');
+    text.is_anchored() || usage == Usage::Folder || usage != Usage::File && has_folder_or_extension
+}
+
+/// Whether the string is built from `path.module`, `path.root` or `path.cwd`.
 fn starts_from_folder(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Template(_) => expr.contains(Expr::is_folder),
@@ -330,8 +341,8 @@ fn starts_from_folder(expr: &Expr) -> bool {
     }
 }
 
-/// Replaces a template's name with the value that the call gives it.
-fn give(name: &mut Expr, names: &Expr) {
+/// Replaces a variable of a template with the value that the call gives it.
+fn substitute(name: &mut Expr, names: &Expr) {
     let ExprKind::Name(root, steps) = &name.kind else { return };
     let (source, first) = match names.as_entries() {
         Some(_) => (names.entry(root), None),

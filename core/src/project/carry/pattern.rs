@@ -8,7 +8,7 @@ pub struct Pattern(Vec<Piece>);
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Piece {
     Text(String),
-    /// `path.module`, in the module at this position. The root's is also the folder that Terraform runs in.
+    /// `path.module`, in the module with this index. For the root, this is also the folder that Terraform runs in.
     Folder(usize),
     /// One of the files that `fileset` finds with this pattern.
     Glob(String),
@@ -17,8 +17,8 @@ pub enum Piece {
 
 /// The files that a pattern can name.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
-    /// The position of the module from whose folder the path starts.
+pub struct PathGlob {
+    /// The index of the module from whose folder the path starts.
     pub anchor: usize,
     /// The whole path, or else the folder that `glob` starts in.
     pub fixed: String,
@@ -27,8 +27,8 @@ pub struct Place {
     pub is_bounded: bool,
 }
 
-/// A longer text is no path.
-const LONGEST: usize = 1_024;
+/// A longer text is not treated as a path.
+const MAX_PATH_BYTES: usize = 1_024;
 
 impl Pattern {
     pub fn text(text: &str) -> Self {
@@ -55,13 +55,13 @@ impl Pattern {
         joined
     }
 
-    /// This path, as seen from `folder`.
+    /// Puts `folder` before this path, if the path is relative.
     pub fn inside(&self, folder: &Self) -> Self {
         let is_whole = self.is_anchored() || !is_relative(self.start());
         if is_whole { self.clone() } else { folder.followed_by(&Self::text("/")).followed_by(self) }
     }
 
-    /// As the pattern that `fileset` takes.
+    /// Treats the text as a glob, as `fileset` does.
     pub fn as_glob(&self) -> Self {
         let piece = |piece: &Piece| match piece {
             Piece::Text(text) => Piece::Glob(text.trim_start_matches("./").to_owned()),
@@ -70,13 +70,13 @@ impl Pattern {
         Self(self.0.iter().map(piece).collect())
     }
 
-    /// The parts between white space and the signs of a shell.
+    /// Splits the pattern at white space and at the punctuation of a shell.
     pub fn words(&self) -> Vec<Self> {
-        let ends_word = |letter: char| letter.is_whitespace() || "\"';&|<>=,()`".contains(letter);
+        let ends_word = |character: char| character.is_whitespace() || "\"';&|<>=,()`".contains(character);
         let (mut words, mut word) = (Vec::new(), Self::default());
         for piece in &self.0 {
             let Piece::Text(text) = piece else {
-                // As in `file://${path.module}/a.json`.
+                // A folder starts a new word, as in `file://${path.module}/a.json`.
                 words.extend(matches!(piece, Piece::Folder(_)).then(|| std::mem::take(&mut word)));
                 word.push(piece.clone());
                 continue;
@@ -91,14 +91,14 @@ impl Pattern {
         words
     }
 
-    /// `None` if it is no relative path. An absolute one means the same from any folder.
-    pub fn place(&self) -> Option<Place> {
+    /// The result is `None` unless this is a relative path. An absolute path means the same from any folder.
+    pub fn as_path(&self) -> Option<PathGlob> {
         let (anchor, pieces) = match self.0.as_slice() {
             [Piece::Folder(module), rest @ ..] => (*module, rest),
             pieces if is_relative(self.start()) && !pieces.is_empty() => (0, pieces),
             _ => return None,
         };
-        if self.len() > LONGEST {
+        if self.len() > MAX_PATH_BYTES {
             return None;
         }
         let (start, rest) = match pieces {
@@ -106,7 +106,7 @@ impl Pattern {
             _ => ("", pieces),
         };
         if rest.is_empty() {
-            return Some(Place { anchor, fixed: start.trim_matches('/').to_owned(), glob: None, is_bounded: true });
+            return Some(PathGlob { anchor, fixed: start.trim_matches('/').to_owned(), glob: None, is_bounded: true });
         }
         let (folder, name) = start.rsplit_once('/').unwrap_or(("", start));
         let fixed = folder.trim_matches('/').to_owned();
@@ -127,7 +127,7 @@ impl Pattern {
             is_bounded |= matches!(piece, Piece::Text(text) if text.contains(char::is_alphanumeric));
         }
         let glob = glob.trim_start_matches('/').replace("//", "/").replace("/./", "/");
-        Some(Place { anchor, fixed, glob: Some(glob), is_bounded: is_bounded || is_exact })
+        Some(PathGlob { anchor, fixed, glob: Some(glob), is_bounded: is_bounded || is_exact })
     }
 
     fn push(&mut self, piece: Piece) {
@@ -149,7 +149,9 @@ impl From<Piece> for Pattern {
 }
 
 fn escaped(text: &str) -> String {
-    text.chars().flat_map(|letter| "*?[]{}!\\".contains(letter).then_some('\\').into_iter().chain([letter])).collect()
+    text.chars()
+        .flat_map(|character| "*?[]{}!\\".contains(character).then_some('\\').into_iter().chain([character]))
+        .collect()
 }
 
 pub fn is_relative(path: &str) -> bool {

@@ -1,14 +1,15 @@
-//! Points module sources and file functions at the new place of what they name.
+//! Points module sources and file functions at the copies of what they name.
 
 use std::collections::BTreeMap;
 
-use super::mentions::file_call;
-use super::pattern::is_relative;
-use crate::config::language::is_local_source;
+use super::file_calls::{written_path, written_source};
 use crate::config::{Config, Expr, ExprKind, Item, Part};
 
-/// The new place for the start of a path, as it is written.
-#[derive(Default)]
+/// The folder, inside the stack's folder, for the files that were outside the module's folder.
+pub const EXTERNAL_FOLDER: &str = "external";
+
+/// The new start of each path, by the start that is written today.
+#[derive(Debug, Default, Clone)]
 pub struct Redirections {
     pub sources: BTreeMap<String, String>,
     pub files: BTreeMap<String, String>,
@@ -21,7 +22,7 @@ impl Redirections {
             for item in declaration.body.items.iter_mut().filter(|item| is_module && item.name() == "source") {
                 if let Item::Attribute(source) = item
                     && let Some((old, new)) =
-                        written_source(&source.value).and_then(|it| self.sources.get_key_value(&it))
+                        written_source(&source.value).and_then(|start| self.sources.get_key_value(&start))
                 {
                     replace(&mut source.value, old, &format!("./{new}"));
                 }
@@ -30,7 +31,7 @@ impl Redirections {
                 continue;
             }
             declaration.body.rewrite(&mut |expr| {
-                if let Some((old, new)) = written_path(expr).and_then(|it| self.files.get_key_value(&it))
+                if let Some((old, new)) = written_path(expr).and_then(|start| self.files.get_key_value(&start))
                     && let ExprKind::Call(call) = &mut expr.kind
                     && let Some(path) = call.arguments.first_mut()
                 {
@@ -41,31 +42,7 @@ impl Redirections {
     }
 }
 
-/// Of a call of a file function: its whole path, or the folders that are written at the start of it.
-pub fn written_path(call: &Expr) -> Option<String> {
-    written_start(&file_call(call)?.1.arguments.first()?.value)
-}
-
-pub fn written_source(source: &Expr) -> Option<String> {
-    written_start(source).filter(|start| is_local_source(&format!("{start}/")))
-}
-
-fn written_start(path: &Expr) -> Option<String> {
-    let (text, is_open) = match &path.kind {
-        ExprKind::Text(text) => (text.as_str(), false),
-        ExprKind::Template(parts) => match parts.as_slice() {
-            [Part::Text(text), ..] => (text.as_str(), true),
-            [Part::Value(start), Part::Text(text), rest @ ..] if start.is_folder() => {
-                (text.strip_prefix('/')?, !rest.is_empty())
-            }
-            _ => return None,
-        },
-        _ => return None,
-    };
-    let start = if is_open { text.rsplit_once('/')?.0 } else { text };
-    is_relative(start).then(|| start.to_owned())
-}
-
+/// `old` is the written start of this path, so it is in the first text part.
 fn replace(path: &mut Expr, old: &str, new: &str) {
     let text = match &mut path.kind {
         ExprKind::Text(text) => Some(text),
@@ -74,5 +51,7 @@ fn replace(path: &mut Expr, old: &str, new: &str) {
         }
         _ => None,
     };
-    text.into_iter().for_each(|text| *text = text.replacen(old, new, 1));
+    if let Some(text) = text {
+        *text = text.replacen(old, new, 1);
+    }
 }

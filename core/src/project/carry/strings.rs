@@ -1,13 +1,13 @@
-//! The strings that an expression can give, as far as the module tree and its variable files tell.
+//! Finds the strings that an expression can give, judging by the module tree and its variable files.
 //!
-//! Where `eval` finds the one value that Terraform would, this finds every value that it might: both branches of a
-//! conditional, each element of a loop, and the argument of each call of a module.
+//! `eval` finds the one value that Terraform would compute. This finds every value that it might compute: both branches
+//! of a conditional, each element of a loop, and the argument of each call of a module.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::modules::{Position, Tree};
 use super::pattern::{Pattern, Piece};
+use super::tree::{Position, ROOT, Tree};
 use crate::config::{Address, Body, Call, Expr, ExprKind, Item, Loop, Part, Reference, Step};
 use crate::source::limits;
 
@@ -21,49 +21,52 @@ enum Select<'s> {
     Keys,
 }
 
-/// The collection that each loop of one declaration goes through, by the names that the loop gives.
+/// The collection that each loop of one declaration goes through, by the names of the loop's variables. The step is
+/// absent for `each` and for an iterator, which have a `key` and a `value`.
 type Loops<'a> = BTreeMap<&'a str, Vec<(&'a Expr, Option<Select<'static>>)>>;
 
-/// Steps for one expression, and for all.
-const STEPS: usize = 50_000;
-const ALL_STEPS: usize = limits::EVALUATION_STEPS;
+/// The limit for one expression.
+const MAX_STEPS: usize = 50_000;
+/// The limit for all expressions together.
+const MAX_TOTAL_STEPS: usize = limits::EVALUATION_STEPS;
 
-pub struct Strings<'a> {
+pub struct StringAnalysis<'a> {
     tree: &'a Tree<'a>,
     loops: BTreeMap<Position, Rc<Loops<'a>>>,
-    /// The root's variables may have any value, and not only those that are written down.
+    /// The root's variables may have any value, and not only those that the files give.
     is_open: bool,
     reads_input: bool,
     steps: usize,
-    all_steps: usize,
+    total_steps: usize,
     depth: usize,
 }
 
 /// What an expression can give.
 pub struct Values {
+    /// The results for the values that the files give to the root's variables.
     pub known: Patterns,
-    /// With any value for the root's variables. Empty if it reads none.
+    /// The results for any values of those variables. It is empty if the expression reads none of them.
     pub open: Patterns,
 }
 
-impl<'a> Strings<'a> {
+impl<'a> StringAnalysis<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        Self { tree, loops: BTreeMap::new(), is_open: false, reads_input: false, steps: 0, all_steps: 0, depth: 0 }
+        Self { tree, loops: BTreeMap::new(), is_open: false, reads_input: false, steps: 0, total_steps: 0, depth: 0 }
     }
 
     /// `at` is the declaration that holds the expression.
     pub fn of(&mut self, expr: &Expr, at: Position) -> Values {
-        self.both_ways(|this| this.find(expr, &[], at))
+        self.known_and_open(|this| this.find(expr, &[], at))
     }
 
-    /// Of a string, or of a list of them.
+    /// The values of a string, or of the elements of a list of strings.
     pub fn of_each(&mut self, expr: &Expr, at: Position) -> Values {
-        self.both_ways(|this| &this.find(expr, &[], at) | &this.find(expr, &[Select::Elements], at))
+        self.known_and_open(|this| &this.find(expr, &[], at) | &this.find(expr, &[Select::Elements], at))
     }
 
     /// The paths that a call of `fileset` looks at.
     pub fn of_listing(&mut self, folder: &Expr, glob: &Expr, at: Position) -> Values {
-        self.both_ways(|this| {
+        self.known_and_open(|this| {
             let globs = this.find(glob, &[], at).iter().map(Pattern::as_glob).collect();
             let folders = this.find(folder, &[], at);
             let folders = this.product(&folders, &text("/"));
@@ -71,18 +74,18 @@ impl<'a> Strings<'a> {
         })
     }
 
-    fn both_ways(&mut self, find: impl Fn(&mut Self) -> Patterns) -> Values {
+    fn known_and_open(&mut self, find: impl Fn(&mut Self) -> Patterns) -> Values {
         (self.is_open, self.reads_input, self.steps) = (false, false, 0);
         let known = find(self);
         (self.is_open, self.steps) = (true, 0);
         Values { known, open: if self.reads_input { find(self) } else { Patterns::new() } }
     }
 
-    /// `false` if there is no step left.
+    /// Returns `false` if a limit has been reached.
     fn spend(&mut self, steps: usize) -> bool {
         self.steps = self.steps.saturating_add(steps);
-        let has_room = self.steps <= STEPS && self.all_steps <= ALL_STEPS;
-        self.all_steps += if has_room { steps } else { 0 };
+        let has_room = self.steps <= MAX_STEPS && self.total_steps <= MAX_TOTAL_STEPS;
+        self.total_steps += if has_room { steps } else { 0 };
         has_room
     }
 
@@ -117,17 +120,20 @@ impl<'a> Strings<'a> {
             (ExprKind::Tuple(elements), [first, rest @ ..]) => {
                 // The keys of a set are its elements, and those of a list are numbers.
                 let numbers = (0..elements.len()).filter(|_| matches!(first, Select::Keys));
-                let found = self.any(elements.iter().map(|it| &it.value), rest, at);
-                found.into_iter().chain(numbers.take(STEPS).map(|it| Pattern::text(&it.to_string()))).collect()
+                let found = self.any(elements.iter().map(|element| &element.value), rest, at);
+                found
+                    .into_iter()
+                    .chain(numbers.take(MAX_STEPS).map(|number| Pattern::text(&number.to_string())))
+                    .collect()
             }
-            (ExprKind::Object(entries), [Select::Keys]) => self.any(entries.iter().map(|it| &it.key), &[], at),
+            (ExprKind::Object(entries), [Select::Keys]) => self.any(entries.iter().map(|entry| &entry.key), &[], at),
             (ExprKind::Object(entries), [first, rest @ ..]) => {
                 self.spend(entries.len() / 16);
-                let is_meant = |key: &Expr| match (first, key.as_text()) {
+                let may_be_selected = |key: &Expr| match (first, key.as_text()) {
                     (Select::Key(wanted), Some(key)) => key == *wanted,
                     _ => true,
                 };
-                self.any(entries.iter().filter(|it| is_meant(&it.key)).map(|it| &it.value), rest, at)
+                self.any(entries.iter().filter(|entry| may_be_selected(&entry.key)).map(|entry| &entry.value), rest, at)
             }
             (ExprKind::Name(root, steps), _) => self.of_name(root, steps, select, at),
             (ExprKind::Traversal(source, steps), _) => self.find(source, &selection(steps, select), at),
@@ -154,11 +160,11 @@ impl<'a> Strings<'a> {
         })
     }
 
-    /// Each start with each end. If those are too many, the end is unknown.
+    /// Joins each start with each end. If there would be too many results, the end becomes unknown.
     fn product(&mut self, starts: &Patterns, ends: &Patterns) -> Patterns {
-        let weight = |all: &Patterns| all.iter().map(|it| 1 + it.len() / 64).sum::<usize>();
+        let weight = |all: &Patterns| all.iter().map(|pattern| 1 + pattern.len() / 64).sum::<usize>();
         let (cost, any) = (weight(starts).saturating_mul(weight(ends)), unknown());
-        let ends = if cost <= STEPS / 4 && self.spend(cost) { ends } else { &any };
+        let ends = if cost <= MAX_STEPS / 4 && self.spend(cost) { ends } else { &any };
         if !self.spend(starts.len()) && weight(starts) > 64 {
             return unknown();
         }
@@ -173,7 +179,8 @@ impl<'a> Strings<'a> {
                 let (first, rest) = match (own, select.as_slice()) {
                     (Some(own), rest) => (*own, rest),
                     (None, [Select::Key("key"), rest @ ..]) => (Select::Keys, rest),
-                    (None, rest) => (Select::Elements, rest.get(1..).unwrap_or_default()),
+                    (None, [_value, rest @ ..]) => (Select::Elements, rest),
+                    (None, rest @ []) => (Select::Elements, rest),
                 };
                 self.find(collection, &[&[first], rest].concat(), at)
             };
@@ -181,7 +188,7 @@ impl<'a> Strings<'a> {
         }
         match Reference::of(root, steps) {
             Reference::Provided("path", "module", _) => [Piece::Folder(at.module).into()].into(),
-            Reference::Provided("path", ..) => [Piece::Folder(0).into()].into(),
+            Reference::Provided("path", ..) => [Piece::Folder(ROOT).into()].into(),
             Reference::Declared(address, steps) => match self.tree.find(at.module, &address) {
                 Some(declared) => self.of_declared(&address, declared, &selection(steps, select)),
                 None => unknown(),
@@ -191,13 +198,13 @@ impl<'a> Strings<'a> {
     }
 
     fn of_declared(&mut self, address: &Address, at: Position, select: &[Select<'_>]) -> Patterns {
-        let Some(body) = self.tree.declaration(at).map(|it| &it.body) else { return unknown() };
+        let Some(body) = self.tree.declaration(at).map(|declaration| &declaration.body) else { return unknown() };
         let (argument, rest) = match (address, select) {
-            (Address::Variable(name), _) if at.module == 0 => return self.of_input(name, body, select, at),
+            (Address::Variable(name), _) if at.module == ROOT => return self.of_input(name, body, select, at),
             (Address::Variable(name), _) => {
                 let mut found = Patterns::new();
                 for call in self.tree.calls_of(at.module) {
-                    found.extend(match self.tree.declaration(*call).and_then(|it| it.body.value(name)) {
+                    found.extend(match self.tree.declaration(*call).and_then(|block| block.body.value(name)) {
                         _ if !self.spend(1) => return &found | &unknown(),
                         Some(given) if !given.is_null() => self.find(given, select, *call),
                         _ => self.any(body.value("default"), select, at),
@@ -223,7 +230,7 @@ impl<'a> Strings<'a> {
         }
         let written = self.tree.values.get(name).into_iter().flatten().chain(variable.value("default"));
         let mut found = self.any(written, select, at);
-        for condition in variable.blocks("validation").filter_map(|it| it.body.value("condition")) {
+        for condition in variable.blocks("validation").filter_map(|block| block.body.value("condition")) {
             if let ExprKind::Call(call) = &condition.kind
                 && let ("contains", [listed, tested], []) = (&*call.name, call.arguments.as_slice(), select)
                 && tested.value.dotted_name() == Some(format!("var.{name}"))
@@ -236,7 +243,7 @@ impl<'a> Strings<'a> {
     }
 
     fn of_call(&mut self, call: &Call, select: &[Select<'_>], at: Position) -> Patterns {
-        let arguments: Vec<&Expr> = call.arguments.iter().map(|it| &it.value).collect();
+        let arguments: Vec<&Expr> = call.arguments.iter().map(|argument| &argument.value).collect();
         let inside = |first| [&[first], select].concat();
         match (call.name.trim_start_matches("core::"), arguments.as_slice(), select) {
             ("toset" | "setunion", all, [_, rest @ ..]) => {
@@ -256,18 +263,7 @@ impl<'a> Strings<'a> {
             }
             ("fileset", [_, glob], [_]) => self.find(glob, &[], at).iter().map(Pattern::as_glob).collect(),
             ("format", [format, values @ ..], []) if let Some(format) = format.as_text() => {
-                let mut texts = format.split('%');
-                let start = text(texts.next().unwrap_or_default());
-                let values = values.iter().map(Some).chain(std::iter::repeat(None));
-                texts.zip(values).fold(start, |start, (after, value)| {
-                    let (verb, rest) = after.split_at_checked(1).unwrap_or_default();
-                    let (value, rest) = match (verb, value) {
-                        ("s" | "v" | "d", Some(value)) => (self.find(value, &[], at), rest),
-                        _ => (unknown(), after.split_once(char::is_alphabetic).map_or("", |(_, rest)| rest)),
-                    };
-                    let start = self.product(&start, &value);
-                    self.product(&start, &text(rest))
-                })
+                self.of_format(format, values, at)
             }
             ("join", [separator, list], [])
                 if let Some((separator, list)) = separator.as_text().zip(list.as_elements()) =>
@@ -280,6 +276,20 @@ impl<'a> Strings<'a> {
             }
             _ => unknown(),
         }
+    }
+
+    fn of_format(&mut self, format: &str, values: &[&Expr], at: Position) -> Patterns {
+        let Some((literal, verbs)) = format.split_once('%') else { return text(format) };
+        let (mut result, mut values) = (text(literal), values.iter());
+        for verb_and_literal in verbs.split('%') {
+            let (value, literal) = match (verb_and_literal.strip_prefix(['s', 'v', 'd']), values.next()) {
+                (Some(literal), Some(value)) => (self.find(value, &[], at), literal),
+                _ => (unknown(), verb_and_literal.split_once(char::is_alphabetic).map_or("", |(_, literal)| literal)),
+            };
+            result = self.product(&result, &value);
+            result = self.product(&result, &text(literal));
+        }
+        result
     }
 
     fn loops_of(&mut self, at: Position) -> Rc<Loops<'a>> {
@@ -308,8 +318,9 @@ fn add_loops<'a>(body: &'a Body, loops: &mut Loops<'a>) {
             Item::Attribute(attribute) => attribute.value.walk(&mut Vec::new(), &mut |expr, _| match &expr.kind {
                 ExprKind::For(each) => add_loop(&each.head, loops),
                 ExprKind::Template(parts) => {
-                    let heads =
-                        parts.iter().filter_map(|it| if let Part::For { head, .. } = it { Some(head) } else { None });
+                    let heads = parts
+                        .iter()
+                        .filter_map(|part| if let Part::For { head, .. } = part { Some(head) } else { None });
                     heads.for_each(|head| add_loop(head, loops));
                 }
                 _ => {}
@@ -319,13 +330,13 @@ fn add_loops<'a>(body: &'a Body, loops: &mut Loops<'a>) {
 }
 
 fn add_loop<'a>(head: &'a Loop, loops: &mut Loops<'a>) {
-    let names = [(head.key_name.as_deref(), Select::Keys), (Some(head.value_name.as_str()), Select::Elements)];
-    for (name, select) in names {
-        name.into_iter().for_each(|name| loops.entry(name).or_default().push((&head.collection, Some(select))));
+    if let Some(name) = &head.key_name {
+        loops.entry(name).or_default().push((&head.collection, Some(Select::Keys)));
     }
+    loops.entry(&head.value_name).or_default().push((&head.collection, Some(Select::Elements)));
 }
 
-/// The steps that are written, and then those that are asked for.
+/// The steps of a traversal, followed by the steps that the caller asks for.
 fn selection<'s>(steps: &'s [Step], then: &[Select<'s>]) -> Vec<Select<'s>> {
     match steps.split_first() {
         None => then.to_vec(),
@@ -337,6 +348,7 @@ fn selection<'s>(steps: &'s [Step], then: &[Select<'s>]) -> Vec<Select<'s>> {
         Some((step, rest)) if steps.len() <= limits::NESTING => {
             [vec![step.as_key().map_or(Select::Elements, Select::Key)], selection(rest, then)].concat()
         }
+        // There are too many steps to follow. A key has no keys, so this selects no known string.
         Some(_) => vec![Select::Keys, Select::Keys],
     }
 }
