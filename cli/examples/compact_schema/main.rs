@@ -1,4 +1,4 @@
-//! Turns one provider's schema and prebuilt packages, on standard input, into a file for `assets/schemas/`.
+//! Reads one provider's schema and prebuilt packages from standard input, and writes a file for `assets/schemas/`.
 
 mod package;
 

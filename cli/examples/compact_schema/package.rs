@@ -1,6 +1,6 @@
-//! A prebuilt package, as `tools/classes.ts` describes it, to an edition of its provider.
+//! Turns a prebuilt package, as `tools/classes.ts` describes it, into an edition of its provider.
 //!
-//! The package decides all that shows in code. The schema fills in what a package cannot tell, where the two agree.
+//! The package decides everything that shows in code. Where the two agree, the schema adds what a package cannot show.
 
 use serde::Deserialize;
 use twinform_core::internals::config::{Mode, Version};
@@ -81,7 +81,7 @@ impl Class {
     }
 }
 
-/// In the schema's order, so that a block that has not changed is stored only once.
+/// The fields are in the schema's order, so that a block that has not changed is stored only once.
 fn fields(members: &[Member], known: Option<&Fields>, path: &str) -> Fields {
     let known = known.cloned().unwrap_or_default();
     let mut fields: Vec<Field> = members.iter().map(|member| member.field(known.get(&member.name), path)).collect();

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::language::{TOP_LEVEL, is_identifier};
+use super::language::{TOP_LEVEL, invalid_name};
+use super::overrides::setting_name;
 use super::{Address, Attribute, Block, Body, Config, Declaration, Expr, Item, Kind, Mode, overrides};
 use crate::source::{Code, CommentLine, Diagnostic, Sources, Span, closest, limits};
 
-/// One file as a reader leaves it.
+/// One file as a reader returns it.
 #[derive(Debug, Default)]
 pub struct ParsedFile {
     pub body: Body,
@@ -18,9 +19,9 @@ pub struct ParsedFile {
 }
 
 impl ParsedFile {
-    /// It may have declared anything.
+    /// A file that could not be read at all, and so may have declared anything.
     pub(crate) fn unreadable() -> Self {
-        let unreadable = super::language::TOP_LEVEL.map(|(keyword, _)| vec![keyword.to_owned()]).into();
+        let unreadable = TOP_LEVEL.map(|(keyword, _)| vec![keyword.to_owned()]).into();
         Self { unreadable, ..Self::default() }
     }
 }
@@ -37,14 +38,17 @@ pub fn assemble(mut files: Vec<ParsedFile>, sources: &Sources, diagnostics: &mut
         }
         assembly.config.unreadable.append(&mut file.unreadable);
         for item in file.body.items {
-            for declaration in assembly.declarations(item) {
-                assembly.add(declaration, file.is_override);
-            }
+            assembly.add_item(item, file.is_override);
         }
     }
     if assembly.config.declarations.len() > limits::DECLARATIONS {
         let message = format!("This module has more than {} blocks and local values.", limits::DECLARATIONS);
-        assembly.diagnostics.push(Diagnostic::error(Code::ModuleTooLarge, None, message, "Split it into several."));
+        assembly.diagnostics.push(Diagnostic::error(
+            Code::ModuleTooLarge,
+            None,
+            message,
+            "Split it into several modules.",
+        ));
         return Config { unreadable: ParsedFile::unreadable().unreadable, ..Config::default() };
     }
     assembly.config.header = headers.join(&CommentLine::Blank);
@@ -55,7 +59,10 @@ pub fn assemble(mut files: Vec<ParsedFile>, sources: &Sources, diagnostics: &mut
 fn take_header(body: &mut Body, is_one_file: bool) -> Option<Vec<CommentLine>> {
     let above = &mut body.items.first_mut()?.comments_mut().above;
     let length = above.iter().position(|line| *line == CommentLine::Blank)?;
-    let is_legal = |line: &CommentLine| matches!(line, CommentLine::Text(text) if ["Copyright", "License", "Licence"].iter().any(|word| text.contains(word)));
+    let is_legal = |line: &CommentLine| match line {
+        CommentLine::Text(text) => ["Copyright", "License", "Licence"].iter().any(|word| text.contains(word)),
+        CommentLine::Blank => false,
+    };
     let is_banner = matches!(above.first(), Some(CommentLine::Text(text)) if !text.contains(char::is_alphanumeric));
     (above.iter().take(length).any(is_legal) || is_one_file && !is_banner)
         .then(|| above.drain(..=length).take(length).collect())
@@ -63,30 +70,32 @@ fn take_header(body: &mut Body, is_one_file: bool) -> Option<Vec<CommentLine>> {
 
 struct Assembly<'a> {
     config: Config,
-    /// Where each declaration that must be unique is, by the name that messages give it.
+    /// The position of each declaration that must be unique, by the name that messages give it.
     positions: BTreeMap<String, usize>,
     sources: &'a Sources,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl Assembly<'_> {
-    fn declarations(&mut self, item: Item) -> Vec<Declaration> {
+    fn add_item(&mut self, item: Item, is_override: bool) {
         let block = match item {
             Item::Block(block) => block,
             Item::Attribute(attribute) => {
                 let message = format!("The argument \"{}\" is outside any block.", attribute.name);
                 let remedy = "Move it into a block. Values for variables belong in a .tfvars file.";
                 self.diagnostics.push(Diagnostic::error(Code::ArgumentOutsideBlock, attribute.span, message, remedy));
-                return Vec::new();
+                return;
             }
         };
         match kind(&block) {
-            Ok(Some(kind)) => vec![Declaration { kind, body: block.body, span: block.span, comments: block.comments }],
-            Ok(None) => self.locals(block),
-            Err(diagnostic) => {
-                self.diagnostics.push(diagnostic);
-                Vec::new()
+            Ok(Some(kind)) => {
+                self.add(
+                    Declaration { kind, body: block.body, span: block.span, comments: block.comments },
+                    is_override,
+                );
             }
+            Ok(None) => self.locals(block).into_iter().for_each(|local| self.add(local, is_override)),
+            Err(error) => self.diagnostics.push(error),
         }
     }
 
@@ -122,8 +131,8 @@ impl Assembly<'_> {
 
     fn add(&mut self, declaration: Declaration, is_override: bool) {
         let name = unique_name(&declaration);
-        let position = name.as_ref().and_then(|name| self.positions.get(name));
-        let Some(earlier) = position.and_then(|&position| self.config.declarations.get_mut(position)) else {
+        let earlier = name.as_ref().and_then(|name| self.config.declarations.get_mut(*self.positions.get(name)?));
+        let (Some(earlier), Some(name)) = (earlier, &name) else {
             let stands_alone = matches!(declaration.kind, Kind::Settings)
                 || matches!(declaration.kind, Kind::Provider(_)) && !declaration.body.sets("alias");
             if is_override && !stands_alone && self.config.unreadable.is_empty() {
@@ -146,7 +155,7 @@ impl Assembly<'_> {
             }
         } else {
             let first = earlier.span;
-            self.report_duplicate(&name.unwrap_or_default(), declaration.span, first);
+            self.report_duplicate(name, declaration.span, first);
         }
     }
 
@@ -162,7 +171,7 @@ impl Assembly<'_> {
     }
 }
 
-/// `None` for a `locals` block, which declares several things.
+/// The result is `None` for a `locals` block, which declares several things.
 fn kind(block: &Block) -> Result<Option<Kind>, Diagnostic> {
     let Some(&(keyword, label_count)) = TOP_LEVEL.iter().find(|(keyword, _)| *keyword == block.keyword) else {
         let message = format!("Terraform has no \"{}\" block.", block.keyword);
@@ -171,7 +180,11 @@ fn kind(block: &Block) -> Result<Option<Kind>, Diagnostic> {
         return Err(Diagnostic::error(Code::UnknownBlockType, block.span, message, remedy).suggesting(suggestion));
     };
     if block.labels.len() != label_count {
-        let labels = ["", " \"name\"", " \"type\" \"name\""].get(label_count).copied().unwrap_or_default();
+        let labels = match label_count {
+            0 => "",
+            1 => " \"name\"",
+            _ => " \"type\" \"name\"",
+        };
         let message = format!("This {keyword} block has the wrong number of labels.");
         return Err(Diagnostic::error(
             Code::WrongLabelCount,
@@ -180,14 +193,8 @@ fn kind(block: &Block) -> Result<Option<Kind>, Diagnostic> {
             format!("Write it as: {keyword}{labels} {{"),
         ));
     }
-    if let Some(label) = block.labels.iter().find(|label| !is_identifier(label)) {
-        let remedy = "A name starts with a letter or underscore, and holds letters, digits, underscores and dashes.";
-        return Err(Diagnostic::error(
-            Code::InvalidName,
-            block.span,
-            format!("{label:?} is not a valid name."),
-            remedy,
-        ));
+    if let Some(error) = block.labels.iter().find_map(|label| invalid_name(label, block.span)) {
+        return Err(error);
     }
 
     Ok(Some(match (keyword, block.labels.as_slice()) {
@@ -219,20 +226,15 @@ fn unique_name(declaration: &Declaration) -> Option<String> {
     }
 }
 
-/// A module has one place for its state, so `backend` and `cloud` count as one setting.
-pub(super) fn slot(item: &Item) -> &str {
-    match item {
-        Item::Block(block) if block.keyword == "cloud" => "backend",
-        other => other.name(),
-    }
-}
-
-/// Adds a further `terraform` block. Returns what both set: its name, and the later and the earlier place.
+/// Merges another `terraform` block in. For each setting that both have, it returns the name, the later place and the
+/// earlier place.
 fn merge_settings(settings: &mut Body, more: Body) -> Vec<(String, Span, Span)> {
     let mut duplicates = Vec::new();
     for item in more.items {
-        let earlier =
-            settings.items.iter_mut().find(|earlier| slot(earlier) == slot(&item) && slot(&item) != "provider_meta");
+        let earlier = settings
+            .items
+            .iter_mut()
+            .find(|earlier| setting_name(earlier) == setting_name(&item) && setting_name(&item) != "provider_meta");
         match (earlier, item) {
             (None, item) => settings.items.push(item),
             (Some(Item::Block(earlier)), Item::Block(block)) if block.keyword == "required_providers" => {
@@ -247,7 +249,7 @@ fn merge_settings(settings: &mut Body, more: Body) -> Vec<(String, Span, Span)> 
                 }
                 earlier.comments.absorb(&attribute.comments);
             }
-            (Some(earlier), item) => duplicates.push((slot(&item).to_owned(), item.span(), earlier.span())),
+            (Some(earlier), item) => duplicates.push((setting_name(&item).to_owned(), item.span(), earlier.span())),
         }
     }
     duplicates

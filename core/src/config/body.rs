@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Expr, Mode, ResourceAddress};
+use super::{Expr, ExprKind, Mode, ResourceAddress};
 use crate::source::{Comments, Span};
 
 #[derive(Debug, Default, Clone)]
@@ -20,10 +20,10 @@ pub enum Item {
 pub struct Attribute {
     pub name: String,
     pub value: Expr,
-    /// The name.
+    /// The place of the name.
     pub span: Span,
     pub comments: Comments,
-    /// Read from JSON, where only a provider's schema can tell whether this is really a block.
+    /// Whether it was read from JSON, where only a provider's schema can tell an argument from a block.
     pub may_be_block: bool,
 }
 
@@ -32,7 +32,7 @@ pub struct Block {
     pub keyword: String,
     pub labels: Vec<String>,
     pub body: Body,
-    /// The keyword and labels.
+    /// The place of the keyword and labels.
     pub span: Span,
     pub comments: Comments,
 }
@@ -77,7 +77,8 @@ impl Body {
 
     /// Whether an argument is set to `true`.
     pub fn flag(&self, name: &str) -> bool {
-        self.value(name).and_then(Expr::literal_as_string).is_some_and(|value| value == "true")
+        self.value(name)
+            .is_some_and(|value| matches!(value.kind, ExprKind::Bool(true)) || value.as_text() == Some("true"))
     }
 
     pub fn all_blocks(&self) -> impl Iterator<Item = &Block> {
@@ -102,13 +103,17 @@ impl Body {
         self.all_blocks_mut().find(|block| block.keyword == keyword)
     }
 
+    pub(crate) fn has_blocks(&self) -> bool {
+        self.all_blocks().next().is_some()
+    }
+
     pub fn sets(&self, name: &str) -> bool {
         self.items.iter().any(|item| item.name() == name)
     }
 
     /// The items by the name they set, in order of first appearance.
     pub fn groups(&self) -> IndexMap<&str, Group<'_>> {
-        let mut groups: IndexMap<&str, Group<'_>> = IndexMap::new();
+        let mut groups: IndexMap<&str, Group<'_>> = IndexMap::with_capacity(self.items.len());
         for item in &self.items {
             let group = groups.entry(item.name()).or_default();
             match item {

@@ -1,9 +1,9 @@
-//! Works out constant expressions, for the places where JSON has room only for a value.
+//! Evaluates constant expressions, for the places where JSON allows only a literal value.
 
 use super::{BinaryOperator, Element, Entry, Expr, ExprKind, Number, Part, UnaryOperator};
 
 impl Expr {
-    /// The same value made of literals alone, if it can be worked out exactly.
+    /// The same value as a literal, if it can be evaluated exactly.
     pub fn constant(&self) -> Option<Self> {
         let kind = match &self.kind {
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) => self.kind.clone(),
@@ -24,7 +24,9 @@ impl Expr {
 
     /// Converts a literal to a string, as Terraform does where it expects one.
     pub fn coerce_to_string(&mut self) {
-        if let Some(text) = self.literal_as_string() {
+        if self.as_text().is_none()
+            && let Some(text) = self.literal_as_string()
+        {
             self.kind = ExprKind::Text(text);
         }
     }

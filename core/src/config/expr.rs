@@ -15,7 +15,7 @@ pub enum ExprKind {
     Bool(bool),
     Number(Number),
     Text(String),
-    /// Always a string. It has a part that is not text, and no two texts in a row.
+    /// It always gives a string. At least one part is not text, and no two texts are adjacent.
     Template(Vec<Part>),
     Tuple(Vec<Element>),
     Object(Vec<Entry>),
@@ -65,10 +65,10 @@ pub enum Step {
 
 #[derive(Debug, Clone)]
 pub struct Call {
-    /// With its namespace, if it has one: `provider::aws::arn_parse`.
+    /// It includes the namespace, if there is one, as in `provider::aws::arn_parse`.
     pub name: String,
     pub arguments: Vec<Element>,
-    /// The last argument is followed by `...`.
+    /// Whether the last argument is followed by `...`.
     pub expands: bool,
 }
 
@@ -83,10 +83,10 @@ pub struct Loop {
 #[derive(Debug, Clone)]
 pub struct ForExpr {
     pub head: Loop,
-    /// Present when the result is an object.
+    /// It is present if the result is an object.
     pub key: Option<Expr>,
     pub value: Expr,
-    /// The value is followed by `...`.
+    /// Whether the value is followed by `...`.
     pub groups: bool,
     pub condition: Option<Expr>,
 }
@@ -177,7 +177,7 @@ impl Expr {
         self.as_entries()?.iter().rfind(|entry| entry.key.as_text() == Some(key)).map(|entry| &entry.value)
     }
 
-    /// `path.module`, `path.root` or `path.cwd`.
+    /// Whether it is `path.module`, `path.root` or `path.cwd`.
     pub fn is_folder(&self) -> bool {
         matches!(&self.kind, ExprKind::Name(root, _) if root == "path")
     }
@@ -260,21 +260,26 @@ fn walk_steps<'a>(steps: &'a [Step], bound: &mut Vec<&'a str>, visit: &mut impl 
 impl Part {
     /// Merges neighbouring texts, and strings interpolated into them.
     pub fn join(parts: Vec<Self>) -> Vec<Self> {
-        let mut joined: Vec<Self> = Vec::with_capacity(parts.len());
-        let flattened = parts.into_iter().flat_map(|part| match part {
-            Self::Value(Expr { kind: ExprKind::Text(text), .. }) => vec![Self::Text(text)],
-            Self::Value(Expr { kind: ExprKind::Template(inner), .. }) => inner,
-            other => vec![other],
-        });
-        for part in flattened {
-            match (joined.last_mut(), part) {
-                (Some(Self::Text(last)), Self::Text(text)) => last.push_str(&text),
-                (_, Self::Text(text)) if text.is_empty() => {}
-                (_, part) => joined.push(part),
+        let mut joined = Vec::with_capacity(parts.len());
+        for part in parts {
+            match part {
+                Self::Value(Expr { kind: ExprKind::Text(text), .. }) => Self::Text(text).append_to(&mut joined),
+                Self::Value(Expr { kind: ExprKind::Template(inner), .. }) => {
+                    inner.into_iter().for_each(|part| part.append_to(&mut joined));
+                }
+                other => other.append_to(&mut joined),
             }
         }
         joined.shrink_to_fit();
         joined
+    }
+
+    fn append_to(self, parts: &mut Vec<Self>) {
+        match (parts.last_mut(), self) {
+            (Some(Self::Text(last)), Self::Text(text)) => last.push_str(&text),
+            (_, Self::Text(text)) if text.is_empty() => {}
+            (_, part) => parts.push(part),
+        }
     }
 }
 
@@ -292,7 +297,7 @@ impl Step {
         }
     }
 
-    /// `.name` or `["name"]`.
+    /// The name in `.name` or `["name"]`.
     pub fn as_key(&self) -> Option<&str> {
         match self {
             Self::Index(key) => key.as_text(),
@@ -306,6 +311,13 @@ impl Step {
             Self::Index(Expr { kind: ExprKind::Number(number), .. }) => number.as_str().parse().ok(),
             _ => None,
         }
+    }
+}
+
+impl Call {
+    /// Its name without `core::`, which every built-in function may have in front.
+    pub fn built_in_name(&self) -> &str {
+        self.name.strip_prefix("core::").unwrap_or(&self.name)
     }
 }
 

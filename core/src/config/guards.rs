@@ -1,28 +1,28 @@
-//! What stands between an expression and a failure of the whole run.
+//! Finds the conditions, loops and calls that decide whether a failing expression makes Terraform fail.
 
 use super::language::{self, Reading};
 use super::{
     Attribute, BinaryOperator, Body, Call, Declaration, Dynamic, Element, Expr, ExprKind, Item, Loop, Part, Step,
 };
 
-/// A reason why Terraform may not evaluate an expression, or may not mind that it fails.
+/// A reason why Terraform may skip an expression, or may ignore its failure.
 #[derive(Debug, Clone, Copy)]
 pub enum Guard<'a> {
     /// It is in `can`, or in an argument of `try` that is not the last.
     Caught,
     /// It is an address or a type, which is never evaluated.
     Unevaluated,
-    /// It is in the last argument of `try`, after these.
+    /// It is in the last argument of `try`. These are the arguments before it.
     Fallback(&'a [Element]),
-    /// It counts only if the condition has this value.
+    /// Its failure counts only if the condition has this value.
     If(&'a Expr, bool),
-    /// It counts unless the condition is known to have this value.
+    /// Its failure counts unless the condition is known to have this value.
     Unless(&'a Expr, bool),
     Loop(&'a Loop),
     Dynamic(Dynamic<'a>),
 }
 
-/// Where an expression is.
+/// What surrounds an expression.
 #[derive(Default)]
 pub struct Context<'a> {
     /// The outermost comes first.
@@ -34,14 +34,14 @@ pub struct Context<'a> {
 type Visit<'a, 'v> = &'v mut dyn FnMut(&'a Expr, &Context<'a>);
 
 impl Declaration {
-    /// As [`Self::walk`], with the guards around each expression.
+    /// Like [`Self::walk`], but `visit` also gets the guards around each expression.
     pub fn walk_guarded<'a>(&'a self, visit: Visit<'a, '_>) {
         self.body.walk_guarded(self.keyword(), visit);
     }
 }
 
 impl Body {
-    /// As [`Declaration::walk_guarded`], for the body of a block with this keyword.
+    /// Like [`Declaration::walk_guarded`], for the body of a block with this keyword.
     pub fn walk_guarded<'a>(&'a self, keyword: &'a str, visit: Visit<'a, '_>) {
         Walk { context: Context::default(), visit }.body(self, &mut vec![keyword]);
     }
@@ -52,7 +52,7 @@ impl Context<'_> {
         self.guards.iter().any(|guard| matches!(guard, Guard::Dynamic(_)))
     }
 
-    /// Whether a failure here is never the run's, whatever the values are.
+    /// Whether Terraform always ignores a failure here, whatever the values are.
     pub fn is_shielded(&self) -> bool {
         self.guards.iter().any(|guard| matches!(guard, Guard::Caught | Guard::Unevaluated))
     }
@@ -94,7 +94,9 @@ impl<'a> Walk<'a, '_> {
                     self.expression(&dynamic.for_each.value);
                     place.extend(["dynamic", "content"]);
                     self.under(Guard::Dynamic(dynamic), |walk| {
-                        block.body.value("labels").into_iter().for_each(|labels| walk.expression(labels));
+                        if let Some(labels) = block.body.value("labels") {
+                            walk.expression(labels);
+                        }
                         walk.body(&dynamic.content.body, place);
                     });
                 }
@@ -193,12 +195,5 @@ impl<'a> Walk<'a, '_> {
                 Step::Splat(each) => self.steps(each),
             }
         }
-    }
-}
-
-impl Call {
-    /// Its name without `core::`, which every built-in function may have in front.
-    pub fn built_in_name(&self) -> &str {
-        self.name.strip_prefix("core::").unwrap_or(&self.name)
     }
 }

@@ -2,21 +2,23 @@
 //!
 //! A place in a module is the keywords of the blocks around it: `["resource", "lifecycle"]`.
 
+use crate::source::{Code, Diagnostic, Span};
+
 /// How Terraform reads an argument. JSON spells each kind differently.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reading {
-    /// Evaluated. In JSON, strings are templates.
+    /// An expression that is evaluated. In JSON, strings are templates.
     Value,
     /// A constant. In JSON, strings are just text.
     Literal,
     /// A keyword, a provider's name or an address that need not exist, alone or in a collection.
     /// In JSON, each is a string of source code.
     Keyword,
-    /// Spelled like `Keyword`, but each must name something in the module.
+    /// It is spelled like `Keyword`, but each address must exist in the module.
     Dependency,
     /// A type constraint. In JSON, one string of source code.
     Type,
-    /// An entry of `required_providers`: literal, but for the names under `configuration_aliases`.
+    /// An entry of `required_providers`. It is a literal, except for the names under `configuration_aliases`.
     Requirement,
 }
 
@@ -62,7 +64,7 @@ pub fn reading(place: &[&str], argument: &str) -> Reading {
     }
 }
 
-/// The number of labels of a nested block that the language defines. `None` for anything else.
+/// The number of labels of a nested block that the language defines. It is `None` for anything else.
 pub fn nested_block(place: &[&str], keyword: &str) -> Option<usize> {
     match (without_check(place), keyword) {
         ([.., "dynamic"], "content") => Some(0),
@@ -84,7 +86,7 @@ pub fn nested_block(place: &[&str], keyword: &str) -> Option<usize> {
     }
 }
 
-/// The names that Terraform keeps for itself at the top of a provider's body.
+/// The names that Terraform reserves at the top level of a block with this keyword.
 pub fn meta_arguments(keyword: &str) -> &'static [&'static str] {
     match keyword {
         "resource" => &["count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"],
@@ -99,6 +101,16 @@ pub fn meta_arguments(keyword: &str) -> &'static [&'static str] {
 pub struct Vocabulary {
     pub required: &'static [&'static str],
     pub optional: &'static [&'static str],
+}
+
+impl Vocabulary {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.required.iter().chain(self.optional).copied()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names().any(|known| known == name)
+    }
 }
 
 pub fn vocabulary(place: &[&str]) -> Option<Vocabulary> {
@@ -170,7 +182,20 @@ fn without_check<'a>(place: &'a [&'a str]) -> &'a [&'a str] {
 }
 
 pub fn is_identifier(text: &str) -> bool {
-    hcl_edit::Ident::try_new(text).is_ok()
+    // The parser's own test allocates.
+    if text.is_ascii() { is_ascii_identifier(text) } else { hcl_edit::Ident::try_new(text).is_ok() }
+}
+
+pub(crate) fn is_ascii_identifier(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+}
+
+/// The error for a name that is not an identifier.
+pub(crate) fn invalid_name(name: &str, span: Span) -> Option<Diagnostic> {
+    let remedy = "A name starts with a letter or underscore, and holds letters, digits, underscores and dashes.";
+    (!is_identifier(name))
+        .then(|| Diagnostic::error(Code::InvalidName, span, format!("{name:?} is not a valid name."), remedy))
 }
 
 /// Whether a module's source is a path, and not an address to download from.

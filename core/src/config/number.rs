@@ -4,12 +4,15 @@ use std::fmt;
 
 use crate::source::limits;
 
-/// A decimal as Terraform turns it into a string: no exponent, and no needless zero.
+/// A decimal number, spelled as Terraform converts it to a string: without an exponent or needless zeros.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Number(String);
 
 impl Number {
     pub fn parse(text: &str) -> Option<Self> {
+        if is_plain_integer(text) {
+            return Some(Self(text.to_owned()));
+        }
         let (sign, unsigned) = text.strip_prefix('-').map_or(("", text), |rest| ("-", rest.trim_start()));
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
         let exponent = exponent.parse().ok().filter(|power| (-limits::EXPONENT..=limits::EXPONENT).contains(power))?;
@@ -34,10 +37,17 @@ impl Number {
         &self.0
     }
 
-    /// Whether JavaScript reads it and writes it out again unchanged, and the library cannot take it for a number token.
+    /// Whether JavaScript reads it and writes it out again unchanged, and the library cannot mistake it for a number
+    /// token.
     pub fn fits_double(&self) -> bool {
-        self.0.parse::<f64>().is_ok_and(|double| double.to_string() == self.0 && double > -1e280)
+        is_plain_integer(&self.0) && self.0.len() <= f64::DIGITS as usize
+            || self.0.parse::<f64>().is_ok_and(|double| double.to_string() == self.0 && double > -1e280)
     }
+}
+
+/// Whether the text has only digits, and no leading zero. Most numbers do.
+fn is_plain_integer(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 impl From<i128> for Number {

@@ -1,4 +1,4 @@
-//! An order for declarations that have lost their author's, since the library sorts its JSON by type and name.
+//! Orders declarations that have lost their author's order, because the library sorts its JSON by type and name.
 
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
@@ -15,14 +15,8 @@ impl Config {
         };
         let mut roots = Vec::from_iter(self.declarations.iter().enumerate());
         roots.sort_by_cached_key(|(_, declaration)| (section(declaration), self.construct_of(declaration)));
-        let order = needs_first(self.declarations.iter().map(uses).collect(), roots.into_iter().map(|it| it.0));
-        let mut ranks = vec![0; order.len()];
-        for (rank, position) in order.into_iter().enumerate() {
-            ranks.get_mut(position).into_iter().for_each(|slot| *slot = rank);
-        }
-        let mut ranked: Vec<(usize, Declaration)> = ranks.into_iter().zip(self.declarations.drain(..)).collect();
-        ranked.sort_by_key(|(rank, _)| *rank);
-        self.declarations.extend(ranked.into_iter().map(|(_, declaration)| declaration));
+        let needs = self.declarations.iter().map(uses).collect();
+        self.reorder(needs_first(needs, roots.into_iter().map(|(position, _)| position)));
     }
 
     fn construct_of(&self, declaration: &Declaration) -> &[String] {
@@ -56,7 +50,7 @@ fn section(declaration: &Declaration) -> u8 {
     match &declaration.kind {
         Kind::Settings | Kind::Provider(_) | Kind::Named(Address::Variable(_)) => 0,
         Kind::Named(Address::Local(_)) => 1,
-        // A data source lands just before its first use. One that nothing here uses comes after the resources.
+        // A data source is placed just before its first use. An unused one comes after the resources.
         Kind::Named(Address::Resource(resource)) if resource.mode != Mode::Managed => 3,
         Kind::Named(Address::Resource(_) | Address::Module(_)) => 2,
         _ => 4,

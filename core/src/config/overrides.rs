@@ -1,8 +1,7 @@
-//! What a block of an override file does to the block of its name.
+//! Applies a block of an override file to the block with the same name.
 
 use std::collections::BTreeSet;
 
-use super::assemble::slot;
 use super::{Body, Declaration, Expr, Item};
 use crate::source::{Code, Diagnostic};
 
@@ -11,12 +10,13 @@ pub fn apply(base: &mut Body, mut changes: Body) {
     replace(base, changes);
 }
 
-/// Terraform converts a default to its own type first, which may sort it, and then to the override's.
+/// Warns of a new type for a default. Terraform converts the default to its original type first, which may sort it, and
+/// only then to the new one.
 pub fn converted_twice(base: &Declaration, changes: &Body) -> Option<Diagnostic> {
     let has_typed_default = base.body.sets("type") && base.body.value("default").is_some_and(|it| !it.is_null());
     let new_type = changes.attribute("type").filter(|_| base.keyword() == "variable" && !changes.sets("default"))?;
-    let message =
-        "Terraform converts this variable's default to its first type before this one, and the result does not.";
+    let message = "Terraform converts this variable's default to its original type first, and then to this type. \
+        The converted configuration skips the first step.";
     has_typed_default.then(|| {
         Diagnostic::warning(
             Code::DefaultConvertedTwice,
@@ -28,7 +28,8 @@ pub fn converted_twice(base: &Declaration, changes: &Body) -> Option<Diagnostic>
     })
 }
 
-/// What Terraform accepts in an override and then passes over. Carried over, it could replace a resource.
+/// Removes what Terraform accepts in an override and then ignores. If it were carried over, it could replace a
+/// resource.
 fn drop_ineffective(base: &Body, changes: &mut Body) {
     let is_empty = |value: &Expr| {
         value.as_elements().is_some_and(<[_]>::is_empty) || value.as_entries().is_some_and(<[_]>::is_empty)
@@ -62,13 +63,13 @@ fn replace(base: &mut Body, changes: Body) {
                 merge(&mut earlier.body, block.body)
             }
             (_, item) => {
-                let name = slot(&item).to_owned();
+                let name = setting_name(&item).to_owned();
                 let position = if replaced.insert(name.clone()) {
-                    let first = base.items.iter().position(|earlier| slot(earlier) == name);
-                    base.items.retain(|earlier| slot(earlier) != name);
+                    let first = base.items.iter().position(|earlier| setting_name(earlier) == name);
+                    base.items.retain(|earlier| setting_name(earlier) != name);
                     first
                 } else {
-                    base.items.iter().rposition(|earlier| slot(earlier) == name).map(|last| last + 1)
+                    base.items.iter().rposition(|earlier| setting_name(earlier) == name).map(|last| last + 1)
                 };
                 base.items.insert(position.unwrap_or(base.items.len()), item);
             }
@@ -76,7 +77,7 @@ fn replace(base: &mut Body, changes: Body) {
     }
 }
 
-/// OpenTofu's `encryption`, in which blocks are matched by their labels and nothing is dropped.
+/// Merges OpenTofu's `encryption` block, in which blocks are matched by their labels and nothing is dropped.
 fn merge(base: &mut Body, changes: Body) {
     let is_enforced = base.flag("enforced");
     for item in changes.items.into_iter().filter(|item| !is_enforced || item.name() != "enforced") {
@@ -93,5 +94,13 @@ fn merge(base: &mut Body, changes: Body) {
             (Some(earlier), item) => *earlier = item,
             (None, item) => base.items.push(item),
         }
+    }
+}
+
+/// The setting that an item is for. A module has one place for its state, so `backend` and `cloud` are one setting.
+pub fn setting_name(item: &Item) -> &str {
+    match item {
+        Item::Block(block) if block.keyword == "cloud" => "backend",
+        other => other.name(),
     }
 }

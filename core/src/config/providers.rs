@@ -1,20 +1,13 @@
 //! Which providers a module needs, and in what versions.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
 
-use super::{Attribute, Block, Body, Config, Constraint, Expr, ExprKind, Kind, ResourceAddress, Version};
+use super::{
+    Attribute, Block, Body, Config, Constraint, Expr, ExprKind, Kind, ProviderSource, ResourceAddress, Version,
+};
 use crate::source::Span;
-
-/// Terraform's and OpenTofu's own registries, which serve the same providers under the same names.
-const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
-
-/// `hashicorp/aws`: in lower case, and with a host only if that is not the default one.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct ProviderSource(String);
 
 #[derive(Debug, Clone)]
 pub struct Requirement {
@@ -23,7 +16,7 @@ pub struct Requirement {
     pub locked: Option<Version>,
     /// Where the module first names the provider.
     pub span: Span,
-    /// A provider block or a resource needs it, and not only `required_providers`.
+    /// Whether a provider block or a resource needs it. Otherwise only `required_providers` names it.
     pub is_used: bool,
 }
 
@@ -33,21 +26,39 @@ impl Config {
         let mut requirements = IndexMap::new();
         for entry in self.required_providers() {
             let mut requirement = self.requirement(source_of(entry), entry.span);
-            requirement
-                .constraint
-                .add(entry.value.entry("version").unwrap_or(&entry.value).as_text().unwrap_or_default());
+            // In the old syntax, the whole value is the version.
+            if let Some(version) = entry.value.entry("version").unwrap_or(&entry.value).as_text() {
+                requirement.constraint.add(version);
+            }
             requirements.insert(entry.name.clone(), requirement);
         }
 
-        let configured = self.declarations.iter().filter_map(|declaration| match &declaration.kind {
-            Kind::Provider(name) => Some((name.clone(), declaration.span, declaration.body.text("version"))),
-            _ => None,
-        });
-        let implied = self.resources().map(|(address, body, span)| (address.provider(body).to_owned(), span, None));
-        for (name, span, version) in configured.chain(implied).filter(|(name, ..)| name != "terraform") {
-            let requirement = requirements.entry(name).or_insert_with_key(|name| self.requirement(name, span));
-            requirement.constraint.add(version.unwrap_or_default());
+        let mut add_use = |name: &str, span: Span, version: Option<&str>| {
+            if name == "terraform" {
+                return;
+            }
+            let requirement = match requirements.get_mut(name) {
+                Some(known) => known,
+                None => requirements.entry(name.to_owned()).or_insert(self.requirement(name, span)),
+            };
             requirement.is_used = true;
+            if let Some(version) = version {
+                requirement.constraint.add(version);
+            }
+        };
+        for declaration in &self.declarations {
+            if let Kind::Provider(name) = &declaration.kind {
+                add_use(name, declaration.span, declaration.body.text("version"));
+            }
+        }
+        // This runs many times in a conversion, so it avoids the copies that `resources` makes of each address.
+        for declaration in &self.declarations {
+            if let Some(address) = declaration.resource() {
+                add_use(address.provider(&declaration.body), declaration.span, None);
+            }
+            for (address, block) in declaration.scoped_data() {
+                add_use(address.provider(&block.body), block.span, None);
+            }
         }
         requirements
     }
@@ -95,30 +106,7 @@ impl ResourceAddress {
     pub fn provider<'a>(&'a self, body: &'a Body) -> &'a str {
         match body.value("provider") {
             Some(Expr { kind: ExprKind::Name(name, _), .. }) => name,
-            _ => self.type_name.split('_').next().unwrap_or_default(),
+            _ => self.type_name.split_once('_').map_or(&self.type_name, |(first, _)| first),
         }
-    }
-}
-
-impl ProviderSource {
-    pub fn parse(text: &str) -> Self {
-        let text = text.to_lowercase();
-        let short = DEFAULT_HOSTS.iter().find_map(|host| text.strip_prefix(host)).unwrap_or(&text);
-        Self(if short.contains('/') { short.to_owned() } else { format!("hashicorp/{short}") })
-    }
-
-    /// The last part: `aws`.
-    pub fn name(&self) -> &str {
-        self.0.rsplit('/').next().unwrap_or_default()
-    }
-
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for ProviderSource {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
     }
 }

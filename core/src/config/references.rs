@@ -13,7 +13,7 @@ pub enum Reference<'a> {
     Provided(&'a str, &'a str, &'a [Step]),
     /// The resource that a provisioner or condition belongs to.
     Itself(&'a [Step]),
-    /// Too short to name anything.
+    /// A name with too few steps to refer to anything.
     Incomplete,
 }
 
@@ -41,7 +41,7 @@ impl<'a> Reference<'a> {
 }
 
 impl Address {
-    /// The error for a read of the output `name`, where this module has only `outputs`.
+    /// The error for a reference to the output `name` of a module that has only `outputs`.
     pub fn lacks_output<'a>(&self, name: &str, outputs: impl Iterator<Item = &'a str>, span: Span) -> Diagnostic {
         let message = format!("{self} has no output \"{name}\".");
         Diagnostic::error(Code::UnknownModuleOutput, span, message, "Declare it in an output block of the module.")
@@ -55,6 +55,14 @@ impl Expr {
         match &self.kind {
             ExprKind::Name(root, steps) if !bound.contains(&root.as_str()) => Some(Reference::of(root, steps)),
             _ => None,
+        }
+    }
+
+    /// Like [`Self::reference`], for a caller that needs only resources. It saves copying the most common other names.
+    pub(crate) fn resource_reference(&self, bound: &[&str]) -> Option<Reference<'_>> {
+        match &self.kind {
+            ExprKind::Name(root, _) if matches!(root.as_str(), "var" | "local" | "module") => None,
+            _ => self.reference(bound),
         }
     }
 }
@@ -78,7 +86,7 @@ impl Declaration {
 }
 
 impl Body {
-    /// As [`Declaration::walk`], for a body at `place`.
+    /// Like [`Declaration::walk`], for a body at `place`.
     pub fn walk<'a>(
         &'a self,
         place: &mut Vec<&'a str>,
@@ -88,7 +96,7 @@ impl Body {
         self.walk_arguments(place, &mut Vec::new(), bound, &mut |_, expr, bound| visit(expr, bound));
     }
 
-    /// As [`Self::walk`], and gives `visit` the names that lead to the argument first.
+    /// Like [`Self::walk`], but `visit` first gets the names of the blocks and the argument around the expression.
     pub fn walk_arguments<'a>(
         &'a self,
         place: &mut Vec<&'a str>,

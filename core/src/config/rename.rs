@@ -1,4 +1,4 @@
-//! Readable names in place of the library's hashed logical IDs.
+//! Replaces the library's hashed logical IDs with readable names.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use super::language::is_local_source;
 use super::{Address, Attribute, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Mode, Reference, Step};
 use crate::source::{Code, Comments, Diagnostic, Span, with_number};
 
-/// New addresses by the old ones.
+/// Maps old addresses to new ones.
 pub type Renames = BTreeMap<Address, Address>;
 
 const HASH_LENGTH: usize = 8;
@@ -29,7 +29,7 @@ impl Config {
         self.declarations.extend(moves);
     }
 
-    /// Variables and outputs are left out: variable files, pipelines and other stacks know them by name.
+    /// Variables and outputs are not renamed, because variable files, pipelines and other stacks refer to them by name.
     pub fn readable_names(&self) -> Renames {
         if self.declarations.iter().filter_map(Declaration::address).all(|it| self.readable_name(it).is_none()) {
             return Renames::new();
@@ -52,7 +52,7 @@ impl Config {
         renames
     }
 
-    /// `None` if the name has no hash.
+    /// The name without its hash. The result is `None` if the name has no hash.
     fn readable_name(&self, address: &Address) -> Option<String> {
         let (stem, hash) = address.name().rsplit_once('_')?;
         let ids = self.construct_paths.get(address).map_or(&[][..], Vec::as_slice);
@@ -65,8 +65,9 @@ impl Config {
         let mut words: Vec<String> = Vec::new();
         for id in ids.iter().filter(|id| !matches!(id.as_str(), "Default" | "Resource")) {
             let own = words_of(id);
-            let repeated = (0..=own.len()).rfind(|&count| own.get(..count).is_some_and(|start| words.ends_with(start)));
-            words.extend(own.into_iter().skip(repeated.unwrap_or_default()));
+            // An ID often starts with the words that its parent's ends with.
+            let repeated = (1..=own.len()).rfind(|&count| own.get(..count).is_some_and(|start| words.ends_with(start)));
+            words.extend(own.into_iter().skip(repeated.unwrap_or(0)));
         }
         let name = if words.is_empty() { words_of(stem) } else { words }.join("_");
         Some(match name.chars().next() {
@@ -92,7 +93,8 @@ impl Config {
             Code::HashedNameKept,
             *spans.first()?,
             format!("These names keep their hash: {}.", names.join(", ")),
-            "Variable files, other stacks or a moved block may name them. Rename each together with what names it.",
+            "Variable files, other stacks or a moved block may refer to them. Rename each one yourself, together with \
+             whatever refers to it.",
         ))
     }
 }
@@ -115,22 +117,21 @@ impl Address {
     }
 }
 
-/// In lower case. `S3BucketACLRule` has the words s3, bucket, acl and rule.
+/// The words of an ID, in lower case. `S3BucketACLRule` has the words s3, bucket, acl and rule.
 fn words_of(id: &str) -> Vec<String> {
-    let letters: Vec<char> = id.chars().collect();
-    let mut spaced = String::new();
-    for (index, letter) in letters.iter().enumerate() {
-        let follows_capital = index.checked_sub(1).and_then(|it| letters.get(it)).is_some_and(char::is_ascii_uppercase);
-        let leads_word = letters.get(index + 1).is_some_and(char::is_ascii_lowercase);
-        if letter.is_ascii_uppercase() && (!follows_capital || leads_word) {
+    let (mut spaced, mut follows_capital, mut characters) = (String::new(), false, id.chars().peekable());
+    while let Some(character) = characters.next() {
+        let starts_word = !follows_capital || characters.peek().is_some_and(char::is_ascii_lowercase);
+        if character.is_ascii_uppercase() && starts_word {
             spaced.push(' ');
         }
-        spaced.push(if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
+        spaced.push(if character.is_ascii_alphanumeric() { character.to_ascii_lowercase() } else { ' ' });
+        follows_capital = character.is_ascii_uppercase();
     }
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
-/// An earlier `moved` block still leads to the old name, from which the new block goes on.
+/// An existing `moved` block keeps the old name as its target, and the new block moves on from there.
 fn redirect_references(declaration: &mut Declaration, renames: &Renames) {
     // For each reference: how many steps follow the name, and the new name.
     let mut uses: BTreeMap<*const Expr, (usize, &str)> = BTreeMap::new();
@@ -155,7 +156,7 @@ fn downloaded_module(declaration: &Declaration, new: &Address) -> Option<Diagnos
     Some(Diagnostic::notice(
         Code::RenamedModulePath,
         declaration.span,
-        format!("As {new}, this module is downloaded into another folder."),
+        format!("Under its new name {new}, this module is downloaded into another folder."),
         "If its path.module ends up in a resource's argument, the plan will show the new path.",
     ))
 }

@@ -15,63 +15,70 @@ impl Body {
 }
 
 impl Expr {
+    /// Calls `change` on every expression inside this one, and then on this one.
     pub fn rewrite(&mut self, change: &mut impl FnMut(&mut Self)) {
-        let mut inner: Vec<&mut Self> = Vec::new();
-        match &mut self.kind {
-            ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) => {}
-            ExprKind::Template(parts) => in_parts(parts, &mut inner),
-            ExprKind::Tuple(elements) | ExprKind::Call(Call { arguments: elements, .. }) => {
-                inner.extend(elements.iter_mut().map(|element| &mut element.value));
-            }
-            ExprKind::Object(entries) => {
-                inner.extend(entries.iter_mut().flat_map(|entry| [&mut entry.key, &mut entry.value]))
-            }
-            ExprKind::Name(_, steps) => in_steps(steps, &mut inner),
-            ExprKind::Traversal(source, steps) => {
-                inner.push(source);
-                in_steps(steps, &mut inner);
-            }
-            ExprKind::Unary(_, operand) => inner.push(operand),
-            ExprKind::Binary(left, _, right) => inner.extend([&mut **left, right]),
-            ExprKind::Conditional { condition, then, otherwise } => inner.extend([&mut **condition, then, otherwise]),
-            ExprKind::For(each) => {
-                inner.extend(
-                    [&mut each.head.collection, &mut each.value]
-                        .into_iter()
-                        .chain(&mut each.key)
-                        .chain(&mut each.condition),
-                );
-            }
-        }
-        inner.into_iter().for_each(|expr| expr.rewrite(change));
-        change(self);
+        rewrite(self, change);
     }
 }
 
-fn in_parts<'a>(parts: &'a mut [Part], found: &mut Vec<&'a mut Expr>) {
+type Change<'a> = dyn FnMut(&mut Expr) + 'a;
+
+fn rewrite(expr: &mut Expr, change: &mut Change<'_>) {
+    match &mut expr.kind {
+        ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) => {}
+        ExprKind::Template(parts) => rewrite_parts(parts, change),
+        ExprKind::Tuple(elements) | ExprKind::Call(Call { arguments: elements, .. }) => {
+            elements.iter_mut().for_each(|element| rewrite(&mut element.value, change));
+        }
+        ExprKind::Object(entries) => {
+            for entry in entries {
+                rewrite(&mut entry.key, change);
+                rewrite(&mut entry.value, change);
+            }
+        }
+        ExprKind::Name(_, steps) => rewrite_steps(steps, change),
+        ExprKind::Traversal(source, steps) => {
+            rewrite(source, change);
+            rewrite_steps(steps, change);
+        }
+        ExprKind::Unary(_, operand) => rewrite(operand, change),
+        ExprKind::Binary(left, _, right) => [left, right].into_iter().for_each(|side| rewrite(side, change)),
+        ExprKind::Conditional { condition, then, otherwise } => {
+            [condition, then, otherwise].into_iter().for_each(|part| rewrite(part, change));
+        }
+        ExprKind::For(each) => {
+            rewrite(&mut each.head.collection, change);
+            rewrite(&mut each.value, change);
+            each.key.iter_mut().chain(&mut each.condition).for_each(|part| rewrite(part, change));
+        }
+    }
+    change(expr);
+}
+
+fn rewrite_parts(parts: &mut [Part], change: &mut Change<'_>) {
     for part in parts {
         match part {
             Part::Text(_) => {}
-            Part::Value(value) => found.push(value),
+            Part::Value(value) => rewrite(value, change),
             Part::If { condition, then, otherwise } => {
-                found.push(condition);
-                in_parts(then, found);
-                in_parts(otherwise, found);
+                rewrite(condition, change);
+                rewrite_parts(then, change);
+                rewrite_parts(otherwise, change);
             }
             Part::For { head, body } => {
-                found.push(&mut head.collection);
-                in_parts(body, found);
+                rewrite(&mut head.collection, change);
+                rewrite_parts(body, change);
             }
         }
     }
 }
 
-fn in_steps<'a>(steps: &'a mut [Step], found: &mut Vec<&'a mut Expr>) {
+fn rewrite_steps(steps: &mut [Step], change: &mut Change<'_>) {
     for step in steps {
         match step {
             Step::Attribute(_) => {}
-            Step::Index(key) => found.push(key),
-            Step::Splat(each) => in_steps(each, found),
+            Step::Index(key) => rewrite(key, change),
+            Step::Splat(each) => rewrite_steps(each, change),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The type constraints of variables.
 
-use super::{Expr, ExprKind};
+use super::{Entry, Expr, ExprKind};
 use crate::source::Comments;
 
 #[derive(Debug, Clone)]
@@ -8,7 +8,7 @@ pub enum VariableType {
     String,
     Number,
     Bool,
-    /// Also whatever cannot be read as a type.
+    /// This also stands for anything that cannot be read as a type.
     Any,
     List(Box<VariableType>),
     Set(Box<VariableType>),
@@ -30,7 +30,8 @@ impl VariableType {
     pub fn read(constraint: &Expr) -> Self {
         let (name, argument) = match &constraint.kind {
             ExprKind::Call(call) => (call.name.as_str(), call.arguments.first().map(|argument| &argument.value)),
-            _ => (constraint.as_name().unwrap_or_default(), None),
+            ExprKind::Name(name, steps) if steps.is_empty() => (name.as_str(), None),
+            _ => return Self::Any,
         };
         let element = || Box::new(argument.map_or(Self::Any, Self::read));
         match name {
@@ -69,7 +70,7 @@ impl VariableType {
 }
 
 fn attributes(object: &Expr) -> Option<Vec<ObjectAttribute>> {
-    let attribute = |entry: &super::Entry| {
+    let attribute = |entry: &Entry| {
         let optional = match &entry.value.kind {
             ExprKind::Call(call) if call.name == "optional" => Some(call.arguments.split_first()?),
             _ => None,

@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Version(pub [u32; 3]);
 
-/// Terms that must all hold, as in `>= 5.2, < 7.0`. With none, any version will do.
+/// Terms that must all hold, as in `>= 5.2, < 7.0`. An empty constraint admits every version.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Constraint {
     terms: Vec<String>,
 }
 
 impl Version {
-    /// A release. Missing parts are zero.
+    /// Parses the version of a release. Missing parts are zero.
     pub fn parse(text: &str) -> Option<Self> {
         let mut parts = text.trim().trim_start_matches('v').split('.').map(str::parse);
         let mut next = || parts.next().unwrap_or(Ok(0)).ok();
@@ -43,18 +43,18 @@ impl Constraint {
         constraint
     }
 
-    /// Whether it admits versions however new they are.
+    /// Whether it has no upper bound.
     pub fn is_open(&self) -> bool {
         self.admits(Version([u32::MAX; 3]))
     }
 
-    /// The highest version that a term sets as its lower end.
+    /// Its lower bound, which is the highest one that any term sets.
     pub fn lowest(&self) -> Option<Version> {
         let floors = self.terms.iter().filter(|term| !term.starts_with(['<', '!']));
         floors.filter_map(|term| Version::parse(term.trim_start_matches(['~', '>', '=', ' ']))).max()
     }
 
-    /// Whether it rules out every release of this one's major version, and all after.
+    /// Whether it rules out every release with this major version or a later one.
     pub fn ends_before_major(&self, Version([major, ..]): Version) -> bool {
         let is_ceiling = |term: &&String| !term.starts_with(['>', '!']);
         self.terms.iter().filter(is_ceiling).any(|term| {
@@ -77,7 +77,7 @@ impl Constraint {
 }
 
 fn holds(term: &str, version: Version) -> Option<bool> {
-    let (operator, number) = term.split_at_checked(term.find(|letter: char| letter.is_ascii_alphanumeric())?)?;
+    let (operator, number) = term.split_at_checked(term.find(|character: char| character.is_ascii_alphanumeric())?)?;
     let wanted = Version::parse(number)?;
     Some(match operator.trim() {
         "" | "=" => version == wanted,

@@ -1,4 +1,4 @@
-//! Hands out a file's comments, in source order, to the items that they stand beside.
+//! Attaches a file's comments, in source order, to the items that they stand next to.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -33,12 +33,12 @@ impl<'a> CommentQueue<'a> {
         Comments { blank_line_before, above, ..Comments::default() }
     }
 
-    /// Adds the comments inside an item that nothing took, and the one after it on its last line.
+    /// Adds the comments inside an item that no inner item took, and the comment at the end of its last line.
     pub fn close(&mut self, comments: &mut Comments, end: usize) {
         comments.above.extend(self.before(end).into_iter().filter(|line| *line != CommentLine::Blank));
         let Some(next) = self.waiting.front() else { return };
-        let gap = self.text.get(end..next.start).unwrap_or("\n");
-        let rest_of_line = self.text.get(next.end..).unwrap_or_default().trim_start_matches([' ', '\t', '\r', ',']);
+        let (Some(gap), Some(after)) = (self.text.get(end..next.start), self.text.get(next.end..)) else { return };
+        let rest_of_line = after.trim_start_matches([' ', '\t', '\r', ',']);
         if gap.bytes().all(|byte| b" \t,".contains(&byte))
             && (rest_of_line.is_empty() || rest_of_line.starts_with('\n'))
             && let [line] = self.lines(next).as_slice()
@@ -59,8 +59,8 @@ impl<'a> CommentQueue<'a> {
     }
 
     fn follows_blank_line(&self, offset: usize) -> bool {
-        let before = self.text.get(..offset).unwrap_or_default();
-        before.bytes().rev().take_while(u8::is_ascii_whitespace).filter(|&byte| byte == b'\n').count() > 1
+        let before = self.text.as_bytes().iter().take(offset).rev();
+        before.take_while(|byte| byte.is_ascii_whitespace()).filter(|byte| **byte == b'\n').count() > 1
     }
 
     fn lines(&self, comment: &Range<usize>) -> Vec<String> {
@@ -75,7 +75,7 @@ impl<'a> CommentQueue<'a> {
 fn line(source: &str) -> String {
     let text = source.trim_start_matches(if source.starts_with('#') { '#' } else { '/' });
     if text.is_empty() && source.len() > 3 {
-        // A rule drawn with the marker itself.
+        // This is a separator line that is drawn with the comment marker itself.
         return "-".repeat(source.len().min(72));
     }
     text.strip_prefix(' ').unwrap_or(text).to_owned()

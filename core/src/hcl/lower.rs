@@ -1,4 +1,4 @@
-//! From the parser's tree to the model.
+//! Converts the parser's tree into the model.
 //!
 //! Most lists in the model have one item, and a growing `Vec` would take room for four. So each gets its exact size.
 
@@ -9,32 +9,55 @@ use hcl_edit::structure::{BlockLabel, Structure};
 use hcl_edit::{Decorated, parser};
 
 use super::comments::CommentQueue;
+use super::error::SyntaxError;
 use super::parse::parse;
-use super::scan::Code;
-use super::{Fault, Origin};
+use super::scan::{Fragment, Scanner};
 use crate::config::language::{self, Reading};
 use crate::config::{
     Attribute, Block, Body, Call, Element, Entry, Expr, ExprKind, ForExpr, Item, Loop, Number, Step, UnaryOperator,
 };
-use crate::source::{self, Comments, Diagnostic, Span, limits};
+use crate::source::{Code, Comments, Diagnostic, FileId, Span, limits};
+
+/// A name with more steps than this goes through the parser, which has limits of its own.
+const MOST_PLAIN_STEPS: usize = 8;
+
+/// Reads a string that holds the source of an expression.
+pub fn read_expression(text: &str, span: Span) -> Result<Expr, Diagnostic> {
+    // Such a string is a name or a type, so this can only be the null provider.
+    if text == "null" {
+        return Ok(Expr::name(text, [], span));
+    }
+    let mut lowering = Lowering::new(text, Origin::String(span));
+    let fragment = Scanner::new(text).bare_expression();
+    fragment.and_then(|fragment| lowering.expression(&fragment, 0)).map_err(|error| lowering.diagnostic(error))
+}
+
+/// Where the text being read lies.
+#[derive(Debug, Clone, Copy)]
+pub enum Origin {
+    File(FileId),
+    /// The text is the content of this quoted string.
+    String(Span),
+}
 
 pub struct Lowering<'a> {
-    pub text: &'a str,
+    text: &'a str,
     pub comments: CommentQueue<'a>,
     pub notices: Vec<Diagnostic>,
     origin: Origin,
     depth: usize,
 }
 
-/// The code that a tree was parsed from, and the offset that the tree's spans count from.
+/// The fragment that a tree was parsed from, and the offset that the tree's spans count from.
 #[derive(Clone, Copy)]
 struct Parsed<'c> {
-    code: &'c Code,
+    fragment: &'c Fragment,
     base: usize,
 }
 
 impl Parsed<'_> {
     fn range(&self, node: &impl hcl_edit::Span) -> Range<usize> {
+        // The parser gives a span to every node that is asked for here.
         let range = node.span().unwrap_or_default();
         self.base + range.start..self.base + range.end
     }
@@ -55,18 +78,22 @@ impl<'a> Lowering<'a> {
         Self { text, comments: CommentQueue::new(text), notices: Vec::new(), origin, depth: 0 }
     }
 
-    pub fn top_level(&mut self, code: &Code) -> Result<Vec<Item>, Fault> {
-        let body = parse(self.text, code.start, &code.masked, parser::parse_body)?;
+    pub fn top_level(&mut self, fragment: &Fragment) -> Result<Vec<Item>, SyntaxError> {
+        let body = parse(self.text, fragment.start, &fragment.masked, parser::parse_body)?;
         self.depth = 0;
-        self.items(&body, Parsed { code, base: code.start }, &mut Vec::new(), 0)
+        self.items(&body, Parsed { fragment, base: fragment.start }, &mut Vec::new(), 0)
     }
 
-    /// Reads code as one expression, after its first `skip` bytes.
-    pub fn expression(&mut self, code: &Code, skip: usize) -> Result<Expr, Fault> {
-        let rest = code.masked.get(skip..).unwrap_or_default().trim_ascii_start();
-        let base = code.start + code.masked.len() - rest.len();
-        let expr = parse(self.text, base, rest.trim_ascii_end(), parser::parse_expr)?;
-        self.expr(&expr, Parsed { code, base })
+    /// Reads a fragment as one expression, after its first `skip` bytes.
+    pub fn expression(&mut self, fragment: &Fragment, skip: usize) -> Result<Expr, SyntaxError> {
+        let rest = fragment.masked.get(skip..).ok_or_else(|| SyntaxError::internal(fragment.start..fragment.start))?;
+        let rest = rest.trim_ascii_start();
+        let (base, source) = (fragment.start + fragment.masked.len() - rest.len(), rest.trim_ascii_end());
+        if let Some(name) = dotted_name(source).filter(|_| self.depth + 2 <= limits::EXPRESSION_DEPTH) {
+            return Ok(Expr::new(name, self.span(base..base + source.len())));
+        }
+        let expr = parse(self.text, base, source, parser::parse_expr)?;
+        self.expr(&expr, Parsed { fragment, base })
     }
 
     pub fn span(&self, range: Range<usize>) -> Span {
@@ -81,18 +108,22 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub fn diagnostic(&self, fault: Fault) -> Diagnostic {
-        Diagnostic::error(fault.code, self.span(fault.range), fault.message, fault.remedy)
+    pub fn diagnostic(&self, error: SyntaxError) -> Diagnostic {
+        Diagnostic::error(error.code, self.span(error.range), error.message, error.remedy)
     }
 
-    fn source(&self, range: Range<usize>) -> &'a str {
-        self.text.get(range).unwrap_or_default()
+    pub fn source(&self, range: Range<usize>) -> Result<&'a str, SyntaxError> {
+        self.text.get(range.clone()).ok_or_else(|| SyntaxError::internal(range))
     }
 
-    pub fn nested<T>(&mut self, offset: usize, lower: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+    pub fn nested<T>(
+        &mut self,
+        offset: usize,
+        lower: impl FnOnce(&mut Self) -> Result<T, SyntaxError>,
+    ) -> Result<T, SyntaxError> {
         self.depth += 1;
         let limit = limits::EXPRESSION_DEPTH;
-        let lowered = if self.depth > limit { Err(Fault::too_deep(offset, limit)) } else { lower(self) };
+        let lowered = if self.depth > limit { Err(SyntaxError::too_deep(offset, limit)) } else { lower(self) };
         self.depth -= 1;
         lowered
     }
@@ -100,8 +131,8 @@ impl<'a> Lowering<'a> {
     fn commented<T>(
         &mut self,
         range: Range<usize>,
-        lower: impl FnOnce(&mut Self) -> Result<T, Fault>,
-    ) -> Result<(T, Comments), Fault> {
+        lower: impl FnOnce(&mut Self) -> Result<T, SyntaxError>,
+    ) -> Result<(T, Comments), SyntaxError> {
         let mut comments = self.comments.open(range.start);
         let lowered = lower(self)?;
         self.comments.close(&mut comments, range.end);
@@ -121,7 +152,7 @@ impl<'a> Lowering<'a> {
         at: Parsed<'_>,
         place: &mut Vec<&'b str>,
         end: usize,
-    ) -> Result<Vec<Item>, Fault> {
+    ) -> Result<Vec<Item>, SyntaxError> {
         let mut items = Vec::with_capacity(body.len());
         for structure in body {
             items.push(match structure {
@@ -157,13 +188,13 @@ impl<'a> Lowering<'a> {
         Ok(items)
     }
 
-    fn label(&mut self, label: &BlockLabel, at: Parsed<'_>) -> Result<String, Fault> {
+    fn label(&mut self, label: &BlockLabel, at: Parsed<'_>) -> Result<String, SyntaxError> {
         let BlockLabel::String(_) = label else { return Ok(label.as_str().to_owned()) };
         let range = at.range(label);
         match self.string(range.clone(), at)?.kind {
             ExprKind::Text(text) => Ok(text),
-            _ => Err(Fault::new(
-                source::Code::ComputedLabel,
+            _ => Err(SyntaxError::new(
+                Code::ComputedLabel,
                 range,
                 "A label cannot be computed.",
                 "Write a fixed name, and use count or for_each for several.",
@@ -171,33 +202,33 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn string(&mut self, range: Range<usize>, at: Parsed<'_>) -> Result<Expr, Fault> {
-        let templates = &at.code.templates;
+    fn string(&mut self, range: Range<usize>, at: Parsed<'_>) -> Result<Expr, SyntaxError> {
+        let templates = &at.fragment.templates;
         match templates.get(templates.partition_point(|template| template.range.start < range.start)) {
             Some(template) => self.template(template),
-            None => Err(Fault::new(source::Code::HclSyntax, range, "This string cannot be read.", "Check its quotes.")),
+            None => Err(SyntaxError::new(Code::HclSyntax, range, "This string cannot be read.", "Check its quotes.")),
         }
     }
 
-    fn expr(&mut self, expr: &Expression, at: Parsed<'_>) -> Result<Expr, Fault> {
+    fn expr(&mut self, expr: &Expression, at: Parsed<'_>) -> Result<Expr, SyntaxError> {
         let range = at.extent(expr);
         let kind = self.nested(range.start, |this| this.kind(expr, range.clone(), at))?;
         Ok(Expr::new(kind, self.span(range)))
     }
 
-    fn boxed(&mut self, expr: &Expression, at: Parsed<'_>) -> Result<Box<Expr>, Fault> {
+    fn boxed(&mut self, expr: &Expression, at: Parsed<'_>) -> Result<Box<Expr>, SyntaxError> {
         self.expr(expr, at).map(Box::new)
     }
 
-    fn kind(&mut self, expr: &Expression, range: Range<usize>, at: Parsed<'_>) -> Result<ExprKind, Fault> {
+    fn kind(&mut self, expr: &Expression, range: Range<usize>, at: Parsed<'_>) -> Result<ExprKind, SyntaxError> {
         Ok(match expr {
             Expression::Null(_) => ExprKind::Null,
             Expression::Bool(value) => ExprKind::Bool(**value),
             Expression::Number(_) => {
-                let number = Number::parse(self.source(range.clone()));
+                let number = Number::parse(self.source(range.clone())?);
                 ExprKind::Number(number.ok_or_else(|| {
-                    Fault::new(
-                        source::Code::NumberOutOfRange,
+                    SyntaxError::new(
+                        Code::NumberOutOfRange,
                         range,
                         "This number is out of range.",
                         "Use a smaller exponent.",
@@ -217,35 +248,12 @@ impl<'a> Lowering<'a> {
                 otherwise: self.boxed(&conditional.false_expr, at)?,
             },
             Expression::FuncCall(call) => {
-                let names: Vec<&str> =
-                    call.name.namespace.iter().chain([&call.name.name]).map(|name| name.as_str()).collect();
+                let namespace = call.name.namespace.iter().flat_map(|part| [part.as_str(), "::"]);
+                let name = namespace.chain([call.name.name.as_str()]).collect();
                 let arguments = self.elements(call.args.iter(), range.end, at)?;
-                ExprKind::Call(Call { name: names.join("::"), arguments, expands: call.args.expand_final() })
+                ExprKind::Call(Call { name, arguments, expands: call.args.expand_final() })
             }
-            Expression::Traversal(traversal) => {
-                let source = self.expr(&traversal.expr, at)?;
-                let mut steps = self.steps(&traversal.operators, at)?;
-                match source.kind {
-                    ExprKind::Name(root, mut earlier) => {
-                        earlier.reserve_exact(steps.len());
-                        earlier.append(&mut steps);
-                        ExprKind::Name(root, earlier)
-                    }
-                    ExprKind::Number(_) => {
-                        return Err(Fault::new(
-                            source::Code::HclSyntax,
-                            range,
-                            "This is not a number.",
-                            "If it is an address or a version, put it in quotes.",
-                        ));
-                    }
-                    // The null provider's configurations are called null.alias.
-                    ExprKind::Null if matches!(steps.first(), Some(Step::Attribute(_))) => {
-                        ExprKind::Name("null".to_owned(), steps)
-                    }
-                    _ => ExprKind::Traversal(Box::new(source), steps),
-                }
-            }
+            Expression::Traversal(traversal) => self.traversal(traversal, range, at)?,
             Expression::UnaryOp(operation) => {
                 let is_not = *operation.operator == syntax::UnaryOperator::Not;
                 ExprKind::Unary(
@@ -262,12 +270,39 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    fn traversal(
+        &mut self,
+        traversal: &syntax::Traversal,
+        range: Range<usize>,
+        at: Parsed<'_>,
+    ) -> Result<ExprKind, SyntaxError> {
+        let source = self.expr(&traversal.expr, at)?;
+        let mut steps = self.steps(&traversal.operators, at)?;
+        Ok(match source.kind {
+            ExprKind::Name(root, earlier) if earlier.is_empty() => ExprKind::Name(root, steps),
+            ExprKind::Name(root, mut earlier) => {
+                earlier.reserve_exact(steps.len());
+                earlier.append(&mut steps);
+                ExprKind::Name(root, earlier)
+            }
+            ExprKind::Number(_) => {
+                let remedy = "If it is an address or a version, put it in quotes.";
+                return Err(SyntaxError::new(Code::HclSyntax, range, "This is not a number.", remedy));
+            }
+            // The null provider's configurations are called null.alias.
+            ExprKind::Null if matches!(steps.first(), Some(Step::Attribute(_))) => {
+                ExprKind::Name("null".to_owned(), steps)
+            }
+            _ => ExprKind::Traversal(Box::new(source), steps),
+        })
+    }
+
     fn elements<'e>(
         &mut self,
         values: impl Iterator<Item = &'e Expression>,
         end: usize,
         at: Parsed<'_>,
-    ) -> Result<Vec<Element>, Fault> {
+    ) -> Result<Vec<Element>, SyntaxError> {
         let mut elements = Vec::with_capacity(values.size_hint().0);
         for value in values {
             let (value, comments) = self.commented(at.extent(value), |this| this.expr(value, at))?;
@@ -277,14 +312,19 @@ impl<'a> Lowering<'a> {
         Ok(elements)
     }
 
-    fn object(&mut self, object: &syntax::Object, range: Range<usize>, at: Parsed<'_>) -> Result<Vec<Entry>, Fault> {
+    fn object(
+        &mut self,
+        object: &syntax::Object,
+        range: Range<usize>,
+        at: Parsed<'_>,
+    ) -> Result<Vec<Entry>, SyntaxError> {
         let mut entries = self.entries(object, at)?;
-        for (base, part) in at.code.large_objects.get(&range.start).into_iter().flatten() {
+        for (base, part) in at.fragment.large_objects.get(&range.start).into_iter().flatten() {
             match parse(self.text, *base, part, parser::parse_expr)? {
                 Expression::Object(part) => entries.extend(self.entries(&part, Parsed { base: *base, ..at })?),
                 _ => {
-                    return Err(Fault::new(
-                        source::Code::HclSyntax,
+                    return Err(SyntaxError::new(
+                        Code::HclSyntax,
                         *base..base + 1,
                         "A loop cannot start inside an object.",
                         "Put it in braces.",
@@ -297,7 +337,7 @@ impl<'a> Lowering<'a> {
         Ok(entries)
     }
 
-    fn entries(&mut self, object: &syntax::Object, at: Parsed<'_>) -> Result<Vec<Entry>, Fault> {
+    fn entries(&mut self, object: &syntax::Object, at: Parsed<'_>) -> Result<Vec<Entry>, SyntaxError> {
         let mut entries = Vec::with_capacity(object.len());
         for (key, value) in object {
             let key_range = match key {
@@ -305,13 +345,13 @@ impl<'a> Lowering<'a> {
                 ObjectKey::Expression(expr) => at.extent(expr),
             };
             let ((key, value), comments) = self.commented(key_range.start..at.extent(value.expr()).end, |this| {
-                let key = match key {
+                let mut key = match key {
                     ObjectKey::Ident(_) | ObjectKey::Expression(Expression::Null(_) | Expression::Bool(_)) => {
-                        Expr::text(this.source(key_range.clone()), this.span(key_range))
+                        Expr::text(this.source(key_range.clone())?, this.span(key_range))
                     }
                     ObjectKey::Expression(expr) => this.expr(expr, at)?,
                 };
-                let key = key.literal_as_string().map(|text| Expr::text(text, key.span)).unwrap_or(key);
+                key.coerce_to_string();
                 Ok((key, this.expr(value.expr(), at)?))
             })?;
             entries.push(Entry { key, value, comments });
@@ -319,7 +359,11 @@ impl<'a> Lowering<'a> {
         Ok(entries)
     }
 
-    fn steps(&mut self, mut operators: &[Decorated<TraversalOperator>], at: Parsed<'_>) -> Result<Vec<Step>, Fault> {
+    fn steps(
+        &mut self,
+        mut operators: &[Decorated<TraversalOperator>],
+        at: Parsed<'_>,
+    ) -> Result<Vec<Step>, SyntaxError> {
         let mut steps = Vec::with_capacity(operators.len());
         while let Some((operator, rest)) = operators.split_first() {
             let range = at.range(operator);
@@ -332,7 +376,7 @@ impl<'a> Lowering<'a> {
                 TraversalOperator::FullSplat(_) => rest.len(),
                 _ => 0,
             };
-            let (each, rest) = rest.split_at_checked(taken).unwrap_or_default();
+            let (each, rest) = rest.split_at(taken);
             steps.push(match &**operator {
                 TraversalOperator::GetAttr(name) => Step::Attribute(name.as_str().to_owned()),
                 TraversalOperator::Index(key) => Step::Index(self.expr(key, at)?),
@@ -349,7 +393,7 @@ impl<'a> Lowering<'a> {
         Ok(steps)
     }
 
-    fn for_expr(&mut self, each: &syntax::ForExpr, at: Parsed<'_>) -> Result<ForExpr, Fault> {
+    fn for_expr(&mut self, each: &syntax::ForExpr, at: Parsed<'_>) -> Result<ForExpr, SyntaxError> {
         let head = Loop {
             key_name: each.intro.key_var.as_ref().map(|name| name.as_str().to_owned()),
             value_name: each.intro.value_var.as_str().to_owned(),
@@ -365,11 +409,25 @@ impl<'a> Lowering<'a> {
     }
 }
 
+/// Reads names joined by dots, such as `var.zone`. Most interpolations are just that, and to start the parser for each
+/// would cost more than all the rest.
+fn dotted_name(source: &[u8]) -> Option<ExprKind> {
+    let source = str::from_utf8(source).ok()?;
+    let (root, rest) = source.split_once('.').filter(|(root, _)| !matches!(*root, "null" | "true" | "false"))?;
+    let count =
+        source.split('.').try_fold(0, |count, name| language::is_ascii_identifier(name).then_some(count + 1))?;
+    (count - 1 <= MOST_PLAIN_STEPS).then(|| {
+        let mut steps = Vec::with_capacity(count - 1);
+        steps.extend(rest.split('.').map(|name| Step::Attribute(name.to_owned())));
+        ExprKind::Name(root.to_owned(), steps)
+    })
+}
+
 /// Terraform still accepts the quotes that 0.11 needed around keywords and references.
 fn unquote(expr: &mut Expr) {
     match &mut expr.kind {
         ExprKind::Text(text) => {
-            if let Ok(inner @ Expr { kind: ExprKind::Name(..), .. }) = super::read_expression(text, expr.span) {
+            if let Ok(inner @ Expr { kind: ExprKind::Name(..), .. }) = read_expression(text, expr.span) {
                 *expr = inner;
             }
         }

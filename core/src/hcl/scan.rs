@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Fault;
-use crate::config::language::TOP_LEVEL;
-use crate::source::{self, limits};
+use super::error::SyntaxError;
+use crate::config::language::{TOP_LEVEL, is_identifier};
+use crate::source::{Code, limits};
 
-/// A stretch of source, ready for the parser.
+/// A part of the source that is ready for the parser.
 #[derive(Debug, Default)]
-pub struct Code {
+pub struct Fragment {
     pub start: usize,
-    /// The source byte for byte, but with comments and meaningless line breaks as spaces, and templates as plain strings.
+    /// The source, byte for byte. Comments and meaningless line breaks are spaces, and templates are plain strings.
     pub masked: Vec<u8>,
-    /// In source order.
+    /// They are in source order.
     pub templates: Vec<Template>,
-    /// The parser compares each key with all before it. So a large object is masked as an empty one, and is here by its
-    /// offset, as several smaller ones with theirs.
+    /// The parser compares each key with all before it. So a large object is masked as an empty one, and is split into
+    /// smaller ones here. The map's key is the offset of the object, and each part comes with its own offset.
     pub large_objects: BTreeMap<usize, Vec<(usize, Vec<u8>)>>,
 }
 
@@ -41,13 +41,13 @@ pub enum Form {
 
 #[derive(Debug)]
 pub enum Token {
-    /// At most one line.
+    /// Literal text of at most one line.
     Literal(Range<usize>),
     /// `${ }` or `%{ }`
-    Sequence { is_directive: bool, code: Code, strips_before: bool, strips_after: bool },
+    Sequence { is_directive: bool, fragment: Fragment, strips_before: bool, strips_after: bool },
 }
 
-/// What ends a stretch of code.
+/// What ends a fragment.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Until {
     LineEnd,
@@ -57,10 +57,35 @@ enum Until {
 
 struct Bracket {
     offset: usize,
-    closer: u8,
+    opener: u8,
     ignores_line_breaks: bool,
     /// For an object: the offsets of its own line breaks and commas.
     separators: Option<Vec<usize>>,
+}
+
+impl Bracket {
+    fn closer(&self) -> u8 {
+        match self.opener {
+            b'(' => b')',
+            b'[' => b']',
+            _ => b'}',
+        }
+    }
+
+    fn unclosed(&self) -> SyntaxError {
+        let message = format!("This \"{}\" is never closed.", char::from(self.opener));
+        let remedy = format!("Add the missing \"{}\".", char::from(self.closer()));
+        SyntaxError::new(Code::UnclosedDelimiter, self.offset..self.offset + 1, message, remedy)
+    }
+}
+
+/// It starts a terminal's control sequence.
+const ESCAPE: u8 = 0x1b;
+
+/// Whether the scanner must look at this byte outside strings. It copies all others in bulk.
+fn is_special_in_code(byte: u8) -> bool {
+    let is_bracket = matches!(byte, b'(' | b')' | b'[' | b']' | b'{' | b'}');
+    is_bracket || matches!(byte, b'\n' | b'\r' | b',' | b'"' | b'<' | b'#' | b'/' | b'~' | ESCAPE)
 }
 
 pub struct Scanner<'a> {
@@ -69,16 +94,16 @@ pub struct Scanner<'a> {
     /// Scanning stops here.
     end: usize,
     depth: usize,
-    is_cautious: bool,
+    is_recovering: bool,
     comments: Vec<Range<usize>>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, offset: 0, end: text.len(), depth: 0, is_cautious: false, comments: Vec::new() }
+        Self { text, offset: 0, end: text.len(), depth: 0, is_recovering: false, comments: Vec::new() }
     }
 
-    /// Passes blank lines and comments. `None` at the end of the text.
+    /// Skips blank lines and comments. The result is `None` at the end of the text.
     pub fn next_item_start(&mut self) -> Option<usize> {
         self.end = self.text.len();
         while let Some(&byte) = self.rest().first() {
@@ -91,24 +116,25 @@ impl<'a> Scanner<'a> {
         None
     }
 
-    pub fn item(&mut self) -> Result<Code, Fault> {
+    pub fn item(&mut self) -> Result<Fragment, SyntaxError> {
         let start = self.offset;
         self.depth = 0;
-        let code = self.code(Until::LineEnd);
-        if !self.is_cautious || code.is_ok() && self.offset <= next_header(self.text, start) {
-            return code;
+        let fragment = self.fragment(Until::LineEnd);
+        if !self.is_recovering || fragment.is_ok() && self.offset <= next_header(self.text, start) {
+            return fragment;
         }
         (self.offset, self.end, self.depth) = (start, next_header(self.text, start), 0);
-        self.code(Until::LineEnd)
+        self.fragment(Until::LineEnd)
     }
 
-    pub fn is_cautious(&self) -> bool {
-        self.is_cautious
+    pub fn is_recovering(&self) -> bool {
+        self.is_recovering
     }
 
-    /// From here on, a line that looks like the start of a top-level block ends the item before it.
-    pub fn restart_cautiously(&mut self, start: usize) {
-        (self.is_cautious, self.offset) = (true, start);
+    /// Goes back to `start`. From now on, a line that looks like the start of a top-level block ends the item before
+    /// it.
+    pub fn start_recovery(&mut self, start: usize) {
+        (self.is_recovering, self.offset) = (true, start);
     }
 
     pub fn skip_item(&mut self, start: usize) {
@@ -119,119 +145,118 @@ impl<'a> Scanner<'a> {
         std::mem::take(&mut self.comments)
     }
 
-    pub fn bare_expression(&mut self) -> Result<Code, Fault> {
-        self.code(Until::End)
+    pub fn bare_expression(&mut self) -> Result<Fragment, SyntaxError> {
+        self.fragment(Until::End)
     }
 
-    pub fn bare_template(&mut self) -> Result<Template, Fault> {
+    pub fn bare_template(&mut self) -> Result<Template, SyntaxError> {
         self.template(0, Form::Bare, "")
     }
 
+    /// It is empty at the end of the text.
     fn rest(&self) -> &'a [u8] {
         self.text.as_bytes().get(self.offset..self.end).unwrap_or_default()
     }
 
     fn line(&self) -> &'a str {
-        self.text.get(self.offset..self.end).and_then(|rest| rest.split('\n').next()).unwrap_or_default()
+        self.text.get(self.offset..self.end).map_or("", |rest| rest.split_once('\n').map_or(rest, |(line, _)| line))
     }
 
-    fn code(&mut self, until: Until) -> Result<Code, Fault> {
-        let mut code = Code { start: self.offset, ..Code::default() };
+    /// Skips the bytes for which `is_special` is false, and returns them.
+    fn skip_until(&mut self, is_special: impl Fn(u8) -> bool) -> &'a [u8] {
+        let rest = self.rest();
+        let (plain, _) = rest.split_at(rest.iter().position(|byte| is_special(*byte)).unwrap_or(rest.len()));
+        self.offset += plain.len();
+        plain
+    }
+
+    fn fragment(&mut self, until: Until) -> Result<Fragment, SyntaxError> {
+        let mut fragment = Fragment { start: self.offset, ..Fragment::default() };
         let mut open: Vec<Bracket> = Vec::new();
         loop {
-            let start = self.offset;
+            fragment.masked.extend_from_slice(self.skip_until(is_special_in_code));
             if self.comment()? {
-                code.masked.resize(self.offset - code.start, b' ');
+                fragment.masked.resize(self.offset - fragment.start, b' ');
                 continue;
             }
-            let mut mask = match self.rest() {
-                [] => return open.last().map_or(Ok(code), |bracket| Err(self.unclosed(bracket))),
-                [b'\n', ..] if open.is_empty() && until == Until::LineEnd => break,
-                [b'}', ..] | [b'~', b'}', ..] if open.is_empty() && until == Until::Brace => break,
+            match self.rest() {
+                [] => return open.last().map_or(Ok(fragment), |bracket| Err(bracket.unclosed())),
+                [b'\n', ..] if open.is_empty() && until == Until::LineEnd => return Ok(fragment),
+                [b'}', ..] | [b'~', b'}', ..] if open.is_empty() && until == Until::Brace => return Ok(fragment),
                 [b'"', ..] | [b'<', b'<', ..] => {
                     let template = self.quoted_or_heredoc()?;
-                    self.mask_template(&template, &mut code);
-                    code.templates.push(template);
-                    continue;
+                    self.mask_template(&template, &mut fragment)?;
+                    fragment.templates.push(template);
                 }
-                [byte, ..] => *byte,
-            };
-            self.offset += 1;
-            match mask {
-                b'\r' if self.rest().first() == Some(&b'\n') => mask = b' ',
-                b'\r' => return Err(lone_return(start)),
-                0x1b => {
-                    return Err(Fault::new(
-                        source::Code::InvalidCharacter,
-                        start..self.offset,
-                        "This is a terminal's colour code.",
-                        "Copy the text again, from a command run with -no-color.",
-                    ));
+                [byte, ..] => {
+                    let mask = self.punctuation(*byte, &mut open, &mut fragment, until)?;
+                    fragment.masked.push(mask);
                 }
-                b'\n' if open.last().is_none_or(|bracket| bracket.ignores_line_breaks) => mask = b' ',
-                // A part that started with this key would be read as a loop.
-                b'\n' | b','
-                    if !self.rest().iter().skip_while(|byte| matches!(byte, b' ' | b'\t')).take(3).eq(b"for") =>
-                {
-                    open.last_mut()
-                        .and_then(|bracket| bracket.separators.as_mut())
-                        .into_iter()
-                        .for_each(|all| all.push(start));
-                }
-                b'(' | b'[' | b'{' => {
-                    self.descend(start)?;
-                    let closer = if mask == b'(' { b')' } else { mask + 2 };
-                    let ignores_line_breaks = mask != b'{' || self.opens_for();
-                    let is_value = code.masked.trim_ascii_end().last().is_some_and(|last| b"=([,:?>".contains(last));
-                    let is_object = !ignores_line_breaks
-                        && (is_value || code.masked.trim_ascii_end().is_empty() && until != Until::LineEnd);
-                    open.push(Bracket {
-                        offset: start,
-                        closer,
-                        ignores_line_breaks,
-                        separators: is_object.then(Vec::new),
-                    });
-                }
-                b')' | b']' | b'}' => match open.pop() {
-                    Some(bracket) if bracket.closer == mask => {
-                        self.depth -= 1;
-                        code.set_aside_if_large(bracket);
-                    }
-                    Some(bracket) if bracket.closer != b'}' => return Err(self.unclosed(&bracket)),
-                    _ => {
-                        let message = format!("This \"{}\" closes nothing.", char::from(mask));
-                        return Err(Fault::new(
-                            source::Code::HclSyntax,
-                            start..self.offset,
-                            message,
-                            "Remove it, or add the bracket that it closes.",
-                        ));
-                    }
-                },
-                _ => {}
             }
-            code.masked.push(mask);
         }
-        Ok(code)
     }
 
-    fn descend(&mut self, offset: usize) -> Result<(), Fault> {
+    /// Reads one byte outside strings and comments, and returns what the parser should see in its place.
+    fn punctuation(
+        &mut self,
+        byte: u8,
+        open: &mut Vec<Bracket>,
+        fragment: &mut Fragment,
+        until: Until,
+    ) -> Result<u8, SyntaxError> {
+        let offset = self.offset;
+        self.offset += 1;
+        match byte {
+            b'\r' if self.rest().first() == Some(&b'\n') => return Ok(b' '),
+            b'\r' => return Err(lone_return(offset)),
+            ESCAPE => {
+                let message = "This is a terminal's colour code.";
+                let remedy = "Copy the text again, from a command run with -no-color.";
+                return Err(SyntaxError::new(Code::InvalidCharacter, offset..self.offset, message, remedy));
+            }
+            b'\n' if open.last().is_none_or(|bracket| bracket.ignores_line_breaks) => return Ok(b' '),
+            b'\n' | b',' => {
+                // A part of a large object that started with the key `for` would be read as a loop.
+                let next = self.rest().iter().skip_while(|byte| matches!(byte, b' ' | b'\t'));
+                if let Some(Bracket { separators: Some(separators), .. }) = open.last_mut()
+                    && !next.take(3).eq(b"for")
+                {
+                    separators.push(offset);
+                }
+            }
+            b'(' | b'[' | b'{' => {
+                self.descend(offset)?;
+                let ignores_line_breaks = byte != b'{' || self.opens_for();
+                let is_value = match fragment.masked.trim_ascii_end().last() {
+                    Some(previous) => b"=([,:?>".contains(previous),
+                    None => until != Until::LineEnd,
+                };
+                let separators = (is_value && !ignores_line_breaks).then(Vec::new);
+                open.push(Bracket { offset, opener: byte, ignores_line_breaks, separators });
+            }
+            b')' | b']' | b'}' => match open.pop() {
+                Some(bracket) if bracket.closer() == byte => {
+                    self.depth -= 1;
+                    fragment.set_aside_if_large(bracket)?;
+                }
+                Some(bracket) if bracket.opener != b'{' => return Err(bracket.unclosed()),
+                _ => {
+                    let message = format!("This \"{}\" closes nothing.", char::from(byte));
+                    let remedy = "Remove it, or add the bracket that it closes.";
+                    return Err(SyntaxError::new(Code::HclSyntax, offset..self.offset, message, remedy));
+                }
+            },
+            _ => {}
+        }
+        Ok(byte)
+    }
+
+    fn descend(&mut self, offset: usize) -> Result<(), SyntaxError> {
         self.depth += 1;
-        if self.depth > limits::NESTING { Err(Fault::too_deep(offset, limits::NESTING)) } else { Ok(()) }
+        if self.depth > limits::NESTING { Err(SyntaxError::too_deep(offset, limits::NESTING)) } else { Ok(()) }
     }
 
-    fn unclosed(&self, bracket: &Bracket) -> Fault {
-        let range = bracket.offset..bracket.offset + 1;
-        let message = format!("This \"{}\" is never closed.", self.text.get(range.clone()).unwrap_or_default());
-        Fault::new(
-            source::Code::UnclosedDelimiter,
-            range,
-            message,
-            format!("Add the missing \"{}\".", char::from(bracket.closer)),
-        )
-    }
-
-    /// Whether the brace just passed opens a `for` expression, in which line breaks mean nothing.
+    /// Whether the brace before the current offset opens a `for` expression, in which line breaks mean nothing.
     fn opens_for(&self) -> bool {
         let mut ahead = Self { offset: self.offset, ..Self::new(self.text) };
         ahead.next_item_start();
@@ -240,8 +265,8 @@ impl<'a> Scanner<'a> {
             && !matches!(after.trim_ascii_start(), [b'=' | b'{' | b'"', ..])
     }
 
-    /// Passes one comment, if there is one.
-    fn comment(&mut self) -> Result<bool, Fault> {
+    /// Skips one comment, if there is one.
+    fn comment(&mut self) -> Result<bool, SyntaxError> {
         let start = self.offset;
         let length = match self.rest() {
             [b'#', ..] | [b'/', b'/', ..] => match self.line().trim_end().find('\r') {
@@ -251,8 +276,8 @@ impl<'a> Scanner<'a> {
             },
             [b'/', b'*', inside @ ..] => {
                 let unclosed = || {
-                    Fault::new(
-                        source::Code::UnclosedDelimiter,
+                    SyntaxError::new(
+                        Code::UnclosedDelimiter,
                         start..start + 2,
                         "This comment is never closed.",
                         "End it with \"*/\".",
@@ -267,7 +292,7 @@ impl<'a> Scanner<'a> {
         Ok(true)
     }
 
-    fn quoted_or_heredoc(&mut self) -> Result<Template, Fault> {
+    fn quoted_or_heredoc(&mut self) -> Result<Template, SyntaxError> {
         let start = self.offset;
         if self.rest().first() == Some(&b'"') {
             self.offset += 1;
@@ -275,8 +300,8 @@ impl<'a> Scanner<'a> {
         }
         let line = self.line();
         if line.starts_with("<<<<<<<") {
-            return Err(Fault::new(
-                source::Code::MergeConflict,
+            return Err(SyntaxError::new(
+                Code::MergeConflict,
                 start..start + line.len(),
                 "This is a merge conflict.",
                 "Resolve it first.",
@@ -284,13 +309,13 @@ impl<'a> Scanner<'a> {
         }
         let (form, marker) = match line.strip_prefix("<<-") {
             Some(marker) => (Form::IndentedHeredoc, marker),
-            None => (Form::Heredoc, line.get(2..).unwrap_or_default()),
+            None => (Form::Heredoc, line.strip_prefix("<<").unwrap_or(line)),
         };
         let marker = marker.trim_end_matches('\r');
-        if !crate::config::language::is_identifier(marker) {
+        if !is_identifier(marker) {
             let remedy = "Write a name such as <<EOT, with nothing after it on the line.";
-            return Err(Fault::new(
-                source::Code::HclSyntax,
+            return Err(SyntaxError::new(
+                Code::HclSyntax,
                 start..start + line.len(),
                 "This heredoc has no valid marker.",
                 remedy,
@@ -300,16 +325,16 @@ impl<'a> Scanner<'a> {
         self.template(start, form, marker)
     }
 
-    fn template(&mut self, start: usize, form: Form, marker: &str) -> Result<Template, Fault> {
+    fn template(&mut self, start: usize, form: Form, marker: &str) -> Result<Template, SyntaxError> {
         let unclosed = || match marker {
-            "" => Fault::new(
-                source::Code::UnclosedString,
+            "" => SyntaxError::new(
+                Code::UnclosedString,
                 start..start + 1,
                 "This string is never closed.",
                 "End it with a quote on the same line, or use a heredoc.",
             ),
-            _ => Fault::new(
-                source::Code::UnclosedDelimiter,
+            _ => SyntaxError::new(
+                Code::UnclosedDelimiter,
                 start..start + 2,
                 "This heredoc is never closed.",
                 format!("End it with a line that holds only {marker}."),
@@ -350,17 +375,20 @@ impl<'a> Scanner<'a> {
                     (self.offset, at_line_start) = (here + 1, true);
                     end_literal(&mut tokens, here + 1, here + 1);
                 }
-                _ => self.offset += 1,
+                _ => {
+                    self.offset += 1;
+                    self.skip_until(|byte| matches!(byte, b'\n' | b'"' | b'\\' | b'$' | b'%'));
+                }
             }
         }
         Ok(Template { range: start..self.offset, form, tokens })
     }
 
-    fn sequence(&mut self, is_directive: bool) -> Result<Token, Fault> {
+    fn sequence(&mut self, is_directive: bool) -> Result<Token, SyntaxError> {
         let start = self.offset;
         let unclosed = || {
-            Fault::new(
-                source::Code::UnclosedDelimiter,
+            SyntaxError::new(
+                Code::UnclosedDelimiter,
                 start..start + 2,
                 "This interpolation is never closed.",
                 "Add the missing \"}\".",
@@ -370,14 +398,15 @@ impl<'a> Scanner<'a> {
         self.offset += 2;
         let strips_before = self.accept(b'~');
         // With its brace missing, the quote that ends the string seems to open another.
-        let is_outer_quote = |fault: &Fault| fault.code == source::Code::UnclosedString;
-        let code = self.code(Until::Brace).map_err(|fault| if is_outer_quote(&fault) { unclosed() } else { fault })?;
+        let is_outer_quote = |error: &SyntaxError| error.code == Code::UnclosedString;
+        let fragment =
+            self.fragment(Until::Brace).map_err(|error| if is_outer_quote(&error) { unclosed() } else { error })?;
         let strips_after = self.accept(b'~');
         if !self.accept(b'}') {
             return Err(unclosed());
         }
         self.depth -= 1;
-        Ok(Token::Sequence { is_directive, code, strips_before, strips_after })
+        Ok(Token::Sequence { is_directive, fragment, strips_before, strips_after })
     }
 
     fn accept(&mut self, byte: u8) -> bool {
@@ -386,48 +415,52 @@ impl<'a> Scanner<'a> {
         found
     }
 
-    /// Stands a plain string of the same length in for a template. Each differs, in case it is an object's key.
-    fn mask_template(&self, template: &Template, code: &mut Code) {
-        let source = self.text.as_bytes().get(template.range.clone()).unwrap_or_default();
+    /// Masks a template as a plain string of the same length. Each mask is different, in case it is an object's key.
+    fn mask_template(&self, template: &Template, fragment: &mut Fragment) -> Result<(), SyntaxError> {
+        let source = self.text.as_bytes().get(template.range.clone());
+        let source = source.ok_or_else(|| SyntaxError::internal(template.range.clone()))?;
         if template.form == Form::Quoted && !source.iter().any(|byte| matches!(byte, b'{' | b'\\')) {
-            code.masked.extend(source);
-            return;
+            fragment.masked.extend_from_slice(source);
+            return Ok(());
         }
-        let serial = code.templates.len().to_string().into_bytes().into_iter().rev();
-        code.masked.push(b'"');
-        code.masked.extend(serial.chain(std::iter::repeat(b'?')).take(source.len().saturating_sub(2)));
-        code.masked.push(b'"');
+        let serial = fragment.templates.len().to_string().into_bytes().into_iter().rev();
+        fragment.masked.push(b'"');
+        fragment.masked.extend(serial.chain(std::iter::repeat(b'?')).take(source.len().saturating_sub(2)));
+        fragment.masked.push(b'"');
+        Ok(())
     }
 }
 
-impl Code {
-    /// All but the closing brace has been masked.
-    fn set_aside_if_large(&mut self, object: Bracket) {
-        let Some(separators) = object.separators.filter(|all| all.len() > PART_LENGTH) else { return };
+impl Fragment {
+    /// Splits a large object into parts. Everything up to its closing brace has been masked already.
+    fn set_aside_if_large(&mut self, object: Bracket) -> Result<(), SyntaxError> {
+        let Some(separators) = object.separators.filter(|all| all.len() > PART_LENGTH) else { return Ok(()) };
         let (mut parts, mut start) = (Vec::new(), object.offset);
         for end in separators.into_iter().step_by(PART_LENGTH).skip(1).chain([self.start + self.masked.len() - 1]) {
-            let Some(entries) = self.masked.get_mut(start + 1 - self.start..=end - self.start) else { continue };
+            let entries = self.masked.get_mut(start + 1 - self.start..=end - self.start);
+            let entries = entries.ok_or_else(|| SyntaxError::internal(start..end))?;
             parts.push((start, [b"{", &*entries, b"}"].concat()));
             entries.fill(b' ');
             start = end;
         }
         self.large_objects.insert(object.offset, parts);
+        Ok(())
     }
 }
 
-fn lone_return(offset: usize) -> Fault {
+fn lone_return(offset: usize) -> SyntaxError {
     let remedy = "Save the file with Unix or Windows line endings.";
-    Fault::new(
-        source::Code::LoneCarriageReturn,
+    SyntaxError::new(
+        Code::LoneCarriageReturn,
         offset..offset + 1,
-        "This line ends in a carriage return alone.",
+        "This line ends in a carriage return without a line feed.",
         remedy,
     )
 }
 
 /// The start of the first line after `offset` that opens a top-level block, or the end of the text.
 fn next_header(text: &str, offset: usize) -> usize {
-    let rest = text.get(offset..).unwrap_or_default();
+    let Some(rest) = text.get(offset..) else { return text.len() };
     let is_header = |line: &str| {
         TOP_LEVEL
             .iter()
@@ -440,6 +473,11 @@ fn next_header(text: &str, offset: usize) -> usize {
 
 /// The keyword and labels of the block that starts at `offset`, as far as they can be made out.
 pub fn header_words(text: &str, offset: usize) -> Vec<String> {
-    let header = text.get(offset..).and_then(|rest| rest.split(['\n', '{']).next()).unwrap_or_default();
-    header.split([' ', '\t', '"', '\r']).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    let header = text.get(offset..).and_then(|rest| rest.split(['\n', '{']).next());
+    header
+        .into_iter()
+        .flat_map(|header| header.split([' ', '\t', '"', '\r']))
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
 }

@@ -2,28 +2,32 @@
 
 use std::ops::Range;
 
-use super::Fault;
+use super::error::SyntaxError;
 use super::lower::Lowering;
-use super::scan::{Code, Form, Template, Token};
+use super::scan::{Form, Fragment, Template, Token};
 use crate::config::language::is_identifier;
 use crate::config::{Expr, Loop, Part};
-use crate::source::{self, Diagnostic};
+use crate::source::{Code, Diagnostic};
 
 enum Piece<'t> {
     Text(String),
-    Value(&'t Code),
-    Directive(&'t Code),
+    Value(&'t Fragment),
+    Directive(&'t Fragment),
 }
 
 /// The directive that ended a run of parts, with its place.
 type Ending<'t> = Option<(&'t str, Range<usize>)>;
 
 impl Lowering<'_> {
-    pub fn template(&mut self, template: &Template) -> Result<Expr, Fault> {
+    pub fn template(&mut self, template: &Template) -> Result<Expr, SyntaxError> {
         let span = self.span(template.range.clone());
-        if let [Token::Sequence { is_directive: false, code, .. }] = template.tokens.as_slice() {
+        match template.tokens.as_slice() {
             // A lone interpolation is its value, of whatever type.
-            return self.expression(code, 0);
+            [Token::Sequence { is_directive: false, fragment, .. }] => return self.expression(fragment, 0),
+            [Token::Literal(range)] if template.form == Form::Quoted => {
+                return Ok(Expr::text(self.literal(range, template.form)?, span));
+            }
+            _ => {}
         }
         let mut pieces = self.pieces(template)?;
         if template.form == Form::IndentedHeredoc {
@@ -38,7 +42,7 @@ impl Lowering<'_> {
             let remedy =
                 "They are kept here too. If Terraform reads the file with Unix line endings, save it that way first.";
             self.notices.push(Diagnostic::notice(
-                source::Code::HeredocLineEndings,
+                Code::HeredocLineEndings,
                 self.span(template.range.start..template.range.start + 2),
                 message,
                 remedy,
@@ -46,8 +50,8 @@ impl Lowering<'_> {
         }
         match self.parts(&mut pieces.into_iter())? {
             (parts, None) => Ok(Expr::template(parts, span)),
-            (_, Some((word, range))) => Err(Fault::new(
-                source::Code::HclSyntax,
+            (_, Some((word, range))) => Err(SyntaxError::new(
+                Code::HclSyntax,
                 range,
                 format!("\"{word}\" is not valid here."),
                 "Directives are if, else and endif, or for and endfor, in that order.",
@@ -55,46 +59,53 @@ impl Lowering<'_> {
         }
     }
 
-    fn pieces<'t>(&self, template: &'t Template) -> Result<Vec<Piece<'t>>, Fault> {
-        let mut pieces = Vec::new();
+    fn literal(&self, range: &Range<usize>, form: Form) -> Result<String, SyntaxError> {
+        decode(self.source(range.clone())?, range.start, form)
+    }
+
+    fn pieces<'t>(&self, template: &'t Template) -> Result<Vec<Piece<'t>>, SyntaxError> {
+        let mut pieces = Vec::with_capacity(template.tokens.len());
         let mut strips = false;
         for token in &template.tokens {
             match token {
                 Token::Literal(range) => {
-                    let text = decode(self.text.get(range.clone()).unwrap_or_default(), range.start, template.form)?;
+                    let text = self.literal(range, template.form)?;
                     pieces.push(Piece::Text(if std::mem::take(&mut strips) {
                         text.trim_start().to_owned()
                     } else {
                         text
                     }));
                 }
-                Token::Sequence { is_directive, code, strips_before, strips_after } => {
+                Token::Sequence { is_directive, fragment, strips_before, strips_after } => {
                     if let (true, Some(Piece::Text(text))) = (strips_before, pieces.last_mut()) {
                         text.truncate(text.trim_end().len());
                     }
                     strips = *strips_after;
-                    pieces.push(if *is_directive { Piece::Directive(code) } else { Piece::Value(code) });
+                    pieces.push(if *is_directive { Piece::Directive(fragment) } else { Piece::Value(fragment) });
                 }
             }
         }
         Ok(pieces)
     }
 
-    fn parts<'t>(&mut self, pieces: &mut impl Iterator<Item = Piece<'t>>) -> Result<(Vec<Part>, Ending<'t>), Fault> {
-        let mut parts = Vec::new();
+    fn parts<'t>(
+        &mut self,
+        pieces: &mut impl Iterator<Item = Piece<'t>>,
+    ) -> Result<(Vec<Part>, Ending<'t>), SyntaxError> {
+        let mut parts = Vec::with_capacity(1);
         while let Some(piece) = pieces.next() {
             parts.push(match piece {
                 Piece::Text(text) => Part::Text(text),
-                Piece::Value(code) => Part::Value(self.expression(code, 0)?),
-                Piece::Directive(code) => {
-                    let source = str::from_utf8(&code.masked).unwrap_or_default();
-                    let range = code.start..code.start + source.len();
+                Piece::Value(fragment) => Part::Value(self.expression(fragment, 0)?),
+                Piece::Directive(fragment) => {
+                    let range = fragment.start..fragment.start + fragment.masked.len();
+                    let source = str::from_utf8(&fragment.masked).map_err(|_| SyntaxError::internal(range.clone()))?;
                     match word(source) {
                         ("if", rest) => {
-                            self.nested(range.start, |this| this.if_directive(code, rest, pieces, range))?
+                            self.nested(range.start, |this| this.if_directive(fragment, rest, pieces, range))?
                         }
                         ("for", rest) => {
-                            self.nested(range.start, |this| this.for_directive(code, rest, pieces, range))?
+                            self.nested(range.start, |this| this.for_directive(fragment, rest, pieces, range))?
                         }
                         _ => return Ok((Part::join(parts), Some((source.trim(), range)))),
                     }
@@ -106,19 +117,19 @@ impl Lowering<'_> {
 
     fn if_directive<'t>(
         &mut self,
-        code: &Code,
+        fragment: &Fragment,
         rest: &str,
         pieces: &mut impl Iterator<Item = Piece<'t>>,
         range: Range<usize>,
-    ) -> Result<Part, Fault> {
-        let condition = self.expression(code, code.masked.len() - rest.len())?;
+    ) -> Result<Part, SyntaxError> {
+        let condition = self.expression(fragment, fragment.masked.len() - rest.len())?;
         let (then, ending) = self.parts(pieces)?;
         let (otherwise, ending) =
             if let Some(("else", _)) = ending { self.parts(pieces)? } else { (Vec::new(), ending) };
         match ending {
             Some(("endif", _)) => Ok(Part::If { condition, then, otherwise }),
-            _ => Err(Fault::new(
-                source::Code::UnclosedDelimiter,
+            _ => Err(SyntaxError::new(
+                Code::UnclosedDelimiter,
                 range,
                 "This if directive is never closed.",
                 "End it with %{ endif }.",
@@ -128,11 +139,11 @@ impl Lowering<'_> {
 
     fn for_directive<'t>(
         &mut self,
-        code: &Code,
+        fragment: &Fragment,
         rest: &str,
         pieces: &mut impl Iterator<Item = Piece<'t>>,
         range: Range<usize>,
-    ) -> Result<Part, Fault> {
+    ) -> Result<Part, SyntaxError> {
         let (first, rest) = word(rest);
         let (key_name, (value_name, rest)) = match rest.trim_start().strip_prefix(',') {
             Some(rest) => (Some(first), word(rest)),
@@ -140,19 +151,19 @@ impl Lowering<'_> {
         };
         let (keyword, rest) = word(rest);
         if keyword != "in" || !key_name.into_iter().chain([value_name]).all(is_identifier) {
-            return Err(Fault::new(
-                source::Code::HclSyntax,
+            return Err(SyntaxError::new(
+                Code::HclSyntax,
                 range,
                 "This for directive is malformed.",
                 "Write it as %{ for item in list }.",
             ));
         }
-        let collection = self.expression(code, code.masked.len() - rest.len())?;
+        let collection = self.expression(fragment, fragment.masked.len() - rest.len())?;
         let head = Loop { key_name: key_name.map(str::to_owned), value_name: value_name.to_owned(), collection };
         match self.parts(pieces)? {
             (body, Some(("endfor", _))) => Ok(Part::For { head, body }),
-            _ => Err(Fault::new(
-                source::Code::UnclosedDelimiter,
+            _ => Err(SyntaxError::new(
+                Code::UnclosedDelimiter,
                 range,
                 "This for directive is never closed.",
                 "End it with %{ endfor }.",
@@ -164,31 +175,31 @@ impl Lowering<'_> {
 /// The name at the start of `text`, and what follows it.
 fn word(text: &str) -> (&str, &str) {
     let text = text.trim_start();
-    let end = text.find(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '-');
-    text.split_at_checked(end.unwrap_or(text.len())).unwrap_or_default()
+    let end = text.find(|character: char| !character.is_alphanumeric() && character != '_' && character != '-');
+    text.split_at(end.unwrap_or(text.len()))
 }
 
-fn decode(source: &str, start: usize, form: Form) -> Result<String, Fault> {
+/// Replaces the escapes in literal text. `start` is its offset in the text being read.
+fn decode(source: &str, start: usize, form: Form) -> Result<String, SyntaxError> {
     let mut text = String::with_capacity(source.len());
     let mut rest = source;
-    while let Some((plain, special)) = rest.find(['\\', '$', '%']).and_then(|index| rest.split_at_checked(index)) {
+    while let Some(index) = rest.bytes().position(|byte| matches!(byte, b'\\' | b'$' | b'%')) {
+        let (plain, special) = rest.split_at(index);
         text.push_str(plain);
-        let (letter, length) = match special.as_bytes() {
+        let (character, length) = match special.as_bytes() {
             [b'\\', ..] if form == Form::Quoted => escape(special).ok_or_else(|| {
                 let offset = start + source.len() - special.len();
-                Fault::new(
-                    source::Code::HclSyntax,
-                    offset..offset + 1,
-                    "This is not an escape that HCL has.",
-                    "Write \\\\ for a backslash.",
-                )
+                let (message, remedy) = ("This is not a valid escape in HCL.", "Write \\\\ for a backslash.");
+                SyntaxError::new(Code::HclSyntax, offset..offset + 1, message, remedy)
             })?,
             [b'$', b'$', b'{', ..] => ('$', 2),
             [b'%', b'%', b'{', ..] => ('%', 2),
-            _ => (special.chars().next().unwrap_or_default(), 1),
+            [b'$', ..] => ('$', 1),
+            [b'%', ..] => ('%', 1),
+            _ => ('\\', 1),
         };
-        text.push(letter);
-        rest = special.get(length..).unwrap_or_default();
+        text.push(character);
+        (_, rest) = special.split_at(length);
     }
     Ok(text + rest)
 }
@@ -203,7 +214,7 @@ fn escape(source: &str) -> Option<(char, usize)> {
         'n' => Some(('\n', 2)),
         'r' => Some(('\r', 2)),
         't' => Some(('\t', 2)),
-        letter @ ('"' | '\\') => Some((letter, 2)),
+        character @ ('"' | '\\') => Some((character, 2)),
         'u' => unicode(6),
         'U' => unicode(10),
         _ => None,
@@ -223,12 +234,13 @@ fn remove_indentation(pieces: &mut [Piece<'_>]) {
         };
         let ends_line = text.ends_with('\n');
         if at_line_start && !(ends_line && text.trim().is_empty()) {
-            shared = shared.min(text.chars().take_while(|letter| letter.is_whitespace()).count());
+            shared = shared.min(text.chars().take_while(|character| character.is_whitespace()).count());
             indented.push(text);
         }
         at_line_start = ends_line;
     }
     for text in indented {
-        *text = text.chars().skip(shared).collect();
+        let indentation: usize = text.chars().take(shared).map(char::len_utf8).sum();
+        text.drain(..indentation);
     }
 }

@@ -1,14 +1,14 @@
 use super::write::{Layout, expression};
 use crate::config::ParsedFile;
-use crate::source::{CommentLine, Diagnostic, Sources};
+use crate::source::{Code, CommentLine, Diagnostic, FileId, Sources, Span};
 
-fn read(text: &str) -> (ParsedFile, Vec<(usize, usize, String)>) {
+fn read(text: &str) -> (ParsedFile, Vec<(usize, usize, Code)>) {
     let (mut sources, mut diagnostics) = (Sources::default(), Vec::new());
     let file = sources.add("main.tf".to_owned(), text.to_owned());
     let parsed = super::read(file, text, &mut diagnostics);
     let place = |diagnostic: Diagnostic| {
         let start = sources.locate(diagnostic.span.unwrap()).unwrap().start;
-        (start.line, start.column, diagnostic.message)
+        (start.line, start.column, diagnostic.code)
     };
     (parsed, diagnostics.into_iter().filter(Diagnostic::is_error).map(place).collect())
 }
@@ -73,6 +73,19 @@ fn templates_decode_as_in_terraform() {
 }
 
 #[test]
+fn an_interpolation_reads_as_the_same_expression_does_outside_a_string() {
+    let value = |text: String| format!("{:?}", read(&text).0.body.value("x").unwrap());
+    for source in ["a.b", "a-1._b.c-", "nullable.true", "null.a", "true.a", "a.0", "a.é", "a.b.c.d.e.f.g.h.i.j"] {
+        assert_eq!(
+            value(format!("x = [\"${{{source}}}\"]")).replace(char::is_numeric, ""),
+            value(format!("x = [{source}]")).replace(char::is_numeric, "")
+        );
+    }
+    let span = super::read_expression(" a.b ", Span::new(FileId::default(), 0..7)).unwrap().span;
+    assert_eq!(span.range(), 2..5);
+}
+
+#[test]
 fn heredocs_decode_as_in_terraform() {
     check("<<E\nE", r#""""#);
     check("<<E\n  E is not the end\\n\n E", r#""  E is not the end\\n\n""#);
@@ -95,7 +108,7 @@ fn comments_stay_with_their_items() {
 
 #[test]
 fn carriage_returns_alone_do_not_make_a_file_one_comment() {
-    let refusal = (1, 4, "This line ends in a carriage return alone.".to_owned());
+    let refusal = (1, 4, Code::LoneCarriageReturn);
     assert_eq!(read("# a\rlocals {}\r").1, [refusal]);
     assert_eq!(read("# a\rb\r\nlocals {}\n").1, []);
 }
@@ -106,13 +119,13 @@ fn every_broken_block_is_reported_and_the_rest_are_read() {
                 variable \"d\" {}\noutput \"e\" {\n  value = \"${a\"\n}\noutput \"f\" {\n  value =\n}\n";
     let (parsed, errors) = read(text);
     let expected = [
-        (2, 13, "This string is never closed."),
-        (5, 13, "This \"[\" is never closed."),
-        (7, 14, "This \"{\" is never closed."),
-        (10, 12, "This interpolation is never closed."),
-        (13, 10, "A value is missing here."),
+        (2, 13, Code::UnclosedString),
+        (5, 13, Code::UnclosedDelimiter),
+        (7, 14, Code::UnclosedDelimiter),
+        (10, 12, Code::UnclosedDelimiter),
+        (13, 10, Code::HclSyntax),
     ];
-    assert_eq!(errors, expected.map(|(line, column, message)| (line, column, message.to_owned())));
+    assert_eq!(errors, expected);
     assert_eq!(parsed.body.all_blocks().map(|block| block.labels.concat()).collect::<Vec<_>>(), ["d"]);
 }
 

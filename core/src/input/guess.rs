@@ -1,4 +1,5 @@
-//! The form of a text that has no file name to tell it. The page asks on every key, so half a line tells nothing.
+//! Guesses the form of a text that has no file name. The page asks after every key press, so half a line must not
+//! decide.
 
 use super::Form;
 use crate::source::record::{Log, has_record_keys};
@@ -29,10 +30,10 @@ pub fn form_of_source(text: &str) -> Option<Form> {
             continue;
         }
         let is_blank = line.trim().is_empty() || code.starts_with('#') || code.starts_with("//");
-        // A deeper line may be in a heredoc.
+        // A line with more indentation may be inside a heredoc.
         if !is_blank
             && indentation <= *margin.get_or_insert(indentation)
-            && let Some(form) = told_by(line.trim(), code)
+            && let Some(form) = form_of_line(line.trim(), code)
         {
             return Some(form);
         }
@@ -44,7 +45,7 @@ pub fn form_of_source(text: &str) -> Option<Form> {
 }
 
 /// `onward` is the line with all that follows it.
-fn told_by(line: &str, onward: &str) -> Option<Form> {
+fn form_of_line(line: &str, onward: &str) -> Option<Form> {
     let (word, rest) = line.split_at(line.find(|it: char| !it.is_alphanumeric() && it != '_').unwrap_or(line.len()));
     let (is_spaced, rest) = (rest.starts_with(' '), rest.trim_start());
     let names_module = rest.contains("from \"") || rest.contains("from '");
@@ -69,12 +70,12 @@ fn told_by(line: &str, onward: &str) -> Option<Form> {
         }
         "" if rest.starts_with('}') && names_module => Some(Form::TypeScript),
         "" if rest.starts_with("\"\"\"") => Some(Form::Python),
-        _ => told_by_call(line, onward),
+        _ => form_of_call(line, onward),
     }
 }
 
 /// A snippet may be no more than `Vpc(self, "main")`.
-fn told_by_call(line: &str, onward: &str) -> Option<Form> {
+fn form_of_call(line: &str, onward: &str) -> Option<Form> {
     let (callee, _) = line.split_once('(').filter(|(callee, _)| !callee.contains('"'))?;
     let arguments = onward.get(callee.len() + 1..)?.trim_start();
     let takes = |scope: &str| arguments.strip_prefix(scope).is_some_and(|rest| rest.starts_with(','));
@@ -90,7 +91,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_first_telling_line_decides() {
+    fn the_first_unambiguous_line_decides() {
         for (text, form) in [
             ("# from a import b\nlocals {\n  a = <<EOT\nfrom a import b\nEOT\n}", Some(Form::Hcl)),
             ("/*\nconst a = 1\n*/\nresource a b {\n}", Some(Form::Hcl)),

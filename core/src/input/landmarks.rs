@@ -11,21 +11,19 @@ use crate::source::{Sources, Span};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Landmark {
     pub path: String,
-    /// From 1.
+    /// Lines are counted from 1.
     pub first_line: usize,
     pub last_line: usize,
 }
 
-/// By address. A provider is `provider.aws` or `provider.aws.west`.
+/// The key is the address. A provider's is `provider.aws` or `provider.aws.west`.
 pub type Landmarks = BTreeMap<String, Landmark>;
 
 impl Stack {
     pub fn landmarks(&self, sources: &Sources) -> Landmarks {
         let mut landmarks = Landmarks::new();
         for declaration in &self.config.declarations {
-            let provider = || declaration.provider_name().map(|name| format!("provider.{name}"));
-            let address = declaration.address().map(ToString::to_string).or_else(provider);
-            landmarks.extend(address.zip(landmark(declaration, sources)));
+            landmarks.extend(declaration.display_address().zip(landmark(declaration, sources)));
         }
         landmarks
     }
@@ -33,7 +31,7 @@ impl Stack {
 
 fn landmark(declaration: &Declaration, sources: &Sources) -> Option<Landmark> {
     let (head, origin) = (declaration.span, sources.origin(declaration.span));
-    // What code adds through an override is put down to the stack as a whole.
+    // A block that code adds through an override has the whole stack as its origin, so it has no lines of its own.
     if origin != head && origin == sources.origin(Span::new(head.file, 0..0)) {
         return None;
     }
@@ -41,12 +39,15 @@ fn landmark(declaration: &Declaration, sources: &Sources) -> Option<Landmark> {
     let file = sources.file(origin.file)?;
     let ((first_line, start), (line, _)) = (file.line(origin.range().start), file.line(end));
     let is_last_line = file.line(file.text.trim_end().len()).0 == line;
-    let closing =
-        if is_last_line { 0 } else { lines_to_closing_bracket(file.text.get(end..)?, margin(file.text.get(start..)?)) };
+    let closing = if is_last_line {
+        0
+    } else {
+        lines_to_closing_bracket(file.text.get(end..)?, indentation(file.text.get(start..)?))
+    };
     Some(Landmark { path: file.path.clone(), first_line, last_line: line + closing })
 }
 
-/// Of the last thing in the body that lies after `head`. An override file's arguments do not.
+/// The end of the last item in the body that lies after `head`. Arguments from an override file do not count.
 fn end_of(body: &Body, head: Span) -> usize {
     let end = |item: &Item| match item {
         Item::Attribute(attribute) => {
@@ -57,13 +58,15 @@ fn end_of(body: &Body, head: Span) -> usize {
     body.items.iter().filter_map(end).fold(head.range().end, usize::max)
 }
 
-/// Spans leave out the brackets that close blocks, so those are found by their indentation. 0 if there is none.
-fn lines_to_closing_bracket(rest: &str, own_margin: usize) -> usize {
-    let is_outer = |(_, line): &(usize, &str)| !line.trim().is_empty() && margin(line) <= own_margin;
+/// Spans leave out the brackets that close blocks, so those are found by their indentation. The result is 0 if there is
+/// none.
+fn lines_to_closing_bracket(rest: &str, own_indentation: usize) -> usize {
+    let is_outer = |(_, line): &(usize, &str)| !line.trim().is_empty() && indentation(line) <= own_indentation;
     let next = rest.lines().enumerate().skip(1).find(is_outer);
-    next.filter(|(_, line)| margin(line) == own_margin && line.trim_start().starts_with('}')).map_or(0, |it| it.0)
+    next.filter(|(_, line)| indentation(line) == own_indentation && line.trim_start().starts_with('}'))
+        .map_or(0, |it| it.0)
 }
 
-fn margin(line: &str) -> usize {
+fn indentation(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }

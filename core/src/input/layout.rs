@@ -1,17 +1,18 @@
-//! What the page must know of input, by the rules that [`super::read`] follows. Nothing here parses HCL or code.
+//! What the page must know about an input, by the rules that [`super::read`] follows. Nothing here parses HCL or code.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::synthesized::is_stack_file;
-use super::{Form, STACK_FILE, guess, is_configuration_file, program};
+use super::listing::program_entry;
+use super::names::{
+    STACK_FILE, UNIT_FILE, is_configuration_file, is_root_file, is_stack_file, is_stacks_file, is_terragrunt_file,
+    is_variable_file,
+};
+use super::{Form, guess};
 use crate::source::{MemoryWorkspace, path};
 use crate::synth::{Language, SETTINGS_FILE, leads_to_version};
 
 const OUTPUT_FOLDER: &str = "cdktf.out";
 const UNIT_CACHE: &str = ".terragrunt-cache";
-pub const UNIT_FILE: &str = "terragrunt.hcl";
-pub const JSON_UNIT_FILE: &str = "terragrunt.hcl.json";
-pub const UNIT_STACK_FILE: &str = "terragrunt.stack.hcl";
 
 /// The ways in which files make up one input.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +27,7 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// The folders that can be read, among these files.
+    /// Finds the folders among these files that can be read as an input.
     pub fn find<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> BTreeMap<&'a str, Self> {
         let mut files: Vec<_> = files.filter(|(file, _)| path::parts(file).all(|part| part != UNIT_CACHE)).collect();
         files.sort_by_key(|(file, _)| path::parts(file).count());
@@ -57,7 +58,7 @@ impl Layout {
                 continue;
             }
             let folder = ancestors(file).find(|folder| projects.contains(folder)).unwrap_or(path::parent(file));
-            if let Some(entry) = program::entry_in(&outline, folder) {
+            if let Some(entry) = program_entry(&outline, folder) {
                 found.insert(folder, entry.ok().and_then(|entry| Self::of_file(&entry)).unwrap_or(layout));
             }
         }
@@ -109,7 +110,7 @@ impl Layout {
         matches!(self, Self::TypeScript | Self::Python)
     }
 
-    /// Tells construct code from other code, such as a function's that a module packs.
+    /// Distinguishes construct code from other code, such as a function that a module packages.
     pub fn uses_library(code: &[u8]) -> bool {
         code.windows(5).any(|word| matches!(word, b"cdktf" | b"cdktn"))
     }
@@ -146,35 +147,7 @@ impl Layout {
     }
 }
 
-pub fn is_hcl_file(name: &str) -> bool {
-    [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|ending| name.to_lowercase().ends_with(ending))
-}
-
-pub fn is_stacks_file(name: &str) -> bool {
-    [".tfcomponent.hcl", ".tfstack.hcl", ".tfdeploy.hcl"].iter().any(|ending| name.to_lowercase().ends_with(ending))
-}
-
-pub fn is_terragrunt_file(name: &str) -> bool {
-    [UNIT_FILE, JSON_UNIT_FILE, UNIT_STACK_FILE].contains(&name.to_lowercase().as_str())
-}
-
-/// The usual name of the file that all units include.
-fn is_root_file(name: &str) -> bool {
-    matches!(name, "root.hcl" | "root.hcl.json")
-}
-
-pub fn is_variable_file(name: &str) -> bool {
-    name.to_lowercase().trim_end_matches(".json").ends_with(".tfvars")
-}
-
-/// Whether Terraform reads it from the module's folder without being asked.
-pub fn is_variable_file_by_default(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let stem = name.trim_end_matches(".json");
-    stem == "terraform.tfvars" || stem.ends_with(".auto.tfvars")
-}
-
-/// For `out/stacks/NAME/cdk.tf.json`, that is `out`.
+/// The folder around all stacks. For `out/stacks/NAME/cdk.tf.json`, that is `out`.
 fn output_folder(file: &str) -> Option<&str> {
     let stacks = path::parent(path::parent(file));
     (is_stack_file(path::file_name(file)) && path::file_name(stacks) == "stacks").then(|| path::parent(stacks))
@@ -212,7 +185,7 @@ mod tests {
     }
 
     #[test]
-    fn inputs_are_found_and_other_code_is_passed_over() {
+    fn inputs_are_found_and_other_code_is_skipped() {
         let files = [
             ("app/cdktf.json", ""),
             ("app/src/main.ts", "from 'cdktf'"),

@@ -1,88 +1,69 @@
 //! Reads what a path holds: a module, a program, or the stacks that the library synthesized.
 
+mod evaluated;
+mod form;
 mod guess;
 mod landmarks;
 mod layout;
+mod listing;
 mod module;
+mod names;
 mod near_miss;
-mod program;
+mod output_folder;
+mod reader;
+mod stack;
 mod synthesized;
 mod text;
 
-use std::collections::BTreeMap;
-
+pub use form::Form;
 pub use landmarks::{Landmark, Landmarks};
-pub(crate) use layout::{JSON_UNIT_FILE, UNIT_FILE, UNIT_STACK_FILE, is_stacks_file, is_terragrunt_file};
-pub use layout::{Layout, is_hcl_file, is_variable_file, is_variable_file_by_default};
-pub(crate) use module::{LOCK_FILE, unusual_case, usual_name};
-pub use module::{holds_module, is_configuration_file};
+pub use layout::Layout;
+pub(crate) use names::{
+    JSON_UNIT_FILE, LOCK_FILE, STACK_FILE, UNIT_FILE, UNIT_STACK_FILE, is_stacks_file, is_terragrunt_file,
+    unusual_case, usual_name,
+};
+pub use names::{holds_module, is_configuration_file, is_hcl_file, is_variable_file, is_variable_file_by_default};
 pub use near_miss::is_record;
 pub(crate) use near_miss::printed_plan;
-pub(crate) use synthesized::STACK_FILE;
+pub use stack::{Stack, Synthesis};
 pub(crate) use text::{Room, read_text};
 
 use crate::config::{self, Config};
-use crate::schema::BUNDLED;
-use crate::source::{Content, Diagnostic, EntryKind, OptionValue, Overlay, Sources, Workspace, path};
-use crate::synth::{OutsideValues, Program};
+use crate::schema::{BUNDLED, Schemas};
+use crate::secrecy::withhold_environment;
+use crate::source::{Diagnostic, EntryKind, Sources, Workspace, limits, path};
+use crate::synth::{Environment, Language, OutsideValues, Program, Project};
+use module::Contents;
+use output_folder::OutputFolder;
+use reader::Reader;
 
-/// What was read. With errors among its diagnostics, it holds what could be read all the same.
+/// What was read. If there are errors, it still holds everything that could be read.
 #[derive(Debug, Default, Clone)]
 pub struct Input {
-    /// The folder that was given, or that of the file.
+    /// The folder that was given, or the folder of the file that was given.
     pub folder: String,
     pub stacks: Vec<Stack>,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
-    /// Empty unless it is code.
+    /// It is empty unless the input is code.
     pub outside_values: OutsideValues,
-    /// A value of the environment has decided the structure, so it may be anywhere in the stacks.
+    /// Whether a value of the environment has decided the structure. That value may then be anywhere in the stacks.
     pub(crate) has_taken_values: bool,
-    /// As in [`crate::synth::Evaluation`].
+    /// See [`crate::synth::Evaluation`].
     pub(crate) dotenv_texts: Vec<String>,
-    /// Code has no stacks until [`Self::evaluate`] is done with it.
+    /// Code has no stacks until [`Self::evaluate`] has finished with it.
     pub(crate) program: Option<Program>,
-}
-
-/// One root module, with a state of its own.
-#[derive(Debug, Clone)]
-pub struct Stack {
-    /// For a module, its folder's.
-    pub name: String,
-    /// Where Terraform runs, and so where relative paths start. For code, it need not exist yet.
-    pub folder: String,
-    pub config: Config,
-    pub synthesis: Option<Synthesis>,
-}
-
-/// What the library writes into a stack's folder.
-#[derive(Debug, Clone)]
-pub struct Synthesis {
-    /// The text of `cdk.tf.json`. `None` if the library has written HCL.
-    pub json: Option<String>,
-    /// The other files, such as assets and local modules, by their paths in the folder.
-    pub files: BTreeMap<String, Content>,
-    /// Twinform has worked it out from code.
-    pub is_evaluated: bool,
-    /// The same stack with the given environment values written out, as the library has it. It is only compared with.
-    pub(crate) with_values: Option<Box<Stack>>,
-}
-
-/// The syntax of a file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(rename_all = "lowercase"))]
-pub enum Form {
-    Hcl,
-    Json,
-    TypeScript,
-    Python,
 }
 
 /// Reads one file, or the folder of a module, a project or a synth. `form` says what a file is, whatever its name.
 pub fn read(workspace: &dyn Workspace, path: &str, form: Option<Form>) -> Input {
     let is_file = workspace.kind(path) == Some(EntryKind::File);
     let mut input = Input { folder: if is_file { path::parent(path) } else { path }.to_owned(), ..Input::default() };
-    if !input.add_output_folder(workspace, path) && (is_file || !input.add_project(workspace, path)) {
+    if let Some(output) = OutputFolder::find(workspace, path) {
+        input.add_output_folder(workspace, &output);
+    } else if !is_file && let Some(entry) = listing::program_entry(workspace, path) {
+        input.add_project(workspace, entry);
+    } else {
         input.add_module(workspace, path, form);
     }
     for stack in &input.stacks {
@@ -91,20 +72,20 @@ pub fn read(workspace: &dyn Workspace, path: &str, form: Option<Form>) -> Input 
     input
 }
 
-/// The configuration of a module that another one calls, as far as it can be read.
+/// The configuration of a module that another one calls, as far as it can be read. It is empty if nothing can be.
 pub(crate) fn read_child(workspace: &dyn Workspace, folder: &str) -> Config {
     Input::of_module(workspace, folder).stacks.pop().map(|stack| stack.config).unwrap_or_default()
 }
 
 impl Input {
-    /// Whatever else lies in its folder.
+    /// Reads the module in a folder, even if the folder also holds a program or the output of a synth.
     pub(crate) fn of_module(workspace: &dyn Workspace, folder: &str) -> Self {
         let mut input = Self::default();
         input.add_module(workspace, folder, None);
         input
     }
 
-    /// Whether it is code that [`Self::evaluate`] is not done with.
+    /// Whether it is code that [`Self::evaluate`] has not finished with.
     pub fn is_pending(&self) -> bool {
         self.program.is_some()
     }
@@ -114,6 +95,69 @@ impl Input {
         let requested = self.program.iter().flat_map(|program| program.requested.clone());
         bundled_schemas(self.stacks.iter().map(|stack| &stack.config)).into_iter().chain(requested).collect()
     }
+
+    /// Takes one step in evaluating code, and returns whether there was a step to take. Before each call, load
+    /// [`Self::bundled_schemas`].
+    pub fn evaluate(&mut self, workspace: &dyn Workspace, schemas: &Schemas, environment: &Environment) -> bool {
+        let Some(program) = &mut self.program else { return false };
+        if let Some(evaluation) = program.evaluate(workspace, schemas, environment, read_child) {
+            (self.program, self.sources) = (None, evaluation.sources);
+            let supplied = environment.given.values().flatten().map(String::as_str);
+            withhold_environment(&mut self.sources, supplied, workspace, &self.folder);
+            self.diagnostics.extend(evaluation.diagnostics);
+            (self.outside_values, self.has_taken_values) = (evaluation.outside_values, evaluation.has_taken_values);
+            self.dotenv_texts = evaluation.dotenv_texts;
+            for synthesized in evaluation.stacks {
+                let stack = evaluated::read(&mut self.reader(workspace), synthesized);
+                config::validate(&stack.config, true, &mut self.diagnostics);
+                self.stacks.push(stack);
+            }
+        }
+        true
+    }
+
+    /// Adds the module in a folder, or one file as a module or a program.
+    pub(crate) fn add_module(&mut self, workspace: &dyn Workspace, path: &str, form: Option<Form>) {
+        match module::read(&mut self.reader(workspace), path, form) {
+            Ok(Contents::Stack(stack)) => self.stacks.push(*stack),
+            Ok(Contents::Program(language, text)) => self.add_program(workspace, path, language, text),
+            Err(error) => self.diagnostics.push(error),
+        }
+    }
+
+    fn add_output_folder(&mut self, workspace: &dyn Workspace, output: &OutputFolder) {
+        self.diagnostics.extend(output.listing_problems());
+        for name in &output.names {
+            match output.stack_folder(workspace, name) {
+                Ok(folder) => {
+                    let count = self.stacks.len();
+                    self.add_module(workspace, &folder, None);
+                    self.stacks.iter_mut().skip(count).for_each(|stack| stack.name.clone_from(name));
+                }
+                Err(error) => self.diagnostics.push(error),
+            }
+        }
+    }
+
+    fn add_project(&mut self, workspace: &dyn Workspace, entry: Result<String, Diagnostic>) {
+        match entry.and_then(|entry| Ok((read_text(workspace, &entry, limits::CODE_TEXT_BYTES)?, entry))) {
+            Ok((text, entry)) => {
+                self.add_program(workspace, &entry, Language::of_file(&entry).unwrap_or(Language::TypeScript), text);
+            }
+            Err(error) => self.diagnostics.push(error),
+        }
+    }
+
+    fn add_program(&mut self, workspace: &dyn Workspace, entry: &str, language: Language, text: String) {
+        match Project::new(workspace, entry, language, &self.folder) {
+            Ok(project) => self.program = Some(Program::new(project, text)),
+            Err(error) => self.diagnostics.push(error),
+        }
+    }
+
+    fn reader<'a>(&'a mut self, workspace: &'a dyn Workspace) -> Reader<'a> {
+        Reader { workspace, sources: &mut self.sources, diagnostics: &mut self.diagnostics }
+    }
 }
 
 pub(crate) fn bundled_schemas<'a>(configs: impl Iterator<Item = &'a Config>) -> Vec<&'static str> {
@@ -122,35 +166,4 @@ pub(crate) fn bundled_schemas<'a>(configs: impl Iterator<Item = &'a Config>) -> 
         requirements.iter().any(|requirement| requirement.is_used && requirement.source.as_str() == *source)
     };
     BUNDLED.into_iter().filter(is_used).map(path::file_name).collect()
-}
-
-impl Stack {
-    /// Whether Twinform has worked it out from code.
-    pub(crate) fn is_evaluated(&self) -> bool {
-        self.synthesis.as_ref().is_some_and(|synthesis| synthesis.is_evaluated)
-    }
-
-    /// The text of its `cdk.tf.json`, if the library has written one.
-    pub(crate) fn synthesized_json(&self) -> Option<&str> {
-        self.synthesis.as_ref()?.json.as_deref()
-    }
-
-    /// The workspace as Terraform would find it: with the synthesized files in the stack's folder.
-    pub(crate) fn workspace<'a>(&'a self, base: &'a dyn Workspace) -> Overlay<'a> {
-        static NONE: BTreeMap<String, Content> = BTreeMap::new();
-        Overlay::new(base, &self.folder, self.synthesis.as_ref().map_or(&NONE, |synthesis| &synthesis.files))
-    }
-}
-
-impl OptionValue for Form {
-    const ALL: &[Self] = &[Self::Hcl, Self::Json, Self::TypeScript, Self::Python];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Hcl => "hcl",
-            Self::Json => "json",
-            Self::TypeScript => "typescript",
-            Self::Python => "python",
-        }
-    }
 }

@@ -1,63 +1,71 @@
-//! Files that are easily taken for a configuration, told by how they start. None is valid HCL or Terraform JSON.
+//! Recognizes the files that are easily mistaken for a configuration. None of them is valid HCL or Terraform JSON.
 
-use super::layout::is_variable_file;
-use super::{LOCK_FILE, guess, is_configuration_file};
+use super::guess;
+use super::names::{LOCK_FILE, is_configuration_file, is_variable_file};
 use crate::source::record::{Log, OPENING_BYTES, first_key, is_binary_plan, is_record_text, without_colours};
 use crate::source::{Code, without_fence};
 use crate::synth::SETTINGS_FILE;
 
 const SYNTHESIZE: &str = "Twinform reads TypeScript and Python. Synthesize this one, and give its cdktf.out folder.";
 
-/// The problem's code, what the text is, and what to do instead.
-pub fn near_miss(text: &str) -> Option<(Code, &'static str, &'static str)> {
+pub struct NearMiss {
+    pub code: Code,
+    /// The rest of a sentence that starts with "This".
+    pub what: &'static str,
+    pub remedy: &'static str,
+}
+
+/// Recognizes such a file by its text.
+pub fn near_miss(text: &str) -> Option<NearMiss> {
     let opening = text.get(..text.floor_char_boundary(OPENING_BYTES))?;
     let first = first_line(opening);
     let starts = |starts: &[&str]| starts.iter().any(|start| first.starts_with(start));
-    let first_key = first_key(opening).unwrap_or_default();
-    let download = "Download the raw file.";
-    Some(match () {
-        () if is_record_text(opening) || guess::is_log_with_record(text) => {
-            (Code::StateOrPlanAsInput, "is a state or a plan", "It has a graph. To convert, give the configuration.")
-        }
-        () if let Some(cause) = printed_plan(opening) => (Code::StateOrPlanAsInput, cause, "Give the configuration."),
+    let (code, what, remedy) = match () {
+        () if is_record_text(opening) || guess::is_log_with_record(text) => (
+            Code::StateOrPlanAsInput,
+            "is a state or a plan",
+            "Twinform can draw its graph. To convert, give the configuration.",
+        ),
+        () if let Some(what) = printed_plan(opening) => (Code::StateOrPlanAsInput, what, "Give the configuration."),
         () if starts(&["AWSTemplateFormatVersion:", "Resources:"])
-            || ["AWSTemplateFormatVersion", "Resources"].contains(&first_key) =>
+            || matches!(first_key(opening), Some("AWSTemplateFormatVersion" | "Resources")) =>
         {
             (
                 Code::CloudformationAsInput,
                 "is a CloudFormation template",
-                "It can be blue in a migration. To convert, give a configuration.",
+                "You can give it as blue in a migration. To convert, give a configuration.",
             )
         }
         () if starts(&["include \"", "include {", "dependency \""]) => (
             Code::TerragruntAsInput,
             "is a Terragrunt file",
-            "Its tree has a graph. To convert, give the module that it runs.",
+            "Twinform can draw the graph of its tree. To convert, give the module that it runs.",
         ),
         () if first == "package main" => (Code::UnsupportedLanguage, "is a Go program", SYNTHESIZE),
         () if starts(&["package ", "using "]) && first.ends_with(';') => {
             (Code::UnsupportedLanguage, "is a Java or C# program", SYNTHESIZE)
         }
         () if starts(&["<!DOCTYPE html", "<!doctype html", "<html"]) => {
-            (Code::WebPageAsInput, "is a web page", download)
+            (Code::WebPageAsInput, "is a web page", "Download the raw file.")
         }
         () if starts(&["version https://git-lfs."]) => {
             (Code::GitLfsPointer, "is a pointer of Git LFS", "Run \"git lfs pull\".")
         }
         () if starts(&["{\\rtf"]) => (Code::RichTextAsInput, "is rich text", "Save it as plain text."),
         () => return None,
-    })
+    };
+    Some(NearMiss { code, what, remedy })
 }
 
-/// As [`near_miss`], for the files that lie beside a configuration.
-pub fn companion(name: &str) -> Option<(Code, &'static str, &'static str)> {
-    let cause = match name {
+/// Recognizes a file that lies beside a configuration, by its name.
+pub fn companion(name: &str) -> Option<NearMiss> {
+    let what = match name {
         LOCK_FILE => "is a lock file",
-        SETTINGS_FILE => "is a project's settings",
+        SETTINGS_FILE => "is a project's settings file",
         _ if is_variable_file(name) => "is a file of values for variables",
         _ => return None,
     };
-    Some((Code::CompanionFileAsInput, cause, "Give the folder that it is in."))
+    Some(NearMiss { code: Code::CompanionFileAsInput, what, remedy: "Give the folder that it is in." })
 }
 
 /// Whether a file is meant to be a state or a plan, even if it cannot be read as one.
@@ -77,28 +85,27 @@ fn is_named_as_log(name: &str) -> bool {
     !is_configuration_file(&name) && [".json", ".log"].iter().any(|ending| name.ends_with(ending))
 }
 
-/// What Terraform prints about a plan, other than its JSON.
+/// Recognizes what Terraform prints about a plan, other than the plan's JSON. The result continues "This".
 pub fn printed_plan(opening: &str) -> Option<&'static str> {
     let opening = &*without_colours(opening);
     let first = first_line(opening).trim_start_matches(['[', '0', '1', 'm']);
-    let said = first.strip_prefix("Terraform ").or(first.strip_prefix("OpenTofu "));
-    let is_heading = said.is_some_and(|said| said.starts_with("used the selected") || said.starts_with("will perform"));
-    let is_about = |(address, _): (&str, &str)| !address.contains([' ', '{']);
+    let heading = first.strip_prefix("Terraform ").or(first.strip_prefix("OpenTofu "));
+    let is_heading =
+        heading.is_some_and(|heading| heading.starts_with("used the selected") || heading.starts_with("will perform"));
+    let is_address = |(address, _): (&str, &str)| !address.contains([' ', '{']);
     let is_refresh =
-        [": Refreshing state...", ": Reading..."].iter().any(|it| first.split_once(it).is_some_and(is_about));
-    let is_change =
+        [": Refreshing state...", ": Reading..."].iter().any(|it| first.split_once(it).is_some_and(is_address));
+    let change_starts =
         ["+ resource ", "~ resource ", "- resource ", "-/+ resource ", "No changes.", "Acquiring state lock"];
     // A manual quotes a plan in a fence, and a program in a string.
     let is_in_log = opening.split_once(" will perform the following actions:").is_some_and(|(before, _)| {
         !before.contains("```") && !before.starts_with("# ") && guess::form_of_source(opening).is_none()
     });
-    match () {
-        () if first.starts_with("{\"@level\"") => Some("is the log of \"plan -json\""),
-        () if is_heading || is_in_log || is_refresh || is_change.iter().any(|it| first.starts_with(it)) => {
-            Some("is the text of a plan")
-        }
-        () => None,
+    if first.starts_with("{\"@level\"") {
+        return Some("is the log of \"plan -json\"");
     }
+    let is_change = change_starts.iter().any(|start| first.starts_with(start));
+    (is_heading || is_in_log || is_refresh || is_change).then_some("is the text of a plan")
 }
 
 fn first_line(text: &str) -> &str {

@@ -1,9 +1,9 @@
-//! A file as text, however it was saved or pasted.
+//! Reads a file as text, however it was saved or pasted.
 
 use crate::source::record::is_binary_plan;
 use crate::source::{Code, Diagnostic, Workspace, decode, limits, path, without_fence};
 
-/// What a module's files may still take up.
+/// What remains of a module's limits, after the files that have been read.
 pub struct Room {
     bytes: usize,
     signs: usize,
@@ -20,7 +20,7 @@ impl Room {
     pub fn read(&mut self, workspace: &dyn Workspace, file: &str) -> Result<String, Diagnostic> {
         let too_large = |excess: String| {
             let message = format!("With {}, this module has more than {excess}.", path::file_name(file));
-            Diagnostic::error(Code::ModuleTooLarge, None, message, "Split it into several.")
+            Diagnostic::error(Code::ModuleTooLarge, None, message, "Split it into several modules.")
         };
         let bytes = read_bytes(workspace, file, self.bytes)?;
         let room = self.bytes.checked_sub(bytes.len());
@@ -31,7 +31,8 @@ impl Room {
     }
 }
 
-/// Of one byte, repeated. A rule of dashes or stars in a comment counts once.
+/// How much a run of equal bytes counts towards [`limits::MODULE_SIGNS`]. A line of dashes or stars in a comment counts
+/// once.
 fn signs_in(run: &[u8]) -> usize {
     match run {
         [b'\n' | b',' | b'.' | b'(' | b'[' | b'{' | b'!', ..] => run.len(),

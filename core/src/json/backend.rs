@@ -1,7 +1,8 @@
-//! Strings in a `backend` or `cloud` block. In JSON, OpenTofu reads them as templates, and Terraform as they stand.
+//! The strings in a `backend` or `cloud` block. In JSON, OpenTofu reads them as templates, and Terraform as plain text.
 //!
-//! A wrong reading names another state. So a string is a template if it uses what OpenTofu evaluates there, which
-//! Terraform then refuses in HCL, and text if only Terraform can read it. What is left has two meanings.
+//! A wrong reading would name another state. So a string is read as a template if it uses something that OpenTofu
+//! evaluates there, which Terraform then refuses in HCL. It is read as text if OpenTofu would refuse it. Any other
+//! string that the two read differently is an error.
 
 use crate::config::{Config, Expr, ExprKind};
 use crate::hcl;
@@ -18,7 +19,7 @@ pub fn is_in_backend(place: &[&str]) -> bool {
 pub fn read(text: &str, span: Span) -> Result<Expr, Diagnostic> {
     match template(text, span) {
         None => Ok(Expr::text(text, span)),
-        Some(template) if template.constant().is_some() => Err(two_meanings(span)),
+        Some(template) if template.constant().is_some() => Err(ambiguous_setting(span)),
         Some(template) => Ok(template),
     }
 }
@@ -35,7 +36,7 @@ pub fn check_backend(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
 
 fn check(value: &Expr, diagnostics: &mut Vec<Diagnostic>) {
     match &value.kind {
-        ExprKind::Text(text) => diagnostics.extend(template(text, value.span).map(|_| two_meanings(value.span))),
+        ExprKind::Text(text) => diagnostics.extend(template(text, value.span).map(|_| ambiguous_setting(value.span))),
         ExprKind::Tuple(elements) => elements.iter().for_each(|element| check(&element.value, diagnostics)),
         ExprKind::Object(entries) => {
             entries.iter().flat_map(|entry| [&entry.key, &entry.value]).for_each(|part| check(part, diagnostics));
@@ -45,7 +46,7 @@ fn check(value: &Expr, diagnostics: &mut Vec<Diagnostic>) {
     }
 }
 
-/// What OpenTofu makes of the string, if that is neither the same text nor an error.
+/// The template that OpenTofu reads, unless that is the same text or an error.
 fn template(text: &str, span: Span) -> Option<Expr> {
     let template = hcl::read_template(text, span).ok().filter(|template| template.as_text() != Some(text))?;
     let mut is_early = true;
@@ -57,11 +58,11 @@ fn template(text: &str, span: Span) -> Option<Expr> {
     is_early.then_some(template)
 }
 
-fn two_meanings(span: Span) -> Diagnostic {
+fn ambiguous_setting(span: Span) -> Diagnostic {
     Diagnostic::error(
         Code::AmbiguousBackendSetting,
         span,
-        "In JSON, Terraform and OpenTofu read the \"${\" or \"%{\" in this setting of the backend differently.",
-        "Take the setting out, and give it to init with -backend-config.",
+        "In JSON, Terraform and OpenTofu read the \"${\" or \"%{\" in this backend setting differently.",
+        "Remove the setting, and pass it to init with -backend-config.",
     )
 }

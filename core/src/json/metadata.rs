@@ -1,49 +1,51 @@
-//! What the library notes under `//` keys.
+//! Reads the metadata that the library writes under `//` keys.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::document::{self, Node};
 use crate::config::{Address, Mode};
+use crate::source::FileId;
+
+/// The construct IDs, below the stack's, that lead to each resource and module.
+pub type ConstructPaths = BTreeMap<Address, Vec<String>>;
 
 #[derive(Deserialize)]
-struct Noted {
+struct TopLevel {
     #[serde(rename = "//")]
     note: Option<serde_json::Value>,
 }
 
-type Named = BTreeMap<String, Noted>;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Constructs {
-    resource: BTreeMap<String, Named>,
-    data: BTreeMap<String, Named>,
-    ephemeral: BTreeMap<String, Named>,
-    module: Named,
-}
-
-/// `None` for JSON that the library did not write.
+/// The result is `None` for JSON that the library did not write.
 pub fn stack_name(text: &str) -> Option<String> {
-    serde_json::from_str::<Noted>(text).ok()?.metadata("stackName")
+    let note = serde_json::from_str::<TopLevel>(text).ok()?.note?;
+    Some(note.get("metadata")?.get("stackName")?.as_str()?.to_owned())
 }
 
-/// The construct IDs, below the stack's, that lead to each resource and module.
-pub fn construct_paths(text: &str) -> BTreeMap<Address, Vec<String>> {
-    let Constructs { resource, data, ephemeral, module } = serde_json::from_str(text).unwrap_or_default();
-    let mut noted: Vec<(Address, &Noted)> =
-        module.iter().map(|(name, noted)| (Address::Module(name.clone()), noted)).collect();
-    for (mode, types) in [(Mode::Managed, &resource), (Mode::Data, &data), (Mode::Ephemeral, &ephemeral)] {
-        for (type_name, named) in types {
-            noted.extend(named.iter().map(|(name, noted)| (Address::resource(mode, type_name, name), noted)));
+/// Reads the file of metadata that the library writes beside HCL. If it cannot be read, there are no paths.
+pub fn construct_paths_in_notes(text: &str) -> ConstructPaths {
+    document::parse(FileId::default(), text).map_or(ConstructPaths::new(), |document| construct_paths(&document))
+}
+
+pub fn construct_paths(document: &Node<'_>) -> ConstructPaths {
+    let mut paths = ConstructPaths::new();
+    let section = |keyword| document.get(keyword).into_iter().flat_map(Node::members);
+    for module in section("module") {
+        paths.extend(construct_path(&module.node).map(|ids| (Address::Module(module.key.to_string()), ids)));
+    }
+    for mode in [Mode::Managed, Mode::Data, Mode::Ephemeral] {
+        for of_type in section(mode.keyword()) {
+            for resource in of_type.node.members() {
+                let address = || Address::resource(mode, &of_type.key, &resource.key);
+                paths.extend(construct_path(&resource.node).map(|ids| (address(), ids)));
+            }
         }
     }
-    let ids = |path: String| path.split('/').skip(1).map(str::to_owned).collect();
-    noted.into_iter().filter_map(|(address, noted)| Some((address, ids(noted.metadata("path")?)))).collect()
+    paths
 }
 
-impl Noted {
-    fn metadata(&self, key: &str) -> Option<String> {
-        Some(self.note.as_ref()?.get("metadata")?.get(key)?.as_str()?.to_owned())
-    }
+fn construct_path(body: &Node<'_>) -> Option<Vec<String>> {
+    let path = body.get("//")?.get("metadata")?.get("path")?.as_text()?;
+    Some(path.split('/').skip(1).map(str::to_owned).collect())
 }

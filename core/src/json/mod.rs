@@ -1,6 +1,7 @@
-//! Terraform's JSON syntax, read and written.
+//! Reads and writes Terraform's JSON syntax.
 
 mod backend;
+mod document;
 mod metadata;
 mod policies;
 mod prepare;
@@ -10,9 +11,9 @@ pub mod spelling;
 mod write;
 
 pub use backend::check_backend;
-pub use metadata::{construct_paths, stack_name};
+pub use metadata::{construct_paths_in_notes, stack_name};
 pub use policies::unordered_documents;
 pub use prepare::prepare;
-pub use read::read;
+pub use read::{read, read_synthesized};
 pub use restore::{restore, restore_written_blocks};
 pub use write::{with_local_states, write};

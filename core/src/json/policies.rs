@@ -1,7 +1,7 @@
 //! Finds the IAM policy documents in which the order of statements cannot show in a plan.
 //!
 //! The AWS provider compares policies as sets of statements. A document that only ever becomes such a policy can keep
-//! its written statements beside its dynamic ones, whatever order JSON gives them.
+//! its plain statements beside its dynamic ones, whatever order JSON gives them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,7 @@ const POLICY_ARGUMENTS: [(&str, &str); 9] = [
     ("aws_sqs_queue_policy", "policy"),
 ];
 
-/// Functions that hand on whole strings without looking inside them.
+/// Functions that pass whole strings through without looking inside them.
 const PASSING_FUNCTIONS: [&str; 7] = ["coalesce", "compact", "concat", "flatten", "one", "tolist", "try"];
 
 pub fn unordered_documents(config: &Config) -> BTreeSet<Address> {
@@ -34,9 +34,9 @@ pub fn unordered_documents(config: &Config) -> BTreeSet<Address> {
     if documents.is_empty() {
         return documents;
     }
-    // The text of these is seen, and so is that of everything handed on to them.
-    let mut seen = Vec::new();
-    let mut handed_on: BTreeMap<&Address, Vec<Address>> = BTreeMap::new();
+    // The exact text of these addresses matters, and so does that of everything that is passed on to them.
+    let mut observed = Vec::new();
+    let mut passed_on: BTreeMap<&Address, Vec<Address>> = BTreeMap::new();
     for declaration in &config.declarations {
         let mut passed = BTreeSet::new();
         for attribute in declaration.body.attributes().filter(|attribute| takes_policy(declaration, &attribute.name)) {
@@ -50,21 +50,22 @@ pub fn unordered_documents(config: &Config) -> BTreeSet<Address> {
             _ if measured.contains(&std::ptr::from_ref(expr)) => {}
             (_, Some(Reference::Declared(source, _)), Some(target)) if passed.contains(&std::ptr::from_ref(expr)) => {
                 let is_passing = is_document(target) || matches!(target, Address::Local(_));
-                handed_on.entry(target).or_default().extend(is_passing.then_some(source));
+                passed_on.entry(target).or_default().extend(is_passing.then_some(source));
             }
-            (_, Some(Reference::Declared(source, _)), _) => seen.push(source),
+            (_, Some(Reference::Declared(source, _)), _) => observed.push(source),
             _ => {}
         });
     }
-    while let Some(address) = seen.pop() {
+    while let Some(address) = observed.pop() {
         documents.remove(&address);
-        seen.extend(handed_on.remove(&address).into_iter().flatten());
+        observed.extend(passed_on.remove(&address).into_iter().flatten());
     }
     documents
 }
 
 fn is_document(address: &Address) -> bool {
-    matches!(address, Address::Resource(resource) if resource.mode == Mode::Data && resource.type_name == "aws_iam_policy_document")
+    let Address::Resource(resource) = address else { return false };
+    resource.mode == Mode::Data && resource.type_name == "aws_iam_policy_document"
 }
 
 fn takes_policy(declaration: &Declaration, argument: &str) -> bool {

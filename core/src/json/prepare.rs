@@ -13,36 +13,40 @@ pub fn prepare(config: &mut Config, schemas: &ModuleSchemas<'_>) {
     let unordered = unordered_documents(config);
     for declaration in &mut config.declarations {
         let is_ordered = declaration.address().is_none_or(|address| !unordered.contains(address));
-        let fields = schemas.declaration(declaration).map(|binding| binding.fields.clone());
-        prepare_body(&mut declaration.body, &fields.unwrap_or_default(), is_ordered);
+        let fields = schemas.declaration(declaration).map(|binding| &binding.fields);
+        prepare_body(&mut declaration.body, fields, is_ordered);
         for block in declaration.body.all_blocks_mut() {
             if let Some(binding) = block.data_address().and_then(|address| schemas.resource(&address, &block.body)) {
-                prepare_body(&mut block.body, &binding.fields, true);
+                prepare_body(&mut block.body, Some(&binding.fields), true);
             }
         }
     }
 }
 
-fn prepare_body(body: &mut Body, fields: &Fields, is_ordered: bool) {
+/// `is_ordered` says whether the order of its blocks can show in a plan.
+fn prepare_body(body: &mut Body, fields: Option<&Fields>, is_ordered: bool) {
+    let field = |name: &str| fields.and_then(|fields| fields.get(name));
     for item in &mut body.items {
-        if let (Some(field), Item::Attribute(attribute)) = (fields.get(item.name()), item) {
-            coerce(&mut attribute.value, &field.value, &field.fields);
+        match (field(item.name()), item) {
+            (Some(field), Item::Attribute(attribute)) => coerce(&mut attribute.value, &field.value, &field.fields),
+            (None, Item::Attribute(_)) => {}
+            (field, Item::Block(block)) => {
+                let built_in = if field.is_none() { surface::block_fields(block) } else { None };
+                if let Some(content) = block.content_mut() {
+                    prepare_body(content, field.map(|field| &field.fields).or(built_in.as_ref()), true);
+                }
+            }
         }
     }
-    for block in body.all_blocks_mut() {
-        let inner = fields
-            .get(block.name())
-            .map(|field| field.fields.clone())
-            .or_else(|| surface::block_fields(block))
-            .unwrap_or_default();
-        block.content_mut().into_iter().for_each(|content| prepare_body(content, &inner, true));
+    if !body.has_blocks() {
+        return;
     }
     let groups = body.groups();
     let with_blocks = groups.iter().filter(|(_, group)| !group.blocks.is_empty() && group.attribute.is_none());
     let names: Vec<(String, bool)> =
         with_blocks.map(|(name, group)| ((*name).to_owned(), !group.dynamics.is_empty())).collect();
     for (name, has_dynamic) in names {
-        match fields.get(&name) {
+        match field(&name) {
             Some(field) if field.form != Form::Block && !has_dynamic && make_attribute(body, field) => {}
             // In JSON, the attribute would hide the dynamic blocks of the same name.
             Some(field) if field.is_attribute_as_blocks() => make_dynamic(body, &name),
@@ -76,12 +80,13 @@ fn coerce(value: &mut Expr, wanted: &Type, fields: &Fields) {
     }
 }
 
-/// Blocks come in the order of their keys: the name for written ones, and "dynamic" for the others.
+/// Whether the blocks of one type keep their order in JSON. There they are sorted by key, which is their name for plain
+/// blocks and "dynamic" for the others.
 fn survives_sorting(body: &Body, name: &str) -> bool {
     body.all_blocks().filter(|block| block.name() == name).is_sorted_by_key(|block| &block.keyword)
 }
 
-/// Turns each written block into a dynamic one that runs once, so that all are in one list.
+/// Turns each plain block into a dynamic one that runs once, so that all are in one list.
 fn make_dynamic(body: &mut Body, name: &str) {
     for block in body.all_blocks_mut().filter(|block| block.keyword == name) {
         let span = block.span;
@@ -99,7 +104,8 @@ fn make_dynamic(body: &mut Body, name: &str) {
     }
 }
 
-/// JSON has no blocks for an attribute: it takes the value, with `null` for each field left out.
+/// Turns the blocks that set an attribute into its value, with `null` for each field left out, because JSON has no
+/// blocks for an attribute. Returns whether that was possible.
 fn make_attribute(body: &mut Body, field: &Field) -> bool {
     let Some(mut objects) = body.blocks(&field.name).map(|block| as_object(block, field)).collect::<Option<Vec<_>>>()
     else {
@@ -112,7 +118,9 @@ fn make_attribute(body: &mut Body, field: &Field) -> bool {
     };
     let (span, mut comments) = (first.value.span, std::mem::take(&mut first.comments));
     let value = match objects.as_mut_slice() {
-        [only] if field.value == Type::Object => only.value.clone(),
+        [only] if field.value == Type::Object => {
+            Expr::new(std::mem::replace(&mut only.value.kind, ExprKind::Null), span)
+        }
         [first, ..] if field.value.is_sequence_of_objects() => {
             let blank_line_before = comments.blank_line_before;
             first.comments = std::mem::replace(&mut comments, Comments { blank_line_before, ..Comments::default() });
@@ -127,7 +135,7 @@ fn make_attribute(body: &mut Body, field: &Field) -> bool {
 }
 
 fn as_object(block: &Block, field: &Field) -> Option<Element> {
-    if block.body.all_blocks().next().is_some() {
+    if block.body.has_blocks() {
         return None;
     }
     let entry = |name: &str, span, value, comments| Entry { key: Expr::text(name, span), value, comments };

@@ -1,195 +1,132 @@
 //! Reads `.tf.json`. Whether an object in a provider's body is a block is left to [`crate::schema::conform`].
 
-use std::fmt;
-
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
-
 use super::backend;
+use super::document::{self, Member, Node, Value};
+use super::metadata::{ConstructPaths, construct_paths};
 use crate::config::language::{self, Reading, TOP_LEVEL};
-use crate::config::{Attribute, Block, Body, Element, Entry, Expr, ExprKind, Item, Number, ParsedFile};
+use crate::config::{Attribute, Block, Body, Element, Entry, Expr, ExprKind, Item, ParsedFile};
 use crate::hcl;
-use crate::source::{Code, CommentLine, Comments, Diagnostic, FileId, Span, limits, with_cause};
+use crate::source::{Code, CommentLine, Comments, Diagnostic, FileId, Span};
 
 pub fn read(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> ParsedFile {
-    let mut parsed = ParsedFile::default();
-    let mut reader = Reader { file, text, diagnostics };
-    match reader.document() {
-        Ok(document) => reader.top_level(&document, &mut parsed),
-        Err(diagnostic) => {
-            reader.diagnostics.push(diagnostic);
-            parsed = ParsedFile::unreadable();
-        }
-    }
-    parsed
+    Reader { diagnostics }.file(document::parse(file, text).as_ref())
+}
+
+/// Reads a `cdk.tf.json`, with the library's metadata.
+pub fn read_synthesized(file: FileId, text: &str, diagnostics: &mut Vec<Diagnostic>) -> (ParsedFile, ConstructPaths) {
+    let document = document::parse(file, text);
+    (Reader { diagnostics }.file(document.as_ref()), document.as_ref().map_or(ConstructPaths::new(), construct_paths))
 }
 
 struct Reader<'a> {
-    file: FileId,
-    text: &'a str,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
+/// What the strings in a value mean.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Strings {
+    Argument(Reading),
+    BackendSetting,
+}
+
+/// The part of a block's header that has been read.
+struct Header<'a> {
+    keyword: &'a str,
+    labels: Vec<&'a str>,
+    label_count: usize,
+}
+
 impl Reader<'_> {
-    /// The file as a literal expression, which keeps the order, the repeated keys and the place of everything.
-    fn document(&self) -> Result<Expr, Diagnostic> {
-        if self.text.trim().is_empty() {
-            return Ok(Expr::new(ExprKind::Object(Vec::new()), Span::new(self.file, 0..0)));
-        }
-        let raw = serde_json::from_str(self.text).map_err(|error| {
-            let line_start: usize =
-                self.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            let offset = line_start + error.column().saturating_sub(1);
-            let start = self.text.floor_char_boundary(offset);
-            let span = Span::new(self.file, start..self.text.ceil_char_boundary(offset + 1));
-            match self.text.split_at_checked(start) {
-                Some((before, rest)) if before.trim_end().ends_with(',') && rest.starts_with(['}', ']']) => {
-                    Diagnostic::error(
-                        Code::JsonSyntax,
-                        span,
-                        "JSON has no comma after the last item.",
-                        "Remove the one before this.",
-                    )
-                }
-                _ => with_cause(invalid(span, &error), self.text),
+    fn file(&mut self, document: Result<&Node<'_>, &Diagnostic>) -> ParsedFile {
+        let document = match document {
+            Ok(document) => document,
+            Err(error) => {
+                self.diagnostics.push(error.clone());
+                return ParsedFile::unreadable();
             }
-        })?;
-        self.node(raw, 0)
-    }
-
-    fn node(&self, raw: &RawValue, depth: usize) -> Result<Expr, Diagnostic> {
-        let source = raw.get();
-        let start = source.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
-        let span = Span::new(self.file, start..start + source.len());
-        if depth > limits::NESTING {
-            let message = format!("This is nested more than {} levels deep.", limits::NESTING);
-            return Err(Diagnostic::error(
-                Code::ExpressionTooComplex,
-                span,
-                message,
-                "Move the inner part into a local value.",
-            ));
-        }
-        let fault = |error| invalid(span, &error);
-        let kind = match source.as_bytes().first() {
-            Some(b'{') => {
-                let Members(members) = serde_json::from_str(source).map_err(fault)?;
-                let entry = |(key, value)| {
-                    Ok(Entry {
-                        key: self.node(key, depth)?,
-                        value: self.node(value, depth + 1)?,
-                        comments: Comments::default(),
-                    })
-                };
-                ExprKind::Object(map_exactly(members, entry)?)
-            }
-            Some(b'[') => {
-                let items: Vec<&RawValue> = serde_json::from_str(source).map_err(fault)?;
-                ExprKind::Tuple(map_exactly(items, |item| self.node(item, depth + 1).map(Element::new))?)
-            }
-            Some(b'"') => ExprKind::Text(serde_json::from_str(source).map_err(fault)?),
-            Some(b'n') => ExprKind::Null,
-            Some(b't' | b'f') => ExprKind::Bool(source == "true"),
-            _ => ExprKind::Number(Number::parse(source).ok_or_else(|| {
-                Diagnostic::error(
-                    Code::NumberOutOfRange,
-                    span,
-                    "This number is out of range.",
-                    "Use a smaller exponent.",
-                )
-            })?),
         };
-        Ok(Expr::new(kind, span))
-    }
-
-    fn top_level(&mut self, document: &Expr, parsed: &mut ParsedFile) {
-        for Entry { key, value, .. } in self.members(document) {
-            let keyword = key.as_text().unwrap_or_default();
+        let mut parsed = ParsedFile::default();
+        for member in self.members(document) {
+            let keyword = &*member.key;
             if keyword == "//" {
-                parsed.comments.extend(comment(value));
+                parsed.comments.extend(comment(&member.node));
                 continue;
             }
+            // An unknown keyword is reported when the module is assembled.
             let label_count = TOP_LEVEL.iter().find(|(known, _)| *known == keyword).map_or(0, |(_, count)| *count);
-            self.blocks(&mut vec![keyword], &[], label_count, (key, value), &mut parsed.body.items);
+            let mut header = Header { keyword, labels: Vec::new(), label_count };
+            self.blocks(&mut vec![keyword], &mut header, member, &mut parsed.body.items);
         }
+        parsed
     }
 
     /// The members of an object, or of a list of objects.
-    fn members<'e>(&mut self, value: &'e Expr) -> Vec<&'e Entry> {
-        match &value.kind {
-            ExprKind::Object(entries) => entries.iter().collect(),
-            ExprKind::Tuple(elements) => elements.iter().flat_map(|element| self.members(&element.value)).collect(),
-            ExprKind::Null => Vec::new(),
+    fn members<'n>(&mut self, node: &'n Node<'n>) -> Vec<&'n Member<'n>> {
+        match &node.value {
+            Value::Object(members) => members.iter().collect(),
+            Value::Array(items) => items.iter().flat_map(|item| self.members(item)).collect(),
+            Value::Null => Vec::new(),
             _ => {
-                let remedy = "In JSON, each label and each block body is an object.";
-                self.diagnostics.push(Diagnostic::error(
-                    Code::ExpectedJsonObject,
-                    value.span,
-                    "An object is expected here.",
-                    remedy,
-                ));
+                let (message, remedy) =
+                    ("An object is expected here.", "In JSON, each label and each block body is an object.");
+                self.diagnostics.push(Diagnostic::error(Code::ExpectedJsonObject, node.span, message, remedy));
                 Vec::new()
             }
         }
     }
 
-    /// Reads the blocks at `place`, of whose labels `missing` are still to come.
-    fn blocks<'e>(
+    /// Reads the blocks under a member, whose key is the last part of the header so far.
+    fn blocks<'n>(
         &mut self,
-        place: &mut Vec<&'e str>,
-        labels: &[String],
-        missing: usize,
-        (key, value): (&Expr, &'e Expr),
+        place: &mut Vec<&'n str>,
+        header: &mut Header<'n>,
+        member: &'n Member<'n>,
         out: &mut Vec<Item>,
     ) {
-        if missing > 0 {
-            for member in self.members(value).into_iter().filter(|member| member.key.as_text() != Some("//")) {
-                let labels = [labels, &[member.key.as_text().unwrap_or_default().to_owned()]].concat();
-                self.blocks(place, &labels, missing - 1, (&member.key, &member.value), out);
+        if header.labels.len() < header.label_count {
+            for labelled in self.members(&member.node).into_iter().filter(|labelled| labelled.key != "//") {
+                header.labels.push(&labelled.key);
+                self.blocks(place, header, labelled, out);
+                header.labels.pop();
             }
             return;
         }
-        let bodies = value
-            .as_elements()
-            .map_or_else(|| vec![value], |elements| elements.iter().map(|element| &element.value).collect());
-        for body in bodies.into_iter().filter(|body| !body.is_null()) {
-            let mut block =
-                Block::new(place.last().copied().unwrap_or_default(), labels.to_vec(), Vec::new(), key.span);
+        let bodies = match &member.node.value {
+            Value::Array(bodies) => bodies,
+            _ => std::slice::from_ref(&member.node),
+        };
+        for body in bodies.iter().filter(|body| !matches!(body.value, Value::Null)) {
+            let labels = header.labels.iter().map(|label| (*label).to_owned()).collect();
+            let mut block = Block::new(header.keyword, labels, Vec::new(), member.key_span);
             block.body = self.body(body, place, &mut block.comments);
             block.comments.blank_line_before = place.len() == 1;
             out.push(Item::Block(block));
         }
     }
 
-    fn body<'e>(&mut self, object: &'e Expr, place: &mut Vec<&'e str>, comments: &mut Comments) -> Body {
-        let mut items = Vec::new();
-        let holds_provider_blocks =
-            !matches!(place.as_slice(), ["locals" | "module" | "variable" | "output" | "terraform", ..]);
-        for Entry { key, value, .. } in self.members(object) {
-            let name = key.as_text().unwrap_or_default();
+    fn body<'n>(&mut self, object: &'n Node<'n>, place: &mut Vec<&'n str>, comments: &mut Comments) -> Body {
+        let members = self.members(object);
+        let mut items = Vec::with_capacity(members.iter().filter(|member| member.key != "//").count());
+        let may_be_block = !matches!(place.as_slice(), ["locals" | "module" | "variable" | "output" | "terraform", ..]);
+        for member in members {
+            let (name, node) = (&*member.key, &member.node);
             let label_count = match name {
                 "//" => {
-                    comments.above.extend(comment(value));
+                    comments.above.extend(comment(node));
                     continue;
                 }
-                "dynamic" if holds_provider_blocks && is_dynamic(value) => Some(1),
-                _ => {
-                    language::nested_block(place, name).or((holds_provider_blocks && holds_dynamic(value)).then_some(0))
-                }
+                "dynamic" if may_be_block && is_dynamic(node) => Some(1),
+                _ => language::nested_block(place, name).or_else(|| (may_be_block && holds_dynamic(node)).then_some(0)),
             };
             if let Some(label_count) = label_count {
                 place.push(name);
-                self.blocks(place, &[], label_count, (key, value), &mut items);
+                self.blocks(place, &mut Header { keyword: name, labels: Vec::new(), label_count }, member, &mut items);
                 place.pop();
             } else {
-                let value = match language::reading(place, name) {
-                    _ if backend::is_in_backend(place) => self.strings(value, backend::read),
-                    _ if names_key_provider(place, name, value) => self.value(value, Reading::Keyword),
-                    reading => self.value(value, reading),
-                };
+                let value = self.value(node, Strings::at(place, name, node));
                 items.push(Item::Attribute(Attribute {
-                    span: key.span,
-                    may_be_block: holds_provider_blocks,
+                    span: member.key_span,
+                    may_be_block,
                     ..Attribute::new(name, value)
                 }));
             }
@@ -198,127 +135,77 @@ impl Reader<'_> {
         Body { items }
     }
 
-    /// Reads each string in a literal, keys too.
-    fn strings(&mut self, literal: &Expr, read: fn(&str, Span) -> Result<Expr, Diagnostic>) -> Expr {
-        let kind = match &literal.kind {
-            ExprKind::Text(text) => return self.or_null(read(text, literal.span), literal.span),
-            ExprKind::Tuple(elements) => {
-                ExprKind::Tuple(elements.iter().map(|it| Element::new(self.strings(&it.value, read))).collect())
+    fn value(&mut self, node: &Node<'_>, strings: Strings) -> Expr {
+        let kind = match &node.value {
+            Value::Null => ExprKind::Null,
+            Value::Bool(flag) => ExprKind::Bool(*flag),
+            Value::Number(number) => ExprKind::Number(number.clone()),
+            Value::Text(text) => return self.string(text, node.span, strings),
+            Value::Array(items) => {
+                ExprKind::Tuple(items.iter().map(|item| Element::new(self.value(item, strings))).collect())
             }
-            ExprKind::Object(entries) => {
-                let entry = |Entry { key, value, .. }: &Entry| Entry {
-                    key: self.strings(key, read),
-                    value: self.strings(value, read),
-                    comments: Comments::default(),
-                };
-                ExprKind::Object(entries.iter().map(entry).collect())
+            Value::Object(members) => {
+                ExprKind::Object(members.iter().map(|member| self.entry(member, strings)).collect())
             }
-            other => other.clone(),
         };
-        Expr::new(kind, literal.span)
+        Expr::new(kind, node.span)
     }
 
-    fn or_null(&mut self, read: Result<Expr, Diagnostic>, span: Span) -> Expr {
-        read.unwrap_or_else(|diagnostic| {
-            self.diagnostics.push(diagnostic);
+    fn entry(&mut self, member: &Member<'_>, strings: Strings) -> Entry {
+        let (in_key, in_value) = match strings {
+            Strings::BackendSetting | Strings::Argument(Reading::Value) => (strings, strings),
+            Strings::Argument(Reading::Requirement) if member.key == "configuration_aliases" => {
+                (Strings::Argument(Reading::Literal), Strings::Argument(Reading::Keyword))
+            }
+            Strings::Argument(_) => (Strings::Argument(Reading::Literal), strings),
+        };
+        let key = self.string(&member.key, member.key_span, in_key);
+        Entry { key, value: self.value(&member.node, in_value), comments: Comments::default() }
+    }
+
+    /// A string that cannot be read is reported, and becomes `null`.
+    fn string(&mut self, text: &str, span: Span, strings: Strings) -> Expr {
+        let read = match strings {
+            Strings::BackendSetting => backend::read(text, span),
+            Strings::Argument(reading) => match reading {
+                Reading::Literal | Reading::Requirement => Ok(Expr::text(text, span)),
+                Reading::Value => hcl::read_template(text, span),
+                Reading::Keyword | Reading::Dependency if text.starts_with("${") => hcl::read_template(text, span),
+                Reading::Keyword | Reading::Dependency | Reading::Type => hcl::read_expression(text, span),
+            },
+        };
+        read.unwrap_or_else(|error| {
+            self.diagnostics.push(error);
             Expr::new(ExprKind::Null, span)
         })
     }
+}
 
-    /// Gives the strings in a literal their meaning.
-    fn value(&mut self, literal: &Expr, reading: Reading) -> Expr {
-        let kind = match &literal.kind {
-            ExprKind::Text(text) => {
-                let read = match reading {
-                    Reading::Literal | Reading::Requirement => return literal.clone(),
-                    Reading::Value => hcl::read_template(text, literal.span),
-                    Reading::Keyword | Reading::Dependency if text.starts_with("${") => {
-                        hcl::read_template(text, literal.span)
-                    }
-                    Reading::Keyword | Reading::Dependency | Reading::Type => hcl::read_expression(text, literal.span),
-                };
-                return self.or_null(read, literal.span);
-            }
-            ExprKind::Tuple(elements) => ExprKind::Tuple(
-                elements.iter().map(|element| Element::new(self.value(&element.value, reading))).collect(),
-            ),
-            ExprKind::Object(entries) => {
-                let entry = |Entry { key, value, .. }: &Entry| {
-                    let is_aliases = reading == Reading::Requirement && key.as_text() == Some("configuration_aliases");
-                    Entry {
-                        key: if reading == Reading::Value { self.value(key, reading) } else { key.clone() },
-                        value: self.value(value, if is_aliases { Reading::Keyword } else { reading }),
-                        comments: Comments::default(),
-                    }
-                };
-                ExprKind::Object(entries.iter().map(entry).collect())
-            }
-            other => other.clone(),
-        };
-        Expr::new(kind, literal.span)
+impl Strings {
+    fn at(place: &[&str], argument: &str, value: &Node<'_>) -> Self {
+        // OpenTofu takes a reference to a key provider with or without `${ }` around it.
+        let names_key_provider = matches!((place, argument), (["terraform", "encryption", _], "keys" | "chain"))
+            && value.as_text().is_some_and(|text| text.starts_with("key_provider."));
+        if backend::is_in_backend(place) {
+            Self::BackendSetting
+        } else if names_key_provider {
+            Self::Argument(Reading::Keyword)
+        } else {
+            Self::Argument(language::reading(place, argument))
+        }
     }
 }
 
-/// OpenTofu takes a reference to a key provider with or without `${ }` around it.
-fn names_key_provider(place: &[&str], argument: &str, value: &Expr) -> bool {
-    matches!((place, argument), (["terraform", "encryption", _], "keys" | "chain"))
-        && value.as_text().is_some_and(|text| text.starts_with("key_provider."))
-}
-
-/// Collecting results would take room for four items where most have one.
-fn map_exactly<A, B>(items: Vec<A>, map: impl Fn(A) -> Result<B, Diagnostic>) -> Result<Vec<B>, Diagnostic> {
-    let mut mapped = Vec::with_capacity(items.len());
-    for item in items {
-        mapped.push(map(item)?);
-    }
-    Ok(mapped)
-}
-
-fn invalid(span: Span, error: &serde_json::Error) -> Diagnostic {
-    let message = error.to_string();
-    let cause = message.split(" at line ").next().unwrap_or_default();
-    Diagnostic::error(
-        Code::JsonSyntax,
-        span,
-        format!("This is not valid JSON: {cause}."),
-        "Check the commas, quotes and brackets just before it. JSON has no comments.",
-    )
-}
-
-fn comment(value: &Expr) -> impl Iterator<Item = CommentLine> {
-    value.as_text().into_iter().flat_map(str::lines).map(|line| CommentLine::Text(line.to_owned()))
+fn comment(node: &Node<'_>) -> impl Iterator<Item = CommentLine> {
+    node.as_text().into_iter().flat_map(str::lines).map(|line| CommentLine::Text(line.to_owned()))
 }
 
 /// Whether the value of a `dynamic` key has the shape of dynamic blocks.
-fn is_dynamic(value: &Expr) -> bool {
-    value.contains(|inner| inner.entry("for_each").is_some() && inner.entry("content").is_some())
+fn is_dynamic(node: &Node<'_>) -> bool {
+    node.contains(|inner| inner.get("for_each").is_some() && inner.get("content").is_some())
 }
 
-/// Only a block can hold a dynamic block, so this tells one from an object even with no schema.
-fn holds_dynamic(value: &Expr) -> bool {
-    value.contains(|inner| inner.entry("dynamic").is_some_and(is_dynamic))
-}
-
-/// An object's members, unparsed and in order.
-struct Members<'a>(Vec<(&'a RawValue, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for Members<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Members<'de> {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
-    }
+/// Only a block can hold a dynamic block, so this tells a block from an object even without a schema.
+fn holds_dynamic(node: &Node<'_>) -> bool {
+    node.contains(|inner| inner.get("dynamic").is_some_and(is_dynamic))
 }

@@ -1,4 +1,4 @@
-//! Undoes what dynamic blocks go through on their way into JSON, where that changes nothing in HCL.
+//! Undoes the changes that blocks go through on their way into JSON, wherever that keeps their meaning in HCL.
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ pub fn restore(body: &mut Body) {
     restore_iterators(body);
 }
 
-/// Turns the dynamic blocks that [`super::prepare`] made to run once back into written ones.
+/// Turns the dynamic blocks that [`super::prepare`] made to run once back into plain ones.
 pub fn restore_written_blocks(body: &mut Body) {
     for block in body.all_blocks_mut() {
         if let Some(written) = written_block(block) {
@@ -50,7 +50,7 @@ fn restore_iterators(body: &mut Body) {
     }
 }
 
-/// `None` if the block's name means something else anywhere in it.
+/// The references to the iterator. The result is `None` if the block's name means something else anywhere in it.
 fn iterator_uses(block: &Block) -> Option<BTreeSet<*const Expr>> {
     let dynamic = block.as_dynamic().filter(|it| it.iterator == "each" && !block.body.sets("labels"))?;
     let (mut uses, mut is_taken) = (BTreeSet::new(), dynamic.content.body.reads(block.name()));

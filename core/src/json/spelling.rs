@@ -31,7 +31,7 @@ pub fn literal(expr: &Expr, reading: Reading) -> Expr {
         ExprKind::Number(number) if !number.fits_double() => return text(number.to_string()),
         ExprKind::Null | ExprKind::Bool(_) | ExprKind::Number(_) | ExprKind::Text(_) => expr.kind.clone(),
         _ if is_source => return text(expression(expr, Layout::Flat).text),
-        // What is not constant is for OpenTofu, which evaluates templates in a few such places.
+        // Only OpenTofu accepts a value that is not constant. It evaluates templates in a few such places.
         _ => {
             return expr
                 .constant()
@@ -41,7 +41,7 @@ pub fn literal(expr: &Expr, reading: Reading) -> Expr {
     Expr::new(kind, expr.span)
 }
 
-/// Whether a lone block is written as an object. A list is right for any block, and needed if it is really an attribute.
+/// Whether a single block is written as an object. A list suits any block, and is needed if it is really an attribute.
 pub fn is_lone_object(place: &[&str], keyword: &str, field: Option<&Field>) -> bool {
     match language::nested_block(place, keyword) {
         Some(_) => !matches!(keyword, "validation" | "precondition" | "postcondition" | "assert" | "provisioner"),

@@ -1,4 +1,4 @@
-//! Writes `cdk.tf.json`: what the generated code synthesizes, with what the library adds by itself.
+//! Writes the `cdk.tf.json` that the generated code would synthesize, including what the library adds by itself.
 
 use serde_json::{Map, Value, json};
 
@@ -24,9 +24,11 @@ pub fn write(config: &Config, providers: &Providers<'_>, library: Library) -> St
                 *self::slot(&mut value, &["//", "metadata"]) = metadata;
             }
             Kind::Provider(_) | Kind::Moved | Kind::Import | Kind::Removed => {
-                let mut all = slot.as_array_mut().map(std::mem::take).unwrap_or_default();
-                all.push(value);
-                value = all.into();
+                if let Value::Array(earlier) = slot {
+                    earlier.push(value);
+                    continue;
+                }
+                value = Value::Array(vec![value]);
             }
             Kind::Named(_) | Kind::Settings | Kind::Other { .. } => {}
         }
@@ -43,9 +45,13 @@ pub fn write(config: &Config, providers: &Providers<'_>, library: Library) -> St
     format!("{document:#}\n")
 }
 
-/// The text of a `cdk.tf.json` with another local backend or none, and with new paths for these `terraform_remote_state`s.
+/// The text of a `cdk.tf.json` with another local backend or none, and with new paths for the `terraform_remote_state`
+/// data sources in `readers`.
+///
+/// A text that is not a JSON object is returned as it is, so that no block is lost. The round trip then finds the
+/// difference.
 pub fn with_local_states(text: &str, backend: Option<&Block>, readers: &[(String, String)]) -> String {
-    let mut document = Value::Object(serde_json::from_str(text).unwrap_or_default());
+    let Ok(mut document @ Value::Object(_)) = serde_json::from_str(text) else { return text.to_owned() };
     for (name, path) in readers {
         *slot(&mut document, &["data", "terraform_remote_state", name, "config", "path"]) = json!(path);
     }
@@ -53,11 +59,12 @@ pub fn with_local_states(text: &str, backend: Option<&Block>, readers: &[(String
         let settings = backend.body.attributes().filter_map(|it| Some((it.name.clone(), json!(it.value.as_text()?))));
         *slot(&mut document, &["terraform", "backend", "local"]) = Value::Object(settings.collect());
     }
-    let mut document = if let Value::Object(document) = document { document } else { Map::new() };
-    let settings = document.get_mut("terraform").and_then(Value::as_object_mut);
-    settings.filter(|_| backend.is_none()).map(|settings| settings.remove("backend"));
-    document.retain(|key, value| key != "terraform" || *value != json!({}));
-    let mut document = Value::Object(document);
+    if let (None, Some(Value::Object(settings))) = (backend, document.get_mut("terraform")) {
+        settings.remove("backend");
+    }
+    if let Value::Object(sections) = &mut document {
+        sections.retain(|key, value| key != "terraform" || *value != json!({}));
+    }
     document.sort_all_objects();
     format!("{document:#}\n")
 }
@@ -82,20 +89,21 @@ fn add_providers(document: &mut Value, providers: &Providers<'_>) {
     }
 }
 
-/// Returns the backend's name. The library would put the project's folder before the path of its default one.
-fn add_backend(document: &mut Value) -> String {
+/// Adds the default backend if there is none, and returns the backend's name. The library would put the project's
+/// folder before the default path.
+fn add_backend(document: &mut Value) -> Option<String> {
     let settings = slot(document, &["terraform"]);
     if settings.get("cloud").is_some() {
-        return "cloud".to_owned();
+        return Some("cloud".to_owned());
     }
     let backend = slot(settings, &["backend"]);
     if backend.is_null() {
         *backend = json!({ "local": { "path": format!("terraform.{STACK_NAME}.tfstate") } });
     }
-    backend.as_object().and_then(|backend| backend.keys().next().cloned()).unwrap_or_default()
+    backend.as_object()?.keys().next().cloned()
 }
 
-/// The value at a path of keys, made on the way if it is not there.
+/// The value at a path of keys. Missing objects on the way are created.
 fn slot<'v>(value: &'v mut Value, path: &[&str]) -> &'v mut Value {
     let Some((key, rest)) = path.split_first() else { return value };
     if !value.is_object() {
@@ -165,7 +173,7 @@ fn value(expr: &Expr, is_evaluated: bool) -> Value {
         ExprKind::Object(entries) => {
             entries.iter().map(|entry| (string(&entry.key, is_evaluated), value(&entry.value, is_evaluated))).collect()
         }
-        _ => json!(string(expr, is_evaluated)),
+        _ => Value::String(string(expr, is_evaluated)),
     }
 }
 

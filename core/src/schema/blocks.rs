@@ -1,11 +1,12 @@
-//! Chooses between block and attribute wherever [`super::conform`] leaves that open. Only HCL has to.
+//! Chooses between block and attribute wherever [`super::conform`] leaves that open. Only HCL needs this choice.
 //!
 //! Terraform rejects a wrong choice, so a guess can cost an edit but never change a plan.
 
 use std::collections::BTreeSet;
 
-use super::{Field, Fields, Form, GIVE_SCHEMA, ModuleSchemas, Type, as_blocks};
-use crate::config::{Attribute, Body, Config, Entry, Expr, Item, Kind, ResourceAddress, language};
+use super::conform::take_blocks;
+use super::{Field, Fields, Form, GIVE_SCHEMA, ModuleSchemas, Type};
+use crate::config::{Address, Attribute, Body, Config, Entry, Expr, Item, Kind, ResourceAddress, language};
 use crate::source::{Code, Diagnostic, Span};
 
 /// What the names of maps end in, across providers.
@@ -32,20 +33,18 @@ pub fn choose_blocks(config: &mut Config, schemas: &ModuleSchemas<'_>) -> Option
     for declaration in &mut config.declarations {
         match &declaration.kind {
             Kind::Provider(name) => {
-                let fields = schemas.provider(name).map(|provider| provider.configuration.fields.clone());
-                let mut choice = Choice::new(schemas, name, fields.as_ref(), &mut guesses);
-                choice.body(&mut declaration.body, &fields.unwrap_or_default(), &format!("provider.{name}"), &[]);
+                let fields = schemas.provider(name).map(|provider| &provider.configuration.fields);
+                let mut choice = Choice::new(schemas, name, fields, &mut guesses);
+                choice.body(&mut declaration.body, fields, &format!("provider.{name}"), &[]);
             }
-            _ => match declaration.resource().cloned() {
-                Some(address) => resource(&address, &mut declaration.body, schemas, &mut guesses),
-                None => {
-                    for block in declaration.body.all_blocks_mut() {
-                        block
-                            .data_address()
-                            .inspect(|address| resource(address, &mut block.body, schemas, &mut guesses));
+            Kind::Named(Address::Resource(address)) => resource(address, &mut declaration.body, schemas, &mut guesses),
+            _ => {
+                for block in declaration.body.all_blocks_mut() {
+                    if let Some(address) = block.data_address() {
+                        resource(&address, &mut block.body, schemas, &mut guesses);
                     }
                 }
-            },
+            }
         }
     }
     guesses.notice()
@@ -54,83 +53,91 @@ pub fn choose_blocks(config: &mut Config, schemas: &ModuleSchemas<'_>) -> Option
 fn resource(address: &ResourceAddress, body: &mut Body, schemas: &ModuleSchemas<'_>, guesses: &mut Guesses) {
     // Terraform's own resources have no blocks.
     if address.provider(body) != "terraform" {
-        let fields = schemas.resource(address, body).map(|binding| binding.fields.clone());
-        let mut choice = Choice::new(schemas, address.provider(body), fields.as_ref(), guesses);
+        let fields = schemas.resource(address, body).map(|binding| &binding.fields);
+        let mut choice = Choice::new(schemas, address.provider(body), fields, guesses);
         let meta = language::meta_arguments(address.mode.keyword());
-        choice.body(body, &fields.unwrap_or_default(), &address.type_name, meta);
+        choice.body(body, fields, &address.type_name, meta);
     }
 }
 
 struct Choice<'a> {
     /// Terraform takes blocks for a list of objects only if this whole schema could be of the old plugin SDK.
-    whole: Option<Fields>,
-    /// Attributes with fields of their own are mostly what an earlier major version had as blocks.
+    whole: Option<&'a Fields>,
+    /// Whether the module is for an earlier major version than the schema. Most nested attributes were blocks there.
     is_earlier_major: bool,
     guesses: &'a mut Guesses,
 }
 
 impl<'a> Choice<'a> {
-    fn new(schemas: &ModuleSchemas<'_>, provider: &str, fields: Option<&Fields>, guesses: &'a mut Guesses) -> Self {
+    fn new(schemas: &ModuleSchemas<'_>, provider: &str, fields: Option<&'a Fields>, guesses: &'a mut Guesses) -> Self {
         let version = schemas.provider(provider).and_then(|provider| provider.version);
         let required = schemas.requirements.get(provider).zip(version);
         let is_earlier_major = required.is_some_and(|(it, version)| it.constraint.ends_before_major(version));
-        Self { whole: fields.cloned(), is_earlier_major, guesses }
+        Self { whole: fields, is_earlier_major, guesses }
     }
 
-    fn body(&mut self, body: &mut Body, fields: &Fields, subject: &str, meta: &[&str]) {
+    fn body(&mut self, body: &mut Body, fields: Option<&Fields>, subject: &str, meta: &[&str]) {
+        let field = |name: &str| fields.and_then(|fields| fields.get(name));
         let with_blocks: BTreeSet<String> = body.all_blocks().map(|block| block.name().to_owned()).collect();
-        for item in std::mem::take(&mut body.items) {
-            let blocks = match &item {
-                Item::Attribute(it) if it.may_be_block && !meta.contains(&item.name()) => {
-                    self.blocks(it, fields.get(&it.name), with_blocks.contains(&it.name), subject)
-                }
-                _ => None,
-            };
-            body.items.extend(blocks.unwrap_or_else(|| vec![item]));
+        for mut item in std::mem::take(&mut body.items) {
+            if let Item::Attribute(attribute) = &mut item
+                && attribute.may_be_block
+                && !meta.contains(&attribute.name.as_str())
+                && self.is_block(attribute, field(&attribute.name), with_blocks.contains(&attribute.name), subject)
+                && let Some(blocks) = take_blocks(attribute)
+            {
+                body.items.extend(blocks.into_iter().map(|mut block| {
+                    block.body.items.retain(|item| !matches!(item, Item::Attribute(inner) if inner.value.is_null()));
+                    Item::Block(block)
+                }));
+            } else {
+                body.items.push(item);
+            }
         }
         for block in body.all_blocks_mut().filter(|block| !meta.contains(&block.name())) {
-            let inner = fields.get(block.name()).map(|field| field.fields.clone()).unwrap_or_default();
-            let subject = format!("{subject}.{}", block.name());
-            block.content_mut().into_iter().for_each(|content| self.body(content, &inner, &subject, &[]));
+            let (inner, subject) =
+                (field(block.name()).map(|field| &field.fields), format!("{subject}.{}", block.name()));
+            if let Some(content) = block.content_mut() {
+                self.body(content, inner, &subject, &[]);
+            }
         }
     }
 
-    /// `None` if it stays an attribute. An empty list always does: it says "none", and no blocks say "whatever is there".
-    fn blocks(&mut self, it: &Attribute, field: Option<&Field>, has_dynamic: bool, subject: &str) -> Option<Vec<Item>> {
-        let objects: Vec<&[Entry]> = match it.value.as_elements() {
-            Some(elements) => elements.iter().map(|element| element.value.as_entries()).collect::<Option<_>>()?,
-            None => vec![it.value.as_entries()?],
-        };
+    /// An empty list always stays an attribute. It means "none", whereas no blocks mean "keep whatever is there".
+    fn is_block(&mut self, attribute: &Attribute, field: Option<&Field>, has_dynamic: bool, subject: &str) -> bool {
+        let Attribute { name, value, span, .. } = attribute;
+        let Some(objects) = objects_in(value) else { return false };
         let entries = || objects.iter().copied().flatten();
-        let is_list = it.value.as_elements().is_some();
+        let is_list = value.as_elements().is_some();
         if objects.is_empty() && field.is_none() {
-            self.guesses.add(format!("{subject}.{}", it.name), false, it.span);
+            self.guesses.add(format!("{subject}.{name}"), false, *span);
         }
         if objects.is_empty() || !entries().all(|entry| entry.key.as_text().is_some_and(is_argument_name)) {
-            return None;
+            return false;
         }
-        let is_block = match field {
+        match field {
             Some(field) if field.is_attribute_as_blocks() => {
                 // An object may have keys that Terraform drops. A block may not.
                 let is_known = |entry: &Entry| entry.key.as_text().and_then(|key| field.fields.get(key)).is_some();
-                let is_whole = entries().all(|entry| entry.value.is_null() || is_known(entry));
-                is_list && is_whole && !has_dynamic && self.whole.as_ref().is_some_and(fits_old_sdk)
+                let has_known_keys = entries().all(|entry| entry.value.is_null() || is_known(entry));
+                is_list && has_known_keys && !has_dynamic && self.whole.is_some_and(fits_old_sdk)
             }
             Some(field) if field.form != Form::NestedAttribute || !self.is_earlier_major => false,
             _ if has_dynamic => true,
             _ => {
-                let is_block = is_list || !is_map(&it.name, &it.value);
-                self.guesses.add(format!("{subject}.{}", it.name), is_block, it.span);
+                let is_block = is_list || !is_map(name, value);
+                self.guesses.add(format!("{subject}.{name}"), is_block, *span);
                 is_block
             }
-        };
-        let mut blocks = as_blocks(it).filter(|_| is_block)?;
-        for item in &mut blocks {
-            if let Item::Block(block) = item {
-                block.body.items.retain(|inner| !matches!(inner, Item::Attribute(it) if it.value.is_null()));
-            }
         }
-        Some(blocks)
+    }
+}
+
+/// The entries of an object, or of each object in a list that holds nothing else.
+fn objects_in(value: &Expr) -> Option<Vec<&[Entry]>> {
+    match value.as_elements() {
+        Some(elements) => elements.iter().map(|element| element.value.as_entries()).collect(),
+        None => Some(vec![value.as_entries()?]),
     }
 }
 
@@ -149,7 +156,7 @@ pub(crate) fn is_map_name(name: &str) -> bool {
     MAP_NAMES.iter().any(|map| name.strip_suffix(map).is_some_and(|rest| rest.is_empty() || rest.ends_with('_')))
 }
 
-/// Terraform's own test, in `blocktoattr`.
+/// This is the test in Terraform's `blocktoattr` package.
 fn fits_old_sdk(fields: &Fields) -> bool {
     fields.iter().all(|field| match (field.form, &field.value) {
         (Form::Block, _) => fits_old_sdk(&field.fields),
@@ -183,7 +190,8 @@ impl Guesses {
                 message += &format!(" Guessed to be {form}: {}.", Vec::from_iter(subjects).join(", "));
             }
         }
-        let remedy = format!("Run \"terraform validate\", which rejects a wrong guess. To need none, {GIVE_SCHEMA}.");
+        let remedy =
+            format!("Run \"terraform validate\", which rejects a wrong guess. To avoid guesses, {GIVE_SCHEMA}.");
         Some(Diagnostic::notice(Code::GuessedBlockOrAttribute, self.first?, message, remedy))
     }
 }

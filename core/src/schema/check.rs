@@ -1,18 +1,15 @@
 //! Compares a module with its providers' schemas.
 //!
-//! The schema at hand may be of another version than the module's. A conversion stops only where a difference is
-//! surely a slip, and carries all others over as they are. For `check`, every difference that Terraform is known to
-//! refuse is an error.
+//! The loaded schema may be of another version than the module's. So a conversion stops only where a difference is
+//! surely a mistake in any version, and carries all others over as they are. For `check`, every difference that
+//! Terraform is known to refuse is an error.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use super::built_in::{BUILT_IN, BUILT_IN_PROVIDER};
 use super::{Field, Fields, Form, ModuleSchemas, Presence, Provider, Type, gaps};
-use crate::config::{
-    Address, Block, Body, Config, Expr, ExprKind, Item, Kind, Reference, Requirement, ResourceAddress, Step, Version,
-    language,
-};
+use crate::config::{Block, Body, Config, Expr, Item, Kind, Requirement, ResourceAddress, Version, language};
 use crate::source::{Code, Diagnostic, Severity, Span, closest};
 
 pub const GIVE_SCHEMA: &str =
@@ -27,21 +24,6 @@ pub trait Validator {
 
     /// Whether the module allows a release of Terraform whose built-in provider is known here.
     fn knows_release(&self) -> bool;
-}
-
-/// A read of an attribute that the resource's schema lacks.
-pub struct MissingAttribute<'a> {
-    pub expr: &'a Expr,
-    pub diagnostic: Diagnostic,
-    /// Terraform refuses it before it evaluates anything, so `try` does not catch it.
-    pub is_static: bool,
-}
-
-/// For a conversion.
-pub fn check(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    diagnostics.extend(without_schema(schemas));
-    diagnostics.extend(check_blocks(config, schemas, None));
-    diagnostics.extend(missing_attributes(config, schemas, None).into_iter().map(|it| it.diagnostic));
 }
 
 /// Without a validator, this is for a conversion.
@@ -67,7 +49,7 @@ pub fn check_blocks(
             // Terraform does not look at a configuration that no resource uses.
             let is_used = declaration.provider_name().is_some_and(|name| in_use.contains(&name));
             if !is_used || check.packages().any(|package| gaps::fits_configuration(package, &declaration.body)) {
-                check.errors_up_to = check.errors_up_to.min(Some(Mistake::Slip));
+                check.errors_up_to = check.errors_up_to.min(Some(Mistake::Oversight));
             }
             let (fields, subject) = (&check.provider.configuration.fields, format!("provider.{name}"));
             check.arguments(&declaration.body, fields, &subject, language::meta_arguments("provider"));
@@ -77,41 +59,38 @@ pub fn check_blocks(
     diagnostics
 }
 
-fn without_schema(schemas: &ModuleSchemas<'_>) -> Option<Diagnostic> {
-    let (spans, sources): (Vec<Span>, Vec<&str>) = schemas.lacking().map(|it| (it.span, it.source.as_str())).unzip();
-    let message =
-        format!("There is no schema for {}, so those arguments are carried over without types.", sources.join(" or "));
-    Some(Diagnostic::notice(
-        Code::MissingSchema,
-        *spans.first()?,
-        message,
-        format!("For typed classes, {GIVE_SCHEMA}."),
-    ))
+/// The notice that lists the providers in use that have no schema.
+pub(super) fn missing_schemas(schemas: &ModuleSchemas<'_>) -> Option<Diagnostic> {
+    let span = schemas.lacking().next()?.span;
+    let sources = Vec::from_iter(schemas.lacking().map(|requirement| requirement.source.as_str())).join(" or ");
+    let message = format!("There is no schema for {sources}, so those arguments are carried over without types.");
+    Some(Diagnostic::notice(Code::MissingSchema, span, message, format!("For typed classes, {GIVE_SCHEMA}.")))
 }
 
 /// A difference from the schema. Each kind is more likely than the one before to be right for another version.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Mistake {
     /// A misspelling, or a required field that is left out.
-    Slip,
+    Oversight,
     /// A field that the schema has, in a way that the schema does not allow.
     Misuse,
     /// A name that the schema lacks, and that any later version may have added.
     UnknownName,
 }
 
-struct Check<'a> {
+/// Checks one block against its provider's schema.
+pub(super) struct Check<'a> {
     provider: &'a Provider,
-    /// `None` for the built-in provider.
+    /// It is `None` for the built-in provider.
     requirement: Option<&'a Requirement>,
     validator: Option<&'a dyn Validator>,
-    /// The other mistakes are warnings.
+    /// Mistakes up to this kind are errors, and the others are warnings.
     errors_up_to: Option<Mistake>,
     found: Vec<Diagnostic>,
 }
 
 impl<'a> Check<'a> {
-    fn new(schemas: &'a ModuleSchemas<'_>, local_name: &str, validator: Option<&'a dyn Validator>) -> Option<Self> {
+    pub fn new(schemas: &'a ModuleSchemas<'_>, local_name: &str, validator: Option<&'a dyn Validator>) -> Option<Self> {
         let requirement = schemas.requirements.get(local_name);
         if requirement.map_or(local_name == "terraform", |it| it.source.as_str() == BUILT_IN_PROVIDER) {
             let errors_up_to =
@@ -121,7 +100,7 @@ impl<'a> Check<'a> {
         let (provider, wanted) = (schemas.provider(local_name)?, requirement?);
         let errors_up_to = match provider.version {
             Some(version) if !wanted.admits(version) => None,
-            _ if validator.is_none() => Some(Mistake::Slip),
+            _ if validator.is_none() => Some(Mistake::Oversight),
             Some(version) if admits_later(wanted, version) => Some(Mistake::Misuse),
             _ => Some(Mistake::UnknownName),
         };
@@ -132,7 +111,7 @@ impl<'a> Check<'a> {
         self.requirement.is_none()
     }
 
-    /// A prebuilt package tells what another version of the provider has, and the module may be written for that one.
+    /// The prebuilt packages that the module may be written for. Each shows what another version of the provider has.
     fn packages(&self) -> impl Iterator<Item = &'a Provider> + use<'a> {
         let requirement = self.requirement.filter(|_| self.provider.version.is_some());
         let editions = self.provider.editions.iter().map(|edition| &edition.provider);
@@ -146,12 +125,26 @@ impl<'a> Check<'a> {
             let message = format!("{} has no {} type \"{type_name}\".", self.provider.source, address.mode.noun());
             return self.unknown(Code::UnknownResourceType, span, message, type_name, closest(type_name, known));
         };
-        // This block holds arguments that are named like meta-arguments, and is not looked into.
+        // A block called `_` holds arguments that are named like meta-arguments. Its content is not checked.
         if body.sets("_") {
-            self.errors_up_to = self.errors_up_to.min(Some(Mistake::Slip));
+            self.errors_up_to = self.errors_up_to.min(Some(Mistake::Oversight));
         }
         self.arguments(body, &binding.fields, type_name, language::meta_arguments(address.mode.keyword()));
-        self.required(body, &binding.fields, type_name, span, Mistake::Slip);
+        self.required(body, &binding.fields, type_name, span, Mistake::Oversight);
+    }
+
+    /// The diagnostic for reading an attribute, if no version that the module may be written for has it.
+    pub fn unknown_attribute(mut self, resource: &ResourceAddress, name: &str, span: Span) -> Option<Diagnostic> {
+        let fields = &self.provider.binding(Some(resource))?.fields;
+        let in_packages = self.packages().filter_map(|package| Some(&package.binding(Some(resource))?.fields));
+        if in_packages.chain([fields]).any(|fields| fields.get(name).is_some()) {
+            return None;
+        }
+        self.errors_up_to = self.errors_up_to.filter(|_| self.validator.is_some());
+        let suggestion = closest(name, fields.iter().map(|field| field.name.as_str()));
+        let message = format!("{} has no attribute \"{name}\".", resource.type_name);
+        self.unknown(Code::UnknownAttribute, span, message, name, suggestion);
+        self.found.pop()
     }
 
     fn arguments(&mut self, body: &Body, fields: &Fields, subject: &str, meta: &[&str]) {
@@ -223,7 +216,7 @@ impl<'a> Check<'a> {
     fn block(&mut self, block: &Block, field: &Field, subject: &str) {
         let earlier = self.found.len();
         self.arguments(block.content(), &field.fields, subject, &[]);
-        let omission = if block.is_dynamic() { Mistake::Misuse } else { Mistake::Slip };
+        let omission = if block.is_dynamic() { Mistake::Misuse } else { Mistake::Oversight };
         self.required(block.content(), &field.fields, subject, block.span, omission);
         // Terraform does not look into a dynamic block that never runs.
         if self.found.len() > earlier && self.never_runs(block) {
@@ -235,9 +228,9 @@ impl<'a> Check<'a> {
         let meta = language::meta_arguments("resource");
         let unknown =
             || body.items.iter().map(Item::name).filter(|name| fields.get(name).is_none() && !meta.contains(name));
-        // Beside an unknown argument, it may be that argument's successor.
-        let mistake = if unknown().next().is_some() { Mistake::Misuse } else { omission };
         for field in fields.iter().filter(|field| field.presence == Presence::Required && !body.sets(&field.name)) {
+            // In another version, an unknown argument may have replaced the required one.
+            let mistake = if unknown().next().is_some() { Mistake::Misuse } else { omission };
             // A misspelling of it has been reported already.
             if closest(&field.name, unknown()).is_none() {
                 let what = if field.form == Form::Block { "block" } else { "argument" };
@@ -253,9 +246,9 @@ impl<'a> Check<'a> {
     }
 
     fn unknown(&mut self, code: Code, span: Span, message: String, name: &str, suggestion: Option<&str>) {
-        let is_slip = suggestion.is_some_and(|known| is_misspelling(name, known));
+        let is_typo = suggestion.is_some_and(|known| is_misspelling(name, known));
         let diagnostic =
-            self.diagnostic(code, if is_slip { Mistake::Slip } else { Mistake::UnknownName }, span, message);
+            self.diagnostic(code, if is_typo { Mistake::Oversight } else { Mistake::UnknownName }, span, message);
         self.found.push(diagnostic.suggesting(suggestion));
     }
 
@@ -264,7 +257,7 @@ impl<'a> Check<'a> {
         self.found.push(Diagnostic { remedy: format!("{remedy} {}", diagnostic.remedy), ..diagnostic });
     }
 
-    /// Its remedy says where the schema is from.
+    /// The remedy says where the schema comes from.
     fn diagnostic(&self, code: Code, mistake: Mistake, span: Span, message: String) -> Diagnostic {
         let (severity, kept) = match Some(mistake) <= self.errors_up_to {
             true => (Severity::Error, ""),
@@ -273,7 +266,7 @@ impl<'a> Check<'a> {
         let origin = match (self.requirement, self.provider.version) {
             (None, _) => "This provider is built into Terraform.".to_owned(),
             (Some(requirement), Some(version)) if !requirement.admits(version) => {
-                format!("The schema is that of version {version}. For yours, {GIVE_SCHEMA}.")
+                format!("The schema is that of version {version}. To check against your version, {GIVE_SCHEMA}.")
             }
             (_, Some(version)) => {
                 format!("If you do not use version {version}, say so in required_providers, or {GIVE_SCHEMA}.")
@@ -290,51 +283,10 @@ fn admits_later(requirement: &Requirement, Version([major, minor, _]): Version) 
     later.into_iter().any(|version| requirement.admits(Version(version)))
 }
 
-/// Whether a name is more likely a slip of the hand than a sibling from another version, such as `ids` for `id`.
+/// Whether a name is more likely a typing error than a related name from another version, such as `ids` for `id`.
 fn is_misspelling(name: &str, known: &str) -> bool {
     let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
     let is_plural = name.trim_end_matches('s') == known.trim_end_matches('s');
     let is_affix = is_plural || name.len().abs_diff(known.len()) > 1 && (name.contains(known) || known.contains(name));
     strsim::osa_distance(name, known) <= (name.len() / 6).clamp(1, 2) && digits(name) == digits(known) && !is_affix
-}
-
-/// Without a validator, this is for a conversion, which none of them stops.
-pub fn missing_attributes<'a>(
-    config: &'a Config,
-    schemas: &ModuleSchemas<'_>,
-    validator: Option<&dyn Validator>,
-) -> Vec<MissingAttribute<'a>> {
-    let (index, mut missing) = (config.index(), Vec::new());
-    for declaration in &config.declarations {
-        declaration.walk(&mut |expr, bound| {
-            let Some(Reference::Declared(address @ Address::Resource(_), steps)) = expr.reference(bound) else {
-                return;
-            };
-            let Some(target) = index.get(&address).and_then(|&position| config.declarations.get(position)) else {
-                return;
-            };
-            let (step, is_static) = match (target.is_repeated(), steps) {
-                (false, [step, ..]) => (Some(step), true),
-                (true, [Step::Index(key), step, ..]) => {
-                    (Some(step), matches!(key.kind, ExprKind::Number(_) | ExprKind::Text(_)))
-                }
-                (true, [Step::Splat(each), ..]) if target.body.sets("count") => (each.first(), false),
-                _ => return,
-            };
-            if let (Some(Step::Attribute(name)), Some(resource)) = (step, target.resource())
-                && schemas.declaration(target).is_none_or(|binding| binding.fields.get(name).is_none())
-                && let Some(mut check) = Check::new(schemas, resource.provider(&target.body), validator)
-                && let Some(binding) = check.provider.binding(Some(resource))
-                && binding.fields.get(name).is_none()
-                && check.packages().filter_map(|it| it.binding(Some(resource))).all(|it| it.fields.get(name).is_none())
-            {
-                check.errors_up_to = check.errors_up_to.filter(|_| validator.is_some());
-                let suggestion = closest(name, binding.fields.iter().map(|field| field.name.as_str()));
-                let message = format!("{} has no attribute \"{name}\".", resource.type_name);
-                check.unknown(Code::UnknownAttribute, expr.span, message, name, suggestion);
-                missing.extend(check.found.pop().map(|diagnostic| MissingAttribute { expr, diagnostic, is_static }));
-            }
-        });
-    }
-    missing
 }

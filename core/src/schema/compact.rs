@@ -1,16 +1,15 @@
-//! The format of `assets/schemas/*.bin`: postcard, deflated, with each distinct block, name and shape stored once.
+//! The format of `assets/schemas/*.bin`, which is deflated postcard.
 //!
-//! Like values lie in columns, and the editions of a type side by side, because that deflates to half the size.
-//! A module uses few of a provider's thousands of blocks, so each is decoded when it is first read.
+//! Similar values lie in columns, and the editions of a type side by side, because that deflates to half the size.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
-use super::naming::pascal_case;
+use super::binding::{EncodedBinding, base_name, usual_names};
+use super::columns::{Columns, StoredBlock, Table};
 use super::resources::LazyBinding;
 use super::{Binding, Edition, Field, Fields, Origin, Provider, Resources};
 use crate::config::{Mode, ProviderSource, Version};
@@ -24,24 +23,8 @@ struct Stored {
     origins: Vec<Origin>,
     configurations: Vec<(Option<Version>, StoredBinding)>,
     types: Vec<(Mode, String)>,
-    /// For each type, and within that for each edition.
+    /// One entry for each edition of the first type, then those of the second type, and so on.
     entries: Vec<Entry>,
-}
-
-/// All blocks' fields, one after another. A block refers only to those before it, and the first has no fields.
-#[derive(Debug, Default, Serialize, Deserialize)]
-struct Columns {
-    /// One to a line, in the order of their first use.
-    distinct_names: String,
-    /// Fields without their names, encoded.
-    distinct_shapes: Vec<Vec<u8>>,
-    /// The number of each block's fields.
-    widths: Vec<usize>,
-    /// 0 for a name's first use, and otherwise its place, from 1.
-    names: Vec<usize>,
-    shapes: Vec<usize>,
-    /// How far back the block of the field's own fields lies. 0 if it has none.
-    distances: Vec<usize>,
 }
 
 /// What one edition has for a type.
@@ -55,35 +38,11 @@ enum Entry {
 
 #[derive(Serialize, Deserialize)]
 struct StoredBinding {
-    /// Absent if they follow from the name of the type.
+    /// They are absent if they follow from the name of the type.
     names: Option<Box<[String; 3]>>,
     needs_properties: bool,
-    /// From the block of the binding that was stored before.
+    /// The position of its block, relative to that of the binding that was stored before it.
     step: isize,
-}
-
-/// [`Columns`], ready to be read at any block.
-#[derive(Debug)]
-struct Table {
-    source: ProviderSource,
-    /// With each first use of a name numbered as the later ones are.
-    columns: Columns,
-    names: Vec<Range<usize>>,
-    blocks: Vec<Range<usize>>,
-}
-
-/// One of a file's blocks, not yet decoded.
-#[derive(Debug, Clone)]
-pub(super) struct Encoded {
-    table: Arc<Table>,
-    position: usize,
-}
-
-#[derive(Debug)]
-pub(super) struct EncodedBinding {
-    names: Option<Box<[String; 3]>>,
-    needs_properties: bool,
-    block: Encoded,
 }
 
 impl Provider {
@@ -116,12 +75,13 @@ impl Provider {
 
 impl Stored {
     fn restore(self) -> Option<Provider> {
-        let (table, mut position) = (Arc::new(Table::new(self.source.clone(), self.columns)), 0_usize);
+        let (table, mut position) = (Table::new(self.source.clone(), self.columns)?, 0_usize);
         let mut link = |StoredBinding { names, needs_properties, step }| {
             position = position.wrapping_add_signed(step);
-            EncodedBinding { names, needs_properties, block: Encoded { table: Arc::clone(&table), position } }
+            Some(EncodedBinding { names, needs_properties, block: StoredBlock::new(&table, position)? })
         };
-        let configurations = Vec::from_iter(self.configurations.into_iter().map(|(version, it)| (version, link(it))));
+        let configurations = self.configurations.into_iter().map(|(version, stored)| Some((version, link(stored)?)));
+        let configurations: Vec<_> = configurations.collect::<Option<_>>()?;
         let mut editions = vec![Resources { types: self.types.into(), bindings: Vec::new() }; configurations.len()];
         let mut entries = self.entries.into_iter();
         for _ in 0..editions.first()?.types.len() {
@@ -130,9 +90,7 @@ impl Stored {
                 let binding = match entries.next()? {
                     Entry::Absent => None,
                     Entry::Same => first.clone(),
-                    Entry::Own(stored) => {
-                        Some(Arc::new(LazyBinding { decoded: Default::default(), encoded: Some(link(stored)) }))
-                    }
+                    Entry::Own(stored) => Some(Arc::new(LazyBinding::Encoded(link(stored)?, Default::default()))),
                 };
                 first = first.or_else(|| binding.clone());
                 edition.bindings.push(binding);
@@ -152,67 +110,13 @@ impl Stored {
     }
 }
 
-impl Table {
-    fn new(source: ProviderSource, mut columns: Columns) -> Self {
-        columns.names.iter_mut().filter(|name| **name == 0).zip(1..).for_each(|(name, place)| *name = place);
-        let names = ranges(columns.distinct_names.split_inclusive('\n').map(str::len));
-        Self { source, names, blocks: ranges(columns.widths.iter().copied()), columns }
-    }
-}
-
-impl EncodedBinding {
-    /// Without a type, it is the provider's configuration.
-    pub(super) fn decode(&self, of_type: Option<(Mode, &str)>) -> Binding {
-        let base = || of_type.map(|(mode, name)| base_name(&self.block.table.source, mode, name)).unwrap_or_default();
-        let [class, module, struct_prefix] = self.names.as_deref().cloned().unwrap_or_else(|| usual_names(&base()));
-        let fields = Fields::encoded(self.block.clone());
-        Binding { class, module, struct_prefix, needs_properties: self.needs_properties, fields }
-    }
-}
-
-impl Encoded {
-    pub(super) fn decode(&self) -> Option<Vec<Field>> {
-        let Table { columns, names, blocks, .. } = &*self.table;
-        let field = |at: usize| {
-            let distance = *columns.distances.get(at)?;
-            let position = if distance == 0 { 0 } else { self.position.checked_sub(distance)? };
-            let line = columns.distinct_names.get(names.get(columns.names.get(at)?.checked_sub(1)?)?.clone())?;
-            Some(Field {
-                name: line.trim_end_matches('\n').to_owned(),
-                fields: Fields::encoded(Self { table: Arc::clone(&self.table), position }),
-                ..postcard::from_bytes(columns.distinct_shapes.get(*columns.shapes.get(at)?)?).ok()?
-            })
-        };
-        blocks.get(self.position)?.clone().map(field).collect()
-    }
-}
-
-/// Where parts of these lengths lie, one after another.
-fn ranges(lengths: impl Iterator<Item = usize>) -> Vec<Range<usize>> {
-    lengths.scan(0_usize, |end, length| Some(std::mem::replace(end, end.checked_add(length)?)..*end)).collect()
-}
-
-/// What the generator usually names a type's class after.
-fn base_name(source: &ProviderSource, mode: Mode, type_name: &str) -> String {
-    let rest = type_name.strip_prefix(source.name()).and_then(|rest| rest.strip_prefix('_'));
-    match mode {
-        Mode::Managed => rest.unwrap_or(type_name).to_owned(),
-        _ => format!("{}_{type_name}", mode.keyword()),
-    }
-}
-
-/// The class, the module and the prefix of structs.
-fn usual_names(base: &str) -> [String; 3] {
-    [pascal_case(base), base.replace('_', "-"), base.to_owned()]
-}
-
 #[derive(Default)]
 struct Packer {
     names: IndexSet<String>,
     shapes: IndexSet<Vec<u8>>,
-    /// Each field's name, shape and block, by their places in these sets.
+    /// For each field of a block: the positions of its name, its shape and its own block in these sets.
     blocks: IndexSet<Vec<[usize; 3]>>,
-    last_bound: usize,
+    previous_block: usize,
 }
 
 impl Packer {
@@ -237,7 +141,7 @@ impl Packer {
     fn binding(&mut self, binding: &Binding, base: &str) -> Result<StoredBinding, postcard::Error> {
         let Binding { class, module, struct_prefix, needs_properties, fields } = binding.clone();
         let position = self.block(&fields)?;
-        let step = position.wrapping_sub(std::mem::replace(&mut self.last_bound, position)).cast_signed();
+        let step = position.wrapping_sub(std::mem::replace(&mut self.previous_block, position)).cast_signed();
         let names = Some([class, module, struct_prefix]).filter(|names| *names != usual_names(base)).map(Box::new);
         Ok(StoredBinding { names, needs_properties, step })
     }

@@ -1,8 +1,8 @@
-//! Finds the blocks among what was read from JSON, which spells them as it does objects.
+//! Turns the objects that were read from JSON into blocks, wherever the schema has a block.
 
-use super::{Fields, Form, ModuleSchemas};
+use super::{Fields, Form, ModuleSchemas, Type};
 use crate::config::{Attribute, Block, Body, Config, Entry, Expr, ExprKind, Item};
-use crate::source::{CommentLine, Comments};
+use crate::source::{CommentLine, Comments, Span};
 
 pub fn conform(config: &mut Config, schemas: &ModuleSchemas<'_>) {
     for declaration in &mut config.declarations {
@@ -19,16 +19,23 @@ pub fn conform(config: &mut Config, schemas: &ModuleSchemas<'_>) {
 
 fn conform_body(body: &mut Body, fields: &Fields) {
     let is_block = |name: &str| {
-        fields.get(name).is_some_and(|field| field.form == Form::Block && !matches!(field.value, super::Type::Map(_)))
+        fields.get(name).is_some_and(|field| field.form == Form::Block && !matches!(field.value, Type::Map(_)))
     };
-    if body.attributes().any(|attribute| attribute.may_be_block) {
-        let expand = |item: Item| match &item {
-            Item::Attribute(attribute) if attribute.may_be_block && is_block(&attribute.name) => {
-                as_blocks(attribute).unwrap_or_else(|| vec![item])
+    if body.attributes().any(|attribute| attribute.may_be_block && may_hold_blocks(&attribute.value)) {
+        let items = std::mem::take(&mut body.items);
+        body.items.reserve_exact(items.len());
+        for mut item in items {
+            if let Item::Attribute(attribute) = &mut item
+                && attribute.may_be_block
+                && may_hold_blocks(&attribute.value)
+                && is_block(&attribute.name)
+                && let Some(blocks) = take_blocks(attribute)
+            {
+                body.items.extend(blocks.into_iter().map(Item::Block));
+            } else {
+                body.items.push(item);
             }
-            _ => vec![item],
-        };
-        body.items = std::mem::take(&mut body.items).into_iter().flat_map(expand).collect();
+        }
         body.items.shrink_to_fit();
     }
     for block in body.all_blocks_mut() {
@@ -38,38 +45,56 @@ fn conform_body(body: &mut Body, fields: &Fields) {
     }
 }
 
-/// The blocks that an attribute from JSON would be.
-pub fn as_blocks(attribute: &Attribute) -> Option<Vec<Item>> {
-    let block = |object: &Expr| {
-        let mut block = Block::new(&attribute.name, Vec::new(), Vec::new(), attribute.span);
-        for item in as_body(object)?.items {
-            match item {
-                Item::Attribute(comment) if comment.name == "//" => {
-                    let lines = comment.value.as_text().unwrap_or_default().lines();
-                    block.comments.above.extend(lines.map(|line| CommentLine::Text(line.to_owned())));
-                }
-                Item::Attribute(inner) => {
-                    block.body.items.push(Item::Attribute(Attribute { may_be_block: true, ..inner }))
-                }
-                other => block.body.items.push(other),
+fn may_hold_blocks(value: &Expr) -> bool {
+    matches!(value.kind, ExprKind::Null | ExprKind::Tuple(_) | ExprKind::Object(_))
+}
+
+/// Moves the contents of an attribute from JSON into blocks. If it cannot be blocks, it is left as it is.
+pub(super) fn take_blocks(attribute: &mut Attribute) -> Option<Vec<Block>> {
+    let objects: Vec<&mut Expr> = match &mut attribute.value {
+        Expr { kind: ExprKind::Tuple(elements), .. } => elements.iter_mut().map(|element| &mut element.value).collect(),
+        single => vec![single],
+    };
+    // All objects are checked before anything is moved.
+    let bodies: Vec<_> = objects.into_iter().filter(|object| !object.is_null()).map(members).collect::<Option<_>>()?;
+    let block = |members: Vec<Member<'_>>| {
+        let mut block = Block::new(&attribute.name, Vec::new(), Vec::with_capacity(members.len()), attribute.span);
+        for Member { name, span, value, comments } in members {
+            if name == "//" {
+                let lines = value.as_text().into_iter().flat_map(str::lines);
+                block.comments.above.extend(lines.map(|line| CommentLine::Text(line.to_owned())));
+            } else {
+                let (name, comments) = (std::mem::take(name), std::mem::take(comments));
+                let value = Expr::new(std::mem::replace(&mut value.kind, ExprKind::Null), value.span);
+                block.body.items.push(Item::Attribute(Attribute { name, value, span, comments, may_be_block: true }));
             }
         }
-        block.body.items.shrink_to_fit();
-        Some(Item::Block(block))
+        block
     };
-    match &attribute.value.kind {
-        ExprKind::Null => Some(Vec::new()),
-        ExprKind::Tuple(elements) => {
-            elements.iter().filter(|element| !element.value.is_null()).map(|element| block(&element.value)).collect()
-        }
-        _ => Some(vec![block(&attribute.value)?]),
-    }
+    Some(bodies.into_iter().map(block).collect())
+}
+
+/// An entry of an object whose key is a plain string.
+struct Member<'a> {
+    name: &'a mut String,
+    span: Span,
+    value: &'a mut Expr,
+    comments: &'a mut Comments,
+}
+
+fn members(object: &mut Expr) -> Option<Vec<Member<'_>>> {
+    let ExprKind::Object(entries) = &mut object.kind else { return None };
+    let members = entries.iter_mut().map(|Entry { key, value, comments }| match &mut key.kind {
+        ExprKind::Text(name) => Some(Member { name, span: key.span, value, comments }),
+        _ => None,
+    });
+    members.collect()
 }
 
 /// An object with literal keys, as a body of arguments.
 pub fn as_body(object: &Expr) -> Option<Body> {
     let attribute = |Entry { key, value, comments }: &Entry| {
-        let (name, comments): (_, Comments) = (key.as_text()?, comments.clone());
+        let (name, comments) = (key.as_text()?, comments.clone());
         Some(Item::Attribute(Attribute { span: key.span, comments, ..Attribute::new(name, value.clone()) }))
     };
     Some(Body { items: object.as_entries()?.iter().map(attribute).collect::<Option<_>>()? })

@@ -1,4 +1,4 @@
-//! What a module sets or reads that one version of a provider does not have.
+//! Finds the gaps of one version of a provider: what a module sets or reads, and that version does not have.
 
 use super::{Field, Fields, Form, Presence, Provider, Type, as_body};
 use crate::config::{
@@ -30,7 +30,7 @@ pub fn gaps(config: &Config, local_name: &str, provider: &Provider, expected: Op
             finder.arguments(&declaration.body, &place, language::meta_arguments("provider"));
         }
         declaration.walk(&mut |expr, bound| {
-            let (target, steps) = match expr.reference(bound) {
+            let (target, steps) = match expr.resource_reference(bound) {
                 Some(Reference::Declared(address @ Address::Resource(_), steps)) => {
                     (index.get(&address).and_then(|&position| config.declarations.get(position)), steps)
                 }
@@ -68,7 +68,7 @@ struct Finder<'a> {
     gaps: Vec<Gap>,
 }
 
-/// A resource or an object in one.
+/// A resource, or an object inside one.
 struct Place<'a> {
     path: String,
     fields: &'a Fields,
@@ -119,7 +119,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// The objects that are written out in an argument.
+    /// Checks the object literals in an argument.
     fn value(&mut self, expr: &Expr, wanted: &Type, form: Form, place: &Place<'a>) {
         match (wanted, &expr.kind) {
             (Type::List(inner) | Type::Set(inner), ExprKind::Tuple(elements)) => {
@@ -150,7 +150,9 @@ impl<'a> Finder<'a> {
             [Step::Attribute(name), rest @ ..] => match self.enter(name, place, span) {
                 // The step after a map is a key, however it is written.
                 Some((Field { value: Type::Map(_), .. }, Some(inner))) => {
-                    self.read(rest.get(1..).unwrap_or_default(), &inner, span);
+                    if let [_key, after_key @ ..] = rest {
+                        self.read(after_key, &inner, span);
+                    }
                 }
                 Some((_, Some(inner))) => self.read(rest, &inner, span),
                 _ => {}
@@ -160,7 +162,8 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// A field, and the inside of its objects if that is known. `None` for a gap, which is noted.
+    /// Looks up a field, and the fields of its objects if it has any. If it is a gap, this records it and returns
+    /// `None`.
     fn enter(&mut self, name: &str, place: &Place<'a>, span: Span) -> Option<(&'a Field, Option<Place<'a>>)> {
         let expected = place.expected.and_then(|fields| fields.get(name));
         let Some(field) = place.fields.get(name).filter(|field| expected.is_none_or(|it| is_alike(field, it))) else {
@@ -189,12 +192,12 @@ fn type_path(address: &ResourceAddress) -> String {
 
 /// Whether a field can be set, and in the way that the group does it.
 fn takes(field: &Field, group: &Group<'_>) -> bool {
-    let is_written_as_it_is = match group.attribute {
+    let has_right_form = match group.attribute {
         Some(_) => field.form != Form::Block || matches!(field.value, Type::Map(_)),
         None => field.form == Form::Block || field.is_attribute_as_blocks(),
     };
     let is_settable = field.presence != Presence::ReadOnly || group.attribute.is_some_and(|it| it.value.is_null());
-    is_settable && is_written_as_it_is && (group.blocks.len() < 2 || !field.is_one_object())
+    is_settable && has_right_form && (group.blocks.len() < 2 || !field.is_one_object())
 }
 
 /// A plain object must have exactly its type's fields, wherever its value comes from.

@@ -1,4 +1,4 @@
-//! Works out, from a published schema, what the library's generator makes of it.
+//! Derives from a published schema the classes that the library's generator makes.
 //!
 //! A name that is taken gets an `A`, so every name depends on all that come before it in the schema.
 
@@ -61,7 +61,7 @@ struct Generator<'a> {
     has_respelled: bool,
 }
 
-/// Where a field is: as struct names spell it, and as the exceptions do.
+/// The path of a field, as the names of structs spell it and as the exceptions spell it.
 struct Place {
     name: String,
     path: String,
@@ -150,9 +150,11 @@ impl<'a> Generator<'a> {
             let taken = is_untyped.then(|| self.classes.clone());
             let field = self.nested_block(name, nested, &inner);
             fields.push(if is_untyped { Field { property: Property::Untyped, ..field } } else { field });
-            self.classes = taken.unwrap_or_else(|| std::mem::take(&mut self.classes));
+            if let Some(taken) = taken {
+                self.classes = taken;
+            }
         }
-        drop_homonyms(fields)
+        resolve_name_clashes(fields)
     }
 
     fn nested_block(&mut self, name: &str, nested: &published::BlockType, place: &Place) -> Field {
@@ -227,7 +229,7 @@ impl<'a> Generator<'a> {
         }
         let is_null_by_default = self.exceptions.null_by_default.contains(&place.path);
         let (is_write_only, is_sensitive) = (attribute.write_only, attribute.sensitive);
-        Field { form, is_write_only, is_sensitive, is_null_by_default, fields: drop_homonyms(inner), ..field }
+        Field { form, is_write_only, is_sensitive, is_null_by_default, fields: resolve_name_clashes(inner), ..field }
     }
 }
 
@@ -263,8 +265,8 @@ fn read_type(notation: &Value) -> (Type, IndexMap<String, published::Attribute>)
     }
 }
 
-/// Of several fields with one property name, only the last gets it.
-fn drop_homonyms(mut fields: Vec<Field>) -> Fields {
+/// If several fields have the same property name, only the last one gets the property.
+fn resolve_name_clashes(mut fields: Vec<Field>) -> Fields {
     let mut taken = BTreeSet::new();
     for field in fields.iter_mut().rev().filter(|field| !taken.insert(naming::property(&field.name))) {
         field.property = Property::Missing;
@@ -272,7 +274,8 @@ fn drop_homonyms(mut fields: Vec<Field>) -> Fields {
     fields.into_iter().collect()
 }
 
-/// The generator gives a struct that looks like one around it that one's type, which need not fit it.
+/// If a struct looks like one around it, the generator reuses the outer type, which may not fit. Such a property is
+/// marked as missing.
 fn drop_recursive<'a>(fields: &'a Fields, ancestors: &mut Vec<&'a Field>) -> Fields {
     let visit = |field: &'a Field| {
         if field.property == Property::Untyped || !field.value.holds_objects() {

@@ -1,11 +1,10 @@
-//! The schemas at hand, which the caller fills, and the ones among them that a module uses.
+//! The schemas that the caller has loaded, and those among them that a module uses.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 
-use super::{Binding, Edition, Field, Origin, Presence, Provider, Type};
+use super::{Binding, Edition, Origin, Provider, TERRAFORM_DATA};
 use crate::config::{Body, Config, Declaration, Kind, Mode, ProviderSource, Requirement, ResourceAddress};
 
 /// The providers in `assets/schemas/`. Each file is named after the last part.
@@ -105,19 +104,3 @@ impl<'a> ModuleSchemas<'a> {
         }
     }
 }
-
-/// Built into Terraform, and into the library.
-pub static TERRAFORM_DATA: LazyLock<Binding> = LazyLock::new(|| Binding {
-    class: "DataResource".to_owned(),
-    module: String::new(),
-    struct_prefix: String::new(),
-    needs_properties: false,
-    fields: [
-        Field::new("id", Type::String, Presence::ReadOnly),
-        Field::new("input", Type::map(Type::Any), Presence::Optional),
-        Field::new("output", Type::map(Type::Any), Presence::ReadOnly),
-        Field::new("triggers_replace", Type::map(Type::Any), Presence::Optional),
-    ]
-    .into_iter()
-    .collect(),
-});

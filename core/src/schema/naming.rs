@@ -1,32 +1,44 @@
 //! How the library's generator spells Terraform's names.
 
-use super::StructName;
+use serde::{Deserialize, Serialize};
+
 pub use crate::config::case::snake_case;
 
-/// As the `camelcase` package does it: a letter after a digit is raised too.
+/// How the class of a struct is named.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StructName {
+    /// [`struct_class`] derives the name from the struct's path.
+    Derived,
+    /// The derived name was taken, so it has an `A` after it.
+    Suffixed,
+    Given(String),
+}
+
+/// It gives the same result as the `camelcase` package, which also capitalizes a letter after a digit.
 pub fn camel_case(name: &str) -> String {
-    let words = snake_case(name);
+    let is_snake_case = name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    let words = if is_snake_case { name } else { &snake_case(name) };
     let mut camel = String::with_capacity(words.len());
-    let mut raises = false;
-    for letter in words.trim_start_matches(is_separator).chars() {
-        match letter {
-            _ if is_separator(letter) => {}
-            _ if raises => camel.extend(letter.to_uppercase()),
-            _ => camel.push(letter),
+    let mut is_word_start = false;
+    for character in words.trim_start_matches(is_separator).chars() {
+        match character {
+            _ if is_separator(character) => {}
+            _ if is_word_start => camel.extend(character.to_uppercase()),
+            _ => camel.push(character),
         }
-        raises = is_separator(letter) || letter.is_ascii_digit();
+        is_word_start = is_separator(character) || character.is_ascii_digit();
     }
     camel
 }
 
 pub fn pascal_case(name: &str) -> String {
     let camel = camel_case(name);
-    let mut letters = camel.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    let mut characters = camel.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }
 
-fn is_separator(letter: char) -> bool {
-    matches!(letter, '_' | '.' | '-' | ' ')
+fn is_separator(character: char) -> bool {
+    matches!(character, '_' | '.' | '-' | ' ')
 }
 
 /// The property for an argument or attribute.
@@ -38,7 +50,7 @@ pub fn property(name: &str) -> String {
         }
         "equals" => "equalTo".to_owned(),
         _ => match camel.strip_prefix("get") {
-            Some(rest) if rest.starts_with(|letter: char| letter.is_ascii_alphabetic()) => format!("fetch{rest}"),
+            Some(rest) if rest.starts_with(|character: char| character.is_ascii_alphabetic()) => format!("fetch{rest}"),
             _ => camel,
         },
     }
@@ -55,7 +67,7 @@ pub fn struct_class(path: &str, name: &StructName) -> String {
     }
 }
 
-/// A class cannot have such a name, so it gets `Resource` after it.
+/// Whether a class cannot have this name. The generator then adds `Resource` to it.
 pub fn is_reserved_class(name: &str) -> bool {
     "string object function license version provider implements interface let package private protected public static yield await"
         .split(' ')

@@ -1,26 +1,26 @@
-//! A provider's resource types. A module uses few of the thousands, so a stored one is made when it is first read.
+//! A provider's resource types. A module uses few of the thousands, so a stored one is decoded when it is first read.
 
 use std::sync::{Arc, OnceLock};
 
 use super::Binding;
-use super::compact::EncodedBinding;
+use super::binding::EncodedBinding;
 use crate::config::Mode;
 
 #[derive(Debug, Default, Clone)]
 pub struct Resources {
-    /// Sorted. Editions share one list, and each lacks some of it.
+    /// They are sorted. Editions share one list, and an edition has no binding for the types that it lacks.
     pub(super) types: Arc<[(Mode, String)]>,
     pub(super) bindings: Vec<Option<Arc<LazyBinding>>>,
 }
 
 #[derive(Debug)]
-pub(super) struct LazyBinding {
-    pub decoded: OnceLock<Box<Binding>>,
-    pub encoded: Option<EncodedBinding>,
+pub(super) enum LazyBinding {
+    Decoded(Box<Binding>),
+    Encoded(EncodedBinding, OnceLock<Box<Binding>>),
 }
 
 impl Resources {
-    /// With the name, as it is kept here.
+    /// The binding of a type, with a copy of its name that lives as long as the provider.
     pub fn get(&self, mode: Mode, type_name: &str) -> Option<(&str, &Binding)> {
         let position = self.types.binary_search_by_key(&(mode, type_name), |(mode, name)| (*mode, name)).ok()?;
         self.at(position).map(|(_, name, binding)| (name, binding))
@@ -37,9 +37,11 @@ impl Resources {
 
     fn at(&self, position: usize) -> Option<(Mode, &str, &Binding)> {
         let ((mode, name), lazy) = (self.types.get(position)?, self.bindings.get(position)?.as_ref()?);
-        let binding = match &lazy.encoded {
-            Some(encoded) => lazy.decoded.get_or_init(|| encoded.decode(Some((*mode, name))).into()),
-            None => lazy.decoded.get()?,
+        let binding = match &**lazy {
+            LazyBinding::Decoded(binding) => binding,
+            LazyBinding::Encoded(encoded, decoded) => {
+                decoded.get_or_init(|| encoded.decode(Some((*mode, name))).into())
+            }
         };
         Some((*mode, name, binding))
     }
@@ -47,7 +49,7 @@ impl Resources {
 
 impl FromIterator<((Mode, String), Binding)> for Resources {
     fn from_iter<I: IntoIterator<Item = ((Mode, String), Binding)>>(all: I) -> Self {
-        let lazy = |binding: Binding| Some(Arc::new(LazyBinding { decoded: Box::new(binding).into(), encoded: None }));
+        let lazy = |binding: Binding| Some(Arc::new(LazyBinding::Decoded(binding.into())));
         let sorted = std::collections::BTreeMap::<_, Binding>::from_iter(all).into_iter();
         let (types, bindings): (Vec<(Mode, String)>, _) = sorted.map(|(key, binding)| (key, lazy(binding))).unzip();
         Self { types: types.into(), bindings }

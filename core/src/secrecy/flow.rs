@@ -1,10 +1,11 @@
-//! Follows secrets through a stack: back to all that flows into one, and on to all that is made from that.
+//! Follows secrets through a stack: backwards to everything that flows into one, and forwards to everything that is
+//! made from that.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
 
-use super::likeness::gives_secret;
+use super::likeness::contains_secret;
 use super::message::has_withheld;
 use super::places::{self, KEYS, Link, Member, Places, Signs};
 use super::signs::{has_credentials, is_suspect};
@@ -19,22 +20,25 @@ const SHORTEST_COPY: usize = 4;
 pub struct Secrets<'a> {
     places: Places<'a>,
     sources: &'a Sources,
-    /// It is marked, or flows into what is.
+    /// The places that are marked as sensitive, or flow into such a place.
     secret: FixedBitSet,
+    /// The places that are made from those in `secret`.
     of_secret: FixedBitSet,
-    /// It is made from what is marked or named as a secret. Unlike the others, this holds nothing just to be careful.
+    /// The places that are made from something marked or named as a secret. Unlike the other sets, this one holds
+    /// nothing merely as a precaution.
     of_marked: FixedBitSet,
-    /// It is made from what a variable file or `--var` gave.
+    /// The places that are made from the value of a variable file or of `--var`.
     of_given: FixedBitSet,
+    /// The places that are made from something with the name of a secret.
     of_named: FixedBitSet,
-    /// It is made from something with a secret in it that no mark or name tells of.
+    /// The places that are made from a secret that no mark or name reveals.
     of_unnamed: FixedBitSet,
-    /// It is made from something that flows into a suspect argument, or into one with no schema.
+    /// The places that are made from something that flows into a suspect argument, or into one with no schema.
     of_suspect: FixedBitSet,
     marked_spans: Spans,
     secret_spans: Spans,
     suspect_spans: Spans,
-    /// The secrets that are written out. A program writes one again wherever it uses it.
+    /// The secrets that are string literals. A program repeats such a literal wherever it uses the value.
     literals: BTreeSet<&'a str>,
 }
 
@@ -49,10 +53,10 @@ pub struct HiddenPaths {
     pub texts: Vec<String>,
 }
 
-/// Where several blocks have one key, the greatest holds for all.
+/// If several blocks have the same key, the greatest of these applies to all of them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum KeySecrecy {
-    /// The configuration does not make it.
+    /// The key does not come from the configuration.
     NotKnown,
     /// It comes from a collection that holds a secret or a given value.
     Doubtful,
@@ -74,40 +78,42 @@ impl<'a> Secrets<'a> {
         let with = |test: fn(Signs) -> bool| {
             Vec::from_iter((0..).zip(&places.all).filter(|(_, place)| test(place.signs)).map(|(position, _)| position))
         };
-        let mut ahead = Vec::from_iter(places.links.iter().map(|&(reader, read, link)| (read, reader, link)));
-        let mut behind = places.links.clone();
-        [&mut ahead, &mut behind].into_iter().for_each(|links| links.sort_by_key(|link| link.0));
-        let back = |start: Vec<usize>| spread(&behind, start, &[Value, Each]);
-        let on = |start: Vec<usize>, kinds: &[Link]| spread(&ahead, start, kinds);
-
-        let (marked, carrying) = (with(|it| it.is_marked), [Value, Each, Whole, Computed]);
-        let (secret, suspect) =
-            (back(marked.clone()), back(with(|it| it.is_named || it.is_suspect || it.lacks_schema)));
-        let given = given.iter().filter_map(|name| places.positions.get(&(0, format!("var.{name}"), String::new())));
-        let written = |positions: Vec<usize>| {
-            Vec::from_iter(
-                positions.into_iter().filter_map(|it| places.all.get(it)).flat_map(|it| &it.written).copied(),
-            )
+        let mut to_readers = Vec::from_iter(places.links.iter().map(|&(reader, read, link)| (read, reader, link)));
+        let mut to_sources = places.links.clone();
+        [&mut to_readers, &mut to_sources].into_iter().for_each(|links| links.sort_by_key(|link| link.0));
+        let flowing_into = |start: Vec<usize>| reachable(&to_sources, start, &[Value, Each]);
+        let made_from = |start: Vec<usize>, kinds: &[Link]| reachable(&to_readers, start, kinds);
+        let expressions = |positions: Vec<usize>| {
+            let places = positions.into_iter().filter_map(|position| places.all.get(position));
+            Vec::from_iter(places.flat_map(|place| &place.written).copied())
         };
-        let secrets = written(secret.ones().collect());
+
+        let marked = with(|signs| signs.is_marked);
+        let secret = flowing_into(marked.clone());
+        let suspect = flowing_into(with(|signs| signs.is_named || signs.is_suspect || signs.lacks_schema));
+        let given = given.iter().filter_map(|name| places.positions.get(&(0, format!("var.{name}"), String::new())));
+        let secrets = expressions(secret.ones().collect());
+        let literals = secrets.iter().filter_map(|expr| expr.as_text()).filter(|text| text.len() >= SHORTEST_COPY);
+        let carrying = [Value, Each, Whole, Computed];
         Self {
-            of_secret: on(secret.ones().collect(), &carrying),
-            of_marked: on(with(|it| it.is_marked || it.is_named), &[Value, Choice]),
-            of_given: on(given.copied().collect(), &[Value, Each, Whole]),
-            of_named: on(with(|it| it.is_named), &carrying),
-            of_unnamed: on(with(|it| it.has_secret), &[Value, Each]),
-            of_suspect: on(suspect.ones().collect(), &[Value, Each, Whole]),
-            marked_spans: Spans::of(&written(marked)),
+            of_secret: made_from(secret.ones().collect(), &carrying),
+            of_marked: made_from(with(|signs| signs.is_marked || signs.is_named), &[Value, Choice]),
+            of_given: made_from(given.copied().collect(), &[Value, Each, Whole]),
+            of_named: made_from(with(|signs| signs.is_named), &carrying),
+            of_unnamed: made_from(with(|signs| signs.has_secret), &[Value, Each]),
+            of_suspect: made_from(suspect.ones().collect(), &[Value, Each, Whole]),
+            marked_spans: Spans::of(&expressions(marked)),
             secret_spans: Spans::of(&secrets),
-            suspect_spans: Spans::of(&written(suspect.ones().collect())),
-            literals: secrets.iter().filter_map(|it| it.as_text()).filter(|it| it.len() >= SHORTEST_COPY).collect(),
+            suspect_spans: Spans::of(&expressions(suspect.ones().collect())),
+            literals: literals.collect(),
             secret,
             places,
             sources,
         }
     }
 
-    /// Whether an expression, and whatever takes its place, may not be shown. `has_text` says whether either has one.
+    /// Whether an expression and its counterpart in a comparison must be hidden. `has_text` says whether either has a
+    /// string.
     pub fn hides_expression(&self, expr: &Expr, has_text: bool) -> bool {
         let mut texts = Vec::new();
         expr.walk(&mut Vec::new(), &mut |inner, _| match &inner.kind {
@@ -115,15 +121,15 @@ impl<'a> Secrets<'a> {
             ExprKind::Template(parts) => add_texts(parts, &mut texts),
             _ => {}
         });
-        self.secret_spans.meet(expr.span)
-            || has_text && self.suspect_spans.meet(expr.span)
+        self.secret_spans.overlap(expr.span)
+            || has_text && self.suspect_spans.overlap(expr.span)
             || has_credentials(&texts.concat())
             || texts.iter().any(|text| self.hides_text("", text))
     }
 
     /// Whether even the keys and the length of what is written here are secret.
     pub fn hides_members(&self, span: Span) -> bool {
-        self.marked_spans.hold(span)
+        self.marked_spans.contain(span)
     }
 
     /// Whether a text may not be shown, wherever it comes from. `path` leads to it in its block or value.
@@ -131,20 +137,21 @@ impl<'a> Secrets<'a> {
         is_suspect(path, text) || self.is_secret_text(text)
     }
 
-    /// Of a variable, a local value or an output. `has_text` says whether it holds more than numbers and booleans.
+    /// Whether the value of a variable, a local value or an output must be hidden. `has_text` says whether it holds
+    /// more than numbers and booleans.
     pub fn hides_value(&self, module: usize, address: &str, has_text: bool) -> bool {
         let is_in = |set| self.is_in(set, module, address, "");
         self.hiding().into_iter().any(is_in) || is_in(&self.of_unnamed) || has_text && is_in(&self.of_suspect)
     }
 
-    /// Of an instance of a resource or a module.
+    /// How secret the key of an instance of a resource or a module is.
     pub fn key_secrecy(&self, module: usize, address: &str, key: &str) -> KeySecrecy {
         let is_in = |set| self.is_in(set, module, address, "for_each");
         let is_named = self.places.named_texts.contains(key) && is_in(&self.of_suspect);
         if self.is_in(&self.secret, module, address, KEYS)
             || is_named
             || has_credentials(key)
-            || gives_secret(key)
+            || contains_secret(key)
             || has_withheld(key, self.sources)
         {
             KeySecrecy::Secret
@@ -185,13 +192,13 @@ impl<'a> Secrets<'a> {
     }
 }
 
-/// The places at the start, and all that links of these kinds lead to. The links are sorted by where they start.
-fn spread(links: &[(usize, usize, Link)], mut pending: Vec<usize>, kinds: &[Link]) -> FixedBitSet {
+/// The `pending` places, and all that links of these kinds lead to. The links must be sorted by where they start.
+fn reachable(links: &[(usize, usize, Link)], mut pending: Vec<usize>, kinds: &[Link]) -> FixedBitSet {
     let mut reached = FixedBitSet::new();
     while let Some(place) = pending.pop() {
         if !reached.contains(place) {
             reached.grow_and_insert(place);
-            let own = links.get(links.partition_point(|link| link.0 < place)..).unwrap_or_default();
+            let own = links.split_at(links.partition_point(|link| link.0 < place)).1;
             let own = own.iter().take_while(|link| link.0 == place);
             pending.extend(own.filter(|link| kinds.contains(&link.2)).map(|link| link.1));
         }
@@ -225,15 +232,15 @@ impl Spans {
         Self(merged)
     }
 
-    fn meet(&self, span: Span) -> bool {
+    fn overlap(&self, span: Span) -> bool {
         self.last_end(span.file, span.range().end).is_some_and(|end| end > span.range().start)
     }
 
-    fn hold(&self, span: Span) -> bool {
+    fn contain(&self, span: Span) -> bool {
         self.last_end(span.file, span.range().start + 1).is_some_and(|end| end >= span.range().end)
     }
 
-    /// Of the ranges that start before an offset.
+    /// The end of the last range that starts before an offset.
     fn last_end(&self, file: FileId, offset: usize) -> Option<usize> {
         self.0.range((file, 0)..(file, offset)).next_back().map(|(_, end)| *end)
     }

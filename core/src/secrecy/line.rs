@@ -17,7 +17,7 @@ pub struct ShownLine {
     pub marked: Range<usize>,
 }
 
-/// The first line of a span. `None` if nothing of it may be shown.
+/// The first line of a span. The result is `None` if nothing of that line may be shown.
 pub fn shown_line(sources: &Sources, span: Span) -> Option<ShownLine> {
     let span = sources.origin(span);
     let file = sources.file(span.file)?;
@@ -25,12 +25,12 @@ pub fn shown_line(sources: &Sources, span: Span) -> Option<ShownLine> {
     let line = file.text.get(start..)?.lines().next().filter(|line| line.len() <= LONGEST_LINE)?;
     let mut ranges = hidden_from(file, start).iter().map(|hidden| &hidden.range).peekable();
     let (mut text, mut marked, mut was_hidden) = (String::new(), None::<Range<usize>>, false);
-    for (offset, letter) in line.char_indices().map(|(offset, letter)| (start + offset, letter)) {
+    for (offset, character) in line.char_indices().map(|(offset, character)| (start + offset, character)) {
         while ranges.next_if(|range| range.end <= offset).is_some() {}
         let is_hidden = ranges.peek().is_some_and(|range| range.contains(&offset));
         let is_before = offset < span.range().start;
         match (is_hidden, was_hidden) {
-            (false, _) => text.push(letter),
+            (false, _) => text.push(character),
             // The span keeps its column.
             _ if is_before => text.push('*'),
             (true, true) => {}
@@ -38,7 +38,7 @@ pub fn shown_line(sources: &Sources, span: Span) -> Option<ShownLine> {
         }
         was_hidden = is_hidden && !is_before;
         if span.range().contains(&offset) || span.range().start == offset {
-            let own = text.len() - if is_hidden { MASK.len() } else { letter.len_utf8() };
+            let own = text.len() - if is_hidden { MASK.len() } else { character.len_utf8() };
             marked = Some(marked.map_or(own, |marked| marked.start)..text.len());
         }
     }
@@ -59,7 +59,7 @@ pub fn unquoted_value(sources: &Sources, span: Span) -> Option<&str> {
     (!is_expression).then_some(text)
 }
 
-/// The strings that a program gives the name of a secret. It may put them into the words of an error.
+/// The strings that a program names like secrets. It may put them into the text of an error.
 pub fn named_secrets(sources: &Sources, span: Span) -> Vec<&str> {
     let Some(file) = sources.file(span.file) else { return Vec::new() };
     let secret = |hidden: &Hidden| {
@@ -73,8 +73,8 @@ pub fn named_secrets(sources: &Sources, span: Span) -> Vec<&str> {
     }
 }
 
-/// Those that end after an offset.
+/// The hidden parts that end after an offset.
 fn hidden_from(file: &SourceFile, offset: usize) -> &[Hidden] {
     let all = file.hidden(|| scan::values(file));
-    all.get(all.partition_point(|hidden| hidden.range.end <= offset)..).unwrap_or_default()
+    all.split_at(all.partition_point(|hidden| hidden.range.end <= offset)).1
 }

@@ -1,9 +1,10 @@
-//! The one place that decides what a message, a difference, a graph or a runbook may show. `docs/secrets.md` has the rules.
+//! Decides what a message, a difference, a graph or a runbook may show. `docs/secrets.md` has the rules.
 //!
-//! `likeness` says what looks like a secret, and `signs` what may be one by its name or its text. `places` and `flow`
-//! follow values through a stack's modules, and `recorded` reads the marks of a state or a plan. `scan` finds the values
-//! in a file, which may not even parse. `line` hides them in a line of source, and `message` in a diagnostic's words.
-//! `suspects` names the lines of any text that seem to hold a secret.
+//! `likeness` recognizes what is probably a secret, and `signs` what may be one. `places` and `flow`
+//! follow values through a stack's modules, and `recorded` reads the marks of a state or a plan. `scan` finds the
+//! values
+//! in a file, which may not even parse. `line` hides them in a line of source, and `message` in a diagnostic's text.
+//! `suspects` lists the lines of any text that seem to hold a secret.
 
 mod flow;
 mod likeness;
@@ -23,13 +24,13 @@ pub(crate) use recorded::{add_listed_texts, add_marked_texts};
 pub(crate) use signs::{has_credentials, is_suspect, without_credentials};
 pub use suspects::suspect_lines;
 
-/// What stands for a whole value.
+/// The text that replaces a whole value.
 pub const HIDDEN: &str = "(sensitive)";
 
-/// What stands for a part of a line or of a sentence.
+/// The text that replaces a part of a line or of a sentence.
 pub const MASK: &str = "***";
 
-/// What stands for the key of an instance.
+/// The text that replaces the key of an instance.
 pub(crate) fn hidden_key(number: usize) -> String {
     format!("(sensitive {number})")
 }

@@ -1,8 +1,8 @@
-//! Every place in a stack that holds a value, with what is known of it and the places that it reads.
+//! Finds every place in a stack that holds a value, what is known about it, and which places it reads.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::likeness::{gives_secret, holds_secret, names_secret};
+use super::likeness::{contains_secret, holds_secret, names_secret};
 use super::signs::{has_credentials, is_suspect_path};
 use crate::config::{Address, Body, Config, Declaration, Expr, ExprKind, Item, Kind, Part, Reference, Step, language};
 use crate::schema::{Field, Fields, Schemas, Type};
@@ -11,7 +11,7 @@ use crate::source::Diagnostic;
 /// How far below an argument that is not written out a sensitive field is looked for.
 const FIELD_DEPTH: usize = 3;
 
-/// A module, and by the name of each of its calls, the position of the called module.
+/// A module, with the position of the module that each of its calls leads to, by the name of the call.
 pub type Member<'a> = (&'a Config, &'a BTreeMap<String, Result<usize, Diagnostic>>);
 
 /// A module's position, the address of a block in it, and a path in that block. The empty path is the whole block.
@@ -24,30 +24,31 @@ pub const KEYS: &str = ".keys";
 pub struct Places<'a> {
     pub positions: BTreeMap<Name, usize>,
     pub all: Vec<Place<'a>>,
-    /// The reader, what it reads, and how.
+    /// Each link has the place that reads, the place that is read, and the kind of use.
     pub links: Vec<(usize, usize, Link)>,
-    /// The keys of the objects that are written out, except in what is marked.
+    /// The keys of object literals, except those inside a value that is marked as sensitive.
     pub written_keys: BTreeSet<&'a str>,
-    /// The texts that are written out under the name of a secret.
+    /// The string literals that are assigned to the name of a secret.
     pub named_texts: BTreeSet<&'a str>,
 }
 
 #[derive(Default)]
 pub struct Place<'a> {
-    /// Empty if it only holds other places.
+    /// The expressions that set it. There are none if it only holds other places.
     pub written: Vec<&'a Expr>,
     pub signs: Signs,
 }
 
 #[derive(Default, Clone, Copy)]
 pub struct Signs {
-    /// By a variable, an output, a schema or the function `sensitive`.
+    /// It is marked as sensitive by a variable, an output, a schema or the function `sensitive`.
     pub is_marked: bool,
     /// It is a variable, a local value or an output with the name of a secret.
     pub is_named: bool,
-    /// It is an argument or a key that often holds one.
+    /// It is an argument or a key that often holds a secret.
     pub is_suspect: bool,
-    /// It has a secret that nothing else tells of: a login in a text, a numeric password, or a `password` that it reads.
+    /// It has a secret that no mark or name reveals: a login in a text, a numeric password, or a `password` that it
+    /// reads.
     pub has_secret: bool,
     /// No schema says whether it is sensitive.
     pub lacks_schema: bool,
@@ -57,7 +58,7 @@ pub struct Signs {
 pub enum Link {
     /// The value, or a part of it, ends up in the reader.
     Value,
-    /// So it does, by way of `each`.
+    /// The value ends up in the reader through `each`.
     Each,
     /// The value only chooses what the reader gets, as a condition or an index does.
     Choice,
@@ -75,7 +76,7 @@ enum Shape<'a> {
     Unknown,
 }
 
-/// A place, while what is in it is added.
+/// The place whose contents are being added.
 #[derive(Clone)]
 struct Cursor<'a> {
     name: Name,
@@ -86,7 +87,7 @@ struct Cursor<'a> {
     iterators: Vec<(&'a str, usize)>,
 }
 
-/// A reference, which is resolved once all places are there.
+/// A reference. It is resolved once all places have been found.
 struct Read<'a> {
     reader: usize,
     module: usize,
@@ -117,8 +118,10 @@ pub fn find<'a>(modules: &[Member<'a>], schemas: &'a Schemas) -> Places<'a> {
                 let whole = finder.start(module, address.to_string(), shape);
                 finder.body(&whole, &block.body, "data");
             }
-            if let Some((called, (inside, _))) = called.and_then(|called| Some((called, modules.get(called)?))) {
-                finder.call(module, declaration, called, inside);
+            if let (Some(address), Some(called)) = (declaration.address(), called)
+                && let Some((inside, _)) = modules.get(called)
+            {
+                finder.call(module, &address.to_string(), &declaration.body, called, inside);
             }
         }
     }
@@ -135,22 +138,15 @@ struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     fn declaration(&mut self, module: usize, position: usize, declaration: &'a Declaration, shape: Shape<'a>) {
-        let provider = || declaration.provider_name().map(|name| format!("provider.{name}"));
-        let owner = declaration.address().map(ToString::to_string).or_else(provider);
-        let (mut whole, body) = (self.start(module, owner.unwrap_or(position.to_string()), shape), &declaration.body);
+        let owner = declaration.display_address().unwrap_or_else(|| position.to_string());
+        let (mut whole, body) = (self.start(module, owner, shape), &declaration.body);
         match &declaration.kind {
             Kind::Named(address @ (Address::Variable(name) | Address::Local(name) | Address::Output(name))) => {
                 whole.signs.is_marked = body.flag("sensitive") || body.flag("ephemeral");
                 whole.signs.is_named = names_secret(name);
-                // A type may give a key its default.
-                let has_default = |it: &Expr| matches!(&it.kind, ExprKind::Call(call) if call.arguments.len() > 1);
-                let sets_secret = |it: &Expr| {
-                    let mut entries = it.as_entries().into_iter().flatten();
-                    entries.any(|it| it.key.as_text().is_some_and(holds_secret) && has_default(&it.value))
-                };
-                whole.signs.has_secret = body.value("type").is_some_and(|it| it.contains(sets_secret));
+                whole.signs.has_secret = body.value("type").is_some_and(|it| it.contains(has_default_for_secret));
                 self.note(&whole);
-                // A variable may be given another value, so the parts of its default are no places of their own.
+                // A variable may be given another value, so the parts of its default are not separate places.
                 match (address, body.value("default"), body.value("value")) {
                     (Address::Variable(_), Some(default), _) => self.written(&whole, default),
                     (_, _, Some(value)) => self.value(&whole, value),
@@ -167,13 +163,12 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Ties the block that calls a module to the variables and outputs inside.
-    fn call(&mut self, module: usize, block: &Declaration, called: usize, inside: &Config) {
-        let owner = block.address().map(ToString::to_string).unwrap_or_default();
+    /// Links the arguments of a module call to the variables of the called module, and collects that module's outputs.
+    fn call(&mut self, module: usize, owner: &str, body: &Body, called: usize, inside: &Config) {
         let meta = language::meta_arguments("module");
-        for argument in block.body.attributes().filter(|argument| !meta.contains(&argument.name.as_str())) {
+        for argument in body.attributes().filter(|argument| !meta.contains(&argument.name.as_str())) {
             let variable = self.place((called, format!("var.{}", argument.name), String::new()));
-            let given = self.place((module, owner.clone(), argument.name.clone()));
+            let given = self.place((module, owner.to_owned(), argument.name.clone()));
             self.places.links.push((variable, given, Link::Value));
         }
         let outputs = (called, "output".to_owned(), String::new());
@@ -210,7 +205,7 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Each entry of an object that is written out is a place of its own.
+    /// Each entry of an object literal is a separate place.
     fn value(&mut self, at: &Cursor<'a>, expr: &'a Expr) {
         match &expr.kind {
             ExprKind::Object(entries) if !at.signs.is_marked && entries.iter().all(|it| it.key.as_text().is_some()) => {
@@ -232,7 +227,8 @@ impl<'a> Finder<'a> {
         at.signs.is_marked |= matches!(at.shape, Shape::Typed(_, fields) if has_sensitive(fields, FIELD_DEPTH))
             || expr.contains(is_marking);
         let (_, owner, path) = &at.name;
-        let name = if path.is_empty() { owner } else { path }.rsplit('.').next().unwrap_or_default();
+        let dotted = if path.is_empty() { owner } else { path };
+        let name = dotted.rsplit_once('.').map_or(dotted.as_str(), |(_, last)| last);
         let (mut suspects, mut named) = (Vec::new(), Vec::from_iter(holds_secret(name).then_some(expr)));
         expr.walk(&mut Vec::new(), &mut |inner, _| {
             at.signs.has_secret |= yields_secret(inner);
@@ -262,9 +258,11 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Notes an expression, and what it refers to.
+    /// Records an expression, and what it refers to.
     fn read(&mut self, at: &Cursor<'a>, expr: &'a Expr) {
-        self.places.all.get_mut(at.position).into_iter().for_each(|place| place.written.push(expr));
+        if let Some(place) = self.places.all.get_mut(at.position) {
+            place.written.push(expr);
+        }
         let (reader, (module, owner, _), mut choosing) = (at.position, &at.name, BTreeSet::new());
         expr.walk(&mut Vec::new(), &mut |inner, bound| {
             let is_choosing = choosing.contains(&std::ptr::from_ref(inner));
@@ -340,7 +338,7 @@ impl<'a> Finder<'a> {
         Cursor { name, position, shape, signs, iterators: around.iterators.clone() }
     }
 
-    /// A part of a place that no path leads to.
+    /// Adds a part of a place that has no path of its own.
     fn unnamed(&mut self, around: &Cursor<'a>, link: Link) -> Cursor<'a> {
         let position = self.places.all.len();
         self.places.all.push(Place::default());
@@ -368,7 +366,7 @@ impl<'a> Finder<'a> {
 }
 
 impl Shape<'_> {
-    /// With whether the schema marks it.
+    /// The shape of a member, and whether the schema marks it as sensitive.
     fn member(self, key: &str) -> (Self, bool) {
         match self {
             Self::Typed(Type::Map(element), fields) => (Self::Typed(element, fields), false),
@@ -382,13 +380,20 @@ impl Shape<'_> {
     }
 }
 
+/// Whether an object type gives a default to a key that is named like a secret.
+fn has_default_for_secret(object: &Expr) -> bool {
+    let has_default = |value: &Expr| matches!(&value.kind, ExprKind::Call(call) if call.arguments.len() > 1);
+    let mut entries = object.as_entries().into_iter().flatten();
+    entries.any(|entry| entry.key.as_text().is_some_and(holds_secret) && has_default(&entry.value))
+}
+
 fn is_marking(expr: &Expr) -> bool {
     matches!(&expr.kind, ExprKind::Call(call) if call.name.trim_start_matches("core::") == "sensitive")
 }
 
 /// Whether it is a text with a secret in it, or takes one out of another value by its key.
 fn yields_secret(expr: &Expr) -> bool {
-    let is_secret = |text: &str| has_credentials(text) || gives_secret(text);
+    let is_secret = |text: &str| has_credentials(text) || contains_secret(text);
     match &expr.kind {
         ExprKind::Text(text) => is_secret(text),
         ExprKind::Template(parts) => parts.iter().any(|part| matches!(part, Part::Text(text) if is_secret(text))),
@@ -409,7 +414,7 @@ fn has_sensitive(fields: &Fields, depth: usize) -> bool {
     depth > 0 && fields.iter().any(|field| is_sensitive(field) || has_sensitive(&field.fields, depth - 1))
 }
 
-/// Its conditions and indexes.
+/// The parts of an expression that only choose its value: its conditions and indexes.
 fn choosers(expr: &Expr) -> Vec<&Expr> {
     match &expr.kind {
         ExprKind::Conditional { condition, .. } => vec![condition],
@@ -421,7 +426,7 @@ fn choosers(expr: &Expr) -> Vec<&Expr> {
     }
 }
 
-/// Of a resource or a module, after the key of its instance.
+/// The first attribute that is read from a resource or a module, after the key of its instance.
 fn first_attribute(steps: &[Step]) -> Option<&str> {
     match steps {
         [Step::Attribute(name), ..] | [Step::Index(_), Step::Attribute(name), ..] => Some(name),

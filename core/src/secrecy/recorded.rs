@@ -19,7 +19,7 @@ pub fn add_marked_texts<'a>(value: &'a Json, marks: &Json, texts: &mut BTreeSet<
     }
 }
 
-/// `paths` is a state file's list of them. Each attribute that one leads into counts as a whole.
+/// `paths` is a state file's list of sensitive paths. If one leads into an attribute, the whole attribute counts.
 pub fn add_listed_texts<'a>(attributes: &'a Json, paths: &Json, texts: &mut BTreeSet<&'a str>) {
     let names = paths.as_array().into_iter().flatten().filter_map(|path| path.pointer("/0/value")?.as_str());
     BTreeSet::from_iter(names).into_iter().filter_map(|name| attributes.get(name)).for_each(|it| add_texts(it, texts));

@@ -1,7 +1,7 @@
 //! Finds the values in a file of any language.
 //!
-//! The file may not parse, and then nothing says which of its values are secret. So every string, comment and long number
-//! is hidden, and only what is known to be a name stays.
+//! The file may not parse, and then nothing says which of its values are secret. So every string, comment and long
+//! number is hidden, and only what is known to be a name stays.
 
 use super::likeness::names_secret;
 use super::signs::{has_credentials, is_suspect_path};
@@ -11,12 +11,13 @@ use crate::source::{Hidden, SourceFile, path};
 /// A word with as many digits may be a PIN or a token.
 const MANY_DIGITS: usize = 3;
 
-/// Their values say where something is, or which release it is.
+/// The values of these arguments are locations or versions, so they are shown.
 const PLAIN_ARGUMENTS: [&str; 6] = ["source", "version", "required_version", "alias", "type", "config_path"];
 
-/// The first argument of a construct, before its ID.
+/// The usual names for the first argument of a construct, which comes before its ID.
 const SCOPES: [&str; 5] = ["this", "self", "scope", "app", "stack"];
 
+/// The names that references start with, in Terraform and Terragrunt.
 const ROOTS: [&str; 13] = [
     "var",
     "local",
@@ -33,7 +34,7 @@ const ROOTS: [&str; 13] = [
     "values",
 ];
 
-/// In the order of the text.
+/// The parts of a file to hide, in the order of the text.
 pub fn values(file: &SourceFile) -> Vec<Hidden> {
     Scanner::new(file).run()
 }
@@ -44,7 +45,7 @@ pub enum Syntax {
     Configuration,
     TypeScript,
     Python,
-    /// A pipe, which may be any of those.
+    /// Standard input, which may be in any of those languages.
     Any,
     /// A variable file, or a file of no known kind. Only the names at the start of its lines are shown.
     Values,
@@ -66,7 +67,7 @@ impl Syntax {
 
 #[derive(Clone, Copy)]
 enum Open<'a> {
-    /// A string, by what closes it.
+    /// A string, with the text that closes it.
     Quote(&'a str),
     Heredoc(&'a str),
     /// An interpolation, or an object in one.
@@ -78,35 +79,45 @@ struct Scanner<'a> {
     syntax: Syntax,
     at: usize,
     line_start: usize,
-    /// Where the line's first name or its labels end. If the line turns out broken, all after that is hidden.
+    /// Where the line's first name or its labels end. If the line turns out to be broken, everything after that is
+    /// hidden.
     head_end: Option<usize>,
     is_header: bool,
-    /// The last two words or signs, the latest first.
+    /// The last two words or punctuation marks, the latest first.
     recent: [&'a str; 2],
     open: Vec<Open<'a>>,
     /// The position in `open` of the first string or interpolation that must end on this line.
-    first_short: Option<usize>,
+    first_single_line: Option<usize>,
     hidden: Vec<Hidden>,
 }
 
 impl<'a> Scanner<'a> {
     fn new(file: &'a SourceFile) -> Self {
-        let syntax = Syntax::of(file);
-        let (at, line_start, head_end, is_header, recent, open, first_short, hidden) = Default::default();
-        Self { text: &file.text, syntax, at, line_start, head_end, is_header, recent, open, first_short, hidden }
+        Self {
+            text: &file.text,
+            syntax: Syntax::of(file),
+            at: 0,
+            line_start: 0,
+            head_end: None,
+            is_header: false,
+            recent: ["", ""],
+            open: Vec::new(),
+            first_single_line: None,
+            hidden: Vec::new(),
+        }
     }
 
     fn run(mut self) -> Vec<Hidden> {
-        while let Some(letter) = self.rest().chars().next() {
+        while let Some(character) = self.rest().chars().next() {
             match self.open.last().copied() {
-                _ if letter == '\n' => self.next_line(),
-                Some(Open::Quote(closer)) => self.in_string(letter, closer),
+                _ if character == '\n' => self.next_line(),
+                Some(Open::Quote(closer)) => self.in_string(character, closer),
                 Some(Open::Heredoc(marker)) if self.at == self.line_start && self.rest_of_line().trim() == marker => {
                     self.at += self.rest_of_line().len();
                     self.open.pop();
                 }
-                Some(Open::Heredoc(_)) => self.in_string(letter, ""),
-                Some(Open::Brace) | None => self.in_code(letter),
+                Some(Open::Heredoc(_)) => self.in_string(character, ""),
+                Some(Open::Brace) | None => self.in_code(character),
             }
         }
         self.next_line();
@@ -114,52 +125,52 @@ impl<'a> Scanner<'a> {
     }
 
     fn next_line(&mut self) {
-        if self.first_short.is_some() || self.syntax == Syntax::Values {
-            self.give_up_line();
+        if self.first_single_line.is_some() || self.syntax == Syntax::Values {
+            self.hide_broken_line();
         }
         self.at += 1;
         (self.line_start, self.head_end, self.is_header) = (self.at, None, false);
     }
 
-    /// With its quotes out of step, there is no telling which parts of a line are values.
-    fn give_up_line(&mut self) {
+    /// If the quotes of a line do not match, it is impossible to tell which parts are values.
+    fn hide_broken_line(&mut self) {
         let (start, end) = (self.head_end.unwrap_or(self.line_start), self.at + self.rest_of_line().len());
         while self.hidden.pop_if(|last| last.range.start >= start).is_some() {}
-        self.open.truncate(self.first_short.take().unwrap_or(usize::MAX));
-        self.at = end - self.text.get(start..end).unwrap_or_default().trim_start().len();
+        self.open.truncate(self.first_single_line.take().unwrap_or(usize::MAX));
+        self.at = self.text.get(start..end).map_or(start.min(end), |rest| end - rest.trim_start().len());
         self.hide(end - self.at);
     }
 
     /// `closer` is empty in a heredoc.
-    fn in_string(&mut self, letter: char, closer: &str) {
+    fn in_string(&mut self, character: char, closer: &str) {
         let rest = self.rest();
         if !closer.is_empty() && rest.starts_with(closer) {
             self.at += closer.len();
             self.close();
             self.recent = ["\"", ""];
             if self.rest().starts_with(|next: char| !next.is_whitespace() && !",:;.)]}[=?+!".contains(next)) {
-                self.give_up_line();
+                self.hide_broken_line();
             }
         } else if rest.starts_with("${") && self.syntax != Syntax::Python && closer != "'" {
             self.at += 2;
-            // One that is never closed must not turn the rest of a script into code.
+            // An interpolation that is never closed must not turn the rest of a script into code.
             if closer.is_empty() {
-                self.first_short.get_or_insert(self.open.len());
+                self.first_single_line.get_or_insert(self.open.len());
             }
             self.open.push(Open::Brace);
         } else if rest.starts_with("$${") {
             self.hide(3);
         } else {
             let escaped = rest.strip_prefix('\\').filter(|_| !closer.is_empty()).and_then(|rest| rest.chars().next());
-            self.hide(letter.len_utf8() + escaped.filter(|next| *next != '\n').map_or(0, char::len_utf8));
+            self.hide(character.len_utf8() + escaped.filter(|next| *next != '\n').map_or(0, char::len_utf8));
         }
     }
 
-    fn in_code(&mut self, letter: char) {
+    fn in_code(&mut self, character: char) {
         let rest = self.rest();
         let until = |end: &str| rest.get(2..).and_then(|it| it.find(end)).map_or(rest.len(), |it| it + 2 + end.len());
-        match letter {
-            _ if letter.is_whitespace() => self.at += letter.len_utf8(),
+        match character {
+            _ if character.is_whitespace() => self.at += character.len_utf8(),
             '#' if self.syntax != Syntax::TypeScript => self.comment(1),
             '/' if rest.starts_with("//") && self.syntax != Syntax::Python => self.comment(2),
             '/' if rest.starts_with("/*") => self.hide(until("*/")),
@@ -167,12 +178,12 @@ impl<'a> Scanner<'a> {
             '<' if rest.starts_with("<<") && !matches!(self.syntax, Syntax::TypeScript | Syntax::Python) => {
                 self.heredoc()
             }
-            '"' | '\'' | '`' | '‘' | '“' | '„' => self.string(letter),
+            '"' | '\'' | '`' | '‘' | '“' | '„' => self.string(character),
             // JSON escapes the quotes in an interpolation.
-            '\\' if !self.open.is_empty() => self.give_up_line(),
-            '’' | '”' => self.give_up_line(),
-            _ if letter.is_alphanumeric() || letter == '_' => self.word(),
-            _ => self.sign(letter),
+            '\\' if !self.open.is_empty() => self.hide_broken_line(),
+            '’' | '”' => self.hide_broken_line(),
+            _ if character.is_alphanumeric() || character == '_' => self.word(),
+            _ => self.punctuation(character),
         }
     }
 
@@ -182,10 +193,10 @@ impl<'a> Scanner<'a> {
     }
 
     fn heredoc(&mut self) {
-        let opening = self.rest().get(2..).unwrap_or_default();
+        let opening = self.rest().strip_prefix("<<").unwrap_or(self.rest());
         let (marker, after) = split_name(opening.strip_prefix('-').unwrap_or(opening));
         if marker.is_empty() || !after.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']) {
-            return self.sign('<');
+            return self.punctuation('<');
         }
         self.at = self.text.len() - after.len();
         self.open.push(Open::Heredoc(marker));
@@ -203,8 +214,8 @@ impl<'a> Scanner<'a> {
             _ => "”",
         });
         self.at += long.map_or(quote.len_utf8(), str::len);
-        let is_plain = |letter: char| is_in_name(letter) || " ./@:~<>=!,".contains(letter);
-        let (content, after) = self.rest().split_at(self.rest().find(|it| !is_plain(it)).unwrap_or_default());
+        let is_plain = |character: char| is_in_name(character) || " ./@:~<>=!,".contains(character);
+        let (content, after) = self.rest().split_at(self.rest().find(|next| !is_plain(next)).unwrap_or(0));
         if let Some(after) = after.strip_prefix(closer).filter(|after| self.is_name(content, after)) {
             self.at = self.text.len() - after.len();
             self.head_end = if self.is_header { Some(self.at) } else { self.head_end };
@@ -212,12 +223,12 @@ impl<'a> Scanner<'a> {
             return;
         }
         if long.is_none() && quote != '`' {
-            self.first_short.get_or_insert(self.open.len());
+            self.first_single_line.get_or_insert(self.open.len());
         }
         self.open.push(Open::Quote(closer));
     }
 
-    /// Whether a string is a label, a key, an ID or the like, by what stands before and after it.
+    /// Whether a string is a label, a key, an ID or a similar name. The text before and after it decides.
     fn is_name(&self, content: &str, after: &str) -> bool {
         let (is_word, after) = (content.chars().all(is_in_name), after.trim_start_matches([' ', '\t']));
         let is_known = match self.recent {
@@ -250,13 +261,13 @@ impl<'a> Scanner<'a> {
         self.recent = [word, self.recent[0]];
     }
 
-    fn sign(&mut self, letter: char) {
-        let (sign, after) = self.rest().split_at(letter.len_utf8());
+    fn punctuation(&mut self, character: char) {
+        let (sign, after) = self.rest().split_at(character.len_utf8());
         let name = self.recent[0];
         let is_named = !name.is_empty() && name.chars().all(is_in_name);
-        let assigns = is_named && (letter == ':' || letter == '=' && !after.starts_with(['=', '>']));
+        let assigns = is_named && (character == ':' || character == '=' && !after.starts_with(['=', '>']));
         let is_top = self.text.get(self.line_start..self.at).is_some_and(|it| it.trim_end() == name);
-        match letter {
+        match character {
             '{' if !self.open.is_empty() => self.open.push(Open::Brace),
             '}' => self.close(),
             _ => {}
@@ -266,7 +277,7 @@ impl<'a> Scanner<'a> {
         if self.syntax == Syntax::Values {
             // A line of base64 may end in an equals sign.
             let has_value = !after.starts_with(['\r', '\n']) && !after.is_empty();
-            self.head_end = self.head_end.or((assigns && letter == '=' && is_top && has_value).then_some(self.at));
+            self.head_end = self.head_end.or((assigns && character == '=' && is_top && has_value).then_some(self.at));
         } else if assigns {
             self.head_end.get_or_insert(self.at);
             let (value, is_dotenv) = (after.trim_start_matches([' ', '\t']), is_top && name == name.to_uppercase());
@@ -281,7 +292,7 @@ impl<'a> Scanner<'a> {
 
     fn close(&mut self) {
         self.open.pop();
-        self.first_short.take_if(|first| *first >= self.open.len());
+        self.first_single_line.take_if(|first| *first >= self.open.len());
     }
 
     fn hide(&mut self, length: usize) {
@@ -298,12 +309,13 @@ impl<'a> Scanner<'a> {
         self.text.get(self.line_start..self.at).is_some_and(|before| before.trim_end().is_empty())
     }
 
+    /// It is empty after the last line.
     fn rest(&self) -> &'a str {
         self.text.get(self.at..).unwrap_or_default()
     }
 
     fn rest_of_line(&self) -> &'a str {
-        self.rest().split('\n').next().unwrap_or_default()
+        self.rest().split_once('\n').map_or(self.rest(), |(line, _)| line)
     }
 }
 
@@ -360,9 +372,9 @@ fn split_function_name(text: &str) -> Option<(&str, &str)> {
 }
 
 fn split_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|letter| !is_in_name(letter)).unwrap_or(text.len()))
+    text.split_at(text.find(|character| !is_in_name(character)).unwrap_or(text.len()))
 }
 
-pub fn is_in_name(letter: char) -> bool {
-    letter.is_alphanumeric() || matches!(letter, '_' | '-')
+pub fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '-')
 }

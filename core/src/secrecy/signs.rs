@@ -1,12 +1,12 @@
-//! What may be a secret by its name or its text alone. A needless yes does little harm.
+//! Recognizes what may be a secret by its name or its text alone. A false positive does little harm here.
 
 use super::likeness::{is_literal_secret, names_secret};
 use crate::config::case::snake_case;
 
-/// They are named like keys, and are none.
+/// These are named like keys, but are not secret.
 const HARMLESS: [&str; 4] = ["s3_key", "hash_key", "range_key", "partition_key"];
 
-/// Providers take any text in these, and users put secrets there.
+/// Providers accept any text in these arguments, and users put secrets there.
 const FREE_TEXT: [&str; 21] = [
     "command",
     "inline",
@@ -49,14 +49,14 @@ pub fn is_suspect_path(path: &str) -> bool {
     })
 }
 
-/// A private key, a token of a known form, or an address with a login or a key in it.
+/// Whether the text is a private key, a token of a known format, or a URL with a login or a key in it.
 pub fn has_credentials(text: &str) -> bool {
     is_literal_secret("", text) || text.contains("://") && text.contains('@') || text.contains("sshkey=")
 }
 
-/// A source address can hold a token, before its host or in its query.
+/// Removes the parts of a source address that can hold a token: the login before its host, and its query.
 pub fn without_credentials(source: &str) -> String {
-    let source = source.split('?').next().unwrap_or_default();
+    let source = source.split_once('?').map_or(source, |(address, _query)| address);
     match source.split_once("://").and_then(|(scheme, rest)| Some((scheme, rest.rsplit_once('@')?.1))) {
         Some((scheme, rest)) => format!("{scheme}://{rest}"),
         None => source.to_owned(),

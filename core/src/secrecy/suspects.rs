@@ -1,13 +1,14 @@
 //! The lines of a text that seem to hold a secret. The text may be in any language, or in none, so nothing is parsed.
 
 use super::likeness::{
-    gives_secret, has_login, has_shape_of_secret, holds_secret, is_in_word, is_literal_secret, is_written_out,
+    contains_secret, has_login, has_shape_of_secret, holds_secret, is_in_word, is_literal_secret, is_written_out,
+    split_word,
 };
 
-/// The first argument of each is the value itself.
+/// Functions whose first argument is the value itself.
 const WRAPPERS: &str =
     "sensitive nonsensitive base64encode base64decode bcrypt chomp trimspace tostring toset String str";
-/// A later argument of each stands in for a value that is missing.
+/// Functions whose later arguments replace a missing value.
 const FALLBACKS: &str = "coalesce try get getenv get_env setdefault";
 /// Words that may stand between a name and its value: types, and the prefixes of Python's strings.
 const FILLERS: &str = "string str any number int bool boolean b f r";
@@ -19,9 +20,9 @@ pub fn suspect_lines(text: &str) -> Vec<usize> {
         reader.line += 1;
         reader.read_line(line);
     }
-    let mut is_suspect = vec![false; reader.line + 1];
-    reader.found.iter().for_each(|line| is_suspect.get_mut(*line).into_iter().for_each(|it| *it = true));
-    (0..).zip(is_suspect).filter(|(_, is_suspect)| *is_suspect).map(|(line, _)| line).collect()
+    reader.found.sort_unstable();
+    reader.found.dedup();
+    reader.found
 }
 
 #[derive(Default)]
@@ -34,7 +35,7 @@ struct Reader<'a> {
     last: &'a str,
     /// Whether a string that came next would be a value, and not a key, a label or an index.
     awaits_value: bool,
-    /// What ends the string of many lines that is open, and whether all of that string is one value.
+    /// For the open multi-line string: the text that ends it, and whether the whole string is one value.
     long_text: Option<(&'a str, bool)>,
 }
 
@@ -44,16 +45,16 @@ struct Group<'a> {
     opener: char,
     /// The name that is being given a value.
     target: &'a str,
-    /// What its `default` or `value` belongs to: its label, or else its `name`.
+    /// The name that its `default` or `value` belongs to. That is its label, or else its `name`.
     subject: &'a str,
     has_name: bool,
     is_sensitive: bool,
     /// The lines of its `default` or `value`, which a later `name` or `sensitive` may show to be secret.
     values: Vec<usize>,
-    /// It is itself a value: a list, or the arguments of a wrapper.
+    /// Whether it is itself a value, such as a list or the arguments of a wrapper.
     is_value: bool,
     commas: usize,
-    /// After so many commas, each argument is a value.
+    /// After this many commas, each argument is a value.
     fallback: Option<usize>,
     /// The position in `outer` of the group whose `default` or `value` it lies in.
     owner: Option<usize>,
@@ -62,14 +63,14 @@ struct Group<'a> {
 impl<'a> Reader<'a> {
     fn read_line(&mut self, line: &'a str) {
         let mut rest = line.trim();
-        // Python's documentation comes after a colon too.
+        // A Python docstring also follows a colon, but is not a value.
         self.awaits_value &= !rest.starts_with("\"\"\"");
         let mut is_suspect = has_shape_of_secret(rest) || has_login(rest) || is_setting(rest, self.outer.is_empty());
         if let Some((end, is_value)) = self.long_text {
             let closed =
                 if end.starts_with(is_in_word) { (rest == end).then_some(("", "")) } else { rest.split_once(end) };
             let inside = closed.map_or(rest, |(inside, _)| inside);
-            is_suspect |= gives_secret(inside);
+            is_suspect |= contains_secret(inside);
             if is_value && !inside.is_empty() {
                 self.value(inside);
             }
@@ -90,27 +91,26 @@ impl<'a> Reader<'a> {
     }
 
     fn read_tokens(&mut self, mut rest: &'a str) {
-        while let Some(first) = rest.chars().next() {
-            let after = rest.get(first.len_utf8()..).unwrap_or_default();
+        while let Some((first, after)) = split_first(rest) {
             rest = if let Some((text, after)) = quoted(rest) {
-                self.found.extend((gives_secret(text) || has_shape_of_secret(text)).then_some(self.line));
+                self.found.extend((contains_secret(text) || has_shape_of_secret(text)).then_some(self.line));
                 self.term(text, true, after)
             } else if let Some(end) = long_text_end(rest) {
                 self.long_text = Some((end, std::mem::take(&mut self.awaits_value)));
-                self.found.extend(gives_secret(after).then_some(self.line));
+                self.found.extend(contains_secret(after).then_some(self.line));
                 ""
             } else if is_in_word(first) {
-                let (word, after) = rest.split_at(rest.find(|it| !is_in_word(it)).unwrap_or(rest.len()));
+                let (word, after) = split_word(rest);
                 self.found.extend(has_shape_of_secret(word).then_some(self.line));
                 self.term(word, false, after)
             } else {
-                self.sign(first, after)
+                self.punctuation(first, after)
             }
             .trim_start();
         }
     }
 
-    /// A word or a string. Gives what is left of the line.
+    /// Reads a word or a string, and returns the rest of the line.
     fn term(&mut self, text: &'a str, is_quoted: bool, after: &'a str) -> &'a str {
         let next = after.trim_start();
         let is_filler = !is_quoted && is_among(FILLERS, text);
@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
             assigned.or(next.strip_prefix("] =").filter(|_| is_quoted)).filter(|it| !it.starts_with(['=', '>']));
         if let Some(rest) = assigned {
             if next.starts_with(']') {
-                self.sign(']', "");
+                self.punctuation(']', "");
             }
             self.group.target = if is_filler { self.group.target } else { text };
             (self.last, self.awaits_value) = (text, true);
@@ -144,12 +144,12 @@ impl<'a> Reader<'a> {
                 {
                     self.value(text);
                 } else if is_quoted && self.group.opener == '(' && self.group.target.is_empty() {
-                    // The ID of a construct, or else the second of `("password", "hunter2")`.
+                    // This is the ID of a construct, or the second string in a pair such as `("password", "hunter2")`.
                     let is_pair = self.last == self.group.subject && is_literal_secret(self.last, text);
                     self.found.extend(is_pair.then_some(self.line));
                     self.group.subject = text;
                 }
-                // The name of a function does not use up the place of a value.
+                // After the name of a function, the value is still to come.
                 self.awaits_value &= after.starts_with('(');
                 self.last = text;
             }
@@ -157,11 +157,11 @@ impl<'a> Reader<'a> {
         after
     }
 
-    fn sign(&mut self, sign: char, after: &'a str) -> &'a str {
+    fn punctuation(&mut self, mark: char, after: &'a str) -> &'a str {
         let awaited = std::mem::take(&mut self.awaits_value);
-        match sign {
-            '(' | '[' | '{' => self.open(sign, awaited),
-            ')' | ']' | '}' => self.outer.pop().into_iter().for_each(|outer| self.group = outer),
+        match mark {
+            '(' | '[' | '{' => self.open(mark, awaited),
+            ')' | ']' | '}' if let Some(outer) = self.outer.pop() => self.group = outer,
             ',' => {
                 self.group.commas += 1;
                 self.awaits_value =
@@ -172,12 +172,12 @@ impl<'a> Reader<'a> {
                 // An element of a list is not the name of the next.
                 self.last = if self.group.is_value { "" } else { self.last };
             }
-            // Nor is a condition the name of its result.
+            // A condition is not the name of its result.
             '?' if !awaited && !after.starts_with('?') => (self.last, self.awaits_value) = ("", true),
             '?' | '|' | ':' => self.awaits_value = true,
             // An escaped quote starts no string.
             '\\' => return after.strip_prefix(['"', '\'', '`']).unwrap_or(after),
-            // The second half of `==` or `!=`.
+            // This skips the second half of `==` or `!=`.
             '=' | '!' => return after.trim_start_matches('='),
             _ => {}
         }
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
     }
 
     fn open(&mut self, opener: char, is_awaited: bool) {
-        let (around, callee) = (&self.group, self.last.rsplit('.').next().unwrap_or_default());
+        let (around, callee) = (&self.group, self.last.rsplit_once('.').map_or(self.last, |(_, name)| name));
         let is_call = opener == '(';
         let is_value = if is_call {
             is_among(WRAPPERS, callee) || is_awaited && self.last == around.target
@@ -195,10 +195,12 @@ impl<'a> Reader<'a> {
         let fallback = if callee == "lookup" { Some(2) } else { is_among(FALLBACKS, callee).then_some(1) };
         let fallback = fallback.filter(|_| is_call);
         let is_default = is_awaited && matches!(around.target, "default" | "value");
-        let target = match () {
-            () if is_call && callee == "sensitive" => "password",
-            () if is_value || fallback.is_some() => around.target,
-            () => "",
+        let target = if is_call && callee == "sensitive" {
+            "password"
+        } else if is_value || fallback.is_some() {
+            around.target
+        } else {
+            ""
         };
         let owner = if is_default { Some(self.outer.len()) } else { around.owner };
         let subject = if is_call { "" } else { self.last };
@@ -219,10 +221,10 @@ impl<'a> Reader<'a> {
     }
 
     fn value(&mut self, text: &str) {
-        // Of a template, only a part that is written out can be a secret.
+        // In a template, only the literal parts can be a secret.
         let written = text.rsplit_once('}').map_or("", |(_, tail)| tail);
         let text = match text.split_once("${") {
-            Some((head, _)) => [head, written].into_iter().find(|it| is_password(it)).unwrap_or_default(),
+            Some((head, _)) => [head, written].into_iter().find(|part| is_password(part)).unwrap_or_default(),
             None => text,
         };
         let is_own = matches!(self.group.target, "default" | "value") && self.group.owner.is_none();
@@ -240,7 +242,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The content of the string that a text starts with, and what follows it, if it ends on this line.
+fn split_first(text: &str) -> Option<(char, &str)> {
+    let mut characters = text.chars();
+    Some((characters.next()?, characters.as_str()))
+}
+
+/// The content of the string that the text starts with, and the text after it. The string must end on this line.
 fn quoted(text: &str) -> Option<(&str, &str)> {
     let quote = ["\"\"\"", "'''", "\"", "'", "`"].into_iter().find(|quote| text.starts_with(quote))?;
     let inside = text.get(quote.len()..)?;
@@ -250,27 +257,33 @@ fn quoted(text: &str) -> Option<(&str, &str)> {
     Some((inside.get(..end)?, inside.get(end + quote.len()..)?))
 }
 
-/// What ends the heredoc, or other string of many lines, that a text starts with.
+/// If the text starts with a heredoc or another multi-line string, this is the marker that ends it.
 fn long_text_end(text: &str) -> Option<&str> {
     let mark = text.strip_prefix("<<").map(|rest| rest.trim_start_matches('-').trim_matches(['"', '\'']));
     let mark = mark.filter(|mark| mark.starts_with(char::is_alphabetic) && mark.chars().all(is_in_word));
     mark.or(["\"\"\"", "'''", "`"].into_iter().find(|quote| text.starts_with(quote)))
 }
 
-/// A line of a dotenv, INI or YAML file, or of a script, whose value has no quotes. In code, that would be a reference.
+/// Whether a line of a dotenv, INI or YAML file, or of a script, sets a secret without quotes. In code, such a value
+/// would be a reference.
 fn is_setting(line: &str, is_outermost: bool) -> bool {
     let line = line.trim_start_matches(['#', '-', ' ']);
-    let Some(at) = line.find(['=', ':']) else { return false };
-    let (name, rest) = line.split_at(at);
-    let value = rest.get(1..).unwrap_or_default().split(" #").next().unwrap_or_default();
-    let is_variable = !name.ends_with(' ') && !name.contains(char::is_lowercase) || name.starts_with("export ");
-    let is_plain =
-        is_outermost && (rest.starts_with(':') || !value.starts_with(' ')) && !is_among(FILLERS, value.trim());
+    let Some((name, rest)) = line.split_once(['=', ':']) else { return false };
+    let has_colon = line.as_bytes().get(name.len()) == Some(&b':');
+    let value = rest.split_once(" #").map_or(rest, |(value, _comment)| value);
+
     let is_bare = !value.trim().contains([' ', '.', ',', ';', '(', '[', '{', '<', '$', '"', '\'', '`', '|']);
-    let is_command = is_outermost && line.contains(" -") && !line.contains(['(', '{']);
-    is_bare && (is_plain || is_password(value)) && is_literal_secret(name.trim_start_matches("export "), value.trim())
-        || (is_variable && is_outermost && !value.starts_with(' ') && !value.contains('(') || is_command)
-            && gives_secret(line)
+    let is_plain = is_outermost && (has_colon || !value.starts_with(' ')) && !is_among(FILLERS, value.trim());
+    if is_bare
+        && (is_plain || is_password(value))
+        && is_literal_secret(name.trim_start_matches("export "), value.trim())
+    {
+        return true;
+    }
+    let has_variable_name = !name.ends_with(' ') && !name.contains(char::is_lowercase) || name.starts_with("export ");
+    let is_variable = has_variable_name && !value.starts_with(' ') && !value.contains('(');
+    let is_command = line.contains(" -") && !line.contains(['(', '{']);
+    is_outermost && (is_variable || is_command) && contains_secret(line)
 }
 
 fn is_password(text: &str) -> bool {

@@ -1,4 +1,4 @@
-//! What a reader has asked of a workspace.
+//! Records which paths of a workspace a reader has accessed.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -8,7 +8,7 @@ use super::{EntryKind, Workspace};
 #[derive(Debug, Default, Clone)]
 pub struct Accesses {
     pub read: BTreeSet<String>,
-    /// The paths that were looked for in vain.
+    /// The paths that were looked for and not found.
     pub absent: BTreeSet<String>,
 }
 

@@ -3,12 +3,12 @@
 /// What the author wrote around one item: a block, an argument or an element.
 #[derive(Debug, Default, Clone, PartialEq, Eq)]
 pub struct Comments {
-    /// An empty line parts the item, with the comments above it, from what comes before.
+    /// Whether an empty line separates the item, and the comments above it, from what comes before.
     pub blank_line_before: bool,
     pub above: Vec<CommentLine>,
-    /// At the end of the item's last line.
+    /// The comment at the end of the item's last line.
     pub beside: Option<String>,
-    /// After the last item of a body or collection, where no later item can take them.
+    /// The comments after the last item of a body or collection, where no later item can take them.
     pub below: Vec<CommentLine>,
 }
 

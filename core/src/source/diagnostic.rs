@@ -1,4 +1,4 @@
-//! One shape for everything Twinform has to say about its input.
+//! The errors, warnings, notices and hints that Twinform reports about its input.
 
 use std::fmt::Display;
 
@@ -15,16 +15,16 @@ pub struct Diagnostic {
     pub message: String,
     /// What to do about it, as one or more sentences.
     pub remedy: String,
-    /// Absent when the subject is a whole file or folder, which the message then names.
+    /// It is absent if the subject is a whole file or folder, which the message then names.
     pub span: Option<Span>,
-    /// A migration found it in green's configuration, and has moved its place into the message.
+    /// Whether a migration found it in green's configuration. Its place is then part of the message.
     pub is_of_green: bool,
-    /// Where it is an error, if a result is made for a stack that may be deployed.
-    pub(crate) harms: Harms,
+    /// The results for which it becomes an error, if they may be deployed.
+    pub(crate) fatal_for: FatalFor,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Harms {
+pub(crate) enum FatalFor {
     Nothing,
     /// Terraform would refuse the same mistake in HCL.
     Json,
@@ -71,7 +71,7 @@ impl Diagnostic {
             remedy: remedy.into(),
             span: span.into(),
             is_of_green: false,
-            harms: Harms::Nothing,
+            fatal_for: FatalFor::Nothing,
         }
     }
 
@@ -102,7 +102,7 @@ impl Diagnostic {
         Self::new(code, Severity::Notice, span, message, remedy)
     }
 
-    /// For a broken invariant. `what` is a clause, such as "a node has no module".
+    /// Reports a broken invariant. `what` is a clause, such as "a node has no module".
     pub fn internal(what: impl Display) -> Self {
         Self::error(Code::Internal, None, format!("Twinform has a fault: {what}."), "Please report it.")
     }
@@ -120,16 +120,19 @@ impl Diagnostic {
         matches!(self.code, Code::FileTooLarge | Code::ModuleTooLarge | Code::CodeTooComplex | Code::ProgramLimit)
     }
 
+    /// Makes it an error for any result that may be deployed.
     pub(crate) fn harming_deployment(self) -> Self {
-        Self { harms: Harms::AnyResult, ..self }
+        Self { fatal_for: FatalFor::AnyResult, ..self }
     }
 
+    /// Makes it an error for a result in JSON that may be deployed.
     pub(crate) fn harming_json(self) -> Self {
-        Self { harms: Harms::Json, ..self }
+        Self { fatal_for: FatalFor::Json, ..self }
     }
 
+    /// Turns it into an error if it is fatal for a result that may be deployed.
     pub(crate) fn for_deployment(&mut self, is_json: bool) {
-        if self.harms == Harms::AnyResult || self.harms == Harms::Json && is_json {
+        if self.fatal_for == FatalFor::AnyResult || self.fatal_for == FatalFor::Json && is_json {
             self.severity = Severity::Error;
         }
     }
@@ -137,33 +140,4 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
-}
-
-/// A comparison takes the square of the length.
-const LONGEST_MISSPELLING: usize = 128;
-
-/// The candidate that `name` is most likely a misspelling of.
-pub fn closest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let tolerance = (name.len() / 3).clamp(1, 3);
-    let own = letter_counts(name);
-    // An edit changes at most two counts, which rules out most of a provider's thousands of types cheaply.
-    let is_near = |other: [u8; 32]| {
-        own.iter().zip(other).map(|(a, b)| usize::from(a.abs_diff(b))).sum::<usize>() <= 2 * tolerance
-    };
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance && name.len() <= LONGEST_MISSPELLING)
-        .filter(|candidate| is_near(letter_counts(candidate)))
-        .map(|candidate| (strsim::osa_distance(name, candidate), candidate))
-        .filter(|&(distance, _)| (1..=tolerance).contains(&distance))
-        .min()
-        .map(|(_, candidate)| candidate)
-}
-
-fn letter_counts(name: &str) -> [u8; 32] {
-    let mut counts = [0_u8; 32];
-    for letter in name.chars() {
-        counts.get_mut(letter as usize % 32).into_iter().for_each(|count| *count = count.saturating_add(1));
-    }
-    counts
 }

@@ -4,33 +4,35 @@ use super::{Workspace, decode, limits, path};
 
 pub const IGNORE_FILE: &str = ".gitignore";
 
-/// Only the part of the path below `folder` counts, since all of an input may lie in a folder that is ignored.
+/// Only the part of the path below `folder` counts, because the whole input may lie in a folder that Git ignores.
 pub fn is_ignored(workspace: &dyn Workspace, file: &str, folder: &str) -> bool {
-    let is_top = |place: &str| workspace.kind(&path::join(place, ".git")).is_some();
-    let above = Vec::from_iter(path::ancestors(path::parent(file)));
-    // Outside a repository, the rules start in `folder`.
-    let top = above
-        .iter()
-        .position(|it| is_top(it))
-        .or_else(|| above.iter().position(|it| path::below(folder, it).is_some()));
-    let rules_of = |place: &&str| {
-        let rules = path::join(place, IGNORE_FILE);
-        let bytes = workspace.kind(&rules).and_then(|_| workspace.read(&rules, limits::MODULE_BYTES).ok())?;
-        Some(((*place).to_owned(), decode(&bytes)?))
-    };
-    let lists = Vec::from_iter(above.iter().take(top.unwrap_or_default() + 1).filter_map(rules_of));
+    let lists = ignore_files(workspace, file, folder);
     path::ancestors(file).take_while(|place| path::below(folder, place).is_none()).any(|place| {
-        // The nearest list wins, and in it the last line.
-        let verdict = |(home, text): &(String, String)| {
+        // The nearest file wins, and within it the last line.
+        let decision = |(home, text): &(&str, String)| {
             let rest = path::below(place, home).filter(|rest| !rest.is_empty())?;
-            text.lines().rev().find_map(|line| verdict(line, rest, place != file))
+            text.lines().rev().find_map(|line| rule_ignores(line, rest, place != file))
         };
-        lists.iter().find_map(verdict) == Some(true)
+        lists.iter().find_map(decision) == Some(true)
     })
 }
 
-/// `None` if the line says nothing about this path.
-fn verdict(line: &str, place: &str, is_folder: bool) -> Option<bool> {
+/// The folder and the text of each ignore file that applies to `file`, the nearest first.
+fn ignore_files<'a>(workspace: &dyn Workspace, file: &'a str, folder: &str) -> Vec<(&'a str, String)> {
+    let above = Vec::from_iter(path::ancestors(path::parent(file)));
+    let repository = above.iter().position(|place| workspace.kind(&path::join(place, ".git")).is_some());
+    // Outside a repository, the rules start in `folder`.
+    let top = repository.or_else(|| above.iter().position(|place| path::below(folder, place).is_some()));
+    let read = |place: &'a str| {
+        let rules = path::join(place, IGNORE_FILE);
+        let bytes = workspace.kind(&rules).and_then(|_| workspace.read(&rules, limits::MODULE_BYTES).ok())?;
+        Some((place, decode(&bytes)?))
+    };
+    above.into_iter().take(top.map_or(usize::MAX, |top| top + 1)).filter_map(read).collect()
+}
+
+/// Whether a line ignores the path or includes it again. It is `None` if the line does not match.
+fn rule_ignores(line: &str, place: &str, is_folder: bool) -> Option<bool> {
     let line = Some(line.trim_end()).filter(|line| !line.is_empty() && !line.starts_with('#'))?;
     let (pattern, ignores) = line.strip_prefix('!').map_or((line, true), |rest| (rest, false));
     let pattern = pattern.strip_suffix('/').map_or(Some(pattern), |rest| is_folder.then_some(rest))?;

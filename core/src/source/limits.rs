@@ -3,7 +3,7 @@
 /// Bytes of configuration in one module.
 pub const MODULE_BYTES: usize = 32 << 20;
 
-/// Line breaks, commas, dots, operators and opening brackets in one module. Each may cost some kilobytes of memory.
+/// Line breaks, commas, dots, operators and opening brackets in one module. Each may cost a few kilobytes of memory.
 pub const MODULE_SIGNS: usize = 500_000;
 
 /// Top-level blocks and local values in one module.
@@ -93,7 +93,7 @@ pub const VALUE_WEIGHT: usize = 500_000;
 /// Folders searched for Terragrunt units.
 pub const SEARCHED_FOLDERS: usize = 20_000;
 
-/// Terragrunt's local values and files that lead to one another.
+/// Terragrunt's local values and files in one chain of references.
 pub const UNIT_VALUE_DEPTH: usize = 16;
 
 /// Terragrunt's stacks inside one another.

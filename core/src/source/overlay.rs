@@ -1,4 +1,4 @@
-//! Files that are not written yet, seen as if they were.
+//! A view of a workspace that includes files which are not written yet.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,12 +20,12 @@ pub struct Overlay<'a> {
 }
 
 impl<'a> Overlay<'a> {
-    /// `files` has paths from `folder`.
+    /// The paths in `files` are relative to `folder`.
     pub fn new(base: &'a dyn Workspace, folder: &'a str, files: &'a BTreeMap<String, Content>) -> Self {
         Self { base, folder, files }
     }
 
-    /// A file of this workspace, in terms of the one beneath.
+    /// The content of an added file, or else a reference to the file in the base workspace.
     pub fn content(&self, path: &str) -> Content {
         self.added(path).cloned().unwrap_or_else(|| Content::Copy(path.to_owned()))
     }

@@ -1,6 +1,6 @@
 //! Paths inside a [`Workspace`](super::Workspace): parts joined by `/`, with no `.` or `..`. The top is `""`.
 
-/// Follows `relative` from `folder`. `None` if that leaves the workspace.
+/// Follows `relative` from `folder`. The result is `None` if that leaves the workspace.
 pub fn resolve(folder: &str, relative: &str) -> Option<String> {
     let mut resolved: Vec<&str> = parts(folder).collect();
     for part in relative.split(['/', '\\']) {
@@ -13,14 +13,14 @@ pub fn resolve(folder: &str, relative: &str) -> Option<String> {
     Some(resolved.join("/"))
 }
 
-/// The way from one folder to another, which is `.` for the same.
+/// The relative path from one folder to another. It is `.` if they are the same.
 pub fn relative(from: &str, to: &str) -> String {
     let shared = parts(from).zip(parts(to)).take_while(|(left, right)| left == right).count();
     let way: Vec<&str> = parts(from).skip(shared).map(|_| "..").chain(parts(to).skip(shared)).collect();
     if way.is_empty() { ".".to_owned() } else { way.join("/") }
 }
 
-/// A folder, and then each above it.
+/// The folder itself, and then each folder above it.
 pub fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(folder), |folder| (!folder.is_empty()).then(|| parent(folder)))
 }

@@ -3,7 +3,7 @@
 use super::path;
 use super::record::{Log, has_record_keys, is_binary_plan};
 
-/// As much of a file as is searched for a key.
+/// Only this many bytes of a file are searched for a key.
 pub const OPENING_BYTES: usize = 64 << 10;
 
 const NAMES: [&str; 11] = [
@@ -42,22 +42,22 @@ pub fn is_private(file: &str, opening: &[u8]) -> bool {
         || holds_key(&text)
 }
 
-/// A file of `NAME=VALUE` lines, or a sample of one.
+/// Whether the name is that of a file of `NAME=VALUE` lines, or of a sample of one.
 pub fn is_dotenv(name: &str) -> bool {
     name.starts_with(".env") || name.ends_with(".env")
 }
 
-/// A state, a backup of one, or the folder of the named workspaces' states.
+/// Whether the name is that of a state, a backup of one, or the folder with the states of named workspaces.
 pub fn is_state_name(name: &str) -> bool {
     name.to_lowercase().contains(".tfstate")
 }
 
-/// Code that handles keys has their first line too, but no key after it.
+/// Code that handles keys contains their header line too, but no key follows it there.
 fn holds_key(text: &str) -> bool {
     let mut rests = ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----"].iter().flat_map(|mark| text.split(mark).skip(1));
     rests.any(|rest| {
         let line = rest.trim_start().trim_start_matches("\\r").trim_start_matches("\\n");
-        line.len() < rest.len() && line.starts_with(|letter: char| letter.is_ascii_alphanumeric())
+        line.len() < rest.len() && line.starts_with(|character: char| character.is_ascii_alphanumeric())
     })
 }
 

@@ -1,12 +1,12 @@
-//! Tells a state or a plan by its content, also among other text such as the log of a CI job.
+//! Recognizes a state or a plan (a "record") by its content, even inside other text such as the log of a CI job.
 
 use std::borrow::Cow;
 
-/// As much of a text as is needed to tell what it starts with.
+/// This many bytes are enough to recognize what a text starts with.
 pub const OPENING_BYTES: usize = 4_096;
 
-/// Each look at a line that starts like a record costs as much as a file's opening.
-const MOST_LOOKS: usize = 1_000;
+/// At most this many lines that start like a record are examined, because each costs as much as a file's opening.
+const MOST_CANDIDATES: usize = 1_000;
 
 const VERSION_KEYS: [&str; 4] = ["version", "format_version", "terraform_version", "serial"];
 
@@ -14,7 +14,7 @@ const VERSION_KEYS: [&str; 4] = ["version", "format_version", "terraform_version
 const RECORD_KEYS: &str = "applyable check_results checks complete configuration errored lineage output_changes outputs \
     planned_values prior_state relevant_attributes resource_changes resource_drift resources timestamp values variables";
 
-/// What sets them apart from other JSON with such a key, once white space is gone.
+/// Text that distinguishes a record from other JSON with such a key, once white space is removed.
 const RECORD_MARKS: [&str; 11] = [
     r#""after_unknown":"#,
     r#""applyable":"#,
@@ -33,15 +33,14 @@ const RECORD_MARKS: [&str; 11] = [
 pub struct Log<'a>(Cow<'a, str>);
 
 impl<'a> Log<'a> {
-    /// Colours are taken off. So is the time or the job's name that starts each line of a record of many lines.
+    /// Removes colour codes, and the time or job name that a log puts before each line of a record.
     pub fn new(text: &'a str) -> Self {
         let text = without_colours(text);
-        let prefix = |(line, next): (&str, &str)| {
-            let prefix = before_object(line).filter(|it| !it.trim().is_empty() && line.trim_end().ends_with('{'))?;
-            let is_repeated = !next.trim_start().starts_with('"');
-            Some(Prefix::like(prefix)).filter(|it| is_repeated && it.strip(next).is_some_and(starts_with_record_key))
+        let Some(prefix) = text.lines().zip(text.lines().skip(1)).find_map(|(line, next)| Prefix::of(line, next))
+        else {
+            return Self(text);
         };
-        let Some(prefix) = text.lines().zip(text.lines().skip(1)).find_map(prefix) else { return Self(text) };
+        // A line without the prefix is not part of a record, so it becomes empty.
         Self(Vec::from_iter(text.lines().map(|line| prefix.strip(line).unwrap_or_default())).join("\n").into())
     }
 
@@ -49,13 +48,14 @@ impl<'a> Log<'a> {
         self.records().next().is_some()
     }
 
-    /// A configuration or a program may hold a record too, but only in a value or a comment.
+    /// Whether the first record stands by itself. A configuration or a program may hold one too, but only in a value or
+    /// a comment.
     pub fn has_unquoted_record(&self) -> bool {
         let before = self.records().next().and_then(|onward| self.0.get(..self.0.len() - onward.len()));
         before.is_some_and(|before| !is_open(before))
     }
 
-    /// The text from the start of each record on.
+    /// For each record, the text from its start to the end of the log.
     pub fn records(&self) -> impl Iterator<Item = &str> {
         let mut rest = &*self.0;
         let objects = self.0.split_inclusive('\n').filter_map(move |line| {
@@ -63,21 +63,30 @@ impl<'a> Log<'a> {
             rest = rest.get(line.len()..)?;
             onward.get(before_object(line)?.len()..)
         });
-        let likely = objects.filter(|text| text.get(1..).is_some_and(starts_with_record_key)).take(MOST_LOOKS);
+        let likely = objects.filter(|text| text.get(1..).is_some_and(starts_with_record_key)).take(MOST_CANDIDATES);
         likely.filter(|text| text.get(..text.floor_char_boundary(OPENING_BYTES)).is_some_and(is_record_text))
     }
 }
 
-/// Where the start that a log gives each line ends. Its width may vary, as from `[9s]` to `[10s]`.
+/// Where the prefix that a log gives each line ends. Its width may vary, as from `[9s]` to `[10s]`.
 #[derive(Clone, Copy)]
 enum Prefix {
-    /// After so many of this sign.
+    /// It ends after this many occurrences of the character.
     Signs(char, usize),
     Words(usize),
     Bytes(usize),
 }
 
 impl Prefix {
+    /// The prefix of `line`, if that line opens a record and `next` continues it after a similar prefix.
+    fn of(line: &str, next: &str) -> Option<Self> {
+        if !line.trim_end().ends_with('{') || next.trim_start().starts_with('"') {
+            return None;
+        }
+        let prefix = Self::like(before_object(line).filter(|before| !before.trim().is_empty())?);
+        prefix.strip(next).is_some_and(starts_with_record_key).then_some(prefix)
+    }
+
     fn like(prefix: &str) -> Self {
         match prefix.trim_end().chars().next_back().filter(|last| !last.is_alphanumeric()) {
             Some(sign) => Self::Signs(sign, prefix.matches(sign).count()),
@@ -97,7 +106,7 @@ impl Prefix {
     }
 }
 
-/// The keys may be in any order, as `jq --sort-keys` leaves them.
+/// Whether the text starts with a record. Its keys may be in any order, as after `jq --sort-keys`.
 pub fn is_record_text(opening: &str) -> bool {
     let Some(first_key) = first_key(opening).filter(|key| is_record_key(key)) else {
         return false;
@@ -108,13 +117,13 @@ pub fn is_record_text(opening: &str) -> bool {
         || RECORD_MARKS.iter().any(|mark| compact.contains(mark))
 }
 
-/// Whether it has the keys of a record, however a log has escaped or broken up the JSON around them.
+/// Whether the text has the keys of a record, even if a log has escaped or broken up the JSON around them.
 pub fn has_record_keys(text: &str) -> bool {
     let has = |key: &str| text.split(key).skip(1).any(|rest| rest.trim_start_matches('\\').starts_with('"'));
     has("\"terraform_version") && (has("\"lineage") || has("\"format_version"))
 }
 
-/// A zip with an entry that is called `tfplan`.
+/// Whether the bytes are a zip archive with an entry called `tfplan`.
 pub fn is_binary_plan(bytes: &[u8]) -> bool {
     // An entry's header has the length of its name at byte 26, and the name at byte 30.
     let is_plan = |header: &[u8]| {
@@ -127,7 +136,7 @@ pub fn first_key(opening: &str) -> Option<&str> {
     opening.trim_start().strip_prefix('{')?.split('"').nth(1)
 }
 
-/// Without a terminal's control sequences, each of which ends in a letter.
+/// Removes a terminal's control sequences, each of which ends in a letter.
 pub fn without_colours(text: &str) -> Cow<'_, str> {
     let Some((first, rest)) = text.split_once("\x1b[") else { return text.into() };
     let pieces = rest.split("\x1b[").map(|piece| {
@@ -140,8 +149,7 @@ pub fn without_colours(text: &str) -> Cow<'_, str> {
 /// Whether source code that stops here is inside brackets, a string or a comment.
 fn is_open(before: &str) -> bool {
     let count = |sign: char| before.matches(sign).count();
-    let own_line = before.rsplit('\n').next().unwrap_or_default().trim_start();
-    let last_line = before.trim_end().rsplit('\n').next().unwrap_or_default();
+    let (own_line, last_line) = (last_line_of(before).trim_start(), last_line_of(before.trim_end()));
     [('{', '}'), ('[', ']'), ('(', ')')].into_iter().any(|(opener, closer)| count(opener) > count(closer))
         || ["`", "\"\"\"", "'''"].iter().any(|quote| before.matches(quote).count() % 2 == 1)
         || before.rsplit_once("/*").is_some_and(|(_, comment)| !comment.contains("*/"))
@@ -151,13 +159,17 @@ fn is_open(before: &str) -> bool {
         || last_line.ends_with(" =")
 }
 
-/// What a line has before an object that stands by itself.
+/// The text of a line before its `{`, if that opens an object that stands by itself.
 fn before_object(line: &str) -> Option<&str> {
     let (before, _) = line.split_once('{')?;
     // GitHub Actions repeats a step's output in commands such as `::debug::`, with some characters escaped.
     let is_repeat = before.split_whitespace().any(|word| word.starts_with("::"));
     let is_value = before.contains(['"', '\'', '`']) || before.trim_end().ends_with(['=', '(']);
     (!is_repeat && !is_value).then_some(before)
+}
+
+fn last_line_of(text: &str) -> &str {
+    text.rsplit_once('\n').map_or(text, |(_, line)| line)
 }
 
 fn starts_with_record_key(members: &str) -> bool {

@@ -1,6 +1,6 @@
-//! Small things that messages and names everywhere are made of.
+//! Helpers for the numbers in messages and names.
 
-/// `1 stack`, `2 stacks`
+/// A count with its noun, such as `1 stack` or `2 stacks`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

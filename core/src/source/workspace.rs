@@ -6,7 +6,7 @@ use super::path;
 
 /// A tree of files, addressed by [`path`]s.
 pub trait Workspace {
-    /// `None` if nothing is there.
+    /// The result is `None` if nothing is at the path.
     fn kind(&self, path: &str) -> Option<EntryKind>;
 
     /// The names in a folder, sorted.
@@ -25,7 +25,7 @@ pub trait Workspace {
         None
     }
 
-    /// Whether its paths are those of the user's own disk, from the top.
+    /// Whether its paths are absolute paths on the user's own disk.
     fn is_disk(&self) -> bool {
         false
     }

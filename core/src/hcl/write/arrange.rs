@@ -1,4 +1,4 @@
-//! The conventional order and spacing, for declarations from JSON, which has no author's to keep.
+//! Gives the conventional order and spacing to declarations from JSON, which has no author's layout to keep.
 
 use super::body::spans_lines;
 use crate::config::language::{self, Reading};
@@ -7,7 +7,7 @@ use crate::config::{Attribute, Body, Declaration, Expr, ExprKind, Item, Kind};
 /// The paragraphs of a body, in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
-    /// What makes the block several, or says where it comes from.
+    /// The arguments that repeat the block, or say where it comes from.
     Meta,
     Short,
     Long,
@@ -21,8 +21,10 @@ enum Section {
 
 pub fn arrange(declaration: &mut Declaration) {
     let keyword = declaration.keyword();
-    if declaration.kind == Kind::Settings {
-        declaration.body.block_mut("required_providers").into_iter().for_each(|block| name_sources(&mut block.body));
+    if declaration.kind == Kind::Settings
+        && let Some(requirements) = declaration.body.block_mut("required_providers")
+    {
+        name_sources(&mut requirements.body);
     }
     arrange_body(&mut declaration.body, &[keyword]);
 }
@@ -32,7 +34,7 @@ fn arrange_body(body: &mut Body, place: &[&str]) {
         arrange_body(&mut block.body, &[place, &[&block.keyword]].concat());
     }
     // Blocks of one type, written or dynamic, keep their order among themselves: it can be part of the value.
-    let names: indexmap::IndexSet<String> = body.groups().keys().map(|name| (*name).to_owned()).collect();
+    let names: indexmap::IndexSet<String> = body.items.iter().map(|item| item.name().to_owned()).collect();
     let first_names = first_names(place);
     let rank = |item: Item| {
         let first = first_names.iter().position(|name| *name == item.name()).unwrap_or(usize::MAX);
@@ -86,7 +88,7 @@ fn first_names(place: &[&str]) -> &'static [&'static str] {
     }
 }
 
-/// The library leaves out `hashicorp/`, which Terraform takes as read and people write.
+/// Puts `source` first, and adds `hashicorp/` to it. The library leaves that default out, but people write it.
 fn name_sources(requirements: &mut Body) {
     for item in &mut requirements.items {
         let Item::Attribute(Attribute { value: Expr { kind: ExprKind::Object(entries), .. }, .. }) = item else {

@@ -1,6 +1,7 @@
-//! Where an expression takes several lines.
+//! Decides where an expression takes several lines.
 
-use super::{Layout, Writer, expression};
+use super::expression::{Layout, Writer, expression, json_template};
+use super::heredoc::heredoc;
 use crate::config::{BinaryOperator, Call, Element, Expr, ExprKind};
 
 /// In a string of code, a bracket whose contents are wider than this is spread over several lines.
@@ -9,7 +10,7 @@ const BRACKET_WIDTH: usize = 60;
 const LINE_WIDTH: usize = 100;
 
 impl<'a> Writer<'a> {
-    /// A value after an equals sign, with nothing after it on its line.
+    /// Writes a value that follows an equals sign and ends its line.
     pub(super) fn assigned(&mut self, value: &'a Expr) {
         let is_filled_object = |expr: &Expr| expr.as_entries().is_some_and(|entries| !entries.is_empty());
         match &value.kind {
@@ -20,7 +21,7 @@ impl<'a> Writer<'a> {
             {
                 self.elements(["[", "]"], elements, ",", true)
             }
-            _ => match super::heredoc::heredoc(value) {
+            _ => match heredoc(value, || json_template(value, Layout::Flat).text) {
                 Some(heredoc) => self.push(&heredoc),
                 None => self.expr(value),
             },
@@ -35,7 +36,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Whether the last argument's brackets stand in for the call's, as in `merge(var.tags, {`.
+    /// Whether the call stays on one line, and only its last argument is spread, as in `merge(var.tags, {`.
     pub(super) fn hugs(&self, call: &Call) -> bool {
         let Some((last, others)) = call.arguments.split_last() else { return false };
         let is_plain = |argument: &Element| !argument.comments.has_text() && !takes_lines(&argument.value);

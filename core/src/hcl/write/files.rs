@@ -1,15 +1,16 @@
-//! A module as the files that people expect.
+//! Divides a module into the files that people expect.
 
-use super::{body, comment_line, format};
-use crate::config::language::is_identifier;
+use super::escape::comment_line;
+use super::{body, format};
+use crate::config::language::invalid_name;
 use crate::config::{Address, Body, Config, Declaration, Item, Kind};
-use crate::source::{Code, Diagnostic, Span};
+use crate::source::Diagnostic;
 
 const MAIN: &str = "main.tf";
-/// In the order in which they follow one another in a single text.
+/// If they are joined into one text, they come in this order.
 const FILES: [&str; 6] = ["versions.tf", "providers.tf", "variables.tf", MAIN, "moved.tf", "outputs.tf"];
 
-/// Each file's name and text, the main one first. Unless `is_split`, that one holds everything.
+/// The name and the text of each file, the main one first. Unless `is_split` is set, the main file holds everything.
 pub fn files(config: &Config, is_split: bool) -> Vec<(String, String)> {
     let section = |file: &'static str| {
         let declarations: Vec<&Declaration> = config.declarations.iter().filter(|it| file_of(it) == file).collect();
@@ -41,22 +42,19 @@ fn file_of(declaration: &Declaration) -> &'static str {
 /// Reports the names that JSON can spell and HCL cannot.
 pub fn check(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     for declaration in &config.declarations {
-        diagnostics.extend(declaration.address().and_then(|address| bad_name(address.name(), declaration.span)));
+        diagnostics.extend(declaration.address().and_then(|address| invalid_name(address.name(), declaration.span)));
         check_body(&declaration.body, diagnostics);
+        if matches!(declaration.address(), Some(Address::Local(_))) && declaration.body.value("value").is_none() {
+            diagnostics.push(Diagnostic::internal("a local value has no value"));
+        }
     }
 }
 
 fn check_body(body: &Body, diagnostics: &mut Vec<Diagnostic>) {
     for item in &body.items {
-        diagnostics.extend(bad_name(item.name(), item.span()));
+        diagnostics.extend(invalid_name(item.name(), item.span()));
         if let Item::Block(block) = item {
             check_body(&block.body, diagnostics);
         }
     }
-}
-
-fn bad_name(name: &str, span: Span) -> Option<Diagnostic> {
-    let remedy = "A name starts with a letter or underscore, and holds letters, digits, underscores and dashes.";
-    (!is_identifier(name))
-        .then(|| Diagnostic::error(Code::InvalidName, span, format!("{name:?} is not a valid name."), remedy))
 }

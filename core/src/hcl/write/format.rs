@@ -8,12 +8,12 @@ use super::tokens::{Kind, SEQUENCE_STARTS, Token, tokens};
 #[derive(Default)]
 struct Line<'a> {
     text: String,
-    /// From the equals sign on, if the value ends on this line.
+    /// The text from the equals sign on, if the value ends on this line.
     assignment: Option<String>,
     comment: Option<&'a str>,
 }
 
-/// For the writer's own text. Also indents heredocs, and leaves no empty line at either end, or after another.
+/// Formats the writer's own text. It also indents heredocs, and removes empty lines at either end or after another.
 pub fn format(source: &str) -> String {
     let mut lines = lines(source, true);
     lines.dedup_by(|next, previous| next.text.is_empty() && previous.text.is_empty());
@@ -21,13 +21,10 @@ pub fn format(source: &str) -> String {
     lines.into_iter().skip_while(|line| line.text.is_empty()).map(|line| line.text + "\n").collect()
 }
 
-/// For a user's text, whose lines and heredocs stay as they are.
+/// Formats a user's text. Its line breaks and heredocs stay as they are.
 pub fn reformat(source: &str) -> String {
-    let line_break = if source.lines().next().is_some_and(|first| source.get(first.len()..=first.len()) == Some("\r")) {
-        "\r\n"
-    } else {
-        "\n"
-    };
+    let is_windows = source.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
+    let line_break = if is_windows { "\r\n" } else { "\n" };
     lines(source, false).into_iter().map(|line| line.text).collect::<Vec<_>>().join(line_break)
 }
 
@@ -43,7 +40,8 @@ fn lines(source: &str, indents_heredocs: bool) -> Vec<Line<'_>> {
     lines
 }
 
-/// A line that opens brackets indents the next ones once, however many it opens. `open` has each such line's count.
+/// A line that opens brackets indents the next lines by one level, however many it opens. For each such line, `open`
+/// has the number that are still open.
 fn indentation(tokens: &[Token<'_>], open: &mut Vec<isize>) -> usize {
     let mut change = depth_change(tokens);
     if change > 0 {

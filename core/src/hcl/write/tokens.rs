@@ -5,14 +5,14 @@ pub enum Kind {
     Word,
     Number,
     /// An operator, a bracket, or the start of an interpolation or directive.
-    Sign,
+    Punctuation,
     /// The brace that ends an interpolation or directive.
     SequenceEnd,
     /// What is inside a string or heredoc, apart from its sequences.
     Text,
     StringStart,
     StringEnd,
-    /// One that runs to the end of its line.
+    /// A comment that runs to the end of its line.
     Comment,
     BlockComment,
     LineBreak,
@@ -32,7 +32,7 @@ enum Inside<'a> {
 }
 
 pub const SEQUENCE_STARTS: [&str; 4] = ["${", "%{", "${~", "%{~"];
-const LONG_SIGNS: [&str; 9] = ["...", "::", "=>", "==", "!=", "<=", ">=", "&&", "||"];
+const LONG_OPERATORS: [&str; 9] = ["...", "::", "=>", "==", "!=", "<=", ">=", "&&", "||"];
 
 pub fn tokens(source: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut nesting, mut rest) = (Vec::<Token<'_>>::new(), Vec::new(), source);
@@ -54,7 +54,7 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
 
 fn in_code<'a>(rest: &'a str, nesting: &mut Vec<Inside<'a>>) -> (Kind, usize) {
     let until = |end: fn(char) -> bool| rest.find(end).unwrap_or(rest.len());
-    let line = || until(|letter| letter == '\n');
+    let line = || until(|character| character == '\n');
     match rest.as_bytes() {
         [b'\n', ..] => (Kind::LineBreak, 1),
         [b'#', ..] | [b'/', b'/', ..] => (Kind::Comment, rest.lines().next().unwrap_or(rest).len()),
@@ -71,25 +71,27 @@ fn in_code<'a>(rest: &'a str, nesting: &mut Vec<Inside<'a>>) -> (Kind, usize) {
         }
         [b'{', ..] => {
             nesting.push(Inside::Braces);
-            (Kind::Sign, 1)
+            (Kind::Punctuation, 1)
         }
         [b'}', ..] | [b'~', b'}', ..] => match nesting.pop() {
-            Some(Inside::Sequence) => (Kind::SequenceEnd, until(|letter| letter == '}') + 1),
-            _ => (Kind::Sign, 1),
+            Some(Inside::Sequence) => (Kind::SequenceEnd, until(|character| character == '}') + 1),
+            _ => (Kind::Punctuation, 1),
         },
         [b'0'..=b'9', ..] => (Kind::Number, number_length(rest)),
-        [first, ..] if first.is_ascii_punctuation() && *first != b'_' => {
-            (Kind::Sign, LONG_SIGNS.iter().find(|sign| rest.starts_with(**sign)).map_or(1, |sign| sign.len()))
-        }
-        _ => {
-            (Kind::Word, until(|letter| letter.is_ascii() && !letter.is_ascii_alphanumeric() && !"_-".contains(letter)))
-        }
+        [first, ..] if first.is_ascii_punctuation() && *first != b'_' => (
+            Kind::Punctuation,
+            LONG_OPERATORS.iter().find(|sign| rest.starts_with(**sign)).map_or(1, |sign| sign.len()),
+        ),
+        _ => (
+            Kind::Word,
+            until(|character| character.is_ascii() && !character.is_ascii_alphanumeric() && !"_-".contains(character)),
+        ),
     }
 }
 
-/// With its exponent, whose sign is no operator. A fraction comes as a number of its own.
+/// The length includes the exponent, whose sign is not an operator. A fraction is a separate token.
 fn number_length(rest: &str) -> usize {
-    let after_digits = |text: &str| text.trim_start_matches(|letter: char| letter.is_ascii_digit()).len();
+    let after_digits = |text: &str| text.trim_start_matches(|character: char| character.is_ascii_digit()).len();
     let whole = rest.len() - after_digits(rest);
     let exponent = rest.get(whole..).and_then(|it| it.strip_prefix(['e', 'E']));
     let exponent = exponent.map(|it| it.strip_prefix(['+', '-']).unwrap_or(it));
@@ -112,7 +114,7 @@ fn in_text<'a>(rest: &'a str, is_line_start: bool, nesting: &mut Vec<Inside<'a>>
         length += match rest.as_bytes().get(length..).unwrap_or_default() {
             [b'$' | b'%', b'{', ..] if length == 0 => {
                 nesting.push(Inside::Sequence);
-                return (Kind::Sign, if rest.get(2..3) == Some("~") { 3 } else { 2 });
+                return (Kind::Punctuation, if rest.get(2..3) == Some("~") { 3 } else { 2 });
             }
             [b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..] => 3,
             [b'\\', _, ..] if marker.is_none() => 2,
@@ -126,7 +128,7 @@ fn in_text<'a>(rest: &'a str, is_line_start: bool, nesting: &mut Vec<Inside<'a>>
 
 impl Token<'_> {
     pub fn is(&self, signs: &[&str]) -> bool {
-        self.kind == Kind::Sign && signs.contains(&self.text)
+        self.kind == Kind::Punctuation && signs.contains(&self.text)
     }
 
     /// How many brackets it opens, or closes if negative.
