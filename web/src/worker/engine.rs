@@ -111,6 +111,7 @@ fn or_failure(result: Result<Response, Error>, failed_report: impl FnOnce(Vec<Pr
 }
 
 #[cfg(test)]
+#[expect(clippy::panic, reason = "a test fails by panicking")]
 mod tests {
     use twinform_core::api::{Code, Severity};
 

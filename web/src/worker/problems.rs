@@ -105,6 +105,7 @@ fn round_trip_warning(code: Code, message: String, location: Option<Location>) -
 }
 
 #[cfg(test)]
+#[expect(clippy::panic, clippy::unwrap_used, reason = "a test fails by panicking")]
 mod tests {
     use twinform_core::api::{Cause, Excerpt, Position};
 
