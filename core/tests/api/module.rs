@@ -230,9 +230,10 @@ pub fn project(target: Target) -> Options {
 }
 
 fn heading(diagnostic: &Diagnostic, sources: &Sources) -> String {
+    let title = format!("{:?} {}", diagnostic.severity, diagnostic.code.name());
     match diagnostic.span.and_then(|span| sources.locate(span)) {
-        Some(at) => format!("{:?} at {}:{}:{}", diagnostic.severity, at.path, at.start.line, at.start.column),
-        None => format!("{:?}", diagnostic.severity),
+        Some(at) => format!("{title} at {}:{}:{}", at.path, at.start.line, at.start.column),
+        None => title,
     }
 }
 
