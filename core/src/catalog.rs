@@ -1,4 +1,4 @@
-//! What is known of resource types, from `assets/types/`. `docs/migration-types.md` describes the table.
+//! What Twinform knows about resource types, from `assets/types/`. `docs/migration-types.md` describes the tables.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -18,7 +18,7 @@ static FORCING: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
 static PROCEDURES: LazyLock<Vec<Procedure>> =
     LazyLock::new(|| csv::Reader::from_reader(DATA_STORES.as_bytes()).deserialize().flatten().collect());
 
-/// Whether a change of an argument replaces the resource. The least likely comes first.
+/// Whether changing an argument replaces the resource. The variants are ordered from the least likely to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Forcing {
     Never,
@@ -34,19 +34,19 @@ pub struct TypeInfo {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// It holds data that is lost with it.
+    /// The resource holds data, which is lost when the resource is destroyed.
     Data,
-    /// Others know it by its address, name or key.
+    /// Other systems know the resource by its address, name or key. A network is an example.
     Anchor,
-    /// It holds no data, and other resources use it.
+    /// The resource holds no data, and exists only for other resources. A security group is an example.
     Support,
-    /// It is what a migration replaces.
+    /// The resource runs or serves the application. This is what a migration replaces.
     Compute,
-    /// It is a setting or an attachment of its owner.
+    /// The resource is a setting or an attachment of another resource, its owner.
     Part,
 }
 
-/// How the data of a type is moved and saved. A command has placeholders in braces.
+/// How the data of a type is copied and backed up. A command has placeholders in braces.
 #[derive(Debug, Default, serde::Deserialize)]
 pub struct Procedure {
     #[serde(rename = "type")]
@@ -59,14 +59,14 @@ pub struct Procedure {
     pub backup: Option<String>,
 }
 
-/// A row that ends in `_*` is for every type that starts so and has none of its own.
+/// A row whose name ends in `_*` covers every type that has that prefix and no row of its own.
 pub fn lookup(type_name: &str) -> Option<&'static TypeInfo> {
     let mut stems = type_name.rmatch_indices('_').filter_map(|(end, _)| type_name.get(..end));
     ROWS.get(type_name).or_else(|| stems.find_map(|stem| ROWS.get(format!("{stem}_*").as_str())))
 }
 
-/// Other names and older forms of a type give the same:
-/// `aws_lb` for `aws_alb`, and `kubernetes_service` for `kubernetes_service_v1`.
+/// One name for a type, its aliases and its older forms: `aws_lb` for `aws_alb`, and `kubernetes_service` for
+/// `kubernetes_service_v1`.
 pub fn family(type_name: &str) -> String {
     let type_name = ROWS.get(type_name).and_then(|info| info.get("was")).unwrap_or(type_name);
     match type_name.starts_with("kubernetes_") {
@@ -75,7 +75,8 @@ pub fn family(type_name: &str) -> String {
     }
 }
 
-/// Whether `check` suggests `prevent_destroy` for it. That would be a nuisance for each queue and log.
+/// Whether `check` suggests `prevent_destroy` for the type. It does not for every store, because that would be a
+/// nuisance for queues and logs.
 pub fn wants_protection(type_name: &str) -> bool {
     rows(PROTECTED_TYPES).flatten().any(|name| name == type_name)
 }
@@ -84,7 +85,7 @@ pub fn procedure(type_name: &str) -> Option<&'static Procedure> {
     PROCEDURES.iter().find(|row| row.type_name == type_name)
 }
 
-/// `None` if the type is not in the table.
+/// Whether changing the argument at `path` replaces the resource. `None` if the type is not in the table.
 pub fn forcing(type_name: &str, path: &str) -> Option<Forcing> {
     let of_entry = |entry: &str| match entry.trim_end_matches('?') {
         listed if listed == "*" || is_within(path, listed) => {
@@ -101,12 +102,12 @@ pub fn forcing(type_name: &str, path: &str) -> Option<Forcing> {
     FORCING.get(type_name)?.split(',').map(of_entry).max()
 }
 
-/// Whether `path` is `outer`, or leads into it.
+/// Whether `path` is equal to `outer`, or leads into it.
 pub fn is_within(path: &str, outer: &str) -> bool {
     path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-/// The words of each line that is no comment.
+/// The words of each line that is not empty and not a comment.
 pub fn rows(table: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
     let lines = table.lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     lines.map(|line| line.split_whitespace().collect())
@@ -151,8 +152,15 @@ mod tests {
         assert_eq!(ROWS.len(), rows(RESOURCE_TYPES).map(|row| row[0].split(',').count()).sum::<usize>());
     }
 
+    /// The tables skip a row that they cannot parse, so this test is what reports one.
     #[test]
-    fn what_wants_protection_holds_data() {
+    fn every_replacement_and_procedure_is_read() {
+        assert_eq!(FORCING.len(), rows(REPLACEMENTS).map(|row| row[0].split(',').count()).sum::<usize>());
+        assert_eq!(PROCEDURES.len(), csv::Reader::from_reader(DATA_STORES.as_bytes()).records().count());
+    }
+
+    #[test]
+    fn every_protected_type_holds_data() {
         let others = rows(PROTECTED_TYPES).flatten().filter(|name| lookup(name).is_none_or(|it| it.role != Role::Data));
         assert_eq!(Vec::from_iter(others), [""; 0]);
     }

@@ -7,7 +7,8 @@ import { servers } from "./running.ts";
 
 const PLACE = " --region eu-west-1 --profile ledger";
 
-const INCOMPLETE = /^The backup of \S+ is not complete/m;
+/** The commands that wait for a backup to complete. */
+const WAITING = ["describe-snapshots", "describe-backup"];
 
 testWithBothTools("by blue-green, nothing is destroyed until its backup is complete", "backup", async (project) => {
   const [migration, blueServers] = await start(project);
@@ -16,11 +17,11 @@ testWithBothTools("by blue-green, nothing is destroyed until its backup is compl
   const bothSides = await servers(PLACE);
 
   await letBackups("fail");
-  await assert.rejects(migration.run("05-retire-compute"), INCOMPLETE);
+  await assert.rejects(migration.run("05-retire-compute"), migration.refusedBy("05-retire-compute", ...WAITING));
   assert.deepEqual(await snapshots(), ["error"]);
   assert.deepEqual(await servers(PLACE), bothSides);
   await letBackups("complete");
-  await migration.runStep("05-retire-compute", /^Destroy blue's compute/);
+  await migration.runStep("05-retire-compute", "--run 05-retire-compute/blue");
   assert.deepEqual(await snapshots(), ["completed", "error"]);
   assert.deepEqual(
     await servers(PLACE),
@@ -28,7 +29,7 @@ testWithBothTools("by blue-green, nothing is destroyed until its backup is compl
   );
 
   await letBackups("fail");
-  await assert.rejects(migration.run("06-retire-data"), INCOMPLETE);
+  await assert.rejects(migration.run("06-retire-data"), migration.refusedBy("06-retire-data", ...WAITING));
   assert.deepEqual(await backups(), ["DELETED"]);
   assert.deepEqual(await entries("ledger-entries"), ["entry-1"]);
   await letBackups("complete");
@@ -41,7 +42,7 @@ testWithBothTools("by blue-green, nothing is destroyed until its backup is compl
 testWithBothTools("in place, nothing is replaced until its backup is complete", "backup", async (project) => {
   const [migration, blueServers] = await start(project);
   await letBackups("fail");
-  await assert.rejects(migration.run("in-place-02-adopt"), INCOMPLETE);
+  await assert.rejects(migration.run("in-place-02-adopt"), migration.refusedBy("in-place-02-adopt", ...WAITING));
   assert.deepEqual(await servers(PLACE), blueServers);
   assert.deepEqual(await entries("ledger-entries"), ["entry-1"]);
 

@@ -22,7 +22,7 @@ testWithBothTools("each phase is rolled back, and the migration then runs to its
     await project.assertEmptyPlan("blue");
   };
 
-  await migration.runStep("02-build-green", /copy of blue's state/);
+  await migration.runStep("02-build-green", "state push");
   await migration.rollBack("02-build-green");
   await assertAtStart();
 

@@ -15,7 +15,7 @@ testWithBothTools("a stack's hand-over is refused, rolled back and run again", "
   await migration.run("01-prepare", "02-build-green");
 
   await setImage("ami-03cf127a");
-  await assert.rejects(migration.run("03-hand-over"), /It would replace `?Server`?, because of `?ImageId/);
+  await assert.rejects(migration.run("03-hand-over"), /replace `Server`.*`ImageId`/);
   assert.equal(await tablePolicy(), null);
   await setImage(IMAGE);
 

@@ -57,11 +57,23 @@ export class Migration {
     }
   }
 
-  /** The one step of a phase whose text matches. */
-  async runStep(id: string, text: RegExp): Promise<void> {
-    const steps = this.#phase(id).steps.filter((step) => step.command && text.test(step.text));
-    assert.equal(steps.length, 1, `${id} must have one command for ${text}`);
+  /** Runs the one step of a phase whose command has this text. */
+  async runStep(id: string, text: string): Promise<void> {
+    const steps = this.#phase(id).steps.filter((step) => step.command?.includes(text));
+    assert.equal(steps.length, 1, `${id} must have one command with ${text}`);
     await this.#follow(steps);
+  }
+
+  /**
+   * For `assert.rejects`: whether a command of the phase was refused by one of its guards.
+   * A guard is named by a part of its test. Its message is taken from the command, so the wording does not matter.
+   */
+  refusedBy(id: string, ...tests: string[]): (error: Error) => boolean {
+    const commands = this.#phase(id).steps.flatMap((step) => step.command ?? []);
+    const rests = tests.flatMap((test) => commands.flatMap((command) => command.split(test).slice(1)));
+    const messages = rests.flatMap((rest) => /\|\| \{ echo '([^']*)' >&2; false; \}; \}/.exec(rest)?.[1] ?? []);
+    assert.ok(messages.length > 0, `${id} has no guard with ${tests.join(" or ")}`);
+    return (error) => error.message.split("\n").some((line) => messages.includes(line));
   }
 
   async rollBack(...ids: string[]): Promise<void> {

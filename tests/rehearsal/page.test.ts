@@ -19,6 +19,13 @@ async function unpack(download: Download, folder: string): Promise<string> {
   return join(folder, download.suggestedFilename().replace(/\.zip$/, ""));
 }
 
+/** Runs `verify` on a shown plan. Returns its last line, which sums the result up, and whether the plan passed. */
+async function verify(project: Project, shown: string, name: string): Promise<[string, boolean]> {
+  const script = 'twinform migrate verify "$0" --run "$1"; echo $?';
+  const lines = (await project.run("sh", ["-c", script, shown, name], "migration")).trimEnd().split("\n");
+  return [lines.at(-2) ?? assert.fail("verify has printed nothing"), lines.at(-1) === "0"];
+}
+
 visit("a downloaded migration runs, and the page says of each real plan what verify says", async (playground) => {
   const { page } = playground;
   const project = new Project("secrets", "page");
@@ -52,7 +59,8 @@ visit("a downloaded migration runs, and the page says of each real plan what ver
       const printed = await project.run("sh", ["-c", copying], "migration");
       if (!name) continue;
       await playground.dropFromDisk(shown);
-      const verdict = /^The plan is as expected.*$/m.exec(printed)?.[0] ?? assert.fail(printed);
+      const [verdict, hasPassed] = await verify(project, shown, name);
+      assert.ok(hasPassed && printed.includes(verdict), printed);
       await page.getByText(`plan-${checked.length}.json: ${verdict}`).waitFor();
       assert.equal(await page.getByRole("combobox", { name: "Run" }).inputValue(), name);
       checked.push(name);
@@ -66,12 +74,11 @@ visit("a downloaded migration runs, and the page says of each real plan what ver
   // The build's plan is wrong for the last phase, for both.
   const wrong = join(project.folder, "plan-1.json");
   await playground.dropFromDisk(wrong);
-  const verdict = /Do not apply this plan.*\./.exec(await page.getByText("plan-1.json: Do not apply").innerText())?.[0];
+  await page.getByText("plan-1.json: ").waitFor();
   const name = await page.getByRole("combobox", { name: "Run" }).inputValue();
-  await assert.rejects(
-    project.run("twinform", ["migrate", "verify", wrong, "--run", name], "migration"),
-    RegExp(verdict ?? "^$"),
-  );
+  const [verdict, hasPassed] = await verify(project, wrong, name);
+  assert.ok(!hasPassed, verdict);
+  await page.getByText(`plan-1.json: ${verdict}`).waitFor();
   const again = await unpack(await playground.download(), emptyFolder());
   assert.equal(readFileSync(join(again, "plan.json"), "utf8"), planned);
 });

@@ -25,7 +25,8 @@ type Objects = Record<string, Attributes>;
 testWithBothTools("a refactoring in place keeps every ID", "refactoring", async (project) => {
   const [blue, migration] = await start(project);
   await migration.run("in-place-01-prepare", "in-place-02-adopt");
-  await assert.rejects(migration.runStep("in-place-02-adopt", /^Move/), /^The state is not the one in/m);
+  const isStale = migration.refusedBy("in-place-02-adopt", '"serial"');
+  await assert.rejects(migration.runStep("in-place-02-adopt", "state mv"), isStale);
   await assertRefactored(migration, "in-place-02-adopt/green", blue);
 });
 
@@ -36,7 +37,7 @@ testWithBothTools("a refactoring by blue-green keeps every ID, after two rollbac
     await assertUntouched(project, blue);
   };
   await migration.run("01-prepare");
-  await migration.runStep("02-build-green", /copy of blue's state/);
+  await migration.runStep("02-build-green", "state push");
   await migration.rollBack("02-build-green");
   await assertRolledBack();
 
@@ -61,7 +62,7 @@ testWithBothTools(
     const [blue, migration] = await start(project, "--blue blue --green green --verdicts verdicts.json");
 
     await migration.run("in-place-01-prepare", "in-place-02-adopt");
-    await migration.runStep("in-place-03-change-backend", /^Copy the state/);
+    await migration.runStep("in-place-03-change-backend", "state push");
     await migration.rollBack("in-place-03-change-backend");
     await migration.run("in-place-03-change-backend");
     await migration.rollBack("in-place-03-change-backend");

@@ -23,18 +23,18 @@ testWithBothTools("secrets keep their values by blue-green, and no copy of them 
   await project.apply("blue");
   const blue = await project.objects("blue");
   const migration = await Migration.plan(project, "--blue blue --green green --verdicts verdicts.json");
-  const copy = (): Promise<void> => migration.runStep("02-build-green", /copy of blue's state/);
+  const copy = (): Promise<void> => migration.runStep("02-build-green", "state push");
   await migration.run("01-prepare");
 
   backend.isReadOnly = true;
   await assert.rejects(copy(), /HTTP error: 403/);
   backend.isReadOnly = false;
-  await assert.rejects(migration.runStep("02-build-green", /^Apply green/), /Do not apply this plan/);
+  await assert.rejects(migration.runStep("02-build-green", "apply tfplan"), /create `random_password\.main`/);
   assert.deepEqual(copiesOfState(migration, blue), []);
 
   await migration.run("02-build-green");
   const built = await migration.objects("02-build-green/green");
-  await assert.rejects(copy(), /^The state of green is not empty/m);
+  await assert.rejects(copy(), migration.refusedBy("02-build-green", "present.tfstate"));
   assert.deepEqual(await migration.objects("02-build-green/green"), built);
   assert.deepEqual(await project.objects("blue"), blue);
   assert.deepEqual(copiesOfState(migration, blue), []);

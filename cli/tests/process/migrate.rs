@@ -42,7 +42,7 @@ fn verify_passes_the_expected_plan_and_fails_another() {
     assert_eq!(verify("create").status, 0);
     let failed = verify("delete");
     assert_eq!(failed.status, 1);
-    assert_contains(&failed.stdout, "It would delete `aws_ecs_service.jobs`.");
+    assert_contains(&failed.stdout, "delete `aws_ecs_service.jobs`");
     // A plan that fails leaves nothing in the pipe.
     assert_eq!(folder.pipe("migrate verify - --run 02-build-green/green --migration way/plan.json", "").status, 1);
 }
@@ -54,7 +54,7 @@ fn verify_fails_a_plan_that_invokes_an_action() {
     let shown = include_str!("../../../tests/migrations/cases/verify-ignores-actions/shown.json");
     let failed = folder.pipe("migrate verify - --run in-place-02-adopt/green --migration way/plan.json", shown);
     assert_eq!(failed.status, 1);
-    assert_contains(&failed.stdout, "It would invoke `action.local_command.wipe`.");
+    assert_contains(&failed.stdout, "`action.local_command.wipe`");
 }
 
 #[test]

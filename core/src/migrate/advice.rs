@@ -1,58 +1,82 @@
-//! Chooses between blue-green and in place, and says why.
+//! Recommends blue-green or in place, and gives the reasons.
 
-use super::Analysis;
-use super::changes::{Change, ChangeKind};
-use super::plan::{Risk, Strategy};
+use super::pairing::Pairing;
+use super::plan::{Change, ChangeKind, Risk, Strategy, Verdict};
 use super::text::listed;
-use super::verdicts::Verdict;
+use super::traffic::Traffic;
 use crate::catalog::Role;
 use crate::source::counted;
 
-pub fn recommend(analysis: &Analysis<'_>, changes: &[Change], risks: &[Risk]) -> (Strategy, Vec<String>) {
-    let Analysis { pairing, traffic, options, .. } = analysis;
-    let green = pairing.green;
-    let compute = Vec::from_iter(pairing.own().filter(|at| green[*at].role() == Some(Role::Compute)));
-    let blocked = Vec::from_iter(risks.iter().filter(|it| it.blocks_build).filter_map(|it| it.address.as_ref()));
-    let in_place = |reason: String| (Strategy::InPlace, vec![reason]);
-    if !pairing.ambiguities.is_empty() {
-        return in_place(
-            "It is not known yet which resources are the same on both sides. The risks ask about each.".to_owned(),
-        );
-    } else if pairing.own().next().is_none() && changes.iter().all(|it| it.kind == ChangeKind::Moved) {
-        let is_compared = pairing.pairs.iter().all(|pair| pair.differences.is_empty() && pair.predecessor.is_none());
-        let opening = if is_compared { "Nothing that runs changes." } else { "Nothing that runs is known to change." };
-        return in_place(match changes.len() {
-            0 => opening.to_owned(),
-            count => format!("{opening} Green only has another address for {}.", counted(count, "resource")),
-        });
-    } else if compute.is_empty() {
-        return in_place("No compute resource changes, so green has nothing to run beside blue.".to_owned());
-    } else if traffic.switches.is_empty() {
-        return in_place("Nothing shared leads traffic to green, so blue-green would gain no way back.".to_owned());
-    } else if !blocked.is_empty() {
-        return in_place(format!(
-            "Green cannot be built safely beside blue, because of {}. The risks say why.",
-            listed(blocked)
-        ));
+/// `is_copy` says that green is blue's own configuration.
+pub fn recommend(
+    pairing: &Pairing<'_>,
+    traffic: &Traffic,
+    changes: &[Change],
+    risks: &[Risk],
+    is_copy: bool,
+) -> (Strategy, Vec<String>) {
+    match reason_for_in_place(pairing, traffic, changes, risks) {
+        Some(reason) => (Strategy::InPlace, vec![reason]),
+        None => (Strategy::BlueGreen, reasons_for_blue_green(pairing, traffic, changes, is_copy)),
     }
+}
 
-    let changed = changes.iter().filter(|it| green.find(&it.address).is_some_and(|at| !pairing.is_shared(at)));
-    let changed = Vec::from_iter(changed.filter(|it| it.kind != ChangeKind::Moved).map(|it| &it.address));
-    let copied =
-        Vec::from_iter(green.indices().filter(|at| pairing[*at].verdict == Verdict::Copy).map(|at| &green[at].address));
-    let retired = pairing.blue.indices().filter(|at| pairing.of_blue(*at).verdict.retires_blue()).count();
-    let reasons = [
-        (!changed.is_empty()).then(|| {
-            format!("Green differs from blue in {}, and can prove itself before it gets traffic.", listed(&changed))
-        }),
-        options.copies.then(|| "Green is a copy of blue, so only blue-green builds anything anew.".to_owned()),
-        Some(match traffic.has_weights() {
-            true => "Traffic moves in steps, and one variable takes it back.".to_owned(),
-            false => "Traffic moves at once, and blue stays to take it back.".to_owned(),
-        }),
-        Some(format!("Blue-green builds {}, and retires {retired}.", counted(pairing.own().count(), "resource"))),
-        (!copied.is_empty())
-            .then(|| format!("It needs a write freeze to copy {}, which in place does not.", listed(&copied))),
-    ];
-    (Strategy::BlueGreen, reasons.into_iter().flatten().collect())
+fn reason_for_in_place(pairing: &Pairing<'_>, traffic: &Traffic, changes: &[Change], risks: &[Risk]) -> Option<String> {
+    let blocked = Vec::from_iter(risks.iter().filter(|risk| risk.blocks_build).flat_map(|risk| &risk.address));
+    Some(if !pairing.ambiguities.is_empty() {
+        "Twinform cannot tell yet which resources are the same in blue and green. Answer the questions among the \
+         risks, and plan again."
+            .to_owned()
+    } else if pairing.own().next().is_none() && changes.iter().all(|change| change.kind == ChangeKind::Moved) {
+        only_addresses_change(pairing, changes.len())
+    } else if !pairing.own().any(|at| pairing.green[at].role() == Some(Role::Compute)) {
+        "No compute resource changes, so green has nothing to run beside blue.".to_owned()
+    } else if traffic.switches.is_empty() {
+        "No shared listener, record or service can send traffic to green, so blue-green would not make a rollback \
+         easier."
+            .to_owned()
+    } else if !blocked.is_empty() {
+        format!("Green cannot be built safely beside blue, because of {}. The risks explain why.", listed(blocked))
+    } else {
+        return None;
+    })
+}
+
+fn only_addresses_change(pairing: &Pairing<'_>, moved: usize) -> String {
+    let is_certain = pairing.pairs.iter().all(|pair| pair.differences.is_empty() && pair.predecessor.is_none());
+    let opening = match is_certain {
+        true => "No running resource changes.",
+        false => "Twinform found no change to a running resource, but it could not compare every argument.",
+    };
+    match moved {
+        0 => opening.to_owned(),
+        count => format!("{opening} Green only changes the address of {}.", counted(count, "resource")),
+    }
+}
+
+fn reasons_for_blue_green(pairing: &Pairing<'_>, traffic: &Traffic, changes: &[Change], is_copy: bool) -> Vec<String> {
+    let (green, mut reasons) = (pairing.green, Vec::new());
+    let is_own = |change: &&Change| green.find(&change.address).is_some_and(|at| !pairing.is_shared(at));
+    let changed = changes.iter().filter(is_own).filter(|change| change.kind != ChangeKind::Moved);
+    let changed = Vec::from_iter(changed.map(|change| &change.address));
+    if !changed.is_empty() {
+        reasons.push(format!("Green changes {}. You can test that before green gets any traffic.", listed(changed)));
+    }
+    if is_copy {
+        reasons.push("Green is a copy of blue, so only blue-green builds any new resource.".to_owned());
+    }
+    reasons.push(match traffic.has_weights() {
+        true => "The traffic moves to green in steps, and you can move it back by changing one variable.".to_owned(),
+        false => "All traffic moves to green at once. Blue keeps running, so you can move it back.".to_owned(),
+    });
+    let built = counted(pairing.own().count(), "resource");
+    let retired = pairing.blue.indices().filter(|at| pairing.is_retired(*at)).count();
+    reasons.push(format!("Blue-green creates {built} in green, and destroys {retired} in blue at the end."));
+    let copied = green.indices().filter(|at| pairing[*at].verdict == Verdict::Copy);
+    let copied = Vec::from_iter(copied.map(|at| &green[at].address));
+    if !copied.is_empty() {
+        let names = listed(copied);
+        reasons.push(format!("You must stop all writes to copy {names}. The in-place strategy does not need that."));
+    }
+    reasons
 }

@@ -1,161 +1,150 @@
-//! What differs between blue and green, as the runbook and the page show it.
-
-use std::rc::Rc;
-
-use serde::{Deserialize, Serialize};
+//! Lists what differs between blue and green, and hides the values that may be secret.
 
 use super::comparison::Difference;
-use super::effects::{Effect, Replacement};
 use super::inventory::Instance;
-use super::pairing::{Pair, Pairing};
+use super::pairing::{Members, Pair, Pairing};
+use super::plan::{ArgumentChange, Change, ChangeKind, Replacement, Verdict};
+use super::replacement::{Effect, Effects};
 use super::text::{code, listed, literal};
 use super::values::{is_unset, overlap};
-use super::verdicts::Verdict;
 use crate::catalog::{self, Forcing};
 use crate::eval::Value;
 use crate::secrecy::{self, HIDDEN};
 
 /// A longer value is not shown.
-const MOST_SHOWN: usize = 160;
+const MAX_VALUE_LENGTH: usize = 160;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    /// Of an instance: green's, or else blue's.
-    pub address: String,
-    /// Blue's, if it is another.
-    pub previous_address: Option<String>,
-    pub kind: ChangeKind,
-    /// If green's arguments were applied to what runs.
-    pub replacement: Replacement,
-    pub summary: String,
-    pub arguments: Vec<ArgumentChange>,
-}
-
-/// In the order in which they are shown.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum ChangeKind {
-    Changed,
-    Removed,
-    Added,
-    /// Only its address or its type is another.
-    Moved,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct ArgumentChange {
-    pub path: String,
-    /// As HCL, or words in parentheses.
-    pub old: String,
-    pub new: String,
-    pub forces_replacement: bool,
-    /// It does so only for some values, or together with another argument.
-    pub may_force_replacement: bool,
-}
-
-impl ArgumentChange {
-    pub fn warning(&self) -> Option<&'static str> {
-        self.forces_replacement
-            .then_some("forces replacement")
-            .or(self.may_force_replacement.then_some("may force replacement"))
-    }
-}
-
-pub fn find(pairing: &Pairing<'_>, effects: &[Effect]) -> Vec<Change> {
-    let none = Effect::default();
-    let changes = pairing
-        .pairs
-        .iter()
-        .enumerate()
-        .filter_map(|(at, pair)| of_pair(pairing, pair, effects.get(at).unwrap_or(&none)));
-    let mut changes = Vec::from_iter(changes);
+/// `effects` are those of the in-place strategy.
+pub fn find(pairing: &Pairing<'_>, effects: &Effects) -> Vec<Change> {
+    let mut changes = Vec::from_iter(pairing.pairs.iter().filter_map(|pair| of_pair(pairing, pair, effects)));
     changes.sort_by_key(|change| (change.kind, std::cmp::Reverse(change.replacement)));
     changes
 }
 
-fn of_pair(pairing: &Pairing<'_>, pair: &Pair, effect: &Effect) -> Option<Change> {
-    let (instance, old) = (pairing.instance(pair), pair.blue.or(pair.predecessor).map(|at| &pairing.blue[at]));
-    let previous_address = old.map(|old| old.address.clone()).filter(|old| *old != instance.address);
-    // A state or a template cannot be compared in every argument, so there only what surely differs is shown.
-    let shown = pair.differences.iter().filter(|it| it.is_certain || old.is_some_and(|old| old.arguments.is_some()));
-    let arguments = Vec::from_iter(shown.filter_map(|it| Some(argument(it, [old?, instance], effect))));
-    let origin = previous_address.as_ref().map(|old| format!("Blue has it as {}. ", code(old))).unwrap_or_default();
-    // One address on both sides can stand for two things in two places.
-    let is_on_both = [pairing.blue, pairing.green].iter().all(|side| side.find(&instance.address).is_some());
-    let parts =
-        ["region", "project", "account"].into_iter().filter_map(|part| instance.place.get(part).filter(|_| is_on_both));
-    let place = Some(listed(parts)).filter(|it| !it.is_empty()).map(|it| format!(" in {it}")).unwrap_or_default();
-    let (kind, summary) = match (pair.green, old, pair.verdict) {
-        (None, _, Verdict::Share) => return None,
-        (None, _, Verdict::Retire) => (ChangeKind::Removed, format!("Only blue has it{place}. It is destroyed.")),
-        (None, ..) => (ChangeKind::Removed, format!("Only blue has it{place}. It is left running.")),
-        (_, None, Verdict::Share) => (ChangeKind::Added, "Only green has it. Green imports it.".to_owned()),
-        (_, None, _) => (ChangeKind::Added, format!("Only green has it{place}. It is created.")),
-        _ if effect.is_ignored => (
-            ChangeKind::Changed,
-            format!("{origin}It would be replaced. You chose `share`, so {} stays as it is.", listed(&effect.forcing)),
-        ),
-        _ if !arguments.is_empty() || effect.replacement == Replacement::Likely => {
-            let causes = effect.causes.iter().map(|at| &pairing.green[*at].address);
-            let has_cause = !effect.causes.is_empty() && effect.replacement == Replacement::Likely;
-            let cause =
-                if has_cause { format!(" It uses {}, which is replaced.", listed(causes)) } else { String::new() };
-            let beside = if pair.verdict == Verdict::Share {
-                ""
-            } else {
-                " Blue-green builds a second one, and retires this one."
-            };
-            (ChangeKind::Changed, format!("{origin}{}{cause}{beside}", effect.replacement.sentence()))
-        }
-        _ if previous_address.is_some() => {
-            let open = if pair.blue.is_some() {
-                effect.attributes()
-            } else {
-                instance.argument_names().map(str::to_owned).collect()
-            };
-            let rest = match open.is_empty() {
-                true => "What runs stays as it is.".to_owned(),
-                false => format!("It is not known whether {} would change.", listed(open)),
-            };
-            (ChangeKind::Moved, origin + &rest)
-        }
-        _ => return None,
+fn of_pair(pairing: &Pairing<'_>, pair: &Pair, effects: &Effects) -> Option<Change> {
+    let instance = pairing.instance(pair);
+    let of_one_side = |kind, side: &str, outcome: &str| Change {
+        address: instance.address.clone(),
+        previous_address: None,
+        kind,
+        replacement: Replacement::No,
+        summary: format!("Only {side} has this resource{}. {outcome}", place_if_ambiguous(pairing, instance)),
+        arguments: Vec::new(),
     };
-    let replacement = if kind == ChangeKind::Changed { effect.replacement } else { Replacement::No };
-    Some(Change { address: instance.address.clone(), previous_address, kind, replacement, summary, arguments })
+    match (pair.members, pair.predecessor, pair.verdict) {
+        (Members::Both { blue, green }, ..) | (Members::Green(green), Some(blue), _) => {
+            of_both_sides(pairing, pair, &pairing.blue[blue], &effects[green])
+        }
+        (Members::Blue(_), _, Verdict::Share) => None,
+        (Members::Blue(_), _, Verdict::Retire) => {
+            Some(of_one_side(ChangeKind::Removed, "blue", "It will be destroyed."))
+        }
+        (Members::Blue(_), ..) => Some(of_one_side(ChangeKind::Removed, "blue", "It will keep running.")),
+        (Members::Green(_), _, Verdict::Share) => Some(of_one_side(ChangeKind::Added, "green", "Green imports it.")),
+        (Members::Green(_), ..) => Some(of_one_side(ChangeKind::Added, "green", "It will be created.")),
+    }
 }
 
-fn argument(difference: &Difference, sides: [&Instance; 2], effect: &Effect) -> ArgumentChange {
-    let Difference { path, old, new, .. } = difference;
-    let is_secret = sides.iter().any(|side| side.is_secret(path) || [old, new].iter().any(|it| hides(side, path, it)));
-    let [old, mut new] = [old, new].map(|value| match value {
-        _ if is_unset(value) => "(not set)".to_owned(),
-        _ if is_secret => HIDDEN.to_owned(),
-        _ => (value.weight() <= MOST_SHOWN)
-            .then(|| literal(value))
-            .filter(|it| it.len() <= MOST_SHOWN)
-            .unwrap_or_else(|| "(a long value)".to_owned()),
-    });
-    // The same words can stand for another file, another data source or another instance.
-    if old == new && !is_secret && difference.is_certain {
+/// One address can stand for two resources, such as one in each of two regions. The place then tells them apart.
+fn place_if_ambiguous(pairing: &Pairing<'_>, instance: &Instance) -> String {
+    let is_on_both_sides = [pairing.blue, pairing.green].iter().all(|side| side.find(&instance.address).is_some());
+    let parts = listed(["region", "project", "account"].into_iter().filter_map(|part| instance.place.get(part)));
+    if is_on_both_sides && !parts.is_empty() { format!(" in {parts}") } else { String::new() }
+}
+
+fn of_both_sides(pairing: &Pairing<'_>, pair: &Pair, old: &Instance, effect: &Effect) -> Option<Change> {
+    let new = pairing.instance(pair);
+    // A state or a template cannot be compared in every argument, so only its certain differences are shown.
+    let shown = pair.differences.iter().filter(|difference| difference.is_certain || old.arguments.is_some());
+    let arguments = Vec::from_iter(shown.map(|difference| of_argument(difference, old, new, effect)));
+    let previous_address = (old.address != new.address).then(|| old.address.clone());
+
+    let mut sentences =
+        Vec::from_iter(previous_address.iter().map(|old| format!("Its address in blue is {}.", code(old))));
+    let (kind, replacement) = if effect.is_ignored {
+        sentences.push(format!(
+            "This change would replace the resource. You chose `share`, so the change of {} is ignored.",
+            listed(&effect.forcing)
+        ));
+        (ChangeKind::Changed, effect.replacement)
+    } else if !arguments.is_empty() || effect.replacement == Replacement::Likely {
+        sentences.extend(describe_update(pairing, pair, effect));
+        (ChangeKind::Changed, effect.replacement)
+    } else if previous_address.is_some() {
+        sentences.push(describe_move(pair, new, effect));
+        (ChangeKind::Moved, Replacement::No)
+    } else {
+        return None;
+    };
+    let summary = sentences.join(" ");
+    Some(Change { address: new.address.clone(), previous_address, kind, replacement, summary, arguments })
+}
+
+fn describe_update(pairing: &Pairing<'_>, pair: &Pair, effect: &Effect) -> Vec<String> {
+    let mut sentences = vec![effect.replacement.sentence().to_owned()];
+    if !effect.causes.is_empty() && effect.replacement == Replacement::Likely {
+        let causes = listed(effect.causes.iter().map(|at| &pairing.green[*at].address));
+        sentences.push(format!("The cause is the replacement of {causes}, which it uses."));
+    }
+    if pair.verdict.retires_blue() {
+        sentences.push("Blue-green builds a second one, and destroys blue's at the end.".to_owned());
+    } else if pair.verdict != Verdict::Share {
+        sentences.push("Blue-green builds a second one, and leaves blue's running.".to_owned());
+    }
+    sentences
+}
+
+fn describe_move(pair: &Pair, new: &Instance, effect: &Effect) -> String {
+    let uncompared = match pair.blue() {
+        Some(_) => effect.attributes(),
+        None => new.argument_names().map(str::to_owned).collect(),
+    };
+    match uncompared.is_empty() {
+        true => "The running resource does not change.".to_owned(),
+        false => format!("Twinform cannot tell whether {} would change.", listed(uncompared)),
+    }
+}
+
+fn of_argument(difference: &Difference, blue: &Instance, green: &Instance, effect: &Effect) -> ArgumentChange {
+    let Difference { path, old, new, is_certain } = difference;
+    let is_secret_on =
+        |side: &Instance| side.is_secret(path) || [old, new].iter().any(|value| hides(side, path, value));
+    let is_secret = is_secret_on(blue) || is_secret_on(green);
+    let [old, mut new] = [old, new].map(|value| display(value, is_secret));
+    // Equal text can stand for another file, another data source or another instance.
+    if old == new && !is_secret && *is_certain {
         new += " (changed)";
     }
-    let [_, green] = sides;
-    let (is_forcing, is_sure) =
-        (effect.forcing.contains(path), catalog::forcing(&green.type_name, path) == Some(Forcing::Always));
+    let is_forcing = effect.forcing.contains(path);
+    let always_forces = catalog::forcing(&green.type_name, path) == Some(Forcing::Always);
     ArgumentChange {
         path: path.clone(),
         old,
         new,
-        forces_replacement: is_forcing && is_sure,
-        may_force_replacement: is_forcing && !is_sure,
+        forces_replacement: is_forcing && always_forces,
+        may_force_replacement: is_forcing && !always_forces,
     }
 }
 
-/// Whether one side's configuration keeps a value of either side from being shown.
+fn display(value: &Value, is_secret: bool) -> String {
+    if is_unset(value) {
+        return "(not set)".to_owned();
+    }
+    if is_secret {
+        return HIDDEN.to_owned();
+    }
+    let text = (value.weight() <= MAX_VALUE_LENGTH).then(|| literal(value));
+    text.filter(|text| text.len() <= MAX_VALUE_LENGTH).unwrap_or_else(|| "(a long value)".to_owned())
+}
+
+/// Whether the configuration of one side forbids showing this value, which may be from either side.
 fn hides(side: &Instance, path: &str, value: &Value) -> bool {
-    let hidden = side.arguments.as_ref().map(|arguments| Rc::clone(&arguments.hidden)).unwrap_or_default();
+    let (hidden_values, hidden_texts): (&[String], &[String]) = match &side.arguments {
+        Some(arguments) => (&arguments.hidden.values, &arguments.hidden.texts),
+        None => (&[], &[]),
+    };
     let is_among = |paths: &[String], path: &str| paths.iter().any(|other| overlap(path, other));
-    is_among(&hidden.values, path) && !is_unset(value) && (value.term().is_none() || value.any_text("", &|_, _| true))
-        || value.any_text(path, &|path, text| is_among(&hidden.texts, path) || secrecy::is_suspect(path, text))
+    let has_content = || !is_unset(value) && (value.term().is_none() || value.any_text("", &|_, _| true));
+    is_among(hidden_values, path) && has_content()
+        || value.any_text(path, &|path, text| is_among(hidden_texts, path) || secrecy::is_suspect(path, text))
 }

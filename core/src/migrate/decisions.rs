@@ -1,49 +1,57 @@
-//! The verdicts as the user sees them: a row for each block, or for each instance where those of a block differ.
+//! The table of verdicts. It has a row for each block, or for each instance if the instances of a block differ.
 
 use std::collections::BTreeSet;
 
 use indexmap::IndexMap;
 
-use super::Analysis;
-use super::pairing::Pair;
+use super::names::Names;
+use super::origin::Origin;
+use super::pairing::{Members, Pair, Pairing};
 use super::plan::Decision;
+use super::verdicts;
 
-pub fn find(analysis: &Analysis<'_>) -> Vec<Decision> {
-    let pairing = &analysis.pairing;
-    let block = |pair: &Pair| match pair.green {
-        Some(green) => &pairing.green.block_of(green).address,
-        None => &pairing.blue.block_of(pair.blue.unwrap_or_default()).address,
-    };
+pub fn find(pairing: &Pairing<'_>, names: &Names, blue: &Origin) -> Vec<Decision> {
     let mut blocks = IndexMap::<&str, Vec<&Pair>>::new();
-    pairing.pairs.iter().for_each(|pair| blocks.entry(block(pair)).or_default().push(pair));
-    let rows = |(address, pairs): (&str, Vec<&Pair>)| {
-        let kinds = BTreeSet::from_iter(pairs.iter().map(|it| (it.verdict, it.blue.is_some(), it.green.is_some())));
-        let is_whole = |pair: &&Pair| {
-            pair.green.is_some() || pair.blue.is_some_and(|at| pairing.blue.block_of(at).instances.len() == pairs.len())
+    for pair in &pairing.pairs {
+        let block = match pair.members {
+            Members::Both { green, .. } | Members::Green(green) => pairing.green.block_of(green),
+            Members::Blue(blue) => pairing.blue.block_of(blue),
         };
-        match kinds.len() == 1 && pairs.first().is_some_and(is_whole) {
-            true => Vec::from_iter(decision(analysis, address, &pairs)),
-            false => {
-                pairs.iter().filter_map(|pair| decision(analysis, &pairing.instance(pair).address, &[pair])).collect()
-            }
+        blocks.entry(&block.address).or_default().push(pair);
+    }
+    let row = |address: &str, shown: &Pair, pairs: &[&Pair]| {
+        let blue_blocks = pairs.iter().filter_map(|pair| Some(&pairing.blue.block_of(pair.blue()?).address));
+        let own = shown.green().filter(|at| !pairing.is_shared(*at));
+        let rename = own.and_then(|at| names.renames.get(&pairing.green[at].block));
+        Decision {
+            address: address.to_owned(),
+            blue: BTreeSet::from_iter(blue_blocks).into_iter().cloned().collect(),
+            green: Vec::from_iter(shown.green().map(|at| pairing.green.block_of(at).address.clone())),
+            verdict: shown.verdict,
+            reason: shown.reason.clone(),
+            is_chosen: shown.is_chosen,
+            choices: verdicts::choices(pairing, shown, blue),
+            is_rehearsed: pairing.instance(shown).has("rehearsed"),
+            new_name: rename.map(|rename| rename.expression.clone()),
         }
     };
-    blocks.into_iter().flat_map(rows).collect()
+    let mut rows = Vec::new();
+    for (address, pairs) in blocks {
+        match representative(pairing, &pairs) {
+            Some(shown) => rows.push(row(address, shown, &pairs)),
+            None => rows.extend(pairs.iter().map(|pair| row(&pairing.instance(pair).address, pair, &[pair]))),
+        }
+    }
+    rows
 }
 
-fn decision(Analysis { pairing, names, blue, .. }: &Analysis<'_>, address: &str, pairs: &[&Pair]) -> Option<Decision> {
-    let first = pairs.iter().find(|pair| !pair.differences.is_empty()).or(pairs.first())?;
-    let blocks = BTreeSet::from_iter(pairs.iter().filter_map(|it| Some(&pairing.blue.block_of(it.blue?).address)));
-    let own = first.green.filter(|at| !pairing.is_shared(*at));
-    Some(Decision {
-        address: address.to_owned(),
-        blue: blocks.into_iter().cloned().collect(),
-        green: first.green.iter().map(|at| pairing.green.block_of(*at).address.clone()).collect(),
-        verdict: first.verdict,
-        reason: first.reason.clone(),
-        is_chosen: first.is_chosen,
-        choices: pairing.choices(first, blue),
-        is_rehearsed: pairing.instance(first).has("rehearsed"),
-        new_name: own.and_then(|at| names.renames.get(&pairing.green[at].block)).map(|it| it.expression.clone()),
-    })
+/// The pair whose verdict and reason stand for a whole block. `None` if each instance needs a row of its own.
+fn representative<'a>(pairing: &Pairing<'_>, pairs: &[&'a Pair]) -> Option<&'a Pair> {
+    let (first, kind) = (*pairs.first()?, |pair: &Pair| (pair.verdict, pair.blue().is_some(), pair.green().is_some()));
+    let is_whole_block = match first.members {
+        Members::Blue(blue) => pairing.blue.block_of(blue).instances.len() == pairs.len(),
+        _ => true,
+    };
+    let differing = pairs.iter().copied().find(|pair| !pair.differences.is_empty());
+    (is_whole_block && pairs.iter().all(|pair| kind(pair) == kind(first))).then(|| differing.unwrap_or(first))
 }

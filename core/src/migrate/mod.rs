@@ -1,28 +1,43 @@
-//! Plans the way from blue, the infrastructure that runs today, to green, the configuration that is to replace it.
+//! Plans a migration from blue, the infrastructure that runs today, to green, the configuration that replaces it.
+//! `docs/migrating.md` describes it for users. The steps are:
 //!
-//! Both become an inventory of instances. These are paired and compared, and each pair gets a verdict: what is the same
-//! is left alone. The phases then say how each strategy gets there. `docs/migrating.md` describes them.
+//! | Step | Modules |
+//! | --- | --- |
+//! | Read each side into a list of instances | `stack`, `cloudformation`, `inventory`, `origin` |
+//! | Find which instances are the same resource, and how they differ | `pairing`, `comparison` |
+//! | Decide what happens to each one | `verdicts`, `replacement`, `retirement` |
+//! | Work out green's names, the traffic switches, and what must be created late | `names`, `traffic`, `schedule` |
+//! | Report on the result | `changes`, `decisions`, `risks`, `advice`, `cost`, `picture` |
+//! | Write the configuration and the commands of each phase | `roots`, `phases`, `runbook` |
+//!
+//! `plan` has the types of `plan.json`, and `verify` checks a real Terraform plan against that file.
 
 mod advice;
+mod analysis;
+mod backend;
 mod changes;
 mod cloudformation;
 mod comparison;
 mod cost;
 mod decisions;
-mod effects;
 mod exposure;
+mod expressions;
 mod file_role;
 mod inventory;
 mod moves;
 mod names;
+mod options;
+mod origin;
 mod pairing;
 mod phases;
 mod picture;
 mod plan;
+mod replacement;
 mod retirement;
 mod risks;
 mod roots;
 mod runbook;
+mod schedule;
 mod stack;
 mod text;
 mod traffic;
@@ -31,95 +46,46 @@ mod values;
 mod verdicts;
 mod verify;
 
-use std::collections::BTreeMap;
-
-use serde::{Deserialize, Serialize};
-
-pub use changes::{ArgumentChange, Change, ChangeKind};
-pub use cost::{Cost, CostLine};
-pub use effects::Replacement;
 pub use file_role::{FileRole, is_inventory, role_of_file};
+pub use options::{Blue, Configuration, Options};
 pub use picture::{Colour, Figure, Scene};
-pub use plan::{Decision, Expected, Operation, Phase, Plan, Risk, Step, Strategy, Switch, Variable, Weight};
+pub use plan::{
+    ArgumentChange, Change, ChangeKind, Cost, CostLine, Decision, Expected, Operation, Phase, Plan, Replacement, Risk,
+    Step, Strategy, Switch, Variable, Verdict, Weight,
+};
+// Only the tests name this type.
+#[allow(unused_imports)]
+pub use plan::RiskCode;
 pub use runbook::REQUIRES;
-pub use verdicts::{Verdict, read_verdicts, write_verdicts};
+pub use verdicts::read_verdicts;
 pub use verify::{Verification, verify, verify_each};
 
-use crate::config::language::is_identifier;
-use crate::input::{self, Input};
 use crate::project::overwrite::{self, Inputs};
 use crate::project::{self, OutputFile};
 use crate::schema::Schemas;
 use crate::source::{Code, Content, Diagnostic, Workspace};
-use exposure::Schedule;
-use inventory::{Inventory, Origin};
-use pairing::Pairing;
+use analysis::Analysis;
+use cost::Pricing;
+use origin::Origin;
 use retirement::Retirement;
 use stack::Stack;
+use verdicts::Rejection;
 
-#[derive(Clone, Copy)]
-pub struct Configuration<'a> {
-    /// It must have no errors.
-    pub input: &'a Input,
-    pub stack: &'a input::Stack,
-}
-
-#[derive(Clone, Copy)]
-pub enum Blue<'a> {
-    Configuration(Configuration<'a>),
-    /// The path of a state, of `show -json` of one, or of a CloudFormation template.
-    File(&'a str),
-    /// The DNS name, or the addresses, that serve today.
-    Serving(&'a [String]),
-}
-
-/// Paths are those of the workspace.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Options {
-    /// Blue's state, or for a template, the output of `describe-stack-resources`.
-    pub blue_state: Option<String>,
-    pub variable_files: Vec<String>,
-    /// By default, blue has green's.
-    pub blue_variable_files: Option<Vec<String>>,
-    pub workspace: Option<String>,
-    /// Globs for more files to copy, from the folder of each configuration that has such files.
-    pub include: Vec<String>,
-    /// By the address of an instance, of its block, or of a module around it.
-    pub verdicts: BTreeMap<String, Verdict>,
-    /// Green is blue's own configuration, and its compute is to be built anew although nothing differs.
-    pub copies: bool,
-    /// Green's shares of the traffic, in per cent. Empty for the usual ones.
-    pub steps: Vec<u8>,
-    /// For how long both run.
-    pub days: u32,
-    pub suffix: String,
-    pub uses_terraform: bool,
-    /// Infracost's JSON, for blue and for green.
-    pub estimates: [Option<String>; 2],
-    /// In place of the built-in table.
-    pub prices: Option<String>,
-    /// What makes a path of the workspace an absolute one, if it is on the disk where the plan will run.
-    pub disk_root: Option<String>,
-}
+/// The folders for backups and states, which hold secrets.
+const IGNORED_BY_GIT: &str = "/backups/\n/state/\n";
 
 pub struct Migration {
     pub plan: Plan,
     pub files: Vec<OutputFile>,
     pub inputs: Inputs,
     pub scene: Scene,
-    /// None has a span.
+    /// They have no spans, because their messages name the place.
     pub warnings: Vec<Diagnostic>,
 }
 
-/// All that is settled before the phases are written.
-struct Analysis<'a> {
-    pairing: Pairing<'a>,
-    green: &'a Stack,
-    blue: &'a Origin,
-    names: names::Names,
-    traffic: traffic::Traffic,
-    schedule: Schedule,
-    options: &'a Options,
+enum PlanError {
+    Input(Diagnostic),
+    Verdicts(Rejection),
 }
 
 pub fn migrate(
@@ -129,10 +95,13 @@ pub fn migrate(
     schemas: &Schemas,
     options: &Options,
 ) -> Result<Migration, Diagnostic> {
-    plan(workspace, blue, green, schemas, options, &mut Vec::new())
+    try_migrate(workspace, blue, green, schemas, options).map_err(|error| match error {
+        PlanError::Input(error) | PlanError::Verdicts(Rejection { error, .. }) => error,
+    })
 }
 
-/// For a caller whose verdicts outlive edits. Those that no longer fit are taken out of `options`, and given back.
+/// Plans for an editor, where an edit can make an earlier verdict invalid. Such verdicts are no error here. They are
+/// removed from `options`, and returned.
 pub fn migrate_with_fitting_verdicts(
     workspace: &dyn Workspace,
     blue: Blue<'_>,
@@ -140,83 +109,103 @@ pub fn migrate_with_fitting_verdicts(
     schemas: &Schemas,
     options: &mut Options,
 ) -> Result<(Migration, Vec<(String, Verdict)>), Diagnostic> {
-    let mut set_aside = Vec::new();
+    let mut removed = Vec::new();
     loop {
-        let mut unfit = Vec::new();
-        match plan(workspace, blue, green, schemas, options, &mut unfit) {
-            Err(_) if !unfit.is_empty() => {
-                set_aside.extend(unfit.iter().filter_map(|it| options.verdicts.remove_entry(it)))
+        match try_migrate(workspace, blue, green, schemas, options) {
+            Ok(migration) => return Ok((migration, removed)),
+            Err(PlanError::Input(error)) => return Err(error),
+            Err(PlanError::Verdicts(Rejection { addresses, .. })) => {
+                removed.extend(addresses.iter().filter_map(|address| options.verdicts.remove_entry(address)));
             }
-            result => return result.map(|migration| (migration, set_aside)),
         }
     }
 }
 
-/// `unfit` gets the addresses whose verdicts are the cause of the error.
-fn plan(
+fn try_migrate(
     workspace: &dyn Workspace,
     blue: Blue<'_>,
     green: Configuration<'_>,
     schemas: &Schemas,
     options: &Options,
-    unfit: &mut Vec<String>,
-) -> Result<Migration, Diagnostic> {
+) -> Result<Migration, PlanError> {
     options.check()?;
-    let pricing = cost::Pricing::read(workspace, options)?;
-    let (mut warnings, mut inputs) = (Vec::new(), Inputs::of(green.input));
+    let pricing = Pricing::read(workspace, options)?;
+    let mut inputs = Inputs::of(green.input);
     if let Blue::Configuration(blue) = blue {
         inputs.places.append(&mut Inputs::of(blue.input).places);
     }
-    let (of_green, mut found) = (|diagnostic| Diagnostic { is_of_green: true, ..diagnostic }, Vec::new());
-    let green = Stack::prepare("Green", workspace, green, &options.variable_files, schemas, options, &mut found)
-        .map_err(of_green)?;
-    warnings.extend(found.into_iter().map(of_green));
-    let wanted = Inventory::of_stack(&green, None, &mut warnings)?;
-    let (origin, present) = inventory::of_blue(workspace, blue, &wanted, schemas, options, &mut warnings)?;
-    // A failed export leaves an empty file, and a plan made from it would take nothing to be running.
-    if present.instances.is_empty() && !wanted.instances.is_empty() && !matches!(blue, Blue::Serving(_)) {
-        let remedy = "Give what runs today: a configuration, a state, a template, or the name that serves.";
-        return Err(Diagnostic::error(Code::EmptyBlue, None, "Blue has no resources.", remedy));
+
+    let (green, mut warnings) = prepare_green(workspace, green, schemas, options)?;
+    let green_inventory = inventory::of_configuration(&green, None, &mut warnings)?;
+    let (origin, blue_inventory) = origin::read(workspace, blue, &green_inventory, schemas, options, &mut warnings)?;
+    // A failed export leaves an empty file. A plan that was made from it would assume that nothing is running.
+    let is_blue_empty = blue_inventory.instances.is_empty() && !matches!(blue, Blue::Serving(_));
+    if is_blue_empty && !green_inventory.instances.is_empty() {
+        let remedy = "Give what runs today as blue: a configuration, a state, a CloudFormation template, or the DNS \
+                      name that serves the traffic.";
+        return Err(Diagnostic::error(Code::EmptyBlue, None, "Blue has no resources.", remedy).into());
     }
 
-    let mut pairing = Pairing::new(&present, &wanted, &green, &options.verdicts);
-    verdicts::decide(&mut pairing, &origin, &green, options, unfit)?;
-    let (names, traffic) = (names::choose(&pairing, &green, &options.suffix), traffic::find(&pairing, &green));
-    let schedule = Schedule::of(&pairing);
-    let analysis = Analysis { pairing, green: &green, blue: &origin, names, traffic, schedule, options };
+    let mut pairing = pairing::find_pairs(&blue_inventory, &green_inventory, &green, &options.verdicts);
+    verdicts::decide(&mut pairing, &origin, &green, options).map_err(PlanError::Verdicts)?;
+    let analysis = Analysis::new(pairing, &origin, &green, options);
+    let (plan, scene, phase_files) = write_plan(&analysis, &pricing);
 
-    let (mut folders, pairing, retirement) = (Vec::new(), &analysis.pairing, Retirement::of(&analysis));
-    let (at_once, at_last) = (effects::in_place(pairing), effects::after_blue_green(pairing));
-    let (changes, risks) = (changes::find(pairing, &at_once), risks::find(&analysis, &at_last));
-    let blue_green = phases::blue_green(&analysis, &retirement, &at_last, &risks, &mut folders);
-    let in_place = phases::in_place(&analysis, &at_once, &risks, &mut folders);
-    let scene = Scene::new(&analysis, &retirement, &blue_green);
-    let (recommended, reasons) = advice::recommend(&analysis, &changes, &risks);
+    let texts = [
+        ("RUNBOOK.md", runbook::write(&plan)),
+        (plan::FILE, plan.json()),
+        ("verdicts.json", verdicts::write_verdicts(&options.verdicts)),
+        ("prices.csv", pricing.table_text().to_owned()),
+    ];
+    let texts = texts.map(|(path, text)| OutputFile { path: path.to_owned(), content: Content::Text(text) });
+    let mut files = Vec::from_iter(texts.into_iter().chain(phase_files));
+    let mut ignored = green.ignored.clone();
+    if let Origin::Configuration { stack, .. } = &origin {
+        ignored.extend(stack.ignored.iter().cloned());
+    }
+    files.push(project::gitignore(workspace, "", &files, IGNORED_BY_GIT, &ignored).0);
+    files.push(overwrite::record(workspace, &files));
+    Ok(Migration { plan, files, inputs, scene, warnings })
+}
+
+/// Returns green's stack and its warnings. Each diagnostic is marked as green's, so that an editor can find its source.
+fn prepare_green(
+    workspace: &dyn Workspace,
+    green: Configuration<'_>,
+    schemas: &Schemas,
+    options: &Options,
+) -> Result<(Stack, Vec<Diagnostic>), Diagnostic> {
+    let (mark, mut warnings) = (|diagnostic| Diagnostic { is_of_green: true, ..diagnostic }, Vec::new());
+    let prepared = stack::prepare("Green", workspace, green, &options.variable_files, schemas, options, &mut warnings);
+    Ok((prepared.map_err(mark)?, warnings.into_iter().map(mark).collect()))
+}
+
+/// Returns the plan, its picture, and the files in the folders of its phases.
+fn write_plan(analysis: &Analysis<'_>, pricing: &Pricing) -> (Plan, Scene, Vec<OutputFile>) {
+    let Analysis { pairing, blue, names, traffic, schedule, options, .. } = analysis;
+    let retirement = Retirement::of(pairing, traffic);
+    let (in_place_effects, final_effects) = (replacement::in_place(pairing), replacement::after_blue_green(pairing));
+    let changes = changes::find(pairing, &in_place_effects);
+    let risks = risks::find(analysis, &in_place_effects, &final_effects);
+    let (blue_green, mut files) = phases::blue_green(analysis, &retirement, &final_effects, &risks);
+    let (in_place, in_place_files) = phases::in_place(analysis, &in_place_effects, &risks);
+    files.extend(in_place_files);
+
+    let scene = Scene::new(pairing, schedule, &retirement, &blue_green);
+    let (recommended, reasons) = advice::recommend(pairing, traffic, &changes, &risks, options.copies);
     let plan = Plan {
         version: plan::VERSION,
         recommended,
         reasons,
         changes,
-        resources: decisions::find(&analysis),
-        switches: analysis.traffic.switches.iter().map(|switch| switch.shown(pairing.green)).collect(),
+        resources: decisions::find(pairing, names, blue),
+        switches: traffic.switches.iter().map(|switch| switch.for_plan(pairing.green)).collect(),
         risks,
-        cost: cost::estimate(&pricing, pairing, options),
+        cost: cost::estimate(pricing, pairing, options.days),
         blue_green,
         in_place,
     };
-
-    let texts = [
-        ("RUNBOOK.md", runbook::write(&plan)),
-        (plan::FILE, plan.json()),
-        ("verdicts.json", write_verdicts(&options.verdicts)),
-        ("prices.csv", pricing.table),
-    ];
-    let texts = texts.map(|(path, text)| OutputFile { path: path.to_owned(), content: Content::Text(text) });
-    let mut files = Vec::from_iter(texts.into_iter().chain(folders));
-    let blue_ignored = if let Origin::Configuration(blue, _) = &origin { &blue.ignored } else { &green.ignored };
-    files.push(project::gitignore(workspace, "", &files, runbook::IGNORED, &(&green.ignored | blue_ignored)).0);
-    files.push(overwrite::record(workspace, &files));
-    Ok(Migration { plan, files, inputs, scene, warnings })
+    (plan, scene, files)
 }
 
 impl Migration {
@@ -225,49 +214,8 @@ impl Migration {
     }
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            blue_state: None,
-            variable_files: Vec::new(),
-            blue_variable_files: None,
-            workspace: None,
-            include: Vec::new(),
-            verdicts: BTreeMap::new(),
-            copies: false,
-            steps: Vec::new(),
-            days: 7,
-            suffix: "green".to_owned(),
-            uses_terraform: false,
-            estimates: [None, None],
-            prices: None,
-            disk_root: None,
-        }
-    }
-}
-
-impl Options {
-    fn check(&self) -> Result<(), Diagnostic> {
-        let rises =
-            self.steps.is_sorted_by(|one, next| one < next) && self.steps.iter().all(|it| (1..=100).contains(it));
-        let is_plain = |letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit();
-        let (code, message, remedy) = if !rises {
-            (Code::InvalidTrafficSteps, "The traffic steps must rise, from 1 to 100.", "Write them as: 10,50,100")
-        } else if !(1..=8).contains(&self.suffix.len()) || !self.suffix.chars().all(is_plain) {
-            (
-                Code::InvalidSuffix,
-                "The suffix does not fit every kind of name.",
-                "Use up to 8 lower-case letters and digits.",
-            )
-        } else if self.workspace.as_ref().is_some_and(|name| !is_identifier(&format!("_{}", name.replace('.', "_")))) {
-            (
-                Code::InvalidWorkspaceName,
-                "This is no name of a workspace.",
-                "Use letters, digits, dots, dashes and underscores.",
-            )
-        } else {
-            return Ok(());
-        };
-        Err(Diagnostic::error(code, None, message, remedy))
+impl From<Diagnostic> for PlanError {
+    fn from(error: Diagnostic) -> Self {
+        Self::Input(error)
     }
 }

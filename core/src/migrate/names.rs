@@ -1,41 +1,49 @@
-//! New names for green's own resources, where blue has the old ones or may have them.
+//! Chooses new names for green's own resources, where blue uses the same names or may use them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use md5::{Digest, Md5};
 
+use super::expressions::{source, value_at};
 use super::inventory::{Instance, Inventory};
 use super::pairing::Pairing;
-use super::stack::{Stack, source};
+use super::stack::Stack;
 use super::text::quoted;
 use crate::catalog;
 use crate::config::{Body, Expr, ExprKind, Reference, Step};
 
-/// It keeps shortened names apart.
+/// A shortened name gets this many digits of its hash, so that it stays unique.
 const HASH_LENGTH: usize = 4;
-/// The name of a queue or topic must end so.
+/// The name of a FIFO queue or topic must have this ending.
 const FIFO: &str = ".fifo";
 
 #[derive(Default)]
 pub struct Names {
-    /// By the block.
+    /// The rename of each block that has one.
     pub renames: BTreeMap<usize, Rename>,
-    /// Instances that need another name and cannot be given one.
+    /// The instances that need a new name, but cannot be given one.
     pub unresolved: BTreeSet<usize>,
 }
 
 pub struct Rename {
     pub argument: &'static str,
-    /// As HCL.
+    /// The new value of the argument, as HCL.
     pub expression: String,
-    /// Those that are known.
+    /// The old names, as far as they are known.
     pub old_names: Vec<String>,
-    /// By the instance.
+    /// The new name of each instance, as far as it is known.
     pub new_names: BTreeMap<usize, String>,
 }
 
-/// By family, in lower case. `None` is a name that is not known.
-type Taken = BTreeMap<String, BTreeSet<Option<String>>>;
+/// The lower-case names that one side uses, by the family of their type. `None` stands for a name that is not known.
+struct UsedNames(BTreeMap<String, BTreeSet<Option<String>>>);
+
+/// The name argument of a block, as it is written.
+struct WrittenName<'a> {
+    argument: &'static str,
+    expr: &'a Expr,
+    body: &'a Body,
+}
 
 /// How a name is made unique.
 struct Scheme {
@@ -43,98 +51,112 @@ struct Scheme {
     suffix: String,
     limit: usize,
     ending: &'static str,
-    /// Only some of the names have the ending, or it is not known which.
+    /// Only some of the names have the ending, or it is not known which do.
     is_mixed: bool,
 }
 
 pub fn choose(pairing: &Pairing<'_>, stack: &Stack, suffix: &str) -> Names {
-    let (green, taken, mut names) = (pairing.green, [pairing.blue, pairing.green].map(taken_names), Names::default());
-    let may_collide = |at: &usize| {
-        let (instance, [of_blue, _]) = (&green[*at], &taken);
-        let Some((argument, taken)) = instance.setting("name").zip(of_blue.get(&catalog::family(&instance.type_name)))
-        else {
-            return instance.is_module() && pairing[*at].blue.is_some();
-        };
-        let is_taken = |name: String| taken.contains(&None) || taken.contains(&Some(name.to_lowercase()));
-        instance.sets(argument) && instance.name().is_none_or(is_taken)
+    let (green, mut names) = (pairing.green, Names::default());
+    let (used_by_blue, used_by_green) = (UsedNames::of(pairing.blue), UsedNames::of(green));
+    let may_collide = |at: &usize| match green[*at].is_module() {
+        true => pairing[*at].blue().is_some(),
+        false => used_by_blue.may_collide_with(&green[*at]),
     };
-    let colliding = BTreeMap::from_iter(
-        pairing.own().filter(may_collide).map(|at| (green.block_of(at).address.as_str(), &green[at])),
-    );
-    for (address, first) in &colliding {
-        let argument = first.setting("name").unwrap_or("name");
-        let Some((body, written)) =
-            stack.declaration(address).and_then(|it| Some((&it.body, value_at(&it.body, argument)?)))
-        else {
+    let colliding = pairing.own().filter(may_collide).map(|at| (green.block_of(at).address.as_str(), &green[at]));
+    let colliding = BTreeMap::from_iter(colliding);
+    for (address, instance) in &colliding {
+        let argument = instance.setting("name").unwrap_or("name");
+        // A remote module need not have a `name`. A risk tells the user to check its names.
+        let Some(body) = stack.declaration(address).map(|declaration| &declaration.body) else { continue };
+        let Some(expr) = value_at(body, argument).filter(|expr| !follows_other(address, expr, &colliding)) else {
             continue;
         };
-        if follows_other(address, written, &colliding) {
-            continue;
+        let is_used = |name: &str| used_by_blue.contains(instance, name) || used_by_green.contains(instance, name);
+        match rename_block(pairing, instance, &WrittenName { argument, expr, body }, suffix, is_used) {
+            Some(rename) => _ = names.renames.insert(instance.block, rename),
+            None => {
+                let instances = green.block(instance.block).instances.iter();
+                names.unresolved.extend(instances.filter(|at| !pairing.is_shared(**at)));
+            }
         }
-        let (shared, own): (Vec<usize>, Vec<usize>) =
-            green.block(first.block).instances.iter().partition(|at| pairing.is_shared(**at));
-        let old = Vec::from_iter(own.iter().map(|at| green[*at].name()));
-        let is_taken = |name: &String| {
-            taken
-                .iter()
-                .filter_map(|it| it.get(&catalog::family(&first.type_name)))
-                .any(|it| it.contains(&Some(name.to_lowercase())))
-        };
-        let suffixes = std::iter::once(suffix.to_owned()).chain((2..100).map(|number| format!("{suffix}{number}")));
-        let found = suffixes.map(|suffix| Scheme::new(first, &old, body, written, suffix)).find_map(|scheme| {
-            let cut = scheme.cut(&old);
-            let new = own.iter().zip(&old).filter_map(|(at, name)| Some((*at, scheme.apply(name.as_ref()?, cut))));
-            Some(BTreeMap::from_iter(new)).filter(|new| !new.values().any(is_taken)).map(|new| (scheme, new))
-        });
-        // In a block that also has shared instances, only the names tell green's own apart.
-        let is_told_apart = || {
-            let own = BTreeSet::from_iter(&old);
-            !own.contains(&None) && shared.iter().all(|at| !own.contains(&green[*at].name()))
-        };
-        let Some((scheme, new_names)) = found.filter(|_| shared.is_empty() || is_told_apart()) else {
-            names.unresolved.extend(own);
-            continue;
-        };
-        let mut expression = match written.as_text() {
-            Some(text) => quoted(&scheme.apply(text, scheme.cut(&[Some(text.to_owned())]))),
-            _ => scheme.expression(written, &old),
-        };
-        let old_names = Vec::from_iter(old.into_iter().flatten());
-        if !shared.is_empty() {
-            let (list, name) = (Vec::from_iter(old_names.iter().map(|it| quoted(it))).join(", "), source(written));
-            expression = format!("contains([{list}], {name}) ? {expression} : ({name})");
-        }
-        names.renames.insert(first.block, Rename { argument, expression, old_names, new_names });
     }
     names
 }
 
-fn taken_names(inventory: &Inventory) -> Taken {
-    let mut names = Taken::new();
-    let mut add = |instance: &Instance| {
-        if instance.setting("name").is_some_and(|argument| instance.sets(argument)) {
-            names
-                .entry(catalog::family(&instance.type_name))
-                .or_default()
-                .insert(instance.name().map(|it| it.to_lowercase()));
-        }
+/// Renames green's own instances in the block of `instance`. `None` if no expression can give them unused names.
+fn rename_block(
+    pairing: &Pairing<'_>,
+    instance: &Instance,
+    written: &WrittenName<'_>,
+    suffix: &str,
+    is_used: impl Fn(&str) -> bool,
+) -> Option<Rename> {
+    let green = pairing.green;
+    let (shared, own): (Vec<usize>, Vec<usize>) =
+        green.block(instance.block).instances.iter().partition(|at| pairing.is_shared(**at));
+    let old = Vec::from_iter(own.iter().map(|at| green[*at].name()));
+    // In a block that also has shared instances, the new expression can tell green's own apart only by their names.
+    let own_names = BTreeSet::from_iter(&old);
+    if shared.iter().any(|at| own_names.contains(&None) || own_names.contains(&green[*at].name())) {
+        return None;
+    }
+
+    let mut suffixes = std::iter::once(suffix.to_owned()).chain((2..100).map(|number| format!("{suffix}{number}")));
+    let (scheme, new_names) = suffixes.find_map(|suffix| {
+        let scheme = Scheme::new(instance, &old, written, suffix);
+        let length = scheme.shortened_length(&old);
+        let new = own.iter().zip(&old).filter_map(|(at, name)| Some((*at, scheme.apply(name.as_ref()?, length))));
+        let new = BTreeMap::from_iter(new);
+        (!new.values().any(|name| is_used(name))).then_some((scheme, new))
+    })?;
+    let mut expression = match written.expr.as_text() {
+        Some(text) => quoted(&scheme.apply(text, scheme.shortened_length(&[Some(text.to_owned())]))),
+        None => scheme.expression(written.expr, &old),
     };
-    for instance in &inventory.instances {
-        if instance.is_single() { add(instance) } else { instance.members().iter().for_each(&mut add) }
+    let old_names = Vec::from_iter(old.into_iter().flatten());
+    if !shared.is_empty() {
+        let list = Vec::from_iter(old_names.iter().map(|name| quoted(name))).join(", ");
+        let name = source(written.expr);
+        expression = format!("contains([{list}], {name}) ? {expression} : ({name})");
     }
-    names
+    Some(Rename { argument: written.argument, expression, old_names, new_names })
 }
 
-pub fn value_at<'a>(body: &'a Body, path: &'a str) -> Option<&'a Expr> {
-    match path.split_once('.') {
-        Some((block, rest)) => value_at(body.all_blocks().find(|it| it.name() == block)?.content(), rest),
-        None => body.value(path),
+impl UsedNames {
+    fn of(inventory: &Inventory) -> Self {
+        let mut names = BTreeMap::<_, BTreeSet<_>>::new();
+        for instance in &inventory.instances {
+            for member in instance.members().iter().filter(|member| sets_name(member)) {
+                let name = member.name().map(|name| name.to_lowercase());
+                names.entry(catalog::family(&member.type_name)).or_default().insert(name);
+            }
+        }
+        Self(names)
+    }
+
+    fn of_family(&self, instance: &Instance) -> Option<&BTreeSet<Option<String>>> {
+        self.0.get(&catalog::family(&instance.type_name))
+    }
+
+    fn contains(&self, instance: &Instance, name: &str) -> bool {
+        self.of_family(instance).is_some_and(|used| used.contains(&Some(name.to_lowercase())))
+    }
+
+    /// A name that is not known may be equal to any other.
+    fn may_collide_with(&self, instance: &Instance) -> bool {
+        let Some(used) = self.of_family(instance).filter(|_| sets_name(instance)) else { return false };
+        used.contains(&None) || instance.name().is_none_or(|name| used.contains(&Some(name.to_lowercase())))
     }
 }
 
-/// A name that is made of another that changes, as a function's log group is, must change only with it.
+fn sets_name(instance: &Instance) -> bool {
+    instance.setting("name").is_some_and(|argument| instance.sets(argument))
+}
+
+/// Whether a name is built from another name that changes, as the name of a function's log group is. Such a name gets
+/// no suffix of its own.
 fn follows_other(block: &str, name: &Expr, renamed: &BTreeMap<&str, &Instance>) -> bool {
-    let module = block.rsplitn(3, '.').nth(2).map(|module| format!("{module}.")).unwrap_or_default();
+    let module = block.rsplitn(3, '.').nth(2).map_or(String::new(), |module| format!("{module}."));
     name.contains(|expr| match expr.reference(&[]) {
         Some(Reference::Declared(address, steps)) => {
             renamed.get(format!("{module}{address}").as_str()).is_some_and(|other| {
@@ -146,12 +168,13 @@ fn follows_other(block: &str, name: &Expr, renamed: &BTreeMap<&str, &Instance>) 
 }
 
 impl Scheme {
-    fn new(resource: &Instance, names: &[Option<String>], body: &Body, written: &Expr, suffix: String) -> Self {
-        let answers = BTreeSet::from_iter(names.iter().map(|name| Some(name.as_ref()?.ends_with(FIFO))));
-        let may_be_asked_for = body.attributes().any(|it| it.name.starts_with("fifo_"));
-        let is_fifo = answers == BTreeSet::from([Some(true)])
-            || matches!(written.kind, ExprKind::Template(_)) && source(written).ends_with(".fifo\"");
-        let is_mixed = !is_fifo && (answers.contains(&Some(true)) || answers.contains(&None) && may_be_asked_for);
+    fn new(resource: &Instance, names: &[Option<String>], written: &WrittenName<'_>, suffix: String) -> Self {
+        let has_ending = BTreeSet::from_iter(names.iter().map(|name| Some(name.as_ref()?.ends_with(FIFO))));
+        let has_fifo_argument = written.body.attributes().any(|attribute| attribute.name.starts_with("fifo_"));
+        let is_fifo = has_ending == BTreeSet::from([Some(true)])
+            || matches!(written.expr.kind, ExprKind::Template(_)) && source(written.expr).ends_with(".fifo\"");
+        let is_mixed =
+            !is_fifo && (has_ending.contains(&Some(true)) || has_ending.contains(&None) && has_fifo_argument);
         Self {
             separator: resource.setting("join").unwrap_or("-"),
             suffix,
@@ -165,8 +188,8 @@ impl Scheme {
         format!("{}{}{ending}", self.separator, self.suffix)
     }
 
-    /// How much of a name is left, if one of them is too long or may be.
-    fn cut(&self, names: &[Option<String>]) -> Option<usize> {
+    /// The length to which the names are shortened, if one of them is too long or may be.
+    fn shortened_length(&self, names: &[Option<String>]) -> Option<usize> {
         let room = self.limit.saturating_sub(self.tail(self.ending).len());
         let fits = |name: &Option<String>| match name {
             Some(name) => name.chars().count().saturating_sub(self.ending.len()) <= room,
@@ -175,22 +198,25 @@ impl Scheme {
         (!names.iter().all(fits)).then(|| room.saturating_sub(HASH_LENGTH))
     }
 
-    fn apply(&self, name: &str, cut: Option<usize>) -> String {
+    fn apply(&self, name: &str, shortened_length: Option<usize>) -> String {
         let (stem, ending) = name.strip_suffix(self.ending).map_or((name, ""), |stem| (stem, self.ending));
-        let Some(length) = cut else { return format!("{stem}{}", self.tail(ending)) };
+        let Some(length) = shortened_length else { return format!("{stem}{}", self.tail(ending)) };
         let hash = format!("{:.HASH_LENGTH$}", hex::encode(Md5::digest(stem)));
         format!("{}{hash}{}", String::from_iter(stem.chars().take(length)), self.tail(ending))
     }
 
-    /// What gives the same as [`Self::apply`].
-    fn expression(&self, written: &Expr, all: &[Option<String>]) -> String {
+    /// An HCL expression that computes the same name as [`Self::apply`].
+    fn expression(&self, written: &Expr, names: &[Option<String>]) -> String {
         let name = source(written);
         let tail = match self.is_mixed {
             true => self.tail(&format!("${{endswith({name}, \"{FIFO}\") ? \"{FIFO}\" : \"\"}}")),
             false => self.tail(self.ending),
         };
         let stem = if self.ending.is_empty() { name } else { format!("trimsuffix({name}, \"{FIFO}\")") };
-        match (self.cut(all), stem.strip_suffix('"').filter(|_| matches!(written.kind, ExprKind::Template(_)))) {
+        match (
+            self.shortened_length(names),
+            stem.strip_suffix('"').filter(|_| matches!(written.kind, ExprKind::Template(_))),
+        ) {
             (Some(length), _) => {
                 format!("\"${{substr({stem}, 0, {length})}}${{substr(md5({stem}), 0, {HASH_LENGTH})}}{tail}\"")
             }

@@ -1,26 +1,30 @@
-//! One picture of both sides, in which each phase shows other nodes.
+//! Draws both sides in one picture. Each phase of blue-green shows and colours its nodes differently.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use petgraph::graph::NodeIndex;
 use serde::{Deserialize, Serialize};
 
-use super::Analysis;
-use super::inventory::Inventory;
-use super::plan::Phase;
+use super::inventory::{Block, Instance, Inventory};
+use super::pairing::Pairing;
+use super::plan::{Phase, Verdict};
 use super::retirement::Retirement;
-use super::verdicts::Verdict;
+use super::schedule::Schedule;
 use crate::graph::{Graph, Kind, Memory, Picture, View};
+
+/// The position of a phase that the plan does not have.
+const NEVER: usize = usize::MAX;
 
 pub struct Scene {
     graph: Graph,
-    /// For each node.
+    /// One figure for each node.
     figures: Vec<Figure>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
     pub address: String,
-    /// After each phase of blue-green. `None` while it does not exist.
+    /// The colour after each phase of blue-green. It is `None` while the resource does not exist.
     pub colours: Vec<Option<Colour>>,
 }
 
@@ -32,75 +36,72 @@ pub enum Colour {
 }
 
 impl Scene {
-    pub(super) fn new(
-        Analysis { pairing, schedule, .. }: &Analysis<'_>,
-        retirement: &Retirement,
-        phases: &[Phase],
-    ) -> Self {
-        let position = |name: &str| phases.iter().position(|phase| phase.id.ends_with(name)).unwrap_or(usize::MAX);
-        let (built, compute_gone, data_gone) =
-            (position("build-green"), position("retire-compute"), position("retire-data"));
-        let (mut scene, mut nodes) = (Self { graph: Graph::default(), figures: Vec::new() }, BTreeMap::new());
-        let mut add = |side: &Inventory, block: usize, colour: &dyn Fn(usize) -> Option<Colour>| {
-            let (address, first) = (&side.block(block).address, &side[*side.block(block).instances.first()?]);
-            scene.figures.push(Figure { address: address.clone(), colours: (0..phases.len()).map(colour).collect() });
-            let label = if address.contains('.') { address.clone() } else { format!("{}.{address}", first.type_name) };
-            Some(scene.graph.add(
-                None,
-                label,
-                if first.is_module() { Kind::RemoteModule } else { Kind::Resource },
-                None,
-            ))
+    pub(super) fn new(pairing: &Pairing<'_>, schedule: &Schedule, retirement: &Retirement, phases: &[Phase]) -> Self {
+        let position = |name: &str| phases.iter().position(|phase| phase.id.ends_with(name)).unwrap_or(NEVER);
+        let colours = |before, change: usize, after| {
+            Vec::from_iter((0..phases.len()).map(|phase| if phase < change { before } else { after }))
         };
         let (blue, green) = (pairing.blue, pairing.green);
-        for block in BTreeSet::from_iter(
-            blue.indices().filter(|at| pairing.of_blue(*at).verdict != Verdict::Share).map(|at| blue[at].block),
-        ) {
-            let gone = if retirement.without_data.contains(&block) {
-                usize::MAX
-            } else if retirement.without_compute.contains(&block) {
-                data_gone
+        let mut scene = Self { graph: Graph::default(), figures: Vec::new() };
+        let (mut blue_nodes, mut green_nodes) = (BTreeMap::new(), BTreeMap::new());
+
+        let unshared = blue.indices().filter(|at| pairing.of_blue(*at).verdict != Verdict::Share);
+        for (block, instance) in BTreeMap::from_iter(unshared.rev().map(|at| (blue[at].block, &blue[at]))) {
+            let destroyed = if retirement.after_data.contains(&block) {
+                NEVER
+            } else if retirement.after_compute.contains(&block) {
+                position("retire-data")
             } else {
-                compute_gone
+                position("retire-compute")
             };
-            nodes.extend(
-                add(blue, block, &|phase| (phase < gone).then_some(Colour::Blue)).map(|node| ((true, block), node)),
-            );
+            let colours = colours(Some(Colour::Blue), destroyed, None);
+            blue_nodes.insert(block, scene.add(blue.block(block), instance, colours));
         }
-        for (block, instances) in green.blocks.iter().map(|it| &it.instances).enumerate() {
-            let is_shared = instances.iter().all(|at| pairing.is_shared(*at));
-            let (before, after) = if is_shared { (Some(Colour::Blue), Colour::Shared) } else { (None, Colour::Green) };
-            let made = if schedule.at_retirement.contains(&block) {
-                compute_gone
-            } else if schedule.at_shift.contains(&block) {
-                position("shift-100")
+        for (block, instance) in green.first_instances() {
+            let created = position(if schedule.at_retirement.contains(&instance.block) {
+                "retire-compute"
+            } else if schedule.at_shift.contains(&instance.block) {
+                "shift-100"
             } else {
-                built
+                "build-green"
+            });
+            let colours = match block.instances.iter().all(|at| pairing.is_shared(*at)) {
+                true => colours(Some(Colour::Blue), created, Some(Colour::Shared)),
+                false => colours(None, created, Some(Colour::Green)),
             };
-            let Some(node) = add(green, block, &|phase| if phase < made { before } else { Some(after) }) else {
-                continue;
-            };
-            nodes.insert((false, block), node);
-            instances
-                .iter()
-                .filter_map(|at| pairing.twin(*at))
-                .for_each(|twin| _ = nodes.entry((true, twin.block)).or_insert(node));
+            let node = scene.add(block, instance, colours);
+            green_nodes.insert(instance.block, node);
+            for counterpart in block.instances.iter().filter_map(|at| pairing.counterpart(*at)) {
+                blue_nodes.entry(counterpart.block).or_insert(node);
+            }
         }
-        let mut edges = BTreeSet::new();
-        for (&(is_blue, block), from) in &nodes {
-            let needs = &if is_blue { blue } else { green }.block(block).needs;
-            edges.extend(needs.iter().filter_map(|(needed, _)| Some((*from, *nodes.get(&(is_blue, *needed))?))));
+        for (from, to) in &edges(blue, &blue_nodes) | &edges(green, &green_nodes) {
+            scene.graph.connect(from, to, "", None);
         }
-        edges
-            .into_iter()
-            .filter(|(from, to)| from != to)
-            .for_each(|(from, to)| _ = scene.graph.connect(from, to, "", None));
         scene
     }
 
-    /// The SVG, and the figure of each of its items.
+    fn add(&mut self, block: &Block, instance: &Instance, colours: Vec<Option<Colour>>) -> NodeIndex {
+        let address = block.address.clone();
+        // A logical ID of CloudFormation does not show its type.
+        let label = if address.contains('.') { address.clone() } else { format!("{}.{address}", instance.type_name) };
+        self.figures.push(Figure { address, colours });
+        self.graph.add(None, label, if instance.is_module() { Kind::RemoteModule } else { Kind::Resource }, None)
+    }
+
+    /// Returns the SVG, and the figure of each of its items.
     pub fn draw(self) -> (String, Vec<Figure>) {
         let (svg, items) = Picture::new(self.graph.into(), &View::default()).draw(&mut Memory::default());
         (svg, self.figures.into_iter().take(items.len()).collect())
     }
+}
+
+/// `nodes` has the node of each block of `side` that is drawn.
+fn edges(side: &Inventory, nodes: &BTreeMap<usize, NodeIndex>) -> BTreeSet<(NodeIndex, NodeIndex)> {
+    let mut edges = BTreeSet::new();
+    for (block, from) in nodes {
+        let targets = side.block(*block).dependencies.iter().filter_map(|(needed, _)| nodes.get(needed));
+        edges.extend(targets.filter(|to| *to != from).map(|to| (*from, *to)));
+    }
+    edges
 }

@@ -1,4 +1,4 @@
-//! Users' text, made safe for each place where it is written.
+//! Quotes the user's text for each place where it is written: a sentence, a shell command, HCL or a file name.
 
 use md5::{Digest, Md5};
 
@@ -6,12 +6,12 @@ use crate::config::language::is_identifier;
 use crate::eval::{Operator, Value};
 use crate::hcl::write::escape_quoted;
 
-/// The most that a sentence names.
-const MOST_NAMED: usize = 6;
-/// With the hash and a time, a slug fits the 63 characters that clouds allow for the name of a snapshot.
-const MOST_IN_SLUG: usize = 30;
+/// A sentence lists at most this many names.
+const MAX_LISTED: usize = 6;
+/// Together with its hash and a timestamp, a slug must fit the 63 characters that clouds allow in a snapshot's name.
+const MAX_SLUG_LENGTH: usize = 30;
 
-/// For a plan's sentences, where all between backticks is the user's and all else is ours.
+/// Puts the user's text between backticks, for a sentence of the plan. It escapes whatever could end the quotation.
 pub fn code(text: &str) -> String {
     let mut quoted = String::from(if text.is_empty() { "` " } else { "`" });
     for character in text.chars() {
@@ -23,33 +23,48 @@ pub fn code(text: &str) -> String {
     quoted + "`"
 }
 
+/// Lists names for a sentence. Of a long list, it gives the first few and the number of the others.
 pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     let mut names = names.into_iter();
-    let named = Vec::from_iter(names.by_ref().take(MOST_NAMED).map(|name| code(name.as_ref()))).join(", ");
+    let named = Vec::from_iter(names.by_ref().take(MAX_LISTED).map(|name| code(name.as_ref()))).join(", ");
     match names.count() {
         0 => named,
         more => format!("{named} and {more} more"),
     }
 }
 
-/// One word of a POSIX shell.
+/// A sentence about a list of names. `None` if the list is empty.
+pub fn sentence_about<T: AsRef<str>>(
+    names: impl IntoIterator<Item = T>,
+    wording: impl Fn(String) -> String,
+) -> Option<String> {
+    Some(listed(names)).filter(|names| !names.is_empty()).map(wording)
+}
+
+/// Quotes text as one word of a POSIX shell.
 pub fn shell(word: &str) -> String {
+    // Quoting fails only for a NUL character.
     shlex::try_quote(&word.replace('\0', "")).unwrap_or_default().into_owned()
 }
 
+/// Quotes text as an HCL string.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", escape_quoted(text))
 }
 
-/// Lower-case letters, digits and dashes, for the name of a file or a snapshot. A hash keeps two addresses apart.
+/// Turns an address into lower-case letters, digits and dashes, for the name of a file or a snapshot. A hash keeps the
+/// slugs of two addresses different.
 pub fn slug(address: &str) -> String {
-    let words = address.split(|it: char| !it.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let words = Vec::from_iter(words).join("-").to_lowercase();
-    let end = words.get(words.len().saturating_sub(MOST_IN_SLUG)..).unwrap_or_default().trim_matches('-');
-    format!("{end}-{:.6}", hex::encode(Md5::digest(address)))
+    let words = Vec::from_iter(alphanumeric_words(address)).join("-").to_lowercase();
+    let end = String::from_iter(words.chars().skip(words.len().saturating_sub(MAX_SLUG_LENGTH)));
+    format!("{}-{:.6}", end.trim_matches('-'), hex::encode(Md5::digest(address)))
 }
 
-/// As HCL. What is not known is written as the expression that gives it.
+pub fn alphanumeric_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Writes a value as HCL. A part that only an apply can know is written as the expression that computes it.
 pub fn literal(value: &Value) -> String {
     let all = |values: &[Value]| Vec::from_iter(values.iter().map(literal)).join(", ");
     match value.identity() {
@@ -67,8 +82,9 @@ pub fn literal(value: &Value) -> String {
             (Operator::Step, [whole, key]) => format!("{}[{}]", literal(whole), literal(key)),
             (Operator::Call(name), operands) => format!("{name}({})", all(operands)),
             (_, pieces) => {
-                let piece = |it: &Value| {
-                    it.to_text().map_or_else(|_| format!("${{{}}}", literal(it)), |it| escape_quoted(&it).to_string())
+                let piece = |piece: &Value| match piece.to_text() {
+                    Ok(text) => escape_quoted(&text).to_string(),
+                    Err(_) => format!("${{{}}}", literal(piece)),
                 };
                 format!("\"{}\"", String::from_iter(pieces.iter().map(piece)))
             }

@@ -1,9 +1,12 @@
 //! Reads the arguments of an instance by their paths, such as `spec.selector`. A path has no indexes.
 
+use std::collections::BTreeMap;
+
 pub use crate::catalog::is_within;
 use crate::eval::{MappingKind, Operator, Value};
 
-/// What is set at a path, in any item of the lists on the way. A value on the way that is not known is given itself.
+/// The values that are set at a path, in every item of the lists along it. If the path leads through an unknown value,
+/// that value is returned.
 pub fn values_at<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
     let (name, rest) = path.split_once('.').unwrap_or((path, ""));
     match value {
@@ -16,12 +19,12 @@ pub fn values_at<'a>(value: &'a Value, path: &str) -> Vec<&'a Value> {
     }
 }
 
-/// The one block that stands for all those of a dynamic block whose collection is not known.
+/// The content of a dynamic block whose collection is not known. It stands for all the blocks that would be generated.
 fn dynamic_content(value: &Value) -> Option<&Value> {
     value.term().filter(|term| matches!(&term.operator, Operator::Call(name) if &**name == "dynamic"))?.operands.last()
 }
 
-/// Providers store an argument that is not set in any of these ways.
+/// Whether the value is null or empty. Providers store an unset argument in any of these forms.
 pub fn is_unset(value: &Value) -> bool {
     match value {
         Value::Null => true,
@@ -32,7 +35,7 @@ pub fn is_unset(value: &Value) -> bool {
     }
 }
 
-/// Calls `visit` with each value inside that is no list or map, and its path.
+/// Calls `visit` with the path and the value of everything inside `value` that is not a list or a map.
 pub fn walk(value: &Value, path: &mut String, visit: &mut impl FnMut(&str, &Value)) {
     match value {
         Value::Sequence(_, items) => items.content.iter().for_each(|item| walk(item, path, visit)),
@@ -64,11 +67,29 @@ pub fn names_in(value: &Value) -> Vec<&str> {
     }
 }
 
-/// Whether one of them leads into the other.
+/// Whether two paths are equal, or one leads into the other.
 pub fn overlap(one: &str, other: &str) -> bool {
     is_within(one, other) || is_within(other, one)
 }
 
+/// An object that has these values at these paths.
+pub fn nested(values: Vec<(&str, Value)>) -> Value {
+    let (mut entries, mut inner) = (Vec::new(), BTreeMap::<&str, Vec<_>>::new());
+    for (path, value) in values {
+        match path.split_once('.') {
+            Some((name, rest)) => inner.entry(name).or_default().push((rest, value)),
+            None => entries.push((path.into(), value)),
+        }
+    }
+    let inner = inner.into_iter().map(|(name, values)| (name.into(), nested(values)));
+    Value::mapping(MappingKind::Object, entries.into_iter().chain(inner))
+}
+
+/// The path with one more step. An empty path is the top level.
+pub fn joined(path: &str, name: &str) -> String {
+    if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
+}
+
 pub fn first_step(path: &str) -> &str {
-    path.split('.').next().unwrap_or_default()
+    path.split_once('.').map_or(path, |(first, _)| first)
 }

@@ -1,110 +1,110 @@
-//! The commands that read, update and delete the stack. Each runs in a subshell, so its variables do not outlast it.
+//! The commands that check, update and delete the stack. Each runs in a subshell, so that its variables do not leak.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
-use super::edit::MOST_INLINE_BYTES;
-use super::{RETAINING, Template, members};
+use super::edit::{MAX_INLINE_BYTES, edited};
+use super::json::members;
+use super::template::{RETAINING, Template};
 use crate::migrate::text::{code, shell};
 use crate::source::path;
 
-/// A pattern of `case` for the statuses in which a stack can be updated.
-const AT_REST: &str =
+/// A shell pattern for the statuses in which a stack can be updated.
+const STABLE: &str =
     "CREATE_COMPLETE|UPDATE_COMPLETE|UPDATE_ROLLBACK_COMPLETE|IMPORT_COMPLETE|IMPORT_ROLLBACK_COMPLETE";
 
-/// Stands for the physical ID of a resource that has none.
+/// The placeholder for a resource that has no physical ID.
 const NO_ID: &str = "-";
 
 #[derive(Debug, Default, Clone, PartialEq)]
-pub struct Operation {
-    /// Each path inside the operation's folder, with its text.
+pub struct StackCommand {
+    /// The name and the text of each file that the script reads.
     pub files: Vec<(String, String)>,
-    pub command: String,
-    /// What the user must settle first.
+    pub script: String,
+    /// What the user must do before the script can run.
     pub needs: Vec<String>,
 }
 
-/// Collects the commands of one operation.
+/// Collects the commands of one script.
 struct Script<'a> {
     template: &'a Template,
-    /// One word of the shell.
+    /// The region, quoted as one shell word.
     region: String,
     flags: &'a str,
     commands: Vec<String>,
     needs: Vec<String>,
 }
 
-impl Template {
-    /// Fails unless the stack is at rest and has exactly the resources of the listing. `flags` is empty, or is already
-    /// quoted and starts with a space.
-    pub fn confirm(&self, flags: &str) -> Operation {
-        let mut script = Script::new(self, flags);
-        script.commands.extend([script.read_status(), require_status(AT_REST)]);
-        if let Some(listing) = &self.listing {
-            let listed = listing.resources.keys().map(String::as_str);
-            script.commands.extend(script.compare_resources(listed, Comparison::Exactly));
-        }
-        script.finish(Vec::new())
+/// The script fails unless the stack is stable and has exactly the resources of the listing.
+/// In each of these functions, `flags` is empty, or is already quoted and starts with a space.
+pub fn confirm(template: &Template, flags: &str) -> StackCommand {
+    let mut script = Script::new(template, flags);
+    script.commands.extend([script.read_status(), require_status(STABLE)]);
+    if let Some(listing) = &template.listing {
+        let listed = listing.resources.keys().map(String::as_str);
+        script.commands.extend(script.compare_resources(listed, Comparison::Exactly));
     }
-
-    /// Retains `retained` and takes `gone` out, through a change set that `verify` has passed as the run `run`. A
-    /// resource in `gone` survives only if the template that runs retains it, which takes an earlier update.
-    pub fn update(
-        &self,
-        retained: &BTreeSet<&str>,
-        gone: &BTreeSet<&str>,
-        folder: &str,
-        run: &str,
-        flags: &str,
-    ) -> Operation {
-        let (mut script, edited) = (Script::new(self, flags), self.edited(retained, gone, run));
-        script.needs.extend(edited.needs);
-        // A second run needs another name, because a change set that was refused stays for the user to read.
-        script.commands.push("name=twinform-$(date +%s)-$$".to_owned());
-        let file = path::join(folder, "template.json");
-        let mut options = vec![match edited.text.len() <= MOST_INLINE_BYTES {
-            true => format!("--template-body {}", shell(&format!("file://{file}"))),
-            false => format!("--template-url {}", script.upload(&file)),
-        }];
-        let mut files = vec![("template.json".to_owned(), edited.text)];
-        let parameters = members(self.document.get("Parameters"));
-        let parameters = Vec::from_iter(parameters.map(|it| json!({ "ParameterKey": it.0, "UsePreviousValue": true })));
-        if !parameters.is_empty() {
-            files.push(("parameters.json".to_owned(), format!("{:#}\n", Json::from(parameters))));
-            options
-                .push(format!("--parameters {}", shell(&format!("file://{}", path::join(folder, "parameters.json")))));
-        }
-        script.change(&options.join(" "), run);
-        script.commands.extend(script.require_retained(&(retained - gone)));
-        script.finish(files)
-    }
-
-    /// Deletes the stack, after reading that the template that runs retains all of `retained`, and that the stack has
-    /// no resource beyond those and `deleted`. The template that runs must be JSON, as it is after [`Self::update`].
-    pub fn delete(&self, retained: &BTreeSet<&str>, deleted: &BTreeSet<&str>, flags: &str) -> Operation {
-        let mut script = Script::new(self, flags);
-        let mut steps = vec![require_status(&format!("{AT_REST}|DELETE_FAILED"))];
-        steps.extend(script.require_retained(retained));
-        steps.extend(script.compare_resources(retained.union(deleted).copied(), Comparison::AtMost));
-        steps.extend([script.aws("delete-stack", ""), script.aws("wait stack-delete-complete", "")]);
-        script.commands.push(script.read_status());
-        script.commands.push(format!("if test \"$state\" != DELETE_COMPLETE; then\n{}\nfi", indented(&steps)));
-        script.finish(Vec::new())
-    }
+    script.finish(Vec::new())
 }
 
+/// The script makes the stack retain `retained` and drop `removed`, through a change set that `verify` checks as `run`.
+/// A removed resource survives only if the deployed template retains it, which needs an earlier update.
+pub fn update(
+    template: &Template,
+    retained: &BTreeSet<&str>,
+    removed: &BTreeSet<&str>,
+    folder: &str,
+    run: &str,
+    flags: &str,
+) -> StackCommand {
+    let (mut script, edited) = (Script::new(template, flags), edited(template, retained, removed, run));
+    script.needs.extend(edited.needs);
+    // A second run needs another name, because a refused change set stays for the user to read.
+    script.commands.push("name=twinform-$(date +%s)-$$".to_owned());
+    let file = path::join(folder, "template.json");
+    let mut options = vec![match edited.text.len() <= MAX_INLINE_BYTES {
+        true => format!("--template-body {}", shell(&format!("file://{file}"))),
+        false => format!("--template-url {}", script.upload(&file)),
+    }];
+    let mut files = vec![("template.json".to_owned(), edited.text)];
+    let parameters = members(template.document.get("Parameters"));
+    let parameters =
+        Vec::from_iter(parameters.map(|(name, _)| json!({ "ParameterKey": name, "UsePreviousValue": true })));
+    if !parameters.is_empty() {
+        files.push(("parameters.json".to_owned(), format!("{:#}\n", Json::from(parameters))));
+        options.push(format!("--parameters {}", shell(&format!("file://{}", path::join(folder, "parameters.json")))));
+    }
+    script.execute_change_set(&options.join(" "), run);
+    script.commands.extend(script.require_retained(&(retained - removed)));
+    script.finish(files)
+}
+
+/// The script deletes the stack. It first checks that the deployed template retains all of `retained`, and that the
+/// stack has no resources besides those and `deleted`. The deployed template must be JSON, as it is after [`update`].
+pub fn delete(template: &Template, retained: &BTreeSet<&str>, deleted: &BTreeSet<&str>, flags: &str) -> StackCommand {
+    let mut script = Script::new(template, flags);
+    let mut steps = vec![require_status(&format!("{STABLE}|DELETE_FAILED"))];
+    steps.extend(script.require_retained(retained));
+    steps.extend(script.compare_resources(retained.union(deleted).copied(), Comparison::AtMost));
+    steps.extend([script.aws("delete-stack", ""), script.aws("wait stack-delete-complete", "")]);
+    script.commands.push(script.read_status());
+    script.commands.push(format!("if test \"$state\" != DELETE_COMPLETE; then\n{}\nfi", indented(&steps)));
+    script.finish(Vec::new())
+}
+
+/// How the stack's resources must relate to the known ones.
 enum Comparison {
     Exactly,
     AtMost,
 }
 
 impl<'a> Script<'a> {
-    /// The stack goes by its ARN, so that no command reaches one of the same name in another account.
+    /// The stack is named by its ARN, so that no command reaches a stack with the same name in another account.
     fn new(template: &'a Template, flags: &'a str) -> Self {
         let mut script = Self { template, region: String::new(), flags, commands: Vec::new(), needs: Vec::new() };
         let listing = template.listing.as_ref();
-        let stack = listing.and_then(|it| it.stack_id.as_deref().or(it.stack_name())).map(shell);
+        let stack = listing.and_then(|listing| listing.stack_id.as_deref().or(listing.stack_name())).map(shell);
         let stack = stack.unwrap_or_else(|| script.variable("BLUE_STACK", "the ARN of blue's stack"));
         let region = template.region().map(shell);
         script.region = region.unwrap_or_else(|| script.variable("BLUE_REGION", "the region of blue's stack"));
@@ -112,13 +112,13 @@ impl<'a> Script<'a> {
         script
     }
 
-    fn finish(self, files: Vec<(String, String)>) -> Operation {
-        Operation { files, command: format!("(\n{}\n)", self.commands.join(" &&\n")), needs: self.needs }
+    fn finish(self, files: Vec<(String, String)>) -> StackCommand {
+        StackCommand { files, script: format!("(\n{}\n)", self.commands.join(" &&\n")), needs: self.needs }
     }
 
-    /// Asks the user for a variable, and gives the word that reads it.
+    /// Asks the user to set an environment variable, and returns the shell word that reads it.
     fn variable(&mut self, name: &str, meaning: &str) -> String {
-        self.needs.push(format!("Set {} to {meaning}.", code(name)));
+        self.needs.push(format!("Set the environment variable {} to {meaning}.", code(name)));
         self.commands.push(format!(": \"${{{name}:?}}\""));
         format!("\"${name}\"")
     }
@@ -134,9 +134,9 @@ impl<'a> Script<'a> {
         format!("state=$({})", self.aws("describe-stacks", "--query 'Stacks[0].StackStatus' --output text"))
     }
 
-    /// Puts the template into a bucket, and gives its URL.
+    /// Uploads the template to a bucket, and returns its URL.
     fn upload(&mut self, file: &str) -> String {
-        let meaning = "a bucket in the stack's region, because the template is too large to send without one";
+        let meaning = "the name of an S3 bucket in the stack's region. The template is too large to send directly";
         let (bucket, region, flags) = (self.variable("TEMPLATE_BUCKET", meaning), &self.region, self.flags);
         let source = shell(file);
         self.commands.push(format!("aws s3 cp {source} s3://{bucket}/\"$name.json\" --region {region}{flags}"));
@@ -144,8 +144,9 @@ impl<'a> Script<'a> {
         format!("https://s3.{region}.amazonaws.com{}/{bucket}/\"$name.json\"", if is_china { ".cn" } else { "" })
     }
 
-    /// The waiter fails for an empty change set too, so `verify` decides. The only failed one that it passes is empty.
-    fn change(&mut self, options: &str, run: &str) {
+    /// The waiter also fails for an empty change set, so `verify` decides instead. The only failed change set that it
+    /// accepts is an empty one.
+    fn execute_change_set(&mut self, options: &str, run: &str) {
         let create = format!(
             "--change-set-name \"$name\" --capabilities CAPABILITY_NAMED_IAM --query Id --output text \\\n  {options}"
         );
@@ -170,7 +171,7 @@ impl<'a> Script<'a> {
         self.commands.extend(commands);
     }
 
-    /// Only the template that runs decides what CloudFormation deletes.
+    /// Checks the deployed template, because only that one decides what CloudFormation deletes.
     fn require_retained(&self, retained: &BTreeSet<&str>) -> Vec<String> {
         if retained.is_empty() {
             return Vec::new();
@@ -187,7 +188,7 @@ impl<'a> Script<'a> {
         ]
     }
 
-    /// Compares physical IDs too, because a resource that was replaced is not the one that was adopted or backed up.
+    /// This also compares physical IDs, because a replaced resource is not the one that was adopted or backed up.
     fn compare_resources<'n>(&self, known: impl Iterator<Item = &'n str>, comparison: Comparison) -> Vec<String> {
         let line = |logical_id: &str| {
             let physical_id = self.template.physical_id(logical_id).unwrap_or(NO_ID);
@@ -215,7 +216,7 @@ fn require_status(pattern: &str) -> String {
     format!("case $state in\n  {pattern}) ;;\n  *) {} ;;\nesac", fail(&["The stack is not at rest: it is $state."]))
 }
 
-/// The lines are ours, and the shell expands the variables in them.
+/// Prints the lines and fails. The shell expands the variables in them, so they must not hold the user's text.
 fn fail(lines: &[&str]) -> String {
     format!("{{ printf '%s\\n' \"{}\" >&2; false; }}", lines.join("\" \""))
 }

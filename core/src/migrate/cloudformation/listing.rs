@@ -1,20 +1,20 @@
-//! What CloudFormation says that a stack holds.
+//! The list of a stack's deployed resources, as the AWS CLI prints it.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use super::{parse, text_at};
+use super::json::{parse, text_at};
 use crate::source::{Code, Diagnostic, Workspace, path};
 
-/// `describe-stack-resources` gives no more than this, and does not say that it has left any out.
-const MOST_DESCRIBED: usize = 100;
+/// `describe-stack-resources` returns at most this many resources, and does not say if it has left any out.
+const MAX_DESCRIBED: usize = 100;
 
 pub struct Listing {
-    /// By logical ID.
+    /// The resources, by logical ID.
     pub resources: BTreeMap<String, Listed>,
-    /// False if the stack may have more resources.
-    pub is_whole: bool,
+    /// If this is false, the stack may have more resources.
+    pub is_complete: bool,
     /// The stack's ARN. `list-stack-resources` gives neither this nor the name.
     pub stack_id: Option<String>,
     stack_name: Option<String>,
@@ -29,14 +29,14 @@ pub struct Listed {
 impl Listing {
     pub fn read(workspace: &dyn Workspace, file: &str) -> Result<Self, Diagnostic> {
         let remedy = "Give the output of \"aws cloudformation describe-stack-resources\", as JSON.";
-        let error = |fault: &str| {
-            Diagnostic::error(Code::InvalidStackListing, None, format!("{} {fault}.", path::file_name(file)), remedy)
+        let error = |problem: &str| {
+            Diagnostic::error(Code::InvalidStackListing, None, format!("{} {problem}.", path::file_name(file)), remedy)
         };
         let document = parse(workspace, file, Code::InvalidStackListing, remedy)?;
         let described = document.get("StackResources").and_then(Json::as_array);
         let rows = described
             .or_else(|| document.get("StackResourceSummaries")?.as_array())
-            .ok_or_else(|| error("lists no resources of a stack"))?;
+            .ok_or_else(|| error("is not a list of a stack's resources"))?;
         let text = |row: &Json, key: &str| Some(text_at(row, key).to_owned()).filter(|text| !text.is_empty());
         let of_stack = |key: &str| rows.iter().chain([&document]).find_map(|row| text(row, key));
         let (stack_id, stack_name) = (of_stack("StackId"), of_stack("StackName"));
@@ -51,7 +51,7 @@ impl Listing {
         };
         Ok(Self {
             resources: rows.iter().map(resource).collect::<Result<_, Diagnostic>>()?,
-            is_whole: text(&document, "NextToken").is_none() && described.map(Vec::len) != Some(MOST_DESCRIBED),
+            is_complete: text(&document, "NextToken").is_none() && described.map(Vec::len) != Some(MAX_DESCRIBED),
             stack_id,
             stack_name,
         })

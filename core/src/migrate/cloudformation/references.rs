@@ -1,15 +1,19 @@
-//! Finds what each resource refers to: by a function, by `DependsOn`, or by spelling out a physical ID or a name.
+//! Finds what each resource refers to: through a function, through `DependsOn`, or by a literal physical ID or name.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
+use super::json::{members, type_of};
 use super::resolve::{Resolver, UNKNOWN, is_function, mentions};
 use super::table::Row;
-use super::{Template, members, type_of};
+use super::template::Template;
 
 /// The text under these keys often equals a resource's name without meaning that resource.
 const NOT_NAMING: [&str; 6] = ["Tags", "Description", "GroupDescription", "Comment", "Action", "NotAction"];
+
+/// The references of each resource that exists, by its logical ID.
+pub type References = BTreeMap<String, BTreeSet<Reference>>;
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Reference {
@@ -27,7 +31,7 @@ struct Finder<'a> {
 }
 
 /// `None` if the template takes too many steps to resolve, so that a reference may have been missed.
-pub fn find(template: &Template) -> Option<BTreeMap<String, BTreeSet<Reference>>> {
+pub fn find(template: &Template) -> Option<References> {
     let mut finder = Finder { template, resolver: Resolver::symbolic(template), by_name: BTreeMap::new() };
     for (logical_id, body) in template.existing() {
         for name in finder.names(logical_id, body) {
@@ -56,14 +60,14 @@ impl<'a> Finder<'a> {
 
     fn of(&self, logical_id: &str, body: &Json) -> BTreeSet<Reference> {
         let mut found =
-            BTreeSet::from_iter(depends_on(body).map(|it| Reference { target: it.to_owned(), property: None }));
+            BTreeSet::from_iter(depends_on(body).map(|id| Reference { target: id.to_owned(), property: None }));
         for (property, value) in members(body.get("Properties")) {
             self.visit(value, property, !is_name(body, property) && !NOT_NAMING.contains(&property), &mut found);
         }
         for (section, value) in members(Some(body)).filter(|(section, _)| *section != "Properties") {
             self.visit(value, section, false, &mut found);
         }
-        found.retain(|it| it.target != logical_id && self.template.exists(&it.target));
+        found.retain(|reference| reference.target != logical_id && self.template.exists(&reference.target));
         found
     }
 
@@ -81,12 +85,13 @@ impl<'a> Finder<'a> {
                 let named = texts.iter().flat_map(|text| self.named_in(text, path));
                 let targets = BTreeSet::from_iter(mentions(value).into_iter().chain(named));
                 let targets = targets.into_iter().take_while(|_| self.resolver.spend(path.len() / 16).is_some());
-                found.extend(targets.map(|it| Reference { target: it.to_owned(), property: Some(path.to_owned()) }));
+                found.extend(targets.map(|id| Reference { target: id.to_owned(), property: Some(path.to_owned()) }));
             }
         }
     }
 
-    /// The texts that a value may come to. Those of a function that is not resolved are those of its arguments.
+    /// The texts that a value may resolve to. For a function that cannot be resolved, they are the texts of its
+    /// arguments.
     fn texts(&self, value: &Json) -> Vec<String> {
         match value {
             Json::String(text) => self.resolver.spend(text.len() / 16).map(|()| text.clone()).into_iter().collect(),
@@ -106,26 +111,28 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// Where resources share a name, the property's own words choose among them if they can.
+    /// The resources that a text names. If several have the same name, those whose type appears in the property's name
+    /// are preferred.
     fn named_in(&self, text: &str, path: &str) -> Vec<&'a str> {
         let property = path.rsplit('.').next().unwrap_or(path);
         let fits = |logical_id: &&str| self.template.resource(logical_id).is_some_and(|it| property.contains(kind(it)));
         let mut named = Vec::new();
-        for bearers in possible_names(text).into_iter().filter_map(|name| self.by_name.get(name)) {
-            if self.resolver.spend(bearers.len()).is_none() {
+        for holders in possible_names(text).into_iter().filter_map(|name| self.by_name.get(name)) {
+            if self.resolver.spend(holders.len()).is_none() {
                 break;
             }
-            let has_fitting = bearers.iter().any(fits);
-            named.extend(bearers.iter().copied().filter(|logical_id| !has_fitting || fits(logical_id)));
+            let has_fitting = holders.iter().any(fits);
+            named.extend(holders.iter().copied().filter(|logical_id| !has_fitting || fits(logical_id)));
         }
         named
     }
 }
 
-/// The text itself, and the parts of the ARNs, URLs and paths in it. A plain word between spaces is taken for prose.
+/// The text itself, and the parts of the ARNs, URLs and paths in it. A plain word between spaces counts as prose, and
+/// is left out.
 fn possible_names(text: &str) -> BTreeSet<&str> {
     let mut names = BTreeSet::from([text]);
-    let words = text.split(|it: char| it.is_whitespace() || "\"',;=()[]".contains(it));
+    let words = text.split(|character: char| character.is_whitespace() || "\"',;=()[]".contains(character));
     let has_spaces = text.contains(char::is_whitespace);
     for word in words.filter(|word| !has_spaces || !word.chars().all(char::is_alphabetic)) {
         let resource = word.strip_prefix("arn:").and_then(|rest| rest.splitn(5, ':').nth(4)).unwrap_or(word);
@@ -139,7 +146,8 @@ fn possible_names(text: &str) -> BTreeSet<&str> {
     names
 }
 
-/// For a type that the table lacks, the name is under `Name`, or under the type's last word with a usual ending.
+/// Whether a property gives a resource its name. For a type that is not in the table, that is `Name`, or the type's
+/// last word followed by `Name` or `Identifier`.
 fn is_name(body: &Json, property: &str) -> bool {
     match Row::of(body) {
         Some(row) => row.is_name(property),
@@ -149,7 +157,7 @@ fn is_name(body: &Json, property: &str) -> bool {
     }
 }
 
-/// `Bucket`, for an `AWS::S3::Bucket`.
+/// The last word of the type: `Bucket` for `AWS::S3::Bucket`.
 fn kind(body: &Json) -> &str {
-    type_of(body).rsplit("::").next().unwrap_or_default()
+    type_of(body).rsplit_once("::").map_or(type_of(body), |(_, kind)| kind)
 }

@@ -1,10 +1,11 @@
-//! CloudFormation's functions, as far as the template and the listing decide them.
+//! Evaluates CloudFormation's functions, as far as the template and the listing determine their values.
 
 use std::cell::Cell;
 
 use serde_json::Value as Json;
 
-use super::{Template, members};
+use super::json::members;
+use super::template::Template;
 use crate::source::limits;
 
 /// What a symbolic resolver writes for a function whose value it does not know.
@@ -17,12 +18,13 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    /// It never resolves a parameter, because the stack may have another value than the default.
+    /// This resolver never resolves a parameter, because the stack may use another value than the default.
     pub fn exact(template: &'a Template) -> Self {
         Self { template, is_symbolic: false, spent: Cell::new(0) }
     }
 
-    /// It writes `${Name}` for a parameter or a resource, so that two texts made of the same parts are equal.
+    /// This resolver writes `${Name}` for a parameter or a resource, so that two texts made of the same parts are
+    /// equal.
     pub fn symbolic(template: &'a Template) -> Self {
         Self { is_symbolic: true, ..Self::exact(template) }
     }
@@ -46,7 +48,7 @@ impl<'a> Resolver<'a> {
         self.spent.get() > limits::EVALUATION_STEPS
     }
 
-    /// `None` if the steps were no longer there to spend.
+    /// Counts steps against the limit. `None` once the limit is exceeded.
     pub fn spend(&self, steps: usize) -> Option<()> {
         self.spent.update(|spent| spent.saturating_add(steps));
         (!self.is_exhausted()).then_some(())
@@ -85,7 +87,7 @@ impl<'a> Resolver<'a> {
             }
             _ => return None,
         };
-        // The result may spell a dynamic reference that none of its parts did.
+        // The result may form a dynamic reference that none of its parts did.
         self.resolve(&result)
     }
 
@@ -124,14 +126,16 @@ fn is_plain(value: &Json) -> bool {
     value.as_array().map_or(!value.is_object(), |items| items.iter().all(is_plain))
 }
 
-/// The logical IDs and parameters that a value names, at any depth.
+/// The logical IDs and the parameters that a value refers to, at any depth.
 pub fn mentions(value: &Json) -> Vec<&str> {
     fn own<'a>((key, argument): (&str, &'a Json)) -> Vec<&'a str> {
         let first = argument.get(0).unwrap_or(argument).as_str().unwrap_or_default();
         let is_variable = |name: &str| argument.get(1).is_some_and(|own| own.get(name).is_some());
         let names = match key {
             "Ref" | "Fn::GetAtt" => vec![first],
-            "Fn::Sub" => pieces(first).into_iter().filter_map(|it| it.1).filter(|it| !is_variable(it)).collect(),
+            "Fn::Sub" => {
+                pieces(first).into_iter().filter_map(|(_, name)| name).filter(|name| !is_variable(name)).collect()
+            }
             _ => Vec::new(),
         };
         names.into_iter().filter_map(|name| name.split('.').next()).chain(mentions(argument)).collect()

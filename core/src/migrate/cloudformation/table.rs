@@ -1,11 +1,11 @@
-//! CloudFormation's types as Terraform's, from `assets/types/cloudformation.txt`, whose header explains the words.
+//! Maps CloudFormation's types to Terraform's. The header of `assets/types/cloudformation.txt` explains the table.
 
 use std::sync::LazyLock;
 
 use serde_json::Value as Json;
 use twinform_assets::CLOUDFORMATION_TYPES;
 
-use super::type_of;
+use super::json::type_of;
 use crate::catalog;
 
 pub static ROWS: LazyLock<Vec<Row>> =
@@ -19,10 +19,10 @@ pub struct Row {
     pub properties: Vec<(&'static str, &'static str)>,
     /// Each part of the physical ID that equals an attribute.
     pub parts: Vec<(Part, &'static str)>,
-    /// The properties and types through which a deletion changes other resources. `None` stands for all.
+    /// The properties and the types through which deleting the resource changes others. `None` means all of them.
     pub changes: Option<Vec<&'static str>>,
     required_property: Option<&'static str>,
-    /// What the physical ID starts with if it is Terraform's ID. `None` if it never is.
+    /// The physical ID is also Terraform's ID if it has this prefix. `None` if it never is.
     id_prefix: Option<&'static str>,
 }
 
@@ -62,7 +62,7 @@ impl Row {
         self.id_prefix.is_some_and(|prefix| physical_id.starts_with(prefix))
     }
 
-    /// The attributes that the physical ID decides, with their values.
+    /// The attributes that follow from the physical ID, with their values.
     pub fn parts_of<'a>(&self, physical_id: &'a str) -> impl Iterator<Item = (&'static str, &'a str)> {
         self.parts.iter().filter_map(move |(part, attribute)| match part {
             Part::Whole => Some((*attribute, physical_id)),
@@ -72,8 +72,8 @@ impl Row {
 
     /// Terraform's argument for a path of properties, or for the nearest path around it.
     pub fn argument(&self, path: &str) -> Option<&'static str> {
-        let covers = |own: &str| path.strip_prefix(own).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-        let exact = self.properties.iter().find(|(own, _)| covers(own)).map(|(_, attribute)| *attribute);
+        let exact =
+            self.properties.iter().find(|(own, _)| catalog::is_within(path, own)).map(|(_, attribute)| *attribute);
         // A reference elsewhere in a block, such as in a listener's ForwardConfig, belongs to that block.
         let block = || {
             let first = path.split('.').next()?;

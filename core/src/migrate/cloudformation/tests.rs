@@ -2,17 +2,22 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value as Json, json};
 
+use super::change_set::Surprise;
+use super::commands::{confirm, delete, update};
+use super::json::type_of;
+use super::stack::StackResource;
 use super::table::ROWS;
-use super::*;
+use super::{ChangeSet, DeployedStack, listing_risks, may_be_same_type};
 use crate::config::Mode;
+use crate::migrate::plan::RiskCode;
 use crate::schema::{Fields, Schemas};
-use crate::source::MemoryWorkspace;
+use crate::source::{Code, Diagnostic, MemoryWorkspace};
 
 const STACK: &str = "arn:aws:cloudformation:eu-west-1:123456789012:stack/legacy/7c1e";
 
-fn read(template: &str, listing: Option<Json>) -> Result<Template, Diagnostic> {
+fn read(template: &str, listing: Option<Json>) -> Result<DeployedStack, Diagnostic> {
     let files = [("template", template.to_owned()), ("listing", listing.clone().unwrap_or_default().to_string())];
-    Template::read(&MemoryWorkspace::from_iter(files), "template", listing.map(|_| "listing"))
+    DeployedStack::read(&MemoryWorkspace::from_iter(files), "template", listing.map(|_| "listing"))
 }
 
 fn row(logical_id: &str, own_type: &str, physical_id: &str) -> Json {
@@ -23,17 +28,17 @@ fn row(logical_id: &str, own_type: &str, physical_id: &str) -> Json {
 }
 
 /// A stack of the resources that have no condition, with these physical IDs or else made-up ones.
-fn stack(template: &str, ids: &[(&str, &str)]) -> Template {
+fn stack(template: &str, ids: &[(&str, &str)]) -> DeployedStack {
     let unlisted = read(template, None).unwrap();
-    let rows = unlisted.declared().filter(|(_, body)| body.get("Condition").is_none()).map(|(name, body)| {
+    let rows = unlisted.template.declared().filter(|(_, body)| body.get("Condition").is_none()).map(|(name, body)| {
         let id = ids.iter().find(|it| it.0 == name).map_or(format!("id-of-{name}"), |it| it.1.to_owned());
         row(name, type_of(body), &id)
     });
     read(template, Some(json!({ "StackResources": Vec::from_iter(rows) }))).unwrap()
 }
 
-fn resource(template: &Template, logical_id: &str) -> StackResource {
-    template.resources().into_iter().find(|it| it.logical_id == logical_id).unwrap()
+fn resource(stack: &DeployedStack, logical_id: &str) -> StackResource {
+    stack.resources().into_iter().find(|it| it.logical_id == logical_id).unwrap()
 }
 
 fn set(names: &str) -> BTreeSet<&str> {
@@ -84,8 +89,8 @@ Resources:
     assert_eq!(attributes("Launch").get("image_id"), Some(&Json::Null));
     assert_eq!(resource(&template, "Member").type_name, Some("aws_rds_cluster_instance"));
     assert_eq!(template.resources().len(), 7);
-    assert_eq!((template.region(), template.account()), (Some("eu-west-1"), Some("123456789012")));
-    assert_eq!(template.obstacles(), [""; 0]);
+    assert_eq!((template.template.region(), template.template.account()), (Some("eu-west-1"), Some("123456789012")));
+    assert_eq!(listing_risks(&template.template), []);
 }
 
 #[test]
@@ -95,33 +100,40 @@ fn a_template_that_differs_from_its_listing_stops_the_plan() {
     let mut busy = b.clone();
     busy["ResourceStatus"] = "UPDATE_IN_PROGRESS".into();
     let hundred = Vec::from_iter((0..98).map(|it| row(&format!("R{it}"), "T", "")).chain([a.clone(), b.clone()]));
-    for (listing, wanted) in [
-        (None, "What the stack holds is not known."),
-        (Some(json!({ "StackResources": [a, b, row("Orders", "T", "o")] })), "The stack has `Orders`, which the"),
-        (Some(json!({ "StackResources": [a] })), "The template has `B`, which the stack lacks."),
-        (Some(json!({ "StackResources": [a, row("B", "T", "b")] })), "The template and the stack differ in the type"),
-        (Some(json!({ "StackResources": [a, busy] })), "The last operation on `B`"),
-        (Some(json!({ "StackResources": hundred })), "The listing of the stack may be cut short."),
-        (Some(json!({ "StackResourceSummaries": [a], "NextToken": "x" })), "The listing of the stack may be cut"),
-        (Some(json!({ "StackResourceSummaries": hundred })), "The stack has `R0`"),
+    for (listing, code, name) in [
+        (None, RiskCode::StackListingMissing, "describe-stack-resources"),
+        (
+            Some(json!({ "StackResources": [a, b, row("Orders", "T", "o")] })),
+            RiskCode::StackTemplateDiffers,
+            "`Orders`",
+        ),
+        (Some(json!({ "StackResources": [a] })), RiskCode::StackTemplateDiffers, "`B`"),
+        (Some(json!({ "StackResources": [a, row("B", "T", "b")] })), RiskCode::StackTemplateDiffers, "`B`"),
+        (Some(json!({ "StackResources": [a, busy] })), RiskCode::StackResourceBusy, "`B`"),
+        (Some(json!({ "StackResources": hundred })), RiskCode::StackListingIncomplete, STACK),
+        (Some(json!({ "StackResourceSummaries": [a], "NextToken": "x" })), RiskCode::StackListingIncomplete, STACK),
+        (Some(json!({ "StackResourceSummaries": hundred })), RiskCode::StackTemplateDiffers, "`R0`"),
     ] {
-        let obstacles = read(template, listing).unwrap().obstacles();
-        assert!(obstacles[0].starts_with(wanted), "{obstacles:?}");
+        let risks = listing_risks(&read(template, listing).unwrap().template);
+        assert!(risks[0].code == Some(code) && risks[0].text.contains(name), "{risks:?}");
     }
 }
 
 #[test]
 fn a_template_that_cannot_be_resolved_is_refused() {
     let included = "Resources: {A: {Type: T, Properties: {Fn::Transform: {Name: AWS::Include}}}}";
-    assert!(read(included, None).is_err_and(|it| it.message.contains("Fn::Transform")));
+    assert!(
+        read(included, None)
+            .is_err_and(|it| it.code == Code::TemplateTransform && it.message.contains("Fn::Transform"))
+    );
     let doubling =
         (0..25).fold(json!("x".repeat(4096)), |inner, _| json!({ "Fn::Sub": ["${a}${a}${a}", { "a": inner }] }));
     let template = json!({ "Resources": { "A": { "Type": "T", "Properties": { "B": doubling } } } });
-    assert!(read(&template.to_string(), None).is_err_and(|it| it.message.contains("too many functions")));
+    assert!(read(&template.to_string(), None).is_err_and(|it| it.code == Code::TemplateTooComplex));
 }
 
 #[test]
-fn needs_are_found_by_function_by_id_and_by_name() {
+fn dependencies_are_found_by_function_by_id_and_by_name() {
     let template = stack(
         r#"
 Resources:
@@ -138,11 +150,11 @@ Resources:
 "#,
         &[("Group", "sg-1"), ("Role", "app"), ("Function", "app")],
     );
-    let needs = |logical_id| json!(resource(&template, logical_id).needs);
-    assert_eq!(needs("Role"), json!([]));
-    assert_eq!(needs("Function"), json!([["Role", null]]));
-    assert_eq!(needs("Rule"), json!([["Group", "security_group_id"], ["Role", "depends_on"]]));
-    assert_eq!(needs("Permission"), json!([["Function", "function_name"], ["Logs", null]]));
+    let dependencies = |logical_id| json!(resource(&template, logical_id).dependencies);
+    assert_eq!(dependencies("Role"), json!([]));
+    assert_eq!(dependencies("Function"), json!([["Role", null]]));
+    assert_eq!(dependencies("Rule"), json!([["Group", "security_group_id"], ["Role", "depends_on"]]));
+    assert_eq!(dependencies("Permission"), json!([["Function", "function_name"], ["Logs", null]]));
 }
 
 #[test]
@@ -177,12 +189,12 @@ Resources:
         ("Cluster", json!({ "Writer": "Cluster" })),
         ("Balancer", json!({ "Listener": "Balancer", "Path": "Listener" })),
     ] {
-        assert_eq!(json!(template.touching(&set(staying))), wanted, "{staying}");
+        assert_eq!(json!(template.deletions_affecting(&set(staying))), wanted, "{staying}");
     }
 }
 
 #[test]
-fn types_that_may_be_twins_are_told_from_those_that_cannot() {
+fn types_that_may_be_the_same_are_told_from_those_that_cannot() {
     for (own_type, type_name, wanted) in [
         ("AWS::SQS::QueuePolicy", "aws_sqs_queue_policy", true),
         ("AWS::IAM::Policy", "aws_iam_role_policy", true),
@@ -206,7 +218,7 @@ fn types_that_may_be_twins_are_told_from_those_that_cannot() {
         ("AWS::Glue::Table", "aws_dynamodb_table", false),
         ("AWS::Glue::Job", "google_dataflow_job", false),
     ] {
-        assert_eq!(may_be(own_type, type_name), wanted, "{own_type} and {type_name}");
+        assert_eq!(may_be_same_type(own_type, type_name), wanted, "{own_type} and {type_name}");
     }
 }
 
@@ -223,7 +235,8 @@ Outputs: {Url: {Value: !Ref Old}}
 "#,
         &[],
     );
-    let update = template.update(&set("Kept"), &set("Old"), "my folder", "a/b", " --profile x");
+    let template = &template.template;
+    let update = update(template, &set("Kept"), &set("Old"), "my folder", "a/b", " --profile x");
     assert!(update.needs.is_empty() && update.files[0].1.is_ascii());
     let kept = json!({
         "Type": "AWS::S3::Bucket", "Metadata": { "Note": "café" },
@@ -235,10 +248,10 @@ Outputs: {Url: {Value: !Ref Old}}
     assert_eq!(parameters, json!([{ "ParameterKey": "Size", "UsePreviousValue": true }]));
     let order =
         ["create-change-set", "'file://my folder/template.json'", "verify - --run a/b &&", "execute-change-set"];
-    assert!(order.map(|text| update.command.find(text).unwrap()).is_sorted());
+    assert!(order.map(|text| update.script.find(text).unwrap()).is_sorted());
 
-    let others = [template.confirm(" --profile x"), template.delete(&set("Kept"), &set("Old"), " --profile x")];
-    for command in others.iter().chain([&update]).map(|it| &it.command) {
+    let others = [confirm(template, " --profile x"), delete(template, &set("Kept"), &set("Old"), " --profile x")];
+    for command in others.iter().chain([&update]).map(|it| &it.script) {
         assert_eq!(command.matches("aws ").count(), command.matches(" --region eu-west-1 --profile x").count());
     }
 }
@@ -247,37 +260,40 @@ Outputs: {Url: {Value: !Ref Old}}
 fn a_large_template_is_written_compactly_and_then_uploaded() {
     let update = |count: usize| {
         let template = json!({ "Metadata": { "List": vec![1; count] }, "Resources": { "A": { "Type": "T" } } });
-        stack(&template.to_string(), &[]).update(&set("A"), &set(""), "f", "r", "")
+        update(&stack(&template.to_string(), &[]).template, &set("A"), &set(""), "f", "r", "")
     };
     let (compact, uploaded) = (update(20_000), update(30_000));
-    assert!(compact.files[0].1.len() <= 51_200 && compact.command.contains("--template-body"));
-    assert!(uploaded.command.contains("--template-url") && !uploaded.command.contains("--template-body"));
-    assert!(compact.needs.is_empty() && uploaded.needs[0].starts_with("Set `TEMPLATE_BUCKET`"));
+    assert!(compact.files[0].1.len() <= 51_200 && compact.script.contains("--template-body"));
+    assert!(uploaded.script.contains("--template-url") && !uploaded.script.contains("--template-body"));
+    assert!(compact.needs.is_empty() && uploaded.needs[0].contains("`TEMPLATE_BUCKET`"));
 }
 
 #[test]
 fn an_update_asks_about_what_a_change_set_does_not_show() {
-    for (body, wanted) in [
-        ("{Type: T, Properties: {A: '{{resolve:ssm:/image}}'}}", Some("A dynamic reference in `A`")),
-        ("{Type: T, Properties: {A: '{{resolve:ssm:/image:3}}'}}", None),
-        ("{Type: AWS::CloudFormation::Stack}", Some("Every update of the stack")),
-        ("{Type: T, Properties: {A: !Ref B}}", Some("The stack cannot keep `A`")),
+    for (body, count) in [
+        ("{Type: T, Properties: {A: '{{resolve:ssm:/image}}'}}", 1),
+        ("{Type: T, Properties: {A: '{{resolve:ssm:/image:3}}'}}", 0),
+        ("{Type: AWS::CloudFormation::Stack}", 1),
+        ("{Type: T, Properties: {A: !Ref B}}", 1),
     ] {
-        let template = stack(&format!("Resources: {{A: {body}, B: {{Type: T}}}}"), &[]);
-        let needs = template.update(&set("A"), &set("B"), "f", "r", "").needs;
-        assert!(wanted.map_or(needs.is_empty(), |it| needs[0].starts_with(it)), "{needs:?}");
+        let stack = stack(&format!("Resources: {{A: {body}, B: {{Type: T}}}}"), &[]);
+        let needs = update(&stack.template, &set("A"), &set("B"), "f", "r", "").needs;
+        assert!(needs.len() == count && needs.iter().all(|need| need.contains("`A`")), "{body}: {needs:?}");
     }
 }
 
-fn surprises(fields: Json) -> Vec<String> {
+/// Checks a change set that is ready and empty, except for these fields.
+#[track_caller]
+fn assert_surprise(fields: Json, wanted: Option<Surprise<'_>>) {
     let mut document =
         json!({ "ChangeSetId": "arn", "Status": "CREATE_COMPLETE", "ExecutionStatus": "AVAILABLE", "Changes": [] });
     document.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    verify_change_set(&read_change_set(document.to_string().as_bytes()).unwrap(), &set("Deleted"), &set("Forgotten")).0
+    let change_set = ChangeSet::read(document.to_string().as_bytes()).unwrap();
+    assert_eq!(change_set.surprises(&set("Deleted"), &set("Forgotten")), Vec::from_iter(wanted), "{fields}");
 }
 
 #[test]
-fn a_change_set_passes_only_with_the_changes_that_were_announced() {
+fn a_change_set_passes_only_with_the_changes_that_are_expected() {
     let modify = |replacement: &str, attribute: &str, name: Option<&str>, recreation: &str| {
         let target = json!({ "Attribute": attribute, "Name": name, "RequiresRecreation": recreation });
         json!({
@@ -287,42 +303,46 @@ fn a_change_set_passes_only_with_the_changes_that_were_announced() {
     };
     let remove = |name: &str, policy| json!({ "Action": "Remove", "LogicalResourceId": name, "PolicyAction": policy });
     let bare = |action: &str| json!({ "Action": action, "LogicalResourceId": "X", "Replacement": "False" });
+    let updates = |property| Some(Surprise::Update("Server", vec![property]));
     for (change, wanted) in [
-        (modify("False", "DeletionPolicy", None, "Never"), ""),
-        (modify("True", "Properties", Some("ImageId"), "Always"), "It would replace `Server`, because of `ImageId`."),
-        (modify("Conditional", "Properties", Some("A"), "Conditionally"), "It may replace `Server`, because of `A`."),
-        (modify("False", "Properties", Some("UserData"), "Never"), "It would change `UserData` of `Server`."),
-        (modify("False", "Properties", None, "Never"), "It would change `Properties` of `Server`."),
-        (modify("False", "Properties", Some("DeletionPolicy"), "Never"), "It would change `Properties` of `Server`."),
-        (modify("False", "Metadata", None, "Never"), "It would change `Metadata` of `Server`."),
-        (remove("Deleted", Some("Delete")), ""),
-        (remove("Forgotten", Some("Retain")), ""),
-        (remove("Forgotten", Some("Snapshot")), "It would delete `Forgotten`."),
-        (remove("Forgotten", None), "It would delete `Forgotten`."),
-        (remove("Orders", Some("Retain")), "It would take `Orders` out of the stack."),
-        (bare("Modify"), "It would update `X`, and does not say how."),
-        (bare("Add"), "It would create `X`."),
-        (bare("Dynamic"), "It does not say what it would do to `X`."),
+        (modify("False", "DeletionPolicy", None, "Never"), None),
+        (modify("True", "Properties", Some("ImageId"), "Always"), Some(Surprise::Replace("Server", vec!["ImageId"]))),
+        (
+            modify("Conditional", "Properties", Some("A"), "Conditionally"),
+            Some(Surprise::MayReplace("Server", vec!["A"])),
+        ),
+        (modify("False", "Properties", Some("UserData"), "Never"), updates("UserData")),
+        (modify("False", "Properties", None, "Never"), updates("Properties")),
+        (modify("False", "Properties", Some("DeletionPolicy"), "Never"), updates("Properties")),
+        (modify("False", "Metadata", None, "Never"), updates("Metadata")),
+        (remove("Deleted", Some("Delete")), None),
+        (remove("Forgotten", Some("Retain")), None),
+        (remove("Forgotten", Some("Snapshot")), Some(Surprise::Delete("Forgotten"))),
+        (remove("Forgotten", None), Some(Surprise::Delete("Forgotten"))),
+        (remove("Orders", Some("Retain")), Some(Surprise::Forget("Orders"))),
+        (bare("Modify"), Some(Surprise::Update("X", Vec::new()))),
+        (bare("Add"), Some(Surprise::Create("X"))),
+        (bare("Dynamic"), Some(Surprise::UnknownAction("X"))),
     ] {
-        assert_eq!(surprises(json!({ "Changes": [{ "ResourceChange": change }] })).concat(), wanted);
+        assert_surprise(json!({ "Changes": [{ "ResourceChange": change }] }), wanted);
     }
 }
 
 #[test]
-fn a_change_set_must_be_whole_and_ready_or_else_empty() {
+fn a_change_set_must_be_complete_and_ready_or_else_empty() {
     let empty = "The submitted information didn't contain changes. Submit different information.";
-    assert_eq!(surprises(json!({ "Status": "FAILED", "StatusReason": empty, "NextToken": null })), [""; 0]);
-    for fields in [
-        json!({ "Status": "FAILED", "StatusReason": "Access denied" }),
-        json!({ "Status": "CREATE_IN_PROGRESS" }),
-        json!({ "ExecutionStatus": "OBSOLETE" }),
-        json!({ "NextToken": "more" }),
-        json!({ "Changes": null }),
-        json!({ "Changes": [{}] }),
+    assert_surprise(json!({ "Status": "FAILED", "StatusReason": empty, "NextToken": null }), None);
+    for (fields, wanted) in [
+        (json!({ "Status": "FAILED", "StatusReason": "Access denied" }), Surprise::Failed { reason: "Access denied" }),
+        (json!({ "Status": "CREATE_IN_PROGRESS" }), Surprise::NotReady { status: "CREATE_IN_PROGRESS" }),
+        (json!({ "ExecutionStatus": "OBSOLETE" }), Surprise::NotExecutable { status: "OBSOLETE" }),
+        (json!({ "NextToken": "more" }), Surprise::Truncated),
+        (json!({ "Changes": null }), Surprise::ChangesNotListed),
+        (json!({ "Changes": [{}] }), Surprise::NotOfResource),
     ] {
-        assert_eq!(surprises(fields.clone()).len(), 1, "{fields}");
+        assert_surprise(fields, Some(wanted));
     }
     for other in ["", "[]", r#"{"format_version": "1.2", "resource_changes": []}"#] {
-        assert_eq!(read_change_set(other.as_bytes()), None);
+        assert!(ChangeSet::read(other.as_bytes()).is_none());
     }
 }

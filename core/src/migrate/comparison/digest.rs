@@ -1,4 +1,4 @@
-//! A hash of a value that is equal on both sides if Terraform would see no difference.
+//! Hashes a value so that both sides get the same hash if Terraform would see no difference.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -6,39 +6,40 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use crate::eval::{Operator, SequenceKind, Value};
-use crate::migrate::inventory::Inventory;
+use crate::migrate::inventory::{Inventory, PerInstance};
 use crate::migrate::values::is_unset;
 use crate::source::limits;
 
-/// One side of a comparison. A reference stands for the instance of blue that it leads to.
+/// One side of a comparison. A reference is hashed as the instance of blue that it stands for.
 pub struct Side<'a> {
     pub inventory: &'a Inventory,
-    /// For green, the instance of blue that each of its own stands for.
-    twins: Option<&'a [Option<usize>]>,
+    /// On green's side, the instance of blue for each instance of green.
+    counterparts: Option<&'a PerInstance<Option<usize>>>,
     data_sources: RefCell<BTreeMap<Rc<str>, Option<u64>>>,
 }
 
 impl<'a> Side<'a> {
     pub fn blue(inventory: &'a Inventory) -> Self {
-        Self { inventory, twins: None, data_sources: RefCell::default() }
+        Self { inventory, counterparts: None, data_sources: RefCell::default() }
     }
 
-    pub fn green(inventory: &'a Inventory, twins: &'a [Option<usize>]) -> Self {
-        Self { twins: Some(twins), ..Self::blue(inventory) }
+    pub fn green(inventory: &'a Inventory, counterparts: &'a PerInstance<Option<usize>>) -> Self {
+        Self { counterparts: Some(counterparts), ..Self::blue(inventory) }
     }
 
-    /// The instance of blue at an address of this side.
+    /// The instance of blue that an address of this side stands for.
     pub fn in_blue(&self, address: &str) -> Option<usize> {
         let at = self.inventory.find(address)?;
-        self.twins.map_or(Some(at), |twins| *twins.get(at)?)
+        self.counterparts.map_or(Some(at), |counterparts| counterparts[at])
     }
 
-    /// `None` if nothing is known about some part of it.
+    /// `None` if some part of the value is completely unknown.
     pub fn digest(&self, value: &Value) -> Option<u64> {
         self.hashed(value, false, 0)
     }
 
-    /// A provider converts an argument to its type, so `80` and `"80"` are equal. To a function they are not.
+    /// A provider converts an argument to its type, so `80` and `"80"` are equal there. As operands of a function they
+    /// are not.
     fn hashed(&self, value: &Value, is_operand: bool, depth: usize) -> Option<u64> {
         let inner = |value: &Value| self.hashed(value, is_operand, depth);
         Some(match value.identity() {
@@ -76,7 +77,7 @@ impl<'a> Side<'a> {
 
     fn name(&self, address: &Rc<str>, depth: usize) -> Option<u64> {
         let Some(arguments) = self.inventory.data_sources.get(&**address) else {
-            let is_new = self.twins.is_some() && self.inventory.find(address).is_some();
+            let is_new = self.counterparts.is_some() && self.inventory.find(address).is_some();
             return Some(self.in_blue(address).map_or_else(|| hash((is_new, address)), hash));
         };
         if let Some(known) = self.data_sources.borrow().get(address) {

@@ -1,47 +1,41 @@
 //! Finds the arguments in which an instance of green differs from the one that runs.
 
+mod difference;
 mod digest;
 mod recorded;
 
 use std::collections::BTreeSet;
 
+pub use difference::Difference;
 pub use digest::{Side, hash};
 
-use super::inventory::{Instance, Inventory};
-use super::values::{first_step, is_unset, is_within, values_at};
+use super::inventory::{Instance, Inventory, PerInstance};
+use super::values::{is_unset, is_within, joined, values_at};
 use crate::eval::{Operator, SequenceKind, Value, from_json};
 use crate::graph::CONTENT_HASH;
-
-/// Providers change these without touching what runs.
-const LABELS: [&str; 5] = ["tags", "tags_all", "labels", "description", "timeouts"];
-
-#[derive(Clone)]
-pub struct Difference {
-    pub path: String,
-    pub old: Value,
-    pub new: Value,
-    /// Otherwise one of the values is not known, and they may be equal.
-    pub is_certain: bool,
-}
+use recorded::RecordedComparison;
 
 pub struct Comparison<'a> {
     pub blue: Side<'a>,
     pub green: Side<'a>,
 }
 
-impl Difference {
-    /// Whether it is known to change what the resource does.
-    pub fn is_material(&self) -> bool {
-        self.is_certain && !LABELS.contains(&first_step(&self.path))
-    }
-}
-
 impl<'a> Comparison<'a> {
-    pub fn new(blue: &'a Inventory, green: &'a Inventory, twins: &'a [Option<usize>]) -> Self {
-        Self { blue: Side::blue(blue), green: Side::green(green, twins) }
+    /// `counterparts` has the instance of blue for each instance of green.
+    pub fn new(blue: &'a Inventory, green: &'a Inventory, counterparts: &'a PerInstance<Option<usize>>) -> Self {
+        Self { blue: Side::blue(blue), green: Side::green(green, counterparts) }
     }
 
-    /// It leaves out what green's `ignore_changes` names.
+    /// A value of green, with its references replaced by what blue's state records.
+    pub fn resolved(&self, value: &Value) -> Value {
+        self.with_recorded().resolved(value)
+    }
+
+    fn with_recorded(&self) -> RecordedComparison<'_> {
+        RecordedComparison { blue: self.blue.inventory, green: &self.green }
+    }
+
+    /// The differences between two instances, except for the arguments in green's `ignore_changes`.
     pub fn differences(&self, blue: usize, green: usize) -> Vec<Difference> {
         let (old, new, mut found) = (&self.blue.inventory[blue], &self.green.inventory[green], Vec::new());
         let Some(wanted) = &new.arguments else { return found };
@@ -52,11 +46,11 @@ impl<'a> Comparison<'a> {
                 {
                     self.compare("tags_all", &old.default_tags, &new.default_tags, &mut found);
                 }
-                // A file that only one side has may be made by an apply.
+                // A file that only one side has may be created by an apply, so its missing hash is no difference.
                 found.retain(|it| !it.path.ends_with(CONTENT_HASH) || !it.old.is_null() && !it.new.is_null());
-                found.retain(|difference| !self.runs_already(old, difference));
+                found.retain(|difference| !self.is_already_applied(old, difference));
             }
-            (None, Some(object)) => self.compare_with_recorded(&object.values, &wanted.values, &mut found),
+            (None, Some(object)) => self.with_recorded().compare("", &object.values, &wanted.values, &mut found),
             // A state does not record the inputs of a module.
             (None, None) => {}
         }
@@ -105,23 +99,23 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Green may say in other words what the state records: a reference for a written ID, or a default spelled out.
-    fn runs_already(&self, blue: &Instance, difference: &Difference) -> bool {
-        let recorded = blue.object().map(|object| values_at(&object.values, &difference.path)).unwrap_or_default();
+    /// Whether the state already has green's value. Green may only write it differently, such as a reference instead of
+    /// a literal ID, or an explicit default.
+    fn is_already_applied(&self, blue: &Instance, difference: &Difference) -> bool {
+        let Some(object) = blue.object() else { return false };
         let new = self.resolved(&difference.new);
-        matches!(recorded.as_slice(), [only] if !new.is_collection() && new.to_text().is_ok() && only.to_text() == new.to_text())
+        match values_at(&object.values, &difference.path).as_slice() {
+            [only] => !new.is_collection() && new.to_text().is_ok() && only.to_text() == new.to_text(),
+            _ => false,
+        }
     }
 }
 
-/// What a JSON text holds, so that the one member that changes can be named.
+/// The value inside a JSON text, so that a difference can name the member that changes.
 fn decoded(value: &Value) -> Option<Value> {
     match (value, value.term()) {
         (Value::Text(text), _) if text.starts_with(['{', '[']) => Some(from_json(&serde_json::from_str(text).ok()?)),
         (_, Some(term)) if term.operator == Operator::Call("jsonencode".into()) => term.operands.first().cloned(),
         _ => None,
     }
-}
-
-fn joined(path: &str, name: &str) -> String {
-    if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") }
 }

@@ -7,9 +7,10 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
-use super::links::too_many_dependencies;
+use super::instance::MODULE;
+use super::links::{link, too_many_dependencies};
 use super::state::{Recorded, State};
-use super::{Block, Instance, Inventory, MODULE, Place};
+use super::{Block, Instance, Inventory, Place};
 use crate::config::{Body, Expr, ExprKind, Step};
 use crate::eval::{SequenceKind, Value};
 use crate::graph::{Graph, Key, Kind};
@@ -18,135 +19,166 @@ use crate::migrate::text::listed;
 use crate::migrate::values::values_at;
 use crate::source::{Code, Diagnostic, limits};
 
-impl Inventory {
-    /// An instance that the state lacks is kept, since the state may be an old one.
-    pub fn of_stack(stack: &Stack, state: Option<State>, warnings: &mut Vec<Diagnostic>) -> Result<Self, Diagnostic> {
-        let (graph, mut inventory, mut positions) = (&stack.graph, Self::default(), BTreeMap::new());
-        for (_, node) in graph.nodes().filter(|(_, node)| node.kind == Kind::Provider) {
-            let arguments = node.instances.first().and_then(|it| it.arguments.as_ref());
-            let place = arguments.map(|arguments| Rc::new(Place::of_provider(&node.address, arguments)));
-            inventory.providers.extend(place.map(|place| (node.address.as_str().into(), place)));
-        }
-        let remote = graph.nodes().filter(|(_, it)| it.kind == Kind::RemoteModule).map(|(_, it)| it.address.as_str());
-        let mut recorded = state.map(|state| state.by_block(&remote.collect()));
+/// An instance that the state lacks stays in the inventory, because the state may be out of date.
+pub fn of_configuration(
+    stack: &Stack,
+    state: Option<State>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Inventory, Diagnostic> {
+    let graph = &stack.graph;
+    let (mut inventory, mut positions) =
+        (Inventory { providers: providers(graph), ..Inventory::default() }, BTreeMap::new());
+    let remote_modules = graph.nodes().filter(|(_, node)| node.kind == Kind::RemoteModule);
+    let remote_modules = remote_modules.map(|(_, node)| node.address.as_str());
+    let mut recorded = state.map(|state| state.by_block(&remote_modules.collect()));
 
-        for (index, node) in graph.nodes().filter(|(_, node)| node.kind.is_work()) {
-            let mut instances = inventory.instances_of(graph, index);
-            if matches!(node.kind, Kind::Data | Kind::Ephemeral) {
-                inventory.data_sources.extend(instances.into_iter().map(|it| (it.address.clone(), data_source(it))));
-                continue;
-            }
-            if let Some(recorded) = &mut recorded {
-                instances = with_objects(instances, recorded.swap_remove(&node.address).unwrap_or_default());
-            }
-            let body = stack.declaration(&node.address).map(|it| &it.body);
-            let prevents_destroy =
-                body.is_some_and(|it| it.blocks("lifecycle").any(|it| it.body.flag("prevent_destroy")));
+    for (index, node) in graph.nodes().filter(|(_, node)| node.kind.is_work()) {
+        let mut instances = instances_of(graph, index, &inventory.providers)?;
+        if matches!(node.kind, Kind::Data | Kind::Ephemeral) {
+            let values = instances.into_iter().map(|instance| (instance.address.clone(), data_source(instance)));
+            inventory.data_sources.extend(values);
+            continue;
+        }
+        if let Some(objects) = recorded.as_mut().and_then(|recorded| recorded.swap_remove(&node.address)) {
+            instances = with_objects(instances, objects);
+        }
+        let mut block = Block { address: node.address.clone(), ..Block::default() };
+        if let Some(body) = stack.declaration(&node.address).map(|declaration| &declaration.body) {
+            let prevents_destroy = body.blocks("lifecycle").any(|lifecycle| lifecycle.body.flag("prevent_destroy"));
             instances.iter_mut().for_each(|instance| instance.prevents_destroy = prevents_destroy);
-            let ignored = body.map(ignored_paths).unwrap_or_default();
-            let block = Block { address: node.address.clone(), ignored, ..Block::default() };
-            positions.extend(inventory.add_block(block, instances).map(|position| (index, position)));
+            block.ignored = ignored_paths(body);
         }
-        let unrecorded =
-            inventory.instances.iter().filter(|it| recorded.is_some() && it.is_single() && it.objects.is_empty());
-        if let unrecorded @ [_, ..] = Vec::from_iter(unrecorded.map(|it| &it.address)).as_slice() {
-            let message =
-                format!("Blue's state lacks {}, which its configuration has.", listed(unrecorded).replace('`', ""));
-            let remedy = "The plan takes that to be running. Give the current state, or apply blue first.";
-            warnings.push(Diagnostic::warning(Code::StateLacksResource, None, message, remedy));
-        }
-        if let Some(strays) = recorded.filter(|strays| !strays.is_empty()) {
-            let message =
-                format!("Blue's state has {}, which its configuration lacks.", listed(strays.keys()).replace('`', ""));
-            let remedy =
-                "That is left out of the plan. Check that the state is this configuration's, and apply blue first.";
-            warnings.push(Diagnostic::warning(Code::ConfigurationLacksResource, None, message, remedy));
-        }
-        inventory.connect(graph, &positions)?;
-        inventory.link()?;
-        Ok(inventory)
+        positions.extend(inventory.add_block(block, instances).map(|position| (index, position)));
     }
-
-    fn instances_of(&self, graph: &Graph, index: NodeIndex) -> Vec<Instance> {
-        let mut names = graph[index].local.split('.');
-        let type_name = match graph[index].kind {
-            Kind::RemoteModule => Some(MODULE),
-            Kind::Resource => names.next(),
-            _ => names.nth(1),
-        };
-        let mut providers = graph.links.edges(index).filter(|edge| graph[edge.target()].kind == Kind::Provider);
-        let node = providers.next().map(|edge| &graph[edge.target()]);
-        let provider = node.and_then(|node| self.providers.get(node.address.as_str()));
-        let settings = node.and_then(|node| node.instances.first()?.arguments.as_ref());
-        let tags = settings.and_then(|it| {
-            ["default_tags.tags", "default_labels"].iter().find_map(|path| values_at(&it.values, path).pop())
-        });
-        let has_hidden_tags =
-            settings.is_some_and(|it| it.hidden.values.iter().any(|path| path.starts_with("default_")));
-        // A remote module that is given no providers uses the default ones.
-        let only = || self.providers.values().next().filter(|_| self.providers.len() == 1 && type_name == Some(MODULE));
-        let provider = provider.or_else(only).cloned().unwrap_or_default();
-        let mut last = Rc::clone(&provider);
-        let instance = |it: &crate::graph::Instance| {
-            let mut arguments = it.arguments.as_deref().cloned().unwrap_or_default();
-            if has_hidden_tags {
-                Rc::make_mut(&mut arguments.hidden).values.push("tags_all".to_owned());
-            }
-            let place = provider.with_arguments(&arguments);
-            last = if *last == place { Rc::clone(&last) } else { Rc::new(place) };
-            let plain =
-                Instance::new(graph.instance_address(index, it), type_name.unwrap_or_default(), it.keys.clone());
-            Instance {
-                arguments: Some(arguments),
-                place: Rc::clone(&last),
-                default_tags: tags.cloned().unwrap_or(Value::Null),
-                ..plain
-            }
-        };
-        graph[index].instances.iter().map(instance).collect()
+    if let Some(undeclared) = recorded {
+        warnings.extend(state_warnings(&inventory, &Vec::from_iter(undeclared.keys())));
     }
-
-    /// A node that is no block here, such as a local value, passes its needs on.
-    fn connect(&mut self, graph: &Graph, positions: &BTreeMap<NodeIndex, usize>) -> Result<(), Diagnostic> {
-        let (mut passed, mut room) = (BTreeMap::<NodeIndex, BTreeSet<usize>>::new(), limits::GRAPH_EDGES);
-        for index in kosaraju_scc(&graph.links).into_iter().flatten() {
-            let mut needs = BTreeSet::new();
-            for edge in graph.links.edges(index) {
-                let Some(blocks) = passed.get(&edge.target()) else { continue };
-                room = room.checked_sub(blocks.len()).ok_or_else(too_many_dependencies)?;
-                let argument = Some(edge.weight().argument.as_str()).filter(|it| !it.is_empty());
-                let argument: Rc<str> = argument.unwrap_or("depends_on").into();
-                needs.extend(blocks.iter().map(|block| (*block, Rc::clone(&argument))));
-            }
-            let blocks: BTreeSet<usize> = needs.iter().map(|(block, _)| *block).collect();
-            match graph[index].kind {
-                Kind::Provider => self.configuring.extend(&blocks),
-                Kind::Output if graph[index].parent.is_none() => self.exported.extend(&blocks),
-                _ => {}
-            }
-            match positions.get(&index).and_then(|at| Some((*at, self.blocks.get_mut(*at)?))) {
-                Some((position, block)) => {
-                    block.needs = Vec::from_iter(needs);
-                    self.order.push(position);
-                    passed.insert(index, [position].into())
-                }
-                None => passed.insert(index, blocks),
-            };
-        }
-        Ok(())
-    }
+    connect_blocks(&mut inventory, graph, &positions)?;
+    link(&mut inventory)?;
+    Ok(inventory)
 }
 
-/// Two data sources give the same if this value is the same.
+fn providers(graph: &Graph) -> BTreeMap<Rc<str>, Rc<Place>> {
+    let places = graph.nodes().filter(|(_, node)| node.kind == Kind::Provider).filter_map(|(_, node)| {
+        let arguments = node.instances.first()?.arguments.as_ref()?;
+        Some((node.address.as_str().into(), Rc::new(Place::of_provider(&node.address, arguments))))
+    });
+    places.collect()
+}
+
+/// Warns where the state and the configuration differ. `undeclared` are the blocks that only the state has.
+fn state_warnings(inventory: &Inventory, undeclared: &[&String]) -> Vec<Diagnostic> {
+    let unrecorded = inventory.instances.iter().filter(|instance| instance.is_single() && instance.objects.is_empty());
+    let unrecorded = Vec::from_iter(unrecorded.map(|instance| &instance.address));
+    let (names, mut warnings) = (|addresses: &[&String]| listed(addresses).replace('`', ""), Vec::new());
+    if !unrecorded.is_empty() {
+        let message = format!("Blue's configuration has {}, but its state does not.", names(&unrecorded));
+        let remedy =
+            "The plan assumes that all of the configuration is running. Give the current state, or apply blue first.";
+        warnings.push(Diagnostic::warning(Code::StateLacksResource, None, message, remedy));
+    }
+    if !undeclared.is_empty() {
+        let message = format!("Blue's state has {}, but its configuration does not.", names(undeclared));
+        let remedy = "The plan leaves out what only the state has. Check that the state belongs to this configuration, \
+                      and apply blue first.";
+        warnings.push(Diagnostic::warning(Code::ConfigurationLacksResource, None, message, remedy));
+    }
+    warnings
+}
+
+fn instances_of(
+    graph: &Graph,
+    index: NodeIndex,
+    providers: &BTreeMap<Rc<str>, Rc<Place>>,
+) -> Result<Vec<Instance>, Diagnostic> {
+    let mut names = graph[index].local.split('.');
+    let type_name = match graph[index].kind {
+        Kind::RemoteModule => Some(MODULE),
+        Kind::Resource => names.next(),
+        _ => names.nth(1),
+    };
+    let type_name = type_name.ok_or_else(|| Diagnostic::internal("a resource of the migration has no type"))?;
+    let provider = graph.links.edges(index).map(|edge| &graph[edge.target()]).find(|node| node.kind == Kind::Provider);
+    let settings = provider.and_then(|node| node.instances.first()?.arguments.as_ref());
+    let default_tags = settings.and_then(|settings| {
+        ["default_tags.tags", "default_labels"].iter().find_map(|path| values_at(&settings.values, path).pop())
+    });
+    let has_hidden_tags =
+        settings.is_some_and(|settings| settings.hidden.values.iter().any(|path| path.starts_with("default_")));
+    // A remote module that is given no providers uses the default ones.
+    let only_provider = || providers.values().next().filter(|_| providers.len() == 1 && type_name == MODULE);
+    let provider_place = provider.and_then(|node| providers.get(node.address.as_str())).or_else(only_provider);
+    let provider_place = provider_place.cloned().unwrap_or_default();
+
+    // Most instances of a block are in the same place, and so share one allocation.
+    let mut place = Rc::clone(&provider_place);
+    let instance = |expanded: &crate::graph::Instance| {
+        let mut arguments = expanded.arguments.as_deref().cloned().unwrap_or_default();
+        if has_hidden_tags {
+            Rc::make_mut(&mut arguments.hidden).values.push("tags_all".to_owned());
+        }
+        let own_place = provider_place.with_arguments(&arguments);
+        if *place != own_place {
+            place = Rc::new(own_place);
+        }
+        Instance {
+            arguments: Some(arguments),
+            place: Rc::clone(&place),
+            default_tags: default_tags.cloned().unwrap_or(Value::Null),
+            ..Instance::new(graph.instance_address(index, expanded), type_name, expanded.keys.clone())
+        }
+    };
+    Ok(graph[index].instances.iter().map(instance).collect())
+}
+
+/// Gives each block its dependencies. `positions` has the block of each node that is one. Any other node, such as a
+/// local value, passes its own dependencies on to its readers.
+fn connect_blocks(
+    inventory: &mut Inventory,
+    graph: &Graph,
+    positions: &BTreeMap<NodeIndex, usize>,
+) -> Result<(), Diagnostic> {
+    let (mut passed_on, mut budget) = (BTreeMap::<NodeIndex, BTreeSet<usize>>::new(), limits::GRAPH_EDGES);
+    for index in kosaraju_scc(&graph.links).into_iter().flatten() {
+        let mut dependencies = BTreeSet::new();
+        for edge in graph.links.edges(index) {
+            // Only a node in the same cycle has not been visited yet.
+            let Some(blocks) = passed_on.get(&edge.target()) else { continue };
+            budget = budget.checked_sub(blocks.len()).ok_or_else(too_many_dependencies)?;
+            let argument = Some(edge.weight().argument.as_str()).filter(|argument| !argument.is_empty());
+            let argument: Rc<str> = argument.unwrap_or("depends_on").into();
+            dependencies.extend(blocks.iter().map(|block| (*block, Rc::clone(&argument))));
+        }
+        let blocks: BTreeSet<usize> = dependencies.iter().map(|(block, _)| *block).collect();
+        match graph[index].kind {
+            Kind::Provider => inventory.read_by_providers.extend(&blocks),
+            Kind::Output if graph[index].parent.is_none() => inventory.read_by_outputs.extend(&blocks),
+            _ => {}
+        }
+        match positions.get(&index).and_then(|at| Some((*at, inventory.blocks.get_mut(*at)?))) {
+            Some((position, block)) => {
+                block.dependencies = Vec::from_iter(dependencies);
+                inventory.order.push(position);
+                passed_on.insert(index, [position].into())
+            }
+            None => passed_on.insert(index, blocks),
+        };
+    }
+    Ok(())
+}
+
+/// A value that is equal for two data sources if they return the same result.
 fn data_source(instance: Instance) -> Value {
     let place = ["region", "project", "account"].map(|part| instance.place.get(part).map_or(Value::Null, Value::text));
-    let arguments = instance.arguments.unwrap_or_default().values;
+    let arguments = instance.arguments.map_or(Value::Unknown, |arguments| arguments.values);
     Value::call(&instance.type_name, [Value::sequence(SequenceKind::Tuple, place), arguments])
 }
 
-/// An object that no configured instance explains becomes an instance without arguments.
+/// Gives each instance its recorded objects. An object that matches no configured instance becomes an instance without
+/// arguments.
 fn with_objects(mut instances: Vec<Instance>, recorded: Vec<Recorded>) -> Vec<Instance> {
     let positions = BTreeMap::from_iter(instances.iter().map(|it| it.keys.clone()).zip(0..));
+    // A pattern says which of an instance's keys are not known. Those keys match any recorded key.
     let patterns =
         BTreeSet::from_iter(positions.keys().map(|keys| Vec::from_iter(keys.iter().map(|key| *key == Key::Unknown))));
     let provider = instances.first().map(|first| Rc::clone(&first.place)).unwrap_or_default();
@@ -180,6 +212,8 @@ fn ignored_paths(body: &Body) -> Vec<String> {
     };
     match body.blocks("lifecycle").find_map(|lifecycle| lifecycle.body.value("ignore_changes")) {
         Some(all) if all.as_name() == Some("all") => vec![String::new()],
-        list => list.and_then(Expr::as_elements).into_iter().flatten().filter_map(|it| path(&it.value)).collect(),
+        list => {
+            list.and_then(Expr::as_elements).into_iter().flatten().filter_map(|element| path(&element.value)).collect()
+        }
     }
 }

@@ -3,44 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use super::{Instance, Inventory};
+use super::{Dependency, Instance, Inventory, Reading};
 use crate::eval::{Operator, Value};
 use crate::graph::Key;
 use crate::migrate::values::{is_within, values_at, walk};
 use crate::source::{Code, Diagnostic, limits};
 
-/// They stay as they are until the resource is replaced.
+/// These attributes change only when the resource is replaced.
 const STABLE_ATTRIBUTES: [&str; 8] = ["id", "arn", "name", "self_link", "zone_id", "url", "email", "metadata"];
-
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Need {
-    pub instance: usize,
-    /// It is empty where it is not known.
-    pub argument: Rc<str>,
-    pub reading: Reading,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reading {
-    /// The block refers to it, but neither its name nor anything that an apply decides reaches the argument.
-    Order,
-    Name,
-    /// An attribute that only a replacement changes.
-    Stable,
-    /// An attribute that an update may change, or anything through a data source.
-    Computed,
-}
-
-impl Need {
-    pub fn is_read(&self) -> bool {
-        self.reading != Reading::Order
-    }
-}
 
 struct Linker<'a> {
     inventory: &'a Inventory,
     by_id: BTreeMap<Rc<str>, usize>,
-    /// By the block too, since types may have equal names.
+    /// The key includes the block, because resources of different types may have the same name.
     by_name: BTreeMap<(usize, String), usize>,
     by_keys: BTreeMap<(usize, &'a [Key]), usize>,
 }
@@ -53,18 +28,18 @@ struct Content {
     data_sources: BTreeSet<Rc<str>>,
 }
 
-impl Inventory {
-    pub(super) fn link(&mut self) -> Result<(), Diagnostic> {
-        let (linker, mut room) = (Linker::new(self), limits::GRAPH_EDGES);
-        let mut all = Vec::new();
-        for at in self.indices() {
-            let (needs, work) = linker.needs(at);
-            room = room.checked_sub(work).ok_or_else(too_many_dependencies)?;
-            all.push(needs);
-        }
-        self.instances.iter_mut().zip(all).for_each(|(instance, needs)| instance.needs = needs);
-        Ok(())
+/// Gives each instance its dependencies. The blocks must already have theirs.
+pub fn link(inventory: &mut Inventory) -> Result<(), Diagnostic> {
+    let (linker, mut budget, mut all) = (Linker::new(inventory), limits::GRAPH_EDGES, Vec::new());
+    for at in inventory.indices() {
+        let (dependencies, work) = linker.dependencies(at);
+        budget = budget.checked_sub(work).ok_or_else(too_many_dependencies)?;
+        all.push(dependencies);
     }
+    for (instance, dependencies) in inventory.instances.iter_mut().zip(all) {
+        instance.dependencies = dependencies;
+    }
+    Ok(())
 }
 
 pub fn too_many_dependencies() -> Diagnostic {
@@ -76,28 +51,23 @@ impl<'a> Linker<'a> {
     fn new(inventory: &'a Inventory) -> Self {
         let (mut by_id, mut by_name, mut by_keys) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
         for (at, instance) in inventory.instances.iter().enumerate() {
-            by_name.extend(instance.name().map(|name| ((instance.block, name), at)));
-            by_keys.insert((instance.block, instance.keys.as_slice()), at);
-            // A part often has the ID of its owner.
-            for object in instance
-                .objects
-                .iter()
-                .filter(|_| !instance.has("owner") || instance.has("switch") || instance.has("range"))
-            {
-                let ids = ["id", "arn"].into_iter().flat_map(|path| values_at(&object.values, path));
-                let name = instance.name();
-                by_id.extend(
-                    ids.filter_map(|id| id.to_text().ok())
-                        .filter(|id| Some(&**id) != name.as_deref())
-                        .map(|id| (id, at)),
-                );
+            let name = instance.name();
+            // A part often has the ID of its owner, so its ID does not identify it.
+            if !instance.has("owner") || instance.has("switch") || instance.has("range") {
+                let objects = instance.objects.iter();
+                let ids =
+                    objects.flat_map(|object| ["id", "arn"].map(|path| values_at(&object.values, path))).flatten();
+                let ids = ids.filter_map(|id| id.to_text().ok()).filter(|id| Some(&**id) != name.as_deref());
+                by_id.extend(ids.map(|id| (id, at)));
             }
+            by_name.extend(name.map(|name| ((instance.block, name), at)));
+            by_keys.insert((instance.block, instance.keys.as_slice()), at);
         }
         Self { inventory, by_id, by_name, by_keys }
     }
 
-    /// With the number of steps that it took.
-    fn needs(&self, at: usize) -> (Vec<Need>, usize) {
+    /// Returns the dependencies of an instance, and the number of steps that it took to find them.
+    fn dependencies(&self, at: usize) -> (Vec<Dependency>, usize) {
         let (instance, mut contents) = (&self.inventory[at], Vec::<(Rc<str>, Content)>::new());
         let recorded = instance.objects.iter().map(|it| &it.values).filter(|_| instance.arguments.is_none());
         for whole in instance.arguments.iter().map(|it| &it.values).chain(recorded) {
@@ -109,32 +79,38 @@ impl<'a> Linker<'a> {
                 );
             });
         }
-        let mut needs = BTreeSet::new();
+        let mut dependencies = BTreeSet::new();
         for (path, content) in &contents {
             let by_id = content.texts.iter().filter_map(|text| Some((*self.by_id.get(text)?, Reading::Stable)));
             let found = content.references.iter().copied().chain(by_id);
-            needs.extend(found.map(|(instance, reading)| Need { instance, argument: Rc::clone(path), reading }));
+            dependencies.extend(found.map(|(instance, reading)| Dependency {
+                instance,
+                argument: Rc::clone(path),
+                reading,
+            }));
         }
         let block = self.inventory.block_of(at);
-        for (needed, argument) in &block.needs {
-            let beside = self.beside(instance, *needed);
-            needs.extend(beside.map(|instance| Need {
+        for (needed, argument) in &block.dependencies {
+            let nearest = self.nearest(instance, *needed);
+            dependencies.extend(nearest.map(|instance| Dependency {
                 instance,
                 argument: Rc::clone(argument),
                 reading: Reading::Order,
             }));
             let is_general = matches!(&**argument, "" | "for_each");
             for (path, content) in contents.iter().filter(|(path, _)| is_general || is_within(path, argument)) {
-                let named = content.texts.iter().flat_map(|text| self.named(text, *needed, beside));
-                needs.extend(named.map(|instance| Need {
+                let named = content.texts.iter().flat_map(|text| self.named(text, *needed, nearest));
+                dependencies.extend(named.map(|instance| Dependency {
                     instance,
                     argument: Rc::clone(path),
                     reading: Reading::Name,
                 }));
             }
         }
-        let work = needs.len() + block.needs.len() + contents.iter().map(|it| it.1.data_sources.len()).sum::<usize>();
-        (needs.into_iter().filter(|need| need.instance != at).collect(), work)
+        let work = dependencies.len()
+            + block.dependencies.len()
+            + contents.iter().map(|(_, content)| content.data_sources.len()).sum::<usize>();
+        (dependencies.into_iter().filter(|dependency| dependency.instance != at).collect(), work)
     }
 
     fn read(&self, value: &Value, reading: Reading, content: &mut Content) {
@@ -165,8 +141,9 @@ impl<'a> Linker<'a> {
         }
     }
 
-    /// The instance of a block that is the only one, or has the keys of `instance`, or is the only one in its module.
-    fn beside(&self, instance: &Instance, block: usize) -> Option<usize> {
+    /// The instance of `block` that `instance` most likely means: the only one, the one with the same keys, or the only
+    /// one in the same module instance.
+    fn nearest(&self, instance: &Instance, block: usize) -> Option<usize> {
         if let [only] = self.inventory.block(block).instances.as_slice() {
             return Some(*only);
         }
@@ -175,13 +152,14 @@ impl<'a> Linker<'a> {
     }
 
     /// The instances of a block whose names are in a text.
-    fn named(&self, text: &str, block: usize, beside: Option<usize>) -> Vec<usize> {
+    fn named(&self, text: &str, block: usize, nearest: Option<usize>) -> Vec<usize> {
         if !self.inventory.block(block).instances.first().is_some_and(|first| self.inventory[*first].has("name")) {
             return Vec::new();
         }
-        let words = text.split(|it: char| !it.is_alphanumeric() && !"-_.".contains(it)).chain([text]);
+        let words =
+            text.split(|character: char| !character.is_alphanumeric() && !"-_.".contains(character)).chain([text]);
         let whole = Vec::from_iter(words.filter_map(|word| self.by_name.get(&(block, word.to_owned())).copied()));
         let is_inside = |at: &usize| self.inventory[*at].name().is_some_and(|name| text.contains(&name));
-        if whole.is_empty() { beside.filter(is_inside).into_iter().collect() } else { whole }
+        if whole.is_empty() { nearest.filter(is_inside).into_iter().collect() } else { whole }
     }
 }

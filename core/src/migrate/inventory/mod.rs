@@ -1,48 +1,46 @@
-//! The instances of one side, whatever told of them: a configuration, a state, a template or a DNS name.
+//! The instances of one side. They are read from a configuration, a state, a CloudFormation stack or a DNS name.
 
+mod cloudformation;
 mod configuration;
+mod dependency;
+mod endpoints;
 mod instance;
 mod links;
+mod per_instance;
 mod place;
-mod serving;
 mod state;
-mod template;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+pub use cloudformation::of_cloudformation;
+pub use configuration::of_configuration;
+pub use dependency::{Dependency, Reading};
+pub use endpoints::of_endpoints;
 pub use instance::{Instance, Object};
-pub use links::{Need, Reading};
+pub use per_instance::PerInstance;
 pub use place::{Distance, Place};
+pub use state::State;
 
-use super::cloudformation::Template;
-use super::stack::Stack;
 use super::values::is_within;
-use super::{Blue, Options};
 use crate::catalog::Role;
 use crate::eval::Value;
-use crate::graph;
-use crate::schema::Schemas;
-use crate::source::{Diagnostic, Workspace};
-use state::State;
 
-/// The type of an instance that stands for a whole remote module.
-const MODULE: &str = "module";
-
+/// Instances and blocks are identified by their positions in this inventory.
 #[derive(Default)]
 pub struct Inventory {
     pub instances: Vec<Instance>,
-    /// Each has an instance.
+    /// Each block has at least one instance.
     pub blocks: Vec<Block>,
-    /// The blocks, each after all that it needs.
+    /// The blocks, each after all its dependencies.
     order: Vec<usize>,
     /// The blocks that provider configurations read.
-    pub configuring: BTreeSet<usize>,
+    pub read_by_providers: BTreeSet<usize>,
     /// The blocks that the root's outputs read.
-    pub exported: BTreeSet<usize>,
+    pub read_by_outputs: BTreeSet<usize>,
     /// The type, the place and the arguments of each instance of a data source, by its address.
     pub data_sources: BTreeMap<String, Value>,
-    /// Where each provider configuration leads, by its address.
+    /// The place that each provider configuration works in, by its address.
     pub providers: BTreeMap<Rc<str>, Rc<Place>>,
     positions: BTreeMap<String, usize>,
 }
@@ -52,61 +50,14 @@ pub struct Inventory {
 pub struct Block {
     pub address: String,
     pub instances: Vec<usize>,
-    /// Other blocks, each with the argument that names it. That is empty where it is not known.
-    pub needs: Vec<(usize, Rc<str>)>,
-    /// The paths in its `ignore_changes`. An empty one stands for `all`.
+    /// The blocks that it depends on, each with the argument that refers to it. An unknown argument is empty.
+    pub dependencies: Vec<(usize, Rc<str>)>,
+    /// The paths in its `ignore_changes`. An empty path stands for `all`.
     pub ignored: Vec<String>,
 }
 
-/// What manages blue.
-pub enum Origin {
-    /// With the path of its state, if that was given as a state file.
-    Configuration(Box<Stack>, Option<String>),
-    State(Option<String>),
-    Template(Template),
-    Nothing,
-}
-
-pub fn of_blue(
-    workspace: &dyn Workspace,
-    blue: Blue<'_>,
-    green: &Inventory,
-    schemas: &Schemas,
-    options: &Options,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(Origin, Inventory), Diagnostic> {
-    match blue {
-        Blue::Configuration(configuration) => {
-            let values = options.blue_variable_files.as_ref().unwrap_or(&options.variable_files);
-            let stack = Stack::prepare("Blue", workspace, configuration, values, schemas, options, warnings)?;
-            let beside = super::roots::local_state(&stack, options).filter(|file| workspace.kind(file).is_some());
-            let file = options.blue_state.clone().or(beside);
-            let state = file.as_ref().map(|file| State::read(workspace, file)).transpose()?;
-            let file = file.filter(|_| state.as_ref().is_some_and(|state| state.is_stored));
-            let inventory = Inventory::of_stack(&stack, state, warnings)?;
-            Ok((Origin::Configuration(stack.into(), file), inventory))
-        }
-        Blue::File(file) if graph::is_record_at(workspace, file) => {
-            let state = State::read(workspace, file)?;
-            Ok((Origin::State(state.is_stored.then(|| file.to_owned())), state.into_inventory(green)?))
-        }
-        Blue::File(file) => {
-            let template = Template::read(workspace, file, options.blue_state.as_deref())?;
-            let inventory = template::inventory(&template);
-            Ok((Origin::Template(template), inventory))
-        }
-        Blue::Serving(places) => Ok((Origin::Nothing, serving::inventory(places, green)?)),
-    }
-}
-
-impl Origin {
-    pub fn has_state(&self) -> bool {
-        matches!(self, Self::Configuration(..) | Self::State(_))
-    }
-}
-
 impl Inventory {
-    /// Gives the position of the block, if it has an instance.
+    /// Returns the position of the block. A block without instances is not added.
     fn add_block(&mut self, mut block: Block, instances: Vec<Instance>) -> Option<usize> {
         let position = self.blocks.len();
         for instance in instances {
@@ -114,7 +65,21 @@ impl Inventory {
             self.positions.insert(instance.address.clone(), self.instances.len());
             self.instances.push(Instance { block: position, ..instance });
         }
-        (!block.instances.is_empty()).then(|| self.blocks.push(block)).map(|()| position)
+        if block.instances.is_empty() {
+            return None;
+        }
+        self.blocks.push(block);
+        Some(position)
+    }
+
+    /// Builds a table that has a value for each instance.
+    pub fn per_instance<T>(&self, value: impl FnMut(usize) -> T) -> PerInstance<T> {
+        PerInstance::new(self.instances.len(), value)
+    }
+
+    /// Each block, with its first instance.
+    pub fn first_instances(&self) -> impl Iterator<Item = (&Block, &Instance)> {
+        self.blocks.iter().filter_map(|block| Some((block, &self[*block.instances.first()?])))
     }
 
     pub fn indices(&self) -> std::ops::Range<usize> {
@@ -134,32 +99,35 @@ impl Inventory {
         self.block(self[instance].block)
     }
 
-    /// The instances, each after all that it needs. Only those of a configuration have an order.
+    /// The instances, each after all its dependencies. Only the inventory of a configuration has this order.
     pub fn in_order(&self) -> impl Iterator<Item = usize> {
         self.order.iter().flat_map(|block| self.block(*block).instances.iter().copied())
     }
 
-    /// These blocks, and all that they need.
-    pub fn closure(&self, blocks: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
+    /// These blocks, and all that they depend on, directly or not.
+    pub fn with_dependencies(&self, blocks: impl IntoIterator<Item = usize>) -> BTreeSet<usize> {
         let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(blocks));
         while let Some(block) = pending.pop() {
             if reached.insert(block) {
-                pending.extend(self.block(block).needs.iter().map(|(needed, _)| needed));
+                pending.extend(self.block(block).dependencies.iter().map(|(needed, _)| needed));
             }
         }
         reached
     }
 
-    /// What it is a part of, or lies in.
+    /// The instance that this one is a part of, or is located in.
     pub fn owner(&self, instance: usize) -> Option<usize> {
         let (part, argument) = (&self[instance], self[instance].setting("owner")?);
-        let named = part.needs.iter().filter(|need| need.argument.is_empty() || is_within(&need.argument, argument));
-        // Where the argument is not known, the type that is most alike is taken.
-        let rank = |need: &&Need| {
-            let likeness = part.type_name.bytes().zip(self[need.instance].type_name.bytes());
-            (!need.argument.is_empty(), need.is_read(), likeness.take_while(|(a, b)| a == b).count())
+        let named = part
+            .dependencies
+            .iter()
+            .filter(|dependency| dependency.argument.is_empty() || is_within(&dependency.argument, argument));
+        // If the argument is not known, the dependency with the most similar type name is taken.
+        let rank = |dependency: &&Dependency| {
+            let likeness = part.type_name.bytes().zip(self[dependency.instance].type_name.bytes());
+            (!dependency.argument.is_empty(), dependency.is_read(), likeness.take_while(|(a, b)| a == b).count())
         };
-        named.max_by_key(rank).map(|need| need.instance)
+        named.max_by_key(rank).map(|dependency| dependency.instance)
     }
 
     /// Whether `instance` is a part, and `owner` is its owner.
@@ -167,12 +135,13 @@ impl Inventory {
         self[instance].role() == Some(Role::Part) && self.owner(instance) == Some(owner)
     }
 
-    /// For each instance, those that take a value from it or belong to it.
-    pub fn readers(&self) -> Vec<Vec<usize>> {
-        let mut readers = vec![Vec::new(); self.instances.len()];
+    /// For each instance, the instances that read a value from it or belong to it.
+    pub fn readers(&self) -> PerInstance<Vec<usize>> {
+        let mut readers = self.per_instance(|_| Vec::new());
         for (reader, instance) in self.instances.iter().enumerate() {
-            let read = BTreeSet::from_iter(instance.inputs().map(|need| need.instance).chain(self.owner(reader)));
-            read.into_iter().for_each(|read| readers.get_mut(read).into_iter().for_each(|all| all.push(reader)));
+            let read =
+                BTreeSet::from_iter(instance.inputs().map(|dependency| dependency.instance).chain(self.owner(reader)));
+            read.into_iter().for_each(|read| readers[read].push(reader));
         }
         readers
     }

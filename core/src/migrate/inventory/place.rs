@@ -1,4 +1,4 @@
-//! The region, account, project or cluster that an instance lies in.
+//! The region, account, project or cluster that an instance is in.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -20,21 +20,22 @@ const PROVIDER_ARGUMENTS: [(&str, &[&str]); 8] = [
     ("host", &["host", "kubernetes.host"]),
 ];
 
-/// Two values of one of these are two places. Two values of any other may be two ways to one place.
+/// If one of these parts differs, the places differ. If another part differs, it may only be another way to reach the
+/// same place.
 const DECISIVE: [&str; 3] = ["region", "project", "account"];
 
 #[derive(Debug, Default, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     /// The address of its provider's configuration, if it has one.
     pub provider: Option<Rc<str>>,
-    /// `None` for a part that is set, but not known.
+    /// The value is `None` for a part that is set, but not known.
     parts: BTreeMap<&'static str, Option<Rc<str>>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Distance {
     Same,
-    /// They are reached in different ways, by this part.
+    /// The places are reached with different values of this part, so they may be the same or not.
     Unsure(&'static str),
     Apart,
 }
@@ -42,10 +43,13 @@ pub enum Distance {
 impl Place {
     pub(super) fn of_provider(address: &str, arguments: &Arguments) -> Self {
         let part = |(part, paths): (&'static str, &[&str])| {
-            let (path, found) =
-                paths.iter().map(|it| (it, values_at(&arguments.values, it))).find(|it| !it.1.is_empty())?;
+            let mut values = paths.iter().map(|path| (path, values_at(&arguments.values, path)));
+            let (path, found) = values.find(|(_, found)| !found.is_empty())?;
             let is_secret = arguments.hidden.marked.iter().any(|secret| secret == path);
-            Some((part, if let ([only], false) = (found.as_slice(), is_secret) { only.to_text().ok() } else { None }))
+            match found.as_slice() {
+                [only] if !is_secret => Some((part, only.to_text().ok())),
+                _ => Some((part, None)),
+            }
         };
         let mut place =
             Self { provider: Some(address.into()), parts: PROVIDER_ARGUMENTS.into_iter().filter_map(part).collect() };
@@ -59,7 +63,7 @@ impl Place {
         let parts = [("region", region), ("account", account)];
         Self {
             provider: None,
-            parts: parts.into_iter().filter_map(|(part, it)| Some((part, Some(it?.into())))).collect(),
+            parts: parts.into_iter().filter_map(|(part, value)| Some((part, Some(value?.into())))).collect(),
         }
     }
 
@@ -77,7 +81,7 @@ impl Place {
         place
     }
 
-    /// What a state records fills in what the configuration does not tell.
+    /// Fills in the parts that the configuration does not set from what a state records.
     pub(super) fn with_recorded(&self, values: &Value) -> Self {
         let text = |path| values_at(values, path).first()?.to_text().ok();
         let of_arn = |field| arn_field(&text("arn")?, field);
@@ -88,7 +92,7 @@ impl Place {
             ("account", of_arn(4).or_else(subscription)),
         ];
         let mut place = self.clone();
-        place.parts.extend(recorded.into_iter().filter(|(part, it)| it.is_some() && self.get(part).is_none()));
+        place.parts.extend(recorded.into_iter().filter(|(part, value)| value.is_some() && self.get(part).is_none()));
         place
     }
 
@@ -120,13 +124,14 @@ impl Place {
         PROVIDER_ARGUMENTS.iter().map(|(part, _)| *part).find(is_doubtful).map_or(Distance::Same, Distance::Unsure)
     }
 
-    /// The flags that lead a command line tool here, each after a space. An error is the part that is not known.
+    /// The flags that make a command-line tool work in this place, each after a space. The error is a part that is not
+    /// known.
     pub fn flags(&self, tool: &str) -> Result<String, &'static str> {
         let flags: &[(&'static str, &str)] = match tool {
             "aws" => &[("region", "--region"), ("profile", "--profile")],
             "gcloud" => &[("project", "--project")],
             "az" => &[("account", "--subscription")],
-            // A cluster that only a provider's `host` names is in no kubeconfig that we know of.
+            // If only the provider's `host` names the cluster, it is not known which kubeconfig context leads to it.
             _ if self.parts.contains_key("host") && self.get("context").is_none() => return Err("context"),
             _ => &[("context", "--context"), ("kubeconfig", "--kubeconfig")],
         };
@@ -141,9 +146,10 @@ impl Place {
         flags.iter().map(flag).collect()
     }
 
-    /// For a command that has its own region.
+    /// The AWS CLI's flag for the profile alone, for a command that has its own region.
     pub fn profile_flag(&self) -> Result<String, &'static str> {
-        let parts = self.parts.iter().filter(|(part, _)| **part == "profile").map(|(part, it)| (*part, it.clone()));
+        let parts =
+            self.parts.iter().filter(|(part, _)| **part == "profile").map(|(part, value)| (*part, value.clone()));
         Self { provider: None, parts: parts.collect() }.flags("aws")
     }
 

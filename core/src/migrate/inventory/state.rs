@@ -5,24 +5,26 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use super::{Block, Instance, Inventory, MODULE, Object};
+use super::instance::MODULE;
+use super::links::link;
+use super::{Block, Instance, Inventory, Object};
 use crate::eval::from_json;
 use crate::graph::{self, Document, Format, Key, RecordedInstance};
 use crate::source::{Code, Diagnostic, Workspace, path};
 
 pub struct State {
-    /// It is the state file itself, and not what `show -json` made of it.
-    pub is_stored: bool,
+    /// This is the state file itself, and not the output of `show -json`.
+    pub is_state_file: bool,
     instances: Vec<RecordedInstance<Json>>,
 }
 
 pub struct Recorded {
     pub object: Object,
-    /// Those of its block, which for an object in a remote module is the module.
+    /// The keys of its block. For an object in a remote module, the block is that module.
     pub keys: Vec<Key>,
-    /// The address of that module's instance.
+    /// The address of the remote module's instance, if the object is in one.
     module: Option<String>,
-    /// The addresses of blocks.
+    /// The addresses of the blocks that it depends on.
     dependencies: Vec<String>,
 }
 
@@ -34,17 +36,18 @@ impl State {
             return Err(Diagnostic::error(
                 Code::ExpectedState,
                 None,
-                format!("{} is a plan.", path::file_name(file)),
+                format!("{} is a plan, not a state.", path::file_name(file)),
                 remedy,
             ));
         }
         instances.retain(|it| it.mode == "managed" && it.deposed.is_none());
-        Ok(Self { is_stored: format == Format::StateFile, instances })
+        Ok(Self { is_state_file: format == Format::StateFile, instances })
     }
 
-    /// All that lies in one of the remote `modules` has that module as its block.
+    /// Groups the objects by the address of their block. An object in one of the remote `modules` has that module as
+    /// its block.
     pub fn by_block(self, modules: &BTreeSet<&str>) -> IndexMap<String, Vec<Recorded>> {
-        let whole = |block: &str| -> Option<String> {
+        let remote_module = |block: &str| -> Option<String> {
             let mut prefixes = block.match_indices('.').filter_map(|(end, _)| block.get(..end));
             prefixes.find(|prefix| modules.contains(prefix)).map(str::to_owned)
         };
@@ -52,13 +55,17 @@ impl State {
         for recorded in self.instances {
             let Some(mut parts) = graph::address_parts(&recorded.address) else { continue };
             let block = Vec::from_iter(parts.iter().map(|(name, ..)| name.as_str())).join(".");
-            let module = whole(&block);
+            let module = remote_module(&block);
             parts.truncate(module.as_ref().map_or(usize::MAX, |module| module.split('.').count() / 2));
             let address = || Vec::from_iter(parts.iter().map(|(name, _, key)| format!("{name}{key}"))).join(".");
             let entry = Recorded {
                 module: module.as_ref().map(|_| address()),
                 keys: parts.iter().map(|(.., key)| key.clone()).collect(),
-                dependencies: recorded.dependencies.iter().map(|it| whole(it).unwrap_or_else(|| it.clone())).collect(),
+                dependencies: recorded
+                    .dependencies
+                    .iter()
+                    .map(|block| remote_module(block).unwrap_or_else(|| block.clone()))
+                    .collect(),
                 object: Object {
                     values: from_json(&recorded.values),
                     sensitive: sensitive_paths(&recorded),
@@ -71,7 +78,7 @@ impl State {
         blocks
     }
 
-    /// Without blue's configuration, green's says which modules are remote.
+    /// The inventory of a state whose configuration was not given. Green's configuration says which modules are remote.
     pub fn into_inventory(self, green: &Inventory) -> Result<Inventory, Diagnostic> {
         let modules = green.indices().filter(|at| green[*at].is_module()).map(|at| green.block_of(at).address.as_str());
         let (blocks, mut inventory) = (self.by_block(&modules.collect()), Inventory::default());
@@ -80,7 +87,7 @@ impl State {
             let needed = recorded.iter().flat_map(|it| &it.dependencies).filter(|other| **other != address);
             let needed = BTreeSet::from_iter(needed.filter_map(|other| positions.get(other).copied()));
             let mut instances: IndexMap<String, Instance> = IndexMap::new();
-            // Where green's keys are not known, the same block is taken to make the same instances.
+            // If green's keys are not known, the same block is assumed to have the same instances.
             let uncounted = green.find(&address).map(|at| &green[at]).filter(|it| it.keys.contains(&Key::Unknown));
             for Recorded { object, keys, module, .. } in recorded {
                 match module {
@@ -96,10 +103,10 @@ impl State {
                     None => _ = instances.insert(object.address.clone(), Instance::of_object(object, keys)),
                 }
             }
-            let needs = needed.into_iter().map(|block| (block, "".into())).collect();
-            inventory.add_block(Block { address, needs, ..Block::default() }, instances.into_values().collect());
+            let dependencies = needed.into_iter().map(|block| (block, "".into())).collect();
+            inventory.add_block(Block { address, dependencies, ..Block::default() }, instances.into_values().collect());
         }
-        inventory.link()?;
+        link(&mut inventory)?;
         Ok(inventory)
     }
 }
@@ -111,7 +118,7 @@ fn sensitive_paths(instance: &RecordedInstance<Json>) -> Vec<String> {
         paths.push(Vec::from_iter(names).join("."));
     }
     add_marked(&instance.sensitive_values, "", &mut paths);
-    // A mark of an unknown form may be on any attribute.
+    // A mark in a form that is not understood may be on any attribute, so all of them count as sensitive.
     if paths.iter().any(String::is_empty) {
         return instance.values.as_object().into_iter().flat_map(|values| values.keys().cloned()).collect();
     }

@@ -1,65 +1,77 @@
-//! Finds the instances that would be paired if their place, their keys or blue's type were known.
+//! Finds the open instances that might be paired if their place, their keys or blue's type were known.
 
 use std::collections::BTreeSet;
 
-use super::Cause;
-use super::matching::Matching;
+use super::ambiguity::{Ambiguity, Cause};
+use super::matching::{Group, Matching};
 use crate::graph::Key;
-use crate::migrate::cloudformation::may_be;
+use crate::migrate::cloudformation::may_be_same_type;
 use crate::migrate::comparison::hash;
 use crate::migrate::inventory::Distance;
 use crate::migrate::moves::without_keys;
 
-impl Matching<'_> {
-    pub(super) fn find_doubts(&mut self) {
-        self.doubt_places();
-        self.doubt_keys();
-        self.doubt_types();
-        self.drop_settled();
-    }
+pub fn find(matching: &Matching<'_>) -> Vec<Ambiguity> {
+    let open = matching.all_open();
+    let mut found = about_places(matching, &open);
+    found.extend(about_keys(matching, &open));
+    found.extend(about_types(matching, &open));
+    found
+}
 
-    /// An instance may have another address too, so all that is left of a type is compared if it has no name.
-    fn doubt_places(&mut self) {
-        let by_name = self.groups(&self.all_open(), |_, it| Some(hash(it.instance.name().map(|it| it.to_lowercase()))));
-        let by_address = self.groups(&self.all_open(), |all, it| Some(hash(all.address(it))));
-        for [blue, green] in by_name.into_iter().chain(by_address) {
-            let olds = BTreeSet::from_iter(blue.iter().map(|at| &*self.blue[*at].place));
-            let news = BTreeSet::from_iter(green.iter().map(|at| &*self.green[*at].place));
-            for (old, new) in olds.iter().flat_map(|old| news.iter().map(move |new| (*old, *new))) {
-                if let Distance::Unsure(part) = old.distance(new) {
-                    let blue = blue.iter().copied().filter(|at| *self.blue[*at].place == *old).collect();
-                    let green = green.iter().copied().filter(|at| *self.green[*at].place == *new).collect();
-                    self.note(blue, green, Cause::Place(part));
-                }
+/// The address may have changed too, so all the open instances of a type are compared if they have no name.
+fn about_places(matching: &Matching<'_>, open: &Group) -> Vec<Ambiguity> {
+    let by_name =
+        matching.split(open, |_, candidate| Some(hash(candidate.instance.name().map(|name| name.to_lowercase()))));
+    let by_address = matching.split(open, |matching, candidate| Some(hash(matching.address(candidate))));
+    let mut found = Vec::new();
+    for Group { blue, green } in by_name.into_iter().chain(by_address) {
+        let old_places = BTreeSet::from_iter(blue.iter().map(|at| &*matching.blue[*at].place));
+        let new_places = BTreeSet::from_iter(green.iter().map(|at| &*matching.green[*at].place));
+        for (old, new) in old_places.iter().flat_map(|old| new_places.iter().map(move |new| (*old, *new))) {
+            if let Distance::Unsure(part) = old.distance(new) {
+                let blue = blue.iter().copied().filter(|at| *matching.blue[*at].place == *old).collect();
+                let green = green.iter().copied().filter(|at| *matching.green[*at].place == *new).collect();
+                found.push(Ambiguity { blue, green, cause: Cause::Place(part) });
             }
         }
     }
+    found
+}
 
-    fn doubt_keys(&mut self) {
-        for [blue, green] in self.groups(&self.all_open(), |all, it| Some(hash(without_keys(all.address(it))))) {
-            let mut instances = blue.iter().map(|at| &self.blue[*at]).chain(green.iter().map(|at| &self.green[*at]));
-            if instances.any(|it| it.keys.contains(&Key::Unknown)) {
-                self.note(blue, green, Cause::UnknownKeys);
-            }
+fn about_keys(matching: &Matching<'_>, open: &Group) -> Vec<Ambiguity> {
+    let mut blocks = matching.split(open, |matching, candidate| Some(hash(without_keys(matching.address(candidate)))));
+    blocks.retain(|block| matching.candidates(block).any(|candidate| candidate.instance.keys.contains(&Key::Unknown)));
+    blocks.into_iter().map(|block| block.into_ambiguity(Cause::UnknownKeys)).collect()
+}
+
+/// A CloudFormation type that is not in the table keeps its own name, such as `AWS::IoT::Thing`.
+fn about_types(matching: &Matching<'_>, open: &Group) -> Vec<Ambiguity> {
+    let ambiguity = |blue: &usize| {
+        let may_be_same =
+            |green: &usize| may_be_same_type(&matching.blue[*blue].type_name, &matching.green[*green].type_name);
+        let green = open.green.iter().copied().filter(may_be_same).collect();
+        Ambiguity { blue: vec![*blue], green, cause: Cause::UnknownType }
+    };
+    open.blue.iter().filter(|at| matching.blue[**at].type_name.contains("::")).map(ambiguity).collect()
+}
+
+/// Removes the instances that a later round has paired. It then drops each ambiguity that has no instance of blue left,
+/// or whose instances of green are all in earlier ambiguities.
+pub fn drop_answered(ambiguities: &mut Vec<Ambiguity>, matching: &Matching<'_>) {
+    let mut asked = BTreeSet::new();
+    ambiguities.retain_mut(|ambiguity| {
+        for (instances, open) in
+            [(&mut ambiguity.blue, &matching.open_blue), (&mut ambiguity.green, &matching.open_green)]
+        {
+            instances.retain(|at| open.contains(at));
+            instances.sort_unstable();
+            instances.dedup();
         }
-    }
-
-    fn doubt_types(&mut self) {
-        let [blue, green] = self.all_open();
-        for at in blue.into_iter().filter(|at| self.blue[*at].type_name.contains("::")) {
-            let is_possible = |other: &&usize| may_be(&self.blue[at].type_name, &self.green[**other].type_name);
-            self.note(vec![at], green.iter().filter(is_possible).copied().collect(), Cause::UnknownType);
+        if ambiguity.blue.is_empty() {
+            return false;
         }
-    }
-
-    /// Leaves out what a later round has paired, and a question that asks about no further instance of green.
-    fn drop_settled(&mut self) {
-        let (open, mut asked) = (&self.open, BTreeSet::new());
-        self.ambiguities.retain_mut(|it| {
-            for (all, open) in [&mut it.blue, &mut it.green].into_iter().zip(open) {
-                *all = BTreeSet::from_iter(all.iter().copied().filter(|at| open.contains(at))).into_iter().collect();
-            }
-            !it.blue.is_empty() && it.green.iter().filter(|at| asked.insert(**at)).count() > 0
-        });
-    }
+        let asked_before = asked.len();
+        asked.extend(ambiguity.green.iter().copied());
+        asked.len() > asked_before
+    });
 }

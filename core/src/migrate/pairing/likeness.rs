@@ -1,80 +1,79 @@
-//! Pairs what is left of a type by how alike it is. It guesses only where nothing is lost with either answer.
+//! Pairs the remaining instances of a type by how alike they are. It guesses only where a wrong guess loses nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::matching::{MOST_COMPARED, Matching, is_of_template};
-use super::{Cause, chosen_for};
+use super::ambiguity::{Ambiguity, Cause};
+use super::matching::{Chosen, Group, MAX_COMPARED, Matching, is_of_template};
 use crate::catalog::Role;
 use crate::migrate::comparison::Comparison;
 use crate::migrate::inventory::Instance;
 use crate::migrate::values::first_step;
-use crate::migrate::verdicts::Verdict;
 
-/// With fewer arguments than this, two stores that differ only in their names are common.
-const FEWEST_TELLING: usize = 4;
+/// With fewer arguments than this, it is common for two different stores to differ only in their names.
+const MIN_ARGUMENTS_FOR_RENAME: usize = 4;
 
-impl Matching<'_> {
-    pub(super) fn by_likeness(&mut self, chosen: &BTreeMap<String, Verdict>) {
-        let types = self.groups(&self.all_open(), |_, it| (it.instance.role() != Some(Role::Part)).then_some(0));
-        for [blue, green] in types {
-            let is_unnamed = |at: &usize| !is_disposable(&self.green[*at]) && self.green[*at].name().is_none();
-            if blue.len().max(green.len()) <= MOST_COMPARED {
-                self.pair_alike(&blue, &green, chosen);
-            } else if green.iter().any(is_unnamed) {
-                self.note(blue, green, Cause::Similar);
-            }
+/// Returns the instances that are alike, but must not be paired by a guess.
+pub fn pair_by_likeness(matching: &mut Matching<'_>, chosen: &Chosen) -> Vec<Ambiguity> {
+    let (green, mut ambiguities) = (matching.green, Vec::new());
+    let is_unnamed_and_valuable = |at: &usize| !is_disposable(&green[*at]) && green[*at].name().is_none();
+    let types = matching
+        .split(&matching.all_open(), |_, candidate| (candidate.instance.role() != Some(Role::Part)).then_some(0));
+    for group in types {
+        if group.blue.len().max(group.green.len()) <= MAX_COMPARED {
+            ambiguities.extend(pair_within_type(matching, &group, chosen));
+        } else if group.green.iter().any(is_unnamed_and_valuable) {
+            ambiguities.push(group.into_ambiguity(Cause::Similar));
         }
     }
+    ambiguities
+}
 
-    /// Whether the user has given one of them a verdict that only a pair can have.
-    pub(super) fn is_said_to_be_paired(&self, blue: usize, green: usize, chosen: &BTreeMap<String, Verdict>) -> bool {
-        // A verdict on an address that green has is for green's instance.
-        let of_blue =
-            chosen_for(self.blue, blue, chosen).filter(|_| self.green.find(&self.blue[blue].address).is_none());
-        let verdicts = [of_blue, chosen_for(self.green, green, chosen)];
-        verdicts.iter().any(|it| matches!(it, Some(Verdict::Share | Verdict::Duplicate | Verdict::Copy)))
-    }
-
-    fn pair_alike(&mut self, blue: &[usize], green: &[usize], chosen: &BTreeMap<String, Verdict>) {
-        let all = blue.iter().flat_map(|old| green.iter().map(|new| (*old, *new)));
-        let alike = Vec::from_iter(all.filter(|(old, new)| self.are_near(*old, *new) && self.are_alike(*old, *new)));
-        for &(old, new) in &alike {
-            let (olds, news): (Vec<_>, Vec<_>) = alike.iter().copied().filter(|it| it.0 == old || it.1 == new).unzip();
-            let instance = &self.green[new];
-            // A template tells too few arguments to expect more than that it is the last of its type.
-            let is_last_of_template = blue.len() == 1 && green.len() == 1 && is_of_template(&self.blue[old]);
-            let may_guess = is_disposable(instance) || is_last_of_template && !instance.may_hold_data();
-            if olds.len() == 1 && (may_guess || self.is_said_to_be_paired(old, new, chosen)) {
-                self.join(old, new);
-            } else if !is_disposable(instance) {
-                self.note(olds, news, Cause::Similar);
-            }
+fn pair_within_type(matching: &mut Matching<'_>, group: &Group, chosen: &Chosen) -> Vec<Ambiguity> {
+    let all = group.blue.iter().flat_map(|old| group.green.iter().map(|new| (*old, *new)));
+    let alike =
+        Vec::from_iter(all.filter(|(old, new)| matching.are_compatible(*old, *new) && are_alike(matching, *old, *new)));
+    let mut ambiguities = Vec::new();
+    for &(old, new) in &alike {
+        let competing = alike.iter().copied().filter(|(blue, green)| *blue == old || *green == new);
+        let (blue, green): (Vec<_>, Vec<_>) = competing.unzip();
+        let instance = &matching.green[new];
+        // A template gives few arguments, so being the last one of its type is the best evidence that can be had.
+        let is_last_of_template =
+            group.blue.len() == 1 && group.green.len() == 1 && is_of_template(&matching.blue[old]);
+        let may_guess = is_disposable(instance) || is_last_of_template && !instance.may_hold_data();
+        if blue.len() == 1 && (may_guess || matching.is_paired_by_verdict(old, new, chosen)) {
+            matching.join(old, new);
+        } else if !is_disposable(instance) {
+            ambiguities.push(Ambiguity { blue, green, cause: Cause::Similar });
         }
     }
+    ambiguities
+}
 
-    /// At least half of their arguments agree, and no name tells them apart.
-    fn are_alike(&self, blue: usize, green: usize) -> bool {
-        let (old, new) = (&self.blue[blue], &self.green[green]);
-        let differences = Comparison::new(self.blue, self.green, &self.twins).differences(blue, green);
-        let differing =
-            BTreeSet::from_iter(differences.iter().filter(|it| it.is_certain).map(|it| first_step(&it.path)));
-        let count = BTreeSet::from_iter(old.argument_names().chain(new.argument_names())).len();
-        match are_named_apart(old, new) {
-            // A store that differs in its name alone has probably been renamed, and green's would start empty.
-            true => new.may_hold_data() && differing.len() == 1 && count >= FEWEST_TELLING,
-            false => 2 * differing.len() <= count,
-        }
+/// Whether at least half of their arguments agree, and no name tells them apart.
+fn are_alike(matching: &Matching<'_>, blue: usize, green: usize) -> bool {
+    let (old, new) = (&matching.blue[blue], &matching.green[green]);
+    let differences = Comparison::new(matching.blue, matching.green, &matching.counterparts).differences(blue, green);
+    let certain = differences.iter().filter(|difference| difference.is_certain);
+    let differing = BTreeSet::from_iter(certain.map(|difference| first_step(&difference.path))).len();
+    let count = BTreeSet::from_iter(old.argument_names().chain(new.argument_names())).len();
+    match have_different_names(old, new) {
+        // A store that differs only in its name has probably been renamed, and green's would start empty.
+        true => new.may_hold_data() && differing == 1 && count >= MIN_ARGUMENTS_FOR_RENAME,
+        false => 2 * differing <= count,
     }
 }
 
+/// Whether nothing is lost if the instance is destroyed and created again.
 fn is_disposable(instance: &Instance) -> bool {
     matches!(instance.role(), Some(Role::Compute | Role::Support)) && !instance.has("disks")
 }
 
-/// Equal names have been paired by now. A store that only one side names is another store too.
-fn are_named_apart(old: &Instance, new: &Instance) -> bool {
-    let is_named = |it: &Instance| it.name().or_else(|| it.identity()).is_some();
-    let sets_name = |it: &Instance| new.setting("name").is_some_and(|name| !it.configured(name).is_empty());
+/// Instances with equal names are paired already, so two names must differ. A store that only one side names counts as
+/// a different store too.
+fn have_different_names(old: &Instance, new: &Instance) -> bool {
+    let is_named = |side: &Instance| side.name().or_else(|| side.identity()).is_some();
+    let sets_name = |side: &Instance| new.setting("name").is_some_and(|name| !side.configured(name).is_empty());
     match (is_named(old), is_named(new)) {
         (true, true) => true,
         (false, false) => false,

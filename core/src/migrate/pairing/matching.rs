@@ -1,16 +1,23 @@
-//! The pairs that are found so far, and the round that finds more. A round pairs only what it finds once on each side.
+//! The pairs that have been found so far, and the round that finds more.
+//!
+//! A round groups the open instances by their type and a key. It pairs two only if each is alone on its side.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Ambiguity, Cause};
+use super::ambiguity::{Ambiguity, Cause};
 use crate::catalog;
 use crate::graph::Key;
-use crate::migrate::inventory::{Distance, Instance, Inventory, Place};
+use crate::migrate::inventory::{Distance, Instance, Inventory, PerInstance, Place};
 use crate::migrate::moves::Moves;
+use crate::migrate::plan::Verdict;
 
-/// Of one type, no more than this many are compared each with each.
-pub const MOST_COMPARED: usize = 40;
+/// The most instances of one type that are compared pairwise.
+pub const MAX_COMPARED: usize = 40;
 
+/// The user's verdicts, by address.
+pub type Chosen = BTreeMap<String, Verdict>;
+
+/// An instance of either side, as a round sees it.
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
     pub is_blue: bool,
@@ -18,19 +25,37 @@ pub struct Candidate<'a> {
     pub instance: &'a Instance,
 }
 
-/// Instances of one type with one key: blue's, and green's.
-pub type Group = [Vec<usize>; 2];
+/// Some instances of each side.
+#[derive(Default)]
+pub struct Group {
+    pub blue: Vec<usize>,
+    pub green: Vec<usize>,
+}
 
 pub struct Matching<'a> {
     pub blue: &'a Inventory,
     pub green: &'a Inventory,
-    /// Blue's addresses, after green's `moved` blocks.
-    pub addresses: Vec<String>,
-    /// Blue's instance for each of green's.
-    pub twins: Vec<Option<usize>>,
-    /// The instances that may still be paired: blue's, and green's.
-    pub open: [BTreeSet<usize>; 2],
-    pub ambiguities: Vec<Ambiguity>,
+    /// The address of each instance of blue, after green's `moved` blocks.
+    pub moved_addresses: PerInstance<String>,
+    /// The instance of blue for each instance of green.
+    pub counterparts: PerInstance<Option<usize>>,
+    /// The instances of blue that a round may still pair.
+    pub open_blue: BTreeSet<usize>,
+    pub open_green: BTreeSet<usize>,
+}
+
+impl Group {
+    pub fn push(&mut self, candidate: Candidate<'_>) {
+        if candidate.is_blue { &mut self.blue } else { &mut self.green }.push(candidate.at);
+    }
+
+    pub fn has_both_sides(&self) -> bool {
+        !self.blue.is_empty() && !self.green.is_empty()
+    }
+
+    pub fn into_ambiguity(self, cause: Cause) -> Ambiguity {
+        Ambiguity { blue: self.blue, green: self.green, cause }
+    }
 }
 
 impl<'a> Matching<'a> {
@@ -38,13 +63,14 @@ impl<'a> Matching<'a> {
         Self {
             blue,
             green,
-            addresses: blue.instances.iter().map(|it| moves.follow(&it.address)).collect(),
-            twins: vec![None; green.instances.len()],
-            open: [blue, green].map(|it| it.indices().collect()),
-            ambiguities: Vec::new(),
+            moved_addresses: blue.per_instance(|at| moves.follow(&blue[at].address)),
+            counterparts: green.per_instance(|_| None),
+            open_blue: blue.indices().collect(),
+            open_green: green.indices().collect(),
         }
     }
 
+    /// Runs a round on all open instances. An instance whose key is `None` takes no part.
     pub fn round(&mut self, key: impl Fn(&Self, Candidate<'a>) -> Option<u64>) {
         self.round_among(&self.all_open(), key);
     }
@@ -58,113 +84,147 @@ impl<'a> Matching<'a> {
     /// The pairs that a round would make.
     pub fn proposals(&self, group: &Group, key: impl Fn(&Self, Candidate<'a>) -> Option<u64>) -> Vec<(usize, usize)> {
         let mut found = Vec::new();
-        for [blue, green] in self.groups(&self.still_open(group), key) {
-            let (blue, green) = (by_place(self.blue, &blue), by_place(self.green, &green));
+        for group in self.split(&self.still_open(group), key) {
+            let (blue, green) = (by_place(self.blue, &group.blue), by_place(self.green, &group.green));
             let olds = BTreeSet::from_iter(green.keys().filter_map(|place| only_one_at(place, &blue)));
             let pairs = olds.into_iter().filter_map(|old| Some((old, only_one_at(&self.blue[old].place, &green)?)));
-            found.extend(pairs.filter(|(old, new)| self.are_near(*old, *new)));
+            found.extend(pairs.filter(|(old, new)| self.are_compatible(*old, *new)));
         }
         found
     }
 
-    /// Those with an instance on each side.
-    pub fn groups(&self, [blue, green]: &Group, key: impl Fn(&Self, Candidate<'a>) -> Option<u64>) -> Vec<Group> {
+    /// Splits a group by type and key. It returns only the groups that have an instance on each side.
+    pub fn split(&self, group: &Group, key: impl Fn(&Self, Candidate<'a>) -> Option<u64>) -> Vec<Group> {
+        if !group.has_both_sides() {
+            return Vec::new();
+        }
         let mut groups = BTreeMap::<_, Group>::new();
-        for (is_blue, inventory, all) in [(true, self.blue, blue), (false, self.green, green)] {
-            for at in all.iter().copied().filter(|_| !blue.is_empty() && !green.is_empty()) {
-                let Some(key) = key(self, Candidate { is_blue, at, instance: &inventory[at] }) else { continue };
-                let [blue, green] = groups.entry((catalog::family(&inventory[at].type_name), key)).or_default();
-                if is_blue { blue } else { green }.push(at);
+        for candidate in self.candidates(group) {
+            if let Some(key) = key(self, candidate) {
+                groups.entry((catalog::family(&candidate.instance.type_name), key)).or_default().push(candidate);
             }
         }
-        groups.into_values().filter(|group| group.iter().all(|side| !side.is_empty())).collect()
+        groups.into_values().filter(Group::has_both_sides).collect()
+    }
+
+    pub fn candidates(&self, group: &Group) -> impl Iterator<Item = Candidate<'a>> {
+        let blue = group.blue.iter().map(|at| self.candidate(true, *at));
+        blue.chain(group.green.iter().map(|at| self.candidate(false, *at)))
+    }
+
+    fn candidate(&self, is_blue: bool, at: usize) -> Candidate<'a> {
+        Candidate { is_blue, at, instance: if is_blue { &self.blue[at] } else { &self.green[at] } }
     }
 
     pub fn all_open(&self) -> Group {
-        self.open.each_ref().map(|open| open.iter().copied().collect())
+        Group { blue: self.open_blue.iter().copied().collect(), green: self.open_green.iter().copied().collect() }
     }
 
-    pub fn still_open(&self, [blue, green]: &Group) -> Group {
-        let [of_blue, of_green] = &self.open;
-        [(blue, of_blue), (green, of_green)]
-            .map(|(all, open)| all.iter().copied().filter(|at| open.contains(at)).collect())
+    pub fn still_open(&self, group: &Group) -> Group {
+        Group {
+            blue: group.blue.iter().copied().filter(|at| self.open_blue.contains(at)).collect(),
+            green: group.green.iter().copied().filter(|at| self.open_green.contains(at)).collect(),
+        }
     }
 
     pub fn join(&mut self, blue: usize, green: usize) {
-        self.twins.get_mut(green).into_iter().for_each(|twin| *twin = Some(blue));
+        self.counterparts[green] = Some(blue);
         self.close(blue, green);
     }
 
-    /// No later round pairs either of them.
+    /// Keeps every later round from pairing either instance.
     pub fn close(&mut self, blue: usize, green: usize) {
-        self.open[0].remove(&blue);
-        self.open[1].remove(&green);
+        self.open_blue.remove(&blue);
+        self.open_green.remove(&green);
     }
 
-    pub fn note(&mut self, blue: Vec<usize>, green: Vec<usize>, cause: Cause) {
-        self.ambiguities.push(Ambiguity { blue, green, cause });
+    pub fn inventory(&self, candidate: Candidate<'_>) -> &'a Inventory {
+        if candidate.is_blue { self.blue } else { self.green }
     }
 
-    pub fn address(&self, it: Candidate<'a>) -> &str {
-        self.addresses.get(it.at).filter(|_| it.is_blue).unwrap_or(&it.instance.address)
+    /// The candidate's address after green's `moved` blocks.
+    pub fn address(&self, candidate: Candidate<'a>) -> &str {
+        if candidate.is_blue { &self.moved_addresses[candidate.at] } else { &candidate.instance.address }
     }
 
-    /// The instance of blue that owns it.
-    pub fn owner(&self, it: Candidate<'_>) -> Option<usize> {
-        if it.is_blue { self.blue.owner(it.at) } else { *self.twins.get(self.green.owner(it.at)?)? }
+    /// The candidate's owner, as an instance of blue.
+    pub fn owner(&self, candidate: Candidate<'_>) -> Option<usize> {
+        let owner = self.inventory(candidate).owner(candidate.at)?;
+        if candidate.is_blue { Some(owner) } else { self.counterparts[owner] }
     }
 
-    pub fn are_near(&self, blue: usize, green: usize) -> bool {
+    /// The namespace, server or zone in which the candidate's name is unique.
+    pub fn scope(&self, candidate: Candidate<'_>) -> Option<Scope> {
+        let (instance, argument) = (candidate.instance, candidate.instance.setting("scope")?);
+        let container = instance.inputs().find(|input| &*input.argument == argument);
+        let container = container.map(|input| &self.inventory(candidate)[input.instance]);
+        match container.and_then(|container| container.name().or_else(|| container.identity())) {
+            Some(name) => Some(Scope { is_id: false, value: name }),
+            None => Some(Scope { is_id: argument.ends_with("_id"), value: instance.text(argument)? }),
+        }
+    }
+
+    /// Whether their types and places allow two instances to be the same resource.
+    pub fn are_compatible(&self, blue: usize, green: usize) -> bool {
         let (old, new) = (&self.blue[blue], &self.green[green]);
-        // Two types that replace one older type, such as a Linux and a Windows machine, are not each other.
+        // Two types that replace the same older type, such as a Linux and a Windows machine, are different types.
         (old.type_name == new.type_name || !old.has("was") || !new.has("was")) && self.are_in_one_place(blue, green)
     }
 
     pub fn are_in_one_place(&self, blue: usize, green: usize) -> bool {
         let (old, new) = (&self.blue[blue], &self.green[green]);
-        let has_unknown_keys = |it: &Instance| it.keys.contains(&Key::Unknown);
         old.place.distance(&new.place) == Distance::Same
-            && has_unknown_keys(old) == has_unknown_keys(new)
-            && !self.have_other_scopes(blue, green)
+            && old.keys.contains(&Key::Unknown) == new.keys.contains(&Key::Unknown)
+            && !self.have_different_scopes(blue, green)
     }
 
-    /// The namespace, server or zone in which its name holds, and whether that is given by an ID.
-    pub fn scope(&self, it: Candidate<'_>) -> Option<(bool, String)> {
-        let (inventory, argument) = (if it.is_blue { self.blue } else { self.green }, it.instance.setting("scope")?);
-        let around =
-            it.instance.inputs().find(|need| &*need.argument == argument).map(|need| &inventory[need.instance]);
-        match around.and_then(|around| around.name().or_else(|| around.identity())) {
-            Some(name) => Some((false, name)),
-            None => Some((argument.ends_with("_id"), it.instance.text(argument)?)),
-        }
-    }
-
-    fn have_other_scopes(&self, blue: usize, green: usize) -> bool {
-        let old = self.scope(Candidate { is_blue: true, at: blue, instance: &self.blue[blue] });
-        let new = self.scope(Candidate { is_blue: false, at: green, instance: &self.green[green] });
+    fn have_different_scopes(&self, blue: usize, green: usize) -> bool {
+        let scopes = self.scope(self.candidate(true, blue)).zip(self.scope(self.candidate(false, green)));
         // An ID cannot be compared with a name.
-        old.zip(new).is_some_and(|(old, new)| old.0 == new.0 && old.1 != new.1)
+        scopes.is_some_and(|(old, new)| old.is_id == new.is_id && old.value != new.value)
+    }
+
+    /// Whether the user has given one of two instances a verdict that only a paired instance can have.
+    pub fn is_paired_by_verdict(&self, blue: usize, green: usize, chosen: &Chosen) -> bool {
+        // A verdict on an address that green also has is meant for green's instance.
+        let of_blue =
+            chosen_for(self.blue, blue, chosen).filter(|_| self.green.find(&self.blue[blue].address).is_none());
+        let verdicts = [of_blue, chosen_for(self.green, green, chosen)];
+        verdicts.iter().any(|verdict| matches!(verdict, Some(Verdict::Share | Verdict::Duplicate | Verdict::Copy)))
     }
 }
 
-fn by_place<'a>(inventory: &'a Inventory, all: &[usize]) -> BTreeMap<&'a Place, Vec<usize>> {
+#[derive(Hash)]
+pub struct Scope {
+    is_id: bool,
+    value: String,
+}
+
+/// The user's verdict on an instance, or else on its block.
+pub fn chosen_for(inventory: &Inventory, at: usize, chosen: &Chosen) -> Option<Verdict> {
+    chosen.get(&inventory[at].address).or(chosen.get(&inventory.block_of(at).address)).copied()
+}
+
+fn by_place<'a>(inventory: &'a Inventory, instances: &[usize]) -> BTreeMap<&'a Place, Vec<usize>> {
     let mut places = BTreeMap::<_, Vec<usize>>::new();
-    all.iter().for_each(|at| places.entry(&*inventory[*at].place).or_default().push(*at));
+    instances.iter().for_each(|at| places.entry(&*inventory[*at].place).or_default().push(*at));
     places
 }
 
 fn only_one_at(place: &Place, others: &BTreeMap<&Place, Vec<usize>>) -> Option<usize> {
-    let mut near = others.iter().filter(|(other, _)| place.distance(other) == Distance::Same).flat_map(|it| it.1);
-    near.next().copied().filter(|_| near.next().is_none())
+    let same_place = others.iter().filter(|(other, _)| place.distance(other) == Distance::Same);
+    let mut instances = same_place.flat_map(|(_, instances)| instances);
+    instances.next().copied().filter(|_| instances.next().is_none())
 }
 
-/// `web` of `module.a.aws_instance.web["x"]`.
+/// The name of the block: `web` for `module.a.aws_instance.web["x"]`.
 pub fn local_name(instance: &Instance) -> &str {
-    let key = instance.keys.last().map(ToString::to_string).unwrap_or_default();
-    instance.address.strip_suffix(&key).unwrap_or(&instance.address).rsplit('.').next().unwrap_or_default()
+    let without_key = instance.keys.last().and_then(|key| instance.address.strip_suffix(&key.to_string()));
+    let block = without_key.unwrap_or(&instance.address);
+    block.rsplit_once('.').map_or(block, |(_, name)| name)
 }
 
-/// A logical ID of CloudFormation has no dot.
+/// Whether the instance is from CloudFormation, whose logical IDs have no dots.
 pub fn is_of_template(instance: &Instance) -> bool {
     !instance.address.contains('.')
 }

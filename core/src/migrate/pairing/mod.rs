@@ -1,146 +1,134 @@
-//! Finds which of blue's instances each of green's stands for.
+//! Finds which instance of blue each instance of green stands for. That instance is its counterpart.
 
 mod addresses;
+mod ambiguity;
 mod arguments;
 mod doubts;
+mod import_id;
 mod likeness;
 mod matching;
+mod pair;
+mod predecessors;
 mod rounds;
-mod succession;
+mod security_rule;
 
-use std::collections::{BTreeMap, BTreeSet};
+pub use ambiguity::{Ambiguity, Cause};
+pub use import_id::import_id;
+pub use pair::{Members, Pair};
+pub use rounds::find_pairs;
 
-pub use succession::import_id;
-
-use super::comparison::{Comparison, Difference};
-use super::inventory::{Instance, Inventory};
-use super::stack::Stack;
-use super::verdicts::Verdict;
+use super::comparison::Comparison;
+use super::inventory::{Instance, Inventory, PerInstance};
+use super::moves::Moves;
+use super::plan::Verdict;
 
 pub struct Pairing<'a> {
     pub blue: &'a Inventory,
     pub green: &'a Inventory,
-    /// One for each of green's instances, in their order. Then one for each instance that only blue has.
+    /// First one pair for each instance of green, in their order. Then one for each instance that only blue has.
     pub pairs: Vec<Pair>,
-    /// The pair of each of blue's instances.
-    pair_of_blue: Vec<usize>,
-    /// Blue's instance for each of green's.
-    pub twins: Vec<Option<usize>>,
+    /// The position of the pair of each instance of blue.
+    pair_of_blue: PerInstance<usize>,
+    /// The instance of blue for each instance of green.
+    counterparts: PerInstance<Option<usize>>,
     pub ambiguities: Vec<Ambiguity>,
 }
 
-/// An instance of either side, or of both.
-#[derive(Default)]
-pub struct Pair {
-    pub blue: Option<usize>,
-    pub green: Option<usize>,
-    /// If only green declares it: blue's instance that has the same thing as another type, or in an argument.
-    pub predecessor: Option<usize>,
-    /// A `moved` block of green's leads from the one to the other.
-    is_moved: bool,
-    pub differences: Vec<Difference>,
-    pub verdict: Verdict,
-    pub reason: String,
-    pub is_chosen: bool,
-}
-
-/// Instances that may or may not be the same things.
-pub struct Ambiguity {
-    pub blue: Vec<usize>,
-    pub green: Vec<usize>,
-    pub cause: Cause,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
-    /// Their arguments are equal, and there are several.
-    Equal,
-    /// Their arguments are much alike, and no name tells them apart.
-    Similar,
-    /// Each has the address of one instance of the other side, and the arguments of another.
-    Crossed,
-    /// Their providers differ in this setting, which may or may not lead to another account.
-    Place(&'static str),
-    /// Blue's has a CloudFormation type that is not in the table.
-    UnknownType,
-    /// They are of one block, whose `count` or `for_each` is known on one side only.
-    UnknownKeys,
-}
-
 impl<'a> Pairing<'a> {
-    pub fn new(blue: &'a Inventory, green: &'a Inventory, stack: &Stack, chosen: &BTreeMap<String, Verdict>) -> Self {
-        let (twins, ambiguities) = rounds::pair(blue, green, stack, chosen);
-        let comparison = Comparison::new(blue, green, &twins);
-        let pair = |(position, twin): (usize, &Option<usize>)| Pair {
-            blue: *twin,
-            green: Some(position),
-            is_moved: twin.is_some_and(|at| {
-                blue[at].address != green[position].address
-                    && stack.moves.follow(&blue[at].address) == green[position].address
-            }),
-            differences: twin.map(|blue| comparison.differences(blue, position)).unwrap_or_default(),
-            ..Pair::default()
-        };
-        let mut pairs = Vec::from_iter(twins.iter().enumerate().map(pair));
-        let paired = BTreeSet::from_iter(twins.iter().flatten());
-        pairs.extend(
-            blue.indices().filter(|at| !paired.contains(at)).map(|at| Pair { blue: Some(at), ..Pair::default() }),
-        );
-        let positions = BTreeMap::from_iter(pairs.iter().enumerate().filter_map(|(at, pair)| Some((pair.blue?, at))));
-        let mut pairing =
-            Self { blue, green, pairs, pair_of_blue: positions.into_values().collect(), twins, ambiguities };
-        succession::find(&mut pairing, chosen);
-        pairing
+    /// Compares each instance of green with its counterpart. `moves` are green's `moved` blocks.
+    fn new(
+        blue: &'a Inventory,
+        green: &'a Inventory,
+        counterparts: PerInstance<Option<usize>>,
+        ambiguities: Vec<Ambiguity>,
+        moves: &Moves,
+    ) -> Self {
+        let comparison = Comparison::new(blue, green, &counterparts);
+        let (mut pairs, mut paired) = (Vec::new(), blue.per_instance(|_| None));
+        for new in green.indices() {
+            let Some(old) = counterparts[new] else {
+                pairs.push(Pair::new(Members::Green(new)));
+                continue;
+            };
+            let (from, to) = (&blue[old].address, &green[new].address);
+            paired[old] = Some(new);
+            pairs.push(Pair {
+                has_moved_block: from != to && moves.follow(from) == *to,
+                differences: comparison.differences(old, new),
+                ..Pair::new(Members::Both { blue: old, green: new })
+            });
+        }
+        let pair_of_blue = blue.per_instance(|old| {
+            paired[old].unwrap_or_else(|| {
+                pairs.push(Pair::new(Members::Blue(old)));
+                pairs.len() - 1
+            })
+        });
+        Self { blue, green, pairs, pair_of_blue, counterparts, ambiguities }
     }
 
-    pub fn position_of_blue(&self, instance: usize) -> usize {
-        self.pair_of_blue.get(instance).copied().unwrap_or_default()
+    fn comparison(&self) -> Comparison<'_> {
+        Comparison::new(self.blue, self.green, &self.counterparts)
     }
 
-    pub fn of_blue(&self, instance: usize) -> &Pair {
-        &self[self.position_of_blue(instance)]
+    /// The position of the pair that an instance of blue is in.
+    pub fn position_of_blue(&self, blue: usize) -> usize {
+        self.pair_of_blue[blue]
     }
 
-    pub fn twin(&self, green: usize) -> Option<&'a Instance> {
-        self.blue.instances.get(self[green].blue?)
+    pub fn of_blue(&self, blue: usize) -> &Pair {
+        &self[self.position_of_blue(blue)]
     }
 
-    /// Green's instance if there is one, or else blue's.
+    pub fn counterpart(&self, green: usize) -> Option<&'a Instance> {
+        self.counterparts[green].map(|at| &self.blue[at])
+    }
+
+    /// The pair's instance of green, or its instance of blue if green has none.
     pub fn instance(&self, pair: &Pair) -> &'a Instance {
-        let (blue, green) = (self.blue, self.green);
-        pair.green.map_or_else(|| &blue[pair.blue.unwrap_or_default()], |at| &green[at])
+        match pair.members {
+            Members::Both { green, .. } | Members::Green(green) => &self.green[green],
+            Members::Blue(blue) => &self.blue[blue],
+        }
     }
 
     pub fn is_shared(&self, green: usize) -> bool {
         self[green].verdict == Verdict::Share
     }
 
+    /// Whether blue-green destroys an instance of blue.
+    pub fn is_retired(&self, blue: usize) -> bool {
+        self.of_blue(blue).verdict.retires_blue()
+    }
+
     pub fn shared(&self) -> impl Iterator<Item = usize> {
         self.green.indices().filter(|at| self.is_shared(*at))
     }
 
-    /// The instances that green makes for itself in blue-green.
+    /// Green's own instances: those that it creates in blue-green, and does not share with blue.
     pub fn own(&self) -> impl Iterator<Item = usize> {
         self.green.indices().filter(|at| !self.is_shared(*at))
     }
 
-    /// Whether an argument of an instance of green reads something that green has for itself.
+    /// Whether an instance of green reads one of green's own instances, in an argument for which `is_wanted` is true.
     pub fn reads_own(&self, green: usize, is_wanted: impl Fn(&str) -> bool) -> bool {
-        self.green[green].inputs().any(|need| !self.is_shared(need.instance) && is_wanted(&need.argument))
+        self.green[green].inputs().any(|input| !self.is_shared(input.instance) && is_wanted(&input.argument))
     }
 
-    /// Whether the object goes on in the state as it is. Not every provider can move one to another type,
-    /// so only a `moved` block of the user's does that.
-    pub fn can_carry(&self, pair: &Pair) -> bool {
-        pair.is_moved
-            || pair
-                .blue
-                .zip(pair.green)
-                .is_some_and(|(blue, green)| self.blue[blue].type_name == self.green[green].type_name)
+    /// Whether either side of the pair has `prevent_destroy`.
+    pub fn prevents_destroy(&self, pair: &Pair) -> bool {
+        pair.blue().is_some_and(|at| self.blue[at].prevents_destroy) || self.instance(pair).prevents_destroy
+    }
+
+    /// Whether green can use blue's object in a state as it is. Not every provider can move an object to another type,
+    /// so that happens only if the user has written a `moved` block.
+    pub fn can_reuse_state(&self, pair: &Pair) -> bool {
+        let Members::Both { blue, green } = pair.members else { return false };
+        pair.has_moved_block || self.blue[blue].type_name == self.green[green].type_name
     }
 }
 
-/// The position of an instance of green is also that of its pair.
+/// The position of an instance of green is also the position of its pair.
 impl std::ops::Index<usize> for Pairing<'_> {
     type Output = Pair;
 
@@ -150,7 +138,9 @@ impl std::ops::Index<usize> for Pairing<'_> {
     }
 }
 
-/// The user's verdict on an instance, or on its block.
-fn chosen_for(inventory: &Inventory, at: usize, chosen: &BTreeMap<String, Verdict>) -> Option<Verdict> {
-    chosen.get(&inventory[at].address).or(chosen.get(&inventory.block_of(at).address)).copied()
+impl std::ops::IndexMut<usize> for Pairing<'_> {
+    #[expect(clippy::indexing_slicing, reason = "every instance is given a pair")]
+    fn index_mut(&mut self, pair: usize) -> &mut Pair {
+        &mut self.pairs[pair]
+    }
 }

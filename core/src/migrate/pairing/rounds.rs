@@ -1,93 +1,105 @@
-//! Pairs instances in rounds, from the surest evidence to the weakest.
+//! Pairs instances in rounds, from the strongest evidence to the weakest.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use super::matching::{Matching, is_of_template, local_name};
-use super::{Ambiguity, chosen_for};
+use super::matching::{Chosen, Matching, chosen_for, is_of_template, local_name};
+use super::{Pairing, addresses, arguments, doubts, likeness, predecessors};
 use crate::catalog::Role;
 use crate::migrate::comparison::hash;
 use crate::migrate::inventory::{Instance, Inventory};
+use crate::migrate::plan::Verdict;
 use crate::migrate::stack::Stack;
-use crate::migrate::verdicts::Verdict;
 
-/// Blue's instance for each of green's, and what could not be decided.
-pub fn pair(
-    blue: &Inventory,
-    green: &Inventory,
-    stack: &Stack,
-    chosen: &BTreeMap<String, Verdict>,
-) -> (Vec<Option<usize>>, Vec<Ambiguity>) {
-    let mut matching = Matching::new(blue, green, &stack.moves);
-    matching.by_moves_and_names();
-    let crossed = matching.by_address(chosen);
-    matching.close_chosen(chosen);
-    // The arguments of an instance can be compared only once all that it reads is paired.
+/// `stack` is green's configuration. The pairs do not have their verdicts yet.
+pub fn find_pairs<'a>(blue: &'a Inventory, green: &'a Inventory, stack: &Stack, chosen: &Chosen) -> Pairing<'a> {
+    let mut matching = Matching::new(blue, green, &stack.calls.moves);
+    pair_by_moved_blocks(&mut matching);
+    pair_by_name(&mut matching);
+    let swapped = addresses::pair_by_address(&mut matching, chosen);
+    close_by_verdict(&mut matching, chosen);
+    // The arguments of an instance can be compared only after all that it reads is paired. So these rounds repeat, and
+    // what is still ambiguous in them does not count yet.
     for _ in 0..2 {
-        matching.by_arguments(false);
-        matching.by_weaker_evidence();
+        arguments::pair_by_arguments(&mut matching);
+        pair_by_weaker_evidence(&mut matching);
     }
-    matching.by_arguments(true);
-    matching.by_likeness(chosen);
-    matching.by_owner();
-    matching.by_arguments(true);
-    matching.open[1].retain(|at| !stack.imports(&green.block_of(*at).address));
-    matching.find_doubts();
-    matching.ambiguities.extend(crossed);
-    (matching.twins, matching.ambiguities)
+    let mut ambiguities = arguments::pair_by_arguments(&mut matching);
+    ambiguities.extend(likeness::pair_by_likeness(&mut matching, chosen));
+    pair_by_owner(&mut matching);
+    ambiguities.extend(arguments::pair_by_arguments(&mut matching));
+
+    // An `import` block already says which resource green means.
+    matching.open_green.retain(|at| !stack.calls.imports(&green.block_of(*at).address));
+    ambiguities.extend(doubts::find(&matching));
+    doubts::drop_answered(&mut ambiguities, &matching);
+    ambiguities.extend(swapped);
+
+    let mut pairing = Pairing::new(blue, green, matching.counterparts, ambiguities, &stack.calls.moves);
+    predecessors::find(&mut pairing, chosen);
+    pairing
 }
 
-impl Matching<'_> {
-    fn by_moves_and_names(&mut self) {
-        // Nothing overrules the user's own `moved` block, which may also lead to another type.
-        for blue in self.blue.indices() {
-            let moved = self.addresses.get(blue).filter(|address| **address != self.blue[blue].address);
-            let green = moved.and_then(|address| self.green.find(address));
-            if let Some(green) =
-                green.filter(|green| self.open[1].contains(green) && self.are_in_one_place(blue, *green))
-            {
-                self.join(blue, green);
-            }
+/// Nothing overrules the user's own `moved` block, which may also lead to another type.
+fn pair_by_moved_blocks(matching: &mut Matching<'_>) {
+    for blue in matching.blue.indices() {
+        let address = &matching.moved_addresses[blue];
+        if *address != matching.blue[blue].address
+            && let Some(green) = matching.green.find(address)
+            && matching.open_green.contains(&green)
+            && matching.are_in_one_place(blue, green)
+        {
+            matching.join(blue, green);
         }
-        self.round(|all, it| Some(hash((all.address(it), it.instance.name()?.to_lowercase()))));
-        self.round(|all, it| Some(hash((it.instance.name()?.to_lowercase(), all.scope(it)))));
-        self.round(|_, it| Some(hash(it.instance.name()?.to_lowercase())));
     }
+}
 
-    /// A verdict of `retire` or `new` says that the other side does not have it.
-    fn close_chosen(&mut self, chosen: &BTreeMap<String, Verdict>) {
-        let (blue, green) = (self.blue, self.green);
-        let blocks = [blue, green].map(|side| BTreeSet::from_iter(side.blocks.iter().map(|it| it.address.as_str())));
-        let [of_blue, of_green] = &mut self.open;
-        for (open, side, verdict) in [(of_blue, blue, Verdict::Retire), (of_green, green, Verdict::New)] {
-            // On a block that both sides have, it is for the instances that are left over.
-            let is_on_both = |at: usize| blocks.iter().all(|all| all.contains(side.block_of(at).address.as_str()));
-            let is_for_it = |at: usize| chosen.contains_key(&side[at].address) || !is_on_both(at);
-            open.retain(|at| !(chosen_for(side, *at, chosen) == Some(verdict) && is_for_it(*at)));
-        }
-    }
+fn pair_by_name(matching: &mut Matching<'_>) {
+    let name = |instance: &Instance| Some(instance.name()?.to_lowercase());
+    matching.round(|matching, candidate| Some(hash((matching.address(candidate), name(candidate.instance)?))));
+    matching.round(|matching, candidate| Some(hash((name(candidate.instance)?, matching.scope(candidate)))));
+    matching.round(|_, candidate| name(candidate.instance).map(hash));
+}
 
-    fn by_weaker_evidence(&mut self) {
-        self.round(|all, it| Some(hash((it.instance.identity()?, all.owner(it)))));
-        self.round(|_, it| name_tag(it.instance).map(hash));
-        self.by_index();
-        self.round(|_, it| it.instance.identity().filter(|_| it.instance.role() != Some(Role::Part)).map(hash));
-        // A logical ID of CloudFormation is like the name of a block.
-        if self.blue.instances.iter().any(is_of_template) {
-            self.round(|_, it| Some(hash(local_name(it.instance).replace('_', "").to_lowercase())));
-        }
-        self.by_owner();
+/// The verdicts `retire` and `new` say that the other side does not have the resource.
+fn close_by_verdict(matching: &mut Matching<'_>, chosen: &Chosen) {
+    let Matching { blue, green, open_blue, open_green, .. } = matching;
+    for (open, side, other, verdict) in
+        [(open_blue, *blue, *green, Verdict::Retire), (open_green, *green, *blue, Verdict::New)]
+    {
+        let other_blocks = BTreeSet::from_iter(other.blocks.iter().map(|block| &block.address));
+        // On a block that both sides have, the verdict is only for the instances that find no counterpart.
+        let applies =
+            |at: usize| chosen.contains_key(&side[at].address) || !other_blocks.contains(&side.block_of(at).address);
+        open.retain(|at| !(chosen_for(side, *at, chosen) == Some(verdict) && applies(*at)));
     }
+}
 
-    fn by_owner(&mut self) {
-        // An owner may itself be a part.
-        for _ in 0..2 {
-            self.round(|all, it| {
-                let (part, owner) = (it.instance, all.owner(it).filter(|_| it.instance.role() == Some(Role::Part))?);
-                let is_one_of_many = part.has("additive") || part.has("joins");
-                Some(hash((owner, part.identity(), part.name(), is_one_of_many.then(|| local_name(part)))))
-            });
-        }
+fn pair_by_weaker_evidence(matching: &mut Matching<'_>) {
+    matching.round(|matching, candidate| Some(hash((candidate.instance.identity()?, matching.owner(candidate)))));
+    matching.round(|_, candidate| name_tag(candidate.instance).map(hash));
+    addresses::pair_by_index(matching);
+    matching.round(|_, candidate| candidate.instance.identity().filter(|_| !is_part(candidate.instance)).map(hash));
+    // A logical ID of CloudFormation corresponds to the name of a block.
+    if matching.blue.instances.iter().any(is_of_template) {
+        matching.round(|_, candidate| Some(hash(local_name(candidate.instance).replace('_', "").to_lowercase())));
     }
+    pair_by_owner(matching);
+}
+
+fn pair_by_owner(matching: &mut Matching<'_>) {
+    // It runs twice, because an owner may itself be a part.
+    for _ in 0..2 {
+        matching.round(|matching, candidate| {
+            let part = Some(candidate.instance).filter(|instance| is_part(instance))?;
+            let is_one_of_many = part.has("additive") || part.has("joins");
+            let owner = matching.owner(candidate)?;
+            Some(hash((owner, part.identity(), part.name(), is_one_of_many.then(|| local_name(part)))))
+        });
+    }
+}
+
+fn is_part(instance: &Instance) -> bool {
+    instance.role() == Some(Role::Part)
 }
 
 /// On AWS, this tag names a machine or a disk, which has no name of its own.

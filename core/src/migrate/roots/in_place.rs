@@ -1,19 +1,19 @@
-//! Green's configuration, applied to the very resources that run today.
+//! Green's configuration, applied to the resources that run today.
 
 use std::collections::BTreeSet;
 
-use super::draft::Draft;
-use super::{Root, adoption, backend};
+use super::draft::{Draft, Root};
+use super::{adoption, backend};
 use crate::config::Kind;
-use crate::migrate::Analysis;
-use crate::migrate::effects::Effect;
+use crate::migrate::analysis::Analysis;
+use crate::migrate::expressions::source;
 use crate::migrate::pairing::Pairing;
-use crate::migrate::stack::source;
+use crate::migrate::plan::Verdict;
+use crate::migrate::replacement::Effects;
 use crate::migrate::transfer::{Target, Transfer};
 use crate::migrate::values::overlap;
-use crate::migrate::verdicts::Verdict;
 
-/// What only blue has, and is to go.
+/// The instances of blue that the in-place strategy destroys.
 pub fn retired(pairing: &Pairing<'_>) -> BTreeSet<usize> {
     let predecessors = BTreeSet::from_iter(pairing.pairs.iter().filter_map(|pair| pair.predecessor));
     pairing
@@ -23,15 +23,15 @@ pub fn retired(pairing: &Pairing<'_>) -> BTreeSet<usize> {
         .collect()
 }
 
-/// Each object of blue's state goes on as green's, is destroyed, or is left running.
+/// Each object in blue's state is taken over by green, destroyed, or forgotten.
 pub fn transfer(analysis: &Analysis<'_>) -> Transfer {
     let (pairing, blue, mut transfer) = (&analysis.pairing, analysis.pairing.blue, Transfer::default());
     let (target, retired) = (Target { stack: analysis.green, inventory: pairing.green }, retired(pairing));
     for block in blue.blocks.iter().filter(|_| analysis.blue.has_state()) {
         let mut forgotten = Vec::new();
         for at in block.instances.iter().copied() {
-            match pairing.of_blue(at).green.filter(|green| adoption::is_carried(analysis, *green)) {
-                Some(green) => transfer.carry(&blue[at], &pairing.green[green].address, target),
+            match pairing.of_blue(at).green().filter(|green| analysis.reuses_state(*green)) {
+                Some(green) => transfer.take_over(&blue[at], &pairing.green[green].address, target),
                 None if retired.contains(&at) => transfer.retire(&blue[at], Some(target)),
                 None => forgotten.push(&blue[at]),
             }
@@ -44,29 +44,29 @@ pub fn transfer(analysis: &Analysis<'_>) -> Transfer {
     transfer
 }
 
-/// It goes on in blue's state if there is one, and otherwise imports into its own.
-pub fn root(analysis: &Analysis<'_>, effects: &[Effect], transfer: &Transfer) -> Root {
+/// The root uses blue's state if there is one. Otherwise it imports the resources into a state of its own.
+pub fn root(analysis: &Analysis<'_>, effects: &Effects, transfer: &Transfer) -> Root {
     let (mut draft, pairing) = (Draft::new(analysis.green), &analysis.pairing);
     backend::use_blue_state(&mut draft, analysis.blue, analysis.options);
     adoption::drop_imports_of_blue(&mut draft, pairing);
-    adoption::guard(&mut draft, analysis, effects, |_| true);
-    for at in pairing.green.indices().filter(|at| adoption::is_imported(analysis, *at)) {
+    adoption::protect(&mut draft, &analysis.pairing, effects, |_| true);
+    for at in pairing.green.indices().filter(|at| analysis.is_imported(*at)) {
         adoption::import(&mut draft, pairing, at, &pairing.green[at].address);
     }
-    // Green's own `removed` block may destroy what is to be left running.
+    // Green's own `removed` block might destroy a resource that must keep running.
     let is_forgotten = |from: String| transfer.forgotten.iter().any(|block| overlap(block, &from));
-    draft.drop_blocks(|block| {
+    draft.drop_root_blocks(|block| {
         block.kind == Kind::Removed && block.body.value("from").map(source).is_some_and(is_forgotten)
     });
-    draft.transfer(transfer);
+    draft.add_transfer(transfer);
     draft.finish()
 }
 
 /// The same configuration, with the backend that green declares.
-pub fn in_own_backend(analysis: &Analysis<'_>, effects: &[Effect]) -> Root {
+pub fn in_own_backend(analysis: &Analysis<'_>, effects: &Effects) -> Root {
     let mut draft = Draft::new(analysis.green);
     backend::use_green_state(&mut draft, analysis.blue, analysis.options);
     adoption::drop_imports_of_blue(&mut draft, &analysis.pairing);
-    adoption::guard(&mut draft, analysis, effects, |_| true);
+    adoption::protect(&mut draft, &analysis.pairing, effects, |_| true);
     draft.finish()
 }

@@ -5,7 +5,7 @@ use twinform_core::internals::migrate::{ChangeKind, Replacement};
 
 use super::{Case, Planned, resource, state};
 
-/// The side is written once with `hunter1` for the `#`, and once with `hunter2`.
+/// Blue has `hunter1` in place of each `#`, and green has `hunter2`.
 fn changing(side: &str) -> Case {
     Case::of(&side.replace('#', "hunter1"), &side.replace('#', "hunter2"))
 }

@@ -1,10 +1,10 @@
-//! A verdict on one resource takes nothing with it that is to stay.
+//! A verdict on one resource never destroys the data of another resource that must stay.
 
 use twinform_core::internals::migrate::Operation::{Delete, Replace};
 use twinform_core::internals::migrate::Strategy::BlueGreen;
-use twinform_core::internals::migrate::Verdict;
+use twinform_core::internals::migrate::{RiskCode, Verdict};
 
-use super::{BOTH, Case, NONE, Planned, assert_has, resource};
+use super::{BOTH, Case, NONE, Planned, resource};
 
 const NAMESPACE: &str = "kubernetes_namespace_v1.a";
 const SECRET: &str = "kubernetes_secret_v1.a";
@@ -23,8 +23,8 @@ fn other() -> String {
 
 #[track_caller]
 fn assert_nothing_goes(planned: &Planned, names: &[&str]) {
-    assert_has(&planned.stop("retire-compute"), names);
-    assert_has(&planned.stop("adopt"), names);
+    planned.assert_stopped_by("retire-compute", RiskCode::DataLostWithParent, names);
+    planned.assert_stopped_by("adopt", RiskCode::DataLostWithParent, names);
     assert_eq!(BOTH.map(|strategy| planned.done(strategy, &[Replace, Delete])), [NONE; 2]);
 }
 
@@ -48,7 +48,7 @@ fn a_namespace_is_not_retired_around_what_green_still_has() {
 fn what_is_shared_as_it_is_does_not_go_with_a_duplicated_namespace() {
     let stack = namespace() + &secret(&format!("{NAMESPACE}.metadata[0].name"));
     let planned = Case::copy_of(&stack).choosing(NAMESPACE, Verdict::Duplicate).choosing(SECRET, Verdict::Share).plan();
-    assert_has(&planned.stop("retire-compute"), &[NAMESPACE, SECRET]);
+    planned.assert_stopped_by("retire-compute", RiskCode::DataLostWithParent, &[NAMESPACE, SECRET]);
     assert_eq!(planned.done(BlueGreen, &[Delete]), NONE);
 }
 

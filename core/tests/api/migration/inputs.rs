@@ -1,7 +1,8 @@
 //! Blue as a state and as a template.
 
 use serde_json::json;
-use twinform_core::internals::migrate::Verdict;
+use twinform_core::internals::migrate::{RiskCode, Verdict};
+use twinform_core::internals::source::Code;
 
 use super::{Case, assert_has, resource};
 
@@ -79,16 +80,13 @@ fn no_secret_of_a_state_reaches_any_output() {
 
 #[test]
 fn a_state_of_another_version_and_a_transform_are_named() {
-    let message =
-        |blue: &str| Case::with(&[("blue", blue), ("green/main.tf", GREEN)]).try_plan().err().unwrap().message;
-    assert_eq!(
-        message(r#"{"version": 5, "terraform_version": "2.0.0"}"#),
-        "blue is a state of version 5, and only version 4 is known."
-    );
-    assert_has(
-        &message(&format!("Transform: AWS::Serverless-2016-10-31\n{TEMPLATE}")),
-        &["AWS::Serverless-2016-10-31", "cannot be resolved"],
-    );
+    let error = |blue: &str| Case::with(&[("blue", blue), ("green/main.tf", GREEN)]).try_plan().err().unwrap();
+    let state = error(r#"{"version": 5, "terraform_version": "2.0.0"}"#);
+    assert_eq!(state.code, Code::InvalidStateOrPlan);
+    assert_has(&state.message, &["blue", "5", "4"]);
+    let transform = error(&format!("Transform: AWS::Serverless-2016-10-31\n{TEMPLATE}"));
+    assert_eq!(transform.code, Code::TemplateTransform);
+    assert_has(&transform.message, &["AWS::Serverless-2016-10-31"]);
 }
 
 #[test]
@@ -118,6 +116,7 @@ fn the_default_of_a_parameter_is_not_taken_for_its_value() {
 fn a_template_without_its_listing_stops_both_strategies() {
     let planned = Case::with(&[("blue", TEMPLATE), ("green/main.tf", GREEN)]).plan();
     for phase in ["prepare", "in-place-01-prepare"] {
+        planned.assert_stopped_by(phase, RiskCode::StackListingMissing, &[]);
         assert_has(&planned.stop(phase), &["describe-stack-resources"]);
     }
 }
@@ -128,7 +127,7 @@ fn a_password_that_an_import_cannot_read_blocks_the_build() {
     let green = resource("aws_db_instance.main", "identifier = \"main\"; instance_class = \"db.t3.micro\"")
         + "output \"password\" { value = aws_db_instance.main.password }";
     let imported = stack(template, &[("Main", "main")], &green).plan();
-    assert_has(&imported.stop("build-green"), &["`aws_db_instance.main`: Green reads its `password`"]);
+    imported.assert_stopped_by("build-green", RiskCode::EmptyAfterImport, &["aws_db_instance.main", "password"]);
     // A copy of blue's state has the password.
     assert!(Case::copy_of(&green).plan().phase("build-green").is_runnable);
 }
@@ -136,18 +135,20 @@ fn a_password_that_an_import_cannot_read_blocks_the_build() {
 #[test]
 fn a_missing_module_stops_the_plan() {
     let error = Case::of("module \"m\" { source = \"./m\" }", GREEN).try_plan().err().unwrap();
-    assert_eq!(error.message, "Blue: There is no module in ./m.");
+    assert_eq!((error.code, error.is_of_green), (Code::MissingModule, false));
+    assert_has(&error.message, &["Blue", "./m"]);
 }
 
 #[test]
 fn a_blue_that_lost_its_content_is_refused() {
     let green = ("green/main.tf", "resource \"aws_sqs_queue\" \"jobs\" {}");
-    for (blue, message) in [
-        (("blue/main.tf", ""), "Blue has no resources."),
-        (("blue", "Resources: {}"), "Blue has no resources."),
-        (("blue", "Resources:\n  Jobs:\n    Type:\n"), "The template's resource Jobs has no Type."),
+    for (blue, code, name) in [
+        (("blue/main.tf", ""), Code::EmptyBlue, ""),
+        (("blue", "Resources: {}"), Code::EmptyBlue, ""),
+        (("blue", "Resources:\n  Jobs:\n    Type:\n"), Code::InvalidTemplate, "Jobs"),
     ] {
-        assert_eq!(Case::with(&[blue, green]).try_plan().err().unwrap().message, message);
+        let error = Case::with(&[blue, green]).try_plan().err().unwrap();
+        assert!(error.code == code && error.message.contains(name), "{error:?}");
     }
 }
 
@@ -157,13 +158,14 @@ fn prices_are_read_as_a_spreadsheet_saves_them() {
     let plan = |table: &str| {
         let mut case = Case::with(&[("blue/main.tf", server), ("green/main.tf", server), ("prices.csv", table)]);
         case.options.prices = Some("prices.csv".to_owned());
-        case.try_plan().map(|migration| migration.runbook()).map_err(|error| error.message)
+        case.try_plan().map(|migration| migration.plan.cost.blue)
     };
     let saved = "Type,Size,USD an Hour,Date,Source\r\n,,,,\r\n  \r\naws_instance,t3.micro,1,2026-01-01,contract\r\n";
     for separator in [",", ";", "\t"] {
-        assert!(plan(&saved.replace(',', separator)).unwrap().contains("730.00"), "{separator:?}");
+        assert_eq!(plan(&saved.replace(',', separator)).unwrap(), 730.0, "{separator:?}");
     }
     let decimal_comma = saved.replace(',', ";").replace(";1;", ";0,5;");
-    assert!(plan(&decimal_comma).unwrap_err().contains("field 2: invalid float"));
-    assert_eq!(plan("").unwrap_err(), "The prices cannot be read: there are none.");
+    for table in [decimal_comma.as_str(), ""] {
+        assert_eq!(plan(table).unwrap_err().code, Code::InvalidPriceTable);
+    }
 }

@@ -2,9 +2,9 @@
 
 use twinform_core::internals::migrate::Operation::{Create, Delete};
 use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
-use twinform_core::internals::migrate::{Operation, Step, Verdict};
+use twinform_core::internals::migrate::{Operation, RiskCode, Step, Verdict};
 
-use super::{Case, NONE, assert_has, resource};
+use super::{Case, NONE, resource};
 
 fn has(steps: &[Step], operation: Operation, address: &str) -> bool {
     steps.iter().flat_map(|step| &step.expected).any(|it| it.operation == operation && it.address == address)
@@ -42,7 +42,7 @@ fn a_new_setting_of_something_shared_waits_until_no_rollback_can_delete_it() {
 
     let server = resource("aws_instance.a", &format!("depends_on = [{address}]"));
     let needed = Case::of(&bucket, &(bucket.clone() + &policy + &server)).plan();
-    assert_has(&needed.stop("build-green"), &[address, "`aws_instance.a` cannot be applied without it"]);
+    needed.assert_stopped_by("build-green", RiskCode::NeededTooEarly, &[address, "aws_instance.a"]);
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn a_new_record_that_may_overwrite_a_live_one_waits_too() {
 fn a_type_that_is_not_known_is_created_only_by_a_verdict() {
     let queue = resource("aws_sqs_queue.a", "");
     let case = || Case::of(&queue, &(queue.clone() + &resource("acme_route.a", "")));
-    assert_has(&case().plan().stop("build-green"), &["`acme_route.a`"]);
+    case().plan().assert_stopped_by("build-green", RiskCode::UnknownType, &["acme_route.a"]);
     assert!(case().choosing("acme_route.a", Verdict::New).plan().phase("build-green").is_runnable);
 }
 
@@ -76,7 +76,8 @@ fn a_dynamic_block_whose_items_are_not_known_may_join_a_live_group() {
         resource("aws_ecs_service.a", &format!("name = \"a\"; desired_count = {count}; {dynamic}"))
             + "variable \"groups\" {}"
     };
-    assert_has(&Case::of(&stack(1), &stack(2)).plan().stop("build-green"), &["`load_balancer.target_group_arn`"]);
+    let planned = Case::of(&stack(1), &stack(2)).plan();
+    planned.assert_stopped_by("build-green", RiskCode::JoinsLivePool, &["load_balancer.target_group_arn"]);
 }
 
 #[test]
@@ -90,7 +91,7 @@ fn a_service_is_a_second_writer_through_a_task_definition_that_does_not_change()
             )
     };
     let planned = Case::of(&stack(1), &stack(2)).plan();
-    assert_has(&planned.stop("build-green"), &["`aws_ecs_service.a`", "`task_definition`", "two writers"]);
+    planned.assert_stopped_by("build-green", RiskCode::SecondWriter, &["aws_ecs_service.a", "task_definition"]);
     assert!(planned.runs(InPlace));
 }
 
@@ -100,7 +101,11 @@ fn a_machine_is_a_second_writer_through_its_script() {
         let script = "user_data = \"mount ${aws_efs_file_system.a.dns_name}:/ /data\"";
         resource("aws_efs_file_system.a", "") + &resource("aws_instance.a", &format!("ami = \"{image}\"; {script}"))
     };
-    assert_has(&Case::of(&stack("old"), &stack("new")).plan().stop("build-green"), &["`user_data`", "two writers"]);
+    Case::of(&stack("old"), &stack("new")).plan().assert_stopped_by(
+        "build-green",
+        RiskCode::SecondWriter,
+        &["user_data"],
+    );
 }
 
 #[test]

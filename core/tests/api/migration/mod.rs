@@ -16,11 +16,13 @@ mod verdicts;
 mod verify;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use serde_json::{Value as Json, json};
 use twinform_core::internals::Content;
 use twinform_core::internals::migrate::{
-    Blue, Configuration, Decision, Migration, Operation, Options, Phase, Step, Strategy, Verdict, migrate,
+    Blue, Configuration, Decision, Migration, Operation, Options, Phase, Plan, Risk, RiskCode, Step, Strategy, Verdict,
+    migrate,
 };
 use twinform_core::internals::source::{Diagnostic, MemoryWorkspace};
 
@@ -95,11 +97,19 @@ impl Planned {
             .join(", ")
     }
 
-    fn risks(&self) -> String {
-        Vec::from_iter(
-            self.0.plan.risks.iter().map(|it| format!("{} {}", it.blocking().unwrap_or("Note"), it.sentence())),
-        )
-        .join("\n")
+    /// The first risk with this code. Its sentence must have all of `names` between backticks.
+    #[track_caller]
+    fn risk(&self, code: RiskCode, names: &[&str]) -> &Risk {
+        let risks = &self.0.plan.risks;
+        let Some(risk) = risks.iter().find(|risk| risk.code == Some(code)) else { panic!("No {code:?} in {risks:#?}") };
+        assert_names(&risk.sentence(), names);
+        risk
+    }
+
+    /// The phase must be stopped, and that risk must be among the reasons.
+    #[track_caller]
+    fn assert_stopped_by(&self, phase: &str, code: RiskCode, names: &[&str]) {
+        assert_has(&self.stop(phase), &[&self.risk(code, names).sentence()]);
     }
 
     #[track_caller]
@@ -111,11 +121,11 @@ impl Planned {
         self.0.plan.phases(strategy).iter().all(|phase| phase.is_runnable)
     }
 
-    /// Why a phase is stopped. It must be, and so have no steps and no files.
+    /// The reasons why a phase is stopped. It must be stopped, and so have no steps and no files.
     #[track_caller]
     fn stop(&self, name: &str) -> String {
         let phase = self.phase(name);
-        assert!(!phase.is_runnable && phase.steps.is_empty() && self.root(&phase.id).is_empty(), "{}", self.risks());
+        assert!(!phase.is_runnable && phase.steps.is_empty() && self.root(&phase.id).is_empty(), "{phase:#?}");
         phase.needs.join("\n")
     }
 
@@ -142,10 +152,20 @@ impl Planned {
         Vec::from_iter(self.phase(phase).steps.iter().filter_map(|step| step.command.as_deref())).join("\n")
     }
 
-    /// What the step of a phase that applies green expects.
+    /// The operations that the first run of a phase expects, each with whether it is optional.
     #[track_caller]
-    fn tally(&self, phase: &str) -> String {
-        self.phase(phase).steps.iter().find(|step| step.run.is_some()).unwrap().tally()
+    fn operations(&self, phase: &str) -> Vec<(Operation, bool)> {
+        let step = self.phase(phase).steps.iter().find(|step| step.run.is_some()).unwrap();
+        step.expected.iter().map(|expected| (expected.operation, expected.is_optional)).collect()
+    }
+
+    /// Whether the advice opens as it does for two equal sides, where it is certain that no running resource changes.
+    fn advises_as_for_equal_sides(plan: &Plan) -> bool {
+        static ADVICE: LazyLock<String> = LazyLock::new(|| {
+            let queue = resource("aws_sqs_queue.a", "");
+            Case::of(&queue, &queue).plan().0.plan.reasons.concat()
+        });
+        plan.reasons[0].starts_with(&*ADVICE)
     }
 
     /// The files of a root, such as `build-green/green`, by their paths in it.
@@ -184,6 +204,29 @@ fn state(objects: &[(&str, Json)]) -> String {
         json!({ "mode": "managed", "type": type_name, "name": name, "instances": [{ "attributes": attributes }] })
     }));
     json!({ "version": 4, "terraform_version": "1.9.0", "resources": resources }).to_string()
+}
+
+/// The user's text in a sentence, which is all that stands between backticks.
+fn names_in(sentence: &str) -> Vec<&str> {
+    sentence.split('`').skip(1).step_by(2).collect()
+}
+
+/// Reduces each surprise of `verify` to its operation, if it has one, and its names: "replace t.a name".
+fn outlines(surprises: Vec<String>) -> Vec<String> {
+    use Operation::{Create, Delete, Forget, Import, Move, Replace, Update};
+    let operations = [Import, Move, Create, Update, Replace, Forget, Delete].map(Operation::name);
+    let outline = |sentence: &String| {
+        let operation = sentence.split(' ').find(|word| operations.contains(word));
+        Vec::from_iter(operation.into_iter().chain(names_in(sentence))).join(" ")
+    };
+    surprises.iter().map(outline).collect()
+}
+
+#[track_caller]
+fn assert_names(sentence: &str, names: &[&str]) {
+    for name in names {
+        assert!(names_in(sentence).contains(name), "`{name}` is not in:\n{sentence}");
+    }
 }
 
 #[track_caller]

@@ -3,7 +3,7 @@
 use serde_json::json;
 use twinform_core::internals::migrate::Operation::{Create, Delete, Forget, Move, Replace, Update};
 use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
-use twinform_core::internals::migrate::Verdict;
+use twinform_core::internals::migrate::{RiskCode, Verdict};
 
 use super::{BOTH, Case, NONE, Planned, assert_has, assert_in_order, resource, state};
 
@@ -16,9 +16,9 @@ fn queue(name: &str) -> String {
 }
 
 #[track_caller]
-fn assert_asks(planned: &Planned, words: &[&str]) {
+fn assert_asks(planned: &Planned, code: RiskCode, names: &[&str]) {
     for phase in ["build-green", "adopt"] {
-        assert_has(&planned.stop(phase), words);
+        planned.assert_stopped_by(phase, code, names);
     }
     assert_eq!(BOTH.map(|strategy| planned.done(strategy, &[Create, Update, Replace, Delete])), [NONE; 2]);
 }
@@ -26,7 +26,7 @@ fn assert_asks(planned: &Planned, words: &[&str]) {
 #[test]
 fn equal_stores_with_new_addresses_are_asked_about_until_a_move_says_which_is_which() {
     let (blue, green) = (volume("a", "") + &volume("b", ""), volume("c", "") + &volume("d", ""));
-    assert_asks(&Case::of(&blue, &green).plan(), &["`aws_ebs_volume.a`", "`aws_ebs_volume.d`", "equal arguments"]);
+    assert_asks(&Case::of(&blue, &green).plan(), RiskCode::EqualArguments, &["aws_ebs_volume.a", "aws_ebs_volume.d"]);
     let answered = Case::of(&blue, &(green + "moved {\nfrom = aws_ebs_volume.a\nto = aws_ebs_volume.d\n}")).plan();
     assert_eq!(answered.decision("aws_ebs_volume.c").blue, ["aws_ebs_volume.b"]);
     assert!(answered.runs(InPlace) && answered.done(InPlace, &[Create, Update, Replace, Delete]).is_empty());
@@ -35,7 +35,7 @@ fn equal_stores_with_new_addresses_are_asked_about_until_a_move_says_which_is_wh
 #[test]
 fn a_store_with_a_new_address_and_a_new_size_is_asked_about_until_a_verdict_answers() {
     let case = || Case::of(&volume("old", "size = 10"), &volume("new", "size = 20"));
-    assert_asks(&case().plan(), &["may be blue's `aws_ebs_volume.old`"]);
+    assert_asks(&case().plan(), RiskCode::SimilarResources, &["aws_ebs_volume.old"]);
     let same = case().choosing("aws_ebs_volume.new", Verdict::Share).plan();
     assert_eq!([Move, Update].map(|it| same.done(InPlace, &[it])), [["aws_ebs_volume.new"]; 2]);
     let other = case().choosing("aws_ebs_volume.new", Verdict::New).plan();
@@ -60,7 +60,11 @@ fn an_index_is_not_trusted_where_another_instance_has_more_in_common() {
         volume("a", &format!("count = length({uses}); size = {size}; tags = {{ Use = {uses}[count.index] }}"))
     };
     let blue = disks(r#"["logs", "orders"]"#, 10);
-    assert_asks(&Case::of(&blue, &disks(r#"["orders"]"#, 20)).plan(), &["`aws_ebs_volume.a[1]`"]);
+    assert_asks(
+        &Case::of(&blue, &disks(r#"["orders"]"#, 20)).plan(),
+        RiskCode::SimilarResources,
+        &["aws_ebs_volume.a[1]"],
+    );
     let shortened = Case::of(&blue, &disks(r#"["logs"]"#, 20)).plan();
     assert_eq!(shortened.verdicts(), "aws_ebs_volume.a[0] share, aws_ebs_volume.a[1] keep");
 }
@@ -69,7 +73,7 @@ fn an_index_is_not_trusted_where_another_instance_has_more_in_common() {
 fn a_disk_whose_address_has_passed_to_another_is_asked_about() {
     let blue = volume("a", "size = 10") + &volume("b", "size = 20");
     let case = || Case::of(&blue, &(volume("b", "size = 10") + &volume("c", "size = 20")));
-    assert_asks(&case().plan(), &["`aws_ebs_volume.b` has the arguments of another resource"]);
+    assert_asks(&case().plan(), RiskCode::SwappedAddresses, &["aws_ebs_volume.b"]);
     let answered = case().choosing("aws_ebs_volume.b", Verdict::Share).choosing("aws_ebs_volume.c", Verdict::New);
     assert_eq!(answered.plan().decision("aws_ebs_volume.b").blue, ["aws_ebs_volume.b"]);
     // One that grows, beside a new one of its old size, is still itself.
@@ -104,7 +108,11 @@ fn a_verdict_on_an_address_that_both_sides_use_is_for_greens_instance_alone() {
 fn another_profile_is_asked_about_even_if_the_address_is_new_too() {
     let side = |profile: &str, block: &str| format!("provider \"aws\" {{ profile = \"{profile}\" }}\n{block}");
     for (blue, green) in [(queue("a"), queue("a")), (queue("a"), queue("b")), (volume("a", ""), volume("b", ""))] {
-        assert_asks(&Case::of(&side("prod", &blue), &side("test", &green)).plan(), &["a different `profile`"]);
+        assert_asks(
+            &Case::of(&side("prod", &blue), &side("test", &green)).plan(),
+            RiskCode::UncertainPlace,
+            &["profile"],
+        );
     }
 }
 
@@ -182,7 +190,7 @@ fn a_count_that_is_not_known_is_left_alone_and_never_lets_a_store_be_deleted() {
     let same = Case::of(&stores("one"), &stores("one")).plan();
     assert!(same.0.plan.changes.is_empty() && BOTH.iter().all(|strategy| same.runs(*strategy)));
     let changed = Case::of(&stores("one"), &stores("two")).plan();
-    assert_has(&changed.stop("build-green"), &["`aws_ebs_volume.a`", "`count`"]);
+    changed.assert_stopped_by("build-green", RiskCode::CannotFreeze, &["aws_ebs_volume.a", "count"]);
     assert_eq!(changed.done(InPlace, &[Replace, Delete]), NONE);
 }
 
@@ -200,12 +208,12 @@ fn nothing_in_a_remote_module_is_deleted_without_a_verdict() {
     assert_eq!(BOTH.map(|strategy| renamed.done(strategy, &[Create, Update, Replace, Delete])), [NONE; 2]);
     for green in [call("db", "1.0.0", 2), call("db", "2.0.0", 1)] {
         let changed = Case::of(&blue, &green).plan();
-        assert_has(&changed.stop("build-green"), &["`module.db`", "cannot freeze"]);
+        changed.assert_stopped_by("build-green", RiskCode::CannotFreeze, &["module.db"]);
         assert_eq!(changed.done(InPlace, &[Update]), ["module.db"]);
         assert_eq!(changed.done(InPlace, &[Replace, Delete]), NONE);
     }
     let dropped = Case::of(&blue, &queue("a")).plan();
-    assert_has(&dropped.stop("retire-compute"), &["`module.db`"]);
+    dropped.assert_stopped_by("retire-compute", RiskCode::VerdictNeeded, &["module.db"]);
     assert_eq!([Forget, Delete].map(|it| dropped.done(InPlace, &[it])), [vec!["module.db"], vec![]]);
 }
 

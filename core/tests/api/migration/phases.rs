@@ -1,6 +1,9 @@
+//! The phases, their order, and the roots that they apply.
+
+use twinform_core::internals::migrate::Operation::{Delete, Forget, Move};
 use twinform_core::internals::migrate::{Options, Strategy, Verdict};
 
-use super::{Case, assert_has, assert_in_order};
+use super::{Case, assert_has, assert_in_order, assert_names};
 
 const EXAMPLE: [(&str, &str); 3] = [
     ("green/main.tf", include_str!("../../../../assets/examples/blue-green/main.tf")),
@@ -31,10 +34,12 @@ fn the_steps_are_the_users_and_end_at_100() {
 #[test]
 fn traffic_is_never_split_between_two_copies_of_the_data() {
     let mut case = Case::with(&EXAMPLE).choosing("aws_s3_bucket.assets", Verdict::Copy);
+    let without_steps = case.plan().phase("shift-100").summary.clone();
     case.options.steps = vec![10, 50];
     let planned = case.plan();
     assert!(planned.0.plan.blue_green.iter().all(|phase| [0, 100].contains(&phase.green_weight)));
-    assert!(planned.phase("shift-100").summary.contains("left out"));
+    // The summary has one more sentence, which tells the user about the steps.
+    assert!(planned.phase("shift-100").summary.strip_prefix(&without_steps).is_some_and(|more| !more.is_empty()));
 }
 
 #[test]
@@ -61,14 +66,17 @@ fn green_never_gets_blues_state() {
         |key: &str| format!("terraform {{\n backend \"s3\" {{\n {key}\n }}\n}}\nresource \"aws_instance\" \"a\" {{}}");
     let [app, new] = ["app", "new"].map(|name| stack(&format!("bucket = \"b\"\n key = \"{name}.tfstate\"")));
     let same = Case::of(&app, &app).plan();
-    assert_has(&same.stop("build-green"), &["Green's backend cannot be told from blue's", "`key`"]);
+    assert_names(&same.stop("build-green"), &["key"]);
     assert!(same.runs(Strategy::InPlace));
     assert_has(&Case::copy_of(&app).plan().text("build-green/green"), &["key = \"app-green.tfstate\""]);
     assert_has(&Case::of(&app, &new).plan().text("build-green/green"), &["key = \"new.tfstate\""]);
 
     let partial = Case::of(&stack(""), &stack("")).plan();
-    assert_has(&partial.phase("build-green").needs.concat(), &["They must not lead to blue's state."]);
-    assert_in_order(&partial.commands("build-green"), &["The state of green is not empty.", "state push"]);
+    assert_names(&partial.phase("build-green").needs.concat(), &["init"]);
+    assert_in_order(
+        &partial.commands("build-green"),
+        &["! grep -q '\"managed\"' backups/copy/present.tfstate", "state push"],
+    );
     let local = Case::copy_of("resource \"aws_instance\" \"a\" {}").plan();
     assert_has(&local.text("build-green/green"), &["backend \"local\" { path = \"../../state/green.tfstate\" }"]);
 }
@@ -91,7 +99,7 @@ fn another_switch_is_named_and_its_phase_is_not_runnable() {
     let stack = include_str!("../../../../tests/migrations/google/main.tf");
     let planned = Case::copy_of(stack).plan();
     assert!(!planned.phase("shift-100").is_runnable);
-    assert_has(&planned.phase("shift-100").steps[0].text, &["`routing_policy.wrr` of `google_dns_record_set.www`"]);
+    assert_names(&planned.phase("shift-100").steps[0].text, &["routing_policy.wrr", "google_dns_record_set.www"]);
 }
 
 #[test]
@@ -103,7 +111,7 @@ fn in_place_moves_what_matches_and_forgets_what_is_kept() {
         "removed { from = aws_s3_bucket.logs lifecycle { destroy = false } }",
     ];
     assert_has(&planned.text("adopt/green"), &blocks);
-    assert_eq!(planned.tally("adopt"), "move 1, forget 1, delete 1");
+    assert_eq!(planned.operations("adopt"), [(Move, false), (Forget, false), (Delete, false)]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ use fastrand::Rng;
 use twinform_core::internals::Content;
 use twinform_core::internals::migrate::{Migration, Operation, Strategy, Verdict};
 
-use super::Case;
+use super::{Case, Planned};
 use model::Stack;
 use rules::{Sample, check};
 
@@ -45,7 +45,7 @@ fn a_refactoring_gives_moves_and_nothing_else() {
         let mut expected = plan.in_place.iter().flat_map(|it| &it.steps).flat_map(|it| &it.expected);
         expected.all(|it| it.operation == Operation::Move)
             && plan.recommended == Strategy::InPlace
-            && plan.reasons[0].starts_with("Nothing that runs changes.")
+            && Planned::advises_as_for_equal_sides(plan)
     });
     assert_eq!([tally.recommended, tally.builds], [tally.plans; 2]);
 }

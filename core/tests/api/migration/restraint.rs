@@ -2,9 +2,10 @@
 
 use twinform_core::internals::migrate::Operation::{Create, Delete, Replace, Update};
 use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
-use twinform_core::internals::migrate::{ChangeKind, Verdict};
+use twinform_core::internals::migrate::{ChangeKind, RiskCode, Verdict};
+use twinform_core::internals::source::Code;
 
-use super::{BOTH, Case, NONE, Planned, assert_has, resource};
+use super::{BOTH, Case, NONE, Planned, assert_has, names_in, resource};
 
 /// A server behind a DNS record.
 fn served(image: &str, more: &str) -> String {
@@ -31,7 +32,7 @@ fn the_build_creates_nothing_new_that_green_runs_without() {
     assert_eq!(created_by(&planned, "retire-compute"), ["aws_network_acl.a", "terraform_data.a"]);
 
     let needed = Case::of(&served("1", ""), &(served("2", "user_data = terraform_data.a.id") + &script)).plan();
-    assert_has(&needed.stop("build-green"), &["`terraform_data.a`: Its provisioners would run"]);
+    needed.assert_stopped_by("build-green", RiskCode::ProvisionerNeedsVerdict, &["terraform_data.a"]);
 }
 
 #[test]
@@ -71,7 +72,7 @@ fn prevent_destroy_holds_although_its_block_goes() {
         assert!(!planned.done(BlueGreen, &[Delete]).contains(&"aws_instance.web"), "{green}");
     }
     let planned = Case::of(&served("1", protected), &served("2", protected)).plan();
-    assert_has(&planned.stop("adopt"), &["`aws_instance.web`: Green changes its `ami`"]);
+    planned.assert_stopped_by("adopt", RiskCode::ProtectedReplacement, &["aws_instance.web", "ami"]);
 }
 
 #[test]
@@ -81,14 +82,15 @@ fn a_database_with_a_new_address_and_a_new_name_is_asked_about() {
             format!("identifier = \"{name}\"; engine = \"postgres\"; instance_class = \"db.t3.micro\"; port = 1");
         resource(&format!("aws_db_instance.{name}"), &arguments)
     };
-    assert_has(&Case::of(&database("a"), &database("b")).plan().stop("adopt"), &["may be blue's `aws_db_instance.a`"]);
+    let planned = Case::of(&database("a"), &database("b")).plan();
+    planned.assert_stopped_by("adopt", RiskCode::SimilarResources, &["aws_db_instance.a"]);
 }
 
 #[test]
 fn a_replica_and_the_instance_of_a_cluster_go_only_by_a_verdict() {
     let table = |more: &str| resource("aws_dynamodb_table.a", &format!("name = \"a\"; {more}"));
     let case = || Case::of(&table("replica { region_name = \"eu-west-1\" }"), &table(""));
-    assert_has(&case().plan().stop("adopt"), &["drops one of its replicas"]);
+    case().plan().assert_stopped_by("adopt", RiskCode::ReplicaDropped, &["aws_dynamodb_table.a"]);
     let decided = case().choosing("aws_dynamodb_table.a", Verdict::Duplicate).plan();
     assert_has(&decided.commands("adopt"), &["create-backup"]);
 
@@ -98,7 +100,8 @@ fn a_replica_and_the_instance_of_a_cluster_go_only_by_a_verdict() {
         );
         resource("aws_rds_cluster_instance.a", &arguments)
     };
-    assert_has(&Case::of(&member("a"), &member("b")).plan().stop("adopt"), &["it would be replaced"]);
+    let renamed = Case::of(&member("a"), &member("b")).plan();
+    renamed.assert_stopped_by("adopt", RiskCode::ProtectedReplacement, &["aws_rds_cluster_instance.a"]);
 }
 
 #[test]
@@ -108,8 +111,8 @@ fn pods_are_not_relabelled_out_of_a_policy() {
             "kubernetes_network_policy_v1.a",
             "metadata { name = \"a\" }; spec {; policy_types = []; pod_selector { match_labels = { app = \"web\" } }; }",
         );
-    let stop = Case::copy_of(&stack).plan().stop("build-green");
-    assert_has(&stop, &["`kubernetes_network_policy_v1.a`: Its `spec.pod_selector.match_labels.app` selects a label"]);
+    let names = ["kubernetes_network_policy_v1.a", "spec.pod_selector.match_labels.app"];
+    Case::copy_of(&stack).plan().assert_stopped_by("build-green", RiskCode::StaleSelector, &names);
 }
 
 #[test]
@@ -118,8 +121,9 @@ fn a_bucket_cannot_take_its_name_to_another_region() {
         format!("provider \"aws\" {{ region = \"{region}\" }}\n") + &resource("aws_s3_bucket.a", "bucket = \"a\"")
     };
     let planned = Case::of(&stack("us-east-1"), &stack("eu-west-1")).plan();
-    assert_has(&planned.stop("adopt"), &["that name is taken"]);
-    assert_has(&planned.0.runbook(), &["Only blue has it in `us-east-1`", "Only green has it in `eu-west-1`"]);
+    planned.assert_stopped_by("adopt", RiskCode::NameTaken, &["aws_s3_bucket.a"]);
+    let places = Vec::from_iter(planned.0.plan.changes.iter().map(|change| (change.kind, names_in(&change.summary))));
+    assert_eq!(places, [(ChangeKind::Removed, vec!["us-east-1"]), (ChangeKind::Added, vec!["eu-west-1"])]);
 }
 
 fn with_state(blue: Option<&str>, resources: &str, green: &str) -> Planned {
@@ -133,13 +137,14 @@ fn with_state(blue: Option<&str>, resources: &str, green: &str) -> Planned {
     .plan()
 }
 
-/// Were it taken for new, the rollback of the build would delete it from the copy of the live state.
+/// If the bucket counted as new, the rollback of the build would delete it from the copy of the live state.
 #[test]
 fn what_an_old_state_lacks_is_taken_to_be_running() {
     let stack = resource("aws_s3_bucket.a", "bucket = \"a\"");
     let planned = with_state(Some(&stack), "", &stack);
     assert_eq!((planned.verdicts().as_str(), planned.undone(BlueGreen, &[Delete])), ("aws_s3_bucket.a share", vec![]));
-    assert_has(&planned.0.warnings[0].message, &["Blue's state lacks aws_s3_bucket.a"]);
+    assert_eq!(planned.0.warnings[0].code, Code::StateLacksResource);
+    assert_has(&planned.0.warnings[0].message, &["aws_s3_bucket.a"]);
 }
 
 #[test]
@@ -156,7 +161,7 @@ fn a_state_alone_shows_a_new_password_and_destroys_nothing_through_the_wrong_reg
     let planned = with_state(None, recorded, &green);
     let change = &planned.0.plan.changes[0];
     assert_eq!((change.kind, &*change.arguments[0].path), (ChangeKind::Changed, "password"));
-    assert_has(&planned.stop("adopt"), &["`aws_instance.a`: No provider of green leads to its region"]);
+    planned.assert_stopped_by("adopt", RiskCode::NoProvider, &["aws_instance.a"]);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Inputs in which a careless plan would lose data or traffic.
 
-use twinform_core::internals::migrate::{Operation, Verdict};
+use twinform_core::internals::migrate::{Operation, RiskCode, Verdict, Weight};
 
-use super::{BOTH, Case, NONE, Planned, assert_has, resource};
+use super::{BOTH, Case, NONE, Planned, assert_has, assert_names, names_in, resource};
 
 const BALANCER: &str = r#"
 resource "aws_lb" "web" { name = "web" }
@@ -74,10 +74,8 @@ fn a_type_that_is_not_known_is_neither_built_again_nor_replaced_even_if_it_chang
 #[test]
 fn a_setting_of_something_that_exists_once_cannot_be_duplicated() {
     let case = Case::copy_of(&resource("aws_iam_user_policy.a", "user = \"a\"; policy = \"\""));
-    assert_has(
-        &case.choosing("aws_iam_user_policy.a", Verdict::Duplicate).plan().stop("build-green"),
-        &["exists once"],
-    );
+    let planned = case.choosing("aws_iam_user_policy.a", Verdict::Duplicate).plan();
+    planned.assert_stopped_by("build-green", RiskCode::SharedSetting, &["aws_iam_user_policy.a"]);
 }
 
 #[test]
@@ -96,7 +94,8 @@ fn a_kept_rule_that_leads_to_blue_blocks_retirement() {
         &BALANCER.replace("group\" \"web\" { name = \"web", "group\" \"web\" { name = \"new"),
     )
     .plan();
-    assert_has(&planned.risks(), &["Blocks retirement `aws_lb_listener_rule.api`: It is kept, and leads to blue's"]);
+    let risk = planned.risk(RiskCode::KeptUsesRetired, &["aws_lb_listener_rule.api", "aws_lb_target_group.web"]);
+    assert_eq!([risk.blocks_build, risk.blocks_retirement, risk.blocks_in_place], [false, true, false]);
 }
 
 #[test]
@@ -123,10 +122,10 @@ fn records_that_share_a_name_are_moved_by_hand() {
           set_identifier = each.key
           records        = [aws_instance.a.public_ip]
         }"#;
-    assert_has(
-        &copied(stack).risks(),
-        &["it is one of several records for its name", "does not get what is on its disks"],
-    );
+    let planned = copied(stack);
+    assert_eq!(planned.0.plan.switches[0].weight, Weight::Manual);
+    planned.risk(RiskCode::ManualSwitch, &["aws_route53_record.a"]);
+    planned.risk(RiskCode::DisksNotCopied, &["aws_instance.a"]);
 }
 
 #[test]
@@ -142,11 +141,13 @@ fn green_may_not_join_a_live_target_group_and_its_consumers_are_named() {
           rule = aws_cloudwatch_event_rule.a.name
           arn  = "arn"
         }"#;
-    let expected = [
-        "Blocks the build `aws_autoscaling_group.a`: Its `target_group_arns`",
-        "`aws_cloudwatch_event_target.a`: It would take live traffic or work as soon as it exists",
-    ];
-    assert_has(&copied(stack).risks(), &expected);
+    let planned = copied(stack);
+    planned.assert_stopped_by(
+        "build-green",
+        RiskCode::JoinsLivePool,
+        &["aws_autoscaling_group.a", "target_group_arns"],
+    );
+    planned.risk(RiskCode::CreatedAtShift, &["aws_cloudwatch_event_target.a"]);
 }
 
 #[test]
@@ -165,12 +166,13 @@ fn greens_server_gets_a_rule_of_its_own_in_a_shared_group() {
 fn in_place_moves_neither_across_types_nor_unknown_instances() {
     let planned =
         Case::of("resource \"aws_alb\" \"a\" { name = \"a\" }", "resource \"aws_lb\" \"a\" { name = \"a\" }").plan();
-    assert_eq!(planned.tally("adopt"), "import 1, forget 1, perhaps update 1");
+    let operations = [(Operation::Import, false), (Operation::Update, true), (Operation::Forget, false)];
+    assert_eq!(planned.operations("adopt"), operations);
 
     let bucket =
         |keys: &str| format!("variable \"keys\" {{}}\nresource \"aws_s3_bucket\" \"a\" {{ for_each = toset({keys}) }}");
     let planned = Case::of(&bucket("var.keys"), &bucket("[\"a\"]")).plan();
-    assert_has(&planned.stop("adopt"), &["The instances of `aws_s3_bucket.a` are not known"]);
+    planned.assert_stopped_by("adopt", RiskCode::UnknownInstances, &["aws_s3_bucket.a"]);
 }
 
 #[test]
@@ -183,12 +185,13 @@ fn a_partial_backend_is_not_runnable() {
 fn green_never_gets_blues_state_under_another_spelling() {
     let workspace = "{\n organization = \"o\"\n workspaces {\n name = \"prod\"\n }\n}";
     let prefix = |prefix: &str| format!("backend \"gcs\" {{\n bucket = \"b\"\n prefix = \"{prefix}\"\n}}");
-    for (blue, green) in
-        [(format!("backend \"remote\" {workspace}"), format!("cloud {workspace}")), (prefix("prod"), prefix("prod/"))]
-    {
+    for (blue, green, setting) in [
+        (format!("backend \"remote\" {workspace}"), format!("cloud {workspace}"), "workspaces.name"),
+        (prefix("prod"), prefix("prod/"), "prefix"),
+    ] {
         let [blue, green] = [blue, green].map(|backend| format!("terraform {{\n{backend}\n}}\n{BALANCER}"));
         let mut case = Case::of(&blue, &green);
-        assert_has(&case.plan().stop("build-green"), &["cannot be told from blue's"]);
+        assert_names(&case.plan().stop("build-green"), &[setting]);
         case.options.copies = true;
         assert_has(&case.plan().text("build-green/green"), &["= \"prod-green\""]);
     }
@@ -213,7 +216,8 @@ fn a_database_that_is_shared_as_it_is_loses_the_trigger_that_would_replace_it() 
             )
     };
     let case = Case::of(&stack(1), &stack(2));
-    assert_has(&case.plan().stop("adopt"), &["`aws_db_instance.a`", "replace_triggered_by"]);
+    let names = ["aws_db_instance.a", "lifecycle.replace_triggered_by"];
+    case.plan().assert_stopped_by("adopt", RiskCode::ProtectedReplacement, &names);
     let shared = case.choosing("aws_db_instance.a", Verdict::Share).plan();
     for root in ["adopt/green", "retire-compute/green"] {
         assert_has(&shared.text(root), &["lifecycle { prevent_destroy = true }"]);
@@ -224,6 +228,6 @@ fn a_database_that_is_shared_as_it_is_loses_the_trigger_that_would_replace_it() 
 fn a_machine_that_is_kept_is_replaced_by_neither_strategy() {
     let [blue, green] = ["old", "new"].map(|image| resource("aws_instance.a", &format!("ami = \"{image}\"")));
     let planned = Case::of(&blue, &green).choosing("aws_instance.a", Verdict::Keep).plan();
-    assert_has(&planned.stop("adopt"), &["`aws_instance.a`: You chose to keep"]);
+    assert_eq!(names_in(&planned.stop("adopt")), ["aws_instance.a"]);
     assert_eq!(BOTH.map(|strategy| planned.done(strategy, &[Operation::Replace, Operation::Delete])), [NONE; 2]);
 }

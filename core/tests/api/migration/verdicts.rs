@@ -1,8 +1,9 @@
 //! Matching, verdicts, names and risks.
 
-use twinform_core::internals::migrate::{Strategy, Verdict, read_verdicts};
+use twinform_core::internals::migrate::{Risk, RiskCode, Strategy, Verdict, read_verdicts};
+use twinform_core::internals::source::Code;
 
-use super::{Case, assert_has, assert_in_order};
+use super::{Case, assert_has, assert_in_order, assert_names};
 
 const NETWORK: &str = r#"
 resource "aws_vpc" "main" { cidr_block = "10.0.0.0/16" }
@@ -33,7 +34,7 @@ fn data_is_shared_with_what_serves_it_and_compute_is_duplicated() {
     // Of two groups that change, only the one that serves nothing but compute is built again.
     let changed = Case::of(DATA, &DATA.replace("{ name = \"", "{ name = \"new-")).plan();
     assert_eq!(changed.verdicts(), expected.replace("group.web share", "group.web duplicate"));
-    assert_has(&planned.risks(), &["There is no way to switch traffic"]);
+    planned.risk(RiskCode::NoSwitch, &[]);
     assert_eq!(planned.0.plan.recommended, Strategy::InPlace);
 }
 
@@ -69,7 +70,7 @@ fn a_name_matches_before_an_address() {
 fn a_shared_store_keeps_blues_name_for_good() {
     let bucket = |name: &str| format!("resource \"aws_s3_bucket\" \"a\" {{ bucket = \"{name}\" }}");
     let case = Case::of(&bucket("old"), &bucket("new"));
-    assert_has(&case.plan().stop("retire-compute"), &["Green changes its `bucket`, so it would be replaced"]);
+    case.plan().assert_stopped_by("retire-compute", RiskCode::ProtectedReplacement, &["aws_s3_bucket.a", "bucket"]);
     let planned = case.choosing("aws_s3_bucket.a", Verdict::Share).plan();
     assert_has(&planned.text("retire-compute/green"), &["prevent_destroy = true", "ignore_changes = [bucket]"]);
 }
@@ -79,24 +80,22 @@ fn an_unknown_type_that_green_lacks_blocks_retirement_until_it_has_a_verdict() {
     let case = Case::of(&format!("{NETWORK}\nresource \"acme_thing\" \"a\" {{}}"), NETWORK);
     let planned = case.plan();
     assert_eq!(planned.decision("acme_thing.a").verdict, Verdict::Unknown);
-    assert_has(&planned.stop("retire-compute"), &["`acme_thing.a`"]);
+    planned.assert_stopped_by("retire-compute", RiskCode::VerdictNeeded, &["acme_thing.a"]);
     let decided = case.choosing("acme_thing.a", Verdict::Retire).plan();
-    assert_has(&decided.phase("retire-data").steps[0].text, &["Back up `acme_thing.a`"]);
+    let backup = &decided.phase("retire-data").steps[0];
+    assert_eq!(backup.command, None);
+    assert_names(&backup.text, &["acme_thing.a"]);
     assert_in_order(&decided.commands("retire-data"), &["test -s backups/acme-thing-a", "apply tfplan"]);
 }
 
 #[test]
 fn a_range_collides_only_inside_a_shared_network() {
     let inside = Case::copy_of(NETWORK).choosing("aws_subnet.app", Verdict::Duplicate).plan();
-    assert_has(
-        &inside.risks(),
-        &["Blocks the build `aws_subnet.app`: Its `cidr_block` `10.0.1.0/24` collides with `aws_subnet.app`"],
-    );
-    assert!(!inside.phase("build-green").is_runnable);
+    inside.assert_stopped_by("build-green", RiskCode::ValueCollision, &["aws_subnet.app", "cidr_block", "10.0.1.0/24"]);
 
     let apart = Case::copy_of(NETWORK).choosing("aws_vpc.main", Verdict::Duplicate).plan();
     assert_eq!(apart.verdicts(), "aws_vpc.main duplicate, aws_subnet.app duplicate");
-    assert!(!apart.risks().contains("Blocks"), "{}", apart.risks());
+    assert!(apart.0.plan.risks.iter().all(|risk| risk.blocking().is_none()), "{:?}", apart.0.plan.risks);
 }
 
 #[test]
@@ -109,10 +108,9 @@ fn proxmox_and_scaleway_are_known_without_a_schema() {
         resource "scaleway_instance_ip" "a" {}
         resource "scaleway_instance_server" "a" { ip_id = scaleway_instance_ip.a.id }"#;
     let planned = Case::copy_of(stack).plan();
-    assert_has(
-        &planned.risks(),
-        &["Its `vmid` `100` collides", "take it over silently", "It takes `scaleway_instance_ip.a`, which only one"],
-    );
+    planned.risk(RiskCode::ValueCollision, &["vmid", "100"]);
+    planned.risk(RiskCode::NameTakeover, &["proxmox_vm_qemu.a"]);
+    planned.risk(RiskCode::ExclusiveResource, &["scaleway_instance_ip.a"]);
     assert!(!planned.decision("proxmox_vm_qemu.a").is_rehearsed);
 }
 
@@ -130,19 +128,36 @@ fn a_new_name_keeps_its_ending_and_what_is_made_of_it_follows() {
     let planned = case.choosing("aws_cloudwatch_log_group.a", Verdict::Duplicate).plan();
     let names = Vec::from_iter(planned.0.plan.resources.iter().map(|it| it.new_name.as_deref()));
     assert_eq!(names, [Some("\"jobs-green.fifo\""), Some("\"work-green\""), None]);
-    assert_has(&planned.risks(), &["Its `environment.variables` has `jobs.fifo` written out"]);
+    planned.risk(RiskCode::LiteralName, &["environment.variables", "jobs.fifo"]);
 }
 
 #[test]
 fn a_verdict_that_cannot_hold_is_refused() {
-    let message = |address, verdict| {
-        Case::copy_of(DATA).choosing(address, verdict).try_plan().err().map(|it| it.message + " " + &it.remedy).unwrap()
-    };
-    assert_has(
-        &message("aws_instance.wbe", Verdict::Share),
-        &["There is no resource", "Did you mean \"aws_instance.web\"?"],
-    );
-    assert_has(&message("aws_instance.web", Verdict::New), &["Its choices are: share, duplicate, copy, keep."]);
+    let error = |address, verdict| Case::copy_of(DATA).choosing(address, verdict).try_plan().err().unwrap();
+    let misspelled = error("aws_instance.wbe", Verdict::Share);
+    assert_eq!(misspelled.code, Code::VerdictForUnknownResource);
+    assert_has(&misspelled.remedy, &["\"aws_instance.web\""]);
+    let impossible = error("aws_instance.web", Verdict::New);
+    assert_eq!(impossible.code, Code::VerdictNotAllowed);
+    assert_has(&impossible.remedy, &["share, duplicate, copy, keep"]);
+}
+
+#[test]
+fn a_risk_that_was_stored_without_a_code_is_read() {
+    let stored =
+        r#"{"address": null, "text": "", "blocks_build": true, "blocks_retirement": false, "blocks_in_place": false}"#;
+    assert_eq!(serde_json::from_str::<Risk>(stored).unwrap().code, None);
+}
+
+#[test]
+fn the_guide_lists_exactly_the_codes_of_risks() {
+    let (_, section) = include_str!("../../../../docs/migrating.md").split_once("\n## Risk codes\n").unwrap();
+    let rows =
+        section.split("\n## ").next().unwrap().lines().filter_map(|line| line.strip_prefix("| `")?.split_once('`'));
+    let listed: Vec<RiskCode> = rows.map(|(name, _)| serde_json::from_value(name.into()).unwrap()).collect();
+    // Postcard stores a variant as its position, so this gives every code in order.
+    let all = Vec::from_iter((0..128).map_while(|position| postcard::from_bytes::<RiskCode>(&[position]).ok()));
+    assert_eq!(listed, all);
 }
 
 /// Files that users have stored must open in every later release.

@@ -1,10 +1,10 @@
-//! `verify` refuses all that a step has not announced.
+//! `verify` refuses every operation that a step does not expect.
 
 use serde_json::{Value, json};
 use twinform_core::internals::migrate::{Verdict, read_verdicts, verify};
 use twinform_core::internals::source::MemoryWorkspace;
 
-use super::{Case, NONE, cases, resource};
+use super::{Case, NONE, cases, outlines, resource};
 
 /// What `verify` reads of a `plan.json` of version 1. Every later release must read it too.
 const PLAN: &str = r#"{"version": 1, "in_place": [], "blue_green": [{"rollback": [], "steps": [{"run": "a", "expected": [
@@ -21,7 +21,7 @@ fn surprises(shared: &[&str], others: &[Value], resumes: bool) -> Vec<String> {
     imported["change"]["importing"] = json!({ "id": "a" });
     let changes = json!([&[imported], others].concat());
     let shown = format!(r#"{{"format_version": "1.2", "planned_values": {{}}, "resource_changes": {changes}}}"#);
-    verify(PLAN, "a", &MemoryWorkspace::from_iter([("plan", shown)]), "plan", resumes).unwrap().surprises
+    outlines(verify(PLAN, "a", &MemoryWorkspace::from_iter([("plan", shown)]), "plan", resumes).unwrap().surprises)
 }
 
 #[test]
@@ -35,13 +35,9 @@ fn the_expected_plan_passes_with_or_without_what_is_optional() {
 fn every_other_action_is_a_surprise_and_the_gravest_comes_first() {
     let others =
         [change("t.own[1]", &["create"]), change("module.m2.t.b", &["update"]), change("module.m.t.b", &["delete"])];
-    let expected = [
-        "It would delete `module.m.t.b`.",
-        "It would replace `t.shared`, because of `name`.",
-        "It would update `module.m2.t.b`.",
-        "It would create `t.own[1]`.",
-        "It would not create `t.own[0]`.",
-    ];
+    // The last one is the operation that the plan lacks.
+    let expected =
+        ["delete module.m.t.b", "replace t.shared name", "update module.m2.t.b", "create t.own[1]", "create t.own[0]"];
     assert_eq!(surprises(&["delete", "create"], &others, false), expected);
     assert_eq!(surprises(&["delete", "create"], &others, true), expected[..4]);
 }
@@ -56,7 +52,8 @@ fn of_change(plan: &str, run: &str, address: &str, change: Value, configured: &[
         "resource_changes": [{ "address": address, "mode": "managed", "change": change }],
         "configuration": { "root_module": { "resources": [block] } },
     });
-    verify(plan, run, &MemoryWorkspace::from_iter([("plan", shown.to_string())]), "plan", false).unwrap().surprises
+    let workspace = MemoryWorkspace::from_iter([("plan", shown.to_string())]);
+    outlines(verify(plan, run, &workspace, "plan", false).unwrap().surprises)
 }
 
 #[test]
@@ -77,12 +74,12 @@ fn an_update_may_change_only_the_announced_attributes_and_what_the_provider_work
     assert_eq!(surprises("tags_all", Some("new")), NONE);
     assert_eq!(surprises("status", None), NONE);
     for (name, new) in [("engine_version", Some("new")), ("password", Some("hunter2")), ("password", None)] {
-        assert_eq!(surprises(name, new), [format!("It would update `aws_db_instance.a`: it changes `{name}`.")]);
+        assert_eq!(surprises(name, new), [format!("update aws_db_instance.a {name}")]);
     }
     let replaced = json!({ "actions": ["create", "delete"], "replace_paths": [["instance_class"]] });
     assert_eq!(
         of_change(&plan, "in-place-02-adopt/green", "aws_db_instance.a", replaced, &[]),
-        ["It would replace `aws_db_instance.a`, because of `instance_class`."]
+        ["replace aws_db_instance.a instance_class"]
     );
 }
 
@@ -97,7 +94,7 @@ fn an_import_may_set_what_it_could_not_read_and_change_nothing_else() {
         Vec::from_iter(found.into_iter().filter(|it| it.contains("aws_s3_object.index")))
     };
     assert_eq!(surprises(Value::Null), NONE);
-    assert_eq!(surprises(json!("other")), ["It would update `aws_s3_object.index`: it changes `content`."]);
+    assert_eq!(surprises(json!("other")), ["update aws_s3_object.index content"]);
 }
 
 /// Twinform 0.1 wrote these files for the case `backup-not-awaited`, before an update named its attributes.
@@ -113,7 +110,7 @@ fn a_plan_and_verdicts_of_the_first_release_still_work() {
     assert_eq!(surprises("07-retire-data/blue", "sessions", json!({ "actions": ["delete"] })), NONE);
     assert_eq!(
         surprises("07-retire-data/blue", "carts", json!({ "actions": ["delete"] })),
-        ["It would delete `aws_dynamodb_table.carts`.", "It would not delete `aws_dynamodb_table.sessions`."]
+        ["delete aws_dynamodb_table.carts", "delete aws_dynamodb_table.sessions"]
     );
 
     let mut case = cases::load("backup-not-awaited");

@@ -2,11 +2,11 @@
 
 use twinform_core::internals::migrate::Operation::{Delete, Replace};
 use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
-use twinform_core::internals::migrate::{Replacement, Verdict, verify};
+use twinform_core::internals::migrate::{Replacement, RiskCode, Verdict, verify};
 use twinform_core::internals::source::MemoryWorkspace;
 
 use super::load;
-use crate::migration::{BOTH, NONE, assert_has, assert_in_order};
+use crate::migration::{BOTH, NONE, assert_has, assert_in_order, outlines};
 
 #[test]
 fn a_queue_and_logs_stay_and_disks_go_only_after_a_snapshot() {
@@ -71,9 +71,13 @@ fn a_database_that_would_be_replaced_stops_both_strategies() {
         arguments,
         [("engine_version", "\"14.12\"", "\"16.3\"", false), ("storage_encrypted", "false", "true", true)]
     );
-    assert_in_order(&planned.0.runbook(), &["## What changes", "would be replaced", "storage_encrypted", "## Advice"]);
+    assert_in_order(&planned.0.runbook(), &[&change.summary, "`storage_encrypted`", &planned.0.plan.reasons[0]]);
     for (strategy, phase) in [(BlueGreen, "retire-compute"), (InPlace, "adopt")] {
-        assert_has(&planned.stop(phase), &["aws_db_instance.orders", "`storage_encrypted`"]);
+        planned.assert_stopped_by(
+            phase,
+            RiskCode::ProtectedReplacement,
+            &["aws_db_instance.orders", "storage_encrypted"],
+        );
         assert_eq!([planned.done(strategy, &[Replace, Delete]), planned.undone(strategy, &[Delete])], [NONE; 2]);
     }
 }
@@ -109,6 +113,6 @@ fn verify_names_an_action_in_every_run() {
     assert!(runs.contains(&"in-place-02-adopt/green"));
     for run in runs {
         let found = verify(&plan.json(), run, &workspace, "shown.json", true).unwrap();
-        assert_eq!(found.surprises, ["It would invoke `action.local_command.wipe`."]);
+        assert_eq!(outlines(found.surprises), ["action.local_command.wipe"]);
     }
 }

@@ -1,4 +1,4 @@
-//! The cases in `tests/migrations/cases/`. In each, a careless plan has done harm.
+//! The cases in `tests/migrations/cases/`. In each of them, a careless plan would do harm.
 
 mod data;
 mod new_types;
@@ -13,7 +13,7 @@ use twinform_core::internals::migrate::read_verdicts;
 
 use super::Case;
 
-/// With its verdicts. For a stack, blue is the template and its state is the listing.
+/// Loads a case with its verdicts. For a stack, blue is the template, and blue's state is the listing.
 pub fn load(name: &str) -> Case {
     let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/migrations/cases").join(name);
     let (mut case, mut pending) = (Case::with(&[]), vec![top.clone()]);

@@ -1,4 +1,4 @@
-//! A new type is not a new thing.
+//! A resource that only changes its type is imported, and is neither created nor deleted.
 
 use twinform_core::internals::migrate::Operation::{Create, Delete, Forget, Import, Replace};
 

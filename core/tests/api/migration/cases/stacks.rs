@@ -1,12 +1,12 @@
-//! A CloudFormation stack loses nothing as it lets go.
+//! A CloudFormation stack loses nothing as it gives up its resources.
 
 use serde_json::{Map, Value as Json, json};
 use twinform_core::internals::migrate::Operation::{Create, Delete, Import, Replace};
-use twinform_core::internals::migrate::{Verdict, verify};
+use twinform_core::internals::migrate::{RiskCode, Verdict, verify};
 use twinform_core::internals::source::MemoryWorkspace;
 
 use super::load;
-use crate::migration::{BOTH, NONE, Planned, assert_has, assert_in_order};
+use crate::migration::{BOTH, NONE, Planned, assert_has, assert_in_order, outlines};
 
 /// The phases that make the stack retain its resources, in blue-green and in place.
 const RETAINING: [&str; 2] = ["hand-over", "release"];
@@ -34,7 +34,7 @@ fn a_change_set_is_read_before_it_is_executed() {
             "Changes": [{ "ResourceChange": change }],
         });
         let workspace = MemoryWorkspace::from_iter([("set", set.to_string())]);
-        verify(&planned.0.plan.json(), run, &workspace, "set", false).unwrap().surprises
+        outlines(verify(&planned.0.plan.json(), run, &workspace, "set", false).unwrap().surprises)
     };
     let hand_over = planned.phase("hand-over");
     for step in [&hand_over.steps[0], &hand_over.rollback[0], &planned.phase("release").steps[0]] {
@@ -42,7 +42,7 @@ fn a_change_set_is_read_before_it_is_executed() {
         assert_in_order(command, &["create-change-set", &format!("verify - --run {run} &&"), "execute-change-set"]);
         assert_eq!(surprises(run, "False", json!({ "Attribute": "DeletionPolicy" })), NONE);
         let image = json!({ "Attribute": "Properties", "Name": "ImageId", "RequiresRecreation": "Always" });
-        assert_eq!(surprises(run, "True", image), ["It would replace `Server`, because of `ImageId`."]);
+        assert_eq!(surprises(run, "True", image), ["replace Server ImageId"]);
     }
 }
 
@@ -61,7 +61,7 @@ fn a_rule_of_an_adopted_group_is_retained() {
 fn a_template_that_lacks_a_table_of_the_stack_stops_every_phase() {
     let planned = load("stack-template-is-stale").plan();
     for phases in BOTH.map(|strategy| planned.0.plan.phases(strategy)) {
-        assert_has(&phases[0].needs.concat(), &["The stack has `Orders`"]);
+        assert_has(&phases[0].needs.concat(), &[&planned.risk(RiskCode::StackTemplateDiffers, &["Orders"]).text]);
         assert!(phases.iter().all(|it| !it.is_runnable && it.steps.is_empty() && it.rollback.is_empty()));
     }
 }
@@ -85,7 +85,7 @@ fn a_template_of_more_than_51_200_bytes_goes_through_a_bucket() {
 }
 
 #[test]
-fn what_the_stack_has_is_adopted_and_gets_no_twin() {
+fn what_the_stack_has_is_adopted_and_not_created_again() {
     let planned = load("stack-types-get-twins").plan();
     assert_nothing_is_lost(&planned);
     let all = ["aws_cloudwatch_event_rule.nightly", "aws_cognito_user_pool.users", "aws_eip.address"];
@@ -104,6 +104,6 @@ fn a_type_of_the_stack_that_is_not_known_is_asked_about() {
     }
     let planned = case.plan();
     for phase in ["build-green", "adopt"] {
-        assert_has(&planned.stop(phase), &["`Users`", "`aws_iot_thing.users`"]);
+        planned.assert_stopped_by(phase, RiskCode::UnknownStackType, &["Users", "aws_iot_thing.users"]);
     }
 }

@@ -10,7 +10,7 @@ use crate::migration::{BOTH, NONE, Planned, assert_has, assert_in_order};
 #[track_caller]
 fn assert_only_moves(planned: &Planned, moves: &[(&str, &str)]) {
     assert_eq!(planned.0.plan.recommended, InPlace);
-    assert_has(&planned.0.plan.reasons[0], &["Nothing that runs changes."]);
+    assert!(Planned::advises_as_for_equal_sides(&planned.0.plan), "{:?}", planned.0.plan.reasons);
     for (strategy, root) in [(BlueGreen, "build-green/green"), (InPlace, "adopt/green")] {
         assert!(planned.runs(strategy));
         assert_eq!(planned.done(strategy, &[Import, Create, Update, Replace, Delete]), NONE);

@@ -249,7 +249,7 @@ fn is_announced(step: &Step, applied: &Applied<'_>) -> Checked {
     }
     for expected in step.expected.iter().filter(|it| !it.is_optional && it.operation != Operation::Update) {
         let is_done = applied.operations.iter().any(|it| it.0 == expected.operation && it.1 == expected.address);
-        require(is_done, || format!("it would not {}", expected.sentence()))?;
+        require(is_done, || format!("it would not {} {}", expected.operation.name(), expected.address))?;
     }
     Ok(())
 }
