@@ -115,6 +115,7 @@ export class Playground {
   async read(view: View): Promise<string> {
     await this.settle();
     await this.show(view);
+    await this.settle();
     return this.copy(view);
   }
 

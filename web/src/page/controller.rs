@@ -173,6 +173,7 @@ impl Controller {
                 state.accept_conversion(*report);
                 self.storage.save_before_next_key();
             }
+            Outcome::ConvertedEarlier(report) => state.results.accept_earlier(*report),
             Outcome::Explored(report) => state.results.graph = report.into(),
             Outcome::Planned(report, is_current) => state.accept_migration(*report, is_current),
             Outcome::Exported(format, text) => {

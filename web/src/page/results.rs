@@ -38,6 +38,8 @@ pub struct ViewResult {
     pub is_stale: bool,
     /// The stacks are from a text that was replaced, so the next result removes them even if it has errors.
     is_superseded: bool,
+    /// No input has changed since the worker gave this result.
+    is_current: bool,
     /// `None` if there is no output.
     pub round_trip: Option<Rc<RoundTrip>>,
 }
@@ -53,9 +55,19 @@ impl Results {
         let is_stale = has_failed && !stacks.is_empty();
         let round_trip = round_trip.filter(|_| !has_failed).map(Rc::new);
         self.views.retain(|(other, _)| *other != view);
-        self.views
-            .push((view, ViewResult { problems: problems.into(), stacks, is_stale, round_trip, is_superseded: false }));
+        // A hidden view is not converted until it is shown, and must not look up to date meanwhile.
+        self.views.iter_mut().filter(|(_, hidden)| !hidden.is_current).for_each(|(_, hidden)| hidden.mark_stale());
+        let problems = problems.into();
+        let result = ViewResult { problems, stacks, is_stale, round_trip, is_superseded: false, is_current: true };
+        self.views.push((view, result));
         (self.outside_values, self.needs, self.are_needs_current) = (outside_values.into(), needs, true);
+    }
+
+    /// Shows the output of earlier input in a view whose current input has errors.
+    pub fn accept_earlier(&mut self, ConversionReport { view, stacks, .. }: ConversionReport) {
+        if let Some((_, result)) = self.views.iter_mut().find(|(own, _)| *own == view).filter(|_| !stacks.is_empty()) {
+            (result.stacks, result.is_stale) = (stacks.into(), true);
+        }
     }
 
     /// After an error, the last plan stays visible. After a question, it does not.
@@ -67,7 +79,7 @@ impl Results {
 
     /// An input has changed, so nothing is verified until the worker has answered.
     pub fn invalidate(&mut self) {
-        self.views.iter_mut().for_each(|(_, result)| result.round_trip = None);
+        self.views.iter_mut().for_each(|(_, result)| (result.round_trip, result.is_current) = (None, false));
         (self.are_needs_current, self.migration.is_current) = (false, false);
     }
 
@@ -87,10 +99,7 @@ impl Results {
     }
 
     pub fn mark_stale(&mut self) {
-        for (_, result) in &mut self.views {
-            let stacks = result.stacks.clone();
-            *result = ViewResult { is_stale: !stacks.is_empty(), stacks, ..ViewResult::default() };
-        }
+        self.views.iter_mut().for_each(|(_, result)| result.mark_stale());
     }
 
     pub fn of(&self, view: Target) -> &ViewResult {
@@ -124,6 +133,11 @@ fn position(problem: &Problem) -> Option<(&str, usize, usize)> {
 }
 
 impl ViewResult {
+    fn mark_stale(&mut self) {
+        let (stacks, is_superseded) = (self.stacks.clone(), self.is_superseded);
+        *self = Self { is_stale: !stacks.is_empty(), stacks, is_superseded, ..Self::default() };
+    }
+
     /// Why there is no project to download or swap in, or `None` if there is one.
     pub fn blocker(&self) -> Option<&'static str> {
         if self.has_errors() {

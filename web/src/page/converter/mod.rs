@@ -66,6 +66,8 @@ pub enum Signal {
 /// What the user should see of a [`Signal`].
 pub enum Outcome {
     Converted(Box<ConversionReport>),
+    /// The last good result of a view, for input that now has errors.
+    ConvertedEarlier(Box<ConversionReport>),
     Explored(Box<GraphReport>),
     /// The flag says whether the report is for the newest query.
     Planned(Box<MigrationReport>, bool),
@@ -89,6 +91,8 @@ pub enum Activity {
 #[derive(PartialEq)]
 enum Purpose {
     Conversion,
+    /// For the source with this number.
+    EarlierConversion(u32),
     BundledSchema(String),
     SchemaFile(File),
     EditorRequest(EditorRequest),
@@ -129,7 +133,7 @@ impl Converter {
         (self.project_output, self.typing, self.starts_over) = (None, None, true);
     }
 
-    /// Converts this view first from now on.
+    /// Converts only this view from now on.
     pub fn set_shown_view(&mut self, view: Target) {
         if mem::replace(&mut self.queue.shown, view) != view && !self.starts_over {
             self.typing = None;
@@ -257,7 +261,14 @@ impl Converter {
                 self.refresh();
                 None
             }
+            (Purpose::EarlierConversion(source), response) => match response {
+                Response::Converted(report) if source == self.queue.source() => Some(Outcome::ConvertedEarlier(report)),
+                _ => None,
+            },
             (_, Response::Converted(report)) => {
+                if let Some(request) = self.queue.note_result(report.view, !report.stacks.is_empty()) {
+                    self.send(Purpose::EarlierConversion(self.queue.source()), (request, None));
+                }
                 if self.worker_kind == WorkerKind::First && self.successor.is_none() {
                     self.successor = self.open(WorkerKind::Full).ok();
                 }

@@ -1,8 +1,7 @@
 //! The tasks that remain for the newest job, and their order.
 //!
-//! The view on screen comes first, then the checks, then the hidden views, so that each has a last good result.
-//! While the user types, only the view on screen is made, without its round trip, so that no key press waits for the
-//! rest.
+//! Only the view on screen is made, and then the checks follow. While the user types, the round trip and the checks
+//! wait, so that they never delay a key press.
 
 use twinform_core::api::{OptionValue, Target};
 
@@ -17,6 +16,15 @@ pub struct TaskQueue {
     /// Present while the migration is on screen.
     migration_query: Option<MigrationQuery>,
     tasks: Vec<Task>,
+    last_good: Option<GoodJob>,
+}
+
+/// A job that gave output.
+struct GoodJob {
+    source: u32,
+    job: Job,
+    /// The views that it was converted for.
+    views: Vec<Target>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,7 +69,24 @@ impl TaskQueue {
         self.tasks.contains(&Task::Migrate)
     }
 
-    /// While the graph or the migration is on screen, the hidden views wait, so that they never delay a key press.
+    /// The number of the source. It changes when the user opens or pastes another.
+    pub fn source(&self) -> u32 {
+        self.graph_query.source
+    }
+
+    /// Notes the result of the newest job. If it has failed, and this view was hidden when the source last gave output,
+    /// this returns the request for the view's last good result.
+    pub fn note_result(&mut self, view: Target, has_output: bool) -> Option<Request> {
+        let source = self.source();
+        self.last_good.take_if(|good| good.source != source || has_output && good.job != self.job);
+        if has_output && self.last_good.is_none() {
+            self.last_good = Some(GoodJob { source, job: self.job.clone(), views: Vec::new() });
+        }
+        let good = self.last_good.as_mut().filter(|good| !good.views.contains(&view))?;
+        good.views.push(view);
+        (good.job != self.job).then(|| Request::Preview(good.job.clone(), view))
+    }
+
     pub fn take_next(&mut self, is_typing: bool, worker: WorkerKind) -> Option<Request> {
         let shows_text = !self.graph_query.is_drawn && self.migration_query.is_none();
         let rank = |task: Task| match task {
@@ -70,8 +95,7 @@ impl TaskQueue {
             Task::Preview => (is_typing && shows_text).then_some(0),
             _ if is_typing => None,
             Task::Explore => (worker == WorkerKind::Full).then_some(2),
-            Task::Convert(view) if view == self.shown => Some(1),
-            Task::Convert(_) => shows_text.then_some(3),
+            Task::Convert(view) => (view == self.shown).then_some(1),
         };
         let (_, task) =
             self.tasks.iter().filter_map(|task| Some((rank(*task)?, *task))).min_by_key(|(rank, _)| *rank)?;
@@ -111,18 +135,42 @@ mod tests {
     fn typing_gets_a_preview_and_a_pause_gets_the_rest() {
         let mut queue = fresh(Target::Python);
         assert_eq!(rest(&mut queue, true, WorkerKind::Full), ["preview of Python"]);
-        assert_eq!(rest(&mut queue, false, WorkerKind::Full), ["Python", "explore", "TypeScript", "Hcl", "Json"]);
+        assert_eq!(rest(&mut queue, false, WorkerKind::Full), ["Python", "explore"]);
+    }
+
+    #[test]
+    fn a_hidden_view_is_made_when_it_is_shown_and_only_once() {
+        let mut queue = fresh(Target::Python);
+        rest(&mut queue, false, WorkerKind::Full);
+        queue.shown = Target::Json;
+        assert_eq!(rest(&mut queue, false, WorkerKind::Full), ["Json"]);
+        queue.shown = Target::Python;
+        assert_eq!(rest(&mut queue, false, WorkerKind::Full), [""; 0]);
+    }
+
+    #[test]
+    fn after_an_error_a_hidden_view_gets_the_last_good_job_of_the_same_source() {
+        let mut queue = fresh(Target::Python);
+        let good = queue.job.clone();
+        assert!(queue.note_result(Target::Python, true).is_none());
+        assert!(queue.note_result(Target::TypeScript, false).is_none(), "the same job would fail again");
+        queue.job.files.push(("main.tf".into(), "broken {".into()));
+        assert!(queue.note_result(Target::Python, false).is_none());
+        assert!(matches!(queue.note_result(Target::Json, false), Some(Request::Preview(job, Target::Json)) if job == good));
+        assert!(queue.note_result(Target::Json, false).is_none());
+        queue.set_graph_query(&GraphQuery::default().for_next_source());
+        assert!(queue.note_result(Target::Hcl, false).is_none());
     }
 
     #[test]
     fn no_preview_follows_a_checked_result() {
         let mut queue = fresh(Target::Hcl);
-        assert_eq!(rest(&mut queue, false, WorkerKind::First), ["Hcl", "TypeScript", "Python", "Json"]);
+        assert_eq!(rest(&mut queue, false, WorkerKind::First), ["Hcl"]);
         assert_eq!(rest(&mut queue, true, WorkerKind::First), [""; 0]);
     }
 
     #[test]
-    fn hidden_views_wait_while_the_graph_shows() {
+    fn the_graph_comes_first_while_it_shows() {
         let mut queue = fresh(Target::Json);
         assert!(queue.set_graph_query(&GraphQuery { is_drawn: true, ..GraphQuery::default() }));
         assert_eq!(rest(&mut queue, false, WorkerKind::Full), ["explore", "Json"]);
