@@ -21,7 +21,7 @@ buildSync({
     "snippet-worker": "assets/widget/snippet-worker.ts",
   },
   // wasm-bindgen writes these.
-  external: ["./page.js", "./worker.js"],
+  external: ["./page.js", "./worker.js", "./python.js"],
   define: { STYLES: JSON.stringify({ snippet: styles("snippet"), page: styles("snippet-page") }) },
 });
 // It is split into start-page.js, page-languages.js for later, and page-chunk.js with what those two share.

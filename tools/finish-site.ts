@@ -1,4 +1,4 @@
-// Packs the page's program. A release also gets its content security policy and its service worker. Trunk runs this.
+// Packs the WebAssembly modules. A release also gets its content security policy and its service worker. Trunk runs this.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
@@ -7,21 +7,31 @@ import { gzipSync } from "node:zlib";
 
 import { buildSync } from "esbuild";
 
-import { FIRST_LOAD } from "./first-load.ts";
+import { FIRST_LOAD, FULL_WORKER } from "./first-load.ts";
 
 const SERVICE_WORKER = "service-worker.js";
 
 const site = process.argv[2];
 if (!site) throw new Error("Name the folder of the built site.");
-renameSync(join(site, "page_bg.wasm"), join(site, "page.wasm"));
-execFileSync("xz", ["--check=crc32", "--lzma2=preset=6e,nice=96,pb=0,dict=4MiB", join(site, "page.wasm")]);
-buildSync({ entryPoints: [join(site, "page.js")], outdir: site, allowOverwrite: true, minify: true, format: "esm" });
+const isRelease = process.env["TRUNK_PROFILE"] === "release";
+pack(site, "page", "4MiB");
+pack(site, "worker", "16MiB");
+pack(site, "python", "4MiB");
 // While `./dev serve` reloads the page on every change, a cache or a policy would be in its way.
 if (!process.env["TWINFORM_SERVING"]) {
   addPolicy(join(site, "index.html"));
   addServiceWorker(site);
 }
-if (process.env["TRUNK_PROFILE"] === "release") reportSize(site);
+if (isRelease) reportSize(site);
+
+/** The dictionary is about as large as the module. A larger one would only take more memory to unpack. */
+function pack(site: string, name: string, dictionary: string): void {
+  const [module, script] = [join(site, `${name}.wasm`), join(site, `${name}.js`)];
+  renameSync(join(site, `${name}_bg.wasm`), module);
+  const settings = isRelease ? `preset=6e,nice=96,pb=0,dict=${dictionary}` : "preset=0";
+  execFileSync("xz", ["--check=crc32", "--threads=1", `--lzma2=${settings}`, module]);
+  buildSync({ entryPoints: [script], outdir: site, allowOverwrite: true, minify: true, format: "esm" });
+}
 
 function addPolicy(file: string): void {
   const page = readFileSync(file, "utf8").replace(/<meta http-equiv="Content-Security-Policy"[^>]*>/, "");
@@ -57,9 +67,10 @@ function addServiceWorker(site: string): void {
 
 function reportSize(site: string): void {
   const size = (path: string): number => gzipSync(readFileSync(join(site, path))).length;
-  const megabytes = FIRST_LOAD.map(size).reduce((sum, one) => sum + one) / 1e6;
-  console.log(`${megabytes.toFixed(2)} MB, gzipped, are loaded until the first AWS conversion shows`);
-  console.log(`${(size("worker_bg.wasm") / 1e6).toFixed(2)} MB, gzipped, follow for the whole worker`);
+  const megabytes = (paths: string[]): string => (paths.map(size).reduce((sum, one) => sum + one) / 1e6).toFixed(3);
+  console.log(`${megabytes(FIRST_LOAD)} MB, gzipped, are loaded until the first AWS conversion shows`);
+  console.log(`${megabytes(FULL_WORKER)} MB follow for the full worker`);
+  console.log(`${megabytes(["python.wasm.xz"])} MB follow when there is Python to read`);
   console.log(`${(size("widget.js") / 1e3).toFixed(1)} kB, gzipped, are loaded until a widget nears the viewport`);
 }
 

@@ -15,3 +15,6 @@ export const FIRST_LOAD = [
   "page.js",
   "schemas/aws.bin",
 ];
+
+/** What the page asks for after that, until the conversion is verified. */
+export const FULL_WORKER = ["start-worker.js", "worker.js", "python.js", "worker.wasm.xz"];

@@ -1,5 +1,7 @@
 // The npm package's functions. web/src/library/ does their work.
 
+import { unpack } from "../start/unpack.js";
+import instantiatePython, { parse } from "./python.js";
 import type * as Twinform from "./types.js";
 import instantiate, { Library } from "./worker.js";
 
@@ -58,17 +60,27 @@ const loads = new Map<string, Promise<unknown>>();
 async function call<Result>(name: string, sources: Twinform.Source[], options: object): Promise<Result> {
   const { schemas = [], ...request }: Twinform.ReadOptions = options ?? {};
   const given = sources.map((source) => (typeof source === "string" ? { Text: source } : { Files: encode(source) }));
-  const library = await load("worker_bg.wasm", async (bytes) => {
-    await instantiate({ module_or_path: bytes });
+  const library = await load("worker.wasm.xz", async (bytes) => {
+    await instantiate({ module_or_path: await unpacked(bytes) });
     return new Library();
   });
   for (;;) {
-    const { needs, json, files } = library.call(name, given, schemas, JSON.stringify(request));
-    if (needs.length === 0) return files ? { ...JSON.parse(json), files: Object.fromEntries(files) } : JSON.parse(json);
+    const { needs, needsPython, json, files } = library.call(name, given, schemas, JSON.stringify(request));
+    if (json) return files ? { ...JSON.parse(json), files: Object.fromEntries(files) } : JSON.parse(json);
+    if (needsPython) {
+      await load("python.wasm.xz", async (bytes) => {
+        await instantiatePython({ module_or_path: await unpacked(bytes) });
+        library.setPythonParser(parse);
+      });
+    }
     await Promise.all(
       needs.map((schema) => load(`schemas/${schema}.bin`, (bytes) => library.addSchema(schema, bytes))),
     );
   }
+}
+
+async function unpacked(bytes: Uint8Array): Promise<Uint8Array> {
+  return new Uint8Array(await unpack(new Response(bytes.slice())).arrayBuffer());
 }
 
 function encode(files: Twinform.Files): [string, Uint8Array][] {

@@ -4,11 +4,14 @@ export default function instantiate(options: { module_or_path: Uint8Array }): Pr
 
 export interface Answer {
   needs: string[];
+  needsPython: boolean;
+  /** It is empty while something is needed. */
   json: string;
   files?: [string, Uint8Array][];
 }
 
 export class Library {
   addSchema(name: string, bytes: Uint8Array): void;
+  setPythonParser(parse: (request: Uint8Array) => Uint8Array): void;
   call(name: string, sources: unknown[], schemas: string[], options: string): Answer;
 }

@@ -2,4 +2,6 @@
 
 export default function instantiate(options: { module_or_path: WebAssembly.Module | Response }): Promise<unknown>;
 
-export { Responder } from "./worker.js";
+export class Responder {
+  answer(request: Uint8Array, attachment: Blob | undefined): Uint8Array | undefined;
+}

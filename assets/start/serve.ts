@@ -1,10 +1,11 @@
-// Passes the page's requests to a worker's WebAssembly module.
+// Passes the page's requests to a worker's WebAssembly module, and answers them in order.
 
-import type { Responder } from "./worker.js";
+type Answer = (request: Uint8Array, attachment: Blob | undefined) => Promise<Uint8Array | undefined>;
 
-export function serve(responder: Promise<Responder>): void {
-  // A rejected promise would never reach the page; this does, as the worker's error event.
-  responder.catch(reportError);
-  self.onmessage = ({ data: [request, attachment] }: MessageEvent<[Uint8Array, Blob | undefined]>): void =>
-    void responder.then((ready) => self.postMessage(ready.answer(request, attachment))).catch(reportError);
+export function serve(answer: Answer): void {
+  let previous = Promise.resolve();
+  self.onmessage = ({ data: [request, attachment] }: MessageEvent<Parameters<Answer>>): void => {
+    // A rejected promise would never reach the page. `reportError` does, as the worker's error event.
+    previous = previous.then(async () => self.postMessage(await answer(request, attachment))).catch(reportError);
+  };
 }

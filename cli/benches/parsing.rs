@@ -13,7 +13,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const RUNS: usize = 201;
 
 fn main() {
-    let mut session = Session::default().with_built_in_schemas();
+    let mut session = Session::complete();
     for file in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
         let (name, text) = (path::file_name(&file), std::fs::read_to_string(&file).unwrap());
         let workspace = MemoryWorkspace::from_iter([(name, text.as_str())]);

@@ -19,6 +19,7 @@ impl From<api::Error> for Failure {
     fn from(error: api::Error) -> Self {
         Self::Call(match error {
             api::Error::WrongCall(message) => message,
+            api::Error::MissingPythonParser => "this build lacks the Python parser".to_owned(),
             api::Error::MissingSchemas(names) => format!("this build lacks the schemas of {}", names.join(", ")),
         })
     }

@@ -9,7 +9,7 @@ use crate::disk::read_up_to;
 use crate::failure::Failure;
 
 pub fn new(schema_files: &[PathBuf]) -> Result<Session, Failure> {
-    let mut session = Session::default().with_built_in_schemas().with_spelling(flag);
+    let mut session = Session::complete().with_spelling(flag);
     for path in schema_files {
         let bytes = File::open(path).and_then(|file| read_up_to(file, limits::SCHEMA_BYTES));
         let added = bytes.map_err(|error| error.to_string()).and_then(|bytes| session.add_schema_json(&bytes));

@@ -34,7 +34,7 @@ visit("edits made during a slow download all reach the result", async (playgroun
 });
 
 visit("a worker that fails is reported, and another takes its place", async (playground) => {
-  await playground.page.context().route("**/worker_bg.wasm", (route) => route.abort(), { times: 1 });
+  await playground.page.context().route("**/worker.wasm.xz", (route) => route.abort(), { times: 1 });
   await playground.goto();
   await playground.notices.getByText("The converter could not load").waitFor();
   playground.uncaughtErrors = [];

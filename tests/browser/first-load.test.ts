@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 
 import type { Route } from "playwright-core";
 
-import { FIRST_LOAD } from "../../tools/first-load.ts";
+import { FIRST_LOAD, FULL_WORKER } from "../../tools/first-load.ts";
 import { address } from "./host.ts";
 import { visit } from "./site.ts";
 
@@ -25,11 +25,36 @@ visit(
     await rest.continue();
     assert.equal(await playground.verdict(), "Round trip verified");
     assert.deepEqual(playground.downloadedSchemas(), ["aws"]);
+    const later = playground.requests.map((url) => url.slice(address.length) || "index.html");
+    assert.deepEqual(later.filter((file) => !FIRST_LOAD.includes(file)).sort(), FULL_WORKER.toSorted());
   },
 );
 
+visit("the Python parser is loaded once, when there is Python to read", async (playground) => {
+  const loads = (): number => playground.requests.filter((url) => url.endsWith("python.wasm.xz")).length;
+  await playground.load();
+  await playground.read("JSON");
+  assert.equal(loads(), 0);
+  await playground.show("Python");
+  assert.equal(await playground.verdict(), "Round trip verified");
+  await playground.swap("HCL");
+  assert.equal(await playground.verdict(), "Round trip verified");
+  assert.equal(loads(), 1);
+});
+
+visit("a Python parser that does not load is reported, and can be tried again", async (playground) => {
+  await playground.page.context().route("**/python.wasm.xz", (route) => route.abort(), { times: 1 });
+  await playground.load();
+  await playground.settle();
+  await playground.show("Python");
+  await playground.button("Try again").click();
+  playground.uncaughtErrors = [];
+  assert.match(await playground.read("Python"), /Vpc\(/);
+  assert.equal(await playground.verdict(), "Round trip verified");
+});
+
 visit("a graph that is asked for early shows when the rest is there", async (playground) => {
-  const held = new Promise<Route>((resolve) => void playground.page.context().route("**/worker_bg.wasm", resolve));
+  const held = new Promise<Route>((resolve) => void playground.page.context().route("**/worker.wasm.xz", resolve));
   await playground.load();
   await playground.show("Graph");
   await (await held).continue();

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 
 import { visit } from "./site.ts";
 
@@ -19,10 +20,11 @@ visit("each view has its own verdict, which explains itself when pressed", async
 visit("a bug in a writer is shown as a difference, in its view alone", async (playground) => {
   // The core is not known to get any input wrong, so its HCL writer is made to spell `list` as `list(map)`.
   let patches = 0;
-  await playground.page.context().route("**/worker_bg.wasm", async (route) => {
-    const parts = (await (await route.fetch()).body()).toString("latin1").split("(any)");
+  await playground.page.context().route("**/worker.wasm.xz", async (route) => {
+    const xz = (input: Buffer, ...options: string[]): Buffer => execFileSync("xz", options, { input, maxBuffer: 2 ** 28 });
+    const parts = xz(await (await route.fetch()).body(), "--decompress").toString("latin1").split("(any)");
     patches = parts.length - 1;
-    await route.fulfill({ contentType: "application/wasm", body: Buffer.from(parts.join("(map)"), "latin1") });
+    await route.fulfill({ body: xz(Buffer.from(parts.join("(map)"), "latin1"), "-0", "--check=crc32", "--threads=1") });
   });
   await playground.load();
   await playground.settle();

@@ -5,6 +5,7 @@
 pub mod library;
 pub mod page;
 pub mod protocol;
+pub mod python;
 pub mod work;
 pub mod worker;
 

@@ -9,13 +9,15 @@ use crate::input::{self, Form, Input, Stack};
 use crate::modules::ModuleTree;
 use crate::schema::Schemas;
 use crate::source::{Accesses, Diagnostic, Workspace, limits};
-use crate::synth::Environment;
+use crate::synth::{Environment, PythonParser};
 
 /// Why a job gave no response.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Error {
     /// The job needs these files of `assets/schemas/`. Add or skip each in the session, and run the job again.
     MissingSchemas(Vec<&'static str>),
+    /// The job must read Python. Call [`Session::set_python_parser`], and run the job again.
+    MissingPythonParser,
     /// The request cannot be carried out as it is given. The text names options as [`Session::with_spelling`] says.
     WrongCall(String),
 }
@@ -31,6 +33,7 @@ pub struct Session {
     /// The bundled schemas that have been added or skipped.
     settled: BTreeSet<String>,
     built_in: fn(&str) -> Option<&'static [u8]>,
+    python: Option<PythonParser>,
     spelling: Spelling,
     /// An editor runs several jobs on the same files, and a program can take seconds to read.
     kept: Vec<(ReadingKey, Reading)>,
@@ -57,6 +60,7 @@ impl Default for Session {
             schemas: Schemas::default(),
             settled: BTreeSet::new(),
             built_in: |_| None,
+            python: None,
             spelling: |name, value| value.map_or_else(|| name.to_owned(), |value| format!("{name}: \"{value}\"")),
             kept: Vec::new(),
         }
@@ -64,9 +68,13 @@ impl Default for Session {
 }
 
 impl Session {
-    /// Links every bundled schema into the program, so that no job gives [`Error::MissingSchemas`].
-    pub fn with_built_in_schemas(self) -> Self {
-        Self { built_in: twinform_assets::schema, ..self }
+    /// Links every bundled schema and the Python parser into the program, so that no job misses them.
+    pub fn complete() -> Self {
+        Self { built_in: twinform_assets::schema, python: Some(PythonParser::BUILT_IN), ..Self::default() }
+    }
+
+    pub fn set_python_parser(&mut self, parser: PythonParser) {
+        self.python = Some(parser);
     }
 
     pub fn with_spelling(self, spelling: Spelling) -> Self {
@@ -98,6 +106,10 @@ impl Session {
 
     pub(super) fn option_with(&self, name: &str, value: &str) -> String {
         (self.spelling)(name, Some(value))
+    }
+
+    pub(super) fn python_parser(&self, is_needed: bool) -> Result<PythonParser> {
+        self.python.or((!is_needed).then_some(PythonParser::ABSENT)).ok_or(Error::MissingPythonParser)
     }
 
     pub(super) fn load(&mut self, mut names: Vec<&'static str>) -> Result<()> {
@@ -140,9 +152,10 @@ impl Session {
         }
         let (input, accesses) = Accesses::record(workspace, |workspace| {
             let mut input = input::read(workspace, path, form);
+            let python = self.python_parser(input.needs_python_parser())?;
             loop {
                 self.load(input.bundled_schemas())?;
-                if !input.evaluate(workspace, &self.schemas, environment) {
+                if !input.evaluate(workspace, &self.schemas, environment, python) {
                     return Ok(input);
                 }
             }

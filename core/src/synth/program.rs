@@ -30,24 +30,12 @@ impl Program {
         Self { project, entry, requested: Vec::new() }
     }
 
-    #[allow(dead_code, reason = "the page does not call it yet")]
     pub fn language(&self) -> Language {
         self.project.language
     }
 
-    /// [`Self::evaluate_with`] the built-in Python parser.
-    pub fn evaluate(
-        &mut self,
-        base: &dyn Workspace,
-        schemas: &Schemas,
-        environment: &Environment,
-        read_module: ModuleReader,
-    ) -> Option<Evaluation> {
-        self.evaluate_with(base, schemas, environment, read_module, PythonParser::BUILT_IN)
-    }
-
     /// Returns `None` if the program needs more schemas. Load those in [`Self::requested`], and call this again.
-    pub fn evaluate_with(
+    pub fn evaluate(
         &mut self,
         base: &dyn Workspace,
         schemas: &Schemas,

@@ -26,7 +26,7 @@ fn files(files: &[(&str, &str)]) -> MemoryWorkspace {
 }
 
 fn session() -> Session {
-    Session::default().with_built_in_schemas()
+    Session::complete()
 }
 
 #[track_caller]

@@ -144,7 +144,7 @@ impl Module {
     }
 
     pub fn check(&self) -> CheckResponse {
-        thread_local!(static SESSION: RefCell<Session> = RefCell::new(Session::default().with_built_in_schemas()));
+        thread_local!(static SESSION: RefCell<Session> = RefCell::new(Session::complete()));
         let workspace: MemoryWorkspace = self.files.clone().into_iter().collect();
         let mut request = CheckRequest { reading: self.environment.clone().into(), ..CheckRequest::default() };
         request.input.path = self.folder.to_owned();

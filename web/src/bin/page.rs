@@ -21,7 +21,7 @@ impl Responder {
         Self::default()
     }
 
-    pub fn answer(&mut self, request: &[u8], attachment: Option<Blob>) -> Result<Vec<u8>, JsValue> {
+    pub fn answer(&mut self, request: &[u8], attachment: Option<Blob>) -> Result<Option<Vec<u8>>, JsValue> {
         exchange(request, attachment, |request, attachment| self.0.answer_first(request, attachment))
     }
 }

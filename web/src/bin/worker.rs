@@ -1,7 +1,8 @@
 //! The whole worker's WebAssembly module, as `assets/start/` and `assets/library/` see it.
 
+use js_sys::Function;
 use twinform_core::api::Session;
-use twinform_web::library;
+use twinform_web::{library, python};
 use twinform_web::worker::{Engine, exchange};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
@@ -19,7 +20,12 @@ impl Responder {
         Self::default()
     }
 
-    pub fn answer(&mut self, request: &[u8], attachment: Option<Blob>) -> Result<Vec<u8>, JsValue> {
+    #[wasm_bindgen(js_name = setPythonParser)]
+    pub fn set_python_parser(&mut self, parse: Function) {
+        self.0.set_python_parser(python::parser(parse));
+    }
+
+    pub fn answer(&mut self, request: &[u8], attachment: Option<Blob>) -> Result<Option<Vec<u8>>, JsValue> {
         exchange(request, attachment, |request, attachment| self.0.answer(request, attachment))
     }
 }
@@ -33,6 +39,11 @@ impl Library {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
         Self::default()
+    }
+
+    #[wasm_bindgen(js_name = setPythonParser)]
+    pub fn set_python_parser(&mut self, parse: Function) {
+        self.0.set_python_parser(python::parser(parse));
     }
 
     /// A damaged file can be added again.

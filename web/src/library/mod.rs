@@ -13,9 +13,12 @@ pub use source::Source;
 use source::locate;
 
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Answer {
     /// If there are any, nothing was done: add these bundled schemas, and call again.
     needs: Vec<&'static str>,
+    /// Nothing was done: set the Python parser, and call again.
+    needs_python: bool,
     json: String,
     files: Option<Vec<(String, ByteBuf)>>,
 }
@@ -39,6 +42,7 @@ pub fn call(
     match run(session, function, sources, options) {
         Ok(answer) => Ok(answer),
         Err(Error::MissingSchemas(needs)) => Ok(Answer { needs, ..Answer::default() }),
+        Err(Error::MissingPythonParser) => Ok(Answer { needs_python: true, ..Answer::default() }),
         Err(Error::WrongCall(message)) => Err(message),
     }
 }

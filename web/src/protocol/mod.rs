@@ -127,6 +127,8 @@ pub enum Response {
     Reformatted(Result<String, String>),
     /// Only the full worker can answer the request.
     NeedsFullWorker,
+    /// The worker's own script handles this, so the page never gets it.
+    NeedsPythonParser,
     Exported(Format, Option<String>),
     /// Nothing was converted: add or skip these bundled schemas, then ask again.
     NeedsSchemas(Vec<String>),

@@ -1,6 +1,6 @@
 //! What a worker keeps between requests, and which part answers each request.
 
-use twinform_core::api::{self, Error, Session, SuggestRequest, Target};
+use twinform_core::api::{self, Error, PythonParser, Session, SuggestRequest, Target};
 
 use super::files::Files;
 use super::graph::GraphView;
@@ -19,6 +19,10 @@ pub struct Engine {
 }
 
 impl Engine {
+    pub fn set_python_parser(&mut self, parser: PythonParser) {
+        self.session.set_python_parser(parser);
+    }
+
     pub fn answer(&mut self, request: Request, attachment: &[u8]) -> Response {
         let Self { session, files, graph, planner } = self;
         match request {
@@ -106,6 +110,7 @@ fn or_failure(result: Result<Response, Error>, failed_report: impl FnOnce(Vec<Pr
     match result {
         Ok(response) => response,
         Err(Error::MissingSchemas(names)) => Response::NeedsSchemas(names.into_iter().map(str::to_owned).collect()),
+        Err(Error::MissingPythonParser) => Response::NeedsPythonParser,
         Err(Error::WrongCall(reason)) => failed_report(vec![problems::of_refused_request(&reason)]),
     }
 }

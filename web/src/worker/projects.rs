@@ -43,6 +43,7 @@ pub fn project(
 fn make(session: &mut Session, files: &Files, job: &Job, view: Target) -> Result<ConvertResponse, String> {
     let reason = |error| match error {
         Error::MissingSchemas(_) => "The provider schemas have not loaded yet.".to_owned(),
+        Error::MissingPythonParser => "The Python parser has not loaded yet.".to_owned(),
         Error::WrongCall(message) => message,
     };
     ask_for(&unsaved_files(session, files, job, &job.folder).map_err(reason)?, job).map_or(Ok(()), Err)?;

@@ -31,9 +31,11 @@ struct Request<'t> {
 impl PythonParser {
     pub const BUILT_IN: Self = Self(Backend::BuiltIn(python::parse));
 
+    /// For a job that has no Python to read.
+    pub(crate) const ABSENT: Self = Self::remote(|_| Vec::new());
+
     /// `exchange` must give what [`answer_python_request`] gives for the same bytes. If it cannot, it returns no bytes,
     /// and the evaluation ends with an internal error.
-    #[allow(dead_code, reason = "the page does not call it yet")]
     pub const fn remote(exchange: fn(&[u8]) -> Vec<u8>) -> Self {
         Self(Backend::Remote(exchange))
     }
@@ -56,7 +58,6 @@ fn parse_remotely(exchange: fn(&[u8]) -> Vec<u8>, file: Option<FileId>, text: &s
 }
 
 /// The other side of [`PythonParser::remote`]. It returns no bytes for a request that it cannot decode.
-#[allow(dead_code, reason = "the page does not call it yet")]
 pub fn answer_python_request(request: &[u8]) -> Vec<u8> {
     let answer = postcard::from_bytes(request).and_then(|Request { text, has_spans }| {
         let parsed = python::parse(has_spans.then(FileId::default), text);

@@ -115,6 +115,7 @@ impl Tab {
 
     pub fn ask(&self, request: impl FnOnce(crate::protocol::Job) -> Request) -> Response {
         let ((job, others), mut engine) = (self.session.workspace().job(), Engine::default());
+        engine.set_python_parser(twinform_core::api::PythonParser::BUILT_IN);
         let present = others.iter().filter_map(|(path, content)| Some((path.clone(), content.as_ref()?.bytes())));
         let manifest = present.clone().map(|(path, bytes)| (path, bytes.len())).collect();
         engine.answer(Request::Upload(Upload::OtherFiles(manifest)), &Vec::from_iter(present.map(|it| it.1)).concat());
