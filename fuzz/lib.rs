@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use twinform_core::api::PythonParser;
 use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings, View};
 use twinform_core::internals::migrate::{self, Blue, Configuration};
 use twinform_core::internals::schema::{Provider, Schemas};
@@ -45,7 +46,7 @@ pub fn read(reader: &str, bytes: &[u8]) {
 
 fn input(workspace: &MemoryWorkspace, path: &str) -> Input {
     let mut input = twinform_core::internals::read(workspace, path, None);
-    while input.evaluate(workspace, &SCHEMAS, &Environment::new()) {}
+    while input.evaluate(workspace, &SCHEMAS, &Environment::new(), PythonParser::BUILT_IN) {}
     input
 }
 
@@ -53,8 +54,13 @@ fn convert(name: &str, bytes: &[u8]) {
     let workspace = MemoryWorkspace::from_iter([(name, bytes)]);
     let input = input(&workspace, name);
     let target = [Target::TypeScript, Target::Python, Target::Json, Target::Hcl][bytes.len() % 4];
-    let conversion =
-        twinform_core::internals::convert(&workspace, &input, &SCHEMAS, &Options { target, ..Options::default() });
+    let conversion = twinform_core::internals::convert(
+        &workspace,
+        &input,
+        &SCHEMAS,
+        &Options { target, ..Options::default() },
+        PythonParser::BUILT_IN,
+    );
     assert_eq!(conversion.output.is_none(), conversion.diagnostics.iter().any(Diagnostic::is_error));
     for diagnostic in &conversion.diagnostics {
         diagnostic.shown(&input.sources);

@@ -12,7 +12,7 @@ pub use crate::input::{
 pub use crate::modules::ModuleTree;
 pub use crate::project::{Destination, OutputFile, is_archive_with_secrets, overwrite, variable_file_globs};
 pub use crate::source::Content;
-pub use crate::synth::{Environment, OutsideValues, Unsupplied};
+pub use crate::synth::{Environment, Unsupplied, UnsuppliedValues};
 
 pub mod assist {
     pub use crate::assist::*;

@@ -10,6 +10,21 @@ use imports::{Imports, ModulePath};
 use petgraph::algo::tarjan_scc;
 use petgraph::graph::DiGraph;
 
+/// An interpreter's values hold native functions, which take the interpreter, which holds values.
+const EVALUATOR_RING: [&str; 5] = [
+    "synth::machine::construct",
+    "synth::machine::object",
+    "synth::machine::state",
+    "synth::machine::table",
+    "synth::machine::value",
+];
+
+struct Ring {
+    files: Vec<String>,
+    /// A line for each import that is part of the ring.
+    imports: String,
+}
+
 /// Cargo runs a test in its package's folder.
 fn project_file(path: &str) -> PathBuf {
     Path::new("../..").join(path)
@@ -22,20 +37,20 @@ fn documented_modules() -> Vec<String> {
     rows.filter_map(|row| Some(row.strip_prefix("| `")?.split_once('`')?.0.to_owned())).collect()
 }
 
-/// For each ring, a line for each import that is part of it.
-fn rings(imports: &Imports) -> Vec<String> {
+fn rings(imports: &Imports) -> Vec<Ring> {
     let files = Vec::from_iter(imports.keys());
     let index = |file: &ModulePath| files.binary_search(&file).unwrap() as u32;
     let edges = imports.iter().flat_map(|(from, targets)| targets.keys().map(move |to| (index(from), index(to))));
     let graph = DiGraph::<(), ()>::from_edges(edges);
     let describe = |ring: Vec<&ModulePath>| {
-        let mut text = format!("A ring of {} files:\n", ring.len());
-        for from in BTreeSet::from_iter(ring.iter().copied()) {
+        let (mut text, sorted) =
+            (format!("A ring of {} files:\n", ring.len()), BTreeSet::from_iter(ring.iter().copied()));
+        for &from in &sorted {
             for (to, names) in imports[from].iter().filter(|(to, _)| ring.contains(to)) {
                 text += &format!("  {} imports {names:?} from {}\n", from.join("::"), to.join("::"));
             }
         }
-        text
+        Ring { files: sorted.iter().map(|file| file.join("::")).collect(), imports: text }
     };
     let rings = tarjan_scc(&graph).into_iter().filter(|nodes| nodes.len() > 1);
     rings.map(|nodes| describe(nodes.iter().map(|node| files[node.index()]).collect())).collect()
@@ -60,8 +75,13 @@ fn a_module_of_the_core_imports_only_from_those_above_it_in_the_table() {
 fn no_files_import_each_other_in_a_ring() {
     let roots = ["core/src/lib.rs", "cli/src/main.rs", "web/src/lib.rs"];
     let found = roots.iter().flat_map(|root| rings(&imports::of_crate(&project_file(root))));
-    let report = String::from_iter(found);
-    assert!(report.is_empty(), "\n{report}");
+    let (known, others): (Vec<_>, Vec<_>) = found.partition(|ring| ring.files == EVALUATOR_RING);
+    assert!(others.is_empty(), "\n{}", String::from_iter(others.into_iter().map(|ring| ring.imports)));
+    assert_eq!(
+        known.len(),
+        1,
+        "the evaluator's ring is gone, so remove it from this test and from the architecture page"
+    );
 }
 
 #[test]
@@ -77,7 +97,8 @@ fn a_ring_is_found_through_a_re_export_and_a_macro() {
         fs::write(folder.join(name), text).unwrap();
     }
     let expected = "A ring of 2 files:\n  a imports {\"make\"} from b\n  b imports {\"A\"} from a\n";
-    assert_eq!(rings(&imports::of_crate(&folder.join("lib.rs"))), [expected]);
+    let found = rings(&imports::of_crate(&folder.join("lib.rs")));
+    assert_eq!(Vec::from_iter(found.iter().map(|ring| &ring.imports)), [expected]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::graph::Graph;
 use crate::input::{self, Input, Landmarks};
 use crate::project::{Destination, variable_file_globs};
 use crate::source::{Accesses, OptionValue, Workspace, path};
-use crate::synth::OutsideValues;
+use crate::synth::UnsuppliedValues;
 
 #[derive(Debug, Default, Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -125,8 +125,12 @@ pub fn convert(session: &mut Session, workspace: &dyn Workspace, request: &Conve
         let left_out = request.include.iter().filter_map(|glob| glob.strip_prefix('!')).map(str::to_owned);
         options.include.extend(variable_file_globs(workspace, stack, &Vec::from_iter(left_out)));
     }
-    let run = if request.skips_round_trip { convert::convert_unchecked } else { convert::convert };
-    let mut conversion = run(workspace, input, &session.schemas, &options);
+    let mut conversion = if request.skips_round_trip {
+        convert::convert_unchecked(workspace, input, &session.schemas, &options)
+    } else {
+        let reads_python = request.to == Target::Python && !options.makes_class();
+        convert::convert(workspace, input, &session.schemas, &options, session.python_parser(reads_python)?)
+    };
     if let Some(output) = &mut conversion.output
         && request.is_piped
         && !input::holds_module(workspace, &input.folder)
@@ -224,7 +228,7 @@ impl ConvertResponse {
     }
 
     /// The environment variables that a program has read or asked for.
-    pub fn outside_values(&self) -> &OutsideValues {
+    pub fn outside_values(&self) -> &UnsuppliedValues {
         &self.input().outside_values
     }
 

@@ -58,7 +58,7 @@ pub use crate::source::{
     Code, Content, EntryKind, Location, MemoryWorkspace, OptionValue, Overlay, Position, Severity, Workspace, counted,
     decode, limits, numbered, path,
 };
-pub use crate::synth::{Environment, OutsideValues, PythonParser, Unsupplied, answer_python_request};
+pub use crate::synth::{Environment, PythonParser, Unsupplied, UnsuppliedValues, answer_python_request};
 
 /// What a file is, by its name or its first bytes. A front end sorts files with these, and parses nothing.
 pub mod files {

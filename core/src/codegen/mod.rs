@@ -37,38 +37,6 @@ mod stack;
 mod symbols;
 mod unit_test;
 
-use crate::cdk::{Library, Providers};
-use crate::config::Config;
-use crate::source::{Diagnostic, Sources};
-use program::File;
-
 pub use app::CodeOptions;
 pub use reusable::{ConstructOptions, generate_construct};
 pub use stack::generate_stack;
-
-/// The fields of [`CodeOptions`] and [`ConstructOptions`] together.
-pub struct Options<'a> {
-    pub library: Library,
-    /// The name of the construct, if the module becomes a reusable class.
-    pub construct: Option<&'a str>,
-    pub is_root: bool,
-    pub test_module: Option<&'a str>,
-    pub files_folder: Option<&'a str>,
-    pub is_reserved: fn(&str) -> bool,
-}
-
-/// Calls [`generate_construct`] or [`generate_stack`]. A program that calls this function links both.
-pub fn generate(
-    config: &Config,
-    sources: &Sources,
-    providers: &Providers<'_>,
-    options: &Options<'_>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<File> {
-    let Options { library, construct, is_root, test_module, files_folder, is_reserved } = *options;
-    let options = CodeOptions { library, test_module, files_folder, is_reserved };
-    match construct {
-        Some(name) => generate_construct(config, ConstructOptions { name, is_root }, providers, &options, diagnostics),
-        None => generate_stack(config, sources, providers, &options),
-    }
-}

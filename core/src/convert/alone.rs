@@ -8,7 +8,7 @@ use super::needs::Needs;
 use super::options::Options;
 use super::output::{Output, stack_folders};
 use super::target::{TYPESCRIPT_PRINTER, Target};
-use super::writing::{StackWriter, Syntax};
+use super::writing::{StackWriter, Syntax, generate_stack};
 use crate::input::{Input, Stack, is_configuration_file};
 use crate::project::{self, ConfigEdits, Relocated};
 use crate::schema::Schemas;
@@ -27,7 +27,7 @@ pub fn convert_alone(
     let syntax = match options.target {
         Target::Hcl => Syntax::Hcl,
         Target::Json => Syntax::Json,
-        Target::TypeScript => Syntax::Code(TYPESCRIPT_PRINTER),
+        Target::TypeScript => Syntax::Code(TYPESCRIPT_PRINTER, generate_stack),
         _ => return None,
     };
     if options.whole_project || options.makes_class() || !is_alone(workspace, input) {

@@ -66,7 +66,7 @@ pub fn holds_private_values<'a>(
             && is_private(file, &workspace.read(file, private::OPENING_BYTES).unwrap_or_default())
     };
     // The program may have changed such a value in any way, so a search for it could miss it.
-    let holds_all = input.has_taken_values || is_program && accesses.read.iter().any(is_private);
+    let holds_all = input.has_inlined_values || is_program && accesses.read.iter().any(is_private);
     move |file| match &file.content {
         Content::Copy(_) => false,
         _ if holds_all || is_program && is_variable_file(&file.path) => true,

@@ -34,7 +34,7 @@ pub enum Shape {
 
 impl Options {
     /// Whether the result is a reusable class.
-    pub(super) fn makes_class(&self) -> bool {
+    pub(crate) fn makes_class(&self) -> bool {
         self.target.is_code() && self.shape != Shape::Stack
     }
 }

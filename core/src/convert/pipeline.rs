@@ -8,17 +8,24 @@ use super::options::Options;
 use super::output::{Output, stack_folders};
 use super::round_trip;
 use super::target::Target;
-use super::writing::{StackWriter, Syntax};
+use super::writing::{Generator, StackWriter, Syntax, generate_construct, generate_stack};
 use crate::input::{Input, Stack};
 use crate::project::overwrite::Inputs;
 use crate::project::{self, CarryOptions, OutputKind, Relocated, Relocation};
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Workspace};
+use crate::synth::PythonParser;
 
-pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
+pub fn convert(
+    workspace: &dyn Workspace,
+    input: &Input,
+    schemas: &Schemas,
+    options: &Options,
+    python: PythonParser,
+) -> Conversion {
     let mut conversion = convert_unchecked(workspace, input, schemas, options);
     if let Some(output) = &mut conversion.output {
-        let (verdict, landmarks) = round_trip::read_back(workspace, input, schemas, options, output);
+        let (verdict, landmarks) = round_trip::read_back(workspace, input, schemas, options, output, python);
         output.stacks.iter_mut().zip(landmarks).for_each(|(stack, found)| stack.landmarks = found);
         conversion.round_trip = verdict;
     }
@@ -38,8 +45,9 @@ pub fn convert(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, opti
 /// Converts without checking the round trip.
 pub fn convert_unchecked(workspace: &dyn Workspace, input: &Input, schemas: &Schemas, options: &Options) -> Conversion {
     let language = options.target.language();
+    let generate: Generator = if options.makes_class() { generate_construct } else { generate_stack };
     let (syntax, output_kind) = match language {
-        Some(language) => (Syntax::Code(language.printer), OutputKind::Code),
+        Some(language) => (Syntax::Code(language.printer, generate), OutputKind::Code),
         None if options.target == Target::Hcl => (Syntax::Hcl, OutputKind::Hcl),
         None => (Syntax::Json, OutputKind::Json),
     };

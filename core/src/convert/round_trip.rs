@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::input::{self, Input, Landmarks};
 use crate::schema::Schemas;
 use crate::source::{Code, Content, Diagnostic, Overlay, Sources, Workspace, path};
-use crate::synth::Environment;
+use crate::synth::{Environment, PythonParser};
 
 /// The output is mounted at this path of the workspace while it is read.
 const OUTPUT_FOLDER: &str = "<output>";
@@ -53,7 +53,7 @@ pub fn round_trip(
     options: &Options,
     output: &Output,
 ) -> RoundTrip {
-    read_back(workspace, input, schemas, options, output).0
+    read_back(workspace, input, schemas, options, output, PythonParser::BUILT_IN).0
 }
 
 /// Gives the verdict, and the landmarks of each stack that was read back.
@@ -63,13 +63,14 @@ pub(super) fn read_back(
     schemas: &Schemas,
     options: &Options,
     output: &Output,
+    python: PythonParser,
 ) -> (RoundTrip, Vec<Landmarks>) {
     let (mut differences, mut landmarks) = (Vec::new(), Vec::new());
     if let Some(reason) = reason_not_to_check(options) {
         return (RoundTrip::NotChecked(reason), landmarks);
     }
     for (stack, written) in input.stacks.iter().zip(&output.stacks) {
-        let returned = read_folder(workspace, schemas, output, &written.folder);
+        let returned = read_folder(workspace, schemas, output, &written.folder, python);
         landmarks.push(landmarks_of(&returned, &path::join(OUTPUT_FOLDER, &written.folder)));
         let expected = (written.edits.applied_to(stack.config.clone()), &input.sources);
         match check_stack(expected, &input.diagnostics, returned, schemas, options) {
@@ -90,12 +91,18 @@ fn reason_not_to_check(options: &Options) -> Option<String> {
 }
 
 /// This function drops its copy of the files before the comparison starts, to save memory.
-fn read_folder(workspace: &dyn Workspace, schemas: &Schemas, output: &Output, folder: &str) -> Input {
+fn read_folder(
+    workspace: &dyn Workspace,
+    schemas: &Schemas,
+    output: &Output,
+    folder: &str,
+    python: PythonParser,
+) -> Input {
     let own = output.files.iter().chain(&output.omitted).filter(|file| path::below(&file.path, folder).is_some());
     let files: BTreeMap<String, Content> = own.map(|file| (file.path.clone(), file.content.clone())).collect();
     let with_output = Overlay::new(workspace, OUTPUT_FOLDER, &files);
     let mut returned = input::read(&with_output, &path::join(OUTPUT_FOLDER, folder), None);
-    while returned.evaluate(&with_output, schemas, &Environment::new()) {}
+    while returned.evaluate(&with_output, schemas, &Environment::new(), python) {}
     returned
 }
 

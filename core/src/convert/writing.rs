@@ -8,6 +8,8 @@ use std::collections::BTreeMap;
 use super::options::{Options, Shape};
 use super::target::Printer;
 use crate::cdk::{self, Providers};
+use crate::codegen::program::File;
+use crate::codegen::{CodeOptions, ConstructOptions};
 use crate::config::{Config, Declaration};
 use crate::input::{STACK_FILE, Stack};
 use crate::project::{self, FILES_FOLDER, Project, ProviderBindings, Relocated, StateLocation};
@@ -19,7 +21,26 @@ use crate::{codegen, hcl, json};
 pub enum Syntax {
     Hcl,
     Json,
-    Code(Printer),
+    Code(Printer, Generator),
+}
+
+/// It is a value, so that a program which writes only stacks does not link the generator of reusable classes.
+pub type Generator = fn(GeneratorInput<'_>, &mut Vec<Diagnostic>) -> Vec<File>;
+
+pub struct GeneratorInput<'a> {
+    config: &'a Config,
+    sources: &'a Sources,
+    providers: &'a Providers<'a>,
+    options: &'a CodeOptions<'a>,
+    construct: ConstructOptions<'a>,
+}
+
+pub fn generate_stack(input: GeneratorInput<'_>, _: &mut Vec<Diagnostic>) -> Vec<File> {
+    codegen::generate_stack(input.config, input.sources, input.providers, input.options)
+}
+
+pub fn generate_construct(input: GeneratorInput<'_>, diagnostics: &mut Vec<Diagnostic>) -> Vec<File> {
+    codegen::generate_construct(input.config, input.construct, input.providers, input.options, diagnostics)
 }
 
 pub struct StackWriter<'a> {
@@ -68,7 +89,7 @@ impl StackFiles {
 impl StackWriter<'_> {
     pub fn write(&self, relocated: Relocated, diagnostics: &mut Vec<Diagnostic>) -> StackFiles {
         let Relocated { mut config, files, states, state, is_root, has_new_backend, edits, .. } = relocated;
-        let is_code = matches!(self.syntax, Syntax::Code(_));
+        let is_code = matches!(self.syntax, Syntax::Code(..));
         let schemas = self.schemas.for_module(&config);
         schema::conform(&mut config, &schemas);
         // The library has already accepted the arguments of a synthesized stack, perhaps for another provider version.
@@ -86,13 +107,15 @@ impl StackWriter<'_> {
                 Some(providers) => StackFiles::of_json(json::write(&config, &providers, self.options.library)),
                 None => StackFiles::default(),
             },
-            (Syntax::Code(printer), _) => match self.prepare_for_library(&mut config, &schemas, diagnostics) {
-                Some(providers) => {
-                    let surroundings = Surroundings { has_files: !files.is_empty(), state, is_root };
-                    self.code(printer, config, &providers, surroundings, diagnostics)
+            (Syntax::Code(printer, generate), _) => {
+                match self.prepare_for_library(&mut config, &schemas, diagnostics) {
+                    Some(providers) => {
+                        let surroundings = Surroundings { has_files: !files.is_empty(), state, is_root };
+                        self.code(printer, generate, config, &providers, surroundings, diagnostics)
+                    }
+                    None => StackFiles::default(),
                 }
-                None => StackFiles::default(),
-            },
+            }
         };
         let files_folder = if is_code { FILES_FOLDER } else { "" };
         let copies = files.into_iter().map(|(file, content)| (path::join(files_folder, &file), content)).collect();
@@ -134,6 +157,7 @@ impl StackWriter<'_> {
     fn code(
         &self,
         printer: Printer,
+        generate: Generator,
         config: Config,
         providers: &Providers<'_>,
         Surroundings { has_files, state, is_root }: Surroundings,
@@ -141,19 +165,20 @@ impl StackWriter<'_> {
     ) -> StackFiles {
         let options = self.options;
         diagnostics.extend(providers.advice());
-        let construct = match &options.shape {
-            Shape::Stack => None,
-            Shape::Construct { name } => Some(name.clone().unwrap_or_else(|| module_name(&self.stack.name))),
+        let name = match &options.shape {
+            Shape::Construct { name: Some(name) } => name.clone(),
+            _ => module_name(&self.stack.name),
         };
-        let generating = codegen::Options {
+        let code_options = &CodeOptions {
             library: options.library,
-            construct: construct.as_deref(),
-            is_root,
             test_module: options.whole_project.then_some(printer.test_module),
             files_folder: has_files.then_some(FILES_FOLDER),
             is_reserved: printer.is_reserved,
         };
-        let files = codegen::generate(&config, self.sources, providers, &generating, diagnostics);
+        let construct = ConstructOptions { name: &name, is_root };
+        let input =
+            GeneratorInput { config: &config, sources: self.sources, providers, options: code_options, construct };
+        let files = generate(input, diagnostics);
         // Printing takes the most memory.
         drop(config);
         let texts = files.iter().map(|file| (format!("{}.{}", file.module, printer.extension), (printer.print)(file)));
@@ -162,7 +187,7 @@ impl StackWriter<'_> {
             library: options.library,
             bindings: ProviderBindings::of(providers),
             state,
-            construct,
+            construct: options.makes_class().then_some(name),
             is_root,
             has_files,
             has_tests: files.iter().any(|file| !file.tests.is_empty()),

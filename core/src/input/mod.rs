@@ -32,7 +32,7 @@ use crate::config::{self, Config};
 use crate::schema::{BUNDLED, Schemas};
 use crate::secrecy::withhold_environment;
 use crate::source::{Diagnostic, EntryKind, Sources, Workspace, limits, path};
-use crate::synth::{Environment, Language, OutsideValues, Program, Project};
+use crate::synth::{Environment, Language, Program, Project, PythonParser, UnsuppliedValues};
 use module::Contents;
 use output_folder::OutputFolder;
 use reader::Reader;
@@ -46,9 +46,9 @@ pub struct Input {
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     /// It is empty unless the input is code.
-    pub outside_values: OutsideValues,
+    pub outside_values: UnsuppliedValues,
     /// Whether a value of the environment has decided the structure. That value may then be anywhere in the stacks.
-    pub(crate) has_taken_values: bool,
+    pub(crate) has_inlined_values: bool,
     /// See [`crate::synth::Evaluation`].
     pub(crate) dotenv_texts: Vec<String>,
     /// Code has no stacks until [`Self::evaluate`] has finished with it.
@@ -96,16 +96,26 @@ impl Input {
         bundled_schemas(self.stacks.iter().map(|stack| &stack.config)).into_iter().chain(requested).collect()
     }
 
+    pub fn needs_python_parser(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| program.language() == Language::Python)
+    }
+
     /// Takes one step in evaluating code, and returns whether there was a step to take. Before each call, load
     /// [`Self::bundled_schemas`].
-    pub fn evaluate(&mut self, workspace: &dyn Workspace, schemas: &Schemas, environment: &Environment) -> bool {
+    pub fn evaluate(
+        &mut self,
+        workspace: &dyn Workspace,
+        schemas: &Schemas,
+        environment: &Environment,
+        python: PythonParser,
+    ) -> bool {
         let Some(program) = &mut self.program else { return false };
-        if let Some(evaluation) = program.evaluate(workspace, schemas, environment, read_child) {
+        if let Some(evaluation) = program.evaluate(workspace, schemas, environment, read_child, python) {
             (self.program, self.sources) = (None, evaluation.sources);
             let supplied = environment.given.values().flatten().map(String::as_str);
             withhold_environment(&mut self.sources, supplied, workspace, &self.folder);
             self.diagnostics.extend(evaluation.diagnostics);
-            (self.outside_values, self.has_taken_values) = (evaluation.outside_values, evaluation.has_taken_values);
+            (self.outside_values, self.has_inlined_values) = (evaluation.outside_values, evaluation.has_inlined_values);
             self.dotenv_texts = evaluation.dotenv_texts;
             for synthesized in evaluation.stacks {
                 let stack = evaluated::read(&mut self.reader(workspace), synthesized);

@@ -23,7 +23,7 @@ pub enum Unsupplied {
 }
 
 /// The values that a program has read or asked for, by their names in an [`Environment`].
-pub type OutsideValues = BTreeMap<String, Unsupplied>;
+pub type UnsuppliedValues = BTreeMap<String, Unsupplied>;
 
 impl Environment {
     pub fn new() -> Self {

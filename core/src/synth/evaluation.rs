@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
-use super::environment::OutsideValues;
+use super::environment::UnsuppliedValues;
 use crate::config;
 use crate::source::{Content, Diagnostic, Sources, Span};
 
@@ -13,9 +13,9 @@ pub struct Evaluation {
     pub stacks: Vec<Synthesized>,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
-    pub outside_values: OutsideValues,
+    pub outside_values: UnsuppliedValues,
     /// A given value is written into the result, because it decides the structure.
-    pub has_taken_values: bool,
+    pub has_inlined_values: bool,
     /// The text of each file that was loaded as a dotenv file, whatever its name.
     pub dotenv_texts: Vec<String>,
     /// The environment variables that the program has set itself.

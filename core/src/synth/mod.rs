@@ -28,14 +28,10 @@ mod search;
 mod standard;
 mod syntax;
 
-pub use environment::{Environment, OutsideValues, Unsupplied};
+pub use environment::{Environment, Unsupplied, UnsuppliedValues};
 pub use evaluation::Synthesized;
 pub use language::Language;
 pub use packages::leads_to_version;
 pub use program::Program;
 pub use project::{Project, SETTINGS_FILE};
-#[allow(unused_imports, reason = "no other module names them yet")]
-pub use {
-    evaluation::Evaluation,
-    syntax::{PythonParser, answer_python_request},
-};
+pub use syntax::{PythonParser, answer_python_request};

@@ -62,7 +62,7 @@ impl Run {
         let contents = given.contents.take().into_iter().take(limits::CODE_OUTSIDE_VALUES);
         Ok(Self {
             evaluation: Evaluation {
-                has_taken_values: false,
+                has_inlined_values: false,
                 dotenv_texts: m.dotenv_texts.take().into_iter().map(str::to_owned).collect(),
                 stacks,
                 sources: m.sources.take(),

@@ -32,7 +32,7 @@ pub fn evaluate(context: &RunContext<'_>) -> Result<Evaluation> {
         if add_all(&mut assumptions.required, search.required) | add_all(&mut assumptions.inlined, run.inlined) {
             continue;
         }
-        run.evaluation.has_taken_values = !assumptions.inlined.is_empty();
+        run.evaluation.has_inlined_values = !assumptions.inlined.is_empty();
         if !has_concealed {
             return Ok(mask_given_values(run.evaluation, &contents));
         }

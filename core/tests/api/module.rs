@@ -7,6 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use twinform_core::api::PythonParser;
 use twinform_core::api::{self, CheckRequest, CheckResponse, Session};
 use twinform_core::internals::graph::{Graph, Settings};
 use twinform_core::internals::schema::Schemas;
@@ -73,7 +74,8 @@ impl Module {
 
     pub fn convert_with(&self, options: &Options) -> (Input, Conversion) {
         let (workspace, input) = self.read();
-        let conversion = twinform_core::internals::convert(&workspace, &input, &self.schemas(), options);
+        let conversion =
+            twinform_core::internals::convert(&workspace, &input, &self.schemas(), options, PythonParser::BUILT_IN);
         (input, conversion)
     }
 
@@ -139,7 +141,7 @@ impl Module {
     pub fn read(&self) -> (MemoryWorkspace, Input) {
         let workspace: MemoryWorkspace = self.files.clone().into_iter().collect();
         let mut input = twinform_core::internals::read(&workspace, self.folder, None);
-        while input.evaluate(&workspace, &self.schemas(), &self.environment) {}
+        while input.evaluate(&workspace, &self.schemas(), &self.environment, PythonParser::BUILT_IN) {}
         (workspace, input)
     }
 

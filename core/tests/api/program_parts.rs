@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use twinform_core::api::PythonParser;
 use twinform_core::internals::source::{Code, MemoryWorkspace};
 use twinform_core::internals::{Environment, Target};
 
@@ -99,8 +100,9 @@ fn in_project(code: &str) -> Result<(String, Vec<String>), Reports> {
     let (mut input, schemas) = (twinform_core::internals::read(&workspace, &place(""), None), typescript("").schemas());
     let mut environment = Environment::new();
     environment.insert("NAME".to_owned(), Some("policy".to_owned()));
-    while input.evaluate(&workspace, &schemas, &environment) {}
-    let conversion = twinform_core::internals::convert(&workspace, &input, &schemas, &project(Target::Hcl));
+    while input.evaluate(&workspace, &schemas, &environment, PythonParser::BUILT_IN) {}
+    let conversion =
+        twinform_core::internals::convert(&workspace, &input, &schemas, &project(Target::Hcl), PythonParser::BUILT_IN);
     let output = conversion.output.ok_or_else(|| Reports::new(&conversion.diagnostics, &input.sources))?;
     let text = output.files.iter().filter(|file| file.path.ends_with(".tf")).map(|file| format!("{:?}", file.content));
     let carried = output.files.iter().filter_map(|file| file.path.strip_prefix("files/")).map(str::to_owned);

@@ -1,5 +1,6 @@
 //! The source and the version of a program's providers, as each kind of project file states them.
 
+use twinform_core::api::PythonParser;
 use twinform_core::internals::source::Code;
 use twinform_core::internals::{Layout, Target};
 
@@ -204,7 +205,7 @@ fn a_lock_file_in_a_parent_folder_is_used() {
         [("apps/site/main.ts", &code), ("apps/site/cdktf.json", b"{}"), ("package-lock.json", lock.as_bytes())];
     let workspace: twinform_core::internals::source::MemoryWorkspace = files.into_iter().collect();
     let mut input = twinform_core::internals::read(&workspace, "apps/site", None);
-    while input.evaluate(&workspace, &Default::default(), &Default::default()) {}
+    while input.evaluate(&workspace, &Default::default(), &Default::default(), PythonParser::BUILT_IN) {}
     assert_eq!(input.stacks[0].config.requirements()["aws"].constraint.to_string(), "5.38.0");
 }
 

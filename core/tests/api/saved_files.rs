@@ -1,5 +1,6 @@
 //! A file gives the same result however it was saved or pasted. Common mistakes in the input get their own diagnostics.
 
+use twinform_core::api::PythonParser;
 use twinform_core::internals::graph::{Graph, is_record};
 use twinform_core::internals::source::{Code, MemoryWorkspace, Position};
 use twinform_core::internals::{Layout, Target, assist};
@@ -123,7 +124,7 @@ fn a_common_mistake_outside_hcl_gets_its_own_diagnostic() {
     assert_one_message_per_cause(&cases.map(|(name, text, cause, expected)| {
         let workspace = MemoryWorkspace::from_iter([(name, text)]);
         let mut input = twinform_core::internals::read(&workspace, name, None);
-        while input.evaluate(&workspace, &Default::default(), &Default::default()) {}
+        while input.evaluate(&workspace, &Default::default(), &Default::default(), PythonParser::BUILT_IN) {}
         (cause, Reports::new(&input.diagnostics, &input.sources).assert_first(expected).message.clone())
     }));
 }

@@ -1,6 +1,7 @@
 //! A conversion copies the local state, or it stops.
 
 use serde_json::json;
+use twinform_core::api::PythonParser;
 use twinform_core::internals::source::Code;
 use twinform_core::internals::{Destination, Options, Shape, Target};
 
@@ -135,7 +136,13 @@ fn an_ambiguous_locked_or_partial_state_stops_the_conversion() {
     let (workspace, _) =
         Module::of(&[("a.tf", DATA), ("b.tf", &DATA.replace("\"a\"", "\"b\"")), ("terraform.tfstate", STATE)]).read();
     let part = twinform_core::internals::read(&workspace, "a.tf", None);
-    let conversion = twinform_core::internals::convert(&workspace, &part, &Default::default(), &project(Target::Hcl));
+    let conversion = twinform_core::internals::convert(
+        &workspace,
+        &part,
+        &Default::default(),
+        &project(Target::Hcl),
+        PythonParser::BUILT_IN,
+    );
     assert!(conversion.output.is_none());
     Reports::new(&conversion.diagnostics, &part.sources)
         .assert_first(error(Code::PartialModule).with("terraform_data.b"));

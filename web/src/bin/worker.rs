@@ -2,8 +2,8 @@
 
 use js_sys::Function;
 use twinform_core::api::Session;
-use twinform_web::{library, python};
 use twinform_web::worker::{Engine, exchange};
+use twinform_web::{library, python};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 

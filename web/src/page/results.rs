@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use twinform_core::api::{Needs, OutsideValues, RoundTrip, Severity, Target, path};
+use twinform_core::api::{Needs, RoundTrip, Severity, Target, UnsuppliedValues, path};
 
 use crate::protocol::{ConversionReport, GraphReport, MigrationPlan, MigrationReport, Problem, Stack};
 use crate::work::sorted;
@@ -14,7 +14,7 @@ pub struct Results {
     views: Vec<(Target, ViewResult)>,
     /// What all other views show.
     empty_view: ViewResult,
-    outside_values: Rc<OutsideValues>,
+    outside_values: Rc<UnsuppliedValues>,
     pub needs: Needs,
     are_needs_current: bool,
     pub graph: Rc<GraphReport>,
@@ -123,7 +123,7 @@ impl Results {
         sorted(problems, |one, other| one.severity <= other.severity)
     }
 
-    pub fn outside_values(&self) -> Rc<OutsideValues> {
+    pub fn outside_values(&self) -> Rc<UnsuppliedValues> {
         self.outside_values.clone()
     }
 }

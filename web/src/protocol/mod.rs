@@ -13,7 +13,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use twinform_core::api::{
-    Bindings, Environment, Landmarks, Library, Needs, OutsideValues, RoundTrip, Suggestion, Target, path,
+    Bindings, Environment, Landmarks, Library, Needs, RoundTrip, Suggestion, Target, UnsuppliedValues, path,
 };
 
 pub use attachments::{RESERVED_FOLDER, Slot, is_reserved, shown_name};
@@ -169,7 +169,7 @@ pub struct ConversionReport {
     pub stacks: Vec<Stack>,
     /// Only the full worker checks the round trip.
     pub round_trip: Option<RoundTrip>,
-    pub outside_values: OutsideValues,
+    pub outside_values: UnsuppliedValues,
     pub needs: Needs,
     /// The private files that cannot be recognised by their names or their first lines.
     pub private: Vec<String>,

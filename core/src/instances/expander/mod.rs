@@ -72,7 +72,10 @@ pub fn expand<'a>(links: &mut BlockGraph, outline: &'a Outline<'a>, inputs: Inpu
             validation::validate(&expander.environment, &mut expander.reporter, block, &frames);
         }
     }
-    for node in links.node_indices().filter(|node| !outline.declared.contains_key(node)) {
+    let is_expanded = |node: &NodeIndex| {
+        outline.declared.contains_key(node) || matches!(mode, Mode::Compare(_)) && outline.providers.contains_key(node)
+    };
+    for node in links.node_indices().filter(|node| !is_expanded(node)) {
         repeat_with_module(links, node);
     }
     expander.reporter.diagnostics

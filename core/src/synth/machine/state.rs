@@ -16,7 +16,7 @@ use super::value::{Found, Generator, List, Outcome, Result, Value};
 use crate::config::Config;
 use crate::schema::Schemas;
 use crate::source::{Content, Diagnostic, Sources, Span, Workspace, limits};
-use crate::synth::environment::{Environment, OutsideValues};
+use crate::synth::environment::{Environment, UnsuppliedValues};
 use crate::synth::language::Language;
 use crate::synth::project::Project;
 use crate::synth::syntax::{self, Pattern, PythonParser, Statement};
@@ -150,7 +150,7 @@ pub struct OutsideState<'a> {
     pub assigned: Table<'a>,
     /// The first place where the program iterated over a Python set without sorting it.
     pub unordered: Cell<Option<Span>>,
-    pub unsupplied: RefCell<OutsideValues>,
+    pub unsupplied: RefCell<UnsuppliedValues>,
     /// Where each environment variable that is not given was first read.
     pub reads: RefCell<IndexMap<String, Span>>,
     pub questions: RefCell<IndexMap<String, Question>>,

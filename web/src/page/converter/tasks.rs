@@ -156,7 +156,9 @@ mod tests {
         assert!(queue.note_result(Target::TypeScript, false).is_none(), "the same job would fail again");
         queue.job.files.push(("main.tf".into(), "broken {".into()));
         assert!(queue.note_result(Target::Python, false).is_none());
-        assert!(matches!(queue.note_result(Target::Json, false), Some(Request::Preview(job, Target::Json)) if job == good));
+        assert!(
+            matches!(queue.note_result(Target::Json, false), Some(Request::Preview(job, Target::Json)) if job == good)
+        );
         assert!(queue.note_result(Target::Json, false).is_none());
         queue.set_graph_query(&GraphQuery::default().for_next_source());
         assert!(queue.note_result(Target::Hcl, false).is_none());

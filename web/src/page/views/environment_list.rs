@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use gloo::file::futures::read_as_bytes;
-use twinform_core::api::{Environment, OutsideValues, Unsupplied};
+use twinform_core::api::{Environment, Unsupplied, UnsuppliedValues};
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -13,7 +13,7 @@ use crate::page::file_selection::{FileSelection, UNREADABLE};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
-    pub outside_values: Rc<OutsideValues>,
+    pub outside_values: Rc<UnsuppliedValues>,
     pub supplied: Environment,
     pub on_change: Callback<Change>,
 }
@@ -21,7 +21,7 @@ pub struct Props {
 /// The values that the program takes from outside. It opens by itself when one is needed.
 #[component]
 pub fn EnvironmentList(Props { outside_values, supplied, on_change }: &Props) -> Html {
-    let mut rows = OutsideValues::clone(outside_values);
+    let mut rows = UnsuppliedValues::clone(outside_values);
     for name in supplied.given.keys() {
         rows.entry(name.clone()).or_insert(Unsupplied::LeftToTerraform);
     }

@@ -1,7 +1,7 @@
 use std::rc::Rc;
 
 use twinform_core::api::files::is_hcl_file;
-use twinform_core::api::{OutsideValues, Target};
+use twinform_core::api::{Target, UnsuppliedValues};
 use yew::prelude::*;
 
 use super::copy_button::CopyButton;
@@ -21,7 +21,7 @@ use crate::work::{Privacy, Workspace};
 pub struct Props {
     pub workspace: Workspace,
     pub problems: Rc<[Problem]>,
-    pub outside_values: Rc<OutsideValues>,
+    pub outside_values: Rc<UnsuppliedValues>,
     pub caret: Option<Caret>,
     pub highlight: Option<HighlightedLines>,
     pub on_message: Callback<Message>,
