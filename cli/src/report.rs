@@ -37,7 +37,7 @@ pub fn round_trip(result: &RoundTrip) {
     };
     let group = Group::with_title(Level::ERROR.primary_title(title).id(code))
         .elements(details.iter().map(|detail| Level::NOTE.no_name().message(detail)))
-        .element(Level::HELP.message("This is a fault in Twinform. Write that part of the source in another way."));
+        .element(Level::HELP.message("This is a bug in Twinform. Write that part of the source in another way."));
     show(group, "\n");
 }
 
@@ -56,7 +56,8 @@ pub fn difference(row: &DiffRow) -> String {
 /// Ends the process. A value of `--var` or `--env` that is written wrongly is not repeated.
 pub fn usage(mut error: clap::Error) -> ! {
     let text = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
-    let has_assignment = std::env::args_os().any(|word| word == "--var" || word == "--env");
+    let has_assignment =
+        std::env::args_os().any(|word| matches!(word.to_string_lossy().split('=').next(), Some("--var" | "--env")));
     let quoted = match (error.kind(), text(ContextKind::InvalidArg)) {
         (ErrorKind::ValueValidation, option) if option.contains("NAME=VALUE") => Some(ContextKind::InvalidValue),
         (ErrorKind::UnknownArgument, word) if has_assignment && !word.starts_with('-') => Some(ContextKind::InvalidArg),

@@ -155,7 +155,7 @@ pub fn convert_alone(
     }
     session.load(input.bundled_schemas())?;
     let conversion = convert::convert_alone(workspace, &input, &session.schemas, &options);
-    let reading = Reading { input: Rc::new(input), accesses: Rc::default() };
+    let reading = Reading { input: Rc::new(input), ..Reading::default() };
     Ok(conversion.map(|conversion| ConvertResponse::new(workspace, reading, conversion)))
 }
 
@@ -249,7 +249,9 @@ impl ConvertResponse {
     pub fn needs(&self, workspace: &dyn Workspace) -> Needs {
         let mut needs = self.carried.clone().with_reading(workspace, self.input(), &self.reading.accesses);
         if !self.has_read_stacks() {
-            let (_, of_units) = Accesses::record(workspace, |it| Graph::of_other(it, &self.input().folder));
+            let (_, of_units) = Accesses::record(workspace, |it| {
+                Graph::of_other_with(it, &self.input().folder, &self.reading.environment)
+            });
             needs.files.extend(of_units.read);
         }
         needs

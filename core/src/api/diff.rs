@@ -93,6 +93,7 @@ fn read_side(
     environment: &Environment,
     found: &mut Vec<Problem>,
 ) -> Result<Vec<Rc<Input>>> {
+    session.forget_readings();
     let whole = session.read(workspace, place, None, environment)?.input;
     let mut inputs = Vec::new();
     // A conversion of several stacks writes a folder for each.
@@ -105,6 +106,7 @@ fn read_side(
     if inputs.is_empty() {
         inputs.push(whole);
     }
+    session.forget_readings();
     for input in &inputs {
         found.extend(problems(&input.diagnostics, &input.sources, workspace));
         for stack in &input.stacks {

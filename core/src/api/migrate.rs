@@ -108,6 +108,10 @@ pub enum Side {
 }
 
 pub fn migrate(session: &mut Session, workspace: &dyn Workspace, request: &MigrateRequest) -> Result<MigrateResponse> {
+    if request.blue.is_some() && request.blue_serves.as_ref().is_some_and(|places| !places.is_empty()) {
+        let (blue, serves) = (session.option("blue"), session.option("blueServes"));
+        return Err(Error::WrongCall(format!("give {blue} or {serves}, and not both")));
+    }
     let environment = environment(workspace, &request.reading)?;
     let blue_file = request.blue.as_deref().filter(|file| migrate::is_inventory(workspace, file));
     let mut read = |path: Option<&str>, stack: &Option<String>, option: &str| {

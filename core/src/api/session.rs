@@ -52,6 +52,7 @@ struct ReadingKey {
 pub(super) struct Reading {
     pub input: Rc<Input>,
     pub accesses: Rc<Accesses>,
+    pub environment: Rc<Environment>,
 }
 
 impl Default for Session {
@@ -98,6 +99,11 @@ impl Session {
     pub fn add_schema_json(&mut self, bytes: &[u8]) -> std::result::Result<Vec<String>, String> {
         self.kept.clear();
         self.schemas.add_json(bytes)
+    }
+
+    /// A revision only tells the states of one workspace apart, so a job with two must not use what is kept.
+    pub(super) fn forget_readings(&mut self) {
+        self.kept.clear();
     }
 
     pub(super) fn option(&self, name: &str) -> String {
@@ -160,7 +166,8 @@ impl Session {
                 }
             }
         });
-        let reading = Reading { input: Rc::new(input?), accesses: Rc::new(accesses) };
+        let reading =
+            Reading { input: Rc::new(input?), accesses: Rc::new(accesses), environment: environment.clone().into() };
         if let Some(key) = key {
             self.kept.retain(|(kept, _)| kept.revision == key.revision && kept.environment == key.environment);
             self.kept.push((key, reading.clone()));

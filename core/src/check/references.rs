@@ -78,7 +78,12 @@ fn self_references(declaration: &Declaration, diagnostics: &mut Vec<Diagnostic>)
         // Where a name is bound, this may be in a dynamic block that never runs.
         if !is_allowed && bound.is_empty() && matches!(expr.reference(bound), Some(Reference::Itself(_))) {
             let remedy = "Only a provisioner, a connection and a postcondition can use it.";
-            diagnostics.push(Diagnostic::error(Code::MisplacedSelf, expr.span, "\"self\" means nothing here.", remedy));
+            diagnostics.push(Diagnostic::error(
+                Code::MisplacedSelf,
+                expr.span,
+                "\"self\" cannot be used here.",
+                remedy,
+            ));
         }
     });
 }

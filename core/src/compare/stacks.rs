@@ -58,7 +58,10 @@ pub fn compare(first: Operand<'_>, second: Operand<'_>, schemas: &Schemas) -> Ve
     };
     for (relative, first_file) in first_files.iter().filter(|(relative, _)| !is_skipped(relative)) {
         let Some(second_file) = second_files.get(relative) else { continue };
-        found.extend(in_file(relative, &first.read(first_file), &second.read(second_file)));
+        found.extend(match [first.read(first_file), second.read(second_file)] {
+            [Ok(first), Ok(second)] => in_file(relative, &first, &second),
+            contents => Some(unreadable_file(relative, contents)),
+        });
     }
     found.extend(one_sided_files(&first_files, &second_files, is_skipped));
     found
@@ -76,6 +79,15 @@ fn in_file(relative: &str, first: &[u8], second: &[u8]) -> Option<Difference> {
     let (index, lines) = lines.enumerate().find(|(_, [first, second])| first != second)?;
     let [first, second] = lines.map(|line| line.map(|_| Excerpt { text: HIDDEN.to_owned(), location: None }));
     Some(Difference { subject: format!("file {relative}, line {}", index + 1), first, second, cause: Cause::Change })
+}
+
+/// A file that cannot be read counts as a difference, because nothing shows that it is the same.
+fn unreadable_file(relative: &str, contents: [Result<Vec<u8>, String>; 2]) -> Difference {
+    let [first, second] = contents.map(|content| {
+        let text = content.map_or_else(|cause| format!("cannot be compared: {cause}"), |_| "the file".to_owned());
+        Some(Excerpt { text, location: None })
+    });
+    Difference { subject: format!("file {relative}"), first, second, cause: Cause::Change }
 }
 
 fn one_sided_files(first: &Files, second: &Files, is_skipped: impl Fn(&str) -> bool) -> Vec<Difference> {
@@ -147,8 +159,9 @@ impl<'a> Operand<'a> {
         Some((stack.config, input.sources))
     }
 
-    /// A file that cannot be read is compared by its error message, so it differs from a readable one.
-    fn read(&self, file: &str) -> Vec<u8> {
-        self.stack.workspace(self.workspace).read(file, limits::MODULE_BYTES).unwrap_or_else(String::into_bytes)
+    /// The error says why the whole file cannot be read.
+    fn read(&self, file: &str) -> Result<Vec<u8>, String> {
+        let bytes = self.stack.workspace(self.workspace).read(file, limits::ASSET_BYTES)?;
+        if bytes.len() > limits::ASSET_BYTES { Err("it is too large".to_owned()) } else { Ok(bytes) }
     }
 }

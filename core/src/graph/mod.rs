@@ -15,7 +15,6 @@ mod secrecy;
 mod units;
 
 pub use crate::input::is_record;
-pub(crate) use crate::instances::{Arguments, CONTENT_HASH};
 pub use crate::instances::{Key, without_keys};
 pub use answers::{Cause, Inspection};
 pub use change::{Action, Change};
@@ -84,20 +83,6 @@ impl Graph {
         graph.hiding_keys(hidden)
     }
 
-    /// The result of [`instances::expand`] as a graph, for the migration. No key is hidden, and no value is shown.
-    pub(crate) fn expanded(
-        workspace: &dyn Workspace,
-        tree: &ModuleTree<'_>,
-        schemas: &Schemas,
-        settings: &Settings,
-        has_arguments: bool,
-    ) -> Self {
-        let options = settings.options(if has_arguments { Purpose::Compare } else { Purpose::Check });
-        let Expansion { links, cycles, sources, diagnostics, .. } =
-            instances::expand(workspace, tree, schemas, options);
-        Self { links: model::of_blocks(links, |_| None), cycles, sources, diagnostics, ..Self::default() }
-    }
-
     /// The blocks of a configuration, with the instances of the state or plan in `file`.
     fn of_recorded_stack(
         workspace: &dyn Workspace,
@@ -121,6 +106,7 @@ impl Graph {
     }
 
     /// The graph of a state, a plan, a Terragrunt tree or a Terraform Stacks configuration. `None` for any other path.
+    #[cfg(feature = "internals")]
     pub fn of_other(workspace: &dyn Workspace, path: &str) -> Option<Self> {
         Self::of_other_with(workspace, path, &Environment::new())
     }

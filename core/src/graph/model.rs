@@ -9,9 +9,7 @@ use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use serde::{Deserialize, Serialize};
 
 use super::change::Change;
-use crate::instances::{
-    self, Arguments, Block, BlockGraph, BlockKind, Cycle, Dependency, ExpandedDeclarations, Key, Vertex,
-};
+use crate::instances::{self, Block, BlockGraph, BlockKind, Cycle, Dependency, ExpandedDeclarations, Key, Vertex};
 use crate::source::{Diagnostic, Location, Sources, Span};
 
 #[derive(Debug, Default, Clone)]
@@ -83,8 +81,6 @@ pub struct Instance {
     /// One key for each module around it, the outermost first, and then its own.
     pub keys: Vec<Key>,
     pub change: Change,
-    /// Only [`Graph::expanded`] gives arguments.
-    pub(crate) arguments: Option<Box<Arguments>>,
 }
 
 impl Graph {
@@ -160,7 +156,7 @@ impl Graph {
 
 /// Turns the blocks of a configuration into nodes. All nodes and edges keep their indices.
 pub fn of_blocks(blocks: BlockGraph, shown_value: impl Fn(&Block) -> Option<String>) -> DiGraph<Node, Dependency> {
-    let instance = |instances::Instance { keys, arguments }| Instance { keys, change: Change::default(), arguments };
+    let instance = |instances::Instance { keys, .. }| Instance { keys, change: Change::default() };
     let node = |_, block: Block| Node {
         value: shown_value(&block),
         address: block.address,
@@ -229,7 +225,7 @@ impl Node {
 
 impl Instance {
     pub(super) fn new(keys: Vec<Key>, change: Change) -> Self {
-        Self { keys, change, arguments: None }
+        Self { keys, change }
     }
 }
 

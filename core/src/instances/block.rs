@@ -61,7 +61,7 @@ pub enum BlockKind {
 pub struct Instance {
     /// One key for each module around it, the outermost first, and then its own.
     pub keys: Vec<Key>,
-    /// With [`super::Purpose::Compare`], resources, remote modules and the root module's providers have arguments.
+    /// With [`super::Purpose::Compare`], resources, remote modules and providers have arguments.
     pub arguments: Option<Box<Arguments>>,
 }
 

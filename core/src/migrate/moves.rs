@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::expressions::source;
 use crate::config::{Config, Kind};
-pub use crate::graph::without_keys;
+pub use crate::instances::without_keys;
 
 /// For each module, the `to` of each `from`. A module's key is the prefix of its addresses, without instance keys.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use super::stack::Stack;
 use super::values::{first_step, is_within};
 use crate::catalog::Role;
 use crate::config::{Block, Body, Expr};
-use crate::graph::Key;
+use crate::instances::Key;
 
 /// The variable that holds green's percentage of the traffic.
 pub const WEIGHT: &str = "green_weight";

@@ -520,3 +520,78 @@ mod wrong_calls {
         }
     }
 }
+
+/// It cannot read one file, and always has the same revision.
+struct WithUnreadable(MemoryWorkspace, &'static str);
+
+impl Workspace for WithUnreadable {
+    fn kind(&self, path: &str) -> Option<EntryKind> {
+        self.0.kind(path)
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<String>, String> {
+        self.0.list(folder)
+    }
+
+    fn read(&self, path: &str, limit: usize) -> Result<Vec<u8>, String> {
+        if path == self.1 { Err("permission denied".to_owned()) } else { self.0.read(path, limit) }
+    }
+
+    fn revision(&self) -> Option<u64> {
+        Some(1)
+    }
+}
+
+#[test]
+fn diff_never_says_same_when_it_cannot_tell() {
+    let differences = |values: [&str; 2], unreadable| {
+        let [first, second] = values.map(|value| {
+            let text = format!("output \"a\" {{ value = {value} }}");
+            WithUnreadable(files(&[("main.tf", &text), ("boot.sh", "true")]), unreadable)
+        });
+        let response = api::diff(&mut session(), [&first, &second], &Default::default()).unwrap();
+        assert_eq!(response.same, response.differences.is_empty());
+        Vec::from_iter(response.differences.into_iter().map(|row| row.subject))
+    };
+    assert_eq!(differences(["file(\"boot.sh\")"; 2], ""), [""; 0]);
+    assert_eq!(differences(["file(\"boot.sh\")"; 2], "boot.sh"), ["file boot.sh"]);
+    assert_eq!(differences(["1", "2"], ""), ["output.a.value"]);
+}
+
+#[test]
+fn the_explorer_gives_a_terragrunt_tree_its_environment() {
+    let unit = "dependency \"db\" {\n  config_path = \"../${get_env(\"STORE\")}\"\n}\n";
+    let workspace = files(&[("app/terragrunt.hcl", unit), ("db/terragrunt.hcl", "")]);
+    let codes = |env: Value| {
+        let request = ExploreRequest {
+            source: 0,
+            path: String::new(),
+            stack: String::new(),
+            reading: request(json!({ "env": env })),
+            variables: Default::default(),
+            plan: None,
+            is_plan_the_source: false,
+            draw: None,
+        };
+        let response = Explorer::default().explore(&mut session(), &workspace, &request).unwrap();
+        Vec::from_iter(response.problems.iter().map(|problem| problem.code))
+    };
+    assert_eq!(codes(json!({})), [Code::UnknownTerragruntPath]);
+    assert_eq!(codes(json!({ "STORE": "db" })), []);
+}
+
+#[test]
+fn only_a_job_that_reads_python_asks_for_the_parser() {
+    let (hcl, mut session) = (files(&[("main.tf", "output \"a\" { value = 1 }")]), Session::default());
+    assert!(convert(&mut session, &hcl, json!({ "to": "typescript" })).is_ok());
+    assert_eq!(convert(&mut session, &hcl, json!({ "to": "python" })).err(), Some(Error::MissingPythonParser));
+    let unchecked = ConvertRequest { skips_round_trip: true, ..request(json!({ "to": "python" })) };
+    let python = files(&[("main.py", &api::convert(&mut session, &hcl, &unchecked).unwrap().text.unwrap())]);
+    assert_eq!(convert(&mut session, &python, json!({ "to": "hcl" })).err(), Some(Error::MissingPythonParser));
+
+    session.set_python_parser(api::PythonParser::remote(api::answer_python_request));
+    for (source, to) in [(&hcl, "python"), (&python, "hcl")] {
+        let response = convert(&mut session, source, json!({ "to": to })).unwrap();
+        assert_eq!(response.round_trip, api::RoundTripStatus::Verified);
+    }
+}

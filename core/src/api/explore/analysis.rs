@@ -8,10 +8,12 @@ use crate::check::{Files, check};
 use crate::graph::{Graph, Settings};
 use crate::input::{Input, Stack};
 use crate::source::Workspace;
+use crate::synth::Environment;
 
 /// All that an analysis depends on.
 pub struct Subject {
     pub input: Rc<Input>,
+    pub environment: Environment,
     pub path: String,
     pub stack: String,
     pub settings: Settings,
@@ -29,10 +31,13 @@ pub struct Analysis {
     pub mismatch: Option<String>,
 }
 
-/// The session gives the same input for as long as no file changes.
+/// The session gives the same input for as long as the files, the path and the environment stay the same.
 impl PartialEq for Subject {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.input, &other.input) && self.stack == other.stack && self.settings == other.settings
+        Rc::ptr_eq(&self.input, &other.input)
+            && self.stack == other.stack
+            && self.settings == other.settings
+            && self.is_plan_the_source == other.is_plan_the_source
     }
 }
 
@@ -40,7 +45,7 @@ impl Analysis {
     pub fn new(session: &mut Session, workspace: &dyn Workspace, subject: Subject) -> Result<Self> {
         let (input, record) = (subject.input.clone(), subject.settings.record.as_deref());
         let stack = input.stacks.iter().find(|stack| stack.name == subject.stack).or(input.stacks.first());
-        let other = Graph::of_other(workspace, record.unwrap_or(&subject.path));
+        let other = Graph::of_other_with(workspace, record.unwrap_or(&subject.path), &subject.environment);
         let has_blocks = stack.is_some_and(|stack| !stack.config.declarations.is_empty());
         match stack.filter(|_| other.is_none() || record.is_some() && has_blocks) {
             Some(stack) => Self::of_stack(session, workspace, subject, stack, other),

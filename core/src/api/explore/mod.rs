@@ -55,8 +55,8 @@ pub struct ExploreResponse {
 #[derive(Default)]
 pub struct Explorer {
     analysis: Option<Analysis>,
-    /// The latest graph that was built from source with no syntax errors, and the number of that source.
-    last_complete: Option<(u32, Rc<Graph>)>,
+    /// The latest graph that was built from source with no syntax errors, with the number of that source and the stack.
+    last_complete: Option<((u32, String), Rc<Graph>)>,
     drawn: Option<Drawn>,
 }
 
@@ -70,6 +70,7 @@ impl Explorer {
         let environment = environment(workspace, &request.reading)?;
         let subject = Subject {
             input: session.read(workspace, &request.path, None, &environment)?.input,
+            environment,
             path: request.path.clone(),
             stack: request.stack.clone(),
             settings: request.variables.settings(request.plan.clone()),
@@ -80,11 +81,11 @@ impl Explorer {
             None => Analysis::new(session, workspace, subject)?,
         };
         let analysis = self.analysis.insert(analysis);
+        let origin = (request.source, request.stack.clone());
         if analysis.is_complete {
-            self.last_complete = Some((request.source, analysis.graph.clone()));
+            self.last_complete = Some((origin.clone(), analysis.graph.clone()));
         }
-        let earlier =
-            self.last_complete.as_ref().filter(|(source, _)| !analysis.is_complete && *source == request.source);
+        let earlier = self.last_complete.as_ref().filter(|(earlier, _)| !analysis.is_complete && *earlier == origin);
         let mut response = ExploreResponse {
             problems: analysis.problems.clone(),
             requires: analysis.requires.clone(),

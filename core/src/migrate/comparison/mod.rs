@@ -12,7 +12,7 @@ pub use digest::{Side, hash};
 use super::inventory::{Instance, Inventory, PerInstance};
 use super::values::{is_unset, is_within, joined, values_at};
 use crate::eval::{Operator, SequenceKind, Value, from_json};
-use crate::graph::CONTENT_HASH;
+use crate::instances::CONTENT_HASH;
 use recorded::RecordedComparison;
 
 pub struct Comparison<'a> {

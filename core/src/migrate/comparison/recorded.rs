@@ -3,7 +3,7 @@
 use super::difference::Difference;
 use super::digest::Side;
 use crate::eval::{Operator, SequenceKind, Value};
-use crate::graph::CONTENT_HASH;
+use crate::instances::CONTENT_HASH;
 use crate::migrate::inventory::Inventory;
 use crate::migrate::values::{is_unset, joined, names_in};
 

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::{Block, Dependency, Instance, Inventory, Object, Place, Reading};
 use crate::eval::{Value, from_json};
-use crate::graph::Key;
+use crate::instances::Key;
 use crate::migrate::cloudformation::DeployedStack;
 use crate::migrate::values::nested;
 

@@ -13,7 +13,7 @@ use super::state::{Recorded, State};
 use super::{Block, Instance, Inventory, Place};
 use crate::config::{Body, Expr, ExprKind, Step};
 use crate::eval::{SequenceKind, Value};
-use crate::graph::{Graph, Key, Kind};
+use crate::instances::{self, BlockKind, Expansion, Key};
 use crate::migrate::stack::Stack;
 use crate::migrate::text::listed;
 use crate::migrate::values::values_at;
@@ -25,16 +25,16 @@ pub fn of_configuration(
     state: Option<State>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Inventory, Diagnostic> {
-    let graph = &stack.graph;
+    let expansion = &stack.expansion;
     let (mut inventory, mut positions) =
-        (Inventory { providers: providers(graph), ..Inventory::default() }, BTreeMap::new());
-    let remote_modules = graph.nodes().filter(|(_, node)| node.kind == Kind::RemoteModule);
+        (Inventory { providers: providers(expansion), ..Inventory::default() }, BTreeMap::new());
+    let remote_modules = expansion.nodes().filter(|(_, node)| node.kind == BlockKind::RemoteModule);
     let remote_modules = remote_modules.map(|(_, node)| node.address.as_str());
     let mut recorded = state.map(|state| state.by_block(&remote_modules.collect()));
 
-    for (index, node) in graph.nodes().filter(|(_, node)| node.kind.is_work()) {
-        let mut instances = instances_of(graph, index, &inventory.providers)?;
-        if matches!(node.kind, Kind::Data | Kind::Ephemeral) {
+    for (index, node) in expansion.nodes().filter(|(_, node)| node.kind.is_work()) {
+        let mut instances = instances_of(expansion, index, &inventory.providers)?;
+        if matches!(node.kind, BlockKind::Data | BlockKind::Ephemeral) {
             let values = instances.into_iter().map(|instance| (instance.address.clone(), data_source(instance)));
             inventory.data_sources.extend(values);
             continue;
@@ -53,13 +53,13 @@ pub fn of_configuration(
     if let Some(undeclared) = recorded {
         warnings.extend(state_warnings(&inventory, &Vec::from_iter(undeclared.keys())));
     }
-    connect_blocks(&mut inventory, graph, &positions)?;
+    connect_blocks(&mut inventory, expansion, &positions)?;
     link(&mut inventory)?;
     Ok(inventory)
 }
 
-fn providers(graph: &Graph) -> BTreeMap<Rc<str>, Rc<Place>> {
-    let places = graph.nodes().filter(|(_, node)| node.kind == Kind::Provider).filter_map(|(_, node)| {
+fn providers(expansion: &Expansion) -> BTreeMap<Rc<str>, Rc<Place>> {
+    let places = expansion.nodes().filter(|(_, node)| node.kind == BlockKind::Provider).filter_map(|(_, node)| {
         let arguments = node.instances.first()?.arguments.as_ref()?;
         Some((node.address.as_str().into(), Rc::new(Place::of_provider(&node.address, arguments))))
     });
@@ -87,18 +87,22 @@ fn state_warnings(inventory: &Inventory, undeclared: &[&String]) -> Vec<Diagnost
 }
 
 fn instances_of(
-    graph: &Graph,
+    expansion: &Expansion,
     index: NodeIndex,
     providers: &BTreeMap<Rc<str>, Rc<Place>>,
 ) -> Result<Vec<Instance>, Diagnostic> {
-    let mut names = graph[index].local.split('.');
-    let type_name = match graph[index].kind {
-        Kind::RemoteModule => Some(MODULE),
-        Kind::Resource => names.next(),
+    let mut names = expansion[index].local.split('.');
+    let type_name = match expansion[index].kind {
+        BlockKind::RemoteModule => Some(MODULE),
+        BlockKind::Resource => names.next(),
         _ => names.nth(1),
     };
     let type_name = type_name.ok_or_else(|| Diagnostic::internal("a resource of the migration has no type"))?;
-    let provider = graph.links.edges(index).map(|edge| &graph[edge.target()]).find(|node| node.kind == Kind::Provider);
+    let provider = expansion
+        .links
+        .edges(index)
+        .map(|edge| &expansion[edge.target()])
+        .find(|node| node.kind == BlockKind::Provider);
     let settings = provider.and_then(|node| node.instances.first()?.arguments.as_ref());
     let default_tags = settings.and_then(|settings| {
         ["default_tags.tags", "default_labels"].iter().find_map(|path| values_at(&settings.values, path).pop())
@@ -112,7 +116,7 @@ fn instances_of(
 
     // Most instances of a block are in the same place, and so share one allocation.
     let mut place = Rc::clone(&provider_place);
-    let instance = |expanded: &crate::graph::Instance| {
+    let instance = |expanded: &instances::Instance| {
         let mut arguments = expanded.arguments.as_deref().cloned().unwrap_or_default();
         if has_hidden_tags {
             Rc::make_mut(&mut arguments.hidden).values.push("tags_all".to_owned());
@@ -125,23 +129,27 @@ fn instances_of(
             arguments: Some(arguments),
             place: Rc::clone(&place),
             default_tags: default_tags.cloned().unwrap_or(Value::Null),
-            ..Instance::new(graph.instance_address(index, expanded), type_name, expanded.keys.clone())
+            ..Instance::new(
+                instances::instance_address(&expansion.links, index, &expanded.keys),
+                type_name,
+                expanded.keys.clone(),
+            )
         }
     };
-    Ok(graph[index].instances.iter().map(instance).collect())
+    Ok(expansion[index].instances.iter().map(instance).collect())
 }
 
 /// Gives each block its dependencies. `positions` has the block of each node that is one. Any other node, such as a
 /// local value, passes its own dependencies on to its readers.
 fn connect_blocks(
     inventory: &mut Inventory,
-    graph: &Graph,
+    expansion: &Expansion,
     positions: &BTreeMap<NodeIndex, usize>,
 ) -> Result<(), Diagnostic> {
     let (mut passed_on, mut budget) = (BTreeMap::<NodeIndex, BTreeSet<usize>>::new(), limits::GRAPH_EDGES);
-    for index in kosaraju_scc(&graph.links).into_iter().flatten() {
+    for index in kosaraju_scc(&expansion.links).into_iter().flatten() {
         let mut dependencies = BTreeSet::new();
-        for edge in graph.links.edges(index) {
+        for edge in expansion.links.edges(index) {
             // Only a node in the same cycle has not been visited yet.
             let Some(blocks) = passed_on.get(&edge.target()) else { continue };
             budget = budget.checked_sub(blocks.len()).ok_or_else(too_many_dependencies)?;
@@ -150,9 +158,9 @@ fn connect_blocks(
             dependencies.extend(blocks.iter().map(|block| (*block, Rc::clone(&argument))));
         }
         let blocks: BTreeSet<usize> = dependencies.iter().map(|(block, _)| *block).collect();
-        match graph[index].kind {
-            Kind::Provider => inventory.read_by_providers.extend(&blocks),
-            Kind::Output if graph[index].parent.is_none() => inventory.read_by_outputs.extend(&blocks),
+        match expansion[index].kind {
+            BlockKind::Provider => inventory.read_by_providers.extend(&blocks),
+            BlockKind::Output if expansion[index].parent.is_none() => inventory.read_by_outputs.extend(&blocks),
             _ => {}
         }
         match positions.get(&index).and_then(|at| Some((*at, inventory.blocks.get_mut(*at)?))) {

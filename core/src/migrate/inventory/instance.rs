@@ -7,7 +7,7 @@ use super::dependency::Dependency;
 use super::place::Place;
 use crate::catalog::{self, Role, TypeInfo};
 use crate::eval::Value;
-use crate::graph::{Arguments, Key};
+use crate::instances::{Arguments, Key};
 use crate::migrate::moves::without_keys;
 use crate::migrate::plan::{Expected, Operation};
 use crate::migrate::values::{overlap, values_at};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Dependency, Instance, Inventory, Reading};
 use crate::eval::{Operator, Value};
-use crate::graph::Key;
+use crate::instances::Key;
 use crate::migrate::values::{is_within, values_at, walk};
 use crate::source::{Code, Diagnostic, limits};
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::eval::Value;
-use crate::graph::Arguments;
+use crate::instances::Arguments;
 use crate::migrate::text::shell;
 use crate::migrate::values::values_at;
 

@@ -9,7 +9,8 @@ use super::instance::MODULE;
 use super::links::link;
 use super::{Block, Instance, Inventory, Object};
 use crate::eval::from_json;
-use crate::graph::{self, Document, Format, Key, RecordedInstance};
+use crate::graph::{self, Document, Format, RecordedInstance};
+use crate::instances::Key;
 use crate::source::{Code, Diagnostic, Workspace, path};
 
 pub struct State {

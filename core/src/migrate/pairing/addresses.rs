@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::ambiguity::{Ambiguity, Cause};
 use super::matching::{Candidate, Chosen, Group, Matching};
 use crate::catalog::{self, Role};
-use crate::graph::Key;
+use crate::instances::Key;
 use crate::migrate::comparison::hash;
 use crate::migrate::inventory::Instance;
 use crate::migrate::values::walk;

@@ -7,7 +7,7 @@ use super::ambiguity::{Ambiguity, Cause};
 use super::matching::{Candidate, Group, MAX_COMPARED, Matching, local_name};
 use crate::catalog;
 use crate::eval::Value;
-use crate::graph::Key;
+use crate::instances::Key;
 use crate::migrate::comparison::{Comparison, Side, hash};
 use crate::migrate::inventory::{Instance, Reading};
 

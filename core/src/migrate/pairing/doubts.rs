@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::ambiguity::{Ambiguity, Cause};
 use super::matching::{Group, Matching};
-use crate::graph::Key;
+use crate::instances::Key;
 use crate::migrate::cloudformation::may_be_same_type;
 use crate::migrate::comparison::hash;
 use crate::migrate::inventory::Distance;

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::ambiguity::{Ambiguity, Cause};
 use crate::catalog;
-use crate::graph::Key;
+use crate::instances::Key;
 use crate::migrate::inventory::{Distance, Instance, Inventory, PerInstance, Place};
 use crate::migrate::moves::Moves;
 use crate::migrate::plan::Verdict;

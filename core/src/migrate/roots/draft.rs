@@ -7,8 +7,8 @@ use petgraph::Direction;
 use super::modules::EditedModules;
 use super::syntax::{self, EditError, EditResult};
 use crate::config::{Address, Body, Declaration, Kind};
-use crate::graph;
 use crate::hcl::write;
+use crate::instances::{self, BlockKind};
 use crate::migrate::plan::Variable;
 use crate::migrate::stack::{DeclarationId, ROOT, Stack};
 use crate::migrate::text::{alphanumeric_words, code, quoted};
@@ -163,16 +163,19 @@ impl<'a> Draft<'a> {
 
     /// Drops these resources, all that depends on them, and every `check` block.
     pub fn prune(&mut self, addresses: &BTreeSet<&str>) {
-        let (calls, graph) = (&self.stack.calls, &self.stack.graph);
-        let start = graph.nodes().filter(|(_, node)| addresses.contains(node.address.as_str())).map(|(index, _)| index);
-        let checks = graph.nodes().filter(|(_, node)| node.kind == graph::Kind::Check).map(|(index, _)| index);
-        for node in
-            graph.reach(&start.collect(), Direction::Incoming).into_iter().chain(checks).map(|index| &graph[index])
+        let (calls, expansion) = (&self.stack.calls, &self.stack.expansion);
+        let start =
+            expansion.nodes().filter(|(_, node)| addresses.contains(node.address.as_str())).map(|(index, _)| index);
+        let checks = expansion.nodes().filter(|(_, node)| node.kind == BlockKind::Check).map(|(index, _)| index);
+        for node in instances::reach(&expansion.links, &start.collect(), Direction::Incoming)
+            .into_iter()
+            .chain(checks)
+            .map(|index| &expansion[index])
         {
-            let module_block = node.parent.and_then(|module| calls.find(&graph[module].address));
+            let module_block = node.parent.and_then(|module| calls.find(&expansion[module].address));
             let dropped = match node.kind {
-                graph::Kind::Module => None,
-                graph::Kind::Expansion => module_block,
+                BlockKind::Module => None,
+                BlockKind::Expansion => module_block,
                 _ => calls.find(&node.address),
             };
             if let Some(id) = dropped {

@@ -9,7 +9,7 @@ pub use calls::{Calls, DeclarationId, ROOT};
 pub use prepare::prepare;
 
 use crate::config::{Config, Declaration};
-use crate::graph::Graph;
+use crate::instances::Expansion;
 use crate::source::Content;
 
 pub struct Stack {
@@ -17,7 +17,7 @@ pub struct Stack {
     /// The files among them that Git must not add, by their paths in the workspace.
     pub ignored: BTreeSet<String>,
     pub calls: Calls,
-    pub graph: Graph,
+    pub expansion: Expansion,
     /// The root's variables that have no value.
     pub unset_variables: Vec<String>,
     /// The workspace folder in which Terraform has run so far.

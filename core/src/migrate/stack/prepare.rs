@@ -6,8 +6,8 @@ use super::{Calls, ROOT, Stack};
 use crate::config::{Address, Config};
 use crate::convert;
 use crate::eval::{Assignments, Evaluator};
-use crate::graph::{Graph, Settings};
 use crate::input;
+use crate::instances::{self, Expansion, Purpose};
 use crate::migrate::options::{Configuration, Options};
 use crate::modules::{Module, ModuleTree};
 use crate::schema::{self, Schemas};
@@ -47,13 +47,14 @@ pub fn prepare(
         Diagnostic::error(Code::NoConfiguration, None, format!("{side} has no configuration."), "Give its folder.")
     })?;
     let tree = ModuleTree::read(&folder, &converted, root);
-    let settings = Settings { workspace: options.workspace.clone(), ..Settings::default() };
-    let graph = Graph::expanded(&folder, &tree, schemas, &settings, true);
-    report(side, diagnostics_of_converted(tree.diagnostics, &graph), &graph.sources, warnings)?;
+    let settings =
+        instances::Options { purpose: Purpose::Compare, workspace: options.workspace.as_deref(), ..Default::default() };
+    let expansion = instances::expand(&folder, &tree, schemas, settings);
+    report(side, diagnostics_of_converted(tree.diagnostics, &expansion), &expansion.sources, warnings)?;
 
     let calls = Calls::new(tree.modules.into_iter().map(|module| conformed(module, schemas)).collect())?;
     let unset_variables = unset_variables(&folder, calls[ROOT].config());
-    Ok(Stack { files, ignored, calls, graph, unset_variables, original_folder: stack.folder.clone() })
+    Ok(Stack { files, ignored, calls, expansion, unset_variables, original_folder: stack.folder.clone() })
 }
 
 /// Terraform loads `*.auto.tfvars` files in the order of their names, so these override the configuration's own.
@@ -62,7 +63,7 @@ fn automatic_variable_file(number: usize, file: &str) -> (String, Content) {
     (format!("zz{number:02}.auto.tfvars{ending}"), Content::Copy(file.to_owned()))
 }
 
-fn diagnostics_of_converted(of_modules: Vec<Diagnostic>, graph: &Graph) -> Vec<Diagnostic> {
+fn diagnostics_of_converted(of_modules: Vec<Diagnostic>, expansion: &Expansion) -> Vec<Diagnostic> {
     // A conversion can leave a module out, but a migration cannot.
     let of_modules = of_modules.into_iter().map(|diagnostic| match diagnostic.code {
         Code::MissingModule | Code::UnknownModuleSource => {
@@ -72,8 +73,8 @@ fn diagnostics_of_converted(of_modules: Vec<Diagnostic>, graph: &Graph) -> Vec<D
     });
     // The root's files were generated, so the user can only find a place that is in another file.
     let is_in_users_file =
-        |span: &Span| graph.sources.file(span.file).is_some_and(|file| path::parent(&file.path) != VIRTUAL_FOLDER);
-    let all = of_modules.chain(graph.diagnostics.iter().cloned());
+        |span: &Span| expansion.sources.file(span.file).is_some_and(|file| path::parent(&file.path) != VIRTUAL_FOLDER);
+    let all = of_modules.chain(expansion.diagnostics.iter().cloned());
     all.map(|diagnostic| Diagnostic { span: diagnostic.span.filter(is_in_users_file), ..diagnostic }).collect()
 }
 

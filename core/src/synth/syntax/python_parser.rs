@@ -16,8 +16,10 @@ pub struct PythonParser(Backend);
 #[derive(Debug, Clone, Copy)]
 enum Backend {
     BuiltIn(fn(Option<FileId>, &str) -> Parsed),
-    Remote(fn(&[u8]) -> Vec<u8>),
+    Remote(Exchange),
 }
+
+type Exchange = fn(&[u8]) -> Vec<u8>;
 
 type Parsed = Result<Module, ParseError>;
 
@@ -36,7 +38,7 @@ impl PythonParser {
 
     /// `exchange` must give what [`answer_python_request`] gives for the same bytes. If it cannot, it returns no bytes,
     /// and the evaluation ends with an internal error.
-    pub const fn remote(exchange: fn(&[u8]) -> Vec<u8>) -> Self {
+    pub const fn remote(exchange: Exchange) -> Self {
         Self(Backend::Remote(exchange))
     }
 
@@ -51,7 +53,7 @@ impl PythonParser {
     }
 }
 
-fn parse_remotely(exchange: fn(&[u8]) -> Vec<u8>, file: Option<FileId>, text: &str) -> postcard::Result<Parsed> {
+fn parse_remotely(exchange: Exchange, file: Option<FileId>, text: &str) -> postcard::Result<Parsed> {
     let answer = exchange(&postcard::to_allocvec(&Request { text, has_spans: file.is_some() })?);
     // Decoding recurses as deeply as the tree is nested.
     depth::on_large_stack(|| span_codec::in_file(file.unwrap_or_default(), || postcard::from_bytes(&answer)))
@@ -72,7 +74,7 @@ pub fn answer_python_request(request: &[u8]) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
-    use super::{PythonParser, answer_python_request};
+    use super::{Exchange, PythonParser, answer_python_request};
     use crate::source::{Code, FileId, Sources, limits};
     use crate::synth::syntax::depth::on_large_stack;
 
@@ -131,7 +133,7 @@ mod tests {
 
     #[test]
     fn an_answer_that_cannot_be_decoded_is_an_internal_error() {
-        let exchanges: [fn(&[u8]) -> Vec<u8>; 3] = [
+        let exchanges: [Exchange; 3] = [
             |_| Vec::new(),
             |_| answer_python_request(&[0xff]),
             |request| answer_python_request(request).into_iter().take(5).collect(),

@@ -89,8 +89,8 @@ fn code(error: &EvalError) -> Code {
 fn remedy(error: &EvalError) -> String {
     let remedy = match error {
         EvalError::Unknown => {
-            "It rests on the environment, a command, a value that fails or a file that is not here. \
-             Supply the variable (--env NAME=VALUE) or the file, or write the path out."
+            "The path depends on an environment variable, a command, a value with an error or a missing file. \
+             Supply the variable (--env NAME=VALUE) or the file, or write the path as plain text."
         }
         EvalError::Invalid(_) => "Correct it, or supply the files that it needs.",
     };

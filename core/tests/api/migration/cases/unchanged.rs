@@ -4,7 +4,7 @@ use twinform_core::internals::migrate::Operation::{Create, Delete, Import, Move,
 use twinform_core::internals::migrate::Strategy::{BlueGreen, InPlace};
 
 use super::load;
-use crate::migration::{BOTH, NONE, Planned, assert_has, assert_in_order};
+use crate::migration::{BOTH, Case, NONE, Planned, assert_has, assert_in_order};
 
 /// `moves` are the old addresses and the new ones, in the order of the new ones.
 #[track_caller]
@@ -101,4 +101,27 @@ fn tables_of_one_name_in_two_regions_are_two() {
     // Blue's table must not be in the state that green's rollback destroys, nor at the address that green creates.
     assert!(!planned.commands("build-green").contains("state push"));
     assert_in_order(&planned.commands("adopt"), &["state mv", table, "twinform_forgotten", "apply tfplan"]);
+}
+
+#[test]
+fn a_provider_inside_a_module_gives_its_region_too() {
+    let module = |region: &str| {
+        format!(
+            "provider \"aws\" {{\n  region = \"{region}\"\n}}\n\
+             resource \"aws_dynamodb_table\" \"one\" {{\n  name = \"orders\"\n}}\n"
+        )
+    };
+    let (root, table) = ("module \"data\" {\n  source = \"./data\"\n}\n", "module.data.aws_dynamodb_table.one");
+    let verdicts = |green_region: &str| {
+        let (blue, green) = (module("eu-west-1"), module(green_region));
+        let files = [
+            ("blue/main.tf", root),
+            ("blue/data/main.tf", &blue),
+            ("green/main.tf", root),
+            ("green/data/main.tf", &green),
+        ];
+        Case::with(&files).plan().verdicts()
+    };
+    assert_eq!(verdicts("eu-west-1"), format!("{table} share"));
+    assert_eq!(verdicts("us-east-1"), format!("{table} new, {table} keep"));
 }
