@@ -30,23 +30,19 @@ const UNUSABLE: [&str; 14] = [
 
 /// The ID of each declaration, by position. Where it is not the declaration's name, code must override the logical ID.
 pub fn construct_ids(config: &Config) -> Vec<String> {
-    let mut by_priority: Vec<(usize, &Declaration)> = config.declarations.iter().enumerate().collect();
+    let mut ids = vec![String::new(); config.declarations.len()];
+    let mut by_priority: Vec<(&mut String, &Declaration)> = ids.iter_mut().zip(&config.declarations).collect();
     by_priority.sort_by_key(|(_, declaration)| priority(declaration));
 
-    let mut taken = BTreeSet::from(UNUSABLE);
-    let mut ids: Vec<(usize, String)> = Vec::with_capacity(by_priority.len());
-    for (position, declaration) in by_priority {
-        let id = match declaration.address() {
-            Some(address) if is_kept_as_name(address.name()) && taken.insert(address.name()) => {
-                address.name().to_owned()
-            }
+    let mut taken = BTreeSet::new();
+    for (id, declaration) in by_priority {
+        *id = match declaration.address() {
+            Some(address) if is_usable_id(address.name()) && taken.insert(address.name()) => address.name().to_owned(),
             Some(address) => address.to_string(),
             None => String::new(),
         };
-        ids.push((position, id));
     }
-    ids.sort_unstable_by_key(|(position, _)| *position);
-    ids.into_iter().map(|(_, id)| id).collect()
+    ids
 }
 
 /// If several declarations have the same name, the one with the lowest number gets it as its ID.

@@ -5,6 +5,7 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::{LazyLock, OnceLock};
 
 use super::Library;
 use crate::config::Version;
@@ -32,6 +33,24 @@ pub struct Prebuilt {
     runs: Vec<(Releases, ProviderVersions)>,
 }
 
+/// The part of the table that is about one package.
+struct Section {
+    key: String,
+    source: &'static str,
+    /// The text of the runs. A program asks about few packages, so each is parsed when it is first needed.
+    words: std::str::SplitWhitespace<'static>,
+    runs: OnceLock<Vec<(Releases, ProviderVersions)>>,
+}
+
+static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
+    let section = |text: &'static str| {
+        let mut words = text.split_whitespace();
+        let (name, source) = (words.next()?, words.next()?);
+        Some(Section { key: package_key(name), source, words, runs: OnceLock::new() })
+    };
+    twinform_assets::PREBUILT_RELEASES.split("\n@").skip(1).filter_map(section).collect()
+});
+
 /// A package's name in a form that is the same for npm, PyPI and Python's `import`.
 pub fn package_key(name: &str) -> String {
     name.to_lowercase().replace(|character: char| !character.is_ascii_alphanumeric(), "").replacen(
@@ -46,13 +65,10 @@ impl Prebuilt {
     pub fn of(library: Library, provider: &str) -> Self {
         let keys = [Library::Cdktf, library].map(|library| package_key(&library.npm_package(provider)));
         let mut package = Self { library, source: None, runs: Vec::new() };
-        for section in twinform_assets::PREBUILT_RELEASES.split("\n@").skip(1) {
-            let mut words = section.split_whitespace();
-            let (Some(name), Some(source)) = (words.next(), words.next()) else { continue };
-            if keys.contains(&package_key(name)) {
-                package.source = Some(source);
-                package.runs.extend(words.filter_map(|word| run(word, source)));
-            }
+        for Section { source, words, runs, .. } in SECTIONS.iter().filter(|section| keys.contains(&section.key)) {
+            let runs = runs.get_or_init(|| words.clone().filter_map(|word| run(word, source)).collect());
+            package.source = Some(source);
+            package.runs.extend_from_slice(runs);
         }
         package
     }

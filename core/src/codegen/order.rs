@@ -19,10 +19,8 @@ enum Section {
 /// Sorts `items`, which has one item for each declaration of `config`. Modules may form a cycle, and then one of them
 /// comes before something that it uses.
 pub fn in_declaration_order<Item>(config: &Config, items: impl IntoIterator<Item = Item>) -> Vec<Item> {
-    let ranks: BTreeMap<usize, usize> = ordered_positions(config).into_iter().zip(0..).collect();
-    let mut ranked: Vec<_> = items.into_iter().zip(0..).map(|(item, position)| (ranks.get(&position), item)).collect();
-    ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, item)| item).collect()
+    let mut unplaced = Vec::from_iter(items.into_iter().map(Some));
+    ordered_positions(config).into_iter().filter_map(|position| unplaced.get_mut(position)?.take()).collect()
 }
 
 fn ordered_positions(config: &Config) -> Vec<usize> {

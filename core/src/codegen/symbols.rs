@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use super::program::{Type, Value, Variable};
 use crate::cdk::Library;
 use crate::config::{Address, Config, Declaration, Expr, ExprKind};
@@ -11,7 +14,7 @@ pub struct Symbols<'a> {
     pub library: Library,
     pub owner: Owner,
     /// Every address of the configuration, with its construct once that is declared.
-    constructs: BTreeMap<&'a Address, Option<Construct>>,
+    constructs: IndexMap<&'a Address, Option<Construct>, FxBuildHasher>,
     /// By a name such as `aws` or `aws.west`.
     providers: BTreeMap<String, Variable>,
     /// The options of a reusable class that always have a value, by the name of their Terraform variable.

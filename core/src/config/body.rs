@@ -1,6 +1,7 @@
 //! The inside of a block: arguments and nested blocks.
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use super::{Expr, ExprKind, Mode, ResourceAddress};
 use crate::source::{Comments, Span};
@@ -112,8 +113,9 @@ impl Body {
     }
 
     /// The items by the name they set, in order of first appearance.
-    pub fn groups(&self) -> IndexMap<&str, Group<'_>> {
-        let mut groups: IndexMap<&str, Group<'_>> = IndexMap::with_capacity(self.items.len());
+    pub fn groups(&self) -> IndexMap<&str, Group<'_>, FxBuildHasher> {
+        let mut groups: IndexMap<&str, Group<'_>, _> =
+            IndexMap::with_capacity_and_hasher(self.items.len(), FxBuildHasher);
         for item in &self.items {
             let group = groups.entry(item.name()).or_default();
             match item {

@@ -5,7 +5,8 @@ pub fn snake_case(name: &str) -> String {
     if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) {
         return name.to_owned();
     }
-    let mut snake = String::with_capacity(name.len());
+    // This leaves room for the underscores of a typical name.
+    let mut snake = String::with_capacity(name.len() + 8);
     let mut previous = '_';
     let mut characters = name.chars().peekable();
     while let Some(character) = characters.next() {

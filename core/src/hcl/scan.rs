@@ -172,6 +172,10 @@ impl<'a> Scanner<'a> {
 
     fn fragment(&mut self, until: Until) -> Result<Fragment, SyntaxError> {
         let mut fragment = Fragment { start: self.offset, ..Fragment::default() };
+        if until == Until::LineEnd {
+            // A block would grow in many small steps. Only one is kept at a time, so the spare room costs little.
+            fragment.masked.reserve(1 << 10);
+        }
         let mut open: Vec<Bracket> = Vec::new();
         loop {
             fragment.masked.extend_from_slice(self.skip_until(is_special_in_code));

@@ -124,8 +124,10 @@ impl<'a> Builder<'a> {
 
     fn string(&mut self) -> Result<Cow<'a, str>, Diagnostic> {
         let start = self.offset();
-        let (content, after) = self.rest.strip_prefix('"').and_then(|rest| rest.split_once('"')).ok_or_else(lost)?;
-        if !content.contains('\\') {
+        let inside = self.rest.strip_prefix('"').ok_or_else(lost)?;
+        let end = inside.bytes().position(|byte| byte == b'"' || byte == b'\\');
+        let (content, after) = end.and_then(|end| inside.split_at_checked(end)).ok_or_else(lost)?;
+        if let Some(after) = after.strip_prefix('"') {
             self.rest = after;
             return Ok(content.into());
         }

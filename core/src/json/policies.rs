@@ -43,7 +43,7 @@ pub fn unordered_documents(config: &Config) -> BTreeSet<Address> {
             passed_whole(&attribute.value, &mut passed);
         }
         let mut measured = BTreeSet::new();
-        declaration.walk(&mut |expr, bound| match (&expr.kind, expr.reference(bound), declaration.address()) {
+        declaration.walk(&mut |expr, bound| match (&expr.kind, carrier(expr, bound), declaration.address()) {
             (ExprKind::Call(call), ..) if call.name == "length" => {
                 call.arguments.iter().for_each(|list| passed_whole(&list.value, &mut measured))
             }
@@ -61,6 +61,14 @@ pub fn unordered_documents(config: &Config) -> BTreeSet<Address> {
         observed.extend(passed_on.remove(&address).into_iter().flatten());
     }
     documents
+}
+
+/// The reference, if it may lead to a document. Only data sources and local values can be one or pass one on.
+fn carrier<'a>(expr: &'a Expr, bound: &[&str]) -> Option<Reference<'a>> {
+    match &expr.kind {
+        ExprKind::Name(root, _) if root == "data" || root == "local" => expr.reference(bound),
+        _ => None,
+    }
 }
 
 fn is_document(address: &Address) -> bool {

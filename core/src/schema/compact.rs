@@ -82,7 +82,7 @@ impl Stored {
         };
         let configurations = self.configurations.into_iter().map(|(version, stored)| Some((version, link(stored)?)));
         let configurations: Vec<_> = configurations.collect::<Option<_>>()?;
-        let mut editions = vec![Resources { types: self.types.into(), bindings: Vec::new() }; configurations.len()];
+        let mut editions = vec![Resources::of_types(self.types); configurations.len()];
         let mut entries = self.entries.into_iter();
         for _ in 0..editions.first()?.types.len() {
             let mut first = None;

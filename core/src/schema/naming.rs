@@ -23,6 +23,7 @@ pub fn camel_case(name: &str) -> String {
     for character in words.trim_start_matches(is_separator).chars() {
         match character {
             _ if is_separator(character) => {}
+            _ if is_word_start && character.is_ascii() => camel.push(character.to_ascii_uppercase()),
             _ if is_word_start => camel.extend(character.to_uppercase()),
             _ => camel.push(character),
         }

@@ -20,7 +20,11 @@ pub struct SourceFile {
     pub text: String,
     /// Whether it is read as a variable file, whatever its name.
     pub(crate) holds_values: bool,
-    index: OnceLock<Index>,
+    /// The offsets at which the lines after the first one start.
+    line_starts: OnceLock<Vec<usize>>,
+    /// The numbers of characters and of UTF-16 units up to the end of each [`STRIDE`] bytes. They give a column without
+    /// a scan of its line, which in minified JSON is the whole file.
+    counts: OnceLock<Vec<(usize, usize)>>,
     hidden: OnceLock<Vec<Hidden>>,
     /// For a generated file: offsets in it, each with the code that generated the text from there on.
     origins: Vec<(usize, Span)>,
@@ -32,15 +36,6 @@ pub(crate) struct Hidden {
     pub range: Range<usize>,
     /// Whether it is a value without quotes, which a message may mistake for a name.
     pub is_unquoted: bool,
-}
-
-/// Finds a column without scanning its line, which in minified JSON is the whole file.
-#[derive(Debug, Clone)]
-struct Index {
-    /// The offsets at which the lines after the first one start.
-    line_starts: Vec<usize>,
-    /// The numbers of characters and of UTF-16 units up to the end of each [`STRIDE`] bytes.
-    counts: Vec<(usize, usize)>,
 }
 
 const STRIDE: usize = 256;
@@ -65,7 +60,8 @@ impl Sources {
             path,
             text,
             holds_values,
-            index: OnceLock::new(),
+            line_starts: OnceLock::new(),
+            counts: OnceLock::new(),
             hidden: OnceLock::new(),
             origins: Vec::new(),
         };
@@ -127,7 +123,8 @@ impl Sources {
 impl SourceFile {
     /// The number of the line that holds the offset, counted from 1, and the offset at which that line starts.
     pub(crate) fn line(&self, offset: usize) -> (usize, usize) {
-        let starts = &self.index().line_starts;
+        let starts =
+            self.line_starts.get_or_init(|| self.text.match_indices('\n').map(|(index, _)| index + 1).collect());
         let breaks = starts.partition_point(|&start| start <= offset);
         (breaks + 1, starts.iter().take(breaks).next_back().map_or(0, |start| *start))
     }
@@ -146,18 +143,17 @@ impl SourceFile {
     /// The numbers of characters and of UTF-16 units before an offset.
     fn count_before(&self, offset: usize) -> (usize, usize) {
         let strides = offset / STRIDE;
-        let counted = self.index().counts.iter().take(strides).next_back().map_or((0, 0), |counts| *counts);
+        let counted = self.counts().iter().take(strides).next_back().map_or((0, 0), |counts| *counts);
         self.text.as_bytes().get(strides * STRIDE..offset).map_or(counted, |rest| add_counts(counted, rest))
     }
 
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| {
-            let after_breaks = self.text.match_indices('\n').map(|(index, _)| index + 1);
+    fn counts(&self) -> &[(usize, usize)] {
+        self.counts.get_or_init(|| {
             let sums = self.text.as_bytes().chunks(STRIDE).scan((0, 0), |sum, bytes| {
                 *sum = add_counts(*sum, bytes);
                 Some(*sum)
             });
-            Index { line_starts: after_breaks.collect(), counts: sums.collect() }
+            sums.collect()
         })
     }
 }

@@ -36,7 +36,8 @@ impl<'a> Log<'a> {
     /// Removes colour codes, and the time or job name that a log puts before each line of a record.
     pub fn new(text: &'a str) -> Self {
         let text = without_colours(text);
-        let Some(prefix) = text.lines().zip(text.lines().skip(1)).find_map(|(line, next)| Prefix::of(line, next))
+        let mut previous = "";
+        let Some(prefix) = text.lines().find_map(|line| Prefix::of(std::mem::replace(&mut previous, line), line))
         else {
             return Self(text);
         };
@@ -58,12 +59,16 @@ impl<'a> Log<'a> {
     /// For each record, the text from its start to the end of the log.
     pub fn records(&self) -> impl Iterator<Item = &str> {
         let mut rest = &*self.0;
-        let objects = self.0.split_inclusive('\n').filter_map(move |line| {
-            let onward = rest;
-            rest = rest.get(line.len()..)?;
-            onward.get(before_object(line)?.len()..)
+        // Only the first brace of a line can open a record, so this skips from each to the next line that has one.
+        let braces = std::iter::from_fn(move || {
+            let (before, onward) = rest.split_at(rest.find('{')?);
+            rest = onward.split_once('\n').map_or("", |(_, next)| next);
+            Some((before, onward))
         });
-        let likely = objects.filter(|text| text.get(1..).is_some_and(starts_with_record_key)).take(MOST_CANDIDATES);
+        let likely = braces.filter(|(before, onward)| {
+            onward.get(1..).is_some_and(starts_with_record_key) && may_precede_object(last_line_of(before))
+        });
+        let likely = likely.map(|(_, onward)| onward).take(MOST_CANDIDATES);
         likely.filter(|text| text.get(..text.floor_char_boundary(OPENING_BYTES)).is_some_and(is_record_text))
     }
 }
@@ -80,7 +85,7 @@ enum Prefix {
 impl Prefix {
     /// The prefix of `line`, if that line opens a record and `next` continues it after a similar prefix.
     fn of(line: &str, next: &str) -> Option<Self> {
-        if !line.trim_end().ends_with('{') || next.trim_start().starts_with('"') {
+        if !line.trim_end().ends_with('{') || !next.contains('"') || next.trim_start().starts_with('"') {
             return None;
         }
         let prefix = Self::like(before_object(line).filter(|before| !before.trim().is_empty())?);
@@ -119,7 +124,9 @@ pub fn is_record_text(opening: &str) -> bool {
 
 /// Whether the text has the keys of a record, even if a log has escaped or broken up the JSON around them.
 pub fn has_record_keys(text: &str) -> bool {
-    let has = |key: &str| text.split(key).skip(1).any(|rest| rest.trim_start_matches('\\').starts_with('"'));
+    let has = |key: &str| {
+        text.contains(key) && text.split(key).skip(1).any(|rest| rest.trim_start_matches('\\').starts_with('"'))
+    };
     has("\"terraform_version") && (has("\"lineage") || has("\"format_version"))
 }
 
@@ -138,7 +145,8 @@ pub fn first_key(opening: &str) -> Option<&str> {
 
 /// Removes a terminal's control sequences, each of which ends in a letter.
 pub fn without_colours(text: &str) -> Cow<'_, str> {
-    let Some((first, rest)) = text.split_once("\x1b[") else { return text.into() };
+    // A search for one byte is much quicker than one for two, and nearly always finds nothing.
+    let Some((first, rest)) = text.find('\x1b').and_then(|_| text.split_once("\x1b[")) else { return text.into() };
     let pieces = rest.split("\x1b[").map(|piece| {
         let end = piece.trim_start_matches(|it: char| it.is_ascii_digit() || matches!(it, ';' | ':' | '?'));
         end.strip_prefix(|it: char| it.is_ascii_alphabetic()).unwrap_or(piece)
@@ -161,11 +169,13 @@ fn is_open(before: &str) -> bool {
 
 /// The text of a line before its `{`, if that opens an object that stands by itself.
 fn before_object(line: &str) -> Option<&str> {
-    let (before, _) = line.split_once('{')?;
-    // GitHub Actions repeats a step's output in commands such as `::debug::`, with some characters escaped.
-    let is_repeat = before.split_whitespace().any(|word| word.starts_with("::"));
+    line.split_once('{').map(|(before, _)| before).filter(|before| may_precede_object(before))
+}
+
+fn may_precede_object(before: &str) -> bool {
     let is_value = before.contains(['"', '\'', '`']) || before.trim_end().ends_with(['=', '(']);
-    (!is_repeat && !is_value).then_some(before)
+    // GitHub Actions repeats a step's output in commands such as `::debug::`, with some characters escaped.
+    !is_value && !before.split_whitespace().any(|word| word.starts_with("::"))
 }
 
 fn last_line_of(text: &str) -> &str {

@@ -23,6 +23,10 @@ enum Folder {
 /// `moved` has the modules whose `path.module` changes.
 pub fn find(tree: &Tree<'_>, moved: &BTreeSet<usize>, deployment: Deployment) -> Vec<Diagnostic> {
     let mut flow = Flow { tree, moved, starts: Vec::new(), readers: BTreeMap::new(), harms: BTreeMap::new() };
+    // Most modules use no such folder, and then the flow of their values does not matter.
+    if !tree.declarations().any(|(at, declaration)| flow.uses_folder(&declaration.body, at.module)) {
+        return Vec::new();
+    }
     for (at, declaration) in tree.declarations() {
         flow.add_body(at, declaration, &declaration.body);
     }
@@ -68,6 +72,13 @@ struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
+    fn uses_folder(&self, body: &Body, module: usize) -> bool {
+        body.items.iter().any(|item| match item {
+            Item::Block(block) => self.uses_folder(&block.body, module),
+            Item::Attribute(attribute) => attribute.value.contains(|expr| self.folder(expr, module).is_some()),
+        })
+    }
+
     fn add_body(&mut self, at: Position, declaration: &Declaration, body: &'a Body) {
         for item in body.items.iter().filter(|item| !matches!(item.name(), "provisioner" | "connection" | "lifecycle"))
         {
@@ -119,15 +130,16 @@ impl<'a> Flow<'a> {
     }
 
     fn folder(&self, expr: &Expr, module: usize) -> Option<Folder> {
-        match (&expr.kind, expr.reference(&[])) {
-            (ExprKind::Call(call), _) if call.name == "abspath" => {
+        match &expr.kind {
+            ExprKind::Call(call) if call.name == "abspath" => {
                 let is_absolute = |path: &Expr| path.as_text().is_some_and(|text| !is_relative(text));
                 (!call.arguments.iter().any(|argument| is_absolute(&argument.value))).then_some(Folder::Working)
             }
-            (_, Some(Reference::Provided("path", "cwd", _))) => Some(Folder::Working),
-            (_, Some(Reference::Provided("path", "module", _))) => {
-                self.moved.contains(&module).then_some(Folder::Module)
-            }
+            ExprKind::Name(root, steps) if root == "path" => match steps.first()?.as_attribute()? {
+                "cwd" => Some(Folder::Working),
+                "module" => self.moved.contains(&module).then_some(Folder::Module),
+                _ => None,
+            },
             _ => None,
         }
     }

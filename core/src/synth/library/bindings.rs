@@ -166,18 +166,20 @@ impl<'a> Place<'a> {
     fn find(self, m: &Machine<'a>, class: &str) -> Result<'a, Option<(Option<Mode>, &'a str, &'a schema::Binding)>> {
         let editions = self.editions(m)?;
         let (mode, derived) = self.derive(class);
-        let all = |provider: &'a Provider| {
-            let types = provider.resources.iter().map(|(mode, name, it)| (Some(mode), name, it));
-            types.chain([(None, self.provider, &provider.configuration)])
-        };
         let by_type = |name: &str| {
             editions.iter().find_map(|provider| match mode {
                 Some(mode) => provider.resources.get(mode, name).map(|(name, it)| (Some(mode), name, it)),
                 None => Some((None, self.provider, &provider.configuration)),
             })
         };
-        let by_class =
-            || editions.iter().flat_map(|provider| all(provider)).find(|(.., binding)| binding.class == class);
+        let by_class = || {
+            editions.iter().find_map(|provider| match provider.resources.with_class(class) {
+                Some((mode, name, binding)) => Some((Some(mode), name, binding)),
+                None => {
+                    (provider.configuration.class == class).then_some((None, self.provider, &provider.configuration))
+                }
+            })
+        };
         let without_suffix = || by_type(&self.derive(class.strip_suffix('A')?).1);
         Ok(by_type(&derived).or_else(by_class).or_else(without_suffix))
     }

@@ -88,8 +88,9 @@ impl<'m, 'a> Resolver<'m, 'a> {
     }
 
     fn table(self, table: Value<'a>) -> Outcome<'a> {
-        let mut resolved = Vec::new();
-        for (key, value) in fields(self.m, table)? {
+        let fields = fields(self.m, table)?;
+        let mut resolved = Vec::with_capacity(fields.len());
+        for (key, value) in fields {
             if token_of_part(self.m, key.into()).is_some() {
                 return Err(self.m.refuse(
                     Code::TokenModified,
@@ -117,6 +118,10 @@ impl<'m, 'a> Resolver<'m, 'a> {
     fn text(self, text: &'a str) -> Outcome<'a> {
         let m = self.m;
         m.spend(text.len() / 16)?;
+        // Most texts hold no token. Each mark has a bracket, and each number token has a minus sign.
+        if text != MAP_VALUE && !text.bytes().any(|byte| matches!(byte, b'[' | b'-')) {
+            return Ok(text.into());
+        }
         if text.contains(LIST_MARK) || text == MAP_VALUE {
             return Err(m.refuse(
                 Code::TokenInspected,
@@ -269,7 +274,7 @@ impl<'m, 'a> Resolver<'m, 'a> {
 
     /// An expression's text, in braces unless it is inside another.
     pub fn written(self, expression: &'a str) -> Outcome<'a> {
-        let text = if self.is_in_expression { expression } else { self.m.keep(format!("${{{expression}}}")) };
+        let text = if self.is_in_expression { expression } else { self.m.keep(["${", expression, "}"].concat()) };
         Self { is_in_expression: true, ..self }.resolve(text.into())
     }
 }

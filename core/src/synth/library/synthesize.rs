@@ -65,7 +65,7 @@ fn synthesize_stack<'a>(m: &Machine<'a>, stack: &'a Node<'a>, output: &str) -> R
         Relocation { m, origins: &origins, files: &mut files, needs_variable: false }.of_stack(&mut json)?;
     }
     json.sort_all_objects();
-    let json = format!("{json:#}\n");
+    let json = serde_json::to_string_pretty(&json).map_err(|_| m.internal("a stack cannot be written"))? + "\n";
     let (name, folder) = (stack.id.to_owned(), path::join(output, &format!("stacks/{}", stack.id)));
     Ok(Synthesized { name, folder, json, files, span: stack.span, origins, with_values: None, outline })
 }

@@ -16,7 +16,22 @@ pub struct Table<'a> {
     pub is_literal: Cell<bool>,
     /// Makes the value of a missing key.
     pub factory: Cell<Option<Value<'a>>>,
-    entries: RefCell<IndexMap<Key<'a>, Value<'a>, FxBuildHasher>>,
+    entries: RefCell<Entries<'a>>,
+}
+
+/// Synthesis makes thousands of objects with a few fields each. A search of so few is quicker than an index of them.
+enum Entries<'a> {
+    /// At most [`FEW`] entries, whose keys are all plain strings.
+    Few(Vec<(&'a str, Value<'a>)>),
+    Indexed(IndexMap<Key<'a>, Value<'a>, FxBuildHasher>),
+}
+
+const FEW: usize = 16;
+
+impl Default for Entries<'_> {
+    fn default() -> Self {
+        Self::Few(Vec::new())
+    }
 }
 
 #[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
@@ -33,13 +48,20 @@ pub enum TableKind {
 
 impl<'a> Table<'a> {
     pub fn new(kind: TableKind, entries: usize) -> Self {
-        // Keys may repeat, and only what is added counts against the limit on memory.
-        let entries = IndexMap::with_capacity_and_hasher(entries.min(64), FxBuildHasher).into();
-        Self { kind, entries, ..Self::default() }
+        let entries = if entries <= FEW {
+            Entries::Few(Vec::with_capacity(entries))
+        } else {
+            // Keys may repeat, and only what is added counts against the limit on memory.
+            Entries::Indexed(IndexMap::with_capacity_and_hasher(entries.min(64), FxBuildHasher))
+        };
+        Self { kind, entries: entries.into(), ..Self::default() }
     }
 
     pub fn len(&self) -> usize {
-        self.entries.borrow().len()
+        match &*self.entries.borrow() {
+            Entries::Few(few) => few.len(),
+            Entries::Indexed(all) => all.len(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -47,7 +69,10 @@ impl<'a> Table<'a> {
     }
 
     pub fn get(&self, name: &str) -> Option<Value<'a>> {
-        self.entries.borrow().get(&Name(name)).copied()
+        match &*self.entries.borrow() {
+            Entries::Few(few) => few.iter().find(|(key, _)| *key == name).map(|(_, value)| *value),
+            Entries::Indexed(all) => all.get(&Name(name)).copied(),
+        }
     }
 
     pub fn field(&self, name: &str) -> Value<'a> {
@@ -60,27 +85,63 @@ impl<'a> Table<'a> {
 
     /// Sets an entry only if it is there already, and says whether it was.
     pub fn replace(&self, name: &str, value: Value<'a>) -> bool {
-        self.entries.borrow_mut().get_mut(&Name(name)).map(|old| *old = value).is_some()
+        let mut entries = self.entries.borrow_mut();
+        let old = match &mut *entries {
+            Entries::Few(few) => few.iter_mut().find(|(key, _)| *key == name).map(|(_, old)| old),
+            Entries::Indexed(all) => all.get_mut(&Name(name)),
+        };
+        old.map(|old| *old = value).is_some()
     }
 
     pub fn lookup(&self, key: Value<'a>) -> Option<Value<'a>> {
-        self.entries.borrow().get(&Key(key)).copied()
+        match &*self.entries.borrow() {
+            Entries::Few(few) => few.get(position_among(few, key)?).map(|(_, value)| *value),
+            Entries::Indexed(all) => all.get(&Key(key)).copied(),
+        }
     }
 
     pub fn insert(&self, key: Value<'a>, value: Value<'a>) {
-        self.entries.borrow_mut().insert(Key(key), value);
+        let mut entries = self.entries.borrow_mut();
+        match (&mut *entries, key) {
+            (Entries::Few(few), Value::Text(name)) if few.len() < FEW => {
+                match few.iter_mut().find(|(key, _)| *key == name) {
+                    Some((_, old)) => *old = value,
+                    None => few.push((name, value)),
+                }
+            }
+            (Entries::Few(few), _) => {
+                let earlier = few.iter().map(|&(name, value)| (Key(name.into()), value));
+                *entries = Entries::Indexed(earlier.chain([(Key(key), value)]).collect());
+            }
+            (Entries::Indexed(all), _) => _ = all.insert(Key(key), value),
+        }
     }
 
     pub fn remove(&self, key: impl Into<Value<'a>>) -> Option<Value<'a>> {
-        self.entries.borrow_mut().shift_remove(&Key(key.into()))
+        match &mut *self.entries.borrow_mut() {
+            Entries::Few(few) => position_among(few, key.into()).map(|position| few.remove(position).1),
+            Entries::Indexed(all) => all.shift_remove(&Key(key.into())),
+        }
     }
 
     pub fn clear(&self) {
-        self.entries.borrow_mut().clear();
+        self.entries.take();
+    }
+
+    /// The key of the entry, if there is exactly one.
+    pub fn only_key(&self) -> Option<Value<'a>> {
+        let first = match &*self.entries.borrow() {
+            Entries::Few(few) => few.first().map(|(name, _)| Value::Text(name)),
+            Entries::Indexed(all) => all.first().map(|(key, _)| key.0),
+        };
+        first.filter(|_| self.len() == 1)
     }
 
     pub fn entries(&self) -> Vec<(Value<'a>, Value<'a>)> {
-        let mut entries: Vec<_> = self.entries.borrow().iter().map(|(key, value)| (key.0, *value)).collect();
+        let mut entries: Vec<_> = match &*self.entries.borrow() {
+            Entries::Few(few) => few.iter().map(|&(name, value)| (Value::Text(name), value)).collect(),
+            Entries::Indexed(all) => all.iter().map(|(key, value)| (key.0, *value)).collect(),
+        };
         if self.kind == TableKind::Object {
             entries.sort_by_key(|(key, _)| key.as_text().map_or(u32::MAX, rank));
         }
@@ -89,11 +150,20 @@ impl<'a> Table<'a> {
 
     /// The entries whose keys are strings, in JavaScript's order.
     pub fn fields(&self) -> Vec<(&'a str, Value<'a>)> {
-        let entries = self.entries.borrow();
-        let mut fields: Vec<_> = entries.iter().filter_map(|(key, value)| Some((key.0.as_text()?, *value))).collect();
-        fields.sort_by_key(|(name, _)| rank(name));
+        let mut fields = match &*self.entries.borrow() {
+            Entries::Few(few) => few.clone(),
+            Entries::Indexed(all) => all.iter().filter_map(|(key, value)| Some((key.0.as_text()?, *value))).collect(),
+        };
+        if fields.iter().any(|(name, _)| name.as_bytes().first().is_some_and(u8::is_ascii_digit)) {
+            fields.sort_by_key(|(name, _)| rank(name));
+        }
         fields
     }
+}
+
+fn position_among(few: &[(&str, Value<'_>)], key: Value<'_>) -> Option<usize> {
+    let Value::Text(wanted) = representative(key) else { return None };
+    few.iter().position(|(name, _)| *name == wanted)
 }
 
 fn rank(name: &str) -> u32 {

@@ -120,8 +120,8 @@ pub fn number_tokens_in<'a>(m: &Machine<'a>, text: &str) -> Vec<(Range<usize>, &
 
 /// Every string of a stack is searched, and most are too short to repay the setup of a search for the whole mark.
 fn starts_of(mark: &str, text: &str) -> impl Iterator<Item = usize> {
-    let candidates = text.match_indices(mark.chars().next().unwrap_or_default()).map(|(start, _)| start);
-    candidates.filter(move |start| text.get(*start..).is_some_and(|rest| rest.starts_with(mark)))
+    let (mark, places) = (mark.as_bytes(), text.as_bytes().windows(mark.len()).enumerate());
+    places.filter(move |(_, place)| place.first() == mark.first() && *place == mark).map(|(start, _)| start)
 }
 
 fn token_of_bits<'a>(m: &Machine<'a>, number: f64, bits: u64) -> Option<&'a Token<'a>> {
@@ -152,7 +152,7 @@ pub fn token_of_part<'a>(m: &Machine<'a>, part: Value<'a>) -> Option<&'a Token<'
 pub fn token_of_collection<'a>(m: &Machine<'a>, value: Value<'a>) -> Option<&'a Token<'a>> {
     match value {
         Value::List(list) if list.len() == 1 => token_of_part(m, list.get(0)?),
-        Value::Table(table) if table.len() == 1 => token_of_part(m, table.entries().first()?.0),
+        Value::Table(table) => token_of_part(m, table.only_key()?),
         _ => None,
     }
 }

@@ -26,7 +26,7 @@ fn too_deep_at(text: &str, comment: &str) -> Option<usize> {
         let base = outer.last().map_or(0, |depth| depth + BRACKET);
         let mut length = character.len_utf8();
         match character {
-            _ if rest.starts_with(comment) => length = rest.find('\n').unwrap_or(rest.len()),
+            '#' | '/' if rest.starts_with(comment) => length = rest.find('\n').unwrap_or(rest.len()),
             '/' if comment == "//"
                 && rest.starts_with("/*")
                 && last_comment_end.is_some_and(|end| end > text.len() - rest.len()) =>
