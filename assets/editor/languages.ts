@@ -6,7 +6,10 @@ import { pythonLanguage } from "@codemirror/lang-python";
 import type { Extension } from "@codemirror/state";
 import { hclLanguage } from "codemirror-lang-hcl";
 
-export type Language = "hcl" | "json" | "python" | "typescript";
+import type { Target } from "../library/api.ts";
+
+/** The type checker asks for a grammar for each target of the core. */
+export type Language = Target;
 
 export const languages: Record<Language, Extension> = {
   hcl: hclLanguage,

@@ -1,9 +1,10 @@
 // The tabs, and the reader's language, which all snippets of a site share.
 
+import type { Target } from "../library/api.ts";
 import { TAG } from "./marks.ts";
 
-export const TITLES = { hcl: "HCL", typescript: "TypeScript", python: "Python", json: "JSON", graph: "Graph" };
-export type Tab = keyof typeof TITLES;
+export type Tab = Target | "graph";
+export const TITLES: Record<Tab, string> = { hcl: "HCL", typescript: "TypeScript", python: "Python", json: "JSON", graph: "Graph" };
 
 const KEY = "twinform.language";
 const followers = new WeakMap<Element, (tab: Tab) => unknown>();

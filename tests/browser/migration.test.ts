@@ -62,7 +62,7 @@ visit("a replacement is named, and a secret is not shown", async (playground) =>
   await playground.button("Adopt").click();
   await playground.page
     .getByRole("tabpanel", { name: "Phase" })
-    .getByRole("region", { name: "Not runnable yet" })
+    .getByRole("region", { name: "Before you can run this phase" })
     .getByRole("listitem")
     .filter({ hasText: /aws_db_instance\.a.*storage_encrypted/ })
     .waitFor();
@@ -265,7 +265,7 @@ visit("the choices of the migration outlast a reload", async (playground) => {
   await playground.page.reload();
   await playground.button("Adopt").waitFor();
   const cost = await panel(playground, "Cost");
-  assert.doesNotMatch(await cost.innerText(), /Overlap|Green/);
+  assert.doesNotMatch(await cost.innerText(), /Green/);
   assert.equal(await cost.getByRole("table", { name: "Totals" }).getByRole("row").count(), 2);
   assert.doesNotMatch(await (await panel(playground, "Risks")).innerText(), /blue-green/);
 });

@@ -59,8 +59,8 @@ pub struct CheckedStack {
     pub requires: String,
 }
 
-pub fn hint_names() -> [&'static str; 4] {
-    Rule::HINTS.map(Rule::name)
+pub fn hint_names() -> Vec<&'static str> {
+    Rule::HINTS.map(Rule::name).into()
 }
 
 pub fn check(session: &mut Session, workspace: &dyn Workspace, request: &CheckRequest) -> Result<CheckResponse> {

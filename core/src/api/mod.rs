@@ -78,7 +78,7 @@ pub mod picture {
 pub mod plan {
     pub use crate::migrate::{
         ArgumentChange, Change, ChangeKind, Colour, Cost, CostLine, Decision, Expected, Figure, Operation, Phase, Plan,
-        REQUIRES, Replacement, Risk, Scene, Step, Strategy, Switch, Variable, Verdict, Verification, Weight,
+        REQUIRES, Replacement, Risk, RiskCode, Scene, Step, Strategy, Switch, Variable, Verdict, Verification, Weight,
     };
 
     pub use super::migrate::{default_days, read_verdicts};

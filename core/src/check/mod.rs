@@ -15,7 +15,6 @@ mod schemas;
 mod values;
 
 pub use finding::{Finding, Rule};
-pub use portability::Requires;
 pub use report::Report;
 
 use crate::config;

@@ -15,7 +15,6 @@ mod secrecy;
 mod units;
 
 pub use crate::input::is_record;
-pub use crate::instances::{Key, without_keys};
 pub use answers::{Cause, Inspection};
 pub use change::{Action, Change};
 pub use model::{Graph, Instance, Kind, Node};

@@ -49,13 +49,10 @@ mod verify;
 pub use file_role::{FileRole, is_inventory, role_of_file};
 pub use options::{Blue, Configuration, Options};
 pub use picture::{Colour, Figure, Scene};
-pub use plan::{
+pub use plan::{RiskCode, 
     ArgumentChange, Change, ChangeKind, Cost, CostLine, Decision, Expected, Operation, Phase, Plan, Replacement, Risk,
     Step, Strategy, Switch, Variable, Verdict, Weight,
 };
-// Only the tests name this type.
-#[allow(unused_imports)]
-pub use plan::RiskCode;
 pub use runbook::REQUIRES;
 pub use verdicts::read_verdicts;
 pub use verify::{Verification, verify, verify_each};

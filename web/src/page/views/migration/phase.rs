@@ -28,9 +28,9 @@ pub fn view(props: &Props, phase: &Phase, is_first: bool, next: Option<&Phase>, 
             <h3 class="phase-title">{&phase.title}</h3>
             <p>{sentence(&phase.summary)}</p>
             if !phase.is_rollback_free {
-                <p class="update">{"Rollback is no longer free."}</p>
+                <p class="update">{"A rollback of this phase may lose data, or may need resources to be built again."}</p>
             }
-            {sentences("Not runnable yet", phase.obstacles())}
+            {sentences("Before you can run this phase", phase.obstacles())}
             if phase.steps.iter().any(|step| step.command.is_some()) {
                 <p class="note">{sentence("Run the commands in the folder of the download, with `twinform` on the path.")}</p>
             }
