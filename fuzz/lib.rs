@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use twinform_core::api::PythonParser;
+use twinform_core::api::{OptionValue, PythonParser};
 use twinform_core::internals::graph::{DEFAULT_PARALLELISM, Graph, Memory, Picture, Settings, View};
 use twinform_core::internals::migrate::{self, Blue, Configuration};
 use twinform_core::internals::schema::{Provider, Schemas};
@@ -53,7 +53,7 @@ fn input(workspace: &MemoryWorkspace, path: &str) -> Input {
 fn convert(name: &str, bytes: &[u8]) {
     let workspace = MemoryWorkspace::from_iter([(name, bytes)]);
     let input = input(&workspace, name);
-    let target = [Target::TypeScript, Target::Python, Target::Json, Target::Hcl][bytes.len() % 4];
+    let target = Target::ALL[bytes.len() % Target::ALL.len()];
     let conversion = twinform_core::internals::convert(
         &workspace,
         &input,

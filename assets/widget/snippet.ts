@@ -160,7 +160,7 @@ export class Snippet {
       .map(({ code, severity, file, line, message, remedy }) => {
         const place = this.#files.length > 1 ? `${file}, line ${line}: ` : `Line ${line}: `;
         const name = make("span", { className: "problem-code" }, code);
-        return make("p", { className: severity }, `${line ? place : ""}${message} `, name, ` ${remedy}`);
+        return make("p", { className: severity }, `${line ? place : ""}${message} ${remedy} `, name);
       });
     if (tab === "hcl" || text === null) return this.#showSource(messages);
     const view = tab === "graph" ? drawingOf(text) : listingOf(text.trimEnd(), tab, TITLES[tab]);

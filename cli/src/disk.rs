@@ -12,7 +12,7 @@ use crate::failure::Failure;
 /// The argument that stands for standard input.
 pub const PIPE: &str = "-";
 
-/// Standard input seems to be a file with this name in the current folder.
+/// Standard input is presented to the core as a file with this name in the current folder.
 const STANDARD_INPUT: &str = "<stdin>";
 
 pub struct Disk {
@@ -38,7 +38,7 @@ impl Disk {
         for path in paths {
             let is_standard_input = path == PIPE;
             if is_standard_input && !disk.given.is_empty() {
-                return Err(misplaced_pipe());
+                return Err(Failure::Call("only PATH can be standard input".to_owned()));
             }
             let typed = PathBuf::from(if is_standard_input { STANDARD_INPUT } else { path.as_str() });
             let absolute = absolute(&typed, is_standard_input)
@@ -53,7 +53,9 @@ impl Disk {
     }
 
     pub fn open_without_pipe(paths: Vec<&mut String>) -> Result<Self, Failure> {
-        Some(Self::open(paths)?).filter(|disk| !disk.is_piped()).ok_or_else(misplaced_pipe)
+        Some(Self::open(paths)?)
+            .filter(|disk| !disk.is_piped())
+            .ok_or_else(|| Failure::Call("this command cannot read standard input".to_owned()))
     }
 
     pub fn is_piped(&self) -> bool {
@@ -78,7 +80,7 @@ impl Disk {
         workspace_path(&folder, &self.top)
     }
 
-    /// What makes a path of the workspace an absolute one.
+    /// The prefix that makes a workspace path absolute.
     pub fn root(&self) -> String {
         self.top.display().to_string()
     }
@@ -154,10 +156,6 @@ fn absolute(typed: &Path, is_standard_input: bool) -> io::Result<PathBuf> {
         }
         _ => typed.canonicalize(),
     }
-}
-
-fn misplaced_pipe() -> Failure {
-    Failure::Call("only PATH can be standard input".to_owned())
 }
 
 fn workspace_path(absolute: &Path, top: &Path) -> Result<String, Failure> {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use twinform_core::api::{self, Content, OutputFiles};
+use twinform_core::api::{self, Content, OutputFile, OutputFiles};
 
 use crate::disk::Disk;
 use crate::failure::Failure;
@@ -31,23 +31,36 @@ pub fn write_folder(output: &OutputFiles, folder: &str, force: bool, disk: &Disk
     }
     for file in &changes.written {
         let path = top.join(&file.path);
-        write(&file.content, &path, disk).map_err(|error| failure(&path, error))?;
+        write(file, &path, disk).map_err(|error| failure(&path, error))?;
     }
     report::problems(&changes.problems);
     Ok(())
 }
 
-fn write(content: &Content, path: &Path, disk: &Disk) -> io::Result<()> {
+fn write(file: &OutputFile, path: &Path, disk: &Disk) -> io::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder)?;
     // Renaming a finished file into place is safe even where the old one is a link, or is the file being copied.
-    let finished = tempfile::Builder::new().make_in(folder, |draft| match content {
-        Content::Text(text) => fs::File::create_new(draft)?.write_all(text.as_bytes()),
-        Content::Bytes(bytes) => fs::File::create_new(draft)?.write_all(bytes),
+    let finished = tempfile::Builder::new().make_in(folder, |draft| match &file.content {
+        Content::Text(text) => create(draft, file)?.write_all(text.as_bytes()),
+        Content::Bytes(bytes) => create(draft, file)?.write_all(bytes),
         Content::Copy(source) => match disk.streamed(source) {
-            Some(Ok(bytes)) => fs::File::create_new(draft)?.write_all(bytes),
+            Some(Ok(bytes)) => create(draft, file)?.write_all(bytes),
             _ => fs::copy(disk.real_path(source), draft).map(drop),
         },
     })?;
     finished.persist(path).map_err(|error| error.error)
+}
+
+/// A variable file may hold secrets, so only its owner can read it.
+#[cfg(unix)]
+fn create(path: &Path, file: &OutputFile) -> io::Result<fs::File> {
+    use std::os::unix::fs::OpenOptionsExt;
+    let mode = if api::files::is_variable_file(&file.path) { 0o600 } else { 0o666 };
+    fs::File::options().write(true).create_new(true).mode(mode).open(path)
+}
+
+#[cfg(not(unix))]
+fn create(path: &Path, _: &OutputFile) -> io::Result<fs::File> {
+    fs::File::create_new(path)
 }

@@ -304,7 +304,29 @@ fn no_error_about_a_wrong_file_or_option_shows_a_secret() {
             run_clean(&folder, &command.replace('@', file), status);
         }
     }
-    for option in ["--var zq9-no-name", "--env zq9-no-name", "--var a= zq9-after-a-space"] {
+    for option in [
+        "--var zq9-no-name",
+        "--env zq9-no-name",
+        "--var a= zq9-after-a-space",
+        "--var=a= zq9-joined",
+        "--env=A= zq9-joined",
+    ] {
         run_clean(&folder, &format!("check in {option}"), 2);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn only_the_owner_can_read_a_generated_variable_file() {
+    use std::os::unix::fs::PermissionsExt;
+    let program = r#"
+        import { App, TerraformOutput, TerraformStack } from "cdktn";
+        const app = new App();
+        new TerraformOutput(new TerraformStack(app, "main"), "token", { value: process.env.TOKEN });
+        app.synth();"#;
+    let folder = Folder::with(&[("app/main.ts", program)]);
+    assert_eq!(folder.run("convert app --to hcl --env TOKEN=zq9-token --out out").status, 0);
+    let file = "out/environment.auto.tfvars.json";
+    assert!(folder.read(file).contains("zq9-token"));
+    assert_eq!(folder.path().join(file).metadata().unwrap().permissions().mode() & 0o077, 0);
 }

@@ -18,7 +18,7 @@ use crate::synth::UnsuppliedValues;
 
 #[derive(Debug, Default, Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ConvertRequest {
     #[serde(flatten)]
     pub input: InputOptions,
@@ -48,13 +48,13 @@ pub struct ConvertRequest {
     pub include: Vec<String>,
     #[serde(skip)]
     pub destination: Destination,
-    /// The input is standard input, which only seems to be in its folder.
+    /// The input is standard input, which is treated as a file in the current folder.
     #[serde(skip)]
     pub is_piped: bool,
     /// The result replaces the source, so it gets every variable file that `include` does not leave out.
     #[serde(skip)]
     pub copies_variable_files: bool,
-    /// An editor shows the result first, and checks it after a pause.
+    /// Skip the round-trip check. An editor shows the result first, and checks it after a pause.
     #[serde(skip)]
     pub skips_round_trip: bool,
 }

@@ -1,19 +1,19 @@
 //! Compares two inputs by what they mean to Terraform.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::options::ReadOptions;
 use super::problem::{Problem, problems};
-use super::session::{Result, Session, environment, no_such_stack};
+use super::session::{Error, Result, Session, environment, no_such_stack};
 use crate::compare::{Cause, Difference, Excerpt, Operand, compare};
 use crate::graph::Settings;
 use crate::input::{Input, holds_module};
 use crate::schema::Schemas;
 use crate::source::{Workspace, path};
-use crate::synth::Environment;
+use crate::synth::{Environment, SETTINGS_FILE};
 
 #[derive(Debug, Default, Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -99,7 +99,8 @@ fn read_side(
     // A conversion of several stacks writes a folder for each.
     if whole.stacks.is_empty() && whole.sources.files().next().is_none() {
         let folders = workspace.list(place).into_iter().flatten().map(|name| path::join(place, &name));
-        for folder in folders.filter(|folder| holds_module(workspace, folder)) {
+        let holds_project = |folder: &str| workspace.kind(&path::join(folder, SETTINGS_FILE)).is_some();
+        for folder in folders.filter(|folder| holds_module(workspace, folder) || holds_project(folder)) {
             inputs.push(session.read(workspace, &folder, None, environment)?.input);
         }
     }
@@ -118,18 +119,32 @@ fn read_side(
     Ok(inputs)
 }
 
-type Stacks<'a> = BTreeMap<&'a str, Operand<'a>>;
+type Stacks<'a> = BTreeMap<String, Operand<'a>>;
 
 fn stacks<'a>(workspace: &'a dyn Workspace, inputs: &'a [Rc<Input>], only: Option<&str>) -> Result<Stacks<'a>> {
+    let names = Vec::from_iter(inputs.iter().flat_map(|input| &input.stacks).map(|stack| &stack.name));
+    // Every generated project calls its stack "main", so the folders must tell such stacks apart.
+    let are_unique = BTreeSet::from_iter(&names).len() == names.len();
     let mut stacks = Stacks::new();
     for input in inputs {
         for stack in &input.stacks {
-            stacks.insert(&stack.name, Operand { workspace, sources: &input.sources, stack });
+            let name = match path::file_name(&input.folder) {
+                _ if are_unique => stack.name.clone(),
+                folder if input.stacks.len() == 1 => folder.to_owned(),
+                folder => path::join(folder, &stack.name),
+            };
+            if stacks.insert(name, Operand { workspace, sources: &input.sources, stack }).is_some() {
+                return Err(Error::WrongCall(format!(
+                    "two stacks are named {}; compare their folders one by one",
+                    stack.name
+                )));
+            }
         }
     }
     let Some(name) = only.filter(|_| stacks.len() > 1) else { return Ok(stacks) };
     let chosen = stacks.remove_entry(name);
-    let chosen = chosen.ok_or_else(|| no_such_stack(name, &Vec::from_iter(stacks.keys().copied()).join(", ")))?;
+    let chosen =
+        chosen.ok_or_else(|| no_such_stack(name, &Vec::from_iter(stacks.keys().map(String::as_str)).join(", ")))?;
     Ok(Stacks::from([chosen]))
 }
 
@@ -148,7 +163,7 @@ fn compare_stacks(first: &Stacks<'_>, second: &Stacks<'_>, schemas: &Schemas) ->
             sides => {
                 let excerpt = Excerpt { text: "the whole stack".to_owned(), location: None };
                 let [first, second] = sides.map(|side| side.map(|_| excerpt.clone()));
-                differences.push(Difference { subject: (*name).to_owned(), first, second, cause: Cause::Change });
+                differences.push(Difference { subject: name.clone(), first, second, cause: Cause::Change });
             }
         }
     }

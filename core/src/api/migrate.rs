@@ -29,7 +29,7 @@ pub struct MigrateRequest {
     pub blue_serves: Option<Vec<String>>,
     /// Take only this stack of blue.
     pub blue_stack: Option<String>,
-    /// The path of the configuration that replaces blue. With `copy`, it is blue's by default.
+    /// The path of the configuration that replaces blue. With `copy`, leave it out or give blue's path.
     pub green: Option<String>,
     /// Take only this stack of green.
     pub green_stack: Option<String>,
@@ -61,12 +61,12 @@ pub struct MigrateRequest {
     pub infracost: Option<String>,
     /// The path of Infracost's JSON for blue.
     pub blue_infracost: Option<String>,
-    /// The path of a table of prices, in the form of the `prices.csv` that a migration writes.
+    /// The path of a table of prices, in the form of the `prices.csv` that a migration writes. Infracost overrides it.
     pub prices: Option<String>,
-    /// What makes a path of the workspace an absolute one, if the workspace is the disk where the plan will run.
+    /// The prefix that makes a workspace path absolute, if the workspace is the disk where the plan will run.
     #[serde(skip)]
     pub disk_root: Option<String>,
-    /// In an editor, verdicts outlive edits. With this, a verdict that no longer fits is set aside, and is no error.
+    /// Set a verdict aside if an edit has made it invalid. Otherwise, such a verdict is an error.
     #[serde(skip)]
     pub sets_unfit_verdicts_aside: bool,
 }
@@ -108,10 +108,7 @@ pub enum Side {
 }
 
 pub fn migrate(session: &mut Session, workspace: &dyn Workspace, request: &MigrateRequest) -> Result<MigrateResponse> {
-    if request.blue.is_some() && request.blue_serves.as_ref().is_some_and(|places| !places.is_empty()) {
-        let (blue, serves) = (session.option("blue"), session.option("blueServes"));
-        return Err(Error::WrongCall(format!("give {blue} or {serves}, and not both")));
-    }
+    check_combination(session, request)?;
     let environment = environment(workspace, &request.reading)?;
     let blue_file = request.blue.as_deref().filter(|file| migrate::is_inventory(workspace, file));
     let mut read = |path: Option<&str>, stack: &Option<String>, option: &str| {
@@ -189,6 +186,21 @@ pub fn default_days() -> u32 {
 pub(super) fn read_file(workspace: &dyn Workspace, file: &str) -> Result<Vec<u8>> {
     let read = workspace.read(file, limits::RECORD_BYTES);
     read.map_err(|cause| Error::WrongCall(format!("cannot read {}: {cause}", workspace.display_path(file))))
+}
+
+fn check_combination(session: &Session, request: &MigrateRequest) -> Result<()> {
+    let [blue, state, serves, green, copy] =
+        ["blue", "blueState", "blueServes", "green", "copy"].map(|name| session.option(name));
+    Err(Error::WrongCall(match &request.blue {
+        Some(_) if request.blue_serves.as_ref().is_some_and(|places| !places.is_empty()) => {
+            format!("give {blue} or {serves}, and not both")
+        }
+        None if request.blue_state.is_some() => format!("{state} needs {blue}"),
+        _ if request.copy && request.green.is_some() && request.green != request.blue => {
+            format!("{copy} takes blue's configuration as green, so leave out {green}")
+        }
+        _ => return Ok(()),
+    }))
 }
 
 fn read_side(

@@ -1,4 +1,4 @@
-//! The only public face of the core. Each job takes a request and gives a response.
+//! The only public face of the core. Each main job takes a request and gives a response.
 //!
 //! | Job | Does |
 //! | --- | --- |

@@ -11,7 +11,7 @@ use crate::source::{Code, Diagnostic, Location, Severity, Sources, Span, Workspa
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Problem {
-    /// After an error, there is no output.
+    /// After an error, only `graph` still gives output.
     pub severity: Severity,
     /// The stable name of this kind of problem. `docs/messages.md` explains each. The wording may change.
     #[cfg_attr(test, ts(type = "string"))]

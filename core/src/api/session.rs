@@ -101,7 +101,7 @@ impl Session {
         self.schemas.add_json(bytes)
     }
 
-    /// A revision only tells the states of one workspace apart, so a job with two must not use what is kept.
+    /// A revision is unique only within one workspace, so a job with two workspaces must clear the cache.
     pub(super) fn forget_readings(&mut self) {
         self.kept.clear();
     }
@@ -189,7 +189,7 @@ impl Session {
     }
 }
 
-/// No message shows a line of a file, because it may hold a secret.
+/// Builds a program's environment. No message shows a line of a file, because it may hold a secret.
 pub(super) fn environment(workspace: &dyn Workspace, options: &ReadOptions) -> Result<Environment> {
     let mut environment = Environment { unset_others: options.unset_others, ..Environment::new() };
     for file in &options.env_files {

@@ -13,7 +13,7 @@ use crate::source::{Workspace, decode};
 
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct VerifyRequest {
     /// The path of the output of `terraform show -json tfplan`, or of `aws cloudformation describe-change-set`.
     pub path: String,
@@ -57,7 +57,7 @@ pub fn verify(workspace: &dyn Workspace, request: &VerifyRequest) -> Result<Veri
     })
 }
 
-/// Compares the plan in `file` with every run, for a user who has not said which run it is of.
+/// Compares the plan in `file` with every run, for a user who has not said which run it belongs to.
 pub fn verify_each_run(
     workspace: &dyn Workspace,
     migration: &Plan,

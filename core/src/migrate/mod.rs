@@ -49,9 +49,9 @@ mod verify;
 pub use file_role::{FileRole, is_inventory, role_of_file};
 pub use options::{Blue, Configuration, Options};
 pub use picture::{Colour, Figure, Scene};
-pub use plan::{RiskCode, 
+pub use plan::{
     ArgumentChange, Change, ChangeKind, Cost, CostLine, Decision, Expected, Operation, Phase, Plan, Replacement, Risk,
-    Step, Strategy, Switch, Variable, Verdict, Weight,
+    RiskCode, Step, Strategy, Switch, Variable, Verdict, Weight,
 };
 pub use runbook::REQUIRES;
 pub use verdicts::read_verdicts;

@@ -49,12 +49,11 @@ pub fn shown_line(sources: &Sources, span: Span) -> Option<ShownLine> {
 /// The text of a span, if it seems to be a secret that lacks its quotes.
 pub fn unquoted_value(sources: &Sources, span: Span) -> Option<&str> {
     let (file, range) = (sources.file(span.file)?, span.range());
-    hidden_from(file, range.start)
-        .first()
-        .filter(|hidden| hidden.is_unquoted && hidden.range.contains(&range.start))?;
-    let (before, text) = (file.text.get(..range.start)?, file.text.get(range)?);
+    let hidden = hidden_from(file, range.start).first();
+    let hidden = hidden.filter(|hidden| hidden.is_unquoted && hidden.range.contains(&range.start))?;
+    let (before, text) = (file.text.get(hidden.range.start..range.start)?, file.text.get(range)?);
     // The whole rest of the line is hidden, and real expressions may follow the value there.
-    let is_separate = before.ends_with([' ', '\t', '{', '(', '[']);
+    let is_separate = before.ends_with([' ', '\t', '{', '(', '[']) && before.contains([' ', '\t']);
     let is_expression = text.contains(char::is_whitespace) || is_separate && scan::starts_as_expression(text, true);
     (!is_expression).then_some(text)
 }

@@ -343,8 +343,8 @@ pub fn starts_as_expression(text: &str, is_strict: bool) -> bool {
         after.starts_with('.') && (ROOTS.contains(&word) || word.contains('_') || after.starts_with(".value"));
     let is_call = after.starts_with('(')
         || split_function_name(operand).is_some() && (!is_strict || matches!(word, "provider" | "core"));
-    // A `for` expression has its key after a colon.
-    let is_loop_key = after.starts_with(" => ");
+    // This is the key of a `for` expression. Where a secret is likely, only the usual names count.
+    let is_loop_key = after.starts_with(" => ") && (!is_strict || word.len() == 1 || matches!(word, "key" | "name"));
     if matches!(word, "true" | "false" | "null") || is_reference || is_call || is_loop_key {
         return true;
     }

@@ -595,3 +595,38 @@ fn only_a_job_that_reads_python_asks_for_the_parser() {
         assert_eq!(response.round_trip, api::RoundTripStatus::Verified);
     }
 }
+
+#[test]
+fn diff_compares_every_folder_of_stacks_that_share_a_name() {
+    let side = |dev_value: u8| {
+        let stack = |value: u8| {
+            let program = "import { App, TerraformOutput, TerraformStack } from \"cdktn\";\nconst app = new App();";
+            format!(
+                "{program}\nnew TerraformOutput(new TerraformStack(app, \"main\"), \"a\", {{ value: {value} }});\napp.synth();"
+            )
+        };
+        let settings = r#"{ "language": "typescript", "app": "npx tsx main.ts" }"#;
+        let (dev, prod) = (stack(dev_value), stack(9));
+        files(&[
+            ("dev/main.ts", &dev),
+            ("dev/cdktf.json", settings),
+            ("prod/main.ts", &prod),
+            ("prod/cdktf.json", settings),
+        ])
+    };
+    let response = api::diff(&mut session(), [&side(1), &side(2)], &DiffRequest::default()).unwrap();
+    assert_eq!(Vec::from_iter(response.differences.iter().map(|row| &row.subject)), ["dev: output.a.value"]);
+}
+
+#[test]
+fn a_migration_refuses_options_that_contradict_each_other() {
+    let workspace = files(&[("old/main.tf", ""), ("new/main.tf", ""), ("a.tfstate", "{}")]);
+    for (options, named) in [
+        (json!({ "blue": "old", "blueServes": ["a.example"], "green": "new" }), "blueServes"),
+        (json!({ "blueState": "a.tfstate", "blueServes": ["a.example"], "green": "new" }), "blueState"),
+        (json!({ "blue": "old", "green": "new", "copy": true }), "copy"),
+    ] {
+        let error = api::migrate(&mut session(), &workspace, &request(options)).err();
+        assert!(matches!(&error, Some(Error::WrongCall(message)) if message.contains(named)), "{error:?}");
+    }
+}

@@ -1,4 +1,4 @@
-//! The whole worker's WebAssembly module, as `assets/start/` and `assets/library/` see it.
+//! The full worker's WebAssembly module, as `assets/start/` and `assets/library/` see it.
 
 use js_sys::Function;
 use twinform_core::api::Session;

@@ -43,7 +43,7 @@ pub struct ExploreResponse {
     pub is_evaluated: bool,
     /// The source has syntax errors, so the drawing is of its last version that had none.
     pub is_stale: bool,
-    /// Why the drawing is not of the source, if the state or plan is of another stack.
+    /// A warning that the state or plan belongs to another stack.
     pub mismatch: Option<String>,
     pub drawing: Option<Rc<Drawing>>,
     pub answers: Answers,

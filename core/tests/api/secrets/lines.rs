@@ -64,6 +64,7 @@ fn no_line_shows_a_value_however_it_is_quoted_or_broken() {
         "password = provider::hunter",
         "password = hunter::a(1)",
         "password::hunter",
+        "password = hunter => x",
         "value = -hunter ",
         "value = core::upper(\"hunter\")",
         "default = Hunter2",
@@ -102,6 +103,7 @@ fn a_message_does_not_quote_a_secret() {
     for files in [
         [("main.tf", r#"resource "t" "a" { password = hunter }"#), ("a", "")],
         [("main.tf", r#"resource "t" "a" { password = my.hunter }"#), ("a", "")],
+        [("main.tf", "locals { password = x[hunter_a.b] }"), ("a", "")],
         [("main.tf", lookup), ("terraform.tfvars", r#"a = "hunter""#)],
     ] {
         let graph = module(&files).graph();

@@ -70,8 +70,8 @@ fn row(problem: &Problem, on_message: &Callback<Message>) -> Html {
                     <span class="place">{format!("{path}:{}:{}", start.line, start.column)}</span>{" "}
                 }
                 {&problem.message}{" "}
-                <span class="problem-code">{code}</span>{" "}
-                <span class="remedy">{&problem.remedy}</span>
+                <span class="remedy">{&problem.remedy}</span>{" "}
+                <span class="problem-code">{code}</span>
             </span>
         </>
     };

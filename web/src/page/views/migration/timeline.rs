@@ -19,7 +19,8 @@ pub fn view(phases: &[Phase], shown: usize, on_phase: &Callback<String>, node: &
         } else {
             "This phase needs something from you first."
         };
-        let title = format!("{state}{}", if phase.is_rollback_free { "" } else { " A rollback may lose data from here on." });
+        let title =
+            format!("{state}{}", if phase.is_rollback_free { "" } else { " A rollback may lose data from here on." });
         let id = phase.id.clone();
         html! {
             <li class={classes}>
