@@ -13,7 +13,7 @@ const manifest = {
   license: "MIT OR Apache-2.0",
   type: "module",
   engines: { node: ">=20.16" },
-  exports: { ".": { types: "./types/index.d.ts", default: "./dist/library.js" }, "./dist/*": "./dist/*" },
+  exports: { ".": { types: "./types/library/index.d.ts", default: "./dist/library.js" }, "./dist/*": "./dist/*" },
 };
 
 const folder = mkdtempSync(join(tmpdir(), "twinform-package-"));
@@ -22,7 +22,11 @@ try {
   cpSync("docs/embedding.md", join(folder, "README.md"));
   writeFileSync(join(folder, "package.json"), JSON.stringify(manifest, null, 2));
   const declare = ["--declaration", "--emitDeclarationOnly", "--skipLibCheck", "--strict", "--module", "nodenext"];
-  execFileSync("tsc", [...declare, "--outDir", join(folder, "types"), "assets/library/index.ts"], { stdio: "inherit" });
+  execFileSync(
+    "tsc",
+    [...declare, "--rootDir", "assets", "--outDir", join(folder, "types"), "assets/library/index.ts"],
+    { stdio: "inherit" },
+  );
   execFileSync("npm", ["pack", "--silent", "--pack-destination", destination], { cwd: folder, stdio: "inherit" });
 } finally {
   rmSync(folder, { recursive: true });

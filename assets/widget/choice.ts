@@ -4,7 +4,13 @@ import type { Target } from "../library/api.ts";
 import { TAG } from "./marks.ts";
 
 export type Tab = Target | "graph";
-export const TITLES: Record<Tab, string> = { hcl: "HCL", typescript: "TypeScript", python: "Python", json: "JSON", graph: "Graph" };
+export const TITLES: Record<Tab, string> = {
+  hcl: "HCL",
+  typescript: "TypeScript",
+  python: "Python",
+  json: "JSON",
+  graph: "Graph",
+};
 
 const KEY = "twinform.language";
 const followers = new WeakMap<Element, (tab: Tab) => unknown>();

@@ -21,8 +21,11 @@ visit("a bug in a writer is shown as a difference, in its view alone", async (pl
   // The core is not known to get any input wrong, so its HCL writer is made to spell `list` as `list(map)`.
   let patches = 0;
   await playground.page.context().route("**/worker.wasm.xz", async (route) => {
-    const xz = (input: Buffer, ...options: string[]): Buffer => execFileSync("xz", options, { input, maxBuffer: 2 ** 28 });
-    const parts = xz(await (await route.fetch()).body(), "--decompress").toString("latin1").split("(any)");
+    const xz = (input: Buffer, ...options: string[]): Buffer =>
+      execFileSync("xz", options, { input, maxBuffer: 2 ** 28 });
+    const parts = xz(await (await route.fetch()).body(), "--decompress")
+      .toString("latin1")
+      .split("(any)");
     patches = parts.length - 1;
     await route.fulfill({ body: xz(Buffer.from(parts.join("(map)"), "latin1"), "-0", "--check=crc32", "--threads=1") });
   });

@@ -26,7 +26,9 @@ const files = {
 };
 const folder = folderOf(files);
 
-console.log(`Against the bare parse. For HCL to code: at most ${MOST_TIMES.unchecked} times, or ${MOST_TIMES.checked} with the round trip`);
+console.log(
+  `Against the bare parse. For HCL to code: at most ${MOST_TIMES.unchecked} times, or ${MOST_TIMES.checked} with the round trip`,
+);
 const paths = Object.keys(files).map((name) => join(folder, name));
 for (const line of run(["cargo", "bench", "--locked", "--bench=parsing", "--", ...paths])
   .trim()
