@@ -7,7 +7,7 @@ use crate::source::{Code, Diagnostic, closest};
 pub fn check(config: &Config, diagnostics: &mut Vec<Diagnostic>) {
     for declaration in &config.declarations {
         declaration.walk_guarded(&mut |expr, context| {
-            diagnostics.extend(unknown_function(expr).filter(|_| !context.is_shielded()));
+            diagnostics.extend(unknown_function(expr).filter(|_| !context.ignores_failure()));
         });
         if let ("variable", Some(default)) = (declaration.keyword(), declaration.body.value("default")) {
             let wanted = declaration.body.value("type").map_or(VariableType::Any, VariableType::read);

@@ -70,7 +70,7 @@ impl Failures {
                 let in_plan = || Run { values: values.given(), fails, unknown_loop: Reach::Surely }.reach(&guards);
                 let reach = match *stage {
                     _ if guards.is_empty() => Reach::Surely,
-                    Stage::Evaluation if context.is_shielded() => Reach::Never,
+                    Stage::Evaluation if context.ignores_failure() => Reach::Never,
                     _ => in_validate(),
                 };
                 match reach {

@@ -196,7 +196,7 @@ impl Uses {
     fn expression(&mut self, expr: &Expr, context: &Context<'_>) {
         if let ExprKind::Call(call) = &expr.kind {
             // A release that lacks the function fails there, and `try` or `can` catches that.
-            if !context.is_shielded() {
+            if !context.ignores_failure() {
                 let name = call.built_in_name();
                 self.add_listed(FUNCTIONS, name, || format!("the function {name}"), expr.span);
             }

@@ -22,7 +22,7 @@ pub fn prepare(config: &mut Config, schemas: &Schemas) {
     for declaration in &mut config.declarations {
         place.clear();
         place.push(declaration.keyword());
-        json::restore_written_blocks(&mut declaration.body);
+        json::restore_plain_blocks(&mut declaration.body);
         fold_constants(&mut declaration.body, &mut place);
     }
 }

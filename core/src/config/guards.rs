@@ -53,7 +53,7 @@ impl Context<'_> {
     }
 
     /// Whether Terraform always ignores a failure here, whatever the values are.
-    pub fn is_shielded(&self) -> bool {
+    pub fn ignores_failure(&self) -> bool {
         self.guards.iter().any(|guard| matches!(guard, Guard::Caught | Guard::Unevaluated))
     }
 }

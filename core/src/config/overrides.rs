@@ -24,7 +24,7 @@ pub fn converted_twice(base: &Declaration, changes: &Body) -> Option<Diagnostic>
             message,
             "Give the default in the override too.",
         )
-        .harming_deployment()
+        .fatal_for_deployment()
     })
 }
 

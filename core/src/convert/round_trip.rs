@@ -126,7 +126,7 @@ fn check_stack(
     // writer has added another problem with a known code, the comparison below finds the difference.
     let is_new = |diagnostic: &&Diagnostic| !known.iter().any(|other| other.code == diagnostic.code);
     if let Some(error) = returned.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).find(is_new) {
-        if error.is_of_limit() {
+        if error.is_limit_error() {
             return Err(RoundTrip::NotChecked(format!("The output is too large to be read back. {}", error.message)));
         }
         let message = &error.shown(source.1).message;

@@ -11,7 +11,7 @@ use super::types::Type;
 use super::value::Value;
 use crate::config::{Body, Expr, ExprKind, Item, VariableType};
 use crate::hcl;
-use crate::input::{Room, is_variable_file_by_default};
+use crate::input::{ModuleBudget, is_variable_file_by_default};
 use crate::source::{Code, Diagnostic, Sources, Span, closest, path};
 
 /// At most this many warnings suggest a name, because each suggestion is compared with every variable.
@@ -52,7 +52,7 @@ impl Assignments {
         found.sort_by_key(|name| name.to_lowercase().contains(".auto."));
         let mut assignments = Self::default();
         for file in found.iter().map(|name| path::join(folder, name)).chain(files.iter().cloned()) {
-            match Room::default().read(workspace, &file) {
+            match ModuleBudget::default().read(workspace, &file) {
                 Ok(text) if file.to_lowercase().ends_with(".json") => assignments.add_json(&file, &text, diagnostics),
                 Ok(text) => {
                     let parsed = hcl::read(sources.next_id(), &text, diagnostics);

@@ -1,7 +1,7 @@
 //! Decides which files of a folder are read.
 
 use super::names::{FileName, LOCK_FILE, holds_module, unusual_case, usual_name};
-use super::text::{Room, unreadable};
+use super::text::{ModuleBudget, unreadable};
 use crate::source::{Code, Diagnostic, EntryKind, Severity, Workspace, limits, path};
 use crate::synth::Project;
 
@@ -62,10 +62,10 @@ fn shadowed(name: &str, lock: Option<String>) -> Diagnostic {
     let message = format!("{name} is left out: as in OpenTofu, the .tofu file of that name takes its place.");
     let remedy = "If you run Terraform, convert the module without the .tofu file. If not, run \"tofu init\" here.";
     let notice = Diagnostic::notice(Code::ShadowedTfFile, None, message, remedy);
-    if lock.is_some() { notice } else { notice.harming_deployment() }
+    if lock.is_some() { notice } else { notice.fatal_for_deployment() }
 }
 
 /// The text of the folder's lock file, unless that is missing, unreadable or empty.
 pub fn lock_file(workspace: &dyn Workspace, folder: &str) -> Option<String> {
-    Room::default().read(workspace, &path::join(folder, LOCK_FILE)).ok().filter(|text| !text.is_empty())
+    ModuleBudget::default().read(workspace, &path::join(folder, LOCK_FILE)).ok().filter(|text| !text.is_empty())
 }

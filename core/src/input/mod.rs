@@ -26,7 +26,7 @@ pub use names::{holds_module, is_configuration_file, is_hcl_file, is_variable_fi
 pub use near_miss::is_record;
 pub(crate) use near_miss::printed_plan;
 pub use stack::{Stack, Synthesis};
-pub(crate) use text::{Room, read_text};
+pub(crate) use text::{ModuleBudget, read_text};
 
 use crate::config::{self, Config};
 use crate::schema::{BUNDLED, Schemas};

@@ -4,7 +4,7 @@ use super::listing::configuration_files;
 use super::names::{FileName, HCL_STACK_FILE, is_stack_file};
 use super::near_miss::near_miss;
 use super::reader::Reader;
-use super::text::Room;
+use super::text::ModuleBudget;
 use super::{Form, Stack, guess, synthesized};
 use crate::json;
 use crate::source::{Diagnostic, EntryKind, path};
@@ -28,7 +28,7 @@ pub fn read(reader: &mut Reader<'_>, place: &str, stated: Option<Form>) -> Resul
         Some(EntryKind::File) => (path::parent(place), vec![path::file_name(place).to_owned()], stated),
         _ => (place, configuration_files(reader.workspace, place, reader.diagnostics)?, None),
     };
-    let mut room = Room::default();
+    let mut room = ModuleBudget::default();
     let read_file = |name: String| {
         let path = path::join(folder, &name);
         let text = room.read(reader.workspace, &path)?;

@@ -4,18 +4,18 @@ use crate::source::record::is_binary_plan;
 use crate::source::{Code, Diagnostic, Workspace, decode, limits, path, without_fence};
 
 /// What remains of a module's limits, after the files that have been read.
-pub struct Room {
+pub struct ModuleBudget {
     bytes: usize,
     signs: usize,
 }
 
-impl Default for Room {
+impl Default for ModuleBudget {
     fn default() -> Self {
-        Self { bytes: limits::MODULE_BYTES, signs: limits::MODULE_SIGNS }
+        Self { bytes: limits::MODULE_BYTES, signs: limits::MODULE_PUNCTUATION }
     }
 }
 
-impl Room {
+impl ModuleBudget {
     /// Reads a file of HCL or of Terraform's JSON.
     pub fn read(&mut self, workspace: &dyn Workspace, file: &str) -> Result<String, Diagnostic> {
         let too_large = |excess: String| {
@@ -26,12 +26,12 @@ impl Room {
         let room = self.bytes.checked_sub(bytes.len());
         self.bytes = room.ok_or_else(|| too_large(format!("{} MiB", limits::MODULE_BYTES >> 20)))?;
         let room = self.signs.checked_sub(bytes.chunk_by(u8::eq).map(signs_in).sum());
-        self.signs = room.ok_or_else(|| too_large(format!("{} lines, items and steps", limits::MODULE_SIGNS)))?;
+        self.signs = room.ok_or_else(|| too_large(format!("{} lines, items and steps", limits::MODULE_PUNCTUATION)))?;
         as_text(file, &bytes)
     }
 }
 
-/// How much a run of equal bytes counts towards [`limits::MODULE_SIGNS`]. A line of dashes or stars in a comment counts
+/// How much a run of equal bytes counts towards [`limits::MODULE_PUNCTUATION`]. A line of dashes or stars in a comment counts
 /// once.
 fn signs_in(run: &[u8]) -> usize {
     match run {

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use serde_json::value::RawValue;
 
 use crate::config::Number;
-use crate::source::{Code, Diagnostic, FileId, Span, limits, with_cause};
+use crate::source::{Code, Diagnostic, FileId, Span, explain_syntax_error, limits};
 
 pub struct Node<'a> {
     pub value: Value<'a>,
@@ -202,7 +202,7 @@ fn syntax_error(file: FileId, text: &str, error: &serde_json::Error) -> Diagnost
         let message = "JSON does not allow a comma after the last item.";
         return Diagnostic::error(Code::JsonSyntax, span, message, "Remove the comma before this bracket.");
     }
-    with_cause(invalid(span, error), text)
+    explain_syntax_error(invalid(span, error), text)
 }
 
 fn invalid(span: Span, error: &serde_json::Error) -> Diagnostic {

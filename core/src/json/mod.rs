@@ -15,5 +15,5 @@ pub use metadata::{construct_paths_in_notes, stack_name};
 pub use policies::unordered_documents;
 pub use prepare::prepare;
 pub use read::{read, read_synthesized};
-pub use restore::{restore, restore_written_blocks};
+pub use restore::{restore, restore_plain_blocks};
 pub use write::{with_local_states, write};

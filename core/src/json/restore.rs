@@ -7,17 +7,17 @@ use crate::config::{Block, Body, Expr, ExprKind};
 use crate::source::CommentLine;
 
 pub fn restore(body: &mut Body) {
-    restore_written_blocks(body);
+    restore_plain_blocks(body);
     restore_iterators(body);
 }
 
 /// Turns the dynamic blocks that [`super::prepare`] made to run once back into plain ones.
-pub fn restore_written_blocks(body: &mut Body) {
+pub fn restore_plain_blocks(body: &mut Body) {
     for block in body.all_blocks_mut() {
         if let Some(written) = written_block(block) {
             *block = written;
         }
-        restore_written_blocks(&mut block.body);
+        restore_plain_blocks(&mut block.body);
     }
 }
 

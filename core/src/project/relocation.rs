@@ -94,7 +94,7 @@ impl<'a> Relocation<'a> {
         let mut relocated = Relocated::with_files(self.workspace, stack, config, options, diagnostics);
         if may_be_deployed {
             let is_json = self.output_kind == OutputKind::Json;
-            diagnostics.iter_mut().for_each(|diagnostic| diagnostic.for_deployment(is_json));
+            diagnostics.iter_mut().for_each(|diagnostic| diagnostic.escalate_for_deployment(is_json));
         }
         relocated.ignored.extend(state_move.files.values().cloned());
         Relocated {

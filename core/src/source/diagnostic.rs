@@ -116,22 +116,22 @@ impl Diagnostic {
     }
 
     /// Whether the input could not be read only because of its size.
-    pub fn is_of_limit(&self) -> bool {
+    pub fn is_limit_error(&self) -> bool {
         matches!(self.code, Code::FileTooLarge | Code::ModuleTooLarge | Code::CodeTooComplex | Code::ProgramLimit)
     }
 
     /// Makes it an error for any result that may be deployed.
-    pub(crate) fn harming_deployment(self) -> Self {
+    pub(crate) fn fatal_for_deployment(self) -> Self {
         Self { fatal_for: FatalFor::AnyResult, ..self }
     }
 
     /// Makes it an error for a result in JSON that may be deployed.
-    pub(crate) fn harming_json(self) -> Self {
+    pub(crate) fn fatal_for_json(self) -> Self {
         Self { fatal_for: FatalFor::Json, ..self }
     }
 
     /// Turns it into an error if it is fatal for a result that may be deployed.
-    pub(crate) fn for_deployment(&mut self, is_json: bool) {
+    pub(crate) fn escalate_for_deployment(&mut self, is_json: bool) {
         if self.fatal_for == FatalFor::AnyResult || self.fatal_for == FatalFor::Json && is_json {
             self.severity = Severity::Error;
         }

@@ -4,7 +4,7 @@
 pub const MODULE_BYTES: usize = 32 << 20;
 
 /// Line breaks, commas, dots, operators and opening brackets in one module. Each may cost a few kilobytes of memory.
-pub const MODULE_SIGNS: usize = 500_000;
+pub const MODULE_PUNCTUATION: usize = 500_000;
 
 /// Top-level blocks and local values in one module.
 pub const DECLARATIONS: usize = 50_000;

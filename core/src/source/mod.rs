@@ -28,7 +28,7 @@ pub(crate) use files::Hidden;
 pub use files::{SourceFile, Sources};
 pub use option_value::OptionValue;
 pub use overlay::{Content, Overlay};
-pub(crate) use pasted::{with_cause, without_fence};
+pub(crate) use pasted::{explain_syntax_error, without_fence};
 pub use span::{FileId, Location, Position, Span};
 pub use spelling::closest;
 pub(crate) use words::with_number;

@@ -22,7 +22,7 @@ pub fn without_fence(mut text: String) -> String {
 }
 
 /// Replaces a parser's syntax error in `text` with its real cause, if that is a merge conflict or a stray character.
-pub fn with_cause(error: Diagnostic, text: &str) -> Diagnostic {
+pub fn explain_syntax_error(error: Diagnostic, text: &str) -> Diagnostic {
     let Some((before, rest)) = error.span.and_then(|span| text.split_at_checked(span.range().start)) else {
         return error;
     };

@@ -56,14 +56,14 @@ fn thousands_of_imports_pass_the_round_trip() {
 #[test]
 fn too_many_values_are_refused() {
     for (item, signs) in [("1,", 1), ("1 + 1 - 1 * 1 == 1,", 5), ("!!true || false,", 4)] {
-        let text = format!("locals {{\n  a = [{}]\n}}\n", item.repeat(limits::MODULE_SIGNS / signs));
-        assert_refused(&Module::of(&[("main.tf", text)]), error(Code::ModuleTooLarge).with(limits::MODULE_SIGNS));
+        let text = format!("locals {{\n  a = [{}]\n}}\n", item.repeat(limits::MODULE_PUNCTUATION / signs));
+        assert_refused(&Module::of(&[("main.tf", text)]), error(Code::ModuleTooLarge).with(limits::MODULE_PUNCTUATION));
     }
 }
 
 #[test]
 fn a_line_of_dashes_in_a_comment_does_not_count_as_operators() {
-    let text = format!("# {}\n", "-".repeat(100)).repeat(limits::MODULE_SIGNS / 99) + "locals {\n  a = 1\n}\n";
+    let text = format!("# {}\n", "-".repeat(100)).repeat(limits::MODULE_PUNCTUATION / 99) + "locals {\n  a = 1\n}\n";
     assert_eq!(Module::of(&[("main.tf", text)]).convert(Target::Json).1.round_trip, RoundTrip::Verified);
 }
 
@@ -129,7 +129,7 @@ fn too_many_declarations_or_constructs_are_refused() {
 #[test]
 fn output_that_exceeds_a_limit_is_unchecked_and_not_a_failed_round_trip() {
     // In JSON, each item gets a line and a comma, so only the output exceeds the limit.
-    let list = format!("[{}]", "1,".repeat(limits::MODULE_SIGNS / 2));
+    let list = format!("[{}]", "1,".repeat(limits::MODULE_PUNCTUATION / 2));
     let template = format!("\"{}\"", "${terraform.workspace}-".repeat(limits::CODE_NESTING));
     for (value, target) in [(list, Target::Json), (template, Target::TypeScript)] {
         let (_, conversion) = Module::of(&[("main.tf", format!("locals {{\n  a = {value}\n}}\n"))]).convert(target);

@@ -4,12 +4,12 @@ use super::json;
 use crate::config::Body;
 use crate::graph::Graph;
 use crate::hcl;
-use crate::input::Room;
+use crate::input::ModuleBudget;
 use crate::source::Workspace;
 
 /// Adds the file to the graph's sources. A part that cannot be read is reported there, and left out.
 pub fn parse(workspace: &dyn Workspace, file: &str, graph: &mut Graph) -> Body {
-    match Room::default().read(workspace, file) {
+    match ModuleBudget::default().read(workspace, file) {
         Ok(text) => {
             let (id, diagnostics) = (graph.sources.next_id(), &mut graph.diagnostics);
             let body =

@@ -28,7 +28,7 @@ pub fn prepare(
 ) -> Result<Stack, Diagnostic> {
     let mut diagnostics = input.diagnostics.clone();
     let (files, ignored) = convert::hcl_folder(workspace, input, stack, schemas, &options.include, &mut diagnostics);
-    diagnostics.iter_mut().for_each(|diagnostic| diagnostic.for_deployment(false));
+    diagnostics.iter_mut().for_each(|diagnostic| diagnostic.escalate_for_deployment(false));
     diagnostics.retain(|diagnostic| diagnostic.is_error() || diagnostic.span.is_some());
     report(side, diagnostics, &input.sources, warnings)?;
 

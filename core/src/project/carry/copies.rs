@@ -23,7 +23,7 @@ pub fn copies(
         }
         let renamed = Some(path::join(folder, &usual_name(name))).filter(|usual| !carried.contains_key(usual));
         if renamed.is_some() && (is_variable_file_by_default(name) || module_folders.contains(folder)) {
-            diagnostics.push(unusual_case(file).harming_deployment());
+            diagnostics.push(unusual_case(file).fatal_for_deployment());
         }
         let content = cleaned_text(workspace, source).map_or_else(|| workspace.content(source), Content::Text);
         (renamed.unwrap_or_else(|| file.clone()), content)

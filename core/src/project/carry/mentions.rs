@@ -10,7 +10,7 @@ use crate::cdk::ASSETS_FOLDER;
 use crate::config::language::is_local_source;
 use crate::config::{Attribute, Body, Call, Declaration, Expr, ExprKind, Item, Kind, Mode, Step};
 use crate::hcl;
-use crate::input::Room;
+use crate::input::ModuleBudget;
 use crate::source::{EntryKind, Span, Workspace, limits, path};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -222,7 +222,7 @@ impl Finder<'_> {
         });
         let Some(file) = file else { return };
         // Terraform could not render a template that cannot be read or parsed, so it reads no files through it.
-        let Ok(text) = Room::default().read(self.workspace, &file) else { return };
+        let Ok(text) = ModuleBudget::default().read(self.workspace, &file) else { return };
         if !FILE_FUNCTION_ENDINGS.iter().any(|ending| text.contains(ending)) {
             return;
         }

@@ -48,7 +48,7 @@ pub fn report_omitted(
 
 /// Every value that a variable file gives, by the variable's name. A file that cannot be read gives none.
 pub fn values(workspace: &dyn Workspace, root: &str) -> BTreeMap<String, Vec<Expr>> {
-    let (mut values, mut room) = (BTreeMap::<_, Vec<_>>::new(), input::Room::default());
+    let (mut values, mut room) = (BTreeMap::<_, Vec<_>>::new(), input::ModuleBudget::default());
     let mut add = |name: &str, value: &Expr| values.entry(name.to_owned()).or_default().push(value.clone());
     for file in find(workspace, root) {
         let Ok(text) = room.read(workspace, &file) else { continue };

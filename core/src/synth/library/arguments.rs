@@ -216,7 +216,7 @@ impl<'a> Writer<'_, 'a> {
                 format!("To be sure, {GIVE_SCHEMA}."),
             );
             // JSON spells a map and a block alike, so Terraform would take a map whose keys have changed.
-            m.report(if is_map { warning } else { warning.harming_json() });
+            m.report(if is_map { warning } else { warning.fatal_for_json() });
         }
         let inner = |(key, item): (&'a str, Value<'a>)| Ok((key, m.nested(|| self.guessed(item, key, true))?));
         if is_map {

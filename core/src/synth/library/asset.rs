@@ -47,7 +47,7 @@ fn begin<'a>(m: &Machine<'a>, call: &Call<'a>) -> Outcome<'a> {
     if found.is_none() {
         let message = format!("The asset {} is missing, so neither its files nor its hash are known.", m.shown(source));
         let remedy = "Build it, or give it with the project, and convert again.";
-        m.report(Diagnostic::warning(Code::MissingAsset, m.span.get(), message, remedy).harming_deployment());
+        m.report(Diagnostic::warning(Code::MissingAsset, m.span.get(), message, remedy).fatal_for_deployment());
     }
     let is_file = found.map_or(path::file_name(source).contains('.'), |kind| kind == EntryKind::File);
     node.settings.set(SOURCE, source);

@@ -7,7 +7,7 @@ use super::object::{Link, Lookup, MODULE, Module, Scope, ScopeKind};
 use super::state::Machine;
 use super::table::Table;
 use super::value::{Outcome, Result, Unwind, Value};
-use crate::source::{Code, Diagnostic, EntryKind, FileId, path, with_cause, without_fence};
+use crate::source::{Code, Diagnostic, EntryKind, FileId, explain_syntax_error, path, without_fence};
 use crate::synth::language::Language;
 use crate::synth::syntax::{self, Statement};
 
@@ -87,9 +87,9 @@ impl<'a> Machine<'a> {
         self.heap.count(text.len() * 24);
         self.spend(text.len())?;
         let id = self.sources.borrow_mut().add(file.to_owned(), text.clone());
-        let tree = self
-            .parse_text(Some(id), &text)
-            .map_err(|errors| self.stop_with_all(errors.into_iter().map(|error| with_cause(error, &text)).collect()))?;
+        let tree = self.parse_text(Some(id), &text).map_err(|errors| {
+            self.stop_with_all(errors.into_iter().map(|error| explain_syntax_error(error, &text)).collect())
+        })?;
         Ok(self.store(tree))
     }
 
