@@ -200,7 +200,10 @@ impl Placement {
             // A file in the slot of a state or a plan may be a truncated one, so it is private too.
             let is_record = matches!(Slot::of(&path), Some(Slot::State | Slot::Plan | Slot::Record));
             let privacy = if is_record { Privacy::Private } else { file.privacy };
-            let file = File { is_needed: is_slot || file.is_needed, privacy, ..file.clone() }.classified(&path);
+            // A reload may come before the first result names the state, and the page must still ask for it then.
+            let is_own_state = path::parent(&path) == workspace.folder() && file.role(&path) == Some(FileRole::State);
+            let file = File { is_needed: is_slot || is_own_state || file.is_needed, privacy, ..file.clone() }
+                .classified(&path);
             self.writes.push((path, Some(file)));
         }
     }
