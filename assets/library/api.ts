@@ -24,7 +24,7 @@ export type RoundTripStatus = "verified" | "differs" | "unchecked";
 
 export type Problem = {
 /**
- * After an error, there is no output.
+ * After an error, only `graph` still gives output.
  */
 severity: Severity,
 /**
@@ -340,7 +340,7 @@ rule: string,
  */
 stack: string | null,
 /**
- * After an error, there is no output.
+ * After an error, only `graph` still gives output.
  */
 severity: Severity,
 /**
@@ -376,7 +376,7 @@ blueServes: Array<string> | null,
  */
 blueStack: string | null,
 /**
- * The path of the configuration that replaces blue. With `copy`, it is blue's by default.
+ * The path of the configuration that replaces blue. With `copy`, leave it out or give blue's path.
  */
 green: string | null,
 /**
@@ -436,7 +436,7 @@ infracost: string | null,
  */
 blueInfracost: string | null,
 /**
- * The path of a table of prices, in the form of the `prices.csv` that a migration writes.
+ * The path of a table of prices, in the form of the `prices.csv` that a migration writes. Infracost overrides it.
  */
 prices: string | null,
 /**
