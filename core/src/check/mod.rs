@@ -90,7 +90,7 @@ impl Stack<'_> {
         failures.add(Rule::Language, Stage::Lookup, config::latent_references(&config, is_synthesized));
         let called = |name: &str| calls::called(self.tree, module, name);
         failures.add(Rule::Language, Stage::Evaluation, outputs::errors(&config, called, self.expanded));
-        for missing in schema::missing_attributes(&config, &schemas, Some(&validation)) {
+        for missing in schema::missing_attributes(&config, &schemas, &validation) {
             let stage = if missing.is_static { Stage::Lookup } else { Stage::Evaluation };
             failures.add(Rule::Schema, stage, [(missing.expr, missing.diagnostic)]);
         }
@@ -98,7 +98,7 @@ impl Stack<'_> {
         [
             failures.findings(&values),
             Rule::Language.findings(references::misplaced(&config)),
-            Rule::Schema.findings(schema::check_blocks(&config, &schemas, Some(&validation))),
+            Rule::Schema.findings(schema::check_blocks(&config, &schemas, &validation)),
         ]
     }
 }

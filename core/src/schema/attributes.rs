@@ -13,11 +13,11 @@ pub struct MissingAttribute<'a> {
     pub is_static: bool,
 }
 
-/// Without a validator, this is for a conversion, and all results are warnings.
+/// For a conversion, all results are warnings.
 pub fn missing_attributes<'a>(
     config: &'a Config,
     schemas: &ModuleSchemas<'_>,
-    validator: Option<&dyn Validator>,
+    validator: &dyn Validator,
 ) -> Vec<MissingAttribute<'a>> {
     let (index, mut missing) = (config.index(), Vec::new());
     for declaration in &config.declarations {

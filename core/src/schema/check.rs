@@ -24,14 +24,36 @@ pub trait Validator {
 
     /// Whether the module allows a release of Terraform whose built-in provider is known here.
     fn knows_release(&self) -> bool;
+
+    /// A conversion carries most mistakes over, so it reports fewer of them as errors.
+    fn is_conversion(&self) -> bool {
+        false
+    }
 }
 
-/// Without a validator, this is for a conversion.
-pub fn check_blocks(
-    config: &Config,
-    schemas: &ModuleSchemas<'_>,
-    validator: Option<&dyn Validator>,
-) -> Vec<Diagnostic> {
+/// A conversion evaluates nothing. This is a type and not `None`, because the optimizer would give `None` the vtable of
+/// the only other validator. That would link the whole evaluator into the page's first download.
+pub struct ForConversion;
+
+impl Validator for ForConversion {
+    fn is_null(&self, _: &Expr) -> bool {
+        false
+    }
+
+    fn is_empty(&self, _: &Expr) -> bool {
+        false
+    }
+
+    fn knows_release(&self) -> bool {
+        false
+    }
+
+    fn is_conversion(&self) -> bool {
+        true
+    }
+}
+
+pub fn check_blocks(config: &Config, schemas: &ModuleSchemas<'_>, validator: &dyn Validator) -> Vec<Diagnostic> {
     let (mut diagnostics, mut in_use) = (Vec::new(), BTreeSet::new());
     for (address, body, span) in config.resources() {
         let name = address.provider(body);
@@ -83,24 +105,24 @@ pub(super) struct Check<'a> {
     provider: &'a Provider,
     /// It is `None` for the built-in provider.
     requirement: Option<&'a Requirement>,
-    validator: Option<&'a dyn Validator>,
+    validator: &'a dyn Validator,
     /// Mistakes up to this kind are errors, and the others are warnings.
     errors_up_to: Option<Mistake>,
     found: Vec<Diagnostic>,
 }
 
 impl<'a> Check<'a> {
-    pub fn new(schemas: &'a ModuleSchemas<'_>, local_name: &str, validator: Option<&'a dyn Validator>) -> Option<Self> {
+    pub fn new(schemas: &'a ModuleSchemas<'_>, local_name: &str, validator: &'a dyn Validator) -> Option<Self> {
         let requirement = schemas.requirements.get(local_name);
         if requirement.map_or(local_name == "terraform", |it| it.source.as_str() == BUILT_IN_PROVIDER) {
-            let errors_up_to =
-                validator.map(|it| if it.knows_release() { Mistake::UnknownName } else { Mistake::Misuse });
+            let errors_up_to = (!validator.is_conversion())
+                .then(|| if validator.knows_release() { Mistake::UnknownName } else { Mistake::Misuse });
             return Some(Self { provider: &BUILT_IN, requirement: None, validator, errors_up_to, found: Vec::new() });
         }
         let (provider, wanted) = (schemas.provider(local_name)?, requirement?);
         let errors_up_to = match provider.version {
             Some(version) if !wanted.admits(version) => None,
-            _ if validator.is_none() => Some(Mistake::Oversight),
+            _ if validator.is_conversion() => Some(Mistake::Oversight),
             Some(version) if admits_later(wanted, version) => Some(Mistake::Misuse),
             _ => Some(Mistake::UnknownName),
         };
@@ -140,7 +162,7 @@ impl<'a> Check<'a> {
         if in_packages.chain([fields]).any(|fields| fields.get(name).is_some()) {
             return None;
         }
-        self.errors_up_to = self.errors_up_to.filter(|_| self.validator.is_some());
+        self.errors_up_to = self.errors_up_to.filter(|_| !self.validator.is_conversion());
         let suggestion = closest(name, fields.iter().map(|field| field.name.as_str()));
         let message = format!("{} has no attribute \"{name}\".", resource.type_name);
         self.unknown(Code::UnknownAttribute, span, message, name, suggestion);
@@ -204,13 +226,13 @@ impl<'a> Check<'a> {
 
     fn sets_nothing(&self, item: &Item, field: &Field) -> bool {
         match item {
-            Item::Attribute(it) => it.value.is_null() || self.validator.is_some_and(|known| known.is_null(&it.value)),
+            Item::Attribute(it) => it.value.is_null() || self.validator.is_null(&it.value),
             Item::Block(block) => field.is_attribute_as_blocks() && self.never_runs(block),
         }
     }
 
     fn never_runs(&self, block: &Block) -> bool {
-        self.validator.zip(block.as_dynamic()).is_some_and(|(known, dynamic)| known.is_empty(&dynamic.for_each.value))
+        block.as_dynamic().is_some_and(|dynamic| self.validator.is_empty(&dynamic.for_each.value))
     }
 
     fn block(&mut self, block: &Block, field: &Field, subject: &str) {

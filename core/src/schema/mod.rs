@@ -25,6 +25,7 @@ pub use binding::Binding;
 pub use blocks::choose_blocks;
 pub(crate) use blocks::is_map_name;
 pub use built_in::{BUILT_IN_PROVIDER, TERRAFORM_DATA};
+use check::ForConversion;
 pub use check::{GIVE_SCHEMA, Validator, check_blocks};
 pub use conform::{as_body, conform};
 pub use field::{Field, Fields, Form, Presence, Property, Type};
@@ -37,6 +38,7 @@ pub use resources::Resources;
 /// Runs all the checks of a conversion that need schemas.
 pub fn check(config: &Config, schemas: &ModuleSchemas<'_>, diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.extend(check::missing_schemas(schemas));
-    diagnostics.extend(check_blocks(config, schemas, None));
-    diagnostics.extend(missing_attributes(config, schemas, None).into_iter().map(|missing| missing.diagnostic));
+    diagnostics.extend(check_blocks(config, schemas, &ForConversion));
+    diagnostics
+        .extend(missing_attributes(config, schemas, &ForConversion).into_iter().map(|missing| missing.diagnostic));
 }
